@@ -1,0 +1,1 @@
+//! Protobuf messages, and conversions to and from the engine's types.

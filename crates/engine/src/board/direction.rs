@@ -1,0 +1,36 @@
+//! The eight points of the compass.
+
+/// Declared clockwise from north, which is also the sequence that breaks ties.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Direction {
+    North,
+    NorthEast,
+    East,
+    SouthEast,
+    South,
+    SouthWest,
+    West,
+    NorthWest,
+}
+
+use Direction::*;
+
+impl Direction {
+    pub const ALL: [Self; 8] = [North, NorthEast, East, SouthEast, South, SouthWest, West, NorthWest];
+    /// The sides of a flat-topped hex, as a turncard numbers them from 1.
+    pub const FLAT_HEX: [Self; 6] = [North, NorthEast, SouthEast, South, SouthWest, NorthWest];
+    pub const POINTY_HEX: [Self; 6] = [NorthEast, East, SouthEast, SouthWest, West, NorthWest];
+
+    pub const fn word(self) -> &'static str {
+        ["n", "ne", "e", "se", "s", "sw", "w", "nw"][self as usize]
+    }
+
+    pub fn from_word(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|direction| direction.word().eq_ignore_ascii_case(word))
+    }
+
+    /// The change of column and row on a square grid.
+    pub(super) const fn offset(self) -> (i64, i64) {
+        [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)][self as usize]
+    }
+}

@@ -1,0 +1,248 @@
+//! The board: a graph of places with terrain, whose edges carry roads and rivers.
+
+mod direction;
+mod grid;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use smallvec::SmallVec;
+use smol_str::{SmolStr, format_smolstr};
+
+pub use self::direction::Direction;
+pub use self::grid::{Grid, Tiling, Wrap};
+use crate::rules::{Ruleset, Words};
+use crate::{Id, Place};
+
+/// A place of a board that is not a grid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Territory {
+    pub id: Id,
+    pub name: String,
+    pub value: u32,
+    pub position: Option<[i32; 2]>,
+    /// Sorted, and named on both sides.
+    pub borders: Vec<Place>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Grid(Grid),
+    /// Sorted by id.
+    Territories(Vec<Territory>),
+}
+
+/// What lies on the border between two places.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Edge {
+    pub road: bool,
+    pub river: bool,
+}
+
+/// A way out of a place.
+#[derive(Clone, Copy, Debug)]
+pub struct Link {
+    pub to: Place,
+    pub direction: Option<Direction>,
+    pub edge: Edge,
+}
+
+/// The palette index of a hole in a grid.
+const VOID: u16 = u16::MAX;
+
+#[derive(Clone, Debug)]
+pub struct Board {
+    shape: Shape,
+    /// Each distinct combination of terrain words. Tariffs have a row for each.
+    palette: Vec<Words>,
+    terrain: Vec<u16>,
+    /// Keyed by the lower place first.
+    edges: BTreeMap<(Place, Place), Edge>,
+    /// Whether a place touches any entry of `edges`, which spares most steps the look-up.
+    edged: Vec<bool>,
+}
+
+impl Board {
+    /// The most combinations of terrain words that a board may use, derived words aside.
+    pub const MAX_TERRAINS: usize = 4096;
+
+    /// A board with no roads or rivers yet. `terrain` has an entry for each cell or territory,
+    /// `None` for a hole; the words that `rules` derive from a place's neighbours are added here.
+    pub fn new(rules: &Ruleset, shape: Shape, terrain: &[Option<Words>]) -> Self {
+        let mut board = Self {
+            shape,
+            palette: Vec::new(),
+            terrain: terrain.iter().map(|words| words.map_or(VOID, |_| 0)).collect(),
+            edges: BTreeMap::new(),
+            edged: vec![false; terrain.len()],
+        };
+        let mut kinds = BTreeMap::new();
+        for (place, words) in (0..).map(Place).zip(terrain) {
+            let Some(mut words) = *words else { continue };
+            for shore in &rules.vocabulary.shores {
+                let has = |link: &Link| terrain[link.to.index()].is_some_and(|w| w.meets(shore.beside));
+                if words.meets(shore.terrain) && board.links(place).iter().any(has) {
+                    words |= shore.word;
+                }
+            }
+            board.terrain[place.index()] = *kinds.entry(words).or_insert_with(|| {
+                board.palette.push(words);
+                (board.palette.len() - 1) as u16
+            });
+        }
+        board
+    }
+
+    /// Adds a road or a river to the border between two adjacent places.
+    pub fn lay(&mut self, a: Place, b: Place, added: Edge) {
+        let edge = self.edges.entry((a.min(b), a.max(b))).or_default();
+        edge.road |= added.road;
+        edge.river |= added.river;
+        self.edged[a.index()] = true;
+        self.edged[b.index()] = true;
+    }
+
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    pub fn grid(&self) -> Option<&Grid> {
+        match &self.shape {
+            Shape::Grid(grid) => Some(grid),
+            Shape::Territories(_) => None,
+        }
+    }
+
+    pub fn territory(&self, place: Place) -> Option<&Territory> {
+        match &self.shape {
+            Shape::Grid(_) => None,
+            Shape::Territories(territories) => territories.get(place.index()),
+        }
+    }
+
+    /// How many slots an array by place needs: holes have one too.
+    pub fn slots(&self) -> usize {
+        self.terrain.len()
+    }
+
+    pub fn contains(&self, place: Place) -> bool {
+        self.terrain.get(place.index()).is_some_and(|kind| *kind != VOID)
+    }
+
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        (0..self.slots() as u32).map(Place).filter(|place| self.contains(*place))
+    }
+
+    pub fn palette(&self) -> &[Words] {
+        &self.palette
+    }
+
+    /// The place's index into the [palette](Self::palette).
+    pub fn kind(&self, place: Place) -> usize {
+        self.terrain[place.index()].into()
+    }
+
+    pub fn terrain(&self, place: Place) -> Words {
+        self.palette[self.kind(place)]
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = (Place, Place, Edge)> {
+        self.edges.iter().map(|(&(a, b), &edge)| (a, b, edge))
+    }
+
+    fn edge(&self, a: Place, b: Place) -> Edge {
+        if !(self.edged[a.index()] && self.edged[b.index()]) {
+            return Edge::default();
+        }
+        self.edges.get(&(a.min(b), a.max(b))).copied().unwrap_or_default()
+    }
+
+    /// The ways out of a place: clockwise from north on a grid, else by id.
+    pub fn links(&self, from: Place) -> SmallVec<[Link; 8]> {
+        let link = |direction, to| Link { to, direction, edge: self.edge(from, to) };
+        match &self.shape {
+            Shape::Grid(grid) => grid
+                .neighbours(from)
+                .filter(|(_, to)| self.contains(*to))
+                .map(|(direction, to)| link(Some(direction), to))
+                .collect(),
+            Shape::Territories(all) => all[from.index()].borders.iter().map(|to| link(None, *to)).collect(),
+        }
+    }
+
+    pub fn neighbours(&self, place: Place) -> impl Iterator<Item = Place> + use<> {
+        self.links(place).into_iter().map(|link| link.to)
+    }
+
+    pub fn link(&self, from: Place, to: Place) -> Option<Link> {
+        self.links(from).into_iter().find(|link| link.to == to)
+    }
+
+    pub fn directions(&self) -> &'static [Direction] {
+        self.grid().map_or(&[], |grid| grid.tiling.directions())
+    }
+
+    /// Steps as the crow flies; `u32::MAX` between territories that nothing connects.
+    pub fn distance(&self, a: Place, b: Place) -> u32 {
+        match self.grid() {
+            Some(grid) => grid.distance(a, b),
+            None => self.disc(a, u32::MAX).iter().find(|(to, _)| *to == b).map_or(u32::MAX, |(_, d)| *d),
+        }
+    }
+
+    /// Every place within `radius` steps, with its distance.
+    pub fn disc(&self, centre: Place, radius: u32) -> Vec<(Place, u32)> {
+        if let Some(grid) = self.grid() {
+            let mut cells = grid.disc(centre, radius);
+            cells.retain(|(place, _)| self.contains(*place));
+            return cells;
+        }
+        let (mut found, mut seen) = (vec![(centre, 0)], BTreeSet::from([centre]));
+        let mut next = 0;
+        while let Some(&(place, distance)) = found.get(next).filter(|(_, distance)| *distance < radius) {
+            found.extend(self.neighbours(place).filter(|to| seen.insert(*to)).map(|to| (to, distance + 1)));
+            next += 1;
+        }
+        found
+    }
+
+    /// The place's public id.
+    pub fn name(&self, place: Place) -> SmolStr {
+        match &self.shape {
+            Shape::Grid(grid) => {
+                let (column, row) = grid.coordinates(place);
+                format_smolstr!("{column},{row}")
+            }
+            Shape::Territories(all) => all[place.index()].id.as_str().into(),
+        }
+    }
+
+    /// The place with this public id.
+    pub fn find(&self, id: &str) -> Option<Place> {
+        match &self.shape {
+            Shape::Grid(grid) => {
+                let (column, row) = id.split_once(',')?;
+                let place = grid.at(column.trim().parse().ok()?, row.trim().parse().ok()?)?;
+                self.contains(place).then_some(place)
+            }
+            Shape::Territories(all) => {
+                let id = Id::new(id);
+                all.binary_search_by(|territory| territory.id.cmp(&id)).ok().map(|at| Place(at as u32))
+            }
+        }
+    }
+
+    /// A sentence for whoever named a place that [`find`](Self::find) does not know.
+    pub fn no_such_place(&self, id: &str) -> String {
+        match &self.shape {
+            Shape::Grid(Grid { width, height, .. }) => format!(
+                "There is no place `{id}`: places run from 0,0 to {},{}, less any holes.",
+                width - 1,
+                height - 1
+            ),
+            Shape::Territories(all) => {
+                let ids = all.iter().map(|territory| territory.id.as_str());
+                format!("There is no territory `{id}`.{}", crate::did_you_mean(id, ids))
+            }
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Settlements changing hands after a sealed turn's battles.
+
+use crate::stage::Stage;
+use crate::{Fact, Reason};
+
+pub(crate) fn take_settlements(stage: &mut Stage) {
+    let world = stage.world.clone();
+    let Some(rules) = &world.rules().mechanics.conquest else { return };
+    let is_settled = |place| world.board().terrain(place).meets(rules.settlements);
+    let is_victor = |unit| world.traces.victors.contains(&unit) && !world.traces.beaten.contains(&unit);
+    let claimants =
+        world.units().filter(|(id, unit)| unit.carrier.is_none() && (is_victor(*id) || is_settled(unit.at)));
+
+    // The largest claimant comes first, and a settlement changes hands once a turn.
+    let mut claimants = world.by_id(claimants.map(|(id, _)| id));
+    claimants.sort_by_key(|unit| std::cmp::Reverse(world.unit(*unit).troops.size()));
+    for id in claimants {
+        let (at, faction) = (world.unit(id).at, world.unit(id).faction);
+        for place in world.board().neighbours(at).chain([at]).filter(|place| is_settled(*place)) {
+            let open = match world.owner(place) {
+                Some(owner) => is_victor(id) && world.are_enemies(faction, owner),
+                None => place == at && !world.traces.beaten.contains(&id),
+            };
+            let defended = stage.lens().enemies_at(faction, place).next().is_some();
+            if open && !defended && stage.world.owner(place) == world.owner(place) {
+                stage.record(Fact::Captured { place, faction }, &rules.rule, Reason::Undefended);
+            }
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Events: the facts that the log holds, each with the rule and the cause behind it.
+
+use std::sync::Arc;
+
+use crate::combat::Battle;
+use crate::fog::{Patch, Sighting};
+use crate::rules::{PaceId, Tags, ValueId};
+use crate::world::{Stance, Troops};
+use crate::{FactionId, Id, Place, Points, Reason, RuleId, UnitId};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Event {
+    pub fact: Fact,
+    pub rule: RuleId,
+    pub cause: Reason,
+}
+
+/// How a unit got from one place to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Means {
+    March,
+    Retreat,
+    Landing,
+    Airlift { by: UnitId },
+    Airdrop { by: UnitId },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fact {
+    /// `path` leaves out `from`; `cost` is added to what the unit has spent.
+    Moved {
+        unit: UnitId,
+        from: Place,
+        path: Vec<Place>,
+        cost: Points,
+        means: Means,
+    },
+    Spent {
+        unit: UnitId,
+        spent: Points,
+    },
+    Paced {
+        unit: UnitId,
+        pace: PaceId,
+    },
+    Boarded {
+        unit: UnitId,
+        carrier: UnitId,
+    },
+    Captured {
+        place: Place,
+        faction: FactionId,
+    },
+    /// A unit that loses all its troops is gone.
+    Lost {
+        unit: UnitId,
+        troops: Troops,
+    },
+    /// The new unit takes the next slot, and its parent's place and values.
+    Split {
+        unit: UnitId,
+        id: Id,
+        troops: Troops,
+        traits: Tags,
+    },
+    Merged {
+        unit: UnitId,
+        into: UnitId,
+    },
+    ValueSet {
+        unit: UnitId,
+        value: ValueId,
+        to: i32,
+    },
+    TraitsSet {
+        unit: UnitId,
+        traits: Tags,
+    },
+    Declared {
+        faction: FactionId,
+        toward: FactionId,
+        stance: Stance,
+    },
+    /// The unit stopped short of `at`, which an enemy made for too.
+    Met {
+        unit: UnitId,
+        at: Place,
+    },
+    /// `order` is the ordinal of the order that awaits the outcome.
+    AssaultBegan {
+        unit: UnitId,
+        at: Place,
+        order: u32,
+    },
+    AssaultEnded {
+        unit: UnitId,
+    },
+    /// The losses follow as events of their own.
+    Fought(Box<Battle>),
+    Looked {
+        faction: FactionId,
+        patches: Vec<Patch>,
+    },
+    /// Replaces the faction's sightings.
+    Scouted {
+        faction: FactionId,
+        sightings: Arc<[Sighting]>,
+    },
+    /// Changes nothing: the event's cause is the news.
+    Noted {
+        unit: UnitId,
+    },
+    TurnEnded,
+}
+
+impl Fact {
+    /// The unit that the fact is about, if it is about one.
+    pub fn subject(&self) -> Option<UnitId> {
+        match self {
+            Self::Moved { unit, .. }
+            | Self::Spent { unit, .. }
+            | Self::Paced { unit, .. }
+            | Self::Boarded { unit, .. }
+            | Self::Lost { unit, .. }
+            | Self::Split { unit, .. }
+            | Self::Merged { unit, .. }
+            | Self::ValueSet { unit, .. }
+            | Self::TraitsSet { unit, .. }
+            | Self::Met { unit, .. }
+            | Self::AssaultBegan { unit, .. }
+            | Self::AssaultEnded { unit }
+            | Self::Noted { unit } => Some(*unit),
+            Self::Captured { .. }
+            | Self::Declared { .. }
+            | Self::Fought(_)
+            | Self::Looked { .. }
+            | Self::Scouted { .. }
+            | Self::TurnEnded => None,
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! The projection through which previews, bots, views and reports read the world.
+
+use super::Knowledge;
+use crate::board::Shape;
+use crate::order::Ref;
+use crate::rules::{Relation, Tags};
+use crate::world::Stance;
+use crate::{Board, FactionId, Id, Place, Reason, Refusal, RuleId, Ruleset, Unit, UnitId, World, did_you_mean};
+
+/// The world as one faction knows it, or as it is.
+///
+/// Two worlds that differ only in what the faction cannot know give the same answers. The board's
+/// outline is no secret; its terrain is, so ask [`knows`](Self::knows) before reading any.
+#[derive(Clone, Copy)]
+pub struct Lens<'w> {
+    world: &'w World,
+    faction: Option<FactionId>,
+}
+
+impl<'w> Lens<'w> {
+    pub fn new(world: &'w World, faction: Option<FactionId>) -> Self {
+        Self { world, faction }
+    }
+
+    pub fn of(world: &'w World, faction: FactionId) -> Self {
+        Self::new(world, Some(faction))
+    }
+
+    /// The game master's view.
+    pub fn truth(world: &'w World) -> Self {
+        Self::new(world, None)
+    }
+
+    /// The world behind the lens, for reading what the lens has shown to be known.
+    pub fn world(&self) -> &'w World {
+        self.world
+    }
+
+    pub fn rules(&self) -> &'w Ruleset {
+        self.world.rules()
+    }
+
+    pub fn board(&self) -> &'w Board {
+        self.world.board()
+    }
+
+    pub fn faction(&self) -> Option<FactionId> {
+        self.faction
+    }
+
+    /// Nothing, if everything is known.
+    fn knowledge(&self) -> Option<&'w Knowledge> {
+        self.faction.filter(|_| self.world.has_fog()).map(|faction| self.world.knowledge(faction))
+    }
+
+    pub fn knows(&self, place: Place) -> bool {
+        self.knowledge().is_none_or(|knowledge| knowledge.explored.contains(place))
+    }
+
+    pub fn sees(&self, place: Place) -> bool {
+        self.knowledge().is_none_or(|knowledge| knowledge.visible.contains(place))
+    }
+
+    pub fn known_places(&self) -> Box<dyn Iterator<Item = Place> + 'w> {
+        match self.knowledge() {
+            Some(knowledge) => Box::new(knowledge.explored.iter()),
+            None => Box::new(self.board().places()),
+        }
+    }
+
+    /// The owner as last seen.
+    pub fn owner(&self, place: Place) -> Option<FactionId> {
+        match self.knowledge() {
+            Some(knowledge) if !knowledge.explored.contains(place) => None,
+            Some(knowledge) => knowledge.old_owners.get(&place).copied().unwrap_or(self.world.owner(place)),
+            None => self.world.owner(place),
+        }
+    }
+
+    /// What the place's owner, as last seen, is to a faction.
+    pub fn tenure(&self, faction: FactionId, place: Place) -> Relation {
+        self.world.relation(faction, self.owner(place))
+    }
+
+    /// Whether a faction's traits and values, and those of its units, may be shown.
+    pub fn is_privy_to(&self, faction: FactionId) -> bool {
+        self.knowledge().is_none() || self.faction == Some(faction)
+    }
+
+    /// A declaration is known to the one who made it and the one it is about.
+    pub fn stances(&self, faction: FactionId) -> impl Iterator<Item = (FactionId, Stance)> {
+        let declared = self.world.faction(faction).stances.iter().map(|(toward, stance)| (*toward, *stance));
+        declared.filter(move |(toward, _)| self.is_privy_to(faction) || self.is_privy_to(*toward))
+    }
+
+    pub fn sees_unit(&self, id: UnitId) -> bool {
+        let unit = self.world.unit(id);
+        match self.knowledge() {
+            _ if unit.is_gone() => false,
+            Some(_) if self.faction == Some(unit.faction) => true,
+            Some(_) if unit.carrier.is_some() => false,
+            Some(knowledge) if self.rules().mechanics.scouting.is_some() => {
+                knowledge.spotted().binary_search(&id).is_ok()
+            }
+            Some(knowledge) => knowledge.visible.contains(unit.at),
+            None => true,
+        }
+    }
+
+    /// The units seen at a place, cargo left out.
+    pub fn standing(&self, place: Place) -> impl Iterator<Item = (UnitId, &'w Unit)> + use<'w> {
+        let lens = *self;
+        lens.world.standing(place).filter(move |id| lens.sees_unit(*id)).map(move |id| (id, lens.world.unit(id)))
+    }
+
+    pub fn enemies_at(&self, faction: FactionId, place: Place) -> impl Iterator<Item = UnitId> + use<'w> {
+        let world = self.world;
+        self.standing(place).filter(move |(_, unit)| world.are_enemies(faction, unit.faction)).map(|(id, _)| id)
+    }
+
+    /// Every unit that is seen, by id.
+    pub fn units(&self) -> Vec<UnitId> {
+        let (Some(knowledge), Some(faction)) = (self.knowledge(), self.faction) else {
+            return self.world.by_id(self.world.units().map(|(id, _)| id));
+        };
+        let candidates: Vec<_> = match self.rules().mechanics.scouting {
+            Some(_) => knowledge.spotted().to_vec(),
+            None => knowledge.visible.iter().flat_map(|place| self.world.standing(place)).collect(),
+        };
+        let foreign =
+            candidates.into_iter().filter(|id| self.sees_unit(*id) && self.world.unit(*id).faction != faction);
+        self.world.by_id(self.world.units_of(faction).chain(foreign))
+    }
+
+    /// The traits of a seen unit, as far as they show.
+    pub fn traits(&self, unit: &Unit) -> Tags {
+        if self.is_privy_to(unit.faction) { unit.traits } else { Tags::NONE }
+    }
+}
+
+/// Looking up what an order names. A refusal is the same for what is hidden as for what is not there.
+impl Lens<'_> {
+    pub fn find_faction(&self, id: &Id) -> Result<FactionId, Refusal> {
+        self.world.find_faction(id).ok_or_else(|| {
+            let ids = self.world.factions().map(|faction| self.world.faction(faction).id.as_str());
+            let message = format!("There is no faction `{id}`.{}", did_you_mean(id.as_str(), ids));
+            Refusal::general(Reason::UnknownFaction, message)
+        })
+    }
+
+    fn named(&self, name: &str) -> Vec<UnitId> {
+        let name = name.to_lowercase();
+        let has_name = |id: &UnitId| self.world.unit(*id).name.as_ref().is_some_and(|own| own.to_lowercase() == name);
+        match self.faction {
+            Some(faction) => self.world.units_of(faction).filter(has_name).collect(),
+            None => self.world.units().map(|(id, _)| id).filter(has_name).collect(),
+        }
+    }
+
+    /// The unit that has or had this id, whoever's it is, or the faction's one unit of this name.
+    pub(crate) fn ever_unit(&self, unit: &Ref) -> Option<UnitId> {
+        match unit {
+            Ref::Id(id) => self.world.find_unit(id),
+            Ref::Name(name) => <[UnitId; 1]>::try_from(self.named(name)).ok().map(|[only]| only),
+        }
+    }
+
+    /// One of the faction's own units; for the game master, any unit.
+    pub fn own_unit(&self, unit: &Ref) -> Result<UnitId, Refusal> {
+        let found = self.ever_unit(unit).filter(|id| {
+            let unit = self.world.unit(*id);
+            !unit.is_gone() && self.faction.is_none_or(|faction| faction == unit.faction)
+        });
+        found.ok_or_else(|| match (unit, self.faction) {
+            (Ref::Name(name), _) if self.named(name).len() > 1 => {
+                Refusal::general(Reason::AmbiguousName, format!("Several units are named {unit}: use an id."))
+            }
+            (_, Some(faction)) => {
+                let faction = &self.world.faction(faction).id;
+                Refusal::general(Reason::UnknownUnit, format!("Faction {faction} has no unit {unit}."))
+            }
+            (_, None) => Refusal::general(Reason::UnknownUnit, format!("There is no unit {unit}.")),
+        })
+    }
+
+    /// Refuses cargo, which takes no orders.
+    pub fn ashore(&self, unit: UnitId) -> Result<(), Refusal> {
+        let unit = self.world.unit(unit);
+        let Some(carrier) = unit.carrier else { return Ok(()) };
+        let message = format!("{} is aboard {}, and must be unloaded first.", unit.id, self.world.unit(carrier).id);
+        Err(Refusal::new(Reason::Aboard, &RuleId::CARGO, message))
+    }
+
+    pub fn find_place(&self, place: &Ref) -> Result<Place, Refusal> {
+        let board = self.board();
+        let text = match place {
+            Ref::Id(id) => id.as_str(),
+            Ref::Name(name) => name,
+        };
+        let mut named = Vec::new();
+        if let (Ref::Name(name), Shape::Territories(all)) = (place, board.shape()) {
+            let name = name.to_lowercase();
+            named.extend(board.places().filter(|place| all[place.index()].name.to_lowercase() == name));
+        }
+        match named[..] {
+            [only] => Ok(only),
+            [] => board.find(text).ok_or_else(|| Refusal::general(Reason::UnknownPlace, board.no_such_place(text))),
+            _ => Err(Refusal::general(Reason::AmbiguousName, format!("Several places are named {place}: use an id."))),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! A sparse bitmap of places, whose pages are shared between worlds until one changes them.
+
+use std::sync::Arc;
+
+use crate::Place;
+use crate::rules::ones;
+
+const WORDS: usize = 16;
+
+/// Word `n` holds places `64 n` to `64 n + 63`, the lowest in its lowest bit.
+#[derive(Clone, Debug, Default)]
+pub struct PlaceSet {
+    /// Sorted by page number.
+    pages: Vec<(u32, Arc<[u64; WORDS]>)>,
+}
+
+impl PlaceSet {
+    /// The word that holds a place, and the place's bit in it.
+    pub const fn locate(place: Place) -> (u32, u64) {
+        (place.0 / 64, 1 << (place.0 % 64))
+    }
+
+    fn page(&self, word: u32) -> Result<usize, usize> {
+        self.pages.binary_search_by_key(&(word / WORDS as u32), |(number, _)| *number)
+    }
+
+    pub fn word(&self, word: u32) -> u64 {
+        self.page(word).map_or(0, |at| self.pages[at].1[word as usize % WORDS])
+    }
+
+    pub fn set_word(&mut self, word: u32, bits: u64) {
+        if self.word(word) == bits {
+            return;
+        }
+        let at = self.page(word).unwrap_or_else(|at| {
+            self.pages.insert(at, (word / WORDS as u32, Arc::default()));
+            at
+        });
+        Arc::make_mut(&mut self.pages[at].1)[word as usize % WORDS] = bits;
+    }
+
+    pub fn contains(&self, place: Place) -> bool {
+        let (word, bit) = Self::locate(place);
+        self.word(word) & bit != 0
+    }
+
+    pub fn insert(&mut self, place: Place) {
+        let (word, bit) = Self::locate(place);
+        self.set_word(word, self.word(word) | bit);
+    }
+
+    /// The words that hold any place, in sequence.
+    pub fn words(&self) -> impl Iterator<Item = (u32, u64)> {
+        let words = self.pages.iter().flat_map(|(number, page)| (number * WORDS as u32..).zip(page.iter().copied()));
+        words.filter(|(_, bits)| *bits != 0)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Place> {
+        self.words().flat_map(|(word, bits)| ones(bits).map(move |bit| Place(word * 64 + bit as u32)))
+    }
+
+    /// The longest runs of consecutive places, each as its first place and its length.
+    pub fn runs(&self) -> impl Iterator<Item = (Place, u32)> {
+        let mut places = self.iter().peekable();
+        std::iter::from_fn(move || {
+            let (first, mut length) = (places.next()?, 1);
+            while places.next_if_eq(&Place(first.0 + length)).is_some() {
+                length += 1;
+            }
+            Some((first, length))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_cross_words_and_pages() {
+        let mut set = PlaceSet::default();
+        (1000..1100).chain([5, 3_000_000]).for_each(|place| set.insert(Place(place)));
+        assert!(set.contains(Place(1024)) && !set.contains(Place(1100)));
+        assert_eq!(set.runs().collect::<Vec<_>>(), [(Place(5), 1), (Place(1000), 100), (Place(3_000_000), 1)]);
+    }
+}

@@ -1,0 +1,109 @@
+//! Scouts, who see foreign units only by chance.
+
+use std::cmp::Reverse;
+
+use smol_str::SmolStr;
+
+use super::Sighting;
+use crate::board::Edge;
+use crate::dice::Throw;
+use crate::movement::Profile;
+use crate::rules::Relation;
+use crate::rules::mechanics::Scouting;
+use crate::stage::Stage;
+use crate::{Dice, Fact, FactionId, Place, Reason, UnitId, World};
+
+/// A unit's two sides of the scouting formula, in percentage points.
+pub(crate) struct Lookout {
+    id: SmolStr,
+    faction: FactionId,
+    sees: i32,
+    hides: i32,
+}
+
+impl Lookout {
+    pub fn of(world: &World, rules: &Scouting, id: UnitId) -> Self {
+        let unit = world.unit(id);
+        let (tariff, kind) = (Profile::of(world, id).tariff, world.board().kind(unit.at));
+        let footing = tariff.footing(kind);
+        let ground = tariff.toll(kind, Edge::default(), Relation::Own).cost.unwrap_or(tariff.cheapest);
+        let clumsiness = (ground.0 / world.rules().scale).min(1000).cast_signed() * rules.per_skill;
+        let command = rules.commander.map_or(0, |(value, bonus)| unit.value(value) * bonus);
+        let doublings = unit.troops.size().max(1).ilog2().cast_signed();
+        Self {
+            id: unit.id.folded(),
+            faction: unit.faction,
+            sees: footing.sees + command - clumsiness + doublings * rules.per_observer_size,
+            hides: footing.hides + command - clumsiness - doublings * rules.per_target_size,
+        }
+    }
+
+    /// Rolls whether this unit sees another. Allies do not hide from each other.
+    pub fn spots(&self, target: &Self, distance: u32, purpose: &str, world: &World, dice: Dice) -> bool {
+        let Some(rules) = world.rules().mechanics.scouting.as_ref().filter(|_| world.has_fog()) else { return true };
+        if world.relation(self.faction, Some(target.faction)).is_friendly() {
+            return true;
+        }
+        let base = rules.by_distance[distance.min(rules.range()) as usize];
+        let chance = (base + self.sees - target.hides).clamp(rules.least, rules.most);
+        let throw = Throw { turn: world.turn(), purpose, subject: &self.id, object: &target.id, attempt: 0 };
+        dice.roll(throw, 100).cast_signed() < chance
+    }
+}
+
+/// Replaces every faction's sightings with what its scouts see now.
+pub(super) fn report(stage: &mut Stage) {
+    let world = stage.world.clone();
+    let (Some(rules), Some(dice)) = (&world.rules().mechanics.scouting, stage.dice()) else { return };
+    let lookouts: Vec<_> = world
+        .slots()
+        .map(|(id, unit)| (!unit.is_gone() && unit.carrier.is_none()).then(|| Lookout::of(&world, rules, id)))
+        .collect();
+
+    // Units of one faction in one place roll for the same targets, which are found once.
+    let mut observers: Vec<_> = world.units().map(|(id, unit)| (unit.faction, unit.at, id)).collect();
+    observers.sort_unstable();
+    let mut seen: Vec<Vec<Sighting>> = world.factions().map(|_| Vec::new()).collect();
+    for stack in observers.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        let (faction, at, _) = stack[0];
+        for (distance, target) in nearest(&world, rules, faction, at) {
+            for &(_, _, observer) in stack {
+                if let (Some(ours), Some(theirs)) = (&lookouts[observer.index()], &lookouts[target.index()])
+                    && ours.spots(theirs, distance, "scout", &world, dice)
+                {
+                    seen[faction.index()].push(Sighting { observer, target, seen_back: false });
+                }
+            }
+        }
+    }
+    seen.iter_mut().for_each(|sightings| sightings.sort_unstable());
+
+    for faction in world.factions() {
+        let answered = seen[faction.index()].iter().map(|&Sighting { observer, target, .. }| {
+            let reverse = Sighting { observer: target, target: observer, seen_back: false };
+            let seen_back = seen[world.unit(target).faction.index()].binary_search(&reverse).is_ok();
+            Sighting { observer, target, seen_back }
+        });
+        let sightings: Vec<_> = answered.collect();
+        if sightings != world.knowledge(faction).sightings() {
+            stage.record(Fact::Scouted { faction, sightings: sightings.into() }, &rules.rule, Reason::Watch);
+        }
+    }
+}
+
+/// The foreign units that scouts at a place roll for: the nearest, then the largest, then by id.
+fn nearest(world: &World, rules: &Scouting, faction: FactionId, at: Place) -> Vec<(u32, UnitId)> {
+    let mut found = Vec::new();
+    for (place, distance) in world.board().disc(at, rules.range()) {
+        let foreign = world.standing(place).filter(|unit| world.unit(*unit).faction != faction);
+        found.extend(foreign.map(|unit| (distance, unit)));
+    }
+    if found.len() > rules.limit {
+        found.select_nth_unstable_by_key(rules.limit, |&(distance, unit)| {
+            let unit = world.unit(unit);
+            (distance, Reverse(unit.troops.size()), &unit.id)
+        });
+        found.truncate(rules.limit);
+    }
+    found
+}

@@ -1,0 +1,43 @@
+//! Who learns of an event, and how much of it.
+
+use crate::event::{Event, Fact};
+use crate::{FactionId, Lens, Place, UnitId, World};
+
+/// What one faction learns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Notice<'e> {
+    /// The whole event: it befell the faction, its units or its land.
+    Whole(&'e Event),
+    /// A foreign unit passed through these places, and perhaps others that were not in sight.
+    Passing { unit: UnitId, places: Vec<Place> },
+}
+
+/// Projects an event through the fog of the world that it is about to be applied to.
+pub fn witnesses<'e>(world: &World, event: &'e Event) -> Vec<(FactionId, Notice<'e>)> {
+    let owner = |unit: UnitId| world.unit(unit).faction;
+    let mut told: Vec<FactionId> = match &event.fact {
+        Fact::Captured { place, faction } => world.owner(*place).into_iter().chain([*faction]).collect(),
+        Fact::Declared { faction, toward, .. } => vec![*faction, *toward],
+        Fact::Fought(battle) => battle.fighters().map(|fighter| owner(fighter.unit)).collect(),
+        fact => fact.subject().map(owner).into_iter().collect(),
+    };
+    told.sort_unstable();
+    told.dedup();
+    let mut notices: Vec<_> = told.into_iter().map(|faction| (faction, Notice::Whole(event))).collect();
+
+    // Sealed marches have no onlookers: scouts report afterwards on where they ended.
+    if let Fact::Moved { unit, from, path, .. } = &event.fact
+        && world.rules().turn.mode.is_live()
+    {
+        // Cargo is hidden, so its way begins where it is set down.
+        let start = world.unit(*unit).carrier.is_none().then_some(from);
+        for faction in world.factions().filter(|faction| *faction != owner(*unit)) {
+            let lens = Lens::of(world, faction);
+            let places: Vec<_> = start.into_iter().chain(path).copied().filter(|place| lens.sees(*place)).collect();
+            if !places.is_empty() {
+                notices.push((faction, Notice::Passing { unit: *unit, places }));
+            }
+        }
+    }
+    notices
+}

@@ -1,0 +1,154 @@
+//! Ids: the public ones that people type, and the dense ones that index arrays.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use smol_str::SmolStr;
+
+/// The public id of a unit, faction or territory.
+///
+/// Ids keep their spelling but compare without case. Leading numbers sort as numbers, so
+/// `2 < 12 < 12-a < 13 < guard`.
+#[derive(Clone, Debug, Default)]
+pub struct Id(SmolStr);
+
+impl Id {
+    pub const MAX_CHARS: usize = 64;
+
+    pub fn new(text: &str) -> Self {
+        Self(text.into())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Whether it is letters, digits and hyphens, in any script, and not too long.
+    pub fn is_well_formed(&self) -> bool {
+        // Many scripts write letters with combining marks, which only `XID_Continue` admits.
+        let fits = |c: char| c == '-' || c.is_alphanumeric() || !c.is_ascii() && unicode_ident::is_xid_continue(c);
+        self.0.chars().all(fits) && (1..=Self::MAX_CHARS).contains(&self.0.chars().count())
+    }
+
+    /// The spelling that hashes and dice use.
+    pub fn folded(&self) -> SmolStr {
+        if self.0.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+            return self.0.clone();
+        }
+        self.fold().collect()
+    }
+
+    /// Going through upper case makes `ς` meet `σ`, and `ß` meet `ss`.
+    fn fold(&self) -> impl Iterator<Item = char> {
+        self.0.chars().flat_map(char::to_uppercase).flat_map(char::to_lowercase)
+    }
+
+    fn leading_digits(&self) -> usize {
+        match self.0.bytes().take_while(u8::is_ascii_digit).count() {
+            0 => usize::MAX,
+            digits => digits,
+        }
+    }
+}
+
+impl Ord for Id {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.leading_digits().cmp(&other.leading_digits()).then_with(|| {
+            if self.0.is_ascii() && other.0.is_ascii() {
+                let lower = |byte: u8| byte.to_ascii_lowercase();
+                self.0.bytes().map(lower).cmp(other.0.bytes().map(lower))
+            } else {
+                self.fold().cmp(other.fold())
+            }
+        })
+    }
+}
+
+impl PartialOrd for Id {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Id {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Id {}
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+macro_rules! dense_id {
+    ($(#[$doc:meta])* $name:ident($int:ty)) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub $int);
+
+        impl $name {
+            pub const fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+pub(crate) use dense_id;
+
+dense_id! {
+    /// A place on the board: row by row on a grid, in the order of their ids for territories.
+    Place(u32)
+}
+dense_id! {
+    /// A unit's slot in the world. It would count hidden units, so players never see it.
+    UnitId(u32)
+}
+dense_id! {
+    /// A faction, by its position in the scenario.
+    FactionId(u16)
+}
+
+/// A sentence that names the valid word nearest to a mistyped one, or nothing if none is near.
+/// It starts with a space, to follow the sentence that reports the mistake.
+pub fn did_you_mean<S: AsRef<str>>(word: &str, valid: impl IntoIterator<Item = S>) -> String {
+    if word.len() > 4 * Id::MAX_CHARS {
+        return String::new();
+    }
+    let word = word.to_lowercase();
+    let tolerance = (word.chars().count() + 2) / 3;
+    valid
+        .into_iter()
+        .map(|valid| (strsim::osa_distance(&word, &valid.as_ref().to_lowercase()), valid))
+        .filter(|(distance, _)| *distance <= tolerance)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, nearest)| format!(" Did you mean `{}`?", nearest.as_ref()))
+        .unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_sort_as_people_count() {
+        let ids = ["2", "12", "12-a", "13", "guard"].map(Id::new);
+        assert!(ids.is_sorted_by(|a, b| a < b));
+    }
+
+    #[test]
+    fn case_does_not_matter_in_any_script() {
+        assert_eq!(Id::new("ΟΔΟΣ"), Id::new("οδος"));
+        assert_eq!(Id::new("Полк-1").folded(), "полк-1");
+        assert_ne!(Id::new("e"), Id::new("é"));
+    }
+
+    #[test]
+    fn only_a_near_word_is_suggested() {
+        assert_eq!(did_you_mean("forrest", ["grass", "forest"]), " Did you mean `forest`?");
+        assert_eq!(did_you_mean("lava", ["grass", "forest"]), "");
+    }
+}

@@ -1,0 +1,107 @@
+//! Which phases to run for some orders, and in what sequence. Hosted and offline play share it.
+
+use std::collections::VecDeque;
+
+use crate::rules::TurnRules;
+use crate::stage::Light;
+use crate::{Command, Dice, Event, Phase, Verdict, World};
+
+/// A list of phases, each with its orders, that is published as a whole.
+#[derive(Clone, Debug, Default)]
+pub struct Job {
+    tasks: VecDeque<Task>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Task {
+    pub phase: Phase,
+    pub commands: Vec<Command>,
+}
+
+/// What came of a job that was played in one process.
+pub struct Resolution {
+    pub world: World,
+    pub events: Vec<Event>,
+    /// In the sequence of their orders.
+    pub verdicts: Vec<Verdict>,
+}
+
+impl Job {
+    /// Live orders, in the sequence given. Neighbours that need the same phase share a task.
+    pub fn live(commands: Vec<Command>) -> Self {
+        let mut tasks = VecDeque::<Task>::new();
+        for command in commands {
+            let phase = command.order.phase();
+            // Unloading may need a battle, which must be over before the next order starts.
+            match tasks.back_mut().filter(|task| task.phase == phase && phase != Phase::Unload) {
+                Some(task) => task.commands.push(command),
+                None => tasks.push_back(Task { phase, commands: vec![command] }),
+            }
+        }
+        Self { tasks }
+    }
+
+    /// The end of a turn, with all the sealed orders that have waited for it.
+    pub fn turn_end(rules: &TurnRules, commands: Vec<Command>) -> Self {
+        let phases = [Phase::Muster].into_iter().chain(rules.phases.iter().copied()).chain([Phase::Close]);
+        let mut tasks: VecDeque<_> = phases.map(|phase| Task { phase, commands: Vec::new() }).collect();
+        for command in commands {
+            // The leading muster refuses orders for which the game has no phase.
+            let own = tasks.iter().rposition(|task| task.phase == command.order.phase());
+            tasks[own.unwrap_or(0)].commands.push(command);
+        }
+        tasks.retain(|task| !task.phase.is_ordered() || !task.commands.is_empty());
+        Self { tasks }
+    }
+
+    /// A whole turn: the orders, at once or sealed as the game has it, and then its end.
+    pub fn whole_turn(rules: &TurnRules, commands: Vec<Command>) -> Self {
+        if !rules.mode.is_live() {
+            return Self::turn_end(rules, commands);
+        }
+        let mut job = Self::live(commands);
+        job.tasks.extend(Self::turn_end(rules, Vec::new()).tasks);
+        job
+    }
+
+    /// The task to run now.
+    pub fn task(&self) -> Option<&Task> {
+        self.tasks.front()
+    }
+
+    /// Whether the task to run now is the last, unless it calls for another.
+    pub fn is_ending(&self) -> bool {
+        self.tasks.len() == 1
+    }
+
+    /// Moves on from the current task, to the phase that it called for, if any.
+    pub fn advance(&mut self, then: Option<Phase>) {
+        match (self.tasks.front_mut(), then) {
+            (Some(task), Some(phase)) => task.phase = phase,
+            _ => drop(self.tasks.pop_front()),
+        }
+    }
+
+    /// Leaves out the phases that do anything but carry out orders.
+    pub(crate) fn orders_only(mut self) -> Self {
+        self.tasks.retain(|task| task.phase.is_ordered());
+        self
+    }
+
+    pub fn play(self, world: World, dice: Dice) -> Resolution {
+        self.run(world, Light::Play(dice))
+    }
+
+    pub(crate) fn run(mut self, world: World, light: Light) -> Resolution {
+        let mut resolution = Resolution { world, events: Vec::new(), verdicts: Vec::new() };
+        while let Some(task) = self.task() {
+            let played = task.phase.run(resolution.world, &task.commands, light);
+            resolution.world = played.world;
+            resolution.events.extend(played.events);
+            resolution.verdicts.extend(played.verdicts);
+            self.advance(played.then);
+        }
+        resolution.verdicts.sort_by_key(|verdict| verdict.origin.ordinal);
+        resolution
+    }
+}

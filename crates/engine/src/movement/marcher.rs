@@ -1,0 +1,198 @@
+//! One unit following its course a step at a time, in a live move or a sealed march.
+
+use super::course::{Course, Leg, plot};
+use super::{Mover, Obstacle, Step};
+use crate::event::Means;
+use crate::order::Action;
+use crate::rules::{PaceId, Relation};
+use crate::stage::Stage;
+use crate::verdict::Ruling;
+use crate::{Fact, Lens, Place, Points, Reason, Refusal, RuleId, UnitId, World};
+
+/// What a marcher wants to do in a round.
+pub(super) enum Intent<'w> {
+    Step(Step<'w>),
+    /// Nothing for now: it has arrived, or is as near its target as it wants to be.
+    Wait,
+    /// The message is a clause, which the verdict puts after where the unit stopped.
+    Halt(Refusal),
+}
+
+#[derive(Clone)]
+struct Stride {
+    to: Place,
+    cost: Points,
+    captures: Option<RuleId>,
+    no_stop: Option<Refusal>,
+}
+
+#[derive(Clone)]
+pub(super) struct Marcher {
+    pub mover: Mover,
+    pub course: Course,
+    pace: Option<PaceId>,
+    start: Place,
+    strides: Vec<Stride>,
+    spent: Points,
+    pub halt: Option<Refusal>,
+    pub warnings: Vec<String>,
+}
+
+impl Obstacle<'_> {
+    fn clause(&self, doing: impl std::fmt::Display) -> Refusal {
+        Refusal::new(self.reason, self.rule, format!("it cannot {doing}, because {}", self.reason.meaning()))
+    }
+}
+
+impl Marcher {
+    pub fn new(world: &World, unit: UnitId, action: &Action) -> Result<Self, Refusal> {
+        let (pace, course) = plot(Lens::of(world, world.unit(unit).faction), unit, action)?;
+        Ok(Self {
+            mover: Mover::new(world, unit, pace),
+            course,
+            pace,
+            start: world.unit(unit).at,
+            strides: Vec::new(),
+            spent: Points::ZERO,
+            halt: None,
+            warnings: Vec::new(),
+        })
+    }
+
+    pub fn at(&self) -> Place {
+        self.strides.last().map_or(self.start, |stride| stride.to)
+    }
+
+    /// Judges the next step, all but the commander's nerve. `first` is true in the first round.
+    pub fn intend<'w>(&mut self, stage: &mut Stage, lens: Lens<'w>, first: bool) -> Intent<'w> {
+        let at = self.at();
+        let stopped = |mover: &Mover| {
+            let obstacle = if first { None } else { mover.arrival(lens, at) }?;
+            Some(Intent::Halt(Refusal::new(obstacle.reason, obstacle.rule, obstacle.reason.meaning())))
+        };
+        let intent = match &mut self.course {
+            Course::Unknown(refusal) => return Intent::Halt(refusal.clone()),
+            Course::Pursuit(chase) => {
+                stopped(&self.mover).unwrap_or_else(|| chase.intend(stage, lens, &self.mover, at))
+            }
+            Course::Legs(legs) => match legs.get(self.strides.len()).copied() {
+                None => Intent::Wait,
+                Some(leg) => stopped(&self.mover).unwrap_or_else(|| self.follow(lens, leg)),
+            },
+        };
+        let left = self.mover.profile.left - self.spent;
+        match intent {
+            Intent::Step(step) if step.cost > left => {
+                let (rules, to) = (lens.rules(), lens.board().name(step.to));
+                let clause = format!("{to} costs {}, and it has {} left", rules.show(step.cost), rules.show(left));
+                Intent::Halt(Refusal::new(Reason::OutOfPoints, &rules.mechanics.movement.rule, clause))
+            }
+            intent => intent,
+        }
+    }
+
+    fn follow<'w>(&self, lens: Lens<'w>, leg: Leg) -> Intent<'w> {
+        let (board, at) = (lens.board(), self.at());
+        let link = match leg {
+            Leg::Toward(direction) => board.links(at).into_iter().find(|link| link.direction == Some(direction)),
+            Leg::To(place) => board.link(at, place),
+        };
+        let Some(link) = link else {
+            return Intent::Halt(match leg {
+                Leg::Toward(to) => Obstacle::general(Reason::OffMap).clause(format_args!("go {}", to.word())),
+                Leg::To(to) => {
+                    Obstacle::general(Reason::NotAdjacent).clause(format_args!("step to {}", board.name(to)))
+                }
+            });
+        };
+        let taken = self.strides.iter().any(|stride| stride.to == link.to && stride.captures.is_some());
+        let owner = if taken { Relation::Own } else { lens.tenure(self.mover.faction, link.to) };
+        match self.mover.over_ground(lens, link, owner).and_then(|step| self.mover.among_units(lens, step)) {
+            Ok(step) => Intent::Step(step),
+            Err(obstacle) => Intent::Halt(obstacle.clause(format_args!("enter {}", board.name(link.to)))),
+        }
+    }
+
+    /// Whether the commander goes through with a step. If not, the march is over.
+    pub fn dares(&mut self, stage: &mut Stage, lens: Lens<'_>, to: Place) -> bool {
+        let (Some(rules), Some(chance)) = (&lens.rules().mechanics.flanking, self.mover.daring(lens, to)) else {
+            return true;
+        };
+        let (name, rule) = (lens.board().name(to), &rules.rule);
+        match stage.test("flank", self.mover.unit, self.strides.len() as u32, chance) {
+            Some(true) => {}
+            Some(false) => {
+                self.halt = Some(Obstacle { reason: Reason::Flanked, rule }.clause(format_args!("enter {name}")));
+            }
+            None => {
+                self.warnings.push(format!("{name} lies between foreign forces: the commander may not enter ({rule})."))
+            }
+        }
+        self.halt.is_none()
+    }
+
+    pub fn take(&mut self, lens: Lens<'_>, step: Step<'_>) {
+        let no_stop = step.no_stop.map(|why| why.clause(format_args!("stop at {}", lens.board().name(step.to))));
+        self.strides.push(Stride { to: step.to, cost: step.cost, captures: step.captures.cloned(), no_stop });
+        self.spent += step.cost;
+    }
+
+    /// Takes back the last steps, as far as the last place where the move may end.
+    pub fn settle(&mut self) {
+        while let Some(stride) = self.strides.pop_if(|stride| stride.no_stop.is_some()) {
+            self.spent = self.spent - stride.cost;
+            self.halt = self.halt.take().or(stride.no_stop);
+        }
+    }
+
+    /// Why the unit is known not to get anywhere, if it is.
+    pub fn hopeless(&self, world: &World) -> Option<Refusal> {
+        let halt = self.halt.as_ref().filter(|halt| self.strides.is_empty() && halt.reason != Reason::Unexplored)?;
+        Some(self.worded(world, halt))
+    }
+
+    fn worded(&self, world: &World, halt: &Refusal) -> Refusal {
+        if let Course::Unknown(refusal) = &self.course {
+            return refusal.clone();
+        }
+        let (id, at) = (&world.unit(self.mover.unit).id, world.board().name(self.at()));
+        let verb = if self.strides.is_empty() { "stays" } else { "stops" };
+        Refusal { message: format!("{id} {verb} at {at}: {}.", halt.message), ..halt.clone() }
+    }
+
+    /// Records the march as it went, and rules on its order.
+    pub fn finish(self, stage: &mut Stage) -> Ruling {
+        let (unit, faction) = (self.mover.unit, self.mover.faction);
+        if let Some(pace) = self.pace {
+            let rule = stage.world.rules().vocabulary.paces[pace.index()].rule.clone();
+            stage.record(Fact::Paced { unit, pace }, &rule, Reason::Ordered);
+        }
+        if !self.strides.is_empty() {
+            let path = self.strides.iter().map(|stride| stride.to).collect();
+            let rule = stage.world.rules().mechanics.movement.rule.clone();
+            let fact = Fact::Moved { unit, from: self.start, path, cost: self.spent, means: Means::March };
+            stage.record(fact, &rule, Reason::Ordered);
+        }
+        for stride in &self.strides {
+            if let Some(rule) = &stride.captures {
+                stage.record(Fact::Captured { place: stride.to, faction }, rule, Reason::Entered);
+            }
+        }
+
+        let (world, at) = (&stage.world, stage.world.board().name(self.at()));
+        let id = &world.unit(unit).id;
+        let ruling = match &self.halt {
+            None if self.strides.is_empty() => Ruling::done(format!("{id} stays at {at}.")),
+            None => Ruling::done(format!("{id} reaches {at}, at a cost of {}.", world.rules().show(self.spent))),
+            Some(halt) if halt.reason == Reason::Unexplored && !matches!(self.course, Course::Unknown(_)) => {
+                Ruling::accepted(format!("From {at} on, the way of {id} is unexplored."))
+            }
+            Some(halt) => {
+                let ruling = Ruling::partial(self.worded(world, halt));
+                stage.record(Fact::Noted { unit }, &halt.rule, halt.reason);
+                ruling
+            }
+        };
+        Ruling { warnings: self.warnings, ..ruling }.ending_at(at)
+    }
+}

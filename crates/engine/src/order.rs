@@ -1,0 +1,170 @@
+//! Orders as players give them: by public ids and names, not yet checked against any world.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::board::Direction;
+use crate::world::Stance;
+use crate::{Id, Phase};
+
+/// A unit or a place, as an order refers to it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ref {
+    Id(Id),
+    /// A quoted name.
+    Name(String),
+}
+
+impl Ref {
+    pub fn id(id: &str) -> Self {
+        Self::Id(Id::new(id))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Order {
+    Unit { unit: Ref, action: Action },
+    Stance { toward: Id, stance: Stance },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    Move {
+        to: Ref,
+        pace: Option<String>,
+    },
+    /// Each step is a direction or an adjacent place: the board tells which.
+    Go {
+        steps: Vec<Ref>,
+        pace: Option<String>,
+    },
+    /// A turncard line, whose first digit may have picked a pace.
+    Turncard {
+        pace: Option<u8>,
+        steps: Vec<Direction>,
+    },
+    Hold,
+    Pursue {
+        target: Ref,
+    },
+    Attack {
+        at: Ref,
+    },
+    Load {
+        passenger: Ref,
+    },
+    Unload {
+        passenger: Ref,
+        to: Option<Ref>,
+    },
+    Airlift {
+        passenger: Ref,
+        to: Ref,
+    },
+    Airdrop {
+        passenger: Ref,
+        to: Ref,
+    },
+    Set {
+        word: String,
+    },
+    Split {
+        suffix: String,
+        troops: Vec<(String, u32)>,
+    },
+    Merge {
+        other: Ref,
+    },
+}
+
+/// Where an order was written.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Origin {
+    pub file: Arc<str>,
+    pub line: u32,
+    /// Its position among all the orders that are judged together.
+    pub ordinal: u32,
+}
+
+/// An order, and who gave it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Command {
+    /// With none, the order is given by whoever owns its unit.
+    pub faction: Option<Id>,
+    pub order: Order,
+    pub origin: Origin,
+}
+
+impl Order {
+    /// The phase that carries the order out.
+    pub fn phase(&self) -> Phase {
+        let Self::Unit { action, .. } = self else { return Phase::Muster };
+        match action {
+            Action::Set { .. } | Action::Split { .. } | Action::Merge { .. } => Phase::Muster,
+            Action::Move { .. } | Action::Go { .. } | Action::Turncard { .. } => Phase::March,
+            Action::Hold | Action::Pursue { .. } => Phase::March,
+            Action::Attack { .. } => Phase::Attack,
+            Action::Load { .. } => Phase::Load,
+            Action::Unload { .. } => Phase::Unload,
+            Action::Airlift { .. } | Action::Airdrop { .. } => Phase::Airlift,
+        }
+    }
+
+    pub fn subject(&self) -> Option<&Ref> {
+        match self {
+            Self::Unit { unit, .. } => Some(unit),
+            Self::Stance { .. } => None,
+        }
+    }
+}
+
+impl fmt::Display for Ref {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Id(id) => id.fmt(f),
+            Self::Name(name) => write!(f, "\"{name}\""),
+        }
+    }
+}
+
+/// The order as a line of order text, which reads back as the same order.
+impl fmt::Display for Order {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unit { unit, action } => write!(f, "{unit} {action}"),
+            Self::Stance { toward, stance } => write!(f, "stance {toward} {}", stance.word()),
+        }
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let paced = |pace: &Option<String>| pace.as_ref().map(|pace| format!("pace={pace}"));
+        let (verb, words): (_, Vec<String>) = match self {
+            Self::Move { to, pace } => ("move", [to.to_string()].into_iter().chain(paced(pace)).collect()),
+            Self::Go { steps, pace } => ("go", steps.iter().map(Ref::to_string).chain(paced(pace)).collect()),
+            Self::Turncard { pace, steps } => {
+                let digit = |step| Direction::FLAT_HEX.iter().position(|side| side == step).map(|at| at as u8 + 1);
+                let digits = pace.iter().copied().chain(steps.iter().filter_map(digit));
+                return f.write_str(&digits.map(|digit| digit.to_string()).collect::<Vec<_>>().join(" "));
+            }
+            Self::Hold => ("hold", vec![]),
+            Self::Pursue { target } => ("pursue", vec![target.to_string()]),
+            Self::Attack { at } => ("attack", vec![at.to_string()]),
+            Self::Load { passenger } => ("load", vec![passenger.to_string()]),
+            Self::Unload { passenger, to } => {
+                ("unload", [passenger].into_iter().chain(to).map(Ref::to_string).collect())
+            }
+            Self::Airlift { passenger, to } => ("airlift", vec![passenger.to_string(), to.to_string()]),
+            Self::Airdrop { passenger, to } => ("airdrop", vec![passenger.to_string(), to.to_string()]),
+            Self::Set { word } => ("set", vec![word.clone()]),
+            Self::Split { suffix, troops } => {
+                let troops = troops.iter().map(|(troop, count)| format!("{troop}={count}"));
+                ("split", [suffix.clone()].into_iter().chain(troops).collect())
+            }
+            Self::Merge { other } => ("merge", vec![other.to_string()]),
+        };
+        f.write_str(verb)?;
+        words.iter().try_for_each(|word| write!(f, " {word}"))
+    }
+}

@@ -1,0 +1,185 @@
+//! The muster: declaring stances, splitting and merging units, and choosing traits.
+
+use super::each;
+use crate::movement::Profile;
+use crate::order::{Action, Ref};
+use crate::rules::{TagKind, Tags, ValueId};
+use crate::stage::Stage;
+use crate::transport::burden;
+use crate::verdict::Ruling;
+use crate::world::{Stance, Troops};
+use crate::{Command, Fact, Id, Lens, Order, Points, Reason, Refusal, RuleId, UnitId, World, did_you_mean};
+
+const RULE: RuleId = RuleId::ORDERS;
+
+pub(super) fn muster(stage: &mut Stage, commands: &[Command]) {
+    each(stage, commands, |stage, command| {
+        if let Order::Stance { toward, stance } = &command.order {
+            return declare(stage, command.faction.as_ref(), toward, *stance);
+        }
+        if let Some(host) = absorbed_host(stage, command) {
+            return host;
+        }
+        match stage.subject(command)? {
+            (unit, Action::Split { suffix, troops }) => split(stage, unit, suffix, troops),
+            (unit, Action::Merge { other }) => merge(stage, unit, other),
+            (unit, Action::Set { word }) => set(stage, unit, word),
+            (_, action) => {
+                let verb = action.to_string();
+                Err(Refusal::not_in_ruleset(&format!("`{}` order", verb.split(' ').next().unwrap_or_default())))
+            }
+        }
+    });
+}
+
+/// Where a sealed order comes in its phase, whatever line it was on. Splits come first, parents
+/// before their parts. Stances and traits keep the sequence given, so that the later one stands.
+pub(super) fn rank(world: &World, command: &Command) -> (u8, Option<Ref>, String) {
+    let Order::Unit { unit, action } = &command.order else { return (0, None, String::new()) };
+    let lens = Lens::new(world, command.faction.as_ref().and_then(|id| world.find_faction(id)));
+    let unit = lens.ever_unit(unit).map_or(unit.clone(), |unit| Ref::Id(world.unit(unit).id.clone()));
+    match action {
+        Action::Split { .. } => (1, Some(unit), action.to_string().to_lowercase()),
+        Action::Set { .. } => (3, Some(unit), String::new()),
+        _ => (2, Some(unit), action.to_string().to_lowercase()),
+    }
+}
+
+/// In a sealed turn `1 merge 2` and `2 merge 3` join all three, whichever runs first.
+fn absorbed_host(stage: &mut Stage, command: &Command) -> Option<Result<Ruling, Refusal>> {
+    let Order::Unit { unit, action: Action::Merge { other } } = &command.order else { return None };
+    let mut host = Lens::truth(&stage.world).ever_unit(unit).filter(|_| !stage.world.rules().turn.mode.is_live())?;
+    let faction = &stage.world.faction(stage.world.unit(host).faction).id;
+    if !stage.world.traces.merged.contains_key(&host) || command.faction.as_ref().is_some_and(|id| id != faction) {
+        return None;
+    }
+    while let Some(into) = stage.world.traces.merged.get(&host) {
+        host = *into;
+    }
+    Some(merge(stage, host, other))
+}
+
+fn declare(stage: &mut Stage, faction: Option<&Id>, toward: &Id, stance: Stance) -> Result<Ruling, Refusal> {
+    let needed =
+        || Refusal::general(Reason::FactionNeeded, "Put a `faction` line before a stance, to say whose it is.");
+    let (faction, other) =
+        (stage.lens().find_faction(faction.ok_or_else(needed)?)?, stage.lens().find_faction(toward)?);
+    if faction == other {
+        return Err(Refusal::new(Reason::UnknownFaction, &RuleId::STANCES, "A stance is toward another faction."));
+    }
+    stage.record(Fact::Declared { faction, toward: other, stance }, &RuleId::STANCES, Reason::Ordered);
+    Ok(Ruling::done(format!("The stance toward {toward} is {}.", stance.word())))
+}
+
+fn split(stage: &mut Stage, unit: UnitId, suffix: &str, wanted: &[(String, u32)]) -> Result<Ruling, Refusal> {
+    let (world, vocabulary) = (&stage.world, &stage.world.rules().vocabulary);
+    let (parent, bad) = (world.unit(unit), |message: String| Err(Refusal::general(Reason::BadSplit, message)));
+    let lines = wanted.iter().map(|(word, count)| {
+        let troop = vocabulary.find_troop(word).ok_or_else(|| {
+            let hint = did_you_mean(word, vocabulary.troops.iter().map(|troop| &troop.word));
+            Refusal::general(Reason::UnknownWord, format!("This game has no troop `{word}`.{hint}"))
+        })?;
+        Ok((troop, *count))
+    });
+    let troops: Troops = lines.collect::<Result<_, Refusal>>()?;
+    let (id, rest) = (Id::new(&format!("{}-{suffix}", parent.id)), parent.troops.minus(&troops));
+
+    if suffix.is_empty() || suffix.contains('-') || !id.is_well_formed() {
+        return bad(format!("A new part's name is letters and digits, and its id has {} at most.", Id::MAX_CHARS));
+    }
+    if world.find_unit(&id).is_some() {
+        return Err(Refusal::general(Reason::IdTaken, format!("The id {id} has been used.")));
+    }
+    if troops.is_empty() || rest.is_empty() || !troops.minus(&parent.troops).is_empty() {
+        return bad(format!("{} has {}, and each part needs some of them.", parent.id, parent.troops.show(vocabulary)));
+    }
+    if rest.total(vocabulary, |troop| troop.carries) < burden(world, unit) {
+        let message = format!("What is left of {} could not carry its cargo.", parent.id);
+        return Err(Refusal::new(Reason::OverCapacity, &RuleId::CARGO, message));
+    }
+    if let Some(stacking) = &world.rules().mechanics.stacking
+        && stage.lens().standing(parent.at).count() >= stacking.limit
+    {
+        let message = format!("{} has no room for another unit.", world.board().name(parent.at));
+        return Err(Refusal::new(Reason::StackFull, &stacking.rule, message));
+    }
+
+    let shared: Tags = vocabulary.trait_groups.iter().filter(|group| group.shared).map(|group| group.tags).collect();
+    let kept = parent.traits & shared;
+    let defaults = vocabulary.trait_groups.iter().filter(|group| !kept.meets(group.tags)).map(|group| group.default);
+    let traits = kept | defaults.collect::<Tags>() & vocabulary.tags_of(TagKind::UnitTrait);
+    let (left, message) = (left_if_moved(world, unit), format!("{id} is formed, with {}.", troops.show(vocabulary)));
+    stage.record(Fact::Split { unit, id: id.clone(), troops, traits }, &RULE, Reason::Ordered);
+    for part in stage.world.find_unit(&id).into_iter().chain([unit]) {
+        cap_points(stage, part, left);
+    }
+    Ok(Ruling::done(message))
+}
+
+fn merge(stage: &mut Stage, into: UnitId, other: &Ref) -> Result<Ruling, Refusal> {
+    let (world, vocabulary) = (&stage.world, &stage.world.rules().vocabulary);
+    let lens = Lens::of(world, world.unit(into).faction);
+    let unit = lens.own_unit(other)?;
+    lens.ashore(unit)?;
+    let (host, guest) = (world.unit(into).clone(), world.unit(unit).clone());
+    let bad = |why| Err(Refusal::general(Reason::BadMerge, format!("{} cannot join {}: {why}.", guest.id, host.id)));
+    let joined = host.troops.plus(&guest.troops);
+    if unit == into {
+        return bad("they are one unit");
+    }
+    if host.at != guest.at {
+        return bad("they are not in the same place");
+    }
+    if joined.iter().map(|(troop, _)| vocabulary.troop(troop).element).collect::<Tags>().indexes().count() > 1 {
+        return bad("their troops do not move in the same way");
+    }
+    if joined.iter().any(|(_, count)| count > Troops::MAX) {
+        return bad("the unit would be too large");
+    }
+
+    let exclusive = vocabulary.trait_groups.iter().filter(|group| group.exclusive && host.traits.meets(group.tags));
+    let traits = host.traits | guest.traits.without(exclusive.map(|group| group.tags).collect());
+    let left = left_if_moved(world, into).min(left_if_moved(world, unit));
+    for passenger in world.by_id(world.cargo(unit)) {
+        stage.record(Fact::Boarded { unit: passenger, carrier: into }, &RuleId::CARGO, Reason::Ordered);
+    }
+    stage.record(Fact::Merged { unit, into }, &RULE, Reason::Ordered);
+    if traits != host.traits {
+        stage.record(Fact::TraitsSet { unit: into, traits }, &RULE, Reason::Ordered);
+    }
+    let sizes = [&host, &guest].map(|unit| i128::from(unit.troops.size()));
+    for (index, (ours, theirs)) in host.values.iter().zip(&guest.values).enumerate() {
+        let (sum, size) = (i128::from(*ours) * sizes[0] + i128::from(*theirs) * sizes[1], sizes[0] + sizes[1]);
+        let mean = (2 * sum + size).div_euclid(2 * size) as i32;
+        stage.set_value(into, ValueId(index as u8), mean, &RULE, Reason::Ordered);
+    }
+    cap_points(stage, into, left);
+    Ok(Ruling::done(format!("{} joins {}.", guest.id, host.id)))
+}
+
+fn set(stage: &mut Stage, unit: UnitId, word: &str) -> Result<Ruling, Refusal> {
+    let vocabulary = &stage.world.rules().vocabulary;
+    let choices = || vocabulary.trait_groups.iter().filter(|group| group.chosen);
+    let tag = vocabulary.tag(TagKind::UnitTrait, word).unwrap_or_default();
+    let group = choices().find(|group| group.tags.meets(tag)).ok_or_else(|| {
+        let hint = did_you_mean(word, vocabulary.tag_words(choices().map(|group| group.tags).collect()));
+        Refusal::general(Reason::UnknownWord, format!("`{word}` is no trait that a player may set.{hint}"))
+    })?;
+    let replaced = if group.exclusive { group.tags } else { Tags::NONE };
+    let (traits, left) = (stage.world.unit(unit).traits.without(replaced) | tag, left_if_moved(&stage.world, unit));
+    stage.record(Fact::TraitsSet { unit, traits }, &RULE, Reason::Ordered);
+    cap_points(stage, unit, left);
+    Ok(Ruling::done(format!("{} is {word}.", stage.world.unit(unit).id)))
+}
+
+fn left_if_moved(world: &World, unit: UnitId) -> Points {
+    if world.unit(unit).spent == Points::ZERO { Points::ALL } else { Profile::of(world, unit).left }
+}
+
+/// Regrouping wins back no points: troops that have moved keep no more than they had left.
+fn cap_points(stage: &mut Stage, unit: UnitId, left: Points) {
+    if left != Points::ALL {
+        let spent = (Profile::of(&stage.world, unit).allowance - left).max(stage.world.unit(unit).spent).max(Points(1));
+        stage.record(Fact::Spent { unit, spent }, &RULE, Reason::Ordered);
+    }
+}

@@ -1,0 +1,53 @@
+//! The upkeep: what marching, resting and routing do to an army.
+
+use crate::rules::mechanics::{Fatigue, Rout};
+use crate::stage::Stage;
+use crate::{Fact, Points, Reason, UnitId};
+
+pub(super) fn upkeep(stage: &mut Stage) {
+    let world = stage.world.clone();
+    let mechanics = &world.rules().mechanics;
+    for (id, unit) in world.units() {
+        let rout = mechanics.rout.as_ref().filter(|rules| unit.traits.meets(rules.tag));
+        if let Some(rules) = &mechanics.fatigue {
+            if unit.spent == Points::ZERO {
+                let hungry = mechanics.supply.as_ref().is_some_and(|supply| unit.value(supply.hunger) > 0);
+                rest(stage, rules, id, !hungry && rout.is_none());
+            } else {
+                tire(stage, rules, id);
+            }
+        }
+        // A rout that began in this turn's battles is served from the next turn on.
+        if let Some(rules) = rout.filter(|_| !world.traces.beaten.contains(&id)) {
+            flee(stage, rules, id);
+        }
+    }
+}
+
+fn rest(stage: &mut Stage, rules: &Fatigue, unit: UnitId, recovers: bool) {
+    stage.add_value(unit, rules.value, -rules.rest, &rules.rule, Reason::Rested);
+    stage.set_value(unit, rules.strain, 0, &rules.rule, Reason::Rested);
+    if let Some((value, gain)) = rules.restores.filter(|_| recovers) {
+        let lack =
+            stage.world.rules().vocabulary.unit_values[value.index()].default - stage.world.unit(unit).value(value);
+        stage.add_value(unit, value, lack.clamp(0, gain), &rules.rule, Reason::Rested);
+    }
+}
+
+fn tire(stage: &mut Stage, rules: &Fatigue, unit: UnitId) {
+    let Some(pace) = stage.world.unit(unit).pace else { return };
+    let pace = &stage.world.rules().vocabulary.paces[pace.index()];
+    let strain = if pace.hard { stage.world.unit(unit).value(rules.strain) + 1 } else { 0 };
+    let (fatigue, rule) = (pace.fatigue.saturating_mul(strain.max(1)), pace.rule.clone());
+    stage.add_value(unit, rules.value, fatigue, &rule, Reason::Marched);
+    stage.set_value(unit, rules.strain, strain, &rule, Reason::Marched);
+}
+
+fn flee(stage: &mut Stage, rules: &Rout, unit: UnitId) {
+    stage.desert(unit, rules.desertion, &rules.rule, Reason::Routing);
+    stage.add_value(unit, rules.turns, -1, &rules.rule, Reason::Routing);
+    if stage.world.unit(unit).value(rules.turns) <= 0 {
+        let traits = stage.world.unit(unit).traits.without(rules.tag);
+        stage.record(Fact::TraitsSet { unit, traits }, &rules.rule, Reason::Rallied);
+    }
+}

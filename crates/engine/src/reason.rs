@@ -1,0 +1,97 @@
+//! The stable codes that say why an order fell short or an event happened.
+
+macro_rules! reasons {
+    ($($name:ident = $code:literal: $meaning:literal,)*) => {
+        /// A cause. Clients match on its [code](Self::code), so a code is never renamed.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Reason {
+            $(#[doc = $meaning] $name,)*
+        }
+
+        impl Reason {
+            pub const ALL: &[Self] = &[$(Self::$name,)*];
+
+            pub const fn code(self) -> &'static str {
+                match self { $(Self::$name => $code,)* }
+            }
+
+            /// A clause that reads well after "because".
+            pub const fn meaning(self) -> &'static str {
+                match self { $(Self::$name => $meaning,)* }
+            }
+
+            pub fn from_code(code: &str) -> Option<Self> {
+                match code {
+                    $($code => Some(Self::$name),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+reasons! {
+    Unreadable = "UNREADABLE": "the line is not an order",
+    WrongCampaign = "WRONG_CAMPAIGN": "the orders are for another campaign",
+    WrongTurn = "WRONG_TURN": "the orders are for another turn",
+    FactionNeeded = "FACTION_NEEDED": "no `faction` line says whose order this is",
+    NotYourFaction = "NOT_YOUR_FACTION": "the order is for another faction",
+    NotYourGo = "NOT_YOUR_GO": "it is another faction's go",
+    NotInRuleset = "NOT_IN_RULESET": "this game has no such order",
+    Superseded = "SUPERSEDED": "a later line replaces this one",
+    UnknownFaction = "UNKNOWN_FACTION": "there is no such faction",
+    UnknownUnit = "UNKNOWN_UNIT": "the faction has no such unit",
+    UnknownPlace = "UNKNOWN_PLACE": "there is no such place",
+    UnknownWord = "UNKNOWN_WORD": "the game has no such troop, trait, pace or direction",
+    AmbiguousName = "AMBIGUOUS_NAME": "more than one thing has that name",
+    IdTaken = "ID_TAKEN": "that id has been used before",
+    BadSplit = "BAD_SPLIT": "the unit cannot spare those troops",
+    BadMerge = "BAD_MERGE": "those units cannot be joined",
+    Aboard = "ABOARD": "the unit is aboard a carrier",
+    NotAboard = "NOT_ABOARD": "the unit is not aboard that carrier",
+
+    OutOfPoints = "OUT_OF_POINTS": "it has too few points left",
+    OffMap = "OFF_MAP": "the map ends there",
+    NotAdjacent = "NOT_ADJACENT": "the places do not adjoin",
+    NoRoute = "NO_ROUTE": "no way there is known",
+    SearchGaveUp = "SEARCH_GAVE_UP": "the search for a way was too long to finish",
+    Unexplored = "UNEXPLORED": "the ground is unexplored",
+    ClosedTerrain = "CLOSED_TERRAIN": "the terrain is closed to it",
+    ForeignGround = "FOREIGN_GROUND": "the place belongs to another faction",
+    CannotStop = "CANNOT_STOP": "it cannot stay there",
+    Occupied = "OCCUPIED": "another faction's unit is in the way",
+    StackFull = "STACK_FULL": "the place is full",
+    EnemyContact = "ENEMY_CONTACT": "an enemy is in the next place",
+    Contested = "CONTESTED": "an enemy made for the same place",
+    Flanked = "FLANKED": "the commander would not march between two foreign forces",
+    TargetNotScouted = "TARGET_NOT_SCOUTED": "its scouts did not report that army",
+    TargetGone = "TARGET_GONE": "the army that it pursued is gone",
+    ThrownOff = "THROWN_OFF": "the army that it pursued threw it off",
+
+    NotACarrier = "NOT_A_CARRIER": "the unit cannot carry others in that way",
+    NotAPassenger = "NOT_A_PASSENGER": "the unit cannot be carried in that way",
+    OverCapacity = "OVER_CAPACITY": "the load is too heavy",
+    OutOfRange = "OUT_OF_RANGE": "it is too far away",
+    BadDestination = "BAD_DESTINATION": "it cannot be set down there",
+    NotSeen = "NOT_SEEN": "the faction does not see that place now",
+    NoTarget = "NO_TARGET": "no enemy is seen there",
+    CannotFight = "CANNOT_FIGHT": "the unit has no troops that attack",
+    Repulsed = "REPULSED": "the defenders held the shore",
+
+    Ordered = "ORDERED": "it was ordered",
+    Battle = "BATTLE": "a battle was fought",
+    Defeat = "DEFEAT": "it was beaten",
+    NoRetreat = "NO_RETREAT": "it was beaten with nowhere to retreat to",
+    CarrierLost = "CARRIER_LOST": "what carried it was lost",
+    Entered = "ENTERED": "a unit entered it",
+    Undefended = "UNDEFENDED": "nobody defended it",
+    CutOff = "CUT_OFF": "it is cut off from supply",
+    Starving = "STARVING": "it is starving",
+    Supplied = "SUPPLIED": "it is in supply",
+    Routing = "ROUTING": "it is routing",
+    Rallied = "RALLIED": "it has rallied",
+    Marched = "MARCHED": "it marched",
+    Rested = "RESTED": "it rested",
+    Watch = "WATCH": "the faction looked around",
+    TurnOver = "TURN_OVER": "the turn is over",
+}

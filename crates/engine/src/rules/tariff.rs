@@ -1,0 +1,168 @@
+//! Rules compiled into tables, so that the inner loop of a search only looks costs up.
+
+use super::{Effect, Points, Relation, Rule, Situation, Tags, Words};
+use crate::Reason;
+use crate::board::Edge;
+
+/// What forbids something: a rule by its position in the ruleset, or none if no rule prices a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ban {
+    pub rule: Option<u16>,
+    pub reason: Reason,
+}
+
+/// What the rules say of one step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Toll {
+    pub cost: Result<Points, Ban>,
+    pub no_stop: Option<Ban>,
+    /// The rule by which the mover takes the place.
+    pub captures: Option<u16>,
+}
+
+/// What the rules say of a unit that stands on some terrain.
+#[derive(Clone, Copy, Debug)]
+pub struct Footing {
+    pub sees: i32,
+    pub hides: i32,
+    pub defence: u32,
+}
+
+/// All that the rules say of one profile on one board.
+#[derive(Debug)]
+pub struct Tariff {
+    tolls: Vec<Toll>,
+    footings: Vec<Footing>,
+    pub allowance: Option<Points>,
+    pub sight: u32,
+    pub daring: u32,
+    /// No step costs less. It comes from the rules alone, so it tells nothing of unseen terrain.
+    pub cheapest: Points,
+    /// The cost of every step, if the ground makes no difference: such a unit needs no map.
+    pub blind: Option<Points>,
+}
+
+const EDGES: [Edge; 4] = [
+    Edge { road: false, river: false },
+    Edge { road: true, river: false },
+    Edge { road: false, river: true },
+    Edge { road: true, river: true },
+];
+
+impl Tariff {
+    pub fn compile(rules: &[Rule], palette: &[Words], tags: Tags) -> Self {
+        let rules: Vec<_> = (0..).zip(rules).filter(|(_, rule)| rule.when.admits(tags)).collect();
+        let anywhere = Situation::of(tags);
+        let mut tariff = Self {
+            tolls: Vec::new(),
+            footings: Vec::new(),
+            allowance: None,
+            sight: 0,
+            daring: 100,
+            cheapest: cheapest(&rules),
+            blind: toll(&rules, &anywhere).cost.ok().filter(|_| ignores_ground(&rules)),
+        };
+        for &terrain in palette {
+            tariff.footings.push(footing(&rules, &Situation { terrain, ..anywhere }));
+            for edge in EDGES {
+                for (_, owner) in Relation::WORDS {
+                    tariff.tolls.push(toll(&rules, &Situation { tags, terrain, edge, owner }));
+                }
+            }
+        }
+        for (_, rule) in &rules {
+            match rule.effect {
+                Effect::Allowance(points) => tariff.allowance = Some(points),
+                Effect::Sight(radius) => tariff.sight = tariff.sight.max(radius),
+                Effect::Daring(percent) => tariff.daring = tariff.daring.saturating_mul(percent) / 100,
+                _ => {}
+            }
+        }
+        tariff
+    }
+
+    /// The toll for entering terrain of this palette index.
+    pub fn toll(&self, kind: usize, edge: Edge, owner: Relation) -> &Toll {
+        let edge = usize::from(edge.road) + 2 * usize::from(edge.river);
+        &self.tolls[(kind * EDGES.len() + edge) * Relation::WORDS.len() + owner as usize]
+    }
+
+    pub fn footing(&self, kind: usize) -> Footing {
+        self.footings[kind]
+    }
+}
+
+fn scaled(cost: Points, times: u32, over: u32) -> Points {
+    Points(cost.0.saturating_mul(times).div_ceil(over))
+}
+
+fn toll(rules: &[(u16, &Rule)], situation: &Situation) -> Toll {
+    let holding: Vec<_> = rules.iter().filter(|(_, rule)| rule.when.holds(situation)).collect();
+    let lifted = |rule: &Rule| holding.iter().any(|(_, other)| other.lifts.contains(&rule.id));
+    let (mut base, mut extra, mut surcharge) = (None, Points::ZERO, Points::ZERO);
+    let (mut replaced, mut forbidden, mut no_stop, mut captures) = (None::<Points>, None, None, None);
+    for &&(index, rule) in &holding {
+        let ban = |reason| (!lifted(rule)).then_some(Ban { rule: Some(index), reason });
+        match &rule.effect {
+            Effect::Base(figures) => {
+                for (_, figure) in figures.iter().filter(|(word, _)| situation.terrain.meets(*word)) {
+                    *base.get_or_insert(Points::ZERO) += *figure;
+                }
+            }
+            Effect::Extra(points) => extra += *points,
+            Effect::Override(points) => replaced = Some(replaced.map_or(*points, |p| p.min(*points))),
+            Effect::Surcharge(points) => surcharge += *points,
+            Effect::Forbid(reason) => forbidden = forbidden.or(ban(*reason)),
+            Effect::NoStop(reason) => no_stop = no_stop.or(ban(*reason)),
+            Effect::Captures => captures = Some(index),
+            _ => {}
+        }
+    }
+    let mut cost = replaced.or(base.map(|base| base + extra));
+    for (_, rule) in &holding {
+        if let Effect::Scale { times, over, floor } = rule.effect {
+            cost = cost.map(|cost| scaled(cost, times, over).max(floor));
+        }
+    }
+    let cost = match (forbidden, cost) {
+        (None, Some(cost)) => Ok((cost + surcharge).max(Points(1))),
+        (ban, _) => Err(ban.unwrap_or(Ban { rule: None, reason: Reason::ClosedTerrain })),
+    };
+    Toll { cost, no_stop, captures }
+}
+
+fn footing(rules: &[(u16, &Rule)], situation: &Situation) -> Footing {
+    let mut footing = Footing { sees: 0, hides: 0, defence: 100 };
+    for (_, rule) in rules.iter().filter(|(_, rule)| rule.when.holds(situation)) {
+        match rule.effect {
+            Effect::Sees(points) => footing.sees += points,
+            Effect::Hides(points) => footing.hides += points,
+            Effect::Defence(percent) => footing.defence = footing.defence.saturating_mul(percent) / 100,
+            _ => {}
+        }
+    }
+    footing
+}
+
+fn cheapest(rules: &[(u16, &Rule)]) -> Points {
+    let figures = rules.iter().filter_map(|(_, rule)| match &rule.effect {
+        Effect::Base(figures) => figures.iter().map(|(_, figure)| *figure).min(),
+        Effect::Override(points) => Some(*points),
+        _ => None,
+    });
+    let discounted = rules.iter().fold(figures.min().unwrap_or_default(), |cost, (_, rule)| match rule.effect {
+        Effect::Scale { times, over, .. } => cost.min(scaled(cost, times, over)),
+        _ => cost,
+    });
+    discounted.max(Points(1))
+}
+
+fn ignores_ground(rules: &[(u16, &Rule)]) -> bool {
+    rules.iter().all(|(_, rule)| match rule.effect {
+        Effect::Base(_) => false,
+        Effect::Override(_) | Effect::Scale { .. } | Effect::Surcharge(_) | Effect::Forbid(_) => {
+            rule.when.is_about_unit()
+        }
+        _ => true,
+    })
+}

@@ -1,0 +1,114 @@
+//! Where a phase does its work: a world of its own, and the events and verdicts so far.
+
+use crate::dice::{CERTAIN, Roll, Throw};
+use crate::fog::Stirrings;
+use crate::order::Action;
+use crate::rules::ValueId;
+use crate::verdict::Ruling;
+use crate::{
+    Command, Dice, Event, Fact, FactionId, Lens, Order, Points, Reason, Refusal, RuleId, UnitId, Verdict, World,
+};
+
+/// Whether orders meet the true world, or only what one faction knows of it.
+#[derive(Clone, Copy)]
+pub(crate) enum Light {
+    Play(Dice),
+    /// No die is rolled and nothing new is seen, so nothing hidden can show in a verdict.
+    Preview(FactionId),
+}
+
+pub(crate) struct Stage {
+    pub world: World,
+    pub light: Light,
+    pub events: Vec<Event>,
+    pub verdicts: Vec<Verdict>,
+    pub rolls: Vec<Roll>,
+    pub stirrings: Stirrings,
+}
+
+impl Stage {
+    pub fn new(world: World, light: Light) -> Self {
+        let stirrings = Stirrings::default();
+        Self { world, light, events: Vec::new(), verdicts: Vec::new(), rolls: Vec::new(), stirrings }
+    }
+
+    /// What orders run into.
+    pub fn lens(&self) -> Lens<'_> {
+        self.light.on(&self.world)
+    }
+
+    /// The dice, unless this is a preview.
+    pub fn dice(&self) -> Option<Dice> {
+        match self.light {
+            Light::Play(dice) => Some(dice),
+            Light::Preview(_) => None,
+        }
+    }
+
+    pub fn record(&mut self, fact: Fact, rule: &RuleId, cause: Reason) {
+        self.stirrings.note(&self.world, &fact);
+        self.world.apply(&fact);
+        self.events.push(Event { fact, rule: rule.clone(), cause });
+    }
+
+    /// Leaves a unit with no points.
+    pub fn exhaust(&mut self, unit: UnitId, rule: &RuleId) {
+        self.record(Fact::Spent { unit, spent: Points::ALL }, rule, Reason::Ordered);
+    }
+
+    /// Sets a value, within the bounds that the ruleset declares for it.
+    pub fn set_value(&mut self, unit: UnitId, value: ValueId, to: i32, rule: &RuleId, cause: Reason) {
+        let declared = &self.world.rules().vocabulary.unit_values[value.index()];
+        let to = to.clamp(declared.min, declared.max);
+        if to != self.world.unit(unit).value(value) {
+            self.record(Fact::ValueSet { unit, value, to }, rule, cause);
+        }
+    }
+
+    pub fn add_value(&mut self, unit: UnitId, value: ValueId, more: i32, rule: &RuleId, cause: Reason) {
+        self.set_value(unit, value, self.world.unit(unit).value(value).saturating_add(more), rule, cause);
+    }
+
+    /// Tests a unit's luck, at `needed` thousandths. In a preview there is no answer.
+    pub fn test(&mut self, purpose: &'static str, unit: UnitId, attempt: u32, needed: u32) -> Option<bool> {
+        let subject = self.world.unit(unit).id.folded();
+        let throw = Throw { turn: self.world.turn(), purpose, subject: &subject, object: "", attempt };
+        let rolled = self.dice()?.roll(throw, CERTAIN);
+        self.rolls.push(Roll { purpose, subject, attempt, needed, rolled });
+        Some(rolled < needed)
+    }
+
+    /// The unit that an order is for, and what it is to do.
+    pub fn subject<'c>(&self, command: &'c Command) -> Result<(UnitId, &'c Action), Refusal> {
+        let Order::Unit { unit, action } = &command.order else {
+            return Err(Refusal::general(Reason::Unreadable, "This order needs a unit."));
+        };
+        let commander = command.faction.as_ref().map(|id| self.lens().find_faction(id)).transpose()?;
+        let unit = Lens::new(&self.world, commander).own_unit(unit)?;
+        self.lens().ashore(unit)?;
+        Ok((unit, action))
+    }
+
+    pub fn rule_on(&mut self, command: &Command, ruling: Result<Ruling, Refusal>) {
+        let world = &self.world;
+        let faction = match &command.faction {
+            Some(id) => Some(world.find_faction(id).map_or(id, |faction| &world.faction(faction).id)),
+            None => command
+                .order
+                .subject()
+                .and_then(|unit| Lens::truth(world).ever_unit(unit))
+                .map(|unit| &world.faction(world.unit(unit).faction).id),
+        };
+        let verdict = Verdict::on(command, ruling.unwrap_or_else(Ruling::from));
+        self.verdicts.push(Verdict { faction: faction.cloned(), ..verdict });
+    }
+}
+
+impl Light {
+    pub fn on(self, world: &World) -> Lens<'_> {
+        match self {
+            Self::Play(_) => Lens::truth(world),
+            Self::Preview(faction) => Lens::of(world, faction),
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Folding facts into the world: the only way in which it changes.
+
+use std::sync::Arc;
+
+use super::{Stance, Traces, Unit, World};
+use crate::event::{Fact, Means};
+use crate::rules::Points;
+use crate::{FactionId, Place, UnitId};
+
+impl World {
+    /// Applies a fact that a phase produced from this very world. Nothing is judged again.
+    pub fn apply(&mut self, fact: &Fact) {
+        match fact {
+            Fact::Moved { unit, path, cost, means, .. } => {
+                let moved = &mut self.units[unit.index()];
+                moved.spent += *cost;
+                if *means == Means::Landing {
+                    moved.carrier = None;
+                }
+                if let Some(to) = path.last() {
+                    self.relocate(*unit, *to);
+                }
+            }
+            Fact::Spent { unit, spent } => self.units[unit.index()].spent = *spent,
+            Fact::Paced { unit, pace } => self.units[unit.index()].pace = Some(*pace),
+            Fact::Boarded { unit, carrier } => {
+                self.relocate(*unit, self.unit(*carrier).at);
+                self.units[unit.index()].carrier = Some(*carrier);
+            }
+            Fact::Captured { place, faction } => self.capture(*place, *faction),
+            Fact::Lost { unit, troops } => {
+                let left = self.unit(*unit).troops.minus(troops);
+                if left.is_empty() {
+                    self.remove(*unit);
+                }
+                self.units[unit.index()].troops = left;
+            }
+            Fact::Split { unit, id, troops, traits } => {
+                let parent = &mut self.units[unit.index()];
+                parent.troops = parent.troops.minus(troops);
+                let (id, troops) = (id.clone(), troops.clone());
+                let part = Unit { id, name: None, troops, traits: *traits, ..parent.clone() };
+                self.add(part);
+            }
+            Fact::Merged { unit, into } => {
+                self.remove(*unit);
+                let troops = std::mem::take(&mut self.units[unit.index()].troops);
+                let host = &mut self.units[into.index()];
+                host.troops = host.troops.plus(&troops);
+                self.traces.merged.insert(*unit, *into);
+            }
+            Fact::ValueSet { unit, value, to } => self.units[unit.index()].values[value.index()] = *to,
+            Fact::TraitsSet { unit, traits } => self.units[unit.index()].traits = *traits,
+            Fact::Declared { faction, toward, stance } => {
+                let stances = &mut Arc::make_mut(&mut self.factions[faction.index()]).stances;
+                match stance {
+                    Stance::Neutral => stances.remove(toward),
+                    _ => stances.insert(*toward, *stance),
+                };
+            }
+            Fact::Met { unit, at } => {
+                self.traces.meetings.insert((*at, *unit));
+            }
+            Fact::AssaultBegan { unit, at, order } => {
+                self.traces.assaults.insert(*unit, (*at, *order));
+            }
+            Fact::AssaultEnded { unit } => {
+                self.traces.assaults.remove(unit);
+            }
+            Fact::Fought(battle) => {
+                *self.traces.battles.entry(battle.at).or_default() += 1;
+                self.traces.victors.extend(battle.winners().iter().map(|fighter| fighter.unit));
+                self.traces.beaten.extend(battle.losers().iter().map(|fighter| fighter.unit));
+            }
+            Fact::Looked { faction, patches } => Arc::make_mut(&mut self.knowledge[faction.index()]).look(patches),
+            Fact::Scouted { faction, sightings } => {
+                Arc::make_mut(&mut self.knowledge[faction.index()]).scout(sightings.clone());
+            }
+            Fact::Noted { .. } => {}
+            Fact::TurnEnded => self.end_turn(),
+        }
+    }
+
+    /// Moves a unit, and its cargo with it.
+    pub(crate) fn relocate(&mut self, unit: UnitId, to: Place) {
+        let cargo: Vec<_> = self.cargo(unit).collect();
+        for moved in cargo.into_iter().chain([unit]) {
+            self.unstack(moved);
+            self.units[moved.index()].at = to;
+            let stack = &mut self.stacks[to.index()];
+            stack.insert(stack.partition_point(|other| *other < moved), moved);
+        }
+    }
+
+    fn unstack(&mut self, unit: UnitId) {
+        let place = self.unit(unit).at;
+        let stack = &mut self.stacks[place.index()];
+        if let Ok(at) = stack.binary_search(&unit) {
+            stack.remove(at);
+        }
+    }
+
+    fn add(&mut self, unit: Unit) {
+        let slot = UnitId(self.units.len() as u32);
+        self.stacks[unit.at.index()].push(slot);
+        self.rosters[unit.faction.index()].push_back(slot);
+        self.later_units.insert(unit.id.clone(), slot);
+        self.units.push(unit);
+    }
+
+    fn remove(&mut self, unit: UnitId) {
+        self.unstack(unit);
+        self.units[unit.index()].carrier = None;
+    }
+
+    fn capture(&mut self, place: Place, captor: FactionId) {
+        let loser = self.owners[place.index()].replace(captor);
+        // In a sealed turn nobody watches: what a faction sees is as old as its last report.
+        let watched = self.rules().turn.mode.is_live();
+        for faction in self.factions() {
+            let knowledge = self.knowledge(faction);
+            if !knowledge.explored.contains(place) {
+                continue;
+            }
+            let told = faction == captor || Some(faction) == loser || watched && knowledge.visible.contains(place);
+            let misled = &mut Arc::make_mut(&mut self.knowledge[faction.index()]).old_owners;
+            if told {
+                misled.remove(&place);
+            } else {
+                misled.entry(place).or_insert(loser);
+            }
+        }
+    }
+
+    fn end_turn(&mut self) {
+        for slot in 0..self.units.len() {
+            if self.units[slot].spent != Points::ZERO || self.units[slot].pace.is_some() {
+                let unit = &mut self.units[slot];
+                (unit.spent, unit.pace) = (Points::ZERO, None);
+            }
+        }
+        self.traces = Traces::default();
+        self.turn += 1;
+    }
+}

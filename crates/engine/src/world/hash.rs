@@ -1,0 +1,169 @@
+//! The hash of a world between two turns. `docs/formats.md` specifies the encoding.
+
+use super::World;
+use crate::board::Shape;
+use crate::fog::PlaceSet;
+use crate::rules::{Tags, Value};
+use crate::{FactionId, Id, UnitId};
+
+const VERSION: &str = "daymarch world v1";
+
+impl World {
+    /// BLAKE3 of the world's state, in hex. It depends on public ids and words alone.
+    pub fn hash(&self) -> String {
+        let mut out = Encoder { world: self, hasher: blake3::Hasher::new(), buffer: Vec::new() };
+        out.text(VERSION);
+        out.number(self.turn);
+        out.number(self.has_fog());
+        out.board();
+        out.list(self.setting.factions.values().copied(), Encoder::faction);
+        out.list(self.by_id(self.slots().map(|(unit, _)| unit)), Encoder::unit);
+        out.hasher.update(&out.buffer).finalize().to_hex().to_string()
+    }
+}
+
+struct Encoder<'w> {
+    world: &'w World,
+    hasher: blake3::Hasher,
+    /// BLAKE3 is fast only on long inputs.
+    buffer: Vec<u8>,
+}
+
+impl Encoder<'_> {
+    fn bytes(&mut self, bytes: &[u8]) {
+        self.buffer.extend_from_slice(bytes);
+        if self.buffer.len() >= 1 << 16 {
+            self.hasher.update(&self.buffer);
+            self.buffer.clear();
+        }
+    }
+
+    fn number(&mut self, number: impl Into<u32>) {
+        self.bytes(&number.into().to_le_bytes());
+    }
+
+    fn text(&mut self, text: &str) {
+        self.number(text.len() as u32);
+        self.bytes(text.as_bytes());
+    }
+
+    fn id(&mut self, id: Option<&Id>) {
+        self.text(&id.map(Id::folded).unwrap_or_default());
+    }
+
+    /// A 1 before each item, and a 0 after the last.
+    fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut item: impl FnMut(&mut Self, T)) {
+        for next in items {
+            self.bytes(&[1]);
+            item(self, next);
+        }
+        self.bytes(&[0]);
+    }
+
+    fn figures<'a>(&mut self, figures: impl Iterator<Item = (&'a str, u32)>) {
+        self.list(sorted(figures), |out, (word, figure)| {
+            out.text(word);
+            out.number(figure);
+        });
+    }
+
+    fn traits(&mut self, traits: Tags) {
+        self.list(sorted(self.world.rules().vocabulary.tag_words(traits)), Self::text);
+    }
+
+    /// Defaults are left out, so that a ruleset can gain a value without changing old hashes.
+    fn values(&mut self, declared: &[Value], values: &[i32]) {
+        let changed = declared.iter().zip(values).filter(|(value, figure)| value.default != **figure);
+        self.figures(changed.map(|(value, figure)| (value.word.as_str(), figure.cast_unsigned())));
+    }
+
+    fn owner(&mut self, owner: Option<FactionId>) {
+        self.id(owner.map(|faction| &self.world.faction(faction).id));
+    }
+
+    fn places(&mut self, places: &PlaceSet) {
+        self.list(places.runs(), |out, (first, length)| {
+            out.number(first.0);
+            out.number(length);
+        });
+    }
+
+    fn board(&mut self) {
+        let (world, board) = (self.world, self.world.board());
+        match board.shape() {
+            Shape::Grid(grid) => {
+                self.text(grid.tiling.word());
+                self.text(grid.wrap.word());
+                self.number(grid.width);
+                self.number(grid.height);
+            }
+            Shape::Territories(territories) => {
+                self.text("territories");
+                self.list(territories, |out, territory| {
+                    out.id(Some(&territory.id));
+                    out.number(territory.value);
+                    out.list(&territory.borders, |out, border| out.number(border.0));
+                });
+            }
+        }
+        let vocabulary = &world.rules().vocabulary;
+        let written = board.palette().iter().map(|words| words.without(vocabulary.derived()));
+        let terrains: Vec<_> = written.map(|words| sorted(vocabulary.terrain_words(words)).join(" ")).collect();
+        self.list(board.places(), |out, place| {
+            out.number(place.0);
+            out.text(&terrains[board.kind(place)]);
+            out.owner(world.owner(place));
+        });
+        self.list(board.edges(), |out, (a, b, edge)| {
+            out.number(a.0);
+            out.number(b.0);
+            out.number(u32::from(edge.road) + 2 * u32::from(edge.river));
+        });
+    }
+
+    fn faction(&mut self, id: FactionId) {
+        let world = self.world;
+        let (faction, knowledge) = (world.faction(id), world.knowledge(id));
+        self.id(Some(&faction.id));
+        self.traits(faction.traits);
+        self.values(&world.rules().vocabulary.faction_values, &faction.values);
+        let stances = faction.stances.iter().map(|(other, stance)| (&world.faction(*other).id, stance.word()));
+        self.list(sorted(stances), |out, (other, stance)| {
+            out.id(Some(other));
+            out.text(stance);
+        });
+        self.places(&knowledge.explored);
+        self.places(&knowledge.visible);
+        self.list(&knowledge.old_owners, |out, (place, owner)| {
+            out.number(place.0);
+            out.owner(*owner);
+        });
+        let ids = |observer, target| (&world.unit(observer).id, &world.unit(target).id);
+        let sightings = knowledge.sightings().iter().map(|seen| (ids(seen.observer, seen.target), seen.seen_back));
+        self.list(sorted(sightings), |out, ((observer, target), seen_back)| {
+            out.id(Some(observer));
+            out.id(Some(target));
+            out.number(seen_back);
+        });
+    }
+
+    fn unit(&mut self, id: UnitId) {
+        let (world, vocabulary) = (self.world, &self.world.rules().vocabulary);
+        let unit = world.unit(id);
+        self.id(Some(&unit.id));
+        self.figures(unit.troops.iter().map(|(troop, count)| (vocabulary.troop(troop).word.as_str(), count)));
+        if !unit.is_gone() {
+            self.owner(Some(unit.faction));
+            self.number(unit.at.0);
+            self.id(unit.carrier.map(|carrier| &world.unit(carrier).id));
+            self.traits(unit.traits);
+            self.values(&vocabulary.unit_values, &unit.values);
+        }
+    }
+}
+
+fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut items: Vec<_> = items.collect();
+    items.sort();
+    items
+}

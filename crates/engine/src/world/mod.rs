@@ -1,0 +1,221 @@
+//! The world: everything that a turn can change, and the indexes that make it quick to ask about.
+
+mod apply;
+mod faction;
+mod hash;
+mod troops;
+mod unit;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, PoisonError, RwLock};
+
+use imbl::{OrdMap, OrdSet, Vector};
+use smallvec::SmallVec;
+
+pub use self::faction::{Faction, Stance};
+pub use self::troops::Troops;
+pub use self::unit::{Unit, Values};
+use crate::chunked::Chunked;
+use crate::fog::{self, Knowledge};
+use crate::rules::{Relation, Tags, Tariff};
+use crate::{Board, Dice, FactionId, Id, Place, Ruleset, UnitId};
+
+/// A world between two turns, without its indexes: what a scenario or a snapshot holds.
+#[derive(Clone)]
+pub struct Parts {
+    pub rules: Arc<Ruleset>,
+    pub board: Board,
+    pub fog: bool,
+    pub turn: u32,
+    pub factions: Vec<Faction>,
+    /// By faction; may be left empty.
+    pub knowledge: Vec<Knowledge>,
+    /// By place.
+    pub owners: Vec<Option<FactionId>>,
+    pub units: Vec<Unit>,
+}
+
+/// What does not change in play.
+struct Setting {
+    rules: Arc<Ruleset>,
+    board: Board,
+    fog: bool,
+    factions: BTreeMap<Id, FactionId>,
+    /// The units that the world was built with, sorted by id.
+    first_units: Vec<UnitId>,
+    /// A memo: profiles are too many to compile ahead, and few are ever met.
+    tariffs: RwLock<BTreeMap<Tags, Arc<Tariff>>>,
+}
+
+/// What one phase leaves for a later one. It is empty between turns.
+#[derive(Clone, Default)]
+pub(crate) struct Traces {
+    /// Passengers that are storming a shore, with the place and the ordinal of their order.
+    pub assaults: OrdMap<UnitId, (Place, u32)>,
+    /// Units that stopped short of a place because an enemy made for it too.
+    pub meetings: OrdSet<(Place, UnitId)>,
+    pub battles: OrdMap<Place, u32>,
+    pub victors: OrdSet<UnitId>,
+    pub beaten: OrdSet<UnitId>,
+    /// Units that have joined another, and which.
+    pub merged: OrdMap<UnitId, UnitId>,
+}
+
+/// Cloning takes constant time, and a clone shares all that it does not change.
+#[derive(Clone)]
+pub struct World {
+    setting: Arc<Setting>,
+    turn: u32,
+    factions: Chunked<Arc<Faction>>,
+    knowledge: Chunked<Arc<Knowledge>>,
+    owners: Chunked<Option<FactionId>>,
+    units: Chunked<Unit>,
+    /// The units at each place, cargo included, sorted.
+    stacks: Chunked<SmallVec<[UnitId; 4]>>,
+    /// The units that each faction has had.
+    rosters: Chunked<Vector<UnitId>>,
+    later_units: OrdMap<Id, UnitId>,
+    pub(crate) traces: Traces,
+}
+
+impl World {
+    /// Indexes the parts, whose references to each other must be sound.
+    pub fn new(parts: Parts) -> Self {
+        let Parts { rules, board, fog, turn, factions, mut knowledge, owners, units } = parts;
+        knowledge.resize_with(factions.len(), Knowledge::default);
+        let mut stacks = Chunked::filled(SmallVec::new(), board.slots());
+        let mut rosters = Chunked::filled(Vector::new(), factions.len());
+        for (id, unit) in (0..).map(UnitId).zip(&units).filter(|(_, unit)| !unit.is_gone()) {
+            stacks[unit.at.index()].push(id);
+            rosters[unit.faction.index()].push_back(id);
+        }
+        let mut first_units: Vec<_> = (0..units.len() as u32).map(UnitId).collect();
+        first_units.sort_by_key(|unit| &units[unit.index()].id);
+        let by_id = (0..factions.len()).map(|at| (factions[at].id.clone(), FactionId(at as u16))).collect();
+        Self {
+            setting: Arc::new(Setting { rules, board, fog, factions: by_id, first_units, tariffs: RwLock::default() }),
+            turn,
+            factions: factions.into_iter().map(Arc::new).collect(),
+            knowledge: knowledge.into_iter().map(Arc::new).collect(),
+            owners: owners.into_iter().collect(),
+            units: units.into_iter().collect(),
+            stacks,
+            rosters,
+            later_units: OrdMap::new(),
+            traces: Traces::default(),
+        }
+    }
+
+    /// A scenario's world as if a turn had just been reported: everyone has looked around.
+    pub fn begin(parts: Parts, dice: Dice) -> Self {
+        fog::first_look(Self::new(Parts { turn: 0, ..parts }), dice)
+    }
+
+    pub fn rules(&self) -> &Ruleset {
+        &self.setting.rules
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.setting.board
+    }
+
+    pub fn has_fog(&self) -> bool {
+        self.setting.fog
+    }
+
+    /// The open turn, counted from 1.
+    pub fn turn(&self) -> u32 {
+        self.turn
+    }
+
+    /// In the scenario's sequence.
+    pub fn factions(&self) -> impl Iterator<Item = FactionId> + use<> {
+        (0..self.factions.len()).map(|at| FactionId(at as u16))
+    }
+
+    pub fn faction(&self, faction: FactionId) -> &Faction {
+        &self.factions[faction.index()]
+    }
+
+    pub fn find_faction(&self, id: &Id) -> Option<FactionId> {
+        self.setting.factions.get(id).copied()
+    }
+
+    pub fn knowledge(&self, faction: FactionId) -> &Knowledge {
+        &self.knowledge[faction.index()]
+    }
+
+    pub fn relation(&self, faction: FactionId, other: Option<FactionId>) -> Relation {
+        let Some(other) = other else { return Relation::Nobody };
+        if other == faction {
+            return Relation::Own;
+        }
+        match (self.faction(faction).stance(other), self.faction(other).stance(faction)) {
+            (Stance::War, _) | (_, Stance::War) => Relation::Enemy,
+            (Stance::Allied, Stance::Allied) => Relation::Ally,
+            _ => Relation::Neutral,
+        }
+    }
+
+    pub fn are_enemies(&self, a: FactionId, b: FactionId) -> bool {
+        self.relation(a, Some(b)) == Relation::Enemy
+    }
+
+    pub fn owner(&self, place: Place) -> Option<FactionId> {
+        self.owners[place.index()]
+    }
+
+    pub fn unit(&self, unit: UnitId) -> &Unit {
+        &self.units[unit.index()]
+    }
+
+    /// Every unit that there has been, by slot.
+    pub fn slots(&self) -> impl Iterator<Item = (UnitId, &Unit)> {
+        (0..).map(UnitId).zip(self.units.iter())
+    }
+
+    /// The units that there are now, by slot.
+    pub fn units(&self) -> impl Iterator<Item = (UnitId, &Unit)> {
+        self.slots().filter(|(_, unit)| !unit.is_gone())
+    }
+
+    pub fn units_of(&self, faction: FactionId) -> impl Iterator<Item = UnitId> {
+        self.rosters[faction.index()].iter().copied().filter(|unit| !self.unit(*unit).is_gone())
+    }
+
+    /// The unit that has or had this id.
+    pub fn find_unit(&self, id: &Id) -> Option<UnitId> {
+        let first = &self.setting.first_units;
+        match first.binary_search_by(|unit| self.unit(*unit).id.cmp(id)) {
+            Ok(at) => Some(first[at]),
+            Err(_) => self.later_units.get(id).copied(),
+        }
+    }
+
+    /// Sorts units by their public ids, the only sequence that an outcome may depend on.
+    pub fn by_id(&self, units: impl IntoIterator<Item = UnitId>) -> Vec<UnitId> {
+        let mut units: Vec<_> = units.into_iter().collect();
+        units.sort_by_key(|unit| &self.unit(*unit).id);
+        units
+    }
+
+    /// The units at a place that are not cargo.
+    pub fn standing(&self, place: Place) -> impl Iterator<Item = UnitId> {
+        self.stacks[place.index()].iter().copied().filter(|unit| self.unit(*unit).carrier.is_none())
+    }
+
+    pub fn cargo(&self, carrier: UnitId) -> impl Iterator<Item = UnitId> {
+        let stack = &self.stacks[self.unit(carrier).at.index()];
+        stack.iter().copied().filter(move |unit| self.unit(*unit).carrier == Some(carrier))
+    }
+
+    pub fn tariff(&self, tags: Tags) -> Arc<Tariff> {
+        let tariffs = &self.setting.tariffs;
+        if let Some(tariff) = tariffs.read().unwrap_or_else(PoisonError::into_inner).get(&tags) {
+            return tariff.clone();
+        }
+        let tariff = Arc::new(Tariff::compile(&self.rules().rules, self.board().palette(), tags));
+        tariffs.write().unwrap_or_else(PoisonError::into_inner).insert(tags, tariff.clone());
+        tariff
+    }
+}

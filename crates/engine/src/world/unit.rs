@@ -1,0 +1,40 @@
+//! A unit: troops that move and fight as one.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::Troops;
+use crate::rules::{PaceId, Points, Tags, ValueId};
+use crate::{FactionId, Id, Place, UnitId};
+
+/// A figure for each value that the ruleset declares.
+pub type Values = SmallVec<[i32; 8]>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unit {
+    pub id: Id,
+    pub name: Option<Arc<str>>,
+    pub faction: FactionId,
+    /// Cargo is at its carrier's place, and a unit that is gone keeps its last one.
+    pub at: Place,
+    pub carrier: Option<UnitId>,
+    /// Empty once the unit is gone. It keeps its slot, since its id is never used again.
+    pub troops: Troops,
+    pub traits: Tags,
+    pub values: Values,
+    /// What it has spent of this turn's allowance.
+    pub spent: Points,
+    /// The pace that it was ordered to keep this turn.
+    pub pace: Option<PaceId>,
+}
+
+impl Unit {
+    pub fn is_gone(&self) -> bool {
+        self.troops.is_empty()
+    }
+
+    pub fn value(&self, value: ValueId) -> i32 {
+        self.values[value.index()]
+    }
+}

@@ -1,0 +1,158 @@
+//! Answering a case's queries, and comparing the answers with what it expects.
+
+use daymarch_engine::combat::Battle;
+use daymarch_engine::job::Resolution;
+use daymarch_engine::movement::{Mover, Profile, reach, route};
+use daymarch_engine::{Command, Event, Fact, FactionId, Id, Lens, UnitId, Verdict, World, preview};
+
+use super::expect::{Answer, Aspect, Expectation, Query};
+use crate::orders::Intake;
+
+/// The start of a case, or the end of one of its turns.
+pub(super) struct Moment {
+    pub world: World,
+    /// The world just before the turn's end renewed everyone's points.
+    unrenewed: World,
+    events: Vec<Event>,
+    verdicts: Vec<Verdict>,
+    /// What checking the orders beforehand said.
+    checks: Vec<Verdict>,
+}
+
+impl Moment {
+    pub fn at_start(world: World) -> Self {
+        Self { unrenewed: world.clone(), world, events: Vec::new(), verdicts: Vec::new(), checks: Vec::new() }
+    }
+
+    pub fn after(before: World, commands: Vec<Command>, refused: Vec<Verdict>, resolution: Resolution) -> Self {
+        let Resolution { world, events, verdicts } = resolution;
+        // Orders are checked for a faction, which the engine has now told us for those with none.
+        let owned = commands
+            .into_iter()
+            .zip(&verdicts)
+            .map(|(command, verdict)| Command { faction: verdict.faction.clone(), ..command });
+        let checks = Intake::merge(refused.clone(), preview::check(&before, owned.collect()));
+        let mut unrenewed = before;
+        events.iter().filter(|event| event.fact != Fact::TurnEnded).for_each(|event| unrenewed.apply(&event.fact));
+        Self { world, unrenewed, events, verdicts: Intake::merge(refused, verdicts), checks }
+    }
+
+    /// What is wrong, if the expectation is not met.
+    pub fn contradiction(&self, Expectation { about, query, answer, .. }: &Expectation) -> Option<String> {
+        let lines = self.observe(query);
+        let (met, expected) = match answer {
+            Answer::Text(text) => (lines.join(" ").to_lowercase() == text.to_lowercase(), format!("`{text}`")),
+            Answer::Number(range) => {
+                let (least, most) = (range.start(), range.end());
+                let shown = if least == most { least.to_string() } else { format!("{least} to {most}") };
+                (lines.concat().parse().is_ok_and(|number| range.contains(&number)), shown)
+            }
+            Answer::Patterns(patterns) => {
+                let met = patterns.len() == lines.len()
+                    && patterns.iter().zip(&lines).all(|(pattern, line)| matches(pattern, line));
+                return (!met).then(|| format!("{about}: expected {patterns:?}, but found {lines:?}."));
+            }
+        };
+        (!met).then(|| format!("{about}: expected {expected}, but found `{}`.", lines.join(" ")))
+    }
+
+    fn observe(&self, query: &Query) -> Vec<String> {
+        let world = &self.world;
+        let owner =
+            |owner: Option<FactionId>| Vec::from_iter(owner.map(|faction| world.faction(faction).id.to_string()));
+        match query {
+            Query::Unit(id, aspect) => match world.find_unit(id) {
+                Some(unit) if !world.unit(unit).is_gone() => self.unit(unit, aspect),
+                _ if matches!(aspect, Aspect::Gone) => vec![true.to_string()],
+                _ if matches!(aspect, Aspect::Troop(_)) => vec![0.to_string()],
+                _ => vec![format!("no unit {id}")],
+            },
+            Query::Owner(place) => owner(world.owner(*place)),
+            Query::RememberedOwner(faction, place) => owner(Lens::of(world, *faction).owner(*place)),
+            Query::Knowledge(faction, place) => {
+                let lens = Lens::of(world, *faction);
+                vec![
+                    ["unknown", "remembered", "seen"][usize::from(lens.knows(*place)) + usize::from(lens.sees(*place))]
+                        .into(),
+                ]
+            }
+            Query::SeenUnits(faction) => self.ids(
+                Lens::of(world, *faction).units().into_iter().filter(|unit| world.unit(*unit).faction != *faction),
+            ),
+            Query::Told(faction) => self.events.iter().filter_map(|event| self.news(*faction, event)).collect(),
+            Query::Verdicts => self.verdicts.iter().map(verdict).collect(),
+            Query::Checks => self.checks.iter().map(verdict).collect(),
+            Query::Battles => {
+                let battles = self.events.iter().filter_map(|event| match &event.fact {
+                    Fact::Fought(battle) => Some(format!("{} {}", self.battle(battle), event.rule)),
+                    _ => None,
+                });
+                battles.collect()
+            }
+        }
+    }
+
+    fn unit(&self, id: UnitId, aspect: &Aspect) -> Vec<String> {
+        let (world, unit, rules) = (&self.world, self.world.unit(id), self.world.rules());
+        let (lens, mover) = (Lens::of(world, unit.faction), Mover::new(world, id, None));
+        let cost = |cost: Option<_>| cost.map_or(false.to_string(), |cost| rules.show(cost));
+        vec![match aspect {
+            Aspect::At => world.board().name(unit.at).to_string(),
+            Aspect::Aboard => return self.ids(unit.carrier),
+            Aspect::Gone => false.to_string(),
+            Aspect::Troop(troop) => unit.troops.count(*troop).to_string(),
+            Aspect::Value(value) => unit.value(*value).to_string(),
+            Aspect::Trait(tag) => unit.traits.meets(*tag).to_string(),
+            Aspect::Points => rules.show(mover.profile.allowance),
+            Aspect::Left => rules.show(Profile::of(&self.unrenewed, id).left),
+            Aspect::Cost(place) => {
+                cost(reach(lens, &mover).iter().find(|stop| stop.place == *place).map(|stop| stop.cost))
+            }
+            Aspect::Route(place) => {
+                cost(route(lens, &mover, *place).ok().map(|way| way.last().map(|end| end.cost).unwrap_or_default()))
+            }
+            Aspect::Reach => {
+                let mut places: Vec<_> =
+                    reach(lens, &mover).iter().map(|stop| world.board().name(stop.place).to_string()).collect();
+                places.sort_by_cached_key(|place| Id::new(place));
+                return places;
+            }
+            Aspect::Scouted => {
+                return self.ids(world.knowledge(unit.faction).sightings_by(id).iter().map(|seen| seen.target));
+            }
+        }]
+    }
+
+    fn ids(&self, units: impl IntoIterator<Item = UnitId>) -> Vec<String> {
+        self.world.by_id(units).into_iter().map(|unit| self.world.unit(unit).id.to_string()).collect()
+    }
+
+    fn news(&self, faction: FactionId, event: &Event) -> Option<String> {
+        let Fact::Noted { unit } = event.fact else { return None };
+        let unit = self.world.unit(unit);
+        (unit.faction == faction).then(|| format!("{} {} {}", unit.id, event.cause.code(), event.rule))
+    }
+
+    fn battle(&self, battle: &Battle) -> String {
+        let faction = |unit| &self.world.faction(self.world.unit(unit).faction).id;
+        let (attacker, winner) = (faction(battle.attackers[0].unit), faction(battle.winners()[0].unit));
+        let sides = [&battle.attackers, &battle.defenders]
+            .map(|side| self.ids(side.iter().map(|fighter| fighter.unit)).join("+"));
+        let (at, kind) = (self.world.board().name(battle.at), battle.kind.word());
+        format!("{at} {kind} attacker={attacker} winner={winner} attackers={} defenders={}", sides[0], sides[1])
+    }
+}
+
+/// Whether the line has every word of the pattern, and none of those written with a `!`.
+fn matches(pattern: &str, line: &str) -> bool {
+    let has = |word: &str| line.split(' ').any(|own| own.to_lowercase() == word.to_lowercase());
+    pattern.split_whitespace().all(|word| word.strip_prefix('!').map_or_else(|| has(word), |word| !has(word)))
+}
+
+fn verdict(Verdict { ruling, .. }: &Verdict) -> String {
+    let mut words = vec![ruling.outcome.word().to_owned()];
+    words.extend(ruling.cause.iter().map(|(reason, rule)| format!("{} {rule}", reason.code())));
+    words.extend(ruling.ends_at.iter().map(|place| format!("at={place}")));
+    words.extend((!ruling.warnings.is_empty()).then(|| "warning".to_owned()));
+    words.join(" ")
+}

@@ -1,0 +1,48 @@
+//! What is wrong with a file, and where.
+
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Defect {
+    pub file: String,
+    /// Counted from 1; 0 for the file as a whole.
+    pub line: u32,
+    pub message: String,
+}
+
+/// Every defect of an input, in the sequence of its lines.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Defects(pub Vec<Defect>);
+
+impl Defects {
+    pub fn one(file: &str, line: u32, message: impl Into<String>) -> Self {
+        Self(vec![Defect { file: file.to_owned(), line, message: message.into() }])
+    }
+}
+
+/// Users' text, made fit to quote in a message: short, and with no control characters.
+pub(crate) fn excerpt(text: &str) -> String {
+    const MOST: usize = 80;
+    let mut short: String = text.chars().take(MOST).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if text.chars().nth(MOST).is_some() {
+        short.push('…');
+    }
+    short
+}
+
+impl fmt::Display for Defect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            0 => write!(f, "{}: {}", self.file, self.message),
+            line => write!(f, "{}:{line}: {}", self.file, self.message),
+        }
+    }
+}
+
+impl fmt::Display for Defects {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.iter().map(Defect::to_string).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl std::error::Error for Defects {}

@@ -1,0 +1,226 @@
+//! Reading TOML by hand, so that every defect is found in one pass and has its line.
+//!
+//! A reader that meets a defect notes it and gives `None`; its caller goes on with a default.
+
+use std::cell::{OnceCell, RefCell};
+use std::ops::RangeInclusive;
+
+use daymarch_engine::did_you_mean;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::defect::excerpt;
+use crate::{Defect, Defects, Source};
+
+pub(crate) struct Document<'s> {
+    source: &'s Source,
+    line_ends: OnceCell<Vec<usize>>,
+    defects: RefCell<Vec<Defect>>,
+    warnings: RefCell<Vec<Defect>>,
+}
+
+/// A value, and the key that it stands under.
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'d> {
+    document: &'d Document<'d>,
+    value: &'d Spanned<DeValue<'d>>,
+    pub key: &'d str,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Table<'d> {
+    pub node: Node<'d>,
+    entries: &'d DeTable<'d>,
+}
+
+/// Parses the source and has `read` make something of it. Gives that and the warnings, unless
+/// there was a defect. `read` may give `None` only after noting one.
+pub(crate) fn read<T>(source: &Source, read: impl FnOnce(Node<'_>) -> Option<T>) -> Result<(T, Vec<Defect>), Defects> {
+    let document =
+        Document { source, line_ends: OnceCell::new(), defects: RefCell::default(), warnings: RefCell::default() };
+    let (root, errors) = DeTable::parse_recoverable(&source.text);
+    for error in &errors {
+        let at = error.span().map_or(0, |span| span.start);
+        let message = format!("This is not valid TOML: {}.", error.message().trim().replace('\n', "; "));
+        document.defects.borrow_mut().push(document.defect(at, message));
+    }
+    // What follows from a syntax error is noise: the first on each line is enough.
+    document.defects.borrow_mut().dedup_by_key(|defect| defect.line);
+    let root = Spanned::new(root.span(), DeValue::Table(root.into_inner()));
+    let value = errors.is_empty().then(|| read(Node { document: &document, value: &root, key: "the file" })).flatten();
+    let mut defects = document.defects.take();
+    defects.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+    defects.dedup();
+    value.filter(|_| defects.is_empty()).map(|value| (value, document.warnings.take())).ok_or(Defects(defects))
+}
+
+impl Document<'_> {
+    fn line(&self, offset: usize) -> u32 {
+        let ends = self.line_ends.get_or_init(|| self.source.text.match_indices('\n').map(|(at, _)| at).collect());
+        ends.partition_point(|end| *end < offset) as u32 + 1
+    }
+
+    fn defect(&self, offset: usize, message: String) -> Defect {
+        Defect { file: self.source.name.clone(), line: self.line(offset), message }
+    }
+}
+
+impl<'d> Node<'d> {
+    pub fn line(&self) -> u32 {
+        self.document.line(self.value.span().start)
+    }
+
+    /// Notes a defect here. Gives `None`, for the reader to return.
+    pub fn fail<T>(&self, message: impl Into<String>) -> Option<T> {
+        self.document.defects.borrow_mut().push(self.document.defect(self.value.span().start, message.into()));
+        None
+    }
+
+    pub fn defect(&self, message: impl Into<String>) {
+        self.fail::<()>(message);
+    }
+
+    pub fn warn(&self, message: impl Into<String>) {
+        self.document.warnings.borrow_mut().push(self.document.defect(self.value.span().start, message.into()));
+    }
+
+    /// Takes over the defects of a file that this one refers to.
+    pub fn adopt<T>(&self, result: Result<T, Defects>) -> Option<T> {
+        result.map_err(|defects| self.document.defects.borrow_mut().extend(defects.0)).ok()
+    }
+
+    fn mistyped<T>(&self, expected: &str) -> Option<T> {
+        self.fail(format!("`{}` must be {expected}; found {}.", excerpt(self.key), self.value.get_ref().type_str()))
+    }
+
+    /// Notes a word that is not among the valid ones, and names the nearest.
+    pub fn unknown<T, S: AsRef<str>>(&self, what: &str, word: &str, valid: impl IntoIterator<Item = S>) -> Option<T> {
+        let valid: Vec<_> = valid.into_iter().collect();
+        let mut hint = did_you_mean(word, &valid);
+        if hint.is_empty() && (1..=24).contains(&valid.len()) {
+            hint = format!(" Known: {}.", valid.iter().map(S::as_ref).collect::<Vec<_>>().join(", "));
+        }
+        self.fail(format!("Unknown {what} `{}`.{hint}", excerpt(word)))
+    }
+
+    /// The same value, under the name that messages should use for it.
+    pub fn called(self, key: &'d str) -> Self {
+        Self { key, ..self }
+    }
+
+    pub fn is_table(&self) -> bool {
+        self.value.get_ref().is_table()
+    }
+
+    pub fn is_flag(&self) -> bool {
+        self.value.get_ref().is_bool()
+    }
+
+    pub fn is_text(&self) -> bool {
+        self.value.get_ref().is_str()
+    }
+
+    pub fn text(&self) -> Option<&'d str> {
+        self.value.get_ref().as_str().or_else(|| self.mistyped("text in quotes"))
+    }
+
+    /// Text, or a whole number written without quotes.
+    pub fn label(&self) -> Option<&'d str> {
+        let number = self.value.get_ref().as_integer().filter(|number| number.radix() == 10);
+        number.map(|number| number.as_str()).or_else(|| self.text())
+    }
+
+    pub fn flag(&self) -> Option<bool> {
+        self.value.get_ref().as_bool().or_else(|| self.mistyped("true or false"))
+    }
+
+    pub fn number<N>(&self, range: RangeInclusive<N>) -> Option<N>
+    where
+        N: TryFrom<i128> + PartialOrd + std::fmt::Display,
+    {
+        let written = self.value.get_ref().as_integer().or_else(|| self.mistyped("a whole number"))?;
+        let number = i128::from_str_radix(written.as_str(), written.radix()).ok().and_then(|n| N::try_from(n).ok());
+        number.filter(|number| range.contains(number)).or_else(|| {
+            let (key, written) = (excerpt(self.key), excerpt(written.as_str()));
+            self.fail(format!("`{key}` must be from {} to {}; found {written}.", range.start(), range.end()))
+        })
+    }
+
+    /// Any number no further from zero than `most`, to the nearest whole.
+    pub fn rounded(&self, most: i32) -> Option<i32> {
+        let fraction = self.value.get_ref().as_float().and_then(|number| number.as_str().parse::<f64>().ok());
+        match fraction.filter(|number| number.abs() <= most.into()) {
+            Some(number) => Some(number.round() as i32),
+            None => self.number(-most..=most),
+        }
+    }
+
+    /// One of a fixed set of words.
+    pub fn choice<T: Copy>(&self, words: &[(&str, T)]) -> Option<T> {
+        let word = self.text()?;
+        let found = words.iter().find(|(known, _)| known.eq_ignore_ascii_case(word));
+        found.map(|(_, value)| *value).or_else(|| self.unknown(self.key, word, words.iter().map(|(word, _)| word)))
+    }
+
+    pub fn list(&self) -> Vec<Self> {
+        let items = self.value.get_ref().as_array().or_else(|| self.mistyped("a list"));
+        items.map(|items| items.iter().map(|value| Self { value, ..*self }).collect()).unwrap_or_default()
+    }
+
+    /// A list, or one value that stands for a list of itself.
+    pub fn items(&self) -> Vec<Self> {
+        if self.value.get_ref().is_array() { self.list() } else { vec![*self] }
+    }
+
+    /// The values of a table whose keys are the user's.
+    pub fn entries(&self) -> Vec<Self> {
+        let entries = self.value.get_ref().as_table().or_else(|| self.mistyped("a table"));
+        let node =
+            |(key, value): (&'d Spanned<std::borrow::Cow<'d, str>>, _)| Self { value, key: key.get_ref(), ..*self };
+        entries.map(|entries| entries.iter().map(node).collect()).unwrap_or_default()
+    }
+
+    /// A table that may have these keys and no others.
+    pub fn table(&self, keys: &[&str]) -> Option<Table<'d>> {
+        let entries = self.value.get_ref().as_table().or_else(|| self.mistyped("a table"))?;
+        for (key, value) in entries.iter().filter(|(key, _)| !keys.contains(&key.get_ref().as_ref())) {
+            Self { value, ..*self }.unknown::<(), _>("key", key.get_ref(), keys);
+        }
+        Some(Table { node: *self, entries })
+    }
+}
+
+impl<'d> Table<'d> {
+    pub fn get(&self, key: &'d str) -> Option<Node<'d>> {
+        self.entries.get(key).map(|value| Node { value, key, ..self.node })
+    }
+
+    pub fn need(&self, key: &'d str) -> Option<Node<'d>> {
+        self.get(key).or_else(|| self.node.fail(format!("`{key}` is missing from {}.", self.described())))
+    }
+
+    fn described(&self) -> String {
+        match self.node.key {
+            "the file" => self.node.key.to_owned(),
+            key => format!("this `{}`", excerpt(key)),
+        }
+    }
+
+    /// The items of an optional list.
+    pub fn each(&self, key: &'d str) -> Vec<Node<'d>> {
+        self.get(key).map(|node| node.items()).unwrap_or_default()
+    }
+
+    /// The entries of an optional table.
+    pub fn entries(&self, key: &'d str) -> Vec<Node<'d>> {
+        self.get(key).map(|node| node.entries()).unwrap_or_default()
+    }
+
+    pub fn flag(&self, key: &'d str) -> bool {
+        self.get(key).and_then(|node| node.flag()).unwrap_or(false)
+    }
+
+    pub fn text(&self, key: &'d str) -> &'d str {
+        self.get(key).and_then(|node| node.text()).unwrap_or_default()
+    }
+}

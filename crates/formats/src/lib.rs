@@ -1,0 +1,17 @@
+//! Text in and out: rulesets, scenarios, orders, cases and maps.
+//!
+//! Input is checked once, into types that the engine can trust. A reader goes on after a
+//! defect, so that one run reports them all.
+
+pub mod case;
+mod defect;
+mod document;
+pub mod games;
+pub mod orders;
+pub mod ruleset;
+pub mod scenario;
+mod source;
+
+pub use defect::{Defect, Defects};
+pub use scenario::Scenario;
+pub use source::Source;

@@ -1,0 +1,265 @@
+//! The grammar of one line of order text.
+
+use std::collections::VecDeque;
+
+use daymarch_engine::board::Direction;
+use daymarch_engine::order::{Action, Ref};
+use daymarch_engine::world::Stance;
+use daymarch_engine::{Id, Order, Reason, Refusal, did_you_mean};
+
+use super::tokens::{Token, tokens};
+use crate::defect::excerpt;
+
+/// The words that can begin a line, and so cannot be ids.
+pub const LEADING_WORDS: [&str; 6] = ["campaign", "turn", "faction", "stance", "build", "move-people"];
+
+const VERBS: [&str; 12] =
+    ["move", "go", "hold", "pursue", "attack", "load", "unload", "airlift", "airdrop", "set", "split", "merge"];
+/// Verbs of the order language for which the engine has no mechanic.
+const FOREIGN_VERBS: [&str; 7] = ["force-march", "anchor", "group", "cast", "retreat", "standing", "transfer"];
+
+/// The turncard digit that orders a pursuit.
+const PURSUIT: &str = "7";
+const LONGEST_LINE: usize = 4096;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Line {
+    Blank,
+    Campaign(String),
+    Turn(u32),
+    Faction(Id),
+    Order(Order),
+}
+
+fn unreadable<T>(message: impl Into<String>) -> Result<T, Refusal> {
+    Err(Refusal::general(Reason::Unreadable, message))
+}
+
+pub(super) fn parse(line: &str) -> Result<Line, Refusal> {
+    let Some(tokens) = tokens(line) else { return unreadable("A quotation mark is not closed.") };
+    if tokens.len() > LONGEST_LINE {
+        return unreadable(format!("A line may have {LONGEST_LINE} words at most."));
+    }
+    let mut words = Words(tokens.into());
+    let keyword = match words.peek() {
+        None => return Ok(Line::Blank),
+        Some(Token::Word(word)) => word.to_lowercase(),
+        Some(_) => String::new(),
+    };
+    if LEADING_WORDS.contains(&keyword.as_str()) {
+        words.next();
+    }
+    let line = match keyword.as_str() {
+        "campaign" => Line::Campaign(words.id("the campaign's name")?.to_string()),
+        "turn" => Line::Turn(words.number("the turn's number")?),
+        "faction" => Line::Faction(words.id("a faction's id")?),
+        "stance" => Line::Order(Order::Stance { toward: words.id("a faction's id")?, stance: words.stance()? }),
+        "build" | "move-people" => return Err(Refusal::not_in_ruleset(&format!("`{keyword}` order"))),
+        _ => {
+            let unit = words.unit("a unit")?;
+            Line::Order(Order::Unit { action: words.action(&keyword)?, unit })
+        }
+    };
+    match words.next() {
+        None => Ok(line),
+        extra => Words::expected("the end of the line", extra),
+    }
+}
+
+struct Words(VecDeque<Token>);
+
+impl Words {
+    /// Commas matter only inside a place; elsewhere they are spaces.
+    fn peek(&mut self) -> Option<&Token> {
+        while self.0.pop_front_if(|token| *token == Token::Comma).is_some() {}
+        self.0.front()
+    }
+
+    fn next(&mut self) -> Option<Token> {
+        self.peek()?;
+        self.0.pop_front()
+    }
+
+    fn expected<T>(what: &str, found: Option<Token>) -> Result<T, Refusal> {
+        unreadable(match found {
+            Some(Token::Word(word) | Token::Quoted(word)) => {
+                format!("Expected {what}, but found `{}`.", excerpt(&word))
+            }
+            Some(_) => format!("Expected {what}, but found `=`."),
+            None => format!("Expected {what}, but the line ends."),
+        })
+    }
+
+    fn id(&mut self, what: &str) -> Result<Id, Refusal> {
+        match self.next() {
+            Some(Token::Word(word)) if Id::new(&word).is_well_formed() => Ok(Id::new(&word)),
+            other => Self::expected(what, other),
+        }
+    }
+
+    fn word(&mut self, what: &str) -> Result<String, Refusal> {
+        self.id(what).map(|word| word.as_str().to_lowercase())
+    }
+
+    fn number(&mut self, what: &str) -> Result<u32, Refusal> {
+        let token = self.next();
+        token.as_ref().and_then(|token| token.digits()?.parse().ok()).map_or_else(|| Self::expected(what, token), Ok)
+    }
+
+    fn stance(&mut self) -> Result<Stance, Refusal> {
+        let word = self.word("allied, neutral or war")?;
+        let stance = Stance::WORDS.into_iter().find(|(known, _)| *known == word);
+        stance.map(|(_, stance)| Ok(stance)).unwrap_or_else(|| {
+            let hint = did_you_mean(&word, Stance::WORDS.map(|(word, _)| word));
+            unreadable(format!("A stance is allied, neutral or war, not `{word}`.{hint}"))
+        })
+    }
+
+    fn unit(&mut self, what: &str) -> Result<Ref, Refusal> {
+        self.peek();
+        match self.0.pop_front_if(|token| matches!(token, Token::Quoted(name) if name.len() <= 1024)) {
+            Some(Token::Quoted(name)) => Ok(Ref::Name(name)),
+            _ => self.id(what).map(Ref::Id),
+        }
+    }
+
+    fn place(&mut self) -> Result<Ref, Refusal> {
+        self.peek();
+        let number = |at: usize| self.0.get(at).and_then(Token::digits).and_then(|digits| digits.parse::<u32>().ok());
+        if let (Some(column), Some(Token::Comma), Some(row)) = (number(0), self.0.get(1), number(2)) {
+            self.0.drain(..3);
+            return Ok(Ref::id(&format!("{column},{row}")));
+        }
+        self.unit("a place")
+    }
+
+    /// Takes `pace=…` off the end of the line.
+    fn pace(&mut self) -> Option<String> {
+        let [.., Token::Word(key), Token::Equals, Token::Word(pace)] = &*self.0.make_contiguous() else { return None };
+        let pace = (key.eq_ignore_ascii_case("pace") && Id::new(pace).is_well_formed()).then(|| pace.to_lowercase())?;
+        self.0.truncate(self.0.len() - 3);
+        Some(pace)
+    }
+
+    /// One or more of something, to the end of the line.
+    fn several<T>(&mut self, one: impl Fn(&mut Self) -> Result<T, Refusal>) -> Result<Vec<T>, Refusal> {
+        let mut items = vec![one(self)?];
+        while self.peek().is_some() {
+            items.push(one(self)?);
+        }
+        Ok(items)
+    }
+
+    fn action(&mut self, subject: &str) -> Result<Action, Refusal> {
+        if self.peek().is_some_and(|token| token.digits().is_some()) {
+            return self.turncard();
+        }
+        let verb = self.word("an order, such as `move`")?;
+        Ok(match verb.as_str() {
+            "move" => Action::Move { pace: self.pace(), to: self.place()? },
+            "go" => Action::Go { pace: self.pace(), steps: self.several(Self::place)? },
+            "hold" => Action::Hold,
+            "pursue" => Action::Pursue { target: self.unit("the army to pursue")? },
+            "attack" => Action::Attack { at: self.place()? },
+            "load" => Action::Load { passenger: self.unit("the unit to load")? },
+            "unload" => {
+                let passenger = self.unit("the unit to unload")?;
+                Action::Unload { passenger, to: self.peek().is_some().then(|| self.place()).transpose()? }
+            }
+            "airlift" => Action::Airlift { passenger: self.unit("the unit to fly")?, to: self.place()? },
+            "airdrop" => Action::Airdrop { passenger: self.unit("the unit to drop")?, to: self.place()? },
+            "set" => Action::Set { word: self.word("a trait")? },
+            "split" => Action::Split {
+                suffix: self.id("a name for the new part")?.to_string(),
+                troops: self.several(Self::troop)?,
+            },
+            "merge" => Action::Merge { other: self.unit("the unit that joins")? },
+            foreign if FOREIGN_VERBS.contains(&foreign) => {
+                return Err(Refusal::not_in_ruleset(&format!("`{verb}` order")));
+            }
+            _ => {
+                let hints = [did_you_mean(&verb, VERBS), did_you_mean(subject, LEADING_WORDS)];
+                let hint = hints.into_iter().find(|hint| !hint.is_empty()).unwrap_or_default();
+                return unreadable(format!("`{verb}` is not an order.{hint}"));
+            }
+        })
+    }
+
+    fn troop(&mut self) -> Result<(String, u32), Refusal> {
+        let troop = self.word("troops, such as infantry=2")?;
+        match self.next() {
+            Some(Token::Equals) => Ok((troop, self.number("a number of troops")?)),
+            other => Self::expected(&format!("`=` and a number after `{troop}`"), other),
+        }
+    }
+
+    fn turncard(&mut self) -> Result<Action, Refusal> {
+        let boxes = self.several(|words| words.id("a turncard number"))?;
+        let boxes: Vec<_> = boxes.iter().map(Id::as_str).collect();
+        let (pace, directions) = match boxes[..] {
+            [PURSUIT] => return unreadable("A pursuit (7) needs the number of the army to pursue."),
+            [PURSUIT, ref target @ ..] => {
+                let spread = target.iter().all(|part| part.bytes().all(|byte| byte.is_ascii_digit()));
+                let target =
+                    Some(Id::new(&target.concat())).filter(|id| id.is_well_formed() && (spread || target.len() == 1));
+                let Some(target) = target else {
+                    return unreadable("A pursuit (7) takes an army's number, and nothing else.");
+                };
+                return Ok(Action::Pursue { target: Ref::Id(target) });
+            }
+            [pace @ ("8" | "9"), ref directions @ ..] => (pace.parse().ok(), directions),
+            ref directions => (None, directions),
+        };
+        let steps = directions.iter().map(|number| match number.as_bytes() {
+            [digit @ b'1'..=b'6'] => Ok(Direction::FLAT_HEX[usize::from(digit - b'1')]),
+            [b'7'..=b'9'] => unreadable(format!("{number} picks the march, and may only come first after the army.")),
+            _ => unreadable(format!("`{number}` is no direction: write 1 to 6, with spaces between.")),
+        });
+        Ok(Action::Turncard { pace, steps: steps.collect::<Result<_, _>>()? })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn understood(line: &str) -> String {
+        match parse(line) {
+            Ok(Line::Order(order)) => order.to_string(),
+            other => panic!("{line}: {other:?}"),
+        }
+    }
+
+    #[test]
+    fn every_order_reads_back_as_it_is_written() {
+        let lines = "12 move 4,7|12 move warsaw pace=forced|12 go ne 3,4 s|12 hold|3 9 1 1 2|3 8|3 pursue 12-a|12 attack 5,7|\
+            20 load 12|20 unload 12|20 unload 12 5,7|30 airlift 12 10,3|30 airdrop \"1st #2\" 10,3|12 set fast|\
+            12 split a infantry=2 truck=1|12 merge 13|stance blue war";
+        for line in lines.split('|') {
+            assert_eq!(understood(line), line);
+        }
+    }
+
+    #[test]
+    fn a_phones_punctuation_is_understood() {
+        assert_eq!(understood("12\u{a0}MOVE\t(4, 7) # east"), "12 move 4,7");
+        assert_eq!(understood("“Old Guard” go 1,0, 2,0"), "\"Old Guard\" go 1,0 2,0");
+        assert_eq!(understood("3, 9, 1,1"), "3 9 1 1");
+        assert_eq!(understood("12–a split b infantry = 2"), "12-a split b infantry=2");
+    }
+
+    #[test]
+    fn a_pursuits_target_may_be_spread_over_boxes() {
+        assert_eq!([understood("3 7 263"), understood("3 7 2 6 3")], ["3 pursue 263"; 2]);
+    }
+
+    #[test]
+    fn what_is_not_an_order_says_why() {
+        let message = |line: &str| parse(line).unwrap_err().message;
+        assert_eq!(message("12 mvoe 4,7"), "`mvoe` is not an order. Did you mean `move`?");
+        assert_eq!(message("factoin red"), "`red` is not an order. Did you mean `faction`?");
+        assert_eq!(message("12 move 4,7 now"), "Expected the end of the line, but found `now`.");
+        assert_eq!(message("3 1 9"), "9 picks the march, and may only come first after the army.");
+        assert!(message(&"x".repeat(10_000)).len() < 200);
+    }
+}

@@ -1,0 +1,170 @@
+//! Order text: reading it, and settling whose orders they are. `docs/orders.md` is its reference.
+
+mod line;
+mod tokens;
+
+use std::sync::Arc;
+
+use daymarch_engine::order::Origin;
+use daymarch_engine::{Command, Id, Order, Reason, Refusal, Verdict};
+
+pub use self::line::LEADING_WORDS;
+use self::line::Line;
+use crate::Source;
+use crate::defect::excerpt;
+
+/// Who hands the orders in.
+#[derive(Clone, Debug)]
+pub enum Author {
+    /// Whoever runs a scenario without a server: an order is its unit's owner's.
+    Anyone,
+    /// The game master, who says with `faction` lines whose orders follow.
+    GameMaster,
+    Faction(Id),
+}
+
+/// Takes in the order files of one submission or one turn.
+pub struct Intake {
+    campaign: Option<Id>,
+    turn: u32,
+    author: Author,
+    /// The orders that the engine is to judge.
+    pub commands: Vec<Command>,
+    /// The lines that did not get that far.
+    pub refused: Vec<Verdict>,
+}
+
+/// A line that is, or was meant to be, an order.
+struct Entry {
+    line: u32,
+    faction: Option<Id>,
+    /// A line that cannot be read keeps its text.
+    order: Result<Order, (String, Refusal)>,
+}
+
+impl Intake {
+    /// `campaign` is the name that a `campaign` line must match; with none, any will do.
+    pub fn new(campaign: Option<&str>, turn: u32, author: Author) -> Self {
+        Self { campaign: campaign.map(Id::new), turn, author, commands: Vec::new(), refused: Vec::new() }
+    }
+
+    pub fn add_text(&mut self, source: &Source) {
+        let (mut entries, mut mismatch, mut faction, mut in_signature) = (Vec::new(), None, None, false);
+        for (number, text) in (1..).zip(source.text.lines()) {
+            let line = line::parse(text);
+            // A signature runs to the end of its mail, which in joined files is the next heading.
+            let heading = matches!(line, Ok(Line::Campaign(_) | Line::Turn(_) | Line::Faction(_)));
+            in_signature = text == "-- " || in_signature && !heading;
+            if in_signature || text.trim_start().starts_with('>') {
+                continue;
+            }
+            let refused =
+                |refusal| Entry { line: number, faction: faction.clone(), order: Err((excerpt(text.trim()), refusal)) };
+            match line {
+                Ok(Line::Blank) => {}
+                Ok(Line::Faction(id)) => faction = Some(id),
+                Ok(Line::Order(order)) => {
+                    entries.push(Entry { line: number, faction: faction.clone(), order: Ok(order) })
+                }
+                Ok(heading) => {
+                    if let Some(refusal) = self.mismatch(&heading) {
+                        entries.push(refused(refusal.clone()));
+                        mismatch = Some(refusal);
+                    }
+                }
+                Err(refusal) => entries.push(refused(refusal)),
+            }
+        }
+        let file = source.name.as_str().into();
+        entries.into_iter().for_each(|entry| self.add(&file, entry, mismatch.as_ref()));
+    }
+
+    /// Orders that did not come as text. Each counts as a line of `file`.
+    pub fn add_orders(&mut self, file: &str, orders: impl IntoIterator<Item = (Option<Id>, Result<Order, Refusal>)>) {
+        let file = file.into();
+        for (line, (faction, order)) in (1..).zip(orders) {
+            self.add(&file, Entry { line, faction, order: order.map_err(|refusal| (String::new(), refusal)) }, None);
+        }
+    }
+
+    /// Puts the engine's verdicts and the refused lines together, in the sequence of the lines.
+    pub fn merge(refused: Vec<Verdict>, mut verdicts: Vec<Verdict>) -> Vec<Verdict> {
+        verdicts.extend(refused);
+        verdicts.sort_by_key(|verdict| verdict.origin.ordinal);
+        verdicts
+    }
+
+    fn mismatch(&self, heading: &Line) -> Option<Refusal> {
+        match (heading, &self.campaign) {
+            (Line::Turn(turn), _) if *turn != self.turn => Some(Refusal::general(
+                Reason::WrongTurn,
+                format!("The file is for turn {turn}, but turn {} is open.", self.turn),
+            )),
+            (Line::Campaign(name), Some(own)) if Id::new(name) != *own => Some(Refusal::general(
+                Reason::WrongCampaign,
+                format!("The file is for the campaign {name}, not {own}."),
+            )),
+            _ => None,
+        }
+    }
+
+    fn add(&mut self, file: &Arc<str>, Entry { line, faction, order }: Entry, mismatch: Option<&Refusal>) {
+        let origin = Origin { file: file.clone(), line, ordinal: (self.commands.len() + self.refused.len()) as u32 };
+        let (faction, unauthorised) = match (&self.author, faction) {
+            (Author::Faction(own), Some(other)) if other != *own => {
+                let message = format!("This follows `faction {other}`, but you give the orders of {own}.");
+                (Some(other), Some(Refusal::general(Reason::NotYourFaction, message)))
+            }
+            (Author::Faction(own), _) => (Some(own.clone()), None),
+            (Author::GameMaster, None) => {
+                let message = "Put a `faction` line before the order, or act as a faction.";
+                (None, Some(Refusal::general(Reason::FactionNeeded, message)))
+            }
+            (_, faction) => (faction, None),
+        };
+        let (text, refusal) = match (order, mismatch.cloned().or(unauthorised)) {
+            (Ok(order), None) => return self.commands.push(Command { faction, order, origin }),
+            (Ok(order), Some(refusal)) => (order.to_string(), refusal),
+            (Err(unreadable), _) => unreadable,
+        };
+        self.refused.push(Verdict { origin, faction, text, ruling: refusal.into() });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The lines that are passed on, and those that are refused with their reasons.
+    fn sort(author: Author, text: &str) -> (Vec<u32>, Vec<(u32, Reason)>) {
+        let mut intake = Intake::new(Some("autumn"), 7, author);
+        intake.add_text(&Source::new("red.orders", text));
+        let refused = intake.refused.iter().map(|line| (line.origin.line, line.ruling.cause.as_ref().unwrap().0));
+        (intake.commands.iter().map(|command| command.origin.line).collect(), refused.collect())
+    }
+
+    fn red() -> Author {
+        Author::Faction(Id::new("red"))
+    }
+
+    #[test]
+    fn a_bad_line_costs_only_itself_and_mail_is_passed_over() {
+        let mail = "Hello Sam\nturn 7\n1 hold\n> 2 hold\n3 hold\n-- \n4 hold";
+        assert_eq!(sort(red(), mail), (vec![3, 5], vec![(1, Reason::Unreadable)]));
+    }
+
+    #[test]
+    fn a_wrong_heading_refuses_the_whole_file() {
+        assert_eq!(sort(red(), "1 hold\nturn 6"), (vec![], vec![(1, Reason::WrongTurn), (2, Reason::WrongTurn)]));
+        assert_eq!(sort(red(), "campaign spring"), (vec![], vec![(1, Reason::WrongCampaign)]));
+        assert_eq!(sort(red(), "campaign Autumn\n1 hold"), (vec![2], vec![]));
+    }
+
+    #[test]
+    fn only_the_game_master_speaks_for_several_factions() {
+        let text = "1 hold\nfaction blue\n2 hold\nfaction RED\n3 hold";
+        assert_eq!(sort(red(), text), (vec![1, 5], vec![(3, Reason::NotYourFaction)]));
+        assert_eq!(sort(Author::GameMaster, text), (vec![3, 5], vec![(1, Reason::FactionNeeded)]));
+        assert_eq!(sort(Author::Anyone, text), (vec![1, 3, 5], vec![]));
+    }
+}

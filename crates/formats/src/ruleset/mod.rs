@@ -1,0 +1,86 @@
+//! Ruleset files. `docs/rulesets.md` is their reference.
+
+mod mechanics;
+mod names;
+mod rules;
+mod vocabulary;
+
+use daymarch_engine::rules::{BoardKind, Clause, Mode, TurnRules};
+use daymarch_engine::{Phase, RuleId, Ruleset};
+
+pub(crate) use self::names::{Names, Vocab};
+use crate::document::{self, Node, Table};
+use crate::{Defects, Source};
+
+const KEYS: &[&str] = &[
+    "id", "name", "boards", "scale", "turn", "clause", "terrain", "shore", "traits", "values", "troops", "pace", "rule",
+];
+
+/// Whether a file is meant as a ruleset, as opposed to a scenario.
+pub fn is_ruleset(source: &Source) -> bool {
+    let has = |root: Node<'_>, keys: &[&str]| root.entries().iter().any(|entry| keys.contains(&entry.key));
+    let looks_it = |root: Node<'_>| Some(has(root, KEYS) && !has(root, &["ruleset", "map"]));
+    document::read(source, looks_it).is_ok_and(|(is, _)| is)
+}
+
+pub fn read(source: &Source) -> Result<Ruleset, Defects> {
+    document::read(source, |root| ruleset(root, source)).map(|(ruleset, _)| ruleset)
+}
+
+fn ruleset(root: Node<'_>, source: &Source) -> Option<Ruleset> {
+    let file = root.table(&[KEYS, mechanics::KEYS].concat())?;
+    let id = file.need("id").and_then(|id| id.text()).unwrap_or_default().to_owned();
+    let boards = file.need("boards").map(|boards| boards.items()).unwrap_or_default();
+    let scale = file.get("scale").and_then(|scale| scale.number(1..=1000)).unwrap_or(1);
+    let clauses = clauses(file);
+    let vocabulary = vocabulary::read(file, &clauses, scale);
+    let names = Names { vocabulary: &vocabulary, clauses: &clauses, scale };
+    let rules = file.each("rule").into_iter().filter_map(|rule| rules::read(rule, names)).collect();
+    let (mechanics, turn) = (mechanics::read(file, names), turn(file));
+    let ruleset = Ruleset {
+        name: file.get("name").and_then(|name| name.text()).unwrap_or(&id).to_owned(),
+        id,
+        source: source.text.clone(),
+        boards: boards.iter().filter_map(|board| board.choice(&BoardKind::WORDS)).collect(),
+        scale,
+        turn: turn?,
+        clauses,
+        vocabulary,
+        rules,
+        mechanics,
+    };
+    mechanics::check_fit(file, &ruleset);
+    Some(ruleset)
+}
+
+fn clauses(file: Table<'_>) -> Vec<Clause> {
+    let mut clauses = Vec::<Clause>::new();
+    for clause in file.each("clause").iter().filter_map(|clause| clause.table(&["id", "says", "house"])) {
+        let says = clause.need("says").and_then(|says| says.text()).unwrap_or_default();
+        let Some(id) = clause.need("id").and_then(|id| id.text()).map(RuleId::new) else { continue };
+        if clauses.iter().any(|other| other.id == id) {
+            clause.node.defect(format!("The clause {id} is declared twice."));
+        }
+        let (house, house_part) = match clause.get("house") {
+            Some(part) if part.is_text() => (false, clause.text("house")),
+            _ => (clause.flag("house"), ""),
+        };
+        clauses.push(Clause { id, house, says: says.to_owned(), house_part: house_part.to_owned() });
+    }
+    clauses
+}
+
+fn turn(file: Table<'_>) -> Option<TurnRules> {
+    let turn = file.need("turn")?.table(&["mode", "phases"])?;
+    let listed: Vec<_> = Phase::WORDS.into_iter().filter(|(_, phase)| phase.is_listed()).collect();
+    let mut phases = Vec::new();
+    for node in turn.each("phases") {
+        match node.choice(&listed) {
+            Some(phase) if phases.contains(&phase) => {
+                node.defect(format!("The phase `{}` is listed twice.", phase.word()))
+            }
+            phase => phases.extend(phase),
+        }
+    }
+    Some(TurnRules { mode: turn.need("mode")?.choice(&Mode::WORDS)?, phases })
+}

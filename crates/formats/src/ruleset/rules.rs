@@ -1,0 +1,133 @@
+//! The `[[rule]]` entries of a ruleset file, and the conditions that mechanics use too.
+
+use daymarch_engine::rules::{Condition, Effect, Relation, Rule, TagKind, When, Words};
+use daymarch_engine::{Points, Reason};
+
+use super::names::fraction;
+use super::{Names, Vocab};
+use crate::defect::excerpt;
+use crate::document::{Node, Table};
+
+const EFFECTS: &[&str] = &[
+    "base",
+    "extra",
+    "override",
+    "scale",
+    "surcharge",
+    "forbid",
+    "no-stop",
+    "captures",
+    "allowance",
+    "sight",
+    "sees",
+    "hides",
+    "defence",
+    "daring",
+];
+
+/// The reasons that a rule may give for a ban.
+const BANS: [Reason; 3] = [Reason::ClosedTerrain, Reason::ForeignGround, Reason::CannotStop];
+
+pub(super) fn read(node: Node<'_>, names: Names<'_>) -> Option<Rule> {
+    let rule = node.table(&[&["id", "says", "when", "lifts", "floor"], EFFECTS].concat())?;
+    rule.need("says").and_then(|says| says.text());
+    let id = rule.need("id").and_then(|id| names.clause(id));
+    let when = rule.get("when").map(|list| when(list, names)).unwrap_or_default();
+    let lifts = rule.each("lifts").into_iter().filter_map(|id| names.clause(id)).collect();
+    let effect = match EFFECTS.iter().filter_map(|key| rule.get(key)).collect::<Vec<_>>()[..] {
+        [only] => effect(only, rule, names)?,
+        _ => return node.fail(format!("A rule has exactly one of: {}.", EFFECTS.join(", "))),
+    };
+    if matches!(effect, Effect::Allowance(_) | Effect::Sight(_) | Effect::Daring(_)) && !when.is_about_unit() {
+        return node.fail("This effect belongs to the unit, so its conditions cannot ask about the ground.");
+    }
+    if let Some(floor) = rule.get("floor").filter(|_| !matches!(effect, Effect::Scale { .. })) {
+        return floor.fail("`floor` goes with `scale`.");
+    }
+    Some(Rule { id: id?, when, effect, lifts })
+}
+
+fn effect(node: Node<'_>, rule: Table<'_>, names: Names<'_>) -> Option<Effect> {
+    let cost = |node: Node<'_>| match names.points(node)? {
+        Points::ZERO => node.fail("A step cannot be free."),
+        points => Some(points),
+    };
+    let ban = || node.choice(&BANS.map(|reason| (reason.code(), reason)));
+    Some(match node.key {
+        "base" => {
+            let figures = node.entries().into_iter().filter_map(|entry| {
+                let (word, cost) = (names.vocabulary.terrain_word(entry, entry.key), cost(entry));
+                word.zip(cost)
+            });
+            Effect::Base(figures.collect())
+        }
+        "extra" => Effect::Extra(names.points(node)?),
+        "override" => Effect::Override(cost(node)?),
+        "scale" => {
+            let floor = rule.get("floor").and_then(|floor| names.points(floor)).unwrap_or_default();
+            fraction(node).map(|(times, over)| Effect::Scale { times, over, floor })?
+        }
+        "surcharge" => Effect::Surcharge(names.points(node)?),
+        "forbid" => Effect::Forbid(ban()?),
+        "no-stop" => Effect::NoStop(ban()?),
+        "captures" if node.flag()? => Effect::Captures,
+        "captures" => return node.fail("`captures` can only be true."),
+        "allowance" => Effect::Allowance(names.points(node)?),
+        "sight" => Effect::Sight(node.number(0..=16)?),
+        "sees" => Effect::Sees(node.number(-100..=100)?),
+        "hides" => Effect::Hides(node.number(-100..=100)?),
+        "defence" => Effect::Defence(node.number(1..=1000)?),
+        _ => Effect::Daring(node.number(0..=1000)?),
+    })
+}
+
+pub(super) fn when(list: Node<'_>, names: Names<'_>) -> When {
+    When(list.items().into_iter().filter_map(|node| condition(node, names)).collect())
+}
+
+fn condition(node: Node<'_>, names: Names<'_>) -> Option<Condition> {
+    node.table(&["mover", "class", "trait", "faction", "pace", "terrain", "edge", "owner", "not"])?;
+    let [test] = node.entries()[..] else {
+        return node.fail(
+            "A condition has one key: write several as a list, like [{ mover = \"land\" }, { edge = \"road\" }].",
+        );
+    };
+    match test.key {
+        "mover" => tagged(test, TagKind::Mover, names),
+        "class" => tagged(test, TagKind::Class, names),
+        "trait" => tagged(test, TagKind::UnitTrait, names),
+        "faction" => tagged(test, TagKind::FactionTrait, names),
+        "pace" => tagged(test, TagKind::Pace, names),
+        "terrain" => Some(Condition::Terrain(names.vocabulary.terrain_set(test))),
+        "edge" => {
+            Some(if test.choice(&[("road", true), ("river", false)])? { Condition::Road } else { Condition::River })
+        }
+        "owner" => {
+            Some(Condition::Owner(test.items().iter().filter_map(|item| item.choice(&Relation::WORDS)).collect()))
+        }
+        "not" => condition(test, names).map(|inner| Condition::Not(Box::new(inner))),
+        _ => None,
+    }
+}
+
+/// Any of some tags. In a word, `{terrain}` stands for each word of the place's terrain.
+fn tagged(node: Node<'_>, kind: TagKind, names: Names<'_>) -> Option<Condition> {
+    const SLOT: &str = "{terrain}";
+    let vocabulary = names.vocabulary;
+    if !node.items().iter().any(|item| item.is_text() && item.text().is_some_and(|word| word.contains(SLOT))) {
+        return Some(Condition::Tagged(vocabulary.tag_set(node, kind)));
+    }
+    let mut pairs = Vec::new();
+    for item in node.items() {
+        let (pattern, before) = (item.text()?, pairs.len());
+        for (index, terrain) in vocabulary.terrain.iter().enumerate() {
+            pairs.extend(
+                vocabulary.tag(kind, &pattern.replace(SLOT, &terrain.word)).map(|tag| (Words::only(index), tag)),
+            );
+        }
+        if pairs.len() == before {
+            item.defect(format!("No declared trait matches `{}`.", excerpt(pattern)));
+        }
+    }
+    Some(Condition::TaggedFor(pairs))
+}

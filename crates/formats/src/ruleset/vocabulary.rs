@@ -1,0 +1,181 @@
+//! The part of a ruleset file that declares words.
+
+use daymarch_engine::Id;
+use daymarch_engine::rules::{
+    Clause, Pace, Shore, Tag, TagKind, Tags, Terrain, TerrainGroup, TraitGroup, Troop, Value, Vocabulary, Words,
+};
+
+use super::{Names, Vocab};
+use crate::defect::excerpt;
+use crate::document::{Node, Table};
+
+/// The most values, paces or troop types that a ruleset may declare.
+const MOST: usize = 255;
+/// The bound on a troop's figures and on values, which keeps all arithmetic on them in range.
+const LARGEST: u32 = 1_000_000;
+
+pub(super) fn read(file: Table<'_>, clauses: &[Clause], scale: u32) -> Vocabulary {
+    let mut vocabulary = Vocabulary::default();
+    let empty = Vocabulary::default();
+    let names = Names { vocabulary: &empty, clauses, scale };
+    for group in file.need("terrain").map(|groups| groups.items()).unwrap_or_default() {
+        terrain_group(&mut vocabulary, group);
+    }
+    for node in file.each("shore") {
+        shore(&mut vocabulary, node);
+    }
+    for group in file.each("traits") {
+        trait_group(&mut vocabulary, group);
+    }
+    for node in bounded(file.need("troops").map(|troops| troops.entries()).unwrap_or_default()) {
+        let troop = troop(&mut vocabulary, node, names);
+        vocabulary.troops.extend(troop);
+    }
+    for node in bounded(file.each("pace")) {
+        let pace = pace(&mut vocabulary, node, names);
+        vocabulary.paces.extend(pace);
+    }
+    if let Some(values) = file.get("values").and_then(|values| values.table(&["unit", "faction"])) {
+        vocabulary.unit_values = bounded(values.entries("unit")).filter_map(value).collect();
+        vocabulary.faction_values = bounded(values.entries("faction")).filter_map(value).collect();
+    }
+    // Towing makes a kind of mover that rules can name.
+    if let Some(makes) = file.entries("towing").into_iter().find(|entry| entry.key == "makes") {
+        makes.text().and_then(|word| tag(&mut vocabulary, makes, TagKind::Mover, word));
+    }
+    vocabulary
+}
+
+fn bounded(nodes: Vec<Node<'_>>) -> impl Iterator<Item = Node<'_>> {
+    if let Some(surplus) = nodes.get(MOST) {
+        surplus.defect(format!("A ruleset may declare {MOST} of these at most."));
+    }
+    nodes.into_iter().take(MOST)
+}
+
+fn declared(node: Node<'_>, word: &str) -> String {
+    if !Id::new(word).is_well_formed() || word != word.to_lowercase() || word == "void" {
+        node.defect(format!("`{}` cannot be declared: use lower-case letters, digits and hyphens.", excerpt(word)));
+    }
+    word.to_owned()
+}
+
+/// The tag of this word, which is declared now if it is new.
+fn tag(vocabulary: &mut Vocabulary, node: Node<'_>, kind: TagKind, word: &str) -> Option<Tags> {
+    vocabulary.tag(kind, word).or_else(|| {
+        if vocabulary.tags.len() == Tags::CAPACITY {
+            return node
+                .fail(format!("A ruleset may have {} elements, classes, traits and paces in all.", Tags::CAPACITY));
+        }
+        vocabulary.tags.push(Tag { word: declared(node, word), kind });
+        Some(Tags::only(vocabulary.tags.len() - 1))
+    })
+}
+
+fn terrain(vocabulary: &mut Vocabulary, node: Node<'_>, terrain: Terrain) -> Option<Words> {
+    if vocabulary.word(&terrain.word).is_some() {
+        return node.fail(format!("The terrain `{}` is declared twice.", terrain.word));
+    }
+    if vocabulary.terrain.len() == Words::CAPACITY {
+        return node.fail(format!("A ruleset may have {} terrain words.", Words::CAPACITY));
+    }
+    vocabulary.terrain.push(terrain);
+    Some(Words::only(vocabulary.terrain.len() - 1))
+}
+
+fn look(word: String, look: Option<Table<'_>>) -> Terrain {
+    let symbol =
+        look.and_then(|look| look.get("symbol")).and_then(|node| match node.text()?.chars().collect::<Vec<_>>()[..] {
+            [symbol] if !symbol.is_whitespace() && !symbol.is_control() => Some(symbol),
+            _ => node.fail("`symbol` must be one character."),
+        });
+    let colour = look.and_then(|look| look.get("colour")).and_then(|node| {
+        let is_colour =
+            |text: &&str| text.len() == 7 && text.starts_with('#') && text[1..].chars().all(|c| c.is_ascii_hexdigit());
+        Some(node.text()?).filter(is_colour).or_else(|| node.fail("`colour` must be like \"#88aa44\"."))
+    });
+    Terrain {
+        symbol: symbol.or(word.chars().next()).unwrap_or('?'),
+        colour: colour.unwrap_or("#b8b8a8").to_owned(),
+        word,
+    }
+}
+
+fn terrain_group(vocabulary: &mut Vocabulary, node: Node<'_>) -> Option<()> {
+    let group = node.table(&["required", "words"])?;
+    let words = group.need("words")?.entries().into_iter().filter_map(|entry| {
+        terrain(vocabulary, entry, look(declared(entry, entry.key), entry.table(&["symbol", "colour"])))
+    });
+    let group = TerrainGroup { words: words.collect(), required: group.flag("required") };
+    vocabulary.terrain_groups.push(group);
+    Some(())
+}
+
+fn shore(vocabulary: &mut Vocabulary, node: Node<'_>) -> Option<()> {
+    let shore = node.table(&["word", "terrain", "beside"])?;
+    let [on, beside] = ["terrain", "beside"].map(|key| shore.need(key).map(|words| vocabulary.terrain_set(words)));
+    let word = terrain(vocabulary, node, look(declared(node, shore.need("word")?.text()?), None))?;
+    vocabulary.shores.push(Shore { word, terrain: on?, beside: beside? });
+    Some(())
+}
+
+fn trait_group(vocabulary: &mut Vocabulary, node: Node<'_>) -> Option<()> {
+    let group = node.table(&["of", "words", "exclusive", "default", "shared", "chosen"])?;
+    let kind = group.need("of")?.choice(&[("unit", TagKind::UnitTrait), ("faction", TagKind::FactionTrait)])?;
+    let tags = group.need("words")?.items().into_iter().filter_map(|node| match node.text()? {
+        word if vocabulary.tag(kind, word).is_some() => node.fail(format!("The trait `{word}` is declared twice.")),
+        word => tag(vocabulary, node, kind, word),
+    });
+    let tags: Tags = tags.collect();
+    let default = group.get("default").and_then(|node| {
+        let word = node.text()?;
+        let default = vocabulary.tag(kind, word).filter(|tag| tags.meets(*tag));
+        default.or_else(|| node.unknown("trait", word, vocabulary.tag_words(tags)))
+    });
+    let [exclusive, shared, chosen] = ["exclusive", "shared", "chosen"].map(|key| group.flag(key));
+    vocabulary.trait_groups.push(TraitGroup { tags, exclusive, default: default.unwrap_or_default(), shared, chosen });
+    Some(())
+}
+
+fn troop(vocabulary: &mut Vocabulary, node: Node<'_>, names: Names<'_>) -> Option<Troop> {
+    let troop = node.table(&["element", "class", "moves", "weight", "carries", "attack", "defence", "toughness"])?;
+    let mut tagged = |node: Option<Node<'_>>, kind| node.and_then(|node| tag(vocabulary, node, kind, node.text()?));
+    let figure = |key, least| troop.get(key).and_then(|figure| figure.number(least..=LARGEST)).unwrap_or(least);
+    Some(Troop {
+        word: declared(node, node.key),
+        element: tagged(troop.need("element"), TagKind::Mover).unwrap_or_default(),
+        class: tagged(troop.get("class"), TagKind::Class).unwrap_or_default(),
+        moves: troop.need("moves").and_then(|moves| names.points(moves)).unwrap_or_default(),
+        weight: figure("weight", 0),
+        carries: figure("carries", 0),
+        attack: figure("attack", 0),
+        defence: figure("defence", 0),
+        toughness: figure("toughness", 1),
+    })
+}
+
+fn pace(vocabulary: &mut Vocabulary, node: Node<'_>, names: Names<'_>) -> Option<Pace> {
+    let pace = node.table(&["word", "rule", "turncard", "percent", "fatigue", "hard"])?;
+    let word = pace.need("word")?.text()?;
+    if vocabulary.find_pace(word).is_some() {
+        return node.fail(format!("The pace `{word}` is declared twice."));
+    }
+    Some(Pace {
+        word: word.to_owned(),
+        rule: pace.need("rule").and_then(|rule| names.clause(rule)).unwrap_or_default(),
+        tag: tag(vocabulary, node, TagKind::Pace, word)?,
+        turncard: pace.get("turncard").and_then(|digit| digit.number(8..=9)),
+        percent: pace.get("percent").and_then(|percent| percent.number(0..=1000)).unwrap_or(100),
+        fatigue: pace.get("fatigue").and_then(|fatigue| fatigue.number(-1000..=1000)).unwrap_or(0),
+        hard: pace.flag("hard"),
+    })
+}
+
+fn value(node: Node<'_>) -> Option<Value> {
+    let (value, largest) = (node.table(&["default", "min", "max"])?, LARGEST.cast_signed());
+    let figure = |key, range| value.get(key).and_then(|figure| figure.number(range));
+    let min = figure("min", -largest..=largest).unwrap_or(0);
+    let max = figure("max", min..=largest).unwrap_or(largest);
+    let default = figure("default", min..=max).unwrap_or(0.clamp(min, max));
+    Some(Value { word: declared(node, node.key), default, min, max })
+}

@@ -1,0 +1,126 @@
+//! The `[[faction]]` entries of a scenario, and the traits and values that units have too.
+
+use std::collections::BTreeMap;
+
+use daymarch_engine::rules::{TagKind, Tags, Value, Vocabulary};
+use daymarch_engine::world::{Stance, Values};
+use daymarch_engine::{Board, Faction, FactionId, Id, Place, Ruleset};
+
+use super::map::place;
+use super::{composed, name, new_id};
+use crate::document::{Node, Table};
+use crate::ruleset::{Names, Vocab};
+
+/// Factions by id.
+pub(super) struct Roll(BTreeMap<Id, FactionId>);
+
+impl Roll {
+    pub fn of(factions: &[Faction]) -> Self {
+        Self(factions.iter().enumerate().map(|(at, faction)| (faction.id.clone(), FactionId(at as u16))).collect())
+    }
+
+    pub fn find(&self, node: Node<'_>, id: &str) -> Option<FactionId> {
+        let found = self.0.get(&Id::new(&composed(id))).copied();
+        found.or_else(|| node.unknown("faction", id, self.0.keys().map(Id::as_str)))
+    }
+}
+
+/// The factions, and the owner of each place.
+pub(super) fn read(file: Table<'_>, rules: &Ruleset, board: Option<&Board>) -> (Vec<Faction>, Vec<Option<FactionId>>) {
+    let vocabulary = &rules.vocabulary;
+    let (mut factions, mut tables, mut seen) = (Vec::new(), Vec::new(), BTreeMap::new());
+    for node in file.each("faction") {
+        let Some(table) = node.table(&["id", "name", "owns", "stance", "traits", "values"]) else { continue };
+        let (traits, values) =
+            (traits(table, vocabulary, TagKind::FactionTrait), values(table, &vocabulary.faction_values));
+        let Some(id) = new_id(table) else { continue };
+        if let Some(first) = seen.insert(id.clone(), node) {
+            table
+                .get("id")
+                .unwrap_or(node)
+                .defect(format!("There is already a faction `{id}`, at line {}.", first.line()));
+        } else if factions.len() == usize::from(u16::MAX) {
+            node.defect(format!("A scenario may have {} factions at most.", u16::MAX));
+            break;
+        } else {
+            factions.push(Faction {
+                id,
+                name: name(table).unwrap_or_default(),
+                traits,
+                values,
+                stances: BTreeMap::new(),
+            });
+            tables.push(table);
+        }
+    }
+
+    let roll = Roll::of(&factions);
+    let mut owners = vec![None; board.map_or(0, Board::slots)];
+    for (faction, table) in (0..u16::MAX).map(FactionId).zip(tables) {
+        for entry in table.entries("stance") {
+            let stance = entry.called("stance").choice(&Stance::WORDS);
+            match (roll.find(entry, entry.key), stance) {
+                (Some(toward), _) if toward == faction => entry.defect("A stance is toward another faction."),
+                (Some(toward), Some(stance @ (Stance::Allied | Stance::War))) => {
+                    factions[faction.index()].stances.insert(toward, stance);
+                }
+                _ => {}
+            }
+        }
+        let Some(board) = board else { continue };
+        for node in table.each("owns") {
+            let mut disputed = None;
+            for place in holding(board, node).unwrap_or_default() {
+                let rival = owners[place.index()].replace(faction).filter(|owner| *owner != faction);
+                disputed = disputed.or(rival.map(|rival: FactionId| (place, rival)));
+            }
+            if let Some((place, rival)) = disputed {
+                node.defect(format!("{} already belongs to `{}`.", board.name(place), factions[rival.index()].id));
+            }
+        }
+    }
+    (factions, owners)
+}
+
+/// A place, or the places of a rectangle, whose corners may be holes.
+fn holding(board: &Board, node: Node<'_>) -> Option<Vec<Place>> {
+    let text = node.label()?;
+    let (Some((first, last)), Some(grid)) = (text.split_once(".."), board.grid()) else {
+        return place(board, node, text).map(|place| vec![place]);
+    };
+    let corner = |text: &str| {
+        let cell = text.split_once(',').and_then(|(c, r)| grid.at(c.trim().parse().ok()?, r.trim().parse().ok()?));
+        cell.or_else(|| place(board, node, text)).map(|cell| grid.coordinates(cell))
+    };
+    let (a, b) = corner(first).zip(corner(last))?;
+    let cells =
+        (a.1.min(b.1)..=a.1.max(b.1)).flat_map(|row| (a.0.min(b.0)..=a.0.max(b.0)).map(move |column| (column, row)));
+    Some(cells.filter_map(|(column, row)| grid.at(column, row)).filter(|place| board.contains(*place)).collect())
+}
+
+pub(super) fn traits(table: Table<'_>, vocabulary: &Vocabulary, kind: TagKind) -> Tags {
+    let mut traits = table.get("traits").map(|node| vocabulary.tag_set(node, kind)).unwrap_or_default();
+    for group in vocabulary.trait_groups.iter().filter(|group| group.tags.meets(vocabulary.tags_of(kind))) {
+        match (traits & group.tags).indexes().count() {
+            0 => traits |= group.default,
+            2.. if group.exclusive => {
+                let words: Vec<_> = vocabulary.tag_words(traits & group.tags).collect();
+                table.get("traits").unwrap_or(table.node).defect(format!("Choose one of: {}.", words.join(", ")));
+            }
+            _ => {}
+        }
+    }
+    traits
+}
+
+pub(super) fn values(table: Table<'_>, declared: &[Value]) -> Values {
+    let mut values: Values = declared.iter().map(|value| value.default).collect();
+    for entry in table.entries("values") {
+        if let Some(index) = Names::value(declared, entry, entry.key).map(|value| value.index())
+            && let Some(figure) = entry.number(declared[index].min..=declared[index].max)
+        {
+            values[index] = figure;
+        }
+    }
+    values
+}

@@ -1,0 +1,203 @@
+//! The `[map]` of a scenario.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use daymarch_engine::board::{Edge, Grid, Shape, Territory, Tiling, Wrap};
+use daymarch_engine::rules::{BoardKind, Vocabulary, Words};
+use daymarch_engine::{Board, Id, Place, Ruleset};
+
+use super::{composed, name, new_id};
+use crate::defect::excerpt;
+use crate::document::{Node, Table};
+use crate::ruleset::Vocab;
+
+/// The most cells that a grid may have.
+const MOST_CELLS: usize = 1 << 24;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Hex,
+    Square,
+    Territories,
+}
+
+/// A board even where terrain words are wrong, so that the rest of the file can be checked.
+pub(super) fn read(node: Node<'_>, rules: &Ruleset) -> Option<Board> {
+    let map = node.table(&["grid", "layout", "wrap", "rows", "legend", "roads", "rivers", "territory"])?;
+    let chosen = map.need("grid")?;
+    let form = chosen.choice(&[("hex", Form::Hex), ("square", Form::Square), ("territories", Form::Territories)])?;
+    let foreign: &[_] = match form {
+        Form::Hex => &["territory"],
+        Form::Square => &["territory", "layout"],
+        Form::Territories => &["layout", "wrap", "rows", "legend"],
+    };
+    for stray in foreign.iter().filter_map(|key| map.get(key)) {
+        stray.defect(format!("`{}` does not go with `grid = \"{}\"`.", stray.key, map.text("grid")));
+    }
+
+    let (shape, terrain) = match form {
+        Form::Territories => territories(map, &rules.vocabulary)?,
+        _ => grid(map, form, &rules.vocabulary)?,
+    };
+    if !rules.boards.contains(&BoardKind::of(&shape)) {
+        let boards: Vec<_> = rules.boards.iter().map(|board| board.word()).collect();
+        let (own, boards) = (BoardKind::of(&shape).word(), boards.join(" or "));
+        map.get("layout").unwrap_or(chosen).defect(format!("{} is played on a {boards} board, not {own}.", rules.name));
+    }
+    if terrain.iter().collect::<BTreeSet<_>>().len() > Board::MAX_TERRAINS {
+        return node.fail(format!("A map may have {} different terrains at most.", Board::MAX_TERRAINS));
+    }
+    let mut board = Board::new(rules, shape, &terrain);
+    for road in map.get("roads").map(|roads| roads.list()).unwrap_or_default() {
+        lay(&mut board, road, Edge { road: true, river: false });
+    }
+    for river in map.get("rivers").map(|rivers| rivers.list()).unwrap_or_default() {
+        lay(&mut board, river, Edge { road: false, river: true });
+    }
+    Some(board)
+}
+
+pub(crate) fn place(board: &Board, node: Node<'_>, id: &str) -> Option<Place> {
+    board.find(&composed(id)).or_else(|| node.fail(board.no_such_place(&excerpt(id))))
+}
+
+fn lay(board: &mut Board, chain: Node<'_>, edge: Edge) {
+    let nodes = chain.list();
+    if edge.river && nodes.len() != 2 {
+        chain.defect("A river is a pair of adjacent places.");
+    } else if nodes.len() < 2 {
+        chain.defect("A road is a list of two or more places.");
+    }
+    let places: Vec<_> = nodes.iter().map(|node| place(board, *node, node.label()?)).collect();
+    for (pair, node) in places.windows(2).zip(nodes.iter().skip(1)) {
+        match *pair {
+            [Some(a), Some(b)] if board.link(a, b).is_some() => board.lay(a, b, edge),
+            [Some(a), Some(b)] => node.defect(format!("{} and {} are not adjacent.", board.name(a), board.name(b))),
+            _ => {}
+        }
+    }
+}
+
+/// Terrain words with spaces between, checked against the ruleset's groups.
+fn words(node: Node<'_>, vocabulary: &Vocabulary) -> Words {
+    let Some(text) = node.text() else { return Words::NONE };
+    let found: Vec<_> = text.split_whitespace().map(|word| vocabulary.terrain_word(node, word)).collect();
+    let words: Words = found.iter().flatten().copied().collect();
+    let listed = |words| vocabulary.terrain_words(words).collect::<Vec<_>>().join(", ");
+    if words.meets(vocabulary.derived()) {
+        node.defect(format!(
+            "`{}` follows from the places around, and is not written.",
+            listed(words & vocabulary.derived())
+        ));
+    }
+    for group in &vocabulary.terrain_groups {
+        match (words & group.words).indexes().count() {
+            0 if group.required && !found.contains(&None) => {
+                node.defect(format!("`{}` needs one of: {}.", excerpt(text), listed(group.words)));
+            }
+            2.. => node.defect(format!("A place can have only one of: {}.", listed(words & group.words))),
+            _ => {}
+        }
+    }
+    words
+}
+
+fn grid(map: Table<'_>, form: Form, vocabulary: &Vocabulary) -> Option<(Shape, Vec<Option<Words>>)> {
+    let layout = map.get("layout").and_then(|layout| layout.choice(&Tiling::WORDS[..4]));
+    let tiling = if form == Form::Square { Tiling::Square } else { layout.unwrap_or(Tiling::OddQ) };
+    let mut wrap = map.get("wrap").and_then(|wrap| wrap.choice(&Wrap::WORDS)).unwrap_or(Wrap::None);
+    let entries = map.need("legend").map(|legend| legend.entries()).unwrap_or_default();
+    let is_void =
+        |entry: &Node<'_>| entry.is_text() && entry.text().is_some_and(|text| text.trim().eq_ignore_ascii_case("void"));
+    let legend: BTreeMap<_, _> =
+        entries.iter().map(|entry| (entry.key, (!is_void(entry)).then(|| words(*entry, vocabulary)))).collect();
+
+    let all = map.need("rows")?;
+    let rows = all.list();
+    let lengths: Vec<_> = rows.iter().map(|row| row.text().unwrap_or_default().split_whitespace().count()).collect();
+    let width = commonest(&lengths);
+    if width == 0 || width * rows.len() > MOST_CELLS {
+        return all.fail(format!("`rows` must hold from 1 to {MOST_CELLS} places."));
+    }
+    let mut terrain = Vec::with_capacity(width * rows.len());
+    for (number, (row, length)) in rows.iter().zip(lengths).enumerate() {
+        if length != width {
+            row.defect(format!("Row {number} has {length} symbols, where other rows have {width}."));
+        }
+        let mut unknown = BTreeSet::new();
+        for symbol in row.text().unwrap_or_default().split_whitespace() {
+            let known = legend.get(symbol).copied();
+            if known.is_none() && map.get("legend").is_some() && unknown.insert(symbol) {
+                row.unknown::<(), _>("map symbol", symbol, legend.keys());
+            }
+            terrain.push(known.unwrap_or(Some(Words::NONE)));
+        }
+        terrain.resize(width * (number + 1), Some(Words::NONE));
+    }
+    if terrain.iter().all(Option::is_none) {
+        all.defect("The map has no places: every cell is `void`.");
+    }
+
+    // Shifted columns or rows meet their like across the seam only if they come in pairs.
+    let pairs = (matches!(tiling, Tiling::OddQ | Tiling::EvenQ), matches!(tiling, Tiling::OddR | Tiling::EvenR));
+    let seams = [(wrap != Wrap::None, "columns", width, pairs.0), (wrap == Wrap::Both, "rows", rows.len(), pairs.1)];
+    for (_, lines, count, paired) in seams.into_iter().filter(|(wraps, ..)| *wraps) {
+        if count < 3 || paired && count % 2 == 1 {
+            let needed = if paired { "an even number of" } else { "three or more" };
+            map.get("wrap")?
+                .defect(format!("To wrap, this map needs {needed} {lines}, and more than two; it has {count}."));
+            wrap = Wrap::None;
+        }
+    }
+    Some((Shape::Grid(Grid { tiling, wrap, width: width as u32, height: rows.len() as u32 }), terrain))
+}
+
+/// The length that most rows have, so that the odd row out is the one reported.
+fn commonest(lengths: &[usize]) -> usize {
+    let mut counts = BTreeMap::<usize, usize>::new();
+    lengths.iter().for_each(|length| *counts.entry(*length).or_default() += 1);
+    lengths.iter().rev().max_by_key(|length| counts[length]).copied().unwrap_or(0)
+}
+
+fn territories(map: Table<'_>, vocabulary: &Vocabulary) -> Option<(Shape, Vec<Option<Words>>)> {
+    let mut tables = BTreeMap::new();
+    for node in map.need("territory")?.list() {
+        let Some(table) = node.table(&["id", "terrain", "name", "value", "borders", "position"]) else { continue };
+        if let Some(id) = new_id(table)
+            && tables.insert(id.clone(), table).is_some()
+        {
+            node.defect(format!("There is already a territory `{id}`."));
+        }
+    }
+    let ids: Vec<_> = tables.keys().cloned().collect();
+    let mut borders = vec![BTreeSet::new(); ids.len()];
+    for (here, table) in tables.values().enumerate() {
+        for node in table.each("borders") {
+            let Some(id) = node.label() else { continue };
+            match ids.binary_search(&Id::new(&composed(id))) {
+                Ok(there) if there == here => node.defect("A territory cannot border itself."),
+                Ok(there) => {
+                    borders[here].insert(Place(there as u32));
+                    borders[there].insert(Place(here as u32));
+                }
+                Err(_) => drop(node.unknown::<(), _>("territory", id, ids.iter().map(Id::as_str))),
+            }
+        }
+    }
+    let terrain =
+        tables.values().map(|table| Some(table.need("terrain").map_or(Words::NONE, |node| words(node, vocabulary))));
+    let terrain = terrain.collect();
+    let territories = tables.into_iter().zip(borders).map(|((id, table), borders)| Territory {
+        id,
+        name: name(table).unwrap_or_default(),
+        value: table.get("value").and_then(|value| value.number(0..=1_000_000)).unwrap_or(0),
+        position: table.get("position").and_then(position),
+        borders: borders.into_iter().collect(),
+    });
+    Some((Shape::Territories(territories.collect()), terrain))
+}
+
+fn position(node: Node<'_>) -> Option<[i32; 2]> {
+    let [x, y] = node.list()[..] else { return node.fail("`position` must be [x, y].") };
+    Some([x.rounded(1_000_000)?, y.rounded(1_000_000)?])
+}

@@ -1,0 +1,164 @@
+//! The `[[unit]]` entries of a scenario.
+
+use daymarch_engine::movement::{Mover, Profile};
+use daymarch_engine::rules::{TagKind, Tags, Vocabulary};
+use daymarch_engine::transport::{burden, capacity};
+use daymarch_engine::world::Troops;
+use daymarch_engine::{Board, Faction, Id, Lens, Place, Points, Reason, Ruleset, Unit, UnitId, World};
+
+use super::factions::{Roll, traits, values};
+use super::map::place;
+use super::{composed, name, new_id};
+use crate::document::{Node, Table};
+use crate::ruleset::Vocab;
+
+/// A unit as written. It has no `unit` if that is too broken to be put on the board.
+struct Entry<'d> {
+    id: Id,
+    table: Table<'d>,
+    unit: Option<Unit>,
+}
+
+/// The units, sorted by id, and the node that places each.
+pub(super) fn read<'d>(
+    file: Table<'d>,
+    rules: &Ruleset,
+    board: Option<&Board>,
+    factions: &[Faction],
+) -> (Vec<Unit>, Vec<Node<'d>>) {
+    let roll = Roll::of(factions);
+    let mut entries: Vec<_> =
+        file.each("unit").into_iter().filter_map(|node| entry(node, rules, board, &roll)).collect();
+    entries.sort_by(|a, b| a.id.cmp(&b.id));
+    entries.dedup_by(|later, first| {
+        let repeated = later.id == first.id;
+        if let Some(node) = later.table.get("id").filter(|_| repeated) {
+            node.defect(format!("There is already a unit `{}`, at line {}.", first.id, first.table.node.line()));
+        }
+        repeated
+    });
+
+    let mut carriers = Vec::new();
+    for index in 0..entries.len() {
+        let Some(node) = entries[index].table.get("aboard") else { continue };
+        match (carrier(node, &entries, index), &mut entries[index].unit) {
+            (Some((id, at)), Some(unit)) => {
+                unit.at = at;
+                carriers.push((unit.id.clone(), id));
+            }
+            (_, unit) => *unit = None,
+        }
+    }
+    let placed = entries
+        .into_iter()
+        .filter_map(|Entry { table, unit, .. }| Some((unit?, table.get("at").or(table.get("aboard"))?)));
+    let (mut units, nodes): (Vec<Unit>, _) = placed.unzip();
+    for (passenger, carrier) in carriers {
+        if let [Ok(passenger), Ok(carrier)] =
+            [passenger, carrier].map(|id| units.binary_search_by(|unit| unit.id.cmp(&id)))
+        {
+            units[passenger].carrier = Some(UnitId(carrier as u32));
+        }
+    }
+    (units, nodes)
+}
+
+fn entry<'d>(node: Node<'d>, rules: &Ruleset, board: Option<&Board>, roll: &Roll) -> Option<Entry<'d>> {
+    let vocabulary = &rules.vocabulary;
+    let table = node.table(&["id", "faction", "troops", "at", "aboard", "name", "traits", "values"])?;
+    let faction = table.need("faction").and_then(|node| roll.find(node, node.label()?));
+    let at = match (table.get("at"), table.get("aboard")) {
+        (Some(at), None) => at.label().and_then(|id| place(board?, at, id)),
+        (None, Some(_)) => Some(Place(0)),
+        _ => node.fail("A unit has either `at` or `aboard`."),
+    };
+    let troops = table.need("troops").and_then(|node| troops(node, vocabulary));
+    let (traits, values) = (traits(table, vocabulary, TagKind::UnitTrait), values(table, &vocabulary.unit_values));
+    let (name, id) = (name(table).map(Into::into), new_id(table)?);
+    let unit = faction.zip(at).zip(troops).map(|((faction, at), troops)| Unit {
+        id: id.clone(),
+        name,
+        faction,
+        at,
+        carrier: None,
+        troops,
+        traits,
+        values,
+        spent: Points::ZERO,
+        pace: None,
+    });
+    Some(Entry { id, table, unit })
+}
+
+fn troops(node: Node<'_>, vocabulary: &Vocabulary) -> Option<Troops> {
+    let line = |entry: &Node<'_>| vocabulary.troop_named(*entry, entry.key).zip(entry.number(0..=Troops::MAX));
+    let lines: Vec<_> = node.entries().iter().map(line).collect();
+    let troops: Troops = lines.into_iter().collect::<Option<_>>().filter(|_| node.is_table())?;
+    let elements: Tags = troops.iter().map(|(troop, _)| vocabulary.troop(troop).element).collect();
+    match vocabulary.tag_words(elements).collect::<Vec<_>>()[..] {
+        [] => node.fail("A unit needs some troops."),
+        [_] => Some(troops),
+        ref mixed => node.fail(format!("A unit's troops cannot be a mix of {}.", mixed.join(" and "))),
+    }
+}
+
+/// The id and place of the carrier that an entry is aboard.
+fn carrier(node: Node<'_>, entries: &[Entry<'_>], passenger: usize) -> Option<(Id, Place)> {
+    let written = node.label()?;
+    let id = Id::new(&composed(written));
+    let Ok(index) = entries.binary_search_by(|entry| entry.id.cmp(&id)) else {
+        // Suggesting a near id costs a pass over all units, too much to repeat in a huge file.
+        return node.unknown("unit", written, entries.iter().take(1000).map(|entry| entry.id.as_str()));
+    };
+    if entries[index].table.get("aboard").is_some() {
+        return node.fail(format!("`{id}` is itself aboard, so it can carry nothing."));
+    }
+    let carrier = entries[index].unit.as_ref()?;
+    if entries[passenger].unit.as_ref()?.faction != carrier.faction {
+        return node.fail(format!("`{id}` belongs to another faction."));
+    }
+    Some((id, carrier.at))
+}
+
+/// Notes units that stand or ride where the rules would never have let them.
+pub(super) fn check_placement(world: &World, nodes: &[Node<'_>]) {
+    let mechanics = &world.rules().mechanics;
+    for ((id, unit), node) in world.slots().zip(nodes) {
+        let Some(carrier) = unit.carrier else {
+            let name = || world.board().name(unit.at);
+            if let Some(stacking) = &mechanics.stacking
+                && world.standing(unit.at).nth(stacking.limit) == Some(id)
+            {
+                node.defect(format!("More than {} units stand at {} ({}).", stacking.limit, name(), stacking.rule));
+            }
+            let (lens, mover) = (Lens::truth(world), Mover::new(world, id, None));
+            if let Err(obstacle) = mover.alight(lens, unit.at)
+                && obstacle.reason == Reason::ClosedTerrain
+                && world.board().links(unit.at).iter().all(|link| !link.edge.road)
+            {
+                node.warn(format!("`{}` stands at {}, which it could not enter ({}).", unit.id, name(), obstacle.rule));
+            }
+            continue;
+        };
+        let ship = &world.unit(carrier).id;
+        match &mechanics.carriage {
+            None => node.defect(format!("In {} no unit goes aboard another.", world.rules().name)),
+            Some(rules) if !Profile::of(world, carrier).is(&rules.carriers) => {
+                node.defect(format!("`{ship}` cannot take units aboard ({}).", rules.rule));
+            }
+            Some(rules) if !Profile::of(world, id).is(&rules.passengers) => {
+                node.defect(format!("`{}` cannot be taken aboard ({}).", unit.id, rules.rule));
+            }
+            Some(rules)
+                if world.cargo(carrier).last() == Some(id) && burden(world, carrier) > capacity(world, carrier) =>
+            {
+                let (burden, capacity) = (burden(world, carrier), capacity(world, carrier));
+                node.defect(format!(
+                    "The cargo of `{ship}` weighs {burden}, and it carries {capacity} ({}).",
+                    rules.rule
+                ));
+            }
+            Some(_) => {}
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! The formats crate's tests, in one binary.
+#![allow(clippy::unwrap_used)]
+
+mod cases;

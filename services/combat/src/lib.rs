@@ -1,0 +1,1 @@
+//! Odds, battles and their records.

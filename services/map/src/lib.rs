@@ -1,0 +1,1 @@
+//! The world's one writer: the log and its snapshots.

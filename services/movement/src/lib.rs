@@ -1,0 +1,1 @@
+//! Reach, routes, order checks, bots and the marching phases.

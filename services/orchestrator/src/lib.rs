@@ -1,0 +1,1 @@
+//! Campaigns, seats and orders; drives each turn.

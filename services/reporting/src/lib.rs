@@ -1,0 +1,1 @@
+//! Reports, feeds and scouting.
