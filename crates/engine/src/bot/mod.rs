@@ -1,8 +1,53 @@
 //! Bots: orders for a faction, planned from what it knows.
+//!
+//! A bot keeps nothing from turn to turn. It draws a [chart](chart::Chart) in one pass over the
+//! known world, and then each unit makes a few [bounded searches](ways::Ways) of its own. What a
+//! unit does follows from the mechanics that apply to it, never from a game's words.
 
-use crate::{FactionId, Order, World};
+mod army;
+mod chart;
+mod fleet;
+mod force;
+mod host;
+mod leads;
+mod staff;
+mod turn;
+mod ways;
+mod wing;
 
-/// The faction's orders for its go, or for a sealed turn.
-pub fn plan(_world: &World, _faction: FactionId) -> Vec<Order> {
-    Vec::new()
+use self::chart::Chart;
+use self::force::Arm;
+use self::staff::Staff;
+pub use self::turn::play_turn;
+use crate::{FactionId, Lens, Order, UnitId, World};
+
+/// What a unit may do with its turn, if nothing earlier has taken it up.
+type Duty = fn(&mut Staff<'_>, UnitId);
+
+/// The faction's orders for its go, to be played in sequence, or for a sealed turn.
+pub fn plan(world: &World, faction: FactionId) -> Vec<Order> {
+    let lens = Lens::of(world, faction);
+    let march: Duty = if lens.rules().mechanics.encounters.is_some() { host::campaign } else { army::advance };
+    // Wings act while their targets are still in sight, and carriers book their passengers
+    // before those march off.
+    let duties: [(Arm, Duty); 6] = [
+        (Arm::Wing, wing::fly),
+        (Arm::Wing, wing::strike),
+        (Arm::Wing, wing::rebase),
+        (Arm::Fleet, fleet::ferry),
+        (Arm::Fleet, fleet::patrol),
+        (Arm::Army, march),
+    ];
+
+    let chart = Chart::draw(lens, faction);
+    let mut staff = Staff::new(world, faction, &chart);
+    let units = world.by_id(world.units_of(faction));
+    for (arm, duty) in duties {
+        for &unit in units.iter().filter(|unit| Arm::of(lens, **unit) == arm) {
+            if staff.is_free(unit) {
+                duty(&mut staff, unit);
+            }
+        }
+    }
+    staff.into_orders()
 }

@@ -1,0 +1,98 @@
+//! What units are, and what they are worth in battle, as far as that shows.
+
+use std::iter::Sum;
+
+use crate::movement::Profile;
+use crate::rules::{Situation, Tags, When};
+use crate::{Lens, UnitId};
+
+/// The part that a unit plays, going by the mechanics that apply to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Arm {
+    Army,
+    Fleet,
+    Wing,
+}
+
+impl Arm {
+    pub fn of(lens: Lens<'_>, unit: UnitId) -> Self {
+        let (mechanics, situation) = (&lens.rules().mechanics, Situation::of(tags(lens, unit)));
+        let is = |who: Option<&When>| who.is_some_and(|who| who.holds(&situation));
+        if is(mechanics.attack.as_ref().and_then(|rules| rules.strikers.as_ref()))
+            || is(mechanics.airlift.as_ref().map(|rules| &rules.carriers))
+        {
+            Self::Wing
+        } else if is(mechanics.carriage.as_ref().map(|rules| &rules.carriers)) {
+            Self::Fleet
+        } else {
+            Self::Army
+        }
+    }
+}
+
+fn tags(lens: Lens<'_>, unit: UnitId) -> Tags {
+    let unit = lens.world().unit(unit);
+    Profile::composition(lens.rules(), &unit.troops).0 | lens.traits(unit)
+}
+
+/// The strength of a unit or a stack, where it stands.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Force {
+    pub attack: u64,
+    pub defence: u64,
+    pub toughness: u64,
+}
+
+impl Force {
+    /// Morale and fatigue are left out, since an enemy's do not show.
+    pub fn of(lens: Lens<'_>, id: UnitId) -> Self {
+        let (unit, vocabulary) = (lens.world().unit(id), &lens.rules().vocabulary);
+        let cover = lens.world().tariff(tags(lens, id)).footing(lens.board().kind(unit.at)).defence;
+        Self {
+            attack: unit.troops.total(vocabulary, |troop| troop.attack),
+            defence: percent(unit.troops.total(vocabulary, |troop| troop.defence), cover),
+            toughness: unit.troops.total(vocabulary, |troop| troop.toughness),
+        }
+    }
+
+    /// The force with which the unit would storm a shore.
+    pub fn landing(lens: Lens<'_>, unit: UnitId) -> Self {
+        let (force, rules) = (Self::of(lens, unit), lens.rules().mechanics.carriage.as_ref());
+        Self { attack: percent(force.attack, rules.map_or(100, |rules| rules.assault)), ..force }
+    }
+}
+
+impl Sum for Force {
+    fn sum<I: Iterator<Item = Self>>(forces: I) -> Self {
+        forces.fold(Self::default(), |a, b| Self {
+            attack: a.attack.saturating_add(b.attack),
+            defence: a.defence.saturating_add(b.defence),
+            toughness: a.toughness.saturating_add(b.toughness),
+        })
+    }
+}
+
+/// The enemies that are seen in one place.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Foe {
+    pub force: Force,
+    /// The attack strength of all the faction's units that are near it.
+    pub opposed_by: u64,
+}
+
+impl Foe {
+    /// Whether to attack it: at about even odds, or at worse ones with enough friends at hand.
+    pub fn is_prey_to(&self, force: Force) -> bool {
+        let outnumbered = self.opposed_by >= percent(self.force.defence, 130);
+        force.attack > percent(self.force.defence, if outnumbered { 45 } else { 85 })
+    }
+
+    /// Whether to keep out of its reach.
+    pub fn daunts(&self, force: Force) -> bool {
+        !self.is_prey_to(force) && self.force.attack > percent(force.defence, 120)
+    }
+}
+
+pub(super) fn percent(figure: u64, percent: u32) -> u64 {
+    figure.saturating_mul(percent.into()) / 100
+}

@@ -1,0 +1,147 @@
+//! The plan as it is being written. Each order is rehearsed, and dropped if it would be refused.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::chart::Chart;
+use super::force::{Force, percent};
+use super::ways::{Pathfinder, Stop};
+use crate::movement::Profile;
+use crate::order::{Action, Origin, Ref};
+use crate::rules::PaceId;
+use crate::{Command, FactionId, Lens, Order, Outcome, Place, UnitId, World, preview};
+
+/// The luck, in percent of average dice, that an attack is allowed for.
+const GOOD_DICE: u32 = 135;
+
+pub(super) struct Staff<'c> {
+    pub chart: &'c Chart,
+    pub faction: FactionId,
+    /// In a live game, the world as the orders so far are expected to leave it.
+    world: World,
+    orders: Vec<Order>,
+    /// Attacks that wait until all have moved, since a retreat could block a later march.
+    blows: Vec<Order>,
+    /// Units whose turn is taken up.
+    busy: BTreeSet<UnitId>,
+    /// What is left of each attacked foe's toughness; nothing if it may have been driven off.
+    battered: BTreeMap<Place, u64>,
+    /// Settlements that some unit is already making for.
+    pub claimed: BTreeSet<Place>,
+}
+
+impl<'c> Staff<'c> {
+    pub fn new(world: &World, faction: FactionId, chart: &'c Chart) -> Self {
+        let (orders, blows, busy, battered, claimed) = Default::default();
+        Self { chart, faction, world: world.clone(), orders, blows, busy, battered, claimed }
+    }
+
+    pub fn into_orders(self) -> Vec<Order> {
+        [self.orders, self.blows].concat()
+    }
+
+    pub fn lens(&self) -> Lens<'_> {
+        Lens::of(&self.world, self.faction)
+    }
+
+    pub fn pathfinder(&self, unit: UnitId) -> Pathfinder<'_> {
+        Pathfinder::new(self.lens(), self.chart, unit)
+    }
+
+    pub fn at(&self, unit: UnitId) -> Place {
+        self.world.unit(unit).at
+    }
+
+    pub fn bearing(&self, unit: UnitId) -> Place {
+        self.chart.bearing(self.lens(), unit)
+    }
+
+    pub fn distance(&self, a: Place, b: Place) -> u32 {
+        self.world.board().distance(a, b)
+    }
+
+    pub fn unit_ref(&self, unit: UnitId) -> Ref {
+        Ref::Id(self.world.unit(unit).id.clone())
+    }
+
+    pub fn place_ref(&self, place: Place) -> Ref {
+        Ref::id(&self.world.board().name(place))
+    }
+
+    pub fn is_free(&self, unit: UnitId) -> bool {
+        !self.busy.contains(&unit) && self.world.unit(unit).carrier.is_none()
+    }
+
+    /// Keeps a unit from every later duty.
+    pub fn book(&mut self, unit: UnitId) {
+        self.busy.insert(unit);
+    }
+
+    /// Gives an order, and says whether it stands.
+    pub fn give(&mut self, unit: UnitId, action: Action) -> bool {
+        let order = self.rehearse(unit, action);
+        let stands = order.is_some();
+        self.orders.extend(order);
+        stands
+    }
+
+    fn rehearse(&mut self, unit: UnitId, action: Action) -> Option<Order> {
+        let order = Order::Unit { unit: self.unit_ref(unit), action };
+        let faction = Some(self.world.faction(self.faction).id.clone());
+        let command = Command { faction, order: order.clone(), origin: Origin::default() };
+        let expected = preview::rehearse(self.world.clone(), self.faction, vec![command]);
+        if expected.verdicts.iter().any(|verdict| verdict.ruling.outcome == Outcome::Refused) {
+            return None;
+        }
+        if self.world.rules().turn.mode.is_live() {
+            self.world = expected.world;
+        }
+        self.book(unit);
+        Some(order)
+    }
+
+    /// Follows a way as far as this turn allows. Says whether the unit is sure to get to its end,
+    /// so that a further order can count on it.
+    pub fn march(&mut self, unit: UnitId, way: &[Stop], pace: Option<PaceId>) -> bool {
+        let (lens, left) = (self.lens(), Profile::at_pace(&self.world, unit, pace).left);
+        let today = &way[..way.partition_point(|stop| stop.cost <= left)];
+        if today.is_empty() {
+            return way.is_empty();
+        }
+        let sure = today.len() == way.len() && way.iter().all(|stop| lens.sees(stop.place));
+        let froms = [self.at(unit)].into_iter().chain(today.iter().map(|stop| stop.place));
+        let steps = froms.zip(today).map(|(from, stop)| {
+            let direction = lens.board().link(from, stop.place).and_then(|link| link.direction);
+            direction.map_or_else(|| self.place_ref(stop.place), |direction| Ref::id(direction.word()))
+        });
+        let pace = pace.map(|pace| lens.rules().vocabulary.paces[pace.index()].word.clone());
+        self.give(unit, Action::Go { steps: steps.collect(), pace }) && sure
+    }
+
+    /// Whether a foe is expected to be still there after the attacks so far.
+    pub fn stands(&self, foe: Place) -> bool {
+        self.battered.get(&foe) != Some(&0)
+    }
+
+    /// Attacks ahead of every order that is yet to be given.
+    pub fn strike(&mut self, unit: UnitId, at: Place) {
+        if self.give(unit, Action::Attack { at: self.place_ref(at) }) {
+            self.batter(at, Force::of(self.lens(), unit));
+        }
+    }
+
+    /// Orders an attack or an assault for when all have moved.
+    pub fn engage(&mut self, unit: UnitId, action: Action, at: Place, force: Force) {
+        if let Some(order) = self.rehearse(unit, action) {
+            self.blows.push(order);
+            self.batter(at, force);
+        }
+    }
+
+    fn batter(&mut self, at: Place, force: Force) {
+        let (Some(rules), Some(foe)) = (&self.world.rules().mechanics.combat, self.chart.foe(at)) else { return };
+        let damage = percent(force.attack, rules.lethality.saturating_mul(rules.rounds));
+        let left = self.battered.entry(at).or_insert(foe.force.toughness);
+        let may_break = percent(damage, GOOD_DICE) >= percent(*left, rules.breaks_at);
+        *left = if may_break { 0 } else { left.saturating_sub(damage) };
+    }
+}
