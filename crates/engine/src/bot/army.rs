@@ -4,7 +4,6 @@ use super::chart::is_settlement;
 use super::staff::Staff;
 use super::ways::Stop;
 use crate::movement::Profile;
-use crate::order::Action;
 use crate::rules::Relation;
 use crate::{Place, Points, UnitId};
 
@@ -24,11 +23,11 @@ pub(super) fn attack(staff: &mut Staff<'_>, unit: UnitId) -> bool {
     let (force, ways) = (finder.force, finder.around(finder.mover.profile.left - Points(1)));
     let chances = ways.stops().flat_map(|stop| staff.chart.foes_beside(stop.place).map(move |foe| (stop, foe)));
     let best = chances
-        .filter(|(_, (at, foe))| foe.is_prey_to(force) && staff.stands(*at))
+        .filter(|(_, (at, _))| staff.may_attack(*at, force))
         .min_by_key(|(stop, (at, foe))| (foe.force.defence, stop.cost, *at));
     let Some((stop, (at, _))) = best else { return false };
     if staff.march(unit, &ways.to(stop), None) {
-        staff.engage(unit, Action::Attack { at: staff.place_ref(at) }, at, force);
+        staff.attack(unit, at);
     }
     true
 }

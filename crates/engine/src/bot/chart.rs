@@ -25,7 +25,8 @@ pub(super) struct Chart {
     marches: Landmarks,
     /// The faction's own settlements.
     pub homes: Landmarks,
-    leads: Leads,
+    /// A faction at peace has none, and stays where it is.
+    leads: Option<Leads>,
 }
 
 impl Chart {
@@ -57,7 +58,8 @@ impl Chart {
         }
 
         let camps: Vec<_> = world.units_of(faction).map(|unit| world.unit(unit).at).collect();
-        let leads = Leads::guess(lens, if homes.is_empty() { &camps } else { &homes }, &strongholds);
+        let at_war = world.factions().any(|other| world.are_enemies(faction, other));
+        let leads = at_war.then(|| Leads::guess(lens, if homes.is_empty() { &camps } else { &homes }, &strongholds));
         let [fronts, marches, homes] = [fronts, marches, homes].map(Landmarks::new);
         Self { foes, beside, fronts, marches, homes, leads }
     }
@@ -82,7 +84,7 @@ impl Chart {
             let place = landmarks.nearest(lens, unit.at)?;
             Some((lens.board().distance(unit.at, place).saturating_add(extra), place))
         });
-        weighed.min().map(|(_, place)| place).or(self.leads.of(&unit.id)).unwrap_or(unit.at)
+        weighed.min().map(|(_, place)| place).or_else(|| self.leads.as_ref()?.of(&unit.id)).unwrap_or(unit.at)
     }
 }
 

@@ -103,7 +103,7 @@ fn deliver(staff: &mut Staff<'_>, ship: UnitId, cargo: &[UnitId]) {
         let Some(beach) = beaches.min_by_key(|beach| (staff.distance(*beach, bearing), *beach)) else { continue };
         let action = Action::Unload { passenger: staff.unit_ref(passenger), to: Some(staff.place_ref(beach)) };
         if staff.chart.foe(beach).is_some() {
-            staff.engage(ship, action, beach, force);
+            staff.engage(ship, action, beach);
         } else {
             staff.give(ship, action);
         }
@@ -155,10 +155,10 @@ fn voyage(staff: &Staff<'_>, ship: UnitId, passenger: UnitId, from: Place) -> Op
 /// Where a passenger could land from a place: on open ground, or against a foe that it can beat.
 fn beaches<'a>(staff: &'a Staff<'_>, mover: &'a Mover, force: Force, from: Place) -> impl Iterator<Item = Place> {
     let lens = staff.lens();
-    lens.board().neighbours(from).filter(move |&to| match staff.chart.foe(to) {
-        Some(foe) => {
+    lens.board().neighbours(from).chain([from]).filter(move |&to| match staff.chart.foe(to) {
+        Some(_) => {
             let (shore, owner) = (Link { to, direction: None, edge: Edge::default() }, lens.tenure(staff.faction, to));
-            foe.is_prey_to(force) && staff.stands(to) && mover.over_ground(lens, shore, owner).is_ok()
+            staff.may_attack(to, force) && mover.over_ground(lens, shore, owner).is_ok()
         }
         None => mover.alight(lens, to).is_ok(),
     })

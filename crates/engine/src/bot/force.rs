@@ -40,7 +40,6 @@ fn tags(lens: Lens<'_>, unit: UnitId) -> Tags {
 pub(super) struct Force {
     pub attack: u64,
     pub defence: u64,
-    pub toughness: u64,
 }
 
 impl Force {
@@ -51,7 +50,6 @@ impl Force {
         Self {
             attack: unit.troops.total(vocabulary, |troop| troop.attack),
             defence: percent(unit.troops.total(vocabulary, |troop| troop.defence), cover),
-            toughness: unit.troops.total(vocabulary, |troop| troop.toughness),
         }
     }
 
@@ -67,7 +65,6 @@ impl Sum for Force {
         forces.fold(Self::default(), |a, b| Self {
             attack: a.attack.saturating_add(b.attack),
             defence: a.defence.saturating_add(b.defence),
-            toughness: a.toughness.saturating_add(b.toughness),
         })
     }
 }
@@ -84,7 +81,7 @@ impl Foe {
     /// Whether to attack it: at about even odds, or at worse ones with enough friends at hand.
     pub fn is_prey_to(&self, force: Force) -> bool {
         let outnumbered = self.opposed_by >= percent(self.force.defence, 130);
-        force.attack > percent(self.force.defence, if outnumbered { 45 } else { 85 })
+        force.attack > percent(self.force.defence, if outnumbered { 65 } else { 90 })
     }
 
     /// Whether to keep out of its reach.
@@ -93,6 +90,6 @@ impl Foe {
     }
 }
 
-pub(super) fn percent(figure: u64, percent: u32) -> u64 {
+fn percent(figure: u64, percent: u32) -> u64 {
     figure.saturating_mul(percent.into()) / 100
 }

@@ -7,7 +7,7 @@ use super::ways::Stop;
 use crate::movement::Profile;
 use crate::order::Action;
 use crate::rules::{Pace, PaceId, ValueId};
-use crate::{Lens, Unit, UnitId};
+use crate::{Lens, Place, Unit, UnitId};
 
 /// The fatigue up to which an army will hurry, up to which it will pursue, and at which it rests.
 const FRESH: i32 = 12;
@@ -22,8 +22,7 @@ pub(super) fn campaign(staff: &mut Staff<'_>, unit: UnitId) {
     let (lens, at) = (staff.lens(), staff.at(unit));
     let army = lens.world().unit(unit);
     if must_go_home(lens, army) {
-        let home = staff.chart.homes.nearest(lens, at).unwrap_or(at);
-        let way = staff.pathfinder(unit).approach(home);
+        let way = staff.pathfinder(unit).approach(refuge(staff, at));
         let pace = hurry(lens, unit, &way).filter(|_| fatigue(lens, army) < WORN_OUT);
         staff.march(unit, &way, pace);
     } else if needs_rest(lens, army) && !staff.chart.is_perilous(at, Force::of(lens, unit)) {
@@ -42,6 +41,17 @@ fn must_go_home(lens: Lens<'_>, army: &Unit) -> bool {
     let mechanics = &lens.rules().mechanics;
     mechanics.rout.as_ref().is_some_and(|rules| army.traits.meets(rules.tag))
         || mechanics.supply.as_ref().is_some_and(|rules| army.value(rules.stores) == 0)
+}
+
+/// The nearest of the faction's settlements that no enemy threatens, if there is such a one.
+fn refuge(staff: &Staff<'_>, from: Place) -> Place {
+    let mut homes: Vec<_> = staff.chart.homes.iter().collect();
+    homes.sort_by_key(|home| staff.distance(from, *home));
+    homes.iter().find(|home| !is_threatened(staff, **home)).or(homes.first()).copied().unwrap_or(from)
+}
+
+fn is_threatened(staff: &Staff<'_>, place: Place) -> bool {
+    staff.lens().board().disc(place, WARY).iter().any(|(at, _)| staff.chart.foe(*at).is_some())
 }
 
 fn needs_rest(lens: Lens<'_>, army: &Unit) -> bool {
@@ -76,7 +86,7 @@ fn pursue(staff: &mut Staff<'_>, unit: UnitId) -> bool {
 /// Near an enemy, a slow pace if that gets there; far from any, a hard one if the army is fresh.
 fn pace(staff: &Staff<'_>, unit: UnitId, way: &[Stop]) -> Option<PaceId> {
     let (lens, end) = (staff.lens(), way.last()?);
-    if lens.board().disc(staff.at(unit), WARY).iter().any(|(at, _)| staff.chart.foe(*at).is_some()) {
+    if is_threatened(staff, staff.at(unit)) {
         let slow = find_pace(lens, |pace| pace.percent < 100);
         return slow.filter(|_| end.cost <= Profile::at_pace(lens.world(), unit, slow).left);
     }

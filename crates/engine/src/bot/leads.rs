@@ -24,7 +24,7 @@ impl Leads {
         let home = board.grid().and_then(|grid| Some((grid, middle(grid, home)?)));
 
         // Everyone who makes for the opposite side passes the centre, and meets the others there.
-        let opposite = home.and_then(|(grid, [x, y])| cell(grid, grid.width - 1 - x, grid.height - 1 - y));
+        let opposite = home.and_then(|(grid, [x, y])| grid.at(grid.width - 1 - x, grid.height - 1 - y));
         let scattered = (season..season + TRIES).map(|nth| Place(scatter(nth, board.slots() as u32)));
         let places = opposite.filter(|_| season == 0).into_iter().chain(scattered);
         let mut places = places.filter(|place| board.contains(*place));
@@ -49,13 +49,9 @@ fn scatter(nth: u32, bound: u32) -> u32 {
     ((u64::from((nth + 1).wrapping_mul(0x9e37_79b9)) * u64::from(bound)) >> 32) as u32
 }
 
-fn cell(grid: &Grid, column: u32, row: u32) -> Option<Place> {
-    grid.at(column.into(), row.into())
-}
-
 fn middle(grid: &Grid, places: &[Place]) -> Option<[u32; 2]> {
     let cells = places.iter().map(|place| grid.coordinates(*place));
-    let (x, y) = cells.fold((0, 0), |(x, y), (column, row)| (x + column as u64, y + row as u64));
+    let (x, y) = cells.fold((0, 0), |(x, y), (column, row)| (x + u64::from(column), y + u64::from(row)));
     let mean = |sum: u64| sum.checked_div(places.len() as u64).map(|mean| mean as u32);
     Some([mean(x)?, mean(y)?])
 }
@@ -65,5 +61,5 @@ fn around(grid: &Grid, [x, y]: [u32; 2], season: u32) -> Vec<Place> {
     let reach = OUTRIDE.saturating_mul(season + 1);
     let spread = |at: u32, size: u32| [at.saturating_sub(reach), at, at.saturating_add(reach).min(size - 1)];
     let cells = spread(x, grid.width).into_iter().flat_map(|x| spread(y, grid.height).map(|y| [x, y]));
-    cells.filter(|at| *at != [x, y]).filter_map(|[x, y]| cell(grid, x, y)).collect()
+    cells.filter(|at| *at != [x, y]).filter_map(|[x, y]| grid.at(x, y)).collect()
 }

@@ -28,15 +28,15 @@ type Duty = fn(&mut Staff<'_>, UnitId);
 pub fn plan(world: &World, faction: FactionId) -> Vec<Order> {
     let lens = Lens::of(world, faction);
     let march: Duty = if lens.rules().mechanics.encounters.is_some() { host::campaign } else { army::advance };
-    // Wings act while their targets are still in sight, and carriers book their passengers
-    // before those march off.
-    let duties: [(Arm, Duty); 6] = [
+    // Carriers book their passengers before those march off, and wings strike what is left.
+    let duties: [(Arm, Duty); 7] = [
         (Arm::Wing, wing::fly),
-        (Arm::Wing, wing::strike),
-        (Arm::Wing, wing::rebase),
+        (Arm::Wing, wing::fetch),
         (Arm::Fleet, fleet::ferry),
         (Arm::Fleet, fleet::patrol),
         (Arm::Army, march),
+        (Arm::Wing, wing::strike),
+        (Arm::Wing, wing::rebase),
     ];
 
     let chart = Chart::draw(lens, faction);

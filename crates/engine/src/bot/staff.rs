@@ -1,17 +1,14 @@
 //! The plan as it is being written. Each order is rehearsed, and dropped if it would be refused.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::chart::Chart;
-use super::force::{Force, percent};
+use super::force::Force;
 use super::ways::{Pathfinder, Stop};
 use crate::movement::Profile;
 use crate::order::{Action, Origin, Ref};
 use crate::rules::PaceId;
 use crate::{Command, FactionId, Lens, Order, Outcome, Place, UnitId, World, preview};
-
-/// The luck, in percent of average dice, that an attack is allowed for.
-const GOOD_DICE: u32 = 135;
 
 pub(super) struct Staff<'c> {
     pub chart: &'c Chart,
@@ -23,16 +20,16 @@ pub(super) struct Staff<'c> {
     blows: Vec<Order>,
     /// Units whose turn is taken up.
     busy: BTreeSet<UnitId>,
-    /// What is left of each attacked foe's toughness; nothing if it may have been driven off.
-    battered: BTreeMap<Place, u64>,
+    /// Foes that are to be attacked. A second attack might find them gone.
+    engaged: BTreeSet<Place>,
     /// Settlements that some unit is already making for.
     pub claimed: BTreeSet<Place>,
 }
 
 impl<'c> Staff<'c> {
     pub fn new(world: &World, faction: FactionId, chart: &'c Chart) -> Self {
-        let (orders, blows, busy, battered, claimed) = Default::default();
-        Self { chart, faction, world: world.clone(), orders, blows, busy, battered, claimed }
+        let (orders, blows, busy, engaged, claimed) = Default::default();
+        Self { chart, faction, world: world.clone(), orders, blows, busy, engaged, claimed }
     }
 
     pub fn into_orders(self) -> Vec<Order> {
@@ -117,31 +114,20 @@ impl<'c> Staff<'c> {
         self.give(unit, Action::Go { steps: steps.collect(), pace }) && sure
     }
 
-    /// Whether a foe is expected to be still there after the attacks so far.
-    pub fn stands(&self, foe: Place) -> bool {
-        self.battered.get(&foe) != Some(&0)
-    }
-
-    /// Attacks ahead of every order that is yet to be given.
-    pub fn strike(&mut self, unit: UnitId, at: Place) {
-        if self.give(unit, Action::Attack { at: self.place_ref(at) }) {
-            self.batter(at, Force::of(self.lens(), unit));
-        }
+    /// Whether there is a foe at a place for a force to beat, and nobody else attacks it.
+    pub fn may_attack(&self, at: Place, force: Force) -> bool {
+        !self.engaged.contains(&at) && self.chart.foe(at).is_some_and(|foe| foe.is_prey_to(force))
     }
 
     /// Orders an attack or an assault for when all have moved.
-    pub fn engage(&mut self, unit: UnitId, action: Action, at: Place, force: Force) {
+    pub fn engage(&mut self, unit: UnitId, action: Action, at: Place) {
         if let Some(order) = self.rehearse(unit, action) {
             self.blows.push(order);
-            self.batter(at, force);
+            self.engaged.insert(at);
         }
     }
 
-    fn batter(&mut self, at: Place, force: Force) {
-        let (Some(rules), Some(foe)) = (&self.world.rules().mechanics.combat, self.chart.foe(at)) else { return };
-        let damage = percent(force.attack, rules.lethality.saturating_mul(rules.rounds));
-        let left = self.battered.entry(at).or_insert(foe.force.toughness);
-        let may_break = percent(damage, GOOD_DICE) >= percent(*left, rules.breaks_at);
-        *left = if may_break { 0 } else { left.saturating_sub(damage) };
+    pub fn attack(&mut self, unit: UnitId, at: Place) {
+        self.engage(unit, Action::Attack { at: self.place_ref(at) }, at);
     }
 }

@@ -1,7 +1,7 @@
 //! Wings: flying troops forward, striking from afar, and moving to better bases.
 
 use super::chart::is_settlement;
-use super::force::Force;
+use super::force::{Arm, Force};
 use super::staff::Staff;
 use crate::movement::{Mover, Profile, reach};
 use crate::order::Action;
@@ -49,29 +49,50 @@ pub(super) fn strike(staff: &mut Staff<'_>, wing: UnitId) {
     let (lens, force) = (staff.lens(), Force::of(staff.lens(), wing));
     let in_range = lens.board().disc(staff.at(wing), range(staff, wing)).into_iter();
     let foes = in_range.filter_map(|(at, _)| Some((at, staff.chart.foe(at)?)));
-    let prey = foes.filter(|(at, foe)| foe.is_prey_to(force) && staff.stands(*at));
+    let prey = foes.filter(|(at, _)| staff.may_attack(*at, force) && stays_in_sight(staff, wing, *at));
     if let Some((_, at)) = prey.map(|(at, foe)| (foe.force.defence, at)).min() {
-        staff.strike(wing, at);
+        staff.attack(wing, at);
     }
 }
 
-/// Moves to a passenger that is worth fetching, or else up behind the front.
-pub(super) fn rebase(staff: &mut Staff<'_>, wing: UnitId) {
-    let (lens, at, bearing) = (staff.lens(), staff.at(wing), staff.bearing(wing));
-    let mut bases: Vec<_> = reach(lens, &Mover::new(lens.world(), wing, None)).iter().map(|end| end.place).collect();
-    bases.retain(|base| staff.chart.foes_beside(*base).next().is_none());
+/// Whether a place will still be seen when all have moved. Other wings may yet fly off.
+fn stays_in_sight(staff: &Staff<'_>, wing: UnitId, place: Place) -> bool {
+    let lens = staff.lens();
+    let watches = |unit, distance| {
+        (unit == wing || Arm::of(lens, unit) != Arm::Wing) && distance <= Profile::of(lens.world(), unit).tariff.sight
+    };
+    let is_watched =
+        |(at, distance)| lens.standing(at).any(|(id, unit)| unit.faction == staff.faction && watches(id, distance));
+    !lens.world().has_fog() || lens.board().disc(place, lens.rules().longest_sight()).into_iter().any(is_watched)
+}
 
-    let fare = bases.iter().find_map(|base| Some((*base, waiting_at(staff, wing, *base)?)));
-    let exposed = staff.chart.foes_beside(at).next().is_some();
-    let misfit = |base: Place| staff.distance(base, bearing).abs_diff(STANDOFF);
-    let forward = bases.iter().copied().min_by_key(|base| misfit(*base));
-    let forward = forward.filter(|base| exposed || misfit(*base) + 1 < misfit(at));
-    let Some(base) = fare.map(|(base, _)| base).or(forward) else { return };
-    if staff.give(wing, Action::Move { to: staff.place_ref(base), pace: None })
-        && let Some((_, passenger)) = fare
+/// Moves to a passenger that is worth fetching, and keeps it waiting there.
+pub(super) fn fetch(staff: &mut Staff<'_>, wing: UnitId) {
+    if capacity(staff.lens().world(), wing) > 0
+        && let Some((base, passenger)) =
+            bases(staff, wing).find_map(|base| Some((base, waiting_at(staff, wing, base)?)))
+        && staff.give(wing, Action::Move { to: staff.place_ref(base), pace: None })
     {
         staff.book(passenger);
     }
+}
+
+/// Moves up behind the front, or away from an enemy that has come too near.
+pub(super) fn rebase(staff: &mut Staff<'_>, wing: UnitId) {
+    let (at, bearing) = (staff.at(wing), staff.bearing(wing));
+    let exposed = staff.chart.foes_beside(at).next().is_some();
+    let misfit = |base: &Place| staff.distance(*base, bearing).abs_diff(STANDOFF);
+    let best = bases(staff, wing).min_by_key(misfit);
+    if let Some(base) = best.filter(|base| exposed || misfit(base) + 1 < misfit(&at)) {
+        staff.give(wing, Action::Move { to: staff.place_ref(base), pace: None });
+    }
+}
+
+/// The places within reach that no enemy is next to, nearest first.
+fn bases<'c>(staff: &Staff<'c>, wing: UnitId) -> impl Iterator<Item = Place> + use<'c> {
+    let (lens, chart) = (staff.lens(), staff.chart);
+    let ends = reach(lens, &Mover::new(lens.world(), wing, None)).into_iter().map(|end| end.place);
+    ends.filter(move |base| chart.foes_beside(*base).next().is_none())
 }
 
 /// A unit at a base that the wing could fly somewhere useful next turn.

@@ -1,4 +1,5 @@
 //! The formats crate's tests, in one binary.
 #![allow(clippy::unwrap_used)]
 
+mod bots;
 mod cases;
