@@ -11,6 +11,7 @@ pub struct Game {
     pub id: &'static str,
     ruleset: &'static str,
     demo: &'static str,
+    setup: &'static str,
 }
 
 macro_rules! game {
@@ -19,6 +20,7 @@ macro_rules! game {
             id: $id,
             ruleset: include_str!(concat!("../../../games/", $id, "/ruleset.toml")),
             demo: include_str!(concat!("../../../games/", $id, "/demo.toml")),
+            setup: include_str!(concat!("../../../games/", $id, "/setup.toml")),
         }
     };
 }
@@ -45,6 +47,10 @@ impl Game {
 
     pub fn demo(&self) -> Source {
         Source::new(format!("the {} demo", self.id), self.demo)
+    }
+
+    pub(crate) fn setup(&self) -> Source {
+        Source::new(format!("the {} setup", self.id), self.setup)
     }
 }
 

@@ -3,11 +3,16 @@
 //! Input is checked once, into types that the engine can trust. A reader goes on after a
 //! defect, so that one run reports them all.
 
+mod buffer;
 pub mod case;
 mod defect;
 mod document;
+mod draft;
 pub mod games;
+pub mod generate;
+pub mod import;
 pub mod orders;
+pub mod render;
 pub mod ruleset;
 pub mod scenario;
 mod source;

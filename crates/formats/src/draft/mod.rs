@@ -1,0 +1,102 @@
+//! What `import` and `generate` share: the way from a bare map to a scenario.
+//!
+//! Each makes a [`Sketch`], whose [`Landscape`] the game's [`Setup`] has put into terrain words.
+//! The sketch is then divided among factions, given units, and written as TOML.
+
+mod landscape;
+mod muster;
+mod populate;
+mod regions;
+mod setup;
+mod write;
+
+use std::collections::BTreeSet;
+
+use daymarch_engine::Place;
+use daymarch_engine::board::Grid;
+use daymarch_engine::rules::Words;
+
+pub(crate) use self::landscape::Landscape;
+pub(crate) use self::populate::Strength;
+pub(crate) use self::setup::{Setup, terrain_words};
+
+/// The most cells that a scenario's grid may have.
+pub(crate) const MOST_CELLS: usize = 1 << 24;
+
+/// A map with nobody on it, and no trace of where it came from.
+pub(crate) struct Sketch {
+    pub grid: Grid,
+    /// `None` is a hole.
+    pub terrain: Vec<Option<Words>>,
+    pub roads: Edges,
+    pub rivers: Edges,
+    /// One for each faction, at distinct places that are not holes.
+    pub starts: Vec<Start>,
+}
+
+pub(crate) struct Start {
+    pub at: Place,
+    pub name: Option<String>,
+}
+
+/// Borders between adjacent places.
+#[derive(Default)]
+pub(crate) struct Edges(BTreeSet<(Place, Place)>);
+
+impl Edges {
+    /// Gives whether the edge is new.
+    pub fn insert(&mut self, a: Place, b: Place) -> bool {
+        self.0.insert((a.min(b), a.max(b)))
+    }
+
+    pub fn contains(&self, a: Place, b: Place) -> bool {
+        self.0.contains(&(a.min(b), a.max(b)))
+    }
+}
+
+pub(crate) fn places(grid: &Grid) -> impl Iterator<Item = Place> + use<> {
+    (0..grid.cells() as u32).map(Place)
+}
+
+pub(crate) fn neighbours(grid: &Grid, place: Place) -> impl Iterator<Item = Place> {
+    grid.neighbours(place).map(|(_, next)| next)
+}
+
+/// Each connected patch of the places that `belong`.
+pub(crate) fn patches(grid: &Grid, belong: impl Fn(Place) -> bool) -> Vec<Vec<Place>> {
+    let mut seen = vec![false; grid.cells()];
+    let mut enter = |place: Place| belong(place) && !std::mem::replace(&mut seen[place.index()], true);
+    let mut patches = Vec::new();
+    for first in places(grid) {
+        if !enter(first) {
+            continue;
+        }
+        let (mut patch, mut next) = (vec![first], 0);
+        while let Some(&place) = patch.get(next) {
+            patch.extend(neighbours(grid, place).filter(|beside| enter(*beside)));
+            next += 1;
+        }
+        patches.push(patch);
+    }
+    patches
+}
+
+impl Sketch {
+    pub fn has(&self, place: Place, any_of: Words) -> bool {
+        self.terrain[place.index()].is_some_and(|words| words.meets(any_of))
+    }
+
+    /// Whether it is a place, with none of these words.
+    pub fn lacks(&self, place: Place, all_of: Words) -> bool {
+        self.terrain[place.index()].is_some_and(|words| !words.meets(all_of))
+    }
+
+    /// The text of a scenario in which each faction holds the land within `radius` of its start.
+    pub fn into_scenario(mut self, setup: &Setup, radius: u32, strength: Strength) -> String {
+        for start in &self.starts {
+            let ground = &mut self.terrain[start.at.index()];
+            *ground = ground.map(|ground| setup.cover(ground, Landscape::Capital));
+        }
+        write::scenario(&self, setup, &populate::populate(&self, setup, radius, strength))
+    }
+}

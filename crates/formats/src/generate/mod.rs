@@ -1,0 +1,80 @@
+//! Making up a playable world. `docs/maps.md` is the reference.
+//!
+//! A recipe gives the same text on every machine: chance comes from one hash, and the floating
+//! point is only of the kinds that IEEE 754 defines exactly.
+
+mod capitals;
+mod noise;
+mod relief;
+mod rivers;
+mod roads;
+mod towns;
+
+use daymarch_engine::board::{Grid, Tiling, Wrap};
+
+use self::noise::Noise;
+use crate::draft::{Edges, Landscape, MOST_CELLS, Setup, Sketch, Start, Strength};
+
+const MOST_FACTIONS: u32 = u16::MAX as u32;
+const MOST_UNITS: u32 = 1 << 24;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Recipe {
+    /// The id of a built-in ruleset.
+    pub ruleset: String,
+    pub width: u32,
+    pub height: u32,
+    pub factions: u32,
+    /// Of all factions together.
+    pub units: u32,
+    pub seed: u64,
+}
+
+/// A scenario as TOML, or a sentence that says why the recipe cannot be made.
+pub fn generate(recipe: &Recipe) -> Result<String, String> {
+    let setup = Setup::of(&recipe.ruleset)?;
+    let grid = Grid { tiling: Tiling::OddQ, wrap: Wrap::None, width: recipe.width, height: recipe.height };
+    check(recipe, &setup)?;
+    let (noise, units) = (Noise::new(recipe.seed), recipe.units as usize);
+
+    let (capitals, spacing) = capitals::place(&grid, recipe.factions, recipe.units, noise.fork("capitals"));
+    let needed = units.div_ceil(setup.stack()).max(capitals.len());
+    let (mut ground, heights) = relief::shape(&grid, &capitals, spacing, needed, noise.fork("relief"));
+    let towns = towns::found(&grid, &ground, &capitals, noise.fork("towns"));
+    let roads = roads::lay(&grid, &mut ground, &capitals, &towns, noise.fork("roads"));
+    let rivers =
+        if setup.rivers { rivers::trace(&grid, &ground, &heights, noise.fork("rivers")) } else { Edges::default() };
+
+    let mut terrain: Vec<_> = ground.iter().map(|kind| Some(setup.words(*kind))).collect();
+    for (place, kind) in towns {
+        terrain[place.index()] = terrain[place.index()].map(|ground| setup.cover(ground, kind));
+    }
+    debug_assert!(capitals.iter().all(|capital| ground[capital.index()] == Landscape::Open));
+    let starts = capitals.into_iter().map(|at| Start { at, name: None }).collect();
+    let sketch = Sketch { grid, terrain, roads, rivers, starts };
+    Ok(sketch.into_scenario(&setup, (spacing * 3).div_ceil(5), Strength::Total(units)))
+}
+
+fn check(recipe: &Recipe, setup: &Setup) -> Result<(), String> {
+    let Recipe { width, height, factions, units, .. } = *recipe;
+    let cells = u64::from(width) * u64::from(height);
+    let room = cells.saturating_mul(setup.stack() as u64);
+    let world = format!("A world of {width}x{height}");
+    Err(if cells == 0 {
+        format!("{world} has no places: the width and the height must each be 1 or more.")
+    } else if cells > MOST_CELLS as u64 {
+        format!("{world} has {cells} places, and the most is {MOST_CELLS}.")
+    } else if !(1..=MOST_FACTIONS).contains(&factions) {
+        format!("A world has from 1 to {MOST_FACTIONS} factions, not {factions}.")
+    } else if u64::from(factions) > cells {
+        format!("{world} is too small for {factions} factions: each needs a place of its own.")
+    } else if units < factions {
+        format!("Each faction needs a unit, so the total must be {factions} or more, not {units}.")
+    } else if u64::from(units) > room {
+        format!("{world} holds {room} units at most, {} to a place, not {units}.", setup.stack())
+    } else if units > MOST_UNITS {
+        format!("A world may have {MOST_UNITS} units at most, not {units}.")
+    } else {
+        return Ok(());
+    })
+}

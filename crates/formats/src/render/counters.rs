@@ -1,0 +1,91 @@
+//! Units, as counters that bear their ids.
+
+use std::collections::BTreeMap;
+
+use daymarch_engine::{Lens, Place, Unit, UnitId};
+
+use super::livery::{Liveries, Livery};
+use super::markup::{Escaped, INK, Point, shortened};
+use crate::buffer::Buffer;
+
+/// A counter's outline, by the element that the unit moves in. The first also serves for any other.
+pub(super) const SHAPES: [(&str, &str); 3] =
+    [("land", "M-14-6h28v12h-28z"), ("air", "M-18 0l6-6h24l6 6-6 6h-24z"), ("sea", "M-18-6h36l-6 12h-24z")];
+/// How many counters fit in a place.
+const STACK: usize = 3;
+/// With more units than this, tooltips would be most of the file.
+const MOST_TOOLTIPS: usize = 5000;
+
+pub(super) fn define(out: &mut Buffer) {
+    for (element, path) in SHAPES {
+        writeln!(out, r#"<path id="{element}" d="{path}" stroke="{INK}"/>"#);
+    }
+}
+
+/// The element of one of the [`SHAPES`].
+pub(super) fn shape(lens: Lens<'_>, unit: &Unit) -> &'static str {
+    let vocabulary = &lens.rules().vocabulary;
+    let elements = unit.troops.iter().map(|(troop, _)| vocabulary.troop(troop).element).collect();
+    let own = SHAPES.iter().find(|(element, _)| vocabulary.tag_words(elements).any(|word| word == *element));
+    own.unwrap_or(&SHAPES[0]).0
+}
+
+pub(super) fn draw(out: &mut Buffer, lens: Lens<'_>, liveries: &Liveries, centre: impl Fn(Place) -> Point) {
+    let (world, seen) = (lens.world(), lens.units());
+    let mut stacks = BTreeMap::<Place, Vec<UnitId>>::new();
+    for id in seen.iter().filter(|id| world.unit(**id).carrier.is_none()) {
+        stacks.entry(world.unit(*id).at).or_default().push(*id);
+    }
+    writeln!(out, r#"<g font-size="10" font-weight="bold">"#);
+    for (place, stack) in stacks {
+        let rows = stack.len().min(STACK);
+        for (row, id) in stack.iter().enumerate().take(STACK) {
+            // A stack grows upward from the foot of the cell, to leave a settlement in view.
+            let at = centre(place) + Point(0, 12 - 12 * (rows - 1 - row) as i64);
+            let stands_for = if row == STACK - 1 { &stack[row..] } else { &stack[row..=row] };
+            let label = match stands_for {
+                [only] => label(lens, *only),
+                several => format!("+{}", several.len()),
+            };
+            let (unit, has_tooltip) = (world.unit(*id), seen.len() <= MOST_TOOLTIPS);
+            if has_tooltip {
+                let lines: Vec<_> = stands_for.iter().map(|id| Escaped(&described(lens, *id)).to_string()).collect();
+                write!(out, "<g><title>{}</title>", lines.join("\n"));
+            }
+            counter(out, at, shape(lens, unit), liveries.get(unit.faction), &label);
+            writeln!(out, "{}", if has_tooltip { "</g>" } else { "" });
+        }
+    }
+    writeln!(out, "</g>");
+}
+
+fn counter(out: &mut Buffer, Point(x, y): Point, shape: &str, livery: Livery, label: &str) {
+    let label = shortened(label, 9);
+    write!(out, r##"<use href="#{shape}" x="{x}" y="{y}" fill="{}"/>"##, livery.colour);
+    write!(out, r#"<text x="{x}" fill="{}" "#, livery.ink);
+    match label.chars().count() {
+        ..=3 => write!(out, r#"y="{}""#, y + 4),
+        length => write!(out, r#"y="{}" font-size="{}""#, y + 3, (40 / length).clamp(5, 9)),
+    }
+    write!(out, ">{}</text>", Escaped(&label));
+}
+
+/// A unit's id, and in brackets those of its cargo.
+fn label(lens: Lens<'_>, id: UnitId) -> String {
+    let world = lens.world();
+    let cargo = world.by_id(world.cargo(id).filter(|passenger| lens.sees_unit(*passenger)));
+    let cargo: Vec<_> = cargo.iter().map(|passenger| world.unit(*passenger).id.as_str()).collect();
+    let own = &world.unit(id).id;
+    if cargo.is_empty() { own.to_string() } else { format!("{own}[{}]", cargo.join(",")) }
+}
+
+fn described(lens: Lens<'_>, id: UnitId) -> String {
+    let unit = lens.world().unit(id);
+    let (faction, at) = (&lens.world().faction(unit.faction).id, lens.board().name(unit.at));
+    let mut text = format!("{} of {faction} at {at}", label(lens, id));
+    if lens.is_privy_to(unit.faction) {
+        text.extend(unit.name.iter().map(|name| format!(", {name}")));
+        text += &format!(": {}", unit.troops.show(&lens.rules().vocabulary));
+    }
+    text
+}

@@ -1,0 +1,128 @@
+//! The caption and key under a map.
+
+use std::collections::BTreeSet;
+
+use daymarch_engine::board::Edge;
+use daymarch_engine::rules::Words;
+use daymarch_engine::{FactionId, Lens};
+
+use super::counters::{self, SHAPES};
+use super::livery::Liveries;
+use super::markup::{BLANK, DUSK, DUSK_OPACITY, Escaped, INK, Point, shortened};
+use super::{glyphs, ways};
+use crate::buffer::Buffer;
+
+const MOST_FACTIONS: usize = 24;
+const NARROWEST: i64 = 480;
+const INDENT: i64 = 36;
+const LINE: i64 = 34;
+
+/// What the picture shows, and so what needs a key.
+pub(super) struct Legend {
+    pub words: Words,
+    edges: Edge,
+    factions: BTreeSet<FactionId>,
+    shapes: BTreeSet<&'static str>,
+    has_cargo: bool,
+    has_remembered: bool,
+    has_unknown: bool,
+}
+
+impl Legend {
+    pub fn of(lens: Lens<'_>) -> Self {
+        let board = lens.board();
+        let units: Vec<_> = lens.units().into_iter().map(|id| lens.world().unit(id)).collect();
+        let edges = || board.edges().filter(|(a, b, _)| lens.knows(*a) && lens.knows(*b)).map(|(.., edge)| edge);
+        let owners = lens.known_places().filter_map(|place| lens.owner(place));
+        Self {
+            words: lens.known_places().map(|place| board.terrain(place)).collect(),
+            edges: Edge { road: edges().any(|edge| edge.road), river: edges().any(|edge| edge.river) },
+            factions: owners.chain(units.iter().map(|unit| unit.faction)).collect(),
+            shapes: units.iter().map(|unit| counters::shape(lens, unit)).collect(),
+            has_cargo: units.iter().any(|unit| unit.carrier.is_some()),
+            has_remembered: lens.known_places().any(|place| !lens.sees(place)),
+            has_unknown: board.places().any(|place| !lens.knows(place)),
+        }
+    }
+
+    /// Draws itself under a map of this size, and gives the size of both.
+    pub fn draw(&self, out: &mut Buffer, lens: Lens<'_>, liveries: &Liveries, map: Point) -> Point {
+        let world = lens.world();
+        let viewer = lens.faction().map(|faction| format!(", as known to {}", world.faction(faction).id));
+        let caption = format!("{}{}", shortened(&lens.rules().name, 40), viewer.unwrap_or_default());
+        writeln!(out, r#"<g text-anchor="start" font-size="13">"#);
+        let (top, caption) = (map.1 + 14, Escaped(&caption));
+        writeln!(out, r#"<text x="{INDENT}" y="{top}" font-size="17" font-weight="bold">{caption}</text>"#);
+
+        let mut key = Key { out, width: map.0.max(NARROWEST), at: Point(INDENT, top + 28) };
+        self.terrain(&mut key, lens);
+        key.new_line();
+        for faction in self.factions.iter().take(MOST_FACTIONS) {
+            let (own, colour) = (world.faction(*faction), liveries.get(*faction).colour);
+            let label = if own.name.is_empty() { own.id.to_string() } else { format!("{} ({})", own.name, own.id) };
+            key.entry(&format!(r##"<use href="#land" fill="{colour}"/>"##), &label);
+        }
+        if self.factions.len() > MOST_FACTIONS {
+            key.entry("", &format!("and {} more factions", self.factions.len() - MOST_FACTIONS));
+        }
+        for (element, _) in SHAPES.iter().filter(|(shape, _)| self.shapes.len() > 1 && self.shapes.contains(shape)) {
+            key.entry(&format!(r##"<use href="#{element}" fill="none"/>"##), &format!("{element} unit"));
+        }
+        if self.has_cargo {
+            key.entry(r#"<text y="4" text-anchor="middle" font-size="10">1[2]</text>"#, "2 is aboard 1");
+        }
+        key.new_line();
+        let size = Point(key.width, key.at.1);
+        writeln!(out, "</g>");
+        size
+    }
+
+    fn terrain(&self, key: &mut Key<'_>, lens: Lens<'_>) {
+        let vocabulary = &lens.rules().vocabulary;
+        let swatch = |paint: &str| {
+            format!(r#"<rect x="-15" y="-14" width="30" height="28" rx="3" stroke="{INK}" stroke-width=".5" {paint}/>"#)
+        };
+        for index in self.words.indexes() {
+            let ground = swatch(&format!(r#"fill="{}""#, glyphs::colour(vocabulary, Words::only(index))));
+            let sample = format!(r##"{ground}<use href="#g{index}" text-anchor="middle" transform="scale(.7)"/>"##);
+            key.entry(&sample, &vocabulary.terrain[index].word);
+        }
+        let (mut road, mut river) = (Buffer::default(), Buffer::default());
+        ways::road(&mut road, "M-13 0h26");
+        ways::river(&mut river, "M-13 4l8-8h10l8 8");
+        let others = [
+            (self.edges.road, road.0, "road"),
+            (self.edges.river, river.0, "river"),
+            (self.has_remembered, swatch(&format!(r#"fill="{DUSK}" fill-opacity="{DUSK_OPACITY}""#)), "out of sight"),
+            (self.has_unknown, swatch(&format!(r#"fill="{BLANK}""#)), "unknown"),
+        ];
+        others.iter().filter(|(is_shown, ..)| *is_shown).for_each(|(_, sample, label)| key.entry(sample, label));
+    }
+}
+
+/// Entries that flow from left to right, and wrap.
+struct Key<'o> {
+    out: &'o mut Buffer,
+    width: i64,
+    at: Point,
+}
+
+impl Key<'_> {
+    fn entry(&mut self, sample: &str, label: &str) {
+        let label = shortened(label, 40);
+        // No font is at hand to measure. Scripts other than Latin tend to be wide.
+        let width = 58 + label.chars().map(|c| if c.is_ascii() { 7 } else { 13 }).sum::<i64>();
+        if self.at.0 + width > self.width {
+            self.new_line();
+        }
+        let (at, label) = (self.at + Point(15, 0), Escaped(&label));
+        writeln!(self.out, r#"<g transform="translate({at})">{sample}<text x="23" y="5">{label}</text></g>"#);
+        self.at.0 += width;
+    }
+
+    fn new_line(&mut self) {
+        if self.at.0 > INDENT {
+            self.at = Point(INDENT, self.at.1 + LINE);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Boards of territories, drawn as discs with a line for each border.
+
+use daymarch_engine::board::Territory;
+use daymarch_engine::{Lens, Place};
+
+use super::glyphs::{self, Layer};
+use super::livery::Liveries;
+use super::markup::{BLANK, DUSK, DUSK_OPACITY, Escaped, INK, PAPER, Point, shortened};
+use super::{counters, ways};
+use crate::buffer::Buffer;
+
+const RADIUS: i64 = 28;
+/// The usual distance between neighbours.
+const SPACING: i64 = 120;
+const MARGIN: Point = Point(80, 60);
+
+/// Gives the size of what it drew.
+pub(super) fn draw(out: &mut Buffer, lens: Lens<'_>, all: &[Territory], liveries: &Liveries) -> Point {
+    let (vocabulary, centres) = (&lens.rules().vocabulary, centres(all));
+    let centre = |place: Place| centres[place.index()];
+    write!(out, r#"<path fill="none" stroke="{INK}" stroke-opacity=".35" stroke-width="1.5" d=""#);
+    for (place, territory) in (0..).map(Place).zip(all) {
+        let onward = territory.borders.iter().filter(|other| **other > place);
+        onward.for_each(|other| writeln!(out, "M{}L{}", centre(place), centre(*other)));
+    }
+    writeln!(out, r#""/>"#);
+    ways::draw(out, lens, centre, |from, to| centre(to) - centre(from));
+
+    for (place, territory) in (0..).map(Place).zip(all) {
+        write!(out, r#"<g transform="translate({})">"#, centre(place));
+        if lens.knows(place) {
+            let words = lens.board().terrain(place);
+            let (rim, width) = lens.owner(place).map_or((INK, 1), |owner| (liveries.get(owner).colour, 5));
+            let fill = glyphs::colour(vocabulary, words);
+            write!(out, r#"<circle r="{RADIUS}" fill="{fill}" stroke="{rim}" stroke-width="{width}"/>"#);
+            for layer in [Layer::Ground, Layer::Buildings] {
+                write!(out, "{}", glyphs::marks(vocabulary, words, layer));
+            }
+            if !lens.sees(place) {
+                write!(out, r#"<circle r="{RADIUS}" fill="{DUSK}" fill-opacity="{DUSK_OPACITY}"/>"#);
+            }
+        } else {
+            write!(out, r#"<circle r="{RADIUS}" fill="{BLANK}"/>"#);
+        }
+        let name = shortened(if territory.name.is_empty() { territory.id.as_str() } else { &territory.name }, 22);
+        // The first copy is a halo, which keeps the name readable over the lines.
+        for halo in [format!(r#" stroke="{PAPER}" stroke-width="4""#), String::new()] {
+            write!(out, r#"<text y="{}"{halo}>{}</text>"#, RADIUS + 15, Escaped(&name));
+        }
+        writeln!(out, "</g>");
+    }
+    counters::draw(out, lens, liveries, centre);
+    extent(centres.iter().copied()) + MARGIN
+}
+
+/// Territories that have positions keep them, to scale. The rest are laid out below.
+fn centres(all: &[Territory]) -> Vec<Point> {
+    let given: Vec<_> = all.iter().map(|own| own.position.map(|[x, y]| Point(x.into(), y.into()))).collect();
+    let gap = |(territory, here): (&Territory, &Option<Point>)| {
+        let gaps = territory.borders.iter().filter_map(|other| Some((given[other.index()]? - (*here)?).length()));
+        gaps.filter(|gap| *gap > 0).min()
+    };
+    let mut gaps: Vec<_> = all.iter().zip(&given).filter_map(gap).collect();
+    gaps.sort_unstable();
+    let least = given.iter().flatten().copied().reduce(|a, b| Point(a.0.min(b.0), a.1.min(b.1))).unwrap_or_default();
+    let spread = extent(given.iter().flatten().map(|at| *at - least)).length() / all.len().isqrt().max(1) as i64;
+    let usual = gaps.get(gaps.len() / 4).copied().unwrap_or(spread).max(1);
+    let mut centres: Vec<_> = given.iter().map(|at| Some(((*at)? - least).scaled(SPACING, usual))).collect();
+
+    let top = centres.iter().flatten().map(|at| at.1 + SPACING).max().unwrap_or(0);
+    arrange(all, &mut centres, top);
+    centres.into_iter().flatten().map(|at| at + MARGIN).collect()
+}
+
+/// Gives a centre to each territory that lacks one: connected ones in columns, by their distance from one end.
+fn arrange(all: &[Territory], centres: &mut [Option<Point>], mut top: i64) {
+    let width = SPACING * (all.len().isqrt() as i64 + 4);
+    let (mut left, mut bottom) = (0, top);
+    let mut marks: Vec<_> = centres.iter().map(|centre| if centre.is_some() { u8::MAX } else { 0 }).collect();
+    for first in 0..all.len() {
+        if centres[first].is_some() {
+            continue;
+        }
+        let far_end = columns(all, first, &mut marks, 1).concat().pop().unwrap_or(first);
+        let columns = columns(all, far_end, &mut marks, 2);
+        let tallest = columns.iter().map(Vec::len).max().unwrap_or(1) as i64;
+        if left > width {
+            (left, top) = (0, bottom);
+        }
+        for (step, column) in (0..).zip(&columns) {
+            let indent = (tallest - column.len() as i64) * SPACING / 2;
+            for (row, territory) in (0..).zip(column) {
+                // The zigzag keeps a border within a column from hiding behind a third territory.
+                let across = step * SPACING * 5 / 4 + row % 2 * SPACING / 3;
+                centres[*territory] = Some(Point(left + across, top + indent + row * SPACING));
+            }
+        }
+        left += columns.len() as i64 * SPACING * 5 / 4;
+        bottom = bottom.max(top + tallest * SPACING);
+    }
+}
+
+/// The territories at each distance from the first, among those that this pass has yet to mark.
+fn columns(all: &[Territory], first: usize, marks: &mut [u8], pass: u8) -> Vec<Vec<usize>> {
+    marks[first] = pass;
+    let onward = |column: &Vec<usize>| {
+        let mut next = Vec::new();
+        for other in column.iter().flat_map(|territory| &all[*territory].borders).map(|other| other.index()) {
+            if marks[other] < pass {
+                marks[other] = pass;
+                next.push(other);
+            }
+        }
+        (!next.is_empty()).then_some(next)
+    };
+    std::iter::successors(Some(vec![first]), onward).collect()
+}
+
+fn extent(points: impl Iterator<Item = Point>) -> Point {
+    points.fold(Point::default(), |most, at| Point(most.0.max(at.0), most.1.max(at.1)))
+}

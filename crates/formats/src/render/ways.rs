@@ -1,0 +1,45 @@
+//! Roads and rivers.
+
+use daymarch_engine::{Lens, Place};
+
+use super::markup::Point;
+use crate::buffer::Buffer;
+
+/// Draws those between known places. `span` leads from a place's centre to its neighbour's, which
+/// is off the picture if the map wraps there.
+pub(super) fn draw(
+    out: &mut Buffer,
+    lens: Lens<'_>,
+    centre: impl Fn(Place) -> Point,
+    span: impl Fn(Place, Place) -> Point,
+) {
+    let (mut roads, mut rivers) = (Buffer::default(), Buffer::default());
+    for (a, b, edge) in lens.board().edges().filter(|(a, b, _)| lens.knows(*a) && lens.knows(*b)) {
+        let wraps = centre(a) + span(a, b) != centre(b);
+        for (from, to) in [(a, b), (b, a)].into_iter().take(1 + usize::from(wraps)) {
+            let (start, span) = (centre(from), span(from, to));
+            if edge.road {
+                writeln!(roads, "M{start}l{}", if wraps { span.scaled(1, 2) } else { span });
+            }
+            if edge.river {
+                let half = if lens.board().directions().len() == 8 { 21 } else { 13 };
+                let across = Point(-span.1, span.0).scaled(half, span.length().max(1));
+                writeln!(rivers, "M{}l{}", start + span.scaled(1, 2) - across, across.scaled(2, 1));
+            }
+        }
+    }
+    river(out, &rivers.0);
+    road(out, &roads.0);
+}
+
+pub(super) fn river(out: &mut Buffer, path: &str) {
+    if !path.is_empty() {
+        writeln!(out, r##"<path d="{path}" fill="none" stroke="#4a90c8" stroke-width="4"/>"##);
+    }
+}
+
+pub(super) fn road(out: &mut Buffer, path: &str) {
+    if !path.is_empty() {
+        writeln!(out, r##"<path d="{path}" fill="none" stroke="#8a6742" stroke-width="2.6"/>"##);
+    }
+}
