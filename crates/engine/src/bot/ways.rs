@@ -13,6 +13,8 @@ use crate::{Lens, Place, Points, UnitId};
 
 /// The most places that one search settles, whatever the size of the board.
 const PATIENCE: usize = 1200;
+/// How many steps nearer a far goal a way must lead. The rest can wait for a later turn.
+const HORIZON: u32 = 24;
 
 /// A unit that is looking for a way.
 pub(super) struct Pathfinder<'a> {
@@ -75,8 +77,10 @@ impl<'a> Pathfinder<'a> {
     fn search(&self, goal: Option<Place>, admits: impl Fn(&Stop) -> bool) -> Ways {
         let board = self.lens.board();
         let estimate = |at| Points(goal.map_or(0, |goal| board.distance(at, goal).saturating_mul(self.guess().0)));
-        // A goal that an enemy holds cannot be entered, and trying would use up all patience.
-        let near_enough = goal.map_or(0, |goal| u32::from(self.chart.foe(goal).is_some()));
+        let near_enough = goal.map_or(0, |goal| {
+            // A goal that an enemy holds cannot be entered, and trying would use up all patience.
+            board.distance(self.start, goal).saturating_sub(HORIZON).max(self.chart.foe(goal).is_some().into())
+        });
         let start = Stop { place: self.start, cost: Points::ZERO, from: self.start };
         let mut ways = Ways { stops: FxHashMap::from_iter([(self.start, start)]), settled: Vec::new() };
         let mut queue = BinaryHeap::from([(Reverse(Points::ZERO), Points::ZERO, Reverse(self.start))]);
