@@ -81,7 +81,7 @@ pub(super) fn fetch(staff: &mut Staff<'_>, wing: UnitId) {
 pub(super) fn rebase(staff: &mut Staff<'_>, wing: UnitId) {
     let (at, bearing) = (staff.at(wing), staff.bearing(wing));
     let exposed = staff.chart.foes_beside(at).next().is_some();
-    let misfit = |base: &Place| staff.distance(*base, bearing).abs_diff(STANDOFF);
+    let misfit = |base: &Place| staff.distance(*base, bearing).saturating_sub(STANDOFF);
     let best = bases(staff, wing).min_by_key(misfit);
     if let Some(base) = best.filter(|base| exposed || misfit(base) + 1 < misfit(&at)) {
         staff.give(wing, Action::Move { to: staff.place_ref(base), pace: None });

@@ -11,6 +11,7 @@ use daymarch_engine::rules::Words;
 use daymarch_engine::world::{Parts, Troops};
 use daymarch_engine::{Board, Dice, Fact, FactionId, Id, Lens, Order, Outcome, Unit, World, bot, preview};
 use daymarch_formats::games::{GAMES, Game, find_ruleset};
+use daymarch_formats::generate::{Recipe, generate};
 use daymarch_formats::orders::{Author, Intake};
 use daymarch_formats::{Scenario, Source};
 
@@ -93,6 +94,41 @@ fn demos_come_to_blows_early_and_nobody_is_wiped_out() {
 fn bots_cross_the_strait_by_sea_and_air() {
     for seed in SEEDS {
         assert_deeds(&campaign(demo("peoples-tactics"), seed), &["load", "landing", "flight", "strike", "capture"]);
+    }
+}
+
+#[test]
+fn bots_march_carry_and_fight_on_generated_worlds() {
+    for (game, carrying) in [("peoples-tactics", &["load", "landing", "flight"][..]), ("medokh", &[])] {
+        let mut all = Vec::new();
+        for seed in SEEDS {
+            let recipe = Recipe { ruleset: game.into(), width: 50, height: 36, factions: 4, units: 48, seed };
+            let turns = campaign(read(&Source::new("generated", &generate(&recipe).unwrap())), seed);
+            assert_deeds(&turns, &["march", "battle"]);
+            assert_few_are_refused(&turns);
+            all.extend(turns);
+        }
+        // Not every world has a sea worth crossing.
+        assert_deeds(&all, carrying);
+    }
+}
+
+#[test]
+fn enemies_that_start_far_out_of_sight_find_each_other() {
+    for (game, ground, troops) in [("peoples-tactics", "grass", "tank = 3"), ("medokh", "plains", "regiment = 3")] {
+        let rows = vec!["g ".repeat(36); 30];
+        let text = format!(
+            r#"ruleset = "{game}"
+            map = {{ grid = "hex", rows = {rows:?}, legend = {{ g = "{ground}" }} }}
+            faction = [{{ id = "us", stance = {{ them = "war" }} }}, {{ id = "them" }}]
+            unit = [
+                {{ id = "1", faction = "us", at = "3,6", troops = {{ {troops} }} }},
+                {{ id = "2", faction = "them", at = "33,22", troops = {{ {troops} }} }},
+            ]"#
+        );
+        for seed in SEEDS {
+            assert_deeds(&campaign(read(&Source::new("plain", &text)), seed), &["battle"]);
+        }
     }
 }
 
