@@ -23,10 +23,12 @@ impl Leads {
         let season = lens.world().turn() / (span / 2).clamp(8, 40);
         let home = board.grid().and_then(|grid| Some((grid, middle(grid, home)?)));
 
-        // Everyone who makes for the opposite side passes the centre, and meets the others there.
-        let opposite = home.and_then(|(grid, [x, y])| grid.at(grid.width - 1 - x, grid.height - 1 - y));
+        // The centre comes first, since whoever else goes there is met; then the side opposite home.
+        let first = home.filter(|_| season == 0).map(|(grid, [x, y])| {
+            [grid.at(grid.width / 2, grid.height / 2), grid.at(grid.width - 1 - x, grid.height - 1 - y)]
+        });
         let scattered = (season..season + TRIES).map(|nth| Place(scatter(nth, board.slots() as u32)));
-        let places = opposite.filter(|_| season == 0).into_iter().chain(scattered);
+        let places = first.unwrap_or_default().into_iter().flatten().chain(scattered);
         let mut places = places.filter(|place| board.contains(*place));
         // A stronghold falls only to a victor, so a siege that draws nobody out is given up.
         let siege = strongholds.iter().cycle().nth(season as usize / 2).filter(|_| season % 2 == 1);
