@@ -87,8 +87,8 @@ impl Sketch {
     }
 
     /// Whether it is a place, with none of these words.
-    pub fn lacks(&self, place: Place, all_of: Words) -> bool {
-        self.terrain[place.index()].is_some_and(|words| !words.meets(all_of))
+    pub fn lacks(&self, place: Place, unwanted: Words) -> bool {
+        self.terrain[place.index()].is_some_and(|words| !words.meets(unwanted))
     }
 
     /// The text of a scenario in which each faction holds the land within `radius` of its start.

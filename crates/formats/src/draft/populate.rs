@@ -42,8 +42,12 @@ pub(super) fn populate<'s>(sketch: &Sketch, setup: &'s Setup, radius: u32, stren
     let mut muster = Muster::new(setup, sketch.grid.cells());
 
     let side = |(index, (region, quota)): (usize, (&Region, usize))| {
-        let is_near = |place: &Place| sketch.grid.distance(sketch.starts[index].at, *place) <= radius;
-        let (mut sites, far): (Vec<_>, Vec<_>) = region.mainland.iter().copied().filter(is_firm).partition(is_near);
+        let start = sketch.starts[index].at;
+        let is_near = |place: &Place| sketch.grid.distance(start, *place) <= radius;
+        // Units keep off the frontier while there is room, so that no battle begins before an order is given.
+        let is_inside = |place: Place| neighbours(&sketch.grid, place).all(|beside| regions.of(beside) == index);
+        let is_home = |place: &Place| *place == start || is_near(place) && is_inside(*place);
+        let (mut sites, far): (Vec<_>, Vec<_>) = region.mainland.iter().copied().filter(is_firm).partition(is_home);
         let berth = |quay: &Place| {
             let is_own_sea = |water: &Place| seaways[water.index()] && regions.of(*water) == index;
             Some(Berth { quay: *quay, water: neighbours(&sketch.grid, *quay).find(is_own_sea)? })

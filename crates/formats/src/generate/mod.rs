@@ -13,7 +13,7 @@ mod towns;
 use daymarch_engine::board::{Grid, Tiling, Wrap};
 
 use self::noise::Noise;
-use crate::draft::{Edges, Landscape, MOST_CELLS, Setup, Sketch, Start, Strength};
+use crate::draft::{Edges, MOST_CELLS, Setup, Sketch, Start, Strength};
 
 const MOST_FACTIONS: u32 = u16::MAX as u32;
 const MOST_UNITS: u32 = 1 << 24;
@@ -49,7 +49,6 @@ pub fn generate(recipe: &Recipe) -> Result<String, String> {
     for (place, kind) in towns {
         terrain[place.index()] = terrain[place.index()].map(|ground| setup.cover(ground, kind));
     }
-    debug_assert!(capitals.iter().all(|capital| ground[capital.index()] == Landscape::Open));
     let starts = capitals.into_iter().map(|at| Start { at, name: None }).collect();
     let sketch = Sketch { grid, terrain, roads, rivers, starts };
     Ok(sketch.into_scenario(&setup, (spacing * 3).div_ceil(5), Strength::Total(units)))

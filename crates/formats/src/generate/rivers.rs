@@ -1,5 +1,8 @@
 //! Rivers, which run along the edges of hexes from high ground to water.
 
+use std::collections::VecDeque;
+use std::ops::Range;
+
 use daymarch_engine::Place;
 use daymarch_engine::board::Grid;
 
@@ -9,7 +12,7 @@ use crate::draft::{Edges, Landscape, neighbours, places};
 /// One in so many cells of high ground has a spring.
 const SPRINGS: u32 = 14;
 /// In edges. A shorter course is no river, and a longer one has lost its way.
-const LENGTHS: std::ops::Range<usize> = 6..60;
+const LENGTHS: Range<usize> = 6..60;
 
 pub(super) fn trace(grid: &Grid, ground: &[Landscape], heights: &[f32], noise: Noise) -> Edges {
     let is_water = |place: Place| ground[place.index()].is_water();
@@ -49,7 +52,7 @@ pub(super) fn trace(grid: &Grid, ground: &[Landscape], heights: &[f32], noise: N
 /// How many steps each cell is from the nearest goal.
 fn distances(grid: &Grid, is_goal: impl Fn(Place) -> bool) -> Vec<u16> {
     let mut steps: Vec<_> = places(grid).map(|place| if is_goal(place) { 0 } else { u16::MAX }).collect();
-    let mut frontier: std::collections::VecDeque<_> = places(grid).filter(|place| is_goal(*place)).collect();
+    let mut frontier: VecDeque<_> = places(grid).filter(|place| is_goal(*place)).collect();
     while let Some(place) = frontier.pop_front() {
         let further = steps[place.index()].saturating_add(1);
         for beside in neighbours(grid, place) {

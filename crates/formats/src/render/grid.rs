@@ -49,8 +49,9 @@ pub(super) fn draw(out: &mut Buffer, lens: Lens<'_>, grid: &Grid, liveries: &Liv
         writeln!(out, r#"<clipPath id="c{id}"><path id="o{id}" d="{}"/></clipPath>"#, path.0);
         writeln!(
             out,
-            r##"<use href="#o{id}" clip-path="url(#c{id})" fill="{colour}" fill-opacity=".1" stroke="{colour}" stroke-width="6"/>"##
+            r##"<use href="#o{id}" clip-path="url(#c{id})" fill="{colour}" fill-opacity=".1" stroke="{colour}" stroke-width="7"/>"##
         );
+        writeln!(out, r##"<use href="#o{id}" fill="none" stroke="{INK}" stroke-opacity=".7"/>"##);
     }
     let span = |from, to| Some(lattice.toward(board.link(from, to)?.direction?));
     ways::draw(out, lens, |place| lattice.centre(place), |from, to| span(from, to).unwrap_or_default());

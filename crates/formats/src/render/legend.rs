@@ -111,7 +111,7 @@ impl Key<'_> {
     fn entry(&mut self, sample: &str, label: &str) {
         let label = shortened(label, 40);
         // No font is at hand to measure. Scripts other than Latin tend to be wide.
-        let width = 58 + label.chars().map(|c| if c.is_ascii() { 7 } else { 13 }).sum::<i64>();
+        let width = 60 + label.chars().map(|c| if c.is_ascii() { 8 } else { 13 }).sum::<i64>();
         if self.at.0 + width > self.width {
             self.new_line();
         }

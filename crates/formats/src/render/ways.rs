@@ -40,6 +40,8 @@ pub(super) fn river(out: &mut Buffer, path: &str) {
 
 pub(super) fn road(out: &mut Buffer, path: &str) {
     if !path.is_empty() {
-        writeln!(out, r##"<path d="{path}" fill="none" stroke="#8a6742" stroke-width="2.6"/>"##);
+        // The pale verge keeps a road in view among trees and peaks.
+        writeln!(out, r##"<g fill="none"><path d="{path}" stroke="#efe2bd" stroke-width="5"/>"##);
+        writeln!(out, r##"<path d="{path}" stroke="#8a6742" stroke-width="2.4"/></g>"##);
     }
 }

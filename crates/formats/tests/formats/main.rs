@@ -3,3 +3,6 @@
 
 mod bots;
 mod cases;
+mod generate;
+mod import;
+mod render;

@@ -1,0 +1,195 @@
+//! Importing Wesnoth maps.
+
+use std::path::Path;
+
+use daymarch_engine::{Place, World};
+use daymarch_formats::games::{GAMES, find_ruleset};
+use daymarch_formats::import::import;
+use daymarch_formats::{Scenario, Source};
+
+/// The world of a scenario that must have no defect, no warning and no seed.
+pub fn begun(text: &str) -> World {
+    let scenario = Scenario::read(&Source::new("made.toml", text), &|id| find_ruleset(id, Path::new("."))).unwrap();
+    assert_eq!((&scenario.warnings, scenario.seed), (&Vec::new(), None));
+    let dice = scenario.dice(None);
+    scenario.begin(dice)
+}
+
+pub fn words(world: &World, place: Place) -> String {
+    world.rules().vocabulary.terrain_words(world.board().terrain(place)).collect::<Vec<_>>().join(" ")
+}
+
+/// Where the units stand that have this troop.
+pub fn posts(world: &World, troop: &str) -> Vec<Place> {
+    let troop = world.rules().vocabulary.find_troop(troop).unwrap();
+    world.units().filter(|(_, unit)| unit.troops.count(troop) > 0).map(|(_, unit)| unit.at).collect()
+}
+
+/// A map with these rows inside its border.
+fn bordered(rows: &[&str]) -> String {
+    let edge = vec!["Xu"; rows[0].split(',').count() + 2].join(", ");
+    let rows: String = rows.iter().map(|row| format!("Xu, {row}, Xu\n")).collect();
+    format!("{edge}\n{rows}{edge}\n")
+}
+
+fn imported(map: &str, ruleset: &str, table: Option<&str>) -> Result<(World, Vec<String>), String> {
+    let table = table.map(|table| Source::new("table.toml", table));
+    let made = import(&Source::new("a.map", map), ruleset, table.as_ref()).map_err(|defects| defects.to_string())?;
+    Ok((begun(&made.scenario), made.warnings.iter().map(ToString::to_string).collect()))
+}
+
+fn terrain(world: &World) -> Vec<String> {
+    world.board().places().map(|place| words(world, place)).collect()
+}
+
+fn refusal(map: &str) -> String {
+    imported(map, "medokh", None).err().unwrap()
+}
+
+#[test]
+fn each_game_has_its_own_words_for_the_families() {
+    let map = bordered(&["1 Kh, Gg^Efm, Gs^Fp, Hh, Hh^Fp, Mm, Ss, Hh^Vhh, Dd, Ww, Wo, Xu, Mm^Xm, Ww^Vm"]);
+    let said = |ruleset| terrain(&imported(&map, ruleset, None).unwrap().0).join(", ");
+    assert_eq!(
+        said("peoples-tactics"),
+        "town, grass, forest, grass, forest, mountain, swamp, town, grass, sea, sea, mountain, mountain, town"
+    );
+    assert_eq!(
+        said("medokh"),
+        "plains city, plains, forest, hills, forested-hills, mountains, wastelands, hills town, wastelands, lake, \
+         sea, world-wall, world-wall, plains town"
+    );
+}
+
+#[test]
+fn the_border_is_dropped_holes_are_kept_and_odd_columns_lie_lower() {
+    let (world, _) = imported(&bordered(&["1 Kh, Gg, Gg", "Gg, _off^_usr, Gg"]), "medokh", None).unwrap();
+    let board = world.board();
+    let around: Vec<_> = board.neighbours(board.find("1,0").unwrap()).map(|place| board.name(place)).collect();
+    assert_eq!(around, ["2,0", "2,1", "0,1", "0,0"]);
+    assert_eq!(board.places().count(), 5);
+}
+
+#[test]
+fn sides_come_in_their_numbers_sequence_and_then_named_starts() {
+    let (world, _) = imported(&bordered(&["ford Gg, Gg, 10 Kh, Gg, camp 2 Wo"]), "medokh", None).unwrap();
+    let home = |faction| world.board().name(world.unit(world.units_of(faction).min().unwrap()).at);
+    assert_eq!(world.factions().map(home).collect::<Vec<_>>(), ["4,0", "2,0", "0,0"]);
+    let [first, second, third] = [0, 1, 2].map(|at| world.factions().nth(at).unwrap());
+    assert_eq!(world.faction(third).name, "ford");
+    assert!(world.are_enemies(first, second));
+    assert_ne!(world.faction(first).traits, world.faction(second).traits);
+}
+
+#[test]
+fn a_faction_by_the_sea_can_sail_and_fly() {
+    let map = bordered(&["Gg, Gg, Gg, Wo", "Gg, 1 Kh, Gg, Wo", "Gg, Gg, Gg, Wo"]);
+    let (world, _) = imported(&map, "peoples-tactics", None).unwrap();
+    assert_eq!(posts(&world, "transporter").len(), 1);
+    assert_eq!(posts(&world, "transporter"), posts(&world, "paratrooper"));
+    let ship = posts(&world, "cargoship")[0];
+    assert!(posts(&world, "infantry").iter().any(|post| world.board().distance(*post, ship) == 1));
+}
+
+#[test]
+fn any_map_without_starts_gets_factions() {
+    for game in GAMES {
+        for (rows, factions) in [(&["Gg, Gg, Gg, Gg, Gg"][..], 2), (&["Wo, Wo", "Wo, Xu"], 2), (&["Ss"], 1)] {
+            let (world, _) = imported(&bordered(rows), game.id, None).unwrap();
+            assert_eq!(world.factions().filter(|own| world.units_of(*own).count() > 0).count(), factions);
+        }
+    }
+}
+
+#[test]
+fn roads_join_up_and_a_bridge_joins_the_banks_that_it_points_at() {
+    let map = bordered(&["Rr, Gg, Gg", "Rr, Ww^Bw\\, Gg", "Gg^Vh, Gg, Gg", "Re^Gvs, Re^Gvs, 1 Kh"]);
+    let (world, _) = imported(&map, "peoples-tactics", None).unwrap();
+    let board = world.board();
+    let roads: Vec<_> = board.edges().map(|(a, b, _)| format!("{}-{}", board.name(a), board.name(b))).collect();
+    assert_eq!(roads, ["0,0-0,1", "0,1-1,1", "0,1-0,2", "1,1-2,2"]);
+}
+
+#[test]
+fn an_unknown_code_warns_once_with_its_line() {
+    let (world, warnings) = imported(&bordered(&["1 Kh, Gg", "Zz, Zz", "Zz, Hh^Yy"]), "medokh", None).unwrap();
+    assert_eq!(terrain(&world)[2..], ["plains", "plains", "plains", "hills"]);
+    assert_eq!(warnings.len(), 2);
+    assert!(warnings[0].starts_with("a.map:3: Unknown terrain code `Zz`, taken as `plains`."));
+    assert!(warnings[1].starts_with("a.map:4: Unknown terrain code `Hh^Yy`"));
+}
+
+#[test]
+fn a_start_in_a_hole_gets_a_warning_and_no_faction() {
+    let (world, warnings) = imported(&bordered(&["1 Kh, 2 _off^_usr"]), "medokh", None).unwrap();
+    assert_eq!(world.factions().count(), 1);
+    assert_eq!(warnings, ["a.map:2: The start `2` gets no faction: it is off the board."]);
+}
+
+#[test]
+fn the_closest_entry_of_a_table_wins() {
+    let table = r#"
+        "G*" = "wastelands"
+        Gg = "hills"
+        "Gg^Vh" = "portal"
+        "^V*" = "shrine"
+        "^Fp" = ""
+        Ch = "fort"
+        Zz = "lake"
+        Xu = "void"
+    "#;
+    let map = bordered(&["1 Kh, Gs, Gg, Gg^Vh, Gs^Vh, Gg^Fp, Ch, Zz, Xu"]);
+    let (world, warnings) = imported(&map, "medokh", Some(table)).unwrap();
+    let expected = ["wastelands", "hills", "portal", "wastelands shrine", "hills", "plains fort", "lake"];
+    assert_eq!(terrain(&world)[1..], expected);
+    assert!(warnings.is_empty());
+}
+
+#[test]
+fn every_defect_of_a_table_has_its_line() {
+    let table = "Gg = \"gras\"\nhills = \"grass\"\nWw = \"sea swamp\"\nKh = \"port\"\nMm = 3\nSs = \"\"\n";
+    let defects = imported(&bordered(&["Gg"]), "peoples-tactics", Some(table)).err().unwrap();
+    let causes = ["`grass`", "no terrain code", "only one of", "not written", "text in quotes", "needs terrain words"];
+    assert_eq!(defects.lines().count(), causes.len(), "{defects}");
+    for (line, (defect, cause)) in (1..).zip(defects.lines().zip(causes)) {
+        assert!(defect.starts_with(&format!("table.toml:{line}: ")) && defect.contains(cause), "{defect}");
+    }
+}
+
+#[test]
+fn the_way_that_a_map_was_saved_makes_no_difference() {
+    let plain = bordered(&["1 Kh, Hh", "Gs^Fp, Mm"]);
+    let saved = [
+        format!("\u{feff}{}", plain.replace('\n', "\r\n")),
+        format!("border_size=1\nusage=map\n\n{}", plain.replace(',', "   ,\t")),
+        plain.replace('\n', ",\n\n"),
+        "border_size=0\nusage=mask\n1 Kh, Hh\nGs^Fp, Mm".to_owned(),
+    ];
+    for map in saved {
+        assert_eq!(
+            terrain(&imported(&map, "medokh", None).unwrap().0),
+            ["plains city", "hills", "forest", "mountains"]
+        );
+    }
+}
+
+#[test]
+fn broken_rows_are_refused_with_their_lines() {
+    assert_eq!(
+        refusal("border_size=2\nGg, Gg\nGg, Gg, Gg\n\nGg, , Gg\nGg, Gg, Gg\n"),
+        "a.map:1: `border_size` must be 0 or 1.\n\
+         a.map:2: This row has 2 cells, where the others have 3.\n\
+         a.map:5: Cell 2 of this row has no terrain code."
+    );
+    assert!(refusal("Gg, Gg\nGg, Gg").contains("has no places"));
+    assert!(refusal(&bordered(&["_off^_usr"])).contains("every cell is a hole"));
+}
+
+#[test]
+fn other_files_are_not_taken_for_maps() {
+    for text in
+        ["", " \n", "<?xml?><map/>", "{\"width\": 3}", "\u{89}PNG\u{1a}\0", "1,2,3\n4,5,6\n7,8,9", "a = 1", ",,"]
+    {
+        assert!(refusal(text).contains("not a Wesnoth map"), "{text:?}");
+    }
+}
