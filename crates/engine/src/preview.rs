@@ -1,10 +1,11 @@
 //! Checking orders: playing them on what their faction knows, with no dice.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::job::Resolution;
 use crate::stage::Light;
-use crate::{Command, FactionId, Job, Lens, Outcome, Reason, Refusal, Verdict, World};
+use crate::verdict::Ruling;
+use crate::{Command, FactionId, Job, Lens, Outcome, Phase, Reason, Refusal, Verdict, World};
 
 /// What each order is expected to do. Every faction's orders are judged by themselves.
 pub fn check(world: &World, commands: Vec<Command>) -> Vec<Verdict> {
@@ -18,7 +19,11 @@ pub fn check(world: &World, commands: Vec<Command>) -> Vec<Verdict> {
         }
     }
     for (faction, commands) in by_faction {
-        verdicts.extend(rehearse(world.clone(), faction, commands).verdicts);
+        let mut resolution = rehearse(world.clone(), faction, commands.clone());
+        if !world.rules().turn.mode.is_live() {
+            suspend_judgement(Lens::of(&resolution.world, faction), &commands, &mut resolution.verdicts);
+        }
+        verdicts.extend(resolution.verdicts);
     }
     if !world.rules().turn.mode.is_live() {
         for Verdict { ruling, .. } in verdicts.iter_mut().filter(|verdict| verdict.ruling.outcome != Outcome::Refused) {
@@ -27,6 +32,30 @@ pub fn check(world: &World, commands: Vec<Command>) -> Vec<Verdict> {
     }
     verdicts.sort_by_key(|verdict| verdict.origin.ordinal);
     verdicts
+}
+
+/// A sealed order is not refused for where its unit stands after a march into the unknown.
+fn suspend_judgement(lens: Lens<'_>, commands: &[Command], verdicts: &mut [Verdict]) {
+    let phases = &lens.rules().turn.phases;
+    let later: Vec<_> = phases.iter().skip_while(|phase| **phase != Phase::March).skip(1).collect();
+    if !commands.iter().any(|command| later.contains(&&command.order.phase())) {
+        return;
+    }
+    let orders: BTreeMap<_, _> = commands.iter().map(|command| (command.origin.ordinal, &command.order)).collect();
+    let about = |verdict: &Verdict| {
+        let order = orders.get(&verdict.origin.ordinal)?;
+        Some((lens.ever_unit(order.subject()?)?, order.phase()))
+    };
+    let unforeseen = verdicts.iter().filter(|verdict| verdict.ruling.outcome == Outcome::Accepted);
+    let unforeseen: BTreeSet<_> = unforeseen.filter_map(about).collect();
+    for verdict in verdicts {
+        if matches!(verdict.ruling.cause, Some((Reason::NotAdjacent | Reason::OutOfRange, _)))
+            && about(verdict)
+                .is_some_and(|(unit, phase)| later.contains(&&phase) && unforeseen.contains(&(unit, Phase::March)))
+        {
+            verdict.ruling = Ruling::accepted("This depends on where the unit's march ends.");
+        }
+    }
 }
 
 /// The world that a faction expects after its orders. Read it only through that faction's lens.

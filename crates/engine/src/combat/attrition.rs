@@ -51,7 +51,7 @@ impl Side {
 
     /// The share of the other side that this one destroys with a roll.
     fn blow(&self, other: &Self, rules: &Combat, roll: u32) -> u128 {
-        let damage = self.strength * (WHOLE - self.lost) * u128::from(rules.lethality * roll);
+        let damage = self.strength.saturating_mul((WHOLE - self.lost) * u128::from(rules.lethality * roll));
         damage.div_ceil(other.toughness * 100 * 100 * 100)
     }
 

@@ -13,7 +13,7 @@ pub struct Patch {
     pub word: u32,
     /// Replaces the places that are in sight.
     pub visible: u64,
-    /// Places that were seen in passing.
+    /// Places that were looked at, besides those that come into sight.
     pub glimpsed: u64,
 }
 
@@ -39,8 +39,8 @@ pub struct Knowledge {
 
 impl Knowledge {
     pub fn look(&mut self, patches: &[Patch]) {
-        for &Patch { word, visible, glimpsed } in patches {
-            let seen = visible | glimpsed;
+        for patch @ &Patch { word, visible, .. } in patches {
+            let seen = self.looked_at(patch);
             self.visible.set_word(word, visible);
             self.explored.set_word(word, self.explored.word(word) | seen);
             let corrected: Vec<_> = self.outdated(word, seen).collect();
@@ -50,9 +50,14 @@ impl Knowledge {
         }
     }
 
+    /// A place that merely stays in sight teaches nothing: in a sealed turn that sight is the last report's.
+    fn looked_at(&self, patch: &Patch) -> u64 {
+        patch.glimpsed | patch.visible & !self.visible.word(patch.word)
+    }
+
     /// Whether [`look`](Self::look) would change anything.
     pub(super) fn is_news(&self, patch: &Patch) -> bool {
-        let seen = patch.visible | patch.glimpsed;
+        let seen = self.looked_at(patch);
         patch.visible != self.visible.word(patch.word)
             || seen & !self.explored.word(patch.word) != 0
             || self.outdated(patch.word, seen).next().is_some()

@@ -109,7 +109,11 @@ pub(super) fn survey(stage: &mut Stage) {
         let watchers = world.units_of(faction).filter(|unit| world.unit(*unit).carrier.is_none());
         watchers.flat_map(|unit| watched(&world, unit)).for_each(|place| seen.insert(place));
         let words = words_of(&seen, &world.knowledge(faction).visible);
-        record(stage, faction, words.map(|word| Patch { word, visible: seen.word(word), glimpsed: 0 }).collect());
+        record(
+            stage,
+            faction,
+            words.map(|word| Patch { word, visible: seen.word(word), glimpsed: seen.word(word) }).collect(),
+        );
     }
 }
 

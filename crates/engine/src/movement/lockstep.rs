@@ -80,7 +80,9 @@ fn round(stage: &mut Stage, field: &mut World, wave: &mut [&mut Marcher], first:
     let lens = stage.light.on(&start);
     let (mut steps, mut waiting) = (Vec::new(), Vec::new());
     for (index, marcher) in wave.iter_mut().enumerate() {
-        match marcher.intend(stage, lens, first) {
+        // The stage still has everyone where the turn began, before any head start.
+        let breaks_away = first && marcher.mover.arrival(stage.lens(), marcher.at()).is_some();
+        match marcher.intend(stage, lens, breaks_away) {
             Intent::Step(step) if marcher.dares(stage, lens, step.to) => steps.push((step, index)),
             Intent::Step(_) => {}
             Intent::Wait => waiting.push(index),
@@ -106,7 +108,10 @@ fn round(stage: &mut Stage, field: &mut World, wave: &mut [&mut Marcher], first:
             marcher.halt = clash(stage, field, marcher.mover.unit, step.to, contested, step.no_stop.is_none());
             if marcher.halt.is_none() {
                 marcher.take(lens, step);
-                field.relocate(marcher.mover.unit, step.to);
+                // Until it can stop again a unit keeps its last place, to which it may have to fall back.
+                if step.no_stop.is_none() {
+                    field.relocate(marcher.mover.unit, step.to);
+                }
             }
         }
     }

@@ -63,11 +63,11 @@ impl Marcher {
         self.strides.last().map_or(self.start, |stride| stride.to)
     }
 
-    /// Judges the next step, all but the commander's nerve. `first` is true in the first round.
-    pub fn intend<'w>(&mut self, stage: &mut Stage, lens: Lens<'w>, first: bool) -> Intent<'w> {
+    /// Judges the next step, all but the commander's nerve. `breaks_away` lets it leave an enemy's side.
+    pub fn intend<'w>(&mut self, stage: &mut Stage, lens: Lens<'w>, breaks_away: bool) -> Intent<'w> {
         let at = self.at();
         let stopped = |mover: &Mover| {
-            let obstacle = if first { None } else { mover.arrival(lens, at) }?;
+            let obstacle = if breaks_away { None } else { mover.arrival(lens, at) }?;
             Some(Intent::Halt(Refusal::new(obstacle.reason, obstacle.rule, obstacle.reason.meaning())))
         };
         let intent = match &mut self.course {

@@ -6,6 +6,7 @@ mod lockstep;
 mod marcher;
 mod profile;
 mod pursuit;
+mod relay;
 mod search;
 mod step;
 mod walk;

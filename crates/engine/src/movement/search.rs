@@ -5,12 +5,13 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
+use super::relay::relay;
 use super::{Mover, Obstacle, Step};
 use crate::board::Link;
 use crate::{Lens, Place, Points, Reason, Refusal};
 
 /// The most places that one search settles before it gives up.
-const PATIENCE: usize = 4_000_000;
+pub(super) const PATIENCE: usize = 4_000_000;
 
 /// A place on a route or within reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +59,11 @@ pub(crate) struct Survey {
 
 impl Survey {
     pub fn new(lens: Lens<'_>, mover: &Mover, bounds: Bounds) -> Self {
-        let (board, start) = (lens.board(), lens.world().unit(mover.unit).at);
+        Self::starting_at(lens, mover, lens.world().unit(mover.unit).at, bounds)
+    }
+
+    pub(super) fn starting_at(lens: Lens<'_>, mover: &Mover, start: Place, bounds: Bounds) -> Self {
+        let board = lens.board();
         let estimate = |place| match (bounds.goal, board.grid()) {
             (Some(goal), Some(grid)) => {
                 Points(grid.distance(place, goal).saturating_mul(mover.profile.tariff.cheapest.0))
@@ -111,8 +116,15 @@ impl Survey {
         nodes.filter(|(_, node)| node.can_stop).map(|(place, node)| (place, node.cost))
     }
 
+    /// The dearest part of a way that has no place to stop before its end.
+    fn longest_stretch(&self, way: &[Waypoint]) -> Points {
+        let stops = way.iter().filter(|step| self.nodes[&step.place].can_stop).map(|step| step.cost);
+        let stretches = stops.scan(Points::ZERO, |last, cost| Some(cost - std::mem::replace(last, cost)));
+        stretches.max().unwrap_or_default()
+    }
+
     /// The way to a settled place, the start left out.
-    fn way(&self, lens: Lens<'_>, mover: &Mover, to: Place) -> Vec<Waypoint> {
+    pub(super) fn way(&self, lens: Lens<'_>, mover: &Mover, to: Place) -> Vec<Waypoint> {
         let back = std::iter::successors(Some(to), |place| Some(self.nodes[place].from));
         let places: Vec<_> = back.take_while(|place| *place != self.start).collect();
         let mut flanked = false;
@@ -184,7 +196,11 @@ pub(super) fn route_within(
     for bounds in at_once.into_iter().chain([bounds]) {
         let survey = Survey::new(lens, mover, bounds);
         if survey.settled.last() == Some(&goal) && survey.nodes[&goal].can_stop {
-            return Ok(survey.way(lens, mover, goal));
+            let way = survey.way(lens, mover, goal);
+            if survey.longest_stretch(&way) <= mover.profile.allowance {
+                return Ok(way);
+            }
+            return relay(lens, mover, goal, bounds).map_err(|reason| refuse(Obstacle::general(reason)));
         }
         if survey.gave_up() {
             return Err(refuse(Obstacle::general(Reason::SearchGaveUp)));

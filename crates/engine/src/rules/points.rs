@@ -10,8 +10,11 @@ impl Points {
     pub const ZERO: Self = Self(0);
     pub const ALL: Self = Self(u32::MAX);
 
-    /// This many percent, to the nearest whole of `scale`, halves up.
+    /// This many percent, to the nearest whole of `scale`, halves up. All of it stays as it is.
     pub fn percent(self, percent: u32, scale: u32) -> Self {
+        if percent == 100 {
+            return self;
+        }
         let (hundredths, scale) = (u64::from(self.0) * u64::from(percent), u64::from(scale));
         Self(((hundredths + 50 * scale) / (100 * scale) * scale).try_into().unwrap_or(u32::MAX))
     }

@@ -88,9 +88,14 @@ pub(crate) fn unload(stage: &mut Stage, command: &Command) -> Result<Option<Ruli
     if stage.world.traces.assaults.contains_key(&unit) {
         return Err(Refusal::new(Reason::NotAboard, &rule, format!("{passenger} is already storming a shore.")));
     }
-    may_land(known, carrier, unit, at)?;
+    if let Some(refusal) = may_land(known, carrier, unit, at).err().filter(|why| why.reason != Reason::Unexplored) {
+        return Err(refusal);
+    }
     let shore = match may_land(stage.lens(), carrier, unit, at) {
         Ok(shore) => shore,
+        Err(why) if why.reason == Reason::Unexplored => {
+            return Ok(Some(Ruling::accepted(format!("{passenger} will try an unexplored shore."))));
+        }
         Err(surprise) => return Ok(Some(Ruling::partial(surprise))),
     };
     stage.exhaust(unit, &rule);

@@ -24,7 +24,7 @@ pub fn capacity(world: &World, unit: UnitId) -> u64 {
 
 /// The weight of a unit's cargo.
 pub fn burden(world: &World, unit: UnitId) -> u64 {
-    world.cargo(unit).map(|passenger| weight(world, passenger)).sum()
+    world.cargo(unit).map(|passenger| weight(world, passenger)).fold(0, u64::saturating_add)
 }
 
 fn has_room(world: &World, carrier: UnitId, passenger: UnitId, rule: &RuleId) -> Result<(), Refusal> {

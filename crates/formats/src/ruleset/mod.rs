@@ -16,6 +16,9 @@ const KEYS: &[&str] = &[
     "id", "name", "boards", "scale", "turn", "clause", "terrain", "shore", "traits", "values", "troops", "pace", "rule",
 ];
 
+/// The engine numbers rules in 16 bits, and weighs each against every other.
+const MOST_RULES: usize = 4096;
+
 /// Whether a file is meant as a ruleset, as opposed to a scenario.
 pub fn is_ruleset(source: &Source) -> bool {
     let has = |root: Node<'_>, keys: &[&str]| root.entries().iter().any(|entry| keys.contains(&entry.key));
@@ -35,7 +38,11 @@ fn ruleset(root: Node<'_>, source: &Source) -> Option<Ruleset> {
     let clauses = clauses(file);
     let vocabulary = vocabulary::read(file, &clauses, scale);
     let names = Names { vocabulary: &vocabulary, clauses: &clauses, scale };
-    let rules = file.each("rule").into_iter().filter_map(|rule| rules::read(rule, names)).collect();
+    let written = file.each("rule");
+    if let Some(surplus) = written.get(MOST_RULES) {
+        surplus.defect(format!("A ruleset may have {MOST_RULES} rules at most."));
+    }
+    let rules = written.into_iter().filter_map(|rule| rules::read(rule, names)).collect();
     let (mechanics, turn) = (mechanics::read(file, names), turn(file));
     let ruleset = Ruleset {
         name: file.get("name").and_then(|name| name.text()).unwrap_or(&id).to_owned(),
