@@ -45,6 +45,8 @@ pub(super) enum Aspect {
     Cost(Place),
     Route(Place),
     Scouted,
+    /// Those of the scouted that saw it in return.
+    SeenBack,
 }
 
 pub(super) enum Answer {
@@ -132,8 +134,19 @@ impl Reader<'_> {
 
     fn unit(&mut self, node: Node<'_>) -> Option<()> {
         let keys = [
-            "at", "aboard", "gone", "troops", "values", "traits", "points", "left", "reach", "costs", "routes",
+            "at",
+            "aboard",
+            "gone",
+            "troops",
+            "values",
+            "traits",
+            "points",
+            "left",
+            "reach",
+            "costs",
+            "routes",
             "scouted",
+            "seen-back",
         ];
         let (table, vocabulary) = (node.table(&keys)?, self.names.vocabulary);
         let (id, under) = (Id::new(&composed(node.key)), format!("units.{}", node.key));
@@ -148,6 +161,7 @@ impl Reader<'_> {
                 "left" => one(Aspect::Left, self.cost(entry)),
                 "reach" => one(Aspect::Reach, set(labels(entry))),
                 "scouted" => one(Aspect::Scouted, set(labels(entry))),
+                "seen-back" => one(Aspect::SeenBack, set(labels(entry))),
                 _ => {}
             }
         }

@@ -117,8 +117,10 @@ impl Moment {
                 places.sort_by_cached_key(|place| Id::new(place));
                 return places;
             }
-            Aspect::Scouted => {
-                return self.ids(world.knowledge(unit.faction).sightings_by(id).iter().map(|seen| seen.target));
+            Aspect::Scouted | Aspect::SeenBack => {
+                let sightings = world.knowledge(unit.faction).sightings_by(id).iter();
+                let asked = sightings.filter(|seen| seen.seen_back || matches!(aspect, Aspect::Scouted));
+                return self.ids(asked.map(|seen| seen.target));
             }
         }]
     }
