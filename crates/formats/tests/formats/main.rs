@@ -1,8 +1,15 @@
 //! The formats crate's tests, in one binary.
 #![allow(clippy::unwrap_used)]
 
+mod bad_input;
 mod bots;
 mod cases;
+mod fog;
 mod generate;
+mod golden;
 mod import;
+mod manual;
+mod playing;
+mod random;
+mod random_play;
 mod render;

@@ -1,0 +1,158 @@
+//! Worlds that differ only in what a faction cannot know give it the same answers.
+
+use daymarch_engine::fog::{Notice, witnesses};
+use daymarch_engine::movement::{Mover, reach, route};
+use daymarch_engine::transport::offers;
+use daymarch_engine::{Fact, FactionId, Lens, Outcome, Reason, World, preview};
+
+use crate::playing::{at_once, commands, turn, world};
+use crate::random::GAMES;
+
+const RED: FactionId = FactionId(0);
+
+/// Every preview that red can ask for. Hidden units are given the last slots, so that slots compare.
+fn previews(world: &World, orders: &str) -> Vec<String> {
+    let lens = Lens::of(world, RED);
+    let mut answers = vec![format!("{:?}", lens.units())];
+    for unit in world.units_of(RED) {
+        let mover = Mover::new(world, unit, None);
+        answers.push(format!("{:?} {:?}", reach(lens, &mover), offers(lens, unit)));
+        answers.extend(world.board().places().map(|goal| format!("{:?}", route(lens, &mover, goal))));
+    }
+    let checked = preview::check(world, commands(world, &format!("faction red\n{orders}")));
+    answers.extend(checked.iter().map(|verdict| format!("{verdict:?}")));
+    answers
+}
+
+fn assert_alike(a: &World, b: &World, orders: &str) {
+    for (a, b) in previews(a, orders).into_iter().zip(previews(b, orders)) {
+        assert_eq!(a, b);
+    }
+}
+
+/// Red has explored the first seven columns, and now sees only the first five.
+fn strip(roads: &str, hidden: &str) -> World {
+    let start = world(&format!(
+        "ruleset = 'peoples-tactics'
+        faction = [{{ id = 'red', owns = ['0,0..2,0', '9,0'] }}, {{ id = 'blue', stance = {{ red = 'war' }} }}]
+        unit = [
+            {{ id = 1, faction = 'red', at = '2,0', troops = {{ transporter = 1 }} }},
+            {{ id = 2, faction = 'red', at = '0,0', troops = {{ paratrooper = 10 }} }},
+            {{ id = 3, faction = 'red', at = '2,0', troops = {{ tank = 1 }} }},
+            {{ id = 4, faction = 'red', at = '0,0', troops = {{ bomber = 1 }} }},
+            {hidden}
+        ]
+        [map]
+        grid = 'hex'
+        rows = ['g g g g g g g m g t']
+        legend = {{ g = 'grass', m = 'mountain', t = 'town' }}
+        roads = [{roads}]"
+    ));
+    turn(&start, "1 move 0,0").world
+}
+
+const RAIDER: &str = "{ id = 9, faction = 'blue', at = '8,0', troops = { infantry = 5 } }";
+const PROBES: &str = "4 attack 5,0\n4 attack 8,0\n1 airdrop 2 5,0\n1 airlift 2 8,0\n9 hold\n2 merge 9\n1 airlift 9 9,0\n\
+    3 move 9,0\n3 move 5,0\n2 go se ne se\n4 go se ne se ne se ne se ne\n1 airlift 2 9,0";
+const PASS: &str = "['6,0', '7,0', '8,0']";
+
+#[test]
+fn an_unseen_enemy_shows_in_no_preview() {
+    assert_alike(&strip("", ""), &strip("", RAIDER), PROBES);
+}
+
+#[test]
+fn an_unseen_road_shows_in_no_preview() {
+    assert_alike(&strip("", ""), &strip(PASS, ""), PROBES);
+}
+
+#[test]
+fn ground_taken_out_of_sight_shows_in_no_preview_and_no_notice() {
+    let before = strip(PASS, &RAIDER.replace("infantry", "truck"));
+    let raid = at_once(&before, "9 move 6,0\n9 move 5,0");
+    assert_eq!(raid.world.owner(before.board().find("5,0").unwrap()), Some(FactionId(1)));
+    assert_alike(&before, &raid.world, PROBES);
+
+    let mut world = before;
+    for event in &raid.events {
+        assert!(witnesses(&world, event).iter().all(|(faction, _)| *faction != RED), "{event:?}");
+        world.apply(&event.fact);
+    }
+}
+
+#[test]
+fn a_live_order_is_refused_in_the_same_words_whatever_is_hidden() {
+    let (empty, raided) = (strip("", ""), strip("", RAIDER));
+    let refusals = |world: &World| {
+        let verdicts = PROBES.lines().flat_map(|order| at_once(world, &format!("faction red\n{order}")).verdicts);
+        verdicts.filter(|verdict| verdict.ruling.outcome == Outcome::Refused).collect::<Vec<_>>()
+    };
+    assert!(refusals(&empty).len() > 5);
+    assert_eq!(refusals(&empty), refusals(&raided));
+}
+
+#[test]
+fn a_concealed_ambusher_shows_in_no_preview_and_yet_stops_the_march() {
+    let valley = |hidden: &str| {
+        world(&format!(
+            "ruleset = 'medokh'
+            faction = [{{ id = 'red' }}, {{ id = 'blue', owns = ['2,1'], stance = {{ red = 'war' }} }}]
+            unit = [{{ id = 1, faction = 'red', at = '1,0', troops = {{ regiment = 2 }} }}, {hidden}]
+            map = {{ grid = 'hex', rows = ['p p p', 'p p F', 'p p p', 'p p p'], legend = {{ p = 'plains', F = 'plains fort' }} }}"
+        ))
+    };
+    let ambusher = "{ id = 9, faction = 'blue', at = '0,2', troops = { regiment = 1 }, traits = ['concealed'] }";
+    let (empty, watched) = (valley(""), valley(ambusher));
+    assert_alike(&empty, &watched, "1 7 9\n1 4 4 4\n1 move 0,2\n1 move 0,3");
+
+    let cause = |world| turn(world, "1 5 4").verdicts.remove(0).ruling.cause.map(|(reason, _)| reason);
+    assert_eq!([cause(&empty), cause(&watched)], [None, Some(Reason::EnemyContact)]);
+}
+
+#[test]
+fn in_random_play_changing_all_that_is_hidden_changes_no_preview() {
+    let mut changes = 0;
+    for game in GAMES {
+        game.campaigns(4, true, |_, world, orders| {
+            let (lens, mut other) = (Lens::of(world, RED), world.clone());
+            let hidden = world.units().filter(|(id, _)| !lens.sees_unit(*id));
+            let losses = hidden.map(|(unit, hidden)| Fact::Lost { unit, troops: hidden.troops.clone() });
+            let unseen = world.board().places().filter(|place| !lens.sees(*place));
+            for fact in losses.chain(unseen.map(|place| Fact::Captured { place, faction: FactionId(1) })) {
+                other.apply(&fact);
+                changes += 1;
+            }
+            let own: String = orders.iter().filter(|order| order.starts_with("faction red")).cloned().collect();
+            assert_alike(world, &other, &own);
+        });
+    }
+    assert!(changes > 0);
+}
+
+#[test]
+fn a_notice_names_a_foreign_unit_only_where_it_was_seen_or_fought() {
+    let mut passings = 0;
+    for game in GAMES {
+        game.campaigns(10, true, |_, start, orders| {
+            let mut world = start.clone();
+            for event in turn(start, &orders.concat()).events {
+                for (faction, notice) in witnesses(&world, &event) {
+                    let is_own = |unit| world.unit(unit).faction == faction;
+                    match (notice, &event.fact) {
+                        (Notice::Passing { places, .. }, _) => {
+                            passings += 1;
+                            assert!(places.iter().all(|place| Lens::of(&world, faction).sees(*place)), "{event:?}");
+                        }
+                        (_, Fact::Fought(battle)) => assert!(battle.fighters().any(|fighter| is_own(fighter.unit))),
+                        (_, Fact::Looked { faction: whose, .. } | Fact::Scouted { faction: whose, .. }) => {
+                            assert_eq!(*whose, faction);
+                        }
+                        (_, fact) => assert!(fact.subject().is_none_or(is_own), "{event:?}"),
+                    }
+                }
+                world.apply(&event.fact);
+            }
+        });
+    }
+    assert!(passings > 0);
+}

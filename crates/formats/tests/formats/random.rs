@@ -1,0 +1,161 @@
+//! Small, crowded worlds and plausible orders, drawn from a seed.
+
+use daymarch_engine::transport::{LiftKind, offers};
+use daymarch_engine::{Lens, Place, UnitId, World};
+use fastrand::Rng;
+
+use crate::playing::{self, turn};
+
+pub struct Game {
+    pub ruleset: &'static str,
+    /// Repeated for weight.
+    terrain: &'static [&'static str],
+    units: &'static [&'static str],
+    traits: &'static [&'static str],
+    paces: &'static [&'static str],
+}
+
+pub const LIVE: Game = Game {
+    ruleset: "peoples-tactics",
+    terrain: &["grass", "grass", "grass", "town", "town", "forest", "swamp", "mountain", "sea", "sea"],
+    units: &[
+        "infantry = 30",
+        "paratrooper = 10",
+        "infantry = 10, artillery = 2, truck = 2",
+        "tank = 3",
+        "transporter = 4, fighter = 2",
+        "bomber = 3",
+        "cargoship = 2, destroyer = 1",
+        "light-carrier = 1",
+    ],
+    traits: &["", "", "", "", "", "'thq'", "'shq'"],
+    paces: &[""],
+};
+
+pub const SEALED: Game = Game {
+    ruleset: "medokh",
+    terrain: &["plains", "plains", "plains", "forest", "hills", "mountains", "lake", "plains town", "hills fort"],
+    units: &["regiment = 2", "regiment = 6", "regiment = 40"],
+    traits: &["", "", "", "'routing'", "'concealed'", "'master-ranger'"],
+    paces: &["", " pace=cautious", " pace=forced"],
+};
+
+pub const SEALED_WITH_CARRIERS: Game = Game {
+    ruleset: "convoys.toml",
+    terrain: &["grass", "grass", "town", "sea"],
+    units: &["foot = 8", "foot = 10", "ship = 2", "plane = 2"],
+    traits: &[""],
+    paces: &[""],
+};
+
+pub const GAMES: [&Game; 3] = [&LIVE, &SEALED, &SEALED_WITH_CARRIERS];
+
+const WIDTH: usize = 12;
+const HEIGHT: usize = 6;
+const FACTIONS: [&str; 3] = ["red", "blue", "green"];
+
+fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
+    items[rng.usize(..items.len())]
+}
+
+impl Game {
+    /// Each faction has a third of the columns, and its units start there in pairs.
+    pub fn scenario(&self, rng: &mut Rng, fog: bool) -> String {
+        let mut text = format!("ruleset = '{}'\nfog = {fog}\n", self.ruleset);
+        let (mut id, band) = (0, WIDTH / FACTIONS.len());
+        for (index, faction) in FACTIONS.into_iter().enumerate() {
+            let (west, next) = (index * band, FACTIONS[(index + 1) % FACTIONS.len()]);
+            let (east, stance) = (west + band - 2, pick(rng, &["war", "war", "war", "neutral", "allied"]));
+            text += &format!("[[faction]]\nid = '{faction}'\nowns = ['{west},0..{east},{}']\n", HEIGHT - 1);
+            text += &format!("stance = {{ {next} = '{stance}' }}\n");
+            for row in 1..HEIGHT - 1 {
+                let column = west + rng.usize(..band);
+                for _ in 0..2 {
+                    id += 1;
+                    let (troops, traits) = (pick(rng, self.units), pick(rng, self.traits));
+                    text += &format!("[[unit]]\nid = '{id}'\nfaction = '{faction}'\nat = '{column},{row}'\n");
+                    text += &format!("troops = {{ {troops} }}\ntraits = [{traits}]\n");
+                }
+            }
+        }
+        text + &self.map(rng)
+    }
+
+    fn map(&self, rng: &mut Rng) -> String {
+        let mut text = format!("[map]\ngrid = 'hex'\nwrap = '{}'\nrows = [\n", pick(rng, &["none", "east-west"]));
+        for _ in 0..HEIGHT {
+            let symbols: Vec<_> = (0..WIDTH).map(|_| rng.usize(..self.terrain.len()).to_string()).collect();
+            text += &format!("'{}',\n", symbols.join(" "));
+        }
+        text += "]\n";
+        for key in ["roads", "rivers"] {
+            let edges = (0..10).map(|_| {
+                let (column, row) = (rng.usize(1..WIDTH), rng.usize(..HEIGHT));
+                format!("['{},{row}', '{column},{row}']", column - 1)
+            });
+            text += &format!("{key} = [{}]\n", edges.collect::<Vec<_>>().join(", "));
+        }
+        text += "[map.legend]\n";
+        text.extend(self.terrain.iter().enumerate().map(|(symbol, words)| format!("{symbol} = '{words}'\n")));
+        text
+    }
+
+    /// One order for each unit, after its `faction` line, and now and then a stance.
+    pub fn orders(&self, rng: &mut Rng, world: &World) -> Vec<String> {
+        let mut orders: Vec<_> = world.units().map(|(unit, _)| self.order(rng, world, unit)).collect();
+        let (faction, toward) = (pick(rng, &FACTIONS), pick(rng, &FACTIONS));
+        orders.push(format!("faction {faction}\nstance {toward} {}\n", pick(rng, &["war", "neutral", "allied"])));
+        rng.shuffle(&mut orders);
+        orders
+    }
+
+    fn order(&self, rng: &mut Rng, world: &World, id: UnitId) -> String {
+        let (unit, board) = (world.unit(id), world.board());
+        let near = |rng: &mut Rng, radius| pick(rng, &board.disc(unit.at, radius)).0;
+        let other = |rng: &mut Rng, radius| {
+            let around = board.disc(unit.at, radius).into_iter().flat_map(|(place, _)| world.standing(place));
+            world.unit(pick(rng, &around.chain([id]).collect::<Vec<_>>()))
+        };
+        let lifts = offers(Lens::of(world, unit.faction), id);
+        let action = match rng.u8(..12) {
+            0..8 if !lifts.is_empty() => {
+                let lift = &lifts[rng.usize(..lifts.len())];
+                let (passenger, to): (_, Place) = (&world.unit(lift.passenger).id, pick(rng, &lift.places));
+                match lift.kind {
+                    LiftKind::Load => format!("load {passenger}"),
+                    LiftKind::Unload | LiftKind::Assault => format!("unload {passenger} {}", board.name(to)),
+                    LiftKind::Airlift => format!("airlift {passenger} {}", board.name(to)),
+                    LiftKind::Airdrop => format!("airdrop {passenger} {}", board.name(to)),
+                }
+            }
+            0..3 => format!("move {}{}", board.name(near(rng, 4)), pick(rng, self.paces)),
+            3..6 => {
+                let steps: Vec<_> = (0..rng.usize(1..6)).map(|_| pick(rng, board.directions()).word()).collect();
+                format!("go {}{}", steps.join(" "), pick(rng, self.paces))
+            }
+            6..9 if world.rules().mechanics.pursuit.is_some() => format!("pursue {}", other(rng, 5).id),
+            6..9 => format!("attack {}", board.name(other(rng, 2).at)),
+            9 => format!("merge {}", other(rng, 0).id),
+            10 => {
+                let troop = pick(rng, &unit.troops.iter().collect::<Vec<_>>()).0;
+                format!("split {} {}=1", rng.lowercase(), world.rules().vocabulary.troop(troop).word)
+            }
+            _ => format!("unload {} {}", other(rng, 1).id, board.name(near(rng, 1))),
+        };
+        format!("faction {}\n{} {action}\n", world.faction(unit.faction).id, unit.id)
+    }
+
+    /// Plays random campaigns, and shows `inspect` each turn's world and orders before they meet.
+    pub fn campaigns(&self, seeds: u64, fog: bool, mut inspect: impl FnMut(&mut Rng, &World, &[String])) {
+        for seed in 0..seeds {
+            println!("{}, seed {seed}", self.ruleset);
+            let mut rng = Rng::with_seed(seed);
+            let mut world = playing::world(&self.scenario(&mut rng, fog));
+            for _ in 0..5 {
+                let orders = self.orders(&mut rng, &world);
+                inspect(&mut rng, &world, &orders);
+                world = turn(&world, &orders.concat()).world;
+            }
+        }
+    }
+}

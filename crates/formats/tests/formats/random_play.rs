@@ -1,0 +1,164 @@
+//! What must hold in every game, tried on random campaigns.
+
+use std::collections::BTreeSet;
+
+use daymarch_engine::movement::{Mover, Profile, reach, route};
+use daymarch_engine::transport::{burden, capacity};
+use daymarch_engine::{Fact, FactionId, Lens, Outcome, Place, UnitId, World, preview};
+
+use crate::playing::{at_once, commands, turn, world};
+use crate::random::{GAMES, LIVE, SEALED, SEALED_WITH_CARRIERS};
+
+fn assert_previews_come_true(world: &World, unit: UnitId, goal: Place) {
+    let (own, mover) = (world.unit(unit), Mover::new(world, unit, None));
+    let lens = Lens::of(world, own.faction);
+    let (listed, way) = (reach(lens, &mover).into_iter().find(|stop| stop.place == goal), route(lens, &mover, goal));
+    if goal == own.at || way.iter().flatten().any(|step| step.flanked) {
+        return;
+    }
+    let order = format!("faction {}\n{} move {}", world.faction(own.faction).id, own.id, world.board().name(goal));
+    let (checked, played) = (preview::check(world, commands(world, &order)).remove(0), at_once(world, &order));
+    let (ruling, moved) = (&played.verdicts[0].ruling, played.world.unit(unit));
+
+    assert_eq!(listed.is_some(), moved.at == goal, "{order}: {ruling:?}");
+    assert_eq!(listed.is_some(), ruling.outcome == Outcome::Done, "{order}: {ruling:?}");
+    if checked.ruling.warnings.is_empty() {
+        assert_eq!((&checked.ruling.cause, &checked.ruling.ends_at), (&ruling.cause, &ruling.ends_at), "{order}");
+    }
+    if let Some(stop) = listed {
+        assert_eq!([way.unwrap().last().unwrap().cost, moved.spent], [stop.cost; 2], "{order}");
+    }
+}
+
+#[test]
+fn reach_route_check_and_execution_agree() {
+    for game in GAMES {
+        game.campaigns(8, false, |rng, world, _| {
+            for (id, unit) in world.units() {
+                for _ in 0..3 {
+                    let (goal, _) = rng.choice(world.board().disc(unit.at, 3)).unwrap();
+                    assert_previews_come_true(world, id, goal);
+                }
+            }
+        });
+    }
+}
+
+#[test]
+fn folding_the_events_gives_the_resolved_world() {
+    for game in GAMES {
+        game.campaigns(20, true, |_, world, orders| {
+            let (resolution, mut folded) = (turn(world, &orders.concat()), world.clone());
+            resolution.events.iter().for_each(|event| folded.apply(&event.fact));
+            assert_eq!(folded.hash(), resolution.world.hash());
+            assert_eq!(resolution.verdicts.len(), orders.len());
+        });
+    }
+}
+
+#[test]
+fn the_sequence_of_sealed_orders_changes_nothing() {
+    let outcome = |world: &World, orders: &[String]| {
+        let resolution = turn(world, &orders.concat());
+        let rulings = resolution.verdicts.iter().map(|verdict| format!("{}: {:?}", verdict.text, verdict.ruling));
+        (resolution.world.hash(), rulings.collect::<BTreeSet<_>>())
+    };
+    for game in [SEALED, SEALED_WITH_CARRIERS] {
+        game.campaigns(20, true, |rng, world, orders| {
+            let mut shuffled = orders.to_vec();
+            rng.shuffle(&mut shuffled);
+            assert_eq!(outcome(world, orders), outcome(world, &shuffled));
+        });
+    }
+}
+
+#[test]
+fn refused_orders_might_as_well_not_have_been_given() {
+    let mut refusals = 0;
+    for game in GAMES {
+        game.campaigns(20, true, |_, world, orders| {
+            let all = turn(world, &orders.concat());
+            let kept =
+                orders.iter().zip(&all.verdicts).filter(|(_, verdict)| verdict.ruling.outcome != Outcome::Refused);
+            let kept: Vec<_> = kept.map(|(order, _)| order.as_str()).collect();
+            refusals += orders.len() - kept.len();
+            let without = turn(world, &kept.concat());
+            assert_eq!((without.world.hash(), without.events.len()), (all.world.hash(), all.events.len()));
+        });
+    }
+    assert!(refusals > 0);
+}
+
+#[test]
+fn stacks_and_cargo_stay_sound() {
+    let mut passengers = 0;
+    for game in GAMES {
+        game.campaigns(40, true, |_, world, orders| {
+            let world = turn(world, &orders.concat()).world;
+            let limit = world.rules().mechanics.stacking.as_ref().map_or(usize::MAX, |stacking| stacking.limit);
+            for (id, unit) in world.units() {
+                assert!(world.standing(unit.at).count() <= limit, "{unit:?}");
+                assert!(burden(&world, id) <= capacity(&world, id), "{unit:?}");
+                assert_eq!(world.standing(unit.at).any(|other| other == id), unit.carrier.is_none());
+                if let Some(carrier) = unit.carrier.map(|carrier| world.unit(carrier)) {
+                    passengers += 1;
+                    assert!(!carrier.is_gone() && carrier.carrier.is_none(), "{unit:?}");
+                    assert_eq!((carrier.at, carrier.faction), (unit.at, unit.faction));
+                }
+            }
+        });
+    }
+    assert!(passengers > 0);
+}
+
+fn sight_from_scratch(world: &World, faction: FactionId) -> BTreeSet<Place> {
+    let board = world.board();
+    let watchers = world.units_of(faction).filter(|unit| world.unit(*unit).carrier.is_none());
+    let watched = watchers.flat_map(|unit| board.disc(world.unit(unit).at, Profile::of(world, unit).tariff.sight));
+    let owned = board.places().filter(|place| world.owner(*place) == Some(faction));
+    watched.map(|(place, _)| place).chain(owned).collect()
+}
+
+#[test]
+fn sight_is_right_after_every_live_order() {
+    LIVE.campaigns(10, true, |_, world, orders| {
+        let mut world = world.clone();
+        for order in orders {
+            world = at_once(&world, order).world;
+            for faction in world.factions() {
+                let (lens, seen) = (Lens::of(&world, faction), sight_from_scratch(&world, faction));
+                assert_eq!(world.knowledge(faction).visible.iter().collect::<BTreeSet<_>>(), seen, "{order}");
+                assert!(seen.iter().all(|place| lens.owner(*place) == world.owner(*place)), "{order}");
+            }
+        }
+    });
+}
+
+#[test]
+fn batching_live_orders_changes_nothing() {
+    LIVE.campaigns(20, true, |_, world, orders| {
+        let one_by_one = orders.iter().fold(world.clone(), |world, order| at_once(&world, order).world);
+        assert_eq!(turn(&one_by_one, "").world.hash(), turn(world, &orders.concat()).world.hash());
+    });
+}
+
+#[test]
+fn one_battle_leaves_the_dice_of_another_as_they_were() {
+    let front = world(
+        "ruleset = 'peoples-tactics'
+        map = { grid = 'hex', rows = ['g g g g g'], legend.g = 'grass' }
+        faction = [{ id = 'red', stance.blue = 'war' }, { id = 'blue' }]
+        unit = [
+            { id = 1, faction = 'red', at = '0,0', troops.infantry = 500 },
+            { id = 2, faction = 'blue', at = '1,0', troops.infantry = 500 },
+            { id = 3, faction = 'red', at = '3,0', troops.infantry = 500 },
+            { id = 4, faction = 'blue', at = '4,0', troops.infantry = 500 },
+        ]",
+    );
+    let battles = |orders| {
+        let facts = at_once(&front, orders).events.into_iter().map(|event| event.fact);
+        facts.filter(|fact| matches!(fact, Fact::Fought(_))).collect::<Vec<_>>()
+    };
+    let (alone, both) = (battles("3 attack 4,0"), battles("1 attack 1,0\n3 attack 4,0"));
+    assert_eq!(alone[0], both[1]);
+}
