@@ -15,7 +15,8 @@ pub(crate) struct Chunked<T> {
 impl<T: Clone> Chunked<T> {
     /// All chunks start as one shared allocation, so untouched parts of a large map cost nothing.
     pub fn filled(value: T, len: usize) -> Self {
-        let mut chunks = vec![Arc::new(vec![value.clone(); CHUNK]); len / CHUNK];
+        let shared = Arc::new(vec![value.clone(); CHUNK]);
+        let mut chunks = vec![shared; len / CHUNK];
         chunks.push(Arc::new(vec![value; len % CHUNK]));
         Self { chunks: Arc::new(chunks), len }
     }

@@ -119,7 +119,7 @@ pub fn did_you_mean<S: AsRef<str>>(word: &str, valid: impl IntoIterator<Item = S
         return String::new();
     }
     let word = word.to_lowercase();
-    let tolerance = (word.chars().count() + 2) / 3;
+    let tolerance = word.chars().count().div_ceil(3);
     valid
         .into_iter()
         .map(|valid| (strsim::osa_distance(&word, &valid.as_ref().to_lowercase()), valid))

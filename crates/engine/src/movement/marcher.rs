@@ -125,7 +125,8 @@ impl Marcher {
                 self.halt = Some(Obstacle { reason: Reason::Flanked, rule }.clause(format_args!("enter {name}")));
             }
             None => {
-                self.warnings.push(format!("{name} lies between foreign forces: the commander may not enter ({rule})."))
+                self.warnings
+                    .push(format!("{name} lies between foreign forces: the commander may not enter ({rule})."));
             }
         }
         self.halt.is_none()

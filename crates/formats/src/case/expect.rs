@@ -56,6 +56,9 @@ pub(super) enum Answer {
     Patterns(Vec<String>),
 }
 
+/// What an entry asks of a unit and what it expects, as far as each could be read.
+type Reading = (Option<Aspect>, Option<Answer>);
+
 struct Reader<'w> {
     world: &'w World,
     names: Names<'w>,
@@ -165,7 +168,7 @@ impl Reader<'_> {
                 _ => {}
             }
         }
-        let mut each = |key, read: &dyn Fn(Node<'_>) -> (Option<Aspect>, Option<Answer>)| {
+        let mut each = |key, read: &dyn Fn(Node<'_>) -> Reading| {
             found.extend(table.entries(key).into_iter().map(|entry| {
                 let (aspect, answer) = read(entry);
                 (entry, aspect, answer)

@@ -64,7 +64,7 @@ impl Intake {
                 Ok(Line::Blank) => {}
                 Ok(Line::Faction(id)) => faction = Some(id),
                 Ok(Line::Order(order)) => {
-                    entries.push(Entry { line: number, faction: faction.clone(), order: Ok(order) })
+                    entries.push(Entry { line: number, faction: faction.clone(), order: Ok(order) });
                 }
                 Ok(heading) => {
                     if let Some(refusal) = self.mismatch(&heading) {

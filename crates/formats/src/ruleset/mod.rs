@@ -84,7 +84,7 @@ fn turn(file: Table<'_>) -> Option<TurnRules> {
     for node in turn.each("phases") {
         match node.choice(&listed) {
             Some(phase) if phases.contains(&phase) => {
-                node.defect(format!("The phase `{}` is listed twice.", phase.word()))
+                node.defect(format!("The phase `{}` is listed twice.", phase.word()));
             }
             phase => phases.extend(phase),
         }
