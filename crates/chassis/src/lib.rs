@@ -1,1 +1,30 @@
-//! What every service stands on: bus, store, replica, telemetry.
+//! What every service stands on.
+//!
+//! A [`Node`] is one running instance: its gRPC server, its [`Courier`] on the [bus](bus::Bus), and
+//! its view of its [peers](Peers). A [`Store`] is its redb file. A [`Worker`] adds a [`Replica`] of
+//! the worlds, and plays the phases that belong to its service.
+
+pub mod bus;
+mod courier;
+pub mod grpc;
+pub mod intake;
+pub mod log;
+mod node;
+mod peers;
+mod replica;
+mod secret;
+mod service;
+pub mod store;
+mod tasks;
+pub mod telemetry;
+mod worker;
+
+pub use courier::{Courier, Patience, Target};
+pub use node::{Node, Running, Settings, Timing};
+pub use peers::Peers;
+pub use replica::{Journal, Ledger, Logged, Replica, Upkeep, checkpoints};
+pub use secret::{ClusterSecret, random_bytes, random_id};
+pub use service::Service;
+pub use store::Store;
+pub use tasks::{Tasks, blocking};
+pub use worker::Worker;

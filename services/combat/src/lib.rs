@@ -1,1 +1,23 @@
-//! Odds, battles and their records.
+//! The combat service: odds, a ledger of battles, and the phases in which battles are fought.
+
+mod grpc;
+
+use daymarch_api::shown;
+use daymarch_api::v1::ListBattlesResponse;
+use daymarch_api::v1::combat_service_server::CombatServiceServer;
+use daymarch_chassis::store::Table;
+use daymarch_chassis::{Journal, Running, Service, Settings, Upkeep, Worker};
+use daymarch_engine::{Event, Fact, World};
+use tonic::service::Routes;
+
+static BATTLES: Journal<ListBattlesResponse> = Journal { table: Table::new("battles"), entry: battle };
+
+pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
+    let Worker { node, replica } = Worker::start(Service::Combat, settings, Upkeep::Ledger(&BATTLES)).await?;
+    node.serve(Routes::new(CombatServiceServer::new(grpc::Battles(replica)))).await
+}
+
+fn battle(world: &World, event: &Event) -> Option<ListBattlesResponse> {
+    let Fact::Fought(battle) = &event.fact else { return None };
+    Some(ListBattlesResponse { battles: vec![shown::battle(world, battle, &event.rule)] })
+}

@@ -1,1 +1,15 @@
-//! Reports, feeds and scouting.
+//! The reporting service: each faction's feed and reports, and the scouting phase.
+
+mod feeds;
+mod grpc;
+mod report;
+
+use daymarch_api::v1::reporting_service_server::ReportingServiceServer;
+use daymarch_chassis::{Running, Service, Settings, Upkeep, Worker};
+use tonic::service::Routes;
+
+pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
+    let Worker { node, replica } = Worker::start(Service::Reporting, settings, Upkeep::Ledger(&feeds::Feeds)).await?;
+    let reports = grpc::Reports { replica, tasks: node.tasks.clone() };
+    node.serve(Routes::new(ReportingServiceServer::new(reports))).await
+}

@@ -1,1 +1,28 @@
-//! Loading, landing and airlift.
+//! The transport service: manifests, a ledger of lifts, and the loading, landing and airlift phases.
+
+mod grpc;
+
+use daymarch_api::shown;
+use daymarch_api::v1::ListLiftsResponse;
+use daymarch_api::v1::transport_service_server::TransportServiceServer;
+use daymarch_chassis::store::Table;
+use daymarch_chassis::{Journal, Running, Service, Settings, Upkeep, Worker};
+use daymarch_engine::event::Means;
+use daymarch_engine::{Event, Fact, World};
+use tonic::service::Routes;
+
+static LIFTS: Journal<ListLiftsResponse> = Journal { table: Table::new("lifts"), entry: lift };
+
+pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
+    let Worker { node, replica } = Worker::start(Service::Transport, settings, Upkeep::Ledger(&LIFTS)).await?;
+    node.serve(Routes::new(TransportServiceServer::new(grpc::Manifests(replica)))).await
+}
+
+fn lift(world: &World, event: &Event) -> Option<ListLiftsResponse> {
+    match event.fact {
+        Fact::Boarded { .. } | Fact::Moved { means: Means::Landing | Means::Airlift { .. } | Means::Airdrop { .. }, .. } => {
+            Some(ListLiftsResponse { lifts: vec![shown::event(world, event)?] })
+        }
+        _ => None,
+    }
+}

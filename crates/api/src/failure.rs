@@ -1,0 +1,80 @@
+//! Errors on the wire: a gRPC code, a stable reason, and a message that says what to do.
+
+use std::collections::HashMap;
+
+use daymarch_engine::{Reason, Refusal};
+use tonic::{Code, Status};
+use tonic_types::{ErrorDetails, StatusExt};
+
+const DOMAIN: &str = "daymarch";
+/// A message travels in a header, and a long one breaks the connection.
+const LONGEST_MESSAGE: usize = 600;
+
+macro_rules! failures {
+    ($($name:ident = $reason:literal: $code:ident,)*) => {
+        /// Why a call failed. `docs/api.md` has a line on each.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Failure {
+            $($name,)*
+        }
+
+        impl Failure {
+            pub const ALL: &[Self] = &[$(Self::$name,)*];
+
+            pub const fn reason(self) -> &'static str {
+                match self { $(Self::$name => $reason,)* }
+            }
+
+            const fn code(self) -> Code {
+                match self { $(Self::$name => Code::$code,)* }
+            }
+        }
+    };
+}
+
+failures! {
+    BadToken = "BAD_TOKEN": Unauthenticated,
+    NotAllowed = "NOT_ALLOWED": PermissionDenied,
+    FactionNeeded = "FACTION_NEEDED": InvalidArgument,
+    BadRequest = "BAD_REQUEST": InvalidArgument,
+    BadScenario = "BAD_SCENARIO": InvalidArgument,
+    TooLarge = "TOO_LARGE": ResourceExhausted,
+    NameTaken = "NAME_TAKEN": AlreadyExists,
+    UnknownCampaign = "UNKNOWN_CAMPAIGN": NotFound,
+    UnknownFaction = "UNKNOWN_FACTION": NotFound,
+    UnknownUpload = "UNKNOWN_UPLOAD": NotFound,
+    UnknownTurn = "UNKNOWN_TURN": NotFound,
+    WrongTurn = "WRONG_TURN": FailedPrecondition,
+    NotYourGo = "NOT_YOUR_GO": FailedPrecondition,
+    TurnWaiting = "TURN_WAITING": FailedPrecondition,
+    UnknownMethod = "UNKNOWN_METHOD": Unimplemented,
+    Unavailable = "UNAVAILABLE": Unavailable,
+    Damaged = "DAMAGED": DataLoss,
+    Internal = "INTERNAL": Internal,
+}
+
+impl Failure {
+    pub fn because(self, message: impl std::fmt::Display) -> Status {
+        status(self.code(), self.reason(), HashMap::new(), &message.to_string())
+    }
+}
+
+/// The error for a question that the rules refuse, such as a route to nowhere.
+pub fn refused(Refusal { reason, rule, message }: Refusal) -> Status {
+    let code = match reason {
+        Reason::UnknownUnit | Reason::UnknownPlace | Reason::UnknownFaction => Code::NotFound,
+        Reason::Unreadable | Reason::UnknownWord | Reason::AmbiguousName => Code::InvalidArgument,
+        _ => Code::FailedPrecondition,
+    };
+    status(code, reason.code(), [("rule".to_owned(), rule.to_string())].into(), &message)
+}
+
+fn status(code: Code, reason: &str, metadata: HashMap<String, String>, message: &str) -> Status {
+    let message = &message[..message.floor_char_boundary(LONGEST_MESSAGE)];
+    Status::with_error_details(code, message, ErrorDetails::with_error_info(reason, DOMAIN, metadata))
+}
+
+/// The stable reason of an error, if it came from Daymarch and not from the connection.
+pub fn reason_of(status: &Status) -> Option<String> {
+    status.get_details_error_info().map(|info| info.reason)
+}

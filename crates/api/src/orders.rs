@@ -1,0 +1,181 @@
+//! Orders and verdicts as messages.
+
+use std::sync::Arc;
+
+use daymarch_engine::board::Direction;
+use daymarch_engine::order::{Action, Origin, Ref};
+use daymarch_engine::world::Stance;
+use daymarch_engine::{Command, Id, Order, Outcome, Reason, Refusal, Verdict};
+use tonic::Status;
+
+use crate::v1::order::{self as wire, Kind};
+use crate::{Failure, internal, v1};
+
+fn unreadable<T>(message: &str) -> Result<T, Refusal> {
+    Err(Refusal::general(Reason::Unreadable, message))
+}
+
+/// A unit or place as a message gives it: an id, or a name inside double quotes.
+pub fn reference(text: &str) -> Result<Ref, Refusal> {
+    match text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        _ if text.len() > 1026 => unreadable("An id or a name is far too long."),
+        Some(name) => Ok(Ref::Name(name.to_owned())),
+        None if text.split(',').all(|part| Id::new(part.trim()).is_well_formed()) => Ok(Ref::id(text)),
+        None => unreadable("Give a unit or a place by its id, or by its name inside double quotes."),
+    }
+}
+
+fn word(text: String) -> Result<String, Refusal> {
+    if Id::new(&text).is_well_formed() { Ok(text) } else { unreadable("A word is letters, digits and hyphens.") }
+}
+
+fn optional<T>(text: String, read: impl FnOnce(String) -> Result<T, Refusal>) -> Result<Option<T>, Refusal> {
+    (!text.is_empty()).then(|| read(text)).transpose()
+}
+
+impl v1::Order {
+    pub fn new(faction: Option<&Id>, order: &Order) -> Self {
+        let faction = faction.map(Id::to_string).unwrap_or_default();
+        match order {
+            Order::Unit { unit, action } => Self { faction, unit: unit.to_string(), kind: Some(kind(action)) },
+            Order::Stance { toward, stance } => {
+                let stance = wire::Stance { toward: toward.to_string(), stance: stance.word().to_owned() };
+                Self { faction, unit: String::new(), kind: Some(Kind::Stance(stance)) }
+            }
+        }
+    }
+
+    /// Whose order it is, if it says, and the order.
+    pub fn read(self) -> (Option<Id>, Result<Order, Refusal>) {
+        match optional(self.faction, word) {
+            Ok(faction) => (faction.as_deref().map(Id::new), order(&self.unit, self.kind)),
+            Err(refusal) => (None, Err(refusal)),
+        }
+    }
+}
+
+fn kind(action: &Action) -> Kind {
+    let carry = |passenger: &Ref, to: Option<&Ref>| wire::Carry {
+        passenger: passenger.to_string(),
+        to: to.map(Ref::to_string).unwrap_or_default(),
+    };
+    match action {
+        Action::Move { to, pace } => Kind::Move(wire::Move { to: to.to_string(), pace: pace.clone().unwrap_or_default() }),
+        Action::Go { steps, pace } => {
+            Kind::Go(wire::Go { steps: steps.iter().map(Ref::to_string).collect(), pace: pace.clone().unwrap_or_default() })
+        }
+        Action::Turncard { pace, steps } => {
+            let digit = |step| (1..).zip(&Direction::FLAT_HEX).find(|(_, side)| *side == step).map(|(digit, _)| digit);
+            Kind::Turncard(wire::Turncard { pace: pace.unwrap_or(0).into(), directions: steps.iter().filter_map(digit).collect() })
+        }
+        Action::Hold => Kind::Hold(wire::Hold {}),
+        Action::Pursue { target } => Kind::Pursue(wire::Pursue { target: target.to_string() }),
+        Action::Attack { at } => Kind::Attack(wire::Attack { at: at.to_string() }),
+        Action::Load { passenger } => Kind::Load(carry(passenger, None)),
+        Action::Unload { passenger, to } => Kind::Unload(carry(passenger, to.as_ref())),
+        Action::Airlift { passenger, to } => Kind::Airlift(carry(passenger, Some(to))),
+        Action::Airdrop { passenger, to } => Kind::Airdrop(carry(passenger, Some(to))),
+        Action::Set { word } => Kind::Set(wire::Set { word: word.clone() }),
+        Action::Split { suffix, troops } => {
+            let troops = troops.iter().map(|(troop, count)| wire::Share { troop: troop.clone(), count: *count });
+            Kind::Split(wire::Split { suffix: suffix.clone(), troops: troops.collect() })
+        }
+        Action::Merge { other } => Kind::Merge(wire::Merge { other: other.to_string() }),
+    }
+}
+
+fn order(unit: &str, kind: Option<Kind>) -> Result<Order, Refusal> {
+    let action = match kind {
+        None => return unreadable("The order has no kind that this server knows."),
+        Some(Kind::Stance(wire::Stance { toward, stance })) => {
+            let Some((_, stance)) = Stance::WORDS.into_iter().find(|(word, _)| word.eq_ignore_ascii_case(&stance)) else {
+                return unreadable("A stance is allied, neutral or war.");
+            };
+            return Ok(Order::Stance { toward: Id::new(&word(toward)?), stance });
+        }
+        Some(Kind::Move(wire::Move { to, pace })) => Action::Move { to: reference(&to)?, pace: optional(pace, word)? },
+        Some(Kind::Go(wire::Go { steps, pace })) => {
+            Action::Go { steps: steps.iter().map(|step| reference(step)).collect::<Result<_, _>>()?, pace: optional(pace, word)? }
+        }
+        Some(Kind::Turncard(wire::Turncard { pace, directions })) => {
+            let side = |digit: &u32| Direction::FLAT_HEX.get(digit.checked_sub(1)? as usize).copied();
+            let (Ok(pace), Some(steps)) = (u8::try_from(pace), directions.iter().map(side).collect()) else {
+                return unreadable("A turncard has one digit for the pace, and directions from 1 to 6.");
+            };
+            Action::Turncard { pace: (pace != 0).then_some(pace), steps }
+        }
+        Some(Kind::Hold(_)) => Action::Hold,
+        Some(Kind::Pursue(wire::Pursue { target })) => Action::Pursue { target: reference(&target)? },
+        Some(Kind::Attack(wire::Attack { at })) => Action::Attack { at: reference(&at)? },
+        Some(Kind::Load(wire::Carry { passenger, .. })) => Action::Load { passenger: reference(&passenger)? },
+        Some(Kind::Unload(wire::Carry { passenger, to })) => {
+            Action::Unload { passenger: reference(&passenger)?, to: optional(to, |to| reference(&to))? }
+        }
+        Some(Kind::Airlift(wire::Carry { passenger, to })) => Action::Airlift { passenger: reference(&passenger)?, to: reference(&to)? },
+        Some(Kind::Airdrop(wire::Carry { passenger, to })) => Action::Airdrop { passenger: reference(&passenger)?, to: reference(&to)? },
+        Some(Kind::Set(set)) => Action::Set { word: word(set.word)? },
+        Some(Kind::Split(wire::Split { suffix, troops })) => {
+            let troops = troops.into_iter().map(|share| Ok((word(share.troop)?, share.count)));
+            Action::Split { suffix: word(suffix)?, troops: troops.collect::<Result<_, Refusal>>()? }
+        }
+        Some(Kind::Merge(wire::Merge { other })) => Action::Merge { other: reference(&other)? },
+    };
+    Ok(Order::Unit { unit: reference(unit)?, action })
+}
+
+impl From<&Command> for internal::Command {
+    fn from(Command { faction, order, origin }: &Command) -> Self {
+        let order = Some(v1::Order::new(faction.as_ref(), order));
+        Self { order, file: origin.file.to_string(), line: origin.line, ordinal: origin.ordinal }
+    }
+}
+
+/// Reads back commands that a service wrote.
+pub fn commands(written: impl IntoIterator<Item = internal::Command>) -> Result<Vec<Command>, Status> {
+    let mut file = Arc::<str>::from("");
+    let commands = written.into_iter().map(|command| {
+        if *file != *command.file {
+            file = command.file.into();
+        }
+        let (faction, order) = command.order.unwrap_or_default().read();
+        let origin = Origin { file: file.clone(), line: command.line, ordinal: command.ordinal };
+        Ok(Command { faction, order: order.map_err(|why| Failure::Damaged.because(why))?, origin })
+    });
+    commands.collect()
+}
+
+impl From<Verdict> for v1::Verdict {
+    fn from(Verdict { origin, faction, text, ruling }: Verdict) -> Self {
+        let (reason, rule) = ruling.cause.map(|(reason, rule)| (reason.code().to_owned(), rule.to_string())).unwrap_or_default();
+        let outcome = match ruling.outcome {
+            Outcome::Done => v1::Outcome::Done,
+            Outcome::Partial => v1::Outcome::Partial,
+            Outcome::Refused => v1::Outcome::Refused,
+            Outcome::Accepted => v1::Outcome::Accepted,
+        };
+        Self {
+            file: origin.file.to_string(),
+            line: origin.line,
+            faction: faction.map(|id| id.to_string()).unwrap_or_default(),
+            outcome: outcome.into(),
+            reason,
+            rule,
+            message: ruling.message,
+            text,
+            warnings: ruling.warnings,
+            ends_at: ruling.ends_at.map(String::from).unwrap_or_default(),
+        }
+    }
+}
+
+impl From<Verdict> for internal::Ruling {
+    fn from(verdict: Verdict) -> Self {
+        Self { ordinal: verdict.origin.ordinal, verdict: Some(verdict.into()) }
+    }
+}
+
+/// The verdicts in the sequence of their orders.
+pub fn in_sequence(mut rulings: Vec<internal::Ruling>) -> Vec<v1::Verdict> {
+    rulings.sort_by_key(|ruling| ruling.ordinal);
+    rulings.into_iter().filter_map(|ruling| ruling.verdict).collect()
+}

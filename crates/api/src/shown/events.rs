@@ -1,0 +1,133 @@
+//! Events as a faction is told of them. `world` is always the one before the event.
+
+use daymarch_engine::combat::{Battle, Fighter};
+use daymarch_engine::event::Means;
+use daymarch_engine::fog::Notice;
+use daymarch_engine::{Event, Fact, Place, Reason, RuleId, UnitId, World};
+
+use super::{faction_id, tags, troops};
+use crate::v1::{self, EventKind};
+
+fn id(world: &World, unit: UnitId) -> String {
+    world.unit(unit).id.to_string()
+}
+
+fn names(world: &World, places: impl IntoIterator<Item = Place>) -> Vec<String> {
+    places.into_iter().map(|place| world.board().name(place).into()).collect()
+}
+
+/// Nothing, if the event is mere bookkeeping.
+pub fn notice(world: &World, notice: &Notice<'_>) -> Option<v1::Event> {
+    match notice {
+        Notice::Whole(whole) => event(world, whole),
+        Notice::Passing { unit, places } => {
+            let (faction, unit) = (faction_id(world, world.unit(*unit).faction), id(world, *unit));
+            let places = names(world, places.iter().copied());
+            Some(v1::Event {
+                kind: EventKind::Sighted.into(),
+                turn: world.turn(),
+                message: format!("{unit} of {faction} is seen on the move at {}.", places.join(" ")),
+                reason: Reason::Watch.code().into(),
+                faction,
+                unit,
+                places,
+                ..Default::default()
+            })
+        }
+    }
+}
+
+/// The whole of an event, for those who may know it. Nothing, if it is mere bookkeeping.
+pub fn event(world: &World, Event { fact, rule, cause }: &Event) -> Option<v1::Event> {
+    let mut told = v1::Event { turn: world.turn(), rule: rule.to_string(), reason: cause.code().into(), ..Default::default() };
+    if let Some(unit) = fact.subject().map(|unit| world.unit(unit)) {
+        (told.unit, told.faction) = (unit.id.to_string(), faction_id(world, unit.faction));
+        told.places = names(world, [unit.at]);
+    }
+    let (who, why, vocabulary) = (told.unit.clone(), cause.meaning(), &world.rules().vocabulary);
+    let (kind, message) = match fact {
+        Fact::Moved { unit, path, means, .. } => {
+            told.places.extend(names(world, path.iter().copied()));
+            let (kind, verb, carrier) = match *means {
+                Means::March => (EventKind::Marched, "moves", None),
+                Means::Retreat => (EventKind::Retreated, "retreats", None),
+                Means::Landing => (EventKind::Landed, "lands", world.unit(*unit).carrier),
+                Means::Airlift { by } => (EventKind::Airlifted, "is flown", Some(by)),
+                Means::Airdrop { by } => (EventKind::Airdropped, "is dropped", Some(by)),
+            };
+            told.other_unit = carrier.map(|carrier| id(world, carrier)).unwrap_or_default();
+            (kind, format!("{who} {verb} from {} to {}.", told.places.first()?, told.places.last()?))
+        }
+        Fact::Boarded { carrier, .. } => {
+            told.other_unit = id(world, *carrier);
+            (EventKind::Boarded, format!("{who} boards {}.", told.other_unit))
+        }
+        Fact::Captured { place, faction } => {
+            (told.faction, told.places) = (faction_id(world, *faction), names(world, [*place]));
+            (EventKind::Captured, format!("{} takes {}.", told.faction, told.places[0]))
+        }
+        Fact::Lost { unit, troops: lost } => {
+            told.troops = troops(world, lost);
+            match world.unit(*unit).troops == *lost {
+                true => (EventKind::Destroyed, format!("{who} is destroyed: {why}.")),
+                false => (EventKind::Losses, format!("{who} loses {}: {why}.", lost.show(vocabulary))),
+            }
+        }
+        Fact::Split { id, troops: part, .. } => {
+            (told.other_unit, told.troops) = (id.to_string(), troops(world, part));
+            (EventKind::Split, format!("{id} splits from {who}, with {}.", part.show(vocabulary)))
+        }
+        Fact::Merged { into, .. } => {
+            told.other_unit = id(world, *into);
+            (EventKind::Merged, format!("{who} joins {}.", told.other_unit))
+        }
+        Fact::ValueSet { unit, value, to } => {
+            let (word, from) = (&vocabulary.unit_values[value.index()].word, world.unit(*unit).value(*value));
+            told.values.insert(word.clone(), *to);
+            (EventKind::ValueChanged, format!("{who} goes from {word} {from} to {to}: {why}."))
+        }
+        Fact::TraitsSet { unit, traits } => {
+            let before = world.unit(*unit).traits;
+            let changes = [("now", traits.without(before)), ("no longer", before.without(*traits))];
+            let changes = changes.iter().flat_map(|(how, set)| tags(world.rules(), *set).into_iter().map(move |t| format!("{how} {t}")));
+            let changes = changes.reduce(|a, b| format!("{a}, {b}"))?;
+            (EventKind::TraitsChanged, format!("{who} is {changes}: {why}."))
+        }
+        Fact::Declared { faction, toward, stance } => {
+            told.faction = faction_id(world, *faction);
+            (EventKind::Stance, format!("The stance of {} toward {} is {}.", told.faction, faction_id(world, *toward), stance.word()))
+        }
+        Fact::Fought(fought) => {
+            let record = told.battle.insert(battle(world, fought, rule));
+            told.places = vec![record.at.clone()];
+            (EventKind::Battle, format!("{} wins the {} at {}.", record.winner, record.kind, record.at))
+        }
+        Fact::Noted { .. } => (EventKind::Notice, format!("{who} reports that {why}.")),
+        Fact::TurnEnded => (EventKind::TurnEnded, format!("Turn {} is over.", world.turn())),
+        Fact::Spent { .. } | Fact::Paced { .. } | Fact::Met { .. } | Fact::Looked { .. } | Fact::Scouted { .. } => return None,
+        Fact::AssaultBegan { .. } | Fact::AssaultEnded { .. } => return None,
+    };
+    Some(v1::Event { kind: kind.into(), message, ..told })
+}
+
+/// A battle's record. Those who fought in it have seen each other.
+pub fn battle(world: &World, battle: &Battle, rule: &RuleId) -> v1::Battle {
+    let faction = |fighter: &Fighter| faction_id(world, world.unit(fighter.unit).faction);
+    let fighter = |fighter: &Fighter| v1::battle::Fighter {
+        unit: id(world, fighter.unit),
+        faction: faction(fighter),
+        troops: troops(world, &fighter.troops),
+        lost: troops(world, &fighter.lost),
+    };
+    v1::Battle {
+        at: world.board().name(battle.at).into(),
+        result: v1::BattleResult::Victory.into(),
+        winner: battle.winners().first().map(faction).unwrap_or_default(),
+        turn: world.turn(),
+        kind: battle.kind.word().into(),
+        rule: rule.to_string(),
+        attackers: battle.attackers.iter().map(fighter).collect(),
+        defenders: battle.defenders.iter().map(fighter).collect(),
+        rounds: battle.rounds.iter().map(|round| v1::battle::Round { attacker: round.attacker, defender: round.defender }).collect(),
+    }
+}

@@ -1,0 +1,123 @@
+//! The public messages about a world. Each is made through a lens, and holds no more than it shows.
+
+mod events;
+mod previews;
+
+use std::collections::BTreeMap;
+
+use daymarch_engine::board::{Edge, Tiling};
+use daymarch_engine::movement::Profile;
+use daymarch_engine::rules::{Mode, Tags, Value};
+use daymarch_engine::world::Troops;
+use daymarch_engine::{Board, FactionId, Lens, Place, Points, Ruleset, UnitId, World};
+
+pub use self::events::{battle, event, notice};
+pub use self::previews::{own_unit, reach, route};
+use crate::v1;
+
+/// Exact points as a number in the game's own.
+pub fn points(rules: &Ruleset, points: Points) -> f64 {
+    f64::from(points.0) / f64::from(rules.scale)
+}
+
+pub fn tags(rules: &Ruleset, tags: Tags) -> Vec<String> {
+    rules.vocabulary.tag_words(tags).map(Into::into).collect()
+}
+
+fn troops(world: &World, troops: &Troops) -> BTreeMap<String, u32> {
+    troops.iter().map(|(troop, count)| (world.rules().vocabulary.troop(troop).word.clone(), count)).collect()
+}
+
+fn values(declared: &[Value], values: &[i32]) -> BTreeMap<String, i32> {
+    declared.iter().map(|value| value.word.clone()).zip(values.iter().copied()).collect()
+}
+
+fn faction_id(world: &World, faction: FactionId) -> String {
+    world.faction(faction).id.to_string()
+}
+
+pub fn board(board: &Board) -> v1::Board {
+    let Some(grid) = board.grid() else { return v1::Board { grid: "territories".into(), ..Default::default() } };
+    let (kind, layout) = if grid.tiling == Tiling::Square { ("square", "") } else { ("hex", grid.tiling.word()) };
+    v1::Board { grid: kind.into(), layout: layout.into(), wrap: grid.wrap.word().into(), width: grid.width, height: grid.height }
+}
+
+pub fn terrain(rules: &Ruleset) -> Vec<v1::Terrain> {
+    let terrain = rules.vocabulary.terrain.iter();
+    terrain.map(|t| v1::Terrain { word: t.word.clone(), symbol: t.symbol.into(), colour: t.colour.clone() }).collect()
+}
+
+/// A place that the lens knows.
+pub fn place(lens: Lens<'_>, place: Place) -> v1::Place {
+    let (board, links) = (lens.board(), lens.board().links(place));
+    let across = |has: fn(Edge) -> bool| {
+        links.iter().filter(|link| has(link.edge) && lens.knows(link.to)).map(|link| board.name(link.to).into()).collect()
+    };
+    v1::Place {
+        id: board.name(place).into(),
+        terrain: lens.rules().vocabulary.terrain_words(board.terrain(place)).map(Into::into).collect(),
+        owner: lens.owner(place).map(|owner| faction_id(lens.world(), owner)).unwrap_or_default(),
+        seen: lens.sees(place),
+        roads: across(|edge| edge.road),
+        rivers: across(|edge| edge.river),
+        territory: board.territory(place).map(|territory| v1::Territory {
+            name: territory.name.clone(),
+            value: territory.value,
+            borders: territory.borders.iter().map(|border| board.name(*border).into()).collect(),
+            position: territory.position.into_iter().flatten().collect(),
+        }),
+    }
+}
+
+pub fn factions(lens: Lens<'_>) -> Vec<v1::Faction> {
+    let (world, rules) = (lens.world(), lens.rules());
+    let factions = world.factions().map(|id| {
+        let faction = world.faction(id);
+        let stances = lens.stances(id).map(|(toward, stance)| (faction_id(world, toward), stance.word().into())).collect();
+        let public = v1::Faction { id: faction.id.to_string(), name: faction.name.clone(), stances, ..Default::default() };
+        if !lens.is_privy_to(id) {
+            return public;
+        }
+        v1::Faction { traits: tags(rules, faction.traits), values: values(&rules.vocabulary.faction_values, &faction.values), ..public }
+    });
+    factions.collect()
+}
+
+/// A unit that the lens sees.
+pub fn unit(lens: Lens<'_>, id: UnitId) -> v1::Unit {
+    let (world, rules, unit) = (lens.world(), lens.rules(), lens.world().unit(id));
+    let public = v1::Unit {
+        id: unit.id.to_string(),
+        faction: faction_id(world, unit.faction),
+        at: world.board().name(unit.at).into(),
+        aboard: unit.carrier.map(|carrier| world.unit(carrier).id.to_string()).unwrap_or_default(),
+        troops: troops(world, &unit.troops),
+        name: unit.name.as_deref().unwrap_or_default().into(),
+        ..Default::default()
+    };
+    if !lens.is_privy_to(unit.faction) {
+        return public;
+    }
+    let left = Profile::of(world, id).left;
+    v1::Unit {
+        traits: tags(rules, unit.traits),
+        values: values(&rules.vocabulary.unit_values, &unit.values),
+        points: Some(points(rules, left)),
+        exact_points: left.0,
+        ..public
+    }
+}
+
+pub fn units(lens: Lens<'_>) -> Vec<v1::Unit> {
+    lens.units().into_iter().map(|id| unit(lens, id)).collect()
+}
+
+impl From<Mode> for v1::Mode {
+    fn from(mode: Mode) -> Self {
+        match mode {
+            Mode::InSequence => Self::InSequence,
+            Mode::Together => Self::Together,
+            Mode::Sealed => Self::Sealed,
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Reach and route, as both the movement service and the offline commands answer them.
+
+use daymarch_engine::movement::{self, Mover, Waypoint, find_pace};
+use daymarch_engine::{Lens, Refusal, UnitId};
+
+use super::points;
+use crate::orders::reference;
+use crate::v1;
+
+/// A unit that the caller may ask about, and the lens of its faction: a preview for the game
+/// master is the one that the player would get.
+pub fn own_unit<'w>(caller: Lens<'w>, unit: &str) -> Result<(Lens<'w>, UnitId), Refusal> {
+    let unit = caller.own_unit(&reference(unit)?)?;
+    Ok((Lens::of(caller.world(), caller.world().unit(unit).faction), unit))
+}
+
+fn mover<'w>(caller: Lens<'w>, unit: &str, pace: &str) -> Result<(Lens<'w>, Mover), Refusal> {
+    let (lens, unit) = own_unit(caller, unit)?;
+    let pace = find_pace(&lens.rules().vocabulary, Some(pace).filter(|pace| !pace.is_empty()))?;
+    Ok((lens, Mover::new(lens.world(), unit, pace)))
+}
+
+fn waypoints(lens: Lens<'_>, way: Vec<Waypoint>) -> Vec<v1::Waypoint> {
+    let rules = lens.rules();
+    let waypoint = |Waypoint { place, cost, flanked }| v1::Waypoint {
+        place: lens.board().name(place).into(),
+        cost: points(rules, cost),
+        exact_cost: cost.0,
+        flanked,
+    };
+    way.into_iter().map(waypoint).collect()
+}
+
+pub fn reach(caller: Lens<'_>, unit: &str, pace: &str) -> Result<v1::GetReachResponse, Refusal> {
+    let (lens, mover) = mover(caller, unit, pace)?;
+    Ok(v1::GetReachResponse { places: waypoints(lens, movement::reach(lens, &mover)), scale: lens.rules().scale })
+}
+
+pub fn route(caller: Lens<'_>, unit: &str, to: &str, pace: &str) -> Result<v1::GetRouteResponse, Refusal> {
+    let (lens, mover) = mover(caller, unit, pace)?;
+    let steps = waypoints(lens, movement::route(lens, &mover, lens.find_place(&reference(to)?)?)?);
+    let (cost, exact_cost) = steps.last().map(|end| (end.cost, end.exact_cost)).unwrap_or_default();
+    Ok(v1::GetRouteResponse { steps, cost, exact_cost, scale: lens.rules().scale })
+}

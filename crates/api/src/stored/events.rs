@@ -1,0 +1,156 @@
+//! Events, to and from their stored form.
+
+use daymarch_engine::combat::{Battle, BattleKind, Fighter, Round};
+use daymarch_engine::dice::Roll;
+use daymarch_engine::event::Means;
+use daymarch_engine::fog::Patch;
+use daymarch_engine::rules::{PaceId, Tags, ValueId};
+use daymarch_engine::world::Stance;
+use daymarch_engine::{Event, Fact, Id, Place, Points, Reason, RuleId, UnitId};
+use tonic::Status;
+
+use super::{faction, sightings, troops, unknown, word};
+use crate::internal::event::{self as stored, Fact as Stored, moved};
+use crate::internal::{self, Nothing};
+
+impl From<&Event> for internal::Event {
+    fn from(Event { fact, rule, cause }: &Event) -> Self {
+        let stored = match fact {
+            Fact::Moved { from, path, cost, means, .. } => Stored::Moved(stored::Moved {
+                from: from.0,
+                path: path.iter().map(|place| place.0).collect(),
+                cost: cost.0,
+                means: match means {
+                    Means::March => None,
+                    Means::Retreat => Some(moved::Means::Retreat(Nothing {})),
+                    Means::Landing => Some(moved::Means::Landing(Nothing {})),
+                    Means::Airlift { by } => Some(moved::Means::AirliftedBy(by.0)),
+                    Means::Airdrop { by } => Some(moved::Means::AirdroppedBy(by.0)),
+                },
+            }),
+            Fact::Spent { spent, .. } => Stored::Spent(spent.0),
+            Fact::Paced { pace, .. } => Stored::Paced(pace.0.into()),
+            Fact::Boarded { carrier, .. } => Stored::Boarded(carrier.0),
+            Fact::Captured { place, faction } => Stored::Captured(stored::Captured { place: place.0, faction: faction.0.into() }),
+            Fact::Lost { troops, .. } => Stored::Lost(troops.into()),
+            Fact::Split { id, troops, traits, .. } => {
+                Stored::Split(stored::Split { id: id.to_string(), troops: Some(troops.into()), traits: traits.0 })
+            }
+            Fact::Merged { into, .. } => Stored::MergedInto(into.0),
+            Fact::ValueSet { value, to, .. } => Stored::ValueSet(stored::ValueSet { value: value.0.into(), to: *to }),
+            Fact::TraitsSet { traits, .. } => Stored::TraitsSet(traits.0),
+            Fact::Declared { faction, toward, stance } => {
+                Stored::Declared(stored::Declared { faction: faction.0.into(), toward: toward.0.into(), stance: stance.word().into() })
+            }
+            Fact::Met { at, .. } => Stored::MetAt(at.0),
+            Fact::AssaultBegan { at, order, .. } => Stored::AssaultBegan(stored::AssaultBegan { at: at.0, order: *order }),
+            Fact::AssaultEnded { .. } => Stored::AssaultEnded(Nothing {}),
+            Fact::Fought(battle) => Stored::Fought(battle.as_ref().into()),
+            Fact::Looked { faction, patches } => Stored::Looked(stored::Looked {
+                faction: faction.0.into(),
+                words: patches.iter().map(|patch| patch.word).collect(),
+                visible: patches.iter().map(|patch| patch.visible).collect(),
+                glimpsed: patches.iter().map(|patch| patch.glimpsed).collect(),
+            }),
+            Fact::Scouted { faction, sightings } => {
+                Stored::Scouted(stored::Scouted { faction: faction.0.into(), sightings: Some(sightings.as_ref().into()) })
+            }
+            Fact::Noted { .. } => Stored::Noted(Nothing {}),
+            Fact::TurnEnded => Stored::TurnEnded(Nothing {}),
+        };
+        let unit = fact.subject().map_or(0, |unit| unit.0);
+        Self { rule: rule.to_string(), cause: cause.code().into(), unit, fact: Some(stored) }
+    }
+}
+
+impl TryFrom<internal::Event> for Event {
+    type Error = Status;
+
+    fn try_from(internal::Event { rule, cause, unit, fact }: internal::Event) -> Result<Self, Status> {
+        let unit = UnitId(unit);
+        let fact = match fact.ok_or_else(|| unknown("kind of event", &cause))? {
+            Stored::Moved(stored::Moved { from, path, cost, means }) => Fact::Moved {
+                unit,
+                from: Place(from),
+                path: path.into_iter().map(Place).collect(),
+                cost: Points(cost),
+                means: match means {
+                    None => Means::March,
+                    Some(moved::Means::Retreat(_)) => Means::Retreat,
+                    Some(moved::Means::Landing(_)) => Means::Landing,
+                    Some(moved::Means::AirliftedBy(by)) => Means::Airlift { by: UnitId(by) },
+                    Some(moved::Means::AirdroppedBy(by)) => Means::Airdrop { by: UnitId(by) },
+                },
+            },
+            Stored::Spent(spent) => Fact::Spent { unit, spent: Points(spent) },
+            Stored::Paced(pace) => Fact::Paced { unit, pace: PaceId(pace as u8) },
+            Stored::Boarded(carrier) => Fact::Boarded { unit, carrier: UnitId(carrier) },
+            Stored::Captured(taken) => Fact::Captured { place: Place(taken.place), faction: faction(taken.faction) },
+            Stored::Lost(lost) => Fact::Lost { unit, troops: troops(Some(lost)) },
+            Stored::Split(part) => Fact::Split { unit, id: Id::new(&part.id), troops: troops(part.troops), traits: Tags(part.traits) },
+            Stored::MergedInto(into) => Fact::Merged { unit, into: UnitId(into) },
+            Stored::ValueSet(set) => Fact::ValueSet { unit, value: ValueId(set.value as u8), to: set.to },
+            Stored::TraitsSet(traits) => Fact::TraitsSet { unit, traits: Tags(traits) },
+            Stored::Declared(declared) => Fact::Declared {
+                faction: faction(declared.faction),
+                toward: faction(declared.toward),
+                stance: word("stance", &Stance::WORDS, &declared.stance)?,
+            },
+            Stored::MetAt(at) => Fact::Met { unit, at: Place(at) },
+            Stored::AssaultBegan(assault) => Fact::AssaultBegan { unit, at: Place(assault.at), order: assault.order },
+            Stored::AssaultEnded(_) => Fact::AssaultEnded { unit },
+            Stored::Fought(fought) => Fact::Fought(Box::new(battle(fought)?)),
+            Stored::Looked(looked) => {
+                let patches = looked.words.into_iter().zip(looked.visible).zip(looked.glimpsed);
+                let patches = patches.map(|((word, visible), glimpsed)| Patch { word, visible, glimpsed });
+                Fact::Looked { faction: faction(looked.faction), patches: patches.collect() }
+            }
+            Stored::Scouted(scouted) => Fact::Scouted { faction: faction(scouted.faction), sightings: sightings(scouted.sightings) },
+            Stored::Noted(_) => Fact::Noted { unit },
+            Stored::TurnEnded(_) => Fact::TurnEnded,
+        };
+        Ok(Self { fact, rule: RuleId::new(&rule), cause: Reason::from_code(&cause).ok_or_else(|| unknown("cause", &cause))? })
+    }
+}
+
+impl From<&Battle> for internal::Battle {
+    fn from(battle: &Battle) -> Self {
+        let fighter = |Fighter { unit, troops, lost }: &Fighter| internal::battle::Fighter {
+            unit: unit.0,
+            troops: Some(troops.into()),
+            lost: Some(lost.into()),
+        };
+        Self {
+            at: battle.at.0,
+            kind: battle.kind.word().into(),
+            attackers: battle.attackers.iter().map(fighter).collect(),
+            defenders: battle.defenders.iter().map(fighter).collect(),
+            rolls: battle.rounds.iter().flat_map(|round| [round.attacker, round.defender]).collect(),
+            attacker_won: battle.attacker_won,
+        }
+    }
+}
+
+fn battle(stored: internal::Battle) -> Result<Battle, Status> {
+    use BattleKind::*;
+    let kinds = [Attack, Strike, Assault, Encounter, Ambush].map(|kind| (kind.word(), kind));
+    let fighter = |fighter: internal::battle::Fighter| Fighter {
+        unit: UnitId(fighter.unit),
+        troops: troops(fighter.troops),
+        lost: troops(fighter.lost),
+    };
+    Ok(Battle {
+        at: Place(stored.at),
+        kind: word("kind of battle", &kinds, &stored.kind)?,
+        attackers: stored.attackers.into_iter().map(fighter).collect(),
+        defenders: stored.defenders.into_iter().map(fighter).collect(),
+        rounds: stored.rolls.as_chunks().0.iter().map(|&[attacker, defender]| Round { attacker, defender }).collect(),
+        attacker_won: stored.attacker_won,
+    })
+}
+
+impl From<Roll> for internal::Roll {
+    fn from(Roll { purpose, subject, attempt, needed, rolled }: Roll) -> Self {
+        Self { purpose: purpose.into(), subject: subject.into(), attempt, needed, rolled }
+    }
+}

@@ -1,0 +1,144 @@
+//! A world between two turns, to and from its stored form.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use daymarch_engine::board::{Edge, Grid, Shape, Territory, Tiling, Wrap};
+use daymarch_engine::fog::{Knowledge, PlaceSet};
+use daymarch_engine::rules::{Tags, Words};
+use daymarch_engine::world::{Parts, Stance};
+use daymarch_engine::{Board, Faction, FactionId, Id, Place, Points, Ruleset, Unit, UnitId, World};
+use tonic::Status;
+
+use super::{faction, sightings, troops, word};
+use crate::internal::{Snapshot, snapshot as stored};
+
+fn counted(owner: Option<FactionId>) -> u32 {
+    owner.map_or(0, |faction| u32::from(faction.0) + 1)
+}
+
+fn owner(counted: u32) -> Option<FactionId> {
+    counted.checked_sub(1).map(faction)
+}
+
+impl From<&World> for Snapshot {
+    fn from(world: &World) -> Self {
+        let board = world.board();
+        let slots = || (0..board.slots() as u32).map(Place);
+        let territories = slots().map_while(|place| board.territory(place)).map(|territory| stored::Territory {
+            id: territory.id.to_string(),
+            name: territory.name.clone(),
+            value: territory.value,
+            position: territory.position.into_iter().flatten().collect(),
+            borders: territory.borders.iter().map(|place| place.0).collect(),
+        });
+        Self {
+            ruleset: world.rules().source.clone(),
+            fog: world.has_fog(),
+            turn: world.turn(),
+            grid: board.grid().map(|&Grid { tiling, wrap, width, height }| stored::Grid {
+                tiling: tiling.word().into(),
+                wrap: wrap.word().into(),
+                width,
+                height,
+            }),
+            territories: territories.collect(),
+            palette: board.palette().iter().map(|words| words.0).collect(),
+            terrain: slots().map(|place| if board.contains(place) { board.kind(place) as u32 + 1 } else { 0 }).collect(),
+            owners: slots().map(|place| counted(world.owner(place))).collect(),
+            edges: board.edges().map(|(a, b, Edge { road, river })| stored::Edge { a: a.0, b: b.0, road, river }).collect(),
+            factions: world.factions().map(|id| store_faction(world.faction(id), world.knowledge(id))).collect(),
+            units: world.slots().map(|(_, unit)| store_unit(unit)).collect(),
+        }
+    }
+}
+
+impl Snapshot {
+    /// The world again, given the rules that [`ruleset`](Self::ruleset) is the text of.
+    pub fn restore(self, rules: Arc<Ruleset>) -> Result<World, Status> {
+        let shape = match self.grid {
+            Some(stored::Grid { tiling, wrap, width, height }) => {
+                let (tiling, wrap) = (word("tiling", &Tiling::WORDS, &tiling)?, word("wrap", &Wrap::WORDS, &wrap)?);
+                Shape::Grid(Grid { tiling, wrap, width, height })
+            }
+            None => Shape::Territories(self.territories.into_iter().map(restore_territory).collect()),
+        };
+        let words = |counted: &u32| self.palette.get(counted.checked_sub(1)? as usize).map(|words| Words(*words));
+        let mut board = Board::new(&rules, shape, &self.terrain.iter().map(words).collect::<Vec<_>>());
+        for stored::Edge { a, b, road, river } in self.edges {
+            board.lay(Place(a), Place(b), Edge { road, river });
+        }
+        let (factions, knowledge) = self.factions.into_iter().map(restore_faction).collect::<Result<_, _>>()?;
+        let (owners, units) = (self.owners.into_iter().map(owner).collect(), self.units.into_iter().map(restore_unit).collect());
+        Ok(World::new(Parts { rules, board, fog: self.fog, turn: self.turn, factions, knowledge, owners, units }))
+    }
+}
+
+fn restore_territory(stored: stored::Territory) -> Territory {
+    Territory {
+        id: Id::new(&stored.id),
+        name: stored.name,
+        value: stored.value,
+        position: stored.position.try_into().ok(),
+        borders: stored.borders.into_iter().map(Place).collect(),
+    }
+}
+
+fn store_faction(faction: &Faction, knowledge: &Knowledge) -> stored::Faction {
+    stored::Faction {
+        id: faction.id.to_string(),
+        name: faction.name.clone(),
+        traits: faction.traits.0,
+        values: faction.values.to_vec(),
+        stances: faction.stances.iter().map(|(toward, stance)| (toward.0.into(), stance.word().into())).collect(),
+        explored: knowledge.explored.words().collect(),
+        visible: knowledge.visible.words().collect(),
+        old_owners: knowledge.old_owners.iter().map(|(place, owner)| (place.0, counted(*owner))).collect(),
+        sightings: Some(knowledge.sightings().into()),
+    }
+}
+
+fn restore_faction(stored: stored::Faction) -> Result<(Faction, Knowledge), Status> {
+    let places = |words: BTreeMap<u32, u64>| {
+        let mut places = PlaceSet::default();
+        words.into_iter().for_each(|(word, bits)| places.set_word(word, bits));
+        places
+    };
+    let mut knowledge = Knowledge::default();
+    knowledge.explored = places(stored.explored);
+    knowledge.visible = places(stored.visible);
+    knowledge.old_owners = stored.old_owners.into_iter().map(|(place, counted)| (Place(place), owner(counted))).collect();
+    knowledge.scout(sightings(stored.sightings));
+    let stances = stored.stances.iter().map(|(toward, stance)| Ok((faction(*toward), word("stance", &Stance::WORDS, stance)?)));
+    let stances = stances.collect::<Result<_, Status>>()?;
+    let (id, traits) = (Id::new(&stored.id), Tags(stored.traits));
+    Ok((Faction { id, name: stored.name, traits, values: stored.values.into(), stances }, knowledge))
+}
+
+fn store_unit(unit: &Unit) -> stored::Unit {
+    stored::Unit {
+        id: unit.id.to_string(),
+        name: unit.name.as_deref().map(Into::into),
+        faction: unit.faction.0.into(),
+        at: unit.at.0,
+        carrier: unit.carrier.map(|carrier| carrier.0),
+        troops: Some((&unit.troops).into()),
+        traits: unit.traits.0,
+        values: unit.values.to_vec(),
+    }
+}
+
+fn restore_unit(stored: stored::Unit) -> Unit {
+    Unit {
+        id: Id::new(&stored.id),
+        name: stored.name.map(Into::into),
+        faction: faction(stored.faction),
+        at: Place(stored.at),
+        carrier: stored.carrier.map(UnitId),
+        troops: troops(stored.troops),
+        traits: Tags(stored.traits),
+        values: stored.values.as_slice().into(),
+        spent: Points::ZERO,
+        pace: None,
+    }
+}

@@ -1,0 +1,26 @@
+//! The bus: core NATS's semantics, and no more. Any message may be lost, doubled or late.
+
+mod local;
+mod nats;
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use futures::stream::BoxStream;
+
+pub use self::local::LocalBus;
+pub use self::nats::NatsBus;
+
+/// NATS's default limit on a message.
+pub const LARGEST_MESSAGE: usize = 1 << 20;
+
+/// Dropping it unsubscribes.
+pub type Subscription = BoxStream<'static, Bytes>;
+
+#[async_trait]
+pub trait Bus: Send + Sync {
+    /// Hands a message to whoever is subscribed now. Success is no promise that anybody was.
+    async fn publish(&self, subject: &str, message: Bytes) -> anyhow::Result<()>;
+
+    /// Each message goes to every plain subscriber, and to one member of each queue group.
+    async fn subscribe(&self, subject: &str, group: Option<&str>) -> anyhow::Result<Subscription>;
+}

@@ -1,0 +1,41 @@
+//! Every message on the bus, with its subject, and for a request the type of its reply.
+
+use daymarch_api::internal::*;
+use prost::Message;
+
+/// A message that is announced to all.
+pub trait News: Message + Default + 'static {
+    const SUBJECT: &str;
+}
+
+/// A request to one instance of a service. Serving it twice must do no harm.
+pub trait Call: Message + Default + 'static {
+    const SUBJECT: &str;
+    type Reply: Message + Default + 'static;
+}
+
+impl News for Presence {
+    const SUBJECT: &str = "presence";
+}
+
+impl News for Head {
+    const SUBJECT: &str = "head";
+}
+
+macro_rules! calls {
+    ($($subject:literal: $request:ty => $reply:ty,)*) => {
+        $(impl Call for $request {
+            const SUBJECT: &str = $subject;
+            type Reply = $reply;
+        })*
+    };
+}
+
+calls! {
+    "found": FoundRequest => Nothing,
+    "commit": CommitRequest => CommitReply,
+    "phase": PhaseRequest => PhaseReply,
+    "check": CheckRequest => CheckReply,
+    "plan": PlanRequest => PlanReply,
+    "uploaded": UploadedRequest => UploadedReply,
+}

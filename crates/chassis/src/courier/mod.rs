@@ -1,0 +1,253 @@
+//! Dependable calls over a bus that is not: signed envelopes, heartbeats, retries and parcels.
+
+mod messages;
+mod parcels;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use bytes::Bytes;
+use daymarch_api::internal::envelope::{self, Content};
+use daymarch_api::internal::Envelope;
+use daymarch_api::{Failure, stored};
+use futures::stream::BoxStream;
+use futures::{StreamExt, future};
+use parking_lot::Mutex;
+use prost::Message;
+use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep, timeout};
+use tonic::{Code, Status};
+use tracing::{Instrument, info_span};
+
+use self::messages::{Call, News};
+pub(crate) use self::parcels::Shelf;
+use self::parcels::Ticket;
+use crate::bus::Bus;
+use crate::grpc::Links;
+use crate::{ClusterSecret, Service, Settings, Tasks, Timing, random_id, telemetry};
+
+/// A larger body goes as a parcel.
+const LARGEST_BODY: usize = 256 << 10;
+/// How long a reply's parcel waits to be fetched.
+const PARCEL_LIFE: Duration = Duration::from_secs(10);
+
+/// Who is to serve a call.
+#[derive(Clone, Copy, Debug)]
+pub enum Target<'a> {
+    /// Whichever instance the bus picks.
+    Any(Service),
+    /// The instance that holds a campaign.
+    Instance(Service, &'a str),
+}
+
+/// How long a caller goes on asking while nobody answers. Work in progress is always waited for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Patience {
+    /// Somebody is waiting, and would rather be told.
+    Limited,
+    /// What was recorded must be finished.
+    Endless,
+}
+
+#[derive(Clone)]
+pub struct Courier(Arc<Office>);
+
+struct Office {
+    service: Service,
+    bus: Arc<dyn Bus>,
+    secret: ClusterSecret,
+    timing: Timing,
+    tasks: Tasks,
+    links: Links,
+    shelf: Shelf,
+    /// Where this node's parcels are fetched.
+    address: String,
+    inbox: String,
+    last_call: AtomicU64,
+    waiting: Mutex<HashMap<u64, mpsc::UnboundedSender<Option<Content>>>>,
+}
+
+/// Forgets a call when its caller is done with it, or gives up.
+struct Waiting<'c>(&'c Office, u64);
+
+impl Drop for Waiting<'_> {
+    fn drop(&mut self) {
+        self.0.waiting.lock().remove(&self.1);
+    }
+}
+
+impl Courier {
+    pub(crate) async fn open(service: Service, settings: &Settings, address: &str, tasks: &Tasks, links: &Links) -> anyhow::Result<Self> {
+        let courier = Self(Arc::new(Office {
+            service,
+            bus: settings.bus.clone(),
+            secret: settings.secret.clone(),
+            timing: settings.timing,
+            tasks: tasks.clone(),
+            links: links.clone(),
+            shelf: Shelf::default(),
+            address: address.to_owned(),
+            inbox: settings.secret.subject(format_args!("inbox.{}", random_id())),
+            last_call: AtomicU64::new(0),
+            waiting: Mutex::default(),
+        }));
+        let (answers, office) = (courier.receive(courier.0.inbox.clone(), None).await?, courier.0.clone());
+        tasks.spawn(answers.for_each(move |answer| {
+            if let Some(caller) = office.waiting.lock().get(&answer.call) {
+                _ = caller.send(answer.content);
+            }
+            future::ready(())
+        }));
+        Ok(courier)
+    }
+
+    pub(crate) fn shelf(&self) -> Shelf {
+        self.0.shelf.clone()
+    }
+
+    pub async fn announce<N: News>(&self, news: &N) {
+        let content = Some(Content::Body(news.encode_to_vec().into()));
+        self.send(&self.0.secret.subject(N::SUBJECT), &Envelope { content, ..Envelope::default() }).await;
+    }
+
+    pub async fn listen<N: News>(&self) -> anyhow::Result<BoxStream<'static, N>> {
+        let envelopes = self.receive(self.0.secret.subject(N::SUBJECT), None).await?;
+        let read = |envelope: Envelope| match envelope.content {
+            Some(Content::Body(body)) => N::decode(body).ok(),
+            _ => None,
+        };
+        Ok(envelopes.filter_map(move |envelope| future::ready(read(envelope))).boxed())
+    }
+
+    /// Asks until there is an answer. A retry follows silence, not elapsed time.
+    pub async fn call<C: Call>(&self, target: Target<'_>, request: C, patience: Patience) -> Result<C::Reply, Status> {
+        let (Target::Any(service) | Target::Instance(service, _)) = target;
+        let span = info_span!("call", otel.name = format!("ask {service} {}", C::SUBJECT), otel.kind = "client", service = %self.0.service);
+        let asking = async {
+            let (office, subject) = (&*self.0, self.subject::<C>(target));
+            let (call, (sender, mut answers)) = (office.last_call.fetch_add(1, Ordering::Relaxed), mpsc::unbounded_channel());
+            office.waiting.lock().insert(call, sender);
+            let _waiting = Waiting(office, call);
+            let (content, _ticket) = self.pack(request);
+            let envelope = Envelope { trace: telemetry::context(), inbox: office.inbox.clone(), call, content: Some(content) };
+
+            let mut deadline = None;
+            loop {
+                self.send(&subject, &envelope).await;
+                match self.answer(&mut answers).await {
+                    Some(Err(error)) if error.code() == Code::Unavailable => sleep(office.timing.heartbeat).await,
+                    Some(answer) => return stored::decode(answer?),
+                    None => {}
+                }
+                let deadline = *deadline.get_or_insert_with(|| {
+                    tracing::warn!(%service, call = C::SUBJECT, "no answer yet; asking again");
+                    Instant::now() + office.timing.patience
+                });
+                if patience == Patience::Limited && Instant::now() > deadline {
+                    return Err(Failure::Unavailable.because(format_args!("The {service} service does not answer. Try again.")));
+                }
+            }
+        };
+        self.0.tasks.unless_stopping(asking.instrument(span)).await
+    }
+
+    /// The next answer, or nothing after a silence.
+    async fn answer(&self, answers: &mut mpsc::UnboundedReceiver<Option<Content>>) -> Option<Result<Bytes, Status>> {
+        loop {
+            if let Some(content) = timeout(self.0.timing.silence, answers.recv()).await.ok()?? {
+                return Some(self.unpack(content).await);
+            }
+        }
+    }
+
+    /// Serves a kind of call from now on, each in a task of its own.
+    pub async fn serve<C, F>(&self, target: Target<'_>, handler: impl Fn(C) -> F + Send + Sync + 'static) -> anyhow::Result<()>
+    where
+        C: Call,
+        F: Future<Output = Result<C::Reply, Status>> + Send + 'static,
+    {
+        let requests = self.receive(self.subject::<C>(target), Some(self.0.service.name())).await?;
+        let (courier, handler) = (self.clone(), Arc::new(handler));
+        self.0.tasks.spawn(requests.for_each(move |request| {
+            let (service, handler, worker) = (courier.0.service, handler.clone(), courier.clone());
+            let span = info_span!(parent: None, "serve", otel.name = format!("{service} {}", C::SUBJECT), otel.kind = "server", %service);
+            telemetry::continue_from(&span, &request.trace);
+            courier.0.tasks.spawn(async move {
+                let Envelope { inbox, call, content: Some(content), .. } = request else { return };
+                let work = async { handler(stored::decode(worker.unpack(content).await?)?).await };
+                worker.work_on(&inbox, call, work.instrument(span)).await;
+            });
+            future::ready(())
+        }));
+        Ok(())
+    }
+
+    async fn work_on<R: Message>(&self, inbox: &str, call: u64, work: impl Future<Output = Result<R, Status>>) {
+        let mut work = std::pin::pin!(work);
+        let result = loop {
+            match timeout(self.0.timing.heartbeat, &mut work).await {
+                Ok(result) => break result,
+                Err(_) => self.send(inbox, &Envelope { call, ..Envelope::default() }).await,
+            }
+        };
+        let (content, ticket) = match result {
+            Ok(reply) => self.pack(reply),
+            Err(error) => {
+                let (code, details) = (error.code().into(), Bytes::copy_from_slice(error.details()));
+                (Content::Failure(envelope::Failure { code, message: error.message().into(), details }), None)
+            }
+        };
+        self.send(inbox, &Envelope { call, content: Some(content), ..Envelope::default() }).await;
+        if ticket.is_some() {
+            sleep(PARCEL_LIFE).await;
+        }
+    }
+
+    fn subject<C: Call>(&self, target: Target<'_>) -> String {
+        match target {
+            Target::Any(service) => self.0.secret.subject(format_args!("{service}.{}", C::SUBJECT)),
+            Target::Instance(service, id) => self.0.secret.subject(format_args!("{service}.{id}.{}", C::SUBJECT)),
+        }
+    }
+
+    fn pack(&self, message: impl Message) -> (Content, Option<Ticket>) {
+        let body = Bytes::from(message.encode_to_vec());
+        if body.len() <= LARGEST_BODY {
+            return (Content::Body(body), None);
+        }
+        let ticket = self.0.shelf.put(body);
+        (Content::Parcel(envelope::Parcel { address: self.0.address.clone(), id: ticket.id.clone() }), Some(ticket))
+    }
+
+    async fn unpack(&self, content: Content) -> Result<Bytes, Status> {
+        match content {
+            Content::Body(body) => Ok(body),
+            Content::Parcel(parcel) => parcels::fetch(self.0.links.to(&parcel.address)?, parcel.id).await,
+            Content::Failure(failure) => Err(Status::with_details(failure.code.into(), failure.message, failure.details)),
+        }
+    }
+
+    /// A message that cannot be sent is lost like any other.
+    async fn send(&self, subject: &str, envelope: &Envelope) {
+        let encoded = envelope.encode_to_vec();
+        let signed = [self.0.secret.sign(subject, &encoded).as_bytes(), encoded.as_slice()].concat();
+        if let Err(error) = self.0.bus.publish(subject, signed.into()).await {
+            tracing::warn!(%error, "a message was not sent");
+        }
+    }
+
+    async fn receive(&self, subject: String, group: Option<&str>) -> anyhow::Result<BoxStream<'static, Envelope>> {
+        let (messages, secret) = (self.0.bus.subscribe(&subject, group).await?, self.0.secret.clone());
+        let open = move |message: Bytes| {
+            let signed = message.split_first_chunk().is_some_and(|(signature, rest)| secret.sign(&subject, rest) == *signature);
+            if !signed {
+                tracing::warn!(subject, "a message without the cluster's signature was refused");
+                return None;
+            }
+            Envelope::decode(message.slice(blake3::OUT_LEN..)).ok()
+        };
+        Ok(messages.filter_map(move |message| future::ready(open(message))).boxed())
+    }
+}

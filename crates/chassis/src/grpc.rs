@@ -1,0 +1,143 @@
+//! gRPC between the services: links that show the cluster's pass, and what handlers share.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::time::Duration;
+
+use axum::extract::{Request as HttpRequest, State};
+use axum::middleware::Next;
+use axum::response::Response as HttpResponse;
+use bytes::Bytes;
+use daymarch_api::internal::{CampaignRef, Grant};
+use daymarch_api::{Failure, pieces, stored};
+use daymarch_engine::{Id, Lens, World};
+use futures::StreamExt;
+use futures::stream::BoxStream;
+use http::HeaderValue;
+use parking_lot::Mutex;
+use prost::Message;
+use tonic::body::Body;
+use tonic::metadata::{MetadataMap, MetadataValue};
+use tonic::transport::{Channel, Endpoint};
+use tonic::{Request, Response, Status};
+
+use crate::{ClusterSecret, telemetry};
+
+const PASS_HEADER: &str = "daymarch-cluster";
+const GRANT_HEADER: &str = "daymarch-grant-bin";
+
+/// A streamed response.
+pub type Pieces<M> = BoxStream<'static, Result<M, Status>>;
+
+/// Streams a response that may be too large for one message.
+pub fn in_pieces<M: Message + Default + 'static>(whole: M) -> Result<Response<Pieces<M>>, Status> {
+    let pieces = pieces::split(whole).map_err(|error| Failure::Internal.because(error))?;
+    Ok(Response::new(futures::stream::iter(pieces.into_iter().map(Ok)).boxed()))
+}
+
+/// Cuts bytes into one or more frames, and marks the last.
+pub fn frames(bytes: Bytes) -> impl Iterator<Item = (Bytes, bool)> {
+    const FRAME: usize = 1 << 20;
+    (0..bytes.len().max(1)).step_by(FRAME).map(move |start| {
+        let end = bytes.len().min(start + FRAME);
+        (bytes.slice(start..end), end == bytes.len())
+    })
+}
+
+/// A connection to another service, which carries the cluster's pass and the current trace.
+#[derive(Clone)]
+pub struct Link {
+    channel: Channel,
+    pass: HeaderValue,
+}
+
+impl tower::Service<http::Request<Body>> for Link {
+    type Response = http::Response<Body>;
+    type Error = tonic::transport::Error;
+    type Future = tonic::transport::channel::ResponseFuture;
+
+    fn poll_ready(&mut self, context: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
+        self.channel.poll_ready(context)
+    }
+
+    fn call(&mut self, mut request: http::Request<Body>) -> Self::Future {
+        request.headers_mut().insert(PASS_HEADER, self.pass.clone());
+        telemetry::inject(request.headers_mut());
+        self.channel.call(request)
+    }
+}
+
+/// One link for each address.
+#[derive(Clone)]
+pub(crate) struct Links {
+    secret: ClusterSecret,
+    open: Arc<Mutex<HashMap<String, Link>>>,
+}
+
+impl Links {
+    pub fn new(secret: ClusterSecret) -> Self {
+        Self { secret, open: Arc::default() }
+    }
+
+    pub fn to(&self, address: &str) -> Result<Link, Status> {
+        let mut open = self.open.lock();
+        if let Some(link) = open.get(address) {
+            return Ok(link.clone());
+        }
+        let unusable = |error: &dyn std::fmt::Display| Failure::Unavailable.because(format_args!("{address} is no address: {error}"));
+        let channel = Endpoint::from_shared(format!("http://{address}"))
+            .map_err(|error| unusable(&error))?
+            .connect_timeout(Duration::from_secs(2))
+            .http2_keep_alive_interval(Duration::from_secs(10))
+            .connect_lazy();
+        let pass = HeaderValue::from_str(&self.secret.pass().to_hex()).map_err(|error| unusable(&error))?;
+        Ok(open.entry(address.to_owned()).or_insert(Link { channel, pass }).clone())
+    }
+
+    pub fn forget(&self, address: &str) {
+        self.open.lock().remove(address);
+    }
+}
+
+/// Refuses a call that does not come from within the cluster.
+pub(crate) async fn require_pass(State(secret): State<ClusterSecret>, request: HttpRequest, next: Next) -> HttpResponse {
+    let shown = request.headers().get(PASS_HEADER).and_then(|pass| blake3::Hash::from_hex(pass.as_bytes()).ok());
+    if shown != Some(secret.pass()) {
+        return Failure::BadToken.because("This port is for the cluster's own services. Call the gateway.").into_http();
+    }
+    next.run(request).await
+}
+
+/// Who a public call is from, as the gateway found.
+#[derive(Clone, Debug)]
+pub struct Caller(pub Grant);
+
+impl Caller {
+    pub fn of<M>(request: &Request<M>) -> Result<Self, Status> {
+        let grant = request.metadata().get_bin(GRANT_HEADER).and_then(|grant| grant.to_bytes().ok());
+        stored::decode(grant.ok_or_else(|| Failure::BadToken.because("Call this service through the gateway."))?).map(Self)
+    }
+
+    /// The metadata from which [`of`](Self::of) reads it back.
+    pub fn metadata(&self) -> MetadataMap {
+        let mut metadata = MetadataMap::new();
+        metadata.insert_bin(GRANT_HEADER, MetadataValue::from_bytes(&self.0.encode_to_vec()));
+        metadata
+    }
+
+    pub fn campaign(&self) -> Result<&CampaignRef, Status> {
+        self.0.campaign.as_ref().ok_or_else(|| Failure::BadRequest.because("Name a campaign."))
+    }
+
+    /// Nothing for the game master.
+    pub fn faction(&self) -> Option<Id> {
+        (!self.0.faction.is_empty()).then(|| Id::new(&self.0.faction))
+    }
+
+    /// The world as the caller may know it.
+    pub fn lens<'w>(&self, world: &'w World) -> Result<Lens<'w>, Status> {
+        let faction = self.faction().map(|id| Lens::truth(world).find_faction(&id)).transpose();
+        Ok(Lens::new(world, faction.map_err(daymarch_api::refused)?))
+    }
+}

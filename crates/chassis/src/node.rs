@@ -1,0 +1,176 @@
+//! One running instance of a service: starting it, serving its port, and stopping it.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use daymarch_api::internal::Presence;
+use daymarch_api::internal::parcel_service_server::ParcelServiceServer;
+use daymarch_api::{ALL_DESCRIPTORS, Failure, PUBLIC_DESCRIPTORS};
+use tokio::net::TcpListener;
+use tokio::task::JoinHandle;
+use tonic::service::Routes;
+use tonic::transport::Server;
+use tonic::transport::server::TcpIncoming;
+use tonic_health::ServingStatus;
+use tonic_health::server::HealthReporter;
+
+use crate::bus::Bus;
+use crate::grpc::{self, Links};
+use crate::{ClusterSecret, Courier, Peers, Service, Store, Tasks, telemetry};
+
+/// How long calls in progress get to finish when a node stops.
+const GRACE: Duration = Duration::from_secs(2);
+
+#[derive(Clone)]
+pub struct Settings {
+    pub bus: Arc<dyn Bus>,
+    pub secret: ClusterSecret,
+    /// The folder for the service's store. Services may share one.
+    pub data: PathBuf,
+    pub listen: SocketAddr,
+    /// The host by which the others reach this instance, if not that of `listen`.
+    pub advertise: Option<String>,
+    pub timing: Timing,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Timing {
+    /// How often a worker says that it is still working.
+    pub heartbeat: Duration,
+    /// How long a caller hears nothing before it asks again.
+    pub silence: Duration,
+    /// How long it goes on asking, when somebody is waiting.
+    pub patience: Duration,
+    /// How often instances announce themselves, and the map its heads.
+    pub beacon: Duration,
+}
+
+impl Default for Timing {
+    fn default() -> Self {
+        let millis = Duration::from_millis;
+        Self { heartbeat: millis(400), silence: millis(2000), patience: millis(8000), beacon: millis(1000) }
+    }
+}
+
+/// An instance that is on the bus, but has not yet told anyone.
+pub struct Node {
+    pub service: Service,
+    pub instance: String,
+    pub courier: Courier,
+    pub peers: Peers,
+    pub tasks: Tasks,
+    pub timing: Timing,
+    pub health: HealthReporter,
+    secret: ClusterSecret,
+    listener: TcpListener,
+    address: String,
+    store: Option<Store>,
+}
+
+/// An instance that is serving.
+pub struct Running {
+    pub address: SocketAddr,
+    presence: Presence,
+    courier: Courier,
+    tasks: Tasks,
+    server: JoinHandle<()>,
+    store: Option<Store>,
+}
+
+impl Node {
+    /// An instance keeps its store's id across restarts; one with no store gets a new one.
+    pub async fn new(service: Service, settings: &Settings, store: Option<Store>) -> anyhow::Result<Self> {
+        let listener = TcpListener::bind(settings.listen).await;
+        let listener = listener.with_context(|| format!("the {service} service cannot listen on {}", settings.listen))?;
+        let bound = listener.local_addr()?;
+        let address = settings.advertise.as_ref().map_or(bound.to_string(), |host| format!("{host}:{}", bound.port()));
+        let (tasks, links) = (Tasks::default(), Links::new(settings.secret.clone()));
+        Ok(Self {
+            service,
+            instance: store.as_ref().map_or_else(crate::random_id, |store| store.instance().to_owned()),
+            courier: Courier::open(service, settings, &address, &tasks, &links).await?,
+            peers: Peers::new(links, settings.timing),
+            tasks,
+            timing: settings.timing,
+            health: HealthReporter::new(),
+            secret: settings.secret.clone(),
+            listener,
+            address,
+            store,
+        })
+    }
+
+    /// Serves a service's port, on which only health and reflection are open to outsiders.
+    pub async fn serve(self, routes: Routes) -> anyhow::Result<Running> {
+        let routes = routes.add_service(ParcelServiceServer::new(self.courier.shelf())).into_axum_router();
+        let guarded = routes.route_layer(axum::middleware::from_fn_with_state(self.secret.clone(), grpc::require_pass));
+        for name in self.service.api().into_iter().chain([""]) {
+            self.health.set_service_status(name, ServingStatus::Serving).await;
+        }
+        let names = Vec::from_iter(self.service.api());
+        self.listen(guarded, ALL_DESCRIPTORS, &names).await
+    }
+
+    /// Serves the public address, whose routes do their own checking.
+    pub async fn serve_public(self, routes: axum::Router) -> anyhow::Result<Running> {
+        let names: Vec<_> = Service::ALL.into_iter().filter_map(Service::api).collect();
+        self.listen(routes, PUBLIC_DESCRIPTORS, &names).await
+    }
+
+    async fn listen(self, routes: axum::Router, descriptors: &'static [u8], names: &[&str]) -> anyhow::Result<Running> {
+        let Self { service, instance, courier, peers, tasks, health, listener, address, store, .. } = self;
+        let reflection = || {
+            let builder = tonic_reflection::server::Builder::configure()
+                .register_encoded_file_descriptor_set(descriptors)
+                .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET);
+            names.iter().chain(&["grpc.health.v1.Health"]).fold(builder, |builder, name| builder.with_service_name(*name))
+        };
+        let health = tonic_health::server::HealthService::from_health_reporter(health);
+        let routes = Routes::from(routes.fallback(not_found))
+            .add_service(tonic_health::pb::health_server::HealthServer::new(health))
+            .add_service(reflection().build_v1()?)
+            .add_service(reflection().build_v1alpha()?);
+
+        let bound = listener.local_addr()?;
+        let serving = Server::builder()
+            .accept_http1(true)
+            .trace_fn(move |request| telemetry::grpc_span(service, request))
+            .add_routes(routes)
+            .serve_with_incoming_shutdown(TcpIncoming::from(listener).with_nodelay(Some(true)), tasks.stopped());
+        let server = tokio::spawn(async move {
+            if let Err(error) = serving.await {
+                tracing::error!(%service, %error, "the server failed");
+            }
+        });
+        let presence = Presence { service: service.name().into(), instance, address, ..Presence::default() };
+        peers.join(presence.clone(), &courier, &tasks).await?;
+        tracing::debug!(%service, %bound, "listening");
+        Ok(Running { address: bound, presence, courier, tasks, server, store })
+    }
+}
+
+async fn not_found(headers: http::HeaderMap) -> axum::response::Response {
+    use axum::response::IntoResponse;
+    if headers.get(http::header::CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/grpc")) {
+        return Failure::UnknownMethod.because("This server has no such method.").into_http();
+    }
+    (http::StatusCode::NOT_FOUND, "Not found.\n").into_response()
+}
+
+impl Running {
+    /// Says goodbye, drops the work in hand, which others will ask for again, and closes the store.
+    pub async fn stop(mut self) {
+        let goodbye = Presence { leaving: true, ..self.presence };
+        _ = tokio::time::timeout(GRACE, self.courier.announce(&goodbye)).await;
+        self.tasks.stop().await;
+        if tokio::time::timeout(GRACE, &mut self.server).await.is_err() {
+            self.server.abort();
+        }
+        if let Some(store) = self.store {
+            store.close().await;
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Worlds between turns, kept so that nobody need fold a log from its start.
+
+use std::sync::Arc;
+
+use daymarch_api::internal::{Checkpoint, Cursor, Snapshot};
+use daymarch_api::{Failure, stored};
+use daymarch_engine::World;
+use daymarch_formats::{Source, ruleset};
+use prost::Message;
+use tonic::Status;
+
+use crate::store::{Key, Rows, Table, Writer};
+
+const CHECKPOINTS: Table<Checkpoint> = Table::new("checkpoints");
+/// Which there are, so that choosing one reads none.
+const INDEX: Table<Cursor> = Table::new("checkpoint-index");
+
+pub fn snapshot(world: &World) -> bytes::Bytes {
+    Snapshot::from(world).encode_to_vec().into()
+}
+
+pub(super) fn restore(checkpoint: &Checkpoint) -> Result<World, Status> {
+    let snapshot: Snapshot = stored::decode(checkpoint.snapshot.clone())?;
+    let rules = ruleset::read(&Source::new("the campaign's ruleset", &snapshot.ruleset));
+    snapshot.restore(Arc::new(rules.map_err(|defects| Failure::Damaged.because(defects))?))
+}
+
+pub fn put(rows: &mut Writer, campaign: &str, checkpoint: &Checkpoint) -> Result<(), Status> {
+    let key = Key::of(campaign).number(checkpoint.sequence);
+    rows.put(&INDEX, &key, &Cursor { sequence: checkpoint.sequence })?;
+    rows.put(&CHECKPOINTS, &key, checkpoint)
+}
+
+pub(super) fn clear(rows: &mut Writer, campaign: &str) -> Result<(), Status> {
+    [CHECKPOINTS.name, INDEX.name].into_iter().try_for_each(|table| rows.remove(table, &Key::of(campaign)))
+}
+
+/// The entries after which there is a checkpoint, in sequence.
+pub fn list(rows: &impl Rows, campaign: &str) -> Result<Vec<u64>, Status> {
+    Ok(rows.all(&INDEX, &Key::of(campaign))?.into_iter().map(|cursor| cursor.sequence).collect())
+}
+
+pub fn get(rows: &impl Rows, campaign: &str, sequence: u64) -> Result<Checkpoint, Status> {
+    rows.need(&CHECKPOINTS, &Key::of(campaign).number(sequence))
+}

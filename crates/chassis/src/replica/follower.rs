@@ -1,0 +1,189 @@
+//! Following the published log, off the turn's path, to keep checkpoints and the ledger.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use daymarch_api::internal::log_item::Item;
+use daymarch_api::internal::{CampaignRef, Checkpoint, Cursor, Entry, Head, ReadLogRequest};
+use futures::{StreamExt, TryStreamExt};
+use tokio::sync::{Mutex, watch};
+use tonic::Status;
+
+use super::{Held, IDLE, Ledger, Logged, Replica, Upkeep, Version, checkpoints, cut_short};
+use crate::store::{Key, Rows, Table, Writer};
+use crate::{Courier, blocking};
+
+const CURSORS: Table<Cursor> = Table::new("cursors");
+/// A checkpoint is made after every so many turns.
+const TURNS_APART: u32 = 5;
+
+#[derive(Default)]
+pub(super) struct Following {
+    /// The world as far as it has been followed. Readers may have folded further.
+    version: Mutex<Option<Version>>,
+    reached: watch::Sender<Option<u64>>,
+    /// Whether an announcement is being acted on.
+    busy: AtomicBool,
+    announced: parking_lot::Mutex<u64>,
+}
+
+impl Replica {
+    /// Follows each campaign whose head the map announces.
+    pub(crate) async fn follow(&self, courier: &Courier) -> anyhow::Result<()> {
+        let (mut heads, replica) = (courier.listen::<Head>().await?, self.clone());
+        self.0.tasks.spawn(async move {
+            while let Some(Head { campaign, sequence }) = heads.next().await {
+                replica.hear(campaign.unwrap_or_default(), sequence);
+            }
+        });
+        let replica = self.clone();
+        self.0.tasks.spawn(async move {
+            loop {
+                tokio::time::sleep(IDLE / 4).await;
+                replica.forget_idle();
+            }
+        });
+        Ok(())
+    }
+
+    /// An announcement that is missed here, or fails, is made good by the next.
+    fn hear(&self, campaign: CampaignRef, head: u64) {
+        let (held, replica) = (self.held(&campaign), self.clone());
+        let announced = move |held: &Held| {
+            let mut announced = held.following.announced.lock();
+            *announced = head.max(*announced);
+            Some(*announced).filter(|head| *held.following.reached.borrow() < Some(*head))
+        };
+        if announced(&held).is_none() || held.following.busy.swap(true, Ordering::AcqRel) {
+            return;
+        }
+        self.0.tasks.spawn(async move {
+            while let Some(head) = announced(&held) {
+                if let Err(error) = replica.advance(&campaign, &held, head).await {
+                    tracing::debug!(campaign = campaign.id, error = error.message(), "the log cannot be followed yet");
+                    break;
+                }
+            }
+            held.following.busy.store(false, Ordering::Release);
+        });
+    }
+
+    /// Waits until the ledger holds everything up to the published entry `head`.
+    pub async fn catch_up(&self, campaign: &CampaignRef, head: u64) -> Result<(), Status> {
+        let (held, replica, campaign) = (self.held(campaign), self.clone(), campaign.clone());
+        if *held.following.reached.borrow() >= Some(head) {
+            return Ok(());
+        }
+        self.0.tasks.see_through(async move { replica.advance(&campaign, &held, head).await }).await
+    }
+
+    /// Changes whenever the ledger gains something. The campaign is kept in memory while it is held.
+    pub fn progress(&self, campaign: &CampaignRef) -> (watch::Receiver<Option<u64>>, impl Send + use<>) {
+        let held = self.held(campaign);
+        (held.following.reached.subscribe(), held)
+    }
+
+    fn ledger(&self) -> Option<&'static dyn Ledger> {
+        match self.0.upkeep {
+            Upkeep::Ledger(ledger) => Some(ledger),
+            Upkeep::Checkpoint | Upkeep::History => None,
+        }
+    }
+
+    async fn advance(&self, campaign: &CampaignRef, held: &Arc<Held>, head: u64) -> Result<(), Status> {
+        // The world is taken out while it is worked on, so a failure starts again from the store.
+        let mut followed = held.following.version.lock().await;
+        let mut version = match followed.take() {
+            Some(version) => Some(version),
+            None => self.resume(campaign, held, head).await?,
+        };
+        let have = version.as_ref().map(|version| version.sequence);
+        if have < Some(head) {
+            let every_entry = self.ledger().is_some();
+            let mut items = self.0.log.read(ReadLogRequest { campaign: Some(campaign.clone()), have, want: head, every_entry }).await?;
+            let mut draft = Vec::new();
+            while let Some(item) = items.try_next().await? {
+                match item {
+                    Item::Checkpoint(checkpoint) => version = Some(self.start_over(campaign, checkpoint).await?),
+                    Item::Entry(entry) => {
+                        let header = entry.header.clone().unwrap_or_default();
+                        draft.push(entry);
+                        if header.publishes {
+                            let next = self.record(campaign, version.ok_or_else(cut_short)?, std::mem::take(&mut draft)).await?;
+                            if !header.hash.is_empty() {
+                                held.past.raise(next.clone());
+                                self.end_turn(campaign, next.clone()).await?;
+                            }
+                            version = Some(next);
+                        }
+                    }
+                }
+            }
+        }
+        let version = version.filter(|version| version.sequence >= head).ok_or_else(cut_short)?;
+        held.published.raise(version.clone());
+        held.following.reached.send_replace(Some(version.sequence));
+        *followed = Some(version);
+        Ok(())
+    }
+
+    /// Where following left off before this campaign was last forgotten.
+    async fn resume(&self, campaign: &CampaignRef, held: &Held, head: u64) -> Result<Option<Version>, Status> {
+        if self.ledger().is_none() {
+            return self.checkpoint(campaign, head).await;
+        }
+        let key = Key::of(&campaign.id);
+        match self.0.store.read(move |rows| rows.get(&CURSORS, &key)).await? {
+            Some(cursor) => self.load(campaign, held, cursor.sequence).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// Begins afresh from a checkpoint of the map's: at first, or after the log has branched.
+    async fn start_over(&self, campaign: &CampaignRef, checkpoint: Checkpoint) -> Result<Version, Status> {
+        if !matches!(self.0.upkeep, Upkeep::History) {
+            let (id, ledger, checkpoint) = (campaign.id.clone(), self.ledger(), checkpoint.clone());
+            let reset = move |rows: &mut Writer| {
+                ledger.iter().flat_map(|ledger| ledger.tables()).try_for_each(|table| rows.remove(table, &Key::of(&id)))?;
+                rows.put(&CURSORS, &Key::of(&id), &Cursor { sequence: checkpoint.sequence })?;
+                checkpoints::clear(rows, &id)?;
+                checkpoints::put(rows, &id, &checkpoint)
+            };
+            self.0.store.write(reset).await?;
+        }
+        blocking(move || Version::after(None, Item::Checkpoint(checkpoint))).await
+    }
+
+    /// Folds a published draft, and writes it to the ledger as a whole.
+    async fn record(&self, campaign: &CampaignRef, mut version: Version, draft: Vec<Entry>) -> Result<Version, Status> {
+        let Some(ledger) = self.ledger() else {
+            return blocking(|| draft.into_iter().try_fold(version, |version, entry| Version::after(Some(version), Item::Entry(entry)))).await;
+        };
+        let ends_turn = draft.iter().flat_map(|entry| &entry.header).any(|header| !header.hash.is_empty());
+        let id = campaign.id.clone();
+        let write = move |rows: &mut Writer| {
+            for entry in draft {
+                let entry = Logged::try_from(entry)?;
+                version.sequence = entry.header.sequence;
+                ledger.record(rows, &id, entry, &mut version.world)?;
+            }
+            rows.put(&CURSORS, &Key::of(&id), &Cursor { sequence: version.sequence }).map(|()| version)
+        };
+        if ends_turn { self.0.store.write(write).await } else { self.0.store.jot(write).await }
+    }
+
+    async fn end_turn(&self, campaign: &CampaignRef, Version { sequence, world }: Version) -> Result<(), Status> {
+        if !(world.turn() - 1).is_multiple_of(TURNS_APART) {
+            return Ok(());
+        }
+        let checkpoint = blocking(move || Ok(Checkpoint { sequence, snapshot: checkpoints::snapshot(&world) })).await?;
+        let (id, keeps_older) = (campaign.id.clone(), matches!(self.0.upkeep, Upkeep::History));
+        let write = move |rows: &mut Writer| {
+            if !keeps_older {
+                checkpoints::clear(rows, &id)?;
+            }
+            checkpoints::put(rows, &id, &checkpoint)
+        };
+        self.0.store.write(write).await
+    }
+}

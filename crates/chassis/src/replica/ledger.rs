@@ -1,0 +1,89 @@
+//! What a service derives from the published log, and keeps in its own store.
+
+use std::collections::BTreeMap;
+
+use daymarch_api::internal::{Entry, EntryBody, EntryHeader, Ruling};
+use daymarch_api::stored;
+use daymarch_engine::fog::{Notice, witnesses};
+use daymarch_engine::{Event, World};
+use prost::Message;
+use tonic::Status;
+
+use crate::Replica;
+use crate::grpc::Caller;
+use crate::store::{Key, Rows, Table, Writer};
+
+/// An entry of the log, decoded.
+pub struct Logged {
+    pub header: EntryHeader,
+    pub events: Vec<Event>,
+    pub rulings: Vec<Ruling>,
+}
+
+impl TryFrom<Entry> for Logged {
+    type Error = Status;
+
+    fn try_from(entry: Entry) -> Result<Self, Status> {
+        let EntryBody { events, rulings, .. } = stored::decode(entry.body)?;
+        let events = events.into_iter().map(Event::try_from).collect::<Result<_, _>>()?;
+        Ok(Self { header: entry.header.unwrap_or_default(), events, rulings })
+    }
+}
+
+impl Logged {
+    /// Applies the events, showing each with the world just before it.
+    pub fn replay(&self, world: &mut World, mut see: impl FnMut(&World, &Event)) {
+        for event in &self.events {
+            see(world, event);
+            world.apply(&event.fact);
+        }
+    }
+}
+
+/// A function of the published log: it can be deleted, and comes back the same.
+pub trait Ledger: Send + Sync {
+    /// Its tables, whose keys all start with the campaign's id.
+    fn tables(&self) -> Vec<&'static str>;
+
+    /// Writes what it keeps of an entry, which it must [replay](Logged::replay) on the world.
+    fn record(&self, rows: &mut Writer, campaign: &str, entry: Logged, world: &mut World) -> Result<(), Status>;
+}
+
+/// A ledger of some kind of event, by turn, for each faction that witnessed it and for the game master.
+pub struct Journal<M> {
+    pub table: Table<M>,
+    /// A list of just this event, if it is of the kind. Lists are joined by merging.
+    pub entry: fn(&World, &Event) -> Option<M>,
+}
+
+impl<M: Message + Default + 'static> Journal<M> {
+    /// The caller's part of one turn, or with 0 of all.
+    pub async fn read(&self, replica: &Replica, caller: &Caller, turn: u32) -> Result<M, Status> {
+        let campaign = caller.campaign()?;
+        replica.catch_up(campaign, caller.0.head).await?;
+        let (table, own) = (self.table.name, Key::of(&campaign.id).text(&caller.0.faction));
+        let prefix = if turn == 0 { own } else { own.number(turn) };
+        replica.store().read(move |rows| stored::decode(rows.encoded(table, &prefix, &prefix, usize::MAX)?.concat().as_slice())).await
+    }
+}
+
+impl<M: Message> Ledger for Journal<M> {
+    fn tables(&self) -> Vec<&'static str> {
+        vec![self.table.name]
+    }
+
+    fn record(&self, rows: &mut Writer, campaign: &str, entry: Logged, world: &mut World) -> Result<(), Status> {
+        let (turn, mut lists) = (world.turn(), BTreeMap::<_, Vec<u8>>::new());
+        entry.replay(world, |world, event| {
+            let Some(item) = (self.entry)(world, event).map(|item| item.encode_to_vec()) else { return };
+            let told = witnesses(world, event).into_iter().filter(|(_, notice)| matches!(notice, Notice::Whole(_)));
+            for reader in told.map(|(faction, _)| Some(faction)).chain([None]) {
+                lists.entry(reader).or_default().extend(&item);
+            }
+        });
+        lists.into_iter().try_for_each(|(reader, list)| {
+            let reader = reader.map_or("", |faction| world.faction(faction).id.as_str());
+            rows.put_encoded(&self.table, &Key::of(campaign).text(reader).number(turn).number(entry.header.sequence), &list)
+        })
+    }
+}

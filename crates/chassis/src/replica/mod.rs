@@ -1,0 +1,206 @@
+//! A service's own copies of the campaigns' worlds, made by folding the map's log.
+
+pub mod checkpoints;
+mod follower;
+mod ledger;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use daymarch_api::Failure;
+use daymarch_api::internal::log_item::Item;
+use daymarch_api::internal::{CampaignRef, ReadLogRequest};
+use daymarch_engine::{Lens, World};
+use futures::TryStreamExt;
+use parking_lot::Mutex;
+use tokio::time::Instant;
+use tonic::{Request, Status};
+
+use self::follower::Following;
+pub use self::ledger::{Journal, Ledger, Logged};
+use crate::grpc::Caller;
+use crate::log::Log;
+use crate::{Store, Tasks, blocking};
+
+/// A campaign that nobody has asked about for this long holds no memory.
+const IDLE: Duration = Duration::from_secs(300);
+
+/// What a replica writes to its store as it follows the log.
+pub enum Upkeep {
+    /// The latest checkpoint.
+    Checkpoint,
+    /// Every checkpoint: the map's, which serve all the others.
+    History,
+    /// The latest checkpoint, and a ledger.
+    Ledger(&'static dyn Ledger),
+}
+
+#[derive(Clone)]
+pub struct Replica(Arc<Shared>);
+
+struct Shared {
+    log: Arc<dyn Log>,
+    store: Store,
+    tasks: Tasks,
+    upkeep: Upkeep,
+    campaigns: Mutex<HashMap<String, (Instant, Arc<Held>)>>,
+}
+
+/// A world, and the entry of the log that it is the outcome of.
+#[derive(Clone)]
+struct Version {
+    sequence: u64,
+    world: World,
+}
+
+/// The worlds that are kept of one campaign. They share all that they have in common.
+#[derive(Default)]
+struct Held {
+    published: Slot,
+    draft: Slot,
+    /// The end of some turn, for its reports.
+    past: Slot,
+    following: Following,
+}
+
+#[derive(Default)]
+struct Slot {
+    version: Mutex<Option<Version>>,
+    /// Held while the slot is being filled, so that many callers cause one load.
+    filling: tokio::sync::Mutex<()>,
+}
+
+impl Slot {
+    fn get(&self) -> Option<Version> {
+        self.version.lock().clone()
+    }
+
+    fn set(&self, version: Version) {
+        *self.version.lock() = Some(version);
+    }
+
+    fn raise(&self, version: Version) {
+        let mut held = self.version.lock();
+        if held.as_ref().is_none_or(|held| held.sequence <= version.sequence) {
+            *held = Some(version);
+        }
+    }
+}
+
+impl Replica {
+    pub(crate) fn new(log: Arc<dyn Log>, store: Store, tasks: Tasks, upkeep: Upkeep) -> Self {
+        Self(Arc::new(Shared { log, store, tasks, upkeep, campaigns: Mutex::default() }))
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.0.store
+    }
+
+    fn held(&self, campaign: &CampaignRef) -> Arc<Held> {
+        let mut campaigns = self.0.campaigns.lock();
+        let (used, held) = campaigns.entry(campaign.id.clone()).or_insert_with(|| (Instant::now(), Arc::default()));
+        *used = Instant::now();
+        held.clone()
+    }
+
+    fn forget_idle(&self) {
+        self.0.campaigns.lock().retain(|_, (used, held)| used.elapsed() < IDLE || Arc::strong_count(held) > 1);
+    }
+
+    /// Answers a public call, off the async runtime, from the published world as its caller knows it.
+    pub async fn answer<M: Send + 'static, T: Send + 'static>(
+        &self,
+        request: Request<M>,
+        answer: impl FnOnce(Lens<'_>, M) -> Result<T, Status> + Send + 'static,
+    ) -> Result<T, Status> {
+        let caller = Caller::of(&request)?;
+        let world = self.published(caller.campaign()?, caller.0.head).await?;
+        blocking(move || answer(caller.lens(&world)?, request.into_inner())).await
+    }
+
+    /// The published world, no older than the published entry `head`.
+    pub async fn published(&self, campaign: &CampaignRef, head: u64) -> Result<World, Status> {
+        let held = self.held(campaign);
+        let fresh = || held.published.get().filter(|version| version.sequence >= head).map(|version| version.world);
+        if let Some(world) = fresh() {
+            return Ok(world);
+        }
+        let _filling = held.published.filling.lock().await;
+        if let Some(world) = fresh() {
+            return Ok(world);
+        }
+        let version = self.load(campaign, &held, head).await?;
+        held.published.raise(version.clone());
+        Ok(version.world)
+    }
+
+    /// The world after exactly this entry, which ended a turn.
+    pub async fn past(&self, campaign: &CampaignRef, sequence: u64) -> Result<World, Status> {
+        self.exactly(campaign, sequence, |held| &held.past).await
+    }
+
+    /// The world after exactly this entry, for a phase to start from.
+    pub(crate) async fn draft(&self, campaign: &CampaignRef, sequence: u64) -> Result<World, Status> {
+        self.exactly(campaign, sequence, |held| &held.draft).await
+    }
+
+    /// Keeps the world that a phase has made, which the next one may need.
+    pub(crate) fn keep_draft(&self, campaign: &CampaignRef, sequence: u64, world: World) {
+        self.held(campaign).draft.raise(Version { sequence, world });
+    }
+
+    async fn exactly(&self, campaign: &CampaignRef, sequence: u64, slot: fn(&Held) -> &Slot) -> Result<World, Status> {
+        let held = self.held(campaign);
+        let _filling = slot(&held).filling.lock().await;
+        let version = self.load(campaign, &held, sequence).await?;
+        slot(&held).set(version.clone());
+        Ok(version.world)
+    }
+
+    /// Folds the log up to `want`, from the nearest world that is at hand.
+    async fn load(&self, campaign: &CampaignRef, held: &Held, want: u64) -> Result<Version, Status> {
+        let at_hand = [&held.draft, &held.past, &held.published].into_iter().filter_map(Slot::get);
+        let mut version = match at_hand.filter(|version| version.sequence <= want).max_by_key(|version| version.sequence) {
+            Some(version) => Some(version),
+            None => self.checkpoint(campaign, want).await?,
+        };
+        if let Some(version) = version.take_if(|version| version.sequence == want) {
+            return Ok(version);
+        }
+        let have = version.as_ref().map(|version| version.sequence);
+        let mut items = self.0.log.read(ReadLogRequest { campaign: Some(campaign.clone()), have, want, every_entry: false }).await?;
+        while let Some(item) = items.try_next().await? {
+            version = Some(blocking(move || Version::after(version, item)).await?);
+        }
+        version.filter(|version| version.sequence == want).ok_or_else(cut_short)
+    }
+
+    /// The latest checkpoint in the replica's own store that is not after `want`.
+    async fn checkpoint(&self, campaign: &CampaignRef, want: u64) -> Result<Option<Version>, Status> {
+        let id = campaign.id.clone();
+        let stored = self.0.store.read(move |rows| {
+            let latest = checkpoints::list(rows, &id)?.into_iter().rfind(|sequence| *sequence <= want);
+            latest.map(|sequence| checkpoints::get(rows, &id, sequence)).transpose()
+        });
+        let Some(checkpoint) = stored.await? else { return Ok(None) };
+        blocking(move || Version::after(None, Item::Checkpoint(checkpoint)).map(Some)).await
+    }
+}
+
+impl Version {
+    fn after(before: Option<Self>, item: Item) -> Result<Self, Status> {
+        match item {
+            Item::Checkpoint(checkpoint) => Ok(Self { sequence: checkpoint.sequence, world: checkpoints::restore(&checkpoint)? }),
+            Item::Entry(entry) => {
+                let (mut world, entry) = (before.ok_or_else(cut_short)?.world, Logged::try_from(entry)?);
+                entry.replay(&mut world, |_, _| {});
+                Ok(Self { sequence: entry.header.sequence, world })
+            }
+        }
+    }
+}
+
+fn cut_short() -> Status {
+    Failure::Unavailable.because("The map's log was cut short. Try again.")
+}

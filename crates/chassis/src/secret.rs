@@ -1,0 +1,55 @@
+//! The cluster's shared secret, and randomness for ids, tokens and seeds.
+
+use blake3::Hash;
+
+/// Keys derived from the secret, one for each use, so that what travels gives away no other.
+#[derive(Clone)]
+pub struct ClusterSecret {
+    signing: [u8; 32],
+    pass: Hash,
+    namespace: String,
+}
+
+impl ClusterSecret {
+    pub fn new(secret: &str) -> Self {
+        let derive = |purpose| blake3::derive_key(purpose, secret.as_bytes());
+        Self {
+            signing: derive("daymarch bus signing v1"),
+            pass: derive("daymarch service pass v1").into(),
+            namespace: format!("daymarch.{}", hex::encode(&derive("daymarch bus namespace v1")[..4])),
+        }
+    }
+
+    pub fn random() -> Self {
+        Self::new(&hex::encode(random_bytes::<32>()))
+    }
+
+    /// A subject of this cluster's own, so that clusters on one NATS take none of each other's work.
+    pub(crate) fn subject(&self, name: impl std::fmt::Display) -> String {
+        format!("{}.{name}", self.namespace)
+    }
+
+    /// Comparing two of these takes constant time.
+    pub(crate) fn sign(&self, subject: &str, message: &[u8]) -> Hash {
+        blake3::Hasher::new_keyed(&self.signing).update(subject.as_bytes()).update(&[0]).update(message).finalize()
+    }
+
+    /// What a call to a service's port must show.
+    pub(crate) fn pass(&self) -> Hash {
+        self.pass
+    }
+}
+
+/// Bytes from the operating system's generator.
+///
+/// # Panics
+/// If there is none, since nothing could then be kept secret.
+pub fn random_bytes<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).expect("the operating system supplies random bytes");
+    bytes
+}
+
+pub fn random_id() -> String {
+    hex::encode(random_bytes::<12>())
+}

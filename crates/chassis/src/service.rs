@@ -1,0 +1,59 @@
+//! The seven services, and which phases are whose.
+
+use std::fmt;
+
+use daymarch_engine::Phase;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Service {
+    Orchestrator,
+    Map,
+    Movement,
+    Transport,
+    Combat,
+    Reporting,
+    Gateway,
+}
+
+impl Service {
+    pub const ALL: [Self; 7] =
+        [Self::Orchestrator, Self::Map, Self::Movement, Self::Transport, Self::Combat, Self::Reporting, Self::Gateway];
+
+    pub const fn name(self) -> &'static str {
+        ["orchestrator", "map", "movement", "transport", "combat", "reporting", "gateway"][self as usize]
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|service| service.name() == name)
+    }
+
+    /// The service that plays a phase.
+    pub const fn playing(phase: Phase) -> Self {
+        match phase {
+            Phase::Muster | Phase::Close => Self::Map,
+            Phase::March | Phase::Supply | Phase::Upkeep => Self::Movement,
+            Phase::Load | Phase::Unload | Phase::Landing | Phase::Airlift => Self::Transport,
+            Phase::Attack | Phase::Assault | Phase::Battle | Phase::Capture => Self::Combat,
+            Phase::Scouting => Self::Reporting,
+        }
+    }
+
+    /// The full name of its public gRPC service. The gateway has all of them, and none of its own.
+    pub const fn api(self) -> Option<&'static str> {
+        match self {
+            Self::Orchestrator => Some("daymarch.v1.CampaignService"),
+            Self::Map => Some("daymarch.v1.MapService"),
+            Self::Movement => Some("daymarch.v1.MovementService"),
+            Self::Transport => Some("daymarch.v1.TransportService"),
+            Self::Combat => Some("daymarch.v1.CombatService"),
+            Self::Reporting => Some("daymarch.v1.ReportingService"),
+            Self::Gateway => None,
+        }
+    }
+}
+
+impl fmt::Display for Service {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

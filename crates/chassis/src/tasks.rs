@@ -1,0 +1,62 @@
+//! A node's background work, which ends when the node stops.
+
+use daymarch_api::Failure;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+use tonic::Status;
+use tracing::{Instrument, Span};
+
+#[derive(Clone, Default)]
+pub struct Tasks {
+    tracker: TaskTracker,
+    stopping: CancellationToken,
+}
+
+impl Tasks {
+    /// Runs a future until it ends or the node stops.
+    pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+        self.tracker.spawn(self.stopping.clone().run_until_cancelled_owned(task));
+    }
+
+    /// Runs a future to its end even if the caller gives up, as tonic's handlers do at a deadline.
+    pub async fn see_through<T: Send + 'static>(
+        &self,
+        task: impl Future<Output = Result<T, Status>> + Send + 'static,
+    ) -> Result<T, Status> {
+        let task = self.stopping.clone().run_until_cancelled_owned(task.in_current_span());
+        self.tracker.spawn(task).await.map_err(crashed)?.unwrap_or_else(|| Err(stopping()))
+    }
+
+    /// Waits for a future, but not past the node's stopping.
+    pub async fn unless_stopping<T>(&self, wait: impl Future<Output = Result<T, Status>>) -> Result<T, Status> {
+        self.stopping.run_until_cancelled(wait).await.unwrap_or_else(|| Err(stopping()))
+    }
+
+    pub(crate) fn stopped(&self) -> impl Future<Output = ()> + use<> {
+        self.stopping.clone().cancelled_owned()
+    }
+
+    pub(crate) async fn stop(&self) {
+        self.stopping.cancel();
+        self.tracker.close();
+        self.tracker.wait().await;
+    }
+}
+
+/// Runs the engine or the store off the async runtime, where either would stall every other call.
+pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T, Status> + Send + 'static) -> Result<T, Status> {
+    let span = Span::current();
+    tokio::task::spawn_blocking(move || span.in_scope(work)).await.map_err(crashed)?
+}
+
+pub(crate) fn stopping() -> Status {
+    Failure::Unavailable.because("The service is stopping. Try again.")
+}
+
+fn crashed(error: tokio::task::JoinError) -> Status {
+    if error.is_cancelled() {
+        return stopping();
+    }
+    tracing::error!(%error, "a task failed");
+    Failure::Internal.because("The server met a fault of its own. Its log has the details.")
+}

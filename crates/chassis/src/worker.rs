@@ -1,0 +1,78 @@
+//! A service that holds replicas of the worlds, and plays its own phases when it is asked to.
+
+use std::sync::Arc;
+
+use daymarch_api::internal::{CommitReply, CommitRequest, Entry, EntryBody, EntryHeader, PhaseReply, PhaseRequest};
+use daymarch_api::{Failure, orders, stored};
+use daymarch_engine::phase::Played;
+use daymarch_engine::{Dice, Phase, World};
+use prost::Message;
+use tonic::Status;
+
+use crate::log::{Log, RemoteLog};
+use crate::{Node, Replica, Service, Settings, Store, Target, Upkeep, blocking};
+
+pub struct Worker {
+    pub node: Node,
+    pub replica: Replica,
+}
+
+impl Worker {
+    /// A worker that reads the log from the map service.
+    pub async fn start(service: Service, settings: &Settings, upkeep: Upkeep) -> anyhow::Result<Self> {
+        let store = Store::open(&settings.data, service).await?;
+        let node = Node::new(service, settings, Some(store.clone())).await?;
+        let log = Arc::new(RemoteLog { courier: node.courier.clone(), peers: node.peers.clone() });
+        Self::on(node, store, log, upkeep).await
+    }
+
+    pub async fn on(node: Node, store: Store, log: Arc<dyn Log>, upkeep: Upkeep) -> anyhow::Result<Self> {
+        let (service, replica) = (node.service, Replica::new(log.clone(), store, node.tasks.clone(), upkeep));
+        replica.follow(&node.courier).await?;
+        // A campaign's log is with one map, but any replica of another service can play its phases.
+        let target = if service == Service::Map { Target::Instance(service, &node.instance) } else { Target::Any(service) };
+        let worlds = replica.clone();
+        node.courier.serve(target, move |request| play(service, worlds.clone(), log.clone(), request)).await?;
+        Ok(Self { node, replica })
+    }
+}
+
+#[tracing::instrument(skip_all, fields(otel.name = format!("phase {}", request.phase), %service))]
+async fn play(service: Service, replica: Replica, log: Arc<dyn Log>, request: PhaseRequest) -> Result<PhaseReply, Status> {
+    let phase = Phase::from_word(&request.phase).filter(|phase| Service::playing(*phase) == service);
+    let phase = phase.ok_or_else(|| Failure::BadRequest.because(format_args!("{service} has no phase `{}`.", request.phase)))?;
+    let (campaign, wants_rulings) = (request.campaign.clone().unwrap_or_default(), request.wants_rulings);
+    let before = replica.draft(&campaign, request.parent).await?;
+    let (world, entry) = blocking(move || entry(phase, before, request)).await?;
+
+    let body = entry.body.clone();
+    let CommitReply { header, earlier_body } = log.commit(CommitRequest { campaign: Some(campaign.clone()), entry: Some(entry) }).await?;
+    if let (Some(header), None) = (&header, &earlier_body) {
+        replica.keep_draft(&campaign, header.sequence, world);
+    }
+    let mut reply = PhaseReply { entry: header, ..PhaseReply::default() };
+    if wants_rulings {
+        reply.rulings = blocking(move || stored::decode::<EntryBody>(earlier_body.unwrap_or(body))).await?.rulings;
+    }
+    Ok(reply)
+}
+
+fn entry(phase: Phase, before: World, request: PhaseRequest) -> Result<(World, Entry), Status> {
+    let seed = request.seed.as_ref().try_into().map_err(|_| Failure::BadRequest.because("A seed has 32 bytes."))?;
+    let Played { world, events, verdicts, rolls, then } = phase.play(before, &orders::commands(request.commands)?, Dice::from_key(seed));
+    let header = EntryHeader {
+        sequence: 0,
+        parent: request.parent,
+        key: request.key,
+        phase: request.phase,
+        publishes: request.ends_job && then.is_none(),
+        then: then.map(|phase| phase.word().into()).unwrap_or_default(),
+        hash: if phase == Phase::Close { world.hash() } else { String::new() },
+    };
+    let body = EntryBody {
+        events: events.iter().map(Into::into).collect(),
+        rulings: verdicts.into_iter().map(Into::into).collect(),
+        rolls: rolls.into_iter().map(Into::into).collect(),
+    };
+    Ok((world, Entry { header: Some(header), body: body.encode_to_vec().into() }))
+}

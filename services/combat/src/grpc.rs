@@ -1,0 +1,42 @@
+//! Combat's public API.
+
+use daymarch_api::orders::reference;
+use daymarch_api::v1::combat_service_server::CombatService;
+use daymarch_api::v1::{GetOddsRequest, GetOddsResponse, ListBattlesRequest, ListBattlesResponse};
+use daymarch_api::{refused, shown};
+use daymarch_chassis::Replica;
+use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
+use daymarch_engine::{Lens, Refusal, combat};
+use tonic::{Request, Response, Status};
+
+use crate::BATTLES;
+
+/// Enough for a chance to be right within about three points.
+const TRIALS: u32 = 1000;
+
+pub struct Battles(pub Replica);
+
+#[tonic::async_trait]
+impl CombatService for Battles {
+    type ListBattlesStream = Pieces<ListBattlesResponse>;
+
+    async fn get_odds(&self, request: Request<GetOddsRequest>) -> Result<Response<GetOddsResponse>, Status> {
+        self.0.answer(request, |lens, asked| odds(lens, &asked).map(Response::new).map_err(refused)).await
+    }
+
+    async fn list_battles(&self, request: Request<ListBattlesRequest>) -> Result<Response<Self::ListBattlesStream>, Status> {
+        in_pieces(BATTLES.read(&self.0, &Caller::of(&request)?, request.get_ref().turn).await?)
+    }
+}
+
+fn odds(caller: Lens<'_>, asked: &GetOddsRequest) -> Result<GetOddsResponse, Refusal> {
+    let (lens, unit) = shown::own_unit(caller, &asked.unit)?;
+    let odds = combat::odds(lens, unit, lens.find_place(&reference(&asked.at)?)?, TRIALS)?;
+    let mean = |total: u64| total as f64 / f64::from(odds.trials);
+    Ok(GetOddsResponse {
+        trials: odds.trials,
+        win_chance: mean(odds.wins.into()),
+        attacker_losses: mean(odds.attacker_losses),
+        defender_losses: mean(odds.defender_losses),
+    })
+}

@@ -1,0 +1,116 @@
+//! The log as a service: committing to it, reading it, and announcing what is published.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use daymarch_api::internal::log_item::Item;
+use daymarch_api::internal::log_service_server::LogService;
+use daymarch_api::internal::{CampaignRef, CommitReply, CommitRequest, FoundRequest, Head, LogItem, Nothing, ReadLogRequest, ReadLogResponse};
+use daymarch_chassis::grpc::{Pieces, frames};
+use daymarch_chassis::log::{Items, Log};
+use daymarch_chassis::{Courier, Node, Store, checkpoints};
+use futures::{StreamExt, TryStreamExt, stream};
+use parking_lot::Mutex;
+use prost::Message;
+use tokio::time::Instant;
+use tonic::{Request, Response, Status};
+
+use crate::store;
+
+/// How long after its last entry a campaign's head is still repeated.
+const ACTIVE: Duration = Duration::from_secs(30);
+
+#[derive(Clone)]
+pub struct Chronicle {
+    store: Store,
+    courier: Courier,
+    active: Arc<Mutex<HashMap<String, (Instant, Head)>>>,
+}
+
+impl Chronicle {
+    pub fn open(store: Store, node: &Node) -> Self {
+        let chronicle = Self { store, courier: node.courier.clone(), active: Arc::default() };
+        let (repeater, interval) = (chronicle.clone(), node.timing.beacon);
+        node.tasks.spawn(async move {
+            loop {
+                tokio::time::sleep(interval).await;
+                repeater.repeat_heads().await;
+            }
+        });
+        chronicle
+    }
+
+    pub async fn found(self, FoundRequest { campaign, snapshot }: FoundRequest) -> Result<Nothing, Status> {
+        let (campaign, founded) = (campaign.clone().unwrap_or_default(), campaign.unwrap_or_default());
+        self.store.write(move |rows| store::found(rows, &founded, snapshot)).await?;
+        self.announce(campaign, 0).await;
+        Ok(Nothing {})
+    }
+
+    async fn announce(&self, campaign: CampaignRef, sequence: u64) {
+        let (id, head) = (campaign.id.clone(), Head { campaign: Some(campaign), sequence });
+        self.courier.announce(&head).await;
+        let mut active = self.active.lock();
+        if active.get(&id).is_none_or(|(_, known)| known.sequence <= sequence) {
+            active.insert(id, (Instant::now(), head));
+        }
+    }
+
+    async fn repeat_heads(&self) {
+        let heads: Vec<_> = {
+            let mut active = self.active.lock();
+            active.retain(|_, (since, _)| since.elapsed() < ACTIVE);
+            active.values().map(|(_, head)| head.clone()).collect()
+        };
+        for head in heads {
+            self.courier.announce(&head).await;
+        }
+    }
+}
+
+#[async_trait]
+impl Log for Chronicle {
+    /// Each item is read in a transaction of its own, so a slow reader holds none open.
+    async fn read(&self, ReadLogRequest { campaign, have, want, every_entry }: ReadLogRequest) -> Result<Items, Status> {
+        let campaign = campaign.unwrap_or_default();
+        let (id, store) = (campaign.id.clone(), self.store.clone());
+        let way = store.read(move |rows| store::way(rows, &campaign, have, want, every_entry)).await?;
+        let checkpoint = way.checkpoint.map(|sequence| (sequence, true));
+        let items = checkpoint.into_iter().chain(way.entries.into_iter().map(|sequence| (sequence, false)));
+        let read = move |(sequence, is_checkpoint)| {
+            let (id, store) = (id.clone(), store.clone());
+            async move {
+                let item = store.read(move |rows| match is_checkpoint {
+                    true => checkpoints::get(rows, &id, sequence).map(Item::Checkpoint),
+                    false => store::entry(rows, &id, sequence).map(Item::Entry),
+                });
+                item.await
+            }
+        };
+        Ok(stream::iter(items).then(read).boxed())
+    }
+
+    async fn commit(&self, CommitRequest { campaign, entry }: CommitRequest) -> Result<CommitReply, Status> {
+        let (campaign, target) = (campaign.clone().unwrap_or_default(), campaign.unwrap_or_default());
+        let reply = self.store.write(move |rows| store::commit(rows, &target, entry.unwrap_or_default())).await?;
+        if let Some(header) = reply.header.as_ref().filter(|header| header.publishes) {
+            self.announce(campaign, header.sequence).await;
+        }
+        Ok(reply)
+    }
+}
+
+#[async_trait]
+impl LogService for Chronicle {
+    type ReadLogStream = Pieces<ReadLogResponse>;
+
+    async fn read_log(&self, request: Request<ReadLogRequest>) -> Result<Response<Self::ReadLogStream>, Status> {
+        let framed = self.read(request.into_inner()).await?.map_ok(|item| {
+            let encoded = LogItem { item: Some(item) }.encode_to_vec();
+            stream::iter(frames(encoded.into()).map(|(frame, last)| Ok(ReadLogResponse { frame, last })))
+        });
+        Ok(Response::new(framed.try_flatten().boxed()))
+    }
+}

@@ -1,0 +1,45 @@
+//! Movement's public API.
+
+use daymarch_api::v1::movement_service_server::MovementService;
+use daymarch_api::v1::{CheckOrdersRequest, CheckOrdersResponse, GetReachRequest, GetReachResponse, GetRouteRequest, GetRouteResponse};
+use daymarch_api::{refused, shown};
+use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
+use daymarch_chassis::{Courier, Replica, blocking, intake};
+use daymarch_engine::preview;
+use daymarch_formats::orders::Intake;
+use tonic::{Request, Response, Status};
+
+pub struct Previews {
+    pub replica: Replica,
+    pub courier: Courier,
+}
+
+#[tonic::async_trait]
+impl MovementService for Previews {
+    type GetReachStream = Pieces<GetReachResponse>;
+    type GetRouteStream = Pieces<GetRouteResponse>;
+    type CheckOrdersStream = Pieces<CheckOrdersResponse>;
+
+    async fn get_reach(&self, request: Request<GetReachRequest>) -> Result<Response<Self::GetReachStream>, Status> {
+        self.replica.answer(request, |lens, asked| in_pieces(shown::reach(lens, &asked.unit, &asked.pace).map_err(refused)?)).await
+    }
+
+    async fn get_route(&self, request: Request<GetRouteRequest>) -> Result<Response<Self::GetRouteStream>, Status> {
+        let route = self.replica.answer(request, |lens, GetRouteRequest { unit, to, pace, .. }| {
+            in_pieces(shown::route(lens, &unit, &to, &pace).map_err(refused)?)
+        });
+        route.await
+    }
+
+    async fn check_orders(&self, request: Request<CheckOrdersRequest>) -> Result<Response<Self::CheckOrdersStream>, Status> {
+        let caller = Caller::of(&request)?;
+        let CheckOrdersRequest { file, orders, .. } = request.into_inner();
+        let intake = intake::orders(&self.courier, &caller, file, orders).await?;
+        let world = self.replica.published(caller.campaign()?, caller.0.head).await?;
+        blocking(move || {
+            let verdicts = Intake::merge(intake.refused, preview::check(&world, intake.commands));
+            in_pieces(CheckOrdersResponse { turn: world.turn(), orders: verdicts.into_iter().map(Into::into).collect() })
+        })
+        .await
+    }
+}
