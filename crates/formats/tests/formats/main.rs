@@ -9,6 +9,7 @@ mod generate;
 mod golden;
 mod import;
 mod manual;
+mod outside_maps;
 mod playing;
 mod random;
 mod random_play;
