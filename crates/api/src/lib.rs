@@ -13,7 +13,7 @@ pub use failure::{Failure, reason_of, refused};
 pub use generated::internal::v1 as internal;
 pub use generated::v1;
 
-#[allow(clippy::all, clippy::semicolon_if_nothing_returned, clippy::uninlined_format_args, unused_qualifications)]
+#[allow(clippy::all, clippy::uninlined_format_args, unused_qualifications)]
 mod generated {
     pub mod v1 {
         tonic::include_proto!("daymarch.v1");

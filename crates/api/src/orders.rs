@@ -60,13 +60,19 @@ fn kind(action: &Action) -> Kind {
         to: to.map(Ref::to_string).unwrap_or_default(),
     };
     match action {
-        Action::Move { to, pace } => Kind::Move(wire::Move { to: to.to_string(), pace: pace.clone().unwrap_or_default() }),
-        Action::Go { steps, pace } => {
-            Kind::Go(wire::Go { steps: steps.iter().map(Ref::to_string).collect(), pace: pace.clone().unwrap_or_default() })
+        Action::Move { to, pace } => {
+            Kind::Move(wire::Move { to: to.to_string(), pace: pace.clone().unwrap_or_default() })
         }
+        Action::Go { steps, pace } => Kind::Go(wire::Go {
+            steps: steps.iter().map(Ref::to_string).collect(),
+            pace: pace.clone().unwrap_or_default(),
+        }),
         Action::Turncard { pace, steps } => {
             let digit = |step| (1..).zip(&Direction::FLAT_HEX).find(|(_, side)| *side == step).map(|(digit, _)| digit);
-            Kind::Turncard(wire::Turncard { pace: pace.unwrap_or(0).into(), directions: steps.iter().filter_map(digit).collect() })
+            Kind::Turncard(wire::Turncard {
+                pace: pace.unwrap_or(0).into(),
+                directions: steps.iter().filter_map(digit).collect(),
+            })
         }
         Action::Hold => Kind::Hold(wire::Hold {}),
         Action::Pursue { target } => Kind::Pursue(wire::Pursue { target: target.to_string() }),
@@ -88,15 +94,17 @@ fn order(unit: &str, kind: Option<Kind>) -> Result<Order, Refusal> {
     let action = match kind {
         None => return unreadable("The order has no kind that this server knows."),
         Some(Kind::Stance(wire::Stance { toward, stance })) => {
-            let Some((_, stance)) = Stance::WORDS.into_iter().find(|(word, _)| word.eq_ignore_ascii_case(&stance)) else {
+            let Some((_, stance)) = Stance::WORDS.into_iter().find(|(word, _)| word.eq_ignore_ascii_case(&stance))
+            else {
                 return unreadable("A stance is allied, neutral or war.");
             };
             return Ok(Order::Stance { toward: Id::new(&word(toward)?), stance });
         }
         Some(Kind::Move(wire::Move { to, pace })) => Action::Move { to: reference(&to)?, pace: optional(pace, word)? },
-        Some(Kind::Go(wire::Go { steps, pace })) => {
-            Action::Go { steps: steps.iter().map(|step| reference(step)).collect::<Result<_, _>>()?, pace: optional(pace, word)? }
-        }
+        Some(Kind::Go(wire::Go { steps, pace })) => Action::Go {
+            steps: steps.iter().map(|step| reference(step)).collect::<Result<_, _>>()?,
+            pace: optional(pace, word)?,
+        },
         Some(Kind::Turncard(wire::Turncard { pace, directions })) => {
             let side = |digit: &u32| Direction::FLAT_HEX.get(digit.checked_sub(1)? as usize).copied();
             let (Ok(pace), Some(steps)) = (u8::try_from(pace), directions.iter().map(side).collect()) else {
@@ -111,8 +119,12 @@ fn order(unit: &str, kind: Option<Kind>) -> Result<Order, Refusal> {
         Some(Kind::Unload(wire::Carry { passenger, to })) => {
             Action::Unload { passenger: reference(&passenger)?, to: optional(to, |to| reference(&to))? }
         }
-        Some(Kind::Airlift(wire::Carry { passenger, to })) => Action::Airlift { passenger: reference(&passenger)?, to: reference(&to)? },
-        Some(Kind::Airdrop(wire::Carry { passenger, to })) => Action::Airdrop { passenger: reference(&passenger)?, to: reference(&to)? },
+        Some(Kind::Airlift(wire::Carry { passenger, to })) => {
+            Action::Airlift { passenger: reference(&passenger)?, to: reference(&to)? }
+        }
+        Some(Kind::Airdrop(wire::Carry { passenger, to })) => {
+            Action::Airdrop { passenger: reference(&passenger)?, to: reference(&to)? }
+        }
         Some(Kind::Set(set)) => Action::Set { word: word(set.word)? },
         Some(Kind::Split(wire::Split { suffix, troops })) => {
             let troops = troops.into_iter().map(|share| Ok((word(share.troop)?, share.count)));
@@ -146,7 +158,8 @@ pub fn commands(written: impl IntoIterator<Item = internal::Command>) -> Result<
 
 impl From<Verdict> for v1::Verdict {
     fn from(Verdict { origin, faction, text, ruling }: Verdict) -> Self {
-        let (reason, rule) = ruling.cause.map(|(reason, rule)| (reason.code().to_owned(), rule.to_string())).unwrap_or_default();
+        let (reason, rule) =
+            ruling.cause.map(|(reason, rule)| (reason.code().to_owned(), rule.to_string())).unwrap_or_default();
         let outcome = match ruling.outcome {
             Outcome::Done => v1::Outcome::Done,
             Outcome::Partial => v1::Outcome::Partial,

@@ -22,7 +22,7 @@ use tonic::metadata::{MetadataMap, MetadataValue};
 use tonic::transport::{Channel, Endpoint};
 use tonic::{Request, Response, Status};
 
-use crate::{ClusterSecret, telemetry};
+use crate::{ClusterSecret, Service, telemetry};
 
 const PASS_HEADER: &str = "daymarch-cluster";
 const GRANT_HEADER: &str = "daymarch-grant-bin";
@@ -85,7 +85,9 @@ impl Links {
         if let Some(link) = open.get(address) {
             return Ok(link.clone());
         }
-        let unusable = |error: &dyn std::fmt::Display| Failure::Unavailable.because(format_args!("{address} is no address: {error}"));
+        let unusable = |error: &dyn std::fmt::Display| {
+            Failure::Unavailable.because(format_args!("{address} is no address: {error}"))
+        };
         let channel = Endpoint::from_shared(format!("http://{address}"))
             .map_err(|error| unusable(&error))?
             .connect_timeout(Duration::from_secs(2))
@@ -101,7 +103,11 @@ impl Links {
 }
 
 /// Refuses a call that does not come from within the cluster.
-pub(crate) async fn require_pass(State(secret): State<ClusterSecret>, request: HttpRequest, next: Next) -> HttpResponse {
+pub(crate) async fn require_pass(
+    State(secret): State<ClusterSecret>,
+    request: HttpRequest,
+    next: Next,
+) -> HttpResponse {
     let shown = request.headers().get(PASS_HEADER).and_then(|pass| blake3::Hash::from_hex(pass.as_bytes()).ok());
     if shown != Some(secret.pass()) {
         return Failure::BadToken.because("This port is for the cluster's own services. Call the gateway.").into_http();
@@ -114,9 +120,13 @@ pub(crate) async fn require_pass(State(secret): State<ClusterSecret>, request: H
 pub struct Caller(pub Grant);
 
 impl Caller {
+    /// The holder of the host's token. No seat's holder is spelled so.
+    pub const HOST: &str = "host";
+
     pub fn of<M>(request: &Request<M>) -> Result<Self, Status> {
         let grant = request.metadata().get_bin(GRANT_HEADER).and_then(|grant| grant.to_bytes().ok());
-        stored::decode(grant.ok_or_else(|| Failure::BadToken.because("Call this service through the gateway."))?).map(Self)
+        stored::decode(grant.ok_or_else(|| Failure::BadToken.because("Call this service through the gateway."))?)
+            .map(Self)
     }
 
     /// The metadata from which [`of`](Self::of) reads it back.
@@ -130,6 +140,10 @@ impl Caller {
         self.0.campaign.as_ref().ok_or_else(|| Failure::BadRequest.because("Name a campaign."))
     }
 
+    pub fn is_host(&self) -> bool {
+        self.0.holder == Self::HOST
+    }
+
     /// Nothing for the game master.
     pub fn faction(&self) -> Option<Id> {
         (!self.0.faction.is_empty()).then(|| Id::new(&self.0.faction))
@@ -139,5 +153,13 @@ impl Caller {
     pub fn lens<'w>(&self, world: &'w World) -> Result<Lens<'w>, Status> {
         let faction = self.faction().map(|id| Lens::truth(world).find_faction(&id)).transpose();
         Ok(Lens::new(world, faction.map_err(daymarch_api::refused)?))
+    }
+}
+
+/// Tells an error of the other service's own from a broken connection, where trying again may help.
+pub fn unless_broken(service: Service, error: Status) -> Status {
+    match daymarch_api::reason_of(&error) {
+        Some(_) => error,
+        None => Failure::Unavailable.because(format_args!("The {service} service cannot be reached. Try again.")),
     }
 }

@@ -30,9 +30,15 @@ pub async fn source(courier: &Courier, caller: &Caller, file: v1::File) -> Resul
 }
 
 /// The caller's orders for the turn that was open when the call arrived.
-pub async fn orders(courier: &Courier, caller: &Caller, file: Option<v1::File>, orders: Vec<v1::Order>) -> Result<Intake, Status> {
+pub async fn orders(
+    courier: &Courier,
+    caller: &Caller,
+    file: Option<v1::File>,
+    orders: Vec<v1::Order>,
+) -> Result<Intake, Status> {
     let text = source(courier, caller, file.unwrap_or_default()).await?;
-    let mut intake = Intake::new(Some(&caller.0.name), caller.0.turn, caller.faction().map_or(Author::GameMaster, Author::Faction));
+    let mut intake =
+        Intake::new(Some(&caller.0.name), caller.0.turn, caller.faction().map_or(Author::GameMaster, Author::Faction));
     blocking(move || {
         intake.add_text(&text);
         intake.add_orders(STRUCTURED, orders.into_iter().map(v1::Order::read));

@@ -5,11 +5,12 @@ use bytes::BytesMut;
 use daymarch_api::internal::log_item::Item;
 use daymarch_api::internal::log_service_client::LogServiceClient;
 use daymarch_api::internal::{CommitReply, CommitRequest, LogItem, ReadLogRequest, ReadLogResponse};
-use daymarch_api::{Failure, reason_of, stored};
+use daymarch_api::stored;
 use futures::stream::BoxStream;
 use futures::{StreamExt, TryStreamExt};
 use tonic::{Status, Streaming};
 
+use crate::grpc::unless_broken;
 use crate::{Courier, Patience, Peers, Service, Target};
 
 pub type Items = BoxStream<'static, Result<Item, Status>>;
@@ -42,7 +43,9 @@ impl Log for RemoteLog {
     }
 }
 
-async fn next_item(mut frames: Streaming<ReadLogResponse>) -> Result<Option<(Item, Streaming<ReadLogResponse>)>, Status> {
+async fn next_item(
+    mut frames: Streaming<ReadLogResponse>,
+) -> Result<Option<(Item, Streaming<ReadLogResponse>)>, Status> {
     let mut encoded = BytesMut::new();
     while let Some(ReadLogResponse { frame, last }) = frames.message().await? {
         encoded.extend_from_slice(&frame);
@@ -53,10 +56,6 @@ async fn next_item(mut frames: Streaming<ReadLogResponse>) -> Result<Option<(Ite
     Ok(None)
 }
 
-/// However a connection breaks, trying again may help.
 fn broken(error: Status) -> Status {
-    match reason_of(&error) {
-        Some(_) => error,
-        None => Failure::Unavailable.because(format_args!("The map service cannot be reached: {}", error.message())),
-    }
+    unless_broken(Service::Map, error)
 }

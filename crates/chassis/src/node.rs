@@ -84,7 +84,8 @@ impl Node {
     /// An instance keeps its store's id across restarts; one with no store gets a new one.
     pub async fn new(service: Service, settings: &Settings, store: Option<Store>) -> anyhow::Result<Self> {
         let listener = TcpListener::bind(settings.listen).await;
-        let listener = listener.with_context(|| format!("the {service} service cannot listen on {}", settings.listen))?;
+        let listener =
+            listener.with_context(|| format!("the {service} service cannot listen on {}", settings.listen))?;
         let bound = listener.local_addr()?;
         let address = settings.advertise.as_ref().map_or(bound.to_string(), |host| format!("{host}:{}", bound.port()));
         let (tasks, links) = (Tasks::default(), Links::new(settings.secret.clone()));
@@ -126,7 +127,10 @@ impl Node {
             let builder = tonic_reflection::server::Builder::configure()
                 .register_encoded_file_descriptor_set(descriptors)
                 .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET);
-            names.iter().chain(&["grpc.health.v1.Health"]).fold(builder, |builder, name| builder.with_service_name(*name))
+            names
+                .iter()
+                .chain(&["grpc.health.v1.Health"])
+                .fold(builder, |builder, name| builder.with_service_name(*name))
         };
         let health = tonic_health::server::HealthService::from_health_reporter(health);
         let routes = Routes::from(routes.fallback(not_found))

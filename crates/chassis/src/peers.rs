@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use daymarch_api::Failure;
 use daymarch_api::internal::Presence;
 use futures::StreamExt;
+use futures::stream::BoxStream;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep, timeout};
 use tonic::Status;
@@ -65,21 +66,34 @@ impl Peers {
         // A goodbye that comes late must not remove the instance's next life.
         self.forget(|known, peer| *known == key && (peer.address == address) == leaving);
         if !leaving {
-            self.known.send_modify(|known| _ = known.insert(key, Peer { address, heard: Instant::now() }));
+            self.known.send_if_modified(|known| known.insert(key, Peer { address, heard: Instant::now() }).is_none());
         }
     }
 
     fn forget(&self, gone: impl Fn(&(Service, String), &Peer) -> bool) {
-        self.known.send_modify(|known| {
-            known.extract_if(.., |key, peer| gone(key, peer)).for_each(|(_, peer)| self.links.forget(&peer.address));
+        self.known.send_if_modified(|known| {
+            let gone: Vec<_> = known.extract_if(.., |key, peer| gone(key, peer)).collect();
+            gone.iter().for_each(|(_, peer)| self.links.forget(&peer.address));
+            !gone.is_empty()
         });
+    }
+
+    /// How many instances of a service are known.
+    pub fn count(&self, service: Service) -> usize {
+        self.known.borrow().keys().filter(|(known, _)| *known == service).count()
     }
 
     /// The services of which no instance is known, the gateway aside.
     pub fn missing(&self) -> Vec<Service> {
-        let known = self.known.borrow();
-        let present = |service: &Service| *service == Service::Gateway || known.keys().any(|(known, _)| known == service);
-        Service::ALL.into_iter().filter(|service| !present(service)).collect()
+        Service::ALL.into_iter().filter(|service| *service != Service::Gateway && self.count(*service) == 0).collect()
+    }
+
+    /// Ticks when an instance has come or gone.
+    pub fn changes(&self) -> BoxStream<'static, ()> {
+        futures::stream::unfold(self.known.subscribe(), async |mut known| {
+            known.changed().await.ok().map(|()| ((), known))
+        })
+        .boxed()
     }
 
     /// An instance and the link to it. It waits a little for one that is starting.

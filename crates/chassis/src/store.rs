@@ -116,7 +116,11 @@ impl Store {
         });
         let header = header.map_err(|status| anyhow::anyhow!("{}", status.message()))?;
         ensure!(header.service == service.name(), "it is the store of the {} service", header.service);
-        ensure!(header.format <= FORMAT, "it has format {}, and this Daymarch knows up to {FORMAT}: upgrade", header.format);
+        ensure!(
+            header.format <= FORMAT,
+            "it has format {}, and this Daymarch knows up to {FORMAT}: upgrade",
+            header.format
+        );
         Ok(Self { database: Arc::new(RwLock::new(Some(database))), instance: header.instance.into() })
     }
 
@@ -125,22 +129,34 @@ impl Store {
         &self.instance
     }
 
-    async fn with<T: Send + 'static>(&self, work: impl FnOnce(&Database) -> Result<T, Status> + Send + 'static) -> Result<T, Status> {
+    async fn with<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Database) -> Result<T, Status> + Send + 'static,
+    ) -> Result<T, Status> {
         let database = self.database.clone();
         blocking(move || work(database.read().as_ref().ok_or_else(stopping)?)).await
     }
 
-    pub async fn read<T: Send + 'static>(&self, read: impl FnOnce(&Reader) -> Result<T, Status> + Send + 'static) -> Result<T, Status> {
+    pub async fn read<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&Reader) -> Result<T, Status> + Send + 'static,
+    ) -> Result<T, Status> {
         self.with(|database| read(&Reader(database.begin_read().map_err(failed)?))).await
     }
 
     /// Commits all that `write` does, or on an error none of it. When this returns it is on the disk.
-    pub async fn write<T: Send + 'static>(&self, write: impl FnOnce(&mut Writer) -> Result<T, Status> + Send + 'static) -> Result<T, Status> {
+    pub async fn write<T: Send + 'static>(
+        &self,
+        write: impl FnOnce(&mut Writer) -> Result<T, Status> + Send + 'static,
+    ) -> Result<T, Status> {
         self.with(|database| transact(database, Durability::Immediate, write)).await
     }
 
     /// Like [`write`](Self::write), but a crash may undo it: for what can be derived again.
-    pub async fn jot<T: Send + 'static>(&self, write: impl FnOnce(&mut Writer) -> Result<T, Status> + Send + 'static) -> Result<T, Status> {
+    pub async fn jot<T: Send + 'static>(
+        &self,
+        write: impl FnOnce(&mut Writer) -> Result<T, Status> + Send + 'static,
+    ) -> Result<T, Status> {
         self.with(|database| transact(database, Durability::None, write)).await
     }
 
@@ -150,7 +166,11 @@ impl Store {
     }
 }
 
-fn transact<T>(database: &Database, durability: Durability, write: impl FnOnce(&mut Writer) -> Result<T, Status>) -> Result<T, Status> {
+fn transact<T>(
+    database: &Database,
+    durability: Durability,
+    write: impl FnOnce(&mut Writer) -> Result<T, Status>,
+) -> Result<T, Status> {
     let mut writer = Writer(database.begin_write().map_err(failed)?);
     writer.0.set_durability(durability).map_err(failed)?;
     let value = write(&mut writer)?;
@@ -171,14 +191,21 @@ pub trait Rows {
 
     /// A record that another one refers to.
     fn need<M: Message + Default>(&self, table: &Table<M>, key: &Key) -> Result<M, Status> {
-        self.get(table, key)?.ok_or_else(|| Failure::Damaged.because(format_args!("A record is missing from `{}`.", table.name)))
+        self.get(table, key)?
+            .ok_or_else(|| Failure::Damaged.because(format_args!("A record is missing from `{}`.", table.name)))
     }
 
     fn all<M: Message + Default>(&self, table: &Table<M>, prefix: &Key) -> Result<Vec<M>, Status> {
         self.page(table, prefix, prefix, usize::MAX)
     }
 
-    fn page<M: Message + Default>(&self, table: &Table<M>, prefix: &Key, from: &Key, most: usize) -> Result<Vec<M>, Status> {
+    fn page<M: Message + Default>(
+        &self,
+        table: &Table<M>,
+        prefix: &Key,
+        from: &Key,
+        most: usize,
+    ) -> Result<Vec<M>, Status> {
         self.encoded(table.name, prefix, from, most)?.into_iter().map(stored::decode).collect()
     }
 }
@@ -188,7 +215,12 @@ fn bounds<'k>(from: &'k Key, end: &'k Bound<Vec<u8>>) -> (Bound<&'k [u8]>, Bound
 }
 
 /// A row's key is its record's, and then its position in the record.
-fn gather(table: &impl ReadableTable<&'static [u8], &'static [u8]>, prefix: &Key, from: &Key, most: usize) -> Result<Vec<Bytes>, Status> {
+fn gather(
+    table: &impl ReadableTable<&'static [u8], &'static [u8]>,
+    prefix: &Key,
+    from: &Key,
+    most: usize,
+) -> Result<Vec<Bytes>, Status> {
     let mut records = Vec::<Vec<u8>>::new();
     for row in table.range(bounds(from, &prefix.end())).map_err(failed)? {
         let (key, value) = row.map_err(failed)?;
@@ -253,7 +285,9 @@ mod tests {
         let record = |sequence, size| Checkpoint { sequence, snapshot: vec![7; size].into() };
         let key = |campaign, sequence: u64| Key::of(campaign).number(sequence);
         let writes = [("a", 255, 3 * ROW), ("a", 256, 3 * ROW), ("a", 0, 0), ("ab", 1, 1), ("a", 256, 5)];
-        let write = move |rows: &mut Writer| writes.iter().try_for_each(|&(c, n, size)| rows.put(&RECORDS, &key(c, n), &record(n, size)));
+        let write = move |rows: &mut Writer| {
+            writes.iter().try_for_each(|&(c, n, size)| rows.put(&RECORDS, &key(c, n), &record(n, size)))
+        };
         store.write(write).await.unwrap();
 
         let all = store.read(|rows| rows.all(&RECORDS, &Key::of("a"))).await.unwrap();

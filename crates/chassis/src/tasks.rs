@@ -44,7 +44,9 @@ impl Tasks {
 }
 
 /// Runs the engine or the store off the async runtime, where either would stall every other call.
-pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T, Status> + Send + 'static) -> Result<T, Status> {
+pub async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Status> + Send + 'static,
+) -> Result<T, Status> {
     let span = Span::current();
     tokio::task::spawn_blocking(move || span.in_scope(work)).await.map_err(crashed)?
 }

@@ -27,13 +27,15 @@ pub struct Telemetry(Option<SdkTracerProvider>);
 impl Telemetry {
     /// Exports traces over OTLP if the standard `OTEL_*` variables ask for it.
     pub fn start(name: &str) -> anyhow::Result<Self> {
-        let provider = is_wanted().then(|| provider(name)).transpose().context("the OTEL_* variables cannot be used")?;
+        let provider =
+            is_wanted().then(|| provider(name)).transpose().context("the OTEL_* variables cannot be used")?;
         let traces = provider.as_ref().map(|provider| {
             let layer = tracing_opentelemetry::layer().with_tracer(provider.tracer("daymarch"));
             layer.with_filter(Targets::new().with_target("daymarch", Level::INFO))
         });
         let wanted = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("warn,daymarch=info"));
-        let logs = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_ansi(std::io::stderr().is_terminal());
+        let logs =
+            tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_ansi(std::io::stderr().is_terminal());
         let logs = logs.with_target(false).with_filter(wanted.and(filter_fn(|metadata| metadata.is_event())));
         tracing_subscriber::registry().with(traces).with(logs).try_init()?;
         Ok(Self(provider))
@@ -54,7 +56,9 @@ fn variable(name: &str) -> Option<String> {
 }
 
 fn is_wanted() -> bool {
-    let addressed = ["OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"].iter().any(|name| variable(name).is_some());
+    let addressed = ["OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"]
+        .iter()
+        .any(|name| variable(name).is_some());
     let chosen = variable("OTEL_TRACES_EXPORTER").map_or(addressed, |exporters| exporters.contains("otlp"));
     chosen && variable("OTEL_SDK_DISABLED").as_deref() != Some("true")
 }
@@ -82,7 +86,9 @@ pub(crate) fn continue_from<'a>(span: &Span, context: impl IntoIterator<Item = (
 }
 
 pub(crate) fn inject(headers: &mut HeaderMap) {
-    let fields = context().into_iter().filter_map(|(key, value)| HeaderName::try_from(key).ok().zip(HeaderValue::try_from(value).ok()));
+    let fields = context()
+        .into_iter()
+        .filter_map(|(key, value)| HeaderName::try_from(key).ok().zip(HeaderValue::try_from(value).ok()));
     headers.extend(fields);
 }
 

@@ -30,7 +30,8 @@ impl Worker {
         let (service, replica) = (node.service, Replica::new(log.clone(), store, node.tasks.clone(), upkeep));
         replica.follow(&node.courier).await?;
         // A campaign's log is with one map, but any replica of another service can play its phases.
-        let target = if service == Service::Map { Target::Instance(service, &node.instance) } else { Target::Any(service) };
+        let target =
+            if service == Service::Map { Target::Instance(service, &node.instance) } else { Target::Any(service) };
         let worlds = replica.clone();
         node.courier.serve(target, move |request| play(service, worlds.clone(), log.clone(), request)).await?;
         Ok(Self { node, replica })
@@ -38,15 +39,22 @@ impl Worker {
 }
 
 #[tracing::instrument(skip_all, fields(otel.name = format!("phase {}", request.phase), %service))]
-async fn play(service: Service, replica: Replica, log: Arc<dyn Log>, request: PhaseRequest) -> Result<PhaseReply, Status> {
+async fn play(
+    service: Service,
+    replica: Replica,
+    log: Arc<dyn Log>,
+    request: PhaseRequest,
+) -> Result<PhaseReply, Status> {
     let phase = Phase::from_word(&request.phase).filter(|phase| Service::playing(*phase) == service);
-    let phase = phase.ok_or_else(|| Failure::BadRequest.because(format_args!("{service} has no phase `{}`.", request.phase)))?;
+    let phase = phase
+        .ok_or_else(|| Failure::BadRequest.because(format_args!("{service} has no phase `{}`.", request.phase)))?;
     let (campaign, wants_rulings) = (request.campaign.clone().unwrap_or_default(), request.wants_rulings);
     let before = replica.draft(&campaign, request.parent).await?;
     let (world, entry) = blocking(move || entry(phase, before, request)).await?;
 
     let body = entry.body.clone();
-    let CommitReply { header, earlier_body } = log.commit(CommitRequest { campaign: Some(campaign.clone()), entry: Some(entry) }).await?;
+    let CommitReply { header, earlier_body } =
+        log.commit(CommitRequest { campaign: Some(campaign.clone()), entry: Some(entry) }).await?;
     if let (Some(header), None) = (&header, &earlier_body) {
         replica.keep_draft(&campaign, header.sequence, world);
     }
@@ -59,7 +67,8 @@ async fn play(service: Service, replica: Replica, log: Arc<dyn Log>, request: Ph
 
 fn entry(phase: Phase, before: World, request: PhaseRequest) -> Result<(World, Entry), Status> {
     let seed = request.seed.as_ref().try_into().map_err(|_| Failure::BadRequest.because("A seed has 32 bytes."))?;
-    let Played { world, events, verdicts, rolls, then } = phase.play(before, &orders::commands(request.commands)?, Dice::from_key(seed));
+    let Played { world, events, verdicts, rolls, then } =
+        phase.play(before, &orders::commands(request.commands)?, Dice::from_key(seed));
     let header = EntryHeader {
         sequence: 0,
         parent: request.parent,

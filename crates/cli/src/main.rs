@@ -1,1 +1,5 @@
-fn main() {}
+//! The `daymarch` binary.
+
+fn main() -> std::process::ExitCode {
+    daymarch::main()
+}

@@ -24,7 +24,10 @@ impl CombatService for Battles {
         self.0.answer(request, |lens, asked| odds(lens, &asked).map(Response::new).map_err(refused)).await
     }
 
-    async fn list_battles(&self, request: Request<ListBattlesRequest>) -> Result<Response<Self::ListBattlesStream>, Status> {
+    async fn list_battles(
+        &self,
+        request: Request<ListBattlesRequest>,
+    ) -> Result<Response<Self::ListBattlesStream>, Status> {
         in_pieces(BATTLES.read(&self.0, &Caller::of(&request)?, request.get_ref().turn).await?)
     }
 }

@@ -7,7 +7,9 @@ use std::time::Duration;
 use async_trait::async_trait;
 use daymarch_api::internal::log_item::Item;
 use daymarch_api::internal::log_service_server::LogService;
-use daymarch_api::internal::{CampaignRef, CommitReply, CommitRequest, FoundRequest, Head, LogItem, Nothing, ReadLogRequest, ReadLogResponse};
+use daymarch_api::internal::{
+    CampaignRef, CommitReply, CommitRequest, FoundRequest, Head, LogItem, Nothing, ReadLogRequest, ReadLogResponse,
+};
 use daymarch_chassis::grpc::{Pieces, frames};
 use daymarch_chassis::log::{Items, Log};
 use daymarch_chassis::{Courier, Node, Store, checkpoints};
@@ -73,7 +75,10 @@ impl Chronicle {
 #[async_trait]
 impl Log for Chronicle {
     /// Each item is read in a transaction of its own, so a slow reader holds none open.
-    async fn read(&self, ReadLogRequest { campaign, have, want, every_entry }: ReadLogRequest) -> Result<Items, Status> {
+    async fn read(
+        &self,
+        ReadLogRequest { campaign, have, want, every_entry }: ReadLogRequest,
+    ) -> Result<Items, Status> {
         let campaign = campaign.unwrap_or_default();
         let (id, store) = (campaign.id.clone(), self.store.clone());
         let way = store.read(move |rows| store::way(rows, &campaign, have, want, every_entry)).await?;

@@ -21,7 +21,8 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let node = Node::new(Service::Map, settings, Some(store.clone())).await?;
     let chronicle = Chronicle::open(store.clone(), &node);
 
-    let (here, founder, committer) = (Target::Instance(Service::Map, &node.instance), chronicle.clone(), chronicle.clone());
+    let (here, founder, committer) =
+        (Target::Instance(Service::Map, &node.instance), chronicle.clone(), chronicle.clone());
     node.courier.serve(here, move |request| founder.clone().found(request)).await?;
     let commit = move |request| {
         let chronicle = committer.clone();
@@ -30,5 +31,6 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     node.courier.serve(here, commit).await?;
 
     let Worker { node, replica } = Worker::on(node, store, Arc::new(chronicle.clone()), Upkeep::History).await?;
-    node.serve(Routes::new(MapServiceServer::new(grpc::Views(replica))).add_service(LogServiceServer::new(chronicle))).await
+    node.serve(Routes::new(MapServiceServer::new(grpc::Views(replica))).add_service(LogServiceServer::new(chronicle)))
+        .await
 }

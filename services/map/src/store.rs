@@ -49,7 +49,8 @@ pub fn commit(rows: &mut Writer, campaign: &CampaignRef, Entry { header, body }:
 
     // An entry goes on with the draft, or abandons it for a new one. Only a re-run goes further back.
     let parent = header.parent;
-    let was_published = || Ok::<_, Status>(parent == 0 || rows.get(&HEADERS, &key(id, parent))?.is_some_and(|parent| parent.publishes));
+    let was_published =
+        || Ok::<_, Status>(parent == 0 || rows.get(&HEADERS, &key(id, parent))?.is_some_and(|parent| parent.publishes));
     if parent != state.tip && parent != state.published && !(entry_key.run > 0 && was_published()?) {
         return Err(Failure::Damaged.because(format_args!("Entry {parent} is not the end of the campaign's log.")));
     }
@@ -80,7 +81,13 @@ pub struct Way {
     pub entries: Vec<u64>,
 }
 
-pub fn way(rows: &impl Rows, campaign: &CampaignRef, have: Option<u64>, want: u64, every_entry: bool) -> Result<Way, Status> {
+pub fn way(
+    rows: &impl Rows,
+    campaign: &CampaignRef,
+    have: Option<u64>,
+    want: u64,
+    every_entry: bool,
+) -> Result<Way, Status> {
     state(rows, campaign)?;
     let usable = if every_entry { vec![0] } else { checkpoints::list(rows, &campaign.id)? };
     let (mut entries, mut at, mut nearest) = (Vec::new(), want, None);
@@ -115,7 +122,12 @@ mod tests {
         CampaignRef { id: "c".into(), epoch: 1, map: String::new() }
     }
 
-    fn append(rows: &mut Writer, (input, run, step): (u64, u32, u32), parent: u64, publishes: bool) -> Result<CommitReply, Status> {
+    fn append(
+        rows: &mut Writer,
+        (input, run, step): (u64, u32, u32),
+        parent: u64,
+        publishes: bool,
+    ) -> Result<CommitReply, Status> {
         let header = EntryHeader { key: Some(EntryKey { input, run, step }), parent, publishes, ..Default::default() };
         commit(rows, &campaign(), Entry { header: Some(header), body: vec![parent as u8].into() })
     }
@@ -150,7 +162,8 @@ mod tests {
         with_log(|rows| {
             assert!(append(rows, (3, 0, 0), 2, true).is_err());
             assert!(append(rows, (3, 1, 0), 1, true).is_err(), "even a re-run starts from a published entry");
-            let header = EntryHeader { key: Some(EntryKey { input: 3, run: 0, step: 0 }), parent: 3, ..Default::default() };
+            let header =
+                EntryHeader { key: Some(EntryKey { input: 3, run: 0, step: 0 }), parent: 3, ..Default::default() };
             let moved = CampaignRef { epoch: 0, ..campaign() };
             assert!(commit(rows, &moved, Entry { header: Some(header), body: Bytes::new() }).is_err());
             Ok(())

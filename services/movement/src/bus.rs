@@ -7,7 +7,10 @@ use daymarch_engine::{Id, Lens, bot, preview};
 use daymarch_formats::orders::{Author, Intake};
 use tonic::Status;
 
-pub async fn check(replica: Replica, CheckRequest { campaign, head, commands }: CheckRequest) -> Result<CheckReply, Status> {
+pub async fn check(
+    replica: Replica,
+    CheckRequest { campaign, head, commands }: CheckRequest,
+) -> Result<CheckReply, Status> {
     let world = replica.published(&campaign.unwrap_or_default(), head).await?;
     blocking(move || {
         let verdicts = preview::check(&world, orders::commands(commands)?);

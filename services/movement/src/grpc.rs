@@ -1,7 +1,9 @@
 //! Movement's public API.
 
 use daymarch_api::v1::movement_service_server::MovementService;
-use daymarch_api::v1::{CheckOrdersRequest, CheckOrdersResponse, GetReachRequest, GetReachResponse, GetRouteRequest, GetRouteResponse};
+use daymarch_api::v1::{
+    CheckOrdersRequest, CheckOrdersResponse, GetReachRequest, GetReachResponse, GetRouteRequest, GetRouteResponse,
+};
 use daymarch_api::{refused, shown};
 use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
 use daymarch_chassis::{Courier, Replica, blocking, intake};
@@ -21,7 +23,9 @@ impl MovementService for Previews {
     type CheckOrdersStream = Pieces<CheckOrdersResponse>;
 
     async fn get_reach(&self, request: Request<GetReachRequest>) -> Result<Response<Self::GetReachStream>, Status> {
-        self.replica.answer(request, |lens, asked| in_pieces(shown::reach(lens, &asked.unit, &asked.pace).map_err(refused)?)).await
+        self.replica
+            .answer(request, |lens, asked| in_pieces(shown::reach(lens, &asked.unit, &asked.pace).map_err(refused)?))
+            .await
     }
 
     async fn get_route(&self, request: Request<GetRouteRequest>) -> Result<Response<Self::GetRouteStream>, Status> {
@@ -31,14 +35,20 @@ impl MovementService for Previews {
         route.await
     }
 
-    async fn check_orders(&self, request: Request<CheckOrdersRequest>) -> Result<Response<Self::CheckOrdersStream>, Status> {
+    async fn check_orders(
+        &self,
+        request: Request<CheckOrdersRequest>,
+    ) -> Result<Response<Self::CheckOrdersStream>, Status> {
         let caller = Caller::of(&request)?;
         let CheckOrdersRequest { file, orders, .. } = request.into_inner();
         let intake = intake::orders(&self.courier, &caller, file, orders).await?;
         let world = self.replica.published(caller.campaign()?, caller.0.head).await?;
         blocking(move || {
             let verdicts = Intake::merge(intake.refused, preview::check(&world, intake.commands));
-            in_pieces(CheckOrdersResponse { turn: world.turn(), orders: verdicts.into_iter().map(Into::into).collect() })
+            in_pieces(CheckOrdersResponse {
+                turn: world.turn(),
+                orders: verdicts.into_iter().map(Into::into).collect(),
+            })
         })
         .await
     }

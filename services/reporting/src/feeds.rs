@@ -37,7 +37,9 @@ impl Ledger for Feeds {
             let mut tell = |faction, told: Option<_>| news.entry(faction).or_default().extend(told.map(News::Event));
             match event.fact {
                 Fact::TurnEnded => world.factions().for_each(|faction| tell(faction, shown::event(world, event))),
-                _ => witnesses(world, event).iter().for_each(|(faction, notice)| tell(*faction, shown::notice(world, notice))),
+                _ => witnesses(world, event)
+                    .iter()
+                    .for_each(|(faction, notice)| tell(*faction, shown::notice(world, notice))),
             }
         });
 
@@ -46,7 +48,8 @@ impl Ledger for Feeds {
             let feed = Feed::new(campaign, world.faction(faction).id.as_str());
             let before = rows.get(&LATEST, &feed.0)?.unwrap_or_default().revision;
             let latest = Revision { revision: before + news.len() as u64 };
-            let items = (before + 1..).zip(news).map(|(revision, news)| FeedItem { revision, news: Some(news) }).collect();
+            let items =
+                (before + 1..).zip(news).map(|(revision, news)| FeedItem { revision, news: Some(news) }).collect();
             rows.put(&ITEMS, &feed.at(latest.revision), &ReadFeedResponse { items })?;
             rows.put(&LATEST, &feed.0, &latest)?;
             if ends_turn {
@@ -54,7 +57,11 @@ impl Ledger for Feeds {
             }
         }
         if ends_turn {
-            rows.put(&TURNS, &Key::of(campaign).number(turn), &TurnRecord { sequence: entry.header.sequence, hash: String::new() })?;
+            rows.put(
+                &TURNS,
+                &Key::of(campaign).number(turn),
+                &TurnRecord { sequence: entry.header.sequence, hash: String::new() },
+            )?;
         }
         Ok(())
     }
@@ -86,7 +93,9 @@ impl Feed {
 
     /// The items of a turn that has ended.
     pub fn turn(&self, rows: &impl Rows, turn: u32) -> Result<Vec<FeedItem>, Status> {
-        let end = |turn: u32| if turn == 0 { Ok(0) } else { rows.need(&BY_TURN, &self.at(turn.into())).map(|end| end.revision) };
+        let end = |turn: u32| {
+            if turn == 0 { Ok(0) } else { rows.need(&BY_TURN, &self.at(turn.into())).map(|end| end.revision) }
+        };
         let (mut read, last, mut items) = (end(turn.saturating_sub(1))?, end(turn)?, Vec::new());
         while read < last {
             let run = self.after(rows, read)?;

@@ -26,11 +26,14 @@ impl ReportingService for Reports {
         let (campaign, latest) = (caller.campaign()?.clone(), caller.0.turn - 1);
         let turn = request.get_ref().turn.unwrap_or(latest);
         if turn > latest {
-            return Err(Failure::UnknownTurn.because(format_args!("Turn {turn} has not ended: the latest report is {latest}.")));
+            return Err(
+                Failure::UnknownTurn.because(format_args!("Turn {turn} has not ended: the latest report is {latest}."))
+            );
         }
         self.replica.catch_up(&campaign, caller.0.head).await?;
         let (id, feed) = (campaign.id.clone(), Feed::new(&campaign.id, &caller.0.faction));
-        let (end, items) = self.replica.store().read(move |rows| Ok((end_of(rows, &id, turn)?, feed.turn(rows, turn)?))).await?;
+        let (end, items) =
+            self.replica.store().read(move |rows| Ok((end_of(rows, &id, turn)?, feed.turn(rows, turn)?))).await?;
         let world = self.replica.past(&campaign, end).await?;
         blocking(move || {
             let report = report::compile(caller.lens(&world)?, items);
@@ -44,7 +47,8 @@ impl ReportingService for Reports {
         let campaign = caller.campaign()?;
         self.replica.catch_up(campaign, caller.0.head).await?;
         let (progress, hold) = self.replica.progress(campaign);
-        let (store, tasks, feed) = (self.replica.store().clone(), self.tasks.clone(), Feed::new(&campaign.id, &caller.0.faction));
+        let (store, tasks, feed) =
+            (self.replica.store().clone(), self.tasks.clone(), Feed::new(&campaign.id, &caller.0.faction));
 
         let runs = stream::try_unfold((after_revision, progress, hold), move |(read, mut progress, hold)| {
             let (store, tasks, feed) = (store.clone(), tasks.clone(), feed.clone());

@@ -17,7 +17,10 @@ pub struct Manifests(pub Replica);
 impl TransportService for Manifests {
     type ListLiftsStream = Pieces<ListLiftsResponse>;
 
-    async fn get_manifest(&self, request: Request<GetManifestRequest>) -> Result<Response<GetManifestResponse>, Status> {
+    async fn get_manifest(
+        &self,
+        request: Request<GetManifestRequest>,
+    ) -> Result<Response<GetManifestResponse>, Status> {
         self.0.answer(request, |lens, asked| manifest(lens, &asked.carrier).map(Response::new)).await
     }
 

@@ -39,7 +39,8 @@ pub fn notice(world: &World, notice: &Notice<'_>) -> Option<v1::Event> {
 
 /// The whole of an event, for those who may know it. Nothing, if it is mere bookkeeping.
 pub fn event(world: &World, Event { fact, rule, cause }: &Event) -> Option<v1::Event> {
-    let mut told = v1::Event { turn: world.turn(), rule: rule.to_string(), reason: cause.code().into(), ..Default::default() };
+    let mut told =
+        v1::Event { turn: world.turn(), rule: rule.to_string(), reason: cause.code().into(), ..Default::default() };
     if let Some(unit) = fact.subject().map(|unit| world.unit(unit)) {
         (told.unit, told.faction) = (unit.id.to_string(), faction_id(world, unit.faction));
         told.places = names(world, [unit.at]);
@@ -89,13 +90,18 @@ pub fn event(world: &World, Event { fact, rule, cause }: &Event) -> Option<v1::E
         Fact::TraitsSet { unit, traits } => {
             let before = world.unit(*unit).traits;
             let changes = [("now", traits.without(before)), ("no longer", before.without(*traits))];
-            let changes = changes.iter().flat_map(|(how, set)| tags(world.rules(), *set).into_iter().map(move |t| format!("{how} {t}")));
+            let changes = changes
+                .iter()
+                .flat_map(|(how, set)| tags(world.rules(), *set).into_iter().map(move |t| format!("{how} {t}")));
             let changes = changes.reduce(|a, b| format!("{a}, {b}"))?;
             (EventKind::TraitsChanged, format!("{who} is {changes}: {why}."))
         }
         Fact::Declared { faction, toward, stance } => {
             told.faction = faction_id(world, *faction);
-            (EventKind::Stance, format!("The stance of {} toward {} is {}.", told.faction, faction_id(world, *toward), stance.word()))
+            (
+                EventKind::Stance,
+                format!("The stance of {} toward {} is {}.", told.faction, faction_id(world, *toward), stance.word()),
+            )
         }
         Fact::Fought(fought) => {
             let record = told.battle.insert(battle(world, fought, rule));
@@ -104,7 +110,9 @@ pub fn event(world: &World, Event { fact, rule, cause }: &Event) -> Option<v1::E
         }
         Fact::Noted { .. } => (EventKind::Notice, format!("{who} reports that {why}.")),
         Fact::TurnEnded => (EventKind::TurnEnded, format!("Turn {} is over.", world.turn())),
-        Fact::Spent { .. } | Fact::Paced { .. } | Fact::Met { .. } | Fact::Looked { .. } | Fact::Scouted { .. } => return None,
+        Fact::Spent { .. } | Fact::Paced { .. } | Fact::Met { .. } | Fact::Looked { .. } | Fact::Scouted { .. } => {
+            return None;
+        }
         Fact::AssaultBegan { .. } | Fact::AssaultEnded { .. } => return None,
     };
     Some(v1::Event { kind: kind.into(), message, ..told })
@@ -128,6 +136,10 @@ pub fn battle(world: &World, battle: &Battle, rule: &RuleId) -> v1::Battle {
         rule: rule.to_string(),
         attackers: battle.attackers.iter().map(fighter).collect(),
         defenders: battle.defenders.iter().map(fighter).collect(),
-        rounds: battle.rounds.iter().map(|round| v1::battle::Round { attacker: round.attacker, defender: round.defender }).collect(),
+        rounds: battle
+            .rounds
+            .iter()
+            .map(|round| v1::battle::Round { attacker: round.attacker, defender: round.defender })
+            .collect(),
     }
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use daymarch_engine::board::{Edge, Tiling};
 use daymarch_engine::movement::Profile;
-use daymarch_engine::rules::{Mode, Tags, Value};
+use daymarch_engine::rules::{Mode, Tags, Value, Words};
 use daymarch_engine::world::Troops;
 use daymarch_engine::{Board, FactionId, Lens, Place, Points, Ruleset, UnitId, World};
 
@@ -39,19 +39,34 @@ fn faction_id(world: &World, faction: FactionId) -> String {
 pub fn board(board: &Board) -> v1::Board {
     let Some(grid) = board.grid() else { return v1::Board { grid: "territories".into(), ..Default::default() } };
     let (kind, layout) = if grid.tiling == Tiling::Square { ("square", "") } else { ("hex", grid.tiling.word()) };
-    v1::Board { grid: kind.into(), layout: layout.into(), wrap: grid.wrap.word().into(), width: grid.width, height: grid.height }
+    v1::Board {
+        grid: kind.into(),
+        layout: layout.into(),
+        wrap: grid.wrap.word().into(),
+        width: grid.width,
+        height: grid.height,
+    }
 }
 
 pub fn terrain(rules: &Ruleset) -> Vec<v1::Terrain> {
-    let terrain = rules.vocabulary.terrain.iter();
-    terrain.map(|t| v1::Terrain { word: t.word.clone(), symbol: t.symbol.into(), colour: t.colour.clone() }).collect()
+    let terrain = rules.vocabulary.terrain.iter().enumerate().map(|(index, terrain)| v1::Terrain {
+        word: terrain.word.clone(),
+        symbol: terrain.symbol.into(),
+        colour: terrain.colour.clone(),
+        derived: rules.vocabulary.derived().meets(Words::only(index)),
+    });
+    terrain.collect()
 }
 
 /// A place that the lens knows.
 pub fn place(lens: Lens<'_>, place: Place) -> v1::Place {
     let (board, links) = (lens.board(), lens.board().links(place));
     let across = |has: fn(Edge) -> bool| {
-        links.iter().filter(|link| has(link.edge) && lens.knows(link.to)).map(|link| board.name(link.to).into()).collect()
+        links
+            .iter()
+            .filter(|link| has(link.edge) && lens.knows(link.to))
+            .map(|link| board.name(link.to).into())
+            .collect()
     };
     v1::Place {
         id: board.name(place).into(),
@@ -73,12 +88,18 @@ pub fn factions(lens: Lens<'_>) -> Vec<v1::Faction> {
     let (world, rules) = (lens.world(), lens.rules());
     let factions = world.factions().map(|id| {
         let faction = world.faction(id);
-        let stances = lens.stances(id).map(|(toward, stance)| (faction_id(world, toward), stance.word().into())).collect();
-        let public = v1::Faction { id: faction.id.to_string(), name: faction.name.clone(), stances, ..Default::default() };
+        let stances =
+            lens.stances(id).map(|(toward, stance)| (faction_id(world, toward), stance.word().into())).collect();
+        let public =
+            v1::Faction { id: faction.id.to_string(), name: faction.name.clone(), stances, ..Default::default() };
         if !lens.is_privy_to(id) {
             return public;
         }
-        v1::Faction { traits: tags(rules, faction.traits), values: values(&rules.vocabulary.faction_values, &faction.values), ..public }
+        v1::Faction {
+            traits: tags(rules, faction.traits),
+            values: values(&rules.vocabulary.faction_values, &faction.values),
+            ..public
+        }
     });
     factions.collect()
 }

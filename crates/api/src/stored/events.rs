@@ -31,7 +31,9 @@ impl From<&Event> for internal::Event {
             Fact::Spent { spent, .. } => Stored::Spent(spent.0),
             Fact::Paced { pace, .. } => Stored::Paced(pace.0.into()),
             Fact::Boarded { carrier, .. } => Stored::Boarded(carrier.0),
-            Fact::Captured { place, faction } => Stored::Captured(stored::Captured { place: place.0, faction: faction.0.into() }),
+            Fact::Captured { place, faction } => {
+                Stored::Captured(stored::Captured { place: place.0, faction: faction.0.into() })
+            }
             Fact::Lost { troops, .. } => Stored::Lost(troops.into()),
             Fact::Split { id, troops, traits, .. } => {
                 Stored::Split(stored::Split { id: id.to_string(), troops: Some(troops.into()), traits: traits.0 })
@@ -39,11 +41,15 @@ impl From<&Event> for internal::Event {
             Fact::Merged { into, .. } => Stored::MergedInto(into.0),
             Fact::ValueSet { value, to, .. } => Stored::ValueSet(stored::ValueSet { value: value.0.into(), to: *to }),
             Fact::TraitsSet { traits, .. } => Stored::TraitsSet(traits.0),
-            Fact::Declared { faction, toward, stance } => {
-                Stored::Declared(stored::Declared { faction: faction.0.into(), toward: toward.0.into(), stance: stance.word().into() })
-            }
+            Fact::Declared { faction, toward, stance } => Stored::Declared(stored::Declared {
+                faction: faction.0.into(),
+                toward: toward.0.into(),
+                stance: stance.word().into(),
+            }),
             Fact::Met { at, .. } => Stored::MetAt(at.0),
-            Fact::AssaultBegan { at, order, .. } => Stored::AssaultBegan(stored::AssaultBegan { at: at.0, order: *order }),
+            Fact::AssaultBegan { at, order, .. } => {
+                Stored::AssaultBegan(stored::AssaultBegan { at: at.0, order: *order })
+            }
             Fact::AssaultEnded { .. } => Stored::AssaultEnded(Nothing {}),
             Fact::Fought(battle) => Stored::Fought(battle.as_ref().into()),
             Fact::Looked { faction, patches } => Stored::Looked(stored::Looked {
@@ -52,9 +58,10 @@ impl From<&Event> for internal::Event {
                 visible: patches.iter().map(|patch| patch.visible).collect(),
                 glimpsed: patches.iter().map(|patch| patch.glimpsed).collect(),
             }),
-            Fact::Scouted { faction, sightings } => {
-                Stored::Scouted(stored::Scouted { faction: faction.0.into(), sightings: Some(sightings.as_ref().into()) })
-            }
+            Fact::Scouted { faction, sightings } => Stored::Scouted(stored::Scouted {
+                faction: faction.0.into(),
+                sightings: Some(sightings.as_ref().into()),
+            }),
             Fact::Noted { .. } => Stored::Noted(Nothing {}),
             Fact::TurnEnded => Stored::TurnEnded(Nothing {}),
         };
@@ -87,7 +94,9 @@ impl TryFrom<internal::Event> for Event {
             Stored::Boarded(carrier) => Fact::Boarded { unit, carrier: UnitId(carrier) },
             Stored::Captured(taken) => Fact::Captured { place: Place(taken.place), faction: faction(taken.faction) },
             Stored::Lost(lost) => Fact::Lost { unit, troops: troops(Some(lost)) },
-            Stored::Split(part) => Fact::Split { unit, id: Id::new(&part.id), troops: troops(part.troops), traits: Tags(part.traits) },
+            Stored::Split(part) => {
+                Fact::Split { unit, id: Id::new(&part.id), troops: troops(part.troops), traits: Tags(part.traits) }
+            }
             Stored::MergedInto(into) => Fact::Merged { unit, into: UnitId(into) },
             Stored::ValueSet(set) => Fact::ValueSet { unit, value: ValueId(set.value as u8), to: set.to },
             Stored::TraitsSet(traits) => Fact::TraitsSet { unit, traits: Tags(traits) },
@@ -105,11 +114,17 @@ impl TryFrom<internal::Event> for Event {
                 let patches = patches.map(|((word, visible), glimpsed)| Patch { word, visible, glimpsed });
                 Fact::Looked { faction: faction(looked.faction), patches: patches.collect() }
             }
-            Stored::Scouted(scouted) => Fact::Scouted { faction: faction(scouted.faction), sightings: sightings(scouted.sightings) },
+            Stored::Scouted(scouted) => {
+                Fact::Scouted { faction: faction(scouted.faction), sightings: sightings(scouted.sightings) }
+            }
             Stored::Noted(_) => Fact::Noted { unit },
             Stored::TurnEnded(_) => Fact::TurnEnded,
         };
-        Ok(Self { fact, rule: RuleId::new(&rule), cause: Reason::from_code(&cause).ok_or_else(|| unknown("cause", &cause))? })
+        Ok(Self {
+            fact,
+            rule: RuleId::new(&rule),
+            cause: Reason::from_code(&cause).ok_or_else(|| unknown("cause", &cause))?,
+        })
     }
 }
 

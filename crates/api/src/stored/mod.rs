@@ -18,7 +18,8 @@ pub fn decode<M: Message + Default>(bytes: impl prost::bytes::Buf) -> Result<M, 
 }
 
 fn unknown(what: &str, word: &str) -> Status {
-    Failure::Damaged.because(format_args!("A record has the unknown {what} `{word}`; a newer Daymarch may have written it."))
+    Failure::Damaged
+        .because(format_args!("A record has the unknown {what} `{word}`; a newer Daymarch may have written it."))
 }
 
 fn word<T: Copy>(what: &str, words: &[(&str, T)], word: &str) -> Result<T, Status> {
@@ -36,7 +37,14 @@ impl From<&Troops> for internal::Troops {
 }
 
 fn troops(stored: Option<internal::Troops>) -> Troops {
-    stored.unwrap_or_default().pairs.as_chunks().0.iter().map(|&[troop, count]| (TroopId(troop as u16), count)).collect()
+    stored
+        .unwrap_or_default()
+        .pairs
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&[troop, count]| (TroopId(troop as u16), count))
+        .collect()
 }
 
 impl From<&[Sighting]> for internal::Sightings {
@@ -51,6 +59,7 @@ impl From<&[Sighting]> for internal::Sightings {
 
 fn sightings(stored: Option<internal::Sightings>) -> std::sync::Arc<[Sighting]> {
     let internal::Sightings { observers, targets, seen_back } = stored.unwrap_or_default();
-    let sighting = |((observer, target), seen_back)| Sighting { observer: UnitId(observer), target: UnitId(target), seen_back };
+    let sighting =
+        |((observer, target), seen_back)| Sighting { observer: UnitId(observer), target: UnitId(target), seen_back };
     observers.into_iter().zip(targets).zip(seen_back).map(sighting).collect()
 }

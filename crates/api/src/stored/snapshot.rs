@@ -44,9 +44,14 @@ impl From<&World> for Snapshot {
             }),
             territories: territories.collect(),
             palette: board.palette().iter().map(|words| words.0).collect(),
-            terrain: slots().map(|place| if board.contains(place) { board.kind(place) as u32 + 1 } else { 0 }).collect(),
+            terrain: slots()
+                .map(|place| if board.contains(place) { board.kind(place) as u32 + 1 } else { 0 })
+                .collect(),
             owners: slots().map(|place| counted(world.owner(place))).collect(),
-            edges: board.edges().map(|(a, b, Edge { road, river })| stored::Edge { a: a.0, b: b.0, road, river }).collect(),
+            edges: board
+                .edges()
+                .map(|(a, b, Edge { road, river })| stored::Edge { a: a.0, b: b.0, road, river })
+                .collect(),
             factions: world.factions().map(|id| store_faction(world.faction(id), world.knowledge(id))).collect(),
             units: world.slots().map(|(_, unit)| store_unit(unit)).collect(),
         }
@@ -69,7 +74,8 @@ impl Snapshot {
             board.lay(Place(a), Place(b), Edge { road, river });
         }
         let (factions, knowledge) = self.factions.into_iter().map(restore_faction).collect::<Result<_, _>>()?;
-        let (owners, units) = (self.owners.into_iter().map(owner).collect(), self.units.into_iter().map(restore_unit).collect());
+        let (owners, units) =
+            (self.owners.into_iter().map(owner).collect(), self.units.into_iter().map(restore_unit).collect());
         Ok(World::new(Parts { rules, board, fog: self.fog, turn: self.turn, factions, knowledge, owners, units }))
     }
 }
@@ -107,9 +113,11 @@ fn restore_faction(stored: stored::Faction) -> Result<(Faction, Knowledge), Stat
     let mut knowledge = Knowledge::default();
     knowledge.explored = places(stored.explored);
     knowledge.visible = places(stored.visible);
-    knowledge.old_owners = stored.old_owners.into_iter().map(|(place, counted)| (Place(place), owner(counted))).collect();
+    knowledge.old_owners =
+        stored.old_owners.into_iter().map(|(place, counted)| (Place(place), owner(counted))).collect();
     knowledge.scout(sightings(stored.sightings));
-    let stances = stored.stances.iter().map(|(toward, stance)| Ok((faction(*toward), word("stance", &Stance::WORDS, stance)?)));
+    let stances =
+        stored.stances.iter().map(|(toward, stance)| Ok((faction(*toward), word("stance", &Stance::WORDS, stance)?)));
     let stances = stances.collect::<Result<_, Status>>()?;
     let (id, traits) = (Id::new(&stored.id), Tags(stored.traits));
     Ok((Faction { id, name: stored.name, traits, values: stored.values.into(), stances }, knowledge))

@@ -19,7 +19,8 @@ impl NatsBus {
     /// `urls` has commas between the servers of a cluster.
     pub async fn connect(urls: &str) -> anyhow::Result<Self> {
         let servers = urls.split(',').map(|url| url.trim().parse::<ServerAddr>());
-        let servers: Vec<_> = servers.collect::<Result<_, _>>().context("--nats takes a URL such as nats://127.0.0.1:4222")?;
+        let servers: Vec<_> =
+            servers.collect::<Result<_, _>>().context("--nats takes a URL such as nats://127.0.0.1:4222")?;
         let mut said = false;
         loop {
             match options(&servers).connect(servers.as_slice()).await {
@@ -38,14 +39,16 @@ fn options(servers: &[ServerAddr]) -> ConnectOptions {
         Some((Some(token), None)) => ConnectOptions::with_token(token.into()),
         _ => ConnectOptions::new(),
     };
-    options.name("daymarch").max_reconnects(None).reconnect_delay_callback(|tries| RETRY * tries.saturating_sub(1).min(4) as u32).event_callback(
-        |event| async move {
+    options
+        .name("daymarch")
+        .max_reconnects(None)
+        .reconnect_delay_callback(|tries| RETRY * tries.saturating_sub(1).min(4) as u32)
+        .event_callback(|event| async move {
             match event {
                 Event::Disconnected | Event::SlowConsumer(_) | Event::ServerError(_) => tracing::warn!(%event, "NATS"),
                 _ => tracing::debug!(%event, "NATS"),
             }
-        },
-    )
+        })
 }
 
 #[async_trait]

@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use bytes::Bytes;
-use daymarch_api::internal::envelope::{self, Content};
 use daymarch_api::internal::Envelope;
+use daymarch_api::internal::envelope::{self, Content};
 use daymarch_api::{Failure, stored};
 use futures::stream::BoxStream;
 use futures::{StreamExt, future};
@@ -79,7 +79,13 @@ impl Drop for Waiting<'_> {
 }
 
 impl Courier {
-    pub(crate) async fn open(service: Service, settings: &Settings, address: &str, tasks: &Tasks, links: &Links) -> anyhow::Result<Self> {
+    pub(crate) async fn open(
+        service: Service,
+        settings: &Settings,
+        address: &str,
+        tasks: &Tasks,
+        links: &Links,
+    ) -> anyhow::Result<Self> {
         let courier = Self(Arc::new(Office {
             service,
             bus: settings.bus.clone(),
@@ -127,11 +133,13 @@ impl Courier {
         let span = info_span!("call", otel.name = format!("ask {service} {}", C::SUBJECT), otel.kind = "client", service = %self.0.service);
         let asking = async {
             let (office, subject) = (&*self.0, self.subject::<C>(target));
-            let (call, (sender, mut answers)) = (office.last_call.fetch_add(1, Ordering::Relaxed), mpsc::unbounded_channel());
+            let (call, (sender, mut answers)) =
+                (office.last_call.fetch_add(1, Ordering::Relaxed), mpsc::unbounded_channel());
             office.waiting.lock().insert(call, sender);
             let _waiting = Waiting(office, call);
             let (content, _ticket) = self.pack(request);
-            let envelope = Envelope { trace: telemetry::context(), inbox: office.inbox.clone(), call, content: Some(content) };
+            let envelope =
+                Envelope { trace: telemetry::context(), inbox: office.inbox.clone(), call, content: Some(content) };
 
             let mut deadline = None;
             loop {
@@ -146,7 +154,9 @@ impl Courier {
                     Instant::now() + office.timing.patience
                 });
                 if patience == Patience::Limited && Instant::now() > deadline {
-                    return Err(Failure::Unavailable.because(format_args!("The {service} service does not answer. Try again.")));
+                    return Err(
+                        Failure::Unavailable.because(format_args!("The {service} service does not answer. Try again."))
+                    );
                 }
             }
         };
@@ -163,7 +173,11 @@ impl Courier {
     }
 
     /// Serves a kind of call from now on, each in a task of its own.
-    pub async fn serve<C, F>(&self, target: Target<'_>, handler: impl Fn(C) -> F + Send + Sync + 'static) -> anyhow::Result<()>
+    pub async fn serve<C, F>(
+        &self,
+        target: Target<'_>,
+        handler: impl Fn(C) -> F + Send + Sync + 'static,
+    ) -> anyhow::Result<()>
     where
         C: Call,
         F: Future<Output = Result<C::Reply, Status>> + Send + 'static,
@@ -225,7 +239,9 @@ impl Courier {
         match content {
             Content::Body(body) => Ok(body),
             Content::Parcel(parcel) => parcels::fetch(self.0.links.to(&parcel.address)?, parcel.id).await,
-            Content::Failure(failure) => Err(Status::with_details(failure.code.into(), failure.message, failure.details)),
+            Content::Failure(failure) => {
+                Err(Status::with_details(failure.code.into(), failure.message, failure.details))
+            }
         }
     }
 
@@ -241,7 +257,8 @@ impl Courier {
     async fn receive(&self, subject: String, group: Option<&str>) -> anyhow::Result<BoxStream<'static, Envelope>> {
         let (messages, secret) = (self.0.bus.subscribe(&subject, group).await?, self.0.secret.clone());
         let open = move |message: Bytes| {
-            let signed = message.split_first_chunk().is_some_and(|(signature, rest)| secret.sign(&subject, rest) == *signature);
+            let signed =
+                message.split_first_chunk().is_some_and(|(signature, rest)| secret.sign(&subject, rest) == *signature);
             if !signed {
                 tracing::warn!(subject, "a message without the cluster's signature was refused");
                 return None;

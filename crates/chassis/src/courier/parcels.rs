@@ -42,10 +42,15 @@ impl Drop for Ticket {
 impl ParcelService for Shelf {
     type FetchParcelStream = Pieces<FetchParcelResponse>;
 
-    async fn fetch_parcel(&self, request: Request<FetchParcelRequest>) -> Result<Response<Self::FetchParcelStream>, Status> {
+    async fn fetch_parcel(
+        &self,
+        request: Request<FetchParcelRequest>,
+    ) -> Result<Response<Self::FetchParcelStream>, Status> {
         let body = self.0.lock().get(&request.get_ref().id).cloned();
         let body = body.ok_or_else(|| Failure::Unavailable.because("The parcel is no longer held."))?;
-        Ok(Response::new(futures::stream::iter(frames(body).map(|(frame, _)| Ok(FetchParcelResponse { frame }))).boxed()))
+        Ok(Response::new(
+            futures::stream::iter(frames(body).map(|(frame, _)| Ok(FetchParcelResponse { frame }))).boxed(),
+        ))
     }
 }
 
@@ -59,5 +64,7 @@ pub(super) async fn fetch(link: Link, id: String) -> Result<Bytes, Status> {
         }
         Ok(body.freeze())
     };
-    fetch.await.map_err(|error: Status| Failure::Unavailable.because(format_args!("A parcel was lost: {}", error.message())))
+    fetch
+        .await
+        .map_err(|error: Status| Failure::Unavailable.because(format_args!("A parcel was lost: {}", error.message())))
 }

@@ -100,7 +100,11 @@ impl Replica {
         let have = version.as_ref().map(|version| version.sequence);
         if have < Some(head) {
             let every_entry = self.ledger().is_some();
-            let mut items = self.0.log.read(ReadLogRequest { campaign: Some(campaign.clone()), have, want: head, every_entry }).await?;
+            let mut items = self
+                .0
+                .log
+                .read(ReadLogRequest { campaign: Some(campaign.clone()), have, want: head, every_entry })
+                .await?;
             let mut draft = Vec::new();
             while let Some(item) = items.try_next().await? {
                 match item {
@@ -109,7 +113,9 @@ impl Replica {
                         let header = entry.header.clone().unwrap_or_default();
                         draft.push(entry);
                         if header.publishes {
-                            let next = self.record(campaign, version.ok_or_else(cut_short)?, std::mem::take(&mut draft)).await?;
+                            let next = self
+                                .record(campaign, version.ok_or_else(cut_short)?, std::mem::take(&mut draft))
+                                .await?;
                             if !header.hash.is_empty() {
                                 held.past.raise(next.clone());
                                 self.end_turn(campaign, next.clone()).await?;
@@ -144,7 +150,10 @@ impl Replica {
         if !matches!(self.0.upkeep, Upkeep::History) {
             let (id, ledger, checkpoint) = (campaign.id.clone(), self.ledger(), checkpoint.clone());
             let reset = move |rows: &mut Writer| {
-                ledger.iter().flat_map(|ledger| ledger.tables()).try_for_each(|table| rows.remove(table, &Key::of(&id)))?;
+                ledger
+                    .iter()
+                    .flat_map(|ledger| ledger.tables())
+                    .try_for_each(|table| rows.remove(table, &Key::of(&id)))?;
                 rows.put(&CURSORS, &Key::of(&id), &Cursor { sequence: checkpoint.sequence })?;
                 checkpoints::clear(rows, &id)?;
                 checkpoints::put(rows, &id, &checkpoint)
@@ -157,7 +166,10 @@ impl Replica {
     /// Folds a published draft, and writes it to the ledger as a whole.
     async fn record(&self, campaign: &CampaignRef, mut version: Version, draft: Vec<Entry>) -> Result<Version, Status> {
         let Some(ledger) = self.ledger() else {
-            return blocking(|| draft.into_iter().try_fold(version, |version, entry| Version::after(Some(version), Item::Entry(entry)))).await;
+            return blocking(|| {
+                draft.into_iter().try_fold(version, |version, entry| Version::after(Some(version), Item::Entry(entry)))
+            })
+            .await;
         };
         let ends_turn = draft.iter().flat_map(|entry| &entry.header).any(|header| !header.hash.is_empty());
         let id = campaign.id.clone();

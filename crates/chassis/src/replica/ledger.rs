@@ -63,7 +63,10 @@ impl<M: Message + Default + 'static> Journal<M> {
         replica.catch_up(campaign, caller.0.head).await?;
         let (table, own) = (self.table.name, Key::of(&campaign.id).text(&caller.0.faction));
         let prefix = if turn == 0 { own } else { own.number(turn) };
-        replica.store().read(move |rows| stored::decode(rows.encoded(table, &prefix, &prefix, usize::MAX)?.concat().as_slice())).await
+        replica
+            .store()
+            .read(move |rows| stored::decode(rows.encoded(table, &prefix, &prefix, usize::MAX)?.concat().as_slice()))
+            .await
     }
 }
 
@@ -83,7 +86,11 @@ impl<M: Message> Ledger for Journal<M> {
         });
         lists.into_iter().try_for_each(|(reader, list)| {
             let reader = reader.map_or("", |faction| world.faction(faction).id.as_str());
-            rows.put_encoded(&self.table, &Key::of(campaign).text(reader).number(turn).number(entry.header.sequence), &list)
+            rows.put_encoded(
+                &self.table,
+                &Key::of(campaign).text(reader).number(turn).number(entry.header.sequence),
+                &list,
+            )
         })
     }
 }

@@ -161,15 +161,20 @@ impl Replica {
     /// Folds the log up to `want`, from the nearest world that is at hand.
     async fn load(&self, campaign: &CampaignRef, held: &Held, want: u64) -> Result<Version, Status> {
         let at_hand = [&held.draft, &held.past, &held.published].into_iter().filter_map(Slot::get);
-        let mut version = match at_hand.filter(|version| version.sequence <= want).max_by_key(|version| version.sequence) {
-            Some(version) => Some(version),
-            None => self.checkpoint(campaign, want).await?,
-        };
+        let mut version =
+            match at_hand.filter(|version| version.sequence <= want).max_by_key(|version| version.sequence) {
+                Some(version) => Some(version),
+                None => self.checkpoint(campaign, want).await?,
+            };
         if let Some(version) = version.take_if(|version| version.sequence == want) {
             return Ok(version);
         }
         let have = version.as_ref().map(|version| version.sequence);
-        let mut items = self.0.log.read(ReadLogRequest { campaign: Some(campaign.clone()), have, want, every_entry: false }).await?;
+        let mut items = self
+            .0
+            .log
+            .read(ReadLogRequest { campaign: Some(campaign.clone()), have, want, every_entry: false })
+            .await?;
         while let Some(item) = items.try_next().await? {
             version = Some(blocking(move || Version::after(version, item)).await?);
         }
@@ -191,7 +196,9 @@ impl Replica {
 impl Version {
     fn after(before: Option<Self>, item: Item) -> Result<Self, Status> {
         match item {
-            Item::Checkpoint(checkpoint) => Ok(Self { sequence: checkpoint.sequence, world: checkpoints::restore(&checkpoint)? }),
+            Item::Checkpoint(checkpoint) => {
+                Ok(Self { sequence: checkpoint.sequence, world: checkpoints::restore(&checkpoint)? })
+            }
             Item::Entry(entry) => {
                 let (mut world, entry) = (before.ok_or_else(cut_short)?.world, Logged::try_from(entry)?);
                 entry.replay(&mut world, |_, _| {});

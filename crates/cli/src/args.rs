@@ -1,0 +1,292 @@
+//! The commands and their arguments.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use daymarch_api::v1::Viewport;
+use daymarch_chassis::Service;
+use daymarch_formats::games::GAMES;
+
+pub const PUBLIC_ADDRESS: &str = "127.0.0.1:7420";
+pub const DEFAULT_SERVER: &str = "http://127.0.0.1:7420";
+
+/// A server for persistent, turn-based strategy campaigns.
+///
+/// To try it: daymarch up --demo
+#[derive(Parser)]
+#[command(name = "daymarch", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print the API's own message as JSON
+    #[arg(long, global = true, help_heading = "Options of every command")]
+    pub json: bool,
+    #[command(flatten)]
+    pub connection: Connection,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of the commands that call a server")]
+pub struct Connection {
+    /// The server's public address
+    #[arg(long, global = true, env = "DAYMARCH_SERVER", default_value = DEFAULT_SERVER, value_name = "URL")]
+    pub server: String,
+    /// The host's token, or a seat's
+    #[arg(long, global = true, env = "DAYMARCH_TOKEN", hide_env_values = true)]
+    pub token: Option<String>,
+    /// As game master, act with just this faction's rights and fog
+    #[arg(long = "as", global = true, value_name = "FACTION")]
+    pub as_faction: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    #[command(flatten)]
+    Hosting(Hosting),
+    #[command(flatten)]
+    Client(Client),
+    #[command(flatten)]
+    Offline(Offline),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Subcommand)]
+pub enum Hosting {
+    /// Run every service in one process
+    Up {
+        /// The folder for the stores and the host's token
+        #[arg(long, default_value = "daymarch-data", value_name = "DIR")]
+        data: PathBuf,
+        /// The public address
+        #[arg(long, default_value = PUBLIC_ADDRESS, value_name = "ADDR", value_parser = address)]
+        listen: SocketAddr,
+        /// Use this NATS server instead of the bus within the process
+        #[arg(long, value_name = "URL")]
+        nats: Option<String>,
+        /// Start a campaign against bots, and say how to play it
+        #[arg(long, value_name = "RULESET", num_args = 0..=1, default_missing_value = GAMES[0].id)]
+        #[arg(value_parser = PossibleValuesParser::new(GAMES.iter().map(|game| game.id)))]
+        demo: Option<String>,
+    },
+    /// Run one service on NATS; all instances need the same DAYMARCH_CLUSTER_SECRET
+    Serve {
+        #[arg(value_parser = service())]
+        service: Service,
+        /// The NATS server, or several with commas between
+        #[arg(long, value_name = "URL")]
+        nats: String,
+        /// The folder for the service's store
+        #[arg(long, value_name = "DIR")]
+        data: PathBuf,
+        /// Its gRPC address [default: 127.0.0.1:7420 for the gateway, else a free loopback port]
+        #[arg(long, value_name = "ADDR", value_parser = address)]
+        listen: Option<SocketAddr>,
+        /// The host name by which the other services reach this one, if not that of --listen
+        #[arg(long, value_name = "HOST")]
+        advertise: Option<String>,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Client {
+    /// Create, list, inspect and resolve campaigns
+    #[command(subcommand)]
+    Campaign(Campaign),
+    /// Check, submit and show orders
+    #[command(subcommand)]
+    Orders(Orders),
+    /// Mark the seat ready, or end its go
+    Ready {
+        name: String,
+        /// Fail unless this is the open turn
+        #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+        turn: Option<u32>,
+    },
+    /// Print a faction's report
+    Report {
+        name: String,
+        /// The turn to report on; 0 is the start [default: the last that has ended]
+        #[arg(long)]
+        turn: Option<u32>,
+    },
+    /// Print the map and the units as they are now
+    View {
+        name: String,
+        /// Only this rectangle, such as 0,0..19,9
+        #[arg(long, value_parser = viewport)]
+        area: Option<Viewport>,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Campaign {
+    /// Start a campaign, with a seat for each faction
+    Create {
+        scenario: PathBuf,
+        /// Letters, digits and hyphens
+        #[arg(long)]
+        name: String,
+        /// Have a bot play this faction; may be repeated
+        #[arg(long = "bot", value_name = "FACTION", value_delimiter = ',')]
+        bots: Vec<String>,
+        /// In a live game, how the factions take their goes [default: as the ruleset says]
+        #[arg(long)]
+        goes: Option<Goes>,
+        /// End each turn as soon as every player is ready
+        #[arg(long)]
+        resolve_when_ready: bool,
+    },
+    /// List the campaigns
+    List,
+    /// Show the open turn, and who is ready
+    Status { name: String },
+    /// End the turn now, for every faction, and wait for it
+    Resolve {
+        name: String,
+        /// The turn to end, so that a repeat plays no second one
+        #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+        turn: Option<u32>,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Goes {
+    InSequence,
+    Together,
+}
+
+#[derive(Subcommand)]
+pub enum Orders {
+    /// Say what orders would do, and change nothing
+    Check {
+        name: String,
+        /// An order file, or - for standard input
+        file: PathBuf,
+    },
+    /// Play live orders, or hand in sealed ones
+    Submit {
+        name: String,
+        /// An order file, or - for standard input
+        file: PathBuf,
+        /// In a sealed turn, replace only the orders of the units that the file names
+        #[arg(long)]
+        amend: bool,
+    },
+    /// List the open turn's orders
+    Show { name: String },
+}
+
+#[derive(Subcommand)]
+pub enum Offline {
+    /// Check a scenario or a ruleset, and list every defect
+    Validate { file: PathBuf },
+    /// List where one move of a unit could end
+    Reach {
+        scenario: PathBuf,
+        unit: String,
+        /// The kind of march, in a game that has several
+        #[arg(long)]
+        pace: Option<String>,
+    },
+    /// Find a unit's cheapest known way to a place
+    Route {
+        scenario: PathBuf,
+        unit: String,
+        place: String,
+        /// The kind of march, in a game that has several
+        #[arg(long)]
+        pace: Option<String>,
+    },
+    /// Play turns of a scenario, with no server
+    Resolve {
+        scenario: PathBuf,
+        /// One turn's orders, in a file or a folder of files; repeat it for more turns
+        #[arg(long, value_name = "PATH")]
+        orders: Vec<PathBuf>,
+        /// Answers to the questions that the turns ask
+        #[arg(long, value_name = "FILE")]
+        answers: Option<PathBuf>,
+        /// The seed of the dice [default: the scenario's, else 0]
+        #[arg(long)]
+        seed: Option<u64>,
+    },
+    /// Let bots play a scenario
+    Simulate {
+        scenario: PathBuf,
+        #[arg(long)]
+        turns: u32,
+        /// The seed of the dice [default: the scenario's, else 0]
+        #[arg(long)]
+        seed: Option<u64>,
+    },
+    /// Run case files
+    Test {
+        /// Files, or folders of them
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+    },
+    /// Convert a Wesnoth map into a scenario
+    Import {
+        map: PathBuf,
+        #[arg(long, value_name = "ID")]
+        ruleset: String,
+        /// A table from the map's codes to terrain words, to use before the built-in one
+        #[arg(long, value_name = "TABLE")]
+        terrain: Option<PathBuf>,
+        #[arg(short, long, value_name = "SCENARIO")]
+        output: PathBuf,
+    },
+    /// Make a playable world
+    Generate {
+        #[arg(long, value_name = "ID")]
+        ruleset: String,
+        #[arg(long, value_name = "WxH", value_parser = size)]
+        size: (u32, u32),
+        #[arg(long)]
+        factions: u32,
+        /// The total, of all factions
+        #[arg(long)]
+        units: u32,
+        /// Shapes the world, and is not written into it
+        #[arg(long, default_value_t = 0)]
+        seed: u64,
+        #[arg(short, long, value_name = "SCENARIO")]
+        output: PathBuf,
+    },
+    /// Draw a scenario; with --as, as that faction knows it
+    Render {
+        scenario: PathBuf,
+        #[arg(short, long, value_name = "FILE.svg")]
+        output: PathBuf,
+    },
+}
+
+fn service() -> impl TypedValueParser<Value = Service> {
+    PossibleValuesParser::new(Service::ALL.map(Service::name))
+        .try_map(|name| Service::from_name(&name).ok_or("no such service"))
+}
+
+fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    text.to_socket_addrs()
+        .ok()
+        .and_then(|mut found| found.next())
+        .ok_or("write a host and a port, such as 127.0.0.1:7420")
+}
+
+fn pair(text: &str, between: &[char]) -> Option<(u32, u32)> {
+    let (first, second) = text.split_once(between)?;
+    first.trim().parse().ok().zip(second.trim().parse().ok())
+}
+
+fn size(text: &str) -> Result<(u32, u32), &'static str> {
+    pair(text, &['x', 'X', '×']).ok_or("write a width and a height, such as 60x40")
+}
+
+fn viewport(text: &str) -> Result<Viewport, &'static str> {
+    let corners = text.split_once("..").and_then(|(first, last)| pair(first, &[',']).zip(pair(last, &[','])));
+    let (a, b) = corners.ok_or("write two corners, such as 0,0..19,9")?;
+    Ok(Viewport { west: a.0.min(b.0), north: a.1.min(b.1), east: a.0.max(b.0), south: a.1.max(b.1) })
+}

@@ -1,0 +1,70 @@
+//! The commands that call a server. They use nothing but the public API.
+
+pub mod campaign;
+mod orders;
+mod server;
+
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::Context;
+use daymarch_api::pieces::join;
+use daymarch_api::v1::map_service_client::MapServiceClient;
+use daymarch_api::v1::reporting_service_client::ReportingServiceClient;
+use daymarch_api::v1::{GetReportRequest, GetRulesRequest, GetViewRequest, MarkReadyRequest};
+use daymarch_chassis::random_id;
+
+pub use self::server::Server;
+use self::server::persist;
+use crate::args::{Client, Connection};
+use crate::output::Output;
+use crate::text;
+
+pub async fn run(command: Client, connection: Connection, out: Output) -> anyhow::Result<()> {
+    let server = Server::connect(connection).await?;
+    let as_faction = server.as_faction.clone();
+    match command {
+        Client::Campaign(command) => campaign::run(command, &server, out).await,
+        Client::Orders(command) => orders::run(command, &server, out).await,
+        Client::Ready { name, turn } => {
+            let request =
+                MarkReadyRequest { campaign: name, as_faction, turn: turn.unwrap_or(0), request_id: random_id() };
+            out.show(
+                persist(async || server.campaigns().mark_ready(request.clone()).await).await?.get_ref(),
+                text::ready,
+            )
+        }
+        Client::Report { name, turn } => {
+            let request = GetReportRequest { campaign: name, as_faction, turn };
+            let report = persist(async || {
+                join(ReportingServiceClient::new(server.link()).get_report(request.clone()).await?).await
+            });
+            out.show(&report.await?, text::report)
+        }
+        Client::View { name, area } => {
+            let (map, asked) = (
+                || MapServiceClient::new(server.link()),
+                GetRulesRequest { campaign: name.clone(), as_faction: as_faction.clone() },
+            );
+            let request = GetViewRequest { campaign: name, as_faction, viewport: area };
+            let view = persist(async || join(map().get_view(request.clone()).await?).await).await?;
+            let rules = persist(async || map().get_rules(asked.clone()).await).await?.into_inner();
+            out.show(&view, |view| text::view(view, &rules.terrain))
+        }
+    }
+}
+
+/// What verdicts call a file: its name, without the folders that only its author has.
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// A file's bytes; `-` is standard input.
+fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
+    if path != Path::new("-") {
+        return std::fs::read(path).with_context(|| format!("cannot read {}", path.display()));
+    }
+    let mut bytes = Vec::new();
+    std::io::stdin().read_to_end(&mut bytes).context("cannot read standard input")?;
+    Ok(bytes)
+}

@@ -1,0 +1,72 @@
+//! `orders check`, `submit` and `show`.
+
+use std::path::Path;
+
+use daymarch_api::pieces::join;
+use daymarch_api::v1::movement_service_client::MovementServiceClient;
+use daymarch_api::v1::{CheckOrdersRequest, File, ListOrdersRequest, Outcome, SubmitOrdersRequest, Verdict};
+use daymarch_chassis::random_id;
+use daymarch_engine::Reason;
+use daymarch_formats::{Defect, Defects};
+
+use super::{Server, file_name, persist, read};
+use crate::args::Orders;
+use crate::output::Output;
+use crate::text;
+
+pub async fn run(command: Orders, server: &Server, out: Output) -> anyhow::Result<()> {
+    let as_faction = server.as_faction.clone();
+    match command {
+        Orders::Check { name, file } => {
+            let request = CheckOrdersRequest {
+                file: send(server, &name, &file).await?,
+                campaign: name,
+                as_faction,
+                orders: Vec::new(),
+            };
+            let checked = persist(async || {
+                join(MovementServiceClient::new(server.link()).check_orders(request.clone()).await?).await
+            })
+            .await?;
+            out.show(&checked, text::checked)?;
+            none_refused(&checked.orders)
+        }
+        Orders::Submit { name, file, amend } => {
+            let file = send(server, &name, &file).await?;
+            let request = SubmitOrdersRequest {
+                campaign: name,
+                as_faction,
+                file,
+                amend,
+                request_id: random_id(),
+                ..Default::default()
+            };
+            let submitted =
+                persist(async || join(server.campaigns().submit_orders(request.clone()).await?).await).await?;
+            out.show(&submitted, text::submitted)?;
+            none_refused(&submitted.orders)
+        }
+        Orders::Show { name } => {
+            let request = ListOrdersRequest { campaign: name, as_faction };
+            out.show(
+                &persist(async || join(server.campaigns().list_orders(request.clone()).await?).await).await?,
+                text::listed,
+            )
+        }
+    }
+}
+
+async fn send(server: &Server, campaign: &str, path: &Path) -> anyhow::Result<Option<File>> {
+    Ok(Some(server.file(campaign, file_name(path), read(path)?).await?))
+}
+
+/// A line that a later one replaces is a warning, and no error.
+fn none_refused(verdicts: &[Verdict]) -> anyhow::Result<()> {
+    let refused = verdicts
+        .iter()
+        .filter(|verdict| verdict.outcome() == Outcome::Refused && verdict.reason != Reason::Superseded.code());
+    let defects: Vec<_> = refused
+        .map(|verdict| Defect { file: verdict.file.clone(), line: verdict.line, message: verdict.message.clone() })
+        .collect();
+    if defects.is_empty() { Ok(()) } else { Err(Defects(defects).into()) }
+}

@@ -1,0 +1,40 @@
+//! The command line: a thin layer over the formats, the services and their API.
+
+mod args;
+mod client;
+mod demo;
+pub mod hosting;
+mod offline;
+mod output;
+mod text;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use self::args::{Cli, Command};
+use self::output::Output;
+
+pub fn main() -> ExitCode {
+    let Cli { command, json, connection } = Cli::parse();
+    let out = Output { json };
+    let done = match command {
+        Command::Offline(command) => offline::run(command, connection.as_faction.as_deref(), out),
+        Command::Hosting(command) => block_on(hosting::run(command)),
+        Command::Client(command) => block_on(client::run(command, connection, out)),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "daymarch", &mut script);
+            output::print(&String::from_utf8_lossy(&script))
+        }
+    };
+    done.map_or_else(|error| output::fail(&error), |()| ExitCode::SUCCESS)
+}
+
+fn block_on(work: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let done = runtime.block_on(work);
+    // A phase that is still being computed has nobody left to answer.
+    runtime.shutdown_background();
+    done
+}

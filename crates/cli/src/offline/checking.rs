@@ -1,0 +1,74 @@
+//! `validate` and `test`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use daymarch_api::v1::{self, TestRun, Validation};
+use daymarch_formats::case::{self, Case};
+use daymarch_formats::{Defect, Defects, Source, ruleset};
+
+use crate::output::Output;
+
+fn shown(Defect { file, line, message }: Defect) -> v1::Defect {
+    v1::Defect { file, line, message }
+}
+
+pub fn validate(path: &Path, out: Output) -> anyhow::Result<()> {
+    let source = Source::read(path)?;
+    if ruleset::is_ruleset(&source) {
+        let rules = ruleset::read(&source)?;
+        let validation = Validation { ruleset: rules.id, clauses: rules.clauses.len() as u32, ..Validation::default() };
+        return out.show(&validation, |v| {
+            vec![format!("{}: the ruleset {}, with {} clauses.", source.name, v.ruleset, v.clauses)]
+        });
+    }
+
+    let scenario = super::open(path)?;
+    let (warnings, dice) = (scenario.warnings.iter().cloned().map(shown).collect(), scenario.dice(None));
+    let world = scenario.begin(dice);
+    let (board, vocabulary) = (world.board(), &world.rules().vocabulary);
+    let mut terrain = BTreeMap::new();
+    for word in
+        board.places().flat_map(|place| vocabulary.terrain_words(board.terrain(place).without(vocabulary.derived())))
+    {
+        *terrain.entry(word).or_default() += 1;
+    }
+    let validation = Validation {
+        places: board.places().count() as u32,
+        borders: (board.places().map(|place| board.links(place).len()).sum::<usize>() / 2) as u32,
+        terrain: terrain.into_iter().map(|(word, count)| (word.to_owned(), count)).collect(),
+        ruleset: world.rules().id.clone(),
+        factions: world.factions().count() as u32,
+        units: world.units().count() as u32,
+        clauses: 0,
+        warnings,
+    };
+    out.show(&validation, |Validation { places, borders, terrain, ruleset, factions, units, .. }| {
+        let terrain: Vec<_> = terrain.iter().map(|(word, count)| format!("{word} {count}")).collect();
+        vec![
+            format!("{}: a scenario for {ruleset}, with {factions} factions and {units} units.", source.name),
+            format!("{places} places and {borders} borders: {}.", terrain.join(", ")),
+        ]
+    })
+}
+
+pub fn test(paths: &[PathBuf], out: Output) -> anyhow::Result<()> {
+    let (mut run, mut failures) = (TestRun::default(), Vec::new());
+    for path in paths {
+        let files = case::find(path).with_context(|| format!("cannot read {}", path.display()))?;
+        ensure!(!files.is_empty(), "{} holds no case files", path.display());
+        for file in files {
+            match Case::open(&file).and_then(|case| case.run()) {
+                Ok(()) => run.passed += 1,
+                Err(Defects(defects)) => {
+                    run.failed += 1;
+                    failures.extend(defects);
+                }
+            }
+        }
+    }
+    run.failures = failures.iter().cloned().map(shown).collect();
+    out.show(&run, |run| vec![format!("{} passed, {} failed", run.passed, run.failed)])?;
+    if failures.is_empty() { Ok(()) } else { Err(Defects(failures).into()) }
+}

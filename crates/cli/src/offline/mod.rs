@@ -1,0 +1,89 @@
+//! The commands that need no server.
+
+mod checking;
+mod playing;
+
+use std::path::Path;
+
+use anyhow::Context;
+use daymarch_api::shown;
+use daymarch_engine::{Id, Lens, World};
+use daymarch_formats::generate::{Recipe, generate};
+use daymarch_formats::{Scenario, Source, import, render};
+
+use crate::args::Offline;
+use crate::output::{self, Output};
+use crate::text;
+
+pub fn run(command: Offline, as_faction: Option<&str>, out: Output) -> anyhow::Result<()> {
+    match command {
+        Offline::Validate { file } => checking::validate(&file, out),
+        Offline::Test { paths } => checking::test(&paths, out),
+        Offline::Reach { scenario, unit, pace } => {
+            let world = opening(&scenario)?;
+            out.show(&shown::reach(lens(&world, as_faction)?, &unit, &pace.unwrap_or_default())?, text::reach)
+        }
+        Offline::Route { scenario, unit, place, pace } => {
+            let world = opening(&scenario)?;
+            out.show(&shown::route(lens(&world, as_faction)?, &unit, &place, &pace.unwrap_or_default())?, text::route)
+        }
+        Offline::Resolve { scenario, orders, answers, seed } => {
+            let resolution = playing::resolve(open(&scenario)?, &orders, seed)?;
+            if let Some(answers) =
+                answers.as_deref().map(Source::read).transpose()?.filter(|file| !file.text.trim().is_empty())
+            {
+                output::warn(format_args!("{}: no question was asked, so no answer was used.", answers.name));
+            }
+            out.show(&resolution, text::resolution)
+        }
+        Offline::Simulate { scenario, turns, seed } => {
+            out.show(&playing::simulate(open(&scenario)?, turns, seed), text::resolution)
+        }
+        Offline::Import { map, ruleset, terrain, output } => {
+            let table = terrain.as_deref().map(Source::read).transpose()?;
+            let imported = import::import(&Source::read(&map)?, &ruleset, table.as_ref())?;
+            imported.warnings.iter().for_each(output::warn);
+            write_scenario(&output, &imported.scenario, out)
+        }
+        Offline::Generate { ruleset, size: (width, height), factions, units, seed, output } => {
+            let scenario =
+                generate(&Recipe { ruleset, width, height, factions, units, seed }).map_err(anyhow::Error::msg)?;
+            write_scenario(&output, &scenario, out)
+        }
+        Offline::Render { scenario, output } => {
+            write(&output, &render::svg(lens(&opening(&scenario)?, as_faction)?))?;
+            wrote(&output, out)
+        }
+    }
+}
+
+fn open(path: &Path) -> anyhow::Result<Scenario> {
+    let scenario = Scenario::open(path)?;
+    scenario.warnings.iter().for_each(output::warn);
+    Ok(scenario)
+}
+
+/// A scenario's world at the start of turn 1.
+fn opening(path: &Path) -> anyhow::Result<World> {
+    let scenario = open(path)?;
+    let dice = scenario.dice(None);
+    Ok(scenario.begin(dice))
+}
+
+fn lens<'w>(world: &'w World, as_faction: Option<&str>) -> anyhow::Result<Lens<'w>> {
+    Ok(Lens::new(world, as_faction.map(|id| Lens::truth(world).find_faction(&Id::new(id))).transpose()?))
+}
+
+fn write(path: &Path, text: &str) -> anyhow::Result<()> {
+    std::fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn wrote(path: &Path, out: Output) -> anyhow::Result<()> {
+    out.show(&serde_json::json!({}), |_| vec![format!("Wrote {}", path.display())])
+}
+
+/// With `--json` it prints what `validate` would.
+fn write_scenario(path: &Path, text: &str, out: Output) -> anyhow::Result<()> {
+    write(path, text)?;
+    if out.json { checking::validate(path, out) } else { wrote(path, out) }
+}

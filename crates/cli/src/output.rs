@@ -1,0 +1,59 @@
+//! Printing: results on standard output, warnings and errors on standard error.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use daymarch_formats::Defects;
+use serde::Serialize;
+
+#[derive(Clone, Copy)]
+pub struct Output {
+    pub json: bool,
+}
+
+impl Output {
+    /// Prints a message as JSON, or as the lines that `text` makes of it.
+    pub fn show<M: Serialize>(self, message: &M, text: impl FnOnce(&M) -> Vec<String>) -> anyhow::Result<()> {
+        if self.json { print(&(serde_json::to_string_pretty(message)? + "\n")) } else { print_lines(text(message)) }
+    }
+}
+
+/// Users' text stays text: it cannot steer the terminal, or start a line of its own.
+fn tame(line: &str) -> String {
+    let steers = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    line.trim_end().replace(steers, "\u{fffd}")
+}
+
+pub fn print_lines(lines: impl IntoIterator<Item = String>) -> anyhow::Result<()> {
+    print(&lines.into_iter().map(|line| tame(&line) + "\n").collect::<String>())
+}
+
+/// A reader that has had enough, such as `head`, is no error.
+pub fn print(text: &str) -> anyhow::Result<()> {
+    let mut stdout = std::io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+fn complain(kind: &str, message: impl Display) {
+    _ = writeln!(std::io::stderr(), "{kind}: {}", tame(&message.to_string()));
+}
+
+pub fn warn(message: impl Display) {
+    complain("warning", message);
+}
+
+pub fn fail(error: &anyhow::Error) -> ExitCode {
+    match (error.downcast_ref::<Defects>(), error.downcast_ref::<tonic::Status>()) {
+        (Some(Defects(defects)), _) => defects.iter().for_each(|defect| complain("error", defect)),
+        (_, Some(status)) => match daymarch_api::reason_of(status) {
+            Some(reason) => complain("error", format_args!("{} ({reason})", status.message())),
+            None => complain("error", format_args!("The call to the server failed: {}.", status.message())),
+        },
+        _ => complain("error", format_args!("{error:#}")),
+    }
+    ExitCode::FAILURE
+}

@@ -1,0 +1,50 @@
+//! Units and battles.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use daymarch_api::v1::battle::Fighter;
+use daymarch_api::v1::{Battle, Unit};
+
+use super::{counted, points, table};
+
+fn figures<'m, N: Display + 'm>(figures: impl IntoIterator<Item = (&'m String, &'m N)>) -> String {
+    figures.into_iter().map(|(word, figure)| format!("{word}={figure}")).collect::<Vec<_>>().join(" ")
+}
+
+pub(super) fn troops(troops: &BTreeMap<String, u32>) -> String {
+    if troops.is_empty() { "nothing".into() } else { figures(troops) }
+}
+
+pub(super) fn units<'u>(units: impl IntoIterator<Item = &'u Unit>) -> Vec<String> {
+    table(units.into_iter().map(|unit| {
+        let values = figures(unit.values.iter().filter(|(_, figure)| **figure != 0));
+        [
+            unit.id.clone(),
+            unit.faction.clone(),
+            unit.name.clone(),
+            if unit.aboard.is_empty() { format!("at {}", unit.at) } else { format!("aboard {}", unit.aboard) },
+            troops(&unit.troops),
+            unit.points.map(|left| format!("points={}", points(left))).unwrap_or_default(),
+            [values, unit.traits.join(" ")].join(" ").trim().to_owned(),
+        ]
+    }))
+}
+
+pub(super) fn battle(battle: &Battle) -> Vec<String> {
+    let Battle { at, winner, kind, rule, attackers, defenders, rounds, .. } = battle;
+    let fighter = |side: &str, Fighter { unit, faction, troops: had, lost }: &Fighter| {
+        format!("      {side} {unit} of {faction} had {}, and lost {}", troops(had), troops(lost))
+    };
+    let rolls: Vec<_> = rounds.iter().map(|round| format!("{}:{}", round.attacker, round.defender)).collect();
+    let heading = format!(
+        "  {winner} wins the {kind} at {at} in {}, on rolls of {} [{rule}]",
+        counted(rounds.len(), "round"),
+        rolls.join(" ")
+    );
+    let sides = attackers
+        .iter()
+        .map(|one| fighter("attacker", one))
+        .chain(defenders.iter().map(|one| fighter("defender", one)));
+    [heading].into_iter().chain(sides).collect()
+}

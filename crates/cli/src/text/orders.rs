@@ -1,0 +1,71 @@
+//! Verdicts on orders, and previews of moves.
+
+use daymarch_api::v1::{
+    CheckOrdersResponse, GetReachResponse, GetRouteResponse, ListOrdersResponse, Outcome, SubmitOrdersResponse,
+    Verdict, Waypoint,
+};
+
+use super::{counted, points, section, table};
+
+pub(super) fn verdicts(verdicts: &[Verdict]) -> Vec<String> {
+    let several = verdicts.iter().any(|verdict| verdict.faction != verdicts[0].faction);
+    let lines = verdicts.iter().flat_map(|verdict| {
+        let Verdict { file, line, faction, reason, rule, message, text, warnings, .. } = verdict;
+        let outcome = verdict.outcome().as_str_name().trim_start_matches("OUTCOME_").to_lowercase();
+        let whose = if several && !faction.is_empty() { format!(" ({faction})") } else { String::new() };
+        let cause = if reason.is_empty() { String::new() } else { format!(" [{reason}, {rule}]") };
+        let lines = [format!("  {file}:{line}{whose}: {text}"), format!("      {outcome}: {message}{cause}")];
+        lines.into_iter().chain(warnings.iter().map(|warning| format!("      warning: {warning}")))
+    });
+    lines.collect()
+}
+
+fn tally(verdicts: &[Verdict]) -> String {
+    match verdicts.iter().filter(|verdict| verdict.outcome() == Outcome::Refused).count() {
+        0 => counted(verdicts.len(), "order"),
+        refused => format!("{}, {refused} refused", counted(verdicts.len(), "order")),
+    }
+}
+
+pub fn checked(CheckOrdersResponse { turn, orders }: &CheckOrdersResponse) -> Vec<String> {
+    [
+        vec![format!("Checked for turn {turn}, on what is known; nothing has been given. {}.", tally(orders))],
+        verdicts(orders),
+    ]
+    .concat()
+}
+
+pub fn submitted(SubmitOrdersResponse { turn, orders, dropped }: &SubmitOrdersResponse) -> Vec<String> {
+    let dropped = dropped.iter().map(|verdict| format!("  {}:{}: {}", verdict.file, verdict.line, verdict.text));
+    [
+        vec![format!("Turn {turn}: {}.", tally(orders))],
+        verdicts(orders),
+        section("Earlier orders that no longer stand", dropped.collect()),
+    ]
+    .concat()
+}
+
+pub fn listed(ListOrdersResponse { turn, orders }: &ListOrdersResponse) -> Vec<String> {
+    [vec![format!("Turn {turn}: {}.", tally(orders))], verdicts(orders)].concat()
+}
+
+fn waypoints(way: &[Waypoint]) -> Vec<String> {
+    let warning = |flanked| if flanked { "between foreign forces: the commander may refuse" } else { "" };
+    table(way.iter().map(|stop| [stop.place.clone(), points(stop.cost), warning(stop.flanked).into()]))
+}
+
+pub fn reach(reach: &GetReachResponse) -> Vec<String> {
+    if reach.places.is_empty() {
+        return vec!["No movement is possible.".into()];
+    }
+    [vec![format!("{} within reach, by cost:", counted(reach.places.len(), "place"))], waypoints(&reach.places)]
+        .concat()
+}
+
+pub fn route(route: &GetRouteResponse) -> Vec<String> {
+    [
+        vec![format!("{}, at a total cost of {}:", counted(route.steps.len(), "step"), points(route.cost))],
+        waypoints(&route.steps),
+    ]
+    .concat()
+}

@@ -1,0 +1,102 @@
+//! Reports, views, and the outcome of turns played offline.
+
+use std::collections::BTreeMap;
+
+use daymarch_api::v1::{
+    Event, EventKind, Faction, GetReportResponse, GetViewResponse, Resolution, ScoutReport, Terrain, Unit,
+};
+use daymarch_engine::Reason;
+
+use super::map::Chart;
+use super::{counted, forces, orders, section};
+
+pub fn report(report: &GetReportResponse) -> Vec<String> {
+    let GetReportResponse { campaign, faction, turn, units, events, .. } = report;
+    let chart = Chart::new(report.board.as_ref(), &report.terrain, &report.factions, &report.places, units);
+    let (own, foreign): (Vec<_>, Vec<_>) = units.iter().partition(|unit| unit.faction == *faction);
+    let by_id: BTreeMap<_, _> = units.iter().map(|unit| (unit.id.as_str(), unit)).collect();
+    let when = if *turn == 0 { "at the start".into() } else { format!("after turn {turn}") };
+    let sections = [
+        vec![format!("{campaign}: the report of {faction} {when}")],
+        section("Your orders", orders::verdicts(&report.orders)),
+        section("What happened", happenings(events)),
+        section("Your units, with their points for the next turn", forces::units(own)),
+        section("Foreign units in sight", forces::units(foreign)),
+        section("Stances", stances(&report.factions)),
+        report.scouts.iter().flat_map(|scouts| march_report(scouts, &by_id, &chart)).collect(),
+        section("The map as you know it", chart.whole()),
+    ];
+    sections.concat()
+}
+
+/// Leaves out what the verdicts, the battles and the list of units say already.
+fn happenings(events: &[Event]) -> Vec<String> {
+    let cause = |event: &Event| Reason::from_code(&event.reason);
+    let is_news = |event: &&Event| match event.kind() {
+        EventKind::Marched => false,
+        EventKind::Losses => cause(event) != Some(Reason::Battle),
+        EventKind::Notice => cause(event) == Some(Reason::CutOff),
+        EventKind::ValueChanged => matches!(cause(event), Some(Reason::Starving | Reason::Defeat)),
+        _ => true,
+    };
+    let news: Vec<_> = events.iter().filter(is_news).collect();
+    let one_conquest =
+        |a: &&Event, b: &&Event| a.kind() == EventKind::Captured && a.kind == b.kind && a.faction == b.faction;
+    let lines = news.chunk_by(one_conquest).flat_map(|run| match (run[0], &run[0].battle) {
+        (_, Some(battle)) => forces::battle(battle),
+        (Event { faction, rule, .. }, _) if run.len() > 1 => {
+            let places: Vec<_> = run.iter().map(|event| event.places.concat()).collect();
+            vec![format!("  {faction} takes {}. [{rule}]", places.join(" "))]
+        }
+        (Event { message, rule, .. }, _) if rule.is_empty() => vec![format!("  {message}")],
+        (Event { message, rule, .. }, _) => vec![format!("  {message} [{rule}]")],
+    });
+    lines.collect()
+}
+
+fn stances(factions: &[Faction]) -> Vec<String> {
+    let declared = factions.iter().filter(|faction| !faction.stances.is_empty()).map(|faction| {
+        let stances: Vec<_> =
+            faction.stances.iter().map(|(toward, stance)| format!("{stance} toward {toward}")).collect();
+        format!("  {}: {}", faction.id, stances.join(", "))
+    });
+    declared.collect()
+}
+
+fn march_report(scouts: &ScoutReport, units: &BTreeMap<&str, &Unit>, chart: &Chart<'_>) -> Vec<String> {
+    let Some(army) = units.get(scouts.unit.as_str()) else { return Vec::new() };
+    let sightings = scouts.sightings.iter().filter_map(|sighting| {
+        let Unit { id, faction, at, troops, .. } = units.get(sighting.unit.as_str())?;
+        let noticed = if sighting.has_seen_us { "has seen us" } else { "has not seen us" };
+        Some(format!(
+            "  Scouts saw {id} of {faction} at {at}, {} away, with {}. It {noticed}.",
+            sighting.distance,
+            forces::troops(troops)
+        ))
+    });
+    let mut lines = [chart.around(&army.at, scouts.range), sightings.collect()].concat();
+    lines.extend(scouts.sightings.is_empty().then(|| "  Scouts saw no foreign army.".to_owned()));
+    section(&format!("March report of {}, at {}", army.id, army.at), lines)
+}
+
+pub fn view(view: &GetViewResponse, terrain: &[Terrain]) -> Vec<String> {
+    let chart = Chart::new(view.board.as_ref(), terrain, &view.factions, &view.places, &view.units);
+    [vec![format!("Turn {}", view.turn)], section("Map", chart.whole()), section("Units", forces::units(&view.units))]
+        .concat()
+}
+
+pub fn resolution(resolution: &Resolution) -> Vec<String> {
+    let mut holdings = BTreeMap::<_, usize>::new();
+    resolution.owners.values().for_each(|owner| *holdings.entry(owner).or_default() += 1);
+    let sections = [
+        vec![format!("Played {}. Hash: {}", counted(resolution.turns as usize, "turn"), resolution.hash)],
+        section("The last turn's orders", orders::verdicts(&resolution.orders)),
+        section("The last turn's battles", resolution.battles.iter().flat_map(forces::battle).collect()),
+        section("Units", forces::units(&resolution.units)),
+        section(
+            "Owners",
+            holdings.iter().map(|(owner, count)| format!("  {owner}: {}", counted(*count, "place"))).collect(),
+        ),
+    ];
+    sections.concat()
+}

@@ -1,0 +1,90 @@
+//! Large files, held in memory while they arrive in parts and until a request has used them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use daymarch_api::Failure;
+use daymarch_api::internal::{UploadedReply, UploadedRequest};
+use daymarch_api::v1::UploadRequest;
+use daymarch_chassis::grpc::Caller;
+use daymarch_chassis::random_id;
+use parking_lot::Mutex;
+use tokio::time::Instant;
+use tonic::Status;
+
+const LIFE: Duration = Duration::from_secs(600);
+/// Room for the scenario of a million units, and for an order for each.
+const LARGEST_OF_HOST: usize = 512 << 20;
+const LARGEST_OF_SEAT: usize = 128 << 20;
+const LARGEST_IN_ALL: usize = 2 << 30;
+/// A holder's oldest upload makes way for one more than this.
+const MOST_EACH: usize = 4;
+
+#[derive(Default)]
+pub struct Uploads(Mutex<HashMap<String, Upload>>);
+
+struct Upload {
+    holder: String,
+    data: Vec<u8>,
+    touched: Instant,
+}
+
+fn unknown() -> Status {
+    Failure::UnknownUpload
+        .because("That upload is not held: it has expired, or the server has restarted. Send the file again.")
+}
+
+impl Uploads {
+    /// Adds a part, and gives the upload's id.
+    pub fn add(
+        &self,
+        caller: &Caller,
+        UploadRequest { upload_id, offset, data, .. }: UploadRequest,
+    ) -> Result<String, Status> {
+        let (holder, mut uploads) = (&caller.0.holder, self.0.lock());
+        let id = if upload_id.is_empty() { begin(&mut uploads, holder) } else { upload_id };
+        let held: usize = uploads.values().map(|upload| upload.data.len()).sum();
+        let upload = uploads.get_mut(&id).filter(|upload| upload.holder == *holder).ok_or_else(unknown)?;
+
+        let offset = usize::try_from(offset).ok().filter(|offset| *offset <= upload.data.len());
+        let gap = || Failure::BadRequest.because(format_args!("The next part starts at offset {}.", upload.data.len()));
+        let (offset, largest) =
+            (offset.ok_or_else(gap)?, if caller.is_host() { LARGEST_OF_HOST } else { LARGEST_OF_SEAT });
+        if offset + data.len() > largest {
+            return Err(Failure::TooLarge.because(format_args!("A file may have {} MiB at most.", largest >> 20)));
+        }
+        if held + data.len() > LARGEST_IN_ALL {
+            return Err(Failure::TooLarge.because("The server is holding too many uploads. Try again in ten minutes."));
+        }
+        let end = offset + data.len();
+        upload.data.resize(end.max(upload.data.len()), 0);
+        upload.data[offset..end].copy_from_slice(&data);
+        upload.touched = Instant::now();
+        Ok(id)
+    }
+
+    pub fn get(&self, UploadedRequest { upload_id, holder }: &UploadedRequest) -> Result<UploadedReply, Status> {
+        let uploads = self.0.lock();
+        let upload = uploads.get(upload_id).filter(|upload| upload.holder == *holder).ok_or_else(unknown)?;
+        Ok(UploadedReply { data: upload.data.clone().into() })
+    }
+
+    pub async fn expire(self: Arc<Self>) {
+        loop {
+            tokio::time::sleep(LIFE / 10).await;
+            self.0.lock().retain(|_, upload| upload.touched.elapsed() < LIFE);
+        }
+    }
+}
+
+fn begin(uploads: &mut HashMap<String, Upload>, holder: &str) -> String {
+    let own = uploads.iter().filter(|(_, upload)| upload.holder == holder);
+    let own: Vec<_> = own.map(|(id, upload)| (upload.touched, id.clone())).collect();
+    if let Some((_, oldest)) = own.iter().min().filter(|_| own.len() >= MOST_EACH) {
+        uploads.remove(oldest);
+    }
+    let id = random_id();
+    uploads.insert(id.clone(), Upload { holder: holder.into(), data: Vec::new(), touched: Instant::now() });
+    id
+}
