@@ -1,0 +1,14 @@
+//! Tests of the whole product, in one binary, since each binary is a slow link.
+#![allow(clippy::unwrap_used)]
+
+mod access;
+mod bus;
+mod chaos;
+mod cluster;
+mod drafts;
+mod hosted;
+mod offline;
+mod rig;
+mod secrets;
+mod tidy;
+mod traces;

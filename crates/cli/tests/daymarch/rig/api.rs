@@ -1,0 +1,172 @@
+//! A client of the public gRPC API, such as a third party would write.
+
+use daymarch_api::pieces::join;
+use daymarch_api::v1::campaign_service_client::CampaignServiceClient;
+use daymarch_api::v1::combat_service_client::CombatServiceClient;
+use daymarch_api::v1::map_service_client::MapServiceClient;
+use daymarch_api::v1::movement_service_client::MovementServiceClient;
+use daymarch_api::v1::reporting_service_client::ReportingServiceClient;
+use daymarch_api::v1::transport_service_client::TransportServiceClient;
+use daymarch_api::v1::*;
+use tonic::service::Interceptor;
+use tonic::service::interceptor::InterceptedService;
+use tonic::transport::Channel;
+use tonic::{Request, Status};
+
+/// The name of the campaign that the shorthands are about.
+const NAME: &str = "c";
+
+#[derive(Clone)]
+pub struct Api {
+    channel: Channel,
+    token: Token,
+}
+
+#[derive(Clone)]
+pub struct Token(String);
+
+impl Interceptor for Token {
+    fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
+        if !self.0.is_empty() {
+            request.metadata_mut().insert("authorization", format!("Bearer {}", self.0).parse().unwrap());
+        }
+        Ok(request)
+    }
+}
+
+pub type Link = InterceptedService<Channel, Token>;
+
+/// The tokens of a campaign's seats.
+pub struct Campaign(pub Vec<String>);
+
+pub fn text_file(text: &str) -> Option<File> {
+    Some(File { name: "file".into(), content: Some(file::Content::Data(text.into())) })
+}
+
+/// The stable reason of a call that must have failed.
+#[track_caller]
+pub fn reason<T: std::fmt::Debug>(result: Result<T, Status>) -> String {
+    let error = result.unwrap_err();
+    daymarch_api::reason_of(&error).unwrap_or_else(|| panic!("no reason in {error:?}"))
+}
+
+impl Api {
+    pub fn new(server: &str, token: &str) -> Self {
+        Self { channel: Channel::from_shared(server.to_owned()).unwrap().connect_lazy(), token: Token(token.into()) }
+    }
+
+    pub fn with(&self, token: &str) -> Self {
+        Self { channel: self.channel.clone(), token: Token(token.into()) }
+    }
+
+    pub fn link(&self) -> Link {
+        InterceptedService::new(self.channel.clone(), self.token.clone())
+    }
+
+    pub fn campaigns(&self) -> CampaignServiceClient<Link> {
+        CampaignServiceClient::new(self.link())
+    }
+
+    pub async fn create_named(&self, name: &str, scenario: &str) -> Result<Campaign, Status> {
+        let request = CreateCampaignRequest {
+            name: name.into(),
+            scenario: text_file(scenario),
+            request_id: "1".into(),
+            ..Default::default()
+        };
+        let created = join(self.campaigns().create_campaign(request).await?).await?;
+        Ok(Campaign(created.seats.into_iter().map(|seat| seat.token).collect()))
+    }
+
+    pub async fn create(&self, scenario: &str) -> Result<Campaign, Status> {
+        self.create_named(NAME, scenario).await
+    }
+
+    pub async fn status(&self) -> Result<GetCampaignResponse, Status> {
+        Ok(self
+            .campaigns()
+            .get_campaign(GetCampaignRequest { campaign: NAME.into(), ..Default::default() })
+            .await?
+            .into_inner())
+    }
+
+    /// The text is its own request id, so sending it again changes nothing.
+    pub async fn submit(&self, text: &str) -> Result<SubmitOrdersResponse, Status> {
+        let request_id = blake3::hash(text.as_bytes()).to_string();
+        let request =
+            SubmitOrdersRequest { campaign: NAME.into(), file: text_file(text), request_id, ..Default::default() };
+        join(self.campaigns().submit_orders(request).await?).await
+    }
+
+    pub async fn ready(&self, turn: u32) -> Result<MarkReadyResponse, Status> {
+        let request =
+            MarkReadyRequest { campaign: NAME.into(), turn, request_id: turn.to_string(), ..Default::default() };
+        Ok(self.campaigns().mark_ready(request).await?.into_inner())
+    }
+
+    pub async fn resolve(&self, turn: u32) -> Result<ResolveTurnResponse, Status> {
+        Ok(self
+            .campaigns()
+            .resolve_turn(ResolveTurnRequest { campaign: NAME.into(), turn, ..Default::default() })
+            .await?
+            .into_inner())
+    }
+
+    pub async fn view(&self, viewport: Option<Viewport>) -> Result<GetViewResponse, Status> {
+        let request = GetViewRequest { campaign: NAME.into(), viewport, ..Default::default() };
+        join(MapServiceClient::new(self.link()).get_view(request).await?).await
+    }
+
+    pub async fn reach(&self, unit: &str) -> Result<GetReachResponse, Status> {
+        let request = GetReachRequest { campaign: NAME.into(), unit: unit.into(), ..Default::default() };
+        join(MovementServiceClient::new(self.link()).get_reach(request).await?).await
+    }
+
+    pub async fn route(&self, unit: &str, to: &str) -> Result<GetRouteResponse, Status> {
+        let request = GetRouteRequest { campaign: NAME.into(), unit: unit.into(), to: to.into(), ..Default::default() };
+        join(MovementServiceClient::new(self.link()).get_route(request).await?).await
+    }
+
+    pub async fn check(&self, text: &str) -> Result<CheckOrdersResponse, Status> {
+        let request = CheckOrdersRequest { campaign: NAME.into(), file: text_file(text), ..Default::default() };
+        join(MovementServiceClient::new(self.link()).check_orders(request).await?).await
+    }
+
+    pub async fn manifest(&self, carrier: &str) -> Result<GetManifestResponse, Status> {
+        let request = GetManifestRequest { campaign: NAME.into(), carrier: carrier.into(), ..Default::default() };
+        Ok(TransportServiceClient::new(self.link()).get_manifest(request).await?.into_inner())
+    }
+
+    pub async fn lifts(&self) -> Result<Vec<Event>, Status> {
+        let request = ListLiftsRequest { campaign: NAME.into(), ..Default::default() };
+        Ok(join(TransportServiceClient::new(self.link()).list_lifts(request).await?).await?.lifts)
+    }
+
+    pub async fn odds(&self, unit: &str, at: &str) -> Result<GetOddsResponse, Status> {
+        let request = GetOddsRequest { campaign: NAME.into(), unit: unit.into(), at: at.into(), ..Default::default() };
+        Ok(CombatServiceClient::new(self.link()).get_odds(request).await?.into_inner())
+    }
+
+    pub async fn battles(&self) -> Result<Vec<Battle>, Status> {
+        let request = ListBattlesRequest { campaign: NAME.into(), ..Default::default() };
+        Ok(join(CombatServiceClient::new(self.link()).list_battles(request).await?).await?.battles)
+    }
+
+    pub async fn report(&self, turn: Option<u32>) -> Result<GetReportResponse, Status> {
+        let request = GetReportRequest { campaign: NAME.into(), turn, ..Default::default() };
+        join(ReportingServiceClient::new(self.link()).get_report(request).await?).await
+    }
+
+    pub async fn open_feed(
+        &self,
+        after_revision: u64,
+        follow: bool,
+    ) -> Result<tonic::Response<tonic::Streaming<ReadFeedResponse>>, Status> {
+        let request = ReadFeedRequest { campaign: NAME.into(), after_revision, follow, ..Default::default() };
+        ReportingServiceClient::new(self.link()).read_feed(request).await
+    }
+
+    pub async fn feed(&self, after_revision: u64) -> Result<Vec<FeedItem>, Status> {
+        Ok(join(self.open_feed(after_revision, false).await?).await?.items)
+    }
+}

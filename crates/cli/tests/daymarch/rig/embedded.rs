@@ -1,0 +1,72 @@
+//! The real services within the test's own process, on a bus of the test's choosing.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use daymarch::hosting;
+use daymarch_chassis::bus::{Bus, LocalBus};
+use daymarch_chassis::{ClusterSecret, Running, Service, Settings, Timing};
+use tempfile::TempDir;
+
+use super::Api;
+
+pub struct Embedded {
+    pub settings: Settings,
+    running: BTreeMap<Service, Running>,
+    _data: TempDir,
+}
+
+impl Embedded {
+    pub async fn start() -> Self {
+        Self::on(Arc::new(LocalBus::default()), Timing::default()).await
+    }
+
+    pub async fn on(bus: Arc<dyn Bus>, timing: Timing) -> Self {
+        let (data, listen) = (TempDir::new().unwrap(), "127.0.0.1:0".parse().unwrap());
+        let settings = Settings {
+            bus,
+            secret: ClusterSecret::random(),
+            data: data.path().into(),
+            listen,
+            advertise: None,
+            timing,
+        };
+        let mut embedded = Self { settings, running: BTreeMap::new(), _data: data };
+        for service in Service::ALL {
+            embedded.resume(service).await;
+        }
+        embedded
+    }
+
+    pub async fn stop(&mut self, service: Service) {
+        self.running.remove(&service).unwrap().stop().await;
+    }
+
+    pub async fn resume(&mut self, service: Service) {
+        self.running.insert(service, hosting::start(service, &self.settings).await.unwrap());
+    }
+
+    pub async fn restart(&mut self, service: Service) {
+        self.stop(service).await;
+        self.resume(service).await;
+    }
+
+    pub async fn restart_without_store(&mut self, service: Service) {
+        self.stop(service).await;
+        std::fs::remove_file(self.settings.data.join(format!("{service}.redb"))).unwrap();
+        self.resume(service).await;
+    }
+
+    pub fn address(&self, service: Service) -> String {
+        format!("http://{}", self.running[&service].address)
+    }
+
+    pub fn host(&self) -> Api {
+        let token = std::fs::read_to_string(self.settings.data.join("admin.token")).unwrap();
+        Api::new(&self.address(Service::Gateway), token.trim())
+    }
+
+    pub async fn finish(self) {
+        futures::future::join_all(self.running.into_values().map(Running::stop)).await;
+    }
+}

@@ -1,0 +1,40 @@
+//! What the tests run on: processes, services within the test, a client, and games to play.
+
+mod api;
+mod command;
+mod embedded;
+mod faulty_bus;
+mod processes;
+mod script;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+pub use self::api::{Api, reason};
+pub use self::command::Shell;
+pub use self::embedded::Embedded;
+pub use self::faulty_bus::FaultyBus;
+pub use self::processes::{Cluster, Nats, Process, http_get};
+pub use self::script::Script;
+
+/// Two factions at war across a river, with a ship. Its orders take 3,0 and 3,1 for red.
+pub const CROSSING: &str = include_str!("../../scenarios/crossing.toml");
+pub const CROSSING_ORDERS: &str = include_str!("../../scenarios/crossing.orders");
+/// Two armies of red's and one of blue's, five hexes apart on open ground, under fog.
+pub const PLAINS: &str = include_str!("../../scenarios/plains.toml");
+
+pub fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// Polls until there is a value. The limit only turns a hang into a failure.
+pub async fn eventually<T>(what: &str, mut poll: impl AsyncFnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(value) = poll().await {
+            return value;
+        }
+        assert!(start.elapsed() < Duration::from_secs(180), "gave up waiting for {what}");
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+}

@@ -1,0 +1,72 @@
+//! The shape of the workspace, where no compiler or lint holds it.
+
+use std::path::{Path, PathBuf};
+
+use daymarch_api::Failure;
+use daymarch_formats::games::GAMES;
+
+use crate::rig::root;
+
+fn read(path: impl AsRef<Path>) -> String {
+    std::fs::read_to_string(root().join(path)).unwrap()
+}
+
+fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {
+    std::fs::read_dir(root().join(folder)).unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+fn sources(folder: impl AsRef<Path>) -> Vec<PathBuf> {
+    let found = entries(folder).into_iter().flat_map(|path| if path.is_dir() { sources(path) } else { vec![path] });
+    found.filter(|path| path.extension().is_some_and(|extension| extension == "rs")).collect()
+}
+
+#[test]
+fn every_module_says_what_it_is_for() {
+    let silent: Vec<_> =
+        ["crates", "services"].into_iter().flat_map(sources).filter(|path| !read(path).starts_with("//! ")).collect();
+    assert_eq!(silent, [] as [PathBuf; 0]);
+}
+
+#[test]
+fn the_engine_does_no_io_and_knows_no_game() {
+    let banned = [
+        "std::fs",
+        "std::io",
+        "std::time",
+        "std::env",
+        "std::thread",
+        "async ",
+        "f32",
+        "f64",
+        "println!",
+        "people's tactics",
+    ];
+    for path in sources("crates/engine/src") {
+        let text = read(&path).to_lowercase();
+        for word in banned.into_iter().chain(GAMES.iter().map(|game| game.id)) {
+            assert!(!text.contains(word), "{} has `{word}`", path.display());
+        }
+    }
+}
+
+#[test]
+fn dependencies_point_one_way() {
+    let layers = ["engine", "formats", "api", "chassis"];
+    let crates = layers.iter().enumerate().map(|(index, name)| (root().join("crates").join(name), &layers[..index]));
+    for (folder, allowed) in crates.chain(entries("services").into_iter().map(|folder| (folder, &layers[..]))) {
+        let manifest = read(folder.join("Cargo.toml"));
+        for used in
+            manifest.lines().filter_map(|line| line.strip_prefix("daymarch-")?.strip_suffix(".workspace = true"))
+        {
+            assert!(allowed.contains(&used), "{} depends on {used}", folder.display());
+        }
+    }
+}
+
+#[test]
+fn the_manual_has_a_line_on_every_error() {
+    let manual = read("docs/api.md");
+    let missing: Vec<_> =
+        Failure::ALL.iter().filter(|failure| !manual.contains(&format!("| `{}` |", failure.reason()))).collect();
+    assert_eq!(missing, [] as [&Failure; 0]);
+}

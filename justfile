@@ -1,0 +1,12 @@
+# List the recipes
+default:
+    @just --list
+
+# Check formatting and lints, and run every test; needs buf and shellcheck
+verify:
+    scripts/lint
+    tests/run
+
+# Run nats-server and the seven services until Ctrl-C
+cluster data="daymarch-data" address="127.0.0.1:7420":
+    @exec scripts/cluster {{ quote(data) }} {{ quote(address) }}
