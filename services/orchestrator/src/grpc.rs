@@ -2,19 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use daymarch_api::Failure;
+use daymarch_api::internal::input::Kind;
 use daymarch_api::internal::{Receipt, Role};
 use daymarch_api::v1::campaign_service_server::CampaignService;
 use daymarch_api::v1::*;
+use daymarch_api::{Failure, orders};
 use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
 use daymarch_chassis::intake;
 use daymarch_chassis::store::{Key, Rows};
+use daymarch_engine::verdict::Ruling;
 use futures::{StreamExt, stream};
 use tonic::{Request, Response, Status};
 
 use crate::Orchestrator;
 use crate::desk::{self, Agenda, Sender};
-use crate::store::{DIRECTORY, SUBMISSIONS, TURNS};
+use crate::store::{DIRECTORY, INPUTS, PROGRESS, SUBMISSIONS, TURNS};
 
 const LONGEST_REQUEST_ID: usize = 128;
 
@@ -130,13 +132,7 @@ impl CampaignService for Orchestrator {
         request: Request<ListOrdersRequest>,
     ) -> Result<Response<Self::ListOrdersStream>, Status> {
         let caller = Caller::of(&request)?;
-        let (turn, all) = (caller.0.turn, Key::of(&caller.campaign()?.id).number(caller.0.turn));
-        let own = if caller.faction().is_some() { all.text(&caller.0.seat) } else { all };
-        let submissions = self.store.read(move |rows| rows.all(&SUBMISSIONS, &own)).await?;
-        in_pieces(ListOrdersResponse {
-            turn,
-            orders: submissions.into_iter().flat_map(|submission| submission.verdicts).collect(),
-        })
+        in_pieces(self.store.read(move |rows| list_orders(rows, &caller)).await?)
     }
 
     async fn mark_ready(&self, request: Request<MarkReadyRequest>) -> Result<Response<MarkReadyResponse>, Status> {
@@ -154,4 +150,22 @@ impl CampaignService for Orchestrator {
         let upload_id = self.uploads.add(&Caller::of(&request)?, request.into_inner())?;
         Ok(Response::new(UploadResponse { upload_id }))
     }
+}
+
+/// The open turn's submissions, and then live orders that are recorded but not yet played.
+fn list_orders(rows: &impl Rows, caller: &Caller) -> Result<ListOrdersResponse, Status> {
+    let (campaign, own) = (Key::of(&caller.campaign()?.id), caller.faction());
+    let progress = rows.need(&PROGRESS, &campaign)?;
+    let all = campaign.clone().number(progress.turn);
+    let submissions = rows.all(&SUBMISSIONS, &if own.is_some() { all.text(&caller.0.seat) } else { all })?;
+    let mut listed: Vec<_> = submissions.into_iter().flat_map(|submission| submission.verdicts).collect();
+    if progress.pending
+        && let Some(Kind::Play(waiting)) = rows.need(&INPUTS, &campaign.number(progress.last_input))?.kind
+    {
+        let waiting =
+            orders::commands(waiting.commands)?.into_iter().filter(|command| own.is_none() || command.faction == own);
+        let recorded = || Ruling::accepted("It is recorded, and will be played.");
+        listed.extend(waiting.map(|command| daymarch_engine::Verdict::on(&command, recorded()).into()));
+    }
+    Ok(ListOrdersResponse { turn: progress.turn, orders: listed })
 }

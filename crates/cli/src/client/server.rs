@@ -87,3 +87,13 @@ pub async fn persist<T>(call: impl AsyncFn() -> Result<T, Status>) -> Result<T, 
     }
     call().await
 }
+
+/// Waits for a call, and says once what is going on if it takes long.
+pub async fn reassure<T>(call: impl Future<Output = T>, notice: &str) -> T {
+    let mut call = std::pin::pin!(call);
+    if let Ok(answer) = tokio::time::timeout(Duration::from_secs(10), &mut call).await {
+        return answer;
+    }
+    crate::output::warn(notice);
+    call.await
+}

@@ -2,10 +2,11 @@
 
 use daymarch_api::pieces::join;
 use daymarch_api::v1::{self, LiftKind, Outcome, SubmitOrdersRequest, Viewport};
+use daymarch_chassis::Service;
 use serde_json::json;
 
 use crate::offline::column;
-use crate::rig::{CROSSING, CROSSING_ORDERS, Embedded, Nats, PLAINS, Shell, reason, root};
+use crate::rig::{Api, CROSSING, CROSSING_ORDERS, Embedded, Nats, PLAINS, Shell, eventually, reason, root};
 
 #[test]
 fn live_goes_come_in_sequence_and_the_game_master_waits_for_none() {
@@ -20,6 +21,8 @@ fn live_goes_come_in_sequence_and_the_game_master_waits_for_none() {
     );
     shell.host("orders submit c blue.orders --as blue").fails_with("It is the go of red.");
     shell.run_as(&seats[1], "ready c").fails_with("NOT_YOUR_GO");
+    assert!(shell.run_as(&seats[1], "orders check c blue.orders").expect(0).err.contains("it is the go of red"));
+    shell.run_as(&seats[0], "orders submit c blue.orders").fails_with("you give the orders of red");
     shell.host("orders submit c blue.orders").expect(0);
 
     let checked = shell.run_as(&seats[0], "orders check c red.orders --json").json(0);
@@ -205,5 +208,33 @@ async fn a_client_can_find_legal_actions_and_give_structured_orders_once() {
     host.resolve(1).await.unwrap();
     assert_eq!(submit(request.clone()).await.unwrap(), answer);
     assert_eq!(reason(submit(SubmitOrdersRequest { request_id: "late".into(), ..request }).await), "WRONG_TURN");
+    services.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_seat_lists_its_own_lines_only_and_live_orders_that_still_wait() {
+    let mut services = Embedded::start().await;
+    let host = services.host();
+    let seats = host.create(CROSSING).await.unwrap().0;
+    let (red, blue) = (host.with(&seats[0]), host.with(&seats[1]));
+    let listed = async |seat: &Api| {
+        let request = v1::ListOrdersRequest { campaign: "c".into(), ..Default::default() };
+        let listed = join(seat.campaigns().list_orders(request).await.unwrap()).await.unwrap().orders;
+        listed.iter().map(|verdict| (verdict.line, verdict.outcome())).collect::<Vec<_>>()
+    };
+
+    services.stop(Service::Movement).await;
+    let submitting = tokio::spawn({
+        let red = red.clone();
+        async move { red.submit("1 go se\nfaction blue\nstance red allied\na note for blue").await }
+    });
+    eventually("the order to be recorded", async || (listed(&red).await == [(1, Outcome::Accepted)]).then_some(()))
+        .await;
+    assert_eq!(listed(&blue).await, []);
+
+    services.resume(Service::Movement).await;
+    submitting.await.unwrap().unwrap();
+    assert_eq!(listed(&red).await, [(1, Outcome::Done), (3, Outcome::Refused), (4, Outcome::Refused)]);
+    assert_eq!(listed(&blue).await, []);
     services.finish().await;
 }

@@ -148,8 +148,13 @@ impl Marcher {
 
     /// Why the unit is known not to get anywhere, if it is.
     pub fn hopeless(&self, world: &World) -> Option<Refusal> {
-        let halt = self.halt.as_ref().filter(|halt| self.strides.is_empty() && halt.reason != Reason::Unexplored)?;
+        let halt = self.halt.as_ref().filter(|halt| self.strides.is_empty() && !self.ventures(halt))?;
         Some(self.worded(world, halt))
+    }
+
+    /// Whether a preview has halted only because the course leads on into the unknown.
+    fn ventures(&self, halt: &Refusal) -> bool {
+        halt.reason == Reason::Unexplored && !matches!(self.course, Course::Unknown(_))
     }
 
     fn worded(&self, world: &World, halt: &Refusal) -> Refusal {
@@ -185,7 +190,7 @@ impl Marcher {
         let ruling = match &self.halt {
             None if self.strides.is_empty() => Ruling::done(format!("{id} stays at {at}.")),
             None => Ruling::done(format!("{id} reaches {at}, at a cost of {}.", world.rules().show(self.spent))),
-            Some(halt) if halt.reason == Reason::Unexplored && !matches!(self.course, Course::Unknown(_)) => {
+            Some(halt) if self.ventures(halt) => {
                 Ruling::accepted(format!("From {at} on, the way of {id} is unexplored."))
             }
             Some(halt) => {

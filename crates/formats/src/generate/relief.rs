@@ -46,6 +46,12 @@ pub(super) fn shape(
     turn(Open, Forest, cells * 14 / 100, &|at| -rain[at]);
     turn(Open, Desert, cells * 5 / 100, &|at| rain[at]);
 
+    // A capital that a range closed in would leave its faction no land to start on.
+    for (place, _) in capitals.iter().flat_map(|capital| grid.disc(*capital, (spacing / 4).clamp(1, 5))) {
+        if ground[place.index()] == Mountain {
+            ground[place.index()] = Hills;
+        }
+    }
     capitals.iter().for_each(|capital| ground[capital.index()] = Open);
     let waters = patches(grid, |place| ground[place.index()] == Sea);
     for place in waters.iter().filter(|water| water.len() < LAKE).flatten() {

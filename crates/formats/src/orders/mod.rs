@@ -113,7 +113,7 @@ impl Intake {
         let (faction, unauthorised) = match (&self.author, faction) {
             (Author::Faction(own), Some(other)) if other != *own => {
                 let message = format!("This follows `faction {other}`, but you give the orders of {own}.");
-                (Some(other), Some(Refusal::general(Reason::NotYourFaction, message)))
+                (Some(own.clone()), Some(Refusal::general(Reason::NotYourFaction, message)))
             }
             (Author::Faction(own), _) => (Some(own.clone()), None),
             (Author::GameMaster, None) => {

@@ -124,6 +124,13 @@ fn carrier(node: Node<'_>, entries: &[Entry<'_>], passenger: usize) -> Option<(I
 pub(super) fn check_placement(world: &World, nodes: &[Node<'_>]) {
     let mechanics = &world.rules().mechanics;
     for ((id, unit), node) in world.slots().zip(nodes) {
+        let parent = unit.id.as_str().rsplit_once('-').and_then(|(parent, _)| world.find_unit(&Id::new(parent)));
+        if let Some(parent) = parent.map(|parent| world.unit(parent)).filter(|parent| parent.faction != unit.faction) {
+            let (id, parent) = (&unit.id, &parent.id);
+            node.warn(format!(
+                "`{id}` is named like a part of another faction's `{parent}`, whose splits could betray it."
+            ));
+        }
         let Some(carrier) = unit.carrier else {
             let name = || world.board().name(unit.at);
             if let Some(stacking) = &mechanics.stacking

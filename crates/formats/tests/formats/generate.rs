@@ -96,3 +96,11 @@ fn an_impossible_recipe_is_told_why() {
     }
     assert!(generate(&recipe("medok", [5, 5, 2, 2], 0)).unwrap_err().contains("`medokh`"));
 }
+
+#[test]
+fn on_a_roomy_map_the_factions_start_equal() {
+    for seed in 0..20 {
+        let world = world("peoples-tactics", [60, 40, 2, 30], seed);
+        assert_eq!(world.factions().map(|faction| world.units_of(faction).count()).collect::<Vec<_>>(), [15, 15]);
+    }
+}
