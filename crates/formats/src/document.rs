@@ -12,9 +12,17 @@ use toml::de::{DeTable, DeValue};
 use crate::defect::excerpt;
 use crate::{Defect, Defects, Source};
 
-pub(crate) struct Document<'s> {
+/// A parsed value, whose span is an offset into its document's files, laid end to end.
+pub(crate) type Raw<'d> = Spanned<DeValue<'d>>;
+
+struct File<'s> {
     source: &'s Source,
+    start: usize,
     line_ends: OnceCell<Vec<usize>>,
+}
+
+pub(crate) struct Document<'s> {
+    files: Vec<File<'s>>,
     defects: RefCell<Vec<Defect>>,
     warnings: RefCell<Vec<Defect>>,
 }
@@ -23,7 +31,7 @@ pub(crate) struct Document<'s> {
 #[derive(Clone, Copy)]
 pub(crate) struct Node<'d> {
     document: &'d Document<'d>,
-    value: &'d Spanned<DeValue<'d>>,
+    value: &'d Raw<'d>,
     pub key: &'d str,
 }
 
@@ -36,38 +44,81 @@ pub(crate) struct Table<'d> {
 /// Parses the source and has `read` make something of it. Gives that and the warnings, unless
 /// there was a defect. `read` may give `None` only after noting one.
 pub(crate) fn read<T>(source: &Source, read: impl FnOnce(Node<'_>) -> Option<T>) -> Result<(T, Vec<Defect>), Defects> {
-    let document =
-        Document { source, line_ends: OnceCell::new(), defects: RefCell::default(), warnings: RefCell::default() };
-    let (root, errors) = DeTable::parse_recoverable(&source.text);
-    for error in &errors {
-        let at = error.span().map_or(0, |span| span.start);
-        let message = format!("This is not valid TOML: {}.", error.message().trim().replace('\n', "; "));
-        document.defects.borrow_mut().push(document.defect(at, message));
-    }
+    read_together(std::slice::from_ref(source), |roots| read(*roots.first()?))
+}
+
+/// Like [`read`], for files whose values may be mixed: each value keeps its own file and line.
+pub(crate) fn read_together<T>(
+    sources: &[Source],
+    read: impl FnOnce(&[Node<'_>]) -> Option<T>,
+) -> Result<(T, Vec<Defect>), Defects> {
+    let mut next = 0;
+    let files = sources.iter().map(|source| {
+        let start = next;
+        next += source.text.len() + 1;
+        File { source, start, line_ends: OnceCell::new() }
+    });
+    let document = Document { files: files.collect(), defects: RefCell::default(), warnings: RefCell::default() };
+    let roots: Vec<_> = document.files.iter().map(|file| document.parse(file)).collect();
     // What follows from a syntax error is noise: the first on each line is enough.
-    document.defects.borrow_mut().dedup_by_key(|defect| defect.line);
-    let root = Spanned::new(root.span(), DeValue::Table(root.into_inner()));
-    let value = errors.is_empty().then(|| read(Node { document: &document, value: &root, key: "the file" })).flatten();
+    document.defects.borrow_mut().dedup_by(|a, b| (&a.file, a.line) == (&b.file, b.line));
+    let roots: Vec<_> = roots.iter().map(|value| Node { document: &document, value, key: "the file" }).collect();
+    let parsed = document.defects.borrow().is_empty();
+    let value = parsed.then(|| read(&roots)).flatten();
     let mut defects = document.defects.take();
     defects.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
     defects.dedup();
     value.filter(|_| defects.is_empty()).map(|value| (value, document.warnings.take())).ok_or(Defects(defects))
 }
 
-impl Document<'_> {
-    fn line(&self, offset: usize) -> u32 {
-        let ends = self.line_ends.get_or_init(|| self.source.text.match_indices('\n').map(|(at, _)| at).collect());
-        ends.partition_point(|end| *end < offset) as u32 + 1
+impl<'s> Document<'s> {
+    fn parse(&self, file: &File<'s>) -> Raw<'s> {
+        let (root, errors) = DeTable::parse_recoverable(&file.source.text);
+        for error in &errors {
+            let at = file.start + error.span().map_or(0, |span| span.start);
+            let message = format!("This is not valid TOML: {}.", error.message().trim().replace('\n', "; "));
+            self.defects.borrow_mut().push(self.defect(at, message));
+        }
+        let root = Spanned::new(root.span(), DeValue::Table(root.into_inner()));
+        if file.start == 0 { root } else { shifted(root, file.start) }
+    }
+
+    fn locate(&self, offset: usize) -> (&Source, u32) {
+        let file = &self.files[self.files.partition_point(|file| file.start <= offset) - 1];
+        let ends = file.line_ends.get_or_init(|| file.source.text.match_indices('\n').map(|(at, _)| at).collect());
+        (file.source, ends.partition_point(|end| file.start + end < offset) as u32 + 1)
     }
 
     fn defect(&self, offset: usize, message: String) -> Defect {
-        Defect { file: self.source.name.clone(), line: self.line(offset), message }
+        let (source, line) = self.locate(offset);
+        Defect { file: source.name.clone(), line, message }
     }
+}
+
+fn shifted(value: Raw<'_>, by: usize) -> Raw<'_> {
+    let span = value.span();
+    let value = match value.into_inner() {
+        DeValue::Array(items) => DeValue::Array(items.into_iter().map(|item| shifted(item, by)).collect()),
+        DeValue::Table(table) => {
+            DeValue::Table(table.into_iter().map(|(key, item)| (key, shifted(item, by))).collect())
+        }
+        plain => plain,
+    };
+    Spanned::new(span.start + by..span.end + by, value)
 }
 
 impl<'d> Node<'d> {
     pub fn line(&self) -> u32 {
-        self.document.line(self.value.span().start)
+        self.document.locate(self.value.span().start).1
+    }
+
+    pub fn raw(&self) -> &'d Raw<'d> {
+        self.value
+    }
+
+    /// This node with another value, made of parts of the same document.
+    pub fn holding(self, value: &'d Raw<'d>) -> Self {
+        Self { value, ..self }
     }
 
     /// Notes a defect here. Gives `None`, for the reader to return.

@@ -1,6 +1,6 @@
 //! A file's text, however it was saved.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
@@ -11,12 +11,14 @@ use crate::Defects;
 pub struct Source {
     pub name: String,
     pub text: String,
+    /// Where it was read from. Text that came any other way, such as an upload, can refer to no file.
+    pub path: Option<PathBuf>,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: &str) -> Self {
         let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', "");
-        Self { name: name.into(), text }
+        Self { name: name.into(), text, path: None }
     }
 
     /// Reads UTF-8, UTF-16, and, where the bytes are neither, Windows-1252.
@@ -40,7 +42,7 @@ impl Source {
     pub fn read(path: &Path) -> Result<Self, Defects> {
         let name = path.display().to_string();
         match std::fs::read(path) {
-            Ok(bytes) => Ok(Self::decode(name, &bytes)),
+            Ok(bytes) => Ok(Self { path: Some(path.to_owned()), ..Self::decode(name, &bytes) }),
             Err(error) => Err(Defects::one(&name, 0, format!("The file cannot be read: {error}."))),
         }
     }

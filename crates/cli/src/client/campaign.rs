@@ -9,7 +9,7 @@ use daymarch_api::v1::{
 };
 use daymarch_chassis::random_id;
 use daymarch_formats::games::{self, Game};
-use daymarch_formats::{Defect, Defects, Scenario, Source};
+use daymarch_formats::{Defect, Defects, Scenario, Source, ruleset};
 
 use super::{Server, persist, read};
 use crate::args::{Campaign, Goes};
@@ -61,13 +61,16 @@ fn defect(v1::Defect { file, line, message }: v1::Defect) -> Defect {
     Defect { file, line, message }
 }
 
-/// The scenario, and its ruleset if that is a file, since the server reads no paths.
+/// The scenario, and its ruleset if that is a file, flattened, since the server reads no paths.
 async fn files(server: &Server, path: &Path) -> anyhow::Result<(File, Option<File>)> {
     let (name, data) = (path.display().to_string(), read(path)?);
     let own = Scenario::ruleset_name(&Source::decode(&name, &data)).filter(|ruleset| Game::find(ruleset).is_err());
     let ruleset = match own.map(|ruleset| games::find_ruleset(&ruleset, path.parent().unwrap_or(path))) {
         None => None,
-        Some(Ok(source)) => Some(server.file("", source.name, source.text.into()).await?),
+        Some(Ok(source)) => {
+            let flattened = ruleset::read(&source)?.source;
+            Some(server.file("", source.name, flattened.into()).await?)
+        }
         // Reading the scenario here says the same, with the line.
         Some(Err(why)) => return Err(Scenario::open(path).err().unwrap_or(Defects::one(&name, 0, why)).into()),
     };

@@ -134,6 +134,19 @@ fn a_campaign_keeps_its_own_ruleset_and_bots_play_as_they_do_offline() {
 }
 
 #[test]
+fn a_ruleset_that_extends_files_is_merged_before_it_is_sent() {
+    let shell = Shell::with_server();
+    let scenario = PLAINS.replace("\"medokh\"", "\"rules/own.toml\"");
+    shell.write("rules/own.toml", "id = 'own'\nextends = 'slow.toml'");
+    shell.write("rules/slow.toml", "id = 'slow'\nextends = 'medokh'\ntroops.regiment.moves = 9");
+    shell.create(&scenario, "");
+    assert_eq!(shell.host("view c --json").json(0)["units"][0]["points"], 9.0);
+
+    shell.write("rules/slow.toml", "id = 'slow'\nextends = 'own.toml'");
+    shell.host("campaign create c.toml --name d").fails_with("slow.toml:2: `extends` goes round in a loop");
+}
+
+#[test]
 fn files_and_answers_larger_than_any_one_message_go_through() {
     let shell = Shell::with_server();
     shell.run("generate --ruleset medokh --size 200x200 --factions 2 --units 6000 --seed 1 -o big.toml").expect(0);

@@ -1,6 +1,9 @@
 //! Ruleset files. `docs/rulesets.md` is their reference.
 
+mod flat;
+mod lineage;
 mod mechanics;
+mod merge;
 mod names;
 mod rules;
 mod vocabulary;
@@ -22,16 +25,43 @@ const MOST_RULES: usize = 4096;
 /// Whether a file is meant as a ruleset, as opposed to a scenario.
 pub fn is_ruleset(source: &Source) -> bool {
     let has = |root: Node<'_>, keys: &[&str]| root.entries().iter().any(|entry| keys.contains(&entry.key));
-    let looks_it = |root: Node<'_>| Some(has(root, KEYS) && !has(root, &["ruleset", "map"]));
+    let looks_it =
+        |root: Node<'_>| Some((has(root, KEYS) || has(root, merge::KEYS)) && !has(root, &["ruleset", "map"]));
     document::read(source, looks_it).is_ok_and(|(is, _)| is)
 }
 
+/// Reads a ruleset and those that it extends. Only a source that was itself read from a path
+/// can extend a file. The result's `source` stands alone.
 pub fn read(source: &Source) -> Result<Ruleset, Defects> {
-    document::read(source, |root| ruleset(root, source)).map(|(ruleset, _)| ruleset)
+    let lineage = lineage::trace(source)?;
+    // Each ancestor must be sound by itself, so that a defect is laid to the file that brings it in.
+    (1..lineage.len()).try_for_each(|count| read_last(&lineage[..count]).map(drop))?;
+    read_last(&lineage)
 }
 
-fn ruleset(root: Node<'_>, source: &Source) -> Option<Ruleset> {
-    let file = root.table(&[KEYS, mechanics::KEYS].concat())?;
+/// The last of a lineage, whose others have no defects.
+fn read_last(lineage: &[Source]) -> Result<Ruleset, Defects> {
+    let read = document::read_together(lineage, |roots| match roots {
+        [only] => {
+            merge::check_alone(*only);
+            ruleset(*only, lineage[0].text.clone())
+        }
+        _ => {
+            let merged = merge::merge(roots)?;
+            ruleset(roots.last()?.holding(&merged), flat::write(&merged))
+        }
+    });
+    read.map(|(ruleset, _)| ruleset).map_err(|mut defects| {
+        let last = lineage.last().map_or("", |source| &source.name);
+        for defect in defects.0.iter_mut().filter(|defect| defect.file != last) {
+            defect.message += &format!(" This follows from the changes in {last}.");
+        }
+        defects
+    })
+}
+
+fn ruleset(root: Node<'_>, source: String) -> Option<Ruleset> {
+    let file = root.table(&[KEYS, mechanics::KEYS, merge::KEYS].concat())?;
     let id = file.need("id").and_then(|id| id.text()).unwrap_or_default().to_owned();
     let boards = file.need("boards").map(|boards| boards.items()).unwrap_or_default();
     let scale = file.get("scale").and_then(|scale| scale.number(1..=1000)).unwrap_or(1);
@@ -47,7 +77,7 @@ fn ruleset(root: Node<'_>, source: &Source) -> Option<Ruleset> {
     let ruleset = Ruleset {
         name: file.get("name").and_then(|name| name.text()).unwrap_or(&id).to_owned(),
         id,
-        source: source.text.clone(),
+        source,
         boards: boards.iter().filter_map(|board| board.choice(&BoardKind::WORDS)).collect(),
         scale,
         turn: turn?,
