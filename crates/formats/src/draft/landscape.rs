@@ -13,11 +13,15 @@ pub(crate) enum Landscape {
     Cave,
     Ford,
     Shallows,
+    /// Sea beside land.
+    Coast,
     Sea,
     Lava,
     Impassable,
     Bridge,
     Village,
+    /// A village by the sea.
+    Port,
     Castle,
     Keep,
     Shrine,
@@ -29,7 +33,7 @@ pub(crate) enum Landscape {
 
 impl Landscape {
     /// The keys of a setup's `[landscape]`, in the sequence of the variants.
-    pub const KEYS: [&str; 22] = [
+    pub const KEYS: [&str; 24] = [
         "open",
         "forest",
         "hills",
@@ -41,11 +45,13 @@ impl Landscape {
         "cave",
         "ford",
         "shallows",
+        "coast",
         "sea",
         "lava",
         "impassable",
         "bridge",
         "village",
+        "port",
         "castle",
         "keep",
         "shrine",
@@ -55,11 +61,11 @@ impl Landscape {
     ];
 
     pub fn is_water(self) -> bool {
-        matches!(self, Self::Shallows | Self::Sea)
+        matches!(self, Self::Shallows | Self::Coast | Self::Sea)
     }
 
     pub fn is_settlement(self) -> bool {
         use Landscape::*;
-        matches!(self, Village | Castle | Keep | Shrine | Mine | Tower | Capital)
+        matches!(self, Village | Port | Castle | Keep | Shrine | Mine | Tower | Capital)
     }
 }

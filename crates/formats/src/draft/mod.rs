@@ -1,12 +1,15 @@
 //! What `import` and `generate` share: the way from a bare map to a scenario.
 //!
 //! Each makes a [`Sketch`], whose [`Landscape`] the game's [`Setup`] has put into terrain words.
-//! The sketch is then divided among factions, given units, and written as TOML.
+//! The sketch is then divided among factions, given units, and written as TOML. An [`Atlas`] is
+//! the like for territories.
 
+mod atlas;
 mod landscape;
 mod muster;
 mod populate;
 mod regions;
+mod rows;
 mod setup;
 mod write;
 
@@ -16,9 +19,10 @@ use daymarch_engine::Place;
 use daymarch_engine::board::Grid;
 use daymarch_engine::rules::Words;
 
+pub(crate) use self::atlas::{Atlas, Territory};
 pub(crate) use self::landscape::Landscape;
 pub(crate) use self::populate::Strength;
-pub(crate) use self::setup::{Setup, terrain_words};
+pub(crate) use self::setup::{Roads, Setup, terrain_words};
 
 /// The most cells that a scenario's grid may have.
 pub(crate) const MOST_CELLS: usize = 1 << 24;
@@ -47,6 +51,11 @@ impl Edges {
     /// Gives whether the edge is new.
     pub fn insert(&mut self, a: Place, b: Place) -> bool {
         self.0.insert((a.min(b), a.max(b)))
+    }
+
+    /// The places at the ends of the edges, with repeats.
+    pub fn ends(&self) -> impl Iterator<Item = Place> {
+        self.0.iter().flat_map(|(a, b)| [*a, *b])
     }
 
     pub fn contains(&self, a: Place, b: Place) -> bool {
@@ -93,10 +102,31 @@ impl Sketch {
 
     /// The text of a scenario in which each faction holds the land within `radius` of its start.
     pub fn into_scenario(mut self, setup: &Setup, radius: u32, strength: Strength) -> String {
+        self.build(setup);
+        write::scenario(&self, setup, &populate::populate(&self, setup, radius, strength))
+    }
+
+    /// The same, with each place written as the territory that `survey` makes of it.
+    pub fn into_territories(
+        mut self,
+        setup: &Setup,
+        radius: u32,
+        strength: Strength,
+        survey: impl FnOnce(&Self) -> Atlas,
+    ) -> String {
+        self.build(setup);
+        write::scenario(&survey(&self), setup, &populate::populate(&self, setup, radius, strength))
+    }
+
+    /// Puts the capitals into the terrain, and the roads if the game has them there.
+    fn build(&mut self, setup: &Setup) {
         for start in &self.starts {
             let ground = &mut self.terrain[start.at.index()];
             *ground = ground.map(|ground| setup.cover(ground, Landscape::Capital));
         }
-        write::scenario(&self, setup, &populate::populate(&self, setup, radius, strength))
+        for place in self.roads.ends() {
+            let ground = &mut self.terrain[place.index()];
+            *ground = ground.map(|ground| setup.pave(ground));
+        }
     }
 }

@@ -48,13 +48,16 @@ impl<'s> Muster<'s> {
         }
 
         // In a crowded region, single units make up for the detachments that found no room.
-        let single = &self.setup.detachments[0].ashore[0];
         for site in sites {
             while units.len() < quota && self.room(*site) > 0 {
-                units.push(self.post(single, *site));
+                units.push(self.post(self.single(), *site));
             }
         }
         units
+    }
+
+    fn single(&self) -> &'s Recruit {
+        &self.setup.detachments[0].ashore[0]
     }
 
     /// The game's detachments in turn, less those that would pass the quota or have no water.

@@ -6,6 +6,8 @@ use super::muster::{Berth, Muster, Posting};
 use super::regions::{Region, Regions};
 use super::{Setup, Sketch, neighbours, patches};
 
+/// The ids of the first factions. Pictures draw each in the colour that it names.
+const COLOURS: [&str; 8] = ["red", "blue", "yellow", "purple", "green", "orange", "cyan", "black"];
 /// With more factions than this each fights only its neighbours, or stances would fill the file.
 const FREE_FOR_ALL: usize = 8;
 /// A ship gets no berth on fewer places of water than this, unless the map has nothing larger.
@@ -20,8 +22,11 @@ pub(crate) enum Strength {
 }
 
 pub(super) struct Side<'s> {
+    pub id: String,
+    pub name: Option<String>,
     /// Sorted.
     pub owns: Vec<Place>,
+    pub allies: Vec<usize>,
     pub enemies: Vec<usize>,
     pub units: Vec<Posting<'s>>,
 }
@@ -61,7 +66,7 @@ pub(super) fn populate<'s>(sketch: &Sketch, setup: &'s Setup, radius: u32, stren
         let units = muster.raise(quota, &sites, &berths);
 
         let held = region.mainland.iter().chain(&region.outlands).copied().filter(is_near);
-        let held = held.chain(units.iter().map(|unit| unit.at));
+        let held = held.filter(|_| !setup.garrisoned).chain(units.iter().map(|unit| unit.at));
         let mut owns: Vec<_> = held.filter(|place| sketch.has(*place, setup.owned)).collect();
         owns.sort_unstable();
         owns.dedup();
@@ -69,9 +74,21 @@ pub(super) fn populate<'s>(sketch: &Sketch, setup: &'s Setup, radius: u32, stren
             few @ ..=FREE_FOR_ALL => (0..few).filter(|other| *other != index).collect(),
             _ => region.neighbours.iter().copied().collect(),
         };
-        Side { owns, enemies, units }
+        Side {
+            id: faction_id(index),
+            name: sketch.starts[index].name.clone(),
+            owns,
+            allies: Vec::new(),
+            enemies,
+            units,
+        }
     };
     regions.all.iter().zip(quotas).enumerate().map(side).collect()
+}
+
+/// The id of a faction that the map does not name.
+pub(crate) fn faction_id(index: usize) -> String {
+    COLOURS.get(index).map_or_else(|| format!("side-{}", index + 1), |colour| (*colour).to_owned())
 }
 
 /// Divides a total as evenly as the limits allow.

@@ -1,7 +1,7 @@
 //! A game's `setup.toml`: its words for each landscape, and what its factions start with.
 
 use daymarch_engine::Ruleset;
-use daymarch_engine::rules::{TagKind, Tags, Vocabulary, Words};
+use daymarch_engine::rules::{BoardKind, TagKind, Tags, Vocabulary, Words};
 use daymarch_engine::world::Troops;
 
 use super::Landscape;
@@ -10,12 +10,14 @@ use crate::games::Game;
 use crate::ruleset::{self, Vocab};
 
 const KEYS: &[&str] = &[
+    "board",
     "roads",
     "rivers",
     "closed",
     "avoided",
     "navigable",
     "owned",
+    "garrisoned",
     "faction-traits",
     "starting-units",
     "landscape",
@@ -24,8 +26,9 @@ const KEYS: &[&str] = &[
 
 pub(crate) struct Setup {
     pub rules: Ruleset,
-    /// Whether the game has roads as links between places.
-    pub roads: bool,
+    /// What `generate` makes.
+    pub board: BoardKind,
+    pub roads: Roads,
     /// Whether it has rivers on the edges between places.
     pub rivers: bool,
     /// What no land unit crosses.
@@ -35,12 +38,24 @@ pub(crate) struct Setup {
     pub navigable: Words,
     /// What a faction owns of the places around its start.
     pub owned: Words,
+    /// Whether a faction owns only the places where it has a unit.
+    pub garrisoned: bool,
     /// Dealt to the factions in turn.
     pub faction_traits: Vec<Tags>,
     pub starting_units: usize,
     /// Raised in turn. The first is a single unit ashore, which fits wherever there is room.
     pub detachments: Vec<Detachment>,
     landscape: Vec<Words>,
+}
+
+/// How a game shows a road.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Roads {
+    None,
+    /// As links between places.
+    Links,
+    /// As terrain of the places along it.
+    Paved(Words),
 }
 
 /// Units that start together: some in one place on land, and some on the water beside it.
@@ -73,7 +88,15 @@ impl Setup {
         let vocabulary = &rules.vocabulary;
         let set = |key| file.get(key).map(|node| vocabulary.terrain_set(node)).unwrap_or_default();
         let kinds = file.need("landscape")?.table(&Landscape::KEYS)?;
-        let words = |key| kinds.need(key).and_then(|node| terrain_words(node, vocabulary)).unwrap_or_default();
+        let words = |key| kinds.get(key).and_then(|node| terrain_words(node, vocabulary)).unwrap_or_default();
+        kinds.need("open");
+        let boards: Vec<_> = rules.boards.iter().map(|board| (board.word(), *board)).collect();
+        let board = file.get("board").map_or(rules.boards.first().copied(), |node| node.choice(&boards));
+        let roads = match file.get("roads") {
+            Some(node) if node.is_text() => Roads::Paved(terrain_words(node, vocabulary)?),
+            _ if file.flag("roads") => Roads::Links,
+            _ => Roads::None,
+        };
         let listed = file.need("detachment")?;
         let detachments: Vec<_> = listed.list().into_iter().filter_map(|node| detachment(node, vocabulary)).collect();
         if detachments.first().is_none_or(|first| first.ashore.len() != 1 || !first.afloat.is_empty()) {
@@ -81,12 +104,14 @@ impl Setup {
         }
         let faction_trait = |node| vocabulary.tag_set(node, TagKind::FactionTrait);
         Some(Self {
-            roads: file.flag("roads"),
+            board: board?,
+            roads,
             rivers: file.flag("rivers"),
             closed: set("closed"),
             unfit: set("closed") | set("avoided"),
             navigable: set("navigable"),
             owned: set("owned"),
+            garrisoned: file.flag("garrisoned"),
             faction_traits: file.each("faction-traits").into_iter().map(faction_trait).collect(),
             starting_units: file.need("starting-units")?.number(1..=100)?,
             landscape: Landscape::KEYS.into_iter().map(words).collect(),
@@ -102,13 +127,38 @@ impl Setup {
 
     /// The words for a place that is of this kind and nothing else.
     pub fn words(&self, kind: Landscape) -> Words {
-        self.overlay(self.landscape[Landscape::Open as usize], self.landscape[kind as usize])
+        self.upon(self.landscape[Landscape::Open as usize], self.landscape[kind as usize])
     }
 
-    /// Ground with a wood, a bridge or a settlement on it. A settlement gets firm ground.
+    /// Words that name their own ground stand alone, and others stand on this one.
+    pub fn upon(&self, ground: Words, words: Words) -> Words {
+        self.overlay(if self.bare(words) == Words::NONE { ground } else { self.bare(ground) }, words)
+    }
+
+    /// Ground with a wood, a bridge or a settlement on it. A settlement gets firm ground, and
+    /// nothing grows on closed ground.
     pub fn cover(&self, ground: Words, kind: Landscape) -> Words {
-        let covered = self.overlay(ground, self.landscape[kind as usize]);
-        if kind.is_settlement() && covered.meets(self.unfit) { self.words(kind) } else { covered }
+        let upper = self.landscape[kind as usize];
+        match self.overlay(ground, upper) {
+            covered if upper.meets(self.closed) || kind.is_settlement() && covered.meets(self.unfit) => {
+                self.words(kind)
+            }
+            covered if covered.meets(self.closed) => ground,
+            covered => covered,
+        }
+    }
+
+    /// Ground with a road on it, in a game whose roads are terrain.
+    pub fn pave(&self, ground: Words) -> Words {
+        match self.roads {
+            Roads::Paved(road) if !ground.meets(self.closed) => self.overlay(ground, road),
+            _ => ground,
+        }
+    }
+
+    /// Terrain as a legend writes it. `None` is a hole.
+    pub fn spell(&self, terrain: Option<Words>) -> String {
+        terrain.map_or(vec!["void"], |words| self.rules.vocabulary.terrain_words(words).collect()).join(" ")
     }
 
     /// Both sets of words, but only the upper one's where the two exclude each other.

@@ -5,18 +5,16 @@ use daymarch_engine::board::Grid;
 
 use super::noise::Noise;
 
-/// The distance between capitals that have few units: a few turns' march.
-const NEAR: u32 = 15;
 const PLACES_PER_UNIT: u32 = 5;
 
 /// A capital in each plot of a lattice, and about how far apart they are.
 ///
 /// The lattice is only as large as the armies need, so that rivals are near even on a vast map.
-pub(super) fn place(grid: &Grid, factions: u32, units: u32, noise: Noise) -> (Vec<Place>, u32) {
+pub(super) fn place(grid: &Grid, factions: u32, units: u32, nearest: u32, noise: Noise) -> (Vec<Place>, u32) {
     let balanced = (f64::from(factions) * f64::from(grid.width) / f64::from(grid.height)).sqrt().round() as u32;
     let rows = factions.div_ceil(balanced.clamp(1, grid.width)).min(grid.height);
     let columns = factions.div_ceil(rows);
-    let wanted = (units / factions * PLACES_PER_UNIT).isqrt().max(NEAR);
+    let wanted = (units / factions * PLACES_PER_UNIT).isqrt().max(nearest);
     let [width, height] =
         [(grid.width, columns), (grid.height, rows)].map(|(length, plots)| length.min(plots.saturating_mul(wanted)));
 

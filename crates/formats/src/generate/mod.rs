@@ -8,15 +8,29 @@ mod noise;
 mod relief;
 mod rivers;
 mod roads;
+mod territories;
 mod towns;
 
 use daymarch_engine::board::{Grid, Tiling, Wrap};
+use daymarch_engine::rules::BoardKind;
 
 use self::noise::Noise;
-use crate::draft::{Edges, MOST_CELLS, Setup, Sketch, Start, Strength};
+use crate::draft::{Edges, Landscape, MOST_CELLS, Roads, Setup, Sketch, Start, Strength};
 
 const MOST_FACTIONS: u32 = u16::MAX as u32;
 const MOST_UNITS: u32 = 1 << 24;
+
+/// How far apart things are, in places.
+struct Scale {
+    /// Between capitals that have few units: a few turns' march.
+    rivals: u32,
+    /// The side of the square in which there is one settlement at most.
+    parish: u32,
+}
+
+const CELLS: Scale = Scale { rivals: 15, parish: 7 };
+/// A force takes a whole turn to cross a territory.
+const TERRITORIES: Scale = Scale { rivals: 5, parish: 3 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Recipe {
@@ -33,25 +47,52 @@ pub struct Recipe {
 /// A scenario as TOML, or a sentence that says why the recipe cannot be made.
 pub fn generate(recipe: &Recipe) -> Result<String, String> {
     let setup = Setup::of(&recipe.ruleset)?;
-    let grid = Grid { tiling: Tiling::OddQ, wrap: Wrap::None, width: recipe.width, height: recipe.height };
+    let (tiling, scale) = match setup.board {
+        BoardKind::FlatHex => (Tiling::OddQ, CELLS),
+        BoardKind::PointyHex => (Tiling::OddR, CELLS),
+        BoardKind::Square => (Tiling::Square, CELLS),
+        BoardKind::Territories => (Tiling::OddQ, TERRITORIES),
+    };
+    let grid = Grid { tiling, wrap: Wrap::None, width: recipe.width, height: recipe.height };
     check(recipe, &setup)?;
     let (noise, units) = (Noise::new(recipe.seed), recipe.units as usize);
 
-    let (capitals, spacing) = capitals::place(&grid, recipe.factions, recipe.units, noise.fork("capitals"));
+    let (capitals, spacing) =
+        capitals::place(&grid, recipe.factions, recipe.units, scale.rivals, noise.fork("capitals"));
     let needed = units.div_ceil(setup.stack()).max(capitals.len());
     let (mut ground, heights) = relief::shape(&grid, &capitals, spacing, needed, noise.fork("relief"));
-    let towns = towns::found(&grid, &ground, &capitals, noise.fork("towns"));
+    let towns = towns::found(&grid, &ground, &capitals, scale.parish, noise.fork("towns"));
     let roads = roads::lay(&grid, &mut ground, &capitals, &towns, noise.fork("roads"));
-    let rivers =
-        if setup.rivers { rivers::trace(&grid, &ground, &heights, noise.fork("rivers")) } else { Edges::default() };
+    if let Roads::Paved(_) = setup.roads {
+        // A road that is only terrain opens nothing, so it needs a pass through the mountains.
+        for place in roads.ends() {
+            if ground[place.index()] == Landscape::Mountain {
+                ground[place.index()] = Landscape::Hills;
+            }
+        }
+    }
+    relief::mark_coasts(&grid, &mut ground);
+    let rivers = if setup.rivers && tiling != Tiling::Square {
+        rivers::trace(&grid, &ground, &heights, noise.fork("rivers"))
+    } else {
+        Edges::default()
+    };
 
     let mut terrain: Vec<_> = ground.iter().map(|kind| Some(setup.words(*kind))).collect();
     for (place, kind) in towns {
         terrain[place.index()] = terrain[place.index()].map(|ground| setup.cover(ground, kind));
+        ground[place.index()] = kind;
     }
+    capitals.iter().for_each(|capital| ground[capital.index()] = Landscape::Capital);
     let starts = capitals.into_iter().map(|at| Start { at, name: None }).collect();
     let sketch = Sketch { grid, terrain, roads, rivers, starts };
-    Ok(sketch.into_scenario(&setup, (spacing * 3).div_ceil(5), Strength::Total(units)))
+    let (radius, strength) = ((spacing * 3).div_ceil(5), Strength::Total(units));
+    Ok(if setup.board == BoardKind::Territories {
+        let survey = |sketch: &Sketch| territories::survey(sketch, &ground, &setup, noise.fork("territories"));
+        sketch.into_territories(&setup, radius, strength, survey)
+    } else {
+        sketch.into_scenario(&setup, radius, strength)
+    })
 }
 
 fn check(recipe: &Recipe, setup: &Setup) -> Result<(), String> {

@@ -1,11 +1,11 @@
 //! Sea and land, and what grows on it.
 
 use daymarch_engine::Place;
-use daymarch_engine::board::Grid;
+use daymarch_engine::board::{Grid, Tiling};
 
 use super::noise::Noise;
 use crate::draft::Landscape::{self, *};
-use crate::draft::{patches, places};
+use crate::draft::{neighbours, patches, places};
 
 /// The shares of the map, in percent, on which a game may let no unit start.
 const SEA: usize = 27;
@@ -60,10 +60,23 @@ pub(super) fn shape(
     (ground, heights)
 }
 
-/// Where a hex lies, with its neighbours one unit away.
+/// Tells the sea beside land from the open sea.
+pub(super) fn mark_coasts(grid: &Grid, ground: &mut [Landscape]) {
+    for place in places(grid) {
+        if ground[place.index()] == Sea && neighbours(grid, place).any(|beside| !ground[beside.index()].is_water()) {
+            ground[place.index()] = Coast;
+        }
+    }
+}
+
+/// Where a cell lies, with its neighbours one unit away.
 fn centre(grid: &Grid, place: Place) -> (f32, f32) {
     let (column, row) = grid.coordinates(place);
-    (column as f32 * 0.866, row as f32 + (column % 2) as f32 * 0.5)
+    match grid.tiling {
+        Tiling::OddQ | Tiling::EvenQ => (column as f32 * 0.866, row as f32 + (column % 2) as f32 * 0.5),
+        Tiling::OddR | Tiling::EvenR => (column as f32 + (row % 2) as f32 * 0.5, row as f32 * 0.866),
+        Tiling::Square => (column as f32, row as f32),
+    }
 }
 
 /// Lowers the map's edge, so that coasts are longer and seas join up.

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use daymarch_engine::{FactionId, World};
 use daymarch_formats::games::GAMES;
 use daymarch_formats::generate::{Recipe, generate};
+use daymarch_formats::ruleset;
 
 use crate::import::{begun, posts, words};
 
@@ -22,11 +23,14 @@ fn whatever_can_fit_is_made_exactly_and_legally() {
     let broad = [[10, 10, 2, 300], [12, 9, 5, 250], [30, 20, 4, 41], [24, 24, 30, 900], [60, 50, 2, 2]];
     for game in GAMES {
         for (seed, figures) in (0..).zip(narrow.into_iter().chain(broad).cycle().take(33)) {
-            let world = world(game.id, figures, seed);
-            let grid = world.board().grid().unwrap();
+            let [width, height, factions, units] = figures;
+            let stacking = ruleset::read(&game.ruleset()).unwrap().mechanics.stacking;
+            let units = stacking.map_or(units, |stacking| units.min(width * height * stacking.limit as u32));
+            let world = world(game.id, [width, height, factions, units], seed);
             let armed = world.factions().filter(|faction| world.units_of(*faction).count() > 0).count();
-            assert_eq!([grid.width, grid.height, armed as u32, world.units().count() as u32], figures);
-            assert_eq!(world.board().places().count(), grid.cells());
+            assert_eq!([armed as u32, world.units().count() as u32], [factions, units], "{} {figures:?}", game.id);
+            assert!(world.board().grid().is_none_or(|grid| grid.width == width));
+            assert_eq!(world.board().places().count(), (width * height) as usize);
         }
     }
 }

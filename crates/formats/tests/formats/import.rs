@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use daymarch_engine::rules::BoardKind;
 use daymarch_engine::{Place, World};
-use daymarch_formats::games::{GAMES, find_ruleset};
+use daymarch_formats::games::{GAMES, Game, find_ruleset};
 use daymarch_formats::import::import;
-use daymarch_formats::{Scenario, Source};
+use daymarch_formats::{Scenario, Source, ruleset};
 
 /// The world of a scenario that must have no defect, no warning and no seed.
 pub fn begun(text: &str) -> World {
@@ -13,6 +14,11 @@ pub fn begun(text: &str) -> World {
     assert_eq!((&scenario.warnings, scenario.seed), (&Vec::new(), None));
     let dice = scenario.dice(None);
     scenario.begin(dice)
+}
+
+/// The built-in games that can be played on such a board.
+pub fn games_on(board: BoardKind) -> impl Iterator<Item = &'static Game> {
+    GAMES.iter().filter(move |game| ruleset::read(&game.ruleset()).unwrap().boards.contains(&board))
 }
 
 pub fn words(world: &World, place: Place) -> String {
@@ -93,7 +99,7 @@ fn a_faction_by_the_sea_can_sail_and_fly() {
 
 #[test]
 fn any_map_without_starts_gets_factions() {
-    for game in GAMES {
+    for game in games_on(BoardKind::FlatHex) {
         for (rows, factions) in [(&["Gg, Gg, Gg, Gg, Gg"][..], 2), (&["Wo, Wo", "Wo, Xu"], 2), (&["Ss"], 1)] {
             let (world, _) = imported(&bordered(rows), game.id, None).unwrap();
             assert_eq!(world.factions().filter(|own| world.units_of(*own).count() > 0).count(), factions);

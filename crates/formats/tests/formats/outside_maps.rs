@@ -7,12 +7,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use daymarch_engine::World;
+use daymarch_engine::rules::BoardKind;
 use daymarch_formats::Source;
-use daymarch_formats::games::GAMES;
 use daymarch_formats::import::import;
 use serde_json::Value;
 
-use crate::import::begun;
+use crate::import::{begun, games_on};
 
 #[test]
 fn real_maps_import_with_their_size_adjacency_and_starts() {
@@ -26,7 +26,7 @@ fn real_maps_import_with_their_size_adjacency_and_starts() {
     assert!(!maps.is_empty());
     for (name, facts) in maps {
         let map = Source::read(&folder.join(name)).unwrap();
-        for game in GAMES {
+        for game in games_on(BoardKind::FlatHex) {
             println!("{name} in {}", game.id);
             let made = import(&map, game.id, None).unwrap();
             assert_eq!(made.warnings, []);

@@ -91,7 +91,8 @@ pub(super) fn meaning(code: &str, table: &TerrainTable, setup: &Setup) -> Meanin
         (_, cover) => cover,
     };
 
-    let instead = |words| setup.overlay(setup.bare(setup.words(ground.unwrap_or(Open))), words);
+    let plain = setup.overlay(setup.words(Open), setup.bare(setup.words(ground.unwrap_or(Open))));
+    let instead = |words| setup.upon(plain, words);
     let (terrain, is_guess) = if let Some(whole) = table.whole(base, overlay) {
         (whole.map(instead), false)
     } else {

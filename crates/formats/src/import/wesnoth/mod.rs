@@ -62,8 +62,7 @@ pub(super) fn sketch(map: &Source, table: Option<&Source>, setup: &Setup) -> Res
 }
 
 fn unknown_code(code: &str, meaning: Meaning, setup: &Setup) -> String {
-    let words = meaning.terrain.map_or(vec!["void"], |words| setup.rules.vocabulary.terrain_words(words).collect());
-    let (code, words) = (excerpt(code), words.join(" "));
+    let (code, words) = (excerpt(code), setup.spell(meaning.terrain));
     format!("Unknown terrain code `{code}`, taken as `{words}`. A terrain table can say what it is.")
 }
 

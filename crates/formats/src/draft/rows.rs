@@ -1,0 +1,90 @@
+//! Writing a sketch's grid as the `[map]` of a scenario.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use daymarch_engine::Place;
+use daymarch_engine::board::{Grid, Tiling};
+use daymarch_engine::rules::{Vocabulary, Words};
+
+use super::write::{LINE, Map, joined, list, quoted};
+use super::{Edges, Roads, Setup, Sketch, neighbours};
+use crate::buffer::Buffer;
+
+impl Map for Sketch {
+    fn write(&self, out: &mut Buffer, setup: &Setup) {
+        let (vocabulary, grid) = (&setup.rules.vocabulary, &self.grid);
+        let legend = legend(&self.terrain, vocabulary);
+        let widest = legend.values().map(|symbol| symbol.chars().count()).max().unwrap_or(1);
+        match grid.tiling {
+            Tiling::Square => writeln!(out, "[map]\ngrid = \"square\"\nrows = ["),
+            hexes => writeln!(out, "[map]\ngrid = \"hex\"\nlayout = \"{}\"\nrows = [", hexes.word()),
+        }
+        for row in self.terrain.chunks(grid.width as usize) {
+            let mut line = Buffer::default();
+            row.iter().for_each(|terrain| write!(line, "{:widest$} ", legend[terrain]));
+            writeln!(out, "  {},", quoted(line.0.trim_end()));
+        }
+        writeln!(out, "]");
+
+        let chain = |places: &[Place]| format!("[{}]", joined(places.iter().map(|at| self.label(*at))));
+        if setup.roads == Roads::Links {
+            list(out, "roads", 1, chains(grid, &self.roads).iter().map(|road| chain(road)));
+        }
+        if setup.rivers {
+            list(out, "rivers", LINE / 2, self.rivers.0.iter().map(|(a, b)| chain(&[*a, *b])));
+        }
+
+        writeln!(out, "\n[map.legend]");
+        for (terrain, symbol) in &legend {
+            writeln!(out, "{} = \"{}\"", quoted(symbol), setup.spell(*terrain));
+        }
+    }
+
+    fn label(&self, place: Place) -> String {
+        format!("\"{}\"", at(&self.grid, place))
+    }
+
+    /// Places that follow each other in a row are one rectangle.
+    fn holdings(&self, places: &[Place]) -> impl Iterator<Item = String> {
+        let grid = &self.grid;
+        places.chunk_by(|a, b| a.0 + 1 == b.0 && !b.0.is_multiple_of(grid.width)).map(move |run| match *run {
+            [first, .., last] => format!("\"{}..{}\"", at(grid, first), at(grid, last)),
+            _ => self.label(run[0]),
+        })
+    }
+}
+
+fn at(grid: &Grid, place: Place) -> String {
+    let (column, row) = grid.coordinates(place);
+    format!("{column},{row}")
+}
+
+/// A symbol for each terrain that is used: the ruleset's own for its words, side by side.
+fn legend(terrain: &[Option<Words>], vocabulary: &Vocabulary) -> BTreeMap<Option<Words>, String> {
+    let (mut legend, mut taken) = (BTreeMap::new(), BTreeSet::new());
+    for terrain in terrain {
+        legend.entry(*terrain).or_insert_with(|| {
+            let symbols = |words: Words| words.indexes().map(|word| vocabulary.terrain[word].symbol).collect();
+            let mut symbol: String = terrain.map_or("_".into(), symbols);
+            while !taken.insert(symbol.clone()) {
+                symbol.push('\'');
+            }
+            symbol
+        });
+    }
+    legend
+}
+
+/// The links strung into chains, each link once.
+fn chains(grid: &Grid, links: &Edges) -> Vec<Vec<Place>> {
+    let (mut left, mut chains) = (links.0.clone(), Vec::new());
+    while let Some((first, mut last)) = left.pop_first() {
+        let mut chain = vec![first, last];
+        while let Some(next) = neighbours(grid, last).find(|next| left.remove(&(last.min(*next), last.max(*next)))) {
+            chain.push(next);
+            last = next;
+        }
+        chains.push(chain);
+    }
+    chains
+}
