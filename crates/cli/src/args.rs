@@ -183,6 +183,11 @@ pub enum Orders {
 pub enum Offline {
     /// Check a scenario or a ruleset, and list every defect
     Validate { file: PathBuf },
+    /// Print a players' rulebook, with house rules marked
+    Rules {
+        /// A built-in ruleset, or the path of a ruleset file
+        ruleset: String,
+    },
     /// List where one move of a unit could end
     Reach {
         scenario: PathBuf,

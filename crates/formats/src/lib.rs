@@ -13,6 +13,7 @@ pub mod generate;
 pub mod import;
 pub mod orders;
 pub mod render;
+pub mod rulebook;
 pub mod ruleset;
 pub mod scenario;
 mod source;

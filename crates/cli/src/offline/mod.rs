@@ -2,6 +2,7 @@
 
 mod checking;
 mod playing;
+mod rules;
 
 use std::path::Path;
 
@@ -18,6 +19,7 @@ use crate::text;
 pub fn run(command: Offline, as_faction: Option<&str>, out: Output) -> anyhow::Result<()> {
     match command {
         Offline::Validate { file } => checking::validate(&file, out),
+        Offline::Rules { ruleset } => rules::print(&ruleset, out),
         Offline::Test { paths } => checking::test(&paths, out),
         Offline::Reach { scenario, unit, pace } => {
             let world = opening(&scenario)?;

@@ -27,6 +27,20 @@ fn validate_counts_a_scenario_and_knows_a_ruleset() {
 }
 
 #[test]
+fn rules_prints_the_rulebook_of_a_built_in_game_or_a_file() {
+    let shell = Shell::new();
+    assert!(shell.run("rules medokh").expect(0).out.starts_with("# The Keys of Medokh\n"));
+    shell.write("own.toml", "id = 'own'\nextends = 'medokh'\nclause = [{ id = 'KM-1', says = 'Ours.', house = true }]");
+    let (text, book) = (shell.run("rules own.toml").expect(0).out, shell.run("rules own.toml --json").json(0));
+    assert!(text.contains("\n**KM-1.** **House rule:** Ours.\n"), "{text}");
+    assert_eq!((&book["ruleset"], &book["markdown"]), (&json!("own"), &json!(text)));
+    assert_eq!(book["clauses"][0], json!({"id": "KM-1", "says": "Ours.", "house": true}));
+    shell.run("rules medoch").fails_with("Did you mean `medokh`?");
+    shell.write("own.toml", "id = 'own'\nextends = 'own.toml'");
+    shell.run("rules own.toml").fails_with("own.toml:2: `extends` goes round in a loop");
+}
+
+#[test]
 fn a_broken_file_gets_every_defect_and_wrong_usage_is_told_apart() {
     let shell = Shell::new();
     shell.write("s.toml", CROSSING.replace("\"forest\"", "\"forrest\"").replace("truck", "truk"));

@@ -15,3 +15,4 @@ mod playing;
 mod random;
 mod random_play;
 mod render;
+mod rulebook;

@@ -1,0 +1,135 @@
+//! The rulebook's table of what a step costs. Its figures come from the engine's own tariffs.
+
+use daymarch_engine::Ruleset;
+use daymarch_engine::board::Edge;
+use daymarch_engine::rules::{Relation, Tags, Tariff, Troop, Vocabulary, Words};
+
+use super::page::Page;
+
+/// The columns of one table; more start another.
+const COLUMNS: usize = 7;
+/// The most combinations of required terrain that are listed in full.
+const MOST_GROUNDS: usize = 100;
+
+struct Step {
+    label: String,
+    terrain: Words,
+    edge: Edge,
+    /// The row that it is a variant of. It is left out unless it differs from that.
+    variant_of: Option<usize>,
+}
+
+/// Troops that pay the same for every step.
+struct Kind<'r> {
+    troops: Vec<&'r str>,
+    /// The cost of each step: first with the default traits, then with each trait that matters.
+    columns: Vec<(String, Vec<String>)>,
+}
+
+pub(super) fn write(rules: &Ruleset, page: &mut Page) {
+    let steps = steps(&rules.vocabulary);
+    let mut kinds = Vec::<Kind<'_>>::new();
+    for troop in &rules.vocabulary.troops {
+        let columns = columns(rules, troop, &steps);
+        match kinds.iter_mut().find(|kind| kind.columns == columns) {
+            Some(kind) => kind.troops.push(&troop.word),
+            None => kinds.push(Kind { troops: vec![&troop.word], columns }),
+        }
+    }
+    let mut columns = Vec::new();
+    for kind in &kinds {
+        for (variant, costs) in &kind.columns {
+            let troop = if kinds.len() > 1 || variant.is_empty() { kind.troops[0] } else { "" };
+            columns.push((format!("{variant} {troop}").trim().to_owned(), costs));
+        }
+    }
+
+    page.heading(2, "What a step costs");
+    page.paragraph(
+        "Points for a unit of one kind of troop to enter a place of its own faction. A place with its cost in \
+         brackets can be crossed, but no move ends there. The rules below say what else changes a cost.",
+    );
+    for columns in columns.chunks(COLUMNS) {
+        let differs = |at: usize, other: usize| columns.iter().any(|(_, costs)| costs[at] != costs[other]);
+        let shown = steps.iter().enumerate().filter(|(at, step)| step.variant_of.is_none_or(|of| differs(*at, of)));
+        let rows = shown.map(|(at, step)| {
+            [&step.label].into_iter().chain(columns.iter().map(|(_, costs)| &costs[at])).cloned().collect()
+        });
+        let head = ["Entering".to_owned()].into_iter().chain(columns.iter().map(|(label, _)| label.clone()));
+        page.table(head.collect(), rows.collect());
+    }
+    let alike = kinds.iter().filter(|kind| kind.troops.len() > 1);
+    page.bullets(alike.map(|kind| format!("As {}: {}.", kind.troops[0], kind.troops[1..].join(", "))));
+}
+
+/// Each ground that the required terrain makes, and then variants of them.
+fn steps(vocabulary: &Vocabulary) -> Vec<Step> {
+    let required = vocabulary.terrain_groups.iter().filter(|group| group.required);
+    let (mut grounds, mut listed) = (vec![Words::NONE], Words::NONE);
+    for group in required {
+        let room = grounds.len() * group.words.indexes().count() <= MOST_GROUNDS;
+        let words: Vec<_> =
+            group.words.indexes().map(Words::only).take(if room { Words::CAPACITY } else { 1 }).collect();
+        grounds = grounds.iter().flat_map(|ground| words.iter().map(|word| *ground | *word)).collect();
+        listed |= words.into_iter().collect();
+    }
+    let step = |terrain, how: &str, edge, variant_of| {
+        let words = vocabulary.terrain_words(terrain).collect::<Vec<_>>().join(" ");
+        Step {
+            label: if words.is_empty() { format!("bare ground{how}") } else { words + how },
+            terrain,
+            edge,
+            variant_of,
+        }
+    };
+    let mut steps: Vec<_> = grounds.iter().map(|ground| step(*ground, "", Edge::default(), None)).collect();
+    let Some(&first) = grounds.first() else { return steps };
+    for word in (0..vocabulary.terrain.len()).map(Words::only).filter(|word| !listed.meets(*word)) {
+        let shore = vocabulary.shores.iter().find(|shore| shore.word == word);
+        let on = shore.and_then(|shore| grounds.iter().position(|ground| ground.meets(shore.terrain))).unwrap_or(0);
+        let rivals = vocabulary.terrain_groups.iter().map(|group| group.words).filter(|words| words.meets(word));
+        steps.push(step(grounds[on].without(rivals.collect()) | word, "", Edge::default(), Some(on)));
+    }
+    steps.push(step(first, ", across a river", Edge { road: false, river: true }, Some(0)));
+    let by_road = grounds.iter().enumerate();
+    steps.extend(by_road.map(|(at, ground)| step(*ground, ", by road", Edge { road: true, river: false }, Some(at))));
+    steps
+}
+
+fn columns(rules: &Ruleset, troop: &Troop, steps: &[Step]) -> Vec<(String, Vec<String>)> {
+    let vocabulary = &rules.vocabulary;
+    let towed = rules.mechanics.towing.iter().filter(|towing| towing.vehicles.meets(troop.class));
+    let defaults = vocabulary.trait_groups.iter().map(|group| group.default);
+    let pace = vocabulary.paces.first().map(|pace| pace.tag);
+    let usual: Tags = [troop.element, troop.class]
+        .into_iter()
+        .chain(towed.map(|towing| towing.tag))
+        .chain(defaults)
+        .chain(pace)
+        .collect();
+    let (usual_costs, mut telling, mut columns) = (costs(rules, usual, steps), Tags::NONE, Vec::new());
+    let name = |tags| vocabulary.tag_words(tags).collect::<Vec<_>>().join(" ");
+    for group in vocabulary.trait_groups.iter().filter(|group| group.exclusive) {
+        for tag in group.tags.indexes().map(Tags::only) {
+            let costs = costs(rules, usual.without(group.tags) | tag, steps);
+            if costs != usual_costs {
+                telling |= group.default;
+                columns.push((name(tag), costs));
+            }
+        }
+    }
+    columns.insert(0, (name(telling), usual_costs));
+    columns
+}
+
+fn costs(rules: &Ruleset, tags: Tags, steps: &[Step]) -> Vec<String> {
+    let palette: Vec<_> = steps.iter().map(|step| step.terrain).collect();
+    let tariff = Tariff::compile(&rules.rules, &palette, tags);
+    let tolls = steps.iter().enumerate().map(|(kind, step)| tariff.toll(kind, step.edge, Relation::Own));
+    let shown = tolls.map(|toll| match toll.cost {
+        Ok(cost) if toll.no_stop.is_some() => format!("({})", rules.show(cost)),
+        Ok(cost) => rules.show(cost),
+        Err(_) => "closed".to_owned(),
+    });
+    shown.collect()
+}

@@ -1,0 +1,209 @@
+//! A players' rulebook, written from a ruleset's data as Markdown that reads well as plain text.
+//!
+//! It walks the ruleset's TOML, so whatever a file can say is shown. `wording.toml` only puts
+//! better words to the keys that it knows.
+
+mod costs;
+mod page;
+mod wording;
+
+use daymarch_engine::rules::Clause;
+use daymarch_engine::{RuleId, Ruleset};
+use toml::{Table, Value};
+
+use self::page::Page;
+use self::wording::{Wording, items, plain};
+
+/// The keys that have a section of their own. Any other is shown as a mechanic.
+const SECTIONS: &[&str] = &[
+    "id", "name", "boards", "scale", "turn", "clause", "terrain", "shore", "traits", "values", "troops", "pace", "rule",
+];
+
+/// The game's own clauses, and then those that every game shares.
+pub fn clauses(rules: &Ruleset) -> Vec<Clause> {
+    let wording = Wording::new();
+    let shared = RuleId::COMMON.into_iter().filter(|id| rules.clauses.iter().all(|own| own.id.as_str() != *id));
+    let shared = shared.map(|id| Clause {
+        id: RuleId::new(id),
+        house: true,
+        says: wording.caption("shared", id),
+        house_part: String::new(),
+    });
+    rules.clauses.iter().cloned().chain(shared).collect()
+}
+
+pub fn write(rules: &Ruleset) -> String {
+    // A ruleset's source has been read once already, so it parses.
+    let file = rules.source.parse().unwrap_or_default();
+    let mut book = Book { rules, file: &file, wording: Wording::new(), page: Page::default() };
+    book.page.heading(1, &rules.name);
+    book.page.paragraph(&format!(
+        "The rules of `{}`. Verdicts and reports cite the clauses by id. **House rule** marks what the original \
+         game's rulebook does not say. Words in `this type` are those of scenarios and orders.",
+        rules.id
+    ));
+    book.turn();
+    book.ground();
+    book.forces();
+    book.clauses();
+    book.mechanics();
+    book.page.finish()
+}
+
+struct Book<'r> {
+    rules: &'r Ruleset,
+    file: &'r Table,
+    wording: Wording,
+    page: Page,
+}
+
+impl<'r> Book<'r> {
+    fn entries(&self, key: &str) -> Vec<&'r Table> {
+        self.file.get(key).map(items).unwrap_or_default().iter().filter_map(Value::as_table).collect()
+    }
+
+    fn turn(&mut self) {
+        self.page.heading(2, "The turn");
+        for (key, value) in self.entries("turn").into_iter().flatten() {
+            match key.as_str() {
+                "mode" => self.page.paragraph(&self.wording.caption("mode", &plain(value).to_lowercase())),
+                "phases" => {}
+                _ => self.page.paragraph(&self.wording.phrase("turn", key, value)),
+            }
+        }
+        if !self.rules.turn.phases.is_empty() {
+            self.page.paragraph("When the turn ends, these phases run in sequence:");
+        }
+        let phases = self.rules.turn.phases.iter().map(|phase| self.wording.caption("phase", phase.word()));
+        self.page.numbered(phases);
+    }
+
+    fn ground(&mut self) {
+        self.page.heading(2, "The ground");
+        let boards: Vec<_> =
+            self.rules.boards.iter().map(|board| self.wording.caption("board", board.word())).collect();
+        self.page.paragraph(&format!("The board is of {}.", boards.join(" or ")));
+        let vocabulary = &self.rules.vocabulary;
+        let groups = vocabulary.terrain_groups.iter().map(|group| {
+            let words = group.words.indexes().map(|at| &vocabulary.terrain[at]);
+            let words: Vec<_> = words.map(|terrain| format!("`{}` ({})", terrain.word, terrain.symbol)).collect();
+            let how_many = if group.required { "Every place is one of" } else { "A place may have one of" };
+            format!("{how_many}: {}.", words.join(", "))
+        });
+        let shores = self.entries("shore").into_iter().map(|shore| self.wording.sentence("shore", shore, &[]));
+        self.page.bullets(groups.chain(shores));
+        costs::write(self.rules, &mut self.page);
+    }
+
+    fn forces(&mut self) {
+        self.table("Troops", "troops", named(self.file.get("troops")));
+        let paces =
+            self.entries("pace").into_iter().map(|pace| (pace.get("word").map(plain).unwrap_or_default(), pace));
+        self.table("Paces", "pace", paces.collect());
+        let traits = self.entries("traits");
+        if !traits.is_empty() {
+            self.page.heading(2, "Traits");
+            self.page.bullets(traits.into_iter().map(|group| self.wording.sentence("traits", group, &[])));
+        }
+        let vocabulary = &self.rules.vocabulary;
+        for (title, values) in
+            [("Units' values", &vocabulary.unit_values), ("Factions' values", &vocabulary.faction_values)]
+        {
+            if !values.is_empty() {
+                self.page.heading(2, title);
+                let rows = values.iter().map(|value| {
+                    let figures = [value.default, value.min, value.max].map(|figure| figure.to_string());
+                    [format!("`{}`", value.word)].into_iter().chain(figures).collect()
+                });
+                self.page.table(["Value", "At first", "Least", "Most"].map(String::from).into(), rows.collect());
+            }
+        }
+    }
+
+    /// A section with a row for each named entry, and a column for each key that any of them has.
+    fn table(&mut self, title: &str, topic: &str, rows: Vec<(String, &Table)>) {
+        if rows.is_empty() {
+            return;
+        }
+        let mut keys = vec!["word"];
+        for key in rows.iter().flat_map(|(_, row)| row.keys()) {
+            if !keys.contains(&key.as_str()) {
+                keys.push(key);
+            }
+        }
+        let rows = rows.iter().map(|(name, row)| {
+            let cells = keys[1..].iter().map(|key| row.get(*key).map(plain).unwrap_or_default());
+            [format!("`{name}`")].into_iter().chain(cells).collect()
+        });
+        self.page.heading(2, title);
+        self.page.table(keys.iter().map(|key| self.wording.caption(topic, key)).collect(), rows.collect());
+        self.page.paragraph(&self.wording.caption("note", topic));
+    }
+
+    fn clauses(&mut self) {
+        let rules = self.entries("rule");
+        for (at, clause) in clauses(self.rules).iter().enumerate() {
+            if at == self.rules.clauses.len() {
+                self.page.heading(2, "The rules of every game");
+            } else if at == 0 {
+                self.page.heading(2, "The rules");
+            }
+            let whole = if clause.house { " **House rule:**" } else { "" };
+            let part = if clause.house_part.is_empty() { "" } else { " **House rule:** " };
+            self.page.paragraph(&format!("**{}.**{whole} {}{part}{}", clause.id, clause.says, clause.house_part));
+            let own = rules.iter().filter(|rule| rule.get("id").and_then(Value::as_str) == Some(clause.id.as_str()));
+            self.page.bullets(own.map(|rule| {
+                let says = rule.get("says").map(plain).unwrap_or_default();
+                format!("{says} {}", self.wording.sentence("rule", rule, &["id", "says"]))
+            }));
+        }
+    }
+
+    fn mechanics(&mut self) {
+        self.page.heading(2, "Figures");
+        self.page.paragraph("The clause that each part cites says how far it is a house rule.");
+        for (name, value) in self.file.iter().filter(|(name, _)| !SECTIONS.contains(&name.as_str())) {
+            self.page.heading(3, &self.wording.caption("mechanic", name));
+            for entry in items(value) {
+                match entry.as_table() {
+                    Some(table) => {
+                        self.page.bullets(table.iter().map(|(key, value)| self.wording.line(name, key, value)))
+                    }
+                    None => self.page.paragraph(&plain(entry)),
+                }
+            }
+        }
+    }
+}
+
+fn named(table: Option<&Value>) -> Vec<(String, &Table)> {
+    let entries = table.and_then(Value::as_table).into_iter().flatten();
+    entries.filter_map(|(name, entry)| Some((name.clone(), entry.as_table()?))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::GAMES;
+    use crate::ruleset;
+
+    #[test]
+    fn what_has_no_wording_is_shown_by_its_key() {
+        let mut rules = ruleset::read(&GAMES[0].ruleset()).unwrap();
+        rules.source += "
+            [weather]
+            storm-chance = 15
+            [troops.yak]
+            wool = 4
+            [[rule]]
+            id = 'ALL-2'
+            says = 'Ice is slow.'
+            when = [{ season = 'winter' }, { not = { shod = true } }]
+            slips = 3";
+        let book = write(&rules).split_whitespace().collect::<Vec<_>>().join(" ");
+        let rule = "Ice is slow. If season: winter, and not (shod: yes): slips: 3.";
+        for shown in ["### Weather - Storm chance: 15", "| Wool |", rule] {
+            assert!(book.contains(shown), "no `{shown}` in {book}");
+        }
+    }
+}
