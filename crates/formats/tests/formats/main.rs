@@ -8,6 +8,7 @@ mod extends;
 mod fog;
 mod generate;
 mod golden;
+mod hybrid;
 mod import;
 mod manual;
 mod outside_maps;

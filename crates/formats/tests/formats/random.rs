@@ -48,7 +48,13 @@ pub const SEALED_WITH_CARRIERS: Game = Game {
     paces: &[""],
 };
 
-pub const GAMES: [&Game; 3] = [&LIVE, &SEALED, &SEALED_WITH_CARRIERS];
+pub const HYBRID: Game = Game {
+    ruleset: "../../hybrid/ruleset.toml",
+    units: &["regiment = 2", "regiment = 6", "regiment = 40", "eagle = 4"],
+    ..SEALED
+};
+
+pub const GAMES: [&Game; 4] = [&LIVE, &SEALED, &SEALED_WITH_CARRIERS, &HYBRID];
 
 const WIDTH: usize = 12;
 const HEIGHT: usize = 6;

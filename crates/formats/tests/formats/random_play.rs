@@ -7,7 +7,7 @@ use daymarch_engine::transport::{burden, capacity};
 use daymarch_engine::{Fact, FactionId, Lens, Outcome, Place, UnitId, World, preview};
 
 use crate::playing::{at_once, commands, turn, world};
-use crate::random::{GAMES, LIVE, SEALED, SEALED_WITH_CARRIERS};
+use crate::random::{GAMES, HYBRID, LIVE, SEALED, SEALED_WITH_CARRIERS};
 
 fn assert_previews_come_true(world: &World, unit: UnitId, goal: Place) {
     let (own, mover) = (world.unit(unit), Mover::new(world, unit, None));
@@ -63,7 +63,7 @@ fn the_sequence_of_sealed_orders_changes_nothing() {
         let rulings = resolution.verdicts.iter().map(|verdict| format!("{}: {:?}", verdict.text, verdict.ruling));
         (resolution.world.hash(), rulings.collect::<BTreeSet<_>>())
     };
-    for game in [SEALED, SEALED_WITH_CARRIERS] {
+    for game in [SEALED, SEALED_WITH_CARRIERS, HYBRID] {
         game.campaigns(20, true, |rng, world, orders| {
             let mut shuffled = orders.to_vec();
             rng.shuffle(&mut shuffled);

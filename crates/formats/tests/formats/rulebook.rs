@@ -24,7 +24,7 @@ fn assert_says(name: &str, passages: &[&str]) {
 
 #[test]
 fn every_clause_and_rule_is_there_and_just_the_house_rules_are_marked() {
-    for name in GAMES.iter().map(|game| game.id).chain(["thirds.toml", "convoys.toml"]) {
+    for name in GAMES.iter().map(|game| game.id).chain(["thirds.toml", "convoys.toml", "../../hybrid/ruleset.toml"]) {
         let rules = rules(name);
         let book = unwrapped(&rulebook::write(&rules));
         let mut marks = RuleId::COMMON.len();
