@@ -233,12 +233,13 @@ pub enum Offline {
         #[arg(required = true)]
         paths: Vec<PathBuf>,
     },
-    /// Convert a Wesnoth map into a scenario
+    /// Convert a Tiled, TripleA or Wesnoth map into a scenario
     Import {
         map: PathBuf,
         #[arg(long, value_name = "ID")]
         ruleset: String,
-        /// A table from the map's codes to terrain words, to use before the built-in one
+        /// A table from the map's tiles, territories or codes to terrain words. Without one, the
+        /// guesses for a Tiled or TripleA map are written beside the scenario, to be edited
         #[arg(long, value_name = "TABLE")]
         terrain: Option<PathBuf>,
         #[arg(short, long, value_name = "SCENARIO")]

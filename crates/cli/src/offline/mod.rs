@@ -45,7 +45,9 @@ pub fn run(command: Offline, as_faction: Option<&str>, out: Output) -> anyhow::R
             let table = terrain.as_deref().map(Source::read).transpose()?;
             let imported = import::import(&Source::read(&map)?, &ruleset, table.as_ref())?;
             imported.warnings.iter().for_each(output::warn);
-            write_scenario(&output, &imported.scenario, out)
+            write_scenario(&output, &imported.scenario, out)?;
+            imported.leave_table(&output).iter().for_each(output::warn);
+            Ok(())
         }
         Offline::Generate { ruleset, size: (width, height), factions, units, seed, output } => {
             let scenario =

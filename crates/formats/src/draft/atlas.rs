@@ -1,11 +1,13 @@
-//! A map of territories.
+//! A map of territories, and the forces of those who hold them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_engine::Place;
 use daymarch_engine::rules::Words;
 
 use super::Setup;
+use super::muster::{Berth, Muster};
+use super::populate::Side;
 use super::write::{self, Map, joined, list, quoted};
 use crate::buffer::Buffer;
 
@@ -24,6 +26,17 @@ pub(crate) struct Territory {
     pub borders: BTreeSet<Place>,
 }
 
+/// A faction whose land is known.
+pub(crate) struct Power {
+    pub id: String,
+    pub name: Option<String>,
+    /// Not empty, and the capital first.
+    pub holds: Vec<Place>,
+    /// Indexes of other powers.
+    pub allies: Vec<usize>,
+    pub enemies: Vec<usize>,
+}
+
 impl Atlas {
     pub fn places(&self) -> impl Iterator<Item = Place> + use<> {
         (0..self.territories.len() as u32).map(Place)
@@ -31,6 +44,32 @@ impl Atlas {
 
     pub fn at(&self, place: Place) -> &Territory {
         &self.territories[place.index()]
+    }
+
+    /// The text of a scenario in which each power has the game's starting units, and its garrisons.
+    pub fn into_scenario(self, setup: &Setup, powers: Vec<Power>) -> String {
+        let mut muster = Muster::new(setup, self.territories.len());
+        // Each sea has one power's ships at most, so that no battle begins before an order is given.
+        let mut admirals = BTreeMap::new();
+        let side = |(index, Power { id, name, holds, allies, enemies }): (usize, Power)| {
+            let is_free = |water: &Place| {
+                self.at(*water).terrain.meets(setup.navigable) && admirals.get(water).is_none_or(|own| *own == index)
+            };
+            let berth = |quay: &Place| {
+                Some(Berth { quay: *quay, water: self.at(*quay).borders.iter().copied().find(is_free)? })
+            };
+            let berths: Vec<_> = holds.iter().filter_map(berth).collect();
+            let mut units = muster.raise(setup.starting_units, &holds, &berths);
+            admirals.extend(units.iter().map(|unit| (unit.at, index)));
+            if setup.garrisoned {
+                units.extend(muster.garrison(&holds));
+            }
+            let mut owns: Vec<_> = holds.into_iter().filter(|at| self.at(*at).terrain.meets(setup.owned)).collect();
+            owns.sort_unstable();
+            Side { id, name, owns, allies, enemies, units }
+        };
+        let sides: Vec<_> = powers.into_iter().enumerate().map(side).collect();
+        write::scenario(&self, setup, &sides)
     }
 }
 

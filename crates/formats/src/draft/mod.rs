@@ -19,10 +19,11 @@ use daymarch_engine::Place;
 use daymarch_engine::board::Grid;
 use daymarch_engine::rules::Words;
 
-pub(crate) use self::atlas::{Atlas, Territory};
+pub(crate) use self::atlas::{Atlas, Power, Territory};
 pub(crate) use self::landscape::Landscape;
-pub(crate) use self::populate::Strength;
-pub(crate) use self::setup::{Roads, Setup, terrain_words};
+pub(crate) use self::populate::{Strength, faction_id};
+pub(crate) use self::setup::{Roads, Setup, terrain_among, terrain_words};
+pub(crate) use self::write::quoted;
 
 /// The most cells that a scenario's grid may have.
 pub(crate) const MOST_CELLS: usize = 1 << 24;
@@ -51,6 +52,13 @@ impl Edges {
     /// Gives whether the edge is new.
     pub fn insert(&mut self, a: Place, b: Place) -> bool {
         self.0.insert((a.min(b), a.max(b)))
+    }
+
+    /// Leaves out the third side of a triangle, which would only turn a wide road into a mesh.
+    pub fn insert_unless_near(&mut self, grid: &Grid, a: Place, b: Place) {
+        if !neighbours(grid, a).any(|via| self.contains(a, via) && self.contains(via, b)) {
+            self.insert(a, b);
+        }
     }
 
     /// The places at the ends of the edges, with repeats.

@@ -56,6 +56,12 @@ impl<'s> Muster<'s> {
         units
     }
 
+    /// A single unit for each of the sites that has none.
+    pub fn garrison(&mut self, sites: &[Place]) -> Vec<Posting<'s>> {
+        let empty: Vec<_> = sites.iter().filter(|site| self.standing[site.index()] == 0).collect();
+        empty.into_iter().map(|site| self.post(self.single(), *site)).collect()
+    }
+
     fn single(&self) -> &'s Recruit {
         &self.setup.detachments[0].ashore[0]
     }

@@ -130,6 +130,11 @@ impl Setup {
         self.upon(self.landscape[Landscape::Open as usize], self.landscape[kind as usize])
     }
 
+    /// The words that make a place this kind, which need not name its ground.
+    pub fn own_words(&self, kind: Landscape) -> Words {
+        self.landscape[kind as usize]
+    }
+
     /// Words that name their own ground stand alone, and others stand on this one.
     pub fn upon(&self, ground: Words, words: Words) -> Words {
         self.overlay(if self.bare(words) == Words::NONE { ground } else { self.bare(ground) }, words)
@@ -161,6 +166,14 @@ impl Setup {
         terrain.map_or(vec!["void"], |words| self.rules.vocabulary.terrain_words(words).collect()).join(" ")
     }
 
+    /// Every terrain word that can be written.
+    pub fn glossary(&self) -> String {
+        let vocabulary = &self.rules.vocabulary;
+        self.spell(Some(
+            (0..vocabulary.terrain.len()).map(Words::only).collect::<Words>().without(vocabulary.derived()),
+        ))
+    }
+
     /// Both sets of words, but only the upper one's where the two exclude each other.
     pub fn overlay(&self, lower: Words, upper: Words) -> Words {
         let groups = self.rules.vocabulary.terrain_groups.iter().map(|group| group.words);
@@ -176,7 +189,16 @@ impl Setup {
 
 /// Terrain words with spaces between, which can be laid over a place's own.
 pub(crate) fn terrain_words(node: Node<'_>, vocabulary: &Vocabulary) -> Option<Words> {
-    let words: Words = node.text()?.split_whitespace().filter_map(|word| vocabulary.terrain_word(node, word)).collect();
+    Some(terrain_among(node, node.text()?.split_whitespace(), vocabulary))
+}
+
+/// The same, for some of the words in a node's text.
+pub(crate) fn terrain_among<'t>(
+    node: Node<'_>,
+    words: impl IntoIterator<Item = &'t str>,
+    vocabulary: &Vocabulary,
+) -> Words {
+    let words: Words = words.into_iter().filter_map(|word| vocabulary.terrain_word(node, word)).collect();
     let listed = |among| vocabulary.terrain_words(words & among).collect::<Vec<_>>().join(", ");
     if words.meets(vocabulary.derived()) {
         node.defect(format!("`{}` follows from the places around, and is not written.", listed(vocabulary.derived())));
@@ -184,7 +206,7 @@ pub(crate) fn terrain_words(node: Node<'_>, vocabulary: &Vocabulary) -> Option<W
     for group in vocabulary.terrain_groups.iter().filter(|group| (words & group.words).indexes().count() > 1) {
         node.defect(format!("A place can have only one of: {}.", listed(group.words)));
     }
-    Some(words)
+    words
 }
 
 fn detachment(node: Node<'_>, vocabulary: &Vocabulary) -> Option<Detachment> {

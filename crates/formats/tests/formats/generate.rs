@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use daymarch_engine::board::Shape;
+use daymarch_engine::rules::BoardKind;
 use daymarch_engine::{FactionId, World};
 use daymarch_formats::games::GAMES;
 use daymarch_formats::generate::{Recipe, generate};
 use daymarch_formats::ruleset;
 
-use crate::import::{begun, posts, words};
+use crate::import::{begun, games_on, posts, words};
 
 fn recipe(ruleset: &str, [width, height, factions, units]: [u32; 4], seed: u64) -> Recipe {
     Recipe { ruleset: ruleset.into(), width, height, factions, units, seed }
@@ -106,5 +108,39 @@ fn on_a_roomy_map_the_factions_start_equal() {
     for seed in 0..20 {
         let world = world("peoples-tactics", [60, 40, 2, 30], seed);
         assert_eq!(world.factions().map(|faction| world.units_of(faction).count()).collect::<Vec<_>>(), [15, 15]);
+    }
+}
+
+#[test]
+fn roads_show_in_every_game_that_has_a_word_for_them() {
+    for game in GAMES {
+        let world = world(game.id, [40, 30, 3, 24], 4);
+        let Some(road) = world.rules().vocabulary.word("road") else { continue };
+        let board = world.board();
+        let is_paved = |place: &daymarch_engine::Place| board.terrain(*place).meets(road);
+        assert!(board.places().filter(is_paved).any(|place| board.neighbours(place).filter(is_paved).count() > 1));
+        assert!(board.edges().all(|(.., edge)| !edge.road));
+    }
+}
+
+#[test]
+fn territories_have_positions_values_seas_and_fortresses_and_all_join_up() {
+    for (game, seed) in games_on(BoardKind::Territories).flat_map(|game| (0..8).map(move |seed| (game, seed))) {
+        let world = world(game.id, [10, 6, 4, 20], seed);
+        let board = world.board();
+        let Shape::Territories(territories) = board.shape() else { panic!("a grid") };
+        let positions: BTreeSet<_> = territories.iter().filter_map(|territory| territory.position).collect();
+        assert_eq!(positions.len(), 60);
+        let terrain: BTreeSet<_> = board.places().map(|place| words(&world, place)).collect();
+        assert_eq!(Vec::from_iter(terrain), ["land", "land fortress", "sea"]);
+        for place in board.places() {
+            assert_eq!(territories[place.index()].value == 0, words(&world, place) == "sea");
+            assert!(world.owner(place).is_none() || world.standing(place).count() > 0);
+        }
+        let (mut reached, mut frontier) = (BTreeSet::new(), Vec::from_iter(board.places().take(1)));
+        while let Some(place) = frontier.pop() {
+            frontier.extend(board.neighbours(place).filter(|next| reached.insert(*next)));
+        }
+        assert_eq!(reached.len(), 60);
     }
 }

@@ -25,6 +25,16 @@ pub fn words(world: &World, place: Place) -> String {
     world.rules().vocabulary.terrain_words(world.board().terrain(place)).collect::<Vec<_>>().join(" ")
 }
 
+/// Each border once, as in `0,0-1,0`.
+pub fn borders(world: &World) -> Vec<String> {
+    let board = world.board();
+    let onward =
+        |a| board.neighbours(a).filter(move |b| a < *b).map(move |b| format!("{}-{}", board.name(a), board.name(b)));
+    let mut borders: Vec<_> = board.places().flat_map(onward).collect();
+    borders.sort();
+    borders
+}
+
 /// Where the units stand that have this troop.
 pub fn posts(world: &World, troop: &str) -> Vec<Place> {
     let troop = world.rules().vocabulary.find_troop(troop).unwrap();
@@ -38,17 +48,17 @@ fn bordered(rows: &[&str]) -> String {
     format!("{edge}\n{rows}{edge}\n")
 }
 
-fn imported(map: &str, ruleset: &str, table: Option<&str>) -> Result<(World, Vec<String>), String> {
+pub fn imported(map: &str, ruleset: &str, table: Option<&str>) -> Result<(World, Vec<String>), String> {
     let table = table.map(|table| Source::new("table.toml", table));
     let made = import(&Source::new("a.map", map), ruleset, table.as_ref()).map_err(|defects| defects.to_string())?;
     Ok((begun(&made.scenario), made.warnings.iter().map(ToString::to_string).collect()))
 }
 
-fn terrain(world: &World) -> Vec<String> {
+pub fn terrain(world: &World) -> Vec<String> {
     world.board().places().map(|place| words(world, place)).collect()
 }
 
-fn refusal(map: &str) -> String {
+pub fn refusal(map: &str) -> String {
     imported(map, "medokh", None).err().unwrap()
 }
 
@@ -193,9 +203,13 @@ fn broken_rows_are_refused_with_their_lines() {
 
 #[test]
 fn other_files_are_not_taken_for_maps() {
-    for text in
-        ["", " \n", "<?xml?><map/>", "{\"width\": 3}", "\u{89}PNG\u{1a}\0", "1,2,3\n4,5,6\n7,8,9", "a = 1", ",,"]
-    {
+    for text in ["", " \n", "<html/>", "<tileset/>", "[1]", "\u{89}PNG\u{1a}\0"] {
+        assert!(refusal(text).contains("not a Tiled, TripleA or Wesnoth map"), "{text:?}");
+    }
+    for text in ["<map/>", "{\"width\": 3}"] {
+        assert!(refusal(text).contains("not a Tiled map"), "{text:?}");
+    }
+    for text in ["1,2,3\n4,5,6\n7,8,9", "a = 1", ",,"] {
         assert!(refusal(text).contains("not a Wesnoth map"), "{text:?}");
     }
 }

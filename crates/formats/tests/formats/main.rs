@@ -17,3 +17,5 @@ mod random;
 mod random_play;
 mod render;
 mod rulebook;
+mod tiled;
+mod triplea;

@@ -87,10 +87,7 @@ fn roads(grid: &Grid, meanings: &[Meaning]) -> Edges {
     }
     for from in places(grid).filter(|place| paving(*place) == Paving::Road) {
         for to in neighbours(grid, from).filter(|to| !matches!(paving(*to), Paving::None | Paving::Closed)) {
-            // The third side of a triangle would only turn a wide road into a mesh.
-            if !neighbours(grid, from).any(|via| roads.contains(from, via) && roads.contains(via, to)) {
-                roads.insert(from, to);
-            }
+            roads.insert_unless_near(grid, from, to);
         }
     }
     roads

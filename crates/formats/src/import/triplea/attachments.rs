@@ -1,0 +1,83 @@
+//! The options that a game attaches to its territories and its kinds of relationship.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use daymarch_engine::Place;
+
+use super::board::Board;
+use super::variables::Variables;
+use super::{MOST_VALUE, remark};
+use crate::Defects;
+use crate::defect::excerpt;
+use crate::import::Job;
+use crate::import::xml::Element;
+
+/// Those that matter, in lower case. Old games spell `isImpassible` so.
+const OPTIONS: [&str; 6] = ["production", "productiononly", "isimpassable", "isimpassible", "capital", "archetype"];
+
+pub(super) struct Attachments {
+    pub territories: Vec<Attached>,
+    /// Each player's first capital.
+    pub capitals: BTreeMap<String, Place>,
+    /// Whether each kind of relationship is `war`, `allied` or `neutral`.
+    pub archetypes: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Attached {
+    pub production: u32,
+    pub is_impassable: bool,
+}
+
+impl Attachments {
+    /// Of two options for the same thing, the later stands.
+    pub fn read(job: &mut Job<'_>, game: Element<'_>, board: &Board<'_>) -> Result<Self, Defects> {
+        let territories = vec![Attached::default(); board.territories.len()];
+        let mut all = Self { territories, capitals: BTreeMap::new(), archetypes: BTreeMap::new() };
+        let (mut variables, mut strays) = (Variables::read(game)?, BTreeSet::new());
+        // Old games spell it `attatchment`.
+        for attachment in game.within("attachment").chain(game.within("attatchment")) {
+            let kind = ["javaClass", "name"].map(|key| attachment.get(key).unwrap_or_default().to_lowercase());
+            let is = |what: &str| kind.iter().any(|kind| kind.contains(what));
+            let is_territory = is("territoryatta");
+            if !is_territory && !is("relationshiptypeatta") {
+                continue;
+            }
+            let target = attachment.get("attatchTo").map_or_else(|| attachment.need("attachTo"), Ok)?;
+            let named =
+                attachment.each("option").filter_map(|option| Some((option.get("name")?.to_lowercase(), option)));
+            let options: Vec<_> = named.filter(|(name, _)| OPTIONS.contains(&name.as_str())).collect();
+            for round in variables.rounds(attachment)? {
+                let target = variables.fill(target, &round);
+                for (name, option) in &options {
+                    let value = variables.fill(option.need("value")?, &round);
+                    if !is_territory {
+                        all.archetypes.insert(target.clone(), value);
+                    } else if let Some(place) = board.find(&target) {
+                        all.set(place, name, value).map_err(|why| option.fail(why))?;
+                    } else {
+                        strays.insert(excerpt(&target));
+                    }
+                }
+            }
+        }
+        remark(job, "Attachments to unknown territories are left out", strays.iter().map(String::as_str));
+        Ok(all)
+    }
+
+    fn set(&mut self, place: Place, option: &str, value: String) -> Result<(), String> {
+        let territory = &mut self.territories[place.index()];
+        match option {
+            "production" | "productiononly" => {
+                let number = value.trim().parse::<i64>();
+                let number =
+                    number.map_err(|_| format!("`production` must be a whole number; found `{}`.", excerpt(&value)))?;
+                territory.production = number.clamp(0, MOST_VALUE.into()) as u32;
+            }
+            "isimpassable" | "isimpassible" => territory.is_impassable = value.eq_ignore_ascii_case("true"),
+            "capital" => drop(self.capitals.entry(value).or_insert(place)),
+            _ => {}
+        }
+        Ok(())
+    }
+}

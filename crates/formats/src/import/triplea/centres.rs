@@ -1,0 +1,34 @@
+//! Positions, from the `centers.txt` that comes with a game.
+
+use super::board::Board;
+use super::remark;
+use crate::import::Job;
+
+/// Beside the game's file, or above its `games` folder.
+const PATHS: [&str; 2] = ["centers.txt", "../centers.txt"];
+/// The limit that a scenario sets.
+const FURTHEST: u32 = 1_000_000;
+
+pub(super) fn read(job: &mut Job<'_>, board: &Board<'_>) -> Vec<Option<[i32; 2]>> {
+    let mut positions = vec![None; board.territories.len()];
+    let Some(file) = PATHS.into_iter().find_map(|path| job.beside(path).ok()) else {
+        job.warn("There is no `centers.txt` beside the map or a folder up, so the territories have no positions.");
+        return positions;
+    };
+    for (name, position) in file.text.lines().filter_map(centre) {
+        if let Some(place) = board.find(name) {
+            positions[place.index()] = Some(position);
+        }
+    }
+    let lost = board.territories.iter().zip(&positions).filter(|(_, position)| position.is_none());
+    remark(job, "`centers.txt` has no position for", lost.map(|(territory, _)| territory.name));
+    positions
+}
+
+/// A line such as `Gulf (North)  (120,45)`.
+fn centre(line: &str) -> Option<(&str, [i32; 2])> {
+    let (name, pair) = line.trim_end().strip_suffix(')')?.rsplit_once('(')?;
+    let (x, y) = pair.split_once(',')?;
+    let number = |text: &str| text.trim().parse::<i32>().ok().filter(|number| number.unsigned_abs() <= FURTHEST);
+    Some((name.trim(), [number(x)?, number(y)?]))
+}

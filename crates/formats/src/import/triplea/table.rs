@@ -1,0 +1,43 @@
+//! The terrain of each territory: as the game master's table says, or else as the file suggests.
+
+use daymarch_engine::rules::Words;
+
+use super::board::Board;
+use super::remark;
+use crate::Defects;
+use crate::buffer::Buffer;
+use crate::document::{self, Node};
+use crate::draft::{Landscape, quoted, terrain_words};
+use crate::import::Job;
+
+pub(super) fn terrain(job: &mut Job<'_>, board: &Board<'_>, kinds: &[Landscape]) -> Result<Vec<Words>, Defects> {
+    let setup = job.setup;
+    let mut terrain: Vec<_> = kinds.iter().map(|kind| setup.words(*kind)).collect();
+    if let Some(table) = job.table {
+        let mut enter = |node: Node<'_>| {
+            let words = terrain_words(node, &setup.rules.vocabulary)?;
+            let place = board.find(node.key).or_else(|| node.fail(board.unknown(node.key)))?;
+            terrain[place.index()] = setup.upon(setup.words(Landscape::Open), words);
+            Some(())
+        };
+        document::read(table, |root| Some(root.entries().into_iter().filter_map(&mut enter).count()))?;
+        return Ok(terrain);
+    }
+
+    if !kinds.contains(&Landscape::Sea) {
+        job.warn("No territory is marked as water, so all are land. A terrain table can say which are sea.");
+    }
+    if !setup.words(Landscape::Impassable).meets(setup.closed) {
+        let impassable = board.territories.iter().zip(kinds).filter(|(_, kind)| **kind == Landscape::Impassable);
+        let what = format!("{} has no impassable land, so these can be entered", setup.rules.name);
+        remark(job, &what, impassable.map(|(territory, _)| territory.name));
+    }
+    let mut table = Buffer::default();
+    writeln!(table, "# Terrain for each territory of the map. Edit it, and import again with `--terrain`.");
+    writeln!(table, "# Words: {}\n", setup.glossary());
+    for (territory, words) in board.territories.iter().zip(&terrain) {
+        writeln!(table, "{} = \"{}\"", quoted(territory.name), setup.spell(Some(*words)));
+    }
+    job.guessed = Some(table.0);
+    Ok(terrain)
+}

@@ -1,0 +1,168 @@
+//! Importing TripleA games.
+
+use daymarch_engine::World;
+use daymarch_engine::board::{Shape, Territory};
+use daymarch_engine::rules::BoardKind;
+use daymarch_engine::world::Stance;
+use daymarch_formats::Source;
+use daymarch_formats::import::import;
+
+use crate::import::{begun, borders, games_on, imported, refusal, terrain};
+
+const ISLES: &str = r#"<territory name="Alder"/><territory name="Birch"/><territory name="Cedar"/>
+    <territory name="Deep Sound" water="true"/><territory name="Eyot"/>
+    <connection t1="Alder" t2="Birch"/><connection t1="Birch" t2="Alder"/><connection t1="Birch" t2="Cedar"/>
+    <!-- <connection t1="Alder" t2="Eyot"/> --><connection t1="Deep Sound" t2="Cedar"/><connection t1="Eyot" t2="Eyot"/>"#;
+
+fn game(map: &str, rest: &str) -> String {
+    format!("<?xml version=\"1.0\"?>\n<!DOCTYPE game SYSTEM \"game.dtd\">\n<game><map>\n{map}</map>\n{rest}</game>")
+}
+
+fn attachment(attributes: &str, options: &[(&str, &str)]) -> String {
+    let options: String =
+        options.iter().map(|(name, value)| format!("<option name=\"{name}\" value=\"{value}\"/>")).collect();
+    format!(
+        "<attachmentList><attachment name=\"territoryAttachment\" {attributes}>{options}</attachment></attachmentList>"
+    )
+}
+
+fn variables(lists: &[(&str, &str)]) -> String {
+    let elements = |items: &str| items.split(' ').map(|item| format!("<element name=\"{item}\"/>")).collect::<String>();
+    let lists: String =
+        lists.iter().map(|(name, items)| format!("<variable name=\"{name}\">{}</variable>", elements(items))).collect();
+    format!("<variableList>{lists}</variableList>")
+}
+
+/// Runs a check in each game that is played on territories.
+fn in_each_game(check: impl Fn(&str)) {
+    games_on(BoardKind::Territories).for_each(|game| check(game.id));
+}
+
+fn territories(world: &World) -> &[Territory] {
+    let Shape::Territories(territories) = world.board().shape() else { panic!("a grid") };
+    territories
+}
+
+fn owners(world: &World) -> Vec<&str> {
+    world
+        .board()
+        .places()
+        .map(|place| world.owner(place).map_or("", |owner| world.faction(owner).id.as_str()))
+        .collect()
+}
+
+#[test]
+fn connections_count_once_and_an_isolated_territory_is_kept() {
+    in_each_game(|id| {
+        let (world, warnings) = imported(&game(ISLES, ""), id, None).unwrap();
+        assert_eq!(borders(&world), ["alder-birch", "birch-cedar", "cedar-deep-sound"]);
+        assert!(warnings.iter().any(|warning| warning.ends_with("border no other are kept: `Eyot`.")));
+        // With no players, two factions start at the ends of the largest land.
+        assert_eq!(owners(&world), ["red", "", "blue", "", ""]);
+        assert_eq!(terrain(&world), ["land fortress", "land", "land fortress", "sea", "land"]);
+    });
+}
+
+#[test]
+fn the_last_production_wins_and_foreach_goes_through_its_lists() {
+    let rest = [
+        variables(&[("West", "Alder Birch"), ("All", "$West$ Cedar"), ("Worth", "1 2 3"), ("Ey", "Ey"), ("Ot", "ot")]),
+        attachment(r#"foreach="$All$:$Worth$" attachTo="@All@""#, &[("production", "9"), ("production", "@Worth@")]),
+        attachment(r#"attachTo="Birch""#, &[("production", "7"), ("unitProduction", "5")]),
+        attachment(r#"foreach="$Ey$^$Ot$" attachTo="@Ey@@Ot@""#, &[("production", "4")]),
+    ];
+    in_each_game(|id| {
+        let (world, _) = imported(&game(ISLES, &rest.concat()), id, None).unwrap();
+        assert_eq!(territories(&world).iter().map(|territory| territory.value).collect::<Vec<_>>(), [1, 7, 3, 0, 4]);
+    });
+}
+
+#[test]
+fn ids_are_made_from_names_in_any_script_and_the_names_are_kept() {
+    let long = "x".repeat(100);
+    let names = ["St. Mary's (North)", "ST MARYS north", "Москва", "東京", "दिल्ली", "Turn", "???", "Côte", &long];
+    let ids =
+        ["st-marys-north", "st-marys-north-2", "москва", "東京", "दिल्ली", "turn-2", "territory", "côte", &long[..54]];
+    let map = game(&names.map(|name| format!("<territory name=\"{name}\"/>")).concat(), "");
+    in_each_game(|id| {
+        let (world, _) = imported(&map, id, None).unwrap();
+        for (id, name) in ids.iter().zip(names) {
+            assert_eq!(territories(&world)[world.board().find(id).unwrap().index()].name, name);
+        }
+    });
+}
+
+#[test]
+fn players_keep_their_land_their_allies_and_their_stated_relations() {
+    let rest = r#"<playerList><player name="NorthRealm"/><player name="Юг"/><player name="East"/><player name="Nobody"/>
+        <alliance player="NorthRealm" alliance="League"/><alliance player="Юг" alliance="League"/></playerList>
+        <initialize><ownerInitialize><territoryOwner territory="Alder" owner="East"/>
+        <territoryOwner territory="Alder" owner="NorthRealm"/><territoryOwner territory="Birch" owner="Юг"/>
+        <territoryOwner territory="Cedar" owner="East"/><territoryOwner territory="Eyot" owner="East"/>
+        <territoryOwner territory="Deep Sound" owner="Nobody"/></ownerInitialize><relationshipInitialize>
+        <relationship type="Neutral" player1="Юг" player2="East"/></relationshipInitialize></initialize>"#;
+    in_each_game(|id| {
+        let (world, warnings) = imported(&game(ISLES, rest), id, None).unwrap();
+        assert_eq!(owners(&world), ["north-realm", "юг", "east", "", "east"]);
+        let [north, south, east] = [0, 1, 2].map(|at| world.factions().nth(at).unwrap());
+        assert!(
+            world.faction(north).stances[&south] == Stance::Allied
+                && world.are_enemies(north, east)
+                && !world.are_enemies(south, east)
+        );
+        assert!(world.board().places().all(|place| world.standing(place).count() > 0));
+        assert!(warnings.last().unwrap().ends_with("get no faction: `Nobody`."));
+    });
+}
+
+#[test]
+fn positions_come_from_beside_the_file_or_a_folder_up() {
+    for centres in ["centers.txt", "games/centers.txt"] {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir(folder.path().join("games")).unwrap();
+        std::fs::write(folder.path().join("games/a.xml"), game(ISLES, "")).unwrap();
+        std::fs::write(folder.path().join(centres), "Alder  (10,20)\r\nDeep Sound (3, 4) \r\nBirch (x)\r\n").unwrap();
+        in_each_game(|id| {
+            let world =
+                begun(&import(&Source::read(&folder.path().join("games/a.xml")).unwrap(), id, None).unwrap().scenario);
+            let positions: Vec<_> = territories(&world).iter().map(|territory| territory.position).collect();
+            assert_eq!(positions, [Some([10, 20]), None, None, Some([3, 4]), None]);
+        });
+    }
+}
+
+#[test]
+fn a_table_can_turn_land_into_sea() {
+    in_each_game(|id| {
+        let map = Source::new("a.xml", &game(ISLES, ""));
+        let guessed = import(&map, id, None).unwrap();
+        let table = guessed.table.unwrap();
+        assert_eq!(import(&map, id, Some(&Source::new("table", &table))).unwrap().scenario, guessed.scenario);
+        let (world, _) = imported(&map.text, id, Some("Eyot = \"sea\"")).unwrap();
+        assert_eq!(terrain(&world)[4], "sea");
+        assert!(imported(&map.text, id, Some("Eyott = \"sea\"")).err().unwrap().contains("`Eyot`"));
+    });
+}
+
+#[test]
+fn a_game_that_cannot_be_used_is_told_why() {
+    assert!(refusal(&game(ISLES, "")).contains("board is territories"));
+    assert!(refusal(&game("", "")).contains("no `<territory>`"));
+    assert_eq!(refusal(&game("<territory/>", "")), "a.map:4: `name` is missing from this `<territory>`.");
+    let why = refusal(&game("<territory name=\"Alder\"/>\n<connection t1=\"Alder\" t2=\"Adler\"/>", ""));
+    assert!(why.starts_with("a.map:5: Unknown territory `Adler`.") && why.contains("`Alder`"), "{why}");
+
+    let lists = variables(&[("A", "Alder Birch"), ("B", "1"), ("Many", &["x"; 2000].join(" "))]);
+    let looped = |foreach: &str| lists.clone() + &attachment(&format!("foreach=\"{foreach}\" attachTo=\"@A@\""), &[]);
+    let refused = [
+        (attachment("attachTo=\"Alder\"", &[("production", "lots")]), "`production` must be a whole number"),
+        (looped("$C$"), "`$C$`, which is no variable"),
+        (looped("$A$:$B$"), "differ in length"),
+        (looped("$Many$^$Many$"), "grows to more than"),
+    ];
+    in_each_game(|id| {
+        for (rest, cause) in &refused {
+            assert!(imported(&game(ISLES, rest), id, None).err().unwrap().contains(cause), "{cause}");
+        }
+    });
+}
