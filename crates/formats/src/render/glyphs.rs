@@ -33,7 +33,7 @@ const fn building(subjects: &'static [&'static str], drawing: &'static str) -> G
 const GLYPHS: &[Glyph] = &[
     ground(&["portal"], r##"<g fill="none" stroke="#fff" stroke-width="2"><circle r="11"/><circle r="5"/></g>"##),
     building(
-        &["port", "harbour"],
+        &["port", "harbour", "harbor"],
         r##"<path d="M14-4v11m-3-8h6m-7 5q4 6 8 0" fill="none" stroke="#1d4f7c" stroke-width="1.5"/>"##,
     ),
     ground(
@@ -78,7 +78,7 @@ const GLYPHS: &[Glyph] = &[
         r#"<path d="M-13 4v-12l4-5 4 5v3h1v-7l4-7 4 7v7h1v-3l4-5 4 5v12z"/><path d="M-2 4v-5h4v5z" fill="currentColor"/>"#,
     ),
     building(
-        &["town", "village", "urban"],
+        &["town", "village", "urban", "supply"],
         r##"<path d="M-2 1v-10h11v10zM-11 5v-9h11v9z" fill="#faf3e3"/><path d="M-4-9l7.5-7 7.5 7zM-13-4l7.5-7 7.5 7z" fill="#b5533c"/>"##,
     ),
     building(
@@ -91,6 +91,16 @@ const GLYPHS: &[Glyph] = &[
     ),
     building(&["mine"], r#"<path d="M-9-7l4-6h10l4 6-9 12zM-9-7h18M-3-7l3 12 3-12"/>"#),
     building(&["tower"], r#"<path d="M-5 5l1-14h8l1 14zM-6-9l6-10 6 10z"/>"#),
+    ground(&["road"], r##"<circle r="3" fill="#8a6742" stroke="#efe2bd"/>"##),
+    ground(&["bridge"], r##"<rect x="-8" y="-8" width="16" height="16" rx="2" fill="#c9b183" stroke="#8a6742"/>"##),
+    ground(&["canal"], r##"<path d="M-15 9h30" stroke="#4a90c8" stroke-width="4"/>"##),
+    ground(
+        &["scrub"],
+        r##"<path d="M-12 0a4 4 0 0 1 8 0zM3-5a4 4 0 0 1 8 0zM-2 10a4 4 0 0 1 8 0z" fill="#7d8c4a" stroke="none"/>"##,
+    ),
+    ground(&["tundra", "snow", "ice"], r##"<path d="M-7-9v8m-4-4h8M7 2v8m-4-4h8" stroke="#fff" stroke-width="1.5"/>"##),
+    // Plain ground needs only its colour, and would crowd what stands on it.
+    ground(&["flat", "land", "valley", "good", "vegetation", "barren"], ""),
 ];
 
 fn glyph(word: &str) -> Option<&'static Glyph> {

@@ -1,5 +1,6 @@
 //! Roads and rivers.
 
+use daymarch_engine::board::Edge;
 use daymarch_engine::{Lens, Place};
 
 use super::markup::Point;
@@ -14,7 +15,8 @@ pub(super) fn draw(
     span: impl Fn(Place, Place) -> Point,
 ) {
     let (mut roads, mut rivers) = (Buffer::default(), Buffer::default());
-    for (a, b, edge) in lens.board().edges().filter(|(a, b, _)| lens.knows(*a) && lens.knows(*b)) {
+    let laid = lens.board().edges().filter(|(a, b, _)| lens.knows(*a) && lens.knows(*b));
+    for (a, b, edge) in laid.chain(paved(lens)) {
         let wraps = centre(a) + span(a, b) != centre(b);
         for (from, to) in [(a, b), (b, a)].into_iter().take(1 + usize::from(wraps)) {
             let (start, span) = (centre(from), span(from, to));
@@ -30,6 +32,21 @@ pub(super) fn draw(
     }
     river(out, &rivers.0);
     road(out, &roads.0);
+}
+
+/// Links between the known places that have `road` or `bridge` as terrain.
+fn paved(lens: Lens<'_>) -> Vec<(Place, Place, Edge)> {
+    let (board, vocabulary) = (lens.board(), &lens.rules().vocabulary);
+    let paving = ["road", "bridge"].into_iter().filter_map(|word| vocabulary.word(word)).collect();
+    let is_paved = |place: &Place| board.terrain(*place).meets(paving) && lens.knows(*place);
+    let mut links = Vec::new();
+    for a in lens.known_places().filter(is_paved) {
+        let beside = || board.neighbours(a).filter(is_paved);
+        // Two sides of a triangle are enough: those that meet at its first place.
+        let is_needed = |b: &Place| a < *b && !beside().any(|via| via < a && board.link(via, *b).is_some());
+        links.extend(beside().filter(is_needed).map(|b| (a, b, Edge { road: true, river: false })));
+    }
+    links
 }
 
 pub(super) fn river(out: &mut Buffer, path: &str) {

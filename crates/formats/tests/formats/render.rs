@@ -135,3 +135,26 @@ fn territories_keep_their_positions_and_the_rest_get_room_of_their_own() {
         assert!(centres[..at].iter().all(|b| (a.0 - b.0).abs().max((a.1 - b.1).abs()) > 60));
     }
 }
+
+#[test]
+fn places_that_have_a_road_as_terrain_are_joined_without_a_mesh() {
+    let rules = r#"
+        id = "lanes"
+        boards = ["flat-hex"]
+        turn = { mode = "sealed", phases = ["march", "scouting"] }
+        terrain = [{ required = true, words = { flat = {} } }, { words = { road = {} } }]
+        clause = [{ id = "LN-1", says = "Every step costs 1." }]
+        movement = { rule = "LN-1" }
+        rule = [{ id = "LN-1", says = "Every step costs 1.", override = 1 }]
+        troops = { foot = { element = "land", moves = 1 } }
+    "#;
+    let map = r#"
+        ruleset = "lanes"
+        map = { grid = "hex", rows = ["r r f r", "r f f f"], legend = { r = "flat road", f = "flat" } }
+    "#;
+    let scenario = Scenario::read(&Source::new("a.toml", map), &|_| Ok(Source::new("lanes", rules))).unwrap();
+    let picture = svg(Lens::truth(&scenario.begin(Dice::from_seed(0))));
+    let (before, _) = picture.split_once(r##"" stroke="#8a6742" stroke-width="2.4""##).unwrap();
+    // Three places touch each other, and the fourth lies apart.
+    assert_eq!(before.rsplit_once("d=\"").unwrap().1.matches('M').count(), 2);
+}
