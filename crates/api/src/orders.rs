@@ -36,22 +36,35 @@ fn optional<T>(text: String, read: impl FnOnce(String) -> Result<T, Refusal>) ->
 impl v1::Order {
     pub fn new(faction: Option<&Id>, order: &Order) -> Self {
         let faction = faction.map(Id::to_string).unwrap_or_default();
-        match order {
-            Order::Unit { unit, action } => Self { faction, unit: unit.to_string(), kind: Some(kind(action)) },
+        let anyway = matches!(order, Order::Unit { action: Action::Anyway(_), .. });
+        let kind = match order {
+            Order::Unit { action, .. } => kind(action),
             Order::Stance { toward, stance } => {
-                let stance = wire::Stance { toward: toward.to_string(), stance: stance.word().to_owned() };
-                Self { faction, unit: String::new(), kind: Some(Kind::Stance(stance)) }
+                Kind::Stance(wire::Stance { toward: toward.to_string(), stance: stance.word().to_owned() })
             }
-        }
+            Order::Build { at, troops } => Kind::Build(wire::Build { at: at.to_string(), troops: shares(troops) }),
+            Order::MovePeople { from, to, count } => {
+                Kind::MovePeople(wire::MovePeople { from: from.to_string(), to: to.to_string(), count: *count })
+            }
+        };
+        Self { faction, unit: order.subject().map(Ref::to_string).unwrap_or_default(), kind: Some(kind), anyway }
     }
 
     /// Whose order it is, if it says, and the order.
     pub fn read(self) -> (Option<Id>, Result<Order, Refusal>) {
         match optional(self.faction, word) {
-            Ok(faction) => (faction.as_deref().map(Id::new), order(&self.unit, self.kind)),
+            Ok(faction) => (faction.as_deref().map(Id::new), order(&self.unit, self.kind, self.anyway)),
             Err(refusal) => (None, Err(refusal)),
         }
     }
+}
+
+fn shares(troops: &[(String, u32)]) -> Vec<wire::Share> {
+    troops.iter().map(|(troop, count)| wire::Share { troop: troop.clone(), count: *count }).collect()
+}
+
+fn troops(shares: Vec<wire::Share>) -> Result<Vec<(String, u32)>, Refusal> {
+    shares.into_iter().map(|share| Ok((word(share.troop)?, share.count))).collect()
 }
 
 fn kind(action: &Action) -> Kind {
@@ -82,15 +95,24 @@ fn kind(action: &Action) -> Kind {
         Action::Airlift { passenger, to } => Kind::Airlift(carry(passenger, Some(to))),
         Action::Airdrop { passenger, to } => Kind::Airdrop(carry(passenger, Some(to))),
         Action::Set { word } => Kind::Set(wire::Set { word: word.clone() }),
-        Action::Split { suffix, troops } => {
-            let troops = troops.iter().map(|(troop, count)| wire::Share { troop: troop.clone(), count: *count });
-            Kind::Split(wire::Split { suffix: suffix.clone(), troops: troops.collect() })
+        Action::Split { suffix, troops } => Kind::Split(wire::Split { suffix: suffix.clone(), troops: shares(troops) }),
+        Action::Anyway(action) => kind(action),
+        Action::Steer { step } => Kind::Steer(wire::Steer { step: step.to_string() }),
+        Action::Stop => Kind::Stop(wire::Stop {}),
+        Action::ForceMarch => Kind::ForceMarch(wire::ForceMarch {}),
+        Action::Anchor => Kind::Anchor(wire::Anchor {}),
+        Action::Group { leader } => Kind::Group(wire::Group { leader: leader.to_string() }),
+        Action::CastFlight { target } => Kind::CastFlight(carry(target, None)),
+        Action::CastTeleport { target, to } => Kind::CastTeleport(carry(target, Some(to))),
+        Action::Transfer { goods, amount } => Kind::Transfer(wire::Transfer { goods: goods.clone(), amount: *amount }),
+        Action::Retreat { to } => {
+            Kind::Retreat(wire::Retreat { to: to.as_ref().map(Ref::to_string).unwrap_or_default() })
         }
         Action::Merge { other } => Kind::Merge(wire::Merge { other: other.to_string() }),
     }
 }
 
-fn order(unit: &str, kind: Option<Kind>) -> Result<Order, Refusal> {
+fn order(unit: &str, kind: Option<Kind>, anyway: bool) -> Result<Order, Refusal> {
     let action = match kind {
         None => return unreadable("The order has no kind that this server knows."),
         Some(Kind::Stance(wire::Stance { toward, stance })) => {
@@ -126,13 +148,31 @@ fn order(unit: &str, kind: Option<Kind>) -> Result<Order, Refusal> {
             Action::Airdrop { passenger: reference(&passenger)?, to: reference(&to)? }
         }
         Some(Kind::Set(set)) => Action::Set { word: word(set.word)? },
-        Some(Kind::Split(wire::Split { suffix, troops })) => {
-            let troops = troops.into_iter().map(|share| Ok((word(share.troop)?, share.count)));
-            Action::Split { suffix: word(suffix)?, troops: troops.collect::<Result<_, Refusal>>()? }
+        Some(Kind::Split(split)) => Action::Split { suffix: word(split.suffix)?, troops: troops(split.troops)? },
+        Some(Kind::Build(build)) => {
+            return Ok(Order::Build { at: reference(&build.at)?, troops: troops(build.troops)? });
         }
+        Some(Kind::MovePeople(wire::MovePeople { from, to, count })) => {
+            return Ok(Order::MovePeople { from: reference(&from)?, to: reference(&to)?, count });
+        }
+        Some(Kind::Steer(wire::Steer { step })) => Action::Steer { step: reference(&step)? },
+        Some(Kind::Stop(_)) => Action::Stop,
+        Some(Kind::ForceMarch(_)) => Action::ForceMarch,
+        Some(Kind::Anchor(_)) => Action::Anchor,
+        Some(Kind::Group(wire::Group { leader })) => Action::Group { leader: reference(&leader)? },
+        Some(Kind::CastFlight(cast)) => Action::CastFlight { target: reference(&cast.passenger)? },
+        Some(Kind::CastTeleport(cast)) => {
+            Action::CastTeleport { target: reference(&cast.passenger)?, to: reference(&cast.to)? }
+        }
+        Some(Kind::Transfer(wire::Transfer { goods, amount })) => Action::Transfer { goods: word(goods)?, amount },
+        Some(Kind::Retreat(wire::Retreat { to })) => Action::Retreat { to: optional(to, |to| reference(&to))? },
         Some(Kind::Merge(wire::Merge { other })) => Action::Merge { other: reference(&other)? },
     };
-    Ok(Order::Unit { unit: reference(unit)?, action })
+    let is_move = matches!(action, Action::Move { .. } | Action::Go { .. } | Action::Steer { .. } | Action::Stop);
+    Ok(Order::Unit {
+        unit: reference(unit)?,
+        action: if anyway && is_move { Action::Anyway(Box::new(action)) } else { action },
+    })
 }
 
 impl From<&Command> for internal::Command {

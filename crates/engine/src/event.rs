@@ -23,6 +23,35 @@ pub enum Means {
     Landing,
     Airlift { by: UnitId },
     Airdrop { by: UnitId },
+    Teleport { by: UnitId },
+}
+
+/// Something that is counted for a unit until the turn ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tally {
+    Moves,
+    /// The orders of its faction's that it has used.
+    Orders,
+    ForceMarch,
+    /// Odd while it is being steered.
+    Steering,
+    Spells,
+    /// Whether it has had its move in the `sail` phase.
+    Sailed,
+    /// The troops that it has landed with.
+    Landed,
+}
+
+impl Tally {
+    pub const WORDS: [(&str, Self); 7] = [
+        ("moves", Self::Moves),
+        ("orders", Self::Orders),
+        ("force-march", Self::ForceMarch),
+        ("steering", Self::Steering),
+        ("spells", Self::Spells),
+        ("sailed", Self::Sailed),
+        ("landed", Self::Landed),
+    ];
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -106,6 +135,44 @@ pub enum Fact {
         faction: FactionId,
         sightings: Arc<[Sighting]>,
     },
+    Tallied {
+        unit: UnitId,
+        tally: Tally,
+        more: u32,
+    },
+    Grouped {
+        unit: UnitId,
+        leader: Option<UnitId>,
+    },
+    /// The unit may leave its place only for `exit`, for as long as what holds it there lasts.
+    Cornered {
+        unit: UnitId,
+        exit: Place,
+    },
+    Reinforced {
+        unit: UnitId,
+        troops: Troops,
+    },
+    /// The new unit takes the next slot, and the default traits and values.
+    Raised {
+        id: Id,
+        faction: FactionId,
+        at: Place,
+        troops: Troops,
+    },
+    Abandoned {
+        place: Place,
+    },
+    FactionValueSet {
+        faction: FactionId,
+        value: ValueId,
+        to: i32,
+    },
+    PlaceValueSet {
+        place: Place,
+        value: ValueId,
+        to: i32,
+    },
     /// Changes nothing: the event's cause is the news.
     Noted {
         unit: UnitId,
@@ -129,12 +196,20 @@ impl Fact {
             | Self::Met { unit, .. }
             | Self::AssaultBegan { unit, .. }
             | Self::AssaultEnded { unit }
+            | Self::Tallied { unit, .. }
+            | Self::Grouped { unit, .. }
+            | Self::Cornered { unit, .. }
+            | Self::Reinforced { unit, .. }
             | Self::Noted { unit } => Some(*unit),
             Self::Captured { .. }
             | Self::Declared { .. }
             | Self::Fought(_)
             | Self::Looked { .. }
             | Self::Scouted { .. }
+            | Self::Raised { .. }
+            | Self::Abandoned { .. }
+            | Self::FactionValueSet { .. }
+            | Self::PlaceValueSet { .. }
             | Self::TurnEnded => None,
         }
     }

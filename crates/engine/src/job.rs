@@ -1,7 +1,8 @@
 //! Which phases to run for some orders, and in what sequence. Hosted and offline play share it.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
+use crate::question::{Answers, Question};
 use crate::rules::TurnRules;
 use crate::stage::Light;
 use crate::{Command, Dice, Event, Phase, Verdict, World};
@@ -24,6 +25,15 @@ pub struct Resolution {
     pub events: Vec<Event>,
     /// In the sequence of their orders.
     pub verdicts: Vec<Verdict>,
+    /// Those that got their default, or whose answer would not do.
+    pub questions: Vec<Question>,
+}
+
+impl Resolution {
+    /// Nothing played yet.
+    pub fn new(world: World) -> Self {
+        Self { world, events: Vec::new(), verdicts: Vec::new(), questions: Vec::new() }
+    }
 }
 
 impl Job {
@@ -48,6 +58,13 @@ impl Job {
         for command in commands {
             // The leading muster refuses orders for which the game has no phase.
             let own = tasks.iter().rposition(|task| task.phase == command.order.phase());
+            if let Some(sail) = tasks
+                .iter_mut()
+                .find(|task| task.phase == Phase::Sail)
+                .filter(|_| command.order.phase() == Phase::March)
+            {
+                sail.commands.push(command.clone());
+            }
             tasks[own.unwrap_or(0)].commands.push(command);
         }
         tasks.retain(|task| !task.phase.is_ordered() || !task.commands.is_empty());
@@ -82,20 +99,40 @@ impl Job {
         }
     }
 
-    /// Leaves out the phases that do anything but carry out orders.
+    /// Leaves out the phases that take no orders.
     pub(crate) fn orders_only(mut self) -> Self {
-        self.tasks.retain(|task| task.phase.is_ordered());
+        self.tasks.retain(|task| task.phase.takes_orders());
         self
     }
 
+    /// Plays it with every question getting its default.
     pub fn play(self, world: World, dice: Dice) -> Resolution {
         self.run(world, Light::Play(dice))
     }
 
-    pub(crate) fn run(mut self, world: World, light: Light) -> Resolution {
-        let mut resolution = Resolution { world, events: Vec::new(), verdicts: Vec::new() };
+    /// Plays it with some answers, and defaults for the rest. An answer that will not do is an error.
+    pub fn play_answered(
+        self,
+        world: World,
+        dice: Dice,
+        given: BTreeMap<String, String>,
+    ) -> Result<Resolution, Box<Question>> {
+        let mut resolution = self.run_with(world, Light::Play(dice), &Answers { given, defaults: true });
+        match resolution.questions.iter().position(|question| question.objection.is_some()) {
+            Some(objected) => Err(Box::new(resolution.questions.swap_remove(objected))),
+            None => Ok(resolution),
+        }
+    }
+
+    pub(crate) fn run(self, world: World, light: Light) -> Resolution {
+        self.run_with(world, light, &Answers { given: BTreeMap::new(), defaults: true })
+    }
+
+    fn run_with(mut self, world: World, light: Light, answers: &Answers) -> Resolution {
+        let mut resolution = Resolution::new(world);
         while let Some(task) = self.task() {
-            let played = task.phase.run(resolution.world, &task.commands, light);
+            let played = task.phase.run(resolution.world, &task.commands, light, answers);
+            resolution.questions.extend(played.questions);
             resolution.world = played.world;
             resolution.events.extend(played.events);
             resolution.verdicts.extend(played.verdicts);

@@ -25,6 +25,8 @@ impl Ref {
 pub enum Order {
     Unit { unit: Ref, action: Action },
     Stance { toward: Id, stance: Stance },
+    Build { at: Ref, troops: Vec<(String, u32)> },
+    MovePeople { from: Ref, to: Ref, count: u32 },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,6 +77,34 @@ pub enum Action {
     Merge {
         other: Ref,
     },
+    /// A `move` or `go` that may end where the unit cannot survive.
+    Anyway(Box<Action>),
+    /// One step of a move that has not ended.
+    Steer {
+        step: Ref,
+    },
+    /// Ends a steered move.
+    Stop,
+    ForceMarch,
+    Anchor,
+    Group {
+        leader: Ref,
+    },
+    CastFlight {
+        target: Ref,
+    },
+    CastTeleport {
+        target: Ref,
+        to: Ref,
+    },
+    /// Takes goods from the place, or with a negative amount leaves them there.
+    Transfer {
+        goods: String,
+        amount: i32,
+    },
+    Retreat {
+        to: Option<Ref>,
+    },
 }
 
 /// Where an order was written.
@@ -98,11 +128,20 @@ pub struct Command {
 impl Order {
     /// The phase that carries the order out.
     pub fn phase(&self) -> Phase {
-        let Self::Unit { action, .. } = self else { return Phase::Muster };
+        let action = match self {
+            Self::Unit { action, .. } => action,
+            Self::Stance { .. } | Self::MovePeople { .. } => return Phase::Muster,
+            Self::Build { .. } => return Phase::Build,
+        };
         match action {
             Action::Set { .. } | Action::Split { .. } | Action::Merge { .. } => Phase::Muster,
             Action::Move { .. } | Action::Go { .. } | Action::Turncard { .. } => Phase::March,
             Action::Hold | Action::Pursue { .. } => Phase::March,
+            Action::Anyway(_) | Action::Steer { .. } | Action::Stop => Phase::March,
+            Action::ForceMarch | Action::Anchor | Action::Group { .. } => Phase::Muster,
+            Action::CastFlight { .. } | Action::CastTeleport { .. } => Phase::Magic,
+            Action::Transfer { .. } => Phase::Load,
+            Action::Retreat { .. } => Phase::Retreat,
             Action::Attack { .. } => Phase::Attack,
             Action::Load { .. } => Phase::Load,
             Action::Unload { .. } => Phase::Unload,
@@ -113,7 +152,7 @@ impl Order {
     pub fn subject(&self) -> Option<&Ref> {
         match self {
             Self::Unit { unit, .. } => Some(unit),
-            Self::Stance { .. } => None,
+            Self::Stance { .. } | Self::Build { .. } | Self::MovePeople { .. } => None,
         }
     }
 }
@@ -133,6 +172,11 @@ impl fmt::Display for Order {
         match self {
             Self::Unit { unit, action } => write!(f, "{unit} {action}"),
             Self::Stance { toward, stance } => write!(f, "stance {toward} {}", stance.word()),
+            Self::Build { at, troops } => {
+                write!(f, "build {at}")?;
+                troops.iter().try_for_each(|(troop, count)| write!(f, " {troop}={count}"))
+            }
+            Self::MovePeople { from, to, count } => write!(f, "move-people {from} {to} {count}"),
         }
     }
 }
@@ -149,6 +193,16 @@ impl fmt::Display for Action {
                 return f.write_str(&digits.map(|digit| digit.to_string()).collect::<Vec<_>>().join(" "));
             }
             Self::Hold => ("hold", vec![]),
+            Self::Anyway(action) => return write!(f, "{action} anyway"),
+            Self::Steer { step } => ("steer", vec![step.to_string()]),
+            Self::Stop => ("stop", vec![]),
+            Self::ForceMarch => ("force-march", vec![]),
+            Self::Anchor => ("anchor", vec![]),
+            Self::Group { leader } => ("group", vec![leader.to_string()]),
+            Self::CastFlight { target } => ("cast flight", vec![target.to_string()]),
+            Self::CastTeleport { target, to } => ("cast teleport", vec![target.to_string(), to.to_string()]),
+            Self::Transfer { goods, amount } => ("transfer", vec![format!("{goods}={amount}")]),
+            Self::Retreat { to } => ("retreat", to.iter().map(Ref::to_string).collect()),
             Self::Pursue { target } => ("pursue", vec![target.to_string()]),
             Self::Attack { at } => ("attack", vec![at.to_string()]),
             Self::Load { passenger } => ("load", vec![passenger.to_string()]),

@@ -37,7 +37,8 @@ pub fn check(world: &World, commands: Vec<Command>) -> Vec<Verdict> {
 /// A sealed order is not refused for where its unit stands after a march into the unknown.
 fn suspend_judgement(lens: Lens<'_>, commands: &[Command], verdicts: &mut [Verdict]) {
     let phases = &lens.rules().turn.phases;
-    let later: Vec<_> = phases.iter().skip_while(|phase| **phase != Phase::March).skip(1).collect();
+    let later: Vec<_> =
+        phases.iter().skip_while(|phase| !matches!(phase, Phase::March | Phase::Sail)).skip(1).collect();
     if !commands.iter().any(|command| later.contains(&&command.order.phase())) {
         return;
     }

@@ -1,13 +1,17 @@
 //! Where a phase does its work: a world of its own, and the events and verdicts so far.
 
 use crate::dice::{CERTAIN, Roll, Throw};
+use crate::event::Tally;
 use crate::fog::Stirrings;
+use crate::movement::{Profile, Share};
 use crate::order::Action;
+use crate::question::{Answers, Question};
 use crate::rules::ValueId;
 use crate::verdict::Ruling;
 use crate::{
     Command, Dice, Event, Fact, FactionId, Lens, Order, Points, Reason, Refusal, RuleId, UnitId, Verdict, World,
 };
+use crate::{Id, Phase, Place};
 
 /// Whether orders meet the true world, or only what one faction knows of it.
 #[derive(Clone, Copy)]
@@ -24,12 +28,15 @@ pub(crate) struct Stage {
     pub verdicts: Vec<Verdict>,
     pub rolls: Vec<Roll>,
     pub stirrings: Stirrings,
+    pub answers: Answers,
+    /// What must be answered before the phase counts.
+    pub questions: Vec<Question>,
 }
 
 impl Stage {
     pub fn new(world: World, light: Light) -> Self {
-        let stirrings = Stirrings::default();
-        Self { world, light, events: Vec::new(), verdicts: Vec::new(), rolls: Vec::new(), stirrings }
+        let (events, verdicts, rolls, stirrings, answers, questions) = Default::default();
+        Self { world, light, events, verdicts, rolls, stirrings, answers, questions }
     }
 
     /// What orders run into.
@@ -54,6 +61,42 @@ impl Stage {
     /// Leaves a unit with no points.
     pub fn exhaust(&mut self, unit: UnitId, rule: &RuleId) {
         self.record(Fact::Spent { unit, spent: Points::ALL }, rule, Reason::Ordered);
+    }
+
+    pub fn tally(&mut self, unit: UnitId, tally: Tally, more: u32, rule: &RuleId) {
+        self.record(Fact::Tallied { unit, tally, more }, rule, Reason::Ordered);
+    }
+
+    /// Leaves a unit with the same share of its allowance as `share` is of another.
+    pub fn leave_share(&mut self, unit: UnitId, share: Share, rule: &RuleId) {
+        let allowance = Profile::of(&self.world, unit).allowance;
+        let spent = allowance - share.of(allowance);
+        if spent != self.world.unit(unit).spent {
+            self.record(Fact::Spent { unit, spent }, rule, Reason::Ordered);
+        }
+    }
+
+    pub fn set_stock(&mut self, place: Place, value: ValueId, to: i32, rule: &RuleId, cause: Reason) {
+        if to != self.world.stock(place, value) {
+            self.record(Fact::PlaceValueSet { place, value, to }, rule, cause);
+        }
+    }
+
+    /// A die of so many sides for a place. In a preview there is none.
+    pub fn die(&mut self, purpose: &'static str, place: Place, attempt: u32, sides: u32) -> Option<u32> {
+        let subject = Id::new(&self.world.board().name(place)).folded();
+        let rolled = self
+            .dice()?
+            .roll(Throw { turn: self.world.turn(), purpose, subject: &subject, object: "", attempt }, sides);
+        self.rolls.push(Roll { purpose, subject, attempt, needed: sides, rolled });
+        Some(rolled)
+    }
+
+    /// The faction that gives an order that has no unit.
+    pub fn commander(&self, command: &Command) -> Result<FactionId, Refusal> {
+        let needed =
+            || Refusal::general(Reason::FactionNeeded, "Put a `faction` line before this order, to say whose it is.");
+        self.lens().find_faction(command.faction.as_ref().ok_or_else(needed)?)
     }
 
     /// Sets a value, within the bounds that the ruleset declares for it.
@@ -86,6 +129,12 @@ impl Stage {
         let commander = command.faction.as_ref().map(|id| self.lens().find_faction(id)).transpose()?;
         let unit = Lens::new(&self.world, commander).own_unit(unit)?;
         self.lens().ashore(unit)?;
+        if self.world.tally(unit, Tally::Steering) % 2 == 1 && command.order.phase() != Phase::March {
+            return Err(Refusal::general(
+                Reason::Steering,
+                format!("{} is being steered: `stop` it first.", self.world.unit(unit).id),
+            ));
+        }
         Ok((unit, action))
     }
 

@@ -54,6 +54,7 @@ pub fn event(world: &World, Event { fact, rule, cause }: &Event) -> Option<v1::E
                 Means::Retreat => (EventKind::Retreated, "retreats", None),
                 Means::Landing => (EventKind::Landed, "lands", world.unit(*unit).carrier),
                 Means::Airlift { by } => (EventKind::Airlifted, "is flown", Some(by)),
+                Means::Teleport { by } => (EventKind::Teleported, "is sent", Some(by)),
                 Means::Airdrop { by } => (EventKind::Airdropped, "is dropped", Some(by)),
             };
             told.other_unit = carrier.map(|carrier| id(world, carrier)).unwrap_or_default();
@@ -106,8 +107,43 @@ pub fn event(world: &World, Event { fact, rule, cause }: &Event) -> Option<v1::E
         Fact::Fought(fought) => {
             let record = told.battle.insert(battle(world, fought, rule));
             told.places = vec![record.at.clone()];
-            (EventKind::Battle, format!("{} wins the {} at {}.", record.winner, record.kind, record.at))
+            let winner = if record.winner.is_empty() { "Neither side" } else { &record.winner };
+            (EventKind::Battle, format!("{winner} wins the {} at {}.", record.kind, record.at))
         }
+        Fact::Grouped { leader, .. } => {
+            told.other_unit = leader.map(|leader| id(world, leader)).unwrap_or_default();
+            (
+                EventKind::Grouped,
+                leader.map_or(format!("{who} leaves its group."), |_| format!("{who} follows {}.", told.other_unit)),
+            )
+        }
+        Fact::Cornered { exit, .. } => {
+            (EventKind::Notice, format!("{who} can leave only for {}: {why}.", world.board().name(*exit)))
+        }
+        Fact::Reinforced { troops: more, .. } => {
+            told.troops = troops(world, more);
+            (EventKind::Reinforced, format!("{who} gains {}: {why}.", more.show(vocabulary)))
+        }
+        Fact::Raised { id, faction, at, troops: new } => {
+            (told.unit, told.faction, told.places, told.troops) =
+                (id.to_string(), faction_id(world, *faction), names(world, [*at]), troops(world, new));
+            (EventKind::Built, format!("{id} is built at {}, with {}.", told.places[0], new.show(vocabulary)))
+        }
+        Fact::Abandoned { place } => {
+            told.places = names(world, [*place]);
+            (EventKind::Abandoned, format!("{} is lost: {why}.", told.places[0]))
+        }
+        Fact::FactionValueSet { faction, value, to } => {
+            let word = &vocabulary.faction_values[value.index()].word;
+            (told.faction, told.values) = (faction_id(world, *faction), [(word.clone(), *to)].into());
+            (EventKind::ValueChanged, format!("{} has {word} {to}: {why}.", told.faction))
+        }
+        Fact::PlaceValueSet { place, value, to } => {
+            let word = &vocabulary.place_values[value.index()].word;
+            (told.places, told.values) = (names(world, [*place]), [(word.clone(), *to)].into());
+            (EventKind::ValueChanged, format!("{} has {word} {to}: {why}.", told.places[0]))
+        }
+        Fact::Tallied { .. } => return None,
         Fact::Noted { .. } => (EventKind::Notice, format!("{who} reports that {why}.")),
         Fact::TurnEnded => (EventKind::TurnEnded, format!("Turn {} is over.", world.turn())),
         Fact::Spent { .. } | Fact::Paced { .. } | Fact::Met { .. } | Fact::Looked { .. } | Fact::Scouted { .. } => {
@@ -129,7 +165,7 @@ pub fn battle(world: &World, battle: &Battle, rule: &RuleId) -> v1::Battle {
     };
     v1::Battle {
         at: world.board().name(battle.at).into(),
-        result: v1::BattleResult::Victory.into(),
+        result: if battle.winners().is_empty() { v1::BattleResult::Draw } else { v1::BattleResult::Victory }.into(),
         winner: battle.winners().first().map(faction).unwrap_or_default(),
         turn: world.turn(),
         kind: battle.kind.word().into(),

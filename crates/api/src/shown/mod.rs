@@ -7,12 +7,12 @@ use std::collections::BTreeMap;
 
 use daymarch_engine::board::{Edge, Tiling};
 use daymarch_engine::movement::Profile;
-use daymarch_engine::rules::{Mode, Tags, Value, Words};
+use daymarch_engine::rules::{Mode, Tags, Value, ValueId, Words};
 use daymarch_engine::world::Troops;
 use daymarch_engine::{Board, FactionId, Lens, Place, Points, Ruleset, UnitId, World};
 
 pub use self::events::{battle, event, notice};
-pub use self::previews::{own_unit, reach, route};
+pub use self::previews::{own_unit, reach, route, steps};
 use crate::v1;
 
 /// Exact points as a number in the game's own.
@@ -61,6 +61,10 @@ pub fn terrain(rules: &Ruleset) -> Vec<v1::Terrain> {
 /// A place that the lens knows.
 pub fn place(lens: Lens<'_>, place: Place) -> v1::Place {
     let (board, links) = (lens.board(), lens.board().links(place));
+    let (stocks, declared) = (
+        lens.world().ties().stocks.range((place, ValueId(0))..=(place, ValueId(u8::MAX))),
+        &lens.rules().vocabulary.place_values,
+    );
     let across = |has: fn(Edge) -> bool| {
         links
             .iter()
@@ -75,6 +79,10 @@ pub fn place(lens: Lens<'_>, place: Place) -> v1::Place {
         seen: lens.sees(place),
         roads: across(|edge| edge.road),
         rivers: across(|edge| edge.river),
+        values: stocks
+            .filter(|_| lens.sees(place))
+            .map(|((_, value), figure)| (declared[value.index()].word.clone(), *figure))
+            .collect(),
         territory: board.territory(place).map(|territory| v1::Territory {
             name: territory.name.clone(),
             value: territory.value,
@@ -114,6 +122,7 @@ pub fn unit(lens: Lens<'_>, id: UnitId) -> v1::Unit {
         aboard: unit.carrier.map(|carrier| world.unit(carrier).id.to_string()).unwrap_or_default(),
         troops: troops(world, &unit.troops),
         name: unit.name.as_deref().unwrap_or_default().into(),
+        traits: tags(rules, lens.traits(unit)),
         ..Default::default()
     };
     if !lens.is_privy_to(unit.faction) {
@@ -121,7 +130,7 @@ pub fn unit(lens: Lens<'_>, id: UnitId) -> v1::Unit {
     }
     let left = Profile::of(world, id).left;
     v1::Unit {
-        traits: tags(rules, unit.traits),
+        leader: world.ties().leaders.get(&id).map(|leader| world.unit(*leader).id.to_string()).unwrap_or_default(),
         values: values(&rules.vocabulary.unit_values, &unit.values),
         points: Some(points(rules, left)),
         exact_points: left.0,

@@ -1,7 +1,7 @@
 //! Reach and route, as both the movement service and the offline commands answer them.
 
-use daymarch_engine::movement::{self, Mover, Waypoint, find_pace};
-use daymarch_engine::{Lens, Refusal, UnitId};
+use daymarch_engine::movement::{self, Heading, Mover, Purse, Waypoint, find_pace};
+use daymarch_engine::{Lens, Points, Refusal, UnitId};
 
 use super::points;
 use crate::orders::reference;
@@ -22,10 +22,11 @@ fn mover<'w>(caller: Lens<'w>, unit: &str, pace: &str) -> Result<(Lens<'w>, Move
 
 fn waypoints(lens: Lens<'_>, way: Vec<Waypoint>) -> Vec<v1::Waypoint> {
     let rules = lens.rules();
-    let waypoint = |Waypoint { place, cost, flanked }| v1::Waypoint {
+    let waypoint = |Waypoint { place, cost, flanked, orders }| v1::Waypoint {
         place: lens.board().name(place).into(),
         cost: points(rules, cost),
         exact_cost: cost.0,
+        orders,
         flanked,
     };
     way.into_iter().map(waypoint).collect()
@@ -41,4 +42,29 @@ pub fn route(caller: Lens<'_>, unit: &str, to: &str, pace: &str) -> Result<v1::G
     let steps = waypoints(lens, movement::route(lens, &mover, lens.find_place(&reference(to)?)?)?);
     let (cost, exact_cost) = steps.last().map(|end| (end.cost, end.exact_cost)).unwrap_or_default();
     Ok(v1::GetRouteResponse { steps, cost, exact_cost, scale: lens.rules().scale })
+}
+
+pub fn steps(caller: Lens<'_>, unit: &str) -> Result<v1::GetStepsResponse, Refusal> {
+    use v1::get_steps_response::Step;
+    let (lens, mover) = mover(caller, unit, "")?;
+    lens.ashore(mover.unit)?;
+    let percent = |part: Points| f64::from(part.0) * 100.0 / f64::from(mover.profile.allowance.0.max(1));
+    let steps = movement::headings(lens, &mover).into_iter().map(|Heading { link, cost }| {
+        let direction = link.direction.map_or("", |direction| direction.word()).into();
+        let step = Step { place: lens.board().name(link.to).into(), direction, ..Step::default() };
+        match cost {
+            Ok(cost) => Step { cost: points(lens.rules(), cost), percent: percent(cost), ..step },
+            Err(Refusal { reason, rule, message }) => {
+                Step { reason: reason.code().into(), rule: rule.to_string(), message, ..step }
+            }
+        }
+    });
+    let (orders_left, moves_left) =
+        Purse::of(lens.world(), mover.unit).map(|purse| (purse.orders, purse.fresh)).unwrap_or_default();
+    Ok(v1::GetStepsResponse {
+        percent_left: percent(mover.profile.left),
+        steps: steps.collect(),
+        orders_left,
+        moves_left,
+    })
 }

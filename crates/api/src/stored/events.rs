@@ -1,8 +1,8 @@
 //! Events, to and from their stored form.
 
-use daymarch_engine::combat::{Battle, BattleKind, Fighter, Round};
+use daymarch_engine::combat::{Battle, BattleKind, Fighter, Round, Victor};
 use daymarch_engine::dice::Roll;
-use daymarch_engine::event::Means;
+use daymarch_engine::event::{Means, Tally};
 use daymarch_engine::fog::Patch;
 use daymarch_engine::rules::{PaceId, Tags, ValueId};
 use daymarch_engine::world::Stance;
@@ -11,7 +11,7 @@ use tonic::Status;
 
 use super::{faction, sightings, troops, unknown, word};
 use crate::internal::event::{self as stored, Fact as Stored, moved};
-use crate::internal::{self, Nothing};
+use crate::internal::{self, HeldValue, Nothing};
 
 impl From<&Event> for internal::Event {
     fn from(Event { fact, rule, cause }: &Event) -> Self {
@@ -25,6 +25,7 @@ impl From<&Event> for internal::Event {
                     Means::Retreat => Some(moved::Means::Retreat(Nothing {})),
                     Means::Landing => Some(moved::Means::Landing(Nothing {})),
                     Means::Airlift { by } => Some(moved::Means::AirliftedBy(by.0)),
+                    Means::Teleport { by } => Some(moved::Means::TeleportedBy(by.0)),
                     Means::Airdrop { by } => Some(moved::Means::AirdroppedBy(by.0)),
                 },
             }),
@@ -62,6 +63,27 @@ impl From<&Event> for internal::Event {
                 faction: faction.0.into(),
                 sightings: Some(sightings.as_ref().into()),
             }),
+            Fact::Tallied { tally, more, .. } => {
+                Stored::Tallied(stored::Tallied { tally: Tally::WORDS[*tally as usize].0.into(), more: *more })
+            }
+            Fact::Grouped { leader, .. } => {
+                leader.map_or(Stored::Ungrouped(Nothing {}), |leader| Stored::GroupedUnder(leader.0))
+            }
+            Fact::Cornered { exit, .. } => Stored::CorneredToward(exit.0),
+            Fact::Reinforced { troops, .. } => Stored::Reinforced(troops.into()),
+            Fact::Raised { id, faction, at, troops } => Stored::Raised(stored::Raised {
+                id: id.to_string(),
+                faction: faction.0.into(),
+                at: at.0,
+                troops: Some(troops.into()),
+            }),
+            Fact::Abandoned { place } => Stored::Abandoned(place.0),
+            Fact::FactionValueSet { faction, value, to } => {
+                Stored::FactionValueSet(HeldValue { holder: faction.0.into(), value: value.0.into(), figure: *to })
+            }
+            Fact::PlaceValueSet { place, value, to } => {
+                Stored::PlaceValueSet(HeldValue { holder: place.0, value: value.0.into(), figure: *to })
+            }
             Fact::Noted { .. } => Stored::Noted(Nothing {}),
             Fact::TurnEnded => Stored::TurnEnded(Nothing {}),
         };
@@ -86,6 +108,7 @@ impl TryFrom<internal::Event> for Event {
                     Some(moved::Means::Retreat(_)) => Means::Retreat,
                     Some(moved::Means::Landing(_)) => Means::Landing,
                     Some(moved::Means::AirliftedBy(by)) => Means::Airlift { by: UnitId(by) },
+                    Some(moved::Means::TeleportedBy(by)) => Means::Teleport { by: UnitId(by) },
                     Some(moved::Means::AirdroppedBy(by)) => Means::Airdrop { by: UnitId(by) },
                 },
             },
@@ -117,6 +140,26 @@ impl TryFrom<internal::Event> for Event {
             Stored::Scouted(scouted) => {
                 Fact::Scouted { faction: faction(scouted.faction), sightings: sightings(scouted.sightings) }
             }
+            Stored::Tallied(tallied) => {
+                Fact::Tallied { unit, tally: word("tally", &Tally::WORDS, &tallied.tally)?, more: tallied.more }
+            }
+            Stored::GroupedUnder(leader) => Fact::Grouped { unit, leader: Some(UnitId(leader)) },
+            Stored::Ungrouped(_) => Fact::Grouped { unit, leader: None },
+            Stored::CorneredToward(exit) => Fact::Cornered { unit, exit: Place(exit) },
+            Stored::Reinforced(more) => Fact::Reinforced { unit, troops: troops(Some(more)) },
+            Stored::Raised(new) => Fact::Raised {
+                id: Id::new(&new.id),
+                faction: faction(new.faction),
+                at: Place(new.at),
+                troops: troops(new.troops),
+            },
+            Stored::Abandoned(place) => Fact::Abandoned { place: Place(place) },
+            Stored::FactionValueSet(set) => {
+                Fact::FactionValueSet { faction: faction(set.holder), value: ValueId(set.value as u8), to: set.figure }
+            }
+            Stored::PlaceValueSet(set) => {
+                Fact::PlaceValueSet { place: Place(set.holder), value: ValueId(set.value as u8), to: set.figure }
+            }
             Stored::Noted(_) => Fact::Noted { unit },
             Stored::TurnEnded(_) => Fact::TurnEnded,
         };
@@ -141,14 +184,15 @@ impl From<&Battle> for internal::Battle {
             attackers: battle.attackers.iter().map(fighter).collect(),
             defenders: battle.defenders.iter().map(fighter).collect(),
             rolls: battle.rounds.iter().flat_map(|round| [round.attacker, round.defender]).collect(),
-            attacker_won: battle.attacker_won,
+            attacker_won: battle.victor == Victor::Attacker,
+            drawn: battle.victor == Victor::Neither,
         }
     }
 }
 
 fn battle(stored: internal::Battle) -> Result<Battle, Status> {
     use BattleKind::*;
-    let kinds = [Attack, Strike, Assault, Encounter, Ambush].map(|kind| (kind.word(), kind));
+    let kinds = [Attack, Strike, Assault, Encounter, Ambush, Skirmish, Table].map(|kind| (kind.word(), kind));
     let fighter = |fighter: internal::battle::Fighter| Fighter {
         unit: UnitId(fighter.unit),
         troops: troops(fighter.troops),
@@ -160,7 +204,7 @@ fn battle(stored: internal::Battle) -> Result<Battle, Status> {
         attackers: stored.attackers.into_iter().map(fighter).collect(),
         defenders: stored.defenders.into_iter().map(fighter).collect(),
         rounds: stored.rolls.as_chunks().0.iter().map(|&[attacker, defender]| Round { attacker, defender }).collect(),
-        attacker_won: stored.attacker_won,
+        victor: if stored.drawn { Victor::Neither } else { Victor::attacker_if(stored.attacker_won) },
     })
 }
 

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use daymarch_engine::board::{Edge, Grid, Shape, Territory, Tiling, Wrap};
 use daymarch_engine::fog::{Knowledge, PlaceSet};
-use daymarch_engine::rules::{Tags, Words};
-use daymarch_engine::world::{Parts, Stance};
+use daymarch_engine::rules::{Tags, ValueId, Words};
+use daymarch_engine::world::{Parts, Stance, Ties};
 use daymarch_engine::{Board, Faction, FactionId, Id, Place, Points, Ruleset, Unit, UnitId, World};
 use tonic::Status;
 
 use super::{faction, sightings, troops, word};
-use crate::internal::{Snapshot, snapshot as stored};
+use crate::internal::{HeldValue, Snapshot, snapshot as stored};
 
 fn counted(owner: Option<FactionId>) -> u32 {
     owner.map_or(0, |faction| u32::from(faction.0) + 1)
@@ -23,7 +23,7 @@ fn owner(counted: u32) -> Option<FactionId> {
 
 impl From<&World> for Snapshot {
     fn from(world: &World) -> Self {
-        let board = world.board();
+        let (board, ties) = (world.board(), world.ties());
         let slots = || (0..board.slots() as u32).map(Place);
         let territories = slots().map_while(|place| board.territory(place)).map(|territory| stored::Territory {
             id: territory.id.to_string(),
@@ -54,6 +54,13 @@ impl From<&World> for Snapshot {
                 .collect(),
             factions: world.factions().map(|id| store_faction(world.faction(id), world.knowledge(id))).collect(),
             units: world.slots().map(|(_, unit)| store_unit(unit)).collect(),
+            leaders: ties.leaders.iter().map(|(unit, leader)| (unit.0, leader.0)).collect(),
+            exits: ties.exits.iter().map(|(unit, exit)| (unit.0, exit.0)).collect(),
+            stocks: ties
+                .stocks
+                .iter()
+                .map(|((place, value), figure)| HeldValue { holder: place.0, value: value.0.into(), figure: *figure })
+                .collect(),
         }
     }
 }
@@ -76,7 +83,16 @@ impl Snapshot {
         let (factions, knowledge) = self.factions.into_iter().map(restore_faction).collect::<Result<_, _>>()?;
         let (owners, units) =
             (self.owners.into_iter().map(owner).collect(), self.units.into_iter().map(restore_unit).collect());
-        Ok(World::new(Parts { rules, board, fog: self.fog, turn: self.turn, factions, knowledge, owners, units }))
+        let ties = Ties {
+            leaders: self.leaders.into_iter().map(|(unit, leader)| (UnitId(unit), UnitId(leader))).collect(),
+            exits: self.exits.into_iter().map(|(unit, exit)| (UnitId(unit), Place(exit))).collect(),
+            stocks: self
+                .stocks
+                .into_iter()
+                .map(|held| ((Place(held.holder), ValueId(held.value as u8)), held.figure))
+                .collect(),
+        };
+        Ok(World::new(Parts { ties, rules, board, fog: self.fog, turn: self.turn, factions, knowledge, owners, units }))
     }
 }
 

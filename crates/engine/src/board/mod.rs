@@ -41,9 +41,17 @@ pub struct Edge {
 /// A way out of a place.
 #[derive(Clone, Copy, Debug)]
 pub struct Link {
+    pub from: Place,
     pub to: Place,
     pub direction: Option<Direction>,
     pub edge: Edge,
+}
+
+impl Link {
+    /// Being put in a place, with no border crossed.
+    pub fn onto(place: Place) -> Self {
+        Self { from: place, to: place, direction: None, edge: Edge::default() }
+    }
 }
 
 /// The palette index of a hole in a grid.
@@ -79,8 +87,11 @@ impl Board {
         for (place, words) in (0..).map(Place).zip(terrain) {
             let Some(mut words) = *words else { continue };
             for shore in &rules.vocabulary.shores {
-                let has = |link: &Link| terrain[link.to.index()].is_some_and(|w| w.meets(shore.beside));
-                if words.meets(shore.terrain) && board.links(place).iter().any(has) {
+                let has = |(near, steps): &(Place, u32)| {
+                    *steps > 0 && terrain[near.index()].is_some_and(|w| w.meets(shore.beside))
+                };
+                let count = || board.disc(place, shore.within).into_iter().filter(has).count();
+                if words.meets(shore.terrain) && shore.admits(count(), board.directions().len()) {
                     words |= shore.word;
                 }
             }
@@ -156,9 +167,15 @@ impl Board {
         self.edges.get(&(a.min(b), a.max(b))).copied().unwrap_or_default()
     }
 
+    /// All that lies on any of a place's borders.
+    pub fn edges_of(&self, place: Place) -> Edge {
+        let links = if self.edged[place.index()] { self.links(place) } else { SmallVec::new() };
+        Edge { road: links.iter().any(|link| link.edge.road), river: links.iter().any(|link| link.edge.river) }
+    }
+
     /// The ways out of a place: clockwise from north on a grid, else by id.
     pub fn links(&self, from: Place) -> SmallVec<[Link; 8]> {
-        let link = |direction, to| Link { to, direction, edge: self.edge(from, to) };
+        let link = |direction, to| Link { from, to, direction, edge: self.edge(from, to) };
         match &self.shape {
             Shape::Grid(grid) => grid
                 .neighbours(from)

@@ -91,7 +91,7 @@ impl Chart {
 /// Whether a known place is one that the mechanics make worth holding.
 pub(super) fn is_settlement(lens: Lens<'_>, place: Place) -> bool {
     let (mechanics, terrain) = (&lens.rules().mechanics, lens.board().terrain(place));
-    let held = Situation { tags: Default::default(), terrain, edge: Edge::default(), owner: Relation::Own };
+    let held = Situation { tags: Default::default(), terrain, edge: Edge::default(), links: 0, owner: Relation::Own };
     mechanics.conquest.as_ref().is_some_and(|rules| terrain.meets(rules.settlements))
         || mechanics.airlift.as_ref().is_some_and(|rules| rules.lands.holds(&held))
 }

@@ -6,7 +6,7 @@ use super::army;
 use super::force::Force;
 use super::staff::Staff;
 use super::ways::Stop;
-use crate::board::{Edge, Link};
+use crate::board::Link;
 use crate::movement::{Mover, Profile};
 use crate::order::Action;
 use crate::transport::{burden, capacity, weight};
@@ -157,7 +157,7 @@ fn beaches<'a>(staff: &'a Staff<'_>, mover: &'a Mover, force: Force, from: Place
     let lens = staff.lens();
     lens.board().neighbours(from).chain([from]).filter(move |&to| match staff.chart.foe(to) {
         Some(_) => {
-            let (shore, owner) = (Link { to, direction: None, edge: Edge::default() }, lens.tenure(staff.faction, to));
+            let (shore, owner) = (Link::onto(to), lens.tenure(staff.faction, to));
             staff.may_attack(to, force) && mover.over_ground(lens, shore, owner).is_ok()
         }
         None => mover.alight(lens, to).is_ok(),

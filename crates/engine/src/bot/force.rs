@@ -56,7 +56,7 @@ impl Force {
     /// The force with which the unit would storm a shore.
     pub fn landing(lens: Lens<'_>, unit: UnitId) -> Self {
         let (force, rules) = (Self::of(lens, unit), lens.rules().mechanics.carriage.as_ref());
-        Self { attack: percent(force.attack, rules.map_or(100, |rules| rules.assault)), ..force }
+        Self { attack: percent(force.attack, rules.and_then(|rules| rules.assault).unwrap_or(100)), ..force }
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{Command, Dice, FactionId, Job, World};
 /// Plays the open turn to its end. In a live game each faction plans on what the last has left.
 pub fn play_turn(world: World, dice: Dice) -> Resolution {
     let rules = world.rules().turn.clone();
-    let mut turn = Resolution { world, events: Vec::new(), verdicts: Vec::new() };
+    let mut turn = Resolution::new(world);
     let (mut sealed, mut given) = (Vec::new(), 0);
     for faction in turn.world.factions() {
         let commands = commands(&turn.world, faction, given);
@@ -33,9 +33,14 @@ fn commands(world: &World, faction: FactionId, given: u32) -> Vec<Command> {
     commands.collect()
 }
 
-fn follow(Resolution { world, mut events, mut verdicts }: Resolution, job: Job, dice: Dice) -> Resolution {
+fn follow(
+    Resolution { world, mut events, mut verdicts, mut questions }: Resolution,
+    job: Job,
+    dice: Dice,
+) -> Resolution {
     let played = job.play(world, dice);
     events.extend(played.events);
     verdicts.extend(played.verdicts);
-    Resolution { world: played.world, events, verdicts }
+    questions.extend(played.questions);
+    Resolution { world: played.world, events, verdicts, questions }
 }

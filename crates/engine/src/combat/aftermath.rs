@@ -27,7 +27,7 @@ impl Stage {
     }
 
     /// Takes troops from a unit, and from its cargo what the rest can no longer carry.
-    fn lose(&mut self, unit: UnitId, troops: Troops, rule: &RuleId, cause: Reason) {
+    pub(crate) fn lose(&mut self, unit: UnitId, troops: Troops, rule: &RuleId, cause: Reason) {
         if troops.is_empty() || self.world.unit(unit).is_gone() {
             return;
         }

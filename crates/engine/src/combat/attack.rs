@@ -1,7 +1,7 @@
 //! Battles that a player orders: attacks, strikes from afar, and assaults from the sea.
 
-use super::BattleKind;
 use super::attrition::{Engagement, strength};
+use super::{BattleKind, Victor};
 use crate::movement::{Bounds, Mover, Survey};
 use crate::order::Action;
 use crate::rules::mechanics::Attack;
@@ -47,10 +47,10 @@ fn press(stage: &mut Stage, engagement: &Engagement, rule: &RuleId) -> Option<bo
     let from = stage.world.unit(engagement.attackers[0]).at;
     let Attack { rule: retreat_rule, .. } = stage.world.rules().mechanics.attack.clone()?;
     let battle = stage.give_battle(engagement, rule)?;
-    if battle.attacker_won {
+    if battle.victor == Victor::Attacker {
         engagement.defenders.iter().for_each(|unit| stage.retreat(*unit, from, &retreat_rule));
     }
-    Some(battle.attacker_won)
+    Some(battle.victor == Victor::Attacker)
 }
 
 pub(crate) fn attack(stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
@@ -104,7 +104,7 @@ pub fn odds(lens: Lens<'_>, unit: UnitId, at: Place, trials: u32) -> Result<Odds
         // Keyed apart from every seed, so that no trial is the roll that the campaign will make.
         let dice = Dice::from_key(blake3::derive_key("daymarch odds v1", &trial.to_le_bytes()));
         let battle = engagement.fight(lens.world(), rules, dice, 0);
-        odds.wins += u32::from(battle.attacker_won);
+        odds.wins += u32::from(battle.victor == Victor::Attacker);
         odds.attacker_losses += battle.attackers.iter().map(|fighter| fighter.lost.size()).sum::<u64>();
         odds.defender_losses += battle.defenders.iter().map(|fighter| fighter.lost.size()).sum::<u64>();
     }

@@ -1,6 +1,6 @@
 //! The combat model: rounds of mutual losses, until a side breaks or the rounds run out.
 
-use super::{Battle, BattleKind, Fighter, Round};
+use super::{Battle, BattleKind, Fighter, Round, Victor};
 use crate::dice::Throw;
 use crate::movement::Profile;
 use crate::rules::Troop;
@@ -46,6 +46,10 @@ impl Side {
         let total = units.iter().copied().map(toughness).sum::<u128>().max(1);
         let spirit = units.iter().map(|unit| toughness(*unit) * morale(world, rules, *unit)).sum::<u128>() / total;
         let breaks_at = (u128::from(rules.breaks_at) * PERCENT * spirit / 100).clamp(1, WHOLE);
+        let exposure =
+            |unit: UnitId| Profile::of(world, unit).tariff.footing(world.board().kind(world.unit(unit).at)).exposure;
+        let total =
+            units.iter().map(|unit| toughness(*unit) * 100 / u128::from(exposure(*unit).max(1))).sum::<u128>().max(1);
         Self { strength: units.iter().copied().map(strength).sum(), toughness: total, breaks_at, lost: 0 }
     }
 
@@ -71,7 +75,9 @@ impl Engagement {
         let ambush = mechanics.ambush.as_ref().filter(|_| self.kind == BattleKind::Ambush);
         let landing = mechanics.carriage.as_ref().filter(|_| self.kind == BattleKind::Assault);
         let mut attackers = Side::new(world, rules, &self.attackers, |unit| {
-            strength(world, unit, |troop| troop.attack) * u128::from(landing.map_or(100, |rules| rules.assault)) / 100
+            strength(world, unit, |troop| troop.attack)
+                * u128::from(landing.and_then(|rules| rules.assault).unwrap_or(100))
+                / 100
         });
         let mut defenders = Side::new(world, rules, &self.defenders, |unit| {
             let footing = Profile::of(world, unit).tariff.footing(world.board().kind(self.at));
@@ -110,9 +116,11 @@ impl Engagement {
             defenders: fighters(&self.defenders, &defenders),
             rounds,
             // The side that is further toward breaking loses; the defender wins a tie.
-            attacker_won: attackers.lost < WHOLE
-                && (defenders.lost == WHOLE
-                    || defenders.lost * attackers.breaks_at > attackers.lost * defenders.breaks_at),
+            victor: Victor::attacker_if(
+                attackers.lost < WHOLE
+                    && (defenders.lost == WHOLE
+                        || defenders.lost * attackers.breaks_at > attackers.lost * defenders.breaks_at),
+            ),
         }
     }
 }

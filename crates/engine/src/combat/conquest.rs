@@ -1,5 +1,9 @@
 //! Settlements changing hands after a sealed turn's battles.
 
+use std::collections::BTreeMap;
+
+use crate::movement::Profile;
+use crate::rules::{Relation, Situation};
 use crate::stage::Stage;
 use crate::{Fact, Reason};
 
@@ -25,6 +29,28 @@ pub(crate) fn take_settlements(stage: &mut Stage) {
             if open && !defended && stage.world.owner(place) == world.owner(place) {
                 stage.record(Fact::Captured { place, faction }, &rules.rule, Reason::Undefended);
             }
+        }
+    }
+}
+
+/// Gives each unowned or enemy place to the strongest force that is alone with friends there.
+pub(crate) fn occupy(stage: &mut Stage) {
+    let world = stage.world.clone();
+    let Some(rules) = &world.rules().mechanics.occupation else { return };
+    let mut forces = BTreeMap::<_, u64>::new();
+    for (id, unit) in world.units().filter(|(_, unit)| unit.carrier.is_none()) {
+        let (terrain, owner) = (world.board().terrain(unit.at), world.relation(unit.faction, world.owner(unit.at)));
+        let situation = Situation { terrain, owner, ..Situation::of(Profile::of(&world, id).tags) };
+        if matches!(owner, Relation::Nobody | Relation::Enemy) && rules.takes.holds(&situation) {
+            let force = forces.entry((unit.at, &world.faction(unit.faction).id, unit.faction)).or_default();
+            *force = force.saturating_add(unit.troops.total(&world.rules().vocabulary, |troop| troop.attack));
+        }
+    }
+    let mut forces: Vec<_> = forces.into_iter().filter(|(_, strength)| *strength >= rules.strength).collect();
+    forces.sort_by_key(|(_, strength)| std::cmp::Reverse(*strength));
+    for ((place, _, faction), _) in forces {
+        if stage.lens().enemies_at(faction, place).next().is_none() && stage.world.owner(place) == world.owner(place) {
+            stage.record(Fact::Captured { place, faction }, &rules.rule, Reason::Undefended);
         }
     }
 }

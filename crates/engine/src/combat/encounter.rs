@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::BattleKind;
 use super::attrition::{Engagement, strength};
 use crate::fog::Lookout;
+use crate::movement::Profile;
 use crate::stage::Stage;
 use crate::{Dice, FactionId, Place, Points, UnitId, World};
 
@@ -41,8 +42,10 @@ fn contacts(world: &World, factions: &[FactionId]) -> BTreeSet<(Stack, Stack)> {
         world.units().filter(|(_, unit)| unit.carrier.is_none()).map(|(id, _)| stack(id)).collect();
     let meetings: BTreeSet<_> = world.traces.meetings.iter().map(|(at, unit)| (*at, stack(*unit))).collect();
 
+    let range = world.rules().mechanics.encounters.as_ref().map_or(0, |rules| rules.range);
     let touching = stacks.iter().flat_map(|&a| {
-        let around = world.board().neighbours(a.0).chain([a.0]).filter(move |place| *place >= a.0);
+        let around =
+            world.board().neighbours(a.0).chain([a.0]).filter(move |place| *place == a.0 || *place > a.0 && range > 0);
         around.flat_map(|place| stacks.range((place, 0)..=(place, usize::MAX))).map(move |b| (a, *b))
     });
     let met = meetings.iter().flat_map(|&(at, a)| {
@@ -58,6 +61,8 @@ struct Force {
     units: Vec<UnitId>,
     strength: u128,
     routing: bool,
+    /// Whether it would start a battle.
+    willing: bool,
     marched: Points,
 }
 
@@ -75,8 +80,10 @@ impl Force {
         units.sort_by_key(|id| (world.unit(*id).faction != faction, std::cmp::Reverse(world.unit(*id).troops.size())));
         units.first().filter(|leader| world.unit(**leader).faction == faction)?;
         let routing = world.rules().mechanics.rout.as_ref().map(|rout| rout.tag).unwrap_or_default();
+        let starters = world.rules().mechanics.encounters.as_ref().and_then(|rules| rules.started_by.as_ref());
         Some(Self {
             at,
+            willing: starters.is_none_or(|who| units.iter().any(|unit| Profile::of(world, *unit).is(who))),
             strength: units.iter().map(|unit| strength(world, *unit, |troop| troop.attack)).sum(),
             routing: units.iter().all(|unit| world.unit(*unit).traits.meets(routing)),
             marched: units.iter().map(|unit| world.unit(*unit).spent).max().unwrap_or_default(),
@@ -103,11 +110,14 @@ impl Force {
 /// stronger. Two routing forces mostly let each other be.
 fn join(stage: &mut Stage, dice: Dice, a: Force, b: Force) -> Option<Engagement> {
     let unseen = (a.ambushes(&b, &stage.world, dice), b.ambushes(&a, &stage.world, dice));
-    let eagerness = |force: &Force, unseen| (unseen, !force.routing, force.marched, force.strength);
+    let eagerness = |force: &Force, unseen| (force.willing, unseen, !force.routing, force.marched, force.strength);
     let (attacker, defender, ambush) = match eagerness(&a, unseen.0) >= eagerness(&b, unseen.1) {
         true => (a, b, unseen.0),
         false => (b, a, unseen.1),
     };
+    if !attacker.willing {
+        return None;
+    }
     if let Some(rout) = stage.world.rules().mechanics.rout.as_ref().filter(|_| attacker.routing)
         && stage.test("rally", attacker.units[0], 0, rout.attacks * 10) != Some(true)
     {

@@ -4,11 +4,13 @@ mod aftermath;
 mod attack;
 mod attrition;
 mod conquest;
+mod duel;
 mod encounter;
 
 pub use self::attack::{Odds, odds};
 pub(crate) use self::attack::{attack, storm};
-pub(crate) use self::conquest::take_settlements;
+pub(crate) use self::conquest::{occupy, take_settlements};
+pub(crate) use self::duel::duel;
 pub(crate) use self::encounter::fight_encounters;
 use crate::world::Troops;
 use crate::{Place, UnitId};
@@ -22,7 +24,20 @@ pub struct Battle {
     pub attackers: Vec<Fighter>,
     pub defenders: Vec<Fighter>,
     pub rounds: Vec<Round>,
-    pub attacker_won: bool,
+    pub victor: Victor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Victor {
+    Attacker,
+    Defender,
+    Neither,
+}
+
+impl Victor {
+    pub fn attacker_if(won: bool) -> Self {
+        if won { Self::Attacker } else { Self::Defender }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,11 +51,15 @@ pub enum BattleKind {
     Encounter,
     /// An encounter in which the attacker was not seen.
     Ambush,
+    /// Settled by one die.
+    Skirmish,
+    /// Fought on the table, and entered by the game master.
+    Table,
 }
 
 impl BattleKind {
     pub const fn word(self) -> &'static str {
-        ["attack", "strike", "assault", "encounter", "ambush"][self as usize]
+        ["attack", "strike", "assault", "encounter", "ambush", "skirmish", "table-battle"][self as usize]
     }
 }
 
@@ -65,10 +84,10 @@ impl Battle {
     }
 
     pub fn winners(&self) -> &[Fighter] {
-        if self.attacker_won { &self.attackers } else { &self.defenders }
+        [&self.attackers[..], &self.defenders, &[]][self.victor as usize]
     }
 
     pub fn losers(&self) -> &[Fighter] {
-        if self.attacker_won { &self.defenders } else { &self.attackers }
+        [&self.defenders[..], &self.attackers, &[]][self.victor as usize]
     }
 }

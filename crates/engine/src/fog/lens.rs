@@ -132,9 +132,10 @@ impl<'w> Lens<'w> {
         self.world.by_id(self.world.units_of(faction).chain(foreign))
     }
 
-    /// The traits of a seen unit, as far as they show.
+    /// The traits of a seen unit, as far as they show: a garrison does.
     pub fn traits(&self, unit: &Unit) -> Tags {
-        if self.is_privy_to(unit.faction) { unit.traits } else { Tags::NONE }
+        let plain = self.rules().mechanics.blockade.as_ref().map_or(Tags::NONE, |blockade| blockade.garrison);
+        if self.is_privy_to(unit.faction) { unit.traits } else { unit.traits & plain }
     }
 }
 

@@ -28,7 +28,8 @@ impl Lookout {
         let footing = tariff.footing(kind);
         let ground = tariff.toll(kind, Edge::default(), Relation::Own).cost.unwrap_or(tariff.cheapest);
         let clumsiness = (ground.0 / world.rules().scale).min(1000).cast_signed() * rules.per_skill;
-        let command = rules.commander.map_or(0, |(value, bonus)| unit.value(value) * bonus);
+        let command =
+            rules.commander.map_or(0, |(value, bonus)| unit.value(value).clamp(-1_000_000, 1_000_000) * bonus);
         let doublings = unit.troops.size().max(1).ilog2().cast_signed();
         Self {
             id: unit.id.folded(),

@@ -33,6 +33,16 @@ impl Stirrings {
                 self.0.entry(faction).or_default().holdings.insert(*place);
             }
         }
+        match fact {
+            Fact::Raised { faction, at, .. } if live => _ = self.0.entry(*faction).or_default().posts.insert(*at),
+            Fact::Abandoned { place } if live => {
+                world
+                    .owner(*place)
+                    .into_iter()
+                    .for_each(|owner| _ = self.0.entry(owner).or_default().holdings.insert(*place));
+            }
+            _ => {}
+        }
         let Some(id) = fact.subject() else { return };
         let unit = world.unit(id);
         if let Fact::Moved { path, .. } = fact {

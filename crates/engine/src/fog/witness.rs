@@ -17,6 +17,9 @@ pub fn witnesses<'e>(world: &World, event: &'e Event) -> Vec<(FactionId, Notice<
     let owner = |unit: UnitId| world.unit(unit).faction;
     let mut told: Vec<FactionId> = match &event.fact {
         Fact::Captured { place, faction } => world.owner(*place).into_iter().chain([*faction]).collect(),
+        Fact::Abandoned { place } => world.owner(*place).into_iter().collect(),
+        Fact::PlaceValueSet { place, .. } => world.standing(*place).map(owner).chain(world.owner(*place)).collect(),
+        Fact::Raised { faction, .. } | Fact::FactionValueSet { faction, .. } => vec![*faction],
         Fact::Declared { faction, toward, .. } => vec![*faction, *toward],
         Fact::Fought(battle) => battle.fighters().map(|fighter| owner(fighter.unit)).collect(),
         fact => fact.subject().map(owner).into_iter().collect(),

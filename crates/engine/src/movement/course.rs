@@ -32,12 +32,18 @@ pub fn find_pace(vocabulary: &Vocabulary, word: Option<&str>) -> Result<Option<P
 }
 
 /// Plots the order on the faction's own map.
-pub(super) fn plot(lens: Lens<'_>, unit: UnitId, action: &Action) -> Result<(Option<PaceId>, Course), Refusal> {
+pub(super) fn plot(
+    lens: Lens<'_>,
+    unit: UnitId,
+    action: &Action,
+    reckless: bool,
+) -> Result<(Option<PaceId>, Course), Refusal> {
     let vocabulary = &lens.rules().vocabulary;
     match action {
         Action::Move { to, pace } => {
             let (pace, goal) = (find_pace(vocabulary, pace.as_deref())?, lens.find_place(to)?);
-            let mover = Mover::new(lens.world(), unit, pace);
+            let mut mover = Mover::new(lens.world(), unit, pace);
+            mover.reckless = reckless;
             // In a sealed turn whoever is in the way may have left by the time the unit gets there.
             let way = route(lens, &mover, goal).or_else(|refusal| match lens.rules().turn.mode.is_live() {
                 true => Err(refusal),
@@ -50,6 +56,10 @@ pub(super) fn plot(lens: Lens<'_>, unit: UnitId, action: &Action) -> Result<(Opt
             let legs = steps.iter().map(|step| leg(lens, step)).collect::<Result<_, _>>()?;
             Ok((find_pace(vocabulary, pace.as_deref())?, Course::Legs(legs)))
         }
+        Action::Steer { .. } | Action::Stop if lens.rules().mechanics.movement.stopping == 0 => {
+            Err(Refusal::not_in_ruleset("steering"))
+        }
+        Action::Steer { step } => Ok((vocabulary.normal_pace(), Course::Legs(vec![leg(lens, step)?]))),
         Action::Turncard { pace, steps } => {
             if !lens.rules().mechanics.movement.turncards {
                 return Err(Refusal::not_in_ruleset("turncards: write `go` and directions, or `move` and a place"));

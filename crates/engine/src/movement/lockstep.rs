@@ -97,6 +97,18 @@ fn round(stage: &mut Stage, field: &mut World, wave: &mut [&mut Marcher], first:
         }
     }
 
+    if let Some(swaps) = &start.rules().mechanics.swaps {
+        let marches: Vec<_> =
+            steps.iter().map(|(step, index)| (wave[*index].at(), step.to, wave[*index].mover.faction)).collect();
+        let held = crate::theatre::held_by_swaps(stage, &marches);
+        let (held, passing): (Vec<_>, Vec<_>) = steps.into_iter().zip(held).partition(|(_, held)| *held);
+        steps = passing.into_iter().map(|(step, _)| step).collect();
+        for ((step, index), _) in held {
+            let clause = format!("an enemy came the other way from {}", start.board().name(step.to));
+            wave[index].halt = Some(Refusal::new(Reason::Contested, &swaps.rule, clause));
+        }
+    }
+
     steps.sort_by_key(|(step, index)| (step.to, *index));
     for arrivals in steps.chunk_by(|(a, _), (b, _)| a.to == b.to) {
         let mut factions: Vec<_> = arrivals.iter().map(|(_, index)| wave[*index].mover.faction).collect();

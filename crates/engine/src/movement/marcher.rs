@@ -1,7 +1,9 @@
 //! One unit following its course a step at a time, in a live move or a sealed march.
 
+use super::arrival::Passage;
 use super::course::{Course, Leg, plot};
-use super::{Mover, Obstacle, Step};
+use super::step::Halt;
+use super::{Mover, Obstacle, Purse, Step};
 use crate::event::Means;
 use crate::order::Action;
 use crate::rules::{PaceId, Relation};
@@ -24,6 +26,8 @@ struct Stride {
     cost: Points,
     captures: Option<RuleId>,
     no_stop: Option<Refusal>,
+    /// Whether it is the first of a move that an order has paid for.
+    opens: bool,
 }
 
 #[derive(Clone)]
@@ -36,6 +40,13 @@ pub(super) struct Marcher {
     spent: Points,
     pub halt: Option<Refusal>,
     pub warnings: Vec<String>,
+    /// What the moves before the current one have cost.
+    earlier: Points,
+    purse: Option<Purse>,
+    /// What has ended the move at its last step, and whether it has cornered the unit.
+    stopped: Option<(Refusal, bool)>,
+    /// Whether the move stays open after this order.
+    pub steering: bool,
 }
 
 impl Obstacle<'_> {
@@ -46,9 +57,19 @@ impl Obstacle<'_> {
 
 impl Marcher {
     pub fn new(world: &World, unit: UnitId, action: &Action) -> Result<Self, Refusal> {
-        let (pace, course) = plot(Lens::of(world, world.unit(unit).faction), unit, action)?;
+        let (action, reckless) = match action {
+            Action::Anyway(action) => (action.as_ref(), true),
+            action => (action, false),
+        };
+        let (pace, course) = plot(Lens::of(world, world.unit(unit).faction), unit, action, reckless)?;
+        let (mut mover, steering) = (Mover::new(world, unit, pace), matches!(action, Action::Steer { .. }));
+        mover.reckless = reckless;
         Ok(Self {
-            mover: Mover::new(world, unit, pace),
+            mover,
+            earlier: Points::ZERO,
+            purse: Purse::of(world, unit),
+            stopped: None,
+            steering,
             course,
             pace,
             start: world.unit(unit).at,
@@ -63,10 +84,23 @@ impl Marcher {
         self.strides.last().map_or(self.start, |stride| stride.to)
     }
 
+    pub fn has_moved(&self) -> bool {
+        !self.strides.is_empty()
+    }
+
+    /// The place before the last step.
+    fn before(&self) -> Place {
+        self.strides.iter().rev().nth(1).map_or(self.start, |stride| stride.to)
+    }
+
     /// Judges the next step, all but the commander's nerve. `breaks_away` lets it leave an enemy's side.
     pub fn intend<'w>(&mut self, stage: &mut Stage, lens: Lens<'w>, breaks_away: bool) -> Intent<'w> {
         let at = self.at();
+        let ended = self.stopped.clone();
         let stopped = |mover: &Mover| {
+            if let Some((why, _)) = &ended {
+                return Some(Intent::Halt(why.clone()));
+            }
             let obstacle = if breaks_away { None } else { mover.arrival(lens, at) }?;
             Some(Intent::Halt(Refusal::new(obstacle.reason, obstacle.rule, obstacle.reason.meaning())))
         };
@@ -80,14 +114,42 @@ impl Marcher {
                 Some(leg) => stopped(&self.mover).unwrap_or_else(|| self.follow(lens, leg)),
             },
         };
-        let left = self.mover.profile.left - self.spent;
+        let Intent::Step(step) = intent else { return intent };
+        let (budget, spent) = (self.mover.profile.left, self.spent - self.earlier);
+        if let Some(purse) = &self.purse {
+            let in_move = self.strides.last().is_some() && spent > Points::ZERO;
+            if !in_move {
+                return purse.after(self.moves()).next_move().map_or_else(Intent::Halt, |_| intent);
+            }
+            if !self.mover.affords(lens, budget, spent, &step) {
+                return self.move_again(stage, lens, breaks_away);
+            }
+        }
+        let left = budget - spent;
         match intent {
-            Intent::Step(step) if step.cost > left => {
+            Intent::Step(step) if !self.mover.affords(lens, budget, spent, &step) => {
                 let (rules, to) = (lens.rules(), lens.board().name(step.to));
                 let clause = format!("{to} costs {}, and it has {} left", rules.show(step.cost), rules.show(left));
                 Intent::Halt(Refusal::new(Reason::OutOfPoints, &rules.mechanics.movement.rule, clause))
             }
             intent => intent,
+        }
+    }
+
+    fn moves(&self) -> u32 {
+        self.strides.iter().filter(|stride| stride.opens).count() as u32
+    }
+
+    /// Ends the current move at the last place where it may, and goes on with another from there.
+    fn move_again<'w>(&mut self, stage: &mut Stage, lens: Lens<'w>, breaks_away: bool) -> Intent<'w> {
+        let moves = self.moves();
+        self.settle();
+        match self.halt.take() {
+            Some(no_stop) if self.moves() < moves => Intent::Halt(no_stop),
+            _ => {
+                self.earlier = self.spent;
+                self.intend(stage, lens, breaks_away)
+            }
         }
     }
 
@@ -107,7 +169,7 @@ impl Marcher {
         };
         let taken = self.strides.iter().any(|stride| stride.to == link.to && stride.captures.is_some());
         let owner = if taken { Relation::Own } else { lens.tenure(self.mover.faction, link.to) };
-        match self.mover.over_ground(lens, link, owner).and_then(|step| self.mover.among_units(lens, step)) {
+        match self.mover.over_ground(lens, link, owner).and_then(|step| self.mover.among_units(lens, link, step)) {
             Ok(step) => Intent::Step(step),
             Err(obstacle) => Intent::Halt(obstacle.clause(format_args!("enter {}", board.name(link.to)))),
         }
@@ -134,13 +196,31 @@ impl Marcher {
 
     pub fn take(&mut self, lens: Lens<'_>, step: Step<'_>) {
         let no_stop = step.no_stop.map(|why| why.clause(format_args!("stop at {}", lens.board().name(step.to))));
-        self.strides.push(Stride { to: step.to, cost: step.cost, captures: step.captures.cloned(), no_stop });
+        self.strides.push(Stride {
+            to: step.to,
+            cost: step.cost,
+            captures: step.captures.cloned(),
+            no_stop,
+            opens: self.spent == self.earlier,
+        });
+        self.stopped =
+            step.halts.map(|Halt { by, corners }| (Refusal::new(by.reason, by.rule, by.reason.meaning()), corners));
         self.spent += step.cost;
+    }
+
+    /// Why the last step is one that the unit would not survive, if it is.
+    pub fn doom(&self, world: &World) -> Option<Refusal> {
+        let fatal = self.strides.last()?.no_stop.as_ref().filter(|why| why.reason == Reason::Fatal)?;
+        let (id, at) = (&world.unit(self.mover.unit).id, world.board().name(self.at()));
+        let message = format!("{id} would not survive at {at}. End the order with `anyway` if that is meant.");
+        Some(Refusal { message, ..fatal.clone() })
     }
 
     /// Takes back the last steps, as far as the last place where the move may end.
     pub fn settle(&mut self) {
-        while let Some(stride) = self.strides.pop_if(|stride| stride.no_stop.is_some()) {
+        let hovers = |why: &Refusal| self.steering && why.reason == Reason::Fatal;
+        while let Some(stride) = self.strides.pop_if(|stride| stride.no_stop.as_ref().is_some_and(|why| !hovers(why))) {
+            self.stopped = None;
             self.spent = self.spent - stride.cost;
             self.halt = self.halt.take().or(stride.no_stop);
         }
@@ -177,7 +257,16 @@ impl Marcher {
             let path = self.strides.iter().map(|stride| stride.to).collect();
             let rule = stage.world.rules().mechanics.movement.rule.clone();
             let fact = Fact::Moved { unit, from: self.start, path, cost: self.spent, means: Means::March };
-            stage.record(fact, &rule, Reason::Ordered);
+            let passage = Passage {
+                fact,
+                left: self.mover.profile.left - if self.stopped.is_some() { Points::ALL } else { self.spent },
+                allowance: self.mover.profile.allowance,
+                exit: self.stopped.as_ref().filter(|(_, corners)| *corners).map(|(why, _)| (self.before(), why)),
+            };
+            passage.record(stage, unit, &rule);
+            if let Some(purse) = &self.purse {
+                purse.pay_for_moves(stage, self.moves());
+            }
         }
         for stride in &self.strides {
             if let Some(rule) = &stride.captures {
@@ -187,9 +276,13 @@ impl Marcher {
 
         let (world, at) = (&stage.world, stage.world.board().name(self.at()));
         let id = &world.unit(unit).id;
+        let orders =
+            self.purse.as_ref().map(|purse| format!(" and {} order(s)", purse.price(self.moves()))).unwrap_or_default();
         let ruling = match &self.halt {
             None if self.strides.is_empty() => Ruling::done(format!("{id} stays at {at}.")),
-            None => Ruling::done(format!("{id} reaches {at}, at a cost of {}.", world.rules().show(self.spent))),
+            None => {
+                Ruling::done(format!("{id} reaches {at}, at a cost of {}{orders}.", world.rules().show(self.spent)))
+            }
             Some(halt) if self.ventures(halt) => {
                 Ruling::accepted(format!("From {at} on, the way of {id} is unexplored."))
             }

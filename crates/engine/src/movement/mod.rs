@@ -1,9 +1,12 @@
 //! Marching. One [step function](Mover::step) serves reach, route, checking and execution.
 
+mod arrival;
 mod course;
 mod flanking;
+mod hindrance;
 mod lockstep;
 mod marcher;
+mod pool;
 mod profile;
 mod pursuit;
 mod relay;
@@ -11,10 +14,14 @@ mod search;
 mod step;
 mod walk;
 
+pub(crate) use self::arrival::land_the_steered;
 pub use self::course::find_pace;
 pub(crate) use self::lockstep::march_together;
-pub use self::profile::Profile;
+pub use self::pool::Purse;
+pub(crate) use self::pool::{anchor, force_march};
+pub use self::profile::{Profile, Share};
 pub(crate) use self::search::{Bounds, Survey};
 pub use self::search::{Waypoint, reach, route};
 pub use self::step::{Mover, Obstacle, Step};
 pub(crate) use self::walk::walk;
+pub use self::walk::{Heading, headings};

@@ -1,4 +1,4 @@
-//! Routes for a unit that can cross more ground than it can stop on: from base to base, a turn each.
+//! Routes for a unit that can cross more ground than it can stop on: from base to base, a move each.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -6,10 +6,11 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use super::search::PATIENCE;
-use super::{Bounds, Mover, Survey, Waypoint};
+use super::{Bounds, Mover, Purse, Survey, Waypoint};
 use crate::{Lens, Place, Points, Reason};
 
-/// The cheapest way whose stops are never more than a turn's points apart.
+/// The cheapest way whose stops are never more than one move apart. Where moves are paid for in
+/// orders, it is the cheapest of those with the fewest moves.
 pub(super) fn relay(lens: Lens<'_>, mover: &Mover, goal: Place, bounds: Bounds) -> Result<Vec<Waypoint>, Reason> {
     let start = lens.world().unit(mover.unit).at;
     let one_turn = Bounds { budget: mover.profile.allowance, goal: None, ..bounds };
@@ -19,16 +20,24 @@ pub(super) fn relay(lens: Lens<'_>, mover: &Mover, goal: Place, bounds: Bounds) 
         Points(steps.saturating_mul(mover.profile.tariff.cheapest.0))
     };
 
-    // For each base: the total cost of getting there, and the base before it.
-    let mut bases = FxHashMap::from_iter([(start, (Points::ZERO, start))]);
-    let mut queue = BinaryHeap::from([(Reverse(Points::ZERO), Points::ZERO, Reverse(start))]);
+    let purse = Purse::of(lens.world(), mover.unit);
+    let longest_move =
+        (mover.profile.allowance.0.div_ceil(mover.profile.tariff.cheapest.0) * mover.profile.tariff.cheapest.0).max(1);
+    let priority = |place, (moves, cost): (u32, Points)| {
+        let to_come = if purse.is_some() { estimate(place).0.div_ceil(longest_move) } else { 0 };
+        Reverse((moves + to_come, cost + estimate(place)))
+    };
+
+    // For each base: the moves that count and the total cost of getting there, and the base before it.
+    let mut bases = FxHashMap::from_iter([(start, ((0, Points::ZERO), start))]);
+    let mut queue = BinaryHeap::from([(priority(start, (0, Points::ZERO)), (0, Points::ZERO), Reverse(start))]);
     let mut effort = 0;
     loop {
-        let (_, cost, Reverse(from)) = queue.pop().ok_or(Reason::NoRoute)?;
+        let (_, (moves, cost), Reverse(from)) = queue.pop().ok_or(Reason::NoRoute)?;
         if from == goal {
             break;
         }
-        if cost > bases[&from].0 {
+        if (moves, cost) > bases[&from].0 {
             continue;
         }
         let survey = hop(from);
@@ -36,10 +45,11 @@ pub(super) fn relay(lens: Lens<'_>, mover: &Mover, goal: Place, bounds: Bounds) 
         if effort >= PATIENCE {
             return Err(Reason::SearchGaveUp);
         }
-        for (base, cost) in survey.stops().map(|(base, more)| (base, cost + more)) {
+        for (base, cost) in survey.stops().map(|(base, more)| (base, (moves + u32::from(purse.is_some()), cost + more)))
+        {
             if bases.get(&base).is_none_or(|(known, _)| cost < *known) {
                 bases.insert(base, (cost, from));
-                queue.push((Reverse(cost + estimate(base)), cost, Reverse(base)));
+                queue.push((priority(base, cost), cost, Reverse(base)));
             }
         }
     }
@@ -47,9 +57,15 @@ pub(super) fn relay(lens: Lens<'_>, mover: &Mover, goal: Place, bounds: Bounds) 
     let back: Vec<_> = std::iter::successors(Some(goal), |base| (*base != start).then(|| bases[base].1)).collect();
     let mut way = Vec::<Waypoint>::new();
     for pair in back.windows(2).rev() {
-        let (before, flanked) = (bases[&pair[1]].0, way.last().is_some_and(|last| last.flanked));
+        let ((moves, before), flanked) = (bases[&pair[1]].0, way.last().is_some_and(|last| last.flanked));
         let steps = hop(pair[1]).way(lens, mover, pair[0]).into_iter();
-        way.extend(steps.map(|step| Waypoint { cost: before + step.cost, flanked: flanked || step.flanked, ..step }));
+        let orders = purse.as_ref().map_or(0, |purse| purse.price(moves + 1));
+        way.extend(steps.map(|step| Waypoint {
+            orders,
+            cost: before + step.cost,
+            flanked: flanked || step.flanked,
+            ..step
+        }));
     }
     Ok(way)
 }

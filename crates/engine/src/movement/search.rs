@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use super::relay::relay;
-use super::{Mover, Obstacle, Step};
+use super::{Mover, Obstacle, Purse, Step};
 use crate::board::Link;
 use crate::{Lens, Place, Points, Reason, Refusal};
 
@@ -21,6 +21,8 @@ pub struct Waypoint {
     pub cost: Points,
     /// Whether the way there passes between foreign forces, which the commander may refuse.
     pub flanked: bool,
+    /// How many orders it takes to get there, where moves are paid for in orders; else 0.
+    pub orders: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +49,8 @@ struct Node {
     cost: Points,
     from: Place,
     can_stop: bool,
+    /// Whether the way cannot go on from here.
+    ends: bool,
 }
 
 /// The cheapest ways from a unit's place.
@@ -71,7 +75,7 @@ impl Survey {
             _ => Points::ZERO,
         };
         let mut survey = Self { start, nodes: FxHashMap::default(), settled: Vec::new() };
-        survey.nodes.insert(start, Node { cost: Points::ZERO, from: start, can_stop: true });
+        survey.nodes.insert(start, Node { cost: Points::ZERO, from: start, can_stop: true, ends: false });
         let mut queue = BinaryHeap::from([(Reverse(Points::ZERO), Points::ZERO, Reverse(start))]);
         while let Some((_, cost, Reverse(from))) = queue.pop() {
             if cost > survey.nodes[&from].cost {
@@ -81,14 +85,18 @@ impl Survey {
             if Some(from) == bounds.goal || survey.gave_up() {
                 break;
             }
-            if bounds.one_move && from != start && mover.arrival(lens, from).is_some() {
+            if survey.nodes[&from].ends || bounds.one_move && from != start && mover.arrival(lens, from).is_some() {
                 continue;
             }
             for link in board.links(from) {
                 let Ok(step) = affordable_step(lens, mover, link, bounds) else { continue };
-                let cost = cost + step.cost;
-                if cost <= bounds.budget && survey.nodes.get(&step.to).is_none_or(|known| cost < known.cost) {
-                    survey.nodes.insert(step.to, Node { cost, from, can_stop: step.no_stop.is_none() });
+                let (affordable, mut cost) = (mover.affords(lens, bounds.budget, cost, &step), cost + step.cost);
+                if bounds.one_move && step.halts.is_some_and(|halt| halt.by.reason == Reason::Beached) {
+                    cost = bounds.budget;
+                }
+                if affordable && survey.nodes.get(&step.to).is_none_or(|known| cost < known.cost) {
+                    let ends = step.halts.is_some_and(|halt| bounds.one_move || halt.corners);
+                    survey.nodes.insert(step.to, Node { cost, from, can_stop: step.no_stop.is_none(), ends });
                     queue.push((Reverse(cost + estimate(step.to)), cost, Reverse(step.to)));
                 }
             }
@@ -118,8 +126,12 @@ impl Survey {
 
     /// The dearest part of a way that has no place to stop before its end.
     fn longest_stretch(&self, way: &[Waypoint]) -> Points {
-        let stops = way.iter().filter(|step| self.nodes[&step.place].can_stop).map(|step| step.cost);
-        let stretches = stops.scan(Points::ZERO, |last, cost| Some(cost - std::mem::replace(last, cost)));
+        let stops = (1..).zip(way).filter(|(_, step)| self.nodes[&step.place].can_stop).map(|(n, step)| (n, step.cost));
+        // A single step has been found affordable already.
+        let stretches = stops.scan((0, Points::ZERO), |last, stop| {
+            let (steps, cost) = std::mem::replace(last, stop);
+            Some(if stop.0 - steps > 1 { stop.1 - cost } else { Points::ZERO })
+        });
         stretches.max().unwrap_or_default()
     }
 
@@ -130,7 +142,7 @@ impl Survey {
         let mut flanked = false;
         let waypoints = places.into_iter().rev().map(|place| {
             flanked = flanked || mover.daring(lens, place).is_some();
-            Waypoint { place, cost: self.nodes[&place].cost, flanked }
+            Waypoint { place, cost: self.nodes[&place].cost, flanked, orders: 0 }
         });
         waypoints.collect()
     }
@@ -142,7 +154,7 @@ fn affordable_step<'w>(lens: Lens<'w>, mover: &Mover, link: Link, bounds: Bounds
         true => mover.step(lens, link)?,
         false => mover.over_ground(lens, link, lens.tenure(mover.faction, link.to))?,
     };
-    if step.cost > mover.profile.allowance {
+    if !mover.affords(lens, mover.profile.allowance, Points::ZERO, &step) {
         return Err(Obstacle { reason: Reason::OutOfPoints, rule: &lens.rules().mechanics.movement.rule });
     }
     Ok(step)
@@ -159,7 +171,8 @@ pub fn reach(lens: Lens<'_>, mover: &Mover) -> Vec<Waypoint> {
         let on_the_way = flanked[&survey.nodes[place].from];
         flanked.insert(*place, on_the_way || mover.daring(lens, *place).is_some());
     }
-    survey.stops().skip(1).map(|(place, cost)| Waypoint { place, cost, flanked: flanked[&place] }).collect()
+    let orders = Purse::of(lens.world(), mover.unit).map_or(0, |purse| purse.price(1));
+    survey.stops().skip(1).map(|(place, cost)| Waypoint { place, cost, flanked: flanked[&place], orders }).collect()
 }
 
 /// The cheapest known way, over several turns if need be, the start left out.
@@ -184,20 +197,24 @@ pub(super) fn route_within(
     // A goal that cannot be entered from any side needs no search, and deserves a better reason.
     let entrances = board.links(goal).into_iter().map(|out| {
         let edge = if lens.knows(out.to) { out.edge } else { Default::default() };
-        let step = affordable_step(lens, mover, Link { to: goal, direction: None, edge }, bounds)?;
+        let from = if lens.knows(out.to) { out.to } else { goal };
+        let step = affordable_step(lens, mover, Link { from, to: goal, direction: None, edge }, bounds)?;
         step.no_stop.map_or(Ok(()), Err)
     });
     entrances.reduce(Result::or).unwrap_or(Err(Obstacle::general(Reason::NoRoute))).map_err(refuse)?;
 
     // The cheapest way may be stopped by an enemy where a dearer one arrives this turn.
     let bounds = Bounds { goal: Some(goal), ..bounds };
-    let may_be_stopped = bounds.heeds_units && lens.rules().mechanics.contact.is_some();
+    let mechanics = &lens.rules().mechanics;
+    let may_be_stopped = bounds.heeds_units && (mechanics.contact.is_some() || mechanics.blockade.is_some());
     let at_once = may_be_stopped.then(|| Bounds { goal: Some(goal), ..Bounds::this_move(mover) });
     for bounds in at_once.into_iter().chain([bounds]) {
         let survey = Survey::new(lens, mover, bounds);
         if survey.settled.last() == Some(&goal) && survey.nodes[&goal].can_stop {
             let way = survey.way(lens, mover, goal);
-            if survey.longest_stretch(&way) <= mover.profile.allowance {
+            if bounds.one_move
+                || mechanics.order_pool.is_none() && survey.longest_stretch(&way) <= mover.profile.allowance
+            {
                 return Ok(way);
             }
             return relay(lens, mover, goal, bounds).map_err(|reason| refuse(Obstacle::general(reason)));

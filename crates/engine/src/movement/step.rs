@@ -1,7 +1,11 @@
 //! The step function: whether a unit may enter the next place, and at what cost.
 
 use super::Profile;
-use crate::board::{Edge, Link};
+use super::pool::covered_water;
+use crate::board::Link;
+use crate::fog::PlaceSet;
+use crate::rules::Situation;
+use crate::rules::mechanics::Shortfall;
 use crate::rules::{Ban, PaceId, Relation, When};
 use crate::{FactionId, Lens, Place, Points, Reason, Refusal, RuleId, UnitId, World};
 
@@ -13,6 +17,10 @@ pub struct Mover {
     pub unit: UnitId,
     pub faction: FactionId,
     pub profile: Profile,
+    /// Whether it may end its move where it cannot survive.
+    pub reckless: bool,
+    /// Water that counts as its faction's own.
+    covered: PlaceSet,
 }
 
 /// A step that is allowed, if it can be paid for.
@@ -24,6 +32,15 @@ pub struct Step<'w> {
     pub no_stop: Option<Obstacle<'w>>,
     /// The rule by which the mover takes the place.
     pub captures: Option<&'w RuleId>,
+    /// What ends the move here, and takes all the points that are left.
+    pub halts: Option<Halt<'w>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Halt<'w> {
+    pub by: Obstacle<'w>,
+    /// Whether the only way out is the way in.
+    pub corners: bool,
 }
 
 /// What stands in the way. It is cheap, since a search meets many and reports at most one.
@@ -46,16 +63,29 @@ impl Obstacle<'_> {
 
 impl Mover {
     pub fn new(world: &World, unit: UnitId, pace: Option<PaceId>) -> Self {
-        Self { unit, faction: world.unit(unit).faction, profile: Profile::at_pace(world, unit, pace) }
+        let (faction, profile) = (world.unit(unit).faction, Profile::at_pace(world, unit, pace).led(world, unit));
+        Self { unit, faction, profile, reckless: false, covered: covered_water(world, unit) }
     }
 
     pub fn step<'w>(&self, lens: Lens<'w>, link: Link) -> Result<Step<'w>, Obstacle<'w>> {
-        self.among_units(lens, self.over_ground(lens, link, lens.tenure(self.faction, link.to))?)
+        self.among_units(lens, link, self.over_ground(lens, link, lens.tenure(self.faction, link.to))?)
+    }
+
+    /// Whether a step can be paid for, out of a move's `budget` of which `spent` is gone.
+    pub fn affords(&self, lens: Lens<'_>, budget: Points, spent: Points, step: &Step<'_>) -> bool {
+        let left = budget - spent;
+        let stranded = step.halts.is_some_and(|halt| halt.by.reason == Reason::Beached);
+        let lenient = match lens.rules().mechanics.movement.shortfall {
+            Shortfall::Halt => false,
+            Shortfall::EnterIfAnyLeft => true,
+            Shortfall::EnterIfUnmoved => left == self.profile.allowance,
+        };
+        step.cost <= left || left > Points::ZERO && (lenient || stranded)
     }
 
     /// Being set down in a place, with no border crossed.
     pub fn alight<'w>(&self, lens: Lens<'w>, at: Place) -> Result<Step<'w>, Obstacle<'w>> {
-        let step = self.step(lens, Link { to: at, direction: None, edge: Edge::default() })?;
+        let step = self.step(lens, Link::onto(at))?;
         step.no_stop.map_or(Ok(step), Err)
     }
 
@@ -70,20 +100,44 @@ impl Mover {
         if !lens.knows(link.to) {
             let unexplored = Obstacle::general(Reason::Unexplored);
             let cost = tariff.blind.ok_or(unexplored)?;
-            return Ok(Step { to: link.to, cost, no_stop: Some(unexplored), captures: None });
+            return Ok(Step { to: link.to, cost, no_stop: Some(unexplored), captures: None, halts: None });
         }
-        let toll = tariff.toll(lens.board().kind(link.to), link.edge, owner);
+        let owner = if self.covered.contains(link.to) { Relation::Own } else { owner };
+        let toll = tariff.linked_toll(lens.board().kind(link.to), link.edge, owner, self.links(lens, link));
         let obstacle = |ban: Ban| Obstacle { reason: ban.reason, rule: rules.clause_of(ban.rule) };
         Ok(Step {
             to: link.to,
             cost: toll.cost.map_err(obstacle)?,
-            no_stop: toll.no_stop.map(obstacle),
+            no_stop: toll.no_stop.filter(|ban| !(self.reckless && ban.reason == Reason::Fatal)).map(obstacle),
+            halts: toll
+                .strands
+                .map(|rule| Halt { by: obstacle(Ban { rule: Some(rule), reason: Reason::Beached }), corners: true }),
             captures: toll.captures.filter(|_| owner != Relation::Own).map(|rule| rules.clause_of(Some(rule))),
         })
     }
 
-    /// The second half of a step: what the units that stand there say.
-    pub(crate) fn among_units<'w>(&self, lens: Lens<'w>, mut step: Step<'w>) -> Result<Step<'w>, Obstacle<'w>> {
+    /// The kinds of link that a step is, as bits.
+    fn links(&self, lens: Lens<'_>, link: Link) -> u8 {
+        let (kinds, board) = (&lens.rules().mechanics.links, lens.board());
+        if kinds.is_empty() || link.from == link.to || !lens.knows(link.from) {
+            return 0;
+        }
+        let ends = [link.from, link.to].map(|place| Situation {
+            terrain: board.terrain(place),
+            edge: board.edges_of(place),
+            owner: lens.tenure(self.faction, place),
+            ..Situation::of(self.profile.tags)
+        });
+        (0..).zip(kinds).filter(|(_, both)| ends.iter().all(|end| both.holds(end))).map(|(bit, _)| 1 << bit).sum()
+    }
+
+    /// The second half of a step: what the units that stand there and around say.
+    pub(crate) fn among_units<'w>(
+        &self,
+        lens: Lens<'w>,
+        link: Link,
+        mut step: Step<'w>,
+    ) -> Result<Step<'w>, Obstacle<'w>> {
         let (mechanics, to) = (&lens.rules().mechanics, step.to);
         let others = || lens.standing(to).filter(|(id, _)| *id != self.unit).map(|(_, unit)| unit.faction);
         let mut bar = |reason, rule, crossed_by: &Option<When>| {
@@ -100,6 +154,11 @@ impl Mover {
             && others().count() >= stacking.limit
         {
             bar(Reason::StackFull, &stacking.rule, &stacking.crossed_by)?;
+        }
+        if link.from != link.to {
+            self.leaves_corner(lens, link)?;
+            self.clears_zones(lens, link)?;
+            step.halts = step.halts.or_else(|| self.blockade(lens, to));
         }
         Ok(step)
     }

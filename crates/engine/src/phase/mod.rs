@@ -1,13 +1,18 @@
 //! The phases of a turn. Each is a pure function of a world, some orders and the dice.
 
+mod build;
 mod muster;
 mod supply;
 mod upkeep;
 
 use crate::dice::Roll;
+use crate::event::Tally;
+use crate::movement::Profile;
+use crate::question::{Answers, Question};
 use crate::stage::{Light, Stage};
 use crate::verdict::Ruling;
 use crate::{Command, Dice, Event, Fact, Reason, Refusal, RuleId, Verdict, World, combat, fog, movement, transport};
+use crate::{Lens, theatre};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
@@ -30,6 +35,13 @@ pub enum Phase {
     Landing,
     /// Ends every turn.
     Close,
+    Build,
+    /// The marches of fleets, where they go before the others.
+    Sail,
+    NavalBattle,
+    Retreat,
+    Neutrals,
+    Magic,
 }
 
 /// What came of a phase.
@@ -40,10 +52,12 @@ pub struct Played {
     pub rolls: Vec<Roll>,
     /// A phase that must run next, with the same orders.
     pub then: Option<Phase>,
+    /// If there are any, nothing else counts: the phase is played afresh once they are answered.
+    pub questions: Vec<Question>,
 }
 
 impl Phase {
-    pub const WORDS: [(&str, Self); 14] = [
+    pub const WORDS: [(&str, Self); 20] = [
         ("muster", Self::Muster),
         ("march", Self::March),
         ("load", Self::Load),
@@ -58,6 +72,12 @@ impl Phase {
         ("assault", Self::Assault),
         ("landing", Self::Landing),
         ("close", Self::Close),
+        ("build", Self::Build),
+        ("sail", Self::Sail),
+        ("naval-battle", Self::NavalBattle),
+        ("retreat", Self::Retreat),
+        ("neutrals", Self::Neutrals),
+        ("magic", Self::Magic),
     ];
 
     pub const fn word(self) -> &'static str {
@@ -75,28 +95,62 @@ impl Phase {
 
     /// Whether it does nothing but carry out orders.
     pub fn is_ordered(self) -> bool {
-        matches!(self, Self::Muster | Self::March | Self::Load | Self::Unload | Self::Airlift | Self::Attack)
+        matches!(
+            self,
+            Self::Muster
+                | Self::March
+                | Self::Sail
+                | Self::Load
+                | Self::Unload
+                | Self::Airlift
+                | Self::Attack
+                | Self::Magic
+        )
     }
 
-    pub fn play(self, world: World, commands: &[Command], dice: Dice) -> Played {
-        self.run(world, commands, Light::Play(dice))
+    /// Whether it takes orders at all.
+    pub fn takes_orders(self) -> bool {
+        self.is_ordered() || matches!(self, Self::Build | Self::Retreat)
     }
 
-    pub(crate) fn run(self, world: World, commands: &[Command], light: Light) -> Played {
-        let mut stage = Stage::new(world, light);
+    pub fn play(self, world: World, commands: &[Command], dice: Dice, answers: &Answers) -> Played {
+        self.run(world, commands, Light::Play(dice), answers)
+    }
+
+    pub(crate) fn run(self, world: World, commands: &[Command], light: Light, answers: &Answers) -> Played {
+        let mut stage = Stage { answers: answers.clone(), ..Stage::new(world, light) };
+        let mechanics = &stage.world.rules().mechanics;
+        let (duels, pitched) = (mechanics.duel.is_some(), mechanics.pitched.is_some());
         let live = stage.world.rules().turn.mode.is_live();
         match self {
             Self::Muster => muster::muster(&mut stage, commands),
             Self::March if live => each(&mut stage, commands, movement::walk),
-            Self::March => movement::march_together(&mut stage, commands),
+            Self::March | Self::Sail => march(&mut stage, commands, self == Self::Sail),
+            Self::Magic => each(&mut stage, commands, transport::cast),
+            Self::Attack if duels => each(&mut stage, commands, combat::duel),
+            Self::Battle | Self::NavalBattle if pitched => theatre::fight(&mut stage, self == Self::NavalBattle),
+            Self::NavalBattle => {}
+            Self::Retreat => theatre::retreats(&mut stage, commands),
+            Self::Neutrals => theatre::meet_neutrals(&mut stage),
+            Self::Build => {
+                build::collect_income(&mut stage);
+                each(&mut stage, commands, build::build);
+            }
             Self::Load => each(&mut stage, commands, transport::load),
             Self::Unload => each(&mut stage, commands, transport::unload),
             Self::Airlift => each(&mut stage, commands, transport::fly),
             Self::Attack => each(&mut stage, commands, combat::attack),
             Self::Battle => combat::fight_encounters(&mut stage),
-            Self::Capture => combat::take_settlements(&mut stage),
+            Self::Capture => {
+                combat::take_settlements(&mut stage);
+                combat::occupy(&mut stage);
+                theatre::hold(&mut stage);
+            }
             Self::Supply => supply::supply(&mut stage),
-            Self::Upkeep => upkeep::upkeep(&mut stage),
+            Self::Upkeep => {
+                movement::land_the_steered(&mut stage);
+                upkeep::upkeep(&mut stage);
+            }
             Self::Scouting => fog::look_around(&mut stage),
             Self::Assault => combat::storm(&mut stage),
             Self::Landing => transport::land(&mut stage, commands),
@@ -108,8 +162,8 @@ impl Phase {
             Self::Assault => Some(Self::Landing),
             _ => None,
         };
-        let Stage { world, events, verdicts, rolls, .. } = stage;
-        Played { world, events, verdicts, rolls, then }
+        let Stage { world, events, verdicts, rolls, questions, .. } = stage;
+        Played { world, events, verdicts, rolls, then, questions }
     }
 }
 
@@ -130,4 +184,32 @@ fn each<R: Into<Option<Ruling>>>(
         }
         fog::refresh(stage);
     }
+}
+
+/// The sealed marches of the fleets, or of everyone who has not sailed. Both phases get all the orders.
+fn march(stage: &mut Stage, commands: &[Command], sailing: bool) {
+    let world = stage.world.clone();
+    let movement = &world.rules().mechanics.movement;
+    let subject = |command: &Command| {
+        let faction = command.faction.as_ref().map(|id| world.find_faction(id));
+        let unit = Lens::new(&world, faction.flatten()).ever_unit(command.order.subject()?)?;
+        faction.is_none_or(|faction| faction == Some(world.unit(unit).faction)).then_some(unit)
+    };
+    let sails = |unit| {
+        !world.unit(unit).is_gone()
+            && movement.fleets.as_ref().is_some_and(|fleets| Profile::of(&world, unit).is(fleets))
+    };
+    let is_due = |command: &&Command| match sailing {
+        true => subject(command).is_some_and(sails),
+        false => subject(command).is_none_or(|unit| world.tally(unit, Tally::Sailed) == 0),
+    };
+    if movement.fleets.is_none() && !sailing {
+        return movement::march_together(stage, commands);
+    }
+    let due: Vec<_> = commands.iter().filter(is_due).cloned().collect();
+    movement::march_together(stage, &due);
+    due.iter()
+        .filter(|_| sailing)
+        .filter_map(subject)
+        .for_each(|unit| stage.tally(unit, Tally::Sailed, 1, &movement.rule));
 }

@@ -3,24 +3,38 @@
 use super::each;
 use crate::movement::Profile;
 use crate::order::{Action, Ref};
+use crate::rules::Vocabulary;
+use crate::rules::mechanics::Changes;
 use crate::rules::{TagKind, Tags, ValueId};
 use crate::stage::Stage;
 use crate::transport::burden;
 use crate::verdict::Ruling;
 use crate::world::{Stance, Troops};
 use crate::{Command, Fact, Id, Lens, Order, Points, Reason, Refusal, RuleId, UnitId, World, did_you_mean};
+use crate::{FactionId, movement, transport};
 
 const RULE: RuleId = RuleId::ORDERS;
 
 pub(super) fn muster(stage: &mut Stage, commands: &[Command]) {
     each(stage, commands, |stage, command| {
-        if let Order::Stance { toward, stance } = &command.order {
-            return declare(stage, command.faction.as_ref(), toward, *stance);
+        match &command.order {
+            Order::Stance { toward, stance } => return declare(stage, stage.commander(command)?, toward, *stance),
+            Order::MovePeople { from, to, count } => {
+                return transport::move_people(stage, stage.commander(command)?, from, to, *count);
+            }
+            Order::Build { .. } => return Err(Refusal::not_in_ruleset("`build` order")),
+            Order::Unit { .. } => {}
         }
         if let Some(host) = absorbed_host(stage, command) {
             return host;
         }
         match stage.subject(command)? {
+            (_, Action::Split { .. } | Action::Merge { .. }) if stage.world.rules().mechanics.movement.indivisible => {
+                Err(Refusal::not_in_ruleset("splitting or merging"))
+            }
+            (unit, Action::ForceMarch) => movement::force_march(stage, unit),
+            (unit, Action::Anchor) => movement::anchor(stage, unit),
+            (unit, Action::Group { leader }) => group(stage, unit, leader),
             (unit, Action::Split { suffix, troops }) => split(stage, unit, suffix, troops),
             (unit, Action::Merge { other }) => merge(stage, unit, other),
             (unit, Action::Set { word }) => set(stage, unit, word),
@@ -35,7 +49,11 @@ pub(super) fn muster(stage: &mut Stage, commands: &[Command]) {
 /// Where a sealed order comes in its phase, whatever line it was on. Splits come first, parents
 /// before their parts. Stances and traits keep the sequence given, so that the later one stands.
 pub(super) fn rank(world: &World, command: &Command) -> (u8, Option<Ref>, String) {
-    let Order::Unit { unit, action } = &command.order else { return (0, None, String::new()) };
+    let (unit, action) = match &command.order {
+        Order::Unit { unit, action } => (unit, action),
+        Order::Stance { .. } => return (0, None, String::new()),
+        order => return (0, command.faction.clone().map(Ref::Id), order.to_string().to_lowercase()),
+    };
     let lens = Lens::new(world, command.faction.as_ref().and_then(|id| world.find_faction(id)));
     let unit = lens.ever_unit(unit).map_or(unit.clone(), |unit| Ref::Id(world.unit(unit).id.clone()));
     match action {
@@ -59,11 +77,8 @@ fn absorbed_host(stage: &mut Stage, command: &Command) -> Option<Result<Ruling, 
     Some(merge(stage, host, other))
 }
 
-fn declare(stage: &mut Stage, faction: Option<&Id>, toward: &Id, stance: Stance) -> Result<Ruling, Refusal> {
-    let needed =
-        || Refusal::general(Reason::FactionNeeded, "Put a `faction` line before a stance, to say whose it is.");
-    let (faction, other) =
-        (stage.lens().find_faction(faction.ok_or_else(needed)?)?, stage.lens().find_faction(toward)?);
+fn declare(stage: &mut Stage, faction: FactionId, toward: &Id, stance: Stance) -> Result<Ruling, Refusal> {
+    let other = stage.lens().find_faction(toward)?;
     if faction == other {
         return Err(Refusal::new(Reason::UnknownFaction, &RuleId::STANCES, "A stance is toward another faction."));
     }
@@ -71,9 +86,7 @@ fn declare(stage: &mut Stage, faction: Option<&Id>, toward: &Id, stance: Stance)
     Ok(Ruling::done(format!("The stance toward {toward} is {}.", stance.word())))
 }
 
-fn split(stage: &mut Stage, unit: UnitId, suffix: &str, wanted: &[(String, u32)]) -> Result<Ruling, Refusal> {
-    let (world, vocabulary) = (&stage.world, &stage.world.rules().vocabulary);
-    let (parent, bad) = (world.unit(unit), |message: String| Err(Refusal::general(Reason::BadSplit, message)));
+pub(super) fn troops_named(vocabulary: &Vocabulary, wanted: &[(String, u32)]) -> Result<Troops, Refusal> {
     let lines = wanted.iter().map(|(word, count)| {
         let troop = vocabulary.find_troop(word).ok_or_else(|| {
             let hint = did_you_mean(word, vocabulary.troops.iter().map(|troop| &troop.word));
@@ -81,7 +94,13 @@ fn split(stage: &mut Stage, unit: UnitId, suffix: &str, wanted: &[(String, u32)]
         })?;
         Ok((troop, *count))
     });
-    let troops: Troops = lines.collect::<Result<_, Refusal>>()?;
+    lines.collect()
+}
+
+fn split(stage: &mut Stage, unit: UnitId, suffix: &str, wanted: &[(String, u32)]) -> Result<Ruling, Refusal> {
+    let (world, vocabulary) = (&stage.world, &stage.world.rules().vocabulary);
+    let (parent, bad) = (world.unit(unit), |message: String| Err(Refusal::general(Reason::BadSplit, message)));
+    let troops = troops_named(vocabulary, wanted)?;
     let (id, rest) = (Id::new(&format!("{}-{suffix}", parent.id)), parent.troops.minus(&troops));
 
     if suffix.is_empty() || suffix.contains('-') || !id.is_well_formed() {
@@ -110,6 +129,16 @@ fn split(stage: &mut Stage, unit: UnitId, suffix: &str, wanted: &[(String, u32)]
     let traits = kept | defaults.collect::<Tags>() & vocabulary.tags_of(TagKind::UnitTrait);
     let (left, message) = (left_if_moved(world, unit), format!("{id} is formed, with {}.", troops.show(vocabulary)));
     stage.record(Fact::Split { unit, id: id.clone(), troops, traits }, &RULE, Reason::Ordered);
+    // What is carried or stored up stays with the parent.
+    for (part, value) in stage
+        .world
+        .find_unit(&id)
+        .into_iter()
+        .flat_map(|part| stored_values(&stage.world).into_iter().map(move |value| (part, value)))
+        .collect::<Vec<_>>()
+    {
+        stage.set_value(part, value, 0, &RULE, Reason::Ordered);
+    }
     for part in stage.world.find_unit(&id).into_iter().chain([unit]) {
         cap_points(stage, part, left);
     }
@@ -150,7 +179,10 @@ fn merge(stage: &mut Stage, into: UnitId, other: &Ref) -> Result<Ruling, Refusal
     let sizes = [&host, &guest].map(|unit| i128::from(unit.troops.size()));
     for (index, (ours, theirs)) in host.values.iter().zip(&guest.values).enumerate() {
         let (sum, size) = (i128::from(*ours) * sizes[0] + i128::from(*theirs) * sizes[1], sizes[0] + sizes[1]);
-        let mean = (2 * sum + size).div_euclid(2 * size) as i32;
+        let mean = match stored_values(&stage.world).contains(&ValueId(index as u8)) {
+            true => ours.saturating_add(*theirs),
+            false => (2 * sum + size).div_euclid(2 * size) as i32,
+        };
         stage.set_value(into, ValueId(index as u8), mean, &RULE, Reason::Ordered);
     }
     cap_points(stage, into, left);
@@ -167,9 +199,67 @@ fn set(stage: &mut Stage, unit: UnitId, word: &str) -> Result<Ruling, Refusal> {
     })?;
     let replaced = if group.exclusive { group.tags } else { Tags::NONE };
     let (traits, left) = (stage.world.unit(unit).traits.without(replaced) | tag, left_if_moved(&stage.world, unit));
-    stage.record(Fact::TraitsSet { unit, traits }, &RULE, Reason::Ordered);
-    cap_points(stage, unit, left);
+    let (changes, share) = (stage.world.rules().mechanics.changes.clone(), Profile::of(&stage.world, unit).share());
+    if traits != stage.world.unit(unit).traits {
+        stage.record(
+            Fact::TraitsSet { unit, traits },
+            changes.as_ref().map_or(&RULE, |changes| &changes.rule),
+            Reason::Ordered,
+        );
+        match changes {
+            None => cap_points(stage, unit, left),
+            Some(Changes { rule, cost, fixed, fixed_cost }) => {
+                stage.leave_share(unit, share.less_percent(if tag.meets(fixed) { fixed_cost } else { cost }), &rule);
+                if tag.meets(fixed) && stage.world.ties().leaders.contains_key(&unit) {
+                    stage.record(Fact::Grouped { unit, leader: None }, &rule, Reason::Immobile);
+                }
+            }
+        }
+    }
     Ok(Ruling::done(format!("{} is {word}.", stage.world.unit(unit).id)))
+}
+
+fn group(stage: &mut Stage, unit: UnitId, leader: &Ref) -> Result<Ruling, Refusal> {
+    let (world, mechanics) = (&stage.world, &stage.world.rules().mechanics);
+    let rules = mechanics.groups.clone().ok_or_else(|| Refusal::not_in_ruleset("groups"))?;
+    let lens = Lens::of(world, world.unit(unit).faction);
+    let leader = lens.own_unit(leader)?;
+    lens.ashore(leader)?;
+    let (own, head) = (world.unit(unit), world.unit(leader));
+    let refuse =
+        |reason, why| Err(Refusal::new(reason, &rules.rule, format!("{} cannot follow {}: {why}.", own.id, head.id)));
+    if unit == leader || !Profile::of(world, leader).is(&rules.leaders) || world.ties().leaders.contains_key(&leader) {
+        return refuse(Reason::Unfit, "that is no free leader");
+    }
+    if !Profile::of(world, unit).is(&rules.members) || world.members(unit).next().is_some() {
+        return refuse(Reason::Unfit, "it cannot be led");
+    }
+    if mechanics.changes.as_ref().is_some_and(|changes| own.traits.meets(changes.fixed)) {
+        return refuse(Reason::Immobile, Reason::Immobile.meaning());
+    }
+    if own.at != head.at {
+        return refuse(Reason::NotAdjacent, "they are not in the same place");
+    }
+    let message = format!("{} follows {}.", own.id, head.id);
+    stage.record(Fact::Grouped { unit, leader: Some(leader) }, &rules.rule, Reason::Ordered);
+    Ok(Ruling::done(message))
+}
+
+/// The values that are amounts of something, which regrouping must neither make nor lose.
+fn stored_values(world: &World) -> Vec<ValueId> {
+    let mechanics = &world.rules().mechanics;
+    let spells = mechanics
+        .flight
+        .iter()
+        .map(|flight| &flight.spell)
+        .chain(mechanics.teleport.iter().map(|teleport| &teleport.spell));
+    mechanics
+        .stowage
+        .iter()
+        .flat_map(|rules| &rules.goods)
+        .map(|goods| goods.carried)
+        .chain(spells.map(|spell| spell.power))
+        .collect()
 }
 
 fn left_if_moved(world: &World, unit: UnitId) -> Points {

@@ -22,6 +22,29 @@ pub struct Mechanics {
     pub supply: Option<Supply>,
     pub fatigue: Option<Fatigue>,
     pub scouting: Option<Scouting>,
+    /// For each of the vocabulary's links, what both places of a step must be. Here `edge` asks
+    /// about any border of the place.
+    pub links: Vec<When>,
+    pub formulas: Vec<Formula>,
+    pub order_pool: Option<OrderPool>,
+    pub zones: Option<Zones>,
+    pub anchorage: Option<Anchorage>,
+    pub duel: Option<Duel>,
+    pub changes: Option<Changes>,
+    pub groups: Option<Groups>,
+    pub blockade: Option<Blockade>,
+    pub flight: Option<Flight>,
+    pub teleport: Option<Teleport>,
+    pub stowage: Option<Stowage>,
+    pub migration: Option<Migration>,
+    pub occupation: Option<Occupation>,
+    pub building: Option<Building>,
+    pub swaps: Option<Swaps>,
+    pub retreat: Option<Retreat>,
+    pub neutrals: Option<Neutrals>,
+    pub pitched: Option<Pitched>,
+    pub siege: Option<Siege>,
+    pub holding: Option<Holding>,
 }
 
 /// Paying for steps. A unit has the points of its slowest troop.
@@ -33,6 +56,39 @@ pub struct Movement {
     pub scaled_by: Option<ValueId>,
     /// Whether orders may be written as turncard lines.
     pub turncards: bool,
+    pub shortfall: Shortfall,
+    /// What ending a move costs, in percent of the allowance. With any, units can be steered.
+    pub stopping: u32,
+    /// Whether units cannot split or merge.
+    pub indivisible: bool,
+    /// Who moves in the `sail` phase, where the turn has one.
+    pub fleets: Option<When>,
+}
+
+/// What happens when a step costs more than the unit has left.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Shortfall {
+    #[default]
+    Halt,
+    EnterIfAnyLeft,
+    EnterIfUnmoved,
+}
+
+/// An allowance that is worked out from the slowest troop's figure, in whole points, rounding down.
+#[derive(Clone, Debug)]
+pub struct Formula {
+    pub when: When,
+    pub terms: Vec<Term>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Term {
+    TimesValue(ValueId),
+    TimesFactionValue(ValueId),
+    /// The figure of whichever of these traits the unit has.
+    TimesTrait(Vec<(Tags, u64)>),
+    Over(u64),
+    AtLeast(u64),
 }
 
 /// Vehicles that carry a unit's own slower troops.
@@ -102,8 +158,18 @@ pub struct Carriage {
     pub passengers: When,
     /// What boarding costs the passenger.
     pub cost: Points,
-    /// A passenger's strength, in percent, when it lands against an enemy.
-    pub assault: u32,
+    /// A passenger's strength, in percent, when it storms a shore. With none it lands among enemies.
+    pub assault: Option<u32>,
+    /// How far from the carrier a passenger may board or land: 0 or 1.
+    pub range: u32,
+    /// The places where the carrier must be to load or unload.
+    pub quays: When,
+    /// Whether both are left with the lower share of their points. If not, landing takes them all.
+    pub shares: bool,
+    /// Who may land, unled, on ground that is not the faction's own, and the clause that says so.
+    pub beachhead: Option<(When, RuleId)>,
+    /// The most troops that a faction lands in one place in a turn, and the clause that says so.
+    pub limit: Option<(u32, RuleId)>,
 }
 
 /// Carriers that set their passenger down at once.
@@ -150,6 +216,10 @@ pub struct Attack {
 #[derive(Clone, Debug)]
 pub struct Encounters {
     pub rule: RuleId,
+    /// How far apart enemies still fight: 0 or 1.
+    pub range: u32,
+    /// Who starts a battle, if not everyone.
+    pub started_by: Option<When>,
 }
 
 /// Figures are in percent.
@@ -246,4 +316,213 @@ impl Scouting {
     pub fn range(&self) -> u32 {
         self.by_distance.len().saturating_sub(1) as u32
     }
+}
+
+/// Every move costs its faction an order, and gives the unit its whole allowance anew.
+#[derive(Clone, Debug)]
+pub struct OrderPool {
+    pub rule: RuleId,
+    /// The faction's value that is its orders for each turn.
+    pub orders: ValueId,
+    pub fatigue_rule: RuleId,
+    pub forced_rule: RuleId,
+    /// The faction's value that a force march is paid from, and how much.
+    pub stock: ValueId,
+    pub forced_price: i32,
+    /// What a move past the unit's stamina costs.
+    pub forced_orders: u32,
+}
+
+/// Zones of control, which reach across neither a river nor a shoreline.
+#[derive(Clone, Debug)]
+pub struct Zones {
+    pub rule: RuleId,
+    /// Cited when a step is barred only because it crosses a river.
+    pub river_rule: RuleId,
+    pub exerted_by: When,
+    pub ignored_by: Option<When>,
+    pub water: Words,
+}
+
+/// An anchored ship makes the connected water within its allowance count as its faction's own.
+#[derive(Clone, Debug)]
+pub struct Anchorage {
+    pub rule: RuleId,
+    pub ships: When,
+    pub tag: Tags,
+    pub water: Words,
+}
+
+/// An attack that wounds one adjacent enemy, and is not answered.
+#[derive(Clone, Debug)]
+pub struct Duel {
+    pub rule: RuleId,
+    pub health: ValueId,
+    /// The damage between equals.
+    pub damage: u32,
+}
+
+/// What changing a chosen trait costs, in percent of the allowance. The share that is left is kept.
+#[derive(Clone, Debug)]
+pub struct Changes {
+    pub rule: RuleId,
+    pub cost: u32,
+    /// The traits that dig a unit in: they cost more, and take it out of its group.
+    pub fixed: Tags,
+    pub fixed_cost: u32,
+}
+
+/// Units that move when their leader does.
+#[derive(Clone, Debug)]
+pub struct Groups {
+    pub rule: RuleId,
+    pub leaders: When,
+    pub members: When,
+    /// What a member gains by being led.
+    pub bonus: Points,
+}
+
+/// Walls and garrisons, which stop whoever enters. Strength is the sum of the troops' attack.
+#[derive(Clone, Debug)]
+pub struct Blockade {
+    pub rule: RuleId,
+    /// Cited when a garrison of half the mover's strength keeps it from going on.
+    pub pin_rule: RuleId,
+    pub stops: When,
+    pub walls: Words,
+    pub garrison: Tags,
+    pub strength: u64,
+}
+
+/// What any spell needs.
+#[derive(Clone, Debug)]
+pub struct Spell {
+    pub rule: RuleId,
+    pub casters: When,
+    pub targets: When,
+    /// The caster's value that pays, a point for so many troops.
+    pub power: ValueId,
+    pub troops_a_point: u64,
+    /// In percent.
+    pub chance: u32,
+}
+
+/// A spell that gives a trait until the unit's next move ends.
+#[derive(Clone, Debug)]
+pub struct Flight {
+    pub spell: Spell,
+    pub tag: Tags,
+    /// Who flies with no spell.
+    pub fliers: When,
+}
+
+/// A spell that moves a unit at once, for its price times the distance.
+#[derive(Clone, Debug)]
+pub struct Teleport {
+    pub spell: Spell,
+    pub closed: Vec<When>,
+}
+
+/// Goods that pass between a unit and the place where it is, which its faction must own.
+#[derive(Clone, Debug)]
+pub struct Stowage {
+    pub rule: RuleId,
+    pub goods: Vec<Goods>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Goods {
+    pub carried: ValueId,
+    pub stored: ValueId,
+    /// How much each troop holds.
+    pub holds: Vec<(TroopId, u64)>,
+    /// Who cannot transfer them where, and the clause that says so.
+    pub barred: Option<(When, RuleId)>,
+}
+
+/// Moving a place's value to another of the faction's places.
+#[derive(Clone, Debug)]
+pub struct Migration {
+    pub rule: RuleId,
+    pub value: ValueId,
+    pub range: u32,
+    /// The ground that cannot be crossed.
+    pub closed: Vec<When>,
+}
+
+/// An unopposed force takes the unowned or enemy place where it ends the turn.
+#[derive(Clone, Debug)]
+pub struct Occupation {
+    pub rule: RuleId,
+    pub takes: When,
+    pub strength: u64,
+}
+
+/// A faction gains the value of its territories each turn, and buys troops at their price.
+#[derive(Clone, Debug)]
+pub struct Building {
+    pub rule: RuleId,
+    pub treasury: ValueId,
+}
+
+/// Enemies that make for each other's place do not pass: a die picks the one where they meet.
+#[derive(Clone, Debug)]
+pub struct Swaps {
+    pub rule: RuleId,
+}
+
+/// Forces that are met by an enemy may retreat before the battle, by order or when asked.
+#[derive(Clone, Debug)]
+pub struct Retreat {
+    pub rule: RuleId,
+    /// Cited for where a retreat may go.
+    pub refuge_rule: RuleId,
+    pub harry_rule: RuleId,
+    pub cavalry: Tags,
+    /// The chance of a loss, in percent, for each of the cavalry that the enemy has more.
+    pub harry: u32,
+}
+
+/// Each unowned territory starts with as many neutral troops as its value.
+#[derive(Clone, Debug)]
+pub struct Neutrals {
+    pub rule: RuleId,
+    /// Cited when two enemies meet where there are neutrals.
+    pub meeting_rule: RuleId,
+    pub value: ValueId,
+    /// What they are when they join a side.
+    pub troop: TroopId,
+}
+
+/// Battles between enemies in one place, settled by one die or on the table.
+#[derive(Clone, Debug)]
+pub struct Pitched {
+    pub rule: RuleId,
+    pub table_rule: RuleId,
+    /// The most troops, both sides together, for which the game master is not asked.
+    pub table_above: u64,
+    /// The part of its troops, in percent and rounding up, that the loser of a die loses.
+    pub losses: u32,
+    pub landing_rule: RuleId,
+    /// A defender's strength against a landing, in percent.
+    pub against_landing: u32,
+    /// Where battles are naval, and nobody owns anything.
+    pub sea: Words,
+}
+
+#[derive(Clone, Debug)]
+pub struct Siege {
+    pub rule: RuleId,
+    pub fortress: Words,
+    /// The place's value that counts the turns.
+    pub value: ValueId,
+    pub turns: i32,
+}
+
+/// A place belongs to the one faction that has units there, and to nobody if there are none.
+#[derive(Clone, Debug)]
+pub struct Holding {
+    pub rule: RuleId,
+    pub loss_rule: RuleId,
+    pub land: Words,
 }

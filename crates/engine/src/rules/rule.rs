@@ -66,13 +66,15 @@ pub struct Situation {
     pub tags: Tags,
     pub terrain: Words,
     pub edge: Edge,
+    /// A bit for each of the ruleset's kinds of link that the step is.
+    pub links: u8,
     pub owner: Relation,
 }
 
 impl Situation {
     /// A unit by itself, for conditions that do not ask about the ground.
     pub fn of(tags: Tags) -> Self {
-        Self { tags, terrain: Words::NONE, edge: Edge::default(), owner: Relation::Nobody }
+        Self { tags, terrain: Words::NONE, edge: Edge::default(), links: 0, owner: Relation::Nobody }
     }
 }
 
@@ -86,6 +88,8 @@ pub enum Condition {
     Terrain(Words),
     Road,
     River,
+    /// The step is of the kind of link with this bit.
+    Link(u8),
     Owner(Vec<Relation>),
     Not(Box<Condition>),
 }
@@ -100,6 +104,7 @@ impl Condition {
             Self::Terrain(words) => situation.terrain.meets(*words),
             Self::Road => situation.edge.road,
             Self::River => situation.edge.river,
+            Self::Link(bit) => situation.links & bit != 0,
             Self::Owner(relations) => relations.contains(&situation.owner),
             Self::Not(condition) => !condition.holds(situation),
         }
@@ -134,16 +139,23 @@ impl When {
     }
 }
 
-/// The first five are the layers of a step's cost, in the sequence in which they apply.
+/// Those up to `Surcharge` are the layers of a step's cost, in the sequence in which they apply.
 #[derive(Clone, Debug)]
 pub enum Effect {
     /// Adds the figure of each listed word that the place has.
     Base(Vec<(Words, Points)>),
     /// Adds a figure to the base, whatever the terrain.
     Extra(Points),
+    /// Adds to the base the figure of each listed word that the place has.
+    Extras(Vec<(Words, Points)>),
     /// Replaces the base and extras; the lowest override wins.
     Override(Points),
-    /// Multiplies, rounding up, to no less than `floor`.
+    /// An override of this part of the points of the unit's slowest troop.
+    Share {
+        times: u32,
+        over: u32,
+    },
+    /// Multiplies, rounding up to whole points, to no less than `floor`.
     Scale {
         times: u32,
         over: u32,
@@ -154,6 +166,8 @@ pub enum Effect {
     Forbid(Reason),
     /// The place can be crossed, but a move cannot end there.
     NoStop(Reason),
+    /// Entering needs some points, takes them all, and leaves only the way back open.
+    Strands,
     /// The unit takes control of the place as it enters.
     Captures,
     /// Replaces the unit's allowance.
@@ -166,6 +180,8 @@ pub enum Effect {
     Hides(i32),
     /// Its strength in defence, in percent.
     Defence(u32),
+    /// The losses that it takes, in percent.
+    Exposure(u32),
     /// Its commander's readiness to be flanked, in percent.
     Daring(u32),
 }

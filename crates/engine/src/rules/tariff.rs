@@ -1,6 +1,6 @@
 //! Rules compiled into tables, so that the inner loop of a search only looks costs up.
 
-use super::{Effect, Points, Relation, Rule, Situation, Tags, Words};
+use super::{Effect, Points, Relation, Rule, Ruleset, Situation, Tags, Words};
 use crate::Reason;
 use crate::board::Edge;
 
@@ -18,6 +18,8 @@ pub struct Toll {
     pub no_stop: Option<Ban>,
     /// The rule by which the mover takes the place.
     pub captures: Option<u16>,
+    /// The rule by which the mover is stranded there.
+    pub strands: Option<u16>,
 }
 
 /// What the rules say of a unit that stands on some terrain.
@@ -26,12 +28,15 @@ pub struct Footing {
     pub sees: i32,
     pub hides: i32,
     pub defence: u32,
+    pub exposure: u32,
 }
 
 /// All that the rules say of one profile on one board.
 #[derive(Debug)]
 pub struct Tariff {
     tolls: Vec<Toll>,
+    /// How many combinations of kinds of link there are.
+    linkings: usize,
     footings: Vec<Footing>,
     pub allowance: Option<Points>,
     pub sight: u32,
@@ -50,23 +55,27 @@ const EDGES: [Edge; 4] = [
 ];
 
 impl Tariff {
-    pub fn compile(rules: &[Rule], palette: &[Words], tags: Tags) -> Self {
-        let rules: Vec<_> = (0..).zip(rules).filter(|(_, rule)| rule.when.admits(tags)).collect();
+    /// `moves` are the points of the unit's slowest troop.
+    pub fn compile(ruleset: &Ruleset, palette: &[Words], tags: Tags, moves: Points) -> Self {
+        let rules: Vec<_> = (0..).zip(&ruleset.rules).filter(|(_, rule)| rule.when.admits(tags)).collect();
+        let (rates, linkings) = (Rates { moves, whole: ruleset.scale }, 1 << ruleset.vocabulary.links.len());
         let anywhere = Situation::of(tags);
         let mut tariff = Self {
             tolls: Vec::new(),
+            linkings,
             footings: Vec::new(),
             allowance: None,
             sight: 0,
             daring: 100,
-            cheapest: cheapest(&rules),
-            blind: toll(&rules, &anywhere).cost.ok().filter(|_| ignores_ground(&rules)),
+            cheapest: cheapest(&rules, rates),
+            blind: toll(&rules, &anywhere, rates).cost.ok().filter(|_| ignores_ground(&rules)),
         };
         for &terrain in palette {
             tariff.footings.push(footing(&rules, &Situation { terrain, ..anywhere }));
             for edge in EDGES {
                 for (_, owner) in Relation::WORDS {
-                    tariff.tolls.push(toll(&rules, &Situation { tags, terrain, edge, owner }));
+                    let situations = (0..linkings as u8).map(|links| Situation { tags, terrain, edge, links, owner });
+                    tariff.tolls.extend(situations.map(|situation| toll(&rules, &situation, rates)));
                 }
             }
         }
@@ -83,8 +92,13 @@ impl Tariff {
 
     /// The toll for entering terrain of this palette index.
     pub fn toll(&self, kind: usize, edge: Edge, owner: Relation) -> &Toll {
+        self.linked_toll(kind, edge, owner, 0)
+    }
+
+    pub fn linked_toll(&self, kind: usize, edge: Edge, owner: Relation, links: u8) -> &Toll {
         let edge = usize::from(edge.road) + 2 * usize::from(edge.river);
-        &self.tolls[(kind * EDGES.len() + edge) * Relation::WORDS.len() + owner as usize]
+        let row = (kind * EDGES.len() + edge) * Relation::WORDS.len() + owner as usize;
+        &self.tolls[row * self.linkings + usize::from(links)]
     }
 
     pub fn footing(&self, kind: usize) -> Footing {
@@ -92,15 +106,31 @@ impl Tariff {
     }
 }
 
-fn scaled(cost: Points, times: u32, over: u32) -> Points {
-    Points(cost.0.saturating_mul(times).div_ceil(over))
+/// What costs that are not plain figures are worked out from.
+#[derive(Clone, Copy)]
+struct Rates {
+    moves: Points,
+    /// One of the game's own points.
+    whole: u32,
 }
 
-fn toll(rules: &[(u16, &Rule)], situation: &Situation) -> Toll {
+impl Rates {
+    fn scaled(self, cost: Points, times: u32, over: u32) -> Points {
+        Points(cost.0.saturating_mul(times).div_ceil(over * self.whole).saturating_mul(self.whole))
+    }
+
+    fn share(self, times: u32, over: u32) -> Points {
+        Points(self.moves.0.saturating_mul(times).div_ceil(over))
+    }
+}
+
+fn toll(rules: &[(u16, &Rule)], situation: &Situation, rates: Rates) -> Toll {
     let holding: Vec<_> = rules.iter().filter(|(_, rule)| rule.when.holds(situation)).collect();
     let lifted = |rule: &Rule| holding.iter().any(|(_, other)| other.lifts.contains(&rule.id));
     let (mut base, mut extra, mut surcharge) = (None, Points::ZERO, Points::ZERO);
     let (mut replaced, mut forbidden, mut no_stop, mut captures) = (None::<Points>, None, None, None);
+    let mut strands = None;
+    let mut replace = |points: Points| replaced = Some(replaced.map_or(points, |other| other.min(points)));
     for &&(index, rule) in &holding {
         let ban = |reason| (!lifted(rule)).then_some(Ban { rule: Some(index), reason });
         match &rule.effect {
@@ -110,7 +140,15 @@ fn toll(rules: &[(u16, &Rule)], situation: &Situation) -> Toll {
                 }
             }
             Effect::Extra(points) => extra += *points,
-            Effect::Override(points) => replaced = Some(replaced.map_or(*points, |p| p.min(*points))),
+            Effect::Extras(figures) => {
+                figures
+                    .iter()
+                    .filter(|(word, _)| situation.terrain.meets(*word))
+                    .for_each(|(_, figure)| extra += *figure);
+            }
+            Effect::Override(points) => replace(*points),
+            Effect::Share { times, over } => replace(rates.share(*times, *over)),
+            Effect::Strands => strands = Some(index),
             Effect::Surcharge(points) => surcharge += *points,
             Effect::Forbid(reason) => forbidden = forbidden.or(ban(*reason)),
             Effect::NoStop(reason) => no_stop = no_stop.or(ban(*reason)),
@@ -121,20 +159,23 @@ fn toll(rules: &[(u16, &Rule)], situation: &Situation) -> Toll {
     let mut cost = replaced.or(base.map(|base| base + extra));
     for (_, rule) in &holding {
         if let Effect::Scale { times, over, floor } = rule.effect {
-            cost = cost.map(|cost| scaled(cost, times, over).max(floor));
+            cost = cost.map(|cost| rates.scaled(cost, times, over).max(floor));
         }
     }
     let cost = match (forbidden, cost) {
         (None, Some(cost)) => Ok((cost + surcharge).max(Points(1))),
         (ban, _) => Err(ban.unwrap_or(Ban { rule: None, reason: Reason::ClosedTerrain })),
     };
-    Toll { cost, no_stop, captures }
+    Toll { cost, no_stop, captures, strands }
 }
 
 fn footing(rules: &[(u16, &Rule)], situation: &Situation) -> Footing {
-    let mut footing = Footing { sees: 0, hides: 0, defence: 100 };
+    let mut footing = Footing { sees: 0, hides: 0, defence: 100, exposure: 100 };
     for (_, rule) in rules.iter().filter(|(_, rule)| rule.when.holds(situation)) {
         match rule.effect {
+            Effect::Exposure(percent) => {
+                footing.exposure = footing.exposure.saturating_mul(percent).min(1_000_000) / 100
+            }
             Effect::Sees(points) => footing.sees += points,
             Effect::Hides(points) => footing.hides += points,
             Effect::Defence(percent) => footing.defence = footing.defence.saturating_mul(percent) / 100,
@@ -144,14 +185,15 @@ fn footing(rules: &[(u16, &Rule)], situation: &Situation) -> Footing {
     footing
 }
 
-fn cheapest(rules: &[(u16, &Rule)]) -> Points {
+fn cheapest(rules: &[(u16, &Rule)], rates: Rates) -> Points {
     let figures = rules.iter().filter_map(|(_, rule)| match &rule.effect {
         Effect::Base(figures) => figures.iter().map(|(_, figure)| *figure).min(),
         Effect::Override(points) => Some(*points),
+        Effect::Share { times, over } => Some(rates.share(*times, *over)),
         _ => None,
     });
     let discounted = rules.iter().fold(figures.min().unwrap_or_default(), |cost, (_, rule)| match rule.effect {
-        Effect::Scale { times, over, .. } => cost.min(scaled(cost, times, over)),
+        Effect::Scale { times, over, .. } => cost.min(rates.scaled(cost, times, over)),
         _ => cost,
     });
     discounted.max(Points(1))
@@ -159,7 +201,8 @@ fn cheapest(rules: &[(u16, &Rule)]) -> Points {
 
 fn ignores_ground(rules: &[(u16, &Rule)]) -> bool {
     rules.iter().all(|(_, rule)| match rule.effect {
-        Effect::Base(_) => false,
+        Effect::Base(_) | Effect::Strands => false,
+        Effect::Share { .. } => rule.when.is_about_unit(),
         Effect::Override(_) | Effect::Scale { .. } | Effect::Surcharge(_) | Effect::Forbid(_) => {
             rule.when.is_about_unit()
         }

@@ -115,6 +115,16 @@ pub struct Shore {
     pub word: Words,
     pub terrain: Words,
     pub beside: Words,
+    /// How many steps away a place still counts as beside.
+    pub within: u32,
+    /// How many such places there must be, on hexes and on squares. With none, one or more.
+    pub counts: Option<[Vec<usize>; 2]>,
+}
+
+impl Shore {
+    pub fn admits(&self, count: usize, directions: usize) -> bool {
+        self.counts.as_ref().map_or(count > 0, |counts| counts[usize::from(directions == 8)].contains(&count))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -160,6 +170,10 @@ pub struct Troop {
     pub attack: u32,
     pub defence: u32,
     pub toughness: u32,
+    /// How many moves it makes in a turn, where moves are paid for in orders.
+    pub stamina: u32,
+    /// What one costs to build; 0 if it cannot be built.
+    pub price: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -194,6 +208,9 @@ pub struct Vocabulary {
     pub troops: Vec<Troop>,
     pub unit_values: Vec<Value>,
     pub faction_values: Vec<Value>,
+    pub place_values: Vec<Value>,
+    /// The kinds of step that depend on both of its places: see [`Mechanics::links`](super::Mechanics::links).
+    pub links: Vec<String>,
     pub paces: Vec<Pace>,
 }
 

@@ -73,7 +73,8 @@ impl<'w> Flight<'w> {
             }
         } else {
             let (tags, owner) = (self.passenger.profile.tags, lens.tenure(unit.faction, to));
-            let airfield = Situation { tags, terrain: lens.board().terrain(to), edge: Edge::default(), owner };
+            let airfield =
+                Situation { tags, terrain: lens.board().terrain(to), edge: Edge::default(), links: 0, owner };
             if !lens.knows(to) || !self.rules.lands.holds(&airfield) {
                 return refuse(Reason::BadDestination, format!("An airlift cannot land at {name}."));
             }

@@ -1,14 +1,18 @@
 //! Boarding a carrier, and landing from it, against an enemy if need be.
 
-use super::{Berth, has_room};
-use crate::board::{Edge, Link};
+use super::{Berth, burden, capacity, has_room, weight};
+use crate::board::Link;
 use crate::event::Means;
+use crate::event::Tally;
+use crate::movement::Obstacle;
 use crate::movement::{Mover, Profile};
 use crate::order::Action;
+use crate::rules::Relation;
 use crate::rules::mechanics::Carriage;
 use crate::stage::Stage;
 use crate::verdict::Ruling;
 use crate::{Command, Fact, Lens, Place, Reason, Refusal, UnitId};
+use crate::{Id, Points, RuleId};
 
 fn rules_for<'w>(lens: Lens<'w>, carrier: UnitId) -> Result<&'w Carriage, Refusal> {
     let rules = lens.rules().mechanics.carriage.as_ref().ok_or_else(|| Refusal::not_in_ruleset("loading"))?;
@@ -19,6 +23,24 @@ fn rules_for<'w>(lens: Lens<'w>, carrier: UnitId) -> Result<&'w Carriage, Refusa
     Ok(rules)
 }
 
+fn within(lens: Lens<'_>, rules: &Carriage, ship: Place, shore: Place) -> bool {
+    ship == shore || rules.range > 0 && lens.board().link(ship, shore).is_some()
+}
+
+fn at_quay(lens: Lens<'_>, rules: &Carriage, carrier: UnitId) -> Result<(), Refusal> {
+    let ship = lens.world().unit(carrier);
+    if rules.quays.holds(&super::situation(lens, carrier, ship.at)) {
+        return Ok(());
+    }
+    Err(Refusal::new(Reason::BadDestination, &rules.rule, format!("{} cannot load or unload where it is.", ship.id)))
+}
+
+/// Leaves both with the lower of their shares of their points.
+fn share_points(stage: &mut Stage, units: [UnitId; 2], rule: &RuleId) {
+    let [a, b] = units.map(|unit| Profile::of(&stage.world, unit).share());
+    units.into_iter().for_each(|unit| stage.leave_share(unit, a.least(b), rule));
+}
+
 pub(super) fn may_board<'w>(lens: Lens<'w>, carrier: UnitId, passenger: UnitId) -> Result<&'w Carriage, Refusal> {
     let (world, rules) = (lens.world(), rules_for(lens, carrier)?);
     let (ship, unit, profile) = (world.unit(carrier), world.unit(passenger), Profile::of(world, passenger));
@@ -27,9 +49,10 @@ pub(super) fn may_board<'w>(lens: Lens<'w>, carrier: UnitId, passenger: UnitId) 
     if passenger == carrier || !profile.is(&rules.passengers) || world.cargo(passenger).next().is_some() {
         return refuse(Reason::NotAPassenger, format!("{} cannot be taken aboard.", unit.id));
     }
-    if lens.board().distance(ship.at, unit.at) > 1 {
-        return refuse(Reason::NotAdjacent, format!("{} is neither with {} nor next to it.", unit.id, ship.id));
+    if !within(lens, rules, ship.at, unit.at) {
+        return refuse(Reason::NotAdjacent, format!("{} is too far from {} to board.", unit.id, ship.id));
     }
+    at_quay(lens, rules, carrier)?;
     if profile.left < rules.cost {
         return refuse(
             Reason::OutOfPoints,
@@ -40,14 +63,33 @@ pub(super) fn may_board<'w>(lens: Lens<'w>, carrier: UnitId, passenger: UnitId) 
 }
 
 pub(crate) fn load(stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
-    let (carrier, Action::Load { passenger }) = stage.subject(command)? else {
-        return Err(Refusal::not_in_ruleset("such order for loading"));
+    let (carrier, passenger) = match stage.subject(command)? {
+        (carrier, Action::Load { passenger }) => (carrier, passenger),
+        (unit, Action::Transfer { goods, amount }) => return super::stowage::transfer(stage, unit, goods, *amount),
+        _ => return Err(Refusal::not_in_ruleset("such order for loading")),
     };
     let lens = Lens::of(&stage.world, stage.world.unit(carrier).faction);
     let unit = lens.own_unit(passenger)?;
-    let Carriage { rule, cost, .. } = may_board(lens, carrier, unit)?.clone();
-    stage.record(Fact::Spent { unit, spent: stage.world.unit(unit).spent + cost }, &rule, Reason::Ordered);
-    stage.record(Fact::Boarded { unit, carrier }, &rule, Reason::Ordered);
+    let Carriage { rule, cost, shares, .. } = may_board(lens, carrier, unit)?.clone();
+    let party: Vec<_> = stage.world.by_id(stage.world.members(unit)).into_iter().chain([unit]).collect();
+    if party.iter().map(|unit| weight(&stage.world, *unit)).sum::<u64>()
+        > capacity(&stage.world, carrier).saturating_sub(burden(&stage.world, carrier))
+    {
+        return Err(Refusal::new(
+            Reason::OverCapacity,
+            &rule,
+            format!("There is no room for the whole group of {passenger}."),
+        ));
+    }
+    for unit in party {
+        if cost > Points::ZERO {
+            stage.record(Fact::Spent { unit, spent: stage.world.unit(unit).spent + cost }, &rule, Reason::Ordered);
+        }
+        if shares {
+            share_points(stage, [unit, carrier], &rule);
+        }
+        stage.record(Fact::Boarded { unit, carrier }, &rule, Reason::Ordered);
+    }
     Ok(Ruling::done(format!("{} boards {}.", stage.world.unit(unit).id, stage.world.unit(carrier).id)))
 }
 
@@ -58,22 +100,61 @@ pub(super) enum Shore {
 }
 
 pub(super) fn may_land(lens: Lens<'_>, carrier: UnitId, passenger: UnitId, at: Place) -> Result<Shore, Refusal> {
-    let (world, rule) = (lens.world(), &rules_for(lens, carrier)?.landing_rule);
+    let (world, rules) = (lens.world(), rules_for(lens, carrier)?);
+    let rule = &rules.landing_rule;
     let (ship, unit, name) = (world.unit(carrier), world.unit(passenger), lens.board().name(at));
     if unit.carrier != Some(carrier) {
         return Err(Refusal::new(Reason::NotAboard, rule, format!("{} is not aboard {}.", unit.id, ship.id)));
     }
-    if lens.board().distance(ship.at, at) > 1 {
-        return Err(Refusal::new(Reason::NotAdjacent, rule, format!("{name} is not next to {}.", ship.id)));
+    if !within(lens, rules, ship.at, at) {
+        return Err(Refusal::new(Reason::NotAdjacent, rule, format!("{name} is too far from {}.", ship.id)));
+    }
+    at_quay(lens, rules, carrier)?;
+    if let Some((able, rule)) = &rules.beachhead
+        && lens.tenure(unit.faction, at) != Relation::Own
+        && !Profile::of(world, passenger).is(able)
+        && !is_led(lens, passenger, at)
+    {
+        return Err(
+            Obstacle { reason: Reason::NoBeachhead, rule }.explain(format_args!("{} cannot land at {name}", unit.id))
+        );
     }
     let mover = Mover::new(world, passenger, None);
-    let shore = if lens.enemies_at(mover.faction, at).next().is_some() {
-        let beach = Link { to: at, direction: None, edge: Edge::default() };
+    let shore = if rules.assault.is_some() && lens.enemies_at(mover.faction, at).next().is_some() {
+        let beach = Link::onto(at);
         mover.over_ground(lens, beach, lens.tenure(mover.faction, at)).map(|_| Shore::Defended)
     } else {
         mover.alight(lens, at).map(|step| Shore::Clear(step.into()))
     };
     shore.map_err(|obstacle| obstacle.explain(format_args!("{} cannot land at {name}", unit.id)))
+}
+
+/// Whether the passenger is a leader, goes with its own, or finds one of its faction's ashore.
+fn is_led(lens: Lens<'_>, passenger: UnitId, at: Place) -> bool {
+    let (world, Some(groups)) = (lens.world(), &lens.rules().mechanics.groups) else { return false };
+    let leads = |unit: UnitId| {
+        world.unit(unit).faction == world.unit(passenger).faction && Profile::of(world, unit).is(&groups.leaders)
+    };
+    let own =
+        world.ties().leaders.get(&passenger).filter(|leader| world.members(**leader).any(|member| member == passenger));
+    own.is_some() || world.standing(at).chain([passenger]).any(leads)
+}
+
+/// The part of a passenger that may still land at a place this turn, split off if it is not the whole.
+fn within_limit(stage: &mut Stage, unit: UnitId, at: Place, (limit, rule): &(u32, RuleId)) -> Result<UnitId, Refusal> {
+    let (world, whole) = (&stage.world, stage.world.unit(unit));
+    let ours = world.standing(at).filter(|other| world.unit(*other).faction == whole.faction);
+    let room = limit.saturating_sub(ours.map(|other| world.tally(other, Tally::Landed)).sum());
+    if whole.troops.size() <= room.into() {
+        return Ok(unit);
+    }
+    let troops = whole.troops.first(room.into());
+    let id = Id::new(&format!("{}-landed{}", whole.id, world.turn()));
+    if troops.is_empty() || world.find_unit(&id).is_some() {
+        return Err(Obstacle { reason: Reason::LandingLimit, rule }.explain(format_args!("{} stays aboard", whole.id)));
+    }
+    stage.record(Fact::Split { unit, id: id.clone(), troops, traits: whole.traits }, rule, Reason::LandingLimit);
+    Ok(stage.world.find_unit(&id).unwrap_or(unit))
 }
 
 /// Lands a passenger, or begins its assault, in which case [`land`] gives the ruling.
@@ -83,8 +164,14 @@ pub(crate) fn unload(stage: &mut Stage, command: &Command) -> Result<Option<Ruli
     };
     let ship = stage.world.unit(carrier);
     let known = Lens::of(&stage.world, ship.faction);
-    let rule = rules_for(known, carrier)?.landing_rule.clone();
+    let Carriage { landing_rule: rule, shares, limit, .. } = rules_for(known, carrier)?.clone();
     let (unit, at) = (known.own_unit(passenger)?, to.as_ref().map_or(Ok(ship.at), |to| known.find_place(to))?);
+    if let Some(pitched) =
+        known.rules().mechanics.pitched.as_ref().filter(|_| stage.world.traces.beaten.contains(&carrier))
+    {
+        let driven_off = Obstacle { reason: Reason::DrivenOff, rule: &pitched.landing_rule };
+        return Ok(Some(Ruling::partial(driven_off.explain(format_args!("{passenger} stays aboard")))));
+    }
     if stage.world.traces.assaults.contains_key(&unit) {
         return Err(Refusal::new(Reason::NotAboard, &rule, format!("{passenger} is already storming a shore.")));
     }
@@ -98,12 +185,25 @@ pub(crate) fn unload(stage: &mut Stage, command: &Command) -> Result<Option<Ruli
         }
         Err(surprise) => return Ok(Some(Ruling::partial(surprise))),
     };
-    stage.exhaust(unit, &rule);
+    let (whole, unit) = match limit.as_ref().map_or(Ok(unit), |limit| within_limit(stage, unit, at, limit)) {
+        Ok(part) => (unit, part),
+        Err(full) => return Ok(Some(Ruling::partial(full))),
+    };
+    let party: Vec<_> = stage.world.by_id(stage.world.members(unit)).into_iter().chain([unit]).collect();
+    for &unit in &party {
+        if shares { share_points(stage, [unit, carrier], &rule) } else { stage.exhaust(unit, &rule) }
+    }
     let (id, name) = (stage.world.unit(unit).id.clone(), stage.world.board().name(at));
     Ok(match shore {
         Shore::Clear(berth) => {
-            berth.set_down(stage, unit, Means::Landing, &rule, Reason::Ordered);
-            Some(Ruling::done(format!("{id} lands at {name}.")).ending_at(name))
+            for unit in party {
+                berth.clone().set_down(stage, unit, Means::Landing, &rule, Reason::Ordered);
+            }
+            let ruling = Ruling::done(format!("{id} lands at {name}."));
+            let Some((_, rule)) = limit else { return Ok(Some(ruling.ending_at(name))) };
+            stage.tally(unit, Tally::Landed, stage.world.unit(unit).troops.size() as u32, &rule);
+            let part = Refusal::new(Reason::LandingLimit, &rule, format!("{} The rest stay aboard.", ruling.message));
+            Some(if unit == whole { ruling } else { Ruling::partial(part) }.ending_at(name))
         }
         Shore::Defended if stage.dice().is_none() => Some(Ruling::accepted(format!("{id} will storm {name}."))),
         Shore::Defended => {

@@ -2,13 +2,19 @@
 
 mod airlift;
 mod carriage;
+mod magic;
 mod offers;
+mod stowage;
 
 pub(crate) use self::airlift::fly;
 pub(crate) use self::carriage::{land, load, unload};
+pub(crate) use self::magic::cast;
 pub use self::offers::{LiftKind, Offer, offers};
+pub(crate) use self::stowage::move_people;
+use crate::Lens;
 use crate::event::Means;
-use crate::movement::Step;
+use crate::movement::{Profile, Step};
+use crate::rules::Situation;
 use crate::stage::Stage;
 use crate::{Fact, Place, Points, Reason, Refusal, RuleId, UnitId, World};
 
@@ -27,6 +33,12 @@ pub fn burden(world: &World, unit: UnitId) -> u64 {
     world.cargo(unit).map(|passenger| weight(world, passenger)).fold(0, u64::saturating_add)
 }
 
+/// A unit in a place, as conditions see it.
+pub(crate) fn situation(lens: Lens<'_>, unit: UnitId, at: Place) -> Situation {
+    let (terrain, owner) = (lens.board().terrain(at), lens.tenure(lens.world().unit(unit).faction, at));
+    Situation { terrain, owner, ..Situation::of(Profile::of(lens.world(), unit).tags) }
+}
+
 fn has_room(world: &World, carrier: UnitId, passenger: UnitId, rule: &RuleId) -> Result<(), Refusal> {
     let (weight, room) = (weight(world, passenger), capacity(world, carrier).saturating_sub(burden(world, carrier)));
     if weight <= room {
@@ -38,6 +50,7 @@ fn has_room(world: &World, carrier: UnitId, passenger: UnitId, rule: &RuleId) ->
 }
 
 /// Where a unit is to be put without marching there, and the rule by which it takes the place.
+#[derive(Clone)]
 pub(crate) struct Berth {
     pub at: Place,
     captures: Option<RuleId>,

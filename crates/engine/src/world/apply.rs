@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Stance, Traces, Unit, World};
-use crate::event::{Fact, Means};
+use crate::event::{Fact, Means, Tally};
 use crate::rules::Points;
 use crate::{FactionId, Place, UnitId};
 
@@ -11,7 +11,11 @@ impl World {
     /// Applies a fact that a phase produced from this very world. Nothing is judged again.
     pub fn apply(&mut self, fact: &Fact) {
         match fact {
-            Fact::Moved { unit, path, cost, means, .. } => {
+            Fact::Moved { unit, from, path, cost, means } => {
+                self.ties.exits.remove(unit);
+                if self.rules().mechanics.pitched.is_some() {
+                    self.traces.origins.entry(*unit).or_insert(*from);
+                }
                 let moved = &mut self.units[unit.index()];
                 moved.spent += *cost;
                 if *means == Means::Landing {
@@ -27,7 +31,26 @@ impl World {
                 self.relocate(*unit, self.unit(*carrier).at);
                 self.units[unit.index()].carrier = Some(*carrier);
             }
-            Fact::Captured { place, faction } => self.capture(*place, *faction),
+            Fact::Captured { place, faction } => self.capture(*place, Some(*faction)),
+            Fact::Abandoned { place } => self.capture(*place, None),
+            Fact::Tallied { unit, tally, more } => {
+                *self.traces.tallies.entry((*unit, *tally)).or_default() += more;
+                if *tally == Tally::Orders {
+                    *self.traces.orders_used.entry(self.unit(*unit).faction).or_default() += more;
+                }
+            }
+            Fact::Grouped { unit, leader: Some(leader) } => _ = self.ties.leaders.insert(*unit, *leader),
+            Fact::Grouped { unit, leader: None } => _ = self.ties.leaders.remove(unit),
+            Fact::Cornered { unit, exit } => _ = self.ties.exits.insert(*unit, *exit),
+            Fact::Reinforced { unit, troops } => self.units[unit.index()].troops = self.unit(*unit).troops.plus(troops),
+            Fact::Raised { id, faction, at, troops } => {
+                self.add(Unit::new(self.rules(), id.clone(), *faction, *at, troops.clone()))
+            }
+            Fact::FactionValueSet { faction, value, to } => {
+                Arc::make_mut(&mut self.factions[faction.index()]).values[value.index()] = *to
+            }
+            Fact::PlaceValueSet { place, value, to: 0 } => _ = self.ties.stocks.remove(&(*place, *value)),
+            Fact::PlaceValueSet { place, value, to } => _ = self.ties.stocks.insert((*place, *value), *to),
             Fact::Lost { unit, troops } => {
                 let left = self.unit(*unit).troops.minus(troops);
                 if left.is_empty() {
@@ -40,7 +63,10 @@ impl World {
                 parent.troops = parent.troops.minus(troops);
                 let (id, troops) = (id.clone(), troops.clone());
                 let part = Unit { id, name: None, troops, traits: *traits, ..parent.clone() };
+                let slot = UnitId(self.units.len() as u32);
                 self.add(part);
+                // A part is as cornered as the whole was.
+                self.ties.exits.extend(self.ties.exits.get(unit).map(|exit| (slot, *exit)));
             }
             Fact::Merged { unit, into } => {
                 self.remove(*unit);
@@ -111,10 +137,12 @@ impl World {
     fn remove(&mut self, unit: UnitId) {
         self.unstack(unit);
         self.units[unit.index()].carrier = None;
+        self.ties.leaders.remove(&unit);
+        self.ties.exits.remove(&unit);
     }
 
-    fn capture(&mut self, place: Place, captor: FactionId) {
-        let loser = self.owners[place.index()].replace(captor);
+    fn capture(&mut self, place: Place, captor: Option<FactionId>) {
+        let loser = std::mem::replace(&mut self.owners[place.index()], captor);
         // In a sealed turn nobody watches: what a faction sees is as old as its last report.
         let watched = self.rules().turn.mode.is_live();
         for faction in self.factions() {
@@ -122,7 +150,8 @@ impl World {
             if !knowledge.explored.contains(place) {
                 continue;
             }
-            let told = faction == captor || Some(faction) == loser || watched && knowledge.visible.contains(place);
+            let told =
+                Some(faction) == captor || Some(faction) == loser || watched && knowledge.visible.contains(place);
             let misled = &mut Arc::make_mut(&mut self.knowledge[faction.index()]).old_owners;
             if told {
                 misled.remove(&place);

@@ -1,6 +1,6 @@
 //! The hash of a world between two turns. `docs/formats.md` specifies the encoding.
 
-use super::World;
+use super::{Ties, World};
 use crate::board::Shape;
 use crate::fog::PlaceSet;
 use crate::rules::{Tags, Value};
@@ -18,6 +18,9 @@ impl World {
         out.board();
         out.list(self.setting.factions.values().copied(), Encoder::faction);
         out.list(self.by_id(self.slots().map(|(unit, _)| unit)), Encoder::unit);
+        if self.ties != Ties::default() {
+            out.ties();
+        }
         out.hasher.update(&out.buffer).finalize().to_hex().to_string()
     }
 }
@@ -144,6 +147,25 @@ impl Encoder<'_> {
             out.id(Some(observer));
             out.id(Some(target));
             out.number(seen_back);
+        });
+    }
+
+    fn ties(&mut self) {
+        let (world, id) = (self.world, |unit: &UnitId| &self.world.unit(*unit).id);
+        let leaders = sorted(world.ties.leaders.iter().map(|(unit, leader)| (id(unit), id(leader))));
+        let exits = sorted(world.ties.exits.iter().map(|(unit, exit)| (id(unit), exit.0)));
+        self.list(leaders, |out, (unit, leader)| [unit, leader].into_iter().for_each(|id| out.id(Some(id))));
+        self.list(exits, |out, (unit, exit)| {
+            out.id(Some(unit));
+            out.number(exit);
+        });
+        let declared = &world.rules().vocabulary.place_values;
+        let stocks =
+            world.ties.stocks.iter().map(|((place, value), figure)| (place.0, &declared[value.index()].word, *figure));
+        self.list(sorted(stocks), |out, (place, word, figure)| {
+            out.number(place);
+            out.text(word);
+            out.number(figure.cast_unsigned());
         });
     }
 

@@ -16,8 +16,9 @@ pub use self::faction::{Faction, Stance};
 pub use self::troops::Troops;
 pub use self::unit::{Unit, Values};
 use crate::chunked::Chunked;
+use crate::event::Tally;
 use crate::fog::{self, Knowledge};
-use crate::rules::{Relation, Tags, Tariff};
+use crate::rules::{Points, Relation, Tags, Tariff, ValueId};
 use crate::{Board, Dice, FactionId, Id, Place, Ruleset, UnitId};
 
 /// A world between two turns, without its indexes: what a scenario or a snapshot holds.
@@ -33,6 +34,17 @@ pub struct Parts {
     /// By place.
     pub owners: Vec<Option<FactionId>>,
     pub units: Vec<Unit>,
+    pub ties: Ties,
+}
+
+/// What only a few units and places have, in only some games.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Ties {
+    pub leaders: OrdMap<UnitId, UnitId>,
+    /// The only place that a cornered unit may leave for.
+    pub exits: OrdMap<UnitId, Place>,
+    /// The places' values that are not 0.
+    pub stocks: OrdMap<(Place, ValueId), i32>,
 }
 
 /// What does not change in play.
@@ -44,7 +56,7 @@ struct Setting {
     /// The units that the world was built with, sorted by id.
     first_units: Vec<UnitId>,
     /// A memo: profiles are too many to compile ahead, and few are ever met.
-    tariffs: RwLock<BTreeMap<Tags, Arc<Tariff>>>,
+    tariffs: RwLock<BTreeMap<(Tags, Points), Arc<Tariff>>>,
 }
 
 /// What one phase leaves for a later one. It is empty between turns.
@@ -59,6 +71,10 @@ pub(crate) struct Traces {
     pub beaten: OrdSet<UnitId>,
     /// Units that have joined another, and which.
     pub merged: OrdMap<UnitId, UnitId>,
+    pub tallies: OrdMap<(UnitId, Tally), u32>,
+    pub orders_used: OrdMap<FactionId, u32>,
+    /// Where each unit that has moved began the turn, in a game in which it may have to go back.
+    pub origins: OrdMap<UnitId, Place>,
 }
 
 /// Cloning takes constant time, and a clone shares all that it does not change.
@@ -75,13 +91,14 @@ pub struct World {
     /// The units that each faction has had.
     rosters: Chunked<Vector<UnitId>>,
     later_units: OrdMap<Id, UnitId>,
+    ties: Ties,
     pub(crate) traces: Traces,
 }
 
 impl World {
     /// Indexes the parts, whose references to each other must be sound.
     pub fn new(parts: Parts) -> Self {
-        let Parts { rules, board, fog, turn, factions, mut knowledge, owners, units } = parts;
+        let Parts { rules, board, fog, turn, factions, mut knowledge, owners, units, ties } = parts;
         knowledge.resize_with(factions.len(), Knowledge::default);
         let mut stacks = Chunked::filled(SmallVec::new(), board.slots());
         let mut rosters = Chunked::filled(Vector::new(), factions.len());
@@ -102,13 +119,16 @@ impl World {
             stacks,
             rosters,
             later_units: OrdMap::new(),
+            ties,
             traces: Traces::default(),
         }
     }
 
     /// A scenario's world as if a turn had just been reported: everyone has looked around.
     pub fn begin(parts: Parts, dice: Dice) -> Self {
-        fog::first_look(Self::new(Parts { turn: 0, ..parts }), dice)
+        let mut world = Self::new(Parts { turn: 0, ..parts });
+        crate::theatre::first_neutrals(&world).iter().for_each(|fact| world.apply(fact));
+        fog::first_look(world, dice)
     }
 
     pub fn rules(&self) -> &Ruleset {
@@ -209,13 +229,40 @@ impl World {
         stack.iter().copied().filter(move |unit| self.unit(*unit).carrier == Some(carrier))
     }
 
+    pub fn ties(&self) -> &Ties {
+        &self.ties
+    }
+
+    /// The units that go where a leader goes: those under it that are with it.
+    pub fn members(&self, leader: UnitId) -> impl Iterator<Item = UnitId> {
+        let own = self.unit(leader);
+        let stack = if self.ties.leaders.is_empty() { &[][..] } else { &self.stacks[own.at.index()] };
+        let follows = move |unit: &UnitId| {
+            self.ties.leaders.get(unit) == Some(&leader) && self.unit(*unit).carrier == own.carrier
+        };
+        stack.iter().copied().filter(follows)
+    }
+
+    pub fn stock(&self, place: Place, value: ValueId) -> i32 {
+        self.ties.stocks.get(&(place, value)).copied().unwrap_or(0)
+    }
+
+    pub fn tally(&self, unit: UnitId, tally: Tally) -> u32 {
+        self.traces.tallies.get(&(unit, tally)).copied().unwrap_or(0)
+    }
+
+    /// The tariff of a profile, for all but the costs that are a share of a unit's points.
     pub fn tariff(&self, tags: Tags) -> Arc<Tariff> {
+        self.tariff_at(tags, Points::ZERO)
+    }
+
+    pub fn tariff_at(&self, tags: Tags, moves: Points) -> Arc<Tariff> {
         let tariffs = &self.setting.tariffs;
-        if let Some(tariff) = tariffs.read().unwrap_or_else(PoisonError::into_inner).get(&tags) {
+        if let Some(tariff) = tariffs.read().unwrap_or_else(PoisonError::into_inner).get(&(tags, moves)) {
             return tariff.clone();
         }
-        let tariff = Arc::new(Tariff::compile(&self.rules().rules, self.board().palette(), tags));
-        tariffs.write().unwrap_or_else(PoisonError::into_inner).insert(tags, tariff.clone());
+        let tariff = Arc::new(Tariff::compile(self.rules(), self.board().palette(), tags, moves));
+        tariffs.write().unwrap_or_else(PoisonError::into_inner).insert((tags, moves), tariff.clone());
         tariff
     }
 }

@@ -34,6 +34,16 @@ impl Troops {
         self.iter().map(|(id, count)| u64::from(count) * u64::from(figure(vocabulary.troop(id)))).sum()
     }
 
+    /// So many of them, taken in the sequence in which the ruleset lists the types.
+    pub fn first(&self, mut wanted: u64) -> Self {
+        let part = |(troop, count): (TroopId, u32)| {
+            let taken = wanted.min(count.into());
+            wanted -= taken;
+            (troop, taken as u32)
+        };
+        self.iter().map(part).collect()
+    }
+
     pub fn plus(&self, other: &Self) -> Self {
         self.iter().chain(other.iter()).collect()
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::Troops;
-use crate::rules::{PaceId, Points, Tags, ValueId};
+use crate::rules::{PaceId, Points, Ruleset, TagKind, Tags, ValueId};
 use crate::{FactionId, Id, Place, UnitId};
 
 /// A figure for each value that the ruleset declares.
@@ -30,6 +30,15 @@ pub struct Unit {
 }
 
 impl Unit {
+    /// A unit with the traits and values that the ruleset gives by default.
+    pub fn new(rules: &Ruleset, id: Id, faction: FactionId, at: Place, troops: Troops) -> Self {
+        let vocabulary = &rules.vocabulary;
+        let traits = vocabulary.trait_groups.iter().map(|group| group.default).collect::<Tags>()
+            & vocabulary.tags_of(TagKind::UnitTrait);
+        let values = vocabulary.unit_values.iter().map(|value| value.default).collect();
+        Self { id, name: None, faction, at, carrier: None, troops, traits, values, spent: Points::ZERO, pace: None }
+    }
+
     pub fn is_gone(&self) -> bool {
         self.troops.is_empty()
     }

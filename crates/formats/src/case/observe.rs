@@ -25,7 +25,7 @@ impl Moment {
     }
 
     pub fn after(before: World, commands: Vec<Command>, refused: Vec<Verdict>, resolution: Resolution) -> Self {
-        let Resolution { world, events, verdicts } = resolution;
+        let Resolution { world, events, verdicts, .. } = resolution;
         // Orders are checked for a faction, which the engine has now told us for those with none.
         let owned = commands
             .into_iter()
@@ -137,7 +137,10 @@ impl Moment {
 
     fn battle(&self, battle: &Battle) -> String {
         let faction = |unit| &self.world.faction(self.world.unit(unit).faction).id;
-        let (attacker, winner) = (faction(battle.attackers[0].unit), faction(battle.winners()[0].unit));
+        let (attacker, winner) = (
+            faction(battle.attackers[0].unit),
+            battle.winners().first().map_or("none", |first| faction(first.unit).as_str()),
+        );
         let sides = [&battle.attackers, &battle.defenders]
             .map(|side| self.ids(side.iter().map(|fighter| fighter.unit)).join("+"));
         let (at, kind) = (self.world.board().name(battle.at), battle.kind.word());

@@ -13,10 +13,28 @@ use crate::defect::excerpt;
 /// The words that can begin a line, and so cannot be ids.
 pub const LEADING_WORDS: [&str; 6] = ["campaign", "turn", "faction", "stance", "build", "move-people"];
 
-const VERBS: [&str; 12] =
-    ["move", "go", "hold", "pursue", "attack", "load", "unload", "airlift", "airdrop", "set", "split", "merge"];
-/// Verbs of the order language for which the engine has no mechanic.
-const FOREIGN_VERBS: [&str; 7] = ["force-march", "anchor", "group", "cast", "retreat", "standing", "transfer"];
+const VERBS: [&str; 20] = [
+    "move",
+    "go",
+    "hold",
+    "pursue",
+    "attack",
+    "load",
+    "unload",
+    "airlift",
+    "airdrop",
+    "set",
+    "split",
+    "merge",
+    "steer",
+    "stop",
+    "force-march",
+    "anchor",
+    "group",
+    "cast",
+    "transfer",
+    "retreat",
+];
 
 /// The turncard digit that orders a pursuit.
 const PURSUIT: &str = "7";
@@ -54,7 +72,12 @@ pub(super) fn parse(line: &str) -> Result<Line, Refusal> {
         "turn" => Line::Turn(words.number("the turn's number")?),
         "faction" => Line::Faction(words.id("a faction's id")?),
         "stance" => Line::Order(Order::Stance { toward: words.id("a faction's id")?, stance: words.stance()? }),
-        "build" | "move-people" => return Err(Refusal::not_in_ruleset(&format!("`{keyword}` order"))),
+        "build" => Line::Order(Order::Build { at: words.place()?, troops: words.several(Words::troop)? }),
+        "move-people" => Line::Order(Order::MovePeople {
+            from: words.place()?,
+            to: words.place()?,
+            count: words.number("a number of people")?,
+        }),
         _ => {
             let unit = words.unit("a unit")?;
             Line::Order(Order::Unit { action: words.action(&keyword)?, unit })
@@ -155,7 +178,15 @@ impl Words {
             return self.turncard();
         }
         let verb = self.word("an order, such as `move`")?;
-        Ok(match verb.as_str() {
+        let is_anyway = |token: &mut Token| matches!(token, Token::Word(word) if word.eq_ignore_ascii_case("anyway"));
+        if ["move", "go", "steer", "stop"].contains(&verb.as_str()) && self.0.pop_back_if(is_anyway).is_some() {
+            return self.verb(&verb, subject).map(|action| Action::Anyway(Box::new(action)));
+        }
+        self.verb(&verb, subject)
+    }
+
+    fn verb(&mut self, verb: &str, subject: &str) -> Result<Action, Refusal> {
+        Ok(match verb {
             "move" => Action::Move { pace: self.pace(), to: self.place()? },
             "go" => Action::Go { pace: self.pace(), steps: self.several(Self::place)? },
             "hold" => Action::Hold,
@@ -174,11 +205,23 @@ impl Words {
                 troops: self.several(Self::troop)?,
             },
             "merge" => Action::Merge { other: self.unit("the unit that joins")? },
-            foreign if FOREIGN_VERBS.contains(&foreign) => {
-                return Err(Refusal::not_in_ruleset(&format!("`{verb}` order")));
-            }
+            "steer" => Action::Steer { step: self.place()? },
+            "stop" => Action::Stop,
+            "force-march" => Action::ForceMarch,
+            "anchor" => Action::Anchor,
+            "group" => Action::Group { leader: self.unit("the leader")? },
+            "cast" => match self.word("flight or teleport")?.as_str() {
+                "flight" => Action::CastFlight { target: self.unit("the army that is to fly")? },
+                "teleport" => Action::CastTeleport { target: self.unit("the army to send")?, to: self.place()? },
+                spell => {
+                    return unreadable(format!("`{spell}` is no spell.{}", did_you_mean(spell, ["flight", "teleport"])));
+                }
+            },
+            "transfer" => self.transfer()?,
+            "retreat" => Action::Retreat { to: self.peek().is_some().then(|| self.place()).transpose()? },
+            "standing" => return Err(Refusal::not_in_ruleset("standing orders")),
             _ => {
-                let hints = [did_you_mean(&verb, VERBS), did_you_mean(subject, LEADING_WORDS)];
+                let hints = [did_you_mean(verb, VERBS), did_you_mean(subject, LEADING_WORDS)];
                 let hint = hints.into_iter().find(|hint| !hint.is_empty()).unwrap_or_default();
                 return unreadable(format!("`{verb}` is not an order.{hint}"));
             }
@@ -190,6 +233,16 @@ impl Words {
         match self.next() {
             Some(Token::Equals) => Ok((troop, self.number("a number of troops")?)),
             other => Self::expected(&format!("`=` and a number after `{troop}`"), other),
+        }
+    }
+
+    fn transfer(&mut self) -> Result<Action, Refusal> {
+        let goods = self.word("goods, such as materials=100")?;
+        match (self.next(), self.next()) {
+            (Some(Token::Equals), Some(Token::Word(amount))) if let Ok(amount) = amount.parse() => {
+                Ok(Action::Transfer { goods, amount })
+            }
+            (_, other) => Self::expected(&format!("`=` and an amount after `{goods}`"), other),
         }
     }
 

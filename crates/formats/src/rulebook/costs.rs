@@ -124,7 +124,7 @@ fn columns(rules: &Ruleset, troop: &Troop, steps: &[Step]) -> Vec<(String, Vec<S
 
 fn costs(rules: &Ruleset, tags: Tags, steps: &[Step]) -> Vec<String> {
     let palette: Vec<_> = steps.iter().map(|step| step.terrain).collect();
-    let tariff = Tariff::compile(&rules.rules, &palette, tags);
+    let tariff = Tariff::compile(rules, &palette, tags, daymarch_engine::Points::ZERO);
     let tolls = steps.iter().enumerate().map(|(kind, step)| tariff.toll(kind, step.edge, Relation::Own));
     let shown = tolls.map(|toll| match toll.cost {
         Ok(cost) if toll.no_stop.is_some() => format!("({})", rules.show(cost)),

@@ -1,11 +1,10 @@
 //! The tables of a ruleset file that pick and tune mechanics.
 
-use std::cell::RefCell;
-
 use daymarch_engine::rules::mechanics::*;
-use daymarch_engine::rules::{BoardKind, PaceId, Relation, TagKind, Tags, ValueId, When, Words};
-use daymarch_engine::{Phase, Points, RuleId, Ruleset};
+use daymarch_engine::rules::{BoardKind, Relation, TagKind, TroopId};
+use daymarch_engine::{Phase, Ruleset};
 
+use super::tuning::Tuning;
 use super::{Names, Vocab, rules};
 use crate::document::{Node, Table};
 
@@ -28,17 +27,49 @@ pub(super) const KEYS: &[&str] = &[
     "supply",
     "fatigue",
     "scouting",
+    "link",
+    "formula",
+    "order-pool",
+    "zones",
+    "anchorage",
+    "duel",
+    "changes",
+    "groups",
+    "blockade",
+    "flight",
+    "teleport",
+    "stowage",
+    "migration",
+    "occupation",
+    "building",
+    "swaps",
+    "retreat",
+    "neutrals",
+    "pitched",
+    "siege",
+    "holding",
+];
+
+const SHORTFALLS: &[(&str, Shortfall)] = &[
+    ("halt", Shortfall::Halt),
+    ("enter-if-any-left", Shortfall::EnterIfAnyLeft),
+    ("enter-if-unmoved", Shortfall::EnterIfUnmoved),
 ];
 
 pub(super) fn read(file: Table<'_>, names: Names<'_>) -> Mechanics {
     file.need("movement");
     let tuning = |key| Tuning::new(file, key, names);
+    let (factions, places) = (&names.vocabulary.faction_values, &names.vocabulary.place_values);
     Mechanics {
         movement: tuning("movement")
             .read(|t| Movement {
                 rule: t.rule("rule"),
                 scaled_by: t.maybe_value("scaled-by"),
                 turncards: t.flag("turncards"),
+                shortfall: t.get("shortfall").and_then(|word| word.choice(SHORTFALLS)).unwrap_or_default(),
+                stopping: t.maybe("stopping", 0, 100).unwrap_or(0),
+                indivisible: t.flag("indivisible"),
+                fleets: t.maybe_who("fleets"),
             })
             .unwrap_or_default(),
         towing: tuning("towing").read(|t| Towing {
@@ -78,7 +109,12 @@ pub(super) fn read(file: Table<'_>, names: Names<'_>) -> Mechanics {
             carriers: t.who("carriers"),
             passengers: t.who("passengers"),
             cost: t.points("cost"),
-            assault: t.percent("assault"),
+            assault: t.maybe("assault", 0, 100),
+            range: t.maybe("range", 0, 1).unwrap_or(1),
+            quays: t.when("quays"),
+            shares: t.flag("shares"),
+            beachhead: t.maybe_who("beachhead").map(|who| (who, t.rule("beachhead-rule"))),
+            limit: t.maybe("limit", 1, 1_000_000).map(|limit| (limit, t.rule("limit-rule"))),
         }),
         airlift: tuning("airlift").read(|t| Airlift {
             rule: t.rule("rule"),
@@ -107,7 +143,11 @@ pub(super) fn read(file: Table<'_>, names: Names<'_>) -> Mechanics {
             let strike_rule = t.rule(if strikers.is_some() { "strike-rule" } else { "rule" });
             Attack { rule: t.rule("rule"), strikers, strike_rule }
         }),
-        encounters: tuning("encounters").read(|t| Encounters { rule: t.rule("rule") }),
+        encounters: tuning("encounters").read(|t| Encounters {
+            rule: t.rule("rule"),
+            range: t.maybe("range", 0, 1).unwrap_or(1),
+            started_by: t.maybe_who("started-by"),
+        }),
         ambush: tuning("ambush").read(|t| Ambush {
             rule: t.rule("rule"),
             strength: t.number("strength", 0, 1000),
@@ -158,6 +198,170 @@ pub(super) fn read(file: Table<'_>, names: Names<'_>) -> Mechanics {
             least: t.number("least", 0, 50),
             most: t.number("most", 50, 100),
         }),
+        links: file
+            .each("link")
+            .iter()
+            .take(names.vocabulary.links.len())
+            .map(|link| Tuning::within(*link, names).when("both"))
+            .collect(),
+        formulas: file
+            .each("formula")
+            .into_iter()
+            .filter_map(|node| Tuning::within(node, names).read(formula))
+            .collect(),
+        order_pool: tuning("order-pool").read(|t| OrderPool {
+            rule: t.rule("rule"),
+            orders: t.value_of("orders", factions),
+            fatigue_rule: t.rule("fatigue-rule"),
+            forced_rule: t.rule("forced-rule"),
+            stock: t.value_of("forced-stock", factions),
+            forced_price: t.number("forced-price", 0, 1_000_000),
+            forced_orders: t.number("forced-orders", 1, 100),
+        }),
+        zones: tuning("zones").read(|t| Zones {
+            rule: t.rule("rule"),
+            river_rule: t.rule(if t.get("river-rule").is_some() { "river-rule" } else { "rule" }),
+            exerted_by: t.who("exerted-by"),
+            ignored_by: t.maybe_who("ignored-by"),
+            water: t.terrain("water"),
+        }),
+        anchorage: tuning("anchorage").read(|t| Anchorage {
+            rule: t.rule("rule"),
+            ships: t.who("ships"),
+            tag: t.tags("trait", TagKind::UnitTrait),
+            water: t.terrain("water"),
+        }),
+        duel: tuning("duel").read(|t| Duel {
+            rule: t.rule("rule"),
+            health: t.value("health"),
+            damage: t.number("damage", 1, 1000),
+        }),
+        changes: tuning("changes").read(|t| Changes {
+            rule: t.rule("rule"),
+            cost: t.percent("cost"),
+            fixed: t.tags("fixed", TagKind::UnitTrait),
+            fixed_cost: t.percent("fixed-cost"),
+        }),
+        groups: tuning("groups").read(|t| Groups {
+            rule: t.rule("rule"),
+            leaders: t.who("leaders"),
+            members: t.who("members"),
+            bonus: t.points("bonus"),
+        }),
+        blockade: tuning("blockade").read(|t| Blockade {
+            rule: t.rule("rule"),
+            pin_rule: t.rule("pin-rule"),
+            stops: t.who("stops"),
+            walls: t.terrain("walls"),
+            garrison: t.tags("garrison", TagKind::UnitTrait),
+            strength: t.number("strength", 1, 1_000_000_000),
+        }),
+        flight: tuning("flight").read(|t| Flight {
+            spell: spell(t),
+            tag: t.tags("trait", TagKind::UnitTrait),
+            fliers: t.who("fliers"),
+        }),
+        teleport: tuning("teleport").read(|t| Teleport { spell: spell(t), closed: t.any("closed") }),
+        stowage: tuning("stowage").read(|t| Stowage {
+            rule: t.rule("rule"),
+            goods: t.items("goods").filter_map(|node| Tuning::within(node, names).read(goods)).collect(),
+        }),
+        migration: tuning("migration").read(|t| Migration {
+            rule: t.rule("rule"),
+            value: t.value_of("value", places),
+            range: t.number("range", 1, 16),
+            closed: t.any("closed"),
+        }),
+        occupation: tuning("occupation").read(|t| Occupation {
+            rule: t.rule("rule"),
+            takes: t.when("takes"),
+            strength: t.number("strength", 0, 1_000_000_000),
+        }),
+        building: tuning("building")
+            .read(|t| Building { rule: t.rule("rule"), treasury: t.value_of("treasury", factions) }),
+        swaps: tuning("swaps").read(|t| Swaps { rule: t.rule("rule") }),
+        retreat: tuning("retreat").read(|t| Retreat {
+            rule: t.rule("rule"),
+            refuge_rule: t.rule("refuge-rule"),
+            harry_rule: t.rule("harry-rule"),
+            cavalry: t.tags("cavalry", TagKind::Class),
+            harry: t.percent("harry"),
+        }),
+        neutrals: tuning("neutrals").read(|t| Neutrals {
+            rule: t.rule("rule"),
+            meeting_rule: t.rule("meeting-rule"),
+            value: t.value_of("value", places),
+            troop: t
+                .need("troop")
+                .and_then(|node| names.vocabulary.troop_named(node, node.text()?))
+                .unwrap_or(TroopId(0)),
+        }),
+        pitched: tuning("pitched").read(|t| Pitched {
+            rule: t.rule("rule"),
+            table_rule: t.rule("table-rule"),
+            table_above: t.number("table-above", 0, 1_000_000_000),
+            losses: t.percent("losses"),
+            landing_rule: t.rule("landing-rule"),
+            against_landing: t.number("against-landing", 1, 1000),
+            sea: t.terrain("sea"),
+        }),
+        siege: tuning("siege").read(|t| Siege {
+            rule: t.rule("rule"),
+            fortress: t.terrain("fortress"),
+            value: t.value_of("value", places),
+            turns: t.number("turns", 1, 1000),
+        }),
+        holding: tuning("holding").read(|t| Holding {
+            rule: t.rule("rule"),
+            loss_rule: t.rule("loss-rule"),
+            land: t.terrain("land"),
+        }),
+    }
+}
+
+fn formula(t: &Tuning<'_, '_>) -> Formula {
+    let vocabulary = t.names.vocabulary;
+    let term = |node: Node<'_>| {
+        node.table(&["times-value", "times-faction-value", "times-trait", "over", "at-least"])?;
+        let [term] = node.entries()[..] else { return node.fail("A term has one key.") };
+        let figure =
+            |entry: &Node<'_>| vocabulary.tag_named(*entry, TagKind::UnitTrait, entry.key).zip(entry.number(0..=1000));
+        Some(match term.key {
+            "times-value" => Term::TimesValue(Names::value(&vocabulary.unit_values, term, term.text()?)?),
+            "times-faction-value" => {
+                Term::TimesFactionValue(Names::value(&vocabulary.faction_values, term, term.text()?)?)
+            }
+            "times-trait" => Term::TimesTrait(term.entries().iter().filter_map(figure).collect()),
+            "over" => Term::Over(term.number(1..=1_000_000)?),
+            _ => Term::AtLeast(term.number(0..=1_000_000)?),
+        })
+    };
+    t.rule("rule");
+    Formula { when: t.who("when"), terms: t.items("terms").filter_map(term).collect() }
+}
+
+fn spell(t: &Tuning<'_, '_>) -> Spell {
+    Spell {
+        rule: t.rule("rule"),
+        casters: t.who("casters"),
+        targets: t.who("targets"),
+        power: t.value("power"),
+        troops_a_point: t.number("troops-a-point", 1, 1_000_000),
+        chance: t.percent("chance"),
+    }
+}
+
+fn goods(t: &Tuning<'_, '_>) -> Goods {
+    let vocabulary = t.names.vocabulary;
+    let holds = t.need("holds").map(|holds| holds.entries()).unwrap_or_default();
+    Goods {
+        carried: t.value("value"),
+        stored: t.value_of("value", &vocabulary.place_values),
+        holds: holds
+            .iter()
+            .filter_map(|entry| vocabulary.troop_named(*entry, entry.key).zip(entry.number(0..=1_000_000)))
+            .collect(),
+        barred: t.get("barred").map(|_| (t.when("barred"), t.rule("barred-rule"))),
     }
 }
 
@@ -169,7 +373,26 @@ pub(super) fn check_fit(file: Table<'_>, rules: &Ruleset) {
         }
     };
     let (live, listed) = (rules.turn.mode.is_live(), |phase| rules.turn.phases.contains(&phase));
-    for key in ["pursuit", "scouting"] {
+    for key in ["order-pool", "duel", "groups", "flight", "teleport"] {
+        needs(key, live, "live turns");
+    }
+    for key in ["building", "neutrals"] {
+        needs(
+            key,
+            rules.boards == [BoardKind::Territories],
+            "`boards = [\"territories\"]`, since only territories have a value",
+        );
+    }
+    for key in ["retreat", "siege", "neutrals"] {
+        needs(key, rules.mechanics.pitched.is_some(), "`[pitched]`");
+    }
+    needs("neutrals", rules.mechanics.holding.is_some(), "`[holding]`");
+    needs(
+        "movement",
+        rules.mechanics.movement.stopping == 0 || live && listed(Phase::Upkeep),
+        "live turns and the phase `upkeep` for `stopping`",
+    );
+    for key in ["pursuit", "scouting", "building", "swaps", "retreat", "pitched"] {
         needs(key, !live, "sealed turns");
     }
     for key in ["attack", "encounters"] {
@@ -190,6 +413,12 @@ pub(super) fn check_fit(file: Table<'_>, rules: &Ruleset) {
         ("supply", Phase::Supply),
         ("fatigue", Phase::Upkeep),
         ("rout", Phase::Upkeep),
+        ("occupation", Phase::Capture),
+        ("holding", Phase::Capture),
+        ("building", Phase::Build),
+        ("retreat", Phase::Retreat),
+        ("neutrals", Phase::Neutrals),
+        ("pitched", Phase::Battle),
     ];
     for (key, phase) in phases {
         needs(
@@ -197,106 +426,5 @@ pub(super) fn check_fit(file: Table<'_>, rules: &Ruleset) {
             listed(phase) || live && phase.is_ordered(),
             &format!("the phase `{}` in `turn.phases`", phase.word()),
         );
-    }
-}
-
-/// One mechanic's table. The keys that it may have are those that its reader asks for.
-struct Tuning<'d, 'r> {
-    node: Option<Node<'d>>,
-    entries: Vec<Node<'d>>,
-    names: Names<'r>,
-    asked: RefCell<Vec<&'static str>>,
-}
-
-impl<'d, 'r> Tuning<'d, 'r> {
-    fn new(file: Table<'d>, key: &'static str, names: Names<'r>) -> Self {
-        Self { node: file.get(key), entries: file.entries(key), names, asked: RefCell::default() }
-    }
-
-    fn read<T>(self, read: impl FnOnce(&Self) -> T) -> Option<T> {
-        let node = self.node.filter(Node::is_table)?;
-        let mechanic = read(&self);
-        node.table(&self.asked.borrow()).map(|_| mechanic)
-    }
-
-    fn get(&self, key: &'static str) -> Option<Node<'d>> {
-        self.asked.borrow_mut().push(key);
-        self.entries.iter().find(|entry| entry.key == key).copied()
-    }
-
-    fn need(&self, key: &'static str) -> Option<Node<'d>> {
-        self.get(key)
-            .or_else(|| self.node.and_then(|node| node.fail(format!("`{key}` is missing from `{}`.", node.key))))
-    }
-
-    fn items(&self, key: &'static str) -> impl Iterator<Item = Node<'d>> {
-        self.need(key).into_iter().flat_map(|list| list.items())
-    }
-
-    fn flag(&self, key: &'static str) -> bool {
-        self.get(key).and_then(|node| node.flag()).unwrap_or(false)
-    }
-
-    fn number<N: TryFrom<i128> + PartialOrd + Copy + std::fmt::Display>(&self, key: &'static str, min: N, max: N) -> N {
-        self.need(key).and_then(|node| node.number(min..=max)).unwrap_or(min)
-    }
-
-    fn percent(&self, key: &'static str) -> u32 {
-        self.number(key, 0, 100)
-    }
-
-    fn chances(&self, key: &'static str) -> Vec<i32> {
-        let Some(node) = self.need(key) else { return Vec::new() };
-        if !(1..=17).contains(&node.items().len()) {
-            node.defect(format!("`{key}` must have from 1 to 17 figures."));
-        }
-        node.items().iter().filter_map(|chance| chance.number(0..=200)).collect()
-    }
-
-    fn points(&self, key: &'static str) -> Points {
-        self.need(key).and_then(|node| self.names.points(node)).unwrap_or_default()
-    }
-
-    fn rule(&self, key: &'static str) -> RuleId {
-        self.need(key).and_then(|node| self.names.clause(node)).unwrap_or_default()
-    }
-
-    fn terrain(&self, key: &'static str) -> Words {
-        self.need(key).map(|node| self.names.vocabulary.terrain_set(node)).unwrap_or_default()
-    }
-
-    fn tags(&self, key: &'static str, kind: TagKind) -> Tags {
-        self.need(key).map(|node| self.names.vocabulary.tag_set(node, kind)).unwrap_or_default()
-    }
-
-    fn pace(&self, key: &'static str) -> PaceId {
-        let vocabulary = self.names.vocabulary;
-        let pace = self.need(key).and_then(|node| {
-            let word = node.text()?;
-            vocabulary.tag_named(node, TagKind::Pace, word).and(vocabulary.find_pace(word))
-        });
-        pace.unwrap_or(PaceId(0))
-    }
-
-    fn maybe_value(&self, key: &'static str) -> Option<ValueId> {
-        self.get(key).and_then(|node| Names::value(&self.names.vocabulary.unit_values, node, node.text()?))
-    }
-
-    fn value(&self, key: &'static str) -> ValueId {
-        self.need(key).and(self.maybe_value(key)).unwrap_or(ValueId(0))
-    }
-
-    /// Conditions that pick units.
-    fn maybe_who(&self, key: &'static str) -> Option<When> {
-        let node = self.get(key)?;
-        let who = rules::when(node, self.names);
-        if !who.is_about_unit() {
-            node.defect(format!("`{key}` picks units, so its conditions cannot ask about the ground."));
-        }
-        Some(who)
-    }
-
-    fn who(&self, key: &'static str) -> When {
-        self.need(key).and(self.maybe_who(key)).unwrap_or_default()
     }
 }

@@ -6,6 +6,7 @@ mod mechanics;
 mod merge;
 mod names;
 mod rules;
+mod tuning;
 mod vocabulary;
 
 use daymarch_engine::rules::{BoardKind, Clause, Mode, TurnRules};

@@ -23,10 +23,14 @@ const EFFECTS: &[&str] = &[
     "hides",
     "defence",
     "daring",
+    "share",
+    "strands",
+    "exposure",
 ];
 
 /// The reasons that a rule may give for a ban.
-const BANS: [Reason; 3] = [Reason::ClosedTerrain, Reason::ForeignGround, Reason::CannotStop];
+const BANS: [Reason; 5] =
+    [Reason::ClosedTerrain, Reason::ForeignGround, Reason::CannotStop, Reason::Immobile, Reason::Fatal];
 
 pub(super) fn read(node: Node<'_>, names: Names<'_>) -> Option<Rule> {
     let rule = node.table(&[&["id", "says", "when", "lifts", "floor"], EFFECTS].concat())?;
@@ -61,7 +65,14 @@ fn effect(node: Node<'_>, rule: Table<'_>, names: Names<'_>) -> Option<Effect> {
             });
             Effect::Base(figures.collect())
         }
+        "extra" if node.is_table() => {
+            let figure = |entry: Node<'_>| names.vocabulary.terrain_word(entry, entry.key).zip(names.points(entry));
+            Effect::Extras(node.entries().into_iter().filter_map(figure).collect())
+        }
         "extra" => Effect::Extra(names.points(node)?),
+        "share" => fraction(node).map(|(times, over)| Effect::Share { times, over })?,
+        "exposure" => Effect::Exposure(node.number(1..=1000)?),
+        "strands" if node.flag()? => Effect::Strands,
         "override" => Effect::Override(cost(node)?),
         "scale" => {
             let floor = rule.get("floor").and_then(|floor| names.points(floor)).unwrap_or_default();
@@ -71,7 +82,7 @@ fn effect(node: Node<'_>, rule: Table<'_>, names: Names<'_>) -> Option<Effect> {
         "forbid" => Effect::Forbid(ban()?),
         "no-stop" => Effect::NoStop(ban()?),
         "captures" if node.flag()? => Effect::Captures,
-        "captures" => return node.fail("`captures` can only be true."),
+        "captures" | "strands" => return node.fail(format!("`{}` can only be true.", node.key)),
         "allowance" => Effect::Allowance(names.points(node)?),
         "sight" => Effect::Sight(node.number(0..=16)?),
         "sees" => Effect::Sees(node.number(-100..=100)?),
@@ -86,7 +97,7 @@ pub(super) fn when(list: Node<'_>, names: Names<'_>) -> When {
 }
 
 fn condition(node: Node<'_>, names: Names<'_>) -> Option<Condition> {
-    node.table(&["mover", "class", "trait", "faction", "pace", "terrain", "edge", "owner", "not"])?;
+    node.table(&["mover", "class", "trait", "faction", "pace", "terrain", "edge", "owner", "link", "not"])?;
     let [test] = node.entries()[..] else {
         return node.fail(
             "A condition has one key: write several as a list, like [{ mover = \"land\" }, { edge = \"road\" }].",
@@ -104,6 +115,13 @@ fn condition(node: Node<'_>, names: Names<'_>) -> Option<Condition> {
         }
         "owner" => {
             Some(Condition::Owner(test.items().iter().filter_map(|item| item.choice(&Relation::WORDS)).collect()))
+        }
+        "link" => {
+            let links: Vec<_> =
+                names.vocabulary.links.iter().map(String::as_str).zip((0..).map(|bit: u8| 1 << bit)).collect();
+            Some(Condition::Link(
+                test.items().iter().filter_map(|item| item.choice(&links)).fold(0, |all, bit: u8| all | bit),
+            ))
         }
         "not" => condition(test, names).map(|inner| Condition::Not(Box::new(inner))),
         _ => None,

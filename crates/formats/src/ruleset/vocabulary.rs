@@ -11,6 +11,8 @@ use crate::document::{Node, Table};
 
 /// The most values, paces or troop types that a ruleset may declare.
 const MOST: usize = 255;
+/// Each kind of link doubles the size of a tariff.
+const MOST_LINKS: usize = 4;
 /// The bound on a troop's figures and on values, which keeps all arithmetic on them in range.
 const LARGEST: u32 = 1_000_000;
 
@@ -35,9 +37,16 @@ pub(super) fn read(file: Table<'_>, clauses: &[Clause], scale: u32) -> Vocabular
         let pace = pace(&mut vocabulary, node, names);
         vocabulary.paces.extend(pace);
     }
-    if let Some(values) = file.get("values").and_then(|values| values.table(&["unit", "faction"])) {
+    if let Some(values) = file.get("values").and_then(|values| values.table(&["unit", "faction", "place"])) {
         vocabulary.unit_values = bounded(values.entries("unit")).filter_map(value).collect();
+        vocabulary.place_values = bounded(values.entries("place")).filter_map(value).collect();
         vocabulary.faction_values = bounded(values.entries("faction")).filter_map(value).collect();
+    }
+    for (count, link) in file.each("link").into_iter().enumerate() {
+        match link.table(&["word", "both"]).and_then(|table| table.need("word")?.text()) {
+            _ if count >= MOST_LINKS => link.defect(format!("A ruleset may have {MOST_LINKS} kinds of link at most.")),
+            word => vocabulary.links.push(declared(link, word.unwrap_or("link"))),
+        }
     }
     // Towing makes a kind of mover that rules can name.
     if let Some(makes) = file.entries("towing").into_iter().find(|entry| entry.key == "makes") {
@@ -112,10 +121,15 @@ fn terrain_group(vocabulary: &mut Vocabulary, node: Node<'_>) -> Option<()> {
 }
 
 fn shore(vocabulary: &mut Vocabulary, node: Node<'_>) -> Option<()> {
-    let shore = node.table(&["word", "terrain", "beside"])?;
+    let shore = node.table(&["word", "terrain", "beside", "within", "counts"])?;
     let [on, beside] = ["terrain", "beside"].map(|key| shore.need(key).map(|words| vocabulary.terrain_set(words)));
     let word = terrain(vocabulary, node, look(declared(node, shore.need("word")?.text()?), None))?;
-    vocabulary.shores.push(Shore { word, terrain: on?, beside: beside? });
+    let within = shore.get("within").and_then(|within| within.number(1..=3)).unwrap_or(1);
+    let counts = shore.get("counts").and_then(|counts| counts.table(&["hex", "square"]));
+    let counts = counts.map(|counts| {
+        ["hex", "square"].map(|key| counts.each(key).iter().filter_map(|count| count.number(0..=48)).collect())
+    });
+    vocabulary.shores.push(Shore { word, terrain: on?, beside: beside?, within, counts });
     Some(())
 }
 
@@ -138,19 +152,32 @@ fn trait_group(vocabulary: &mut Vocabulary, node: Node<'_>) -> Option<()> {
 }
 
 fn troop(vocabulary: &mut Vocabulary, node: Node<'_>, names: Names<'_>) -> Option<Troop> {
-    let troop = node.table(&["element", "class", "moves", "weight", "carries", "attack", "defence", "toughness"])?;
+    let troop = node.table(&[
+        "element",
+        "class",
+        "moves",
+        "weight",
+        "carries",
+        "attack",
+        "defence",
+        "toughness",
+        "stamina",
+        "price",
+    ])?;
     let mut tagged = |node: Option<Node<'_>>, kind| node.and_then(|node| tag(vocabulary, node, kind, node.text()?));
     let figure = |key, least| troop.get(key).and_then(|figure| figure.number(least..=LARGEST)).unwrap_or(least);
     Some(Troop {
         word: declared(node, node.key),
         element: tagged(troop.need("element"), TagKind::Mover).unwrap_or_default(),
-        class: tagged(troop.get("class"), TagKind::Class).unwrap_or_default(),
+        class: troop.each("class").into_iter().filter_map(|class| tagged(Some(class), TagKind::Class)).collect(),
         moves: troop.need("moves").and_then(|moves| names.points(moves)).unwrap_or_default(),
         weight: figure("weight", 0),
         carries: figure("carries", 0),
         attack: figure("attack", 0),
         defence: figure("defence", 0),
         toughness: figure("toughness", 1),
+        stamina: figure("stamina", 0),
+        price: figure("price", 0),
     })
 }
 
@@ -175,7 +202,7 @@ fn value(node: Node<'_>) -> Option<Value> {
     let (value, largest) = (node.table(&["default", "min", "max"])?, LARGEST.cast_signed());
     let figure = |key, range| value.get(key).and_then(|figure| figure.number(range));
     let min = figure("min", -largest..=largest).unwrap_or(0);
-    let max = figure("max", min..=largest).unwrap_or(largest);
+    let max = figure("max", min..=1000 * largest).unwrap_or(largest);
     let default = figure("default", min..=max).unwrap_or(0.clamp(min, max));
     Some(Value { word: declared(node, node.key), default, min, max })
 }

@@ -9,7 +9,8 @@ use daymarch_engine::{Board, Id, Place, Ruleset};
 use super::{composed, name, new_id};
 use crate::defect::excerpt;
 use crate::document::{Node, Table};
-use crate::ruleset::Vocab;
+use crate::ruleset::{Names, Vocab};
+use daymarch_engine::world::Ties;
 
 /// The most cells that a grid may have.
 const MOST_CELLS: usize = 1 << 24;
@@ -23,7 +24,7 @@ enum Form {
 
 /// A board even where terrain words are wrong, so that the rest of the file can be checked.
 pub(super) fn read(node: Node<'_>, rules: &Ruleset) -> Option<Board> {
-    let map = node.table(&["grid", "layout", "wrap", "rows", "legend", "roads", "rivers", "territory"])?;
+    let map = node.table(&["grid", "layout", "wrap", "rows", "legend", "roads", "rivers", "territory", "values"])?;
     let chosen = map.need("grid")?;
     let form = chosen.choice(&[("hex", Form::Hex), ("square", Form::Square), ("territories", Form::Territories)])?;
     let foreign: &[_] = match form {
@@ -59,6 +60,24 @@ pub(super) fn read(node: Node<'_>, rules: &Ruleset) -> Option<Board> {
 
 pub(crate) fn place(board: &Board, node: Node<'_>, id: &str) -> Option<Place> {
     board.find(&composed(id)).or_else(|| node.fail(board.no_such_place(&excerpt(id))))
+}
+
+/// The values of places, such as their people.
+pub(super) fn stocks(map: Node<'_>, rules: &Ruleset, board: &Board) -> Ties {
+    let (mut ties, declared) = (Ties::default(), &rules.vocabulary.place_values);
+    for held in map.entries().iter().filter(|entry| entry.key == "values").flat_map(Node::entries) {
+        let at = place(board, held, held.key);
+        for entry in held.entries() {
+            let figure = Names::value(declared, entry, entry.key)
+                .and_then(|value| Some((value, entry.number(0..=declared[value.index()].max)?)));
+            ties.stocks.extend(
+                at.zip(figure)
+                    .filter(|(_, (_, figure))| *figure != 0)
+                    .map(|(at, (value, figure))| ((at, value), figure)),
+            );
+        }
+    }
+    ties
 }
 
 fn lay(board: &mut Board, chain: Node<'_>, edge: Edge) {

@@ -57,7 +57,8 @@ impl Scenario {
         let board = map.and_then(|map| map::read(map, &rules));
         let (factions, owners) = factions::read(file, &rules, board.as_ref());
         let (units, nodes) = units::read(file, &rules, board.as_ref(), &factions);
-        let parts = Parts { rules, board: board?, fog, turn: 0, factions, knowledge: Vec::new(), owners, units };
+        let ties = map.zip(board.as_ref()).map(|(map, board)| map::stocks(map, &rules, board)).unwrap_or_default();
+        let parts = Parts { rules, board: board?, fog, turn: 0, factions, knowledge: Vec::new(), owners, units, ties };
         units::check_placement(&World::new(parts.clone()), &nodes);
         Some(Self { parts, seed, warnings: Vec::new() })
     }

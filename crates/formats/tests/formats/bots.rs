@@ -177,6 +177,7 @@ fn as_known_to(world: &World, faction: FactionId) -> World {
     });
     let knowledge = |other| if other == faction { world.knowledge(faction).clone() } else { Default::default() };
     World::new(Parts {
+        ties: world.ties().clone(),
         rules: Arc::new(world.rules().clone()),
         board,
         fog: true,

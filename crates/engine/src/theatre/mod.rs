@@ -1,0 +1,81 @@
+//! Warfare in which enemies meet within one place: swaps, retreats, neutrals, sieges, battles by one
+//! die or on the table, and holding ground by standing on it.
+
+mod battle;
+mod neutrals;
+mod retreat;
+mod sheet;
+
+use std::collections::BTreeSet;
+
+pub(crate) use self::battle::fight;
+pub(crate) use self::neutrals::{first_neutrals, meet_neutrals};
+pub(crate) use self::retreat::retreats;
+use crate::stage::Stage;
+use crate::{Fact, FactionId, Place, Reason, UnitId, World};
+
+/// The places where any unit stands.
+fn occupied(world: &World) -> BTreeSet<Place> {
+    world.units().map(|(_, unit)| unit.at).collect()
+}
+
+/// Whether the unit has come to its place in this turn.
+fn has_entered(world: &World, unit: UnitId) -> bool {
+    world.traces.origins.get(&unit).is_some_and(|origin| *origin != world.unit(unit).at)
+}
+
+/// The two sides at a place, by id. Of the first two enemies there, the defender is the one that
+/// was there first, or else owns it. Each has its allies with it.
+struct Sides {
+    attackers: Vec<UnitId>,
+    defenders: Vec<UnitId>,
+}
+
+impl Sides {
+    fn at(world: &World, place: Place) -> Option<Self> {
+        let (mut present, faction) = (world.by_id(world.standing(place)), |unit: &UnitId| world.unit(*unit).faction);
+        present.sort_by_key(|unit| (has_entered(world, *unit), world.owner(place) != Some(faction(unit))));
+        let enemy_of = |own| present.iter().map(faction).find(|other| world.are_enemies(own, *other));
+        let (defender, attacker) = present.iter().map(faction).find_map(|own| Some((own, enemy_of(own)?)))?;
+        let side = |own: FactionId, enemy| {
+            let joins = |unit: &UnitId| {
+                world.relation(own, Some(faction(unit))).is_friendly() && world.are_enemies(enemy, faction(unit))
+            };
+            let mut side = world.by_id(present.iter().copied().filter(joins));
+            side.sort_by_key(|unit| faction(unit) != own);
+            side
+        };
+        Some(Self { attackers: side(attacker, defender), defenders: side(defender, attacker) })
+    }
+}
+
+/// For each march, given as its start, its end and its faction: whether a swap holds it back.
+pub(crate) fn held_by_swaps(stage: &mut Stage, marches: &[(Place, Place, FactionId)]) -> Vec<bool> {
+    let all: BTreeSet<_> = marches.iter().copied().collect();
+    let held = marches.iter().map(|&(from, to, faction)| {
+        let mut oncoming = all.range((to, from, FactionId(0))..=(to, from, FactionId(u16::MAX)));
+        // One die serves all who cross this border, keyed by its two places.
+        let (first, second) = (from.min(to), from.max(to));
+        oncoming.any(|(_, _, other)| stage.world.are_enemies(faction, *other))
+            && stage.die("swap", first, second.0, 2).is_some_and(|die| [first, second][die as usize] == from)
+    });
+    held.collect()
+}
+
+/// A place goes to the one faction that stands there, and is lost when nobody does.
+pub(crate) fn hold(stage: &mut Stage) {
+    let world = stage.world.clone();
+    let mechanics = &world.rules().mechanics;
+    let Some(rules) = &mechanics.holding else { return };
+    for place in world.board().places().filter(|place| world.board().terrain(*place).meets(rules.land)) {
+        let present: BTreeSet<_> = world.standing(place).map(|unit| world.unit(unit).faction).collect();
+        let has_neutrals = mechanics.neutrals.as_ref().is_some_and(|neutrals| world.stock(place, neutrals.value) > 0);
+        match (Vec::from_iter(present).as_slice(), world.owner(place)) {
+            ([], Some(_)) => stage.record(Fact::Abandoned { place }, &rules.loss_rule, Reason::Abandoned),
+            (&[faction], owner) if owner != Some(faction) && !has_neutrals => {
+                stage.record(Fact::Captured { place, faction }, &rules.rule, Reason::Entered);
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Retreats: before a battle by choice, and after one by force.
+
+use std::collections::BTreeMap;
+
+use super::{Sides, has_entered, occupied};
+use crate::event::Means;
+use crate::movement::{Mover, Profile};
+use crate::order::Action;
+use crate::question::Question;
+use crate::rules::mechanics::Retreat;
+use crate::stage::Stage;
+use crate::transport::{burden, capacity, weight};
+use crate::verdict::Ruling;
+use crate::{Command, Fact, Id, Lens, Place, Points, Reason, Refusal, RuleId, UnitId, World};
+
+const STAND: &str = "stand";
+
+/// Where a unit may retreat to: friendly land, or any open sea, with no enemy in it. The place that
+/// it came from is first.
+pub(super) fn refuges(lens: Lens<'_>, unit: UnitId) -> Vec<Place> {
+    let (world, mover) = (lens.world(), Mover::new(lens.world(), unit, None));
+    let is_sea = |place| {
+        lens.rules().mechanics.pitched.as_ref().is_some_and(|rules| lens.board().terrain(place).meets(rules.sea))
+    };
+    let is_safe = |place: &Place| {
+        (is_sea(*place) || lens.tenure(mover.faction, *place).is_friendly())
+            && lens.enemies_at(mover.faction, *place).next().is_none()
+    };
+    let open = lens.board().links(world.unit(unit).at).into_iter().filter(|link| mover.step(lens, *link).is_ok());
+    let mut refuges: Vec<_> = open.map(|link| link.to).filter(is_safe).collect();
+    refuges.sort_by_key(|place| world.traces.origins.get(&unit) != Some(place));
+    refuges
+}
+
+impl Stage {
+    pub(super) fn withdraw(&mut self, unit: UnitId, to: Place, rule: &RuleId, cause: Reason) {
+        let from = self.world.unit(unit).at;
+        self.record(Fact::Moved { unit, from, path: vec![to], cost: Points::ZERO, means: Means::Retreat }, rule, cause);
+    }
+
+    /// Puts a unit that has just landed back aboard, if a carrier is still there with room.
+    pub(super) fn re_embark(&mut self, unit: UnitId, rule: &RuleId, cause: Reason) -> bool {
+        let (world, own) = (&self.world, self.world.unit(unit));
+        let (Some(origin), Some(carriage)) = (world.traces.origins.get(&unit), &world.rules().mechanics.carriage)
+        else {
+            return false;
+        };
+        let has_room = |ship: &UnitId| {
+            world.unit(*ship).faction == own.faction
+                && Profile::of(world, *ship).is(&carriage.carriers)
+                && Profile::of(world, unit).is(&carriage.passengers)
+                && capacity(world, *ship) >= burden(world, *ship) + weight(world, unit)
+        };
+        let carrier = world.by_id(world.standing(*origin)).into_iter().find(has_room);
+        carrier.map(|carrier| self.record(Fact::Boarded { unit, carrier }, rule, cause)).is_some()
+    }
+
+    /// Sends a unit to the refuge that is wanted, or else to the first, or back to its ships. With
+    /// nowhere to go it is destroyed.
+    pub(super) fn fall_back(&mut self, unit: UnitId, refuges: &[Place], wanted: Option<Place>, cause: Reason) {
+        let mechanics = &self.world.rules().mechanics;
+        let rule = mechanics.retreat.as_ref().map_or(RuleId::ORDERS, |rules| rules.refuge_rule.clone());
+        if self.world.unit(unit).is_gone() {
+            return;
+        }
+        match wanted.filter(|place| refuges.contains(place)).or(refuges.first().copied()) {
+            Some(to) => self.withdraw(unit, to, &rule, cause),
+            None if self.re_embark(unit, &rule, cause) => {}
+            None => self.lose(unit, self.world.unit(unit).troops.clone(), &rule, Reason::NoRetreat),
+        }
+    }
+}
+
+/// Everyone decides on the same world, and only then does anyone move.
+pub(crate) fn retreats(stage: &mut Stage, commands: &[Command]) {
+    let world = stage.world.clone();
+    let Some(rules) = &world.rules().mechanics.retreat else {
+        return commands
+            .iter()
+            .for_each(|command| stage.rule_on(command, Err(Refusal::not_in_ruleset("`retreat` order"))));
+    };
+    let mut ordered = BTreeMap::new();
+    for command in commands {
+        let ruling = order(stage, command, rules).map(|(unit, to, ruling)| {
+            ordered.insert(unit, to);
+            ruling
+        });
+        stage.rule_on(command, ruling);
+    }
+    if stage.dice().is_none() {
+        return;
+    }
+
+    let mut leaving = Vec::new();
+    for place in occupied(&world).into_iter().filter(|place| Sides::at(&world, *place).is_some()) {
+        for unit in world.by_id(world.standing(place)) {
+            let enemies: Vec<_> = Lens::truth(&world).enemies_at(world.unit(unit).faction, place).collect();
+            // An invader has made its choice, unless the other side came at the same time.
+            if !enemies.iter().any(|enemy| has_entered(&world, *enemy)) {
+                continue;
+            }
+            let refuges = refuges(Lens::truth(&world), unit);
+            let choice = ordered.get(&unit).copied().or_else(|| ask(stage, &world, unit, &enemies, &refuges).map(Some));
+            leaving.extend(choice.map(|wanted| (unit, enemies, refuges, wanted)));
+        }
+    }
+    for (unit, enemies, refuges, wanted) in leaving {
+        let cavalry = |unit: &UnitId| {
+            world.unit(*unit).troops.total(&world.rules().vocabulary, |troop| troop.class.meets(rules.cavalry).into())
+        };
+        let margin = enemies.iter().map(cavalry).sum::<u64>().saturating_sub(cavalry(&unit));
+        if margin > 0
+            && stage.test("harry", unit, 0, (margin * u64::from(rules.harry) * 10).min(900) as u32) == Some(true)
+        {
+            stage.lose(unit, world.unit(unit).troops.first(margin.div_ceil(2)), &rules.harry_rule, Reason::Harried);
+        }
+        stage.fall_back(unit, &refuges, wanted, Reason::Withdrew);
+    }
+}
+
+fn order(stage: &Stage, command: &Command, rules: &Retreat) -> Result<(UnitId, Option<Place>, Ruling), Refusal> {
+    let (unit, Action::Retreat { to }) = stage.subject(command)? else {
+        return Err(Refusal::not_in_ruleset("such order for retreating"));
+    };
+    let (own, known) = (stage.world.unit(unit), Lens::of(&stage.world, stage.world.unit(unit).faction));
+    let (to, refuges) = (to.as_ref().map(|to| known.find_place(to)).transpose()?, refuges(known, unit));
+    let mut ruling = Ruling::done(format!("{} retreats if an enemy meets it this turn.", own.id));
+    if refuges.is_empty() {
+        ruling.warnings.push(format!("It has nowhere to go, and would be destroyed ({}).", rules.refuge_rule));
+    } else if let Some(closed) = to.filter(|to| !refuges.contains(to)) {
+        ruling.warnings.push(format!(
+            "{} is no refuge for it, so it would go elsewhere ({}).",
+            known.board().name(closed),
+            rules.refuge_rule
+        ));
+    }
+    Ok((unit, to, ruling))
+}
+
+/// Where the player retreats to, if anywhere. A force with nowhere to go is not asked.
+fn ask(stage: &mut Stage, world: &World, unit: UnitId, enemies: &[UnitId], refuges: &[Place]) -> Option<Place> {
+    let (own, board, vocabulary) = (world.unit(unit), world.board(), &world.rules().vocabulary);
+    let first = *refuges.first()?;
+    let against = enemies
+        .iter()
+        .map(|enemy| &world.unit(*enemy).troops)
+        .fold(Default::default(), |sum, troops| troops.plus(&sum));
+    let choices: Vec<String> =
+        [STAND.into()].into_iter().chain(refuges.iter().map(|place| board.name(*place).into())).collect();
+    let question = Question {
+        id: stage.question_id("retreat", own.id.as_str()),
+        faction: Some(world.faction(own.faction).id.clone()),
+        text: format!(
+            "{} ({}) faces {} at {}. Does it stand, or retreat?",
+            own.id,
+            own.troops.show(vocabulary),
+            against.show(vocabulary),
+            board.name(own.at)
+        ),
+        choices: choices.clone(),
+        sheet: None,
+        objection: None,
+    };
+    let read = |answer: &str| match answer.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+        [STAND] => Ok(None),
+        ["retreat"] => Ok(Some(first)),
+        ["retreat", place] | [place]
+            if let Some(place) = refuges.iter().find(|refuge| Id::new(&board.name(**refuge)) == Id::new(place)) =>
+        {
+            Ok(Some(*place))
+        }
+        _ => Err(format!("Answer one of: {}.", choices.join(", "))),
+    };
+    stage.ask(question, read).flatten()
+}

@@ -1,0 +1,111 @@
+//! Spells that move an army: flight and teleport.
+
+use super::{Berth, situation};
+use crate::event::{Means, Tally};
+use crate::movement::{Mover, Profile};
+use crate::order::{Action, Ref};
+use crate::rules::mechanics::Spell;
+use crate::stage::Stage;
+use crate::verdict::Ruling;
+use crate::{Command, Fact, Lens, Reason, Refusal, UnitId};
+
+pub(crate) fn cast(stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
+    let (caster, action) = stage.subject(command)?;
+    let world = stage.world.clone();
+    let (mechanics, known) = (&world.rules().mechanics, Lens::of(&world, world.unit(caster).faction));
+    match (action, &mechanics.flight, &mechanics.teleport) {
+        (Action::CastFlight { target }, Some(flight), _) => {
+            let unit = find_target(known, &flight.spell, caster, target)?;
+            if world.unit(unit).traits.meets(flight.tag) || Profile::of(&world, unit).is(&flight.fliers) {
+                return Err(Refusal::new(Reason::Unfit, &flight.spell.rule, format!("{target} flies already.")));
+            }
+            Ok(attempt(stage, &flight.spell, caster, unit, 1)?.unwrap_or_else(|| {
+                stage.record(
+                    Fact::TraitsSet { unit, traits: world.unit(unit).traits | flight.tag },
+                    &flight.spell.rule,
+                    Reason::Ordered,
+                );
+                Ruling::done(format!("{target} can fly until it lands."))
+            }))
+        }
+        (Action::CastTeleport { target, to }, _, Some(teleport)) => {
+            let (unit, to, rule) =
+                (find_target(known, &teleport.spell, caster, target)?, known.find_place(to)?, &teleport.spell.rule);
+            let (from, name) = (world.unit(unit).at, world.board().name(to));
+            if !known.sees(to) {
+                return Err(Refusal::new(Reason::NotSeen, rule, format!("{name} is not in sight.")));
+            }
+            let is_closed =
+                to == from || teleport.closed.iter().any(|closed| closed.holds(&situation(known, unit, to)));
+            let berth = match Mover::new(&world, unit, None).alight(known, to) {
+                Ok(step) if !is_closed => Berth::from(step),
+                Err(obstacle) if !is_closed && obstacle.reason == Reason::Immobile => Berth { at: to, captures: None },
+                _ => {
+                    return Err(Refusal::new(
+                        Reason::BadDestination,
+                        rule,
+                        format!("{target} cannot be sent to {name}."),
+                    ));
+                }
+            };
+            Ok(attempt(stage, &teleport.spell, caster, unit, world.board().distance(from, to))?.unwrap_or_else(|| {
+                if world.ties().leaders.contains_key(&unit) {
+                    stage.record(Fact::Grouped { unit, leader: None }, rule, Reason::Ordered);
+                }
+                berth.set_down(stage, unit, Means::Teleport { by: caster }, rule, Reason::Ordered);
+                Ruling::done(format!("{target} is sent to {name}.")).ending_at(name)
+            }))
+        }
+        _ => Err(Refusal::not_in_ruleset("such spell")),
+    }
+}
+
+fn find_target(lens: Lens<'_>, spell: &Spell, caster: UnitId, target: &Ref) -> Result<UnitId, Refusal> {
+    let (world, unit) = (lens.world(), lens.own_unit(target)?);
+    let refuse = |reason, message| Err(Refusal::new(reason, &spell.rule, message));
+    lens.ashore(unit)?;
+    if !Profile::of(world, caster).is(&spell.casters) {
+        return refuse(
+            Reason::Unfit,
+            format!("{} and its faction lack the power for this spell.", world.unit(caster).id),
+        );
+    }
+    if !Profile::of(world, unit).is(&spell.targets) {
+        return refuse(Reason::Unfit, format!("The spell does nothing to {target}."));
+    }
+    if world.unit(unit).at != world.unit(caster).at {
+        return refuse(Reason::NotAdjacent, format!("{target} is not in the caster's place."));
+    }
+    Ok(unit)
+}
+
+/// Pays for a spell, and rolls. Gives the ruling, unless the spell has worked.
+fn attempt(
+    stage: &mut Stage,
+    spell: &Spell,
+    caster: UnitId,
+    target: UnitId,
+    times: u32,
+) -> Result<Option<Ruling>, Refusal> {
+    let price = stage.world.unit(target).troops.size().div_ceil(spell.troops_a_point).saturating_mul(times.into());
+    let power = stage.world.unit(caster).value(spell.power);
+    let Some(price) = i32::try_from(price).ok().filter(|price| *price <= power) else {
+        return Err(Refusal::new(
+            Reason::CannotAfford,
+            &spell.rule,
+            format!("The spell costs {price} points, and the caster has {power}."),
+        ));
+    };
+    let earlier = stage.world.tally(caster, Tally::Spells);
+    stage.add_value(caster, spell.power, -price, &spell.rule, Reason::Ordered);
+    stage.tally(caster, Tally::Spells, 1, &spell.rule);
+    // A check goes on as if the spell had worked, so that the orders after it can be judged.
+    Ok(match stage.test("spell", caster, earlier, spell.chance * 10) {
+        Some(false) => Some(Ruling::partial(Refusal::new(
+            Reason::SpellFailed,
+            &spell.rule,
+            format!("The spell fails, at a cost of {price}."),
+        ))),
+        Some(true) | None => None,
+    })
+}
