@@ -47,6 +47,8 @@ failures! {
     WrongTurn = "WRONG_TURN": FailedPrecondition,
     NotYourGo = "NOT_YOUR_GO": FailedPrecondition,
     TurnWaiting = "TURN_WAITING": FailedPrecondition,
+    UnknownQuestion = "UNKNOWN_QUESTION": NotFound,
+    BadAnswer = "BAD_ANSWER": InvalidArgument,
     UnknownMethod = "UNKNOWN_METHOD": Unimplemented,
     Unavailable = "UNAVAILABLE": Unavailable,
     Damaged = "DAMAGED": DataLoss,

@@ -30,10 +30,11 @@ impl Service {
     /// The service that plays a phase.
     pub const fn playing(phase: Phase) -> Self {
         match phase {
-            Phase::Muster | Phase::Close => Self::Map,
-            Phase::March | Phase::Supply | Phase::Upkeep => Self::Movement,
-            Phase::Load | Phase::Unload | Phase::Landing | Phase::Airlift => Self::Transport,
+            Phase::Muster | Phase::Close | Phase::Build => Self::Map,
+            Phase::March | Phase::Sail | Phase::Supply | Phase::Upkeep => Self::Movement,
+            Phase::Load | Phase::Magic | Phase::Unload | Phase::Landing | Phase::Airlift => Self::Transport,
             Phase::Attack | Phase::Assault | Phase::Battle | Phase::Capture => Self::Combat,
+            Phase::NavalBattle | Phase::Retreat | Phase::Neutrals => Self::Combat,
             Phase::Scouting => Self::Reporting,
         }
     }

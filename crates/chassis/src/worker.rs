@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use daymarch_api::internal::{CommitReply, CommitRequest, Entry, EntryBody, EntryHeader, PhaseReply, PhaseRequest};
-use daymarch_api::{Failure, orders, stored};
+use daymarch_api::{Failure, orders, shown, stored};
 use daymarch_engine::phase::Played;
+use daymarch_engine::question::Answers;
 use daymarch_engine::{Dice, Phase, World};
 use prost::Message;
 use tonic::Status;
@@ -50,7 +51,10 @@ async fn play(
         .ok_or_else(|| Failure::BadRequest.because(format_args!("{service} has no phase `{}`.", request.phase)))?;
     let (campaign, wants_rulings) = (request.campaign.clone().unwrap_or_default(), request.wants_rulings);
     let before = replica.draft(&campaign, request.parent).await?;
-    let (world, entry) = blocking(move || entry(phase, before, request)).await?;
+    let (world, entry) = match blocking(move || outcome(phase, before, request)).await? {
+        Outcome::Entry(world, entry) => (*world, entry),
+        Outcome::Asked(questions) => return Ok(questions),
+    };
 
     let body = entry.body.clone();
     let CommitReply { header, earlier_body } =
@@ -65,10 +69,22 @@ async fn play(
     Ok(reply)
 }
 
-fn entry(phase: Phase, before: World, request: PhaseRequest) -> Result<(World, Entry), Status> {
+enum Outcome {
+    Entry(Box<World>, Entry),
+    Asked(PhaseReply),
+}
+
+fn outcome(phase: Phase, before: World, request: PhaseRequest) -> Result<Outcome, Status> {
     let seed = request.seed.as_ref().try_into().map_err(|_| Failure::BadRequest.because("A seed has 32 bytes."))?;
-    let Played { world, events, verdicts, rolls, then } =
-        phase.play(before, &orders::commands(request.commands)?, Dice::from_key(seed));
+    let answers = Answers { given: request.answers, defaults: false, table_above: request.table_above.map(Into::into) };
+    let Played { world, events, verdicts, rolls, then, questions } =
+        phase.play(before, &orders::commands(request.commands)?, Dice::from_key(seed), &answers);
+    if !questions.is_empty() {
+        let objections =
+            questions.iter().filter_map(|asked| Some((asked.id.clone(), asked.objection.clone()?))).collect();
+        let questions = questions.iter().map(|asked| shown::question(&world, asked)).collect();
+        return Ok(Outcome::Asked(PhaseReply { questions, objections, ..PhaseReply::default() }));
+    }
     let header = EntryHeader {
         sequence: 0,
         parent: request.parent,
@@ -83,5 +99,5 @@ fn entry(phase: Phase, before: World, request: PhaseRequest) -> Result<(World, E
         rulings: verdicts.into_iter().map(Into::into).collect(),
         rolls: rolls.into_iter().map(Into::into).collect(),
     };
-    Ok((world, Entry { header: Some(header), body: body.encode_to_vec().into() }))
+    Ok(Outcome::Entry(Box::new(world), Entry { header: Some(header), body: body.encode_to_vec().into() }))
 }

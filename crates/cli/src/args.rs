@@ -105,6 +105,20 @@ pub enum Client {
         #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
         turn: Option<u32>,
     },
+    /// List what the turn is waiting on
+    Questions { name: String },
+    /// Answer a question: stand or retreat, or the result of a battle on the table
+    Answer {
+        name: String,
+        question: String,
+        #[arg(required = true)]
+        answer: Vec<String>,
+    },
+    /// Battles that are to be fought on the table
+    #[command(subcommand)]
+    Battle(Battle),
+    /// Show what a unit has left, and what each neighbour costs it
+    Steps { name: String, unit: String },
     /// Print a faction's report
     Report {
         name: String,
@@ -138,6 +152,9 @@ pub enum Campaign {
         /// End each turn as soon as every player is ready
         #[arg(long)]
         resolve_when_ready: bool,
+        /// In a game with table battles, the most troops that a die settles without asking
+        #[arg(long, value_name = "TROOPS")]
+        table_above: Option<u32>,
     },
     /// List the campaigns
     List,
@@ -146,9 +163,22 @@ pub enum Campaign {
     /// End the turn now, for every faction, and wait for it
     Resolve {
         name: String,
+        /// Give every question of the turn its default: stand fast, and let the die decide
+        #[arg(long)]
+        defaults: bool,
         /// The turn to end, so that a repeat plays no second one
         #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
         turn: Option<u32>,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Battle {
+    /// Print the forces, and how to enter the result
+    Sheet {
+        name: String,
+        /// The battle's question, or its place
+        battle: String,
     },
 }
 
@@ -211,7 +241,7 @@ pub enum Offline {
         /// One turn's orders, in a file or a folder of files; repeat it for more turns
         #[arg(long, value_name = "PATH")]
         orders: Vec<PathBuf>,
-        /// Answers to the questions that the turns ask
+        /// Answers, a line each: a question's id, and then the answer. The rest get their defaults
         #[arg(long, value_name = "FILE")]
         answers: Option<PathBuf>,
         /// The seed of the dice [default: the scenario's, else 0]

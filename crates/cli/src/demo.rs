@@ -29,6 +29,8 @@ pub async fn begin(ruleset: &str, address: String, data: &Path) -> anyhow::Resul
         scenario: Some(File { name: source.name, content: Some(Content::Data(source.text.clone().into())) }),
         bots: world.factions().skip(1).map(|faction| world.faction(faction).id.to_string()).collect(),
         resolve_when_ready: true,
+        // There is no game master to fight battles on a table.
+        table_above: Some(u32::MAX),
         // The same id each time, so that a second start gets the same campaign with a new token.
         request_id: "demo".into(),
         ..Default::default()

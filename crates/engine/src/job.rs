@@ -117,7 +117,8 @@ impl Job {
         dice: Dice,
         given: BTreeMap<String, String>,
     ) -> Result<Resolution, Box<Question>> {
-        let mut resolution = self.run_with(world, Light::Play(dice), &Answers { given, defaults: true });
+        let mut resolution =
+            self.run_with(world, Light::Play(dice), &Answers { given, defaults: true, table_above: None });
         match resolution.questions.iter().position(|question| question.objection.is_some()) {
             Some(objected) => Err(Box::new(resolution.questions.swap_remove(objected))),
             None => Ok(resolution),
@@ -125,7 +126,7 @@ impl Job {
     }
 
     pub(crate) fn run(self, world: World, light: Light) -> Resolution {
-        self.run_with(world, light, &Answers { given: BTreeMap::new(), defaults: true })
+        self.run_with(world, light, &Answers { given: BTreeMap::new(), defaults: true, table_above: None })
     }
 
     fn run_with(mut self, world: World, light: Light, answers: &Answers) -> Resolution {

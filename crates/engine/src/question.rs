@@ -27,6 +27,8 @@ pub struct Answers {
     pub given: BTreeMap<String, String>,
     /// Whether a question with no answer gets its default at once.
     pub defaults: bool,
+    /// The size above which a battle is for the table, if the campaign sets its own.
+    pub table_above: Option<u64>,
 }
 
 impl Stage {

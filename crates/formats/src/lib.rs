@@ -3,6 +3,7 @@
 //! Input is checked once, into types that the engine can trust. A reader goes on after a
 //! defect, so that one run reports them all.
 
+pub mod answers;
 mod buffer;
 pub mod case;
 mod defect;

@@ -3,6 +3,7 @@
 use daymarch_api::v1::movement_service_server::MovementService;
 use daymarch_api::v1::{
     CheckOrdersRequest, CheckOrdersResponse, GetReachRequest, GetReachResponse, GetRouteRequest, GetRouteResponse,
+    GetStepsRequest, GetStepsResponse,
 };
 use daymarch_api::{refused, shown};
 use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
@@ -33,6 +34,12 @@ impl MovementService for Previews {
             in_pieces(shown::route(lens, &unit, &to, &pace).map_err(refused)?)
         });
         route.await
+    }
+
+    async fn get_steps(&self, request: Request<GetStepsRequest>) -> Result<Response<GetStepsResponse>, Status> {
+        self.replica
+            .answer(request, |lens, asked| shown::steps(lens, &asked.unit).map(Response::new).map_err(refused))
+            .await
     }
 
     async fn check_orders(

@@ -159,5 +159,6 @@ fn charter(world: &World, dice: Dice, request: CreateCampaignRequest) -> Result<
         resolve_when_ready: request.resolve_when_ready,
         seats: seats.collect(),
         request_id: request.request_id,
+        table_above: request.table_above,
     })
 }

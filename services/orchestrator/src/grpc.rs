@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use daymarch_api::internal::input::Kind;
-use daymarch_api::internal::{Receipt, Role};
+use daymarch_api::internal::{Progress, Receipt, Role};
 use daymarch_api::v1::campaign_service_server::CampaignService;
 use daymarch_api::v1::*;
 use daymarch_api::{Failure, orders};
@@ -44,6 +44,7 @@ impl CampaignService for Orchestrator {
     type CreateCampaignStream = Pieces<CreateCampaignResponse>;
     type ListCampaignsStream = Pieces<ListCampaignsResponse>;
     type SubmitOrdersStream = Pieces<SubmitOrdersResponse>;
+    type ListQuestionsStream = Pieces<ListQuestionsResponse>;
     type ListOrdersStream = Pieces<ListOrdersResponse>;
 
     async fn create_campaign(
@@ -108,7 +109,9 @@ impl CampaignService for Orchestrator {
         let (this, (caller, turn, request)) = (self.clone(), open(request, |request| request.turn)?);
         let sender = sender(&caller, "resolve", request.request_id)?;
         self.tasks
-            .see_through(async move { this.desk(caller.campaign()?).await?.resolve(&sender, turn).await })
+            .see_through(async move {
+                this.desk(caller.campaign()?).await?.resolve(&sender, turn, request.take_defaults).await
+            })
             .await
             .map(Response::new)
     }
@@ -146,6 +149,31 @@ impl CampaignService for Orchestrator {
         self.tasks.see_through(ready).await.map(Response::new)
     }
 
+    async fn list_questions(
+        &self,
+        request: Request<ListQuestionsRequest>,
+    ) -> Result<Response<Self::ListQuestionsStream>, Status> {
+        let caller = Caller::of(&request)?;
+        let key = Key::of(&caller.campaign()?.id);
+        let Progress { turn, mut questions, .. } = self.store.read(move |rows| rows.need(&PROGRESS, &key)).await?;
+        questions.retain(|question| desk::is_for(question, &caller.0.faction));
+        in_pieces(ListQuestionsResponse { turn, questions })
+    }
+
+    async fn answer_question(
+        &self,
+        request: Request<AnswerQuestionRequest>,
+    ) -> Result<Response<AnswerQuestionResponse>, Status> {
+        let (this, caller, request) = (self.clone(), Caller::of(&request)?, request.into_inner());
+        let sender = sender(&caller, "answer", request.request_id)?;
+        let answer = async move {
+            let mut desk = this.desk(caller.campaign()?).await?;
+            let turn = desk.answer(&sender, &caller.0.faction, &request.question, request.answer).await?;
+            Ok(AnswerQuestionResponse { turn, state: desk.agenda().state().into() })
+        };
+        self.tasks.see_through(answer).await.map(Response::new)
+    }
+
     async fn upload(&self, request: Request<UploadRequest>) -> Result<Response<UploadResponse>, Status> {
         let upload_id = self.uploads.add(&Caller::of(&request)?, request.into_inner())?;
         Ok(Response::new(UploadResponse { upload_id }))
@@ -159,8 +187,8 @@ fn list_orders(rows: &impl Rows, caller: &Caller) -> Result<ListOrdersResponse, 
     let all = campaign.clone().number(progress.turn);
     let submissions = rows.all(&SUBMISSIONS, &if own.is_some() { all.text(&caller.0.seat) } else { all })?;
     let mut listed: Vec<_> = submissions.into_iter().flat_map(|submission| submission.verdicts).collect();
-    if progress.pending
-        && let Some(Kind::Play(waiting)) = rows.need(&INPUTS, &campaign.number(progress.last_input))?.kind
+    if progress.job != 0
+        && let Some(Kind::Play(waiting)) = rows.need(&INPUTS, &campaign.number(progress.job))?.kind
     {
         let waiting =
             orders::commands(waiting.commands)?.into_iter().filter(|command| own.is_none() || command.faction == own);

@@ -21,9 +21,10 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
 fn lift(world: &World, event: &Event) -> Option<ListLiftsResponse> {
     match event.fact {
         Fact::Boarded { .. }
-        | Fact::Moved { means: Means::Landing | Means::Airlift { .. } | Means::Airdrop { .. }, .. } => {
-            Some(ListLiftsResponse { lifts: vec![shown::event(world, event)?] })
-        }
+        | Fact::Moved {
+            means: Means::Landing | Means::Airlift { .. } | Means::Airdrop { .. } | Means::Teleport { .. },
+            ..
+        } => Some(ListLiftsResponse { lifts: vec![shown::event(world, event)?] }),
         _ => None,
     }
 }

@@ -3,6 +3,7 @@
 use daymarch_engine::combat::{Battle, Fighter};
 use daymarch_engine::event::Means;
 use daymarch_engine::fog::Notice;
+use daymarch_engine::question::Question;
 use daymarch_engine::{Event, Fact, Place, Reason, RuleId, UnitId, World};
 
 use super::{faction_id, tags, troops};
@@ -177,5 +178,19 @@ pub fn battle(world: &World, battle: &Battle, rule: &RuleId) -> v1::Battle {
             .iter()
             .map(|round| v1::battle::Round { attacker: round.attacker, defender: round.defender })
             .collect(),
+    }
+}
+
+pub fn question(world: &World, question: &Question) -> v1::Question {
+    let table = world.rules().mechanics.pitched.as_ref().map(|rules| rules.table_rule.clone()).unwrap_or_default();
+    v1::Question {
+        id: question.id.clone(),
+        faction: question.faction.as_ref().map(ToString::to_string).unwrap_or_default(),
+        text: question.text.clone(),
+        choices: question.choices.clone(),
+        sheet: question
+            .sheet
+            .as_ref()
+            .map(|sheet| v1::Battle { result: v1::BattleResult::Unspecified.into(), ..battle(world, sheet, &table) }),
     }
 }

@@ -11,7 +11,7 @@ use daymarch_engine::rules::{Mode, Tags, Value, ValueId, Words};
 use daymarch_engine::world::Troops;
 use daymarch_engine::{Board, FactionId, Lens, Place, Points, Ruleset, UnitId, World};
 
-pub use self::events::{battle, event, notice};
+pub use self::events::{battle, event, notice, question};
 pub use self::previews::{own_unit, reach, route, steps};
 use crate::v1;
 

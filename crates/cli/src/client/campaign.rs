@@ -19,7 +19,7 @@ use crate::text;
 pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Result<()> {
     let as_faction = server.as_faction.clone();
     match command {
-        Campaign::Create { scenario, name, bots, goes, resolve_when_ready } => {
+        Campaign::Create { scenario, name, bots, goes, resolve_when_ready, table_above } => {
             let mode = match goes {
                 None => Mode::Unspecified,
                 Some(Goes::InSequence) => Mode::InSequence,
@@ -29,7 +29,16 @@ pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Res
             let (scenario, mode, request_id) = (Some(scenario), mode.into(), random_id());
             let created = create(
                 server,
-                CreateCampaignRequest { name, scenario, ruleset, bots, mode, resolve_when_ready, request_id },
+                CreateCampaignRequest {
+                    name,
+                    scenario,
+                    ruleset,
+                    bots,
+                    mode,
+                    resolve_when_ready,
+                    request_id,
+                    table_above,
+                },
             )
             .await?;
             created.warnings.iter().cloned().map(defect).for_each(output::warn);
@@ -46,9 +55,14 @@ pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Res
                 text::status,
             )
         }
-        Campaign::Resolve { name, turn } => {
-            let request =
-                ResolveTurnRequest { campaign: name, as_faction, turn: turn.unwrap_or(0), request_id: random_id() };
+        Campaign::Resolve { name, turn, defaults } => {
+            let request = ResolveTurnRequest {
+                campaign: name,
+                as_faction,
+                turn: turn.unwrap_or(0),
+                take_defaults: defaults,
+                request_id: random_id(),
+            };
             out.show(
                 persist(async || server.campaigns().resolve_turn(request.clone()).await).await?.get_ref(),
                 text::resolved,

@@ -2,6 +2,7 @@
 
 pub mod campaign;
 mod orders;
+mod questions;
 mod server;
 
 use std::io::Read;
@@ -10,13 +11,14 @@ use std::path::Path;
 use anyhow::Context;
 use daymarch_api::pieces::join;
 use daymarch_api::v1::map_service_client::MapServiceClient;
+use daymarch_api::v1::movement_service_client::MovementServiceClient;
 use daymarch_api::v1::reporting_service_client::ReportingServiceClient;
-use daymarch_api::v1::{GetReportRequest, GetRulesRequest, GetViewRequest, MarkReadyRequest};
+use daymarch_api::v1::{GetReportRequest, GetRulesRequest, GetStepsRequest, GetViewRequest, MarkReadyRequest};
 use daymarch_chassis::random_id;
 
 pub use self::server::Server;
 use self::server::persist;
-use crate::args::{Client, Connection};
+use crate::args::{Battle, Client, Connection};
 use crate::output::Output;
 use crate::text;
 
@@ -32,6 +34,22 @@ pub async fn run(command: Client, connection: Connection, out: Output) -> anyhow
             out.show(
                 persist(async || server.campaigns().mark_ready(request.clone()).await).await?.get_ref(),
                 text::ready,
+            )
+        }
+        Client::Questions { name } => out.show(&questions::list(&server, name).await?, text::questions),
+        Client::Answer { name, question, answer } => {
+            out.show(&questions::answer(&server, name, question, answer.join(" ")).await?, text::answered)
+        }
+        Client::Battle(Battle::Sheet { name, battle }) => {
+            out.show(&questions::sheet(&server, name, &battle).await?, text::sheet)
+        }
+        Client::Steps { name, unit } => {
+            let request = GetStepsRequest { campaign: name, as_faction, unit };
+            out.show(
+                persist(async || MovementServiceClient::new(server.link()).get_steps(request.clone()).await)
+                    .await?
+                    .get_ref(),
+                text::steps,
             )
         }
         Client::Report { name, turn } => {

@@ -9,6 +9,7 @@ use std::path::Path;
 use anyhow::Context;
 use daymarch_api::shown;
 use daymarch_engine::{Id, Lens, World};
+use daymarch_formats::answers::AnswerFile;
 use daymarch_formats::generate::{Recipe, generate};
 use daymarch_formats::{Scenario, Source, import, render};
 
@@ -30,16 +31,11 @@ pub fn run(command: Offline, as_faction: Option<&str>, out: Output) -> anyhow::R
             out.show(&shown::route(lens(&world, as_faction)?, &unit, &place, &pace.unwrap_or_default())?, text::route)
         }
         Offline::Resolve { scenario, orders, answers, seed } => {
-            let resolution = playing::resolve(open(&scenario)?, &orders, seed)?;
-            if let Some(answers) =
-                answers.as_deref().map(Source::read).transpose()?.filter(|file| !file.text.trim().is_empty())
-            {
-                output::warn(format_args!("{}: no question was asked, so no answer was used.", answers.name));
-            }
-            out.show(&resolution, text::resolution)
+            let answers = answers.map(|path| AnswerFile::read(&Source::read(&path)?)).transpose()?.unwrap_or_default();
+            out.show(&playing::resolve(open(&scenario)?, &orders, &answers, seed)?, text::resolution)
         }
         Offline::Simulate { scenario, turns, seed } => {
-            out.show(&playing::simulate(open(&scenario)?, turns, seed), text::resolution)
+            out.show(&playing::simulate(open(&scenario)?, turns, seed)?, text::resolution)
         }
         Offline::Import { map, ruleset, terrain, output } => {
             let table = terrain.as_deref().map(Source::read).transpose()?;

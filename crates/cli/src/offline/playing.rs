@@ -6,25 +6,33 @@ use anyhow::Context;
 use daymarch_api::{shown, v1};
 use daymarch_engine::job::Resolution;
 use daymarch_engine::{Fact, Job, Lens, World, bot};
+use daymarch_formats::answers::AnswerFile;
 use daymarch_formats::orders::{Author, Intake};
-use daymarch_formats::{Scenario, Source};
+use daymarch_formats::{Defects, Scenario, Source};
 
-pub fn resolve(scenario: Scenario, orders: &[PathBuf], seed: Option<u64>) -> anyhow::Result<v1::Resolution> {
+pub fn resolve(
+    scenario: Scenario,
+    orders: &[PathBuf],
+    answers: &AnswerFile,
+    seed: Option<u64>,
+) -> anyhow::Result<v1::Resolution> {
     let mut turns = orders.iter().map(|path| sources(path)).collect::<anyhow::Result<Vec<_>>>()?;
     turns.resize_with(turns.len().max(1), Vec::new);
     let dice = scenario.dice(seed);
     let play = |world: World, files: Vec<Source>| {
         let mut intake = Intake::new(None, world.turn(), Author::Anyone);
         files.iter().for_each(|file| intake.add_text(file));
-        let played = Job::whole_turn(&world.rules().turn, intake.commands).play(world, dice);
-        Resolution { verdicts: Intake::merge(intake.refused, played.verdicts), ..played }
+        let played = Job::whole_turn(&world.rules().turn, intake.commands).play_answered(world, dice, answers.given());
+        let played =
+            played.map_err(|asked| Defects(vec![answers.remark(&asked.id, asked.objection.unwrap_or_default())]))?;
+        Ok(Resolution { verdicts: Intake::merge(intake.refused, played.verdicts), ..played })
     };
-    Ok(play_out(scenario.begin(dice), turns, play))
+    play_out(scenario.begin(dice), turns, play)
 }
 
-pub fn simulate(scenario: Scenario, turns: u32, seed: Option<u64>) -> v1::Resolution {
+pub fn simulate(scenario: Scenario, turns: u32, seed: Option<u64>) -> anyhow::Result<v1::Resolution> {
     let dice = scenario.dice(seed);
-    play_out(scenario.begin(dice), 0..turns, |world, _| bot::play_turn(world, dice))
+    play_out(scenario.begin(dice), 0..turns, |world, _| Ok(bot::play_turn(world, dice)))
 }
 
 /// One turn's order files: the file itself, or those of a folder in the order of their names.
@@ -42,22 +50,27 @@ fn sources(path: &Path) -> anyhow::Result<Vec<Source>> {
 fn play_out<T>(
     world: World,
     turns: impl IntoIterator<Item = T>,
-    play: impl Fn(World, T) -> Resolution,
-) -> v1::Resolution {
-    let start = Resolution { world, events: Vec::new(), verdicts: Vec::new() };
-    let Resolution { world, events, verdicts } = turns.into_iter().fold(start, |last, turn| play(last.world, turn));
+    play: impl Fn(World, T) -> anyhow::Result<Resolution>,
+) -> anyhow::Result<v1::Resolution> {
+    let (mut last, mut questions) = (Resolution::new(world), Vec::new());
+    for turn in turns {
+        last = play(last.world, turn)?;
+        questions.extend(last.questions.iter().map(|asked| shown::question(&last.world, asked)));
+    }
+    let Resolution { world, events, verdicts, .. } = last;
     let turn = world.turn() - 1;
     let battles = events.iter().filter_map(|event| match &event.fact {
         Fact::Fought(battle) => Some(v1::Battle { turn, ..shown::battle(&world, battle, &event.rule) }),
         _ => None,
     });
     let owner = |place| Some((world.board().name(place).into(), world.faction(world.owner(place)?).id.to_string()));
-    v1::Resolution {
+    Ok(v1::Resolution {
+        questions,
         turns: turn,
         hash: world.hash(),
         units: shown::units(Lens::truth(&world)),
         owners: world.board().places().filter_map(owner).collect(),
         battles: battles.collect(),
         orders: verdicts.into_iter().map(Into::into).collect(),
-    }
+    })
 }

@@ -4,7 +4,7 @@ use daymarch_api::v1::{
     CampaignState, CreateCampaignResponse, GetCampaignResponse, MarkReadyResponse, Mode, ResolveTurnResponse,
 };
 
-use super::{section, table};
+use super::table;
 
 pub fn created(created: &CreateCampaignResponse) -> Vec<String> {
     let seats = created
@@ -36,9 +36,11 @@ pub fn resolved(ResolveTurnResponse { turn, hash, questions, .. }: &ResolveTurnR
     if questions.is_empty() {
         return vec![format!("Turn {turn} is published. Hash: {hash}")];
     }
-    let questions =
-        questions.iter().map(|question| [question.id.clone(), question.faction.clone(), question.text.clone()]);
-    section(&format!("Turn {turn} is waiting for answers:"), table(questions))
+    [
+        vec![format!("Turn {turn} is waiting for answers; `--defaults` goes on without them.")],
+        super::questions::lines(questions),
+    ]
+    .concat()
 }
 
 pub fn ready(MarkReadyResponse { turn, open_turn, go }: &MarkReadyResponse) -> Vec<String> {

@@ -37,11 +37,13 @@ pub(super) fn battle(battle: &Battle) -> Vec<String> {
         format!("      {side} {unit} of {faction} had {}, and lost {}", troops(had), troops(lost))
     };
     let rolls: Vec<_> = rounds.iter().map(|round| format!("{}:{}", round.attacker, round.defender)).collect();
-    let heading = format!(
-        "  {winner} wins the {kind} at {at} in {}, on rolls of {} [{rule}]",
-        counted(rounds.len(), "round"),
-        rolls.join(" ")
-    );
+    let winner = if winner.is_empty() { "Neither side" } else { winner };
+    let course = if rolls.is_empty() {
+        String::new()
+    } else {
+        format!(" in {}, on rolls of {}", counted(rounds.len(), "round"), rolls.join(" "))
+    };
+    let heading = format!("  {winner} wins the {kind} at {at}{course} [{rule}]");
     let sides = attackers
         .iter()
         .map(|one| fighter("attacker", one))

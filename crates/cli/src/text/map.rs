@@ -176,6 +176,11 @@ impl<'m> Chart<'m> {
                 territory.name,
                 place.terrain.join(" "),
                 place.owner.clone(),
+                format!(
+                    "value={}{}",
+                    territory.value,
+                    place.values.iter().map(|(word, n)| format!(" {word}={n}")).collect::<String>()
+                ),
                 format!("borders {}", territory.borders.join(" ")),
             ]
         }))

@@ -4,10 +4,12 @@ mod campaign;
 mod forces;
 mod map;
 mod orders;
+mod questions;
 mod report;
 
 pub use self::campaign::{created, ready, resolved, status};
-pub use self::orders::{checked, listed, reach, route, submitted};
+pub use self::orders::{checked, listed, reach, route, steps, submitted};
+pub use self::questions::{answered, questions, sheet};
 pub use self::report::{report, resolution, view};
 
 /// Rows with their columns lined up. A column that is empty throughout is left out.

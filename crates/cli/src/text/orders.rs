@@ -1,8 +1,8 @@
 //! Verdicts on orders, and previews of moves.
 
 use daymarch_api::v1::{
-    CheckOrdersResponse, GetReachResponse, GetRouteResponse, ListOrdersResponse, Outcome, SubmitOrdersResponse,
-    Verdict, Waypoint,
+    CheckOrdersResponse, GetReachResponse, GetRouteResponse, GetStepsResponse, ListOrdersResponse, Outcome,
+    SubmitOrdersResponse, Verdict, Waypoint,
 };
 
 use super::{counted, points, section, table};
@@ -51,7 +51,14 @@ pub fn listed(ListOrdersResponse { turn, orders }: &ListOrdersResponse) -> Vec<S
 
 fn waypoints(way: &[Waypoint]) -> Vec<String> {
     let warning = |flanked| if flanked { "between foreign forces: the commander may refuse" } else { "" };
-    table(way.iter().map(|stop| [stop.place.clone(), points(stop.cost), warning(stop.flanked).into()]))
+    table(way.iter().map(|stop| {
+        [
+            stop.place.clone(),
+            points(stop.cost),
+            if stop.orders == 0 { String::new() } else { counted(stop.orders as usize, "order") },
+            warning(stop.flanked).into(),
+        ]
+    }))
 }
 
 pub fn reach(reach: &GetReachResponse) -> Vec<String> {
@@ -68,4 +75,17 @@ pub fn route(route: &GetRouteResponse) -> Vec<String> {
         waypoints(&route.steps),
     ]
     .concat()
+}
+
+pub fn steps(GetStepsResponse { percent_left, steps, orders_left, moves_left }: &GetStepsResponse) -> Vec<String> {
+    let rows = steps.iter().map(|step| {
+        let cost = match step.reason.is_empty() {
+            true => format!("{} ({:.0}%)", points(step.cost), step.percent),
+            false => format!("{} [{}, {}]", step.message, step.reason, step.rule),
+        };
+        [step.direction.clone(), step.place.clone(), cost]
+    });
+    let pool = (orders_left + moves_left > 0)
+        .then(|| format!("Orders left: {orders_left}. Moves before it is fatigued: {moves_left}."));
+    [format!("Movement left: {percent_left:.0}%.")].into_iter().chain(pool).chain(table(rows)).collect()
 }

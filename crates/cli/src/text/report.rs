@@ -22,6 +22,7 @@ pub fn report(report: &GetReportResponse) -> Vec<String> {
         section("What happened", happenings(events)),
         section("Your units, with their points for the next turn", forces::units(own)),
         section("Foreign units in sight", forces::units(foreign)),
+        section("Your faction", means(&report.factions, faction)),
         section("Stances", stances(&report.factions)),
         report.scouts.iter().flat_map(|scouts| march_report(scouts, &by_id, &chart)).collect(),
         section("The map as you know it", chart.whole()),
@@ -35,8 +36,10 @@ fn happenings(events: &[Event]) -> Vec<String> {
     let is_news = |event: &&Event| match event.kind() {
         EventKind::Marched => false,
         EventKind::Losses => cause(event) != Some(Reason::Battle),
-        EventKind::Notice => cause(event) == Some(Reason::CutOff),
-        EventKind::ValueChanged => matches!(cause(event), Some(Reason::Starving | Reason::Defeat)),
+        EventKind::Notice => matches!(cause(event), Some(Reason::CutOff | Reason::Blockaded | Reason::Beached)),
+        EventKind::ValueChanged => {
+            event.unit.is_empty() || matches!(cause(event), Some(Reason::Starving | Reason::Defeat | Reason::Battle))
+        }
         _ => true,
     };
     let news: Vec<_> = events.iter().filter(is_news).collect();
@@ -52,6 +55,14 @@ fn happenings(events: &[Event]) -> Vec<String> {
         (Event { message, rule, .. }, _) => vec![format!("  {message} [{rule}]")],
     });
     lines.collect()
+}
+
+fn means(factions: &[Faction], own: &str) -> Vec<String> {
+    let own = factions.iter().filter(|faction| faction.id == own);
+    let words: Vec<_> = own
+        .flat_map(|own| own.traits.iter().cloned().chain(own.values.iter().map(|(word, n)| format!("{word}={n}"))))
+        .collect();
+    Vec::from_iter((!words.is_empty()).then(|| format!("  {}", words.join(" "))))
 }
 
 fn stances(factions: &[Faction]) -> Vec<String> {
@@ -92,6 +103,7 @@ pub fn resolution(resolution: &Resolution) -> Vec<String> {
         vec![format!("Played {}. Hash: {}", counted(resolution.turns as usize, "turn"), resolution.hash)],
         section("The last turn's orders", orders::verdicts(&resolution.orders)),
         section("The last turn's battles", resolution.battles.iter().flat_map(forces::battle).collect()),
+        section("Questions that got their default", super::questions::lines(&resolution.questions)),
         section("Units", forces::units(&resolution.units)),
         section(
             "Owners",

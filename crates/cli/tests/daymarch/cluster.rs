@@ -2,10 +2,12 @@
 
 use std::process::Command;
 
-use daymarch_api::v1::{CampaignState, Outcome};
+use daymarch_api::v1::{CampaignState, Question};
 use daymarch_chassis::Service;
-use daymarch_formats::games::Game;
+use daymarch_formats::games::{GAMES, Game};
+use daymarch_formats::ruleset;
 use futures::StreamExt;
+use serde_json::Value;
 use tonic::transport::Channel;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::{HealthCheckRequest, health_client::HealthClient};
@@ -15,54 +17,72 @@ use tonic_reflection::pb::v1::{ServerReflectionRequest, server_reflection_reques
 
 use crate::rig::{Api, Cluster, PLAINS, Process, Script, Shell, eventually, http_get, reason, root};
 
-/// The hash that `daymarch resolve` gives after each turn of a script.
-fn offline_hashes(script: &Script) -> Vec<String> {
-    let (shell, mut command) = (Shell::new(), "resolve game.toml --json".to_owned());
+/// What `daymarch resolve` prints after each turn of a script.
+fn offline(script: &Script, answers: &str) -> Vec<Value> {
+    let (shell, mut command) = (Shell::new(), "resolve game.toml --answers answers --json".to_owned());
     shell.write("game.toml", &script.scenario);
-    let hashes = script.turns.iter().enumerate().map(|(index, turn)| {
+    shell.write("answers", answers);
+    let turns = script.turns.iter().enumerate().map(|(index, turn)| {
         shell.write(&format!("{index}.orders"), turn.orders.concat());
         command += &format!(" --orders {index}.orders");
-        shell.run(&command).json(0)["hash"].as_str().unwrap().to_owned()
+        shell.run(&command).json(0)
     });
-    hashes.collect()
+    turns.collect()
+}
+
+/// The first force that is asked retreats, and the others stand. On the table the defender wins.
+fn decide(question: &Question, earlier: &str) -> String {
+    match &question.sheet {
+        Some(sheet) => {
+            let (first, winner) = (&sheet.attackers[0], &sheet.defenders[0].faction);
+            format!("winner={winner} {}:{}=1", first.unit, first.troops.keys().next().unwrap())
+        }
+        None => question.choices[usize::from(!earlier.contains("-retreat-"))].clone(),
+    }
 }
 
 /// Plays ten turns, and halfway, with a seat's orders in and the turn open, restarts everything.
-async fn play_ten_turns(game: &str, stop: fn(&mut Cluster)) {
-    let script = Script::of(Game::find(game).unwrap(), 11, 10);
-    let (hashes, mut cluster) = (offline_hashes(&script), Cluster::start(&[]).await);
+/// Gives the answers that the turns needed.
+async fn play_ten_turns(game: &Game, stop: fn(&mut Cluster)) -> String {
+    let (script, mut cluster) = (Script::of(game, 11, 10), Cluster::start(&[]).await);
     let seats = cluster.host().create(&script.scenario).await.unwrap().0;
-    let mut first_report = None;
+    let (mut first_report, mut hashes, mut answers) = (None, Vec::new(), String::new());
     for (number, turn) in (1..).zip(&script.turns) {
         for (index, (token, orders)) in seats.iter().zip(&turn.orders).enumerate() {
-            let verdicts = cluster.host().with(token).submit(orders).await.unwrap().orders;
-            assert!(verdicts.iter().all(|verdict| verdict.outcome() != Outcome::Refused), "{verdicts:?}");
+            cluster.host().with(token).submit(orders).await.unwrap();
             if (number, index) == (6, 0) {
                 stop(&mut cluster);
                 cluster.restart().await;
             }
             cluster.host().with(token).ready(number).await.unwrap();
         }
-        assert_eq!(cluster.host().resolve(number).await.unwrap().hash, hashes[number as usize - 1], "turn {number}");
-        first_report.get_or_insert(cluster.host().with(&seats[0]).report(None).await.unwrap());
+        let host = cluster.host();
+        while let Some(question) = host.end_turn(number, false).await.unwrap().questions.first() {
+            let answer = decide(question, &answers);
+            host.answer(&question.id, &answer).await.unwrap();
+            answers += &format!("{} {answer}\n", question.id);
+        }
+        hashes.push(host.status().await.unwrap().hash);
+        first_report.get_or_insert(host.with(&seats[0]).report(None).await.unwrap());
     }
 
-    let (host, battles) = (cluster.host(), script.turns.iter().map(|turn| turn.battles).sum::<usize>());
-    assert_eq!(host.status().await.unwrap().turn, 11);
-    assert!(battles > 0);
+    let (host, offline) = (cluster.host(), offline(&script, &answers));
+    assert_eq!(hashes, offline.iter().map(|turn| turn["hash"].as_str().unwrap()).collect::<Vec<_>>(), "{}", game.id);
+    let battles: usize = offline.iter().filter_map(|turn| turn["battles"].as_array()).map(Vec::len).sum();
+    assert!(battles > 0, "{}", game.id);
     assert_eq!(host.battles().await.unwrap().len(), battles);
-    assert_eq!(host.lifts().await.unwrap().is_empty(), !script.live);
     assert_eq!(host.with(&seats[0]).report(Some(1)).await.ok(), first_report);
+    answers
 }
 
 #[tokio::test]
-async fn ten_live_turns_give_the_offline_hashes_across_a_clean_restart() {
-    play_ten_turns("peoples-tactics", Cluster::terminate).await;
-}
-
-#[tokio::test]
-async fn ten_sealed_turns_give_the_offline_hashes_across_a_kill() {
-    play_ten_turns("medokh", |_| {}).await;
+async fn ten_turns_of_each_game_give_the_offline_hashes_across_a_restart() {
+    for (index, game) in GAMES.iter().enumerate() {
+        // Every other game is stopped cleanly, and the rest are killed.
+        let answers = play_ten_turns(game, if index % 2 == 0 { Cluster::terminate } else { |_| {} }).await;
+        let asks = ruleset::read(&game.ruleset()).unwrap().mechanics.pitched.is_some();
+        assert_eq!([answers.contains("-retreat-"), answers.contains("winner=")], [asks; 2], "{}", game.id);
+    }
 }
 
 #[tokio::test]

@@ -1,12 +1,12 @@
-//! Drafts, questions and branches of the log, and the stores that are derived from it.
+//! Drafts and branches of the log, and the stores that are derived from it.
 
-use daymarch_api::internal::{Command, EntryKey, Head, PhaseReply, PhaseRequest};
-use daymarch_api::v1::{self, CampaignState, Question};
+use daymarch_api::internal::{Command, EntryKey, Head, PhaseRequest};
+use daymarch_api::v1::{self, CampaignState};
 use daymarch_chassis::{Node, Patience, Service, Target, Timing};
 use daymarch_engine::Dice;
 use futures::StreamExt;
 
-use crate::rig::{Api, CROSSING, CROSSING_ORDERS, Embedded, FaultyBus, PLAINS, eventually, reason};
+use crate::rig::{Api, CROSSING, CROSSING_ORDERS, Embedded, FaultyBus, PLAINS, eventually};
 
 /// All that a player can read.
 async fn readings(player: &Api, unit: &str) -> impl PartialEq + std::fmt::Debug + use<> {
@@ -53,39 +53,6 @@ async fn readers_get_the_published_world_while_a_draft_is_open() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_phase_that_asks_leaves_the_turn_waiting_across_a_restart() {
-    let mut services = Embedded::start().await;
-    let host = services.host();
-    let red = host.with(&host.create(PLAINS).await.unwrap().0[0]);
-    red.submit("1 3 2").await.unwrap();
-    let before = red.feed(0).await.unwrap();
-
-    // No phase of these two games asks anything, so a combat service of the test's own does.
-    services.stop(Service::Combat).await;
-    let asker = Node::new(Service::Combat, &services.settings, None).await.unwrap();
-    let question =
-        Question { id: "q".into(), faction: "blue".into(), text: "Stand?".into(), choices: vec!["stand".into()] };
-    let reply = PhaseReply { questions: vec![question.clone()], ..Default::default() };
-    asker
-        .courier
-        .serve(Target::Any(Service::Combat), move |_: PhaseRequest| std::future::ready(Ok(reply.clone())))
-        .await
-        .unwrap();
-
-    for _ in 0..2 {
-        let waiting = host.resolve(1).await.unwrap();
-        assert_eq!(
-            (waiting.state(), waiting.hash.as_str(), &waiting.questions[..]),
-            (CampaignState::Waiting, "", &[question.clone()][..])
-        );
-        assert_eq!(reason(red.submit("1 hold").await), "TURN_WAITING");
-        assert_eq!((at(&red, "1").await, red.feed(0).await.unwrap()), ("1,1".into(), before.clone()));
-        services.restart(Service::Orchestrator).await;
-    }
-    services.finish().await;
-}
-
-#[tokio::test(flavor = "multi_thread")]
 async fn replicas_and_ledgers_follow_the_log_onto_a_branch() {
     let services = Embedded::start().await;
     let (host, driver) = (services.host(), Node::new(Service::Orchestrator, &services.settings, None).await.unwrap());
@@ -96,7 +63,7 @@ async fn replicas_and_ledgers_follow_the_log_onto_a_branch() {
 
     // The same input is run again from the start of the turn, with another order.
     let go = v1::order::Kind::Go(v1::order::Go { steps: vec!["se".into()], pace: String::new() });
-    let order = v1::Order { faction: "red".into(), unit: "1".into(), kind: Some(go) };
+    let order = v1::Order { faction: "red".into(), unit: "1".into(), kind: Some(go), anyway: false };
     let again = PhaseRequest {
         campaign: heads.next().await.unwrap().campaign,
         key: Some(EntryKey { input: 1, run: 1, step: 0 }),

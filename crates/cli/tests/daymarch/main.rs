@@ -8,6 +8,7 @@ mod cluster;
 mod drafts;
 mod hosted;
 mod offline;
+mod questions;
 mod rig;
 mod secrets;
 mod tidy;

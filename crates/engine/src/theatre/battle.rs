@@ -69,7 +69,8 @@ fn settle(stage: &mut Stage, rules: &Pitched, at: Place, sides: &Sides, attempt:
     let (attackers, defenders) = (fighters(&sides.attackers), fighters(&sides.defenders));
     let battle =
         Battle { at, kind: BattleKind::Table, attackers, defenders, rounds: Vec::new(), victor: Victor::Neither };
-    let is_large = battle.fighters().map(|fighter| fighter.troops.size()).sum::<u64>() > rules.table_above;
+    let is_large = battle.fighters().map(|fighter| fighter.troops.size()).sum::<u64>()
+        > stage.answers.table_above.unwrap_or(rules.table_above);
     let (Entered { battle, retreat_to }, rule) = match is_large.then(|| sheet::ask(stage, &battle, attempt)).flatten() {
         Some(entered) => (entered, &rules.table_rule),
         None => (Entered { battle: roll(stage, rules, battle, attempt), retreat_to: None }, &rules.rule),

@@ -214,7 +214,10 @@ impl Words {
                 "flight" => Action::CastFlight { target: self.unit("the army that is to fly")? },
                 "teleport" => Action::CastTeleport { target: self.unit("the army to send")?, to: self.place()? },
                 spell => {
-                    return unreadable(format!("`{spell}` is no spell.{}", did_you_mean(spell, ["flight", "teleport"])));
+                    return unreadable(format!(
+                        "`{spell}` is no spell.{}",
+                        did_you_mean(spell, ["flight", "teleport"])
+                    ));
                 }
             },
             "transfer" => self.transfer()?,

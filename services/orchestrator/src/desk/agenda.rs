@@ -1,6 +1,6 @@
 //! Whose go it is, and what the orchestrator must do next of its own accord. No I/O.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_api::internal::{Charter, Progress, Role, SeatRecord};
 use daymarch_api::v1::{CampaignState, Mode};
@@ -13,11 +13,13 @@ pub struct Agenda<'c> {
 
 #[derive(Debug, PartialEq)]
 pub enum Duty {
-    /// Finish the job of the last input.
+    /// Finish the job that is pending.
     Finish,
     /// Have a bot give its orders.
     Bot(SeatRecord),
     Resolve,
+    /// Give these questions their defaults.
+    Default(BTreeMap<String, String>),
 }
 
 impl<'c> Agenda<'c> {
@@ -50,11 +52,19 @@ impl<'c> Agenda<'c> {
         }
     }
 
+    /// The questions that nobody is going to answer: the bots', or all if the game master says so.
+    fn defaults(&self) -> BTreeMap<String, String> {
+        let is_bot =
+            |faction: &str| self.charter.seats.iter().any(|seat| seat.faction == faction && seat.role() == Role::Bot);
+        let due = self.progress.questions.iter().filter(|question| self.progress.defaults || is_bot(&question.faction));
+        due.filter_map(|question| Some((question.id.clone(), question.choices.first()?.clone()))).collect()
+    }
+
     pub fn duty(&self) -> Option<Duty> {
         let is_bot = |seat: &&SeatRecord| seat.role() == Role::Bot;
         match self.state() {
-            CampaignState::Waiting => None,
-            _ if self.progress.pending => Some(Duty::Finish),
+            CampaignState::Waiting => Some(self.defaults()).filter(|due| !due.is_empty()).map(Duty::Default),
+            _ if self.progress.job != 0 => Some(Duty::Finish),
             CampaignState::Resolving => Some(self.awaited().find(is_bot).cloned().map_or(Duty::Resolve, Duty::Bot)),
             _ => self.go().filter(is_bot).filter(|_| self.has_players()).cloned().map(Duty::Bot),
         }

@@ -7,9 +7,8 @@ use std::collections::BTreeMap;
 
 use daymarch_api::internal::input::{Kind, Orders};
 use daymarch_api::internal::{
-    Command, EntryHeader, EntryKey, PhaseRequest, Progress, Receipt, Ruling, Submission, TurnRecord,
+    Command, EntryHeader, EntryKey, PhaseReply, PhaseRequest, Progress, Receipt, Ruling, Submission, TurnRecord,
 };
-use daymarch_api::v1::Question;
 use daymarch_api::{Failure, orders};
 use daymarch_chassis::store::{Rows, Writer};
 use daymarch_chassis::{Patience, Service, Target, blocking};
@@ -23,7 +22,7 @@ use crate::store::{INPUTS, RECEIPTS, SUBMISSIONS, TURNS};
 enum Driven {
     /// The last entry, and the verdicts if they were wanted.
     Published(EntryHeader, Vec<Ruling>),
-    Asked(Vec<Question>),
+    Asked(PhaseReply),
 }
 
 fn phase(word: &str) -> Result<Phase, Status> {
@@ -32,7 +31,7 @@ fn phase(word: &str) -> Result<Phase, Status> {
 
 impl Desk {
     pub(super) async fn finish_job(&mut self) -> Result<(), Status> {
-        let key = self.key().number(self.progress.last_input);
+        let key = self.key().number(self.progress.job);
         match self.orchestrator.store.read(move |rows| rows.need(&INPUTS, &key)).await?.kind {
             Some(Kind::Play(orders)) => self.play(orders).await,
             Some(Kind::Resolve(_)) => self.end_turn().await,
@@ -46,7 +45,7 @@ impl Desk {
             Driven::Published(last, rulings) => (last, rulings),
             Driven::Asked(questions) => return self.wait_for(questions).await,
         };
-        let (turn, input) = (self.progress.turn, self.progress.last_input);
+        let (turn, input) = (self.progress.turn, self.progress.job);
         let receipt = Receipt { turn, orders: orders::in_sequence([rulings, refused].concat()), dropped: Vec::new() };
         let mut played = BTreeMap::<_, Submission>::new();
         receipt
@@ -61,7 +60,8 @@ impl Desk {
             by_seat.iter().try_for_each(|(key, submission)| rows.put(&SUBMISSIONS, key, submission))?;
             rows.put(&RECEIPTS, &key, &receipt)
         };
-        self.save(Progress { head: last.sequence, pending: false, ..self.progress.clone() }, write).await
+        self.save(Progress { head: last.sequence, job: 0, answers: BTreeMap::new(), ..self.progress.clone() }, write)
+            .await
     }
 
     #[tracing::instrument(name = "turn", skip_all, fields(campaign = self.charter.name, turn = self.progress.turn))]
@@ -86,9 +86,11 @@ impl Desk {
         Ok(())
     }
 
-    /// Leaves the job pending, and its draft open.
-    async fn wait_for(&mut self, questions: Vec<Question>) -> Result<(), Status> {
-        self.save(Progress { questions, ..self.progress.clone() }, |_| Ok(())).await
+    /// Leaves the job pending, and its draft open. Answers that would not do are struck out.
+    async fn wait_for(&mut self, PhaseReply { questions, objections, .. }: PhaseReply) -> Result<(), Status> {
+        let mut progress = Progress { questions, objections, ..self.progress.clone() };
+        progress.answers.retain(|question, _| !progress.objections.contains_key(question));
+        self.save(progress, |_| Ok(())).await
     }
 
     async fn drive(&self, mut job: Job, wants_rulings: bool) -> Result<Driven, Status> {
@@ -97,21 +99,22 @@ impl Desk {
             let Some(task) = job.task() else { break };
             let request = PhaseRequest {
                 campaign: Some(self.campaign.clone()),
-                key: Some(EntryKey { input: self.progress.last_input, run: 0, step }),
+                key: Some(EntryKey { input: self.progress.job, run: 0, step }),
                 parent: last.sequence,
                 phase: task.phase.word().into(),
                 commands: task.commands.iter().map(Into::into).collect(),
                 seed: self.charter.seed.clone(),
                 ends_job: job.is_ending(),
                 wants_rulings,
-                answers: BTreeMap::new(),
+                answers: self.progress.answers.clone(),
+                table_above: self.charter.table_above,
             };
             let target = match Service::playing(task.phase) {
                 Service::Map => Target::Instance(Service::Map, &self.campaign.map),
                 service => Target::Any(service),
             };
             let reply = self.orchestrator.courier.call(target, request, Patience::Endless).await?;
-            let Some(entry) = reply.entry else { return Ok(Driven::Asked(reply.questions)) };
+            let Some(entry) = reply.entry.clone() else { return Ok(Driven::Asked(reply)) };
             job.advance((!entry.then.is_empty()).then(|| phase(&entry.then)).transpose()?);
             rulings.extend(reply.rulings);
             last = entry;

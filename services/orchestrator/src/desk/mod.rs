@@ -2,6 +2,7 @@
 
 mod agenda;
 mod jobs;
+mod questions;
 mod sealed;
 mod taking;
 
@@ -16,6 +17,7 @@ use tonic::Status;
 
 pub use self::agenda::Agenda;
 use self::agenda::Duty;
+pub use self::questions::is_for;
 use crate::Orchestrator;
 use crate::store::{CHARTERS, DIRECTORY, INPUTS, PROGRESS, RECEIPTS, REQUESTS};
 
@@ -113,8 +115,10 @@ impl Desk {
             match duty {
                 Duty::Finish => self.finish_job().await?,
                 Duty::Bot(seat) => self.play_bot(seat).await?,
+                Duty::Default(answers) => self.record_answers(&Sender::default(), answers).await?,
                 Duty::Resolve => {
-                    let progress = Progress { pending: true, closing: true, ..self.progress.clone() };
+                    let progress =
+                        Progress { job: self.progress.last_input + 1, closing: true, ..self.progress.clone() };
                     self.record(&Sender::default(), Kind::Resolve(Default::default()), progress, |_, _| Ok(())).await?;
                 }
             }

@@ -72,7 +72,8 @@ impl Desk {
         if self.charter.mode() == Mode::Sealed {
             return self.file(sender, orders, progress, patience).await;
         }
-        self.record(sender, Kind::Play(orders), Progress { pending: true, ..progress }, |_, _| Ok(())).await
+        self.record(sender, Kind::Play(orders), Progress { job: progress.last_input + 1, ..progress }, |_, _| Ok(()))
+            .await
     }
 
     fn with_ready(&self, seat: &str) -> Progress {
@@ -107,14 +108,18 @@ impl Desk {
     }
 
     /// Ends a turn, unless it has ended.
-    pub async fn resolve(&mut self, sender: &Sender, turn: u32) -> Result<ResolveTurnResponse, Status> {
+    pub async fn resolve(&mut self, sender: &Sender, turn: u32, defaults: bool) -> Result<ResolveTurnResponse, Status> {
         let turn = self.earlier(sender).await?.map_or(turn, |receipt| receipt.turn);
         if turn > self.progress.turn {
             self.expect_open(turn)?;
         }
-        if turn == self.progress.turn && self.agenda().state() == CampaignState::Open {
-            self.mark(sender, Kind::Close(Default::default()), Progress { closing: true, ..self.progress.clone() })
-                .await?;
+        if turn == self.progress.turn && (defaults || self.agenda().state() == CampaignState::Open) {
+            self.mark(
+                sender,
+                Kind::Close(Default::default()),
+                Progress { closing: true, defaults, ..self.progress.clone() },
+            )
+            .await?;
         }
         let key = self.key().number(turn);
         let ended = self.orchestrator.store.read(move |rows| rows.get(&TURNS, &key)).await?;

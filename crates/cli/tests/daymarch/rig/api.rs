@@ -104,12 +104,24 @@ impl Api {
         Ok(self.campaigns().mark_ready(request).await?.into_inner())
     }
 
+    /// Ends a turn, with every question getting its default.
     pub async fn resolve(&self, turn: u32) -> Result<ResolveTurnResponse, Status> {
-        Ok(self
-            .campaigns()
-            .resolve_turn(ResolveTurnRequest { campaign: NAME.into(), turn, ..Default::default() })
-            .await?
-            .into_inner())
+        self.end_turn(turn, true).await
+    }
+
+    pub async fn end_turn(&self, turn: u32, take_defaults: bool) -> Result<ResolveTurnResponse, Status> {
+        let request = ResolveTurnRequest { campaign: NAME.into(), turn, take_defaults, ..Default::default() };
+        Ok(self.campaigns().resolve_turn(request).await?.into_inner())
+    }
+
+    pub async fn answer(&self, question: &str, answer: &str) -> Result<AnswerQuestionResponse, Status> {
+        let request = AnswerQuestionRequest {
+            campaign: NAME.into(),
+            question: question.into(),
+            answer: answer.into(),
+            ..Default::default()
+        };
+        Ok(self.campaigns().answer_question(request).await?.into_inner())
     }
 
     pub async fn view(&self, viewport: Option<Viewport>) -> Result<GetViewResponse, Status> {

@@ -1,0 +1,45 @@
+//! Questions, and the sheets of battles for the table.
+
+use daymarch_api::v1::battle::Fighter;
+use daymarch_api::v1::{AnswerQuestionResponse, CampaignState, ListQuestionsResponse, Question};
+
+use super::{forces, section, table};
+
+pub(super) fn lines(questions: &[Question]) -> Vec<String> {
+    let lines = questions.iter().flat_map(|Question { id, faction, text, choices, sheet }| {
+        let whose = if faction.is_empty() { "the game master" } else { faction };
+        let choices = sheet.is_none().then(|| format!("      Answers: {}", choices.join(", ")));
+        [format!("  {id}, for {whose}"), format!("      {text}")].into_iter().chain(choices)
+    });
+    lines.collect()
+}
+
+pub fn questions(ListQuestionsResponse { turn, questions }: &ListQuestionsResponse) -> Vec<String> {
+    if questions.is_empty() {
+        return vec![format!("Turn {turn} has no open question for you.")];
+    }
+    [vec![format!("Turn {turn} is waiting. Answer with `daymarch answer NAME QUESTION ANSWER`.")], lines(questions)]
+        .concat()
+}
+
+pub fn answered(answered: &AnswerQuestionResponse) -> Vec<String> {
+    let state = if answered.state() == CampaignState::Waiting { "is still waiting" } else { "is published" };
+    vec![format!("The answer is in. Turn {} {state}.", answered.turn)]
+}
+
+pub fn sheet(Question { id, text, sheet, .. }: &Question) -> Vec<String> {
+    let Some(battle) = sheet else { return Vec::new() };
+    let side = |heading, fighters: &[Fighter]| {
+        section(
+            heading,
+            table(fighters.iter().map(|one| [one.unit.clone(), one.faction.clone(), forces::troops(&one.troops)])),
+        )
+    };
+    let sections = [
+        vec![format!("The battle of {}, turn {}", battle.at, battle.turn)],
+        side("Attackers", &battle.attackers),
+        side("Defenders", &battle.defenders),
+        section(&format!("The game master answers {id}"), vec![format!("  {text}")]),
+    ];
+    sections.concat()
+}
