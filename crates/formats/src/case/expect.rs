@@ -21,6 +21,8 @@ pub(super) struct Expectation {
 pub(super) enum Query {
     Unit(Id, Aspect),
     Owner(Place),
+    PlaceValue(Place, ValueId),
+    FactionValue(FactionId, ValueId),
     /// Whether the faction has explored, and whether it sees, the place.
     Knowledge(FactionId, Place),
     RememberedOwner(FactionId, Place),
@@ -30,11 +32,13 @@ pub(super) enum Query {
     Verdicts,
     Checks,
     Battles,
+    Questions,
 }
 
 pub(super) enum Aspect {
     At,
     Aboard,
+    Leader,
     Gone,
     Troop(TroopId),
     Value(ValueId),
@@ -67,15 +71,24 @@ struct Reader<'w> {
 
 pub(super) fn read(node: Node<'_>, world: &World, names: Names<'_>) -> Vec<Expectation> {
     let mut reader = Reader { world, names, found: Vec::new() };
-    let Some(table) = node.table(&["units", "factions", "owners", "orders", "checks", "battles"]) else {
+    let Some(table) =
+        node.table(&["units", "factions", "places", "owners", "orders", "checks", "battles", "questions"])
+    else {
         return Vec::new();
     };
     table.entries("units").into_iter().for_each(|unit| _ = reader.unit(unit));
     table.entries("factions").into_iter().for_each(|faction| _ = reader.faction(faction));
+    table.entries("places").into_iter().for_each(|place| _ = reader.place_values(place));
     for entry in table.entries("owners") {
         reader.add(entry, "owners", reader.place(entry).map(Query::Owner), text(entry));
     }
-    for (key, query) in [("orders", Query::Verdicts), ("checks", Query::Checks), ("battles", Query::Battles)] {
+    let lists = [
+        ("orders", Query::Verdicts),
+        ("checks", Query::Checks),
+        ("battles", Query::Battles),
+        ("questions", Query::Questions),
+    ];
+    for (key, query) in lists {
         if let Some(list) = table.get(key) {
             reader.add(list, "expect", Some(query), Some(Answer::Patterns(labels(list))));
         }
@@ -139,6 +152,7 @@ impl Reader<'_> {
         let keys = [
             "at",
             "aboard",
+            "leader",
             "gone",
             "troops",
             "values",
@@ -159,6 +173,7 @@ impl Reader<'_> {
             match entry.key {
                 "at" => one(Aspect::At, text(entry)),
                 "aboard" => one(Aspect::Aboard, text(entry)),
+                "leader" => one(Aspect::Leader, text(entry)),
                 "gone" => one(Aspect::Gone, flag(entry)),
                 "points" => one(Aspect::Points, self.cost(entry)),
                 "left" => one(Aspect::Left, self.cost(entry)),
@@ -189,8 +204,17 @@ impl Reader<'_> {
         Some(())
     }
 
+    fn place_values(&mut self, node: Node<'_>) -> Option<()> {
+        let (table, place, under) = (node.table(&["values"])?, self.place(node)?, format!("places.{}", node.key));
+        for entry in table.entries("values") {
+            let value = Names::value(&self.names.vocabulary.place_values, entry, entry.key);
+            self.add(entry, &under, value.map(|value| Query::PlaceValue(place, value)), number(entry));
+        }
+        Some(())
+    }
+
     fn faction(&mut self, node: Node<'_>) -> Option<()> {
-        let table: Table<'_> = node.table(&["places", "owners", "sees", "told"])?;
+        let table: Table<'_> = node.table(&["places", "owners", "values", "sees", "told"])?;
         let faction = Lens::truth(self.world).find_faction(&Id::new(&composed(node.key)));
         let (faction, under) =
             (faction.map_or_else(|why| node.fail(why.message), Some)?, format!("factions.{}", node.key));
@@ -205,6 +229,10 @@ impl Reader<'_> {
         }
         for entry in table.entries("owners") {
             self.add(entry, &under, self.place(entry).map(|place| Query::RememberedOwner(faction, place)), text(entry));
+        }
+        for entry in table.entries("values") {
+            let value = Names::value(&self.names.vocabulary.faction_values, entry, entry.key);
+            self.add(entry, &under, value.map(|value| Query::FactionValue(faction, value)), number(entry));
         }
         if let Some(list) = table.get("sees") {
             self.add(list, &under, Some(Query::SeenUnits(faction)), set(labels(list)));

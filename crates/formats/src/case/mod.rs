@@ -3,12 +3,14 @@
 mod expect;
 mod observe;
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use daymarch_engine::{Dice, Job, RuleId, World};
+use daymarch_engine::question::Question;
+use daymarch_engine::{Dice, Id, Job, RuleId, World};
 
-use self::expect::Expectation;
+use self::expect::{Expectation, Query};
 use self::observe::Moment;
 use crate::document::{self, Node, Table};
 use crate::orders::{Author, Intake};
@@ -28,7 +30,15 @@ pub struct Case {
 
 struct Turn {
     orders: Source,
+    replies: Vec<Reply>,
     expectations: Vec<Expectation>,
+}
+
+/// The answer to one of a turn's questions.
+struct Reply {
+    line: u32,
+    question: String,
+    text: String,
 }
 
 /// How often the expectations must all hold, over many seeds.
@@ -59,10 +69,11 @@ impl Case {
         };
         let expectations =
             |table: Table<'_>| table.get("expect").map(|node| expect::read(node, &world, names)).unwrap_or_default();
-        let turns = file.each("turn").into_iter().filter_map(|node| node.table(&["orders", "expect"]));
+        let turns = file.each("turn").into_iter().filter_map(|node| node.table(&["orders", "answers", "expect"]));
         let turns: Vec<_> = turns
             .map(|turn| Turn {
                 orders: Source::new(&source.name, turn.text("orders")),
+                replies: turn.entries("answers").into_iter().filter_map(Reply::read).collect(),
                 expectations: expectations(turn),
             })
             .collect();
@@ -103,7 +114,7 @@ impl Case {
         let mut moment = Moment::at_start(self.scenario.clone().begin(dice));
         let mut failures = self.unmet(&self.start, &moment);
         for turn in &self.turns {
-            moment = turn.play(moment.world, dice);
+            moment = turn.play(moment.world, dice, &mut failures);
             failures.extend(self.unmet(&turn.expectations, &moment));
         }
         failures
@@ -122,11 +133,52 @@ impl Case {
 }
 
 impl Turn {
-    fn play(&self, before: World, dice: Dice) -> Moment {
+    /// Adds to `failures` each answer that was not called for, or that was objected to unexpectedly.
+    fn play(&self, before: World, dice: Dice, failures: &mut Vec<Defect>) -> Moment {
         let mut intake = Intake::new(None, before.turn(), Author::Anyone);
         intake.add_text(&self.orders);
-        let resolution = Job::whole_turn(&before.rules().turn, intake.commands.clone()).play(before.clone(), dice);
+        let job = Job::whole_turn(&before.rules().turn, intake.commands.clone());
+        let mut given: BTreeMap<_, _> =
+            self.replies.iter().map(|reply| (reply.question.clone(), reply.text.clone())).collect();
+        let play = |given| job.clone().play_answered(before.clone(), dice, given);
+        let mut objected = Vec::new();
+        let mut resolution = loop {
+            match play(given.clone()) {
+                Ok(resolution) => break resolution,
+                Err(question) => {
+                    given.remove(&question.id);
+                    objected.push(*question);
+                }
+            }
+        };
+
+        let expects_questions = self.expectations.iter().any(|expected| matches!(expected.query, Query::Questions));
+        for Reply { line, question: id, .. } in &self.replies {
+            let mut fail = |message| failures.push(Defect { file: self.orders.name.clone(), line: *line, message });
+            if let Some(question) = objected.iter().find(|question| question.id == *id) {
+                resolution.questions.retain(|open| open.id != *id);
+                resolution.questions.push(question.clone());
+                if let Some(objection) = question.objection.as_ref().filter(|_| !expects_questions) {
+                    fail(format!("The answer to `{id}` will not do. {objection}"));
+                }
+                continue;
+            }
+            // Only a question that is left open is reported, and no question takes a blank for its answer.
+            let mut blanked = given.clone();
+            blanked.insert(id.clone(), String::new());
+            match play(blanked) {
+                Err(question) => resolution.questions.push(Question { objection: None, ..*question }),
+                Ok(_) => fail(format!("The question `{id}` was not asked.")),
+            }
+        }
+        resolution.questions.sort_by_cached_key(|question| Id::new(&question.id));
         Moment::after(before, intake.commands, intake.refused, resolution)
+    }
+}
+
+impl Reply {
+    fn read(node: Node<'_>) -> Option<Self> {
+        Some(Self { line: node.line(), question: node.key.to_owned(), text: node.label()?.to_owned() })
     }
 }
 

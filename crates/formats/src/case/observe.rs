@@ -3,6 +3,7 @@
 use daymarch_engine::combat::Battle;
 use daymarch_engine::job::Resolution;
 use daymarch_engine::movement::{Mover, Profile, reach, route};
+use daymarch_engine::question::Question;
 use daymarch_engine::{Command, Event, Fact, FactionId, Id, Lens, UnitId, Verdict, World, preview};
 
 use super::expect::{Answer, Aspect, Expectation, Query};
@@ -17,15 +18,23 @@ pub(super) struct Moment {
     verdicts: Vec<Verdict>,
     /// What checking the orders beforehand said.
     checks: Vec<Verdict>,
+    questions: Vec<Question>,
 }
 
 impl Moment {
     pub fn at_start(world: World) -> Self {
-        Self { unrenewed: world.clone(), world, events: Vec::new(), verdicts: Vec::new(), checks: Vec::new() }
+        Self {
+            unrenewed: world.clone(),
+            world,
+            events: Vec::new(),
+            verdicts: Vec::new(),
+            checks: Vec::new(),
+            questions: Vec::new(),
+        }
     }
 
     pub fn after(before: World, commands: Vec<Command>, refused: Vec<Verdict>, resolution: Resolution) -> Self {
-        let Resolution { world, events, verdicts, .. } = resolution;
+        let Resolution { world, events, verdicts, questions } = resolution;
         // Orders are checked for a faction, which the engine has now told us for those with none.
         let owned = commands
             .into_iter()
@@ -34,7 +43,7 @@ impl Moment {
         let checks = Intake::merge(refused.clone(), preview::check(&before, owned.collect()));
         let mut unrenewed = before;
         events.iter().filter(|event| event.fact != Fact::TurnEnded).for_each(|event| unrenewed.apply(&event.fact));
-        Self { world, unrenewed, events, verdicts: Intake::merge(refused, verdicts), checks }
+        Self { world, unrenewed, events, verdicts: Intake::merge(refused, verdicts), checks, questions }
     }
 
     /// What is wrong, if the expectation is not met.
@@ -68,6 +77,9 @@ impl Moment {
                 _ => vec![format!("no unit {id}")],
             },
             Query::Owner(place) => owner(world.owner(*place)),
+            Query::PlaceValue(place, value) => vec![world.stock(*place, *value).to_string()],
+            Query::FactionValue(faction, value) => vec![world.faction(*faction).values[value.index()].to_string()],
+            Query::Questions => self.questions.iter().map(|question| self.question(question)).collect(),
             Query::RememberedOwner(faction, place) => owner(Lens::of(world, *faction).owner(*place)),
             Query::Knowledge(faction, place) => {
                 let lens = Lens::of(world, *faction);
@@ -99,6 +111,7 @@ impl Moment {
         vec![match aspect {
             Aspect::At => world.board().name(unit.at).to_string(),
             Aspect::Aboard => return self.ids(unit.carrier),
+            Aspect::Leader => return self.ids(world.ties().leaders.get(&id).copied()),
             Aspect::Gone => false.to_string(),
             Aspect::Troop(troop) => unit.troops.count(*troop).to_string(),
             Aspect::Value(value) => unit.value(*value).to_string(),
@@ -135,16 +148,28 @@ impl Moment {
         (unit.faction == faction).then(|| format!("{} {} {}", unit.id, event.cause.code(), event.rule))
     }
 
+    fn question(&self, Question { id, faction, choices, sheet, objection, .. }: &Question) -> String {
+        let to = faction.as_ref().map_or("master", Id::as_str);
+        let mut words = vec![format!("{id} to={to} choices={}", choices.join("+"))];
+        words.extend(sheet.iter().map(|battle| self.sides(battle)));
+        words.extend(objection.iter().map(|_| "objected".to_owned()));
+        words.join(" ")
+    }
+
+    fn sides(&self, battle: &Battle) -> String {
+        let [attackers, defenders] = [&battle.attackers, &battle.defenders]
+            .map(|side| self.ids(side.iter().map(|fighter| fighter.unit)).join("+"));
+        format!("attackers={attackers} defenders={defenders}")
+    }
+
     fn battle(&self, battle: &Battle) -> String {
         let faction = |unit| &self.world.faction(self.world.unit(unit).faction).id;
         let (attacker, winner) = (
             faction(battle.attackers[0].unit),
             battle.winners().first().map_or("none", |first| faction(first.unit).as_str()),
         );
-        let sides = [&battle.attackers, &battle.defenders]
-            .map(|side| self.ids(side.iter().map(|fighter| fighter.unit)).join("+"));
         let (at, kind) = (self.world.board().name(battle.at), battle.kind.word());
-        format!("{at} {kind} attacker={attacker} winner={winner} attackers={} defenders={}", sides[0], sides[1])
+        format!("{at} {kind} attacker={attacker} winner={winner} {}", self.sides(battle))
     }
 }
 
