@@ -31,8 +31,16 @@ pub fn run(command: Offline, as_faction: Option<&str>, out: Output) -> anyhow::R
             out.show(&shown::route(lens(&world, as_faction)?, &unit, &place, &pace.unwrap_or_default())?, text::route)
         }
         Offline::Resolve { scenario, orders, answers, seed } => {
-            let answers = answers.map(|path| AnswerFile::read(&Source::read(&path)?)).transpose()?.unwrap_or_default();
-            out.show(&playing::resolve(open(&scenario)?, &orders, &answers, seed)?, text::resolution)
+            let file =
+                answers.as_ref().map(|path| AnswerFile::read(&Source::read(path)?)).transpose()?.unwrap_or_default();
+            let resolution = playing::resolve(open(&scenario)?, &orders, &file, seed)?;
+            // A mistyped id would otherwise pass for an answer that was given.
+            for question in resolution.questions.iter().filter(|_| answers.is_some()) {
+                output::warn(
+                    file.remark(&question.id, format!("`{}` has no answer, and got its default.", question.id)),
+                );
+            }
+            out.show(&resolution, text::resolution)
         }
         Offline::Simulate { scenario, turns, seed } => {
             out.show(&playing::simulate(open(&scenario)?, turns, seed)?, text::resolution)

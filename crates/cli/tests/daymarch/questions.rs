@@ -75,6 +75,8 @@ fn a_turn_waits_across_restarts_for_a_retreat_and_then_for_the_table() {
         column(&offline["units"], "troops"),
         json!([{"infantry": 7}, {"infantry": 3}, {"infantry": 1}, {"infantry": 1}])
     );
+    shell.write("a", "1-retreat-22 lithuania");
+    assert!(shell.run("resolve c.toml --orders o --answers a").expect(0).err.contains("`1-retreat-2` has no answer"));
     shell.write("a", "\n1-battle-poland winner=austria");
     shell.run("resolve c.toml --orders o --answers a").fails_with("a:2: `austria` is not in this battle.");
 }

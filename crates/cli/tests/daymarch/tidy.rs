@@ -40,6 +40,7 @@ fn the_engine_does_no_io_and_knows_no_game() {
         "f64",
         "println!",
         "people's tactics",
+        "old world",
     ];
     for path in sources("crates/engine/src") {
         let text = read(&path).to_lowercase();
