@@ -2,10 +2,11 @@
 
 use daymarch_engine::Ruleset;
 use daymarch_engine::board::Edge;
-use daymarch_engine::rules::{Relation, Tags, Tariff, Troop, Vocabulary, Words};
+use daymarch_engine::rules::{Relation, Tags, Tariff, Troop, Words};
 
 use super::page::Page;
 
+const CLOSED: &str = "closed";
 /// The columns of one table; more start another.
 const COLUMNS: usize = 7;
 /// The most combinations of required terrain that are listed in full.
@@ -27,7 +28,7 @@ struct Kind<'r> {
 }
 
 pub(super) fn write(rules: &Ruleset, page: &mut Page) {
-    let steps = steps(&rules.vocabulary);
+    let steps = steps(rules);
     let mut kinds = Vec::<Kind<'_>>::new();
     for troop in &rules.vocabulary.troops {
         let columns = columns(rules, troop, &steps);
@@ -63,7 +64,8 @@ pub(super) fn write(rules: &Ruleset, page: &mut Page) {
 }
 
 /// Each ground that the required terrain makes, and then variants of them.
-fn steps(vocabulary: &Vocabulary) -> Vec<Step> {
+fn steps(rules: &Ruleset) -> Vec<Step> {
+    let vocabulary = &rules.vocabulary;
     let required = vocabulary.terrain_groups.iter().filter(|group| group.required);
     let (mut grounds, mut listed) = (vec![Words::NONE], Words::NONE);
     for group in required {
@@ -73,6 +75,7 @@ fn steps(vocabulary: &Vocabulary) -> Vec<Step> {
         grounds = grounds.iter().flat_map(|ground| words.iter().map(|word| *ground | *word)).collect();
         listed |= words.into_iter().collect();
     }
+    let grounds = clothed(rules, grounds);
     let step = |terrain, how: &str, edge, variant_of| {
         let words = vocabulary.terrain_words(terrain).collect::<Vec<_>>().join(" ");
         Step {
@@ -83,36 +86,72 @@ fn steps(vocabulary: &Vocabulary) -> Vec<Step> {
         }
     };
     let mut steps: Vec<_> = grounds.iter().map(|ground| step(*ground, "", Edge::default(), None)).collect();
-    let Some(&first) = grounds.first() else { return steps };
+    // Variants are shown on the ground that is open to most, and then cheapest.
+    let Some((_, easiest)) = hardships(rules, &grounds).into_iter().zip(0..).min() else { return steps };
     for word in (0..vocabulary.terrain.len()).map(Words::only).filter(|word| !listed.meets(*word)) {
         let shore = vocabulary.shores.iter().find(|shore| shore.word == word);
-        let on = shore.and_then(|shore| grounds.iter().position(|ground| ground.meets(shore.terrain))).unwrap_or(0);
+        let on =
+            shore.and_then(|shore| grounds.iter().position(|ground| ground.meets(shore.terrain))).unwrap_or(easiest);
         let rivals = vocabulary.terrain_groups.iter().map(|group| group.words).filter(|words| words.meets(word));
         steps.push(step(grounds[on].without(rivals.collect()) | word, "", Edge::default(), Some(on)));
     }
-    steps.push(step(first, ", across a river", Edge { road: false, river: true }, Some(0)));
+    steps.push(step(grounds[easiest], ", across a river", Edge { road: false, river: true }, Some(easiest)));
     let by_road = grounds.iter().enumerate();
     steps.extend(by_road.map(|(at, ground)| step(*ground, ", by road", Edge { road: true, river: false }, Some(at))));
     steps
 }
 
-fn columns(rules: &Ruleset, troop: &Troop, steps: &[Step]) -> Vec<(String, Vec<String>)> {
+/// For each terrain, how many troops cannot end a move there, and what the others pay in all.
+fn hardships(rules: &Ruleset, palette: &[Words]) -> Vec<(usize, u64)> {
+    let mut hardships = vec![(0, 0); palette.len()];
+    for troop in &rules.vocabulary.troops {
+        let tariff = Tariff::compile(rules, palette, usual(rules, troop), troop.moves);
+        for (kind, (barred, paid)) in hardships.iter_mut().enumerate() {
+            let toll = tariff.toll(kind, Edge::default(), Relation::Own);
+            match toll.cost {
+                Ok(cost) if toll.no_stop.is_none() => *paid += u64::from(cost.0),
+                _ => *barred += 1,
+            }
+        }
+    }
+    hardships
+}
+
+/// Where bare ground is closed to most troops, as land with no vegetation may be, gives it the
+/// optional word that opens most.
+fn clothed(rules: &Ruleset, grounds: Vec<Words>) -> Vec<Words> {
+    let with = |word| grounds.iter().map(|ground| *ground | word).collect::<Vec<_>>();
+    let sum = |all: &[(usize, u64)]| all.iter().fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
+    let (bare, pairs) = (hardships(rules, &grounds), grounds.len() * rules.vocabulary.troops.len());
+    let optional: Words =
+        rules.vocabulary.terrain_groups.iter().filter(|group| !group.required).map(|group| group.words).collect();
+    let tried = optional.indexes().map(Words::only).map(|word| (word, hardships(rules, &with(word))));
+    match tried.min_by_key(|(_, all)| sum(all)).filter(|(_, all)| pairs - sum(all).0 > 2 * (pairs - sum(&bare).0)) {
+        Some((word, all)) => {
+            (0..grounds.len()).map(|at| if all[at].0 < bare[at].0 { grounds[at] | word } else { grounds[at] }).collect()
+        }
+        None => grounds,
+    }
+}
+
+/// The profile of a unit of just this troop, with the default traits and pace.
+fn usual(rules: &Ruleset, troop: &Troop) -> Tags {
     let vocabulary = &rules.vocabulary;
     let towed = rules.mechanics.towing.iter().filter(|towing| towing.vehicles.meets(troop.class));
     let defaults = vocabulary.trait_groups.iter().map(|group| group.default);
     let pace = vocabulary.paces.first().map(|pace| pace.tag);
-    let usual: Tags = [troop.element, troop.class]
-        .into_iter()
-        .chain(towed.map(|towing| towing.tag))
-        .chain(defaults)
-        .chain(pace)
-        .collect();
-    let (usual_costs, mut telling, mut columns) = (costs(rules, usual, steps), Tags::NONE, Vec::new());
+    [troop.element, troop.class].into_iter().chain(towed.map(|towing| towing.tag)).chain(defaults).chain(pace).collect()
+}
+
+fn columns(rules: &Ruleset, troop: &Troop, steps: &[Step]) -> Vec<(String, Vec<String>)> {
+    let (vocabulary, usual) = (&rules.vocabulary, usual(rules, troop));
+    let (usual_costs, mut telling, mut columns) = (costs(rules, troop, usual, steps), Tags::NONE, Vec::new());
     let name = |tags| vocabulary.tag_words(tags).collect::<Vec<_>>().join(" ");
     for group in vocabulary.trait_groups.iter().filter(|group| group.exclusive) {
         for tag in group.tags.indexes().map(Tags::only) {
-            let costs = costs(rules, usual.without(group.tags) | tag, steps);
-            if costs != usual_costs {
+            let costs = costs(rules, troop, usual.without(group.tags) | tag, steps);
+            // A trait that keeps a unit from moving at all needs no column.
+            if costs != usual_costs && costs.iter().any(|cost| cost != CLOSED) {
                 telling |= group.default;
                 columns.push((name(tag), costs));
             }
@@ -122,14 +161,14 @@ fn columns(rules: &Ruleset, troop: &Troop, steps: &[Step]) -> Vec<(String, Vec<S
     columns
 }
 
-fn costs(rules: &Ruleset, tags: Tags, steps: &[Step]) -> Vec<String> {
+fn costs(rules: &Ruleset, troop: &Troop, tags: Tags, steps: &[Step]) -> Vec<String> {
     let palette: Vec<_> = steps.iter().map(|step| step.terrain).collect();
-    let tariff = Tariff::compile(rules, &palette, tags, daymarch_engine::Points::ZERO);
+    let tariff = Tariff::compile(rules, &palette, tags, troop.moves);
     let tolls = steps.iter().enumerate().map(|(kind, step)| tariff.toll(kind, step.edge, Relation::Own));
     let shown = tolls.map(|toll| match toll.cost {
         Ok(cost) if toll.no_stop.is_some() => format!("({})", rules.show(cost)),
         Ok(cost) => rules.show(cost),
-        Err(_) => "closed".to_owned(),
+        Err(_) => CLOSED.to_owned(),
     });
     shown.collect()
 }

@@ -105,18 +105,8 @@ impl<'r> Book<'r> {
             self.page.heading(2, "Traits");
             self.page.bullets(traits.into_iter().map(|group| self.wording.sentence("traits", group, &[])));
         }
-        let vocabulary = &self.rules.vocabulary;
-        for (title, values) in
-            [("Units' values", &vocabulary.unit_values), ("Factions' values", &vocabulary.faction_values)]
-        {
-            if !values.is_empty() {
-                self.page.heading(2, title);
-                let rows = values.iter().map(|value| {
-                    let figures = [value.default, value.min, value.max].map(|figure| figure.to_string());
-                    [format!("`{}`", value.word)].into_iter().chain(figures).collect()
-                });
-                self.page.table(["Value", "At first", "Least", "Most"].map(String::from).into(), rows.collect());
-            }
+        for (holder, values) in self.entries("values").into_iter().flatten() {
+            self.table(&format!("Values of a {holder}"), "values", named(Some(values)));
         }
     }
 

@@ -17,6 +17,9 @@ pub(super) fn plain(value: &Value) -> String {
         Value::Boolean(flag) => if *flag { "yes" } else { "no" }.to_owned(),
         Value::Datetime(time) => time.to_string(),
         Value::Array(items) if items.is_empty() => "none".to_owned(),
+        Value::Array(items) if items.iter().all(Value::is_table) => {
+            items.iter().map(plain).collect::<Vec<_>>().join("; ")
+        }
         Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
         Value::Table(table) => {
             table.iter().map(|(key, value)| format!("{key} {}", plain(value))).collect::<Vec<_>>().join(", ")
@@ -46,6 +49,9 @@ impl Wording {
     pub fn phrase(&self, topic: &str, key: &str, value: &Value) -> String {
         let shown = match value {
             _ if self.are_conditions(key, value) => self.conditions(value),
+            Value::Array(lists) if !lists.is_empty() && lists.iter().all(|list| self.are_conditions(key, list)) => {
+                lists.iter().map(|list| self.conditions(list)).collect::<Vec<_>>().join("; or ")
+            }
             Value::Array(words) if topic == "condition" => words.iter().map(plain).collect::<Vec<_>>().join(" or "),
             _ => plain(value),
         };

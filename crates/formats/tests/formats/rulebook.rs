@@ -40,6 +40,10 @@ fn every_clause_and_rule_is_there_and_just_the_house_rules_are_marked() {
         }
         assert_eq!(book.matches("**House rule:**").count(), marks, "{name}");
         let file: toml::Table = rules.source.parse().unwrap();
+        let holders = file.get("values").into_iter().flat_map(|values| values.as_table().unwrap().values());
+        for value in holders.flat_map(|values| values.as_table().unwrap().keys()) {
+            assert!(book.contains(&format!("| `{value}` |")), "{name}: {value}");
+        }
         for rule in file["rule"].as_array().unwrap() {
             assert!(book.contains(&unwrapped(rule["says"].as_str().unwrap())), "{rule:?}");
         }
@@ -78,6 +82,15 @@ fn costs_are_given_by_kind_of_troop() {
 }
 
 #[test]
+fn costs_show_what_vegetation_adds() {
+    // On flat ground, a forest adds 1 for most races, 2 for orcs, nothing for elves and 3 for dwarves.
+    assert_says(
+        "../../conquer/ruleset.toml",
+        &["| Entering | king | orc king | elf king |", "| flat forest | 2 | 3 | 1 | 4 |"],
+    );
+}
+
+#[test]
 fn the_turn_the_words_and_the_figures_are_given() {
     let passages = [
         "Orders are secret",
@@ -85,7 +98,7 @@ fn the_turn_the_words_and_the_figures_are_given() {
         "| `regiment` | land | 20 | 10 | 10 | 10 |",
         "| `cautious` | KM-6 | 1 | 8 | 60 |",
         "any of human, elf, dwarf, orc, kobold, halfling; one at most; human unless another is given.",
-        "| `morale` | 100 | 0 | 1000 |",
+        "| `morale` | 100 | 1000 |",
         "and the unit does not have the trait master-ranger: the cost is multiplied by 1/2; it is never under 2.",
         "### Pursuit - Clause: KM-8",
         "- Chance of being thrown off: 25%",
