@@ -10,6 +10,7 @@ mod fleet;
 mod force;
 mod host;
 mod leads;
+mod pool;
 mod staff;
 mod turn;
 mod ways;
@@ -42,6 +43,11 @@ pub fn plan(world: &World, faction: FactionId) -> Vec<Order> {
     let chart = Chart::draw(lens, faction);
     let mut staff = Staff::new(world, faction, &chart);
     let units = world.by_id(world.units_of(faction));
+    if lens.rules().mechanics.order_pool.is_some() {
+        let ashore: Vec<_> = units.into_iter().filter(|unit| staff.is_free(*unit)).collect();
+        pool::spend(&mut staff, &ashore);
+        return staff.into_orders();
+    }
     for (arm, duty) in duties {
         for &unit in units.iter().filter(|unit| Arm::of(lens, **unit) == arm) {
             if staff.is_free(unit) {

@@ -99,14 +99,20 @@ impl<'c> Staff<'c> {
     /// Follows a way as far as this turn allows. Says whether the unit is sure to get to its end,
     /// so that a further order can count on it.
     pub fn march(&mut self, unit: UnitId, way: &[Stop], pace: Option<PaceId>) -> bool {
-        let (lens, left) = (self.lens(), Profile::at_pace(&self.world, unit, pace).left);
+        let left = Profile::at_pace(&self.world, unit, pace).left;
         let today = &way[..way.partition_point(|stop| stop.cost <= left)];
-        if today.is_empty() {
-            return way.is_empty();
+        self.follow(unit, today, pace) && today.len() == way.len()
+    }
+
+    /// Orders all of a way, and says whether the unit is sure to get to its end.
+    pub fn follow(&mut self, unit: UnitId, way: &[Stop], pace: Option<PaceId>) -> bool {
+        if way.is_empty() {
+            return true;
         }
-        let sure = today.len() == way.len() && way.iter().all(|stop| lens.sees(stop.place));
-        let froms = [self.at(unit)].into_iter().chain(today.iter().map(|stop| stop.place));
-        let steps = froms.zip(today).map(|(from, stop)| {
+        let lens = self.lens();
+        let sure = way.iter().all(|stop| lens.sees(stop.place));
+        let froms = [self.at(unit)].into_iter().chain(way.iter().map(|stop| stop.place));
+        let steps = froms.zip(way).map(|(from, stop)| {
             let direction = lens.board().link(from, stop.place).and_then(|link| link.direction);
             direction.map_or_else(|| self.place_ref(stop.place), |direction| Ref::id(direction.word()))
         });
@@ -114,9 +120,13 @@ impl<'c> Staff<'c> {
         self.give(unit, Action::Go { steps: steps.collect(), pace }) && sure
     }
 
+    pub fn is_engaged(&self, at: Place) -> bool {
+        self.engaged.contains(&at)
+    }
+
     /// Whether there is a foe at a place for a force to beat, and nobody else attacks it.
     pub fn may_attack(&self, at: Place, force: Force) -> bool {
-        !self.engaged.contains(&at) && self.chart.foe(at).is_some_and(|foe| foe.is_prey_to(force))
+        !self.is_engaged(at) && self.chart.foe(at).is_some_and(|foe| foe.is_prey_to(force))
     }
 
     /// Orders an attack or an assault for when all have moved.

@@ -32,6 +32,14 @@ pub(super) struct Stop {
     /// The total from the start.
     pub cost: Points,
     from: Place,
+    /// What the way has cost since the last place where a move may end.
+    stretch: Points,
+}
+
+impl Stop {
+    pub fn can_stop(&self) -> bool {
+        self.stretch == Points::ZERO
+    }
 }
 
 /// What one search found.
@@ -81,7 +89,7 @@ impl<'a> Pathfinder<'a> {
             // A goal that an enemy holds cannot be entered, and trying would use up all patience.
             board.distance(self.start, goal).saturating_sub(HORIZON).max(self.chart.foe(goal).is_some().into())
         });
-        let start = Stop { place: self.start, cost: Points::ZERO, from: self.start };
+        let start = Stop { place: self.start, cost: Points::ZERO, from: self.start, stretch: Points::ZERO };
         let mut ways = Ways { stops: FxHashMap::from_iter([(self.start, start)]), settled: Vec::new() };
         let mut queue = BinaryHeap::from([(Reverse(Points::ZERO), Points::ZERO, Reverse(self.start))]);
         while let Some((_, cost, Reverse(from))) = queue.pop().filter(|_| ways.settled.len() < PATIENCE) {
@@ -94,8 +102,8 @@ impl<'a> Pathfinder<'a> {
                 break;
             }
             for link in board.links(from) {
-                let Some(toll) = self.toll(from, link) else { continue };
-                let next = Stop { place: link.to, cost: cost + toll, from };
+                let Some((toll, stretch)) = self.toll(stop, link) else { continue };
+                let next = Stop { place: link.to, cost: cost + toll, from, stretch };
                 if admits(&next) && ways.stops.get(&link.to).is_none_or(|known| next.cost < known.cost) {
                     ways.stops.insert(link.to, next);
                     queue.push((Reverse(next.cost + estimate(link.to)), next.cost, Reverse(link.to)));
@@ -109,19 +117,25 @@ impl<'a> Pathfinder<'a> {
         self.chart.is_perilous(place, self.force) || self.mover.daring(self.lens, place).is_some()
     }
 
-    fn toll(&self, from: Place, link: Link) -> Option<Points> {
+    /// What a step costs, and the stretch after it.
+    fn toll(&self, from: Stop, link: Link) -> Option<(Points, Points)> {
         if !self.lens.knows(link.to) {
-            return Some(self.guess());
+            return from.can_stop().then(|| (self.guess(), Points::ZERO));
         }
-        let edge = if self.lens.knows(from) { link.edge } else { Edge::default() };
+        let edge = if self.lens.knows(from.place) { link.edge } else { Edge::default() };
         let step = self.mover.step(self.lens, Link { edge, ..link }).ok()?;
-        (step.no_stop.is_none() && step.cost <= self.mover.profile.allowance).then_some(step.cost)
+        let allowance = self.mover.profile.allowance;
+        if self.lens.rules().mechanics.order_pool.is_none() {
+            return (step.no_stop.is_none() && step.cost <= allowance).then_some((step.cost, Points::ZERO));
+        }
+        let stretch = if step.no_stop.is_some() { from.stretch + step.cost } else { Points::ZERO };
+        self.mover.affords(self.lens, allowance, from.stretch, &step).then_some((step.cost, stretch))
     }
 }
 
 impl Ways {
     pub fn stops(&self) -> impl Iterator<Item = Stop> + Clone {
-        self.settled.iter().copied()
+        self.settled.iter().copied().filter(Stop::can_stop)
     }
 
     /// The way to one of the stops, the start left out.

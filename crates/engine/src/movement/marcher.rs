@@ -119,9 +119,10 @@ impl Marcher {
         if let Some(purse) = &self.purse {
             let in_move = self.strides.last().is_some() && spent > Points::ZERO;
             if !in_move {
-                return purse.after(self.moves()).next_move().map_or_else(Intent::Halt, |_| intent);
-            }
-            if !self.mover.affords(lens, budget, spent, &step) {
+                if let Err(why) = purse.after(self.moves()).next_move() {
+                    return Intent::Halt(why);
+                }
+            } else if !self.mover.affords(lens, budget, spent, &step) {
                 return self.move_again(stage, lens, breaks_away);
             }
         }
@@ -276,8 +277,11 @@ impl Marcher {
 
         let (world, at) = (&stage.world, stage.world.board().name(self.at()));
         let id = &world.unit(unit).id;
-        let orders =
-            self.purse.as_ref().map(|purse| format!(" and {} order(s)", purse.price(self.moves()))).unwrap_or_default();
+        let orders = match self.purse.as_ref().map(|purse| purse.price(self.moves())) {
+            None => String::new(),
+            Some(1) => " and 1 order".to_owned(),
+            Some(orders) => format!(" and {orders} orders"),
+        };
         let ruling = match &self.halt {
             None if self.strides.is_empty() => Ruling::done(format!("{id} stays at {at}.")),
             None => {

@@ -2,7 +2,7 @@
 
 use super::Profile;
 use super::pool::covered_water;
-use crate::board::Link;
+use crate::board::{Edge, Link};
 use crate::fog::PlaceSet;
 use crate::rules::Situation;
 use crate::rules::mechanics::Shortfall;
@@ -122,9 +122,20 @@ impl Mover {
         if kinds.is_empty() || link.from == link.to || !lens.knows(link.from) {
             return 0;
         }
+        // An edge shows only when the places on both its sides are known.
+        let edges = |place| {
+            if board.edges_of(place) == Edge::default() {
+                return Edge::default();
+            }
+            let known = board.links(place).into_iter().filter(|side| lens.knows(side.to));
+            known.fold(Edge::default(), |all, side| Edge {
+                road: all.road || side.edge.road,
+                river: all.river || side.edge.river,
+            })
+        };
         let ends = [link.from, link.to].map(|place| Situation {
             terrain: board.terrain(place),
-            edge: board.edges_of(place),
+            edge: edges(place),
             owner: lens.tenure(self.faction, place),
             ..Situation::of(self.profile.tags)
         });

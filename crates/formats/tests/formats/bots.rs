@@ -99,7 +99,9 @@ fn bots_cross_the_strait_by_sea_and_air() {
 
 #[test]
 fn bots_march_carry_and_fight_on_generated_worlds() {
-    for (game, carrying) in [("peoples-tactics", &["load", "landing", "flight"][..]), ("medokh", &[])] {
+    for (game, carrying) in
+        [("peoples-tactics", &["load", "landing", "flight"][..]), ("medokh", &[]), ("old-world", &[])]
+    {
         let mut all = Vec::new();
         for seed in SEEDS {
             let recipe = Recipe { ruleset: game.into(), width: 50, height: 36, factions: 4, units: 48, seed };
@@ -227,6 +229,30 @@ fn an_army_pursues_the_weak_shuns_the_strong_flees_and_rests() {
     assert_eq!(order("traits = []", 50), "go ne pace=cautious");
     assert_eq!(order(r#"traits = ["routing"]"#, 5), "go nw sw nw sw nw");
     assert_eq!(order("values = { fatigue = 80 }", 5), "hold");
+}
+
+#[test]
+fn a_pool_of_orders_buys_several_moves_and_an_attack() {
+    let plan = |orders: u32, row: &str| {
+        let text = format!(
+            r#"ruleset = "old-world"
+            fog = false
+            map = {{ grid = "hex", layout = "odd-r", rows = ["{row}"], legend = {{ g = "flat", c = "coast" }} }}
+            faction = [
+                {{ id = "us", owns = ["0,0..6,0"], stance.them = "war", values.orders = {orders} }},
+                {{ id = "them" }},
+            ]
+            unit = [
+                {{ id = "1", faction = "us", at = "0,0", troops.warrior = 1 }},
+                {{ id = "2", faction = "them", at = "7,0", troops.warrior = 1 }},
+            ]"#
+        );
+        let world = read(&Source::new("strip", &text)).begin(Dice::from_seed(1));
+        bot::plan(&world, FactionId(0)).iter().map(Order::to_string).collect::<Vec<_>>()
+    };
+    assert_eq!(plan(4, "g g g g g g g g"), ["1 go e e e e e e", "1 attack 7,0"]);
+    assert_eq!(plan(2, "g g g g g g g g"), ["1 go e e e e"]);
+    assert_eq!(plan(2, "g c c c c c g g"), ["1 go e e e e e e", "1 attack 7,0"]);
 }
 
 #[test]

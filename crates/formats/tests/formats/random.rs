@@ -13,6 +13,12 @@ pub struct Game {
     units: &'static [&'static str],
     traits: &'static [&'static str],
     paces: &'static [&'static str],
+    /// Every faction's.
+    values: &'static str,
+    /// How many units start in one place.
+    stack: usize,
+    /// The game's own orders that need nothing but a unit.
+    verbs: &'static [&'static str],
 }
 
 pub const LIVE: Game = Game {
@@ -30,6 +36,9 @@ pub const LIVE: Game = Game {
     ],
     traits: &["", "", "", "", "", "'thq'", "'shq'"],
     paces: &[""],
+    values: "",
+    stack: 2,
+    verbs: &[],
 };
 
 pub const SEALED: Game = Game {
@@ -38,6 +47,7 @@ pub const SEALED: Game = Game {
     units: &["regiment = 2", "regiment = 6", "regiment = 40"],
     traits: &["", "", "", "'routing'", "'concealed'", "'master-ranger'"],
     paces: &["", " pace=cautious", " pace=forced"],
+    ..LIVE
 };
 
 pub const SEALED_WITH_CARRIERS: Game = Game {
@@ -45,7 +55,7 @@ pub const SEALED_WITH_CARRIERS: Game = Game {
     terrain: &["grass", "grass", "town", "sea"],
     units: &["foot = 8", "foot = 10", "ship = 2", "plane = 2"],
     traits: &[""],
-    paces: &[""],
+    ..LIVE
 };
 
 pub const HYBRID: Game = Game {
@@ -54,7 +64,37 @@ pub const HYBRID: Game = Game {
     ..SEALED
 };
 
-pub const GAMES: [&Game; 4] = [&LIVE, &SEALED, &SEALED_WITH_CARRIERS, &HYBRID];
+pub const POOLED: Game = Game {
+    ruleset: "old-world",
+    terrain: &[
+        "flat",
+        "flat",
+        "flat road",
+        "hill road",
+        "hill",
+        "flat forest",
+        "hill scrub",
+        "mountain",
+        "coast",
+        "ocean",
+    ],
+    units: &[
+        "warrior = 1",
+        "slinger = 1",
+        "worker = 1",
+        "battering-ram = 1",
+        "horseman = 1",
+        "scout = 1",
+        "bireme = 1",
+    ],
+    traits: &["", "", "", "'anchored'"],
+    paces: &[""],
+    values: "orders = 14, training = 300",
+    stack: 1,
+    verbs: &["anchor", "force-march"],
+};
+
+pub const GAMES: &[&Game] = &[&LIVE, &SEALED, &SEALED_WITH_CARRIERS, &HYBRID, &POOLED];
 
 const WIDTH: usize = 12;
 const HEIGHT: usize = 6;
@@ -65,7 +105,7 @@ fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
 }
 
 impl Game {
-    /// Each faction has a third of the columns, and its units start there in pairs.
+    /// Each faction has a third of the columns, and its units start there in stacks.
     pub fn scenario(&self, rng: &mut Rng, fog: bool) -> String {
         let mut text = format!("ruleset = '{}'\nfog = {fog}\n", self.ruleset);
         let (mut id, band) = (0, WIDTH / FACTIONS.len());
@@ -73,10 +113,10 @@ impl Game {
             let (west, next) = (index * band, FACTIONS[(index + 1) % FACTIONS.len()]);
             let (east, stance) = (west + band - 2, pick(rng, &["war", "war", "war", "neutral", "allied"]));
             text += &format!("[[faction]]\nid = '{faction}'\nowns = ['{west},0..{east},{}']\n", HEIGHT - 1);
-            text += &format!("stance = {{ {next} = '{stance}' }}\n");
+            text += &format!("stance = {{ {next} = '{stance}' }}\nvalues = {{ {} }}\n", self.values);
             for row in 1..HEIGHT - 1 {
                 let column = west + rng.usize(..band);
-                for _ in 0..2 {
+                for _ in 0..self.stack {
                     id += 1;
                     let (troops, traits) = (pick(rng, self.units), pick(rng, self.traits));
                     text += &format!("[[unit]]\nid = '{id}'\nfaction = '{faction}'\nat = '{column},{row}'\n");
@@ -141,6 +181,7 @@ impl Game {
             }
             6..9 if world.rules().mechanics.pursuit.is_some() => format!("pursue {}", other(rng, 5).id),
             6..9 => format!("attack {}", board.name(other(rng, 2).at)),
+            9 | 10 if !self.verbs.is_empty() => pick(rng, self.verbs).to_owned(),
             9 => format!("merge {}", other(rng, 0).id),
             10 => {
                 let troop = pick(rng, &unit.troops.iter().collect::<Vec<_>>()).0;

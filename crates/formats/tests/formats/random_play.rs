@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use daymarch_engine::movement::{Mover, Profile, reach, route};
+use daymarch_engine::movement::{Mover, Profile, Purse, reach, route};
 use daymarch_engine::transport::{burden, capacity};
 use daymarch_engine::{Fact, FactionId, Lens, Outcome, Place, UnitId, World, preview};
 
 use crate::playing::{at_once, commands, turn, world};
-use crate::random::{GAMES, HYBRID, LIVE, SEALED, SEALED_WITH_CARRIERS};
+use crate::random::{GAMES, HYBRID, LIVE, POOLED, SEALED, SEALED_WITH_CARRIERS};
 
 fn assert_previews_come_true(world: &World, unit: UnitId, goal: Place) {
     let (own, mover) = (world.unit(unit), Mover::new(world, unit, None));
@@ -17,11 +17,18 @@ fn assert_previews_come_true(world: &World, unit: UnitId, goal: Place) {
         return;
     }
     let order = format!("faction {}\n{} move {}", world.faction(own.faction).id, own.id, world.board().name(goal));
+    // Where a move is paid for with an order, the reach is that of one, and a far move takes several.
+    let is_far = way.iter().flatten().last().is_some_and(|end| listed.is_none() && end.orders > 0);
     let (checked, played) = (preview::check(world, commands(world, &order)).remove(0), at_once(world, &order));
     let (ruling, moved) = (&played.verdicts[0].ruling, played.world.unit(unit));
 
-    assert_eq!(listed.is_some(), moved.at == goal, "{order}: {ruling:?}");
-    assert_eq!(listed.is_some(), ruling.outcome == Outcome::Done, "{order}: {ruling:?}");
+    assert!(is_far || listed.is_some() == (moved.at == goal), "{order}: {ruling:?}");
+    assert_eq!(moved.at == goal, ruling.outcome == Outcome::Done, "{order}: {ruling:?}");
+    if let (Some(before), Some(after)) = (Purse::of(world, unit), Purse::of(&played.world, unit)) {
+        let foreseen = way.iter().flatten().last().map(|end| end.orders);
+        assert_eq!(moved.at == goal, foreseen.is_some_and(|orders| orders <= before.fresh), "{order}: {ruling:?}");
+        assert!(moved.at != goal || foreseen == Some(before.orders - after.orders), "{order}: {ruling:?}");
+    }
     if checked.ruling.warnings.is_empty() {
         assert_eq!((&checked.ruling.cause, &checked.ruling.ends_at), (&ruling.cause, &ruling.ends_at), "{order}");
     }
@@ -39,6 +46,24 @@ fn reach_route_check_and_execution_agree() {
                     let (goal, _) = rng.choice(world.board().disc(unit.at, 3)).unwrap();
                     assert_previews_come_true(world, id, goal);
                 }
+            }
+        });
+    }
+}
+
+#[test]
+fn an_enemy_never_enlarges_a_reach() {
+    let places = |world: &World, unit| -> BTreeSet<_> {
+        let lens = Lens::of(world, world.unit(unit).faction);
+        reach(lens, &Mover::new(world, unit, None)).into_iter().map(|stop| stop.place).collect()
+    };
+    for game in GAMES {
+        game.campaigns(4, false, |rng, world, _| {
+            let Some((gone, enemy)) = rng.choice(world.units().collect::<Vec<_>>()) else { return };
+            let mut without = world.clone();
+            without.apply(&Fact::Lost { unit: gone, troops: enemy.troops.clone() });
+            for (id, _) in world.units().filter(|(_, unit)| world.are_enemies(unit.faction, enemy.faction)) {
+                assert!(places(world, id).is_subset(&places(&without, id)), "{enemy:?}");
             }
         });
     }
@@ -121,25 +146,29 @@ fn sight_from_scratch(world: &World, faction: FactionId) -> BTreeSet<Place> {
 
 #[test]
 fn sight_is_right_after_every_live_order() {
-    LIVE.campaigns(10, true, |_, world, orders| {
-        let mut world = world.clone();
-        for order in orders {
-            world = at_once(&world, order).world;
-            for faction in world.factions() {
-                let (lens, seen) = (Lens::of(&world, faction), sight_from_scratch(&world, faction));
-                assert_eq!(world.knowledge(faction).visible.iter().collect::<BTreeSet<_>>(), seen, "{order}");
-                assert!(seen.iter().all(|place| lens.owner(*place) == world.owner(*place)), "{order}");
+    for game in [LIVE, POOLED] {
+        game.campaigns(10, true, |_, world, orders| {
+            let mut world = world.clone();
+            for order in orders {
+                world = at_once(&world, order).world;
+                for faction in world.factions() {
+                    let (lens, seen) = (Lens::of(&world, faction), sight_from_scratch(&world, faction));
+                    assert_eq!(world.knowledge(faction).visible.iter().collect::<BTreeSet<_>>(), seen, "{order}");
+                    assert!(seen.iter().all(|place| lens.owner(*place) == world.owner(*place)), "{order}");
+                }
             }
-        }
-    });
+        });
+    }
 }
 
 #[test]
 fn batching_live_orders_changes_nothing() {
-    LIVE.campaigns(20, true, |_, world, orders| {
-        let one_by_one = orders.iter().fold(world.clone(), |world, order| at_once(&world, order).world);
-        assert_eq!(turn(&one_by_one, "").world.hash(), turn(world, &orders.concat()).world.hash());
-    });
+    for game in [LIVE, POOLED] {
+        game.campaigns(20, true, |_, world, orders| {
+            let one_by_one = orders.iter().fold(world.clone(), |world, order| at_once(&world, order).world);
+            assert_eq!(turn(&one_by_one, "").world.hash(), turn(world, &orders.concat()).world.hash());
+        });
+    }
 }
 
 #[test]
