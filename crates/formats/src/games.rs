@@ -25,7 +25,7 @@ macro_rules! game {
     };
 }
 
-pub const GAMES: &[Game] = &[game!("peoples-tactics"), game!("medokh"), game!("old-world")];
+pub const GAMES: &[Game] = &[game!("peoples-tactics"), game!("medokh"), game!("old-world"), game!("conquer")];
 
 impl Game {
     /// The game with this id, or a sentence for whoever asked for it.

@@ -10,6 +10,7 @@ mod fleet;
 mod force;
 mod host;
 mod leads;
+mod melee;
 mod pool;
 mod staff;
 mod turn;
@@ -29,11 +30,13 @@ type Duty = fn(&mut Staff<'_>, UnitId);
 pub fn plan(world: &World, faction: FactionId) -> Vec<Order> {
     let lens = Lens::of(world, faction);
     let march: Duty = if lens.rules().mechanics.encounters.is_some() { host::campaign } else { army::advance };
+    let march = if melee::is_fought(lens) { melee::close_in } else { march };
+    let ferry: Duty = if melee::ships_beach(lens) { melee::raid } else { fleet::ferry };
     // Carriers book their passengers before those march off, and wings strike what is left.
     let duties: [(Arm, Duty); 7] = [
         (Arm::Wing, wing::fly),
         (Arm::Wing, wing::fetch),
-        (Arm::Fleet, fleet::ferry),
+        (Arm::Fleet, ferry),
         (Arm::Fleet, fleet::patrol),
         (Arm::Army, march),
         (Arm::Wing, wing::strike),

@@ -1,9 +1,9 @@
 //! What follows from a unit's having moved: for its group, its anchor, and a flier's landing.
 
-use super::{Mover, Share};
+use super::{Mover, Profile, Share};
 use crate::event::Tally;
 use crate::stage::Stage;
-use crate::{Fact, Place, Points, Reason, Refusal, RuleId, UnitId};
+use crate::{Fact, Place, Points, Reason, Refusal, RuleId, UnitId, World};
 
 /// A unit's march, and what it is left with.
 pub(super) struct Passage<'m> {
@@ -41,7 +41,9 @@ impl Passage<'_> {
         for unit in party {
             stage.record(Fact::Moved { unit, from, path: path.clone(), cost, means }, rule, Reason::Ordered);
             if keeps_shares {
-                stage.leave_share(unit, Share::new(self.left, self.allowance), rule);
+                // Rounding up here, and down when the group's points are next worked out, loses nothing.
+                let share = Share::new(self.left, self.allowance).rounded_up(Profile::of(&stage.world, unit).allowance);
+                stage.leave_share(unit, share, rule);
             }
             if let Some((exit, why)) = self.exit {
                 stage.record(Fact::Cornered { unit, exit }, &why.rule, why.reason);
@@ -52,6 +54,21 @@ impl Passage<'_> {
 
 pub(super) fn is_steered(stage: &Stage, unit: UnitId) -> bool {
     stage.world.tally(unit, Tally::Steering) % 2 == 1
+}
+
+/// The leader that the unit would follow now.
+pub(crate) fn leader_of(world: &World, unit: UnitId) -> Option<UnitId> {
+    let leader = *world.ties().leaders.get(&unit)?;
+    (!world.unit(leader).is_gone() && world.members(leader).any(|member| member == unit)).then_some(leader)
+}
+
+/// Refuses to do anything else with a unit that is in the middle of a move, its own or its leader's.
+pub(crate) fn at_rest(stage: &Stage, unit: UnitId) -> Result<(), Refusal> {
+    let steered = leader_of(&stage.world, unit).into_iter().chain([unit]).find(|unit| is_steered(stage, *unit));
+    steered.map_or(Ok(()), |unit| {
+        let message = format!("{} is being steered: `stop` it first.", stage.world.unit(unit).id);
+        Err(Refusal::general(Reason::Steering, message))
+    })
 }
 
 /// Why the unit cannot survive where it is, if it cannot.
@@ -68,14 +85,18 @@ pub(super) fn come_to_rest(stage: &mut Stage, leader: UnitId) {
     if is_steered(stage, leader) {
         stage.tally(leader, Tally::Steering, 1, &rule);
     }
-    for unit in stage.world.by_id(stage.world.members(leader)).into_iter().chain([leader]) {
+    // A group that came on foot is safe where it stands, though some of it could have flown.
+    let walked = flight.is_some() && !Mover::new(&stage.world, leader, None).profile.flies(&stage.world);
+    let party = stage.world.by_id(stage.world.members(leader)).into_iter().chain([leader]);
+    let fates: Vec<_> = party.map(|unit| (unit, peril(stage, unit).filter(|_| unit == leader || !walked))).collect();
+    for (unit, fate) in fates {
         let own = stage.world.unit(unit).clone();
-        if let Some(rule) = peril(stage, unit) {
+        if let Some(rule) = fate {
             stage.lose(unit, own.troops, &rule, Reason::Fatal);
             continue;
         }
         if stopping > 0 {
-            stage.leave_share(unit, super::Profile::of(&stage.world, unit).share().less_percent(stopping), &rule);
+            stage.leave_share(unit, Profile::of(&stage.world, unit).share().less_percent(stopping), &rule);
         }
         if let Some(flight) = flight.as_ref().filter(|flight| own.traits.meets(flight.tag)) {
             stage.record(

@@ -5,7 +5,7 @@ use super::{Mover, Obstacle, Profile};
 use crate::board::Link;
 use crate::rules::mechanics::Zones;
 use crate::rules::{Relation, Situation};
-use crate::{Lens, Place, Reason, Unit};
+use crate::{Lens, Place, Reason, RuleId, Unit};
 
 impl Mover {
     pub(super) fn clears_zones<'w>(&self, lens: Lens<'w>, link: Link) -> Result<(), Obstacle<'w>> {
@@ -39,42 +39,41 @@ impl Mover {
 
     /// What stops the unit as it enters a place.
     pub(super) fn blockade<'w>(&self, lens: Lens<'w>, at: Place) -> Option<Halt<'w>> {
-        let rules =
-            lens.rules().mechanics.blockade.as_ref().filter(|rules| self.profile.is(&rules.stops) && lens.knows(at))?;
-        let world = lens.world();
-        let strength = |unit: &Unit| u128::from(unit.troops.total(&lens.rules().vocabulary, |troop| troop.attack));
+        let (world, rules) = (lens.world(), lens.rules().mechanics.blockade.as_ref().filter(|_| lens.knows(at))?);
+        let strength =
+            |unit: &Unit| u128::from(unit.troops.total(&lens.rules().vocabulary, |troop| troop.attack) / rules.per);
         let enemies = lens.enemies_at(self.faction, at).map(|unit| world.unit(unit));
         let garrison: u128 = enemies.filter(|unit| lens.traits(unit).meets(rules.garrison)).map(strength).sum();
         let walled = lens.board().terrain(at).meets(rules.walls) && lens.tenure(self.faction, at) == Relation::Enemy;
-        if !walled && garrison < rules.strength.into() {
+        let party = || world.members(self.unit).chain([self.unit]);
+        if !walled && garrison < rules.strength.into()
+            || !party().flat_map(|unit| self.profile.by_type(world, unit, &rules.stops)).any(|stopped| stopped)
+        {
             return None;
         }
-        let own: u128 = world.members(self.unit).chain([self.unit]).map(|unit| strength(world.unit(unit))).sum();
+        let own: u128 = party().map(|unit| strength(world.unit(unit))).sum();
         Some(Halt {
             by: Obstacle { reason: Reason::Blockaded, rule: &rules.rule },
             corners: garrison > 0 && 2 * garrison >= own,
         })
     }
 
+    /// The rule by which a unit that was cornered where it stands is so still.
+    pub(crate) fn cornered_by<'w>(&self, lens: Lens<'w>) -> Option<&'w RuleId> {
+        let at = lens.world().unit(self.unit).at;
+        let ground = self.over_ground(lens, Link::onto(at), lens.tenure(self.faction, at));
+        let blockade = lens.rules().mechanics.blockade.as_ref();
+        let pinned = blockade.filter(|_| self.blockade(lens, at).is_some_and(|halt| halt.corners));
+        ground.ok().and_then(|step| step.halts).map(|halt| halt.by.rule).or(pinned.map(|rules| &rules.pin_rule))
+    }
+
     /// A cornered unit goes back the way that it came, for as long as what cornered it is there.
     pub(super) fn leaves_corner<'w>(&self, lens: Lens<'w>, link: Link) -> Result<(), Obstacle<'w>> {
-        let world = lens.world();
-        if link.from != world.unit(self.unit).at
-            || world.ties().exits.get(&self.unit).is_none_or(|exit| *exit == link.to)
-        {
+        let (world, exits) = (lens.world(), &lens.world().ties().exits);
+        let came_otherwise = |unit| exits.get(&unit).is_some_and(|exit| *exit != link.to);
+        if link.from != world.unit(self.unit).at || !world.members(self.unit).chain([self.unit]).any(came_otherwise) {
             return Ok(());
         }
-        let stranded = self
-            .over_ground(lens, Link::onto(link.from), lens.tenure(self.faction, link.from))
-            .ok()
-            .and_then(|step| step.halts);
-        let pinned = lens
-            .rules()
-            .mechanics
-            .blockade
-            .as_ref()
-            .filter(|_| self.blockade(lens, link.from).is_some_and(|halt| halt.corners));
-        let rule = stranded.map(|halt| halt.by.rule).or(pinned.map(|rules| &rules.pin_rule));
-        rule.map_or(Ok(()), |rule| Err(Obstacle { reason: Reason::Pinned, rule }))
+        self.cornered_by(lens).map_or(Ok(()), |rule| Err(Obstacle { reason: Reason::Pinned, rule }))
     }
 }

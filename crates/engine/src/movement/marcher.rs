@@ -88,6 +88,10 @@ impl Marcher {
         !self.strides.is_empty()
     }
 
+    pub fn is_spent(&self) -> bool {
+        self.spent >= self.mover.profile.left
+    }
+
     /// The place before the last step.
     fn before(&self) -> Place {
         self.strides.iter().rev().nth(1).map_or(self.start, |stride| stride.to)

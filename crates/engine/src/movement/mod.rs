@@ -14,7 +14,7 @@ mod search;
 mod step;
 mod walk;
 
-pub(crate) use self::arrival::land_the_steered;
+pub(crate) use self::arrival::{at_rest, land_the_steered, leader_of};
 pub use self::course::find_pace;
 pub(crate) use self::lockstep::march_together;
 pub use self::pool::Purse;

@@ -45,17 +45,35 @@ impl Profile {
     pub(super) fn led(mut self, world: &World, leader: UnitId) -> Self {
         let (mechanics, mut share) = (&world.rules().mechanics, self.share());
         let Some(groups) = &mechanics.groups else { return self };
-        let flies = |profile: &Self| {
-            mechanics.flight.as_ref().is_some_and(|rules| profile.tags.meets(rules.tag) || profile.is(&rules.fliers))
-        };
+        let is_fixed = mechanics.changes.as_ref().is_some_and(|changes| self.tags.meets(changes.fixed));
         for member in world.members(leader).map(|member| Self::of(world, member)) {
             (self.allowance, share) =
                 (self.allowance.min(member.allowance + groups.bonus), share.least(member.share()));
-            if flies(&self) && !flies(&member) {
+            if self.flies(world) && !member.flies(world) && !is_fixed {
                 (self.tags, self.tariff) = (member.tags, member.tariff);
             }
         }
         Self { left: share.of(self.allowance), ..self }
+    }
+
+    pub(super) fn flies(&self, world: &World) -> bool {
+        let flight = world.rules().mechanics.flight.as_ref();
+        flight.is_some_and(|rules| self.tags.meets(rules.tag) || self.is(&rules.fliers))
+    }
+
+    /// The unit as something else moves it, which no status prevents.
+    pub(crate) fn carried(self, world: &World) -> Self {
+        let Some(changes) = &world.rules().mechanics.changes else { return self };
+        let tags = self.tags.without(changes.fixed);
+        if tags == self.tags { self } else { Self { tags, tariff: world.tariff(tags), ..self } }
+    }
+
+    /// Whether a condition holds for each of a unit's types, so that one man cannot lend his class to all.
+    pub(crate) fn by_type(&self, world: &World, unit: UnitId, when: &When) -> impl Iterator<Item = bool> {
+        let vocabulary = &world.rules().vocabulary;
+        let classless = self.tags.without(vocabulary.tags_of(crate::rules::TagKind::Class));
+        let classes = world.unit(unit).troops.iter().map(|(troop, _)| vocabulary.troop(troop).class);
+        classes.map(move |class| when.holds(&Situation::of(classless | class)))
     }
 
     fn alone(world: &World, unit: UnitId, pace: Option<PaceId>) -> Self {
@@ -139,6 +157,12 @@ impl Share {
 
     pub fn of(self, allowance: Points) -> Points {
         Points((u128::from(allowance.0) * u128::from(self.left) / u128::from(self.of)) as u32)
+    }
+
+    /// The nearest share, no smaller than this, that an allowance can hold exactly.
+    pub(super) fn rounded_up(self, allowance: Points) -> Self {
+        let left = (u128::from(allowance.0) * u128::from(self.left)).div_ceil(self.of.into());
+        Self::new(Points(left as u32), allowance)
     }
 
     pub fn least(self, other: Self) -> Self {

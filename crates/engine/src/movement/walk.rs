@@ -1,7 +1,7 @@
 //! A live move: one unit goes as far as it can, at once.
 
 use super::Mover;
-use super::arrival::{come_to_rest, is_steered, peril};
+use super::arrival::{at_rest, come_to_rest, is_steered, peril};
 use super::marcher::{Intent, Marcher};
 use crate::board::Link;
 use crate::event::Tally;
@@ -12,12 +12,16 @@ use crate::{Command, Lens, Points, Reason, Refusal};
 
 pub(crate) fn walk(stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
     let (unit, action) = stage.subject(command)?;
+    if !is_steered(stage, unit) {
+        at_rest(stage, unit)?;
+    }
     let marcher = Marcher::new(&stage.world, unit, action)?;
 
     // What is refused is judged on the faction's own map; what happens, on the true one.
     let mut rehearsal = Stage::new(stage.world.clone(), Light::Preview(marcher.mover.faction));
     let mut expected = follow(&mut rehearsal, marcher.clone());
-    if let Some(doom) = expected.doom(&stage.world).filter(|_| matches!(action, Action::Go { .. })) {
+    let is_last = matches!(action, Action::Go { .. }) || expected.steering && expected.is_spent();
+    if let Some(doom) = expected.doom(&stage.world).filter(|_| is_last) {
         return Err(doom);
     }
     expected.settle();
@@ -38,7 +42,7 @@ pub(crate) fn walk(stage: &mut Stage, command: &Command) -> Result<Ruling, Refus
     let (moved, steering) = (marcher.has_moved(), marcher.steering);
     let ruling = marcher.finish(stage);
     let stays_open = steering && Mover::new(&stage.world, unit, None).profile.left > Points::ZERO;
-    if stays_open && !is_steered(stage, unit) {
+    if stays_open && moved && !is_steered(stage, unit) {
         stage.tally(unit, Tally::Steering, 1, &stage.world.rules().mechanics.movement.rule.clone());
     } else if !stays_open && (moved || is_steered(stage, unit)) {
         come_to_rest(stage, unit);

@@ -1,7 +1,7 @@
 //! The muster: declaring stances, splitting and merging units, and choosing traits.
 
 use super::each;
-use crate::movement::Profile;
+use crate::movement::{Mover, Profile};
 use crate::order::{Action, Ref};
 use crate::rules::Vocabulary;
 use crate::rules::mechanics::Changes;
@@ -28,7 +28,9 @@ pub(super) fn muster(stage: &mut Stage, commands: &[Command]) {
         if let Some(host) = absorbed_host(stage, command) {
             return host;
         }
-        match stage.subject(command)? {
+        let subject = stage.subject(command)?;
+        movement::at_rest(stage, subject.0)?;
+        match subject {
             (_, Action::Split { .. } | Action::Merge { .. }) if stage.world.rules().mechanics.movement.indivisible => {
                 Err(Refusal::not_in_ruleset("splitting or merging"))
             }
@@ -116,6 +118,16 @@ fn split(stage: &mut Stage, unit: UnitId, suffix: &str, wanted: &[(String, u32)]
         let message = format!("What is left of {} could not carry its cargo.", parent.id);
         return Err(Refusal::new(Reason::OverCapacity, &RuleId::CARGO, message));
     }
+    let mut goods = world.rules().mechanics.stowage.iter().flat_map(|rules| &rules.goods);
+    if goods.any(|goods| {
+        let room = |troops: &Troops| {
+            goods.holds.iter().map(|(troop, holds)| u64::from(troops.count(*troop)) * holds).sum::<u64>()
+        };
+        room(&rest) < room(&parent.troops).min(parent.value(goods.carried).max(0).cast_unsigned().into())
+    }) {
+        let message = format!("What is left of {} could not carry its goods.", parent.id);
+        return Err(Refusal::new(Reason::OverCapacity, &RuleId::CARGO, message));
+    }
     if let Some(stacking) = &world.rules().mechanics.stacking
         && stage.lens().standing(parent.at).count() >= stacking.limit
     {
@@ -150,6 +162,7 @@ fn merge(stage: &mut Stage, into: UnitId, other: &Ref) -> Result<Ruling, Refusal
     let lens = Lens::of(world, world.unit(into).faction);
     let unit = lens.own_unit(other)?;
     lens.ashore(unit)?;
+    movement::at_rest(stage, unit)?;
     let (host, guest) = (world.unit(into).clone(), world.unit(unit).clone());
     let bad = |why| Err(Refusal::general(Reason::BadMerge, format!("{} cannot join {}: {why}.", guest.id, host.id)));
     let joined = host.troops.plus(&guest.troops);
@@ -165,14 +178,30 @@ fn merge(stage: &mut Stage, into: UnitId, other: &Ref) -> Result<Ruling, Refusal
     if joined.iter().any(|(_, count)| count > Troops::MAX) {
         return bad("the unit would be too large");
     }
+    let corner = |unit| {
+        let exit = *world.ties().exits.get(&unit)?;
+        let mut mover = Mover::new(world, unit, None);
+        mover.profile = mover.profile.carried(world);
+        Some((exit, mover.cornered_by(lens)?.clone()))
+    };
+    let (held, brought) = (corner(into), corner(unit));
+    if held.as_ref().zip(brought.as_ref()).is_some_and(|(ours, theirs)| ours.0 != theirs.0) {
+        return bad("they must leave by different ways");
+    }
 
+    // A spell that was cast on a part does not lift the whole.
+    let spell = world.rules().mechanics.flight.as_ref().map_or(Tags::NONE, |flight| flight.tag);
+    let broken = spell.without(host.traits & guest.traits);
     let exclusive = vocabulary.trait_groups.iter().filter(|group| group.exclusive && host.traits.meets(group.tags));
-    let traits = host.traits | guest.traits.without(exclusive.map(|group| group.tags).collect());
+    let traits = (host.traits | guest.traits.without(exclusive.map(|group| group.tags).collect())).without(broken);
     let left = left_if_moved(world, into).min(left_if_moved(world, unit));
     for passenger in world.by_id(world.cargo(unit)) {
         stage.record(Fact::Boarded { unit: passenger, carrier: into }, &RuleId::CARGO, Reason::Ordered);
     }
     stage.record(Fact::Merged { unit, into }, &RULE, Reason::Ordered);
+    if let Some((exit, rule)) = brought.filter(|_| held.is_none()) {
+        stage.record(Fact::Cornered { unit: into, exit }, &rule, Reason::Pinned);
+    }
     if traits != host.traits {
         stage.record(Fact::TraitsSet { unit: into, traits }, &RULE, Reason::Ordered);
     }
@@ -225,10 +254,12 @@ fn group(stage: &mut Stage, unit: UnitId, leader: &Ref) -> Result<Ruling, Refusa
     let lens = Lens::of(world, world.unit(unit).faction);
     let leader = lens.own_unit(leader)?;
     lens.ashore(leader)?;
+    movement::at_rest(stage, leader)?;
     let (own, head) = (world.unit(unit), world.unit(leader));
     let refuse =
         |reason, why| Err(Refusal::new(reason, &rules.rule, format!("{} cannot follow {}: {why}.", own.id, head.id)));
-    if unit == leader || !Profile::of(world, leader).is(&rules.leaders) || world.ties().leaders.contains_key(&leader) {
+    if unit == leader || !Profile::of(world, leader).is(&rules.leaders) || movement::leader_of(world, leader).is_some()
+    {
         return refuse(Reason::Unfit, "that is no free leader");
     }
     if !Profile::of(world, unit).is(&rules.members) || world.members(unit).next().is_some() {

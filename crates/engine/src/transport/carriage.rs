@@ -5,7 +5,7 @@ use crate::board::Link;
 use crate::event::Means;
 use crate::event::Tally;
 use crate::movement::Obstacle;
-use crate::movement::{Mover, Profile};
+use crate::movement::{Mover, Profile, at_rest};
 use crate::order::Action;
 use crate::rules::Relation;
 use crate::rules::mechanics::Carriage;
@@ -70,6 +70,7 @@ pub(crate) fn load(stage: &mut Stage, command: &Command) -> Result<Ruling, Refus
     };
     let lens = Lens::of(&stage.world, stage.world.unit(carrier).faction);
     let unit = lens.own_unit(passenger)?;
+    at_rest(stage, unit)?;
     let Carriage { rule, cost, shares, .. } = may_board(lens, carrier, unit)?.clone();
     let party: Vec<_> = stage.world.by_id(stage.world.members(unit)).into_iter().chain([unit]).collect();
     if party.iter().map(|unit| weight(&stage.world, *unit)).sum::<u64>()
@@ -112,14 +113,15 @@ pub(super) fn may_land(lens: Lens<'_>, carrier: UnitId, passenger: UnitId, at: P
     at_quay(lens, rules, carrier)?;
     if let Some((able, rule)) = &rules.beachhead
         && lens.tenure(unit.faction, at) != Relation::Own
-        && !Profile::of(world, passenger).is(able)
+        && !Profile::of(world, passenger).by_type(world, passenger, able).all(|able| able)
         && !is_led(lens, passenger, at)
     {
         return Err(
             Obstacle { reason: Reason::NoBeachhead, rule }.explain(format_args!("{} cannot land at {name}", unit.id))
         );
     }
-    let mover = Mover::new(world, passenger, None);
+    let mut mover = Mover::new(world, passenger, None);
+    mover.profile = mover.profile.carried(world);
     let shore = if rules.assault.is_some() && lens.enemies_at(mover.faction, at).next().is_some() {
         let beach = Link::onto(at);
         mover.over_ground(lens, beach, lens.tenure(mover.faction, at)).map(|_| Shore::Defended)
@@ -129,15 +131,13 @@ pub(super) fn may_land(lens: Lens<'_>, carrier: UnitId, passenger: UnitId, at: P
     shore.map_err(|obstacle| obstacle.explain(format_args!("{} cannot land at {name}", unit.id)))
 }
 
-/// Whether the passenger is a leader, goes with its own, or finds one of its faction's ashore.
+/// Whether the passenger is a leader, who takes its group along, or finds one of its faction's ashore.
 fn is_led(lens: Lens<'_>, passenger: UnitId, at: Place) -> bool {
     let (world, Some(groups)) = (lens.world(), &lens.rules().mechanics.groups) else { return false };
     let leads = |unit: UnitId| {
         world.unit(unit).faction == world.unit(passenger).faction && Profile::of(world, unit).is(&groups.leaders)
     };
-    let own =
-        world.ties().leaders.get(&passenger).filter(|leader| world.members(**leader).any(|member| member == passenger));
-    own.is_some() || world.standing(at).chain([passenger]).any(leads)
+    world.standing(at).chain([passenger]).any(leads)
 }
 
 /// The part of a passenger that may still land at a place this turn, split off if it is not the whole.

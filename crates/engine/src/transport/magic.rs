@@ -2,7 +2,7 @@
 
 use super::{Berth, situation};
 use crate::event::{Means, Tally};
-use crate::movement::{Mover, Profile};
+use crate::movement::{Mover, Profile, at_rest};
 use crate::order::{Action, Ref};
 use crate::rules::mechanics::Spell;
 use crate::stage::Stage;
@@ -12,10 +12,12 @@ use crate::{Command, Fact, Lens, Reason, Refusal, UnitId};
 pub(crate) fn cast(stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
     let (caster, action) = stage.subject(command)?;
     let world = stage.world.clone();
+    at_rest(stage, caster)?;
     let (mechanics, known) = (&world.rules().mechanics, Lens::of(&world, world.unit(caster).faction));
     match (action, &mechanics.flight, &mechanics.teleport) {
         (Action::CastFlight { target }, Some(flight), _) => {
             let unit = find_target(known, &flight.spell, caster, target)?;
+            at_rest(stage, unit)?;
             if world.unit(unit).traits.meets(flight.tag) || Profile::of(&world, unit).is(&flight.fliers) {
                 return Err(Refusal::new(Reason::Unfit, &flight.spell.rule, format!("{target} flies already.")));
             }
@@ -32,14 +34,16 @@ pub(crate) fn cast(stage: &mut Stage, command: &Command) -> Result<Ruling, Refus
             let (unit, to, rule) =
                 (find_target(known, &teleport.spell, caster, target)?, known.find_place(to)?, &teleport.spell.rule);
             let (from, name) = (world.unit(unit).at, world.board().name(to));
+            at_rest(stage, unit)?;
             if !known.sees(to) {
                 return Err(Refusal::new(Reason::NotSeen, rule, format!("{name} is not in sight.")));
             }
             let is_closed =
                 to == from || teleport.closed.iter().any(|closed| closed.holds(&situation(known, unit, to)));
-            let berth = match Mover::new(&world, unit, None).alight(known, to) {
+            let mut mover = Mover::new(&world, unit, None);
+            mover.profile = Profile::of(&world, unit).carried(&world);
+            let berth = match mover.alight(known, to) {
                 Ok(step) if !is_closed => Berth::from(step),
-                Err(obstacle) if !is_closed && obstacle.reason == Reason::Immobile => Berth { at: to, captures: None },
                 _ => {
                     return Err(Refusal::new(
                         Reason::BadDestination,
@@ -49,7 +53,9 @@ pub(crate) fn cast(stage: &mut Stage, command: &Command) -> Result<Ruling, Refus
                 }
             };
             Ok(attempt(stage, &teleport.spell, caster, unit, world.board().distance(from, to))?.unwrap_or_else(|| {
-                if world.ties().leaders.contains_key(&unit) {
+                // The spell is paid for one unit, so its group stays behind.
+                let party = world.by_id(world.members(unit)).into_iter().chain([unit]);
+                for unit in party.filter(|unit| world.ties().leaders.contains_key(unit)) {
                     stage.record(Fact::Grouped { unit, leader: None }, rule, Reason::Ordered);
                 }
                 berth.set_down(stage, unit, Means::Teleport { by: caster }, rule, Reason::Ordered);

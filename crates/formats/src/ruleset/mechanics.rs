@@ -255,6 +255,7 @@ pub(super) fn read(file: Table<'_>, names: Names<'_>) -> Mechanics {
             walls: t.terrain("walls"),
             garrison: t.tags("garrison", TagKind::UnitTrait),
             strength: t.number("strength", 1, 1_000_000_000),
+            per: t.maybe("per", 1, 1_000_000).unwrap_or(1),
         }),
         flight: tuning("flight").read(|t| Flight {
             spell: spell(t),

@@ -4,6 +4,7 @@
 mod bad_input;
 mod bots;
 mod cases;
+mod conquer;
 mod extends;
 mod fog;
 mod generate;

@@ -169,6 +169,8 @@ pub struct Blockade {
     pub walls: Words,
     pub garrison: Tags,
     pub strength: u64,
+    /// What a unit's attack is divided by, rounding down, to give its strength.
+    pub per: u64,
 }
 
 /// Enemies that make for each other's place do not pass: a die picks the one where they meet.
