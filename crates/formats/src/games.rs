@@ -25,7 +25,8 @@ macro_rules! game {
     };
 }
 
-pub const GAMES: &[Game] = &[game!("peoples-tactics"), game!("medokh"), game!("old-world"), game!("conquer")];
+pub const GAMES: &[Game] =
+    &[game!("peoples-tactics"), game!("medokh"), game!("old-world"), game!("conquer"), game!("napoleonic")];
 
 impl Game {
     /// The game with this id, or a sentence for whoever asked for it.

@@ -10,6 +10,7 @@ mod fleet;
 mod force;
 mod host;
 mod leads;
+mod marshal;
 mod melee;
 mod pool;
 mod staff;
@@ -29,6 +30,9 @@ type Duty = fn(&mut Staff<'_>, UnitId);
 /// The faction's orders for its go, to be played in sequence, or for a sealed turn.
 pub fn plan(world: &World, faction: FactionId) -> Vec<Order> {
     let lens = Lens::of(world, faction);
+    if let Some(rules) = &lens.rules().mechanics.pitched {
+        return marshal::plan(lens, faction, rules);
+    }
     let march: Duty = if lens.rules().mechanics.encounters.is_some() { host::campaign } else { army::advance };
     let march = if melee::is_fought(lens) { melee::close_in } else { march };
     let ferry: Duty = if melee::ships_beach(lens) { melee::raid } else { fleet::ferry };

@@ -8,11 +8,12 @@ mod upkeep;
 use crate::dice::Roll;
 use crate::event::Tally;
 use crate::movement::Profile;
+use crate::order::Ref;
 use crate::question::{Answers, Question};
 use crate::stage::{Light, Stage};
 use crate::verdict::Ruling;
 use crate::{Command, Dice, Event, Fact, Reason, Refusal, RuleId, Verdict, World, combat, fog, movement, transport};
-use crate::{Lens, theatre};
+use crate::{Lens, UnitId, theatre};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
@@ -192,8 +193,24 @@ fn march(stage: &mut Stage, commands: &[Command], sailing: bool) {
     let movement = &world.rules().mechanics.movement;
     let subject = |command: &Command| {
         let faction = command.faction.as_ref().map(|id| world.find_faction(id));
-        let unit = Lens::new(&world, faction.flatten()).ever_unit(command.order.subject()?)?;
-        faction.is_none_or(|faction| faction == Some(world.unit(unit).faction)).then_some(unit)
+        let is_own = |unit: &UnitId| faction.is_none_or(|faction| faction == Some(world.unit(*unit).faction));
+        let named = command.order.subject()?;
+        // A fleet that has sailed and sunk no longer answers to its name, but its order has had its verdict.
+        let sunk = || {
+            let Ref::Name(name) = named else { return None };
+            let has_name = |unit: &UnitId| {
+                world.unit(*unit).name.as_ref().is_some_and(|own| own.to_lowercase() == name.to_lowercase())
+            };
+            world
+                .traces
+                .tallies
+                .keys()
+                .map(|(unit, _)| *unit)
+                .filter(|unit| world.unit(*unit).is_gone())
+                .filter(is_own)
+                .find(has_name)
+        };
+        Lens::new(&world, faction.flatten()).ever_unit(named).filter(is_own).or_else(sunk)
     };
     let sails = |unit| {
         !world.unit(unit).is_gone()

@@ -5,11 +5,14 @@ use super::sheet::{self, Entered};
 use super::{Sides, has_entered, occupied};
 use crate::combat::{Battle, BattleKind, Fighter, Victor};
 use crate::event::Tally;
+use crate::movement::Obstacle;
+use crate::order::Action;
 use crate::rules::Troop;
 use crate::rules::mechanics::Pitched;
 use crate::stage::Stage;
+use crate::verdict::Ruling;
 use crate::world::Troops;
-use crate::{Fact, Place, Reason, UnitId};
+use crate::{Command, Fact, Lens, Order, Place, Reason, UnitId, World};
 
 /// Fights every battle at sea, or every one on land.
 pub(crate) fn fight(stage: &mut Stage, at_sea: bool) {
@@ -31,6 +34,33 @@ pub(crate) fn fight(stage: &mut Stage, at_sea: bool) {
     }
 }
 
+/// The ruling on an order to land that a battle at sea has overtaken.
+pub(crate) fn thwarted_landing(world: &World, command: &Command) -> Option<Ruling> {
+    let rules = world.rules().mechanics.pitched.as_ref()?;
+    let Order::Unit { unit, action: Action::Unload { passenger, .. } } = &command.order else { return None };
+    let carrier = Lens::truth(world).ever_unit(unit)?;
+    let faction = world.unit(carrier).faction;
+    if command.faction.as_ref().is_some_and(|id| world.find_faction(id) != Some(faction)) {
+        return None;
+    }
+    let is_sunk = |id: UnitId| {
+        let unit = world.unit(id);
+        unit.faction == faction
+            && unit.is_gone()
+            && world.traces.battles.contains_key(&unit.at)
+            && !world.traces.merged.contains_key(&id)
+    };
+    let drowned = Lens::of(world, faction).ever_unit(passenger).is_some_and(is_sunk);
+    let driven_off = Obstacle { reason: Reason::DrivenOff, rule: &rules.landing_rule };
+    (world.traces.beaten.contains(&carrier) || is_sunk(carrier) || drowned)
+        .then(|| Ruling::partial(driven_off.explain(format_args!("{passenger} does not land"))))
+}
+
+/// Whether all the attackers have just come ashore.
+pub(super) fn is_landing(world: &World, battle: &Battle) -> bool {
+    battle.attackers.iter().all(|fighter| world.tally(fighter.unit, Tally::Landed) > 0)
+}
+
 /// Keeps the count of a fortress's siege, and says whether the fortress still stands against one.
 fn besiege(stage: &mut Stage, place: Place) -> bool {
     let world = stage.world.clone();
@@ -39,10 +69,11 @@ fn besiege(stage: &mut Stage, place: Place) -> bool {
     else {
         return false;
     };
-    let holds = |unit: &UnitId| world.owner(place) == Some(world.unit(*unit).faction) || !has_entered(&world, *unit);
-    let Some(garrison) =
-        Sides::at(&world, place).map(|sides| sides.defenders).filter(|garrison| garrison.iter().any(holds))
-    else {
+    // The owner's side has the walls, even if its besiegers have been there longer than its troops.
+    let owns = |unit: &UnitId| world.owner(place) == Some(world.unit(*unit).faction);
+    let holds = |unit: &UnitId| owns(unit) || !has_entered(&world, *unit);
+    let inside = |Sides { attackers, defenders }| if attackers.iter().any(owns) { attackers } else { defenders };
+    let Some(garrison) = Sides::at(&world, place).map(inside).filter(|garrison| garrison.iter().any(holds)) else {
         stage.set_stock(place, rules.value, 0, &rules.rule, Reason::Rallied);
         return false;
     };
@@ -92,10 +123,9 @@ fn roll(stage: &mut Stage, rules: &Pitched, mut battle: Battle, attempt: u32) ->
     let strength = |side: &[Fighter], figure: fn(&Troop) -> u32| -> u128 {
         side.iter().map(|fighter| u128::from(fighter.troops.total(&world.rules().vocabulary, figure))).sum()
     };
-    let landing = battle.attackers.iter().all(|fighter| world.tally(fighter.unit, Tally::Landed) > 0);
     let attack = strength(&battle.attackers, |troop| troop.attack) * 100;
     let defence = strength(&battle.defenders, |troop| troop.defence)
-        * u128::from(if landing { rules.against_landing } else { 100 });
+        * u128::from(if is_landing(world, &battle) { rules.against_landing } else { 100 });
     let chance = (attack * u128::from(SIDES)).checked_div(attack + defence).unwrap_or((SIDES / 2).into());
     let won = stage.die("battle", battle.at, attempt, SIDES).is_some_and(|die| u128::from(die) < chance);
 

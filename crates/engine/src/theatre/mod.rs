@@ -6,11 +6,13 @@ mod neutrals;
 mod retreat;
 mod sheet;
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-pub(crate) use self::battle::fight;
+pub(crate) use self::battle::{fight, thwarted_landing};
 pub(crate) use self::neutrals::{first_neutrals, meet_neutrals};
 pub(crate) use self::retreat::retreats;
+use crate::event::Tally;
 use crate::stage::Stage;
 use crate::{Fact, FactionId, Place, Reason, UnitId, World};
 
@@ -25,7 +27,7 @@ fn has_entered(world: &World, unit: UnitId) -> bool {
 }
 
 /// The two sides at a place, by id. Of the first two enemies there, the defender is the one that
-/// was there first, or else owns it. Each has its allies with it.
+/// was there first, or else owns it, or else came by land. Each has its allies with it.
 struct Sides {
     attackers: Vec<UnitId>,
     defenders: Vec<UnitId>,
@@ -34,7 +36,13 @@ struct Sides {
 impl Sides {
     fn at(world: &World, place: Place) -> Option<Self> {
         let (mut present, faction) = (world.by_id(world.standing(place)), |unit: &UnitId| world.unit(*unit).faction);
-        present.sort_by_key(|unit| (has_entered(world, *unit), world.owner(place) != Some(faction(unit))));
+        present.sort_by_key(|unit| {
+            (
+                has_entered(world, *unit),
+                world.owner(place) != Some(faction(unit)),
+                world.tally(*unit, Tally::Landed) > 0,
+            )
+        });
         let enemy_of = |own| present.iter().map(faction).find(|other| world.are_enemies(own, *other));
         let (defender, attacker) = present.iter().map(faction).find_map(|own| Some((own, enemy_of(own)?)))?;
         let side = |own: FactionId, enemy| {
@@ -62,7 +70,8 @@ pub(crate) fn held_by_swaps(stage: &mut Stage, marches: &[(Place, Place, Faction
     held.collect()
 }
 
-/// A place goes to the one faction that stands there, and is lost when nobody does.
+/// A place is lost when its owner does not stand there. It goes to the one faction that does, or of
+/// several to the largest force that has just won a battle.
 pub(crate) fn hold(stage: &mut Stage) {
     let world = stage.world.clone();
     let mechanics = &world.rules().mechanics;
@@ -70,12 +79,14 @@ pub(crate) fn hold(stage: &mut Stage) {
     for place in world.board().places().filter(|place| world.board().terrain(*place).meets(rules.land)) {
         let present: BTreeSet<_> = world.standing(place).map(|unit| world.unit(unit).faction).collect();
         let has_neutrals = mechanics.neutrals.as_ref().is_some_and(|neutrals| world.stock(place, neutrals.value) > 0);
-        match (Vec::from_iter(present).as_slice(), world.owner(place)) {
-            ([], Some(_)) => stage.record(Fact::Abandoned { place }, &rules.loss_rule, Reason::Abandoned),
-            (&[faction], owner) if owner != Some(faction) && !has_neutrals => {
-                stage.record(Fact::Captured { place, faction }, &rules.rule, Reason::Entered);
-            }
-            _ => {}
+        let victors = world.by_id(world.standing(place).filter(|unit| world.traces.victors.contains(unit)));
+        let victor = victors.into_iter().map(|unit| world.unit(unit)).min_by_key(|unit| Reverse(unit.troops.size()));
+        let captor = if present.len() == 1 { present.first().copied() } else { victor.map(|unit| unit.faction) };
+        match (world.owner(place), captor.filter(|_| !has_neutrals)) {
+            (Some(owner), _) if present.contains(&owner) => {}
+            (_, Some(faction)) => stage.record(Fact::Captured { place, faction }, &rules.rule, Reason::Entered),
+            (Some(_), None) => stage.record(Fact::Abandoned { place }, &rules.loss_rule, Reason::Abandoned),
+            (None, None) => {}
         }
     }
 }

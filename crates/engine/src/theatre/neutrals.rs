@@ -2,6 +2,7 @@
 
 use super::retreat::refuges;
 use super::{Sides, has_entered, occupied};
+use crate::movement::Mover;
 use crate::stage::Stage;
 use crate::{Fact, Reason, World};
 
@@ -39,7 +40,7 @@ pub(crate) fn meet_neutrals(stage: &mut Stage) {
             0 => {
                 for unit in invaders.into_iter().filter(|unit| has_entered(&world, *unit)) {
                     let origin = world.traces.origins[&unit];
-                    let mover = crate::movement::Mover::new(&stage.world, unit, None);
+                    let mover = Mover::new(&stage.world, unit, None);
                     if mover.alight(stage.lens(), origin).is_ok() {
                         stage.withdraw(unit, origin, &rules.rule, Reason::Neutrals);
                     } else if !stage.re_embark(unit, &rules.rule, Reason::Neutrals) {
@@ -49,12 +50,8 @@ pub(crate) fn meet_neutrals(stage: &mut Stage) {
             }
             1 => {
                 stage.set_stock(place, rules.value, 0, &rules.rule, Reason::Battle);
-                let mut cost = u64::from(stage.die("neutrals", place, 1, count + 2).unwrap_or(0));
-                for unit in invaders {
-                    let lost = world.unit(unit).troops.first(cost);
-                    cost -= lost.size();
-                    stage.lose(unit, lost, &rules.rule, Reason::Neutrals);
-                }
+                let cost = stage.die("neutrals", place, 1, count + 2).unwrap_or(0);
+                stage.take_toll(&invaders, cost.into(), &rules.rule, Reason::Neutrals);
             }
             _ => stage.set_stock(place, rules.value, 0, &rules.rule, Reason::Disbanded),
         }

@@ -14,6 +14,8 @@ use crate::verdict::Ruling;
 use crate::{Command, Fact, Id, Lens, Place, Points, Reason, Refusal, RuleId, UnitId, World};
 
 const STAND: &str = "stand";
+/// In thousandths: a retreat always has some chance of getting away whole.
+const SUREST_HARRYING: u64 = 900;
 
 /// Where a unit may retreat to: friendly land, or any open sea, with no enemy in it. The place that
 /// it came from is first.
@@ -55,8 +57,16 @@ impl Stage {
         carrier.map(|carrier| self.record(Fact::Boarded { unit, carrier }, rule, cause)).is_some()
     }
 
-    /// Sends a unit to the refuge that is wanted, or else to the first, or back to its ships. With
-    /// nowhere to go it is destroyed.
+    /// Takes so many troops from some units, from each in turn until the toll is paid.
+    pub(super) fn take_toll(&mut self, units: &[UnitId], mut toll: u64, rule: &RuleId, cause: Reason) {
+        for &unit in units {
+            let lost = self.world.unit(unit).troops.first(toll);
+            toll -= lost.size();
+            self.lose(unit, lost, rule, cause);
+        }
+    }
+
+    /// Sends a unit to the refuge that is wanted, or else to the first. With none it is destroyed.
     pub(super) fn fall_back(&mut self, unit: UnitId, refuges: &[Place], wanted: Option<Place>, cause: Reason) {
         let mechanics = &self.world.rules().mechanics;
         let rule = mechanics.retreat.as_ref().map_or(RuleId::ORDERS, |rules| rules.refuge_rule.clone());
@@ -65,7 +75,6 @@ impl Stage {
         }
         match wanted.filter(|place| refuges.contains(place)).or(refuges.first().copied()) {
             Some(to) => self.withdraw(unit, to, &rule, cause),
-            None if self.re_embark(unit, &rule, cause) => {}
             None => self.lose(unit, self.world.unit(unit).troops.clone(), &rule, Reason::NoRetreat),
         }
     }
@@ -101,20 +110,31 @@ pub(crate) fn retreats(stage: &mut Stage, commands: &[Command]) {
             }
             let refuges = refuges(Lens::truth(&world), unit);
             let choice = ordered.get(&unit).copied().or_else(|| ask(stage, &world, unit, &enemies, &refuges).map(Some));
-            leaving.extend(choice.map(|wanted| (unit, enemies, refuges, wanted)));
+            leaving.extend(choice.map(|wanted| (unit, refuges, wanted)));
         }
     }
-    for (unit, enemies, refuges, wanted) in leaving {
-        let cavalry = |unit: &UnitId| {
-            world.unit(*unit).troops.total(&world.rules().vocabulary, |troop| troop.class.meets(rules.cavalry).into())
-        };
-        let margin = enemies.iter().map(cavalry).sum::<u64>().saturating_sub(cavalry(&unit));
-        if margin > 0
-            && stage.test("harry", unit, 0, (margin * u64::from(rules.harry) * 10).min(900) as u32) == Some(true)
-        {
-            stage.lose(unit, world.unit(unit).troops.first(margin.div_ceil(2)), &rules.harry_rule, Reason::Harried);
+    // A faction's forces leave a place as one body, so dividing them draws no more pursuit.
+    let party = |unit: UnitId| (world.unit(unit).at, world.unit(unit).faction);
+    leaving.sort_by_key(|(unit, ..)| party(*unit));
+    for body in leaving.chunk_by(|(a, ..), (b, ..)| party(*a) == party(*b)) {
+        harry(stage, &world, rules, &body.iter().map(|(unit, ..)| *unit).collect::<Vec<_>>());
+        for (unit, refuges, wanted) in body {
+            stage.fall_back(*unit, refuges, *wanted, Reason::Withdrew);
         }
-        stage.fall_back(unit, &refuges, wanted, Reason::Withdrew);
+    }
+}
+
+/// Lets the enemy's cavalry loose on forces that retreat together. `world` is as it was before anyone left.
+fn harry(stage: &mut Stage, world: &World, rules: &Retreat, body: &[UnitId]) {
+    let cavalry = |unit: UnitId| {
+        world.unit(unit).troops.total(&world.rules().vocabulary, |troop| troop.class.meets(rules.cavalry).into())
+    };
+    let first = world.unit(body[0]);
+    let theirs: u64 = Lens::truth(world).enemies_at(first.faction, first.at).map(cavalry).sum();
+    let margin = theirs.saturating_sub(body.iter().copied().map(cavalry).sum());
+    let chance = margin.saturating_mul(u64::from(rules.harry) * 10).min(SUREST_HARRYING) as u32;
+    if margin > 0 && stage.test("harry", body[0], 0, chance) == Some(true) {
+        stage.take_toll(body, margin.div_ceil(2), &rules.harry_rule, Reason::Harried);
     }
 }
 
@@ -125,7 +145,12 @@ fn order(stage: &Stage, command: &Command, rules: &Retreat) -> Result<(UnitId, O
     let (own, known) = (stage.world.unit(unit), Lens::of(&stage.world, stage.world.unit(unit).faction));
     let (to, refuges) = (to.as_ref().map(|to| known.find_place(to)).transpose()?, refuges(known, unit));
     let mut ruling = Ruling::done(format!("{} retreats if an enemy meets it this turn.", own.id));
-    if refuges.is_empty() {
+    if known.rules().mechanics.movement.fleets.as_ref().is_some_and(|fleets| Profile::of(&stage.world, unit).is(fleets))
+    {
+        ruling
+            .warnings
+            .push(format!("Battles at sea come before retreats, so a fleet cannot avoid one ({}).", rules.rule));
+    } else if refuges.is_empty() {
         ruling.warnings.push(format!("It has nowhere to go, and would be destroyed ({}).", rules.refuge_rule));
     } else if let Some(closed) = to.filter(|to| !refuges.contains(to)) {
         ruling.warnings.push(format!(

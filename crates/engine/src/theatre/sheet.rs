@@ -1,5 +1,6 @@
 //! Battles on the table: asking the game master, and checking the result against the forces present.
 
+use super::battle::is_landing;
 use super::retreat::refuges;
 use crate::combat::{Battle, Fighter, Victor};
 use crate::question::Question;
@@ -26,10 +27,11 @@ pub(super) fn ask(stage: &mut Stage, battle: &Battle, attempt: u32) -> Option<En
     let [attacker, defender] =
         [&battle.attackers, &battle.defenders].map(|side| &world.faction(world.unit(side[0].unit).faction).id);
     let about = if attempt == 0 { name.to_string() } else { format!("{name}-{}", attempt + 1) };
+    let how = if is_landing(&world, battle) { ", from the sea" } else { "" };
     let question = Question {
         id: stage.question_id("battle", &about),
         faction: None,
-        text: format!("{attacker} attacks {defender} at {name}. {FORM}"),
+        text: format!("{attacker} attacks {defender} at {name}{how}. {FORM}"),
         choices: vec![BY_DIE.into()],
         sheet: Some(Box::new(battle.clone())),
         objection: None,

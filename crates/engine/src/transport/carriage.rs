@@ -149,8 +149,10 @@ fn within_limit(stage: &mut Stage, unit: UnitId, at: Place, (limit, rule): &(u32
         return Ok(unit);
     }
     let troops = whole.troops.first(room.into());
-    let id = Id::new(&format!("{}-landed{}", whole.id, world.turn()));
-    if troops.is_empty() || world.find_unit(&id).is_some() {
+    let stem = format!("{}-landed{}", whole.id, world.turn());
+    let mut ids = [Id::new(&stem)].into_iter().chain((2..).map(|nth| Id::new(&format!("{stem}-{nth}"))));
+    let id = ids.find(|id| world.find_unit(id).is_none()).unwrap_or_default();
+    if troops.is_empty() || !id.is_well_formed() {
         return Err(Obstacle { reason: Reason::LandingLimit, rule }.explain(format_args!("{} stays aboard", whole.id)));
     }
     stage.record(Fact::Split { unit, id: id.clone(), troops, traits: whole.traits }, rule, Reason::LandingLimit);
@@ -159,6 +161,9 @@ fn within_limit(stage: &mut Stage, unit: UnitId, at: Place, (limit, rule): &(u32
 
 /// Lands a passenger, or begins its assault, in which case [`land`] gives the ruling.
 pub(crate) fn unload(stage: &mut Stage, command: &Command) -> Result<Option<Ruling>, Refusal> {
+    if let Some(ruling) = crate::theatre::thwarted_landing(&stage.world, command) {
+        return Ok(Some(ruling));
+    }
     let (carrier, Action::Unload { passenger, to }) = stage.subject(command)? else {
         return Err(Refusal::not_in_ruleset("such order for unloading"));
     };
@@ -166,12 +171,6 @@ pub(crate) fn unload(stage: &mut Stage, command: &Command) -> Result<Option<Ruli
     let known = Lens::of(&stage.world, ship.faction);
     let Carriage { landing_rule: rule, shares, limit, .. } = rules_for(known, carrier)?.clone();
     let (unit, at) = (known.own_unit(passenger)?, to.as_ref().map_or(Ok(ship.at), |to| known.find_place(to))?);
-    if let Some(pitched) =
-        known.rules().mechanics.pitched.as_ref().filter(|_| stage.world.traces.beaten.contains(&carrier))
-    {
-        let driven_off = Obstacle { reason: Reason::DrivenOff, rule: &pitched.landing_rule };
-        return Ok(Some(Ruling::partial(driven_off.explain(format_args!("{passenger} stays aboard")))));
-    }
     if stage.world.traces.assaults.contains_key(&unit) {
         return Err(Refusal::new(Reason::NotAboard, &rule, format!("{passenger} is already storming a shore.")));
     }

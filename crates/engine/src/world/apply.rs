@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Stance, Traces, Unit, World};
+use crate::combat::{BattleKind, Victor};
 use crate::event::{Fact, Means, Tally};
 use crate::rules::Points;
 use crate::{FactionId, Place, UnitId};
@@ -97,6 +98,10 @@ impl World {
                 *self.traces.battles.entry(battle.at).or_default() += 1;
                 self.traces.victors.extend(battle.winners().iter().map(|fighter| fighter.unit));
                 self.traces.beaten.extend(battle.losers().iter().map(|fighter| fighter.unit));
+                // Attackers that draw on the table are driven off like any loser.
+                if (battle.kind, battle.victor) == (BattleKind::Table, Victor::Neither) {
+                    self.traces.beaten.extend(battle.attackers.iter().map(|fighter| fighter.unit));
+                }
             }
             Fact::Looked { faction, patches } => Arc::make_mut(&mut self.knowledge[faction.index()]).look(patches),
             Fact::Scouted { faction, sightings } => {

@@ -18,5 +18,6 @@ mod random;
 mod random_play;
 mod render;
 mod rulebook;
+mod theatre;
 mod tiled;
 mod triplea;
