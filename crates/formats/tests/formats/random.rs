@@ -17,8 +17,12 @@ pub struct Game {
     values: &'static str,
     /// How many units start in one place.
     stack: usize,
-    /// The game's own orders that need nothing but a unit.
+    /// The game's own orders.
+    /// `UNIT` stands for a unit in the same place, and `PLACE` for a place nearby.
     verbs: &'static [&'static str],
+    grid: &'static str,
+    /// Every unit's.
+    unit_values: &'static str,
 }
 
 pub const LIVE: Game = Game {
@@ -39,6 +43,8 @@ pub const LIVE: Game = Game {
     values: "",
     stack: 2,
     verbs: &[],
+    grid: "hex",
+    unit_values: "",
 };
 
 pub const SEALED: Game = Game {
@@ -92,9 +98,65 @@ pub const POOLED: Game = Game {
     values: "orders = 14, training = 300",
     stack: 1,
     verbs: &["anchor", "force-march"],
+    ..LIVE
 };
 
-pub const GAMES: &[&Game] = &[&LIVE, &SEALED, &SEALED_WITH_CARRIERS, &HYBRID, &POOLED];
+pub const PERCENTAGES: Game = Game {
+    ruleset: "../../conquer/ruleset.toml",
+    terrain: &[
+        "flat good",
+        "flat good",
+        "flat good road",
+        "hill forest",
+        "flat good wall",
+        "flat barren harbor",
+        "peak ice",
+        "water",
+        "water",
+        "water bridge",
+    ],
+    units: &[
+        "infantry = 100",
+        "infantry = 300",
+        "marines = 50",
+        "king = 10",
+        "rocs = 20",
+        "wagons = 5",
+        "heavy-warship = 2",
+    ],
+    traits: &["", "", "", "'fast'", "'garrison'", "'attack'", "'flying'"],
+    values: "movement = 8",
+    verbs: &[
+        "set fast",
+        "set slow",
+        "set attack",
+        "group UNIT",
+        "group UNIT",
+        "merge UNIT",
+        "steer ne",
+        "steer s",
+        "stop",
+        "cast flight UNIT",
+        "cast teleport UNIT PLACE",
+        "move PLACE anyway",
+        "split a infantry=40",
+    ],
+    grid: "square",
+    unit_values: "spell-points = 40",
+    ..LIVE
+};
+
+pub const TERRITORIES: Game = Game {
+    ruleset: "../../napoleonic/ruleset.toml",
+    terrain: &["land", "land", "land", "land fortress", "sea"],
+    units: &["infantry = 2", "infantry = 5, cavalry = 3", "artillery = 1", "warship = 2, transport = 2"],
+    traits: &[""],
+    verbs: &["retreat", "retreat PLACE", "merge UNIT", "split a infantry=1"],
+    grid: "territories",
+    ..LIVE
+};
+
+pub const GAMES: &[&Game] = &[&LIVE, &SEALED, &SEALED_WITH_CARRIERS, &HYBRID, &POOLED, &PERCENTAGES, &TERRITORIES];
 
 const WIDTH: usize = 12;
 const HEIGHT: usize = 6;
@@ -112,23 +174,47 @@ impl Game {
         for (index, faction) in FACTIONS.into_iter().enumerate() {
             let (west, next) = (index * band, FACTIONS[(index + 1) % FACTIONS.len()]);
             let (east, stance) = (west + band - 2, pick(rng, &["war", "war", "war", "neutral", "allied"]));
-            text += &format!("[[faction]]\nid = '{faction}'\nowns = ['{west},0..{east},{}']\n", HEIGHT - 1);
+            let owns: Vec<_> =
+                (west..=east).flat_map(|column| (0..HEIGHT).map(move |row| self.place(column, row))).collect();
+            text += &format!("[[faction]]\nid = '{faction}'\nowns = {owns:?}\n");
+            if self.verbs.contains(&"cast flight UNIT") {
+                text += "traits = ['air', 'sending']\n";
+            }
             text += &format!("stance = {{ {next} = '{stance}' }}\nvalues = {{ {} }}\n", self.values);
             for row in 1..HEIGHT - 1 {
                 let column = west + rng.usize(..band);
                 for _ in 0..self.stack {
                     id += 1;
                     let (troops, traits) = (pick(rng, self.units), pick(rng, self.traits));
-                    text += &format!("[[unit]]\nid = '{id}'\nfaction = '{faction}'\nat = '{column},{row}'\n");
-                    text += &format!("troops = {{ {troops} }}\ntraits = [{traits}]\n");
+                    text +=
+                        &format!("[[unit]]\nid = '{id}'\nfaction = '{faction}'\nat = '{}'\n", self.place(column, row));
+                    text +=
+                        &format!("troops = {{ {troops} }}\ntraits = [{traits}]\nvalues = {{ {} }}\n", self.unit_values);
                 }
             }
         }
-        text + &self.map(rng)
+        text + &if self.grid == "territories" { self.territories(rng) } else { self.map(rng) }
+    }
+
+    fn place(&self, column: usize, row: usize) -> String {
+        if self.grid == "territories" { format!("t{column}-{row}") } else { format!("{column},{row}") }
+    }
+
+    fn territories(&self, rng: &mut Rng) -> String {
+        let mut text = "[map]\ngrid = 'territories'\n".to_owned();
+        for (column, row) in (0..WIDTH).flat_map(|column| (0..HEIGHT).map(move |row| (column, row))) {
+            let borders = [self.place((column + 1) % WIDTH, row), self.place(column, (row + 1) % HEIGHT)];
+            let (id, terrain, value) = (self.place(column, row), pick(rng, self.terrain), rng.u8(..3));
+            text += &format!(
+                "[[map.territory]]\nid = '{id}'\nterrain = '{terrain}'\nvalue = {value}\nborders = {borders:?}\n"
+            );
+        }
+        text
     }
 
     fn map(&self, rng: &mut Rng) -> String {
-        let mut text = format!("[map]\ngrid = 'hex'\nwrap = '{}'\nrows = [\n", pick(rng, &["none", "east-west"]));
+        let mut text =
+            format!("[map]\ngrid = '{}'\nwrap = '{}'\nrows = [\n", self.grid, pick(rng, &["none", "east-west"]));
         for _ in 0..HEIGHT {
             let symbols: Vec<_> = (0..WIDTH).map(|_| rng.usize(..self.terrain.len()).to_string()).collect();
             text += &format!("'{}',\n", symbols.join(" "));
@@ -151,6 +237,10 @@ impl Game {
         let mut orders: Vec<_> = world.units().map(|(unit, _)| self.order(rng, world, unit)).collect();
         let (faction, toward) = (pick(rng, &FACTIONS), pick(rng, &FACTIONS));
         orders.push(format!("faction {faction}\nstance {toward} {}\n", pick(rng, &["war", "neutral", "allied"])));
+        if world.rules().mechanics.building.is_some() {
+            let site = pick(rng, &world.board().places().collect::<Vec<_>>());
+            orders.push(format!("faction {faction}\nbuild {} infantry=2\n", world.board().name(site)));
+        }
         rng.shuffle(&mut orders);
         orders
     }
@@ -175,13 +265,17 @@ impl Game {
                 }
             }
             0..3 => format!("move {}{}", board.name(near(rng, 4)), pick(rng, self.paces)),
+            3..6 if board.grid().is_none() => format!("go {}", board.name(near(rng, 1))),
             3..6 => {
                 let steps: Vec<_> = (0..rng.usize(1..6)).map(|_| pick(rng, board.directions()).word()).collect();
                 format!("go {}{}", steps.join(" "), pick(rng, self.paces))
             }
+            roll if (8..11).contains(&roll) && !self.verbs.is_empty() => pick(rng, self.verbs)
+                .replace("UNIT", other(rng, 0).id.as_str())
+                .replace("PLACE", &board.name(near(rng, 2))),
             6..9 if world.rules().mechanics.pursuit.is_some() => format!("pursue {}", other(rng, 5).id),
             6..9 => format!("attack {}", board.name(other(rng, 2).at)),
-            9 | 10 if !self.verbs.is_empty() => pick(rng, self.verbs).to_owned(),
+
             9 => format!("merge {}", other(rng, 0).id),
             10 => {
                 let troop = pick(rng, &unit.troops.iter().collect::<Vec<_>>()).0;

@@ -7,7 +7,7 @@ use daymarch_engine::transport::{burden, capacity};
 use daymarch_engine::{Fact, FactionId, Lens, Outcome, Place, UnitId, World, preview};
 
 use crate::playing::{at_once, commands, turn, world};
-use crate::random::{GAMES, HYBRID, LIVE, POOLED, SEALED, SEALED_WITH_CARRIERS};
+use crate::random::{GAMES, HYBRID, LIVE, PERCENTAGES, POOLED, SEALED, SEALED_WITH_CARRIERS, TERRITORIES};
 
 fn assert_previews_come_true(world: &World, unit: UnitId, goal: Place) {
     let (own, mover) = (world.unit(unit), Mover::new(world, unit, None));
@@ -33,7 +33,13 @@ fn assert_previews_come_true(world: &World, unit: UnitId, goal: Place) {
         assert_eq!((&checked.ruling.cause, &checked.ruling.ends_at), (&ruling.cause, &ruling.ends_at), "{order}");
     }
     if let Some(stop) = listed {
-        assert_eq!([way.unwrap().last().unwrap().cost, moved.spent], [stop.cost; 2], "{order}");
+        let paid = played.events.iter().find_map(|event| match event.fact {
+            Fact::Moved { unit: mover, cost, .. } if mover == unit => Some(cost),
+            _ => None,
+        });
+        assert_eq!(way.unwrap().last().unwrap().cost, stop.cost, "{order}");
+        // A beach takes whatever is left, which is more than the step's own cost.
+        assert!(paid == Some(stop.cost) || played.world.ties().exits.contains_key(&unit), "{order}");
     }
 }
 
@@ -82,13 +88,29 @@ fn folding_the_events_gives_the_resolved_world() {
 }
 
 #[test]
+fn no_troop_comes_or_goes_without_an_event() {
+    let census = |world: &World| world.units().map(|(_, unit)| unit.troops.size() as i64).sum::<i64>();
+    for game in GAMES {
+        game.campaigns(20, true, |_, world, orders| {
+            let resolution = turn(world, &orders.concat());
+            let changes = resolution.events.iter().map(|event| match &event.fact {
+                Fact::Lost { troops, .. } => -(troops.size() as i64),
+                Fact::Reinforced { troops, .. } | Fact::Raised { troops, .. } => troops.size() as i64,
+                _ => 0,
+            });
+            assert_eq!(census(world) + changes.sum::<i64>(), census(&resolution.world));
+        });
+    }
+}
+
+#[test]
 fn the_sequence_of_sealed_orders_changes_nothing() {
     let outcome = |world: &World, orders: &[String]| {
         let resolution = turn(world, &orders.concat());
         let rulings = resolution.verdicts.iter().map(|verdict| format!("{}: {:?}", verdict.text, verdict.ruling));
         (resolution.world.hash(), rulings.collect::<BTreeSet<_>>())
     };
-    for game in [SEALED, SEALED_WITH_CARRIERS, HYBRID] {
+    for game in [SEALED, SEALED_WITH_CARRIERS, HYBRID, TERRITORIES] {
         game.campaigns(20, true, |rng, world, orders| {
             let mut shuffled = orders.to_vec();
             rng.shuffle(&mut shuffled);
@@ -146,7 +168,7 @@ fn sight_from_scratch(world: &World, faction: FactionId) -> BTreeSet<Place> {
 
 #[test]
 fn sight_is_right_after_every_live_order() {
-    for game in [LIVE, POOLED] {
+    for game in [LIVE, POOLED, PERCENTAGES] {
         game.campaigns(10, true, |_, world, orders| {
             let mut world = world.clone();
             for order in orders {
@@ -163,7 +185,7 @@ fn sight_is_right_after_every_live_order() {
 
 #[test]
 fn batching_live_orders_changes_nothing() {
-    for game in [LIVE, POOLED] {
+    for game in [LIVE, POOLED, PERCENTAGES] {
         game.campaigns(20, true, |_, world, orders| {
             let one_by_one = orders.iter().fold(world.clone(), |world, order| at_once(&world, order).world);
             assert_eq!(turn(&one_by_one, "").world.hash(), turn(world, &orders.concat()).world.hash());
