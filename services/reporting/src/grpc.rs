@@ -1,14 +1,13 @@
 //! Reporting's public API.
 
-use daymarch_api::Failure;
 use daymarch_api::v1::reporting_service_server::ReportingService;
 use daymarch_api::v1::{GetReportRequest, GetReportResponse, ReadFeedRequest, ReadFeedResponse};
 use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
-use daymarch_chassis::{Replica, Tasks, blocking};
+use daymarch_chassis::{Replica, Tasks};
 use futures::{StreamExt, TryStreamExt, stream};
 use tonic::{Request, Response, Status};
 
-use crate::feeds::{Feed, end_of};
+use crate::feeds::Feed;
 use crate::report;
 
 pub struct Reports {
@@ -22,24 +21,7 @@ impl ReportingService for Reports {
     type ReadFeedStream = Pieces<ReadFeedResponse>;
 
     async fn get_report(&self, request: Request<GetReportRequest>) -> Result<Response<Self::GetReportStream>, Status> {
-        let caller = Caller::of(&request)?;
-        let (campaign, latest) = (caller.campaign()?.clone(), caller.0.turn - 1);
-        let turn = request.get_ref().turn.unwrap_or(latest);
-        if turn > latest {
-            return Err(
-                Failure::UnknownTurn.because(format_args!("Turn {turn} has not ended: the latest report is {latest}."))
-            );
-        }
-        self.replica.catch_up(&campaign, caller.0.head).await?;
-        let (id, feed) = (campaign.id.clone(), Feed::new(&campaign.id, &caller.0.faction));
-        let (end, items) =
-            self.replica.store().read(move |rows| Ok((end_of(rows, &id, turn)?, feed.turn(rows, turn)?))).await?;
-        let world = self.replica.past(&campaign, end).await?;
-        blocking(move || {
-            let report = report::compile(caller.lens(&world)?, items);
-            in_pieces(GetReportResponse { campaign: caller.0.name, faction: caller.0.faction, ..report })
-        })
-        .await
+        report::get(&self.replica, Caller::of(&request)?, request.into_inner()).await
     }
 
     async fn read_feed(&self, request: Request<ReadFeedRequest>) -> Result<Response<Self::ReadFeedStream>, Status> {

@@ -1,12 +1,40 @@
 //! A report: what a faction knew at the end of a turn, and that turn's part of its feed.
 
-use daymarch_api::shown;
 use daymarch_api::v1::feed_item::News;
-use daymarch_api::v1::{EventKind, FeedItem, GetReportResponse, ScoutReport, Sighting};
+use daymarch_api::v1::{EventKind, FeedItem, GetReportRequest, GetReportResponse, ScoutReport, Sighting};
+use daymarch_api::{Failure, shown};
+use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
+use daymarch_chassis::{Replica, blocking};
 use daymarch_engine::Lens;
+use tonic::{Response, Status};
+
+use crate::feeds::{Feed, end_of};
+
+pub async fn get(
+    replica: &Replica,
+    caller: Caller,
+    request: GetReportRequest,
+) -> Result<Response<Pieces<GetReportResponse>>, Status> {
+    let (campaign, latest) = (caller.campaign()?.clone(), caller.0.turn - 1);
+    let turn = request.turn.unwrap_or(latest);
+    if turn > latest {
+        return Err(
+            Failure::UnknownTurn.because(format_args!("Turn {turn} has not ended: the latest report is {latest}."))
+        );
+    }
+    replica.catch_up(&campaign, caller.0.head).await?;
+    let (id, feed) = (campaign.id.clone(), Feed::new(&campaign.id, &caller.0.faction));
+    let (end, items) = replica.store().read(move |rows| Ok((end_of(rows, &id, turn)?, feed.turn(rows, turn)?))).await?;
+    let world = replica.past(&campaign, end).await?;
+    blocking(move || {
+        let report = compile(caller.lens(&world)?, items);
+        in_pieces(GetReportResponse { campaign: caller.0.name, faction: caller.0.faction, ..report })
+    })
+    .await
+}
 
 /// `lens` is on the world as the turn left it.
-pub fn compile(lens: Lens<'_>, items: Vec<FeedItem>) -> GetReportResponse {
+fn compile(lens: Lens<'_>, items: Vec<FeedItem>) -> GetReportResponse {
     let mut report = GetReportResponse {
         turn: lens.world().turn() - 1,
         revision: items.last().map_or(0, |item| item.revision),
