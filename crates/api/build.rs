@@ -18,7 +18,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     std::fs::write(out.join("all.bin"), all.encode_to_vec())?;
 
     // Ordered maps, so that equal messages are equal bytes.
-    tonic_prost_build::configure().compile_well_known_types(true).extern_path(".google.protobuf", "::pbjson_types").btree_map(".").bytes(".daymarch.internal").compile_fds(all)?;
+    tonic_prost_build::configure()
+        .compile_well_known_types(true)
+        .extern_path(".google.protobuf", "::pbjson_types")
+        .btree_map(".")
+        .bytes(".daymarch.internal")
+        .compile_fds(all)?;
     pbjson_build::Builder::new().register_descriptors(&public)?.btree_map(["."]).build(&[".daymarch.v1"])?;
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::combat::Battle;
 use crate::fog::{Patch, Sighting};
 use crate::rules::{PaceId, Tags, ValueId};
-use crate::world::{Stance, Troops};
+use crate::world::{Stance, Standing, Troops};
 use crate::{FactionId, Id, Place, Points, Reason, RuleId, UnitId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -173,6 +173,11 @@ pub enum Fact {
         value: ValueId,
         to: i32,
     },
+    /// Gives a unit a standing order, or ends the one that it has.
+    StandingSet {
+        unit: UnitId,
+        order: Option<Standing>,
+    },
     /// Changes nothing: the event's cause is the news.
     Noted {
         unit: UnitId,
@@ -200,6 +205,7 @@ impl Fact {
             | Self::Grouped { unit, .. }
             | Self::Cornered { unit, .. }
             | Self::Reinforced { unit, .. }
+            | Self::StandingSet { unit, .. }
             | Self::Noted { unit } => Some(*unit),
             Self::Captured { .. }
             | Self::Declared { .. }

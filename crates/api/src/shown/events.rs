@@ -144,7 +144,11 @@ pub fn event(world: &World, Event { fact, rule, cause }: &Event) -> Option<v1::E
             (told.places, told.values) = (names(world, [*place]), [(word.clone(), *to)].into());
             (EventKind::ValueChanged, format!("{} has {word} {to}: {why}.", told.places[0]))
         }
-        Fact::Tallied { .. } => return None,
+        Fact::StandingSet { unit, order: None } if *cause != Reason::Ordered => {
+            let ended = world.ties().standing.get(unit)?.show(world);
+            (EventKind::StandingEnded, format!("{who} ends its `{ended}`: {why}."))
+        }
+        Fact::StandingSet { .. } | Fact::Tallied { .. } => return None,
         Fact::Noted { .. } => (EventKind::Notice, format!("{who} reports that {why}.")),
         Fact::TurnEnded => (EventKind::TurnEnded, format!("Turn {} is over.", world.turn())),
         Fact::Spent { .. } | Fact::Paced { .. } | Fact::Met { .. } | Fact::Looked { .. } | Fact::Scouted { .. } => {

@@ -129,7 +129,10 @@ pub fn unit(lens: Lens<'_>, id: UnitId) -> v1::Unit {
         return public;
     }
     let left = Profile::of(world, id).left;
+    let commands_it = lens.faction().is_none_or(|faction| faction == unit.faction);
+    let standing = world.ties().standing.get(&id).filter(|_| commands_it);
     v1::Unit {
+        standing: standing.map(|order| order.show(world)).unwrap_or_default(),
         leader: world.ties().leaders.get(&id).map(|leader| world.unit(*leader).id.to_string()).unwrap_or_default(),
         values: values(&rules.vocabulary.unit_values, &unit.values),
         points: Some(points(rules, left)),

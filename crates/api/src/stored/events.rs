@@ -9,7 +9,7 @@ use daymarch_engine::world::Stance;
 use daymarch_engine::{Event, Fact, Id, Place, Points, Reason, RuleId, UnitId};
 use tonic::Status;
 
-use super::{faction, sightings, troops, unknown, word};
+use super::{faction, sightings, standing, troops, unknown, word};
 use crate::internal::event::{self as stored, Fact as Stored, moved};
 use crate::internal::{self, HeldValue, Nothing};
 
@@ -84,6 +84,7 @@ impl From<&Event> for internal::Event {
             Fact::PlaceValueSet { place, value, to } => {
                 Stored::PlaceValueSet(HeldValue { holder: place.0, value: value.0.into(), figure: *to })
             }
+            Fact::StandingSet { order, .. } => Stored::StandingSet(order.map(Into::into).unwrap_or_default()),
             Fact::Noted { .. } => Stored::Noted(Nothing {}),
             Fact::TurnEnded => Stored::TurnEnded(Nothing {}),
         };
@@ -160,6 +161,7 @@ impl TryFrom<internal::Event> for Event {
             Stored::PlaceValueSet(set) => {
                 Fact::PlaceValueSet { place: Place(set.holder), value: ValueId(set.value as u8), to: set.figure }
             }
+            Stored::StandingSet(order) => Fact::StandingSet { unit, order: standing(order) },
             Stored::Noted(_) => Fact::Noted { unit },
             Stored::TurnEnded(_) => Fact::TurnEnded,
         };

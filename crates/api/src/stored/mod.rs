@@ -4,12 +4,13 @@ mod events;
 mod snapshot;
 
 use daymarch_engine::fog::Sighting;
-use daymarch_engine::rules::TroopId;
-use daymarch_engine::world::Troops;
-use daymarch_engine::{FactionId, UnitId};
+use daymarch_engine::rules::{PaceId, TroopId};
+use daymarch_engine::world::{Standing, Troops};
+use daymarch_engine::{FactionId, Place, UnitId};
 use prost::Message;
 use tonic::Status;
 
+use crate::internal::standing::Order;
 use crate::{Failure, internal};
 
 /// Decodes what a service stored or sent.
@@ -62,4 +63,22 @@ fn sightings(stored: Option<internal::Sightings>) -> std::sync::Arc<[Sighting]> 
     let sighting =
         |((observer, target), seen_back)| Sighting { observer: UnitId(observer), target: UnitId(target), seen_back };
     observers.into_iter().zip(targets).zip(seen_back).map(sighting).collect()
+}
+
+impl From<Standing> for internal::Standing {
+    fn from(standing: Standing) -> Self {
+        match standing {
+            Standing::Move { to, pace } => {
+                Self { order: Some(Order::MoveTo(to.0)), pace: pace.map(|pace| pace.0.into()) }
+            }
+            Standing::Pursue { target } => Self { order: Some(Order::Pursue(target.0)), pace: None },
+        }
+    }
+}
+
+fn standing(stored: internal::Standing) -> Option<Standing> {
+    Some(match stored.order? {
+        Order::MoveTo(to) => Standing::Move { to: Place(to), pace: stored.pace.map(|pace| PaceId(pace as u8)) },
+        Order::Pursue(target) => Standing::Pursue { target: UnitId(target) },
+    })
 }

@@ -10,7 +10,7 @@ use daymarch_engine::world::{Parts, Stance, Ties};
 use daymarch_engine::{Board, Faction, FactionId, Id, Place, Points, Ruleset, Unit, UnitId, World};
 use tonic::Status;
 
-use super::{faction, sightings, troops, word};
+use super::{faction, sightings, standing, troops, word};
 use crate::internal::{HeldValue, Snapshot, snapshot as stored};
 
 fn counted(owner: Option<FactionId>) -> u32 {
@@ -56,6 +56,7 @@ impl From<&World> for Snapshot {
             units: world.slots().map(|(_, unit)| store_unit(unit)).collect(),
             leaders: ties.leaders.iter().map(|(unit, leader)| (unit.0, leader.0)).collect(),
             exits: ties.exits.iter().map(|(unit, exit)| (unit.0, exit.0)).collect(),
+            standing: ties.standing.iter().map(|(unit, order)| (unit.0, (*order).into())).collect(),
             stocks: ties
                 .stocks
                 .iter()
@@ -86,6 +87,11 @@ impl Snapshot {
         let ties = Ties {
             leaders: self.leaders.into_iter().map(|(unit, leader)| (UnitId(unit), UnitId(leader))).collect(),
             exits: self.exits.into_iter().map(|(unit, exit)| (UnitId(unit), Place(exit))).collect(),
+            standing: self
+                .standing
+                .into_iter()
+                .filter_map(|(unit, order)| Some((UnitId(unit), standing(order)?)))
+                .collect(),
             stocks: self
                 .stocks
                 .into_iter()

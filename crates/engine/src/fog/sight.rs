@@ -53,7 +53,7 @@ impl Stirrings {
             }
             stirred.posts.extend(path.last().filter(|_| live));
         }
-        if live && !matches!(fact, Fact::Spent { .. } | Fact::Noted { .. }) {
+        if live && !matches!(fact, Fact::Spent { .. } | Fact::StandingSet { .. } | Fact::Noted { .. }) {
             self.0.entry(unit.faction).or_default().posts.insert(unit.at);
         }
     }

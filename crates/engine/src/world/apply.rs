@@ -42,6 +42,8 @@ impl World {
             }
             Fact::Grouped { unit, leader: Some(leader) } => _ = self.ties.leaders.insert(*unit, *leader),
             Fact::Grouped { unit, leader: None } => _ = self.ties.leaders.remove(unit),
+            Fact::StandingSet { unit, order: Some(order) } => _ = self.ties.standing.insert(*unit, *order),
+            Fact::StandingSet { unit, order: None } => _ = self.ties.standing.remove(unit),
             Fact::Cornered { unit, exit } => _ = self.ties.exits.insert(*unit, *exit),
             Fact::Reinforced { unit, troops } => self.units[unit.index()].troops = self.unit(*unit).troops.plus(troops),
             Fact::Raised { id, faction, at, troops } => {
@@ -144,6 +146,7 @@ impl World {
         self.units[unit.index()].carrier = None;
         self.ties.leaders.remove(&unit);
         self.ties.exits.remove(&unit);
+        self.ties.standing.remove(&unit);
     }
 
     fn capture(&mut self, place: Place, captor: Option<FactionId>) {

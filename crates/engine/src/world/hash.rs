@@ -1,6 +1,6 @@
 //! The hash of a world between two turns. `docs/formats.md` specifies the encoding.
 
-use super::{Ties, World};
+use super::{Standing, Ties, World};
 use crate::board::Shape;
 use crate::fog::PlaceSet;
 use crate::rules::{Tags, Value};
@@ -18,9 +18,11 @@ impl World {
         out.board();
         out.list(self.setting.factions.values().copied(), Encoder::faction);
         out.list(self.by_id(self.slots().map(|(unit, _)| unit)), Encoder::unit);
-        if self.ties != Ties::default() {
+        let Ties { leaders, exits, stocks, standing } = &self.ties;
+        if !(leaders.is_empty() && exits.is_empty() && stocks.is_empty()) {
             out.ties();
         }
+        out.section("standing", self.by_id(standing.keys().copied()), Encoder::standing);
         out.hasher.update(&out.buffer).finalize().to_hex().to_string()
     }
 }
@@ -61,6 +63,14 @@ impl Encoder<'_> {
             item(self, next);
         }
         self.bytes(&[0]);
+    }
+
+    /// A named list that is left out when it is empty, so that new state does not change old hashes.
+    fn section<T>(&mut self, name: &str, items: Vec<T>, item: impl FnMut(&mut Self, T)) {
+        if !items.is_empty() {
+            self.text(name);
+            self.list(items, item);
+        }
     }
 
     fn figures<'a>(&mut self, figures: impl Iterator<Item = (&'a str, u32)>) {
@@ -167,6 +177,22 @@ impl Encoder<'_> {
             out.text(word);
             out.number(figure.cast_unsigned());
         });
+    }
+
+    fn standing(&mut self, unit: UnitId) {
+        let world = self.world;
+        self.id(Some(&world.unit(unit).id));
+        match world.ties.standing[&unit] {
+            Standing::Move { to, pace } => {
+                self.text("move");
+                self.number(to.0);
+                self.text(pace.map_or("", |pace| &world.rules().vocabulary.paces[pace.index()].word));
+            }
+            Standing::Pursue { target } => {
+                self.text("pursue");
+                self.id(Some(&world.unit(target).id));
+            }
+        }
     }
 
     fn unit(&mut self, id: UnitId) {

@@ -3,6 +3,7 @@
 mod apply;
 mod faction;
 mod hash;
+mod standing;
 mod troops;
 mod unit;
 
@@ -13,6 +14,7 @@ use imbl::{OrdMap, OrdSet, Vector};
 use smallvec::SmallVec;
 
 pub use self::faction::{Faction, Stance};
+pub use self::standing::Standing;
 pub use self::troops::Troops;
 pub use self::unit::{Unit, Values};
 use crate::chunked::Chunked;
@@ -45,6 +47,7 @@ pub struct Ties {
     pub exits: OrdMap<UnitId, Place>,
     /// The places' values that are not 0.
     pub stocks: OrdMap<(Place, ValueId), i32>,
+    pub standing: OrdMap<UnitId, Standing>,
 }
 
 /// What does not change in play.
