@@ -5,6 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use daymarch_formats::Defects;
+use daymarch_pages::text::tame;
 use serde::Serialize;
 
 #[derive(Clone, Copy)]
@@ -17,12 +18,6 @@ impl Output {
     pub fn show<M: Serialize>(self, message: &M, text: impl FnOnce(&M) -> Vec<String>) -> anyhow::Result<()> {
         if self.json { print(&(serde_json::to_string_pretty(message)? + "\n")) } else { print_lines(text(message)) }
     }
-}
-
-/// Users' text stays text: it cannot steer the terminal, or start a line of its own.
-fn tame(line: &str) -> String {
-    let steers = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    line.trim_end().replace(steers, "\u{fffd}")
 }
 
 pub fn print_lines(lines: impl IntoIterator<Item = String>) -> anyhow::Result<()> {

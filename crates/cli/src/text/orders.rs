@@ -5,20 +5,7 @@ use daymarch_api::v1::{
     SubmitOrdersResponse, Verdict, Waypoint,
 };
 
-use super::{counted, points, section, table};
-
-pub(super) fn verdicts(verdicts: &[Verdict]) -> Vec<String> {
-    let several = verdicts.iter().any(|verdict| verdict.faction != verdicts[0].faction);
-    let lines = verdicts.iter().flat_map(|verdict| {
-        let Verdict { file, line, faction, reason, rule, message, text, warnings, .. } = verdict;
-        let outcome = verdict.outcome().as_str_name().trim_start_matches("OUTCOME_").to_lowercase();
-        let whose = if several && !faction.is_empty() { format!(" ({faction})") } else { String::new() };
-        let cause = if reason.is_empty() { String::new() } else { format!(" [{reason}, {rule}]") };
-        let lines = [format!("  {file}:{line}{whose}: {text}"), format!("      {outcome}: {message}{cause}")];
-        lines.into_iter().chain(warnings.iter().map(|warning| format!("      warning: {warning}")))
-    });
-    lines.collect()
-}
+use super::{counted, points, section, table, verdicts};
 
 fn tally(verdicts: &[Verdict]) -> String {
     match verdicts.iter().filter(|verdict| verdict.outcome() == Outcome::Refused).count() {

@@ -2,17 +2,9 @@
 
 use daymarch_api::v1::battle::Fighter;
 use daymarch_api::v1::{AnswerQuestionResponse, CampaignState, ListQuestionsResponse, Question};
+pub(super) use daymarch_pages::text::questions::lines;
 
 use super::{forces, section, table};
-
-pub(super) fn lines(questions: &[Question]) -> Vec<String> {
-    let lines = questions.iter().flat_map(|Question { id, faction, text, choices, sheet }| {
-        let whose = if faction.is_empty() { "the game master" } else { faction };
-        let choices = sheet.is_none().then(|| format!("      Answers: {}", choices.join(", ")));
-        [format!("  {id}, for {whose}"), format!("      {text}")].into_iter().chain(choices)
-    });
-    lines.collect()
-}
 
 pub fn questions(ListQuestionsResponse { turn, questions }: &ListQuestionsResponse) -> Vec<String> {
     if questions.is_empty() {

@@ -52,7 +52,7 @@ fn the_engine_does_no_io_and_knows_no_game() {
 
 #[test]
 fn dependencies_point_one_way() {
-    let layers = ["engine", "formats", "api", "chassis"];
+    let layers = ["engine", "formats", "api", "pages", "chassis"];
     let crates = layers.iter().enumerate().map(|(index, name)| (root().join("crates").join(name), &layers[..index]));
     for (folder, allowed) in crates.chain(entries("services").into_iter().map(|folder| (folder, &layers[..]))) {
         let manifest = read(folder.join("Cargo.toml"));

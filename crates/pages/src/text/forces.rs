@@ -12,11 +12,11 @@ fn figures<'m, N: Display + 'm>(figures: impl IntoIterator<Item = (&'m String, &
     figures.into_iter().map(|(word, figure)| format!("{word}={figure}")).collect::<Vec<_>>().join(" ")
 }
 
-pub(super) fn troops(troops: &BTreeMap<String, u32>) -> String {
+pub fn troops(troops: &BTreeMap<String, u32>) -> String {
     if troops.is_empty() { "nothing".into() } else { figures(troops) }
 }
 
-pub(super) fn units<'u>(units: impl IntoIterator<Item = &'u Unit>) -> Vec<String> {
+pub fn units<'u>(units: impl IntoIterator<Item = &'u Unit>) -> Vec<String> {
     table(units.into_iter().map(|unit| {
         let values = figures(unit.values.iter().filter(|(_, figure)| **figure != 0));
         [
@@ -31,7 +31,7 @@ pub(super) fn units<'u>(units: impl IntoIterator<Item = &'u Unit>) -> Vec<String
     }))
 }
 
-pub(super) fn battle(battle: &Battle) -> Vec<String> {
+pub fn battle(battle: &Battle) -> Vec<String> {
     let Battle { at, winner, kind, rule, attackers, defenders, rounds, .. } = battle;
     let fighter = |side: &str, Fighter { unit, faction, troops: had, lost }: &Fighter| {
         format!("      {side} {unit} of {faction} had {}, and lost {}", troops(had), troops(lost))

@@ -1,14 +1,12 @@
-//! Reports, views, and the outcome of turns played offline.
+//! Reports and views.
 
 use std::collections::BTreeMap;
 
-use daymarch_api::v1::{
-    Event, EventKind, Faction, GetReportResponse, GetViewResponse, Resolution, ScoutReport, Terrain, Unit,
-};
+use daymarch_api::v1::{Event, EventKind, Faction, GetReportResponse, GetViewResponse, ScoutReport, Terrain, Unit};
 use daymarch_engine::Reason;
 
 use super::map::Chart;
-use super::{counted, forces, orders, section};
+use super::{forces, section, verdicts};
 
 pub fn report(report: &GetReportResponse) -> Vec<String> {
     let GetReportResponse { campaign, faction, turn, units, events, .. } = report;
@@ -18,7 +16,7 @@ pub fn report(report: &GetReportResponse) -> Vec<String> {
     let when = if *turn == 0 { "at the start".into() } else { format!("after turn {turn}") };
     let sections = [
         vec![format!("{campaign}: the report of {faction} {when}")],
-        section("Your orders", orders::verdicts(&report.orders)),
+        section("Your orders", verdicts(&report.orders)),
         section("What happened", happenings(events)),
         section("Your units, with their points for the next turn", forces::units(own)),
         section("Foreign units in sight", forces::units(foreign)),
@@ -94,21 +92,4 @@ pub fn view(view: &GetViewResponse, terrain: &[Terrain]) -> Vec<String> {
     let chart = Chart::new(view.board.as_ref(), terrain, &view.factions, &view.places, &view.units);
     [vec![format!("Turn {}", view.turn)], section("Map", chart.whole()), section("Units", forces::units(&view.units))]
         .concat()
-}
-
-pub fn resolution(resolution: &Resolution) -> Vec<String> {
-    let mut holdings = BTreeMap::<_, usize>::new();
-    resolution.owners.values().for_each(|owner| *holdings.entry(owner).or_default() += 1);
-    let sections = [
-        vec![format!("Played {}. Hash: {}", counted(resolution.turns as usize, "turn"), resolution.hash)],
-        section("The last turn's orders", orders::verdicts(&resolution.orders)),
-        section("The last turn's battles", resolution.battles.iter().flat_map(forces::battle).collect()),
-        section("Questions that got their default", super::questions::lines(&resolution.questions)),
-        section("Units", forces::units(&resolution.units)),
-        section(
-            "Owners",
-            holdings.iter().map(|(owner, count)| format!("  {owner}: {}", counted(*count, "place"))).collect(),
-        ),
-    ];
-    sections.concat()
 }

@@ -1,0 +1,24 @@
+//! The outcome of turns played offline.
+
+use std::collections::BTreeMap;
+
+use daymarch_api::v1::Resolution;
+
+use super::{counted, forces, section, verdicts};
+
+pub fn resolution(resolution: &Resolution) -> Vec<String> {
+    let mut holdings = BTreeMap::<_, usize>::new();
+    resolution.owners.values().for_each(|owner| *holdings.entry(owner).or_default() += 1);
+    let sections = [
+        vec![format!("Played {}. Hash: {}", counted(resolution.turns as usize, "turn"), resolution.hash)],
+        section("The last turn's orders", verdicts(&resolution.orders)),
+        section("The last turn's battles", resolution.battles.iter().flat_map(forces::battle).collect()),
+        section("Questions that got their default", super::questions::lines(&resolution.questions)),
+        section("Units", forces::units(&resolution.units)),
+        section(
+            "Owners",
+            holdings.iter().map(|(owner, count)| format!("  {owner}: {}", counted(*count, "place"))).collect(),
+        ),
+    ];
+    sections.concat()
+}

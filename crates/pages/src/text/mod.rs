@@ -1,0 +1,42 @@
+//! Plain text, as lines. Whoever prints one must [`tame`] it.
+
+pub mod forces;
+mod map;
+pub mod questions;
+mod report;
+mod verdicts;
+
+pub use self::report::{report, view};
+pub use self::verdicts::verdicts;
+
+/// Users' text stays text: it cannot steer the terminal, or start a line of its own.
+pub fn tame(line: &str) -> String {
+    let steers = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    line.trim_end().replace(steers, "\u{fffd}")
+}
+
+/// Rows with their columns lined up. A column that is empty throughout is left out.
+pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Vec<String> {
+    let rows: Vec<_> = rows.into_iter().collect();
+    let widths: [usize; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    let line = |row: &[String; N]| {
+        row.iter().zip(widths).filter(|(_, width)| *width > 0).map(|(cell, width)| format!("  {cell:width$}")).collect()
+    };
+    rows.iter().map(line).collect()
+}
+
+/// Lines under a heading, or nothing if there are none.
+pub fn section(heading: &str, lines: Vec<String>) -> Vec<String> {
+    if lines.is_empty() { lines } else { [vec![String::new(), heading.to_owned()], lines].concat() }
+}
+
+/// `1 turn`, `2 turns`.
+pub fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Points, to two decimals at most.
+pub fn points(points: f64) -> String {
+    ((points * 100.0).round() / 100.0).to_string()
+}
