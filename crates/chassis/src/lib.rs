@@ -4,6 +4,7 @@
 //! its view of its [peers](Peers). A [`Store`] is its redb file. A [`Worker`] adds a [`Replica`] of
 //! the worlds, and plays the phases that belong to its service.
 
+mod allowed;
 pub mod bus;
 mod courier;
 pub mod grpc;
@@ -17,8 +18,10 @@ mod service;
 pub mod store;
 mod tasks;
 pub mod telemetry;
+pub mod tls;
 mod worker;
 
+pub use allowed::Allowed;
 pub use courier::{Courier, Patience, Target};
 pub use node::{Node, Running, Settings, Timing};
 pub use peers::Peers;

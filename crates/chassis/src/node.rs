@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
+use axum::Router;
 use daymarch_api::internal::Presence;
 use daymarch_api::internal::parcel_service_server::ParcelServiceServer;
 use daymarch_api::{ALL_DESCRIPTORS, Failure, PUBLIC_DESCRIPTORS};
@@ -19,7 +20,7 @@ use tonic_health::server::HealthReporter;
 
 use crate::bus::Bus;
 use crate::grpc::{self, Links};
-use crate::{ClusterSecret, Courier, Peers, Service, Store, Tasks, telemetry};
+use crate::{Allowed, ClusterSecret, Courier, Peers, Service, Store, Tasks, telemetry};
 
 /// How long calls in progress get to finish when a node stops.
 const GRACE: Duration = Duration::from_secs(2);
@@ -33,6 +34,7 @@ pub struct Settings {
     pub listen: SocketAddr,
     /// The host by which the others reach this instance, if not that of `listen`.
     pub advertise: Option<String>,
+    pub allowed: Allowed,
     pub timing: Timing,
 }
 
@@ -112,16 +114,22 @@ impl Node {
             self.health.set_service_status(name, ServingStatus::Serving).await;
         }
         let names = Vec::from_iter(self.service.api());
-        self.listen(guarded, ALL_DESCRIPTORS, &names).await
+        self.listen(guarded, ALL_DESCRIPTORS, &names, |routes| routes).await
     }
 
-    /// Serves the public address, whose routes do their own checking.
-    pub async fn serve_public(self, routes: axum::Router) -> anyhow::Result<Running> {
+    /// Serves the public address, whose routes do their own checking. `wrap` gets them with health and reflection.
+    pub async fn serve_public(self, routes: Router, wrap: impl FnOnce(Router) -> Router) -> anyhow::Result<Running> {
         let names: Vec<_> = Service::ALL.into_iter().filter_map(Service::api).collect();
-        self.listen(routes, PUBLIC_DESCRIPTORS, &names).await
+        self.listen(routes, PUBLIC_DESCRIPTORS, &names, wrap).await
     }
 
-    async fn listen(self, routes: axum::Router, descriptors: &'static [u8], names: &[&str]) -> anyhow::Result<Running> {
+    async fn listen(
+        self,
+        routes: Router,
+        descriptors: &'static [u8],
+        names: &[&str],
+        wrap: impl FnOnce(Router) -> Router,
+    ) -> anyhow::Result<Running> {
         let Self { service, instance, courier, peers, tasks, health, listener, address, store, .. } = self;
         let reflection = || {
             let builder = tonic_reflection::server::Builder::configure()
@@ -143,7 +151,7 @@ impl Node {
         let serving = Server::builder()
             .accept_http1(true)
             .trace_fn(move |request| telemetry::grpc_span(service, request))
-            .add_routes(routes)
+            .add_routes(wrap(routes.into_axum_router()).into())
             .serve_with_incoming_shutdown(TcpIncoming::from(listener).with_nodelay(Some(true)), tasks.stopped());
         let server = tokio::spawn(async move {
             if let Err(error) = serving.await {

@@ -67,6 +67,7 @@ fn provider(name: &str) -> anyhow::Result<SdkTracerProvider> {
     let named = variable("OTEL_SERVICE_NAME").is_some()
         || variable("OTEL_RESOURCE_ATTRIBUTES").is_some_and(|attributes| attributes.contains("service.name="));
     let resource = if named { Resource::builder() } else { Resource::builder().with_service_name(name.to_owned()) };
+    crate::tls::prepare();
     let exporter = opentelemetry_otlp::SpanExporter::builder().build()?;
     Ok(SdkTracerProvider::builder().with_resource(resource.build()).with_batch_exporter(exporter).build())
 }

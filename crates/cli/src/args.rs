@@ -70,6 +70,8 @@ pub enum Hosting {
         #[arg(long, value_name = "RULESET", num_args = 0..=1, default_missing_value = GAMES[0].id)]
         #[arg(value_parser = PossibleValuesParser::new(GAMES.iter().map(|game| game.id)))]
         demo: Option<String>,
+        #[command(flatten)]
+        allow: Allow,
     },
     /// Run one service on NATS; all instances need the same DAYMARCH_CLUSTER_SECRET
     Serve {
@@ -87,7 +89,16 @@ pub enum Hosting {
         /// The host name by which the other services reach this one, if not that of --listen
         #[arg(long, value_name = "HOST")]
         advertise: Option<String>,
+        #[command(flatten)]
+        allow: Allow,
     },
+}
+
+#[derive(Args)]
+pub struct Allow {
+    /// Let pages from this origin, such as https://play.example.org, call the gateway; may be repeated
+    #[arg(long = "allow-origin", env = "DAYMARCH_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
+    pub origins: Vec<String>,
 }
 
 #[derive(Subcommand)]

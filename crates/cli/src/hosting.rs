@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use daymarch_chassis::bus::{Bus, LocalBus, NatsBus};
 use daymarch_chassis::telemetry::Telemetry;
-use daymarch_chassis::{ClusterSecret, Running, Service, Settings, Timing};
+use daymarch_chassis::{Allowed, ClusterSecret, Running, Service, Settings, Timing};
 
 use crate::args::{Hosting, PUBLIC_ADDRESS};
 use crate::{demo, output};
@@ -50,14 +50,23 @@ async fn launch(command: Hosting, running: &mut Vec<Running>) -> anyhow::Result<
     let secret =
         std::env::var(SECRET).ok().filter(|secret| !secret.is_empty()).map(|secret| ClusterSecret::new(&secret));
     let (timing, advertise) = (Timing::default(), None);
+    let (Hosting::Up { allow, .. } | Hosting::Serve { allow, .. }) = &command;
+    let allowed = Allowed::new(&allow.origins, &[])?;
     match command {
-        Hosting::Up { data, listen, nats, demo } => {
+        Hosting::Up { data, listen, nats, demo, .. } => {
             let bus: Arc<dyn Bus> = match nats {
                 Some(url) => Arc::new(NatsBus::connect(&url).await?),
                 None => Arc::new(LocalBus::default()),
             };
-            let settings =
-                Settings { bus, secret: secret.unwrap_or_else(ClusterSecret::random), data, listen, advertise, timing };
+            let settings = Settings {
+                bus,
+                secret: secret.unwrap_or_else(ClusterSecret::random),
+                data,
+                listen,
+                advertise,
+                allowed,
+                timing,
+            };
             for service in Service::ALL.into_iter().filter(|service| *service != Service::Gateway) {
                 running.push(start(service, &Settings { listen: ANY_LOOPBACK_PORT, ..settings.clone() }).await?);
             }
@@ -73,7 +82,7 @@ async fn launch(command: Hosting, running: &mut Vec<Running>) -> anyhow::Result<
                 None => Ok(()),
             }
         }
-        Hosting::Serve { service, nats, data, listen, advertise } => {
+        Hosting::Serve { service, nats, data, listen, advertise, .. } => {
             let secret =
                 secret.with_context(|| format!("set {SECRET} to a long random text, the same for every service"))?;
             let listen =
@@ -83,7 +92,7 @@ async fn launch(command: Hosting, running: &mut Vec<Running>) -> anyhow::Result<
                 output::warn("with no --advertise, only services on this machine can reach this one");
             }
             let bus = Arc::new(NatsBus::connect(&nats).await?);
-            let instance = start(service, &Settings { bus, secret, data, listen, advertise, timing }).await?;
+            let instance = start(service, &Settings { bus, secret, data, listen, advertise, allowed, timing }).await?;
             let address = url(instance.address);
             running.push(instance);
             output::print_lines([format!("The {service} service is listening on {address}")])

@@ -1,24 +1,71 @@
 //! The gateway: the one public address. It checks each call's token, and passes the call on.
+//!
+//! A call comes as [`grpc`], as gRPC-Web, which [`browsers`] turns into gRPC, or as [`json`]. All
+//! go through the one [`proxy`], which knows a method only by its line in the [`policy`].
 
+mod browsers;
+mod grpc;
+mod json;
 mod policy;
 mod proxy;
 mod readiness;
 
+use anyhow::Context;
 use axum::Router;
-use axum::routing::{get, post};
+use axum::extract::Request;
+use axum::response::{IntoResponse, Response};
+use axum::routing::{any, get};
+use daymarch_api::Failure;
 use daymarch_chassis::{Node, Running, Service, Settings};
+use daymarch_engine::did_you_mean;
+use http::StatusCode;
+use prost_reflect::{DescriptorPool, MethodDescriptor};
 
-const WELCOME: &str = "This is a Daymarch server. Use the `daymarch` command, or any gRPC client: reflection is on.\n";
+use self::policy::{METHODS, Method};
+use self::proxy::Proxy;
+
+const WELCOME: &str = "This is a Daymarch server. Use the `daymarch` command, gRPC (reflection is on), gRPC-Web, \
+    or POST JSON to /daymarch.v1.SERVICE/METHOD.\n";
 
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let node = Node::new(Service::Gateway, settings, None).await?;
     let readiness = readiness::Readiness(node.peers.clone());
     readiness.report_to(node.health.clone(), &node).await;
 
+    let descriptors = DescriptorPool::decode(daymarch_api::PUBLIC_DESCRIPTORS)?;
     let mut routes = Router::new().route("/", get(WELCOME)).route("/readyz", get(move || readiness.probe()));
-    for method in policy::METHODS {
-        let peers = node.peers.clone();
-        routes = routes.route(&method.path(), post(move |request| proxy::relay(peers, method, request)));
+    for method in METHODS {
+        let proxy = Proxy { peers: node.peers.clone(), tasks: node.tasks.clone(), method };
+        let descriptor = describe(&descriptors, method).with_context(|| format!("no proto has {}", method.path()))?;
+        routes = routes.route(&method.path(), any(move |request| answer(proxy, descriptor, request)));
     }
-    node.serve_public(routes).await
+    let cors = browsers::cors(settings.allowed.origins())?;
+    node.serve_public(routes, |routes| browsers::welcome(routes.fallback(unknown), cors)).await
+}
+
+fn describe(descriptors: &DescriptorPool, method: &Method) -> Option<MethodDescriptor> {
+    let path = method.path();
+    let (service, name) = path.strip_prefix('/')?.split_once('/')?;
+    descriptors.get_service_by_name(service)?.methods().find(|method| method.name() == name)
+}
+
+/// Whatever does not say that it is gRPC is taken for JSON, since `curl -d` calls its body a form.
+async fn answer(proxy: Proxy, descriptor: MethodDescriptor, request: Request) -> Response {
+    if grpc::is_spoken_in(&request) {
+        grpc::answer(proxy, request).await
+    } else {
+        json::answer(proxy, descriptor, request).await
+    }
+}
+
+async fn unknown(request: Request) -> Response {
+    let hint = did_you_mean(request.uri().path(), METHODS.iter().map(Method::path));
+    let error = Failure::UnknownMethod.because(format_args!("This server has no such method.{hint}"));
+    if grpc::is_spoken_in(&request) {
+        error.into_http()
+    } else if request.method() == http::Method::POST {
+        json::failure(&error, None)
+    } else {
+        (StatusCode::NOT_FOUND, "Not found.\n").into_response()
+    }
 }

@@ -64,6 +64,11 @@ impl Method {
         ["Get", "List", "Check", "Read"].iter().any(|verb| self.name.starts_with(verb))
     }
 
+    /// Whether its stream is news that goes on coming, and not the pieces of one answer.
+    pub fn stays_open(&self) -> bool {
+        ["Watch", "ReadFeed"].contains(&self.name)
+    }
+
     pub fn admit(&self, caller: &Caller) -> Result<(), Status> {
         match self.access {
             Access::Host | Access::Anyone if caller.is_host() => Ok(()),

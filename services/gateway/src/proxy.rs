@@ -1,90 +1,155 @@
-//! Passing a call on: its token is exchanged for a grant, and its bytes are left as they are.
+//! Passing a call on: its token is exchanged for a grant, and its messages are left as they are.
 
-use axum::extract::Request;
-use axum::response::{IntoResponse, Response};
-use bytes::Bytes;
+use std::time::Duration;
+
+use bytes::{Buf, Bytes};
 use daymarch_api::Failure;
 use daymarch_api::internal::access_service_client::AccessServiceClient;
 use daymarch_api::internal::{AuthorizeRequest, Scope};
-use daymarch_chassis::grpc::{Caller, unless_broken};
-use daymarch_chassis::{Peers, Service, Target};
+use daymarch_chassis::grpc::{Caller, Pieces, unless_broken};
+use daymarch_chassis::{Peers, Service, Target, Tasks};
+use futures::{StreamExt, TryStreamExt};
 use http::header::{AUTHORIZATION, CONTENT_TYPE, TE};
 use http::{HeaderMap, HeaderValue};
 use http_body_util::Full;
 use prost::Message;
 use tonic::body::Body;
-use tonic::{Code, Status};
+use tonic::codec::{DecodeBuf, Decoder};
+use tonic::{Code, Status, Streaming};
 use tower::ServiceExt;
 
+use crate::grpc::framed;
 use crate::policy::{Access, Method};
 
-/// gRPC's usual limit on a message.
-const LARGEST_MESSAGE: usize = 4 << 20;
-/// A flag for compression, and the message's length.
-const PREFIX: usize = 5;
 /// A read is tried on this many instances, so that a replica's leaving fails no call.
 const TRIES: usize = 3;
+/// How long an open stream may be silent before its token is checked again.
+const RECHECK: Duration = Duration::from_secs(1);
 
-pub async fn relay(peers: Peers, method: &'static Method, request: Request) -> Response {
-    try_relay(&peers, method, request).await.unwrap_or_else(Status::into_http)
+/// The way to one method.
+#[derive(Clone)]
+pub struct Proxy {
+    pub peers: Peers,
+    pub tasks: Tasks,
+    pub method: &'static Method,
 }
 
-async fn try_relay(peers: &Peers, method: &Method, request: Request) -> Result<Response, Status> {
-    let (head, body) = request.into_parts();
-    let too_large = |_| Failure::TooLarge.because("A request may have 4 MiB at most. Send a larger file with Upload.");
-    let body = axum::body::to_bytes(body, PREFIX + LARGEST_MESSAGE).await.map_err(too_large)?;
-    let token = token(&head.headers)?;
-    let scope = if method.access == Access::Host { None } else { Some(scope(&body)?) };
-    let caller =
-        retry(TRIES, || authorize(peers, AuthorizeRequest { token: token.to_owned(), scope: scope.clone() })).await?;
-    method.admit(&caller)?;
+/// All that is taken from a call's headers, so that none of them can pose as a grant.
+pub struct Envelope {
+    token: String,
+    deadline: Option<HeaderValue>,
+}
 
-    // Of the caller's own headers only the deadline goes on, so that none can pose as a grant.
-    let mut headers = caller.metadata().into_headers();
-    headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
-    headers.insert(TE, HeaderValue::from_static("trailers"));
-    if let Some(deadline) = head.headers.get("grpc-timeout") {
-        headers.insert("grpc-timeout", deadline.clone());
+impl Envelope {
+    pub fn of(headers: &HeaderMap) -> Result<Self, Status> {
+        let credentials = headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+        let Some((_, token)) = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) else {
+            return Err(Failure::BadToken
+                .because("A token is needed: set DAYMARCH_TOKEN, or send `authorization: Bearer TOKEN`."));
+        };
+        Ok(Self { token: token.trim().to_owned(), deadline: headers.get("grpc-timeout").cloned() })
     }
-    let target = match (method.service, caller.campaign()) {
-        (Service::Map, Ok(campaign)) => Target::Instance(Service::Map, &campaign.map),
-        (service, _) => Target::Any(service),
-    };
-    let forward = || async {
-        let mut request = http::Request::new(Body::new(Full::new(body.clone())));
-        (*request.method_mut(), *request.uri_mut(), *request.headers_mut()) =
-            (http::Method::POST, head.uri.clone(), headers.clone());
-        let response = peers.find(target).await?.1.oneshot(request).await;
-        response.map_err(|error| unless_broken(method.service, Status::from_error(error.into())))
-    };
-    retry(if method.only_reads() { TRIES } else { 1 }, forward).await.map(IntoResponse::into_response)
 }
 
-fn token(headers: &HeaderMap) -> Result<&str, Status> {
-    let credentials = headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-    let token = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
-    token.ok_or_else(|| {
-        Failure::BadToken.because("A token is needed: set DAYMARCH_TOKEN, or send `authorization: Bearer TOKEN`.")
-    })
-}
+impl Proxy {
+    /// The encoded messages that answer an encoded request.
+    pub async fn call(self, Envelope { token, deadline }: Envelope, request: Bytes) -> Result<Pieces<Bytes>, Status> {
+        let scope = if self.method.access == Access::Host { None } else { Some(scope(&request)?) };
+        let claim = AuthorizeRequest { token, scope };
+        let caller = self.admit(&claim).await?;
+        let messages = self.forward(&caller, deadline, &request).await?;
+        Ok(if self.method.stays_open() { self.while_admitted(claim, caller, messages) } else { messages })
+    }
 
-fn scope(body: &Bytes) -> Result<Scope, Status> {
-    let message = match body.split_first_chunk::<PREFIX>() {
-        Some(([0, length @ ..], message)) if u32::from_be_bytes(*length) as usize == message.len() => {
-            Scope::decode(message).ok()
+    async fn admit(&self, claim: &AuthorizeRequest) -> Result<Caller, Status> {
+        let authorize = || async {
+            let (_, link) = self.peers.find(Target::Any(Service::Orchestrator)).await?;
+            let answer = AccessServiceClient::new(link).authorize(claim.clone()).await;
+            answer.map_err(|error| unless_broken(Service::Orchestrator, error))
+        };
+        let caller = Caller(retry(TRIES, authorize).await?.into_inner().grant.unwrap_or_default());
+        self.method.admit(&caller).map(|()| caller)
+    }
+
+    async fn forward(
+        &self,
+        caller: &Caller,
+        deadline: Option<HeaderValue>,
+        request: &[u8],
+    ) -> Result<Pieces<Bytes>, Status> {
+        let (service, body) = (self.method.service, framed(request));
+        let mut headers = caller.metadata().into_headers();
+        headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
+        headers.insert(TE, HeaderValue::from_static("trailers"));
+        headers.extend(deadline.map(|deadline| (http::HeaderName::from_static("grpc-timeout"), deadline)));
+        let target = match (service, caller.campaign()) {
+            (Service::Map, Ok(campaign)) => Target::Instance(Service::Map, &campaign.map),
+            _ => Target::Any(service),
+        };
+        let send = || async {
+            let request = http::Request::post(self.method.path()).body(Body::new(Full::new(body.clone())));
+            let mut request = request.map_err(|error| Failure::Internal.because(error))?;
+            *request.headers_mut() = headers.clone();
+            let response = self.peers.find(target).await?.1.oneshot(request).await;
+            response.map_err(|error| unless_broken(service, Status::from_error(error.into())))
+        };
+        let (head, body) = retry(if self.method.only_reads() { TRIES } else { 1 }, send).await?.into_parts();
+        if let Some(error) = Status::from_header_map(&head.headers).filter(|status| status.code() != Code::Ok) {
+            return Err(Status::with_details(error.code(), error.message(), Bytes::copy_from_slice(error.details())));
         }
-        _ => None,
-    };
-    message.ok_or_else(|| Failure::BadRequest.because("The request must be one uncompressed gRPC message."))
+        let messages = Streaming::new_response(Undecoded, body, head.status, None, Some(usize::MAX));
+        Ok(messages.map_err(move |error| unless_broken(service, error)).boxed())
+    }
+
+    /// Checks the token again after each message has come and before it goes on, so nothing that
+    /// happens once a token has been revoked can reach its holder.
+    fn while_admitted(self, claim: AuthorizeRequest, first: Caller, messages: Pieces<Bytes>) -> Pieces<Bytes> {
+        let stream = OpenStream { proxy: self, claim, first, messages };
+        futures::stream::try_unfold(stream, async |mut stream| {
+            let tasks = stream.proxy.tasks.clone();
+            Ok(tasks.unless_stopping(stream.next()).await?.map(|message| (message, stream)))
+        })
+        .boxed()
+    }
 }
 
-async fn authorize(peers: &Peers, request: AuthorizeRequest) -> Result<Caller, Status> {
-    let (_, link) = peers.find(Target::Any(Service::Orchestrator)).await?;
-    let answer = AccessServiceClient::new(link)
-        .authorize(request)
-        .await
-        .map_err(|error| unless_broken(Service::Orchestrator, error))?;
-    Ok(Caller(answer.into_inner().grant.unwrap_or_default()))
+struct OpenStream {
+    proxy: Proxy,
+    claim: AuthorizeRequest,
+    /// Who opened it.
+    first: Caller,
+    messages: Pieces<Bytes>,
+}
+
+impl OpenStream {
+    async fn next(&mut self) -> Result<Option<Bytes>, Status> {
+        loop {
+            let arrived = tokio::time::timeout(RECHECK, self.messages.try_next()).await;
+            let caller = self.proxy.admit(&self.claim).await?;
+            if caller.campaign()?.id != self.first.campaign()?.id {
+                return Err(Failure::UnknownCampaign.because("The campaign was deleted, and another has its name."));
+            }
+            if let Ok(message) = arrived {
+                return message;
+            }
+        }
+    }
+}
+
+/// Takes a stream's messages as bytes.
+struct Undecoded;
+
+impl Decoder for Undecoded {
+    type Item = Bytes;
+    type Error = Status;
+
+    fn decode(&mut self, message: &mut DecodeBuf<'_>) -> Result<Option<Bytes>, Status> {
+        Ok(Some(message.copy_to_bytes(message.remaining())))
+    }
+}
+
+fn scope(request: &[u8]) -> Result<Scope, Status> {
+    Scope::decode(request).map_err(|_| Failure::BadRequest.because("The request is not this method's message."))
 }
 
 async fn retry<T, F: Future<Output = Result<T, Status>>>(tries: usize, attempt: impl Fn() -> F) -> Result<T, Status> {

@@ -13,3 +13,4 @@ mod rig;
 mod secrets;
 mod tidy;
 mod traces;
+mod web;

@@ -29,6 +29,7 @@ impl Embedded {
             data: data.path().into(),
             listen,
             advertise: None,
+            allowed: Default::default(),
             timing,
         };
         let mut embedded = Self { settings, running: BTreeMap::new(), _data: data };

@@ -1,0 +1,58 @@
+//! What browsers need of every route: gRPC-Web, CORS, and no guessing at content types.
+
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::Request;
+use axum::middleware::{Next, from_fn, map_response};
+use axum::response::{IntoResponse, Response};
+use http::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
+use http::{HeaderName, HeaderValue, Method};
+use tonic_web::GrpcWebLayer;
+use tower::{Layer, ServiceExt};
+use tower_http::cors::CorsLayer;
+
+const GRPC_WEB_SENDS: [&str; 3] = ["grpc-timeout", "x-grpc-web", "x-user-agent"];
+const GRPC_WEB_READS: [&str; 3] = ["grpc-status", "grpc-message", "grpc-status-details-bin"];
+const PREFLIGHT_LASTS: Duration = Duration::from_secs(600);
+
+/// Cookies stay shut out, since only a token says who is calling.
+pub fn cors(origins: &[String]) -> anyhow::Result<Option<CorsLayer>> {
+    if origins.is_empty() {
+        return Ok(None);
+    }
+    let origins: Vec<_> = origins.iter().map(HeaderValue::try_from).collect::<Result<_, _>>()?;
+    let sent = GRPC_WEB_SENDS.map(HeaderName::from_static).into_iter().chain([AUTHORIZATION, CONTENT_TYPE]);
+    let cors = CorsLayer::new()
+        .allow_origin(origins)
+        .allow_methods([Method::GET, Method::POST])
+        .allow_headers(Vec::from_iter(sent))
+        .expose_headers(GRPC_WEB_READS.map(HeaderName::from_static))
+        .max_age(PREFLIGHT_LASTS);
+    Ok(Some(cors))
+}
+
+pub fn welcome(routes: Router, cors: Option<CorsLayer>) -> Router {
+    let mut routes = routes.layer(from_fn(grpc_web));
+    if let Some(cors) = cors {
+        routes = routes.layer(cors);
+    }
+    routes.layer(map_response(no_sniffing))
+}
+
+/// tonic's layer refuses all other HTTP/1 requests, so it is shown only its own.
+async fn grpc_web(mut request: Request, next: Next) -> Response {
+    let kind = request.headers().get(CONTENT_TYPE).filter(|kind| kind.as_bytes().starts_with(b"application/grpc-web"));
+    let Some(kind) = kind.cloned() else { return next.run(request).await };
+    // A client that asks for neither binary nor text is answered as it spoke.
+    if !request.headers().get(ACCEPT).is_some_and(|accepted| accepted.as_bytes().starts_with(b"application/grpc-web")) {
+        request.headers_mut().insert(ACCEPT, kind);
+    }
+    let grpc = next.map_request(|request: http::Request<tonic::body::Body>| request.map(axum::body::Body::new));
+    GrpcWebLayer::new().layer(grpc).oneshot(request).await.into_response()
+}
+
+async fn no_sniffing(mut response: Response) -> Response {
+    response.headers_mut().insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    response
+}

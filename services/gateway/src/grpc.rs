@@ -1,0 +1,86 @@
+//! A call in gRPC: one framed message in, and framed messages and a status out.
+
+use std::convert::Infallible;
+
+use axum::body::Body;
+use axum::extract::Request;
+use axum::response::{IntoResponse, Response};
+use bytes::Bytes;
+use daymarch_api::Failure;
+use daymarch_chassis::grpc::Pieces;
+use futures::{StreamExt, TryStreamExt};
+use http::HeaderMap;
+use http::header::CONTENT_TYPE;
+use http_body::Frame;
+use http_body_util::{LengthLimitError, StreamBody};
+use tonic::Status;
+
+use crate::proxy::{Envelope, Proxy};
+
+/// gRPC's usual limit on a message.
+pub const LARGEST_MESSAGE: usize = 4 << 20;
+/// A flag for compression, and the message's length.
+const PREFIX: usize = 5;
+
+pub fn is_spoken_in(request: &Request) -> bool {
+    request.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/grpc"))
+}
+
+pub async fn answer(proxy: Proxy, request: Request) -> Response {
+    match call(proxy, request).await {
+        Ok(messages) => ([(CONTENT_TYPE, "application/grpc")], body(messages)).into_response(),
+        Err(error) => error.into_http(),
+    }
+}
+
+async fn call(proxy: Proxy, request: Request) -> Result<Pieces<Bytes>, Status> {
+    let (head, body) = request.into_parts();
+    let body = read(body, PREFIX + LARGEST_MESSAGE).await?;
+    proxy.call(Envelope::of(&head.headers)?, unframed(&body)?).await
+}
+
+pub async fn read(body: Body, limit: usize) -> Result<Bytes, Status> {
+    axum::body::to_bytes(body, limit).await.map_err(|error| {
+        if error.into_inner().is::<LengthLimitError>() {
+            too_large()
+        } else {
+            Failure::BadRequest.because("The request's body is cut short, or is not in the encoding that it names.")
+        }
+    })
+}
+
+pub fn too_large() -> Status {
+    Failure::TooLarge.because("A request may have 4 MiB at most. Send a larger file with Upload.")
+}
+
+pub fn framed(message: &[u8]) -> Bytes {
+    [&[0][..], &(message.len() as u32).to_be_bytes(), message].concat().into()
+}
+
+fn unframed(body: &Bytes) -> Result<Bytes, Status> {
+    match body.split_first_chunk::<PREFIX>() {
+        Some(([0, length @ ..], message)) if u32::from_be_bytes(*length) as usize == message.len() => {
+            Ok(body.slice(PREFIX..))
+        }
+        _ => Err(Failure::BadRequest.because("The request must be one uncompressed gRPC message.")),
+    }
+}
+
+fn body(messages: Pieces<Bytes>) -> Body {
+    let frames = futures::stream::unfold(Some(messages), async |messages| {
+        let mut messages = messages?;
+        Some(match messages.try_next().await {
+            Ok(Some(message)) => (Frame::data(framed(&message)), Some(messages)),
+            Ok(None) => (trailers(&Status::ok("")), None),
+            Err(error) => (trailers(&error), None),
+        })
+    });
+    Body::new(StreamBody::new(frames.fuse().map(Ok::<_, Infallible>)))
+}
+
+fn trailers(status: &Status) -> Frame<Bytes> {
+    let mut trailers = HeaderMap::new();
+    // This cannot fail, since the message and the details are written in ASCII encodings.
+    _ = status.add_header(&mut trailers);
+    Frame::trailers(trailers)
+}

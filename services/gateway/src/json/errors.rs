@@ -1,0 +1,65 @@
+//! A failed call in JSON: `{"error": {"code", "message", "reason", "metadata"}, "partial"}`.
+
+use axum::response::{IntoResponse, Response};
+use daymarch_api::{Failure, reason_of};
+use http::header::WWW_AUTHENTICATE;
+use http::{HeaderValue, StatusCode};
+use serde_json::{Value, json};
+use tonic::{Code, Status};
+use tonic_types::StatusExt;
+
+/// `partial` is the JSON of what the call had answered before it failed.
+pub fn failure(error: &Status, partial: Option<String>) -> Response {
+    let mut response = (http_status(error), super::document(text(error, partial))).into_response();
+    if error.code() == Code::Unauthenticated {
+        response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+    }
+    response
+}
+
+pub fn text(error: &Status, partial: Option<String>) -> String {
+    let mut fields = json!({"code": meaning(error.code()).0, "message": error.message()});
+    if let Some(info) = error.get_details_error_info() {
+        fields["reason"] = info.reason.into();
+        if !info.metadata.is_empty() {
+            fields["metadata"] = Value::from_iter(info.metadata);
+        }
+    }
+    fields.sort_all_objects();
+    match partial {
+        Some(partial) => format!(r#"{{"error":{fields},"partial":{partial}}}"#),
+        None => format!(r#"{{"error":{fields}}}"#),
+    }
+}
+
+/// For two reasons HTTP has a better word than the one that goes with their code.
+fn http_status(error: &Status) -> StatusCode {
+    match reason_of(error) {
+        Some(reason) if reason == Failure::TooLarge.reason() => StatusCode::PAYLOAD_TOO_LARGE,
+        Some(reason) if reason == Failure::UnknownMethod.reason() => StatusCode::NOT_FOUND,
+        _ => meaning(error.code()).1,
+    }
+}
+
+/// A code's name and HTTP status, as in `google.rpc.Code`, whose 499 is no status of HTTP's own.
+fn meaning(code: Code) -> (&'static str, StatusCode) {
+    match code {
+        Code::Ok => ("OK", StatusCode::OK),
+        Code::Cancelled => ("CANCELLED", StatusCode::REQUEST_TIMEOUT),
+        Code::Unknown => ("UNKNOWN", StatusCode::INTERNAL_SERVER_ERROR),
+        Code::InvalidArgument => ("INVALID_ARGUMENT", StatusCode::BAD_REQUEST),
+        Code::DeadlineExceeded => ("DEADLINE_EXCEEDED", StatusCode::GATEWAY_TIMEOUT),
+        Code::NotFound => ("NOT_FOUND", StatusCode::NOT_FOUND),
+        Code::AlreadyExists => ("ALREADY_EXISTS", StatusCode::CONFLICT),
+        Code::PermissionDenied => ("PERMISSION_DENIED", StatusCode::FORBIDDEN),
+        Code::ResourceExhausted => ("RESOURCE_EXHAUSTED", StatusCode::TOO_MANY_REQUESTS),
+        Code::FailedPrecondition => ("FAILED_PRECONDITION", StatusCode::BAD_REQUEST),
+        Code::Aborted => ("ABORTED", StatusCode::CONFLICT),
+        Code::OutOfRange => ("OUT_OF_RANGE", StatusCode::BAD_REQUEST),
+        Code::Unimplemented => ("UNIMPLEMENTED", StatusCode::NOT_IMPLEMENTED),
+        Code::Internal => ("INTERNAL", StatusCode::INTERNAL_SERVER_ERROR),
+        Code::Unavailable => ("UNAVAILABLE", StatusCode::SERVICE_UNAVAILABLE),
+        Code::DataLoss => ("DATA_LOSS", StatusCode::INTERNAL_SERVER_ERROR),
+        Code::Unauthenticated => ("UNAUTHENTICATED", StatusCode::UNAUTHORIZED),
+    }
+}
