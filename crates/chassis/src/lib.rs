@@ -25,7 +25,7 @@ pub use allowed::Allowed;
 pub use courier::{Courier, Patience, Target};
 pub use node::{Node, Running, Settings, Timing};
 pub use peers::Peers;
-pub use replica::{Journal, Ledger, Logged, Replica, Upkeep, checkpoints};
+pub use replica::{Journal, Ledger, Logged, Progress, Publication, Replica, Upkeep, checkpoints};
 pub use secret::{ClusterSecret, random_bytes, random_id};
 pub use service::Service;
 pub use store::Store;

@@ -137,6 +137,8 @@ pub enum Client {
         #[arg(long)]
         turn: Option<u32>,
     },
+    /// Print news as it comes, until interrupted; with --json, one message a line
+    Watch { name: String },
     /// Print the map and the units as they are now
     View {
         name: String,

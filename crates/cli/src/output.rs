@@ -18,18 +18,31 @@ impl Output {
     pub fn show<M: Serialize>(self, message: &M, text: impl FnOnce(&M) -> Vec<String>) -> anyhow::Result<()> {
         if self.json { print(&(serde_json::to_string_pretty(message)? + "\n")) } else { print_lines(text(message)) }
     }
+
+    /// Prints one message of many, as JSON on one line. Says whether anybody is still reading.
+    pub fn show_next<M: Serialize>(self, message: &M, text: impl FnOnce(&M) -> Vec<String>) -> anyhow::Result<bool> {
+        write(&if self.json { serde_json::to_string(message)? + "\n" } else { tamed(text(message)) })
+    }
+}
+
+fn tamed(lines: impl IntoIterator<Item = String>) -> String {
+    lines.into_iter().map(|line| tame(&line) + "\n").collect()
 }
 
 pub fn print_lines(lines: impl IntoIterator<Item = String>) -> anyhow::Result<()> {
-    print(&lines.into_iter().map(|line| tame(&line) + "\n").collect::<String>())
+    print(&tamed(lines))
 }
 
 /// A reader that has had enough, such as `head`, is no error.
 pub fn print(text: &str) -> anyhow::Result<()> {
+    write(text).map(drop)
+}
+
+fn write(text: &str) -> anyhow::Result<bool> {
     let mut stdout = std::io::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
+        written => Ok(written.is_ok()),
     }
 }
 

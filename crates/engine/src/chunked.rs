@@ -37,6 +37,18 @@ impl<T: Clone> Chunked<T> {
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.chunks.iter().flat_map(|chunk| chunk.iter())
     }
+
+    /// The indexes of the items that `earlier` lacks, or has others for. Shared chunks are not read.
+    pub fn changed_since(&self, earlier: &Self) -> impl Iterator<Item = usize>
+    where
+        T: PartialEq,
+    {
+        let chunks = if Arc::ptr_eq(&self.chunks, &earlier.chunks) { &[][..] } else { &self.chunks[..] };
+        let is_shared = |number: usize| earlier.chunks.get(number).is_some_and(|old| Arc::ptr_eq(old, &chunks[number]));
+        let written = (0..chunks.len()).filter(move |number| !is_shared(*number));
+        let indexes = written.flat_map(|number| number * CHUNK..number * CHUNK + chunks[number].len());
+        indexes.filter(|index| *index >= earlier.len || self[*index] != earlier[*index])
+    }
 }
 
 impl<T: Clone> FromIterator<T> for Chunked<T> {
@@ -75,5 +87,6 @@ mod tests {
         assert_eq!((published[CHUNK], draft[CHUNK], draft[3 * CHUNK]), (CHUNK, 0, 7));
         let shared = |chunk: usize| Arc::ptr_eq(&published.chunks[chunk], &draft.chunks[chunk]);
         assert_eq!([0, 1, 2].map(shared), [true, false, true]);
+        assert_eq!(draft.changed_since(&published).collect::<Vec<_>>(), [CHUNK, 3 * CHUNK]);
     }
 }

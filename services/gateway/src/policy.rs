@@ -52,6 +52,8 @@ pub const METHODS: &[Method] = &[
     method(Combat, "ListBattles", Access::Member),
     method(Reporting, "GetReport", Access::Faction),
     method(Reporting, "ReadFeed", Access::Faction),
+    method(Reporting, "GetSnapshot", Access::Member),
+    method(Reporting, "Watch", Access::Member),
 ];
 
 impl Method {
@@ -61,12 +63,12 @@ impl Method {
 
     /// Whether sending it again, after no answer came, can do no harm whatever it holds.
     pub fn only_reads(&self) -> bool {
-        ["Get", "List", "Check", "Read"].iter().any(|verb| self.name.starts_with(verb))
+        ["Get", "List", "Check", "Read", "Watch"].iter().any(|verb| self.name.starts_with(verb))
     }
 
     /// Whether its stream is news that goes on coming, and not the pieces of one answer.
     pub fn stays_open(&self) -> bool {
-        ["Watch", "ReadFeed"].contains(&self.name)
+        self.name == "Watch"
     }
 
     pub fn admit(&self, caller: &Caller) -> Result<(), Status> {

@@ -6,7 +6,7 @@ use daymarch_api::v1::{Clause, GetRulesRequest, GetRulesResponse, GetViewRequest
 use daymarch_chassis::Replica;
 use daymarch_chassis::grpc::{Pieces, in_pieces};
 use daymarch_engine::rules::TagKind;
-use daymarch_engine::{Lens, Place, Ruleset};
+use daymarch_engine::{Lens, Ruleset};
 use tonic::{Request, Response, Status};
 
 pub struct Views(pub Replica);
@@ -26,17 +26,13 @@ impl MapService for Views {
 
 fn view(lens: Lens<'_>, viewport: Option<Viewport>) -> GetViewResponse {
     let (world, board) = (lens.world(), lens.board());
-    let (places, units): (Vec<Place>, _) = match viewport.zip(board.grid()) {
-        None => (lens.known_places().collect(), lens.units()),
-        Some((Viewport { west, north, east, south }, grid)) => {
-            let (columns, rows) = (west..=east.min(grid.width - 1), north..=south.min(grid.height - 1));
-            let cells = rows.flat_map(|row| columns.clone().filter_map(move |column| grid.at(column, row)));
-            let places: Vec<_> = cells.filter(|place| board.contains(*place) && lens.knows(*place)).collect();
-            let standing = places.iter().flat_map(|place| lens.standing(*place));
-            let with_cargo = standing.flat_map(|(unit, _)| world.cargo(unit).chain([unit]));
-            let units = world.by_id(with_cargo.filter(|unit| lens.sees_unit(*unit)));
-            (places, units)
-        }
+    let places = shown::known_places(lens, viewport);
+    let units = if viewport.is_some() && board.grid().is_some() {
+        let standing = places.iter().flat_map(|place| lens.standing(*place));
+        let with_cargo = standing.flat_map(|(unit, _)| world.cargo(unit).chain([unit]));
+        world.by_id(with_cargo.filter(|unit| lens.sees_unit(*unit)))
+    } else {
+        lens.units()
     };
     GetViewResponse {
         turn: world.turn(),

@@ -1,8 +1,13 @@
 //! The reporting service: each faction's feed and reports, and the scouting phase.
 
+mod cursor;
+mod delta;
 mod feeds;
 mod grpc;
+mod history;
 mod report;
+mod snapshot;
+mod watch;
 
 use daymarch_api::v1::reporting_service_server::ReportingServiceServer;
 use daymarch_chassis::{Running, Service, Settings, Upkeep, Worker};

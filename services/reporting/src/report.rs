@@ -22,9 +22,10 @@ pub async fn get(
             Failure::UnknownTurn.because(format_args!("Turn {turn} has not ended: the latest report is {latest}."))
         );
     }
-    replica.catch_up(&campaign, caller.0.head).await?;
     let (id, feed) = (campaign.id.clone(), Feed::new(&campaign.id, &caller.0.faction));
-    let (end, items) = replica.store().read(move |rows| Ok((end_of(rows, &id, turn)?, feed.turn(rows, turn)?))).await?;
+    let (end, items) = replica
+        .read_ledger(&campaign, caller.0.head, move |rows, _| Ok((end_of(rows, &id, turn)?, feed.turn(rows, turn)?)))
+        .await?;
     let world = replica.past(&campaign, end).await?;
     blocking(move || {
         let report = compile(caller.lens(&world)?, items);
@@ -37,7 +38,7 @@ pub async fn get(
 fn compile(lens: Lens<'_>, items: Vec<FeedItem>) -> GetReportResponse {
     let mut report = GetReportResponse {
         turn: lens.world().turn() - 1,
-        revision: items.last().map_or(0, |item| item.revision),
+        feed_number: items.last().map_or(0, |item| item.number),
         units: shown::units(lens),
         scouts: scouts(lens).unwrap_or_default(),
         board: Some(shown::board(lens.board())),

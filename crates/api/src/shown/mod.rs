@@ -92,24 +92,33 @@ pub fn place(lens: Lens<'_>, place: Place) -> v1::Place {
     }
 }
 
+/// The places that the lens knows within a viewport; with none, or on a board of territories, all.
+pub fn known_places(lens: Lens<'_>, viewport: Option<v1::Viewport>) -> Vec<Place> {
+    let board = lens.board();
+    let Some((v1::Viewport { west, north, east, south }, grid)) = viewport.zip(board.grid()) else {
+        return lens.known_places().collect();
+    };
+    let (columns, rows) = (west..=east.min(grid.width - 1), north..=south.min(grid.height - 1));
+    let cells = rows.flat_map(|row| columns.clone().filter_map(move |column| grid.at(column, row)));
+    cells.filter(|place| board.contains(*place) && lens.knows(*place)).collect()
+}
+
+pub fn faction(lens: Lens<'_>, id: FactionId) -> v1::Faction {
+    let (world, rules, faction) = (lens.world(), lens.rules(), lens.world().faction(id));
+    let stances = lens.stances(id).map(|(toward, stance)| (faction_id(world, toward), stance.word().into())).collect();
+    let public = v1::Faction { id: faction.id.to_string(), name: faction.name.clone(), stances, ..Default::default() };
+    if !lens.is_privy_to(id) {
+        return public;
+    }
+    v1::Faction {
+        traits: tags(rules, faction.traits),
+        values: values(&rules.vocabulary.faction_values, &faction.values),
+        ..public
+    }
+}
+
 pub fn factions(lens: Lens<'_>) -> Vec<v1::Faction> {
-    let (world, rules) = (lens.world(), lens.rules());
-    let factions = world.factions().map(|id| {
-        let faction = world.faction(id);
-        let stances =
-            lens.stances(id).map(|(toward, stance)| (faction_id(world, toward), stance.word().into())).collect();
-        let public =
-            v1::Faction { id: faction.id.to_string(), name: faction.name.clone(), stances, ..Default::default() };
-        if !lens.is_privy_to(id) {
-            return public;
-        }
-        v1::Faction {
-            traits: tags(rules, faction.traits),
-            values: values(&rules.vocabulary.faction_values, &faction.values),
-            ..public
-        }
-    });
-    factions.collect()
+    lens.world().factions().map(|id| faction(lens, id)).collect()
 }
 
 /// A unit that the lens sees.

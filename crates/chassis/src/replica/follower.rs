@@ -5,12 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use daymarch_api::internal::log_item::Item;
 use daymarch_api::internal::{CampaignRef, Checkpoint, Cursor, Entry, Head, ReadLogRequest};
+use daymarch_engine::World;
 use futures::{StreamExt, TryStreamExt};
-use tokio::sync::{Mutex, watch};
+use tokio::sync::{RwLock, watch};
 use tonic::Status;
 
-use super::{Held, IDLE, Ledger, Logged, Replica, Upkeep, Version, checkpoints, cut_short};
-use crate::store::{Key, Rows, Table, Writer};
+use super::{Held, IDLE, Ledger, Publication, Replica, Upkeep, Version, checkpoints, cut_short};
+use crate::store::{Key, Reader, Rows, Table, Writer};
 use crate::{Courier, blocking};
 
 const CURSORS: Table<Cursor> = Table::new("cursors");
@@ -19,12 +20,27 @@ const TURNS_APART: u32 = 5;
 
 #[derive(Default)]
 pub(super) struct Following {
-    /// The world as far as it has been followed. Readers may have folded further.
-    version: Mutex<Option<Version>>,
+    /// The world as far as it has been followed. Readers may have folded further. It is locked
+    /// while the ledger is written to, so whoever reads it has the ledger of just that world.
+    version: RwLock<Option<Version>>,
     reached: watch::Sender<Option<u64>>,
     /// Whether an announcement is being acted on.
     busy: AtomicBool,
     announced: parking_lot::Mutex<u64>,
+}
+
+/// Tells when a campaign's ledger gains something, and keeps the campaign in memory meanwhile.
+pub struct Progress {
+    reached: watch::Receiver<Option<u64>>,
+    _held: Arc<Held>,
+}
+
+impl Progress {
+    /// Waits for a gain since this last returned.
+    pub async fn changed(&mut self) {
+        // The sender is in what is held, so it cannot be gone.
+        _ = self.reached.changed().await;
+    }
 }
 
 impl Replica {
@@ -68,19 +84,30 @@ impl Replica {
         });
     }
 
-    /// Waits until the ledger holds everything up to the published entry `head`.
-    pub async fn catch_up(&self, campaign: &CampaignRef, head: u64) -> Result<(), Status> {
-        let (held, replica, campaign) = (self.held(campaign), self.clone(), campaign.clone());
-        if *held.following.reached.borrow() >= Some(head) {
-            return Ok(());
+    /// Reads the ledger, with the world that it has got to: the published entry `head`, or a later one.
+    ///
+    /// The log is not followed meanwhile, so take a clone of the world for any long work.
+    pub async fn read_ledger<T: Send + 'static>(
+        &self,
+        campaign: &CampaignRef,
+        head: u64,
+        read: impl FnOnce(&Reader, World) -> Result<T, Status> + Send + 'static,
+    ) -> Result<T, Status> {
+        let held = self.held(campaign);
+        loop {
+            let followed = held.following.version.read().await;
+            if let Some(Version { world, .. }) = followed.clone().filter(|version| version.sequence >= head) {
+                return self.0.store.read(move |rows| read(rows, world)).await;
+            }
+            drop(followed);
+            let (replica, campaign, held) = (self.clone(), campaign.clone(), held.clone());
+            self.0.tasks.see_through(async move { replica.advance(&campaign, &held, head).await }).await?;
         }
-        self.0.tasks.see_through(async move { replica.advance(&campaign, &held, head).await }).await
     }
 
-    /// Changes whenever the ledger gains something. The campaign is kept in memory while it is held.
-    pub fn progress(&self, campaign: &CampaignRef) -> (watch::Receiver<Option<u64>>, impl Send + use<>) {
+    pub fn progress(&self, campaign: &CampaignRef) -> Progress {
         let held = self.held(campaign);
-        (held.following.reached.subscribe(), held)
+        Progress { reached: held.following.reached.subscribe(), _held: held }
     }
 
     fn ledger(&self) -> Option<&'static dyn Ledger> {
@@ -92,7 +119,9 @@ impl Replica {
 
     async fn advance(&self, campaign: &CampaignRef, held: &Arc<Held>, head: u64) -> Result<(), Status> {
         // The world is taken out while it is worked on, so a failure starts again from the store.
-        let mut followed = held.following.version.lock().await;
+        let mut followed = held.following.version.write().await;
+        // An older head may be on a branch that has been left.
+        let head = head.max(held.following.reached.borrow().unwrap_or(0)).max(*held.following.announced.lock());
         let mut version = match followed.take() {
             Some(version) => Some(version),
             None => self.resume(campaign, held, head).await?,
@@ -171,14 +200,11 @@ impl Replica {
             })
             .await;
         };
-        let ends_turn = draft.iter().flat_map(|entry| &entry.header).any(|header| !header.hash.is_empty());
-        let id = campaign.id.clone();
+        let (id, job) = (campaign.id.clone(), Publication(draft));
+        let ends_turn = job.ends_turn();
         let write = move |rows: &mut Writer| {
-            for entry in draft {
-                let entry = Logged::try_from(entry)?;
-                version.sequence = entry.header.sequence;
-                ledger.record(rows, &id, entry, &mut version.world)?;
-            }
+            version.sequence = job.sequence();
+            ledger.record(rows, &id, job, &mut version.world)?;
             rows.put(&CURSORS, &Key::of(&id), &Cursor { sequence: version.sequence }).map(|()| version)
         };
         if ends_turn { self.0.store.write(write).await } else { self.0.store.jot(write).await }

@@ -40,13 +40,41 @@ impl Logged {
     }
 }
 
+/// The entries of one job, which are published together.
+pub struct Publication(pub(super) Vec<Entry>);
+
+impl Publication {
+    fn headers(&self) -> impl Iterator<Item = &EntryHeader> {
+        self.0.iter().flat_map(|entry| &entry.header)
+    }
+
+    /// That of the entry that publishes it.
+    pub fn sequence(&self) -> u64 {
+        self.headers().last().map_or(0, |header| header.sequence)
+    }
+
+    /// 0 unless it is a re-run.
+    pub fn run(&self) -> u32 {
+        self.headers().filter_map(|header| header.key).map(|key| key.run).max().unwrap_or(0)
+    }
+
+    pub(super) fn ends_turn(&self) -> bool {
+        self.headers().any(|header| !header.hash.is_empty())
+    }
+
+    /// Decodes one at a time.
+    pub fn entries(self) -> impl Iterator<Item = Result<Logged, Status>> {
+        self.0.into_iter().map(Logged::try_from)
+    }
+}
+
 /// A function of the published log: it can be deleted, and comes back the same.
 pub trait Ledger: Send + Sync {
     /// Its tables, whose keys all start with the campaign's id.
     fn tables(&self) -> Vec<&'static str>;
 
-    /// Writes what it keeps of an entry, which it must [replay](Logged::replay) on the world.
-    fn record(&self, rows: &mut Writer, campaign: &str, entry: Logged, world: &mut World) -> Result<(), Status>;
+    /// Writes what it keeps of a job, whose entries it must [replay](Logged::replay) on the world.
+    fn record(&self, rows: &mut Writer, campaign: &str, job: Publication, world: &mut World) -> Result<(), Status>;
 }
 
 /// A ledger of some kind of event, by turn, for each faction that witnessed it and for the game master.
@@ -60,13 +88,12 @@ impl<M: Message + Default + 'static> Journal<M> {
     /// The caller's part of one turn, or with 0 of all.
     pub async fn read(&self, replica: &Replica, caller: &Caller, turn: u32) -> Result<M, Status> {
         let campaign = caller.campaign()?;
-        replica.catch_up(campaign, caller.0.head).await?;
         let (table, own) = (self.table.name, Key::of(&campaign.id).text(&caller.0.faction));
         let prefix = if turn == 0 { own } else { own.number(turn) };
-        replica
-            .store()
-            .read(move |rows| stored::decode(rows.encoded(table, &prefix, &prefix, usize::MAX)?.concat().as_slice()))
-            .await
+        let lists = replica.read_ledger(campaign, caller.0.head, move |rows, _| {
+            stored::decode(rows.encoded(table, &prefix, &prefix, usize::MAX)?.concat().as_slice())
+        });
+        lists.await
     }
 }
 
@@ -75,7 +102,13 @@ impl<M: Message> Ledger for Journal<M> {
         vec![self.table.name]
     }
 
-    fn record(&self, rows: &mut Writer, campaign: &str, entry: Logged, world: &mut World) -> Result<(), Status> {
+    fn record(&self, rows: &mut Writer, campaign: &str, job: Publication, world: &mut World) -> Result<(), Status> {
+        job.entries().try_for_each(|entry| self.record_entry(rows, campaign, &entry?, world))
+    }
+}
+
+impl<M: Message> Journal<M> {
+    fn record_entry(&self, rows: &mut Writer, campaign: &str, entry: &Logged, world: &mut World) -> Result<(), Status> {
         let (turn, mut lists) = (world.turn(), BTreeMap::<_, Vec<u8>>::new());
         entry.replay(world, |world, event| {
             let Some(item) = (self.entry)(world, event).map(|item| item.encode_to_vec()) else { return };

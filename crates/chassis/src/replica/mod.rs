@@ -18,7 +18,8 @@ use tokio::time::Instant;
 use tonic::{Request, Status};
 
 use self::follower::Following;
-pub use self::ledger::{Journal, Ledger, Logged};
+pub use self::follower::Progress;
+pub use self::ledger::{Journal, Ledger, Logged, Publication};
 use crate::grpc::Caller;
 use crate::log::Log;
 use crate::{Store, Tasks, blocking};
@@ -61,6 +62,8 @@ struct Held {
     draft: Slot,
     /// The end of some turn, for its reports.
     past: Slot,
+    /// Where some client left off.
+    recalled: Slot,
     following: Following,
 }
 
@@ -140,6 +143,11 @@ impl Replica {
         self.exactly(campaign, sequence, |held| &held.past).await
     }
 
+    /// The world after exactly this published entry, for a client that resumes there.
+    pub async fn recall(&self, campaign: &CampaignRef, sequence: u64) -> Result<World, Status> {
+        self.exactly(campaign, sequence, |held| &held.recalled).await
+    }
+
     /// The world after exactly this entry, for a phase to start from.
     pub(crate) async fn draft(&self, campaign: &CampaignRef, sequence: u64) -> Result<World, Status> {
         self.exactly(campaign, sequence, |held| &held.draft).await
@@ -160,7 +168,7 @@ impl Replica {
 
     /// Folds the log up to `want`, from the nearest world that is at hand.
     async fn load(&self, campaign: &CampaignRef, held: &Held, want: u64) -> Result<Version, Status> {
-        let at_hand = [&held.draft, &held.past, &held.published].into_iter().filter_map(Slot::get);
+        let at_hand = [&held.draft, &held.past, &held.recalled, &held.published].into_iter().filter_map(Slot::get);
         let mut version =
             match at_hand.filter(|version| version.sequence <= want).max_by_key(|version| version.sequence) {
                 Some(version) => Some(version),

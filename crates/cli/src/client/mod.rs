@@ -4,6 +4,7 @@ pub mod campaign;
 mod orders;
 mod questions;
 mod server;
+mod watch;
 
 use std::io::Read;
 use std::path::Path;
@@ -59,6 +60,7 @@ pub async fn run(command: Client, connection: Connection, out: Output) -> anyhow
             });
             out.show(&report.await?, text::report)
         }
+        Client::Watch { name } => watch::run(&server, name, out).await,
         Client::View { name, area } => {
             let (map, asked) = (
                 || MapServiceClient::new(server.link()),

@@ -43,6 +43,8 @@ impl Server {
         let url = if server.contains("://") { server } else { format!("http://{server}") };
         let endpoint =
             Endpoint::from_shared(url.clone()).ok().with_context(|| format!("`{url}` is not a server's address"))?;
+        // Pings find a connection that has died under a silent stream.
+        let endpoint = endpoint.http2_keep_alive_interval(Duration::from_secs(30));
         let channel = endpoint.connect_timeout(Duration::from_secs(10)).connect().await.map_err(|error| {
             let cause = anyhow::Error::from(error).root_cause().to_string();
             anyhow::anyhow!(

@@ -1,6 +1,7 @@
 //! The API's messages as lines for people.
 
 mod campaign;
+mod news;
 mod orders;
 mod questions;
 mod resolution;
@@ -9,6 +10,7 @@ use daymarch_pages::text::{counted, forces, points, section, table, verdicts};
 pub use daymarch_pages::text::{report, view};
 
 pub use self::campaign::{created, ready, resolved, status};
+pub use self::news::{snapshot, update};
 pub use self::orders::{checked, listed, reach, route, steps, submitted};
 pub use self::questions::{answered, questions, sheet};
 pub use self::resolution::resolution;

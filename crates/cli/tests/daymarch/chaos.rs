@@ -85,7 +85,7 @@ async fn play(seed: u64) -> [u32; 4] {
     let verdicts = feed.iter().filter(|item| matches!(item.news, Some(daymarch_api::v1::feed_item::News::Order(_))));
     let given: usize = script.turns.iter().map(|turn| turn.orders[0].lines().count() - 2).sum();
     assert_eq!(verdicts.count(), given, "seed {seed}");
-    assert!(feed.iter().map(|item| item.revision).eq(1..=feed.len() as u64), "seed {seed}");
+    assert!(feed.iter().map(|item| item.number).eq(1..=feed.len() as u64), "seed {seed}");
 
     run.services.finish().await;
     let [lost, doubled, delayed] = *bus.faults.lock();

@@ -6,6 +6,7 @@ mod bus;
 mod chaos;
 mod cluster;
 mod drafts;
+mod following;
 mod hosted;
 mod offline;
 mod questions;

@@ -12,7 +12,7 @@ use crate::rig::{Embedded, PLAINS, Shell};
 
 const VIEW: &str = "daymarch.v1.MapService/GetView";
 const CREATE: &str = "daymarch.v1.CampaignService/CreateCampaign";
-const OPEN_STREAM: &str = "daymarch.v1.ReportingService/ReadFeed";
+const OPEN_STREAM: &str = "daymarch.v1.ReportingService/Watch";
 
 fn request(method: Method, server: &str, path: &str) -> RequestBuilder {
     daymarch_chassis::tls::prepare();
@@ -150,7 +150,8 @@ async fn an_open_stream_comes_line_by_line_until_its_token_stops() {
     let services = Embedded::start().await;
     let host = services.host();
     let red = Web::new(&services, &host.create(PLAINS).await.unwrap().0[0]);
-    let asked = json!({"campaign": "c", "follow": true}).to_string();
+    let cursor = host.with(&red.token).snapshot(None).await.unwrap().cursor;
+    let asked = json!({"campaign": "c", "cursor": cursor}).to_string();
     let (mut stream, mut unread) = (red.post(OPEN_STREAM, "application/json", asked).await, Vec::new());
     assert_eq!(stream.headers()["content-type"], "application/x-ndjson");
 

@@ -91,7 +91,7 @@ impl Knowledge {
         self.sightings_by(observer).iter().any(|sighting| sighting.target == target)
     }
 
-    pub(super) fn spotted(&self) -> &[UnitId] {
+    pub(crate) fn spotted(&self) -> &[UnitId] {
         &self.spotted
     }
 }

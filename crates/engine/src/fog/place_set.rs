@@ -59,6 +59,15 @@ impl PlaceSet {
         self.words().flat_map(|(word, bits)| ones(bits).map(move |bit| Place(word * 64 + bit as u32)))
     }
 
+    /// The places that are in this set and not in `other`. Shared pages are not read.
+    pub fn without(&self, other: &Self) -> impl Iterator<Item = Place> {
+        let is_shared =
+            |number: u32, page| other.page(number * WORDS as u32).is_ok_and(|at| Arc::ptr_eq(page, &other.pages[at].1));
+        let pages = self.pages.iter().filter(move |(number, page)| !is_shared(*number, page));
+        let words = pages.flat_map(|(number, page)| (number * WORDS as u32..).zip(page.iter().copied()));
+        words.flat_map(|(word, bits)| ones(bits & !other.word(word)).map(move |bit| Place(word * 64 + bit as u32)))
+    }
+
     /// The longest runs of consecutive places, each as its first place and its length.
     pub fn runs(&self) -> impl Iterator<Item = (Place, u32)> {
         let mut places = self.iter().peekable();

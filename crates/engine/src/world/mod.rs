@@ -1,6 +1,7 @@
 //! The world: everything that a turn can change, and the indexes that make it quick to ask about.
 
 mod apply;
+mod changes;
 mod faction;
 mod hash;
 mod standing;
@@ -13,6 +14,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 use imbl::{OrdMap, OrdSet, Vector};
 use smallvec::SmallVec;
 
+pub use self::changes::Changes;
 pub use self::faction::{Faction, Stance};
 pub use self::standing::Standing;
 pub use self::troops::Troops;
@@ -152,7 +154,7 @@ impl World {
     }
 
     /// In the scenario's sequence.
-    pub fn factions(&self) -> impl Iterator<Item = FactionId> + use<> {
+    pub fn factions(&self) -> impl ExactSizeIterator<Item = FactionId> + use<> {
         (0..self.factions.len()).map(|at| FactionId(at as u16))
     }
 
@@ -190,6 +192,11 @@ impl World {
 
     pub fn unit(&self, unit: UnitId) -> &Unit {
         &self.units[unit.index()]
+    }
+
+    /// Whether the unit that a later world has in this slot had been made yet.
+    pub fn has_slot(&self, unit: UnitId) -> bool {
+        unit.index() < self.units.len()
     }
 
     /// Every unit that there has been, by slot.

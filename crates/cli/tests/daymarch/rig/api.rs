@@ -169,16 +169,18 @@ impl Api {
         join(ReportingServiceClient::new(self.link()).get_report(request).await?).await
     }
 
-    pub async fn open_feed(
-        &self,
-        after_revision: u64,
-        follow: bool,
-    ) -> Result<tonic::Response<tonic::Streaming<ReadFeedResponse>>, Status> {
-        let request = ReadFeedRequest { campaign: NAME.into(), after_revision, follow, ..Default::default() };
-        ReportingServiceClient::new(self.link()).read_feed(request).await
+    pub async fn feed(&self, after_number: u64) -> Result<Vec<FeedItem>, Status> {
+        let request = ReadFeedRequest { campaign: NAME.into(), after_number, ..Default::default() };
+        Ok(join(ReportingServiceClient::new(self.link()).read_feed(request).await?).await?.items)
     }
 
-    pub async fn feed(&self, after_revision: u64) -> Result<Vec<FeedItem>, Status> {
-        Ok(join(self.open_feed(after_revision, false).await?).await?.items)
+    pub async fn snapshot(&self, viewport: Option<Viewport>) -> Result<GetSnapshotResponse, Status> {
+        let request = GetSnapshotRequest { campaign: NAME.into(), viewport, ..Default::default() };
+        join(ReportingServiceClient::new(self.link()).get_snapshot(request).await?).await
+    }
+
+    pub async fn watch(&self, cursor: &str) -> Result<tonic::Streaming<WatchResponse>, Status> {
+        let request = WatchRequest { campaign: NAME.into(), cursor: cursor.into(), ..Default::default() };
+        Ok(ReportingServiceClient::new(self.link()).watch(request).await?.into_inner())
     }
 }

@@ -51,6 +51,15 @@ impl Shell {
         up
     }
 
+    /// Kills the server, and starts it again at the same address.
+    pub fn restart(&mut self) {
+        self.up = None;
+        let mut command = daymarch();
+        command.current_dir(&self.folder).args(["up", "--data", "data", "--listen"]);
+        command.arg(self.server.trim_start_matches("http://"));
+        self.up.insert(Process::spawn(command)).wait_for("listening on ");
+    }
+
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         let path = self.folder.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -76,6 +85,13 @@ impl Shell {
         let output = command.env("DAYMARCH_SERVER", &self.server).env("DAYMARCH_TOKEN", token).output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Ran { code: output.status.code().unwrap(), out, err }
+    }
+
+    /// Starts a command that goes on running.
+    pub fn spawn_as(&self, token: &str, arguments: &str) -> Process {
+        let mut command = daymarch();
+        command.args(arguments.split_whitespace()).env("DAYMARCH_SERVER", &self.server).env("DAYMARCH_TOKEN", token);
+        Process::spawn(command)
     }
 
     /// Creates the campaign `c`, and gives the seats' tokens.

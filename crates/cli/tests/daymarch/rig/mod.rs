@@ -4,6 +4,7 @@ mod api;
 mod command;
 mod embedded;
 mod faulty_bus;
+mod mirror;
 mod processes;
 mod script;
 
@@ -14,6 +15,7 @@ pub use self::api::{Api, reason};
 pub use self::command::Shell;
 pub use self::embedded::Embedded;
 pub use self::faulty_bus::FaultyBus;
+pub use self::mirror::Mirror;
 pub use self::processes::{Cluster, Nats, Process, http_get};
 pub use self::script::Script;
 

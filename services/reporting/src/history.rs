@@ -1,0 +1,35 @@
+//! A faction's feed as history, read a job at a time.
+
+use daymarch_api::Failure;
+use daymarch_api::v1::ReadFeedResponse;
+use daymarch_chassis::Replica;
+use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
+use futures::{StreamExt, TryStreamExt, stream};
+use tonic::Status;
+
+use crate::feeds::Feed;
+
+/// The items after a number, up to the last that there is now.
+pub async fn read(replica: Replica, caller: Caller, after: u64) -> Result<Pieces<ReadFeedResponse>, Status> {
+    let (campaign, head) = (caller.campaign()?.clone(), caller.0.head);
+    let feed = Feed::new(&campaign.id, &caller.0.faction);
+    let own = feed.clone();
+    let end = replica.read_ledger(&campaign, head, move |rows, _| own.latest(rows)).await?;
+
+    let jobs = stream::try_unfold(after, move |read| {
+        let (replica, campaign, feed) = (replica.clone(), campaign.clone(), feed.clone());
+        async move {
+            if read >= end.items {
+                return Ok(None);
+            }
+            let items = replica.read_ledger(&campaign, head, move |rows, _| match feed.mark(rows, end.count)? {
+                Some(mark) if mark == end => feed.after(rows, read),
+                _ => Err(Failure::Unavailable.because("A turn was played again while the feed was read. Try again.")),
+            });
+            let items = items.await?;
+            let read = items.last().map_or(end.items, |item| item.number);
+            Ok::<_, Status>(Some((in_pieces(ReadFeedResponse { items })?.into_inner(), read)))
+        }
+    });
+    Ok(jobs.try_flatten().boxed())
+}

@@ -1,0 +1,38 @@
+//! A snapshot: the campaign as the caller knows it now, and the cursor to watch it from.
+
+use daymarch_api::shown;
+use daymarch_api::v1::{GetSnapshotResponse, Viewport};
+use daymarch_chassis::grpc::Caller;
+use daymarch_chassis::{Replica, blocking};
+use tonic::Status;
+
+use crate::cursor::Cursors;
+
+pub async fn take(
+    replica: &Replica,
+    caller: Caller,
+    viewport: Option<Viewport>,
+) -> Result<GetSnapshotResponse, Status> {
+    let campaign = caller.campaign()?;
+    let cursors = Cursors::new(&campaign.id, &caller.0.faction);
+    let read = replica.read_ledger(campaign, caller.0.head, move |rows, world| {
+        let feed = cursors.feed();
+        let mark = feed.latest(rows)?;
+        let items = feed.between(rows, feed.items_by(rows, world.turn() - 1)?, mark.items)?;
+        Ok((world, items, cursors.at(mark)))
+    });
+    let (world, items, cursor) = read.await?;
+    blocking(move || {
+        let lens = caller.lens(&world)?;
+        Ok(GetSnapshotResponse {
+            turn: world.turn(),
+            board: Some(shown::board(world.board())),
+            factions: shown::factions(lens),
+            places: shown::known_places(lens, viewport).into_iter().map(|place| shown::place(lens, place)).collect(),
+            units: shown::units(lens),
+            items,
+            cursor,
+        })
+    })
+    .await
+}

@@ -1,0 +1,109 @@
+//! Watching: a stream of what changes for the caller after a cursor.
+//!
+//! An update is worked out when the client is ready for it, so a slow one gets fewer and larger
+//! updates, and nothing queues up for it.
+
+use daymarch_api::internal::CampaignRef;
+use daymarch_api::v1::{FeedItem, Stale, WatchResponse};
+use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
+use daymarch_chassis::{Progress, Replica, Tasks, blocking};
+use daymarch_engine::World;
+use daymarch_engine::world::Changes;
+use futures::{StreamExt, TryStreamExt, stream};
+use tonic::Status;
+
+use crate::cursor::Cursors;
+use crate::delta;
+
+pub struct Watcher {
+    replica: Replica,
+    caller: Caller,
+    campaign: CampaignRef,
+    progress: Progress,
+    cursor: String,
+    /// A world that looks to the caller as the one at the cursor does, and the log's run then.
+    seen: Option<(World, u32)>,
+}
+
+/// What the ledger holds beyond a cursor.
+struct Ahead {
+    /// The entry at the cursor's mark.
+    from: u64,
+    world: World,
+    run: u32,
+    items: Vec<FeedItem>,
+    cursor: String,
+}
+
+impl Watcher {
+    pub fn new(replica: Replica, caller: Caller, cursor: String) -> Result<Self, Status> {
+        let campaign = caller.campaign()?.clone();
+        Ok(Self { progress: replica.progress(&campaign), replica, caller, campaign, cursor, seen: None })
+    }
+
+    /// The first update is made before the call is answered, so that its errors are the call's.
+    pub async fn stream(mut self, tasks: Tasks) -> Result<Pieces<WatchResponse>, Status> {
+        let first = self.update().await?;
+        let rest = stream::try_unfold((self, first.stale()), move |(mut watcher, stale)| {
+            let tasks = tasks.clone();
+            async move {
+                if stale != Stale::Unspecified {
+                    return Ok(None);
+                }
+                let update = tasks.unless_stopping(watcher.next()).await?;
+                let stale = update.stale();
+                Ok::<_, Status>(Some((update, (watcher, stale))))
+            }
+        });
+        let updates = stream::iter([Ok(first)]).chain(rest);
+        Ok(updates.and_then(|update| blocking(|| Ok(in_pieces(update)?.into_inner()))).try_flatten().boxed())
+    }
+
+    /// Waits until there is something to tell. An empty update would betray a hidden move.
+    async fn next(&mut self) -> Result<WatchResponse, Status> {
+        let told = self.cursor.clone();
+        loop {
+            self.progress.changed().await;
+            let update = self.update().await?;
+            if update.cursor != told {
+                return Ok(update);
+            }
+        }
+    }
+
+    async fn update(&mut self) -> Result<WatchResponse, Status> {
+        let Ahead { from, world, run, items, cursor } = match self.look_ahead().await? {
+            Ok(ahead) => ahead,
+            Err(stale) => return Ok(WatchResponse { stale: stale.into(), ..WatchResponse::default() }),
+        };
+        // After a re-run the world that was seen may be on the other branch, even if the mark is not.
+        let seen = self.seen.replace((world.clone(), run)).filter(|(_, seen_run)| *seen_run == run);
+        let (turn, mut update) = (world.turn(), WatchResponse::default());
+        if cursor != self.cursor {
+            let before = match seen {
+                Some((before, _)) => before,
+                None => self.replica.recall(&self.campaign, from).await?,
+            };
+            let caller = self.caller.clone();
+            let compare = move || Ok(delta::of(&Changes::between(&before, &world), caller.lens(&before)?.faction()));
+            update = blocking(compare).await?;
+        }
+        self.cursor.clone_from(&cursor);
+        Ok(WatchResponse { turn, items, cursor, ..update })
+    }
+
+    async fn look_ahead(&self) -> Result<Result<Ahead, Stale>, Status> {
+        let (cursors, cursor) = (Cursors::new(&self.campaign.id, &self.caller.0.faction), self.cursor.clone());
+        let read = self.replica.read_ledger(&self.campaign, self.caller.0.head, move |rows, world| {
+            let from = match cursors.find(rows, &cursor)? {
+                Ok(mark) => mark,
+                Err(stale) => return Ok(Err(stale)),
+            };
+            let (feed, run) = (cursors.feed(), cursors.run(rows)?);
+            let latest = feed.latest(rows)?;
+            let items = feed.between(rows, from.items, latest.items)?;
+            Ok(Ok(Ahead { from: from.sequence, world, run, items, cursor: cursors.at(latest) }))
+        });
+        read.await
+    }
+}
