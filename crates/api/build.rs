@@ -23,6 +23,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         .extern_path(".google.protobuf", "::pbjson_types")
         .btree_map(".")
         .bytes(".daymarch.internal")
+        // These are rare and large, and would make every event as large.
+        .boxed(".daymarch.internal.v1.Event.fact.unit_added")
+        .boxed(".daymarch.internal.v1.Event.fact.faction_added")
         .compile_fds(all)?;
     pbjson_build::Builder::new().register_descriptors(&public)?.btree_map(["."]).build(&[".daymarch.v1"])?;
     Ok(())

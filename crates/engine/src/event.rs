@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use crate::board::Edge;
 use crate::combat::Battle;
 use crate::fog::{Patch, Sighting};
-use crate::rules::{PaceId, Tags, ValueId};
-use crate::world::{Stance, Standing, Troops};
-use crate::{FactionId, Id, Place, Points, Reason, RuleId, UnitId};
+use crate::rules::{PaceId, Tags, ValueId, Words};
+use crate::world::{Revision, Stance, Standing, Troops};
+use crate::{Faction, FactionId, Id, Place, Points, Reason, RuleId, Unit, UnitId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Event {
@@ -178,6 +179,50 @@ pub enum Fact {
         unit: UnitId,
         order: Option<Standing>,
     },
+    /// A faction offers its sight to another, or takes the offer back.
+    Shared {
+        faction: FactionId,
+        with: FactionId,
+        shares: bool,
+    },
+    /// Replaces the units that a faction knows of through its allies, in a game with scouts. Sorted.
+    Briefed {
+        faction: FactionId,
+        units: Arc<[UnitId]>,
+    },
+    /// The unit takes the next slot.
+    UnitAdded(Box<Unit>),
+    /// The unit is there, with its cargo, and has passed through nothing.
+    Placed {
+        unit: UnitId,
+        at: Place,
+        carrier: Option<UnitId>,
+    },
+    Named {
+        unit: UnitId,
+        name: Option<Arc<str>>,
+    },
+    Reassigned {
+        unit: UnitId,
+        faction: FactionId,
+    },
+    /// The places have one owner, or none. The derived words, there and around, follow.
+    TerrainSet {
+        places: Vec<Place>,
+        terrain: Words,
+    },
+    BorderSet {
+        between: [Place; 2],
+        edge: Edge,
+    },
+    /// The faction comes last, with no stances, and knows nothing yet.
+    FactionAdded(Box<Faction>),
+    FactionTraitsSet {
+        faction: FactionId,
+        traits: Tags,
+    },
+    /// Later facts count troops, values and words as the new ruleset does.
+    Revised(Revision),
     /// Changes nothing: the event's cause is the news.
     Noted {
         unit: UnitId,
@@ -206,6 +251,9 @@ impl Fact {
             | Self::Cornered { unit, .. }
             | Self::Reinforced { unit, .. }
             | Self::StandingSet { unit, .. }
+            | Self::Placed { unit, .. }
+            | Self::Named { unit, .. }
+            | Self::Reassigned { unit, .. }
             | Self::Noted { unit } => Some(*unit),
             Self::Captured { .. }
             | Self::Declared { .. }
@@ -216,6 +264,14 @@ impl Fact {
             | Self::Abandoned { .. }
             | Self::FactionValueSet { .. }
             | Self::PlaceValueSet { .. }
+            | Self::Shared { .. }
+            | Self::Briefed { .. }
+            | Self::UnitAdded(_)
+            | Self::TerrainSet { .. }
+            | Self::BorderSet { .. }
+            | Self::FactionAdded(_)
+            | Self::FactionTraitsSet { .. }
+            | Self::Revised(_)
             | Self::TurnEnded => None,
         }
     }

@@ -11,6 +11,7 @@ pub mod bot;
 mod chunked;
 pub mod combat;
 pub mod dice;
+pub mod edit;
 pub mod event;
 pub mod fog;
 mod id;

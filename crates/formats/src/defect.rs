@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use daymarch_engine::did_you_mean;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Defect {
     pub file: String,
@@ -28,6 +30,16 @@ pub(crate) fn excerpt(text: &str) -> String {
         short.push('…');
     }
     short
+}
+
+/// A sentence on a word that is not among the valid ones, which names the nearest.
+pub(crate) fn unknown<S: AsRef<str>>(what: &str, word: &str, valid: impl IntoIterator<Item = S>) -> String {
+    let valid: Vec<_> = valid.into_iter().collect();
+    let mut hint = did_you_mean(word, &valid);
+    if hint.is_empty() && (1..=24).contains(&valid.len()) {
+        hint = format!(" Known: {}.", valid.iter().map(S::as_ref).collect::<Vec<_>>().join(", "));
+    }
+    format!("Unknown {what} `{}`.{hint}", excerpt(word))
 }
 
 impl fmt::Display for Defect {

@@ -5,11 +5,10 @@
 use std::cell::{OnceCell, RefCell};
 use std::ops::RangeInclusive;
 
-use daymarch_engine::did_you_mean;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::defect::excerpt;
+use crate::defect::{excerpt, unknown};
 use crate::{Defect, Defects, Source};
 
 /// A parsed value, whose span is an offset into its document's files, laid end to end.
@@ -131,6 +130,11 @@ impl<'d> Node<'d> {
         self.fail::<()>(message);
     }
 
+    /// Notes what a check has found wrong here, if anything.
+    pub fn check<T>(&self, checked: Result<T, String>) -> Option<T> {
+        checked.map_or_else(|fault| self.fail(fault), Some)
+    }
+
     pub fn warn(&self, message: impl Into<String>) {
         self.document.warnings.borrow_mut().push(self.document.defect(self.value.span().start, message.into()));
     }
@@ -146,12 +150,7 @@ impl<'d> Node<'d> {
 
     /// Notes a word that is not among the valid ones, and names the nearest.
     pub fn unknown<T, S: AsRef<str>>(&self, what: &str, word: &str, valid: impl IntoIterator<Item = S>) -> Option<T> {
-        let valid: Vec<_> = valid.into_iter().collect();
-        let mut hint = did_you_mean(word, &valid);
-        if hint.is_empty() && (1..=24).contains(&valid.len()) {
-            hint = format!(" Known: {}.", valid.iter().map(S::as_ref).collect::<Vec<_>>().join(", "));
-        }
-        self.fail(format!("Unknown {what} `{}`.{hint}", excerpt(word)))
+        self.fail(unknown(what, word, valid))
     }
 
     /// The same value, under the name that messages should use for it.

@@ -9,6 +9,7 @@ pub mod case;
 mod defect;
 mod document;
 mod draft;
+pub mod edits;
 pub mod games;
 pub mod generate;
 pub mod import;

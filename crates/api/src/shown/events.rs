@@ -1,9 +1,11 @@
 //! Events as a faction is told of them. `world` is always the one before the event.
 
+use daymarch_engine::board::Edge;
 use daymarch_engine::combat::{Battle, Fighter};
 use daymarch_engine::event::Means;
 use daymarch_engine::fog::Notice;
 use daymarch_engine::question::Question;
+use daymarch_engine::rules::Tags;
 use daymarch_engine::{Event, Fact, Place, Reason, RuleId, UnitId, World};
 
 use super::{faction_id, tags, troops};
@@ -15,6 +17,15 @@ fn id(world: &World, unit: UnitId) -> String {
 
 fn names(world: &World, places: impl IntoIterator<Item = Place>) -> Vec<String> {
     places.into_iter().map(|place| world.board().name(place).into()).collect()
+}
+
+/// Such as "now routing, no longer concealed".
+fn trait_changes(world: &World, before: Tags, after: Tags) -> Option<String> {
+    let changes = [("now", after.without(before)), ("no longer", before.without(after))];
+    let changes = changes
+        .iter()
+        .flat_map(|(how, set)| tags(world.rules(), *set).into_iter().map(move |word| format!("{how} {word}")));
+    changes.reduce(|a, b| format!("{a}, {b}"))
 }
 
 /// Nothing, if the event is mere bookkeeping.
@@ -67,11 +78,16 @@ pub fn event(world: &World, Event { fact, rule, cause }: &Event) -> Option<v1::E
         }
         Fact::Captured { place, faction } => {
             (told.faction, told.places) = (faction_id(world, *faction), names(world, [*place]));
-            (EventKind::Captured, format!("{} takes {}.", told.faction, told.places[0]))
+            let message = match cause {
+                Reason::Edited => format!("{} goes to {}: {why}.", told.places[0], told.faction),
+                _ => format!("{} takes {}.", told.faction, told.places[0]),
+            };
+            (EventKind::Captured, message)
         }
         Fact::Lost { unit, troops: lost } => {
             told.troops = troops(world, lost);
             match world.unit(*unit).troops == *lost {
+                true if *cause == Reason::Edited => (EventKind::Destroyed, format!("{who} is removed: {why}.")),
                 true => (EventKind::Destroyed, format!("{who} is destroyed: {why}.")),
                 false => (EventKind::Losses, format!("{who} loses {}: {why}.", lost.show(vocabulary))),
             }
@@ -90,12 +106,7 @@ pub fn event(world: &World, Event { fact, rule, cause }: &Event) -> Option<v1::E
             (EventKind::ValueChanged, format!("{who} goes from {word} {from} to {to}: {why}."))
         }
         Fact::TraitsSet { unit, traits } => {
-            let before = world.unit(*unit).traits;
-            let changes = [("now", traits.without(before)), ("no longer", before.without(*traits))];
-            let changes = changes
-                .iter()
-                .flat_map(|(how, set)| tags(world.rules(), *set).into_iter().map(move |t| format!("{how} {t}")));
-            let changes = changes.reduce(|a, b| format!("{a}, {b}"))?;
+            let changes = trait_changes(world, world.unit(*unit).traits, *traits)?;
             (EventKind::TraitsChanged, format!("{who} is {changes}: {why}."))
         }
         Fact::Declared { faction, toward, stance } => {
@@ -148,7 +159,60 @@ pub fn event(world: &World, Event { fact, rule, cause }: &Event) -> Option<v1::E
             let ended = world.ties().standing.get(unit)?.show(world);
             (EventKind::StandingEnded, format!("{who} ends its `{ended}`: {why}."))
         }
-        Fact::StandingSet { .. } | Fact::Tallied { .. } => return None,
+        Fact::Shared { faction, with, shares } => {
+            told.faction = faction_id(world, *faction);
+            let verb = if *shares { "offers" } else { "no longer offers" };
+            (EventKind::Sharing, format!("{} {verb} its sight to {}.", told.faction, faction_id(world, *with)))
+        }
+        Fact::UnitAdded(unit) => {
+            (told.unit, told.faction) = (unit.id.to_string(), faction_id(world, unit.faction));
+            (told.places, told.troops) = (names(world, [unit.at]), troops(world, &unit.troops));
+            told.other_unit = unit.carrier.map(|carrier| id(world, carrier)).unwrap_or_default();
+            let (at, troops) = (&told.places[0], unit.troops.show(vocabulary));
+            (EventKind::Edited, format!("{} appears at {at}, with {troops}: {why}.", unit.id))
+        }
+        Fact::Placed { at, carrier, .. } => {
+            told.places.extend(names(world, [*at]));
+            told.other_unit = carrier.map(|carrier| id(world, carrier)).unwrap_or_default();
+            let aboard = carrier.map(|_| format!(" aboard {}", told.other_unit)).unwrap_or_default();
+            (EventKind::Edited, format!("{who} is now{aboard} at {}: {why}.", told.places[1]))
+        }
+        Fact::Named { name: Some(name), .. } => (EventKind::Edited, format!("{who} is now named \"{name}\": {why}.")),
+        Fact::Named { name: None, .. } => (EventKind::Edited, format!("{who} no longer has a name: {why}.")),
+        Fact::Reassigned { faction, .. } => {
+            let from = std::mem::replace(&mut told.faction, faction_id(world, *faction));
+            (EventKind::Edited, format!("{who} passes from {from} to {}: {why}.", told.faction))
+        }
+        Fact::TerrainSet { places, terrain } => {
+            told.places = names(world, places.iter().copied());
+            let what = match &told.places[..] {
+                [only] => format!("{only} is"),
+                several => format!("{} places are", several.len()),
+            };
+            let words: Vec<_> = vocabulary.terrain_words(*terrain).collect();
+            (EventKind::Edited, format!("{what} now {}: {why}.", words.join(" ")))
+        }
+        Fact::BorderSet { between, edge } => {
+            told.places = names(world, *between);
+            let what = match edge {
+                Edge { road: true, river: true } => "a road and a river",
+                Edge { road: true, river: false } => "a road and no river",
+                Edge { road: false, river: true } => "a river and no road",
+                Edge { road: false, river: false } => "no road and no river",
+            };
+            (EventKind::Edited, format!("Between {} there is now {what}: {why}.", told.places.join(" and ")))
+        }
+        Fact::FactionAdded(faction) => {
+            told.faction = faction.id.to_string();
+            (EventKind::Edited, format!("{} joins the campaign: {why}.", faction.id))
+        }
+        Fact::FactionTraitsSet { faction, traits } => {
+            told.faction = faction_id(world, *faction);
+            let changes = trait_changes(world, world.faction(*faction).traits, *traits)?;
+            (EventKind::TraitsChanged, format!("{} is {changes}: {why}.", told.faction))
+        }
+        Fact::Revised(_) => (EventKind::RulesRevised, "The game master has revised the rules.".into()),
+        Fact::StandingSet { .. } | Fact::Tallied { .. } | Fact::Briefed { .. } => return None,
         Fact::Noted { .. } => (EventKind::Notice, format!("{who} reports that {why}.")),
         Fact::TurnEnded => (EventKind::TurnEnded, format!("Turn {} is over.", world.turn())),
         Fact::Spent { .. } | Fact::Paced { .. } | Fact::Met { .. } | Fact::Looked { .. } | Fact::Scouted { .. } => {

@@ -77,6 +77,7 @@ pub fn place(lens: Lens<'_>, place: Place) -> v1::Place {
         terrain: lens.rules().vocabulary.terrain_words(board.terrain(place)).map(Into::into).collect(),
         owner: lens.owner(place).map(|owner| faction_id(lens.world(), owner)).unwrap_or_default(),
         seen: lens.sees(place),
+        last_seen: lens.last_seen(place),
         roads: across(|edge| edge.road),
         rivers: across(|edge| edge.river),
         values: stocks
@@ -106,7 +107,9 @@ pub fn known_places(lens: Lens<'_>, viewport: Option<v1::Viewport>) -> Vec<Place
 pub fn faction(lens: Lens<'_>, id: FactionId) -> v1::Faction {
     let (world, rules, faction) = (lens.world(), lens.rules(), lens.world().faction(id));
     let stances = lens.stances(id).map(|(toward, stance)| (faction_id(world, toward), stance.word().into())).collect();
-    let public = v1::Faction { id: faction.id.to_string(), name: faction.name.clone(), stances, ..Default::default() };
+    let shares = lens.shares(id).map(|with| faction_id(world, with)).collect();
+    let public =
+        v1::Faction { id: faction.id.to_string(), name: faction.name.clone(), stances, shares, ..Default::default() };
     if !lens.is_privy_to(id) {
         return public;
     }

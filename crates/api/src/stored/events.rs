@@ -4,12 +4,15 @@ use daymarch_engine::combat::{Battle, BattleKind, Fighter, Round, Victor};
 use daymarch_engine::dice::Roll;
 use daymarch_engine::event::{Means, Tally};
 use daymarch_engine::fog::Patch;
-use daymarch_engine::rules::{PaceId, Tags, ValueId};
-use daymarch_engine::world::Stance;
+use daymarch_engine::rules::{PaceId, Tags, ValueId, Words};
+use daymarch_engine::world::{Revision, Stance};
 use daymarch_engine::{Event, Fact, Id, Place, Points, Reason, RuleId, UnitId};
+use daymarch_formats::{Source, ruleset};
 use tonic::Status;
 
+use super::snapshot::{restore_edge, restore_faction, restore_unit, store_edge, store_faction, store_unit};
 use super::{faction, sightings, standing, troops, unknown, word};
+use crate::Failure;
 use crate::internal::event::{self as stored, Fact as Stored, moved};
 use crate::internal::{self, HeldValue, Nothing};
 
@@ -85,6 +88,29 @@ impl From<&Event> for internal::Event {
                 Stored::PlaceValueSet(HeldValue { holder: place.0, value: value.0.into(), figure: *to })
             }
             Fact::StandingSet { order, .. } => Stored::StandingSet(order.map(Into::into).unwrap_or_default()),
+            Fact::Shared { faction, with, shares } => {
+                Stored::Shared(stored::Shared { faction: faction.0.into(), with: with.0.into(), shares: *shares })
+            }
+            Fact::Briefed { faction, units } => Stored::Briefed(stored::Briefed {
+                faction: faction.0.into(),
+                units: units.iter().map(|unit| unit.0).collect(),
+            }),
+            Fact::UnitAdded(unit) => Stored::UnitAdded(Box::new(store_unit(unit))),
+            Fact::Placed { at, carrier, .. } => {
+                Stored::Placed(stored::Placed { at: at.0, carrier: carrier.map(|carrier| carrier.0) })
+            }
+            Fact::Named { name, .. } => Stored::Named(stored::Named { name: name.as_deref().map(Into::into) }),
+            Fact::Reassigned { faction, .. } => Stored::ReassignedTo(faction.0.into()),
+            Fact::TerrainSet { places, terrain } => Stored::TerrainSet(stored::TerrainSet {
+                places: places.iter().map(|place| place.0).collect(),
+                terrain: terrain.0,
+            }),
+            Fact::BorderSet { between: [a, b], edge } => Stored::BorderSet(store_edge((*a, *b, *edge))),
+            Fact::FactionAdded(faction) => Stored::FactionAdded(Box::new(store_faction(faction))),
+            Fact::FactionTraitsSet { faction, traits } => {
+                Stored::FactionTraitsSet(stored::FactionTraitsSet { faction: faction.0.into(), traits: traits.0 })
+            }
+            Fact::Revised(Revision(rules)) => Stored::Revised(rules.source.clone()),
             Fact::Noted { .. } => Stored::Noted(Nothing {}),
             Fact::TurnEnded => Stored::TurnEnded(Nothing {}),
         };
@@ -162,6 +188,29 @@ impl TryFrom<internal::Event> for Event {
                 Fact::PlaceValueSet { place: Place(set.holder), value: ValueId(set.value as u8), to: set.figure }
             }
             Stored::StandingSet(order) => Fact::StandingSet { unit, order: standing(order) },
+            Stored::Shared(offer) => {
+                Fact::Shared { faction: faction(offer.faction), with: faction(offer.with), shares: offer.shares }
+            }
+            Stored::Briefed(briefed) => Fact::Briefed {
+                faction: faction(briefed.faction),
+                units: briefed.units.into_iter().map(UnitId).collect(),
+            },
+            Stored::UnitAdded(added) => Fact::UnitAdded(Box::new(restore_unit(*added))),
+            Stored::Placed(placed) => Fact::Placed { unit, at: Place(placed.at), carrier: placed.carrier.map(UnitId) },
+            Stored::Named(named) => Fact::Named { unit, name: named.name.map(Into::into) },
+            Stored::ReassignedTo(to) => Fact::Reassigned { unit, faction: faction(to) },
+            Stored::TerrainSet(set) => {
+                Fact::TerrainSet { places: set.places.into_iter().map(Place).collect(), terrain: Words(set.terrain) }
+            }
+            Stored::BorderSet(border) => {
+                let (a, b, edge) = restore_edge(border);
+                Fact::BorderSet { between: [a, b], edge }
+            }
+            Stored::FactionAdded(added) => Fact::FactionAdded(Box::new(restore_faction(&added)?)),
+            Stored::FactionTraitsSet(set) => {
+                Fact::FactionTraitsSet { faction: faction(set.faction), traits: Tags(set.traits) }
+            }
+            Stored::Revised(text) => Fact::Revised(revision(&text)?),
             Stored::Noted(_) => Fact::Noted { unit },
             Stored::TurnEnded(_) => Fact::TurnEnded,
         };
@@ -171,6 +220,11 @@ impl TryFrom<internal::Event> for Event {
             cause: Reason::from_code(&cause).ok_or_else(|| unknown("cause", &cause))?,
         })
     }
+}
+
+fn revision(text: &str) -> Result<Revision, Status> {
+    let rules = ruleset::read(&Source::new("the revised ruleset", text));
+    rules.map(|rules| Revision(rules.into())).map_err(|defects| Failure::Damaged.because(defects))
 }
 
 impl From<&Battle> for internal::Battle {

@@ -48,11 +48,8 @@ impl From<&World> for Snapshot {
                 .map(|place| if board.contains(place) { board.kind(place) as u32 + 1 } else { 0 })
                 .collect(),
             owners: slots().map(|place| counted(world.owner(place))).collect(),
-            edges: board
-                .edges()
-                .map(|(a, b, Edge { road, river })| stored::Edge { a: a.0, b: b.0, road, river })
-                .collect(),
-            factions: world.factions().map(|id| store_faction(world.faction(id), world.knowledge(id))).collect(),
+            edges: board.edges().map(store_edge).collect(),
+            factions: world.factions().map(|id| store_faction_with_knowledge(world, id)).collect(),
             units: world.slots().map(|(_, unit)| store_unit(unit)).collect(),
             leaders: ties.leaders.iter().map(|(unit, leader)| (unit.0, leader.0)).collect(),
             exits: ties.exits.iter().map(|(unit, exit)| (unit.0, exit.0)).collect(),
@@ -78,13 +75,19 @@ impl Snapshot {
         };
         let words = |counted: &u32| self.palette.get(counted.checked_sub(1)? as usize).map(|words| Words(*words));
         let mut board = Board::new(&rules, shape, &self.terrain.iter().map(words).collect::<Vec<_>>());
-        for stored::Edge { a, b, road, river } in self.edges {
-            board.lay(Place(a), Place(b), Edge { road, river });
-        }
-        let (factions, knowledge) = self.factions.into_iter().map(restore_faction).collect::<Result<_, _>>()?;
+        self.edges.into_iter().map(restore_edge).for_each(|(a, b, edge)| board.lay(a, b, edge));
+        // Terrain that is no longer anywhere may still be remembered.
+        self.palette.iter().for_each(|words| _ = board.admit(Words(*words)));
+        let offers = (0..)
+            .zip(&self.factions)
+            .flat_map(|(giver, stored)| stored.shares.iter().map(move |receiver| (faction(giver), faction(*receiver))));
+        let shares = offers.collect();
+        let factions = self.factions.iter().map(restore_faction).collect::<Result<_, _>>()?;
+        let knowledge = self.factions.into_iter().map(restore_knowledge).collect();
         let (owners, units) =
             (self.owners.into_iter().map(owner).collect(), self.units.into_iter().map(restore_unit).collect());
         let ties = Ties {
+            shares,
             leaders: self.leaders.into_iter().map(|(unit, leader)| (UnitId(unit), UnitId(leader))).collect(),
             exits: self.exits.into_iter().map(|(unit, exit)| (UnitId(unit), Place(exit))).collect(),
             standing: self
@@ -112,21 +115,55 @@ fn restore_territory(stored: stored::Territory) -> Territory {
     }
 }
 
-fn store_faction(faction: &Faction, knowledge: &Knowledge) -> stored::Faction {
+pub(super) fn store_edge((a, b, Edge { road, river }): (Place, Place, Edge)) -> stored::Edge {
+    stored::Edge { a: a.0, b: b.0, road, river }
+}
+
+pub(super) fn restore_edge(stored::Edge { a, b, road, river }: stored::Edge) -> (Place, Place, Edge) {
+    (Place(a), Place(b), Edge { road, river })
+}
+
+pub(super) fn store_faction(faction: &Faction) -> stored::Faction {
     stored::Faction {
         id: faction.id.to_string(),
         name: faction.name.clone(),
         traits: faction.traits.0,
         values: faction.values.to_vec(),
         stances: faction.stances.iter().map(|(toward, stance)| (toward.0.into(), stance.word().into())).collect(),
+        ..Default::default()
+    }
+}
+
+fn store_faction_with_knowledge(world: &World, id: FactionId) -> stored::Faction {
+    let knowledge = world.knowledge(id);
+    let (words, places, turns) = knowledge.last_seen.notes().collect();
+    stored::Faction {
         explored: knowledge.explored.words().collect(),
         visible: knowledge.visible.words().collect(),
         old_owners: knowledge.old_owners.iter().map(|(place, owner)| (place.0, counted(*owner))).collect(),
         sightings: Some(knowledge.sightings().into()),
+        old_terrain: knowledge.old_ground.terrain.iter().map(|(place, words)| (place.0, words.0)).collect(),
+        old_edges: knowledge.old_ground.borders().map(store_edge).collect(),
+        last_seen: Some(stored::LastSeen { words, places, turns }),
+        shares: world.offered_sight(id).map(|with| with.0.into()).collect(),
+        briefed: knowledge.briefed.iter().map(|unit| unit.0).collect(),
+        ..store_faction(world.faction(id))
     }
 }
 
-fn restore_faction(stored: stored::Faction) -> Result<(Faction, Knowledge), Status> {
+pub(super) fn restore_faction(stored: &stored::Faction) -> Result<Faction, Status> {
+    let stances =
+        stored.stances.iter().map(|(toward, stance)| Ok((faction(*toward), word("stance", &Stance::WORDS, stance)?)));
+    Ok(Faction {
+        id: Id::new(&stored.id),
+        name: stored.name.clone(),
+        traits: Tags(stored.traits),
+        values: stored.values.as_slice().into(),
+        stances: stances.collect::<Result<_, Status>>()?,
+    })
+}
+
+fn restore_knowledge(stored: stored::Faction) -> Knowledge {
     let places = |words: BTreeMap<u32, u64>| {
         let mut places = PlaceSet::default();
         words.into_iter().for_each(|(word, bits)| places.set_word(word, bits));
@@ -137,15 +174,21 @@ fn restore_faction(stored: stored::Faction) -> Result<(Faction, Knowledge), Stat
     knowledge.visible = places(stored.visible);
     knowledge.old_owners =
         stored.old_owners.into_iter().map(|(place, counted)| (Place(place), owner(counted))).collect();
+    knowledge.old_ground.terrain =
+        stored.old_terrain.into_iter().map(|(place, words)| (Place(place), Words(words))).collect();
+    for (a, b, edge) in stored.old_edges.into_iter().map(restore_edge) {
+        knowledge.old_ground.remember_edge(a, b, edge);
+    }
+    let stored::LastSeen { words, places, turns } = stored.last_seen.unwrap_or_default();
+    for ((word, bits), turn) in words.into_iter().zip(places).zip(turns) {
+        knowledge.last_seen.note(word, bits, turn);
+    }
     knowledge.scout(sightings(stored.sightings));
-    let stances =
-        stored.stances.iter().map(|(toward, stance)| Ok((faction(*toward), word("stance", &Stance::WORDS, stance)?)));
-    let stances = stances.collect::<Result<_, Status>>()?;
-    let (id, traits) = (Id::new(&stored.id), Tags(stored.traits));
-    Ok((Faction { id, name: stored.name, traits, values: stored.values.into(), stances }, knowledge))
+    knowledge.briefed = stored.briefed.into_iter().map(UnitId).collect();
+    knowledge
 }
 
-fn store_unit(unit: &Unit) -> stored::Unit {
+pub(super) fn store_unit(unit: &Unit) -> stored::Unit {
     stored::Unit {
         id: unit.id.to_string(),
         name: unit.name.as_deref().map(Into::into),
@@ -158,7 +201,7 @@ fn store_unit(unit: &Unit) -> stored::Unit {
     }
 }
 
-fn restore_unit(stored: stored::Unit) -> Unit {
+pub(super) fn restore_unit(stored: stored::Unit) -> Unit {
     Unit {
         id: Id::new(&stored.id),
         name: stored.name.map(Into::into),

@@ -2,14 +2,17 @@
 
 mod direction;
 mod grid;
+mod ground;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 use smol_str::{SmolStr, format_smolstr};
 
 pub use self::direction::Direction;
 pub use self::grid::{Grid, Tiling, Wrap};
+pub use self::ground::OldGround;
 use crate::rules::{Ruleset, Words};
 use crate::{Id, Place};
 
@@ -57,16 +60,19 @@ impl Link {
 /// The palette index of a hole in a grid.
 const VOID: u16 = u16::MAX;
 
+/// Cloning takes constant time.
 #[derive(Clone, Debug)]
 pub struct Board {
-    shape: Shape,
-    /// Each distinct combination of terrain words. Tariffs have a row for each.
-    palette: Vec<Words>,
-    terrain: Vec<u16>,
+    shape: Arc<Shape>,
+    /// Each distinct combination of terrain words that there has been. Tariffs have a row for each.
+    palette: Arc<Vec<Words>>,
+    terrain: Arc<[u16]>,
     /// Keyed by the lower place first.
-    edges: BTreeMap<(Place, Place), Edge>,
-    /// Whether a place touches any entry of `edges`, which spares most steps the look-up.
-    edged: Vec<bool>,
+    edges: Arc<BTreeMap<(Place, Place), Edge>>,
+    /// Whether a place may touch an entry of `edges`, which spares most steps the look-up.
+    edged: Arc<[bool]>,
+    /// What overrides the truth, on a faction's chart.
+    remembered: Option<OldGround>,
 }
 
 impl Board {
@@ -77,39 +83,31 @@ impl Board {
     /// `None` for a hole; the words that `rules` derive from a place's neighbours are added here.
     pub fn new(rules: &Ruleset, shape: Shape, terrain: &[Option<Words>]) -> Self {
         let mut board = Self {
-            shape,
-            palette: Vec::new(),
+            shape: Arc::new(shape),
+            palette: Arc::default(),
             terrain: terrain.iter().map(|words| words.map_or(VOID, |_| 0)).collect(),
-            edges: BTreeMap::new(),
-            edged: vec![false; terrain.len()],
+            edges: Arc::default(),
+            edged: vec![false; terrain.len()].into(),
+            remembered: None,
         };
-        let mut kinds = BTreeMap::new();
-        for (place, words) in (0..).map(Place).zip(terrain) {
-            let Some(mut words) = *words else { continue };
-            for shore in &rules.vocabulary.shores {
-                let has = |(near, steps): &(Place, u32)| {
-                    *steps > 0 && terrain[near.index()].is_some_and(|w| w.meets(shore.beside))
-                };
-                let count = || board.disc(place, shore.within).into_iter().filter(has).count();
-                if words.meets(shore.terrain) && shore.admits(count(), board.directions().len()) {
-                    words |= shore.word;
-                }
-            }
-            board.terrain[place.index()] = *kinds.entry(words).or_insert_with(|| {
-                board.palette.push(words);
-                (board.palette.len() - 1) as u16
-            });
-        }
+        let (mut kinds, mut palette) = (BTreeMap::new(), Vec::new());
+        let mut kind = |place: Place| {
+            let words = board.with_shores(rules, place, |place| terrain[place.index()].unwrap_or_default());
+            *kinds.entry(words).or_insert_with(|| {
+                palette.push(words);
+                (palette.len() - 1) as u16
+            })
+        };
+        let places = (0..terrain.len() as u32).map(Place);
+        board.terrain = places.map(|place| if board.contains(place) { kind(place) } else { VOID }).collect();
+        board.palette = Arc::new(palette);
         board
     }
 
     /// Adds a road or a river to the border between two adjacent places.
     pub fn lay(&mut self, a: Place, b: Place, added: Edge) {
-        let edge = self.edges.entry((a.min(b), a.max(b))).or_default();
-        edge.road |= added.road;
-        edge.river |= added.river;
-        self.edged[a.index()] = true;
-        self.edged[b.index()] = true;
+        let Edge { road, river } = self.edge(a, b);
+        self.set_edge(a, b, Edge { road: road || added.road, river: river || added.river });
     }
 
     pub fn shape(&self) -> &Shape {
@@ -117,14 +115,14 @@ impl Board {
     }
 
     pub fn grid(&self) -> Option<&Grid> {
-        match &self.shape {
+        match self.shape() {
             Shape::Grid(grid) => Some(grid),
             Shape::Territories(_) => None,
         }
     }
 
     pub fn territory(&self, place: Place) -> Option<&Territory> {
-        match &self.shape {
+        match self.shape() {
             Shape::Grid(_) => None,
             Shape::Territories(territories) => territories.get(place.index()),
         }
@@ -149,18 +147,28 @@ impl Board {
 
     /// The place's index into the [palette](Self::palette).
     pub fn kind(&self, place: Place) -> usize {
-        self.terrain[place.index()].into()
+        let remembered = self.remembered.as_ref().and_then(|old| self.kind_of(*old.terrain.get(&place)?));
+        remembered.unwrap_or(self.terrain[place.index()].into())
     }
 
     pub fn terrain(&self, place: Place) -> Words {
         self.palette[self.kind(place)]
     }
 
-    pub fn edges(&self) -> impl Iterator<Item = (Place, Place, Edge)> {
-        self.edges.iter().map(|(&(a, b), &edge)| (a, b, edge))
+    /// Each border that has a road or a river, the lower place first, in sequence.
+    pub fn edges(&self) -> Box<dyn Iterator<Item = (Place, Place, Edge)> + '_> {
+        let Some(old) = &self.remembered else {
+            return Box::new(self.edges.iter().map(|(&(a, b), &edge)| (a, b, edge)));
+        };
+        let borders: BTreeSet<_> = self.edges.keys().chain(old.edges.keys().filter(|(a, b)| a < b)).collect();
+        let edges = borders.into_iter().map(|&(a, b)| (a, b, self.edge(a, b)));
+        Box::new(edges.filter(|(.., edge)| *edge != Edge::default()))
     }
 
-    fn edge(&self, a: Place, b: Place) -> Edge {
+    pub fn edge(&self, a: Place, b: Place) -> Edge {
+        if let Some(remembered) = self.remembered.as_ref().and_then(|old| old.edges.get(&(a, b))) {
+            return *remembered;
+        }
         if !(self.edged[a.index()] && self.edged[b.index()]) {
             return Edge::default();
         }
@@ -169,14 +177,15 @@ impl Board {
 
     /// All that lies on any of a place's borders.
     pub fn edges_of(&self, place: Place) -> Edge {
-        let links = if self.edged[place.index()] { self.links(place) } else { SmallVec::new() };
+        let may_have_any = self.edged[place.index()] || self.remembered.is_some();
+        let links = if may_have_any { self.links(place) } else { SmallVec::new() };
         Edge { road: links.iter().any(|link| link.edge.road), river: links.iter().any(|link| link.edge.river) }
     }
 
     /// The ways out of a place: clockwise from north on a grid, else by id.
     pub fn links(&self, from: Place) -> SmallVec<[Link; 8]> {
         let link = |direction, to| Link { from, to, direction, edge: self.edge(from, to) };
-        match &self.shape {
+        match self.shape() {
             Shape::Grid(grid) => grid
                 .neighbours(from)
                 .filter(|(_, to)| self.contains(*to))
@@ -224,7 +233,7 @@ impl Board {
 
     /// The place's public id.
     pub fn name(&self, place: Place) -> SmolStr {
-        match &self.shape {
+        match self.shape() {
             Shape::Grid(grid) => {
                 let (column, row) = grid.coordinates(place);
                 format_smolstr!("{column},{row}")
@@ -235,7 +244,7 @@ impl Board {
 
     /// The place with this public id.
     pub fn find(&self, id: &str) -> Option<Place> {
-        match &self.shape {
+        match self.shape() {
             Shape::Grid(grid) => {
                 let (column, row) = id.split_once(',')?;
                 let place = grid.at(column.trim().parse().ok()?, row.trim().parse().ok()?)?;
@@ -250,7 +259,7 @@ impl Board {
 
     /// A sentence for whoever named a place that [`find`](Self::find) does not know.
     pub fn no_such_place(&self, id: &str) -> String {
-        match &self.shape {
+        match self.shape() {
             Shape::Grid(Grid { width, height, .. }) => format!(
                 "There is no place `{id}`: places run from 0,0 to {},{}, less any holes.",
                 width - 1,

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use imbl::OrdMap;
 
-use super::PlaceSet;
+use super::{LastSeen, PlaceSet};
+use crate::board::OldGround;
+use crate::rules::Mode;
 use crate::{FactionId, Place, UnitId};
 
 /// A change to one word of a faction's bitmaps.
@@ -32,21 +34,38 @@ pub struct Knowledge {
     pub visible: PlaceSet,
     /// The owner last seen, for explored places that have changed hands out of sight.
     pub old_owners: OrdMap<Place, Option<FactionId>>,
+    pub old_ground: OldGround,
+    /// It is up to date only for the places that are not in sight.
+    pub last_seen: LastSeen,
+    /// In a game with scouts, the units that it knows of through its allies. Sorted.
+    pub briefed: Arc<[UnitId]>,
     sightings: Arc<[Sighting]>,
     /// The targets of all sightings, sorted.
     spotted: Arc<[UnitId]>,
 }
 
 impl Knowledge {
-    pub fn look(&mut self, patches: &[Patch]) {
-        for patch @ &Patch { word, visible, .. } in patches {
+    pub fn look(&mut self, patches: &[Patch], turn: u32, mode: Mode) {
+        // In a sealed turn nobody watches: what was in sight is as old as the last report.
+        let watched_until = if mode.is_live() { turn } else { turn.saturating_sub(1) };
+        for patch @ &Patch { word, visible, glimpsed } in patches {
             let seen = self.looked_at(patch);
+            self.last_seen.note(word, self.visible.word(word) & !visible, watched_until);
+            self.last_seen.note(word, glimpsed, turn);
             self.visible.set_word(word, visible);
             self.explored.set_word(word, self.explored.word(word) | seen);
             let corrected: Vec<_> = self.outdated(word, seen).collect();
-            for place in corrected {
-                self.old_owners.remove(&place);
-            }
+            corrected.into_iter().for_each(|place| self.correct(place));
+        }
+    }
+
+    /// Forgets all that is wrongly remembered of a place and its borders.
+    fn correct(&mut self, place: Place) {
+        self.old_owners.remove(&place);
+        self.old_ground.terrain.remove(&place);
+        let borders = self.old_ground.edges.range((place, Place(0))..=(place, Place(u32::MAX)));
+        for (a, b) in borders.map(|(border, _)| *border).collect::<Vec<_>>() {
+            self.old_ground.forget_edge(a, b);
         }
     }
 
@@ -55,18 +74,23 @@ impl Knowledge {
         patch.glimpsed | patch.visible & !self.visible.word(patch.word)
     }
 
-    /// Whether [`look`](Self::look) would change anything.
-    pub(super) fn is_news(&self, patch: &Patch) -> bool {
+    /// Whether [`look`](Self::look) would change anything that shows.
+    pub(super) fn is_news(&self, patch: &Patch, turn: u32) -> bool {
         let seen = self.looked_at(patch);
         patch.visible != self.visible.word(patch.word)
             || seen & !self.explored.word(patch.word) != 0
+            || self.last_seen.older(patch.word, patch.glimpsed & !patch.visible, turn) != 0
             || self.outdated(patch.word, seen).next().is_some()
     }
 
-    /// Those of a word's places whose owner is remembered from before a change.
+    /// Those of a word's places of which something is remembered from before a change, some twice.
     fn outdated(&self, word: u32, bits: u64) -> impl Iterator<Item = Place> {
-        let remembered = self.old_owners.range(Place(word * 64)..=Place(word * 64 + 63));
-        remembered.map(|(place, _)| *place).filter(move |place| bits & PlaceSet::locate(*place).1 != 0)
+        let (first, last) = (Place(word * 64), Place(word * 64 + 63));
+        let owners = self.old_owners.range(first..=last).map(|(place, _)| *place);
+        let terrain = self.old_ground.terrain.range(first..=last).map(|(place, _)| *place);
+        let borders = self.old_ground.edges.range((first, Place(0))..=(last, Place(u32::MAX)));
+        let remembered = owners.chain(terrain).chain(borders.map(|((place, _), _)| *place));
+        remembered.filter(move |place| bits & PlaceSet::locate(*place).1 != 0)
     }
 
     /// Replaces the sightings, which must be sorted.

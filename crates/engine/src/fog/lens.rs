@@ -1,5 +1,7 @@
 //! The projection through which previews, bots, views and reports read the world.
 
+use std::collections::BTreeSet;
+
 use super::Knowledge;
 use crate::board::Shape;
 use crate::order::Ref;
@@ -15,11 +17,12 @@ use crate::{Board, FactionId, Id, Place, Reason, Refusal, RuleId, Ruleset, Unit,
 pub struct Lens<'w> {
     world: &'w World,
     faction: Option<FactionId>,
+    board: &'w Board,
 }
 
 impl<'w> Lens<'w> {
     pub fn new(world: &'w World, faction: Option<FactionId>) -> Self {
-        Self { world, faction }
+        Self { world, faction, board: faction.map_or(world.board(), |faction| world.chart(faction)) }
     }
 
     pub fn of(world: &'w World, faction: FactionId) -> Self {
@@ -40,8 +43,9 @@ impl<'w> Lens<'w> {
         self.world.rules()
     }
 
+    /// The board, with its terrain, roads and rivers as last seen.
     pub fn board(&self) -> &'w Board {
-        self.world.board()
+        self.board
     }
 
     pub fn faction(&self) -> Option<FactionId> {
@@ -59,6 +63,11 @@ impl<'w> Lens<'w> {
 
     pub fn sees(&self, place: Place) -> bool {
         self.knowledge().is_none_or(|knowledge| knowledge.visible.contains(place))
+    }
+
+    /// The last turn in which a place was seen, if it is known and not in sight.
+    pub fn last_seen(&self, place: Place) -> Option<u32> {
+        self.knowledge().filter(|_| !self.sees(place))?.last_seen.turn(place)
     }
 
     pub fn known_places(&self) -> Box<dyn Iterator<Item = Place> + 'w> {
@@ -93,6 +102,11 @@ impl<'w> Lens<'w> {
         declared.filter(move |(toward, _)| self.is_privy_to(faction) || self.is_privy_to(*toward))
     }
 
+    /// Likewise an offer of sight.
+    pub fn shares(&self, faction: FactionId) -> impl Iterator<Item = FactionId> {
+        self.world.offered_sight(faction).filter(move |with| self.is_privy_to(faction) || self.is_privy_to(*with))
+    }
+
     pub fn sees_unit(&self, id: UnitId) -> bool {
         let unit = self.world.unit(id);
         match self.knowledge() {
@@ -100,7 +114,7 @@ impl<'w> Lens<'w> {
             Some(_) if self.faction == Some(unit.faction) => true,
             Some(_) if unit.carrier.is_some() => false,
             Some(knowledge) if self.rules().mechanics.scouting.is_some() => {
-                knowledge.spotted().binary_search(&id).is_ok()
+                knowledge.spotted().binary_search(&id).is_ok() || knowledge.briefed.binary_search(&id).is_ok()
             }
             Some(knowledge) => knowledge.visible.contains(unit.at),
             None => true,
@@ -124,7 +138,10 @@ impl<'w> Lens<'w> {
             return self.world.by_id(self.world.units().map(|(id, _)| id));
         };
         let candidates: Vec<_> = match self.rules().mechanics.scouting {
-            Some(_) => knowledge.spotted().to_vec(),
+            Some(_) => BTreeSet::from_iter(knowledge.spotted().iter().chain(&*knowledge.briefed))
+                .into_iter()
+                .copied()
+                .collect(),
             None => knowledge.visible.iter().flat_map(|place| self.world.standing(place)).collect(),
         };
         let foreign =

@@ -49,6 +49,10 @@ impl PlaceSet {
         self.set_word(word, self.word(word) | bit);
     }
 
+    pub fn add_all(&mut self, others: &Self) {
+        others.words().for_each(|(word, bits)| self.set_word(word, self.word(word) | bits));
+    }
+
     /// The words that hold any place, in sequence.
     pub fn words(&self) -> impl Iterator<Item = (u32, u64)> {
         let words = self.pages.iter().flat_map(|(number, page)| (number * WORDS as u32..).zip(page.iter().copied()));

@@ -1,6 +1,7 @@
 //! Scouts, who see foreign units only by chance.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use smol_str::SmolStr;
 
@@ -11,7 +12,7 @@ use crate::movement::Profile;
 use crate::rules::Relation;
 use crate::rules::mechanics::Scouting;
 use crate::stage::Stage;
-use crate::{Dice, Fact, FactionId, Place, Reason, UnitId, World};
+use crate::{Dice, Fact, FactionId, Place, Reason, RuleId, UnitId, World};
 
 /// A unit's two sides of the scouting formula, in percentage points.
 pub(crate) struct Lookout {
@@ -19,6 +20,8 @@ pub(crate) struct Lookout {
     faction: FactionId,
     sees: i32,
     hides: i32,
+    /// The turn whose dice it rolls.
+    turn: u32,
 }
 
 impl Lookout {
@@ -34,6 +37,7 @@ impl Lookout {
         Self {
             id: unit.id.folded(),
             faction: unit.faction,
+            turn: world.turn(),
             sees: footing.sees + command - clumsiness + doublings * rules.per_observer_size,
             hides: footing.hides + command - clumsiness - doublings * rules.per_target_size,
         }
@@ -47,7 +51,7 @@ impl Lookout {
         }
         let base = rules.by_distance[distance.min(rules.range()) as usize];
         let chance = (base + self.sees - target.hides).clamp(rules.least, rules.most);
-        let throw = Throw { turn: world.turn(), purpose, subject: &self.id, object: &target.id, attempt: 0 };
+        let throw = Throw { turn: self.turn, purpose, subject: &self.id, object: &target.id, attempt: 0 };
         dice.roll(throw, 100).cast_signed() < chance
     }
 }
@@ -55,11 +59,36 @@ impl Lookout {
 /// Replaces every faction's sightings with what its scouts see now.
 pub(super) fn report(stage: &mut Stage) {
     let world = stage.world.clone();
-    let (Some(rules), Some(dice)) = (&world.rules().mechanics.scouting, stage.dice()) else { return };
-    let lookouts: Vec<_> = world
-        .slots()
-        .map(|(id, unit)| (!unit.is_gone() && unit.carrier.is_none()).then(|| Lookout::of(&world, rules, id)))
-        .collect();
+    if let (Some(rules), Some(dice)) = (&world.rules().mechanics.scouting, stage.dice()) {
+        file(stage, &roll(&world, rules, dice, world.turn()));
+    }
+}
+
+/// Makes the last report again for the units that have changed, with its own dice, so that an
+/// edit gives nobody a second chance at any other.
+pub(super) fn amend(stage: &mut Stage, changed: &BTreeSet<UnitId>) {
+    let world = stage.world.clone();
+    let mut seen = vec![Vec::new(); world.factions().count()];
+    if let (Some(rules), Some(dice)) = (&world.rules().mechanics.scouting, stage.dice()) {
+        let is_changed = |seen: &Sighting| changed.contains(&seen.observer) || changed.contains(&seen.target);
+        if !changed.is_empty() {
+            seen = roll(&world, rules, dice, world.turn().saturating_sub(1));
+        }
+        for (faction, sightings) in world.factions().zip(&mut seen) {
+            let kept = world.knowledge(faction).sightings().iter().filter(|seen| !is_changed(seen));
+            sightings.retain(is_changed);
+            sightings.extend(kept.map(|seen| Sighting { seen_back: false, ..*seen }));
+            sightings.sort_unstable();
+        }
+    }
+    file(stage, &seen);
+}
+
+/// What each faction's scouts see, sorted, with no word yet of being seen in return.
+fn roll(world: &World, rules: &Scouting, dice: Dice, turn: u32) -> Vec<Vec<Sighting>> {
+    let lookout = |id| Lookout { turn, ..Lookout::of(world, rules, id) };
+    let lookouts: Vec<_> =
+        world.slots().map(|(id, unit)| (!unit.is_gone() && unit.carrier.is_none()).then(|| lookout(id))).collect();
 
     // Units of one faction in one place roll for the same targets, which are found once.
     let mut observers: Vec<_> = world.units().map(|(id, unit)| (unit.faction, unit.at, id)).collect();
@@ -67,10 +96,10 @@ pub(super) fn report(stage: &mut Stage) {
     let mut seen: Vec<Vec<Sighting>> = world.factions().map(|_| Vec::new()).collect();
     for stack in observers.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
         let (faction, at, _) = stack[0];
-        for (distance, target) in nearest(&world, rules, faction, at) {
+        for (distance, target) in nearest(world, rules, faction, at) {
             for &(_, _, observer) in stack {
                 if let (Some(ours), Some(theirs)) = (&lookouts[observer.index()], &lookouts[target.index()])
-                    && ours.spots(theirs, distance, "scout", &world, dice)
+                    && ours.spots(theirs, distance, "scout", world, dice)
                 {
                     seen[faction.index()].push(Sighting { observer, target, seen_back: false });
                 }
@@ -78,7 +107,11 @@ pub(super) fn report(stage: &mut Stage) {
         }
     }
     seen.iter_mut().for_each(|sightings| sightings.sort_unstable());
+    seen
+}
 
+fn file(stage: &mut Stage, seen: &[Vec<Sighting>]) {
+    let world = stage.world.clone();
     for faction in world.factions() {
         let answered = seen[faction.index()].iter().map(|&Sighting { observer, target, .. }| {
             let reverse = Sighting { observer: target, target: observer, seen_back: false };
@@ -87,9 +120,27 @@ pub(super) fn report(stage: &mut Stage) {
         });
         let sightings: Vec<_> = answered.collect();
         if sightings != world.knowledge(faction).sightings() {
-            stage.record(Fact::Scouted { faction, sightings: sightings.into() }, &rules.rule, Reason::Watch);
+            stage.record(Fact::Scouted { faction, sightings: sightings.into() }, &clause(&world), Reason::Watch);
         }
     }
+    world.factions().for_each(|faction| brief(stage, faction));
+}
+
+/// Passes on to a faction where its informants' units are, and what their own scouts have seen.
+pub(super) fn brief(stage: &mut Stage, faction: FactionId) {
+    let world = &stage.world;
+    let needs_scouts = world.has_fog() && world.rules().mechanics.scouting.is_some();
+    let known_to = |ally| world.units_of(ally).chain(world.knowledge(ally).spotted().iter().copied());
+    let told = world.informants(faction).filter(|_| needs_scouts).flat_map(known_to);
+    let is_news = |unit: &UnitId| world.unit(*unit).faction != faction && world.unit(*unit).carrier.is_none();
+    let units = Vec::from_iter(told.filter(is_news).collect::<BTreeSet<_>>());
+    if *units != *world.knowledge(faction).briefed {
+        stage.record(Fact::Briefed { faction, units: units.into() }, &clause(world), Reason::Watch);
+    }
+}
+
+fn clause(world: &World) -> RuleId {
+    world.rules().mechanics.scouting.as_ref().map_or(RuleId::ORDERS, |rules| rules.rule.clone())
 }
 
 /// The foreign units that scouts at a place roll for: the nearest, then the largest, then by id.

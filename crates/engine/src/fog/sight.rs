@@ -1,8 +1,8 @@
-//! Which places each faction sees: those that it owns, and those within its units' sight.
+//! Which places each faction sees: those that it or an informant owns, and those within their units' sight.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Patch, PlaceSet};
+use super::{Patch, PlaceSet, scouting};
 use crate::movement::Profile;
 use crate::rules::Effect;
 use crate::stage::Stage;
@@ -12,11 +12,11 @@ use crate::{Fact, FactionId, Place, Reason, RuleId, UnitId, World};
 #[derive(Default)]
 pub(crate) struct Stirrings(BTreeMap<FactionId, Stirred>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Stirred {
     /// Places where a unit of the faction came, went or changed.
     posts: BTreeSet<Place>,
-    /// Places that it gained or lost.
+    /// Places that it gained or lost, or that an ally began or ceased to show it.
     holdings: BTreeSet<Place>,
     glimpsed: PlaceSet,
 }
@@ -41,6 +41,13 @@ impl Stirrings {
                     .into_iter()
                     .for_each(|owner| _ = self.0.entry(owner).or_default().holdings.insert(*place));
             }
+            Fact::Shared { faction, with, .. } if live => self.doubt_all(world, *faction, *with),
+            Fact::Declared { faction, toward, .. } if live => {
+                let offers = [(*faction, *toward), (*toward, *faction)];
+                for (giver, receiver) in offers.into_iter().filter(|offer| world.ties().shares.contains(offer)) {
+                    self.doubt_all(world, giver, receiver);
+                }
+            }
             _ => {}
         }
         let Some(id) = fact.subject() else { return };
@@ -57,6 +64,21 @@ impl Stirrings {
             self.0.entry(unit.faction).or_default().posts.insert(unit.at);
         }
     }
+
+    fn doubt_all(&mut self, world: &World, giver: FactionId, receiver: FactionId) {
+        self.0.entry(receiver).or_default().holdings.extend(world.knowledge(giver).visible.iter());
+    }
+
+    /// What stirs for a faction stirs for its confidants, though not for theirs.
+    fn pass_on(&mut self, world: &World) {
+        let passed = self.0.iter().flat_map(|(giver, news)| world.confidants(*giver).map(|ally| (ally, news.clone())));
+        for (ally, news) in passed.collect::<Vec<_>>() {
+            let stirred = self.0.entry(ally).or_default();
+            stirred.posts.extend(news.posts);
+            stirred.holdings.extend(news.holdings);
+            stirred.glimpsed.add_all(&news.glimpsed);
+        }
+    }
 }
 
 fn sight(world: &World, unit: UnitId) -> u32 {
@@ -69,10 +91,12 @@ fn watched(world: &World, unit: UnitId) -> impl Iterator<Item = Place> {
 
 /// Brings sight up to date around what has stirred, at a cost that does not grow with the world.
 pub(crate) fn refresh(stage: &mut Stage) {
-    let stirrings = std::mem::take(&mut stage.stirrings);
+    let mut stirrings = std::mem::take(&mut stage.stirrings);
     if stage.dice().is_none() {
         return;
     }
+    stirrings.pass_on(&stage.world);
+    let live = stage.world.rules().turn.mode.is_live();
     for (faction, Stirred { posts, holdings, glimpsed }) in stirrings.0 {
         let (world, board) = (&stage.world, stage.world.board());
         let longest = world.rules().longest_sight();
@@ -86,9 +110,10 @@ pub(crate) fn refresh(stage: &mut Stage) {
                 }
             }
         }
+        let eyes: BTreeSet<_> = world.informants(faction).chain([faction]).collect();
         let watchers = near.iter().flat_map(|place| world.standing(place));
-        let watchers = watchers.filter(|unit| world.unit(*unit).faction == faction);
-        let owned = doubtful.iter().filter(|place| world.owner(*place) == Some(faction));
+        let watchers = watchers.filter(|unit| eyes.contains(&world.unit(*unit).faction));
+        let owned = doubtful.iter().filter(|place| world.owner(*place).is_some_and(|owner| eyes.contains(&owner)));
         let mut seen = PlaceSet::default();
         watchers.flat_map(|unit| watched(world, unit)).chain(owned).for_each(|place| seen.insert(place));
 
@@ -98,8 +123,12 @@ pub(crate) fn refresh(stage: &mut Stage) {
             visible: before.word(word) & !doubtful.word(word) | seen.word(word) & doubtful.word(word),
             glimpsed: glimpsed.word(word),
         });
-        let patches = patches.collect();
+        // A sealed march dates even the ground that was in sight at the last report.
+        let patches = patches.filter(|patch| !live || world.knowledge(faction).is_news(patch, world.turn())).collect();
         record(stage, faction, patches);
+        if live {
+            scouting::brief(stage, faction);
+        }
     }
 }
 
@@ -109,21 +138,22 @@ pub(super) fn survey(stage: &mut Stage) {
     if !world.has_fog() {
         return;
     }
-    let mut owned: Vec<_> = world.factions().map(|_| PlaceSet::default()).collect();
+    let mut own: Vec<_> = world.factions().map(|_| PlaceSet::default()).collect();
     for place in world.board().places() {
         if let Some(owner) = world.owner(place) {
-            owned[owner.index()].insert(place);
+            own[owner.index()].insert(place);
         }
     }
-    for (faction, mut seen) in world.factions().zip(owned) {
+    for (faction, seen) in world.factions().zip(&mut own) {
         let watchers = world.units_of(faction).filter(|unit| world.unit(*unit).carrier.is_none());
         watchers.flat_map(|unit| watched(&world, unit)).for_each(|place| seen.insert(place));
-        let words = words_of(&seen, &world.knowledge(faction).visible);
-        record(
-            stage,
-            faction,
-            words.map(|word| Patch { word, visible: seen.word(word), glimpsed: seen.word(word) }).collect(),
-        );
+    }
+    for faction in world.factions() {
+        let (mut seen, knowledge) = (own[faction.index()].clone(), world.knowledge(faction));
+        world.informants(faction).for_each(|ally| seen.add_all(&own[ally.index()]));
+        let patch = |word| Patch { word, visible: seen.word(word), glimpsed: seen.word(word) };
+        let patches = words_of(&seen, &knowledge.visible).map(patch);
+        record(stage, faction, patches.filter(|patch| knowledge.is_news(patch, world.turn())).collect());
     }
 }
 
@@ -131,8 +161,7 @@ fn words_of(a: &PlaceSet, b: &PlaceSet) -> impl Iterator<Item = u32> + use<> {
     a.words().chain(b.words()).map(|(word, _)| word).collect::<BTreeSet<_>>().into_iter()
 }
 
-fn record(stage: &mut Stage, faction: FactionId, mut patches: Vec<Patch>) {
-    patches.retain(|patch| stage.world.knowledge(faction).is_news(patch));
+fn record(stage: &mut Stage, faction: FactionId, patches: Vec<Patch>) {
     if !patches.is_empty() {
         let rule = stage.world.rules().rules.iter().find(|rule| matches!(rule.effect, Effect::Sight(_)));
         let rule = rule.map_or(RuleId::ORDERS, |rule| rule.id.clone());

@@ -21,6 +21,16 @@ pub fn witnesses<'e>(world: &World, event: &'e Event) -> Vec<(FactionId, Notice<
         Fact::PlaceValueSet { place, .. } => world.standing(*place).map(owner).chain(world.owner(*place)).collect(),
         Fact::Raised { faction, .. } | Fact::FactionValueSet { faction, .. } => vec![*faction],
         Fact::Declared { faction, toward, .. } => vec![*faction, *toward],
+        Fact::Shared { faction, with, .. } => vec![*faction, *with],
+        Fact::UnitAdded(unit) => vec![unit.faction],
+        Fact::Reassigned { unit, faction } => vec![owner(*unit), *faction],
+        Fact::FactionTraitsSet { faction, .. } => vec![*faction],
+        Fact::TerrainSet { places, .. } => places.first().and_then(|place| world.owner(*place)).into_iter().collect(),
+        Fact::BorderSet { between, .. } => {
+            let knows_both = |faction: &FactionId| between.iter().all(|end| Lens::of(world, *faction).knows(*end));
+            between.iter().filter_map(|end| world.owner(*end)).filter(knows_both).collect()
+        }
+        Fact::Revised(_) => world.factions().collect(),
         Fact::Fought(battle) => battle.fighters().map(|fighter| owner(fighter.unit)).collect(),
         fact => fact.subject().map(owner).into_iter().collect(),
     };

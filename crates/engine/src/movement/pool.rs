@@ -122,7 +122,7 @@ pub(crate) fn anchor(stage: &mut Stage, unit: UnitId) -> Result<Ruling, Refusal>
 
 /// The water that the faction's other ships cover. A ship that moves weighs its own anchor first.
 pub(super) fn covered_water(world: &World, mover: UnitId) -> PlaceSet {
-    let (mut covered, board) = (PlaceSet::default(), world.board());
+    let (mut covered, board) = (PlaceSet::default(), world.chart(world.unit(mover).faction));
     let Some(rules) = &world.rules().mechanics.anchorage else { return covered };
     let is_water = |place: &_| board.terrain(*place).meets(rules.water);
     for ship in world

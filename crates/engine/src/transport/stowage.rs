@@ -69,7 +69,7 @@ pub(crate) fn move_people(
     let world = stage.world.clone();
     let rules =
         world.rules().mechanics.migration.as_ref().ok_or_else(|| Refusal::not_in_ruleset("`move-people` order"))?;
-    let (lens, board) = (Lens::of(&world, faction), world.board());
+    let (lens, board) = (Lens::of(&world, faction), world.chart(faction));
     let (from, to) = (lens.find_place(from)?, lens.find_place(to)?);
     let refuse = |reason, message| Err(Refusal::new(reason, &rules.rule, message));
     if let Some(foreign) = [from, to].into_iter().find(|place| lens.tenure(faction, *place) != Relation::Own) {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Stance, Traces, Unit, World};
+use super::{Faction, Stance, Traces, Unit, World};
 use crate::combat::{BattleKind, Victor};
 use crate::event::{Fact, Means, Tally};
+use crate::fog::Knowledge;
 use crate::rules::Points;
 use crate::{FactionId, Place, UnitId};
 
@@ -66,7 +67,7 @@ impl World {
                 parent.troops = parent.troops.minus(troops);
                 let (id, troops) = (id.clone(), troops.clone());
                 let part = Unit { id, name: None, troops, traits: *traits, ..parent.clone() };
-                let slot = UnitId(self.units.len() as u32);
+                let slot = self.next_slot();
                 self.add(part);
                 // A part is as cornered as the whole was.
                 self.ties.exits.extend(self.ties.exits.get(unit).map(|exit| (slot, *exit)));
@@ -105,10 +106,30 @@ impl World {
                     self.traces.beaten.extend(battle.attackers.iter().map(|fighter| fighter.unit));
                 }
             }
-            Fact::Looked { faction, patches } => Arc::make_mut(&mut self.knowledge[faction.index()]).look(patches),
-            Fact::Scouted { faction, sightings } => {
-                Arc::make_mut(&mut self.knowledge[faction.index()]).scout(sightings.clone());
+            Fact::Looked { faction, patches } => {
+                let (turn, mode) = (self.turn, self.rules().turn.mode);
+                self.knowledge_mut(*faction).look(patches, turn, mode);
+                self.draw_chart(*faction);
             }
+            Fact::Scouted { faction, sightings } => self.knowledge_mut(*faction).scout(sightings.clone()),
+            Fact::Shared { faction, with, shares: true } => _ = self.ties.shares.insert((*faction, *with)),
+            Fact::Shared { faction, with, shares: false } => _ = self.ties.shares.remove(&(*faction, *with)),
+            Fact::Briefed { faction, units } => self.knowledge_mut(*faction).briefed = units.clone(),
+            Fact::UnitAdded(unit) => self.add(unit.as_ref().clone()),
+            Fact::Placed { unit, at, carrier } => {
+                self.ties.exits.remove(unit);
+                self.relocate(*unit, *at);
+                self.units[unit.index()].carrier = *carrier;
+            }
+            Fact::Named { unit, name } => self.units[unit.index()].name = name.clone(),
+            Fact::Reassigned { unit, faction } => self.reassign(*unit, *faction),
+            Fact::TerrainSet { places, terrain } => self.set_terrain(places, *terrain),
+            Fact::BorderSet { between, edge } => self.set_border(*between, *edge),
+            Fact::FactionAdded(faction) => self.add_faction(faction.as_ref().clone()),
+            Fact::FactionTraitsSet { faction, traits } => {
+                Arc::make_mut(&mut self.factions[faction.index()]).traits = *traits;
+            }
+            Fact::Revised(revision) => self.revise(revision),
             Fact::Noted { .. } => {}
             Fact::TurnEnded => self.end_turn(),
         }
@@ -134,11 +155,32 @@ impl World {
     }
 
     fn add(&mut self, unit: Unit) {
-        let slot = UnitId(self.units.len() as u32);
+        let slot = self.next_slot();
         self.stacks[unit.at.index()].push(slot);
         self.rosters[unit.faction.index()].push_back(slot);
         self.later_units.insert(unit.id.clone(), slot);
         self.units.push(unit);
+    }
+
+    fn add_faction(&mut self, faction: Faction) {
+        let next = FactionId(self.factions.len() as u16);
+        Arc::make_mut(&mut self.setting).factions.insert(faction.id.clone(), next);
+        self.factions.push(Arc::new(faction));
+        self.knowledge.push(Arc::default());
+        self.rosters.push(Default::default());
+    }
+
+    /// Rosters stay sorted by slot, as they are in a world that was restored from a snapshot.
+    fn reassign(&mut self, unit: UnitId, to: FactionId) {
+        let from = std::mem::replace(&mut self.units[unit.index()].faction, to);
+        if let Ok(at) = self.rosters[from.index()].binary_search(&unit) {
+            self.rosters[from.index()].remove(at);
+        }
+        self.rosters[to.index()].insert_ord(unit);
+    }
+
+    pub(super) fn knowledge_mut(&mut self, faction: FactionId) -> &mut Knowledge {
+        Arc::make_mut(&mut self.knowledge[faction.index()])
     }
 
     fn remove(&mut self, unit: UnitId) {
@@ -160,7 +202,7 @@ impl World {
             }
             let told =
                 Some(faction) == captor || Some(faction) == loser || watched && knowledge.visible.contains(place);
-            let misled = &mut Arc::make_mut(&mut self.knowledge[faction.index()]).old_owners;
+            let misled = &mut self.knowledge_mut(faction).old_owners;
             if told {
                 misled.remove(&place);
             } else {

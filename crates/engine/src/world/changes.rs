@@ -6,8 +6,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use imbl::OrdMap;
 use imbl::ordmap::DiffItem;
+use imbl::{OrdMap, ordset};
 
 use super::{Ties, World};
 use crate::fog::Knowledge;
@@ -30,7 +30,7 @@ pub struct Changes<'w> {
 impl<'w> Changes<'w> {
     /// `after` must have come of `before`.
     pub fn between(before: &'w World, after: &'w World) -> Self {
-        let Ties { leaders, exits: _, stocks, standing } = &after.ties;
+        let Ties { leaders, exits: _, stocks, standing, shares } = &after.ties;
         let mut units: BTreeSet<_> = after.units.changed_since(&before.units).map(|at| UnitId(at as u32)).collect();
         units.extend(changed_keys(&before.ties.leaders, leaders));
         units.extend(changed_keys(&before.ties.standing, standing));
@@ -42,11 +42,15 @@ impl<'w> Changes<'w> {
             places.extend(reshaped(before.board(), after.board()));
         }
 
-        let factions: Vec<_> = after.factions.changed_since(&before.factions).map(|at| FactionId(at as u16)).collect();
+        let mut factions: BTreeSet<_> =
+            after.factions.changed_since(&before.factions).map(|at| FactionId(at as u16)).collect();
         let spenders = changed_keys(&before.traces.orders_used, &after.traces.orders_used);
         let rosters = factions.iter().copied().chain(spenders).collect();
+        factions.extend(before.ties.shares.diff(shares).map(|item| match item {
+            ordset::DiffItem::Add((giver, _)) | ordset::DiffItem::Remove((giver, _)) => *giver,
+        }));
         let new_rules = !std::ptr::eq(before.rules(), after.rules()) && before.rules().source != after.rules().source;
-        Self { before, after, new_rules, units, places, factions, rosters }
+        Self { before, after, new_rules, units, places, factions: factions.into_iter().collect(), rosters }
     }
 
     /// The two worlds as a faction knows them. It must be in both.
@@ -75,6 +79,9 @@ impl<'w> Changes<'w> {
             if !std::ptr::eq(old.spotted(), new.spotted()) {
                 noticed.extend(old.spotted().iter().chain(new.spotted()));
             }
+            if !Arc::ptr_eq(&old.briefed, &new.briefed) {
+                noticed.extend(old.briefed.iter().chain(&*new.briefed));
+            }
         }
         let privy = self.rosters.iter().filter(|faction| after.is_privy_to(**faction));
         let rosters = privy.flat_map(|faction| self.after.units_of(*faction));
@@ -93,6 +100,12 @@ impl<'w> Changes<'w> {
         if let Some((old, new)) = self.learning(viewer) {
             noticed.extend(sight_changes(old, new));
             noticed.extend(changed_keys(&old.old_owners, &new.old_owners));
+            noticed.extend(changed_keys(&old.old_ground.terrain, &new.old_ground.terrain));
+            noticed.extend(changed_keys(&old.old_ground.edges, &new.old_ground.edges).map(|(place, _)| place));
+            for word in changed_keys(&old.last_seen.0, &new.last_seen.0) {
+                let is_redated = |place: &Place| old.last_seen.turn(*place) != new.last_seen.turn(*place);
+                noticed.extend((word * 64..=word * 64 + 63).map(Place).filter(is_redated));
+            }
             // A place shows its roads and rivers to the neighbours that are known.
             for place in new.explored.without(&old.explored) {
                 noticed.extend(after.board().neighbours(place).chain([place]));

@@ -1,10 +1,10 @@
 //! The hash of a world between two turns. `docs/formats.md` specifies the encoding.
 
 use super::{Standing, Ties, World};
-use crate::board::Shape;
-use crate::fog::PlaceSet;
+use crate::board::{Edge, Shape};
+use crate::fog::{Knowledge, PlaceSet};
 use crate::rules::{Tags, Value};
-use crate::{FactionId, Id, UnitId};
+use crate::{FactionId, Id, Place, UnitId};
 
 const VERSION: &str = "daymarch world v1";
 
@@ -18,11 +18,19 @@ impl World {
         out.board();
         out.list(self.setting.factions.values().copied(), Encoder::faction);
         out.list(self.by_id(self.slots().map(|(unit, _)| unit)), Encoder::unit);
-        let Ties { leaders, exits, stocks, standing } = &self.ties;
+        let Ties { leaders, exits, stocks, standing, shares } = &self.ties;
         if !(leaders.is_empty() && exits.is_empty() && stocks.is_empty()) {
             out.ties();
         }
         out.section("standing", self.by_id(standing.keys().copied()), Encoder::standing);
+        let id = |faction: FactionId| &self.faction(faction).id;
+        let shares = sorted(shares.iter().map(|(giver, receiver)| [id(*giver), id(*receiver)]));
+        out.section("shares", shares, |out, ids| ids.into_iter().for_each(|id| out.id(Some(id))));
+        let factions_with = |has: fn(&Knowledge) -> bool| {
+            self.setting.factions.values().copied().filter(|faction| has(self.knowledge(*faction))).collect()
+        };
+        out.section("briefed", factions_with(|knowledge| !knowledge.briefed.is_empty()), Encoder::briefing);
+        out.section("remembered", factions_with(|knowledge| !knowledge.old_ground.is_empty()), Encoder::old_ground);
         out.hasher.update(&out.buffer).finalize().to_hex().to_string()
     }
 }
@@ -127,11 +135,30 @@ impl Encoder<'_> {
             out.text(&terrains[board.kind(place)]);
             out.owner(world.owner(place));
         });
-        self.list(board.edges(), |out, (a, b, edge)| {
-            out.number(a.0);
-            out.number(b.0);
-            out.number(u32::from(edge.road) + 2 * u32::from(edge.river));
+        self.list(board.edges(), Self::border);
+    }
+
+    fn border(&mut self, (a, b, edge): (Place, Place, Edge)) {
+        self.number(a.0);
+        self.number(b.0);
+        self.number(u32::from(edge.road) + 2 * u32::from(edge.river));
+    }
+
+    fn old_ground(&mut self, faction: FactionId) {
+        let (old, vocabulary) = (&self.world.knowledge(faction).old_ground, &self.world.rules().vocabulary);
+        self.owner(Some(faction));
+        self.list(&old.terrain, |out, (place, words)| {
+            out.number(place.0);
+            out.text(&sorted(vocabulary.terrain_words(*words)).join(" "));
         });
+        self.list(old.borders(), Self::border);
+    }
+
+    fn briefing(&mut self, faction: FactionId) {
+        let world = self.world;
+        self.owner(Some(faction));
+        let units = world.by_id(world.knowledge(faction).briefed.iter().copied());
+        self.list(units, |out, unit| out.id(Some(&world.unit(unit).id)));
     }
 
     fn faction(&mut self, id: FactionId) {

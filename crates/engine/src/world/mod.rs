@@ -3,7 +3,9 @@
 mod apply;
 mod changes;
 mod faction;
+mod ground;
 mod hash;
+mod revision;
 mod standing;
 mod troops;
 mod unit;
@@ -16,6 +18,7 @@ use smallvec::SmallVec;
 
 pub use self::changes::Changes;
 pub use self::faction::{Faction, Stance};
+pub use self::revision::Revision;
 pub use self::standing::Standing;
 pub use self::troops::Troops;
 pub use self::unit::{Unit, Values};
@@ -50,9 +53,12 @@ pub struct Ties {
     /// The places' values that are not 0.
     pub stocks: OrdMap<(Place, ValueId), i32>,
     pub standing: OrdMap<UnitId, Standing>,
+    /// A faction, and one to which it offers its sight.
+    pub shares: OrdSet<(FactionId, FactionId)>,
 }
 
-/// What does not change in play.
+/// What only the game master can change.
+#[derive(Clone)]
 struct Setting {
     rules: Arc<Ruleset>,
     board: Board,
@@ -60,9 +66,11 @@ struct Setting {
     factions: BTreeMap<Id, FactionId>,
     /// The units that the world was built with, sorted by id.
     first_units: Vec<UnitId>,
-    /// A memo: profiles are too many to compile ahead, and few are ever met.
-    tariffs: RwLock<BTreeMap<(Tags, Points), Arc<Tariff>>>,
+    tariffs: Arc<Tariffs>,
 }
+
+/// A memo, for one ruleset and one palette: profiles are too many to compile ahead, and few are ever met.
+type Tariffs = RwLock<BTreeMap<(Tags, Points), Arc<Tariff>>>;
 
 /// What one phase leaves for a later one. It is empty between turns.
 #[derive(Clone, Default)]
@@ -89,6 +97,8 @@ pub struct World {
     turn: u32,
     factions: Chunked<Arc<Faction>>,
     knowledge: Chunked<Arc<Knowledge>>,
+    /// The board as it is remembered, by each faction that has missed a change to it.
+    charts: OrdMap<FactionId, Board>,
     owners: Chunked<Option<FactionId>>,
     units: Chunked<Unit>,
     /// The units at each place, cargo included, sorted.
@@ -114,8 +124,9 @@ impl World {
         let mut first_units: Vec<_> = (0..units.len() as u32).map(UnitId).collect();
         first_units.sort_by_key(|unit| &units[unit.index()].id);
         let by_id = (0..factions.len()).map(|at| (factions[at].id.clone(), FactionId(at as u16))).collect();
-        Self {
-            setting: Arc::new(Setting { rules, board, fog, factions: by_id, first_units, tariffs: RwLock::default() }),
+        let mut world = Self {
+            charts: OrdMap::new(),
+            setting: Arc::new(Setting { rules, board, fog, factions: by_id, first_units, tariffs: Arc::default() }),
             turn,
             factions: factions.into_iter().map(Arc::new).collect(),
             knowledge: knowledge.into_iter().map(Arc::new).collect(),
@@ -126,7 +137,9 @@ impl World {
             later_units: OrdMap::new(),
             ties,
             traces: Traces::default(),
-        }
+        };
+        world.draw_charts();
+        world
     }
 
     /// A scenario's world as if a turn had just been reported: everyone has looked around.
@@ -186,6 +199,26 @@ impl World {
         self.relation(a, Some(b)) == Relation::Enemy
     }
 
+    /// The allies that share their sight with a faction.
+    pub fn informants(&self, faction: FactionId) -> impl Iterator<Item = FactionId> {
+        let declared = (!self.ties.shares.is_empty()).then(|| self.faction(faction).stances.keys().copied());
+        declared.into_iter().flatten().filter(move |ally| self.informs(*ally, faction))
+    }
+
+    /// The allies with which a faction shares its sight.
+    pub fn confidants(&self, faction: FactionId) -> impl Iterator<Item = FactionId> {
+        self.offered_sight(faction).filter(move |ally| self.informs(faction, *ally))
+    }
+
+    /// Those to which a faction offers its sight, allied or not.
+    pub fn offered_sight(&self, faction: FactionId) -> impl Iterator<Item = FactionId> {
+        self.ties.shares.range((faction, FactionId(0))..=(faction, FactionId(u16::MAX))).map(|(_, with)| *with)
+    }
+
+    fn informs(&self, giver: FactionId, receiver: FactionId) -> bool {
+        self.ties.shares.contains(&(giver, receiver)) && self.relation(giver, Some(receiver)) == Relation::Ally
+    }
+
     pub fn owner(&self, place: Place) -> Option<FactionId> {
         self.owners[place.index()]
     }
@@ -202,6 +235,10 @@ impl World {
     /// Every unit that there has been, by slot.
     pub fn slots(&self) -> impl Iterator<Item = (UnitId, &Unit)> {
         (0..).map(UnitId).zip(self.units.iter())
+    }
+
+    pub(crate) fn next_slot(&self) -> UnitId {
+        UnitId(self.units.len() as u32)
     }
 
     /// The units that there are now, by slot.

@@ -1,14 +1,11 @@
 //! The grammar of one line of order text.
 
-use std::collections::VecDeque;
-
 use daymarch_engine::board::Direction;
 use daymarch_engine::order::{Action, Ref};
-use daymarch_engine::world::Stance;
-use daymarch_engine::{Id, Order, Reason, Refusal, did_you_mean};
+use daymarch_engine::{Id, Order, Refusal, did_you_mean};
 
-use super::tokens::{Token, tokens};
-use crate::defect::excerpt;
+use super::tokens::Token;
+use super::words::{Words, unreadable};
 
 /// The words that can begin a line, and so cannot be ids.
 pub const LEADING_WORDS: [&str; 6] = ["campaign", "turn", "faction", "stance", "build", "move-people"];
@@ -38,7 +35,6 @@ const VERBS: [&str; 20] = [
 
 /// The turncard digit that orders a pursuit.
 const PURSUIT: &str = "7";
-const LONGEST_LINE: usize = 4096;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Line {
@@ -49,16 +45,8 @@ pub(super) enum Line {
     Order(Order),
 }
 
-fn unreadable<T>(message: impl Into<String>) -> Result<T, Refusal> {
-    Err(Refusal::general(Reason::Unreadable, message))
-}
-
 pub(super) fn parse(line: &str) -> Result<Line, Refusal> {
-    let Some(tokens) = tokens(line) else { return unreadable("A quotation mark is not closed.") };
-    if tokens.len() > LONGEST_LINE {
-        return unreadable(format!("A line may have {LONGEST_LINE} words at most."));
-    }
-    let mut words = Words(tokens.into());
+    let mut words = Words::of(line)?;
     let keyword = match words.peek() {
         None => return Ok(Line::Blank),
         Some(Token::Word(word)) => word.to_lowercase(),
@@ -89,88 +77,13 @@ pub(super) fn parse(line: &str) -> Result<Line, Refusal> {
     }
 }
 
-struct Words(VecDeque<Token>);
-
 impl Words {
-    /// Commas matter only inside a place; elsewhere they are spaces.
-    fn peek(&mut self) -> Option<&Token> {
-        while self.0.pop_front_if(|token| *token == Token::Comma).is_some() {}
-        self.0.front()
-    }
-
-    fn next(&mut self) -> Option<Token> {
-        self.peek()?;
-        self.0.pop_front()
-    }
-
-    fn expected<T>(what: &str, found: Option<Token>) -> Result<T, Refusal> {
-        unreadable(match found {
-            Some(Token::Word(word) | Token::Quoted(word)) => {
-                format!("Expected {what}, but found `{}`.", excerpt(&word))
-            }
-            Some(_) => format!("Expected {what}, but found `=`."),
-            None => format!("Expected {what}, but the line ends."),
-        })
-    }
-
-    fn id(&mut self, what: &str) -> Result<Id, Refusal> {
-        match self.next() {
-            Some(Token::Word(word)) if Id::new(&word).is_well_formed() => Ok(Id::new(&word)),
-            other => Self::expected(what, other),
-        }
-    }
-
-    fn word(&mut self, what: &str) -> Result<String, Refusal> {
-        self.id(what).map(|word| word.as_str().to_lowercase())
-    }
-
-    fn number(&mut self, what: &str) -> Result<u32, Refusal> {
-        let token = self.next();
-        token.as_ref().and_then(|token| token.digits()?.parse().ok()).map_or_else(|| Self::expected(what, token), Ok)
-    }
-
-    fn stance(&mut self) -> Result<Stance, Refusal> {
-        let word = self.word("allied, neutral or war")?;
-        let stance = Stance::WORDS.into_iter().find(|(known, _)| *known == word);
-        stance.map(|(_, stance)| Ok(stance)).unwrap_or_else(|| {
-            let hint = did_you_mean(&word, Stance::WORDS.map(|(word, _)| word));
-            unreadable(format!("A stance is allied, neutral or war, not `{word}`.{hint}"))
-        })
-    }
-
-    fn unit(&mut self, what: &str) -> Result<Ref, Refusal> {
-        self.peek();
-        match self.0.pop_front_if(|token| matches!(token, Token::Quoted(name) if name.len() <= 1024)) {
-            Some(Token::Quoted(name)) => Ok(Ref::Name(name)),
-            _ => self.id(what).map(Ref::Id),
-        }
-    }
-
-    fn place(&mut self) -> Result<Ref, Refusal> {
-        self.peek();
-        let number = |at: usize| self.0.get(at).and_then(Token::digits).and_then(|digits| digits.parse::<u32>().ok());
-        if let (Some(column), Some(Token::Comma), Some(row)) = (number(0), self.0.get(1), number(2)) {
-            self.0.drain(..3);
-            return Ok(Ref::id(&format!("{column},{row}")));
-        }
-        self.unit("a place")
-    }
-
     /// Takes `pace=…` off the end of the line.
     fn pace(&mut self) -> Option<String> {
         let [.., Token::Word(key), Token::Equals, Token::Word(pace)] = &*self.0.make_contiguous() else { return None };
         let pace = (key.eq_ignore_ascii_case("pace") && Id::new(pace).is_well_formed()).then(|| pace.to_lowercase())?;
         self.0.truncate(self.0.len() - 3);
         Some(pace)
-    }
-
-    /// One or more of something, to the end of the line.
-    fn several<T>(&mut self, one: impl Fn(&mut Self) -> Result<T, Refusal>) -> Result<Vec<T>, Refusal> {
-        let mut items = vec![one(self)?];
-        while self.peek().is_some() {
-            items.push(one(self)?);
-        }
-        Ok(items)
     }
 
     fn action(&mut self, subject: &str) -> Result<Action, Refusal> {

@@ -2,6 +2,7 @@
 
 mod line;
 mod tokens;
+mod words;
 
 use std::sync::Arc;
 
@@ -10,6 +11,8 @@ use daymarch_engine::{Command, Id, Order, Reason, Refusal, Verdict};
 
 pub use self::line::LEADING_WORDS;
 use self::line::Line;
+pub(crate) use self::tokens::Token;
+pub(crate) use self::words::Words;
 use crate::Source;
 use crate::defect::excerpt;
 

@@ -3,7 +3,7 @@
 use crate::scenario::composed;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Token {
+pub(crate) enum Token {
     Word(String),
     Quoted(String),
     Comma,

@@ -7,7 +7,7 @@ use daymarch_engine::world::{Stance, Values};
 use daymarch_engine::{Board, Faction, FactionId, Id, Place, Ruleset};
 
 use super::map::place;
-use super::{composed, name, new_id};
+use super::{composed, name, new_id, soundness};
 use crate::document::{Node, Table};
 use crate::ruleset::{Names, Vocab};
 
@@ -25,12 +25,19 @@ impl Roll {
     }
 }
 
-/// The factions, and the owner of each place.
-pub(super) fn read(file: Table<'_>, rules: &Ruleset, board: Option<&Board>) -> (Vec<Faction>, Vec<Option<FactionId>>) {
+/// A faction, and one to which it offers its sight.
+type Offer = (FactionId, FactionId);
+
+/// The factions, the owner of each place, and the offers of sight.
+pub(super) fn read(
+    file: Table<'_>,
+    rules: &Ruleset,
+    board: Option<&Board>,
+) -> (Vec<Faction>, Vec<Option<FactionId>>, Vec<Offer>) {
     let vocabulary = &rules.vocabulary;
     let (mut factions, mut tables, mut seen) = (Vec::new(), Vec::new(), BTreeMap::new());
     for node in file.each("faction") {
-        let Some(table) = node.table(&["id", "name", "owns", "stance", "traits", "values"]) else { continue };
+        let Some(table) = node.table(&["id", "name", "owns", "stance", "shares", "traits", "values"]) else { continue };
         let (traits, values) =
             (traits(table, vocabulary, TagKind::FactionTrait), values(table, &vocabulary.faction_values));
         let Some(id) = new_id(table) else { continue };
@@ -39,8 +46,8 @@ pub(super) fn read(file: Table<'_>, rules: &Ruleset, board: Option<&Board>) -> (
                 .get("id")
                 .unwrap_or(node)
                 .defect(format!("There is already a faction `{id}`, at line {}.", first.line()));
-        } else if factions.len() == usize::from(u16::MAX) {
-            node.defect(format!("A scenario may have {} factions at most.", u16::MAX));
+        } else if factions.len() == soundness::MOST_FACTIONS {
+            node.defect(format!("A scenario may have {} factions at most.", soundness::MOST_FACTIONS));
             break;
         } else {
             factions.push(Faction {
@@ -56,6 +63,7 @@ pub(super) fn read(file: Table<'_>, rules: &Ruleset, board: Option<&Board>) -> (
 
     let roll = Roll::of(&factions);
     let mut owners = vec![None; board.map_or(0, Board::slots)];
+    let mut shares = Vec::new();
     for (faction, table) in (0..u16::MAX).map(FactionId).zip(tables) {
         for entry in table.entries("stance") {
             let stance = entry.called("stance").choice(&Stance::WORDS);
@@ -65,6 +73,12 @@ pub(super) fn read(file: Table<'_>, rules: &Ruleset, board: Option<&Board>) -> (
                     factions[faction.index()].stances.insert(toward, stance);
                 }
                 _ => {}
+            }
+        }
+        for node in table.each("shares") {
+            match node.label().and_then(|id| roll.find(node, id)) {
+                Some(with) if with == faction => node.defect("Sight is shared with another faction."),
+                with => shares.extend(with.map(|with| (faction, with))),
             }
         }
         let Some(board) = board else { continue };
@@ -79,7 +93,7 @@ pub(super) fn read(file: Table<'_>, rules: &Ruleset, board: Option<&Board>) -> (
             }
         }
     }
-    (factions, owners)
+    (factions, owners, shares)
 }
 
 /// A place, or the places of a rectangle, whose corners may be holes.
@@ -88,28 +102,13 @@ fn holding(board: &Board, node: Node<'_>) -> Option<Vec<Place>> {
     let (Some((first, last)), Some(grid)) = (text.split_once(".."), board.grid()) else {
         return place(board, node, text).map(|place| vec![place]);
     };
-    let corner = |text: &str| {
-        let cell = text.split_once(',').and_then(|(c, r)| grid.at(c.trim().parse().ok()?, r.trim().parse().ok()?));
-        cell.or_else(|| place(board, node, text)).map(|cell| grid.coordinates(cell))
-    };
-    let (a, b) = corner(first).zip(corner(last))?;
-    let cells =
-        (a.1.min(b.1)..=a.1.max(b.1)).flat_map(|row| (a.0.min(b.0)..=a.0.max(b.0)).map(move |column| (column, row)));
-    Some(cells.filter_map(|(column, row)| grid.at(column, row)).filter(|place| board.contains(*place)).collect())
+    node.check(soundness::rectangle(board, grid, [first, last]))
 }
 
 pub(super) fn traits(table: Table<'_>, vocabulary: &Vocabulary, kind: TagKind) -> Tags {
-    let mut traits = table.get("traits").map(|node| vocabulary.tag_set(node, kind)).unwrap_or_default();
-    for group in vocabulary.trait_groups.iter().filter(|group| group.tags.meets(vocabulary.tags_of(kind))) {
-        match (traits & group.tags).indexes().count() {
-            0 => traits |= group.default,
-            2.. if group.exclusive => {
-                let words: Vec<_> = vocabulary.tag_words(traits & group.tags).collect();
-                table.get("traits").unwrap_or(table.node).defect(format!("Choose one of: {}.", words.join(", ")));
-            }
-            _ => {}
-        }
-    }
+    let written = table.get("traits").map(|node| vocabulary.tag_set(node, kind)).unwrap_or_default();
+    let (traits, faults) = soundness::traits(vocabulary, kind, written);
+    faults.into_iter().for_each(|fault| table.get("traits").unwrap_or(table.node).defect(fault));
     traits
 }
 

@@ -6,7 +6,7 @@ use daymarch_engine::board::{Edge, Grid, Shape, Territory, Tiling, Wrap};
 use daymarch_engine::rules::{BoardKind, Vocabulary, Words};
 use daymarch_engine::{Board, Id, Place, Ruleset};
 
-use super::{composed, name, new_id};
+use super::{composed, name, new_id, soundness};
 use crate::defect::excerpt;
 use crate::document::{Node, Table};
 use crate::ruleset::{Names, Vocab};
@@ -40,11 +40,7 @@ pub(super) fn read(node: Node<'_>, rules: &Ruleset) -> Option<Board> {
         Form::Territories => territories(map, &rules.vocabulary)?,
         _ => grid(map, form, &rules.vocabulary)?,
     };
-    if !rules.boards.contains(&BoardKind::of(&shape)) {
-        let boards: Vec<_> = rules.boards.iter().map(|board| board.word()).collect();
-        let (own, boards) = (BoardKind::of(&shape).word(), boards.join(" or "));
-        map.get("layout").unwrap_or(chosen).defect(format!("{} is played on a {boards} board, not {own}.", rules.name));
-    }
+    map.get("layout").unwrap_or(chosen).check(soundness::board_kind(rules, BoardKind::of(&shape)));
     if terrain.iter().collect::<BTreeSet<_>>().len() > Board::MAX_TERRAINS {
         return node.fail(format!("A map may have {} different terrains at most.", Board::MAX_TERRAINS));
     }
@@ -102,22 +98,8 @@ fn words(node: Node<'_>, vocabulary: &Vocabulary) -> Words {
     let Some(text) = node.text() else { return Words::NONE };
     let found: Vec<_> = text.split_whitespace().map(|word| vocabulary.terrain_word(node, word)).collect();
     let words: Words = found.iter().flatten().copied().collect();
-    let listed = |words| vocabulary.terrain_words(words).collect::<Vec<_>>().join(", ");
-    if words.meets(vocabulary.derived()) {
-        node.defect(format!(
-            "`{}` follows from the places around, and is not written.",
-            listed(words & vocabulary.derived())
-        ));
-    }
-    for group in &vocabulary.terrain_groups {
-        match (words & group.words).indexes().count() {
-            0 if group.required && !found.contains(&None) => {
-                node.defect(format!("`{}` needs one of: {}.", excerpt(text), listed(group.words)));
-            }
-            2.. => node.defect(format!("A place can have only one of: {}.", listed(words & group.words))),
-            _ => {}
-        }
-    }
+    let understood = (!found.contains(&None)).then_some(text);
+    soundness::terrain(vocabulary, words, understood).into_iter().for_each(|fault| node.defect(fault));
     words
 }
 

@@ -2,18 +2,17 @@
 
 mod factions;
 mod map;
+pub(crate) mod soundness;
 mod units;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use daymarch_engine::world::Parts;
+use daymarch_engine::world::{Parts, Ties};
 use daymarch_engine::{Dice, Id, Ruleset, World};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::defect::excerpt;
 use crate::document::{self, Node, Table};
-use crate::orders::LEADING_WORDS;
 use crate::{Defect, Defects, Source, games, ruleset};
 
 pub(crate) use self::map::place;
@@ -55,9 +54,10 @@ impl Scenario {
         let fog = file.get("fog").and_then(|fog| fog.flag()).unwrap_or(true);
         let (map, rules) = (file.need("map"), file.need("ruleset").and_then(|name| named_ruleset(name, library))?);
         let board = map.and_then(|map| map::read(map, &rules));
-        let (factions, owners) = factions::read(file, &rules, board.as_ref());
+        let (factions, owners, shares) = factions::read(file, &rules, board.as_ref());
         let (units, nodes) = units::read(file, &rules, board.as_ref(), &factions);
         let ties = map.zip(board.as_ref()).map(|(map, board)| map::stocks(map, &rules, board)).unwrap_or_default();
+        let ties = Ties { shares: shares.into_iter().collect(), ..ties };
         let parts = Parts { rules, board: board?, fog, turn: 0, factions, knowledge: Vec::new(), owners, units, ties };
         units::check_placement(&World::new(parts.clone()), &nodes);
         Some(Self { parts, seed, warnings: Vec::new() })
@@ -92,22 +92,14 @@ pub(crate) fn composed(text: &str) -> std::borrow::Cow<'_, str> {
 fn new_id(table: Table<'_>) -> Option<Id> {
     let node = table.need("id")?;
     let id = Id::new(&composed(node.label()?));
-    if !id.is_well_formed() {
-        let (id, most) = (excerpt(id.as_str()), Id::MAX_CHARS);
-        node.defect(format!("`{id}` is no id: use letters, digits and hyphens, {most} at most."));
-    } else if LEADING_WORDS.contains(&id.folded().as_str()) {
-        node.defect(format!("`{id}` can begin an order line, so it cannot be an id."));
-    }
+    node.check(soundness::id(&id));
     Some(id)
 }
 
 /// A free-text name.
 fn name(table: Table<'_>) -> Option<String> {
-    const MOST: usize = 200;
     let node = table.get("name")?;
     let name = composed(node.text()?);
-    if name.chars().count() > MOST {
-        return node.fail(format!("A name has {MOST} characters at most."));
-    }
+    node.check(soundness::name(&name))?;
     Some(name.into_owned())
 }

@@ -1,14 +1,12 @@
 //! The `[[unit]]` entries of a scenario.
 
-use daymarch_engine::movement::{Mover, Profile};
-use daymarch_engine::rules::{TagKind, Tags, Vocabulary};
-use daymarch_engine::transport::{burden, capacity};
+use daymarch_engine::rules::{TagKind, Vocabulary};
 use daymarch_engine::world::Troops;
-use daymarch_engine::{Board, Faction, Id, Lens, Place, Points, Reason, Ruleset, Unit, UnitId, World};
+use daymarch_engine::{Board, Faction, Id, Place, Points, Ruleset, Unit, UnitId, World};
 
 use super::factions::{Roll, traits, values};
 use super::map::place;
-use super::{composed, name, new_id};
+use super::{composed, name, new_id, soundness};
 use crate::document::{Node, Table};
 use crate::ruleset::Vocab;
 
@@ -94,12 +92,7 @@ fn troops(node: Node<'_>, vocabulary: &Vocabulary) -> Option<Troops> {
     let line = |entry: &Node<'_>| vocabulary.troop_named(*entry, entry.key).zip(entry.number(0..=Troops::MAX));
     let lines: Vec<_> = node.entries().iter().map(line).collect();
     let troops: Troops = lines.into_iter().collect::<Option<_>>().filter(|_| node.is_table())?;
-    let elements: Tags = troops.iter().map(|(troop, _)| vocabulary.troop(troop).element).collect();
-    match vocabulary.tag_words(elements).collect::<Vec<_>>()[..] {
-        [] => node.fail("A unit needs some troops."),
-        [_] => Some(troops),
-        ref mixed => node.fail(format!("A unit's troops cannot be a mix of {}.", mixed.join(" and "))),
-    }
+    node.check(soundness::troops(vocabulary, &troops)).map(|()| troops)
 }
 
 /// The id and place of the carrier that an entry is aboard.
@@ -122,50 +115,8 @@ fn carrier(node: Node<'_>, entries: &[Entry<'_>], passenger: usize) -> Option<(I
 
 /// Notes units that stand or ride where the rules would never have let them.
 pub(super) fn check_placement(world: &World, nodes: &[Node<'_>]) {
-    let mechanics = &world.rules().mechanics;
-    for ((id, unit), node) in world.slots().zip(nodes) {
-        let parent = unit.id.as_str().rsplit_once('-').and_then(|(parent, _)| world.find_unit(&Id::new(parent)));
-        if let Some(parent) = parent.map(|parent| world.unit(parent)).filter(|parent| parent.faction != unit.faction) {
-            let (id, parent) = (&unit.id, &parent.id);
-            node.warn(format!(
-                "`{id}` is named like a part of another faction's `{parent}`, whose splits could betray it."
-            ));
-        }
-        let Some(carrier) = unit.carrier else {
-            let name = || world.board().name(unit.at);
-            if let Some(stacking) = &mechanics.stacking
-                && world.standing(unit.at).nth(stacking.limit) == Some(id)
-            {
-                node.defect(format!("More than {} units stand at {} ({}).", stacking.limit, name(), stacking.rule));
-            }
-            let (lens, mover) = (Lens::truth(world), Mover::new(world, id, None));
-            if let Err(obstacle) = mover.alight(lens, unit.at)
-                && obstacle.reason == Reason::ClosedTerrain
-                && world.board().links(unit.at).iter().all(|link| !link.edge.road)
-            {
-                node.warn(format!("`{}` stands at {}, which it could not enter ({}).", unit.id, name(), obstacle.rule));
-            }
-            continue;
-        };
-        let ship = &world.unit(carrier).id;
-        match &mechanics.carriage {
-            None => node.defect(format!("In {} no unit goes aboard another.", world.rules().name)),
-            Some(rules) if !Profile::of(world, carrier).is(&rules.carriers) => {
-                node.defect(format!("`{ship}` cannot take units aboard ({}).", rules.rule));
-            }
-            Some(rules) if !Profile::of(world, id).is(&rules.passengers) => {
-                node.defect(format!("`{}` cannot be taken aboard ({}).", unit.id, rules.rule));
-            }
-            Some(rules)
-                if world.cargo(carrier).last() == Some(id) && burden(world, carrier) > capacity(world, carrier) =>
-            {
-                let (burden, capacity) = (burden(world, carrier), capacity(world, carrier));
-                node.defect(format!(
-                    "The cargo of `{ship}` weighs {burden}, and it carries {capacity} ({}).",
-                    rules.rule
-                ));
-            }
-            Some(_) => {}
-        }
+    for ((id, _), node) in world.slots().zip(nodes) {
+        node.check(soundness::placement(world, id));
+        soundness::oddities(world, id).into_iter().for_each(|oddity| node.warn(oddity));
     }
 }

@@ -1,11 +1,13 @@
 //! Worlds that differ only in what a faction cannot know give it the same answers.
 
+use daymarch_engine::board::Edge;
+use daymarch_engine::edit::Editor;
 use daymarch_engine::fog::{Notice, witnesses};
 use daymarch_engine::movement::{Mover, reach, route};
 use daymarch_engine::transport::offers;
-use daymarch_engine::{Fact, FactionId, Lens, Outcome, Reason, World, preview};
+use daymarch_engine::{Fact, FactionId, Id, Lens, Outcome, Place, Reason, World, preview};
 
-use crate::playing::{at_once, commands, turn, world};
+use crate::playing::{at_once, commands, dice, edit, edited, place, turn, unit, world};
 use crate::random::GAMES;
 
 const RED: FactionId = FactionId(0);
@@ -81,6 +83,61 @@ fn ground_taken_out_of_sight_shows_in_no_preview_and_no_notice() {
 }
 
 #[test]
+fn edits_out_of_sight_show_in_no_preview_and_no_notice() {
+    let before = strip("['4,0', '5,0', '6,0']", RAIDER);
+    let edits = "place 5,0 terrain sea\nplace 6,0 terrain town owner blue\nremove road 5,0 6,0\nadd river 5,0 6,0\n\
+        add road 6,0 7,0\nunit 9 at 6,0\nadd faction green\nadd unit 90 faction green at 7,0 troops bomber=1";
+    let after = edit(&before, edits).unwrap();
+    assert_alike(&before, &after.world, PROBES);
+
+    let mut world = before;
+    for event in &after.events {
+        assert!(witnesses(&world, event).iter().all(|(faction, _)| *faction != RED), "{event:?}");
+        world.apply(&event.fact);
+    }
+}
+
+#[test]
+fn a_route_uses_the_remembered_road_and_the_move_pays_the_true_cost() {
+    let paved = strip("['2,0', '3,0', '4,0', '5,0', '6,0']", "");
+    let world = edited(&paved, "place 3,0..6,0 owner red");
+    let world = edited(&edited(&world, "place 5,0..6,0 unowned"), "remove road 5,0 6,0\nplace 6,0 terrain swamp");
+    let (lens, goal) = (Lens::of(&world, RED), place(&world, "6,0"));
+    let tank = Mover::new(&world, world.find_unit(&Id::new("3")).unwrap(), None);
+    // Four steps by road, and a point more for each of the two that are not red's.
+    assert_eq!(route(lens, &tank, goal).unwrap().last().unwrap().cost.0, 6);
+
+    let there = turn(&world, "3 move 5,0").world;
+    assert_eq!(Lens::of(&there, RED).board().terrain(goal), there.board().terrain(goal));
+    assert!(!Lens::of(&there, RED).board().edges_of(goal).road);
+
+    // With points to spare, the tank sets out for the road's end, and finds a swamp that is closed to it.
+    let moved = at_once(&edited(&world, "unit 3 troops tank=0 truck=1"), "3 move 6,0");
+    assert_eq!(unit(&moved.world, "3").at, place(&world, "5,0"));
+    assert_eq!(moved.verdicts[0].ruling.cause.as_ref().unwrap().0, Reason::ClosedTerrain);
+}
+
+#[test]
+fn a_remembered_place_has_the_turn_in_which_it_was_last_seen() {
+    let last_seen = |world: &World, id| Lens::of(world, RED).last_seen(place(world, id));
+    // The transporter saw as far as 6,0 until it flew back in turn 1.
+    let live = turn(&strip("", ""), "").world;
+    assert_eq!(["4,0", "6,0", "7,0"].map(|id| last_seen(&live, id)), [None, Some(1), None]);
+    assert_eq!(last_seen(&at_once(&live, "1 move 2,0\n1 move 0,0").world, "6,0"), Some(3));
+
+    let start = world(&format!(
+        "ruleset = 'medokh'
+        faction = [{{ id = 'red' }}]
+        unit = [{{ id = 1, faction = 'red', at = '1,0', troops = {{ regiment = 2 }} }}]
+        map = {{ grid = 'hex', rows = ['{}'], legend = {{ p = 'plains' }} }}",
+        "p ".repeat(20)
+    ));
+    // Report 1 was the last to show 0,0. The army marched through 2,0 in turn 2.
+    let sealed = turn(&turn(&start, "").world, "1 go ne se ne se ne se").world;
+    assert_eq!(["0,0", "2,0"].map(|id| last_seen(&sealed, id)), [Some(1), Some(2)]);
+}
+
+#[test]
 fn a_live_order_is_refused_in_the_same_words_whatever_is_hidden() {
     let (empty, raided) = (strip("", ""), strip("", RAIDER));
     let refusals = |world: &World| {
@@ -113,7 +170,7 @@ fn a_concealed_ambusher_shows_in_no_preview_and_yet_stops_the_march() {
 fn in_random_play_changing_all_that_is_hidden_changes_no_preview() {
     let mut changes = 0;
     for game in GAMES {
-        game.campaigns(4, true, |_, world, orders| {
+        game.campaigns(4, true, |rng, world, orders| {
             let (lens, mut other) = (Lens::of(world, RED), world.clone());
             let hidden = world.units().filter(|(id, _)| !lens.sees_unit(*id));
             let losses = hidden.map(|(unit, hidden)| Fact::Lost { unit, troops: hidden.troops.clone() });
@@ -122,6 +179,18 @@ fn in_random_play_changing_all_that_is_hidden_changes_no_preview() {
                 other.apply(&fact);
                 changes += 1;
             }
+            let mut editor = Editor::new(other, dice());
+            let unseen: Vec<_> = world.board().places().filter(|place| !lens.sees(*place)).collect();
+            // A shore in sight would rightly show what has changed beside it.
+            let is_far = |place: &Place| world.board().disc(*place, 2).iter().all(|(near, _)| !lens.sees(*near));
+            for &place in unseen.iter().filter(|place| is_far(place)) {
+                let like = world.board().terrain(unseen[rng.usize(..unseen.len())]);
+                editor.set_terrain(&[place], like.without(world.rules().vocabulary.derived()));
+            }
+            for link in unseen.iter().flat_map(|place| world.board().links(*place)).filter(|link| !lens.sees(link.to)) {
+                editor.set_border([link.from, link.to], Edge { road: rng.bool(), river: rng.bool() });
+            }
+            let other = editor.world().clone();
             let own: String = orders.iter().filter(|order| order.starts_with("faction red")).cloned().collect();
             assert_alike(world, &other, &own);
         });

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use daymarch_engine::job::Resolution;
-use daymarch_engine::{Command, Dice, Job, World};
+use daymarch_engine::{Command, Dice, Id, Job, Place, Unit, World};
+use daymarch_formats::edits::{self, Edited};
 use daymarch_formats::orders::{Author, Intake};
 use daymarch_formats::{Defects, Scenario, Source, games};
 
@@ -37,4 +38,20 @@ pub fn turn(world: &World, orders: &str) -> Resolution {
 /// Carries orders out at once, and leaves the turn open.
 pub fn at_once(world: &World, orders: &str) -> Resolution {
     Job::live(commands(world, orders)).play(world.clone(), dice())
+}
+
+pub fn edit(world: &World, edits: &str) -> Result<Edited, Defects> {
+    edits::apply(world.clone(), &Source::new("edits", edits), dice())
+}
+
+pub fn edited(world: &World, edits: &str) -> World {
+    edit(world, edits).unwrap_or_else(|defects| panic!("{defects}\n{edits}")).world
+}
+
+pub fn unit<'w>(world: &'w World, id: &str) -> &'w Unit {
+    world.unit(world.find_unit(&Id::new(id)).unwrap())
+}
+
+pub fn place(world: &World, id: &str) -> Place {
+    world.board().find(id).unwrap()
 }

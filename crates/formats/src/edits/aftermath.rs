@@ -1,0 +1,51 @@
+//! Checking where units are once all the edits are made, so that two can change places.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use daymarch_engine::{Place, UnitId, World};
+
+use crate::scenario::soundness;
+
+/// What the edits have touched, with the last line that did.
+#[derive(Default)]
+pub(super) struct Touched {
+    units: BTreeMap<UnitId, u32>,
+    places: BTreeMap<Place, u32>,
+}
+
+impl Touched {
+    pub fn unit(&mut self, world: &World, unit: UnitId, line: u32) {
+        self.units.insert(unit, line);
+        self.places.insert(world.unit(unit).at, line);
+    }
+
+    /// Only a place with units can be unsound.
+    pub fn place(&mut self, world: &World, place: Place, line: u32) {
+        if world.standing(place).next().is_some() {
+            self.places.entry(place).or_insert(line);
+        }
+    }
+
+    /// The defects, each with its line, and the warnings. What play had already brought about is neither.
+    pub fn inspect(&self, before: &World, after: &World) -> (Vec<(u32, String)>, Vec<String>) {
+        let (mut faults, mut warnings) = (Vec::new(), Vec::new());
+        for (&place, &last_line) in &self.places {
+            let findings =
+                |unit| soundness::placement(before, unit).err().into_iter().chain(soundness::oddities(before, unit));
+            let old: BTreeSet<_> = everyone_at(before, place).flat_map(findings).collect();
+            for unit in everyone_at(after, place) {
+                let concerned = after.unit(unit).carrier.into_iter().chain([unit]);
+                let line = concerned.filter_map(|unit| self.units.get(&unit).copied()).max().unwrap_or(last_line);
+                let fault = soundness::placement(after, unit).err().filter(|fault| !old.contains(fault));
+                faults.extend(fault.map(|fault| (line, fault)));
+                let oddities = soundness::oddities(after, unit).into_iter().filter(|oddity| !old.contains(oddity));
+                warnings.extend(oddities.map(|oddity| format!("Warning: {oddity}")));
+            }
+        }
+        (faults, warnings)
+    }
+}
+
+fn everyone_at(world: &World, place: Place) -> impl Iterator<Item = UnitId> {
+    world.standing(place).flat_map(|unit| world.cargo(unit).chain([unit]))
+}

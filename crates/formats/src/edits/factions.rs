@@ -1,0 +1,81 @@
+//! Adding and changing factions.
+
+use std::collections::BTreeMap;
+
+use daymarch_engine::rules::{TagKind, Tags};
+use daymarch_engine::{Faction, FactionId};
+
+use super::line::{Line, shown_traits};
+use super::{Desk, Flaw, listed};
+use crate::orders::Token;
+use crate::scenario::soundness::{self, MOST_FACTIONS};
+
+const KEYS: &[&str] = &["traits", "values", "stance"];
+
+impl Desk {
+    pub(super) fn add_faction(&mut self, line: &mut Line) -> Result<String, Flaw> {
+        let (id, vocabulary) = (line.words.id("the new faction's id")?, &self.world().rules().vocabulary);
+        soundness::id(&id)?;
+        if self.world().find_faction(&id).is_some() {
+            return Err(format!("There is already a faction `{id}`.").into());
+        }
+        if self.world().factions().count() == MOST_FACTIONS {
+            return Err(format!("A campaign may have {MOST_FACTIONS} factions at most.").into());
+        }
+        let is_name = |token: &mut Token| matches!(token, Token::Word(word) if word.eq_ignore_ascii_case("name"));
+        let name = line.words.0.pop_front_if(is_name).map(|_| line.name()).transpose();
+
+        // It is added whatever else is wrong, so that the lines that name it are not wrong too.
+        let faction = Faction {
+            id: id.clone(),
+            name: name.as_ref().ok().cloned().flatten().unwrap_or_default(),
+            traits: soundness::traits(vocabulary, TagKind::FactionTrait, Tags::NONE).0,
+            values: vocabulary.faction_values.iter().map(|value| value.default).collect(),
+            stances: BTreeMap::new(),
+        };
+        let faction = self.editor.add_faction(faction);
+        let mut clauses = Vec::from_iter(name?.map(|name| format!("is named \"{name}\"")));
+        while !line.is_over() {
+            clauses.push(self.faction_clause(line, faction)?);
+        }
+        Ok(match clauses[..] {
+            [] => format!("Faction {id} is added."),
+            _ => format!("Faction {id} is added: it {}.", listed(&clauses)),
+        })
+    }
+
+    pub(super) fn change_faction(&mut self, line: &mut Line) -> Result<String, Flaw> {
+        let (faction, mut clauses) = (line.faction(self.world())?, Vec::new());
+        while clauses.is_empty() || !line.is_over() {
+            clauses.push(self.faction_clause(line, faction)?);
+        }
+        Ok(format!("Faction {} {}.", self.world().faction(faction).id, listed(&clauses)))
+    }
+
+    fn faction_clause(&mut self, line: &mut Line, faction: FactionId) -> Result<String, Flaw> {
+        let (world, vocabulary) = (self.world(), &self.world().rules().vocabulary);
+        match line.key("key", KEYS)? {
+            "traits" => {
+                let traits = line.traits(KEYS, vocabulary, TagKind::FactionTrait, world.faction(faction).traits)?;
+                let (clause, units) = (shown_traits(vocabulary, traits), Vec::from_iter(world.units_of(faction)));
+                self.editor.set_faction_traits(faction, traits);
+                units.into_iter().for_each(|unit| self.touch(unit));
+                Ok(clause)
+            }
+            "values" => {
+                let (values, shown) = line.values(&vocabulary.faction_values)?;
+                values.into_iter().for_each(|(value, to)| self.editor.set_faction_value(faction, value, to));
+                Ok(format!("has {shown}"))
+            }
+            _ => {
+                let (toward, stance) = (line.faction(world)?, line.words.stance()?);
+                if toward == faction {
+                    return Err("A stance is toward another faction.".to_owned().into());
+                }
+                let clause = format!("has the stance {} toward {}", stance.word(), world.faction(toward).id);
+                self.editor.set_stance(faction, toward, stance);
+                Ok(clause)
+            }
+        }
+    }
+}

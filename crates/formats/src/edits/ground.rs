@@ -1,0 +1,94 @@
+//! Changing places, and the roads and rivers between them.
+
+use std::collections::BTreeSet;
+
+use daymarch_engine::board::Edge;
+use daymarch_engine::rules::{Value, Words};
+use daymarch_engine::{Board, Place};
+
+use super::line::Line;
+use super::{Desk, Flaw, listed};
+use crate::defect::unknown;
+use crate::scenario::soundness;
+
+const KEYS: &[&str] = &["owner", "unowned", "terrain", "values"];
+
+impl Desk {
+    pub(super) fn change_places(&mut self, line: &mut Line) -> Result<String, Flaw> {
+        let areas = line.list(KEYS, |line| line.area(self.world()))?;
+        let places = Vec::from_iter(areas.into_iter().flatten().collect::<BTreeSet<_>>());
+        let subject = match places[..] {
+            [] => return Err("The rectangle holds nothing but holes.".to_owned().into()),
+            [only] => format!("Place {}", self.world().board().name(only)),
+            _ => format!("Each of {} places", places.len()),
+        };
+        let mut clauses = Vec::new();
+        while clauses.is_empty() || !line.is_over() {
+            clauses.push(match line.key("key", KEYS)? {
+                "terrain" => self.set_terrain(line, &places)?,
+                "values" => self.set_stocks(line, &places)?,
+                key => {
+                    let owner = (key == "owner").then(|| line.faction(self.world())).transpose()?;
+                    places.iter().for_each(|place| self.editor.set_owner(*place, owner));
+                    format!("belongs to {}", owner.map_or("nobody", |owner| self.world().faction(owner).id.as_str()))
+                }
+            });
+        }
+        Ok(format!("{subject} {}.", listed(&clauses)))
+    }
+
+    fn set_terrain(&mut self, line: &mut Line, places: &[Place]) -> Result<String, Flaw> {
+        let (vocabulary, board) = (&self.world().rules().vocabulary, self.world().board());
+        let words = line.list(KEYS, |line| {
+            let (word, known) =
+                (line.words.word("a terrain word")?, vocabulary.terrain.iter().map(|terrain| &terrain.word));
+            Ok(vocabulary.word(&word).ok_or_else(|| unknown("terrain", &word, known))?)
+        })?;
+        let terrain: Words = words.into_iter().collect();
+        let shown = vocabulary.terrain_words(terrain).collect::<Vec<_>>().join(" ");
+        let faults = soundness::terrain(vocabulary, terrain, Some(&shown));
+        if !faults.is_empty() {
+            return Err(faults.join(" ").into());
+        }
+        let written = board.palette().iter().map(|words| words.without(vocabulary.derived()));
+        if written.chain([terrain]).collect::<BTreeSet<_>>().len() > Board::MAX_TERRAINS {
+            return Err(format!("A map may have {} different terrains at most.", Board::MAX_TERRAINS).into());
+        }
+        self.editor.set_terrain(places, terrain);
+        places.iter().for_each(|place| self.touched.place(self.editor.world(), *place, self.line));
+        Ok(format!("is {shown}"))
+    }
+
+    fn set_stocks(&mut self, line: &mut Line, places: &[Place]) -> Result<String, Flaw> {
+        // A place's values count up from 0, whatever else is declared.
+        let declared = self.world().rules().vocabulary.place_values.iter();
+        let (values, shown) =
+            line.values(&declared.map(|value| Value { min: 0, ..value.clone() }).collect::<Vec<_>>())?;
+        for (value, to) in values {
+            places.iter().for_each(|place| self.editor.set_stock(*place, value, to));
+        }
+        Ok(format!("has {shown}"))
+    }
+
+    /// Adds or removes a `way`, which is "road" or "river".
+    pub(super) fn lay(&mut self, line: &mut Line, way: &str, laid: bool) -> Result<String, Flaw> {
+        let (places, is_road) = (line.list(&[], |line| line.place(self.world()))?, way == "road");
+        match places.len() {
+            1 if is_road => return Err("A road is a list of two or more places.".to_owned().into()),
+            1 | 3.. if !is_road => return Err("A river is a pair of adjacent places.".to_owned().into()),
+            _ => {}
+        }
+        let names: Vec<_> = places.iter().map(|place| self.world().board().name(*place).to_string()).collect();
+        for (pair, names) in places.windows(2).zip(names.windows(2)) {
+            let link = self.world().board().link(pair[0], pair[1]);
+            let before = link.ok_or_else(|| format!("{} are not adjacent.", listed(names)))?.edge;
+            let edge = if is_road { Edge { road: laid, ..before } } else { Edge { river: laid, ..before } };
+            if edge == before && !laid {
+                return Err(format!("There is no {way} between {}.", listed(names)).into());
+            }
+            self.editor.set_border([pair[0], pair[1]], edge);
+        }
+        let (article, verb) = if laid { ("A", "added") } else { ("The", "removed") };
+        Ok(format!("{article} {way} between {} is {verb}.", listed(&names)))
+    }
+}

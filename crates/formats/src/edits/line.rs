@@ -1,0 +1,178 @@
+//! The parts of a line of edits: keys, and what follows each.
+
+use std::ops::RangeInclusive;
+
+use daymarch_engine::order::Ref;
+use daymarch_engine::rules::{TagKind, Tags, Value, ValueId, Vocabulary};
+use daymarch_engine::world::Troops;
+use daymarch_engine::{FactionId, Lens, Place, World};
+
+use super::Flaw;
+use crate::defect::{excerpt, unknown};
+use crate::orders::{Token, Words};
+use crate::scenario::soundness;
+
+/// What stands between the corners of a rectangle.
+const SPAN: &str = "..";
+
+pub(super) struct Line {
+    pub words: Words,
+}
+
+impl Line {
+    pub fn of(text: &str) -> Result<Self, Flaw> {
+        let mut words = Words::of(text)?;
+        words.0 = words.0.into_iter().flat_map(parted).collect();
+        Ok(Self { words })
+    }
+
+    pub fn is_over(&mut self) -> bool {
+        self.words.peek().is_none()
+    }
+
+    pub fn end(&mut self) -> Result<(), Flaw> {
+        self.words.next().map_or(Ok(()), |extra| Ok(Words::expected("the end of the line", Some(extra))?))
+    }
+
+    /// One of a fixed set of words.
+    pub fn key(&mut self, what: &str, keys: &[&'static str]) -> Result<&'static str, Flaw> {
+        let word = self.words.word(&format!("one of: {}", keys.join(", ")))?;
+        keys.iter().copied().find(|key| *key == word).ok_or_else(|| unknown(what, &word, keys).into())
+    }
+
+    /// One or more of something, up to the next key.
+    pub fn list<T>(
+        &mut self,
+        keys: &[&str],
+        mut one: impl FnMut(&mut Self) -> Result<T, Flaw>,
+    ) -> Result<Vec<T>, Flaw> {
+        let mut items = vec![one(self)?];
+        while !self.is_over() && !self.is_at_key(keys) {
+            items.push(one(self)?);
+        }
+        Ok(items)
+    }
+
+    fn is_at_key(&self, keys: &[&str]) -> bool {
+        let is_key = |word: &str| keys.iter().any(|key| key.eq_ignore_ascii_case(word));
+        matches!(self.words.0.front(), Some(Token::Word(word)) if is_key(word)) && !self.is_at_figure()
+    }
+
+    fn is_at_figure(&self) -> bool {
+        self.words.0.get(1) == Some(&Token::Equals)
+    }
+
+    /// One or more of `word=figure`. `find` gives what a word stands for, and the figures that it may have.
+    fn figures<T>(
+        &mut self,
+        what: &str,
+        find: impl Fn(&str) -> Result<(T, RangeInclusive<i32>), String>,
+    ) -> Result<Vec<(T, i32)>, Flaw> {
+        let mut figures = Vec::new();
+        while figures.is_empty() || !self.is_over() && self.is_at_figure() {
+            let word = self.words.word(what)?;
+            let (named, range) = find(&word)?;
+            let written = match (self.words.next(), self.words.next()) {
+                (Some(Token::Equals), Some(Token::Word(figure))) => figure,
+                _ => return Err(format!("Expected `=` and a number after `{word}`.").into()),
+            };
+            let figure = written.parse().ok().filter(|figure| range.contains(figure)).ok_or_else(|| {
+                format!("`{word}` must be from {} to {}; found {}.", range.start(), range.end(), excerpt(&written))
+            })?;
+            figures.push((named, figure));
+        }
+        Ok(figures)
+    }
+
+    /// The troops with the counts that the line names in place of their own.
+    pub fn troops(&mut self, vocabulary: &Vocabulary, before: &Troops) -> Result<Troops, Flaw> {
+        let counts = self.figures("troops, such as infantry=2", |word| {
+            let known = vocabulary.troops.iter().map(|troop| &troop.word);
+            let troop = vocabulary.find_troop(word).ok_or_else(|| unknown("troop", word, known))?;
+            Ok((troop, 0..=Troops::MAX.cast_signed()))
+        })?;
+        let troops = counts.into_iter().fold(before.clone(), |troops, (troop, count)| {
+            troops.iter().filter(|(other, _)| *other != troop).chain([(troop, count.cast_unsigned())]).collect()
+        });
+        soundness::troops(vocabulary, &troops)?;
+        Ok(troops)
+    }
+
+    /// The values that the line sets, and the same in words.
+    pub fn values(&mut self, declared: &[Value]) -> Result<(Vec<(ValueId, i32)>, String), Flaw> {
+        let values = self.figures("a value, as word=number", |word| {
+            let position = declared.iter().position(|value| value.word == word);
+            let at = position.ok_or_else(|| unknown("value", word, declared.iter().map(|value| &value.word)))?;
+            Ok((ValueId(at as u8), declared[at].min..=declared[at].max))
+        })?;
+        let shown: Vec<_> = values.iter().map(|(value, to)| format!("{}={to}", declared[value.index()].word)).collect();
+        Ok((values, shown.join(" ")))
+    }
+
+    /// The traits with those that the line gives, less their rivals and those that it takes away.
+    pub fn traits(
+        &mut self,
+        keys: &[&str],
+        vocabulary: &Vocabulary,
+        kind: TagKind,
+        before: Tags,
+    ) -> Result<Tags, Flaw> {
+        let (mut given, mut taken) = (Tags::NONE, Tags::NONE);
+        for word in self.list(keys, |line| Ok(line.words.word("a trait")?))? {
+            let (set, word) = word.strip_prefix('-').map_or((&mut given, word.as_str()), |word| (&mut taken, word));
+            let known = vocabulary.tag_words(vocabulary.tags_of(kind));
+            *set |= vocabulary.tag(kind, word).ok_or_else(|| unknown("trait", word, known))?;
+        }
+        let rivals = vocabulary.trait_groups.iter().filter(|group| group.exclusive && group.tags.meets(given));
+        let kept = before.without(taken | rivals.map(|group| group.tags).collect());
+        match soundness::traits(vocabulary, kind, kept | given) {
+            (_, faults) if !faults.is_empty() => Err(faults.join(" ").into()),
+            (traits, _) if traits.meets(taken) => {
+                let word = vocabulary.tag_words(traits & taken).next().unwrap_or_default();
+                Err(format!("`{word}` cannot be taken away: give another trait of its group instead.").into())
+            }
+            (traits, _) => Ok(traits),
+        }
+    }
+
+    pub fn name(&mut self) -> Result<String, Flaw> {
+        match self.words.next() {
+            Some(Token::Quoted(name)) => Ok(soundness::name(&name).map(|()| name)?),
+            other => Ok(Words::expected("a name in quotation marks", other)?),
+        }
+    }
+
+    pub fn faction(&mut self, world: &World) -> Result<FactionId, Flaw> {
+        Ok(Lens::truth(world).find_faction(&self.words.id("a faction's id")?)?)
+    }
+
+    pub fn place(&mut self, world: &World) -> Result<Place, Flaw> {
+        Ok(Lens::truth(world).find_place(&self.words.place()?)?)
+    }
+
+    /// A place, or a rectangle.
+    pub fn area(&mut self, world: &World) -> Result<Vec<Place>, Flaw> {
+        let first = self.words.place()?;
+        if self.words.0.pop_front_if(|token| matches!(token, Token::Word(word) if word == SPAN)).is_none() {
+            return Ok(vec![Lens::truth(world).find_place(&first)?]);
+        }
+        let grid = world.board().grid().ok_or("Only a grid has rectangles: name each territory.".to_owned())?;
+        let corners = [first, self.words.place()?].each_ref().map(Ref::to_string);
+        Ok(soundness::rectangle(world.board(), grid, corners.each_ref().map(String::as_str))?)
+    }
+}
+
+/// Makes a rectangle's dots a word of their own. A phone may have turned them into an ellipsis.
+fn parted(token: Token) -> Vec<Token> {
+    let Token::Word(word) = &token else { return vec![token] };
+    let Some((first, last)) = word.split_once(SPAN).or(word.split_once('…')) else { return vec![token] };
+    [first, SPAN, last].into_iter().filter(|part| !part.is_empty()).map(|part| Token::Word(part.into())).collect()
+}
+
+/// As a summary lists them.
+pub(super) fn shown_traits(vocabulary: &Vocabulary, traits: Tags) -> String {
+    match vocabulary.tag_words(traits).collect::<Vec<_>>()[..] {
+        [] => "has no traits".into(),
+        ref words => format!("has the traits `{}`", words.join(" ")),
+    }
+}

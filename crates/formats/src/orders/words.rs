@@ -1,0 +1,104 @@
+//! Reading ids, numbers and places off a line, for orders and for edits.
+
+use std::collections::VecDeque;
+
+use daymarch_engine::order::Ref;
+use daymarch_engine::world::Stance;
+use daymarch_engine::{Id, Reason, Refusal, did_you_mean};
+
+use super::tokens::{Token, tokens};
+use crate::defect::excerpt;
+
+const LONGEST_LINE: usize = 4096;
+
+pub(super) fn unreadable<T>(message: impl Into<String>) -> Result<T, Refusal> {
+    Err(Refusal::general(Reason::Unreadable, message))
+}
+
+/// What is left of a line.
+pub(crate) struct Words(pub VecDeque<Token>);
+
+impl Words {
+    pub fn of(line: &str) -> Result<Self, Refusal> {
+        match tokens(line) {
+            None => unreadable("A quotation mark is not closed."),
+            Some(tokens) if tokens.len() > LONGEST_LINE => {
+                unreadable(format!("A line may have {LONGEST_LINE} words at most."))
+            }
+            Some(tokens) => Ok(Self(tokens.into())),
+        }
+    }
+
+    /// Commas matter only inside a place; elsewhere they are spaces.
+    pub fn peek(&mut self) -> Option<&Token> {
+        while self.0.pop_front_if(|token| *token == Token::Comma).is_some() {}
+        self.0.front()
+    }
+
+    pub fn next(&mut self) -> Option<Token> {
+        self.peek()?;
+        self.0.pop_front()
+    }
+
+    pub fn expected<T>(what: &str, found: Option<Token>) -> Result<T, Refusal> {
+        unreadable(match found {
+            Some(Token::Word(word) | Token::Quoted(word)) => {
+                format!("Expected {what}, but found `{}`.", excerpt(&word))
+            }
+            Some(_) => format!("Expected {what}, but found `=`."),
+            None => format!("Expected {what}, but the line ends."),
+        })
+    }
+
+    pub fn id(&mut self, what: &str) -> Result<Id, Refusal> {
+        match self.next() {
+            Some(Token::Word(word)) if Id::new(&word).is_well_formed() => Ok(Id::new(&word)),
+            other => Self::expected(what, other),
+        }
+    }
+
+    pub fn word(&mut self, what: &str) -> Result<String, Refusal> {
+        self.id(what).map(|word| word.as_str().to_lowercase())
+    }
+
+    pub fn number(&mut self, what: &str) -> Result<u32, Refusal> {
+        let token = self.next();
+        token.as_ref().and_then(|token| token.digits()?.parse().ok()).map_or_else(|| Self::expected(what, token), Ok)
+    }
+
+    pub fn stance(&mut self) -> Result<Stance, Refusal> {
+        let word = self.word("allied, neutral or war")?;
+        let stance = Stance::WORDS.into_iter().find(|(known, _)| *known == word);
+        stance.map(|(_, stance)| Ok(stance)).unwrap_or_else(|| {
+            let hint = did_you_mean(&word, Stance::WORDS.map(|(word, _)| word));
+            unreadable(format!("A stance is allied, neutral or war, not `{word}`.{hint}"))
+        })
+    }
+
+    pub fn unit(&mut self, what: &str) -> Result<Ref, Refusal> {
+        self.peek();
+        match self.0.pop_front_if(|token| matches!(token, Token::Quoted(name) if name.len() <= 1024)) {
+            Some(Token::Quoted(name)) => Ok(Ref::Name(name)),
+            _ => self.id(what).map(Ref::Id),
+        }
+    }
+
+    pub fn place(&mut self) -> Result<Ref, Refusal> {
+        self.peek();
+        let number = |at: usize| self.0.get(at).and_then(Token::digits).and_then(|digits| digits.parse::<u32>().ok());
+        if let (Some(column), Some(Token::Comma), Some(row)) = (number(0), self.0.get(1), number(2)) {
+            self.0.drain(..3);
+            return Ok(Ref::id(&format!("{column},{row}")));
+        }
+        self.unit("a place")
+    }
+
+    /// One or more of something, to the end of the line.
+    pub fn several<T>(&mut self, one: impl Fn(&mut Self) -> Result<T, Refusal>) -> Result<Vec<T>, Refusal> {
+        let mut items = vec![one(self)?];
+        while self.peek().is_some() {
+            items.push(one(self)?);
+        }
+        Ok(items)
+    }
+}

@@ -1,0 +1,147 @@
+//! What makes a world sound, whether a scenario writes it or the game master edits it. Each check
+//! gives a sentence for what is wrong.
+
+use daymarch_engine::board::Grid;
+use daymarch_engine::movement::{Mover, Profile};
+use daymarch_engine::rules::{BoardKind, TagKind, Tags, Vocabulary, Words};
+use daymarch_engine::transport::{burden, capacity};
+use daymarch_engine::world::Troops;
+use daymarch_engine::{Board, Id, Lens, Place, Reason, Ruleset, UnitId, World};
+
+use crate::defect::excerpt;
+use crate::orders::LEADING_WORDS;
+
+pub(crate) const MOST_FACTIONS: usize = u16::MAX as usize;
+
+pub(crate) fn id(id: &Id) -> Result<(), String> {
+    if !id.is_well_formed() {
+        let (id, most) = (excerpt(id.as_str()), Id::MAX_CHARS);
+        return Err(format!("`{id}` is no id: use letters, digits and hyphens, {most} at most."));
+    }
+    if LEADING_WORDS.contains(&id.folded().as_str()) {
+        return Err(format!("`{id}` can begin an order line, so it cannot be an id."));
+    }
+    Ok(())
+}
+
+pub(crate) fn name(name: &str) -> Result<(), String> {
+    const MOST: usize = 200;
+    if name.chars().count() > MOST { Err(format!("A name has {MOST} characters at most.")) } else { Ok(()) }
+}
+
+pub(crate) fn board_kind(rules: &Ruleset, kind: BoardKind) -> Result<(), String> {
+    if rules.boards.contains(&kind) {
+        return Ok(());
+    }
+    let boards: Vec<_> = rules.boards.iter().map(|board| board.word()).collect();
+    Err(format!("{} is played on a {} board, not {}.", rules.name, boards.join(" or "), kind.word()))
+}
+
+/// `written` is the terrain's text, if all its words were understood: only then can one be lacking.
+pub(crate) fn terrain(vocabulary: &Vocabulary, words: Words, written: Option<&str>) -> Vec<String> {
+    let listed = |words| vocabulary.terrain_words(words).collect::<Vec<_>>().join(", ");
+    let (derived, mut faults) = (words & vocabulary.derived(), Vec::new());
+    if derived != Words::NONE {
+        faults.push(format!("`{}` follows from the places around, and is not written.", listed(derived)));
+    }
+    for group in &vocabulary.terrain_groups {
+        match ((words & group.words).indexes().count(), written) {
+            (0, Some(text)) if group.required => {
+                faults.push(format!("`{}` needs one of: {}.", excerpt(text), listed(group.words)));
+            }
+            (2.., _) => faults.push(format!("A place can have only one of: {}.", listed(words & group.words))),
+            _ => {}
+        }
+    }
+    faults
+}
+
+/// The places between two corners, which may be holes.
+pub(crate) fn rectangle(board: &Board, grid: &Grid, corners: [&str; 2]) -> Result<Vec<Place>, String> {
+    let corner = |text: &str| {
+        let cell = text.split_once(',').and_then(|(c, r)| grid.at(c.trim().parse().ok()?, r.trim().parse().ok()?));
+        cell.map(|cell| grid.coordinates(cell)).ok_or_else(|| board.no_such_place(&excerpt(text)))
+    };
+    let (a, b) = (corner(corners[0])?, corner(corners[1])?);
+    let cells =
+        (a.1.min(b.1)..=a.1.max(b.1)).flat_map(|row| (a.0.min(b.0)..=a.0.max(b.0)).map(move |column| (column, row)));
+    Ok(cells.filter_map(|(column, row)| grid.at(column, row)).filter(|place| board.contains(*place)).collect())
+}
+
+pub(crate) fn troops(vocabulary: &Vocabulary, troops: &Troops) -> Result<(), String> {
+    let elements: Tags = troops.iter().map(|(troop, _)| vocabulary.troop(troop).element).collect();
+    match vocabulary.tag_words(elements).collect::<Vec<_>>()[..] {
+        [] => Err("A unit needs some troops.".into()),
+        [_] => Ok(()),
+        ref mixed => Err(format!("A unit's troops cannot be a mix of {}.", mixed.join(" and "))),
+    }
+}
+
+/// The traits with the default of each group that has none, and the groups that have too many.
+pub(crate) fn traits(vocabulary: &Vocabulary, kind: TagKind, mut traits: Tags) -> (Tags, Vec<String>) {
+    let mut faults = Vec::new();
+    for group in vocabulary.trait_groups.iter().filter(|group| group.tags.meets(vocabulary.tags_of(kind))) {
+        match (traits & group.tags).indexes().count() {
+            0 => traits |= group.default,
+            2.. if group.exclusive => {
+                let words: Vec<_> = vocabulary.tag_words(traits & group.tags).collect();
+                faults.push(format!("Choose one of: {}.", words.join(", ")));
+            }
+            _ => {}
+        }
+    }
+    (traits, faults)
+}
+
+/// Whether a unit stands or rides where the rules would never have let it. A crowd or an overload
+/// is laid to just one of the units in it.
+pub(crate) fn placement(world: &World, id: UnitId) -> Result<(), String> {
+    let (unit, mechanics) = (world.unit(id), &world.rules().mechanics);
+    let Some(carrier) = unit.carrier else {
+        return match &mechanics.stacking {
+            Some(rules) if world.standing(unit.at).nth(rules.limit) == Some(id) => Err(format!(
+                "More than {} units stand at {} ({}).",
+                rules.limit,
+                world.board().name(unit.at),
+                rules.rule
+            )),
+            _ => Ok(()),
+        };
+    };
+    let ship = &world.unit(carrier).id;
+    match &mechanics.carriage {
+        None => Err(format!("In {} no unit goes aboard another.", world.rules().name)),
+        Some(rules) if !Profile::of(world, carrier).is(&rules.carriers) => {
+            Err(format!("`{ship}` cannot take units aboard ({}).", rules.rule))
+        }
+        Some(rules) if !Profile::of(world, id).is(&rules.passengers) => {
+            Err(format!("`{}` cannot be taken aboard ({}).", unit.id, rules.rule))
+        }
+        Some(rules) if world.cargo(carrier).last() == Some(id) && burden(world, carrier) > capacity(world, carrier) => {
+            let (burden, capacity) = (burden(world, carrier), capacity(world, carrier));
+            Err(format!("The cargo of `{ship}` weighs {burden}, and it carries {capacity} ({}).", rules.rule))
+        }
+        Some(_) => Ok(()),
+    }
+}
+
+/// What is allowed of a unit, but probably not meant.
+pub(crate) fn oddities(world: &World, id: UnitId) -> Vec<String> {
+    let (unit, mut oddities) = (world.unit(id), Vec::new());
+    let parent = unit.id.as_str().rsplit_once('-').and_then(|(parent, _)| world.find_unit(&Id::new(parent)));
+    if let Some(parent) = parent.map(|parent| world.unit(parent)).filter(|parent| parent.faction != unit.faction) {
+        let (id, parent) = (&unit.id, &parent.id);
+        oddities.push(format!(
+            "`{id}` is named like a part of another faction's `{parent}`, whose splits could betray it."
+        ));
+    }
+    if unit.carrier.is_none()
+        && let Err(obstacle) = Mover::new(world, id, None).alight(Lens::truth(world), unit.at)
+        && obstacle.reason == Reason::ClosedTerrain
+        && !world.board().edges_of(unit.at).road
+    {
+        let at = world.board().name(unit.at);
+        oddities.push(format!("`{}` stands at {at}, which it could not enter ({}).", unit.id, obstacle.rule));
+    }
+    oddities
+}
