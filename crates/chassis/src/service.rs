@@ -30,7 +30,7 @@ impl Service {
     /// The service that plays a phase.
     pub const fn playing(phase: Phase) -> Self {
         match phase {
-            Phase::Muster | Phase::Close | Phase::Build => Self::Map,
+            Phase::Muster | Phase::Close | Phase::Income | Phase::Build => Self::Map,
             Phase::March | Phase::Sail | Phase::Supply | Phase::Upkeep => Self::Movement,
             Phase::Load | Phase::Magic | Phase::Unload | Phase::Landing | Phase::Airlift => Self::Transport,
             Phase::Attack | Phase::Assault | Phase::Battle | Phase::Capture => Self::Combat,

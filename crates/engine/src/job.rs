@@ -99,9 +99,13 @@ impl Job {
         }
     }
 
-    /// Leaves out the phases that take no orders.
+    /// Leaves out the phases that have no orders, but for an income that a later order may spend.
     pub(crate) fn orders_only(mut self) -> Self {
-        self.tasks.retain(|task| task.phase.takes_orders());
+        let last_build = self.tasks.iter().rposition(|task| task.phase == Phase::Build);
+        let is_spent = |at, task: &Task| task.phase == Phase::Income && last_build.is_some_and(|build| at < build);
+        let tasks = self.tasks.into_iter().enumerate();
+        let kept = tasks.filter(|(at, task)| !task.commands.is_empty() || is_spent(*at, task));
+        self.tasks = kept.map(|(_, task)| task).collect();
         self
     }
 

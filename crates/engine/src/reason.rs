@@ -80,6 +80,7 @@ reasons! {
     Steering = "STEERING": "it is being steered, and has not stopped",
     Unfit = "UNFIT": "that kind of unit cannot do it",
     NotOwned = "NOT_OWNED": "the faction does not own the place",
+    NotASite = "NOT_A_SITE": "units cannot be built there",
     SpellFailed = "SPELL_FAILED": "the spell failed",
 
     NotACarrier = "NOT_A_CARRIER": "the unit cannot carry others in that way",
@@ -104,7 +105,7 @@ reasons! {
     Siege = "SIEGE": "the fortress is under siege",
     Surrendered = "SURRENDERED": "the fortress has fallen",
     Abandoned = "ABANDONED": "no unit stayed to hold it",
-    Income = "INCOME": "its territories have paid",
+    Income = "INCOME": "its places have paid",
     Grounded = "GROUNDED": "it has touched the ground",
     Ordered = "ORDERED": "it was ordered",
     Battle = "BATTLE": "a battle was fought",

@@ -92,7 +92,7 @@ async fn a_sealed_turn_is_one_trace_exported_over_grpc() {
     cluster.host().resolve(1).await.unwrap();
     cluster.terminate();
 
-    let phases = "map muster, movement march, combat battle, combat capture, movement supply, movement upkeep, reporting scouting, map close";
+    let phases = "map income, map muster, movement march, combat battle, combat capture, movement supply, movement upkeep, reporting scouting, map close";
     assert_eq!(receiver.phases_under("/ResolveTurn"), set(phases));
 }
 

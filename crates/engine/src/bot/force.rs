@@ -16,8 +16,12 @@ pub(super) enum Arm {
 
 impl Arm {
     pub fn of(lens: Lens<'_>, unit: UnitId) -> Self {
-        let (mechanics, situation) = (&lens.rules().mechanics, Situation::of(tags(lens, unit)));
-        let is = |who: Option<&When>| who.is_some_and(|who| who.holds(&situation));
+        Self::for_situation(lens, &Situation::of(tags(lens, unit)))
+    }
+
+    pub fn for_situation(lens: Lens<'_>, situation: &Situation) -> Self {
+        let mechanics = &lens.rules().mechanics;
+        let is = |who: Option<&When>| who.is_some_and(|who| who.holds(situation));
         if is(mechanics.attack.as_ref().and_then(|rules| rules.strikers.as_ref()))
             || is(mechanics.airlift.as_ref().map(|rules| &rules.carriers))
         {

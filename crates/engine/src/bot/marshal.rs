@@ -4,8 +4,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use super::levy::Budget;
 use crate::movement::{Mover, Profile};
 use crate::order::{Action, Ref};
+use crate::phase::may_build_at;
 use crate::rules::mechanics::Pitched;
 use crate::rules::{Relation, Troop, TroopId};
 use crate::transport::{burden, capacity};
@@ -171,17 +173,16 @@ impl Marshal<'_> {
     fn build(&mut self, fleets: &[UnitId]) {
         let (lens, world, vocabulary) = (self.lens, self.lens.world(), &self.lens.rules().vocabulary);
         let Some(building) = &lens.rules().mechanics.building else { return };
-        let own: Vec<_> = lens.known_places().filter(|place| lens.owner(*place) == Some(self.faction)).collect();
-        let income: u64 = own.iter().map(|place| self.worth(*place)).sum();
-        let treasury =
-            world.faction(self.faction).values[building.treasury.index()].saturating_add_unsigned(income as u32);
-        let mut purse = treasury.min(vocabulary.faction_values[building.treasury.index()].max).max(0).cast_unsigned();
+        let own: Vec<_> =
+            lens.known_places().filter(|place| may_build_at(lens, building, self.faction, *place).is_ok()).collect();
+        let mut purse = Budget::of(lens, building, self.faction).spendable() as u32;
         let cheapest = |fits: &dyn Fn(&Troop) -> bool| {
             let priced = (0..).map(TroopId).zip(&vocabulary.troops).filter(|(_, troop)| troop.price > 0 && fits(troop));
             priced.min_by_key(|(_, troop)| troop.price)
         };
 
-        let sites = || own.iter().copied().filter(|place| self.camps.contains_key(place) && self.enemies(*place) == 0);
+        let is_safe = |place: &Place| self.camps.contains_key(place) && self.enemies(*place) == 0;
+        let sites = || own.iter().copied().filter(is_safe);
         let is_port = |place: Place| lens.board().neighbours(place).any(|next| self.is_sea(next));
         let port =
             sites().filter(|place| is_port(*place) && self.is_idle(*place)).max_by_key(|place| self.spare(*place));

@@ -10,6 +10,7 @@ mod fleet;
 mod force;
 mod host;
 mod leads;
+mod levy;
 mod marshal;
 mod melee;
 mod pool;
@@ -53,14 +54,16 @@ pub fn plan(world: &World, faction: FactionId) -> Vec<Order> {
     if lens.rules().mechanics.order_pool.is_some() {
         let ashore: Vec<_> = units.into_iter().filter(|unit| staff.is_free(*unit)).collect();
         pool::spend(&mut staff, &ashore);
-        return staff.into_orders();
-    }
-    for (arm, duty) in duties {
-        for &unit in units.iter().filter(|unit| Arm::of(lens, **unit) == arm) {
-            if staff.is_free(unit) {
-                duty(&mut staff, unit);
+    } else {
+        for (arm, duty) in duties {
+            for &unit in units.iter().filter(|unit| Arm::of(lens, **unit) == arm) {
+                if staff.is_free(unit) {
+                    duty(&mut staff, unit);
+                }
             }
         }
     }
+    // Last, when those who stood at the sites have marched off.
+    levy::recruit(&mut staff);
     staff.into_orders()
 }

@@ -81,8 +81,21 @@ impl<'c> Staff<'c> {
         stands
     }
 
+    /// Gives an order to build, and says whether it stands.
+    pub fn build(&mut self, order: Order) -> bool {
+        let order = self.try_out(order);
+        let stands = order.is_some();
+        self.orders.extend(order);
+        stands
+    }
+
     fn rehearse(&mut self, unit: UnitId, action: Action) -> Option<Order> {
-        let order = Order::Unit { unit: self.unit_ref(unit), action };
+        let order = self.try_out(Order::Unit { unit: self.unit_ref(unit), action })?;
+        self.book(unit);
+        Some(order)
+    }
+
+    fn try_out(&mut self, order: Order) -> Option<Order> {
         let faction = Some(self.world.faction(self.faction).id.clone());
         let command = Command { faction, order: order.clone(), origin: Origin::default() };
         let expected = preview::rehearse(self.world.clone(), self.faction, vec![command]);
@@ -92,7 +105,6 @@ impl<'c> Staff<'c> {
         if self.world.rules().turn.mode.is_live() {
             self.world = expected.world;
         }
-        self.book(unit);
         Some(order)
     }
 

@@ -44,10 +44,12 @@ pub(super) fn plot(
             let (pace, goal) = (find_pace(vocabulary, pace.as_deref())?, lens.find_place(to)?);
             let mut mover = Mover::new(lens.world(), unit, pace);
             mover.reckless = reckless;
-            // In a sealed turn whoever is in the way may have left by the time the unit gets there.
-            let way = route(lens, &mover, goal).or_else(|refusal| match lens.rules().turn.mode.is_live() {
-                true => Err(refusal),
-                false => route_within(lens, &mover, goal, Bounds { heeds_units: false, ..Bounds::ANYWHERE }),
+            // In a sealed turn whoever is in the way may have left by the time the unit gets there, and in any
+            // turn a unit can march up to the garrison that will pin it.
+            let may_press_on = !lens.rules().turn.mode.is_live() || lens.rules().mechanics.blockade.is_some();
+            let way = route(lens, &mover, goal).or_else(|refusal| match may_press_on {
+                true => route_within(lens, &mover, goal, Bounds { heeds_units: false, ..Bounds::ANYWHERE }),
+                false => Err(refusal),
             });
             let legs = way.map(|way| way.iter().map(|waypoint| Leg::To(waypoint.place)).collect());
             Ok((pace, legs.map_or_else(Course::Unknown, Course::Legs)))

@@ -1,74 +1,135 @@
-//! Income, and the building of new units.
+//! The building of new units.
 
 use super::muster::troops_named;
 use crate::board::Link;
-use crate::movement::Profile;
-use crate::rules::{Relation, Tags};
+use crate::movement::{Mover, Obstacle};
+use crate::rules::mechanics::Building;
+use crate::rules::{Situation, Tags};
 use crate::stage::Stage;
 use crate::verdict::Ruling;
 use crate::world::Troops;
-use crate::{Command, Fact, FactionId, Id, Lens, Order, Place, Reason, Refusal, World};
-
-pub(super) fn collect_income(stage: &mut Stage) {
-    let world = stage.world.clone();
-    let Some(rules) = &world.rules().mechanics.building else { return };
-    let mut incomes: Vec<_> = world.factions().map(|_| 0u32).collect();
-    for place in world.board().places() {
-        if let Some((owner, territory)) = world.owner(place).zip(world.board().territory(place)) {
-            incomes[owner.index()] = incomes[owner.index()].saturating_add(territory.value);
-        }
-    }
-    let most = world.rules().vocabulary.faction_values[rules.treasury.index()].max;
-    for (faction, income) in world.factions().zip(incomes).filter(|(_, income)| *income > 0) {
-        let to = world.faction(faction).values[rules.treasury.index()].saturating_add_unsigned(income).min(most);
-        stage.record(Fact::FactionValueSet { faction, value: rules.treasury, to }, &rules.rule, Reason::Income);
-    }
-}
+use crate::{Command, Fact, FactionId, Id, Lens, Order, Place, Reason, Refusal, UnitId, World};
 
 pub(super) fn build(stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
     let world = stage.world.clone();
     let (Some(rules), Order::Build { at, troops }) = (&world.rules().mechanics.building, &command.order) else {
         return Err(Refusal::not_in_ruleset("`build` order"));
     };
-    let (faction, vocabulary) = (stage.commander(command)?, &world.rules().vocabulary);
-    let (at, troops) = (Lens::of(&world, faction).find_place(at)?, troops_named(vocabulary, troops)?);
-    let refuse = |reason, message: String| Err(Refusal::new(reason, &rules.rule, message));
-    if world.owner(at) != Some(faction) {
-        return refuse(Reason::NotOwned, format!("{} is not the faction's own.", world.board().name(at)));
-    }
-    let elements: Tags = troops.iter().map(|(troop, _)| vocabulary.troop(troop).element).collect();
-    if elements.indexes().count() != 1 || troops.iter().any(|(troop, _)| vocabulary.troop(troop).price == 0) {
-        return refuse(Reason::Unfit, "Build troops that have a price, and that move in the same way.".into());
-    }
-    let (price, treasury) =
-        (troops.total(vocabulary, |troop| troop.price), world.faction(faction).values[rules.treasury.index()]);
-    let Some(price) = i32::try_from(price).ok().filter(|price| *price <= treasury) else {
-        return refuse(Reason::CannotAfford, format!("That costs {price}, and the faction has {treasury}."));
-    };
-    let Some(at) = yard(&world, faction, at, &troops) else {
-        return refuse(
-            Reason::BadDestination,
-            format!("There is nowhere at {} for such a unit.", world.board().name(at)),
-        );
-    };
+    let faction = stage.commander(command)?;
+    let (known, vocabulary) = (Lens::of(&world, faction), &world.rules().vocabulary);
+    let (site, troops) = (known.find_place(at)?, troops_named(vocabulary, troops)?);
+    may_build_at(known, rules, faction, site)?;
+    let left = pay(&world, rules, faction, &troops)?;
 
-    // Counted within the faction and the turn, so that the id tells nothing of others' units.
-    let ids = (1..).map(|number| Id::new(&format!("{}-{}-{number}", world.faction(faction).id, world.turn())));
-    let id = ids.into_iter().find(|id| world.find_unit(id).is_none()).unwrap_or_default();
-    let (name, shown) = (world.board().name(at), troops.show(vocabulary));
-    stage.record(
-        Fact::FactionValueSet { faction, value: rules.treasury, to: treasury - price },
-        &rules.rule,
-        Reason::Ordered,
-    );
-    stage.record(Fact::Raised { id: id.clone(), faction, at, troops }, &rules.rule, Reason::Ordered);
-    Ok(Ruling::done(format!("{id} is built at {name}, with {shown}.")).ending_at(name))
+    // What is refused is judged on the faction's own map; what happens, on the true one.
+    let recruit = Recruit::new(&world, faction, site, troops.clone());
+    let at = recruit.berth(rules, site)?;
+    if let Err(obstacle) = recruit.mover.alight(stage.light.on(&recruit.world), at) {
+        return Ok(Ruling::partial(obstacle.explain(format_args!("Nothing is built at {}", world.board().name(at)))));
+    }
+
+    let (id, name) = (recruit.world.unit(recruit.mover.unit).id.clone(), world.board().name(at));
+    let message = format!("{id} is built at {name}, with {}.", troops.show(vocabulary));
+    stage.record(Fact::FactionValueSet { faction, value: rules.treasury, to: left }, &rules.rule, Reason::Ordered);
+    stage.record(Fact::Raised { id, faction, at, troops }, &rules.rule, Reason::Ordered);
+    if rules.waits {
+        stage.exhaust(recruit.mover.unit, &rules.rule);
+    }
+    Ok(Ruling::done(message).ending_at(name))
 }
 
-/// The place itself, or for troops that cannot be there, such as ships, the first beside it where they can.
-fn yard(world: &World, faction: FactionId, at: Place, troops: &Troops) -> Option<Place> {
-    let tariff = world.tariff(Profile::composition(world.rules(), troops).0 | world.faction(faction).traits);
-    let fits =
-        |place: &Place| tariff.toll(world.board().kind(*place), Link::onto(*place).edge, Relation::Own).cost.is_ok();
-    [at].into_iter().chain(world.board().neighbours(at)).find(fits)
+pub(crate) fn may_build_at(lens: Lens<'_>, rules: &Building, faction: FactionId, site: Place) -> Result<(), Refusal> {
+    let refuse = |reason, why| Err(Refusal::new(reason, &rules.rule, format!("{} {why}.", lens.board().name(site))));
+    if lens.owner(site) != Some(faction) {
+        return refuse(Reason::NotOwned, "is not the faction's own");
+    }
+    let (terrain, owner) = (lens.board().terrain(site), lens.tenure(faction, site));
+    if !rules.sites.holds(&Situation { terrain, owner, ..Situation::of(lens.world().faction(faction).traits) }) {
+        return refuse(Reason::NotASite, "is no place where units can be built");
+    }
+    // A game of sieges lets a garrison recruit with the enemy at its gates.
+    if lens.rules().mechanics.siege.is_none() && lens.enemies_at(faction, site).next().is_some() {
+        return refuse(Reason::Occupied, "has enemies in it");
+    }
+    Ok(())
+}
+
+/// What would be left in the treasury after paying for one new unit.
+fn pay(world: &World, rules: &Building, faction: FactionId, troops: &Troops) -> Result<i32, Refusal> {
+    let vocabulary = &world.rules().vocabulary;
+    let refuse = |reason, message: String| Err(Refusal::new(reason, &rules.rule, message));
+    let types = || troops.iter().map(|(troop, _)| vocabulary.troop(troop));
+    if let Some(priceless) = types().find(|troop| troop.price == 0) {
+        return refuse(Reason::Unfit, format!("`{}` has no price, and cannot be built.", priceless.word));
+    }
+    if types().map(|troop| troop.element).collect::<Tags>().indexes().count() != 1 {
+        return refuse(Reason::Unfit, "A new unit needs troops, all of which move in the same way.".into());
+    }
+    if troops.size() > rules.most.into() {
+        return refuse(
+            Reason::Unfit,
+            format!("That is {} troops, and a new unit has {} at most.", troops.size(), rules.most),
+        );
+    }
+    let price = troops.total(vocabulary, |troop| troop.price);
+    let treasury = world.faction(faction).values[rules.treasury.index()];
+    match i32::try_from(price) {
+        Ok(price) if price <= treasury => Ok(treasury - price),
+        _ => refuse(Reason::CannotAfford, format!("That costs {price}, and the faction has {treasury}.")),
+    }
+}
+
+/// A unit that is not built yet, in a world of its own, so that the step function can say where it may stand.
+pub(crate) struct Recruit {
+    world: World,
+    mover: Mover,
+}
+
+impl Recruit {
+    pub fn new(world: &World, faction: FactionId, at: Place, troops: Troops) -> Self {
+        let (id, mut world) = (next_id(world, faction), world.clone());
+        world.apply(&Fact::Raised { id: id.clone(), faction, at, troops });
+        let unit = world.find_unit(&id).unwrap_or(UnitId(0));
+        Self { mover: Mover::new(&world, unit, None), world }
+    }
+
+    /// The site itself, or for troops that cannot be on its ground, such as ships, the first place beside it
+    /// that is known to have room.
+    pub fn berth(&self, rules: &Building, site: Place) -> Result<Place, Refusal> {
+        let (lens, mover) = (Lens::of(&self.world, self.mover.faction), &self.mover);
+        let suits = |place: &Place| {
+            let ground = mover.over_ground(lens, Link::onto(*place), lens.tenure(mover.faction, *place));
+            ground.is_ok_and(|step| step.no_stop.is_none() && step.halts.is_none())
+        };
+        let places: Vec<_> = match suits(&site) {
+            true => vec![site],
+            false => lens.board().neighbours(site).filter(suits).collect(),
+        };
+        let berths = places.into_iter().map(|place| mover.alight(lens, place).map(|_| place));
+        let nowhere = Obstacle { reason: Reason::BadDestination, rule: &rules.rule };
+        let berth = berths.reduce(Result::or).unwrap_or(Err(nowhere));
+        berth.map_err(|why| why.explain(format_args!("Such a unit cannot be built at {}", lens.board().name(site))))
+    }
+}
+
+/// `FACTION-TURN-N`. It is counted within the faction and the turn, so that it tells nothing of others' units.
+fn next_id(world: &World, faction: FactionId) -> Id {
+    // A long id would leave no room for the rest, or for the unit's parts.
+    let prefix = match world.faction(faction).id.as_str() {
+        id if id.chars().count() <= Id::MAX_CHARS / 2 => id.to_owned(),
+        _ => format!("faction{}", faction.index() + 1),
+    };
+    let id = |number: u64| Id::new(&format!("{prefix}-{}-{number}", world.turn()));
+    let is_taken = |number| world.find_unit(&id(number)).is_some();
+
+    // Numbers are given out in sequence, so the first free one can be found by doubling and halving.
+    let (mut taken, mut free) = (0, 1);
+    while is_taken(free) {
+        (taken, free) = (free, 2 * free);
+    }
+    while free - taken > 1 {
+        let middle = u64::midpoint(taken, free);
+        *(if is_taken(middle) { &mut taken } else { &mut free }) = middle;
+    }
+    id(free)
 }

@@ -1,10 +1,13 @@
 //! The phases of a turn. Each is a pure function of a world, some orders and the dice.
 
 mod build;
+mod income;
 mod muster;
 mod supply;
 mod upkeep;
 
+pub(crate) use self::build::may_build_at;
+pub(crate) use self::income::income;
 use crate::dice::Roll;
 use crate::event::Tally;
 use crate::movement::Profile;
@@ -43,6 +46,7 @@ pub enum Phase {
     Retreat,
     Neutrals,
     Magic,
+    Income,
 }
 
 /// What came of a phase.
@@ -58,7 +62,7 @@ pub struct Played {
 }
 
 impl Phase {
-    pub const WORDS: [(&str, Self); 20] = [
+    pub const WORDS: [(&str, Self); 21] = [
         ("muster", Self::Muster),
         ("march", Self::March),
         ("load", Self::Load),
@@ -79,6 +83,7 @@ impl Phase {
         ("retreat", Self::Retreat),
         ("neutrals", Self::Neutrals),
         ("magic", Self::Magic),
+        ("income", Self::Income),
     ];
 
     pub const fn word(self) -> &'static str {
@@ -106,12 +111,8 @@ impl Phase {
                 | Self::Airlift
                 | Self::Attack
                 | Self::Magic
+                | Self::Build
         )
-    }
-
-    /// Whether it takes orders at all.
-    pub fn takes_orders(self) -> bool {
-        self.is_ordered() || matches!(self, Self::Build | Self::Retreat)
     }
 
     pub fn play(self, world: World, commands: &[Command], dice: Dice, answers: &Answers) -> Played {
@@ -133,10 +134,8 @@ impl Phase {
             Self::NavalBattle => {}
             Self::Retreat => theatre::retreats(&mut stage, commands),
             Self::Neutrals => theatre::meet_neutrals(&mut stage),
-            Self::Build => {
-                build::collect_income(&mut stage);
-                each(&mut stage, commands, build::build);
-            }
+            Self::Income => income::collect(&mut stage),
+            Self::Build => each(&mut stage, commands, build::build),
             Self::Load => each(&mut stage, commands, transport::load),
             Self::Unload => each(&mut stage, commands, transport::unload),
             Self::Airlift => each(&mut stage, commands, transport::fly),

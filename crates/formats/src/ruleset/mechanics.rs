@@ -2,6 +2,7 @@
 
 use daymarch_engine::rules::mechanics::*;
 use daymarch_engine::rules::{BoardKind, Relation, TagKind, TroopId};
+use daymarch_engine::world::Troops;
 use daymarch_engine::{Phase, Ruleset};
 
 use super::tuning::Tuning;
@@ -278,8 +279,7 @@ pub(super) fn read(file: Table<'_>, names: Names<'_>) -> Mechanics {
             takes: t.when("takes"),
             strength: t.number("strength", 0, 1_000_000_000),
         }),
-        building: tuning("building")
-            .read(|t| Building { rule: t.rule("rule"), treasury: t.value_of("treasury", factions) }),
+        building: tuning("building").read(building),
         swaps: tuning("swaps").read(|t| Swaps { rule: t.rule("rule") }),
         retreat: tuning("retreat").read(|t| Retreat {
             rule: t.rule("rule"),
@@ -341,6 +341,19 @@ fn formula(t: &Tuning<'_, '_>) -> Formula {
     Formula { when: t.who("when"), terms: t.items("terms").filter_map(term).collect() }
 }
 
+fn building(t: &Tuning<'_, '_>) -> Building {
+    let vocabulary = t.names.vocabulary;
+    let pays = |entry: &Node<'_>| vocabulary.terrain_word(*entry, entry.key).zip(entry.number(0..=1_000_000));
+    Building {
+        rule: t.rule("rule"),
+        treasury: t.value_of("treasury", &vocabulary.faction_values),
+        income: t.get("income").map(|income| income.entries()).unwrap_or_default().iter().filter_map(pays).collect(),
+        sites: t.when("sites"),
+        most: t.maybe("most", 1, Troops::MAX).unwrap_or(Troops::MAX),
+        waits: t.flag("waits"),
+    }
+}
+
 fn spell(t: &Tuning<'_, '_>) -> Spell {
     Spell {
         rule: t.rule("rule"),
@@ -377,13 +390,8 @@ pub(super) fn check_fit(file: Table<'_>, rules: &Ruleset) {
     for key in ["order-pool", "duel", "groups", "flight", "teleport"] {
         needs(key, live, "live turns");
     }
-    for key in ["building", "neutrals"] {
-        needs(
-            key,
-            rules.boards == [BoardKind::Territories],
-            "`boards = [\"territories\"]`, since only territories have a value",
-        );
-    }
+    let territories = rules.boards == [BoardKind::Territories];
+    needs("neutrals", territories, "`boards = [\"territories\"]`, since only territories have a value");
     for key in ["retreat", "siege", "neutrals"] {
         needs(key, rules.mechanics.pitched.is_some(), "`[pitched]`");
     }
@@ -393,7 +401,7 @@ pub(super) fn check_fit(file: Table<'_>, rules: &Ruleset) {
         rules.mechanics.movement.stopping == 0 || live && listed(Phase::Upkeep),
         "live turns and the phase `upkeep` for `stopping`",
     );
-    for key in ["pursuit", "scouting", "building", "swaps", "retreat", "pitched"] {
+    for key in ["pursuit", "scouting", "swaps", "retreat", "pitched"] {
         needs(key, !live, "sealed turns");
     }
     for key in ["attack", "encounters"] {
@@ -416,6 +424,7 @@ pub(super) fn check_fit(file: Table<'_>, rules: &Ruleset) {
         ("rout", Phase::Upkeep),
         ("occupation", Phase::Capture),
         ("holding", Phase::Capture),
+        ("building", Phase::Income),
         ("building", Phase::Build),
         ("retreat", Phase::Retreat),
         ("neutrals", Phase::Neutrals),

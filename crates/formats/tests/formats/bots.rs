@@ -268,3 +268,37 @@ fn a_fleet_storms_a_weak_shore_but_not_a_strong_one() {
     assert_eq!(order(10).as_deref(), Some("unload 2 2,0"));
     assert_ne!(order(100).as_deref(), Some("unload 2 2,0"));
 }
+
+#[test]
+fn bots_build_in_every_game_until_their_troops_are_worth_twenty_turns_of_income() {
+    // The ground of two places, what they pay together, and the price of the troop that the bot starts with.
+    let games = [
+        ("peoples-tactics", "town", 10, "infantry", 1),
+        ("medokh", "plains city", 10, "regiment", 3),
+        ("conquer", "flat good supply-center", 520, "infantry", 10),
+    ];
+    for (game, ground, income, troop, price) in games {
+        let text = format!(
+            r#"ruleset = "{game}"
+            map = {{ grid = "hex", rows = ["t t"], legend = {{ t = "{ground}" }} }}
+            faction = [{{ id = "us", owns = ["0,0", "1,0"] }}]
+            unit = [{{ id = "1", faction = "us", at = "0,0", troops = {{ {troop} = {} }} }}]"#,
+            10 * income / price
+        );
+        let (start, dice) = (read(&Source::new("home", &text)).begin(Dice::from_seed(1)), Dice::from_seed(1));
+        let end = (0..40).fold(start, |world, _| bot::play_turn(world, dice).world);
+        let worth: u64 = end.units().map(|(_, unit)| unit.troops.size() * price).sum();
+        assert!((17 * income..=20 * income).contains(&worth), "{game}: {worth}");
+    }
+}
+
+#[test]
+fn bots_replace_their_losses_in_every_demo() {
+    for game in GAMES {
+        let dice = Dice::from_seed(1);
+        let first = bot::play_turn(demo(game.id).begin(dice), dice);
+        let turns = std::iter::successors(Some(first), |turn| Some(bot::play_turn(turn.world.clone(), dice)));
+        let mut events = turns.take(20).flat_map(|turn| turn.events);
+        assert!(events.any(|event| matches!(event.fact, Fact::Raised { .. })), "{}", game.id);
+    }
+}

@@ -40,7 +40,7 @@ pub const LIVE: Game = Game {
     ],
     traits: &["", "", "", "", "", "'thq'", "'shq'"],
     paces: &[""],
-    values: "",
+    values: "treasury = 100",
     stack: 2,
     verbs: &[],
     grid: "hex",
@@ -61,6 +61,7 @@ pub const SEALED_WITH_CARRIERS: Game = Game {
     terrain: &["grass", "grass", "town", "sea"],
     units: &["foot = 8", "foot = 10", "ship = 2", "plane = 2"],
     traits: &[""],
+    values: "",
     ..LIVE
 };
 
@@ -95,7 +96,7 @@ pub const POOLED: Game = Game {
     ],
     traits: &["", "", "", "'anchored'"],
     paces: &[""],
-    values: "orders = 14, training = 300",
+    values: "orders = 14, training = 300, treasury = 900",
     stack: 1,
     verbs: &["anchor", "force-march"],
     ..LIVE
@@ -109,7 +110,7 @@ pub const PERCENTAGES: Game = Game {
         "flat good road",
         "hill forest",
         "flat good wall",
-        "flat barren harbor",
+        "flat barren harbor supply-center",
         "peak ice",
         "water",
         "water",
@@ -125,7 +126,7 @@ pub const PERCENTAGES: Game = Game {
         "heavy-warship = 2",
     ],
     traits: &["", "", "", "'fast'", "'garrison'", "'attack'", "'flying'"],
-    values: "movement = 8",
+    values: "movement = 8, treasury = 9000",
     verbs: &[
         "set fast",
         "set slow",
@@ -238,8 +239,11 @@ impl Game {
         let (faction, toward) = (pick(rng, &FACTIONS), pick(rng, &FACTIONS));
         orders.push(format!("faction {faction}\nstance {toward} {}\n", pick(rng, &["war", "neutral", "allied"])));
         if world.rules().mechanics.building.is_some() {
-            let site = pick(rng, &world.board().places().collect::<Vec<_>>());
-            orders.push(format!("faction {faction}\nbuild {} infantry=2\n", world.board().name(site)));
+            let is_own =
+                |place: &Place| world.owner(*place).is_some_and(|owner| world.faction(owner).id.as_str() == faction);
+            let site = rng.choice(world.board().places().filter(is_own).collect::<Vec<_>>()).unwrap_or(Place(0));
+            let troops = pick(rng, self.units).replace(" = ", "=");
+            orders.push(format!("faction {faction}\nbuild {} {troops}\n", world.board().name(site)));
         }
         rng.shuffle(&mut orders);
         orders

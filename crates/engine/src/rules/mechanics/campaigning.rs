@@ -76,11 +76,19 @@ pub struct Occupation {
     pub strength: u64,
 }
 
-/// A faction gains the value of its territories each turn, and buys troops at their price.
+/// A faction's places pay into its treasury each turn, and it buys troops at their price.
 #[derive(Clone, Debug)]
 pub struct Building {
     pub rule: RuleId,
     pub treasury: ValueId,
+    /// What a place pays for each of these words that it has. A territory pays its value as well.
+    pub income: Vec<(Words, u32)>,
+    /// Which of its own places a faction can build in.
+    pub sites: When,
+    /// The most troops in a new unit.
+    pub most: u32,
+    /// Whether a new unit has no points until the next turn.
+    pub waits: bool,
 }
 
 /// A place belongs to the one faction that has units there, and to nobody if there are none.
