@@ -97,6 +97,11 @@ fn kind(action: &Action) -> Kind {
         Action::Set { word } => Kind::Set(wire::Set { word: word.clone() }),
         Action::Split { suffix, troops } => Kind::Split(wire::Split { suffix: suffix.clone(), troops: shares(troops) }),
         Action::Anyway(action) => kind(action),
+        Action::Standing(action) => match kind(action) {
+            Kind::Move(order) => Kind::StandingMove(order),
+            Kind::Pursue(order) => Kind::StandingPursue(order),
+            other => other,
+        },
         Action::Steer { step } => Kind::Steer(wire::Steer { step: step.to_string() }),
         Action::Stop => Kind::Stop(wire::Stop {}),
         Action::ForceMarch => Kind::ForceMarch(wire::ForceMarch {}),
@@ -133,6 +138,12 @@ fn order(unit: &str, kind: Option<Kind>, anyway: bool) -> Result<Order, Refusal>
                 return unreadable("A turncard has one digit for the pace, and directions from 1 to 6.");
             };
             Action::Turncard { pace: (pace != 0).then_some(pace), steps }
+        }
+        Some(Kind::StandingMove(wire::Move { to, pace })) => {
+            Action::Standing(Box::new(Action::Move { to: reference(&to)?, pace: optional(pace, word)? }))
+        }
+        Some(Kind::StandingPursue(wire::Pursue { target })) => {
+            Action::Standing(Box::new(Action::Pursue { target: reference(&target)? }))
         }
         Some(Kind::Hold(_)) => Action::Hold,
         Some(Kind::Pursue(wire::Pursue { target })) => Action::Pursue { target: reference(&target)? },

@@ -31,7 +31,7 @@ impl Service {
     pub const fn playing(phase: Phase) -> Self {
         match phase {
             Phase::Muster | Phase::Close | Phase::Income | Phase::Build => Self::Map,
-            Phase::March | Phase::Sail | Phase::Supply | Phase::Upkeep => Self::Movement,
+            Phase::March | Phase::Sail | Phase::Standing | Phase::Supply | Phase::Upkeep => Self::Movement,
             Phase::Load | Phase::Magic | Phase::Unload | Phase::Landing | Phase::Airlift => Self::Transport,
             Phase::Attack | Phase::Assault | Phase::Battle | Phase::Capture => Self::Combat,
             Phase::NavalBattle | Phase::Retreat | Phase::Neutrals => Self::Combat,

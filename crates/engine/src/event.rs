@@ -41,10 +41,12 @@ pub enum Tally {
     Sailed,
     /// The troops that it has landed with.
     Landed,
+    /// Whether it has had this turn's part of its standing order.
+    Standing,
 }
 
 impl Tally {
-    pub const WORDS: [(&str, Self); 7] = [
+    pub const WORDS: [(&str, Self); 8] = [
         ("moves", Self::Moves),
         ("orders", Self::Orders),
         ("force-march", Self::ForceMarch),
@@ -52,6 +54,7 @@ impl Tally {
         ("spells", Self::Spells),
         ("sailed", Self::Sailed),
         ("landed", Self::Landed),
+        ("standing", Self::Standing),
     ];
 }
 

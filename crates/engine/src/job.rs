@@ -51,9 +51,10 @@ impl Job {
         Self { tasks }
     }
 
-    /// The end of a turn, with all the sealed orders that have waited for it.
+    /// The end of a turn, with all the sealed orders that have waited for it. A live turn has none.
     pub fn turn_end(rules: &TurnRules, commands: Vec<Command>) -> Self {
-        let phases = [Phase::Muster].into_iter().chain(rules.phases.iter().copied()).chain([Phase::Close]);
+        let first = if rules.mode.is_live() { Phase::Standing } else { Phase::Muster };
+        let phases = [first].into_iter().chain(rules.phases.iter().copied()).chain([Phase::Close]);
         let mut tasks: VecDeque<_> = phases.map(|phase| Task { phase, commands: Vec::new() }).collect();
         for command in commands {
             // The leading muster refuses orders for which the game has no phase.
@@ -67,7 +68,9 @@ impl Job {
             }
             tasks[own.unwrap_or(0)].commands.push(command);
         }
-        tasks.retain(|task| !task.phase.is_ordered() || !task.commands.is_empty());
+        // Only the world knows whether there are standing orders, so a sealed turn always has its marches.
+        let is_march = |phase| matches!(phase, Phase::March | Phase::Sail) && !rules.mode.is_live();
+        tasks.retain(|task| !task.phase.is_ordered() || is_march(task.phase) || !task.commands.is_empty());
         Self { tasks }
     }
 
@@ -97,6 +100,15 @@ impl Job {
             (Some(task), Some(phase)) => task.phase = phase,
             _ => drop(self.tasks.pop_front()),
         }
+    }
+
+    /// Hands standing orders to the phases that carry them out, which in a preview do not look for any.
+    pub(crate) fn with_standing(mut self, rules: &TurnRules, standing: &[Command]) -> Self {
+        let phases = if rules.mode.is_live() { &[Phase::Standing][..] } else { &[Phase::Sail, Phase::March] };
+        for task in self.tasks.iter_mut().filter(|task| phases.contains(&task.phase)) {
+            task.commands.extend_from_slice(standing);
+        }
+        self
     }
 
     /// Leaves out the phases that have no orders, but for an income that a later order may spend.

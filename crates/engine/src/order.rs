@@ -79,6 +79,8 @@ pub enum Action {
     },
     /// A `move` or `go` that may end where the unit cannot survive.
     Anyway(Box<Action>),
+    /// A `move` or `pursue` that goes on in later turns.
+    Standing(Box<Action>),
     /// One step of a move that has not ended.
     Steer {
         step: Ref,
@@ -116,6 +118,17 @@ pub struct Origin {
     pub ordinal: u32,
 }
 
+impl Origin {
+    /// That of a standing order from an earlier turn. It has no line, and comes after all that have.
+    pub fn standing() -> Self {
+        Self { file: "standing".into(), line: 0, ordinal: u32::MAX }
+    }
+
+    pub fn is_standing(&self) -> bool {
+        self.ordinal == u32::MAX
+    }
+}
+
 /// An order, and who gave it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Command {
@@ -136,7 +149,7 @@ impl Order {
         match action {
             Action::Set { .. } | Action::Split { .. } | Action::Merge { .. } => Phase::Muster,
             Action::Move { .. } | Action::Go { .. } | Action::Turncard { .. } => Phase::March,
-            Action::Hold | Action::Pursue { .. } => Phase::March,
+            Action::Hold | Action::Pursue { .. } | Action::Standing(_) => Phase::March,
             Action::Anyway(_) | Action::Steer { .. } | Action::Stop => Phase::March,
             Action::ForceMarch | Action::Anchor | Action::Group { .. } => Phase::Muster,
             Action::CastFlight { .. } | Action::CastTeleport { .. } => Phase::Magic,
@@ -194,6 +207,7 @@ impl fmt::Display for Action {
             }
             Self::Hold => ("hold", vec![]),
             Self::Anyway(action) => return write!(f, "{action} anyway"),
+            Self::Standing(action) => return write!(f, "standing {action}"),
             Self::Steer { step } => ("steer", vec![step.to_string()]),
             Self::Stop => ("stop", vec![]),
             Self::ForceMarch => ("force-march", vec![]),

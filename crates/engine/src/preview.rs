@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::job::Resolution;
+use crate::movement::standing;
 use crate::stage::Light;
 use crate::verdict::Ruling;
 use crate::{Command, FactionId, Job, Lens, Outcome, Phase, Reason, Refusal, Verdict, World};
@@ -19,11 +20,15 @@ pub fn check(world: &World, commands: Vec<Command>) -> Vec<Verdict> {
         }
     }
     for (faction, commands) in by_faction {
-        let mut resolution = rehearse(world.clone(), faction, commands.clone());
+        // Live orders come before the standing ones, and so cannot depend on them.
+        let is_sealed = !world.rules().turn.mode.is_live();
+        let standing = if is_sealed { standing::commands(world, world.units_of(faction)) } else { Vec::new() };
+        let job = Job::whole_turn(&world.rules().turn, commands.clone()).with_standing(&world.rules().turn, &standing);
+        let mut resolution = job.orders_only().run(world.clone(), Light::Preview(faction));
         if !world.rules().turn.mode.is_live() {
             suspend_judgement(Lens::of(&resolution.world, faction), &commands, &mut resolution.verdicts);
         }
-        verdicts.extend(resolution.verdicts);
+        verdicts.extend(resolution.verdicts.into_iter().filter(|verdict| !verdict.origin.is_standing()));
     }
     if !world.rules().turn.mode.is_live() {
         for Verdict { ruling, .. } in verdicts.iter_mut().filter(|verdict| verdict.ruling.outcome != Outcome::Refused) {

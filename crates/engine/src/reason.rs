@@ -67,6 +67,11 @@ reasons! {
     TargetNotScouted = "TARGET_NOT_SCOUTED": "its scouts did not report that army",
     TargetGone = "TARGET_GONE": "the army that it pursued is gone",
     ThrownOff = "THROWN_OFF": "the army that it pursued threw it off",
+    TargetLost = "TARGET_LOST": "the unit that it pursued is out of sight",
+    EnemyNear = "ENEMY_NEAR": "an enemy is in sight close by",
+    Arrived = "ARRIVED": "it has arrived",
+    CaughtUp = "CAUGHT_UP": "it has caught up with the enemy",
+    Carried = "CARRIED": "it has been taken elsewhere",
 
     ZoneOfControl = "ZONE_OF_CONTROL": "the step would go from one place in an enemy's zone to another",
     OutOfOrders = "OUT_OF_ORDERS": "the faction has too few orders left",

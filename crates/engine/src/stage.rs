@@ -3,7 +3,7 @@
 use crate::dice::{CERTAIN, Roll, Throw};
 use crate::event::Tally;
 use crate::fog::Stirrings;
-use crate::movement::{Profile, Share};
+use crate::movement::{Profile, Share, standing};
 use crate::order::Action;
 use crate::question::{Answers, Question};
 use crate::rules::ValueId;
@@ -55,7 +55,9 @@ impl Stage {
     pub fn record(&mut self, fact: Fact, rule: &RuleId, cause: Reason) {
         self.stirrings.note(&self.world, &fact);
         self.world.apply(&fact);
+        let interrupted = standing::interrupted_by(&self.world, &fact);
         self.events.push(Event { fact, rule: rule.clone(), cause });
+        interrupted.into_iter().for_each(|(unit, cause)| standing::end(self, unit, cause));
     }
 
     /// Leaves a unit with no points.

@@ -45,7 +45,8 @@ pub(super) fn plan(lens: Lens<'_>, faction: FactionId, rules: &Pitched) -> Vec<O
     let (camps, front, sent, orders) = Default::default();
     let (world, mut marshal) = (lens.world(), Marshal { lens, faction, rules, camps, front, sent, orders });
     let mut fleets = Vec::new();
-    for id in world.by_id(world.units_of(faction).filter(|unit| world.unit(*unit).carrier.is_none())) {
+    let is_free = |unit: &UnitId| world.unit(*unit).carrier.is_none() && !world.ties().standing.contains_key(unit);
+    for id in world.by_id(world.units_of(faction).filter(is_free)) {
         let unit = world.unit(id);
         if marshal.is_sea(unit.at) {
             fleets.push(id);

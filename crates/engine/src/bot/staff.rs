@@ -65,7 +65,8 @@ impl<'c> Staff<'c> {
     }
 
     pub fn is_free(&self, unit: UnitId) -> bool {
-        !self.busy.contains(&unit) && self.world.unit(unit).carrier.is_none()
+        let has_orders = self.busy.contains(&unit) || self.world.ties().standing.contains_key(&unit);
+        !has_orders && self.world.unit(unit).carrier.is_none()
     }
 
     /// Keeps a unit from every later duty.

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use super::course::Course;
 use super::marcher::{Intent, Marcher};
+use super::standing;
 use crate::stage::Stage;
 use crate::{Command, Fact, Place, Reason, Refusal, RuleId, UnitId, World};
 
-/// Marches every unit that has an order. `commands` are in the sequence in which they were given.
-pub(crate) fn march_together(stage: &mut Stage, commands: &[Command]) {
+/// Marches every unit that has an order. `commands` are in the sequence in which they were given,
+/// with standing orders last.
+pub(crate) fn march_together(stage: &mut Stage, commands: &[&Command]) {
     let (orders, mut marchers): (Vec<_>, Vec<_>) = line_up(stage, commands).into_iter().unzip();
     settle_mutual_pursuits(&mut marchers);
 
@@ -37,14 +39,22 @@ pub(crate) fn march_together(stage: &mut Stage, commands: &[Command]) {
 }
 
 /// Each unit's last valid order, by the unit's id. All others get their verdicts here.
-fn line_up<'c>(stage: &mut Stage, commands: &'c [Command]) -> Vec<(&'c Command, Marcher)> {
+fn line_up<'c>(stage: &mut Stage, commands: &[&'c Command]) -> Vec<(&'c Command, Marcher)> {
     let mut latest = BTreeMap::<UnitId, (&Command, Marcher)>::new();
-    for command in commands {
+    for &command in commands {
+        let holder = command.origin.is_standing().then(|| standing::holder(&stage.world, command)).flatten();
+        if command.origin.is_standing() && holder.is_none_or(|unit| latest.contains_key(&unit)) {
+            continue;
+        }
         let plotted = stage.subject(command).and_then(|(unit, action)| Marcher::new(&stage.world, unit, action));
         let mut marcher = match plotted {
             Ok(marcher) => marcher,
             Err(refusal) => {
-                stage.rule_on(command, Err(refusal));
+                let ruling = match holder {
+                    Some(unit) => Ok(standing::lapse(stage, unit, refusal)),
+                    None => Err(refusal),
+                };
+                stage.rule_on(command, ruling);
                 continue;
             }
         };

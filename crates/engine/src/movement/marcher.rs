@@ -3,12 +3,13 @@
 use super::arrival::Passage;
 use super::course::{Course, Leg, plot};
 use super::step::Halt;
-use super::{Mover, Obstacle, Purse, Step};
+use super::{Mover, Obstacle, Purse, Step, bearing, standing};
 use crate::event::Means;
 use crate::order::Action;
 use crate::rules::{PaceId, Relation};
 use crate::stage::Stage;
 use crate::verdict::Ruling;
+use crate::world::Standing;
 use crate::{Fact, Lens, Place, Points, Reason, Refusal, RuleId, UnitId, World};
 
 /// What a marcher wants to do in a round.
@@ -47,6 +48,8 @@ pub(super) struct Marcher {
     stopped: Option<(Refusal, bool)>,
     /// Whether the move stays open after this order.
     pub steering: bool,
+    /// The order, if it is one that goes on in later turns.
+    standing: Option<Standing>,
 }
 
 impl Obstacle<'_> {
@@ -61,7 +64,13 @@ impl Marcher {
             Action::Anyway(action) => (action.as_ref(), true),
             action => (action, false),
         };
-        let (pace, course) = plot(Lens::of(world, world.unit(unit).faction), unit, action, reckless)?;
+        let lens = Lens::of(world, world.unit(unit).faction);
+        let (standing, pace, course) = match action {
+            Action::Standing(action) => {
+                bearing::plot(lens, unit, action).map(|(order, pace, course)| (Some(order), pace, course))?
+            }
+            action => plot(lens, unit, action, reckless).map(|(pace, course)| (None, pace, course))?,
+        };
         let (mut mover, steering) = (Mover::new(world, unit, pace), matches!(action, Action::Steer { .. }));
         mover.reckless = reckless;
         Ok(Self {
@@ -70,6 +79,7 @@ impl Marcher {
             purse: Purse::of(world, unit),
             stopped: None,
             steering,
+            standing,
             course,
             pace,
             start: world.unit(unit).at,
@@ -175,9 +185,20 @@ impl Marcher {
         let taken = self.strides.iter().any(|stride| stride.to == link.to && stride.captures.is_some());
         let owner = if taken { Relation::Own } else { lens.tenure(self.mover.faction, link.to) };
         match self.mover.over_ground(lens, link, owner).and_then(|step| self.mover.among_units(lens, link, step)) {
+            Ok(Step { to, halts: Some(Halt { by, .. }), .. }) if by.reason == Reason::Beached && self.shuns(to) => {
+                let beach = Obstacle { reason: Reason::ClosedTerrain, ..by };
+                Intent::Halt(beach.clause(format_args!("pass {}", board.name(to))))
+            }
             Ok(step) => Intent::Step(step),
             Err(obstacle) => Intent::Halt(obstacle.clause(format_args!("enter {}", board.name(link.to)))),
         }
+    }
+
+    /// A standing order may lead through the unknown, so it runs a fleet ashore nowhere but at its goal.
+    fn shuns(&self, beach: Place) -> bool {
+        let is_goal =
+            matches!(&self.course, Course::Legs(legs) if matches!(legs.last(), Some(Leg::To(end)) if *end == beach));
+        self.standing.is_some() && !is_goal
     }
 
     /// Whether the commander goes through with a step. If not, the march is over.
@@ -234,7 +255,18 @@ impl Marcher {
     /// Why the unit is known not to get anywhere, if it is.
     pub fn hopeless(&self, world: &World) -> Option<Refusal> {
         let halt = self.halt.as_ref().filter(|halt| self.strides.is_empty() && !self.ventures(halt))?;
-        Some(self.worded(world, halt))
+        (self.standing.is_none() || self.ending().is_some()).then(|| self.worded(world, halt))
+    }
+
+    /// What ends a standing order with this march, if anything does.
+    fn ending(&self) -> Option<Reason> {
+        let has_arrived = matches!(self.standing, Some(Standing::Move { to, .. }) if to == self.at());
+        let has_course = !matches!(self.course, Course::Unknown(_));
+        let halt = self.halt.as_ref().map(|halt| halt.reason);
+        match has_arrived {
+            true => Some(Reason::Arrived),
+            false => halt.filter(|halt| !(has_course && standing::outlasts(*halt, &self.mover, self.has_moved()))),
+        }
     }
 
     /// Whether a preview has halted only because the course leads on into the unknown.
@@ -286,7 +318,7 @@ impl Marcher {
             Some(1) => " and 1 order".to_owned(),
             Some(orders) => format!(" and {orders} orders"),
         };
-        let ruling = match &self.halt {
+        let mut ruling = match &self.halt {
             None if self.strides.is_empty() => Ruling::done(format!("{id} stays at {at}.")),
             None => {
                 Ruling::done(format!("{id} reaches {at}, at a cost of {}{orders}.", world.rules().show(self.spent)))
@@ -300,6 +332,10 @@ impl Marcher {
                 ruling
             }
         };
+        match self.standing {
+            Some(order) => standing::conclude(stage, unit, order, self.ending(), &mut ruling),
+            None => standing::end(stage, unit, Reason::Ordered),
+        }
         Ruling { warnings: self.warnings, ..ruling }.ending_at(at)
     }
 }

@@ -1,6 +1,7 @@
 //! Marching. One [step function](Mover::step) serves reach, route, checking and execution.
 
 mod arrival;
+mod bearing;
 mod course;
 mod flanking;
 mod hindrance;
@@ -11,6 +12,7 @@ mod profile;
 mod pursuit;
 mod relay;
 mod search;
+pub(crate) mod standing;
 mod step;
 mod walk;
 

@@ -34,10 +34,13 @@ pub(crate) struct Bounds {
     /// Whether the units that stand in the way now are taken to stay there.
     pub heeds_units: bool,
     pub goal: Option<Place>,
+    /// With a cost, unexplored ground is taken to be open at that cost.
+    pub guess: Option<Points>,
 }
 
 impl Bounds {
-    pub const ANYWHERE: Self = Self { budget: Points::ALL, one_move: false, heeds_units: true, goal: None };
+    pub const ANYWHERE: Self =
+        Self { budget: Points::ALL, one_move: false, heeds_units: true, goal: None, guess: None };
 
     pub fn this_move(mover: &Mover) -> Self {
         Self { budget: mover.profile.left, one_move: true, ..Self::ANYWHERE }
@@ -69,9 +72,9 @@ impl Survey {
     pub(super) fn starting_at(lens: Lens<'_>, mover: &Mover, start: Place, bounds: Bounds) -> Self {
         let board = lens.board();
         let estimate = |place| match (bounds.goal, board.grid()) {
-            (Some(goal), Some(grid)) => {
-                Points(grid.distance(place, goal).saturating_mul(mover.profile.tariff.cheapest.0))
-            }
+            (Some(goal), Some(grid)) => Points(
+                grid.distance(place, goal).saturating_mul(bounds.guess.unwrap_or(mover.profile.tariff.cheapest).0),
+            ),
             _ => Points::ZERO,
         };
         let mut survey = Self { start, nodes: FxHashMap::default(), settled: Vec::new() };
@@ -150,6 +153,13 @@ impl Survey {
 
 /// A step that the unit could pay for in some turn.
 fn affordable_step<'w>(lens: Lens<'w>, mover: &Mover, link: Link, bounds: Bounds) -> Result<Step<'w>, Obstacle<'w>> {
+    let link = match bounds.guess {
+        Some(cost) if !lens.knows(link.to) => {
+            return Ok(Step { to: link.to, cost, no_stop: None, captures: None, halts: None });
+        }
+        Some(_) if !lens.knows(link.from) => Link { edge: Default::default(), ..link },
+        _ => link,
+    };
     let step = match bounds.heeds_units {
         true => mover.step(lens, link)?,
         false => mover.over_ground(lens, link, lens.tenure(mover.faction, link.to))?,
@@ -178,6 +188,13 @@ pub fn reach(lens: Lens<'_>, mover: &Mover) -> Vec<Waypoint> {
 /// The cheapest known way, over several turns if need be, the start left out.
 pub fn route(lens: Lens<'_>, mover: &Mover, goal: Place) -> Result<Vec<Waypoint>, Refusal> {
     route_within(lens, mover, goal, Bounds::ANYWHERE)
+}
+
+/// A way that may lead over unexplored ground. The search makes straight for the goal, since its costs are guesses.
+pub(super) fn venture(lens: Lens<'_>, mover: &Mover, goal: Place, bounds: Bounds) -> Option<Vec<Waypoint>> {
+    let guess = mover.profile.tariff.cheapest.max(Points(lens.rules().scale));
+    let survey = Survey::new(lens, mover, Bounds { goal: Some(goal), guess: Some(guess), ..bounds });
+    (survey.settled.last() == Some(&goal)).then(|| survey.way(lens, mover, goal))
 }
 
 pub(super) fn route_within(

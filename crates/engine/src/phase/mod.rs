@@ -10,7 +10,7 @@ pub(crate) use self::build::may_build_at;
 pub(crate) use self::income::income;
 use crate::dice::Roll;
 use crate::event::Tally;
-use crate::movement::Profile;
+use crate::movement::{Profile, standing};
 use crate::order::Ref;
 use crate::question::{Answers, Question};
 use crate::stage::{Light, Stage};
@@ -47,6 +47,8 @@ pub enum Phase {
     Neutrals,
     Magic,
     Income,
+    /// Begins the end of a live turn: units go on with their standing orders.
+    Standing,
 }
 
 /// What came of a phase.
@@ -62,7 +64,7 @@ pub struct Played {
 }
 
 impl Phase {
-    pub const WORDS: [(&str, Self); 21] = [
+    pub const WORDS: [(&str, Self); 22] = [
         ("muster", Self::Muster),
         ("march", Self::March),
         ("load", Self::Load),
@@ -84,6 +86,7 @@ impl Phase {
         ("neutrals", Self::Neutrals),
         ("magic", Self::Magic),
         ("income", Self::Income),
+        ("standing", Self::Standing),
     ];
 
     pub const fn word(self) -> &'static str {
@@ -96,7 +99,7 @@ impl Phase {
 
     /// Whether a ruleset lists it. The others come by themselves.
     pub fn is_listed(self) -> bool {
-        !matches!(self, Self::Assault | Self::Landing | Self::Close)
+        !matches!(self, Self::Assault | Self::Landing | Self::Standing | Self::Close)
     }
 
     /// Whether it does nothing but carry out orders.
@@ -128,6 +131,7 @@ impl Phase {
             Self::Muster => muster::muster(&mut stage, commands),
             Self::March if live => each(&mut stage, commands, movement::walk),
             Self::March | Self::Sail => march(&mut stage, commands, self == Self::Sail),
+            Self::Standing => standing::resume(&mut stage, commands),
             Self::Magic => each(&mut stage, commands, transport::cast),
             Self::Attack if duels => each(&mut stage, commands, combat::duel),
             Self::Battle | Self::NavalBattle if pitched => theatre::fight(&mut stage, self == Self::NavalBattle),
@@ -154,7 +158,10 @@ impl Phase {
             Self::Scouting => fog::look_around(&mut stage),
             Self::Assault => combat::storm(&mut stage),
             Self::Landing => transport::land(&mut stage, commands),
-            Self::Close => stage.record(Fact::TurnEnded, &RuleId::RENEWAL, Reason::TurnOver),
+            Self::Close => {
+                standing::review(&mut stage);
+                stage.record(Fact::TurnEnded, &RuleId::RENEWAL, Reason::TurnOver);
+            }
         }
         fog::refresh(&mut stage);
         let then = match self {
@@ -190,6 +197,8 @@ fn each<R: Into<Option<Ruling>>>(
 fn march(stage: &mut Stage, commands: &[Command], sailing: bool) {
     let world = stage.world.clone();
     let movement = &world.rules().mechanics.movement;
+    let standing = standing::due(stage);
+    let commands: Vec<_> = commands.iter().chain(&standing).collect();
     let subject = |command: &Command| {
         let faction = command.faction.as_ref().map(|id| world.find_faction(id));
         let is_own = |unit: &UnitId| faction.is_none_or(|faction| faction == Some(world.unit(*unit).faction));
@@ -220,11 +229,11 @@ fn march(stage: &mut Stage, commands: &[Command], sailing: bool) {
         false => subject(command).is_none_or(|unit| world.tally(unit, Tally::Sailed) == 0),
     };
     if movement.fleets.is_none() && !sailing {
-        return movement::march_together(stage, commands);
+        return movement::march_together(stage, &commands);
     }
-    let due: Vec<_> = commands.iter().filter(is_due).cloned().collect();
+    let due: Vec<_> = commands.into_iter().filter(is_due).collect();
     movement::march_together(stage, &due);
-    due.iter()
+    due.into_iter()
         .filter(|_| sailing)
         .filter_map(subject)
         .for_each(|unit| stage.tally(unit, Tally::Sailed, 1, &movement.rule));

@@ -39,6 +39,7 @@ pub(super) enum Aspect {
     At,
     Aboard,
     Leader,
+    Standing,
     Gone,
     Troop(TroopId),
     Value(ValueId),
@@ -153,6 +154,7 @@ impl Reader<'_> {
             "at",
             "aboard",
             "leader",
+            "standing",
             "gone",
             "troops",
             "values",
@@ -172,6 +174,7 @@ impl Reader<'_> {
             let mut one = |aspect, answer| found.push((entry, Some(aspect), answer));
             match entry.key {
                 "at" => one(Aspect::At, text(entry)),
+                "standing" => one(Aspect::Standing, text(entry)),
                 "aboard" => one(Aspect::Aboard, text(entry)),
                 "leader" => one(Aspect::Leader, text(entry)),
                 "gone" => one(Aspect::Gone, flag(entry)),

@@ -112,6 +112,9 @@ impl Moment {
             Aspect::At => world.board().name(unit.at).to_string(),
             Aspect::Aboard => return self.ids(unit.carrier),
             Aspect::Leader => return self.ids(world.ties().leaders.get(&id).copied()),
+            Aspect::Standing => {
+                return Vec::from_iter(world.ties().standing.get(&id).map(|order| order.action(world).to_string()));
+            }
             Aspect::Gone => false.to_string(),
             Aspect::Troop(troop) => unit.troops.count(*troop).to_string(),
             Aspect::Value(value) => unit.value(*value).to_string(),
@@ -143,7 +146,7 @@ impl Moment {
     }
 
     fn news(&self, faction: FactionId, event: &Event) -> Option<String> {
-        let Fact::Noted { unit } = event.fact else { return None };
+        let (Fact::Noted { unit } | Fact::StandingSet { unit, order: None }) = event.fact else { return None };
         let unit = self.world.unit(unit);
         (unit.faction == faction).then(|| format!("{} {} {}", unit.id, event.cause.code(), event.rule))
     }
@@ -179,10 +182,11 @@ fn matches(pattern: &str, line: &str) -> bool {
     pattern.split_whitespace().all(|word| word.strip_prefix('!').map_or_else(|| has(word), |word| !has(word)))
 }
 
-fn verdict(Verdict { ruling, .. }: &Verdict) -> String {
+fn verdict(Verdict { ruling, origin, .. }: &Verdict) -> String {
     let mut words = vec![ruling.outcome.word().to_owned()];
     words.extend(ruling.cause.iter().map(|(reason, rule)| format!("{} {rule}", reason.code())));
     words.extend(ruling.ends_at.iter().map(|place| format!("at={place}")));
+    words.extend(origin.is_standing().then(|| "standing".to_owned()));
     words.extend((!ruling.warnings.is_empty()).then(|| "warning".to_owned()));
     words.join(" ")
 }

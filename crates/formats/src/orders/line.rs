@@ -10,7 +10,7 @@ use super::words::{Words, unreadable};
 /// The words that can begin a line, and so cannot be ids.
 pub const LEADING_WORDS: [&str; 6] = ["campaign", "turn", "faction", "stance", "build", "move-people"];
 
-const VERBS: [&str; 20] = [
+const VERBS: [&str; 21] = [
     "move",
     "go",
     "hold",
@@ -31,6 +31,7 @@ const VERBS: [&str; 20] = [
     "cast",
     "transfer",
     "retreat",
+    "standing",
 ];
 
 /// The turncard digit that orders a pursuit.
@@ -135,7 +136,13 @@ impl Words {
             },
             "transfer" => self.transfer()?,
             "retreat" => Action::Retreat { to: self.peek().is_some().then(|| self.place()).transpose()? },
-            "standing" => return Err(Refusal::not_in_ruleset("standing orders")),
+            "standing" => match self.word("move or pursue")?.as_str() {
+                verb @ ("move" | "pursue") => Action::Standing(Box::new(self.verb(verb, subject)?)),
+                verb => {
+                    let hint = did_you_mean(verb, ["move", "pursue"]);
+                    return unreadable(format!("Only `move` and `pursue` can be standing orders, not `{verb}`.{hint}"));
+                }
+            },
             _ => {
                 let hints = [did_you_mean(verb, VERBS), did_you_mean(subject, LEADING_WORDS)];
                 let hint = hints.into_iter().find(|hint| !hint.is_empty()).unwrap_or_default();
@@ -203,7 +210,7 @@ mod tests {
     fn every_order_reads_back_as_it_is_written() {
         let lines = "12 move 4,7|12 move warsaw pace=forced|12 go ne 3,4 s|12 hold|3 9 1 1 2|3 8|3 pursue 12-a|12 attack 5,7|\
             20 load 12|20 unload 12|20 unload 12 5,7|30 airlift 12 10,3|30 airdrop \"1st #2\" 10,3|12 set fast|\
-            12 split a infantry=2 truck=1|12 merge 13|stance blue war";
+            12 split a infantry=2 truck=1|12 merge 13|stance blue war|12 standing move 40,7 pace=forced|3 standing pursue 12-a";
         for line in lines.split('|') {
             assert_eq!(understood(line), line);
         }

@@ -233,9 +233,14 @@ impl Game {
         text
     }
 
-    /// One order for each unit, after its `faction` line, and now and then a stance.
+    /// One order for each unit but most that have a standing order, after its `faction` line; a stance; and a build.
     pub fn orders(&self, rng: &mut Rng, world: &World) -> Vec<String> {
-        let mut orders: Vec<_> = world.units().map(|(unit, _)| self.order(rng, world, unit)).collect();
+        let mut orders = Vec::new();
+        for (unit, _) in world.units() {
+            if !world.ties().standing.contains_key(&unit) || rng.u8(..4) == 0 {
+                orders.push(self.order(rng, world, unit));
+            }
+        }
         let (faction, toward) = (pick(rng, &FACTIONS), pick(rng, &FACTIONS));
         orders.push(format!("faction {faction}\nstance {toward} {}\n", pick(rng, &["war", "neutral", "allied"])));
         if world.rules().mechanics.building.is_some() {
@@ -268,7 +273,9 @@ impl Game {
                     LiftKind::Airdrop => format!("airdrop {passenger} {}", board.name(to)),
                 }
             }
-            0..3 => format!("move {}{}", board.name(near(rng, 4)), pick(rng, self.paces)),
+            0 => format!("standing move {}{}", board.name(near(rng, 9)), pick(rng, self.paces)),
+            1 if rng.bool() => format!("standing pursue {}", other(rng, 3).id),
+            1..3 => format!("move {}{}", board.name(near(rng, 4)), pick(rng, self.paces)),
             3..6 if board.grid().is_none() => format!("go {}", board.name(near(rng, 1))),
             3..6 => {
                 let steps: Vec<_> = (0..rng.usize(1..6)).map(|_| pick(rng, board.directions()).word()).collect();

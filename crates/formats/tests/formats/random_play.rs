@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use daymarch_engine::event::Tally;
+use daymarch_engine::job::Resolution;
 use daymarch_engine::movement::{Mover, Profile, Purse, reach, route};
 use daymarch_engine::transport::{burden, capacity};
-use daymarch_engine::{Fact, FactionId, Lens, Outcome, Place, UnitId, World, preview};
+use daymarch_engine::{Event, Fact, FactionId, Lens, Outcome, Place, UnitId, Verdict, World, bot, preview};
 
 use crate::playing::{at_once, commands, turn, world};
 use crate::random::{GAMES, HYBRID, LIVE, PERCENTAGES, POOLED, SEALED, SEALED_WITH_CARRIERS, TERRITORIES};
@@ -47,6 +49,10 @@ fn assert_previews_come_true(world: &World, unit: UnitId, goal: Place) {
 fn reach_route_check_and_execution_agree() {
     for game in GAMES {
         game.campaigns(8, false, |rng, world, _| {
+            // A preview takes others to stay where they are.
+            let mut still = world.clone();
+            world.ties().standing.keys().for_each(|&unit| still.apply(&Fact::StandingSet { unit, order: None }));
+            let world = &still;
             for (id, unit) in world.units() {
                 for _ in 0..3 {
                     let (goal, _) = rng.choice(world.board().disc(unit.at, 3)).unwrap();
@@ -82,7 +88,10 @@ fn folding_the_events_gives_the_resolved_world() {
             let (resolution, mut folded) = (turn(world, &orders.concat()), world.clone());
             resolution.events.iter().for_each(|event| folded.apply(&event.fact));
             assert_eq!(folded.hash(), resolution.world.hash());
-            assert_eq!(resolution.verdicts.len(), orders.len());
+            assert_eq!(
+                resolution.verdicts.iter().filter(|verdict| !verdict.origin.is_standing()).count(),
+                orders.len()
+            );
         });
     }
 }
@@ -121,6 +130,9 @@ fn the_sequence_of_sealed_orders_changes_nothing() {
 
 #[test]
 fn refused_orders_might_as_well_not_have_been_given() {
+    // That tally only keeps the phase `march` from judging a fleet's order a second time.
+    let is_note = |event: &&Event| matches!(event.fact, Fact::Tallied { tally: Tally::Sailed, .. });
+    let events = |turn: &Resolution| turn.events.iter().filter(|event| !is_note(event)).count();
     let mut refusals = 0;
     for game in GAMES {
         game.campaigns(20, true, |_, world, orders| {
@@ -130,7 +142,7 @@ fn refused_orders_might_as_well_not_have_been_given() {
             let kept: Vec<_> = kept.map(|(order, _)| order.as_str()).collect();
             refusals += orders.len() - kept.len();
             let without = turn(world, &kept.concat());
-            assert_eq!((without.world.hash(), without.events.len()), (all.world.hash(), all.events.len()));
+            assert_eq!((without.world.hash(), events(&without)), (all.world.hash(), events(&all)));
         });
     }
     assert!(refusals > 0);
@@ -212,4 +224,25 @@ fn one_battle_leaves_the_dice_of_another_as_they_were() {
     };
     let (alone, both) = (battles("3 attack 4,0"), battles("1 attack 1,0\n3 attack 4,0"));
     assert_eq!(alone[0], both[1]);
+}
+
+#[test]
+fn a_standing_order_is_carried_out_once_a_turn_and_bots_leave_it_alone() {
+    for game in GAMES {
+        let mut resumed = 0;
+        game.campaigns(6, true, |_, world, _| {
+            let holders = world.by_id(world.ties().standing.keys().copied());
+            let plans = world.factions().flat_map(|faction| bot::plan(world, faction));
+            let plans: Vec<_> = plans.map(|order| order.to_string()).collect();
+            let played = turn(world, "");
+            for unit in holders.iter().map(|unit| world.unit(*unit)) {
+                let names = |text: &str| text.split(' ').any(|word| word == unit.id.as_str());
+                let is_own = |verdict: &&Verdict| verdict.text.starts_with(&format!("{} standing ", unit.id));
+                assert_eq!(played.verdicts.iter().filter(is_own).count(), 1, "{unit:?}");
+                assert!(!plans.iter().any(|order| names(order) && !order.contains("pursue")), "{unit:?}: {plans:?}");
+            }
+            resumed += holders.len();
+        });
+        assert!(resumed > 0, "{}", game.ruleset);
+    }
 }
