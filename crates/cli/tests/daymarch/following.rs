@@ -3,7 +3,7 @@
 use daymarch_api::pieces::next_update;
 use daymarch_api::v1::{Stale, Viewport};
 use daymarch_chassis::Service;
-use daymarch_formats::games::{GAMES, Game};
+use daymarch_formats::games::GAMES;
 use fastrand::Rng;
 
 use crate::rig::{Api, Embedded, Mirror, PLAINS, Script, Shell, reason};
@@ -42,11 +42,11 @@ async fn stir(mirrors: &mut [Mirror], dice: &mut Rng) {
     }
 }
 
-async fn mirror(game: &Game, seed: u64) {
-    let (script, mut dice) = (Script::of(game, seed, 4), Rng::with_seed(seed));
+async fn mirror(script: Script, seed: u64) {
+    let (game, mut dice) = (&script.worlds[0].rules().id, Rng::with_seed(seed));
     let mut services = Embedded::start().await;
     let host = services.host();
-    let seats: Vec<_> = host.create(&script.scenario).await.unwrap().0.iter().map(|token| host.with(token)).collect();
+    let seats: Vec<_> = host.create_scripted(&script).await.unwrap().0.iter().map(|token| host.with(token)).collect();
     let mut mirrors = Vec::new();
     for api in [&seats[0], &seats[1], &host] {
         mirrors.push(Mirror::of(api.clone()).await);
@@ -78,10 +78,10 @@ async fn mirror(game: &Game, seed: u64) {
 
     for mirror in &mut mirrors {
         assert_eq!(mirror.catch_up().await, Stale::Unspecified);
-        assert!(mirror.updates.iter().any(|update| !update.units.is_empty()), "{}: nothing moved", game.id);
+        assert!(mirror.updates.iter().any(|update| !update.units.is_empty()), "{game}: nothing moved");
     }
     for (mirror, seat) in mirrors.iter().zip(&seats[..2]) {
-        assert_eq!(mirror.heard, seat.feed(0).await.unwrap(), "{}", game.id);
+        assert_eq!(mirror.heard, seat.feed(0).await.unwrap(), "{game}");
     }
     drop(mirrors);
     services.finish().await;
@@ -90,8 +90,9 @@ async fn mirror(game: &Game, seed: u64) {
 #[tokio::test(flavor = "multi_thread")]
 async fn in_every_game_a_copy_equals_a_fresh_snapshot_through_breaks_restarts_and_a_lost_store() {
     for (seed, game) in (1..).zip(GAMES) {
-        mirror(game, seed).await;
+        mirror(Script::of(game, seed, 4), seed).await;
     }
+    mirror(Script::hybrid(0, 4), 0).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -13,6 +13,8 @@ use tonic::service::interceptor::InterceptedService;
 use tonic::transport::Channel;
 use tonic::{Request, Status};
 
+use super::Script;
+
 /// The name of the campaign that the shorthands are about.
 const NAME: &str = "c";
 
@@ -74,6 +76,13 @@ impl Api {
             request_id: "1".into(),
             ..Default::default()
         };
+        let created = join(self.campaigns().create_campaign(request).await?).await?;
+        Ok(Campaign(created.seats.into_iter().map(|seat| seat.token).collect()))
+    }
+
+    pub async fn create_scripted(&self, script: &Script) -> Result<Campaign, Status> {
+        let (scenario, ruleset) = (text_file(&script.scenario), script.ruleset.as_deref().and_then(text_file));
+        let request = CreateCampaignRequest { name: NAME.into(), scenario, ruleset, ..Default::default() };
         let created = join(self.campaigns().create_campaign(request).await?).await?;
         Ok(Campaign(created.seats.into_iter().map(|seat| seat.token).collect()))
     }

@@ -1,12 +1,18 @@
 //! A game written out beforehand: a demo, and the orders that bots gave in it offline.
 
-use daymarch_engine::{Fact, bot};
+use daymarch_engine::{Fact, World, bot};
 use daymarch_formats::games::Game;
-use daymarch_formats::{Scenario, Source};
+use daymarch_formats::{Scenario, Source, ruleset};
+
+use super::root;
 
 pub struct Script {
     pub scenario: String,
+    /// Its ruleset, flattened, if that is not built in.
+    pub ruleset: Option<String>,
     pub live: bool,
+    /// The world before the first turn, and after each.
+    pub worlds: Vec<World>,
     pub turns: Vec<Turn>,
 }
 
@@ -19,13 +25,27 @@ pub struct Turn {
 
 impl Script {
     pub fn of(game: &Game, seed: u64, turns: usize) -> Self {
-        let text = format!("seed = {seed}\n{}", game.demo().text);
-        let scenario = Scenario::read(&Source::new("demo", &text), &|_| Ok(game.ruleset())).unwrap();
+        Self::play(&game.demo(), &game.ruleset(), seed, turns)
+    }
+
+    /// The game that is made of data alone, and is not built in.
+    pub fn hybrid(seed: u64, turns: usize) -> Self {
+        let read = |file| Source::read(&root().join("games/hybrid").join(file)).unwrap();
+        let flattened = ruleset::read(&read("ruleset.toml")).unwrap().source;
+        let script = Self::play(&read("demo.toml"), &Source::new("hybrid", &flattened), seed, turns);
+        Self { ruleset: Some(flattened), ..script }
+    }
+
+    fn play(demo: &Source, ruleset: &Source, seed: u64, turns: usize) -> Self {
+        let text = format!("seed = {seed}\n{}", demo.text);
+        let scenario = Scenario::read(&Source::new("demo", &text), &|_| Ok(ruleset.clone())).unwrap();
         let (dice, live) = (scenario.dice(None), scenario.rules().turn.mode.is_live());
         let mut world = scenario.begin(dice);
+        let mut worlds = vec![world.clone()];
         let turns = (1..=turns).map(|turn| {
             let played = bot::play_turn(world.clone(), dice);
             world = played.world;
+            worlds.push(world.clone());
             let orders = world.factions().map(|faction| {
                 let id = &world.faction(faction).id;
                 let own = played.verdicts.iter().filter(|verdict| verdict.faction.as_ref() == Some(id));
@@ -34,6 +54,6 @@ impl Script {
             let battles = played.events.iter().filter(|event| matches!(event.fact, Fact::Fought(_))).count();
             Turn { orders: orders.collect(), hash: world.hash(), battles }
         });
-        Self { turns: turns.collect(), scenario: text, live }
+        Self { turns: turns.collect(), scenario: text, ruleset: None, live, worlds }
     }
 }
