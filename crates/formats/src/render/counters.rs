@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use daymarch_engine::{Lens, Place, Unit, UnitId};
 
-use super::livery::{Liveries, Livery};
+use super::atlas::Atlas;
+use super::livery::Livery;
 use super::markup::{Escaped, INK, Point, shortened};
+use super::plate::Plate;
 use crate::buffer::Buffer;
 
 /// A counter's outline, by the element that the unit moves in. The first also serves for any other.
@@ -30,29 +32,45 @@ pub(super) fn shape(lens: Lens<'_>, unit: &Unit) -> &'static str {
     own.unwrap_or(&SHAPES[0]).0
 }
 
-pub(super) fn draw(out: &mut Buffer, lens: Lens<'_>, liveries: &Liveries, centre: impl Fn(Place) -> Point) {
-    let (world, seen) = (lens.world(), lens.units());
-    let mut stacks = BTreeMap::<Place, Vec<UnitId>>::new();
-    for id in seen.iter().filter(|id| world.unit(**id).carrier.is_none()) {
-        stacks.entry(world.unit(*id).at).or_default().push(*id);
+/// The units that are seen, cargo left out, by place.
+pub(super) struct Stacks(BTreeMap<Place, Vec<UnitId>>);
+
+impl Stacks {
+    pub fn of(lens: Lens<'_>) -> Self {
+        let mut stacks = BTreeMap::<Place, Vec<UnitId>>::new();
+        for id in lens.units().into_iter().filter(|id| lens.world().unit(*id).carrier.is_none()) {
+            stacks.entry(lens.world().unit(id).at).or_default().push(id);
+        }
+        Self(stacks)
     }
+
+    pub fn first_units(&self) -> impl Iterator<Item = (Place, UnitId)> {
+        self.0.iter().map(|(place, stack)| (*place, stack[0]))
+    }
+}
+
+pub(super) fn draw(out: &mut Buffer, atlas: &Atlas<'_>, plate: &impl Plate) {
+    let (lens, world) = (atlas.lens, atlas.lens.world());
+    let stacks: Vec<_> =
+        plate.places().iter().filter_map(|place| atlas.stacks.0.get(place).zip(plate.centre(*place))).collect();
+    let has_tooltip = stacks.iter().map(|(stack, _)| stack.len()).sum::<usize>() <= MOST_TOOLTIPS;
     writeln!(out, r#"<g font-size="10" font-weight="bold">"#);
-    for (place, stack) in stacks {
+    for (stack, centre) in stacks {
         let rows = stack.len().min(STACK);
         for (row, id) in stack.iter().enumerate().take(STACK) {
             // A stack grows upward from the foot of the cell, to leave a settlement in view.
-            let at = centre(place) + Point(0, 12 - 12 * (rows - 1 - row) as i64);
+            let at = centre + Point(0, 12 - 12 * (rows - 1 - row) as i64);
             let stands_for = if row == STACK - 1 { &stack[row..] } else { &stack[row..=row] };
             let label = match stands_for {
                 [only] => label(lens, *only),
                 several => format!("+{}", several.len()),
             };
-            let (unit, has_tooltip) = (world.unit(*id), seen.len() <= MOST_TOOLTIPS);
+            let unit = world.unit(*id);
             if has_tooltip {
                 let lines: Vec<_> = stands_for.iter().map(|id| Escaped(&described(lens, *id)).to_string()).collect();
                 write!(out, "<g><title>{}</title>", lines.join("\n"));
             }
-            counter(out, at, shape(lens, unit), liveries.get(unit.faction), &label);
+            counter(out, at, shape(lens, unit), atlas.liveries.get(unit.faction), &label);
             writeln!(out, "{}", if has_tooltip { "</g>" } else { "" });
         }
     }

@@ -3,96 +3,160 @@
 //! Each terrain is one path, filled with its colour and then with a pattern of its glyphs, so
 //! that a large map needs no element for each place.
 
-use daymarch_engine::board::Grid;
+use std::collections::BTreeSet;
+
+use daymarch_engine::board::{Board, Grid};
 use daymarch_engine::rules::Words;
 use daymarch_engine::{Lens, Place};
 
+use super::atlas::{Atlas, Cut};
 use super::glyphs::{self, Layer};
 use super::lattice::Lattice;
-use super::livery::Liveries;
 use super::markup::{BLANK, DUSK, DUSK_OPACITY, INK, Point};
-use super::{counters, ways};
+use super::plate::{Bounds, Plate};
+use super::window::{Axis, Window};
+use super::{counters, marks, ways};
 use crate::buffer::Buffer;
 
-/// Gives the size of what it drew.
-pub(super) fn draw(out: &mut Buffer, lens: Lens<'_>, grid: &Grid, liveries: &Liveries) -> Point {
-    let (board, vocabulary, lattice) = (lens.board(), &lens.rules().vocabulary, Lattice::of(grid));
-    let is_known = |place| board.contains(place) && lens.knows(place);
+/// From the centre of the first cell to the picture's corner, which leaves room for the coordinates.
+const MARGIN: Point = Point(60, 54);
+/// The same where each place bears its own.
+const NARROW_MARGIN: Point = Point(26, 26);
+
+struct Cells<'c> {
+    board: &'c Board,
+    lattice: Lattice,
+    cut: &'c Cut<'c>,
+    places: Vec<Place>,
+}
+
+impl Plate for Cells<'_> {
+    fn places(&self) -> &[Place] {
+        &self.places
+    }
+
+    fn centre(&self, place: Place) -> Option<Point> {
+        self.lattice.centre(place).filter(|_| self.cut.admits(place))
+    }
+
+    fn span(&self, from: Place, to: Place) -> Option<Point> {
+        Some(self.lattice.toward(self.board.link(from, to)?.direction?))
+    }
+}
+
+/// The patterns of the known terrains, and that of the lines between cells.
+pub(super) fn define(out: &mut Buffer, lens: Lens<'_>, grid: &Grid) {
+    let [columns, rows] = Axis::of(grid).map(Axis::whole);
+    let lattice = Lattice::of(grid, Window { columns, rows });
+    for words in lens.known_places().map(|place| lens.board().terrain(place)).collect::<BTreeSet<_>>() {
+        for layer in [Layer::Ground, Layer::Buildings] {
+            let marks = glyphs::marks(&lens.rules().vocabulary, words, layer);
+            if !marks.is_empty() {
+                let place = |centre| format!(r#"<g transform="translate({centre})">{marks}</g>"#);
+                pattern(out, &lattice, &format!("{layer:?}{}", words.0), place);
+            }
+        }
+    }
+    pattern(out, &lattice, "Lines", |centre| {
+        format!(r#"<path d="{}" fill="none" stroke="{INK}" stroke-opacity=".16"/>"#, lattice.half_outline(centre))
+    });
+}
+
+pub(super) fn draw(out: &mut Buffer, atlas: &Atlas<'_>, grid: &Grid, cut: &Cut<'_>) -> Bounds {
+    let (lens, name, lattice) = (atlas.lens, cut.name, Lattice::of(grid, cut.window));
+    let (board, vocabulary) = (lens.board(), &lens.rules().vocabulary);
+    let is_shown = |place| board.contains(place) && cut.admits(place);
+    let is_known = |place| is_shown(place) && lens.knows(place);
     let area = |is_in: &dyn Fn(Place) -> bool| {
         lattice.outlines(|place| is_in(place).then_some(())).remove(&()).unwrap_or_default().0
     };
-    writeln!(out, r#"<defs><path id="board" d="{}"/>"#, area(&|place| board.contains(place)));
+    writeln!(out, r#"<defs><path id="{name}board" d="{}"/>"#, area(&is_shown));
     let terrains = lattice.outlines(|place| is_known(place).then(|| board.terrain(place)));
     for (Words(key), path) in &terrains {
-        writeln!(out, r#"<path id="t{key}" d="{}"/>"#, path.0);
+        writeln!(out, r#"<path id="{name}t{key}" d="{}"/>"#, path.0);
     }
-    writeln!(out, r##"</defs><use href="#board" fill="{BLANK}"/>"##);
+    writeln!(out, r##"</defs><use href="#{name}board" fill="{BLANK}"/>"##);
     for words in terrains.keys() {
-        writeln!(out, r##"<use href="#t{}" fill="{}"/>"##, words.0, glyphs::colour(vocabulary, *words));
+        writeln!(out, r##"<use href="#{name}t{}" fill="{}"/>"##, words.0, glyphs::colour(vocabulary, *words));
     }
     let stamp = |out: &mut Buffer, layer| {
-        for words in terrains.keys().filter(|words| !glyphs::marks(vocabulary, **words, layer).is_empty()) {
-            let marks = glyphs::marks(vocabulary, *words, layer);
-            let place = |centre| format!(r#"<g transform="translate({centre})">{marks}</g>"#);
-            tile(out, &lattice, &format!("t{}", words.0), &format!("{layer:?}"), place);
+        for Words(key) in terrains.keys().filter(|words| !glyphs::marks(vocabulary, **words, layer).is_empty()) {
+            writeln!(out, r##"<use href="#{name}t{key}" fill="url(#{layer:?}{key})"/>"##);
         }
     };
 
     stamp(out, Layer::Ground);
-    tile(out, &lattice, "board", "Lines", |centre| {
-        format!(r#"<path d="{}" fill="none" stroke="{INK}" stroke-opacity=".16"/>"#, lattice.half_outline(centre))
-    });
-    writeln!(out, r##"<use href="#board" fill="none" stroke="{INK}" stroke-width="1.5"/>"##);
+    writeln!(out, r##"<use href="#{name}board" fill="url(#Lines)" stroke="{INK}" stroke-opacity=".6"/>"##);
     for (owner, path) in lattice.outlines(|place| lens.owner(place).filter(|_| is_known(place))) {
         // Clipped to its own side of the border, so that both neighbours' colours show.
-        let (id, colour) = (owner.0, liveries.get(owner).colour);
-        writeln!(out, r#"<clipPath id="c{id}"><path id="o{id}" d="{}"/></clipPath>"#, path.0);
+        let (id, colour) = (format!("{name}o{}", owner.0), atlas.colour(owner));
+        writeln!(out, r#"<clipPath id="{id}c"><path id="{id}" d="{}"/></clipPath>"#, path.0);
         writeln!(
             out,
-            r##"<use href="#o{id}" clip-path="url(#c{id})" fill="{colour}" fill-opacity=".1" stroke="{colour}" stroke-width="7"/>"##
+            r##"<use href="#{id}" clip-path="url(#{id}c)" fill="{colour}" fill-opacity=".1" stroke="{colour}" stroke-width="7"/>"##
         );
-        writeln!(out, r##"<use href="#o{id}" fill="none" stroke="{INK}" stroke-opacity=".7"/>"##);
+        writeln!(out, r##"<use href="#{id}" fill="none" stroke="{INK}" stroke-opacity=".7"/>"##);
     }
-    let span = |from, to| Some(lattice.toward(board.link(from, to)?.direction?));
-    ways::draw(out, lens, |place| lattice.centre(place), |from, to| span(from, to).unwrap_or_default());
+    let plate = Cells { board, lattice, cut, places: lattice.places().filter(|place| is_shown(*place)).collect() };
+    ways::draw(out, lens, &plate);
     stamp(out, Layer::Buildings);
     let remembered = area(&|place| is_known(place) && !lens.sees(place));
     if !remembered.is_empty() {
-        writeln!(out, r#"<path id="remembered" d="{remembered}" fill="{DUSK}" fill-opacity="{DUSK_OPACITY}"/>"#);
+        writeln!(out, r#"<path id="{name}remembered" d="{remembered}" fill="{DUSK}" fill-opacity="{DUSK_OPACITY}"/>"#);
     }
-    counters::draw(out, lens, liveries, |place| lattice.centre(place));
-    coordinates(out, &lattice, grid)
+    let margin = if cut.is_labelled {
+        labels(out, lens, &plate);
+        NARROW_MARGIN
+    } else {
+        rulers(out, &lattice, cut.window);
+        MARGIN
+    };
+    marks::trails(out, &plate, &atlas.liveries, &cut.marks.trails);
+    counters::draw(out, atlas, &plate);
+    marks::battles(out, &plate, &cut.marks.battles);
+    let (near, far) = lattice.corners();
+    Bounds { corner: near - margin, size: far - near + margin + margin }
 }
 
-/// Fills a path with something that is drawn at the centre of every cell.
-fn tile(out: &mut Buffer, lattice: &Lattice, path: &str, name: &str, cell: impl Fn(Point) -> String) {
+/// A fill that draws something at the centre of every cell.
+fn pattern(out: &mut Buffer, lattice: &Lattice, id: &str, cell: impl Fn(Point) -> String) {
     // Every layout repeats after two columns and two rows. Cells that straddle the tile's edge are drawn on both sides.
     let (Point(x, y), Point(width, height)) = (lattice.at(0, 0), lattice.step.scaled(2, 1));
-    write!(
-        out,
-        r#"<pattern id="{path}{name}" x="{x}" y="{y}" width="{width}" height="{height}" patternUnits="userSpaceOnUse">"#
-    );
+    write!(out, r#"<pattern id="{id}" x="{x}" y="{y}" width="{width}" height="{height}" patternUnits="userSpaceOnUse">"#);
     for (column, row) in (-1..=2).flat_map(|column| (-1..=2).map(move |row| (column, row))) {
         let centre = lattice.at(column, row) - Point(x, y);
         if (-24..width + 24).contains(&centre.0) && (-24..height + 24).contains(&centre.1) {
             write!(out, "{}", cell(centre));
         }
     }
-    writeln!(out, r##"</pattern><use href="#{path}" fill="url(#{path}{name})"/>"##);
+    writeln!(out, "</pattern>");
 }
 
-/// Numbers the columns and rows on all four sides, and gives the size of the whole.
-fn coordinates(out: &mut Buffer, lattice: &Lattice, grid: &Grid) -> Point {
-    let Point(right, bottom) = lattice.far_corner();
-    write!(out, r#"<g opacity=".75">"#);
-    for column in 0..grid.width.into() {
-        let x = lattice.at(column, 0).0;
-        writeln!(out, r#"<text x="{x}" y="23">{column}</text><text x="{x}" y="{}">{column}</text>"#, bottom + 39);
-    }
-    for row in 0..grid.height.into() {
-        let y = lattice.at(0, row).1 + 4;
-        writeln!(out, r#"<text x="19" y="{y}">{row}</text><text x="{}" y="{y}">{row}</text>"#, right + 41);
+/// Each place's coordinates at its head, for orders to name.
+fn labels(out: &mut Buffer, lens: Lens<'_>, plate: &Cells<'_>) {
+    writeln!(out, r#"<g font-size="7.5" fill-opacity=".8">"#);
+    for (place, Point(x, y)) in plate.places.iter().filter_map(|place| Some((*place, plate.centre(*place)?))) {
+        let faint = if lens.knows(place) { "" } else { r#" fill-opacity=".35""# };
+        writeln!(out, r#"<text x="{x}" y="{}"{faint}>{}</text>"#, y - 12, plate.board.name(place));
     }
     writeln!(out, "</g>");
-    Point(right + 60, bottom + 54)
+}
+
+/// Numbers the columns and rows on all four sides.
+fn rulers(out: &mut Buffer, lattice: &Lattice, window: Window) {
+    let (Point(left, top), Point(right, bottom)) = lattice.corners();
+    write!(out, r#"<g opacity=".75">"#);
+    for column in window.columns.lines() {
+        let x = lattice.at(column, 0).0;
+        for y in [top - 31, bottom + 39] {
+            writeln!(out, r#"<text x="{x}" y="{y}">{column}</text>"#);
+        }
+    }
+    for row in window.rows.lines() {
+        let y = lattice.at(0, row).1 + 4;
+        for x in [left - 41, right + 41] {
+            writeln!(out, r#"<text x="{x}" y="{y}">{row}</text>"#);
+        }
+    }
+    writeln!(out, "</g>");
 }

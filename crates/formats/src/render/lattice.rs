@@ -7,6 +7,7 @@ use daymarch_engine::board::Direction::{self, *};
 use daymarch_engine::board::{Grid, Tiling, Wrap};
 
 use super::markup::Point;
+use super::window::{Axis, Window};
 use crate::buffer::Buffer;
 
 /// A cell's sides, clockwise: the neighbour beyond each, and the corner at which it begins.
@@ -34,22 +35,24 @@ const SQUARE: Sides =
 /// The centre of the first cell, which leaves room for the coordinates.
 const ORIGIN: Point = Point(60, 54);
 
+/// A window on a grid. Whatever the window, a cell lies at the same point, so all can share their patterns.
+#[derive(Clone, Copy)]
 pub(super) struct Lattice {
-    /// A picture has edges even if the world has none.
     grid: Grid,
+    window: Window,
     sides: Sides,
     /// From one column and row to the next.
     pub step: Point,
 }
 
 impl Lattice {
-    pub fn of(grid: &Grid) -> Self {
+    pub fn of(grid: &Grid, window: Window) -> Self {
         let (sides, step) = match grid.tiling {
             Tiling::OddQ | Tiling::EvenQ => (FLAT, Point(36, 42)),
             Tiling::OddR | Tiling::EvenR => (POINTY, Point(42, 36)),
             Tiling::Square => (SQUARE, Point(42, 42)),
         };
-        Self { grid: Grid { wrap: Wrap::None, ..*grid }, sides, step }
+        Self { grid: *grid, window, sides, step }
     }
 
     /// The centre of a cell, which need not be on the grid.
@@ -64,15 +67,39 @@ impl Lattice {
         ORIGIN + Point(column * self.step.0, row * self.step.1) + shift.scaled(21, 1)
     }
 
-    pub fn centre(&self, place: Place) -> Point {
-        let (column, row) = self.grid.coordinates(place);
-        self.at(column.into(), row.into())
+    pub fn centre(&self, place: Place) -> Option<Point> {
+        let ([across, down], (column, row)) = (Axis::of(&self.grid), self.grid.coordinates(place));
+        let Window { columns, rows } = self.window;
+        let (column, row) = across.offset(columns, column.into()).zip(down.offset(rows, row.into()))?;
+        Some(self.at(columns.first + column, rows.first + row))
     }
 
-    /// The centre that a last column and row would have if they were shifted.
-    pub fn far_corner(&self) -> Point {
-        let last = Point(i64::from(self.grid.width - 1) * self.step.0, i64::from(self.grid.height - 1) * self.step.1);
-        ORIGIN + last + (self.at(0, 0) + self.at(1, 1) - ORIGIN - ORIGIN - self.step)
+    /// The window's cells, row by row, holes included.
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        let ([across, down], Window { columns, rows }) = (Axis::of(&self.grid), self.window);
+        let cells = rows.lines().flat_map(move |row| columns.lines().map(move |column| (column, row)));
+        cells.filter_map(move |(column, row)| self.grid.at(across.number(column) as u32, down.number(row) as u32))
+    }
+
+    /// The corners of a rectangle that has the centres of all the window's cells.
+    pub fn corners(&self) -> (Point, Point) {
+        let unshifted = |column, row| ORIGIN + Point(column * self.step.0, row * self.step.1);
+        let shift = self.at(0, 0) + self.at(1, 1) - unshifted(0, 0) - unshifted(1, 1);
+        let Window { columns, rows } = self.window;
+        (unshifted(columns.first, rows.first), unshifted(columns.last(), rows.last()) + shift)
+    }
+
+    /// The window as a grid of its own. A picture has edges even if the world has none.
+    fn pane(&self) -> Grid {
+        let Window { columns, rows } = self.window;
+        let tiling = match (self.grid.tiling, columns.first & 1, rows.first & 1) {
+            (Tiling::OddQ, 1, _) => Tiling::EvenQ,
+            (Tiling::EvenQ, 1, _) => Tiling::OddQ,
+            (Tiling::OddR, _, 1) => Tiling::EvenR,
+            (Tiling::EvenR, _, 1) => Tiling::OddR,
+            (same, ..) => same,
+        };
+        Grid { tiling, wrap: Wrap::None, width: columns.count as u32, height: rows.count as u32 }
     }
 
     /// From a cell's centre to its neighbour's.
@@ -96,10 +123,11 @@ impl Lattice {
 
     /// For each class of cell, the path around all of them. It is as long as their borders, whatever their area.
     pub fn outlines<C: Copy + Ord>(&self, class: impl Fn(Place) -> Option<C>) -> BTreeMap<C, Buffer> {
-        let classes: Vec<_> = (0..self.grid.cells() as u32).map(Place).map(class).collect();
+        // From here on, a place is a cell of the pane.
+        let (pane, classes): (_, Vec<_>) = (self.pane(), self.places().map(class).collect());
         let count = self.sides.len();
         let fellow = |place: Place, side: usize| {
-            let (_, beyond) = self.grid.neighbours(place).find(|(direction, _)| *direction == self.sides[side].0)?;
+            let (_, beyond) = pane.neighbours(place).find(|(direction, _)| *direction == self.sides[side].0)?;
             (classes[beyond.index()] == classes[place.index()]).then_some(beyond)
         };
         let (mut paths, mut traced) = (BTreeMap::<C, Buffer>::new(), vec![0_u8; classes.len()]);
@@ -109,7 +137,9 @@ impl Lattice {
                     continue;
                 }
                 let path = paths.entry(class).or_default();
-                write!(path, "M{}l", self.centre(first) + self.corner(first_side));
+                let (column, row) = pane.coordinates(first);
+                let centre = self.at(self.window.columns.first + i64::from(column), self.window.rows.first + i64::from(row));
+                write!(path, "M{}l", centre + self.corner(first_side));
                 let (mut place, mut side) = (first, first_side);
                 while traced[place.index()] & 1 << side == 0 {
                     traced[place.index()] |= 1 << side;

@@ -6,9 +6,10 @@ use daymarch_engine::board::Edge;
 use daymarch_engine::rules::Words;
 use daymarch_engine::{FactionId, Lens};
 
+use super::atlas::Atlas;
 use super::counters::{self, SHAPES};
-use super::livery::Liveries;
-use super::markup::{BLANK, DUSK, DUSK_OPACITY, Escaped, INK, Point, shortened};
+use super::marks::{self, Marks};
+use super::markup::{BLANK, DUSK, DUSK_OPACITY, Escaped, INK, PAPER, Point, shortened};
 use super::{glyphs, ways};
 use crate::buffer::Buffer;
 
@@ -26,6 +27,16 @@ pub(super) struct Legend {
     has_cargo: bool,
     has_remembered: bool,
     has_unknown: bool,
+}
+
+/// One line of a key. The sample is drawn around the origin.
+pub(super) struct Entry {
+    pub sample: String,
+    pub label: String,
+}
+
+fn entry(sample: impl Into<String>, label: impl Into<String>) -> Entry {
+    Entry { sample: sample.into(), label: label.into() }
 }
 
 impl Legend {
@@ -46,8 +57,8 @@ impl Legend {
     }
 
     /// Draws itself under a map of this size, and gives the size of both.
-    pub fn draw(&self, out: &mut Buffer, lens: Lens<'_>, liveries: &Liveries, map: Point) -> Point {
-        let world = lens.world();
+    pub fn draw(&self, out: &mut Buffer, atlas: &Atlas<'_>, map: Point) -> Point {
+        let (lens, world) = (atlas.lens, atlas.lens.world());
         let viewer = lens.faction().map(|faction| format!(", as known to {}", world.faction(faction).id));
         let caption = format!("{}{}", shortened(&lens.rules().name, 40), viewer.unwrap_or_default());
         writeln!(out, r#"<g text-anchor="start" font-size="13">"#);
@@ -55,38 +66,54 @@ impl Legend {
         writeln!(out, r#"<text x="{INDENT}" y="{top}" font-size="17" font-weight="bold">{caption}</text>"#);
 
         let mut key = Key { out, width: map.0.max(NARROWEST), at: Point(INDENT, top + 28) };
-        self.terrain(&mut key, lens);
-        key.new_line();
-        for faction in self.factions.iter().take(MOST_FACTIONS) {
-            let (own, colour) = (world.faction(*faction), liveries.get(*faction).colour);
-            let label = if own.name.is_empty() { own.id.to_string() } else { format!("{} ({})", own.name, own.id) };
-            key.entry(&format!(r##"<use href="#land" fill="{colour}"/>"##), &label);
+        for entries in [self.terrain(lens), self.forces(atlas)] {
+            entries.iter().for_each(|entry| key.entry(entry));
+            key.new_line();
         }
-        if self.factions.len() > MOST_FACTIONS {
-            key.entry("", &format!("and {} more factions", self.factions.len() - MOST_FACTIONS));
-        }
-        for (element, _) in SHAPES.iter().filter(|(shape, _)| self.shapes.len() > 1 && self.shapes.contains(shape)) {
-            key.entry(&format!(r##"<use href="#{element}" fill="none"/>"##), &format!("{element} unit"));
-        }
-        if self.has_cargo {
-            key.entry(r#"<text y="4" text-anchor="middle" font-size="10">1[2]</text>"#, "2 is aboard 1");
-        }
-        key.new_line();
         let size = Point(key.width, key.at.1);
         writeln!(out, "</g>");
         size
     }
 
-    fn terrain(&self, key: &mut Key<'_>, lens: Lens<'_>) {
+    pub fn forces(&self, atlas: &Atlas<'_>) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        for faction in self.factions.iter().take(MOST_FACTIONS) {
+            let (own, colour) = (atlas.lens.world().faction(*faction), atlas.colour(*faction));
+            let label = if own.name.is_empty() { own.id.to_string() } else { format!("{} ({})", own.name, own.id) };
+            entries.push(entry(format!(r##"<use href="#land" fill="{colour}"/>"##), label));
+        }
+        if self.factions.len() > MOST_FACTIONS {
+            entries.push(entry("", format!("and {} more factions", self.factions.len() - MOST_FACTIONS)));
+        }
+        for (element, _) in SHAPES.iter().filter(|(shape, _)| self.shapes.len() > 1 && self.shapes.contains(shape)) {
+            entries.push(entry(format!(r##"<use href="#{element}" fill="none"/>"##), format!("{element} unit")));
+        }
+        if self.has_cargo {
+            entries.push(entry(r#"<text y="4" text-anchor="middle" font-size="10">1[2]</text>"#, "2 is aboard 1"));
+        }
+        entries
+    }
+
+    pub fn marks(marks: &Marks) -> Vec<Entry> {
+        let gaits: BTreeSet<_> = marks.trails.iter().map(|trail| trail.gait).collect();
+        let arrows = gaits.into_iter().map(|gait| {
+            let (mut sample, start, span) = (Buffer::default(), Point(-16, 0), Point(41, 0));
+            marks::arrow(&mut sample, vec![(start, span)], Some((start + span, span)), PAPER, gait);
+            entry(sample.0, gait.label())
+        });
+        arrows.chain(marks.battles.first().map(|_| entry(r##"<use href="#battle"/>"##, "battle"))).collect()
+    }
+
+    pub fn terrain(&self, lens: Lens<'_>) -> Vec<Entry> {
         let vocabulary = &lens.rules().vocabulary;
         let swatch = |paint: &str| {
             format!(r#"<rect x="-15" y="-14" width="30" height="28" rx="3" stroke="{INK}" stroke-width=".5" {paint}/>"#)
         };
-        for index in self.words.indexes() {
+        let words = self.words.indexes().map(|index| {
             let ground = swatch(&format!(r#"fill="{}""#, glyphs::colour(vocabulary, Words::only(index))));
             let sample = format!(r##"{ground}<use href="#g{index}" text-anchor="middle" transform="scale(.7)"/>"##);
-            key.entry(&sample, &vocabulary.terrain[index].word);
-        }
+            entry(sample, &vocabulary.terrain[index].word)
+        });
         let (mut road, mut river) = (Buffer::default(), Buffer::default());
         ways::road(&mut road, "M-13 0h26");
         ways::river(&mut river, "M-13 4l8-8h10l8 8");
@@ -96,7 +123,8 @@ impl Legend {
             (self.has_remembered, swatch(&format!(r#"fill="{DUSK}" fill-opacity="{DUSK_OPACITY}""#)), "out of sight"),
             (self.has_unknown, swatch(&format!(r#"fill="{BLANK}""#)), "unknown"),
         ];
-        others.iter().filter(|(is_shown, ..)| *is_shown).for_each(|(_, sample, label)| key.entry(sample, label));
+        let others = others.into_iter().filter(|(is_shown, ..)| *is_shown);
+        words.chain(others.map(|(_, sample, label)| entry(sample, label))).collect()
     }
 }
 
@@ -108,7 +136,7 @@ struct Key<'o> {
 }
 
 impl Key<'_> {
-    fn entry(&mut self, sample: &str, label: &str) {
+    fn entry(&mut self, Entry { sample, label }: &Entry) {
         let label = shortened(label, 40);
         // No font is at hand to measure. Scripts other than Latin tend to be wide.
         let width = 60 + label.chars().map(|c| if c.is_ascii() { 8 } else { 13 }).sum::<i64>();

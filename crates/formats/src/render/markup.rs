@@ -10,6 +10,8 @@ pub(super) const BLANK: &str = "#ddd6c4";
 /// What is laid over a place that is remembered, but not seen now.
 pub(super) const DUSK: &str = "#39404d";
 pub(super) const DUSK_OPACITY: &str = ".38";
+/// The attributes that every element inherits.
+pub(super) const PEN: &str = r##"font-family="sans-serif" font-size="11" text-anchor="middle" stroke-linejoin="round" stroke-linecap="round" fill="#2e2a25""##;
 
 /// To the right and down. Whole numbers keep the file short.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,6 +50,7 @@ impl Display for Point {
 }
 
 /// Users' text, which stays text in an element or an attribute.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Escaped<'t>(pub &'t str);
 
 impl Display for Escaped<'_> {

@@ -1,47 +1,48 @@
-//! Drawing a world as a self-contained SVG picture.
+//! Drawing a world in SVG: as one self-contained picture, or as an [`Atlas`] for a page.
 //!
 //! Everything is read through a [`Lens`], so a faction's picture holds nothing that it does not know.
 
+mod atlas;
 mod counters;
 mod glyphs;
 mod grid;
 mod lattice;
 mod legend;
 mod livery;
+mod marks;
 mod markup;
+mod overview;
+mod plate;
 mod territories;
 mod ways;
+mod window;
 
 use daymarch_engine::Lens;
-use daymarch_engine::board::Shape;
 
-use self::legend::Legend;
-use self::livery::Liveries;
-use self::markup::{INK, PAPER, Point};
+use self::atlas::Cut;
+pub use self::atlas::{Atlas, Survey};
+pub use self::marks::{Gait, Marks, Trail};
+use self::markup::{PAPER, PEN, Point};
 use crate::buffer::Buffer;
 
 /// The longest side, in pixels, at which a picture asks to be shown. Converters refuse much more.
 const MOST_PIXELS: f64 = 8000.0;
 
+/// The whole board, with a key.
 pub fn svg(lens: Lens<'_>) -> String {
-    let (liveries, mut body) = (Liveries::of(lens.world()), Buffer::default());
-    let map = match lens.board().shape() {
-        Shape::Grid(grid) => grid::draw(&mut body, lens, grid, &liveries),
-        Shape::Territories(all) => territories::draw(&mut body, lens, all, &liveries),
-    };
-    let legend = Legend::of(lens);
-    let Point(width, height) = legend.draw(&mut body, lens, &liveries, map);
+    let (atlas, mut body) = (Atlas::new(lens), Buffer::default());
+    let cut = Cut { name: "", window: atlas.whole(), only: None, marks: &Marks::default(), is_labelled: false };
+    let map = atlas.draw(&mut body, &cut);
+    let Point(width, height) = atlas.legend.draw(&mut body, &atlas, map.corner + map.size);
 
     let scale = (MOST_PIXELS / width.max(height) as f64).min(1.0);
     let [wide, high] = [width, height].map(|length| (length as f64 * scale).ceil());
     let mut out = Buffer::default();
     writeln!(
         out,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{wide}" height="{high}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="11" text-anchor="middle" stroke-linejoin="round" stroke-linecap="round" fill="{INK}">"#
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{wide}" height="{high}" viewBox="0 0 {width} {height}" {PEN}>"#
     );
-    writeln!(out, r#"<rect width="{width}" height="{height}" fill="{PAPER}"/><defs>"#);
-    glyphs::define(&mut out, &lens.rules().vocabulary, legend.words);
-    counters::define(&mut out);
-    writeln!(out, "</defs>\n{}</svg>", body.0);
+    writeln!(out, r#"<rect width="{width}" height="{height}" fill="{PAPER}"/>"#);
+    writeln!(out, "{}\n{}</svg>", atlas.definitions(), body.0);
     out.0
 }

@@ -1,12 +1,13 @@
 //! Boards of territories, drawn as discs with a line for each border.
 
-use daymarch_engine::board::Territory;
-use daymarch_engine::{Lens, Place};
+use daymarch_engine::Place;
+use daymarch_engine::board::{Board, Territory};
 
+use super::atlas::{Atlas, Cut};
 use super::glyphs::{self, Layer};
-use super::livery::Liveries;
 use super::markup::{BLANK, DUSK, DUSK_OPACITY, Escaped, INK, PAPER, Point, shortened};
-use super::{counters, ways};
+use super::plate::{Bounds, Plate};
+use super::{counters, marks, ways};
 use crate::buffer::Buffer;
 
 const RADIUS: i64 = 28;
@@ -14,23 +15,44 @@ const RADIUS: i64 = 28;
 const SPACING: i64 = 120;
 const MARGIN: Point = Point(80, 60);
 
-/// Gives the size of what it drew.
-pub(super) fn draw(out: &mut Buffer, lens: Lens<'_>, all: &[Territory], liveries: &Liveries) -> Point {
-    let (vocabulary, centres) = (&lens.rules().vocabulary, centres(all));
-    let centre = |place: Place| centres[place.index()];
+struct Discs<'d> {
+    board: &'d Board,
+    centres: &'d [Point],
+    /// In sequence.
+    places: Vec<Place>,
+}
+
+impl Plate for Discs<'_> {
+    fn places(&self) -> &[Place] {
+        &self.places
+    }
+
+    fn centre(&self, place: Place) -> Option<Point> {
+        self.places.binary_search(&place).ok().map(|_| self.centres[place.index()])
+    }
+
+    fn span(&self, from: Place, to: Place) -> Option<Point> {
+        self.board.link(from, to).map(|_| self.centres[to.index()] - self.centres[from.index()])
+    }
+}
+
+pub(super) fn draw(out: &mut Buffer, atlas: &Atlas<'_>, centres: &[Point], places: Vec<Place>, cut: &Cut<'_>) -> Bounds {
+    let (lens, board, vocabulary) = (atlas.lens, atlas.lens.board(), &atlas.lens.rules().vocabulary);
+    let (plate, centre) = (Discs { board, centres, places }, |place: Place| centres[place.index()]);
+    let shown = || plate.places.iter().filter_map(|place| Some((*place, board.territory(*place)?)));
     write!(out, r#"<path fill="none" stroke="{INK}" stroke-opacity=".35" stroke-width="1.5" d=""#);
-    for (place, territory) in (0..).map(Place).zip(all) {
-        let onward = territory.borders.iter().filter(|other| **other > place);
+    for (place, territory) in shown() {
+        let onward = territory.borders.iter().filter(|other| **other > place || plate.centre(**other).is_none());
         onward.for_each(|other| writeln!(out, "M{}L{}", centre(place), centre(*other)));
     }
     writeln!(out, r#""/>"#);
-    ways::draw(out, lens, centre, |from, to| centre(to) - centre(from));
+    ways::draw(out, lens, &plate);
 
-    for (place, territory) in (0..).map(Place).zip(all) {
+    for (place, territory) in shown() {
         write!(out, r#"<g transform="translate({})">"#, centre(place));
         if lens.knows(place) {
             let words = lens.board().terrain(place);
-            let (rim, width) = lens.owner(place).map_or((INK, 1), |owner| (liveries.get(owner).colour, 5));
+            let (rim, width) = lens.owner(place).map_or((INK, 1), |owner| (atlas.colour(owner), 5));
             let fill = glyphs::colour(vocabulary, words);
             write!(out, r#"<circle r="{RADIUS}" fill="{fill}" stroke="{rim}" stroke-width="{width}"/>"#);
             for layer in [Layer::Ground, Layer::Buildings] {
@@ -49,12 +71,16 @@ pub(super) fn draw(out: &mut Buffer, lens: Lens<'_>, all: &[Territory], liveries
         }
         writeln!(out, "</g>");
     }
-    counters::draw(out, lens, liveries, centre);
-    extent(centres.iter().copied()) + MARGIN
+    marks::trails(out, &plate, &atlas.liveries, &cut.marks.trails);
+    counters::draw(out, atlas, &plate);
+    marks::battles(out, &plate, &cut.marks.battles);
+    let points = || plate.places.iter().copied().map(centre);
+    let corner = least(points()) - MARGIN;
+    Bounds { corner, size: extent(points()) + MARGIN - corner }
 }
 
 /// Territories that have positions keep them, to scale. The rest are laid out below.
-fn centres(all: &[Territory]) -> Vec<Point> {
+pub(super) fn centres(all: &[Territory]) -> Vec<Point> {
     let given: Vec<_> = all.iter().map(|own| own.position.map(|[x, y]| Point(x.into(), y.into()))).collect();
     let gap = |(territory, here): (&Territory, &Option<Point>)| {
         let gaps = territory.borders.iter().filter_map(|other| Some((given[other.index()]? - (*here)?).length()));
@@ -62,7 +88,7 @@ fn centres(all: &[Territory]) -> Vec<Point> {
     };
     let mut gaps: Vec<_> = all.iter().zip(&given).filter_map(gap).collect();
     gaps.sort_unstable();
-    let least = given.iter().flatten().copied().reduce(|a, b| Point(a.0.min(b.0), a.1.min(b.1))).unwrap_or_default();
+    let least = least(given.iter().flatten().copied());
     let spread = extent(given.iter().flatten().map(|at| *at - least)).length() / all.len().isqrt().max(1) as i64;
     let usual = gaps.get(gaps.len() / 4).copied().unwrap_or(spread).max(1);
     let mut centres: Vec<_> = given.iter().map(|at| Some(((*at)? - least).scaled(SPACING, usual))).collect();
@@ -114,6 +140,10 @@ fn columns(all: &[Territory], first: usize, marks: &mut [u8], pass: u8) -> Vec<V
         (!next.is_empty()).then_some(next)
     };
     std::iter::successors(Some(vec![first]), onward).collect()
+}
+
+fn least(points: impl Iterator<Item = Point>) -> Point {
+    points.reduce(|least, at| Point(least.0.min(at.0), least.1.min(at.1))).unwrap_or_default()
 }
 
 fn extent(points: impl Iterator<Item = Point>) -> Point {

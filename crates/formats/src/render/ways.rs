@@ -1,52 +1,44 @@
 //! Roads and rivers.
 
-use daymarch_engine::board::Edge;
+use daymarch_engine::board::{Edge, Link};
 use daymarch_engine::{Lens, Place};
 
 use super::markup::Point;
+use super::plate::Plate;
 use crate::buffer::Buffer;
 
-/// Draws those between known places. `span` leads from a place's centre to its neighbour's, which
-/// is off the picture if the map wraps there.
-pub(super) fn draw(
-    out: &mut Buffer,
-    lens: Lens<'_>,
-    centre: impl Fn(Place) -> Point,
-    span: impl Fn(Place, Place) -> Point,
-) {
+/// Draws those between known places.
+pub(super) fn draw(out: &mut Buffer, lens: Lens<'_>, plate: &impl Plate) {
+    let (board, vocabulary) = (lens.board(), &lens.rules().vocabulary);
+    let paving = ["road", "bridge"].into_iter().filter_map(|word| vocabulary.word(word)).collect();
+    let is_paved = |place: Place| lens.knows(place) && board.terrain(place).meets(paving);
+    // Places with a road as terrain are joined, but two sides of a triangle are enough: those that meet at its first place.
+    let paved = |a: Place, b: Place| {
+        let is_detour = |via: Place| via < a.min(b) && is_paved(via) && board.link(via, b).is_some();
+        is_paved(a) && is_paved(b) && !board.neighbours(a).any(is_detour)
+    };
+    let has_ways = |place: &Place| lens.knows(*place) && (is_paved(*place) || board.edges_of(*place) != Edge::default());
+    let links = plate.places().iter().copied().filter(has_ways).flat_map(|place| board.links(place));
+
     let (mut roads, mut rivers) = (Buffer::default(), Buffer::default());
-    let laid = lens.board().edges().filter(|(a, b, _)| lens.knows(*a) && lens.knows(*b));
-    for (a, b, edge) in laid.chain(paved(lens)) {
-        let wraps = centre(a) + span(a, b) != centre(b);
-        for (from, to) in [(a, b), (b, a)].into_iter().take(1 + usize::from(wraps)) {
-            let (start, span) = (centre(from), span(from, to));
-            if edge.road {
-                writeln!(roads, "M{start}l{}", if wraps { span.scaled(1, 2) } else { span });
-            }
-            if edge.river {
-                let half = if lens.board().directions().len() == 8 { 21 } else { 13 };
-                let across = Point(-span.1, span.0).scaled(half, span.length().max(1));
-                writeln!(rivers, "M{}l{}", start + span.scaled(1, 2) - across, across.scaled(2, 1));
-            }
+    for Link { from, to, edge, .. } in links.filter(|link| lens.knows(link.to)) {
+        let Some((start, span)) = plate.centre(from).zip(plate.span(from, to)) else { continue };
+        // Across the seam or the picture's edge, each end draws its own half.
+        let is_whole = plate.centre(to) == Some(start + span);
+        if is_whole && to < from {
+            continue;
+        }
+        if edge.road || paved(from, to) {
+            writeln!(roads, "M{start}l{}", if is_whole { span } else { span.scaled(1, 2) });
+        }
+        if edge.river {
+            let half = if board.directions().len() == 8 { 21 } else { 13 };
+            let across = Point(-span.1, span.0).scaled(half, span.length().max(1));
+            writeln!(rivers, "M{}l{}", start + span.scaled(1, 2) - across, across.scaled(2, 1));
         }
     }
     river(out, &rivers.0);
     road(out, &roads.0);
-}
-
-/// Links between the known places that have `road` or `bridge` as terrain.
-fn paved(lens: Lens<'_>) -> Vec<(Place, Place, Edge)> {
-    let (board, vocabulary) = (lens.board(), &lens.rules().vocabulary);
-    let paving = ["road", "bridge"].into_iter().filter_map(|word| vocabulary.word(word)).collect();
-    let is_paved = |place: &Place| board.terrain(*place).meets(paving) && lens.knows(*place);
-    let mut links = Vec::new();
-    for a in lens.known_places().filter(is_paved) {
-        let beside = || board.neighbours(a).filter(is_paved);
-        // Two sides of a triangle are enough: those that meet at its first place.
-        let is_needed = |b: &Place| a < *b && !beside().any(|via| via < a && board.link(via, *b).is_some());
-        links.extend(beside().filter(is_needed).map(|b| (a, b, Edge { road: true, river: false })));
-    }
-    links
 }
 
 pub(super) fn river(out: &mut Buffer, path: &str) {

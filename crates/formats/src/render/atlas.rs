@@ -1,0 +1,213 @@
+//! Many pictures of one world, for one page: they share their definitions, and are cropped to what matters.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use daymarch_engine::board::{Grid, Shape};
+use daymarch_engine::{FactionId, Lens, Place};
+
+use super::counters::Stacks;
+use super::legend::{Entry, Legend};
+use super::livery::Liveries;
+use super::marks::{self, Marks};
+use super::markup::{PEN, Point};
+use super::plate::Bounds;
+use super::window::{Axis, Cell, Span, Window};
+use super::{counters, glyphs, grid, overview, territories};
+use crate::buffer::Buffer;
+
+/// The most columns or rows of a map that is shown in one piece.
+const LONGEST_WHOLE: i64 = 44;
+/// The most columns or rows of one sheet of a larger map, and the most sheets that are drawn.
+const LONGEST_SHEET: i64 = 24;
+const MOST_SHEETS: usize = 16;
+/// Territories are cut into sheets as if they lay on a grid of cells this wide.
+const TERRITORY_CELL: i64 = 56;
+
+pub struct Atlas<'w> {
+    pub(super) lens: Lens<'w>,
+    pub(super) liveries: Liveries,
+    pub(super) stacks: Stacks,
+    pub(super) legend: Legend,
+    layout: Layout,
+}
+
+enum Layout {
+    Grid(Grid),
+    /// Each territory's centre.
+    Territories(Vec<Point>),
+}
+
+/// What one picture is to show.
+pub(super) struct Cut<'c> {
+    /// Keeps the ids of its elements apart from those of other pictures in the page.
+    pub name: &'c str,
+    pub window: Window,
+    /// With none, all the places in the window.
+    pub only: Option<BTreeSet<Place>>,
+    pub marks: &'c Marks,
+    /// Whether each place bears its coordinates, and the turn in which it was last seen.
+    pub is_labelled: bool,
+}
+
+impl Cut<'_> {
+    pub fn admits(&self, place: Place) -> bool {
+        self.only.as_ref().is_none_or(|only| only.contains(&place))
+    }
+}
+
+/// All that is known, as `svg` elements.
+#[derive(Default)]
+pub struct Survey {
+    /// Where there are several sheets: the whole in little, with links to `#sheet-1` and so on.
+    pub overview: Option<String>,
+    pub sheets: Vec<String>,
+    /// How many more sheets it would take to show every known place.
+    pub left_out: usize,
+}
+
+impl<'w> Atlas<'w> {
+    pub fn new(lens: Lens<'w>) -> Self {
+        let layout = match lens.board().shape() {
+            Shape::Grid(grid) => Layout::Grid(*grid),
+            Shape::Territories(all) => Layout::Territories(territories::centres(all)),
+        };
+        Self { lens, liveries: Liveries::of(lens.world()), stacks: Stacks::of(lens), legend: Legend::of(lens), layout }
+    }
+
+    /// The `defs` element that every picture refers to. The page needs it once.
+    pub fn definitions(&self) -> String {
+        let mut out = Buffer::default();
+        writeln!(out, "<defs {PEN}>{}", marks::BATTLE);
+        glyphs::define(&mut out, &self.lens.rules().vocabulary, self.legend.words);
+        counters::define(&mut out);
+        if let Layout::Grid(grid) = &self.layout {
+            grid::define(&mut out, self.lens, grid);
+        }
+        out.0 + "</defs>"
+    }
+
+    /// "#rrggbb".
+    pub fn colour(&self, faction: FactionId) -> &'static str {
+        self.liveries.get(faction).colour
+    }
+
+    /// Samples of what the pictures show, as `svg` elements, each with its meaning.
+    pub fn key(&self, marks: &Marks) -> Vec<(String, String)> {
+        let bounds = Bounds { corner: Point(-19, -15), size: Point(38, 30) };
+        let entries = [self.legend.terrain(self.lens), self.legend.forces(self), Legend::marks(marks)];
+        entries.into_iter().flatten().map(|Entry { sample, label }| (framed(bounds, &sample), label)).collect()
+    }
+
+    /// The places within `range` of one. `name` must be unique in the page.
+    pub fn around(&self, name: &str, centre: Place, range: u32, marks: &Marks) -> String {
+        let ([across, down], (column, row)) = (self.axes(), self.cell(centre));
+        let window = match self.layout {
+            Layout::Grid(_) => Window {
+                columns: across.widened(Span::only(column), range.into()),
+                rows: down.widened(Span::only(row), range.into()),
+            },
+            Layout::Territories(_) => self.whole(),
+        };
+        let only = self.lens.board().disc(centre, range).into_iter().map(|(place, _)| place).collect();
+        self.picture(&Cut { name, window, only: Some(only), marks, is_labelled: true })
+    }
+
+    /// The known map. A large one is cut into sheets, and those where the faction has most at stake are drawn.
+    pub fn survey(&self, marks: &Marks) -> Survey {
+        let [across, down] = self.axes();
+        let (columns, rows) = self.lens.known_places().map(|place| self.cell(place)).unzip();
+        let Some((columns, rows)) = across.covering(&columns).zip(down.covering(&rows)) else {
+            return Survey::default();
+        };
+        let sheet = |(number, part): (usize, &Window)| {
+            let margin = if matches!(self.layout, Layout::Grid(_)) { 1 } else { 2 };
+            let window = Window { columns: across.widened(part.columns, margin), rows: down.widened(part.rows, margin) };
+            self.picture(&Cut { name: &format!("s{number}"), window, only: None, marks, is_labelled: true })
+        };
+        let known = Window { columns, rows };
+        if columns.count.max(rows.count) <= LONGEST_WHOLE {
+            return Survey { sheets: vec![sheet((1, &known))], ..Survey::default() };
+        }
+        let (parts, left_out) = self.parts(known, &marks.battles);
+        let overview = Some(overview::draw(self, known, &parts));
+        Survey { overview, sheets: (1..).zip(&parts).map(sheet).collect(), left_out }
+    }
+
+    /// The parts of a window that get a sheet, from the north-west, and the number of those that do not.
+    fn parts(&self, known: Window, battles: &[Place]) -> (Vec<Window>, usize) {
+        let (wide, high) = (known.columns.stride(LONGEST_SHEET), known.rows.stride(LONGEST_SHEET));
+        let world = self.lens.world();
+        let own = self.lens.faction().into_iter().flat_map(|faction| world.units_of(faction));
+        // Battles count before units, and units before ground.
+        let mut stakes = BTreeMap::<_, [usize; 3]>::new();
+        let places = battles.iter().map(|place| (*place, 0));
+        let places = places.chain(own.map(|unit| (world.unit(unit).at, 1)));
+        for (place, rank) in places.chain(self.lens.known_places().map(|place| (place, 2))) {
+            if let Some((column, row)) = self.offset(known, place) {
+                stakes.entry((row / high, column / wide)).or_default()[rank] += 1;
+            }
+        }
+        let mut parts: Vec<_> = stakes.keys().copied().collect();
+        parts.sort_by_key(|part| Reverse(stakes[part]));
+        parts.truncate(MOST_SHEETS);
+        parts.sort_unstable();
+        let window = |&(row, column): &Cell| Window {
+            columns: known.columns.part(column, wide),
+            rows: known.rows.part(row, high),
+        };
+        (parts.iter().map(window).collect(), stakes.len() - parts.len())
+    }
+
+    fn picture(&self, cut: &Cut<'_>) -> String {
+        let mut body = Buffer::default();
+        let bounds = self.draw(&mut body, cut);
+        framed(bounds, &body.0)
+    }
+
+    pub(super) fn draw(&self, out: &mut Buffer, cut: &Cut<'_>) -> Bounds {
+        match &self.layout {
+            Layout::Grid(grid) => grid::draw(out, self, grid, cut),
+            Layout::Territories(centres) => {
+                let is_in = |place: &Place| cut.admits(*place) && self.offset(cut.window, *place).is_some();
+                territories::draw(out, self, centres, self.lens.board().places().filter(is_in).collect(), cut)
+            }
+        }
+    }
+
+    pub(super) fn whole(&self) -> Window {
+        let [columns, rows] = self.axes().map(Axis::whole);
+        Window { columns, rows }
+    }
+
+    /// How far into a window a place lies.
+    pub(super) fn offset(&self, window: Window, place: Place) -> Option<Cell> {
+        let ([across, down], (column, row)) = (self.axes(), self.cell(place));
+        across.offset(window.columns, column).zip(down.offset(window.rows, row))
+    }
+
+    fn axes(&self) -> [Axis; 2] {
+        match &self.layout {
+            Layout::Grid(grid) => Axis::of(grid),
+            Layout::Territories(_) => [Axis { length: i64::MAX, wraps: false }; 2],
+        }
+    }
+
+    fn cell(&self, place: Place) -> Cell {
+        match &self.layout {
+            Layout::Grid(grid) => {
+                let (column, row) = grid.coordinates(place);
+                (column.into(), row.into())
+            }
+            Layout::Territories(centres) => {
+                let Point(x, y) = centres[place.index()];
+                (x / TERRITORY_CELL, y / TERRITORY_CELL)
+            }
+        }
+    }
+}
+
+pub(super) fn framed(Bounds { corner, size }: Bounds, body: &str) -> String {
+    let Point(width, height) = size;
+    format!("<svg width=\"{width}\" height=\"{height}\" viewBox=\"{corner} {size}\" {PEN}>{body}</svg>")
+}

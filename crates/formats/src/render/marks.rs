@@ -1,0 +1,105 @@
+//! What happened in a turn, drawn over the map: arrows for moves, and crossed swords for battles.
+
+use daymarch_engine::{FactionId, Place};
+
+use super::livery::Liveries;
+use super::markup::{INK, Point};
+use super::plate::Plate;
+use crate::buffer::Buffer;
+
+#[derive(Default)]
+pub struct Marks {
+    pub trails: Vec<Trail>,
+    pub battles: Vec<Place>,
+}
+
+/// The way that a unit went, from its start.
+#[derive(Clone)]
+pub struct Trail {
+    pub faction: FactionId,
+    pub places: Vec<Place>,
+    pub gait: Gait,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gait {
+    March,
+    Retreat,
+    /// By air or by magic, over whatever lies between.
+    Leap,
+    /// A foreign unit's, with gaps where it was out of sight.
+    Glimpsed,
+}
+
+impl Gait {
+    pub(super) fn label(self) -> &'static str {
+        match self {
+            Self::March => "move",
+            Self::Retreat => "retreat",
+            Self::Leap => "by air or magic",
+            Self::Glimpsed => "seen on the move",
+        }
+    }
+
+    fn dashes(self) -> &'static str {
+        match self {
+            Self::March => "none",
+            Self::Retreat => "1 6",
+            Self::Leap => "12 6 1 6",
+            Self::Glimpsed => "5 7",
+        }
+    }
+}
+
+pub(super) const BATTLE: &str = r##"<g id="battle"><circle r="9" fill="#a3241c" stroke="#fff" stroke-width="1.5"/><path d="M-4.5 4.5l9-9M4.5 4.5l-9-9M-5 1l4 4M5 1l-4 4" fill="none" stroke="#fff" stroke-width="1.5"/></g>"##;
+
+/// How far short of the last centre an arrow ends, and the length of its head.
+const SHORT: i64 = 7;
+const HEAD: i64 = 12;
+
+pub(super) fn trails(out: &mut Buffer, plate: &impl Plate, liveries: &Liveries, trails: &[Trail]) {
+    for trail in trails {
+        let (mut strokes, mut head) = (Vec::new(), None);
+        for &[from, to] in trail.places.array_windows() {
+            let (start, end) = (plate.centre(from), plate.centre(to));
+            let leap = start.zip(end).filter(|_| trail.gait == Gait::Leap).map(|(start, end)| end - start);
+            head = None;
+            let Some(span) = plate.span(from, to).or(leap).filter(|span| span.length() > 0) else { continue };
+            // Across the seam, or the picture's edge, a step is two strokes or half of one.
+            let (is_whole, half) = (start.map(|start| start + span) == end, span.scaled(1, 2));
+            strokes.extend(start.map(|start| (start, if is_whole { span } else { half })));
+            strokes.extend(end.filter(|_| !is_whole).map(|end| (end - half, half)));
+            head = end.map(|end| (end, span));
+        }
+        arrow(out, strokes, head, liveries.get(trail.faction).colour, trail.gait);
+    }
+}
+
+/// Each stroke is a start and a span. The head is where the last one ends, and the way that it points.
+pub(super) fn arrow(
+    out: &mut Buffer,
+    mut strokes: Vec<(Point, Point)>,
+    head: Option<(Point, Point)>,
+    colour: &str,
+    gait: Gait,
+) {
+    let Some((_, last)) = strokes.last_mut() else { return };
+    let mut barb = String::new();
+    if let Some((end, span)) = head {
+        let along = |length| span.scaled(length, span.length());
+        let (base, Point(x, y)) = (end - along(SHORT + HEAD), along(7));
+        *last = *last - along(SHORT + HEAD);
+        let corners = format!("M{}L{}L{}z", end - along(SHORT), base + Point(-y, x), base + Point(y, -x));
+        barb = format!(r#"<path d="{corners}" fill="{colour}" stroke="{INK}"/>"#);
+    }
+    let (line, dashes): (String, _) = (strokes.iter().map(|(at, span)| format!("M{at}l{span}")).collect(), gait.dashes());
+    write!(out, r#"<g class="trail"><g fill="none" stroke-dasharray="{dashes}">"#);
+    write!(out, r#"<path d="{line}" stroke="{INK}" stroke-width="5"/><path d="{line}" stroke="{colour}" stroke-width="3"/>"#);
+    writeln!(out, "</g>{barb}</g>");
+}
+
+pub(super) fn battles(out: &mut Buffer, plate: &impl Plate, battles: &[Place]) {
+    for Point(x, y) in battles.iter().filter_map(|place| plate.centre(*place)).map(|at| at + Point(14, -9)) {
+        writeln!(out, r##"<use href="#battle" x="{x}" y="{y}"/>"##);
+    }
+}
