@@ -48,6 +48,8 @@ pub enum Command {
     #[command(flatten)]
     Client(Client),
     #[command(flatten)]
+    Preview(Preview),
+    #[command(flatten)]
     Offline(Offline),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
@@ -131,12 +133,7 @@ pub enum Client {
     /// Show what a unit has left, and what each neighbour costs it
     Steps { name: String, unit: String },
     /// Print a faction's report
-    Report {
-        name: String,
-        /// The turn to report on; 0 is the start [default: the last that has ended]
-        #[arg(long)]
-        turn: Option<u32>,
-    },
+    Report(Report),
     /// Print news as it comes, until interrupted; with --json, one message a line
     Watch { name: String },
     /// Print the map and the units as they are now
@@ -203,6 +200,13 @@ pub enum Goes {
 
 #[derive(Subcommand)]
 pub enum Orders {
+    /// Print an order file to fill in
+    Template {
+        name: String,
+        /// Write it to this file, which must be new
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
     /// Say what orders would do, and change nothing
     Check {
         name: String,
@@ -222,6 +226,45 @@ pub enum Orders {
     Show { name: String },
 }
 
+#[derive(Args)]
+pub struct Report {
+    pub name: String,
+    /// The turn to report on; 0 is the start [default: the last that has ended]
+    #[arg(long)]
+    pub turn: Option<u32>,
+    /// As a page with maps, for a browser
+    #[arg(long)]
+    pub html: bool,
+    /// Write it to this file
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum Preview {
+    /// List where one move of a unit could end
+    Reach {
+        /// A scenario file, or the name of a campaign
+        #[arg(value_name = "SCENARIO|CAMPAIGN")]
+        world: PathBuf,
+        unit: String,
+        /// The kind of march, in a game that has several
+        #[arg(long)]
+        pace: Option<String>,
+    },
+    /// Find a unit's cheapest known way to a place
+    Route {
+        /// A scenario file, or the name of a campaign
+        #[arg(value_name = "SCENARIO|CAMPAIGN")]
+        world: PathBuf,
+        unit: String,
+        place: String,
+        /// The kind of march, in a game that has several
+        #[arg(long)]
+        pace: Option<String>,
+    },
+}
+
 #[derive(Subcommand)]
 pub enum Offline {
     /// Check a scenario or a ruleset, and list every defect
@@ -230,23 +273,6 @@ pub enum Offline {
     Rules {
         /// A built-in ruleset, or the path of a ruleset file
         ruleset: String,
-    },
-    /// List where one move of a unit could end
-    Reach {
-        scenario: PathBuf,
-        unit: String,
-        /// The kind of march, in a game that has several
-        #[arg(long)]
-        pace: Option<String>,
-    },
-    /// Find a unit's cheapest known way to a place
-    Route {
-        scenario: PathBuf,
-        unit: String,
-        place: String,
-        /// The kind of march, in a game that has several
-        #[arg(long)]
-        pace: Option<String>,
     },
     /// Play turns of a scenario, with no server
     Resolve {

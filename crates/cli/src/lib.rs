@@ -6,6 +6,7 @@ mod demo;
 pub mod hosting;
 mod offline;
 mod output;
+mod previews;
 mod text;
 
 use std::process::ExitCode;
@@ -20,6 +21,7 @@ pub fn main() -> ExitCode {
     let out = Output { json };
     let done = match command {
         Command::Offline(command) => offline::run(command, connection.as_faction.as_deref(), out),
+        Command::Preview(command) => previews::run(command, connection, out),
         Command::Hosting(command) => block_on(hosting::run(command)),
         Command::Client(command) => block_on(client::run(command, connection, out)),
         Command::Completions { shell } => {

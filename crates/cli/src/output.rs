@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
+use anyhow::Context;
 use daymarch_formats::Defects;
 use daymarch_pages::text::tame;
 use serde::Serialize;
@@ -16,7 +18,16 @@ pub struct Output {
 impl Output {
     /// Prints a message as JSON, or as the lines that `text` makes of it.
     pub fn show<M: Serialize>(self, message: &M, text: impl FnOnce(&M) -> Vec<String>) -> anyhow::Result<()> {
-        if self.json { print(&(serde_json::to_string_pretty(message)? + "\n")) } else { print_lines(text(message)) }
+        print(&self.render(message, text)?)
+    }
+
+    /// What [`show`](Self::show) would print.
+    pub fn render<M: Serialize>(self, message: &M, text: impl FnOnce(&M) -> Vec<String>) -> anyhow::Result<String> {
+        if self.json { json(message) } else { Ok(tamed(text(message))) }
+    }
+
+    pub fn wrote(self, path: &Path) -> anyhow::Result<()> {
+        self.show(&serde_json::json!({}), |_| vec![format!("Wrote {}", path.display())])
     }
 
     /// Prints one message of many, as JSON on one line. Says whether anybody is still reading.
@@ -27,6 +38,14 @@ impl Output {
 
 fn tamed(lines: impl IntoIterator<Item = String>) -> String {
     lines.into_iter().map(|line| tame(&line) + "\n").collect()
+}
+
+pub fn json(message: &impl Serialize) -> anyhow::Result<String> {
+    Ok(serde_json::to_string_pretty(message)? + "\n")
+}
+
+pub fn save(path: &Path, text: &str) -> anyhow::Result<()> {
+    std::fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
 }
 
 pub fn print_lines(lines: impl IntoIterator<Item = String>) -> anyhow::Result<()> {

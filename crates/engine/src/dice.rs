@@ -60,3 +60,5 @@ pub struct Roll {
 
 /// Chances are in thousandths.
 pub const CERTAIN: u32 = 1000;
+/// The sides of the die that settles a battle.
+pub const MILLION: u32 = 1_000_000;

@@ -1,6 +1,6 @@
 //! Where a phase does its work: a world of its own, and the events and verdicts so far.
 
-use crate::dice::{CERTAIN, Roll, Throw};
+use crate::dice::{CERTAIN, MILLION, Roll, Throw};
 use crate::event::Tally;
 use crate::fog::Stirrings;
 use crate::movement::{Profile, Share, standing};
@@ -92,6 +92,13 @@ impl Stage {
             .roll(Throw { turn: self.world.turn(), purpose, subject: &subject, object: "", attempt }, sides);
         self.rolls.push(Roll { purpose, subject, attempt, needed: sides, rolled });
         Some(rolled)
+    }
+
+    /// Tests the luck of a place, at `needed` millionths. In a preview there is no answer.
+    pub fn test_at(&mut self, purpose: &'static str, place: Place, attempt: u32, needed: u32) -> Option<bool> {
+        let rolled = self.die(purpose, place, attempt, MILLION)?;
+        self.rolls.last_mut()?.needed = needed;
+        Some(rolled < needed)
     }
 
     /// The faction that gives an order that has no unit.

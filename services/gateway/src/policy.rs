@@ -51,6 +51,8 @@ pub const METHODS: &[Method] = &[
     method(Combat, "GetOdds", Access::Member),
     method(Combat, "ListBattles", Access::Member),
     method(Reporting, "GetReport", Access::Faction),
+    method(Reporting, "RenderReport", Access::Faction),
+    method(Reporting, "GetOrderTemplate", Access::Faction),
     method(Reporting, "ReadFeed", Access::Faction),
     method(Reporting, "GetSnapshot", Access::Member),
     method(Reporting, "Watch", Access::Member),
@@ -63,7 +65,7 @@ impl Method {
 
     /// Whether sending it again, after no answer came, can do no harm whatever it holds.
     pub fn only_reads(&self) -> bool {
-        ["Get", "List", "Check", "Read", "Watch"].iter().any(|verb| self.name.starts_with(verb))
+        ["Get", "List", "Check", "Read", "Render", "Watch"].iter().any(|verb| self.name.starts_with(verb))
     }
 
     /// Whether its stream is news that goes on coming, and not the pieces of one answer.

@@ -68,6 +68,9 @@ fn gather(news: &mut BTreeMap<FactionId, Vec<News>>, mut entry: Logged, world: &
             news.entry(faction).or_default().push(News::Order(verdict));
         }
     }
+    for (faction, roll) in shown::rolls(world, &entry.rolls, &entry.events) {
+        news.entry(faction).or_default().push(News::Event(roll));
+    }
     entry.replay(world, |world, event| {
         let mut tell = |faction, told: Option<_>| news.entry(faction).or_default().extend(told.map(News::Event));
         match event.fact {

@@ -2,8 +2,9 @@
 
 use daymarch_api::v1::reporting_service_server::ReportingService;
 use daymarch_api::v1::{
-    GetReportRequest, GetReportResponse, GetSnapshotRequest, GetSnapshotResponse, ReadFeedRequest, ReadFeedResponse,
-    WatchRequest, WatchResponse,
+    GetOrderTemplateRequest, GetOrderTemplateResponse, GetReportRequest, GetReportResponse, GetSnapshotRequest,
+    GetSnapshotResponse, ReadFeedRequest, ReadFeedResponse, RenderReportRequest, RenderReportResponse, WatchRequest,
+    WatchResponse,
 };
 use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
 use daymarch_chassis::{Replica, Tasks, blocking};
@@ -20,12 +21,28 @@ pub struct Reports {
 #[tonic::async_trait]
 impl ReportingService for Reports {
     type GetReportStream = Pieces<GetReportResponse>;
+    type RenderReportStream = Pieces<RenderReportResponse>;
+    type GetOrderTemplateStream = Pieces<GetOrderTemplateResponse>;
     type ReadFeedStream = Pieces<ReadFeedResponse>;
     type GetSnapshotStream = Pieces<GetSnapshotResponse>;
     type WatchStream = Pieces<WatchResponse>;
 
     async fn get_report(&self, request: Request<GetReportRequest>) -> Result<Response<Self::GetReportStream>, Status> {
-        report::get(&self.replica, Caller::of(&request)?, request.into_inner()).await
+        report::get(&self.replica, Caller::of(&request)?, request.get_ref().turn).await
+    }
+
+    async fn render_report(
+        &self,
+        request: Request<RenderReportRequest>,
+    ) -> Result<Response<Self::RenderReportStream>, Status> {
+        report::render(&self.replica, Caller::of(&request)?, request.get_ref().turn, request.get_ref().format).await
+    }
+
+    async fn get_order_template(
+        &self,
+        request: Request<GetOrderTemplateRequest>,
+    ) -> Result<Response<Self::GetOrderTemplateStream>, Status> {
+        report::order_template(&self.replica, Caller::of(&request)?).await
     }
 
     async fn read_feed(&self, request: Request<ReadFeedRequest>) -> Result<Response<Self::ReadFeedStream>, Status> {

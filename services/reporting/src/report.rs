@@ -1,22 +1,61 @@
 //! A report: what a faction knew at the end of a turn, and that turn's part of its feed.
 
+use std::collections::BTreeSet;
+
 use daymarch_api::v1::feed_item::News;
-use daymarch_api::v1::{EventKind, FeedItem, GetReportRequest, GetReportResponse, ScoutReport, Sighting};
+use daymarch_api::v1::{
+    Clause, EventKind, FeedItem, GetOrderTemplateResponse, GetReportResponse, RenderReportResponse, ReportFormat,
+    ScoutReport, Sighting,
+};
 use daymarch_api::{Failure, shown};
 use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
 use daymarch_chassis::{Replica, blocking};
-use daymarch_engine::Lens;
+use daymarch_engine::{Lens, Ruleset};
+use daymarch_formats::rulebook;
+use daymarch_pages::template::{Heading, template};
+use daymarch_pages::{html, text};
 use tonic::{Response, Status};
 
 use crate::feeds::{Feed, end_of};
 
-pub async fn get(
+type Answer<M> = Result<Response<Pieces<M>>, Status>;
+
+pub async fn get(replica: &Replica, caller: Caller, turn: Option<u32>) -> Answer<GetReportResponse> {
+    with_report(replica, caller, turn, |report, _| in_pieces(report)).await
+}
+
+pub async fn render(replica: &Replica, caller: Caller, turn: Option<u32>, format: i32) -> Answer<RenderReportResponse> {
+    let unknown = |_| Failure::BadRequest.because("A report's format is REPORT_FORMAT_TEXT or REPORT_FORMAT_HTML.");
+    let format = ReportFormat::try_from(format).map_err(unknown)?;
+    let document = with_report(replica, caller, turn, move |report, lens| {
+        let lines = match format {
+            ReportFormat::Unspecified | ReportFormat::Text => text::report(&report),
+            ReportFormat::Html => html::report(&report, lens).map_err(|error| Failure::Internal.because(error))?,
+        };
+        in_pieces(RenderReportResponse { lines })
+    });
+    document.await
+}
+
+/// Of the world as it is now, which in a live game may be later than the last report.
+pub async fn order_template(replica: &Replica, caller: Caller) -> Answer<GetOrderTemplateResponse> {
+    let world = replica.published(caller.campaign()?, caller.0.head).await?;
+    blocking(move || {
+        let heading = Heading { campaign: &caller.0.name, faction: &caller.0.faction, deadline: None };
+        in_pieces(GetOrderTemplateResponse { lines: template(caller.lens(&world)?, heading, |_| true) })
+    })
+    .await
+}
+
+/// Compiles a turn's report, or with none the latest, and hands it over with the lens that it was made through.
+async fn with_report<T: Send + 'static>(
     replica: &Replica,
     caller: Caller,
-    request: GetReportRequest,
-) -> Result<Response<Pieces<GetReportResponse>>, Status> {
+    turn: Option<u32>,
+    answer: impl FnOnce(GetReportResponse, Lens<'_>) -> Result<T, Status> + Send + 'static,
+) -> Result<T, Status> {
     let (campaign, latest) = (caller.campaign()?.clone(), caller.0.turn - 1);
-    let turn = request.turn.unwrap_or(latest);
+    let turn = turn.unwrap_or(latest);
     if turn > latest {
         return Err(
             Failure::UnknownTurn.because(format_args!("Turn {turn} has not ended: the latest report is {latest}."))
@@ -28,8 +67,8 @@ pub async fn get(
         .await?;
     let world = replica.past(&campaign, end).await?;
     blocking(move || {
-        let report = compile(caller.lens(&world)?, items);
-        in_pieces(GetReportResponse { campaign: caller.0.name, faction: caller.0.faction, ..report })
+        let lens = caller.lens(&world)?;
+        answer(GetReportResponse { campaign: caller.0.name, faction: caller.0.faction, ..compile(lens, items) }, lens)
     })
     .await
 }
@@ -54,7 +93,22 @@ fn compile(lens: Lens<'_>, items: Vec<FeedItem>) -> GetReportResponse {
             News::Event(event) => report.events.push(event),
         }
     }
+    report.clauses = cited(&report, lens.rules());
     report
+}
+
+/// In the rulebook's sequence.
+fn cited(report: &GetReportResponse, rules: &Ruleset) -> Vec<Clause> {
+    let verdicts = report.orders.iter().map(|verdict| verdict.rule.as_str());
+    let ids: BTreeSet<_> = verdicts.chain(report.events.iter().map(|event| event.rule.as_str())).collect();
+    let clauses = rulebook::clauses(rules).into_iter().filter(|clause| ids.contains(clause.id.as_str()));
+    let shown = clauses.map(|clause| Clause {
+        id: clause.id.to_string(),
+        says: clause.says,
+        house: clause.house,
+        house_part: clause.house_part,
+    });
+    shown.collect()
 }
 
 fn scouts(lens: Lens<'_>) -> Option<Vec<ScoutReport>> {

@@ -8,7 +8,7 @@ use daymarch_engine::question::Question;
 use daymarch_engine::rules::Tags;
 use daymarch_engine::{Event, Fact, Place, Reason, RuleId, UnitId, World};
 
-use super::{faction_id, tags, troops};
+use super::{faction_id, points, tags, troops};
 use crate::v1::{self, EventKind};
 
 fn id(world: &World, unit: UnitId) -> String {
@@ -59,7 +59,8 @@ pub fn event(world: &World, Event { fact, rule, cause }: &Event) -> Option<v1::E
     }
     let (who, why, vocabulary) = (told.unit.clone(), cause.meaning(), &world.rules().vocabulary);
     let (kind, message) = match fact {
-        Fact::Moved { unit, path, means, .. } => {
+        Fact::Moved { unit, path, cost, means, .. } => {
+            told.cost = (*means == Means::March).then(|| points(world.rules(), *cost));
             told.places.extend(names(world, path.iter().copied()));
             let (kind, verb, carrier) = match *means {
                 Means::March => (EventKind::Marched, "moves", None),

@@ -2,6 +2,7 @@
 
 mod events;
 mod previews;
+mod rolls;
 
 use std::collections::BTreeMap;
 
@@ -13,6 +14,7 @@ use daymarch_engine::{Board, FactionId, Lens, Place, Points, Ruleset, UnitId, Wo
 
 pub use self::events::{battle, event, notice, question};
 pub use self::previews::{own_unit, reach, route, steps};
+pub use self::rolls::rolls;
 use crate::v1;
 
 /// Exact points as a number in the game's own.

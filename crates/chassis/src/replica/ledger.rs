@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use daymarch_api::internal::{Entry, EntryBody, EntryHeader, Ruling};
+use daymarch_api::internal::{Entry, EntryBody, EntryHeader, Roll, Ruling};
 use daymarch_api::stored;
 use daymarch_engine::fog::{Notice, witnesses};
 use daymarch_engine::{Event, World};
@@ -18,15 +18,16 @@ pub struct Logged {
     pub header: EntryHeader,
     pub events: Vec<Event>,
     pub rulings: Vec<Ruling>,
+    pub rolls: Vec<Roll>,
 }
 
 impl TryFrom<Entry> for Logged {
     type Error = Status;
 
     fn try_from(entry: Entry) -> Result<Self, Status> {
-        let EntryBody { events, rulings, .. } = stored::decode(entry.body)?;
+        let EntryBody { events, rulings, rolls } = stored::decode(entry.body)?;
         let events = events.into_iter().map(Event::try_from).collect::<Result<_, _>>()?;
-        Ok(Self { header: entry.header.unwrap_or_default(), events, rulings })
+        Ok(Self { header: entry.header.unwrap_or_default(), events, rulings, rolls })
     }
 }
 

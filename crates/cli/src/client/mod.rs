@@ -1,6 +1,7 @@
 //! The commands that call a server. They use nothing but the public API.
 
 pub mod campaign;
+mod documents;
 mod orders;
 mod questions;
 mod server;
@@ -13,12 +14,10 @@ use anyhow::Context;
 use daymarch_api::pieces::join;
 use daymarch_api::v1::map_service_client::MapServiceClient;
 use daymarch_api::v1::movement_service_client::MovementServiceClient;
-use daymarch_api::v1::reporting_service_client::ReportingServiceClient;
-use daymarch_api::v1::{GetReportRequest, GetRulesRequest, GetStepsRequest, GetViewRequest, MarkReadyRequest};
+use daymarch_api::v1::{GetRulesRequest, GetStepsRequest, GetViewRequest, MarkReadyRequest};
 use daymarch_chassis::random_id;
 
-pub use self::server::Server;
-use self::server::persist;
+pub use self::server::{Server, persist};
 use crate::args::{Battle, Client, Connection};
 use crate::output::Output;
 use crate::text;
@@ -53,13 +52,7 @@ pub async fn run(command: Client, connection: Connection, out: Output) -> anyhow
                 text::steps,
             )
         }
-        Client::Report { name, turn } => {
-            let request = GetReportRequest { campaign: name, as_faction, turn };
-            let report = persist(async || {
-                join(ReportingServiceClient::new(server.link()).get_report(request.clone()).await?).await
-            });
-            out.show(&report.await?, text::report)
-        }
+        Client::Report(report) => documents::report(report, &server, out).await,
         Client::Watch { name } => watch::run(&server, name, out).await,
         Client::View { name, area } => {
             let (map, asked) = (

@@ -23,6 +23,7 @@ const WAITING: &str = "the server is still at work, or a service is away. Orders
 pub async fn run(command: Orders, server: &Server, out: Output) -> anyhow::Result<()> {
     let as_faction = server.as_faction.clone();
     match command {
+        Orders::Template { name, output } => super::documents::template(name, output.as_deref(), server, out).await,
         Orders::Check { name, file } => {
             let request = CheckOrdersRequest {
                 file: send(server, &name, &file).await?,

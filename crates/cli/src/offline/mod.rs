@@ -6,15 +6,13 @@ mod rules;
 
 use std::path::Path;
 
-use anyhow::Context;
-use daymarch_api::shown;
 use daymarch_engine::{Id, Lens, World};
 use daymarch_formats::answers::AnswerFile;
 use daymarch_formats::generate::{Recipe, generate};
 use daymarch_formats::{Scenario, Source, import, render};
 
 use crate::args::Offline;
-use crate::output::{self, Output};
+use crate::output::{self, Output, save};
 use crate::text;
 
 pub fn run(command: Offline, as_faction: Option<&str>, out: Output) -> anyhow::Result<()> {
@@ -22,14 +20,6 @@ pub fn run(command: Offline, as_faction: Option<&str>, out: Output) -> anyhow::R
         Offline::Validate { file } => checking::validate(&file, out),
         Offline::Rules { ruleset } => rules::print(&ruleset, out),
         Offline::Test { paths } => checking::test(&paths, out),
-        Offline::Reach { scenario, unit, pace } => {
-            let world = opening(&scenario)?;
-            out.show(&shown::reach(lens(&world, as_faction)?, &unit, &pace.unwrap_or_default())?, text::reach)
-        }
-        Offline::Route { scenario, unit, place, pace } => {
-            let world = opening(&scenario)?;
-            out.show(&shown::route(lens(&world, as_faction)?, &unit, &place, &pace.unwrap_or_default())?, text::route)
-        }
         Offline::Resolve { scenario, orders, answers, seed } => {
             let file =
                 answers.as_ref().map(|path| AnswerFile::read(&Source::read(path)?)).transpose()?.unwrap_or_default();
@@ -59,8 +49,8 @@ pub fn run(command: Offline, as_faction: Option<&str>, out: Output) -> anyhow::R
             write_scenario(&output, &scenario, out)
         }
         Offline::Render { scenario, output } => {
-            write(&output, &render::svg(lens(&opening(&scenario)?, as_faction)?))?;
-            wrote(&output, out)
+            save(&output, &render::svg(lens(&opening(&scenario)?, as_faction)?))?;
+            out.wrote(&output)
         }
     }
 }
@@ -72,26 +62,18 @@ fn open(path: &Path) -> anyhow::Result<Scenario> {
 }
 
 /// A scenario's world at the start of turn 1.
-fn opening(path: &Path) -> anyhow::Result<World> {
+pub fn opening(path: &Path) -> anyhow::Result<World> {
     let scenario = open(path)?;
     let dice = scenario.dice(None);
     Ok(scenario.begin(dice))
 }
 
-fn lens<'w>(world: &'w World, as_faction: Option<&str>) -> anyhow::Result<Lens<'w>> {
+pub fn lens<'w>(world: &'w World, as_faction: Option<&str>) -> anyhow::Result<Lens<'w>> {
     Ok(Lens::new(world, as_faction.map(|id| Lens::truth(world).find_faction(&Id::new(id))).transpose()?))
-}
-
-fn write(path: &Path, text: &str) -> anyhow::Result<()> {
-    std::fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
-}
-
-fn wrote(path: &Path, out: Output) -> anyhow::Result<()> {
-    out.show(&serde_json::json!({}), |_| vec![format!("Wrote {}", path.display())])
 }
 
 /// With `--json` it prints what `validate` would.
 fn write_scenario(path: &Path, text: &str, out: Output) -> anyhow::Result<()> {
-    write(path, text)?;
-    if out.json { checking::validate(path, out) } else { wrote(path, out) }
+    save(path, text)?;
+    if out.json { checking::validate(path, out) } else { out.wrote(path) }
 }

@@ -6,8 +6,8 @@ mod orders;
 mod questions;
 mod resolution;
 
+pub use daymarch_pages::text::view;
 use daymarch_pages::text::{counted, forces, points, section, table, verdicts};
-pub use daymarch_pages::text::{report, view};
 
 pub use self::campaign::{created, ready, resolved, status};
 pub use self::news::{snapshot, update};

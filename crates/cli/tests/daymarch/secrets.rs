@@ -1,7 +1,7 @@
 //! Fog through the API: what a faction cannot know shows in none of its answers.
 
 use daymarch_api::v1::feed_item::News;
-use daymarch_api::v1::{EventKind, Outcome, Viewport};
+use daymarch_api::v1::{EventKind, Outcome, ReportFormat, Viewport};
 use tonic::Status;
 
 use crate::rig::{Api, Embedded, PLAINS};
@@ -37,6 +37,9 @@ async fn everything(red: &Api) -> Vec<String> {
         told(red.battles().await),
         told(red.lifts().await),
         told(red.report(None).await),
+        told(red.page(ReportFormat::Text).await),
+        told(red.page(ReportFormat::Html).await),
+        told(red.template().await),
         told(red.feed(0).await),
     ]
 }

@@ -4,6 +4,7 @@ use super::retreat::refuges;
 use super::sheet::{self, Entered};
 use super::{Sides, has_entered, occupied};
 use crate::combat::{Battle, BattleKind, Fighter, Victor};
+use crate::dice::MILLION;
 use crate::event::Tally;
 use crate::movement::Obstacle;
 use crate::order::Action;
@@ -118,7 +119,6 @@ fn settle(stage: &mut Stage, rules: &Pitched, at: Place, sides: &Sides, attempt:
 
 /// The attacker wins with the chance A ÷ (A + D).
 fn roll(stage: &mut Stage, rules: &Pitched, mut battle: Battle, attempt: u32) -> Battle {
-    const SIDES: u32 = 1_000_000;
     let world = &stage.world;
     let strength = |side: &[Fighter], figure: fn(&Troop) -> u32| -> u128 {
         side.iter().map(|fighter| u128::from(fighter.troops.total(&world.rules().vocabulary, figure))).sum()
@@ -126,8 +126,8 @@ fn roll(stage: &mut Stage, rules: &Pitched, mut battle: Battle, attempt: u32) ->
     let attack = strength(&battle.attackers, |troop| troop.attack) * 100;
     let defence = strength(&battle.defenders, |troop| troop.defence)
         * u128::from(if is_landing(world, &battle) { rules.against_landing } else { 100 });
-    let chance = (attack * u128::from(SIDES)).checked_div(attack + defence).unwrap_or((SIDES / 2).into());
-    let won = stage.die("battle", battle.at, attempt, SIDES).is_some_and(|die| u128::from(die) < chance);
+    let chance = (attack * u128::from(MILLION)).checked_div(attack + defence).unwrap_or((MILLION / 2).into());
+    let won = stage.test_at("battle", battle.at, attempt, chance as u32) == Some(true);
 
     let losers = if won { &mut battle.defenders } else { &mut battle.attackers };
     let mut toll =

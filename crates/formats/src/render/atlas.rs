@@ -122,7 +122,8 @@ impl<'w> Atlas<'w> {
         };
         let sheet = |(number, part): (usize, &Window)| {
             let margin = if matches!(self.layout, Layout::Grid(_)) { 1 } else { 2 };
-            let window = Window { columns: across.widened(part.columns, margin), rows: down.widened(part.rows, margin) };
+            let window =
+                Window { columns: across.widened(part.columns, margin), rows: down.widened(part.rows, margin) };
             self.picture(&Cut { name: &format!("s{number}"), window, only: None, marks, is_labelled: true })
         };
         let known = Window { columns, rows };

@@ -122,7 +122,10 @@ pub(super) fn draw(out: &mut Buffer, atlas: &Atlas<'_>, grid: &Grid, cut: &Cut<'
 fn pattern(out: &mut Buffer, lattice: &Lattice, id: &str, cell: impl Fn(Point) -> String) {
     // Every layout repeats after two columns and two rows. Cells that straddle the tile's edge are drawn on both sides.
     let (Point(x, y), Point(width, height)) = (lattice.at(0, 0), lattice.step.scaled(2, 1));
-    write!(out, r#"<pattern id="{id}" x="{x}" y="{y}" width="{width}" height="{height}" patternUnits="userSpaceOnUse">"#);
+    write!(
+        out,
+        r#"<pattern id="{id}" x="{x}" y="{y}" width="{width}" height="{height}" patternUnits="userSpaceOnUse">"#
+    );
     for (column, row) in (-1..=2).flat_map(|column| (-1..=2).map(move |row| (column, row))) {
         let centre = lattice.at(column, row) - Point(x, y);
         if (-24..width + 24).contains(&centre.0) && (-24..height + 24).contains(&centre.1) {

@@ -138,7 +138,8 @@ impl Lattice {
                 }
                 let path = paths.entry(class).or_default();
                 let (column, row) = pane.coordinates(first);
-                let centre = self.at(self.window.columns.first + i64::from(column), self.window.rows.first + i64::from(row));
+                let centre =
+                    self.at(self.window.columns.first + i64::from(column), self.window.rows.first + i64::from(row));
                 write!(path, "M{}l", centre + self.corner(first_side));
                 let (mut place, mut side) = (first, first_side);
                 while traced[place.index()] & 1 << side == 0 {

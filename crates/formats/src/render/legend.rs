@@ -97,7 +97,7 @@ impl Legend {
     pub fn marks(marks: &Marks) -> Vec<Entry> {
         let gaits: BTreeSet<_> = marks.trails.iter().map(|trail| trail.gait).collect();
         let arrows = gaits.into_iter().map(|gait| {
-            let (mut sample, start, span) = (Buffer::default(), Point(-16, 0), Point(41, 0));
+            let (mut sample, start, span) = (Buffer::default(), Point(-16, 0), Point(48, 0));
             marks::arrow(&mut sample, vec![(start, span)], Some((start + span, span)), PAPER, gait);
             entry(sample.0, gait.label())
         });

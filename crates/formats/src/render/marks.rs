@@ -53,8 +53,7 @@ impl Gait {
 
 pub(super) const BATTLE: &str = r##"<g id="battle"><circle r="9" fill="#a3241c" stroke="#fff" stroke-width="1.5"/><path d="M-4.5 4.5l9-9M4.5 4.5l-9-9M-5 1l4 4M5 1l-4 4" fill="none" stroke="#fff" stroke-width="1.5"/></g>"##;
 
-/// How far short of the last centre an arrow ends, and the length of its head.
-const SHORT: i64 = 7;
+/// The length of an arrow's head.
 const HEAD: i64 = 12;
 
 pub(super) fn trails(out: &mut Buffer, plate: &impl Plate, liveries: &Liveries, trails: &[Trail]) {
@@ -87,14 +86,20 @@ pub(super) fn arrow(
     let mut barb = String::new();
     if let Some((end, span)) = head {
         let along = |length| span.scaled(length, span.length());
-        let (base, Point(x, y)) = (end - along(SHORT + HEAD), along(7));
-        *last = *last - along(SHORT + HEAD);
-        let corners = format!("M{}L{}L{}z", end - along(SHORT), base + Point(-y, x), base + Point(y, -x));
+        // It ends short of the centre, where a counter would hide its head.
+        let short = (span.length() / 3).min(30);
+        let (base, Point(x, y)) = (end - along(short + HEAD), along(7));
+        *last = *last - along(short + HEAD);
+        let corners = format!("M{}L{}L{}z", end - along(short), base + Point(-y, x), base + Point(y, -x));
         barb = format!(r#"<path d="{corners}" fill="{colour}" stroke="{INK}"/>"#);
     }
-    let (line, dashes): (String, _) = (strokes.iter().map(|(at, span)| format!("M{at}l{span}")).collect(), gait.dashes());
+    let (line, dashes): (String, _) =
+        (strokes.iter().map(|(at, span)| format!("M{at}l{span}")).collect(), gait.dashes());
     write!(out, r#"<g class="trail"><g fill="none" stroke-dasharray="{dashes}">"#);
-    write!(out, r#"<path d="{line}" stroke="{INK}" stroke-width="5"/><path d="{line}" stroke="{colour}" stroke-width="3"/>"#);
+    write!(
+        out,
+        r#"<path d="{line}" stroke="{INK}" stroke-width="5"/><path d="{line}" stroke="{colour}" stroke-width="3"/>"#
+    );
     writeln!(out, "</g>{barb}</g>");
 }
 

@@ -36,7 +36,13 @@ impl Plate for Discs<'_> {
     }
 }
 
-pub(super) fn draw(out: &mut Buffer, atlas: &Atlas<'_>, centres: &[Point], places: Vec<Place>, cut: &Cut<'_>) -> Bounds {
+pub(super) fn draw(
+    out: &mut Buffer,
+    atlas: &Atlas<'_>,
+    centres: &[Point],
+    places: Vec<Place>,
+    cut: &Cut<'_>,
+) -> Bounds {
     let (lens, board, vocabulary) = (atlas.lens, atlas.lens.board(), &atlas.lens.rules().vocabulary);
     let (plate, centre) = (Discs { board, centres, places }, |place: Place| centres[place.index()]);
     let shown = || plate.places.iter().filter_map(|place| Some((*place, board.territory(*place)?)));

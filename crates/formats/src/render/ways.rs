@@ -17,7 +17,8 @@ pub(super) fn draw(out: &mut Buffer, lens: Lens<'_>, plate: &impl Plate) {
         let is_detour = |via: Place| via < a.min(b) && is_paved(via) && board.link(via, b).is_some();
         is_paved(a) && is_paved(b) && !board.neighbours(a).any(is_detour)
     };
-    let has_ways = |place: &Place| lens.knows(*place) && (is_paved(*place) || board.edges_of(*place) != Edge::default());
+    let has_ways =
+        |place: &Place| lens.knows(*place) && (is_paved(*place) || board.edges_of(*place) != Edge::default());
     let links = plate.places().iter().copied().filter(has_ways).flat_map(|place| board.links(place));
 
     let (mut roads, mut rivers) = (Buffer::default(), Buffer::default());

@@ -3,7 +3,7 @@
 use daymarch_engine::{Dice, FactionId, Job, Lens, World};
 use daymarch_formats::games::Game;
 use daymarch_formats::orders::{Author, Intake};
-use daymarch_formats::render::svg;
+use daymarch_formats::render::{Atlas, Marks, Survey, svg};
 use daymarch_formats::{Scenario, Source};
 
 /// A scenario whose rules are those of People's Tactics, on any board.
@@ -157,4 +157,40 @@ fn places_that_have_a_road_as_terrain_are_joined_without_a_mesh() {
     let (before, _) = picture.split_once(r##"" stroke="#8a6742" stroke-width="2.4""##).unwrap();
     // Three places touch each other, and the fourth lies apart.
     assert_eq!(before.rsplit_once("d=\"").unwrap().1.matches('M').count(), 2);
+}
+
+/// A square grid of grass, with a unit of red's at each of these places.
+fn posts(side: usize, wrap: &str, fog: bool, posts: &[&str]) -> World {
+    let rows = format!("\"{}\",", "g ".repeat(side)).repeat(side);
+    let unit = |(id, at)| format!(r#"{{ id = "u{id}", faction = "red", at = "{at}", troops = {{ infantry = 1 }} }},"#);
+    let units: String = posts.iter().enumerate().map(unit).collect();
+    world(&format!(
+        r#"fog = {fog}
+        faction = [{{ id = "red" }}]
+        unit = [{units}]
+        map = {{ grid = "square", wrap = "{wrap}", rows = [{rows}], legend = {{ g = "grass" }} }}"#
+    ))
+}
+
+fn survey(world: &World) -> Survey {
+    Atlas::new(Lens::of(world, FactionId(0))).survey(&Marks::default())
+}
+
+#[test]
+fn a_survey_is_cropped_to_what_is_known_even_across_the_seam() {
+    let Survey { overview: None, sheets, left_out: 0 } = survey(&posts(100, "east-west", true, &["0,50"])) else {
+        panic!("it is in parts")
+    };
+    // The unit sees two places, and the margin is one more.
+    let shows = |place: &str| sheets[0].contains(&format!(">{place}<"));
+    assert_eq!(["97,47", "3,53", "96,50", "4,50", "0,54"].map(shows), [true, true, false, false, false]);
+}
+
+#[test]
+fn a_huge_survey_is_in_sheets_that_have_the_faction_s_units() {
+    let Survey { overview, sheets, left_out } = survey(&posts(240, "none", false, &["5,5", "230,230"]));
+    // Ten sheets of 24 would span it each way.
+    assert_eq!((sheets.len(), left_out), (16, 84));
+    assert!(sheets[0].contains(">u0<") && sheets[15].contains(">u1<"));
+    assert!(overview.unwrap().contains("#sheet-16"));
 }

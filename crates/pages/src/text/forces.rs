@@ -16,9 +16,14 @@ pub fn troops(troops: &BTreeMap<String, u32>) -> String {
     if troops.is_empty() { "nothing".into() } else { figures(troops) }
 }
 
+/// A unit's values, but for those that are 0, and its traits.
+pub fn qualities(unit: &Unit) -> String {
+    let values = figures(unit.values.iter().filter(|(_, figure)| **figure != 0));
+    [values, unit.traits.join(" ")].join(" ").trim().to_owned()
+}
+
 pub fn units<'u>(units: impl IntoIterator<Item = &'u Unit>) -> Vec<String> {
     table(units.into_iter().map(|unit| {
-        let values = figures(unit.values.iter().filter(|(_, figure)| **figure != 0));
         [
             unit.id.clone(),
             unit.faction.clone(),
@@ -26,7 +31,8 @@ pub fn units<'u>(units: impl IntoIterator<Item = &'u Unit>) -> Vec<String> {
             if unit.aboard.is_empty() { format!("at {}", unit.at) } else { format!("aboard {}", unit.aboard) },
             troops(&unit.troops),
             unit.points.map(|left| format!("points={}", points(left))).unwrap_or_default(),
-            [values, unit.traits.join(" ")].join(" ").trim().to_owned(),
+            qualities(unit),
+            unit.standing.clone(),
         ]
     }))
 }

@@ -1,91 +1,66 @@
 //! Reports and views.
 
-use std::collections::BTreeMap;
-
-use daymarch_api::v1::{Event, EventKind, Faction, GetReportResponse, GetViewResponse, ScoutReport, Terrain, Unit};
-use daymarch_engine::Reason;
+use daymarch_api::v1::{Event, Faction, GetReportResponse, GetViewResponse, Terrain};
 
 use super::map::Chart;
-use super::{forces, section, verdicts};
+use super::{forces, points, section, table, tame, verdicts};
+use crate::digest::{Digest, Line, March, means};
 
+/// Its lines are tame.
 pub fn report(report: &GetReportResponse) -> Vec<String> {
-    let GetReportResponse { campaign, faction, turn, units, events, .. } = report;
-    let chart = Chart::new(report.board.as_ref(), &report.terrain, &report.factions, &report.places, units);
-    let (own, foreign): (Vec<_>, Vec<_>) = units.iter().partition(|unit| unit.faction == *faction);
-    let by_id: BTreeMap<_, _> = units.iter().map(|unit| (unit.id.as_str(), unit)).collect();
+    let GetReportResponse { campaign, faction, turn, .. } = report;
+    let digest = Digest::of(report);
+    let chart = Chart::new(report.board.as_ref(), &report.terrain, &report.factions, &report.places, &report.units);
     let when = if *turn == 0 { "at the start".into() } else { format!("after turn {turn}") };
     let sections = [
         vec![format!("{campaign}: the report of {faction} {when}")],
         section("Your orders", verdicts(&report.orders)),
-        section("What happened", happenings(events)),
-        section("Your units, with their points for the next turn", forces::units(own)),
-        section("Foreign units in sight", forces::units(foreign)),
-        section("Your faction", means(&report.factions, faction)),
-        section("Stances", stances(&report.factions)),
-        report.scouts.iter().flat_map(|scouts| march_report(scouts, &by_id, &chart)).collect(),
+        section("Moves", moves(&digest.moves)),
+        section("Battles", digest.battles.iter().copied().flat_map(forces::battle).collect()),
+        section("Dice", lines(&digest.rolls)),
+        section("What happened", lines(&digest.news)),
+        section("Your units, with their points for the next turn", forces::units(digest.own.iter().copied())),
+        section("Foreign units in sight", forces::units(digest.foreign.iter().copied())),
+        section("Your faction", digest.faction().and_then(assets).into_iter().collect()),
+        section("Stances", digest.stances().map(|(faction, stances)| format!("  {faction}: {stances}")).collect()),
+        digest.marches().iter().flat_map(|march| march_report(march, &chart)).collect(),
         section("The map as you know it", chart.whole()),
     ];
-    sections.concat()
+    sections.iter().flatten().map(|line| tame(line)).collect()
 }
 
-/// Leaves out what the verdicts, the battles and the list of units say already.
-fn happenings(events: &[Event]) -> Vec<String> {
-    let cause = |event: &Event| Reason::from_code(&event.reason);
-    let is_news = |event: &&Event| match event.kind() {
-        EventKind::Marched => false,
-        EventKind::Losses => cause(event) != Some(Reason::Battle),
-        EventKind::Notice => matches!(cause(event), Some(Reason::CutOff | Reason::Blockaded | Reason::Beached)),
-        EventKind::ValueChanged => {
-            event.unit.is_empty() || matches!(cause(event), Some(Reason::Starving | Reason::Defeat | Reason::Battle))
-        }
-        _ => true,
-    };
-    let news: Vec<_> = events.iter().filter(is_news).collect();
-    let one_conquest =
-        |a: &&Event, b: &&Event| a.kind() == EventKind::Captured && a.kind == b.kind && a.faction == b.faction;
-    let lines = news.chunk_by(one_conquest).flat_map(|run| match (run[0], &run[0].battle) {
-        (_, Some(battle)) => forces::battle(battle),
-        (Event { faction, rule, .. }, _) if run.len() > 1 => {
-            let places: Vec<_> = run.iter().map(|event| event.places.concat()).collect();
-            vec![format!("  {faction} takes {}. [{rule}]", places.join(" "))]
-        }
-        (Event { message, rule, .. }, _) if rule.is_empty() => vec![format!("  {message}")],
-        (Event { message, rule, .. }, _) => vec![format!("  {message} [{rule}]")],
-    });
-    lines.collect()
+fn cited(rule: &str) -> String {
+    if rule.is_empty() { String::new() } else { format!(" [{rule}]") }
 }
 
-fn means(factions: &[Faction], own: &str) -> Vec<String> {
-    let own = factions.iter().filter(|faction| faction.id == own);
-    let words: Vec<_> = own
-        .flat_map(|own| own.traits.iter().cloned().chain(own.values.iter().map(|(word, n)| format!("{word}={n}"))))
-        .collect();
-    Vec::from_iter((!words.is_empty()).then(|| format!("  {}", words.join(" "))))
+fn lines(lines: &[Line<'_>]) -> Vec<String> {
+    lines.iter().map(|Line { says, rule }| format!("  {says}{}", cited(rule))).collect()
 }
 
-fn stances(factions: &[Faction]) -> Vec<String> {
-    let declared = factions.iter().filter(|faction| !faction.stances.is_empty()).map(|faction| {
-        let stances: Vec<_> =
-            faction.stances.iter().map(|(toward, stance)| format!("{stance} toward {toward}")).collect();
-        format!("  {}: {}", faction.id, stances.join(", "))
-    });
-    declared.collect()
+fn moves(moves: &[&Event]) -> Vec<String> {
+    table(moves.iter().map(|event| {
+        [
+            event.unit.clone(),
+            means(event).unwrap_or_default().into(),
+            event.cost.map(|cost| format!("cost {}", points(cost))).unwrap_or_default(),
+            event.places.join(" > ") + &cited(&event.rule),
+        ]
+    }))
 }
 
-fn march_report(scouts: &ScoutReport, units: &BTreeMap<&str, &Unit>, chart: &Chart<'_>) -> Vec<String> {
-    let Some(army) = units.get(scouts.unit.as_str()) else { return Vec::new() };
-    let sightings = scouts.sightings.iter().filter_map(|sighting| {
-        let Unit { id, faction, at, troops, .. } = units.get(sighting.unit.as_str())?;
-        let noticed = if sighting.has_seen_us { "has seen us" } else { "has not seen us" };
-        Some(format!(
-            "  Scouts saw {id} of {faction} at {at}, {} away, with {}. It {noticed}.",
-            sighting.distance,
-            forces::troops(troops)
-        ))
-    });
-    let mut lines = [chart.around(&army.at, scouts.range), sightings.collect()].concat();
-    lines.extend(scouts.sightings.is_empty().then(|| "  Scouts saw no foreign army.".to_owned()));
-    section(&format!("March report of {}, at {}", army.id, army.at), lines)
+fn assets(faction: &Faction) -> Option<String> {
+    let values = faction.values.iter().map(|(word, figure)| format!("{word}={figure}"));
+    let words: Vec<_> = faction.traits.iter().cloned().chain(values).collect();
+    (!words.is_empty()).then(|| format!("  {}", words.join(" ")))
+}
+
+fn march_report(march: &March<'_>, chart: &Chart<'_>) -> Vec<String> {
+    let lines = [
+        vec![format!("  {}", march.summary())],
+        chart.around(&march.army.at, march.range),
+        march.sightings.iter().map(|sighting| format!("  {sighting}")).collect(),
+    ];
+    section(&format!("March report of {}, at {}", march.army.id, march.army.at), lines.concat())
 }
 
 pub fn view(view: &GetViewResponse, terrain: &[Terrain]) -> Vec<String> {

@@ -173,6 +173,17 @@ impl Api {
         Ok(join(CombatServiceClient::new(self.link()).list_battles(request).await?).await?.battles)
     }
 
+    /// The latest report, for people.
+    pub async fn page(&self, format: ReportFormat) -> Result<String, Status> {
+        let request = RenderReportRequest { campaign: NAME.into(), format: format.into(), ..Default::default() };
+        Ok(join(ReportingServiceClient::new(self.link()).render_report(request).await?).await?.lines.join("\n"))
+    }
+
+    pub async fn template(&self) -> Result<String, Status> {
+        let request = GetOrderTemplateRequest { campaign: NAME.into(), ..Default::default() };
+        Ok(join(ReportingServiceClient::new(self.link()).get_order_template(request).await?).await?.lines.join("\n"))
+    }
+
     pub async fn report(&self, turn: Option<u32>) -> Result<GetReportResponse, Status> {
         let request = GetReportRequest { campaign: NAME.into(), turn, ..Default::default() };
         join(ReportingServiceClient::new(self.link()).get_report(request).await?).await

@@ -1,0 +1,115 @@
+//! Tests of chance, as far as a faction may know of them.
+//!
+//! That a test was made at all can betray something hidden, and so can its odds. So a roll is told
+//! only where its outcome has shown that there was one. A purpose that is not named here is told
+//! to nobody: the die of a swap, for one, would show its winner what the enemy had ordered.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use daymarch_engine::dice::{CERTAIN, MILLION};
+use daymarch_engine::{Event, Fact, FactionId, Id, Place, RuleId, World};
+
+use super::faction_id;
+use crate::internal::Roll;
+use crate::v1::{self, EventKind};
+
+/// What each faction is told of one phase's rolls. `world` is the one before the phase.
+pub fn rolls(world: &World, rolls: &[Roll], events: &[Event]) -> Vec<(FactionId, v1::Event)> {
+    let mut battles = BTreeMap::<Place, Vec<&Event>>::new();
+    for event in events {
+        if let Fact::Fought(battle) = &event.fact {
+            battles.entry(battle.at).or_default().push(event);
+        }
+    }
+    let told = rolls.iter().filter_map(|roll| match roll.purpose.as_str() {
+        "battle" => of_battle(world, roll, &battles),
+        "neutrals" => of_neutrals(world, roll),
+        _ => of_unit(world, roll),
+    });
+    told.flat_map(|(factions, event)| factions.into_iter().map(move |faction| (faction, event.clone()))).collect()
+}
+
+/// Who is told, and what.
+type Told = (BTreeSet<FactionId>, v1::Event);
+
+fn of_unit(world: &World, roll: &Roll) -> Option<Told> {
+    let (mechanics, passed) = (&world.rules().mechanics, roll.rolled < roll.needed);
+    let (odds, secret) = (Some(roll.needed), None);
+    let (rule, needed, outcome) = match (roll.purpose.as_str(), passed) {
+        ("spell", true) => (None, odds, "its spell works"),
+        ("spell", false) => (None, odds, "its spell fails"),
+        // A commander who dares may never learn of the armies on his flanks. The odds depend on their strength.
+        ("flank", false) => {
+            (Some(&mechanics.flanking.as_ref()?.rule), secret, "it will not march between foreign forces")
+        }
+        // The test is made only if the target has moved.
+        ("evade", true) => (Some(&mechanics.pursuit.as_ref()?.chase_rule), odds, "its target throws it off"),
+        // The test is made only if an enemy is near, seen or not.
+        ("rally", true) => (Some(&mechanics.rout.as_ref()?.rule), odds, "it attacks, though it is routing"),
+        // The test is made only if the enemy has more cavalry, and the odds say how much more.
+        ("harry", true) => (Some(&mechanics.retreat.as_ref()?.harry_rule), secret, "cavalry harries its retreat"),
+        _ => return None,
+    };
+    let unit = world.unit(world.find_unit(&Id::new(&roll.subject))?);
+    let event = event(world, roll, rule, CERTAIN, needed, (unit.id.as_str(), outcome));
+    let event = v1::Event { unit: unit.id.to_string(), faction: faction_id(world, unit.faction), ..event };
+    Some(([unit.faction].into(), event))
+}
+
+/// The odds follow from the forces, which both sides have seen.
+fn of_battle(world: &World, roll: &Roll, battles: &BTreeMap<Place, Vec<&Event>>) -> Option<Told> {
+    let place = world.board().find(&roll.subject)?;
+    let Event { fact: Fact::Fought(battle), rule, .. } = battles.get(&place)?.get(roll.attempt as usize)? else {
+        return None;
+    };
+    let name = world.board().name(place);
+    let outcome = if roll.rolled < roll.needed { "the attackers win" } else { "the defenders win" };
+    let event = event(world, roll, Some(rule), MILLION, Some(roll.needed), (&format!("The battle at {name}"), outcome));
+    let sides = battle.fighters().map(|fighter| world.unit(fighter.unit).faction).collect();
+    Some((sides, v1::Event { places: vec![name.into()], ..event }))
+}
+
+/// Those who stand in a place have met its neutrals. The log gives a plain die's sides as what it needs.
+fn of_neutrals(world: &World, roll: &Roll) -> Option<Told> {
+    let (place, rules) = (world.board().find(&roll.subject)?, world.rules().mechanics.neutrals.as_ref()?);
+    let present: BTreeSet<_> = world.standing(place).map(|unit| world.unit(unit).faction).collect();
+    let is_contested = present.iter().any(|a| present.iter().any(|b| world.are_enemies(*a, *b)));
+    let outcome = match (roll.attempt, is_contested, roll.rolled) {
+        (1.., ..) => "that is the most troops that beating them costs",
+        (_, true, 0) => "they join the attackers",
+        (_, true, 1) => "they join the defenders",
+        (_, true, _) => "they keep out of it",
+        (_, false, 0) => "they turn the invaders back",
+        (_, false, 1) => "they fight",
+        (_, false, _) => "they disband",
+    };
+    let (name, rule) = (world.board().name(place), if is_contested { &rules.meeting_rule } else { &rules.rule });
+    let event = event(world, roll, Some(rule), roll.needed, None, (&format!("The neutrals of {name}"), outcome));
+    Some((present, v1::Event { places: vec![name.into()], ..event }))
+}
+
+fn event(
+    world: &World,
+    Roll { purpose, rolled, .. }: &Roll,
+    rule: Option<&RuleId>,
+    sides: u32,
+    needed: Option<u32>,
+    (subject, outcome): (&str, &str),
+) -> v1::Event {
+    let against = needed.map(|needed| {
+        let side = if *rolled < needed { "below" } else { "not below" };
+        format!(", {side} {needed}")
+    });
+    v1::Event {
+        kind: EventKind::Rolled.into(),
+        turn: world.turn(),
+        message: format!(
+            "{subject}: a roll of {rolled} (0 to {}){}: {outcome}.",
+            sides - 1,
+            against.unwrap_or_default()
+        ),
+        rule: rule.map(RuleId::to_string).unwrap_or_default(),
+        roll: Some(v1::Roll { purpose: purpose.clone(), sides, rolled: *rolled, needed }),
+        ..Default::default()
+    }
+}

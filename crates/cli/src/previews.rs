@@ -1,0 +1,66 @@
+//! `reach` and `route`, in a scenario or in a hosted campaign.
+
+use std::path::Path;
+
+use daymarch_api::pieces::join;
+use daymarch_api::v1::movement_service_client::MovementServiceClient;
+use daymarch_api::v1::{GetReachRequest, GetRouteRequest};
+use daymarch_api::{Failure, reason_of, shown};
+use daymarch_engine::Id;
+use tonic::Status;
+
+use crate::args::{Connection, Preview};
+use crate::client::{Server, persist};
+use crate::output::{self, Output};
+use crate::{block_on, offline, text};
+
+pub fn run(command: Preview, connection: Connection, out: Output) -> anyhow::Result<()> {
+    let (Preview::Reach { world, .. } | Preview::Route { world, .. }) = &command;
+    match campaign_name(world) {
+        Some(name) => block_on(hosted(name, command, connection, out)),
+        None => in_scenario(command, connection.as_faction.as_deref(), out),
+    }
+}
+
+/// A folder is no scenario, and a player may well keep one that is named after the campaign.
+fn campaign_name(path: &Path) -> Option<String> {
+    let is_file = path.exists() && !path.is_dir();
+    path.to_str().filter(|name| !is_file && Id::new(name).is_well_formed()).map(Into::into)
+}
+
+fn in_scenario(command: Preview, as_faction: Option<&str>, out: Output) -> anyhow::Result<()> {
+    let (Preview::Reach { world, pace, .. } | Preview::Route { world, pace, .. }) = &command;
+    let (world, pace) = (offline::opening(world)?, pace.as_deref().unwrap_or_default());
+    let lens = offline::lens(&world, as_faction)?;
+    match &command {
+        Preview::Reach { unit, .. } => out.show(&shown::reach(lens, unit, pace)?, text::reach),
+        Preview::Route { unit, place, .. } => out.show(&shown::route(lens, unit, place, pace)?, text::route),
+    }
+}
+
+async fn hosted(campaign: String, command: Preview, connection: Connection, out: Output) -> anyhow::Result<()> {
+    // Whoever has mistyped a file's name would make nothing of an error about tokens or servers.
+    let explain = || output::warn(format_args!("there is no file `{campaign}`, so it is taken for a campaign's name."));
+    let server = Server::connect(connection).await.inspect_err(|_| explain())?;
+    ask(&server, campaign.clone(), command, out).await.inspect_err(|error| {
+        let reason = error.downcast_ref::<Status>().and_then(reason_of);
+        let no_way_in = [Failure::UnknownCampaign, Failure::BadToken, Failure::NotAllowed];
+        if no_way_in.iter().any(|failure| reason.as_deref() == Some(failure.reason())) {
+            explain();
+        }
+    })
+}
+
+async fn ask(server: &Server, campaign: String, command: Preview, out: Output) -> anyhow::Result<()> {
+    let (movement, as_faction) = (|| MovementServiceClient::new(server.link()), server.as_faction.clone());
+    match command {
+        Preview::Reach { unit, pace, .. } => {
+            let request = GetReachRequest { campaign, as_faction, unit, pace: pace.unwrap_or_default() };
+            out.show(&persist(async || join(movement().get_reach(request.clone()).await?).await).await?, text::reach)
+        }
+        Preview::Route { unit, place, pace, .. } => {
+            let request = GetRouteRequest { campaign, as_faction, unit, to: place, pace: pace.unwrap_or_default() };
+            out.show(&persist(async || join(movement().get_route(request.clone()).await?).await).await?, text::route)
+        }
+    }
+}

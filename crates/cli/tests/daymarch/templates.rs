@@ -1,0 +1,57 @@
+//! The order file that a player is given to fill in.
+
+use daymarch_formats::games::GAMES;
+
+use crate::reports::{HOSTILE, named};
+use crate::rig::{Embedded, PLAINS, Shell};
+
+fn uncommented(template: &str) -> Vec<&str> {
+    // Whatever a reader might take for the end of a line.
+    let lines = template.split(['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}']);
+    lines.filter(|line| !line.is_empty() && !line.starts_with('#')).collect()
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn in_every_game_it_lists_each_own_unit_and_orders_nothing() {
+    for game in GAMES {
+        let services = Embedded::start().await;
+        let host = services.host();
+        let first = host.with(&host.create(&game.demo().text).await.unwrap().0[0]);
+        let (template, report) = (first.template().await.unwrap(), first.report(None).await.unwrap());
+        assert_eq!(uncommented(&template), ["campaign c", "turn 1", &format!("faction {}", report.faction)]);
+        for unit in &report.units {
+            assert_eq!(template.contains(&format!("\n# {} ", unit.id)), unit.faction == report.faction, "{template}");
+        }
+        let before = first.view(None).await.unwrap();
+        assert_eq!(first.submit(&template).await.unwrap().orders, []);
+        assert_eq!(first.view(None).await.unwrap(), before);
+        services.finish().await;
+    }
+}
+
+#[test]
+fn no_name_leaves_its_comment() {
+    let shell = Shell::with_server();
+    let red = &shell.create(&named(HOSTILE), "")[0];
+    let template = shell.run_as(red, "orders template c").expect(0).out;
+    assert!(template.contains("1 hold"), "{template}");
+    assert_eq!(uncommented(&template), ["campaign c", "turn 1", "faction red"]);
+}
+
+#[test]
+fn it_is_filled_in_and_submitted_and_never_written_over() {
+    let shell = Shell::with_server();
+    let red = &shell.create(PLAINS, "")[0];
+    shell.run_as(red, "orders template c -o o").expect(0);
+    let template = shell.read("o");
+    // Plains cost a human army 3, and 3 on a turncard is south-east.
+    assert!(template.contains("3=se 2,2: costs 3") && !template.contains("airlift"), "{template}");
+    let filled = template.replace("#1 move PLACE", "1 move 2,2");
+    shell.write("o", &filled);
+    shell.run_as(red, "orders template c -o o").fails_with("may hold your orders");
+    assert_eq!(shell.read("o"), filled);
+    assert_eq!(shell.run_as(red, "orders submit c o --json").json(0)["orders"][0]["endsAt"], "2,2");
+
+    shell.host("campaign resolve c").expect(0);
+    shell.run_as(red, "orders submit c o").fails_with("turn 2 is open");
+}

@@ -1,0 +1,144 @@
+//! A report sorted for reading, the same way in text and in HTML.
+
+use std::collections::BTreeMap;
+
+use daymarch_api::v1::{Battle, Event, EventKind, Faction, GetReportResponse, ScoutReport, Unit};
+use daymarch_engine::Reason;
+
+use crate::text::{counted, forces};
+
+pub struct Digest<'r> {
+    pub report: &'r GetReportResponse,
+    pub own: Vec<&'r Unit>,
+    pub foreign: Vec<&'r Unit>,
+    /// The faction's own.
+    pub moves: Vec<&'r Event>,
+    pub battles: Vec<&'r Battle>,
+    pub rolls: Vec<Line<'r>>,
+    /// What no other part of the report says.
+    pub news: Vec<Line<'r>>,
+    units: BTreeMap<&'r str, &'r Unit>,
+}
+
+/// A sentence, and the clause behind it, if any.
+pub struct Line<'r> {
+    pub says: String,
+    pub rule: &'r str,
+}
+
+/// An army, the ways that it went, and what its scouts saw.
+pub struct March<'r> {
+    pub army: &'r Unit,
+    pub moves: Vec<&'r Event>,
+    pub range: u32,
+    /// A sentence for each army, or one that says that there was none.
+    pub sightings: Vec<String>,
+}
+
+impl<'r> Digest<'r> {
+    pub fn of(report: &'r GetReportResponse) -> Self {
+        let (own, foreign) = report.units.iter().partition(|unit| unit.faction == report.faction);
+        let rolls = report.events.iter().filter(|event| event.roll.is_some());
+        Self {
+            report,
+            own,
+            foreign,
+            moves: report.events.iter().filter(|event| means(event).is_some()).collect(),
+            battles: report.events.iter().filter_map(|event| event.battle.as_ref()).collect(),
+            rolls: rolls.map(|event| Line { says: event.message.clone(), rule: &event.rule }).collect(),
+            news: news(&report.events),
+            units: report.units.iter().map(|unit| (unit.id.as_str(), unit)).collect(),
+        }
+    }
+
+    pub fn faction(&self) -> Option<&'r Faction> {
+        self.report.factions.iter().find(|faction| faction.id == self.report.faction)
+    }
+
+    /// Each declaration that is known, by the faction that made it.
+    pub fn stances(&self) -> impl Iterator<Item = (&'r str, String)> {
+        self.report.factions.iter().filter(|faction| !faction.stances.is_empty()).map(|faction| {
+            let stances = faction.stances.iter().map(|(toward, stance)| format!("{stance} toward {toward}"));
+            (faction.id.as_str(), stances.collect::<Vec<_>>().join(", "))
+        })
+    }
+
+    pub fn marches(&self) -> Vec<March<'r>> {
+        let mut moves = BTreeMap::<_, Vec<_>>::new();
+        for event in &self.moves {
+            moves.entry(&event.unit).or_default().push(*event);
+        }
+        let march = |scouts: &'r ScoutReport| {
+            Some(March {
+                army: self.units.get(scouts.unit.as_str())?,
+                moves: moves.remove(&scouts.unit).unwrap_or_default(),
+                range: scouts.range,
+                sightings: self.sightings(scouts),
+            })
+        };
+        self.report.scouts.iter().filter_map(march).collect()
+    }
+
+    fn sightings(&self, scouts: &ScoutReport) -> Vec<String> {
+        if scouts.sightings.is_empty() {
+            return vec!["Scouts saw no foreign army.".into()];
+        }
+        let sightings = scouts.sightings.iter().filter_map(|sighting| {
+            let Unit { id, faction, at, troops, .. } = self.units.get(sighting.unit.as_str())?;
+            let (distance, troops) = (sighting.distance, forces::troops(troops));
+            let noticed = if sighting.has_seen_us { "has seen us" } else { "has not seen us" };
+            Some(format!("Scouts saw {id} of {faction} at {at}, {distance} away, with {troops}. It {noticed}."))
+        });
+        sightings.collect()
+    }
+}
+
+impl March<'_> {
+    /// How far it went, and what it has for the next turn.
+    pub fn summary(&self) -> String {
+        let steps = self.moves.iter().map(|event| event.places.len().saturating_sub(1)).sum();
+        let cost = crate::text::points(self.moves.iter().filter_map(|event| event.cost).sum());
+        let went = match self.moves.first().and_then(|first| first.places.first()) {
+            Some(start) => format!("It went {} from {start}, at a cost of {cost}.", counted(steps, "step")),
+            None => "It stood still.".into(),
+        };
+        let left = crate::text::points(self.army.points.unwrap_or_default());
+        format!("{went} It has {left} points for the next turn.")
+    }
+}
+
+/// How a unit got where it is, if the event is a move of the faction's own.
+pub fn means(event: &Event) -> Option<&'static str> {
+    match event.kind() {
+        EventKind::Marched => Some("moves"),
+        EventKind::Retreated => Some("retreats"),
+        EventKind::Landed => Some("lands"),
+        EventKind::Airlifted => Some("is flown"),
+        EventKind::Airdropped => Some("is dropped"),
+        EventKind::Teleported => Some("is sent"),
+        _ => None,
+    }
+}
+
+/// Leaves out what the verdicts, the moves, the battles and the list of units say already.
+fn news(events: &[Event]) -> Vec<Line<'_>> {
+    let cause = |event: &Event| Reason::from_code(&event.reason);
+    let is_news = |event: &&Event| match event.kind() {
+        EventKind::Battle | EventKind::Rolled => false,
+        EventKind::Losses => cause(event) != Some(Reason::Battle),
+        EventKind::Notice => matches!(cause(event), Some(Reason::CutOff | Reason::Blockaded | Reason::Beached)),
+        EventKind::ValueChanged => {
+            event.unit.is_empty() || matches!(cause(event), Some(Reason::Starving | Reason::Defeat | Reason::Battle))
+        }
+        _ => means(event).is_none(),
+    };
+    let news: Vec<_> = events.iter().filter(is_news).collect();
+    let one_conquest =
+        |a: &&Event, b: &&Event| a.kind() == EventKind::Captured && a.kind == b.kind && a.faction == b.faction;
+    let lines = news.chunk_by(one_conquest).map(|run| {
+        let Event { faction, message, rule, .. } = run[0];
+        let places = || run.iter().map(|event| event.places.concat()).collect::<Vec<_>>().join(" ");
+        Line { says: if run.len() > 1 { format!("{faction} takes {}.", places()) } else { message.clone() }, rule }
+    });
+    lines.collect()
+}

@@ -1,0 +1,67 @@
+//! The page's pictures, with the turn's moves and battles on them.
+
+use std::collections::BTreeSet;
+
+use daymarch_api::v1::{Event, EventKind};
+use daymarch_engine::{Id, Lens, Place};
+use daymarch_formats::render::{Atlas, Gait, Marks, Survey, Trail};
+use minijinja::{Value, context};
+
+use super::parts::list;
+use crate::digest::March;
+
+/// Armies beyond this many get their scouts' list, and no map of their own.
+const MOST_LITTLE_MAPS: usize = 100;
+
+pub(super) struct Maps<'w> {
+    lens: Lens<'w>,
+    atlas: Atlas<'w>,
+    marks: Marks,
+}
+
+impl<'w> Maps<'w> {
+    pub fn new(lens: Lens<'w>, events: &[Event]) -> Self {
+        let battles = events.iter().filter_map(|event| lens.board().find(&event.battle.as_ref()?.at));
+        let marks = Marks {
+            trails: events.iter().filter_map(|event| trail(lens, event)).collect(),
+            battles: battles.collect::<BTreeSet<Place>>().into_iter().collect(),
+        };
+        Self { lens, atlas: Atlas::new(lens), marks }
+    }
+
+    pub fn colour(&self, faction: &str) -> Option<&'static str> {
+        self.lens.world().find_faction(&Id::new(faction)).map(|faction| self.atlas.colour(faction))
+    }
+
+    pub fn known(&self) -> Value {
+        let Survey { overview, sheets, left_out } = self.atlas.survey(&self.marks);
+        let key = self.atlas.key(&self.marks);
+        context! {
+            definitions => Value::from_safe_string(self.atlas.definitions()),
+            overview => overview.map(Value::from_safe_string),
+            sheets => list(sheets, Value::from_safe_string),
+            left_out,
+            key => list(key, |(sample, label)| context!(sample => Value::from_safe_string(sample), label)),
+        }
+    }
+
+    /// The map around the army that has this position among the marches, with its own trail alone.
+    pub fn of_march(&self, position: usize, march: &March<'_>) -> Option<Value> {
+        let centre = self.lens.board().find(&march.army.at).filter(|_| position < MOST_LITTLE_MAPS)?;
+        let trails = march.moves.iter().filter_map(|event| trail(self.lens, event)).collect();
+        let marks = Marks { trails, battles: self.marks.battles.clone() };
+        Some(Value::from_safe_string(self.atlas.around(&format!("m{position}"), centre, march.range, &marks)))
+    }
+}
+
+fn trail(lens: Lens<'_>, event: &Event) -> Option<Trail> {
+    let gait = match event.kind() {
+        EventKind::Marched | EventKind::Landed => Gait::March,
+        EventKind::Retreated => Gait::Retreat,
+        EventKind::Airlifted | EventKind::Airdropped | EventKind::Teleported => Gait::Leap,
+        EventKind::Sighted => Gait::Glimpsed,
+        _ => return None,
+    };
+    let places = event.places.iter().filter_map(|place| lens.board().find(place)).collect();
+    Some(Trail { faction: lens.world().find_faction(&Id::new(&event.faction))?, places, gait })
+}
