@@ -42,6 +42,8 @@ impl v1::Order {
             Order::Stance { toward, stance } => {
                 Kind::Stance(wire::Stance { toward: toward.to_string(), stance: stance.word().to_owned() })
             }
+            Order::Share { with, shares: true } => Kind::Share(wire::Sight { with: with.to_string() }),
+            Order::Share { with, shares: false } => Kind::Unshare(wire::Sight { with: with.to_string() }),
             Order::Build { at, troops } => Kind::Build(wire::Build { at: at.to_string(), troops: shares(troops) }),
             Order::MovePeople { from, to, count } => {
                 Kind::MovePeople(wire::MovePeople { from: from.to_string(), to: to.to_string(), count: *count })
@@ -127,6 +129,8 @@ fn order(unit: &str, kind: Option<Kind>, anyway: bool) -> Result<Order, Refusal>
             };
             return Ok(Order::Stance { toward: Id::new(&word(toward)?), stance });
         }
+        Some(Kind::Share(sight)) => return Ok(Order::Share { with: Id::new(&word(sight.with)?), shares: true }),
+        Some(Kind::Unshare(sight)) => return Ok(Order::Share { with: Id::new(&word(sight.with)?), shares: false }),
         Some(Kind::Move(wire::Move { to, pace })) => Action::Move { to: reference(&to)?, pace: optional(pace, word)? },
         Some(Kind::Go(wire::Go { steps, pace })) => Action::Go {
             steps: steps.iter().map(|step| reference(step)).collect::<Result<_, _>>()?,

@@ -133,7 +133,7 @@ impl Editor {
     }
 
     pub fn add_faction(&mut self, faction: Faction) -> FactionId {
-        let next = FactionId(self.world().factions().count() as u16);
+        let next = FactionId(self.world().factions().len() as u16);
         self.record(Fact::FactionAdded(Box::new(faction)));
         next
     }

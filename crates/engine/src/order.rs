@@ -23,10 +23,28 @@ impl Ref {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Order {
-    Unit { unit: Ref, action: Action },
-    Stance { toward: Id, stance: Stance },
-    Build { at: Ref, troops: Vec<(String, u32)> },
-    MovePeople { from: Ref, to: Ref, count: u32 },
+    Unit {
+        unit: Ref,
+        action: Action,
+    },
+    Stance {
+        toward: Id,
+        stance: Stance,
+    },
+    /// Offers the faction's sight to another, or takes the offer back.
+    Share {
+        with: Id,
+        shares: bool,
+    },
+    Build {
+        at: Ref,
+        troops: Vec<(String, u32)>,
+    },
+    MovePeople {
+        from: Ref,
+        to: Ref,
+        count: u32,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -143,7 +161,7 @@ impl Order {
     pub fn phase(&self) -> Phase {
         let action = match self {
             Self::Unit { action, .. } => action,
-            Self::Stance { .. } | Self::MovePeople { .. } => return Phase::Muster,
+            Self::Stance { .. } | Self::Share { .. } | Self::MovePeople { .. } => return Phase::Muster,
             Self::Build { .. } => return Phase::Build,
         };
         match action {
@@ -165,7 +183,7 @@ impl Order {
     pub fn subject(&self) -> Option<&Ref> {
         match self {
             Self::Unit { unit, .. } => Some(unit),
-            Self::Stance { .. } | Self::Build { .. } | Self::MovePeople { .. } => None,
+            Self::Stance { .. } | Self::Share { .. } | Self::Build { .. } | Self::MovePeople { .. } => None,
         }
     }
 }
@@ -185,6 +203,7 @@ impl fmt::Display for Order {
         match self {
             Self::Unit { unit, action } => write!(f, "{unit} {action}"),
             Self::Stance { toward, stance } => write!(f, "stance {toward} {}", stance.word()),
+            Self::Share { with, shares } => write!(f, "{} {with}", if *shares { "share" } else { "unshare" }),
             Self::Build { at, troops } => {
                 write!(f, "build {at}")?;
                 troops.iter().try_for_each(|(troop, count)| write!(f, " {troop}={count}"))

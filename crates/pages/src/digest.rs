@@ -57,10 +57,13 @@ impl<'r> Digest<'r> {
 
     /// Each declaration that is known, by the faction that made it.
     pub fn stances(&self) -> impl Iterator<Item = (&'r str, String)> {
-        self.report.factions.iter().filter(|faction| !faction.stances.is_empty()).map(|faction| {
-            let stances = faction.stances.iter().map(|(toward, stance)| format!("{stance} toward {toward}"));
-            (faction.id.as_str(), stances.collect::<Vec<_>>().join(", "))
-        })
+        self.report.factions.iter().filter(|faction| !(faction.stances.is_empty() && faction.shares.is_empty())).map(
+            |faction| {
+                let stances = faction.stances.iter().map(|(toward, stance)| format!("{stance} toward {toward}"));
+                let shares = faction.shares.iter().map(|with| format!("offers its sight to {with}"));
+                (faction.id.as_str(), stances.chain(shares).collect::<Vec<_>>().join(", "))
+            },
+        )
     }
 
     pub fn marches(&self) -> Vec<March<'r>> {
@@ -128,7 +131,8 @@ fn news(events: &[Event]) -> Vec<Line<'_>> {
         EventKind::Losses => cause(event) != Some(Reason::Battle),
         EventKind::Notice => matches!(cause(event), Some(Reason::CutOff | Reason::Blockaded | Reason::Beached)),
         EventKind::ValueChanged => {
-            event.unit.is_empty() || matches!(cause(event), Some(Reason::Starving | Reason::Defeat | Reason::Battle))
+            event.unit.is_empty()
+                || matches!(cause(event), Some(Reason::Starving | Reason::Defeat | Reason::Battle | Reason::Edited))
         }
         _ => means(event).is_none(),
     };

@@ -100,6 +100,7 @@ fn forms(rules: &Ruleset) -> Vec<[String; 2]> {
         (divisible, "UNIT merge OTHER", "the other joins it"),
         (game.building.is_some(), "build PLACE TROOP=COUNT...", "raise a new unit"),
         (true, "stance FACTION STANCE", "one of: war neutral allied"),
+        (true, "share FACTION", "let an ally see what you see; `unshare` ends it"),
     ];
     forms.into_iter().filter(|(is_in_game, ..)| *is_in_game).map(|(_, form, does)| [form.into(), does.into()]).collect()
 }

@@ -68,7 +68,7 @@ pub(super) fn report(stage: &mut Stage) {
 /// edit gives nobody a second chance at any other.
 pub(super) fn amend(stage: &mut Stage, changed: &BTreeSet<UnitId>) {
     let world = stage.world.clone();
-    let mut seen = vec![Vec::new(); world.factions().count()];
+    let mut seen = vec![Vec::new(); world.factions().len()];
     if let (Some(rules), Some(dice)) = (&world.rules().mechanics.scouting, stage.dice()) {
         let is_changed = |seen: &Sighting| changed.contains(&seen.observer) || changed.contains(&seen.target);
         if !changed.is_empty() {

@@ -19,6 +19,7 @@ pub(super) fn muster(stage: &mut Stage, commands: &[Command]) {
     each(stage, commands, |stage, command| {
         match &command.order {
             Order::Stance { toward, stance } => return declare(stage, stage.commander(command)?, toward, *stance),
+            Order::Share { with, shares } => return share(stage, stage.commander(command)?, with, *shares),
             Order::MovePeople { from, to, count } => {
                 return transport::move_people(stage, stage.commander(command)?, from, to, *count);
             }
@@ -53,7 +54,7 @@ pub(super) fn muster(stage: &mut Stage, commands: &[Command]) {
 pub(super) fn rank(world: &World, command: &Command) -> (u8, Option<Ref>, String) {
     let (unit, action) = match &command.order {
         Order::Unit { unit, action } => (unit, action),
-        Order::Stance { .. } => return (0, None, String::new()),
+        Order::Stance { .. } | Order::Share { .. } => return (0, None, String::new()),
         order => return (0, command.faction.clone().map(Ref::Id), order.to_string().to_lowercase()),
     };
     let lens = Lens::new(world, command.faction.as_ref().and_then(|id| world.find_faction(id)));
@@ -86,6 +87,20 @@ fn declare(stage: &mut Stage, faction: FactionId, toward: &Id, stance: Stance) -
     }
     stage.record(Fact::Declared { faction, toward: other, stance }, &RuleId::STANCES, Reason::Ordered);
     Ok(Ruling::done(format!("The stance toward {toward} is {}.", stance.word())))
+}
+
+fn share(stage: &mut Stage, faction: FactionId, id: &Id, shares: bool) -> Result<Ruling, Refusal> {
+    let with = stage.lens().find_faction(id)?;
+    if faction == with {
+        return Err(Refusal::new(Reason::UnknownFaction, &RuleId::STANCES, "Sight is shared with another faction."));
+    }
+    if stage.world.ties().shares.contains(&(faction, with)) != shares {
+        stage.record(Fact::Shared { faction, with, shares }, &RuleId::STANCES, Reason::Ordered);
+    }
+    Ok(Ruling::done(match shares {
+        true => format!("Sight is shared with {id} whenever the two are allied."),
+        false => format!("Sight is not shared with {id}."),
+    }))
 }
 
 pub(super) fn troops_named(vocabulary: &Vocabulary, wanted: &[(String, u32)]) -> Result<Troops, Refusal> {

@@ -19,7 +19,7 @@ impl Desk {
         if self.world().find_faction(&id).is_some() {
             return Err(format!("There is already a faction `{id}`.").into());
         }
-        if self.world().factions().count() == MOST_FACTIONS {
+        if self.world().factions().len() == MOST_FACTIONS {
             return Err(format!("A campaign may have {MOST_FACTIONS} factions at most.").into());
         }
         let is_name = |token: &mut Token| matches!(token, Token::Word(word) if word.eq_ignore_ascii_case("name"));

@@ -89,6 +89,7 @@ impl Desk {
             self.editor.set_border([pair[0], pair[1]], edge);
         }
         let (article, verb) = if laid { ("A", "added") } else { ("The", "removed") };
-        Ok(format!("{article} {way} between {} is {verb}.", listed(&names)))
+        let course = if is_road { format!("along {}", names.join(" ")) } else { format!("between {}", listed(&names)) };
+        Ok(format!("{article} {way} {course} is {verb}."))
     }
 }

@@ -8,7 +8,8 @@ use super::tokens::Token;
 use super::words::{Words, unreadable};
 
 /// The words that can begin a line, and so cannot be ids.
-pub const LEADING_WORDS: [&str; 6] = ["campaign", "turn", "faction", "stance", "build", "move-people"];
+pub const LEADING_WORDS: [&str; 8] =
+    ["campaign", "turn", "faction", "stance", "share", "unshare", "build", "move-people"];
 
 const VERBS: [&str; 21] = [
     "move",
@@ -61,6 +62,9 @@ pub(super) fn parse(line: &str) -> Result<Line, Refusal> {
         "turn" => Line::Turn(words.number("the turn's number")?),
         "faction" => Line::Faction(words.id("a faction's id")?),
         "stance" => Line::Order(Order::Stance { toward: words.id("a faction's id")?, stance: words.stance()? }),
+        "share" | "unshare" => {
+            Line::Order(Order::Share { with: words.id("a faction's id")?, shares: keyword == "share" })
+        }
         "build" => Line::Order(Order::Build { at: words.place()?, troops: words.several(Words::troop)? }),
         "move-people" => Line::Order(Order::MovePeople {
             from: words.place()?,
@@ -210,7 +214,7 @@ mod tests {
     fn every_order_reads_back_as_it_is_written() {
         let lines = "12 move 4,7|12 move warsaw pace=forced|12 go ne 3,4 s|12 hold|3 9 1 1 2|3 8|3 pursue 12-a|12 attack 5,7|\
             20 load 12|20 unload 12|20 unload 12 5,7|30 airlift 12 10,3|30 airdrop \"1st #2\" 10,3|12 set fast|\
-            12 split a infantry=2 truck=1|12 merge 13|stance blue war|12 standing move 40,7 pace=forced|3 standing pursue 12-a";
+            12 split a infantry=2 truck=1|12 merge 13|stance blue war|share blue|unshare blue|12 standing move 40,7 pace=forced|3 standing pursue 12-a";
         for line in lines.split('|') {
             assert_eq!(understood(line), line);
         }

@@ -68,6 +68,31 @@ fn edits_make_the_world_that_a_scenario_would() {
 }
 
 #[test]
+fn the_manuals_example_is_told_back_a_sentence_a_line() {
+    let example = include_str!("../../../../docs/edits.md").split("```").nth(1).unwrap();
+    let plain = world(&format!(
+        "ruleset = 'peoples-tactics'
+        faction = [{{ id = 'red' }}]
+        unit = [
+            {{ id = 12, faction = 'red', at = '0,0', troops = {{ infantry = 20, tank = 1 }} }},
+            {{ id = 13, faction = 'red', at = '0,0', troops = {{ tank = 1 }} }},
+        ]
+        map = {{ grid = 'hex', rows = [{}], legend = {{ g = 'grass' }} }}",
+        "'g g g g g g g g',".repeat(8)
+    ));
+    let sentences = [
+        "Faction green is added: it is named \"The Green League\" and has the stance war toward red.",
+        "Each of 9 places belongs to green.",
+        "Unit 40 is added: it belongs to green, stands at 5,1, has infantry=20 truck=2 and is named \"Home Guard\".",
+        "Unit 12 stands at 4,7 and has infantry=30 tank=1.",
+        "Unit 13 is removed.",
+        "Each of 2 places is forest.",
+        "A road along 3,3 3,4 3,5 is added.",
+    ];
+    assert_eq!(edit(&plain, example).unwrap().summary, sentences);
+}
+
+#[test]
 fn cargo_goes_along_when_the_game_master_moves_its_carrier_and_down_when_it_is_removed() {
     let moved = edited(&world(COAST), "unit 2 at 5,2");
     assert_eq!(unit(&moved, "3").at, place(&moved, "5,2"));
@@ -158,6 +183,13 @@ fn in_the_middle_of_a_live_turn_a_unit_keeps_what_it_has_spent_and_meets_the_new
     let last = at_once(&changed, "1 go 1,1 1,0");
     assert_eq!(unit(&last.world, "1").at, place(&changed, "1,1"));
     assert_eq!(last.verdicts[0].ruling.cause.as_ref().unwrap().0, Reason::OutOfPoints);
+}
+
+#[test]
+fn a_standing_order_outlasts_a_move_but_not_a_change_of_sides() {
+    let ordered = at_once(&world(COAST), "1 standing move 4,0").world;
+    let standing = |edits| edited(&ordered, edits).ties().standing.len();
+    assert_eq!(["unit 1 at 0,1", "unit 1 faction blue", "remove unit 1"].map(standing), [1, 0, 0]);
 }
 
 #[test]

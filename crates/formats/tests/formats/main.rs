@@ -20,6 +20,7 @@ mod random_play;
 mod render;
 mod revisions;
 mod rulebook;
+mod sharing;
 mod theatre;
 mod tiled;
 mod triplea;
