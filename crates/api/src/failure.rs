@@ -3,8 +3,11 @@
 use std::collections::HashMap;
 
 use daymarch_engine::{Reason, Refusal};
+use daymarch_formats::Defect;
 use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
+
+use crate::v1;
 
 const DOMAIN: &str = "daymarch";
 /// A message travels in a header, and a long one breaks the connection.
@@ -38,13 +41,18 @@ failures! {
     FactionNeeded = "FACTION_NEEDED": InvalidArgument,
     BadRequest = "BAD_REQUEST": InvalidArgument,
     BadScenario = "BAD_SCENARIO": InvalidArgument,
+    BadCorrection = "BAD_CORRECTION": InvalidArgument,
+    BadExport = "BAD_EXPORT": InvalidArgument,
     TooLarge = "TOO_LARGE": ResourceExhausted,
     NameTaken = "NAME_TAKEN": AlreadyExists,
     UnknownCampaign = "UNKNOWN_CAMPAIGN": NotFound,
     UnknownFaction = "UNKNOWN_FACTION": NotFound,
+    UnknownSeat = "UNKNOWN_SEAT": NotFound,
     UnknownUpload = "UNKNOWN_UPLOAD": NotFound,
     UnknownTurn = "UNKNOWN_TURN": NotFound,
     WrongTurn = "WRONG_TURN": FailedPrecondition,
+    WrongRevision = "WRONG_REVISION": Aborted,
+    WrongState = "WRONG_STATE": FailedPrecondition,
     NotYourGo = "NOT_YOUR_GO": FailedPrecondition,
     TurnWaiting = "TURN_WAITING": FailedPrecondition,
     UnknownQuestion = "UNKNOWN_QUESTION": NotFound,
@@ -74,6 +82,18 @@ pub fn refused(Refusal { reason, rule, message }: Refusal) -> Status {
 fn status(code: Code, reason: &str, metadata: HashMap<String, String>, message: &str) -> Status {
     let message = &message[..message.floor_char_boundary(LONGEST_MESSAGE)];
     Status::with_error_details(code, message, ErrorDetails::with_error_info(reason, DOMAIN, metadata))
+}
+
+impl From<Defect> for v1::Defect {
+    fn from(Defect { file, line, message }: Defect) -> Self {
+        Self { file, line, message }
+    }
+}
+
+impl From<v1::Defect> for Defect {
+    fn from(v1::Defect { file, line, message }: v1::Defect) -> Self {
+        Self { file, line, message }
+    }
 }
 
 /// The stable reason of an error, if it came from Daymarch and not from the connection.

@@ -8,6 +8,7 @@ pub mod orders;
 pub mod pieces;
 pub mod shown;
 pub mod stored;
+pub mod time;
 
 pub use failure::{Failure, reason_of, refused};
 pub use generated::internal::v1 as internal;

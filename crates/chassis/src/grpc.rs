@@ -9,23 +9,21 @@ use axum::extract::{Request as HttpRequest, State};
 use axum::middleware::Next;
 use axum::response::Response as HttpResponse;
 use bytes::Bytes;
-use daymarch_api::internal::{CampaignRef, Grant};
-use daymarch_api::{Failure, pieces, stored};
-use daymarch_engine::{Id, Lens, World};
+use daymarch_api::{Failure, pieces};
 use futures::StreamExt;
 use futures::stream::BoxStream;
 use http::HeaderValue;
 use parking_lot::Mutex;
 use prost::Message;
 use tonic::body::Body;
-use tonic::metadata::{MetadataMap, MetadataValue};
-use tonic::transport::{Channel, Endpoint};
-use tonic::{Request, Response, Status};
 
+use tonic::transport::{Channel, Endpoint};
+use tonic::{Response, Status};
+
+pub use crate::Caller;
 use crate::{ClusterSecret, Service, telemetry};
 
 const PASS_HEADER: &str = "daymarch-cluster";
-const GRANT_HEADER: &str = "daymarch-grant-bin";
 
 /// A streamed response.
 pub type Pieces<M> = BoxStream<'static, Result<M, Status>>;
@@ -113,47 +111,6 @@ pub(crate) async fn require_pass(
         return Failure::BadToken.because("This port is for the cluster's own services. Call the gateway.").into_http();
     }
     next.run(request).await
-}
-
-/// Who a public call is from, as the gateway found.
-#[derive(Clone, Debug)]
-pub struct Caller(pub Grant);
-
-impl Caller {
-    /// The holder of the host's token. No seat's holder is spelled so.
-    pub const HOST: &str = "host";
-
-    pub fn of<M>(request: &Request<M>) -> Result<Self, Status> {
-        let grant = request.metadata().get_bin(GRANT_HEADER).and_then(|grant| grant.to_bytes().ok());
-        stored::decode(grant.ok_or_else(|| Failure::BadToken.because("Call this service through the gateway."))?)
-            .map(Self)
-    }
-
-    /// The metadata from which [`of`](Self::of) reads it back.
-    pub fn metadata(&self) -> MetadataMap {
-        let mut metadata = MetadataMap::new();
-        metadata.insert_bin(GRANT_HEADER, MetadataValue::from_bytes(&self.0.encode_to_vec()));
-        metadata
-    }
-
-    pub fn campaign(&self) -> Result<&CampaignRef, Status> {
-        self.0.campaign.as_ref().ok_or_else(|| Failure::BadRequest.because("Name a campaign."))
-    }
-
-    pub fn is_host(&self) -> bool {
-        self.0.holder == Self::HOST
-    }
-
-    /// Nothing for the game master.
-    pub fn faction(&self) -> Option<Id> {
-        (!self.0.faction.is_empty()).then(|| Id::new(&self.0.faction))
-    }
-
-    /// The world as the caller may know it.
-    pub fn lens<'w>(&self, world: &'w World) -> Result<Lens<'w>, Status> {
-        let faction = self.faction().map(|id| Lens::truth(world).find_faction(&id)).transpose();
-        Ok(Lens::new(world, faction.map_err(daymarch_api::refused)?))
-    }
 }
 
 /// Tells an error of the other service's own from a broken connection, where trying again may help.

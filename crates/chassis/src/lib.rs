@@ -6,6 +6,8 @@
 
 mod allowed;
 pub mod bus;
+mod caller;
+mod clock;
 mod courier;
 pub mod grpc;
 pub mod intake;
@@ -22,7 +24,9 @@ pub mod tls;
 mod worker;
 
 pub use allowed::Allowed;
-pub use courier::{Courier, Patience, Target};
+pub use caller::{Caller, listed};
+pub use clock::Clock;
+pub use courier::{Call, Courier, Patience, Target};
 pub use node::{Node, Running, Settings, Timing};
 pub use peers::Peers;
 pub use replica::{Journal, Ledger, Logged, Progress, Publication, Replica, Upkeep, checkpoints};

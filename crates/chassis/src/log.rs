@@ -1,14 +1,16 @@
 //! The map's log, as a replica or a worker uses it.
 
 use async_trait::async_trait;
-use bytes::BytesMut;
+use bytes::{Bytes, BytesMut};
 use daymarch_api::internal::log_item::Item;
 use daymarch_api::internal::log_service_client::LogServiceClient;
-use daymarch_api::internal::{CommitReply, CommitRequest, LogItem, ReadLogRequest, ReadLogResponse};
+use daymarch_api::internal::{
+    CampaignRef, CommitReply, CommitRequest, CopyLogRequest, CopyLogResponse, LogItem, ReadLogRequest, ReadLogResponse,
+};
 use daymarch_api::stored;
 use futures::stream::BoxStream;
 use futures::{StreamExt, TryStreamExt};
-use tonic::{Status, Streaming};
+use tonic::Status;
 
 use crate::grpc::unless_broken;
 use crate::{Courier, Patience, Peers, Service, Target};
@@ -23,9 +25,19 @@ pub trait Log: Send + Sync {
 }
 
 /// The log from another service: read over gRPC, and committed to over the bus.
-pub(crate) struct RemoteLog {
+pub struct RemoteLog {
     pub courier: Courier,
     pub peers: Peers,
+}
+
+impl RemoteLog {
+    /// Checkpoint 0, and then every entry of every branch.
+    pub async fn copy(&self, campaign: &CampaignRef) -> Result<Items, Status> {
+        let (_, link) = self.peers.find(Target::map_of(campaign)).await?;
+        let request = CopyLogRequest { campaign: Some(campaign.clone()) };
+        let frames = LogServiceClient::new(link).copy_log(request).await.map_err(broken)?.into_inner();
+        Ok(items(frames.map_ok(|CopyLogResponse { frame, last }| (frame, last)).boxed()))
+    }
 }
 
 #[async_trait]
@@ -34,7 +46,7 @@ impl Log for RemoteLog {
         let holder = request.campaign.clone().unwrap_or_default().map;
         let (_, link) = self.peers.find(Target::Instance(Service::Map, &holder)).await?;
         let frames = LogServiceClient::new(link).read_log(request).await.map_err(broken)?.into_inner();
-        Ok(futures::stream::try_unfold(frames, next_item).map_err(broken).boxed())
+        Ok(items(frames.map_ok(|ReadLogResponse { frame, last }| (frame, last)).boxed()))
     }
 
     async fn commit(&self, request: CommitRequest) -> Result<CommitReply, Status> {
@@ -43,11 +55,16 @@ impl Log for RemoteLog {
     }
 }
 
-async fn next_item(
-    mut frames: Streaming<ReadLogResponse>,
-) -> Result<Option<(Item, Streaming<ReadLogResponse>)>, Status> {
+/// Parts of items, each with whether it is an item's last.
+type Frames = BoxStream<'static, Result<(Bytes, bool), Status>>;
+
+fn items(frames: Frames) -> Items {
+    futures::stream::try_unfold(frames, next_item).map_err(broken).boxed()
+}
+
+async fn next_item(mut frames: Frames) -> Result<Option<(Item, Frames)>, Status> {
     let mut encoded = BytesMut::new();
-    while let Some(ReadLogResponse { frame, last }) = frames.message().await? {
+    while let Some((frame, last)) = frames.try_next().await? {
         encoded.extend_from_slice(&frame);
         if last {
             return Ok(stored::decode::<LogItem>(encoded.freeze())?.item.map(|item| (item, frames)));

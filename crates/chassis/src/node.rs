@@ -20,10 +20,12 @@ use tonic_health::server::HealthReporter;
 
 use crate::bus::Bus;
 use crate::grpc::{self, Links};
-use crate::{Allowed, ClusterSecret, Courier, Peers, Service, Store, Tasks, telemetry};
+use crate::{Allowed, Clock, ClusterSecret, Courier, Peers, Service, Store, Tasks, telemetry};
 
 /// How long calls in progress get to finish when a node stops.
 const GRACE: Duration = Duration::from_secs(2);
+/// A grant travels in a header, and may list many units.
+const LARGEST_GRANT: u32 = 1 << 20;
 
 #[derive(Clone)]
 pub struct Settings {
@@ -36,6 +38,7 @@ pub struct Settings {
     pub advertise: Option<String>,
     pub allowed: Allowed,
     pub timing: Timing,
+    pub clock: Clock,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -110,16 +113,16 @@ impl Node {
     pub async fn serve(self, routes: Routes) -> anyhow::Result<Running> {
         let routes = routes.add_service(ParcelServiceServer::new(self.courier.shelf())).into_axum_router();
         let guarded = routes.route_layer(axum::middleware::from_fn_with_state(self.secret.clone(), grpc::require_pass));
-        for name in self.service.api().into_iter().chain([""]) {
+        let names = self.service.apis();
+        for name in names.iter().chain(&[""]) {
             self.health.set_service_status(name, ServingStatus::Serving).await;
         }
-        let names = Vec::from_iter(self.service.api());
-        self.listen(guarded, ALL_DESCRIPTORS, &names, |routes| routes).await
+        self.listen(guarded, ALL_DESCRIPTORS, names, |routes| routes).await
     }
 
     /// Serves the public address, whose routes do their own checking. `wrap` gets them with health and reflection.
     pub async fn serve_public(self, routes: Router, wrap: impl FnOnce(Router) -> Router) -> anyhow::Result<Running> {
-        let names: Vec<_> = Service::ALL.into_iter().filter_map(Service::api).collect();
+        let names: Vec<_> = Service::ALL.into_iter().flat_map(Service::apis).copied().collect();
         self.listen(routes, PUBLIC_DESCRIPTORS, &names, wrap).await
     }
 
@@ -150,6 +153,7 @@ impl Node {
         let bound = listener.local_addr()?;
         let serving = Server::builder()
             .accept_http1(true)
+            .http2_max_header_list_size((service != Service::Gateway).then_some(LARGEST_GRANT))
             .trace_fn(move |request| telemetry::grpc_span(service, request))
             .add_routes(wrap(routes.into_axum_router()).into())
             .serve_with_incoming_shutdown(TcpIncoming::from(listener).with_nodelay(Some(true)), tasks.stopped());

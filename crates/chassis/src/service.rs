@@ -39,16 +39,21 @@ impl Service {
         }
     }
 
-    /// The full name of its public gRPC service. The gateway has all of them, and none of its own.
-    pub const fn api(self) -> Option<&'static str> {
+    /// The full names of its public gRPC services. The gateway has all of them, and none of its own.
+    pub const fn apis(self) -> &'static [&'static str] {
         match self {
-            Self::Orchestrator => Some("daymarch.v1.CampaignService"),
-            Self::Map => Some("daymarch.v1.MapService"),
-            Self::Movement => Some("daymarch.v1.MovementService"),
-            Self::Transport => Some("daymarch.v1.TransportService"),
-            Self::Combat => Some("daymarch.v1.CombatService"),
-            Self::Reporting => Some("daymarch.v1.ReportingService"),
-            Self::Gateway => None,
+            Self::Orchestrator => &[
+                "daymarch.v1.CampaignService",
+                "daymarch.v1.TurnService",
+                "daymarch.v1.SeatService",
+                "daymarch.v1.CorrectionService",
+            ],
+            Self::Map => &["daymarch.v1.MapService"],
+            Self::Movement => &["daymarch.v1.MovementService"],
+            Self::Transport => &["daymarch.v1.TransportService"],
+            Self::Combat => &["daymarch.v1.CombatService"],
+            Self::Reporting => &["daymarch.v1.ReportingService"],
+            Self::Gateway => &[],
         }
     }
 }

@@ -61,6 +61,12 @@ impl Key {
         self
     }
 
+    /// With a rest that [`Reader::each`] gave.
+    pub fn rest(mut self, rest: &[u8]) -> Self {
+        self.0.extend(rest);
+        self
+    }
+
     /// The first key after all that start with this one.
     fn end(&self) -> Bound<Vec<u8>> {
         let Some(last) = self.0.iter().rposition(|byte| *byte != 0xFF) else { return Bound::Unbounded };
@@ -214,24 +220,60 @@ fn bounds<'k>(from: &'k Key, end: &'k Bound<Vec<u8>>) -> (Bound<&'k [u8]>, Bound
     (Bound::Included(&from.0), end.as_ref().map(Vec::as_slice))
 }
 
+/// Shows each record with its key, `most` at most.
+///
 /// A row's key is its record's, and then its position in the record.
+fn scan(
+    table: &impl ReadableTable<&'static [u8], &'static [u8]>,
+    prefix: &Key,
+    from: &Key,
+    most: usize,
+    mut visit: impl FnMut(&[u8], Vec<u8>) -> Result<(), Status>,
+) -> Result<(), Status> {
+    let (mut current, mut begun) = (None::<(Vec<u8>, Vec<u8>)>, 0);
+    for row in table.range(bounds(from, &prefix.end())).map_err(failed)? {
+        let (key, value) = row.map_err(failed)?;
+        match (key.value().strip_suffix(&[0; 4]), &mut current) {
+            (None, Some((_, record))) => record.extend(value.value()),
+            _ if begun == most => break,
+            (key, _) => {
+                begun += 1;
+                let next = (key.unwrap_or_default().to_vec(), value.value().to_vec());
+                current.replace(next).map_or(Ok(()), |(key, record)| visit(&key, record))?;
+            }
+        }
+    }
+    current.map_or(Ok(()), |(key, record)| visit(&key, record))
+}
+
 fn gather(
     table: &impl ReadableTable<&'static [u8], &'static [u8]>,
     prefix: &Key,
     from: &Key,
     most: usize,
 ) -> Result<Vec<Bytes>, Status> {
-    let mut records = Vec::<Vec<u8>>::new();
-    for row in table.range(bounds(from, &prefix.end())).map_err(failed)? {
-        let (key, value) = row.map_err(failed)?;
-        let full = records.len() == most;
-        match records.last_mut() {
-            Some(record) if !key.value().ends_with(&[0; 4]) => record.extend(value.value()),
-            _ if full => break,
-            _ => records.push(value.value().to_vec()),
+    let mut records = Vec::new();
+    scan(table, prefix, from, most, |_, record| {
+        records.push(record.into());
+        Ok(())
+    })?;
+    Ok(records)
+}
+
+impl Reader {
+    /// Shows every encoded record under a prefix, with the rest of its key.
+    pub fn each(
+        &self,
+        table: &'static str,
+        prefix: &Key,
+        mut visit: impl FnMut(&[u8], Vec<u8>) -> Result<(), Status>,
+    ) -> Result<(), Status> {
+        let visit = |key: &[u8], record| visit(key.get(prefix.0.len()..).unwrap_or_default(), record);
+        match self.0.open_table(definition(table)) {
+            Err(TableError::TableDoesNotExist(_)) => Ok(()),
+            table => scan(&table.map_err(failed)?, prefix, prefix, usize::MAX, visit),
         }
     }
-    Ok(records.into_iter().map(Bytes::from).collect())
 }
 
 impl Rows for Reader {

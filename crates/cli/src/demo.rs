@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Context;
-use daymarch_api::v1::{CreateCampaignRequest, File, file::Content};
+use daymarch_api::v1::{CreateCampaignRequest, File, Settings, file::Content};
 use daymarch_formats::Scenario;
 use daymarch_formats::games::{GAMES, Game};
 
@@ -23,14 +23,14 @@ pub async fn begin(ruleset: &str, address: String, data: &Path) -> anyhow::Resul
     let world = scenario.begin(dice);
 
     let token = std::fs::read_to_string(daymarch_orchestrator::host_token_path(data))?;
-    let server = Server::connect(Connection { server: address.clone(), token: Some(token), as_faction: None }).await?;
+    let server =
+        Server::connect(Connection { server: address.clone(), token: Some(token), ..Connection::default() }).await?;
     let request = CreateCampaignRequest {
         name: name.clone(),
         scenario: Some(File { name: source.name, content: Some(Content::Data(source.text.clone().into())) }),
         bots: world.factions().skip(1).map(|faction| world.faction(faction).id.to_string()).collect(),
-        resolve_when_ready: true,
         // There is no game master to fight battles on a table.
-        table_above: Some(u32::MAX),
+        settings: Some(Settings { resolve_when_ready: Some(true), table_above: Some(u32::MAX), ..Settings::default() }),
         // The same id each time, so that a second start gets the same campaign with a new token.
         request_id: "demo".into(),
         ..Default::default()

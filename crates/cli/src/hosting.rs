@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use daymarch_chassis::bus::{Bus, LocalBus, NatsBus};
 use daymarch_chassis::telemetry::Telemetry;
-use daymarch_chassis::{Allowed, ClusterSecret, Running, Service, Settings, Timing};
+use daymarch_chassis::{Allowed, Clock, ClusterSecret, Running, Service, Settings, Timing};
 
 use crate::args::{Hosting, PUBLIC_ADDRESS};
 use crate::{demo, output};
@@ -49,7 +49,7 @@ pub(crate) async fn run(command: Hosting) -> anyhow::Result<()> {
 async fn launch(command: Hosting, running: &mut Vec<Running>) -> anyhow::Result<()> {
     let secret =
         std::env::var(SECRET).ok().filter(|secret| !secret.is_empty()).map(|secret| ClusterSecret::new(&secret));
-    let (timing, advertise) = (Timing::default(), None);
+    let (timing, clock, advertise) = (Timing::default(), Clock::default(), None);
     let (Hosting::Up { allow, .. } | Hosting::Serve { allow, .. }) = &command;
     let allowed = Allowed::new(&allow.origins, &[])?;
     match command {
@@ -66,6 +66,7 @@ async fn launch(command: Hosting, running: &mut Vec<Running>) -> anyhow::Result<
                 advertise,
                 allowed,
                 timing,
+                clock,
             };
             for service in Service::ALL.into_iter().filter(|service| *service != Service::Gateway) {
                 running.push(start(service, &Settings { listen: ANY_LOOPBACK_PORT, ..settings.clone() }).await?);
@@ -92,7 +93,8 @@ async fn launch(command: Hosting, running: &mut Vec<Running>) -> anyhow::Result<
                 output::warn("with no --advertise, only services on this machine can reach this one");
             }
             let bus = Arc::new(NatsBus::connect(&nats).await?);
-            let instance = start(service, &Settings { bus, secret, data, listen, advertise, allowed, timing }).await?;
+            let instance =
+                start(service, &Settings { bus, secret, data, listen, advertise, allowed, timing, clock }).await?;
             let address = url(instance.address);
             running.push(instance);
             output::print_lines([format!("The {service} service is listening on {address}")])

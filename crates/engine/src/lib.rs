@@ -41,3 +41,7 @@ pub use reason::Reason;
 pub use rules::{Points, RuleId, Ruleset};
 pub use verdict::{Outcome, Refusal, Verdict};
 pub use world::{Faction, Unit, World};
+
+/// Raised by any release in which the same orders can give another world. A turn is judged again
+/// only by the revision that played it.
+pub const REVISION: u32 = 1;

@@ -36,6 +36,7 @@ reasons! {
     WrongTurn = "WRONG_TURN": "the orders are for another turn",
     FactionNeeded = "FACTION_NEEDED": "no `faction` line says whose order this is",
     NotYourFaction = "NOT_YOUR_FACTION": "the order is for another faction",
+    NotYourUnit = "NOT_YOUR_UNIT": "another seat of the faction gives that order",
     NotYourGo = "NOT_YOUR_GO": "it is another faction's go",
     NotInRuleset = "NOT_IN_RULESET": "this game has no such order",
     Superseded = "SUPERSEDED": "a later line replaces this one",

@@ -1,66 +1,129 @@
 //! Every public method, the service that serves it, and who may call it. No other is passed on.
 
 use daymarch_api::Failure;
-use daymarch_chassis::Service::{self, Combat, Map, Movement, Orchestrator, Reporting, Transport};
-use daymarch_chassis::grpc::Caller;
+use daymarch_api::v1::Role;
+use daymarch_chassis::{Caller, Service};
 use tonic::Status;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
+    /// Any token, about no campaign.
+    Token,
     /// The host, about no campaign.
     Host,
-    /// The game master, acting as no faction.
+    /// The host, about a campaign, and acting as no faction.
+    Owner,
+    /// A game master, acting as no faction.
     GameMaster,
-    /// A player, or the game master acting as a faction.
+    /// Anyone in the campaign but a watcher.
+    Commander,
+    /// A player, or a game master acting as a faction.
+    Player,
+    /// Those, or a watcher.
     Faction,
-    /// Any of those in the campaign.
+    /// Anyone in the campaign.
     Member,
-    /// Any of those in the campaign, or the host about none.
+    /// Anyone in the campaign, or the host about none.
     Anyone,
 }
 
 pub struct Method {
     pub service: Service,
+    /// The gRPC service, within the package.
+    api: &'static str,
     name: &'static str,
-    pub access: Access,
+    access: Access,
 }
 
-const fn method(service: Service, name: &'static str, access: Access) -> Method {
-    Method { service, name, access }
+macro_rules! methods {
+    ($($api:ident by $service:ident { $($name:ident: $access:ident,)* })*) => {
+        pub const METHODS: &[Method] = &[$($(Method {
+            service: Service::$service,
+            api: stringify!($api),
+            name: stringify!($name),
+            access: Access::$access,
+        },)*)*];
+    };
 }
 
-pub const METHODS: &[Method] = &[
-    method(Orchestrator, "CreateCampaign", Access::Host),
-    method(Orchestrator, "ListCampaigns", Access::Host),
-    method(Orchestrator, "GetCampaign", Access::Member),
-    method(Orchestrator, "ResolveTurn", Access::GameMaster),
-    method(Orchestrator, "SubmitOrders", Access::Member),
-    method(Orchestrator, "ListOrders", Access::Member),
-    method(Orchestrator, "MarkReady", Access::Faction),
-    method(Orchestrator, "ListQuestions", Access::Member),
-    method(Orchestrator, "AnswerQuestion", Access::Member),
-    method(Orchestrator, "Upload", Access::Anyone),
-    method(Map, "GetView", Access::Member),
-    method(Map, "GetRules", Access::Member),
-    method(Movement, "GetReach", Access::Member),
-    method(Movement, "GetRoute", Access::Member),
-    method(Movement, "GetSteps", Access::Member),
-    method(Movement, "CheckOrders", Access::Member),
-    method(Transport, "GetManifest", Access::Member),
-    method(Transport, "ListLifts", Access::Member),
-    method(Combat, "GetOdds", Access::Member),
-    method(Combat, "ListBattles", Access::Member),
-    method(Reporting, "GetReport", Access::Faction),
-    method(Reporting, "RenderReport", Access::Faction),
-    method(Reporting, "GetOrderTemplate", Access::Faction),
-    method(Reporting, "ReadFeed", Access::Faction),
-    method(Reporting, "GetSnapshot", Access::Member),
-    method(Reporting, "Watch", Access::Member),
-];
+methods! {
+    CampaignService by Orchestrator {
+        GetCaller: Token,
+        CreateCampaign: Host,
+        ListCampaigns: Host,
+        ImportCampaign: Host,
+        ExportCampaign: Owner,
+        DeleteCampaign: Owner,
+        GetCampaign: Member,
+        UpdateCampaign: GameMaster,
+        PauseCampaign: GameMaster,
+        ResumeCampaign: GameMaster,
+        ExtendDeadline: GameMaster,
+        EndCampaign: GameMaster,
+        ArchiveCampaign: GameMaster,
+        // The orchestrator keeps these two to the game master until the campaign has ended.
+        VerifyCampaign: Member,
+        ListAudit: Member,
+        Upload: Anyone,
+    }
+    TurnService by Orchestrator {
+        SubmitOrders: Commander,
+        ListOrders: Member,
+        MarkReady: Player,
+        ListQuestions: Member,
+        AnswerQuestion: Commander,
+        ResolveTurn: GameMaster,
+    }
+    SeatService by Orchestrator {
+        CreateSeat: GameMaster,
+        UpdateSeat: GameMaster,
+        DeleteSeat: GameMaster,
+    }
+    CorrectionService by Orchestrator {
+        ReviewTurn: GameMaster,
+        PublishTurn: GameMaster,
+        DiscardTurn: GameMaster,
+        RerunTurn: GameMaster,
+        EditWorld: GameMaster,
+        ReviseRules: GameMaster,
+        SendMessage: GameMaster,
+    }
+    MapService by Map {
+        GetView: Member,
+        GetRules: Member,
+    }
+    MovementService by Movement {
+        GetReach: Member,
+        GetRoute: Member,
+        GetSteps: Member,
+        CheckOrders: Member,
+    }
+    TransportService by Transport {
+        GetManifest: Member,
+        ListLifts: Member,
+    }
+    CombatService by Combat {
+        GetOdds: Member,
+        ListBattles: Member,
+    }
+    ReportingService by Reporting {
+        GetReport: Faction,
+        RenderReport: Faction,
+        GetOrderTemplate: Faction,
+        ReadFeed: Faction,
+        GetSnapshot: Member,
+        Watch: Member,
+    }
+}
 
 impl Method {
     pub fn path(&self) -> String {
-        format!("/{}/{}", self.service.api().unwrap_or_default(), self.name)
+        format!("/daymarch.v1.{}/{}", self.api, self.name)
+    }
+
+    /// Whether its request starts with a campaign and a faction.
+    pub fn has_scope(&self) -> bool {
+        !matches!(self.access, Access::Token | Access::Host)
     }
 
     /// Whether sending it again, after no answer came, can do no harm whatever it holds.
@@ -74,14 +137,16 @@ impl Method {
     }
 
     pub fn admit(&self, caller: &Caller) -> Result<(), Status> {
+        let refuse = |why| Err(Failure::NotAllowed.because(why));
         match self.access {
+            Access::Token => Ok(()),
             Access::Host | Access::Anyone if caller.is_host() => Ok(()),
-            Access::Host => Err(Failure::NotAllowed.because("Only the host may do that.")),
+            Access::Host => refuse("Only the host may do that."),
             _ if caller.campaign().is_err() => caller.campaign().map(drop),
-            Access::GameMaster if caller.faction().is_some() => {
-                Err(Failure::NotAllowed.because("Only the game master may do that."))
-            }
-            Access::Faction if caller.faction().is_none() => Err(Failure::FactionNeeded
+            Access::Owner if !caller.is_host() || !caller.is_game_master() => refuse("Only the host may do that."),
+            Access::GameMaster if !caller.is_game_master() => refuse("Only the game master may do that."),
+            Access::Commander | Access::Player if caller.0.role() == Role::Watcher => refuse("That seat only watches."),
+            Access::Player | Access::Faction if caller.faction().is_none() => Err(Failure::FactionNeeded
                 .because("That is for a faction: use a seat's token, or act as one (--as FACTION).")),
             _ => Ok(()),
         }
@@ -114,7 +179,7 @@ mod tests {
                     .find(|message| rpc.input_type().ends_with(&format!(".{}", message.name())));
                 let fields: Vec<_> =
                     request.unwrap().field.iter().map(|field| (field.number(), field.name())).collect();
-                assert!(method.access == Access::Host || fields[..2] == [(1, "campaign"), (2, "as_faction")], "{path}");
+                assert!(!method.has_scope() || fields[..2] == [(1, "campaign"), (2, "as_faction")], "{path}");
                 assert!(!rpc.client_streaming(), "{path}: only the first message of a call is checked");
                 declared += 1;
             }

@@ -19,7 +19,7 @@ use tonic::{Code, Status, Streaming};
 use tower::ServiceExt;
 
 use crate::grpc::framed;
-use crate::policy::{Access, Method};
+use crate::policy::Method;
 
 /// A read is tried on this many instances, so that a replica's leaving fails no call.
 const TRIES: usize = 3;
@@ -54,7 +54,7 @@ impl Envelope {
 impl Proxy {
     /// The encoded messages that answer an encoded request.
     pub async fn call(self, Envelope { token, deadline }: Envelope, request: Bytes) -> Result<Pieces<Bytes>, Status> {
-        let scope = if self.method.access == Access::Host { None } else { Some(scope(&request)?) };
+        let scope = self.method.has_scope().then(|| scope(&request)).transpose()?;
         let claim = AuthorizeRequest { token, scope };
         let caller = self.admit(&claim).await?;
         let messages = self.forward(&caller, deadline, &request).await?;

@@ -55,8 +55,10 @@ impl Readiness {
             let missing = peers.missing();
             let status = |up| if up { ServingStatus::Serving } else { ServingStatus::NotServing };
             health.set_service_status("", status(missing.is_empty())).await;
-            for (service, api) in Service::ALL.into_iter().filter_map(|service| Some((service, service.api()?))) {
-                health.set_service_status(api, status(!missing.contains(&service))).await;
+            for service in Service::ALL {
+                for api in service.apis() {
+                    health.set_service_status(api, status(!missing.contains(&service))).await;
+                }
             }
         };
         report().await;

@@ -8,7 +8,8 @@ use async_trait::async_trait;
 use daymarch_api::internal::log_item::Item;
 use daymarch_api::internal::log_service_server::LogService;
 use daymarch_api::internal::{
-    CampaignRef, CommitReply, CommitRequest, FoundRequest, Head, LogItem, Nothing, ReadLogRequest, ReadLogResponse,
+    CampaignRef, CommitReply, CommitRequest, CopyLogRequest, CopyLogResponse, DeleteRequest, Deleted, FoundRequest,
+    Head, LogItem, Nothing, ReadLogRequest, ReadLogResponse,
 };
 use daymarch_chassis::grpc::{Pieces, frames};
 use daymarch_chassis::log::{Items, Log};
@@ -16,6 +17,7 @@ use daymarch_chassis::{Courier, Node, Store, checkpoints};
 use futures::{StreamExt, TryStreamExt, stream};
 use parking_lot::Mutex;
 use prost::Message;
+use prost::bytes::Bytes;
 use tokio::time::Instant;
 use tonic::{Request, Response, Status};
 
@@ -51,6 +53,33 @@ impl Chronicle {
         Ok(Nothing {})
     }
 
+    pub async fn delete(self, request: DeleteRequest) -> Result<Nothing, Status> {
+        let campaign_id = request.campaign.unwrap_or_default().id;
+        let doomed = campaign_id.clone();
+        self.store.write(move |rows| store::delete(rows, &doomed)).await?;
+        self.active.lock().remove(&campaign_id);
+        self.courier.announce(&Deleted { campaign_id }).await;
+        Ok(Nothing {})
+    }
+
+    /// Each item is read in a transaction of its own, so a slow reader holds none open.
+    fn items(&self, campaign: String, way: store::Way) -> Items {
+        let checkpoint = way.checkpoint.map(|sequence| (sequence, true));
+        let items = checkpoint.into_iter().chain(way.entries.into_iter().map(|sequence| (sequence, false)));
+        let store = self.store.clone();
+        let read = move |(sequence, is_checkpoint)| {
+            let (id, store) = (campaign.clone(), store.clone());
+            async move {
+                let item = store.read(move |rows| match is_checkpoint {
+                    true => checkpoints::get(rows, &id, sequence).map(Item::Checkpoint),
+                    false => store::entry(rows, &id, sequence).map(Item::Entry),
+                });
+                item.await
+            }
+        };
+        stream::iter(items).then(read).boxed()
+    }
+
     async fn announce(&self, campaign: CampaignRef, sequence: u64) {
         let (id, head) = (campaign.id.clone(), Head { campaign: Some(campaign), sequence });
         self.courier.announce(&head).await;
@@ -74,27 +103,14 @@ impl Chronicle {
 
 #[async_trait]
 impl Log for Chronicle {
-    /// Each item is read in a transaction of its own, so a slow reader holds none open.
     async fn read(
         &self,
         ReadLogRequest { campaign, have, want, every_entry }: ReadLogRequest,
     ) -> Result<Items, Status> {
         let campaign = campaign.unwrap_or_default();
-        let (id, store) = (campaign.id.clone(), self.store.clone());
-        let way = store.read(move |rows| store::way(rows, &campaign, have, want, every_entry)).await?;
-        let checkpoint = way.checkpoint.map(|sequence| (sequence, true));
-        let items = checkpoint.into_iter().chain(way.entries.into_iter().map(|sequence| (sequence, false)));
-        let read = move |(sequence, is_checkpoint)| {
-            let (id, store) = (id.clone(), store.clone());
-            async move {
-                let item = store.read(move |rows| match is_checkpoint {
-                    true => checkpoints::get(rows, &id, sequence).map(Item::Checkpoint),
-                    false => store::entry(rows, &id, sequence).map(Item::Entry),
-                });
-                item.await
-            }
-        };
-        Ok(stream::iter(items).then(read).boxed())
+        let id = campaign.id.clone();
+        let way = self.store.read(move |rows| store::way(rows, &campaign, have, want, every_entry)).await?;
+        Ok(self.items(id, way))
     }
 
     async fn commit(&self, CommitRequest { campaign, entry }: CommitRequest) -> Result<CommitReply, Status> {
@@ -110,12 +126,24 @@ impl Log for Chronicle {
 #[async_trait]
 impl LogService for Chronicle {
     type ReadLogStream = Pieces<ReadLogResponse>;
+    type CopyLogStream = Pieces<CopyLogResponse>;
 
     async fn read_log(&self, request: Request<ReadLogRequest>) -> Result<Response<Self::ReadLogStream>, Status> {
-        let framed = self.read(request.into_inner()).await?.map_ok(|item| {
-            let encoded = LogItem { item: Some(item) }.encode_to_vec();
-            stream::iter(frames(encoded.into()).map(|(frame, last)| Ok(ReadLogResponse { frame, last })))
-        });
-        Ok(Response::new(framed.try_flatten().boxed()))
+        Ok(framed(self.read(request.into_inner()).await?, |frame, last| ReadLogResponse { frame, last }))
     }
+
+    async fn copy_log(&self, request: Request<CopyLogRequest>) -> Result<Response<Self::CopyLogStream>, Status> {
+        let campaign = request.into_inner().campaign.unwrap_or_default();
+        let id = campaign.id.clone();
+        let way = self.store.read(move |rows| store::everything(rows, &campaign)).await?;
+        Ok(framed(self.items(id, way), |frame, last| CopyLogResponse { frame, last }))
+    }
+}
+
+fn framed<M: 'static>(items: Items, message: fn(Bytes, bool) -> M) -> Response<Pieces<M>> {
+    let framed = items.map_ok(move |item| {
+        let encoded = LogItem { item: Some(item) }.encode_to_vec();
+        stream::iter(frames(encoded.into()).map(move |(frame, last)| Ok(message(frame, last))))
+    });
+    Response::new(framed.try_flatten().boxed())
 }

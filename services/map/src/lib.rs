@@ -2,7 +2,10 @@
 //!
 //! Its store is the record of outcomes: a log that is only appended to, and checkpoints.
 
+mod census;
 mod chronicle;
+mod comparing;
+mod correcting;
 mod grpc;
 mod store;
 
@@ -21,16 +24,18 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let node = Node::new(Service::Map, settings, Some(store.clone())).await?;
     let chronicle = Chronicle::open(store.clone(), &node);
 
-    let (here, founder, committer) =
-        (Target::Instance(Service::Map, &node.instance), chronicle.clone(), chronicle.clone());
-    node.courier.serve(here, move |request| founder.clone().found(request)).await?;
-    let commit = move |request| {
-        let chronicle = committer.clone();
-        async move { chronicle.commit(request).await }
-    };
-    node.courier.serve(here, commit).await?;
-
     let Worker { node, replica } = Worker::on(node, store, Arc::new(chronicle.clone()), Upkeep::History).await?;
+
+    let (courier, here) = (&node.courier, Target::Instance(Service::Map, &node.instance));
+    courier.serve_with(here, &chronicle, Chronicle::found).await?;
+    courier.serve_with(here, &chronicle, Chronicle::delete).await?;
+    courier.serve_with(here, &chronicle, |log, request| async move { log.commit(request).await }).await?;
+    courier.serve_with(here, &replica, census::identify).await?;
+    courier.serve_with(here, &replica, census::standings).await?;
+    let both = (replica.clone(), chronicle.clone());
+    courier.serve_with(here, &both, |(replica, log), request| correcting::correct(replica, log, request)).await?;
+    courier.serve_with(here, &both, |(replica, log), request| comparing::compare(replica, log, request)).await?;
+
     node.serve(Routes::new(MapServiceServer::new(grpc::Views(replica))).add_service(LogServiceServer::new(chronicle)))
         .await
 }

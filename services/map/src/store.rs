@@ -34,6 +34,13 @@ pub fn found(rows: &mut Writer, campaign: &CampaignRef, snapshot: Bytes) -> Resu
     Ok(())
 }
 
+pub fn delete(rows: &mut Writer, campaign: &str) -> Result<(), Status> {
+    for table in [STATES.name, HEADERS.name, BODIES.name, KEYS.name] {
+        rows.remove(table, &Key::of(campaign))?;
+    }
+    checkpoints::clear(rows, campaign)
+}
+
 /// Appends an entry, or answers a key that has been committed with what was stored then.
 pub fn commit(rows: &mut Writer, campaign: &CampaignRef, Entry { header, body }: Entry) -> Result<CommitReply, Status> {
     let (id, mut header, mut state) = (&campaign.id, header.unwrap_or_default(), state(rows, campaign)?);
@@ -79,6 +86,11 @@ pub struct Way {
     /// The checkpoint to start from, if the reader's own world will not do.
     pub checkpoint: Option<u64>,
     pub entries: Vec<u64>,
+}
+
+/// The whole log, with the branches that were left.
+pub fn everything(rows: &impl Rows, campaign: &CampaignRef) -> Result<Way, Status> {
+    Ok(Way { checkpoint: Some(0), entries: (1..=state(rows, campaign)?.tip).collect() })
 }
 
 pub fn way(

@@ -2,20 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use daymarch_api::Failure;
-use daymarch_api::internal::{CampaignRef, Charter, FoundRequest, Holder, Listing, Progress, Role, SeatRecord};
-use daymarch_api::v1::{self, CreateCampaignRequest, CreateCampaignResponse, Mode, Seat};
-use daymarch_chassis::grpc::Caller;
-use daymarch_chassis::store::{Key, Rows, Writer};
-use daymarch_chassis::{Patience, Service, Target, blocking, checkpoints, intake, random_bytes, random_id};
+use daymarch_api::internal::{CampaignRef, Charter, FoundRequest, Progress, SeatRecord};
+use daymarch_api::orders::reference;
+use daymarch_api::v1::{CreateCampaignRequest, CreateCampaignResponse, Mode, Occupant, Role};
+use daymarch_api::{Failure, refused};
+use daymarch_chassis::store::{Key, Rows};
+use daymarch_chassis::{Caller, Patience, Service, Target, blocking, checkpoints, intake, random_bytes, random_id};
 use daymarch_engine::{Dice, Id, Lens, World};
 use daymarch_formats::games::Game;
 use daymarch_formats::{Defect, Scenario, Source};
 use prost::bytes::Bytes;
+use tokio::sync::OwnedMutexGuard;
 use tonic::Status;
 
-use crate::store::{self, CHARTERS, DIRECTORY, PROGRESS, STAND_INS, TOKENS};
-use crate::{Orchestrator, access};
+use crate::desk::Desk;
+use crate::store::{self, DIRECTORY, UNLISTED};
+use crate::{Orchestrator, terms};
 
 /// A campaign that is ready to be stored.
 struct Founding {
@@ -24,8 +26,11 @@ struct Founding {
     warnings: Vec<Defect>,
 }
 
-fn shown(defects: Vec<Defect>) -> Vec<v1::Defect> {
-    defects.into_iter().map(|Defect { file, line, message }| v1::Defect { file, line, message }).collect()
+pub enum Reservation {
+    /// Nobody else can take the name while this is held.
+    Free(OwnedMutexGuard<()>),
+    /// The same request has made this campaign before.
+    Repeat(Box<Desk>),
 }
 
 impl Orchestrator {
@@ -35,18 +40,11 @@ impl Orchestrator {
         caller: Caller,
         mut request: CreateCampaignRequest,
     ) -> Result<CreateCampaignResponse, Status> {
-        let (name, request_id) = (request.name.clone(), request.request_id.clone());
-        if !Id::new(&name).is_well_formed() {
-            let most = Id::MAX_CHARS;
-            return Err(Failure::BadRequest
-                .because(format_args!("A campaign's name is letters, digits and hyphens, {most} at most.")));
-        }
-        let _reserved = self.desks.lock(&format!("name {}", Id::new(&name).folded())).await;
-        let listed = store::listing(&name);
-        if let Some(listing) = self.store.read(move |rows| rows.get(&DIRECTORY, &listed)).await? {
-            return self.store.write(move |rows| repeat(rows, listing, &request_id)).await;
-        }
-
+        let _reserved = match self.reserve(&request.name, &request.request_id).await? {
+            Reservation::Free(reserved) => reserved,
+            Reservation::Repeat(mut desk) => return desk.welcome().await,
+        };
+        terms::check(request.settings.get_or_insert_default())?;
         let scenario =
             request.scenario.take().ok_or_else(|| Failure::BadRequest.because("A campaign needs a scenario."))?;
         let scenario = intake::source(&self.courier, &caller, scenario).await?;
@@ -54,61 +52,49 @@ impl Orchestrator {
             Some(file) => Some(intake::source(&self.courier, &caller, file).await?),
             None => None,
         };
+        let shown = |defects: Vec<Defect>| defects.into_iter().map(Into::into).collect();
         let Founding { charter, snapshot, warnings } =
             match blocking(move || found(&scenario, ruleset, request)).await? {
                 Ok(founding) => founding,
                 Err(defects) => return Ok(CreateCampaignResponse { defects: shown(defects), ..Default::default() }),
             };
 
+        let campaign = self.stage().await?;
+        let request = FoundRequest { campaign: Some(campaign.clone()), snapshot };
+        let founded = self.courier.call(Target::map_of(&campaign), request, Patience::Limited).await;
+        founded.inspect_err(|_| self.purge_later(campaign.clone()))?;
+        let mut desk = self.new_desk(&campaign, charter, Progress { turn: 1, ..Progress::default() }).await;
+        desk.start_schedule();
+        let created = desk.activate(&caller, "create").await?;
+        Ok(CreateCampaignResponse { warnings: shown(warnings), ..created })
+    }
+
+    pub async fn reserve(&self, name: &str, request_id: &str) -> Result<Reservation, Status> {
+        if !Id::new(name).is_well_formed() {
+            let most = Id::MAX_CHARS;
+            return Err(Failure::BadRequest
+                .because(format_args!("A campaign's name is letters, digits and hyphens, {most} at most.")));
+        }
+        let (reserved, listed) =
+            (self.desks.lock(&format!("name {}", Id::new(name).folded())).await, store::listing(name));
+        let Some(listing) = self.store.read(move |rows| rows.get(&DIRECTORY, &listed)).await? else {
+            return Ok(Reservation::Free(reserved));
+        };
+        let (campaign, id) = (listing.campaign.clone().unwrap_or_default(), listing.campaign.unwrap_or_default().id);
+        if request_id.is_empty()
+            || self.store.read(move |rows| store::load(rows, &id)).await?.0.request_id != request_id
+        {
+            return Err(Failure::NameTaken.because(format_args!("There is already a campaign `{}`.", listing.name)));
+        }
+        Ok(Reservation::Repeat(Box::new(self.desk(&campaign).await?)))
+    }
+
+    /// A place for a new campaign, which is cleared again unless the campaign is activated.
+    pub async fn stage(&self) -> Result<CampaignRef, Status> {
         let (map, _) = self.peers.find(Target::Any(Service::Map)).await?;
         let campaign = CampaignRef { id: random_id(), epoch: 1, map };
-        let request = FoundRequest { campaign: Some(campaign.clone()), snapshot };
-        self.courier.call(Target::Instance(Service::Map, &campaign.map), request, Patience::Limited).await?;
-
-        let listing = Listing { campaign: Some(campaign.clone()), name: name.clone() };
-        let id = campaign.id.clone();
-        let activate = move |rows: &mut Writer| {
-            rows.put(&DIRECTORY, &store::listing(&listing.name), &listing)?;
-            rows.put(&PROGRESS, &Key::of(&id), &Progress { turn: 1, ..Progress::default() })?;
-            issue_tokens(rows, &id, charter)
-        };
-        let seats = self.store.write(activate).await?;
-        tracing::info!(campaign = name, "created");
-        self.resume(campaign);
-        Ok(CreateCampaignResponse { name, seats, warnings: shown(warnings), defects: Vec::new() })
+        self.store.write(move |rows| rows.put(&UNLISTED, &Key::of(&campaign.id), &campaign).map(|()| campaign)).await
     }
-}
-
-/// The first answer was lost, and its tokens with it, so the seats get new ones.
-fn repeat(
-    rows: &mut Writer,
-    Listing { campaign, name }: Listing,
-    request_id: &str,
-) -> Result<CreateCampaignResponse, Status> {
-    let id = campaign.unwrap_or_default().id;
-    let charter = rows.need(&CHARTERS, &Key::of(&id))?;
-    if request_id.is_empty() || charter.request_id != request_id {
-        return Err(Failure::NameTaken.because(format_args!("There is already a campaign `{name}`.")));
-    }
-    charter.seats.iter().try_for_each(|seat| rows.remove(TOKENS.name, &store::token(&seat.token_hash)))?;
-    Ok(CreateCampaignResponse { name, seats: issue_tokens(rows, &id, charter)?, ..Default::default() })
-}
-
-/// Stores the charter with a new token for each player's seat.
-fn issue_tokens(rows: &mut Writer, campaign: &str, mut charter: Charter) -> Result<Vec<Seat>, Status> {
-    let mut seats = Vec::new();
-    for seat in &mut charter.seats {
-        let holder = Holder { campaign_id: campaign.into(), seat: seat.id.clone(), faction: seat.faction.clone() };
-        let (bot, mut token) = (seat.role() == Role::Bot, String::new());
-        rows.put(&STAND_INS, &store::stand_in(campaign, &seat.faction), &holder)?;
-        if !bot {
-            token = access::new_token();
-            seat.token_hash = Bytes::copy_from_slice(access::hash(&token).as_bytes());
-            rows.put(&TOKENS, &store::token(&seat.token_hash), &holder)?;
-        }
-        seats.push(Seat { id: holder.seat, faction: holder.faction, token, bot, ready: false });
-    }
-    rows.put(&CHARTERS, &Key::of(campaign), &charter).map(|()| seats)
 }
 
 /// The inner error is the files' defects; the outer one is a bad request.
@@ -134,7 +120,7 @@ fn found(
 }
 
 fn charter(world: &World, dice: Dice, request: CreateCampaignRequest) -> Result<Charter, Status> {
-    let rules = world.rules();
+    let (rules, lens) = (world.rules(), Lens::truth(world));
     let mode = match request.mode() {
         Mode::Unspecified => rules.turn.mode.into(),
         chosen if (chosen != Mode::Sealed) == rules.turn.mode.is_live() => chosen,
@@ -143,22 +129,26 @@ fn charter(world: &World, dice: Dice, request: CreateCampaignRequest) -> Result<
             return Err(Failure::BadRequest.because(format_args!("{} is played with {own} orders.", rules.name)));
         }
     };
-    let bots = request.bots.iter().map(|id| Lens::truth(world).find_faction(&Id::new(id)));
-    let bots: BTreeSet<_> = bots.collect::<Result<_, _>>().map_err(daymarch_api::refused)?;
+    for place in request.settings.iter().flat_map(|settings| &settings.victory).flat_map(|victory| &victory.places) {
+        reference(place).and_then(|place| lens.find_place(&place)).map_err(refused)?;
+    }
+    let bots = request.bots.iter().map(|id| lens.find_faction(&Id::new(id)));
+    let bots: BTreeSet<_> = bots.collect::<Result<_, _>>().map_err(refused)?;
     let seats = world.factions().map(|faction| {
-        let (id, role) =
-            (world.faction(faction).id.to_string(), if bots.contains(&faction) { Role::Bot } else { Role::Player });
-        SeatRecord { faction: id.clone(), id, role: role.into(), token_hash: Bytes::new() }
+        let id = world.faction(faction).id.to_string();
+        let occupant = if bots.contains(&faction) { Occupant::Bot } else { Occupant::Person }.into();
+        SeatRecord { faction: id.clone(), id, role: Role::Player.into(), occupant, ..SeatRecord::default() }
     });
     Ok(Charter {
         name: request.name,
         ruleset: rules.id.clone(),
         seed: Bytes::copy_from_slice(dice.key()),
+        salt: Bytes::copy_from_slice(&random_bytes::<16>()),
         mode: mode.into(),
         phases: rules.turn.phases.iter().map(|phase| phase.word().into()).collect(),
-        resolve_when_ready: request.resolve_when_ready,
+        settings: request.settings,
         seats: seats.collect(),
         request_id: request.request_id,
-        table_above: request.table_above,
+        ..Charter::default()
     })
 }

@@ -1,28 +1,58 @@
-//! The orchestrator's tables. All but the first two have keys that start with a campaign's id.
+//! The orchestrator's tables. All but the first three have keys that start with a campaign's id.
 
-use daymarch_api::internal::{Charter, Holder, Input, InputNumber, Listing, Progress, Receipt, Submission, TurnRecord};
-use daymarch_chassis::store::{Key, Table};
+use daymarch_api::Failure;
+use daymarch_api::internal::{
+    CampaignRef, Charter, Count, Holder, Input, Listing, Nothing, PlayedTurn, Progress, Pulse, Receipt, Submission,
+};
+use daymarch_api::v1::{AuditEntry, ReportMessage};
+use daymarch_chassis::store::{Key, Rows, Table};
 use daymarch_engine::Id;
+use tonic::Status;
 
 /// By folded name.
 pub const DIRECTORY: Table<Listing> = Table::new("directory");
 /// By the hash of a token.
 pub const TOKENS: Table<Holder> = Table::new("tokens");
+pub const PULSE: Table<Pulse> = Table::new("pulse");
 
+/// Campaigns that are half made or half deleted. A start removes whatever there is of them.
+pub const UNLISTED: Table<CampaignRef> = Table::new("unlisted");
 pub const CHARTERS: Table<Charter> = Table::new("charters");
 pub const PROGRESS: Table<Progress> = Table::new("progress");
-/// By folded faction id: the seat that a game master takes when acting as it.
-pub const STAND_INS: Table<Holder> = Table::new("stand-ins");
 /// By input number.
 pub const INPUTS: Table<Input> = Table::new("inputs");
 /// By input number.
 pub const RECEIPTS: Table<Receipt> = Table::new("receipts");
-/// By seat, kind of request and request id.
-pub const REQUESTS: Table<InputNumber> = Table::new("requests");
-/// By turn, seat and input number. In a sealed turn a seat has one, under input 0.
+/// The input of each request: by holder, faction, method and request id.
+pub const REQUESTS: Table<Count> = Table::new("requests");
+/// The inputs whose jobs were published in the course of a turn: by turn and input number.
+pub const JOBS: Table<Count> = Table::new("jobs");
+/// By turn, folded faction and input number. In a sealed turn a faction has one, under input 0.
 pub const SUBMISSIONS: Table<Submission> = Table::new("submissions");
 /// By turn.
-pub const TURNS: Table<TurnRecord> = Table::new("turns");
+pub const TURNS: Table<PlayedTurn> = Table::new("turns");
+/// By turn, folded faction and input number.
+pub const MESSAGES: Table<ReportMessage> = Table::new("messages");
+/// By number.
+pub const AUDIT: Table<AuditEntry> = Table::new("audit");
+pub const AUDIT_LENGTH: Table<Count> = Table::new("audit-length");
+/// The game masters' looks through a faction's eyes that have been audited: by turn, faction and actor.
+pub const LOOKS: Table<Nothing> = Table::new("looks");
+
+/// What an export holds of a campaign.
+pub const EXPORTED: [&str; 9] = [
+    CHARTERS.name,
+    PROGRESS.name,
+    INPUTS.name,
+    JOBS.name,
+    SUBMISSIONS.name,
+    TURNS.name,
+    MESSAGES.name,
+    AUDIT.name,
+    AUDIT_LENGTH.name,
+];
+/// What belongs to this server's tokens, and stays behind.
+pub const NOT_EXPORTED: [&str; 3] = [RECEIPTS.name, REQUESTS.name, LOOKS.name];
 
 pub fn listing(name: &str) -> Key {
     Key::of(&Id::new(name).folded())
@@ -32,6 +62,13 @@ pub fn token(hash: &[u8]) -> Key {
     Key::of(&hex::encode(hash))
 }
 
-pub fn stand_in(campaign: &str, faction: &str) -> Key {
-    Key::of(campaign).text(&Id::new(faction).folded())
+/// The start of the keys of a faction's records of one turn.
+pub fn of_faction(campaign: &str, turn: u32, faction: &str) -> Key {
+    Key::of(campaign).number(turn).text(&Id::new(faction).folded())
+}
+
+pub fn load(rows: &impl Rows, campaign: &str) -> Result<(Charter, Progress), Status> {
+    let charter = rows.get(&CHARTERS, &Key::of(campaign))?;
+    let charter = charter.ok_or_else(|| Failure::UnknownCampaign.because("The campaign has been deleted."))?;
+    Ok((charter, rows.need(&PROGRESS, &Key::of(campaign))?))
 }

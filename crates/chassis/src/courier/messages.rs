@@ -1,6 +1,7 @@
 //! Every message on the bus, with its subject, and for a request the type of its reply.
 
 use daymarch_api::internal::*;
+use daymarch_api::v1::ReviewTurnResponse;
 use prost::Message;
 
 /// A message that is announced to all.
@@ -22,6 +23,14 @@ impl News for Head {
     const SUBJECT: &str = "head";
 }
 
+impl News for Stirred {
+    const SUBJECT: &str = "stirred";
+}
+
+impl News for Deleted {
+    const SUBJECT: &str = "deleted";
+}
+
 macro_rules! calls {
     ($($subject:literal: $request:ty => $reply:ty,)*) => {
         $(impl Call for $request {
@@ -38,4 +47,10 @@ calls! {
     "check": CheckRequest => CheckReply,
     "plan": PlanRequest => PlanReply,
     "uploaded": UploadedRequest => UploadedReply,
+    "brief": BriefRequest => BriefReply,
+    "identify": IdentifyRequest => IdentifyReply,
+    "correct": CorrectRequest => CorrectReply,
+    "compare": CompareRequest => ReviewTurnResponse,
+    "standings": StandingsRequest => StandingsReply,
+    "delete": DeleteRequest => Nothing,
 }

@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use bytes::Bytes;
-use daymarch_api::internal::Envelope;
 use daymarch_api::internal::envelope::{self, Content};
+use daymarch_api::internal::{CampaignRef, Envelope};
 use daymarch_api::{Failure, stored};
 use futures::stream::BoxStream;
 use futures::{StreamExt, future};
@@ -21,7 +21,8 @@ use tokio::time::{Instant, sleep, timeout};
 use tonic::{Code, Status};
 use tracing::{Instrument, info_span};
 
-use self::messages::{Call, News};
+pub use self::messages::Call;
+use self::messages::News;
 pub(crate) use self::parcels::Shelf;
 use self::parcels::Ticket;
 use crate::bus::Bus;
@@ -40,6 +41,13 @@ pub enum Target<'a> {
     Any(Service),
     /// The instance that holds a campaign.
     Instance(Service, &'a str),
+}
+
+impl<'a> Target<'a> {
+    /// The map that has a campaign's log.
+    pub fn map_of(campaign: &'a CampaignRef) -> Self {
+        Self::Instance(Service::Map, &campaign.map)
+    }
 }
 
 /// How long a caller goes on asking while nobody answers. Work in progress is always waited for.
@@ -196,6 +204,17 @@ impl Courier {
             future::ready(())
         }));
         Ok(())
+    }
+
+    /// Like [`serve`](Self::serve), for a handler that takes its own copy of some state.
+    pub async fn serve_with<S, C, F>(&self, target: Target<'_>, state: &S, handler: fn(S, C) -> F) -> anyhow::Result<()>
+    where
+        S: Clone + Send + Sync + 'static,
+        C: Call,
+        F: Future<Output = Result<C::Reply, Status>> + Send + 'static,
+    {
+        let state = state.clone();
+        self.serve(target, move |request| handler(state.clone(), request)).await
     }
 
     async fn work_on<R: Message>(&self, inbox: &str, call: u64, work: impl Future<Output = Result<R, Status>>) {

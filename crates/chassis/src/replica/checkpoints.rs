@@ -19,7 +19,7 @@ pub fn snapshot(world: &World) -> bytes::Bytes {
     Snapshot::from(world).encode_to_vec().into()
 }
 
-pub(super) fn restore(checkpoint: &Checkpoint) -> Result<World, Status> {
+pub fn restore(checkpoint: &Checkpoint) -> Result<World, Status> {
     let snapshot: Snapshot = stored::decode(checkpoint.snapshot.clone())?;
     let rules = ruleset::read(&Source::new("the campaign's ruleset", &snapshot.ruleset));
     snapshot.restore(Arc::new(rules.map_err(|defects| Failure::Damaged.because(defects))?))
@@ -31,7 +31,7 @@ pub fn put(rows: &mut Writer, campaign: &str, checkpoint: &Checkpoint) -> Result
     rows.put(&CHECKPOINTS, &key, checkpoint)
 }
 
-pub(super) fn clear(rows: &mut Writer, campaign: &str) -> Result<(), Status> {
+pub fn clear(rows: &mut Writer, campaign: &str) -> Result<(), Status> {
     [CHECKPOINTS.name, INDEX.name].into_iter().try_for_each(|table| rows.remove(table, &Key::of(campaign)))
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use daymarch_api::internal::log_item::Item;
-use daymarch_api::internal::{CampaignRef, Checkpoint, Cursor, Entry, Head, ReadLogRequest};
+use daymarch_api::internal::{CampaignRef, Checkpoint, Cursor, Deleted, Entry, Head, ReadLogRequest};
 use daymarch_engine::World;
 use futures::{StreamExt, TryStreamExt};
 use tokio::sync::{RwLock, watch};
@@ -52,6 +52,14 @@ impl Replica {
                 replica.hear(campaign.unwrap_or_default(), sequence);
             }
         });
+        let (mut deletions, replica) = (courier.listen::<Deleted>().await?, self.clone());
+        self.0.tasks.spawn(async move {
+            while let Some(Deleted { campaign_id }) = deletions.next().await {
+                if let Err(error) = replica.forget(campaign_id).await {
+                    tracing::warn!(error = error.message(), "what was derived from a deleted campaign stays on disk");
+                }
+            }
+        });
         let replica = self.clone();
         self.0.tasks.spawn(async move {
             loop {
@@ -60,6 +68,17 @@ impl Replica {
             }
         });
         Ok(())
+    }
+
+    async fn forget(&self, campaign: String) -> Result<(), Status> {
+        let held = self.0.campaigns.lock().remove(&campaign).map(|(_, held)| held).unwrap_or_default();
+        let (_at_rest, ledger) = (held.following.version.write().await, self.ledger());
+        let mut tables = ledger.into_iter().flat_map(|ledger| ledger.tables()).chain([CURSORS.name]);
+        let forget = move |rows: &mut Writer| {
+            tables.try_for_each(|table| rows.remove(table, &Key::of(&campaign)))?;
+            checkpoints::clear(rows, &campaign)
+        };
+        self.0.store.write(forget).await
     }
 
     /// An announcement that is missed here, or fails, is made good by the next.

@@ -1,78 +1,81 @@
-//! `campaign create`, `list`, `status` and `resolve`.
+//! Creating a campaign, and running its turns.
 
 use std::path::Path;
 
-use daymarch_api::pieces::{join, join_into};
+use daymarch_api::time;
+use daymarch_api::v1::extend_deadline_request::Extension;
 use daymarch_api::v1::{
-    self, CreateCampaignRequest, CreateCampaignResponse, File, GetCampaignRequest, ListCampaignsRequest, Mode,
-    ResolveTurnRequest,
+    CampaignStatus, CreateCampaignRequest, CreateCampaignResponse, File, ListCampaignsRequest, Mode,
 };
-use daymarch_chassis::random_id;
 use daymarch_formats::games::{self, Game};
 use daymarch_formats::{Defect, Defects, Scenario, Source, ruleset};
 
-use super::{Server, persist, read};
+use super::server::{about, change, flawless, unary, whole};
+use super::{Server, corrections, keeping, read};
 use crate::args::{Campaign, Goes};
 use crate::output::{self, Output};
 use crate::text;
 
 pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Result<()> {
-    let as_faction = server.as_faction.clone();
-    match command {
-        Campaign::Create { scenario, name, bots, goes, resolve_when_ready, table_above } => {
+    let campaigns = || server.campaigns();
+    let status = match command {
+        Campaign::Create { scenario, name, bots, goes, settings } => {
             let mode = match goes {
                 None => Mode::Unspecified,
                 Some(Goes::InSequence) => Mode::InSequence,
                 Some(Goes::Together) => Mode::Together,
             };
             let (scenario, ruleset) = files(server, &scenario).await?;
-            let (scenario, mode, request_id) = (Some(scenario), mode.into(), random_id());
-            let created = create(
-                server,
-                CreateCampaignRequest {
-                    name,
-                    scenario,
-                    ruleset,
-                    bots,
-                    mode,
-                    resolve_when_ready,
-                    request_id,
-                    table_above,
-                },
-            )
-            .await?;
-            created.warnings.iter().cloned().map(defect).for_each(output::warn);
-            out.show(&created, text::created)
+            let (scenario, settings, request_id) = (Some(scenario), Some(settings.into()), server.request_id.clone());
+            let request =
+                CreateCampaignRequest { name, scenario, ruleset, bots, mode: mode.into(), settings, request_id };
+            let created = create(server, request).await?;
+            created.warnings.iter().cloned().map(Defect::from).for_each(output::warn);
+            return out.show(&created, text::created);
         }
-        Campaign::List => {
-            let list = persist(async || join(server.campaigns().list_campaigns(ListCampaignsRequest {}).await?).await);
-            out.show(&list.await?, |list| list.names.clone())
-        }
-        Campaign::Status { name } => {
-            let request = GetCampaignRequest { campaign: name, as_faction };
-            out.show(
-                persist(async || server.campaigns().get_campaign(request.clone()).await).await?.get_ref(),
-                text::status,
-            )
+        Campaign::List { archived } => {
+            let list =
+                whole(ListCampaignsRequest { archived }, async |request| campaigns().list_campaigns(request).await);
+            return out.show(&list.await?, text::campaigns);
         }
         Campaign::Resolve { name, turn, defaults } => {
-            let request = ResolveTurnRequest {
-                campaign: name,
-                as_faction,
-                turn: turn.unwrap_or(0),
-                take_defaults: defaults,
-                request_id: random_id(),
-            };
-            out.show(
-                persist(async || server.campaigns().resolve_turn(request.clone()).await).await?.get_ref(),
+            let mut request = change!(server, name, ResolveTurnRequest { take_defaults: defaults });
+            request.turn = turn.unwrap_or(request.turn);
+            return out.show(
+                &unary(request, async |request| server.turns().resolve_turn(request).await).await?,
                 text::resolved,
-            )
+            );
         }
-    }
+        Campaign::Correction(command) => return corrections::run(command, server, out).await,
+        Campaign::Keeping(command) => return keeping::run(command, server, out).await,
+
+        Campaign::Status { name } => Some(status(server, name).await?),
+        Campaign::Set { name, settings } => {
+            let request = change!(server, name, UpdateCampaignRequest { settings: Some(settings.into()) });
+            unary(request, async |request| campaigns().update_campaign(request).await).await?.status
+        }
+        Campaign::Pause { name } => {
+            let request = change!(server, name, PauseCampaignRequest {});
+            unary(request, async |request| campaigns().pause_campaign(request).await).await?.status
+        }
+        Campaign::Resume { name } => {
+            let request = change!(server, name, ResumeCampaignRequest {});
+            unary(request, async |request| campaigns().resume_campaign(request).await).await?.status
+        }
+        Campaign::Extend { name, by, until } => {
+            let extension = by.map(time::duration).map(Extension::By).or(until.map(time::stamp).map(Extension::Until));
+            let request = change!(server, name, ExtendDeadlineRequest { extension });
+            unary(request, async |request| campaigns().extend_deadline(request).await).await?.status
+        }
+    };
+    out.show(&status.unwrap_or_default(), text::status)
 }
 
-fn defect(v1::Defect { file, line, message }: v1::Defect) -> Defect {
-    Defect { file, line, message }
+pub async fn status(server: &Server, name: String) -> anyhow::Result<CampaignStatus> {
+    let answer = unary(about!(server, name, GetCampaignRequest {}), async |request| {
+        server.campaigns().get_campaign(request).await
+    });
+    Ok(answer.await?.status.unwrap_or_default())
 }
 
 /// The scenario, and its ruleset if that is a file, flattened, since the server reads no paths.
@@ -92,14 +95,6 @@ async fn files(server: &Server, path: &Path) -> anyhow::Result<(File, Option<Fil
 }
 
 pub async fn create(server: &Server, request: CreateCampaignRequest) -> anyhow::Result<CreateCampaignResponse> {
-    let answer = persist(async || {
-        let mut answer = CreateCampaignResponse::default();
-        let ended =
-            join_into(&mut answer, server.campaigns().create_campaign(request.clone()).await?.into_inner()).await;
-        if answer.defects.is_empty() { ended.map(|()| answer) } else { Ok(answer) }
-    });
-    match answer.await? {
-        answer if answer.defects.is_empty() => Ok(answer),
-        answer => Err(Defects(answer.defects.into_iter().map(defect).collect()).into()),
-    }
+    flawless(request, async |request| server.campaigns().create_campaign(request).await, |created| &created.defects)
+        .await
 }

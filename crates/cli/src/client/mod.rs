@@ -1,9 +1,12 @@
 //! The commands that call a server. They use nothing but the public API.
 
 pub mod campaign;
+mod corrections;
 mod documents;
+mod keeping;
 mod orders;
 mod questions;
+mod seats;
 mod server;
 mod watch;
 
@@ -14,10 +17,10 @@ use anyhow::Context;
 use daymarch_api::pieces::join;
 use daymarch_api::v1::map_service_client::MapServiceClient;
 use daymarch_api::v1::movement_service_client::MovementServiceClient;
-use daymarch_api::v1::{GetRulesRequest, GetStepsRequest, GetViewRequest, MarkReadyRequest};
-use daymarch_chassis::random_id;
+use daymarch_api::v1::{File, GetCallerRequest, GetRulesRequest, GetStepsRequest, GetViewRequest};
 
 pub use self::server::{Server, persist};
+use self::server::{change, unary};
 use crate::args::{Battle, Client, Connection};
 use crate::output::Output;
 use crate::text;
@@ -28,13 +31,15 @@ pub async fn run(command: Client, connection: Connection, out: Output) -> anyhow
     match command {
         Client::Campaign(command) => campaign::run(command, &server, out).await,
         Client::Orders(command) => orders::run(command, &server, out).await,
-        Client::Ready { name, turn } => {
-            let request =
-                MarkReadyRequest { campaign: name, as_faction, turn: turn.unwrap_or(0), request_id: random_id() };
-            out.show(
-                persist(async || server.campaigns().mark_ready(request.clone()).await).await?.get_ref(),
-                text::ready,
-            )
+        Client::Seat(command) => seats::run(command, &server, out).await,
+        Client::Whoami => out.show(
+            &unary(GetCallerRequest {}, async |request| server.campaigns().get_caller(request).await).await?,
+            text::caller,
+        ),
+        Client::Ready { name, undo } => {
+            let request = change!(server, name, MarkReadyRequest { undo });
+            let marked = unary(request, async |request| server.turns().mark_ready(request).await).await?;
+            out.show(&marked, |marked| text::ready(marked, undo))
         }
         Client::Questions { name } => out.show(&questions::list(&server, name).await?, text::questions),
         Client::Answer { name, question, answer } => {
@@ -70,6 +75,12 @@ pub async fn run(command: Client, connection: Connection, out: Output) -> anyhow
 /// What verdicts call a file: its name, without the folders that only its author has.
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// A file for a request about a campaign, or with no name about none.
+async fn send(server: &Server, campaign: &str, path: &Path) -> anyhow::Result<Option<File>> {
+    let name = if path == Path::new("-") { "stdin".into() } else { file_name(path) };
+    Ok(Some(server.file(campaign, name, read(path)?).await?))
 }
 
 /// A file's bytes; `-` is standard input.

@@ -1,18 +1,13 @@
 //! `orders check`, `submit` and `show`.
 
-use std::path::Path;
-
 use daymarch_api::pieces::join;
 use daymarch_api::v1::movement_service_client::MovementServiceClient;
-use daymarch_api::v1::{
-    CheckOrdersRequest, File, GetCampaignRequest, ListOrdersRequest, Outcome, SubmitOrdersRequest, Verdict,
-};
-use daymarch_chassis::random_id;
+use daymarch_api::v1::{CheckOrdersRequest, ListOrdersRequest, Outcome, Verdict};
 use daymarch_engine::Reason;
 use daymarch_formats::{Defect, Defects};
 
-use super::server::reassure;
-use super::{Server, file_name, persist, read};
+use super::server::{change, reassure, whole};
+use super::{Server, campaign, persist, send};
 use crate::args::Orders;
 use crate::output::{self, Output};
 use crate::text;
@@ -41,26 +36,16 @@ pub async fn run(command: Orders, server: &Server, out: Output) -> anyhow::Resul
         }
         Orders::Submit { name, file, amend } => {
             let file = send(server, &name, &file).await?;
-            let request = SubmitOrdersRequest {
-                campaign: name,
-                as_faction,
-                file,
-                amend,
-                request_id: random_id(),
-                ..Default::default()
-            };
-            let submitted = reassure(
-                persist(async || join(server.campaigns().submit_orders(request.clone()).await?).await),
-                WAITING,
-            )
-            .await?;
+            let request = change!(server, name, SubmitOrdersRequest { file, orders: Vec::new(), amend });
+            let submitted =
+                reassure(whole(request, async |request| server.turns().submit_orders(request).await), WAITING).await?;
             out.show(&submitted, text::submitted)?;
             none_refused(&submitted.orders)
         }
         Orders::Show { name } => {
             let request = ListOrdersRequest { campaign: name, as_faction };
             out.show(
-                &persist(async || join(server.campaigns().list_orders(request.clone()).await?).await).await?,
+                &persist(async || join(server.turns().list_orders(request.clone()).await?).await).await?,
                 text::listed,
             )
         }
@@ -68,17 +53,11 @@ pub async fn run(command: Orders, server: &Server, out: Output) -> anyhow::Resul
 }
 
 async fn warn_of_go(server: &Server, campaign: String) -> anyhow::Result<()> {
-    let request = GetCampaignRequest { campaign, as_faction: server.as_faction.clone() };
-    let status = persist(async || server.campaigns().get_campaign(request.clone()).await).await?.into_inner();
+    let status = campaign::status(server, campaign).await?;
     if !status.go.is_empty() && !status.faction.is_empty() && status.go != status.faction {
         output::warn(format_args!("it is the go of {}, so these orders cannot be given now.", status.go));
     }
     Ok(())
-}
-
-async fn send(server: &Server, campaign: &str, path: &Path) -> anyhow::Result<Option<File>> {
-    let name = if path == Path::new("-") { "stdin".into() } else { file_name(path) };
-    Ok(Some(server.file(campaign, name, read(path)?).await?))
 }
 
 /// A line that a later one replaces is a warning, and no error.

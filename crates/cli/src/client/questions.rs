@@ -1,18 +1,17 @@
 //! `questions`, `answer` and `battle sheet`.
 
 use anyhow::Context;
-use daymarch_api::pieces::join;
-use daymarch_api::v1::{
-    AnswerQuestionRequest, AnswerQuestionResponse, ListQuestionsRequest, ListQuestionsResponse, Question,
-};
-use daymarch_chassis::random_id;
+use daymarch_api::v1::{AnswerQuestionResponse, ListQuestionsResponse, Question};
 use daymarch_engine::Id;
 
-use super::{Server, persist};
+use super::Server;
+use super::server::{about, change, unary, whole};
 
 pub async fn list(server: &Server, campaign: String) -> anyhow::Result<ListQuestionsResponse> {
-    let request = ListQuestionsRequest { campaign, as_faction: server.as_faction.clone() };
-    Ok(persist(async || join(server.campaigns().list_questions(request.clone()).await?).await).await?)
+    Ok(whole(about!(server, campaign, ListQuestionsRequest {}), async |request| {
+        server.turns().list_questions(request).await
+    })
+    .await?)
 }
 
 pub async fn answer(
@@ -21,14 +20,8 @@ pub async fn answer(
     question: String,
     answer: String,
 ) -> anyhow::Result<AnswerQuestionResponse> {
-    let request = AnswerQuestionRequest {
-        campaign,
-        as_faction: server.as_faction.clone(),
-        question,
-        answer,
-        request_id: random_id(),
-    };
-    Ok(persist(async || server.campaigns().answer_question(request.clone()).await).await?.into_inner())
+    let request = change!(server, campaign, AnswerQuestionRequest { question, answer });
+    Ok(unary(request, async |request| server.turns().answer_question(request).await).await?)
 }
 
 pub async fn sheet(server: &Server, campaign: String, battle: &str) -> anyhow::Result<Question> {

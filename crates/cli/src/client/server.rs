@@ -3,14 +3,19 @@
 use std::time::Duration;
 
 use anyhow::Context;
+use daymarch_api::pieces::{join, join_into};
 use daymarch_api::v1::campaign_service_client::CampaignServiceClient;
 use daymarch_api::v1::file::Content;
-use daymarch_api::v1::{File, UploadRequest};
+use daymarch_api::v1::turn_service_client::TurnServiceClient;
+use daymarch_api::v1::{Defect, File, UploadRequest};
+use daymarch_chassis::random_id;
+use daymarch_formats::Defects;
+use prost::Message;
 use tonic::metadata::{Ascii, MetadataValue};
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
 use tonic::transport::{Channel, Endpoint};
-use tonic::{Code, Request, Status};
+use tonic::{Code, Request, Response, Status, Streaming};
 
 use crate::args::Connection;
 
@@ -32,10 +37,40 @@ pub struct Server {
     channel: Channel,
     bearer: Bearer,
     pub as_faction: String,
+    pub request_id: String,
+    /// What a change expects: the open turn, or 0, and the revision.
+    pub turn: u32,
+    pub revision: Option<u64>,
 }
 
+/// A request about a campaign.
+macro_rules! about {
+    ($server:expr, $name:expr, $request:ident { $($fields:tt)* }) => {
+        daymarch_api::v1::$request { campaign: $name, as_faction: $server.as_faction.clone(), $($fields)* }
+    };
+}
+
+/// A request that changes a campaign.
+macro_rules! change {
+    ($server:expr, $name:expr, $request:ident { $($fields:tt)* }) => {
+        daymarch_api::v1::$request {
+            campaign: $name,
+            as_faction: $server.as_faction.clone(),
+            request_id: $server.request_id.clone(),
+            turn: $server.turn,
+            revision: $server.revision,
+            $($fields)*
+        }
+    };
+}
+
+pub(super) use {about, change};
+
+type Link = InterceptedService<Channel, Bearer>;
+
 impl Server {
-    pub async fn connect(Connection { server, token, as_faction }: Connection) -> anyhow::Result<Self> {
+    pub async fn connect(connection: Connection) -> anyhow::Result<Self> {
+        let Connection { server, token, as_faction, request_id, if_turn, if_revision } = connection;
         let token = token.filter(|token| !token.trim().is_empty());
         let token =
             token.context("a token is needed: set DAYMARCH_TOKEN to a seat's, or to the host's from admin.token")?;
@@ -51,15 +86,26 @@ impl Server {
                 "no server answers at {url} ({cause}): start one with `daymarch up`, or set DAYMARCH_SERVER"
             )
         })?;
-        Ok(Self { channel, bearer, as_faction: as_faction.unwrap_or_default() })
+        Ok(Self {
+            channel,
+            bearer,
+            as_faction: as_faction.unwrap_or_default(),
+            request_id: request_id.unwrap_or_else(random_id),
+            turn: if_turn.unwrap_or(0),
+            revision: if_revision,
+        })
     }
 
-    pub fn link(&self) -> InterceptedService<Channel, Bearer> {
+    pub fn link(&self) -> Link {
         InterceptedService::new(self.channel.clone(), self.bearer.clone())
     }
 
-    pub fn campaigns(&self) -> CampaignServiceClient<InterceptedService<Channel, Bearer>> {
+    pub fn campaigns(&self) -> CampaignServiceClient<Link> {
         CampaignServiceClient::new(self.link())
+    }
+
+    pub fn turns(&self) -> TurnServiceClient<Link> {
+        TurnServiceClient::new(self.link())
     }
 
     /// A file for a request about a campaign, or with no name about none. A large one is sent now.
@@ -88,6 +134,36 @@ pub async fn persist<T>(call: impl AsyncFn() -> Result<T, Status>) -> Result<T, 
         }
     }
     call().await
+}
+
+/// The answer to a call that has one message.
+pub async fn unary<R: Clone, M>(request: R, call: impl AsyncFn(R) -> Result<Response<M>, Status>) -> Result<M, Status> {
+    persist(async || call(request.clone()).await).await.map(Response::into_inner)
+}
+
+/// The answer to a call that comes in pieces.
+pub async fn whole<R: Clone, M: Message + Default>(
+    request: R,
+    call: impl AsyncFn(R) -> Result<Response<Streaming<M>>, Status>,
+) -> Result<M, Status> {
+    persist(async || join(call(request.clone()).await?).await).await
+}
+
+/// Like [`whole`], for a call that lists a file's defects before it fails.
+pub async fn flawless<R: Clone, M: Message + Default>(
+    request: R,
+    call: impl AsyncFn(R) -> Result<Response<Streaming<M>>, Status>,
+    defects: fn(&M) -> &[Defect],
+) -> anyhow::Result<M> {
+    let answer = persist(async || {
+        let mut answer = M::default();
+        let ended = join_into(&mut answer, call(request.clone()).await?.into_inner()).await;
+        if defects(&answer).is_empty() { ended.map(|()| answer) } else { Ok(answer) }
+    });
+    match answer.await? {
+        answer if defects(&answer).is_empty() => Ok(answer),
+        answer => Err(Defects(defects(&answer).iter().cloned().map(Into::into).collect()).into()),
+    }
 }
 
 /// Waits for a call, and says once what is going on if it takes long.

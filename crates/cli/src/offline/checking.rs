@@ -4,15 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use daymarch_api::v1::{self, TestRun, Validation};
+use daymarch_api::v1::{TestRun, Validation};
 use daymarch_formats::case::{self, Case};
-use daymarch_formats::{Defect, Defects, Source, ruleset};
+use daymarch_formats::{Defects, Source, ruleset};
 
 use crate::output::Output;
-
-fn shown(Defect { file, line, message }: Defect) -> v1::Defect {
-    v1::Defect { file, line, message }
-}
 
 pub fn validate(path: &Path, out: Output) -> anyhow::Result<()> {
     let source = Source::read(path)?;
@@ -25,7 +21,7 @@ pub fn validate(path: &Path, out: Output) -> anyhow::Result<()> {
     }
 
     let scenario = super::open(path)?;
-    let (warnings, dice) = (scenario.warnings.iter().cloned().map(shown).collect(), scenario.dice(None));
+    let (warnings, dice) = (scenario.warnings.iter().cloned().map(Into::into).collect(), scenario.dice(None));
     let world = scenario.begin(dice);
     let (board, vocabulary) = (world.board(), &world.rules().vocabulary);
     let mut terrain = BTreeMap::new();
@@ -68,7 +64,7 @@ pub fn test(paths: &[PathBuf], out: Output) -> anyhow::Result<()> {
             }
         }
     }
-    run.failures = failures.iter().cloned().map(shown).collect();
+    run.failures = failures.iter().cloned().map(Into::into).collect();
     out.show(&run, |run| vec![format!("{} passed, {} failed", run.passed, run.failed)])?;
     if failures.is_empty() { Ok(()) } else { Err(Defects(failures).into()) }
 }

@@ -1,53 +1,138 @@
-//! A campaign's seats and state.
+//! A campaign's state.
 
-use daymarch_api::v1::{
-    CampaignState, CreateCampaignResponse, GetCampaignResponse, MarkReadyResponse, Mode, ResolveTurnResponse,
-};
+use daymarch_api::time;
+use daymarch_api::v1::*;
+use jiff::tz::TimeZone;
 
-use super::table;
+use super::{seats, section, table};
+
+/// In the reader's own time zone.
+pub(super) fn when(stamp: pbjson_types::Timestamp) -> String {
+    time::instant(stamp).to_zoned_datetime(TimeZone::system()).strftime("%a %Y-%m-%d %H:%M:%S %Z").to_string()
+}
+
+fn deadline(deadline: Option<pbjson_types::Timestamp>) -> Vec<String> {
+    Vec::from_iter(deadline.map(|deadline| format!("Deadline: {}", when(deadline))))
+}
+
+fn seed(proof: Option<&SeedProof>) -> Vec<String> {
+    let Some(SeedProof { commitment, salt, seed }) = proof else { return Vec::new() };
+    let revealed = (!seed.is_empty()).then(|| format!("To check it: printf %s {salt} {seed} | sha256sum"));
+    [format!("Salted hash of the seed: {commitment}")].into_iter().chain(revealed).collect()
+}
 
 pub fn created(created: &CreateCampaignResponse) -> Vec<String> {
-    let seats = created
-        .seats
-        .iter()
-        .map(|seat| [seat.faction.clone(), if seat.bot { "(a bot)".into() } else { seat.token.clone() }]);
     let heading = format!("Created {}. Give each player their token now: the server keeps no copy.", created.name);
-    [vec![heading], table(seats)].concat()
+    [vec![heading], seats::tokens(&created.seats), deadline(created.deadline), seed(created.seed.as_ref())].concat()
 }
 
-pub fn status(status: &GetCampaignResponse) -> Vec<String> {
-    let GetCampaignResponse { name, ruleset, turn, go, hash, .. } = status;
+pub fn imported(ImportCampaignResponse { name, seats, turn }: &ImportCampaignResponse) -> Vec<String> {
+    let heading = format!("Imported {name}, at turn {turn}. Give out the new tokens, and then `campaign resume` it.");
+    [vec![heading], seats::tokens(seats)].concat()
+}
+
+pub fn campaigns(list: &ListCampaignsResponse) -> Vec<String> {
+    table(list.campaigns.iter().map(|one| {
+        let state = one.state().as_str_name().trim_start_matches("CAMPAIGN_STATE_").to_lowercase();
+        [
+            one.name.clone(),
+            one.ruleset.clone(),
+            format!("turn {}", one.turn),
+            state,
+            one.deadline.map(when).unwrap_or_default(),
+        ]
+    }))
+}
+
+pub fn status(status: &CampaignStatus) -> Vec<String> {
+    let CampaignStatus { name, ruleset, turn, go, hash, held_because, .. } = status;
+    let go = if go.is_empty() { String::new() } else { format!(", and it is the go of {go}") };
     let state = match status.state() {
-        CampaignState::Resolving => "is being played".into(),
-        CampaignState::Waiting => "is waiting for answers".into(),
-        _ if status.mode() == Mode::Sealed => "is open for sealed orders".into(),
-        _ if go.is_empty() => "is open".into(),
-        _ => format!("is open, and it is the go of {go}"),
+        CampaignState::Resolving => format!("turn {turn} is being played."),
+        CampaignState::Waiting => "the turn is waiting for answers.".into(),
+        CampaignState::Review => "the turn has been played, and waits for the game master's review.".into(),
+        CampaignState::Paused => format!("turn {turn} is paused{go}. It takes orders, but the clock is stopped."),
+        CampaignState::Held => format!("turn {turn} is held for the game master. {held_because}"),
+        CampaignState::Ended => format!("ended after turn {}.", turn - 1),
+        CampaignState::Archived => format!("archived after turn {}.", turn - 1),
+        _ if status.mode() == Mode::Sealed => format!("turn {turn} is open for sealed orders."),
+        _ => format!("turn {turn} is open{go}."),
     };
-    let seats = status.seats.iter().map(|seat| {
-        let who = [(seat.bot, "bot"), (seat.faction == status.faction, "you")].into_iter().find(|(is, _)| *is);
-        [seat.faction.clone(), if seat.ready { "ready" } else { "not ready" }.into(), who.unwrap_or_default().1.into()]
+    let ending = status.ending.iter().map(|Ending { winners, because, .. }| match winners.is_empty() {
+        true => format!("Nobody has won. {because}"),
+        false => format!("Won by {}. {because}", winners.join(" and ")),
     });
-    let hash = Vec::from_iter((!hash.is_empty()).then(|| format!("Hash of turn {}: {hash}", turn - 1)));
-    [vec![format!("{name} ({ruleset}): turn {turn} {state}.")], table(seats), hash].concat()
+    let sections = [
+        vec![format!("{name} ({ruleset}): {state}")],
+        ending.collect(),
+        deadline(status.deadline),
+        section("Seats", seats::roll(&status.seats, &status.seat)),
+        section("Settings", status.settings.as_ref().map(settings).unwrap_or_default()),
+        vec![String::new()],
+        Vec::from_iter((!hash.is_empty()).then(|| format!("Hash of turn {}: {hash}", turn - 1))),
+        seed(status.seed.as_ref()),
+    ];
+    sections.concat()
 }
 
-pub fn resolved(ResolveTurnResponse { turn, hash, questions, .. }: &ResolveTurnResponse) -> Vec<String> {
-    if questions.is_empty() {
-        return vec![format!("Turn {turn} is published. Hash: {hash}")];
+/// Those that have been set, by the names of their options.
+fn settings(settings: &Settings) -> Vec<String> {
+    let length = |length| format!("{:#}", time::length(length));
+    let number = |number: u32| number.to_string();
+    let fallback = settings.fallback().as_str_name().trim_start_matches("FALLBACK_").to_lowercase().replace('_', "-");
+    let all = [
+        ("schedule", settings.schedule.clone()),
+        ("resolve-when-ready", settings.resolve_when_ready.map(|on| on.to_string())),
+        ("review", settings.review.map(|on| on.to_string())),
+        ("fallback", settings.fallback.map(|_| fallback)),
+        ("fallback-after", settings.fallback_after.map(number)),
+        ("hold-above", settings.hold_above.map(number)),
+        ("grace", settings.grace.map(length)),
+        ("reminder", settings.reminder.map(length)),
+        ("answer-within", settings.answer_within.map(length)),
+        ("table-above", settings.table_above.map(number)),
+        ("victory", settings.victory.as_ref().map(victory)),
+    ];
+    table(all.into_iter().filter_map(|(name, value)| Some([name.into(), value.filter(|value| !value.is_empty())?])))
+}
+
+fn victory(Victory { conquest, place_count, places, last_turn }: &Victory) -> String {
+    let conditions = [
+        conquest.then(|| "conquest".to_owned()),
+        (*place_count > 0).then(|| format!("places={place_count}")),
+        (!places.is_empty()).then(|| format!("own={}", places.join("+"))),
+        (*last_turn > 0).then(|| format!("last-turn={last_turn}")),
+    ];
+    conditions.into_iter().flatten().collect::<Vec<_>>().join(" or ")
+}
+
+/// What has become of a turn that has been played.
+pub(super) fn outcome(turn: u32, state: CampaignState, hash: &str, questions: &[Question]) -> Vec<String> {
+    match state {
+        _ if !questions.is_empty() => {
+            let waiting =
+                format!("Turn {turn} is waiting for answers; `campaign resolve --defaults` goes on without them.");
+            [vec![waiting], daymarch_pages::text::questions::lines(questions)].concat()
+        }
+        CampaignState::Review => {
+            vec![format!("Turn {turn} is played: see `campaign review`, and then `campaign publish` it.")]
+        }
+        CampaignState::Ended => vec![format!("Turn {turn} is published, and the campaign has ended. Hash: {hash}")],
+        _ => vec![format!("Turn {turn} is published. Hash: {hash}")],
     }
-    [
-        vec![format!("Turn {turn} is waiting for answers; `--defaults` goes on without them.")],
-        super::questions::lines(questions),
-    ]
-    .concat()
 }
 
-pub fn ready(MarkReadyResponse { turn, open_turn, go }: &MarkReadyResponse) -> Vec<String> {
-    let state = if open_turn == turn {
-        format!("Ready for turn {turn}.")
-    } else {
-        format!("Turn {turn} is over, and its report is out.")
+pub fn resolved(resolved @ ResolveTurnResponse { turn, hash, questions, .. }: &ResolveTurnResponse) -> Vec<String> {
+    // A turn that has a hash is published, whatever the next one is doing.
+    let state = Some(resolved.state()).filter(|state| hash.is_empty() || *state != CampaignState::Review);
+    outcome(*turn, state.unwrap_or_default(), hash, questions)
+}
+
+pub fn ready(MarkReadyResponse { turn, open_turn, go }: &MarkReadyResponse, undone: bool) -> Vec<String> {
+    let state = match open_turn == turn {
+        true if undone => format!("Not ready for turn {turn}."),
+        true => format!("Ready for turn {turn}."),
+        false => format!("Turn {turn} is over, and its report is out."),
     };
     vec![if go.is_empty() { state } else { format!("{state} It is the go of {go}.") }]
 }

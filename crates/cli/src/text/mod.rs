@@ -1,16 +1,20 @@
 //! The API's messages as lines for people.
 
 mod campaign;
+mod corrections;
 mod news;
 mod orders;
 mod questions;
 mod resolution;
+mod seats;
 
 pub use daymarch_pages::text::view;
 use daymarch_pages::text::{counted, forces, points, section, table, verdicts};
 
-pub use self::campaign::{created, ready, resolved, status};
+pub use self::campaign::{campaigns, created, imported, ready, resolved, status};
+pub use self::corrections::{audit, edited, published, rerun, review, verified};
 pub use self::news::{snapshot, update};
 pub use self::orders::{checked, listed, reach, route, steps, submitted};
 pub use self::questions::{answered, questions, sheet};
 pub use self::resolution::resolution;
+pub use self::seats::{caller, seat};

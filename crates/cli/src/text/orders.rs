@@ -22,7 +22,7 @@ pub fn checked(CheckOrdersResponse { turn, orders }: &CheckOrdersResponse) -> Ve
     .concat()
 }
 
-pub fn submitted(SubmitOrdersResponse { turn, orders, dropped }: &SubmitOrdersResponse) -> Vec<String> {
+pub fn submitted(SubmitOrdersResponse { turn, orders, dropped, .. }: &SubmitOrdersResponse) -> Vec<String> {
     let dropped = dropped.iter().map(|verdict| format!("  {}:{}: {}", verdict.file, verdict.line, verdict.text));
     [
         vec![format!("Turn {turn}: {}.", tally(orders))],

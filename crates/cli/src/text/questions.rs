@@ -15,7 +15,11 @@ pub fn questions(ListQuestionsResponse { turn, questions }: &ListQuestionsRespon
 }
 
 pub fn answered(answered: &AnswerQuestionResponse) -> Vec<String> {
-    let state = if answered.state() == CampaignState::Waiting { "is still waiting" } else { "is published" };
+    let state = match answered.state() {
+        CampaignState::Waiting => "is still waiting",
+        CampaignState::Review => "waits for the game master's review",
+        _ => "is published",
+    };
     vec![format!("The answer is in. Turn {} {state}.", answered.turn)]
 }
 

@@ -38,13 +38,16 @@ async fn no_method_is_open_to_a_stranger_another_campaign_or_another_faction() {
     for path in &paths {
         assert_eq!(reason(call(&host.with(""), path, "").await), "BAD_TOKEN", "{path}");
         assert_eq!(reason(call(&host.with("guess"), path, "").await), "BAD_TOKEN", "{path}");
+        if path.ends_with("/GetCaller") {
+            continue;
+        }
         assert_eq!(reason(call(&outsider, path, "").await), "NOT_ALLOWED", "{path}");
         assert_eq!(reason(call(&red, path, "blue").await), "NOT_ALLOWED", "{path}");
     }
-    for method in ["CreateCampaign", "ListCampaigns", "ResolveTurn"] {
+    for method in ["CreateCampaign", "ListCampaigns", "ExportCampaign"] {
         assert_eq!(reason(call(&red, &format!("/daymarch.v1.CampaignService/{method}"), "").await), "NOT_ALLOWED");
     }
-    assert_eq!(reason(call(&host, "/daymarch.v1.CampaignService/ResolveTurn", "red").await), "NOT_ALLOWED");
+    assert_eq!(reason(call(&host, "/daymarch.v1.TurnService/ResolveTurn", "red").await), "NOT_ALLOWED");
     assert_eq!(reason(call(&host, "/daymarch.internal.v1.LogService/ReadLog", "").await), "UNKNOWN_METHOD");
     assert_eq!(host.status().await.unwrap().turn, 1);
     services.finish().await;
@@ -61,7 +64,7 @@ async fn a_player_gets_no_hash_no_grant_of_their_own_and_nobody_elses_upload() {
 
     let mut posing = Request::new(GetCampaignRequest { campaign: "c".into(), ..Default::default() });
     *posing.metadata_mut() = Caller(Grant { holder: Caller::HOST.into(), ..Default::default() }).metadata();
-    assert_eq!(red.campaigns().get_campaign(posing).await.unwrap().get_ref().faction, "red");
+    assert_eq!(red.campaigns().get_campaign(posing).await.unwrap().into_inner().status.unwrap().faction, "red");
 
     let part = UploadRequest { campaign: "c".into(), data: b"1 hold".into(), ..Default::default() };
     let upload = file::Content::UploadId(red.campaigns().upload(part).await.unwrap().into_inner().upload_id);
@@ -70,8 +73,8 @@ async fn a_player_gets_no_hash_no_grant_of_their_own_and_nobody_elses_upload() {
         file: Some(File { name: "f".into(), content: Some(upload) }),
         ..Default::default()
     };
-    assert_eq!(reason(blue.campaigns().submit_orders(request.clone()).await), "UNKNOWN_UPLOAD");
-    assert_eq!(join(red.campaigns().submit_orders(request).await.unwrap()).await.unwrap().orders[0].text, "1 hold");
+    assert_eq!(reason(blue.turns().submit_orders(request.clone()).await), "UNKNOWN_UPLOAD");
+    assert_eq!(join(red.turns().submit_orders(request).await.unwrap()).await.unwrap().orders[0].text, "1 hold");
     services.finish().await;
 }
 

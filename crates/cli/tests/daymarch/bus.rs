@@ -60,6 +60,7 @@ fn settings(bus: Arc<dyn Bus>) -> Settings {
     let millis = Duration::from_millis;
     let timing = Timing { heartbeat: millis(20), silence: millis(400), patience: millis(100), beacon: millis(1000) };
     Settings {
+        clock: Default::default(),
         bus,
         secret: ClusterSecret::random(),
         data: "unused".into(),

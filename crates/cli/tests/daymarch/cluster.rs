@@ -137,8 +137,12 @@ async fn each_service_has_its_own_api_health_and_store_and_only_the_gateway_is_p
     cluster.host().create(PLAINS).await.unwrap();
     for service in Service::ALL {
         let channel = Channel::from_shared(cluster.address(service).to_owned()).unwrap().connect().await.unwrap();
-        let own: Vec<_> =
-            service.api().map_or_else(|| Service::ALL.into_iter().filter_map(Service::api).collect(), |api| vec![api]);
+        let own: Vec<_> = Service::ALL
+            .into_iter()
+            .filter(|one| service == *one || service == Service::Gateway)
+            .flat_map(Service::apis)
+            .copied()
+            .collect();
         assert_eq!(reflected(channel.clone()).await, [own.as_slice(), &["grpc.health.v1.Health"]].concat());
         for name in own.into_iter().chain([""]) {
             let health = HealthClient::new(channel.clone()).check(HealthCheckRequest { service: name.into() }).await;

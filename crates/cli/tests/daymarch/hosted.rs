@@ -202,7 +202,7 @@ async fn a_client_can_find_legal_actions_and_give_structured_orders_once() {
     let orders = vec![order(Some(load)), order(None), order(Some(sail))];
     let request =
         SubmitOrdersRequest { campaign: "c".into(), orders, request_id: "once".into(), turn: 1, ..Default::default() };
-    let submit = async |request| join(red.campaigns().submit_orders(request).await?).await;
+    let submit = async |request| join(red.turns().submit_orders(request).await?).await;
     let answer = submit(request.clone()).await.unwrap();
     assert_eq!(
         answer.orders.iter().map(v1::Verdict::outcome).collect::<Vec<_>>(),
@@ -232,7 +232,7 @@ async fn a_seat_lists_its_own_lines_only_and_live_orders_that_still_wait() {
     let (red, blue) = (host.with(&seats[0]), host.with(&seats[1]));
     let listed = async |seat: &Api| {
         let request = v1::ListOrdersRequest { campaign: "c".into(), ..Default::default() };
-        let listed = join(seat.campaigns().list_orders(request).await.unwrap()).await.unwrap().orders;
+        let listed = join(seat.turns().list_orders(request).await.unwrap()).await.unwrap().orders;
         listed.iter().map(|verdict| (verdict.line, verdict.outcome())).collect::<Vec<_>>()
     };
 

@@ -2,8 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use daymarch_api::internal::{Charter, Progress, Role, SeatRecord};
-use daymarch_api::v1::{CampaignState, Mode};
+use daymarch_api::internal::{Charter, Halt, Progress, SeatRecord};
+use daymarch_api::time;
+use daymarch_api::v1::{CampaignState, Mode, Occupant, Question};
+use jiff::Timestamp;
+
+use crate::roster::Roster;
 
 #[derive(Clone, Copy)]
 pub struct Agenda<'c> {
@@ -15,76 +19,151 @@ pub struct Agenda<'c> {
 pub enum Duty {
     /// Finish the job that is pending.
     Finish,
-    /// Have a bot give its orders.
+    /// Publish the draft, which the game master has approved.
+    Publish,
+    /// Give these answers, by question.
+    Answer(BTreeMap<String, String>),
+    /// See whether the last turn has won the campaign.
+    Judge,
+    /// Bring in the ruleset that is due this turn.
+    Revise,
+    /// Have a bot give a seat's orders.
     Bot(SeatRecord),
     Resolve,
-    /// Give these questions their defaults.
-    Default(BTreeMap<String, String>),
+    /// Say that this deadline is near.
+    Remind(Timestamp),
+    /// Act on this deadline, which has passed.
+    Deadline(Timestamp),
 }
 
 impl<'c> Agenda<'c> {
+    fn roster(self) -> Roster<'c> {
+        Roster(&self.charter.seats)
+    }
+
     /// The seats that are not ready, in sequence.
-    fn awaited(&self) -> impl Iterator<Item = &'c SeatRecord> + use<'c> {
+    pub fn awaited(self) -> impl Iterator<Item = &'c SeatRecord> {
         let ready: BTreeSet<_> = self.progress.ready.iter().collect();
-        self.charter.seats.iter().filter(move |seat| !ready.contains(&seat.id))
+        self.roster().players().filter(move |seat| seat.occupant() != Occupant::Nobody && !ready.contains(&seat.id))
     }
 
-    /// The seat whose go it is, where factions play in sequence.
-    pub fn go(&self) -> Option<&'c SeatRecord> {
-        self.awaited().next().filter(|_| self.charter.mode() == Mode::InSequence)
+    /// The faction whose go it is, where factions play in sequence.
+    pub fn go(self) -> Option<&'c str> {
+        let in_sequence = self.charter.mode() == Mode::InSequence && self.progress.ending.is_none();
+        self.awaited().next().filter(|_| in_sequence).map(|seat| seat.faction.as_str())
     }
 
-    /// A campaign of bots alone moves only when the game master says so, or it would never stop.
-    fn has_players(&self) -> bool {
-        self.charter.seats.iter().any(|seat| seat.role() == Role::Player)
+    /// The awaited seats that may play now.
+    pub fn due(self) -> impl Iterator<Item = &'c SeatRecord> {
+        let go = self.go();
+        self.awaited().filter(move |seat| go.is_none_or(|go| go == seat.faction))
     }
 
-    fn is_closing(&self) -> bool {
-        let automatic = self.charter.mode() == Mode::InSequence || self.charter.resolve_when_ready;
-        self.progress.closing || automatic && self.has_players() && self.awaited().all(|seat| seat.role() == Role::Bot)
+    fn is_automatic(self, seat: &SeatRecord) -> bool {
+        seat.occupant() == Occupant::Bot || self.progress.stood_in_for.contains(&seat.id)
     }
 
-    pub fn state(&self) -> CampaignState {
-        match (self.progress.questions.is_empty(), self.is_closing()) {
-            (false, _) => CampaignState::Waiting,
-            (true, true) => CampaignState::Resolving,
-            (true, false) => CampaignState::Open,
+    /// A campaign with no people moves only when the game master says so, or it would never stop.
+    fn moves_by_itself(self) -> bool {
+        self.progress.halt() == Halt::Unspecified && self.roster().people().next().is_some()
+    }
+
+    fn is_closing(self) -> bool {
+        let when_ready = self.charter.settings.as_ref().is_some_and(|settings| settings.resolve_when_ready());
+        let is_eager = when_ready || self.charter.mode() == Mode::InSequence;
+        self.progress.closing
+            || is_eager && self.moves_by_itself() && self.awaited().all(|seat| self.is_automatic(seat))
+    }
+
+    pub fn state(self) -> CampaignState {
+        match self.progress.halt() {
+            Halt::Archived => CampaignState::Archived,
+            _ if self.progress.ending.is_some() => CampaignState::Ended,
+            _ if self.progress.draft.is_some() => CampaignState::Review,
+            _ if !self.progress.questions.is_empty() => CampaignState::Waiting,
+            _ if self.is_closing() => CampaignState::Resolving,
+            Halt::Paused => CampaignState::Paused,
+            Halt::Held => CampaignState::Held,
+            Halt::Unspecified => CampaignState::Open,
         }
     }
 
-    /// The questions that nobody is going to answer: the bots', or all if the game master says so.
-    fn defaults(&self) -> BTreeMap<String, String> {
-        let is_bot =
-            |faction: &str| self.charter.seats.iter().any(|seat| seat.faction == faction && seat.role() == Role::Bot);
-        let due = self.progress.questions.iter().filter(|question| self.progress.defaults || is_bot(&question.faction));
-        due.filter_map(|question| Some((question.id.clone(), question.choices.first()?.clone()))).collect()
+    /// What the clock is running toward, if it is running.
+    pub fn deadline(self) -> Option<Timestamp> {
+        let deadline = match self.state() {
+            CampaignState::Open => self.progress.deadline,
+            CampaignState::Waiting if self.progress.halt() == Halt::Unspecified => self.progress.answers_due,
+            _ => None,
+        };
+        deadline.map(time::instant)
     }
 
-    pub fn duty(&self) -> Option<Duty> {
-        let is_bot = |seat: &&SeatRecord| seat.role() == Role::Bot;
+    fn reminder(self) -> Option<Timestamp> {
+        self.progress.reminder.filter(|_| self.state() == CampaignState::Open).map(time::instant)
+    }
+
+    /// When the passing of time alone will bring a duty.
+    pub fn alarm(self) -> Option<Timestamp> {
+        self.reminder().into_iter().chain(self.deadline()).min()
+    }
+
+    /// The answer that a question gets without anyone's being asked: the one that it had in the
+    /// run before, or its default if it is a bot's or the game master has said so.
+    pub fn ready_answer(self, question: &'c Question) -> Option<&'c String> {
+        let precedent = self.progress.precedents.iter().find(|earlier| earlier.question.as_ref() == Some(question));
+        let has_person =
+            || question.faction.is_empty() || self.roster().people().any(|seat| seat.faction == question.faction);
+        let default = || question.choices.first().filter(|_| self.progress.defaults || !has_person());
+        precedent.map(|earlier| &earlier.answer).or_else(default)
+    }
+
+    pub fn duty(self, now: Timestamp) -> Option<Duty> {
+        let progress = self.progress;
+        let bot = |seat: &SeatRecord| self.is_automatic(seat).then(|| Duty::Bot(seat.clone()));
         match self.state() {
-            CampaignState::Waiting => Some(self.defaults()).filter(|due| !due.is_empty()).map(Duty::Default),
-            _ if self.progress.job != 0 => Some(Duty::Finish),
-            CampaignState::Resolving => Some(self.awaited().find(is_bot).cloned().map_or(Duty::Resolve, Duty::Bot)),
-            _ => self.go().filter(is_bot).filter(|_| self.has_players()).cloned().map(Duty::Bot),
+            CampaignState::Ended | CampaignState::Archived => None,
+            CampaignState::Review => progress.draft.as_ref().filter(|draft| draft.approved).map(|_| Duty::Publish),
+            CampaignState::Waiting => {
+                let answer = |question: &'c Question| Some((question.id.clone(), self.ready_answer(question)?.clone()));
+                let answers: BTreeMap<_, _> = progress.questions.iter().filter_map(answer).collect();
+                if answers.is_empty() { self.timely(now) } else { Some(Duty::Answer(answers)) }
+            }
+            _ if progress.job != 0 => Some(Duty::Finish),
+            _ if progress.unjudged => Some(Duty::Judge),
+            _ if !progress.revised && progress.rulesets.contains_key(&progress.turn) => Some(Duty::Revise),
+            CampaignState::Resolving => self.awaited().find_map(bot).or(Some(Duty::Resolve)),
+            _ if self.go().is_some() && self.moves_by_itself() => self.due().find_map(bot).or_else(|| self.timely(now)),
+            _ => self.timely(now),
+        }
+    }
+
+    fn timely(self, now: Timestamp) -> Option<Duty> {
+        match self.deadline()? {
+            deadline if deadline <= now => Some(Duty::Deadline(deadline)),
+            deadline => self.reminder().filter(|reminder| *reminder <= now).map(|_| Duty::Remind(deadline)),
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use daymarch_api::v1::Role;
+
     use super::*;
 
-    /// The next duty, where seats whose ids start with `bot` are bots.
+    /// The next duty. A seat's faction is its first letter, and ids that start with `bot` are bots'.
     fn duty(mode: Mode, seats: &[&str], ready: &[&str], closing: bool) -> Option<String> {
-        let seat = |id: &&str| {
-            let role = if id.starts_with("bot") { Role::Bot } else { Role::Player };
-            SeatRecord { id: id.to_string(), role: role.into(), ..Default::default() }
+        let seat = |id: &&str| SeatRecord {
+            id: id.to_string(),
+            faction: id[..1].into(),
+            role: Role::Player.into(),
+            occupant: if id.starts_with("bot") { Occupant::Bot } else { Occupant::Person }.into(),
+            ..Default::default()
         };
         let charter = Charter { mode: mode.into(), seats: seats.iter().map(seat).collect(), ..Default::default() };
         let progress =
             Progress { ready: ready.iter().map(|id| id.to_string()).collect(), closing, ..Default::default() };
-        Agenda { charter: &charter, progress: &progress }.duty().map(|duty| match duty {
+        Agenda { charter: &charter, progress: &progress }.duty(Timestamp::UNIX_EPOCH).map(|duty| match duty {
             Duty::Bot(seat) => seat.id,
             other => format!("{other:?}"),
         })
@@ -92,10 +171,10 @@ mod tests {
 
     #[test]
     fn in_sequence_a_bot_plays_at_its_go_and_the_last_go_ends_the_turn() {
-        let seats = ["red", "bot", "green"];
-        assert_eq!(duty(Mode::InSequence, &seats, &[], false), None);
-        assert_eq!(duty(Mode::InSequence, &seats, &["red"], false).unwrap(), "bot");
-        assert_eq!(duty(Mode::InSequence, &seats, &["red", "bot"], false), None);
+        let seats = ["red", "red-fleet", "bot", "green"];
+        assert_eq!(duty(Mode::InSequence, &seats, &["red"], false), None);
+        assert_eq!(duty(Mode::InSequence, &seats, &seats[..2], false).unwrap(), "bot");
+        assert_eq!(duty(Mode::InSequence, &seats, &seats[..3], false), None);
         assert_eq!(duty(Mode::InSequence, &seats, &seats, false).unwrap(), "Resolve");
     }
 

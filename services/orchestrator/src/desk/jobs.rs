@@ -1,124 +1,122 @@
-//! Driving a job through the services, a phase at a time.
-//!
-//! How far it has got is not stored: after a restart the job is driven again from its start, and
-//! the map answers each phase that it has already committed with the stored result.
+//! Finishing the pending job, and recording what came of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use daymarch_api::internal::input::{Kind, Orders};
-use daymarch_api::internal::{
-    Command, EntryHeader, EntryKey, PhaseReply, PhaseRequest, Progress, Receipt, Ruling, Submission, TurnRecord,
-};
-use daymarch_api::{Failure, orders};
-use daymarch_chassis::store::{Rows, Writer};
-use daymarch_chassis::{Patience, Service, Target, blocking};
-use daymarch_engine::rules::{Mode, TurnRules};
-use daymarch_engine::{Id, Job, Phase};
+use daymarch_api::internal::input::{Kind, Orders, Rerun, TurnEnd};
+use daymarch_api::internal::{Count, Draft, Input, Receipt, Submission};
+use daymarch_api::orders;
+use daymarch_api::v1::Defect;
+use daymarch_engine::Id;
 use tonic::Status;
+use tracing::{Instrument, info_span};
 
-use super::Desk;
-use crate::store::{INPUTS, RECEIPTS, SUBMISSIONS, TURNS};
-
-enum Driven {
-    /// The last entry, and the verdicts if they were wanted.
-    Published(EntryHeader, Vec<Ruling>),
-    Asked(PhaseReply),
-}
-
-fn phase(word: &str) -> Result<Phase, Status> {
-    Phase::from_word(word).ok_or_else(|| Failure::Damaged.because(format_args!("There is no phase `{word}`.")))
-}
+use super::driving::{Drive, Stop};
+use super::{Desk, Sender};
+use crate::store::{self, JOBS, SUBMISSIONS};
+use crate::{roster, script};
 
 impl Desk {
+    /// Records a job for a turn, to be finished next.
+    pub(super) fn begin_job(&mut self, sender: &Sender, turn: u32, kind: Kind) -> u64 {
+        (self.progress.job, self.progress.job_turn) = (self.record(sender, kind), turn);
+        self.progress.job
+    }
+
+    pub(super) fn record_turn_end(&mut self) {
+        let (terms, phases) = (self.terms(), self.charter.phases.clone());
+        let end = TurnEnd { phases, table_above: terms.table_above, review: terms.review, commands: Vec::new() };
+        self.progress.closing = true;
+        self.begin_job(&Sender::server(), self.progress.turn, Kind::Resolve(end));
+    }
+
     pub(super) async fn finish_job(&mut self) -> Result<(), Status> {
-        let key = self.key().number(self.progress.job);
-        match self.orchestrator.store.read(move |rows| rows.need(&INPUTS, &key)).await?.kind {
-            Some(Kind::Play(orders)) => self.play(orders).await,
-            Some(Kind::Resolve(_)) => self.end_turn().await,
-            _ => Err(Failure::Damaged.because("The pending input is not a job.")),
+        let (job, turn, head) = (self.progress.job, self.progress.job_turn, self.progress.head);
+        let mut input = self.read(move |rows, id| script::input(rows, id, job)).await?;
+        let span = || info_span!("turn", campaign = self.charter.name, turn);
+        // The commands go to be driven, and `input` keeps the rest.
+        let driven = match &mut input.kind {
+            Some(Kind::Rerun(Rerun { script, kept, parent, run, .. })) => {
+                self.drive(script.split_off(*kept as usize), *parent, *run).instrument(span()).await?
+            }
+            Some(Kind::Resolve(end)) => {
+                let end = TurnEnd { commands: std::mem::take(&mut end.commands), ..end.clone() };
+                self.drive(vec![Input { kind: Some(Kind::Resolve(end)), ..Input::default() }], head, 0)
+                    .instrument(span())
+                    .await?
+            }
+            _ => self.drive(vec![input.clone()], head, 0).await?,
+        };
+        match (driven, input.kind) {
+            (Err(Stop::Asked(questions)), _) => self.wait_for(turn, questions),
+            (Err(Stop::Refused(defects)), _) => self.give_up(&defects),
+            (Ok(drive), Some(Kind::Play(orders))) => self.note_play(drive, orders),
+            (Ok(drive), Some(Kind::Correct(_))) => self.note_correction(drive),
+            (Ok(drive), Some(Kind::Rerun(rerun))) => self.note_rerun(drive, &rerun).await?,
+            (Ok(drive), _) => self.note_turn_end(drive, Receipt::default()).await?,
         }
-    }
-
-    async fn play(&mut self, Orders { commands, refused, .. }: Orders) -> Result<(), Status> {
-        let job = blocking(|| orders::commands(commands).map(Job::live)).await?;
-        let (last, rulings) = match self.drive(job, true).await? {
-            Driven::Published(last, rulings) => (last, rulings),
-            Driven::Asked(questions) => return self.wait_for(questions).await,
-        };
-        let (turn, input) = (self.progress.turn, self.progress.job);
-        let receipt = Receipt { turn, orders: orders::in_sequence([rulings, refused].concat()), dropped: Vec::new() };
-        let mut played = BTreeMap::<_, Submission>::new();
-        receipt
-            .orders
-            .iter()
-            .for_each(|verdict| played.entry(Id::new(&verdict.faction)).or_default().verdicts.push(verdict.clone()));
-        let by_seat = self.charter.seats.iter().filter_map(|seat| {
-            Some((self.key().number(turn).text(&seat.id).number(input), played.remove(&Id::new(&seat.faction))?))
-        });
-        let (by_seat, key): (Vec<_>, _) = (by_seat.collect(), self.key().number(input));
-        let write = move |rows: &mut Writer| {
-            by_seat.iter().try_for_each(|(key, submission)| rows.put(&SUBMISSIONS, key, submission))?;
-            rows.put(&RECEIPTS, &key, &receipt)
-        };
-        self.save(Progress { head: last.sequence, job: 0, answers: BTreeMap::new(), ..self.progress.clone() }, write)
-            .await
-    }
-
-    #[tracing::instrument(name = "turn", skip_all, fields(campaign = self.charter.name, turn = self.progress.turn))]
-    async fn end_turn(&mut self) -> Result<(), Status> {
-        let (turn, key) = (self.progress.turn, self.key().number(self.progress.turn));
-        // Live submissions have no commands, so the mode makes no difference to the turn's end.
-        let phases = self.charter.phases.iter().map(|word| phase(word)).collect::<Result<_, _>>()?;
-        let (rules, filed) = (TurnRules { mode: Mode::Sealed, phases }, key.clone());
-        let job = self.orchestrator.store.read(move |rows| {
-            let commands = rows.all(&SUBMISSIONS, &filed)?.into_iter().flat_map(|submission| submission.commands);
-            let numbered = (0..).zip(commands).map(|(ordinal, command)| Command { ordinal, ..command });
-            Ok(Job::turn_end(&rules, orders::commands(numbered)?))
-        });
-        let EntryHeader { sequence, hash, .. } = match self.drive(job.await?, false).await? {
-            Driven::Published(last, _) => last,
-            Driven::Asked(questions) => return self.wait_for(questions).await,
-        };
-        let progress =
-            Progress { turn: turn + 1, head: sequence, last_input: self.progress.last_input, ..Progress::default() };
-        self.save(progress, move |rows| rows.put(&TURNS, &key, &TurnRecord { sequence, hash })).await?;
-        tracing::info!(campaign = self.charter.name, turn, "turn published");
         Ok(())
     }
 
-    /// Leaves the job pending, and its draft open. Answers that would not do are struck out.
-    async fn wait_for(&mut self, PhaseReply { questions, objections, .. }: PhaseReply) -> Result<(), Status> {
-        let mut progress = Progress { questions, objections, ..self.progress.clone() };
-        progress.answers.retain(|question, _| !progress.objections.contains_key(question));
-        self.save(progress, |_| Ok(())).await
+    fn note_play(&mut self, drive: Drive, Orders { refused, seats, revision, .. }: Orders) {
+        let (turn, input) = (self.progress.turn, self.progress.job);
+        let verdicts = orders::in_sequence([drive.rulings, refused].concat());
+        let mut by_faction = BTreeMap::<_, Submission>::new();
+        for verdict in &verdicts {
+            by_faction.entry(Id::new(&verdict.faction)).or_default().verdicts.push(verdict.clone());
+        }
+        for (faction, played) in by_faction {
+            self.put(SUBMISSIONS, store::of_faction(&self.campaign.id, turn, faction.as_str()).number(input), played);
+        }
+        self.attend(&seats, &verdicts);
+        self.put_receipt(input, Receipt { turn, orders: verdicts, revision, ..Receipt::default() });
+        self.advance(drive.last.sequence);
     }
 
-    async fn drive(&self, mut job: Job, wants_rulings: bool) -> Result<Driven, Status> {
-        let (mut last, mut rulings) = (EntryHeader { sequence: self.progress.head, ..Default::default() }, Vec::new());
-        for step in 0.. {
-            let Some(task) = job.task() else { break };
-            let request = PhaseRequest {
-                campaign: Some(self.campaign.clone()),
-                key: Some(EntryKey { input: self.progress.job, run: 0, step }),
-                parent: last.sequence,
-                phase: task.phase.word().into(),
-                commands: task.commands.iter().map(Into::into).collect(),
-                seed: self.charter.seed.clone(),
-                ends_job: job.is_ending(),
-                wants_rulings,
-                answers: self.progress.answers.clone(),
-                table_above: self.charter.table_above,
-            };
-            let target = match Service::playing(task.phase) {
-                Service::Map => Target::Instance(Service::Map, &self.campaign.map),
-                service => Target::Any(service),
-            };
-            let reply = self.orchestrator.courier.call(target, request, Patience::Endless).await?;
-            let Some(entry) = reply.entry.clone() else { return Ok(Driven::Asked(reply)) };
-            job.advance((!entry.then.is_empty()).then(|| phase(&entry.then)).transpose()?);
-            rulings.extend(reply.rulings);
-            last = entry;
+    fn note_correction(&mut self, Drive { last, corrected, .. }: Drive) {
+        let input = self.progress.job;
+        self.seat_newcomers(&corrected.factions, input);
+        let charter = self.charter_mut();
+        (charter.ruleset, charter.phases) = (corrected.ruleset, corrected.phases);
+        self.put_receipt(input, Receipt { turn: self.progress.turn, summary: corrected.summary, ..Receipt::default() });
+        self.advance(last.sequence);
+    }
+
+    /// Adds the job, which is published, to the open turn's script.
+    fn advance(&mut self, head: u64) {
+        let number = std::mem::take(&mut self.progress.job);
+        self.put(JOBS, self.key().number(self.progress.turn).number(number), Count { number });
+        self.progress.head = head;
+    }
+
+    async fn note_rerun(&mut self, mut drive: Drive, rerun: &Rerun) -> Result<(), Status> {
+        let mended: BTreeSet<_> =
+            rerun.mended.iter().map(|one| (roster::faction(one), &one.file, one.line, roster::text(one))).collect();
+        let mut orders: Vec<_> =
+            std::mem::take(&mut drive.rulings).into_iter().filter_map(|ruling| ruling.verdict).collect();
+        orders.retain(|one| mended.contains(&(Id::new(&one.faction), &one.file, one.line, one.text.clone())));
+        orders.sort_by_key(|verdict| verdict.line);
+        self.note_turn_end(drive, Receipt { orders, ..Receipt::default() }).await
+    }
+
+    async fn note_turn_end(&mut self, Drive { last, .. }: Drive, mut receipt: Receipt) -> Result<(), Status> {
+        let input = self.progress.job;
+        (receipt.turn, receipt.entry) = (self.progress.job_turn, Some(last.clone()));
+        if last.publishes {
+            receipt.dropped = self.conclude(last).await?;
+        } else {
+            self.progress.draft = Some(Draft { entry: Some(last), approved: false });
         }
-        Ok(Driven::Published(last, rulings))
+        self.put_receipt(input, receipt);
+        Ok(())
+    }
+
+    /// Only a re-run can come to this: its mended orders have left an edit without its object.
+    fn give_up(&mut self, defects: &[Defect]) {
+        let why: Vec<_> =
+            defects.iter().map(|Defect { file, line, message }| format!("{file}:{line}: {message}")).collect();
+        let failure = format!("An edit of that turn no longer applies, so nothing has changed. {}", why.join(" "));
+        self.audit(crate::audit::SERVER, "discard", failure.clone());
+        self.put_receipt(self.progress.job, Receipt { failure, ..Receipt::default() });
+        self.drop_job();
     }
 }

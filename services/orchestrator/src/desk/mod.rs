@@ -1,25 +1,47 @@
 //! A campaign's desk, at which one request at a time is recorded and then carried out.
+//!
+//! Its methods change the charter and the progress in memory, and stage whatever else is to be
+//! written; [`Desk::commit`] stores it all at once. A desk serves one request, so after an error
+//! nothing that was not committed is seen again.
 
 mod agenda;
+mod corrections;
+mod deadlines;
+mod driving;
 mod jobs;
+mod lifecycle;
+mod publishing;
 mod questions;
+mod rerun;
 mod sealed;
+mod seats;
+mod sender;
 mod taking;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
+use std::time::Duration;
 
-use daymarch_api::internal::input::Kind;
-use daymarch_api::internal::{CampaignRef, Charter, Input, InputNumber, Progress, Receipt};
-use daymarch_chassis::store::{Key, Rows, Writer};
+use daymarch_api::internal::{CampaignRef, Charter, Progress, Stirred};
+use daymarch_api::v1::CampaignStatus;
+use daymarch_chassis::store::{Key, Reader, Rows, Table, Writer};
+use daymarch_chassis::{Call, Patience, Target};
+use jiff::Timestamp;
+use prost::Message;
 use tokio::sync::{Mutex, OwnedMutexGuard};
-use tonic::Status;
+use tonic::{Code, Status};
 
 pub use self::agenda::Agenda;
 use self::agenda::Duty;
-pub use self::questions::is_for;
-use crate::Orchestrator;
-use crate::store::{CHARTERS, DIRECTORY, INPUTS, PROGRESS, RECEIPTS, REQUESTS};
+pub use self::sender::Sender;
+use crate::happening::Happening;
+use crate::roster::Roster;
+use crate::store::{self, CHARTERS, DIRECTORY, PROGRESS};
+use crate::terms::Terms;
+use crate::{Orchestrator, audit, status};
+
+/// How long a duty waits when a store or a service cannot be used.
+const RETRY: Duration = Duration::from_secs(5);
 
 /// A lock for each campaign that is in use.
 #[derive(Default)]
@@ -40,59 +62,70 @@ impl Desks {
     }
 }
 
-/// The sole right to change a campaign. `progress` is always what the store holds.
+/// The sole right to change a campaign.
 pub struct Desk {
     orchestrator: Orchestrator,
     campaign: CampaignRef,
+    /// Changed only through [`charter_mut`](Self::charter_mut).
     charter: Charter,
     progress: Progress,
+    staged: Staged,
     _lock: OwnedMutexGuard<()>,
 }
 
-/// Who an input is from, and the id under which it may be sent again.
-#[derive(Clone, Default)]
-pub struct Sender {
-    /// Empty for the game master, and for the orchestrator itself.
-    pub seat: String,
-    pub method: &'static str,
-    pub request_id: String,
-}
+type Write = Box<dyn FnOnce(&mut Writer) -> Result<(), Status> + Send + Sync>;
 
-pub fn load(rows: &impl Rows, campaign: &str) -> Result<(Charter, Progress), Status> {
-    Ok((rows.need(&CHARTERS, &Key::of(campaign))?, rows.need(&PROGRESS, &Key::of(campaign))?))
+/// What the next commit stores, besides the progress.
+#[derive(Default)]
+struct Staged {
+    charter: bool,
+    writes: Vec<Write>,
+    happenings: Vec<Happening>,
 }
 
 impl Orchestrator {
-    /// Waits for the campaign's desk, and first finishes whatever was left on it.
+    /// Waits for the campaign's desk, and first does whatever was due on it.
     pub async fn desk(&self, campaign: &CampaignRef) -> Result<Desk, Status> {
-        let (lock, id) = (self.desks.lock(&campaign.id).await, campaign.id.clone());
-        let (charter, progress) = self.store.read(move |rows| load(rows, &id)).await?;
-        let mut desk = Desk { orchestrator: self.clone(), campaign: campaign.clone(), charter, progress, _lock: lock };
+        let (mut desk, id) =
+            (self.new_desk(campaign, Charter::default(), Progress::default()).await, campaign.id.clone());
+        (desk.charter, desk.progress) = self.store.read(move |rows| store::load(rows, &id)).await?;
         desk.settle().await.map(|()| desk)
+    }
+
+    pub async fn new_desk(&self, campaign: &CampaignRef, charter: Charter, progress: Progress) -> Desk {
+        let (_lock, staged) = (self.desks.lock(&campaign.id).await, Staged::default());
+        Desk { orchestrator: self.clone(), campaign: campaign.clone(), charter, progress, staged, _lock }
     }
 
     /// Sees to a campaign's duties in the background.
     pub fn resume(&self, campaign: CampaignRef) {
         let orchestrator = self.clone();
         self.tasks.spawn(async move {
-            if let Err(error) = orchestrator.desk(&campaign).await {
-                tracing::error!(campaign = campaign.id, error = error.message(), "a recorded input cannot be finished");
+            while let Err(error) = orchestrator.desk(&campaign).await.map(drop) {
+                tracing::error!(campaign = campaign.id, error = error.message(), "what is due cannot be done");
+                if error.code() != Code::Unavailable {
+                    break;
+                }
+                tokio::time::sleep(RETRY).await;
             }
         });
     }
 
-    /// Finishes what a restart interrupted.
+    /// Finishes what a restart interrupted, and sets the alarms.
     pub async fn resume_all(&self) -> Result<(), Status> {
-        let unfinished = self.store.read(|rows| {
-            let mut unfinished = Vec::new();
+        let orchestrator = self.clone();
+        let resumed = self.store.read(move |rows| {
             for campaign in rows.all(&DIRECTORY, &Key::default())?.into_iter().filter_map(|listing| listing.campaign) {
-                let (charter, progress) = load(rows, &campaign.id)?;
-                unfinished.extend(Agenda { charter: &charter, progress: &progress }.duty().map(|_| campaign));
+                let (charter, progress) = store::load(rows, &campaign.id)?;
+                let agenda = Agenda { charter: &charter, progress: &progress };
+                match agenda.duty(orchestrator.clock.now()) {
+                    Some(_) => orchestrator.resume(campaign),
+                    None => orchestrator.wake_at(&campaign, agenda.alarm()),
+                }
             }
-            Ok(unfinished)
+            Ok(())
         });
-        unfinished.await?.into_iter().for_each(|campaign| self.resume(campaign));
-        Ok(())
+        resumed.await
     }
 }
 
@@ -101,73 +134,105 @@ impl Desk {
         Agenda { charter: &self.charter, progress: &self.progress }
     }
 
+    /// Does all that needs nobody's say: recorded jobs, bots' goes, deadlines, the end of the turn.
+    async fn settle(&mut self) -> Result<(), Status> {
+        while let Some(duty) = self.agenda().duty(self.now()) {
+            match duty {
+                Duty::Finish => self.finish_job().await?,
+                Duty::Publish => self.publish_draft().await?,
+                Duty::Answer(answers) => _ = self.record_answers(&Sender::server(), answers),
+                Duty::Judge => self.judge_victory().await?,
+                Duty::Revise => self.apply_revision().await?,
+                Duty::Bot(seat) => self.play_bot(seat).await?,
+                Duty::Resolve => self.record_turn_end(),
+                Duty::Remind(deadline) => self.remind(deadline),
+                Duty::Deadline(deadline) => self.meet_deadline(deadline),
+            }
+            self.commit().await?;
+        }
+        self.orchestrator.wake_at(&self.campaign, self.agenda().alarm());
+        Ok(())
+    }
+
+    /// Commits, and does what follows.
+    async fn proceed(&mut self) -> Result<(), Status> {
+        self.commit().await?;
+        self.settle().await
+    }
+
+    async fn commit(&mut self) -> Result<(), Status> {
+        self.time_the_go();
+        let Staged { charter, writes, happenings } = std::mem::take(&mut self.staged);
+        let (key, charter, progress) = (self.key(), charter.then(|| self.charter.clone()), self.progress.clone());
+        let write = move |rows: &mut Writer| {
+            charter.map_or(Ok(()), |charter| rows.put(&CHARTERS, &key, &charter))?;
+            rows.put(&PROGRESS, &key, &progress)?;
+            writes.into_iter().try_for_each(|write| write(rows))
+        };
+        self.orchestrator.store.write(write).await?;
+        happenings.iter().for_each(|happening| tracing::info!(campaign = self.charter.name, ?happening));
+        self.orchestrator.courier.announce(&Stirred { campaign_id: self.campaign.id.clone() }).await;
+        Ok(())
+    }
+
+    fn stage(&mut self, write: impl FnOnce(&mut Writer) -> Result<(), Status> + Send + Sync + 'static) {
+        self.staged.writes.push(Box::new(write));
+    }
+
+    fn put<M: Message + 'static>(&mut self, table: Table<M>, key: Key, record: M) {
+        self.stage(move |rows| rows.put(&table, &key, &record));
+    }
+
+    fn remove(&mut self, table: &'static str, prefix: Key) {
+        self.stage(move |rows| rows.remove(table, &prefix));
+    }
+
+    fn audit(&mut self, actor: &str, action: &str, detail: impl Into<String>) {
+        let (id, entry) =
+            (self.campaign.id.clone(), audit::entry(self.now(), self.progress.turn, actor, action, detail.into()));
+        self.stage(move |rows| audit::append(rows, &id, entry));
+    }
+
+    fn tell(&mut self, happening: Happening) {
+        self.staged.happenings.push(happening);
+    }
+
+    fn charter_mut(&mut self) -> &mut Charter {
+        self.staged.charter = true;
+        &mut self.charter
+    }
+
+    /// Reads what has been committed. `read` gets the campaign's id.
+    async fn read<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&Reader, &str) -> Result<T, Status> + Send + 'static,
+    ) -> Result<T, Status> {
+        let id = self.campaign.id.clone();
+        self.orchestrator.store.read(move |rows| read(rows, &id)).await
+    }
+
+    async fn status(&self, sender: &Sender) -> Result<Option<CampaignStatus>, Status> {
+        let caller = sender.caller.clone();
+        self.read(move |rows, _| status::read(rows, &caller).map(Some)).await
+    }
+
+    async fn ask_map<C: Call>(&self, request: C, patience: Patience) -> Result<C::Reply, Status> {
+        self.orchestrator.courier.call(Target::map_of(&self.campaign), request, patience).await
+    }
+
     fn key(&self) -> Key {
         Key::of(&self.campaign.id)
     }
 
-    fn request_key(&self, Sender { seat, method, request_id }: &Sender) -> Option<Key> {
-        (!request_id.is_empty()).then(|| self.key().text(seat).text(method).text(request_id))
+    fn now(&self) -> Timestamp {
+        self.orchestrator.clock.now()
     }
 
-    /// Does all that needs nobody's say: recorded jobs, bots' goes, the end of the turn.
-    async fn settle(&mut self) -> Result<(), Status> {
-        while let Some(duty) = self.agenda().duty() {
-            match duty {
-                Duty::Finish => self.finish_job().await?,
-                Duty::Bot(seat) => self.play_bot(seat).await?,
-                Duty::Default(answers) => self.record_answers(&Sender::default(), answers).await?,
-                Duty::Resolve => {
-                    let progress =
-                        Progress { job: self.progress.last_input + 1, closing: true, ..self.progress.clone() };
-                    self.record(&Sender::default(), Kind::Resolve(Default::default()), progress, |_, _| Ok(())).await?;
-                }
-            }
-        }
-        Ok(())
+    fn roster(&self) -> Roster<'_> {
+        Roster(&self.charter.seats)
     }
 
-    /// Numbers an input and stores it, in one transaction with the progress and whatever `more` writes.
-    async fn record(
-        &mut self,
-        sender: &Sender,
-        kind: Kind,
-        progress: Progress,
-        more: impl FnOnce(&mut Writer, Key) -> Result<(), Status> + Send + 'static,
-    ) -> Result<u64, Status> {
-        let number = self.progress.last_input + 1;
-        let input = Input { turn: self.progress.turn, seat: sender.seat.clone(), kind: Some(kind) };
-        let (key, request) = (self.key().number(number), self.request_key(sender));
-        let write = move |rows: &mut Writer| {
-            rows.put(&INPUTS, &key, &input)?;
-            request.map_or(Ok(()), |request| rows.put(&REQUESTS, &request, &InputNumber { number }))?;
-            more(rows, key)
-        };
-        self.save(Progress { last_input: number, ..progress }, write).await.map(|()| number)
-    }
-
-    async fn save(
-        &mut self,
-        progress: Progress,
-        more: impl FnOnce(&mut Writer) -> Result<(), Status> + Send + 'static,
-    ) -> Result<(), Status> {
-        let key = self.key();
-        let write =
-            move |rows: &mut Writer| more(rows).and_then(|()| rows.put(&PROGRESS, &key, &progress)).map(|()| progress);
-        self.progress = self.orchestrator.store.write(write).await?;
-        Ok(())
-    }
-
-    async fn receipt(&self, input: u64) -> Result<Option<Receipt>, Status> {
-        let key = self.key().number(input);
-        self.orchestrator.store.read(move |rows| rows.get(&RECEIPTS, &key)).await
-    }
-
-    /// The answer that this request has had before, if it has.
-    async fn earlier(&self, sender: &Sender) -> Result<Option<Receipt>, Status> {
-        let Some(key) = self.request_key(sender) else { return Ok(None) };
-        match self.orchestrator.store.read(move |rows| rows.get(&REQUESTS, &key)).await? {
-            Some(InputNumber { number }) => self.receipt(number).await,
-            None => Ok(None),
-        }
+    fn terms(&self) -> Terms {
+        Terms::of(&self.charter)
     }
 }

@@ -1,46 +1,78 @@
-//! Answers to the questions that a turn is waiting on. The phase that asked is their judge.
+//! The questions that a job waits on, and their answers. The phase that asked is their judge.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use daymarch_api::Failure;
 use daymarch_api::internal::input::{Answers, Kind};
-use daymarch_api::internal::{Progress, Receipt};
-use daymarch_api::v1::Question;
+use daymarch_api::internal::{Answered, PhaseReply, Receipt};
+use daymarch_api::v1::{AnswerQuestionRequest, AnswerQuestionResponse, Role};
+use daymarch_api::{Failure, time};
 use daymarch_engine::{Id, did_you_mean};
 use tonic::Status;
 
 use super::{Desk, Sender};
-use crate::store::RECEIPTS;
+use crate::audit::SERVER;
+use crate::happening::Happening;
+use crate::status;
 
 const LONGEST_ANSWER: usize = 1 << 16;
 
-/// Whether a faction, or with none the game master, is shown a question.
-pub fn is_for(question: &Question, faction: &str) -> bool {
-    let mut fighters = question.sheet.iter().flat_map(|sheet| sheet.attackers.iter().chain(&sheet.defenders));
-    faction.is_empty() || question.faction == faction || fighters.any(|fighter| fighter.faction == faction)
-}
-
 impl Desk {
-    /// Gives the turn that asked.
-    pub async fn answer(&mut self, sender: &Sender, faction: &str, id: &str, answer: String) -> Result<u32, Status> {
-        let id = Id::new(id).folded().to_string();
-        let turn = match self.earlier(sender).await? {
-            Some(receipt) => receipt.turn,
+    /// Leaves the job pending, and its draft open. Answers that would not do are struck out.
+    pub(super) fn wait_for(&mut self, turn: u32, PhaseReply { questions, objections, .. }: PhaseReply) {
+        let progress = &mut self.progress;
+        progress
+            .answered
+            .retain(|given| given.question.as_ref().is_none_or(|asked| !objections.contains_key(&asked.id)));
+        (progress.questions, progress.objections) = (questions, objections);
+
+        let (agenda, progress) = (self.agenda(), &self.progress);
+        let open = || progress.questions.iter().filter(|question| agenda.ready_answer(question).is_none());
+        let new: Vec<_> = open().filter(|question| !progress.asked.contains(&question.id)).cloned().collect();
+        let mut factions: BTreeSet<_> = new.iter().map(|question| question.faction.clone()).collect();
+        let for_game_master = factions.remove("");
+        // The game master is never hurried.
+        self.progress.answers_due = match open().any(|question| !question.faction.is_empty()) {
+            true if factions.is_empty() => progress.answers_due,
+            true => self.terms().answers_due(self.now()).map(time::stamp),
+            false => None,
+        };
+        if !new.is_empty() {
+            self.progress.asked.extend(new.into_iter().map(|question| question.id));
+            let (factions, deadline) = (factions.into_iter().collect(), self.agenda().deadline());
+            self.tell(Happening::QuestionAsked { turn, factions, for_game_master, deadline });
+        }
+    }
+
+    pub async fn answer(
+        mut self,
+        sender: Sender,
+        request: AnswerQuestionRequest,
+    ) -> Result<AnswerQuestionResponse, Status> {
+        let id = Id::new(&request.question).folded().to_string();
+        let input = match self.repeat(&sender).await? {
+            Some(input) => input,
             None => {
-                self.admit(faction, &id, &answer)?;
-                let turn = self.progress.turn;
-                self.record_answers(sender, [(id.clone(), answer)].into()).await?;
-                self.finish_job().await.map(|()| turn)?
+                self.admit(&sender.caller.0.faction, &id, &request.answer)?;
+                if sender.caller.0.role() == Role::GameMaster {
+                    self.audit(sender.actor(), "answer", format!("{id} {}", request.answer));
+                }
+                let input = self.record_answers(&sender, [(id.clone(), request.answer)].into());
+                self.commit().await?;
+                self.finish_job().await?;
+                self.commit().await.map(|()| input)?
             }
         };
         // Read before settling, since the bots' next answers would have the phase played again.
         let objection = self.progress.objections.get(&id).cloned();
         self.settle().await?;
-        objection.map_or(Ok(turn), |objection| Err(Failure::BadAnswer.because(objection)))
+        objection.map_or(Ok(()), |objection| Err(Failure::BadAnswer.because(objection)))?;
+        let turn = self.receipt(input).await?.unwrap_or_default().turn;
+        Ok(AnswerQuestionResponse { turn, state: self.agenda().state().into() })
     }
 
     fn admit(&self, faction: &str, id: &str, answer: &str) -> Result<(), Status> {
-        let shown = || self.progress.questions.iter().filter(|question| is_for(question, faction));
+        self.expect_running()?;
+        let shown = || status::questions(&self.progress, faction);
         let question = shown().find(|question| question.id == id).ok_or_else(|| {
             let hint = did_you_mean(id, shown().map(|question| &question.id));
             Failure::UnknownQuestion.because(format_args!("No question `{id}` is open.{hint}"))
@@ -54,19 +86,29 @@ impl Desk {
         Ok(())
     }
 
+    /// Gives the players' questions their defaults, since their time is up.
+    pub(super) fn default_answers(&mut self) {
+        let theirs = self.progress.questions.iter().filter(|question| !question.faction.is_empty());
+        let defaults: BTreeMap<_, _> =
+            theirs.filter_map(|question| Some((question.id.clone(), question.choices.first()?.clone()))).collect();
+        self.audit(SERVER, "default-answers", defaults.keys().map(String::as_str).collect::<Vec<_>>().join(" "));
+        self.progress.answers_due = None;
+        self.record_answers(&Sender::server(), defaults);
+    }
+
     /// With its questions cleared the job is driven again, and asks afresh for whatever it still lacks.
-    pub(super) async fn record_answers(
-        &mut self,
-        sender: &Sender,
-        by_question: BTreeMap<String, String>,
-    ) -> Result<(), Status> {
-        let mut progress = Progress { questions: Vec::new(), objections: BTreeMap::new(), ..self.progress.clone() };
-        progress.answers.extend(by_question.clone());
-        let receipt = Receipt { turn: progress.turn, ..Receipt::default() };
-        self.record(sender, Kind::Answer(Answers { by_question }), progress, move |rows, input| {
-            rows.put(&RECEIPTS, &input, &receipt)
-        })
-        .await
-        .map(drop)
+    pub(super) fn record_answers(&mut self, sender: &Sender, by_question: BTreeMap<String, String>) -> u64 {
+        let progress = &mut self.progress;
+        for question in std::mem::take(&mut progress.questions) {
+            if let Some(answer) = by_question.get(&question.id).cloned() {
+                // A precedent is tried once, in case it will not do this time.
+                progress.precedents.retain(|earlier| earlier.question.as_ref() != Some(&question));
+                progress.answered.push(Answered { question: Some(question), answer });
+            }
+        }
+        progress.objections.clear();
+        let input = self.record(sender, Kind::Answer(Answers { by_question }));
+        self.put_receipt(input, Receipt { turn: self.progress.job_turn, ..Receipt::default() });
+        input
     }
 }

@@ -3,16 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_api::internal::input::{Kind, Orders};
-use daymarch_api::internal::{CheckRequest, Command, Progress, Receipt, Ruling, Submission};
+use daymarch_api::internal::{CheckRequest, Command, Receipt, Ruling, Submission};
 use daymarch_api::orders::in_sequence;
-use daymarch_api::v1::{Outcome, Verdict, order};
-use daymarch_chassis::store::{Key, Rows, Writer};
+use daymarch_api::v1::{Attendance, Outcome, Verdict};
+use daymarch_chassis::store::{Key, Rows};
 use daymarch_chassis::{Patience, Service, Target};
 use daymarch_engine::Id;
 use tonic::Status;
 
 use super::{Desk, Sender};
-use crate::store::{RECEIPTS, SUBMISSIONS};
+use crate::roster::{Commanders, faction, subject};
+use crate::script::numbered;
+use crate::store::{self, SUBMISSIONS};
 
 /// An order with the verdict that it last had.
 #[derive(Clone)]
@@ -27,133 +29,140 @@ impl Filed {
     }
 }
 
-fn faction(command: &Command) -> Id {
-    Id::new(command.order.as_ref().map_or("", |order| &order.faction))
+/// What new orders replace: all of their seat's, or in an amendment those about the same thing.
+struct Scope {
+    commanders: Commanders,
+    amend: bool,
 }
 
-/// What an amendment replaces by: the faction, and the unit, or the faction that a stance is toward.
-fn subject(command: &Command) -> (Id, Id) {
-    let named = command.order.as_ref().map(|order| match &order.kind {
-        Some(order::Kind::Stance(stance)) => format!("stance {}", stance.toward),
-        _ => order.unit.clone(),
-    });
-    (faction(command), Id::new(&named.unwrap_or_default()))
-}
+type Named<'s> = BTreeSet<(&'s str, Option<Id>)>;
 
-/// What one submission makes of the orders on file.
-struct Filing {
-    /// The earlier orders that it keeps, judged again.
-    kept: Vec<Filed>,
-    new: Vec<Filed>,
-    replaced: Vec<Filed>,
+impl Scope {
+    fn of(&self, command: &Command) -> (&str, Option<Id>) {
+        (self.commanders.of(command), self.amend.then(|| subject(command)))
+    }
+
+    fn named<'c>(&self, commands: impl IntoIterator<Item = &'c Command>) -> Named<'_> {
+        commands.into_iter().map(|command| self.of(command)).collect()
+    }
+
+    /// The orders that are replaced, and those that are kept.
+    fn part(&self, earlier: &[Filed], named: &Named<'_>) -> (Vec<Filed>, Vec<Filed>) {
+        earlier.iter().cloned().partition(|filed| named.contains(&self.of(&filed.command)))
+    }
 }
 
 impl Desk {
-    pub(super) async fn file(
-        &mut self,
-        sender: &Sender,
-        orders: Orders,
-        progress: Progress,
-        patience: Patience,
-    ) -> Result<u64, Status> {
-        let seats = self.submission_keys(orders.commands.iter().map(faction).collect());
-        let earlier = self.on_file(seats.values().cloned().collect()).await?;
+    pub(super) async fn file(&mut self, sender: &Sender, orders: Orders, patience: Patience) -> Result<u64, Status> {
+        let scope = Scope { commanders: self.roster().commanders(), amend: orders.amend };
+        let factions: BTreeSet<_> = orders.commands.iter().map(faction).collect();
+        let earlier = self.on_file(factions.iter().map(|faction| self.shelf(faction)).collect()).await?;
 
+        let all = scope.named(&orders.commands);
+        let (mut replaced, kept) = scope.part(&earlier, &all);
+        let (mut kept, mut new) = self.judge(kept, orders.commands.clone(), patience).await?;
         // An order that turns out to be refused replaces nothing, so what it would have replaced comes back.
-        let named = |commands: &mut dyn Iterator<Item = &Command>| -> BTreeSet<_> {
-            commands
-                .map(|command| if orders.amend { subject(command) } else { (faction(command), Id::default()) })
-                .collect()
-        };
-        let all = named(&mut orders.commands.iter());
-        let mut filing = self.judge(&earlier, &all, &orders, patience).await?;
-        let valid = named(&mut filing.new.iter().filter(|filed| filed.stands()).map(|filed| &filed.command));
+        let standing: Vec<_> = new.iter().filter(|filed| filed.stands()).map(|filed| filed.command.clone()).collect();
+        let valid = scope.named(&standing);
         if valid != all {
-            let standing = filing.new.iter().filter(|filed| filed.stands()).map(|filed| filed.command.clone());
-            let standing = Orders { commands: standing.collect(), refused: Vec::new(), amend: orders.amend };
-            let again = self.judge(&earlier, &valid, &standing, patience).await?;
-            filing.new.retain(|filed| !filed.stands());
-            filing = Filing { new: [filing.new, again.new].concat(), ..again };
+            let again;
+            (replaced, kept) = scope.part(&earlier, &valid);
+            (kept, again) = self.judge(kept, standing, patience).await?;
+            new.retain(|filed| !filed.stands());
+            new.extend(again);
         }
 
-        let Filing { kept, new, replaced } = filing;
         let (kept, lapsed): (Vec<_>, Vec<_>) = kept.into_iter().partition(Filed::stands);
-        let repeated: BTreeSet<_> = new
-            .iter()
-            .filter(|filed| filed.stands())
-            .map(|filed| (&filed.verdict.faction, &filed.verdict.text))
-            .collect();
+        let repeated =
+            new.iter().filter(|filed| filed.stands()).map(|filed| (&filed.verdict.faction, &filed.verdict.text));
+        let repeated: BTreeSet<_> = repeated.collect();
         let dropped = replaced.into_iter().chain(lapsed).map(|filed| filed.verdict);
         let dropped = dropped.filter(|verdict| !repeated.contains(&(&verdict.faction, &verdict.text))).collect();
         let rulings =
             new.iter().map(|filed| Ruling { ordinal: filed.command.ordinal, verdict: Some(filed.verdict.clone()) });
+        let verdicts = in_sequence(rulings.chain(orders.refused.clone()).collect());
+
+        self.attend(&orders.seats, &verdicts);
+        self.shelve(factions, kept.into_iter().chain(new).filter(Filed::stands));
         let receipt = Receipt {
-            turn: progress.turn,
-            orders: in_sequence(rulings.chain(orders.refused.clone()).collect()),
+            turn: self.progress.turn,
+            orders: verdicts,
             dropped,
+            revision: orders.revision,
+            ..Receipt::default()
         };
+        let input = self.record(sender, Kind::File(orders));
+        self.put_receipt(input, receipt);
+        Ok(input)
+    }
 
-        let mut submissions = BTreeMap::<_, Submission>::new();
-        for Filed { command, verdict } in kept.into_iter().chain(new).filter(Filed::stands) {
-            let submission = submissions.entry(faction(&command)).or_default();
-            submission.commands.push(command);
-            submission.verdicts.push(verdict);
+    /// Checks all the orders on file against a world that has changed, and gives those that fall.
+    pub(super) async fn check_again(&mut self) -> Result<Vec<Verdict>, Status> {
+        let earlier = self.on_file(vec![self.key().number(self.progress.turn)]).await?;
+        let (mut judged, _) = self.judge(earlier, Vec::new(), Patience::Endless).await?;
+        judged.sort_by_key(|filed| !filed.stands());
+
+        let (commanders, fallen) = (self.roster().commanders(), || judged.iter().filter(|filed| !filed.stands()));
+        let seats = fallen().map(|filed| (commanders.of(&filed.command).to_owned(), Attendance::InError.into()));
+        self.progress.attendance.extend(seats);
+        let dropped = fallen().map(|filed| filed.verdict.clone()).collect();
+        self.shelve(judged.iter().map(|filed| faction(&filed.command)).collect(), judged);
+        Ok(dropped)
+    }
+
+    fn shelf(&self, faction: &Id) -> Key {
+        store::of_faction(&self.campaign.id, self.progress.turn, faction.as_str()).number(0u64)
+    }
+
+    /// Replaces the factions' submissions. Orders that have fallen must come last, and are only listed.
+    fn shelve(&mut self, factions: BTreeSet<Id>, orders: impl IntoIterator<Item = Filed>) {
+        let mut submissions: BTreeMap<_, _> =
+            factions.into_iter().map(|faction| (faction, Submission::default())).collect();
+        for filed in orders {
+            let (submission, stands) = (submissions.entry(faction(&filed.command)).or_default(), filed.stands());
+            submission.commands.extend(stands.then_some(filed.command));
+            submission.verdicts.push(filed.verdict);
         }
-        let write = move |rows: &mut Writer, input: Key| {
-            seats.iter().try_for_each(|(faction, key)| {
-                rows.put(&SUBMISSIONS, key, &submissions.remove(faction).unwrap_or_default())
-            })?;
-            rows.put(&RECEIPTS, &input, &receipt)
-        };
-        self.record(sender, Kind::File(orders), progress, write).await
+        for (faction, submission) in submissions {
+            self.put(SUBMISSIONS, self.shelf(&faction), submission);
+        }
     }
 
-    /// Where the submissions of these factions' seats are kept this turn.
-    fn submission_keys(&self, factions: BTreeSet<Id>) -> BTreeMap<Id, Key> {
-        let seats = self.charter.seats.iter().map(|seat| (Id::new(&seat.faction), seat));
-        let key = |seat: &str| self.key().number(self.progress.turn).text(seat).number(0u64);
-        seats
-            .filter(|(faction, _)| factions.contains(faction))
-            .map(|(faction, seat)| (faction, key(&seat.id)))
-            .collect()
-    }
-
-    async fn on_file(&self, keys: Vec<Key>) -> Result<Vec<Filed>, Status> {
-        let read = self.orchestrator.store.read(move |rows| {
+    async fn on_file(&self, prefixes: Vec<Key>) -> Result<Vec<Filed>, Status> {
+        let read = self.read(move |rows, _| {
             let mut filed = Vec::new();
-            for key in keys {
-                let Submission { commands, verdicts } = rows.get(&SUBMISSIONS, &key)?.unwrap_or_default();
-                filed.extend(commands.into_iter().zip(verdicts).map(|(command, verdict)| Filed { command, verdict }));
+            for prefix in prefixes {
+                for Submission { commands, verdicts } in rows.all(&SUBMISSIONS, &prefix)? {
+                    filed.extend(
+                        commands.into_iter().zip(verdicts).map(|(command, verdict)| Filed { command, verdict }),
+                    );
+                }
             }
             Ok(filed)
         });
         read.await
     }
 
-    /// Has movement check the new orders, after those of the earlier ones that are not `named`.
+    /// Has movement check new orders after those that are kept, and gives both with their verdicts.
     async fn judge(
         &self,
-        earlier: &[Filed],
-        named: &BTreeSet<(Id, Id)>,
-        orders: &Orders,
+        kept: Vec<Filed>,
+        new: Vec<Command>,
         patience: Patience,
-    ) -> Result<Filing, Status> {
-        let is_named = |filed: &Filed| {
-            named.contains(&(faction(&filed.command), Id::default())) || named.contains(&subject(&filed.command))
+    ) -> Result<(Vec<Filed>, Vec<Filed>), Status> {
+        let (count, commands) =
+            (kept.len(), kept.into_iter().map(|filed| filed.command).chain(new).collect::<Vec<_>>());
+        let request = CheckRequest {
+            campaign: Some(self.campaign.clone()),
+            head: self.progress.head,
+            commands: numbered(commands.clone()),
         };
-        let (replaced, kept): (Vec<_>, Vec<_>) = earlier.iter().cloned().partition(is_named);
-        let commands: Vec<_> = kept.iter().map(|filed| &filed.command).chain(&orders.commands).cloned().collect();
-        let numbered = (0..).zip(&commands).map(|(ordinal, command)| Command { ordinal, ..command.clone() }).collect();
-        let request =
-            CheckRequest { campaign: Some(self.campaign.clone()), head: self.progress.head, commands: numbered };
         let checked = self.orchestrator.courier.call(Target::Any(Service::Movement), request, patience).await?;
 
-        let mut judged: Vec<_> = commands
-            .into_iter()
-            .zip(in_sequence(checked.rulings))
-            .map(|(command, verdict)| Filed { command, verdict })
-            .collect();
-        let new = judged.split_off(kept.len());
-        Ok(Filing { kept: judged, new, replaced })
+        let judged =
+            commands.into_iter().zip(in_sequence(checked.rulings)).map(|(command, verdict)| Filed { command, verdict });
+        let mut kept: Vec<_> = judged.collect();
+        let new = kept.split_off(count);
+        Ok((kept, new))
     }
 }

@@ -1,85 +1,113 @@
 //! Taking inputs: orders, readiness, and the game master's word to end the turn.
 
+use std::collections::BTreeSet;
+
 use daymarch_api::internal::input::{Kind, Orders};
-use daymarch_api::internal::{PlanRequest, Progress, Receipt, SeatRecord};
-use daymarch_api::v1::{CampaignState, Mode, ResolveTurnResponse};
+use daymarch_api::internal::{Command, PlanRequest, Receipt, SeatRecord};
+use daymarch_api::v1::*;
 use daymarch_api::{Failure, orders};
-use daymarch_chassis::store::Rows;
+use daymarch_chassis::store::{Key, Rows};
 use daymarch_chassis::{Patience, Service, Target};
-use daymarch_engine::{Reason, Refusal, Verdict};
+use daymarch_engine::{Reason, Refusal};
 use daymarch_formats::orders::Intake;
 use tonic::Status;
 
 use super::{Desk, Sender};
-use crate::store::{RECEIPTS, TURNS};
+use crate::store::TURNS;
+use crate::{roster, status};
+
+/// Orders in lines, for the audit log.
+pub fn transcript(commands: &[Command]) -> String {
+    const MOST: usize = 1000;
+    let lines =
+        commands.iter().take(MOST).map(|command| format!("{}: {}", roster::faction(command), roster::text(command)));
+    let more = commands.len().checked_sub(MOST).map(|more| format!("and {more} more"));
+    lines.chain(more).collect::<Vec<_>>().join("\n")
+}
 
 impl Desk {
-    /// Refuses what was meant for a turn that has ended since, or that is waiting for answers.
-    fn expect_open(&self, turn: u32) -> Result<(), Status> {
-        let open = self.progress.turn;
-        if turn != open {
-            return Err(Failure::WrongTurn.because(format_args!("That was for turn {turn}, but turn {open} is open.")));
-        }
-        if self.agenda().state() == CampaignState::Waiting {
-            return Err(Failure::TurnWaiting.because(format_args!("Turn {open} is waiting for answers.")));
-        }
-        Ok(())
-    }
-
-    /// Why a seat must wait, if it must. The game master never does.
+    /// Why a faction must wait, if it must. The game master never does.
     fn not_its_go(&self, sender: &Sender) -> Option<String> {
-        let go = self.agenda().go().filter(|go| !sender.seat.is_empty() && go.id != sender.seat)?;
-        Some(format!("It is the go of {}.", go.faction))
+        let Sender { caller, .. } = sender;
+        if self.charter.mode() != Mode::InSequence || caller.is_game_master() {
+            return None;
+        }
+        match self.agenda().go() {
+            Some(go) if go == caller.0.faction => None,
+            Some(go) => Some(format!("It is the go of {go}.")),
+            None => Some("Every faction has had its go.".into()),
+        }
     }
 
-    pub async fn submit(
-        &mut self,
-        sender: &Sender,
-        turn: u32,
-        mut intake: Intake,
-        amend: bool,
-    ) -> Result<Receipt, Status> {
-        if let Some(receipt) = self.earlier(sender).await? {
-            return Ok(receipt);
-        }
-        self.expect_open(turn)?;
+    pub async fn submit(mut self, sender: Sender, intake: Intake, amend: bool) -> Result<SubmitOrdersResponse, Status> {
+        let receipt = match self.repeat(&sender).await? {
+            Some(input) => self.receipt(input).await?,
+            None => self.take_from(&sender, intake, amend).await?,
+        };
+        let waiting = || Failure::TurnWaiting.because("The orders are recorded, and wait for answers.");
+        let Receipt { turn, orders, dropped, revision, .. } = receipt.ok_or_else(waiting)?;
+        Ok(SubmitOrdersResponse { turn, orders, dropped, revision })
+    }
+
+    async fn take_from(&mut self, sender: &Sender, intake: Intake, amend: bool) -> Result<Option<Receipt>, Status> {
+        self.expect_open()?;
+        let Intake { commands, mut refused, .. } = intake;
         if let Some(message) = self.not_its_go(sender) {
             let refusal = Refusal::general(Reason::NotYourGo, message);
-            intake
-                .refused
-                .extend(intake.commands.drain(..).map(|command| Verdict::on(&command, refusal.clone().into())));
+            refused
+                .extend(commands.iter().map(|command| daymarch_engine::Verdict::on(command, refusal.clone().into())));
+            return Ok(Some(Receipt {
+                turn: self.progress.turn,
+                orders: orders::in_sequence(refused.into_iter().map(Into::into).collect()),
+                revision: status::revision(&self.progress, &sender.caller),
+                ..Receipt::default()
+            }));
         }
-        let refused: Vec<_> = intake.refused.into_iter().map(Into::into).collect();
-        if intake.commands.is_empty() {
-            return Ok(Receipt { turn, orders: orders::in_sequence(refused), dropped: Vec::new() });
+
+        let commands: Vec<Command> = commands.iter().map(Into::into).collect();
+        let seats: BTreeSet<_> = if sender.caller.0.role() == Role::Player {
+            [sender.caller.0.seat.clone()].into()
+        } else {
+            self.audit(sender.actor(), "enter-orders", transcript(&commands));
+            let commanders = self.roster().commanders();
+            commands.iter().map(|command| commanders.of(command).to_owned()).collect()
+        };
+        let factions =
+            self.charter.seats.iter().filter(|seat| seats.contains(&seat.id)).map(|seat| seat.faction.clone());
+        for faction in factions.collect::<BTreeSet<_>>() {
+            *self.progress.submissions.entry(faction).or_default() += 1;
         }
-        let orders = Orders { commands: intake.commands.iter().map(Into::into).collect(), refused, amend };
-        let input = self.take(sender, orders, self.progress.clone(), Patience::Limited).await?;
-        self.settle().await?;
-        self.receipt(input)
-            .await?
-            .ok_or_else(|| Failure::TurnWaiting.because("The orders are recorded, and wait for answers."))
+        self.progress.built_on |= self.charter.mode() != Mode::Sealed && !commands.is_empty();
+
+        let (refused, seats) = (refused.into_iter().map(Into::into).collect(), seats.into_iter().collect());
+        let revision = status::revision(&self.progress, &sender.caller) + u64::from(sender.caller.is_game_master());
+        let input = self.take(sender, Orders { commands, refused, amend, seats, revision }, Patience::Limited).await?;
+        self.proceed().await?;
+        self.receipt(input).await
     }
 
     /// Records orders: live ones as a job, sealed ones as submissions.
-    async fn take(
-        &mut self,
-        sender: &Sender,
-        orders: Orders,
-        progress: Progress,
-        patience: Patience,
-    ) -> Result<u64, Status> {
+    async fn take(&mut self, sender: &Sender, orders: Orders, patience: Patience) -> Result<u64, Status> {
         if self.charter.mode() == Mode::Sealed {
-            return self.file(sender, orders, progress, patience).await;
+            return self.file(sender, orders, patience).await;
         }
-        self.record(sender, Kind::Play(orders), Progress { job: progress.last_input + 1, ..progress }, |_, _| Ok(()))
-            .await
+        Ok(self.begin_job(sender, self.progress.turn, Kind::Play(orders)))
     }
 
-    fn with_ready(&self, seat: &str) -> Progress {
-        let mut progress = self.progress.clone();
-        progress.ready.push(seat.to_owned());
-        progress
+    /// Notes that some seats have been heard from, and whether all was well with their orders.
+    pub(super) fn attend(&mut self, seats: &[String], verdicts: &[Verdict]) {
+        let is_error =
+            |verdict: &&Verdict| verdict.outcome() == Outcome::Refused && verdict.reason != Reason::Superseded.code();
+        let in_error: BTreeSet<_> = verdicts.iter().filter(is_error).map(|verdict| &verdict.faction).collect();
+        let positions: Vec<_> = seats.iter().filter_map(|seat| self.roster().position(seat).ok()).collect();
+        for at in positions {
+            let SeatRecord { id, faction, missed, .. } = self.charter.seats[at].clone();
+            let attendance = if in_error.contains(&faction) { Attendance::InError } else { Attendance::In };
+            self.progress.attendance.insert(id, attendance.into());
+            if missed > 0 {
+                self.charter_mut().seats[at].missed = 0;
+            }
+        }
     }
 
     /// What the bot decides is recorded like anyone's orders, so that no replay runs it again.
@@ -87,55 +115,78 @@ impl Desk {
         let request =
             PlanRequest { campaign: Some(self.campaign.clone()), head: self.progress.head, faction: seat.faction };
         let plan = self.orchestrator.courier.call(Target::Any(Service::Movement), request, Patience::Endless).await?;
-        let (progress, orders) =
-            (self.with_ready(&seat.id), Orders { commands: plan.commands, refused: Vec::new(), amend: false });
-        self.take(&Sender { seat: seat.id, ..Sender::default() }, orders, progress, Patience::Endless).await.map(drop)
+        let (mut commands, commanders) = (plan.commands, self.roster().commanders());
+        commands.retain(|command| commanders.of(command) == seat.id && !commanders.takes_from_another(command));
+        self.progress.ready.push(seat.id);
+        self.take(&Sender::server(), Orders { commands, ..Orders::default() }, Patience::Endless).await.map(drop)
     }
 
-    /// Gives the turn that the seat is ready for.
-    pub async fn mark_ready(&mut self, sender: &Sender, turn: u32) -> Result<u32, Status> {
-        if let Some(receipt) = self.earlier(sender).await? {
-            return Ok(receipt.turn);
-        }
-        self.expect_open(turn)?;
-        if self.progress.ready.contains(&sender.seat) {
-            return Ok(turn);
+    pub async fn mark_ready(mut self, sender: Sender, request: MarkReadyRequest) -> Result<MarkReadyResponse, Status> {
+        let sender = sender.for_this_turn();
+        let turn = match self.repeat(&sender).await? {
+            Some(input) => self.receipt(input).await?.unwrap_or_default().turn,
+            None => self.set_ready(&sender, !request.undo).await.map(|()| sender.turn)?,
+        };
+        Ok(MarkReadyResponse { turn, open_turn: self.progress.turn, go: self.agenda().go().unwrap_or_default().into() })
+    }
+
+    /// A game master who acts as a faction speaks for all of its seats.
+    async fn set_ready(&mut self, sender: &Sender, ready: bool) -> Result<(), Status> {
+        self.expect_open()?;
+        let (grant, by_master) = (&sender.caller.0, sender.caller.0.role() == Role::GameMaster);
+        let own =
+            self.roster().players().filter(|seat| seat.id == grant.seat || by_master && seat.faction == grant.faction);
+        let seats: Vec<_> =
+            own.map(|seat| seat.id.clone()).filter(|id| self.progress.ready.contains(id) != ready).collect();
+        if seats.is_empty() {
+            return Ok(());
         }
         if let Some(message) = self.not_its_go(sender) {
             return Err(Failure::NotYourGo.because(message));
         }
-        self.mark(sender, Kind::Ready(Default::default()), self.with_ready(&sender.seat)).await.map(|()| turn)
+        let action = if ready { "ready" } else { "not-ready" };
+        if by_master {
+            self.audit(sender.actor(), action, &grant.faction);
+        }
+        self.mark(sender, action);
+        let unheard: Vec<_> =
+            seats.iter().filter(|seat| !self.progress.attendance.contains_key(*seat)).cloned().collect();
+        self.attend(&unheard, &[]);
+        self.progress.ready.retain(|seat| !seats.contains(seat));
+        self.progress.ready.extend(seats.into_iter().filter(|_| ready));
+        self.proceed().await
     }
 
     /// Ends a turn, unless it has ended.
-    pub async fn resolve(&mut self, sender: &Sender, turn: u32, defaults: bool) -> Result<ResolveTurnResponse, Status> {
-        let turn = self.earlier(sender).await?.map_or(turn, |receipt| receipt.turn);
-        if turn > self.progress.turn {
-            self.expect_open(turn)?;
-        }
-        if turn == self.progress.turn && (defaults || self.agenda().state() == CampaignState::Open) {
-            self.mark(
-                sender,
-                Kind::Close(Default::default()),
-                Progress { closing: true, defaults, ..self.progress.clone() },
-            )
-            .await?;
-        }
-        let key = self.key().number(turn);
-        let ended = self.orchestrator.store.read(move |rows| rows.get(&TURNS, &key)).await?;
-        let questions = if ended.is_some() { Vec::new() } else { self.progress.questions.clone() };
+    pub async fn resolve(mut self, sender: Sender, request: ResolveTurnRequest) -> Result<ResolveTurnResponse, Status> {
+        let sender = sender.for_this_turn();
+        let turn = match self.earlier(&sender).await? {
+            Some(input) => self.receipt(input).await?.unwrap_or_default().turn,
+            None if sender.turn < self.progress.turn => sender.turn,
+            None => self.close(&sender, request.take_defaults).await.map(|()| sender.turn)?,
+        };
+        let played = self.read(move |rows, id| rows.get(&TURNS, &Key::of(id).number(turn))).await?;
+        let questions = if played.is_some() { Vec::new() } else { self.progress.questions.clone() };
         Ok(ResolveTurnResponse {
             turn,
             state: self.agenda().state().into(),
-            hash: ended.unwrap_or_default().hash,
+            hash: played.unwrap_or_default().hash,
             questions,
         })
     }
 
-    /// Records an input that is nothing but its effect on the progress, and does what follows from it.
-    async fn mark(&mut self, sender: &Sender, kind: Kind, progress: Progress) -> Result<(), Status> {
-        let receipt = Receipt { turn: progress.turn, ..Receipt::default() };
-        self.record(sender, kind, progress, move |rows, input| rows.put(&RECEIPTS, &input, &receipt)).await?;
-        self.settle().await
+    async fn close(&mut self, sender: &Sender, defaults: bool) -> Result<(), Status> {
+        self.repeat(sender).await?;
+        self.expect_running()?;
+        // A turn that is under way, or the re-run of the last, is only hurried along.
+        let is_under_way = self.progress.job != 0;
+        if is_under_way && !defaults {
+            return Ok(());
+        }
+        self.decree(sender, "resolve", if defaults { "with every question getting its default" } else { "" });
+        self.release_hold();
+        self.progress.closing |= !is_under_way;
+        self.progress.defaults = defaults;
+        self.proceed().await
     }
 }

@@ -7,6 +7,7 @@ use daymarch_api::v1::map_service_client::MapServiceClient;
 use daymarch_api::v1::movement_service_client::MovementServiceClient;
 use daymarch_api::v1::reporting_service_client::ReportingServiceClient;
 use daymarch_api::v1::transport_service_client::TransportServiceClient;
+use daymarch_api::v1::turn_service_client::TurnServiceClient;
 use daymarch_api::v1::*;
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
@@ -69,6 +70,10 @@ impl Api {
         CampaignServiceClient::new(self.link())
     }
 
+    pub fn turns(&self) -> TurnServiceClient<Link> {
+        TurnServiceClient::new(self.link())
+    }
+
     pub async fn create_named(&self, name: &str, scenario: &str) -> Result<Campaign, Status> {
         let request = CreateCampaignRequest {
             name: name.into(),
@@ -91,12 +96,9 @@ impl Api {
         self.create_named(NAME, scenario).await
     }
 
-    pub async fn status(&self) -> Result<GetCampaignResponse, Status> {
-        Ok(self
-            .campaigns()
-            .get_campaign(GetCampaignRequest { campaign: NAME.into(), ..Default::default() })
-            .await?
-            .into_inner())
+    pub async fn status(&self) -> Result<CampaignStatus, Status> {
+        let request = GetCampaignRequest { campaign: NAME.into(), ..Default::default() };
+        Ok(self.campaigns().get_campaign(request).await?.into_inner().status.unwrap())
     }
 
     /// The text is its own request id, so sending it again changes nothing.
@@ -104,13 +106,13 @@ impl Api {
         let request_id = blake3::hash(text.as_bytes()).to_string();
         let request =
             SubmitOrdersRequest { campaign: NAME.into(), file: text_file(text), request_id, ..Default::default() };
-        join(self.campaigns().submit_orders(request).await?).await
+        join(self.turns().submit_orders(request).await?).await
     }
 
     pub async fn ready(&self, turn: u32) -> Result<MarkReadyResponse, Status> {
         let request =
             MarkReadyRequest { campaign: NAME.into(), turn, request_id: turn.to_string(), ..Default::default() };
-        Ok(self.campaigns().mark_ready(request).await?.into_inner())
+        Ok(self.turns().mark_ready(request).await?.into_inner())
     }
 
     /// Ends a turn, with every question getting its default.
@@ -120,7 +122,7 @@ impl Api {
 
     pub async fn end_turn(&self, turn: u32, take_defaults: bool) -> Result<ResolveTurnResponse, Status> {
         let request = ResolveTurnRequest { campaign: NAME.into(), turn, take_defaults, ..Default::default() };
-        Ok(self.campaigns().resolve_turn(request).await?.into_inner())
+        Ok(self.turns().resolve_turn(request).await?.into_inner())
     }
 
     pub async fn answer(&self, question: &str, answer: &str) -> Result<AnswerQuestionResponse, Status> {
@@ -130,7 +132,7 @@ impl Api {
             answer: answer.into(),
             ..Default::default()
         };
-        Ok(self.campaigns().answer_question(request).await?.into_inner())
+        Ok(self.turns().answer_question(request).await?.into_inner())
     }
 
     pub async fn view(&self, viewport: Option<Viewport>) -> Result<GetViewResponse, Status> {

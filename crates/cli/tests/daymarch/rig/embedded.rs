@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use daymarch::hosting;
 use daymarch_chassis::bus::{Bus, LocalBus};
-use daymarch_chassis::{ClusterSecret, Running, Service, Settings, Timing};
+use daymarch_chassis::{Clock, ClusterSecret, Running, Service, Settings, Timing};
 use tempfile::TempDir;
 
 use super::Api;
@@ -21,7 +21,16 @@ impl Embedded {
         Self::on(Arc::new(LocalBus::default()), Timing::default()).await
     }
 
+    /// With a clock that stands still until the test sets it.
+    pub async fn at(time: &str) -> Self {
+        Self::with(Arc::new(LocalBus::default()), Timing::default(), Clock::manual(time.parse().unwrap())).await
+    }
+
     pub async fn on(bus: Arc<dyn Bus>, timing: Timing) -> Self {
+        Self::with(bus, timing, Clock::default()).await
+    }
+
+    pub async fn with(bus: Arc<dyn Bus>, timing: Timing, clock: Clock) -> Self {
         let (data, listen) = (TempDir::new().unwrap(), "127.0.0.1:0".parse().unwrap());
         let settings = Settings {
             bus,
@@ -31,6 +40,7 @@ impl Embedded {
             advertise: None,
             allowed: Default::default(),
             timing,
+            clock,
         };
         let mut embedded = Self { settings, running: BTreeMap::new(), _data: data };
         for service in Service::ALL {

@@ -1,13 +1,20 @@
 //! The commands and their arguments.
 
+mod campaign;
+mod seat;
+mod settings;
+
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 use daymarch_api::v1::Viewport;
 use daymarch_chassis::Service;
 use daymarch_formats::games::GAMES;
+
+pub use self::campaign::{Campaign, Correction, Goes, Keeping};
+pub use self::seat::Seat;
 
 pub const PUBLIC_ADDRESS: &str = "127.0.0.1:7420";
 pub const DEFAULT_SERVER: &str = "http://127.0.0.1:7420";
@@ -27,7 +34,7 @@ pub struct Cli {
     pub connection: Connection,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Options of the commands that call a server")]
 pub struct Connection {
     /// The server's public address
@@ -39,6 +46,15 @@ pub struct Connection {
     /// As game master, act with just this faction's rights and fog
     #[arg(long = "as", global = true, value_name = "FACTION")]
     pub as_faction: Option<String>,
+    /// Makes a change safe to send again: a repeat gets the first answer [default: a random id]
+    #[arg(long, global = true, value_name = "ID")]
+    pub request_id: Option<String>,
+    /// Make a change only if this turn is open
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub if_turn: Option<u32>,
+    /// Make a change only if this is still the revision that `campaign status --json` gave
+    #[arg(long, global = true, value_name = "N")]
+    pub if_revision: Option<u64>,
 }
 
 #[derive(Subcommand)]
@@ -105,18 +121,23 @@ pub struct Allow {
 
 #[derive(Subcommand)]
 pub enum Client {
-    /// Create, list, inspect and resolve campaigns
+    /// Create, run, correct and keep campaigns
     #[command(subcommand)]
     Campaign(Campaign),
+    /// Invite, replace and remove those who take part
+    #[command(subcommand)]
+    Seat(Seat),
+    /// Say whose the token is
+    Whoami,
     /// Check, submit and show orders
     #[command(subcommand)]
     Orders(Orders),
     /// Mark the seat ready, or end its go
     Ready {
         name: String,
-        /// Fail unless this is the open turn
-        #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
-        turn: Option<u32>,
+        /// Take the mark back
+        #[arg(long)]
+        undo: bool,
     },
     /// List what the turn is waiting on
     Questions { name: String },
@@ -146,43 +167,6 @@ pub enum Client {
 }
 
 #[derive(Subcommand)]
-pub enum Campaign {
-    /// Start a campaign, with a seat for each faction
-    Create {
-        scenario: PathBuf,
-        /// Letters, digits and hyphens
-        #[arg(long)]
-        name: String,
-        /// Have a bot play this faction; may be repeated
-        #[arg(long = "bot", value_name = "FACTION", value_delimiter = ',')]
-        bots: Vec<String>,
-        /// In a live game, how the factions take their goes [default: as the ruleset says]
-        #[arg(long)]
-        goes: Option<Goes>,
-        /// End each turn as soon as every player is ready
-        #[arg(long)]
-        resolve_when_ready: bool,
-        /// In a game with table battles, the most troops that a die settles without asking
-        #[arg(long, value_name = "TROOPS")]
-        table_above: Option<u32>,
-    },
-    /// List the campaigns
-    List,
-    /// Show the open turn, and who is ready
-    Status { name: String },
-    /// End the turn now, for every faction, and wait for it
-    Resolve {
-        name: String,
-        /// Give every question of the turn its default: stand fast, and let the die decide
-        #[arg(long)]
-        defaults: bool,
-        /// The turn to end, so that a repeat plays no second one
-        #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
-        turn: Option<u32>,
-    },
-}
-
-#[derive(Subcommand)]
 pub enum Battle {
     /// Print the forces, and how to enter the result
     Sheet {
@@ -190,12 +174,6 @@ pub enum Battle {
         /// The battle's question, or its place
         battle: String,
     },
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Goes {
-    InSequence,
-    Together,
 }
 
 #[derive(Subcommand)]

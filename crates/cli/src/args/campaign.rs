@@ -1,0 +1,161 @@
+//! The `campaign` commands.
+
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Subcommand, ValueEnum};
+use jiff::{SignedDuration, Timestamp};
+
+use super::settings::{Settings, length, moment};
+
+#[derive(Subcommand)]
+pub enum Campaign {
+    /// Start a campaign, with a seat for each faction
+    Create {
+        scenario: PathBuf,
+        /// Letters, digits and hyphens
+        #[arg(long)]
+        name: String,
+        /// Have a bot play this faction; may be repeated
+        #[arg(long = "bot", value_name = "FACTION", value_delimiter = ',')]
+        bots: Vec<String>,
+        /// In a live game, how the factions take their goes [default: as the ruleset says]
+        #[arg(long)]
+        goes: Option<Goes>,
+        #[command(flatten)]
+        settings: Settings,
+    },
+    /// List the campaigns
+    List {
+        /// List the archived ones too
+        #[arg(long)]
+        archived: bool,
+    },
+    /// Show the open turn, its deadline, and who is in, missing or in error
+    Status { name: String },
+    /// Change a campaign's settings
+    Set {
+        name: String,
+        #[command(flatten)]
+        settings: Settings,
+    },
+    /// Stop the clock
+    Pause { name: String },
+    /// Go on after a pause, a hold, an import or archiving
+    Resume { name: String },
+    /// Move this deadline, and no later one
+    #[command(group(ArgGroup::new("extension").required(true)))]
+    Extend {
+        name: String,
+        /// By how much, such as 36h or "2 days"
+        #[arg(group = "extension", value_parser = length)]
+        by: Option<SignedDuration>,
+        /// To this time, such as "2027-01-09 21:00" in your own zone, or 2027-01-09T20:00Z
+        #[arg(long, group = "extension", value_name = "TIME", value_parser = moment)]
+        until: Option<Timestamp>,
+    },
+    /// End the turn now, for every faction, and wait for it
+    Resolve {
+        name: String,
+        /// Give every question of the turn its default: stand fast, and let the die decide
+        #[arg(long)]
+        defaults: bool,
+        /// The turn to end, so that a repeat plays no second one
+        #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+        turn: Option<u32>,
+    },
+    #[command(flatten)]
+    Correction(Correction),
+    #[command(flatten)]
+    Keeping(Keeping),
+}
+
+#[derive(Subcommand)]
+pub enum Correction {
+    /// Show the turn that is under review
+    Review { name: String },
+    /// Publish the turn that is under review
+    Publish { name: String },
+    /// Drop a turn that is under review or waiting for answers, and keep its orders
+    Discard { name: String },
+    /// Play the last turn again with mended orders, and show the difference
+    Rerun {
+        name: String,
+        /// Orders with `faction` lines, which replace those factions' own; - is standard input
+        file: Option<PathBuf>,
+        /// Replace only the orders of the units that the file names
+        #[arg(long)]
+        amend: bool,
+        /// Ask every question afresh, as when a battle's result was entered wrongly
+        #[arg(long)]
+        ask_again: bool,
+    },
+    /// Edit the world: all of a file's edits, or none
+    Edit {
+        name: String,
+        /// Edits, one a line; - is standard input
+        file: PathBuf,
+        /// Say what would change, and change nothing
+        #[arg(long)]
+        check: bool,
+    },
+    /// Replace the campaign's ruleset
+    Revise {
+        name: String,
+        /// A built-in ruleset, or the path of a ruleset file
+        ruleset: String,
+        /// The first turn under it [default: the open one]
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+        from_turn: Option<u32>,
+    },
+    /// Add a message to the report
+    Message {
+        name: String,
+        /// The text, or - for standard input
+        text: String,
+        /// Of this faction; may be repeated [default: of every faction]
+        #[arg(long, value_name = "FACTION", value_delimiter = ',')]
+        to: Vec<String>,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Keeping {
+    /// List what has been done to the campaign, and by whom
+    Audit { name: String },
+    /// Replay every turn, and compare the hashes
+    Verify { name: String },
+    /// Write the whole campaign to a file, which holds its seed
+    Export {
+        name: String,
+        /// The file, or - for standard output
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+    },
+    /// Take in an exported campaign; it starts paused, with new tokens
+    Import {
+        file: PathBuf,
+        /// [default: the name that it had]
+        #[arg(long)]
+        name: Option<String>,
+    },
+    /// End the campaign for good, and publish its seed
+    End {
+        name: String,
+        /// May be repeated
+        #[arg(long = "winner", value_name = "FACTION", value_delimiter = ',')]
+        winners: Vec<String>,
+        /// What the players are told
+        #[arg(long, value_name = "TEXT")]
+        because: Option<String>,
+    },
+    /// Freeze the campaign, and leave it out of the list
+    Archive { name: String },
+    /// Delete a campaign that has ended or is archived, for good
+    Delete { name: String },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Goes {
+    InSequence,
+    Together,
+}

@@ -1,0 +1,111 @@
+//! A campaign's settings, as options.
+
+use clap::{Args, ValueEnum};
+use daymarch_api::{time, v1};
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp, ZonedDateTime};
+
+#[derive(Args)]
+#[command(next_help_heading = "Settings")]
+pub struct Settings {
+    /// When turns end: "Saturdays 21:00, Europe/Berlin", "every 2 days", or none
+    #[arg(long, visible_alias = "deadline", value_name = "WHEN")]
+    schedule: Option<String>,
+    /// End each turn as soon as every player is ready
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    resolve_when_ready: Option<bool>,
+    /// Keep each turn back until `campaign publish`
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    review: Option<bool>,
+    /// What becomes of a seat that keeps missing its deadline [default: none]
+    #[arg(long)]
+    fallback: Option<Fallback>,
+    /// After so many missed deadlines in a row [default: 2]
+    #[arg(long, value_name = "N")]
+    fallback_after: Option<u32>,
+    /// Hold the campaign if more than this share of the players is missing [default: 50]
+    #[arg(long, value_name = "PERCENT")]
+    hold_above: Option<u32>,
+    /// The time that players get when a deadline has fallen in an outage [default: 1h]
+    #[arg(long, value_name = "TIME", value_parser = length)]
+    grace: Option<SignedDuration>,
+    /// How long before a deadline webhooks say that it is near; 0 for never [default: 2h]
+    #[arg(long, value_name = "TIME", value_parser = length)]
+    reminder: Option<SignedDuration>,
+    /// The time that players get to answer a question; 0 for ever [default: until the schedule's next time]
+    #[arg(long, value_name = "TIME", value_parser = length)]
+    answer_within: Option<SignedDuration>,
+    /// In a game with table battles, the most troops that a die settles without asking
+    #[arg(long, value_name = "TROOPS")]
+    table_above: Option<u32>,
+    /// A way to win: conquest, places=N, own=PLACE+PLACE, last-turn=N, or none. Repeat it for several
+    #[arg(long, value_name = "CONDITION", value_parser = condition)]
+    victory: Vec<v1::Victory>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Fallback {
+    /// Only its standing orders go on
+    None,
+    /// A bot gives its orders until the player is back
+    Bot,
+    /// Its token stops
+    OpenSeat,
+}
+
+impl From<Settings> for v1::Settings {
+    fn from(settings: Settings) -> Self {
+        let fallback = settings.fallback.map(|fallback| match fallback {
+            Fallback::None => v1::Fallback::None,
+            Fallback::Bot => v1::Fallback::Bot,
+            Fallback::OpenSeat => v1::Fallback::OpenSeat,
+        });
+        let victory = settings.victory.into_iter().reduce(|all, one| v1::Victory {
+            conquest: all.conquest || one.conquest,
+            place_count: all.place_count.max(one.place_count),
+            places: [all.places, one.places].concat(),
+            last_turn: all.last_turn.max(one.last_turn),
+        });
+        Self {
+            schedule: settings
+                .schedule
+                .map(|when| if when.eq_ignore_ascii_case("none") { String::new() } else { when }),
+            resolve_when_ready: settings.resolve_when_ready,
+            review: settings.review,
+            fallback: fallback.map(Into::into),
+            fallback_after: settings.fallback_after,
+            hold_above: settings.hold_above,
+            grace: settings.grace.map(time::duration),
+            reminder: settings.reminder.map(time::duration),
+            answer_within: settings.answer_within.map(time::duration),
+            table_above: settings.table_above,
+            victory,
+        }
+    }
+}
+
+fn condition(text: &str) -> Result<v1::Victory, &'static str> {
+    let (none, (word, value)) = (v1::Victory::default(), text.split_once('=').unwrap_or((text, "")));
+    match (word, value, value.parse()) {
+        ("none", "", _) => Ok(none),
+        ("conquest", "", _) => Ok(v1::Victory { conquest: true, ..none }),
+        ("places", _, Ok(place_count @ 1..)) => Ok(v1::Victory { place_count, ..none }),
+        ("last-turn", _, Ok(last_turn @ 1..)) => Ok(v1::Victory { last_turn, ..none }),
+        ("own", places, _) if !places.is_empty() => {
+            Ok(v1::Victory { places: places.split('+').map(Into::into).collect(), ..none })
+        }
+        _ => Err("write conquest, places=40, own=warsaw+vienna, last-turn=50 or none"),
+    }
+}
+
+pub fn length(text: &str) -> Result<SignedDuration, &'static str> {
+    time::read_length(text).ok_or("write a length of time, such as 90m, 36h or \"2 days\"")
+}
+
+/// With no offset or zone of its own, it is in the user's.
+pub fn moment(text: &str) -> Result<Timestamp, &'static str> {
+    let local = || TimeZone::system().to_timestamp(text.parse::<DateTime>()?);
+    let exact = text.parse().or_else(|_| text.parse().map(|zoned: ZonedDateTime| zoned.timestamp()));
+    exact.or_else(|_| local()).map_err(|_| "write a date and a time, such as \"2027-01-09 21:00\"")
+}

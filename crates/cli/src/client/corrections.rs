@@ -1,0 +1,66 @@
+//! The game master's corrections.
+
+use std::path::Path;
+
+use daymarch_api::v1::correction_service_client::CorrectionServiceClient;
+use daymarch_formats::{Source, games, ruleset};
+
+use super::server::{about, change, flawless, unary, whole};
+use super::{Server, read, send};
+use crate::args::Correction;
+use crate::output::Output;
+use crate::text;
+
+pub async fn run(command: Correction, server: &Server, out: Output) -> anyhow::Result<()> {
+    let corrections = || CorrectionServiceClient::new(server.link());
+    match command {
+        Correction::Review { name } => {
+            let request = about!(server, name, ReviewTurnRequest {});
+            out.show(&whole(request, async |request| corrections().review_turn(request).await).await?, text::review)
+        }
+        Correction::Publish { name } => {
+            let request = change!(server, name, PublishTurnRequest {});
+            out.show(&unary(request, async |request| corrections().publish_turn(request).await).await?, text::published)
+        }
+        Correction::Discard { name } => {
+            let request = change!(server, name, DiscardTurnRequest {});
+            let status = unary(request, async |request| corrections().discard_turn(request).await).await?.status;
+            out.show(&status.unwrap_or_default(), text::status)
+        }
+        Correction::Rerun { name, file, amend, ask_again } => {
+            let file = match file {
+                Some(path) => send(server, &name, &path).await?,
+                None => None,
+            };
+            let request = change!(server, name, RerunTurnRequest { file, orders: Vec::new(), amend, ask_again });
+            out.show(&whole(request, async |request| corrections().rerun_turn(request).await).await?, text::rerun)
+        }
+        Correction::Edit { name, file, check } => {
+            let file = send(server, &name, &file).await?;
+            let request = change!(server, name, EditWorldRequest { file, validate_only: check });
+            let edited =
+                flawless(request, async |request| corrections().edit_world(request).await, |edited| &edited.defects);
+            out.show(&edited.await?, |edited| text::edited(edited, check))
+        }
+        Correction::Revise { name, ruleset, from_turn } => {
+            let source = games::find_ruleset(&ruleset, Path::new("")).map_err(anyhow::Error::msg)?;
+            let flattened = ruleset::read(&source)?.source;
+            let ruleset = Some(server.file(&name, source.name, flattened.into()).await?);
+            let request = change!(server, name, ReviseRulesRequest { ruleset, from_turn: from_turn.unwrap_or(0) });
+            let revised = flawless(
+                request,
+                async |request| corrections().revise_rules(request).await,
+                |revised| &revised.defects,
+            );
+            out.show(&revised.await?, |revised| vec![format!("The new rules hold from turn {}.", revised.from_turn)])
+        }
+        Correction::Message { name, text, to } => {
+            let text =
+                if text == "-" { Source::decode("stdin", &read(Path::new("-"))?).text.trim_end().into() } else { text };
+            let request = change!(server, name, SendMessageRequest { factions: to, text });
+            let sent = unary(request, async |request| corrections().send_message(request).await).await?;
+            let turn = sent.message.as_ref().map_or(0, |message| message.turn);
+            out.show(&sent, |_| vec![format!("The message can be read now, and stays in the report of turn {turn}.")])
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! A campaign's record: auditing it, copying it, and closing it.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use daymarch_api::v1::{ExportCampaignResponse, ImportCampaignRequest};
+use tempfile::NamedTempFile;
+use tonic::Streaming;
+
+use super::server::{about, change, unary, whole};
+use super::{Server, send};
+use crate::args::Keeping;
+use crate::output::Output;
+use crate::text;
+
+pub async fn run(command: Keeping, server: &Server, out: Output) -> anyhow::Result<()> {
+    let campaigns = || server.campaigns();
+    match command {
+        Keeping::Audit { name } => {
+            let request = about!(server, name, ListAuditRequest {});
+            out.show(&whole(request, async |request| campaigns().list_audit(request).await).await?, text::audit)
+        }
+        Keeping::Verify { name } => {
+            let request = about!(server, name, VerifyCampaignRequest {});
+            let verified = whole(request, async |request| campaigns().verify_campaign(request).await).await?;
+            out.show(&verified, text::verified)?;
+            ensure!(verified.verified, "the campaign's record does not agree with itself");
+            Ok(())
+        }
+        Keeping::Export { name, output } => {
+            let request = about!(server, name, ExportCampaignRequest {});
+            let pieces = unary(request, async |request| campaigns().export_campaign(request).await).await?;
+            if output == Path::new("-") {
+                return copy(pieces, &mut std::io::stdout()).await;
+            }
+            save(pieces, &output).await?;
+            let wrote =
+                format!("Wrote {}. It holds the seed and every order: keep it from the players.", output.display());
+            out.show(&ExportCampaignResponse::default(), |_| vec![wrote])
+        }
+        Keeping::Import { file, name } => {
+            let (export, request_id) = (send(server, "", &file).await?, server.request_id.clone());
+            let request = ImportCampaignRequest { name: name.unwrap_or_default(), export, request_id };
+            out.show(&whole(request, async |request| campaigns().import_campaign(request).await).await?, text::imported)
+        }
+        Keeping::End { name, winners, because } => {
+            let request = change!(server, name, EndCampaignRequest { winners, because: because.unwrap_or_default() });
+            let status = unary(request, async |request| campaigns().end_campaign(request).await).await?.status;
+            out.show(&status.unwrap_or_default(), text::status)
+        }
+        Keeping::Archive { name } => {
+            let request = change!(server, name, ArchiveCampaignRequest {});
+            let status = unary(request, async |request| campaigns().archive_campaign(request).await).await?.status;
+            out.show(&status.unwrap_or_default(), text::status)
+        }
+        Keeping::Delete { name } => {
+            let request = about!(server, name.clone(), DeleteCampaignRequest {});
+            let deleted = unary(request, async |request| campaigns().delete_campaign(request).await).await?;
+            out.show(&deleted, |_| vec![format!("Deleted {name}.")])
+        }
+    }
+}
+
+async fn copy(mut pieces: Streaming<ExportCampaignResponse>, to: &mut impl Write) -> anyhow::Result<()> {
+    while let Some(piece) = pieces.message().await? {
+        to.write_all(&piece.data).context("cannot write the export")?;
+    }
+    to.flush().context("cannot write the export")
+}
+
+/// The file appears whole or not at all, so an export that fails leaves the last backup as it was.
+async fn save(pieces: Streaming<ExportCampaignResponse>, path: &Path) -> anyhow::Result<()> {
+    let unwritable = || format!("cannot write {}", path.display());
+    if path.metadata().is_ok_and(|there| !there.is_file()) {
+        return copy(pieces, &mut std::fs::File::create(path).with_context(unwritable)?).await;
+    }
+    let mut file = NamedTempFile::new_in(path.parent().unwrap_or(path)).with_context(unwritable)?;
+    copy(pieces, &mut file).await?;
+    file.as_file().sync_all().with_context(unwritable)?;
+    file.persist(path).map(drop).with_context(unwritable)
+}

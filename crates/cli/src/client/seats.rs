@@ -1,0 +1,39 @@
+//! The `seat` commands.
+
+use daymarch_api::v1::seat_service_client::SeatServiceClient;
+use daymarch_api::v1::{Occupant, Role};
+
+use super::Server;
+use super::server::{change, unary};
+use crate::args::Seat;
+use crate::output::Output;
+use crate::text;
+
+pub async fn run(command: Seat, server: &Server, out: Output) -> anyhow::Result<()> {
+    let seats = || SeatServiceClient::new(server.link());
+    let (name, seat, occupant, units) = match command {
+        Seat::Invite { name, seat, faction, units, watcher, game_master } => {
+            let role = match (game_master, watcher) {
+                (true, _) => Role::GameMaster,
+                (_, true) => Role::Watcher,
+                _ => Role::Player,
+            };
+            let faction = faction.unwrap_or_default();
+            let request = change!(server, name, CreateSeatRequest { seat, role: role.into(), faction, units });
+            let created = unary(request, async |request| seats().create_seat(request).await).await?;
+            return out.show(&created, |created| text::seat(created.seat.as_ref()));
+        }
+        Seat::Remove { name, seat } => {
+            let request = change!(server, name, DeleteSeatRequest { seat: seat.clone() });
+            let removed = unary(request, async |request| seats().delete_seat(request).await).await?;
+            return out.show(&removed, |_| vec![format!("The seat {seat} is gone, and its token has stopped.")]);
+        }
+        Seat::Replace { name, seat } => (name, seat, Occupant::Person, Vec::new()),
+        Seat::Revoke { name, seat } => (name, seat, Occupant::Nobody, Vec::new()),
+        Seat::Bot { name, seat } => (name, seat, Occupant::Bot, Vec::new()),
+        Seat::Assign { name, seat, units } => (name, seat, Occupant::Unspecified, units),
+    };
+    let request = change!(server, name, UpdateSeatRequest { seat, occupant: occupant.into(), units });
+    let updated = unary(request, async |request| seats().update_seat(request).await).await?;
+    out.show(&updated, |updated| text::seat(updated.seat.as_ref()))
+}

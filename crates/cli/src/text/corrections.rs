@@ -1,0 +1,96 @@
+//! Reviews, re-runs, edits, and the record of them.
+
+use daymarch_api::v1::change::{OwnerChange, Subject, UnitChange};
+use daymarch_api::v1::*;
+
+use super::campaign::{outcome, when};
+use super::{counted, forces, seats, section, verdicts};
+
+fn changes(changes: &[Change]) -> Vec<String> {
+    let owner = |owner: &str| if owner.is_empty() { "nobody".into() } else { owner.to_owned() };
+    let lines = changes.iter().filter_map(|change| match change.subject.as_ref()? {
+        Subject::Owner(OwnerChange { place, before, after }) => {
+            Some(format!("  {place}: {} → {}", owner(before), owner(after)))
+        }
+        Subject::Unit(UnitChange { before, after }) => {
+            let Unit { id, faction, .. } = after.as_ref().or(before.as_ref())?;
+            let (before, after) = (particulars(before.as_ref()), particulars(after.as_ref()));
+            let own = |one: &[String], other: &[String]| {
+                let own: Vec<_> = one.iter().filter(|part| !other.contains(part)).map(String::as_str).collect();
+                if own.is_empty() { "nothing".into() } else { own.join(" ") }
+            };
+            Some(format!("  {id} of {faction}: {} → {}", own(&before, &after), own(&after, &before)))
+        }
+    });
+    lines.collect()
+}
+
+/// What can change about a unit, in words.
+fn particulars(unit: Option<&Unit>) -> Vec<String> {
+    let Some(unit) = unit else { return vec!["no such unit".into()] };
+    let named = [("at", &unit.at), ("aboard", &unit.aboard), ("under", &unit.leader), ("with", &unit.standing)];
+    let named = named.into_iter().filter(|(_, what)| !what.is_empty()).map(|(word, what)| format!("{word} {what}"));
+    let troops = unit.troops.iter().map(|(troop, count)| format!("{troop}={count}"));
+    let values = unit.values.iter().map(|(value, figure)| format!("{value}={figure}"));
+    named.chain(troops).chain(values).chain(unit.traits.iter().cloned()).collect()
+}
+
+pub fn review(review: &ReviewTurnResponse) -> Vec<String> {
+    let sections = [
+        vec![format!("Turn {}, which nobody else has seen. Hash: {}", review.turn, review.hash)],
+        section("Orders", verdicts(&review.orders)),
+        section("Battles", review.battles.iter().flat_map(forces::battle).collect()),
+        section("What publishing it changes", changes(&review.changes)),
+    ];
+    sections.concat()
+}
+
+pub fn published(published: &PublishTurnResponse) -> Vec<String> {
+    outcome(published.turn, published.state(), &published.hash, &[])
+}
+
+pub fn rerun(rerun: &RerunTurnResponse) -> Vec<String> {
+    let same =
+        (rerun.changes.is_empty() && rerun.questions.is_empty()).then(|| "  No unit and no owner differs.".to_owned());
+    let sections = [
+        outcome(rerun.turn, rerun.state(), &rerun.hash, &rerun.questions),
+        section("The mended orders", verdicts(&rerun.orders)),
+        section("The difference, from before to now", changes(&rerun.changes).into_iter().chain(same).collect()),
+        section("Orders for the next turn that no longer stand", verdicts(&rerun.dropped)),
+    ];
+    sections.concat()
+}
+
+pub fn edited(EditWorldResponse { edits, seats, .. }: &EditWorldResponse, is_trial: bool) -> Vec<String> {
+    let sections = [
+        vec![format!(
+            "{} {}.",
+            counted(edits.len(), "edit"),
+            if is_trial { "checked, and nothing changed" } else { "made" }
+        )],
+        edits.iter().map(|edit| format!("  {edit}")).collect(),
+        section("Give each new faction's player their token now: the server keeps no copy.", seats::tokens(seats)),
+    ];
+    sections.concat()
+}
+
+pub fn audit(audit: &ListAuditResponse) -> Vec<String> {
+    let lines = audit.entries.iter().flat_map(|AuditEntry { number, time, turn, actor, action, detail }| {
+        let heading = format!("{number:>4}  {}  turn {turn}  {actor}: {action}", time.map(when).unwrap_or_default());
+        [heading].into_iter().chain(detail.lines().map(|line| format!("        {line}")))
+    });
+    lines.collect()
+}
+
+pub fn verified(VerifyCampaignResponse { turns, .. }: &VerifyCampaignResponse) -> Vec<String> {
+    let (sound, faulty): (Vec<_>, Vec<_>) = turns.iter().partition(|turn| turn.fault.is_empty());
+    let replayed = sound.iter().filter(|turn| turn.replayed).count();
+    let heading = format!(
+        "Of {}, {} verified: {replayed} from their orders, and all from their events.",
+        counted(turns.len(), "turn"),
+        sound.len()
+    );
+    let faults =
+        faulty.iter().map(|turn| format!("  Turn {} was published as {}. {}", turn.turn, turn.hash, turn.fault));
+    [heading].into_iter().chain(faults).collect()
+}

@@ -1,0 +1,53 @@
+//! What the orchestrator, which holds no world, needs to know of the published one.
+
+use daymarch_api::internal::standings_reply::Standing;
+use daymarch_api::internal::{IdentifyReply, IdentifyRequest, StandingsReply, StandingsRequest};
+use daymarch_api::orders::reference;
+use daymarch_api::refused;
+use daymarch_chassis::{Replica, blocking};
+use daymarch_engine::rules::Relation;
+use daymarch_engine::{Id, Lens, Place, World};
+use tonic::Status;
+
+pub async fn identify(replica: Replica, request: IdentifyRequest) -> Result<IdentifyReply, Status> {
+    let IdentifyRequest { campaign, head, faction, units } = request;
+    let world = replica.published(&campaign.unwrap_or_default(), head).await?;
+    blocking(move || {
+        let lens = Lens::of(&world, Lens::truth(&world).find_faction(&Id::new(&faction)).map_err(refused)?);
+        let ids = units.into_iter().filter_map(|asked| {
+            let unit = lens.own_unit(&reference(&asked).ok()?).ok()?;
+            Some((asked, world.unit(unit).id.to_string()))
+        });
+        Ok(IdentifyReply { ids: ids.collect() })
+    })
+    .await
+}
+
+pub async fn standings(replica: Replica, request: StandingsRequest) -> Result<StandingsReply, Status> {
+    let world = replica.published(&request.campaign.unwrap_or_default(), request.head).await?;
+    blocking(move || {
+        let places = request.key_places.iter().map(|place| Lens::truth(&world).find_place(&reference(place)?));
+        let places: Vec<_> = places.collect::<Result<_, _>>().map_err(refused)?;
+        Ok(StandingsReply { standings: count(&world, &places) })
+    })
+    .await
+}
+
+fn count(world: &World, key_places: &[Place]) -> Vec<Standing> {
+    let id = |faction| world.faction(faction).id.to_string();
+    let standings = world.factions().map(|faction| {
+        let declared = world.faction(faction).stances.keys().copied();
+        Standing {
+            faction: id(faction),
+            places: 0,
+            has_units: world.units_of(faction).next().is_some(),
+            has_key_places: key_places.iter().all(|place| world.owner(*place) == Some(faction)),
+            allies: declared.filter(|other| world.relation(faction, Some(*other)) == Relation::Ally).map(id).collect(),
+        }
+    });
+    let mut standings: Vec<_> = standings.collect();
+    for owner in world.board().places().filter_map(|place| world.owner(place)) {
+        standings[owner.index()].places += 1;
+    }
+    standings
+}

@@ -1,0 +1,77 @@
+//! Waking each campaign at its next deadline, and knowing when the server has been away.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use daymarch_api::internal::{CampaignRef, Pulse};
+use daymarch_api::time;
+use daymarch_chassis::store::{Key, Rows};
+use daymarch_chassis::{Clock, Service, Store, Tasks};
+use jiff::{SignedDuration, Timestamp};
+use parking_lot::Mutex;
+use tokio_util::sync::{CancellationToken, DropGuard};
+use tonic::Status;
+
+use crate::Orchestrator;
+use crate::store::PULSE;
+
+const PULSE_EVERY: Duration = Duration::from_secs(60);
+/// A server that was away, or is late, for longer than this has had an outage.
+const OUTAGE: SignedDuration = SignedDuration::from_mins(5);
+
+pub struct Alarms {
+    /// By campaign. Dropping the guard ends the task that is waiting.
+    set: Mutex<HashMap<String, (Timestamp, DropGuard)>>,
+    started: Timestamp,
+    was_long_away: bool,
+}
+
+impl Alarms {
+    pub async fn start(store: &Store, clock: &Clock, tasks: &Tasks) -> Result<Self, Status> {
+        let (started, last) = (clock.now(), store.read(|rows| rows.get(&PULSE, &Key::default())).await?);
+        let away = last.and_then(|pulse| pulse.time).map(|last| started.duration_since(time::instant(last)));
+        beat(store, clock).await?;
+        let (store, clock) = (store.clone(), clock.clone());
+        tasks.spawn(async move {
+            loop {
+                tokio::time::sleep(PULSE_EVERY).await;
+                // One that is missed only makes the next start more careful.
+                _ = beat(&store, &clock).await;
+            }
+        });
+        Ok(Self { set: Mutex::default(), started, was_long_away: away > Some(OUTAGE) })
+    }
+}
+
+async fn beat(store: &Store, clock: &Clock) -> Result<(), Status> {
+    let pulse = Pulse { time: Some(time::stamp(clock.now())) };
+    store.write(move |rows| rows.put(&PULSE, &Key::default(), &pulse)).await
+}
+
+impl Orchestrator {
+    /// Replaces the campaign's alarm.
+    pub fn wake_at(&self, campaign: &CampaignRef, time: Option<Timestamp>) {
+        let mut set = self.alarms.set.lock();
+        let Some(time) = time else { return drop(set.remove(&campaign.id)) };
+        if set.get(&campaign.id).is_some_and(|(known, _)| *known == time) {
+            return;
+        }
+        let (replaced, orchestrator, campaign) = (CancellationToken::new(), self.clone(), campaign.clone());
+        set.insert(campaign.id.clone(), (time, replaced.clone().drop_guard()));
+        self.tasks.spawn(async move {
+            if replaced.run_until_cancelled(orchestrator.clock.sleep_until(time)).await.is_some() {
+                orchestrator.alarms.set.lock().retain(|id, (known, _)| *id != campaign.id || *known != time);
+                orchestrator.resume(campaign);
+            }
+        });
+    }
+
+    /// Whether players may have been kept from meeting a deadline that has now passed.
+    pub fn was_out(&self, deadline: Timestamp, grace: SignedDuration) -> bool {
+        let served = deadline.duration_since(self.alarms.started);
+        served.is_negative()
+            || self.alarms.was_long_away && served.as_secs() + 1 < grace.as_secs()
+            || self.clock.now().duration_since(deadline) > OUTAGE
+            || Service::ALL.into_iter().any(|service| self.peers.count(service) == 0)
+    }
+}

@@ -1,0 +1,192 @@
+//! Deadlines: setting and moving them, and what becomes of those who miss one.
+
+use std::collections::BTreeSet;
+
+use daymarch_api::internal::Halt;
+use daymarch_api::v1::extend_deadline_request::Extension;
+use daymarch_api::v1::{CampaignState, ExtendDeadlineRequest, ExtendDeadlineResponse, Fallback, Occupant};
+use daymarch_api::{Failure, time};
+use jiff::Timestamp;
+use tonic::Status;
+
+use super::{Desk, Sender};
+use crate::audit::SERVER;
+use crate::happening::Happening;
+use crate::terms::LONGEST;
+
+impl Desk {
+    /// Starts the schedule that has just been set.
+    pub fn start_schedule(&mut self) {
+        let now = self.now();
+        self.charter_mut().scheduled = Some(time::stamp(now));
+        self.progress.go = self.agenda().go().unwrap_or_default().into();
+        self.set_deadline(self.terms().first_deadline(now));
+    }
+
+    /// Gives a turn or a go that begins now its deadline.
+    pub(super) fn wind_clock(&mut self) {
+        self.progress.go = self.agenda().go().unwrap_or_default().into();
+        self.progress.excused = false;
+        self.set_deadline(self.terms().next_deadline(self.now()));
+    }
+
+    /// In sequence, each go has a deadline of its own.
+    pub(super) fn time_the_go(&mut self) {
+        if self.agenda().go().is_some_and(|go| go != self.progress.go) {
+            self.wind_clock();
+        }
+    }
+
+    /// After a time in which players could not count on the deadline, leaves them at least the grace.
+    pub(super) fn restart_clock(&mut self) {
+        let (terms, now) = (self.terms(), self.now());
+        let earliest = now.saturating_add(terms.grace).unwrap_or(now);
+        let renewed =
+            |due: Option<Timestamp>, fresh| due.filter(|due| *due > now).map_or(fresh, |due| Some(due.max(earliest)));
+        self.set_deadline(renewed(self.progress.deadline.map(time::instant), terms.next_deadline(now)));
+        if let Some(due) = self.progress.answers_due.map(time::instant) {
+            self.progress.answers_due = renewed(Some(due), terms.answers_due(now)).map(time::stamp);
+        }
+    }
+
+    fn set_deadline(&mut self, deadline: Option<Timestamp>) {
+        let (notice, now) = (self.terms().reminder, self.now());
+        let reminder = deadline.filter(|_| !notice.is_zero()).and_then(|deadline| deadline.checked_sub(notice).ok());
+        self.progress.reminder = reminder.filter(|reminder| *reminder > now).map(time::stamp);
+        self.progress.deadline = deadline.map(time::stamp);
+    }
+
+    /// Moves whichever deadline the campaign is waiting on.
+    fn move_deadline(&mut self, to: Timestamp) {
+        match self.agenda().state() {
+            CampaignState::Waiting => self.progress.answers_due = Some(time::stamp(to)),
+            _ => self.set_deadline(Some(to)),
+        }
+    }
+
+    pub async fn extend(
+        mut self,
+        sender: Sender,
+        request: ExtendDeadlineRequest,
+    ) -> Result<ExtendDeadlineResponse, Status> {
+        if self.repeat(&sender).await?.is_none() {
+            self.expect_running()?;
+            let (now, progress) = (self.now(), &self.progress);
+            let current = match self.agenda().state() {
+                CampaignState::Review => {
+                    return Err(Failure::WrongState.because("The turn has been played, and is under review."));
+                }
+                CampaignState::Waiting => progress.answers_due,
+                _ => progress.deadline,
+            };
+            let until = match request.extension {
+                Some(Extension::Until(until)) => Some(time::instant(until)),
+                Some(Extension::By(by)) if by.seconds > 0 => {
+                    current.map_or(now, time::instant).max(now).checked_add(time::length(by)).ok()
+                }
+                _ => None,
+            };
+            let until = until.filter(|until| *until > now && until.duration_since(now) <= LONGEST);
+            let until =
+                until.ok_or_else(|| Failure::BadRequest.because("The new deadline must be in the coming year."))?;
+            self.release_hold();
+            self.move_deadline(until);
+            self.decree(&sender, "extend", format!("until {until:.0}"));
+            self.proceed().await?;
+        }
+        Ok(ExtendDeadlineResponse { status: self.status(&sender).await? })
+    }
+
+    pub(super) fn remind(&mut self, deadline: Timestamp) {
+        self.progress.reminder = None;
+        self.tell(Happening::DeadlineNear { turn: self.progress.turn, deadline });
+    }
+
+    pub(super) fn meet_deadline(&mut self, deadline: Timestamp) {
+        let (grace, now) = (self.terms().grace, self.now());
+        if self.orchestrator.was_out(deadline, grace) {
+            let until = now.saturating_add(grace).unwrap_or(now);
+            self.move_deadline(until);
+            self.progress.excused = true;
+            self.decree(&Sender::server(), "outage", format!("The deadline of {deadline} moves to {until:.0}."));
+        } else if self.agenda().state() == CampaignState::Waiting {
+            self.default_answers();
+        } else {
+            self.close_at_deadline();
+        }
+    }
+
+    /// Ends the turn, or in sequence the go, unless too many are missing.
+    fn close_at_deadline(&mut self) {
+        let (agenda, terms) = (self.agenda(), self.terms());
+        let due: BTreeSet<_> =
+            agenda.due().filter(|seat| seat.occupant() == Occupant::Person).map(|seat| seat.id.clone()).collect();
+        let missing: BTreeSet<_> =
+            due.iter().filter(|seat| !self.progress.attendance.contains_key(*seat)).cloned().collect();
+        let names = missing.iter().map(String::as_str).collect::<Vec<_>>().join(", ");
+
+        // In sequence, the others count as they were at their own last deadline.
+        let in_sequence = agenda.go().is_some();
+        let absent =
+            self.roster().people().filter(|seat| missing.contains(&seat.id) || in_sequence && seat.missed > 0).count();
+        let people = self.roster().people().count();
+        if people == 0 {
+            return self.hold("No person has a seat.".into());
+        }
+        if !missing.is_empty() && (absent == people || absent * 100 > people * terms.hold_above as usize) {
+            return self
+                .hold(format!("{absent} of {people} players are missing. This deadline was missed by {names}."));
+        }
+
+        let detail = if missing.is_empty() { "Nobody is missing.".into() } else { format!("Missing: {names}.") };
+        self.decree(&Sender::server(), "deadline", detail);
+        let missing: Vec<_> =
+            (0..self.charter.seats.len()).filter(|at| missing.contains(&self.charter.seats[*at].id)).collect();
+        for at in missing {
+            self.fall_back(at, terms.fallback, terms.fallback_after);
+        }
+        if in_sequence {
+            let Self { progress, .. } = self;
+            progress.ready.extend(due.into_iter().filter(|seat| !progress.stood_in_for.contains(seat)));
+        } else {
+            self.progress.closing = true;
+        }
+    }
+
+    fn fall_back(&mut self, at: usize, fallback: Fallback, after: u32) {
+        let counts = u32::from(!self.progress.excused);
+        let seat = &mut self.charter_mut().seats[at];
+        seat.missed += counts;
+        let (id, missed) = (seat.id.clone(), seat.missed);
+        match fallback {
+            Fallback::Bot if missed >= after => {
+                self.audit(SERVER, "stand-in", format!("A bot gives the orders of {id}, who has missed {missed}."));
+                self.progress.stood_in_for.push(id);
+            }
+            Fallback::OpenSeat if missed >= after => {
+                self.audit(SERVER, "revoke-seat", format!("{id}, who has missed {missed}"));
+                self.seat_occupant(at, Occupant::Nobody, self.progress.last_input);
+            }
+            _ => {}
+        }
+    }
+
+    /// Stops the campaign until the game master has looked at it.
+    pub(super) fn hold(&mut self, because: String) {
+        self.decree(&Sender::server(), "hold", because.clone());
+        self.progress.set_halt(Halt::Held);
+        self.progress.held_because = because;
+        self.tell(Happening::CampaignHeld { turn: self.progress.turn });
+    }
+
+    pub(super) fn release_hold(&mut self) {
+        if self.progress.halt() == Halt::Held {
+            self.set_halt(Halt::Unspecified);
+        }
+    }
+
+    pub(super) fn set_halt(&mut self, halt: Halt) {
+        self.progress.set_halt(halt);
+        self.progress.held_because.clear();
+    }
+}

@@ -1,0 +1,110 @@
+//! Playing a turn again, with mended orders.
+
+use std::mem::take;
+
+use daymarch_api::Failure;
+use daymarch_api::internal::input::{Kind, Rerun};
+use daymarch_api::internal::{Command, CompareRequest, PlayedTurn};
+use daymarch_api::v1::{CampaignState, Mode, RerunTurnRequest, RerunTurnResponse};
+use daymarch_chassis::store::{Key, Rows};
+use daymarch_chassis::{Patience, intake};
+use daymarch_engine::Verdict;
+use tonic::Status;
+
+use super::taking::transcript;
+use super::{Desk, Sender};
+use crate::store::{INPUTS, TURNS};
+use crate::{roster, script};
+
+impl Desk {
+    pub async fn rerun(mut self, sender: Sender, request: RerunTurnRequest) -> Result<RerunTurnResponse, Status> {
+        let sender = sender.for_this_turn();
+        let input = match self.repeat(&sender).await? {
+            Some(input) => input,
+            None => self.begin_rerun(&sender, request).await?,
+        };
+        let Some(Kind::Rerun(Rerun { turn, replaces, .. })) =
+            self.read(move |rows, id| rows.need(&INPUTS, &Key::of(id).number(input))).await?.kind
+        else {
+            return Err(Failure::Damaged.because("The input of a re-run is not one."));
+        };
+        let response = RerunTurnResponse { turn, state: self.agenda().state().into(), ..RerunTurnResponse::default() };
+        let Some(receipt) = self.receipt(input).await? else {
+            return Ok(RerunTurnResponse { questions: self.progress.questions.clone(), ..response });
+        };
+        let entry = receipt.entry.ok_or_else(|| Failure::BadCorrection.because(&receipt.failure))?;
+        let compare = CompareRequest {
+            campaign: Some(self.campaign.clone()),
+            before: replaces,
+            after: entry.sequence,
+            since: None,
+        };
+        let changes = self.ask_map(compare, Patience::Limited).await?.changes;
+        Ok(RerunTurnResponse {
+            hash: entry.hash,
+            orders: receipt.orders,
+            changes,
+            dropped: receipt.dropped,
+            ..response
+        })
+    }
+
+    async fn begin_rerun(&mut self, sender: &Sender, request: RerunTurnRequest) -> Result<u64, Status> {
+        let last = self.last_run().await?;
+        let mut caller = sender.caller.clone();
+        caller.0.turn = last.turn;
+        let intake = intake::orders(&self.orchestrator.courier, &caller, request.file, request.orders).await?;
+        if let Some(Verdict { origin, ruling, .. }) = intake.refused.first() {
+            let (file, line, why) = (&origin.file, origin.line, &ruling.message);
+            return Err(Failure::BadCorrection.because(format_args!("Nothing was played again. {file}:{line}: {why}")));
+        }
+        let mended: Vec<Command> = intake.commands.iter().map(Into::into).collect();
+        mended.iter().try_for_each(|command| self.roster().faction(roster::faction(command).as_str()).map(drop))?;
+
+        let (turn, input, mode) = (last.turn, last.input, self.charter.mode());
+        let read = self.read(move |rows, id| {
+            Ok((script::read(rows, id, input)?, rows.get(&TURNS, &Key::of(id).number(turn - 1))?))
+        });
+        let (mut script, turn_before) = read.await?;
+        script::mend(&mut script, &mended, request.amend, mode)?;
+        script::end(&mut script)?.review = self.terms().review || self.progress.draft.is_some();
+        // In a sealed turn no order comes before its end.
+        let (kept, parent) = match mode {
+            Mode::Sealed => (script.len() as u32 - 1, last.before_end),
+            _ => (0, turn_before.unwrap_or_default().sequence),
+        };
+
+        self.audit(sender.actor(), "rerun", format!("turn {turn}\n{}", transcript(&mended)).trim_end());
+        self.forget_questions();
+        self.progress.precedents = if request.ask_again { Vec::new() } else { last.answered };
+        self.progress.draft = None;
+        self.progress.reruns += 1;
+        let rerun = Rerun { turn, script, kept, parent, run: self.progress.reruns, replaces: last.sequence, mended };
+        let input = self.begin_job(sender, turn, Kind::Rerun(rerun));
+        self.proceed().await.map(|()| input)
+    }
+
+    /// The run that a new one would replace: the one under review, or else the last that was published.
+    async fn last_run(&mut self) -> Result<PlayedTurn, Status> {
+        let (turn, job) = (self.progress.turn, self.progress.job);
+        if self.agenda().state() == CampaignState::Review {
+            let before_end = match self.read(move |rows, id| rows.need(&INPUTS, &Key::of(id).number(job))).await?.kind {
+                Some(Kind::Rerun(rerun)) => rerun.parent,
+                _ => self.progress.head,
+            };
+            let sequence = self.progress.draft.clone().and_then(|draft| draft.entry).unwrap_or_default().sequence;
+            let (turn, answered) = (self.progress.job_turn, take(&mut self.progress.answered));
+            return Ok(PlayedTurn { turn, sequence, before_end, input: job, answered, ..PlayedTurn::default() });
+        }
+        self.expect_open()?;
+        if self.progress.built_on {
+            let why = format_args!(
+                "Turn {turn} has had live orders or edits, so turn {} stands. Edit the world instead.",
+                turn - 1
+            );
+            return Err(Failure::WrongState.because(why));
+        }
+        let played = self.read(move |rows, id| rows.get(&TURNS, &Key::of(id).number(turn - 1))).await?;
+        played.ok_or_else(|| Failure::WrongState.because("No turn has been played yet."))
+    }
+}

@@ -1,0 +1,80 @@
+//! `TurnService`.
+
+use daymarch_api::internal::input::Kind;
+use daymarch_api::orders;
+use daymarch_api::v1::turn_service_server::TurnService;
+use daymarch_api::v1::*;
+use daymarch_chassis::grpc::{Pieces, in_pieces};
+use daymarch_chassis::store::{Key, Rows};
+use daymarch_chassis::{Caller, intake};
+use daymarch_engine::verdict::Ruling;
+use tonic::{Request, Status};
+
+use super::{Answer, open};
+use crate::desk::Desk;
+use crate::store::{self, INPUTS, PROGRESS, SUBMISSIONS};
+use crate::{Orchestrator, status};
+
+#[tonic::async_trait]
+impl TurnService for Orchestrator {
+    type SubmitOrdersStream = Pieces<SubmitOrdersResponse>;
+    type ListOrdersStream = Pieces<ListOrdersResponse>;
+    type ListQuestionsStream = Pieces<ListQuestionsResponse>;
+
+    async fn submit_orders(&self, request: Request<SubmitOrdersRequest>) -> Answer<Self::SubmitOrdersStream> {
+        let (sender, SubmitOrdersRequest { file, orders, amend, .. }) = open(request)?;
+        let (mut caller, sender) = (sender.caller.clone(), sender.for_this_turn());
+        caller.0.turn = sender.turn;
+        let intake = intake::orders(&self.courier, &caller, file, orders).await?;
+        in_pieces(self.at_desk(&caller, move |desk| desk.submit(sender, intake, amend)).await?)
+    }
+
+    async fn list_orders(&self, request: Request<ListOrdersRequest>) -> Answer<Self::ListOrdersStream> {
+        let caller = Caller::of(&request)?;
+        in_pieces(self.store.read(move |rows| list_orders(rows, &caller)).await?)
+    }
+
+    async fn mark_ready(&self, request: Request<MarkReadyRequest>) -> Answer<MarkReadyResponse> {
+        self.change(request, Desk::mark_ready).await
+    }
+
+    async fn list_questions(&self, request: Request<ListQuestionsRequest>) -> Answer<Self::ListQuestionsStream> {
+        let caller = Caller::of(&request)?;
+        let key = Key::of(&caller.campaign()?.id);
+        let progress = self.store.read(move |rows| rows.need(&PROGRESS, &key)).await?;
+        let turn = if progress.questions.is_empty() { progress.turn } else { progress.job_turn };
+        in_pieces(ListQuestionsResponse {
+            turn,
+            questions: status::questions(&progress, &caller.0.faction).cloned().collect(),
+        })
+    }
+
+    async fn answer_question(&self, request: Request<AnswerQuestionRequest>) -> Answer<AnswerQuestionResponse> {
+        self.change(request, Desk::answer).await
+    }
+
+    async fn resolve_turn(&self, request: Request<ResolveTurnRequest>) -> Answer<ResolveTurnResponse> {
+        self.change(request, Desk::resolve).await
+    }
+}
+
+/// The open turn's submissions, and then live orders that are recorded but not yet played.
+fn list_orders(rows: &impl Rows, caller: &Caller) -> Result<ListOrdersResponse, Status> {
+    let (id, own) = (&caller.campaign()?.id, caller.faction());
+    let progress = rows.need(&PROGRESS, &Key::of(id))?;
+    let shelf = match &own {
+        Some(faction) => store::of_faction(id, progress.turn, faction.as_str()),
+        None => Key::of(id).number(progress.turn),
+    };
+    let mut listed: Vec<_> =
+        rows.all(&SUBMISSIONS, &shelf)?.into_iter().flat_map(|submission| submission.verdicts).collect();
+    if progress.job != 0
+        && let Some(Kind::Play(waiting)) = rows.need(&INPUTS, &Key::of(id).number(progress.job))?.kind
+    {
+        let waiting =
+            orders::commands(waiting.commands)?.into_iter().filter(|command| own.is_none() || command.faction == own);
+        let recorded = || Ruling::accepted("It is recorded, and will be played.");
+        listed.extend(waiting.map(|command| daymarch_engine::Verdict::on(&command, recorded()).into()));
+    }
+    Ok(ListOrdersResponse { turn: progress.turn, orders: listed })
+}

@@ -1,0 +1,98 @@
+//! A turn's script: the jobs that made it, in sequence, from which it can be played again.
+
+use std::collections::BTreeMap;
+
+use daymarch_api::internal::input::{Kind, Orders, TurnEnd};
+use daymarch_api::internal::{Answered, Command, Input};
+use daymarch_api::v1::Mode;
+use daymarch_api::{Failure, orders};
+use daymarch_chassis::store::{Key, Rows};
+use daymarch_engine::rules::{self, TurnRules};
+use daymarch_engine::{Id, Job, Phase};
+use tonic::Status;
+
+use crate::roster::{faction, subject};
+use crate::store::{INPUTS, JOBS, SUBMISSIONS};
+
+/// An input, and if it ends a turn, with the sealed orders that have waited for it.
+pub fn input(rows: &impl Rows, campaign: &str, number: u64) -> Result<Input, Status> {
+    let mut input = rows.need(&INPUTS, &Key::of(campaign).number(number))?;
+    if let Some(Kind::Resolve(end)) = &mut input.kind {
+        let filed = rows.all(&SUBMISSIONS, &Key::of(campaign).number(input.turn))?;
+        end.commands = numbered(filed.into_iter().flat_map(|submission| submission.commands));
+    }
+    Ok(input)
+}
+
+/// The script of the turn that an input ended, or re-ran.
+pub fn read(rows: &impl Rows, campaign: &str, last: u64) -> Result<Vec<Input>, Status> {
+    let end = input(rows, campaign, last)?;
+    if let Some(Kind::Rerun(rerun)) = end.kind {
+        return Ok(rerun.script);
+    }
+    let jobs = rows.all(&JOBS, &Key::of(campaign).number(end.turn))?;
+    jobs.into_iter().map(|job| input(rows, campaign, job.number)).chain([Ok(end)]).collect()
+}
+
+pub fn numbered(commands: impl IntoIterator<Item = Command>) -> Vec<Command> {
+    (0..).zip(commands).map(|(ordinal, command)| Command { ordinal, ..command }).collect()
+}
+
+/// By question.
+pub fn answers(answered: &[Answered]) -> BTreeMap<String, String> {
+    answered.iter().filter_map(|one| Some((one.question.as_ref()?.id.clone(), one.answer.clone()))).collect()
+}
+
+pub fn phase(word: &str) -> Result<Phase, Status> {
+    Phase::from_word(word).ok_or_else(|| Failure::Damaged.because(format_args!("There is no phase `{word}`.")))
+}
+
+/// The phases of live orders, or of a turn's end.
+pub fn job(kind: Kind, mode: Mode) -> Result<Job, Status> {
+    match kind {
+        Kind::Play(Orders { commands, .. }) => Ok(Job::live(orders::commands(commands)?)),
+        Kind::Resolve(TurnEnd { phases, commands, .. }) => {
+            let phases = phases.iter().map(|word| phase(word)).collect::<Result<_, _>>()?;
+            let mode = match mode {
+                Mode::InSequence => rules::Mode::InSequence,
+                Mode::Together => rules::Mode::Together,
+                Mode::Sealed | Mode::Unspecified => rules::Mode::Sealed,
+            };
+            Ok(Job::turn_end(&TurnRules { mode, phases }, orders::commands(commands)?))
+        }
+        _ => Err(Failure::Damaged.because("An input is not the job that it should be.")),
+    }
+}
+
+pub fn end(script: &mut [Input]) -> Result<&mut TurnEnd, Status> {
+    match script.last_mut().and_then(|input| input.kind.as_mut()) {
+        Some(Kind::Resolve(end)) => Ok(end),
+        _ => Err(Failure::Damaged.because("A turn's script has no end.")),
+    }
+}
+
+/// Puts mended orders where the first of those that they replace stood: their faction's, or with
+/// `amend` their unit's. Those that replace none come last.
+pub fn mend(script: &mut Vec<Input>, mended: &[Command], amend: bool, mode: Mode) -> Result<(), Status> {
+    let about = |command: &Command| (faction(command), amend.then(|| subject(command)));
+    let mut waiting = BTreeMap::<(Id, Option<Id>), Vec<Command>>::new();
+    mended.iter().for_each(|command| waiting.entry(about(command)).or_default().push(command.clone()));
+
+    for kind in script.iter_mut().filter_map(|input| input.kind.as_mut()) {
+        if let Kind::Play(Orders { commands, .. }) | Kind::Resolve(TurnEnd { commands, .. }) = kind {
+            let or_mended = |command| waiting.get_mut(&about(&command)).map_or(vec![command], std::mem::take);
+            *commands = numbered(std::mem::take(commands).into_iter().flat_map(or_mended));
+        }
+    }
+    let mut rest: Vec<_> = waiting.into_values().flatten().collect();
+    rest.sort_by_key(|command| command.ordinal);
+
+    let filed = &mut end(script)?.commands;
+    if mode == Mode::Sealed {
+        *filed = numbered(std::mem::take(filed).into_iter().chain(rest));
+    } else if !rest.is_empty() {
+        let play = Kind::Play(Orders { commands: numbered(rest), ..Orders::default() });
+        script.insert(script.len() - 1, Input { kind: Some(play), ..Input::default() });
+    }
+    Ok(())
+}

@@ -1,0 +1,121 @@
+//! Where a campaign stands, as each caller may know it.
+
+use std::collections::BTreeSet;
+
+use daymarch_api::internal::{BriefReply, BriefRequest, Charter, Progress, SeatRecord};
+use daymarch_api::time;
+use daymarch_api::v1::{Attendance, CampaignStatus, Occupant, Question, Role, Seat, SeedProof};
+use daymarch_chassis::store::{Key, Rows};
+use daymarch_chassis::{Caller, Store};
+use sha2::{Digest, Sha256};
+use tonic::Status;
+
+use crate::desk::Agenda;
+use crate::roster::is_first;
+use crate::store::{self, MESSAGES, TURNS};
+
+pub fn read(rows: &impl Rows, caller: &Caller) -> Result<CampaignStatus, Status> {
+    let (charter, progress) = store::load(rows, &caller.campaign()?.id)?;
+    of(rows, caller, Agenda { charter: &charter, progress: &progress })
+}
+
+fn of(
+    rows: &impl Rows,
+    caller: &Caller,
+    agenda @ Agenda { charter, progress }: Agenda<'_>,
+) -> Result<CampaignStatus, Status> {
+    let status = CampaignStatus {
+        name: charter.name.clone(),
+        ruleset: charter.ruleset.clone(),
+        mode: charter.mode,
+        turn: progress.turn,
+        state: agenda.state().into(),
+        go: agenda.go().unwrap_or_default().into(),
+        faction: caller.0.faction.clone(),
+        seat: caller.0.seat.clone(),
+        revision: revision(progress, caller),
+        deadline: agenda.deadline().map(time::stamp),
+        seats: seats(agenda, caller),
+        settings: charter.settings.clone(),
+        seed: Some(seed_proof(charter, progress.ending.is_some())),
+        ending: progress.ending.clone(),
+        ..CampaignStatus::default()
+    };
+    if !caller.is_game_master() {
+        return Ok(status);
+    }
+    let last = rows.get(&TURNS, &Key::of(&caller.campaign()?.id).number(progress.turn - 1))?;
+    Ok(CampaignStatus { hash: last.unwrap_or_default().hash, held_because: progress.held_because.clone(), ..status })
+}
+
+/// A faction's counts nothing that is hidden from it.
+pub fn revision(progress: &Progress, caller: &Caller) -> u64 {
+    match caller.faction() {
+        None => progress.last_input,
+        Some(_) => progress.publications + progress.submissions.get(&caller.0.faction).unwrap_or(&0),
+    }
+}
+
+/// A seat for those who may know all of it.
+pub fn seat(progress: &Progress, seat: &SeatRecord) -> Seat {
+    let is_expected = seat.role() == Role::Player && seat.occupant() == Occupant::Person;
+    let attendance = progress.attendance.get(&seat.id).copied().unwrap_or(Attendance::Missing.into());
+    Seat {
+        id: seat.id.clone(),
+        faction: seat.faction.clone(),
+        role: seat.role,
+        occupant: seat.occupant,
+        token: String::new(),
+        ready: progress.ready.contains(&seat.id),
+        attendance: if is_expected { attendance } else { Attendance::Unspecified.into() },
+        missed: seat.missed,
+        units: seat.units.clone(),
+    }
+}
+
+/// Of another faction a player learns only who plays it, and whether it is being waited for.
+fn seats(agenda: Agenda<'_>, caller: &Caller) -> Vec<Seat> {
+    let awaited: BTreeSet<_> = agenda.awaited().map(|seat| &seat.faction).collect();
+    let shown = |record: &SeatRecord| {
+        if caller.is_game_master() || record.faction == caller.0.faction {
+            return Some(seat(agenda.progress, record));
+        }
+        let SeatRecord { id, faction, role, occupant, .. } = Some(record).filter(|record| is_first(record))?.clone();
+        let ready = record.occupant() != Occupant::Nobody && !awaited.contains(&faction);
+        Some(Seat { id, faction, role, occupant, ready, ..Seat::default() })
+    };
+    agenda.charter.seats.iter().filter_map(shown).collect()
+}
+
+pub fn seed_proof(charter: &Charter, revealed: bool) -> SeedProof {
+    let (salt, seed) = (hex::encode(&charter.salt), hex::encode(&charter.seed));
+    let commitment = hex::encode(Sha256::new().chain_update(&salt).chain_update(&seed).finalize());
+    if revealed { SeedProof { commitment, salt, seed } } else { SeedProof { commitment, ..SeedProof::default() } }
+}
+
+/// The open questions that a faction, or with none the game master, is shown.
+pub fn questions<'p>(progress: &'p Progress, faction: &str) -> impl Iterator<Item = &'p Question> {
+    progress.questions.iter().filter(move |question| {
+        let mut fighters = question.sheet.iter().flat_map(|sheet| sheet.attackers.iter().chain(&sheet.defenders));
+        faction.is_empty() || question.faction == faction || fighters.any(|fighter| fighter.faction == faction)
+    })
+}
+
+pub async fn brief(store: Store, BriefRequest { grant, turn }: BriefRequest) -> Result<BriefReply, Status> {
+    let caller = Caller(grant.unwrap_or_default());
+    let brief = store.read(move |rows| {
+        let (campaign, faction) = (&caller.campaign()?.id, &caller.0.faction);
+        let (charter, progress) = store::load(rows, campaign)?;
+        let (latest, messages_of) =
+            (progress.turn - 1, |turn| rows.all(&MESSAGES, &store::of_faction(campaign, turn, faction)));
+        let turn = turn.unwrap_or(latest);
+        let since = if turn == latest { messages_of(progress.turn)? } else { Vec::new() };
+        Ok(BriefReply {
+            status: Some(of(rows, &caller, Agenda { charter: &charter, progress: &progress })?),
+            questions: questions(&progress, faction).cloned().collect(),
+            messages: [messages_of(turn)?, since].concat(),
+            revised: rows.get(&TURNS, &Key::of(campaign).number(turn))?.is_some_and(|played| played.revised),
+        })
+    });
+    brief.await
+}

@@ -1,0 +1,104 @@
+//! Checking a campaign's record against itself: its events are folded again, and its orders played again.
+
+use daymarch_api::Failure;
+use daymarch_api::internal::input::Kind;
+use daymarch_api::internal::log_item::Item;
+use daymarch_api::internal::{CampaignRef, Input, PlayedTurn, ReadLogRequest};
+use daymarch_api::v1::verify_campaign_response::Turn;
+use daymarch_api::v1::{Mode, VerifyCampaignResponse};
+use daymarch_chassis::log::{Items, Log};
+use daymarch_chassis::store::{Key, Rows};
+use daymarch_chassis::{Logged, blocking, checkpoints};
+use daymarch_engine::question::Answers;
+use daymarch_engine::{Dice, REVISION, World};
+use daymarch_formats::{Source, edits};
+use futures::TryStreamExt;
+use tonic::Status;
+
+use crate::store::{self, TURNS};
+use crate::{Orchestrator, script};
+
+impl Orchestrator {
+    /// It takes no desk, so the campaign goes on meanwhile.
+    pub async fn verify(&self, campaign: &CampaignRef) -> Result<VerifyCampaignResponse, Status> {
+        let id = campaign.id.clone();
+        let record = self.store.read(move |rows| Ok((store::load(rows, &id)?, rows.all(&TURNS, &Key::of(&id))?)));
+        let ((charter, progress), played) = record.await?;
+        let seed = charter.seed.as_ref().try_into().map_err(|_| Failure::Damaged.because("The seed is damaged."))?;
+        let (dice, mode) = (Dice::from_key(seed), charter.mode());
+
+        let whole =
+            ReadLogRequest { campaign: Some(campaign.clone()), have: None, want: progress.head, every_entry: true };
+        let mut items = self.log().read(whole).await?;
+        let Some(Item::Checkpoint(start)) = items.try_next().await? else { return Err(astray(0)) };
+        let (mut world, mut turns) = (blocking(move || checkpoints::restore(&start)).await?, Vec::new());
+        for played in played {
+            let (id, input, before) = (campaign.id.clone(), played.input, world.clone());
+            world = fold(world, &mut items, played.sequence).await?;
+            let (script, after) = (self.store.read(move |rows| script::read(rows, &id, input)).await?, world.clone());
+            turns.push(
+                blocking(move || Ok(judge(played, after, |played| replay(before, script, played, dice, mode)))).await?,
+            );
+        }
+        if turns.len() + 1 != progress.turn as usize {
+            return Err(Failure::Damaged.because("The record of a turn is missing."));
+        }
+        Ok(VerifyCampaignResponse { verified: turns.iter().all(|turn| turn.fault.is_empty()), turns })
+    }
+}
+
+fn astray(sequence: u64) -> Status {
+    Failure::Damaged.because(format_args!("The published log does not lead through entry {sequence}."))
+}
+
+/// Folds the log up to an entry.
+async fn fold(mut world: World, items: &mut Items, last: u64) -> Result<World, Status> {
+    let mut entries = Vec::new();
+    while entries.last().is_none_or(|entry: &Logged| entry.header.sequence != last) {
+        let Some(Item::Entry(entry)) = items.try_next().await? else { return Err(astray(last)) };
+        entries.push(blocking(|| Logged::try_from(entry)).await?);
+    }
+    blocking(move || {
+        entries.iter().for_each(|entry| entry.replay(&mut world, |_, _| {}));
+        Ok(world)
+    })
+    .await
+}
+
+fn judge(played: PlayedTurn, folded: World, replay: impl FnOnce(&PlayedTurn) -> Result<World, String>) -> Turn {
+    let replayed = played.engine == REVISION;
+    let fault = match (folded.hash(), replayed.then(|| replay(&played).map(|world| world.hash()))) {
+        (hash, _) if hash != played.hash => format!("Its events give the hash {hash}."),
+        (_, Some(Ok(hash))) if hash != played.hash => format!("Its orders give the hash {hash}."),
+        (_, Some(Err(why))) => format!("Its orders cannot be played again: {why}"),
+        _ => String::new(),
+    };
+    Turn { turn: played.turn, hash: played.hash, replayed, fault }
+}
+
+/// Plays a turn in this process, from the world that the last one left.
+fn replay(mut world: World, script: Vec<Input>, played: &PlayedTurn, dice: Dice, mode: Mode) -> Result<World, String> {
+    let mut answers = Answers { given: script::answers(&played.answered), ..Answers::default() };
+    for kind in script.into_iter().filter_map(|input| input.kind) {
+        match &kind {
+            Kind::Correct(correction) => {
+                let make = if correction.is_ruleset { edits::revise } else { edits::apply };
+                let made = make(world, &Source::new(&correction.file, &correction.text), dice);
+                world = made.map_err(|defects| defects.to_string())?.world;
+                continue;
+            }
+            Kind::Resolve(end) => answers.table_above = end.table_above.map(Into::into),
+            _ => {}
+        }
+        let mut job = script::job(kind, mode).map_err(|error| error.message().to_owned())?;
+        while let Some(task) = job.task() {
+            let outcome = task.phase.play(world, &task.commands, dice, &answers);
+            if let Some(question) = outcome.questions.first() {
+                return Err(format!("no answer to {} is on record.", question.id));
+            }
+            world = outcome.world;
+            job.advance(outcome.then);
+        }
+    }
+    Ok(world)
+}
