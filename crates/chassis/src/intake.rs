@@ -20,6 +20,7 @@ pub async fn data(courier: &Courier, caller: &Caller, content: Option<Content>) 
     match content {
         None => Ok(Bytes::new()),
         Some(Content::Data(data)) => Ok(data.into()),
+        Some(Content::Text(text)) => Ok(text.into()),
         Some(Content::UploadId(upload_id)) => {
             let request = UploadedRequest { upload_id, holder: caller.0.holder.clone() };
             Ok(courier.call(Target::Any(Service::Orchestrator), request, Patience::Limited).await?.data)

@@ -47,6 +47,7 @@ impl Service {
                 "daymarch.v1.TurnService",
                 "daymarch.v1.SeatService",
                 "daymarch.v1.CorrectionService",
+                "daymarch.v1.WebhookService",
             ],
             Self::Map => &["daymarch.v1.MapService"],
             Self::Movement => &["daymarch.v1.MovementService"],

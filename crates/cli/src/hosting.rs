@@ -51,7 +51,7 @@ async fn launch(command: Hosting, running: &mut Vec<Running>) -> anyhow::Result<
         std::env::var(SECRET).ok().filter(|secret| !secret.is_empty()).map(|secret| ClusterSecret::new(&secret));
     let (timing, clock, advertise) = (Timing::default(), Clock::default(), None);
     let (Hosting::Up { allow, .. } | Hosting::Serve { allow, .. }) = &command;
-    let allowed = Allowed::new(&allow.origins, &[])?;
+    let allowed = Allowed::new(&allow.origins, &allow.webhooks)?;
     match command {
         Hosting::Up { data, listen, nats, demo, .. } => {
             let bus: Arc<dyn Bus> = match nats {

@@ -88,6 +88,12 @@ methods! {
         ReviseRules: GameMaster,
         SendMessage: GameMaster,
     }
+    WebhookService by Orchestrator {
+        CreateWebhook: Member,
+        ListWebhooks: Member,
+        DeleteWebhook: Member,
+        TestWebhook: Member,
+    }
     MapService by Map {
         GetView: Member,
         GetRules: Member,

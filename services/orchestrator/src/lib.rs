@@ -20,6 +20,7 @@ mod terms;
 mod uploads;
 mod verify;
 mod victory;
+mod webhooks;
 
 use std::sync::Arc;
 
@@ -28,6 +29,7 @@ use daymarch_api::v1::campaign_service_server::CampaignServiceServer;
 use daymarch_api::v1::correction_service_server::CorrectionServiceServer;
 use daymarch_api::v1::seat_service_server::SeatServiceServer;
 use daymarch_api::v1::turn_service_server::TurnServiceServer;
+use daymarch_api::v1::webhook_service_server::WebhookServiceServer;
 use daymarch_chassis::log::RemoteLog;
 use daymarch_chassis::{Clock, Courier, Node, Peers, Running, Service, Settings, Store, Target, Tasks};
 use tonic::service::Routes;
@@ -46,6 +48,7 @@ struct Orchestrator {
     desks: Arc<desk::Desks>,
     alarms: Arc<alarms::Alarms>,
     uploads: Arc<uploads::Uploads>,
+    webhooks: webhooks::Webhooks,
 }
 
 impl Orchestrator {
@@ -60,6 +63,7 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let node = Node::new(Service::Orchestrator, settings, Some(store.clone())).await?;
     let orchestrator = Orchestrator {
         alarms: Arc::new(alarms::Alarms::start(&store, &settings.clock, &node.tasks).await?),
+        webhooks: webhooks::Webhooks::new(&store, &node.tasks, settings)?,
         store,
         courier: node.courier.clone(),
         peers: node.peers.clone(),
@@ -74,6 +78,7 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     node.courier.serve_with(any, uploads, |uploads, request| std::future::ready(uploads.get(&request))).await?;
     node.courier.serve_with(any, &orchestrator.store, status::brief).await?;
     node.tasks.spawn(uploads.clone().expire());
+    orchestrator.webhooks.resume().await?;
     orchestrator.resume_all().await?;
     orchestrator.purge_leftovers().await?;
 
@@ -81,6 +86,7 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
         .add_service(CampaignServiceServer::new(orchestrator.clone()))
         .add_service(TurnServiceServer::new(orchestrator.clone()))
         .add_service(SeatServiceServer::new(orchestrator.clone()))
+        .add_service(WebhookServiceServer::new(orchestrator.clone()))
         .add_service(CorrectionServiceServer::new(orchestrator));
     node.serve(routes).await
 }

@@ -2,7 +2,8 @@
 
 use daymarch_api::Failure;
 use daymarch_api::internal::{
-    CampaignRef, Charter, Count, Holder, Input, Listing, Nothing, PlayedTurn, Progress, Pulse, Receipt, Submission,
+    CampaignRef, Charter, Count, Holder, Hook, Input, Listing, Nothing, PlayedTurn, Progress, Pulse, Receipt,
+    Submission,
 };
 use daymarch_api::v1::{AuditEntry, ReportMessage};
 use daymarch_chassis::store::{Key, Rows, Table};
@@ -38,6 +39,8 @@ pub const AUDIT: Table<AuditEntry> = Table::new("audit");
 pub const AUDIT_LENGTH: Table<Count> = Table::new("audit-length");
 /// The game masters' looks through a faction's eyes that have been audited: by turn, faction and actor.
 pub const LOOKS: Table<Nothing> = Table::new("looks");
+/// By seat and id.
+pub const HOOKS: Table<Hook> = Table::new("hooks");
 
 /// What an export holds of a campaign.
 pub const EXPORTED: [&str; 9] = [
@@ -52,7 +55,7 @@ pub const EXPORTED: [&str; 9] = [
     AUDIT_LENGTH.name,
 ];
 /// What belongs to this server's tokens, and stays behind.
-pub const NOT_EXPORTED: [&str; 3] = [RECEIPTS.name, REQUESTS.name, LOOKS.name];
+pub const NOT_EXPORTED: [&str; 4] = [RECEIPTS.name, REQUESTS.name, LOOKS.name, HOOKS.name];
 
 pub fn listing(name: &str) -> Key {
     Key::of(&Id::new(name).folded())

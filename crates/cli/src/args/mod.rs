@@ -3,6 +3,7 @@
 mod campaign;
 mod seat;
 mod settings;
+mod webhook;
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
@@ -15,6 +16,7 @@ use daymarch_formats::games::GAMES;
 
 pub use self::campaign::{Campaign, Correction, Goes, Keeping};
 pub use self::seat::Seat;
+pub use self::webhook::Webhook;
 
 pub const PUBLIC_ADDRESS: &str = "127.0.0.1:7420";
 pub const DEFAULT_SERVER: &str = "http://127.0.0.1:7420";
@@ -117,6 +119,10 @@ pub struct Allow {
     /// Let pages from this origin, such as https://play.example.org, call the gateway; may be repeated
     #[arg(long = "allow-origin", env = "DAYMARCH_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
     pub origins: Vec<String>,
+    /// Let the orchestrator call webhooks under this prefix, such as https://discord.com/api/webhooks; may be repeated
+    #[arg(long = "allow-webhook", env = "DAYMARCH_ALLOW_WEBHOOK", value_name = "URL-PREFIX", value_delimiter = ',')]
+    #[arg(hide_env_values = true)]
+    pub webhooks: Vec<String>,
 }
 
 #[derive(Subcommand)]
@@ -127,6 +133,9 @@ pub enum Client {
     /// Invite, replace and remove those who take part
     #[command(subcommand)]
     Seat(Seat),
+    /// Have the server call Discord, Slack or a program when something happens
+    #[command(subcommand)]
+    Webhook(Webhook),
     /// Say whose the token is
     Whoami,
     /// Check, submit and show orders

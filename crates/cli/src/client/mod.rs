@@ -9,6 +9,7 @@ mod questions;
 mod seats;
 mod server;
 mod watch;
+mod webhooks;
 
 use std::io::Read;
 use std::path::Path;
@@ -32,6 +33,7 @@ pub async fn run(command: Client, connection: Connection, out: Output) -> anyhow
         Client::Campaign(command) => campaign::run(command, &server, out).await,
         Client::Orders(command) => orders::run(command, &server, out).await,
         Client::Seat(command) => seats::run(command, &server, out).await,
+        Client::Webhook(command) => webhooks::run(command, &server, out).await,
         Client::Whoami => out.show(
             &unary(GetCallerRequest {}, async |request| server.campaigns().get_caller(request).await).await?,
             text::caller,

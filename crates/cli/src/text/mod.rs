@@ -7,6 +7,7 @@ mod orders;
 mod questions;
 mod resolution;
 mod seats;
+mod webhooks;
 
 pub use daymarch_pages::text::view;
 use daymarch_pages::text::{counted, forces, points, section, table, verdicts};
@@ -18,3 +19,4 @@ pub use self::orders::{checked, listed, reach, route, steps, submitted};
 pub use self::questions::{answered, questions, sheet};
 pub use self::resolution::resolution;
 pub use self::seats::{caller, seat};
+pub use self::webhooks::{webhook_added, webhooks};

@@ -18,3 +18,4 @@ mod templates;
 mod tidy;
 mod traces;
 mod web;
+mod webhooks;

@@ -6,7 +6,7 @@ use crate::offline::column;
 use crate::rig::{Shell, root};
 
 /// France is about to march on Poland. Russia can fall back on Lithuania, and Austria looks on.
-const BORDER: &str = r#"ruleset = "rules.toml"
+pub const BORDER: &str = r#"ruleset = "rules.toml"
 seed = 4
 map.grid = "territories"
 map.territory = [

@@ -51,7 +51,7 @@ impl Web {
 }
 
 fn creation(scenario: &str) -> Value {
-    json!({"name": "c", "scenario": {"name": "c.toml", "data": BASE64_STANDARD.encode(scenario)}})
+    json!({"name": "c", "scenario": {"name": "c.toml", "text": scenario}})
 }
 
 fn framed(message: &impl Message) -> Vec<u8> {

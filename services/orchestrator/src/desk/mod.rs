@@ -17,6 +17,7 @@ mod sealed;
 mod seats;
 mod sender;
 mod taking;
+mod webhooks;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
@@ -164,13 +165,16 @@ impl Desk {
         self.time_the_go();
         let Staged { charter, writes, happenings } = std::mem::take(&mut self.staged);
         let (key, charter, progress) = (self.key(), charter.then(|| self.charter.clone()), self.progress.clone());
+        let (id, name, now) = (self.campaign.id.clone(), self.charter.name.clone(), self.now());
         let write = move |rows: &mut Writer| {
             charter.map_or(Ok(()), |charter| rows.put(&CHARTERS, &key, &charter))?;
             rows.put(&PROGRESS, &key, &progress)?;
-            writes.into_iter().try_for_each(|write| write(rows))
+            writes.into_iter().try_for_each(|write| write(rows))?;
+            crate::webhooks::announce(rows, &id, &name, &happenings, now).map(|hooks| (happenings, hooks))
         };
-        self.orchestrator.store.write(write).await?;
+        let (happenings, hooks) = self.orchestrator.store.write(write).await?;
         happenings.iter().for_each(|happening| tracing::info!(campaign = self.charter.name, ?happening));
+        self.orchestrator.webhooks.wake(hooks);
         self.orchestrator.courier.announce(&Stirred { campaign_id: self.campaign.id.clone() }).await;
         Ok(())
     }

@@ -10,8 +10,8 @@ use tonic::Status;
 
 use super::{Desk, Sender};
 use crate::roster::is_first;
-use crate::store::{self, TOKENS};
-use crate::{access, audit, status};
+use crate::store::{self, HOOKS, TOKENS};
+use crate::{access, audit, status, webhooks};
 
 /// Of one faction; the game masters count as one.
 const MOST_SEATS: usize = 64;
@@ -165,6 +165,7 @@ impl Desk {
         let old = std::mem::replace(&mut self.charter_mut().seats[at].token_hash, hash.clone().unwrap_or_default());
         if !old.is_empty() {
             self.remove(TOKENS.name, store::token(&old));
+            self.remove(HOOKS.name, webhooks::of_seat(&self.campaign.id, &self.charter.seats[at].id));
         }
         if let Some(hash) = hash {
             let holder = Holder { campaign_id: self.campaign.id.clone(), seat: self.charter.seats[at].id.clone() };

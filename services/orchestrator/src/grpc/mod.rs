@@ -4,6 +4,7 @@ mod campaigns;
 mod corrections;
 mod seats;
 mod turns;
+mod webhooks;
 
 use daymarch_api::Failure;
 use daymarch_api::v1::*;
@@ -40,7 +41,7 @@ changing! {
     UpdateCampaignRequest, PauseCampaignRequest, ResumeCampaignRequest, ExtendDeadlineRequest, EndCampaignRequest,
     ArchiveCampaignRequest, SubmitOrdersRequest, MarkReadyRequest, AnswerQuestionRequest, ResolveTurnRequest,
     CreateSeatRequest, UpdateSeatRequest, DeleteSeatRequest, PublishTurnRequest, DiscardTurnRequest, RerunTurnRequest,
-    EditWorldRequest, ReviseRulesRequest, SendMessageRequest,
+    EditWorldRequest, ReviseRulesRequest, SendMessageRequest, CreateWebhookRequest, DeleteWebhookRequest,
 }
 
 fn open<M: Changing>(request: Request<M>) -> Result<(Sender, M), Status> {

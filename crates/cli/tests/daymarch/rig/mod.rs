@@ -6,6 +6,7 @@ mod embedded;
 mod faulty_bus;
 mod mirror;
 mod processes;
+mod receiver;
 mod script;
 
 use std::path::{Path, PathBuf};
@@ -17,6 +18,7 @@ pub use self::embedded::Embedded;
 pub use self::faulty_bus::FaultyBus;
 pub use self::mirror::Mirror;
 pub use self::processes::{Cluster, Nats, Process, http_get};
+pub use self::receiver::{Call, Receiver};
 pub use self::script::Script;
 
 /// Two factions at war across a river, with a ship. Its orders take 3,0 and 3,1 for red.

@@ -1,0 +1,192 @@
+//! Webhooks: telling the outside what has happened.
+//!
+//! The desk [`announce`]s happenings in the transaction that makes them so, which puts a notice in
+//! the queue of each hook that may hear. The [`rounds`] then deliver them, off the turn's path.
+//! A hook's address is a secret: it is in no log, error or export, and only its maker is shown it.
+
+mod notices;
+mod queue;
+mod rounds;
+mod sender;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use daymarch_api::Failure;
+use daymarch_api::internal::Hook;
+use daymarch_api::v1::{CreateWebhookRequest, Webhook, WebhookDelivery, WebhookFormat, WebhookTopic};
+use daymarch_chassis::store::{Key, Rows, Writer};
+use daymarch_chassis::{Allowed, Caller, Clock, Settings, Store, Tasks, random_bytes};
+use daymarch_engine::did_you_mean;
+use jiff::Timestamp;
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+use tonic::Status;
+
+use self::notices::News;
+use self::sender::Sender;
+use crate::happening::Happening;
+use crate::store::HOOKS;
+
+/// For one seat; a game master has as many again for each faction that they act as.
+pub const MOST_HOOKS: usize = 5;
+const LONGEST_URL: usize = 2000;
+const TOPICS: [WebhookTopic; 5] = [
+    WebhookTopic::TurnPublished,
+    WebhookTopic::DeadlineNear,
+    WebhookTopic::QuestionAsked,
+    WebhookTopic::CampaignHeld,
+    WebhookTopic::CampaignEnded,
+];
+
+#[derive(Clone)]
+pub struct Webhooks {
+    store: Store,
+    tasks: Tasks,
+    clock: Clock,
+    allowed: Allowed,
+    sender: Arc<Sender>,
+    /// The bell of each hook that is being delivered to.
+    rounds: Arc<Mutex<HashMap<HookId, Arc<Notify>>>>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct HookId {
+    campaign: String,
+    seat: String,
+    id: String,
+}
+
+impl HookId {
+    pub fn of(hook: &Hook) -> Self {
+        Self { campaign: hook.campaign_id.clone(), seat: hook.seat.clone(), id: hook.id.clone() }
+    }
+
+    pub fn key(&self) -> Key {
+        of_seat(&self.campaign, &self.seat).text(&self.id)
+    }
+}
+
+/// The start of the keys of a seat's hooks.
+pub fn of_seat(campaign: &str, seat: &str) -> Key {
+    Key::of(campaign).text(seat)
+}
+
+impl Webhooks {
+    pub fn new(store: &Store, tasks: &Tasks, Settings { allowed, clock, .. }: &Settings) -> anyhow::Result<Self> {
+        Ok(Self {
+            store: store.clone(),
+            tasks: tasks.clone(),
+            clock: clock.clone(),
+            allowed: allowed.clone(),
+            sender: Arc::new(Sender::new(allowed.clone(), clock.clone())?),
+            rounds: Arc::default(),
+        })
+    }
+
+    /// The hook that a request asks for, not yet stored.
+    pub fn draw_up(&self, caller: &Caller, request: &CreateWebhookRequest) -> Result<Hook, Status> {
+        if request.url.len() > LONGEST_URL {
+            return Err(Failure::TooLarge.because(format_args!("A webhook's address has {LONGEST_URL} bytes at most.")));
+        }
+        let refused =
+            |error| Failure::AddressNotAllowed.because(format_args!("That address may not be called: {error}."));
+        let url = self.allowed.webhook(request.url.trim()).map_err(refused)?;
+        let format = match WebhookFormat::try_from(request.format) {
+            Ok(WebhookFormat::Unspecified) => WebhookFormat::Json,
+            Ok(format) => format,
+            Err(_) => return Err(Failure::BadRequest.because("This server knows no such format of webhook.")),
+        };
+        let mut topics = Vec::from(TOPICS.map(i32::from));
+        if !request.topics.iter().all(|topic| topics.contains(topic)) {
+            return Err(Failure::BadRequest.because("This server knows no such topic of webhooks."));
+        }
+        topics.retain(|topic| request.topics.is_empty() || request.topics.contains(topic));
+        Ok(Hook {
+            campaign_id: caller.campaign()?.id.clone(),
+            seat: caller.0.seat.clone(),
+            id: hex::encode(random_bytes::<6>()),
+            faction: caller.0.faction.clone(),
+            url: url.into(),
+            format: format.into(),
+            topics,
+            signing_key: random_bytes::<32>().to_vec().into(),
+            ..Hook::default()
+        })
+    }
+
+    /// Those that the caller may list and delete, oldest first.
+    pub async fn list(&self, caller: &Caller) -> Result<Vec<Hook>, Status> {
+        let (campaign, oversees) = (&caller.campaign()?.id, caller.is_game_master());
+        let prefix = if oversees { Key::of(campaign) } else { of_seat(campaign, &caller.0.seat) };
+        let mut hooks = self.store.read(move |rows| rows.all(&HOOKS, &prefix)).await?;
+        hooks.retain(|hook| oversees || hook.faction == caller.0.faction);
+        hooks.sort_by_key(|hook| hook.input);
+        Ok(hooks)
+    }
+
+    /// Those that the caller has made, in the part that they now act.
+    pub async fn own(&self, caller: &Caller) -> Result<Vec<Hook>, Status> {
+        let mut hooks = self.list(caller).await?;
+        hooks.retain(|hook| hook.seat == caller.0.seat && hook.faction == caller.0.faction);
+        Ok(hooks)
+    }
+
+    pub async fn find(&self, caller: &Caller, id: &str) -> Result<Hook, Status> {
+        let hooks = self.list(caller).await?;
+        hooks.iter().find(|hook| hook.id.eq_ignore_ascii_case(id)).cloned().ok_or_else(|| {
+            // What was given is not repeated, since it may be the address.
+            let hint = did_you_mean(id, hooks.iter().map(|hook| &hook.id));
+            Failure::UnknownWebhook.because(format_args!("No webhook of yours has that id.{hint}"))
+        })
+    }
+
+    pub async fn test(&self, caller: &Caller, id: &str) -> Result<WebhookDelivery, Status> {
+        let hook = self.find(caller, id).await?;
+        if hook.seat != caller.0.seat {
+            return Err(Failure::NotAllowed.because("Only the seat that added a webhook may test it."));
+        }
+        let notice = News::test().notice(&caller.0.name, hook.format(), self.clock.now());
+        let delivery = self.sender.deliver(&hook, &notice).await;
+        let last = Some(delivery.clone());
+        self.update(&HookId::of(&hook), |hook| hook.last_delivery = last).await.map(|()| delivery)
+    }
+}
+
+/// Queues notices, and says which hooks to [`wake`](Webhooks::wake) once they are committed.
+pub fn announce(
+    rows: &mut Writer,
+    campaign_id: &str,
+    name: &str,
+    happenings: &[Happening],
+    now: Timestamp,
+) -> Result<Vec<HookId>, Status> {
+    let mut told = Vec::new();
+    // Most transactions, such as a live order's, have nothing to tell, and must read no hooks.
+    if happenings.is_empty() {
+        return Ok(told);
+    }
+    for mut hook in rows.all(&HOOKS, &Key::of(campaign_id))? {
+        let news = happenings.iter().filter_map(|happening| News::of(happening, &hook));
+        let notices: Vec<_> = news.map(|news| news.notice(name, hook.format(), now)).collect();
+        if !notices.is_empty() {
+            notices.into_iter().for_each(|notice| queue::push(&mut hook, notice));
+            let id = HookId::of(&hook);
+            rows.put(&HOOKS, &id.key(), &hook)?;
+            told.push(id);
+        }
+    }
+    Ok(told)
+}
+
+/// A hook as the caller may see it.
+pub fn shown(hook: Hook, caller: &Caller) -> Webhook {
+    let Hook { id, seat, faction, url, format, topics, queue, last_delivery, given_up, .. } = hook;
+    let (url, waiting) = (if seat == caller.0.seat { url } else { String::new() }, queue.len() as u32);
+    Webhook { id, seat, faction, url, format, topics, secret: String::new(), last_delivery, waiting, given_up }
+}
+
+/// A hook as its maker is shown it once.
+pub fn shown_with_secret(hook: Hook, caller: &Caller) -> Webhook {
+    Webhook { secret: sender::secret(&hook.signing_key), ..shown(hook, caller) }
+}

@@ -1,0 +1,98 @@
+//! Delivering: each hook that has notices waiting has a task of its own, and no other hook has one.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use daymarch_api::internal::Hook;
+use daymarch_chassis::store::{Key, Rows};
+use futures::FutureExt;
+use tokio::sync::Notify;
+use tonic::Status;
+
+use super::{HookId, Webhooks, queue};
+use crate::store::HOOKS;
+
+/// How long a round rests after the store has failed it.
+const REST: Duration = Duration::from_secs(10);
+
+impl Webhooks {
+    /// Goes on with what a restart interrupted.
+    pub async fn resume(&self) -> Result<(), Status> {
+        let hooks = self.store.read(|rows| rows.all(&HOOKS, &Key::default())).await?;
+        self.wake(hooks.iter().filter(|hook| !hook.queue.is_empty()).map(HookId::of));
+        Ok(())
+    }
+
+    /// To be called once new notices for these hooks have been committed.
+    pub fn wake(&self, hooks: impl IntoIterator<Item = HookId>) {
+        for id in hooks {
+            let mut rounds = self.rounds.lock();
+            let bell = rounds.entry(id.clone()).or_insert_with(|| {
+                let bell = Arc::new(Notify::new());
+                self.tasks.spawn(self.clone().go_round(id, bell.clone()));
+                bell
+            });
+            bell.notify_one();
+        }
+    }
+
+    async fn go_round(self, id: HookId, bell: Arc<Notify>) {
+        loop {
+            match self.step(&id, &bell).await {
+                Ok(true) => {}
+                Ok(false) if self.retire(&id, &bell) => return,
+                Ok(false) => {}
+                Err(error) => {
+                    tracing::error!(webhook = id.id, error = error.message(), "a webhook's queue cannot be used");
+                    tokio::time::sleep(REST).await;
+                }
+            }
+        }
+    }
+
+    /// Ends a round, unless its bell has rung since it found the queue empty.
+    fn retire(&self, id: &HookId, bell: &Notify) -> bool {
+        let mut rounds = self.rounds.lock();
+        let has_rung = bell.notified().now_or_never().is_some();
+        !has_rung && rounds.remove(id).is_some()
+    }
+
+    /// Waits for the next notice, or tries it. Says whether there was one.
+    async fn step(&self, id: &HookId, bell: &Notify) -> Result<bool, Status> {
+        let key = id.key();
+        let Some(hook) = self.store.read(move |rows| rows.get(&HOOKS, &key)).await? else { return Ok(false) };
+        let Some(notice) = queue::next(&hook) else { return Ok(false) };
+        let (now, notice_id) = (self.clock.now(), notice.id.clone());
+        if now < queue::due(notice) {
+            tokio::select! {
+                () = self.clock.sleep_until(queue::due(notice)) => {}
+                () = bell.notified() => {}
+            }
+        } else if queue::has_expired(notice, now) {
+            self.update(id, move |hook| queue::give_up(hook, &notice_id)).await?;
+        } else {
+            let delivery = self.sender.deliver(&hook, notice).await;
+            if !delivery.error.is_empty() {
+                tracing::info!(webhook = id.id, error = delivery.error, "a webhook was not delivered");
+            }
+            self.update(id, move |hook| queue::settle(hook, &notice_id, delivery)).await?;
+        }
+        Ok(true)
+    }
+
+    /// Changes a hook as it is now, unless it has been deleted meanwhile.
+    pub(super) async fn update(
+        &self,
+        id: &HookId,
+        change: impl FnOnce(&mut Hook) + Send + 'static,
+    ) -> Result<(), Status> {
+        let key = id.key();
+        self.store
+            .write(move |rows| {
+                let Some(mut hook) = rows.get(&HOOKS, &key)? else { return Ok(()) };
+                change(&mut hook);
+                rows.put(&HOOKS, &key, &hook)
+            })
+            .await
+    }
+}
