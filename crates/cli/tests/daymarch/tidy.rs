@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use daymarch_api::Failure;
 use daymarch_formats::games::GAMES;
+use prost::Message;
+use prost_types::FileDescriptorSet;
 
 use crate::rig::root;
 
@@ -70,4 +72,14 @@ fn the_manual_has_a_line_on_every_error() {
     let missing: Vec<_> =
         Failure::ALL.iter().filter(|failure| !manual.contains(&format!("| `{}` |", failure.reason()))).collect();
     assert_eq!(missing, [] as [&Failure; 0]);
+}
+
+#[test]
+fn the_manual_says_who_may_call_every_method() {
+    let manual = read("docs/api.md");
+    let table = manual.split("\n## ").find(|section| section.starts_with("Methods")).unwrap();
+    let files = FileDescriptorSet::decode(daymarch_api::PUBLIC_DESCRIPTORS).unwrap().file;
+    let methods = files.iter().flat_map(|file| &file.service).flat_map(|api| &api.method).map(|rpc| rpc.name());
+    let missing: Vec<_> = methods.filter(|name| !table.contains(&format!("`{name}`"))).collect();
+    assert_eq!(missing, [] as [&str; 0]);
 }

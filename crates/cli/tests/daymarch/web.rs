@@ -128,7 +128,7 @@ async fn an_error_in_json_has_a_status_a_code_a_reason_and_what_came_before_it()
         (&stranger, VIEW, r#"{"campaign": "c"}"#, 401, "BAD_TOKEN", "token"),
         (&red, VIEW, r#"{"campaign": "c", "as_faction": "blue"}"#, 403, "NOT_ALLOWED", "game master"),
         (&host, VIEW, r#"{"campaign": "d"}"#, 404, "UNKNOWN_CAMPAIGN", "`d`"),
-        (&red, VIEW, "", 400, "BAD_REQUEST", "campaign"),
+        (&host, VIEW, "", 400, "BAD_REQUEST", "campaign"),
         (&red, VIEW, r#"{"campain": "c"}"#, 400, "BAD_REQUEST", "no field `campain`. Did you mean `campaign`?"),
         (&red, VIEW, r#"{"viewport": {"wes": 1}}"#, 400, "BAD_REQUEST", "Viewport has no field `wes`. Did you mean"),
         (&red, VIEW, "{\n\"campaign\": 7}", 400, "BAD_REQUEST", "line 2"),
