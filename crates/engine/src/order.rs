@@ -180,6 +180,30 @@ impl Order {
         }
     }
 
+    /// The words that begin it, or that follow its unit.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Unit { action, .. } => action.kind(),
+            Self::Stance { .. } => "stance",
+            Self::Share { shares: true, .. } => "share",
+            Self::Share { shares: false, .. } => "unshare",
+            Self::Build { .. } => "build",
+            Self::MovePeople { .. } => "move-people",
+        }
+    }
+
+    /// The faction's other unit that takes part in it.
+    pub fn partner(&self) -> Option<&Ref> {
+        let Self::Unit { action, .. } = self else { return None };
+        match action {
+            Action::Load { passenger } | Action::Unload { passenger, .. } => Some(passenger),
+            Action::Airlift { passenger, .. } | Action::Airdrop { passenger, .. } => Some(passenger),
+            Action::CastFlight { target } | Action::CastTeleport { target, .. } => Some(target),
+            Action::Merge { other } => Some(other),
+            _ => None,
+        }
+    }
+
     pub fn subject(&self) -> Option<&Ref> {
         match self {
             Self::Unit { unit, .. } => Some(unit),
@@ -213,45 +237,71 @@ impl fmt::Display for Order {
     }
 }
 
+impl Action {
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Move { .. } => "move",
+            Self::Go { .. } => "go",
+            Self::Turncard { .. } => "turncard",
+            Self::Hold => "hold",
+            Self::Pursue { .. } => "pursue",
+            Self::Attack { .. } => "attack",
+            Self::Load { .. } => "load",
+            Self::Unload { .. } => "unload",
+            Self::Airlift { .. } => "airlift",
+            Self::Airdrop { .. } => "airdrop",
+            Self::Set { .. } => "set",
+            Self::Split { .. } => "split",
+            Self::Merge { .. } => "merge",
+            Self::Anyway(action) => action.kind(),
+            Self::Standing(action) if matches!(**action, Self::Pursue { .. }) => "standing pursue",
+            Self::Standing(_) => "standing move",
+            Self::Steer { .. } => "steer",
+            Self::Stop => "stop",
+            Self::ForceMarch => "force-march",
+            Self::Anchor => "anchor",
+            Self::Group { .. } => "group",
+            Self::CastFlight { .. } => "cast flight",
+            Self::CastTeleport { .. } => "cast teleport",
+            Self::Transfer { .. } => "transfer",
+            Self::Retreat { .. } => "retreat",
+        }
+    }
+}
+
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let paced = |pace: &Option<String>| pace.as_ref().map(|pace| format!("pace={pace}"));
-        let (verb, words): (_, Vec<String>) = match self {
-            Self::Move { to, pace } => ("move", [to.to_string()].into_iter().chain(paced(pace)).collect()),
-            Self::Go { steps, pace } => ("go", steps.iter().map(Ref::to_string).chain(paced(pace)).collect()),
+        let words: Vec<String> = match self {
+            Self::Anyway(action) => return write!(f, "{action} anyway"),
+            Self::Standing(action) => return write!(f, "standing {action}"),
             Self::Turncard { pace, steps } => {
                 let digit = |step| Direction::FLAT_HEX.iter().position(|side| side == step).map(|at| at as u8 + 1);
                 let digits = pace.iter().copied().chain(steps.iter().filter_map(digit));
                 return f.write_str(&digits.map(|digit| digit.to_string()).collect::<Vec<_>>().join(" "));
             }
-            Self::Hold => ("hold", vec![]),
-            Self::Anyway(action) => return write!(f, "{action} anyway"),
-            Self::Standing(action) => return write!(f, "standing {action}"),
-            Self::Steer { step } => ("steer", vec![step.to_string()]),
-            Self::Stop => ("stop", vec![]),
-            Self::ForceMarch => ("force-march", vec![]),
-            Self::Anchor => ("anchor", vec![]),
-            Self::Group { leader } => ("group", vec![leader.to_string()]),
-            Self::CastFlight { target } => ("cast flight", vec![target.to_string()]),
-            Self::CastTeleport { target, to } => ("cast teleport", vec![target.to_string(), to.to_string()]),
-            Self::Transfer { goods, amount } => ("transfer", vec![format!("{goods}={amount}")]),
-            Self::Retreat { to } => ("retreat", to.iter().map(Ref::to_string).collect()),
-            Self::Pursue { target } => ("pursue", vec![target.to_string()]),
-            Self::Attack { at } => ("attack", vec![at.to_string()]),
-            Self::Load { passenger } => ("load", vec![passenger.to_string()]),
-            Self::Unload { passenger, to } => {
-                ("unload", [passenger].into_iter().chain(to).map(Ref::to_string).collect())
-            }
-            Self::Airlift { passenger, to } => ("airlift", vec![passenger.to_string(), to.to_string()]),
-            Self::Airdrop { passenger, to } => ("airdrop", vec![passenger.to_string(), to.to_string()]),
-            Self::Set { word } => ("set", vec![word.clone()]),
+            Self::Move { to, pace } => [to.to_string()].into_iter().chain(paced(pace)).collect(),
+            Self::Go { steps, pace } => steps.iter().map(Ref::to_string).chain(paced(pace)).collect(),
+            Self::Hold | Self::Stop | Self::ForceMarch | Self::Anchor => Vec::new(),
+            Self::Steer { step: place } | Self::Attack { at: place } => vec![place.to_string()],
+            Self::Group { leader: unit }
+            | Self::CastFlight { target: unit }
+            | Self::Pursue { target: unit }
+            | Self::Load { passenger: unit }
+            | Self::Merge { other: unit } => vec![unit.to_string()],
+            Self::CastTeleport { target: unit, to }
+            | Self::Airlift { passenger: unit, to }
+            | Self::Airdrop { passenger: unit, to } => vec![unit.to_string(), to.to_string()],
+            Self::Unload { passenger, to } => [passenger].into_iter().chain(to).map(Ref::to_string).collect(),
+            Self::Transfer { goods, amount } => vec![format!("{goods}={amount}")],
+            Self::Retreat { to } => to.iter().map(Ref::to_string).collect(),
+            Self::Set { word } => vec![word.clone()],
             Self::Split { suffix, troops } => {
                 let troops = troops.iter().map(|(troop, count)| format!("{troop}={count}"));
-                ("split", [suffix.clone()].into_iter().chain(troops).collect())
+                [suffix.clone()].into_iter().chain(troops).collect()
             }
-            Self::Merge { other } => ("merge", vec![other.to_string()]),
         };
-        f.write_str(verb)?;
+        f.write_str(self.kind())?;
         words.iter().try_for_each(|word| write!(f, " {word}"))
     }
 }

@@ -103,6 +103,7 @@ methods! {
         GetRoute: Member,
         GetSteps: Member,
         CheckOrders: Member,
+        ListActions: Member,
     }
     TransportService by Transport {
         GetManifest: Member,

@@ -3,12 +3,13 @@
 use daymarch_api::v1::movement_service_server::MovementService;
 use daymarch_api::v1::{
     CheckOrdersRequest, CheckOrdersResponse, GetReachRequest, GetReachResponse, GetRouteRequest, GetRouteResponse,
-    GetStepsRequest, GetStepsResponse,
+    GetStepsRequest, GetStepsResponse, ListActionsRequest, ListActionsResponse,
 };
 use daymarch_api::{refused, shown};
 use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
 use daymarch_chassis::{Courier, Replica, blocking, intake};
-use daymarch_engine::preview;
+use daymarch_engine::order::Ref;
+use daymarch_engine::{Order, preview};
 use daymarch_formats::orders::Intake;
 use tonic::{Request, Response, Status};
 
@@ -22,6 +23,7 @@ impl MovementService for Previews {
     type GetReachStream = Pieces<GetReachResponse>;
     type GetRouteStream = Pieces<GetRouteResponse>;
     type CheckOrdersStream = Pieces<CheckOrdersResponse>;
+    type ListActionsStream = Pieces<ListActionsResponse>;
 
     async fn get_reach(&self, request: Request<GetReachRequest>) -> Result<Response<Self::GetReachStream>, Status> {
         self.replica
@@ -51,12 +53,26 @@ impl MovementService for Previews {
         let intake = intake::orders(&self.courier, &caller, file, orders).await?;
         let world = self.replica.published(caller.campaign()?, caller.0.head).await?;
         blocking(move || {
-            let verdicts = Intake::merge(intake.refused, preview::check(&world, intake.commands));
-            in_pieces(CheckOrdersResponse {
-                turn: world.turn(),
-                orders: verdicts.into_iter().map(Into::into).collect(),
-            })
+            let faction = caller.faction().and_then(|faction| world.find_faction(&faction));
+            let mut forecast = preview::forecast(&world, faction, intake.commands, |unit| caller.commands(unit));
+            forecast.verdicts = Intake::merge(intake.refused, forecast.verdicts);
+            in_pieces(shown::forecast(&world, forecast))
         })
         .await
+    }
+
+    async fn list_actions(
+        &self,
+        request: Request<ListActionsRequest>,
+    ) -> Result<Response<Self::ListActionsStream>, Status> {
+        let caller = Caller::of(&request)?;
+        let may_give = move |order: &Order| {
+            let is_own = |unit: &&mut Ref| matches!(unit, Ref::Id(id) if caller.commands(id));
+            intake::commanded(&mut order.clone()).iter().all(is_own)
+        };
+        let listed = self.replica.answer(request, move |lens, asked| {
+            in_pieces(shown::actions(lens, &asked.unit, may_give).map_err(refused)?)
+        });
+        listed.await
     }
 }

@@ -1,6 +1,7 @@
 //! The public messages about a world. Each is made through a lens, and holds no more than it shows.
 
 mod events;
+mod planning;
 mod previews;
 mod rolls;
 
@@ -13,6 +14,7 @@ use daymarch_engine::world::Troops;
 use daymarch_engine::{Board, FactionId, Lens, Place, Points, Ruleset, UnitId, World};
 
 pub use self::events::{battle, event, notice, question};
+pub use self::planning::{actions, forecast};
 pub use self::previews::{own_unit, reach, route, steps};
 pub use self::rolls::rolls;
 use crate::v1;

@@ -162,6 +162,8 @@ pub enum Client {
     Battle(Battle),
     /// Show what a unit has left, and what each neighbour costs it
     Steps { name: String, unit: String },
+    /// List the orders that a unit could be given now, or with no unit the faction
+    Actions { name: String, unit: Option<String> },
     /// Print a faction's report
     Report(Report),
     /// Print news as it comes, until interrupted; with --json, one message a line

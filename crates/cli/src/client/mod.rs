@@ -50,6 +50,7 @@ pub async fn run(command: Client, connection: Connection, out: Output) -> anyhow
         Client::Battle(Battle::Sheet { name, battle }) => {
             out.show(&questions::sheet(&server, name, &battle).await?, text::sheet)
         }
+        Client::Actions { name, unit } => out.show(&orders::actions(&server, name, unit).await?, text::actions),
         Client::Steps { name, unit } => {
             let request = GetStepsRequest { campaign: name, as_faction, unit };
             out.show(

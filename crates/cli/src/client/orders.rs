@@ -2,7 +2,9 @@
 
 use daymarch_api::pieces::join;
 use daymarch_api::v1::movement_service_client::MovementServiceClient;
-use daymarch_api::v1::{CheckOrdersRequest, ListOrdersRequest, Outcome, Verdict};
+use daymarch_api::v1::{
+    CheckOrdersRequest, ListActionsRequest, ListActionsResponse, ListOrdersRequest, Outcome, Verdict,
+};
 use daymarch_engine::Reason;
 use daymarch_formats::{Defect, Defects};
 
@@ -50,6 +52,13 @@ pub async fn run(command: Orders, server: &Server, out: Output) -> anyhow::Resul
             )
         }
     }
+}
+
+pub async fn actions(server: &Server, campaign: String, unit: Option<String>) -> anyhow::Result<ListActionsResponse> {
+    let request =
+        ListActionsRequest { campaign, as_faction: server.as_faction.clone(), unit: unit.unwrap_or_default() };
+    let client = || MovementServiceClient::new(server.link());
+    Ok(persist(async || join(client().list_actions(request.clone()).await?).await).await?)
 }
 
 async fn warn_of_go(server: &Server, campaign: String) -> anyhow::Result<()> {

@@ -1,25 +1,17 @@
 //! Verdicts on orders, and previews of moves.
 
 use daymarch_api::v1::{
-    CheckOrdersResponse, GetReachResponse, GetRouteResponse, GetStepsResponse, ListOrdersResponse, Outcome,
-    SubmitOrdersResponse, Verdict, Waypoint,
+    GetReachResponse, GetRouteResponse, GetStepsResponse, ListOrdersResponse, Outcome, SubmitOrdersResponse, Verdict,
+    Waypoint,
 };
 
 use super::{counted, points, section, table, verdicts};
 
-fn tally(verdicts: &[Verdict]) -> String {
+pub(super) fn tally(verdicts: &[Verdict]) -> String {
     match verdicts.iter().filter(|verdict| verdict.outcome() == Outcome::Refused).count() {
         0 => counted(verdicts.len(), "order"),
         refused => format!("{}, {refused} refused", counted(verdicts.len(), "order")),
     }
-}
-
-pub fn checked(CheckOrdersResponse { turn, orders }: &CheckOrdersResponse) -> Vec<String> {
-    [
-        vec![format!("Checked for turn {turn}, on what is known; nothing has been given. {}.", tally(orders))],
-        verdicts(orders),
-    ]
-    .concat()
 }
 
 pub fn submitted(SubmitOrdersResponse { turn, orders, dropped, .. }: &SubmitOrdersResponse) -> Vec<String> {

@@ -9,6 +9,7 @@ mod drafts;
 mod following;
 mod hosted;
 mod offline;
+mod planning;
 mod previews;
 mod questions;
 mod reports;

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 
 use super::force::Arm;
 use super::staff::Staff;
-use crate::phase::{income, may_build_at};
+use crate::phase::{funds, income, may_build_at};
 use crate::rules::mechanics::Building;
 use crate::rules::{Situation, Troop, TroopId};
 use crate::world::Troops;
-use crate::{FactionId, Lens, Order, Phase, Place};
+use crate::{FactionId, Lens, Order, Place};
 
 /// A bot stops building when its troops are worth this many turns of income.
 const ESTABLISHMENT: u64 = 20;
@@ -31,14 +31,7 @@ pub(super) struct Budget {
 impl Budget {
     pub fn of(lens: Lens<'_>, rules: &Building, faction: FactionId) -> Self {
         let (world, vocabulary, income) = (lens.world(), &lens.rules().vocabulary, income(lens, rules, faction));
-        let before_building = lens.rules().turn.phases.iter().take_while(|phase| **phase != Phase::Build);
-        let is_paid_first =
-            !lens.rules().turn.mode.is_live() && before_building.copied().any(|phase| phase == Phase::Income);
-        let figure = |value: i32| u64::from(value.max(0).cast_unsigned());
-        let saved = figure(world.faction(faction).values[rules.treasury.index()]);
-        let most = figure(vocabulary.faction_values[rules.treasury.index()].max);
-        let cash = (saved + if is_paid_first { income } else { 0 }).min(most);
-
+        let cash = funds(lens, rules, faction);
         let units = world.units_of(faction).map(|unit| world.unit(unit).troops.total(vocabulary, |troop| troop.price));
         let worth = units.fold(0, u64::saturating_add);
         // With no income there are only savings, which spending cannot make grow.

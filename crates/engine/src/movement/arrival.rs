@@ -52,8 +52,8 @@ impl Passage<'_> {
     }
 }
 
-pub(super) fn is_steered(stage: &Stage, unit: UnitId) -> bool {
-    stage.world.tally(unit, Tally::Steering) % 2 == 1
+pub(crate) fn is_steered(world: &World, unit: UnitId) -> bool {
+    world.tally(unit, Tally::Steering) % 2 == 1
 }
 
 /// The leader that the unit would follow now.
@@ -64,7 +64,7 @@ pub(crate) fn leader_of(world: &World, unit: UnitId) -> Option<UnitId> {
 
 /// Refuses to do anything else with a unit that is in the middle of a move, its own or its leader's.
 pub(crate) fn at_rest(stage: &Stage, unit: UnitId) -> Result<(), Refusal> {
-    let steered = leader_of(&stage.world, unit).into_iter().chain([unit]).find(|unit| is_steered(stage, *unit));
+    let steered = leader_of(&stage.world, unit).into_iter().chain([unit]).find(|unit| is_steered(&stage.world, *unit));
     steered.map_or(Ok(()), |unit| {
         let message = format!("{} is being steered: `stop` it first.", stage.world.unit(unit).id);
         Err(Refusal::general(Reason::Steering, message))
@@ -82,7 +82,7 @@ pub(super) fn come_to_rest(stage: &mut Stage, leader: UnitId) {
     let mechanics = &stage.world.rules().mechanics;
     let (rule, stopping, flight) =
         (mechanics.movement.rule.clone(), mechanics.movement.stopping, mechanics.flight.clone());
-    if is_steered(stage, leader) {
+    if is_steered(&stage.world, leader) {
         stage.tally(leader, Tally::Steering, 1, &rule);
     }
     // A group that came on foot is safe where it stands, though some of it could have flown.
@@ -113,7 +113,7 @@ pub(crate) fn land_the_steered(stage: &mut Stage) {
     let steered =
         stage.world.traces.tallies.keys().filter(|(_, tally)| *tally == Tally::Steering).map(|(unit, _)| *unit);
     for unit in stage.world.by_id(steered) {
-        if is_steered(stage, unit) && !stage.world.unit(unit).is_gone() {
+        if is_steered(&stage.world, unit) && !stage.world.unit(unit).is_gone() {
             come_to_rest(stage, unit);
         }
     }

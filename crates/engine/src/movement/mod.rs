@@ -16,7 +16,7 @@ pub(crate) mod standing;
 mod step;
 mod walk;
 
-pub(crate) use self::arrival::{at_rest, land_the_steered, leader_of};
+pub(crate) use self::arrival::{at_rest, is_steered, land_the_steered, leader_of};
 pub use self::course::find_pace;
 pub(crate) use self::lockstep::march_together;
 pub use self::pool::Purse;

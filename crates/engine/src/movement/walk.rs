@@ -12,7 +12,7 @@ use crate::{Command, Lens, Points, Reason, Refusal};
 
 pub(crate) fn walk(stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
     let (unit, action) = stage.subject(command)?;
-    if !is_steered(stage, unit) {
+    if !is_steered(&stage.world, unit) {
         at_rest(stage, unit)?;
     }
     let marcher = Marcher::new(&stage.world, unit, action)?;
@@ -29,7 +29,7 @@ pub(crate) fn walk(stage: &mut Stage, command: &Command) -> Result<Ruling, Refus
         return Err(refusal);
     }
     if let Some(rule) =
-        peril(stage, unit).filter(|_| matches!(action, Action::Stop | Action::Hold) && is_steered(stage, unit))
+        peril(stage, unit).filter(|_| matches!(action, Action::Stop | Action::Hold) && is_steered(&stage.world, unit))
     {
         let message =
             format!("{} would not survive here. Write `stop anyway` if that is meant.", stage.world.unit(unit).id);
@@ -42,9 +42,9 @@ pub(crate) fn walk(stage: &mut Stage, command: &Command) -> Result<Ruling, Refus
     let (moved, steering) = (marcher.has_moved(), marcher.steering);
     let ruling = marcher.finish(stage);
     let stays_open = steering && Mover::new(&stage.world, unit, None).profile.left > Points::ZERO;
-    if stays_open && moved && !is_steered(stage, unit) {
+    if stays_open && moved && !is_steered(&stage.world, unit) {
         stage.tally(unit, Tally::Steering, 1, &stage.world.rules().mechanics.movement.rule.clone());
-    } else if !stays_open && (moved || is_steered(stage, unit)) {
+    } else if !stays_open && (moved || is_steered(&stage.world, unit)) {
         come_to_rest(stage, unit);
     }
     Ok(ruling)

@@ -2,7 +2,7 @@
 
 use crate::rules::mechanics::Building;
 use crate::stage::Stage;
-use crate::{Board, Fact, FactionId, Lens, Place, Reason};
+use crate::{Board, Fact, FactionId, Lens, Phase, Place, Reason};
 
 /// What a place pays its owner each turn.
 fn revenue(board: &Board, rules: &Building, place: Place) -> u64 {
@@ -15,6 +15,16 @@ fn revenue(board: &Board, rules: &Building, place: Place) -> u64 {
 pub(crate) fn income(lens: Lens<'_>, rules: &Building, faction: FactionId) -> u64 {
     let own = lens.known_places().filter(|place| lens.owner(*place) == Some(faction));
     own.map(|place| revenue(lens.board(), rules, place)).sum()
+}
+
+/// What a faction can spend on building this turn: in a sealed game, that may include the turn's income.
+pub(crate) fn funds(lens: Lens<'_>, rules: &Building, faction: FactionId) -> u64 {
+    let (turn, figure) = (&lens.rules().turn, |value: i32| u64::from(value.max(0).cast_unsigned()));
+    let mut before_building = turn.phases.iter().take_while(|phase| **phase != Phase::Build);
+    let is_paid_first = !turn.mode.is_live() && before_building.any(|phase| *phase == Phase::Income);
+    let saved = figure(lens.world().faction(faction).values[rules.treasury.index()]);
+    let most = figure(lens.rules().vocabulary.faction_values[rules.treasury.index()].max);
+    (saved + if is_paid_first { income(lens, rules, faction) } else { 0 }).min(most)
 }
 
 pub(super) fn collect(stage: &mut Stage) {

@@ -6,8 +6,8 @@ mod muster;
 mod supply;
 mod upkeep;
 
-pub(crate) use self::build::may_build_at;
-pub(crate) use self::income::income;
+pub(crate) use self::build::{Recruit, may_build_at};
+pub(crate) use self::income::{funds, income};
 use crate::dice::Roll;
 use crate::event::Tally;
 use crate::movement::{Profile, standing};

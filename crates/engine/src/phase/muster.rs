@@ -41,10 +41,7 @@ pub(super) fn muster(stage: &mut Stage, commands: &[Command]) {
             (unit, Action::Split { suffix, troops }) => split(stage, unit, suffix, troops),
             (unit, Action::Merge { other }) => merge(stage, unit, other),
             (unit, Action::Set { word }) => set(stage, unit, word),
-            (_, action) => {
-                let verb = action.to_string();
-                Err(Refusal::not_in_ruleset(&format!("`{}` order", verb.split(' ').next().unwrap_or_default())))
-            }
+            (_, action) => Err(Refusal::not_in_ruleset(&format!("`{}` order", action.kind()))),
         }
     });
 }

@@ -111,6 +111,33 @@ impl Ruleset {
         rule.map_or(&ORDERS, |index| &self.rules[usize::from(index)].id)
     }
 
+    /// The [kinds](crate::Order::kind) of order that the game has.
+    pub fn orders(&self) -> Vec<&'static str> {
+        let (mechanics, movement) = (&self.mechanics, &self.mechanics.movement);
+        let kinds: [(&[_], bool); 19] = [
+            (&["move", "go", "hold", "standing move", "standing pursue", "stance", "share", "unshare"], true),
+            (&["turncard"], movement.turncards),
+            (&["pursue"], mechanics.pursuit.is_some()),
+            (&["steer", "stop"], movement.stopping > 0),
+            (&["force-march"], mechanics.order_pool.is_some()),
+            (&["anchor"], mechanics.anchorage.is_some()),
+            (&["attack"], mechanics.attack.is_some() || mechanics.duel.is_some()),
+            (&["retreat"], mechanics.retreat.is_some()),
+            (&["load", "unload"], mechanics.carriage.is_some()),
+            (&["airlift"], mechanics.airlift.is_some()),
+            (&["airdrop"], mechanics.airlift.as_ref().is_some_and(|rules| !rules.droppable.is_empty())),
+            (&["cast flight"], mechanics.flight.is_some()),
+            (&["cast teleport"], mechanics.teleport.is_some()),
+            (&["split", "merge"], !movement.indivisible),
+            (&["group"], mechanics.groups.is_some()),
+            (&["set"], self.vocabulary.trait_groups.iter().any(|group| group.chosen)),
+            (&["transfer"], mechanics.stowage.is_some()),
+            (&["move-people"], mechanics.migration.is_some()),
+            (&["build"], mechanics.building.is_some()),
+        ];
+        kinds.into_iter().filter(|(_, has)| *has).flat_map(|(kinds, _)| kinds).copied().collect()
+    }
+
     /// The farthest that any unit sees.
     pub fn longest_sight(&self) -> u32 {
         let sights = self.rules.iter().filter_map(|rule| match rule.effect {

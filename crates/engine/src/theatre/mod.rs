@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 pub(crate) use self::battle::{fight, thwarted_landing};
 pub(crate) use self::neutrals::{first_neutrals, meet_neutrals};
-pub(crate) use self::retreat::retreats;
+pub(crate) use self::retreat::{refuges, retreats};
 use crate::event::Tally;
 use crate::stage::Stage;
 use crate::{Fact, FactionId, Place, Reason, UnitId, World};

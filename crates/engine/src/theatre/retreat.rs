@@ -19,7 +19,7 @@ const SUREST_HARRYING: u64 = 900;
 
 /// Where a unit may retreat to: friendly land, or any open sea, with no enemy in it. The place that
 /// it came from is first.
-pub(super) fn refuges(lens: Lens<'_>, unit: UnitId) -> Vec<Place> {
+pub(crate) fn refuges(lens: Lens<'_>, unit: UnitId) -> Vec<Place> {
     let (world, mover) = (lens.world(), Mover::new(lens.world(), unit, None));
     let is_sea = |place| {
         lens.rules().mechanics.pitched.as_ref().is_some_and(|rules| lens.board().terrain(place).meets(rules.sea))

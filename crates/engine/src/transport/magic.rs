@@ -4,10 +4,10 @@ use super::{Berth, situation};
 use crate::event::{Means, Tally};
 use crate::movement::{Mover, Profile, at_rest};
 use crate::order::{Action, Ref};
-use crate::rules::mechanics::Spell;
+use crate::rules::mechanics::{Spell, Teleport};
 use crate::stage::Stage;
 use crate::verdict::Ruling;
-use crate::{Command, Fact, Lens, Reason, Refusal, UnitId};
+use crate::{Command, Fact, Lens, Place, Reason, Refusal, UnitId};
 
 pub(crate) fn cast(stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
     let (caster, action) = stage.subject(command)?;
@@ -35,23 +35,7 @@ pub(crate) fn cast(stage: &mut Stage, command: &Command) -> Result<Ruling, Refus
                 (find_target(known, &teleport.spell, caster, target)?, known.find_place(to)?, &teleport.spell.rule);
             let (from, name) = (world.unit(unit).at, world.board().name(to));
             at_rest(stage, unit)?;
-            if !known.sees(to) {
-                return Err(Refusal::new(Reason::NotSeen, rule, format!("{name} is not in sight.")));
-            }
-            let is_closed =
-                to == from || teleport.closed.iter().any(|closed| closed.holds(&situation(known, unit, to)));
-            let mut mover = Mover::new(&world, unit, None);
-            mover.profile = Profile::of(&world, unit).carried(&world);
-            let berth = match mover.alight(known, to) {
-                Ok(step) if !is_closed => Berth::from(step),
-                _ => {
-                    return Err(Refusal::new(
-                        Reason::BadDestination,
-                        rule,
-                        format!("{target} cannot be sent to {name}."),
-                    ));
-                }
-            };
+            let berth = teleport_berth(known, teleport, unit, to)?;
             Ok(attempt(stage, &teleport.spell, caster, unit, world.board().distance(from, to))?.unwrap_or_else(|| {
                 // The spell is paid for one unit, so its group stays behind.
                 let party = world.by_id(world.members(unit)).into_iter().chain([unit]);
@@ -63,6 +47,25 @@ pub(crate) fn cast(stage: &mut Stage, command: &Command) -> Result<Ruling, Refus
             }))
         }
         _ => Err(Refusal::not_in_ruleset("such spell")),
+    }
+}
+
+pub(crate) fn teleport_berth(lens: Lens<'_>, rules: &Teleport, unit: UnitId, to: Place) -> Result<Berth, Refusal> {
+    let (world, name, rule) = (lens.world(), lens.board().name(to), &rules.spell.rule);
+    if !lens.sees(to) {
+        return Err(Refusal::new(Reason::NotSeen, rule, format!("{name} is not in sight.")));
+    }
+    let is_closed =
+        to == world.unit(unit).at || rules.closed.iter().any(|closed| closed.holds(&situation(lens, unit, to)));
+    let mut mover = Mover::new(world, unit, None);
+    mover.profile = Profile::of(world, unit).carried(world);
+    match mover.alight(lens, to) {
+        Ok(step) if !is_closed => Ok(step.into()),
+        _ => Err(Refusal::new(
+            Reason::BadDestination,
+            rule,
+            format!("{} cannot be sent to {name}.", world.unit(unit).id),
+        )),
     }
 }
 

@@ -8,7 +8,7 @@ mod stowage;
 
 pub(crate) use self::airlift::fly;
 pub(crate) use self::carriage::{land, load, unload};
-pub(crate) use self::magic::cast;
+pub(crate) use self::magic::{cast, teleport_berth};
 pub use self::offers::{LiftKind, Offer, offers};
 pub(crate) use self::stowage::move_people;
 use crate::Lens;

@@ -22,6 +22,18 @@ fn previews(world: &World, orders: &str) -> Vec<String> {
         answers.extend(world.board().places().map(|goal| format!("{:?}", route(lens, &mover, goal))));
     }
     let checked = preview::check(world, commands(world, &format!("faction red\n{orders}")));
+    let standing = world.board().places().map(|goal| format!("2 standing move {}", world.board().name(goal)));
+    for orders in standing.chain([orders.to_owned()]) {
+        let orders = commands(world, &format!("faction red\n{orders}"));
+        answers.push(format!("{:?}", preview::forecast(world, None, orders, |_| true)));
+    }
+
+    answers.extend(world.units_of(RED).map(|unit| format!("{:?}", preview::for_unit(world, unit))));
+    // Which factions there are is no secret.
+    let choices = preview::for_faction(world, RED)
+        .into_iter()
+        .filter(|choice| !["stance", "share"].contains(&choice.example.kind()));
+    answers.push(format!("{:?}", choices.collect::<Vec<_>>()));
     answers.extend(checked.iter().map(|verdict| format!("{verdict:?}")));
     answers
 }

@@ -14,6 +14,7 @@ mod hybrid;
 mod import;
 mod manual;
 mod outside_maps;
+mod planning;
 mod playing;
 mod random;
 mod random_play;

@@ -9,7 +9,9 @@ pub fn verdicts(verdicts: &[Verdict]) -> Vec<String> {
         let outcome = verdict.outcome().as_str_name().trim_start_matches("OUTCOME_").to_lowercase();
         let whose = if several && !faction.is_empty() { format!(" ({faction})") } else { String::new() };
         let cause = if reason.is_empty() { String::new() } else { format!(" [{reason}, {rule}]") };
-        let lines = [format!("  {file}:{line}{whose}: {text}"), format!("      {outcome}: {message}{cause}")];
+        // An earlier turn's standing order has no line.
+        let line = if *line == 0 { String::new() } else { format!(":{line}") };
+        let lines = [format!("  {file}{line}{whose}: {text}"), format!("      {outcome}: {message}{cause}")];
         lines.into_iter().chain(warnings.iter().map(|warning| format!("      warning: {warning}")))
     });
     lines.collect()

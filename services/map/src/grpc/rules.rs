@@ -1,0 +1,103 @@
+//! A game as data, for a client that knows none.
+
+use daymarch_api::{shown, v1};
+use daymarch_engine::rules::mechanics::{Building, Spell};
+use daymarch_engine::rules::{Clause, Pace, TagKind, Troop, Value};
+use daymarch_engine::{Ruleset, World};
+use daymarch_formats::rulebook;
+
+use super::geometry;
+
+pub(super) fn of(world: &World) -> v1::GetRulesResponse {
+    let (rules, vocabulary, mechanics) = (world.rules(), &world.rules().vocabulary, &world.rules().mechanics);
+    let flight = mechanics.flight.iter().map(|flight| spell(rules, "flight", &flight.spell, false));
+    let teleport = mechanics.teleport.iter().map(|teleport| spell(rules, "teleport", &teleport.spell, true));
+    v1::GetRulesResponse {
+        id: rules.id.clone(),
+        name: rules.name.clone(),
+        scale: rules.scale,
+        mode: v1::Mode::from(rules.turn.mode).into(),
+        orders: rules.orders().into_iter().map(Into::into).collect(),
+        terrain: shown::terrain(rules),
+        troops: vocabulary.troops.iter().map(|kind| troop(rules, kind)).collect(),
+        unit_traits: traits(rules, TagKind::UnitTrait),
+        faction_traits: traits(rules, TagKind::FactionTrait),
+        unit_values: vocabulary.unit_values.iter().map(value).collect(),
+        faction_values: vocabulary.faction_values.iter().map(value).collect(),
+        place_values: vocabulary.place_values.iter().map(value).collect(),
+        paces: vocabulary.paces.iter().map(pace).collect(),
+        spells: flight.chain(teleport).collect(),
+        building: mechanics.building.as_ref().map(|tuning| building(rules, tuning)),
+        clauses: rulebook::clauses(rules).into_iter().map(clause).collect(),
+        board: Some(shown::board(world.board())),
+        geometry: world.board().grid().map(|grid| geometry::of(grid.tiling)),
+    }
+}
+
+fn troop(rules: &Ruleset, troop: &Troop) -> v1::Troop {
+    v1::Troop {
+        word: troop.word.clone(),
+        element: rules.vocabulary.tag_words(troop.element).collect(),
+        classes: shown::tags(rules, troop.class),
+        moves: shown::points(rules, troop.moves),
+        weight: troop.weight,
+        carries: troop.carries,
+        attack: troop.attack,
+        defence: troop.defence,
+        toughness: troop.toughness,
+        stamina: troop.stamina,
+        price: troop.price,
+    }
+}
+
+fn traits(rules: &Ruleset, kind: TagKind) -> Vec<v1::TraitGroup> {
+    let groups = rules.vocabulary.trait_groups.iter().filter(|group| group.tags.meets(rules.vocabulary.tags_of(kind)));
+    let groups = groups.map(|group| v1::TraitGroup {
+        words: shown::tags(rules, group.tags),
+        exclusive: group.exclusive,
+        defaults: shown::tags(rules, group.default),
+        chosen: group.chosen,
+    });
+    groups.collect()
+}
+
+fn value(value: &Value) -> v1::ValueRange {
+    v1::ValueRange { word: value.word.clone(), initial: value.default, least: value.min, most: value.max }
+}
+
+fn pace(pace: &Pace) -> v1::Pace {
+    v1::Pace {
+        word: pace.word.clone(),
+        rule: pace.rule.to_string(),
+        percent: pace.percent,
+        fatigue: pace.fatigue,
+        hard: pace.hard,
+        turncard: pace.turncard.unwrap_or(0).into(),
+    }
+}
+
+fn spell(rules: &Ruleset, word: &str, spell: &Spell, by_distance: bool) -> v1::Spell {
+    v1::Spell {
+        word: word.into(),
+        rule: spell.rule.to_string(),
+        power: rules.vocabulary.unit_values[spell.power.index()].word.clone(),
+        troops_a_point: spell.troops_a_point as u32,
+        by_distance,
+        percent: spell.chance,
+    }
+}
+
+fn building(rules: &Ruleset, building: &Building) -> v1::Building {
+    let income = building.income.iter().map(|(word, pays)| (rules.vocabulary.terrain_words(*word).collect(), *pays));
+    v1::Building {
+        rule: building.rule.to_string(),
+        treasury: rules.vocabulary.faction_values[building.treasury.index()].word.clone(),
+        income: income.collect(),
+        most: building.most,
+        waits: building.waits,
+    }
+}
+
+fn clause(Clause { id, house, says, house_part }: Clause) -> v1::Clause {
+    v1::Clause { id: id.to_string(), says, house, house_part }
+}
