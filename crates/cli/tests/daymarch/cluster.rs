@@ -85,6 +85,7 @@ async fn ten_turns_of_each_game_give_the_offline_hashes_across_a_restart() {
     }
 }
 
+/// A torn save, and old orders that overwrite new.
 #[tokio::test]
 async fn a_turn_that_is_killed_halfway_is_finished_with_every_acknowledged_order() {
     let script = Script::of(Game::find("medokh").unwrap(), 3, 1);

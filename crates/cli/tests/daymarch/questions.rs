@@ -3,35 +3,11 @@
 use serde_json::json;
 
 use crate::offline::column;
-use crate::rig::{Shell, root};
-
-/// France is about to march on Poland. Russia can fall back on Lithuania, and Austria looks on.
-pub const BORDER: &str = r#"ruleset = "rules.toml"
-seed = 4
-map.grid = "territories"
-map.territory = [
-  { id = "warsaw", terrain = "land", borders = ["poland", "vienna"] },
-  { id = "poland", terrain = "land", borders = ["lithuania"] },
-  { id = "lithuania", terrain = "land" },
-  { id = "vienna", terrain = "land" },
-]
-faction = [
-  { id = "france", owns = ["warsaw"], stance = { russia = "war" } },
-  { id = "russia", owns = ["poland", "lithuania"] },
-  { id = "austria", owns = ["vienna"] },
-]
-unit = [
-  { id = "1", faction = "france", at = "warsaw", troops = { infantry = 9 } },
-  { id = "2", faction = "russia", at = "poland", troops = { infantry = 8 } },
-  { id = "3", faction = "russia", at = "lithuania", troops = { infantry = 1 } },
-  { id = "4", faction = "austria", at = "vienna", troops = { infantry = 1 } },
-]
-"#;
+use crate::rig::{BORDER, Shell};
 
 /// A campaign in which France has ordered its march, and the seats' tokens.
 fn invasion(options: &str) -> (Shell, Vec<String>) {
     let shell = Shell::with_server();
-    shell.write("rules.toml", std::fs::read(root().join("games/napoleonic/ruleset.toml")).unwrap());
     shell.write("o", "1 move poland");
     let seats = shell.create(BORDER, options);
     shell.run_as(&seats[0], "orders submit c o").expect(0);

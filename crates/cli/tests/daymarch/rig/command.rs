@@ -70,7 +70,7 @@ impl Shell {
         std::fs::read_to_string(self.folder.path().join(name)).unwrap()
     }
 
-    /// Runs a command with no token. Arguments have spaces between.
+    /// Runs a command with no token. Arguments have spaces between, and `~` stands for a space within one.
     pub fn run(&self, arguments: &str) -> Ran {
         self.run_as("", arguments)
     }
@@ -81,7 +81,7 @@ impl Shell {
 
     pub fn run_as(&self, token: &str, arguments: &str) -> Ran {
         let mut command = daymarch();
-        command.current_dir(&self.folder).args(arguments.split_whitespace());
+        command.current_dir(&self.folder).args(arguments.split_whitespace().map(|word| word.replace('~', " ")));
         let output = command.env("DAYMARCH_SERVER", &self.server).env("DAYMARCH_TOKEN", token).output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Ran { code: output.status.code().unwrap(), out, err }
@@ -92,6 +92,17 @@ impl Shell {
         let mut command = daymarch();
         command.args(arguments.split_whitespace()).env("DAYMARCH_SERVER", &self.server).env("DAYMARCH_TOKEN", token);
         Process::spawn(command)
+    }
+
+    /// Hands in orders to the campaign `c`.
+    pub fn submit(&self, token: &str, orders: &str) -> Ran {
+        self.write("sent.orders", orders);
+        self.run_as(token, "orders submit c sent.orders --json")
+    }
+
+    /// The campaign `c` as its game master sees it, once all that is due has been done.
+    pub fn status(&self) -> Value {
+        self.host("campaign set c --json").json(0)
     }
 
     /// Creates the campaign `c`, and gives the seats' tokens.

@@ -8,7 +8,7 @@ use daymarch_chassis::bus::{Bus, LocalBus};
 use daymarch_chassis::{Clock, ClusterSecret, Running, Service, Settings, Timing};
 use tempfile::TempDir;
 
-use super::Api;
+use super::{Api, Shell};
 
 pub struct Embedded {
     pub settings: Settings,
@@ -75,6 +75,17 @@ impl Embedded {
     pub fn host(&self) -> Api {
         let token = std::fs::read_to_string(self.settings.data.join("admin.token")).unwrap();
         Api::new(&self.address(Service::Gateway), token.trim())
+    }
+
+    /// A shell whose commands call these services. They block, so the test needs several threads.
+    pub fn shell(&self) -> Shell {
+        let shell = Shell { server: self.address(Service::Gateway), ..Shell::new() };
+        shell.write("data/admin.token", std::fs::read(self.settings.data.join("admin.token")).unwrap());
+        shell
+    }
+
+    pub fn set_clock(&self, time: &str) {
+        self.settings.clock.set(time.parse().unwrap());
     }
 
     pub async fn finish(self) {

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use self::api::{Api, reason};
-pub use self::command::Shell;
+pub use self::command::{Ran, Shell};
 pub use self::embedded::Embedded;
 pub use self::faulty_bus::FaultyBus;
 pub use self::mirror::Mirror;
@@ -26,6 +26,9 @@ pub const CROSSING: &str = include_str!("../../scenarios/crossing.toml");
 pub const CROSSING_ORDERS: &str = include_str!("../../scenarios/crossing.orders");
 /// Two armies of red's and one of blue's, five hexes apart on open ground, under fog.
 pub const PLAINS: &str = include_str!("../../scenarios/plains.toml");
+
+/// France is about to march on Poland. Russia can fall back on Lithuania, and Austria looks on.
+pub const BORDER: &str = include_str!("../../scenarios/border.toml");
 
 pub fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
