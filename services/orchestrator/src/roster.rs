@@ -107,7 +107,9 @@ pub fn text(command: &Command) -> String {
 /// What an amendment replaces by: the unit, or for an order with none its first two words.
 pub fn subject(command: &Command) -> Id {
     match command.order.as_ref().map_or("", |order| &order.unit) {
-        "" => Id::new(&text(command).split(' ').take(2).collect::<Vec<_>>().join(" ")),
+        "" => {
+            Id::new(&text(command).replacen("unshare ", "share ", 1).split(' ').take(2).collect::<Vec<_>>().join(" "))
+        }
         unit => Id::new(unit),
     }
 }

@@ -117,6 +117,7 @@ pub(super) fn outcome(turn: u32, state: CampaignState, hash: &str, questions: &[
         CampaignState::Review => {
             vec![format!("Turn {turn} is played: see `campaign review`, and then `campaign publish` it.")]
         }
+        _ if hash.is_empty() => vec![format!("Turn {turn} has been discarded since.")],
         CampaignState::Ended => vec![format!("Turn {turn} is published, and the campaign has ended. Hash: {hash}")],
         _ => vec![format!("Turn {turn} is published. Hash: {hash}")],
     }

@@ -139,7 +139,7 @@ async fn twenty_seats_play_fifty_turns_and_the_record_verifies() {
         newcomer.report(Some(3)).await.unwrap(),
         host.with(&first.tokens[LEAVER]).report(Some(3)).await.unwrap()
     );
-    assert!(newcomer.report(Some(22)).await.unwrap().revised);
+    assert_eq!(second.shell.run_as(&second.tokens[0], "report c --turn 22 --json").json(0)["revised"], true);
     assert!(!second.services.host().battles().await.unwrap().is_empty());
     first.services.finish().await;
     second.services.finish().await;

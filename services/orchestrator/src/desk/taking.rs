@@ -163,30 +163,32 @@ impl Desk {
         let turn = match self.earlier(&sender).await? {
             Some(input) => self.receipt(input).await?.unwrap_or_default().turn,
             None if sender.turn < self.progress.turn => sender.turn,
-            None => self.close(&sender, request.take_defaults).await.map(|()| sender.turn)?,
+            None => self.close(&sender, request.take_defaults).await?,
         };
+        let answer =
+            ResolveTurnResponse { turn, state: self.agenda().state().into(), ..ResolveTurnResponse::default() };
+        if self.progress.job != 0 && self.progress.job_turn == turn {
+            return Ok(ResolveTurnResponse { questions: self.progress.questions.clone(), ..answer });
+        }
         let played = self.read(move |rows, id| rows.get(&TURNS, &Key::of(id).number(turn))).await?;
-        let questions = if played.is_some() { Vec::new() } else { self.progress.questions.clone() };
-        Ok(ResolveTurnResponse {
-            turn,
-            state: self.agenda().state().into(),
-            hash: played.unwrap_or_default().hash,
-            questions,
-        })
+        Ok(ResolveTurnResponse { hash: played.unwrap_or_default().hash, ..answer })
     }
 
-    async fn close(&mut self, sender: &Sender, defaults: bool) -> Result<(), Status> {
+    /// Gives the turn that is being ended: while the last one is re-run, that one.
+    async fn close(&mut self, sender: &Sender, defaults: bool) -> Result<u32, Status> {
         self.repeat(sender).await?;
         self.expect_running()?;
-        // A turn that is under way, or the re-run of the last, is only hurried along.
         let is_under_way = self.progress.job != 0;
-        if is_under_way && !defaults {
-            return Ok(());
+        let turn = if is_under_way { self.progress.job_turn } else { self.progress.turn };
+        if defaults || !is_under_way {
+            let input =
+                self.decree(sender, "resolve", if defaults { "with every question getting its default" } else { "" });
+            self.put_receipt(input, Receipt { turn, ..Receipt::default() });
+            self.release_hold();
+            self.progress.closing |= turn == self.progress.turn;
+            self.progress.defaults = defaults;
+            self.proceed().await?;
         }
-        self.decree(sender, "resolve", if defaults { "with every question getting its default" } else { "" });
-        self.release_hold();
-        self.progress.closing |= !is_under_way;
-        self.progress.defaults = defaults;
-        self.proceed().await
+        Ok(turn)
     }
 }

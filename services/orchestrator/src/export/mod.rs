@@ -19,8 +19,8 @@ use crate::store::{self, EXPORTED};
 use crate::{Orchestrator, audit};
 
 impl Orchestrator {
-    /// The inputs are read at one moment. The log is only appended to, so what it has gained since
-    /// can be left off, and a job that was under way is finished wherever the file is imported.
+    /// The inputs are read at one moment, and the log, which is only appended to, is cut where it
+    /// stood then. A job that was under way is driven again wherever the file is imported.
     pub async fn export(&self, caller: &Caller) -> Result<Pieces<ExportCampaignResponse>, Status> {
         let campaign = caller.campaign()?;
         let (id, entry) = (
@@ -29,11 +29,9 @@ impl Orchestrator {
         );
         self.store.write(move |rows| audit::append(rows, &id, entry)).await?;
 
-        let (packer, last_input) = self.pack_inputs(campaign).await?;
+        let (packer, last) = self.pack_inputs(campaign).await?;
         let is_known = move |item: &Item| match item {
-            Item::Entry(entry) => {
-                entry.header.as_ref().and_then(|header| header.key).is_some_and(|key| key.input <= last_input)
-            }
+            Item::Entry(entry) => entry.header.as_ref().is_some_and(|header| header.sequence <= last),
             Item::Checkpoint(_) => true,
         };
         let items = self.log().copy(campaign).await?.try_take_while(move |item| future::ok(is_known(item)));
@@ -44,7 +42,7 @@ impl Orchestrator {
         Ok(pieces.try_flatten().boxed())
     }
 
-    /// Also gives the number of the last input.
+    /// Also gives the last entry of the log that they speak of.
     async fn pack_inputs(&self, campaign: &CampaignRef) -> Result<(Packer, u64), Status> {
         let id = campaign.id.clone();
         let packed = self.store.read(move |rows| {
@@ -54,7 +52,9 @@ impl Orchestrator {
                     packer.add(Record::Row(Row { table: table.into(), key: key.to_vec().into(), value: value.into() }))
                 })?;
             }
-            Ok((packer, store::load(rows, &id)?.1.last_input))
+            let (_, progress) = store::load(rows, &id)?;
+            let draft = progress.draft.and_then(|draft| draft.entry);
+            Ok((packer, draft.map_or(progress.head, |draft| draft.sequence)))
         });
         packed.await
     }
