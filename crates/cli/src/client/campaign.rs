@@ -46,10 +46,10 @@ pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Res
                 text::resolved,
             );
         }
+        Campaign::Status { name } => return out.show(&status(server, name).await?, text::status),
         Campaign::Correction(command) => return corrections::run(command, server, out).await,
         Campaign::Keeping(command) => return keeping::run(command, server, out).await,
 
-        Campaign::Status { name } => Some(status(server, name).await?),
         Campaign::Set { name, settings } => {
             let request = change!(server, name, UpdateCampaignRequest { settings: Some(settings.into()) });
             unary(request, async |request| campaigns().update_campaign(request).await).await?.status
@@ -68,7 +68,7 @@ pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Res
             unary(request, async |request| campaigns().extend_deadline(request).await).await?.status
         }
     };
-    out.show(&status.unwrap_or_default(), text::status)
+    out.show(&status.unwrap_or_default(), text::headline)
 }
 
 pub async fn status(server: &Server, name: String) -> anyhow::Result<CampaignStatus> {

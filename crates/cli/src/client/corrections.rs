@@ -25,7 +25,7 @@ pub async fn run(command: Correction, server: &Server, out: Output) -> anyhow::R
         Correction::Discard { name } => {
             let request = change!(server, name, DiscardTurnRequest {});
             let status = unary(request, async |request| corrections().discard_turn(request).await).await?.status;
-            out.show(&status.unwrap_or_default(), text::status)
+            out.show(&status.unwrap_or_default(), text::headline)
         }
         Correction::Rerun { name, file, amend, ask_again } => {
             let file = match file {

@@ -52,7 +52,7 @@ pub async fn run(command: Keeping, server: &Server, out: Output) -> anyhow::Resu
         Keeping::Archive { name } => {
             let request = change!(server, name, ArchiveCampaignRequest {});
             let status = unary(request, async |request| campaigns().archive_campaign(request).await).await?.status;
-            out.show(&status.unwrap_or_default(), text::status)
+            out.show(&status.unwrap_or_default(), text::headline)
         }
         Keeping::Delete { name } => {
             let request = about!(server, name.clone(), DeleteCampaignRequest {});

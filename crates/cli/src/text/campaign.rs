@@ -44,8 +44,9 @@ pub fn campaigns(list: &ListCampaignsResponse) -> Vec<String> {
     }))
 }
 
-pub fn status(status: &CampaignStatus) -> Vec<String> {
-    let CampaignStatus { name, ruleset, turn, go, hash, held_because, .. } = status;
+/// The state and the deadline.
+pub fn headline(status: &CampaignStatus) -> Vec<String> {
+    let CampaignStatus { name, ruleset, turn, go, held_because, .. } = status;
     let go = if go.is_empty() { String::new() } else { format!(", and it is the go of {go}") };
     let state = match status.state() {
         CampaignState::Resolving => format!("turn {turn} is being played."),
@@ -62,10 +63,12 @@ pub fn status(status: &CampaignStatus) -> Vec<String> {
         true => format!("Nobody has won. {because}"),
         false => format!("Won by {}. {because}", winners.join(" and ")),
     });
+    [vec![format!("{name} ({ruleset}): {state}")], ending.collect(), deadline(status.deadline)].concat()
+}
+
+pub fn status(status @ CampaignStatus { turn, hash, .. }: &CampaignStatus) -> Vec<String> {
     let sections = [
-        vec![format!("{name} ({ruleset}): {state}")],
-        ending.collect(),
-        deadline(status.deadline),
+        headline(status),
         section("Seats", seats::roll(&status.seats, &status.seat)),
         section("Settings", status.settings.as_ref().map(settings).unwrap_or_default()),
         vec![String::new()],

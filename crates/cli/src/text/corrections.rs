@@ -6,6 +6,9 @@ use daymarch_api::v1::*;
 use super::campaign::{outcome, when};
 use super::{counted, forces, seats, section, verdicts};
 
+/// So many lines of an entry of the audit log are printed.
+const LONGEST_ENTRY: usize = 12;
+
 fn changes(changes: &[Change]) -> Vec<String> {
     let owner = |owner: &str| if owner.is_empty() { "nobody".into() } else { owner.to_owned() };
     let lines = changes.iter().filter_map(|change| match change.subject.as_ref()? {
@@ -77,7 +80,10 @@ pub fn edited(EditWorldResponse { edits, seats, .. }: &EditWorldResponse, is_tri
 pub fn audit(audit: &ListAuditResponse) -> Vec<String> {
     let lines = audit.entries.iter().flat_map(|AuditEntry { number, time, turn, actor, action, detail }| {
         let heading = format!("{number:>4}  {}  turn {turn}  {actor}: {action}", time.map(when).unwrap_or_default());
-        [heading].into_iter().chain(detail.lines().map(|line| format!("        {line}")))
+        let more = detail.lines().nth(LONGEST_ENTRY).map(|_| "… --json gives the rest.");
+        [heading]
+            .into_iter()
+            .chain(detail.lines().take(LONGEST_ENTRY).chain(more).map(|line| format!("        {line}")))
     });
     lines.collect()
 }

@@ -13,7 +13,7 @@ mod webhooks;
 pub use daymarch_pages::text::view;
 use daymarch_pages::text::{counted, forces, points, section, table, verdicts};
 
-pub use self::campaign::{campaigns, created, imported, ready, resolved, status};
+pub use self::campaign::{campaigns, created, headline, imported, ready, resolved, status};
 pub use self::corrections::{audit, edited, published, rerun, review, verified};
 pub use self::news::{snapshot, update};
 pub use self::orders::{listed, reach, route, steps, submitted};

@@ -13,8 +13,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 use tonic::Status;
 
-use crate::questions::BORDER;
-use crate::rig::{Api, Call, Embedded, PLAINS, Receiver, Shell, eventually, reason};
+use crate::rig::{Api, BORDER, Call, Embedded, PLAINS, Receiver, Shell, eventually, reason};
 
 const START: &str = "2030-01-05T12:00:00Z";
 
@@ -144,7 +143,7 @@ async fn a_campaigns_course_is_told_signed_and_in_each_form() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_seat_hears_only_of_its_own_factions_question() {
-    let hooked = Hooked::start(&BORDER.replace("rules.toml", "napoleonic")).await;
+    let hooked = Hooked::start(BORDER).await;
     let [france, russia, _] = &hooked.seats[..] else { unreachable!() };
     for (owner, path) in [(france, "/france"), (russia, "/russia"), (&hooked.host, "/host")] {
         hooked.add(owner, path).await;
