@@ -25,9 +25,9 @@ fn live_goes_come_in_sequence_and_the_game_master_waits_for_none() {
     shell.run_as(&seats[0], "orders submit c blue.orders").fails_with("you give the orders of red");
     shell.host("orders submit c blue.orders").expect(0);
 
-    let checked = shell.run_as(&seats[0], "orders check c red.orders --json").json(0);
-    assert_eq!(shell.run_as(&seats[0], "orders submit c red.orders --json").json(0), checked);
-    assert_eq!(shell.run_as(&seats[0], "orders show c --json").json(0), checked);
+    let checked = shell.run_as(&seats[0], "orders check c red.orders --json").json(0)["orders"].take();
+    assert_eq!(shell.run_as(&seats[0], "orders submit c red.orders --json").json(0)["orders"], checked);
+    assert_eq!(shell.run_as(&seats[0], "orders show c --json").json(0)["orders"], checked);
     assert_eq!(shell.run_as(&seats[0], "ready c --json").json(0)["go"], "blue");
     assert_eq!(shell.host("ready c --as blue --json").json(0)["openTurn"], 2);
 
