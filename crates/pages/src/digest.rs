@@ -1,6 +1,6 @@
 //! A report sorted for reading, the same way in text and in HTML.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use daymarch_api::v1::{Battle, Event, EventKind, Faction, GetReportResponse, ScoutReport, Unit};
 use daymarch_engine::Reason;
@@ -13,7 +13,8 @@ pub struct Digest<'r> {
     pub foreign: Vec<&'r Unit>,
     /// The faction's own.
     pub moves: Vec<&'r Event>,
-    pub battles: Vec<&'r Battle>,
+    pub battles: Vec<Fight<'r>>,
+    /// Those that belong to no battle.
     pub rolls: Vec<Line<'r>>,
     /// What no other part of the report says.
     pub news: Vec<Line<'r>>,
@@ -26,6 +27,12 @@ pub struct Line<'r> {
     pub rule: &'r str,
 }
 
+pub struct Fight<'r> {
+    pub battle: &'r Battle,
+    /// Its die, if one settled it, and what it did to the faction's units besides their losses.
+    pub course: Vec<Line<'r>>,
+}
+
 /// An army, the ways that it went, and what its scouts saw.
 pub struct March<'r> {
     pub army: &'r Unit,
@@ -35,18 +42,24 @@ pub struct March<'r> {
     pub sightings: Vec<String>,
 }
 
+impl<'r> From<&'r Event> for Line<'r> {
+    fn from(event: &'r Event) -> Self {
+        Self { says: event.message.clone(), rule: &event.rule }
+    }
+}
+
 impl<'r> Digest<'r> {
     pub fn of(report: &'r GetReportResponse) -> Self {
         let (own, foreign) = report.units.iter().partition(|unit| unit.faction == report.faction);
-        let rolls = report.events.iter().filter(|event| event.roll.is_some());
+        let (battles, rest) = fights(&report.events);
         Self {
             report,
             own,
             foreign,
             moves: report.events.iter().filter(|event| means(event).is_some()).collect(),
-            battles: report.events.iter().filter_map(|event| event.battle.as_ref()).collect(),
-            rolls: rolls.map(|event| Line { says: event.message.clone(), rule: &event.rule }).collect(),
-            news: news(&report.events),
+            battles,
+            rolls: rest.iter().copied().filter(|event| event.roll.is_some()).map(Line::from).collect(),
+            news: news(rest),
             units: report.units.iter().map(|unit| (unit.id.as_str(), unit)).collect(),
         }
     }
@@ -55,15 +68,14 @@ impl<'r> Digest<'r> {
         self.report.factions.iter().find(|faction| faction.id == self.report.faction)
     }
 
-    /// Each declaration that is known, by the faction that made it.
+    /// Each stance and offer of sight that is known, by the faction that made it.
     pub fn stances(&self) -> impl Iterator<Item = (&'r str, String)> {
-        self.report.factions.iter().filter(|faction| !(faction.stances.is_empty() && faction.shares.is_empty())).map(
-            |faction| {
-                let stances = faction.stances.iter().map(|(toward, stance)| format!("{stance} toward {toward}"));
-                let shares = faction.shares.iter().map(|with| format!("offers its sight to {with}"));
-                (faction.id.as_str(), stances.chain(shares).collect::<Vec<_>>().join(", "))
-            },
-        )
+        self.report.factions.iter().filter_map(|faction| {
+            let stances = faction.stances.iter().map(|(toward, stance)| format!("{stance} toward {toward}"));
+            let offers = faction.shares.iter().map(|with| format!("offers its sight to {with}"));
+            let said: Vec<_> = stances.chain(offers).collect();
+            (!said.is_empty()).then(|| (faction.id.as_str(), said.join(", ")))
+        })
     }
 
     pub fn marches(&self) -> Vec<March<'r>> {
@@ -123,11 +135,39 @@ pub fn means(event: &Event) -> Option<&'static str> {
     }
 }
 
+fn cause(event: &Event) -> Option<Reason> {
+    Reason::from_code(&event.reason)
+}
+
+/// Takes out the battles, each with what belongs to it, and gives the other events too.
+fn fights(events: &[Event]) -> (Vec<Fight<'_>>, Vec<&Event>) {
+    let (mut fights, mut rest) = (Vec::<Fight<'_>>::new(), Vec::new());
+    // A die is told before its battle, and a unit's wounds after its latest one.
+    let (mut dice, mut latest) = (BTreeMap::<&str, VecDeque<&Event>>::new(), BTreeMap::<&str, usize>::new());
+    for event in events {
+        let is_wound =
+            matches!(event.kind(), EventKind::ValueChanged | EventKind::TraitsChanged | EventKind::Destroyed)
+                && matches!(cause(event), Some(Reason::Battle | Reason::Defeat | Reason::NoRetreat));
+        match (&event.battle, &event.roll, latest.get(event.unit.as_str()), event.places.first()) {
+            (Some(battle), ..) => {
+                let fighters = battle.attackers.iter().chain(&battle.defenders);
+                latest.extend(fighters.map(|fighter| (fighter.unit.as_str(), fights.len())));
+                let waiting = dice.get_mut(battle.at.as_str());
+                let die = waiting.and_then(|waiting| waiting.pop_front_if(|die| die.rule == battle.rule));
+                fights.push(Fight { battle, course: die.into_iter().map(Line::from).collect() });
+            }
+            (_, Some(roll), _, Some(at)) if roll.purpose == "battle" => dice.entry(at).or_default().push_back(event),
+            (_, _, Some(fight), _) if is_wound => fights[*fight].course.push(event.into()),
+            _ => rest.push(event),
+        }
+    }
+    (fights, rest)
+}
+
 /// Leaves out what the verdicts, the moves, the battles and the list of units say already.
-fn news(events: &[Event]) -> Vec<Line<'_>> {
-    let cause = |event: &Event| Reason::from_code(&event.reason);
+fn news(events: Vec<&Event>) -> Vec<Line<'_>> {
     let is_news = |event: &&Event| match event.kind() {
-        EventKind::Battle | EventKind::Rolled => false,
+        EventKind::Rolled => false,
         EventKind::Losses => cause(event) != Some(Reason::Battle),
         EventKind::Notice => matches!(cause(event), Some(Reason::CutOff | Reason::Blockaded | Reason::Beached)),
         EventKind::ValueChanged => {
@@ -136,7 +176,7 @@ fn news(events: &[Event]) -> Vec<Line<'_>> {
         }
         _ => means(event).is_none(),
     };
-    let news: Vec<_> = events.iter().filter(is_news).collect();
+    let news: Vec<_> = events.into_iter().filter(is_news).collect();
     let one_conquest =
         |a: &&Event, b: &&Event| a.kind() == EventKind::Captured && a.kind == b.kind && a.faction == b.faction;
     let lines = news.chunk_by(one_conquest).map(|run| {

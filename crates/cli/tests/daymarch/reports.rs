@@ -123,6 +123,18 @@ async fn each_army_of_medokh_reports_its_march_with_a_map_of_four_hexes() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_place_that_is_left_behind_bears_the_turn_in_which_it_was_last_seen() {
+    let scenario = PLAINS.replace(r#"at = "6,1""#, r#"at = "11,1""#).replace(r#"at = "1,1""#, r#"at = "9,1""#);
+    let scenario = scenario.replace("war", "allied");
+    let (stayed, gone) = (after(&scenario, "").await.remove(0), after(&scenario, "1 3").await.remove(0));
+    assert!(!stayed.text.contains('@') && !stayed.html.contains(">t0<"));
+    // Armies see four hexes: column 5 from column 9, but neither from 10 nor from 0.
+    let place = gone.report.places.iter().find(|place| place.id == "5,1").unwrap();
+    assert_eq!(place.last_seen, Some(0));
+    assert!(gone.text.contains(". @0") && gone.html.contains(">t0<"), "{}", gone.text);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_commander_who_dares_learns_nothing_of_the_flanks_and_one_who_balks_not_the_odds() {
     let between = |regiments: u32| {
         format!(
@@ -153,6 +165,7 @@ async fn both_sides_of_a_skirmish_are_told_its_die_and_its_odds() {
     assert_eq!((needed, told[1].rolls()), (750_000, told[0].rolls()));
     let battle = told[0].report.events.iter().find_map(|event| event.battle.as_ref()).unwrap();
     assert_eq!(battle.winner == "red", rolled < needed);
+    assert!(told[1].text.contains(&format!("      The battle at b: a roll of {rolled}")), "{}", told[1].text);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -45,6 +45,8 @@ pub(super) struct Cut<'c> {
     pub window: Window,
     /// With none, all the places in the window.
     pub only: Option<BTreeSet<Place>>,
+    /// The place that the picture is about.
+    pub focus: Option<Place>,
     pub marks: &'c Marks,
     /// Whether each place bears its coordinates, and the turn in which it was last seen.
     pub is_labelled: bool,
@@ -95,7 +97,8 @@ impl<'w> Atlas<'w> {
     /// Samples of what the pictures show, as `svg` elements, each with its meaning.
     pub fn key(&self, marks: &Marks) -> Vec<(String, String)> {
         let bounds = Bounds { corner: Point(-19, -15), size: Point(38, 30) };
-        let entries = [self.legend.terrain(self.lens), self.legend.forces(self), Legend::marks(marks)];
+        let entries =
+            [self.legend.terrain(self.lens), self.legend.labels(), self.legend.forces(self), Legend::marks(marks)];
         entries.into_iter().flatten().map(|Entry { sample, label }| (framed(bounds, &sample), label)).collect()
     }
 
@@ -110,7 +113,7 @@ impl<'w> Atlas<'w> {
             Layout::Territories(_) => self.whole(),
         };
         let only = self.lens.board().disc(centre, range).into_iter().map(|(place, _)| place).collect();
-        self.picture(&Cut { name, window, only: Some(only), marks, is_labelled: true })
+        self.picture(&Cut { name, window, only: Some(only), focus: Some(centre), marks, is_labelled: true })
     }
 
     /// The known map. A large one is cut into sheets, and those where the faction has most at stake are drawn.
@@ -124,7 +127,14 @@ impl<'w> Atlas<'w> {
             let margin = if matches!(self.layout, Layout::Grid(_)) { 1 } else { 2 };
             let window =
                 Window { columns: across.widened(part.columns, margin), rows: down.widened(part.rows, margin) };
-            self.picture(&Cut { name: &format!("s{number}"), window, only: None, marks, is_labelled: true })
+            self.picture(&Cut {
+                name: &format!("s{number}"),
+                window,
+                only: None,
+                focus: None,
+                marks,
+                is_labelled: true,
+            })
         };
         let known = Window { columns, rows };
         if columns.count.max(rows.count) <= LONGEST_WHOLE {
@@ -140,18 +150,21 @@ impl<'w> Atlas<'w> {
         let (wide, high) = (known.columns.stride(LONGEST_SHEET), known.rows.stride(LONGEST_SHEET));
         let world = self.lens.world();
         let own = self.lens.faction().into_iter().flat_map(|faction| world.units_of(faction));
+        let held = self.lens.known_places().filter(|place| self.lens.owner(*place) == self.lens.faction());
+        let part_of = |place| self.offset(known, place).map(|(column, row)| (row / high, column / wide));
+        let mut stakes: BTreeMap<_, _> =
+            self.lens.known_places().filter_map(part_of).map(|part| (part, [0; 3])).collect();
         // Battles count before units, and units before ground.
-        let mut stakes = BTreeMap::<_, [usize; 3]>::new();
-        let places = battles.iter().map(|place| (*place, 0));
-        let places = places.chain(own.map(|unit| (world.unit(unit).at, 1)));
-        for (place, rank) in places.chain(self.lens.known_places().map(|place| (place, 2))) {
-            if let Some((column, row)) = self.offset(known, place) {
-                stakes.entry((row / high, column / wide)).or_default()[rank] += 1;
-            }
+        let ranks: [Vec<_>; 3] = [battles.into(), own.map(|unit| world.unit(unit).at).collect(), held.collect()];
+        for (rank, places) in ranks.into_iter().enumerate() {
+            places.into_iter().filter_map(part_of).for_each(|part| stakes.entry(part).or_default()[rank] += 1);
         }
         let mut parts: Vec<_> = stakes.keys().copied().collect();
-        parts.sort_by_key(|part| Reverse(stakes[part]));
-        parts.truncate(MOST_SHEETS);
+        if parts.len() > MOST_SHEETS {
+            parts.retain(|part| stakes[part] != [0; 3]);
+            parts.sort_by_key(|part| Reverse(stakes[part]));
+            parts.truncate(MOST_SHEETS);
+        }
         parts.sort_unstable();
         let window = |&(row, column): &Cell| Window {
             columns: known.columns.part(column, wide),
@@ -209,6 +222,7 @@ impl<'w> Atlas<'w> {
 }
 
 pub(super) fn framed(Bounds { corner, size }: Bounds, body: &str) -> String {
-    let Point(width, height) = size;
+    // The most that a page should enlarge it.
+    let Point(width, height) = size.scaled(4, 3);
     format!("<svg width=\"{width}\" height=\"{height}\" viewBox=\"{corner} {size}\" {PEN}>{body}</svg>")
 }

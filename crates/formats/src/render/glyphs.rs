@@ -128,9 +128,19 @@ pub(super) fn colour(vocabulary: &Vocabulary, words: Words) -> Escaped<'_> {
     Escaped(words.indexes().next().map_or(BLANK, |index| &vocabulary.terrain[index].colour))
 }
 
+fn layer_of(vocabulary: &Vocabulary, index: usize) -> Layer {
+    glyph(&vocabulary.terrain[index].word).map_or(Layer::Ground, |glyph| glyph.layer)
+}
+
+/// Leaves out ground that only follows from the neighbours, such as a shore, which the map shows anyway.
+pub(super) fn drawn(vocabulary: &Vocabulary, words: Words) -> Words {
+    let implied = vocabulary.derived().indexes().filter(|index| layer_of(vocabulary, *index) == Layer::Ground);
+    words.without(implied.map(Words::only).collect())
+}
+
 /// The elements that draw one layer of a place's words. Buildings clear the ground that they stand on.
 pub(super) fn marks(vocabulary: &Vocabulary, words: Words, layer: Layer) -> String {
-    let layer_of = |index: &usize| glyph(&vocabulary.terrain[*index].word).map_or(Layer::Ground, |glyph| glyph.layer);
+    let (words, layer_of) = (drawn(vocabulary, words), |index: &usize| layer_of(vocabulary, *index));
     let is_built = words.indexes().any(|index| layer_of(&index) == Layer::Buildings);
     let shown = words.indexes().filter(|index| layer_of(index) == layer && is_built == (layer == Layer::Buildings));
     shown.map(|index| format!(r##"<use href="#g{index}"/>"##)).collect()

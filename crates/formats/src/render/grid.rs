@@ -12,7 +12,7 @@ use daymarch_engine::{Lens, Place};
 use super::atlas::{Atlas, Cut};
 use super::glyphs::{self, Layer};
 use super::lattice::Lattice;
-use super::markup::{BLANK, DUSK, DUSK_OPACITY, INK, Point};
+use super::markup::{BLANK, DUSK, DUSK_OPACITY, INK, Point, last_seen, ring};
 use super::plate::{Bounds, Plate};
 use super::window::{Axis, Window};
 use super::{counters, marks, ways};
@@ -111,6 +111,9 @@ pub(super) fn draw(out: &mut Buffer, atlas: &Atlas<'_>, grid: &Grid, cut: &Cut<'
         rulers(out, &lattice, cut.window);
         MARGIN
     };
+    if let Some(centre) = cut.focus.and_then(|place| plate.centre(place)) {
+        ring(out, centre, 21);
+    }
     marks::trails(out, &plate, &atlas.liveries, &cut.marks.trails);
     counters::draw(out, atlas, &plate);
     marks::battles(out, &plate, &cut.marks.battles);
@@ -135,12 +138,15 @@ fn pattern(out: &mut Buffer, lattice: &Lattice, id: &str, cell: impl Fn(Point) -
     writeln!(out, "</pattern>");
 }
 
-/// Each place's coordinates at its head, for orders to name.
+/// Each place's coordinates at its head, for orders to name, and at its foot the turn in which it was last seen.
 fn labels(out: &mut Buffer, lens: Lens<'_>, plate: &Cells<'_>) {
     writeln!(out, r#"<g font-size="7.5" fill-opacity=".8">"#);
     for (place, Point(x, y)) in plate.places.iter().filter_map(|place| Some((*place, plate.centre(*place)?))) {
         let faint = if lens.knows(place) { "" } else { r#" fill-opacity=".35""# };
         writeln!(out, r#"<text x="{x}" y="{}"{faint}>{}</text>"#, y - 12, plate.board.name(place));
+        if let Some(turn) = lens.last_seen(place) {
+            writeln!(out, "{}", last_seen(Point(x, y + 17), turn));
+        }
     }
     writeln!(out, "</g>");
 }

@@ -9,7 +9,7 @@ use daymarch_engine::{FactionId, Lens};
 use super::atlas::Atlas;
 use super::counters::{self, SHAPES};
 use super::marks::{self, Marks};
-use super::markup::{BLANK, DUSK, DUSK_OPACITY, Escaped, INK, PAPER, Point, shortened};
+use super::markup::{BLANK, DUSK, DUSK_OPACITY, Escaped, INK, PAPER, Point, last_seen, shortened};
 use super::{glyphs, ways};
 use crate::buffer::Buffer;
 
@@ -46,7 +46,10 @@ impl Legend {
         let edges = || board.edges().filter(|(a, b, _)| lens.knows(*a) && lens.knows(*b)).map(|(.., edge)| edge);
         let owners = lens.known_places().filter_map(|place| lens.owner(place));
         Self {
-            words: lens.known_places().map(|place| board.terrain(place)).collect(),
+            words: glyphs::drawn(
+                &lens.rules().vocabulary,
+                lens.known_places().map(|place| board.terrain(place)).collect(),
+            ),
             edges: Edge { road: edges().any(|edge| edge.road), river: edges().any(|edge| edge.river) },
             factions: owners.chain(units.iter().map(|unit| unit.faction)).collect(),
             shapes: units.iter().map(|unit| counters::shape(lens, unit)).collect(),
@@ -92,6 +95,12 @@ impl Legend {
             entries.push(entry(r#"<text y="4" text-anchor="middle" font-size="10">1[2]</text>"#, "2 is aboard 1"));
         }
         entries
+    }
+
+    /// What is written in the places of a labelled picture.
+    pub fn labels(&self) -> Vec<Entry> {
+        let sample = format!(r#"<circle r="13" fill="{DUSK}" fill-opacity=".7"/>{}"#, last_seen(Point(0, 4), 3));
+        Vec::from_iter(self.has_remembered.then(|| entry(sample, "last seen in turn 3")))
     }
 
     pub fn marks(marks: &Marks) -> Vec<Entry> {

@@ -3,6 +3,8 @@
 use std::fmt::{self, Display, Write};
 use std::ops::{Add, Sub};
 
+use crate::buffer::Buffer;
+
 pub(super) const INK: &str = "#2e2a25";
 pub(super) const PAPER: &str = "#f5f0e3";
 /// A place that has never been seen.
@@ -70,4 +72,19 @@ impl Display for Escaped<'_> {
 
 pub(super) fn shortened(text: &str, most: usize) -> String {
     if text.chars().count() <= most { text.to_owned() } else { text.chars().take(most - 1).chain(['…']).collect() }
+}
+
+/// The turn in which a remembered place was last seen, written to show on the dusk.
+pub(super) fn last_seen(Point(x, y): Point, turn: u32) -> String {
+    format!(r##"<text x="{x}" y="{y}" fill="#fff" font-style="italic">t{turn}</text>"##)
+}
+
+/// Singles out a place.
+pub(super) fn ring(out: &mut Buffer, Point(x, y): Point, radius: i64) {
+    for (colour, width) in [(INK, 4), ("#fff", 2)] {
+        writeln!(
+            out,
+            r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="none" stroke="{colour}" stroke-width="{width}"/>"#
+        );
+    }
 }

@@ -31,7 +31,8 @@ const MOST_PIXELS: f64 = 8000.0;
 /// The whole board, with a key.
 pub fn svg(lens: Lens<'_>) -> String {
     let (atlas, mut body) = (Atlas::new(lens), Buffer::default());
-    let cut = Cut { name: "", window: atlas.whole(), only: None, marks: &Marks::default(), is_labelled: false };
+    let cut =
+        Cut { name: "", window: atlas.whole(), only: None, focus: None, marks: &Marks::default(), is_labelled: false };
     let map = atlas.draw(&mut body, &cut);
     let Point(width, height) = atlas.legend.draw(&mut body, &atlas, map.corner + map.size);
 

@@ -5,7 +5,7 @@ use daymarch_engine::board::{Board, Territory};
 
 use super::atlas::{Atlas, Cut};
 use super::glyphs::{self, Layer};
-use super::markup::{BLANK, DUSK, DUSK_OPACITY, Escaped, INK, PAPER, Point, shortened};
+use super::markup::{BLANK, DUSK, DUSK_OPACITY, Escaped, INK, PAPER, Point, last_seen, ring, shortened};
 use super::plate::{Bounds, Plate};
 use super::{counters, marks, ways};
 use crate::buffer::Buffer;
@@ -48,8 +48,13 @@ pub(super) fn draw(
     let shown = || plate.places.iter().filter_map(|place| Some((*place, board.territory(*place)?)));
     write!(out, r#"<path fill="none" stroke="{INK}" stroke-opacity=".35" stroke-width="1.5" d=""#);
     for (place, territory) in shown() {
-        let onward = territory.borders.iter().filter(|other| **other > place || plate.centre(**other).is_none());
-        onward.for_each(|other| writeln!(out, "M{}L{}", centre(place), centre(*other)));
+        for other in &territory.borders {
+            match plate.centre(*other) {
+                Some(end) if *other > place => writeln!(out, "M{}L{end}", centre(place)),
+                Some(_) => {}
+                None => writeln!(out, "M{}l{}", centre(place), (centre(*other) - centre(place)).scaled(2, 5)),
+            }
+        }
     }
     writeln!(out, r#""/>"#);
     ways::draw(out, lens, &plate);
@@ -67,15 +72,21 @@ pub(super) fn draw(
             if !lens.sees(place) {
                 write!(out, r#"<circle r="{RADIUS}" fill="{DUSK}" fill-opacity="{DUSK_OPACITY}"/>"#);
             }
+            if let Some(turn) = lens.last_seen(place).filter(|_| cut.is_labelled) {
+                write!(out, "{}", last_seen(Point(0, 20), turn));
+            }
         } else {
             write!(out, r#"<circle r="{RADIUS}" fill="{BLANK}"/>"#);
         }
         let name = shortened(if territory.name.is_empty() { territory.id.as_str() } else { &territory.name }, 22);
         // The first copy is a halo, which keeps the name readable over the lines.
         for halo in [format!(r#" stroke="{PAPER}" stroke-width="4""#), String::new()] {
-            write!(out, r#"<text y="{}"{halo}>{}</text>"#, RADIUS + 15, Escaped(&name));
+            write!(out, r#"<text y="{}" font-size="14"{halo}>{}</text>"#, RADIUS + 17, Escaped(&name));
         }
         writeln!(out, "</g>");
+    }
+    if let Some(centre) = cut.focus.and_then(|place| plate.centre(place)) {
+        ring(out, centre, RADIUS + 5);
     }
     marks::trails(out, &plate, &atlas.liveries, &cut.marks.trails);
     counters::draw(out, atlas, &plate);

@@ -190,7 +190,7 @@ fn a_survey_is_cropped_to_what_is_known_even_across_the_seam() {
 fn a_huge_survey_is_in_sheets_that_have_the_faction_s_units() {
     let Survey { overview, sheets, left_out } = survey(&posts(240, "none", false, &["5,5", "230,230"]));
     // Ten sheets of 24 would span it each way.
-    assert_eq!((sheets.len(), left_out), (16, 84));
-    assert!(sheets[0].contains(">u0<") && sheets[15].contains(">u1<"));
-    assert!(overview.unwrap().contains("#sheet-16"));
+    assert_eq!((sheets.len(), left_out), (2, 98));
+    assert!(sheets[0].contains(">u0<") && sheets[1].contains(">u1<"));
+    assert!(overview.unwrap().contains("#sheet-2"));
 }

@@ -8,7 +8,7 @@ use daymarch_api::v1::{Battle, Clause, Event, Faction, Outcome, Unit, Verdict};
 use minijinja::{Value, context};
 
 use super::maps::Maps;
-use crate::digest::{Digest, Line, March, means};
+use crate::digest::{Digest, Fight, Line, March, means};
 use crate::text::points;
 
 pub fn list<T>(items: impl IntoIterator<Item = T>, part: impl FnMut(T) -> Value) -> Value {
@@ -38,7 +38,7 @@ pub fn tally(digest: &Digest<'_>) -> Value {
     let fell_short = |verdict: &&Verdict| matches!(verdict.outcome(), Outcome::Partial | Outcome::Refused);
     context! {
         held => report.places.iter().filter(|place| place.owner == report.faction).count(),
-        won => digest.battles.iter().filter(|battle| is_won_by(battle, &report.faction) == Some(true)).count(),
+        won => digest.battles.iter().filter(|fight| is_won_by(fight.battle, &report.faction) == Some(true)).count(),
         short => report.orders.iter().filter(fell_short).count(),
     }
 }
@@ -49,13 +49,14 @@ fn is_won_by(battle: &Battle, faction: &str) -> Option<bool> {
     (!battle.winner.is_empty()).then(|| attacked(&battle.winner) == attacked(faction))
 }
 
-pub fn battle(battle: &Battle, own: &str) -> Value {
+pub fn battle(Fight { battle, course }: &Fight<'_>, own: &str) -> Value {
     let fighter = |Fighter { unit, faction, troops: had, lost }: &Fighter| context!(unit, faction, had => troops(had), lost => troops(lost), is_destroyed => had == lost);
     context! {
         at => &battle.at,
         kind => battle.kind.replace('-', " "),
-        result => is_won_by(battle, own).map_or("draw", |is_won| if is_won { "victory" } else { "defeat" }),
+        result => is_won_by(battle, own).map(|is_won| if is_won { "victory" } else { "defeat" }),
         rule => &battle.rule,
+        course => list(course, line),
         attackers => list(&battle.attackers, fighter),
         defenders => list(&battle.defenders, fighter),
         rounds => list(&battle.rounds, |round| context!(attacker => round.attacker, defender => round.defender)),

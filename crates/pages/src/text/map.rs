@@ -138,7 +138,7 @@ impl<'m> Chart<'m> {
     fn cell(&self, id: &str) -> String {
         let Some(place) = self.places.get(id) else { return String::new() };
         let label = match self.units.get(id).map(Vec::as_slice).unwrap_or_default() {
-            [] => String::new(),
+            [] => place.last_seen.map(|turn| format!("@{turn}")).unwrap_or_default(),
             [only] if only.id.chars().count() < CELL - 2 => only.id.clone(),
             [first, ..] => first.id.chars().take(CELL - 4).chain(['+']).collect(),
         };
@@ -164,8 +164,18 @@ impl<'m> Chart<'m> {
             "  Each place shows its terrain, its owner's letter, and a unit's id, with + if there is more.".into(),
             format!("  Terrain: {}", terrain.join("   ")),
         ];
+        let has_remembered = self.places.values().any(|place| place.last_seen.is_some());
+        let remembered =
+            has_remembered.then(|| "  @3 marks a place that is out of sight, and was last seen in turn 3.".into());
         let owners = Vec::from_iter((!owners.is_empty()).then(|| format!("  Owners: {}", owners.join("   "))));
-        [key, owners, edges("Roads", |place| &place.roads), edges("Rivers", |place| &place.rivers)].concat()
+        [
+            key,
+            Vec::from_iter(remembered),
+            owners,
+            edges("Roads", |place| &place.roads),
+            edges("Rivers", |place| &place.rivers),
+        ]
+        .concat()
     }
 
     fn territories(&self) -> Vec<String> {
@@ -181,6 +191,7 @@ impl<'m> Chart<'m> {
                     territory.value,
                     place.values.iter().map(|(word, n)| format!(" {word}={n}")).collect::<String>()
                 ),
+                place.last_seen.map(|turn| format!("last seen in turn {turn}")).unwrap_or_default(),
                 format!("borders {}", territory.borders.join(" ")),
             ]
         }))

@@ -4,7 +4,7 @@ use daymarch_api::v1::{Event, Faction, GetReportResponse, GetViewResponse, Terra
 
 use super::map::Chart;
 use super::{forces, points, section, table, tame, verdicts};
-use crate::digest::{Digest, Line, March, means};
+use crate::digest::{Digest, Fight, Line, March, means};
 
 /// Its lines are tame.
 pub fn report(report: &GetReportResponse) -> Vec<String> {
@@ -16,7 +16,7 @@ pub fn report(report: &GetReportResponse) -> Vec<String> {
         vec![format!("{campaign}: the report of {faction} {when}")],
         section("Your orders", verdicts(&report.orders)),
         section("Moves", moves(&digest.moves)),
-        section("Battles", digest.battles.iter().copied().flat_map(forces::battle).collect()),
+        section("Battles", digest.battles.iter().flat_map(fight).collect()),
         section("Dice", lines(&digest.rolls)),
         section("What happened", lines(&digest.news)),
         section("Your units, with their points for the next turn", forces::units(digest.own.iter().copied())),
@@ -35,6 +35,10 @@ fn cited(rule: &str) -> String {
 
 fn lines(lines: &[Line<'_>]) -> Vec<String> {
     lines.iter().map(|Line { says, rule }| format!("  {says}{}", cited(rule))).collect()
+}
+
+fn fight(Fight { battle, course }: &Fight<'_>) -> Vec<String> {
+    forces::battle(battle).into_iter().chain(lines(course).iter().map(|line| format!("    {line}"))).collect()
 }
 
 fn moves(moves: &[&Event]) -> Vec<String> {
