@@ -1,27 +1,21 @@
 //! An order file to fill in. All but its three heading lines are comments, so as it stands it orders nothing.
 
 use daymarch_api::shown;
-use daymarch_api::v1::Unit;
 use daymarch_api::v1::get_steps_response::Step;
+use daymarch_api::v1::{CampaignStatus, Settings, Unit};
 use daymarch_engine::board::Direction;
 use daymarch_engine::{Id, Lens, Ruleset};
 
+use crate::bulletin;
 use crate::text::{forces, points, table, tame};
 
-/// What a template says besides what the world does.
-pub struct Heading<'h> {
-    pub campaign: &'h str,
-    pub faction: &'h str,
-    /// A sentence.
-    pub deadline: Option<String>,
-}
-
 /// The file's lines, for those of the faction's units that a seat `commands`.
-pub fn template(lens: Lens<'_>, heading: Heading<'_>, commands: impl Fn(&Id) -> bool) -> Vec<String> {
-    let (world, Heading { campaign, faction, deadline }) = (lens.world(), heading);
+pub fn template(lens: Lens<'_>, status: &CampaignStatus, commands: impl Fn(&Id) -> bool) -> Vec<String> {
+    let (world, CampaignStatus { name: campaign, faction, settings, .. }) = (lens.world(), status);
+    let deadline = bulletin::deadline(status.deadline, settings.as_ref().map_or("", Settings::schedule));
     let mut lines =
         vec![format!("campaign {campaign}"), format!("turn {}", world.turn()), format!("faction {faction}")];
-    lines.extend(deadline.into_iter().flat_map(|deadline| [String::new(), format!("# {deadline}")]));
+    lines.extend(deadline.into_iter().flat_map(|deadline| [String::new(), format!("# Deadline: {deadline}")]));
     lines.extend([
         String::new(),
         "# To give an order, take the # from a unit's last line and complete it, or write a line of your own.".into(),
@@ -66,41 +60,53 @@ fn neighbour(rules: &Ruleset, Step { place, direction, cost, reason, .. }: &Step
     format!("{}{direction} {place}: {toll}", digit.unwrap_or_default()).trim_start().into()
 }
 
-/// Each kind of order that the game has, with what it does.
+/// How each kind of order that the game has is written, and what it does.
 fn forms(rules: &Ruleset) -> Vec<[String; 2]> {
-    let (game, vocabulary) = (&rules.mechanics, &rules.vocabulary);
+    let mut forms: Vec<_> = rules.orders().into_iter().map(|kind| form(kind).map(String::from)).collect();
+    let vocabulary = &rules.vocabulary;
+    let paces: Vec<_> = vocabulary.paces.iter().map(|pace| pace.word.as_str()).collect();
+    if paces.len() > 1 {
+        forms.push(["UNIT move PLACE pace=PACE".into(), format!("likewise `go`; one of: {}", paces.join(" "))]);
+    }
     let chosen = vocabulary.trait_groups.iter().filter(|group| group.chosen).map(|group| group.tags).collect();
     let traits: Vec<_> = vocabulary.tag_words(chosen).collect();
-    let paces: Vec<_> = vocabulary.paces.iter().map(|pace| pace.word.as_str()).collect();
-    let (any_trait, any_pace) = (format!("one of: {}", traits.join(" ")), format!("one of: {}", paces.join(" ")));
-    let (divisible, steered) = (!game.movement.indivisible, game.movement.stopping > 0);
-    let forms = [
-        (true, "UNIT move PLACE", "by the cheapest known route, as far as this turn allows"),
-        (true, "UNIT go STEP STEP...", "step by step: directions, or adjacent places"),
-        (paces.len() > 1, "UNIT move PLACE pace=PACE", &any_pace),
-        (game.movement.turncards, "UNIT DIGIT DIGIT...", "a turncard line: 1 is north, and on clockwise to 6"),
-        (true, "UNIT standing move PLACE", "goes on in later turns"),
-        (true, "UNIT hold", "stay, and drop any standing order"),
-        (steered, "UNIT steer STEP", "one step of a move, until `UNIT stop`"),
-        (game.pursuit.is_some(), "UNIT pursue ARMY", "follow an army; `standing pursue` goes on in later turns"),
-        (game.attack.is_some() || game.duel.is_some(), "UNIT attack PLACE", "attack the enemies there"),
-        (game.retreat.is_some(), "UNIT retreat [PLACE]", "if enemies are met this turn"),
-        (game.carriage.is_some(), "CARRIER load UNIT", "take it aboard"),
-        (game.carriage.is_some(), "CARRIER unload UNIT [PLACE]", "with no place, where the carrier is"),
-        (game.airlift.is_some(), "CARRIER airlift UNIT PLACE", "fly it there; likewise `airdrop`"),
-        (game.order_pool.is_some(), "UNIT force-march", "buy moves beyond its limit"),
-        (game.anchorage.is_some(), "UNIT anchor", "let land units cross the water around it"),
-        (!traits.is_empty(), "UNIT set TRAIT", &any_trait),
-        (game.groups.is_some(), "UNIT group LEADER", "follow a leader"),
-        (game.flight.is_some(), "CASTER cast flight UNIT", "let it fly"),
-        (game.teleport.is_some(), "CASTER cast teleport UNIT PLACE", "send it there"),
-        (game.stowage.is_some(), "UNIT transfer GOODS=AMOUNT", "take goods on; a negative amount leaves them"),
-        (game.migration.is_some(), "move-people PLACE PLACE COUNT", "between two of your places"),
-        (divisible, "UNIT split SUFFIX TROOP=COUNT...", "the new unit is UNIT-SUFFIX"),
-        (divisible, "UNIT merge OTHER", "the other joins it"),
-        (game.building.is_some(), "build PLACE TROOP=COUNT...", "raise a new unit"),
-        (true, "stance FACTION STANCE", "one of: war neutral allied"),
-        (true, "share FACTION", "let an ally see what you see; `unshare` ends it"),
-    ];
-    forms.into_iter().filter(|(is_in_game, ..)| *is_in_game).map(|(_, form, does)| [form.into(), does.into()]).collect()
+    if !traits.is_empty() {
+        forms.push(["TRAIT".into(), format!("one of: {}", traits.join(" "))]);
+    }
+    forms
+}
+
+fn form(kind: &str) -> [&str; 2] {
+    match kind {
+        "move" => ["UNIT move PLACE", "by the cheapest known route, as far as this turn allows"],
+        "go" => ["UNIT go STEP STEP...", "step by step: directions, or adjacent places"],
+        "hold" => ["UNIT hold", "stay, and drop any standing order"],
+        "standing move" => ["UNIT standing move PLACE", "goes on in later turns"],
+        "standing pursue" => ["UNIT standing pursue TARGET", "follow a unit, in later turns too"],
+        "stance" => ["stance FACTION STANCE", "one of: war neutral allied"],
+        "share" => ["share FACTION", "let an ally see what you see"],
+        "unshare" => ["unshare FACTION", "stop that"],
+        "turncard" => ["UNIT DIGIT DIGIT...", "a turncard line: 1 is north, and on clockwise to 6"],
+        "pursue" => ["UNIT pursue TARGET", "follow an army, for this turn"],
+        "steer" => ["UNIT steer STEP", "one step of a move that goes on"],
+        "stop" => ["UNIT stop", "end a steered move"],
+        "force-march" => ["UNIT force-march", "buy moves beyond its limit"],
+        "anchor" => ["UNIT anchor", "let land units cross the water around it"],
+        "attack" => ["UNIT attack PLACE", "attack the enemies there"],
+        "retreat" => ["UNIT retreat [PLACE]", "if enemies are met this turn"],
+        "load" => ["CARRIER load UNIT", "take it aboard"],
+        "unload" => ["CARRIER unload UNIT [PLACE]", "with no place, where the carrier is"],
+        "airlift" => ["CARRIER airlift UNIT PLACE", "fly it there"],
+        "airdrop" => ["CARRIER airdrop UNIT PLACE", "drop it there"],
+        "cast flight" => ["CASTER cast flight UNIT", "let it fly"],
+        "cast teleport" => ["CASTER cast teleport UNIT PLACE", "send it there"],
+        "split" => ["UNIT split SUFFIX TROOP=COUNT...", "the new unit is UNIT-SUFFIX"],
+        "merge" => ["UNIT merge OTHER", "the other joins it"],
+        "group" => ["UNIT group LEADER", "follow a leader"],
+        "set" => ["UNIT set TRAIT", "take a trait"],
+        "transfer" => ["UNIT transfer GOODS=AMOUNT", "take goods on; a negative amount leaves them"],
+        "move-people" => ["move-people PLACE PLACE COUNT", "between two of your places"],
+        "build" => ["build PLACE TROOP=COUNT...", "buy a new unit"],
+        other => [other, ""],
+    }
 }

@@ -7,7 +7,7 @@ use daymarch_api::v1::{
     WatchResponse,
 };
 use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
-use daymarch_chassis::{Replica, Tasks, blocking};
+use daymarch_chassis::{Courier, Replica, Tasks, blocking};
 use tonic::{Request, Response, Status};
 
 use crate::watch::Watcher;
@@ -15,6 +15,7 @@ use crate::{history, report, snapshot};
 
 pub struct Reports {
     pub replica: Replica,
+    pub courier: Courier,
     pub tasks: Tasks,
 }
 
@@ -28,21 +29,21 @@ impl ReportingService for Reports {
     type WatchStream = Pieces<WatchResponse>;
 
     async fn get_report(&self, request: Request<GetReportRequest>) -> Result<Response<Self::GetReportStream>, Status> {
-        report::get(&self.replica, Caller::of(&request)?, request.get_ref().turn).await
+        report::get(self, Caller::of(&request)?, request.get_ref().turn).await
     }
 
     async fn render_report(
         &self,
         request: Request<RenderReportRequest>,
     ) -> Result<Response<Self::RenderReportStream>, Status> {
-        report::render(&self.replica, Caller::of(&request)?, request.get_ref().turn, request.get_ref().format).await
+        report::render(self, Caller::of(&request)?, request.get_ref().turn, request.get_ref().format).await
     }
 
     async fn get_order_template(
         &self,
         request: Request<GetOrderTemplateRequest>,
     ) -> Result<Response<Self::GetOrderTemplateStream>, Status> {
-        report::order_template(&self.replica, Caller::of(&request)?).await
+        report::order_template(self, Caller::of(&request)?).await
     }
 
     async fn read_feed(&self, request: Request<ReadFeedRequest>) -> Result<Response<Self::ReadFeedStream>, Status> {

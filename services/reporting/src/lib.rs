@@ -15,6 +15,6 @@ use tonic::service::Routes;
 
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let Worker { node, replica } = Worker::start(Service::Reporting, settings, Upkeep::Ledger(&feeds::Feeds)).await?;
-    let reports = grpc::Reports { replica, tasks: node.tasks.clone() };
+    let reports = grpc::Reports { replica, courier: node.courier.clone(), tasks: node.tasks.clone() };
     node.serve(Routes::new(ReportingServiceServer::new(reports))).await
 }

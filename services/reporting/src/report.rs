@@ -2,32 +2,34 @@
 
 use std::collections::BTreeSet;
 
+use daymarch_api::internal::{BriefReply, BriefRequest};
 use daymarch_api::v1::feed_item::News;
 use daymarch_api::v1::{
-    Clause, EventKind, FeedItem, GetOrderTemplateResponse, GetReportResponse, RenderReportResponse, ReportFormat,
-    ScoutReport, Sighting,
+    CampaignStatus, Clause, EventKind, FeedItem, GetOrderTemplateResponse, GetReportResponse, RenderReportResponse,
+    ReportFormat, ScoutReport, Sighting,
 };
 use daymarch_api::{Failure, shown};
 use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
-use daymarch_chassis::{Replica, blocking};
+use daymarch_chassis::{Patience, Service, Target, blocking};
 use daymarch_engine::{Lens, Ruleset};
 use daymarch_formats::rulebook;
-use daymarch_pages::template::{Heading, template};
+use daymarch_pages::template::template;
 use daymarch_pages::{html, text};
 use tonic::{Response, Status};
 
 use crate::feeds::{Feed, end_of};
+use crate::grpc::Reports;
 
 type Answer<M> = Result<Response<Pieces<M>>, Status>;
 
-pub async fn get(replica: &Replica, caller: Caller, turn: Option<u32>) -> Answer<GetReportResponse> {
-    with_report(replica, caller, turn, |report, _| in_pieces(report)).await
+pub async fn get(service: &Reports, caller: Caller, turn: Option<u32>) -> Answer<GetReportResponse> {
+    with_report(service, caller, turn, |report, _| in_pieces(report)).await
 }
 
-pub async fn render(replica: &Replica, caller: Caller, turn: Option<u32>, format: i32) -> Answer<RenderReportResponse> {
+pub async fn render(service: &Reports, caller: Caller, turn: Option<u32>, format: i32) -> Answer<RenderReportResponse> {
     let unknown = |_| Failure::BadRequest.because("A report's format is REPORT_FORMAT_TEXT or REPORT_FORMAT_HTML.");
     let format = ReportFormat::try_from(format).map_err(unknown)?;
-    let document = with_report(replica, caller, turn, move |report, lens| {
+    let document = with_report(service, caller, turn, move |report, lens| {
         let lines = match format {
             ReportFormat::Unspecified | ReportFormat::Text => text::report(&report),
             ReportFormat::Html => html::report(&report, lens).map_err(|error| Failure::Internal.because(error))?,
@@ -38,18 +40,24 @@ pub async fn render(replica: &Replica, caller: Caller, turn: Option<u32>, format
 }
 
 /// Of the world as it is now, which in a live game may be later than the last report.
-pub async fn order_template(replica: &Replica, caller: Caller) -> Answer<GetOrderTemplateResponse> {
-    let world = replica.published(caller.campaign()?, caller.0.head).await?;
+pub async fn order_template(service: &Reports, caller: Caller) -> Answer<GetOrderTemplateResponse> {
+    let world = service.replica.published(caller.campaign()?, caller.0.head).await?;
+    let status = brief(service, &caller, None).await?.status.unwrap_or_default();
     blocking(move || {
-        let heading = Heading { campaign: &caller.0.name, faction: &caller.0.faction, deadline: None };
-        in_pieces(GetOrderTemplateResponse { lines: template(caller.lens(&world)?, heading, |_| true) })
+        let lines = template(caller.lens(&world)?, &status, |unit| caller.commands(unit));
+        in_pieces(GetOrderTemplateResponse { lines })
     })
     .await
 }
 
+async fn brief(service: &Reports, caller: &Caller, turn: Option<u32>) -> Result<BriefReply, Status> {
+    let request = BriefRequest { grant: Some(caller.0.clone()), turn };
+    service.courier.call(Target::Any(Service::Orchestrator), request, Patience::Limited).await
+}
+
 /// Compiles a turn's report, or with none the latest, and hands it over with the lens that it was made through.
 async fn with_report<T: Send + 'static>(
-    replica: &Replica,
+    service: &Reports,
     caller: Caller,
     turn: Option<u32>,
     answer: impl FnOnce(GetReportResponse, Lens<'_>) -> Result<T, Status> + Send + 'static,
@@ -62,15 +70,31 @@ async fn with_report<T: Send + 'static>(
         );
     }
     let (id, feed) = (campaign.id.clone(), Feed::new(&campaign.id, &caller.0.faction));
-    let (end, items) = replica
+    let (end, items) = service
+        .replica
         .read_ledger(&campaign, caller.0.head, move |rows, _| Ok((end_of(rows, &id, turn)?, feed.turn(rows, turn)?)))
         .await?;
-    let world = replica.past(&campaign, end).await?;
+    let world = service.replica.past(&campaign, end).await?;
+    let brief = brief(service, &caller, Some(turn)).await?;
     blocking(move || {
         let lens = caller.lens(&world)?;
-        answer(GetReportResponse { campaign: caller.0.name, faction: caller.0.faction, ..compile(lens, items) }, lens)
+        answer(briefed(compile(lens, items), brief), lens)
     })
     .await
+}
+
+/// Adds what the orchestrator knows. What is so only now has no place in an older report.
+fn briefed(
+    report: GetReportResponse,
+    BriefReply { status, questions, messages, revised }: BriefReply,
+) -> GetReportResponse {
+    let CampaignStatus { name, faction, turn, deadline, settings, ending, .. } = status.unwrap_or_default();
+    let report = GetReportResponse { campaign: name, faction, revised, messages, ..report };
+    if report.turn + 1 != turn {
+        return report;
+    }
+    let schedule = settings.and_then(|settings| settings.schedule).unwrap_or_default();
+    GetReportResponse { deadline, schedule, questions, ending, ..report }
 }
 
 /// `lens` is on the world as the turn left it.
@@ -102,13 +126,7 @@ fn cited(report: &GetReportResponse, rules: &Ruleset) -> Vec<Clause> {
     let verdicts = report.orders.iter().map(|verdict| verdict.rule.as_str());
     let ids: BTreeSet<_> = verdicts.chain(report.events.iter().map(|event| event.rule.as_str())).collect();
     let clauses = rulebook::clauses(rules).into_iter().filter(|clause| ids.contains(clause.id.as_str()));
-    let shown = clauses.map(|clause| Clause {
-        id: clause.id.to_string(),
-        says: clause.says,
-        house: clause.house,
-        house_part: clause.house_part,
-    });
-    shown.collect()
+    clauses.map(shown::clause).collect()
 }
 
 fn scouts(lens: Lens<'_>) -> Option<Vec<ScoutReport>> {

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use daymarch_engine::board::{Edge, Tiling};
 use daymarch_engine::movement::Profile;
-use daymarch_engine::rules::{Mode, Tags, Value, ValueId, Words};
+use daymarch_engine::rules::{Clause, Mode, Tags, Value, ValueId, Words};
 use daymarch_engine::world::Troops;
 use daymarch_engine::{Board, FactionId, Lens, Place, Points, Ruleset, UnitId, World};
 
@@ -60,6 +60,10 @@ pub fn terrain(rules: &Ruleset) -> Vec<v1::Terrain> {
         derived: rules.vocabulary.derived().meets(Words::only(index)),
     });
     terrain.collect()
+}
+
+pub fn clause(Clause { id, house, says, house_part }: Clause) -> v1::Clause {
+    v1::Clause { id: id.to_string(), says, house, house_part }
 }
 
 /// A place that the lens knows.

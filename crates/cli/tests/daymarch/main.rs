@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod access;
+mod bulletins;
 mod bus;
 mod chaos;
 mod cluster;

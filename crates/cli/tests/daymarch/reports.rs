@@ -74,7 +74,7 @@ fn each<'p>(page: &'p str, start: &str, end: char) -> Vec<&'p str> {
 }
 
 /// Asserts that a page runs nothing, loads nothing, and has all that it refers to.
-fn assert_self_contained(page: &str) {
+pub fn assert_self_contained(page: &str) {
     let style = each(page, "<style>", '<')[0];
     let policy = format!("default-src 'none'; style-src 'sha256-{}';", STANDARD.encode(Sha256::digest(style)));
     assert!(page.contains(&policy));

@@ -55,3 +55,24 @@ fn it_is_filled_in_and_submitted_and_never_written_over() {
     shell.host("campaign resolve c").expect(0);
     shell.run_as(red, "orders submit c o").fails_with("turn 2 is open");
 }
+
+#[test]
+fn a_seat_gets_its_own_units_alone_and_their_standing_orders_go_on() {
+    let shell = Shell::with_server();
+    let red = &shell.create(&PLAINS.replace("war", "allied"), "")[0];
+    let invited = shell.host("seat invite c second --faction red --units 2 --json").json(0);
+    let second = invited["seat"]["token"].as_str().unwrap();
+    // A cautious march crosses four plains in a turn, and this is five away.
+    shell.write("o", "2 standing move 5,0 pace=cautious");
+    shell.run_as(second, "orders submit c o").expect(0);
+    shell.host("campaign resolve c").expect(0);
+
+    let [first, other] = [red, second].map(|seat| shell.run_as(seat, "orders template c").expect(0).out);
+    assert!(first.contains("#1 move") && !first.contains("#2 move"), "{first}");
+    assert!(other.contains("#2 move") && !other.contains("#1 move"), "{other}");
+    assert!(other.contains("`standing move 5,0 pace=cautious` goes on"), "{other}");
+    shell.write("o", other);
+    shell.run_as(second, "orders submit c o").expect(0);
+    shell.host("campaign resolve c").expect(0);
+    assert_eq!(shell.run_as(second, "report c --json").json(0)["units"][1]["at"], "5,0");
+}

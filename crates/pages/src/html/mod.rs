@@ -13,6 +13,7 @@ use minijinja::{Environment, Value, context};
 use sha2::{Digest as _, Sha256};
 
 use self::maps::Maps;
+use crate::bulletin;
 use crate::digest::Digest;
 use crate::text::tame;
 
@@ -31,6 +32,11 @@ pub fn report(report: &GetReportResponse, lens: Lens<'_>) -> Result<Vec<String>,
         campaign => &report.campaign,
         faction => &report.faction,
         turn => report.turn,
+        revised => report.revised.then_some(bulletin::REVISED),
+        ending => bulletin::ending(report),
+        deadline => bulletin::deadline(report.deadline, &report.schedule),
+        questions => parts::list(&report.questions, parts::question),
+        messages => parts::list(&report.messages, |message| parts::list(message.text.lines(), Value::from)),
         factions => parts::factions(&digest, &maps),
         tally => parts::tally(&digest),
         map => maps.known(),

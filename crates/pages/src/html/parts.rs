@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use daymarch_api::v1::battle::Fighter;
-use daymarch_api::v1::{Battle, Clause, Event, Faction, Outcome, Unit, Verdict};
+use daymarch_api::v1::{Battle, Clause, Event, Faction, Outcome, Question, Unit, Verdict};
 use minijinja::{Value, context};
 
 use super::maps::Maps;
@@ -61,6 +61,10 @@ pub fn battle(Fight { battle, course }: &Fight<'_>, own: &str) -> Value {
         defenders => list(&battle.defenders, fighter),
         rounds => list(&battle.rounds, |round| context!(attacker => round.attacker, defender => round.defender)),
     }
+}
+
+pub fn question(Question { id, faction, text, choices, .. }: &Question) -> Value {
+    context!(id, faction, text, choices => choices.clone())
 }
 
 pub fn verdict(verdict: &Verdict) -> Value {

@@ -1,9 +1,10 @@
 //! Reports and views.
 
-use daymarch_api::v1::{Event, Faction, GetReportResponse, GetViewResponse, Terrain};
+use daymarch_api::v1::{Event, Faction, GetReportResponse, GetViewResponse, ReportMessage, Terrain};
 
 use super::map::Chart;
-use super::{forces, points, section, table, tame, verdicts};
+use super::{forces, points, questions, section, table, tame, verdicts};
+use crate::bulletin;
 use crate::digest::{Digest, Fight, Line, March, means};
 
 /// Its lines are tame.
@@ -14,6 +15,11 @@ pub fn report(report: &GetReportResponse) -> Vec<String> {
     let when = if *turn == 0 { "at the start".into() } else { format!("after turn {turn}") };
     let sections = [
         vec![format!("{campaign}: the report of {faction} {when}")],
+        report.revised.then(|| format!("REVISED. {}", bulletin::REVISED)).into_iter().collect(),
+        bulletin::ending(report).map(|ending| format!("The campaign is over. {ending}")).into_iter().collect(),
+        Vec::from_iter(bulletin::deadline(report.deadline, &report.schedule).map(|when| format!("Deadline: {when}"))),
+        section("Open questions", questions::lines(&report.questions)),
+        report.messages.iter().flat_map(letter).collect(),
         section("Your orders", verdicts(&report.orders)),
         section("Moves", moves(&digest.moves)),
         section("Battles", digest.battles.iter().flat_map(fight).collect()),
@@ -27,6 +33,11 @@ pub fn report(report: &GetReportResponse) -> Vec<String> {
         section("The map as you know it", chart.whole()),
     ];
     sections.iter().flatten().map(|line| tame(line)).collect()
+}
+
+/// Each line is marked as quoted, so that none can pass for a part of the report.
+fn letter(message: &ReportMessage) -> Vec<String> {
+    section("From the game master", message.text.lines().map(|line| format!("  > {line}")).collect())
 }
 
 fn cited(rule: &str) -> String {

@@ -2,7 +2,7 @@
 
 use daymarch_api::{shown, v1};
 use daymarch_engine::rules::mechanics::{Building, Spell};
-use daymarch_engine::rules::{Clause, Pace, TagKind, Troop, Value};
+use daymarch_engine::rules::{Pace, TagKind, Troop, Value};
 use daymarch_engine::{Ruleset, World};
 use daymarch_formats::rulebook;
 
@@ -28,7 +28,7 @@ pub(super) fn of(world: &World) -> v1::GetRulesResponse {
         paces: vocabulary.paces.iter().map(pace).collect(),
         spells: flight.chain(teleport).collect(),
         building: mechanics.building.as_ref().map(|tuning| building(rules, tuning)),
-        clauses: rulebook::clauses(rules).into_iter().map(clause).collect(),
+        clauses: rulebook::clauses(rules).into_iter().map(shown::clause).collect(),
         board: Some(shown::board(world.board())),
         geometry: world.board().grid().map(|grid| geometry::of(grid.tiling)),
     }
@@ -96,8 +96,4 @@ fn building(rules: &Ruleset, building: &Building) -> v1::Building {
         most: building.most,
         waits: building.waits,
     }
-}
-
-fn clause(Clause { id, house, says, house_part }: Clause) -> v1::Clause {
-    v1::Clause { id: id.to_string(), says, house, house_part }
 }
