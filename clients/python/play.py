@@ -25,7 +25,7 @@ from daymarch.v1.report_pb2 import GetReportRequest
 from daymarch.v1.reporting_pb2 import GetSnapshotRequest, WatchRequest, WatchResponse
 from daymarch.v1.reporting_pb2_grpc import ReportingServiceStub
 from daymarch.v1.status_pb2 import Seat, Settings
-from daymarch.v1.turns_pb2 import MarkReadyRequest, SubmitOrdersRequest
+from daymarch.v1.turns_pb2 import MarkReadyRequest, ResolveTurnRequest, SubmitOrdersRequest
 from daymarch.v1.turns_pb2_grpc import TurnServiceStub
 
 TURNS = 3
@@ -124,6 +124,9 @@ def play(channel: grpc.Channel, host_token: str, scenario: Path, name: str) -> l
     for turn in range(1, TURNS + 1):
         for player in players:
             player.play_turn()
+        # The last to be ready has ended the turn, unless it is waiting on a question.
+        defaults = ResolveTurnRequest(campaign=name, turn=turn, take_defaults=True)
+        TurnServiceStub(channel).ResolveTurn(defaults, metadata=bearer(host_token))
         for player in players:
             player.wait_for(turn + 1)
             player.print_report()
