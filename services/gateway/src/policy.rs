@@ -162,35 +162,22 @@ impl Method {
 
 #[cfg(test)]
 mod tests {
-    use prost::Message;
-    use prost_types::FileDescriptorSet;
+    use prost_reflect::DescriptorPool;
 
     use super::*;
 
     #[test]
     fn every_method_has_a_policy_and_starts_with_the_fields_that_it_is_checked_by() {
-        let files = FileDescriptorSet::decode(daymarch_api::PUBLIC_DESCRIPTORS).unwrap().file;
-        let mut declared = 0;
-        for file in &files {
-            for (service, rpc) in
-                file.service.iter().flat_map(|service| service.method.iter().map(move |rpc| (service, rpc)))
-            {
-                let path = format!("/{}.{}/{}", file.package(), service.name(), rpc.name());
-                let method = METHODS
-                    .iter()
-                    .find(|method| method.path() == path)
-                    .unwrap_or_else(|| panic!("{path} has no policy"));
-                let request = file
-                    .message_type
-                    .iter()
-                    .find(|message| rpc.input_type().ends_with(&format!(".{}", message.name())));
-                let fields: Vec<_> =
-                    request.unwrap().field.iter().map(|field| (field.number(), field.name())).collect();
-                assert!(!method.has_scope() || fields[..2] == [(1, "campaign"), (2, "as_faction")], "{path}");
-                assert!(!rpc.client_streaming(), "{path}: only the first message of a call is checked");
-                declared += 1;
-            }
+        let descriptors = DescriptorPool::decode(daymarch_api::PUBLIC_DESCRIPTORS).unwrap();
+        let declared: Vec<_> = descriptors.services().flat_map(|api| Vec::from_iter(api.methods())).collect();
+        for rpc in &declared {
+            let path = format!("/{}/{}", rpc.parent_service().full_name(), rpc.name());
+            let method = METHODS.iter().find(|method| method.path() == path);
+            let method = method.unwrap_or_else(|| panic!("{path} has no policy"));
+            let has = |number, name| rpc.input().get_field(number).is_some_and(|field| field.name() == name);
+            assert!(!method.has_scope() || (has(1, "campaign") && has(2, "as_faction")), "{path}");
+            assert!(!rpc.is_client_streaming(), "{path}: only the first message of a call is checked");
         }
-        assert_eq!(declared, METHODS.len());
+        assert_eq!(declared.len(), METHODS.len());
     }
 }
