@@ -32,6 +32,8 @@ pub enum Campaign {
     },
     /// Show the open turn, its deadline, and who is in, missing or in error
     Status { name: String },
+    /// Print the rules that the campaign is played under now
+    Rules { name: String },
     /// Change a campaign's settings
     Set {
         name: String,

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use daymarch_api::time;
 use daymarch_api::v1::extend_deadline_request::Extension;
+use daymarch_api::v1::map_service_client::MapServiceClient;
 use daymarch_api::v1::{
     CampaignStatus, CreateCampaignRequest, CreateCampaignResponse, File, ListCampaignsRequest, Mode,
 };
@@ -47,6 +48,11 @@ pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Res
             );
         }
         Campaign::Status { name } => return out.show(&status(server, name).await?, text::status),
+        Campaign::Rules { name } => {
+            let request = about!(server, name, GetRulesRequest {});
+            let rules = unary(request, async |request| MapServiceClient::new(server.link()).get_rules(request).await);
+            return out.show(&rules.await?, text::rules);
+        }
         Campaign::Correction(command) => return corrections::run(command, server, out).await,
         Campaign::Keeping(command) => return keeping::run(command, server, out).await,
 

@@ -7,6 +7,7 @@ mod orders;
 mod planning;
 mod questions;
 mod resolution;
+mod rules;
 mod seats;
 mod webhooks;
 
@@ -20,5 +21,6 @@ pub use self::orders::{listed, reach, route, steps, submitted};
 pub use self::planning::{actions, checked};
 pub use self::questions::{answered, questions, sheet};
 pub use self::resolution::resolution;
+pub use self::rules::rules;
 pub use self::seats::{caller, seat};
 pub use self::webhooks::{webhook_added, webhooks};

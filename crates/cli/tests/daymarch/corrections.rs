@@ -235,7 +235,8 @@ fn a_ruleset_holds_from_its_turn_on_and_a_message_reaches_only_its_faction() {
 
     shell.host("campaign resolve c").expect(0);
     assert_eq!((points(), shell.status()["ruleset"].take()), (json!(9.0), json!("slow")));
-    shell.host("campaign revise c slow.toml --from-turn 1").fails_with("has been played");
+    assert_eq!(shell.run_as(&seats[1], "campaign rules c --json").json(0)["troops"][0]["moves"], 9.0);
+shell.host("campaign revise c slow.toml --from-turn 1").fails_with("has been played");
     rerun(&shell, "faction red\n1 3 2 3 2", "");
     assert_eq!((points(), shell.status()["hash"].take()), (json!(9.0), offline(&shell, &["1 3 2 3 2"])));
     shell.host("campaign resolve c").expect(0);
