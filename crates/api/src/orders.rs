@@ -61,11 +61,11 @@ impl v1::Order {
     }
 }
 
-fn shares(troops: &[(String, u32)]) -> Vec<wire::Share> {
-    troops.iter().map(|(troop, count)| wire::Share { troop: troop.clone(), count: *count }).collect()
+fn shares(troops: &[(String, u32)]) -> Vec<wire::TroopCount> {
+    troops.iter().map(|(troop, count)| wire::TroopCount { troop: troop.clone(), count: *count }).collect()
 }
 
-fn troops(shares: Vec<wire::Share>) -> Result<Vec<(String, u32)>, Refusal> {
+fn troops(shares: Vec<wire::TroopCount>) -> Result<Vec<(String, u32)>, Refusal> {
     shares.into_iter().map(|share| Ok((word(share.troop)?, share.count))).collect()
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use daymarch_api::internal::log_item::Item;
 use daymarch_api::internal::{CompareRequest, ReadLogRequest};
-use daymarch_api::v1::change::{OwnerChange, Subject, UnitChange};
+use daymarch_api::v1::change::{FactionChange, OwnerChange, Subject, UnitChange};
 use daymarch_api::v1::{self, Change, ReviewTurnResponse};
 use daymarch_api::{orders, shown};
 use daymarch_chassis::log::Log;
@@ -55,7 +55,12 @@ fn changes(before: &World, after: &World) -> Vec<Change> {
         let (before, now) = (owner(before, place).into(), owner(after, place).into());
         Subject::Owner(OwnerChange { place: after.board().name(place).into(), before, after: now })
     });
-    units.chain(owners).map(|subject| Change { subject: Some(subject) }).collect()
+    let mut earlier = shown::factions(Lens::truth(before)).into_iter();
+    let factions = shown::factions(Lens::truth(after))
+        .into_iter()
+        .map(|now| FactionChange { before: earlier.next(), after: Some(now) });
+    let factions = factions.filter(|faction| faction.before != faction.after).map(Subject::Faction);
+    units.chain(owners).chain(factions).map(|subject| Change { subject: Some(subject) }).collect()
 }
 
 /// Points are left out, since every turn renews them.

@@ -54,11 +54,16 @@ pub fn commit(rows: &mut Writer, campaign: &CampaignRef, Entry { header, body }:
         return Ok(CommitReply { header, earlier_body: Some(body) });
     }
 
-    // An entry goes on with the draft, or abandons it for a new one. Only a re-run goes further back.
+    // An entry goes on with the draft, or abandons it for a new one. Only a re-run goes further
+    // back, and only an entry with no events takes up a draft that was left, to publish it.
     let parent = header.parent;
-    let was_published =
-        || Ok::<_, Status>(parent == 0 || rows.get(&HEADERS, &key(id, parent))?.is_some_and(|parent| parent.publishes));
-    if parent != state.tip && parent != state.published && !(entry_key.run > 0 && was_published()?) {
+    let fits = parent == state.tip
+        || parent == state.published
+        || match rows.get(&HEADERS, &key(id, parent))? {
+            Some(EntryHeader { publishes: false, .. }) => header.publishes && body.is_empty(),
+            known => entry_key.run > 0 && (known.is_some() || parent == 0),
+        };
+    if !fits {
         return Err(Failure::Damaged.because(format_args!("Entry {parent} is not the end of the campaign's log.")));
     }
     state.tip += 1;

@@ -129,7 +129,7 @@ fn charter(world: &World, dice: Dice, request: CreateCampaignRequest) -> Result<
             return Err(Failure::BadRequest.because(format_args!("{} is played with {own} orders.", rules.name)));
         }
     };
-    for place in request.settings.iter().flat_map(|settings| &settings.victory).flat_map(|victory| &victory.places) {
+    for place in request.settings.iter().flat_map(|settings| &settings.victory).flat_map(|victory| &victory.own) {
         reference(place).and_then(|place| lens.find_place(&place)).map_err(refused)?;
     }
     let bots = request.bots.iter().map(|id| lens.find_faction(&Id::new(id)));

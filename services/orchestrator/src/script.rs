@@ -1,6 +1,6 @@
 //! A turn's script: the jobs that made it, in sequence, from which it can be played again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use daymarch_api::internal::input::{Kind, Orders, TurnEnd};
 use daymarch_api::internal::{Answered, Command, Input};
@@ -11,7 +11,7 @@ use daymarch_engine::rules::{self, TurnRules};
 use daymarch_engine::{Id, Job, Phase};
 use tonic::Status;
 
-use crate::roster::{faction, subject};
+use crate::roster::{faction, subject, text};
 use crate::store::{INPUTS, JOBS, SUBMISSIONS};
 
 /// An input, and if it ends a turn, with the sealed orders that have waited for it.
@@ -71,20 +71,58 @@ pub fn end(script: &mut [Input]) -> Result<&mut TurnEnd, Status> {
     }
 }
 
-/// Puts mended orders where the first of those that they replace stood: their faction's, or with
-/// `amend` their unit's. Those that replace none come last.
-pub fn mend(script: &mut Vec<Input>, mended: &[Command], amend: bool, mode: Mode) -> Result<(), Status> {
-    let about = |command: &Command| (faction(command), amend.then(|| subject(command)));
-    let mut waiting = BTreeMap::<(Id, Option<Id>), Vec<Command>>::new();
-    mended.iter().for_each(|command| waiting.entry(about(command)).or_default().push(command.clone()));
+/// What a mended order replaces: its faction's orders, or with `amend` its unit's.
+pub fn scope(command: &Command, amend: bool) -> (Id, Option<Id>) {
+    (faction(command), amend.then(|| subject(command)))
+}
 
-    for kind in script.iter_mut().filter_map(|input| input.kind.as_mut()) {
-        if let Kind::Play(Orders { commands, .. }) | Kind::Resolve(TurnEnd { commands, .. }) = kind {
-            let or_mended = |command| waiting.get_mut(&about(&command)).map_or(vec![command], std::mem::take);
-            *commands = numbered(std::mem::take(commands).into_iter().flat_map(or_mended));
-        }
+/// Mended orders on their way into the places of the old ones. In a live game the place matters,
+/// since other factions' orders came in between.
+#[derive(Default)]
+struct Mending {
+    new: VecDeque<(String, Command)>,
+    /// The texts of the old ones that are still to come.
+    old: VecDeque<String>,
+}
+
+impl Mending {
+    /// How far ahead an order that has not changed is looked for.
+    const REACH: usize = 64;
+
+    /// What takes the next old order's place. One that has not changed keeps its own.
+    fn next(&mut self) -> Vec<Command> {
+        let old = self.old.pop_front().unwrap_or_default();
+        let comes_later = |(new, _): &(String, Command)| self.old.iter().take(Self::REACH).any(|old| old == new);
+        let count = match self.new.iter().take(Self::REACH).position(|(new, _)| *new == old) {
+            _ if self.old.is_empty() => self.new.len(),
+            Some(same) => same + 1,
+            None => usize::from(!self.new.front().is_none_or(comes_later)),
+        };
+        self.new.drain(..count).map(|(_, command)| command).collect()
     }
-    let mut rest: Vec<_> = waiting.into_values().flatten().collect();
+}
+
+fn commands(script: &mut [Input]) -> impl Iterator<Item = &mut Vec<Command>> {
+    script.iter_mut().filter_map(|input| match input.kind.as_mut()? {
+        Kind::Play(Orders { commands, .. }) | Kind::Resolve(TurnEnd { commands, .. }) => Some(commands),
+        _ => None,
+    })
+}
+
+/// Puts mended orders in the places of those that they replace. Those that replace none come last.
+pub fn mend(script: &mut Vec<Input>, mended: &[Command], amend: bool, mode: Mode) -> Result<(), Status> {
+    let mut mendings = BTreeMap::<_, Mending>::new();
+    for command in mended {
+        mendings.entry(scope(command, amend)).or_default().new.push_back((text(command), command.clone()));
+    }
+    for command in commands(script).flatten() {
+        mendings.entry(scope(command, amend)).and_modify(|mending| mending.old.push_back(text(command)));
+    }
+    for commands in commands(script) {
+        let or_mended = |command| mendings.get_mut(&scope(&command, amend)).map_or(vec![command], Mending::next);
+        *commands = numbered(std::mem::take(commands).into_iter().flat_map(or_mended));
+    }
+    let mut rest: Vec<_> = mendings.into_values().flat_map(|mending| mending.new).map(|(_, command)| command).collect();
     rest.sort_by_key(|command| command.ordinal);
 
     let filed = &mut end(script)?.commands;

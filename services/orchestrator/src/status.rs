@@ -39,6 +39,7 @@ fn of(
         settings: charter.settings.clone(),
         seed: Some(seed_proof(charter, progress.ending.is_some())),
         ending: progress.ending.clone(),
+        new_rules_from: progress.rulesets.keys().copied().filter(|first| *first > progress.turn).collect(),
         ..CampaignStatus::default()
     };
     if !caller.is_game_master() {

@@ -85,7 +85,7 @@ pub fn check(settings: &Settings) -> Result<(), Status> {
             "A length of time is from 0 to a year.",
         ),
         (
-            settings.victory.as_ref().is_some_and(|victory| victory.places.len() > MOST_KEY_PLACES),
+            settings.victory.as_ref().is_some_and(|victory| victory.own.len() > MOST_KEY_PLACES),
             "A victory can name 1000 places at most.",
         ),
     ];

@@ -14,10 +14,10 @@ pub fn judge(victory: &Victory, standings: &[Standing], turn: u32) -> Option<End
 
     let (winners, because) = if victory.conquest && left.len() < standings.len() && left.iter().all(at_one) {
         (left.clone(), "No rival is left.".to_owned())
-    } else if (1..=most).contains(&victory.place_count) {
-        (those(&|one| one.places == most), format!("They own {most} places, and needed {}.", victory.place_count))
-    } else if !victory.places.is_empty() && !holders.is_empty() {
-        (holders, format!("They own {}.", victory.places.join(" and ")))
+    } else if (1..=most).contains(&victory.places) {
+        (those(&|one| one.places == most), format!("They own {most} places, and needed {}.", victory.places))
+    } else if !victory.own.is_empty() && !holders.is_empty() {
+        (holders, format!("They own {}.", victory.own.join(" and ")))
     } else if (1..=turn).contains(&victory.last_turn) {
         (those(&|one| one.places == most), format!("After the last turn they own the most places, {most}."))
     } else {
@@ -54,10 +54,10 @@ mod tests {
     #[test]
     fn places_and_turns_are_counted() {
         let none = Victory::default;
-        assert_eq!(winners(Victory { place_count: 4, ..none() }, [3, 3, 3], false), None);
-        assert_eq!(winners(Victory { place_count: 4, ..none() }, [4, 3, 5], false).unwrap(), "c");
-        assert_eq!(winners(Victory { places: vec!["x".into()], ..none() }, [9, 1, 0], false), None);
-        assert_eq!(winners(Victory { places: vec!["x".into()], ..none() }, [9, 2, 0], false).unwrap(), "b");
+        assert_eq!(winners(Victory { places: 4, ..none() }, [3, 3, 3], false), None);
+        assert_eq!(winners(Victory { places: 4, ..none() }, [4, 3, 5], false).unwrap(), "c");
+        assert_eq!(winners(Victory { own: vec!["x".into()], ..none() }, [9, 1, 0], false), None);
+        assert_eq!(winners(Victory { own: vec!["x".into()], ..none() }, [9, 2, 0], false).unwrap(), "b");
         assert_eq!(winners(Victory { last_turn: 6, ..none() }, [2, 1, 2], false), None);
         assert_eq!(winners(Victory { last_turn: 5, ..none() }, [2, 1, 2], false).unwrap(), "ac");
     }

@@ -77,7 +77,7 @@ pub enum Correction {
     Review { name: String },
     /// Publish the turn that is under review
     Publish { name: String },
-    /// Drop a turn that is under review or waiting for answers, and keep its orders
+    /// Drop a turn or a re-run that is under review or waiting for answers
     Discard { name: String },
     /// Play the last turn again with mended orders, and show the difference
     Rerun {
@@ -90,6 +90,9 @@ pub enum Correction {
         /// Ask every question afresh, as when a battle's result was entered wrongly
         #[arg(long)]
         ask_again: bool,
+        /// Show the difference, and change nothing
+        #[arg(long)]
+        check: bool,
     },
     /// Edit the world: all of a file's edits, or none
     Edit {
@@ -104,7 +107,11 @@ pub enum Correction {
     Revise {
         name: String,
         /// A built-in ruleset, or the path of a ruleset file
-        ruleset: String,
+        #[arg(required_unless_present = "withdraw")]
+        ruleset: Option<String>,
+        /// Take back the ruleset that waits for --from-turn
+        #[arg(long, conflicts_with = "ruleset", requires = "from_turn")]
+        withdraw: bool,
         /// The first turn under it [default: the open one]
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
         from_turn: Option<u32>,

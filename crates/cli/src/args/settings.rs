@@ -63,8 +63,8 @@ impl From<Settings> for v1::Settings {
         });
         let victory = settings.victory.into_iter().reduce(|all, one| v1::Victory {
             conquest: all.conquest || one.conquest,
-            place_count: all.place_count.max(one.place_count),
-            places: [all.places, one.places].concat(),
+            places: all.places.max(one.places),
+            own: [all.own, one.own].concat(),
             last_turn: all.last_turn.max(one.last_turn),
         });
         Self {
@@ -90,10 +90,10 @@ fn condition(text: &str) -> Result<v1::Victory, &'static str> {
     match (word, value, value.parse()) {
         ("none", "", _) => Ok(none),
         ("conquest", "", _) => Ok(v1::Victory { conquest: true, ..none }),
-        ("places", _, Ok(place_count @ 1..)) => Ok(v1::Victory { place_count, ..none }),
+        ("places", _, Ok(places @ 1..)) => Ok(v1::Victory { places, ..none }),
         ("last-turn", _, Ok(last_turn @ 1..)) => Ok(v1::Victory { last_turn, ..none }),
         ("own", places, _) if !places.is_empty() => {
-            Ok(v1::Victory { places: places.split('+').map(Into::into).collect(), ..none })
+            Ok(v1::Victory { own: places.split('+').map(Into::into).collect(), ..none })
         }
         _ => Err("write conquest, places=40, own=warsaw+vienna, last-turn=50 or none"),
     }

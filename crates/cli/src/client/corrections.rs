@@ -27,13 +27,19 @@ pub async fn run(command: Correction, server: &Server, out: Output) -> anyhow::R
             let status = unary(request, async |request| corrections().discard_turn(request).await).await?.status;
             out.show(&status.unwrap_or_default(), text::headline)
         }
-        Correction::Rerun { name, file, amend, ask_again } => {
+        Correction::Rerun { name, file, amend, ask_again, check } => {
             let file = match file {
                 Some(path) => send(server, &name, &path).await?,
                 None => None,
             };
-            let request = change!(server, name, RerunTurnRequest { file, orders: Vec::new(), amend, ask_again });
-            out.show(&whole(request, async |request| corrections().rerun_turn(request).await).await?, text::rerun)
+            let request = change!(
+                server,
+                name,
+                RerunTurnRequest { file, orders: Vec::new(), amend, ask_again, validate_only: check }
+            );
+            out.show(&whole(request, async |request| corrections().rerun_turn(request).await).await?, |rerun| {
+                text::rerun(rerun, check)
+            })
         }
         Correction::Edit { name, file, check } => {
             let file = send(server, &name, &file).await?;
@@ -42,17 +48,23 @@ pub async fn run(command: Correction, server: &Server, out: Output) -> anyhow::R
                 flawless(request, async |request| corrections().edit_world(request).await, |edited| &edited.defects);
             out.show(&edited.await?, |edited| text::edited(edited, check))
         }
-        Correction::Revise { name, ruleset, from_turn } => {
-            let source = games::find_ruleset(&ruleset, Path::new("")).map_err(anyhow::Error::msg)?;
-            let flattened = ruleset::read(&source)?.source;
-            let ruleset = Some(server.file(&name, source.name, flattened.into()).await?);
+        Correction::Revise { name, ruleset, withdraw, from_turn } => {
+            let ruleset = match ruleset {
+                Some(ruleset) => {
+                    let source = games::find_ruleset(&ruleset, Path::new("")).map_err(anyhow::Error::msg)?;
+                    let flattened = ruleset::read(&source)?.source;
+                    Some(server.file(&name, source.name, flattened.into()).await?)
+                }
+                None => None,
+            };
             let request = change!(server, name, ReviseRulesRequest { ruleset, from_turn: from_turn.unwrap_or(0) });
             let revised = flawless(
                 request,
                 async |request| corrections().revise_rules(request).await,
                 |revised| &revised.defects,
             );
-            out.show(&revised.await?, |revised| vec![format!("The new rules hold from turn {}.", revised.from_turn)])
+            let which = if withdraw { "No new" } else { "The new" };
+            out.show(&revised.await?, |revised| vec![format!("{which} rules hold from turn {}.", revised.from_turn)])
         }
         Correction::Message { name, text, to } => {
             let text =

@@ -55,7 +55,7 @@ pub async fn run(command: Keeping, server: &Server, out: Output) -> anyhow::Resu
             out.show(&status.unwrap_or_default(), text::headline)
         }
         Keeping::Delete { name } => {
-            let request = about!(server, name.clone(), DeleteCampaignRequest {});
+            let request = change!(server, name.clone(), DeleteCampaignRequest {});
             let deleted = unary(request, async |request| campaigns().delete_campaign(request).await).await?;
             out.show(&deleted, |_| vec![format!("Deleted {name}.")])
         }

@@ -52,6 +52,9 @@ pub fn headline(status: &CampaignStatus) -> Vec<String> {
         CampaignState::Resolving => format!("turn {turn} is being played."),
         CampaignState::Waiting => "the turn is waiting for answers.".into(),
         CampaignState::Review => "the turn has been played, and waits for the game master's review.".into(),
+        CampaignState::Paused if status.mode() == Mode::InSequence && go.is_empty() => {
+            format!("turn {turn} is paused, and every faction has had its go.")
+        }
         CampaignState::Paused => format!("turn {turn} is paused{go}. It takes orders, but the clock is stopped."),
         CampaignState::Held => format!("turn {turn} is held for the game master. {held_because}"),
         CampaignState::Ended => format!("ended after turn {}.", turn - 1),
@@ -69,6 +72,7 @@ pub fn headline(status: &CampaignStatus) -> Vec<String> {
 pub fn status(status @ CampaignStatus { turn, hash, .. }: &CampaignStatus) -> Vec<String> {
     let sections = [
         headline(status),
+        status.new_rules_from.iter().map(|first| format!("New rules are to hold from turn {first}.")).collect(),
         section("Seats", seats::roll(&status.seats, &status.seat)),
         section("Settings", status.settings.as_ref().map(settings).unwrap_or_default()),
         vec![String::new()],
@@ -99,11 +103,11 @@ fn settings(settings: &Settings) -> Vec<String> {
     table(all.into_iter().filter_map(|(name, value)| Some([name.into(), value.filter(|value| !value.is_empty())?])))
 }
 
-fn victory(Victory { conquest, place_count, places, last_turn }: &Victory) -> String {
+fn victory(Victory { conquest, places, own, last_turn }: &Victory) -> String {
     let conditions = [
         conquest.then(|| "conquest".to_owned()),
-        (*place_count > 0).then(|| format!("places={place_count}")),
-        (!places.is_empty()).then(|| format!("own={}", places.join("+"))),
+        (*places > 0).then(|| format!("places={places}")),
+        (!own.is_empty()).then(|| format!("own={}", own.join("+"))),
         (*last_turn > 0).then(|| format!("last-turn={last_turn}")),
     ];
     conditions.into_iter().flatten().collect::<Vec<_>>().join(" or ")

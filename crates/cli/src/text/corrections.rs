@@ -1,6 +1,6 @@
 //! Reviews, re-runs, edits, and the record of them.
 
-use daymarch_api::v1::change::{OwnerChange, Subject, UnitChange};
+use daymarch_api::v1::change::{FactionChange, OwnerChange, Subject, UnitChange};
 use daymarch_api::v1::*;
 
 use super::campaign::{outcome, when};
@@ -17,15 +17,34 @@ fn changes(changes: &[Change]) -> Vec<String> {
         }
         Subject::Unit(UnitChange { before, after }) => {
             let Unit { id, faction, .. } = after.as_ref().or(before.as_ref())?;
-            let (before, after) = (particulars(before.as_ref()), particulars(after.as_ref()));
-            let own = |one: &[String], other: &[String]| {
-                let own: Vec<_> = one.iter().filter(|part| !other.contains(part)).map(String::as_str).collect();
-                if own.is_empty() { "nothing".into() } else { own.join(" ") }
-            };
-            Some(format!("  {id} of {faction}: {} → {}", own(&before, &after), own(&after, &before)))
+            Some(format!(
+                "  {id} of {faction}: {}",
+                contrast(particulars(before.as_ref()), particulars(after.as_ref()))
+            ))
+        }
+        Subject::Faction(FactionChange { before, after }) => {
+            Some(format!("  {}: {}", after.as_ref()?.id, contrast(affairs(before.as_ref()), affairs(after.as_ref()))))
         }
     });
     lines.collect()
+}
+
+/// Two descriptions, without what they have in common.
+fn contrast(before: Vec<String>, after: Vec<String>) -> String {
+    let own = |one: &[String], other: &[String]| {
+        let own: Vec<_> = one.iter().filter(|part| !other.contains(part)).map(String::as_str).collect();
+        if own.is_empty() { "nothing".into() } else { own.join(" ") }
+    };
+    format!("{} → {}", own(&before, &after), own(&after, &before))
+}
+
+/// What can change about a faction, in words.
+fn affairs(faction: Option<&Faction>) -> Vec<String> {
+    let Some(faction) = faction else { return vec!["no such faction".into()] };
+    let stances = faction.stances.iter().map(|(toward, stance)| format!("{stance} toward {toward}"));
+    let shares = faction.shares.iter().map(|with| format!("shares with {with}"));
+    let values = faction.values.iter().map(|(value, figure)| format!("{value}={figure}"));
+    stances.chain(shares).chain(values).chain(faction.traits.iter().cloned()).collect()
 }
 
 /// What can change about a unit, in words.
@@ -52,11 +71,14 @@ pub fn published(published: &PublishTurnResponse) -> Vec<String> {
     outcome(published.turn, published.state(), &published.hash, &[])
 }
 
-pub fn rerun(rerun: &RerunTurnResponse) -> Vec<String> {
-    let same =
-        (rerun.changes.is_empty() && rerun.questions.is_empty()).then(|| "  No unit and no owner differs.".to_owned());
+pub fn rerun(rerun: &RerunTurnResponse, is_trial: bool) -> Vec<String> {
+    let same = (rerun.changes.is_empty() && rerun.questions.is_empty())
+        .then(|| "  No unit, owner or faction differs.".to_owned());
     let sections = [
-        outcome(rerun.turn, rerun.state(), &rerun.hash, &rerun.questions),
+        match is_trial {
+            true => vec![format!("Turn {} was tried again, and nothing has changed.", rerun.turn)],
+            false => outcome(rerun.turn, rerun.state(), &rerun.hash, &rerun.questions),
+        },
         section("The mended orders", verdicts(&rerun.orders)),
         section("The difference, from before to now", changes(&rerun.changes).into_iter().chain(same).collect()),
         section("Orders for the next turn that no longer stand", verdicts(&rerun.dropped)),
@@ -64,7 +86,7 @@ pub fn rerun(rerun: &RerunTurnResponse) -> Vec<String> {
     sections.concat()
 }
 
-pub fn edited(EditWorldResponse { edits, seats, .. }: &EditWorldResponse, is_trial: bool) -> Vec<String> {
+pub fn edited(EditWorldResponse { edits, seats, dropped, .. }: &EditWorldResponse, is_trial: bool) -> Vec<String> {
     let sections = [
         vec![format!(
             "{} {}.",
@@ -72,6 +94,7 @@ pub fn edited(EditWorldResponse { edits, seats, .. }: &EditWorldResponse, is_tri
             if is_trial { "checked, and nothing changed" } else { "made" }
         )],
         edits.iter().map(|edit| format!("  {edit}")).collect(),
+        section("Orders that no longer stand", verdicts(dropped)),
         section("Give each new faction's player their token now: the server keeps no copy.", seats::tokens(seats)),
     ];
     sections.concat()

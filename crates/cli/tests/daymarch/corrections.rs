@@ -81,7 +81,16 @@ fn a_rerun_leaves_unrelated_dice_shows_the_difference_and_checks_the_next_turns_
 
     shell.write("mended", "faction red\n2 mvoe 0,2");
     shell.host("campaign rerun c mended").fails_with("mended:2: `mvoe` is not an order");
+    for (futile, why) in
+        [("faction red\n22 4", "mended:2: Faction red has no unit 22"), ("faction red", "has no orders")]
+    {
+        shell.write("mended", futile);
+        shell.host("campaign rerun c mended").fails_with(why);
+    }
+    let (before, tried) = (shell.status()["hash"].take(), rerun(&shell, "faction red\n2 4", "--amend --check"));
+    assert_eq!(shell.status()["hash"], before);
     let again = rerun(&shell, "turn 1\nfaction red\n2 4", "--amend");
+    assert_eq!(again["changes"], tried["changes"]);
     assert_eq!(again["hash"], offline(&shell, &["1 3 2 3 2\n2 4"]));
     assert_eq!((fought.len(), battles()), (1, fought));
     let units: Vec<_> = again["changes"].as_array().unwrap().iter().map(|change| &change["unit"]).collect();
@@ -95,7 +104,8 @@ fn a_rerun_leaves_unrelated_dice_shows_the_difference_and_checks_the_next_turns_
     assert_eq!(shell.status()["seats"][0]["attendance"], "ATTENDANCE_IN_ERROR");
 
     assert_eq!(shell.host("campaign resolve c --json").json(0)["hash"], offline(&shell, &["1 3 2 3 2\n2 4", "2 1"]));
-    edit(&shell, "unit 2 at 0,0").expect(0);
+    shell.submit(&seats[0], "2 4").expect(0);
+    assert_eq!(column(&edit(&shell, "remove unit 2").json(0)["dropped"], "reason"), json!(["UNKNOWN_UNIT"]));
     shell.host("campaign rerun c").fails_with("has had live orders or edits");
     shell.host("campaign verify c").expect(0);
 }
@@ -108,7 +118,7 @@ fn a_rerun_that_would_undo_an_edit_or_a_live_order_changes_nothing() {
     edit(&shell, "unit 2-a at 1,1").expect(0);
     let hash = shell.host("campaign resolve c --json").json(0)["hash"].take();
     shell.write("mended", "faction red\n2 hold");
-    shell.host("campaign rerun c mended").fails_with("An edit of that turn no longer applies");
+    shell.host("campaign rerun c mended").fails_with("An edit of that turn would no longer apply");
     assert_eq!(shell.status()["hash"], hash);
 
     shell.submit(&seats[0], "2-a go n").expect(0);
@@ -127,7 +137,8 @@ fn a_rerun_keeps_the_answers_to_the_same_questions_and_asks_the_others() {
     shell.host("answer c 1-battle-poland winner=france 2:infantry=5").expect(0);
 
     let same = rerun(&shell, "faction austria\nstance france allied", "");
-    assert_eq!((&same["state"], &same["changes"]), (&json!("CAMPAIGN_STATE_OPEN"), &json!(null)));
+    assert_eq!((&same["state"], same["changes"].as_array().unwrap().len()), (&json!("CAMPAIGN_STATE_OPEN"), 1));
+    assert_eq!(same["changes"][0]["faction"]["after"]["stances"], json!({"france": "allied"}));
     let hash = shell.status()["hash"].take();
 
     // With other forces it is another battle, though its id is the same.
@@ -137,7 +148,10 @@ fn a_rerun_keeps_the_answers_to_the_same_questions_and_asks_the_others() {
     assert_eq!(shell.host("campaign discard c --json").json(0)["state"], "CAMPAIGN_STATE_OPEN");
     assert_eq!(shell.status()["hash"], hash);
 
-    assert_eq!(column(&rerun(&shell, "", "--ask-again")["questions"], "id"), json!(["1-retreat-2"]));
+    assert_eq!(
+        column(&shell.host("campaign rerun c --ask-again --json").json(0)["questions"], "id"),
+        json!(["1-retreat-2"])
+    );
     assert_eq!(shell.run_as(&seats[1], "answer c 1-retreat-2 lithuania --json").json(0)["turn"], 1);
     assert_eq!(shell.host("view c --json").json(0)["units"][1]["at"], "lithuania");
     shell.host("campaign verify c").expect(0);
@@ -166,6 +180,11 @@ fn nobody_sees_a_turn_until_it_has_been_reviewed_and_published() {
     assert_eq!(rerun(&shell, "faction red\n1 1", "")["state"], "CAMPAIGN_STATE_REVIEW");
     assert_eq!(shell.run_as(&seats[0], "view c --json").json(0), before);
 
+    // A re-run that is refused or discarded leaves the one before it under review.
+    shell.write("mended", "faction red\n9 hold");
+    shell.host("campaign rerun c mended").fails_with("no unit 9");
+    rerun(&shell, "faction red\n1 hold", "");
+    assert_eq!(shell.host("campaign discard c --json").json(0)["state"], "CAMPAIGN_STATE_REVIEW");
     assert_eq!(shell.host("campaign publish c --json").json(0)["hash"], offline(&shell, &["1 1\n77 1"]));
     let report = shell.run_as(&seats[0], "report c --json").json(0);
     assert_eq!(
@@ -227,17 +246,20 @@ fn a_ruleset_holds_from_its_turn_on_and_a_message_reaches_only_its_faction() {
     let seats = shell.create(PLAINS, "");
     let points = || shell.host("view c --json").json(0)["units"][0]["points"].take();
     shell.host("campaign revise c old-world").fails_with("sealed");
-    shell.write("slow.toml", "id = 'slow'\nextends = 'medokh'\ntroops.regiment.moves = 9");
+    shell.write("slow.toml", "id = 'slow'\nextends = 'medokh'\ntroops.regiment.moves = 9\ntroops.levy = { element = 'land', moves = 9, price = 1 }");
+    shell.host("campaign revise c slow.toml --from-turn 3").expect(0);
+    shell.host("campaign revise c --withdraw --from-turn 3").expect(0);
     shell.host("campaign revise c slow.toml --from-turn 2").expect(0);
     shell.host("campaign message c The~roads~are~mud. --to red").expect(0);
-    assert_eq!(points(), 20.0);
+    assert_eq!((points(), shell.status()["newRulesFrom"].take()), (json!(20.0), json!([2])));
     assert!(shell.run_as(&seats[0], "report c").expect(0).out.contains("The roads are mud."));
 
     shell.host("campaign resolve c").expect(0);
     assert_eq!((points(), shell.status()["ruleset"].take()), (json!(9.0), json!("slow")));
-    assert_eq!(shell.run_as(&seats[1], "campaign rules c --json").json(0)["troops"][0]["moves"], 9.0);
-shell.host("campaign revise c slow.toml --from-turn 1").fails_with("has been played");
-    rerun(&shell, "faction red\n1 3 2 3 2", "");
+    assert_eq!(shell.run_as(&seats[1], "campaign rules c --json").json(0)["id"], "slow");
+    shell.host("campaign revise c slow.toml --from-turn 1").fails_with("has been played");
+    shell.submit(&seats[1], "build 11,1 levy=1").expect(0);
+    assert_eq!(rerun(&shell, "faction red\n1 3 2 3 2", "")["dropped"], json!(null), "the new rules still have levies");
     assert_eq!((points(), shell.status()["hash"].take()), (json!(9.0), offline(&shell, &["1 3 2 3 2"])));
     shell.host("campaign resolve c").expect(0);
     shell.host("campaign verify c").expect(0);
@@ -246,4 +268,41 @@ shell.host("campaign revise c slow.toml --from-turn 1").fails_with("has been pla
         shell.run_as(&seats[seat], &format!("report c --turn {turn}")).expect(0).out.contains("mud")
     };
     assert_eq!([told(0, 0), told(0, 1), told(0, 2), told(1, 1)], [false, true, false, false]);
+}
+
+#[test]
+fn mended_live_orders_keep_their_places_among_those_of_other_factions() {
+    let shell = Shell::with_server();
+    let rival = r#"unit = [{ id = "9", faction = "blue", at = "1,0", troops = { infantry = 1 } },"#;
+    let seats = shell.create(&CROSSING.replace("unit = [", rival), "--goes together");
+    // Red's second order needs blue to have left the way.
+    for (seat, order) in [(0, "3 load 2"), (1, "9 go ne"), (0, "1 go se")] {
+        shell.submit(&seats[seat], order).expect(0);
+    }
+    let hash = shell.host("campaign resolve c --json").json(0)["hash"].take();
+    assert_eq!(rerun(&shell, "faction red\n3 load 2\n1 go se", "")["hash"], hash);
+    for mended in ["1 go se", "2 split a infantry=1\n3 load 2\n1 go se"] {
+        let orders = rerun(&shell, &format!("faction red\n{mended}"), "")["orders"].take();
+        assert_eq!(orders.as_array().unwrap().last().unwrap()["outcome"], "OUTCOME_DONE", "{orders}");
+    }
+}
+
+#[test]
+fn sealed_orders_that_are_entered_for_a_bot_stand() {
+    let shell = Shell::with_server();
+    shell.create(PLAINS, "--bot red");
+    shell.write("o", "1 hold");
+    shell.host("orders submit c o --as red").expect(0);
+    shell.host("campaign resolve c").expect(0);
+    let orders = shell.host("report c --as red --json").json(0)["orders"].take();
+    let about = |unit: &str| {
+        orders
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|order| order["text"].as_str().unwrap().starts_with(unit))
+            .map(|order| &order["file"])
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(json!([about("1 "), about("2 ")]), json!([["o"], ["bot"]]));
 }

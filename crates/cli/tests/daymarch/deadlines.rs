@@ -208,10 +208,26 @@ async fn a_players_question_gets_its_default_in_time_and_the_game_masters_waits(
     shell.host("campaign resolve c").expect(0);
     assert_eq!(standing(&shell.status()), (1, "WAITING", "2026-01-01T18:00"));
 
+    assert_eq!(standing(&shell.host("campaign set c --answer-within 0 --json").json(0)), (1, "WAITING", ""));
+    shell.host("campaign set c --answer-within 6h").expect(0);
     for time in ["2026-01-01T18:00:00Z", "2026-02-01T18:00:00Z"] {
         services.set_clock(time);
         assert_eq!(standing(&shell.status()), (1, "WAITING", ""));
         assert_eq!(column(&shell.host("questions c --json").json(0)["questions"], "id"), json!(["1-battle-poland"]));
     }
+    services.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_turn_that_is_discarded_is_missed_only_once() {
+    let (services, shell, seats) = campaign(START, PLAINS, &format!("{DAILY} --review --fallback open-seat")).await;
+    shell.submit(&seats[0], "1 hold").expect(0);
+    for day in 1..=2 {
+        services.set_clock(&format!("2026-01-0{day}T21:00:00Z"));
+        assert_eq!((standing(&shell.status()), missed(&shell)), ((1, "REVIEW", ""), json!([null, 1])));
+        shell.host("campaign discard c").expect(0);
+        shell.host("campaign resume c").expect(0);
+    }
+    shell.submit(&seats[1], "77 hold").expect(0);
     services.finish().await;
 }

@@ -155,6 +155,7 @@ fn an_archived_campaign_is_frozen_until_it_is_resumed_and_a_deleted_one_frees_it
 
     shell.host("campaign end c --winner gren").fails_with("UNKNOWN_FACTION");
     assert_eq!(shell.host("campaign end c --winner RED --json").json(0)["ending"]["winners"], json!(["red"]));
+    shell.host("campaign delete c --if-turn 9").fails_with("WRONG_TURN");
     shell.host("campaign delete c").expect(0);
     shell.up = None;
     shell.start("");

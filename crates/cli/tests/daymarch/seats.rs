@@ -84,6 +84,8 @@ fn a_go_waits_for_all_of_a_factions_players_and_a_bot_moves_only_its_seats_units
     let played = column(&shell.run_as(&red, "orders show c --json").json(0)["orders"], "text");
     let played = played.as_array().unwrap();
     assert!(!played.is_empty() && played.iter().all(|text| text.as_str().unwrap().starts_with("1 ")), "{played:?}");
+    token(&shell, "invite c navy --faction red --units 3");
+    assert_eq!(shell.status()["go"], "blue", "the go never moves back");
     shell.host("seat revoke c blue").expect(0);
     assert_eq!(shell.status()["turn"], 2, "an open seat is not waited for");
 }

@@ -19,7 +19,7 @@ pub struct Agenda<'c> {
 pub enum Duty {
     /// Finish the job that is pending.
     Finish,
-    /// Publish the draft, which the game master has approved.
+    /// Publish the draft, which has been approved.
     Publish,
     /// Give these answers, by question.
     Answer(BTreeMap<String, String>),
@@ -27,6 +27,8 @@ pub enum Duty {
     Judge,
     /// Bring in the ruleset that is due this turn.
     Revise,
+    /// Check the orders on file again, since the world has changed under them.
+    Check,
     /// Have a bot give a seat's orders.
     Bot(SeatRecord),
     Resolve,
@@ -79,7 +81,13 @@ impl<'c> Agenda<'c> {
         match self.progress.halt() {
             Halt::Archived => CampaignState::Archived,
             _ if self.progress.ending.is_some() => CampaignState::Ended,
-            _ if self.progress.draft.is_some() => CampaignState::Review,
+            _ if let Some(draft) = &self.progress.draft => {
+                if draft.approved {
+                    CampaignState::Resolving
+                } else {
+                    CampaignState::Review
+                }
+            }
             _ if !self.progress.questions.is_empty() => CampaignState::Waiting,
             _ if self.is_closing() => CampaignState::Resolving,
             Halt::Paused => CampaignState::Paused,
@@ -121,8 +129,8 @@ impl<'c> Agenda<'c> {
         let progress = self.progress;
         let bot = |seat: &SeatRecord| self.is_automatic(seat).then(|| Duty::Bot(seat.clone()));
         match self.state() {
-            CampaignState::Ended | CampaignState::Archived => None,
-            CampaignState::Review => progress.draft.as_ref().filter(|draft| draft.approved).map(|_| Duty::Publish),
+            CampaignState::Ended | CampaignState::Archived | CampaignState::Review => None,
+            _ if progress.draft.is_some() => Some(Duty::Publish),
             CampaignState::Waiting => {
                 let answer = |question: &'c Question| Some((question.id.clone(), self.ready_answer(question)?.clone()));
                 let answers: BTreeMap<_, _> = progress.questions.iter().filter_map(answer).collect();
@@ -131,6 +139,7 @@ impl<'c> Agenda<'c> {
             _ if progress.job != 0 => Some(Duty::Finish),
             _ if progress.unjudged => Some(Duty::Judge),
             _ if !progress.revised && progress.rulesets.contains_key(&progress.turn) => Some(Duty::Revise),
+            _ if progress.unchecked != 0 => Some(Duty::Check),
             CampaignState::Resolving => self.awaited().find_map(bot).or(Some(Duty::Resolve)),
             _ if self.go().is_some() && self.moves_by_itself() => self.due().find_map(bot).or_else(|| self.timely(now)),
             _ => self.timely(now),

@@ -1,8 +1,8 @@
 //! The game master's edits, new rulesets, and messages.
 
 use daymarch_api::Failure;
-use daymarch_api::internal::Correction;
 use daymarch_api::internal::input::Kind;
+use daymarch_api::internal::{Correction, Halt, Receipt};
 use daymarch_api::v1::*;
 use daymarch_chassis::{Patience, intake};
 use daymarch_formats::Source;
@@ -32,7 +32,11 @@ impl Desk {
                 let correction = self.correction(&sender, request.file, false).await?;
                 let tried = self.ask_map(self.trial(correction.clone()), Patience::Limited).await?;
                 if request.validate_only || tried.summary.is_empty() {
-                    return Ok(EditWorldResponse { edits: tried.summary, defects: tried.defects, seats: Vec::new() });
+                    return Ok(EditWorldResponse {
+                        edits: tried.summary,
+                        defects: tried.defects,
+                        ..Default::default()
+                    });
                 }
                 self.audit(sender.actor(), "edit", tried.summary.join("\n"));
                 self.progress.built_on = true;
@@ -40,8 +44,8 @@ impl Desk {
                 self.proceed().await.map(|()| input)?
             }
         };
-        let edits = self.receipt(input).await?.unwrap_or_default().summary;
-        Ok(EditWorldResponse { edits, seats: self.hand_out(input).await?, defects: Vec::new() })
+        let Receipt { summary: edits, dropped, .. } = self.receipt(input).await?.unwrap_or_default();
+        Ok(EditWorldResponse { edits, dropped, seats: self.hand_out(input).await?, defects: Vec::new() })
     }
 
     pub async fn revise(mut self, sender: Sender, request: ReviseRulesRequest) -> Result<ReviseRulesResponse, Status> {
@@ -56,6 +60,9 @@ impl Desk {
             return Err(
                 Failure::WrongTurn.because(format_args!("Turn {from_turn} has been played, and turn {open} is open."))
             );
+        }
+        if request.ruleset.is_none() {
+            return self.withdraw(&sender, from_turn).await;
         }
         let correction = self.correction(&sender, request.ruleset, true).await?;
         let others = self.progress.rulesets.keys().filter(|turn| **turn != from_turn).count();
@@ -75,6 +82,15 @@ impl Desk {
             self.proceed().await?;
         }
         Ok(ReviseRulesResponse { from_turn, defects })
+    }
+
+    async fn withdraw(mut self, sender: &Sender, from_turn: u32) -> Result<ReviseRulesResponse, Status> {
+        if from_turn == self.progress.turn || self.progress.rulesets.remove(&from_turn).is_none() {
+            return Err(Failure::BadRequest
+                .because(format_args!("The request has no ruleset, and none waits for turn {from_turn}.")));
+        }
+        self.decree(sender, "withdraw-rules", format!("from turn {from_turn}"));
+        self.commit().await.map(|()| ReviseRulesResponse { from_turn, defects: Vec::new() })
     }
 
     /// The world may have changed since the ruleset was tried on it.
@@ -101,6 +117,9 @@ impl Desk {
             let turn = self.receipt(input).await?.unwrap_or_default().turn;
             return Ok(SendMessageResponse { message: Some(ReportMessage { turn, text }) });
         }
+        if self.progress.halt() == Halt::Archived {
+            self.expect_running()?;
+        }
         if text.trim().is_empty() || text.len() > LONGEST_MESSAGE {
             return Err(
                 Failure::BadRequest.because(format_args!("A message has some text, {LONGEST_MESSAGE} bytes at most."))
@@ -113,7 +132,9 @@ impl Desk {
             to.extend(self.charter.seats.iter().filter(|seat| is_first(seat)).map(|seat| seat.faction.clone()));
         }
         let input = self.decree(&sender, "message", format!("To {whom}: {text}"));
-        let message = ReportMessage { turn: self.progress.turn, text };
+        // After the end, the last report is the only one that there will be.
+        let message = ReportMessage { turn: self.progress.turn - u32::from(self.progress.ending.is_some()), text };
+        self.put_receipt(input, Receipt { turn: message.turn, ..Receipt::default() });
         for faction in to {
             self.put(
                 MESSAGES,

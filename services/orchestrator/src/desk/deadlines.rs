@@ -30,8 +30,16 @@ impl Desk {
         self.set_deadline(self.terms().next_deadline(self.now()));
     }
 
-    /// In sequence, each go has a deadline of its own.
+    /// In sequence, each go has a deadline of its own. The go never moves back: a seat that is
+    /// filled after its faction's go waits for the next turn.
     pub(super) fn time_the_go(&mut self) {
+        if self.agenda().go().is_none_or(|go| go == self.progress.go) {
+            return;
+        }
+        let current = self.roster().players().position(|seat| seat.faction == self.progress.go).unwrap_or(0);
+        let passed = self.roster().players().take(current).map(|seat| seat.id.clone());
+        let passed: Vec<_> = passed.filter(|seat| !self.progress.ready.contains(seat)).collect();
+        self.progress.ready.extend(passed);
         if self.agenda().go().is_some_and(|go| go != self.progress.go) {
             self.wind_clock();
         }
@@ -87,8 +95,9 @@ impl Desk {
                 _ => None,
             };
             let until = until.filter(|until| *until > now && until.duration_since(now) <= LONGEST);
-            let until =
-                until.ok_or_else(|| Failure::BadRequest.because("The new deadline must be in the coming year."))?;
+            let until = until.ok_or_else(|| {
+                Failure::BadRequest.because("Extend it by some time, or to a time in the coming year.")
+            })?;
             self.release_hold();
             self.move_deadline(until);
             self.decree(&sender, "extend", format!("until {until:.0}"));
@@ -154,10 +163,13 @@ impl Desk {
     }
 
     fn fall_back(&mut self, at: usize, fallback: Fallback, after: u32) {
-        let counts = u32::from(!self.progress.excused);
-        let seat = &mut self.charter_mut().seats[at];
-        seat.missed += counts;
-        let (id, missed) = (seat.id.clone(), seat.missed);
+        let id = self.charter.seats[at].id.clone();
+        // A turn that is discarded meets a second deadline.
+        if !self.progress.excused && !self.progress.counted.contains(&id) {
+            self.progress.counted.push(id.clone());
+            self.charter_mut().seats[at].missed += 1;
+        }
+        let missed = self.charter.seats[at].missed;
         match fallback {
             Fallback::Bot if missed >= after => {
                 self.audit(SERVER, "stand-in", format!("A bot gives the orders of {id}, who has missed {missed}."));

@@ -1,6 +1,6 @@
 //! Finishing the pending job, and recording what came of it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use daymarch_api::internal::input::{Kind, Orders, Rerun, TurnEnd};
 use daymarch_api::internal::{Count, Draft, Input, Receipt, Submission};
@@ -12,8 +12,8 @@ use tracing::{Instrument, info_span};
 
 use super::driving::{Drive, Stop};
 use super::{Desk, Sender};
+use crate::script;
 use crate::store::{self, JOBS, SUBMISSIONS};
-use crate::{roster, script};
 
 impl Desk {
     /// Records a job for a turn, to be finished next.
@@ -48,11 +48,16 @@ impl Desk {
         };
         match (driven, input.kind) {
             (Err(Stop::Asked(questions)), _) => self.wait_for(turn, questions),
-            (Err(Stop::Refused(defects)), _) => self.give_up(&defects),
+            // Only a re-run can come to this: its mended orders have left an edit without its object.
+            (Err(Stop::Refused(defects)), _) => {
+                let why = defects.iter().map(|Defect { file, line, message }| format!(" {file}:{line}: {message}"));
+                self.give_up(format!("An edit of that turn would no longer apply.{}", why.collect::<String>()));
+            }
             (Ok(drive), Some(Kind::Play(orders))) => self.note_play(drive, orders),
             (Ok(drive), Some(Kind::Correct(_))) => self.note_correction(drive),
-            (Ok(drive), Some(Kind::Rerun(rerun))) => self.note_rerun(drive, &rerun).await?,
-            (Ok(drive), _) => self.note_turn_end(drive, Receipt::default()).await?,
+            (Ok(drive), Some(Kind::Rerun(rerun))) => self.note_rerun(drive, &rerun),
+            (Ok(Drive { last, .. }), _) if last.publishes => self.conclude(last).await?,
+            (Ok(Drive { last, .. }), _) => self.progress.draft = Some(Draft { entry: Some(last), approved: false }),
         }
         Ok(())
     }
@@ -75,6 +80,7 @@ impl Desk {
     fn note_correction(&mut self, Drive { last, corrected, .. }: Drive) {
         let input = self.progress.job;
         self.seat_newcomers(&corrected.factions, input);
+        self.doubt_orders(input);
         let charter = self.charter_mut();
         (charter.ruleset, charter.phases) = (corrected.ruleset, corrected.phases);
         self.put_receipt(input, Receipt { turn: self.progress.turn, summary: corrected.summary, ..Receipt::default() });
@@ -86,37 +92,5 @@ impl Desk {
         let number = std::mem::take(&mut self.progress.job);
         self.put(JOBS, self.key().number(self.progress.turn).number(number), Count { number });
         self.progress.head = head;
-    }
-
-    async fn note_rerun(&mut self, mut drive: Drive, rerun: &Rerun) -> Result<(), Status> {
-        let mended: BTreeSet<_> =
-            rerun.mended.iter().map(|one| (roster::faction(one), &one.file, one.line, roster::text(one))).collect();
-        let mut orders: Vec<_> =
-            std::mem::take(&mut drive.rulings).into_iter().filter_map(|ruling| ruling.verdict).collect();
-        orders.retain(|one| mended.contains(&(Id::new(&one.faction), &one.file, one.line, one.text.clone())));
-        orders.sort_by_key(|verdict| verdict.line);
-        self.note_turn_end(drive, Receipt { orders, ..Receipt::default() }).await
-    }
-
-    async fn note_turn_end(&mut self, Drive { last, .. }: Drive, mut receipt: Receipt) -> Result<(), Status> {
-        let input = self.progress.job;
-        (receipt.turn, receipt.entry) = (self.progress.job_turn, Some(last.clone()));
-        if last.publishes {
-            receipt.dropped = self.conclude(last).await?;
-        } else {
-            self.progress.draft = Some(Draft { entry: Some(last), approved: false });
-        }
-        self.put_receipt(input, receipt);
-        Ok(())
-    }
-
-    /// Only a re-run can come to this: its mended orders have left an edit without its object.
-    fn give_up(&mut self, defects: &[Defect]) {
-        let why: Vec<_> =
-            defects.iter().map(|Defect { file, line, message }| format!("{file}:{line}: {message}")).collect();
-        let failure = format!("An edit of that turn no longer applies, so nothing has changed. {}", why.join(" "));
-        self.audit(crate::audit::SERVER, "discard", failure.clone());
-        self.put_receipt(self.progress.job, Receipt { failure, ..Receipt::default() });
-        self.drop_job();
     }
 }

@@ -57,9 +57,13 @@ impl Desk {
             self.decree(&sender, "settings", terms::describe(&new));
             let old = self.charter.settings.clone().unwrap_or_default();
             let is_rescheduled = new.schedule.is_some() && new.schedule != old.schedule;
+            let is_retimed = is_rescheduled || new.answer_within.is_some() && new.answer_within != old.answer_within;
             self.charter_mut().settings = Some(terms::merged(old, new));
             if is_rescheduled {
                 self.start_schedule();
+            }
+            if is_retimed && self.progress.questions.iter().any(|question| !question.faction.is_empty()) {
+                self.progress.answers_due = self.terms().answers_due(self.now()).map(time::stamp);
             }
             self.proceed().await?;
         }
@@ -123,7 +127,7 @@ impl Desk {
         StandingsRequest {
             campaign: Some(self.campaign.clone()),
             head: self.progress.head,
-            key_places: victory.places.clone(),
+            key_places: victory.own.clone(),
         }
     }
 
@@ -149,7 +153,8 @@ impl Desk {
     }
 
     /// Once it is unlisted nothing can reach it, and the rest is only tidying.
-    pub async fn delete(mut self) -> Result<DeleteCampaignResponse, Status> {
+    pub async fn delete(mut self, sender: Sender, _: DeleteCampaignRequest) -> Result<DeleteCampaignResponse, Status> {
+        self.repeat(&sender).await?;
         if self.expect_running().is_ok() {
             return Err(Failure::WrongState.because("The campaign is running: end it or archive it first."));
         }

@@ -144,6 +144,7 @@ impl Desk {
                 Duty::Answer(answers) => _ = self.record_answers(&Sender::server(), answers),
                 Duty::Judge => self.judge_victory().await?,
                 Duty::Revise => self.apply_revision().await?,
+                Duty::Check => self.check_again().await?,
                 Duty::Bot(seat) => self.play_bot(seat).await?,
                 Duty::Resolve => self.record_turn_end(),
                 Duty::Remind(deadline) => self.remind(deadline),

@@ -5,7 +5,7 @@ use std::mem::take;
 use daymarch_api::Failure;
 use daymarch_api::internal::input::Kind;
 use daymarch_api::internal::{
-    CommitRequest, CompareRequest, Entry, EntryHeader, EntryKey, Halt, Input, PlayedTurn, Progress,
+    CommitRequest, CompareRequest, Entry, EntryHeader, EntryKey, Halt, Input, PlayedTurn, Progress, Shelved,
 };
 use daymarch_api::v1::*;
 use daymarch_chassis::Patience;
@@ -75,7 +75,7 @@ impl Desk {
         let entry = Some(Entry { header: Some(header), ..Entry::default() });
         let committed =
             self.ask_map(CommitRequest { campaign: Some(self.campaign.clone()), entry }, Patience::Endless).await?;
-        self.conclude(committed.header.unwrap_or_default()).await.map(drop)
+        self.conclude(committed.header.unwrap_or_default()).await
     }
 
     pub async fn discard(mut self, sender: Sender, _: DiscardTurnRequest) -> Result<DiscardTurnResponse, Status> {
@@ -86,19 +86,25 @@ impl Desk {
             }
             self.decree(&sender, "discard", format!("turn {}", self.progress.job_turn));
             self.drop_job();
+            self.restart_clock();
             self.proceed().await?;
         }
         Ok(DiscardTurnResponse { status: self.status(&sender).await? })
     }
 
-    /// Leaves the pending job's draft behind. A turn that had closed is paused, or it would close again at once.
+    /// Leaves the pending job's draft behind, and goes back to what was before it.
     pub(super) fn drop_job(&mut self) {
         self.forget_questions();
-        (self.progress.job, self.progress.draft) = (0, None);
-        if take(&mut self.progress.closing) {
+        let Shelved { job, draft, answered } = self.progress.shelved.pop().unwrap_or_default();
+        (self.progress.job, self.progress.draft, self.progress.answered) = (job, draft, answered);
+        // A turn that had closed is paused, or it would close again at once.
+        if job == 0 && take(&mut self.progress.closing) {
             self.set_halt(Halt::Paused);
+            let absent = take(&mut self.progress.stood_in_for);
+            if self.charter.mode() != Mode::InSequence {
+                self.progress.ready.retain(|seat| !absent.contains(seat));
+            }
         }
-        self.restart_clock();
     }
 
     pub(super) fn forget_questions(&mut self) {
@@ -107,9 +113,8 @@ impl Desk {
         (*questions, *answers_due, *asked, *answered, *objections, *defaults, *precedents) = Default::default();
     }
 
-    /// Records the turn that an entry has published, and opens the next. After a re-run that
-    /// gives those of the next turn's orders that no longer stand.
-    pub(super) async fn conclude(&mut self, entry: EntryHeader) -> Result<Vec<Verdict>, Status> {
+    /// Records the turn that an entry has published, and opens the next.
+    pub(super) async fn conclude(&mut self, entry: EntryHeader) -> Result<(), Status> {
         let (turn, revised) = (self.progress.job_turn, self.progress.job_turn < self.progress.turn);
         let before_end = match self.pending().await?.kind {
             Some(Kind::Rerun(mut rerun)) => {
@@ -137,22 +142,21 @@ impl Desk {
             ..Progress::default()
         };
 
-        let mut dropped = Vec::new();
         if revised {
             // The open turn begins again: whatever bots have played in it is left on the old branch.
             self.remove(JOBS.name, self.key().number(turn + 1));
-            (self.progress.deadline, self.progress.go) = (old.deadline, old.go);
+            self.progress.go = self.agenda().go().unwrap_or_default().into();
+            (self.progress.deadline, self.progress.counted) = (old.deadline, old.counted);
             self.restart_clock();
-            if self.charter.mode() == Mode::Sealed {
-                self.progress.attendance = old.attendance;
-                dropped = self.check_again().await?;
-            } else {
-                self.remove(SUBMISSIONS.name, self.key().number(turn + 1));
+            self.doubt_orders(old.job);
+            match self.charter.mode() {
+                Mode::Sealed => self.progress.attendance = old.attendance,
+                _ => self.remove(SUBMISSIONS.name, self.key().number(turn + 1)),
             }
         } else {
             self.wind_clock();
         }
         self.tell(Happening::TurnPublished { turn, revised, deadline: self.agenda().deadline() });
-        Ok(dropped)
+        Ok(())
     }
 }

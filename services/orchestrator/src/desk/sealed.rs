@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use daymarch_api::internal::input::{Kind, Orders};
 use daymarch_api::internal::{CheckRequest, Command, Receipt, Ruling, Submission};
 use daymarch_api::orders::in_sequence;
-use daymarch_api::v1::{Attendance, Outcome, Verdict};
+use daymarch_api::v1::{Attendance, Mode, Outcome, Verdict};
 use daymarch_chassis::store::{Key, Rows};
 use daymarch_chassis::{Patience, Service, Target};
 use daymarch_engine::Id;
@@ -96,18 +96,34 @@ impl Desk {
         Ok(input)
     }
 
-    /// Checks all the orders on file against a world that has changed, and gives those that fall.
-    pub(super) async fn check_again(&mut self) -> Result<Vec<Verdict>, Status> {
+    /// Has the orders on file checked again once an input's change of the world is complete.
+    pub(super) fn doubt_orders(&mut self, input: u64) {
+        if self.charter.mode() == Mode::Sealed && self.progress.unchecked == 0 {
+            self.progress.unchecked = input;
+        }
+    }
+
+    /// Those that fall put their seats in error, and are added to that input's receipt.
+    pub(super) async fn check_again(&mut self) -> Result<(), Status> {
+        let input = std::mem::take(&mut self.progress.unchecked);
         let earlier = self.on_file(vec![self.key().number(self.progress.turn)]).await?;
         let (mut judged, _) = self.judge(earlier, Vec::new(), Patience::Endless).await?;
         judged.sort_by_key(|filed| !filed.stands());
 
         let (commanders, fallen) = (self.roster().commanders(), || judged.iter().filter(|filed| !filed.stands()));
-        let seats = fallen().map(|filed| (commanders.of(&filed.command).to_owned(), Attendance::InError.into()));
-        self.progress.attendance.extend(seats);
+        let seats: BTreeSet<_> = fallen().map(|filed| commanders.of(&filed.command).to_owned()).collect();
+        self.progress.ready.retain(|seat| !seats.contains(seat));
+        self.progress.attendance.extend(seats.into_iter().map(|seat| (seat, Attendance::InError.into())));
         let dropped = fallen().map(|filed| filed.verdict.clone()).collect();
+        self.put_receipt(input, Receipt { dropped, ..self.receipt(input).await?.unwrap_or_default() });
         self.shelve(judged.iter().map(|filed| faction(&filed.command)).collect(), judged);
-        Ok(dropped)
+        Ok(())
+    }
+
+    /// What a faction's orders on file are about.
+    pub(super) async fn subjects_on_file(&self, faction: &str) -> Result<BTreeSet<Id>, Status> {
+        let filed = self.on_file(vec![self.shelf(&Id::new(faction))]).await?;
+        Ok(filed.iter().map(|filed| subject(&filed.command)).collect())
     }
 
     fn shelf(&self, faction: &Id) -> Key {

@@ -89,6 +89,10 @@ impl Desk {
         let input = self.decree(&sender, action, describe(&self.charter.seats[at]));
         if occupant != Occupant::Unspecified {
             self.seat_occupant(at, occupant, input);
+            // The newcomer has not said so. In sequence, a go that is over stays over.
+            if self.charter.mode() != Mode::InSequence && self.progress.job == 0 {
+                self.progress.ready.retain(|ready| *ready != seat.id);
+            }
         }
         Ok(UpdateSeatResponse { seat: self.seat_after(input, &seat.id).await? })
     }

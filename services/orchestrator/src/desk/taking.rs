@@ -112,13 +112,18 @@ impl Desk {
 
     /// What the bot decides is recorded like anyone's orders, so that no replay runs it again.
     pub(super) async fn play_bot(&mut self, seat: SeatRecord) -> Result<(), Status> {
-        let request =
-            PlanRequest { campaign: Some(self.campaign.clone()), head: self.progress.head, faction: seat.faction };
+        let (campaign, faction) = (Some(self.campaign.clone()), seat.faction.clone());
+        let request = PlanRequest { campaign, head: self.progress.head, faction };
         let plan = self.orchestrator.courier.call(Target::Any(Service::Movement), request, Patience::Endless).await?;
-        let (mut commands, commanders) = (plan.commands, self.roster().commanders());
+        // Sealed orders that a person has entered stand, and the bot sees to the rest.
+        let (entered, commanders) = (self.subjects_on_file(&seat.faction).await?, self.roster().commanders());
+        let mut commands = plan.commands;
         commands.retain(|command| commanders.of(command) == seat.id && !commanders.takes_from_another(command));
+        commands.retain(|command| entered.is_empty() || !entered.contains(&roster::subject(command)));
         self.progress.ready.push(seat.id);
-        self.take(&Sender::server(), Orders { commands, ..Orders::default() }, Patience::Endless).await.map(drop)
+        self.take(&Sender::server(), Orders { commands, amend: true, ..Orders::default() }, Patience::Endless)
+            .await
+            .map(drop)
     }
 
     pub async fn mark_ready(mut self, sender: Sender, request: MarkReadyRequest) -> Result<MarkReadyResponse, Status> {

@@ -53,8 +53,8 @@ impl Orchestrator {
                 })?;
             }
             let (_, progress) = store::load(rows, &id)?;
-            let draft = progress.draft.and_then(|draft| draft.entry);
-            Ok((packer, draft.map_or(progress.head, |draft| draft.sequence)))
+            let drafts = progress.shelved.into_iter().map(|shelved| shelved.draft).chain([progress.draft]);
+            Ok((packer, drafts.filter_map(|draft| Some(draft?.entry?.sequence)).fold(progress.head, u64::max)))
         });
         packed.await
     }

@@ -78,7 +78,7 @@ impl CampaignService for Orchestrator {
     }
 
     async fn delete_campaign(&self, request: Request<DeleteCampaignRequest>) -> Answer<DeleteCampaignResponse> {
-        self.at_desk(&Caller::of(&request)?, Desk::delete).await.map(Response::new)
+        self.change(request, Desk::delete).await
     }
 
     async fn export_campaign(&self, request: Request<ExportCampaignRequest>) -> Answer<Self::ExportCampaignStream> {
