@@ -74,7 +74,14 @@ async fn with_report<T: Send + 'static>(
         .replica
         .read_ledger(&campaign, caller.0.head, move |rows, _| Ok((end_of(rows, &id, turn)?, feed.turn(rows, turn)?)))
         .await?;
-    let world = service.replica.past(&campaign, end).await?;
+    let mut world = service.replica.past(&campaign, end).await?;
+    // A faction that has joined since starts from the world as it finds it.
+    if caller.lens(&world).is_err() {
+        if turn != latest {
+            return Err(Failure::UnknownTurn.because(format_args!("The faction joined after turn {turn}.")));
+        }
+        world = service.replica.published(&campaign, caller.0.head).await?;
+    }
     let brief = brief(service, &caller, Some(turn)).await?;
     blocking(move || {
         let lens = caller.lens(&world)?;

@@ -228,7 +228,7 @@ fn a_faction_that_joins_mid_game_gets_a_seat_a_go_and_reports() {
     let added = edit(&shell, "add faction green\nadd unit 40 faction green at 4,0 troops infantry=5").json(0);
     let green = added["seats"][0]["token"].as_str().unwrap();
     assert_eq!(shell.run_as(green, "view c --json").json(0)["units"][3]["id"], "40");
-    shell.run_as(green, "report c").expect(0);
+    assert_eq!(shell.run_as(green, "report c --json").json(0)["units"][3]["id"], "40");
 
     seats.iter().for_each(|seat| _ = shell.run_as(seat, "ready c").expect(0));
     shell.submit(green, "40 go s").expect(0);
@@ -236,7 +236,7 @@ fn a_faction_that_joins_mid_game_gets_a_seat_a_go_and_reports() {
     assert_eq!(shell.run_as(green, "report c --json").json(0)["orders"][0]["endsAt"], "4,1");
     rerun(&shell, "faction green\n40 hold", "");
     assert_eq!(column(&shell.status()["seats"], "id"), json!(["red", "blue", "green"]));
-    shell.run_as(green, "report c --turn 0").expect(0);
+    shell.run_as(green, "report c --turn 0").fails_with("joined after turn 0");
     shell.host("campaign verify c").expect(0);
 }
 
