@@ -225,7 +225,8 @@ fn a_faction_that_joins_mid_game_gets_a_seat_a_go_and_reports() {
     let seats = shell.create(CROSSING, "");
     shell.submit(&seats[0], CROSSING_ORDERS).expect(0);
     shell.host("campaign resolve c").expect(0);
-    let added = edit(&shell, "add faction green\nadd unit 40 faction green at 4,0 troops infantry=5").json(0);
+    let added =
+        edit(&shell, "add faction green stance blue war\nadd unit 40 faction green at 4,0 troops infantry=5").json(0);
     let green = added["seats"][0]["token"].as_str().unwrap();
     assert_eq!(shell.run_as(green, "view c --json").json(0)["units"][3]["id"], "40");
     assert_eq!(shell.run_as(green, "report c --json").json(0)["units"][3]["id"], "40");

@@ -27,7 +27,8 @@ fn live_goes_come_in_sequence_and_the_game_master_waits_for_none() {
 
     let checked = shell.run_as(&seats[0], "orders check c red.orders --json").json(0)["orders"].take();
     assert_eq!(shell.run_as(&seats[0], "orders submit c red.orders --json").json(0)["orders"], checked);
-    assert_eq!(shell.run_as(&seats[0], "orders show c --json").json(0)["orders"], checked);
+    let listed = shell.run_as(&seats[0], "orders show c --json").json(0)["orders"].take();
+    assert_eq!((&listed[0]["reason"], json!(listed.as_array().unwrap()[1..])), (&json!("NOT_YOUR_FACTION"), checked));
     assert_eq!(shell.run_as(&seats[0], "ready c --json").json(0)["go"], "blue");
     assert_eq!(shell.host("ready c --as blue --json").json(0)["openTurn"], 2);
 
