@@ -116,6 +116,7 @@ pub async fn brief(store: Store, BriefRequest { grant, turn }: BriefRequest) -> 
             questions: questions(&progress, faction).cloned().collect(),
             messages: [messages_of(turn)?, since].concat(),
             revised: rows.get(&TURNS, &Key::of(campaign).number(turn))?.is_some_and(|played| played.revised),
+            head: progress.head,
         })
     });
     brief.await

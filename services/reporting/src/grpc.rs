@@ -10,12 +10,14 @@ use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
 use daymarch_chassis::{Courier, Replica, Tasks, blocking};
 use tonic::{Request, Response, Status};
 
+use crate::briefs::Briefs;
 use crate::watch::Watcher;
 use crate::{history, report, snapshot};
 
 pub struct Reports {
     pub replica: Replica,
     pub courier: Courier,
+    pub briefs: Briefs,
     pub tasks: Tasks,
 }
 
@@ -55,12 +57,18 @@ impl ReportingService for Reports {
         &self,
         request: Request<GetSnapshotRequest>,
     ) -> Result<Response<Self::GetSnapshotStream>, Status> {
-        let whole = snapshot::take(&self.replica, Caller::of(&request)?, request.get_ref().viewport).await?;
+        let whole =
+            snapshot::take(&self.replica, &self.briefs, Caller::of(&request)?, request.get_ref().viewport).await?;
         blocking(|| in_pieces(whole)).await
     }
 
     async fn watch(&self, request: Request<WatchRequest>) -> Result<Response<Self::WatchStream>, Status> {
-        let watcher = Watcher::new(self.replica.clone(), Caller::of(&request)?, request.into_inner().cursor)?;
+        let watcher = Watcher::new(
+            self.replica.clone(),
+            self.briefs.clone(),
+            Caller::of(&request)?,
+            request.into_inner().cursor,
+        )?;
         watcher.stream(self.tasks.clone()).await.map(Response::new)
     }
 }

@@ -1,5 +1,6 @@
 //! The reporting service: each faction's feed and reports, and the scouting phase.
 
+mod briefs;
 mod cursor;
 mod delta;
 mod feeds;
@@ -15,6 +16,7 @@ use tonic::service::Routes;
 
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let Worker { node, replica } = Worker::start(Service::Reporting, settings, Upkeep::Ledger(&feeds::Feeds)).await?;
-    let reports = grpc::Reports { replica, courier: node.courier.clone(), tasks: node.tasks.clone() };
+    let briefs = briefs::Briefs::open(&node).await?;
+    let reports = grpc::Reports { replica, courier: node.courier.clone(), briefs, tasks: node.tasks.clone() };
     node.serve(Routes::new(ReportingServiceServer::new(reports))).await
 }

@@ -93,7 +93,7 @@ async fn with_report<T: Send + 'static>(
 /// Adds what the orchestrator knows. What is so only now has no place in an older report.
 fn briefed(
     report: GetReportResponse,
-    BriefReply { status, questions, messages, revised }: BriefReply,
+    BriefReply { status, questions, messages, revised, .. }: BriefReply,
 ) -> GetReportResponse {
     let CampaignStatus { name, faction, turn, deadline, settings, ending, .. } = status.unwrap_or_default();
     let report = GetReportResponse { campaign: name, faction, revised, messages, ..report };

@@ -1,21 +1,25 @@
 //! A snapshot: the campaign as the caller knows it now, and the cursor to watch it from.
 
+use daymarch_api::internal::BriefReply;
 use daymarch_api::shown;
 use daymarch_api::v1::{GetSnapshotResponse, Viewport};
 use daymarch_chassis::grpc::Caller;
 use daymarch_chassis::{Replica, blocking};
 use tonic::Status;
 
+use crate::briefs::Briefs;
 use crate::cursor::Cursors;
 
 pub async fn take(
     replica: &Replica,
+    briefs: &Briefs,
     caller: Caller,
     viewport: Option<Viewport>,
 ) -> Result<GetSnapshotResponse, Status> {
     let campaign = caller.campaign()?;
+    let BriefReply { status, questions, messages, head, .. } = briefs.ask(&caller).await?;
     let cursors = Cursors::new(&campaign.id, &caller.0.faction);
-    let read = replica.read_ledger(campaign, caller.0.head, move |rows, world| {
+    let read = replica.read_ledger(campaign, head, move |rows, world| {
         let feed = cursors.feed();
         let mark = feed.latest(rows)?;
         let items = feed.between(rows, feed.items_by(rows, world.turn() - 1)?, mark.items)?;
@@ -31,6 +35,9 @@ pub async fn take(
             places: shown::known_places(lens, viewport).into_iter().map(|place| shown::place(lens, place)).collect(),
             units: shown::units(lens),
             items,
+            status,
+            questions,
+            messages,
             cursor,
         })
     })

@@ -3,7 +3,7 @@
 //! An update is worked out when the client is ready for it, so a slow one gets fewer and larger
 //! updates, and nothing queues up for it.
 
-use daymarch_api::internal::CampaignRef;
+use daymarch_api::internal::{BriefReply, CampaignRef};
 use daymarch_api::v1::{FeedItem, Stale, WatchResponse};
 use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
 use daymarch_chassis::{Progress, Replica, Tasks, blocking};
@@ -12,14 +12,19 @@ use daymarch_engine::world::Changes;
 use futures::{StreamExt, TryStreamExt, stream};
 use tonic::Status;
 
+use crate::briefs::{Bell, Briefs};
 use crate::cursor::Cursors;
 use crate::delta;
 
 pub struct Watcher {
     replica: Replica,
+    briefs: Briefs,
     caller: Caller,
     campaign: CampaignRef,
     progress: Progress,
+    bell: Bell,
+    /// The last that was sent.
+    brief: BriefReply,
     cursor: String,
     /// A world that looks to the caller as the one at the cursor does, and the log's run then.
     seen: Option<(World, u32)>,
@@ -36,14 +41,15 @@ struct Ahead {
 }
 
 impl Watcher {
-    pub fn new(replica: Replica, caller: Caller, cursor: String) -> Result<Self, Status> {
+    pub fn new(replica: Replica, briefs: Briefs, caller: Caller, cursor: String) -> Result<Self, Status> {
         let campaign = caller.campaign()?.clone();
-        Ok(Self { progress: replica.progress(&campaign), replica, caller, campaign, cursor, seen: None })
+        let (progress, bell) = (replica.progress(&campaign), briefs.bell(&campaign.id));
+        Ok(Self { replica, briefs, caller, campaign, progress, bell, brief: BriefReply::default(), cursor, seen: None })
     }
 
     /// The first update is made before the call is answered, so that its errors are the call's.
     pub async fn stream(mut self, tasks: Tasks) -> Result<Pieces<WatchResponse>, Status> {
-        let first = self.update().await?;
+        let first = self.briefed_update().await?;
         let rest = stream::try_unfold((self, first.stale()), move |(mut watcher, stale)| {
             let tasks = tasks.clone();
             async move {
@@ -63,12 +69,26 @@ impl Watcher {
     async fn next(&mut self) -> Result<WatchResponse, Status> {
         let told = self.cursor.clone();
         loop {
-            self.progress.changed().await;
-            let update = self.update().await?;
-            if update.cursor != told {
+            let update = tokio::select! {
+                () = self.progress.changed() => self.update().await?,
+                () = self.bell.rings() => self.briefed_update().await?,
+            };
+            if update.cursor != told || update.status.is_some() {
                 return Ok(update);
             }
         }
+    }
+
+    /// The orchestrator is asked first, so that the world is never behind the status.
+    async fn briefed_update(&mut self) -> Result<WatchResponse, Status> {
+        let BriefReply { status, questions, messages, head, .. } = self.briefs.ask(&self.caller).await?;
+        self.caller.0.head = head;
+        let (update, brief) = (self.update().await?, BriefReply { status, questions, messages, ..Default::default() });
+        if brief == self.brief || update.stale() != Stale::Unspecified {
+            return Ok(update);
+        }
+        self.brief = brief.clone();
+        Ok(WatchResponse { status: brief.status, questions: brief.questions, messages: brief.messages, ..update })
     }
 
     async fn update(&mut self) -> Result<WatchResponse, Status> {

@@ -166,7 +166,7 @@ pub enum Client {
     Actions { name: String, unit: Option<String> },
     /// Print a faction's report
     Report(Report),
-    /// Print news as it comes, until interrupted; with --json, one message a line
+    /// Print news as it comes, until the campaign ends; with --json, one message a line
     Watch { name: String },
     /// Print the map and the units as they are now
     View {

@@ -9,7 +9,7 @@ use tonic::{Code, Status};
 
 use super::Server;
 use crate::output::{self, Output};
-use crate::text;
+use crate::text::Bulletin;
 
 const RETRY: Duration = Duration::from_secs(1);
 
@@ -17,6 +17,7 @@ struct Watch<'s> {
     server: &'s Server,
     campaign: String,
     out: Output,
+    bulletin: Bulletin,
     /// Empty while a snapshot is needed.
     cursor: String,
     /// Whether the user has been told that the server is away.
@@ -30,7 +31,8 @@ enum Then {
 }
 
 pub async fn run(server: &Server, campaign: String, out: Output) -> anyhow::Result<()> {
-    let mut watch = Watch { server, campaign, out, cursor: String::new(), warned: false };
+    let mut watch =
+        Watch { server, campaign, out, bulletin: Bulletin::default(), cursor: String::new(), warned: false };
     loop {
         let followed = if watch.cursor.is_empty() { watch.begin().await } else { watch.follow().await };
         match followed {
@@ -61,7 +63,7 @@ impl Watch<'_> {
             viewport: (!self.out.json).then(Viewport::default),
         };
         let snapshot = join(ReportingServiceClient::new(self.server.link()).get_snapshot(request).await?).await?;
-        let is_read = self.out.show_next(&snapshot, text::snapshot)?;
+        let is_read = self.out.show_next(&snapshot, |snapshot| self.bulletin.snapshot(snapshot))?;
         self.cursor = snapshot.cursor;
         Ok(if is_read { Then::GoOn } else { Then::Stop })
     }
@@ -73,7 +75,8 @@ impl Watch<'_> {
         self.warned = false;
         while !self.cursor.is_empty() {
             let update = next_update(&mut stream).await?;
-            if !self.out.show_next(&update, text::update)? {
+            let has_ended = update.status.as_ref().is_some_and(|status| status.ending.is_some());
+            if !self.out.show_next(&update, |update| self.bulletin.update(update))? || has_ended {
                 return Ok(Then::Stop);
             }
             self.cursor = update.cursor;

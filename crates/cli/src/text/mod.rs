@@ -16,7 +16,7 @@ use daymarch_pages::text::{counted, forces, points, section, table, verdicts};
 
 pub use self::campaign::{campaigns, created, headline, imported, ready, resolved, status};
 pub use self::corrections::{audit, edited, published, rerun, review, verified};
-pub use self::news::{snapshot, update};
+pub use self::news::Bulletin;
 pub use self::orders::{listed, reach, route, steps, submitted};
 pub use self::planning::{actions, checked};
 pub use self::questions::{answered, questions, sheet};

@@ -1,20 +1,53 @@
 //! What `watch` prints.
 
 use daymarch_api::v1::feed_item::News;
-use daymarch_api::v1::{FeedItem, GetSnapshotResponse, Stale, WatchResponse};
+use daymarch_api::v1::{CampaignStatus, FeedItem, GetSnapshotResponse, Question, ReportMessage, Stale, WatchResponse};
+use daymarch_pages::text::questions;
 
 use super::{forces, verdicts};
 
-pub fn snapshot(snapshot: &GetSnapshotResponse) -> Vec<String> {
-    [vec![format!("Watching turn {}.", snapshot.turn)], items(&snapshot.items)].concat()
+/// Turns updates into lines. It remembers what it has said, since a status comes whole each time.
+#[derive(Default)]
+pub struct Bulletin {
+    faction: String,
+    state: Vec<String>,
+    questions: Vec<Question>,
+    messages: Vec<ReportMessage>,
 }
 
-pub fn update(update: &WatchResponse) -> Vec<String> {
+impl Bulletin {
+    pub fn snapshot(&mut self, snapshot: &GetSnapshotResponse) -> Vec<String> {
+        let GetSnapshotResponse { status, questions, messages, .. } = snapshot;
+        let brief = status.as_ref().map(|status| self.brief(status, questions, messages));
+        [brief.unwrap_or_default(), items(&snapshot.items)].concat()
+    }
+
+    pub fn update(&mut self, update: &WatchResponse) -> Vec<String> {
+        let brief = update.status.as_ref().map(|status| self.brief(status, &update.questions, &update.messages));
+        [changes(update, &self.faction), brief.unwrap_or_default()].concat()
+    }
+
+    fn brief(&mut self, status: &CampaignStatus, asked: &[Question], messages: &[ReportMessage]) -> Vec<String> {
+        let state = super::campaign::headline(status);
+        let mut lines = if state == self.state { Vec::new() } else { state.clone() };
+        if asked != self.questions {
+            lines.extend(questions::lines(asked));
+        }
+        for message in messages.iter().filter(|message| !self.messages.contains(message)) {
+            lines.push("The game master writes:".into());
+            lines.extend(message.text.lines().map(|line| format!("  > {line}")));
+        }
+        *self = Self { faction: status.faction.clone(), state, questions: asked.to_vec(), messages: messages.to_vec() };
+        lines
+    }
+}
+
+fn changes(update: &WatchResponse, faction: &str) -> Vec<String> {
     let mut lines = items(&update.items);
-    // Where there is news, it says what became of the units.
-    if update.items.is_empty() {
-        lines.extend(forces::units(&update.units));
-        lines.extend(update.vanished_units.iter().map(|unit| format!("  {unit} is no longer to be seen.")));
+    // The news says what became of the faction's own units.
+    lines.extend(forces::units(update.units.iter().filter(|unit| unit.faction != faction)));
+    if !update.vanished_units.is_empty() {
+        lines.push(format!("  No longer to be seen: {}.", update.vanished_units.join(", ")));
     }
     if update.rules_revised {
         lines.push("The rules have been revised.".into());

@@ -31,7 +31,10 @@ struct Copy {
     places: BTreeMap<String, Place>,
     units: BTreeMap<String, Unit>,
     items: Vec<FeedItem>,
+    brief: Brief,
 }
+
+type Brief = (Option<CampaignStatus>, Vec<Question>, Vec<ReportMessage>);
 
 impl From<GetSnapshotResponse> for Copy {
     fn from(snapshot: GetSnapshotResponse) -> Self {
@@ -42,6 +45,7 @@ impl From<GetSnapshotResponse> for Copy {
             places: snapshot.places.into_iter().map(|place| (place.id.clone(), place)).collect(),
             units: snapshot.units.into_iter().map(|unit| (unit.id.clone(), unit)).collect(),
             items: snapshot.items,
+            brief: (snapshot.status, snapshot.questions, snapshot.messages),
         }
     }
 }
@@ -49,6 +53,9 @@ impl From<GetSnapshotResponse> for Copy {
 impl Copy {
     fn apply(&mut self, update: WatchResponse) {
         (self.cursor, self.turn) = (update.cursor, update.turn);
+        if update.status.is_some() {
+            self.brief = (update.status, update.questions, update.messages);
+        }
         upsert(&mut self.factions, update.factions, |faction| &faction.id);
         upsert(&mut self.places, update.places, |place| &place.id);
         upsert(&mut self.units, update.units, |unit| &unit.id);
@@ -93,7 +100,7 @@ impl Mirror {
         if self.stream.is_none() {
             self.stream = Some(self.api.watch(&self.copy.cursor).await.unwrap());
         }
-        while self.copy.cursor != fresh.cursor {
+        while self.copy.cursor != fresh.cursor || self.copy.brief != fresh.brief {
             let stream = self.stream.as_mut().unwrap();
             let update = tokio::time::timeout(LIMIT, next_update(stream)).await.expect("no update came").unwrap();
             if update.stale() != Stale::Unspecified {

@@ -1,0 +1,68 @@
+//! What a client is shown of the orchestrator's record: the status, the questions and the messages.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use daymarch_api::internal::{BriefReply, BriefRequest, Stirred};
+use daymarch_chassis::{Caller, Courier, Node, Patience, Service, Target};
+use futures::StreamExt;
+use parking_lot::Mutex;
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep_until, timeout_at};
+use tonic::Status;
+
+/// However busy a campaign is, one watcher asks no more often than this.
+const LEAST_GAP: Duration = Duration::from_millis(250);
+/// News of a change may be lost, so a watcher asks this often anyway.
+const LONGEST_GAP: Duration = Duration::from_secs(5);
+
+#[derive(Clone)]
+pub struct Briefs {
+    courier: Courier,
+    /// By campaign, for those that are being watched.
+    bells: Arc<Mutex<HashMap<String, watch::Sender<()>>>>,
+}
+
+impl Briefs {
+    pub async fn open(node: &Node) -> anyhow::Result<Self> {
+        let briefs = Self { courier: node.courier.clone(), bells: Arc::default() };
+        let (mut stirrings, bells) = (node.courier.listen::<Stirred>().await?, briefs.bells.clone());
+        node.tasks.spawn(async move {
+            while let Some(Stirred { campaign_id }) = stirrings.next().await {
+                if let Some(bell) = bells.lock().get(&campaign_id) {
+                    bell.send_replace(());
+                }
+            }
+        });
+        Ok(briefs)
+    }
+
+    pub async fn ask(&self, caller: &Caller) -> Result<BriefReply, Status> {
+        let request = BriefRequest { grant: Some(caller.0.clone()), turn: None };
+        self.courier.call(Target::Any(Service::Orchestrator), request, Patience::Limited).await
+    }
+
+    pub fn bell(&self, campaign: &str) -> Bell {
+        let mut bells = self.bells.lock();
+        if !bells.contains_key(campaign) {
+            bells.retain(|_, bell| !bell.is_closed());
+        }
+        Bell { stirred: bells.entry(campaign.into()).or_default().subscribe(), rang: Instant::now() }
+    }
+}
+
+/// Tells a watcher when to ask again.
+pub struct Bell {
+    stirred: watch::Receiver<()>,
+    rang: Instant,
+}
+
+impl Bell {
+    /// Nothing is missed if the wait is given up.
+    pub async fn rings(&mut self) {
+        sleep_until(self.rang + LEAST_GAP).await;
+        _ = timeout_at(self.rang + LONGEST_GAP, self.stirred.changed()).await;
+        self.rang = Instant::now();
+    }
+}
