@@ -2,54 +2,136 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use daymarch_api::internal::{Grant, Scope};
+use daymarch_api::internal::Grant;
 use daymarch_api::pieces::join;
 use daymarch_api::v1::{GetCampaignRequest, UploadRequest, *};
-use daymarch_chassis::Service;
-use daymarch_chassis::grpc::Caller;
-use prost::Message;
-use prost_types::FileDescriptorSet;
-use tonic::{Request, Status};
+use daymarch_chassis::{Caller, Service};
+use serde_json::json;
+use tonic::Request;
 
-use crate::rig::{Api, Embedded, PLAINS, reason};
+use crate::rig::{Curl, Embedded, Method, PLAINS, reason};
 
-/// Calls any method with just a campaign and a faction, and ignores what it answers.
-async fn call(api: &Api, path: &str, as_faction: &str) -> Result<(), Status> {
-    let (mut client, scope) =
-        (tonic::client::Grpc::new(api.link()), Scope { campaign: "c".into(), as_faction: as_faction.into() });
-    client.ready().await.unwrap();
-    let codec = tonic_prost::ProstCodec::<Scope, ()>::default();
-    join(client.server_streaming(Request::new(scope), path.parse().unwrap(), codec).await?).await
+/// The least that a token must be for a call. Each may make the calls of those before it.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+enum Rank {
+    /// Of whatever campaign.
+    Anyone,
+    Watcher,
+    Player,
+    GameMaster,
+    Host,
+}
+
+/// Written from the manual, and not from the gateway's table.
+fn needed(method: &str) -> Rank {
+    match method {
+        "GetCaller" => Rank::Anyone,
+        "GetCampaign" | "ListOrders" | "ListQuestions" | "GetView" | "GetRules" => Rank::Watcher,
+        "GetReach" | "GetRoute" | "GetSteps" | "CheckOrders" | "ListActions" | "Upload" => Rank::Watcher,
+        "GetManifest" | "ListLifts" | "GetOdds" | "ListBattles" => Rank::Watcher,
+        "GetReport" | "RenderReport" | "GetOrderTemplate" | "ReadFeed" | "GetSnapshot" | "Watch" => Rank::Watcher,
+        "CreateWebhook" | "ListWebhooks" | "DeleteWebhook" | "TestWebhook" => Rank::Watcher,
+        "SubmitOrders" | "MarkReady" | "AnswerQuestion" => Rank::Player,
+        "UpdateCampaign" | "PauseCampaign" | "ResumeCampaign" | "ExtendDeadline" | "ResolveTurn" => Rank::GameMaster,
+        "EndCampaign" | "ArchiveCampaign" | "CreateSeat" | "UpdateSeat" | "DeleteSeat" => Rank::GameMaster,
+        "ReviewTurn" | "PublishTurn" | "DiscardTurn" | "RerunTurn" => Rank::GameMaster,
+        "EditWorld" | "ReviseRules" | "SendMessage" => Rank::GameMaster,
+        // Until the campaign has ended.
+        "VerifyCampaign" | "ListAudit" => Rank::GameMaster,
+        "CreateCampaign" | "ListCampaigns" | "DeleteCampaign" | "ExportCampaign" | "ImportCampaign" => Rank::Host,
+        _ => panic!("say here who may call {method}"),
+    }
+}
+
+/// Makes a call about `c`, and gives the reason if the token was refused. A change names a turn
+/// that is not open, so that it changes nothing even if it is let through.
+async fn refusal(caller: &Curl, method: &Method, as_faction: &str) -> Option<String> {
+    let mut request = json!({});
+    for (field, value) in [("as_faction", json!(as_faction)), ("turn", json!(99))] {
+        if method.takes(field) {
+            request[field] = value;
+        }
+    }
+    let answer = caller.call(method, request).await;
+    matches!(answer.status, 401 | 403).then(|| answer.reason())
+}
+
+/// Adds a seat to a campaign, and gives a client with its token.
+async fn seat(host: &Curl, campaign: &str, seat: &str, role: &str, faction: &str) -> Curl {
+    let request = json!({"campaign": campaign, "seat": seat, "role": role, "faction": faction});
+    host.with(host.must("CreateSeat", request).await["seat"]["token"].as_str().unwrap())
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn no_method_is_open_to_a_stranger_another_campaign_or_another_faction() {
+async fn no_method_takes_a_token_that_is_missing_guessed_revoked_or_replaced() {
     let services = Embedded::start().await;
-    let host = services.host();
-    let red = host.with(&host.create(PLAINS).await.unwrap().0[0]);
-    let outsider = host.with(&host.create_named("other", PLAINS).await.unwrap().0[0]);
+    let (host, tokens) = (Curl::host(&services), services.host().create(PLAINS).await.unwrap().0);
+    let (revoked, replaced) = (host.with(&tokens[0]), host.with(&tokens[1]));
+    let dismissed = seat(&host, "c", "umpire", "ROLE_GAME_MASTER", "").await;
+    for caller in [&revoked, &replaced, &dismissed] {
+        caller.must("GetCampaign", json!({})).await;
+    }
+    host.must("UpdateSeat", json!({"seat": "red", "occupant": "OCCUPANT_NOBODY"})).await;
+    host.must("UpdateSeat", json!({"seat": "blue", "occupant": "OCCUPANT_PERSON"})).await;
+    host.must("DeleteSeat", json!({"seat": "umpire"})).await;
 
-    let files = FileDescriptorSet::decode(daymarch_api::PUBLIC_DESCRIPTORS).unwrap().file;
-    let apis = files.iter().flat_map(|file| &file.service);
-    let paths: Vec<_> = apis
-        .flat_map(|api| api.method.iter().map(|rpc| format!("/daymarch.v1.{}/{}", api.name(), rpc.name())))
-        .collect();
-    assert!(paths.len() >= 19);
-    for path in &paths {
-        assert_eq!(reason(call(&host.with(""), path, "").await), "BAD_TOKEN", "{path}");
-        assert_eq!(reason(call(&host.with("guess"), path, "").await), "BAD_TOKEN", "{path}");
-        if path.ends_with("/GetCaller") {
-            continue;
+    let callers = [host.with(""), host.with("guess"), revoked, replaced, dismissed];
+    for method in Method::all() {
+        for (number, caller) in callers.iter().enumerate() {
+            assert_eq!(
+                refusal(caller, method, "").await.as_deref(),
+                Some("BAD_TOKEN"),
+                "{}, caller {number}",
+                method.name
+            );
         }
-        assert_eq!(reason(call(&outsider, path, "").await), "NOT_ALLOWED", "{path}");
-        assert_eq!(reason(call(&red, path, "blue").await), "NOT_ALLOWED", "{path}");
     }
-    for method in ["CreateCampaign", "ListCampaigns", "ExportCampaign"] {
-        assert_eq!(reason(call(&red, &format!("/daymarch.v1.CampaignService/{method}"), "").await), "NOT_ALLOWED");
+    services.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn every_method_is_open_to_those_it_is_for_and_to_no_other_seat_or_campaign() {
+    let services = Embedded::start().await;
+    let host = Curl::host(&services);
+    let red = host.with(&services.host().create(PLAINS).await.unwrap().0[0]);
+    let outsider = host.with(&services.host().create_named("other", PLAINS).await.unwrap().0[0]);
+    let watcher = seat(&host, "c", "eyes", "ROLE_WATCHER", "red").await;
+    let umpire = seat(&host, "c", "umpire", "ROLE_GAME_MASTER", "").await;
+    let other_umpire = seat(&host, "other", "umpire", "ROLE_GAME_MASTER", "").await;
+    let callers = [
+        ("another campaign's player", &outsider, "", Rank::Anyone),
+        ("another campaign's player, as red", &outsider, "red", Rank::Anyone),
+        ("another campaign's game master", &other_umpire, "", Rank::Anyone),
+        ("another campaign's game master, as red", &other_umpire, "red", Rank::Anyone),
+        ("red, as blue", &red, "blue", Rank::Anyone),
+        ("red's watcher, as blue", &watcher, "blue", Rank::Anyone),
+        ("red's watcher", &watcher, "", Rank::Watcher),
+        ("red's watcher, as red", &watcher, "red", Rank::Watcher),
+        ("red", &red, "", Rank::Player),
+        ("the game master, as red", &umpire, "red", Rank::Player),
+        ("the host, as red", &host, "red", Rank::Player),
+        ("the game master", &umpire, "", Rank::GameMaster),
+        ("the host", &host, "", Rank::Host),
+    ];
+    let before = host.must("GetCampaign", json!({})).await;
+    let mut wrong = Vec::new();
+    for method in Method::all() {
+        for (who, caller, as_faction, rank) in callers {
+            let expected = (rank < needed(&method.name)).then_some("NOT_ALLOWED");
+            let can_be_said = as_faction.is_empty() || method.takes("as_faction");
+            if can_be_said && refusal(caller, method, as_faction).await.as_deref() != expected {
+                wrong.push(format!("{} by {who}: expected {expected:?}", method.name));
+            }
+        }
     }
-    assert_eq!(reason(call(&host, "/daymarch.v1.TurnService/ResolveTurn", "red").await), "NOT_ALLOWED");
-    assert_eq!(reason(call(&host, "/daymarch.internal.v1.LogService/ReadLog", "").await), "UNKNOWN_METHOD");
-    assert_eq!(host.status().await.unwrap().turn, 1);
+    assert!(wrong.is_empty(), "{wrong:#?}");
+    assert_eq!(host.must("GetCampaign", json!({})).await, before);
+
+    // Nor does an outsider learn which names are taken.
+    let about = async |campaign| outsider.call(Method::named("GetCampaign"), json!({"campaign": campaign})).await;
+    assert_eq!(about("c").await.text, about("none").await.text.replace("none", "c"));
+    let mut inner = daymarch_api::internal::log_service_client::LogServiceClient::new(services.host().link());
+    assert_eq!(reason(inner.read_log(daymarch_api::internal::ReadLogRequest::default()).await), "UNKNOWN_METHOD");
     services.finish().await;
 }
 

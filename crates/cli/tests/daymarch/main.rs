@@ -23,6 +23,7 @@ mod secrets;
 mod templates;
 mod tidy;
 mod traces;
+mod twins;
 mod web;
 mod webhooks;
 mod year;

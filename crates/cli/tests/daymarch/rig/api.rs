@@ -150,11 +150,6 @@ impl Api {
         join(MovementServiceClient::new(self.link()).get_route(request).await?).await
     }
 
-    pub async fn check(&self, text: &str) -> Result<CheckOrdersResponse, Status> {
-        let request = CheckOrdersRequest { campaign: NAME.into(), file: text_file(text), ..Default::default() };
-        join(MovementServiceClient::new(self.link()).check_orders(request).await?).await
-    }
-
     pub async fn manifest(&self, carrier: &str) -> Result<GetManifestResponse, Status> {
         let request = GetManifestRequest { campaign: NAME.into(), carrier: carrier.into(), ..Default::default() };
         Ok(TransportServiceClient::new(self.link()).get_manifest(request).await?.into_inner())

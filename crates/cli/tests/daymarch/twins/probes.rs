@@ -1,0 +1,113 @@
+//! The requests that a player makes of both twins, aimed at where they differ.
+
+use daymarch_engine::{Lens, bot};
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use super::hidden::{Meddler, quiet_hook};
+use crate::rig::json_file;
+
+pub struct Probes {
+    turn: u32,
+    live: bool,
+    own: Vec<String>,
+    /// Ids that the faction does not see, and that only one twin may have.
+    hidden: Vec<String>,
+    /// Own units, each with a place where the twins differ: the nearest, and any other.
+    aims: Vec<(String, String)>,
+    /// What a bot would order.
+    plan: String,
+    hook_url: String,
+    rivals_hook: String,
+}
+
+impl Probes {
+    pub fn new(lens: Lens<'_>, meddler: &Meddler, dice: &mut Rng) -> Self {
+        let (world, board, faction) = (lens.world(), lens.board(), lens.faction().unwrap());
+        let own: Vec<_> = world.units_of(faction).map(|unit| world.unit(unit)).collect();
+        let mut aims = Vec::new();
+        for unit in &own {
+            let nearest = meddler.places.iter().min_by_key(|place| board.distance(unit.at, **place));
+            let enemies = board.neighbours(unit.at).find(|place| lens.enemies_at(faction, *place).next().is_some());
+            let places = nearest.into_iter().chain(dice.choice(&meddler.places)).copied().chain(enemies);
+            aims.extend(places.map(|place| (unit.id.to_string(), board.name(place).to_string())));
+        }
+        Self {
+            turn: world.turn(),
+            live: world.rules().turn.mode.is_live(),
+            own: own.iter().map(|unit| unit.id.to_string()).collect(),
+            hidden: dice.choose_multiple(meddler.units.iter().cloned(), 4),
+            aims,
+            hook_url: meddler.hook_url.clone(),
+            rivals_hook: meddler.hook.clone(),
+            plan: bot::plan(world, faction).iter().map(|order| format!("{order}\n")).collect(),
+        }
+    }
+
+    /// Nothing, for a method that a player is not meant to call.
+    pub fn requests(&self, method: &str) -> Option<Vec<Value>> {
+        let by_unit = |field: &str| -> Vec<Value> {
+            self.own.iter().chain(&self.hidden).map(|unit| json!({field: unit})).collect()
+        };
+        let by_aim = |field: &str| self.aims.iter().map(|(unit, place)| json!({"unit": unit, field: place})).collect();
+        let by_turn = || (0..=self.turn).map(|turn| json!({"turn": turn}));
+        let files = |texts: Vec<String>| texts.iter().map(|text| json!({"file": json_file(text)})).collect();
+        Some(match method {
+            "GetCaller" | "GetCampaign" | "GetRules" | "GetOrderTemplate" | "ListOrders" | "ListQuestions" => {
+                vec![json!({})]
+            }
+            "GetView" | "GetSnapshot" => vec![json!({}), json!({"viewport": {"west": 2, "east": 99, "south": 99}})],
+            // With no cursor, each twin's own from the start.
+            "Watch" => vec![json!({}), json!({"cursor": "7-0"})],
+            "ReadFeed" => vec![json!({}), json!({"afterNumber": 3})],
+            "GetReport" | "ListBattles" | "ListLifts" => by_turn().collect(),
+            "RenderReport" => {
+                ["REPORT_FORMAT_TEXT", "REPORT_FORMAT_HTML"].map(|format| json!({"format": format})).into()
+            }
+            "ListActions" => [by_unit("unit"), vec![json!({})]].concat(),
+            "GetReach" | "GetSteps" => by_unit("unit"),
+            "GetManifest" => by_unit("carrier"),
+            "GetRoute" => by_aim("to"),
+            "GetOdds" => by_aim("at"),
+            "CheckOrders" => files([vec![self.plan.clone(), self.naming_the_hidden()], self.aimed()].concat()),
+            "SubmitOrders" => files(self.harmless()),
+            // Ending a go would end a turn, in which the changes may show.
+            "MarkReady" => vec![json!({"undo": self.live}), json!({"undo": true}), json!({"turn": 99})],
+            "AnswerQuestion" => vec![json!({"question": "none", "answer": "stand"})],
+            "CreateWebhook" => vec![quiet_hook(&self.hook_url)],
+            "ListWebhooks" => vec![json!({})],
+            "DeleteWebhook" | "TestWebhook" => vec![json!({"webhook": self.rivals_hook})],
+            "Upload" => vec![json!({"data": "AAAA"}), json!({"uploadId": "none"})],
+            _ => return None,
+        })
+    }
+
+    fn naming_the_hidden(&self) -> String {
+        let own = self.own.first().map_or("none", String::as_str);
+        let orders = self.hidden.iter().map(|hidden| {
+            let verbs = ["merge", "load", "group"].map(|verb| format!("{own} {verb} {hidden}\n"));
+            format!("{hidden} hold\n{}", verbs.concat())
+        });
+        orders.collect()
+    }
+
+    /// A file for each kind of order, so that no unit has two.
+    fn aimed(&self) -> Vec<String> {
+        let at_places = ["move", "attack", "standing move", "retreat"].map(|verb| {
+            let orders =
+                self.aims.chunk_by(|a, b| a.0 == b.0).map(|aims| format!("{} {verb} {}\n", aims[0].0, aims[0].1));
+            orders.collect()
+        });
+        let at_units = ["pursue", "standing pursue"].map(|verb| {
+            self.own.iter().zip(&self.hidden).map(|(own, hidden)| format!("{own} {verb} {hidden}\n")).collect()
+        });
+        at_places.into_iter().chain(at_units).collect()
+    }
+
+    /// Submissions after which no unit moves: a real march meets the true world, and may differ.
+    fn harmless(&self) -> Vec<String> {
+        let holding = self.own.iter().map(|unit| format!("{unit} hold\n")).collect();
+        let sealed = if self.live { Vec::new() } else { [self.aimed(), vec![self.plan.clone()]].concat() };
+        [sealed, vec![self.naming_the_hidden(), holding]].concat()
+    }
+}
