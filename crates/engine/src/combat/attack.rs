@@ -5,9 +5,10 @@ use super::{BattleKind, Victor};
 use crate::movement::{Bounds, Mover, Survey};
 use crate::order::Action;
 use crate::rules::mechanics::Attack;
+use crate::rules::{Tags, ValueId};
 use crate::stage::Stage;
 use crate::verdict::Ruling;
-use crate::{Command, Dice, Lens, Place, Points, Reason, Refusal, RuleId, UnitId};
+use crate::{Command, Dice, Fact, Lens, Place, Points, Reason, Refusal, RuleId, Unit, UnitId, World};
 
 /// The battle that an attack would start, as far as the lens shows, and the rule that allows it.
 fn engage<'w>(lens: Lens<'w>, unit: UnitId, at: Place) -> Result<(Engagement, &'w RuleId), Refusal> {
@@ -99,14 +100,33 @@ pub struct Odds {
 pub fn odds(lens: Lens<'_>, unit: UnitId, at: Place, trials: u32) -> Result<Odds, Refusal> {
     let (engagement, _) = engage(lens, unit, at)?;
     let rules = lens.rules().mechanics.combat.as_ref().ok_or_else(|| Refusal::not_in_ruleset("combat"))?;
+    let world = as_they_look(lens, &engagement.defenders);
     let mut odds = Odds { trials, ..Odds::default() };
     for trial in 0..trials {
         // Keyed apart from every seed, so that no trial is the roll that the campaign will make.
         let dice = Dice::from_key(blake3::derive_key("daymarch odds v1", &trial.to_le_bytes()));
-        let battle = engagement.fight(lens.world(), rules, dice, 0);
+        let battle = engagement.fight(&world, rules, dice, 0);
         odds.wins += u32::from(battle.victor == Victor::Attacker);
         odds.attacker_losses += battle.attackers.iter().map(|fighter| fighter.lost.size()).sum::<u64>();
         odds.defender_losses += battle.defenders.iter().map(|fighter| fighter.lost.size()).sum::<u64>();
     }
     Ok(odds)
+}
+
+/// The world with the defaults in place of all that does not show of some units, such as their morale.
+fn as_they_look(lens: Lens<'_>, units: &[UnitId]) -> World {
+    let mut world = lens.world().clone();
+    for &unit in units {
+        let seen = lens.world().unit(unit);
+        if lens.is_privy_to(seen.faction) {
+            continue;
+        }
+        let plain = Unit::new(lens.rules(), seen.id.clone(), seen.faction, seen.at, seen.troops.clone());
+        world.apply(&Fact::FactionTraitsSet { faction: seen.faction, traits: Tags::NONE });
+        world.apply(&Fact::TraitsSet { unit, traits: plain.traits | lens.traits(seen) });
+        for (value, to) in (0..=u8::MAX).map(ValueId).zip(plain.values) {
+            world.apply(&Fact::ValueSet { unit, value, to });
+        }
+    }
+    world
 }

@@ -5,7 +5,8 @@ use daymarch_engine::edit::Editor;
 use daymarch_engine::fog::{Notice, witnesses};
 use daymarch_engine::movement::{Mover, reach, route};
 use daymarch_engine::transport::offers;
-use daymarch_engine::{Fact, FactionId, Id, Lens, Outcome, Place, Reason, World, preview};
+use daymarch_engine::{Fact, FactionId, Id, Lens, Outcome, Place, Reason, UnitId, World, combat, preview};
+use daymarch_formats::{Scenario, Source};
 
 use crate::playing::{at_once, commands, dice, edit, edited, place, turn, unit, world};
 use crate::random::GAMES;
@@ -236,4 +237,27 @@ fn a_notice_names_a_foreign_unit_only_where_it_was_seen_or_fought() {
         });
     }
     assert!(passings > 0);
+}
+
+#[test]
+fn odds_betray_nothing_that_does_not_show_of_a_seen_enemy() {
+    let rules = "id = 'spirited'\nname = 'Spirited'\nextends = 'peoples-tactics'
+        values.unit.morale = { default = 100, max = 1000 }\ncombat.morale = 'morale'";
+    let odds = |morale: u32, fog: bool| {
+        let text = format!(
+            "ruleset = 'spirited.toml'
+            fog = {fog}
+            faction = [{{ id = 'red', stance = {{ blue = 'war' }} }}, {{ id = 'blue' }}]
+            unit = [
+                {{ id = 1, faction = 'red', at = '0,0', troops = {{ infantry = 20 }} }},
+                {{ id = 9, faction = 'blue', at = '1,0', troops = {{ infantry = 20 }}, values = {{ morale = {morale} }} }},
+            ]
+            map = {{ grid = 'hex', rows = ['g g'], legend = {{ g = 'grass' }} }}"
+        );
+        let scenario = Scenario::read(&Source::new("scenario", &text), &|_| Ok(Source::new("rules", rules)));
+        let world = scenario.unwrap().begin(dice());
+        combat::odds(Lens::of(&world, RED), UnitId(0), Place(1), 50).unwrap()
+    };
+    assert!(odds(10, false).wins > odds(1000, false).wins, "morale counts where it is known");
+    assert_eq!([odds(10, true), odds(1000, true)], [odds(100, false); 2]);
 }
