@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use daymarch_api::internal::{CampaignRef, Grant};
 use daymarch_api::v1::Role;
 use daymarch_api::{Failure, stored};
-use daymarch_engine::{Id, Lens, World};
+use daymarch_engine::order::{Action, Ref};
+use daymarch_engine::{Id, Lens, Order, Reason, Refusal, World};
 use prost::Message;
 use tonic::metadata::{MetadataMap, MetadataValue};
 use tonic::{Request, Status};
@@ -54,6 +55,24 @@ impl Caller {
     /// Whether one of the faction's units is the caller's to command, and not another seat's.
     pub fn commands(&self, unit: &Id) -> bool {
         listed(&self.0.listed_units, unit).copied().unwrap_or(!self.0.only_listed)
+    }
+
+    /// Refuses an order that is for another of the faction's seats to give. A carrier may take
+    /// another seat's unit aboard, but no seat can merge one away.
+    pub fn may_give(&self, order: &Order) -> Result<(), Refusal> {
+        let is_foreign = |unit: &Ref| matches!(unit, Ref::Id(id) if !self.commands(id));
+        let message = match order {
+            Order::Unit { unit, .. } | Order::Unit { action: Action::Merge { other: unit }, .. }
+                if is_foreign(unit) =>
+            {
+                format!("{unit} is not among this seat's units.")
+            }
+            _ if order.subject().is_none() && self.0.only_listed => {
+                "That is for the faction's first seat to order.".into()
+            }
+            _ => return Ok(()),
+        };
+        Err(Refusal::general(Reason::NotYourUnit, message))
     }
 
     /// Nothing for the game master.

@@ -1,10 +1,12 @@
 //! The files and orders of a public request, read in the same way for checking and for submitting.
 
+use std::collections::BTreeMap;
+
 use bytes::Bytes;
 use daymarch_api::internal::{IdentifyRequest, UploadedRequest};
 use daymarch_api::v1::{self, file::Content};
 use daymarch_engine::order::{Action, Ref};
-use daymarch_engine::{Command, Order, Reason, Refusal, Verdict};
+use daymarch_engine::{Command, Order, Verdict};
 use daymarch_formats::Source;
 use daymarch_formats::orders::{Author, Intake};
 use tonic::Status;
@@ -51,57 +53,40 @@ pub async fn orders(
         Ok(intake)
     })
     .await?;
-    if !caller.0.listed_units.is_empty() {
-        replace_names(courier, caller, &mut intake.commands).await?;
-        refuse_others(caller, &mut intake);
+    replace_names(courier, caller, &mut intake.commands).await?;
+    for command in intake.commands.extract_if(.., |command| caller.may_give(&command.order).is_err()) {
+        intake.refused.extend(caller.may_give(&command.order).err().map(|why| Verdict::on(&command, why.into())));
     }
     Ok(intake)
 }
 
-/// The units that an order disposes of. A carrier may take another seat's unit aboard.
-pub fn commanded(order: &mut Order) -> Vec<&mut Ref> {
-    match order {
-        Order::Unit { unit, action: Action::Merge { other } } => vec![unit, other],
-        Order::Unit { unit, .. } => vec![unit],
-        _ => Vec::new(),
-    }
-}
-
-/// Seats hold units by their ids.
+/// Seats hold units by their ids, and an amendment must know a unit however it is written.
 async fn replace_names(courier: &Courier, caller: &Caller, commands: &mut [Command]) -> Result<(), Status> {
-    let units = commands.iter_mut().flat_map(|command| commanded(&mut command.order));
-    let named: Vec<_> = units.filter(|unit| matches!(unit, Ref::Name(_))).collect();
-    if named.is_empty() {
-        return Ok(());
+    let mut by_faction = BTreeMap::<_, Vec<_>>::new();
+    for Command { faction, order, .. } in commands {
+        let named = match order {
+            Order::Unit { unit, action: Action::Merge { other } } => [Some(unit), Some(other)],
+            Order::Unit { unit, .. } => [Some(unit), None],
+            _ => continue,
+        };
+        for unit in named.into_iter().flatten().filter(|unit| matches!(unit, Ref::Name(_))) {
+            by_faction.entry(faction.clone().unwrap_or_default()).or_default().push(unit);
+        }
     }
-    let request = IdentifyRequest {
-        campaign: caller.0.campaign.clone(),
-        head: caller.0.head,
-        faction: caller.0.faction.clone(),
-        units: named.iter().map(ToString::to_string).collect(),
-    };
-    let ids = courier.call(Target::map_of(caller.campaign()?), request, Patience::Limited).await?.ids;
-    for unit in named {
-        if let Some(id) = ids.get(&unit.to_string()) {
-            *unit = Ref::id(id);
+    for (faction, named) in by_faction {
+        let (campaign, units) = (caller.campaign()?, named.iter().map(ToString::to_string).collect());
+        let request = IdentifyRequest {
+            campaign: Some(campaign.clone()),
+            head: caller.0.head,
+            faction: faction.to_string(),
+            units,
+        };
+        let ids = courier.call(Target::map_of(campaign), request, Patience::Limited).await?.ids;
+        for unit in named {
+            if let Some(id) = ids.get(&unit.to_string()) {
+                *unit = Ref::id(id);
+            }
         }
     }
     Ok(())
-}
-
-/// Refuses the orders that are for another of the faction's seats to give.
-fn refuse_others(caller: &Caller, intake: &mut Intake) {
-    for mut command in std::mem::take(&mut intake.commands) {
-        let units = commanded(&mut command.order);
-        let foreign = units.iter().find(|unit| matches!(unit, Ref::Id(id) if !caller.commands(id)));
-        let message = match foreign {
-            Some(unit) => format!("{unit} is not among this seat's units."),
-            None if units.is_empty() && caller.0.only_listed => "That is for the faction's first seat to order.".into(),
-            None => {
-                intake.commands.push(command);
-                continue;
-            }
-        };
-        intake.refused.push(Verdict::on(&command, Refusal::general(Reason::NotYourUnit, message).into()));
-    }
 }

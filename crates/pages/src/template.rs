@@ -27,7 +27,10 @@ pub fn template(lens: Lens<'_>, status: &CampaignStatus, commands: impl Fn(&Id) 
         lines.extend(entry(lens, &shown::unit(lens, unit)));
     }
     lines.extend([String::new(), format!("# The orders of {}:", lens.rules().name)]);
-    lines.extend(table(forms(lens.rules())).into_iter().map(|line| format!("# {line}")));
+    // An order with no unit, which starts with a word of its own, is for the faction's first seat.
+    let is_first = !status.seats.iter().any(|seat| seat.id == status.seat && !seat.units.is_empty());
+    let forms = forms(lens.rules()).into_iter().filter(|[form, _]| is_first || form.starts_with(char::is_uppercase));
+    lines.extend(table(forms).into_iter().map(|line| format!("# {line}")));
     // No name can start a line of its own, and so leave its comment.
     lines.iter().map(|line| tame(line)).collect()
 }

@@ -13,9 +13,9 @@ pub async fn identify(replica: Replica, request: IdentifyRequest) -> Result<Iden
     let IdentifyRequest { campaign, head, faction, units } = request;
     let world = replica.published(&campaign.unwrap_or_default(), head).await?;
     blocking(move || {
-        let lens = Lens::of(&world, Lens::truth(&world).find_faction(&Id::new(&faction)).map_err(refused)?);
+        let lens = world.find_faction(&Id::new(&faction)).map(|faction| Lens::of(&world, faction));
         let ids = units.into_iter().filter_map(|asked| {
-            let unit = lens.own_unit(&reference(&asked).ok()?).ok()?;
+            let unit = lens?.own_unit(&reference(&asked).ok()?).ok()?;
             Some((asked, world.unit(unit).id.to_string()))
         });
         Ok(IdentifyReply { ids: ids.collect() })

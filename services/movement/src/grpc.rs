@@ -1,21 +1,47 @@
 //! Movement's public API.
 
+use daymarch_api::internal::KeptRequest;
 use daymarch_api::v1::movement_service_server::MovementService;
 use daymarch_api::v1::{
     CheckOrdersRequest, CheckOrdersResponse, GetReachRequest, GetReachResponse, GetRouteRequest, GetRouteResponse,
     GetStepsRequest, GetStepsResponse, ListActionsRequest, ListActionsResponse,
 };
-use daymarch_api::{refused, shown};
-use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
-use daymarch_chassis::{Courier, Replica, blocking, intake};
-use daymarch_engine::order::Ref;
-use daymarch_engine::{Order, preview};
+use daymarch_api::{orders, refused, shown};
+use daymarch_chassis::grpc::{Pieces, in_pieces};
+use daymarch_chassis::{Caller, Courier, Patience, Replica, Service, Target, blocking, intake};
+use daymarch_engine::{Command, Order, Outcome, World, preview};
 use daymarch_formats::orders::Intake;
 use tonic::{Request, Response, Status};
 
 pub struct Previews {
     pub replica: Replica,
     pub courier: Courier,
+}
+
+impl Previews {
+    async fn kept(&self, caller: &Caller, intake: &Intake, amend: bool) -> Result<Vec<Command>, Status> {
+        let commands = intake.commands.iter().map(Into::into).collect();
+        let request = KeptRequest { grant: Some(caller.0.clone()), commands, amend };
+        orders::commands(
+            self.courier.call(Target::Any(Service::Orchestrator), request, Patience::Limited).await?.commands,
+        )
+    }
+}
+
+/// What new orders would do, after those on file that are kept.
+fn check(world: &World, caller: &Caller, mut commands: Vec<Command>, mut intake: Intake) -> CheckOrdersResponse {
+    let kept = commands.len();
+    (0..).zip(&mut commands).for_each(|(ordinal, command)| command.origin.ordinal = ordinal);
+    let new = intake.commands.iter_mut().map(|command| &mut command.origin);
+    new.chain(intake.refused.iter_mut().map(|line| &mut line.origin)).for_each(|origin| origin.ordinal += kept as u32);
+    commands.append(&mut intake.commands);
+
+    let faction = caller.faction().and_then(|faction| world.find_faction(&faction));
+    let mut forecast = preview::forecast(world, faction, commands, |unit| caller.commands(unit));
+    let fallen = forecast.verdicts.drain(..kept).filter(|verdict| verdict.ruling.outcome == Outcome::Refused);
+    let dropped = fallen.map(Into::into).collect();
+    forecast.verdicts = Intake::merge(intake.refused, forecast.verdicts);
+    CheckOrdersResponse { dropped, ..shown::forecast(world, forecast) }
 }
 
 #[tonic::async_trait]
@@ -49,16 +75,13 @@ impl MovementService for Previews {
         request: Request<CheckOrdersRequest>,
     ) -> Result<Response<Self::CheckOrdersStream>, Status> {
         let caller = Caller::of(&request)?;
-        let CheckOrdersRequest { file, orders, .. } = request.into_inner();
+        let CheckOrdersRequest { file, orders, amend, .. } = request.into_inner();
         let intake = intake::orders(&self.courier, &caller, file, orders).await?;
         let world = self.replica.published(caller.campaign()?, caller.0.head).await?;
-        blocking(move || {
-            let faction = caller.faction().and_then(|faction| world.find_faction(&faction));
-            let mut forecast = preview::forecast(&world, faction, intake.commands, |unit| caller.commands(unit));
-            forecast.verdicts = Intake::merge(intake.refused, forecast.verdicts);
-            in_pieces(shown::forecast(&world, forecast))
-        })
-        .await
+        // Otherwise a submission keeps nothing, and the orchestrator need not be asked.
+        let may_keep = !world.rules().turn.mode.is_live() && (amend || !caller.0.listed_units.is_empty());
+        let kept = if may_keep { self.kept(&caller, &intake, amend).await? } else { Vec::new() };
+        blocking(move || in_pieces(check(&world, &caller, kept, intake))).await
     }
 
     async fn list_actions(
@@ -66,10 +89,7 @@ impl MovementService for Previews {
         request: Request<ListActionsRequest>,
     ) -> Result<Response<Self::ListActionsStream>, Status> {
         let caller = Caller::of(&request)?;
-        let may_give = move |order: &Order| {
-            let is_own = |unit: &&mut Ref| matches!(unit, Ref::Id(id) if caller.commands(id));
-            intake::commanded(&mut order.clone()).iter().all(is_own)
-        };
+        let may_give = move |order: &Order| caller.may_give(order).is_ok();
         let listed = self.replica.answer(request, move |lens, asked| {
             in_pieces(shown::actions(lens, &asked.unit, may_give).map_err(refused)?)
         });

@@ -77,6 +77,7 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let (any, uploads) = (Target::Any(Service::Orchestrator), &orchestrator.uploads);
     node.courier.serve_with(any, uploads, |uploads, request| std::future::ready(uploads.get(&request))).await?;
     node.courier.serve_with(any, &orchestrator.store, status::brief).await?;
+    node.courier.serve_with(any, &orchestrator.store, desk::kept).await?;
     node.tasks.spawn(uploads.clone().expire());
     orchestrator.webhooks.resume().await?;
     orchestrator.resume_all().await?;

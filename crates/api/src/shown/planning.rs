@@ -22,6 +22,7 @@ pub fn forecast(
         checked::Warning { code: concern.code().into(), unit: unit.map(id).unwrap_or_default(), file, line, message }
     });
     v1::CheckOrdersResponse {
+        dropped: Vec::new(),
         turn: world.turn(),
         orders: verdicts.into_iter().map(Into::into).collect(),
         standing: standing.into_iter().map(Into::into).collect(),

@@ -48,6 +48,7 @@ calls! {
     "plan": PlanRequest => PlanReply,
     "uploaded": UploadedRequest => UploadedReply,
     "brief": BriefRequest => BriefReply,
+    "kept": KeptRequest => KeptReply,
     "identify": IdentifyRequest => IdentifyReply,
     "correct": CorrectRequest => CorrectReply,
     "compare": CompareRequest => ReviewTurnResponse,

@@ -201,6 +201,9 @@ pub enum Orders {
         name: String,
         /// An order file, or - for standard input
         file: PathBuf,
+        /// In a sealed turn, with the orders on file that an amendment would keep
+        #[arg(long)]
+        amend: bool,
     },
     /// Play live orders, or hand in sealed ones
     Submit {

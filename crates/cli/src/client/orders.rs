@@ -2,13 +2,11 @@
 
 use daymarch_api::pieces::join;
 use daymarch_api::v1::movement_service_client::MovementServiceClient;
-use daymarch_api::v1::{
-    CheckOrdersRequest, ListActionsRequest, ListActionsResponse, ListOrdersRequest, Outcome, Verdict,
-};
+use daymarch_api::v1::{ListActionsRequest, ListActionsResponse, ListOrdersRequest, Outcome, Verdict};
 use daymarch_engine::Reason;
 use daymarch_formats::{Defect, Defects};
 
-use super::server::{change, reassure, whole};
+use super::server::{about, change, reassure, whole};
 use super::{Server, campaign, persist, send};
 use crate::args::Orders;
 use crate::output::{self, Output};
@@ -21,13 +19,9 @@ pub async fn run(command: Orders, server: &Server, out: Output) -> anyhow::Resul
     let as_faction = server.as_faction.clone();
     match command {
         Orders::Template { name, output } => super::documents::template(name, output.as_deref(), server, out).await,
-        Orders::Check { name, file } => {
-            let request = CheckOrdersRequest {
-                file: send(server, &name, &file).await?,
-                campaign: name,
-                as_faction,
-                orders: Vec::new(),
-            };
+        Orders::Check { name, file, amend } => {
+            let file = send(server, &name, &file).await?;
+            let request = about!(server, name, CheckOrdersRequest { file, orders: Vec::new(), amend });
             let checked = persist(async || {
                 join(MovementServiceClient::new(server.link()).check_orders(request.clone()).await?).await
             })

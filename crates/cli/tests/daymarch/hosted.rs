@@ -252,3 +252,22 @@ async fn a_seat_lists_its_own_lines_only_and_live_orders_that_still_wait() {
     assert_eq!(listed(&blue).await, []);
     services.finish().await;
 }
+
+#[test]
+fn an_amendment_knows_a_unit_by_name_or_id_and_can_be_checked_first() {
+    let shell = Shell::with_server();
+    let red =
+        shell.create(&PLAINS.replace(r#"id = "red","#, r#"id = "red", values = { treasury = 30 },"#), "").remove(0);
+    let amend = |verb: &str, text: &str| {
+        shell.write("o", text);
+        shell.run_as(&red, &format!("orders {verb} c o --amend --json")).json(0)
+    };
+    shell.submit(&red, "\"Старая гвардия\" split a regiment=2\n1-a 1\n2 4\nbuild 0,1 regiment=2").expect(0);
+    let checked = amend("check", "1 hold");
+    assert_eq!(
+        (column(&checked["dropped"], "text"), column(&checked["warnings"], "unit")),
+        (json!(["1-a 1"]), json!(["red-1-1"]))
+    );
+    assert_eq!(column(&amend("submit", "1 hold")["dropped"], "text"), json!(["1 split a regiment=2", "1-a 1"]));
+    assert_eq!(column(&amend("submit", "build 0,1 regiment=1")["dropped"], "text"), json!(["build 0,1 regiment=2"]));
+}

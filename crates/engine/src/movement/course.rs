@@ -26,7 +26,11 @@ pub(super) enum Course {
 pub fn find_pace(vocabulary: &Vocabulary, word: Option<&str>) -> Result<Option<PaceId>, Refusal> {
     let Some(word) = word else { return Ok(vocabulary.normal_pace()) };
     vocabulary.find_pace(word).map(Some).ok_or_else(|| {
-        let hint = did_you_mean(word, vocabulary.paces.iter().map(|pace| &pace.word));
+        let paces: Vec<_> = vocabulary.paces.iter().map(|pace| pace.word.as_str()).collect();
+        let hint = match did_you_mean(word, &paces) {
+            none if none.is_empty() && !paces.is_empty() => format!(" It has {}.", paces.join(", ")),
+            hint => hint,
+        };
         Refusal::general(Reason::UnknownWord, format!("This game has no pace `{word}`.{hint}"))
     })
 }

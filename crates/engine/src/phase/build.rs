@@ -62,8 +62,11 @@ fn pay(world: &World, rules: &Building, faction: FactionId, troops: &Troops) -> 
     if let Some(priceless) = types().find(|troop| troop.price == 0) {
         return refuse(Reason::Unfit, format!("`{}` has no price, and cannot be built.", priceless.word));
     }
+    if troops.is_empty() {
+        return refuse(Reason::Unfit, "A new unit needs one troop at least.".into());
+    }
     if types().map(|troop| troop.element).collect::<Tags>().indexes().count() != 1 {
-        return refuse(Reason::Unfit, "A new unit needs troops, all of which move in the same way.".into());
+        return refuse(Reason::Unfit, "A new unit's troops must all move in the same way.".into());
     }
     if troops.size() > rules.most.into() {
         return refuse(

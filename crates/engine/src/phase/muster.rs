@@ -89,7 +89,11 @@ fn declare(stage: &mut Stage, faction: FactionId, toward: &Id, stance: Stance) -
 fn share(stage: &mut Stage, faction: FactionId, id: &Id, shares: bool) -> Result<Ruling, Refusal> {
     let with = stage.lens().find_faction(id)?;
     if faction == with {
-        return Err(Refusal::new(Reason::UnknownFaction, &RuleId::STANCES, "Sight is shared with another faction."));
+        return Err(Refusal::new(
+            Reason::UnknownFaction,
+            &RuleId::STANCES,
+            "A faction cannot share its sight with itself.",
+        ));
     }
     if stage.world.ties().shares.contains(&(faction, with)) != shares {
         stage.record(Fact::Shared { faction, with, shares }, &RuleId::STANCES, Reason::Ordered);

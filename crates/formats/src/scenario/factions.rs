@@ -77,7 +77,7 @@ pub(super) fn read(
         }
         for node in table.each("shares") {
             match node.label().and_then(|id| roll.find(node, id)) {
-                Some(with) if with == faction => node.defect("Sight is shared with another faction."),
+                Some(with) if with == faction => node.defect("A faction cannot share its sight with itself."),
                 with => shares.extend(with.map(|with| (faction, with))),
             }
         }

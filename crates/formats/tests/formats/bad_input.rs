@@ -163,7 +163,8 @@ fn mutated_orders_each_get_one_verdict() {
     for game in GAMES {
         game.campaigns(10, true, |rng, world, orders| {
             let text = (0..10).fold(orders.concat(), |text, _| mutated(rng, &text));
-            assert_eq!(turn(world, &text).verdicts.len(), commands(world, &text).len());
+            let verdicts = turn(world, &text).verdicts.into_iter().filter(|verdict| !verdict.origin.is_standing());
+            assert_eq!(verdicts.count(), commands(world, &text).len());
         });
     }
 }

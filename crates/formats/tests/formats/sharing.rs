@@ -81,6 +81,6 @@ fn checking_an_alliance_shows_nothing_of_the_sight_that_it_would_bring() {
 #[test]
 fn sight_is_shared_only_with_another_faction_that_exists() {
     let defect = |with: &str| scenario(&live().replace("['grey']", with)).err().unwrap().0.remove(0).message;
-    assert_eq!(defect("['blue']"), "Sight is shared with another faction.");
+    assert_eq!(defect("['blue']"), "A faction cannot share its sight with itself.");
     assert_eq!(defect("['gray']"), "Unknown faction `gray`. Did you mean `grey`?");
 }

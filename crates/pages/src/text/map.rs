@@ -23,6 +23,12 @@ pub(super) struct Chart<'m> {
     owners: BTreeMap<&'m str, char>,
 }
 
+/// As much of an id's end as fits beside a mark.
+fn tail(id: &str) -> String {
+    let end: Vec<_> = id.chars().rev().filter(|c| *c != '-').take(CELL - 4).collect();
+    end.into_iter().rev().collect()
+}
+
 fn cell_of(id: &str) -> Option<(u32, u32)> {
     id.split_once(',').and_then(|(column, row)| column.parse().ok().zip(row.parse().ok()))
 }
@@ -140,7 +146,9 @@ impl<'m> Chart<'m> {
         let label = match self.units.get(id).map(Vec::as_slice).unwrap_or_default() {
             [] => place.last_seen.map(|turn| format!("@{turn}")).unwrap_or_default(),
             [only] if only.id.chars().count() < CELL - 2 => only.id.clone(),
-            [first, ..] => first.id.chars().take(CELL - 4).chain(['+']).collect(),
+            // Long ids, such as those of built units, differ at their ends.
+            [only] => format!("'{}", tail(&only.id)),
+            [first, ..] => format!("{}+", tail(&first.id)),
         };
         let owner = self.owners.get(place.owner.as_str()).copied().unwrap_or(' ');
         format!("{}{owner}{label}", self.symbol(place).map_or("?", |terrain| &terrain.symbol))
@@ -161,7 +169,7 @@ impl<'m> Chart<'m> {
             pairs.chunks(8).map(|line| format!("  {name}: {}", line.join("  "))).collect::<Vec<_>>()
         };
         let key = vec![
-            "  Each place shows its terrain, its owner's letter, and a unit's id, with + if there is more.".into(),
+            "  Each place shows its terrain, its owner's letter, and a unit's id: + if there are more, ' if it is cut short.".into(),
             format!("  Terrain: {}", terrain.join("   ")),
         ];
         let has_remembered = self.places.values().any(|place| place.last_seen.is_some());

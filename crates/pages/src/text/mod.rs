@@ -12,7 +12,7 @@ pub use self::verdicts::verdicts;
 /// Users' text stays text: it cannot steer the terminal, or start a line of its own.
 pub fn tame(line: &str) -> String {
     let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    line.trim_end().replace(steers, "\u{fffd}")
+    line.trim_end().replace('\t', " ").replace(steers, "\u{fffd}")
 }
 
 /// Rows with their columns lined up. A column that is empty throughout is left out.

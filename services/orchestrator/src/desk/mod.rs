@@ -34,6 +34,7 @@ use tonic::{Code, Status};
 
 pub use self::agenda::Agenda;
 use self::agenda::Duty;
+pub use self::sealed::kept;
 pub use self::sender::Sender;
 use crate::happening::Happening;
 use crate::roster::Roster;

@@ -3,16 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_api::internal::input::{Kind, Orders};
-use daymarch_api::internal::{CheckRequest, Command, Receipt, Ruling, Submission};
+use daymarch_api::internal::{CheckRequest, Command, KeptReply, KeptRequest, Receipt, Ruling, Submission};
 use daymarch_api::orders::in_sequence;
-use daymarch_api::v1::{Attendance, Mode, Outcome, Verdict};
-use daymarch_chassis::store::{Key, Rows};
-use daymarch_chassis::{Patience, Service, Target};
+use daymarch_api::v1::{Attendance, Mode, Outcome, Verdict, order};
+use daymarch_chassis::store::{Key, Reader, Rows};
+use daymarch_chassis::{Caller, Patience, Service, Store, Target};
 use daymarch_engine::Id;
 use tonic::Status;
 
 use super::{Desk, Sender};
-use crate::roster::{Commanders, faction, subject};
+use crate::roster::{Commanders, Roster, faction, subject};
 use crate::script::numbered;
 use crate::store::{self, SUBMISSIONS};
 
@@ -26,6 +26,10 @@ struct Filed {
 impl Filed {
     fn stands(&self) -> bool {
         self.verdict.outcome() != Outcome::Refused
+    }
+
+    fn builds(&self) -> bool {
+        matches!(self.command.order.as_ref().and_then(|order| order.kind.as_ref()), Some(order::Kind::Build(_)))
     }
 }
 
@@ -52,6 +56,38 @@ impl Scope {
     }
 }
 
+fn on_file(rows: &Reader, prefixes: impl IntoIterator<Item = Key>) -> Result<Vec<Filed>, Status> {
+    let mut filed = Vec::new();
+    for prefix in prefixes {
+        for Submission { commands, verdicts } in rows.all(&SUBMISSIONS, &prefix)? {
+            filed.extend(commands.into_iter().zip(verdicts).map(|(command, verdict)| Filed { command, verdict }));
+        }
+    }
+    Ok(filed)
+}
+
+/// For a check, which takes no desk.
+pub async fn kept(store: Store, KeptRequest { grant, commands, amend }: KeptRequest) -> Result<KeptReply, Status> {
+    let caller = Caller(grant.unwrap_or_default());
+    let kept = store.read(move |rows| {
+        let campaign = &caller.campaign()?.id;
+        let scope = Scope { commanders: Roster(&store::load(rows, campaign)?.0.seats).commanders(), amend };
+        let factions: BTreeSet<_> = commands.iter().map(faction).chain(caller.faction()).collect();
+        let earlier =
+            on_file(rows, factions.iter().map(|faction| store::of_faction(campaign, caller.0.turn, faction.as_str())))?;
+        let (_, kept) = scope.part(&earlier, &scope.named(&commands));
+        Ok(KeptReply { commands: kept.into_iter().map(|filed| filed.command).collect() })
+    });
+    kept.await
+}
+
+/// Whether some of the builds that are kept now make units with other ids than they were promised.
+fn are_renumbered(earlier: &[Filed], kept: &[Filed]) -> bool {
+    let promises: BTreeSet<_> =
+        earlier.iter().filter(|filed| filed.builds()).map(|filed| &filed.verdict.message).collect();
+    kept.iter().any(|filed| filed.builds() && !promises.contains(&filed.verdict.message))
+}
+
 impl Desk {
     pub(super) async fn file(&mut self, sender: &Sender, orders: Orders, patience: Patience) -> Result<u64, Status> {
         let scope = Scope { commanders: self.roster().commanders(), amend: orders.amend };
@@ -73,6 +109,10 @@ impl Desk {
         }
 
         let (kept, lapsed): (Vec<_>, Vec<_>) = kept.into_iter().partition(Filed::stands);
+        if are_renumbered(&earlier, &kept) {
+            let warning = "Units are numbered by their builds' text, so earlier builds now have other ids. Look at the orders on file.";
+            new.iter_mut().filter(|filed| filed.builds()).for_each(|filed| filed.verdict.warnings.push(warning.into()));
+        }
         let repeated =
             new.iter().filter(|filed| filed.stands()).map(|filed| (&filed.verdict.faction, &filed.verdict.text));
         let repeated: BTreeSet<_> = repeated.collect();
@@ -145,18 +185,7 @@ impl Desk {
     }
 
     async fn on_file(&self, prefixes: Vec<Key>) -> Result<Vec<Filed>, Status> {
-        let read = self.read(move |rows, _| {
-            let mut filed = Vec::new();
-            for prefix in prefixes {
-                for Submission { commands, verdicts } in rows.all(&SUBMISSIONS, &prefix)? {
-                    filed.extend(
-                        commands.into_iter().zip(verdicts).map(|(command, verdict)| Filed { command, verdict }),
-                    );
-                }
-            }
-            Ok(filed)
-        });
-        read.await
+        self.read(move |rows, _| on_file(rows, prefixes)).await
     }
 
     /// Has movement check new orders after those that are kept, and gives both with their verdicts.
