@@ -264,10 +264,8 @@ fn an_amendment_knows_a_unit_by_name_or_id_and_can_be_checked_first() {
     };
     shell.submit(&red, "\"Старая гвардия\" split a regiment=2\n1-a 1\n2 4\nbuild 0,1 regiment=2").expect(0);
     let checked = amend("check", "1 hold");
-    assert_eq!(
-        (column(&checked["dropped"], "text"), column(&checked["warnings"], "unit")),
-        (json!(["1-a 1"]), json!(["red-1-1"]))
-    );
+    assert_eq!(column(&checked["dropped"], "text"), json!(["1-a 1"]));
+    assert_eq!(checked["warnings"], json!(null), "2 is not idle, since its order is kept");
     assert_eq!(column(&amend("submit", "1 hold")["dropped"], "text"), json!(["1 split a regiment=2", "1-a 1"]));
     assert_eq!(column(&amend("submit", "build 0,1 regiment=1")["dropped"], "text"), json!(["build 0,1 regiment=2"]));
 }
