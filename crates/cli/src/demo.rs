@@ -56,7 +56,11 @@ pub async fn begin(ruleset: &str, address: String, data: &Path) -> anyhow::Resul
     lines.extend(briefing.iter().map(|line| line.strip_prefix("# ").unwrap_or_default().to_owned()));
     lines.extend([
         String::new(),
-        format!("You play {}. In another terminal, in this folder:", seat.faction),
+        format!("You play {}. Open this link in a browser:", seat.faction),
+        String::new(),
+        format!("  {address}/#campaign={name}&token={}", seat.token),
+        String::new(),
+        "Or in another terminal, in this folder:".into(),
         String::new(),
     ]);
     lines.extend((address != DEFAULT_SERVER).then(|| format!("  export DAYMARCH_SERVER={address}")));

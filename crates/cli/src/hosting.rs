@@ -76,7 +76,7 @@ async fn launch(command: Hosting, running: &mut Vec<Running>) -> anyhow::Result<
             running.push(gateway);
             output::print_lines([
                 format!("Daymarch is listening on {server}"),
-                format!("The host's token is in {}", token.display()),
+                format!("The host's token is in {}; that address is also the web client's", token.display()),
             ])?;
             match demo {
                 Some(ruleset) => demo::begin(&ruleset, server, &settings.data).await,

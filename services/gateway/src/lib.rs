@@ -4,6 +4,7 @@
 //! go through the one [`proxy`], which knows a method only by its line in the [`policy`].
 
 mod browsers;
+mod client;
 mod grpc;
 mod json;
 mod policy;
@@ -11,7 +12,7 @@ mod proxy;
 mod readiness;
 
 use anyhow::Context;
-use axum::Router;
+
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
@@ -24,16 +25,13 @@ use prost_reflect::{DescriptorPool, MethodDescriptor};
 use self::policy::{METHODS, Method};
 use self::proxy::Proxy;
 
-const WELCOME: &str = "This is a Daymarch server. Use the `daymarch` command, gRPC (reflection is on), gRPC-Web, \
-    or POST JSON to /daymarch.v1.SERVICE/METHOD.\n";
-
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let node = Node::new(Service::Gateway, settings, None).await?;
     let readiness = readiness::Readiness(node.peers.clone());
     readiness.report_to(node.health.clone(), &node).await;
 
     let descriptors = DescriptorPool::decode(daymarch_api::PUBLIC_DESCRIPTORS)?;
-    let mut routes = Router::new().route("/", get(WELCOME)).route("/readyz", get(move || readiness.probe()));
+    let mut routes = client::routes().route("/readyz", get(move || readiness.probe()));
     for method in METHODS {
         let proxy = Proxy { peers: node.peers.clone(), tasks: node.tasks.clone(), method };
         let descriptor = describe(&descriptors, method).with_context(|| format!("no proto has {}", method.path()))?;

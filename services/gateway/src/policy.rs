@@ -49,6 +49,7 @@ macro_rules! methods {
 methods! {
     CampaignService by Orchestrator {
         GetCaller: Token,
+        ListGames: Host,
         CreateCampaign: Host,
         ListCampaigns: Host,
         ImportCampaign: Host,

@@ -17,7 +17,7 @@ use tonic::Status;
 
 use crate::desk::Desk;
 use crate::store::{self, DIRECTORY, UNLISTED};
-use crate::{Orchestrator, terms};
+use crate::{Orchestrator, games, terms};
 
 /// A campaign that is ready to be stored.
 struct Founding {
@@ -45,9 +45,14 @@ impl Orchestrator {
             Reservation::Repeat(mut desk) => return desk.welcome().await,
         };
         terms::check(request.settings.get_or_insert_default())?;
-        let scenario =
-            request.scenario.take().ok_or_else(|| Failure::BadRequest.because("A campaign needs a scenario."))?;
-        let scenario = intake::source(&self.courier, &caller, scenario).await?;
+        let scenario = match (request.scenario.take(), request.demo.as_str(), request.recipe.take()) {
+            (Some(file), "", None) => intake::source(&self.courier, &caller, file).await?,
+            (None, "", Some(recipe)) => blocking(|| games::generated(recipe)).await?,
+            (None, game, None) if !game.is_empty() => games::demo(game)?,
+            _ => {
+                return Err(Failure::BadRequest.because("A campaign needs just one of a scenario, a demo and a recipe."));
+            }
+        };
         let ruleset = match request.ruleset.take() {
             Some(file) => Some(intake::source(&self.courier, &caller, file).await?),
             None => None,

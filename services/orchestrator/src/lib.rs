@@ -8,6 +8,7 @@ mod audit;
 mod desk;
 mod export;
 mod founding;
+mod games;
 mod grpc;
 mod happening;
 mod removal;

@@ -28,8 +28,16 @@ pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Res
             };
             let (scenario, ruleset) = files(server, &scenario).await?;
             let (scenario, settings, request_id) = (Some(scenario), Some(settings.into()), server.request_id.clone());
-            let request =
-                CreateCampaignRequest { name, scenario, ruleset, bots, mode: mode.into(), settings, request_id };
+            let request = CreateCampaignRequest {
+                name,
+                scenario,
+                ruleset,
+                bots,
+                mode: mode.into(),
+                settings,
+                request_id,
+                ..Default::default()
+            };
             let created = create(server, request).await?;
             created.warnings.iter().cloned().map(Defect::from).for_each(output::warn);
             return out.show(&created, text::created);

@@ -38,7 +38,9 @@ fn needed(method: &str) -> Rank {
         "EditWorld" | "ReviseRules" | "SendMessage" => Rank::GameMaster,
         // Until the campaign has ended.
         "VerifyCampaign" | "ListAudit" => Rank::GameMaster,
-        "CreateCampaign" | "ListCampaigns" | "DeleteCampaign" | "ExportCampaign" | "ImportCampaign" => Rank::Host,
+        "ListGames" | "CreateCampaign" | "ListCampaigns" | "DeleteCampaign" | "ExportCampaign" | "ImportCampaign" => {
+            Rank::Host
+        }
         _ => panic!("say here who may call {method}"),
     }
 }

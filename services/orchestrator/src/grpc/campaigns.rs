@@ -4,15 +4,15 @@ use daymarch_api::v1::campaign_service_server::CampaignService;
 use daymarch_api::v1::list_campaigns_response::Summary;
 use daymarch_api::v1::*;
 use daymarch_api::{Failure, time};
-use daymarch_chassis::Caller;
 use daymarch_chassis::grpc::{Pieces, in_pieces};
 use daymarch_chassis::store::{Key, Reader, Rows};
+use daymarch_chassis::{Caller, blocking};
 use tonic::{Request, Response, Status};
 
 use super::{Answer, unless_defective};
 use crate::desk::{Agenda, Desk};
 use crate::store::{self, AUDIT, DIRECTORY};
-use crate::{Orchestrator, status};
+use crate::{Orchestrator, games, status};
 
 #[tonic::async_trait]
 impl CampaignService for Orchestrator {
@@ -34,6 +34,10 @@ impl CampaignService for Orchestrator {
             campaign: name,
             seat: seats.into_iter().find(|one| one.id == seat),
         }))
+    }
+
+    async fn list_games(&self, _: Request<ListGamesRequest>) -> Answer<ListGamesResponse> {
+        blocking(games::list).await.map(Response::new)
     }
 
     async fn create_campaign(&self, request: Request<CreateCampaignRequest>) -> Answer<Self::CreateCampaignStream> {

@@ -1,0 +1,19 @@
+import { execSync } from "node:child_process";
+import { defineConfig } from "@playwright/test";
+
+const chromium = process.env.CHROMIUM ?? execSync("command -v chromium || command -v chromium-browser").toString();
+
+export default defineConfig({
+  testDir: "tests",
+  workers: 1,
+  forbidOnly: true,
+  // The limits only turn a hang into a failure.
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
+  reporter: "list",
+  use: {
+    actionTimeout: 30_000,
+    viewport: { width: 1360, height: 850 },
+    launchOptions: { executablePath: chromium.trim(), args: ["--disable-gpu", "--disable-quic"] },
+  },
+});

@@ -1,0 +1,75 @@
+/** The bar at the top: the turn, whose go it is, the deadline counting down, and the button that ends one's part. */
+
+/** @import { Game } from "./game.js" */
+/** @import { Table } from "./table.js" */
+
+import { fill, h } from "./dom.js";
+import { here, link } from "./keyring.js";
+import { attempt } from "./notices.js";
+
+/** @type {Record<string, string>} */
+const STATES = {
+  CAMPAIGN_STATE_RESOLVING: "Being played",
+  CAMPAIGN_STATE_WAITING: "Waiting for answers",
+  CAMPAIGN_STATE_REVIEW: "Under review",
+  CAMPAIGN_STATE_PAUSED: "Paused",
+  CAMPAIGN_STATE_HELD: "Held for the game master",
+  CAMPAIGN_STATE_ARCHIVED: "Archived",
+};
+
+/** @param {Game} game */
+function state(game) {
+  const { ending, go, state } = game.status;
+  if (!game.online) return "Offline: trying to reconnect";
+  if (ending) return `Ended: won by ${ending.winners?.map((id) => game.factionName(id)).join(" and ") ?? "nobody"}`;
+  if (go && !STATES[state]) return go === game.faction ? "Your go" : `The go of ${game.factionName(go)}`;
+  return STATES[state] ?? "Open";
+}
+
+/** @param {string} deadline */
+function timeLeft(deadline) {
+  const seconds = Math.max(0, Math.ceil((Date.parse(deadline) - Date.now()) / 1000));
+  const two = (/** @type {number} */ figure) => String(Math.floor(figure)).padStart(2, "0");
+  const days = seconds >= 86_400 ? `${Math.floor(seconds / 86_400)}d ` : "";
+  return `${days}${two((seconds / 3600) % 24)}:${two((seconds / 60) % 60)}:${two(seconds % 60)} left`;
+}
+
+/** In a sealed game readiness goes with the draft, which must be sent first. @param {Game} game */
+function endButton(game) {
+  if (game.isSealed || !game.isPlayer) return undefined;
+  const own = game.seat?.faction ? game.seat : game.status.seats?.find((seat) => seat.faction === game.faction);
+  const undo = Boolean(own?.ready) && !game.hindrance;
+  const onclick = () => attempt(game.api.change("TurnService/MarkReady", { turn: game.turn, undo }));
+  const attributes = { class: !undo && "primary", disabled: Boolean(game.hindrance), "data-key": "end", onclick };
+  return h("button", attributes, undo ? "Not done yet" : "End turn");
+}
+
+/** @param {Table} table */
+export function bar({ game, tools, closed }) {
+  const [standing, clock, end] = [h("div", { class: "row" }), h("span", { role: "timer" }), h("div")];
+  const tick = () => {
+    const { deadline } = game.status;
+    clock.textContent = deadline ? timeLeft(deadline) : "";
+    clock.title = deadline ? `Deadline: ${new Date(deadline).toLocaleString()}` : "";
+  };
+  const draw = () => {
+    const who = game.faction ? game.factionName(game.faction) : "Game master";
+    fill(
+      standing,
+      h("h1", {}, game.status.name),
+      h("span", { class: "muted" }, who),
+      here().as && h("a", { href: link({ ...here(), as: undefined }) }, "Back to game master"),
+      h("strong", {}, `Turn ${game.status.turn}`),
+      h("span", { class: game.online ? "chip" : "chip bad", "aria-live": "polite" }, state(game)),
+    );
+    fill(end, endButton(game));
+    document.title = `${game.status.name}: turn ${game.status.turn} · Daymarch`;
+    tick();
+  };
+  const timer = setInterval(tick, 1000);
+  closed.addEventListener("abort", () => clearInterval(timer));
+  game.on("status", draw);
+  draw();
+  const home = h("a", { href: "#", "aria-label": "All your campaigns" }, h("img", { src: "icon.svg", alt: "" }));
+  return h("header", { class: "bar" }, home, standing, clock, tools, end);
+}

@@ -1,0 +1,35 @@
+/** The page that a visitor without a link sees: the seats that this browser has, and a way to add one. */
+
+/** @import { Key } from "./keyring.js" */
+
+import { h } from "./dom.js";
+import { forget, keys, link } from "./keyring.js";
+
+/** @param {Key} key */
+function entry(key) {
+  const name = key.campaign ? `${key.campaign}, as ${key.seat}` : "All campaigns, as the host";
+  const leave = h("button", { onclick: () => (forget(key), item.remove()) }, "Forget");
+  const item = h("li", { class: "row spread" }, h("a", { href: link({ campaign: key.campaign, seat: key.seat }) }, name), leave);
+  return item;
+}
+
+/** @param {string} [trouble] Why the visitor is here, and not at a table. */
+export function door(trouble) {
+  const field = h("input", { type: "password", required: true, autocomplete: "off", pattern: "\\s*[!-~]+\\s*" });
+  /** @param {SubmitEvent} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const text = field.value.trim();
+    location.replace(link({ token: new URLSearchParams(text.split("#")[1]).get("token") ?? text }));
+  };
+  return h(
+    "main",
+    { class: "sheet" },
+    h("h1", {}, "Daymarch"),
+    trouble && h("p", { class: "bad", role: "alert" }, trouble),
+    keys().length > 0 && [h("h2", {}, "Your seats"), h("ul", { class: "list" }, keys().map(entry))],
+    h("h2", {}, "Take a seat"),
+    h("p", { class: "muted" }, "Open the link that your game master has sent. The host's token is in admin.token."),
+    h("form", { class: "row", onsubmit }, h("label", {}, "Token or link", field), h("button", { class: "primary" }, "Enter")),
+  );
+}

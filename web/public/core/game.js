@@ -1,0 +1,232 @@
+/** A campaign as its token may know it, kept up to date from a snapshot and the stream. */
+
+/** @import { Api } from "./api.js" */
+/** @import * as T from "./types.js" */
+
+import { ApiError, pause } from "./api.js";
+import { Signals } from "./signals.js";
+
+/** A large board is loaded in squares of this side. */
+const TILE = 64;
+const MOST_PLACES_AT_ONCE = 128 * 128;
+const LONGEST_PAUSE = 8000;
+
+/**
+ * @typedef {object} Events
+ * @property {void} world Units, places or factions have changed.
+ * @property {T.Place[]} places These places have changed or been loaded. Empty when all have been dropped.
+ * @property {T.FeedItem[]} news
+ * @property {void} status The status, the questions, the messages or the connection have changed.
+ * @property {void} turn Another turn is open, or the last one has been played again.
+ * @property {unknown} lost The campaign can no longer be followed, because of this error.
+ */
+
+/** @extends {Signals<Events>} */
+export class Game extends Signals {
+  /** @type {Map<string, T.Faction>} In the sequence of their goes. */
+  factions = new Map();
+  /** @type {Map<string, T.Place>} On a large board, only those in the areas that have been loaded. */
+  places = new Map();
+  /** @type {Map<string, T.Unit>} */
+  units = new Map();
+  /** @type {T.FeedItem[]} Since the turn that was open when the page was. */
+  items = [];
+  /** @type {T.Question[]} */
+  questions = [];
+  /** @type {T.ReportMessage[]} */
+  messages = [];
+  turn = 0;
+  online = true;
+
+  #cursor = "";
+  /** @type {Set<string>} */
+  #tiles = new Set();
+  /** @type {Map<string, T.Unit[]> | undefined} */
+  #stacks;
+
+  /**
+   * @param {Api} api
+   * @param {T.Rules} rules
+   * @param {T.Status} status
+   */
+  constructor(api, rules, status) {
+    super();
+    this.api = api;
+    this.rules = rules;
+    this.status = status;
+  }
+
+  /** @param {Api} api */
+  static async open(api) {
+    const [rules, { status }] = await Promise.all([
+      api.call("MapService/GetRules"),
+      api.call("CampaignService/GetCampaign"),
+    ]);
+    const game = new Game(api, rules, status);
+    await game.#takeSnapshot();
+    return game;
+  }
+
+  /** The caller's own; empty for the game master. */
+  get faction() {
+    return this.status.faction ?? "";
+  }
+
+  /** The caller's own seat. The host has none, and nor has a game master who acts as a faction. */
+  get seat() {
+    return this.status.seats?.find((seat) => seat.id === this.status.seat);
+  }
+
+  get isSealed() {
+    return this.status.mode === "MODE_SEALED";
+  }
+
+  /** Whether the caller gives a faction's orders, now or later. */
+  get isPlayer() {
+    return this.faction !== "" && this.seat?.role !== "ROLE_WATCHER";
+  }
+
+  /** Whether it is loaded by area. */
+  get isLarge() {
+    return (this.rules.board.width ?? 0) * (this.rules.board.height ?? 0) > MOST_PLACES_AT_ONCE;
+  }
+
+  /** Why the caller cannot give orders now; empty if they can. */
+  get hindrance() {
+    const { state, mode, go } = this.status;
+    if (!this.isPlayer) return this.faction ? "This seat only watches." : "View as a faction to give its orders.";
+    if (/ENDED|ARCHIVED/.test(state)) return "The campaign is over.";
+    if (/WAITING|REVIEW|RESOLVING/.test(state)) return "The turn is being played. Wait for its report.";
+    if (mode !== "MODE_IN_SEQUENCE" || go === this.faction) return "";
+    return go ? `It is the go of ${this.factionName(go)}. Wait for yours.` : "Every faction has had its go.";
+  }
+
+  /** @param {string} id */
+  factionName(id) {
+    return this.factions.get(id)?.name || id;
+  }
+
+  /** @param {string} id */
+  placeName(id) {
+    return this.places.get(id)?.territory?.name || id;
+  }
+
+  /** @param {string | undefined} id */
+  clause(id) {
+    return this.rules.clauses.find((clause) => clause.id === id);
+  }
+
+  /**
+   * The units at a place, cargo included.
+   * @param {string} place
+   */
+  unitsAt(place) {
+    this.#stacks ??= Map.groupBy(this.units.values(), (unit) => unit.at);
+    return this.#stacks.get(place) ?? [];
+  }
+
+  /**
+   * Loads the places of an area of a large board, unless they have been loaded.
+   * @param {Required<T.Viewport>} area
+   */
+  async load({ west, north, east, south }) {
+    const loading = [];
+    for (let column = Math.max(0, Math.floor(west / TILE)); this.isLarge && column * TILE <= east; column++) {
+      for (let row = Math.max(0, Math.floor(north / TILE)); row * TILE <= south; row++) {
+        loading.push(this.#loadTile(column * TILE, row * TILE));
+      }
+    }
+    await Promise.all(loading);
+  }
+
+  /**
+   * @param {number} west
+   * @param {number} north
+   */
+  async #loadTile(west, north) {
+    const [key, tiles] = [`${west},${north}`, this.#tiles];
+    if (tiles.has(key)) return;
+    tiles.add(key);
+    const viewport = { west, north, east: west + TILE - 1, south: north + TILE - 1 };
+    /** @type {{places?: T.Place[]}} */
+    const view = await this.api.call("MapService/GetView", { viewport }).catch(() => (tiles.delete(key), {}));
+    // The stream tells of every change, so a place that it has brought is at least as new.
+    const places = (view.places ?? []).filter((place) => !this.places.has(place.id));
+    if (tiles !== this.#tiles || places.length === 0) return;
+    places.forEach((place) => this.places.set(place.id, place));
+    this.emit("places", places);
+  }
+
+  /**
+   * Follows the campaign until `signal` says to stop, and picks up again after any break.
+   * @param {AbortSignal} signal
+   */
+  async follow(signal) {
+    for (let failures = 0; !signal.aborted; ) {
+      try {
+        if (!this.#cursor) await this.#takeSnapshot();
+        for await (const update of this.#updates(signal)) {
+          failures = 0;
+          if (update.rulesRevised) this.rules = await this.api.call("MapService/GetRules");
+          if (update.stale) this.#cursor = "";
+          else this.#apply(update);
+        }
+      } catch (error) {
+        if (signal.aborted) return;
+        if (!(error instanceof ApiError && error.isPassing)) return this.emit("lost", error);
+        this.online = false;
+        this.emit("status", undefined);
+        await pause(Math.min(500 * 2 ** failures++, LONGEST_PAUSE));
+      }
+    }
+  }
+
+  /**
+   * Whole updates, each merged from its pieces.
+   * @param {AbortSignal} signal
+   */
+  async *#updates(signal) {
+    /** @type {any} */
+    let update = {};
+    for await (const piece of this.api.stream("ReportingService/Watch", { cursor: this.#cursor }, signal)) {
+      for (const [field, value] of Object.entries(piece)) {
+        update[field] = Array.isArray(value) ? (update[field] ?? []).concat(value) : value;
+      }
+      if (update.cursor || update.stale) {
+        yield update;
+        update = {};
+      }
+    }
+  }
+
+  async #takeSnapshot() {
+    const snapshot = await this.api.call("ReportingService/GetSnapshot", this.isLarge ? { viewport: {} } : {});
+    if (this.turn !== 0) this.rules = await this.api.call("MapService/GetRules");
+    [this.factions, this.places, this.units].forEach((known) => known.clear());
+    [this.items, this.#tiles, this.turn] = [[], new Set(), 0];
+    this.emit("places", []);
+    this.#apply(snapshot);
+  }
+
+  /**
+   * @param {{turn: number, cursor: string, factions?: T.Faction[], places?: T.Place[], units?: T.Unit[],
+   *   vanishedUnits?: string[], items?: T.FeedItem[], status?: T.Status, questions?: T.Question[],
+   *   messages?: T.ReportMessage[]}} update
+   */
+  #apply({ turn, cursor, factions, places, units, vanishedUnits, items, status, questions = [], messages = [] }) {
+    const [isNewTurn, wasOffline] = [turn !== this.turn, !this.online];
+    [this.turn, this.#cursor, this.online, this.#stacks] = [turn, cursor, true, undefined];
+    factions?.forEach((faction) => this.factions.set(faction.id, faction));
+    places?.forEach((place) => this.places.set(place.id, place));
+    units?.forEach((unit) => this.units.set(unit.id, unit));
+    vanishedUnits?.forEach((id) => this.units.delete(id));
+    this.items = this.items.concat(items ?? []);
+    if (status) [this.status, this.questions, this.messages] = [status, questions, messages];
+
+    if (places) this.emit("places", places);
+    if (isNewTurn || factions || places || units || vanishedUnits) this.emit("world", undefined);
+    if (items) this.emit("news", items);
+    if (status || wasOffline) this.emit("status", undefined);
+    if (isNewTurn) this.emit("turn", undefined);
+  }
+}

@@ -1,0 +1,103 @@
+/** The table at which a campaign is played: the map, the side panel's tabs, and what is selected. */
+
+/** @import { Game } from "./game.js" */
+/** @import * as T from "./types.js" */
+
+import { MapView } from "../map/view.js";
+import { h } from "./dom.js";
+import { Signals } from "./signals.js";
+
+/**
+ * @typedef {object} Events
+ * @property {void} select The selected unit or place has changed.
+ * @property {string} tab The tab with this id is now shown.
+ */
+
+/** @extends {Signals<Events>} */
+export class Table extends Signals {
+  /** @type {{unit?: string, place?: string}} */
+  selected = {};
+  /** The id of the tab that is shown. */
+  tab = "";
+  /** Buttons and figures that belong in the bar at the top, whatever tab is shown. */
+  tools = h("div", { class: "tools row" });
+  /** Buttons that other parts add to the selected unit's panel. */
+  unitTools = h("div", { class: "row" });
+  /**
+   * Whoever takes the map's clicks, hovers and keys for a while, such as a report that is being
+   * stepped through. While there is one, nothing is selected or ordered from the map.
+   * @type {string | undefined}
+   */
+  mode;
+
+  #tablist = h("div", { role: "tablist", onkeydown: (event) => this.#step(event) });
+  #panels = h("div", { class: "panels" });
+
+  /**
+   * @param {Game} game
+   * @param {AbortSignal} closed For timers, and listeners on the window.
+   */
+  constructor(game, closed) {
+    super();
+    this.game = game;
+    this.closed = closed;
+    this.map = new MapView(game, closed);
+    this.element = h("main", { class: "table" }, this.map.element, h("aside", {}, this.#tablist, this.#panels));
+    /**
+     * Gives one line of order text, and gives its verdict. In a live game it is played at once; a
+     * sealed game replaces this with a function that adds the line to the draft.
+     * @type {(line: string) => Promise<T.Verdict | undefined>}
+     */
+    this.give = async (line) => {
+      const request = { turn: game.turn, file: { name: "map", text: line } };
+      return (await game.api.change("TurnService/SubmitOrders", request)).orders?.[0];
+    };
+  }
+
+  /** @param {{unit?: string, place?: string}} selected */
+  select(selected) {
+    this.selected = selected;
+    this.emit("select", undefined);
+  }
+
+  /**
+   * Adds a tab, and gives its panel. The first is shown.
+   * @param {string} id
+   * @param {string} title
+   */
+  addTab(id, title) {
+    const attributes = { role: "tab", id: `tab-${id}`, "aria-controls": `panel-${id}`, onclick: () => this.show(id) };
+    const panel = h("section", { role: "tabpanel", id: `panel-${id}`, "aria-labelledby": `tab-${id}` });
+    this.#tablist.append(h("button", attributes, title));
+    this.#panels.append(panel);
+    this.#mark(this.tab || id);
+    return panel;
+  }
+
+  /** @param {string} id */
+  show(id) {
+    if (id === this.tab) return;
+    this.#mark(id);
+    this.emit("tab", id);
+  }
+
+  /** @param {string} id */
+  #mark(id) {
+    this.tab = id;
+    for (const tab of this.#tablist.children) {
+      tab.setAttribute("aria-selected", String(tab.id === `tab-${id}`));
+      tab.setAttribute("tabindex", tab.id === `tab-${id}` ? "0" : "-1");
+    }
+    for (const panel of this.#panels.children) panel.toggleAttribute("hidden", panel.id !== `panel-${id}`);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #step({ key }) {
+    const tabs = [...this.#tablist.querySelectorAll("button")];
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    const next = by && tabs.at((tabs.findIndex((tab) => tab.id === `tab-${this.tab}`) + by) % tabs.length);
+    if (!next) return;
+    next.click();
+    next.focus();
+  }
+}
