@@ -7,6 +7,7 @@ verify:
     scripts/lint
     tests/run
     tests/clients
+    tests/web
 
 # Run nats-server and the seven services until Ctrl-C
 cluster data="daymarch-data" address="127.0.0.1:7420":

@@ -81,7 +81,7 @@ export class Api {
   async *stream(method, request, signal) {
     const body = (await this.#post(method, request, signal)).body ?? offline();
     const reader = body.pipeThrough(new TextDecoderStream()).getReader();
-    for (let rest = ""; ; ) {
+    for (let rest = ""; ;) {
       const { value, done } = await reader.read().catch(offline);
       if (done) return;
       const lines = (rest + value).split("\n");

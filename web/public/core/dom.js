@@ -45,12 +45,12 @@ export function fill(parent, ...children) {
  * @returns {Promise<boolean>}
  */
 export function ask({ title, body, yes = "OK", no = "Cancel" }) {
+  const dialog = document.body.appendChild(h("dialog", { "aria-label": title }));
   const buttons = [
     no && h("button", { type: "button", onclick: () => dialog.close() }, no),
     h("button", { class: "primary", value: "yes", autofocus: true }, yes),
   ];
-  const form = h("form", { method: "dialog" }, h("h2", {}, title), body, h("div", { class: "row end" }, buttons));
-  const dialog = document.body.appendChild(h("dialog", { "aria-label": title }, form));
+  dialog.append(h("form", { method: "dialog" }, h("h2", {}, title), body, h("div", { class: "row end" }, buttons)));
   dialog.showModal();
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => {

@@ -8,8 +8,16 @@ import { forget, keys, link } from "./keyring.js";
 /** @param {Key} key */
 function entry(key) {
   const name = key.campaign ? `${key.campaign}, as ${key.seat}` : "All campaigns, as the host";
-  const leave = h("button", { onclick: () => (forget(key), item.remove()) }, "Forget");
-  const item = h("li", { class: "row spread" }, h("a", { href: link({ campaign: key.campaign, seat: key.seat }) }, name), leave);
+  const item = h(
+    "li",
+    { class: "row spread" },
+    h("a", { href: link({ campaign: key.campaign, seat: key.seat }) }, name),
+  );
+  const leave = () => {
+    forget(key);
+    item.remove();
+  };
+  item.append(h("button", { onclick: leave }, "Forget"));
   return item;
 }
 
@@ -30,6 +38,11 @@ export function door(trouble) {
     keys().length > 0 && [h("h2", {}, "Your seats"), h("ul", { class: "list" }, keys().map(entry))],
     h("h2", {}, "Take a seat"),
     h("p", { class: "muted" }, "Open the link that your game master has sent. The host's token is in admin.token."),
-    h("form", { class: "row", onsubmit }, h("label", {}, "Token or link", field), h("button", { class: "primary" }, "Enter")),
+    h(
+      "form",
+      { class: "row", onsubmit },
+      h("label", {}, "Token or link", field),
+      h("button", { class: "primary" }, "Enter"),
+    ),
   );
 }

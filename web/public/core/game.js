@@ -162,7 +162,7 @@ export class Game extends Signals {
    * @param {AbortSignal} signal
    */
   async follow(signal) {
-    for (let failures = 0; !signal.aborted; ) {
+    for (let failures = 0; !signal.aborted;) {
       try {
         if (!this.#cursor) await this.#takeSnapshot();
         for await (const update of this.#updates(signal)) {

@@ -32,8 +32,8 @@ export function explain(error) {
  * @param {"news" | "error"} [kind]
  */
 export function notify(text, kind = "news") {
-  const dismiss = h("button", { class: "plain", "aria-label": "Dismiss", onclick: () => notice.remove() }, "×");
-  const notice = h("div", { class: `notice ${kind}`, role: kind === "error" && "alert" }, h("span", {}, text), dismiss);
+  const notice = h("div", { class: `notice ${kind}`, role: kind === "error" && "alert" }, h("span", {}, text));
+  notice.append(h("button", { class: "plain", "aria-label": "Dismiss", onclick: () => notice.remove() }, "×"));
   const notices = document.getElementById("notices");
   notices?.append(notice);
   if (notices && notices.children.length > MOST_NOTICES) notices.firstElementChild?.remove();

@@ -1,0 +1,59 @@
+/** Getting in: links, tokens, and the page's own defences. */
+
+import { Server, demo, expect, test } from "./rig.js";
+
+test("the link that `up --demo` prints opens a game against bots", async ({ page }) => {
+  const server = new Server();
+  try {
+    for await (const line of await server.start("--demo")) {
+      if (line.includes("#campaign=")) {
+        await page.goto(line.trim());
+        break;
+      }
+    }
+    await expect(page.getByText("Your go")).toBeVisible();
+    await page.getByRole("button", { name: "End turn" }).click();
+    await expect(page.getByRole("banner")).toContainText("Turn 2");
+  } finally {
+    await server.finish();
+  }
+});
+
+test("a token leaves the address at once, survives a reload, and stops when it is revoked", async ({
+  page,
+  server,
+}) => {
+  const { name, tokens } = await server.create(demo("medokh"), { settings: { schedule: "every 3 days" } });
+  await server.open(page, name, tokens.horde);
+  expect(page.url()).not.toContain(tokens.horde);
+  await page.reload();
+  await expect(page.getByRole("timer")).toHaveText(/^(2d 23:5\d:\d\d|3d 00:00:00) left$/);
+
+  await server.call("SeatService/UpdateSeat", { campaign: name, seat: "horde", occupant: "OCCUPANT_NOBODY" });
+  await expect(page.getByRole("alert")).toContainText("Ask your game master for a new link.");
+  await page.getByLabel("Token or link").fill(tokens.marches);
+  await page.getByRole("button", { name: "Enter" }).click();
+  await expect(page.getByRole("banner")).toContainText("The Marches");
+});
+
+test("the page runs nothing inline, and parses no text as markup", async ({ browser, server }) => {
+  const page = await browser.newPage();
+  const policy = (await page.goto(server.url)).headers()["content-security-policy"];
+  expect(policy).toMatch(/^default-src 'none'; script-src 'self';/);
+  expect(policy).not.toContain("unsafe");
+  const parse = () => document.createRange().createContextualFragment("<b>");
+  await expect(page.evaluate(parse)).rejects.toThrow("TrustedHTML");
+  await page.close();
+});
+
+test("it fits a phone", async ({ page, server }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  const { name, tokens } = await server.create(demo("old-world"));
+  await server.open(page, name, tokens.red);
+  for (const tab of await page.getByRole("tab").all()) {
+    await tab.click();
+    await expect(page.getByRole("tabpanel")).toBeInViewport();
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  }
+  await expect(page.getByRole("button", { name: "End turn" })).toBeInViewport();
+});
