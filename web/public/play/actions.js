@@ -1,0 +1,98 @@
+/** The actions of ListActions, as buttons name them and as order text has them. */
+
+/** @import { Game } from "../core/game.js" */
+
+import { unitName } from "../core/words.js";
+
+/** @typedef {{word: string, least?: number, most?: number}} Limit */
+/**
+ * @typedef {{kind: string, template: string, example: Record<string, any>, places?: string[], anywhere?: boolean,
+ *   limits?: Limit[]}} Action
+ */
+
+const PLACE = "{place}";
+/** The amount that ends the template of an action with limits: `infantry=1`, or a bare count. */
+const AMOUNT = / (?:(\S+)=)?(-?\d+)$/;
+
+/** @param {string} word */
+export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("-", " ");
+
+/** @param {Action} action */
+export const isAimed = (action) => action.template.includes(PLACE);
+
+/** @param {Action} action */
+export const isMarch = (action) => Boolean(action.example.move ?? action.example.standingMove);
+
+/**
+ * The fields of the example that belong to its kind, such as `pace` or `passenger`.
+ * @param {Action} action
+ * @returns {Record<string, any>}
+ */
+export const particulars = (action) => Object.values(action.example).find((field) => typeof field === "object") ?? {};
+
+/**
+ * What an action is known by from one listing to the next, in which its amounts may differ.
+ * @param {Action} action
+ */
+export const keyOf = ({ template, limits }) => (limits ? template.replace(/-?\d+$/, "") : template);
+
+/**
+ * A landing and an assault are listed apart, but are one order with the places of both.
+ * @param {Action[]} actions
+ * @returns {Action[]}
+ */
+export const joined = (actions) =>
+  [...Map.groupBy(actions, keyOf).values()].map((alike) => ({
+    ...alike[0],
+    places: alike.flatMap((action) => action.places ?? []),
+  }));
+
+/**
+ * What tells an action from the others of its kind: `5 Paratroops`, `forced pace`.
+ * @param {Game} game
+ * @param {Action} action
+ */
+export function variant(game, action) {
+  const { passenger, target, other, leader, toward, with: partner, stance, word, pace, from } = particulars(action);
+  const id = passenger ?? target ?? other ?? leader;
+  const [unit, faction] = [game.units.get(id), toward ?? partner];
+  const words = [
+    unit ? unitName(unit) : id,
+    faction && game.factionName(faction) + (stance ? `: ${stance}` : ""),
+    word,
+    pace && `${pace} pace`,
+    from && `from ${game.placeName(from)}`,
+    !from && action.limits?.map((limit) => limit.word).join(", "),
+  ];
+  return words.filter(Boolean).join(" ");
+}
+
+/**
+ * @param {Game} game
+ * @param {Action} action
+ */
+export const title = (game, action) => `${capital(action.kind)} ${variant(game, action)}`.trim();
+
+/**
+ * The example's own amount of one of the things that it has limits for.
+ * @param {Action} action
+ * @param {string} word
+ */
+export function exampleAmount(action, word) {
+  const [, named = word, amount] = action.template.match(AMOUNT) ?? [];
+  return named === word ? Number(amount) : 0;
+}
+
+/**
+ * An action as a line of order text.
+ * @param {Action} action
+ * @param {string} [place]
+ * @param {[string, number][]} [amounts] By the words of its limits.
+ */
+export function lineOf(action, place = "", amounts = []) {
+  const line = action.template.replace(PLACE, () => place);
+  if (!action.limits) return line;
+  return line.replace(AMOUNT, (_, named) =>
+    amounts.map(([word, amount]) => (named ? ` ${word}=${amount}` : ` ${amount}`)).join(""),
+  );
+}

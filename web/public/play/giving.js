@@ -1,0 +1,110 @@
+/** Giving an order: the warning before it, the choices where a click is not enough, and its verdict. */
+
+/** @import { Action } from "./actions.js" */
+/** @import { Plan } from "./plan.js" */
+/** @import { Preview } from "./preview.js" */
+
+import { ask, h } from "../core/dom.js";
+import { attempt, notify } from "../core/notices.js";
+import { plain, unitName } from "../core/words.js";
+import { capital, lineOf, title } from "./actions.js";
+import { cite, foresee, marchLine } from "./preview.js";
+
+const WARNED = "daymarch.warned";
+const FINAL = "Live moves are final: an order is played at once, and cannot be undone.";
+
+/** @param {Preview} preview */
+export const noted = ({ notes }) => notes.map((note) => note && h("p", {}, note));
+
+/**
+ * A battle is always asked about, and another live order until the player has had enough of that.
+ * @param {Plan} plan
+ * @param {Preview} preview
+ */
+async function confirm({ game }, preview) {
+  const warns = !game.isSealed && !localStorage.getItem(WARNED);
+  if (!warns && !preview.fights) return true;
+  const enough = h("input", { type: "checkbox" });
+  const body = [
+    ...noted(preview),
+    !game.isSealed && h("p", { class: "bad" }, FINAL),
+    !preview.fights && h("label", {}, enough, "Do not ask again"),
+  ];
+  const agreed = await ask({ title: preview.headline, body, yes: "Give the order" });
+  if (agreed && enough.checked) localStorage.setItem(WARNED, "yes");
+  return agreed;
+}
+
+/**
+ * @param {Plan} plan
+ * @param {string} line
+ */
+async function send(plan, line) {
+  const { game, table } = plan;
+  const verdict = await attempt(table.give(line));
+  const isRefused = verdict?.outcome === "OUTCOME_REFUSED";
+  if (verdict) {
+    const outcome = `${capital(plain(verdict.outcome, "OUTCOME"))}: ${verdict.text ?? line}.`;
+    const words = [outcome, verdict.message, verdict.reason && cite(game, verdict.rule), ...(verdict.warnings ?? [])];
+    notify(words.filter(Boolean).join(" "), isRefused ? "error" : "news");
+  }
+  // After a failure the choice and its amounts stay, to be mended.
+  if (verdict && !isRefused) plan.choose();
+  else plan.refresh();
+}
+
+/**
+ * Gives an action that needs no place.
+ * @param {Plan} plan
+ * @param {Action} action
+ */
+export async function giveAction(plan, action) {
+  const line = lineOf(action, "", plan.amounts);
+  if (await confirm(plan, { headline: title(plan.game, action), notes: [`Order: ${line}`] })) await send(plan, line);
+}
+
+/**
+ * Asks what was meant by a click beyond the unit's reach, or on another of the player's units.
+ * @param {Plan} plan
+ * @param {Preview} preview
+ * @param {[string, () => unknown][]} choices
+ */
+async function offer({ game }, preview, choices) {
+  /** @type {(() => unknown) | undefined} */
+  let picked;
+  const buttons = choices.map(([label, act]) => h("button", { onclick: () => (picked = act) }, label));
+  const warning = !game.isSealed && h("p", { class: "bad" }, FINAL);
+  const body = [...noted(preview), warning, h("div", { class: "stack" }, buttons)];
+  // Every button closes the dialog, and the one that has the focus gives nothing.
+  await ask({ title: preview.headline, body, yes: "Cancel", no: false });
+  await picked?.();
+}
+
+/**
+ * Gives the order that a place stands for, and says whether there was one.
+ * @param {Plan} plan
+ * @param {string} place
+ * @param {string} [friend] Another unit there, which the player may have meant to select.
+ */
+export async function giveAt(plan, place, friend) {
+  const [{ game, table, amounts, mover }, action] = [plan, plan.actionAt(place)];
+  const [move, standing] = [marchLine(plan, place), marchLine(plan, place, "standing move")];
+  const stands = Boolean(plan.chosen?.example.standingMove);
+  const preview = await foresee(plan, place);
+  if (plan.mover?.id !== mover?.id) return true;
+  if (!preview || (preview.barred && !preview.mayStand)) return false;
+
+  /** @type {[string, () => unknown][]} */
+  const choices = [];
+  const other = game.units.get(friend ?? "");
+  if (!action && !stands && (preview.mayStand || other)) {
+    if (!preview.barred)
+      choices.push([preview.mayStand ? "Move as far as it goes" : "Move here", () => send(plan, move)]);
+    if (preview.mayStand) choices.push(["Standing move: go on in later turns", () => send(plan, standing)]);
+    if (other) choices.push([`Select ${unitName(other)}`, () => table.select({ unit: other.id, place })]);
+    await offer(plan, preview, choices);
+  } else if (await confirm(plan, preview)) {
+    await send(plan, action ? lineOf(action, place, amounts) : stands ? standing : move);
+  }
+  return true;
+}

@@ -1,0 +1,48 @@
+/** The tab "Forces": what is selected, and giving orders from the map. */
+
+/** @import { Table } from "../core/table.js" */
+
+import { fill, h } from "../core/dom.js";
+import { factionFacts, placeFacts, unitFacts, zoneFacts } from "./facts.js";
+import { menu } from "./menu.js";
+import { overlay } from "./overlay.js";
+import { followMap } from "./picking.js";
+import { Plan } from "./plan.js";
+import { pool } from "./pool.js";
+import { roster } from "./roster.js";
+
+/** @param {Table} table */
+export function mount(table) {
+  const { game, unitTools } = table;
+  const [plan, units, countOrders] = [new Plan(table), roster(table), pool(table)];
+  const back = h("button", { class: "plain good forces-back", onclick: () => table.select({}) }, "‹ All forces");
+  const [subject, ground] = [h("div", { tabindex: -1, class: "forces-subject" }), h("div")];
+  const panel = fill(table.addTab("forces", "Forces"), back, subject, unitTools, menu(plan), ground, units.element);
+
+  plan.on("options", () => {
+    const [{ unit }, { place }] = [plan, table.selected];
+    const isOverview = !unit && !place;
+    [back.hidden, unitTools.hidden, units.element.hidden] = [isOverview, !unit, !isOverview];
+    fill(subject, unit ? unitFacts(plan, unit) : place ? placeFacts(table, place) : factionFacts(table));
+    fill(ground, unit && [zoneFacts(plan), ...placeFacts(table, unit.at)]);
+    if (isOverview) units.draw();
+  });
+  table.on("select", () => {
+    const hadFocus = panel.contains(document.activeElement);
+    plan.reset();
+    // The button that was pressed is gone, and the keyboard carries on from what it selected.
+    if (hadFocus) subject.focus({ preventScroll: true });
+    if (!panel.hidden) panel.parentElement?.scrollTo(0, 0);
+  });
+  const refresh = () => {
+    if (table.selected.unit && !plan.unit) table.select({});
+    else plan.refresh();
+    countOrders();
+  };
+  game.on("world", refresh);
+  game.on("status", refresh);
+  game.on("news", refresh);
+  overlay(plan);
+  followMap(plan);
+  refresh();
+}

@@ -1,0 +1,163 @@
+/** The orders on offer: a button for each kind, its variants, and a form for its amounts and its target. */
+
+/** @import { Action, Limit } from "./actions.js" */
+/** @import { Plan } from "./plan.js" */
+
+import { fill, h } from "../core/dom.js";
+import { notify } from "../core/notices.js";
+import { points } from "../core/words.js";
+import { capital, exampleAmount, isAimed, isMarch, keyOf, title, variant } from "./actions.js";
+import { giveAction, giveAt } from "./giving.js";
+
+const MOST_TARGETS = 500;
+
+/** @param {Action} action */
+const needsMore = (action) => isAimed(action) || Boolean(action.limits);
+
+/**
+ * @param {Plan} plan
+ * @param {Action} action
+ * @param {Limit} limit
+ */
+function amountField({ game, typed }, action, { word, least = 0, most = 0 }) {
+  const value = typed.get(word) ?? exampleAmount(action, word);
+  const field = h("input", { type: "number", min: least, max: most, value, "data-key": `amount ${word}` });
+  field.addEventListener("input", () => typed.set(word, field.value));
+  const price = action.example.build && game.rules.troops.find((troop) => troop.word === word)?.price;
+  const range = `${least} to ${most}${price ? `, at ${price} each` : ""}`;
+  return h("label", {}, field, word, h("span", { class: "muted" }, range));
+}
+
+/**
+ * @param {Plan} plan
+ * @param {Action} action
+ */
+function targetField({ game, reach }, action) {
+  if (action.anywhere) return h("input", { required: true, size: 12, autocomplete: "off", "data-key": "target" });
+  const options = (action.places ?? []).slice(0, MOST_TARGETS).map((place) => {
+    const cost = isMarch(action) && reach.has(place) && `cost ${points(reach.get(place)?.cost)}`;
+    const about = [game.places.get(place)?.terrain?.join(" "), cost].filter(Boolean).join(", ");
+    return h("option", { value: place }, `${game.placeName(place)}${about && ` (${about})`}`);
+  });
+  return h("select", { required: true, "data-key": "target" }, h("option", { value: "" }, "Choose…"), options);
+}
+
+/**
+ * The id of a place that has been typed, by its id or its name.
+ * @param {Plan} plan
+ * @param {string} text
+ */
+function placeCalled({ game }, text) {
+  const wanted = text.trim().toLowerCase();
+  const named = [...game.places.values()].find((place) => place.territory?.name?.toLowerCase() === wanted);
+  return named?.id ?? wanted.replaceAll(/\s/g, "");
+}
+
+/**
+ * @param {Plan} plan
+ * @param {Action} action
+ */
+function form(plan, action) {
+  const target = isAimed(action) ? targetField(plan, action) : undefined;
+  if (target) {
+    target.value = plan.target;
+    target.addEventListener("input", () => (plan.target = target.value));
+    target.addEventListener("change", () => {
+      const place = placeCalled(plan, target.value);
+      if (plan.game.places.has(place)) plan.table.map.reveal(place);
+      plan.point(place);
+    });
+  }
+  const give = async () => {
+    if (action.limits && plan.amounts.length === 0) return notify("Enter an amount other than 0.", "error");
+    if (!target) return giveAction(plan, action);
+    const place = placeCalled(plan, target.value);
+    if (!(await giveAt(plan, place))) plan.point(place);
+  };
+  const onsubmit = (/** @type {SubmitEvent} */ event) => (event.preventDefault(), plan.alone(give));
+  const submit = { class: "primary", disabled: Boolean(plan.game.hindrance) };
+  const unlisted = (action.places?.length ?? 0) - MOST_TARGETS;
+  return h(
+    "form",
+    { class: "stack", onsubmit },
+    action.limits?.map((limit) => amountField(plan, action, limit)),
+    target && h("label", {}, "Target", target),
+    unlisted > 0 && h("p", { class: "muted" }, `${unlisted} more are lit on the map.`),
+    h(
+      "div",
+      { class: "row" },
+      h("button", submit, "Give order"),
+      h("button", { type: "button", onclick: () => plan.choose() }, "Cancel"),
+    ),
+  );
+}
+
+/**
+ * A button that chooses an action, or gives it if there is no more to say.
+ * @param {Plan} plan
+ * @param {Action} action
+ * @param {string} label
+ */
+function actionButton(plan, action, label) {
+  const attributes = needsMore(action)
+    ? { "aria-pressed": String(plan.chosen === action), onclick: () => plan.choose(action.kind, action) }
+    : { disabled: Boolean(plan.game.hindrance), onclick: () => plan.alone(() => giveAction(plan, action)) };
+  return h("button", { "data-key": keyOf(action), ...attributes }, label);
+}
+
+/**
+ * @param {Plan} plan
+ * @param {string} kind
+ * @param {Action[]} actions
+ */
+function kindButton(plan, kind, actions) {
+  const [first] = actions;
+  if (actions.length === 1 && !needsMore(first)) return actionButton(plan, first, title(plan.game, first));
+  const isOpen = plan.kind === kind;
+  const onclick = () => (isOpen ? plan.choose() : plan.choose(kind, needsMore(first) ? first : undefined));
+  return h("button", { "aria-pressed": String(isOpen), "data-key": kind, onclick }, `${capital(kind)}…`);
+}
+
+/**
+ * The name of the variant that has no particulars.
+ * @param {Action} action
+ */
+const plainLabel = (action) => (isMarch(action) ? "usual pace" : isAimed(action) ? "to a place" : "to any place");
+
+/** @param {Plan} plan */
+function choice(plan) {
+  const { game, chosen, kind } = plan;
+  const actions = plan.actions.filter((action) => action.kind === kind);
+  const label = (/** @type {Action} */ action) => variant(game, action) || plainLabel(action);
+  const variants = actions.length > 1 && actions.map((action) => actionButton(plan, action, label(action)));
+  return h(
+    "div",
+    { class: "card stack" },
+    h("strong", {}, chosen ? title(game, chosen) : capital(kind)),
+    variants && h("div", { class: "row" }, variants),
+    chosen && form(plan, chosen),
+  );
+}
+
+/** @param {Plan} plan */
+export function menu(plan) {
+  const element = h("div", { role: "group", "aria-label": "Orders on offer" });
+  let drawn = "";
+  const draw = () => {
+    const { actions, kind, chosen, trouble, game } = plan;
+    // Most news changes none of this, and must not shut a list that is open.
+    const state = JSON.stringify([actions, kind, chosen?.template, trouble, game.hindrance, [...plan.reach.values()]]);
+    if (state === drawn) return;
+    drawn = state;
+    const kinds = [...Map.groupBy(actions, (action) => action.kind)].map((group) => kindButton(plan, ...group));
+    fill(
+      element,
+      game.hindrance && h("p", { class: "card muted" }, game.hindrance),
+      trouble && h("p", { class: "bad" }, trouble, " ", h("button", { onclick: () => plan.refresh() }, "Try again")),
+      kinds.length > 0 && [h("h3", {}, "Orders"), h("div", { class: "row" }, kinds)],
+      kind && choice(plan),
+    );
+  };
+  plan.on("options", draw);
+  return element;
+}

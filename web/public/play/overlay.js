@@ -1,0 +1,85 @@
+/** What is drawn on the map for an order: reach, targets, zones, the route, and the message box. */
+
+/** @import { Layer } from "../map/view.js" */
+/** @import { Plan } from "./plan.js" */
+
+import { fill, h } from "../core/dom.js";
+import { points, unitName } from "../core/words.js";
+import { title } from "./actions.js";
+import { noted } from "./giving.js";
+import { barredSteps, zones } from "./zones.js";
+
+const REACH = "#ffffff59";
+const TARGET = "#ffd75e73";
+const GOLD = "#ffd75e";
+const DANGER = "#e8431f";
+
+/**
+ * @param {string[]} places
+ * @param {string} colour
+ */
+const coloured = (places, colour) => new Map(places.map((place) => [place, colour]));
+
+/**
+ * @param {Plan} plan
+ * @returns {Layer}
+ */
+function options(plan) {
+  const { unit, aimed, attack, reach, table } = plan;
+  const units = new Set(unit && [unit.id]);
+  if (aimed)
+    return { units, tints: coloured(aimed.places ?? [], TARGET), outlines: coloured(aimed.places ?? [], GOLD) };
+  const hostile = [...(attack?.places ?? []), ...barredSteps(plan).map((step) => step.place)];
+  return {
+    units,
+    tints: coloured([...reach.keys()], REACH),
+    labels: new Map([...reach].map(([place, { cost }]) => [place, points(cost)])),
+    hatches: coloured(zones(plan), DANGER),
+    outlines: !unit && table.selected.place ? coloured([table.selected.place], GOLD) : coloured(hostile, DANGER),
+  };
+}
+
+/**
+ * The way is solid as far as the unit gets this turn.
+ * @param {Plan} plan
+ * @returns {Layer}
+ */
+function way({ preview }) {
+  const { route = [], endsAt = "", fights } = preview ?? {};
+  const [end, colour] = [Math.max(0, route.indexOf(endsAt)), fights ? DANGER : GOLD];
+  const arrows = [
+    { places: route.slice(0, end + 1), colour },
+    { places: route.slice(end), colour, dashed: true },
+  ];
+  return { arrows: arrows.filter(({ places }) => places.length > 1 && places[0] !== places[1]) };
+}
+
+/** @param {Plan} plan */
+function message({ game, preview, pointer, mover, aimed }) {
+  if (!mover && !aimed) return [];
+  const hindrance = game.hindrance && h("p", { class: "muted" }, game.hindrance);
+  if (preview) {
+    const again = pointer?.touch && (!preview.barred || preview.mayStand) && "Tap again to give the order.";
+    const headline = h("strong", { class: preview.barred && "bad" }, preview.headline);
+    return [headline, ...noted(preview), hindrance || (again && h("p", { class: "good" }, again))];
+  }
+  const subject = aimed ? title(game, aimed) : mover && unitName(mover);
+  return [h("strong", {}, subject), hindrance || h("p", { class: "muted" }, "Pick a place.")];
+}
+
+/** @param {Plan} plan */
+export function overlay(plan) {
+  const { table } = plan;
+  const box = h("div", { class: "forecast", role: "status", "aria-label": "Preview" });
+  table.map.element.append(box);
+  const drawPreview = () => {
+    table.map.setLayer("route", table.mode ? undefined : way(plan));
+    fill(box, table.mode ? [] : message(plan));
+  };
+  const draw = () => {
+    table.map.setLayer("options", table.mode ? undefined : options(plan));
+    drawPreview();
+  };
+  plan.on("options", draw);
+  plan.on("preview", drawPreview);
+}

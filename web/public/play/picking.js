@@ -1,0 +1,69 @@
+/** What a click, a tap or Enter on the map means: a selection, a preview or an order. */
+
+/** @import { Plan } from "./plan.js" */
+
+import { attempt } from "../core/notices.js";
+import { giveAt } from "./giving.js";
+
+/**
+ * The units at a place that are not cargo, the caller's own first.
+ * @param {Plan} plan
+ * @param {string} place
+ */
+function stack({ game }, place) {
+  const units = game.unitsAt(place).filter((unit) => !unit.aboard);
+  return units.sort((one, other) => Number(other.faction === game.faction) - Number(one.faction === game.faction));
+}
+
+/**
+ * Selects the next unit at a place, and after the last the place itself.
+ * @param {Plan} plan
+ * @param {string} place
+ */
+function select(plan, place) {
+  const [{ table, game }, units] = [plan, stack(plan, place)];
+  table.select({ place, unit: units[units.findIndex((unit) => unit.id === table.selected.unit) + 1]?.id });
+  // A draft, or the game master's forms, are worked on with the map beside them.
+  if (game.faction && table.tab !== "orders") table.show("forces");
+}
+
+/**
+ * @param {Plan} plan
+ * @param {string} place
+ * @param {boolean} touch
+ */
+async function pick(plan, place, touch) {
+  const { game, mover, aimed } = plan;
+  if (!aimed && (!mover || mover.at === place)) return select(plan, place);
+  await plan.loaded;
+  const [top] = stack(plan, place);
+  const friend = !plan.kind && !plan.actionAt(place) && top?.faction === game.faction ? top.id : undefined;
+  if (friend && !plan.reach.has(place)) return select(plan, place);
+  if (touch && !(plan.pointer?.touch && plan.pointer.place === place)) return plan.point(place, true);
+  if (game.hindrance) return select(plan, place);
+  if (await giveAt(plan, place, friend)) return;
+  if (top && !plan.kind) select(plan, place);
+  else plan.point(place, touch);
+}
+
+/** @param {Plan} plan */
+export function followMap(plan) {
+  const { table } = plan;
+  let queue = Promise.resolve();
+  /** @type {Set<string>} The places whose clicks are being dealt with, so that a double click gives one order. */
+  const waiting = new Set();
+  table.map.on("pick", ({ place, touch }) => {
+    if (table.mode || waiting.has(place)) return;
+    waiting.add(place);
+    queue = queue.then(() => attempt(pick(plan, place, touch))).then(() => void waiting.delete(place));
+  });
+  table.map.on("hover", ({ place }) => {
+    // A finger that lifts has left the map, but its preview stays for the second tap.
+    if (!table.mode && (place || !plan.pointer?.touch)) plan.point(place);
+  });
+  table.map.on("cancel", () => {
+    if (table.mode) return;
+    if (plan.kind) plan.choose();
+    else table.select({});
+  });
+}

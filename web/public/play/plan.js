@@ -1,0 +1,181 @@
+/** The order that is being put together: what the selected unit or the faction can do, and what is chosen. */
+
+/** @import { Table } from "../core/table.js" */
+/** @import { Action } from "./actions.js" */
+/** @import { Preview, Waypoint } from "./preview.js" */
+
+import { attempt, explain } from "../core/notices.js";
+import { Signals } from "../core/signals.js";
+import { exampleAmount, isAimed, isMarch, joined, keyOf, particulars } from "./actions.js";
+import { latest } from "./latest.js";
+import { foresee } from "./preview.js";
+
+/** @typedef {{ordersLeft?: number, movesLeft?: number, steps?: {place: string, reason?: string, rule?: string}[]}} Steps */
+
+/**
+ * @typedef {object} Events
+ * @property {void} options What is selected, on offer or chosen has changed.
+ * @property {void} preview
+ */
+
+/** @extends {Signals<Events>} */
+export class Plan extends Signals {
+  /** @type {Action[]} */
+  actions = [];
+  /** @type {Map<string, Waypoint>} At the chosen pace. */
+  reach = new Map();
+  /** @type {Steps | undefined} */
+  steps;
+  /** Why the options could not be loaded. */
+  trouble = "";
+  /** The kind of order that has been chosen. With none, a click moves or attacks. */
+  kind = "";
+  /** @type {Map<string, string>} What has been typed for the chosen action, by the words of its limits. */
+  typed = new Map();
+  /** What has been entered as its target. */
+  target = "";
+  /** @type {{place: string, touch: boolean} | undefined} The place that is being considered. */
+  pointer;
+  /** @type {Preview | undefined} */
+  preview;
+  /** Kept when the options are those of what is selected. */
+  loaded = Promise.resolve();
+
+  #key = "";
+  #busy = false;
+  /** Counts selections and choices, so that an answer about an earlier one is dropped. */
+  #epoch = 0;
+  #load = latest(() => this.#fetchOptions());
+  #foresee = latest(() => this.#fetchPreview());
+
+  /** @param {Table} table */
+  constructor(table) {
+    super();
+    this.table = table;
+    this.game = table.game;
+  }
+
+  get unit() {
+    return this.game.units.get(this.table.selected.unit ?? "");
+  }
+
+  /** The selected unit, if the caller may ask where it can go and no other part has the map. */
+  get mover() {
+    const { unit, game, table } = this;
+    if (!unit || unit.aboard || table.mode) return undefined;
+    return !game.faction || unit.faction === game.faction ? unit : undefined;
+  }
+
+  get chosen() {
+    return this.actions.find((action) => keyOf(action) === this.#key);
+  }
+
+  /** @returns {string} */
+  get pace() {
+    return (this.chosen && particulars(this.chosen).pace) ?? "";
+  }
+
+  /** The chosen action, if it needs a place and is no march. */
+  get aimed() {
+    const { chosen } = this;
+    return chosen && isAimed(chosen) && !isMarch(chosen) ? chosen : undefined;
+  }
+
+  /** The attack that a click on an enemy gives while nothing else is chosen. */
+  get attack() {
+    return this.kind ? undefined : this.actions.find((action) => action.example.attack);
+  }
+
+  /** @returns {[string, number][]} */
+  get amounts() {
+    const { chosen, typed } = this;
+    /** @type {[string, number][] | undefined} */
+    const all = chosen?.limits?.map(({ word }) => [word, Number(typed.get(word) ?? exampleAmount(chosen, word))]);
+    return all?.filter(([, amount]) => amount !== 0) ?? [];
+  }
+
+  /**
+   * The action, other than a march, that a click on a place stands for.
+   * @param {string} place
+   */
+  actionAt(place) {
+    return this.aimed ?? (this.attack?.places?.includes(place) ? this.attack : undefined);
+  }
+
+  /** Starts afresh with what is selected. */
+  reset() {
+    [this.actions, this.reach, this.steps, this.trouble] = [[], new Map(), undefined, ""];
+    this.choose();
+  }
+
+  /**
+   * @param {string} [kind]
+   * @param {Action} [action]
+   */
+  choose(kind = "", action = undefined) {
+    [this.kind, this.#key, this.typed, this.target] = [kind, action ? keyOf(action) : "", new Map(), ""];
+    [this.pointer, this.preview] = [undefined, undefined];
+    this.#epoch++;
+    this.refresh();
+  }
+
+  refresh() {
+    this.loaded = this.#load();
+    this.emit("options", undefined);
+  }
+
+  /**
+   * @param {string | undefined} place
+   * @param {boolean} [touch]
+   */
+  point(place, touch = false) {
+    if (place === this.pointer?.place && !touch) return;
+    [this.pointer, this.preview] = [place ? { place, touch } : undefined, undefined];
+    this.emit("preview", undefined);
+    this.#foresee();
+  }
+
+  /**
+   * Does the work of a button unless another's is under way, so that a double click gives one order.
+   * @param {() => Promise<unknown>} work
+   */
+  async alone(work) {
+    if (this.#busy) return;
+    this.#busy = true;
+    await attempt(work());
+    this.#busy = false;
+  }
+
+  async #fetchOptions() {
+    const [{ game, mover, pace }, epoch] = [this, this.#epoch];
+    const ask = (/** @type {string} */ method, more = {}) =>
+      game.api.call(`MovementService/${method}`, { unit: mover?.id, ...more });
+    const answers = await Promise.all([
+      game.isPlayer && (mover || !this.table.selected.unit) ? ask("ListActions") : {},
+      mover ? ask("GetReach", { pace }) : {},
+      mover && ask("GetSteps"),
+    ]).catch(explain);
+    if (epoch !== this.#epoch) return;
+
+    /** @type {[{actions?: Action[]}, {places?: Waypoint[]}, Steps?]} */
+    const [{ actions = [] }, { places = [] }, steps] = typeof answers === "string" ? [{}, {}] : answers;
+    this.trouble = typeof answers === "string" ? answers : "";
+    [this.actions, this.reach, this.steps] = [
+      joined(actions),
+      new Map(places.map((stop) => [stop.place, stop])),
+      steps,
+    ];
+    if (!actions.some((action) => action.kind === this.kind)) [this.kind, this.#key] = ["", ""];
+    this.emit("options", undefined);
+    this.#foresee();
+  }
+
+  async #fetchPreview() {
+    await this.loaded;
+    const { pointer } = this;
+    const preview = pointer && (await foresee(this, pointer.place));
+    if (pointer !== this.pointer) return;
+    this.preview = preview;
+    this.emit("preview", undefined);
+  }
+}

@@ -1,0 +1,30 @@
+/** The faction's orders left, in a game whose moves cost orders. */
+
+/** @import { Game } from "../core/game.js" */
+/** @import { Table } from "../core/table.js" */
+
+import { fill, h } from "../core/dom.js";
+import { counted } from "../core/words.js";
+import { latest } from "./latest.js";
+
+/**
+ * Troops have a stamina only in such a game.
+ * @param {Game} game
+ */
+export const costsOrders = (game) => game.rules.troops.some((troop) => troop.stamina);
+
+/**
+ * Puts the count in the bar, and gives a function that counts again.
+ * @param {Table} table
+ */
+export function pool({ game, tools }) {
+  const count = tools.appendChild(h("strong", { class: "chip", hidden: true }));
+  return latest(async () => {
+    // The steps of any unit tell the faction's orders.
+    const unit =
+      costsOrders(game) && [...game.units.values()].find((unit) => unit.faction === game.faction && !unit.aboard);
+    // With no answer there is no count to show, and the next news brings another try.
+    const steps = unit && (await game.api.call("MovementService/GetSteps", { unit: unit.id }).catch(() => undefined));
+    fill(count, steps && `${counted(steps.ordersLeft ?? 0, "order")} left`).hidden = !steps;
+  });
+}

@@ -1,0 +1,138 @@
+/** What an order aimed at a place would do, in words: its route and cost, its odds, or why it cannot be. */
+
+/** @import { Game } from "../core/game.js" */
+/** @import * as T from "../core/types.js" */
+/** @import { Action } from "./actions.js" */
+/** @import { Plan } from "./plan.js" */
+
+import { ApiError } from "../core/api.js";
+import { explain } from "../core/notices.js";
+import { counted, points } from "../core/words.js";
+import { lineOf, particulars, title } from "./actions.js";
+import { enemiesAt } from "./zones.js";
+
+/** @typedef {{place: string, cost?: number, orders?: number, flanked?: boolean}} Waypoint */
+/**
+ * @typedef {object} Preview
+ * @property {string} headline
+ * @property {(string | false | undefined)[]} notes
+ * @property {boolean} [barred] Whether the order would get nowhere now.
+ * @property {string[]} [route] From the unit's own place.
+ * @property {string} [endsAt] How far along the route it gets this turn.
+ * @property {boolean} [mayStand] Whether a standing move could do what a move cannot.
+ * @property {boolean} [fights]
+ */
+
+/**
+ * @param {Game} game
+ * @param {string | undefined} rule
+ */
+export function cite(game, rule) {
+  const clause = game.clause(rule);
+  return clause && `${clause.id}: ${clause.says}`;
+}
+
+/**
+ * @param {Plan} plan
+ * @param {string} place
+ */
+export const marchLine = ({ mover, pace }, place, kind = "move") =>
+  `${mover?.id} ${kind} ${place}${pace && ` pace=${pace}`}`;
+
+/**
+ * @param {Game} game
+ * @param {string} text
+ * @returns {Promise<T.Verdict | undefined>}
+ */
+async function check(game, text) {
+  const { orders } = await game.api.call("MovementService/CheckOrders", { file: { name: "map", text } });
+  return orders?.[0];
+}
+
+/**
+ * @param {Plan} plan
+ * @param {T.Unit} unit
+ * @param {string} place
+ * @returns {Promise<Preview>}
+ */
+async function march(plan, unit, place) {
+  const { game, pace } = plan;
+  /** @type {{steps?: Waypoint[], cost?: number}} */
+  const { steps = [], cost } = await game.api.call("MovementService/GetRoute", { unit: unit.id, to: place, pace });
+  const { orders, flanked } = steps.at(-1) ?? {};
+  const headline = `To ${game.placeName(place)}: total cost ${points(cost)}${orders ? `, ${counted(orders, "order")}` : ""}`;
+  const route = [unit.at, ...steps.map((step) => step.place)];
+  const daring = flanked && "The way passes between foreign forces, and the commander may refuse it.";
+  if (plan.reach.has(place)) return { headline, route, endsAt: place, notes: [daring] };
+  if (!game.isPlayer) return { headline, route, notes: ["Beyond the reach of one move."] };
+
+  // Where moves cost orders, one line may be several moves, and so arrive beyond the reach.
+  const { endsAt = unit.at, message, rule } = (await check(game, marchLine(plan, place))) ?? {};
+  if (endsAt === place) return { headline, route, endsAt, notes: [daring] };
+  const barred = endsAt === unit.at;
+  const notes = barred
+    ? ["No movement possible this turn.", message, cite(game, rule)]
+    : [`Beyond reach: this turn it gets as far as ${game.placeName(endsAt)}.`, daring];
+  return { headline, route, endsAt, notes, barred, mayStand: true };
+}
+
+/**
+ * Nothing where the game's battles have no odds to give.
+ * @param {Game} game
+ * @param {string} unit
+ * @param {string} at
+ */
+async function odds(game, unit, at) {
+  try {
+    const {
+      winChance = 0,
+      attackerLosses,
+      defenderLosses,
+    } = await game.api.call("CombatService/GetOdds", { unit, at });
+    return [
+      `Chance to win: ${Math.round(winChance * 100)}%`,
+      `Troops lost on average: ${points(attackerLosses)} of yours, ${points(defenderLosses)} of theirs.`,
+    ];
+  } catch (error) {
+    if (error instanceof ApiError && !error.isPassing) return [];
+    throw error;
+  }
+}
+
+/**
+ * @param {Plan} plan
+ * @param {Action} action
+ * @param {string} place
+ * @returns {Promise<Preview>}
+ */
+async function strike({ game, mover, amounts }, action, place) {
+  const headline = `${title(game, action)} at ${game.placeName(place)}`;
+  if (!action.anywhere && !action.places?.includes(place)) {
+    const verdict = await check(game, lineOf(action, place, amounts));
+    const notes = verdict?.reason ? [verdict.message, cite(game, verdict.rule)] : ["Pick one of the lit places."];
+    return { headline: `${headline}: not possible`, notes, barred: true };
+  }
+  if (!mover) return { headline, notes: [] };
+  const { attack, unload } = action.example;
+  const fights = Boolean(attack ?? unload) && enemiesAt(game, mover.faction, place).length > 0;
+  const notes = fights ? await odds(game, particulars(action).passenger ?? mover.id, place) : [];
+  return { headline, notes, fights, route: [mover.at, place], endsAt: place };
+}
+
+/**
+ * @param {Plan} plan
+ * @param {string} place
+ * @returns {Promise<Preview | undefined>}
+ */
+export async function foresee(plan, place) {
+  const [{ game, mover }, action] = [plan, plan.actionAt(place)];
+  try {
+    if (action) return await strike(plan, action, place);
+    return mover && mover.at !== place ? await march(plan, mover, place) : undefined;
+  } catch (error) {
+    const refusal = error instanceof ApiError && !error.isPassing ? error : undefined;
+    const headline = refusal && !action ? "No movement possible" : "No preview";
+    const notes = [explain(error), cite(game, refusal?.rule)];
+    return { headline, notes, barred: true, mayStand: !action && refusal?.reason === "UNEXPLORED" };
+  }
+}

@@ -1,0 +1,34 @@
+/** The list of the faction's units, or for a game master of all, with a filter. */
+
+/** @import { Table } from "../core/table.js" */
+
+import { fill, h } from "../core/dom.js";
+import { troops, unitName } from "../core/words.js";
+import { unitButton } from "./facts.js";
+
+const MOST_LISTED = 60;
+const { compare } = new Intl.Collator("en", { numeric: true });
+
+/** @param {Table} table */
+export function roster(table) {
+  const { game } = table;
+  const filter = h("input", { type: "search", placeholder: "Filter", "aria-label": "Filter units", oninput: draw });
+  const [list, note] = [h("ul", { class: "list", "aria-label": "Units" }), h("p", { class: "muted" })];
+
+  function draw() {
+    const words = filter.value.toLowerCase().split(/\s+/);
+    const found = [...game.units.values()].filter((unit) => {
+      if (game.faction && unit.faction !== game.faction) return false;
+      const owner = game.faction ? "" : game.factionName(unit.faction);
+      const text = `${unitName(unit)} ${troops(unit.troops)} ${game.placeName(unit.at)} ${owner}`.toLowerCase();
+      return words.every((word) => text.includes(word));
+    });
+    const listed = found.sort((one, other) => compare(one.id, other.id)).slice(0, MOST_LISTED);
+    const entries = listed.map((unit) => h("li", {}, unitButton(table, unit)));
+    const more = found.length - listed.length;
+    fill(list, entries);
+    fill(note, found.length === 0 && "No units.", more > 0 && `${more} more: filter by name, troops or place.`);
+  }
+
+  return { element: h("div", {}, h("div", { class: "row spread" }, h("h3", {}, "Units"), filter), list, note), draw };
+}
