@@ -1,0 +1,128 @@
+/** Units as counters: one for each faction at a place, with its stack behind it and its cargo beside it. */
+
+/** @import * as T from "../core/types.js" */
+/** @import { Point } from "./board.js" */
+/** @import { Livery } from "./livery.js" */
+/** @import { Pen } from "./pen.js" */
+/**
+ * @typedef {Livery & {id: string, element: string, strength: number, stack: number, cargo: number,
+ *   selected: boolean}} Face
+ */
+
+import { clamp } from "./board.js";
+import { NIGHT, PAPER, Sprites, flood, stroke, write } from "./pen.js";
+
+/** A counter is 36 wide, in a picture with room for what sticks out. */
+const [WIDTH, ROOM] = [36, 56];
+const LEAST_SCALE = 20;
+
+/** @type {[RegExp, string][]} By what an element's word suggests: wings, a sail, a cart, and else a shield. */
+const EMBLEMS = [
+  [/air|fl[iy]|wing/, "M0-1q3-5 7-4.5q-.5 5-5 7l.5 4-2.5-1.5-2.5 1.5.5-4q-4.5-2-5-7q4-.5 7 4.5z"],
+  [/sea|ship|fleet|nav|boat|water/, "M-6 2.5h12l-2.5 3.5h-7zM0-6.5l5 8h-5zM-1-4v5.5h-4z"],
+  [/caravan|wagon|cart/, "M-5.5 1v-3q0-3 3-3h5q3 0 3 3v3zM-5 4a2 2 0 1 0 0-.1zM1 4a2 2 0 1 0 0-.1z"],
+  [/(?:)/, "M0-6l4.8 1.5v4q0 4.5-4.8 6.5q-4.8-2-4.8-6.5v-4z"],
+];
+
+/** @param {T.Unit} unit */
+export const strength = (unit) => Object.values(unit.troops ?? {}).reduce((sum, count) => sum + count, 0);
+
+const compact = new Intl.NumberFormat("en", { notation: "compact" });
+
+export class Counters {
+  #sprites = new Sprites();
+
+  /**
+   * @param {Pen} pen
+   * @param {T.Unit[]} units All at one place.
+   * @param {Point} centre
+   * @param {{scale: number, rules: T.Rules, selected: Set<string>, colourOf: (faction: string) => Livery}} how
+   */
+  draw(pen, units, centre, { scale, rules, selected, colourOf }) {
+    const groups = [...Map.groupBy(units, (unit) => unit.faction)];
+    const width = clamp(scale * (rules.geometry ? 0.72 : 0.52), 20, 58) * (groups.length > 1 ? 0.8 : 1);
+    groups.forEach(([faction, group], at) => {
+      const aside = at - (groups.length - 1) / 2;
+      const rank = (/** @type {T.Unit} */ unit) => (selected.has(unit.id) ? 2 : unit.aboard ? 0 : 1);
+      const [top] = group.sort((a, b) => rank(b) - rank(a) || strength(b) - strength(a));
+      if (scale < LEAST_SCALE) {
+        pen.beginPath();
+        pen.arc(centre.x + aside * scale * 0.4, centre.y, Math.max(3.5, scale * 0.36), 0, 2 * Math.PI);
+        stroke(pen, selected.has(top.id) ? "#ffd75e" : NIGHT, 5);
+        stroke(pen, "#fff", 2.5);
+        return flood(pen, colourOf(faction).colour);
+      }
+      const cargo = group.filter((unit) => unit.aboard).length;
+      const face = {
+        ...colourOf(faction),
+        id: top.id,
+        element: rules.troops.find(({ word }) => top.troops?.[word])?.element ?? "",
+        strength: strength(top),
+        stack: group.length - cargo,
+        cargo,
+        selected: selected.has(top.id),
+      };
+      const pixels = (width / WIDTH) * ROOM * devicePixelRatio;
+      const sprite = this.#sprites.get(JSON.stringify(face), pixels, ROOM, (pen) => drawCounter(pen, face));
+      const x = centre.x + aside * Math.min(width, (scale * 1.2) / groups.length);
+      const y = centre.y + (rules.geometry ? scale * 0.16 : width * 0.32);
+      const corner = (/** @type {number} */ middle) =>
+        Math.round(middle * devicePixelRatio - sprite.width / 2) / devicePixelRatio;
+      pen.drawImage(sprite, corner(x), corner(y), sprite.width / devicePixelRatio, sprite.width / devicePixelRatio);
+    });
+  }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Face} face
+ */
+export function drawCounter(pen, { colour, ink, id, element, strength, stack, cargo, selected }) {
+  const card = (/** @type {number} */ shift) => {
+    pen.beginPath();
+    pen.roundRect(-18 + shift, -14 - shift, WIDTH, 28, 4);
+  };
+  card(0);
+  pen.save();
+  Object.assign(pen, { shadowColor: "#000a", shadowBlur: 4, shadowOffsetY: 2 });
+  flood(pen, colour);
+  pen.restore();
+  for (let behind = clamp(stack - 1, 0, 2); behind >= 0; behind--) {
+    card(behind * 2.5);
+    if (selected && behind === 0) {
+      stroke(pen, NIGHT, 10);
+      stroke(pen, "#ffd75e", 7.5);
+    }
+    flood(pen, colour);
+    stroke(pen, NIGHT, 1.3);
+  }
+  pen.beginPath();
+  pen.roundRect(-17.3, 2, 34.6, 11.3, [0, 0, 3.3, 3.3]);
+  flood(pen, PAPER);
+  write(pen, compact.format(strength), { x: 0, y: 7.7 }, { size: 11, colour: NIGHT, most: 30 });
+  const name = id.length > 6 ? `${id.slice(0, 5)}…` : id;
+  write(pen, name, { x: 6, y: -5.8 }, { size: id.length > 2 ? 10 : 12.5, colour: ink, most: 21 });
+  pen.save();
+  pen.translate(-10.5, -5.8);
+  pen.scale(0.9, 0.9);
+  pen.fill(new Path2D(EMBLEMS.find(([subjects]) => subjects.test(element))?.[1]));
+  pen.restore();
+
+  if (stack > 1) badge(pen, stack, { x: 19, y: 10 }, 7, [NIGHT, "#fff"]);
+  if (cargo > 0) badge(pen, cargo, { x: -19, y: 10 }, 1, ["#e6b450", NIGHT]);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {number} count
+ * @param {Point} at
+ * @param {number} rounding
+ * @param {[string, string]} colours Its ground and its ink.
+ */
+function badge(pen, count, at, rounding, [ground, ink]) {
+  pen.beginPath();
+  pen.roundRect(at.x - 6.5, at.y - 6.5, 13, 13, rounding);
+  flood(pen, ground);
+  stroke(pen, ink, 1);
+  write(pen, String(count), at, { size: 10, colour: ink, most: 11 });
+}

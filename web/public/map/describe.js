@@ -1,0 +1,32 @@
+/** A place in words. */
+
+/** @import * as T from "../core/types.js" */
+
+import { troops, unitName } from "../core/words.js";
+
+const MOST_UNITS = 4;
+
+/**
+ * @param {string} id
+ * @param {T.Scene} scene
+ * @param {T.Unit[]} units Those at the place.
+ */
+export function describe(id, { places, factions }, units) {
+  const place = places.get(id);
+  const name = (/** @type {string} */ faction) => factions.get(faction)?.name || faction;
+  const facts = [
+    place ? place.terrain?.join(" ") : "unknown",
+    place?.roads && !place.terrain?.includes("road") && "road",
+    place?.rivers && "river",
+    place?.owner && `held by ${name(place.owner)}`,
+    place && !place.seen && (place.lastSeen ? `last seen in turn ${place.lastSeen}` : "out of sight"),
+  ];
+  const present = units
+    .slice(0, MOST_UNITS)
+    .map(
+      (unit) =>
+        `${unitName(unit)} (${name(unit.faction)})${unit.aboard ? `, aboard ${unit.aboard}` : ""}: ${troops(unit.troops)}`,
+    );
+  const more = units.length > MOST_UNITS ? [`And ${units.length - MOST_UNITS} more`] : [];
+  return `${[`${place?.territory?.name || id}: ${facts.filter(Boolean).join(", ")}`, ...present, ...more].join(". ")}.`;
+}

@@ -1,0 +1,46 @@
+/** Where the map starts, and where Home brings it back to. */
+
+/** @import { Game } from "../core/game.js" */
+/** @import * as T from "../core/types.js" */
+/** @import { Camera } from "./camera.js" */
+
+import { boxAround, nearestCopy } from "./board.js";
+import { strength } from "./counters.js";
+
+/** In pixels to a place. Below the least, counters are hard to read. */
+const SCALE = { least: 34, usual: 52, most: 84 };
+
+/**
+ * A faction's units, or all of them for a caller who has none. The strongest is first.
+ * @param {T.Scene} scene
+ * @param {string} faction
+ */
+export function forces(scene, faction) {
+  const all = [...scene.units.values()];
+  const own = all.filter((unit) => unit.faction === faction);
+  return (own.length > 0 ? own : all).sort((a, b) => strength(b) - strength(a));
+}
+
+/**
+ * Shows all that is known; if that is too much, the caller's units; and if they are far apart, the strongest.
+ * @param {Camera} camera
+ * @param {T.Scene} scene
+ * @param {Game} game
+ */
+export function fit(camera, scene, game) {
+  const { board } = camera;
+  const posts = forces(scene, game.faction).flatMap(({ at }) => board.pointOf(at) ?? []);
+  const known = game.isLarge ? [] : [...scene.places.keys()].flatMap((place) => board.pointOf(place) ?? []);
+  const choices = [
+    { points: known, margin: board.reach, most: SCALE.most },
+    { points: posts, margin: 1, most: SCALE.usual },
+  ];
+  for (const { points, margin, most } of choices.filter(({ points }) => points.length > 0)) {
+    const together = points.map((point) => nearestCopy(point, posts[0] ?? point, board.period));
+    const box = boxAround(together, margin);
+    const scale = camera.scaleFor(box);
+    if (scale >= SCALE.least) return camera.frame(box, Math.min(scale, most));
+  }
+  const [home = known[0]] = posts;
+  camera.frame(home ? boxAround([home], 0) : board.bounds, SCALE.usual);
+}

@@ -1,0 +1,91 @@
+/** The key to the map, drawn by the same hands as the map. */
+
+/** @import * as T from "../core/types.js" */
+/** @import { Subject } from "./ground.js" */
+/** @import { Pen } from "./pen.js" */
+
+import { h } from "../core/dom.js";
+import { drawCounter } from "./counters.js";
+import { drawGlyph, isBuilt, isRoad } from "./glyphs.js";
+import { LINES, strokeAs } from "./ground.js";
+import { NO_LIVERY } from "./livery.js";
+import { HAZE, UNKNOWN } from "./looks.js";
+import { sheet } from "./pen.js";
+
+const LAND = "#c9d79a";
+
+/**
+ * @param {string} text
+ * @param {string[]} colours Laid one over another.
+ * @param {(pen: Pen) => void} [paint] Draws around the origin, 40 across.
+ */
+function entry(text, colours, paint) {
+  const pen = sheet(60, 60);
+  pen.setTransform(1.5, 0, 0, 1.5, 30, 30);
+  for (const colour of colours) Object.assign(pen, { fillStyle: colour }).fillRect(-20, -20, 40, 40);
+  paint?.(pen);
+  return h("li", {}, pen.canvas, text);
+}
+
+/**
+ * @param {string} text
+ * @param {keyof typeof LINES} line
+ */
+function lineEntry(text, line) {
+  return entry(text, [LAND], (pen) => {
+    pen.scale(70, 70);
+    pen.moveTo(-0.3, 0.15);
+    pen.lineTo(0.3, -0.15);
+    strokeAs(pen, LINES[line]);
+  });
+}
+
+/**
+ * @param {string} text
+ * @param {Partial<import("./counters.js").Face>} face
+ */
+function counterEntry(text, face) {
+  const plain = { ...NO_LIVERY, id: "7", element: "", strength: 12, stack: 1, cargo: 0, selected: false };
+  return entry(text, [], (pen) => {
+    pen.scale(0.76, 0.76);
+    drawCounter(pen, { ...plain, ...face });
+  });
+}
+
+/**
+ * Lists only the terrain that is known to be on the board.
+ * @param {Subject} subject
+ * @param {T.Rules} rules
+ */
+export function legend({ scene, colourOf }, rules) {
+  const words = new Set();
+  scene.places.forEach((place) => place.terrain?.forEach((word) => words.add(word)));
+  const terrain = rules.terrain.filter((terrain) => words.has(terrain.word) && (!terrain.derived || isBuilt(terrain)));
+  const elements = new Set(rules.troops.map(({ element }) => element));
+  const sections = {
+    Terrain: terrain
+      .filter((kind) => !isRoad(kind))
+      .map((kind) => entry(kind.word, [isBuilt(kind) ? LAND : kind.colour], (pen) => drawGlyph(pen, kind))),
+    Signs: [
+      lineEntry("road", "road"),
+      lineEntry("river", "river"),
+      ...(rules.geometry ? [] : [lineEntry("these two border", "link"), lineEntry("no way across", "barrier")]),
+      entry("remembered", [LAND, HAZE]),
+      entry("unknown", [UNKNOWN]),
+    ],
+    Factions: [...scene.factions.values()].map(({ id, name }) => entry(name || id, [colourOf(id).colour])),
+    "Counters: id above, troops below": [
+      ...[...elements].map((element) => counterEntry(element, { element })),
+      counterEntry("stack of 3", { stack: 3 }),
+      counterEntry("2 aboard", { cargo: 2 }),
+    ],
+  };
+  return [
+    ...Object.entries(sections).flatMap(([title, entries]) => [h("h3", {}, title), h("ul", {}, entries)]),
+    h(
+      "p",
+      { class: "muted" },
+      "Arrows move the cursor, and Enter picks. Shift and an arrow pans, + and - zoom, and Home fits.",
+    ),
+  ];
+}

@@ -1,0 +1,36 @@
+/** The factions' colours, as reports have them (crates/formats/src/render/livery.rs). */
+
+/** @typedef {{colour: string, ink: string}} Livery `ink` is for text on that colour. */
+
+export const INK = "#2e2a25";
+
+/** Okabe and Ito's eight colours for colour-blind readers, then three of Paul Tol's, and white. */
+const PALETTE = new Map([
+  ["red", { colour: "#d55e00", ink: "#fff" }],
+  ["blue", { colour: "#0072b2", ink: "#fff" }],
+  ["yellow", { colour: "#f0e442", ink: INK }],
+  ["purple", { colour: "#cc79a7", ink: INK }],
+  ["green", { colour: "#009e73", ink: "#fff" }],
+  ["orange", { colour: "#e69f00", ink: INK }],
+  ["cyan", { colour: "#56b4e9", ink: INK }],
+  ["black", { colour: "#000000", ink: "#fff" }],
+  ["wine", { colour: "#882255", ink: "#fff" }],
+  ["indigo", { colour: "#332288", ink: "#fff" }],
+  ["white", { colour: "#ffffff", ink: INK }],
+  ["olive", { colour: "#999933", ink: INK }],
+]);
+
+export const NO_LIVERY = { colour: "#9a9a9a", ink: INK };
+
+/**
+ * A faction whose id names a colour gets it. The rest take the others in turn.
+ * @param {string[]} factions
+ * @returns {Map<string, Livery>}
+ */
+export function liveries(factions) {
+  const all = [...PALETTE.values()];
+  const claims = factions.map((id) => PALETTE.get(id.toLowerCase()));
+  const spare = all.filter((livery) => !claims.includes(livery));
+  let repeats = 0;
+  return new Map(factions.map((id, at) => [id, claims[at] ?? spare.shift() ?? all[repeats++ % all.length]]));
+}

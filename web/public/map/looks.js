@@ -1,0 +1,73 @@
+/** How a place with some terrain words looks. */
+
+/** @import * as T from "../core/types.js" */
+/** @typedef {{key: string, shades: string[], glyphs: T.Terrain[], built: boolean, water: boolean, paved: boolean}} Look */
+
+import { drawGlyph, isBuilt, isRoad, isWater } from "./glyphs.js";
+import { Sprites } from "./pen.js";
+
+export const UNKNOWN = "#232b34";
+/** Laid over a place that is only remembered. */
+export const HAZE = "#2b34428c";
+const BLANK = "#ddd6c4";
+
+export class Looks {
+  /** @type {Map<string, Look>} */
+  #known = new Map();
+  #sprites = new Sprites();
+
+  /** @param {T.Terrain[]} terrain */
+  constructor(terrain) {
+    this.terrain = terrain;
+  }
+
+  /** @param {string[]} [words] */
+  of(words = []) {
+    const key = words.join(" ");
+    const look = this.#known.get(key) ?? this.#compose(key, words);
+    this.#known.set(key, look);
+    return look;
+  }
+
+  /**
+   * @param {Look} look
+   * @param {number} pixels
+   */
+  sprite({ key, glyphs }, pixels) {
+    return this.#sprites.get(key, pixels, 40, (pen) => glyphs.forEach((terrain) => drawGlyph(pen, terrain)));
+  }
+
+  /**
+   * @param {string} key
+   * @param {string[]} words
+   * @returns {Look}
+   */
+  #compose(key, words) {
+    const all = this.terrain.filter(({ word }) => words.includes(word));
+    // Ground that follows from the neighbours, such as a shore, shows anyway. Buildings clear theirs.
+    const [buildings, ground] = [all.filter(isBuilt), all.filter((terrain) => !terrain.derived && !isBuilt(terrain))];
+    // Rulesets declare the ground before what is on it.
+    const colour = all[0]?.colour ?? BLANK;
+    const cover = ground.findLast((terrain) => !isRoad(terrain))?.colour ?? colour;
+    return {
+      key,
+      shades: [1, 0.985, 1.015, 0.975].map((light) => blend(colour, cover, light)),
+      glyphs: buildings.length > 0 ? buildings : ground,
+      built: buildings.length > 0,
+      paved: all.some(isRoad),
+      water: all.length > 0 && isWater(all[0]),
+    };
+  }
+}
+
+/**
+ * Halfway between two colours of the form `#rrggbb`.
+ * @param {string} under
+ * @param {string} over
+ * @param {number} light
+ */
+function blend(under, over, light) {
+  const channel = (/** @type {number} */ at) =>
+    parseInt(under.slice(at, at + 2), 16) + parseInt(over.slice(at, at + 2), 16);
+  return `rgb(${[1, 3, 5].map((at) => Math.round((channel(at) / 2) * light)).join(" ")})`;
+}
