@@ -1,0 +1,26 @@
+/** What has been done to the campaign, the latest first. */
+
+/** @import { Table } from "../core/table.js" */
+
+import { h } from "../core/dom.js";
+import { paged } from "./lists.js";
+import { fetchWhileOpen, section } from "./section.js";
+
+/** @typedef {{time: string, turn?: number, actor: string, action: string, detail?: string}} Entry */
+
+/** @param {Entry} entry */
+const lines = ({ time, turn = 0, actor, action, detail }) => [
+  h("div", { class: "lines" }, h("strong", {}, action), " ", detail),
+  h("small", { class: "muted" }, `${actor} · turn ${turn} · ${new Date(time).toLocaleString()}`),
+];
+
+/** @param {Table} table */
+export function audit({ game }) {
+  const content = h("div");
+  const part = section("Audit log", {}, content);
+  fetchWhileOpen(game, part, content, async () => {
+    const { entries = [] } = await game.api.call("CampaignService/ListAudit");
+    return paged(entries.reverse(), lines);
+  });
+  return part;
+}

@@ -1,0 +1,90 @@
+/** The open turn's clock: pausing, extending, and ending the turn. */
+
+/** @import { Game } from "../core/game.js" */
+/** @import { Table } from "../core/table.js" */
+
+import { ask, fill, h } from "../core/dom.js";
+import { attempt } from "../core/notices.js";
+import { isMissing } from "./attendance.js";
+import { button, checkbox, field, figure, menu, tick } from "./forms.js";
+import { discard } from "./review.js";
+import { change, live, section } from "./section.js";
+
+const DEFAULTS = "Every question that is still open gets its default answer.";
+const SECONDS = [
+  ["3600", "hours"],
+  ["86400", "days"],
+  ["60", "minutes"],
+];
+
+/** @type {Record<string, string>} */
+const STANDINGS = {
+  CAMPAIGN_STATE_RESOLVING: "The turn is being played.",
+  CAMPAIGN_STATE_WAITING: "The turn is waiting for answers.",
+  CAMPAIGN_STATE_REVIEW: "The turn is waiting for you to publish it.",
+  CAMPAIGN_STATE_PAUSED: "The clock is stopped. Orders are taken, but only you can end the turn.",
+  CAMPAIGN_STATE_ENDED: "The campaign has ended.",
+  CAMPAIGN_STATE_ARCHIVED: "The campaign is archived.",
+};
+
+/** @param {Game} game */
+async function resolve(game) {
+  const { turn, seats = [] } = game.status;
+  const [missing, defaults] = [seats.filter(isMissing).map((seat) => seat.id), checkbox()];
+  const body = [
+    h("p", {}, "The turn ends now, for every faction."),
+    missing.length > 0 && h("p", { class: "bad" }, `Nothing has come from ${missing.join(", ")}.`),
+    tick("Give any questions their default answers", defaults),
+  ];
+  if (!(await ask({ title: `Resolve turn ${turn}?`, body, yes: "Resolve" }))) return;
+  await attempt(change(game, "TurnService/ResolveTurn", { turn, takeDefaults: defaults.checked }));
+}
+
+/** @param {Game} game */
+async function resolveWithDefaults(game) {
+  const { turn } = game.status;
+  if (!(await ask({ title: `Finish turn ${turn}?`, body: h("p", {}, DEFAULTS), yes: "Resolve" }))) return;
+  await attempt(change(game, "TurnService/ResolveTurn", { turn, takeDefaults: true }));
+}
+
+/** @param {Game} game */
+async function extend(game) {
+  const [{ turn }, amount, unit] = [game.status, figure(24, 1, 9999), menu(SECONDS)];
+  const body = [
+    h("div", { class: "master row" }, field("Extend by", amount), field("Counted in", unit)),
+    h("p", { class: "muted" }, "Later deadlines stay as they are."),
+  ];
+  if (!(await ask({ title: "Extend the deadline", body, yes: "Extend" }))) return;
+  const by = `${amount.valueAsNumber * Number(unit.value)}s`;
+  await attempt(change(game, "CampaignService/ExtendDeadline", { turn, by }));
+}
+
+/** @param {Table} table */
+export function clock({ game }) {
+  const content = h("div");
+  const part = section("Turn", { open: true }, content);
+  /** @param {string} method */
+  const call = (method) => () => attempt(change(game, `CampaignService/${method}`));
+  live(game, () => {
+    const { state, deadline, heldBecause } = game.status;
+    /** @param {RegExp} states */
+    const is = (states) => states.test(state);
+    const buttons = [
+      is(/OPEN|PAUSED|HELD/) && button("Resolve now", () => resolve(game), { class: "primary" }),
+      is(/WAITING/) && button("Resolve with defaults", () => resolveWithDefaults(game)),
+      is(/WAITING/) && button("Discard", () => discard(game)),
+      is(/OPEN/) && button("Pause", call("PauseCampaign"), { "data-key": "clock" }),
+      is(/PAUSED|HELD|ARCHIVED/) && button("Resume", call("ResumeCampaign"), { "data-key": "clock" }),
+      (deadline !== undefined || is(/HELD/)) && button("Extend", () => extend(game)),
+    ];
+    part.classList.toggle("urgent", is(/HELD/));
+    fill(
+      content,
+      heldBecause ? h("p", { class: "bad" }, heldBecause) : STANDINGS[state] && h("p", {}, STANDINGS[state]),
+      deadline && h("p", {}, "Deadline: ", h("time", { datetime: deadline }, new Date(deadline).toLocaleString())),
+      !deadline && is(/OPEN/) && h("p", { class: "muted" }, "There is no deadline. Settings has the schedule."),
+      h("div", { class: "row" }, buttons),
+    );
+  });
+  return part;
+}

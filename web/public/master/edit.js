@@ -1,0 +1,121 @@
+/** Changing the world by lines of edits, which the selected unit or place can start. */
+
+/** @import { Table } from "../core/table.js" */
+/** @import * as T from "../core/types.js" */
+
+import { fill, h } from "../core/dom.js";
+import { counted, unitName } from "../core/words.js";
+import { button, field, form, linesBox } from "./forms.js";
+import { invitationBox, SHOWN_ONCE } from "./invitation.js";
+import { paged, titled, verdicts } from "./lists.js";
+import { change, isOver, live, section } from "./section.js";
+
+const KEYS = [
+  "add unit ID faction ID at PLACE troops TROOP=N",
+  'unit ID [at PLACE] [aboard UNIT] [ashore] [faction ID] [troops TROOP=N] [name "NAME"] [traits A -B] [values V=N]',
+  "remove unit ID",
+  "place PLACES [owner ID] [unowned] [terrain WORDS] [values V=N]",
+  "add|remove road PLACES",
+  "add|remove river A B",
+  'add faction ID [name "NAME"]',
+  "faction ID [stance ID allied|neutral|war] [traits A -B] [values V=N]",
+];
+
+/**
+ * The buttons that start a line: each a label, and the text before and after the caret.
+ * @param {Table} table
+ * @returns {[string, string[][]][]} By what they are about.
+ */
+function starters({ game, selected }) {
+  const unit = game.units.get(selected.unit ?? "");
+  const place = selected.place ?? unit?.at;
+  /** @param {T.Unit} unit */
+  const ofUnit = ({ id, troops }) => [
+    ["Move", `unit ${id} at `],
+    [
+      "Troops",
+      `unit ${id} troops ${Object.entries(troops)
+        .map((count) => count.join("="))
+        .join(" ")}`,
+    ],
+    ["Hand over", `unit ${id} faction `],
+    ["Remove", `remove unit ${id}`],
+  ];
+  /** @param {string} id */
+  const ofPlace = (id) => {
+    const owner = game.places.get(id)?.owner ?? [...game.factions.keys()][0];
+    return [
+      ["Owner", `place ${id} owner `],
+      ["Terrain", `place ${id} terrain `],
+      ["Add a unit", "add unit ", ` faction ${owner} at ${id} troops ${game.rules.troops[0].word}=1`],
+    ];
+  };
+  /** @type {[string, string[][]][]} */
+  const groups = [];
+  if (unit) groups.push([`Unit ${unitName(unit)}`, ofUnit(unit)]);
+  if (place) groups.push([`Place ${game.placeName(place)}`, ofPlace(place)]);
+  return groups;
+}
+
+/** @param {Table} table */
+export function edit(table) {
+  const { game } = table;
+  const [text, shortcuts, links] = [linesBox("One edit a line"), h("div", { class: "stack" }), h("div")];
+  text.required = true;
+
+  /** @param {string[]} starter */
+  const start = ([, before, after = ""]) => {
+    const head = (text.value.trim() ? `${text.value.trimEnd()}\n` : "") + before;
+    text.value = head + after;
+    text.focus();
+    text.setSelectionRange(head.length, head.length);
+  };
+  const offer = () => {
+    const groups = starters(table).map(([legend, lines]) =>
+      h(
+        "fieldset",
+        { class: "row" },
+        h("legend", {}, legend),
+        lines.map((line) => button(line[0], () => start(line))),
+      ),
+    );
+    const hint = h("p", { class: "muted" }, "Pick a unit or a place on the map, to start a line about it.");
+    fill(shortcuts, groups.length > 0 ? groups : hint);
+  };
+  table.on("select", offer);
+  game.on("world", offer);
+  offer();
+
+  /** @param {string} pressed */
+  const send = async (pressed) => {
+    const [file, validateOnly] = [{ name: "edits", text: text.value }, pressed !== "apply"];
+    /** @type {{edits?: string[], seats?: T.Seat[], dropped?: T.Verdict[]}} */
+    const {
+      edits = [],
+      seats = [],
+      dropped,
+    } = await change(game, "CorrectionService/EditWorld", { file, validateOnly });
+    if (!validateOnly && text.value === file.text) text.value = "";
+    // Kept apart from the outcome, which the next check replaces.
+    for (const seat of seats.filter(({ token }) => token)) {
+      const about = h("p", {}, h("strong", {}, `${seat.id} has a seat. `), SHOWN_ONCE);
+      links.append(h("div", { class: "card" }, about, invitationBox(game.status.name, seat)));
+    }
+    return [
+      h("p", { class: "good" }, `${counted(edits.length, "edit")} ${validateOnly ? "would be made" : "made"}.`),
+      paged(edits, (sentence) => sentence),
+      titled("Orders that fall", verdicts(game, dropped)),
+    ];
+  };
+  const buttons = [h("button", {}, "Check"), h("button", { class: "primary", value: "apply" }, "Apply")];
+  const editor = form([shortcuts, field("Edits", text), h("div", { class: "row" }, buttons)], send, text);
+  const help = h(
+    "details",
+    {},
+    h("summary", {}, "What a line can say"),
+    paged(KEYS, (line) => h("code", {}, line)),
+  );
+  const part = section("Edit the world", {}, editor, links, help);
+  live(game, () => (part.hidden = isOver(game)));
+  return part;
+}

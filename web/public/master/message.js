@@ -1,0 +1,22 @@
+/** Writing to some factions, or to all. */
+
+/** @import { Table } from "../core/table.js" */
+
+import { h } from "../core/dom.js";
+import { factionTicks, field, form } from "./forms.js";
+import { section, withFactions } from "./section.js";
+
+/** @param {Table} table */
+export function message({ game }) {
+  const [text, to] = [h("textarea", { rows: 3, required: true }), factionTicks("To (everyone, if none is ticked)")];
+  withFactions(game, to.offer);
+  const send = async () => {
+    const request = { factions: to.ticked(), text: text.value };
+    await game.api.change("CorrectionService/SendMessage", request);
+    if (text.value === request.text) text.value = "";
+    const names = request.factions.map((id) => game.factionName(id)).join(", ");
+    return h("p", { class: "good" }, `Sent to ${names || "every faction"}.`);
+  };
+  const controls = [to.element, field("Text", text), h("div", {}, h("button", {}, "Send message"))];
+  return section("Message", {}, form(controls, send));
+}

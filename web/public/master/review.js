@@ -1,0 +1,56 @@
+/** A turn that has been played and held back: what it did, and publishing or discarding it. */
+
+/** @import { Game } from "../core/game.js" */
+/** @import { Table } from "../core/table.js" */
+
+import { ask, fill, h } from "../core/dom.js";
+import { attempt } from "../core/notices.js";
+import { changes } from "./changes.js";
+import { button } from "./forms.js";
+import { battles, verdicts } from "./lists.js";
+import { change, fetchWhileOpen, live, section } from "./section.js";
+
+const DISCARDING =
+  "What was played is dropped. The turn is open again, and paused, with its orders on file. " +
+  "A re-run gives way to the run before it.";
+
+/** @param {Game} game */
+export async function discard(game) {
+  const { turn } = game.status;
+  if (!(await ask({ title: "Discard this run of the turn?", body: h("p", {}, DISCARDING), yes: "Discard" }))) return;
+  await attempt(change(game, "CorrectionService/DiscardTurn", { turn }));
+}
+
+/** @param {Table} table */
+export function review({ game }) {
+  const content = h("div");
+  const publish = () => attempt(change(game, "CorrectionService/PublishTurn"));
+  const buttons = [button("Publish", publish, { class: "primary" }), button("Discard", () => discard(game))];
+  const part = section("Review", { open: true, urgent: true }, h("div", { class: "row" }, buttons), content);
+  /** @type {Record<string, boolean>} Which lists the game master has opened, so that a refresh leaves them so. */
+  const opened = { Battles: true };
+  /**
+   * @param {string} title
+   * @param {unknown[] | undefined} items
+   * @param {HTMLElement | undefined} list
+   */
+  const folded = (title, items, list) => {
+    const ontoggle = (/** @type {ToggleEvent} */ event) => (opened[title] = event.newState === "open");
+    const summary = h("summary", { "data-key": title }, `${title} (${items?.length ?? 0})`);
+    return h("details", { open: opened[title], ontoggle }, summary, list);
+  };
+  live(game, () => {
+    part.hidden = game.status.state !== "CAMPAIGN_STATE_REVIEW";
+    if (part.hidden) fill(content);
+  });
+  fetchWhileOpen(game, part, content, async () => {
+    const played = await game.api.call("CorrectionService/ReviewTurn");
+    return [
+      h("p", { class: "muted" }, `Turn ${played.turn} is played. The map shows the world before these changes.`),
+      folded("Orders", played.orders, verdicts(game, played.orders)),
+      folded("Battles", played.battles, battles(game, played.battles)),
+      folded("Changes", played.changes, changes(game, played.changes)),
+    ];
+  });
+  return part;
+}

@@ -1,0 +1,141 @@
+/** Who takes part: new links, bots, and more seats. */
+
+/** @import { Game } from "../core/game.js" */
+/** @import { Table } from "../core/table.js" */
+/** @import * as T from "../core/types.js" */
+
+import { ask, fill, h } from "../core/dom.js";
+import { attempt } from "../core/notices.js";
+import { plain } from "../core/words.js";
+import { button, field, form, menu, nameBox } from "./forms.js";
+import { invitationBox, SHOWN_ONCE } from "./invitation.js";
+import { live, section, withFactions } from "./section.js";
+
+const ROLES = [
+  ["ROLE_PLAYER", "Player"],
+  ["ROLE_WATCHER", "Watcher"],
+  ["ROLE_GAME_MASTER", "Game master"],
+];
+
+/**
+ * @typedef {object} Action
+ * @property {string} label
+ * @property {string} effect
+ * @property {string} [occupant] Without one, the seat is removed.
+ * @property {(seat: T.Seat) => boolean} fits
+ */
+
+/** @type {Action[]} */
+const ACTIONS = [
+  {
+    label: "New link",
+    effect: "Whoever opens the new link has the seat, with its orders and all that it knows.",
+    occupant: "OCCUPANT_PERSON",
+    fits: () => true,
+  },
+  {
+    label: "Hand to a bot",
+    effect: "A bot gives its orders, until you make a new link.",
+    occupant: "OCCUPANT_BOT",
+    fits: (seat) => seat.role === "ROLE_PLAYER" && seat.occupant !== "OCCUPANT_BOT",
+  },
+  {
+    label: "Revoke",
+    effect: "The seat is open, and no turn waits for it.",
+    occupant: "OCCUPANT_NOBODY",
+    fits: (seat) => seat.occupant !== "OCCUPANT_NOBODY",
+  },
+  {
+    label: "Remove",
+    effect: "The seat is gone, and any units of its own go back to its faction's first seat.",
+    fits: (seat) => seat.id !== seat.faction,
+  },
+];
+
+/**
+ * Dialogs outlive the page, so the link is shown even to a game master who has just replaced their own.
+ * @param {Game} game
+ * @param {T.Seat} seat
+ */
+function showLink(game, seat) {
+  const body = [h("p", {}, SHOWN_ONCE), invitationBox(game.status.name, seat)];
+  ask({ title: `Invitation for ${seat.id}`, body, yes: "Done", no: false });
+}
+
+/**
+ * @param {Game} game
+ * @param {T.Seat} seat
+ * @param {Action} action
+ */
+async function act(game, seat, { label, effect, occupant }) {
+  const body = [
+    h("p", {}, effect),
+    seat.occupant === "OCCUPANT_PERSON" && h("p", {}, "Its present link stops working at once."),
+    seat.id === game.status.seat && h("p", { class: "bad" }, "This is your own seat."),
+  ];
+  if (!(await ask({ title: `${label}: ${seat.id}?`, body, yes: label }))) return;
+  const method = occupant ? "SeatService/UpdateSeat" : "SeatService/DeleteSeat";
+  const answer = await attempt(game.api.change(method, { seat: seat.id, occupant }));
+  if (answer?.seat?.token) showLink(game, answer.seat);
+}
+
+/**
+ * @param {Game} game
+ * @param {T.Seat} seat
+ */
+function row(game, seat) {
+  const facts = [
+    plain(seat.role, "ROLE") + (seat.faction ? ` of ${game.factionName(seat.faction)}` : ""),
+    seat.units && `commands ${seat.units.join(", ")}`,
+    { OCCUPANT_BOT: "a bot", OCCUPANT_NOBODY: "open" }[seat.occupant],
+  ];
+  const buttons = ACTIONS.filter((action) => action.fits(seat)).map((action) =>
+    button(action.label, () => act(game, seat, action), { "aria-label": `${action.label}: ${seat.id}` }),
+  );
+  return h(
+    "li",
+    { "aria-label": seat.id },
+    h("p", {}, h("strong", {}, seat.id), " ", h("span", { class: "muted" }, facts.filter(Boolean).join(" · "))),
+    h("div", { class: "row" }, buttons),
+  );
+}
+
+/** @param {Game} game */
+function invite(game) {
+  const [name, role, faction, units] = [nameBox(), menu(ROLES), menu([]), h("input", { placeholder: "1, 2" })];
+  const [ofFaction, ofUnits] = [field("Faction", faction), field("Units that it commands", units)];
+  withFactions(game, (factions) => {
+    const chosen = faction.value;
+    fill(
+      faction,
+      factions.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+    );
+  });
+  role.addEventListener("change", () => {
+    ofFaction.hidden = role.value === "ROLE_GAME_MASTER";
+    ofUnits.hidden = role.value !== "ROLE_PLAYER";
+  });
+  const controls = [field("Name of the seat", name), field("Role", role), ofFaction, ofUnits];
+  return form([controls, h("div", {}, h("button", {}, "Invite"))], async () => {
+    const { seat } = await game.api.change("SeatService/CreateSeat", {
+      seat: name.value,
+      role: role.value,
+      faction: ofFaction.hidden ? "" : faction.value,
+      units: ofUnits.hidden ? [] : units.value.split(/[\s,]+/).filter(Boolean),
+    });
+    name.value = units.value = "";
+    showLink(game, seat);
+  });
+}
+
+/** @param {Table} table */
+export function seats({ game }) {
+  const list = h("ul", { class: "list" });
+  live(game, () =>
+    fill(
+      list,
+      game.status.seats?.map((seat) => row(game, seat)),
+    ),
+  );
+  return section("Seats", {}, list, h("h3", {}, "Invite someone else"), invite(game));
+}
