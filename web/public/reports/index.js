@@ -1,0 +1,94 @@
+/** The Reports tab: messages, the open turn's news, and the report of any turn that has ended. */
+
+/** @import { Table } from "../core/table.js" */
+/** @import { Report } from "./scenes.js" */
+
+import { fill, h } from "../core/dom.js";
+import { attempt, explain, notify } from "../core/notices.js";
+import { letters, messages, news } from "./news.js";
+import { Replay } from "./replay.js";
+
+/**
+ * Has the browser save a turn's report as a page.
+ * @param {Table} table
+ * @param {number} turn
+ */
+async function save({ game }, turn) {
+  const { lines } = await game.api.call("ReportingService/RenderReport", { turn, format: "REPORT_FORMAT_HTML" });
+  const href = URL.createObjectURL(new Blob([lines.join("\n"), "\n"], { type: "text/html" }));
+  h("a", { href, download: `${game.status.name}-${game.faction}-turn-${turn}.html` }).click();
+  // The browser reads it some time after the click.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** @param {Table} table */
+export function mount(table) {
+  const { game, map } = table;
+  if (!game.faction) return;
+  const picker = h("select", { onchange: () => open() });
+  const [body, feed] = [h("div"), news(table)];
+  /** @type {Replay | undefined} */
+  let replay;
+  /** Whether the report that is picked has yet to be fetched. They can be large, so that waits for the tab. */
+  let isDue = true;
+  let [latest, tickets] = [game.turn - 1, 0];
+
+  /** @type {(turn: number) => Promise<Report>} */
+  const fetchReport = (turn) => game.api.call("ReportingService/GetReport", { turn });
+
+  /** @param {number} picked */
+  function listTurns(picked) {
+    const turns = Array.from({ length: latest + 1 }, (_, index) => latest - index);
+    const options = turns.map((value) => h("option", { value }, value ? `Turn ${value}` : "The start"));
+    fill(picker, options).value = String(picked);
+  }
+
+  async function open() {
+    const [turn, ticket, wasOnMap] = [Number(picker.value), ++tickets, replay?.isOnMap];
+    if (wasOnMap) replay?.leave();
+    [replay, isDue] = [undefined, false];
+    fill(body, h("p", { class: "muted" }, "Loading…"));
+    const reports = await Promise.all([fetchReport(turn), turn > 0 ? fetchReport(turn - 1) : undefined]).catch(explain);
+    if (ticket !== tickets) return;
+    if (typeof reports === "string") {
+      isDue = true;
+      return void fill(body, h("p", { class: "bad" }, reports), h("button", { onclick: open }, "Try again"));
+    }
+    const [report, before] = reports;
+    replay = new Replay(table, report, before);
+    fill(
+      body,
+      report.revised && h("p", { class: "bad" }, "Revised: the game master has had this turn played again."),
+      // The latest report's messages are at the top of the tab.
+      turn < latest && letters(report.messages ?? []),
+      replay.element,
+    );
+  }
+
+  const openIfDue = () => isDue && table.tab === "reports" && game.online && open();
+
+  game.on("turn", async () => {
+    const [turn, isNew] = [game.turn - 1, game.turn - 1 > latest];
+    // Somebody who is watching an earlier turn is left to finish.
+    const stays = isNew && replay?.isOnMap;
+    latest = turn;
+    listTurns(stays ? Number(picker.value) : turn);
+    isDue = !stays;
+    if (isNew) notify(`The report of turn ${turn} is out: see Reports.`);
+    openIfDue();
+    const report = await attempt(fetchReport(turn));
+    if (!report || turn !== latest) return;
+    feed.startAfter(Number(report.feedNumber ?? 0));
+    if (!isNew && report.revised) notify(`The report of turn ${turn} has been revised: see Reports.`);
+  });
+  game.on("status", openIfDue);
+  table.on("tab", (tab) => (tab === "reports" ? openIfDue() : (replay?.leave(), map.setLayer("why", undefined))));
+  map.on("cancel", () => replay?.leave());
+  table.closed.addEventListener("abort", () => replay?.leave());
+
+  listTurns(latest);
+  const saver = h("button", { onclick: () => attempt(save(table, Number(picker.value))) }, "Save as a page");
+  const choice = h("div", { class: "row spread" }, h("label", {}, "Report of", picker), saver);
+  fill(table.addTab("reports", "Reports"), messages(table), feed.element, h("h2", {}, "Past turns"), choice, body);
+  openIfDue();
+}

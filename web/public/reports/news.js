@@ -1,0 +1,61 @@
+/** The open turn's news as it comes, and the game master's messages. */
+
+/** @import { Table } from "../core/table.js" */
+/** @import * as T from "../core/types.js" */
+
+import { fill, h } from "../core/dom.js";
+import { notify } from "../core/notices.js";
+import { Why } from "./why.js";
+
+/** @param {T.ReportMessage[]} messages */
+export const letters = (messages) =>
+  messages.map(({ turn = 0, text }) =>
+    h("div", { class: "card letter" }, h("div", { class: "muted" }, `From the game master, turn ${turn}`), text),
+  );
+
+/** @param {Table} table */
+export function messages({ game }) {
+  const element = h("div");
+  let known = new Set(game.messages.map((message) => JSON.stringify(message)));
+  game.on("status", () => {
+    const now = new Set(game.messages.map((message) => JSON.stringify(message)));
+    const isNews = [...now].some((message) => !known.has(message));
+    if (isNews) notify("The game master has written to you: see Reports.");
+    if (isNews || now.size !== known.size) fill(element, letters(game.messages));
+    known = now;
+  });
+  return fill(element, letters(game.messages));
+}
+
+/** @param {Table} table */
+export function news(table) {
+  const { game } = table;
+  const [heading, list] = [h("h2"), h("ul", { class: "list news", "aria-label": "News" })];
+  const element = h("div", {}, heading, list);
+  const why = new Why(table);
+  /** Verdicts bear no turn, so the open turn's items are those after the last report's. */
+  let after = 0;
+  let listed = 0;
+
+  const append = () => {
+    const items = game.items.filter(({ number }) => Number(number) > after);
+    const events = items.flatMap(({ event }) => event ?? []);
+    // The latest come first. Entries are only added, so that an open one stays open.
+    for (const { event, order } of items.slice(listed)) {
+      if (event) list.prepend(why.event(event, events));
+      if (order) list.prepend(why.verdict(order));
+    }
+    listed = items.length;
+    heading.textContent = `Turn ${game.turn} so far`;
+    element.hidden = listed === 0;
+  };
+  /** @param {number} number */
+  const startAfter = (number) => {
+    [after, listed] = [number, 0];
+    fill(list);
+    append();
+  };
+  game.on("news", append);
+  append();
+  return { element, startAfter };
+}

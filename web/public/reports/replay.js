@@ -1,0 +1,155 @@
+/** One turn's report, stepped through on the map. */
+
+/** @import { Table } from "../core/table.js" */
+/** @import { Report } from "./scenes.js" */
+
+import { fill, h } from "../core/dom.js";
+import { notify } from "../core/notices.js";
+import { sceneAfter, sceneOf, wayOf } from "./scenes.js";
+import { liveSteps, sealedSteps } from "./steps.js";
+import { Why } from "./why.js";
+
+/** Milliseconds that a step is shown for while playing. */
+const BEAT = 900;
+
+export class Replay {
+  /** @type {number | undefined} The step that is on the map; none while the map shows the present. */
+  #at;
+  /** @type {number | undefined} */
+  #timer;
+  #table;
+  #report;
+  #steps;
+  #start;
+  #end;
+  #why;
+  #title = h("h3", { "aria-live": "polite" });
+  #events = h("ul", { class: "list", "aria-label": "Events" });
+  #previous = h("button", { onclick: () => this.#stepTo((this.#at ?? 1) - 1) }, "Previous");
+  #next = h("button", { onclick: () => this.#stepTo((this.#at ?? -1) + 1) }, "Next");
+  #play = h("button", { class: "primary", onclick: () => this.#toggle() });
+  #slider = h("input", { type: "range", min: 0, "aria-label": "Step" });
+  #caption = h("span");
+  #banner = h(
+    "div",
+    { class: "replaying row" },
+    this.#caption,
+    h("button", { class: "primary", onclick: () => this.leave() }, "Back to the present"),
+  );
+
+  /**
+   * @param {Table} table
+   * @param {Report} report
+   * @param {Report | undefined} before The start of the campaign has none.
+   */
+  constructor(table, report, before) {
+    const { game } = table;
+    const events = report.events ?? [];
+    this.#table = table;
+    this.#report = report;
+    this.#why = new Why(table, report.clauses);
+    this.#start = sceneOf(before ?? report);
+    this.#end = sceneOf(report);
+    const steps = game.isSealed ? sealedSteps(events, (place) => game.placeName(place)) : liveSteps(events);
+    this.#steps = before
+      ? [{ title: "Start of the turn", beats: [] }, ...steps, { title: "End of the turn", beats: [] }]
+      : [{ title: "Start of the campaign", beats: [] }];
+    this.#slider.max = String(this.#steps.length - 1);
+    this.#slider.addEventListener("input", () => this.#stepTo(this.#slider.valueAsNumber));
+
+    const verdicts = (report.orders ?? []).map((verdict) => this.#why.verdict(verdict));
+    this.element = h(
+      "div",
+      {},
+      h("div", { class: "row stepper" }, this.#previous, this.#play, this.#next, this.#slider),
+      this.#title,
+      this.#events,
+      verdicts.length > 0 && [h("h3", {}, "Your orders"), h("ul", { class: "list", "aria-label": "Orders" }, verdicts)],
+    );
+    this.#draw();
+  }
+
+  get isOnMap() {
+    return this.#at !== undefined;
+  }
+
+  /** Gives the map back to the present. */
+  leave() {
+    const { map } = this.#table;
+    this.#pause();
+    map.setLayer("why", undefined);
+    if (!this.isOnMap) return;
+    if (this.#banner.contains(document.activeElement)) map.element.focus();
+    this.#at = this.#table.mode = undefined;
+    this.#banner.remove();
+    map.setLayer("report", undefined);
+    map.show(undefined);
+    this.#draw();
+  }
+
+  #pause() {
+    clearInterval(this.#timer);
+    this.#timer = undefined;
+    this.#play.textContent = "Play";
+  }
+
+  #toggle() {
+    if (this.#timer) return this.#pause();
+    const last = this.#steps.length - 1;
+    this.#timer = setInterval(() => this.#show((this.#at ?? 0) + 1), BEAT);
+    this.#show(this.#at === undefined || this.#at === last ? 0 : this.#at + 1);
+  }
+
+  /** @param {number} step */
+  #stepTo(step) {
+    this.#pause();
+    this.#show(step);
+  }
+
+  /** @param {number} step */
+  #show(step) {
+    const [table, { map }, last] = [this.#table, this.#table, this.#steps.length - 1];
+    if (!this.isOnMap) {
+      if (table.mode) return (this.#pause(), notify("The map is in use. Press Escape on it, and try again."));
+      table.select({});
+      table.mode = "report";
+      map.element.append(this.#banner);
+    }
+    const at = (this.#at = Math.max(0, Math.min(step, last)));
+    if (at === last) this.#pause();
+    const sofar = this.#steps.slice(0, at + 1).flatMap(({ beats }) => beats);
+    map.show(at === last ? this.#end : sceneAfter(this.#start, this.#end, sofar, (place) => map.neighbours(place)));
+
+    // Marches that are made together leave their tracks. Live ones would bury each other.
+    const { beats } = this.#steps[at];
+    const marked = table.game.isSealed || at === last ? sofar : beats;
+    const arrows = [...new Map(marked.map((beat) => [beat.event, wayOf(beat)]))]
+      .filter(([, places]) => places.length > 1)
+      .map(([{ faction = "" }, places]) => ({ places, colour: map.colourOf(faction).colour }));
+    const battles = marked.flatMap(({ event }) => event.battle?.at ?? []);
+    map.setLayer("report", { arrows, battles, units: new Set(beats.flatMap(({ event }) => event.unit ?? [])) });
+    map.setLayer("why", undefined);
+    const focus = beats.flatMap((beat) => wayOf(beat).at(-1) ?? beat.event.places?.[0] ?? [])[0];
+    if (focus) map.reveal(focus);
+    this.#draw();
+  }
+
+  #draw() {
+    const [at, { turn = 0, events = [] }] = [this.#at, this.#report];
+    const step = at === undefined ? undefined : this.#steps[at];
+    const beats = step?.beats ?? events.map((event) => ({ event, reached: undefined }));
+    const entries = beats.map(({ event, reached }) => {
+      const place = reached === undefined ? undefined : event.places?.[reached];
+      return this.#why.event(event, events, place && `Now at ${this.#table.game.placeName(place)}.`);
+    });
+    fill(this.#events, entries);
+    this.#title.textContent = step?.title ?? (events.length > 0 ? "The whole turn" : "Nothing was seen to happen");
+    this.#caption.textContent = `Turn ${turn}: ${step?.title}`;
+    this.#play.textContent = this.#timer ? "Pause" : "Play";
+    this.#slider.valueAsNumber = at ?? 0;
+    this.#slider.setAttribute("aria-valuetext", step?.title ?? "The present");
+    // Not `disabled`, which would drop the keyboard's focus at either end.
+    this.#previous.setAttribute("aria-disabled", String(at === 0));
+    this.#next.setAttribute("aria-disabled", String(at === this.#steps.length - 1));
+  }
+}

@@ -1,0 +1,129 @@
+/** The world as a faction saw it partway through a turn: the report before, with events played on it. */
+
+/** @import * as T from "../core/types.js" */
+/** @import { Beat } from "./steps.js" */
+
+import { kindOf } from "./steps.js";
+
+/**
+ * @typedef {{turn?: number, feedNumber?: string, revised?: boolean, units?: T.Unit[], places?: T.Place[], factions?: T.Faction[],
+ *   orders?: T.Verdict[], events?: T.GameEvent[], clauses?: T.Clause[], messages?: T.ReportMessage[]}} Report
+ */
+
+const MOVES = ["marched", "sighted", "retreated", "landed", "airlifted", "airdropped", "teleported", "edited"];
+
+/**
+ * @template {{id: string}} Thing
+ * @param {Thing[]} things
+ */
+const byId = (things = []) => new Map(things.map((thing) => [thing.id, thing]));
+
+/**
+ * @param {Report} report
+ * @returns {T.Scene}
+ */
+export const sceneOf = ({ places, units, factions }) => ({
+  places: byId(places),
+  units: byId(units),
+  factions: byId(factions),
+});
+
+/** The places that an event moves its unit through, as far as it has come. @param {Beat} beat */
+export function wayOf({ event, reached = Infinity }) {
+  return event.unit && MOVES.includes(kindOf(event)) ? (event.places?.slice(0, reached + 1) ?? []) : [];
+}
+
+/**
+ * @param {Record<string, number>} troops
+ * @param {Record<string, number> | undefined} change
+ * @param {number} sign
+ */
+function changed(troops, change = {}, sign) {
+  const counts = Object.keys({ ...troops, ...change }).map((troop) => {
+    return /** @type {const} */ ([troop, (troops[troop] ?? 0) + sign * (change[troop] ?? 0)]);
+  });
+  return Object.fromEntries(counts.filter(([, count]) => count > 0));
+}
+
+/**
+ * @param {T.Scene} start
+ * @param {T.Scene} end What it has of places and units that came into sight is all that is known of them.
+ * @param {Beat[]} beats
+ * @param {(place: string) => string[]} neighbours
+ * @returns {T.Scene}
+ */
+export function sceneAfter(start, end, beats, neighbours) {
+  const [places, units] = [new Map(start.places), new Map(start.units)];
+  /** @type {Set<string>} An enemy's losses are told only by the battle, and one's own again by the next event. */
+  const bled = new Set();
+
+  /** @param {string} id */
+  const discover = (id) => {
+    const [before, after] = [places.get(id), end.places.get(id)];
+    if (after && !before?.seen) places.set(id, { ...(before ?? after), seen: true });
+  };
+  /**
+   * @param {string} id
+   * @param {Partial<T.Unit>} change
+   */
+  const alter = (id, change) => {
+    const unit = units.get(id);
+    if (unit) units.set(id, { ...unit, ...change });
+  };
+  const cargoOf = (/** @type {string} */ id) => [...units.values()].filter(({ aboard }) => aboard === id);
+  /**
+   * @param {string} id
+   * @param {string} at
+   */
+  const put = (id, at) => {
+    alter(id, { at });
+    cargoOf(id).forEach((cargo) => put(cargo.id, at));
+  };
+
+  /**
+   * Where a fighter stood. A battle does not say, and an enemy may have come up unseen.
+   * @param {string} id
+   * @param {string} field
+   */
+  const postOf = (id, field) => {
+    const [last, later] = [units.get(id)?.at, end.units.get(id)?.at];
+    const near = [field, ...neighbours(field)];
+    return [last, later].find((place) => place && near.includes(place)) ?? last ?? field;
+  };
+
+  for (const beat of beats) {
+    const { unit: id = "", otherUnit = "", faction = "", places: [first] = [], troops, battle } = beat.event;
+    const [kind, way] = [kindOf(beat.event), wayOf(beat)];
+    if (!units.has(id) && (way.length > 0 || kind === "built")) {
+      const later = end.units.get(id);
+      units.set(id, { id, faction, at: first, name: later?.name, troops: troops ?? later?.troops ?? {} });
+    }
+    for (const { unit, faction, troops = {}, lost } of [...(battle?.attackers ?? []), ...(battle?.defenders ?? [])]) {
+      const left = changed(troops, lost, -1);
+      if (Object.keys(left).length === 0) units.delete(unit);
+      else units.set(unit, { id: unit, faction, ...units.get(unit), at: postOf(unit, first), troops: left });
+      if (lost) bled.add(unit);
+    }
+    if (kind === "losses" && bled.delete(id)) continue;
+    const [unit, other, place] = [units.get(id), units.get(otherUnit), places.get(first)];
+
+    if (place && kind === "captured") places.set(first, { ...place, owner: faction });
+    if (place && kind === "abandoned") places.set(first, { ...place, owner: undefined });
+    if (!unit) continue;
+    if (way.length > 0) {
+      if (kind !== "edited") alter(id, { aboard: undefined });
+      put(id, way[way.length - 1]);
+      way.flatMap((place) => (kind === "marched" ? [place, ...neighbours(place)] : place)).forEach(discover);
+    }
+    if (kind === "boarded" && other) alter(id, { aboard: other.id, at: other.at });
+    if (kind === "losses" || kind === "split") alter(id, { troops: changed(unit.troops, troops, -1) });
+    if (kind === "reinforced") alter(id, { troops: changed(unit.troops, troops, 1) });
+    if (kind === "split") units.set(otherUnit, { ...unit, id: otherUnit, name: undefined, troops: troops ?? {} });
+    if (kind === "merged" && other) {
+      alter(other.id, { troops: changed(other.troops, unit.troops, 1) });
+      cargoOf(id).forEach((cargo) => alter(cargo.id, { aboard: other.id }));
+    }
+    if (kind === "merged" || kind === "destroyed") units.delete(id);
+  }
+  return { places, units, factions: end.factions };
+}

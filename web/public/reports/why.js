@@ -1,0 +1,140 @@
+/** Events and verdicts as entries that open to show why: the clause, the reason, the cost, the dice and the sides. */
+
+/** @import { Table } from "../core/table.js" */
+/** @import * as T from "../core/types.js" */
+
+import { h } from "../core/dom.js";
+import { plain, points, troops } from "../core/words.js";
+
+/** @typedef {[string, string | false | undefined]} Fact */
+
+const MARK = "#e6b450";
+
+/** @param {NonNullable<T.GameEvent["roll"]>} roll */
+function rollInWords({ purpose, sides, rolled = 0, needed }) {
+  const test = needed === undefined ? "" : `, needing less than ${needed}: ${rolled < needed ? "passed" : "failed"}`;
+  return `${purpose}: ${rolled} on a die of 0 to ${sides - 1}${test}`;
+}
+
+/**
+ * The rolls that come just before an event decided it, if they are about its unit or its battle.
+ * @param {T.GameEvent} event
+ * @param {T.GameEvent[]} events
+ */
+function rollsBehind(event, events) {
+  if (event.roll) return [event.roll];
+  const before = events.slice(0, Math.max(0, events.indexOf(event)));
+  const rolls = before.slice(before.findLastIndex(({ roll }) => !roll) + 1);
+  return rolls.flatMap(({ roll, unit }) => (roll && (event.battle || !unit || unit === event.unit) ? roll : []));
+}
+
+export class Why {
+  #table;
+  #clauses;
+
+  /**
+   * @param {Table} table
+   * @param {T.Clause[]} [clauses] A report's own, since the rules may have been revised after it.
+   */
+  constructor(table, clauses = []) {
+    this.#table = table;
+    this.#clauses = clauses;
+  }
+
+  /**
+   * @param {T.GameEvent} event
+   * @param {T.GameEvent[]} events Those around it, in sequence.
+   * @param {string} [aside]
+   */
+  event(event, events, aside) {
+    const { game } = this.#table;
+    const { message, cost, battle, places = [] } = event;
+    const summary = [battle && "⚔ ", message, aside && h("span", { class: "muted" }, ` ${aside}`)];
+    return this.#entry(summary, places, () => [
+      this.#facts(event, [
+        ["Way", places.length > 2 && Boolean(event.unit) && places.map((place) => game.placeName(place)).join(" → ")],
+        ["Cost", cost !== undefined && points(cost)],
+        ...rollsBehind(event, events).map((roll) => /** @type {Fact} */ (["Roll", rollInWords(roll)])),
+      ]),
+      battle && this.#battle(battle),
+    ]);
+  }
+
+  /** @param {T.Verdict} verdict */
+  verdict(verdict) {
+    const { text, message, endsAt, warnings = [] } = verdict;
+    const outcome = plain(verdict.outcome, "OUTCOME");
+    const tone = outcome === "refused" || outcome === "partial" ? "bad" : "good";
+    const summary = [h("code", {}, text), " ", h("span", { class: `chip ${tone}` }, outcome)];
+    return this.#entry(summary, endsAt ? [endsAt] : [], () => [
+      h("p", {}, message),
+      this.#facts(
+        verdict,
+        warnings.map((warning) => ["Warning", warning]),
+      ),
+    ]);
+  }
+
+  /**
+   * @param {import("../core/dom.js").Child[]} summary
+   * @param {string[]} places Marked on the map when it is opened.
+   * @param {() => (Node | undefined)[]} explain
+   */
+  #entry(summary, places, explain) {
+    const { map } = this.#table;
+    const ontoggle = () => {
+      if (entry.children.length === 1) entry.append(h("div", { class: "card" }, explain()));
+      map.setLayer("why", entry.open ? { outlines: new Map(places.map((place) => [place, MARK])) } : undefined);
+      if (entry.open && places.length > 0) map.reveal(places[places.length - 1]);
+    };
+    const entry = h("details", { class: "why", ontoggle }, h("summary", {}, summary));
+    return h("li", {}, entry);
+  }
+
+  /**
+   * @param {{rule?: string, reason?: string}} cause
+   * @param {Fact[]} more
+   */
+  #facts({ rule, reason }, more) {
+    const clause = this.#clauses.find(({ id }) => id === rule) ?? this.#table.game.clause(rule);
+    /** @type {Fact[]} */
+    const facts = [
+      ["Reason", reason?.replaceAll("_", " ").toLowerCase()],
+      ...more,
+      [`${clause?.house ? "House rule" : "Rule"} ${rule}`, clause?.says],
+    ];
+    return h(
+      "dl",
+      {},
+      facts.flatMap(([name, value]) => (value ? [h("dt", {}, name), h("dd", {}, value)] : [])),
+    );
+  }
+
+  /** @param {T.Battle} battle */
+  #battle({ attackers = [], defenders = [], rounds = [] }) {
+    const { game } = this.#table;
+    const row = (/** @type {"th" | "td"} */ tag, /** @type {string[]} */ ...cells) =>
+      h(
+        "tr",
+        {},
+        cells.map((cell) => h(tag, {}, cell)),
+      );
+    const side = (/** @type {string} */ name, /** @type {T.Fighter[]} */ fighters) => [
+      row("th", name, "Went in with", "Lost"),
+      ...fighters.map((one) =>
+        row("td", `${one.unit} of ${game.factionName(one.faction)}`, troops(one.troops), troops(one.lost)),
+      ),
+    ];
+    const dice = rounds.map(({ attacker, defender }, index) =>
+      row("td", `${index + 1}`, `${attacker}%`, `${defender}%`),
+    );
+    const heads = row("th", "Round", "Attackers' roll", "Defenders' roll");
+    return h(
+      "table",
+      {},
+      side("Attackers", attackers),
+      side("Defenders", defenders),
+      dice.length > 0 && [heads, ...dice],
+    );
+  }
+}

@@ -1,0 +1,98 @@
+/** A checked draft's marches, as arrows on the map. */
+
+/** @import { Table } from "../core/table.js" */
+/** @import * as T from "../core/types.js" */
+/** @import { Check } from "./draft.js" */
+
+import { isRefused } from "./draft.js";
+import { placeCalled, read } from "./lines.js";
+
+/** A turncard's digits from 1. */
+const COMPASS = ["n", "ne", "se", "s", "sw", "nw"];
+
+export class Arrows {
+  #table;
+  /** @type {Map<string, Promise<string[]>>} So that a keystroke does not ask for every route again. */
+  #routes = new Map();
+
+  /** @param {Table} table */
+  constructor(table) {
+    this.#table = table;
+    table.game.on("world", () => this.#routes.clear());
+  }
+
+  /** @param {Check} check */
+  async of(check) {
+    const { game, map } = this.#table;
+    const moves = [...(check.orders ?? []), ...(check.standing ?? [])].filter((verdict) => !isRefused(verdict));
+    const arrows = moves.map(async (verdict) => ({
+      places: await this.#way(verdict, check),
+      colour: map.colourOf(game.faction).colour,
+      dashed: read(game, verdict.text ?? "").standing,
+    }));
+    return (await Promise.all(arrows)).filter(({ places }) => new Set(places).size > 1);
+  }
+
+  /**
+   * @param {T.Verdict} verdict
+   * @param {Check} check
+   */
+  async #way({ text = "", endsAt, reason }, { positions }) {
+    const { game } = this.#table;
+    const { unit: id, verb, isMarch, targets, pace } = read(game, text);
+    // A unit that is yet to be split off sets out from its parent's place.
+    const unit = game.units.get(id) ?? game.units.get(id.replace(/-[^-]*$/, ""));
+    if (!endsAt || !unit) return [];
+    // A carrier puts its passenger down from where its own march has ended.
+    if (!isMarch) return [positions?.find((position) => position.unit === id)?.at ?? unit.at, endsAt];
+
+    const isCard = /^\d$/.test(verb);
+    if (isCard || verb === "go") {
+      const steps = isCard ? [verb, ...targets].flatMap((digit) => COMPASS[Number(digit) - 1] ?? []) : targets;
+      const way = this.#walk(unit.at, steps);
+      // Steps may cross their own track, so one that falls short is not known to get past its first visit.
+      const end = reason ? way.indexOf(endsAt) : way.lastIndexOf(endsAt);
+      return end < 0 ? [unit.at, endsAt] : way.slice(0, end + 1);
+    }
+    if (endsAt === unit.at) return [];
+    for (const goal of verb === "move" ? [placeCalled(game, targets[0]), endsAt] : [endsAt]) {
+      const way = await this.#route(unit.id, goal, pace);
+      if (way.includes(endsAt)) return [unit.at, ...way.slice(0, way.indexOf(endsAt) + 1)];
+    }
+    return [unit.at, endsAt];
+  }
+
+  /**
+   * @param {string} start
+   * @param {string[]} steps Directions, or places.
+   */
+  #walk(start, steps) {
+    const { game, map } = this.#table;
+    const way = [start];
+    for (const step of steps) {
+      const isDirection = game.rules.geometry?.directions.some(({ word }) => word === step);
+      const next = isDirection ? map.neighbour(way[way.length - 1], step) : placeCalled(game, step);
+      if (!next) break;
+      way.push(next);
+    }
+    return way;
+  }
+
+  /**
+   * The places after the start; none if no way is known.
+   * @param {string} unit
+   * @param {string} to
+   * @param {string | undefined} pace
+   */
+  #route(unit, to, pace) {
+    const key = [unit, to, pace].join(" ");
+    const route =
+      this.#routes.get(key) ??
+      this.#table.game.api.call("MovementService/GetRoute", { unit, to, pace }).then(
+        (/** @type {{steps?: {place: string}[]}} */ { steps = [] }) => steps.map((step) => step.place),
+        (error) => (error.isPassing && this.#routes.delete(key), []),
+      );
+    this.#routes.set(key, route);
+    return route;
+  }
+}

@@ -1,0 +1,130 @@
+/** The order text, with a mark beside each line's number and the verdicts below. */
+
+/** @import { Table } from "../core/table.js" */
+/** @import * as T from "../core/types.js" */
+/** @import { Check, Draft } from "./draft.js" */
+
+import { fill, h } from "../core/dom.js";
+import { unitName } from "../core/words.js";
+import { isRefused } from "./draft.js";
+
+const FEWEST_ROWS = 6;
+
+/**
+ * @param {T.Verdict} verdict
+ * @param {Check} check
+ */
+function judge(verdict, { warnings = [] }) {
+  const clashes = warnings.filter(({ line }) => line && line === verdict.line && !isRefused(verdict));
+  const notes = [...(verdict.warnings ?? []), ...clashes.map(({ message }) => message)];
+  if (isRefused(verdict)) return { mark: "✗", word: "Refused", tone: "bad", notes };
+  if (verdict.reason || notes.length > 0) return { mark: "!", word: "Take care", tone: "wary", notes };
+  return { mark: "✓", word: "Good", tone: "good", notes };
+}
+
+export class Editor {
+  #table;
+  #numbers = h("div", { class: "numbers", "aria-hidden": "true" });
+  #verdicts = h("div", { id: "verdicts" });
+  #field = h("textarea", {
+    "aria-label": "Order text",
+    placeholder: "One order a line. Type here,\nor pick a unit on the map.",
+    wrap: "off",
+    spellcheck: "false",
+    autocapitalize: "off",
+    autocomplete: "off",
+  });
+  /** @type {Check | undefined} */
+  #shown;
+
+  /**
+   * @param {Table} table
+   * @param {(text: string) => void} typed
+   */
+  constructor(table, typed) {
+    this.#table = table;
+    this.#field.addEventListener("input", () => typed(this.#field.value));
+    this.element = h("div", {}, h("div", { class: "order-text" }, this.#numbers, this.#field), this.#verdicts);
+  }
+
+  /** @param {Draft} draft */
+  draw({ text, check, isChecked }) {
+    if (this.#field.value !== text) this.#field.value = text;
+    const [lines, checked] = [text.split("\n"), check?.text.split("\n")];
+    const verdicts = new Map(check?.orders?.map((verdict) => [verdict.line, verdict]));
+    const numbers = lines.map((line, index) => {
+      const verdict = checked?.[index] === line && verdicts.get(index + 1);
+      const look = verdict && check ? judge(verdict, check) : undefined;
+      return h("div", { class: look?.tone }, `${index + 1} ${look?.mark ?? " "}`);
+    });
+    fill(this.#numbers, numbers);
+    this.#field.rows = Math.max(FEWEST_ROWS, lines.length + 1);
+    this.#verdicts.setAttribute("aria-busy", String(!isChecked));
+    if (check !== this.#shown) fill(this.#verdicts, check && this.#findings(check));
+    this.#shown = check;
+  }
+
+  /** @param {Check} check */
+  #findings(check) {
+    const { orders = [], standing = [], warnings = [] } = check;
+    const list = (/** @type {T.Verdict[]} */ verdicts, /** @type {string} */ name) =>
+      h(
+        "ul",
+        { class: "list", "aria-label": name },
+        verdicts.map((verdict) => this.#verdict(verdict, check)),
+      );
+    const idle = warnings.flatMap(({ code, unit = "" }) => (code === "IDLE" && this.#table.game.units.get(unit)) || []);
+    const others = warnings.filter(({ code, line }) => code !== "IDLE" && !line);
+    return [
+      list(orders, "Verdicts"),
+      ...(standing.length > 0 ? [h("h3", {}, "Standing orders"), list(standing, "Standing orders")] : []),
+      ...others.map(({ message }) => h("p", { class: "wary" }, message)),
+      idle.length > 0 && h("h3", {}, "Without orders"),
+      h(
+        "div",
+        { class: "row", role: "group", "aria-label": "Units without orders" },
+        idle.map((unit) => h("button", { onclick: () => this.#pick(unit) }, unitName(unit))),
+      ),
+    ];
+  }
+
+  /**
+   * @param {T.Verdict} verdict
+   * @param {Check} check
+   */
+  #verdict(verdict, check) {
+    const { line, text, message, rule } = verdict;
+    const { mark, word, tone, notes } = judge(verdict, check);
+    const onclick = () => this.#goTo(verdict);
+    const label = `${line ? `Line ${line}` : "Standing order"}: ${word}`;
+    const says = this.#table.game.clause(rule)?.says;
+    return h(
+      "li",
+      { class: "verdict" },
+      h("button", { class: `plain ${tone}`, "aria-label": label, "data-key": label, onclick }, `${line ?? ""} ${mark}`),
+      h(
+        "div",
+        {},
+        h("code", {}, text),
+        h("div", { class: tone === "good" ? "muted" : tone }, message, " ", rule && h("abbr", { title: says }, rule)),
+        notes.map((note) => h("div", { class: "wary" }, note)),
+      ),
+    );
+  }
+
+  /** Selects a verdict's line, and shows where it leads. @param {T.Verdict} verdict */
+  #goTo({ line, endsAt }) {
+    if (endsAt) this.#table.map.reveal(endsAt);
+    if (!line) return;
+    const lines = this.#field.value.split("\n").slice(0, line);
+    const end = lines.join("\n").length;
+    this.#field.focus();
+    this.#field.setSelectionRange(end - lines[lines.length - 1].length, end);
+  }
+
+  /** @param {T.Unit} unit */
+  #pick({ id, at }) {
+    this.#table.select({ unit: id, place: at });
+    this.#table.map.reveal(at);
+  }
+}

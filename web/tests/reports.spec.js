@@ -1,0 +1,145 @@
+/** Reports: stepping through a turn, the "why" of its events, news and messages. */
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT, demo, expect, test } from "./rig.js";
+
+const BORDER = readFileSync(join(ROOT, "crates/cli/tests/scenarios/border.toml"), "utf8");
+const HOSTILE = "<img src=x onerror=alert(1)></div><script>alert(2)</script>&lt;";
+
+const panel = (page) => page.locator("#panel-reports");
+const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+const heading = (page, name) => panel(page).getByRole("heading", { name, exact: true });
+const events = (page) => page.getByRole("list", { name: "Events" });
+
+/** Opens the tab, and notes each scene that the map is given from then on. */
+async function sit(page, server, campaign, token) {
+  await server.open(page, campaign, token);
+  await page.getByRole("tab", { name: "Reports" }).click();
+  await page.evaluate(async () => {
+    const { map } = (await import("/main.js")).current();
+    const show = map.show.bind(map);
+    map.show = (scene) => show((globalThis.scene = scene));
+  });
+}
+
+/** The units of the scene on the map, by id; nothing while it shows the present. */
+const shown = (page) => page.evaluate(() => globalThis.scene && Object.fromEntries(globalThis.scene.units));
+const mode = (page) => page.evaluate(async () => (await import("/main.js")).current().mode);
+
+/** Presses Next until a step is shown. */
+async function stepTo(page, title) {
+  const steps = Number(await page.getByRole("slider", { name: "Step" }).getAttribute("max"));
+  for (let step = 0; step <= steps && !(await heading(page, title).isVisible()); step++) await press(page, "Next");
+  await expect(heading(page, title)).toBeVisible();
+}
+
+test("a turn of Medokh is stepped through round by round, and says why", async ({ page, server }) => {
+  const { name: campaign, tokens } = await server.create(demo("medokh"));
+  await sit(page, server, campaign, tokens.marches);
+  const text = "1 go se ne se\n2 go nw n pace=cautious\n4 split a regiment=3\n4-a go n s";
+  await server.call("TurnService/SubmitOrders", { campaign, file: { text } }, tokens.marches);
+  await server.call("TurnService/ResolveTurn", { campaign });
+  await expect(page.locator("#notices")).toContainText("The report of turn 1 is out");
+  await expect(heading(page, "The whole turn")).toBeVisible();
+
+  await stepTo(page, "Start of the turn");
+  expect(await shown(page)).toMatchObject({ 1: { at: "3,7" }, 4: { troops: { regiment: 12 } } });
+  expect(await mode(page)).toBe("report");
+  await stepTo(page, "Round 1");
+  expect(await shown(page)).toMatchObject({
+    1: { at: "4,8" },
+    2: { at: "11,6" },
+    4: { at: "3,2", troops: { regiment: 9 } },
+    "4-a": { at: "3,1", troops: { regiment: 3 } },
+  });
+  await expect(events(page)).toContainText("2 reports that it has too few points left.");
+  await press(page, "Next");
+  expect(await shown(page)).toMatchObject({ 1: { at: "5,7" }, 2: { at: "11,6" }, "4-a": { at: "3,2" } });
+  await press(page, "Previous");
+  expect(await shown(page)).toMatchObject({ 1: { at: "4,8" } });
+
+  const { clauses } = await server.call("MapService/GetRules", { campaign });
+  const { says } = clauses.find(({ id }) => id === "KM-3");
+  await events(page).getByText("1 moves from 3,7 to 6,8.").click();
+  await expect(events(page).getByRole("definition")).toHaveText(["ordered", "3,7 → 4,8 → 5,7 → 6,8", "9", says]);
+  const orders = page.getByRole("list", { name: "Orders" });
+  await orders.getByText("2 go nw n pace=cautious").click();
+  await expect(orders.getByRole("definition")).toHaveText(["out of points", says]);
+
+  await press(page, "Play");
+  await expect(heading(page, "End of the turn")).toBeVisible();
+  expect(await shown(page)).toMatchObject({ 1: { at: "6,8" } });
+  await press(page, "Back to the present");
+  expect([await shown(page), await mode(page)]).toEqual([undefined, undefined]);
+
+  await page.getByLabel("Report of").selectOption("The start");
+  await expect(heading(page, "Nothing was seen to happen")).toBeVisible();
+  await stepTo(page, "Start of the campaign");
+  expect(await shown(page)).toMatchObject({ 1: { at: "3,7" } });
+  await page.getByRole("tab", { name: "Orders" }).click();
+  expect([await shown(page), await mode(page)]).toEqual([undefined, undefined]);
+});
+
+test("a battle shows its sides, and a turn that is played again is marked", async ({ page, server }) => {
+  const { name: campaign, tokens } = await server.create(BORDER, { settings: { tableAbove: 99 } });
+  await server.call("TurnService/SubmitOrders", { campaign, file: { text: "1 move poland" } }, tokens.france);
+  await server.call("TurnService/ResolveTurn", { campaign, takeDefaults: true });
+  await sit(page, server, campaign, tokens.france);
+  await stepTo(page, "Battle at poland");
+  await events(page).getByText("wins the").click();
+  await expect(events(page).getByRole("row", { name: "1 of france" })).toContainText("9 infantry");
+  await expect(events(page).getByRole("row", { name: "2 of russia" })).toContainText("8 infantry");
+  await expect(events(page)).toContainText(/battle: \d+ on a die/);
+  const [seen, truth] = [await shown(page), await server.units(campaign)];
+  expect([seen[1]?.troops, seen[2]?.troops]).toEqual([truth[1]?.troops, truth[2]?.troops]);
+
+  await server.call("CorrectionService/RerunTurn", { campaign, file: { text: "faction france\n1 hold" } });
+  await expect(panel(page)).toContainText("Revised");
+  await expect(events(page)).not.toContainText("wins the");
+  expect(await mode(page)).toBeUndefined();
+});
+
+test("a live game's news comes as it happens, and its events are stepped through singly", async ({ page, server }) => {
+  const scenario = demo("peoples-tactics");
+  const { name: campaign, tokens } = await server.create(scenario);
+  const { status } = await server.call("CampaignService/GetCampaign", { campaign });
+  const token = tokens[status.go];
+  const unit = Object.values(await server.units(campaign)).find(({ faction }) => faction === status.go);
+  const { places } = await server.call("MovementService/GetReach", { campaign, unit: unit.id }, token);
+  await sit(page, server, campaign, token);
+  const text = `${unit.id} move ${places[0].place}`;
+  await server.call("TurnService/SubmitOrders", { campaign, file: { text } }, token);
+  const march = `${unit.id} moves from ${unit.at} to ${places[0].place}.`;
+  const news = page.getByRole("list", { name: "News" });
+  await expect(news).toContainText(march);
+
+  await server.call("TurnService/ResolveTurn", { campaign });
+  await expect(events(page)).toContainText(march);
+  await expect(panel(page).getByText(march)).toHaveCount(1);
+  await stepTo(page, "Event 1");
+  await expect(events(page).getByRole("listitem")).toHaveCount(1);
+});
+
+test("names and messages stay text, on the page and in the saved report", async ({ page, server }) => {
+  const scenario = BORDER.replaceAll(/\{ id = "\w+",/g, (start) => `${start} name = "${HOSTILE}",`);
+  const { name: campaign, tokens } = await server.create(scenario);
+  await sit(page, server, campaign, tokens.russia);
+  await server.call("CorrectionService/SendMessage", { campaign, text: HOSTILE });
+  await expect(panel(page).locator(".letter")).toContainText(HOSTILE);
+  await expect(page.locator("#panel-orders")).toContainText(`2 ${HOSTILE}`);
+
+  await server.call("TurnService/SubmitOrders", { campaign, file: { text: "1 move poland" } }, tokens.france);
+  await server.call("TurnService/ResolveTurn", { campaign });
+  await expect(page.getByRole("button", { name: `To ${HOSTILE}` })).toBeVisible();
+  await server.call("TurnService/ResolveTurn", { campaign, takeDefaults: true });
+  await events(page).getByText("wins the").click();
+  await expect(events(page)).toContainText(`1 of ${HOSTILE}`);
+  await expect(page.locator("main img[src=x], main script")).toHaveCount(0);
+
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Save as a page")]);
+  expect(download.suggestedFilename()).toBe(`${campaign}-russia-turn-1.html`);
+  const saved = readFileSync(await download.path(), "utf8");
+  expect(saved).toContain("onerror");
+  expect(saved).not.toMatch(/<script|<img/);
+});
