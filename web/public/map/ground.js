@@ -31,8 +31,8 @@ export const LINES = /** @satisfies {Record<string, [string, number, number[]?][
     ["#2e2a25", 0.028, [0.01, 0.065]],
   ],
   barrier: [
-    ["#2e2a25", 0.085],
-    ["#2e2a25", 0.14, [0, 0.17]],
+    [`${PAPER}cc`, 0.085],
+    [UNKNOWN, 0.055],
   ],
 });
 

@@ -33,7 +33,9 @@ export function layOut(places) {
       },
   );
   for (let rounds = Math.min(MOST_ROUNDS, MOST_PULLS / places.length ** 2); rounds > 0; rounds--) {
-    points.forEach((_, at) => (points[at] = given[at] ?? eased(points, at, steps[at])));
+    // Only at the end, since until then places must be free to pass each other.
+    const room = rounds < 25 ? 0.85 : 0;
+    points.forEach((_, at) => (points[at] = given[at] ?? eased(points, at, steps[at], room)));
   }
   return parted(points);
 }
@@ -94,16 +96,16 @@ function stepsBetween(places) {
  * @param {Point[]} points
  * @param {number} at
  * @param {Float32Array} steps
+ * @param {number} room Two that are closer than this push harder, so that each can hold a name and a counter.
  */
-function eased(points, at, steps) {
+function eased(points, at, steps, room) {
   const point = points[at];
   let [x, y, total] = [0, 0, 0];
   points.forEach((other, index) => {
     if (index === at) return;
     const gap = distance(point, other) || 1;
-    // Two that crowd each other push harder, so that both have room for a name and a counter.
-    const weight = gap < 0.9 ? 4 : 1 / steps[index] ** 2;
-    const stretch = (gap < 0.9 ? 1 : steps[index]) / gap;
+    const weight = gap < room ? 4 : 1 / steps[index] ** 2;
+    const stretch = (gap < room ? 1 : steps[index]) / gap;
     x += weight * (other.x + (point.x - other.x) * stretch);
     y += weight * (other.y + (point.y - other.y) * stretch);
     total += weight;
