@@ -73,8 +73,7 @@ test("a turn of People's Tactics: a hover, a move, an airdrop and the end", asyn
 
   await page.getByRole("button", { name: "End turn" }).click();
   await expect(forces).toContainText("It is the go of Eastern League");
-  await press(/^Move…/);
-  await expect(forces.getByRole("button", { name: "Give order" })).toBeDisabled();
+  await expect(forces.getByRole("button", { name: "Hold" })).toBeDisabled();
 });
 
 test("a turn of Old World: orders, fatigue, a zone of control and an attack", async ({ page, server }) => {
@@ -181,6 +180,25 @@ test("a faction builds and changes a stance", async ({ page, server }) => {
   await press("Eastern League: allied");
   await agree();
   await expect(forces).toContainText("Allied Eastern League");
+});
+
+test("a speed is set and a spell is aimed by keyboard", async ({ page, server }) => {
+  const { name, forces, dialog, notices, expectUnit } = await sit(page, server, demo("conquer"), "aldmark");
+  const enter = (name) => forces.getByRole("button", { name }).press("Enter");
+  await forces.getByLabel("Ask before each live order").press("Space");
+  await enter(/^7 Maud/);
+  await enter("Set…");
+  await enter(/^slow$/);
+  await expectUnit("7", { traits: expect.arrayContaining(["slow"]) });
+  await expect(forces).toContainText(/Traits.*slow/);
+  await expect(dialog).toHaveCount(0);
+
+  const before = (await server.units(name))["7"].values["spell-points"];
+  await enter("Cast teleport…");
+  await forces.getByLabel("Target").press("ArrowDown");
+  await enter("Give order");
+  await expect(notices).toContainText("7 cast teleport 6");
+  expect((await server.units(name))["7"].values["spell-points"]).toBeLessThan(before);
 });
 
 test("in a sealed game a march at a pace joins the draft, with no warning", async ({ page, server }) => {

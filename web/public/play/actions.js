@@ -55,10 +55,11 @@ export const joined = (actions) =>
 export function variant(game, action) {
   const { passenger, target, other, leader, toward, with: partner, stance, word, pace, from } = particulars(action);
   const id = passenger ?? target ?? other ?? leader;
-  const [unit, faction] = [game.units.get(id), toward ?? partner];
+  const unit = game.units.get(id);
   const words = [
     unit ? unitName(unit) : id,
-    faction && game.factionName(faction) + (stance ? `: ${stance}` : ""),
+    toward && `${game.factionName(toward)}: ${stance}`,
+    partner && `sight with ${game.factionName(partner)}`,
     word,
     pace && `${pace} pace`,
     from && `from ${game.placeName(from)}`,

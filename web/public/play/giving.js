@@ -16,6 +16,13 @@ const FINAL = "Live moves are final: an order is played at once, and cannot be u
 /** @param {Preview} preview */
 export const noted = ({ notes }) => notes.map((note) => note && h("p", {}, note));
 
+/** The way to have the warning back, after "Do not ask again". */
+export function warningSwitch() {
+  const onchange = () => (box.checked ? localStorage.removeItem(WARNED) : localStorage.setItem(WARNED, "yes"));
+  const box = h("input", { type: "checkbox", checked: !localStorage.getItem(WARNED), onchange });
+  return h("label", { class: "muted" }, box, "Ask before each live order");
+}
+
 /**
  * A battle is always asked about, and another live order until the player has had enough of that.
  * @param {Plan} plan

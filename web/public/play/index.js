@@ -4,6 +4,7 @@
 
 import { fill, h } from "../core/dom.js";
 import { factionFacts, placeFacts, unitFacts, zoneFacts } from "./facts.js";
+import { warningSwitch } from "./giving.js";
 import { menu } from "./menu.js";
 import { overlay } from "./overlay.js";
 import { followMap } from "./picking.js";
@@ -16,8 +17,9 @@ export function mount(table) {
   const { game, unitTools } = table;
   const [plan, units, countOrders] = [new Plan(table), roster(table), pool(table)];
   const back = h("button", { class: "plain good forces-back", onclick: () => table.select({}) }, "‹ All forces");
-  const [subject, ground] = [h("div", { tabindex: -1, class: "forces-subject" }), h("div")];
-  const panel = fill(table.addTab("forces", "Forces"), back, subject, unitTools, menu(plan), ground, units.element);
+  const [subject, ground, settings] = [h("div", { tabindex: -1, class: "forces-subject" }), h("div"), h("div")];
+  const panel = table.addTab("forces", "Forces");
+  panel.append(back, subject, unitTools, menu(plan), ground, units.element, settings);
 
   plan.on("options", () => {
     const [{ unit }, { place }] = [plan, table.selected];
@@ -25,6 +27,7 @@ export function mount(table) {
     [back.hidden, unitTools.hidden, units.element.hidden] = [isOverview, !unit, !isOverview];
     fill(subject, unit ? unitFacts(plan, unit) : place ? placeFacts(table, place) : factionFacts(table));
     fill(ground, unit && [zoneFacts(plan), ...placeFacts(table, unit.at)]);
+    fill(settings, isOverview && game.isPlayer && !game.isSealed && warningSwitch());
     if (isOverview) units.draw();
   });
   table.on("select", () => {

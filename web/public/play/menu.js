@@ -142,7 +142,7 @@ function choice(plan) {
 /** @param {Plan} plan */
 export function menu(plan) {
   const element = h("div", { role: "group", "aria-label": "Orders on offer" });
-  let drawn = "";
+  let [drawn, opened] = ["", ""];
   const draw = () => {
     const { actions, kind, chosen, trouble, game } = plan;
     // Most news changes none of this, and must not shut a list that is open.
@@ -157,6 +157,8 @@ export function menu(plan) {
       kinds.length > 0 && [h("h3", {}, "Orders"), h("div", { class: "row" }, kinds)],
       kind && choice(plan),
     );
+    if (kind && kind !== opened) element.lastElementChild?.scrollIntoView({ block: "nearest" });
+    opened = kind;
   };
   plan.on("options", draw);
   return element;

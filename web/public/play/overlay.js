@@ -75,6 +75,9 @@ export function overlay(plan) {
   const drawPreview = () => {
     table.map.setLayer("route", table.mode ? undefined : way(plan));
     fill(box, table.mode ? [] : message(plan));
+    // It keeps out of the half of the map that is being looked at.
+    const place = plan.pointer?.place ?? plan.unit?.at;
+    if (place) box.classList.toggle("high", table.map.pointOf(place).y > table.map.element.clientHeight * 0.6);
   };
   const draw = () => {
     table.map.setLayer("options", table.mode ? undefined : options(plan));

@@ -58,8 +58,9 @@ export function followMap(plan) {
     queue = queue.then(() => attempt(pick(plan, place, touch))).then(() => void waiting.delete(place));
   });
   table.map.on("hover", ({ place }) => {
-    // A finger that lifts has left the map, but its preview stays for the second tap.
-    if (!table.mode && (place || !plan.pointer?.touch)) plan.point(place);
+    // A preview outlasts a finger that lifts, for the second tap, and stays behind the dialog that asks about it.
+    const stays = !place && (plan.pointer?.touch || waiting.size > 0);
+    if (!table.mode && !stays) plan.point(place);
   });
   table.map.on("cancel", () => {
     if (table.mode) return;

@@ -11,6 +11,8 @@ import { counted, points } from "../core/words.js";
 import { lineOf, particulars, title } from "./actions.js";
 import { enemiesAt } from "./zones.js";
 
+const VENTURE = "A standing move heads for unexplored ground, and goes round what it finds.";
+
 /** @typedef {{place: string, cost?: number, orders?: number, flanked?: boolean}} Waypoint */
 /**
  * @typedef {object} Preview
@@ -131,8 +133,10 @@ export async function foresee(plan, place) {
     return mover && mover.at !== place ? await march(plan, mover, place) : undefined;
   } catch (error) {
     const refusal = error instanceof ApiError && !error.isPassing ? error : undefined;
+    const mayStand = !action && refusal?.reason === "UNEXPLORED";
+    if (mayStand && plan.chosen?.anywhere) return { headline: `Towards ${game.placeName(place)}`, notes: [VENTURE] };
     const headline = refusal && !action ? "No movement possible" : "No preview";
-    const notes = [explain(error), cite(game, refusal?.rule)];
-    return { headline, notes, barred: true, mayStand: !action && refusal?.reason === "UNEXPLORED" };
+    const notes = [explain(error), cite(game, refusal?.rule), mayStand && VENTURE];
+    return { headline, notes, barred: true, mayStand };
   }
 }
