@@ -1,0 +1,118 @@
+/** A unit that is steered a step at a time. Every step is an order, and is final. */
+
+/** @import { Table } from "../core/table.js" */
+/** @import * as T from "../core/types.js" */
+
+import { unitName } from "../core/words.js";
+
+/**
+ * @typedef {{place: string, direction: string, cost?: number, percent?: number, reason?: string, rule?: string,
+ *   message?: string}} Step
+ */
+/** @typedef {{says?: string, isBad?: boolean, isOver?: boolean}} Result What a command has come to. */
+
+/** @type {Record<string, string>} */
+const OPPOSITE = { n: "s", e: "w", s: "n", w: "e" };
+
+/** @param {{message?: string, rule?: string}} refusal */
+export const cited = ({ message = "", rule }) => (rule ? `${message} (${rule})` : message);
+
+export class March {
+  /** @type {Step[]} */
+  steps = [];
+  /** @type {Map<string, number>} What it costs to get to each place within reach. */
+  reach = new Map();
+  percentLeft = 0;
+  /** @type {number | undefined} */
+  ordersLeft;
+
+  #table;
+  #dare;
+  #looks = 0;
+  #hasMoved = false;
+
+  /**
+   * @param {Table} table
+   * @param {T.Unit} unit
+   * @param {(risk: string) => Promise<boolean>} dare Asks whether the unit is to be given up.
+   */
+  constructor(table, unit, dare) {
+    this.#table = table;
+    this.#dare = dare;
+    this.unit = unit.id;
+    this.at = unit.at;
+    this.title = unitName(unit);
+    /** Whether the steps make one move. If not, each is a move of its own. */
+    this.isOneMove = table.game.rules.orders.includes("steer");
+  }
+
+  get isSpent() {
+    return this.percentLeft === 0 && this.steps.every((step) => step.reason);
+  }
+
+  /**
+   * Asks what the unit has left, and what its neighbours cost.
+   * @param {boolean} withReach
+   */
+  async look(withReach) {
+    const [{ game, map }, look, request] = [this.#table, ++this.#looks, { unit: this.unit }];
+    const [{ percentLeft = 0, steps = [], ordersLeft }, { places = [] }] = await Promise.all([
+      game.api.call("MovementService/GetSteps", request),
+      withReach ? game.api.call("MovementService/GetReach", request) : { places: [] },
+    ]);
+    if (look !== this.#looks) return;
+    [this.percentLeft, this.steps, this.ordersLeft] = [percentLeft, steps, ordersLeft];
+    this.reach = new Map(places.map((/** @type {Step} */ { place, cost = 0 }) => [place, cost]));
+    // The stream may be some steps behind, so the unit's place is taken from the same answer as its neighbours.
+    const [first] = this.steps;
+    if (first)
+      this.at =
+        map.neighbour(
+          first.place,
+          first.direction.replace(/./g, (way) => OPPOSITE[way]),
+        ) ?? this.at;
+  }
+
+  /**
+   * @param {string} direction
+   * @returns {Promise<Result>}
+   */
+  async step(direction) {
+    const { verdict, isFatal } = await this.#give(`${this.isOneMove ? "steer" : "go"} ${direction}`);
+    if (verdict.outcome === "OUTCOME_REFUSED") return this.#refused(verdict);
+    this.#hasMoved = true;
+    this.at = verdict.endsAt ?? this.at;
+    return { says: verdict.reason && cited(verdict), isBad: Boolean(verdict.reason), isOver: isFatal };
+  }
+
+  /** @returns {Promise<Result>} */
+  async exit() {
+    // A unit may still be steered from before a reload, unless it has a standing order, which is to be kept.
+    const isUntouched = !this.#hasMoved && this.#table.game.units.get(this.unit)?.standing;
+    if (!this.isOneMove || isUntouched) return { isOver: true };
+    const { verdict } = await this.#give("stop");
+    if (verdict.outcome !== "OUTCOME_REFUSED") return { isOver: true };
+    return { ...this.#refused(verdict), isOver: verdict.reason !== "FATAL" };
+  }
+
+  /** Steps cannot be taken back, so this is the same as `exit`. */
+  quit() {
+    return this.exit();
+  }
+
+  /** @param {T.Verdict} verdict */
+  #refused(verdict) {
+    const says = verdict.reason === "FATAL" ? `${this.title} would not survive that. Steer it to safety.` : undefined;
+    return { says: cited({ ...verdict, message: says ?? verdict.message }), isBad: true };
+  }
+
+  /** @param {string} order */
+  async #give(order) {
+    /** @type {(line: string) => Promise<T.Verdict>} */
+    const give = async (line) => (await this.#table.give(`${this.unit} ${line}`)) ?? { outcome: "OUTCOME_REFUSED" };
+    const verdict = await give(order);
+    const risk = cited({ message: `${this.title} would not survive this, and would be lost.`, rule: verdict.rule });
+    const isFatal = verdict.reason === "FATAL" && verdict.outcome === "OUTCOME_REFUSED" && (await this.#dare(risk));
+    return { verdict: isFatal ? await give(`${order} anyway`) : verdict, isFatal };
+  }
+}

@@ -1,0 +1,95 @@
+/** Relocating by distance and not by route: the keys move a marker, and nothing is ordered until the exit. */
+
+/** @import { Table } from "../core/table.js" */
+/** @import { Result } from "./march.js" */
+
+import { ask, h } from "../core/dom.js";
+import { cited } from "./march.js";
+
+/** @typedef {{kind: string, template: string, places?: string[], limits?: {least?: number, most?: number}[]}} Action */
+
+export const RELOCATIONS = ["cast teleport", "move-people"];
+
+export class Selector {
+  #table;
+
+  /**
+   * @param {Table} table
+   * @param {string} at
+   * @param {string} template An order with `{place}` for its target.
+   * @param {string[]} targets
+   */
+  constructor(table, at, template, targets) {
+    this.#table = table;
+    this.at = at;
+    this.template = template;
+    this.targets = new Set(targets);
+  }
+
+  get title() {
+    return this.template.replace("{place}", this.at);
+  }
+
+  /**
+   * @param {string} direction
+   * @returns {Promise<Result>}
+   */
+  async step(direction) {
+    const next = this.#table.map.neighbour(this.at, direction);
+    this.at = next ?? this.at;
+    return next ? {} : { says: "The map ends there.", isBad: true };
+  }
+
+  /** @returns {Promise<Result>} */
+  async exit() {
+    if (!this.targets.has(this.at)) return { says: "Choose one of the outlined places, or quit.", isBad: true };
+    const verdict = await this.#table.give(this.title);
+    const says = verdict?.reason ? cited(verdict) : `Done: ${this.title}.`;
+    return { says, isBad: Boolean(verdict?.reason), isOver: verdict?.outcome !== "OUTCOME_REFUSED" };
+  }
+
+  /** @returns {Promise<Result>} */
+  async quit() {
+    return { says: "Called off. Nothing has been moved.", isOver: true };
+  }
+}
+
+/**
+ * What the selected unit can send from a place, and what its faction can.
+ * @param {Table} table
+ * @param {string} place
+ * @param {string | undefined} unit
+ */
+export async function relocations({ game }, place, unit) {
+  /** @type {(request: object) => Promise<Action[]>} */
+  const list = async (request) => (await game.api.call("MovementService/ListActions", request)).actions ?? [];
+  const [units, factions] = await Promise.all([unit ? list({ unit }) : [], list({})]);
+  const fromHere = factions.filter(({ template }) => template.split(" ")[1] === place);
+  return [...units, ...fromHere].filter(({ kind }) => RELOCATIONS.includes(kind));
+}
+
+/**
+ * Asks which of them is meant, and for how many.
+ * @param {Table} table
+ * @param {string} place
+ * @param {Action[]} actions
+ */
+export async function chooseRelocation(table, place, actions) {
+  const name = (/** @type {Action} */ { template }) => template.split("{place}")[0];
+  const amount = h("input", { type: "number", required: true });
+  const field = h("label", {}, "How many", amount);
+  const onchange = () => {
+    const [limit] = actions[which.selectedIndex].limits ?? [];
+    field.hidden = amount.disabled = !limit;
+    amount.value = amount.min = String(limit?.least ?? 1);
+    amount.max = String(limit?.most ?? 1);
+  };
+  const options = actions.map((action) => h("option", {}, name(action)));
+  const which = h("select", { onchange, autofocus: true }, options);
+  onchange();
+  const body = h("div", { class: "stack" }, h("label", {}, "Order", which), field);
+  if (!(await ask({ title: "Relocate", body, yes: "Choose the place" }))) return undefined;
+  const { template, places = [] } = actions[which.selectedIndex];
+  const order = amount.disabled ? template : template.replace(/\d+$/, String(amount.valueAsNumber));
+  return new Selector(table, place, order, places);
+}
