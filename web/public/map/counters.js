@@ -46,11 +46,14 @@ export class Counters {
       const rank = (/** @type {T.Unit} */ unit) => (selected.has(unit.id) ? 2 : unit.aboard ? 0 : 1);
       const [top] = group.sort((a, b) => rank(b) - rank(a) || strength(b) - strength(a));
       if (scale < LEAST_SCALE) {
-        pen.beginPath();
-        pen.arc(centre.x + aside * scale * 0.4, centre.y, Math.max(3.5, scale * 0.36), 0, 2 * Math.PI);
-        stroke(pen, selected.has(top.id) ? "#ffd75e" : NIGHT, 5);
-        stroke(pen, "#fff", 2.5);
-        return flood(pen, colourOf(faction).colour);
+        const [{ colour }, rim] = [colourOf(faction), selected.has(top.id) ? "#ffd75e" : NIGHT];
+        const dot = this.#sprites.get(colour + rim, Math.max(11, scale) * devicePixelRatio, 12, (pen) => {
+          pen.arc(0, 0, 3.8, 0, 2 * Math.PI);
+          stroke(pen, rim, 4.2);
+          stroke(pen, "#fff", 2);
+          flood(pen, colour);
+        });
+        return stamp(pen, dot, centre.x + aside * scale * 0.4, centre.y);
       }
       const cargo = group.filter((unit) => unit.aboard).length;
       const face = {
@@ -66,11 +69,22 @@ export class Counters {
       const sprite = this.#sprites.get(JSON.stringify(face), pixels, ROOM, (pen) => drawCounter(pen, face));
       const x = centre.x + aside * Math.min(width, (scale * 1.2) / groups.length);
       const y = centre.y + (rules.geometry ? scale * 0.16 : width * 0.32);
-      const corner = (/** @type {number} */ middle) =>
-        Math.round(middle * devicePixelRatio - sprite.width / 2) / devicePixelRatio;
-      pen.drawImage(sprite, corner(x), corner(y), sprite.width / devicePixelRatio, sprite.width / devicePixelRatio);
+      stamp(pen, sprite, x, y);
     });
   }
+}
+
+/**
+ * Centres a picture on whole pixels of the screen, so that it stays sharp.
+ * @param {Pen} pen
+ * @param {HTMLCanvasElement} sprite
+ * @param {number} x
+ * @param {number} y
+ */
+function stamp(pen, sprite, x, y) {
+  const corner = (/** @type {number} */ middle) =>
+    Math.round(middle * devicePixelRatio - sprite.width / 2) / devicePixelRatio;
+  pen.drawImage(sprite, corner(x), corner(y), sprite.width / devicePixelRatio, sprite.width / devicePixelRatio);
 }
 
 /**

@@ -84,7 +84,8 @@ export class Grid {
     for (let row = north; row <= south; row++) {
       for (let column = west; column <= east; column++) {
         const id = this.#id(column, row);
-        if (id) cells.push({ id, ...this.#centre(column, row) });
+        const { x, y } = this.#centre(column, row);
+        if (id) cells.push({ id, x, y });
       }
     }
     return cells;

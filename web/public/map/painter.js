@@ -41,7 +41,10 @@ export class Painter {
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.lineJoin = pen.lineCap = "round";
 
-    const cells = board.cellsIn(camera.box).map((cell) => ({ id: cell.id, ...camera.toScreen(cell) }));
+    const cells = board.cellsIn(camera.box).map((cell) => {
+      const { x, y } = camera.toScreen(cell);
+      return { id: cell.id, x, y };
+    });
     layers.forEach((layer) => drawAreas(pen, camera, cells, layer));
     for (const cell of cells.filter(({ id }) => id === frame.hovered || id === frame.cursor)) {
       shape(pen, board.outline(cell.id), cell, scale);
