@@ -50,7 +50,9 @@ impl Orchestrator {
             (None, "", Some(recipe)) => blocking(|| games::generated(recipe)).await?,
             (None, game, None) if !game.is_empty() => games::demo(game)?,
             _ => {
-                return Err(Failure::BadRequest.because("A campaign needs just one of a scenario, a demo and a recipe."));
+                return Err(
+                    Failure::BadRequest.because("A campaign needs just one of a scenario, a demo and a recipe.")
+                );
             }
         };
         let ruleset = match request.ruleset.take() {

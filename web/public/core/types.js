@@ -34,7 +34,7 @@
 /**
  * @typedef {{id: string, name: string, scale: number, mode: string, orders: string[], terrain: Terrain[], troops: Troop[],
  *   unitTraits?: {words: string[], exclusive?: boolean, defaults?: string[], chosen?: boolean}[],
- *   paces?: {word: string, rule: string, percent: number}[], building?: {treasury: string}, clauses: Clause[],
+ *   paces?: {word: string, rule: string, percent: number}[], building?: {treasury: string}, clauses: Clause[], placeValues?: {word: string}[],
  *   board: Board, geometry?: Geometry}} Rules
  */
 

@@ -99,7 +99,7 @@ export function unitFacts(plan, unit) {
 /** @param {Plan} plan */
 export function zoneFacts(plan) {
   const clause = zones(plan).length > 0 && zoneClause(plan);
-  const key = "Hatched places are beside an enemy, and may be in its zone of control.";
+  const key = "Hatched places are in an enemy's zone of control.";
   return clause && h("p", { class: "muted" }, `${key} ${clause.id}: ${clause.says}`);
 }
 

@@ -10,7 +10,10 @@ import { exampleAmount, isAimed, isMarch, joined, keyOf, particulars } from "./a
 import { latest } from "./latest.js";
 import { foresee } from "./preview.js";
 
-/** @typedef {{ordersLeft?: number, movesLeft?: number, steps?: {place: string, reason?: string, rule?: string}[]}} Steps */
+/**
+ * @typedef {{ordersLeft?: number, movesLeft?: number, steps?: {place: string, reason?: string, rule?: string}[],
+ *   zones?: string[], zoneRule?: string}} Steps
+ */
 
 /**
  * @typedef {object} Events

@@ -27,21 +27,10 @@ export const enemiesAt = (game, faction, place) =>
 export const barredSteps = ({ steps }) => steps?.steps?.filter((step) => step.reason === "ZONE_OF_CONTROL") ?? [];
 
 /**
- * The clause on zones, if the game has them. GetRules has no field for it, so it is known from a
- * step that it refuses, or by the name that the reason has.
+ * The places near the selected unit that lie in a zone which binds it.
  * @param {Plan} plan
  */
-export const zoneClause = (plan) =>
-  plan.game.clause(barredSteps(plan)[0]?.rule) ??
-  plan.game.rules.clauses.find((clause) => /zones? of control/i.test(clause.says));
+export const zones = ({ steps }) => steps?.zones ?? [];
 
-/**
- * The known places beside the seen enemies of the selected unit, in a game that has zones.
- * @param {Plan} plan
- */
-export function zones(plan) {
-  const { game, mover, table } = plan;
-  if (!mover || !zoneClause(plan)) return [];
-  const enemies = [...game.units.values()].filter((unit) => !unit.aboard && atWar(game, mover.faction, unit.faction));
-  return enemies.flatMap((enemy) => table.map.neighbours(enemy.at)).filter((place) => game.places.has(place));
-}
+/** @param {Plan} plan */
+export const zoneClause = ({ game, steps }) => game.clause(steps?.zoneRule);

@@ -7,6 +7,9 @@ use super::points;
 use crate::orders::reference;
 use crate::v1;
 
+/// How far around a unit zones of control are listed.
+const ZONES_WITHIN: u32 = 16;
+
 /// A unit that the caller may ask about, and the lens of its faction: a preview for the game
 /// master is the one that the player would get.
 pub fn own_unit<'w>(caller: Lens<'w>, unit: &str) -> Result<(Lens<'w>, UnitId), Refusal> {
@@ -66,5 +69,7 @@ pub fn steps(caller: Lens<'_>, unit: &str) -> Result<v1::GetStepsResponse, Refus
         steps: steps.collect(),
         orders_left,
         moves_left,
+        zones: mover.zones(lens, ZONES_WITHIN).into_iter().map(|place| lens.board().name(place).into()).collect(),
+        zone_rule: lens.rules().mechanics.zones.iter().map(|zones| zones.rule.to_string()).collect(),
     })
 }

@@ -56,7 +56,7 @@ pub fn route(route: &GetRouteResponse) -> Vec<String> {
     .concat()
 }
 
-pub fn steps(GetStepsResponse { percent_left, steps, orders_left, moves_left }: &GetStepsResponse) -> Vec<String> {
+pub fn steps(GetStepsResponse { percent_left, steps, orders_left, moves_left, .. }: &GetStepsResponse) -> Vec<String> {
     let rows = steps.iter().map(|step| {
         let cost = match step.reason.is_empty() {
             true => format!("{} ({:.0}%)", points(step.cost), step.percent),

@@ -22,6 +22,14 @@ impl Mover {
         })
     }
 
+    /// The known places within `radius` that lie in a zone of control which binds this unit.
+    pub fn zones(&self, lens: Lens<'_>, radius: u32) -> Vec<Place> {
+        let binds = |zones: &&Zones| !zones.ignored_by.as_ref().is_some_and(|who| self.profile.is(who));
+        let Some(zones) = lens.rules().mechanics.zones.as_ref().filter(binds) else { return Vec::new() };
+        let near = lens.board().disc(lens.world().unit(self.unit).at, radius).into_iter().map(|(place, _)| place);
+        near.filter(|place| lens.knows(*place) && self.is_in_zone(lens, zones, *place, false)).collect()
+    }
+
     fn is_in_zone(&self, lens: Lens<'_>, zones: &Zones, place: Place, across_rivers: bool) -> bool {
         let is_water = |place| lens.board().terrain(place).meets(zones.water);
         // Only the troops of an enemy show, so only they say whether it exerts a zone.
