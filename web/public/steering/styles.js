@@ -15,8 +15,7 @@ const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignif
 const short = (figure) => (figure ? (Math.abs(figure) < 1000 ? String(figure) : COMPACT.format(figure)) : undefined);
 
 /** @param {Game} game */
-export const valueWords = ({ rules }) =>
-  /** @type {{placeValues?: {word: string}[]}} */ (rules).placeValues?.map(({ word }) => word) ?? [];
+export const valueWords = ({ rules }) => rules.placeValues?.map(({ word }) => word) ?? [];
 
 /**
  * A place's own terrain words, without those that it gets from its neighbours.
