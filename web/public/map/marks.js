@@ -7,6 +7,7 @@
 
 import { between, clamp, distance, nearestCopy } from "./board.js";
 import { NIGHT, flood, shape, stroke, trace, write } from "./pen.js";
+import { Regions } from "./regions.js";
 
 /**
  * The marks that lie under the counters.
@@ -93,15 +94,17 @@ function drawArrow(pen, points, colour, width, dashed) {
  * @param {Cell[]} cells In view, at their points on the screen.
  * @param {Layer} layer
  */
-export function drawSigns(pen, { scale }, cells, { labels, battles }) {
+export function drawSigns(pen, { board, scale }, cells, { labels, battles }) {
   if (!labels && !battles) return;
   const fought = new Set(battles);
+  // A region has its name above the counter.
+  const [right, down] = board instanceof Regions ? [0.4, 0.17] : [0, -0.27];
   for (const { id, x, y } of cells) {
     if (fought.has(id)) drawBattle(pen, { x: x - scale * 0.24, y: y - scale * 0.28 }, clamp(scale / 4.5, 7, 16));
     const label = scale >= 20 && labels?.get(id);
     if (!label) continue;
     const style = { size: Math.round(clamp(scale / 4, 10, 16)), colour: "#fff", halo: NIGHT, most: scale * 1.1 };
-    write(pen, label, { x, y: y - scale * 0.27 }, style);
+    write(pen, label, { x: x + scale * right, y: y + scale * down }, style);
   }
 }
 
