@@ -45,6 +45,7 @@ failures! {
     BadExport = "BAD_EXPORT": InvalidArgument,
     AddressNotAllowed = "ADDRESS_NOT_ALLOWED": InvalidArgument,
     TooLarge = "TOO_LARGE": ResourceExhausted,
+    Overloaded = "OVERLOADED": ResourceExhausted,
     NameTaken = "NAME_TAKEN": AlreadyExists,
     UnknownCampaign = "UNKNOWN_CAMPAIGN": NotFound,
     UnknownFaction = "UNKNOWN_FACTION": NotFound,

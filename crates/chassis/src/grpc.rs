@@ -68,7 +68,7 @@ impl tower::Service<http::Request<Body>> for Link {
 
 /// One link for each address.
 #[derive(Clone)]
-pub(crate) struct Links {
+pub struct Links {
     secret: ClusterSecret,
     open: Arc<Mutex<HashMap<String, Link>>>,
 }

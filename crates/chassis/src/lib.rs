@@ -12,6 +12,7 @@ mod courier;
 pub mod grpc;
 pub mod intake;
 pub mod log;
+pub mod metrics;
 mod node;
 mod peers;
 mod replica;

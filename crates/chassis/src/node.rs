@@ -36,6 +36,8 @@ pub struct Settings {
     pub listen: SocketAddr,
     /// The host by which the others reach this instance, if not that of `listen`.
     pub advertise: Option<String>,
+    /// Whether an orchestrator leaves the host's token and the directory to another, the home one.
+    pub annex: bool,
     pub allowed: Allowed,
     pub timing: Timing,
     pub clock: Clock,

@@ -64,6 +64,7 @@ async fn launch(command: Hosting, running: &mut Vec<Running>) -> anyhow::Result<
                 data,
                 listen,
                 advertise,
+                annex: false,
                 allowed,
                 timing,
                 clock,
@@ -83,7 +84,8 @@ async fn launch(command: Hosting, running: &mut Vec<Running>) -> anyhow::Result<
                 None => Ok(()),
             }
         }
-        Hosting::Serve { service, nats, data, listen, advertise, .. } => {
+        Hosting::Serve { service, nats, data, listen, advertise, annex, .. } => {
+            anyhow::ensure!(!annex || service == Service::Orchestrator, "only an orchestrator can be an --annex");
             let secret =
                 secret.with_context(|| format!("set {SECRET} to a long random text, the same for every service"))?;
             let listen =
@@ -94,7 +96,8 @@ async fn launch(command: Hosting, running: &mut Vec<Running>) -> anyhow::Result<
             }
             let bus = Arc::new(NatsBus::connect(&nats).await?);
             let instance =
-                start(service, &Settings { bus, secret, data, listen, advertise, allowed, timing, clock }).await?;
+                start(service, &Settings { bus, secret, data, listen, advertise, annex, allowed, timing, clock })
+                    .await?;
             let address = url(instance.address);
             running.push(instance);
             output::print_lines([format!("The {service} service is listening on {address}")])

@@ -109,6 +109,9 @@ pub enum Hosting {
         /// The host name by which the other services reach this one, if not that of --listen
         #[arg(long, value_name = "HOST")]
         advertise: Option<String>,
+        /// For every orchestrator but the first: keep campaigns, and leave the host's token and the directory to it
+        #[arg(long)]
+        annex: bool,
         #[command(flatten)]
         allow: Allow,
     },

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod access;
+mod batching;
 mod bulletins;
 mod bus;
 mod chaos;
@@ -12,14 +13,19 @@ mod drafts;
 mod following;
 mod hosted;
 mod keeping;
+mod metrics;
 mod offline;
+mod overload;
 mod planning;
 mod previews;
 mod questions;
+mod replicas;
 mod reports;
 mod rig;
 mod seats;
 mod secrets;
+mod security;
+mod spreading;
 mod templates;
 mod tidy;
 mod traces;

@@ -1,0 +1,3 @@
+//! Benchmarks of the engine by itself.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Live orders that wait together are played together.

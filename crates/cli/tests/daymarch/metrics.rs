@@ -1,0 +1,1 @@
+//! Metrics and logs, over OTLP and for Prometheus.

@@ -1,0 +1,1 @@
+//! Bounded queues, and quick refusals.

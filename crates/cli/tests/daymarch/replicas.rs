@@ -1,0 +1,1 @@
+//! Movement replicas that join and leave under load.

@@ -1,0 +1,1 @@
+//! TLS at the gateway, and NATS with credentials and TLS.

@@ -1,0 +1,1 @@
+//! Campaigns on several orchestrators, maps and reporting instances.
