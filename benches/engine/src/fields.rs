@@ -3,9 +3,10 @@
 use std::fmt::Write;
 
 use anyhow::anyhow;
-use daymarch_engine::board::Link;
+use daymarch_engine::board::{Edge, Link};
 use daymarch_engine::movement::Mover;
-use daymarch_engine::{Command, Dice, Job, Lens, Place, Points, World};
+use daymarch_engine::rules::Relation;
+use daymarch_engine::{Command, Dice, Job, Lens, Place, Points, UnitId, World};
 use daymarch_formats::games::Game;
 use daymarch_formats::generate::{Recipe, generate};
 use daymarch_formats::orders::{Author, Intake};
@@ -14,6 +15,15 @@ use fastrand::Rng;
 
 const SEED: u64 = 1;
 const STEPS: usize = 4;
+
+/// The standard field: the side of its map, its factions, and their armies.
+pub const SIDE: u32 = 548;
+pub const FACTIONS: u32 = 100;
+pub const ARMIES: u32 = 100_000;
+/// In a crowd, so many armies of a faction camp together, and every third hex has a camp.
+const CAMP: usize = 4;
+const HEXES_PER_CAMP: usize = 3;
+const HEAP: u32 = 1_000;
 
 /// A scenario, and the orders for its first turn.
 pub struct Field {
@@ -43,6 +53,25 @@ impl Field {
         Self::of(generated("medokh", side, factions, armies)?)
     }
 
+    /// The standard armies, all at war, in camps that are dealt at random over the middle of the map.
+    /// They stand four to three hexes, where spread out they stand one to three.
+    pub fn crowded() -> anyhow::Result<Self> {
+        let scenario = generated("medokh", SIDE, FACTIONS, ARMIES)?;
+        let (world, _) = begin(&scenario)?;
+        let mut camps = open_ground(&world);
+        camps.truncate(ARMIES as usize / CAMP * HEXES_PER_CAMP);
+        Rng::with_seed(SEED).shuffle(&mut camps);
+        Self::of(at_war(&scenario, &world, |army| camps.get(army / CAMP).copied()))
+    }
+
+    /// The standard field with all at war, and a thousand armies, ten of each faction, in its middle hex.
+    pub fn heaped() -> anyhow::Result<Self> {
+        let scenario = generated("medokh", SIDE, FACTIONS, ARMIES)?;
+        let (world, _) = begin(&scenario)?;
+        let heap = open_ground(&world).first().copied();
+        Self::of(at_war(&scenario, &world, |army| heap.filter(|_| army % (ARMIES / HEAP) as usize == 0)))
+    }
+
     pub fn of(scenario: String) -> anyhow::Result<Self> {
         let (world, dice) = begin(&scenario)?;
         Ok(Self { orders: marches(&world, &mut Rng::with_seed(SEED)), scenario, world, dice })
@@ -52,6 +81,36 @@ impl Field {
     pub fn job(&self) -> Job {
         Job::whole_turn(&self.world.rules().turn, commands(&self.world, &self.orders))
     }
+}
+
+/// The places where an army can stand and that have no settlement, from the middle of the map outward.
+fn open_ground(world: &World) -> Vec<Place> {
+    let (board, mover) = (world.board(), Mover::new(world, UnitId(0), None));
+    // What is closed to a neutral's armies is either impassable or a settlement.
+    let is_open =
+        |place: &Place| mover.profile.tariff.toll(board.kind(*place), Edge::default(), Relation::Neutral).cost.is_ok();
+    let mut places: Vec<_> = board.places().filter(is_open).collect();
+    places.sort_by_cached_key(|place| board.distance(Place(SIDE / 2 * SIDE + SIDE / 2), *place));
+    places
+}
+
+/// A generated scenario, with every faction at war with every other, and the armies that `post` has a place for there.
+fn at_war(scenario: &str, world: &World, post: impl Fn(usize) -> Option<Place>) -> String {
+    let (mut text, mut factions, mut armies) = (String::new(), world.factions(), 0..);
+    for line in scenario.lines().filter(|line| !line.starts_with("stance = ")) {
+        let moved = line.starts_with("at = ").then(|| post(armies.next()?)).flatten();
+        _ = match moved {
+            Some(place) => writeln!(text, "at = \"{}\"", world.board().name(place)),
+            None => writeln!(text, "{line}"),
+        };
+        if line == "[[faction]]" {
+            let own = factions.next();
+            let others = world.factions().filter(|other| Some(*other) != own);
+            let wars: Vec<_> = others.map(|other| format!("{} = \"war\"", world.faction(other).id)).collect();
+            _ = writeln!(text, "stance = {{ {} }}", wars.join(", "));
+        }
+    }
+    text
 }
 
 /// Reads each faction's order text.
