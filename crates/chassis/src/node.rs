@@ -10,6 +10,7 @@ use axum::Router;
 use daymarch_api::internal::Presence;
 use daymarch_api::internal::parcel_service_server::ParcelServiceServer;
 use daymarch_api::{ALL_DESCRIPTORS, Failure, PUBLIC_DESCRIPTORS};
+use futures::FutureExt;
 use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
 use tonic::service::Routes;
@@ -20,7 +21,7 @@ use tonic_health::server::HealthReporter;
 
 use crate::bus::Bus;
 use crate::grpc::{self, Links};
-use crate::{Allowed, Clock, ClusterSecret, Courier, Peers, Service, Store, Tasks, telemetry};
+use crate::{Allowed, Clock, ClusterSecret, Courier, Peers, Service, Store, Tasks, metrics, telemetry, tls};
 
 /// How long calls in progress get to finish when a node stops.
 const GRACE: Duration = Duration::from_secs(2);
@@ -36,6 +37,8 @@ pub struct Settings {
     pub listen: SocketAddr,
     /// The host by which the others reach this instance, if not that of `listen`.
     pub advertise: Option<String>,
+    /// For the gateway. The other services' ports are never encrypted.
+    pub tls: Option<tls::Acceptor>,
     /// Whether an orchestrator leaves the host's token and the directory to another, the home one.
     pub annex: bool,
     pub allowed: Allowed,
@@ -73,6 +76,7 @@ pub struct Node {
     pub health: HealthReporter,
     secret: ClusterSecret,
     listener: TcpListener,
+    tls: Option<tls::Acceptor>,
     address: String,
     store: Option<Store>,
 }
@@ -94,7 +98,7 @@ impl Node {
         let listener =
             listener.with_context(|| format!("the {service} service cannot listen on {}", settings.listen))?;
         let bound = listener.local_addr()?;
-        let address = settings.advertise.as_ref().map_or(bound.to_string(), |host| format!("{host}:{}", bound.port()));
+        let address = settings.advertise.as_ref().map_or(bound.to_string(), |host| with_port(host, bound.port()));
         let (tasks, links) = (Tasks::default(), Links::new(settings.secret.clone()));
         Ok(Self {
             service,
@@ -106,6 +110,7 @@ impl Node {
             health: HealthReporter::new(),
             secret: settings.secret.clone(),
             listener,
+            tls: settings.tls.clone().filter(|_| service == Service::Gateway),
             address,
             store,
         })
@@ -119,7 +124,7 @@ impl Node {
         for name in names.iter().chain(&[""]) {
             self.health.set_service_status(name, ServingStatus::Serving).await;
         }
-        self.listen(guarded, ALL_DESCRIPTORS, names, |routes| routes).await
+        self.listen(guarded.fallback(not_found), ALL_DESCRIPTORS, names, |routes| routes).await
     }
 
     /// Serves the public address, whose routes do their own checking. `wrap` gets them with health and reflection.
@@ -135,7 +140,7 @@ impl Node {
         names: &[&str],
         wrap: impl FnOnce(Router) -> Router,
     ) -> anyhow::Result<Running> {
-        let Self { service, instance, courier, peers, tasks, health, listener, address, store, .. } = self;
+        let Self { service, instance, courier, peers, tasks, health, listener, tls, address, store, .. } = self;
         let reflection = || {
             let builder = tonic_reflection::server::Builder::configure()
                 .register_encoded_file_descriptor_set(descriptors)
@@ -147,18 +152,22 @@ impl Node {
                 .fold(builder, |builder, name| builder.with_service_name(*name))
         };
         let health = tonic_health::server::HealthService::from_health_reporter(health);
-        let routes = Routes::from(routes.fallback(not_found))
+        let routes = Routes::from(routes)
             .add_service(tonic_health::pb::health_server::HealthServer::new(health))
             .add_service(reflection().build_v1()?)
             .add_service(reflection().build_v1alpha()?);
 
         let bound = listener.local_addr()?;
-        let serving = Server::builder()
+        let server = Server::builder()
             .accept_http1(true)
             .http2_max_header_list_size((service != Service::Gateway).then_some(LARGEST_GRANT))
             .trace_fn(move |request| telemetry::grpc_span(service, request))
-            .add_routes(wrap(routes.into_axum_router()).into())
-            .serve_with_incoming_shutdown(TcpIncoming::from(listener).with_nodelay(Some(true)), tasks.stopped());
+            .add_routes(wrap(metrics::calls::counted(routes.into_axum_router(), service)).into());
+        let (incoming, stopped) = (TcpIncoming::from(listener).with_nodelay(Some(true)), tasks.stopped());
+        let serving = match tls {
+            Some(tls) => server.serve_with_incoming_shutdown(tls.secure(incoming), stopped).boxed(),
+            None => server.serve_with_incoming_shutdown(incoming, stopped).boxed(),
+        };
         let server = tokio::spawn(async move {
             if let Err(error) = serving.await {
                 tracing::error!(%service, %error, "the server failed");
@@ -169,6 +178,10 @@ impl Node {
         tracing::debug!(%service, %bound, "listening");
         Ok(Running { address: bound, presence, courier, tasks, server, store })
     }
+}
+
+fn with_port(host: &str, port: u16) -> String {
+    host.parse().map_or_else(|_| format!("{host}:{port}"), |ip| SocketAddr::new(ip, port).to_string())
 }
 
 async fn not_found(headers: http::HeaderMap) -> axum::response::Response {

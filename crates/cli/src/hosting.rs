@@ -1,14 +1,16 @@
 //! Running services: all in one process, or one by itself.
 
 use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Context;
-use daymarch_chassis::bus::{Bus, LocalBus, NatsBus};
+use anyhow::{Context, ensure};
+use daymarch_chassis::bus::{LocalBus, NatsBus};
 use daymarch_chassis::telemetry::Telemetry;
+use daymarch_chassis::tls::Acceptor;
 use daymarch_chassis::{Allowed, Clock, ClusterSecret, Running, Service, Settings, Timing};
 
-use crate::args::{Hosting, PUBLIC_ADDRESS};
+use crate::args::{Hosting, Operation, PUBLIC_ADDRESS, Serve, Up};
 use crate::{demo, output};
 
 const SECRET: &str = "DAYMARCH_CLUSTER_SECRET";
@@ -28,13 +30,18 @@ pub async fn start(service: Service, settings: &Settings) -> anyhow::Result<Runn
 
 /// Serves until the process is told to stop.
 pub(crate) async fn run(command: Hosting) -> anyhow::Result<()> {
-    let telemetry = Telemetry::start(&match &command {
-        Hosting::Up { .. } => "daymarch".to_owned(),
-        Hosting::Serve { service, .. } => format!("daymarch-{service}"),
-    })?;
+    let (name, operation) = match &command {
+        Hosting::Up(up) => ("daymarch".to_owned(), &up.operation),
+        Hosting::Serve(serve) => (format!("daymarch-{}", serve.service), &serve.operation),
+    };
     let (stop, mut running) = (stop_signal()?, Vec::new());
+    let telemetry = Telemetry::start(&name, operation.metrics)?;
+    output::print_lines(telemetry.metrics_address.map(|address| format!("Metrics are at http://{address}/metrics")))?;
     let serving = async {
-        launch(command, &mut running).await?;
+        match command {
+            Hosting::Up(command) => up(*command, &mut running).await?,
+            Hosting::Serve(command) => serve(*command, &mut running).await?,
+        }
         std::future::pending().await
     };
     let done = tokio::select! {
@@ -46,67 +53,80 @@ pub(crate) async fn run(command: Hosting) -> anyhow::Result<()> {
     done
 }
 
-async fn launch(command: Hosting, running: &mut Vec<Running>) -> anyhow::Result<()> {
-    let secret =
-        std::env::var(SECRET).ok().filter(|secret| !secret.is_empty()).map(|secret| ClusterSecret::new(&secret));
-    let (timing, clock, advertise) = (Timing::default(), Clock::default(), None);
-    let (Hosting::Up { allow, .. } | Hosting::Serve { allow, .. }) = &command;
-    let allowed = Allowed::new(&allow.origins, &allow.webhooks)?;
-    match command {
-        Hosting::Up { data, listen, nats, demo, .. } => {
-            let bus: Arc<dyn Bus> = match nats {
-                Some(url) => Arc::new(NatsBus::connect(&url).await?),
-                None => Arc::new(LocalBus::default()),
-            };
-            let settings = Settings {
-                bus,
-                secret: secret.unwrap_or_else(ClusterSecret::random),
-                data,
-                listen,
-                advertise,
-                annex: false,
-                allowed,
-                timing,
-                clock,
-            };
-            for service in Service::ALL.into_iter().filter(|service| *service != Service::Gateway) {
-                running.push(start(service, &Settings { listen: ANY_LOOPBACK_PORT, ..settings.clone() }).await?);
-            }
-            let gateway = start(Service::Gateway, &settings).await?;
-            let (server, token) = (url(gateway.address), daymarch_orchestrator::host_token_path(&settings.data));
-            running.push(gateway);
-            output::print_lines([
-                format!("Daymarch is listening on {server}"),
-                format!("The host's token is in {}; that address is also the web client's", token.display()),
-            ])?;
-            match demo {
-                Some(ruleset) => demo::begin(&ruleset, server, &settings.data).await,
-                None => Ok(()),
-            }
-        }
-        Hosting::Serve { service, nats, data, listen, advertise, annex, .. } => {
-            anyhow::ensure!(!annex || service == Service::Orchestrator, "only an orchestrator can be an --annex");
-            let secret =
-                secret.with_context(|| format!("set {SECRET} to a long random text, the same for every service"))?;
-            let listen =
-                listen.unwrap_or(if service == Service::Gateway { PUBLIC_ADDRESS.parse()? } else { ANY_LOOPBACK_PORT });
-            std::fs::create_dir_all(&data).with_context(|| format!("cannot create {}", data.display()))?;
-            if listen.ip().is_unspecified() && advertise.is_none() && service != Service::Gateway {
-                output::warn("with no --advertise, only services on this machine can reach this one");
-            }
-            let bus = Arc::new(NatsBus::connect(&nats).await?);
-            let instance =
-                start(service, &Settings { bus, secret, data, listen, advertise, annex, allowed, timing, clock })
-                    .await?;
-            let address = url(instance.address);
-            running.push(instance);
-            output::print_lines([format!("The {service} service is listening on {address}")])
-        }
+async fn up(Up { data, listen, nats, demo, operation }: Up, running: &mut Vec<Running>) -> anyhow::Result<()> {
+    let mut settings = settings(&operation, secret().unwrap_or_else(ClusterSecret::random), data, listen)?;
+    if let Some(urls) = nats {
+        settings.bus = Arc::new(NatsBus::connect_with(&urls, operation.nats_access()).await?);
+    }
+    for service in Service::ALL.into_iter().filter(|service| *service != Service::Gateway) {
+        running.push(start(service, &Settings { listen: ANY_LOOPBACK_PORT, ..settings.clone() }).await?);
+    }
+    let gateway = start(Service::Gateway, &settings).await?;
+    let (server, token) = (url(&gateway, &settings), daymarch_orchestrator::host_token_path(&settings.data));
+    running.push(gateway);
+    output::print_lines([
+        format!("Daymarch is listening on {server}"),
+        format!("The host's token is in {}; that address is also the web client's", token.display()),
+    ])?;
+    match demo {
+        Some(ruleset) => demo::begin(&ruleset, server, &settings.data).await,
+        None => Ok(()),
     }
 }
 
-fn url(address: SocketAddr) -> String {
-    format!("http://{address}")
+async fn serve(command: Serve, running: &mut Vec<Running>) -> anyhow::Result<()> {
+    let Serve { service, nats, data, listen, mut advertise, annex, operation } = command;
+    let is_gateway = service == Service::Gateway;
+    ensure!(!annex || service == Service::Orchestrator, "only an orchestrator can be an --annex");
+    ensure!(is_gateway || operation.gateway_identity().is_none(), "only the gateway takes --tls-cert");
+    let secret = secret().with_context(|| format!("set {SECRET} to a long random text, the same for every service"))?;
+    let listen = listen.unwrap_or(if is_gateway { PUBLIC_ADDRESS.parse()? } else { ANY_LOOPBACK_PORT });
+    std::fs::create_dir_all(&data).with_context(|| format!("cannot create {}", data.display()))?;
+    let settings = settings(&operation, secret, data, listen)?;
+
+    let bus = NatsBus::connect_with(&nats, operation.nats_access()).await?;
+    if listen.ip().is_unspecified() && advertise.is_none() && !is_gateway {
+        let own =
+            bus.own_address(listen.ip()).await.context("this machine's address is not known: give --advertise")?;
+        if own.is_loopback() {
+            output::warn("with NATS on loopback and no --advertise, only services on this machine can reach this one");
+        }
+        advertise = Some(own.to_string());
+    }
+    let settings = Settings { bus: Arc::new(bus), advertise, annex, ..settings };
+    let instance = start(service, &settings).await?;
+    let address = url(&instance, &settings);
+    running.push(instance);
+    output::print_lines([format!("The {service} service is listening on {address}")])
+}
+
+fn secret() -> Option<ClusterSecret> {
+    std::env::var(SECRET).ok().filter(|secret| !secret.is_empty()).map(|secret| ClusterSecret::new(&secret))
+}
+
+/// They start with the bus within the process, so that a mistake in them shows before any wait for NATS.
+fn settings(
+    operation: &Operation,
+    secret: ClusterSecret,
+    data: PathBuf,
+    listen: SocketAddr,
+) -> anyhow::Result<Settings> {
+    Ok(Settings {
+        bus: Arc::new(LocalBus::default()),
+        secret,
+        data,
+        listen,
+        advertise: None,
+        tls: operation.gateway_identity().map(Acceptor::new).transpose()?,
+        annex: false,
+        allowed: Allowed::new(&operation.origins, &operation.webhooks)?,
+        timing: Timing::default(),
+        clock: Clock::default(),
+    })
+}
+
+fn url(instance: &Running, settings: &Settings) -> String {
+    format!("{}://{}", if settings.tls.is_some() { "https" } else { "http" }, instance.address)
 }
 
 /// The handlers are in place when this returns, so no signal can come too early.

@@ -38,7 +38,7 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
         routes = routes.route(&method.path(), any(move |request| answer(proxy, descriptor, request)));
     }
     let cors = browsers::cors(settings.allowed.origins())?;
-    node.serve_public(routes, |routes| browsers::welcome(routes.fallback(unknown), cors)).await
+    node.serve_public(routes.fallback(unknown), |routes| browsers::welcome(routes, cors)).await
 }
 
 fn describe(descriptors: &DescriptorPool, method: &Method) -> Option<MethodDescriptor> {

@@ -8,7 +8,7 @@ use bytes::Bytes;
 use futures::stream::BoxStream;
 
 pub use self::local::LocalBus;
-pub use self::nats::NatsBus;
+pub use self::nats::{NatsAccess, NatsBus, NatsLogin};
 
 /// NATS's default limit on a message.
 pub const LARGEST_MESSAGE: usize = 1 << 20;

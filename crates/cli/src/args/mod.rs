@@ -1,20 +1,18 @@
 //! The commands and their arguments.
 
 mod campaign;
+mod hosting;
 mod seat;
 mod settings;
 mod webhook;
 
-use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use daymarch_api::v1::Viewport;
-use daymarch_chassis::Service;
-use daymarch_formats::games::GAMES;
 
 pub use self::campaign::{Campaign, Correction, Goes, Keeping};
+pub use self::hosting::{Hosting, Operation, Serve, Up};
 pub use self::seat::Seat;
 pub use self::webhook::Webhook;
 
@@ -42,6 +40,9 @@ pub struct Connection {
     /// The server's public address
     #[arg(long, global = true, env = "DAYMARCH_SERVER", default_value = DEFAULT_SERVER, value_name = "URL")]
     pub server: String,
+    /// For an https server: the authorities to trust instead of the system's, in PEM
+    #[arg(long, global = true, env = "DAYMARCH_CA", value_name = "FILE")]
+    pub ca: Option<PathBuf>,
     /// The host's token, or a seat's
     #[arg(long, global = true, env = "DAYMARCH_TOKEN", hide_env_values = true)]
     pub token: Option<String>,
@@ -71,61 +72,6 @@ pub enum Command {
     Offline(Offline),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
-}
-
-#[derive(Subcommand)]
-pub enum Hosting {
-    /// Run every service in one process
-    Up {
-        /// The folder for the stores and the host's token
-        #[arg(long, default_value = "daymarch-data", value_name = "DIR")]
-        data: PathBuf,
-        /// The public address
-        #[arg(long, default_value = PUBLIC_ADDRESS, value_name = "ADDR", value_parser = address)]
-        listen: SocketAddr,
-        /// Use this NATS server instead of the bus within the process
-        #[arg(long, value_name = "URL")]
-        nats: Option<String>,
-        /// Start a campaign against bots, and say how to play it
-        #[arg(long, value_name = "RULESET", num_args = 0..=1, default_missing_value = GAMES[0].id)]
-        #[arg(value_parser = PossibleValuesParser::new(GAMES.iter().map(|game| game.id)))]
-        demo: Option<String>,
-        #[command(flatten)]
-        allow: Allow,
-    },
-    /// Run one service on NATS; all instances need the same DAYMARCH_CLUSTER_SECRET
-    Serve {
-        #[arg(value_parser = service())]
-        service: Service,
-        /// The NATS server, or several with commas between
-        #[arg(long, value_name = "URL")]
-        nats: String,
-        /// The folder for the service's store
-        #[arg(long, value_name = "DIR")]
-        data: PathBuf,
-        /// Its gRPC address [default: 127.0.0.1:7420 for the gateway, else a free loopback port]
-        #[arg(long, value_name = "ADDR", value_parser = address)]
-        listen: Option<SocketAddr>,
-        /// The host name by which the other services reach this one, if not that of --listen
-        #[arg(long, value_name = "HOST")]
-        advertise: Option<String>,
-        /// For every orchestrator but the first: keep campaigns, and leave the host's token and the directory to it
-        #[arg(long)]
-        annex: bool,
-        #[command(flatten)]
-        allow: Allow,
-    },
-}
-
-#[derive(Args)]
-pub struct Allow {
-    /// Let pages from this origin, such as https://play.example.org, call the gateway; may be repeated
-    #[arg(long = "allow-origin", env = "DAYMARCH_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
-    pub origins: Vec<String>,
-    /// Let the orchestrator call webhooks under this prefix, such as https://discord.com/api/webhooks; may be repeated
-    #[arg(long = "allow-webhook", env = "DAYMARCH_ALLOW_WEBHOOK", value_name = "URL-PREFIX", value_delimiter = ',')]
-    #[arg(hide_env_values = true)]
-    pub webhooks: Vec<String>,
 }
 
 #[derive(Subcommand)]
@@ -332,18 +278,6 @@ pub enum Offline {
         #[arg(short, long, value_name = "FILE.svg")]
         output: PathBuf,
     },
-}
-
-fn service() -> impl TypedValueParser<Value = Service> {
-    PossibleValuesParser::new(Service::ALL.map(Service::name))
-        .try_map(|name| Service::from_name(&name).ok_or("no such service"))
-}
-
-fn address(text: &str) -> Result<SocketAddr, &'static str> {
-    text.to_socket_addrs()
-        .ok()
-        .and_then(|mut found| found.next())
-        .ok_or("write a host and a port, such as 127.0.0.1:7420")
 }
 
 fn pair(text: &str, between: &[char]) -> Option<(u32, u32)> {

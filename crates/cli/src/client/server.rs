@@ -1,20 +1,21 @@
 //! A connection to a server: its token, its files, and second tries.
 
+use std::path::Path;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow, ensure};
 use daymarch_api::pieces::{join, join_into};
 use daymarch_api::v1::campaign_service_client::CampaignServiceClient;
 use daymarch_api::v1::file::Content;
 use daymarch_api::v1::turn_service_client::TurnServiceClient;
 use daymarch_api::v1::{Defect, File, UploadRequest};
-use daymarch_chassis::random_id;
+use daymarch_chassis::{random_id, tls};
 use daymarch_formats::Defects;
 use prost::Message;
 use tonic::metadata::{Ascii, MetadataValue};
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
-use tonic::transport::{Channel, Endpoint};
+use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint};
 use tonic::{Code, Request, Response, Status, Streaming};
 
 use crate::args::Connection;
@@ -70,24 +71,13 @@ type Link = InterceptedService<Channel, Bearer>;
 
 impl Server {
     pub async fn connect(connection: Connection) -> anyhow::Result<Self> {
-        let Connection { server, token, as_faction, request_id, if_turn, if_revision } = connection;
+        let Connection { server, ca, token, as_faction, request_id, if_turn, if_revision } = connection;
         let token = token.filter(|token| !token.trim().is_empty());
         let token =
             token.context("a token is needed: set DAYMARCH_TOKEN to a seat's, or to the host's from admin.token")?;
         let bearer = Bearer(format!("Bearer {}", token.trim()).parse().ok().context("that is not a token")?);
-        let url = if server.contains("://") { server } else { format!("http://{server}") };
-        let endpoint =
-            Endpoint::from_shared(url.clone()).ok().with_context(|| format!("`{url}` is not a server's address"))?;
-        // Pings find a connection that has died under a silent stream.
-        let endpoint = endpoint.http2_keep_alive_interval(Duration::from_secs(30));
-        let channel = endpoint.connect_timeout(Duration::from_secs(10)).connect().await.map_err(|error| {
-            let cause = anyhow::Error::from(error).root_cause().to_string();
-            anyhow::anyhow!(
-                "no server answers at {url} ({cause}): start one with `daymarch up`, or set DAYMARCH_SERVER"
-            )
-        })?;
         Ok(Self {
-            channel,
+            channel: open(server, ca.as_deref()).await?,
             bearer,
             as_faction: as_faction.unwrap_or_default(),
             request_id: request_id.unwrap_or_else(random_id),
@@ -121,6 +111,31 @@ impl Server {
         }
         Ok(File { name, content: Some(Content::UploadId(upload_id)) })
     }
+}
+
+async fn open(server: String, ca: Option<&Path>) -> anyhow::Result<Channel> {
+    let scheme = if ca.is_some() { "https" } else { "http" };
+    let url = if server.contains("://") { server } else { format!("{scheme}://{server}") };
+    let mut endpoint =
+        Endpoint::from_shared(url.clone()).ok().with_context(|| format!("`{url}` is not a server's address"))?;
+    if endpoint.uri().scheme_str() == Some("https") {
+        let trust = match ca {
+            Some(path) => ClientTlsConfig::new().ca_certificate(Certificate::from_pem(tls::authorities(path)?)),
+            None => ClientTlsConfig::new().with_native_roots(),
+        };
+        endpoint = endpoint.tls_config(trust).with_context(|| format!("cannot prepare TLS for {url}: see --ca"))?;
+    } else {
+        ensure!(ca.is_none(), "--ca is for an https server, and {url} would get the token unencrypted");
+    }
+    // Pings find a connection that has died under a silent stream.
+    let endpoint = endpoint.http2_keep_alive_interval(Duration::from_secs(30));
+    endpoint.connect_timeout(Duration::from_secs(10)).connect().await.map_err(|error| {
+        if let Some(fault) = tls::fault(&error) {
+            return anyhow!("TLS with {url} has failed ({fault}): check the address, and the authority in --ca");
+        }
+        let cause = anyhow::Error::from(error).root_cause().to_string();
+        anyhow!("no server answers at {url} ({cause}): start one with `daymarch up`, or set DAYMARCH_SERVER")
+    })
 }
 
 /// Tries again while a service is away. Every change has a request id, so none is made twice.

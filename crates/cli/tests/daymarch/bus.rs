@@ -66,6 +66,7 @@ fn settings(bus: Arc<dyn Bus>) -> Settings {
         data: "unused".into(),
         listen: "127.0.0.1:0".parse().unwrap(),
         advertise: None,
+        tls: None,
         annex: false,
         allowed: Default::default(),
         timing,

@@ -1,51 +1,13 @@
 //! One turn is one trace, across gRPC and NATS, as an OTLP receiver of the test's own sees it.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use opentelemetry_proto::tonic::collector::trace::v1::trace_service_server::{TraceService, TraceServiceServer};
-use opentelemetry_proto::tonic::collector::trace::v1::{ExportTraceServiceRequest, ExportTraceServiceResponse};
-use opentelemetry_proto::tonic::common::v1::any_value::Value;
-use opentelemetry_proto::tonic::trace::v1::Span;
-use parking_lot::Mutex;
-use prost::Message;
-use tonic::service::Routes;
-use tonic::transport::Server;
-use tonic::transport::server::TcpIncoming;
-use tonic::{Request, Response, Status};
+use crate::rig::{CROSSING, CROSSING_ORDERS, Cluster, Collector, PLAINS};
 
-use crate::rig::{CROSSING, CROSSING_ORDERS, Cluster, PLAINS};
-
-/// Every span, with the name of the service that sent it.
-#[derive(Clone, Default)]
-struct Receiver(Arc<Mutex<Vec<(String, Span)>>>);
-
-impl Receiver {
-    /// Takes OTLP both as gRPC and as HTTP, and gives its address.
-    fn listen(&self) -> String {
-        let (incoming, receiver) = (TcpIncoming::bind("127.0.0.1:0".parse().unwrap()).unwrap(), self.clone());
-        let address = format!("http://{}", incoming.local_addr().unwrap());
-        let post = axum::routing::post(async move |body: bytes::Bytes| receiver.take(Message::decode(body).unwrap()));
-        let routes = Routes::new(TraceServiceServer::new(self.clone())).into_axum_router().route("/v1/traces", post);
-        tokio::spawn(Server::builder().accept_http1(true).add_routes(routes.into()).serve_with_incoming(incoming));
-        address
-    }
-
-    fn take(&self, request: ExportTraceServiceRequest) {
-        for batch in request.resource_spans {
-            let name = batch.resource.unwrap().attributes.into_iter().find(|attribute| attribute.key == "service.name");
-            let Some(Value::StringValue(name)) = name.unwrap().value.unwrap().value else {
-                panic!("a service has no name")
-            };
-            self.0
-                .lock()
-                .extend(batch.scope_spans.into_iter().flat_map(|scope| scope.spans).map(|span| (name.clone(), span)));
-        }
-    }
-
+impl Collector {
     /// The phases of the one trace that a call to this method started, as `service phase`.
     fn phases_under(&self, method: &str) -> BTreeSet<String> {
-        let spans = self.0.lock();
+        let spans = self.spans.lock();
         let roots: Vec<_> =
             spans.iter().filter(|(_, span)| span.name.ends_with(method) && span.parent_span_id.is_empty()).collect();
         let [(service, root)] = roots[..] else { panic!("{} traces start at {method}", roots.len()) };
@@ -66,24 +28,13 @@ impl Receiver {
     }
 }
 
-#[tonic::async_trait]
-impl TraceService for Receiver {
-    async fn export(
-        &self,
-        request: Request<ExportTraceServiceRequest>,
-    ) -> Result<Response<ExportTraceServiceResponse>, Status> {
-        self.take(request.into_inner());
-        Ok(Response::new(ExportTraceServiceResponse::default()))
-    }
-}
-
 fn set(phases: &str) -> BTreeSet<String> {
     phases.split(", ").map(Into::into).collect()
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn a_sealed_turn_is_one_trace_exported_over_grpc() {
-    let receiver = Receiver::default();
+    let receiver = Collector::default();
     let mut cluster =
         Cluster::start(&[("OTEL_EXPORTER_OTLP_ENDPOINT", &receiver.listen()), ("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc")])
             .await;
@@ -98,7 +49,7 @@ async fn a_sealed_turn_is_one_trace_exported_over_grpc() {
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn an_amphibious_assault_is_one_trace_exported_over_http() {
-    let receiver = Receiver::default();
+    let receiver = Collector::default();
     let mut cluster = Cluster::start(&[("OTEL_EXPORTER_OTLP_ENDPOINT", &receiver.listen())]).await;
     let defended = CROSSING
         .replace("unit = [", r#"unit = [{ id = "9", faction = "blue", at = "3,1", troops = { infantry = 1 } },"#);

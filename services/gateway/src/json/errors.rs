@@ -14,6 +14,8 @@ pub fn failure(error: &Status, partial: Option<String>) -> Response {
     if error.code() == Code::Unauthenticated {
         response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
     }
+    // This is where tonic keeps an error, and where refusals are counted.
+    response.extensions_mut().insert(error.clone());
     response
 }
 

@@ -38,6 +38,7 @@ impl Embedded {
             data: data.path().into(),
             listen,
             advertise: None,
+            tls: None,
             annex: false,
             allowed: Default::default(),
             timing,

@@ -1,9 +1,12 @@
 //! What the tests run on: processes, services within the test, a client, and games to play.
 
 mod api;
+mod authority;
+mod collector;
 mod command;
 mod embedded;
 mod faulty_bus;
+mod logged;
 mod methods;
 mod mirror;
 mod processes;
@@ -14,6 +17,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use self::api::{Api, reason};
+pub use self::authority::Authority;
+pub use self::collector::Collector;
 pub use self::command::{Ran, Shell};
 pub use self::embedded::Embedded;
 pub use self::faulty_bus::FaultyBus;

@@ -1,5 +1,8 @@
 //! What the services count and time. With no exporter, all of it does nothing.
 
+pub(crate) mod calls;
+pub(crate) mod page;
+
 use std::sync::LazyLock;
 use std::time::Duration;
 

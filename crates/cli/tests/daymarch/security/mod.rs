@@ -1,1 +1,4 @@
 //! TLS at the gateway, and NATS with credentials and TLS.
+
+mod gateway;
+mod nats;

@@ -1,0 +1,151 @@
+//! The arguments of `up` and `serve`.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Subcommand};
+use daymarch_chassis::Service;
+use daymarch_chassis::bus::{NatsAccess, NatsLogin};
+use daymarch_chassis::tls::Identity;
+use daymarch_formats::games::GAMES;
+
+use super::PUBLIC_ADDRESS;
+
+#[derive(Subcommand)]
+pub enum Hosting {
+    /// Run every service in one process
+    Up(Box<Up>),
+    /// Run one service on NATS; all instances need the same DAYMARCH_CLUSTER_SECRET
+    Serve(Box<Serve>),
+}
+
+#[derive(Args)]
+pub struct Up {
+    /// The folder for the stores and the host's token
+    #[arg(long, default_value = "daymarch-data", value_name = "DIR")]
+    pub data: PathBuf,
+    /// The public address
+    #[arg(long, default_value = PUBLIC_ADDRESS, value_name = "ADDR", value_parser = address)]
+    pub listen: SocketAddr,
+    /// Use this NATS server instead of the bus within the process
+    #[arg(long, env = "DAYMARCH_NATS", hide_env_values = true, value_name = "URL")]
+    pub nats: Option<String>,
+    /// Start a campaign against bots, and say how to play it
+    #[arg(long, value_name = "RULESET", num_args = 0..=1, default_missing_value = GAMES[0].id)]
+    #[arg(value_parser = PossibleValuesParser::new(GAMES.iter().map(|game| game.id)), conflicts_with = "tls_cert")]
+    pub demo: Option<String>,
+    #[command(flatten)]
+    pub operation: Operation,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    #[arg(value_parser = service())]
+    pub service: Service,
+    /// The NATS server, or several with commas between
+    #[arg(long, env = "DAYMARCH_NATS", hide_env_values = true, value_name = "URL")]
+    pub nats: String,
+    /// The folder for the service's store
+    #[arg(long, value_name = "DIR")]
+    pub data: PathBuf,
+    /// Its gRPC address [default: 127.0.0.1:7420 for the gateway, else a free loopback port]
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    pub listen: Option<SocketAddr>,
+    /// The host by which the other services reach this one [default: that of --listen, or for 0.0.0.0 the address
+    /// that leads to NATS]
+    #[arg(long, env = "DAYMARCH_ADVERTISE", value_name = "HOST")]
+    pub advertise: Option<String>,
+    /// For every orchestrator but the first: keep campaigns, and leave the host's token and the directory to it
+    #[arg(long)]
+    pub annex: bool,
+    #[command(flatten)]
+    pub operation: Operation,
+}
+
+#[derive(Args)]
+pub struct Operation {
+    /// Let pages from this origin, such as https://play.example.org, call the gateway; may be repeated
+    #[arg(long = "allow-origin", env = "DAYMARCH_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
+    pub origins: Vec<String>,
+    /// Let the orchestrator call webhooks under this prefix, such as https://discord.com/api/webhooks; may be repeated
+    #[arg(long = "allow-webhook", env = "DAYMARCH_ALLOW_WEBHOOK", value_name = "URL-PREFIX", value_delimiter = ',')]
+    #[arg(hide_env_values = true)]
+    pub webhooks: Vec<String>,
+    /// Serve /metrics for Prometheus here, to anyone who can reach it
+    #[arg(long, env = "DAYMARCH_METRICS", value_name = "ADDR", value_parser = address)]
+    pub metrics: Option<SocketAddr>,
+    /// Have the gateway speak TLS, with this certificate and any intermediate ones, in PEM
+    #[arg(long, env = "DAYMARCH_TLS_CERT", value_name = "FILE", requires = "tls_key")]
+    tls_cert: Option<PathBuf>,
+    /// That certificate's private key, in PEM
+    #[arg(long, env = "DAYMARCH_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
+    #[command(flatten)]
+    nats_options: NatsOptions,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of the connection to NATS")]
+#[group(requires = "nats")]
+struct NatsOptions {
+    /// Log in as this user
+    #[arg(long, env = "DAYMARCH_NATS_USER", value_name = "NAME", group = "login", requires = "nats_password")]
+    nats_user: Option<String>,
+    /// That user's password; the variable keeps it out of the list of processes
+    #[arg(long, env = "DAYMARCH_NATS_PASSWORD", hide_env_values = true, value_name = "TEXT", requires = "nats_user")]
+    #[arg(allow_hyphen_values = true)]
+    nats_password: Option<String>,
+    /// Log in with this token
+    #[arg(long, env = "DAYMARCH_NATS_TOKEN", hide_env_values = true, value_name = "TEXT", group = "login")]
+    #[arg(allow_hyphen_values = true)]
+    nats_token: Option<String>,
+    /// Log in with the JWT and seed in this .creds file
+    #[arg(long, env = "DAYMARCH_NATS_CREDS", value_name = "FILE", group = "login")]
+    nats_creds: Option<PathBuf>,
+    /// Log in with the nkey whose seed is in this file
+    #[arg(long, env = "DAYMARCH_NATS_NKEY", value_name = "FILE", group = "login")]
+    nats_nkey: Option<PathBuf>,
+    /// Insist on TLS, and trust these authorities instead of the system's, in PEM
+    #[arg(long, env = "DAYMARCH_NATS_CA", value_name = "FILE")]
+    nats_ca: Option<PathBuf>,
+    /// Insist on TLS, and show this client certificate, in PEM
+    #[arg(long, env = "DAYMARCH_NATS_CERT", value_name = "FILE", requires = "nats_key")]
+    nats_cert: Option<PathBuf>,
+    /// That certificate's private key, in PEM
+    #[arg(long, env = "DAYMARCH_NATS_KEY", value_name = "FILE", requires = "nats_cert")]
+    nats_key: Option<PathBuf>,
+}
+
+impl Operation {
+    pub fn gateway_identity(&self) -> Option<Identity> {
+        identity(&self.tls_cert, &self.tls_key)
+    }
+
+    pub fn nats_access(&self) -> NatsAccess {
+        let given = &self.nats_options;
+        let password = given.nats_user.clone().zip(given.nats_password.clone());
+        let login = password
+            .map(|(user, password)| NatsLogin::Password { user, password })
+            .or(given.nats_token.clone().map(NatsLogin::Token))
+            .or(given.nats_creds.clone().map(NatsLogin::Creds))
+            .or(given.nats_nkey.clone().map(NatsLogin::Nkey));
+        NatsAccess { login, authorities: given.nats_ca.clone(), identity: identity(&given.nats_cert, &given.nats_key) }
+    }
+}
+
+fn identity(certificate: &Option<PathBuf>, key: &Option<PathBuf>) -> Option<Identity> {
+    Some(Identity { certificate: certificate.clone()?, key: key.clone()? })
+}
+
+fn service() -> impl TypedValueParser<Value = Service> {
+    PossibleValuesParser::new(Service::ALL.map(Service::name))
+        .try_map(|name| Service::from_name(&name).ok_or("no such service"))
+}
+
+fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    text.to_socket_addrs()
+        .ok()
+        .and_then(|mut found| found.next())
+        .ok_or("write a host and a port, such as 127.0.0.1:7420")
+}
