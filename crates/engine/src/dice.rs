@@ -1,5 +1,7 @@
 //! Keyed dice: a roll depends on what it is for, never on how many rolls came before it.
 
+use smallvec::SmallVec;
+
 /// The campaign's secret seed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Dice([u8; 32]);
@@ -32,12 +34,13 @@ impl Dice {
 
     /// A number in `0..sides`. The encoding is part of the format: see `docs/formats.md`.
     pub fn roll(&self, throw: Throw<'_>, sides: u32) -> u32 {
-        let mut hasher = blake3::Hasher::new_keyed(&self.0);
-        hasher.update(&throw.turn.to_le_bytes()).update(&throw.attempt.to_le_bytes());
+        let mut input = SmallVec::<[u8; 64]>::new();
+        input.extend_from_slice(&(u64::from(throw.attempt) << 32 | u64::from(throw.turn)).to_le_bytes());
         for text in [throw.purpose, throw.subject, throw.object] {
-            hasher.update(text.as_bytes()).update(&[0]);
+            input.extend_from_slice(text.as_bytes());
+            input.push(0);
         }
-        let [a, b, c, d, e, f, g, h, ..] = *hasher.finalize().as_bytes();
+        let [a, b, c, d, e, f, g, h, ..] = *blake3::keyed_hash(&self.0, &input).as_bytes();
         (u64::from_le_bytes([a, b, c, d, e, f, g, h]) % u64::from(sides)) as u32
     }
 }

@@ -38,6 +38,23 @@ impl Id {
         self.fold().collect()
     }
 
+    /// A number that sorts as ids do, though long ones that begin alike have the same.
+    pub(crate) fn abridged(&self) -> u64 {
+        let mut bytes = [0; 8];
+        bytes[0] = match self.leading_digits() {
+            usize::MAX => u8::MAX,
+            digits @ ..254 => digits as u8,
+            _ => return 254 << 56,
+        };
+        bytes[1..].iter_mut().zip(self.folded().bytes()).for_each(|(slot, byte)| *slot = byte);
+        u64::from_be_bytes(bytes)
+    }
+
+    /// What to sort many things by, since most of its comparisons are of two numbers.
+    pub(crate) fn sort_key(&self) -> (u64, &Self) {
+        (self.abridged(), self)
+    }
+
     /// Going through upper case makes `ς` meet `σ`, and `ß` meet `ss`.
     fn fold(&self) -> impl Iterator<Item = char> {
         self.0.chars().flat_map(char::to_uppercase).flat_map(char::to_lowercase)
@@ -53,6 +70,9 @@ impl Id {
 
 impl Ord for Id {
     fn cmp(&self, other: &Self) -> Ordering {
+        if self.0 == other.0 {
+            return Ordering::Equal;
+        }
         self.leading_digits().cmp(&other.leading_digits()).then_with(|| {
             if self.0.is_ascii() && other.0.is_ascii() {
                 let lower = |byte: u8| byte.to_ascii_lowercase();
@@ -137,6 +157,16 @@ mod tests {
     fn ids_sort_as_people_count() {
         let ids = ["2", "12", "12-a", "13", "guard"].map(Id::new);
         assert!(ids.is_sorted_by(|a, b| a < b));
+    }
+
+    #[test]
+    fn sort_keys_compare_as_their_ids_do() {
+        let (long, longer) = ("9".repeat(254), "1".repeat(300));
+        let ids =
+            ["2", "12", "12-A", "12-a", "guard", "Guardian-10", "guardian-2", "ß", "st", "Я", "é", &long, &longer];
+        for (a, b) in ids.iter().flat_map(|a| ids.map(|b| (Id::new(a), Id::new(b)))) {
+            assert_eq!(a.sort_key().cmp(&b.sort_key()), a.cmp(&b), "{a} {b}");
+        }
     }
 
     #[test]

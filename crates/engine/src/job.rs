@@ -151,11 +151,21 @@ impl Job {
             let played = task.phase.run(resolution.world, &task.commands, light, answers);
             resolution.questions.extend(played.questions);
             resolution.world = played.world;
-            resolution.events.extend(played.events);
-            resolution.verdicts.extend(played.verdicts);
+            append(&mut resolution.events, played.events);
+            append(&mut resolution.verdicts, played.verdicts);
             self.advance(played.then);
         }
-        resolution.verdicts.sort_by_key(|verdict| verdict.origin.ordinal);
+        resolution.verdicts.sort_by_cached_key(|verdict| verdict.origin.ordinal);
         resolution
+    }
+}
+
+/// Moves the shorter of two lists, since one phase often has nearly all that a turn yields.
+fn append<T>(all: &mut Vec<T>, mut more: Vec<T>) {
+    if all.len() < more.len() {
+        more.splice(..0, all.drain(..));
+        *all = more;
+    } else {
+        all.append(&mut more);
     }
 }

@@ -271,17 +271,23 @@ impl Action {
 
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let paced = |pace: &Option<String>| pace.as_ref().map(|pace| format!("pace={pace}"));
+        let mut march = |places: &[Ref], pace: &Option<String>| {
+            f.write_str(self.kind())?;
+            places.iter().try_for_each(|place| f.write_str(" ").and_then(|()| place.fmt(f)))?;
+            pace.iter().try_for_each(|pace| write!(f, " pace={pace}"))
+        };
         let words: Vec<String> = match self {
             Self::Anyway(action) => return write!(f, "{action} anyway"),
             Self::Standing(action) => return write!(f, "standing {action}"),
             Self::Turncard { pace, steps } => {
                 let digit = |step| Direction::FLAT_HEX.iter().position(|side| side == step).map(|at| at as u8 + 1);
                 let digits = pace.iter().copied().chain(steps.iter().filter_map(digit));
-                return f.write_str(&digits.map(|digit| digit.to_string()).collect::<Vec<_>>().join(" "));
+                return (0..)
+                    .zip(digits)
+                    .try_for_each(|(at, digit)| write!(f, "{}{digit}", if at > 0 { " " } else { "" }));
             }
-            Self::Move { to, pace } => [to.to_string()].into_iter().chain(paced(pace)).collect(),
-            Self::Go { steps, pace } => steps.iter().map(Ref::to_string).chain(paced(pace)).collect(),
+            Self::Move { to, pace } => return march(std::slice::from_ref(to), pace),
+            Self::Go { steps, pace } => return march(steps, pace),
             Self::Hold | Self::Stop | Self::ForceMarch | Self::Anchor => Vec::new(),
             Self::Steer { step: place } | Self::Attack { at: place } => vec![place.to_string()],
             Self::Group { leader: unit }

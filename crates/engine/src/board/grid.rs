@@ -137,11 +137,44 @@ impl Grid {
         })
     }
 
+    /// Cells of one parity have the same offsets to those around them, if no edge of the grid is nearer than `margin`.
+    #[inline]
+    pub(super) fn inner_parity(&self, place: Place, margin: u32) -> Option<usize> {
+        let (column, row) = self.coordinates(place);
+        let is_inner = column.min(row) >= margin && column + margin < self.width && row + margin < self.height;
+        is_inner.then_some(if matches!(self.tiling, Tiling::OddQ | Tiling::EvenQ) { column } else { row } as usize % 2)
+    }
+
+    /// An inner cell of a parity, on a grid of its own, and what turns another cell there into an offset on this one.
+    pub(super) fn model(&self, parity: u32, margin: u32) -> (Self, Place, impl Fn(Place) -> i32) {
+        let (side, middle) = (4 * margin + 2, 2 * margin + parity);
+        let model = Self { tiling: self.tiling, wrap: Wrap::None, width: side, height: side };
+        let offset = move |place| {
+            let (column, row) = model.cell(place);
+            ((row - i64::from(middle)) * i64::from(self.width) + column - i64::from(middle)) as i32
+        };
+        (model, Place(middle * side + middle), offset)
+    }
+
     pub fn distance(&self, a: Place, b: Place) -> u32 {
-        let (from, (column, row)) = (self.tiling.axial(self.cell(a)), self.cell(b));
+        self.distance_from(a)(b)
+    }
+
+    pub(crate) fn distance_from(&self, start: Place) -> impl Fn(Place) -> u32 {
+        let from = self.tiling.axial(self.cell(start));
+        move |place| self.steps(from, self.cell(place))
+    }
+
+    /// `from` is axial.
+    #[inline]
+    fn steps(&self, from: Cell, (column, row): Cell) -> u32 {
+        if self.wrap == Wrap::None {
+            let to = self.tiling.axial((column, row));
+            return self.tiling.length((to.0 - from.0, to.1 - from.1)) as u32;
+        }
         let laps = |wraps: bool| if wraps { -1..=1 } else { 0..=0 };
         let mut least = i64::MAX;
-        for across in laps(self.wrap != Wrap::None) {
+        for across in laps(true) {
             for down in laps(self.wrap == Wrap::Both) {
                 let image = (column + across * i64::from(self.width), row + down * i64::from(self.height));
                 let to = self.tiling.axial(image);

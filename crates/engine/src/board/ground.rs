@@ -89,15 +89,4 @@ impl Board {
         let kind = self.admit(words) as u16;
         Arc::make_mut(&mut self.terrain)[place.index()] = kind;
     }
-
-    pub(crate) fn set_edge(&mut self, a: Place, b: Place, edge: Edge) {
-        let (edges, border) = (Arc::make_mut(&mut self.edges), (a.min(b), a.max(b)));
-        if edge == Edge::default() {
-            edges.remove(&border);
-        } else {
-            edges.insert(border, edge);
-            let edged = Arc::make_mut(&mut self.edged);
-            (edged[a.index()], edged[b.index()]) = (true, true);
-        }
-    }
 }

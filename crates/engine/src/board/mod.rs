@@ -1,18 +1,22 @@
 //! The board: a graph of places with terrain, whose edges carry roads and rivers.
 
 mod direction;
+mod discs;
 mod grid;
 mod ground;
+mod links;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use smallvec::SmallVec;
 use smol_str::{SmolStr, format_smolstr};
 
 pub use self::direction::Direction;
+pub(crate) use self::discs::Discs;
 pub use self::grid::{Grid, Tiling, Wrap};
 pub use self::ground::OldGround;
+use self::links::Strides;
+pub use self::links::{Edge, Link};
 use crate::rules::{Ruleset, Words};
 use crate::{Id, Place};
 
@@ -34,29 +38,6 @@ pub enum Shape {
     Territories(Vec<Territory>),
 }
 
-/// What lies on the border between two places.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Edge {
-    pub road: bool,
-    pub river: bool,
-}
-
-/// A way out of a place.
-#[derive(Clone, Copy, Debug)]
-pub struct Link {
-    pub from: Place,
-    pub to: Place,
-    pub direction: Option<Direction>,
-    pub edge: Edge,
-}
-
-impl Link {
-    /// Being put in a place, with no border crossed.
-    pub fn onto(place: Place) -> Self {
-        Self { from: place, to: place, direction: None, edge: Edge::default() }
-    }
-}
-
 /// The palette index of a hole in a grid.
 const VOID: u16 = u16::MAX;
 
@@ -69,8 +50,10 @@ pub struct Board {
     terrain: Arc<[u16]>,
     /// Keyed by the lower place first.
     edges: Arc<BTreeMap<(Place, Place), Edge>>,
-    /// Whether a place may touch an entry of `edges`, which spares most steps the look-up.
-    edged: Arc<[bool]>,
+    /// On a grid, each place's edges again, two bits for each direction. Else 0 for a place that never had one.
+    sides: Arc<[u16]>,
+    strides: Strides,
+    has_holes: bool,
     /// What overrides the truth, on a faction's chart.
     remembered: Option<OldGround>,
 }
@@ -83,11 +66,16 @@ impl Board {
     /// `None` for a hole; the words that `rules` derive from a place's neighbours are added here.
     pub fn new(rules: &Ruleset, shape: Shape, terrain: &[Option<Words>]) -> Self {
         let mut board = Self {
+            strides: match &shape {
+                Shape::Grid(grid) => links::strides(grid),
+                Shape::Territories(_) => Strides::default(),
+            },
+            has_holes: terrain.contains(&None),
             shape: Arc::new(shape),
             palette: Arc::default(),
             terrain: terrain.iter().map(|words| words.map_or(VOID, |_| 0)).collect(),
             edges: Arc::default(),
-            edged: vec![false; terrain.len()].into(),
+            sides: vec![0; terrain.len()].into(),
             remembered: None,
         };
         let (mut kinds, mut palette) = (BTreeMap::new(), Vec::new());
@@ -102,12 +90,6 @@ impl Board {
         board.terrain = places.map(|place| if board.contains(place) { kind(place) } else { VOID }).collect();
         board.palette = Arc::new(palette);
         board
-    }
-
-    /// Adds a road or a river to the border between two adjacent places.
-    pub fn lay(&mut self, a: Place, b: Place, added: Edge) {
-        let Edge { road, river } = self.edge(a, b);
-        self.set_edge(a, b, Edge { road: road || added.road, river: river || added.river });
     }
 
     pub fn shape(&self) -> &Shape {
@@ -146,61 +128,15 @@ impl Board {
     }
 
     /// The place's index into the [palette](Self::palette).
+    #[inline]
     pub fn kind(&self, place: Place) -> usize {
         let remembered = self.remembered.as_ref().and_then(|old| self.kind_of(*old.terrain.get(&place)?));
         remembered.unwrap_or(self.terrain[place.index()].into())
     }
 
+    #[inline]
     pub fn terrain(&self, place: Place) -> Words {
         self.palette[self.kind(place)]
-    }
-
-    /// Each border that has a road or a river, the lower place first, in sequence.
-    pub fn edges(&self) -> Box<dyn Iterator<Item = (Place, Place, Edge)> + '_> {
-        let Some(old) = &self.remembered else {
-            return Box::new(self.edges.iter().map(|(&(a, b), &edge)| (a, b, edge)));
-        };
-        let borders: BTreeSet<_> = self.edges.keys().chain(old.edges.keys().filter(|(a, b)| a < b)).collect();
-        let edges = borders.into_iter().map(|&(a, b)| (a, b, self.edge(a, b)));
-        Box::new(edges.filter(|(.., edge)| *edge != Edge::default()))
-    }
-
-    pub fn edge(&self, a: Place, b: Place) -> Edge {
-        if let Some(remembered) = self.remembered.as_ref().and_then(|old| old.edges.get(&(a, b))) {
-            return *remembered;
-        }
-        if !(self.edged[a.index()] && self.edged[b.index()]) {
-            return Edge::default();
-        }
-        self.edges.get(&(a.min(b), a.max(b))).copied().unwrap_or_default()
-    }
-
-    /// All that lies on any of a place's borders.
-    pub fn edges_of(&self, place: Place) -> Edge {
-        let may_have_any = self.edged[place.index()] || self.remembered.is_some();
-        let links = if may_have_any { self.links(place) } else { SmallVec::new() };
-        Edge { road: links.iter().any(|link| link.edge.road), river: links.iter().any(|link| link.edge.river) }
-    }
-
-    /// The ways out of a place: clockwise from north on a grid, else by id.
-    pub fn links(&self, from: Place) -> SmallVec<[Link; 8]> {
-        let link = |direction, to| Link { from, to, direction, edge: self.edge(from, to) };
-        match self.shape() {
-            Shape::Grid(grid) => grid
-                .neighbours(from)
-                .filter(|(_, to)| self.contains(*to))
-                .map(|(direction, to)| link(Some(direction), to))
-                .collect(),
-            Shape::Territories(all) => all[from.index()].borders.iter().map(|to| link(None, *to)).collect(),
-        }
-    }
-
-    pub fn neighbours(&self, place: Place) -> impl Iterator<Item = Place> + use<> {
-        self.links(place).into_iter().map(|link| link.to)
-    }
-
-    pub fn link(&self, from: Place, to: Place) -> Option<Link> {
-        self.links(from).into_iter().find(|link| link.to == to)
     }
 
     pub fn directions(&self) -> &'static [Direction] {

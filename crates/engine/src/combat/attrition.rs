@@ -1,5 +1,7 @@
 //! The combat model: rounds of mutual losses, until a side breaks or the rounds run out.
 
+use smol_str::format_smolstr;
+
 use super::{Battle, BattleKind, Fighter, Round, Victor};
 use crate::dice::Throw;
 use crate::movement::Profile;
@@ -90,7 +92,7 @@ impl Engagement {
         let throw = Throw { turn: world.turn(), purpose: "", subject: &place, object: "", attempt };
         let mut rounds = Vec::new();
         while rounds.len() < rules.rounds as usize && !attackers.is_broken() && !defenders.is_broken() {
-            let number = (rounds.len() + 1).to_string();
+            let number = format_smolstr!("{}", rounds.len() + 1);
             let roll = |purpose| 50 + dice.roll(Throw { purpose, object: &number, ..throw }, 101);
             let round = Round { attacker: roll("attack"), defender: roll("defend") };
             let exposed = ambush.filter(|_| rounds.is_empty()).map_or(100, |ambush| ambush.losses);

@@ -12,12 +12,13 @@ pub(crate) fn take_settlements(stage: &mut Stage) {
     let Some(rules) = &world.rules().mechanics.conquest else { return };
     let is_settled = |place| world.board().terrain(place).meets(rules.settlements);
     let is_victor = |unit| world.traces.victors.contains(&unit) && !world.traces.beaten.contains(&unit);
-    let claimants =
-        world.units().filter(|(id, unit)| unit.carrier.is_none() && (is_victor(*id) || is_settled(unit.at)));
+    let is_beside_one = |at| world.board().around(at).iter().any(|place| is_settled(*place));
+    let claims = |id, at| is_settled(at) || is_victor(id) && is_beside_one(at);
+    let claimants = world.units().filter(|(id, unit)| unit.carrier.is_none() && claims(*id, unit.at));
 
     // The largest claimant comes first, and a settlement changes hands once a turn.
     let mut claimants = world.by_id(claimants.map(|(id, _)| id));
-    claimants.sort_by_key(|unit| std::cmp::Reverse(world.unit(*unit).troops.size()));
+    claimants.sort_by_cached_key(|unit| std::cmp::Reverse(world.unit(*unit).troops.size()));
     for id in claimants {
         let (at, faction) = (world.unit(id).at, world.unit(id).faction);
         for place in world.board().neighbours(at).chain([at]).filter(|place| is_settled(*place)) {
@@ -25,8 +26,7 @@ pub(crate) fn take_settlements(stage: &mut Stage) {
                 Some(owner) => is_victor(id) && world.are_enemies(faction, owner),
                 None => place == at && !world.traces.beaten.contains(&id),
             };
-            let defended = stage.lens().enemies_at(faction, place).next().is_some();
-            if open && !defended && stage.world.owner(place) == world.owner(place) {
+            if open && !stage.lens().sees_enemy(faction, place) && stage.world.owner(place) == world.owner(place) {
                 stage.record(Fact::Captured { place, faction }, &rules.rule, Reason::Undefended);
             }
         }
@@ -49,7 +49,7 @@ pub(crate) fn occupy(stage: &mut Stage) {
     let mut forces: Vec<_> = forces.into_iter().filter(|(_, strength)| *strength >= rules.strength).collect();
     forces.sort_by_key(|(_, strength)| std::cmp::Reverse(*strength));
     for ((place, _, faction), _) in forces {
-        if stage.lens().enemies_at(faction, place).next().is_none() && stage.world.owner(place) == world.owner(place) {
+        if !stage.lens().sees_enemy(faction, place) && stage.world.owner(place) == world.owner(place) {
             stage.record(Fact::Captured { place, faction }, &rules.rule, Reason::Undefended);
         }
     }

@@ -1,57 +1,32 @@
 //! The battles of a sealed turn: enemies that end their marches in touch fight.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
 
 use super::BattleKind;
 use super::attrition::{Engagement, strength};
+use super::contacts::{Camp, Camps, contacts};
 use crate::fog::Lookout;
 use crate::movement::Profile;
 use crate::stage::Stage;
 use crate::{Dice, FactionId, Place, Points, UnitId, World};
 
-/// One faction's units in one place. The faction goes by its rank in the order of ids, so that
-/// the sequence of battles does not depend on how a scenario lists factions.
-type Stack = (Place, usize);
-
 pub(crate) fn fight_encounters(stage: &mut Stage) {
     let (Some(rules), Some(dice)) = (stage.world.rules().mechanics.encounters.clone(), stage.dice()) else { return };
     let ambush_rule = stage.world.rules().mechanics.ambush.as_ref().map(|ambush| ambush.rule.clone());
-    let mut factions: Vec<_> = stage.world.factions().collect();
-    factions.sort_by_key(|faction| &stage.world.faction(*faction).id);
-
-    for ((here, ours), (there, theirs)) in contacts(&stage.world, &factions) {
-        let (ours, theirs) = (factions[ours], factions[theirs]);
-        let (Some(a), Some(b)) =
-            (Force::at(&stage.world, here, ours, theirs), Force::at(&stage.world, there, theirs, ours))
-        else {
+    let contacts = contacts(&stage.world, rules.range);
+    let mut camps = Camps::new(&stage.world, &contacts);
+    for (ours, theirs) in contacts {
+        if !(camps.stands(ours) && camps.stands(theirs)) {
             continue;
-        };
+        }
+        let (a, b) = (Force::of(&stage.world, &camps, ours, theirs.1), Force::of(&stage.world, &camps, theirs, ours.1));
         let Some(engagement) = join(stage, dice, a, b) else { continue };
         let rule = ambush_rule.as_ref().filter(|_| engagement.kind == BattleKind::Ambush).unwrap_or(&rules.rule);
         if let Some(battle) = stage.give_battle(&engagement, rule) {
             battle.losers().iter().for_each(|fighter| stage.rout(fighter));
+            camps.thin(&stage.world, &battle);
         }
     }
-}
-
-/// Every pair of enemy stacks that share a place, adjoin, or met over the place between them.
-fn contacts(world: &World, factions: &[FactionId]) -> BTreeSet<(Stack, Stack)> {
-    let ranks: BTreeMap<_, _> = factions.iter().zip(0..).collect();
-    let stack = |unit: UnitId| (world.unit(unit).at, ranks[&world.unit(unit).faction]);
-    let stacks: BTreeSet<_> =
-        world.units().filter(|(_, unit)| unit.carrier.is_none()).map(|(id, _)| stack(id)).collect();
-    let meetings: BTreeSet<_> = world.traces.meetings.iter().map(|(at, unit)| (*at, stack(*unit))).collect();
-
-    let range = world.rules().mechanics.encounters.as_ref().map_or(0, |rules| rules.range);
-    let touching = stacks.iter().flat_map(|&a| {
-        let around =
-            world.board().neighbours(a.0).chain([a.0]).filter(move |place| *place == a.0 || *place > a.0 && range > 0);
-        around.flat_map(|place| stacks.range((place, 0)..=(place, usize::MAX))).map(move |b| (a, *b))
-    });
-    let met = meetings.iter().flat_map(|&(at, a)| {
-        meetings.range((at, a)..).take_while(move |(other, _)| *other == at).map(move |(_, b)| (a, *b))
-    });
-    touching.chain(met).filter(|(a, b)| a < b && world.are_enemies(factions[a.1], factions[b.1])).collect()
 }
 
 /// A stack, with the allies that stand beside it.
@@ -67,28 +42,22 @@ struct Force {
 }
 
 impl Force {
-    /// Those who can still fight: a unit that has been beaten this turn has fled the field.
-    fn at(world: &World, at: Place, faction: FactionId, enemy: FactionId) -> Option<Self> {
-        let joins = |other| {
-            other == faction
-                || world.relation(faction, Some(other)).is_friendly()
-                    && !world.relation(enemy, Some(other)).is_friendly()
-        };
-        let present =
-            world.standing(at).filter(|id| joins(world.unit(*id).faction) && !world.traces.beaten.contains(id));
-        let mut units = world.by_id(present);
-        units.sort_by_key(|id| (world.unit(*id).faction != faction, std::cmp::Reverse(world.unit(*id).troops.size())));
-        units.first().filter(|leader| world.unit(**leader).faction == faction)?;
+    fn of(world: &World, camps: &Camps, camp @ (at, faction): Camp, enemy: FactionId) -> Self {
+        let mut units = camps.side(world, camp, enemy);
+        units.sort_by_key(|id| {
+            let unit = world.unit(*id);
+            (unit.faction != faction, Reverse(unit.troops.size()), &unit.id)
+        });
         let routing = world.rules().mechanics.rout.as_ref().map(|rout| rout.tag).unwrap_or_default();
         let starters = world.rules().mechanics.encounters.as_ref().and_then(|rules| rules.started_by.as_ref());
-        Some(Self {
+        Self {
             at,
             willing: starters.is_none_or(|who| units.iter().any(|unit| Profile::of(world, *unit).is(who))),
             strength: units.iter().map(|unit| strength(world, *unit, |troop| troop.attack)).sum(),
             routing: units.iter().all(|unit| world.unit(*unit).traits.meets(routing)),
             marched: units.iter().map(|unit| world.unit(*unit).spent).max().unwrap_or_default(),
             units,
-        })
+        }
     }
 
     /// Whether this force comes upon another unseen, and is large enough to make use of it.

@@ -4,6 +4,7 @@ mod aftermath;
 mod attack;
 mod attrition;
 mod conquest;
+mod contacts;
 mod duel;
 mod encounter;
 

@@ -6,7 +6,7 @@ use imbl::OrdMap;
 
 use super::{LastSeen, PlaceSet};
 use crate::board::OldGround;
-use crate::rules::Mode;
+use crate::rules::{Mode, ones};
 use crate::{FactionId, Place, UnitId};
 
 /// A change to one word of a faction's bitmaps.
@@ -53,9 +53,8 @@ impl Knowledge {
             self.last_seen.note(word, self.visible.word(word) & !visible, watched_until);
             self.last_seen.note(word, glimpsed, turn);
             self.visible.set_word(word, visible);
-            self.explored.set_word(word, self.explored.word(word) | seen);
-            let corrected: Vec<_> = self.outdated(word, seen).collect();
-            corrected.into_iter().for_each(|place| self.correct(place));
+            self.explored.add_word(word, seen);
+            ones(self.outdated(word) & seen).for_each(|bit| self.correct(Place(word * 64 + bit as u32)));
         }
     }
 
@@ -80,17 +79,23 @@ impl Knowledge {
         patch.visible != self.visible.word(patch.word)
             || seen & !self.explored.word(patch.word) != 0
             || self.last_seen.older(patch.word, patch.glimpsed & !patch.visible, turn) != 0
-            || self.outdated(patch.word, seen).next().is_some()
+            || self.outdated(patch.word) & seen != 0
     }
 
-    /// Those of a word's places of which something is remembered from before a change, some twice.
-    fn outdated(&self, word: u32, bits: u64) -> impl Iterator<Item = Place> {
-        let (first, last) = (Place(word * 64), Place(word * 64 + 63));
-        let owners = self.old_owners.range(first..=last).map(|(place, _)| *place);
-        let terrain = self.old_ground.terrain.range(first..=last).map(|(place, _)| *place);
-        let borders = self.old_ground.edges.range((first, Place(0))..=(last, Place(u32::MAX)));
-        let remembered = owners.chain(terrain).chain(borders.map(|((place, _), _)| *place));
-        remembered.filter(move |place| bits & PlaceSet::locate(*place).1 != 0)
+    /// Those of a word's places of which something is remembered from before a change.
+    pub(super) fn outdated(&self, word: u32) -> u64 {
+        let (first, last, mut bits) = (Place(word * 64), Place(word * 64 + 63), 0);
+        let mut note = |place: &Place| bits |= PlaceSet::locate(*place).1;
+        // Even an empty range costs an allocation.
+        if !self.old_owners.is_empty() {
+            self.old_owners.range(first..=last).for_each(|(place, _)| note(place));
+        }
+        if !self.old_ground.is_empty() {
+            let OldGround { terrain, edges } = &self.old_ground;
+            terrain.range(first..=last).for_each(|(place, _)| note(place));
+            edges.range((first, Place(0))..=(last, Place(u32::MAX))).for_each(|((place, _), _)| note(place));
+        }
+        bits
     }
 
     /// Replaces the sightings, which must be sorted.
@@ -112,7 +117,12 @@ impl Knowledge {
     }
 
     pub fn saw(&self, observer: UnitId, target: UnitId) -> bool {
-        self.sightings_by(observer).iter().any(|sighting| sighting.target == target)
+        self.sightings.binary_search_by_key(&(observer, target), |seen| (seen.observer, seen.target)).is_ok()
+    }
+
+    /// Whether its scouts or its allies have reported a unit.
+    pub(super) fn has_word_of(&self, unit: UnitId) -> bool {
+        self.spotted.binary_search(&unit).is_ok() || self.briefed.binary_search(&unit).is_ok()
     }
 
     pub(crate) fn spotted(&self) -> &[UnitId] {

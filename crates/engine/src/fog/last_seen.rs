@@ -19,6 +19,9 @@ impl LastSeen {
 
     /// Those of a word's places that are not yet known to have been seen in this turn or later.
     pub(super) fn older(&self, word: u32, bits: u64, turn: u32) -> u64 {
+        if bits == 0 {
+            return 0;
+        }
         let recent = self.0.get(&word).into_iter().flatten().filter(|(seen, _)| *seen >= turn);
         recent.fold(bits, |older, (_, recent)| older & !recent)
     }

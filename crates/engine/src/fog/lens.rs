@@ -18,11 +18,15 @@ pub struct Lens<'w> {
     world: &'w World,
     faction: Option<FactionId>,
     board: &'w Board,
+    /// Nothing, if everything is known.
+    knowledge: Option<&'w Knowledge>,
 }
 
 impl<'w> Lens<'w> {
     pub fn new(world: &'w World, faction: Option<FactionId>) -> Self {
-        Self { world, faction, board: faction.map_or(world.board(), |faction| world.chart(faction)) }
+        let board = faction.map_or(world.board(), |faction| world.chart(faction));
+        let knowledge = faction.filter(|_| world.has_fog()).map(|faction| world.knowledge(faction));
+        Self { world, faction, board, knowledge }
     }
 
     pub fn of(world: &'w World, faction: FactionId) -> Self {
@@ -52,48 +56,48 @@ impl<'w> Lens<'w> {
         self.faction
     }
 
-    /// Nothing, if everything is known.
-    fn knowledge(&self) -> Option<&'w Knowledge> {
-        self.faction.filter(|_| self.world.has_fog()).map(|faction| self.world.knowledge(faction))
-    }
-
+    #[inline]
     pub fn knows(&self, place: Place) -> bool {
-        self.knowledge().is_none_or(|knowledge| knowledge.explored.contains(place))
+        self.knowledge.is_none_or(|knowledge| knowledge.explored.contains(place))
     }
 
     pub fn sees(&self, place: Place) -> bool {
-        self.knowledge().is_none_or(|knowledge| knowledge.visible.contains(place))
+        self.knowledge.is_none_or(|knowledge| knowledge.visible.contains(place))
     }
 
     /// The last turn in which a place was seen, if it is known and not in sight.
     pub fn last_seen(&self, place: Place) -> Option<u32> {
-        self.knowledge().filter(|_| !self.sees(place))?.last_seen.turn(place)
+        self.knowledge.filter(|_| !self.sees(place))?.last_seen.turn(place)
     }
 
     pub fn known_places(&self) -> Box<dyn Iterator<Item = Place> + 'w> {
-        match self.knowledge() {
+        match self.knowledge {
             Some(knowledge) => Box::new(knowledge.explored.iter()),
             None => Box::new(self.board().places()),
         }
     }
 
     /// The owner as last seen.
+    #[inline]
     pub fn owner(&self, place: Place) -> Option<FactionId> {
-        match self.knowledge() {
+        match self.knowledge {
             Some(knowledge) if !knowledge.explored.contains(place) => None,
-            Some(knowledge) => knowledge.old_owners.get(&place).copied().unwrap_or(self.world.owner(place)),
-            None => self.world.owner(place),
+            Some(Knowledge { old_owners, .. }) if !old_owners.is_empty() => {
+                old_owners.get(&place).copied().unwrap_or(self.world.owner(place))
+            }
+            _ => self.world.owner(place),
         }
     }
 
     /// What the place's owner, as last seen, is to a faction.
+    #[inline]
     pub fn tenure(&self, faction: FactionId, place: Place) -> Relation {
         self.world.relation(faction, self.owner(place))
     }
 
     /// Whether a faction's traits and values, and those of its units, may be shown.
     pub fn is_privy_to(&self, faction: FactionId) -> bool {
-        self.knowledge().is_none() || self.faction == Some(faction)
+        self.knowledge.is_none() || self.faction == Some(faction)
     }
 
     /// A declaration is known to the one who made it and the one it is about.
@@ -109,13 +113,11 @@ impl<'w> Lens<'w> {
 
     pub fn sees_unit(&self, id: UnitId) -> bool {
         let unit = self.world.unit(id);
-        match self.knowledge() {
+        match self.knowledge {
             _ if unit.is_gone() => false,
             Some(_) if self.faction == Some(unit.faction) => true,
             Some(_) if unit.carrier.is_some() => false,
-            Some(knowledge) if self.rules().mechanics.scouting.is_some() => {
-                knowledge.spotted().binary_search(&id).is_ok() || knowledge.briefed.binary_search(&id).is_ok()
-            }
+            Some(knowledge) if self.rules().mechanics.scouting.is_some() => knowledge.has_word_of(id),
             Some(knowledge) => knowledge.visible.contains(unit.at),
             None => true,
         }
@@ -127,14 +129,39 @@ impl<'w> Lens<'w> {
         lens.world.standing(place).filter(move |id| lens.sees_unit(*id)).map(move |id| (id, lens.world.unit(id)))
     }
 
+    /// Whether any unit is seen at a place whose faction passes a test.
+    #[inline]
+    pub(crate) fn sees_any(&self, place: Place, test: impl Fn(FactionId) -> bool) -> bool {
+        let present = self.world.factions_at(place);
+        if !present.iter().any(|faction| test(*faction)) {
+            return false;
+        }
+        let Some(knowledge) = self.knowledge else { return true };
+        if self.faction.is_some_and(|own| present.binary_search(&own).is_ok() && test(own)) {
+            return true;
+        }
+        match self.rules().mechanics.scouting {
+            Some(_) => {
+                self.world.standing(place).any(|id| knowledge.has_word_of(id) && test(self.world.unit(id).faction))
+            }
+            None => knowledge.visible.contains(place),
+        }
+    }
+
+    #[inline]
+    pub fn sees_enemy(&self, faction: FactionId, place: Place) -> bool {
+        self.sees_any(place, |other| self.world.are_enemies(faction, other))
+    }
+
     pub fn enemies_at(&self, faction: FactionId, place: Place) -> impl Iterator<Item = UnitId> + use<'w> {
         let world = self.world;
-        self.standing(place).filter(move |(_, unit)| world.are_enemies(faction, unit.faction)).map(|(id, _)| id)
+        let seen = self.sees_enemy(faction, place).then(|| self.standing(place)).into_iter().flatten();
+        seen.filter(move |(_, unit)| world.are_enemies(faction, unit.faction)).map(|(id, _)| id)
     }
 
     /// Every unit that is seen, by id.
     pub fn units(&self) -> Vec<UnitId> {
-        let (Some(knowledge), Some(faction)) = (self.knowledge(), self.faction) else {
+        let (Some(knowledge), Some(faction)) = (self.knowledge, self.faction) else {
             return self.world.by_id(self.world.units().map(|(id, _)| id));
         };
         let candidates: Vec<_> = match self.rules().mechanics.scouting {
@@ -167,12 +194,8 @@ impl Lens<'_> {
     }
 
     fn named(&self, name: &str) -> Vec<UnitId> {
-        let name = name.to_lowercase();
-        let has_name = |id: &UnitId| self.world.unit(*id).name.as_ref().is_some_and(|own| own.to_lowercase() == name);
-        match self.faction {
-            Some(faction) => self.world.units_of(faction).filter(has_name).collect(),
-            None => self.world.units().map(|(id, _)| id).filter(has_name).collect(),
-        }
+        let is_own = |id: &UnitId| self.faction.is_none_or(|faction| faction == self.world.unit(*id).faction);
+        self.world.named(name).iter().copied().filter(is_own).collect()
     }
 
     /// The unit that has or had this id, whoever's it is, or the faction's one unit of this name.

@@ -1,5 +1,7 @@
 //! Fog of war: what each faction knows, how it comes to know it, and the one way to read it.
 
+mod canvas;
+mod census;
 mod knowledge;
 mod last_seen;
 mod lens;

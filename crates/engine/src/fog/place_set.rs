@@ -1,5 +1,6 @@
 //! A sparse bitmap of places, whose pages are shared between worlds until one changes them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::Place;
@@ -20,25 +21,51 @@ impl PlaceSet {
         (place.0 / 64, 1 << (place.0 % 64))
     }
 
-    fn page(&self, word: u32) -> Result<usize, usize> {
-        self.pages.binary_search_by_key(&(word / WORDS as u32), |(number, _)| *number)
+    /// The words that hold a run of places, which must not be empty, and the run's bits in each.
+    #[inline]
+    pub(crate) fn span(places: Range<usize>) -> impl Iterator<Item = (u32, u64)> {
+        let (first, last) = (places.start, places.end - 1);
+        (first / 64..last / 64 + 1).map(move |word| {
+            let (low, high) = (first.saturating_sub(word * 64), (last - word * 64).min(63));
+            (word as u32, u64::MAX << low & u64::MAX >> (63 - high))
+        })
     }
 
+    #[inline]
+    fn page(&self, word: u32) -> Result<usize, usize> {
+        let (wanted, Some((first, _))) = (word / WORDS as u32, self.pages.first()) else { return Err(0) };
+        // Known ground is mostly in one piece, whose pages are consecutive.
+        let guess = wanted.wrapping_sub(*first) as usize;
+        match self.pages.get(guess) {
+            Some((number, _)) if *number == wanted => Ok(guess),
+            _ => self.pages.binary_search_by_key(&wanted, |(number, _)| *number),
+        }
+    }
+
+    #[inline]
     pub fn word(&self, word: u32) -> u64 {
         self.page(word).map_or(0, |at| self.pages[at].1[word as usize % WORDS])
     }
 
     pub fn set_word(&mut self, word: u32, bits: u64) {
-        if self.word(word) == bits {
+        self.change_word(word, |_| bits);
+    }
+
+    fn change_word(&mut self, word: u32, change: impl FnOnce(u64) -> u64) {
+        let (page, within) = (self.page(word), word as usize % WORDS);
+        let before = page.map_or(0, |at| self.pages[at].1[within]);
+        let bits = change(before);
+        if bits == before {
             return;
         }
-        let at = self.page(word).unwrap_or_else(|at| {
+        let at = page.unwrap_or_else(|at| {
             self.pages.insert(at, (word / WORDS as u32, Arc::default()));
             at
         });
-        Arc::make_mut(&mut self.pages[at].1)[word as usize % WORDS] = bits;
+        Arc::make_mut(&mut self.pages[at].1)[within] = bits;
     }
 
+    #[inline]
     pub fn contains(&self, place: Place) -> bool {
         let (word, bit) = Self::locate(place);
         self.word(word) & bit != 0
@@ -46,11 +73,15 @@ impl PlaceSet {
 
     pub fn insert(&mut self, place: Place) {
         let (word, bit) = Self::locate(place);
-        self.set_word(word, self.word(word) | bit);
+        self.add_word(word, bit);
+    }
+
+    pub(crate) fn add_word(&mut self, word: u32, bits: u64) {
+        self.change_word(word, |before| before | bits);
     }
 
     pub fn add_all(&mut self, others: &Self) {
-        others.words().for_each(|(word, bits)| self.set_word(word, self.word(word) | bits));
+        others.words().for_each(|(word, bits)| self.add_word(word, bits));
     }
 
     /// The words that hold any place, in sequence.

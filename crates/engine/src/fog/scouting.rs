@@ -1,23 +1,24 @@
 //! Scouts, who see foreign units only by chance.
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use smol_str::SmolStr;
 
 use super::Sighting;
+use super::census::Census;
 use crate::board::Edge;
 use crate::dice::Throw;
 use crate::movement::Profile;
 use crate::rules::Relation;
 use crate::rules::mechanics::Scouting;
 use crate::stage::Stage;
-use crate::{Dice, Fact, FactionId, Place, Reason, RuleId, UnitId, World};
+use crate::{Dice, Fact, FactionId, Reason, RuleId, UnitId, World};
 
 /// A unit's two sides of the scouting formula, in percentage points.
 pub(crate) struct Lookout {
     id: SmolStr,
-    faction: FactionId,
+    pub(super) faction: FactionId,
     sees: i32,
     hides: i32,
     /// The turn whose dice it rolls.
@@ -86,41 +87,55 @@ pub(super) fn amend(stage: &mut Stage, changed: &BTreeSet<UnitId>) {
 
 /// What each faction's scouts see, sorted, with no word yet of being seen in return.
 fn roll(world: &World, rules: &Scouting, dice: Dice, turn: u32) -> Vec<Vec<Sighting>> {
-    let lookout = |id| Lookout { turn, ..Lookout::of(world, rules, id) };
-    let lookouts: Vec<_> =
-        world.slots().map(|(id, unit)| (!unit.is_gone() && unit.carrier.is_none()).then(|| lookout(id))).collect();
-
+    let mut census = Census::new(world, rules, |id| Lookout { turn, ..Lookout::of(world, rules, id) });
     // Units of one faction in one place roll for the same targets, which are found once.
-    let mut observers: Vec<_> = world.units().map(|(id, unit)| (unit.faction, unit.at, id)).collect();
-    observers.sort_unstable();
-    let mut seen: Vec<Vec<Sighting>> = world.factions().map(|_| Vec::new()).collect();
+    let mut observers: Vec<_> =
+        census.entries.iter().zip(0..).map(|(entry, index)| (entry.at, entry.lookout.faction, index)).collect();
+    observers.sort();
+    let (mut targets, mut spotted) = (Vec::new(), Vec::new());
+    let mut shares = vec![0..0; world.next_slot().index()];
     for stack in observers.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        let (faction, at, _) = stack[0];
-        for (distance, target) in nearest(world, rules, faction, at) {
-            for &(_, _, observer) in stack {
-                if let (Some(ours), Some(theirs)) = (&lookouts[observer.index()], &lookouts[target.index()])
-                    && ours.spots(theirs, distance, "scout", world, dice)
-                {
-                    seen[faction.index()].push(Sighting { observer, target, seen_back: false });
-                }
+        census.nearest(stack[0].1, stack[0].0, &mut targets);
+        targets.sort_unstable_by_key(|(_, target)| census.entries[*target].unit);
+        for observer in stack.iter().map(|(.., index): &(_, _, usize)| &census.entries[*index]) {
+            let first = spotted.len();
+            for (distance, target) in targets.iter().map(|(distance, index)| (*distance, &census.entries[*index])) {
+                // Without a branch on the die, the next one is under way before this one has fallen.
+                spotted.push(target.unit);
+                let is_missed = !observer.lookout.spots(&target.lookout, distance, "scout", world, dice);
+                spotted.truncate(spotted.len() - usize::from(is_missed));
             }
+            shares[observer.unit.index()] = first..spotted.len();
         }
     }
-    seen.iter_mut().for_each(|sightings| sightings.sort_unstable());
-    seen
+    let report = |faction| {
+        let mut sightings = Vec::new();
+        for observer in world.units_of(faction) {
+            let targets = spotted[shares[observer.index()].clone()].iter();
+            sightings.extend(targets.map(|&target| Sighting { observer, target, seen_back: false }));
+        }
+        sightings
+    };
+    world.factions().map(report).collect()
 }
 
 fn file(stage: &mut Stage, seen: &[Vec<Sighting>]) {
     let world = stage.world.clone();
+    let mut by_observer = vec![&[][..]; world.next_slot().index()];
+    for (faction, sightings) in world.factions().zip(seen) {
+        let reports = sightings.chunk_by(|a, b| a.observer == b.observer);
+        for report in reports.filter(|report| world.unit(report[0].observer).faction == faction) {
+            by_observer[report[0].observer.index()] = report;
+        }
+    }
     for faction in world.factions() {
         let answered = seen[faction.index()].iter().map(|&Sighting { observer, target, .. }| {
-            let reverse = Sighting { observer: target, target: observer, seen_back: false };
-            let seen_back = seen[world.unit(target).faction.index()].binary_search(&reverse).is_ok();
+            let seen_back = by_observer[target.index()].binary_search_by_key(&observer, |seen| seen.target).is_ok();
             Sighting { observer, target, seen_back }
         });
-        let sightings: Vec<_> = answered.collect();
-        if sightings != world.knowledge(faction).sightings() {
-            stage.record(Fact::Scouted { faction, sightings: sightings.into() }, &clause(&world), Reason::Watch);
+        let sightings: Arc<[_]> = answered.collect();
+        if *sightings != *world.knowledge(faction).sightings() {
+            stage.record(Fact::Scouted { faction, sightings }, &clause(&world), Reason::Watch);
         }
     }
     world.factions().for_each(|faction| brief(stage, faction));
@@ -141,21 +156,4 @@ pub(super) fn brief(stage: &mut Stage, faction: FactionId) {
 
 fn clause(world: &World) -> RuleId {
     world.rules().mechanics.scouting.as_ref().map_or(RuleId::ORDERS, |rules| rules.rule.clone())
-}
-
-/// The foreign units that scouts at a place roll for: the nearest, then the largest, then by id.
-fn nearest(world: &World, rules: &Scouting, faction: FactionId, at: Place) -> Vec<(u32, UnitId)> {
-    let mut found = Vec::new();
-    for (place, distance) in world.board().disc(at, rules.range()) {
-        let foreign = world.standing(place).filter(|unit| world.unit(*unit).faction != faction);
-        found.extend(foreign.map(|unit| (distance, unit)));
-    }
-    if found.len() > rules.limit {
-        found.select_nth_unstable_by_key(rules.limit, |&(distance, unit)| {
-            let unit = world.unit(unit);
-            (distance, Reverse(unit.troops.size()), &unit.id)
-        });
-        found.truncate(rules.limit);
-    }
-    found
 }

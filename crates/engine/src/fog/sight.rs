@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::canvas::Canvas;
 use super::{Patch, PlaceSet, scouting};
+use crate::board::Discs;
 use crate::movement::Profile;
 use crate::rules::Effect;
 use crate::stage::Stage;
@@ -54,9 +56,12 @@ impl Stirrings {
         let unit = world.unit(id);
         if let Fact::Moved { path, .. } = fact {
             let stirred = self.0.entry(unit.faction).or_default();
-            let radius = if live { sight(world, id) } else { 0 };
-            for (place, _) in path.iter().flat_map(|step| world.board().disc(*step, radius)) {
-                stirred.glimpsed.insert(place);
+            if live {
+                let radius = sight(world, id);
+                let near = path.iter().flat_map(|step| world.board().disc(*step, radius));
+                near.for_each(|(place, _)| stirred.glimpsed.insert(place));
+            } else {
+                path.iter().for_each(|step| stirred.glimpsed.insert(*step));
             }
             stirred.posts.extend(path.last().filter(|_| live));
         }
@@ -85,8 +90,16 @@ fn sight(world: &World, unit: UnitId) -> u32 {
     Profile::of(world, unit).tariff.sight
 }
 
-fn watched(world: &World, unit: UnitId) -> impl Iterator<Item = Place> {
-    world.board().disc(world.unit(unit).at, sight(world, unit)).into_iter().map(|(place, _)| place)
+/// The places that some factions' units at a post see.
+fn watched(world: &World, post: Place, eyes: &BTreeSet<FactionId>, longest: u32) -> Vec<(Place, u32)> {
+    if !world.factions_at(post).iter().any(|faction| eyes.contains(faction)) {
+        return Vec::new();
+    }
+    let mut sights = world.standing(post).filter(|unit| eyes.contains(&world.unit(*unit).faction));
+    // In a large stack the first to see as far as any can is enough.
+    let farthest =
+        sights.try_fold(0, |farthest, unit| Some(sight(world, unit).max(farthest)).filter(|far| *far < longest));
+    world.board().disc(post, farthest.unwrap_or(longest))
 }
 
 /// Brings sight up to date around what has stirred, at a cost that does not grow with the world.
@@ -111,11 +124,10 @@ pub(crate) fn refresh(stage: &mut Stage) {
             }
         }
         let eyes: BTreeSet<_> = world.informants(faction).chain([faction]).collect();
-        let watchers = near.iter().flat_map(|place| world.standing(place));
-        let watchers = watchers.filter(|unit| eyes.contains(&world.unit(*unit).faction));
+        let watched = near.iter().flat_map(|post| watched(world, post, &eyes, longest)).map(|(place, _)| place);
         let owned = doubtful.iter().filter(|place| world.owner(*place).is_some_and(|owner| eyes.contains(&owner)));
         let mut seen = PlaceSet::default();
-        watchers.flat_map(|unit| watched(world, unit)).chain(owned).for_each(|place| seen.insert(place));
+        watched.chain(owned).for_each(|place| seen.insert(place));
 
         let before = &world.knowledge(faction).visible;
         let patches = words_of(&doubtful, &glimpsed).map(|word| Patch {
@@ -144,9 +156,13 @@ pub(super) fn survey(stage: &mut Stage) {
             own[owner.index()].insert(place);
         }
     }
+    let discs: Vec<_> = (0..=world.rules().longest_sight()).map(|radius| Discs::new(world.board(), radius)).collect();
+    let mut canvas = Canvas::new(world.board().slots());
     for (faction, seen) in world.factions().zip(&mut own) {
-        let watchers = world.units_of(faction).filter(|unit| world.unit(*unit).carrier.is_none());
-        watchers.flat_map(|unit| watched(&world, unit)).for_each(|place| seen.insert(place));
+        for unit in world.units_of(faction).filter(|unit| world.unit(*unit).carrier.is_none()) {
+            discs[sight(&world, unit) as usize].runs(world.unit(unit).at, |run| canvas.paint(run));
+        }
+        canvas.transfer_to(seen);
     }
     for faction in world.factions() {
         let (mut seen, knowledge) = (own[faction.index()].clone(), world.knowledge(faction));
@@ -158,7 +174,10 @@ pub(super) fn survey(stage: &mut Stage) {
 }
 
 fn words_of(a: &PlaceSet, b: &PlaceSet) -> impl Iterator<Item = u32> + use<> {
-    a.words().chain(b.words()).map(|(word, _)| word).collect::<BTreeSet<_>>().into_iter()
+    let mut words: Vec<_> = a.words().chain(b.words()).map(|(word, _)| word).collect();
+    words.sort();
+    words.dedup();
+    words.into_iter()
 }
 
 fn record(stage: &mut Stage, faction: FactionId, patches: Vec<Patch>) {

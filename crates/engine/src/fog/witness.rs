@@ -1,5 +1,7 @@
 //! Who learns of an event, and how much of it.
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::event::{Event, Fact};
 use crate::{FactionId, Lens, Place, UnitId, World};
 
@@ -15,16 +17,18 @@ pub enum Notice<'e> {
 /// Projects an event through the fog of the world that it is about to be applied to.
 pub fn witnesses<'e>(world: &World, event: &'e Event) -> Vec<(FactionId, Notice<'e>)> {
     let owner = |unit: UnitId| world.unit(unit).faction;
-    let mut told: Vec<FactionId> = match &event.fact {
+    let mut told: SmallVec<[FactionId; 8]> = match &event.fact {
         Fact::Captured { place, faction } => world.owner(*place).into_iter().chain([*faction]).collect(),
         Fact::Abandoned { place } => world.owner(*place).into_iter().collect(),
-        Fact::PlaceValueSet { place, .. } => world.standing(*place).map(owner).chain(world.owner(*place)).collect(),
-        Fact::Raised { faction, .. } | Fact::FactionValueSet { faction, .. } => vec![*faction],
-        Fact::Declared { faction, toward, .. } => vec![*faction, *toward],
-        Fact::Shared { faction, with, .. } => vec![*faction, *with],
-        Fact::UnitAdded(unit) => vec![unit.faction],
-        Fact::Reassigned { unit, faction } => vec![owner(*unit), *faction],
-        Fact::FactionTraitsSet { faction, .. } => vec![*faction],
+        Fact::PlaceValueSet { place, .. } => {
+            world.factions_at(*place).iter().copied().chain(world.owner(*place)).collect()
+        }
+        Fact::Raised { faction, .. } | Fact::FactionValueSet { faction, .. } => smallvec![*faction],
+        Fact::Declared { faction, toward, .. } => smallvec![*faction, *toward],
+        Fact::Shared { faction, with, .. } => smallvec![*faction, *with],
+        Fact::UnitAdded(unit) => smallvec![unit.faction],
+        Fact::Reassigned { unit, faction } => smallvec![owner(*unit), *faction],
+        Fact::FactionTraitsSet { faction, .. } => smallvec![*faction],
         Fact::TerrainSet { places, .. } => places.first().and_then(|place| world.owner(*place)).into_iter().collect(),
         Fact::BorderSet { between, .. } => {
             let knows_both = |faction: &FactionId| between.iter().all(|end| Lens::of(world, *faction).knows(*end));
@@ -44,7 +48,13 @@ pub fn witnesses<'e>(world: &World, event: &'e Event) -> Vec<(FactionId, Notice<
     {
         // Cargo is hidden, so its way begins where it is set down.
         let start = world.unit(*unit).carrier.is_none().then_some(from);
-        for faction in world.factions().filter(|faction| *faction != owner(*unit)) {
+        let mut onlookers: Vec<_> = match world.has_fog() {
+            true => start.into_iter().chain(path).flat_map(|place| world.explorers(*place)).copied().collect(),
+            false => world.factions().collect(),
+        };
+        onlookers.sort_unstable();
+        onlookers.dedup();
+        for faction in onlookers.into_iter().filter(|faction| *faction != owner(*unit)) {
             let lens = Lens::of(world, faction);
             let places: Vec<_> = start.into_iter().chain(path).copied().filter(|place| lens.sees(*place)).collect();
             if !places.is_empty() {

@@ -18,7 +18,7 @@ impl Passage<'_> {
     pub fn record(self, stage: &mut Stage, unit: UnitId, rule: &RuleId) {
         let Fact::Moved { from, path, cost, means, .. } = self.fact else { return };
         let (world, mechanics) = (&stage.world, &stage.world.rules().mechanics);
-        let party: Vec<_> = [unit].into_iter().chain(world.by_id(world.members(unit))).collect();
+        let members = world.by_id(world.members(unit));
         let weighed = mechanics.anchorage.clone().filter(|rules| world.unit(unit).traits.meets(rules.tag));
         let strays = mechanics
             .groups
@@ -26,7 +26,7 @@ impl Passage<'_> {
             .filter(|_| world.ties().leaders.contains_key(&unit))
             .map(|rules| rules.rule.clone());
         let keeps_shares = mechanics.order_pool.is_none()
-            && (party.len() > 1 || self.left == Points::ZERO || mechanics.movement.stopping > 0);
+            && (!members.is_empty() || self.left == Points::ZERO || mechanics.movement.stopping > 0);
 
         if let Some(rule) = strays {
             stage.record(Fact::Grouped { unit, leader: None }, &rule, Reason::Marched);
@@ -38,8 +38,9 @@ impl Passage<'_> {
                 Reason::Marched,
             );
         }
-        for unit in party {
-            stage.record(Fact::Moved { unit, from, path: path.clone(), cost, means }, rule, Reason::Ordered);
+        let paths = std::iter::repeat_n(path, 1 + members.len());
+        for (unit, path) in [unit].into_iter().chain(members).zip(paths) {
+            stage.record(Fact::Moved { unit, from, path, cost, means }, rule, Reason::Ordered);
             if keeps_shares {
                 // Rounding up here, and down when the group's points are next worked out, loses nothing.
                 let share = Share::new(self.left, self.allowance).rounded_up(Profile::of(&stage.world, unit).allowance);
@@ -59,7 +60,8 @@ pub(crate) fn is_steered(world: &World, unit: UnitId) -> bool {
 /// The leader that the unit would follow now.
 pub(crate) fn leader_of(world: &World, unit: UnitId) -> Option<UnitId> {
     let leader = *world.ties().leaders.get(&unit)?;
-    (!world.unit(leader).is_gone() && world.members(leader).any(|member| member == unit)).then_some(leader)
+    let (own, head) = (world.unit(unit), world.unit(leader));
+    (!head.is_gone() && (own.at, own.carrier) == (head.at, head.carrier)).then_some(leader)
 }
 
 /// Refuses to do anything else with a unit that is in the middle of a move, its own or its leader's.

@@ -1,7 +1,5 @@
 //! The between rule: commanders seldom march in between two foreign forces.
 
-use smallvec::SmallVec;
-
 use super::Mover;
 use crate::dice::CERTAIN;
 use crate::world::Stance;
@@ -17,17 +15,29 @@ impl Mover {
         let (world, board) = (lens.world(), lens.board());
         let is_rival =
             |other: FactionId| other != self.faction && world.faction(self.faction).stance(other) != Stance::Allied;
-        let strength = |at: Place| {
-            let armies = lens.standing(at).filter(|(_, unit)| is_rival(unit.faction));
-            let posted = lens.owner(at).is_some_and(is_rival) && board.terrain(at).meets(rules.posts);
-            armies.map(|(_, unit)| unit.troops.size()).chain(posted.then_some(rules.post_strength)).reduce(|a, b| a + b)
+        let is_posted = |at: Place| board.terrain(at).meets(rules.posts) && lens.owner(at).is_some_and(is_rival);
+        let mut rivals = board.around(place);
+        rivals.retain(|at| lens.sees_any(*at, is_rival) || is_posted(*at));
+        if rivals.len() < 2 {
+            return None;
+        }
+        let flanks = |at: &Place| {
+            let beside = board.around(*at);
+            rivals.iter().any(|other| other != at && !beside.contains(other))
         };
-        let rivals: SmallVec<[_; 8]> = board.neighbours(place).filter_map(|at| Some((at, strength(at)?))).collect();
-        let flanks = |at: Place| rivals.iter().any(|(other, _)| *other != at && board.link(at, *other).is_none());
-        let flanking =
-            rivals.iter().filter(|(at, _)| flanks(*at)).map(|(_, strength)| *strength).reduce(|a, b| a + b)?;
+        let mut flanking = rivals.iter().copied().filter(flanks).peekable();
+        flanking.peek()?;
 
-        let huge = world.unit(self.unit).troops.size() >= flanking.saturating_mul(rules.huge);
+        // Counting stops once the rivals are too many, however large their stacks are.
+        let (size, mut strength) = (world.unit(self.unit).troops.size(), 0u64);
+        let mut forces = flanking.flat_map(|at| {
+            let armies = lens.standing(at).filter(|(_, unit)| is_rival(unit.faction));
+            armies.map(|(_, unit)| unit.troops.size()).chain(is_posted(at).then_some(rules.post_strength))
+        });
+        let huge = forces.all(|force| {
+            strength += force;
+            size >= strength.saturating_mul(rules.huge)
+        });
         let percent = if huge { rules.huge_chance } else { rules.chance };
         Some((percent.saturating_mul(self.profile.tariff.daring) / 10).min(LIKELIEST))
     }

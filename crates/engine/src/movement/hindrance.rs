@@ -3,11 +3,12 @@
 use super::step::Halt;
 use super::{Mover, Obstacle, Profile};
 use crate::board::Link;
-use crate::rules::mechanics::Zones;
+use crate::rules::mechanics::{Blockade, Zones};
 use crate::rules::{Relation, Situation};
 use crate::{Lens, Place, Reason, RuleId, Unit};
 
 impl Mover {
+    #[inline]
     pub(super) fn clears_zones<'w>(&self, lens: Lens<'w>, link: Link) -> Result<(), Obstacle<'w>> {
         let Some(zones) = &lens.rules().mechanics.zones else { return Ok(()) };
         let barred = |across_rivers| {
@@ -38,16 +39,25 @@ impl Mover {
                 .exerted_by
                 .holds(&Situation::of(Profile::composition(lens.rules(), &lens.world().unit(unit).troops).0))
         };
-        lens.board().links(place).iter().any(|link| {
-            (across_rivers || !link.edge.river)
-                && lens.enemies_at(self.faction, link.to).any(exerts)
-                && is_water(link.to) == is_water(place)
+        lens.board().around(place).iter().any(|&post| {
+            lens.sees_enemy(self.faction, post)
+                && (across_rivers || !lens.board().edge(place, post).river)
+                && is_water(post) == is_water(place)
+                && lens.enemies_at(self.faction, post).any(exerts)
         })
     }
 
     /// What stops the unit as it enters a place.
+    #[inline]
     pub(super) fn blockade<'w>(&self, lens: Lens<'w>, at: Place) -> Option<Halt<'w>> {
-        let (world, rules) = (lens.world(), lens.rules().mechanics.blockade.as_ref().filter(|_| lens.knows(at))?);
+        let rules = lens.rules().mechanics.blockade.as_ref()?;
+        let may_be_held = lens.board().terrain(at).meets(rules.walls) || lens.sees_enemy(self.faction, at);
+        // With no figure for it, even a garrison of nobody is strong enough.
+        (may_be_held || rules.strength == 0).then(|| self.held_up(lens, rules, at)).flatten()
+    }
+
+    fn held_up<'w>(&self, lens: Lens<'w>, rules: &'w Blockade, at: Place) -> Option<Halt<'w>> {
+        let world = lens.knows(at).then(|| lens.world())?;
         let strength =
             |unit: &Unit| u128::from(unit.troops.total(&lens.rules().vocabulary, |troop| troop.attack) / rules.per);
         let enemies = lens.enemies_at(self.faction, at).map(|unit| world.unit(unit));
@@ -76,10 +86,14 @@ impl Mover {
     }
 
     /// A cornered unit goes back the way that it came, for as long as what cornered it is there.
+    #[inline]
     pub(super) fn leaves_corner<'w>(&self, lens: Lens<'w>, link: Link) -> Result<(), Obstacle<'w>> {
         let (world, exits) = (lens.world(), &lens.world().ties().exits);
         let came_otherwise = |unit| exits.get(&unit).is_some_and(|exit| *exit != link.to);
-        if link.from != world.unit(self.unit).at || !world.members(self.unit).chain([self.unit]).any(came_otherwise) {
+        if exits.is_empty()
+            || link.from != world.unit(self.unit).at
+            || !world.members(self.unit).chain([self.unit]).any(came_otherwise)
+        {
             return Ok(());
         }
         self.cornered_by(lens).map_or(Ok(()), |rule| Err(Obstacle { reason: Reason::Pinned, rule }))

@@ -21,14 +21,31 @@ pub(super) enum Intent<'w> {
     Halt(Refusal),
 }
 
+/// A step that outlives the world in which it was judged.
 #[derive(Clone)]
-struct Stride {
-    to: Place,
+pub(super) struct Stride {
+    pub to: Place,
     cost: Points,
     captures: Option<RuleId>,
-    no_stop: Option<Refusal>,
+    no_stop: Option<Box<Refusal>>,
+    /// What ends the move here, and whether it corners the unit.
+    stops: Option<Box<(Refusal, bool)>>,
     /// Whether it is the first of a move that an order has paid for.
     opens: bool,
+}
+
+impl Stride {
+    pub fn new(lens: Lens<'_>, step: Step<'_>) -> Self {
+        let no_stop = step.no_stop.map(|why| why.clause(format_args!("stop at {}", lens.board().name(step.to))));
+        let stops =
+            step.halts.map(|Halt { by, corners }| (Refusal::new(by.reason, by.rule, by.reason.meaning()), corners));
+        let (no_stop, stops) = (no_stop.map(Box::new), stops.map(Box::new));
+        Self { to: step.to, cost: step.cost, captures: step.captures.cloned(), no_stop, stops, opens: false }
+    }
+
+    pub fn can_stop(&self) -> bool {
+        self.no_stop.is_none()
+    }
 }
 
 #[derive(Clone)]
@@ -43,9 +60,7 @@ pub(super) struct Marcher {
     pub warnings: Vec<String>,
     /// What the moves before the current one have cost.
     earlier: Points,
-    purse: Option<Purse>,
-    /// What has ended the move at its last step, and whether it has cornered the unit.
-    stopped: Option<(Refusal, bool)>,
+    purse: Option<Box<Purse>>,
     /// Whether the move stays open after this order.
     pub steering: bool,
     /// The order, if it is one that goes on in later turns.
@@ -76,8 +91,7 @@ impl Marcher {
         Ok(Self {
             mover,
             earlier: Points::ZERO,
-            purse: Purse::of(world, unit),
-            stopped: None,
+            purse: Purse::of(world, unit).map(Box::new),
             steering,
             standing,
             course,
@@ -102,6 +116,16 @@ impl Marcher {
         self.spent >= self.mover.profile.left
     }
 
+    /// What has ended the move at its last step, and whether it has cornered the unit.
+    fn stopped(&self) -> Option<&(Refusal, bool)> {
+        self.strides.last()?.stops.as_deref()
+    }
+
+    /// Whether it has nothing left to try.
+    pub fn is_done(&self) -> bool {
+        self.halt.is_some() || matches!(&self.course, Course::Legs(legs) if legs.len() <= self.strides.len())
+    }
+
     /// The place before the last step.
     fn before(&self) -> Place {
         self.strides.iter().rev().nth(1).map_or(self.start, |stride| stride.to)
@@ -110,9 +134,9 @@ impl Marcher {
     /// Judges the next step, all but the commander's nerve. `breaks_away` lets it leave an enemy's side.
     pub fn intend<'w>(&mut self, stage: &mut Stage, lens: Lens<'w>, breaks_away: bool) -> Intent<'w> {
         let at = self.at();
-        let ended = self.stopped.clone();
+        let ended = self.strides.last().and_then(|stride| stride.stops.as_deref());
         let stopped = |mover: &Mover| {
-            if let Some((why, _)) = &ended {
+            if let Some((why, _)) = ended {
                 return Some(Intent::Halt(why.clone()));
             }
             let obstacle = if breaks_away { None } else { mover.arrival(lens, at) }?;
@@ -171,7 +195,7 @@ impl Marcher {
     fn follow<'w>(&self, lens: Lens<'w>, leg: Leg) -> Intent<'w> {
         let (board, at) = (lens.board(), self.at());
         let link = match leg {
-            Leg::Toward(direction) => board.links(at).into_iter().find(|link| link.direction == Some(direction)),
+            Leg::Toward(direction) => board.toward(at, direction),
             Leg::To(place) => board.link(at, place),
         };
         let Some(link) = link else {
@@ -220,23 +244,15 @@ impl Marcher {
         self.halt.is_none()
     }
 
-    pub fn take(&mut self, lens: Lens<'_>, step: Step<'_>) {
-        let no_stop = step.no_stop.map(|why| why.clause(format_args!("stop at {}", lens.board().name(step.to))));
-        self.strides.push(Stride {
-            to: step.to,
-            cost: step.cost,
-            captures: step.captures.cloned(),
-            no_stop,
-            opens: self.spent == self.earlier,
-        });
-        self.stopped =
-            step.halts.map(|Halt { by, corners }| (Refusal::new(by.reason, by.rule, by.reason.meaning()), corners));
-        self.spent += step.cost;
+    pub fn take(&mut self, stride: Stride) {
+        let opens = self.spent == self.earlier;
+        self.spent += stride.cost;
+        self.strides.push(Stride { opens, ..stride });
     }
 
     /// Why the last step is one that the unit would not survive, if it is.
     pub fn doom(&self, world: &World) -> Option<Refusal> {
-        let fatal = self.strides.last()?.no_stop.as_ref().filter(|why| why.reason == Reason::Fatal)?;
+        let fatal = self.strides.last()?.no_stop.as_deref().filter(|why| why.reason == Reason::Fatal)?;
         let (id, at) = (&world.unit(self.mover.unit).id, world.board().name(self.at()));
         let message = format!("{id} would not survive at {at}. End the order with `anyway` if that is meant.");
         Some(Refusal { message, ..fatal.clone() })
@@ -246,9 +262,8 @@ impl Marcher {
     pub fn settle(&mut self) {
         let hovers = |why: &Refusal| self.steering && why.reason == Reason::Fatal;
         while let Some(stride) = self.strides.pop_if(|stride| stride.no_stop.as_ref().is_some_and(|why| !hovers(why))) {
-            self.stopped = None;
             self.spent = self.spent - stride.cost;
-            self.halt = self.halt.take().or(stride.no_stop);
+            self.halt = self.halt.take().or(stride.no_stop.map(|why| *why));
         }
     }
 
@@ -296,9 +311,9 @@ impl Marcher {
             let fact = Fact::Moved { unit, from: self.start, path, cost: self.spent, means: Means::March };
             let passage = Passage {
                 fact,
-                left: self.mover.profile.left - if self.stopped.is_some() { Points::ALL } else { self.spent },
+                left: self.mover.profile.left - if self.stopped().is_some() { Points::ALL } else { self.spent },
                 allowance: self.mover.profile.allowance,
-                exit: self.stopped.as_ref().filter(|(_, corners)| *corners).map(|(why, _)| (self.before(), why)),
+                exit: self.stopped().filter(|(_, corners)| *corners).map(|(why, _)| (self.before(), why)),
             };
             passage.record(stage, unit, &rule);
             if let Some(purse) = &self.purse {

@@ -125,10 +125,7 @@ pub(super) fn covered_water(world: &World, mover: UnitId) -> PlaceSet {
     let (mut covered, board) = (PlaceSet::default(), world.chart(world.unit(mover).faction));
     let Some(rules) = &world.rules().mechanics.anchorage else { return covered };
     let is_water = |place: &_| board.terrain(*place).meets(rules.water);
-    for ship in world
-        .units_of(world.unit(mover).faction)
-        .filter(|ship| *ship != mover && world.unit(*ship).traits.meets(rules.tag))
-    {
+    for ship in world.anchored(world.unit(mover).faction).iter().copied().filter(|ship| *ship != mover) {
         let (profile, mut own) = (Profile::of(world, ship), PlaceSet::default());
         let mut ring: Vec<_> =
             [world.unit(ship).at].into_iter().filter(|at| profile.is(&rules.ships) && is_water(at)).collect();
@@ -139,7 +136,7 @@ pub(super) fn covered_water(world: &World, mover: UnitId) -> PlaceSet {
             ring.iter().for_each(|place| own.insert(*place));
             ring = ring.iter().flat_map(|place| board.neighbours(*place)).filter(is_water).collect();
         }
-        own.words().for_each(|(word, bits)| covered.set_word(word, covered.word(word) | bits));
+        covered.add_all(&own);
     }
     covered
 }

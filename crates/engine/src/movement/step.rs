@@ -4,7 +4,6 @@ use super::Profile;
 use super::pool::covered_water;
 use crate::board::{Edge, Link};
 use crate::fog::PlaceSet;
-use crate::rules::Situation;
 use crate::rules::mechanics::Shortfall;
 use crate::rules::{Ban, PaceId, Relation, When};
 use crate::{FactionId, Lens, Place, Points, Reason, Refusal, RuleId, UnitId, World};
@@ -90,6 +89,7 @@ impl Mover {
     }
 
     /// The first half of a step: what terrain, border and owner say.
+    #[inline]
     pub(crate) fn over_ground<'w>(
         &self,
         lens: Lens<'w>,
@@ -117,68 +117,78 @@ impl Mover {
     }
 
     /// The kinds of link that a step is, as bits.
+    #[inline]
     fn links(&self, lens: Lens<'_>, link: Link) -> u8 {
-        let (kinds, board) = (&lens.rules().mechanics.links, lens.board());
-        if kinds.is_empty() || link.from == link.to || !lens.knows(link.from) {
+        match if link.from == link.to { 0 } else { self.link_ends(lens, link.from) } {
+            0 => 0,
+            kinds => kinds & self.link_ends(lens, link.to),
+        }
+    }
+
+    /// The kinds of link that a place can be an end of.
+    #[inline]
+    fn link_ends(&self, lens: Lens<'_>, place: Place) -> u8 {
+        let (tariff, board) = (&self.profile.tariff, lens.board());
+        if !tariff.heeds_links() || !lens.knows(place) {
             return 0;
         }
-        // An edge shows only when the places on both its sides are known.
-        let edges = |place| {
-            if board.edges_of(place) == Edge::default() {
-                return Edge::default();
+        let mut edges = Edge::default();
+        if board.may_have_edges(place) {
+            // An edge shows only when the places on both its sides are known.
+            for side in board.links(place).iter().filter(|side| side.edge != Edge::default() && lens.knows(side.to)) {
+                edges = Edge { road: edges.road || side.edge.road, river: edges.river || side.edge.river };
             }
-            let known = board.links(place).into_iter().filter(|side| lens.knows(side.to));
-            known.fold(Edge::default(), |all, side| Edge {
-                road: all.road || side.edge.road,
-                river: all.river || side.edge.river,
-            })
-        };
-        let ends = [link.from, link.to].map(|place| Situation {
-            terrain: board.terrain(place),
-            edge: edges(place),
-            owner: lens.tenure(self.faction, place),
-            ..Situation::of(self.profile.tags)
-        });
-        (0..).zip(kinds).filter(|(_, both)| ends.iter().all(|end| both.holds(end))).map(|(bit, _)| 1 << bit).sum()
+        }
+        tariff.link_ends(board.kind(place), edges, lens.tenure(self.faction, place))
     }
 
     /// The second half of a step: what the units that stand there and around say.
+    #[inline]
     pub(crate) fn among_units<'w>(
         &self,
         lens: Lens<'w>,
         link: Link,
         mut step: Step<'w>,
     ) -> Result<Step<'w>, Obstacle<'w>> {
-        let (mechanics, to) = (&lens.rules().mechanics, step.to);
+        if !lens.world().factions_at(step.to).is_empty() {
+            self.finds_room(lens, &mut step)?;
+        }
+        if link.from != link.to {
+            self.leaves_corner(lens, link)?;
+            self.clears_zones(lens, link)?;
+            step.halts = step.halts.or_else(|| self.blockade(lens, step.to));
+        }
+        Ok(step)
+    }
+
+    fn finds_room<'w>(&self, lens: Lens<'w>, step: &mut Step<'w>) -> Result<(), Obstacle<'w>> {
+        let (world, mechanics, to) = (lens.world(), &lens.rules().mechanics, step.to);
         let others = || lens.standing(to).filter(|(id, _)| *id != self.unit).map(|(_, unit)| unit.faction);
+        let is_another = |faction| faction != self.faction || others().any(|other| other == faction);
         let mut bar = |reason, rule, crossed_by: &Option<When>| {
             let obstacle = Obstacle { reason, rule };
             step.no_stop.get_or_insert(obstacle);
             if crossed_by.as_ref().is_some_and(|who| self.profile.is(who)) { Ok(()) } else { Err(obstacle) }
         };
         if let Some(occupancy) = &mechanics.occupancy
-            && others().any(|other| occupancy.closed_by.contains(&lens.world().relation(self.faction, Some(other))))
+            && lens.sees_any(to, |other| {
+                occupancy.closed_by.contains(&world.relation(self.faction, Some(other))) && is_another(other)
+            })
         {
             bar(Reason::Occupied, &occupancy.rule, &occupancy.crossed_by)?;
         }
         if let Some(stacking) = &mechanics.stacking
-            && others().count() >= stacking.limit
+            && others().take(stacking.limit).count() >= stacking.limit
         {
             bar(Reason::StackFull, &stacking.rule, &stacking.crossed_by)?;
         }
-        if link.from != link.to {
-            self.leaves_corner(lens, link)?;
-            self.clears_zones(lens, link)?;
-            step.halts = step.halts.or_else(|| self.blockade(lens, to));
-        }
-        Ok(step)
+        Ok(())
     }
 
     /// What ends a march that has arrived at a place, however many points are left.
     pub fn arrival<'w>(&self, lens: Lens<'w>, at: Place) -> Option<Obstacle<'w>> {
         let contact = lens.rules().mechanics.contact.as_ref()?;
-        let mut around = lens.board().neighbours(at).chain([at]);
-        let met = around.any(|place| lens.enemies_at(self.faction, place).next().is_some());
+        let met = lens.board().around(at).iter().chain([&at]).any(|place| lens.sees_enemy(self.faction, *place));
         met.then_some(Obstacle { reason: Reason::EnemyContact, rule: &contact.rule })
     }
 }

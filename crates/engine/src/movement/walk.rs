@@ -2,7 +2,7 @@
 
 use super::Mover;
 use super::arrival::{at_rest, come_to_rest, is_steered, peril};
-use super::marcher::{Intent, Marcher};
+use super::marcher::{Intent, Marcher, Stride};
 use crate::board::Link;
 use crate::event::Tally;
 use crate::order::Action;
@@ -56,7 +56,7 @@ fn follow(stage: &mut Stage, mut marcher: Marcher) -> Marcher {
     let mut first = true;
     while marcher.halt.is_none() {
         match marcher.intend(stage, lens, std::mem::take(&mut first)) {
-            Intent::Step(step) if marcher.dares(stage, lens, step.to) => marcher.take(lens, step),
+            Intent::Step(step) if marcher.dares(stage, lens, step.to) => marcher.take(Stride::new(lens, step)),
             Intent::Step(_) | Intent::Wait => break,
             Intent::Halt(why) => marcher.halt = Some(why),
         }

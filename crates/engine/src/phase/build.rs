@@ -48,7 +48,7 @@ pub(crate) fn may_build_at(lens: Lens<'_>, rules: &Building, faction: FactionId,
         return refuse(Reason::NotASite, "is no place where units can be built");
     }
     // A game of sieges lets a garrison recruit with the enemy at its gates.
-    if lens.rules().mechanics.siege.is_none() && lens.enemies_at(faction, site).next().is_some() {
+    if lens.rules().mechanics.siege.is_none() && lens.sees_enemy(faction, site) {
         return refuse(Reason::Occupied, "has enemies in it");
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 mod build;
 mod income;
+mod lines;
 mod muster;
 mod supply;
 mod upkeep;

@@ -2,23 +2,24 @@
 
 use crate::rules::mechanics::{Fatigue, Rout};
 use crate::stage::Stage;
-use crate::{Fact, Points, Reason, UnitId};
+use crate::{Fact, Points, Reason, Unit, UnitId};
 
 pub(super) fn upkeep(stage: &mut Stage) {
-    let world = stage.world.clone();
-    let mechanics = &world.rules().mechanics;
-    for (id, unit) in world.units() {
-        let rout = mechanics.rout.as_ref().filter(|rules| unit.traits.meets(rules.tag));
+    let ruleset = stage.world.shared_rules();
+    let mechanics = &ruleset.mechanics;
+    let is_hungry = |unit: &Unit| mechanics.supply.as_ref().is_some_and(|supply| unit.value(supply.hunger) > 0);
+    let units: Vec<_> = stage.world.units().map(|(id, unit)| (id, unit.traits, unit.spent, is_hungry(unit))).collect();
+    for (id, traits, spent, hungry) in units {
+        let rout = mechanics.rout.as_ref().filter(|rules| traits.meets(rules.tag));
         if let Some(rules) = &mechanics.fatigue {
-            if unit.spent == Points::ZERO {
-                let hungry = mechanics.supply.as_ref().is_some_and(|supply| unit.value(supply.hunger) > 0);
+            if spent == Points::ZERO {
                 rest(stage, rules, id, !hungry && rout.is_none());
             } else {
                 tire(stage, rules, id);
             }
         }
         // A rout that began in this turn's battles is served from the next turn on.
-        if let Some(rules) = rout.filter(|_| !world.traces.beaten.contains(&id)) {
+        if let Some(rules) = rout.filter(|_| !stage.world.traces.beaten.contains(&id)) {
             flee(stage, rules, id);
         }
     }

@@ -26,7 +26,7 @@ pub fn check(world: &World, commands: Vec<Command>) -> Vec<Verdict> {
         let expected = expect(world, faction, &commands, &standing);
         verdicts.extend(expected.verdicts.into_iter().filter(|verdict| !verdict.origin.is_standing()));
     }
-    verdicts.sort_by_key(|verdict| verdict.origin.ordinal);
+    verdicts.sort_by_cached_key(|verdict| verdict.origin.ordinal);
     verdicts
 }
 

@@ -37,6 +37,9 @@ pub struct Tariff {
     tolls: Vec<Toll>,
     /// How many combinations of kinds of link there are.
     linkings: usize,
+    /// For each terrain, edge and owner: the kinds of link that such a place can be an end of, as bits.
+    /// Empty if no link makes a difference to the profile.
+    ends: Vec<u8>,
     footings: Vec<Footing>,
     pub allowance: Option<Points>,
     pub sight: u32,
@@ -47,13 +50,6 @@ pub struct Tariff {
     pub blind: Option<Points>,
 }
 
-const EDGES: [Edge; 4] = [
-    Edge { road: false, river: false },
-    Edge { road: true, river: false },
-    Edge { road: false, river: true },
-    Edge { road: true, river: true },
-];
-
 impl Tariff {
     /// `moves` are the points of the unit's slowest troop.
     pub fn compile(ruleset: &Ruleset, palette: &[Words], tags: Tags, moves: Points) -> Self {
@@ -63,6 +59,7 @@ impl Tariff {
         let mut tariff = Self {
             tolls: Vec::new(),
             linkings,
+            ends: Vec::new(),
             footings: Vec::new(),
             allowance: None,
             sight: 0,
@@ -72,12 +69,18 @@ impl Tariff {
         };
         for &terrain in palette {
             tariff.footings.push(footing(&rules, &Situation { terrain, ..anywhere }));
-            for edge in EDGES {
+            for edge in Edge::ALL {
                 for (_, owner) in Relation::WORDS {
                     let situations = (0..linkings as u8).map(|links| Situation { tags, terrain, edge, links, owner });
                     tariff.tolls.extend(situations.map(|situation| toll(&rules, &situation, rates)));
+                    let end = Situation { tags, terrain, edge, links: 0, owner };
+                    let kinds = (0..).zip(&ruleset.mechanics.links).filter(|(_, both)| both.holds(&end));
+                    tariff.ends.push(kinds.map(|(bit, _)| 1 << bit).sum());
                 }
             }
+        }
+        if tariff.tolls.chunks(linkings).all(|row| row.iter().all(|toll| *toll == row[0])) {
+            tariff.ends = Vec::new();
         }
         for (_, rule) in &rules {
             match rule.effect {
@@ -95,15 +98,28 @@ impl Tariff {
         self.linked_toll(kind, edge, owner, 0)
     }
 
+    #[inline]
     pub fn linked_toll(&self, kind: usize, edge: Edge, owner: Relation, links: u8) -> &Toll {
-        let edge = usize::from(edge.road) + 2 * usize::from(edge.river);
-        let row = (kind * EDGES.len() + edge) * Relation::WORDS.len() + owner as usize;
-        &self.tolls[row * self.linkings + usize::from(links)]
+        &self.tolls[row(kind, edge, owner) * self.linkings + usize::from(links)]
+    }
+
+    pub(crate) fn heeds_links(&self) -> bool {
+        !self.ends.is_empty()
+    }
+
+    /// `edge` is all that lies on the place's borders. Ask only if the profile [heeds links](Self::heeds_links).
+    pub(crate) fn link_ends(&self, kind: usize, edge: Edge, owner: Relation) -> u8 {
+        self.ends[row(kind, edge, owner)]
     }
 
     pub fn footing(&self, kind: usize) -> Footing {
         self.footings[kind]
     }
+}
+
+#[inline]
+fn row(kind: usize, edge: Edge, owner: Relation) -> usize {
+    (kind * Edge::ALL.len() + edge.number()) * Relation::WORDS.len() + owner as usize
 }
 
 /// What costs that are not plain figures are worked out from.

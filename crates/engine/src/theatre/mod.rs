@@ -35,16 +35,20 @@ struct Sides {
 
 impl Sides {
     fn at(world: &World, place: Place) -> Option<Self> {
+        let factions = world.factions_at(place);
+        let has_enemy = |own: &FactionId| factions.iter().any(|other| world.are_enemies(*own, *other));
+        let at_war: Vec<_> = factions.iter().copied().filter(has_enemy).collect();
+        at_war.first()?;
         let (mut present, faction) = (world.by_id(world.standing(place)), |unit: &UnitId| world.unit(*unit).faction);
-        present.sort_by_key(|unit| {
+        present.sort_by_cached_key(|unit| {
             (
                 has_entered(world, *unit),
                 world.owner(place) != Some(faction(unit)),
                 world.tally(*unit, Tally::Landed) > 0,
             )
         });
-        let enemy_of = |own| present.iter().map(faction).find(|other| world.are_enemies(own, *other));
-        let (defender, attacker) = present.iter().map(faction).find_map(|own| Some((own, enemy_of(own)?)))?;
+        let defender = present.iter().map(faction).find(|own| at_war.binary_search(own).is_ok())?;
+        let attacker = present.iter().map(faction).find(|other| world.are_enemies(defender, *other))?;
         let side = |own: FactionId, enemy| {
             let joins = |unit: &UnitId| {
                 world.relation(own, Some(faction(unit))).is_friendly() && world.are_enemies(enemy, faction(unit))

@@ -11,7 +11,8 @@ use crate::rules::mechanics::Retreat;
 use crate::stage::Stage;
 use crate::transport::{burden, capacity, weight};
 use crate::verdict::Ruling;
-use crate::{Command, Fact, Id, Lens, Place, Points, Reason, Refusal, RuleId, UnitId, World};
+use crate::world::Troops;
+use crate::{Command, Fact, FactionId, Id, Lens, Place, Points, Reason, Refusal, RuleId, UnitId, World};
 
 const STAND: &str = "stand";
 /// In thousandths: a retreat always has some chance of getting away whole.
@@ -25,8 +26,7 @@ pub(crate) fn refuges(lens: Lens<'_>, unit: UnitId) -> Vec<Place> {
         lens.rules().mechanics.pitched.as_ref().is_some_and(|rules| lens.board().terrain(place).meets(rules.sea))
     };
     let is_safe = |place: &Place| {
-        (is_sea(*place) || lens.tenure(mover.faction, *place).is_friendly())
-            && lens.enemies_at(mover.faction, *place).next().is_none()
+        (is_sea(*place) || lens.tenure(mover.faction, *place).is_friendly()) && !lens.sees_enemy(mover.faction, *place)
     };
     let open = lens.board().links(world.unit(unit).at).into_iter().filter(|link| mover.step(lens, *link).is_ok());
     let mut refuges: Vec<_> = open.map(|link| link.to).filter(is_safe).collect();
@@ -102,14 +102,14 @@ pub(crate) fn retreats(stage: &mut Stage, commands: &[Command]) {
 
     let mut leaving = Vec::new();
     for place in occupied(&world).into_iter().filter(|place| Sides::at(&world, *place).is_some()) {
+        let mut threats = BTreeMap::new();
         for unit in world.by_id(world.standing(place)) {
-            let enemies: Vec<_> = Lens::truth(&world).enemies_at(world.unit(unit).faction, place).collect();
-            // An invader has made its choice, unless the other side came at the same time.
-            if !enemies.iter().any(|enemy| has_entered(&world, *enemy)) {
+            let faction = world.unit(unit).faction;
+            let Some(against) = threats.entry(faction).or_insert_with(|| threat(&world, faction, place)) else {
                 continue;
-            }
+            };
             let refuges = refuges(Lens::truth(&world), unit);
-            let choice = ordered.get(&unit).copied().or_else(|| ask(stage, &world, unit, &enemies, &refuges).map(Some));
+            let choice = ordered.get(&unit).copied().or_else(|| ask(stage, &world, unit, against, &refuges).map(Some));
             leaving.extend(choice.map(|wanted| (unit, refuges, wanted)));
         }
     }
@@ -122,6 +122,14 @@ pub(crate) fn retreats(stage: &mut Stage, commands: &[Command]) {
             stage.fall_back(*unit, refuges, *wanted, Reason::Withdrew);
         }
     }
+}
+
+/// The troops that a faction faces at a place, if it may retreat from them. An invader has made its choice,
+/// unless the other side came at the same time.
+fn threat(world: &World, faction: FactionId, place: Place) -> Option<Troops> {
+    let enemies = || Lens::truth(world).enemies_at(faction, place);
+    let troops = || enemies().flat_map(|enemy| world.unit(enemy).troops.iter()).collect();
+    enemies().any(|enemy| has_entered(world, enemy)).then(troops)
 }
 
 /// Lets the enemy's cavalry loose on forces that retreat together. `world` is as it was before anyone left.
@@ -163,13 +171,9 @@ fn order(stage: &Stage, command: &Command, rules: &Retreat) -> Result<(UnitId, O
 }
 
 /// Where the player retreats to, if anywhere. A force with nowhere to go is not asked.
-fn ask(stage: &mut Stage, world: &World, unit: UnitId, enemies: &[UnitId], refuges: &[Place]) -> Option<Place> {
+fn ask(stage: &mut Stage, world: &World, unit: UnitId, against: &Troops, refuges: &[Place]) -> Option<Place> {
     let (own, board, vocabulary) = (world.unit(unit), world.board(), &world.rules().vocabulary);
     let first = *refuges.first()?;
-    let against = enemies
-        .iter()
-        .map(|enemy| &world.unit(*enemy).troops)
-        .fold(Default::default(), |sum, troops| troops.plus(&sum));
     let choices: Vec<String> =
         [STAND.into()].into_iter().chain(refuges.iter().map(|place| board.name(*place).into())).collect();
     let question = Question {

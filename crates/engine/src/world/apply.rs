@@ -20,19 +20,13 @@ impl World {
                 }
                 let moved = &mut self.units[unit.index()];
                 moved.spent += *cost;
-                if *means == Means::Landing {
-                    moved.carrier = None;
-                }
-                if let Some(to) = path.last() {
-                    self.relocate(*unit, *to);
-                }
+                let carrier = moved.carrier.filter(|_| *means != Means::Landing);
+                let to = path.last().copied().unwrap_or(moved.at);
+                self.put(*unit, to, carrier);
             }
             Fact::Spent { unit, spent } => self.units[unit.index()].spent = *spent,
             Fact::Paced { unit, pace } => self.units[unit.index()].pace = Some(*pace),
-            Fact::Boarded { unit, carrier } => {
-                self.relocate(*unit, self.unit(*carrier).at);
-                self.units[unit.index()].carrier = Some(*carrier);
-            }
+            Fact::Boarded { unit, carrier } => self.put(*unit, self.unit(*carrier).at, Some(*carrier)),
             Fact::Captured { place, faction } => self.capture(*place, Some(*faction)),
             Fact::Abandoned { place } => self.capture(*place, None),
             Fact::Tallied { unit, tally, more } => {
@@ -41,8 +35,7 @@ impl World {
                     *self.traces.orders_used.entry(self.unit(*unit).faction).or_default() += more;
                 }
             }
-            Fact::Grouped { unit, leader: Some(leader) } => _ = self.ties.leaders.insert(*unit, *leader),
-            Fact::Grouped { unit, leader: None } => _ = self.ties.leaders.remove(unit),
+            Fact::Grouped { unit, leader } => self.set_leader(*unit, *leader),
             Fact::StandingSet { unit, order: Some(order) } => _ = self.ties.standing.insert(*unit, *order),
             Fact::StandingSet { unit, order: None } => _ = self.ties.standing.remove(unit),
             Fact::Cornered { unit, exit } => _ = self.ties.exits.insert(*unit, *exit),
@@ -80,13 +73,17 @@ impl World {
                 self.traces.merged.insert(*unit, *into);
             }
             Fact::ValueSet { unit, value, to } => self.units[unit.index()].values[value.index()] = *to,
-            Fact::TraitsSet { unit, traits } => self.units[unit.index()].traits = *traits,
+            Fact::TraitsSet { unit, traits } => {
+                self.units[unit.index()].traits = *traits;
+                self.note_anchor(*unit);
+            }
             Fact::Declared { faction, toward, stance } => {
                 let stances = &mut Arc::make_mut(&mut self.factions[faction.index()]).stances;
                 match stance {
                     Stance::Neutral => stances.remove(toward),
                     _ => stances.insert(*toward, *stance),
                 };
+                self.relate(*faction, *toward);
             }
             Fact::Met { unit, at } => {
                 self.traces.meetings.insert((*at, *unit));
@@ -109,6 +106,7 @@ impl World {
             Fact::Looked { faction, patches } => {
                 let (turn, mode) = (self.turn, self.rules().turn.mode);
                 self.knowledge_mut(*faction).look(patches, turn, mode);
+                patches.iter().for_each(|patch| self.acquaint(*faction, patch.word));
                 self.draw_chart(*faction);
             }
             Fact::Scouted { faction, sightings } => self.knowledge_mut(*faction).scout(sightings.clone()),
@@ -118,11 +116,10 @@ impl World {
             Fact::UnitAdded(unit) => self.add(unit.as_ref().clone()),
             Fact::Placed { unit, at, carrier } => {
                 self.ties.exits.remove(unit);
-                self.relocate(*unit, *at);
-                self.units[unit.index()].carrier = *carrier;
+                self.put(*unit, *at, *carrier);
             }
-            Fact::Named { unit, name } => self.units[unit.index()].name = name.clone(),
-            Fact::Reassigned { unit, faction } => self.reassign(*unit, *faction),
+            Fact::Named { unit, name } => self.amend(*unit, |unit| unit.name = name.clone()),
+            Fact::Reassigned { unit, faction } => self.amend(*unit, |unit| unit.faction = *faction),
             Fact::TerrainSet { places, terrain } => self.set_terrain(places, *terrain),
             Fact::BorderSet { between, edge } => self.set_border(*between, *edge),
             Fact::FactionAdded(faction) => self.add_faction(faction.as_ref().clone()),
@@ -135,48 +132,27 @@ impl World {
         }
     }
 
-    /// Moves a unit, and its cargo with it.
-    pub(crate) fn relocate(&mut self, unit: UnitId, to: Place) {
-        let cargo: Vec<_> = self.cargo(unit).collect();
-        for moved in cargo.into_iter().chain([unit]) {
-            self.unstack(moved);
-            self.units[moved.index()].at = to;
-            let stack = &mut self.stacks[to.index()];
-            stack.insert(stack.partition_point(|other| *other < moved), moved);
-        }
-    }
-
-    fn unstack(&mut self, unit: UnitId) {
-        let place = self.unit(unit).at;
-        let stack = &mut self.stacks[place.index()];
-        if let Ok(at) = stack.binary_search(&unit) {
-            stack.remove(at);
-        }
-    }
-
     fn add(&mut self, unit: Unit) {
         let slot = self.next_slot();
-        self.stacks[unit.at.index()].push(slot);
-        self.rosters[unit.faction.index()].push_back(slot);
-        self.later_units.insert(unit.id.clone(), slot);
+        self.indexes.later_units.insert(unit.id.clone(), slot);
         self.units.push(unit);
+        self.enrol(slot);
+    }
+
+    /// Changes what the indexes go by.
+    fn amend(&mut self, unit: UnitId, change: impl FnOnce(&mut Unit)) {
+        self.strike(unit);
+        change(&mut self.units[unit.index()]);
+        self.enrol(unit);
     }
 
     fn add_faction(&mut self, faction: Faction) {
         let next = FactionId(self.factions.len() as u16);
-        Arc::make_mut(&mut self.setting).factions.insert(faction.id.clone(), next);
+        Arc::make_mut(&mut self.setting).factions.insert(faction.id.folded(), next);
         self.factions.push(Arc::new(faction));
         self.knowledge.push(Arc::default());
-        self.rosters.push(Default::default());
-    }
-
-    /// Rosters stay sorted by slot, as they are in a world that was restored from a snapshot.
-    fn reassign(&mut self, unit: UnitId, to: FactionId) {
-        let from = std::mem::replace(&mut self.units[unit.index()].faction, to);
-        if let Ok(at) = self.rosters[from.index()].binary_search(&unit) {
-            self.rosters[from.index()].remove(at);
-        }
-        self.rosters[to.index()].insert_ord(unit);
+        self.indexes.rosters.push(Arc::default());
+        self.indexes.relations.push(Arc::default());
     }
 
     pub(super) fn knowledge_mut(&mut self, faction: FactionId) -> &mut Knowledge {
@@ -184,9 +160,9 @@ impl World {
     }
 
     fn remove(&mut self, unit: UnitId) {
-        self.unstack(unit);
+        self.strike(unit);
         self.units[unit.index()].carrier = None;
-        self.ties.leaders.remove(&unit);
+        self.set_leader(unit, None);
         self.ties.exits.remove(&unit);
         self.ties.standing.remove(&unit);
     }
@@ -195,7 +171,7 @@ impl World {
         let loser = std::mem::replace(&mut self.owners[place.index()], captor);
         // In a sealed turn nobody watches: what a faction sees is as old as its last report.
         let watched = self.rules().turn.mode.is_live();
-        for faction in self.factions() {
+        for faction in self.indexes.explorers[place.index() / 64].clone() {
             let knowledge = self.knowledge(faction);
             if !knowledge.explored.contains(place) {
                 continue;
@@ -212,12 +188,10 @@ impl World {
     }
 
     fn end_turn(&mut self) {
-        for slot in 0..self.units.len() {
-            if self.units[slot].spent != Points::ZERO || self.units[slot].pace.is_some() {
-                let unit = &mut self.units[slot];
-                (unit.spent, unit.pace) = (Points::ZERO, None);
-            }
-        }
+        self.units.change_where(
+            |unit| unit.spent != Points::ZERO || unit.pace.is_some(),
+            |unit| (unit.spent, unit.pace) = (Points::ZERO, None),
+        );
         self.traces = Traces::default();
         self.turn += 1;
     }

@@ -1,5 +1,8 @@
 //! The hash of a world between two turns. `docs/formats.md` specifies the encoding.
 
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+
 use super::{Standing, Ties, World};
 use crate::board::{Edge, Shape};
 use crate::fog::{Knowledge, PlaceSet};
@@ -7,17 +10,24 @@ use crate::rules::{Tags, Value};
 use crate::{FactionId, Id, Place, UnitId};
 
 const VERSION: &str = "daymarch world v1";
+/// BLAKE3 is fast only on long inputs that are a power of two.
+const BATCH: usize = 1 << 16;
 
 impl World {
     /// BLAKE3 of the world's state, in hex. It depends on public ids and words alone.
     pub fn hash(&self) -> String {
-        let mut out = Encoder { world: self, hasher: blake3::Hasher::new(), buffer: Vec::new() };
+        let (factions, units) = (self.factions_by_id(), self.by_id(self.slots().map(|(unit, _)| unit)));
+        let mut ranks = vec![0; units.len()];
+        (0..).zip(&units).for_each(|(rank, unit)| ranks[unit.index()] = rank);
+        let ids: Vec<_> = units.iter().map(|unit| self.unit(*unit).id.folded()).collect();
+        let mut out =
+            Encoder { world: self, ranks: &ranks, ids: &ids, hasher: blake3::Hasher::new(), buffer: Vec::new() };
         out.text(VERSION);
         out.number(self.turn);
         out.number(self.has_fog());
         out.board();
-        out.list(self.setting.factions.values().copied(), Encoder::faction);
-        out.list(self.by_id(self.slots().map(|(unit, _)| unit)), Encoder::unit);
+        out.list(factions.iter().copied(), Encoder::faction);
+        out.list(units, Encoder::unit);
         let Ties { leaders, exits, stocks, standing, shares } = &self.ties;
         if !(leaders.is_empty() && exits.is_empty() && stocks.is_empty()) {
             out.ties();
@@ -25,9 +35,9 @@ impl World {
         out.section("standing", self.by_id(standing.keys().copied()), Encoder::standing);
         let id = |faction: FactionId| &self.faction(faction).id;
         let shares = sorted(shares.iter().map(|(giver, receiver)| [id(*giver), id(*receiver)]));
-        out.section("shares", shares, |out, ids| ids.into_iter().for_each(|id| out.id(Some(id))));
+        out.section("shares", shares.into_vec(), |out, ids| ids.into_iter().for_each(|id| out.id(Some(id))));
         let factions_with = |has: fn(&Knowledge) -> bool| {
-            self.setting.factions.values().copied().filter(|faction| has(self.knowledge(*faction))).collect()
+            factions.iter().copied().filter(|faction| has(self.knowledge(*faction))).collect()
         };
         out.section("briefed", factions_with(|knowledge| !knowledge.briefed.is_empty()), Encoder::briefing);
         out.section("remembered", factions_with(|knowledge| !knowledge.old_ground.is_empty()), Encoder::old_ground);
@@ -37,18 +47,18 @@ impl World {
 
 struct Encoder<'w> {
     world: &'w World,
+    /// By slot: where each unit comes in the order of ids.
+    ranks: &'w [u32],
+    /// Folded, and in that order.
+    ids: &'w [SmolStr],
     hasher: blake3::Hasher,
-    /// BLAKE3 is fast only on long inputs.
     buffer: Vec<u8>,
 }
 
 impl Encoder<'_> {
+    #[inline]
     fn bytes(&mut self, bytes: &[u8]) {
         self.buffer.extend_from_slice(bytes);
-        if self.buffer.len() >= 1 << 16 {
-            self.hasher.update(&self.buffer);
-            self.buffer.clear();
-        }
     }
 
     fn number(&mut self, number: impl Into<u32>) {
@@ -69,6 +79,10 @@ impl Encoder<'_> {
         for next in items {
             self.bytes(&[1]);
             item(self, next);
+            if self.buffer.len() >= BATCH {
+                let whole = self.buffer.len() / BATCH * BATCH;
+                self.hasher.update(self.buffer.drain(..whole).as_slice());
+            }
         }
         self.bytes(&[0]);
     }
@@ -141,7 +155,7 @@ impl Encoder<'_> {
     fn border(&mut self, (a, b, edge): (Place, Place, Edge)) {
         self.number(a.0);
         self.number(b.0);
-        self.number(u32::from(edge.road) + 2 * u32::from(edge.river));
+        self.number(edge.number() as u32);
     }
 
     fn old_ground(&mut self, faction: FactionId) {
@@ -178,11 +192,12 @@ impl Encoder<'_> {
             out.number(place.0);
             out.owner(*owner);
         });
-        let ids = |observer, target| (&world.unit(observer).id, &world.unit(target).id);
-        let sightings = knowledge.sightings().iter().map(|seen| (ids(seen.observer, seen.target), seen.seen_back));
-        self.list(sorted(sightings), |out, ((observer, target), seen_back)| {
-            out.id(Some(observer));
-            out.id(Some(target));
+        let (rank, ids) = (|unit: UnitId| self.ranks[unit.index()], self.ids);
+        let sightings =
+            knowledge.sightings().iter().map(|seen| (rank(seen.observer), rank(seen.target), seen.seen_back));
+        self.list(sorted(sightings), |out, (observer, target, seen_back)| {
+            out.text(&ids[observer as usize]);
+            out.text(&ids[target as usize]);
             out.number(seen_back);
         });
     }
@@ -237,8 +252,8 @@ impl Encoder<'_> {
     }
 }
 
-fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
-    let mut items: Vec<_> = items.collect();
+fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> SmallVec<[T; 4]> {
+    let mut items: SmallVec<_> = items.collect();
     items.sort();
     items
 }

@@ -5,19 +5,22 @@ mod changes;
 mod faction;
 mod ground;
 mod hash;
+mod indexes;
 mod revision;
+mod stack;
 mod standing;
 mod troops;
 mod unit;
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock};
 
-use imbl::{OrdMap, OrdSet, Vector};
-use smallvec::SmallVec;
+use imbl::{OrdMap, OrdSet};
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 
 pub use self::changes::Changes;
 pub use self::faction::{Faction, Stance};
+use self::indexes::Indexes;
 pub use self::revision::Revision;
 pub use self::standing::Standing;
 pub use self::troops::Troops;
@@ -63,14 +66,15 @@ struct Setting {
     rules: Arc<Ruleset>,
     board: Board,
     fog: bool,
-    factions: BTreeMap<Id, FactionId>,
-    /// The units that the world was built with, sorted by id.
-    first_units: Vec<UnitId>,
+    /// By folded id.
+    factions: FxHashMap<SmolStr, FactionId>,
+    /// The units that the world was built with, sorted by id, each with that id abridged.
+    first_units: Arc<[(u64, UnitId)]>,
     tariffs: Arc<Tariffs>,
 }
 
 /// A memo, for one ruleset and one palette: profiles are too many to compile ahead, and few are ever met.
-type Tariffs = RwLock<BTreeMap<(Tags, Points), Arc<Tariff>>>;
+type Tariffs = RwLock<FxHashMap<(u64, u32), Arc<Tariff>>>;
 
 /// What one phase leaves for a later one. It is empty between turns.
 #[derive(Clone, Default)]
@@ -101,11 +105,7 @@ pub struct World {
     charts: OrdMap<FactionId, Board>,
     owners: Chunked<Option<FactionId>>,
     units: Chunked<Unit>,
-    /// The units at each place, cargo included, sorted.
-    stacks: Chunked<SmallVec<[UnitId; 4]>>,
-    /// The units that each faction has had.
-    rosters: Chunked<Vector<UnitId>>,
-    later_units: OrdMap<Id, UnitId>,
+    indexes: Indexes,
     ties: Ties,
     pub(crate) traces: Traces,
 }
@@ -115,29 +115,23 @@ impl World {
     pub fn new(parts: Parts) -> Self {
         let Parts { rules, board, fog, turn, factions, mut knowledge, owners, units, ties } = parts;
         knowledge.resize_with(factions.len(), Knowledge::default);
-        let mut stacks = Chunked::filled(SmallVec::new(), board.slots());
-        let mut rosters = Chunked::filled(Vector::new(), factions.len());
-        for (id, unit) in (0..).map(UnitId).zip(&units).filter(|(_, unit)| !unit.is_gone()) {
-            stacks[unit.at.index()].push(id);
-            rosters[unit.faction.index()].push_back(id);
-        }
-        let mut first_units: Vec<_> = (0..units.len() as u32).map(UnitId).collect();
-        first_units.sort_by_key(|unit| &units[unit.index()].id);
-        let by_id = (0..factions.len()).map(|at| (factions[at].id.clone(), FactionId(at as u16))).collect();
+        let mut first_units: Vec<_> = units.iter().map(|unit| unit.id.sort_key()).zip((0..).map(UnitId)).collect();
+        first_units.sort_unstable();
+        let first_units = first_units.into_iter().map(|((abridged, _), unit)| (abridged, unit)).collect();
+        let by_id = (0..factions.len()).map(|at| (factions[at].id.folded(), FactionId(at as u16))).collect();
         let mut world = Self {
             charts: OrdMap::new(),
+            indexes: Indexes::empty(board.slots(), factions.len()),
             setting: Arc::new(Setting { rules, board, fog, factions: by_id, first_units, tariffs: Arc::default() }),
             turn,
             factions: factions.into_iter().map(Arc::new).collect(),
             knowledge: knowledge.into_iter().map(Arc::new).collect(),
             owners: owners.into_iter().collect(),
             units: units.into_iter().collect(),
-            stacks,
-            rosters,
-            later_units: OrdMap::new(),
             ties,
             traces: Traces::default(),
         };
+        world.index();
         world.draw_charts();
         world
     }
@@ -151,6 +145,11 @@ impl World {
 
     pub fn rules(&self) -> &Ruleset {
         &self.setting.rules
+    }
+
+    /// The rules, to be read while the world changes.
+    pub(crate) fn shared_rules(&self) -> Arc<Ruleset> {
+        self.setting.rules.clone()
     }
 
     pub fn board(&self) -> &Board {
@@ -176,25 +175,34 @@ impl World {
     }
 
     pub fn find_faction(&self, id: &Id) -> Option<FactionId> {
-        self.setting.factions.get(id).copied()
+        self.setting.factions.get(&id.folded()).copied()
+    }
+
+    pub(crate) fn factions_by_id(&self) -> Vec<FactionId> {
+        let mut factions: Vec<_> = self.factions().collect();
+        factions.sort_by_cached_key(|faction| self.faction(*faction).id.sort_key());
+        factions
+    }
+
+    /// All the factions that know a place, and some that know only others near it. Sorted.
+    pub(crate) fn explorers(&self, place: Place) -> &[FactionId] {
+        &self.indexes.explorers[place.index() / 64]
     }
 
     pub fn knowledge(&self, faction: FactionId) -> &Knowledge {
         &self.knowledge[faction.index()]
     }
 
+    #[inline]
     pub fn relation(&self, faction: FactionId, other: Option<FactionId>) -> Relation {
-        let Some(other) = other else { return Relation::Nobody };
-        if other == faction {
-            return Relation::Own;
-        }
-        match (self.faction(faction).stance(other), self.faction(other).stance(faction)) {
-            (Stance::War, _) | (_, Stance::War) => Relation::Enemy,
-            (Stance::Allied, Stance::Allied) => Relation::Ally,
-            _ => Relation::Neutral,
+        match other {
+            None => Relation::Nobody,
+            Some(other) if other == faction => Relation::Own,
+            Some(other) => self.indexes.relations[faction.index()].get(&other).copied().unwrap_or(Relation::Neutral),
         }
     }
 
+    #[inline]
     pub fn are_enemies(&self, a: FactionId, b: FactionId) -> bool {
         self.relation(a, Some(b)) == Relation::Enemy
     }
@@ -219,10 +227,12 @@ impl World {
         self.ties.shares.contains(&(giver, receiver)) && self.relation(giver, Some(receiver)) == Relation::Ally
     }
 
+    #[inline]
     pub fn owner(&self, place: Place) -> Option<FactionId> {
         self.owners[place.index()]
     }
 
+    #[inline]
     pub fn unit(&self, unit: UnitId) -> &Unit {
         &self.units[unit.index()]
     }
@@ -247,33 +257,55 @@ impl World {
     }
 
     pub fn units_of(&self, faction: FactionId) -> impl Iterator<Item = UnitId> {
-        self.rosters[faction.index()].iter().copied().filter(|unit| !self.unit(*unit).is_gone())
+        self.indexes.rosters[faction.index()].iter().copied()
+    }
+
+    /// The units that have this name, in any case.
+    pub(crate) fn named(&self, name: &str) -> &[UnitId] {
+        self.indexes.namesakes.get(&name.to_lowercase())
+    }
+
+    /// A faction's units that have the trait of lying at anchor.
+    pub(crate) fn anchored(&self, faction: FactionId) -> &[UnitId] {
+        self.indexes.anchored.get(&faction)
     }
 
     /// The unit that has or had this id.
     pub fn find_unit(&self, id: &Id) -> Option<UnitId> {
-        let first = &self.setting.first_units;
-        match first.binary_search_by(|unit| self.unit(*unit).id.cmp(id)) {
-            Ok(at) => Some(first[at]),
-            Err(_) => self.later_units.get(id).copied(),
+        let (first, abridged) = (&self.setting.first_units, id.abridged());
+        let from = first.partition_point(|(other, _)| *other < abridged);
+        let alike = match &first[from..] {
+            [_, (next, _), ..] if *next == abridged => first[from..].partition_point(|(other, _)| *other == abridged),
+            [(only, _), ..] => usize::from(*only == abridged),
+            [] => 0,
+        };
+        match first[from..from + alike].binary_search_by(|(_, unit)| self.unit(*unit).id.cmp(id)) {
+            Ok(at) => Some(first[from + at].1),
+            Err(_) => self.indexes.later_units.get(id).copied(),
         }
     }
 
     /// Sorts units by their public ids, the only sequence that an outcome may depend on.
     pub fn by_id(&self, units: impl IntoIterator<Item = UnitId>) -> Vec<UnitId> {
         let mut units: Vec<_> = units.into_iter().collect();
-        units.sort_by_key(|unit| &self.unit(*unit).id);
+        units.sort_by_cached_key(|unit| self.unit(*unit).id.sort_key());
         units
     }
 
-    /// The units at a place that are not cargo.
+    /// The units at a place that are not cargo, by slot.
+    #[inline]
     pub fn standing(&self, place: Place) -> impl Iterator<Item = UnitId> {
-        self.stacks[place.index()].iter().copied().filter(|unit| self.unit(*unit).carrier.is_none())
+        self.indexes.stacks[place.index()].units().iter().copied()
+    }
+
+    /// The factions of those units, sorted.
+    #[inline]
+    pub(crate) fn factions_at(&self, place: Place) -> &[FactionId] {
+        self.indexes.stacks[place.index()].factions()
     }
 
     pub fn cargo(&self, carrier: UnitId) -> impl Iterator<Item = UnitId> {
-        let stack = &self.stacks[self.unit(carrier).at.index()];
-        stack.iter().copied().filter(move |unit| self.unit(*unit).carrier == Some(carrier))
+        self.indexes.cargo.get(&carrier).iter().copied()
     }
 
     pub fn ties(&self) -> &Ties {
@@ -282,12 +314,8 @@ impl World {
 
     /// The units that go where a leader goes: those under it that are with it.
     pub fn members(&self, leader: UnitId) -> impl Iterator<Item = UnitId> {
-        let own = self.unit(leader);
-        let stack = if self.ties.leaders.is_empty() { &[][..] } else { &self.stacks[own.at.index()] };
-        let follows = move |unit: &UnitId| {
-            self.ties.leaders.get(unit) == Some(&leader) && self.unit(*unit).carrier == own.carrier
-        };
-        stack.iter().copied().filter(follows)
+        let berth = move |unit| (self.unit(unit).at, self.unit(unit).carrier);
+        self.indexes.followers.get(&leader).iter().copied().filter(move |unit| berth(*unit) == berth(leader))
     }
 
     pub fn stock(&self, place: Place, value: ValueId) -> i32 {
@@ -305,11 +333,11 @@ impl World {
 
     pub fn tariff_at(&self, tags: Tags, moves: Points) -> Arc<Tariff> {
         let tariffs = &self.setting.tariffs;
-        if let Some(tariff) = tariffs.read().unwrap_or_else(PoisonError::into_inner).get(&(tags, moves)) {
+        if let Some(tariff) = tariffs.read().unwrap_or_else(PoisonError::into_inner).get(&(tags.0, moves.0)) {
             return tariff.clone();
         }
         let tariff = Arc::new(Tariff::compile(self.rules(), self.board().palette(), tags, moves));
-        tariffs.write().unwrap_or_else(PoisonError::into_inner).insert((tags, moves), tariff.clone());
+        tariffs.write().unwrap_or_else(PoisonError::into_inner).insert((tags.0, moves.0), tariff.clone());
         tariff
     }
 }

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::indexes::Groups;
 use super::{Standing, Troops, Unit, Values, World};
+use crate::UnitId;
 use crate::rules::{PaceId, TagKind, Tags, Value, ValueId, Vocabulary, Words};
 use crate::{Board, Place, Points, Ruleset};
 
@@ -175,6 +177,8 @@ impl World {
 
         let setting = Arc::make_mut(&mut self.setting);
         (setting.rules, setting.board, setting.tariffs) = (rules.clone(), board, Arc::default());
+        self.indexes.anchored = Groups::new();
+        (0..self.next_slot().0).for_each(|slot| self.note_anchor(UnitId(slot)));
         self.draw_charts();
     }
 }

@@ -5,8 +5,14 @@ use smallvec::SmallVec;
 use crate::rules::{Troop, TroopId, Vocabulary};
 
 /// Sorted by type, with no empty lines.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Troops(SmallVec<[(TroopId, u32); 2]>);
+
+impl Clone for Troops {
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
+    }
+}
 
 impl Troops {
     /// The most of one type that a unit may have.

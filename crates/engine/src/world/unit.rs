@@ -11,7 +11,7 @@ use crate::{FactionId, Id, Place, UnitId};
 /// A figure for each value that the ruleset declares.
 pub type Values = SmallVec<[i32; 8]>;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Unit {
     pub id: Id,
     pub name: Option<Arc<str>>,
@@ -27,6 +27,14 @@ pub struct Unit {
     pub spent: Points,
     /// The pace that it was ordered to keep this turn.
     pub pace: Option<PaceId>,
+}
+
+/// Whole chunks of units are copied at a time, and a derived clone would copy the values one by one.
+impl Clone for Unit {
+    fn clone(&self) -> Self {
+        let (id, name, troops) = (self.id.clone(), self.name.clone(), self.troops.clone());
+        Self { id, name, troops, values: Values::from_slice(&self.values), ..*self }
+    }
 }
 
 impl Unit {

@@ -20,7 +20,7 @@ fn is_gap(c: char) -> bool {
 /// The line's tokens, up to any comment. `None` if a quotation is not closed.
 pub(super) fn tokens(line: &str) -> Option<Vec<Token>> {
     let line = composed(line);
-    let (mut rest, mut tokens) = (line.as_ref(), Vec::new());
+    let (mut rest, mut tokens) = (line.as_ref(), Vec::with_capacity(8));
     loop {
         rest = rest.trim_start_matches(is_gap);
         let Some(first) = rest.chars().next().filter(|first| *first != '#') else { return Some(tokens) };
@@ -33,9 +33,12 @@ pub(super) fn tokens(line: &str) -> Option<Vec<Token>> {
                 (Token::Quoted(name.to_owned()), after)
             }
             _ => {
-                let ends = |c| is_gap(c) || matches!(c, ',' | ';' | '=' | '#') || QUOTES.contains(&c);
+                let ends = |c: char| {
+                    !c.is_ascii_alphanumeric()
+                        && (is_gap(c) || matches!(c, ',' | ';' | '=' | '#') || QUOTES.contains(&c))
+                };
                 let (word, after) = rest.split_at(rest.find(ends).unwrap_or(rest.len()));
-                (Token::Word(word.replace(DASHES, "-")), after)
+                (Token::Word(if word.is_ascii() { word.to_owned() } else { word.replace(DASHES, "-") }), after)
             }
         };
         tokens.push(token);

@@ -52,7 +52,12 @@ impl Words {
 
     pub fn id(&mut self, what: &str) -> Result<Id, Refusal> {
         match self.next() {
-            Some(Token::Word(word)) if Id::new(&word).is_well_formed() => Ok(Id::new(&word)),
+            Some(Token::Word(word))
+                if let id = Id::new(&word)
+                    && id.is_well_formed() =>
+            {
+                Ok(id)
+            }
             other => Self::expected(what, other),
         }
     }
