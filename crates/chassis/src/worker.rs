@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use daymarch_api::internal::{CommitReply, CommitRequest, Entry, EntryBody, EntryHeader, PhaseReply, PhaseRequest};
-use daymarch_api::{Failure, orders, shown, stored};
+use daymarch_api::internal::{CommitReply, CommitRequest, Entry, EntryHeader, PhaseReply, PhaseRequest};
+use daymarch_api::{Failure, orders, shown};
 use daymarch_engine::phase::Played;
 use daymarch_engine::question::Answers;
 use daymarch_engine::{Dice, Phase, World};
-use prost::Message;
+use tokio::time::Instant;
 use tonic::Status;
 
 use crate::log::{Log, RemoteLog};
-use crate::{Node, Replica, Service, Settings, Store, Target, Upkeep, blocking};
+use crate::metrics::{self, Queued};
+use crate::{Logged, Node, Replica, Service, Settings, Store, Target, Upkeep, blocking};
 
 pub struct Worker {
     pub node: Node,
@@ -50,6 +51,7 @@ async fn play(
     let phase = phase
         .ok_or_else(|| Failure::BadRequest.because(format_args!("{service} has no phase `{}`.", request.phase)))?;
     let (campaign, wants_rulings) = (request.campaign.clone().unwrap_or_default(), request.wants_rulings);
+    let (start, _queued) = (Instant::now(), Queued::at(service, "phases"));
     let before = replica.draft(&campaign, request.parent).await?;
     let (world, entry) = match blocking(move || outcome(phase, before, request)).await? {
         Outcome::Entry(world, entry) => (*world, entry),
@@ -62,9 +64,11 @@ async fn play(
     if let (Some(header), None) = (&header, &earlier_body) {
         replica.keep_draft(&campaign, header.sequence, world);
     }
+    metrics::phase_played(phase, start.elapsed());
     let mut reply = PhaseReply { entry: header, ..PhaseReply::default() };
     if wants_rulings {
-        reply.rulings = blocking(move || stored::decode::<EntryBody>(earlier_body.unwrap_or(body))).await?.rulings;
+        let committed = Entry { header: None, body: earlier_body.unwrap_or(body) };
+        reply.rulings = blocking(|| Logged::try_from(committed)?.rulings()).await?;
     }
     Ok(reply)
 }
@@ -94,10 +98,5 @@ fn outcome(phase: Phase, before: World, request: PhaseRequest) -> Result<Outcome
         then: then.map(|phase| phase.word().into()).unwrap_or_default(),
         hash: if phase == Phase::Close { world.hash() } else { String::new() },
     };
-    let body = EntryBody {
-        events: events.iter().map(Into::into).collect(),
-        rulings: verdicts.into_iter().map(Into::into).collect(),
-        rolls: rolls.into_iter().map(Into::into).collect(),
-    };
-    Ok(Outcome::Entry(Box::new(world), Entry { header: Some(header), body: body.encode_to_vec().into() }))
+    Ok(Outcome::Entry(Box::new(world), Entry { header: Some(header), body: Logged::body(events, verdicts, rolls) }))
 }

@@ -40,8 +40,8 @@ fn recount(mut world: World, items: Vec<Item>) -> Result<ReviewTurnResponse, Sta
             if let Fact::Fought(battle) = &event.fact {
                 review.battles.push(shown::battle(world, battle, &event.rule));
             }
-        });
-        review.orders.extend(orders::in_sequence(entry.rulings));
+        })?;
+        review.orders.extend(orders::in_sequence(entry.rulings()?));
     }
     Ok(review)
 }

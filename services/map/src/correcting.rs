@@ -1,13 +1,12 @@
 //! The game master's corrections: edits of the world, and new rulesets.
 
 use daymarch_api::Failure;
-use daymarch_api::internal::{CommitRequest, CorrectReply, CorrectRequest, Entry, EntryBody, EntryHeader};
+use daymarch_api::internal::{CommitRequest, CorrectReply, CorrectRequest, Entry, EntryHeader};
 use daymarch_chassis::log::Log;
-use daymarch_chassis::{Replica, blocking};
+use daymarch_chassis::{Logged, Replica, blocking};
 use daymarch_engine::{Dice, World};
 use daymarch_formats::Source;
 use daymarch_formats::edits::{self, Edited};
-use prost::Message;
 use tonic::Status;
 
 /// What the log calls an entry that no phase has made.
@@ -45,6 +44,5 @@ fn outcome(before: World, request: CorrectRequest) -> Result<(CorrectReply, Opti
         ..CorrectReply::default()
     };
     let header = EntryHeader { parent, key, phase: PHASE.into(), publishes: ends_job, ..EntryHeader::default() };
-    let body = EntryBody { events: events.iter().map(Into::into).collect(), ..EntryBody::default() };
-    Ok((reply, key.map(|_| Entry { header: Some(header), body: body.encode_to_vec().into() })))
+    Ok((reply, key.map(|_| Entry { header: Some(header), body: Logged::body(events, Vec::new(), Vec::new()) })))
 }

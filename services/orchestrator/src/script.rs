@@ -6,7 +6,7 @@ use daymarch_api::internal::input::{Kind, Orders, TurnEnd};
 use daymarch_api::internal::{Answered, Command, Input};
 use daymarch_api::v1::Mode;
 use daymarch_api::{Failure, orders};
-use daymarch_chassis::store::{Key, Rows};
+use daymarch_chassis::store::{Key, Rows, Table};
 use daymarch_engine::rules::{self, TurnRules};
 use daymarch_engine::{Id, Job, Phase};
 use tonic::Status;
@@ -14,14 +14,31 @@ use tonic::Status;
 use crate::roster::{faction, subject, text};
 use crate::store::{INPUTS, JOBS, SUBMISSIONS};
 
+/// A `Submission` without its verdicts, which are most of it.
+#[derive(prost::Message)]
+struct Filed {
+    #[prost(message, repeated, tag = 1)]
+    commands: Vec<Command>,
+}
+
 /// An input, and if it ends a turn, with the sealed orders that have waited for it.
 pub fn input(rows: &impl Rows, campaign: &str, number: u64) -> Result<Input, Status> {
     let mut input = rows.need(&INPUTS, &Key::of(campaign).number(number))?;
     if let Some(Kind::Resolve(end)) = &mut input.kind {
-        let filed = rows.all(&SUBMISSIONS, &Key::of(campaign).number(input.turn))?;
+        let filed = rows.all(&Table::<Filed>::new(SUBMISSIONS.name), &Key::of(campaign).number(input.turn))?;
         end.commands = numbered(filed.into_iter().flat_map(|submission| submission.commands));
     }
     Ok(input)
+}
+
+/// The live submissions that make up a job: its own input, and those that were recorded with it.
+/// No other can follow them until the job is finished.
+pub fn batch(rows: &impl Rows, campaign: &str, job: u64) -> Result<Vec<Orders>, Status> {
+    let inputs = rows.page(&INPUTS, &Key::of(campaign), &Key::of(campaign).number(job), usize::MAX)?;
+    Ok(inputs
+        .into_iter()
+        .map_while(|input| if let Some(Kind::Play(orders)) = input.kind { Some(orders) } else { None })
+        .collect())
 }
 
 /// The script of the turn that an input ended, or re-ran.
@@ -62,6 +79,11 @@ pub fn job(kind: Kind, mode: Mode) -> Result<Job, Status> {
         }
         _ => Err(Failure::Damaged.because("An input is not the job that it should be.")),
     }
+}
+
+/// The orders of the task that is to run now.
+pub fn written(job: &Job) -> Vec<Command> {
+    job.task().into_iter().flat_map(|task| &task.commands).map(Into::into).collect()
 }
 
 pub fn end(script: &mut [Input]) -> Result<&mut TurnEnd, Status> {

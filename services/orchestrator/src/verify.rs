@@ -53,16 +53,15 @@ fn astray(sequence: u64) -> Status {
 
 /// Folds the log up to an entry.
 async fn fold(mut world: World, items: &mut Items, last: u64) -> Result<World, Status> {
-    let mut entries = Vec::new();
-    while entries.last().is_none_or(|entry: &Logged| entry.header.sequence != last) {
+    loop {
         let Some(Item::Entry(entry)) = items.try_next().await? else { return Err(astray(last)) };
-        entries.push(blocking(|| Logged::try_from(entry)).await?);
+        let entry = Logged::try_from(entry)?;
+        let is_last = entry.header.sequence == last;
+        world = blocking(move || entry.replay(&mut world, |_, _| {}).map(|()| world)).await?;
+        if is_last {
+            return Ok(world);
+        }
     }
-    blocking(move || {
-        entries.iter().for_each(|entry| entry.replay(&mut world, |_, _| {}));
-        Ok(world)
-    })
-    .await
 }
 
 fn judge(played: PlayedTurn, folded: World, replay: impl FnOnce(&PlayedTurn) -> Result<World, String>) -> Turn {

@@ -9,7 +9,7 @@ use daymarch_formats::{Source, ruleset};
 use prost::Message;
 use tonic::Status;
 
-use crate::store::{Key, Rows, Table, Writer};
+use crate::store::{Batch, Key, Rows, Table, Writer};
 
 const CHECKPOINTS: Table<Checkpoint> = Table::new("checkpoints");
 /// Which there are, so that choosing one reads none.
@@ -25,10 +25,15 @@ pub fn restore(checkpoint: &Checkpoint) -> Result<World, Status> {
     snapshot.restore(Arc::new(rules.map_err(|defects| Failure::Damaged.because(defects))?))
 }
 
+pub fn batch(campaign: &str, checkpoint: &Checkpoint) -> Batch {
+    let (mut batch, key) = (Batch::default(), Key::of(campaign).number(checkpoint.sequence));
+    batch.put(&INDEX, key.clone(), &Cursor { sequence: checkpoint.sequence });
+    batch.put(&CHECKPOINTS, key, checkpoint);
+    batch
+}
+
 pub fn put(rows: &mut Writer, campaign: &str, checkpoint: &Checkpoint) -> Result<(), Status> {
-    let key = Key::of(campaign).number(checkpoint.sequence);
-    rows.put(&INDEX, &key, &Cursor { sequence: checkpoint.sequence })?;
-    rows.put(&CHECKPOINTS, &key, checkpoint)
+    rows.put_all(batch(campaign, checkpoint))
 }
 
 pub fn clear(rows: &mut Writer, campaign: &str) -> Result<(), Status> {

@@ -8,9 +8,11 @@ use daymarch_api::internal::{CampaignRef, Checkpoint, Cursor, Deleted, Entry, He
 use daymarch_engine::World;
 use futures::{StreamExt, TryStreamExt};
 use tokio::sync::{RwLock, watch};
+use tokio::time::Instant;
 use tonic::Status;
 
 use super::{Held, IDLE, Ledger, Publication, Replica, Upkeep, Version, checkpoints, cut_short};
+use crate::metrics::{self, Queued};
 use crate::store::{Key, Reader, Rows, Table, Writer};
 use crate::{Courier, blocking};
 
@@ -27,6 +29,8 @@ pub(super) struct Following {
     /// Whether an announcement is being acted on.
     busy: AtomicBool,
     announced: parking_lot::Mutex<u64>,
+    /// When the oldest announcement came that is not being acted on yet.
+    heard: parking_lot::Mutex<Option<Instant>>,
 }
 
 /// Tells when a campaign's ledger gains something, and keeps the campaign in memory meanwhile.
@@ -89,15 +93,22 @@ impl Replica {
             *announced = head.max(*announced);
             Some(*announced).filter(|head| *held.following.reached.borrow() < Some(*head))
         };
+        if head > *held.following.announced.lock() {
+            held.following.heard.lock().get_or_insert_with(Instant::now);
+        }
         if announced(&held).is_none() || held.following.busy.swap(true, Ordering::AcqRel) {
             return;
         }
         self.0.tasks.spawn(async move {
+            let _queued = Queued::at(replica.0.store.service, "follow");
             while let Some(head) = announced(&held) {
+                let heard = held.following.heard.lock().take();
                 if let Err(error) = replica.advance(&campaign, &held, head).await {
                     tracing::debug!(campaign = campaign.id, error = error.message(), "the log cannot be followed yet");
+                    *held.following.heard.lock() = heard;
                     break;
                 }
+                heard.inspect(|heard| metrics::replica_caught_up(replica.0.store.service, heard.elapsed()));
             }
             held.following.busy.store(false, Ordering::Release);
         });
@@ -176,6 +187,8 @@ impl Replica {
         }
         let version = version.filter(|version| version.sequence >= head).ok_or_else(cut_short)?;
         held.published.raise(version.clone());
+        // A draft that has been published would only be a second copy of much of the world.
+        held.draft.version.lock().take_if(|draft| draft.sequence <= version.sequence);
         held.following.reached.send_replace(Some(version.sequence));
         *followed = Some(version);
         Ok(())
@@ -212,7 +225,7 @@ impl Replica {
     }
 
     /// Folds a published draft, and writes it to the ledger as a whole.
-    async fn record(&self, campaign: &CampaignRef, mut version: Version, draft: Vec<Entry>) -> Result<Version, Status> {
+    async fn record(&self, campaign: &CampaignRef, version: Version, draft: Vec<Entry>) -> Result<Version, Status> {
         let Some(ledger) = self.ledger() else {
             return blocking(|| {
                 draft.into_iter().try_fold(version, |version, entry| Version::after(Some(version), Item::Entry(entry)))
@@ -220,12 +233,14 @@ impl Replica {
             .await;
         };
         let (id, job) = (campaign.id.clone(), Publication(draft));
-        let ends_turn = job.ends_turn();
-        let write = move |rows: &mut Writer| {
-            version.sequence = job.sequence();
-            ledger.record(rows, &id, job, &mut version.world)?;
-            rows.put(&CURSORS, &Key::of(&id), &Cursor { sequence: version.sequence }).map(|()| version)
-        };
+        let (sequence, ends_turn, mut world) = (job.sequence(), job.ends_turn(), version.world);
+        let recorded = self.0.store.read(move |rows| {
+            let mut batch = ledger.record(rows, &id, job, &mut world)?;
+            batch.put(&CURSORS, Key::of(&id), &Cursor { sequence });
+            Ok((batch, world))
+        });
+        let (batch, world) = recorded.await?;
+        let write = move |rows: &mut Writer| rows.put_all(batch).map(|()| Version { sequence, world });
         if ends_turn { self.0.store.write(write).await } else { self.0.store.jot(write).await }
     }
 
@@ -233,13 +248,17 @@ impl Replica {
         if !(world.turn() - 1).is_multiple_of(TURNS_APART) {
             return Ok(());
         }
-        let checkpoint = blocking(move || Ok(Checkpoint { sequence, snapshot: checkpoints::snapshot(&world) })).await?;
         let (id, keeps_older) = (campaign.id.clone(), matches!(self.0.upkeep, Upkeep::History));
+        let checkpoint = blocking({
+            let id = id.clone();
+            move || Ok(checkpoints::batch(&id, &Checkpoint { sequence, snapshot: checkpoints::snapshot(&world) }))
+        });
+        let checkpoint = checkpoint.await?;
         let write = move |rows: &mut Writer| {
             if !keeps_older {
                 checkpoints::clear(rows, &id)?;
             }
-            checkpoints::put(rows, &id, &checkpoint)
+            rows.put_all(checkpoint)
         };
         self.0.store.write(write).await
     }

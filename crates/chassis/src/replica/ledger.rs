@@ -2,44 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use daymarch_api::internal::{Entry, EntryBody, EntryHeader, Roll, Ruling};
+use daymarch_api::internal::{Entry, EntryHeader};
 use daymarch_api::stored;
 use daymarch_engine::fog::{Notice, witnesses};
 use daymarch_engine::{Event, World};
 use prost::Message;
 use tonic::Status;
 
+use super::Logged;
 use crate::Replica;
 use crate::grpc::Caller;
-use crate::store::{Key, Rows, Table, Writer};
-
-/// An entry of the log, decoded.
-pub struct Logged {
-    pub header: EntryHeader,
-    pub events: Vec<Event>,
-    pub rulings: Vec<Ruling>,
-    pub rolls: Vec<Roll>,
-}
-
-impl TryFrom<Entry> for Logged {
-    type Error = Status;
-
-    fn try_from(entry: Entry) -> Result<Self, Status> {
-        let EntryBody { events, rulings, rolls } = stored::decode(entry.body)?;
-        let events = events.into_iter().map(Event::try_from).collect::<Result<_, _>>()?;
-        Ok(Self { header: entry.header.unwrap_or_default(), events, rulings, rolls })
-    }
-}
-
-impl Logged {
-    /// Applies the events, showing each with the world just before it.
-    pub fn replay(&self, world: &mut World, mut see: impl FnMut(&World, &Event)) {
-        for event in &self.events {
-            see(world, event);
-            world.apply(&event.fact);
-        }
-    }
-}
+use crate::store::{Batch, Key, Reader, Rows, Table};
 
 /// The entries of one job, which are published together.
 pub struct Publication(pub(super) Vec<Entry>);
@@ -74,8 +47,8 @@ pub trait Ledger: Send + Sync {
     /// Its tables, whose keys all start with the campaign's id.
     fn tables(&self) -> Vec<&'static str>;
 
-    /// Writes what it keeps of a job, whose entries it must [replay](Logged::replay) on the world.
-    fn record(&self, rows: &mut Writer, campaign: &str, job: Publication, world: &mut World) -> Result<(), Status>;
+    /// What it keeps of a job, whose entries it must [replay](Logged::replay) on the world.
+    fn record(&self, rows: &Reader, campaign: &str, job: Publication, world: &mut World) -> Result<Batch, Status>;
 }
 
 /// A ledger of some kind of event, by turn, for each faction that witnessed it and for the game master.
@@ -103,13 +76,14 @@ impl<M: Message> Ledger for Journal<M> {
         vec![self.table.name]
     }
 
-    fn record(&self, rows: &mut Writer, campaign: &str, job: Publication, world: &mut World) -> Result<(), Status> {
-        job.entries().try_for_each(|entry| self.record_entry(rows, campaign, &entry?, world))
+    fn record(&self, _: &Reader, campaign: &str, job: Publication, world: &mut World) -> Result<Batch, Status> {
+        let mut batch = Batch::default();
+        job.entries().try_for_each(|entry| self.record_entry(&mut batch, campaign, &entry?, world)).map(|()| batch)
     }
 }
 
 impl<M: Message> Journal<M> {
-    fn record_entry(&self, rows: &mut Writer, campaign: &str, entry: &Logged, world: &mut World) -> Result<(), Status> {
+    fn record_entry(&self, batch: &mut Batch, campaign: &str, entry: &Logged, world: &mut World) -> Result<(), Status> {
         let (turn, mut lists) = (world.turn(), BTreeMap::<_, Vec<u8>>::new());
         entry.replay(world, |world, event| {
             let Some(item) = (self.entry)(world, event).map(|item| item.encode_to_vec()) else { return };
@@ -117,14 +91,12 @@ impl<M: Message> Journal<M> {
             for reader in told.map(|(faction, _)| Some(faction)).chain([None]) {
                 lists.entry(reader).or_default().extend(&item);
             }
-        });
-        lists.into_iter().try_for_each(|(reader, list)| {
+        })?;
+        for (reader, list) in lists {
             let reader = reader.map_or("", |faction| world.faction(faction).id.as_str());
-            rows.put_encoded(
-                &self.table,
-                &Key::of(campaign).text(reader).number(turn).number(entry.header.sequence),
-                &list,
-            )
-        })
+            let key = Key::of(campaign).text(reader).number(turn).number(entry.header.sequence);
+            batch.put_encoded(&self.table, key, &list);
+        }
+        Ok(())
     }
 }

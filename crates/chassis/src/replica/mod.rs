@@ -3,6 +3,7 @@
 pub mod checkpoints;
 mod follower;
 mod ledger;
+mod logged;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -11,7 +12,7 @@ use std::time::Duration;
 use daymarch_api::Failure;
 use daymarch_api::internal::log_item::Item;
 use daymarch_api::internal::{CampaignRef, ReadLogRequest};
-use daymarch_engine::{Lens, World};
+use daymarch_engine::{Lens, UnitId, World};
 use futures::TryStreamExt;
 use parking_lot::Mutex;
 use tokio::time::Instant;
@@ -19,13 +20,18 @@ use tonic::{Request, Status};
 
 use self::follower::Following;
 pub use self::follower::Progress;
-pub use self::ledger::{Journal, Ledger, Logged, Publication};
+pub use self::ledger::{Journal, Ledger, Publication};
+pub use self::logged::Logged;
 use crate::grpc::Caller;
 use crate::log::Log;
 use crate::{Store, Tasks, blocking};
 
 /// A campaign that nobody has asked about for this long holds no memory.
-const IDLE: Duration = Duration::from_secs(300);
+const IDLE: Duration = Duration::from_secs(15);
+/// The same, for one with so many places or units that loading it again would be felt.
+const IDLE_IF_LARGE: Duration = Duration::from_secs(600);
+const MANY_PLACES: usize = 20_000;
+const MANY_UNITS: UnitId = UnitId(5_000);
 
 /// What a replica writes to its store as it follows the log.
 pub enum Upkeep {
@@ -65,6 +71,13 @@ struct Held {
     /// Where some client left off.
     recalled: Slot,
     following: Following,
+}
+
+impl Held {
+    fn is_large(&self) -> bool {
+        let mut worlds = [&self.published, &self.past].into_iter().filter_map(Slot::get).map(|version| version.world);
+        worlds.any(|world| world.board().slots() > MANY_PLACES || world.has_slot(MANY_UNITS))
+    }
 }
 
 #[derive(Default)]
@@ -108,7 +121,16 @@ impl Replica {
     }
 
     fn forget_idle(&self) {
-        self.0.campaigns.lock().retain(|_, (used, held)| used.elapsed() < IDLE || Arc::strong_count(held) > 1);
+        let is_idle = |_: &String, (used, held): &mut (Instant, Arc<Held>)| {
+            used.elapsed() > IDLE
+                && Arc::strong_count(held) == 1
+                && (used.elapsed() > IDLE_IF_LARGE || !held.is_large())
+        };
+        let idle: Vec<_> = self.0.campaigns.lock().extract_if(is_idle).collect();
+        // Freeing a world takes long enough to keep others waiting.
+        if !idle.is_empty() {
+            tokio::task::spawn_blocking(|| drop(idle));
+        }
     }
 
     /// Answers a public call, off the async runtime, from the published world as its caller knows it.
@@ -209,7 +231,7 @@ impl Version {
             }
             Item::Entry(entry) => {
                 let (mut world, entry) = (before.ok_or_else(cut_short)?.world, Logged::try_from(entry)?);
-                entry.replay(&mut world, |_, _| {});
+                entry.replay(&mut world, |_, _| {})?;
                 Ok(Self { sequence: entry.header.sequence, world })
             }
         }

@@ -64,20 +64,22 @@ impl Desk {
         };
         let (mode, answered) = (self.charter.mode(), &self.progress.answered);
         let mut job = blocking(move || script::job(kind, mode)).await?;
-        while let Some(task) = job.task() {
+        while let Some(phase) = job.task().map(|task| task.phase) {
+            let commands;
+            (commands, job) = blocking(move || Ok((script::written(&job), job))).await?;
             let request = PhaseRequest {
                 campaign: Some(self.campaign.clone()),
                 key: Some(drive.key),
                 parent: drive.last.sequence,
-                phase: task.phase.word().into(),
-                commands: task.commands.iter().map(Into::into).collect(),
+                phase: phase.word().into(),
+                commands,
                 seed: self.charter.seed.clone(),
                 ends_job: publishes && job.is_ending(),
                 wants_rulings: drive.wants_rulings,
                 answers: script::answers(answered),
                 table_above,
             };
-            let target = match Service::playing(task.phase) {
+            let target = match Service::playing(phase) {
                 Service::Map => Target::map_of(&self.campaign),
                 service => Target::Any(service),
             };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use daymarch_api::internal::input::{Kind, Orders, Rerun, TurnEnd};
-use daymarch_api::internal::{Count, Draft, Input, Receipt, Submission};
+use daymarch_api::internal::{Command, Count, Draft, Input, Receipt, Ruling, Submission};
 use daymarch_api::orders;
 use daymarch_api::v1::Defect;
 use daymarch_engine::Id;
@@ -44,16 +44,11 @@ impl Desk {
                     .instrument(span())
                     .await?
             }
+            Some(Kind::Play(_)) => return self.play_batch().await,
             _ => self.drive(vec![input.clone()], head, 0).await?,
         };
         match (driven, input.kind) {
-            (Err(Stop::Asked(questions)), _) => self.wait_for(turn, questions),
-            // Only a re-run can come to this: its mended orders have left an edit without its object.
-            (Err(Stop::Refused(defects)), _) => {
-                let why = defects.iter().map(|Defect { file, line, message }| format!(" {file}:{line}: {message}"));
-                self.give_up(format!("An edit of that turn would no longer apply.{}", why.collect::<String>()));
-            }
-            (Ok(drive), Some(Kind::Play(orders))) => self.note_play(drive, orders),
+            (Err(stop), _) => self.note_stop(turn, stop),
             (Ok(drive), Some(Kind::Correct(_))) => self.note_correction(drive),
             (Ok(drive), Some(Kind::Rerun(rerun))) => self.note_rerun(drive, &rerun),
             (Ok(Drive { last, .. }), _) if last.publishes => self.conclude(last).await?,
@@ -62,9 +57,50 @@ impl Desk {
         Ok(())
     }
 
-    fn note_play(&mut self, drive: Drive, Orders { refused, seats, revision, .. }: Orders) {
-        let (turn, input) = (self.progress.turn, self.progress.job);
-        let verdicts = orders::in_sequence([drive.rulings, refused].concat());
+    /// Plays live submissions as one list of orders, which gives what playing them one by one would.
+    async fn play_batch(&mut self) -> Result<(), Status> {
+        let (job, turn, head) = (self.progress.job, self.progress.job_turn, self.progress.head);
+        let mut batch = self.read(move |rows, id| script::batch(rows, id, job)).await?;
+        // Each submission's ordinals go on from those of the one before.
+        let (mut commands, mut firsts) = (Vec::<Command>::new(), Vec::new());
+        for orders in &mut batch {
+            let first = commands.last().map_or(0, |last| last.ordinal + 1);
+            commands.extend(orders.commands.drain(..).map(|one| Command { ordinal: first + one.ordinal, ..one }));
+            firsts.push(first);
+        }
+        let play = Input { kind: Some(Kind::Play(Orders { commands, ..Orders::default() })), ..Input::default() };
+        let Drive { last, rulings, .. } = match self.drive(vec![play], head, 0).await? {
+            Ok(drive) => drive,
+            Err(stop) => {
+                self.note_stop(turn, stop);
+                return Ok(());
+            }
+        };
+        let mut shares = vec![Vec::new(); batch.len()];
+        for ruling in rulings {
+            let own = firsts.partition_point(|first| *first <= ruling.ordinal) - 1;
+            shares[own].push(Ruling { ordinal: ruling.ordinal - firsts[own], ..ruling });
+        }
+        for ((input, orders), rulings) in (job..).zip(batch).zip(shares) {
+            self.note_play(input, orders, rulings);
+            self.advance(input, last.sequence);
+        }
+        Ok(())
+    }
+
+    fn note_stop(&mut self, turn: u32, stop: Stop) {
+        match stop {
+            Stop::Asked(questions) => self.wait_for(turn, questions),
+            // Only a re-run can come to this: its mended orders have left an edit without its object.
+            Stop::Refused(defects) => {
+                let why = defects.iter().map(|Defect { file, line, message }| format!(" {file}:{line}: {message}"));
+                self.give_up(format!("An edit of that turn would no longer apply.{}", why.collect::<String>()));
+            }
+        }
+    }
+
+    fn note_play(&mut self, input: u64, Orders { refused, seats, revision, .. }: Orders, rulings: Vec<Ruling>) {
+        let (turn, verdicts) = (self.progress.turn, orders::in_sequence([rulings, refused].concat()));
         let mut by_faction = BTreeMap::<_, Submission>::new();
         for verdict in &verdicts {
             by_faction.entry(Id::new(&verdict.faction)).or_default().verdicts.push(verdict.clone());
@@ -74,7 +110,6 @@ impl Desk {
         }
         self.attend(&seats, &verdicts);
         self.put_receipt(input, Receipt { turn, orders: verdicts, revision, ..Receipt::default() });
-        self.advance(drive.last.sequence);
     }
 
     fn note_correction(&mut self, Drive { last, corrected, .. }: Drive) {
@@ -84,13 +119,12 @@ impl Desk {
         let charter = self.charter_mut();
         (charter.ruleset, charter.phases) = (corrected.ruleset, corrected.phases);
         self.put_receipt(input, Receipt { turn: self.progress.turn, summary: corrected.summary, ..Receipt::default() });
-        self.advance(last.sequence);
+        self.advance(input, last.sequence);
     }
 
-    /// Adds the job, which is published, to the open turn's script.
-    fn advance(&mut self, head: u64) {
-        let number = std::mem::take(&mut self.progress.job);
+    /// Adds an input, whose job is published, to the open turn's script.
+    fn advance(&mut self, number: u64, head: u64) {
         self.put(JOBS, self.key().number(self.progress.turn).number(number), Count { number });
-        self.progress.head = head;
+        (self.progress.job, self.progress.head) = (0, head);
     }
 }

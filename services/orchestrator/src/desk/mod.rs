@@ -1,7 +1,7 @@
 //! A campaign's desk, at which one request at a time is recorded and then carried out.
 //!
 //! Its methods change the charter and the progress in memory, and stage whatever else is to be
-//! written; [`Desk::commit`] stores it all at once. A desk serves one request, so after an error
+//! written; [`Desk::commit`] stores it all at once. A desk is set up afresh each time, so after an error
 //! nothing that was not committed is seen again.
 
 mod agenda;
@@ -12,15 +12,15 @@ mod jobs;
 mod lifecycle;
 mod publishing;
 mod questions;
+mod queue;
 mod rerun;
 mod sealed;
 mod seats;
 mod sender;
 mod taking;
+mod tray;
 mod webhooks;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use daymarch_api::internal::{CampaignRef, Charter, Progress, Stirred};
@@ -29,11 +29,12 @@ use daymarch_chassis::store::{Key, Reader, Rows, Table, Writer};
 use daymarch_chassis::{Call, Patience, Target};
 use jiff::Timestamp;
 use prost::Message;
-use tokio::sync::{Mutex, OwnedMutexGuard};
+use tokio::sync::OwnedMutexGuard;
 use tonic::{Code, Status};
 
 pub use self::agenda::Agenda;
 use self::agenda::Duty;
+pub use self::queue::Desks;
 pub use self::sealed::kept;
 pub use self::sender::Sender;
 use crate::happening::Happening;
@@ -44,25 +45,6 @@ use crate::{Orchestrator, audit, status};
 
 /// How long a duty waits when a store or a service cannot be used.
 const RETRY: Duration = Duration::from_secs(5);
-
-/// A lock for each campaign that is in use.
-#[derive(Default)]
-pub struct Desks(parking_lot::Mutex<HashMap<String, Weak<Mutex<()>>>>);
-
-impl Desks {
-    pub async fn lock(&self, id: &str) -> OwnedMutexGuard<()> {
-        let lock = {
-            let mut locks = self.0.lock();
-            locks.get(id).and_then(Weak::upgrade).unwrap_or_else(|| {
-                let lock = Arc::default();
-                locks.retain(|_, lock| lock.strong_count() > 0);
-                locks.insert(id.to_owned(), Arc::downgrade(&lock));
-                lock
-            })
-        };
-        lock.lock_owned().await
-    }
-}
 
 /// The sole right to change a campaign.
 pub struct Desk {
@@ -82,15 +64,22 @@ type Write = Box<dyn FnOnce(&mut Writer) -> Result<(), Status> + Send + Sync>;
 struct Staged {
     charter: bool,
     writes: Vec<Write>,
+    /// The inputs among them that have request ids.
+    requests: Vec<(Key, u64)>,
     happenings: Vec<Happening>,
 }
 
 impl Orchestrator {
     /// Waits for the campaign's desk, and first does whatever was due on it.
     pub async fn desk(&self, campaign: &CampaignRef) -> Result<Desk, Status> {
-        let (mut desk, id) =
-            (self.new_desk(campaign, Charter::default(), Progress::default()).await, campaign.id.clone());
-        (desk.charter, desk.progress) = self.store.read(move |rows| store::load(rows, &id)).await?;
+        self.sit_down(campaign, self.desks.lock(&campaign.id).await).await
+    }
+
+    async fn sit_down(&self, campaign: &CampaignRef, _lock: OwnedMutexGuard<()>) -> Result<Desk, Status> {
+        let (id, staged) = (campaign.id.clone(), Staged::default());
+        let (charter, progress) = self.store.read(move |rows| store::load(rows, &id)).await?;
+        let mut desk =
+            Desk { orchestrator: self.clone(), campaign: campaign.clone(), charter, progress, staged, _lock };
         desk.settle().await.map(|()| desk)
     }
 
@@ -165,7 +154,7 @@ impl Desk {
 
     async fn commit(&mut self) -> Result<(), Status> {
         self.time_the_go();
-        let Staged { charter, writes, happenings } = std::mem::take(&mut self.staged);
+        let Staged { charter, writes, happenings, .. } = std::mem::take(&mut self.staged);
         let (key, charter, progress) = (self.key(), charter.then(|| self.charter.clone()), self.progress.clone());
         let (id, name, now) = (self.campaign.id.clone(), self.charter.name.clone(), self.now());
         let write = move |rows: &mut Writer| {

@@ -48,7 +48,8 @@ impl Desk {
     /// The input that this request has made before, if it has. Otherwise what it expects must hold.
     pub(super) async fn repeat(&self, sender: &Sender) -> Result<Option<u64>, Status> {
         // The token was good when the call arrived, but the call may have waited for the desk.
-        let mut holders = self.charter.seats.iter().map(|seat| roster::holder(&self.campaign.id, seat));
+        let seats = self.charter.seats.iter().filter(|seat| seat.id == sender.caller.0.seat);
+        let mut holders = seats.map(|seat| roster::holder(&self.campaign.id, seat));
         if !sender.caller.is_host() && !holders.any(|holder| holder == sender.caller.0.holder) {
             return Err(access::unknown());
         }
@@ -69,6 +70,9 @@ impl Desk {
 
     pub(super) async fn earlier(&self, sender: &Sender) -> Result<Option<u64>, Status> {
         let Some(key) = self.request_key(sender) else { return Ok(None) };
+        if let Some((_, input)) = self.staged.requests.iter().find(|(staged, _)| *staged == key) {
+            return Ok(Some(*input));
+        }
         Ok(self.read(move |rows, _| rows.get(&REQUESTS, &key)).await?.map(|input| input.number))
     }
 
@@ -104,6 +108,7 @@ impl Desk {
         let input = Input { turn: self.progress.turn, actor: sender.actor().into(), kind: Some(kind) };
         self.put(INPUTS, self.key().number(number), input);
         if let Some(key) = self.request_key(sender) {
+            self.staged.requests.push((key.clone(), number));
             self.put(REQUESTS, key, Count { number });
         }
         number

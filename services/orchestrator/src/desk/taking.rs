@@ -12,6 +12,7 @@ use daymarch_engine::{Reason, Refusal};
 use daymarch_formats::orders::Intake;
 use tonic::Status;
 
+use super::tray::Taken;
 use super::{Desk, Sender};
 use crate::store::TURNS;
 use crate::{roster, status};
@@ -39,29 +40,23 @@ impl Desk {
         }
     }
 
-    pub async fn submit(mut self, sender: Sender, intake: Intake, amend: bool) -> Result<SubmitOrdersResponse, Status> {
-        let receipt = match self.repeat(&sender).await? {
-            Some(input) => self.receipt(input).await?,
-            None => self.take_from(&sender, intake, amend).await?,
-        };
-        let waiting = || Failure::TurnWaiting.because("The orders are recorded, and wait for answers.");
-        let Receipt { turn, orders, dropped, revision, .. } = receipt.ok_or_else(waiting)?;
-        Ok(SubmitOrdersResponse { turn, orders, dropped, revision })
-    }
-
-    async fn take_from(&mut self, sender: &Sender, intake: Intake, amend: bool) -> Result<Option<Receipt>, Status> {
+    /// Stages a submission. Live orders that are refused with an error have changed nothing.
+    pub(super) async fn take_from(&mut self, sender: &Sender, intake: Intake, amend: bool) -> Result<Taken, Status> {
+        if let Some(input) = self.repeat(sender).await? {
+            return Ok(Taken::As(input));
+        }
         self.expect_open()?;
         let Intake { commands, mut refused, .. } = intake;
         if let Some(message) = self.not_its_go(sender) {
             let refusal = Refusal::general(Reason::NotYourGo, message);
             refused
                 .extend(commands.iter().map(|command| daymarch_engine::Verdict::on(command, refusal.clone().into())));
-            return Ok(Some(Receipt {
+            return Ok(Taken::Not(Box::new(Receipt {
                 turn: self.progress.turn,
                 orders: orders::in_sequence(refused.into_iter().map(Into::into).collect()),
                 revision: status::revision(&self.progress, &sender.caller),
                 ..Receipt::default()
-            }));
+            })));
         }
 
         let commands: Vec<Command> = commands.iter().map(Into::into).collect();
@@ -81,17 +76,16 @@ impl Desk {
 
         let (refused, seats) = (refused.into_iter().map(Into::into).collect(), seats.into_iter().collect());
         let revision = status::revision(&self.progress, &sender.caller) + u64::from(sender.caller.is_game_master());
-        let input = self.take(sender, Orders { commands, refused, amend, seats, revision }, Patience::Limited).await?;
-        self.proceed().await?;
-        self.receipt(input).await
+        self.take(sender, Orders { commands, refused, amend, seats, revision }, Patience::Limited).await.map(Taken::As)
     }
 
-    /// Records orders: live ones as a job, sealed ones as submissions.
+    /// Records orders: live ones as a job or with the one just recorded, sealed ones as submissions.
     async fn take(&mut self, sender: &Sender, orders: Orders, patience: Patience) -> Result<u64, Status> {
-        if self.charter.mode() == Mode::Sealed {
-            return self.file(sender, orders, patience).await;
+        match (self.charter.mode(), self.progress.job) {
+            (Mode::Sealed, _) => self.file(sender, orders, patience).await,
+            (_, 0) => Ok(self.begin_job(sender, self.progress.turn, Kind::Play(orders))),
+            _ => Ok(self.record(sender, Kind::Play(orders))),
         }
-        Ok(self.begin_job(sender, self.progress.turn, Kind::Play(orders)))
     }
 
     /// Notes that some seats have been heard from, and whether all was well with their orders.

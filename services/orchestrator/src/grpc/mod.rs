@@ -60,7 +60,12 @@ impl Orchestrator {
         F: Future<Output = Result<T, Status>> + Send,
     {
         let (orchestrator, campaign) = (self.clone(), caller.campaign()?.clone());
-        self.tasks.see_through(async move { work(orchestrator.desk(&campaign).await?).await }).await
+        let ticket = self.desks.ticket(&campaign.id)?;
+        let served = self.tasks.see_through(async move {
+            let _ticket = ticket;
+            work(orchestrator.desk(&campaign).await?).await
+        });
+        served.await
     }
 
     async fn change<M, T, F>(&self, request: Request<M>, change: fn(Desk, Sender, M) -> F) -> Answer<T>

@@ -1,6 +1,5 @@
 //! `TurnService`.
 
-use daymarch_api::internal::input::Kind;
 use daymarch_api::orders;
 use daymarch_api::v1::turn_service_server::TurnService;
 use daymarch_api::v1::*;
@@ -12,8 +11,8 @@ use tonic::{Request, Status};
 
 use super::{Answer, open};
 use crate::desk::Desk;
-use crate::store::{self, INPUTS, PROGRESS, SUBMISSIONS};
-use crate::{Orchestrator, status};
+use crate::store::{self, PROGRESS, SUBMISSIONS};
+use crate::{Orchestrator, script, status};
 
 #[tonic::async_trait]
 impl TurnService for Orchestrator {
@@ -26,7 +25,7 @@ impl TurnService for Orchestrator {
         let (mut caller, sender) = (sender.caller.clone(), sender.for_this_turn());
         caller.0.turn = sender.turn;
         let intake = intake::orders(&self.courier, &caller, file, orders).await?;
-        in_pieces(self.at_desk(&caller, move |desk| desk.submit(sender, intake, amend)).await?)
+        in_pieces(self.tasks.see_through(self.clone().submit(sender, intake, amend)).await?)
     }
 
     async fn list_orders(&self, request: Request<ListOrdersRequest>) -> Answer<Self::ListOrdersStream> {
@@ -68,11 +67,9 @@ fn list_orders(rows: &impl Rows, caller: &Caller) -> Result<ListOrdersResponse, 
     };
     let mut listed: Vec<_> =
         rows.all(&SUBMISSIONS, &shelf)?.into_iter().flat_map(|submission| submission.verdicts).collect();
-    if progress.job != 0
-        && let Some(Kind::Play(waiting)) = rows.need(&INPUTS, &Key::of(id).number(progress.job))?.kind
-    {
-        let waiting =
-            orders::commands(waiting.commands)?.into_iter().filter(|command| own.is_none() || command.faction == own);
+    if progress.job != 0 {
+        let waiting = script::batch(rows, id, progress.job)?.into_iter().flat_map(|orders| orders.commands);
+        let waiting = orders::commands(waiting)?.into_iter().filter(|command| own.is_none() || command.faction == own);
         let recorded = || Ruling::accepted("It is recorded, and will be played.");
         listed.extend(waiting.map(|command| daymarch_engine::Verdict::on(&command, recorded()).into()));
     }

@@ -1,0 +1,75 @@
+//! The body of an entry. A turn's has half a million items, and every replica reads it.
+
+use bytes::Bytes;
+use daymarch_api::internal::{self, Entry, EntryBody, EntryHeader, Roll, Ruling};
+use daymarch_api::{Failure, stored};
+use daymarch_engine::{Event, Verdict, World, dice};
+use prost::Message;
+use tonic::Status;
+
+use crate::store::squeeze::{expand, squeeze};
+
+/// An entry of the log, whose parts are decoded as they are asked for.
+pub struct Logged {
+    pub header: EntryHeader,
+    body: EntryBody,
+}
+
+impl TryFrom<Entry> for Logged {
+    type Error = Status;
+
+    fn try_from(entry: Entry) -> Result<Self, Status> {
+        Ok(Self { header: entry.header.unwrap_or_default(), body: stored::decode(entry.body)? })
+    }
+}
+
+impl Logged {
+    /// The body of a new entry.
+    pub fn body(events: Vec<Event>, verdicts: Vec<Verdict>, rolls: Vec<dice::Roll>) -> Bytes {
+        let body = EntryBody {
+            events: pack(events.into_iter().map(|event| internal::Event::from(&event))),
+            rulings: pack(verdicts.into_iter().map(Ruling::from)),
+            rolls: pack(rolls.into_iter().map(Roll::from)),
+        };
+        body.encode_to_vec().into()
+    }
+
+    pub fn events(&self) -> Result<impl Iterator<Item = Result<Event, Status>>, Status> {
+        Ok(unpack::<internal::Event>(&self.body.events)?.map(|event| event?.try_into()))
+    }
+
+    pub fn rulings(&self) -> Result<Vec<Ruling>, Status> {
+        unpack(&self.body.rulings)?.collect()
+    }
+
+    pub fn rolls(&self) -> Result<Vec<Roll>, Status> {
+        unpack(&self.body.rolls)?.collect()
+    }
+
+    /// Applies the events, showing each with the world just before it.
+    pub fn replay(&self, world: &mut World, mut see: impl FnMut(&World, &Event)) -> Result<(), Status> {
+        for event in self.events()? {
+            let event = event?;
+            see(world, &event);
+            world.apply(&event.fact);
+        }
+        Ok(())
+    }
+}
+
+fn pack(items: impl Iterator<Item: Message>) -> Bytes {
+    let mut list = Vec::new();
+    // A vector always has room.
+    items.for_each(|item| _ = item.encode_length_delimited(&mut list));
+    if list.is_empty() { Bytes::new() } else { squeeze(&list).into() }
+}
+
+fn unpack<M: Message + Default>(packed: &[u8]) -> Result<impl Iterator<Item = Result<M, Status>> + use<M>, Status> {
+    let (list, mut read) = (if packed.is_empty() { Vec::new() } else { expand(packed)? }, 0);
+    Ok(std::iter::from_fn(move || {
+        let mut rest = Some(&list[read..]).filter(|rest| !rest.is_empty())?;
+        let item = M::decode_length_delimited(&mut rest);
+        read = list.len() - if item.is_ok() { rest.len() } else { 0 };
+        Some(item.map_err(|error| Failure::Damaged.because(format_args!("An entry cannot be read: {error}"))))
+    }))
+}

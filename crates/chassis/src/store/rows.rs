@@ -1,0 +1,171 @@
+//! Reading and writing records within a transaction.
+
+use std::ops::Bound;
+
+use bytes::Bytes;
+use daymarch_api::{Failure, stored};
+use prost::Message;
+use redb::{ReadableTable, TableDefinition, TableError};
+use tonic::Status;
+
+use super::squeeze::{expand, squeeze};
+use super::{Key, Table, failed};
+
+/// A record is cut into rows of this size, just under a power of two, which redb rounds up to.
+pub(super) const ROW: usize = 260_000;
+
+fn definition(name: &'static str) -> TableDefinition<'static, &'static [u8], &'static [u8]> {
+    TableDefinition::new(name)
+}
+
+pub struct Reader(pub(super) redb::ReadTransaction);
+pub struct Writer(pub(super) redb::WriteTransaction);
+
+/// Reading, in either kind of transaction.
+pub trait Rows {
+    /// The encoded records whose keys start with `prefix`, from the key `from` on, `most` at most.
+    fn encoded(&self, table: &'static str, prefix: &Key, from: &Key, most: usize) -> Result<Vec<Bytes>, Status>;
+
+    fn get<M: Message + Default>(&self, table: &Table<M>, key: &Key) -> Result<Option<M>, Status> {
+        Ok(self.page(table, key, key, 1)?.pop())
+    }
+
+    /// A record that another one refers to.
+    fn need<M: Message + Default>(&self, table: &Table<M>, key: &Key) -> Result<M, Status> {
+        self.get(table, key)?
+            .ok_or_else(|| Failure::Damaged.because(format_args!("A record is missing from `{}`.", table.name)))
+    }
+
+    fn all<M: Message + Default>(&self, table: &Table<M>, prefix: &Key) -> Result<Vec<M>, Status> {
+        self.page(table, prefix, prefix, usize::MAX)
+    }
+
+    fn page<M: Message + Default>(
+        &self,
+        table: &Table<M>,
+        prefix: &Key,
+        from: &Key,
+        most: usize,
+    ) -> Result<Vec<M>, Status> {
+        self.encoded(table.name, prefix, from, most)?.into_iter().map(stored::decode).collect()
+    }
+}
+
+fn bounds<'k>(from: &'k Key, end: &'k Bound<Vec<u8>>) -> (Bound<&'k [u8]>, Bound<&'k [u8]>) {
+    (Bound::Included(&from.0), end.as_ref().map(Vec::as_slice))
+}
+
+/// Shows each record with its key, `most` at most.
+///
+/// A row's key is its record's, and then its position in the record.
+fn scan(
+    table: &impl ReadableTable<&'static [u8], &'static [u8]>,
+    prefix: &Key,
+    from: &Key,
+    most: usize,
+    mut visit: impl FnMut(&[u8], Vec<u8>) -> Result<(), Status>,
+) -> Result<(), Status> {
+    let (mut current, mut begun) = (None::<(Vec<u8>, Vec<u8>)>, 0);
+    for row in table.range(bounds(from, &prefix.end())).map_err(failed)? {
+        let (key, value) = row.map_err(failed)?;
+        match (key.value().strip_suffix(&[0; 4]), &mut current) {
+            (None, Some((_, record))) => record.extend(value.value()),
+            _ if begun == most => break,
+            (key, _) => {
+                begun += 1;
+                let next = (key.unwrap_or_default().to_vec(), value.value().to_vec());
+                current.replace(next).map_or(Ok(()), |(key, record)| visit(&key, expand(&record)?))?;
+            }
+        }
+    }
+    current.map_or(Ok(()), |(key, record)| visit(&key, expand(&record)?))
+}
+
+fn gather(
+    table: &impl ReadableTable<&'static [u8], &'static [u8]>,
+    prefix: &Key,
+    from: &Key,
+    most: usize,
+) -> Result<Vec<Bytes>, Status> {
+    let mut records = Vec::new();
+    scan(table, prefix, from, most, |_, record| {
+        records.push(record.into());
+        Ok(())
+    })?;
+    Ok(records)
+}
+
+impl Reader {
+    /// Shows every encoded record under a prefix, with the rest of its key.
+    pub fn each(
+        &self,
+        table: &'static str,
+        prefix: &Key,
+        mut visit: impl FnMut(&[u8], Vec<u8>) -> Result<(), Status>,
+    ) -> Result<(), Status> {
+        let visit = |key: &[u8], record| visit(key.get(prefix.0.len()..).unwrap_or_default(), record);
+        match self.0.open_table(definition(table)) {
+            Err(TableError::TableDoesNotExist(_)) => Ok(()),
+            table => scan(&table.map_err(failed)?, prefix, prefix, usize::MAX, visit),
+        }
+    }
+}
+
+impl Rows for Reader {
+    fn encoded(&self, table: &'static str, prefix: &Key, from: &Key, most: usize) -> Result<Vec<Bytes>, Status> {
+        match self.0.open_table(definition(table)) {
+            Err(TableError::TableDoesNotExist(_)) => Ok(Vec::new()),
+            table => gather(&table.map_err(failed)?, prefix, from, most),
+        }
+    }
+}
+
+impl Rows for Writer {
+    fn encoded(&self, table: &'static str, prefix: &Key, from: &Key, most: usize) -> Result<Vec<Bytes>, Status> {
+        gather(&self.0.open_table(definition(table)).map_err(failed)?, prefix, from, most)
+    }
+}
+
+impl Writer {
+    pub fn put<M: Message>(&mut self, table: &Table<M>, key: &Key, record: &M) -> Result<(), Status> {
+        self.put_encoded(table, key, &record.encode_to_vec())
+    }
+
+    pub fn put_encoded<M>(&mut self, table: &Table<M>, key: &Key, record: &[u8]) -> Result<(), Status> {
+        self.insert(table.name, key, &squeeze(record))
+    }
+
+    pub fn put_all(&mut self, batch: Batch) -> Result<(), Status> {
+        batch.0.into_iter().try_for_each(|(table, key, squeezed)| self.insert(table, &key, &squeezed))
+    }
+
+    fn insert(&mut self, table: &'static str, key: &Key, squeezed: &[u8]) -> Result<(), Status> {
+        let mut rows = self.0.open_table(definition(table)).map_err(failed)?;
+        rows.retain_in(bounds(key, &key.end()), |_, _| false).map_err(failed)?;
+        for (position, row) in (0u32..).zip(squeezed.chunks(ROW)) {
+            rows.insert([&key.0[..], &position.to_be_bytes()].concat().as_slice(), row).map_err(failed)?;
+        }
+        Ok(())
+    }
+
+    /// Removes every record whose key starts with `prefix`.
+    pub fn remove(&mut self, table: &'static str, prefix: &Key) -> Result<(), Status> {
+        let mut rows = self.0.open_table(definition(table)).map_err(failed)?;
+        rows.retain_in(bounds(prefix, &prefix.end()), |_, _| false).map_err(failed)
+    }
+}
+
+/// Records that are made ready ahead of their transaction, since a store has one writer at a time
+/// for all of its campaigns.
+#[derive(Default)]
+pub struct Batch(Vec<(&'static str, Key, Vec<u8>)>);
+
+impl Batch {
+    pub fn put<M: Message>(&mut self, table: &Table<M>, key: Key, record: &M) {
+        self.put_encoded(table, key, &record.encode_to_vec());
+    }
+
+    pub fn put_encoded<M>(&mut self, table: &Table<M>, key: Key, record: &[u8]) {
+        self.0.push((table.name, key, squeeze(record)));
+    }
+}

@@ -1,0 +1,143 @@
+//! Writing the feeds, a published job at a time.
+
+use daymarch_api::internal::FeedMark;
+use daymarch_api::v1::FeedItem;
+use daymarch_api::v1::feed_item::News;
+use daymarch_api::{orders, shown};
+use daymarch_chassis::store::{Batch, Reader};
+use daymarch_chassis::{Ledger, Logged, Publication};
+use daymarch_engine::fog::witnesses;
+use daymarch_engine::world::Changes;
+use daymarch_engine::{Event, Fact, FactionId, Id, World};
+use prost::encoding::message;
+use tonic::Status;
+
+use super::{BY_TURN, Feed, ITEMS, LATEST, MARKS};
+use crate::delta;
+
+/// The number of `ReadFeedResponse.items`.
+const ITEMS_FIELD: u32 = 1;
+
+pub struct Feeds;
+
+impl Ledger for Feeds {
+    fn tables(&self) -> Vec<&'static str> {
+        vec![ITEMS.name, MARKS.name, LATEST.name, BY_TURN.name]
+    }
+
+    fn record(&self, rows: &Reader, campaign: &str, job: Publication, world: &mut World) -> Result<Batch, Status> {
+        let (before, mut batch) = (world.clone(), Batch::default());
+        let whole = Supplement::to(Feed::game_masters(campaign), rows)?;
+        let (sequence, run) = (job.sequence(), job.run().max(whole.last.run));
+        let mut post = Post { rows, campaign, supplements: Vec::new(), fault: None };
+        for entry in job.entries() {
+            post.gather(&entry?, world)?;
+        }
+        let mark = FeedMark { sequence, run, turn: world.turn(), ..FeedMark::default() };
+        let ended = (world.turn() != before.turn()).then_some(before.turn());
+        whole.append(&mut batch, mark, ended);
+        // The end of a turn is news to all, so nothing need be compared then.
+        let changes = ended.is_none().then(|| Changes::between(&before, world));
+        for faction in world.factions() {
+            let is_newcomer = faction.index() >= before.factions().len();
+            let has_news = post.supplements.get(faction.index()).is_some_and(Option::is_some);
+            if has_news || is_newcomer || changes.as_ref().is_none_or(|changes| delta::shows(changes, faction)) {
+                post.supplement(world, faction)?.append(&mut batch, mark, ended);
+            }
+        }
+        Ok(batch)
+    }
+}
+
+/// What one job adds to a feed. Items are encoded as they come, since a turn has hundreds of thousands.
+struct Supplement {
+    feed: Feed,
+    last: FeedMark,
+    added: u64,
+    /// A `ReadFeedResponse`.
+    items: Vec<u8>,
+}
+
+impl Supplement {
+    fn to(feed: Feed, rows: &Reader) -> Result<Self, Status> {
+        Ok(Self { last: feed.latest(rows)?, feed, added: 0, items: Vec::new() })
+    }
+
+    fn add(&mut self, news: News) {
+        self.added += 1;
+        message::encode(
+            ITEMS_FIELD,
+            &FeedItem { number: self.last.items + self.added, news: Some(news) },
+            &mut self.items,
+        );
+    }
+
+    /// Adds the items, and the job's mark, which this numbers. `ended` is the turn that the job ended.
+    fn append(&self, batch: &mut Batch, job: FeedMark, ended: Option<u32>) {
+        let Self { feed, last, added, items } = self;
+        let mark = FeedMark { count: last.count + added.max(&1), items: last.items + added, ..job };
+        if *added > 0 {
+            batch.put_encoded(&ITEMS, feed.at(mark.items), items);
+        }
+        if let Some(turn) = ended {
+            batch.put(&BY_TURN, feed.at(turn.into()), &mark);
+        }
+        batch.put(&MARKS, feed.at(mark.count), &mark);
+        batch.put(&LATEST, feed.0.clone(), &mark);
+    }
+}
+
+/// Sorts a job's news by the faction that learns it.
+struct Post<'r> {
+    rows: &'r Reader,
+    campaign: &'r str,
+    /// By faction.
+    supplements: Vec<Option<Supplement>>,
+    fault: Option<Status>,
+}
+
+impl Post<'_> {
+    fn supplement(&mut self, world: &World, faction: FactionId) -> Result<&mut Supplement, Status> {
+        self.supplements.resize_with(world.factions().len(), || None);
+        Ok(match &mut self.supplements[faction.index()] {
+            Some(begun) => begun,
+            none => {
+                none.insert(Supplement::to(Feed::new(self.campaign, world.faction(faction).id.as_str()), self.rows)?)
+            }
+        })
+    }
+
+    fn tell(&mut self, world: &World, faction: FactionId, news: Option<News>) {
+        if let Some(Err(fault)) = news.map(|news| self.supplement(world, faction).map(|own| own.add(news))) {
+            self.fault = Some(fault);
+        }
+    }
+
+    /// Replays an entry, and adds what each faction learns of it.
+    fn gather(&mut self, entry: &Logged, world: &mut World) -> Result<(), Status> {
+        for verdict in orders::in_sequence(entry.rulings()?) {
+            if let Some(faction) = world.find_faction(&Id::new(&verdict.faction)) {
+                self.tell(world, faction, Some(News::Order(verdict)));
+            }
+        }
+        let rolls = entry.rolls()?;
+        if !rolls.is_empty() {
+            let is_battle =
+                |event: &Result<Event, _>| !matches!(event, Ok(event) if !matches!(event.fact, Fact::Fought(_)));
+            let battles: Vec<_> = entry.events()?.filter(is_battle).collect::<Result<_, _>>()?;
+            for (faction, roll) in shown::rolls(world, &rolls, &battles) {
+                self.tell(world, faction, Some(News::Event(roll)));
+            }
+        }
+        entry.replay(world, |world, event| {
+            let mut tell = |faction, told: Option<_>| self.tell(world, faction, told.map(News::Event));
+            match event.fact {
+                Fact::TurnEnded => world.factions().for_each(|faction| tell(faction, shown::event(world, event))),
+                _ => witnesses(world, event)
+                    .iter()
+                    .for_each(|(faction, notice)| tell(*faction, shown::notice(world, notice))),
+            }
+        })?;
+        self.fault.take().map_or(Ok(()), Err)
+    }
+}
