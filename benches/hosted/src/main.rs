@@ -1,0 +1,55 @@
+//! Benchmarks of real clusters. `docs/performance.md` has their methods and their figures.
+//!
+//! They read `/proc`, and so need Linux.
+
+mod client;
+mod cluster;
+mod idle;
+mod live;
+mod longevity;
+mod process;
+mod queries;
+mod turns;
+
+use anyhow::ensure;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const NAMES: [&str; 8] = ["turn", "crowded", "million", "reach", "replicas", "live", "longevity", "idle"];
+
+/// Runs the benchmarks that are named, or all.
+#[tokio::main]
+async fn main() -> anyhow::Result<()> {
+    let named: Vec<_> = std::env::args().skip(1).collect();
+    ensure!(named.iter().all(|name| NAMES.contains(&name.as_str())), "the benchmarks are: {}", NAMES.join(" "));
+    let wants = |name: &str| named.is_empty() || named.iter().any(|named| named == name);
+    daymarch_chassis::tls::prepare();
+
+    // The other two are measured against the first.
+    if wants("turn") || wants("crowded") || wants("million") {
+        let spread = turns::spread().await?;
+        if wants("crowded") {
+            turns::crowded(&spread).await?;
+        }
+        if wants("million") {
+            turns::million(&spread).await?;
+        }
+    }
+    if wants("reach") {
+        queries::reach().await?;
+    }
+    if wants("replicas") {
+        queries::replicas().await?;
+    }
+    if wants("live") {
+        live::orders().await?;
+    }
+    if wants("longevity") {
+        longevity::turns().await?;
+    }
+    if wants("idle") {
+        idle::campaigns().await?;
+    }
+    Ok(())
+}
