@@ -4,6 +4,8 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 
 use prost::Message;
+use prost_types::field_descriptor_proto::Label;
+use prost_types::{DescriptorProto, FileDescriptorSet};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let root = Path::new("../../proto");
@@ -13,7 +15,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let public = protos(&root.join("daymarch/v1"))?;
     let internal = protos(&root.join("daymarch/internal/v1"))?;
     let all = protox::compile(public.iter().chain(&internal), [root])?;
-    let public = protox::compile(&public, [root])?.encode_to_vec();
+    let public = protox::compile(&public, [root])?;
+    std::fs::write(out.join("piecewise.rs"), streamed(&public).map(piecewise).collect::<String>())?;
+    let public = public.encode_to_vec();
     std::fs::write(out.join("public.bin"), &public)?;
     std::fs::write(out.join("all.bin"), all.encode_to_vec())?;
 
@@ -29,6 +33,23 @@ fn main() -> Result<(), Box<dyn Error>> {
         .compile_fds(all)?;
     pbjson_build::Builder::new().register_descriptors(&public)?.btree_map(["."]).build(&[".daymarch.v1"])?;
     Ok(())
+}
+
+/// The responses that come in pieces.
+fn streamed(set: &FileDescriptorSet) -> impl Iterator<Item = &DescriptorProto> {
+    let methods = || set.file.iter().flat_map(|file| &file.service).flat_map(|service| &service.method);
+    set.file.iter().flat_map(|file| &file.message_type).filter(move |message| {
+        methods().any(|rpc| rpc.server_streaming() && rpc.output_type() == format!(".daymarch.v1.{}", message.name()))
+    })
+}
+
+/// An implementation of `pieces::Piecewise`.
+fn piecewise(message: &DescriptorProto) -> String {
+    let lists = message.field.iter().filter(|field| field.label() == Label::Repeated);
+    let visits: Vec<_> =
+        lists.map(|field| format!("_visitor.list(|message| &mut message.r#{});", field.name())).collect();
+    let (name, visits) = (message.name(), visits.concat());
+    format!("impl Piecewise for {name} {{ fn lists(_visitor: &mut impl Visitor<Self>) {{ {visits} }} }}\n")
 }
 
 fn protos(folder: &Path) -> std::io::Result<Vec<PathBuf>> {

@@ -10,6 +10,7 @@ use tonic_types::{ErrorDetails, StatusExt};
 use crate::v1;
 
 const DOMAIN: &str = "daymarch";
+const MOVED: &str = "moved";
 /// A message travels in a header, and a long one breaks the connection.
 const LONGEST_MESSAGE: usize = 600;
 
@@ -80,6 +81,17 @@ pub fn refused(Refusal { reason, rule, message }: Refusal) -> Status {
         _ => Code::FailedPrecondition,
     };
     status(code, reason.code(), [("rule".to_owned(), rule.to_string())].into(), &message)
+}
+
+/// The error of an instance that no longer has a campaign. Nothing was done, so even a change may be sent again.
+pub fn moved() -> Status {
+    let (failure, metadata) = (Failure::Unavailable, [(MOVED.to_owned(), true.to_string())]);
+    status(failure.code(), failure.reason(), metadata.into(), "The campaign is moving to other instances. Try again.")
+}
+
+pub fn has_moved(error: &Status) -> bool {
+    error.code() == Code::Unavailable
+        && error.get_details_error_info().is_some_and(|info| info.metadata.contains_key(MOVED))
 }
 
 fn status(code: Code, reason: &str, metadata: HashMap<String, String>, message: &str) -> Status {

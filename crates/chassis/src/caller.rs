@@ -21,6 +21,16 @@ impl Caller {
     /// The holder of the host's token. No seat's holder is spelled so.
     pub const HOST: &str = "host";
 
+    /// A seat's token starts with its campaign's id, which says whom to ask about it.
+    pub fn seat_token(campaign_id: &str, secret: &str) -> String {
+        format!("{campaign_id}_{secret}")
+    }
+
+    /// The id of the campaign that a token claims a seat in.
+    pub fn claimed_campaign(token: &str) -> Option<&str> {
+        token.split_once('_').map(|(campaign_id, _)| campaign_id)
+    }
+
     pub fn of<M>(request: &Request<M>) -> Result<Self, Status> {
         let grant = request.metadata().get_bin(GRANT_HEADER).and_then(|grant| grant.to_bytes().ok());
         stored::decode(grant.ok_or_else(|| Failure::BadToken.because("Call this service through the gateway."))?)

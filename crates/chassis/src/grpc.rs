@@ -9,12 +9,12 @@ use axum::extract::{Request as HttpRequest, State};
 use axum::middleware::Next;
 use axum::response::Response as HttpResponse;
 use bytes::Bytes;
-use daymarch_api::{Failure, pieces};
+use daymarch_api::Failure;
+use daymarch_api::pieces::{Piecewise, split};
 use futures::StreamExt;
 use futures::stream::BoxStream;
 use http::HeaderValue;
 use parking_lot::Mutex;
-use prost::Message;
 use tonic::body::Body;
 
 use tonic::transport::{Channel, Endpoint};
@@ -24,14 +24,18 @@ pub use crate::Caller;
 use crate::{ClusterSecret, Service, telemetry};
 
 const PASS_HEADER: &str = "daymarch-cluster";
+/// What one call may have on its way unread. All calls to an instance share a connection, whose own
+/// window is the widest that there is, so that readers who have stalled hold up nobody else.
+const STREAM_WINDOW: u32 = 1 << 20;
+const CONNECTION_WINDOW: u32 = (1 << 31) - 1;
+const LARGEST_FRAME: u32 = 256 << 10;
 
 /// A streamed response.
 pub type Pieces<M> = BoxStream<'static, Result<M, Status>>;
 
 /// Streams a response that may be too large for one message.
-pub fn in_pieces<M: Message + Default + 'static>(whole: M) -> Result<Response<Pieces<M>>, Status> {
-    let pieces = pieces::split(whole).map_err(|error| Failure::Internal.because(error))?;
-    Ok(Response::new(futures::stream::iter(pieces.into_iter().map(Ok)).boxed()))
+pub fn in_pieces<M: Piecewise>(whole: M) -> Result<Response<Pieces<M>>, Status> {
+    Ok(Response::new(futures::stream::iter(split(whole).into_iter().map(Ok)).boxed()))
 }
 
 /// Cuts bytes into one or more frames, and marks the last.
@@ -90,6 +94,9 @@ impl Links {
             .map_err(|error| unusable(&error))?
             .connect_timeout(Duration::from_secs(2))
             .http2_keep_alive_interval(Duration::from_secs(10))
+            .initial_stream_window_size(STREAM_WINDOW)
+            .initial_connection_window_size(CONNECTION_WINDOW)
+            .max_frame_size(LARGEST_FRAME)
             .connect_lazy();
         let pass = HeaderValue::from_str(&self.secret.pass().to_hex()).map_err(|error| unusable(&error))?;
         Ok(open.entry(address.to_owned()).or_insert(Link { channel, pass }).clone())

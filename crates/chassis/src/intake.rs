@@ -11,13 +11,13 @@ use daymarch_formats::Source;
 use daymarch_formats::orders::{Author, Intake};
 use tonic::Status;
 
-use crate::{Caller, Courier, Patience, Service, Target, blocking};
+use crate::{Caller, Courier, Patience, Slots, Target, blocking};
 
 /// What verdicts call the structured orders of a request.
 const STRUCTURED: &str = "request";
 const LONGEST_NAME: usize = 255;
 
-/// A file's bytes, from the request or from the orchestrator, which holds uploads.
+/// A file's bytes, from the request or from the home orchestrator, which holds uploads.
 pub async fn data(courier: &Courier, caller: &Caller, content: Option<Content>) -> Result<Bytes, Status> {
     match content {
         None => Ok(Bytes::new()),
@@ -25,34 +25,40 @@ pub async fn data(courier: &Courier, caller: &Caller, content: Option<Content>) 
         Some(Content::Text(text)) => Ok(text.into()),
         Some(Content::UploadId(upload_id)) => {
             let request = UploadedRequest { upload_id, holder: caller.0.holder.clone() };
-            Ok(courier.call(Target::Any(Service::Orchestrator), request, Patience::Limited).await?.data)
+            Ok(courier.call(Target::HOME, request, Patience::Limited).await?.data)
         }
     }
 }
 
 pub async fn source(courier: &Courier, caller: &Caller, file: v1::File) -> Result<Source, Status> {
     let data = data(courier, caller, file.content).await?;
+    blocking(move || Ok(decode(&file.name, &data))).await
+}
+
+fn decode(name: &str, data: &[u8]) -> Source {
     // The name is repeated in every verdict, so it is kept short, and to one line.
-    let name: String = file.name.chars().filter(|c| !c.is_control()).take(LONGEST_NAME).collect();
-    blocking(move || Ok(Source::decode(name, &data))).await
+    Source::decode(name.chars().filter(|c| !c.is_control()).take(LONGEST_NAME).collect::<String>(), data)
 }
 
 /// The caller's orders for the turn in their grant.
 pub async fn orders(
     courier: &Courier,
+    slots: &Slots,
     caller: &Caller,
     file: Option<v1::File>,
     orders: Vec<v1::Order>,
 ) -> Result<Intake, Status> {
-    let text = source(courier, caller, file.unwrap_or_default()).await?;
+    let v1::File { name, content } = file.unwrap_or_default();
+    let data = data(courier, caller, content).await?;
     let mut intake =
         Intake::new(Some(&caller.0.name), caller.0.turn, caller.faction().map_or(Author::GameMaster, Author::Faction));
-    let mut intake = blocking(move || {
-        intake.add_text(&text);
-        intake.add_orders(STRUCTURED, orders.into_iter().map(v1::Order::read));
-        Ok(intake)
-    })
-    .await?;
+    let mut intake = slots
+        .run(&caller.campaign()?.id, move || {
+            intake.add_text(&decode(&name, &data));
+            intake.add_orders(STRUCTURED, orders.into_iter().map(v1::Order::read));
+            Ok(intake)
+        })
+        .await?;
     replace_names(courier, caller, &mut intake.commands).await?;
     for command in intake.commands.extract_if(.., |command| caller.may_give(&command.order).is_err()) {
         intake.refused.extend(caller.may_give(&command.order).err().map(|why| Verdict::on(&command, why.into())));

@@ -25,16 +25,17 @@ pub trait Log: Send + Sync {
 }
 
 /// The log from another service: read over gRPC, and committed to over the bus.
+#[derive(Clone)]
 pub struct RemoteLog {
     pub courier: Courier,
     pub peers: Peers,
 }
 
 impl RemoteLog {
-    /// Checkpoint 0, and then every entry of every branch.
-    pub async fn copy(&self, campaign: &CampaignRef) -> Result<Items, Status> {
+    /// Checkpoint 0, every entry of every branch, and then if they are wanted the other checkpoints.
+    pub async fn copy(&self, campaign: &CampaignRef, checkpoints: bool) -> Result<Items, Status> {
         let (_, link) = self.peers.find(Target::map_of(campaign)).await?;
-        let request = CopyLogRequest { campaign: Some(campaign.clone()) };
+        let request = CopyLogRequest { campaign: Some(campaign.clone()), checkpoints };
         let frames = LogServiceClient::new(link).copy_log(request).await.map_err(broken)?.into_inner();
         Ok(items(frames.map_ok(|CopyLogResponse { frame, last }| (frame, last)).boxed()))
     }

@@ -104,7 +104,7 @@ impl Node {
             service,
             instance: store.as_ref().map_or_else(crate::random_id, |store| store.instance().to_owned()),
             courier: Courier::open(service, settings, &address, &tasks, &links).await?,
-            peers: Peers::new(links, settings.timing),
+            peers: Peers::new(links, settings),
             tasks,
             timing: settings.timing,
             health: HealthReporter::new(),
@@ -193,10 +193,10 @@ async fn not_found(headers: http::HeaderMap) -> axum::response::Response {
 }
 
 impl Running {
-    /// Says goodbye, drops the work in hand, which others will ask for again, and closes the store.
+    /// Says goodbye, gives the work in hand a moment, and closes the store. What is unfinished is asked for again.
     pub async fn stop(mut self) {
         let goodbye = Presence { leaving: true, ..self.presence };
-        _ = tokio::time::timeout(GRACE, self.courier.announce(&goodbye)).await;
+        _ = tokio::time::timeout(GRACE, self.tasks.drain(self.courier.announce(&goodbye))).await;
         self.tasks.stop().await;
         if tokio::time::timeout(GRACE, &mut self.server).await.is_err() {
             self.server.abort();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use daymarch_api::Failure;
 use daymarch_api::internal::Presence;
@@ -13,33 +13,39 @@ use tokio::time::{Instant, sleep, timeout};
 use tonic::Status;
 
 use crate::grpc::{Link, Links};
-use crate::{Courier, Service, Target, Tasks, Timing};
+use crate::{Courier, Service, Settings, Target, Tasks, Timing};
 
 /// How many announcements an instance may miss before it counts as gone.
 const MISSED: u32 = 5;
 
+type Known = BTreeMap<(Service, String), Peer>;
+
 #[derive(Clone)]
 pub struct Peers {
-    known: watch::Sender<BTreeMap<(Service, String), Peer>>,
-    /// Spreads calls over replicas.
-    turn: Arc<AtomicUsize>,
+    known: watch::Sender<Known>,
+    /// For each service, spreads calls over its replicas.
+    turns: Arc<[AtomicUsize; Service::ALL.len()]>,
     links: Links,
     timing: Timing,
+    annex: bool,
 }
 
 struct Peer {
-    address: String,
+    presence: Presence,
     heard: Instant,
+    /// Whether it has failed a call since then.
+    doubted: AtomicBool,
 }
 
 impl Peers {
-    pub(crate) fn new(links: Links, timing: Timing) -> Self {
-        Self { known: watch::Sender::default(), turn: Arc::default(), links, timing }
+    pub(crate) fn new(links: Links, &Settings { timing, annex, .. }: &Settings) -> Self {
+        Self { known: watch::Sender::default(), turns: Arc::default(), links, timing, annex }
     }
 
-    /// Listens for the others, and announces this instance until the node stops.
+    /// Listens for the others, and announces this instance until the node leaves.
     pub(crate) async fn join(&self, own: Presence, courier: &Courier, tasks: &Tasks) -> anyhow::Result<()> {
-        let mut announcements = courier.listen::<Presence>().await?;
+        let own = Presence { annex: self.annex && own.service == Service::Orchestrator.name(), ..own };
+        let mut announcements = courier.listen::<Presence>().await?.take_until(tasks.leaving()).boxed();
         let (peers, answerer, answer) = (self.clone(), courier.clone(), own.clone());
         tasks.spawn(async move {
             while let Some(presence) = announcements.next().await {
@@ -49,38 +55,66 @@ impl Peers {
                 peers.hear(presence);
             }
         });
-        let (peers, courier) = (self.clone(), courier.clone());
+        let (peers, courier, leaving) = (self.clone(), courier.clone(), tasks.leaving());
         tasks.spawn(async move {
-            let mut newcomer = true;
-            loop {
-                courier.announce(&Presence { newcomer: std::mem::take(&mut newcomer), ..own.clone() }).await;
-                sleep(peers.timing.beacon).await;
-                peers.forget(|_, peer| peer.heard.elapsed() > peers.timing.beacon * MISSED);
+            tokio::select! {
+                biased;
+                () = leaving => {}
+                () = peers.beacon(own, &courier) => {}
             }
         });
         Ok(())
     }
 
-    fn hear(&self, Presence { service, instance, address, leaving, .. }: Presence) {
-        let Some(key) = Service::from_name(&service).map(|service| (service, instance)) else { return };
+    async fn beacon(&self, own: Presence, courier: &Courier) {
+        let mut newcomer = true;
+        loop {
+            courier.announce(&Presence { newcomer: std::mem::take(&mut newcomer), ..own.clone() }).await;
+            sleep(self.timing.beacon).await;
+            self.forget(|_, peer| peer.heard.elapsed() > self.timing.beacon * MISSED);
+        }
+    }
+
+    fn hear(&self, presence: Presence) {
+        let Some(service) = Service::from_name(&presence.service) else { return };
+        let key = (service, presence.instance.clone());
         // A goodbye that comes late must not remove the instance's next life.
-        self.forget(|known, peer| *known == key && (peer.address == address) == leaving);
-        if !leaving {
-            self.known.send_if_modified(|known| known.insert(key, Peer { address, heard: Instant::now() }).is_none());
+        self.forget(|known, peer| *known == key && (peer.presence.address == presence.address) == presence.leaving);
+        if !presence.leaving {
+            let peer = Peer { presence, heard: Instant::now(), doubted: AtomicBool::new(false) };
+            self.known.send_if_modified(|known| known.insert(key, peer).is_none());
         }
     }
 
     fn forget(&self, gone: impl Fn(&(Service, String), &Peer) -> bool) {
         self.known.send_if_modified(|known| {
             let gone: Vec<_> = known.extract_if(.., |key, peer| gone(key, peer)).collect();
-            gone.iter().for_each(|(_, peer)| self.links.forget(&peer.address));
+            gone.iter().for_each(|(_, peer)| self.links.forget(&peer.presence.address));
             !gone.is_empty()
         });
     }
 
-    /// How many instances of a service are known.
+    /// Passes an instance over, where another will do, until it announces itself again.
+    pub fn doubt(&self, service: Service, instance: String) {
+        if let Some(peer) = self.known.borrow().get(&(service, instance)) {
+            peer.doubted.store(true, Ordering::Relaxed);
+        }
+    }
+
+    /// The known instances of a service, annexes included.
+    pub fn all(&self, service: Service) -> Vec<Presence> {
+        let known = self.known.borrow();
+        known.iter().filter(|((own, _), _)| *own == service).map(|(_, peer)| peer.presence.clone()).collect()
+    }
+
+    /// How many instances of a service are known, annexes aside.
     pub fn count(&self, service: Service) -> usize {
-        self.known.borrow().keys().filter(|(known, _)| *known == service).count()
+        fitting(&self.known.borrow(), Target::Any(service)).count()
+    }
+
+    /// Whether an instance is known that could serve the target.
+    pub fn knows(&self, target: Target<'_>) -> bool {
+        fitting(&self.known.borrow(), target).next().is_some()
     }
 
     /// The services of which no instance is known, the gateway aside.
@@ -96,19 +130,52 @@ impl Peers {
         .boxed()
     }
 
+    /// The instance that [`find`](Self::find) would give now.
+    pub fn choose(&self, target: Target<'_>) -> Option<String> {
+        self.pick(&self.known.borrow(), target).map(|presence| presence.instance.clone())
+    }
+
     /// An instance and the link to it. It waits a little for one that is starting.
     pub async fn find(&self, target: Target<'_>) -> Result<(String, Link), Status> {
-        let (Target::Any(service) | Target::Instance(service, _)) = target;
-        let fits = |(known, instance): &(Service, String)| match target {
-            Target::Any(_) => *known == service,
-            Target::Instance(_, wanted) => *known == service && instance == wanted,
-        };
-        let mut changes = self.known.subscribe();
-        let Ok(Ok(known)) = timeout(self.timing.silence, changes.wait_for(|known| known.keys().any(fits))).await else {
-            return Err(Failure::Unavailable.because(format_args!("The {service} service is not running. Try again.")));
-        };
-        let instances: Vec<_> = known.iter().filter(|(key, _)| fits(key)).collect();
-        let ((_, instance), peer) = instances[self.turn.fetch_add(1, Ordering::Relaxed) % instances.len()];
-        Ok((instance.clone(), self.links.to(&peer.address)?))
+        if !self.knows(target) {
+            let mut changes = self.known.subscribe();
+            _ = timeout(self.timing.silence, changes.wait_for(|known| fitting(known, target).next().is_some())).await;
+        }
+        let (known, service) = (self.known.borrow(), target.service());
+        if matches!(target, Target::Any(Service::Orchestrator)) && fitting(&known, target).count() > 1 {
+            return Err(Failure::Unavailable.because("Several orchestrators run without --annex. Only the first may."));
+        }
+        let absent = || Failure::Unavailable.because(format_args!("The {service} service is not running. Try again."));
+        let Presence { instance, address, .. } = self.pick(&known, target).ok_or_else(absent)?;
+        Ok((instance.clone(), self.links.to(address)?))
     }
+
+    fn pick<'k>(&self, known: &'k Known, target: Target<'_>) -> Option<&'k Presence> {
+        let is_sound = |peer: &&Peer| !peer.doubted.load(Ordering::Relaxed);
+        let mut peers: Vec<_> = fitting(known, target).filter(is_sound).collect();
+        if peers.is_empty() {
+            peers.extend(fitting(known, target));
+        }
+        let mut instances = peers.into_iter().map(|peer| &peer.presence);
+        match target {
+            // Everybody picks the same stand-in, so that only one has to load the campaigns.
+            Target::Preferably(_, wanted) => instances.max_by_key(|Presence { instance, .. }| {
+                let rank = blake3::Hasher::new().update(wanted.as_bytes()).update(instance.as_bytes()).finalize();
+                (instance == wanted, *rank.as_bytes())
+            }),
+            _ => {
+                let turn = self.turns[target.service() as usize].fetch_add(1, Ordering::Relaxed);
+                instances.nth(turn.checked_rem(instances.len())?)
+            }
+        }
+    }
+}
+
+fn fitting<'k>(known: &'k Known, target: Target<'_>) -> impl Iterator<Item = &'k Peer> {
+    let fits = move |((service, instance), peer): &(&(Service, String), &Peer)| match target {
+        _ if *service != target.service() => false,
+        Target::Instance(_, wanted) => instance == wanted,
+        Target::Any(_) | Target::Preferably(..) => !peer.presence.annex,
+    };
+    known.iter().filter(fits).map(|(_, peer)| peer)
 }

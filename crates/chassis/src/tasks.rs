@@ -3,6 +3,7 @@
 use daymarch_api::Failure;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
+use tokio_util::task::task_tracker::TaskTrackerToken;
 use tonic::Status;
 use tracing::{Instrument, Span};
 
@@ -10,6 +11,9 @@ use tracing::{Instrument, Span};
 pub struct Tasks {
     tracker: TaskTracker,
     stopping: CancellationToken,
+    /// The work that is finished between leaving and stopping.
+    in_hand: TaskTracker,
+    leaving: CancellationToken,
 }
 
 impl Tasks {
@@ -34,6 +38,23 @@ impl Tasks {
 
     pub(crate) fn stopped(&self) -> impl Future<Output = ()> + use<> {
         self.stopping.clone().cancelled_owned()
+    }
+
+    pub(crate) fn leaving(&self) -> impl Future<Output = ()> + use<> {
+        self.leaving.clone().cancelled_owned()
+    }
+
+    /// Keeps [`drain`](Self::drain) waiting until it is dropped.
+    pub(crate) fn in_hand(&self) -> TaskTrackerToken {
+        self.in_hand.token()
+    }
+
+    /// Takes no more work that others can do, says goodbye, and waits for the work in hand.
+    pub(crate) async fn drain(&self, goodbye: impl Future<Output = ()>) {
+        self.leaving.cancel();
+        goodbye.await;
+        self.in_hand.close();
+        self.in_hand.wait().await;
     }
 
     pub(crate) async fn stop(&self) {

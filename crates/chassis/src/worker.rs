@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use daymarch_api::internal::{CommitReply, CommitRequest, Entry, EntryHeader, PhaseReply, PhaseRequest};
+use daymarch_api::internal::{CampaignRef, CommitReply, CommitRequest, Entry, EntryHeader, PhaseReply, PhaseRequest};
 use daymarch_api::{Failure, orders, shown};
 use daymarch_engine::phase::Played;
 use daymarch_engine::question::Answers;
@@ -11,7 +11,7 @@ use tokio::time::Instant;
 use tonic::Status;
 
 use crate::log::{Log, RemoteLog};
-use crate::metrics::{self, Queued};
+use crate::metrics;
 use crate::{Logged, Node, Replica, Service, Settings, Store, Target, Upkeep, blocking};
 
 pub struct Worker {
@@ -30,12 +30,23 @@ impl Worker {
 
     pub async fn on(node: Node, store: Store, log: Arc<dyn Log>, upkeep: Upkeep) -> anyhow::Result<Self> {
         let (service, replica) = (node.service, Replica::new(log.clone(), store, node.tasks.clone(), upkeep));
-        replica.follow(&node.courier).await?;
+        let (peers, own) = (node.peers.clone(), node.instance.clone());
+        let is_own = move |campaign: &CampaignRef| match Target::of(service, campaign) {
+            Target::Any(_) => true,
+            Target::Instance(_, instance) => instance == own,
+            target @ Target::Preferably(_, instance) => instance == own || peers.choose(target).as_ref() == Some(&own),
+        };
+        replica.follow(&node.courier, is_own).await?;
         // A campaign's log is with one map, but any replica of another service can play its phases.
-        let target =
-            if service == Service::Map { Target::Instance(service, &node.instance) } else { Target::Any(service) };
-        let worlds = replica.clone();
-        node.courier.serve(target, move |request| play(service, worlds.clone(), log.clone(), request)).await?;
+        let targets = match service {
+            Service::Map => vec![Target::Instance(service, &node.instance)],
+            Service::Reporting => vec![Target::Preferably(service, &node.instance), Target::Any(service)],
+            _ => vec![Target::Any(service)],
+        };
+        for target in targets {
+            let (worlds, log) = (replica.clone(), log.clone());
+            node.courier.serve(target, move |request| play(service, worlds.clone(), log.clone(), request)).await?;
+        }
         Ok(Self { node, replica })
     }
 }
@@ -51,13 +62,14 @@ async fn play(
     let phase = phase
         .ok_or_else(|| Failure::BadRequest.because(format_args!("{service} has no phase `{}`.", request.phase)))?;
     let (campaign, wants_rulings) = (request.campaign.clone().unwrap_or_default(), request.wants_rulings);
-    let (start, _queued) = (Instant::now(), Queued::at(service, "phases"));
+    let (start, slot) = (Instant::now(), replica.phases().take(&campaign.id).await?);
     let before = replica.draft(&campaign, request.parent).await?;
     let (world, entry) = match blocking(move || outcome(phase, before, request)).await? {
         Outcome::Entry(world, entry) => (*world, entry),
         Outcome::Asked(questions) => return Ok(questions),
     };
 
+    drop(slot);
     let body = entry.body.clone();
     let CommitReply { header, earlier_body } =
         log.commit(CommitRequest { campaign: Some(campaign.clone()), entry: Some(entry) }).await?;

@@ -5,8 +5,10 @@
 
 mod browsers;
 mod client;
+mod grants;
 mod grpc;
 mod json;
+mod limits;
 mod policy;
 mod proxy;
 mod readiness;
@@ -22,6 +24,8 @@ use daymarch_engine::did_you_mean;
 use http::StatusCode;
 use prost_reflect::{DescriptorPool, MethodDescriptor};
 
+use self::grants::Grants;
+use self::limits::Limits;
 use self::policy::{METHODS, Method};
 use self::proxy::Proxy;
 
@@ -32,8 +36,10 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
 
     let descriptors = DescriptorPool::decode(daymarch_api::PUBLIC_DESCRIPTORS)?;
     let mut routes = client::routes().route("/readyz", get(move || readiness.probe()));
+    let (grants, limits) = (Grants::new(node.peers.clone()), Limits::new());
     for method in METHODS {
-        let proxy = Proxy { peers: node.peers.clone(), tasks: node.tasks.clone(), method };
+        let (grants, limits) = (grants.clone(), limits.clone());
+        let proxy = Proxy { peers: node.peers.clone(), tasks: node.tasks.clone(), grants, limits, method };
         let descriptor = describe(&descriptors, method).with_context(|| format!("no proto has {}", method.path()))?;
         routes = routes.route(&method.path(), any(move |request| answer(proxy, descriptor, request)));
     }

@@ -2,7 +2,7 @@
 
 use daymarch_api::Failure;
 use daymarch_api::v1::Role;
-use daymarch_chassis::{Caller, Service};
+use daymarch_chassis::{Caller, Service, Target};
 use tonic::Status;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +15,8 @@ pub enum Access {
     Owner,
     /// A game master, acting as no faction.
     GameMaster,
+    /// The same, or the host about no campaign.
+    Overseer,
     /// Anyone in the campaign but a watcher.
     Commander,
     /// A player, or a game master acting as a faction.
@@ -55,6 +57,9 @@ methods! {
         ImportCampaign: Host,
         ExportCampaign: Owner,
         DeleteCampaign: Owner,
+        ListInstances: Host,
+        MoveCampaign: Owner,
+        ListActivities: Overseer,
         GetCampaign: Member,
         UpdateCampaign: GameMaster,
         PauseCampaign: GameMaster,
@@ -144,10 +149,18 @@ impl Method {
         self.name == "Watch"
     }
 
+    /// Uploads are all held in one place, since they may be for any campaign.
+    pub fn target<'c>(&self, caller: &'c Caller) -> Target<'c> {
+        let campaign = caller.0.campaign.as_ref().filter(|_| self.name != "Upload");
+        campaign.map_or(Target::Any(self.service), |campaign| Target::of(self.service, campaign))
+    }
+
     pub fn admit(&self, caller: &Caller) -> Result<(), Status> {
         let refuse = |why| Err(Failure::NotAllowed.because(why));
         match self.access {
             Access::Token => Ok(()),
+            Access::Overseer if caller.is_game_master() => Ok(()),
+            Access::Overseer => refuse("Only the game master may do that."),
             Access::Host | Access::Anyone if caller.is_host() => Ok(()),
             Access::Host => refuse("Only the host may do that."),
             _ if caller.campaign().is_err() => caller.campaign().map(drop),

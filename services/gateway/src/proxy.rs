@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use bytes::{Buf, Bytes};
-use daymarch_api::Failure;
-use daymarch_api::internal::access_service_client::AccessServiceClient;
 use daymarch_api::internal::{AuthorizeRequest, Scope};
-use daymarch_chassis::grpc::{Caller, Pieces, unless_broken};
-use daymarch_chassis::{Peers, Service, Target, Tasks};
-use futures::{StreamExt, TryStreamExt};
+use daymarch_api::{Failure, has_moved, moved};
+use daymarch_chassis::grpc::{Caller, Link, Pieces, unless_broken};
+use daymarch_chassis::{Peers, Tasks};
+use futures::{StreamExt, TryStreamExt, stream};
 use http::header::{AUTHORIZATION, CONTENT_TYPE, TE};
 use http::{HeaderMap, HeaderValue};
 use http_body_util::Full;
@@ -18,11 +17,15 @@ use tonic::codec::{DecodeBuf, Decoder};
 use tonic::{Code, Status, Streaming};
 use tower::ServiceExt;
 
+use crate::grants::Grants;
 use crate::grpc::framed;
+use crate::limits::Limits;
 use crate::policy::Method;
 
-/// A read is tried on this many instances, so that a replica's leaving fails no call.
+/// A read is tried this often at least, and on every replica, so that their leaving fails no call.
 const TRIES: usize = 3;
+/// The pauses of a call whose campaign is changing hands, in milliseconds.
+const PAUSES: [u64; 10] = [0, 10, 20, 50, 100, 200, 500, 1000, 2000, 4000];
 /// How long an open stream may be silent before its token is checked again.
 const RECHECK: Duration = Duration::from_secs(1);
 
@@ -31,6 +34,8 @@ const RECHECK: Duration = Duration::from_secs(1);
 pub struct Proxy {
     pub peers: Peers,
     pub tasks: Tasks,
+    pub grants: Grants,
+    pub limits: Limits,
     pub method: &'static Method,
 }
 
@@ -56,56 +61,83 @@ impl Proxy {
     pub async fn call(self, Envelope { token, deadline }: Envelope, request: Bytes) -> Result<Pieces<Bytes>, Status> {
         let scope = self.method.has_scope().then(|| scope(&request)).transpose()?;
         let claim = AuthorizeRequest { token, scope };
-        let caller = self.admit(&claim).await?;
-        let messages = self.forward(&caller, deadline, &request).await?;
-        Ok(if self.method.stays_open() { self.while_admitted(claim, caller, messages) } else { messages })
+        for pause in PAUSES {
+            match self.pass_on(&claim, deadline.as_ref(), &request).await {
+                Err(error) if has_moved(&error) => tokio::time::sleep(Duration::from_millis(pause)).await,
+                outcome => return outcome,
+            }
+        }
+        Err(moved())
+    }
+
+    async fn pass_on(
+        &self,
+        claim: &AuthorizeRequest,
+        deadline: Option<&HeaderValue>,
+        request: &[u8],
+    ) -> Result<Pieces<Bytes>, Status> {
+        let caller = {
+            let _slot = self.limits.unchecked().await?;
+            self.admit(claim).await?
+        };
+        let slot = self.limits.checked(self.method, &caller).await?;
+        // The call is in flight for as long as its answer is.
+        let messages = self.forward(&caller, deadline, request).await?.inspect(move |_| _ = &slot).boxed();
+        Ok(if self.method.stays_open() {
+            self.clone().while_admitted(claim.clone(), caller, messages)
+        } else {
+            messages
+        })
     }
 
     async fn admit(&self, claim: &AuthorizeRequest) -> Result<Caller, Status> {
-        let authorize = || async {
-            let (_, link) = self.peers.find(Target::Any(Service::Orchestrator)).await?;
-            let answer = AccessServiceClient::new(link).authorize(claim.clone()).await;
-            answer.map_err(|error| unless_broken(Service::Orchestrator, error))
-        };
-        let caller = Caller(retry(TRIES, authorize).await?.into_inner().grant.unwrap_or_default());
+        let caller = retry(TRIES, || self.grants.obtain(claim)).await?;
         self.method.admit(&caller).map(|()| caller)
     }
 
     async fn forward(
         &self,
         caller: &Caller,
-        deadline: Option<HeaderValue>,
+        deadline: Option<&HeaderValue>,
         request: &[u8],
     ) -> Result<Pieces<Bytes>, Status> {
         let (service, body) = (self.method.service, framed(request));
-        let mut headers = caller.metadata().into_headers();
+        let send = || async {
+            let mut headers = caller.metadata().into_headers();
+            headers.extend(deadline.map(|deadline| (http::HeaderName::from_static("grpc-timeout"), deadline.clone())));
+            let (instance, link) = self.peers.find(self.method.target(caller)).await?;
+            let answer = self.exchange(link, headers, body.clone()).await;
+            if answer.as_ref().is_err_and(is_absence) {
+                self.peers.doubt(service, instance);
+            }
+            answer
+        };
+        retry(if self.method.only_reads() { TRIES.max(self.peers.count(service) + 1) } else { 1 }, send).await
+    }
+
+    async fn exchange(&self, link: Link, mut headers: HeaderMap, body: Bytes) -> Result<Pieces<Bytes>, Status> {
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
         headers.insert(TE, HeaderValue::from_static("trailers"));
-        headers.extend(deadline.map(|deadline| (http::HeaderName::from_static("grpc-timeout"), deadline)));
-        let target = match (service, caller.campaign()) {
-            (Service::Map, Ok(campaign)) => Target::Instance(Service::Map, &campaign.map),
-            _ => Target::Any(service),
-        };
-        let send = || async {
-            let request = http::Request::post(self.method.path()).body(Body::new(Full::new(body.clone())));
-            let mut request = request.map_err(|error| Failure::Internal.because(error))?;
-            *request.headers_mut() = headers.clone();
-            let response = self.peers.find(target).await?.1.oneshot(request).await;
-            response.map_err(|error| unless_broken(service, Status::from_error(error.into())))
-        };
-        let (head, body) = retry(if self.method.only_reads() { TRIES } else { 1 }, send).await?.into_parts();
+        let request = http::Request::post(self.method.path()).body(Body::new(Full::new(body)));
+        let (service, mut request) = (self.method.service, request.map_err(|error| Failure::Internal.because(error))?);
+        *request.headers_mut() = headers;
+
+        let response = link.oneshot(request).await;
+        let (head, body) =
+            response.map_err(|error| unless_broken(service, Status::from_error(error.into())))?.into_parts();
         if let Some(error) = Status::from_header_map(&head.headers).filter(|status| status.code() != Code::Ok) {
             return Err(Status::with_details(error.code(), error.message(), Bytes::copy_from_slice(error.details())));
         }
         let messages = Streaming::new_response(Undecoded, body, head.status, None, Some(usize::MAX));
-        Ok(messages.map_err(move |error| unless_broken(service, error)).boxed())
+        let messages = messages.map_err(move |error| unless_broken(service, error)).boxed();
+        if self.method.only_reads() && !self.method.stays_open() { held_back(messages).await } else { Ok(messages) }
     }
 
     /// Checks the token again after each message has come and before it goes on, so nothing that
     /// happens once a token has been revoked can reach its holder.
     fn while_admitted(self, claim: AuthorizeRequest, first: Caller, messages: Pieces<Bytes>) -> Pieces<Bytes> {
         let stream = OpenStream { proxy: self, claim, first, messages };
-        futures::stream::try_unfold(stream, async |mut stream| {
+        stream::try_unfold(stream, async |mut stream| {
             let tasks = stream.proxy.tasks.clone();
             Ok(tasks.unless_stopping(stream.next()).await?.map(|message| (message, stream)))
         })
@@ -129,11 +161,23 @@ impl OpenStream {
             if caller.campaign()?.id != self.first.campaign()?.id {
                 return Err(Failure::UnknownCampaign.because("The campaign was deleted, and another has its name."));
             }
+            if caller.campaign()?.epoch != self.first.campaign()?.epoch {
+                return Err(moved());
+            }
             if let Ok(message) = arrived {
                 return message;
             }
         }
     }
+}
+
+/// Waits for all of an answer that has one piece, so that if its sender dies another can still be asked.
+async fn held_back(mut messages: Pieces<Bytes>) -> Result<Pieces<Bytes>, Status> {
+    let Some(first) = messages.try_next().await? else { return Ok(stream::empty().boxed()) };
+    Ok(match messages.try_next().await? {
+        Some(second) => stream::iter([Ok(first), Ok(second)]).chain(messages).boxed(),
+        None => stream::iter([Ok(first)]).boxed(),
+    })
 }
 
 /// Takes a stream's messages as bytes.
@@ -152,10 +196,15 @@ fn scope(request: &[u8]) -> Result<Scope, Status> {
     Scope::decode(request).map_err(|_| Failure::BadRequest.because("The request is not this method's message."))
 }
 
+/// Whether the same instances may answer if they are asked again.
+fn is_absence(error: &Status) -> bool {
+    error.code() == Code::Unavailable && !has_moved(error)
+}
+
 async fn retry<T, F: Future<Output = Result<T, Status>>>(tries: usize, attempt: impl Fn() -> F) -> Result<T, Status> {
     for _ in 1..tries {
         match attempt().await {
-            Err(error) if error.code() == Code::Unavailable => {}
+            Err(error) if is_absence(&error) => {}
             outcome => return outcome,
         }
     }

@@ -9,7 +9,7 @@ use daymarch_api::internal::log_item::Item;
 use daymarch_api::internal::log_service_server::LogService;
 use daymarch_api::internal::{
     CampaignRef, CommitReply, CommitRequest, CopyLogRequest, CopyLogResponse, DeleteRequest, Deleted, FoundRequest,
-    Head, LogItem, Nothing, ReadLogRequest, ReadLogResponse,
+    Head, LogItem, Nothing, OpenLogRequest, ReadLogRequest, ReadLogResponse, ReleaseLogRequest,
 };
 use daymarch_chassis::grpc::{Pieces, frames};
 use daymarch_chassis::log::{Items, Log};
@@ -62,17 +62,41 @@ impl Chronicle {
         Ok(Nothing {})
     }
 
-    /// Each item is read in a transaction of its own, so a slow reader holds none open.
-    fn items(&self, campaign: String, way: store::Way) -> Items {
-        let checkpoint = way.checkpoint.map(|sequence| (sequence, true));
-        let items = checkpoint.into_iter().chain(way.entries.into_iter().map(|sequence| (sequence, false)));
-        let store = self.store.clone();
+    pub async fn open_log(self, request: OpenLogRequest) -> Result<Nothing, Status> {
+        let (campaign, opened) = (request.campaign.clone().unwrap_or_default(), request.campaign.unwrap_or_default());
+        if let Some(head) = self.store.write(move |rows| store::open(rows, &opened)).await? {
+            self.announce(campaign, head).await;
+        }
+        Ok(Nothing {})
+    }
+
+    pub async fn release(self, request: ReleaseLogRequest) -> Result<Nothing, Status> {
+        let campaign = request.campaign.unwrap_or_default();
+        let id = campaign.id.clone();
+        if self.store.write(move |rows| store::release(rows, &campaign)).await? {
+            self.active.lock().remove(&id);
+        }
+        Ok(Nothing {})
+    }
+
+    /// The items of a way, and then some checkpoints. Each is read in a transaction of its own, so
+    /// a slow reader holds none open.
+    fn items(&self, campaign: CampaignRef, way: store::Way, checkpoints: Vec<u64>) -> Items {
+        let entries = way.entries.into_iter().map(|sequence| (sequence, false));
+        let checkpoint = |sequence| (sequence, true);
+        let items =
+            way.checkpoint.map(checkpoint).into_iter().chain(entries).chain(checkpoints.into_iter().map(checkpoint));
+        let (store, campaign) = (self.store.clone(), Arc::new(campaign));
         let read = move |(sequence, is_checkpoint)| {
-            let (id, store) = (campaign.clone(), store.clone());
+            let (campaign, store) = (campaign.clone(), store.clone());
             async move {
-                let item = store.read(move |rows| match is_checkpoint {
-                    true => checkpoints::get(rows, &id, sequence).map(Item::Checkpoint),
-                    false => store::entry(rows, &id, sequence).map(Item::Entry),
+                let item = store.read(move |rows| {
+                    let item = match is_checkpoint {
+                        true => checkpoints::get(rows, &campaign.id, sequence).map(Item::Checkpoint),
+                        false => store::entry(rows, &campaign.id, sequence).map(Item::Entry),
+                    };
+                    // The log may have moved away since the way was found.
+                    item.map_err(|error| store::state(rows, &campaign).err().unwrap_or(error))
                 });
                 item.await
             }
@@ -107,10 +131,9 @@ impl Log for Chronicle {
         &self,
         ReadLogRequest { campaign, have, want, every_entry }: ReadLogRequest,
     ) -> Result<Items, Status> {
-        let campaign = campaign.unwrap_or_default();
-        let id = campaign.id.clone();
-        let way = self.store.read(move |rows| store::way(rows, &campaign, have, want, every_entry)).await?;
-        Ok(self.items(id, way))
+        let (campaign, asked) = (campaign.clone().unwrap_or_default(), campaign.unwrap_or_default());
+        let way = self.store.read(move |rows| store::way(rows, &asked, have, want, every_entry)).await?;
+        Ok(self.items(campaign, way, Vec::new()))
     }
 
     async fn commit(&self, CommitRequest { campaign, entry }: CommitRequest) -> Result<CommitReply, Status> {
@@ -133,10 +156,13 @@ impl LogService for Chronicle {
     }
 
     async fn copy_log(&self, request: Request<CopyLogRequest>) -> Result<Response<Self::CopyLogStream>, Status> {
-        let campaign = request.into_inner().campaign.unwrap_or_default();
-        let id = campaign.id.clone();
-        let way = self.store.read(move |rows| store::everything(rows, &campaign)).await?;
-        Ok(framed(self.items(id, way), |frame, last| CopyLogResponse { frame, last }))
+        let CopyLogRequest { campaign, checkpoints: wanted } = request.into_inner();
+        let (campaign, asked) = (campaign.clone().unwrap_or_default(), campaign.unwrap_or_default());
+        let read =
+            self.store.read(move |rows| Ok((store::everything(rows, &asked)?, checkpoints::list(rows, &asked.id)?)));
+        let (way, mut later) = read.await?;
+        later.retain(|sequence| wanted && *sequence > 0);
+        Ok(framed(self.items(campaign, way, later), |frame, last| CopyLogResponse { frame, last }))
     }
 }
 

@@ -6,6 +6,7 @@ mod census;
 mod chronicle;
 mod comparing;
 mod correcting;
+mod fetching;
 mod grpc;
 mod store;
 
@@ -13,7 +14,7 @@ use std::sync::Arc;
 
 use daymarch_api::internal::log_service_server::LogServiceServer;
 use daymarch_api::v1::map_service_server::MapServiceServer;
-use daymarch_chassis::log::Log;
+use daymarch_chassis::log::{Log, RemoteLog};
 use daymarch_chassis::{Node, Running, Service, Settings, Store, Target, Upkeep, Worker};
 use tonic::service::Routes;
 
@@ -24,12 +25,17 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let node = Node::new(Service::Map, settings, Some(store.clone())).await?;
     let chronicle = Chronicle::open(store.clone(), &node);
 
-    let Worker { node, replica } = Worker::on(node, store, Arc::new(chronicle.clone()), Upkeep::History).await?;
+    let Worker { node, replica } =
+        Worker::on(node, store.clone(), Arc::new(chronicle.clone()), Upkeep::History).await?;
 
     let (courier, here) = (&node.courier, Target::Instance(Service::Map, &node.instance));
     courier.serve_with(here, &chronicle, Chronicle::found).await?;
     courier.serve_with(here, &chronicle, Chronicle::delete).await?;
     courier.serve_with(here, &chronicle, |log, request| async move { log.commit(request).await }).await?;
+    courier.serve_with(here, &chronicle, Chronicle::open_log).await?;
+    courier.serve_with(here, &chronicle, Chronicle::release).await?;
+    let remote = RemoteLog { courier: courier.clone(), peers: node.peers.clone() };
+    courier.serve_with(here, &(store, remote), fetching::fetch).await?;
     courier.serve_with(here, &replica, census::identify).await?;
     courier.serve_with(here, &replica, census::standings).await?;
     let both = (replica.clone(), chronicle.clone());

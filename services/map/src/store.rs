@@ -1,7 +1,7 @@
 //! The log on disk: appending to it, and finding the way from one entry to another.
 
-use daymarch_api::Failure;
 use daymarch_api::internal::{CampaignRef, Checkpoint, CommitReply, Cursor, Entry, EntryBody, EntryHeader, LogState};
+use daymarch_api::{Failure, moved};
 use daymarch_chassis::checkpoints;
 use daymarch_chassis::store::{Key, Rows, Table, Writer};
 use prost::bytes::Bytes;
@@ -20,15 +20,18 @@ fn key(campaign: &str, sequence: u64) -> Key {
     Key::of(campaign).number(sequence)
 }
 
-fn state(rows: &impl Rows, campaign: &CampaignRef) -> Result<LogState, Status> {
-    let state = rows.get(&STATES, &Key::of(&campaign.id))?;
-    state.ok_or_else(|| Failure::Damaged.because("The map's store has no log of this campaign."))
+pub fn state(rows: &impl Rows, campaign: &CampaignRef) -> Result<LogState, Status> {
+    match rows.get(&STATES, &Key::of(&campaign.id))? {
+        None => Err(Failure::Damaged.because("The map's store has no log of this campaign.")),
+        Some(state) if state.released => Err(moved()),
+        Some(state) => Ok(state),
+    }
 }
 
 /// Starts a campaign's log, unless it has been started.
 pub fn found(rows: &mut Writer, campaign: &CampaignRef, snapshot: Bytes) -> Result<(), Status> {
     if rows.get(&STATES, &Key::of(&campaign.id))?.is_none() {
-        rows.put(&STATES, &Key::of(&campaign.id), &LogState { epoch: campaign.epoch, published: 0, tip: 0 })?;
+        rows.put(&STATES, &Key::of(&campaign.id), &LogState { epoch: campaign.epoch, ..LogState::default() })?;
         checkpoints::put(rows, &campaign.id, &Checkpoint { sequence: 0, snapshot })?;
     }
     Ok(())
@@ -41,12 +44,39 @@ pub fn delete(rows: &mut Writer, campaign: &str) -> Result<(), Status> {
     checkpoints::clear(rows, campaign)
 }
 
+/// Starts the copy of a log that is moving here, in place of whatever an earlier epoch has left.
+pub fn receive(rows: &mut Writer, campaign: &CampaignRef, snapshot: Bytes) -> Result<(), Status> {
+    if rows.get(&STATES, &Key::of(&campaign.id))?.is_some_and(|state| state.epoch < campaign.epoch) {
+        delete(rows, &campaign.id)?;
+    }
+    found(rows, campaign, snapshot)
+}
+
+/// Refuses older epochs from now on. Gives the published entry, unless the log has moved on.
+pub fn open(rows: &mut Writer, campaign: &CampaignRef) -> Result<Option<u64>, Status> {
+    let key = Key::of(&campaign.id);
+    let state = rows.get(&STATES, &key)?.filter(|state| !state.released && state.epoch <= campaign.epoch);
+    let Some(state) = state else { return Ok(None) };
+    rows.put(&STATES, &key, &LogState { epoch: campaign.epoch, ..state }).map(|()| Some(state.published))
+}
+
+/// Drops a log that is kept elsewhere, unless it has come back since. Says whether it did.
+pub fn release(rows: &mut Writer, campaign: &CampaignRef) -> Result<bool, Status> {
+    let key = Key::of(&campaign.id);
+    if rows.get(&STATES, &key)?.is_some_and(|state| state.epoch > campaign.epoch) {
+        return Ok(false);
+    }
+    delete(rows, &campaign.id)?;
+    rows.put(&STATES, &key, &LogState { epoch: campaign.epoch, released: true, ..LogState::default() }).map(|()| true)
+}
+
 /// Appends an entry, or answers a key that has been committed with what was stored then.
 pub fn commit(rows: &mut Writer, campaign: &CampaignRef, Entry { header, body }: Entry) -> Result<CommitReply, Status> {
     let (id, mut header, mut state) = (&campaign.id, header.unwrap_or_default(), state(rows, campaign)?);
-    if campaign.epoch != state.epoch {
-        return Err(Failure::NotAllowed.because("The campaign has moved since this was asked."));
+    if campaign.epoch < state.epoch {
+        return Err(moved());
     }
+    state.epoch = campaign.epoch;
     let entry_key = header.key.unwrap_or_default();
     let lookup = key(id, entry_key.input).number(entry_key.run).number(entry_key.step);
     if let Some(Cursor { sequence }) = rows.get(&KEYS, &lookup)? {
@@ -136,7 +166,7 @@ mod tests {
     use super::*;
 
     fn campaign() -> CampaignRef {
-        CampaignRef { id: "c".into(), epoch: 1, map: String::new() }
+        CampaignRef { id: "c".into(), epoch: 1, ..CampaignRef::default() }
     }
 
     fn append(
@@ -183,6 +213,23 @@ mod tests {
                 EntryHeader { key: Some(EntryKey { input: 3, run: 0, step: 0 }), parent: 3, ..Default::default() };
             let moved = CampaignRef { epoch: 0, ..campaign() };
             assert!(commit(rows, &moved, Entry { header: Some(header), body: Bytes::new() }).is_err());
+            Ok(())
+        })
+        .await;
+    }
+
+    #[tokio::test]
+    async fn a_log_that_has_left_is_fenced_and_one_that_has_come_back_outlives_late_requests() {
+        with_log(|rows| {
+            let later = |epoch| CampaignRef { epoch, ..campaign() };
+            assert!(release(rows, &campaign())?);
+            assert!(daymarch_api::has_moved(&append(rows, (3, 0, 0), 3, true).unwrap_err()));
+            assert_eq!(open(rows, &campaign())?, None);
+
+            receive(rows, &later(9), Bytes::new())?;
+            receive(rows, &later(5), Bytes::new())?;
+            assert!(!release(rows, &later(5))?);
+            assert_eq!(state(rows, &campaign())?, LogState { epoch: 9, ..LogState::default() });
             Ok(())
         })
         .await;

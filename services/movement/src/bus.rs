@@ -2,7 +2,7 @@
 
 use daymarch_api::internal::{CheckReply, CheckRequest, PlanReply, PlanRequest};
 use daymarch_api::{orders, refused};
-use daymarch_chassis::{Replica, blocking};
+use daymarch_chassis::Replica;
 use daymarch_engine::{Id, Lens, bot, preview};
 use daymarch_formats::orders::{Author, Intake};
 use tonic::Status;
@@ -11,22 +11,28 @@ pub async fn check(
     replica: Replica,
     CheckRequest { campaign, head, commands }: CheckRequest,
 ) -> Result<CheckReply, Status> {
-    let world = replica.published(&campaign.unwrap_or_default(), head).await?;
-    blocking(move || {
-        let verdicts = preview::check(&world, orders::commands(commands)?);
-        Ok(CheckReply { rulings: verdicts.into_iter().map(Into::into).collect() })
-    })
-    .await
+    let campaign = campaign.unwrap_or_default();
+    let world = replica.published(&campaign, head).await?;
+    replica
+        .phases()
+        .run(&campaign.id, move || {
+            let verdicts = preview::check(&world, orders::commands(commands)?);
+            Ok(CheckReply { rulings: verdicts.into_iter().map(Into::into).collect() })
+        })
+        .await
 }
 
 pub async fn plan(replica: Replica, PlanRequest { campaign, head, faction }: PlanRequest) -> Result<PlanReply, Status> {
-    let world = replica.published(&campaign.unwrap_or_default(), head).await?;
-    blocking(move || {
-        let faction = Id::new(&faction);
-        let orders = bot::plan(&world, Lens::truth(&world).find_faction(&faction).map_err(refused)?);
-        let mut intake = Intake::new(None, world.turn(), Author::Faction(faction));
-        intake.add_orders("bot", orders.into_iter().map(|order| (None, Ok(order))));
-        Ok(PlanReply { commands: intake.commands.iter().map(Into::into).collect() })
-    })
-    .await
+    let campaign = campaign.unwrap_or_default();
+    let world = replica.published(&campaign, head).await?;
+    replica
+        .phases()
+        .run(&campaign.id, move || {
+            let faction = Id::new(&faction);
+            let orders = bot::plan(&world, Lens::truth(&world).find_faction(&faction).map_err(refused)?);
+            let mut intake = Intake::new(None, world.turn(), Author::Faction(faction));
+            intake.add_orders("bot", orders.into_iter().map(|order| (None, Ok(order))));
+            Ok(PlanReply { commands: intake.commands.iter().map(Into::into).collect() })
+        })
+        .await
 }

@@ -1,5 +1,7 @@
 //! Movement's public API.
 
+use std::collections::HashSet;
+
 use daymarch_api::internal::KeptRequest;
 use daymarch_api::v1::movement_service_server::MovementService;
 use daymarch_api::v1::{
@@ -8,22 +10,47 @@ use daymarch_api::v1::{
 };
 use daymarch_api::{orders, refused, shown};
 use daymarch_chassis::grpc::{Pieces, in_pieces};
-use daymarch_chassis::{Caller, Courier, Patience, Replica, Service, Target, blocking, intake};
+use daymarch_chassis::{Caller, Courier, Patience, Replica, Target, intake};
 use daymarch_engine::{Command, Order, Outcome, World, preview};
 use daymarch_formats::orders::Intake;
+use parking_lot::RwLock;
 use tonic::{Request, Response, Status};
 
+/// Finding so many places takes about as long as a few calls do.
+const SHORT_REACH: usize = 1000;
+
 pub struct Previews {
-    pub replica: Replica,
-    pub courier: Courier,
+    replica: Replica,
+    courier: Courier,
+    /// The campaigns in which some unit has reached further than that.
+    far_reaching: RwLock<HashSet<String>>,
 }
 
 impl Previews {
+    pub fn new(replica: Replica, courier: Courier) -> Self {
+        Self { replica, courier, far_reaching: RwLock::default() }
+    }
+
+    /// A short reach is found on the spot, since handing it to another thread would cost more.
+    async fn reach(&self, caller: Caller, asked: GetReachRequest) -> Result<GetReachResponse, Status> {
+        let world = self.replica.published(caller.campaign()?, caller.0.head).await?;
+        let campaign = caller.campaign()?.id.clone();
+        let find = move || shown::reach(caller.lens(&world)?, &asked.unit, &asked.pace).map_err(refused);
+        if self.far_reaching.read().contains(&campaign) {
+            return self.replica.queries().run(&campaign, find).await;
+        }
+        let reach = find()?;
+        if reach.places.len() > SHORT_REACH {
+            self.far_reaching.write().insert(campaign);
+        }
+        Ok(reach)
+    }
+
     async fn kept(&self, caller: &Caller, intake: &Intake, amend: bool) -> Result<Vec<Command>, Status> {
         let commands = intake.commands.iter().map(Into::into).collect();
         let request = KeptRequest { grant: Some(caller.0.clone()), commands, amend };
         orders::commands(
-            self.courier.call(Target::Any(Service::Orchestrator), request, Patience::Limited).await?.commands,
+            self.courier.call(Target::orchestrator_of(caller.campaign()?), request, Patience::Limited).await?.commands,
         )
     }
 }
@@ -52,9 +79,7 @@ impl MovementService for Previews {
     type ListActionsStream = Pieces<ListActionsResponse>;
 
     async fn get_reach(&self, request: Request<GetReachRequest>) -> Result<Response<Self::GetReachStream>, Status> {
-        self.replica
-            .answer(request, |lens, asked| in_pieces(shown::reach(lens, &asked.unit, &asked.pace).map_err(refused)?))
-            .await
+        in_pieces(self.reach(Caller::of(&request)?, request.into_inner()).await?)
     }
 
     async fn get_route(&self, request: Request<GetRouteRequest>) -> Result<Response<Self::GetRouteStream>, Status> {
@@ -76,12 +101,13 @@ impl MovementService for Previews {
     ) -> Result<Response<Self::CheckOrdersStream>, Status> {
         let caller = Caller::of(&request)?;
         let CheckOrdersRequest { file, orders, amend, .. } = request.into_inner();
-        let intake = intake::orders(&self.courier, &caller, file, orders).await?;
+        let intake = intake::orders(&self.courier, self.replica.reads(), &caller, file, orders).await?;
         let world = self.replica.published(caller.campaign()?, caller.0.head).await?;
         // Otherwise a submission keeps nothing, and the orchestrator need not be asked.
         let may_keep = !world.rules().turn.mode.is_live() && (amend || !caller.0.listed_units.is_empty());
         let kept = if may_keep { self.kept(&caller, &intake, amend).await? } else { Vec::new() };
-        blocking(move || in_pieces(check(&world, &caller, kept, intake))).await
+        let campaign = caller.campaign()?.id.clone();
+        self.replica.queries().run(&campaign, move || in_pieces(check(&world, &caller, kept, intake))).await
     }
 
     async fn list_actions(

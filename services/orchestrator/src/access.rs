@@ -4,20 +4,24 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use daymarch_api::Failure;
 use daymarch_api::internal::access_service_server::AccessService;
-use daymarch_api::internal::{AuthorizeRequest, AuthorizeResponse, Grant, Holder, Nothing, Scope, SeatRecord};
+use daymarch_api::internal::{
+    AuthorizeHostRequest, AuthorizeHostResponse, AuthorizeRequest, AuthorizeResponse, Grant, Nothing, Scope,
+    WelcomeRequest, WelcomeResponse,
+};
 use daymarch_api::v1::Role;
-use daymarch_chassis::store::{Key, Rows, private_file};
+use daymarch_api::{Failure, moved};
+use daymarch_chassis::store::{Rows, private_file};
 use daymarch_chassis::{Caller, random_bytes};
-use daymarch_engine::{Id, did_you_mean};
+use daymarch_engine::Id;
 use tonic::{Request, Response, Status};
 
+use crate::gates::{Found, Gate};
 use crate::roster::{self, Roster};
-use crate::store::{self, DIRECTORY, LOOKS, TOKENS};
-use crate::{Orchestrator, audit};
+use crate::store::{self, LOOKS};
+use crate::{Orchestrator, audit, directory};
 
-pub fn new_token() -> String {
+pub fn new_secret() -> String {
     hex::encode(random_bytes::<24>())
 }
 
@@ -36,7 +40,7 @@ pub fn host_token_hash(data: &Path) -> anyhow::Result<blake3::Hash> {
     let read = || {
         let mut file = private_file(&path)?;
         if std::fs::read_to_string(&path)?.trim().is_empty() {
-            file.write_all(format!("{}\n", new_token()).as_bytes())?;
+            file.write_all(format!("{}\n", new_secret()).as_bytes())?;
             file.sync_all()?;
         }
         #[cfg(unix)]
@@ -50,14 +54,47 @@ pub fn host_token_hash(data: &Path) -> anyhow::Result<blake3::Hash> {
 impl AccessService for Orchestrator {
     async fn authorize(&self, request: Request<AuthorizeRequest>) -> Result<Response<AuthorizeResponse>, Status> {
         let AuthorizeRequest { token, scope } = request.into_inner();
-        let (token, host) = (hash(&token), self.host);
-        let grant = self.store.read(move |rows| {
-            let seat = (token != host).then(|| rows.get(&TOKENS, &store::token(token.as_bytes()))?.ok_or_else(unknown));
-            grant(rows, seat.transpose()?, &scope.unwrap_or_default())
-        });
-        let caller = Caller(grant.await?);
-        self.audit_look(&caller).await?;
-        Ok(Response::new(AuthorizeResponse { grant: Some(caller.0) }))
+        let (hash, scope) = (hash(&token), scope.unwrap_or_default());
+        let is_host = self.host == Some(hash);
+        let found = match Caller::claimed_campaign(&token) {
+            _ if is_host && scope.campaign.is_empty() => {
+                return Ok(Response::new(AuthorizeResponse { grant: Some(host()), ..AuthorizeResponse::default() }));
+            }
+            _ if is_host => {
+                let name = scope.campaign.clone();
+                self.gates.find(&self.store, &self.store.read(move |rows| directory::find(rows, &name)).await?).await?
+            }
+            Some(campaign_id) => self.gates.find(&self.store, campaign_id).await?,
+            None => return Err(unknown()),
+        };
+        let (grant, referral) = match found {
+            Found::Here(gate) => {
+                let holder = if is_host { host() } else { seated(&gate, hash, &scope.campaign)? };
+                (Some(self.grant(&gate, holder, &scope).await?), None)
+            }
+            Found::Elsewhere(_) | Found::Unheard if self.is_annex() => return Err(moved()),
+            Found::Elsewhere(campaign) => (None, Some(campaign)),
+            Found::Deleted | Found::Unheard => return Err(if is_host { store::deleted() } else { unknown() }),
+        };
+        Ok(Response::new(AuthorizeResponse { grant, referral, is_host }))
+    }
+
+    async fn authorize_host(
+        &self,
+        request: Request<AuthorizeHostRequest>,
+    ) -> Result<Response<AuthorizeHostResponse>, Status> {
+        let AuthorizeHostRequest { campaign_id, scope } = request.into_inner();
+        let grant = match self.gates.find(&self.store, &campaign_id).await? {
+            Found::Here(gate) => self.grant(&gate, host(), &scope.unwrap_or_default()).await?,
+            Found::Elsewhere(_) | Found::Unheard => return Err(moved()),
+            Found::Deleted => return Err(store::deleted()),
+        };
+        Ok(Response::new(AuthorizeHostResponse { grant: Some(grant) }))
+    }
+
+    async fn welcome(&self, request: Request<WelcomeRequest>) -> Result<Response<WelcomeResponse>, Status> {
+        let welcome = self.clone().welcome_again(request.into_inner().campaign.unwrap_or_default());
+        self.tasks.see_through(welcome).await.map(Response::new)
     }
 }
 
@@ -66,13 +103,26 @@ pub fn unknown() -> Status {
 }
 
 impl Orchestrator {
+    /// What a token's holder is in a campaign, as the faction that they ask to act as.
+    async fn grant(&self, gate: &Gate, mut holder: Grant, Scope { as_faction, .. }: &Scope) -> Result<Grant, Status> {
+        match holder.role() {
+            _ if as_faction.is_empty() => {}
+            Role::GameMaster => holder.faction = Roster(&gate.charter.seats).faction(as_faction)?.into(),
+            _ if Id::new(as_faction) == Id::new(&holder.faction) => {}
+            _ => return Err(Failure::NotAllowed.because("Only the game master can act as another faction.")),
+        }
+        let (campaign, name) = (Some(gate.campaign.clone()), gate.charter.name.clone());
+        let caller = Caller(Grant { campaign, name, head: gate.head, turn: gate.turn, ..holder });
+        self.audit_look(&caller).await.map(|()| caller.0)
+    }
+
     /// Notes that a game master acts as a faction, once a turn.
     async fn audit_look(&self, caller: &Caller) -> Result<(), Status> {
         if caller.0.role() != Role::GameMaster || caller.faction().is_none() {
             return Ok(());
         }
-        let (Grant { turn, faction, .. }, campaign) = (&caller.0, caller.campaign()?.id.clone());
-        let look = store::of_faction(&campaign, *turn, faction).text(caller.actor());
+        let (Grant { turn, faction, .. }, campaign) = (&caller.0, caller.campaign()?.clone());
+        let look = store::of_faction(&campaign.id, *turn, faction).text(caller.actor());
         let known = look.clone();
         if self.store.read(move |rows| rows.get(&LOOKS, &known)).await?.is_some() {
             return Ok(());
@@ -80,66 +130,36 @@ impl Orchestrator {
         let entry = audit::entry(self.clock.now(), *turn, caller.actor(), "act-as", faction.clone());
         let note = self.store.write(move |rows| match rows.get(&LOOKS, &look)? {
             Some(_) => Ok(()),
-            None => rows.put(&LOOKS, &look, &Nothing {}).and_then(|()| audit::append(rows, &campaign, entry)),
+            None => {
+                store::fence(rows, &campaign)?;
+                rows.put(&LOOKS, &look, &Nothing {})?;
+                audit::append(rows, &campaign.id, entry)
+            }
         });
         note.await
     }
 }
 
-/// What the holder of a seat, or with none the host, is in a campaign. If the call names no
-/// campaign, a seat's holder is in their own.
-fn grant(
-    rows: &impl Rows,
-    holder: Option<Holder>,
-    Scope { campaign: name, as_faction }: &Scope,
-) -> Result<Grant, Status> {
-    let host = Grant { holder: Caller::HOST.into(), role: Role::GameMaster.into(), ..Grant::default() };
-    let name = match &holder {
-        None if name.is_empty() => return Ok(host),
-        Some(holder) if name.is_empty() => &store::load(rows, &holder.campaign_id)?.0.name,
-        _ => name,
-    };
-    let campaign = rows.get(&DIRECTORY, &store::listing(name))?.and_then(|listing| listing.campaign);
-    let campaign = match (&holder, campaign) {
-        (None, Some(campaign)) => campaign,
-        (Some(holder), Some(campaign)) if holder.campaign_id == campaign.id => campaign,
-        // A player learns nothing of other campaigns, not even whether they exist.
-        (Some(_), _) => {
-            return Err(
-                Failure::NotAllowed.because(format_args!("That token has no seat in a campaign named `{name}`."))
-            );
-        }
-        (None, None) => {
-            let names = rows.all(&DIRECTORY, &Key::default())?.into_iter().map(|listing| listing.name);
-            let hint = did_you_mean(name, names);
-            return Err(Failure::UnknownCampaign.because(format_args!("There is no campaign `{name}`.{hint}")));
-        }
-    };
-
-    let (charter, progress) = store::load(rows, &campaign.id)?;
-    let roster = Roster(&charter.seats);
-    let mut grant = match holder {
-        Some(holder) => seated(&campaign.id, roster, &charter.seats[roster.position(&holder.seat)?]),
-        None => host,
-    };
-    match grant.role() {
-        _ if as_faction.is_empty() => {}
-        Role::GameMaster => grant.faction = roster.faction(as_faction)?.into(),
-        _ if Id::new(as_faction) == Id::new(&grant.faction) => {}
-        _ => return Err(Failure::NotAllowed.because("Only the game master can act as another faction.")),
-    }
-    Ok(Grant { campaign: Some(campaign), name: charter.name, head: progress.head, turn: progress.turn, ..grant })
+fn host() -> Grant {
+    Grant { holder: Caller::HOST.into(), role: Role::GameMaster.into(), ..Grant::default() }
 }
 
-fn seated(campaign: &str, roster: Roster<'_>, seat: &SeatRecord) -> Grant {
-    let listed = roster.listed_units(&seat.faction).into_iter().filter(|_| seat.role() == Role::Player);
-    Grant {
-        holder: roster::holder(campaign, seat),
+/// The holder of a seat's token. If the call names no campaign, it is about their own.
+fn seated(Gate { campaign, charter, .. }: &Gate, token: blake3::Hash, name: &str) -> Result<Grant, Status> {
+    // How long it takes to compare hashes says nothing about a token.
+    let seat = charter.seats.iter().find(|seat| seat.token_hash == token.as_bytes()[..]).ok_or_else(unknown)?;
+    // A player learns nothing of other campaigns, not even whether they exist.
+    if !name.is_empty() && Id::new(name) != Id::new(&charter.name) {
+        return Err(Failure::NotAllowed.because(format_args!("That token has no seat in a campaign named `{name}`.")));
+    }
+    let listed = Roster(&charter.seats).listed_units(&seat.faction).into_iter().filter(|_| seat.role() == Role::Player);
+    Ok(Grant {
+        holder: roster::holder(&campaign.id, seat),
         seat: seat.id.clone(),
         role: seat.role,
         faction: seat.faction.clone(),
         listed_units: listed.map(|(unit, commander)| (unit, commander.id == seat.id)).collect(),
         only_listed: !seat.units.is_empty(),
         ..Grant::default()
-    }
+    })
 }

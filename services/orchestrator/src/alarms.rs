@@ -6,7 +6,7 @@ use std::time::Duration;
 use daymarch_api::internal::{CampaignRef, Pulse};
 use daymarch_api::time;
 use daymarch_chassis::store::{Key, Rows};
-use daymarch_chassis::{Clock, Service, Store, Tasks};
+use daymarch_chassis::{Clock, Service, Store, Target, Tasks};
 use jiff::{SignedDuration, Timestamp};
 use parking_lot::Mutex;
 use tokio_util::sync::{CancellationToken, DropGuard};
@@ -67,11 +67,12 @@ impl Orchestrator {
     }
 
     /// Whether players may have been kept from meeting a deadline that has now passed.
-    pub fn was_out(&self, deadline: Timestamp, grace: SignedDuration) -> bool {
+    pub fn was_out(&self, campaign: &CampaignRef, deadline: Timestamp, grace: SignedDuration) -> bool {
         let served = deadline.duration_since(self.alarms.started);
         served.is_negative()
             || self.alarms.was_long_away && served.as_secs() + 1 < grace.as_secs()
             || self.clock.now().duration_since(deadline) > OUTAGE
-            || Service::ALL.into_iter().any(|service| self.peers.count(service) == 0)
+            || Service::ALL.into_iter().any(|service| !self.peers.knows(Target::of(service, campaign)))
+            || !self.peers.knows(Target::HOME)
     }
 }

@@ -1,13 +1,19 @@
 //! Creating a campaign: reserve the name, store the world with the map, then activate.
+//!
+//! The home orchestrator does all three, and then moves the campaign if its place is with an annex.
 
 use std::collections::BTreeSet;
 
-use daymarch_api::internal::{CampaignRef, Charter, FoundRequest, Progress, SeatRecord};
+use daymarch_api::internal::access_service_client::AccessServiceClient;
+use daymarch_api::internal::{
+    CampaignRef, Charter, FoundRequest, Progress, SeatRecord, WelcomeRequest, WelcomeResponse,
+};
 use daymarch_api::orders::reference;
-use daymarch_api::v1::{CreateCampaignRequest, CreateCampaignResponse, Mode, Occupant, Role};
+use daymarch_api::v1::{ActivityKind, CreateCampaignRequest, CreateCampaignResponse, Mode, Occupant, Role};
 use daymarch_api::{Failure, refused};
+use daymarch_chassis::grpc::unless_broken;
 use daymarch_chassis::store::{Key, Rows};
-use daymarch_chassis::{Caller, Patience, Service, Target, blocking, checkpoints, intake, random_bytes, random_id};
+use daymarch_chassis::{Caller, Patience, Service, Target, blocking, checkpoints, intake, random_bytes};
 use daymarch_engine::{Dice, Id, Lens, World};
 use daymarch_formats::games::Game;
 use daymarch_formats::{Defect, Scenario, Source};
@@ -15,8 +21,8 @@ use prost::bytes::Bytes;
 use tokio::sync::OwnedMutexGuard;
 use tonic::Status;
 
-use crate::desk::Desk;
-use crate::store::{self, DIRECTORY, UNLISTED};
+use crate::activities::Work;
+use crate::store::{self, DIRECTORY, LISTINGS, UNLISTED};
 use crate::{Orchestrator, games, terms};
 
 /// A campaign that is ready to be stored.
@@ -30,7 +36,7 @@ pub enum Reservation {
     /// Nobody else can take the name while this is held.
     Free(OwnedMutexGuard<()>),
     /// The same request has made this campaign before.
-    Repeat(Box<Desk>),
+    Repeat(Box<WelcomeResponse>),
 }
 
 impl Orchestrator {
@@ -42,12 +48,16 @@ impl Orchestrator {
     ) -> Result<CreateCampaignResponse, Status> {
         let _reserved = match self.reserve(&request.name, &request.request_id).await? {
             Reservation::Free(reserved) => reserved,
-            Reservation::Repeat(mut desk) => return desk.welcome().await,
+            Reservation::Repeat(welcome) => return Ok(welcome.created.unwrap_or_default()),
         };
+        let work = self.activities.begin(&request.request_id, ActivityKind::Create);
         terms::check(request.settings.get_or_insert_default())?;
         let scenario = match (request.scenario.take(), request.demo.as_str(), request.recipe.take()) {
             (Some(file), "", None) => intake::source(&self.courier, &caller, file).await?,
-            (None, "", Some(recipe)) => blocking(|| games::generated(recipe)).await?,
+            (None, "", Some(recipe)) => {
+                work.step("generating the world");
+                blocking(|| games::generated(recipe)).await?
+            }
             (None, game, None) if !game.is_empty() => games::demo(game)?,
             _ => {
                 return Err(
@@ -60,19 +70,22 @@ impl Orchestrator {
             None => None,
         };
         let shown = |defects: Vec<Defect>| defects.into_iter().map(Into::into).collect();
+        let founding = work.clone();
         let Founding { charter, snapshot, warnings } =
-            match blocking(move || found(&scenario, ruleset, request)).await? {
+            match blocking(move || found(&scenario, ruleset, request, &founding)).await? {
                 Ok(founding) => founding,
                 Err(defects) => return Ok(CreateCampaignResponse { defects: shown(defects), ..Default::default() }),
             };
 
-        let campaign = self.stage().await?;
+        work.step("storing the world");
+        let (campaign, place) = self.stage().await?;
         let request = FoundRequest { campaign: Some(campaign.clone()), snapshot };
         let founded = self.courier.call(Target::map_of(&campaign), request, Patience::Limited).await;
         founded.inspect_err(|_| self.purge_later(campaign.clone()))?;
         let mut desk = self.new_desk(&campaign, charter, Progress { turn: 1, ..Progress::default() }).await;
         desk.start_schedule();
         let created = desk.activate(&caller, "create").await?;
+        desk.take_to(place).await;
         Ok(CreateCampaignResponse { warnings: shown(warnings), ..created })
     }
 
@@ -83,24 +96,34 @@ impl Orchestrator {
                 .because(format_args!("A campaign's name is letters, digits and hyphens, {most} at most.")));
         }
         let (reserved, listed) =
-            (self.desks.lock(&format!("name {}", Id::new(name).folded())).await, store::listing(name));
-        let Some(listing) = self.store.read(move |rows| rows.get(&DIRECTORY, &listed)).await? else {
+            (self.desks.lock(&format!("name {}", Id::new(name).folded())).await, store::naming(name));
+        let Some(naming) = self.store.read(move |rows| rows.get(&DIRECTORY, &listed)).await? else {
             return Ok(Reservation::Free(reserved));
         };
-        let (campaign, id) = (listing.campaign.clone().unwrap_or_default(), listing.campaign.unwrap_or_default().id);
-        if request_id.is_empty()
-            || self.store.read(move |rows| store::load(rows, &id)).await?.0.request_id != request_id
-        {
-            return Err(Failure::NameTaken.because(format_args!("There is already a campaign `{}`.", listing.name)));
+        if request_id.is_empty() || naming.request_id != request_id {
+            return Err(Failure::NameTaken.because(format_args!("There is already a campaign `{}`.", naming.name)));
         }
-        Ok(Reservation::Repeat(Box::new(self.desk(&campaign).await?)))
+        let listing = self.store.read(move |rows| rows.need(&LISTINGS, &Key::of(&naming.campaign_id))).await?;
+        let campaign = listing.campaign.unwrap_or_default();
+        // Not over the bus, where a request that is doubled would replace the tokens of its own answer.
+        let (_, link) = self.peers.find(Target::orchestrator_of(&campaign)).await?;
+        let mut keeper = AccessServiceClient::new(link).max_decoding_message_size(usize::MAX);
+        let welcome = keeper.welcome(WelcomeRequest { campaign: Some(campaign) }).await;
+        Ok(Reservation::Repeat(Box::new(
+            welcome.map_err(|error| unless_broken(Service::Orchestrator, error))?.into_inner(),
+        )))
     }
 
-    /// A place for a new campaign, which is cleared again unless the campaign is activated.
-    pub async fn stage(&self) -> Result<CampaignRef, Status> {
-        let (map, _) = self.peers.find(Target::Any(Service::Map)).await?;
-        let campaign = CampaignRef { id: random_id(), epoch: 1, map };
-        self.store.write(move |rows| rows.put(&UNLISTED, &Key::of(&campaign.id), &campaign).map(|()| campaign)).await
+    pub async fn welcome_again(self, campaign: CampaignRef) -> Result<WelcomeResponse, Status> {
+        let mut desk = self.desk(&campaign).await?;
+        Ok(WelcomeResponse { created: Some(desk.welcome().await?), turn: desk.agenda().progress.turn })
+    }
+
+    /// Room here for a new campaign, which is cleared again unless it is activated, and then its proper place.
+    pub async fn stage(&self) -> Result<(CampaignRef, CampaignRef), Status> {
+        let place = self.place().await?;
+        let here = CampaignRef { orchestrator: self.store.instance().into(), ..place.clone() };
+        self.store.write(move |rows| rows.put(&UNLISTED, &Key::of(&here.id), &here).map(|()| (here, place))).await
     }
 }
 
@@ -109,7 +132,9 @@ fn found(
     source: &Source,
     ruleset: Option<Source>,
     request: CreateCampaignRequest,
+    work: &Work,
 ) -> Result<Result<Founding, Vec<Defect>>, Status> {
+    work.step("reading the scenario");
     let library =
         |name: &str| Game::find(name).map(Game::ruleset).or_else(|not_built_in| ruleset.clone().ok_or(not_built_in));
     let mut scenario = match Scenario::read(source, &library) {
@@ -122,6 +147,7 @@ fn found(
         warnings.push(Defect { file: source.name.clone(), line: 0, message });
     }
     let dice = scenario.seed.map_or_else(|| Dice::from_key(random_bytes()), Dice::from_seed);
+    work.step("setting up the world");
     let world = scenario.begin(dice);
     Ok(Ok(Founding { charter: charter(&world, dice, request)?, snapshot: checkpoints::snapshot(&world), warnings }))
 }

@@ -1,16 +1,22 @@
 //! The orchestrator: campaigns, seats and tokens, the taking of orders, and the driving of turns.
 //!
 //! Its store is the record of inputs. It keeps no world: whatever needs one, it asks of the others.
+//! The home orchestrator has the host's token and the [`directory`]. Any others are annexes, which only keep campaigns.
 
 mod access;
+mod activities;
 mod alarms;
 mod audit;
 mod desk;
+mod directory;
 mod export;
 mod founding;
 mod games;
+mod gates;
 mod grpc;
 mod happening;
+mod moving;
+mod placing;
 mod removal;
 mod roster;
 mod schedule;
@@ -32,10 +38,17 @@ use daymarch_api::v1::seat_service_server::SeatServiceServer;
 use daymarch_api::v1::turn_service_server::TurnServiceServer;
 use daymarch_api::v1::webhook_service_server::WebhookServiceServer;
 use daymarch_chassis::log::RemoteLog;
-use daymarch_chassis::{Clock, Courier, Node, Peers, Running, Service, Settings, Store, Target, Tasks};
+use daymarch_chassis::store::{Key, Reader};
+use daymarch_chassis::{
+    Caller, Clock, Courier, Node, Peers, Running, Service, Settings, Share, Slots, Store, Target, Tasks,
+};
+use tonic::Status;
 use tonic::service::Routes;
 
 pub use self::access::host_token_path;
+
+/// Verifying plays a whole campaign again, in this process.
+const REPLAYS: Share = Share { running: 1, admitted: 8 };
 
 /// What all of the orchestrator's parts share.
 #[derive(Clone)]
@@ -45,7 +58,12 @@ struct Orchestrator {
     peers: Peers,
     tasks: Tasks,
     clock: Clock,
-    host: blake3::Hash,
+    /// The hash of the host's token, which an annex does not know.
+    host: Option<blake3::Hash>,
+    gates: Arc<gates::Gates>,
+    activities: Arc<activities::Activities>,
+    reads: Slots,
+    replays: Slots,
     desks: Arc<desk::Desks>,
     alarms: Arc<alarms::Alarms>,
     uploads: Arc<uploads::Uploads>,
@@ -53,6 +71,38 @@ struct Orchestrator {
 }
 
 impl Orchestrator {
+    fn is_annex(&self) -> bool {
+        self.host.is_none()
+    }
+
+    /// Reads the caller's campaign without waiting for its desk, unless it has moved since the call arrived.
+    async fn read_for<T: Send + 'static>(
+        &self,
+        caller: Caller,
+        read: impl FnOnce(&Reader, &Caller) -> Result<T, Status> + Send + 'static,
+    ) -> Result<T, Status> {
+        let id = caller.campaign()?.id.clone();
+        let read = move |rows: &Reader| store::fence(rows, caller.campaign()?).and_then(|()| read(rows, &caller));
+        self.reads.read(&id, &self.store, read).await
+    }
+
+    async fn serve_bus(&self) -> anyhow::Result<()> {
+        let (courier, here) = (&self.courier, Target::Instance(Service::Orchestrator, self.store.instance()));
+        courier.serve_with(here, self, status::brief).await?;
+        courier.serve_with(here, self, desk::kept).await?;
+        courier.serve_with(here, self, Self::own_summaries).await?;
+        courier.serve_with(here, self, Self::lodge).await?;
+        courier.serve_with(here, self, Self::adopt).await?;
+        courier.serve_with(here, self, Self::evict).await?;
+        if self.is_annex() {
+            return Ok(());
+        }
+        courier.serve_with(Target::HOME, self, Self::relist).await?;
+        courier
+            .serve_with(Target::HOME, &self.uploads, |uploads, request| std::future::ready(uploads.get(&request)))
+            .await
+    }
+
     fn log(&self) -> RemoteLog {
         RemoteLog { courier: self.courier.clone(), peers: self.peers.clone() }
     }
@@ -60,7 +110,8 @@ impl Orchestrator {
 
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let store = Store::open(&settings.data, Service::Orchestrator).await?;
-    let host = access::host_token_hash(&settings.data)?;
+    directory::keep_rank(&store, settings.annex).await?;
+    let host = (!settings.annex).then(|| access::host_token_hash(&settings.data)).transpose()?;
     let node = Node::new(Service::Orchestrator, settings, Some(store.clone())).await?;
     let orchestrator = Orchestrator {
         alarms: Arc::new(alarms::Alarms::start(&store, &settings.clock, &node.tasks).await?),
@@ -71,16 +122,19 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
         tasks: node.tasks.clone(),
         clock: settings.clock.clone(),
         host,
+        gates: Arc::default(),
+        activities: Arc::default(),
+        reads: Slots::new(Service::Orchestrator, "reads", Share::READS),
+        replays: Slots::new(Service::Orchestrator, "replays", REPLAYS),
         desks: Arc::default(),
         uploads: Arc::default(),
     };
 
-    let (any, uploads) = (Target::Any(Service::Orchestrator), &orchestrator.uploads);
-    node.courier.serve_with(any, uploads, |uploads, request| std::future::ready(uploads.get(&request))).await?;
-    node.courier.serve_with(any, &orchestrator.store, status::brief).await?;
-    node.courier.serve_with(any, &orchestrator.store, desk::kept).await?;
-    node.tasks.spawn(uploads.clone().expire());
-    orchestrator.webhooks.resume().await?;
+    node.tasks.spawn(orchestrator.uploads.clone().expire());
+    node.tasks.spawn(orchestrator.gates.clone().expire());
+    orchestrator.serve_bus().await?;
+    orchestrator.conclude_moves().await?;
+    orchestrator.webhooks.resume(Key::default()).await?;
     orchestrator.resume_all().await?;
     orchestrator.purge_leftovers().await?;
 

@@ -1,22 +1,24 @@
 //! Removing campaigns: those that the host deletes, and those that were never finished.
 
-use daymarch_api::internal::{CampaignRef, DeleteRequest};
+use daymarch_api::internal::{CampaignRef, DeleteRequest, Listing};
 use daymarch_chassis::store::{Key, Rows};
 use daymarch_chassis::{Patience, Target};
 use tonic::Status;
 
 use crate::Orchestrator;
-use crate::store::{EXPORTED, NOT_EXPORTED, UNLISTED};
+use crate::store::{self, UNLISTED};
 
 impl Orchestrator {
     /// Removes all that there is of an unlisted campaign.
     pub async fn purge(&self, campaign: &CampaignRef, patience: Patience) -> Result<(), Status> {
         self.wake_at(campaign, None);
+        self.tell_home(Listing { campaign: Some(campaign.clone()), name: String::new() }, patience).await?;
         let request = DeleteRequest { campaign: Some(campaign.clone()) };
         self.courier.call(Target::map_of(campaign), request, patience).await?;
-        let (key, mut tables) =
-            (Key::of(&campaign.id), EXPORTED.into_iter().chain(NOT_EXPORTED).chain([UNLISTED.name]));
-        self.store.write(move |rows| tables.try_for_each(|table| rows.remove(table, &key))).await
+        let id = campaign.id.clone();
+        self.store
+            .write(move |rows| store::clear(rows, &id).and_then(|()| rows.remove(UNLISTED.name, &Key::of(&id))))
+            .await
     }
 
     pub fn purge_later(&self, campaign: CampaignRef) {

@@ -5,16 +5,17 @@ use std::collections::BTreeSet;
 use daymarch_api::internal::{BriefReply, BriefRequest, Charter, Progress, SeatRecord};
 use daymarch_api::time;
 use daymarch_api::v1::{Attendance, CampaignStatus, Occupant, Question, Role, Seat, SeedProof};
-use daymarch_chassis::store::{Key, Rows};
-use daymarch_chassis::{Caller, Store};
+use daymarch_chassis::Caller;
+use daymarch_chassis::store::{Key, Reader, Rows};
 use sha2::{Digest, Sha256};
 use tonic::Status;
 
+use crate::Orchestrator;
 use crate::desk::Agenda;
 use crate::roster::is_first;
 use crate::store::{self, MESSAGES, TURNS};
 
-pub fn read(rows: &impl Rows, caller: &Caller) -> Result<CampaignStatus, Status> {
+pub fn read(rows: &Reader, caller: &Caller) -> Result<CampaignStatus, Status> {
     let (charter, progress) = store::load(rows, &caller.campaign()?.id)?;
     of(rows, caller, Agenda { charter: &charter, progress: &progress })
 }
@@ -102,9 +103,11 @@ pub fn questions<'p>(progress: &'p Progress, faction: &str) -> impl Iterator<Ite
     })
 }
 
-pub async fn brief(store: Store, BriefRequest { grant, turn }: BriefRequest) -> Result<BriefReply, Status> {
-    let caller = Caller(grant.unwrap_or_default());
-    let brief = store.read(move |rows| {
+pub async fn brief(
+    orchestrator: Orchestrator,
+    BriefRequest { grant, turn }: BriefRequest,
+) -> Result<BriefReply, Status> {
+    let brief = orchestrator.read_for(Caller(grant.unwrap_or_default()), move |rows, caller| {
         let (campaign, faction) = (&caller.campaign()?.id, &caller.0.faction);
         let (charter, progress) = store::load(rows, campaign)?;
         let (latest, messages_of) =
@@ -112,7 +115,7 @@ pub async fn brief(store: Store, BriefRequest { grant, turn }: BriefRequest) -> 
         let turn = turn.unwrap_or(latest);
         let since = if turn == latest { messages_of(progress.turn)? } else { Vec::new() };
         Ok(BriefReply {
-            status: Some(of(rows, &caller, Agenda { charter: &charter, progress: &progress })?),
+            status: Some(of(rows, caller, Agenda { charter: &charter, progress: &progress })?),
             questions: questions(&progress, faction).cloned().collect(),
             messages: [messages_of(turn)?, since].concat(),
             revised: rows.get(&TURNS, &Key::of(campaign).number(turn))?.is_some_and(|played| played.revised),

@@ -1,21 +1,26 @@
 //! The orchestrator's tables. All but the first three have keys that start with a campaign's id.
 
-use daymarch_api::Failure;
 use daymarch_api::internal::{
-    CampaignRef, Charter, Count, Holder, Hook, Input, Listing, Nothing, PlayedTurn, Progress, Pulse, Receipt,
-    Submission,
+    CampaignRef, Charter, Count, Hook, Input, Listing, Move, Naming, Nothing, PlayedTurn, Progress, Pulse, Rank,
+    Receipt, Submission,
 };
 use daymarch_api::v1::{AuditEntry, ReportMessage};
-use daymarch_chassis::store::{Key, Rows, Table};
+use daymarch_api::{Failure, moved};
+use daymarch_chassis::store::{Key, Rows, Table, Writer};
 use daymarch_engine::Id;
 use tonic::Status;
 
-/// By folded name.
-pub const DIRECTORY: Table<Listing> = Table::new("directory");
-/// By the hash of a token.
-pub const TOKENS: Table<Holder> = Table::new("tokens");
+/// By folded name. Only the home orchestrator has any.
+pub const DIRECTORY: Table<Naming> = Table::new("directory");
+pub const RANK: Table<Rank> = Table::new("rank");
 pub const PULSE: Table<Pulse> = Table::new("pulse");
 
+/// Of every campaign that has been here, and at home of all the others too.
+pub const LISTINGS: Table<Listing> = Table::new("listings");
+/// By the epoch that they lead to.
+pub const MOVES: Table<Move> = Table::new("moves");
+/// The campaigns whose rows are here only for a move, in or out, with where that move leads.
+pub const LODGERS: Table<CampaignRef> = Table::new("lodgers");
 /// Campaigns that are half made or half deleted. A start removes whatever there is of them.
 pub const UNLISTED: Table<CampaignRef> = Table::new("unlisted");
 pub const CHARTERS: Table<Charter> = Table::new("charters");
@@ -57,12 +62,28 @@ pub const EXPORTED: [&str; 9] = [
 /// What belongs to this server's tokens, and stays behind.
 pub const NOT_EXPORTED: [&str; 4] = [RECEIPTS.name, REQUESTS.name, LOOKS.name, HOOKS.name];
 
-pub fn listing(name: &str) -> Key {
+/// What is written without the campaign's desk.
+pub const OFF_DESK: [&str; 4] = [AUDIT.name, AUDIT_LENGTH.name, LOOKS.name, HOOKS.name];
+
+/// All the tables of a campaign's own rows.
+pub fn tables() -> impl Iterator<Item = &'static str> {
+    EXPORTED.into_iter().chain(NOT_EXPORTED)
+}
+
+pub fn clear(rows: &mut Writer, campaign: &str) -> Result<(), Status> {
+    tables().try_for_each(|table| rows.remove(table, &Key::of(campaign)))
+}
+
+pub fn naming(name: &str) -> Key {
     Key::of(&Id::new(name).folded())
 }
 
-pub fn token(hash: &[u8]) -> Key {
-    Key::of(&hex::encode(hash))
+/// Refuses what was meant for the campaign before it moved. Its rows may still be here, but are not kept up.
+pub fn fence(rows: &impl Rows, campaign: &CampaignRef) -> Result<(), Status> {
+    match rows.get(&LISTINGS, &Key::of(&campaign.id))?.and_then(|listing| listing.campaign) {
+        Some(listed) if listed.epoch != campaign.epoch => Err(moved()),
+        _ => Ok(()),
+    }
 }
 
 /// The start of the keys of a faction's records of one turn.
@@ -72,6 +93,9 @@ pub fn of_faction(campaign: &str, turn: u32, faction: &str) -> Key {
 
 pub fn load(rows: &impl Rows, campaign: &str) -> Result<(Charter, Progress), Status> {
     let charter = rows.get(&CHARTERS, &Key::of(campaign))?;
-    let charter = charter.ok_or_else(|| Failure::UnknownCampaign.because("The campaign has been deleted."))?;
-    Ok((charter, rows.need(&PROGRESS, &Key::of(campaign))?))
+    Ok((charter.ok_or_else(deleted)?, rows.need(&PROGRESS, &Key::of(campaign))?))
+}
+
+pub fn deleted() -> Status {
+    Failure::UnknownCampaign.because("The campaign has been deleted.")
 }

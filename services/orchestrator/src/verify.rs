@@ -15,12 +15,13 @@ use daymarch_formats::{Source, edits};
 use futures::TryStreamExt;
 use tonic::Status;
 
+use crate::activities::Work;
 use crate::store::{self, TURNS};
 use crate::{Orchestrator, script};
 
 impl Orchestrator {
     /// It takes no desk, so the campaign goes on meanwhile.
-    pub async fn verify(&self, campaign: &CampaignRef) -> Result<VerifyCampaignResponse, Status> {
+    pub async fn verify(&self, campaign: &CampaignRef, work: &Work) -> Result<VerifyCampaignResponse, Status> {
         let id = campaign.id.clone();
         let record = self.store.read(move |rows| Ok((store::load(rows, &id)?, rows.all(&TURNS, &Key::of(&id))?)));
         let ((charter, progress), played) = record.await?;
@@ -33,6 +34,7 @@ impl Orchestrator {
         let Some(Item::Checkpoint(start)) = items.try_next().await? else { return Err(astray(0)) };
         let (mut world, mut turns) = (blocking(move || checkpoints::restore(&start)).await?, Vec::new());
         for played in played {
+            work.count("replaying the turns", played.turn.saturating_sub(1), progress.turn.saturating_sub(1));
             let (id, input, before) = (campaign.id.clone(), played.input, world.clone());
             world = fold(world, &mut items, played.sequence).await?;
             let (script, after) = (self.store.read(move |rows| script::read(rows, &id, input)).await?, world.clone());

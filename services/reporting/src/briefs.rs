@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use daymarch_api::internal::{BriefReply, BriefRequest, Stirred};
-use daymarch_chassis::{Caller, Courier, Node, Patience, Service, Target};
+use daymarch_chassis::{Caller, Courier, Node, Patience, Target};
 use futures::StreamExt;
 use parking_lot::Mutex;
 use tokio::sync::watch;
@@ -40,7 +40,7 @@ impl Briefs {
 
     pub async fn ask(&self, caller: &Caller) -> Result<BriefReply, Status> {
         let request = BriefRequest { grant: Some(caller.0.clone()), turn: None };
-        self.courier.call(Target::Any(Service::Orchestrator), request, Patience::Limited).await
+        self.courier.call(Target::orchestrator_of(caller.campaign()?), request, Patience::Limited).await
     }
 
     pub fn bell(&self, campaign: &str) -> Bell {

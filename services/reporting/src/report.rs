@@ -10,7 +10,7 @@ use daymarch_api::v1::{
 };
 use daymarch_api::{Failure, shown};
 use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
-use daymarch_chassis::{Patience, Service, Target, blocking};
+use daymarch_chassis::{Patience, Target};
 use daymarch_engine::{Lens, Ruleset};
 use daymarch_formats::rulebook;
 use daymarch_pages::template::template;
@@ -43,16 +43,19 @@ pub async fn render(service: &Reports, caller: Caller, turn: Option<u32>, format
 pub async fn order_template(service: &Reports, caller: Caller) -> Answer<GetOrderTemplateResponse> {
     let world = service.replica.published(caller.campaign()?, caller.0.head).await?;
     let status = brief(service, &caller, None).await?.status.unwrap_or_default();
-    blocking(move || {
-        let lines = template(caller.lens(&world)?, &status, |unit| caller.commands(unit));
-        in_pieces(GetOrderTemplateResponse { lines })
-    })
-    .await
+    service
+        .replica
+        .queries()
+        .run(&caller.campaign()?.id.clone(), move || {
+            let lines = template(caller.lens(&world)?, &status, |unit| caller.commands(unit));
+            in_pieces(GetOrderTemplateResponse { lines })
+        })
+        .await
 }
 
 async fn brief(service: &Reports, caller: &Caller, turn: Option<u32>) -> Result<BriefReply, Status> {
     let request = BriefRequest { grant: Some(caller.0.clone()), turn };
-    service.courier.call(Target::Any(Service::Orchestrator), request, Patience::Limited).await
+    service.courier.call(Target::orchestrator_of(caller.campaign()?), request, Patience::Limited).await
 }
 
 /// Compiles a turn's report, or with none the latest, and hands it over with the lens that it was made through.
@@ -83,11 +86,14 @@ async fn with_report<T: Send + 'static>(
         world = service.replica.published(&campaign, caller.0.head).await?;
     }
     let brief = brief(service, &caller, Some(turn)).await?;
-    blocking(move || {
-        let lens = caller.lens(&world)?;
-        answer(briefed(compile(lens, items), brief), lens)
-    })
-    .await
+    service
+        .replica
+        .queries()
+        .run(&campaign.id, move || {
+            let lens = caller.lens(&world)?;
+            answer(briefed(compile(lens, items), brief), lens)
+        })
+        .await
 }
 
 /// Adds what the orchestrator knows. What is so only now has no place in an older report.

@@ -3,8 +3,8 @@
 use daymarch_api::internal::BriefReply;
 use daymarch_api::shown;
 use daymarch_api::v1::{GetSnapshotResponse, Viewport};
+use daymarch_chassis::Replica;
 use daymarch_chassis::grpc::Caller;
-use daymarch_chassis::{Replica, blocking};
 use tonic::Status;
 
 use crate::briefs::Briefs;
@@ -26,20 +26,25 @@ pub async fn take(
         Ok((world, items, cursors.at(mark)))
     });
     let (world, items, cursor) = read.await?;
-    blocking(move || {
-        let lens = caller.lens(&world)?;
-        Ok(GetSnapshotResponse {
-            turn: world.turn(),
-            board: Some(shown::board(world.board())),
-            factions: shown::factions(lens),
-            places: shown::known_places(lens, viewport).into_iter().map(|place| shown::place(lens, place)).collect(),
-            units: shown::units(lens),
-            items,
-            status,
-            questions,
-            messages,
-            cursor,
+    replica
+        .queries()
+        .run(&campaign.id.clone(), move || {
+            let lens = caller.lens(&world)?;
+            Ok(GetSnapshotResponse {
+                turn: world.turn(),
+                board: Some(shown::board(world.board())),
+                factions: shown::factions(lens),
+                places: shown::known_places(lens, viewport)
+                    .into_iter()
+                    .map(|place| shown::place(lens, place))
+                    .collect(),
+                units: shown::units(lens),
+                items,
+                status,
+                questions,
+                messages,
+                cursor,
+            })
         })
-    })
-    .await
+        .await
 }

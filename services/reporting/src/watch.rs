@@ -106,7 +106,7 @@ impl Watcher {
             };
             let caller = self.caller.clone();
             let compare = move || Ok(delta::of(&Changes::between(&before, &world), caller.lens(&before)?.faction()));
-            update = blocking(compare).await?;
+            update = self.replica.reads().run(&self.campaign.id, compare).await?;
         }
         self.cursor.clone_from(&cursor);
         Ok(WatchResponse { turn, items, cursor, ..update })

@@ -1,7 +1,7 @@
 //! Every message on the bus, with its subject, and for a request the type of its reply.
 
 use daymarch_api::internal::*;
-use daymarch_api::v1::ReviewTurnResponse;
+use daymarch_api::v1::{ListCampaignsResponse, ReviewTurnResponse};
 use prost::Message;
 
 /// A message that is announced to all.
@@ -54,4 +54,12 @@ calls! {
     "compare": CompareRequest => ReviewTurnResponse,
     "standings": StandingsRequest => StandingsReply,
     "delete": DeleteRequest => Nothing,
+    "fetch-log": FetchLogRequest => Nothing,
+    "open-log": OpenLogRequest => Nothing,
+    "release-log": ReleaseLogRequest => Nothing,
+    "lodge": LodgeRequest => Nothing,
+    "adopt": AdoptRequest => Nothing,
+    "evict": EvictRequest => Nothing,
+    "relist": RelistRequest => Nothing,
+    "summaries": SummariesRequest => ListCampaignsResponse,
 }

@@ -2,6 +2,7 @@
 
 mod messages;
 mod parcels;
+mod target;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -9,9 +10,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use bytes::Bytes;
+use daymarch_api::internal::Envelope;
 use daymarch_api::internal::envelope::{self, Content};
-use daymarch_api::internal::{CampaignRef, Envelope};
-use daymarch_api::{Failure, stored};
+use daymarch_api::{Failure, has_moved, stored};
 use futures::stream::BoxStream;
 use futures::{StreamExt, future};
 use parking_lot::Mutex;
@@ -25,6 +26,7 @@ pub use self::messages::Call;
 use self::messages::News;
 pub(crate) use self::parcels::Shelf;
 use self::parcels::Ticket;
+pub use self::target::Target;
 use crate::bus::Bus;
 use crate::grpc::Links;
 use crate::{ClusterSecret, Service, Settings, Tasks, Timing, random_id, telemetry};
@@ -34,22 +36,6 @@ const LARGEST_BODY: usize = 256 << 10;
 /// How long a reply's parcel waits to be fetched.
 const PARCEL_LIFE: Duration = Duration::from_secs(10);
 
-/// Who is to serve a call.
-#[derive(Clone, Copy, Debug)]
-pub enum Target<'a> {
-    /// Whichever instance the bus picks.
-    Any(Service),
-    /// The instance that holds a campaign.
-    Instance(Service, &'a str),
-}
-
-impl<'a> Target<'a> {
-    /// The map that has a campaign's log.
-    pub fn map_of(campaign: &'a CampaignRef) -> Self {
-        Self::Instance(Service::Map, &campaign.map)
-    }
-}
-
 /// How long a caller goes on asking while nobody answers. Work in progress is always waited for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Patience {
@@ -57,6 +43,14 @@ pub enum Patience {
     Limited,
     /// What was recorded must be finished.
     Endless,
+}
+
+impl Patience {
+    /// Whether an answer is no reason to stop asking.
+    fn outlasts(self, error: &Status) -> bool {
+        let is_overloaded = || daymarch_api::reason_of(error).as_deref() == Some(Failure::Overloaded.reason());
+        error.code() == Code::Unavailable && !has_moved(error) || self == Self::Endless && is_overloaded()
+    }
 }
 
 #[derive(Clone)]
@@ -137,10 +131,10 @@ impl Courier {
 
     /// Asks until there is an answer. A retry follows silence, not elapsed time.
     pub async fn call<C: Call>(&self, target: Target<'_>, request: C, patience: Patience) -> Result<C::Reply, Status> {
-        let (Target::Any(service) | Target::Instance(service, _)) = target;
+        let service = target.service();
         let span = info_span!("call", otel.name = format!("ask {service} {}", C::SUBJECT), otel.kind = "client", service = %self.0.service);
         let asking = async {
-            let (office, subject) = (&*self.0, self.subject::<C>(target));
+            let (office, mut subject) = (&*self.0, self.subject::<C>(target));
             let (call, (sender, mut answers)) =
                 (office.last_call.fetch_add(1, Ordering::Relaxed), mpsc::unbounded_channel());
             office.waiting.lock().insert(call, sender);
@@ -153,9 +147,12 @@ impl Courier {
             loop {
                 self.send(&subject, &envelope).await;
                 match self.answer(&mut answers).await {
-                    Some(Err(error)) if error.code() == Code::Unavailable => sleep(office.timing.heartbeat).await,
+                    Some(Err(error)) if patience.outlasts(&error) => sleep(office.timing.heartbeat).await,
                     Some(answer) => return stored::decode(answer?),
                     None => {}
+                }
+                if let Target::Preferably(..) = target {
+                    subject = self.subject::<C>(Target::Any(service));
                 }
                 let deadline = *deadline.get_or_insert_with(|| {
                     tracing::warn!(%service, call = C::SUBJECT, "no answer yet; asking again");
@@ -180,7 +177,8 @@ impl Courier {
         }
     }
 
-    /// Serves a kind of call from now on, each in a task of its own.
+    /// Serves a kind of call from now on, each in a task of its own. A node that is leaving takes no
+    /// more of those that any instance can serve, and finishes the ones that it has.
     pub async fn serve<C, F>(
         &self,
         target: Target<'_>,
@@ -192,14 +190,21 @@ impl Courier {
     {
         let requests = self.receive(self.subject::<C>(target), Some(self.0.service.name())).await?;
         let (courier, handler) = (self.clone(), Arc::new(handler));
+        let is_shared = !matches!(target, Target::Instance(..));
+        let requests = if is_shared { requests.take_until(self.0.tasks.leaving()).boxed() } else { requests };
         self.0.tasks.spawn(requests.for_each(move |request| {
             let (service, handler, worker) = (courier.0.service, handler.clone(), courier.clone());
             let span = info_span!(parent: None, "serve", otel.name = format!("{service} {}", C::SUBJECT), otel.kind = "server", %service);
             telemetry::continue_from(&span, &request.trace);
+            let in_hand = is_shared.then(|| courier.0.tasks.in_hand());
             courier.0.tasks.spawn(async move {
                 let Envelope { inbox, call, content: Some(content), .. } = request else { return };
                 let work = async { handler(stored::decode(worker.unpack(content).await?)?).await };
-                worker.work_on(&inbox, call, work.instrument(span)).await;
+                let parcel = worker.work_on(&inbox, call, work.instrument(span)).await;
+                drop(in_hand);
+                if parcel.is_some() {
+                    sleep(PARCEL_LIFE).await;
+                }
             });
             future::ready(())
         }));
@@ -217,7 +222,13 @@ impl Courier {
         self.serve(target, move |request| handler(state.clone(), request)).await
     }
 
-    async fn work_on<R: Message>(&self, inbox: &str, call: u64, work: impl Future<Output = Result<R, Status>>) {
+    /// Sends heartbeats and then the reply, and gives the ticket of its parcel if it has one.
+    async fn work_on<R: Message>(
+        &self,
+        inbox: &str,
+        call: u64,
+        work: impl Future<Output = Result<R, Status>>,
+    ) -> Option<Ticket> {
         let mut work = std::pin::pin!(work);
         let result = loop {
             match timeout(self.0.timing.heartbeat, &mut work).await {
@@ -233,15 +244,15 @@ impl Courier {
             }
         };
         self.send(inbox, &Envelope { call, content: Some(content), ..Envelope::default() }).await;
-        if ticket.is_some() {
-            sleep(PARCEL_LIFE).await;
-        }
+        ticket
     }
 
     fn subject<C: Call>(&self, target: Target<'_>) -> String {
         match target {
             Target::Any(service) => self.0.secret.subject(format_args!("{service}.{}", C::SUBJECT)),
-            Target::Instance(service, id) => self.0.secret.subject(format_args!("{service}.{id}.{}", C::SUBJECT)),
+            Target::Instance(service, id) | Target::Preferably(service, id) => {
+                self.0.secret.subject(format_args!("{service}.{id}.{}", C::SUBJECT))
+            }
         }
     }
 

@@ -48,12 +48,18 @@ impl Progress {
 }
 
 impl Replica {
-    /// Follows each campaign whose head the map announces.
-    pub(crate) async fn follow(&self, courier: &Courier) -> anyhow::Result<()> {
+    /// Follows each campaign whose head is announced, unless it is another instance's.
+    pub(crate) async fn follow(
+        &self,
+        courier: &Courier,
+        is_own: impl Fn(&CampaignRef) -> bool + Send + 'static,
+    ) -> anyhow::Result<()> {
         let (mut heads, replica) = (courier.listen::<Head>().await?, self.clone());
         self.0.tasks.spawn(async move {
             while let Some(Head { campaign, sequence }) = heads.next().await {
-                replica.hear(campaign.unwrap_or_default(), sequence);
+                if let Some(campaign) = campaign.filter(&is_own) {
+                    replica.hear(campaign, sequence);
+                }
             }
         });
         let (mut deletions, replica) = (courier.listen::<Deleted>().await?, self.clone());
@@ -127,7 +133,7 @@ impl Replica {
         loop {
             let followed = held.following.version.read().await;
             if let Some(Version { world, .. }) = followed.clone().filter(|version| version.sequence >= head) {
-                return self.0.store.read(move |rows| read(rows, world)).await;
+                return self.0.reads.read(&campaign.id, &self.0.store, move |rows| read(rows, world)).await;
             }
             drop(followed);
             let (replica, campaign, held) = (self.clone(), campaign.clone(), held.clone());

@@ -24,7 +24,7 @@ pub use self::ledger::{Journal, Ledger, Publication};
 pub use self::logged::Logged;
 use crate::grpc::Caller;
 use crate::log::Log;
-use crate::{Store, Tasks, blocking};
+use crate::{Share, Slots, Store, Tasks, blocking};
 
 /// A campaign that nobody has asked about for this long holds no memory.
 const IDLE: Duration = Duration::from_secs(15);
@@ -32,6 +32,9 @@ const IDLE: Duration = Duration::from_secs(15);
 const IDLE_IF_LARGE: Duration = Duration::from_secs(600);
 const MANY_PLACES: usize = 20_000;
 const MANY_UNITS: UnitId = UnitId(5_000);
+/// The most that one campaign may have waiting. A desk asks for one phase at a time, so any others are repeats.
+const MOST_QUERIES: usize = 512;
+const MOST_PHASES: usize = 256;
 
 /// What a replica writes to its store as it follows the log.
 pub enum Upkeep {
@@ -51,6 +54,9 @@ struct Shared {
     store: Store,
     tasks: Tasks,
     upkeep: Upkeep,
+    reads: Slots,
+    queries: Slots,
+    phases: Slots,
     campaigns: Mutex<HashMap<String, (Instant, Arc<Held>)>>,
 }
 
@@ -106,7 +112,25 @@ impl Slot {
 
 impl Replica {
     pub(crate) fn new(log: Arc<dyn Log>, store: Store, tasks: Tasks, upkeep: Upkeep) -> Self {
-        Self(Arc::new(Shared { log, store, tasks, upkeep, campaigns: Mutex::default() }))
+        let reads = Slots::new(store.service, "reads", Share::READS);
+        let queries = Slots::new(store.service, "queries", Share::of_cores(MOST_QUERIES));
+        let phases = Slots::new(store.service, "phases", Share::of_cores(MOST_PHASES));
+        Self(Arc::new(Shared { log, store, tasks, upkeep, reads, queries, phases, campaigns: Mutex::default() }))
+    }
+
+    /// For reading the ledger or a request, and for bringing a watcher up to date.
+    pub fn reads(&self) -> &Slots {
+        &self.0.reads
+    }
+
+    /// For working out the answers to public calls.
+    pub fn queries(&self) -> &Slots {
+        &self.0.queries
+    }
+
+    /// For the work that a desk is waiting on, which no flood of queries can hold up.
+    pub fn phases(&self) -> &Slots {
+        &self.0.phases
     }
 
     pub fn store(&self) -> &Store {
@@ -141,7 +165,8 @@ impl Replica {
     ) -> Result<T, Status> {
         let caller = Caller::of(&request)?;
         let world = self.published(caller.campaign()?, caller.0.head).await?;
-        blocking(move || answer(caller.lens(&world)?, request.into_inner())).await
+        let campaign = caller.campaign()?.id.clone();
+        self.0.queries.run(&campaign, move || answer(caller.lens(&world)?, request.into_inner())).await
     }
 
     /// The published world, no older than the published entry `head`.

@@ -147,6 +147,20 @@ pub enum Keeping {
         #[arg(long)]
         name: Option<String>,
     },
+    /// Hand the campaign to other instances while it runs; `daymarch instances` lists their ids
+    #[command(group(ArgGroup::new("destination").required(true).multiple(true)))]
+    Move {
+        name: String,
+        /// The orchestrator that is to keep its seats and orders; the start of an id will do
+        #[arg(long, group = "destination", value_name = "ID")]
+        orchestrator: Option<String>,
+        /// The map instance that is to keep its log
+        #[arg(long, group = "destination", value_name = "ID")]
+        map: Option<String>,
+        /// The reporting instance that is to make its reports
+        #[arg(long, group = "destination", value_name = "ID")]
+        reporting: Option<String>,
+    },
     /// End the campaign for good, and publish its seed
     End {
         name: String,

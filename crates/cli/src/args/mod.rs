@@ -85,6 +85,8 @@ pub enum Client {
     /// Have the server call Discord, Slack or a program when something happens
     #[command(subcommand)]
     Webhook(Webhook),
+    /// List the running instances of the services, and the campaigns that each keeps
+    Instances,
     /// Say whose the token is
     Whoami,
     /// Check, submit and show orders

@@ -6,11 +6,12 @@ use daymarch_api::time;
 use daymarch_api::v1::extend_deadline_request::Extension;
 use daymarch_api::v1::map_service_client::MapServiceClient;
 use daymarch_api::v1::{
-    CampaignStatus, CreateCampaignRequest, CreateCampaignResponse, File, ListCampaignsRequest, Mode,
+    ActivityKind, CampaignStatus, CreateCampaignRequest, CreateCampaignResponse, File, ListCampaignsRequest, Mode,
 };
 use daymarch_formats::games::{self, Game};
 use daymarch_formats::{Defect, Defects, Scenario, Source, ruleset};
 
+use super::progress::follow;
 use super::server::{about, change, flawless, unary, whole};
 use super::{Server, corrections, keeping, read};
 use crate::args::{Campaign, Goes};
@@ -38,7 +39,7 @@ pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Res
                 request_id,
                 ..Default::default()
             };
-            let created = create(server, request).await?;
+            let created = follow(server, ActivityKind::Create, &request.name.clone(), create(server, request)).await?;
             created.warnings.iter().cloned().map(Defect::from).for_each(output::warn);
             return out.show(&created, text::created);
         }
@@ -48,12 +49,10 @@ pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Res
             return out.show(&list.await?, text::campaigns);
         }
         Campaign::Resolve { name, turn, defaults } => {
-            let mut request = change!(server, name, ResolveTurnRequest { take_defaults: defaults });
+            let mut request = change!(server, name.clone(), ResolveTurnRequest { take_defaults: defaults });
             request.turn = turn.unwrap_or(request.turn);
-            return out.show(
-                &unary(request, async |request| server.turns().resolve_turn(request).await).await?,
-                text::resolved,
-            );
+            let resolved = unary(request, async |request| server.turns().resolve_turn(request).await);
+            return out.show(&follow(server, ActivityKind::Play, &name, resolved).await?, text::resolved);
         }
         Campaign::Status { name } => return out.show(&status(server, name).await?, text::status),
         Campaign::Rules { name } => {

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use daymarch_api::v1::ActivityKind;
 use daymarch_api::v1::correction_service_client::CorrectionServiceClient;
 use daymarch_formats::{Source, games, ruleset};
 
+use super::progress::follow;
 use super::server::{about, change, flawless, unary, whole};
 use super::{Server, read, send};
 use crate::args::Correction;
@@ -34,12 +36,11 @@ pub async fn run(command: Correction, server: &Server, out: Output) -> anyhow::R
             };
             let request = change!(
                 server,
-                name,
+                name.clone(),
                 RerunTurnRequest { file, orders: Vec::new(), amend, ask_again, validate_only: check }
             );
-            out.show(&whole(request, async |request| corrections().rerun_turn(request).await).await?, |rerun| {
-                text::rerun(rerun, check)
-            })
+            let rerun = whole(request, async |request| corrections().rerun_turn(request).await);
+            out.show(&follow(server, ActivityKind::Play, &name, rerun).await?, |rerun| text::rerun(rerun, check))
         }
         Correction::Edit { name, file, check } => {
             let file = send(server, &name, &file).await?;

@@ -4,12 +4,14 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use daymarch_api::v1::{ExportCampaignResponse, ImportCampaignRequest};
+use daymarch_api::v1::{ActivityKind, ExportCampaignResponse, ImportCampaignRequest};
+use indicatif::ProgressBar;
 use tempfile::NamedTempFile;
 use tonic::Streaming;
 
+use super::progress::{exporting, follow};
 use super::server::{about, change, unary, whole};
-use super::{Server, send};
+use super::{Server, file_name, send};
 use crate::args::Keeping;
 use crate::output::Output;
 use crate::text;
@@ -22,19 +24,20 @@ pub async fn run(command: Keeping, server: &Server, out: Output) -> anyhow::Resu
             out.show(&whole(request, async |request| campaigns().list_audit(request).await).await?, text::audit)
         }
         Keeping::Verify { name } => {
-            let request = about!(server, name, VerifyCampaignRequest {});
-            let verified = whole(request, async |request| campaigns().verify_campaign(request).await).await?;
+            let request = about!(server, name.clone(), VerifyCampaignRequest {});
+            let verified = whole(request, async |request| campaigns().verify_campaign(request).await);
+            let verified = follow(server, ActivityKind::Verify, &name, verified).await?;
             out.show(&verified, text::verified)?;
             ensure!(verified.verified, "the campaign's record does not agree with itself");
             Ok(())
         }
         Keeping::Export { name, output } => {
-            let request = about!(server, name, ExportCampaignRequest {});
+            let (bar, request) = (exporting(&name), about!(server, name, ExportCampaignRequest {}));
             let pieces = unary(request, async |request| campaigns().export_campaign(request).await).await?;
             if output == Path::new("-") {
-                return copy(pieces, &mut std::io::stdout()).await;
+                return copy(pieces, &mut std::io::stdout(), bar).await;
             }
-            save(pieces, &output).await?;
+            save(pieces, &output, bar).await?;
             let wrote =
                 format!("Wrote {}. It holds the seed and every order: keep it from the players.", output.display());
             out.show(&ExportCampaignResponse::default(), |_| vec![wrote])
@@ -42,7 +45,14 @@ pub async fn run(command: Keeping, server: &Server, out: Output) -> anyhow::Resu
         Keeping::Import { file, name } => {
             let (export, request_id) = (send(server, "", &file).await?, server.request_id.clone());
             let request = ImportCampaignRequest { name: name.unwrap_or_default(), export, request_id };
-            out.show(&whole(request, async |request| campaigns().import_campaign(request).await).await?, text::imported)
+            let imported = whole(request, async |request| campaigns().import_campaign(request).await);
+            out.show(&follow(server, ActivityKind::Import, &file_name(&file), imported).await?, text::imported)
+        }
+        Keeping::Move { name, orchestrator, map, reporting } => {
+            let [orchestrator, map, reporting] = [orchestrator, map, reporting].map(Option::unwrap_or_default);
+            let request = about!(server, name.clone(), MoveCampaignRequest { orchestrator, map, reporting });
+            let moved = unary(request, async |request| campaigns().move_campaign(request).await);
+            out.show(&follow(server, ActivityKind::Move, &name, moved).await?, |moved| text::moved(&name, moved))
         }
         Keeping::End { name, winners, because } => {
             let request = change!(server, name, EndCampaignRequest { winners, because: because.unwrap_or_default() });
@@ -62,21 +72,26 @@ pub async fn run(command: Keeping, server: &Server, out: Output) -> anyhow::Resu
     }
 }
 
-async fn copy(mut pieces: Streaming<ExportCampaignResponse>, to: &mut impl Write) -> anyhow::Result<()> {
+async fn copy(
+    mut pieces: Streaming<ExportCampaignResponse>,
+    to: &mut impl Write,
+    bar: ProgressBar,
+) -> anyhow::Result<()> {
     while let Some(piece) = pieces.message().await? {
         to.write_all(&piece.data).context("cannot write the export")?;
+        bar.inc(piece.data.len() as u64);
     }
     to.flush().context("cannot write the export")
 }
 
 /// The file appears whole or not at all, so an export that fails leaves the last backup as it was.
-async fn save(pieces: Streaming<ExportCampaignResponse>, path: &Path) -> anyhow::Result<()> {
+async fn save(pieces: Streaming<ExportCampaignResponse>, path: &Path, bar: ProgressBar) -> anyhow::Result<()> {
     let unwritable = || format!("cannot write {}", path.display());
     if path.metadata().is_ok_and(|there| !there.is_file()) {
-        return copy(pieces, &mut std::fs::File::create(path).with_context(unwritable)?).await;
+        return copy(pieces, &mut std::fs::File::create(path).with_context(unwritable)?, bar).await;
     }
     let mut file = NamedTempFile::new_in(path.parent().unwrap_or(path)).with_context(unwritable)?;
-    copy(pieces, &mut file).await?;
+    copy(pieces, &mut file, bar).await?;
     file.as_file().sync_all().with_context(unwritable)?;
     file.persist(path).map(drop).with_context(unwritable)
 }

@@ -5,6 +5,7 @@ mod corrections;
 mod documents;
 mod keeping;
 mod orders;
+mod progress;
 mod questions;
 mod seats;
 mod server;
@@ -18,10 +19,12 @@ use anyhow::Context;
 use daymarch_api::pieces::join;
 use daymarch_api::v1::map_service_client::MapServiceClient;
 use daymarch_api::v1::movement_service_client::MovementServiceClient;
-use daymarch_api::v1::{File, GetCallerRequest, GetRulesRequest, GetStepsRequest, GetViewRequest};
+use daymarch_api::v1::{
+    File, GetCallerRequest, GetRulesRequest, GetStepsRequest, GetViewRequest, ListInstancesRequest,
+};
 
 pub use self::server::{Server, persist};
-use self::server::{change, unary};
+use self::server::{change, unary, whole};
 use crate::args::{Battle, Client, Connection};
 use crate::output::Output;
 use crate::text;
@@ -34,6 +37,10 @@ pub async fn run(command: Client, connection: Connection, out: Output) -> anyhow
         Client::Orders(command) => orders::run(command, &server, out).await,
         Client::Seat(command) => seats::run(command, &server, out).await,
         Client::Webhook(command) => webhooks::run(command, &server, out).await,
+        Client::Instances => {
+            let list = whole(ListInstancesRequest {}, async |request| server.campaigns().list_instances(request).await);
+            out.show(&list.await?, text::instances)
+        }
         Client::Whoami => out.show(
             &unary(GetCallerRequest {}, async |request| server.campaigns().get_caller(request).await).await?,
             text::caller,

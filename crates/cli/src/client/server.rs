@@ -4,14 +4,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
-use daymarch_api::pieces::{join, join_into};
+use daymarch_api::pieces::{Piecewise, join, join_into};
 use daymarch_api::v1::campaign_service_client::CampaignServiceClient;
 use daymarch_api::v1::file::Content;
 use daymarch_api::v1::turn_service_client::TurnServiceClient;
 use daymarch_api::v1::{Defect, File, UploadRequest};
 use daymarch_chassis::{random_id, tls};
 use daymarch_formats::Defects;
-use prost::Message;
 use tonic::metadata::{Ascii, MetadataValue};
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
@@ -103,11 +102,12 @@ impl Server {
         if data.len() <= PART {
             return Ok(File { name, content: Some(Content::Data(data)) });
         }
-        let mut upload_id = String::new();
+        let (mut upload_id, bar) = (String::new(), super::progress::sending(&name, data.len()));
         for (offset, part) in (0..).step_by(PART).zip(data.chunks(PART)) {
             let (campaign, as_faction) = (campaign.to_owned(), self.as_faction.clone());
             let request = UploadRequest { campaign, as_faction, upload_id, offset, data: part.to_vec() };
             upload_id = persist(async || self.campaigns().upload(request.clone()).await).await?.into_inner().upload_id;
+            bar.inc(part.len() as u64);
         }
         Ok(File { name, content: Some(Content::UploadId(upload_id)) })
     }
@@ -157,7 +157,7 @@ pub async fn unary<R: Clone, M>(request: R, call: impl AsyncFn(R) -> Result<Resp
 }
 
 /// The answer to a call that comes in pieces.
-pub async fn whole<R: Clone, M: Message + Default>(
+pub async fn whole<R: Clone, M: Piecewise>(
     request: R,
     call: impl AsyncFn(R) -> Result<Response<Streaming<M>>, Status>,
 ) -> Result<M, Status> {
@@ -165,7 +165,7 @@ pub async fn whole<R: Clone, M: Message + Default>(
 }
 
 /// Like [`whole`], for a call that lists a file's defects before it fails.
-pub async fn flawless<R: Clone, M: Message + Default>(
+pub async fn flawless<R: Clone, M: Piecewise>(
     request: R,
     call: impl AsyncFn(R) -> Result<Response<Streaming<M>>, Status>,
     defects: fn(&M) -> &[Defect],

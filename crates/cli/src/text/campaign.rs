@@ -33,6 +33,9 @@ pub fn imported(ImportCampaignResponse { name, seats, turn }: &ImportCampaignRes
 
 pub fn campaigns(list: &ListCampaignsResponse) -> Vec<String> {
     table(list.campaigns.iter().map(|one| {
+        if one.state() == CampaignState::Unspecified {
+            return [one.name.clone(), String::new(), String::new(), "its orchestrator is away".into(), String::new()];
+        }
         let state = one.state().as_str_name().trim_start_matches("CAMPAIGN_STATE_").to_lowercase();
         [
             one.name.clone(),

@@ -2,6 +2,7 @@
 
 mod campaign;
 mod corrections;
+mod instances;
 mod news;
 mod orders;
 mod planning;
@@ -16,6 +17,7 @@ use daymarch_pages::text::{counted, forces, points, section, table, verdicts};
 
 pub use self::campaign::{campaigns, created, headline, imported, ready, resolved, status};
 pub use self::corrections::{audit, edited, published, rerun, review, verified};
+pub use self::instances::{instances, moved};
 pub use self::news::Bulletin;
 pub use self::orders::{listed, reach, route, steps, submitted};
 pub use self::planning::{actions, checked};

@@ -35,12 +35,13 @@ fn needed(method: &str) -> Rank {
         "UpdateCampaign" | "PauseCampaign" | "ResumeCampaign" | "ExtendDeadline" | "ResolveTurn" => Rank::GameMaster,
         "EndCampaign" | "ArchiveCampaign" | "CreateSeat" | "UpdateSeat" | "DeleteSeat" => Rank::GameMaster,
         "ReviewTurn" | "PublishTurn" | "DiscardTurn" | "RerunTurn" => Rank::GameMaster,
-        "EditWorld" | "ReviseRules" | "SendMessage" => Rank::GameMaster,
+        "EditWorld" | "ReviseRules" | "SendMessage" | "ListActivities" => Rank::GameMaster,
         // Until the campaign has ended.
         "VerifyCampaign" | "ListAudit" => Rank::GameMaster,
         "ListGames" | "CreateCampaign" | "ListCampaigns" | "DeleteCampaign" | "ExportCampaign" | "ImportCampaign" => {
             Rank::Host
         }
+        "ListInstances" | "MoveCampaign" => Rank::Host,
         _ => panic!("say here who may call {method}"),
     }
 }
@@ -175,7 +176,7 @@ async fn tokens_are_stored_only_as_hashes_in_files_that_only_their_owner_reads()
     tokens.push(std::fs::read_to_string(services.settings.data.join("admin.token")).unwrap().trim().into());
     let store =
         String::from_utf8_lossy(&std::fs::read(services.settings.data.join("orchestrator.redb")).unwrap()).into_owned();
-    assert!(store.contains("medokh") && tokens.iter().all(|token| token.len() == 48 && !store.contains(token)));
+    assert!(store.contains("medokh") && tokens.iter().all(|token| token.len() >= 48 && !store.contains(token)));
     for file in std::fs::read_dir(&services.settings.data).unwrap().map(Result::unwrap) {
         assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600, "{file:?}");
     }

@@ -1,1 +1,306 @@
-//! Campaigns on several orchestrators, maps and reporting instances.
+//! Campaigns on several orchestrator, map and reporting instances, and moving between them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::http::StatusCode;
+use daymarch::hosting;
+use daymarch_api::has_moved;
+use daymarch_api::internal::{CommitRequest, Entry, EntryHeader, EntryKey, Grant, Head, KeptRequest};
+use daymarch_chassis::bus::{Bus, LocalBus};
+use daymarch_chassis::{Allowed, Clock, Node, Patience, Service, Settings, Target, Timing};
+use daymarch_formats::games::Game;
+use futures::StreamExt;
+use serde_json::json;
+
+use crate::offline::column;
+use crate::rig::{
+    Api, Curl, DammedBus, Embedded, FaultyBus, Fleet, Method, Nats, PLAINS, Receiver, Script, eventually, reason,
+};
+
+const KEEPERS: [&str; 3] = ["orchestrator", "map", "reporting"];
+const SECOND: [&str; 3] = ["orchestrator-2", "map-2", "reporting-2"];
+
+fn script(game: &str, turns: usize) -> Script {
+    Script::of(Game::find(game).unwrap(), 7, turns)
+}
+
+/// The orchestrator, map and reporting instance that have a campaign.
+async fn keepers(host: &Api, campaign: &str) -> [String; 3] {
+    let mut instances = host.instances().await.unwrap();
+    instances.retain(|instance| instance.campaigns.iter().any(|own| own == campaign));
+    assert!(instances.iter().map(|instance| &instance.service).eq(KEEPERS), "{instances:?}");
+    std::array::from_fn(|at| instances[at].id.clone())
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn two_of_each_on_three_nats_servers_share_campaigns_and_hand_them_over() {
+    let mut fleet = Fleet::start(Nats::cluster(3), &SECOND).await;
+    let (host, shell, mut games) = (fleet.host(), fleet.shell(), Vec::new());
+    for game in ["medokh", "peoples-tactics"] {
+        let (host, script) = (host.about(game), script(game, 8));
+        let seats = host.create(&script.scenario).await.unwrap().0;
+        games.push((host, script, seats));
+    }
+    let play = async |turns: &[u32]| {
+        for (host, script, seats) in &games {
+            for turn in turns {
+                host.play(script, seats, *turn).await;
+            }
+        }
+    };
+    let history = async || {
+        let mut history = Vec::new();
+        for (host, _, seats) in &games {
+            let player = host.with(&seats[0]);
+            history.push((player.report(Some(1)).await.unwrap(), player.report(Some(5)).await.unwrap()));
+        }
+        history
+    };
+    let (first, second) = (keepers(&host, "medokh").await, keepers(&host, "peoples-tactics").await);
+    assert!(first.iter().zip(&second).all(|(first, second)| first != second));
+    play(&[1, 2, 3, 4, 5, 6]).await;
+    let before = history().await;
+    for name in ["reporting", "reporting-2"] {
+        assert_eq!(fleet.count(name, "daymarch_requests_total", "GetReport"), 2, "each reports on one campaign");
+    }
+
+    // They change places, with a sealed order on file.
+    games[0].0.with(&games[0].2[0]).submit(&games[0].1.turns[6].orders[0]).await.unwrap();
+    for (name, [orchestrator, map, reporting]) in [("medokh", &second), ("peoples-tactics", &first)] {
+        let command =
+            format!("campaign move {name} --orchestrator {} --map {map} --reporting {reporting}", &orchestrator[..8]);
+        assert!(shell.host(&command).expect(0).out.starts_with(&format!("Moved {name}")));
+        assert!(shell.host(&command).expect(0).out.contains("there already"));
+    }
+    assert_eq!([keepers(&host, "peoples-tactics").await, keepers(&host, "medokh").await], [first, second]);
+    play(&[7]).await;
+
+    // Both go to the first instances, and do without the second ones, and without one of NATS's servers.
+    let ids = [fleet.id(KEEPERS[0]).await, fleet.id(KEEPERS[1]).await, fleet.id(KEEPERS[2]).await];
+    for (host, ..) in &games {
+        host.move_to(&ids).await.unwrap();
+    }
+    SECOND.into_iter().for_each(|name| drop(fleet.take(name)));
+    fleet.nats.remove(0);
+    play(&[8]).await;
+    assert_eq!(history().await, before);
+    for name in ["medokh", "peoples-tactics"] {
+        shell.host(&format!("campaign verify {name}")).expect(0);
+    }
+    assert_eq!(column(&shell.host("campaign list --json").json(0)["campaigns"], "turn"), json!([9, 9]));
+}
+
+/// Two sets of instances within the test, and the ids of each.
+struct Pair {
+    sets: [Embedded; 2],
+    ids: [[String; 3]; 2],
+    host: Api,
+}
+
+impl Pair {
+    async fn on(bus: Arc<dyn Bus>) -> Self {
+        Self::beside(Embedded::on(bus, Timing::default()).await).await
+    }
+
+    async fn beside(home: Embedded) -> Self {
+        let host = home.host();
+        let ids = async |count, others: &[String]| {
+            let mut all = eventually("the instances", async || {
+                let mut all = host.instances().await.ok()?;
+                all.retain(|instance| KEEPERS.contains(&instance.service.as_str()));
+                (all.len() == count).then_some(all)
+            })
+            .await;
+            all.retain(|instance| !others.contains(&instance.id));
+            std::array::from_fn(|at| all[at].id.clone())
+        };
+        let (first, annex) = (ids(3, &[]).await, home.annex().await);
+        let second = ids(6, &first).await;
+        Self { sets: [home, annex], ids: [first, second], host }
+    }
+
+    /// Repeats the request until it succeeds.
+    async fn move_to(&self, set: usize) {
+        eventually("the move", async || self.host.move_to(&self.ids[set]).await.ok()).await;
+    }
+
+    async fn finish(self) {
+        futures::future::join_all(self.sets.map(Embedded::finish)).await;
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_move_that_is_interrupted_at_any_step_loses_nothing_and_its_late_messages_do_no_harm() {
+    let steps = ["fetch-log", "relist", "lodge", "open-log", "adopt", "evict", "release-log", "lodge"];
+    let (bus, script) = (DammedBus::new(), script("medokh", steps.len()));
+    let (mut pair, mut late) = (Pair::on(bus.clone()).await, Vec::new());
+    let seats = pair.host.create(&script.scenario).await.unwrap().0;
+    pair.move_to(0).await;
+    for (turn, step) in (1..).zip(steps) {
+        let (from, to) = ((turn as usize + 1) % 2, turn as usize % 2);
+        let player = pair.host.with(&seats[0]);
+        let filed = player.submit(&script.turns[turn as usize - 1].orders[0]).await.unwrap();
+
+        bus.dam(step);
+        let (host, ids) = (pair.host.clone(), pair.ids[to].clone());
+        let moving = tokio::spawn(async move { host.move_to(&ids).await });
+        bus.holds(1).await;
+        pair.sets[from].stop(Service::Orchestrator).await;
+        assert_eq!(reason(moving.await.unwrap()), "UNAVAILABLE", "{step}");
+        late.extend(bus.open());
+        pair.sets[from].resume(Service::Orchestrator).await;
+
+        pair.move_to(to).await;
+        bus.deliver(late.clone()).await;
+        eventually("the directory", async || (keepers(&pair.host, "c").await == pair.ids[to]).then_some(())).await;
+        assert_eq!(player.status().await.unwrap().revision, filed.revision, "{step}");
+        pair.host.play(&script, &seats, turn).await;
+    }
+    assert_eq!(Curl::host(&pair.sets[0]).must("VerifyCampaign", json!({})).await["verified"], true);
+    pair.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn no_call_fails_while_a_campaign_goes_to_and_fro() {
+    let (pair, script) = (Pair::on(Arc::new(LocalBus::default())).await, script("peoples-tactics", 5));
+    let seats = pair.host.create(&script.scenario).await.unwrap().0;
+    let playing = async {
+        for turn in 1..=5 {
+            pair.host.play(&script, &seats, turn).await;
+            assert_eq!(pair.host.with(&seats[0]).report(None).await.unwrap().turn, turn);
+        }
+    };
+    let moving = async {
+        // Every combination of the two orchestrators and the two maps follows every other.
+        for number in [1, 3, 0, 2, 3, 1, 2, 0, 3, 2, 1, 0].into_iter().cycle() {
+            let ids = [(0, number / 2), (1, number % 2), (2, number % 2)]
+                .map(|(at, set): (usize, usize)| pair.ids[set][at].clone());
+            pair.host.move_to(&ids).await.unwrap();
+            tokio::time::sleep(Duration::from_millis(40)).await;
+        }
+    };
+    tokio::select! {
+        () = playing => {}
+        () = moving => {}
+    }
+    pair.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn moves_get_through_a_bus_that_loses_doubles_and_delays() {
+    let millis = Duration::from_millis;
+    let timing = Timing { heartbeat: millis(30), silence: millis(150), patience: millis(60_000), beacon: millis(500) };
+    let (pair, script) = (Pair::beside(Embedded::on(FaultyBus::new(1, 10), timing).await).await, script("medokh", 4));
+    let seats = eventually("a campaign", async || pair.host.create(&script.scenario).await.ok()).await.0;
+    for (number, turn) in (1..).zip(&script.turns) {
+        for (token, orders) in seats.iter().zip(&turn.orders) {
+            eventually("the orders", async || pair.host.with(token).submit(orders).await.ok()).await;
+        }
+        pair.move_to(number as usize % 2).await;
+        assert_eq!(eventually("the turn", async || pair.host.resolve(number).await.ok()).await.hash, turn.hash);
+    }
+    pair.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_old_epoch_is_refused_by_the_old_orchestrator_and_by_both_maps() {
+    let pair = Pair::on(Arc::new(LocalBus::default())).await;
+    let ghost = Node::new(Service::Orchestrator, &pair.sets[0].settings, None).await.unwrap().courier;
+    let mut heads = ghost.listen::<Head>().await.unwrap();
+    pair.host.create(PLAINS).await.unwrap();
+    let old = heads.next().await.unwrap().campaign.unwrap();
+    let other = pair.ids.iter().map(|ids| &ids[1]).find(|map| **map != old.map).unwrap().clone();
+    let commit = async |map: &str| {
+        let key = Some(EntryKey { input: 99, run: 0, step: 0 });
+        let entry =
+            Entry { header: Some(EntryHeader { key, publishes: true, ..Default::default() }), ..Default::default() };
+        let request = CommitRequest { campaign: Some(old.clone()), entry: Some(entry) };
+        ghost.call(Target::Instance(Service::Map, map), request, Patience::Limited).await.unwrap_err()
+    };
+
+    pair.host.move_to(&[pair.ids[1][0].clone(), String::new(), String::new()]).await.unwrap();
+    assert!(has_moved(&commit(&old.map).await));
+    let grant = Some(Grant { campaign: Some(old.clone()), ..Default::default() });
+    let asked =
+        ghost.call(Target::orchestrator_of(&old), KeptRequest { grant, ..Default::default() }, Patience::Limited);
+    assert!(has_moved(&asked.await.unwrap_err()));
+
+    pair.host.move_to(&[String::new(), other.clone(), String::new()]).await.unwrap();
+    assert!(has_moved(&commit(&old.map).await) && has_moved(&commit(&other).await));
+    pair.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn deadlines_webhooks_and_the_audit_log_go_along() {
+    let clock = Clock::manual("2030-01-05T12:00:00Z".parse().unwrap());
+    let (mut home, receiver) =
+        (Embedded::with(Arc::new(LocalBus::default()), Timing::default(), clock).await, Receiver::listen());
+    home.settings.allowed = Allowed::new(&[], &[receiver.url("/")]).unwrap();
+    home.restart(Service::Orchestrator).await;
+    let pair = Pair::beside(home).await;
+    let (shell, curl) = (pair.sets[0].shell(), Curl::host(&pair.sets[0]));
+    let seats = shell.create(PLAINS, "--schedule daily~21:00~UTC --reminder 0");
+    curl.must("CreateWebhook", json!({"url": receiver.url("/flaky")})).await;
+    pair.host.resolve(1).await.unwrap();
+    eventually("a failed delivery", async || {
+        curl.must("ListWebhooks", json!({})).await["webhooks"][0].get("lastDelivery").map(drop)
+    })
+    .await;
+    seats.iter().for_each(|token| _ = shell.run_as(token, "ready c").expect(0));
+    let deadline = shell.status()["deadline"].as_str().unwrap().to_owned();
+    let audit = curl.must("ListAudit", json!({})).await["entries"].as_array().unwrap().clone();
+
+    pair.move_to(1).await;
+    let now = curl.must("ListAudit", json!({})).await["entries"].as_array().unwrap().clone();
+    assert_eq!((&now[..audit.len()], &now[audit.len()]["action"]), (&audit[..], &json!("move")));
+
+    // Nothing but the clock ends turn 2, and has turn 1's notice tried again.
+    *receiver.flaky.lock() = StatusCode::OK;
+    pair.sets[0].set_clock(&deadline);
+    let calls = receiver.wait_for("/flaky", 3).await;
+    assert_eq!(calls[0].header("webhook-id"), calls[1].header("webhook-id"));
+    assert_eq!(pair.host.status().await.unwrap().turn, 3);
+    pair.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_annexs_campaign_has_its_name_and_its_tokens_like_any_other() {
+    let mut pair = Pair::on(Arc::new(LocalBus::default())).await;
+    let (host, shell, curl) = (pair.host.clone(), pair.sets[0].shell(), Curl::host(&pair.sets[0]));
+    let outsider = curl.with(&host.create_named("first", PLAINS).await.unwrap().0[0]);
+    let lost = host.create(PLAINS).await.unwrap().0;
+    assert_eq!(keepers(&host, "c").await[0], pair.ids[1][0]);
+    let red = host.create(PLAINS).await.unwrap().0.remove(0);
+    assert_eq!(reason(host.with(&lost[0]).status().await), "BAD_TOKEN", "a repeated creation replaces the tokens");
+    assert_eq!(curl.with(&red).must("GetCaller", json!({})).await["campaign"], "c");
+    let about = async |campaign| outsider.call(Method::named("GetCampaign"), json!({"campaign": campaign})).await;
+    assert_eq!(about("c").await.text, about("none").await.text.replace("none", "c"));
+    assert_eq!(reason(host.about("first").with(&red).status().await), "NOT_ALLOWED");
+    let upload = curl.with(&red).must("Upload", json!({"data": "MSBob2xk"})).await;
+    assert_eq!(curl.with(&red).must("SubmitOrders", json!({"file": upload})).await["orders"][0]["text"], "1 hold");
+
+    shell.write("c.toml", PLAINS);
+    shell.host("campaign create c.toml --name C").fails_with("already a campaign `c`");
+    shell.host("campaign move c --map nowhere").fails_with("No running map instance");
+    assert_eq!(reason(host.move_to(&Default::default()).await), "BAD_REQUEST");
+
+    // Its players do without the home orchestrator, and the list without the annex.
+    pair.sets[0].stop(Service::Orchestrator).await;
+    host.with(&red).submit("2 hold").await.unwrap();
+    let flipped = Settings { annex: true, ..pair.sets[0].settings.clone() };
+    let refusal = hosting::start(Service::Orchestrator, &flipped).await.err().unwrap();
+    assert!(refusal.to_string().contains("without --annex"), "{refusal}");
+    pair.sets[0].resume(Service::Orchestrator).await;
+    pair.sets[1].stop(Service::Orchestrator).await;
+    assert!(shell.host("campaign list").expect(0).out.contains("its orchestrator is away"));
+    assert!(shell.host("instances").expect(0).out.contains("not running"));
+    pair.sets[1].resume(Service::Orchestrator).await;
+
+    for command in ["export c -o c.export", "archive c", "delete c", "import c.export"] {
+        shell.host(&format!("campaign {command}")).expect(0);
+    }
+    assert_eq!(reason(host.with(&red).status().await), "BAD_TOKEN");
+    assert_eq!(keepers(&host, "c").await[0], pair.ids[1][0]);
+    pair.finish().await;
+}

@@ -95,7 +95,7 @@ mod tests {
         let unit =
             |id: u32| Unit { id: id.to_string(), name: "\"".repeat(999), troops: troops.clone(), ..Unit::default() };
         let whole = GetViewResponse { turn: 7, units: (0..2500).map(unit).collect(), ..Default::default() };
-        let pieces = split(whole.clone()).unwrap();
+        let pieces = split(whole.clone());
         assert_eq!(pieces.len(), 3);
 
         let text = joined("daymarch.v1.GetViewResponse", &pieces);

@@ -113,7 +113,7 @@ impl Desk {
 
     pub(super) fn meet_deadline(&mut self, deadline: Timestamp) {
         let (grace, now) = (self.terms().grace, self.now());
-        if self.orchestrator.was_out(deadline, grace) {
+        if self.orchestrator.was_out(&self.campaign, deadline, grace) {
             let until = now.saturating_add(grace).unwrap_or(now);
             self.move_deadline(until);
             self.progress.excused = true;

@@ -7,7 +7,7 @@ use daymarch_api::internal::input::Kind;
 use daymarch_api::internal::{
     CorrectReply, CorrectRequest, Correction, EntryHeader, EntryKey, Input, PhaseReply, PhaseRequest, Ruling,
 };
-use daymarch_api::v1::Defect;
+use daymarch_api::v1::{ActivityKind, Defect};
 use daymarch_chassis::{Patience, Service, Target, blocking};
 use tonic::Status;
 
@@ -63,8 +63,12 @@ impl Desk {
             _ => (is_last, None),
         };
         let (mode, answered) = (self.charter.mode(), &self.progress.answered);
+        let work = self.orchestrator.activities.begin(&self.campaign.id, ActivityKind::Play);
+        let reporter = self.orchestrator.peers.choose(Target::of(Service::Reporting, &self.campaign));
+        let reporter = reporter.unwrap_or_else(|| self.campaign.reporting.clone());
         let mut job = blocking(move || script::job(kind, mode)).await?;
         while let Some(phase) = job.task().map(|task| task.phase) {
+            work.step(format!("playing the {} phase", phase.word()));
             let commands;
             (commands, job) = blocking(move || Ok((script::written(&job), job))).await?;
             let request = PhaseRequest {
@@ -79,9 +83,9 @@ impl Desk {
                 answers: script::answers(answered),
                 table_above,
             };
-            let target = match Service::playing(phase) {
-                Service::Map => Target::map_of(&self.campaign),
-                service => Target::Any(service),
+            let target = match Target::of(Service::playing(phase), &self.campaign) {
+                Target::Preferably(service, _) => Target::Preferably(service, &reporter),
+                target => target,
             };
             let reply = self.orchestrator.courier.call(target, request, Patience::Endless).await?;
             let Some(entry) = reply.entry.clone() else { return Ok(Some(Stop::Asked(reply))) };

@@ -1,6 +1,6 @@
 //! A campaign's life: its start, its settings, pauses, its end, and what comes after.
 
-use daymarch_api::internal::{Halt, Listing, StandingsRequest};
+use daymarch_api::internal::{Halt, Listing, Naming, StandingsRequest};
 use daymarch_api::v1::*;
 use daymarch_api::{Failure, time};
 use daymarch_chassis::{Caller, Patience};
@@ -8,7 +8,7 @@ use tonic::Status;
 
 use super::{Desk, Sender};
 use crate::happening::Happening;
-use crate::store::{self, CHARTERS, DIRECTORY, UNLISTED};
+use crate::store::{self, CHARTERS, DIRECTORY, LISTINGS, UNLISTED};
 use crate::{status, terms, victory};
 
 const LONGEST_REASON: usize = 2000;
@@ -23,8 +23,9 @@ impl Desk {
         // An export's hashes are of another campaign's tokens, which may be on this very server.
         charter.seats.iter_mut().for_each(|seat| (seat.since, seat.token_hash) = (input, Default::default()));
 
-        let listing = Listing { campaign: Some(self.campaign.clone()), name: self.charter.name.clone() };
-        self.put(DIRECTORY, store::listing(&listing.name), listing);
+        let (name, request_id) = (self.charter.name.clone(), self.charter.request_id.clone());
+        self.put(LISTINGS, self.key(), Listing { campaign: Some(self.campaign.clone()), name: name.clone() });
+        self.put(DIRECTORY, store::naming(&name), Naming { name, campaign_id: self.campaign.id.clone(), request_id });
         self.remove(UNLISTED.name, self.key());
         let welcome = self.welcome().await?;
         self.orchestrator.resume(self.campaign.clone());
@@ -159,12 +160,16 @@ impl Desk {
             return Err(Failure::WrongState.because("The campaign is running: end it or archive it first."));
         }
         (0..self.charter.seats.len()).for_each(|at| self.seat_occupant(at, Occupant::Nobody, 0));
-        self.remove(DIRECTORY.name, store::listing(&self.charter.name));
+        let listing = Listing { campaign: Some(self.campaign.clone()), name: String::new() };
+        self.put(LISTINGS, self.key(), listing.clone());
+        self.remove(DIRECTORY.name, store::naming(&self.charter.name));
         self.remove(CHARTERS.name, self.key());
         self.put(UNLISTED, self.key(), self.campaign.clone());
         self.commit().await?;
         tracing::info!(campaign = self.charter.name, "deleted");
         self.orchestrator.purge_later(self.campaign.clone());
+        // The name is free once the home orchestrator knows. Purging sees to that if this fails.
+        _ = self.orchestrator.tell_home(listing, Patience::Limited).await;
         Ok(DeleteCampaignResponse {})
     }
 }

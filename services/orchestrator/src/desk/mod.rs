@@ -7,6 +7,7 @@
 mod agenda;
 mod corrections;
 mod deadlines;
+mod departure;
 mod driving;
 mod jobs;
 mod lifecycle;
@@ -23,9 +24,10 @@ mod webhooks;
 
 use std::time::Duration;
 
+use daymarch_api::has_moved;
 use daymarch_api::internal::{CampaignRef, Charter, Progress, Stirred};
 use daymarch_api::v1::CampaignStatus;
-use daymarch_chassis::store::{Key, Reader, Rows, Table, Writer};
+use daymarch_chassis::store::{Key, Reader, Table, Writer};
 use daymarch_chassis::{Call, Patience, Target};
 use jiff::Timestamp;
 use prost::Message;
@@ -39,9 +41,9 @@ pub use self::sealed::kept;
 pub use self::sender::Sender;
 use crate::happening::Happening;
 use crate::roster::Roster;
-use crate::store::{self, CHARTERS, DIRECTORY, PROGRESS};
+use crate::store::{self, CHARTERS, PROGRESS};
 use crate::terms::Terms;
-use crate::{Orchestrator, audit, status};
+use crate::{Orchestrator, audit, directory, status};
 
 /// How long a duty waits when a store or a service cannot be used.
 const RETRY: Duration = Duration::from_secs(5);
@@ -76,8 +78,9 @@ impl Orchestrator {
     }
 
     async fn sit_down(&self, campaign: &CampaignRef, _lock: OwnedMutexGuard<()>) -> Result<Desk, Status> {
-        let (id, staged) = (campaign.id.clone(), Staged::default());
-        let (charter, progress) = self.store.read(move |rows| store::load(rows, &id)).await?;
+        let (own, staged) = (campaign.clone(), Staged::default());
+        let (charter, progress) =
+            self.store.read(move |rows| store::fence(rows, &own).and_then(|()| store::load(rows, &own.id))).await?;
         let mut desk =
             Desk { orchestrator: self.clone(), campaign: campaign.clone(), charter, progress, staged, _lock };
         desk.settle().await.map(|()| desk)
@@ -92,7 +95,9 @@ impl Orchestrator {
     pub fn resume(&self, campaign: CampaignRef) {
         let orchestrator = self.clone();
         self.tasks.spawn(async move {
-            while let Err(error) = orchestrator.desk(&campaign).await.map(drop) {
+            while let Err(error) = orchestrator.desk(&campaign).await.map(drop)
+                && !has_moved(&error)
+            {
                 tracing::error!(campaign = campaign.id, error = error.message(), "what is due cannot be done");
                 if error.code() != Code::Unavailable {
                     break;
@@ -106,7 +111,7 @@ impl Orchestrator {
     pub async fn resume_all(&self) -> Result<(), Status> {
         let orchestrator = self.clone();
         let resumed = self.store.read(move |rows| {
-            for campaign in rows.all(&DIRECTORY, &Key::default())?.into_iter().filter_map(|listing| listing.campaign) {
+            for campaign in directory::kept_by(rows, orchestrator.store.instance())? {
                 let (charter, progress) = store::load(rows, &campaign.id)?;
                 let agenda = Agenda { charter: &charter, progress: &progress };
                 match agenda.duty(orchestrator.clock.now()) {
@@ -163,7 +168,10 @@ impl Desk {
             writes.into_iter().try_for_each(|write| write(rows))?;
             crate::webhooks::announce(rows, &id, &name, &happenings, now).map(|hooks| (happenings, hooks))
         };
-        let (happenings, hooks) = self.orchestrator.store.write(write).await?;
+        let (happenings, hooks) = {
+            let _shut = self.orchestrator.gates.shut(&self.campaign.id);
+            self.orchestrator.store.write(write).await?
+        };
         happenings.iter().for_each(|happening| tracing::info!(campaign = self.charter.name, ?happening));
         self.orchestrator.webhooks.wake(hooks);
         self.orchestrator.courier.announce(&Stirred { campaign_id: self.campaign.id.clone() }).await;

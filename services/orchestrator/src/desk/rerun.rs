@@ -58,7 +58,9 @@ impl Desk {
         let mut caller = sender.caller.clone();
         caller.0.turn = last.turn;
         let has_file = request.file.is_some();
-        let intake = intake::orders(&self.orchestrator.courier, &caller, request.file, request.orders).await?;
+        let intake =
+            intake::orders(&self.orchestrator.courier, &self.orchestrator.reads, &caller, request.file, request.orders)
+                .await?;
         if let Some(Verdict { origin, ruling, .. }) = intake.refused.first() {
             let (file, line, why) = (&origin.file, origin.line, &ruling.message);
             return Err(Failure::BadCorrection.because(format_args!("Nothing has changed. {file}:{line}: {why}")));

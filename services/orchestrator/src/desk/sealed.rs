@@ -7,11 +7,12 @@ use daymarch_api::internal::{CheckRequest, Command, KeptReply, KeptRequest, Rece
 use daymarch_api::orders::in_sequence;
 use daymarch_api::v1::{Attendance, Mode, Outcome, Verdict, order};
 use daymarch_chassis::store::{Key, Reader, Rows};
-use daymarch_chassis::{Caller, Patience, Service, Store, Target};
+use daymarch_chassis::{Caller, Patience, Service, Target};
 use daymarch_engine::Id;
 use tonic::Status;
 
 use super::{Desk, Sender};
+use crate::Orchestrator;
 use crate::roster::{Commanders, Roster, faction, subject};
 use crate::script::numbered;
 use crate::store::{self, SUBMISSIONS};
@@ -67,9 +68,11 @@ fn on_file(rows: &Reader, prefixes: impl IntoIterator<Item = Key>) -> Result<Vec
 }
 
 /// For a check, which takes no desk.
-pub async fn kept(store: Store, KeptRequest { grant, commands, amend }: KeptRequest) -> Result<KeptReply, Status> {
-    let caller = Caller(grant.unwrap_or_default());
-    let kept = store.read(move |rows| {
+pub async fn kept(
+    orchestrator: Orchestrator,
+    KeptRequest { grant, commands, amend }: KeptRequest,
+) -> Result<KeptReply, Status> {
+    let kept = orchestrator.read_for(Caller(grant.unwrap_or_default()), move |rows, caller| {
         let campaign = &caller.campaign()?.id;
         let scope = Scope { commanders: Roster(&store::load(rows, campaign)?.0.seats).commanders(), amend };
         let factions: BTreeSet<_> = commands.iter().map(faction).chain(caller.faction()).collect();

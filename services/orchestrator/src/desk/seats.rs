@@ -1,7 +1,7 @@
 //! Changing seats: who has them, what they command, and their tokens.
 
 use daymarch_api::Failure;
-use daymarch_api::internal::{Holder, IdentifyRequest, SeatRecord};
+use daymarch_api::internal::{IdentifyRequest, SeatRecord};
 use daymarch_api::v1::*;
 use daymarch_chassis::{Caller, Patience};
 use daymarch_engine::Id;
@@ -10,7 +10,7 @@ use tonic::Status;
 
 use super::{Desk, Sender};
 use crate::roster::is_first;
-use crate::store::{self, HOOKS, TOKENS};
+use crate::store::HOOKS;
 use crate::{access, audit, status, webhooks};
 
 /// Of one faction; the game masters count as one.
@@ -166,14 +166,9 @@ impl Desk {
 
     fn set_token(&mut self, at: usize, token: Option<&str>) {
         let hash = token.map(|token| Bytes::copy_from_slice(access::hash(token).as_bytes()));
-        let old = std::mem::replace(&mut self.charter_mut().seats[at].token_hash, hash.clone().unwrap_or_default());
+        let old = std::mem::replace(&mut self.charter_mut().seats[at].token_hash, hash.unwrap_or_default());
         if !old.is_empty() {
-            self.remove(TOKENS.name, store::token(&old));
             self.remove(HOOKS.name, webhooks::of_seat(&self.campaign.id, &self.charter.seats[at].id));
-        }
-        if let Some(hash) = hash {
-            let holder = Holder { campaign_id: self.campaign.id.clone(), seat: self.charter.seats[at].id.clone() };
-            self.put(TOKENS, store::token(&hash), holder);
         }
     }
 
@@ -186,7 +181,7 @@ impl Desk {
             if seat.since == input {
                 let mut seat = status::seat(&self.progress, seat);
                 if seat.occupant() == Occupant::Person {
-                    seat.token = access::new_token();
+                    seat.token = Caller::seat_token(&self.campaign.id, &access::new_secret());
                     self.set_token(at, Some(&seat.token));
                 }
                 seats.push(seat);

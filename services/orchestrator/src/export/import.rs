@@ -3,7 +3,7 @@
 use daymarch_api::internal::exported::{Record, Row};
 use daymarch_api::internal::log_item::Item;
 use daymarch_api::internal::{CampaignRef, Charter, CommitRequest, FoundRequest, Halt, LogItem, Progress};
-use daymarch_api::v1::{ImportCampaignRequest, ImportCampaignResponse};
+use daymarch_api::v1::{ActivityKind, ImportCampaignRequest, ImportCampaignResponse};
 use daymarch_api::{Failure, stored};
 use daymarch_chassis::store::{Key, Table};
 use daymarch_chassis::{Caller, Patience, Target, blocking, intake};
@@ -12,6 +12,7 @@ use tonic::{Code, Status};
 
 use super::file::{Unpacker, damaged};
 use crate::Orchestrator;
+use crate::activities::Work;
 use crate::founding::Reservation;
 use crate::store::{self, CHARTERS, EXPORTED};
 
@@ -25,21 +26,25 @@ impl Orchestrator {
         request: ImportCampaignRequest,
     ) -> Result<ImportCampaignResponse, Status> {
         let ImportCampaignRequest { name, export, request_id } = request;
+        let work = self.activities.begin(&request_id, ActivityKind::Import);
+        work.step("checking the file");
         let file = intake::data(&self.courier, &caller, export.unwrap_or_default().content).await?;
         let (charter, unpacker) = blocking(move || open(file)).await?;
         let name = if name.is_empty() { charter.name.clone() } else { name };
 
         let (welcome, turn) = match self.reserve(&name, &request_id).await? {
-            Reservation::Repeat(mut desk) => (desk.welcome().await?, desk.agenda().progress.turn),
+            Reservation::Repeat(welcome) => (welcome.created.unwrap_or_default(), welcome.turn),
             Reservation::Free(_reserved) => {
-                let (campaign, charter) = (self.stage().await?, Charter { name, request_id, ..charter });
-                let restored = self.restore(&campaign, &charter, unpacker).await;
+                let ((campaign, place), charter) = (self.stage().await?, Charter { name, request_id, ..charter });
+                let restored = self.restore(&campaign, &charter, unpacker, &work).await;
                 let mut progress = restored.inspect_err(|_| self.purge_later(campaign.clone())).map_err(blame_file)?;
                 if progress.halt() == Halt::Unspecified {
                     progress.set_halt(Halt::Paused);
                 }
                 let (turn, mut desk) = (progress.turn, self.new_desk(&campaign, charter, progress).await);
-                (desk.activate(&caller, "import").await?, turn)
+                let welcome = desk.activate(&caller, "import").await?;
+                desk.take_to(place).await;
+                (welcome, turn)
             }
         };
         Ok(ImportCampaignResponse { name: welcome.name, seats: welcome.seats, turn })
@@ -50,7 +55,9 @@ impl Orchestrator {
         campaign: &CampaignRef,
         charter: &Charter,
         mut unpacker: Unpacker,
+        work: &Work,
     ) -> Result<Progress, Status> {
+        work.step("storing the record");
         let (key, charter) = (Key::of(&campaign.id), charter.clone());
         self.store.write(move |rows| rows.put(&CHARTERS, &key, &charter)).await?;
         loop {
@@ -64,7 +71,7 @@ impl Orchestrator {
                 self.log_item(campaign, item).await?;
             }
         }
-        if let Some(turn) = self.verify(campaign).await?.turns.iter().find(|turn| !turn.fault.is_empty()) {
+        if let Some(turn) = self.verify(campaign, work).await?.turns.iter().find(|turn| !turn.fault.is_empty()) {
             return Err(damaged(format_args!("turn {} does not verify. {}", turn.turn, turn.fault)));
         }
         let id = campaign.id.clone();

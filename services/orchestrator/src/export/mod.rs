@@ -23,18 +23,18 @@ impl Orchestrator {
     /// stood then. A job that was under way is driven again wherever the file is imported.
     pub async fn export(&self, caller: &Caller) -> Result<Pieces<ExportCampaignResponse>, Status> {
         let campaign = caller.campaign()?;
-        let (id, entry) = (
-            campaign.id.clone(),
-            audit::entry(self.clock.now(), caller.0.turn, caller.actor(), "export", String::new()),
-        );
-        self.store.write(move |rows| audit::append(rows, &id, entry)).await?;
+        let entry = audit::entry(self.clock.now(), caller.0.turn, caller.actor(), "export", String::new());
+        let own = campaign.clone();
+        self.store
+            .write(move |rows| store::fence(rows, &own).and_then(|()| audit::append(rows, &own.id, entry)))
+            .await?;
 
         let (packer, last) = self.pack_inputs(campaign).await?;
         let is_known = move |item: &Item| match item {
             Item::Entry(entry) => entry.header.as_ref().is_some_and(|header| header.sequence <= last),
             Item::Checkpoint(_) => true,
         };
-        let items = self.log().copy(campaign).await?.try_take_while(move |item| future::ok(is_known(item)));
+        let items = self.log().copy(campaign, false).await?.try_take_while(move |item| future::ok(is_known(item)));
         let parts = stream::try_unfold(Some((packer, items.boxed())), next_part);
         let pieces = parts.try_filter(|part| future::ready(!part.is_empty())).map_ok(|part| {
             stream::iter(frames(part.into()).map(|(data, _)| Ok(ExportCampaignResponse { data: data.into() })))
@@ -44,8 +44,9 @@ impl Orchestrator {
 
     /// Also gives the last entry of the log that they speak of.
     async fn pack_inputs(&self, campaign: &CampaignRef) -> Result<(Packer, u64), Status> {
-        let id = campaign.id.clone();
+        let (id, campaign) = (campaign.id.clone(), campaign.clone());
         let packed = self.store.read(move |rows| {
+            store::fence(rows, &campaign)?;
             let mut packer = Packer::new();
             for table in EXPORTED {
                 rows.each(table, &Key::of(&id), |key, value| {

@@ -1,17 +1,16 @@
 //! `CampaignService`.
 
+use daymarch_api::Failure;
 use daymarch_api::v1::campaign_service_server::CampaignService;
-use daymarch_api::v1::list_campaigns_response::Summary;
 use daymarch_api::v1::*;
-use daymarch_api::{Failure, time};
 use daymarch_chassis::grpc::{Pieces, in_pieces};
-use daymarch_chassis::store::{Key, Reader, Rows};
+use daymarch_chassis::store::{Key, Rows};
 use daymarch_chassis::{Caller, blocking};
 use tonic::{Request, Response, Status};
 
 use super::{Answer, unless_defective};
-use crate::desk::{Agenda, Desk};
-use crate::store::{self, AUDIT, DIRECTORY};
+use crate::desk::Desk;
+use crate::store::{self, AUDIT};
 use crate::{Orchestrator, games, status};
 
 #[tonic::async_trait]
@@ -20,6 +19,7 @@ impl CampaignService for Orchestrator {
     type ListCampaignsStream = Pieces<ListCampaignsResponse>;
     type ExportCampaignStream = Pieces<ExportCampaignResponse>;
     type ImportCampaignStream = Pieces<ImportCampaignResponse>;
+    type ListInstancesStream = Pieces<ListInstancesResponse>;
     type VerifyCampaignStream = Pieces<VerifyCampaignResponse>;
     type ListAuditStream = Pieces<ListAuditResponse>;
 
@@ -28,7 +28,7 @@ impl CampaignService for Orchestrator {
         if caller.is_host() {
             return Ok(Response::new(GetCallerResponse { host: true, ..GetCallerResponse::default() }));
         }
-        let CampaignStatus { name, seat, seats, .. } = self.store.read(move |rows| status::read(rows, &caller)).await?;
+        let CampaignStatus { name, seat, seats, .. } = self.read_for(caller, status::read).await?;
         Ok(Response::new(GetCallerResponse {
             host: false,
             campaign: name,
@@ -46,14 +46,14 @@ impl CampaignService for Orchestrator {
     }
 
     async fn list_campaigns(&self, request: Request<ListCampaignsRequest>) -> Answer<Self::ListCampaignsStream> {
-        let mut campaigns = self.store.read(summaries).await?;
+        let mut campaigns = self.summaries().await?;
         campaigns.retain(|campaign| request.get_ref().archived || campaign.state() != CampaignState::Archived);
         in_pieces(ListCampaignsResponse { campaigns })
     }
 
     async fn get_campaign(&self, request: Request<GetCampaignRequest>) -> Answer<GetCampaignResponse> {
         let caller = Caller::of(&request)?;
-        let status = self.store.read(move |rows| status::read(rows, &caller)).await?;
+        let status = self.read_for(caller, status::read).await?;
         Ok(Response::new(GetCampaignResponse { status: Some(status) }))
     }
 
@@ -93,14 +93,34 @@ impl CampaignService for Orchestrator {
         in_pieces(self.tasks.see_through(self.clone().import(Caller::of(&request)?, request.into_inner())).await?)
     }
 
+    async fn list_instances(&self, _: Request<ListInstancesRequest>) -> Answer<Self::ListInstancesStream> {
+        in_pieces(ListInstancesResponse { instances: self.instances().await? })
+    }
+
+    async fn move_campaign(&self, request: Request<MoveCampaignRequest>) -> Answer<MoveCampaignResponse> {
+        let (host, request) = (Caller::of(&request)?, request.into_inner());
+        self.at_desk(&host.clone(), move |desk| desk.move_as_asked(host, request)).await.map(Response::new)
+    }
+
+    async fn list_activities(&self, request: Request<ListActivitiesRequest>) -> Answer<ListActivitiesResponse> {
+        let campaign = Caller::of(&request)?.0.campaign;
+        let subject = campaign.map_or(request.into_inner().of_request, |campaign| campaign.id);
+        Ok(Response::new(ListActivitiesResponse { activities: self.activities.of(&subject) }))
+    }
+
     async fn verify_campaign(&self, request: Request<VerifyCampaignRequest>) -> Answer<Self::VerifyCampaignStream> {
-        let caller = self.auditor(Caller::of(&request)?).await?;
-        in_pieces(self.verify(caller.campaign()?).await?)
+        let campaign = self.auditor(Caller::of(&request)?).await?.campaign()?.clone();
+        let _slot = self.replays.take(&campaign.id).await?;
+        let verified = self.verify(&campaign, &self.activities.begin(&campaign.id, ActivityKind::Verify)).await;
+        // A move takes the record away from under it, which is no fault of the record's.
+        self.store.read(move |rows| store::fence(rows, &campaign)).await?;
+        in_pieces(verified?)
     }
 
     async fn list_audit(&self, request: Request<ListAuditRequest>) -> Answer<Self::ListAuditStream> {
-        let key = Key::of(&self.auditor(Caller::of(&request)?).await?.campaign()?.id);
-        in_pieces(ListAuditResponse { entries: self.store.read(move |rows| rows.all(&AUDIT, &key)).await? })
+        let caller = self.auditor(Caller::of(&request)?).await?;
+        let entries = self.read_for(caller, |rows, caller| rows.all(&AUDIT, &Key::of(&caller.campaign()?.id)));
+        in_pieces(ListAuditResponse { entries: entries.await? })
     }
 
     async fn upload(&self, request: Request<UploadRequest>) -> Answer<UploadResponse> {
@@ -112,21 +132,9 @@ impl CampaignService for Orchestrator {
 impl Orchestrator {
     /// A caller from whom the campaign has no secrets.
     async fn auditor(&self, caller: Caller) -> Result<Caller, Status> {
-        let id = caller.campaign()?.id.clone();
-        if caller.is_game_master() || self.store.read(move |rows| store::load(rows, &id)).await?.1.ending.is_some() {
+        if caller.is_game_master() || self.read_for(caller.clone(), status::read).await?.ending.is_some() {
             return Ok(caller);
         }
         Err(Failure::NotAllowed.because("Until the campaign has ended, only the game master may do that."))
     }
-}
-
-fn summaries(rows: &Reader) -> Result<Vec<Summary>, Status> {
-    let campaigns = rows.all(&DIRECTORY, &Key::default())?.into_iter().filter_map(|listing| listing.campaign);
-    let summaries = campaigns.map(|campaign| {
-        let (charter, progress) = store::load(rows, &campaign.id)?;
-        let agenda = Agenda { charter: &charter, progress: &progress };
-        let (state, deadline) = (agenda.state().into(), agenda.deadline().map(time::stamp));
-        Ok(Summary { name: charter.name, ruleset: charter.ruleset, turn: progress.turn, state, deadline })
-    });
-    summaries.collect()
 }

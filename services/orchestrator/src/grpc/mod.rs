@@ -7,11 +7,11 @@ mod turns;
 mod webhooks;
 
 use daymarch_api::Failure;
+use daymarch_api::pieces::Piecewise;
 use daymarch_api::v1::*;
 use daymarch_chassis::Caller;
 use daymarch_chassis::grpc::{Pieces, in_pieces};
 use futures::{StreamExt, stream};
-use prost::Message;
 use tonic::{Request, Response, Status};
 
 use crate::Orchestrator;
@@ -80,11 +80,7 @@ impl Orchestrator {
 }
 
 /// Streams an answer, and then if it has defects an error, so that no client takes it for success.
-fn unless_defective<M: Message + Default + 'static>(
-    answer: M,
-    defects: fn(&M) -> &[Defect],
-    failure: Failure,
-) -> Answer<Pieces<M>> {
+fn unless_defective<M: Piecewise>(answer: M, defects: fn(&M) -> &[Defect], failure: Failure) -> Answer<Pieces<M>> {
     let error = defects(&answer).first().map(|Defect { file, line, message }| {
         let count = defects(&answer).len();
         Err(failure.because(format_args!("The file has {count} defect(s). The first: {file}:{line}: {message}")))

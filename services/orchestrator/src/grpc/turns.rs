@@ -4,7 +4,7 @@ use daymarch_api::orders;
 use daymarch_api::v1::turn_service_server::TurnService;
 use daymarch_api::v1::*;
 use daymarch_chassis::grpc::{Pieces, in_pieces};
-use daymarch_chassis::store::{Key, Rows};
+use daymarch_chassis::store::{Key, Reader, Rows};
 use daymarch_chassis::{Caller, intake};
 use daymarch_engine::verdict::Ruling;
 use tonic::{Request, Status};
@@ -24,13 +24,12 @@ impl TurnService for Orchestrator {
         let (sender, SubmitOrdersRequest { file, orders, amend, .. }) = open(request)?;
         let (mut caller, sender) = (sender.caller.clone(), sender.for_this_turn());
         caller.0.turn = sender.turn;
-        let intake = intake::orders(&self.courier, &caller, file, orders).await?;
+        let intake = intake::orders(&self.courier, &self.reads, &caller, file, orders).await?;
         in_pieces(self.tasks.see_through(self.clone().submit(sender, intake, amend)).await?)
     }
 
     async fn list_orders(&self, request: Request<ListOrdersRequest>) -> Answer<Self::ListOrdersStream> {
-        let caller = Caller::of(&request)?;
-        in_pieces(self.store.read(move |rows| list_orders(rows, &caller)).await?)
+        in_pieces(self.read_for(Caller::of(&request)?, list_orders).await?)
     }
 
     async fn mark_ready(&self, request: Request<MarkReadyRequest>) -> Answer<MarkReadyResponse> {
@@ -38,14 +37,7 @@ impl TurnService for Orchestrator {
     }
 
     async fn list_questions(&self, request: Request<ListQuestionsRequest>) -> Answer<Self::ListQuestionsStream> {
-        let caller = Caller::of(&request)?;
-        let key = Key::of(&caller.campaign()?.id);
-        let progress = self.store.read(move |rows| rows.need(&PROGRESS, &key)).await?;
-        let turn = if progress.questions.is_empty() { progress.turn } else { progress.job_turn };
-        in_pieces(ListQuestionsResponse {
-            turn,
-            questions: status::questions(&progress, &caller.0.faction).cloned().collect(),
-        })
+        in_pieces(self.read_for(Caller::of(&request)?, list_questions).await?)
     }
 
     async fn answer_question(&self, request: Request<AnswerQuestionRequest>) -> Answer<AnswerQuestionResponse> {
@@ -58,7 +50,7 @@ impl TurnService for Orchestrator {
 }
 
 /// The open turn's submissions, and then live orders that are recorded but not yet played.
-fn list_orders(rows: &impl Rows, caller: &Caller) -> Result<ListOrdersResponse, Status> {
+fn list_orders(rows: &Reader, caller: &Caller) -> Result<ListOrdersResponse, Status> {
     let (id, own) = (&caller.campaign()?.id, caller.faction());
     let progress = rows.need(&PROGRESS, &Key::of(id))?;
     let shelf = match &own {
@@ -74,4 +66,10 @@ fn list_orders(rows: &impl Rows, caller: &Caller) -> Result<ListOrdersResponse, 
         listed.extend(waiting.map(|command| daymarch_engine::Verdict::on(&command, recorded()).into()));
     }
     Ok(ListOrdersResponse { turn: progress.turn, orders: listed })
+}
+
+fn list_questions(rows: &Reader, caller: &Caller) -> Result<ListQuestionsResponse, Status> {
+    let progress = rows.need(&PROGRESS, &Key::of(&caller.campaign()?.id))?;
+    let turn = if progress.questions.is_empty() { progress.turn } else { progress.job_turn };
+    Ok(ListQuestionsResponse { turn, questions: status::questions(&progress, &caller.0.faction).cloned().collect() })
 }

@@ -26,7 +26,7 @@ use tonic::Status;
 use self::notices::News;
 use self::sender::Sender;
 use crate::happening::Happening;
-use crate::store::HOOKS;
+use crate::store::{HOOKS, fence};
 
 /// For one seat; a game master has as many again for each faction that they act as.
 pub const MOST_HOOKS: usize = 5;
@@ -117,9 +117,10 @@ impl Webhooks {
 
     /// Those that the caller may list and delete, oldest first.
     pub async fn list(&self, caller: &Caller) -> Result<Vec<Hook>, Status> {
-        let (campaign, oversees) = (&caller.campaign()?.id, caller.is_game_master());
-        let prefix = if oversees { Key::of(campaign) } else { of_seat(campaign, &caller.0.seat) };
-        let mut hooks = self.store.read(move |rows| rows.all(&HOOKS, &prefix)).await?;
+        let (campaign, oversees) = (caller.campaign()?.clone(), caller.is_game_master());
+        let prefix = if oversees { Key::of(&campaign.id) } else { of_seat(&campaign.id, &caller.0.seat) };
+        let mut hooks =
+            self.store.read(move |rows| fence(rows, &campaign).and_then(|()| rows.all(&HOOKS, &prefix))).await?;
         hooks.retain(|hook| oversees || hook.faction == caller.0.faction);
         hooks.sort_by_key(|hook| hook.input);
         Ok(hooks)

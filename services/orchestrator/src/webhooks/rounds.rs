@@ -16,9 +16,9 @@ use crate::store::HOOKS;
 const REST: Duration = Duration::from_secs(10);
 
 impl Webhooks {
-    /// Goes on with what a restart interrupted.
-    pub async fn resume(&self) -> Result<(), Status> {
-        let hooks = self.store.read(|rows| rows.all(&HOOKS, &Key::default())).await?;
+    /// Goes on with what a restart or a move interrupted, for the hooks under a prefix.
+    pub async fn resume(&self, prefix: Key) -> Result<(), Status> {
+        let hooks = self.store.read(move |rows| rows.all(&HOOKS, &prefix)).await?;
         self.wake(hooks.iter().filter(|hook| !hook.queue.is_empty()).map(HookId::of));
         Ok(())
     }

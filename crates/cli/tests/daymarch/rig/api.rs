@@ -16,13 +16,12 @@ use tonic::{Request, Status};
 
 use super::Script;
 
-/// The name of the campaign that the shorthands are about.
-const NAME: &str = "c";
-
 #[derive(Clone)]
 pub struct Api {
     channel: Channel,
     token: Token,
+    /// The campaign that the shorthands are about.
+    campaign: String,
 }
 
 #[derive(Clone)]
@@ -55,11 +54,19 @@ pub fn reason<T: std::fmt::Debug>(result: Result<T, Status>) -> String {
 
 impl Api {
     pub fn new(server: &str, token: &str) -> Self {
-        Self { channel: Channel::from_shared(server.to_owned()).unwrap().connect_lazy(), token: Token(token.into()) }
+        Self {
+            channel: Channel::from_shared(server.to_owned()).unwrap().connect_lazy(),
+            token: Token(token.into()),
+            campaign: "c".into(),
+        }
     }
 
     pub fn with(&self, token: &str) -> Self {
-        Self { channel: self.channel.clone(), token: Token(token.into()) }
+        Self { token: Token(token.into()), ..self.clone() }
+    }
+
+    pub fn about(&self, campaign: &str) -> Self {
+        Self { campaign: campaign.into(), ..self.clone() }
     }
 
     pub fn link(&self) -> Link {
@@ -87,31 +94,39 @@ impl Api {
 
     pub async fn create_scripted(&self, script: &Script) -> Result<Campaign, Status> {
         let (scenario, ruleset) = (text_file(&script.scenario), script.ruleset.as_deref().and_then(text_file));
-        let request = CreateCampaignRequest { name: NAME.into(), scenario, ruleset, ..Default::default() };
+        let request = CreateCampaignRequest { name: self.campaign.clone(), scenario, ruleset, ..Default::default() };
         let created = join(self.campaigns().create_campaign(request).await?).await?;
         Ok(Campaign(created.seats.into_iter().map(|seat| seat.token).collect()))
     }
 
     pub async fn create(&self, scenario: &str) -> Result<Campaign, Status> {
-        self.create_named(NAME, scenario).await
+        self.create_named(&self.campaign, scenario).await
     }
 
     pub async fn status(&self) -> Result<CampaignStatus, Status> {
-        let request = GetCampaignRequest { campaign: NAME.into(), ..Default::default() };
+        let request = GetCampaignRequest { campaign: self.campaign.clone(), ..Default::default() };
         Ok(self.campaigns().get_campaign(request).await?.into_inner().status.unwrap())
     }
 
     /// The text is its own request id, so sending it again changes nothing.
     pub async fn submit(&self, text: &str) -> Result<SubmitOrdersResponse, Status> {
         let request_id = blake3::hash(text.as_bytes()).to_string();
-        let request =
-            SubmitOrdersRequest { campaign: NAME.into(), file: text_file(text), request_id, ..Default::default() };
+        let request = SubmitOrdersRequest {
+            campaign: self.campaign.clone(),
+            file: text_file(text),
+            request_id,
+            ..Default::default()
+        };
         join(self.turns().submit_orders(request).await?).await
     }
 
     pub async fn ready(&self, turn: u32) -> Result<MarkReadyResponse, Status> {
-        let request =
-            MarkReadyRequest { campaign: NAME.into(), turn, request_id: turn.to_string(), ..Default::default() };
+        let request = MarkReadyRequest {
+            campaign: self.campaign.clone(),
+            turn,
+            request_id: turn.to_string(),
+            ..Default::default()
+        };
         Ok(self.turns().mark_ready(request).await?.into_inner())
     }
 
@@ -120,14 +135,35 @@ impl Api {
         self.end_turn(turn, true).await
     }
 
+    /// Has each seat give a script's orders for a turn, and asserts that it ends as it did offline.
+    pub async fn play(&self, script: &Script, seats: &[String], number: u32) {
+        let turn = &script.turns[number as usize - 1];
+        for (token, orders) in seats.iter().zip(&turn.orders) {
+            self.with(token).submit(orders).await.unwrap();
+            self.with(token).ready(number).await.unwrap();
+        }
+        assert_eq!(self.resolve(number).await.unwrap().hash, turn.hash, "turn {number} of {}", self.campaign);
+    }
+
+    pub async fn instances(&self) -> Result<Vec<list_instances_response::Instance>, Status> {
+        Ok(join(self.campaigns().list_instances(ListInstancesRequest {}).await?).await?.instances)
+    }
+
+    /// To an orchestrator, a map and a reporting instance.
+    pub async fn move_to(&self, keepers: &[String; 3]) -> Result<MoveCampaignResponse, Status> {
+        let ([orchestrator, map, reporting], campaign) = (keepers.clone(), self.campaign.clone());
+        let request = MoveCampaignRequest { campaign, orchestrator, map, reporting, ..Default::default() };
+        Ok(self.campaigns().move_campaign(request).await?.into_inner())
+    }
+
     pub async fn end_turn(&self, turn: u32, take_defaults: bool) -> Result<ResolveTurnResponse, Status> {
-        let request = ResolveTurnRequest { campaign: NAME.into(), turn, take_defaults, ..Default::default() };
+        let request = ResolveTurnRequest { campaign: self.campaign.clone(), turn, take_defaults, ..Default::default() };
         Ok(self.turns().resolve_turn(request).await?.into_inner())
     }
 
     pub async fn answer(&self, question: &str, answer: &str) -> Result<AnswerQuestionResponse, Status> {
         let request = AnswerQuestionRequest {
-            campaign: NAME.into(),
+            campaign: self.campaign.clone(),
             question: question.into(),
             answer: answer.into(),
             ..Default::default()
@@ -136,68 +172,72 @@ impl Api {
     }
 
     pub async fn view(&self, viewport: Option<Viewport>) -> Result<GetViewResponse, Status> {
-        let request = GetViewRequest { campaign: NAME.into(), viewport, ..Default::default() };
+        let request = GetViewRequest { campaign: self.campaign.clone(), viewport, ..Default::default() };
         join(MapServiceClient::new(self.link()).get_view(request).await?).await
     }
 
     pub async fn reach(&self, unit: &str) -> Result<GetReachResponse, Status> {
-        let request = GetReachRequest { campaign: NAME.into(), unit: unit.into(), ..Default::default() };
+        let request = GetReachRequest { campaign: self.campaign.clone(), unit: unit.into(), ..Default::default() };
         join(MovementServiceClient::new(self.link()).get_reach(request).await?).await
     }
 
     pub async fn route(&self, unit: &str, to: &str) -> Result<GetRouteResponse, Status> {
-        let request = GetRouteRequest { campaign: NAME.into(), unit: unit.into(), to: to.into(), ..Default::default() };
+        let request =
+            GetRouteRequest { campaign: self.campaign.clone(), unit: unit.into(), to: to.into(), ..Default::default() };
         join(MovementServiceClient::new(self.link()).get_route(request).await?).await
     }
 
     pub async fn manifest(&self, carrier: &str) -> Result<GetManifestResponse, Status> {
-        let request = GetManifestRequest { campaign: NAME.into(), carrier: carrier.into(), ..Default::default() };
+        let request =
+            GetManifestRequest { campaign: self.campaign.clone(), carrier: carrier.into(), ..Default::default() };
         Ok(TransportServiceClient::new(self.link()).get_manifest(request).await?.into_inner())
     }
 
     pub async fn lifts(&self) -> Result<Vec<Event>, Status> {
-        let request = ListLiftsRequest { campaign: NAME.into(), ..Default::default() };
+        let request = ListLiftsRequest { campaign: self.campaign.clone(), ..Default::default() };
         Ok(join(TransportServiceClient::new(self.link()).list_lifts(request).await?).await?.lifts)
     }
 
     pub async fn odds(&self, unit: &str, at: &str) -> Result<GetOddsResponse, Status> {
-        let request = GetOddsRequest { campaign: NAME.into(), unit: unit.into(), at: at.into(), ..Default::default() };
+        let request =
+            GetOddsRequest { campaign: self.campaign.clone(), unit: unit.into(), at: at.into(), ..Default::default() };
         Ok(CombatServiceClient::new(self.link()).get_odds(request).await?.into_inner())
     }
 
     pub async fn battles(&self) -> Result<Vec<Battle>, Status> {
-        let request = ListBattlesRequest { campaign: NAME.into(), ..Default::default() };
+        let request = ListBattlesRequest { campaign: self.campaign.clone(), ..Default::default() };
         Ok(join(CombatServiceClient::new(self.link()).list_battles(request).await?).await?.battles)
     }
 
     /// The latest report, for people.
     pub async fn page(&self, format: ReportFormat) -> Result<String, Status> {
-        let request = RenderReportRequest { campaign: NAME.into(), format: format.into(), ..Default::default() };
+        let request =
+            RenderReportRequest { campaign: self.campaign.clone(), format: format.into(), ..Default::default() };
         Ok(join(ReportingServiceClient::new(self.link()).render_report(request).await?).await?.lines.join("\n"))
     }
 
     pub async fn template(&self) -> Result<String, Status> {
-        let request = GetOrderTemplateRequest { campaign: NAME.into(), ..Default::default() };
+        let request = GetOrderTemplateRequest { campaign: self.campaign.clone(), ..Default::default() };
         Ok(join(ReportingServiceClient::new(self.link()).get_order_template(request).await?).await?.lines.join("\n"))
     }
 
     pub async fn report(&self, turn: Option<u32>) -> Result<GetReportResponse, Status> {
-        let request = GetReportRequest { campaign: NAME.into(), turn, ..Default::default() };
+        let request = GetReportRequest { campaign: self.campaign.clone(), turn, ..Default::default() };
         join(ReportingServiceClient::new(self.link()).get_report(request).await?).await
     }
 
     pub async fn feed(&self, after_number: u64) -> Result<Vec<FeedItem>, Status> {
-        let request = ReadFeedRequest { campaign: NAME.into(), after_number, ..Default::default() };
+        let request = ReadFeedRequest { campaign: self.campaign.clone(), after_number, ..Default::default() };
         Ok(join(ReportingServiceClient::new(self.link()).read_feed(request).await?).await?.items)
     }
 
     pub async fn snapshot(&self, viewport: Option<Viewport>) -> Result<GetSnapshotResponse, Status> {
-        let request = GetSnapshotRequest { campaign: NAME.into(), viewport, ..Default::default() };
+        let request = GetSnapshotRequest { campaign: self.campaign.clone(), viewport, ..Default::default() };
         join(ReportingServiceClient::new(self.link()).get_snapshot(request).await?).await
     }
 
     pub async fn watch(&self, cursor: &str) -> Result<tonic::Streaming<WatchResponse>, Status> {
-        let request = WatchRequest { campaign: NAME.into(), cursor: cursor.into(), ..Default::default() };
+        let request = WatchRequest { campaign: self.campaign.clone(), cursor: cursor.into(), ..Default::default() };
         Ok(ReportingServiceClient::new(self.link()).watch(request).await?.into_inner())
     }
 }

@@ -51,6 +51,17 @@ impl Embedded {
         embedded
     }
 
+    /// An annex, a map and a reporting instance beside these, with stores of their own.
+    pub async fn annex(&self) -> Self {
+        let data = TempDir::new().unwrap();
+        let settings = Settings { data: data.path().into(), annex: true, ..self.settings.clone() };
+        let mut annex = Self { settings, running: BTreeMap::new(), _data: data };
+        for service in [Service::Orchestrator, Service::Map, Service::Reporting] {
+            annex.resume(service).await;
+        }
+        annex
+    }
+
     pub async fn stop(&mut self, service: Service) {
         self.running.remove(&service).unwrap().stop().await;
     }

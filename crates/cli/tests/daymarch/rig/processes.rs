@@ -49,20 +49,33 @@ impl Drop for Process {
 
 pub struct Nats {
     pub url: String,
-    _process: Process,
+    process: Process,
 }
 
 impl Nats {
     pub fn start() -> Self {
+        Self::with(&[])
+    }
+
+    /// Servers that are joined into one cluster.
+    pub fn cluster(size: usize) -> Vec<Self> {
+        let joining = ["--cluster_name", "test", "--cluster", "nats://127.0.0.1:-1"];
+        let mut first = Self::with(&joining);
+        let route = format!("nats://{}", first.process.wait_for("route connections on "));
+        let others = (1..size).map(|_| Self::with(&[&joining[..], &["--routes", &route]].concat()));
+        [first].into_iter().chain(others).collect()
+    }
+
+    fn with(arguments: &[&str]) -> Self {
         static PROGRAM: LazyLock<String> = LazyLock::new(|| {
             let found = Command::new(root().join("scripts/nats-server")).stderr(Stdio::inherit()).output().unwrap();
             assert!(found.status.success(), "the tests need nats-server");
             String::from_utf8(found.stdout).unwrap().trim().to_owned()
         });
         let mut command = Command::new("sh");
-        command.args(["-c", r#"exec "$0" --addr 127.0.0.1 --port -1 2>&1"#, &PROGRAM]);
+        command.args(["-c", r#"exec "$0" --addr 127.0.0.1 --port -1 "$@" 2>&1"#, &PROGRAM]).args(arguments);
         let mut process = Process::spawn(command);
-        Self { url: format!("nats://{}", process.wait_for("client connections on ")), _process: process }
+        Self { url: format!("nats://{}", process.wait_for("client connections on ")), process }
     }
 }
 

@@ -1,0 +1,190 @@
+//! Bounded queues that campaigns share, and that no one campaign can fill.
+
+use std::collections::HashMap;
+use std::num::NonZero;
+use std::sync::Arc;
+
+use daymarch_api::Failure;
+use parking_lot::Mutex;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tonic::Status;
+
+use crate::metrics::Queued;
+use crate::store::Reader;
+use crate::{Service, Store, blocking};
+
+/// So many campaigns can have all that one may, before another has to wait or is refused.
+const CAMPAIGNS: usize = 4;
+
+/// What one campaign may have of a queue.
+#[derive(Clone, Copy)]
+pub struct Share {
+    /// Being worked on.
+    pub running: usize,
+    /// Being worked on, or waiting. Any more are refused.
+    pub admitted: usize,
+}
+
+impl Share {
+    /// For reading a store or a request. There is room for every watcher of a campaign to ask at once.
+    pub const READS: Self = Self { running: 8, admitted: 32_768 };
+
+    /// For work that never waits.
+    pub const fn at_once(most: usize) -> Self {
+        Self { running: most, admitted: most }
+    }
+
+    /// For work that keeps a core busy.
+    pub fn of_cores(admitted: usize) -> Self {
+        Self { running: std::thread::available_parallelism().map_or(1, NonZero::get), admitted }
+    }
+}
+
+#[derive(Clone)]
+pub struct Slots(Arc<Queue>);
+
+struct Queue {
+    service: Service,
+    name: &'static str,
+    share: Share,
+    running: Arc<Semaphore>,
+    admitted: Mutex<Admitted>,
+}
+
+#[derive(Default)]
+struct Admitted {
+    in_all: usize,
+    /// How many each campaign has, and its own share of the running.
+    by_campaign: HashMap<String, (usize, Arc<Semaphore>)>,
+}
+
+/// The right to run, until it is dropped.
+pub struct Slot {
+    _running: [OwnedSemaphorePermit; 2],
+    _place: Place,
+}
+
+struct Place {
+    queue: Arc<Queue>,
+    campaign: String,
+    _queued: Queued,
+}
+
+impl Slots {
+    /// `name` says in the plural what the queue holds.
+    pub fn new(service: Service, name: &'static str, share: Share) -> Self {
+        let running = Arc::new(Semaphore::new(share.running * CAMPAIGNS));
+        Self(Arc::new(Queue { service, name, share, running, admitted: Mutex::default() }))
+    }
+
+    /// Waits for a slot, or is refused at once. A campaign's backlog waits behind its own share, so
+    /// another's work goes ahead of it.
+    pub async fn take(&self, campaign: &str) -> Result<Slot, Status> {
+        let (place, own) = self.admit(campaign)?;
+        let closed = |error| Failure::Internal.because(error);
+        let own = own.acquire_owned().await.map_err(closed)?;
+        let shared = self.0.running.clone().acquire_owned().await.map_err(closed)?;
+        Ok(Slot { _running: [own, shared], _place: place })
+    }
+
+    /// Runs work off the async runtime. It keeps its slot to its end, even if the caller gives up.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        campaign: &str,
+        work: impl FnOnce() -> Result<T, Status> + Send + 'static,
+    ) -> Result<T, Status> {
+        let slot = self.take(campaign).await?;
+        blocking(move || {
+            let _slot = slot;
+            work()
+        })
+        .await
+    }
+
+    /// Likewise reads a store.
+    pub async fn read<T: Send + 'static>(
+        &self,
+        campaign: &str,
+        store: &Store,
+        read: impl FnOnce(&Reader) -> Result<T, Status> + Send + 'static,
+    ) -> Result<T, Status> {
+        let slot = self.take(campaign).await?;
+        let read = store.read(move |rows| {
+            let _slot = slot;
+            read(rows)
+        });
+        read.await
+    }
+
+    fn admit(&self, campaign: &str) -> Result<(Place, Arc<Semaphore>), Status> {
+        let Queue { service, name, share, .. } = *self.0;
+        let refuse = |whose| {
+            Failure::Overloaded.because(format_args!("{whose} has too many {name} under way. Try again shortly."))
+        };
+        let Admitted { in_all, by_campaign } = &mut *self.0.admitted.lock();
+        if *in_all >= share.admitted * CAMPAIGNS {
+            return Err(refuse("The server"));
+        }
+        let (count, own) =
+            by_campaign.entry(campaign.to_owned()).or_insert_with(|| (0, Arc::new(Semaphore::new(share.running))));
+        if *count >= share.admitted {
+            return Err(refuse(if campaign.is_empty() { "The server" } else { "The campaign" }));
+        }
+        (*count, *in_all) = (*count + 1, *in_all + 1);
+        let place = Place { queue: self.0.clone(), campaign: campaign.to_owned(), _queued: Queued::at(service, name) };
+        Ok((place, own.clone()))
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        let Admitted { in_all, by_campaign } = &mut *self.queue.admitted.lock();
+        *in_all -= 1;
+        match by_campaign.get_mut(&self.campaign) {
+            Some((count @ 2.., _)) => *count -= 1,
+            _ => drop(by_campaign.remove(&self.campaign)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures::{FutureExt, poll};
+    use tonic::Code;
+
+    use super::*;
+
+    fn at_once(slots: &Slots, campaign: &str) -> Result<Slot, Code> {
+        slots.take(campaign).now_or_never().expect("it does not wait").map_err(|error| error.code())
+    }
+
+    #[tokio::test]
+    async fn a_campaign_waits_behind_its_own_share_and_is_then_refused_while_others_go_ahead() {
+        let slots = Slots::new(Service::Movement, "queries", Share { running: 1, admitted: 2 });
+        let (first, mut second) = (at_once(&slots, "huge").unwrap(), slots.take("huge").boxed());
+        assert!(poll!(&mut second).is_pending());
+        assert_eq!(at_once(&slots, "huge").err(), Some(Code::ResourceExhausted));
+        assert!(at_once(&slots, "small").is_ok());
+
+        drop(first);
+        drop(second.await.unwrap());
+        assert!(slots.0.admitted.lock().by_campaign.is_empty());
+    }
+
+    #[tokio::test]
+    async fn many_campaigns_fill_the_queue_only_until_there_is_room() {
+        let slots = Slots::new(Service::Gateway, "calls", Share::at_once(1));
+        let mut taken: Vec<_> = (0..CAMPAIGNS).map(|number| at_once(&slots, &number.to_string()).unwrap()).collect();
+        assert_eq!(at_once(&slots, "late").err(), Some(Code::ResourceExhausted));
+        taken.pop();
+        assert!(at_once(&slots, "late").is_ok());
+    }
+
+    #[tokio::test]
+    async fn work_keeps_its_slot_when_its_caller_gives_up() {
+        let slots = Slots::new(Service::Movement, "queries", Share::at_once(1));
+        let (_holding, held) = std::sync::mpsc::channel::<()>();
+        assert!(slots.run("c", move || Ok(held.recv())).now_or_never().is_none());
+        assert_eq!(at_once(&slots, "c").err(), Some(Code::ResourceExhausted));
+    }
+}

@@ -1,0 +1,91 @@
+//! What checking a token needs of a campaign, kept in memory from one commit to the next.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use daymarch_api::internal::{CampaignRef, Charter, Listing};
+use daymarch_chassis::Store;
+use daymarch_chassis::store::{Key, Rows};
+use parking_lot::Mutex;
+use tokio::sync::OnceCell;
+use tonic::Status;
+
+use crate::store::{self, LISTINGS};
+
+/// Everything is forgotten this often, so that an idle campaign holds no memory.
+const LIFE: Duration = Duration::from_secs(15);
+
+pub struct Gate {
+    pub campaign: CampaignRef,
+    pub charter: Charter,
+    pub head: u64,
+    pub turn: u32,
+}
+
+#[derive(Clone)]
+pub enum Found {
+    Here(Arc<Gate>),
+    Elsewhere(CampaignRef),
+    Deleted,
+    Unheard,
+}
+
+/// By campaign id. One that is being committed to has `None`, and is read from the store each time.
+#[derive(Default)]
+pub struct Gates(Mutex<HashMap<String, Option<Arc<OnceCell<Found>>>>>);
+
+/// Keeps a campaign from being remembered, so that no grant is older than what the store shows.
+pub struct Shut<'g>(&'g Gates, &'g str);
+
+impl Drop for Shut<'_> {
+    fn drop(&mut self) {
+        self.0.0.lock().remove(self.1);
+    }
+}
+
+impl Gates {
+    pub async fn find(&self, store: &Store, id: &str) -> Result<Found, Status> {
+        let cell = self.0.lock().entry(id.into()).or_insert_with(|| Some(Arc::default())).clone().unwrap_or_default();
+        let read = || {
+            let (id, own) = (id.to_owned(), store.instance().to_owned());
+            store.read(move |rows| read(rows, &id, &own))
+        };
+        let found = cell.get_or_try_init(read).await.cloned();
+        // Only this orchestrator's own campaigns change by a desk's commit alone.
+        if !matches!(found, Ok(Found::Here(_))) {
+            let mut all = self.0.lock();
+            if all.get(id).is_some_and(Option::is_some) {
+                all.remove(id);
+            }
+        }
+        found
+    }
+
+    /// For the holder of the campaign's desk.
+    pub fn shut<'g>(&'g self, id: &'g str) -> Shut<'g> {
+        self.0.lock().insert(id.into(), None);
+        Shut(self, id)
+    }
+
+    pub async fn expire(self: Arc<Self>) {
+        loop {
+            tokio::time::sleep(LIFE).await;
+            self.0.lock().retain(|_, cell| cell.is_none());
+        }
+    }
+}
+
+fn read(rows: &impl Rows, id: &str, own: &str) -> Result<Found, Status> {
+    let Some(Listing { campaign: Some(campaign), name }) = rows.get(&LISTINGS, &Key::of(id))? else {
+        return Ok(Found::Unheard);
+    };
+    if name.is_empty() {
+        return Ok(Found::Deleted);
+    }
+    if campaign.orchestrator != own {
+        return Ok(Found::Elsewhere(campaign));
+    }
+    let (charter, progress) = store::load(rows, id)?;
+    Ok(Found::Here(Arc::new(Gate { campaign, charter, head: progress.head, turn: progress.turn })))
+}
