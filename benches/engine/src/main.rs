@@ -1,13 +1,15 @@
 //! Benchmarks of the engine by itself. With no argument all are run, and with names only those.
 
 mod gauge;
+mod peer;
+mod searches;
 mod turns;
 
 use anyhow::bail;
 
 use self::turns::Turns;
 
-const NAMES: [&str; 5] = ["spread", "crowded", "heaped", "million", "check"];
+const NAMES: [&str; 8] = ["spread", "crowded", "heaped", "million", "check", "reach", "route", "unreachable"];
 
 fn main() -> anyhow::Result<()> {
     let wanted: Vec<_> = std::env::args().skip(1).collect();
@@ -21,7 +23,10 @@ fn main() -> anyhow::Result<()> {
             "crowded" => turns.crowded()?,
             "heaped" => turns.heaped()?,
             "million" => turns.million()?,
-            _ => turns::check()?,
+            "check" => turns::check()?,
+            "reach" => searches::reaches()?,
+            "route" => searches::routes()?,
+            _ => searches::unreachable()?,
         }
     }
     Ok(())

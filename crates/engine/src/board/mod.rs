@@ -17,7 +17,7 @@ pub use self::grid::{Grid, Tiling, Wrap};
 pub use self::ground::OldGround;
 use self::links::Strides;
 pub use self::links::{Edge, Link};
-use crate::rules::{Ruleset, Words};
+use crate::rules::{Ruleset, Words, bitmap};
 use crate::{Id, Place};
 
 /// A place of a board that is not a grid.
@@ -125,6 +125,13 @@ impl Board {
 
     pub fn palette(&self) -> &[Words] {
         &self.palette
+    }
+
+    /// Of a word of 64 places, as they truly are: those whose kind of terrain passes a test, and those with an edge.
+    pub(crate) fn sift(&self, word: u32, test: impl Fn(usize) -> bool) -> (u64, u64) {
+        let cells = word as usize * 64..self.slots().min(word as usize * 64 + 64);
+        let passing = bitmap(&self.terrain[cells.clone()], |kind| *kind != VOID && test((*kind).into()));
+        (passing, bitmap(&self.sides[cells], |sides| *sides != 0))
     }
 
     /// The place's index into the [palette](Self::palette).

@@ -70,8 +70,8 @@ impl Force {
         let (ours, theirs) = (self.units[0], other.units[0]);
         let lookout = |unit| Lookout::of(world, scouting, unit);
         let distance = world.board().distance(self.at, other.at);
-        let reported = world.knowledge(world.unit(theirs).faction).saw(theirs, ours);
-        !reported && !lookout(theirs).spots(&lookout(ours), distance, "alarm", world, dice)
+        let reported = || world.knowledge(world.unit(theirs).faction).saw(theirs, ours);
+        !lookout(theirs).spots(&lookout(ours), distance, "alarm", world, dice) && !reported()
     }
 }
 

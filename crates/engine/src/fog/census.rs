@@ -17,7 +17,6 @@ pub(super) struct Census<'w> {
     starts: Vec<u32>,
     discs: Discs<'w>,
     limit: usize,
-    disc: Vec<(Place, u32)>,
 }
 
 pub(super) struct Entry {
@@ -43,7 +42,7 @@ impl<'w> Census<'w> {
         starts.resize(world.board().slots() + 1, entries.len() as u32);
         let factions = entries.iter().map(|entry| entry.lookout.faction).collect();
         let discs = Discs::new(world.board(), rules.range());
-        Self { entries, factions, starts, discs, limit: rules.limit, disc: Vec::new() }
+        Self { entries, factions, starts, discs, limit: rules.limit }
     }
 
     fn within(&self, places: Range<usize>) -> Range<usize> {
@@ -51,16 +50,16 @@ impl<'w> Census<'w> {
     }
 
     /// Replaces `found` with the entries that a faction's scouts at a place roll for, each with its distance:
-    /// the nearest foreign ones, and of those that are as near, the first by precedence.
-    pub fn nearest(&mut self, faction: FactionId, at: Place, found: &mut Vec<(u32, usize)>) {
+    /// the nearest foreign ones, and of those that are as near, the first by precedence. `disc` is scratch space.
+    pub fn nearest(&self, faction: FactionId, at: Place, disc: &mut Vec<(Place, u32)>, found: &mut Vec<(u32, usize)>) {
         found.clear();
         let mut is_alone = true;
         self.discs.runs(at, |run| is_alone &= self.factions[self.within(run)].iter().all(|other| *other == faction));
         if is_alone {
             return;
         }
-        self.discs.list(at, &mut self.disc);
-        for ring in self.disc.chunk_by(|(_, a), (_, b)| a == b) {
+        self.discs.list(at, disc);
+        for ring in disc.chunk_by(|(_, a), (_, b)| a == b) {
             let (nearer, room) = (found.len(), self.limit - found.len());
             for &(place, distance) in ring {
                 let foreign = self.within(place.index()..place.index() + 1).filter(|at| self.factions[*at] != faction);

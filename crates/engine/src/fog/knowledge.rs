@@ -62,6 +62,9 @@ impl Knowledge {
     fn correct(&mut self, place: Place) {
         self.old_owners.remove(&place);
         self.old_ground.terrain.remove(&place);
+        if self.old_ground.edges.is_empty() {
+            return;
+        }
         let borders = self.old_ground.edges.range((place, Place(0))..=(place, Place(u32::MAX)));
         for (a, b) in borders.map(|(border, _)| *border).collect::<Vec<_>>() {
             self.old_ground.forget_edge(a, b);
@@ -83,7 +86,7 @@ impl Knowledge {
     }
 
     /// Those of a word's places of which something is remembered from before a change.
-    pub(super) fn outdated(&self, word: u32) -> u64 {
+    pub(crate) fn outdated(&self, word: u32) -> u64 {
         let (first, last, mut bits) = (Place(word * 64), Place(word * 64 + 63), 0);
         let mut note = |place: &Place| bits |= PlaceSet::locate(*place).1;
         // Even an empty range costs an allocation.
@@ -100,9 +103,21 @@ impl Knowledge {
 
     /// Replaces the sightings, which must be sorted.
     pub fn scout(&mut self, sightings: Arc<[Sighting]>) {
-        let mut spotted: Vec<_> = sightings.iter().map(|sighting| sighting.target).collect();
-        spotted.sort_unstable();
-        spotted.dedup();
+        let targets = || sightings.iter().map(|sighting| sighting.target);
+        let words = targets().max().map_or(0, |last| last.index() / 64 + 1);
+        let mut spotted = Vec::new();
+        // Where scouts see a good part of all the units, a bitmap sorts them fastest.
+        if words < sightings.len() {
+            let mut bitmap = vec![0u64; words];
+            targets().for_each(|target| bitmap[target.index() / 64] |= 1 << (target.0 % 64));
+            (0..)
+                .zip(bitmap)
+                .for_each(|(word, bits)| spotted.extend(ones(bits).map(|bit| UnitId(word * 64 + bit as u32))));
+        } else {
+            spotted.extend(targets());
+            spotted.sort_unstable();
+            spotted.dedup();
+        }
         (self.sightings, self.spotted) = (sightings, spotted.into());
     }
 

@@ -61,6 +61,11 @@ impl<'w> Lens<'w> {
         self.knowledge.is_none_or(|knowledge| knowledge.explored.contains(place))
     }
 
+    /// Of a word of 64 places: those that are known, and those of them that may not be as they are remembered.
+    pub(crate) fn known_word(&self, word: u32) -> (u64, u64) {
+        self.knowledge.map_or((u64::MAX, 0), |knowledge| (knowledge.explored.word(word), knowledge.outdated(word)))
+    }
+
     pub fn sees(&self, place: Place) -> bool {
         self.knowledge.is_none_or(|knowledge| knowledge.visible.contains(place))
     }
@@ -150,7 +155,7 @@ impl<'w> Lens<'w> {
 
     #[inline]
     pub fn sees_enemy(&self, faction: FactionId, place: Place) -> bool {
-        self.sees_any(place, |other| self.world.are_enemies(faction, other))
+        self.world.has_strangers(faction, place) && self.sees_any(place, |other| self.world.are_enemies(faction, other))
     }
 
     pub fn enemies_at(&self, faction: FactionId, place: Place) -> impl Iterator<Item = UnitId> + use<'w> {

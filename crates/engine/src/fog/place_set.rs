@@ -23,7 +23,7 @@ impl PlaceSet {
 
     /// The words that hold a run of places, which must not be empty, and the run's bits in each.
     #[inline]
-    pub(crate) fn span(places: Range<usize>) -> impl Iterator<Item = (u32, u64)> {
+    pub(crate) fn span(places: Range<usize>) -> impl DoubleEndedIterator<Item = (u32, u64)> {
         let (first, last) = (places.start, places.end - 1);
         (first / 64..last / 64 + 1).map(move |word| {
             let (low, high) = (first.saturating_sub(word * 64), (last - word * 64).min(63));

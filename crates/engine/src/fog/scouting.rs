@@ -44,16 +44,25 @@ impl Lookout {
         }
     }
 
-    /// Rolls whether this unit sees another. Allies do not hide from each other.
+    /// Rolls whether this unit sees another.
     pub fn spots(&self, target: &Self, distance: u32, purpose: &str, world: &World, dice: Dice) -> bool {
-        let Some(rules) = world.rules().mechanics.scouting.as_ref().filter(|_| world.has_fog()) else { return true };
-        if world.relation(self.faction, Some(target.faction)).is_friendly() {
-            return true;
-        }
+        let Some(rules) = world.rules().mechanics.scouting.as_ref() else { return true };
+        let roll = || dice.roll(Throw { object: &target.id, ..self.throw(purpose) }, 100);
+        self.cannot_miss(target, world) || self.makes_out(target, distance, rules, roll())
+    }
+
+    /// Allies do not hide from each other.
+    fn cannot_miss(&self, target: &Self, world: &World) -> bool {
+        !world.has_fog() || world.relation(self.faction, Some(target.faction)).is_friendly()
+    }
+
+    fn makes_out(&self, target: &Self, distance: u32, rules: &Scouting, roll: u32) -> bool {
         let base = rules.by_distance[distance.min(rules.range()) as usize];
-        let chance = (base + self.sees - target.hides).clamp(rules.least, rules.most);
-        let throw = Throw { turn: self.turn, purpose, subject: &self.id, object: &target.id, attempt: 0 };
-        dice.roll(throw, 100).cast_signed() < chance
+        roll.cast_signed() < (base + self.sees - target.hides).clamp(rules.least, rules.most)
+    }
+
+    fn throw<'t>(&'t self, purpose: &'t str) -> Throw<'t> {
+        Throw { turn: self.turn, purpose, subject: &self.id, object: "", attempt: 0 }
     }
 }
 
@@ -61,7 +70,7 @@ impl Lookout {
 pub(super) fn report(stage: &mut Stage) {
     let world = stage.world.clone();
     if let (Some(rules), Some(dice)) = (&world.rules().mechanics.scouting, stage.dice()) {
-        file(stage, &roll(&world, rules, dice, world.turn()));
+        file(stage, roll(&world, rules, dice, world.turn()));
     }
 }
 
@@ -73,67 +82,85 @@ pub(super) fn amend(stage: &mut Stage, changed: &BTreeSet<UnitId>) {
     if let (Some(rules), Some(dice)) = (&world.rules().mechanics.scouting, stage.dice()) {
         let is_changed = |seen: &Sighting| changed.contains(&seen.observer) || changed.contains(&seen.target);
         if !changed.is_empty() {
-            seen = roll(&world, rules, dice, world.turn().saturating_sub(1));
+            let afresh = roll(&world, rules, dice, world.turn().saturating_sub(1));
+            seen = afresh.iter().map(|sightings| sightings.to_vec()).collect();
         }
         for (faction, sightings) in world.factions().zip(&mut seen) {
             let kept = world.knowledge(faction).sightings().iter().filter(|seen| !is_changed(seen));
             sightings.retain(is_changed);
-            sightings.extend(kept.map(|seen| Sighting { seen_back: false, ..*seen }));
+            sightings.extend(kept);
             sightings.sort_unstable();
         }
     }
-    file(stage, &seen);
+    let answered = |&Sighting { observer, target, .. }: &Sighting| {
+        let theirs = &seen[world.unit(target).faction.index()];
+        let seen_back = theirs.binary_search_by_key(&(target, observer), |seen| (seen.observer, seen.target)).is_ok();
+        Sighting { observer, target, seen_back }
+    };
+    file(stage, seen.iter().map(|sightings| sightings.iter().map(answered).collect()).collect());
 }
 
-/// What each faction's scouts see, sorted, with no word yet of being seen in return.
-fn roll(world: &World, rules: &Scouting, dice: Dice, turn: u32) -> Vec<Vec<Sighting>> {
-    let mut census = Census::new(world, rules, |id| Lookout { turn, ..Lookout::of(world, rules, id) });
+/// What each faction's scouts see, sorted.
+fn roll(world: &World, rules: &Scouting, dice: Dice, turn: u32) -> Vec<Arc<[Sighting]>> {
+    let census = Census::new(world, rules, |id| Lookout { turn, ..Lookout::of(world, rules, id) });
+    let entries = &census.entries;
     // Units of one faction in one place roll for the same targets, which are found once.
     let mut observers: Vec<_> =
-        census.entries.iter().zip(0..).map(|(entry, index)| (entry.at, entry.lookout.faction, index)).collect();
+        entries.iter().zip(0u32..).map(|(own, index)| (own.at, own.lookout.faction, index)).collect();
     observers.sort();
-    let (mut targets, mut spotted) = (Vec::new(), Vec::new());
-    let mut shares = vec![0..0; world.next_slot().index()];
+
+    // The entries that each one has spotted. All goes place by place, so what is read together lies together.
+    let (mut spotted, mut shares) = (Vec::<u32>::new(), vec![0..0; entries.len()]);
+    let (mut disc, mut targets, mut ids, mut sure, mut rolls) = <(Vec<_>, Vec<_>, Vec<_>, Vec<_>, _)>::default();
     for stack in observers.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        census.nearest(stack[0].1, stack[0].0, &mut targets);
-        targets.sort_unstable_by_key(|(_, target)| census.entries[*target].unit);
-        for observer in stack.iter().map(|(.., index): &(_, _, usize)| &census.entries[*index]) {
-            let first = spotted.len();
-            for (distance, target) in targets.iter().map(|(distance, index)| (*distance, &census.entries[*index])) {
-                // Without a branch on the die, the next one is under way before this one has fallen.
-                spotted.push(target.unit);
-                let is_missed = !observer.lookout.spots(&target.lookout, distance, "scout", world, dice);
-                spotted.truncate(spotted.len() - usize::from(is_missed));
+        let (at, faction, first) = stack[0];
+        census.nearest(faction, at, &mut disc, &mut targets);
+        if targets.is_empty() {
+            continue;
+        }
+        targets.sort_unstable_by_key(|(_, target)| entries[*target].unit);
+        let lookouts = || targets.iter().map(|(_, target)| &entries[*target].lookout);
+        ids.splice(.., lookouts().map(|target| target.id.as_str()));
+        sure.splice(.., lookouts().map(|target| entries[first as usize].lookout.cannot_miss(target, world)));
+        for &(.., observer) in stack {
+            let (ours, start) = (&entries[observer as usize].lookout, spotted.len());
+            dice.roll_each(ours.throw("scout"), &ids, 100, &mut rolls);
+            for ((&(distance, target), roll), is_sure) in targets.iter().zip(&rolls).zip(&sure) {
+                // A branch on a die would be mispredicted half the time.
+                let is_seen = is_sure | ours.makes_out(&entries[target].lookout, distance, rules, *roll);
+                spotted.push(target as u32);
+                spotted.truncate(spotted.len() - usize::from(!is_seen));
             }
-            shares[observer.unit.index()] = first..spotted.len();
+            shares[observer as usize] = start..spotted.len();
         }
     }
-    let report = |faction| {
-        let mut sightings = Vec::new();
-        for observer in world.units_of(faction) {
-            let targets = spotted[shares[observer.index()].clone()].iter();
-            sightings.extend(targets.map(|&target| Sighting { observer, target, seen_back: false }));
+
+    let mut answered = vec![(UnitId(0), false); spotted.len()];
+    let mut by_slot = vec![0..0; world.next_slot().index()];
+    for ((observer, entry), share) in (0..).zip(entries).zip(&shares) {
+        for at in share.clone() {
+            let target = spotted[at] as usize;
+            let returned =
+                spotted[shares[target].clone()].iter().fold(false, |found, theirs| found | (*theirs == observer));
+            answered[at] = (entries[target].unit, returned);
         }
-        sightings
+        by_slot[entry.unit.index()] = share.clone();
+    }
+    let mut sightings = Vec::new();
+    let report = |faction| {
+        sightings.clear();
+        for observer in world.units_of(faction) {
+            let targets = answered[by_slot[observer.index()].clone()].iter();
+            sightings.extend(targets.map(|&(target, seen_back)| Sighting { observer, target, seen_back }));
+        }
+        sightings[..].into()
     };
     world.factions().map(report).collect()
 }
 
-fn file(stage: &mut Stage, seen: &[Vec<Sighting>]) {
+fn file(stage: &mut Stage, reports: Vec<Arc<[Sighting]>>) {
     let world = stage.world.clone();
-    let mut by_observer = vec![&[][..]; world.next_slot().index()];
-    for (faction, sightings) in world.factions().zip(seen) {
-        let reports = sightings.chunk_by(|a, b| a.observer == b.observer);
-        for report in reports.filter(|report| world.unit(report[0].observer).faction == faction) {
-            by_observer[report[0].observer.index()] = report;
-        }
-    }
-    for faction in world.factions() {
-        let answered = seen[faction.index()].iter().map(|&Sighting { observer, target, .. }| {
-            let seen_back = by_observer[target.index()].binary_search_by_key(&observer, |seen| seen.target).is_ok();
-            Sighting { observer, target, seen_back }
-        });
-        let sightings: Arc<[_]> = answered.collect();
+    for (faction, sightings) in world.factions().zip(reports) {
         if *sightings != *world.knowledge(faction).sightings() {
             stage.record(Fact::Scouted { faction, sightings }, &clause(&world), Reason::Watch);
         }

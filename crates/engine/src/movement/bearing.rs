@@ -1,7 +1,7 @@
 //! The course of a standing order, plotted afresh each turn on what the faction has learnt.
 
 use super::Mover;
-use super::course::{Course, Leg, find_pace};
+use super::course::{Course, find_pace};
 use super::pursuit::Chase;
 use super::search::{Bounds, route_within, venture};
 use crate::order::{Action, Ref};
@@ -24,7 +24,7 @@ pub(super) fn plot(
         }
         Action::Pursue { target } if lens.rules().mechanics.pursuit.is_some() => {
             let (pace, chase) = Chase::begin(lens, unit, target)?;
-            Ok((Standing::Pursue { target: chase.target }, Some(pace), Course::Pursuit(chase)))
+            Ok((Standing::Pursue { target: chase.target }, Some(pace), Course::Pursuit(Box::new(chase))))
         }
         Action::Pursue { target } => {
             let (target, pace) = (quarry(lens, unit, target)?, vocabulary.normal_pace());
@@ -54,7 +54,7 @@ pub(super) fn has_caught_up(lens: Lens<'_>, mover: &Mover, target: UnitId) -> bo
 /// To where the target stands now, or to the nearest place beside it.
 fn follow(lens: Lens<'_>, mover: &Mover, target: UnitId) -> Course {
     if has_caught_up(lens, mover, target) {
-        return Course::Legs(Vec::new());
+        return Course::hold();
     }
     let (board, at, there) = (lens.board(), lens.world().unit(mover.unit).at, lens.world().unit(target).at);
     let is_open = |place: &Place| mover.alight(lens, *place).is_ok();
@@ -68,15 +68,18 @@ fn head_for(lens: Lens<'_>, mover: &Mover, goal: Place) -> Course {
     let known = route_within(lens, mover, goal, heeding).or_else(|_| route_within(lens, mover, goal, heedless));
     let way = known.or_else(|refusal| match refusal.reason {
         Reason::Unexplored | Reason::NoRoute if lens.world().has_fog() => {
-            let way = venture(lens, mover, goal, heeding).or_else(|| venture(lens, mover, goal, heedless));
-            way.ok_or(Refusal { reason: Reason::NoRoute, message: no_way(lens, mover, goal), ..refusal })
+            let way = venture(lens, mover, goal, heeding).or_else(|_| venture(lens, mover, goal, heedless));
+            way.map_err(|reason| Refusal { reason, message: no_way(lens, mover, goal, reason), ..refusal })
         }
         _ => Err(refusal),
     });
-    way.map_or_else(Course::Unknown, |way| Course::Legs(way.iter().map(|stop| Leg::To(stop.place)).collect()))
+    Course::along(way)
 }
 
-fn no_way(lens: Lens<'_>, mover: &Mover, goal: Place) -> String {
+fn no_way(lens: Lens<'_>, mover: &Mover, goal: Place, reason: Reason) -> String {
     let (id, goal) = (&lens.world().unit(mover.unit).id, lens.board().name(goal));
-    format!("{id} cannot get to {goal}, even if all that is unexplored is open.")
+    match reason {
+        Reason::NoRoute => format!("{id} cannot get to {goal}, even if all that is unexplored is open."),
+        _ => format!("{id} cannot get to {goal}: {}.", reason.meaning()),
+    }
 }

@@ -1,8 +1,10 @@
 //! Turning a marching order into the course that the unit will try to follow.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::pursuit::Chase;
 use super::search::{Bounds, route_within};
-use super::{Mover, route};
+use super::{Mover, Waypoint, route};
 use crate::board::Direction;
 use crate::order::{Action, Ref};
 use crate::rules::{PaceId, Vocabulary};
@@ -16,10 +18,23 @@ pub(super) enum Leg {
 
 #[derive(Clone, Debug)]
 pub(super) enum Course {
-    Legs(Vec<Leg>),
-    Pursuit(Chase),
+    Legs(SmallVec<[Leg; 4]>),
+    Pursuit(Box<Chase>),
     /// A `move` for which no route is known.
-    Unknown(Refusal),
+    Unknown(Box<Refusal>),
+}
+
+impl Course {
+    pub fn hold() -> Self {
+        Self::Legs(SmallVec::new())
+    }
+
+    pub fn along(way: Result<Vec<Waypoint>, Refusal>) -> Self {
+        match way {
+            Ok(way) => Self::Legs(way.iter().map(|waypoint| Leg::To(waypoint.place)).collect()),
+            Err(refusal) => Self::Unknown(Box::new(refusal)),
+        }
+    }
 }
 
 /// The pace that an order names, or the normal one.
@@ -55,8 +70,7 @@ pub(super) fn plot(
                 true => route_within(lens, &mover, goal, Bounds { heeds_units: false, ..Bounds::ANYWHERE }),
                 false => Err(refusal),
             });
-            let legs = way.map(|way| way.iter().map(|waypoint| Leg::To(waypoint.place)).collect());
-            Ok((pace, legs.map_or_else(Course::Unknown, Course::Legs)))
+            Ok((pace, Course::along(way)))
         }
         Action::Go { steps, pace } => {
             let legs = steps.iter().map(|step| leg(lens, step)).collect::<Result<_, _>>()?;
@@ -65,7 +79,7 @@ pub(super) fn plot(
         Action::Steer { .. } | Action::Stop if lens.rules().mechanics.movement.stopping == 0 => {
             Err(Refusal::not_in_ruleset("steering"))
         }
-        Action::Steer { step } => Ok((vocabulary.normal_pace(), Course::Legs(vec![leg(lens, step)?]))),
+        Action::Steer { step } => Ok((vocabulary.normal_pace(), Course::Legs(smallvec![leg(lens, step)?]))),
         Action::Turncard { pace, steps } => {
             if !lens.rules().mechanics.movement.turncards {
                 return Err(Refusal::not_in_ruleset("turncards: write `go` and directions, or `move` and a place"));
@@ -75,9 +89,9 @@ pub(super) fn plot(
         }
         Action::Pursue { target } => {
             let (pace, chase) = Chase::begin(lens, unit, target)?;
-            Ok((Some(pace), Course::Pursuit(chase)))
+            Ok((Some(pace), Course::Pursuit(Box::new(chase))))
         }
-        _ => Ok((vocabulary.normal_pace(), Course::Legs(Vec::new()))),
+        _ => Ok((vocabulary.normal_pace(), Course::hold())),
     }
 }
 

@@ -17,6 +17,9 @@ impl Mover {
             |other: FactionId| other != self.faction && world.faction(self.faction).stance(other) != Stance::Allied;
         let is_posted = |at: Place| board.terrain(at).meets(rules.posts) && lens.owner(at).is_some_and(is_rival);
         let mut rivals = board.around(place);
+        if rivals.iter().filter(|at| self.may_have_company(lens, **at)).count() < 2 {
+            return None;
+        }
         rivals.retain(|at| lens.sees_any(*at, is_rival) || is_posted(*at));
         if rivals.len() < 2 {
             return None;

@@ -10,11 +10,11 @@ use crate::{Lens, Place, Reason, RuleId, Unit};
 impl Mover {
     #[inline]
     pub(super) fn clears_zones<'w>(&self, lens: Lens<'w>, link: Link) -> Result<(), Obstacle<'w>> {
-        let Some(zones) = &lens.rules().mechanics.zones else { return Ok(()) };
+        let Some(zones) = self.binding_zones(lens) else { return Ok(()) };
         let barred = |across_rivers| {
             [link.from, link.to].iter().all(|place| self.is_in_zone(lens, zones, *place, across_rivers))
         };
-        if zones.ignored_by.as_ref().is_some_and(|who| self.profile.is(who)) || !barred(link.edge.river) {
+        if !barred(link.edge.river) {
             return Ok(());
         }
         Err(Obstacle {
@@ -23,10 +23,19 @@ impl Mover {
         })
     }
 
+    /// Whether a zone of control may bar a step from a place.
+    pub(super) fn is_bound(&self, lens: Lens<'_>, place: Place) -> bool {
+        self.binding_zones(lens).is_some_and(|zones| self.is_in_zone(lens, zones, place, true))
+    }
+
+    fn binding_zones<'w>(&self, lens: Lens<'w>) -> Option<&'w Zones> {
+        let zones = lens.rules().mechanics.zones.as_ref();
+        zones.filter(|zones| !zones.ignored_by.as_ref().is_some_and(|who| self.profile.is(who)))
+    }
+
     /// The known places within `radius` that lie in a zone of control which binds this unit.
     pub fn zones(&self, lens: Lens<'_>, radius: u32) -> Vec<Place> {
-        let binds = |zones: &&Zones| !zones.ignored_by.as_ref().is_some_and(|who| self.profile.is(who));
-        let Some(zones) = lens.rules().mechanics.zones.as_ref().filter(binds) else { return Vec::new() };
+        let Some(zones) = self.binding_zones(lens) else { return Vec::new() };
         let near = lens.board().disc(lens.world().unit(self.unit).at, radius).into_iter().map(|(place, _)| place);
         near.filter(|place| lens.knows(*place) && self.is_in_zone(lens, zones, *place, false)).collect()
     }

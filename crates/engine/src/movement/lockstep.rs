@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::course::Course;
 use super::marcher::{Intent, Marcher, Stride};
-use super::standing;
+use super::{Mover, standing};
 use crate::stage::Stage;
-use crate::{Command, Fact, Place, Reason, Refusal, RuleId, UnitId, World};
+use crate::{Command, Fact, FactionId, Place, Reason, Refusal, RuleId, UnitId, World};
 
 /// Marches every unit that has an order. `commands` are in the sequence in which they were given,
 /// with standing orders last.
@@ -29,15 +28,18 @@ pub(crate) fn march_together(stage: &mut Stage, commands: &[&Command]) {
         }
     }
 
-    stage.events.reserve(2 * marchers.len());
-    stage.verdicts.reserve(marchers.len());
-    for (command, mut marcher) in marchers {
+    for (_, marcher) in &mut marchers {
         marcher.settle();
         if let Course::Pursuit(chase) = &marcher.course
             && chase.has_caught_up(stage.light.on(&field), &marcher.mover, marcher.at())
         {
             marcher.halt = None;
         }
+    }
+    drop(field);
+    stage.events.reserve(2 * marchers.len());
+    stage.verdicts.reserve(marchers.len());
+    for (command, marcher) in &mut marchers {
         let ruling = marcher.finish(stage);
         stage.rule_on(command, Ok(ruling));
     }
@@ -92,6 +94,16 @@ fn settle_mutual_pursuits(marchers: &mut [(&Command, Marcher)]) {
     }
 }
 
+/// A step that a marcher tries in a round.
+struct Attempt {
+    /// The marcher's, in the wave.
+    index: usize,
+    unit: UnitId,
+    faction: FactionId,
+    stride: Stride,
+    is_taken: bool,
+}
+
 /// Plays one round, judged on the positions at its start, and says whether anyone tried to step.
 fn round(stage: &mut Stage, field: &mut World, wave: &mut [&mut Marcher], first: bool) -> bool {
     let lens = stage.light.on(field);
@@ -100,7 +112,10 @@ fn round(stage: &mut Stage, field: &mut World, wave: &mut [&mut Marcher], first:
         // The stage still has everyone where the turn began, before any head start.
         let breaks_away = first && marcher.mover.arrival(stage.lens(), marcher.at()).is_some();
         match marcher.intend(stage, lens, breaks_away) {
-            Intent::Step(step) if marcher.dares(stage, lens, step.to) => steps.push((Stride::new(lens, step), index)),
+            Intent::Step(step) if marcher.dares(stage, lens, step.to) => {
+                let Mover { unit, faction, .. } = marcher.mover;
+                steps.push(Attempt { index, unit, faction, stride: Stride::new(lens, step), is_taken: false });
+            }
             Intent::Step(_) => {}
             Intent::Wait => waiting.push(index),
             Intent::Halt(why) => marcher.halt = Some(why),
@@ -115,38 +130,42 @@ fn round(stage: &mut Stage, field: &mut World, wave: &mut [&mut Marcher], first:
     }
 
     if let Some(swaps) = &field.rules().mechanics.swaps {
-        let marches: Vec<_> =
-            steps.iter().map(|(step, index)| (wave[*index].at(), step.to, wave[*index].mover.faction)).collect();
+        let marches: Vec<_> = steps.iter().map(|step| (wave[step.index].at(), step.stride.to, step.faction)).collect();
         let held = crate::theatre::held_by_swaps(stage, &marches);
         let (held, passing): (Vec<_>, Vec<_>) = steps.into_iter().zip(held).partition(|(_, held)| *held);
         steps = passing.into_iter().map(|(step, _)| step).collect();
-        for ((step, index), _) in held {
-            let clause = format!("an enemy came the other way from {}", field.board().name(step.to));
+        for (Attempt { index, stride, .. }, _) in held {
+            let clause = format!("an enemy came the other way from {}", field.board().name(stride.to));
             wave[index].halt = Some(Refusal::new(Reason::Contested, &swaps.rule, clause));
         }
     }
 
-    let mut sequence: Vec<_> = (0..).zip(&steps).map(|(at, (step, _))| u64::from(step.to.0) << 32 | at).collect();
-    sequence.sort_unstable();
-    for arrivals in sequence.chunk_by(|a, b| a >> 32 == b >> 32) {
-        let arrivals = || arrivals.iter().map(|key| &steps[*key as u32 as usize]);
-        let mut factions: SmallVec<[_; 8]> = arrivals().map(|(_, index)| wave[*index].mover.faction).collect();
+    let mut sequence: Vec<_> = steps.iter().zip(0u32..).map(|(step, at)| (step.stride.to, at)).collect();
+    sequence.sort_unstable_by_key(|(to, at)| u64::from(to.0) << 32 | u64::from(*at));
+    let mut factions = Vec::new();
+    for arrivals in sequence.chunk_by(|(a, _), (b, _)| a == b) {
+        factions.clear();
+        factions.extend(arrivals.iter().map(|(_, at)| steps[*at as usize].faction));
         factions.sort_unstable();
         factions.dedup();
-        for (step, index) in arrivals() {
-            let marcher = &mut *wave[*index];
-            let contested = factions.iter().any(|other| field.are_enemies(marcher.mover.faction, *other));
-            marcher.halt = clash(stage, field, marcher.mover.unit, step.to, contested, step.can_stop());
-            if marcher.halt.is_none() {
-                marcher.take(step.clone());
-                // Until it can stop again a unit keeps its last place, to which it may have to fall back.
-                if step.can_stop() {
-                    field.relocate(marcher.mover.unit, step.to);
-                }
+        for &(to, at) in arrivals {
+            let step = &mut steps[at as usize];
+            let contested = factions.iter().any(|other| field.are_enemies(step.faction, *other));
+            // Until it can stop again a unit keeps its last place, to which it may have to fall back.
+            let stays = step.stride.no_stop().is_none();
+            if let Some(why) = clash(stage, field, step.unit, to, contested, stays) {
+                wave[step.index].halt = Some(why);
+                continue;
+            }
+            step.is_taken = true;
+            if stays {
+                field.relocate(step.unit, to);
             }
         }
     }
-    resumed || !steps.is_empty()
+    let has_tried = resumed || !steps.is_empty();
+    steps.into_iter().filter(|step| step.is_taken).for_each(|step| wave[step.index].take(step.stride));
+    has_tried
 }
 
 /// What keeps a unit out of a place that was open when the round began.

@@ -1,5 +1,7 @@
 //! One unit following its course a step at a time, in a live move or a sealed march.
 
+use smallvec::SmallVec;
+
 use super::arrival::Passage;
 use super::course::{Course, Leg, plot};
 use super::step::Halt;
@@ -26,25 +28,41 @@ pub(super) enum Intent<'w> {
 pub(super) struct Stride {
     pub to: Place,
     cost: Points,
-    captures: Option<RuleId>,
-    no_stop: Option<Box<Refusal>>,
-    /// What ends the move here, and whether it corners the unit.
-    stops: Option<Box<(Refusal, bool)>>,
+    sequel: Option<Box<Sequel>>,
     /// Whether it is the first of a move that an order has paid for.
     opens: bool,
 }
 
+/// What comes of only a few steps.
+#[derive(Clone)]
+struct Sequel {
+    captures: Option<RuleId>,
+    no_stop: Option<Refusal>,
+    /// What ends the move here, and whether it corners the unit.
+    stops: Option<(Refusal, bool)>,
+}
+
 impl Stride {
-    pub fn new(lens: Lens<'_>, step: Step<'_>) -> Self {
-        let no_stop = step.no_stop.map(|why| why.clause(format_args!("stop at {}", lens.board().name(step.to))));
-        let stops =
-            step.halts.map(|Halt { by, corners }| (Refusal::new(by.reason, by.rule, by.reason.meaning()), corners));
-        let (no_stop, stops) = (no_stop.map(Box::new), stops.map(Box::new));
-        Self { to: step.to, cost: step.cost, captures: step.captures.cloned(), no_stop, stops, opens: false }
+    pub fn new(lens: Lens<'_>, Step { to, cost, no_stop, captures, halts }: Step<'_>) -> Self {
+        let sequel = || Sequel {
+            captures: captures.cloned(),
+            no_stop: no_stop.map(|why| why.clause(format_args!("stop at {}", lens.board().name(to)))),
+            stops: halts.map(|Halt { by, corners }| (Refusal::new(by.reason, by.rule, by.reason.meaning()), corners)),
+        };
+        let has_sequel = no_stop.is_some() || captures.is_some() || halts.is_some();
+        Self { to, cost, sequel: has_sequel.then(|| Box::new(sequel())), opens: false }
     }
 
-    pub fn can_stop(&self) -> bool {
-        self.no_stop.is_none()
+    pub fn no_stop(&self) -> Option<&Refusal> {
+        self.sequel.as_ref()?.no_stop.as_ref()
+    }
+
+    fn captures(&self) -> Option<&RuleId> {
+        self.sequel.as_ref()?.captures.as_ref()
+    }
+
+    fn stops(&self) -> Option<&(Refusal, bool)> {
+        self.sequel.as_ref()?.stops.as_ref()
     }
 }
 
@@ -54,7 +72,7 @@ pub(super) struct Marcher {
     pub course: Course,
     pace: Option<PaceId>,
     start: Place,
-    strides: Vec<Stride>,
+    strides: SmallVec<[Stride; 4]>,
     spent: Points,
     pub halt: Option<Refusal>,
     pub warnings: Vec<String>,
@@ -97,7 +115,7 @@ impl Marcher {
             course,
             pace,
             start: world.unit(unit).at,
-            strides: Vec::new(),
+            strides: SmallVec::new(),
             spent: Points::ZERO,
             halt: None,
             warnings: Vec::new(),
@@ -118,7 +136,7 @@ impl Marcher {
 
     /// What has ended the move at its last step, and whether it has cornered the unit.
     fn stopped(&self) -> Option<&(Refusal, bool)> {
-        self.strides.last()?.stops.as_deref()
+        self.strides.last()?.stops()
     }
 
     /// Whether it has nothing left to try.
@@ -134,7 +152,7 @@ impl Marcher {
     /// Judges the next step, all but the commander's nerve. `breaks_away` lets it leave an enemy's side.
     pub fn intend<'w>(&mut self, stage: &mut Stage, lens: Lens<'w>, breaks_away: bool) -> Intent<'w> {
         let at = self.at();
-        let ended = self.strides.last().and_then(|stride| stride.stops.as_deref());
+        let ended = self.strides.last().and_then(Stride::stops);
         let stopped = |mover: &Mover| {
             if let Some((why, _)) = ended {
                 return Some(Intent::Halt(why.clone()));
@@ -143,7 +161,7 @@ impl Marcher {
             Some(Intent::Halt(Refusal::new(obstacle.reason, obstacle.rule, obstacle.reason.meaning())))
         };
         let intent = match &mut self.course {
-            Course::Unknown(refusal) => return Intent::Halt(refusal.clone()),
+            Course::Unknown(refusal) => return Intent::Halt(refusal.as_ref().clone()),
             Course::Pursuit(chase) => {
                 stopped(&self.mover).unwrap_or_else(|| chase.intend(stage, lens, &self.mover, at))
             }
@@ -206,7 +224,7 @@ impl Marcher {
                 }
             });
         };
-        let taken = self.strides.iter().any(|stride| stride.to == link.to && stride.captures.is_some());
+        let taken = self.strides.iter().any(|stride| stride.to == link.to && stride.captures().is_some());
         let owner = if taken { Relation::Own } else { lens.tenure(self.mover.faction, link.to) };
         match self.mover.over_ground(lens, link, owner).and_then(|step| self.mover.among_units(lens, link, step)) {
             Ok(Step { to, halts: Some(Halt { by, .. }), .. }) if by.reason == Reason::Beached && self.shuns(to) => {
@@ -252,7 +270,7 @@ impl Marcher {
 
     /// Why the last step is one that the unit would not survive, if it is.
     pub fn doom(&self, world: &World) -> Option<Refusal> {
-        let fatal = self.strides.last()?.no_stop.as_deref().filter(|why| why.reason == Reason::Fatal)?;
+        let fatal = self.strides.last()?.no_stop().filter(|why| why.reason == Reason::Fatal)?;
         let (id, at) = (&world.unit(self.mover.unit).id, world.board().name(self.at()));
         let message = format!("{id} would not survive at {at}. End the order with `anyway` if that is meant.");
         Some(Refusal { message, ..fatal.clone() })
@@ -261,9 +279,9 @@ impl Marcher {
     /// Takes back the last steps, as far as the last place where the move may end.
     pub fn settle(&mut self) {
         let hovers = |why: &Refusal| self.steering && why.reason == Reason::Fatal;
-        while let Some(stride) = self.strides.pop_if(|stride| stride.no_stop.as_ref().is_some_and(|why| !hovers(why))) {
-            self.spent = self.spent - stride.cost;
-            self.halt = self.halt.take().or(stride.no_stop.map(|why| *why));
+        while let Some(why) = self.strides.last().and_then(Stride::no_stop).filter(|why| !hovers(why)) {
+            self.halt.get_or_insert_with(|| why.clone());
+            self.spent = self.spent - self.strides.pop().map_or(Points::ZERO, |stride| stride.cost);
         }
     }
 
@@ -291,7 +309,7 @@ impl Marcher {
 
     fn worded(&self, world: &World, halt: &Refusal) -> Refusal {
         if let Course::Unknown(refusal) = &self.course {
-            return refusal.clone();
+            return refusal.as_ref().clone();
         }
         let (id, at) = (&world.unit(self.mover.unit).id, world.board().name(self.at()));
         let verb = if self.strides.is_empty() { "stays" } else { "stops" };
@@ -299,7 +317,7 @@ impl Marcher {
     }
 
     /// Records the march as it went, and rules on its order.
-    pub fn finish(self, stage: &mut Stage) -> Ruling {
+    pub fn finish(&mut self, stage: &mut Stage) -> Ruling {
         let (unit, faction) = (self.mover.unit, self.mover.faction);
         if let Some(pace) = self.pace {
             let rule = stage.world.rules().vocabulary.paces[pace.index()].rule.clone();
@@ -321,7 +339,7 @@ impl Marcher {
             }
         }
         for stride in &self.strides {
-            if let Some(rule) = &stride.captures {
+            if let Some(rule) = stride.captures() {
                 stage.record(Fact::Captured { place: stride.to, faction }, rule, Reason::Entered);
             }
         }
@@ -351,6 +369,6 @@ impl Marcher {
             Some(order) => standing::conclude(stage, unit, order, self.ending(), &mut ruling),
             None => standing::end(stage, unit, Reason::Ordered),
         }
-        Ruling { warnings: self.warnings, ..ruling }.ending_at(at)
+        Ruling { warnings: std::mem::take(&mut self.warnings), ..ruling }.ending_at(at)
     }
 }

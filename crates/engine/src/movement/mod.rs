@@ -10,7 +10,6 @@ mod marcher;
 mod pool;
 mod profile;
 mod pursuit;
-mod relay;
 mod search;
 pub(crate) mod standing;
 mod step;

@@ -4,8 +4,8 @@ use super::Profile;
 use super::pool::covered_water;
 use crate::board::{Edge, Link};
 use crate::fog::PlaceSet;
-use crate::rules::mechanics::Shortfall;
-use crate::rules::{Ban, PaceId, Relation, When};
+use crate::rules::mechanics::{Flanking, Shortfall};
+use crate::rules::{Ban, Mechanics, PaceId, Relation, When};
 use crate::{FactionId, Lens, Place, Points, Reason, Refusal, RuleId, UnitId, World};
 
 static ORDERS: RuleId = RuleId::ORDERS;
@@ -33,6 +33,13 @@ pub struct Step<'w> {
     pub captures: Option<&'w RuleId>,
     /// What ends the move here, and takes all the points that are left.
     pub halts: Option<Halt<'w>>,
+}
+
+impl Step<'_> {
+    /// Whether it runs the mover ashore, which any points that are left will pay for.
+    pub fn strands(&self) -> bool {
+        self.halts.is_some_and(|halt| halt.by.reason == Reason::Beached)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,20 +73,59 @@ impl Mover {
         Self { unit, faction, profile, reckless: false, covered: covered_water(world, unit) }
     }
 
+    #[inline]
     pub fn step<'w>(&self, lens: Lens<'w>, link: Link) -> Result<Step<'w>, Obstacle<'w>> {
         self.among_units(lens, link, self.over_ground(lens, link, lens.tenure(self.faction, link.to))?)
     }
 
     /// Whether a step can be paid for, out of a move's `budget` of which `spent` is gone.
     pub fn affords(&self, lens: Lens<'_>, budget: Points, spent: Points, step: &Step<'_>) -> bool {
-        let left = budget - spent;
-        let stranded = step.halts.is_some_and(|halt| halt.by.reason == Reason::Beached);
+        self.pays(lens, budget - spent, step.cost, step.strands())
+    }
+
+    #[inline]
+    pub(super) fn pays(&self, lens: Lens<'_>, left: Points, cost: Points, strands: bool) -> bool {
         let lenient = match lens.rules().mechanics.movement.shortfall {
             Shortfall::Halt => false,
             Shortfall::EnterIfAnyLeft => true,
             Shortfall::EnterIfUnmoved => left == self.profile.allowance,
         };
-        step.cost <= left || left > Points::ZERO && (lenient || stranded)
+        cost <= left || left > Points::ZERO && (lenient || strands)
+    }
+
+    /// The [step](Self::step) into a place from any that is not [awkward](Self::is_awkward), over a bare border.
+    #[inline]
+    pub(super) fn plain_step<'w>(&self, lens: Lens<'w>, to: Place) -> Result<Step<'w>, Obstacle<'w>> {
+        let step = self.step(lens, Link::onto(to))?;
+        Ok(Step { halts: step.halts.or_else(|| self.blockade(lens, to)), ..step })
+    }
+
+    /// Whether it may matter to a step that it is made from this place. `has_company` is whether any place beside
+    /// it [may have company](Self::may_have_company).
+    #[inline]
+    pub(super) fn is_awkward(&self, lens: Lens<'_>, from: Place, has_company: bool) -> bool {
+        let world = lens.world();
+        self.link_ends(lens, from) != 0
+            || has_company && self.is_bound(lens, from)
+            || !world.ties().exits.is_empty() && from == world.unit(self.unit).at
+    }
+
+    /// If not, a place has nothing that meets, flanks or hems in a unit beside it. It goes by the truth, so it may
+    /// spare a question to the lens, but never answer one.
+    #[inline]
+    pub(super) fn may_have_company(&self, lens: Lens<'_>, place: Place) -> bool {
+        let is_post = |rules: &Flanking| lens.board().terrain(place).meets(rules.posts);
+        lens.world().has_strangers(self.faction, place) | lens.rules().mechanics.flanking.as_ref().is_some_and(is_post)
+    }
+
+    /// A word of the places that count as its faction's own.
+    pub(super) fn covered_word(&self, word: u32) -> u64 {
+        self.covered.word(word)
+    }
+
+    /// What a place's owner counts as.
+    pub(super) fn tenure(&self, lens: Lens<'_>, place: Place) -> Relation {
+        if self.covered.contains(place) { Relation::Own } else { lens.tenure(self.faction, place) }
     }
 
     /// Being set down in a place, with no border crossed.
@@ -150,7 +196,12 @@ impl Mover {
         link: Link,
         mut step: Step<'w>,
     ) -> Result<Step<'w>, Obstacle<'w>> {
-        if !lens.world().factions_at(step.to).is_empty() {
+        let Mechanics { occupancy, stacking, .. } = &lens.rules().mechanics;
+        let minds_own = stacking.is_some()
+            || occupancy.as_ref().is_some_and(|rules| rules.closed_by.iter().any(|by| *by == Relation::Own));
+        if lens.world().has_strangers(self.faction, step.to)
+            || minds_own && !lens.world().factions_at(step.to).is_empty()
+        {
             self.finds_room(lens, &mut step)?;
         }
         if link.from != link.to {

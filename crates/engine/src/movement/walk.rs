@@ -74,11 +74,7 @@ pub fn headings(lens: Lens<'_>, mover: &Mover) -> Vec<Heading> {
     let headings = lens.board().links(lens.world().unit(mover.unit).at).into_iter().map(|link| {
         let step = mover.step(lens, link).and_then(|step| {
             match mover.affords(lens, mover.profile.left, Points::ZERO, &step) {
-                true => Ok(if step.halts.is_some_and(|halt| halt.by.reason == Reason::Beached) {
-                    mover.profile.left
-                } else {
-                    step.cost
-                }),
+                true => Ok(if step.strands() { mover.profile.left } else { step.cost }),
                 false => {
                     Err(super::Obstacle { reason: Reason::OutOfPoints, rule: &lens.rules().mechanics.movement.rule })
                 }

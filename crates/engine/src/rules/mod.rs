@@ -10,11 +10,11 @@ pub use self::mechanics::Mechanics;
 pub use self::points::Points;
 pub use self::rule::{Condition, Effect, Relation, Rule, RuleId, Situation, When};
 pub use self::tariff::{Ban, Footing, Tariff, Toll};
-pub(crate) use self::vocabulary::ones;
 pub use self::vocabulary::{
     Pace, PaceId, Shore, Tag, TagKind, Tags, Terrain, TerrainGroup, TraitGroup, Troop, TroopId, Value, ValueId,
     Vocabulary, Words,
 };
+pub(crate) use self::vocabulary::{bitmap, ones};
 use crate::Phase;
 use crate::board::{Shape, Tiling};
 

@@ -86,7 +86,7 @@ impl World {
                 self.relate(*faction, *toward);
             }
             Fact::Met { unit, at } => {
-                self.traces.meetings.insert((*at, *unit));
+                self.traces.meetings.push_back((*at, *unit));
             }
             Fact::AssaultBegan { unit, at, order } => {
                 self.traces.assaults.insert(*unit, (*at, *order));

@@ -11,10 +11,11 @@ mod stack;
 mod standing;
 mod troops;
 mod unit;
+mod unit_set;
 
 use std::sync::{Arc, PoisonError, RwLock};
 
-use imbl::{OrdMap, OrdSet};
+use imbl::{OrdMap, OrdSet, Vector};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
@@ -25,6 +26,7 @@ pub use self::revision::Revision;
 pub use self::standing::Standing;
 pub use self::troops::Troops;
 pub use self::unit::{Unit, Values};
+use self::unit_set::UnitSet;
 use crate::chunked::Chunked;
 use crate::event::Tally;
 use crate::fog::{self, Knowledge};
@@ -82,10 +84,10 @@ pub(crate) struct Traces {
     /// Passengers that are storming a shore, with the place and the ordinal of their order.
     pub assaults: OrdMap<UnitId, (Place, u32)>,
     /// Units that stopped short of a place because an enemy made for it too.
-    pub meetings: OrdSet<(Place, UnitId)>,
+    pub meetings: Vector<(Place, UnitId)>,
     pub battles: OrdMap<Place, u32>,
-    pub victors: OrdSet<UnitId>,
-    pub beaten: OrdSet<UnitId>,
+    pub victors: UnitSet,
+    pub beaten: UnitSet,
     /// Units that have joined another, and which.
     pub merged: OrdMap<UnitId, UnitId>,
     pub tallies: OrdMap<(UnitId, Tally), u32>,
@@ -302,6 +304,17 @@ impl World {
     #[inline]
     pub(crate) fn factions_at(&self, place: Place) -> &[FactionId] {
         self.indexes.stacks[place.index()].factions()
+    }
+
+    /// Whether any unit of another faction stands at a place.
+    #[inline]
+    pub(crate) fn has_strangers(&self, faction: FactionId, place: Place) -> bool {
+        self.indexes.stacks[place.index()].has_other_than(faction)
+    }
+
+    /// The owners of a word of 64 places.
+    pub(crate) fn owners(&self, word: u32) -> &[Option<FactionId>] {
+        self.owners.word(word as usize)
     }
 
     pub fn cargo(&self, carrier: UnitId) -> impl Iterator<Item = UnitId> {

@@ -49,6 +49,15 @@ impl Stack {
         }
     }
 
+    /// It takes no branch on whether a place is empty, which cannot be predicted.
+    #[inline]
+    pub fn has_other_than(&self, own: FactionId) -> bool {
+        match self {
+            Self::Few { len, faction, .. } => (*len > 0) & (*faction != own),
+            Self::Crowd(crowd) => crowd.factions[..] != [own],
+        }
+    }
+
     pub fn insert(&mut self, unit: UnitId, of: FactionId) {
         let Err(at) = self.units().binary_search(&unit) else { return };
         match self {

@@ -21,6 +21,7 @@ mod random_play;
 mod render;
 mod revisions;
 mod rulebook;
+mod searching;
 mod sharing;
 mod theatre;
 mod tiled;

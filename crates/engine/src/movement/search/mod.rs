@@ -1,0 +1,148 @@
+//! Reach and route: best-first searches over the step function, which allocate nothing but their answers.
+
+mod cutoff;
+mod frontier;
+mod relay;
+mod scratch;
+mod survey;
+
+pub(crate) use self::survey::Survey;
+use super::{Mover, Obstacle, Purse, Step};
+use crate::board::Link;
+use crate::{Lens, Place, Points, Reason, Refusal};
+
+/// The most places that one search settles before it gives up.
+const PATIENCE: usize = 4_000_000;
+
+/// A place on a route or within reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Waypoint {
+    pub place: Place,
+    /// The total from the start.
+    pub cost: Points,
+    /// Whether the way there passes between foreign forces, which the commander may refuse.
+    pub flanked: bool,
+    /// How many orders it takes to get there, where moves are paid for in orders; else 0.
+    pub orders: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bounds {
+    /// The most that the whole way may cost.
+    pub budget: Points,
+    /// Whether the way must be one move, so that it ends wherever a march would be stopped.
+    pub one_move: bool,
+    /// Whether the units that stand in the way now are taken to stay there.
+    pub heeds_units: bool,
+    pub goal: Option<Place>,
+    /// With a cost, unexplored ground is taken to be open at that cost.
+    pub guess: Option<Points>,
+}
+
+impl Bounds {
+    pub const ANYWHERE: Self =
+        Self { budget: Points::ALL, one_move: false, heeds_units: true, goal: None, guess: None };
+
+    pub fn this_move(mover: &Mover) -> Self {
+        Self { budget: mover.profile.left, one_move: true, ..Self::ANYWHERE }
+    }
+
+    /// A step that the unit could pay for in some turn.
+    fn step<'w>(&self, lens: Lens<'w>, mover: &Mover, link: Link) -> Result<Step<'w>, Obstacle<'w>> {
+        let is_bare = self.guess.is_some() && !lens.knows(link.from);
+        let link = if is_bare { Link { edge: Default::default(), ..link } } else { link };
+        self.judge(lens, mover, link, || mover.step(lens, link))
+    }
+
+    /// The same, for a [plain step](Mover::plain_step).
+    #[inline]
+    fn plain_step<'w>(&self, lens: Lens<'w>, mover: &Mover, to: Place) -> Result<Step<'w>, Obstacle<'w>> {
+        self.judge(lens, mover, Link::onto(to), || mover.plain_step(lens, to))
+    }
+
+    #[inline]
+    fn judge<'w>(
+        &self,
+        lens: Lens<'w>,
+        mover: &Mover,
+        link: Link,
+        among_units: impl FnOnce() -> Result<Step<'w>, Obstacle<'w>>,
+    ) -> Result<Step<'w>, Obstacle<'w>> {
+        if let Some(cost) = self.guess.filter(|_| !lens.knows(link.to)) {
+            return Ok(Step { to: link.to, cost, no_stop: None, captures: None, halts: None });
+        }
+        let step = match self.heeds_units {
+            true => among_units()?,
+            false => mover.over_ground(lens, link, lens.tenure(mover.faction, link.to))?,
+        };
+        if !mover.affords(lens, mover.profile.allowance, Points::ZERO, &step) {
+            return Err(Obstacle { reason: Reason::OutOfPoints, rule: &lens.rules().mechanics.movement.rule });
+        }
+        Ok(step)
+    }
+}
+
+/// Where one move could end now, cheapest first, the start left out.
+pub fn reach(lens: Lens<'_>, mover: &Mover) -> Vec<Waypoint> {
+    if lens.world().unit(mover.unit).carrier.is_some() {
+        return Vec::new();
+    }
+    let orders = Purse::of(lens.world(), mover.unit).map_or(0, |purse| purse.price(1));
+    Survey::new(lens, mover, Bounds::this_move(mover)).waypoints(lens, mover, orders)
+}
+
+/// The cheapest known way, over several turns if need be, the start left out.
+pub fn route(lens: Lens<'_>, mover: &Mover, goal: Place) -> Result<Vec<Waypoint>, Refusal> {
+    route_within(lens, mover, goal, Bounds::ANYWHERE)
+}
+
+/// A way that may lead over unexplored ground. The search makes straight for the goal, since its costs are guesses.
+pub(super) fn venture(lens: Lens<'_>, mover: &Mover, goal: Place, bounds: Bounds) -> Result<Vec<Waypoint>, Reason> {
+    let guess = mover.profile.tariff.cheapest.max(Points(lens.rules().scale));
+    let bounds = Bounds { goal: Some(goal), guess: Some(guess), ..bounds };
+    let mut survey = Survey::blank(lens);
+    survey.run(lens, mover, lens.world().unit(mover.unit).at, bounds)?;
+    Ok(survey.way(lens, mover, goal))
+}
+
+pub(super) fn route_within(
+    lens: Lens<'_>,
+    mover: &Mover,
+    goal: Place,
+    bounds: Bounds,
+) -> Result<Vec<Waypoint>, Refusal> {
+    lens.ashore(mover.unit)?;
+    let (unit, board) = (lens.world().unit(mover.unit), lens.board());
+    let refuse =
+        |obstacle: Obstacle<'_>| obstacle.explain(format_args!("{} cannot get to {}", unit.id, board.name(goal)));
+    if goal == unit.at {
+        return Ok(Vec::new());
+    }
+
+    // A goal that cannot be entered from any side needs no search, and deserves a better reason.
+    let entrances = board.links(goal).into_iter().map(|out| {
+        let edge = if lens.knows(out.to) { out.edge } else { Default::default() };
+        let from = if lens.knows(out.to) { out.to } else { goal };
+        let step = bounds.step(lens, mover, Link { from, to: goal, direction: None, edge })?;
+        step.no_stop.map_or(Ok(()), Err)
+    });
+    entrances.reduce(Result::or).unwrap_or(Err(Obstacle::general(Reason::NoRoute))).map_err(refuse)?;
+
+    // The cheapest way may be stopped by an enemy where a dearer one arrives this turn.
+    let bounds = Bounds { goal: Some(goal), ..bounds };
+    let mechanics = &lens.rules().mechanics;
+    let may_be_stopped = bounds.heeds_units && (mechanics.contact.is_some() || mechanics.blockade.is_some());
+    let at_once = may_be_stopped.then(|| Bounds { goal: Some(goal), ..Bounds::this_move(mover) });
+    let mut survey = Survey::blank(lens);
+    if at_once.is_some_and(|bounds| survey.run(lens, mover, unit.at, bounds).is_ok() && survey.can_stop(goal)) {
+        return Ok(survey.way(lens, mover, goal));
+    }
+    let way = survey.run(lens, mover, unit.at, bounds).and_then(|()| match survey.can_stop(goal) {
+        false => Err(Reason::NoRoute),
+        true if mechanics.order_pool.is_none() && survey.longest_stretch(goal) <= mover.profile.allowance => {
+            Ok(survey.way(lens, mover, goal))
+        }
+        true => survey.relay(lens, mover, goal, bounds),
+    });
+    way.map_err(|reason| refuse(Obstacle::general(reason)))
+}

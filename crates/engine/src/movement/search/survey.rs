@@ -1,0 +1,304 @@
+//! The search itself. Most steps into a place are the same from every side, so it judges each place once.
+
+use super::scratch::Scratch;
+use super::{Bounds, PATIENCE, Waypoint};
+use crate::board::Edge;
+use crate::movement::{Mover, Step};
+use crate::{Lens, Place, Points, Reason};
+
+/// So many places on, a search asks whether its goal is cut off.
+const DOUBT: usize = 8_192;
+
+/// The cheapest ways from a unit's place.
+///
+/// It can be run again, with what it has learnt of the places, for the same lens and mover and with the same
+/// regard for units and for the unexplored.
+pub(crate) struct Survey {
+    pub(super) scratch: Scratch,
+    /// Counts the runs.
+    run: u32,
+    /// Whether the game has any rule on foreign forces in the next place.
+    is_wary: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub place: Place,
+    may_have_company: bool,
+    outlook: Option<Outlook>,
+    /// The plain step into the place, once it has been judged.
+    entry: Option<Option<Crossing>>,
+    /// The run that the rest is about.
+    run: u32,
+    pub cost: Points,
+    from: u32,
+    pub can_stop: bool,
+    /// Whether the way cannot go on from here.
+    ends: bool,
+    flanked: bool,
+}
+
+/// What is around a place.
+#[derive(Clone, Copy)]
+struct Outlook {
+    /// How many of its neighbours may have company.
+    company: u8,
+    is_awkward: bool,
+}
+
+/// What a search needs of a step.
+#[derive(Clone, Copy)]
+struct Crossing {
+    cost: Points,
+    can_stop: bool,
+    halts: bool,
+    corners: bool,
+    strands: bool,
+}
+
+impl From<Step<'_>> for Crossing {
+    #[inline]
+    fn from(step: Step<'_>) -> Self {
+        let (halts, corners) = (step.halts.is_some(), step.halts.is_some_and(|halt| halt.corners));
+        Self { cost: step.cost, can_stop: step.no_stop.is_none(), halts, corners, strands: step.strands() }
+    }
+}
+
+/// What stays the same throughout a run.
+struct Quest<'q, E> {
+    lens: Lens<'q>,
+    mover: &'q Mover,
+    bounds: Bounds,
+    /// What the rest of the way from a place is taken to cost.
+    estimate: E,
+}
+
+impl Drop for Survey {
+    fn drop(&mut self) {
+        self.scratch.hand_on();
+    }
+}
+
+impl Survey {
+    /// For bounds with no goal.
+    pub fn new(lens: Lens<'_>, mover: &Mover, bounds: Bounds) -> Self {
+        let mut survey = Self::blank(lens);
+        survey.spread(lens, mover, lens.world().unit(mover.unit).at, bounds);
+        survey
+    }
+
+    pub(super) fn blank(lens: Lens<'_>) -> Self {
+        let rules = &lens.rules().mechanics;
+        let is_wary = rules.contact.is_some() || rules.flanking.is_some() || rules.zones.is_some();
+        Self { scratch: Scratch::take(lens.board().slots()), run: 0, is_wary }
+    }
+
+    /// Settles all that is within bounds, having no goal to find or miss.
+    pub(super) fn spread(&mut self, lens: Lens<'_>, mover: &Mover, start: Place, bounds: Bounds) {
+        _ = self.run(lens, mover, start, Bounds { goal: None, ..bounds });
+    }
+
+    /// Settles places as far as the goal, or says why it did not come to it.
+    pub(super) fn run(&mut self, lens: Lens<'_>, mover: &Mover, start: Place, bounds: Bounds) -> Result<(), Reason> {
+        let Some((goal, grid)) = bounds.goal.zip(lens.board().grid()) else {
+            return self.settle(start, &Quest { lens, mover, bounds, estimate: |_| Points::ZERO });
+        };
+        let (distance, each) = (grid.distance_from(goal), bounds.guess.unwrap_or(mover.profile.tariff.cheapest));
+        let estimate = |place| Points(distance(place).saturating_mul(each.0));
+        self.settle(start, &Quest { lens, mover, bounds, estimate })
+    }
+
+    fn settle(&mut self, start: Place, quest: &Quest<'_, impl Fn(Place) -> Points>) -> Result<(), Reason> {
+        let &Quest { lens, mover, bounds, .. } = quest;
+        self.run += 1;
+        let first = self.meet(lens, mover, start);
+        let Scratch { nodes, settled, frontier, .. } = &mut self.scratch;
+        let (run, cost, from) = (self.run, Points::ZERO, first as u32);
+        nodes[first] = Node { run, cost, from, can_stop: true, ends: false, ..nodes[first] };
+        settled.clear();
+        frontier.clear();
+        frontier.push(cost, cost, start);
+
+        while let Some((cost, place)) = self.scratch.frontier.pop() {
+            let at = self.index(place);
+            let node = &self.scratch.nodes[at];
+            if cost > node.cost {
+                continue;
+            }
+            let goes_on = !node.ends && bounds.budget > cost;
+            self.scratch.settled.push(at as u32);
+            match (bounds.goal, self.scratch.settled.len()) {
+                (Some(goal), _) if goal == place => return Ok(()),
+                (Some(goal), DOUBT) if self.scratch.cutoff.parts(lens, mover, bounds, start, goal) => break,
+                (_, PATIENCE) => return Err(Reason::SearchGaveUp),
+                _ if goes_on => self.go_on(at, at == first, quest),
+                _ => {}
+            }
+        }
+        Err(Reason::NoRoute)
+    }
+
+    #[inline]
+    fn go_on(&mut self, from: usize, is_start: bool, quest: &Quest<'_, impl Fn(Place) -> Points>) {
+        let &Quest { lens, mover, bounds, .. } = quest;
+        let Node { place, cost, may_have_company, .. } = self.scratch.nodes[from];
+        let around = lens.board().around(place);
+        let Outlook { company, is_awkward } = self.outlook(lens, mover, from, &around);
+        let may_be_met = bounds.one_move && !is_start && (company > 0 || may_have_company);
+        if may_be_met && mover.arrival(lens, place).is_some() {
+            return;
+        }
+        let links = (is_awkward || lens.board().may_have_edges(place)).then(|| lens.board().links(place));
+        for (side, &next) in around.iter().enumerate() {
+            let to = self.meet(lens, mover, next);
+            let node = &mut self.scratch.nodes[to];
+            let known = if node.run == self.run { Some(node.cost) } else { None };
+            if known.is_some_and(|known| known <= cost) {
+                continue;
+            }
+            let crossing = match links.as_ref().map(|links| links[side]) {
+                Some(link) if is_awkward || link.edge != Edge::default() => {
+                    bounds.step(lens, mover, link).ok().map(Crossing::from)
+                }
+                _ => *node.entry.get_or_insert_with(|| bounds.plain_step(lens, mover, next).ok().map(Crossing::from)),
+            };
+            let Some(step) = crossing else { continue };
+            let total = if bounds.one_move && step.strands { bounds.budget } else { cost + step.cost };
+            if known.is_none_or(|known| total < known)
+                && mover.pays(lens, bounds.budget - cost, step.cost, step.strands)
+            {
+                (node.run, node.cost, node.from) = (self.run, total, from as u32);
+                (node.can_stop, node.ends) = (step.can_stop, step.corners || step.halts && bounds.one_move);
+                self.scratch.frontier.push(total + (quest.estimate)(next), total, next);
+            }
+        }
+    }
+
+    /// The index of a place's node, which is made if there is none.
+    #[inline]
+    fn meet(&mut self, lens: Lens<'_>, mover: &Mover, place: Place) -> usize {
+        let (number, nodes) = (&mut self.scratch.numbers[place.index()], &mut self.scratch.nodes);
+        if *number == 0 {
+            nodes.push(Node {
+                place,
+                may_have_company: self.is_wary && mover.may_have_company(lens, place),
+                outlook: None,
+                entry: None,
+                run: 0,
+                cost: Points::ALL,
+                from: 0,
+                can_stop: false,
+                ends: false,
+                flanked: false,
+            });
+            *number = nodes.len() as u32;
+        }
+        *number as usize - 1
+    }
+
+    #[inline]
+    fn outlook(&mut self, lens: Lens<'_>, mover: &Mover, at: usize, around: &[Place]) -> Outlook {
+        if let Some(known) = self.scratch.nodes[at].outlook {
+            return known;
+        }
+        let mut company = 0u8;
+        for &next in if self.is_wary { around } else { &[] } {
+            let beside = self.meet(lens, mover, next);
+            company = company.saturating_add(self.scratch.nodes[beside].may_have_company.into());
+        }
+        let node = &mut self.scratch.nodes[at];
+        *node.outlook.insert(Outlook { company, is_awkward: mover.is_awkward(lens, node.place, company > 0) })
+    }
+
+    /// Whether a place lies between foreign forces.
+    #[inline]
+    fn lies_between(&self, lens: Lens<'_>, mover: &Mover, at: usize) -> bool {
+        let Node { place, outlook, .. } = self.scratch.nodes[at];
+        let may = lens.rules().mechanics.flanking.is_some() && outlook.is_none_or(|outlook| outlook.company > 1);
+        may && mover.daring(lens, place).is_some()
+    }
+
+    /// The index of a node that there is.
+    #[inline]
+    pub(super) fn index(&self, place: Place) -> usize {
+        self.scratch.numbers[place.index()] as usize - 1
+    }
+
+    fn reached(&self, place: Place) -> Option<&Node> {
+        let index = self.scratch.numbers.get(place.index())?.checked_sub(1)?;
+        Some(&self.scratch.nodes[index as usize]).filter(|node| node.run == self.run)
+    }
+
+    /// The cost of getting to a place, whether or not a move may end there.
+    pub fn cost(&self, place: Place) -> Option<Points> {
+        self.reached(place).map(|node| node.cost)
+    }
+
+    pub(super) fn can_stop(&self, place: Place) -> bool {
+        self.reached(place).is_some_and(|node| node.can_stop)
+    }
+
+    /// Every place that was got to, the start first.
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        self.scratch.settled.iter().map(|at| self.scratch.nodes[*at as usize].place)
+    }
+
+    /// Where a move may end, cheapest first, the start left out.
+    pub(super) fn waypoints(&mut self, lens: Lens<'_>, mover: &Mover, orders: u32) -> Vec<Waypoint> {
+        for position in 1..self.scratch.settled.len() {
+            let at = self.scratch.settled[position] as usize;
+            let Node { place, cost, from, can_stop, .. } = self.scratch.nodes[at];
+            let flanked = self.scratch.nodes[from as usize].flanked || self.lies_between(lens, mover, at);
+            self.scratch.nodes[at].flanked = flanked;
+            if can_stop {
+                self.scratch.way.push(Waypoint { place, cost, flanked, orders });
+            }
+        }
+        self.scratch.way.clone()
+    }
+
+    /// The node before one on its way, unless it is the start.
+    fn before(&self, at: usize) -> Option<usize> {
+        Some(self.scratch.nodes[at].from as usize).filter(|from| *from != at)
+    }
+
+    /// The dearest part of the way to a place that has nowhere to stop before its end.
+    pub(super) fn longest_stretch(&self, to: Place) -> Points {
+        let back = std::iter::successors(Some(self.index(to)), |at| self.before(*at)).map(|at| &self.scratch.nodes[at]);
+        let mut stops = back.enumerate().filter(|(_, node)| node.can_stop).map(|(steps, node)| (steps, node.cost));
+        let (mut later, mut longest) = (stops.next().unwrap_or_default(), Points::ZERO);
+        for stop in stops {
+            // A single step has been found affordable already.
+            if stop.0 - later.0 > 1 {
+                longest = longest.max(later.1 - stop.1);
+            }
+            later = stop;
+        }
+        longest
+    }
+
+    /// The way to a settled place, the start left out.
+    pub(super) fn way(&mut self, lens: Lens<'_>, mover: &Mover, to: Place) -> Vec<Waypoint> {
+        self.trace_back(lens, mover, to, Points::ZERO, 0);
+        self.traced()
+    }
+
+    /// Puts the way to a settled place before what has been traced so far. It begins at the cost `spent`.
+    pub(super) fn trace_back(&mut self, lens: Lens<'_>, mover: &Mover, to: Place, spent: Points, orders: u32) {
+        let mut at = self.index(to);
+        while let Some(from) = self.before(at) {
+            let (Node { place, cost, .. }, flanked) = (self.scratch.nodes[at], self.lies_between(lens, mover, at));
+            self.scratch.way.push(Waypoint { place, cost: spent + cost, flanked, orders });
+            at = from;
+        }
+    }
+
+    pub(super) fn traced(&self) -> Vec<Waypoint> {
+        let mut flanked = false;
+        let onward = |step: &Waypoint| {
+            flanked |= step.flanked;
+            Waypoint { flanked, ..*step }
+        };
+        self.scratch.way.iter().rev().map(onward).collect()
+    }
+}
