@@ -156,6 +156,14 @@ impl Grid {
         (model, Place(middle * side + middle), offset)
     }
 
+    /// Whether a cell touches one that is diagonal to it, by a column and a row.
+    #[inline]
+    pub(crate) fn touches_across(&self, (column, row): (u32, u32), by: Cell) -> bool {
+        let cell = (column.into(), row.into());
+        let (from, to) = (self.tiling.axial(cell), self.tiling.axial((cell.0 + by.0, cell.1 + by.1)));
+        self.tiling.length((to.0 - from.0, to.1 - from.1)) == 1
+    }
+
     pub fn distance(&self, a: Place, b: Place) -> u32 {
         self.distance_from(a)(b)
     }

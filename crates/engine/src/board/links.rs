@@ -57,7 +57,7 @@ pub(super) fn strides(grid: &Grid) -> Strides {
 
 impl Board {
     /// The cell in each direction, and how many directions there are, if all of them are places.
-    #[inline]
+    #[inline(always)]
     fn inner_ring(&self, place: Place) -> Option<([Place; 8], usize)> {
         let grid = self.grid()?;
         let ring = self.strides[grid.inner_parity(place, 1)?].map(|stride| Place(place.0.wrapping_add_signed(stride)));
@@ -66,12 +66,17 @@ impl Board {
     }
 
     /// Where the [links](Self::links) of a place lead.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn around(&self, place: Place) -> SmallVec<[Place; 8]> {
         match self.inner_ring(place) {
             Some((ring, sides)) => SmallVec::from_buf_and_len(ring, sides),
-            None => self.irregular_links(place).iter().map(|link| link.to).collect(),
+            None => self.irregular_ring(place),
         }
+    }
+
+    #[inline(never)]
+    fn irregular_ring(&self, place: Place) -> SmallVec<[Place; 8]> {
+        self.irregular_links(place).iter().map(|link| link.to).collect()
     }
 
     pub fn neighbours(&self, place: Place) -> impl Iterator<Item = Place> + use<> {

@@ -127,11 +127,19 @@ impl Board {
         &self.palette
     }
 
-    /// Of a word of 64 places, as they truly are: those whose kind of terrain passes a test, and those with an edge.
-    pub(crate) fn sift(&self, word: u32, test: impl Fn(usize) -> bool) -> (u64, u64) {
-        let cells = word as usize * 64..self.slots().min(word as usize * 64 + 64);
-        let passing = bitmap(&self.terrain[cells.clone()], |kind| *kind != VOID && test((*kind).into()));
-        (passing, bitmap(&self.sides[cells], |sides| *sides != 0))
+    /// Those of a word of 64 places whose true kind of terrain is flagged.
+    pub(crate) fn flagged(&self, word: u32, kinds: &[bool]) -> u64 {
+        bitmap(&self.terrain[word as usize * 64..], |kind| kinds.get(usize::from(*kind)) == Some(&true))
+    }
+
+    /// Those of a word that are places, and no holes.
+    pub(crate) fn outline(&self, word: u32) -> u64 {
+        bitmap(&self.terrain[word as usize * 64..], |kind| *kind != VOID)
+    }
+
+    /// Those of a word that truly have a road or a river on some border.
+    pub(crate) fn edged(&self, word: u32) -> u64 {
+        if self.edges.is_empty() { 0 } else { bitmap(&self.sides[word as usize * 64..], |sides| *sides != 0) }
     }
 
     /// The place's index into the [palette](Self::palette).

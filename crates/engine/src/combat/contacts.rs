@@ -23,7 +23,7 @@ pub(super) fn contacts(world: &World, range: u32) -> Vec<(Camp, Camp)> {
         }
     };
 
-    for here in world.board().places().filter(|place| !world.factions_at(*place).is_empty()) {
+    for here in world.board().places().filter(|place| world.is_occupied(*place)) {
         let around = world.board().around(here);
         for &there in around.iter().filter(|there| range > 0 && **there > here).chain([&here]) {
             for &theirs in world.factions_at(there) {

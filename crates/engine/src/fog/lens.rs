@@ -95,7 +95,7 @@ impl<'w> Lens<'w> {
     }
 
     /// What the place's owner, as last seen, is to a faction.
-    #[inline]
+    #[inline(always)]
     pub fn tenure(&self, faction: FactionId, place: Place) -> Relation {
         self.world.relation(faction, self.owner(place))
     }
@@ -135,7 +135,6 @@ impl<'w> Lens<'w> {
     }
 
     /// Whether any unit is seen at a place whose faction passes a test.
-    #[inline]
     pub(crate) fn sees_any(&self, place: Place, test: impl Fn(FactionId) -> bool) -> bool {
         let present = self.world.factions_at(place);
         if !present.iter().any(|faction| test(*faction)) {
@@ -153,7 +152,7 @@ impl<'w> Lens<'w> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sees_enemy(&self, faction: FactionId, place: Place) -> bool {
         self.world.has_strangers(faction, place) && self.sees_any(place, |other| self.world.are_enemies(faction, other))
     }

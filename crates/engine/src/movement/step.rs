@@ -20,6 +20,8 @@ pub struct Mover {
     pub reckless: bool,
     /// Water that counts as its faction's own.
     covered: PlaceSet,
+    /// Whether the rules let its own faction's units be in its way.
+    minds_its_own: bool,
 }
 
 /// A step that is allowed, if it can be paid for.
@@ -70,15 +72,18 @@ impl Obstacle<'_> {
 impl Mover {
     pub fn new(world: &World, unit: UnitId, pace: Option<PaceId>) -> Self {
         let (faction, profile) = (world.unit(unit).faction, Profile::at_pace(world, unit, pace).led(world, unit));
-        Self { unit, faction, profile, reckless: false, covered: covered_water(world, unit) }
+        let Mechanics { occupancy, stacking, .. } = &world.rules().mechanics;
+        let minds_its_own =
+            stacking.is_some() || occupancy.as_ref().is_some_and(|rules| rules.closed_by.contains(&Relation::Own));
+        Self { unit, faction, profile, reckless: false, covered: covered_water(world, unit), minds_its_own }
     }
 
-    #[inline]
     pub fn step<'w>(&self, lens: Lens<'w>, link: Link) -> Result<Step<'w>, Obstacle<'w>> {
         self.among_units(lens, link, self.over_ground(lens, link, lens.tenure(self.faction, link.to))?)
     }
 
     /// Whether a step can be paid for, out of a move's `budget` of which `spent` is gone.
+    #[inline]
     pub fn affords(&self, lens: Lens<'_>, budget: Points, spent: Points, step: &Step<'_>) -> bool {
         self.pays(lens, budget - spent, step.cost, step.strands())
     }
@@ -91,13 +96,6 @@ impl Mover {
             Shortfall::EnterIfUnmoved => left == self.profile.allowance,
         };
         cost <= left || left > Points::ZERO && (lenient || strands)
-    }
-
-    /// The [step](Self::step) into a place from any that is not [awkward](Self::is_awkward), over a bare border.
-    #[inline]
-    pub(super) fn plain_step<'w>(&self, lens: Lens<'w>, to: Place) -> Result<Step<'w>, Obstacle<'w>> {
-        let step = self.step(lens, Link::onto(to))?;
-        Ok(Step { halts: step.halts.or_else(|| self.blockade(lens, to)), ..step })
     }
 
     /// Whether it may matter to a step that it is made from this place. `has_company` is whether any place beside
@@ -135,7 +133,7 @@ impl Mover {
     }
 
     /// The first half of a step: what terrain, border and owner say.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn over_ground<'w>(
         &self,
         lens: Lens<'w>,
@@ -190,35 +188,45 @@ impl Mover {
 
     /// The second half of a step: what the units that stand there and around say.
     #[inline]
-    pub(crate) fn among_units<'w>(
-        &self,
-        lens: Lens<'w>,
-        link: Link,
-        mut step: Step<'w>,
-    ) -> Result<Step<'w>, Obstacle<'w>> {
-        let Mechanics { occupancy, stacking, .. } = &lens.rules().mechanics;
-        let minds_own = stacking.is_some()
-            || occupancy.as_ref().is_some_and(|rules| rules.closed_by.iter().any(|by| *by == Relation::Own));
-        if lens.world().has_strangers(self.faction, step.to)
-            || minds_own && !lens.world().factions_at(step.to).is_empty()
-        {
-            self.finds_room(lens, &mut step)?;
+    pub(crate) fn among_units<'w>(&self, lens: Lens<'w>, link: Link, step: Step<'w>) -> Result<Step<'w>, Obstacle<'w>> {
+        if link.from == link.to {
+            return self.finds_room(lens, step);
         }
-        if link.from != link.to {
-            self.leaves_corner(lens, link)?;
-            self.clears_zones(lens, link)?;
-            step.halts = step.halts.or_else(|| self.blockade(lens, step.to));
+        let step = self.among_units_at(lens, step)?;
+        self.leaves_corner(lens, link)?;
+        self.clears_zones(lens, link)?;
+        Ok(step)
+    }
+
+    /// The part of that half which is the same from every side.
+    #[inline(always)]
+    pub(super) fn among_units_at<'w>(&self, lens: Lens<'w>, step: Step<'w>) -> Result<Step<'w>, Obstacle<'w>> {
+        let mut step = self.finds_room(lens, step)?;
+        if step.halts.is_none() {
+            step.halts = self.blockade(lens, step.to);
         }
         Ok(step)
     }
 
-    fn finds_room<'w>(&self, lens: Lens<'w>, step: &mut Step<'w>) -> Result<(), Obstacle<'w>> {
-        let (world, mechanics, to) = (lens.world(), &lens.rules().mechanics, step.to);
+    #[inline(always)]
+    fn finds_room<'w>(&self, lens: Lens<'w>, step: Step<'w>) -> Result<Step<'w>, Obstacle<'w>> {
+        if !(lens.world().has_strangers(self.faction, step.to)
+            || self.minds_its_own && lens.world().is_occupied(step.to))
+        {
+            return Ok(step);
+        }
+        let crowding = self.crowding(lens, step.to)?;
+        Ok(Step { no_stop: step.no_stop.or(crowding), ..step })
+    }
+
+    /// What the units in a place have against staying there, if they let the mover in at all.
+    fn crowding<'w>(&self, lens: Lens<'w>, to: Place) -> Result<Option<Obstacle<'w>>, Obstacle<'w>> {
+        let (world, mechanics, mut no_stop) = (lens.world(), &lens.rules().mechanics, None);
         let others = || lens.standing(to).filter(|(id, _)| *id != self.unit).map(|(_, unit)| unit.faction);
         let is_another = |faction| faction != self.faction || others().any(|other| other == faction);
         let mut bar = |reason, rule, crossed_by: &Option<When>| {
             let obstacle = Obstacle { reason, rule };
-            step.no_stop.get_or_insert(obstacle);
+            no_stop.get_or_insert(obstacle);
             if crossed_by.as_ref().is_some_and(|who| self.profile.is(who)) { Ok(()) } else { Err(obstacle) }
         };
         if let Some(occupancy) = &mechanics.occupancy
@@ -233,7 +241,7 @@ impl Mover {
         {
             bar(Reason::StackFull, &stacking.rule, &stacking.crossed_by)?;
         }
-        Ok(())
+        Ok(no_stop)
     }
 
     /// What ends a march that has arrived at a place, however many points are left.

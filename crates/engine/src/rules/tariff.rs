@@ -38,7 +38,7 @@ pub struct Tariff {
     /// How many combinations of kinds of link there are.
     linkings: usize,
     /// For each terrain, edge and owner: the kinds of link that such a place can be an end of, as bits.
-    /// Empty if no link makes a difference to the profile.
+    /// It has only the kinds that make a difference to the profile, and is empty if none does.
     ends: Vec<u8>,
     footings: Vec<Footing>,
     pub allowance: Option<Points>,
@@ -79,9 +79,9 @@ impl Tariff {
                 }
             }
         }
-        if tariff.tolls.chunks(linkings).all(|row| row.iter().all(|toll| *toll == row[0])) {
-            tariff.ends = Vec::new();
-        }
+        let matters = |bit: &usize| tariff.tolls.iter().enumerate().any(|(at, toll)| *toll != tariff.tolls[at ^ bit]);
+        let heeded: usize = (0..ruleset.vocabulary.links.len()).map(|kind| 1 << kind).filter(matters).sum();
+        tariff.ends = tariff.ends.iter().filter(|_| heeded != 0).map(|kinds| kinds & heeded as u8).collect();
         for (_, rule) in &rules {
             match rule.effect {
                 Effect::Allowance(points) => tariff.allowance = Some(points),

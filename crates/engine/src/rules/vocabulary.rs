@@ -63,7 +63,7 @@ macro_rules! word_set {
     };
 }
 
-/// A bit for each of up to 64 items that passes a test, the first in the lowest.
+/// A bit for each of the first 64 items that passes a test, the first in the lowest.
 #[inline]
 pub(crate) fn bitmap<T>(items: &[T], test: impl Fn(&T) -> bool) -> u64 {
     let mut flags = [0u8; 64];

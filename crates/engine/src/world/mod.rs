@@ -306,6 +306,11 @@ impl World {
         self.indexes.stacks[place.index()].factions()
     }
 
+    #[inline]
+    pub(crate) fn is_occupied(&self, place: Place) -> bool {
+        !self.factions_at(place).is_empty()
+    }
+
     /// Whether any unit of another faction stands at a place.
     #[inline]
     pub(crate) fn has_strangers(&self, faction: FactionId, place: Place) -> bool {

@@ -1,6 +1,7 @@
 //! Reach and route: best-first searches over the step function, which allocate nothing but their answers.
 
 mod cutoff;
+mod flood;
 mod frontier;
 mod relay;
 mod scratch;
@@ -51,34 +52,35 @@ impl Bounds {
     fn step<'w>(&self, lens: Lens<'w>, mover: &Mover, link: Link) -> Result<Step<'w>, Obstacle<'w>> {
         let is_bare = self.guess.is_some() && !lens.knows(link.from);
         let link = if is_bare { Link { edge: Default::default(), ..link } } else { link };
-        self.judge(lens, mover, link, || mover.step(lens, link))
+        if let Some(guessed) = self.guessed(lens, link.to) {
+            return Ok(guessed);
+        }
+        let ground = mover.over_ground(lens, link, lens.tenure(mover.faction, link.to))?;
+        affordable(lens, mover, if self.heeds_units { mover.among_units(lens, link, ground)? } else { ground })
     }
 
-    /// The same, for a [plain step](Mover::plain_step).
-    #[inline]
+    /// The same for a plain step: one over a bare border, from any place that is not [awkward](Mover::is_awkward).
+    #[inline(always)]
     fn plain_step<'w>(&self, lens: Lens<'w>, mover: &Mover, to: Place) -> Result<Step<'w>, Obstacle<'w>> {
-        self.judge(lens, mover, Link::onto(to), || mover.plain_step(lens, to))
+        if let Some(guessed) = self.guessed(lens, to) {
+            return Ok(guessed);
+        }
+        let ground = mover.over_ground(lens, Link::onto(to), lens.tenure(mover.faction, to))?;
+        affordable(lens, mover, if self.heeds_units { mover.among_units_at(lens, ground)? } else { ground })
     }
 
-    #[inline]
-    fn judge<'w>(
-        &self,
-        lens: Lens<'w>,
-        mover: &Mover,
-        link: Link,
-        among_units: impl FnOnce() -> Result<Step<'w>, Obstacle<'w>>,
-    ) -> Result<Step<'w>, Obstacle<'w>> {
-        if let Some(cost) = self.guess.filter(|_| !lens.knows(link.to)) {
-            return Ok(Step { to: link.to, cost, no_stop: None, captures: None, halts: None });
-        }
-        let step = match self.heeds_units {
-            true => among_units()?,
-            false => mover.over_ground(lens, link, lens.tenure(mover.faction, link.to))?,
-        };
-        if !mover.affords(lens, mover.profile.allowance, Points::ZERO, &step) {
-            return Err(Obstacle { reason: Reason::OutOfPoints, rule: &lens.rules().mechanics.movement.rule });
-        }
-        Ok(step)
+    #[inline(always)]
+    fn guessed<'w>(&self, lens: Lens<'w>, to: Place) -> Option<Step<'w>> {
+        let cost = self.guess.filter(|_| !lens.knows(to))?;
+        Some(Step { to, cost, no_stop: None, captures: None, halts: None })
+    }
+}
+
+#[inline(always)]
+fn affordable<'w>(lens: Lens<'w>, mover: &Mover, step: Step<'w>) -> Result<Step<'w>, Obstacle<'w>> {
+    match mover.affords(lens, mover.profile.allowance, Points::ZERO, &step) {
+        true => Ok(step),
+        false => Err(Obstacle { reason: Reason::OutOfPoints, rule: &lens.rules().mechanics.movement.rule }),
     }
 }
 

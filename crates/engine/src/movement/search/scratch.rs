@@ -19,6 +19,8 @@ pub(super) struct Scratch {
     /// By place: one more than the index of its node, or 0.
     pub numbers: Vec<u32>,
     pub nodes: Vec<Node>,
+    /// The nodes that this run has got to, some more than once.
+    pub reached: Vec<u32>,
     /// Indexes of nodes. The start is first; with no goal, the rest follow by cost and then by place.
     pub settled: Vec<u32>,
     pub frontier: Frontier,
@@ -42,6 +44,7 @@ impl Scratch {
             return;
         }
         self.nodes.drain(..).for_each(|node| self.numbers[node.place.index()] = 0);
+        self.reached.clear();
         self.way.clear();
         let mut spare = SPARE.lock().unwrap_or_else(PoisonError::into_inner);
         if spare.len() < MOST_SPARE {

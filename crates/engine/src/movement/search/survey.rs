@@ -4,10 +4,11 @@ use super::scratch::Scratch;
 use super::{Bounds, PATIENCE, Waypoint};
 use crate::board::Edge;
 use crate::movement::{Mover, Step};
+use crate::rules::ones;
 use crate::{Lens, Place, Points, Reason};
 
 /// So many places on, a search asks whether its goal is cut off.
-const DOUBT: usize = 8_192;
+const DOUBT: usize = 4_096;
 
 /// The cheapest ways from a unit's place.
 ///
@@ -15,8 +16,6 @@ const DOUBT: usize = 8_192;
 /// regard for units and for the unexplored.
 pub(crate) struct Survey {
     pub(super) scratch: Scratch,
-    /// Counts the runs.
-    run: u32,
     /// Whether the game has any rule on foreign forces in the next place.
     is_wary: bool,
 }
@@ -26,10 +25,11 @@ pub(super) struct Node {
     pub place: Place,
     may_have_company: bool,
     outlook: Option<Outlook>,
-    /// The plain step into the place, once it has been judged.
-    entry: Option<Option<Crossing>>,
-    /// The run that the rest is about.
-    run: u32,
+    /// The plain step into the place.
+    entry: Option<Crossing>,
+    /// No plain step into it adds less to a way.
+    least: Points,
+    /// All there is, unless this run has got here. Only then does the rest count.
     pub cost: Points,
     from: u32,
     pub can_stop: bool,
@@ -41,8 +41,8 @@ pub(super) struct Node {
 /// What is around a place.
 #[derive(Clone, Copy)]
 struct Outlook {
-    /// How many of its neighbours may have company.
-    company: u8,
+    /// Whether several of its neighbours may have company.
+    may_lie_between: bool,
     is_awkward: bool,
 }
 
@@ -90,7 +90,7 @@ impl Survey {
     pub(super) fn blank(lens: Lens<'_>) -> Self {
         let rules = &lens.rules().mechanics;
         let is_wary = rules.contact.is_some() || rules.flanking.is_some() || rules.zones.is_some();
-        Self { scratch: Scratch::take(lens.board().slots()), run: 0, is_wary }
+        Self { scratch: Scratch::take(lens.board().slots()), is_wary }
     }
 
     /// Settles all that is within bounds, having no goal to find or miss.
@@ -110,11 +110,12 @@ impl Survey {
 
     fn settle(&mut self, start: Place, quest: &Quest<'_, impl Fn(Place) -> Points>) -> Result<(), Reason> {
         let &Quest { lens, mover, bounds, .. } = quest;
-        self.run += 1;
-        let first = self.meet(lens, mover, start);
-        let Scratch { nodes, settled, frontier, .. } = &mut self.scratch;
-        let (run, cost, from) = (self.run, Points::ZERO, first as u32);
-        nodes[first] = Node { run, cost, from, can_stop: true, ends: false, ..nodes[first] };
+        let first = self.meet(quest, start);
+        let Scratch { nodes, reached, settled, frontier, .. } = &mut self.scratch;
+        reached.drain(..).for_each(|at| nodes[at as usize].cost = Points::ALL);
+        let (cost, from) = (Points::ZERO, first as u32);
+        nodes[first] = Node { cost, from, can_stop: true, ends: false, ..nodes[first] };
+        reached.push(from);
         settled.clear();
         frontier.clear();
         frontier.push(cost, cost, start);
@@ -141,80 +142,94 @@ impl Survey {
     #[inline]
     fn go_on(&mut self, from: usize, is_start: bool, quest: &Quest<'_, impl Fn(Place) -> Points>) {
         let &Quest { lens, mover, bounds, .. } = quest;
-        let Node { place, cost, may_have_company, .. } = self.scratch.nodes[from];
+        let Node { place, cost, may_have_company, outlook, .. } = self.scratch.nodes[from];
         let around = lens.board().around(place);
-        let Outlook { company, is_awkward } = self.outlook(lens, mover, from, &around);
+        // Which neighbours can be bettered is hard to predict, so they are gathered as bits, with no branch.
+        let (mut company, mut promising) = (0, 0u64);
+        for (side, &next) in around.iter().enumerate() {
+            let beside = self.meet(quest, next);
+            let node = &self.scratch.nodes[beside];
+            company += u32::from(node.may_have_company);
+            promising |= u64::from(cost + node.least < node.cost) << (side % 64);
+        }
+        let is_awkward = outlook.map_or_else(|| mover.is_awkward(lens, place, company > 0), |known| known.is_awkward);
+        self.scratch.nodes[from].outlook = Some(Outlook { may_lie_between: company > 1, is_awkward });
+
         let may_be_met = bounds.one_move && !is_start && (company > 0 || may_have_company);
         if may_be_met && mover.arrival(lens, place).is_some() {
             return;
         }
-        let links = (is_awkward || lens.board().may_have_edges(place)).then(|| lens.board().links(place));
-        for (side, &next) in around.iter().enumerate() {
-            let to = self.meet(lens, mover, next);
-            let node = &mut self.scratch.nodes[to];
-            let known = if node.run == self.run { Some(node.cost) } else { None };
-            if known.is_some_and(|known| known <= cost) {
-                continue;
-            }
-            let crossing = match links.as_ref().map(|links| links[side]) {
-                Some(link) if is_awkward || link.edge != Edge::default() => {
-                    bounds.step(lens, mover, link).ok().map(Crossing::from)
-                }
-                _ => *node.entry.get_or_insert_with(|| bounds.plain_step(lens, mover, next).ok().map(Crossing::from)),
+        if is_awkward || lens.board().may_have_edges(place) || around.len() > 64 {
+            return self.go_on_with_care(from, is_awkward, quest);
+        }
+        for side in ones(promising) {
+            let to = self.index(around[side]);
+            self.cross(from, to, self.scratch.nodes[to].entry, quest);
+        }
+    }
+
+    #[inline(never)]
+    fn go_on_with_care(&mut self, from: usize, is_awkward: bool, quest: &Quest<'_, impl Fn(Place) -> Points>) {
+        let (&Quest { lens, mover, bounds, .. }, Node { place, cost, .. }) = (quest, self.scratch.nodes[from]);
+        for &link in lens.board().links(place).iter() {
+            let to = self.index(link.to);
+            let step = match self.scratch.nodes[to] {
+                node if node.cost <= cost => continue,
+                node if !is_awkward && link.edge == Edge::default() => node.entry,
+                _ => bounds.step(lens, mover, link).ok().map(Crossing::from),
             };
-            let Some(step) = crossing else { continue };
-            let total = if bounds.one_move && step.strands { bounds.budget } else { cost + step.cost };
-            if known.is_none_or(|known| total < known)
-                && mover.pays(lens, bounds.budget - cost, step.cost, step.strands)
-            {
-                (node.run, node.cost, node.from) = (self.run, total, from as u32);
-                (node.can_stop, node.ends) = (step.can_stop, step.corners || step.halts && bounds.one_move);
-                self.scratch.frontier.push(total + (quest.estimate)(next), total, next);
-            }
+            self.cross(from, to, step, quest);
+        }
+    }
+
+    /// Takes a step, if it can be paid for and is the best way yet to its place.
+    #[inline(always)]
+    fn cross(&mut self, from: usize, to: usize, step: Option<Crossing>, quest: &Quest<'_, impl Fn(Place) -> Points>) {
+        let (&Quest { lens, mover, bounds, .. }, Some(step)) = (quest, step) else { return };
+        let Scratch { nodes, reached, frontier, .. } = &mut self.scratch;
+        let (spent, node) = (nodes[from].cost, &mut nodes[to]);
+        let cost = if bounds.one_move && step.strands { bounds.budget } else { spent + step.cost };
+        if cost < node.cost && mover.pays(lens, bounds.budget - spent, step.cost, step.strands) {
+            reached.push(to as u32);
+            (node.cost, node.from) = (cost, from as u32);
+            (node.can_stop, node.ends) = (step.can_stop, step.corners || step.halts && bounds.one_move);
+            frontier.push(cost + (quest.estimate)(node.place), cost, node.place);
         }
     }
 
     /// The index of a place's node, which is made if there is none.
-    #[inline]
-    fn meet(&mut self, lens: Lens<'_>, mover: &Mover, place: Place) -> usize {
-        let (number, nodes) = (&mut self.scratch.numbers[place.index()], &mut self.scratch.nodes);
-        if *number == 0 {
-            nodes.push(Node {
-                place,
-                may_have_company: self.is_wary && mover.may_have_company(lens, place),
-                outlook: None,
-                entry: None,
-                run: 0,
-                cost: Points::ALL,
-                from: 0,
-                can_stop: false,
-                ends: false,
-                flanked: false,
-            });
-            *number = nodes.len() as u32;
+    #[inline(always)]
+    fn meet<E>(&mut self, quest: &Quest<'_, E>, place: Place) -> usize {
+        match self.scratch.numbers[place.index()] {
+            0 => self.add(&quest.lens, quest.mover, &quest.bounds, place),
+            number => number as usize - 1,
         }
-        *number as usize - 1
     }
 
-    #[inline]
-    fn outlook(&mut self, lens: Lens<'_>, mover: &Mover, at: usize, around: &[Place]) -> Outlook {
-        if let Some(known) = self.scratch.nodes[at].outlook {
-            return known;
-        }
-        let mut company = 0u8;
-        for &next in if self.is_wary { around } else { &[] } {
-            let beside = self.meet(lens, mover, next);
-            company = company.saturating_add(self.scratch.nodes[beside].may_have_company.into());
-        }
-        let node = &mut self.scratch.nodes[at];
-        *node.outlook.insert(Outlook { company, is_awkward: mover.is_awkward(lens, node.place, company > 0) })
+    #[inline(never)]
+    fn add(&mut self, lens: &Lens<'_>, mover: &Mover, bounds: &Bounds, place: Place) -> usize {
+        let (entry, nodes) = (bounds.plain_step(*lens, mover, place).ok().map(Crossing::from), &mut self.scratch.nodes);
+        nodes.push(Node {
+            place,
+            may_have_company: self.is_wary && mover.may_have_company(*lens, place),
+            outlook: None,
+            entry,
+            least: entry.map_or(Points::ALL, |step| if step.strands { Points::ZERO } else { step.cost }),
+            cost: Points::ALL,
+            from: 0,
+            can_stop: false,
+            ends: false,
+            flanked: false,
+        });
+        self.scratch.numbers[place.index()] = nodes.len() as u32;
+        nodes.len() - 1
     }
 
     /// Whether a place lies between foreign forces.
     #[inline]
     fn lies_between(&self, lens: Lens<'_>, mover: &Mover, at: usize) -> bool {
         let Node { place, outlook, .. } = self.scratch.nodes[at];
-        let may = lens.rules().mechanics.flanking.is_some() && outlook.is_none_or(|outlook| outlook.company > 1);
+        let may = lens.rules().mechanics.flanking.is_some() && outlook.is_none_or(|outlook| outlook.may_lie_between);
         may && mover.daring(lens, place).is_some()
     }
 
@@ -226,7 +241,7 @@ impl Survey {
 
     fn reached(&self, place: Place) -> Option<&Node> {
         let index = self.scratch.numbers.get(place.index())?.checked_sub(1)?;
-        Some(&self.scratch.nodes[index as usize]).filter(|node| node.run == self.run)
+        Some(&self.scratch.nodes[index as usize]).filter(|node| node.cost < Points::ALL)
     }
 
     /// The cost of getting to a place, whether or not a move may end there.

@@ -1,0 +1,178 @@
+//! A flood over the ground of a grid, by whole runs of places in a row. It enters whatever some step might, so
+//! where it does not come, no way does.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+use super::Bounds;
+use crate::board::{Edge, Grid, Wrap};
+use crate::fog::PlaceSet;
+use crate::movement::Mover;
+use crate::rules::{Relation, bitmap, ones};
+use crate::{Lens, Place};
+
+#[derive(Default)]
+pub(super) struct Floodplain {
+    /// By kind of terrain: a [case] for each edge and owner with which it can be entered.
+    passable: Vec<u32>,
+    /// By kind: whether that is so with no edge and no owner, as most places have.
+    ordinary: Vec<bool>,
+    /// By word, once it has been asked for: the places that might be entered, and that the flood has not covered.
+    dry: Vec<Option<u64>>,
+    /// What the flood has come up to: how far a row is from the start's, the row, and the ends of some columns.
+    shores: BinaryHeap<(Reverse<u32>, [u32; 3])>,
+}
+
+const fn case(edge: Edge, owner: Relation) -> u32 {
+    1 << (edge.number() * Relation::WORDS.len() + owner as usize)
+}
+
+pub(super) struct Flood<'f> {
+    pub plain: &'f mut Floodplain,
+    pub lens: Lens<'f>,
+    pub mover: &'f Mover,
+    pub bounds: Bounds,
+    pub grid: &'f Grid,
+    /// A column and a row.
+    pub start: (u32, u32),
+}
+
+impl Flood<'_> {
+    /// Whether, rising at the goal, it comes nowhere beside the start.
+    pub fn misses(&mut self, goal: Place) -> bool {
+        self.prepare();
+        self.come_to_place(goal);
+        while let Some((_, [row, mut from, to])) = self.plain.shores.pop() {
+            if self.has_start(row, &(from..to)) {
+                return false;
+            }
+            while let Some(seed) = self.first(row, from..to, true) {
+                let run = self.cover(row, seed);
+                if self.has_start(row, &run) {
+                    return false;
+                }
+                from = run.end;
+                self.spill(row, run);
+            }
+        }
+        true
+    }
+
+    fn has_start(&self, row: u32, columns: &Range<u32>) -> bool {
+        row == self.start.1 && columns.contains(&self.start.0)
+    }
+
+    fn prepare(&mut self) {
+        let (lens, mover, board) = (self.lens, self.mover, self.lens.board());
+        let may_enter = |kind, edge, owner| {
+            (0..1u16 << lens.rules().vocabulary.links.len()).any(|links| {
+                let toll = mover.profile.tariff.linked_toll(kind, edge, owner, links as u8);
+                toll.cost.is_ok_and(|cost| mover.pays(lens, mover.profile.allowance, cost, toll.strands.is_some()))
+            })
+        };
+        let passable = |kind| {
+            let cases = Edge::ALL.into_iter().flat_map(|edge| Relation::WORDS.map(|(_, owner)| (edge, owner)));
+            cases
+                .filter(|(edge, owner)| may_enter(kind, *edge, *owner))
+                .map(|(edge, owner)| case(edge, owner))
+                .sum::<u32>()
+        };
+        self.plain.passable.clear();
+        self.plain.passable.extend((0..board.palette().len()).map(passable));
+        self.plain.ordinary.clear();
+        self.plain
+            .ordinary
+            .extend(self.plain.passable.iter().map(|cases| cases & case(Edge::default(), Relation::Nobody) != 0));
+        self.plain.dry.clear();
+        self.plain.dry.resize(board.slots().div_ceil(64), None);
+        self.plain.shores.clear();
+    }
+
+    /// Covers the whole run that a dry place is in.
+    fn cover(&mut self, row: u32, seed: u32) -> Range<u32> {
+        let origin = row * self.grid.width;
+        let last_wet = self
+            .span(row, 0..seed + 1)
+            .rev()
+            .find_map(|(word, bits)| Some(word * 64 + (bits & !*self.dry(word)).checked_ilog2()?));
+        let end = self.first(row, seed..self.grid.width, false).unwrap_or(self.grid.width);
+        let run = last_wet.map_or(0, |wet| wet + 1 - origin)..end;
+        self.span(row, run.clone()).for_each(|(word, bits)| *self.dry(word) &= !bits);
+        run
+    }
+
+    /// A run touches what is straight above and below it, and the neighbours of its two ends.
+    fn spill(&mut self, row: u32, Range { start, end }: Range<u32>) {
+        let grid @ &Grid { width, height, wrap, .. } = self.grid;
+        for down in [-1, 1] {
+            let beside = i64::from(row) + down;
+            let beside = if wrap == Wrap::Both { beside.rem_euclid(height.into()) } else { beside };
+            if (0..height.into()).contains(&beside) {
+                let left = start > 0 && grid.touches_across((start, row), (-1, down));
+                let right = end < width && grid.touches_across((end - 1, row), (1, down));
+                self.come_to(beside as u32, start - u32::from(left)..end + u32::from(right));
+            }
+        }
+        let at_seam = |column: &u32| wrap != Wrap::None && (*column == 0 || *column == width - 1);
+        for column in [start, end - 1].into_iter().filter(at_seam) {
+            grid.neighbours(Place(row * width + column)).for_each(|(_, next)| self.come_to_place(next));
+        }
+    }
+
+    fn come_to_place(&mut self, place: Place) {
+        let (column, row) = self.grid.coordinates(place);
+        self.come_to(row, column..column + 1);
+    }
+
+    fn come_to(&mut self, row: u32, columns: Range<u32>) {
+        if self.has_start(row, &columns) || self.first(row, columns.clone(), true).is_some() {
+            self.plain.shores.push((Reverse(row.abs_diff(self.start.1)), [row, columns.start, columns.end]));
+        }
+    }
+
+    #[inline]
+    fn span(&self, row: u32, columns: Range<u32>) -> impl DoubleEndedIterator<Item = (u32, u64)> + use<> {
+        let origin = row as usize * self.grid.width as usize;
+        PlaceSet::span(origin + columns.start as usize..origin + columns.end as usize)
+    }
+
+    /// The first of some columns that is dry, or that is not.
+    #[inline]
+    fn first(&mut self, row: u32, columns: Range<u32>, is_dry: bool) -> Option<u32> {
+        if columns.is_empty() {
+            return None;
+        }
+        self.span(row, columns).find_map(|(word, bits)| {
+            let dry = *self.dry(word);
+            let bit = ones(bits & if is_dry { dry } else { !dry }).next()?;
+            Some(word * 64 + bit as u32 - row * self.grid.width)
+        })
+    }
+
+    #[inline]
+    fn dry(&mut self, word: u32) -> &mut u64 {
+        let bits = self.plain.dry[word as usize].unwrap_or_else(|| self.enterable(word));
+        self.plain.dry[word as usize].insert(bits)
+    }
+
+    #[inline(never)]
+    fn enterable(&self, word: u32) -> u64 {
+        let (lens, board) = (self.lens, self.lens.board());
+        let ((known, outdated), mut open) = (lens.known_word(word), board.flagged(word, &self.plain.ordinary));
+        let owned = bitmap(lens.world().owners(word), Option::is_some);
+        for odd in ones(known & (board.edged(word) & !open | owned | outdated | self.mover.covered_word(word))) {
+            let place = Place(word * 64 + odd as u32);
+            open = open & !(1 << odd) | u64::from(board.contains(place) && self.may_enter(place)) << odd;
+        }
+        let ventures = known != u64::MAX && (self.bounds.guess.is_some() || self.mover.profile.tariff.blind.is_some());
+        open & known | if ventures { board.outline(word) & !known } else { 0 }
+    }
+
+    fn may_enter(&self, place: Place) -> bool {
+        let (board, owner) = (self.lens.board(), self.mover.tenure(self.lens, place));
+        let over = |edge| self.plain.passable[board.kind(place)] & case(edge, owner) != 0;
+        let needs_edge = || Edge::ALL.into_iter().any(over) && board.may_have_edges(place);
+        over(Edge::default()) || needs_edge() && board.links(place).iter().any(|link| over(link.edge))
+    }
+}
