@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use bytes::{Buf, Bytes};
 use daymarch_api::internal::{AuthorizeRequest, Scope};
-use daymarch_api::{Failure, has_moved, moved};
-use daymarch_chassis::grpc::{Caller, Link, Pieces, unless_broken};
-use daymarch_chassis::{Peers, Tasks};
+use daymarch_api::{Failure, has_moved, moved, reason_of};
+use daymarch_chassis::grpc::{Caller, Pieces, unless_broken};
+use daymarch_chassis::{Peers, Target, Tasks};
 use futures::{StreamExt, TryStreamExt, stream};
 use http::header::{AUTHORIZATION, CONTENT_TYPE, TE};
 use http::{HeaderMap, HeaderValue};
@@ -105,32 +105,39 @@ impl Proxy {
         let send = || async {
             let mut headers = caller.metadata().into_headers();
             headers.extend(deadline.map(|deadline| (http::HeaderName::from_static("grpc-timeout"), deadline.clone())));
-            let (instance, link) = self.peers.find(self.method.target(caller)).await?;
-            let answer = self.exchange(link, headers, body.clone()).await;
-            if answer.as_ref().is_err_and(is_absence) {
-                self.peers.doubt(service, instance);
-            }
-            answer
+            self.exchange(self.method.target(caller), headers, body.clone()).await
         };
         retry(if self.method.only_reads() { TRIES.max(self.peers.count(service) + 1) } else { 1 }, send).await
     }
 
-    async fn exchange(&self, link: Link, mut headers: HeaderMap, body: Bytes) -> Result<Pieces<Bytes>, Status> {
+    async fn exchange(&self, target: Target<'_>, mut headers: HeaderMap, body: Bytes) -> Result<Pieces<Bytes>, Status> {
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
         headers.insert(TE, HeaderValue::from_static("trailers"));
         let request = http::Request::post(self.method.path()).body(Body::new(Full::new(body)));
         let (service, mut request) = (self.method.service, request.map_err(|error| Failure::Internal.because(error))?);
         *request.headers_mut() = headers;
 
-        let response = link.oneshot(request).await;
-        let (head, body) =
-            response.map_err(|error| unless_broken(service, Status::from_error(error.into())))?.into_parts();
+        let (instance, link) = self.peers.find(target).await?;
+        let failed = |error: Status| {
+            // A replica is passed over lightly, but a stand-in would first have to read the whole log.
+            let is_replica = matches!(target, Target::Any(_));
+            if reason_of(&error).is_none() || is_replica && is_absence(&error) {
+                self.peers.doubt(service, instance.clone());
+            }
+            error
+        };
+        let broken = move |error| unless_broken(service, error);
+        let response = link.oneshot(request).await.map_err(|error| Status::from_error(error.into()));
+        let (head, body) = response.map_err(failed).map_err(broken)?.into_parts();
         if let Some(error) = Status::from_header_map(&head.headers).filter(|status| status.code() != Code::Ok) {
-            return Err(Status::with_details(error.code(), error.message(), Bytes::copy_from_slice(error.details())));
+            let details = Bytes::copy_from_slice(error.details());
+            return Err(failed(Status::with_details(error.code(), error.message(), details)));
         }
-        let messages = Streaming::new_response(Undecoded, body, head.status, None, Some(usize::MAX));
-        let messages = messages.map_err(move |error| unless_broken(service, error)).boxed();
-        if self.method.only_reads() && !self.method.stays_open() { held_back(messages).await } else { Ok(messages) }
+        let mut messages = Streaming::new_response(Undecoded, body, head.status, None, Some(usize::MAX)).boxed();
+        if self.method.only_reads() && !self.method.stays_open() {
+            messages = held_back(messages).await.map_err(failed).map_err(broken)?;
+        }
+        Ok(messages.map_err(broken).boxed())
     }
 
     /// Checks the token again after each message has come and before it goes on, so nothing that

@@ -79,8 +79,8 @@ pub async fn follow<T>(server: &Server, kind: ActivityKind, campaign: &str, call
 }
 
 fn update(bar: &ProgressBar, Activity { step, done, total, .. }: &Activity) {
-    bar.set_style(style(if *total == 0 { WAITING } else { COUNTING }));
     bar.set_length((*total).into());
     bar.set_position((*done).into());
     bar.set_message(format!(": {}", tame(step)));
+    bar.set_style(style(if *total == 0 { WAITING } else { COUNTING }));
 }

@@ -7,11 +7,13 @@ use axum::http::StatusCode;
 use daymarch::hosting;
 use daymarch_api::has_moved;
 use daymarch_api::internal::{CommitRequest, Entry, EntryHeader, EntryKey, Grant, Head, KeptRequest};
+use daymarch_api::pieces::next_update;
 use daymarch_chassis::bus::{Bus, LocalBus};
 use daymarch_chassis::{Allowed, Clock, Node, Patience, Service, Settings, Target, Timing};
 use daymarch_formats::games::Game;
 use futures::StreamExt;
 use serde_json::json;
+use tonic::Code;
 
 use crate::offline::column;
 use crate::rig::{
@@ -163,27 +165,47 @@ async fn a_move_that_is_interrupted_at_any_step_loses_nothing_and_its_late_messa
 
 #[tokio::test(flavor = "multi_thread")]
 async fn no_call_fails_while_a_campaign_goes_to_and_fro() {
-    let (pair, script) = (Pair::on(Arc::new(LocalBus::default())).await, script("peoples-tactics", 5));
+    let (pair, script) = (Pair::on(Arc::new(LocalBus::default())).await, script("peoples-tactics", 4));
     let seats = pair.host.create(&script.scenario).await.unwrap().0;
-    let playing = async {
-        for turn in 1..=5 {
+    pair.move_to(0).await;
+    // Every combination of the two orchestrators and the two maps follows every other.
+    for (turn, combinations) in (1..).zip([[1, 3, 0], [2, 3, 1], [2, 0, 3], [2, 1, 0]]) {
+        let playing = async {
             pair.host.play(&script, &seats, turn).await;
             assert_eq!(pair.host.with(&seats[0]).report(None).await.unwrap().turn, turn);
-        }
-    };
-    let moving = async {
-        // Every combination of the two orchestrators and the two maps follows every other.
-        for number in [1, 3, 0, 2, 3, 1, 2, 0, 3, 2, 1, 0].into_iter().cycle() {
-            let ids = [(0, number / 2), (1, number % 2), (2, number % 2)]
-                .map(|(at, set): (usize, usize)| pair.ids[set][at].clone());
-            pair.host.move_to(&ids).await.unwrap();
-            tokio::time::sleep(Duration::from_millis(40)).await;
-        }
-    };
-    tokio::select! {
-        () = playing => {}
-        () = moving => {}
+        };
+        let moving = async {
+            for number in combinations {
+                let sets: [usize; 3] = [number / 2, number % 2, number % 2];
+                let ids = std::array::from_fn(|at| pair.ids[sets[at]][at].clone());
+                assert!(pair.host.move_to(&ids).await.unwrap().moved);
+            }
+        };
+        tokio::join!(playing, moving);
     }
+    pair.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_watcher_resumes_from_its_cursor_after_a_move_and_with_a_stand_in() {
+    let mut pair = Pair::on(Arc::new(LocalBus::default())).await;
+    let red = pair.host.with(&pair.host.create(PLAINS).await.unwrap().0[0]);
+    pair.move_to(0).await;
+    let cursor = red.snapshot(None).await.unwrap().cursor;
+    let mut watch = red.watch(&cursor).await.unwrap();
+    pair.move_to(1).await;
+    assert_eq!(eventually("the stream to end", async || watch.message().await.err()).await.code(), Code::Unavailable);
+
+    red.submit("1 go n").await.unwrap();
+    pair.host.resolve(1).await.unwrap();
+    let resumed = async || next_update(&mut red.watch(&cursor).await.unwrap()).await.unwrap();
+    let update = resumed().await;
+    assert_eq!(update.units.iter().find(|unit| unit.id == "1").unwrap().at, "1,0");
+
+    pair.sets[1].stop(Service::Reporting).await;
+    assert_eq!(resumed().await, update);
+    pair.host.resolve(2).await.unwrap();
+    assert_eq!(red.report(None).await.unwrap().turn, 2);
     pair.finish().await;
 }
 

@@ -3,6 +3,7 @@
 use daymarch_api::Failure;
 use daymarch_api::internal::exported::Row;
 use daymarch_api::internal::{AdoptRequest, CampaignRef, EvictRequest, Listing, LodgeRequest, Nothing};
+use daymarch_chassis::Patience;
 use daymarch_chassis::store::{Key, Rows, Table, Writer};
 use tonic::Status;
 
@@ -42,17 +43,18 @@ fn lodge(rows: &mut Writer, campaign: &CampaignRef, batch: Vec<Row>) -> Result<(
     })
 }
 
-/// Says whether the campaign is new here.
-fn adopt(rows: &mut Writer, campaign: &CampaignRef) -> Result<bool, Status> {
+/// Gives its listing, if the campaign is new here.
+fn adopt(rows: &mut Writer, campaign: &CampaignRef) -> Result<Option<Listing>, Status> {
     if is_past(rows, campaign)? {
-        return Ok(false);
+        return Ok(None);
     }
     if lodged(rows, campaign)? != Some(campaign.epoch) {
         return Err(Failure::Damaged.because("The rows of a campaign that has moved here are missing."));
     }
     let (key, (charter, _)) = (Key::of(&campaign.id), store::load(rows, &campaign.id)?);
     rows.remove(LODGERS.name, &key)?;
-    rows.put(&LISTINGS, &key, &Listing { campaign: Some(campaign.clone()), name: charter.name }).map(|()| true)
+    let listing = Listing { campaign: Some(campaign.clone()), name: charter.name };
+    rows.put(&LISTINGS, &key, &listing).map(|()| Some(listing))
 }
 
 fn evict(rows: &mut Writer, campaign: &CampaignRef) -> Result<(), Status> {
@@ -70,10 +72,13 @@ impl Orchestrator {
 
     pub async fn adopt(self, request: AdoptRequest) -> Result<Nothing, Status> {
         let (campaign, adopted) = (request.campaign.clone().unwrap_or_default(), request.campaign.unwrap_or_default());
-        if self.store.write(move |rows| adopt(rows, &adopted)).await? {
+        if let Some(listing) = self.store.write(move |rows| adopt(rows, &adopted)).await? {
             self.resume(campaign.clone());
+            self.webhooks.resume(Key::of(&campaign.id)).await?;
+            // The old orchestrator does so too, but the campaign must not depend on that one any longer.
+            self.tell_home(listing, Patience::Limited).await?;
         }
-        self.webhooks.resume(Key::of(&campaign.id)).await.map(|()| Nothing {})
+        Ok(Nothing {})
     }
 
     pub async fn evict(self, request: EvictRequest) -> Result<Nothing, Status> {
