@@ -83,7 +83,7 @@ impl<'w> Lens<'w> {
     }
 
     /// The owner as last seen.
-    #[inline]
+    #[inline(always)]
     pub fn owner(&self, place: Place) -> Option<FactionId> {
         match self.knowledge {
             Some(knowledge) if !knowledge.explored.contains(place) => None,

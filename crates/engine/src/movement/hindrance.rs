@@ -57,7 +57,7 @@ impl Mover {
     }
 
     /// What stops the unit as it enters a place.
-    #[inline]
+    #[inline(always)]
     pub(super) fn blockade<'w>(&self, lens: Lens<'w>, at: Place) -> Option<Halt<'w>> {
         let rules = lens.rules().mechanics.blockade.as_ref()?;
         let may_be_held = lens.board().terrain(at).meets(rules.walls) || lens.sees_enemy(self.faction, at);
@@ -65,6 +65,7 @@ impl Mover {
         (may_be_held || rules.strength == 0).then(|| self.held_up(lens, rules, at)).flatten()
     }
 
+    #[inline(never)]
     fn held_up<'w>(&self, lens: Lens<'w>, rules: &'w Blockade, at: Place) -> Option<Halt<'w>> {
         let world = lens.knows(at).then(|| lens.world())?;
         let strength =

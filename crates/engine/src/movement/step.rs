@@ -100,10 +100,10 @@ impl Mover {
 
     /// Whether it may matter to a step that it is made from this place. `has_company` is whether any place beside
     /// it [may have company](Self::may_have_company).
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_awkward(&self, lens: Lens<'_>, from: Place, has_company: bool) -> bool {
         let world = lens.world();
-        self.link_ends(lens, from) != 0
+        self.profile.tariff.heeds_links() && self.link_ends(lens, from) != 0
             || has_company && self.is_bound(lens, from)
             || !world.ties().exits.is_empty() && from == world.unit(self.unit).at
     }
@@ -161,19 +161,23 @@ impl Mover {
     }
 
     /// The kinds of link that a step is, as bits.
-    #[inline]
+    #[inline(always)]
     fn links(&self, lens: Lens<'_>, link: Link) -> u8 {
-        match if link.from == link.to { 0 } else { self.link_ends(lens, link.from) } {
+        match if link.from == link.to || !self.profile.tariff.heeds_links() {
+            0
+        } else {
+            self.link_ends(lens, link.from)
+        } {
             0 => 0,
             kinds => kinds & self.link_ends(lens, link.to),
         }
     }
 
-    /// The kinds of link that a place can be an end of.
+    /// The kinds of link that a place can be an end of, for a profile that heeds them.
     #[inline]
     fn link_ends(&self, lens: Lens<'_>, place: Place) -> u8 {
         let (tariff, board) = (&self.profile.tariff, lens.board());
-        if !tariff.heeds_links() || !lens.knows(place) {
+        if !lens.knows(place) {
             return 0;
         }
         let mut edges = Edge::default();
@@ -187,36 +191,48 @@ impl Mover {
     }
 
     /// The second half of a step: what the units that stand there and around say.
-    #[inline]
-    pub(crate) fn among_units<'w>(&self, lens: Lens<'w>, link: Link, step: Step<'w>) -> Result<Step<'w>, Obstacle<'w>> {
-        if link.from == link.to {
-            return self.finds_room(lens, step);
-        }
-        let step = self.among_units_at(lens, step)?;
-        self.leaves_corner(lens, link)?;
-        self.clears_zones(lens, link)?;
-        Ok(step)
-    }
-
-    /// The part of that half which is the same from every side.
     #[inline(always)]
-    pub(super) fn among_units_at<'w>(&self, lens: Lens<'w>, step: Step<'w>) -> Result<Step<'w>, Obstacle<'w>> {
-        let mut step = self.finds_room(lens, step)?;
-        if step.halts.is_none() {
-            step.halts = self.blockade(lens, step.to);
+    pub(crate) fn among_units<'w>(
+        &self,
+        lens: Lens<'w>,
+        link: Link,
+        mut step: Step<'w>,
+    ) -> Result<Step<'w>, Obstacle<'w>> {
+        self.finds_room(lens, &mut step)?;
+        if link.from != link.to {
+            self.leaves_corner(lens, link)?;
+            self.clears_zones(lens, link)?;
+            self.meets_blockade(lens, &mut step);
         }
         Ok(step)
     }
 
+    /// The same for a step from a place that is not [awkward](Self::is_awkward).
     #[inline(always)]
-    fn finds_room<'w>(&self, lens: Lens<'w>, step: Step<'w>) -> Result<Step<'w>, Obstacle<'w>> {
-        if !(lens.world().has_strangers(self.faction, step.to)
-            || self.minds_its_own && lens.world().is_occupied(step.to))
+    pub(super) fn among_units_at<'w>(&self, lens: Lens<'w>, mut step: Step<'w>) -> Result<Step<'w>, Obstacle<'w>> {
+        self.finds_room(lens, &mut step)?;
+        self.meets_blockade(lens, &mut step);
+        Ok(step)
+    }
+
+    #[inline(always)]
+    fn meets_blockade<'w>(&self, lens: Lens<'w>, step: &mut Step<'w>) {
+        if step.halts.is_none()
+            && let Some(halt) = self.blockade(lens, step.to)
         {
-            return Ok(step);
+            step.halts = Some(halt);
         }
-        let crowding = self.crowding(lens, step.to)?;
-        Ok(Step { no_stop: step.no_stop.or(crowding), ..step })
+    }
+
+    #[inline(always)]
+    fn finds_room<'w>(&self, lens: Lens<'w>, step: &mut Step<'w>) -> Result<(), Obstacle<'w>> {
+        let world = lens.world();
+        if (world.has_strangers(self.faction, step.to) || self.minds_its_own && world.is_occupied(step.to))
+            && let Some(crowding) = self.crowding(lens, step.to)?
+        {
+            step.no_stop.get_or_insert(crowding);
+        }
+        Ok(())
     }
 
     /// What the units in a place have against staying there, if they let the mover in at all.

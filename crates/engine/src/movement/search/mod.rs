@@ -134,7 +134,9 @@ pub(super) fn route_within(
     let bounds = Bounds { goal: Some(goal), ..bounds };
     let mechanics = &lens.rules().mechanics;
     let may_be_stopped = bounds.heeds_units && (mechanics.contact.is_some() || mechanics.blockade.is_some());
-    let at_once = may_be_stopped.then(|| Bounds { goal: Some(goal), ..Bounds::this_move(mover) });
+    let before_last_step = board.grid().map_or(0, |grid| grid.distance(unit.at, goal) - 1);
+    let is_near = before_last_step.saturating_mul(mover.profile.tariff.cheapest.0) < mover.profile.left.0;
+    let at_once = (may_be_stopped && is_near).then(|| Bounds { goal: Some(goal), ..Bounds::this_move(mover) });
     let mut survey = Survey::blank(lens);
     if at_once.is_some_and(|bounds| survey.run(lens, mover, unit.at, bounds).is_ok() && survey.can_stop(goal)) {
         return Ok(survey.way(lens, mover, goal));
