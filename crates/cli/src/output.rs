@@ -78,6 +78,10 @@ pub fn fail(error: &anyhow::Error) -> ExitCode {
         (Some(Defects(defects)), _) => defects.iter().for_each(|defect| complain("error", defect)),
         (_, Some(status)) => match daymarch_api::reason_of(status) {
             Some(reason) => complain("error", format_args!("{} ({reason})", status.message())),
+            None if status.message().starts_with("h2 protocol error") => complain(
+                "error",
+                "The call to the server broke off. If the server speaks TLS, its address starts with https://.",
+            ),
             None => complain("error", format_args!("The call to the server failed: {}.", status.message())),
         },
         _ => complain("error", format_args!("{error:#}")),

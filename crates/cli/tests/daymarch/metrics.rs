@@ -5,7 +5,7 @@ use opentelemetry_proto::tonic::metrics::v1::{metric::Data, number_data_point::V
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_client::HealthClient;
 
-use crate::rig::{Api, Authority, Collector, PLAINS, Shell, http_get, reason};
+use crate::rig::{Api, Authority, Collector, PLAINS, Shell, eventually, http_get, reason};
 
 const REACH: &str = "daymarch.v1.MovementService/GetReach";
 const NAME: &str = "a-name-for-no-label";
@@ -63,6 +63,32 @@ async fn calls_and_refusals_are_counted_under_labels_that_no_caller_chooses() {
     assert_eq!(at_gateway, [1.0, 2.0, 1.0, 2.0]);
     assert_eq!([refusals("movement", "UNKNOWN_UNIT"), refusals("orchestrator", "BAD_SCENARIO")], [1.0, 1.0]);
     assert!(!page.contains(NAME), "{page}");
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn turns_leave_phase_times_commits_lag_and_empty_queues() {
+    let mut shell = Shell::new();
+    let (scrape, host) = (scraped(&mut shell), host(&shell));
+    host.create(PLAINS).await.unwrap();
+    let commits = |page: &str| sum(page, "daymarch_store_commits_total", &[("service", "map")]);
+    let before = commits(&scrape());
+    for turn in 1..=2 {
+        host.submit(&format!("faction red\n1 3 # {turn}")).await.unwrap();
+        host.resolve(turn).await.unwrap();
+    }
+
+    let page = scrape();
+    for (service, phase) in [("movement", "march"), ("map", "close")] {
+        assert_eq!(sum(&page, "daymarch_phase_duration_seconds_count", &[("service", service), ("phase", phase)]), 2.0);
+    }
+    assert!(commits(&page) >= before + 2.0, "{page}");
+    assert!(page.contains("daymarch_queue_depth{"), "{page}");
+    eventually("replicas to follow, and queues to empty", async || {
+        let page = scrape();
+        let has_followed = sum(&page, "daymarch_replica_lag_seconds_count", &[("service", "reporting")]) > 0.0;
+        (has_followed && sum(&page, "daymarch_queue_depth", &[]) == 0.0).then_some(())
+    })
+    .await;
 }
 
 #[test]
