@@ -8,6 +8,7 @@ verify:
     tests/run
     tests/clients
     tests/web
+    tests/deploy
 
 # Run nats-server and the seven services until Ctrl-C
 cluster data="daymarch-data" address="127.0.0.1:7420":
