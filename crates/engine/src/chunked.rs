@@ -18,7 +18,7 @@ pub(crate) struct Chunked<T> {
 }
 
 impl<T> Chunked<T> {
-    /// How many items a chunk has: a power of two, and a multiple of 64.
+    /// How many items a chunk has.
     const CHUNK: usize = if size_of::<T>() <= 16 { 512 } else { 64 };
 
     pub fn len(&self) -> usize {
@@ -35,12 +35,6 @@ impl<T> Chunked<T> {
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.branches.iter().flat_map(|branch| branch.iter()).flat_map(|chunk| chunk.iter()).take(self.len)
-    }
-
-    /// The 64 items from `64 * word` on, or as many as there are.
-    pub fn word(&self, word: usize) -> &[T] {
-        let first = word * 64;
-        &self.chunk(first / Self::CHUNK)[first % Self::CHUNK..][..(self.len - first).min(64)]
     }
 
     /// The indexes of the items that `earlier` lacks, or has others for. Shared chunks are not read.

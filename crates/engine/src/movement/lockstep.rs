@@ -104,6 +104,15 @@ struct Attempt {
     is_taken: bool,
 }
 
+impl Attempt {
+    /// Until it can stop again a unit keeps its last place, to which it may have to fall back.
+    fn advance(&self, field: &mut World) {
+        if self.stride.no_stop().is_none() {
+            field.relocate(self.unit, self.stride.to);
+        }
+    }
+}
+
 /// Plays one round, judged on the positions at its start, and says whether anyone tried to step.
 fn round(stage: &mut Stage, field: &mut World, wave: &mut [&mut Marcher], first: bool) -> bool {
     let lens = stage.light.on(field);
@@ -142,7 +151,8 @@ fn round(stage: &mut Stage, field: &mut World, wave: &mut [&mut Marcher], first:
 
     let mut sequence: Vec<_> = steps.iter().zip(0u32..).map(|(step, at)| (step.stride.to, at)).collect();
     sequence.sort_unstable_by_key(|(to, at)| u64::from(to.0) << 32 | u64::from(*at));
-    let mut factions = Vec::new();
+    // Only a limit on stacks needs units moved place by place, which reads them all out of sequence.
+    let (counts_stacks, mut factions) = (field.rules().mechanics.stacking.is_some(), Vec::new());
     for arrivals in sequence.chunk_by(|(a, _), (b, _)| a == b) {
         factions.clear();
         factions.extend(arrivals.iter().map(|(_, at)| steps[*at as usize].faction));
@@ -151,20 +161,24 @@ fn round(stage: &mut Stage, field: &mut World, wave: &mut [&mut Marcher], first:
         for &(to, at) in arrivals {
             let step = &mut steps[at as usize];
             let contested = factions.iter().any(|other| field.are_enemies(step.faction, *other));
-            // Until it can stop again a unit keeps its last place, to which it may have to fall back.
             let stays = step.stride.no_stop().is_none();
             if let Some(why) = clash(stage, field, step.unit, to, contested, stays) {
                 wave[step.index].halt = Some(why);
                 continue;
             }
             step.is_taken = true;
-            if stays {
-                field.relocate(step.unit, to);
+            if counts_stacks {
+                step.advance(field);
             }
         }
     }
     let has_tried = resumed || !steps.is_empty();
-    steps.into_iter().filter(|step| step.is_taken).for_each(|step| wave[step.index].take(step.stride));
+    for step in steps.into_iter().filter(|step| step.is_taken) {
+        if !counts_stacks {
+            step.advance(field);
+        }
+        wave[step.index].take(step.stride);
+    }
     has_tried
 }
 

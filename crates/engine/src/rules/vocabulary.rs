@@ -66,11 +66,12 @@ macro_rules! word_set {
 /// A bit for each of the first 64 items that passes a test, the first in the lowest.
 #[inline]
 pub(crate) fn bitmap<T>(items: &[T], test: impl Fn(&T) -> bool) -> u64 {
-    let mut flags = [0u8; 64];
-    flags.iter_mut().zip(items).for_each(|(flag, item)| *flag = test(item).into());
-    // The product gathers the lowest bits of eight bytes in its highest byte.
-    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight))
+    let gather = |items: &[T]| items.iter().enumerate().fold(0, |bits, (at, item)| bits | u64::from(test(item)) << at);
+    // Over a known length the loop is unrolled.
+    match items.first_chunk::<64>() {
+        Some(whole) => whole.as_chunks::<8>().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight)),
+        None => gather(items),
+    }
 }
 
 /// The positions of the set bits, lowest first.

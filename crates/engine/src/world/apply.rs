@@ -169,6 +169,9 @@ impl World {
 
     fn capture(&mut self, place: Place, captor: Option<FactionId>) {
         let loser = std::mem::replace(&mut self.owners[place.index()], captor);
+        if loser.is_some() != captor.is_some() {
+            self.indexes.owned[place.index() / 64] ^= 1 << (place.0 % 64);
+        }
         // In a sealed turn nobody watches: what a faction sees is as old as its last report.
         let watched = self.rules().turn.mode.is_live();
         for faction in self.indexes.explorers[place.index() / 64].clone() {

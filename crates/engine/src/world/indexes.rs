@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::stack::Stack;
 use super::{Stance, World};
 use crate::chunked::Chunked;
-use crate::rules::Relation;
+use crate::rules::{Relation, bitmap};
 use crate::{FactionId, Id, Place, UnitId};
 
 /// They hold no unit that is gone, but for `later_units`.
@@ -30,7 +30,9 @@ pub(super) struct Indexes {
     pub anchored: Groups<FactionId>,
     /// By faction: what the others are to it, unless they are neutral.
     pub relations: Chunked<Arc<FxHashMap<FactionId, Relation>>>,
-    /// By word of 64 places: the factions that know any of them, sorted.
+    /// By word of 64 places: those that have an owner.
+    pub owned: Chunked<u64>,
+    /// By word: the factions that know any of them, sorted.
     pub explorers: Chunked<SmallVec<[FactionId; 8]>>,
 }
 
@@ -63,8 +65,10 @@ impl<K: Ord + Clone> Groups<K> {
 }
 
 impl Indexes {
-    pub fn empty(places: usize, factions: usize) -> Self {
+    /// With no units, stances or knowledge yet.
+    pub fn new(places: usize, owners: &[Option<FactionId>], factions: usize) -> Self {
         Self {
+            owned: owners.chunks(64).map(|word| bitmap(word, Option::is_some)).collect(),
             stacks: Chunked::filled(Stack::EMPTY, places),
             rosters: Chunked::filled(Arc::default(), factions),
             later_units: OrdMap::new(),
@@ -79,7 +83,7 @@ impl Indexes {
 }
 
 impl World {
-    /// Fills indexes that are empty.
+    /// Fills new indexes.
     pub(super) fn index(&mut self) {
         (0..self.next_slot().0).for_each(|slot| self.enrol(UnitId(slot)));
         self.ties.leaders.iter().for_each(|(unit, leader)| self.indexes.followers.insert(*leader, *unit));

@@ -121,9 +121,10 @@ impl World {
         first_units.sort_unstable();
         let first_units = first_units.into_iter().map(|((abridged, _), unit)| (abridged, unit)).collect();
         let by_id = (0..factions.len()).map(|at| (factions[at].id.folded(), FactionId(at as u16))).collect();
+        let indexes = Indexes::new(board.slots(), &owners, factions.len());
         let mut world = Self {
             charts: OrdMap::new(),
-            indexes: Indexes::empty(board.slots(), factions.len()),
+            indexes,
             setting: Arc::new(Setting { rules, board, fog, factions: by_id, first_units, tariffs: Arc::default() }),
             turn,
             factions: factions.into_iter().map(Arc::new).collect(),
@@ -317,9 +318,9 @@ impl World {
         self.indexes.stacks[place.index()].has_other_than(faction)
     }
 
-    /// The owners of a word of 64 places.
-    pub(crate) fn owners(&self, word: u32) -> &[Option<FactionId>] {
-        self.owners.word(word as usize)
+    /// Those of a word of 64 places that have an owner.
+    pub(crate) fn owned(&self, word: u32) -> u64 {
+        self.indexes.owned[word as usize]
     }
 
     pub fn cargo(&self, carrier: UnitId) -> impl Iterator<Item = UnitId> {

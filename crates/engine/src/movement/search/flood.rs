@@ -9,7 +9,7 @@ use super::Bounds;
 use crate::board::{Edge, Grid, Wrap};
 use crate::fog::PlaceSet;
 use crate::movement::Mover;
-use crate::rules::{Relation, bitmap, ones};
+use crate::rules::{Relation, ones};
 use crate::{Lens, Place};
 
 #[derive(Default)]
@@ -18,6 +18,8 @@ pub(super) struct Floodplain {
     passable: Vec<u32>,
     /// By kind: whether that is so with no edge and no owner, as most places have.
     ordinary: Vec<bool>,
+    /// Whether some edge, such as a road, opens any kind of which that is not so.
+    edges_open: bool,
     /// By word, once it has been asked for: the places that might be entered, and that the flood has not covered.
     dry: Vec<Option<u64>>,
     /// What the flood has come up to: how far a row is from the start's, the row, and the ends of some columns.
@@ -84,6 +86,9 @@ impl Flood<'_> {
         self.plain
             .ordinary
             .extend(self.plain.passable.iter().map(|cases| cases & case(Edge::default(), Relation::Nobody) != 0));
+        let unowned: u32 = Edge::ALL.into_iter().map(|edge| case(edge, Relation::Nobody)).sum();
+        let mut kinds = self.plain.passable.iter().zip(&self.plain.ordinary);
+        self.plain.edges_open = kinds.any(|(cases, is_ordinary)| !is_ordinary && cases & unowned != 0);
         self.plain.dry.clear();
         self.plain.dry.resize(board.slots().div_ceil(64), None);
         self.plain.shores.clear();
@@ -160,8 +165,8 @@ impl Flood<'_> {
     fn enterable(&self, word: u32) -> u64 {
         let (lens, board) = (self.lens, self.lens.board());
         let ((known, outdated), mut open) = (lens.known_word(word), board.flagged(word, &self.plain.ordinary));
-        let owned = bitmap(lens.world().owners(word), Option::is_some);
-        for odd in ones(known & (board.edged(word) & !open | owned | outdated | self.mover.covered_word(word))) {
+        let edged = if self.plain.edges_open && open != u64::MAX { board.edged(word) & !open } else { 0 };
+        for odd in ones(known & (edged | lens.world().owned(word) | outdated | self.mover.covered_word(word))) {
             let place = Place(word * 64 + odd as u32);
             open = open & !(1 << odd) | u64::from(board.contains(place) && self.may_enter(place)) << odd;
         }
