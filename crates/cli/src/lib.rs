@@ -10,8 +10,10 @@ mod previews;
 mod text;
 
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::{CommandFactory, Parser};
+use tokio::runtime::Builder;
 
 use self::args::{Cli, Command};
 use self::output::Output;
@@ -34,7 +36,8 @@ pub fn main() -> ExitCode {
 }
 
 fn block_on(work: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
-    let runtime = tokio::runtime::Runtime::new()?;
+    // The allocator gives memory back when a thread ends, if it has been free for a second.
+    let runtime = Builder::new_multi_thread().enable_all().thread_keep_alive(Duration::from_millis(1500)).build()?;
     let done = runtime.block_on(work);
     // A phase that is still being computed has nobody left to answer.
     runtime.shutdown_background();
