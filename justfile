@@ -10,6 +10,11 @@ verify:
     tests/web
     tests/deploy
 
+# Run the benchmarks of docs/performance.md: all, or `engine` or `hosted`, or only some of theirs
+bench suite="" *names:
+    cargo build --release --locked -p daymarch -p daymarch-bench-engine -p daymarch-bench-hosted
+    @for suite in {{ if suite == "" { "engine hosted" } else { suite } }}; do "${CARGO_TARGET_DIR:-target}/release/bench-$suite" {{ names }} || exit; done
+
 # Run nats-server and the seven services until Ctrl-C
 cluster data="daymarch-data" address="127.0.0.1:7420":
     @exec scripts/cluster {{ quote(data) }} {{ quote(address) }}

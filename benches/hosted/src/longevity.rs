@@ -6,7 +6,7 @@ use anyhow::ensure;
 use daymarch_api::v1::Mode;
 use daymarch_bench_engine::fields::{begin, commands, generated, marches};
 use daymarch_bench_engine::figures::Target::AtMost;
-use daymarch_bench_engine::figures::{heading, judge, median, show};
+use daymarch_bench_engine::figures::{heading, judge, median, show, timed};
 use daymarch_chassis::Service;
 use daymarch_engine::{Dice, FactionId, Job, World};
 use fastrand::Rng;
@@ -35,17 +35,18 @@ impl Campaign {
         Ok(Self { cluster, seats, world, dice, rng: Rng::with_seed(1) })
     }
 
-    /// Plays a turn in which every army marches, and gives the seconds that resolving it took.
-    async fn play(&mut self) -> anyhow::Result<f64> {
+    /// Plays a turn in which every army marches, and gives the seconds that it took: hosted, and in the bare engine.
+    async fn play(&mut self) -> anyhow::Result<(f64, f64)> {
         let (host, orders) = (self.cluster.host()?, marches(&self.world, &mut self.rng));
         let job = Job::whole_turn(&self.world.rules().turn, commands(&self.world, &orders));
-        self.world = job.play(self.world.clone(), self.dice).world;
+        let bare;
+        (self.world, bare) = timed(|| job.play(self.world.clone(), self.dice).world);
         in_flight(2, self.seats.iter().zip(&orders), async |(seat, orders)| seat.beside(&host).submit(orders).await)
             .await?;
         let start = Instant::now();
         let (hash, time) = (host.resolve().await?, start.elapsed());
         ensure!(hash == self.world.hash(), "a hosted turn has another hash than the bare engine's");
-        Ok(time.as_secs_f64())
+        Ok((time.as_secs_f64(), bare.as_secs_f64()))
     }
 
     /// The seconds from starting the services until a player has had a reach and a report.
@@ -82,11 +83,14 @@ pub async fn turns() -> anyhow::Result<()> {
             starts.push(campaign.restart().await?);
         }
     }
-    for (what, [young, old]) in [("a turn", times.map(median)), ("start-up", starts.map(median))] {
+    let hosted = times.each_ref().map(|times| median(times.iter().map(|(hosted, _)| *hosted)));
+    let bare = times.map(|times| median(times.into_iter().map(|(_, bare)| bare)));
+    for (what, [young, old]) in [("a turn", hosted), ("start-up", starts.map(median))] {
         show(format_args!("{what}, around turn 5"), 1e3 * young, "ms");
         show(format_args!("{what}, around turn 500"), 1e3 * old, "ms");
         judge("the one against the other", old / young, "×", AtMost(1.2));
     }
+    show("the bare engine's turn 500 against its turn 5", bare[1] / bare[0], "×");
     let [young, old] = &both;
     show("armies that the old campaign has left", old.world.units().count() as f64, "");
     let turns = f64::from(old.world.turn() - young.world.turn());

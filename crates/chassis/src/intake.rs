@@ -49,16 +49,18 @@ pub async fn orders(
     orders: Vec<v1::Order>,
 ) -> Result<Intake, Status> {
     let v1::File { name, content } = file.unwrap_or_default();
+    // Taken first, since an upload may be far larger than the request that names it.
+    let slot = slots.take(&caller.campaign()?.id).await?;
     let data = data(courier, caller, content).await?;
     let mut intake =
         Intake::new(Some(&caller.0.name), caller.0.turn, caller.faction().map_or(Author::GameMaster, Author::Faction));
-    let mut intake = slots
-        .run(&caller.campaign()?.id, move || {
-            intake.add_text(&decode(&name, &data));
-            intake.add_orders(STRUCTURED, orders.into_iter().map(v1::Order::read));
-            Ok(intake)
-        })
-        .await?;
+    let mut intake = blocking(move || {
+        let _slot = slot;
+        intake.add_text(&decode(&name, &data));
+        intake.add_orders(STRUCTURED, orders.into_iter().map(v1::Order::read));
+        Ok(intake)
+    })
+    .await?;
     replace_names(courier, caller, &mut intake.commands).await?;
     for command in intake.commands.extract_if(.., |command| caller.may_give(&command.order).is_err()) {
         intake.refused.extend(caller.may_give(&command.order).err().map(|why| Verdict::on(&command, why.into())));

@@ -15,6 +15,8 @@ use crate::{Service, Store, blocking};
 
 /// So many campaigns can have all that one may, before another has to wait or is refused.
 const CAMPAIGNS: usize = 4;
+/// More seats than ever call at once.
+const SEATS: usize = 1 << 16;
 
 /// What one campaign may have of a queue.
 #[derive(Clone, Copy)]
@@ -47,6 +49,8 @@ struct Queue {
     service: Service,
     name: &'static str,
     share: Share,
+    /// How many can have a whole share at once, and what each is called in a refusal.
+    sharers: (usize, &'static str),
     running: Arc<Semaphore>,
     admitted: Mutex<Admitted>,
 }
@@ -73,8 +77,17 @@ struct Place {
 impl Slots {
     /// `name` says in the plural what the queue holds.
     pub fn new(service: Service, name: &'static str, share: Share) -> Self {
-        let running = Arc::new(Semaphore::new(share.running * CAMPAIGNS));
-        Self(Arc::new(Queue { service, name, share, running, admitted: Mutex::default() }))
+        Self::among((CAMPAIGNS, "The campaign"), service, name, share)
+    }
+
+    /// A limit for each seat, which does not depend on the others.
+    pub fn apart(service: Service, name: &'static str, most: usize) -> Self {
+        Self::among((SEATS, "The seat"), service, name, Share::at_once(most))
+    }
+
+    fn among(sharers: (usize, &'static str), service: Service, name: &'static str, share: Share) -> Self {
+        let running = Arc::new(Semaphore::new(share.running * sharers.0));
+        Self(Arc::new(Queue { service, name, share, sharers, running, admitted: Mutex::default() }))
     }
 
     /// Waits for a slot, or is refused at once. A campaign's backlog waits behind its own share, so
@@ -117,18 +130,18 @@ impl Slots {
     }
 
     fn admit(&self, campaign: &str) -> Result<(Place, Arc<Semaphore>), Status> {
-        let Queue { service, name, share, .. } = *self.0;
+        let Queue { service, name, share, sharers: (sharers, sharer), .. } = *self.0;
         let refuse = |whose| {
             Failure::Overloaded.because(format_args!("{whose} has too many {name} under way. Try again shortly."))
         };
         let Admitted { in_all, by_campaign } = &mut *self.0.admitted.lock();
-        if *in_all >= share.admitted * CAMPAIGNS {
+        if *in_all >= share.admitted * sharers {
             return Err(refuse("The server"));
         }
         let (count, own) =
             by_campaign.entry(campaign.to_owned()).or_insert_with(|| (0, Arc::new(Semaphore::new(share.running))));
         if *count >= share.admitted {
-            return Err(refuse(if campaign.is_empty() { "The server" } else { "The campaign" }));
+            return Err(refuse(if campaign.is_empty() { "The server" } else { sharer }));
         }
         (*count, *in_all) = (*count + 1, *in_all + 1);
         let place = Place { queue: self.0.clone(), campaign: campaign.to_owned(), _queued: Queued::at(service, name) };

@@ -62,14 +62,12 @@ async fn play(
     let phase = phase
         .ok_or_else(|| Failure::BadRequest.because(format_args!("{service} has no phase `{}`.", request.phase)))?;
     let (campaign, wants_rulings) = (request.campaign.clone().unwrap_or_default(), request.wants_rulings);
-    let (start, slot) = (Instant::now(), replica.phases().take(&campaign.id).await?);
-    let before = replica.draft(&campaign, request.parent).await?;
-    let (world, entry) = match blocking(move || outcome(phase, before, request)).await? {
+    let (start, before) = (Instant::now(), replica.draft(&campaign, request.parent).await?);
+    let (world, entry) = match replica.phases().run(&campaign.id, move || outcome(phase, before, request)).await? {
         Outcome::Entry(world, entry) => (*world, entry),
         Outcome::Asked(questions) => return Ok(questions),
     };
 
-    drop(slot);
     let body = entry.body.clone();
     let CommitReply { header, earlier_body } =
         log.commit(CommitRequest { campaign: Some(campaign.clone()), entry: Some(entry) }).await?;

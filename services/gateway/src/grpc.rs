@@ -12,7 +12,7 @@ use futures::{StreamExt, TryStreamExt};
 use http::HeaderMap;
 use http::header::CONTENT_TYPE;
 use http_body::Frame;
-use http_body_util::{LengthLimitError, StreamBody};
+use http_body_util::StreamBody;
 use tonic::Status;
 
 use crate::proxy::{Envelope, Proxy};
@@ -35,22 +35,8 @@ pub async fn answer(proxy: Proxy, request: Request) -> Response {
 
 async fn call(proxy: Proxy, request: Request) -> Result<Pieces<Bytes>, Status> {
     let (head, body) = request.into_parts();
-    let body = read(body, PREFIX + LARGEST_MESSAGE).await?;
+    let body = proxy.limits.receive(body, PREFIX + LARGEST_MESSAGE).await?;
     proxy.call(Envelope::of(&head.headers)?, unframed(&body)?).await
-}
-
-pub async fn read(body: Body, limit: usize) -> Result<Bytes, Status> {
-    axum::body::to_bytes(body, limit).await.map_err(|error| {
-        if error.into_inner().is::<LengthLimitError>() {
-            too_large()
-        } else {
-            Failure::BadRequest.because("The request's body is cut short, or is not in the encoding that it names.")
-        }
-    })
-}
-
-pub fn too_large() -> Status {
-    Failure::TooLarge.because("A request may have 4 MiB at most. Send a larger file with Upload.")
 }
 
 pub fn framed(message: &[u8]) -> Bytes {

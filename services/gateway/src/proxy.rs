@@ -60,9 +60,9 @@ impl Proxy {
     /// The encoded messages that answer an encoded request.
     pub async fn call(self, Envelope { token, deadline }: Envelope, request: Bytes) -> Result<Pieces<Bytes>, Status> {
         let scope = self.method.has_scope().then(|| scope(&request)).transpose()?;
-        let claim = AuthorizeRequest { token, scope };
+        let (claim, mut turn) = (AuthorizeRequest { token, scope }, None);
         for pause in PAUSES {
-            match self.pass_on(&claim, deadline.as_ref(), &request).await {
+            match self.pass_on(&claim, &mut turn, deadline.as_ref(), &request).await {
                 Err(error) if has_moved(&error) => tokio::time::sleep(Duration::from_millis(pause)).await,
                 outcome => return outcome,
             }
@@ -70,16 +70,21 @@ impl Proxy {
         Err(moved())
     }
 
+    /// A change is for the `turn` that was open at its first attempt, however long a move holds it up.
     async fn pass_on(
         &self,
         claim: &AuthorizeRequest,
+        turn: &mut Option<u32>,
         deadline: Option<&HeaderValue>,
         request: &[u8],
     ) -> Result<Pieces<Bytes>, Status> {
-        let caller = {
+        let mut caller = {
             let _slot = self.limits.unchecked().await?;
             self.admit(claim).await?
         };
+        if !self.method.only_reads() {
+            caller.0.turn = *turn.get_or_insert(caller.0.turn);
+        }
         let slot = self.limits.checked(self.method, &caller).await?;
         // The call is in flight for as long as its answer is.
         let messages = self.forward(&caller, deadline, request).await?.inspect(move |_| _ = &slot).boxed();

@@ -22,14 +22,32 @@ const OUTAGE: SignedDuration = SignedDuration::from_mins(5);
 pub struct Alarms {
     /// By campaign. Dropping the guard ends the task that is waiting.
     set: Mutex<HashMap<String, (Timestamp, DropGuard)>>,
-    started: Timestamp,
+    start: Return,
+    /// By campaign, for those that have moved here.
+    arrivals: Mutex<HashMap<String, Return>>,
+}
+
+/// The end of a time in which nobody served a campaign.
+struct Return {
+    time: Timestamp,
     was_long_away: bool,
+}
+
+impl Return {
+    fn at(time: Timestamp, left: Option<Timestamp>) -> Self {
+        Self { time, was_long_away: left.is_some_and(|left| time.duration_since(left) > OUTAGE) }
+    }
+
+    fn is_too_late_for(&self, deadline: Timestamp, grace: SignedDuration) -> bool {
+        let served = deadline.duration_since(self.time);
+        served.is_negative() || self.was_long_away && served.as_secs() + 1 < grace.as_secs()
+    }
 }
 
 impl Alarms {
     pub async fn start(store: &Store, clock: &Clock, tasks: &Tasks) -> Result<Self, Status> {
         let (started, last) = (clock.now(), store.read(|rows| rows.get(&PULSE, &Key::default())).await?);
-        let away = last.and_then(|pulse| pulse.time).map(|last| started.duration_since(time::instant(last)));
+        let start = Return::at(started, last.and_then(|pulse| pulse.time).map(time::instant));
         beat(store, clock).await?;
         let (store, clock) = (store.clone(), clock.clone());
         tasks.spawn(async move {
@@ -39,7 +57,12 @@ impl Alarms {
                 _ = beat(&store, &clock).await;
             }
         });
-        Ok(Self { set: Mutex::default(), started, was_long_away: away > Some(OUTAGE) })
+        Ok(Self { set: Mutex::default(), start, arrivals: Mutex::default() })
+    }
+
+    /// `left` is when its old orchestrator gave it up.
+    pub fn note_arrival(&self, campaign: &CampaignRef, left: Option<Timestamp>, now: Timestamp) {
+        self.arrivals.lock().insert(campaign.id.clone(), Return::at(now, left));
     }
 }
 
@@ -68,9 +91,9 @@ impl Orchestrator {
 
     /// Whether players may have been kept from meeting a deadline that has now passed.
     pub fn was_out(&self, campaign: &CampaignRef, deadline: Timestamp, grace: SignedDuration) -> bool {
-        let served = deadline.duration_since(self.alarms.started);
-        served.is_negative()
-            || self.alarms.was_long_away && served.as_secs() + 1 < grace.as_secs()
+        let is_too_late = |back: &Return| back.is_too_late_for(deadline, grace);
+        is_too_late(&self.alarms.start)
+            || self.alarms.arrivals.lock().get(&campaign.id).is_some_and(is_too_late)
             || self.clock.now().duration_since(deadline) > OUTAGE
             || Service::ALL.into_iter().any(|service| !self.peers.knows(Target::of(service, campaign)))
             || !self.peers.knows(Target::HOME)

@@ -18,6 +18,7 @@ use crate::rig::{Api, DammedBus, Embedded, PLAINS, eventually, reason};
 /// As docs/scaling.md gives them.
 const AT_A_DESK: usize = 1024;
 const THROUGH_A_GATEWAY: usize = 2048;
+const OF_A_SEAT: usize = 256;
 
 /// Nobody asks twice, so what the bus holds back waits for the test alone.
 async fn start() -> (Embedded, Arc<DammedBus>, Api, Api) {
@@ -90,6 +91,27 @@ async fn one_campaign_has_only_its_share_of_the_calls_in_flight() {
     let refused: Vec<_> = waiting.join_all().await.into_iter().filter(Result::is_err).map(reason).collect();
     assert!(refused.len() < THROUGH_A_GATEWAY && refused.iter().all(|reason| reason == "OVERLOADED"), "{refused:?}");
     huge.reach("1").await.unwrap();
+    services.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn one_seat_keeps_out_neither_another_nor_the_game_master() {
+    let (services, bus, huge, _) = start().await;
+    let seats: Vec<_> = huge.create(PLAINS).await.unwrap().0.iter().map(|token| huge.with(token)).collect();
+    bus.dam("kept");
+    let waiting = flood(OF_A_SEAT + 10, 10, || {
+        let mut movement = MovementServiceClient::new(seats[0].link());
+        let request = CheckOrdersRequest { campaign: "huge".into(), amend: true, ..Default::default() };
+        async move { join(movement.check_orders(request).await?).await.map(drop) }
+    });
+    let waiting = waiting.await;
+    bus.holds(OF_A_SEAT).await;
+    assert_eq!(reason(seats[0].status().await), "OVERLOADED");
+    seats[1].status().await.unwrap();
+    huge.status().await.unwrap();
+
+    bus.deliver(bus.open()).await;
+    waiting.join_all().await.into_iter().for_each(Result::unwrap);
     services.finish().await;
 }
 

@@ -8,6 +8,7 @@ use daymarch::hosting;
 use daymarch_api::has_moved;
 use daymarch_api::internal::{CommitRequest, Entry, EntryHeader, EntryKey, Grant, Head, KeptRequest};
 use daymarch_api::pieces::next_update;
+use daymarch_api::v1::{CampaignState, CampaignStatus};
 use daymarch_chassis::bus::{Bus, LocalBus};
 use daymarch_chassis::{Allowed, Clock, Node, Patience, Service, Settings, Target, Timing};
 use daymarch_formats::games::Game;
@@ -160,6 +161,44 @@ async fn a_move_that_is_interrupted_at_any_step_loses_nothing_and_its_late_messa
         pair.host.play(&script, &seats, turn).await;
     }
     assert_eq!(Curl::host(&pair.sets[0]).must("VerifyCampaign", json!({})).await["verified"], true);
+    pair.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn orders_that_a_move_holds_up_do_not_slip_into_the_next_turn() {
+    let (bus, timing) = (DammedBus::new(), Timing { silence: Duration::from_secs(3600), ..Timing::default() });
+    let pair = Pair::beside(Embedded::on(bus.clone(), timing).await).await;
+    let red = pair.host.with(&pair.host.create(PLAINS).await.unwrap().0[0]);
+    pair.move_to(0).await;
+    // A unit's name is looked up after the token is checked, and before the desk is waited for.
+    bus.dam("identify");
+    let (submitted, ()) = tokio::join!(red.submit("\"The Guard\" hold"), async {
+        bus.holds(1).await;
+        let held = bus.open();
+        pair.move_to(1).await;
+        pair.host.resolve(1).await.unwrap();
+        bus.deliver(held).await;
+    });
+    assert_eq!(reason(submitted), "WRONG_TURN");
+    pair.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_deadline_that_passes_while_nobody_has_the_campaign_is_put_off() {
+    let (bus, clock) = (DammedBus::new(), Clock::manual("2030-01-05T12:00:00Z".parse().unwrap()));
+    let pair = Pair::beside(Embedded::with(bus.clone(), Timing::default(), clock).await).await;
+    pair.sets[0].shell().create(PLAINS, "--schedule daily~21:00~UTC");
+    pair.move_to(0).await;
+    let deadline = pair.host.status().await.unwrap().deadline.unwrap();
+    bus.dam("adopt");
+    tokio::join!(pair.move_to(1), async {
+        bus.holds(1).await;
+        pair.sets[0].set_clock("2030-01-05T21:01:00Z");
+        bus.deliver(bus.open()).await;
+    });
+    let is_later = |status: &CampaignStatus| status.deadline.is_none_or(|new| new.seconds > deadline.seconds);
+    let status = eventually("the deadline", async || pair.host.status().await.ok().filter(is_later)).await;
+    assert_eq!((status.turn, status.state()), (1, CampaignState::Open));
     pair.finish().await;
 }
 

@@ -21,7 +21,8 @@ use tonic::Status;
 
 pub use self::errors::failure;
 use self::responses::Whole;
-use crate::grpc::{LARGEST_MESSAGE, read, too_large};
+use crate::grpc::LARGEST_MESSAGE;
+use crate::limits::too_large;
 use crate::proxy::{Envelope, Proxy};
 
 /// Leaves room for the largest message in base64.
@@ -43,7 +44,7 @@ pub async fn answer(proxy: Proxy, descriptor: MethodDescriptor, request: Request
 
 async fn call(proxy: Proxy, kind: MessageDescriptor, request: Request) -> Result<Pieces<Bytes>, Status> {
     let (head, body) = request.into_parts();
-    let body = read(body, LARGEST_BODY).await?;
+    let body = proxy.limits.receive(body, LARGEST_BODY).await?;
     if head.uri.query().is_some() {
         return Err(Failure::BadRequest
             .because("A call has no query string: its fields go in the body, and its token in `authorization`."));

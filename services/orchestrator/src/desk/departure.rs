@@ -1,8 +1,8 @@
 //! Handing a campaign over. The desk is held throughout, so that nothing changes under the copy.
 
-use daymarch_api::Failure;
 use daymarch_api::internal::{CampaignRef, Listing, Move};
 use daymarch_api::v1::{ActivityKind, MoveCampaignRequest, MoveCampaignResponse};
+use daymarch_api::{Failure, time};
 use daymarch_chassis::{Caller, Patience};
 use tonic::{Code, Status};
 
@@ -77,6 +77,6 @@ impl Desk {
     }
 
     fn move_to(&self, to: &CampaignRef, decided: bool) -> Move {
-        Move { from: Some(self.campaign.clone()), to: Some(to.clone()), decided }
+        Move { from: Some(self.campaign.clone()), to: Some(to.clone()), decided, time: Some(time::stamp(self.now())) }
     }
 }

@@ -1,8 +1,8 @@
 //! The rows of a campaign that is not this orchestrator's yet, or no longer is.
 
-use daymarch_api::Failure;
 use daymarch_api::internal::exported::Row;
 use daymarch_api::internal::{AdoptRequest, CampaignRef, EvictRequest, Listing, LodgeRequest, Nothing};
+use daymarch_api::{Failure, time};
 use daymarch_chassis::Patience;
 use daymarch_chassis::store::{Key, Rows, Table, Writer};
 use tonic::Status;
@@ -73,6 +73,7 @@ impl Orchestrator {
     pub async fn adopt(self, request: AdoptRequest) -> Result<Nothing, Status> {
         let (campaign, adopted) = (request.campaign.clone().unwrap_or_default(), request.campaign.unwrap_or_default());
         if let Some(listing) = self.store.write(move |rows| adopt(rows, &adopted)).await? {
+            self.alarms.note_arrival(&campaign, request.decided.map(time::instant), self.clock.now());
             self.resume(campaign.clone());
             self.webhooks.resume(Key::of(&campaign.id)).await?;
             // The old orchestrator does so too, but the campaign must not depend on that one any longer.

@@ -51,13 +51,14 @@ impl Orchestrator {
     pub async fn conclude_move(&self, to: &CampaignRef, patience: Patience) -> Result<(), Status> {
         let (own, id) = (key(to), Key::of(&to.id));
         let read = self.store.read(move |rows| Ok((rows.get(&MOVES, &own)?, rows.need(&LISTINGS, &id)?)));
-        let (Some(Move { from: Some(from), decided, .. }), listing) = read.await? else { return Ok(()) };
+        let (Some(Move { from: Some(from), decided, time, .. }), listing) = read.await? else { return Ok(()) };
         let campaign = || Some(to.clone());
         if decided {
             self.courier.call(Target::map_of(to), OpenLogRequest { campaign: campaign() }, patience).await?;
             if from.orchestrator != to.orchestrator {
                 self.send_rows(to, OFF_DESK.into(), patience).await?;
-                self.courier.call(Target::orchestrator_of(to), AdoptRequest { campaign: campaign() }, patience).await?;
+                let adoption = AdoptRequest { campaign: campaign(), decided: time };
+                self.courier.call(Target::orchestrator_of(to), adoption, patience).await?;
             }
             self.tell_home(Listing { campaign: campaign(), ..listing }, patience).await?;
         }
