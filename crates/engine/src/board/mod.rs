@@ -137,9 +137,12 @@ impl Board {
         bitmap(&self.terrain[word as usize * 64..], |kind| *kind != VOID)
     }
 
-    /// Those of a word that truly have a road or a river on some border.
-    pub(crate) fn edged(&self, word: u32) -> u64 {
-        if self.edges.is_empty() { 0 } else { bitmap(&self.sides[word as usize * 64..], |sides| *sides != 0) }
+    /// Those of a word that truly have, on some border, any of what an edge has.
+    pub(crate) fn edged(&self, word: u32, any_of: Edge) -> u64 {
+        match any_of.number() as u16 * 0x5555 {
+            0 => 0,
+            in_any_direction => bitmap(&self.sides[word as usize * 64..], |sides| sides & in_any_direction != 0),
+        }
     }
 
     /// The place's index into the [palette](Self::palette).

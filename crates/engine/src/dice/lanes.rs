@@ -12,6 +12,7 @@ const FLAGS: u32 = 1 | 2 | 8 | 16;
 
 /// The first eight bytes of each hash, little-endian. The blocks are padded with zeros.
 #[inline(never)]
+#[allow(clippy::needless_range_loop, reason = "a lane indexes several arrays")]
 pub(super) fn keyed_hashes(key: &[u8; 32], blocks: &[[u8; BLOCK]; LANES], lengths: &[u32; LANES]) -> [u64; LANES] {
     let word = |bytes: &[u8], at: usize| u32::from_le_bytes(bytes.as_chunks().0[at]);
     let [k0, k1, k2, k3, k4, k5, k6, k7] = std::array::from_fn(|at| word(key, at));

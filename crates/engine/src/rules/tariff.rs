@@ -35,7 +35,7 @@ pub struct Footing {
 #[derive(Debug)]
 pub struct Tariff {
     tolls: Vec<Toll>,
-    /// How many combinations of kinds of link there are.
+    /// How many combinations of kinds of link it tells apart: a power of two.
     linkings: usize,
     /// For each terrain, edge and owner: the kinds of link that such a place can be an end of, as bits.
     /// It has only the kinds that make a difference to the profile, and is empty if none does.
@@ -82,6 +82,10 @@ impl Tariff {
         let matters = |bit: &usize| tariff.tolls.iter().enumerate().any(|(at, toll)| *toll != tariff.tolls[at ^ bit]);
         let heeded: usize = (0..ruleset.vocabulary.links.len()).map(|kind| 1 << kind).filter(matters).sum();
         tariff.ends = tariff.ends.iter().filter(|_| heeded != 0).map(|kinds| kinds & heeded as u8).collect();
+        if heeded == 0 {
+            (tariff.tolls, tariff.linkings) = (tariff.tolls.iter().step_by(linkings).copied().collect(), 1);
+        }
+        tariff.tolls.shrink_to_fit();
         for (_, rule) in &rules {
             match rule.effect {
                 Effect::Allowance(points) => tariff.allowance = Some(points),
@@ -100,7 +104,7 @@ impl Tariff {
 
     #[inline]
     pub fn linked_toll(&self, kind: usize, edge: Edge, owner: Relation, links: u8) -> &Toll {
-        &self.tolls[row(kind, edge, owner) * self.linkings + usize::from(links)]
+        &self.tolls[row(kind, edge, owner) * self.linkings + (usize::from(links) & (self.linkings - 1))]
     }
 
     pub(crate) fn heeds_links(&self) -> bool {

@@ -18,12 +18,14 @@ pub(super) struct Floodplain {
     passable: Vec<u32>,
     /// By kind: whether that is so with no edge and no owner, as most places have.
     ordinary: Vec<bool>,
-    /// Whether some edge, such as a road, opens any kind of which that is not so.
-    edges_open: bool,
+    /// The edges that may open a kind of which that is not so.
+    openers: Edge,
     /// By word, once it has been asked for: the places that might be entered, and that the flood has not covered.
     dry: Vec<Option<u64>>,
-    /// What the flood has come up to: how far a row is from the start's, the row, and the ends of some columns.
-    shores: BinaryHeap<(Reverse<u32>, [u32; 3])>,
+    /// What the flood has come up to: each a row, and the ends of some columns.
+    shores: Vec<[u32; 3]>,
+    /// Their indexes, under how far their rows are from the start's.
+    queue: BinaryHeap<Reverse<u64>>,
 }
 
 const fn case(edge: Edge, owner: Relation) -> u32 {
@@ -45,7 +47,8 @@ impl Flood<'_> {
     pub fn misses(&mut self, goal: Place) -> bool {
         self.prepare();
         self.come_to_place(goal);
-        while let Some((_, [row, mut from, to])) = self.plain.shores.pop() {
+        while let Some(Reverse(next)) = self.plain.queue.pop() {
+            let [row, mut from, to] = self.plain.shores[next as u32 as usize];
             if self.has_start(row, &(from..to)) {
                 return false;
             }
@@ -86,12 +89,15 @@ impl Flood<'_> {
         self.plain
             .ordinary
             .extend(self.plain.passable.iter().map(|cases| cases & case(Edge::default(), Relation::Nobody) != 0));
-        let unowned: u32 = Edge::ALL.into_iter().map(|edge| case(edge, Relation::Nobody)).sum();
-        let mut kinds = self.plain.passable.iter().zip(&self.plain.ordinary);
-        self.plain.edges_open = kinds.any(|(cases, is_ordinary)| !is_ordinary && cases & unowned != 0);
+        let opens = |road, river| {
+            let mut kinds = self.plain.passable.iter().zip(&self.plain.ordinary);
+            kinds.any(|(cases, is_ordinary)| !is_ordinary && cases & case(Edge { road, river }, Relation::Nobody) != 0)
+        };
+        self.plain.openers = Edge { road: opens(true, false) || opens(true, true), river: opens(false, true) };
         self.plain.dry.clear();
         self.plain.dry.resize(board.slots().div_ceil(64), None);
         self.plain.shores.clear();
+        self.plain.queue.clear();
     }
 
     /// Covers the whole run that a dry place is in.
@@ -100,10 +106,11 @@ impl Flood<'_> {
         let last_wet = self
             .span(row, 0..seed + 1)
             .rev()
-            .find_map(|(word, bits)| Some(word * 64 + (bits & !*self.dry(word)).checked_ilog2()?));
+            .find_map(|(word, bits)| Some(word * 64 + (bits & !self.dry(word)).checked_ilog2()?));
         let end = self.first(row, seed..self.grid.width, false).unwrap_or(self.grid.width);
         let run = last_wet.map_or(0, |wet| wet + 1 - origin)..end;
-        self.span(row, run.clone()).for_each(|(word, bits)| *self.dry(word) &= !bits);
+        self.span(row, run.clone())
+            .for_each(|(word, bits)| self.plain.dry[word as usize] = Some(self.dry(word) & !bits));
         run
     }
 
@@ -131,8 +138,12 @@ impl Flood<'_> {
     }
 
     fn come_to(&mut self, row: u32, columns: Range<u32>) {
-        if self.has_start(row, &columns) || self.first(row, columns.clone(), true).is_some() {
-            self.plain.shores.push((Reverse(row.abs_diff(self.start.1)), [row, columns.start, columns.end]));
+        let from =
+            if self.has_start(row, &columns) { Some(columns.start) } else { self.first(row, columns.clone(), true) };
+        if let Some(from) = from {
+            let Floodplain { shores, queue, .. } = self.plain;
+            queue.push(Reverse(u64::from(row.abs_diff(self.start.1)) << 32 | shores.len() as u64));
+            shores.push([row, from, columns.end]);
         }
     }
 
@@ -143,29 +154,33 @@ impl Flood<'_> {
     }
 
     /// The first of some columns that is dry, or that is not.
-    #[inline]
+    #[inline(always)]
     fn first(&mut self, row: u32, columns: Range<u32>, is_dry: bool) -> Option<u32> {
-        if columns.is_empty() {
-            return None;
+        let origin = row * self.grid.width;
+        let (mut at, end) = (origin + columns.start, origin + columns.end);
+        while at < end {
+            let dry = self.dry(at / 64);
+            match (if is_dry { dry } else { !dry }) >> (at % 64) {
+                0 => at = (at / 64 + 1) * 64,
+                bits => return Some(at + bits.trailing_zeros() - origin).filter(|found| *found < columns.end),
+            }
         }
-        self.span(row, columns).find_map(|(word, bits)| {
-            let dry = *self.dry(word);
-            let bit = ones(bits & if is_dry { dry } else { !dry }).next()?;
-            Some(word * 64 + bit as u32 - row * self.grid.width)
-        })
+        None
     }
 
-    #[inline]
-    fn dry(&mut self, word: u32) -> &mut u64 {
-        let bits = self.plain.dry[word as usize].unwrap_or_else(|| self.enterable(word));
-        self.plain.dry[word as usize].insert(bits)
+    #[inline(always)]
+    fn dry(&mut self, word: u32) -> u64 {
+        self.plain.dry[word as usize].unwrap_or_else(|| {
+            let bits = self.enterable(word);
+            *self.plain.dry[word as usize].insert(bits)
+        })
     }
 
     #[inline(never)]
     fn enterable(&self, word: u32) -> u64 {
         let (lens, board) = (self.lens, self.lens.board());
         let ((known, outdated), mut open) = (lens.known_word(word), board.flagged(word, &self.plain.ordinary));
-        let edged = if self.plain.edges_open && open != u64::MAX { board.edged(word) & !open } else { 0 };
+        let edged = if open == u64::MAX { 0 } else { board.edged(word, self.plain.openers) & !open };
         for odd in ones(known & (edged | lens.world().owned(word) | outdated | self.mover.covered_word(word))) {
             let place = Place(word * 64 + odd as u32);
             open = open & !(1 << odd) | u64::from(board.contains(place) && self.may_enter(place)) << odd;
