@@ -199,16 +199,18 @@ impl From<&Command> for internal::Command {
 
 /// Reads back commands that a service wrote.
 pub fn commands(written: impl IntoIterator<Item = internal::Command>) -> Result<Vec<Command>, Status> {
-    let mut file = Arc::<str>::from("");
-    let commands = written.into_iter().map(|command| {
+    let (mut file, written) = (Arc::<str>::from(""), written.into_iter());
+    // Collecting results would forget the length, and a turn may have a million.
+    let mut commands = Vec::with_capacity(written.size_hint().0);
+    for command in written {
         if *file != *command.file {
             file = command.file.into();
         }
         let (faction, order) = command.order.unwrap_or_default().read();
         let origin = Origin { file: file.clone(), line: command.line, ordinal: command.ordinal };
-        Ok(Command { faction, order: order.map_err(|why| Failure::Damaged.because(why))?, origin })
-    });
-    commands.collect()
+        commands.push(Command { faction, order: order.map_err(|why| Failure::Damaged.because(why))?, origin });
+    }
+    Ok(commands)
 }
 
 impl From<Verdict> for v1::Verdict {

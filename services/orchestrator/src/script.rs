@@ -26,7 +26,9 @@ pub fn input(rows: &impl Rows, campaign: &str, number: u64) -> Result<Input, Sta
     let mut input = rows.need(&INPUTS, &Key::of(campaign).number(number))?;
     if let Some(Kind::Resolve(end)) = &mut input.kind {
         let filed = rows.all(&Table::<Filed>::new(SUBMISSIONS.name), &Key::of(campaign).number(input.turn))?;
-        end.commands = numbered(filed.into_iter().flat_map(|submission| submission.commands));
+        let mut all = Vec::with_capacity(filed.iter().map(|submission| submission.commands.len()).sum());
+        all.extend(filed.into_iter().flat_map(|submission| submission.commands));
+        end.commands = numbered(all);
     }
     Ok(input)
 }
@@ -52,7 +54,9 @@ pub fn read(rows: &impl Rows, campaign: &str, last: u64) -> Result<Vec<Input>, S
 }
 
 pub fn numbered(commands: impl IntoIterator<Item = Command>) -> Vec<Command> {
-    (0..).zip(commands).map(|(ordinal, command)| Command { ordinal, ..command }).collect()
+    let mut commands = Vec::from_iter(commands);
+    (0..).zip(&mut commands).for_each(|(ordinal, command)| command.ordinal = ordinal);
+    commands
 }
 
 /// By question.

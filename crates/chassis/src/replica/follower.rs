@@ -179,7 +179,7 @@ impl Replica {
                         draft.push(entry);
                         if header.publishes {
                             let next = self
-                                .record(campaign, version.ok_or_else(cut_short)?, std::mem::take(&mut draft))
+                                .record(campaign, held, version.ok_or_else(cut_short)?, std::mem::take(&mut draft))
                                 .await?;
                             if !header.hash.is_empty() {
                                 held.past.raise(next.clone());
@@ -231,10 +231,21 @@ impl Replica {
     }
 
     /// Folds a published draft, and writes it to the ledger as a whole.
-    async fn record(&self, campaign: &CampaignRef, version: Version, draft: Vec<Entry>) -> Result<Version, Status> {
+    async fn record(
+        &self,
+        campaign: &CampaignRef,
+        held: &Held,
+        version: Version,
+        draft: Vec<Entry>,
+    ) -> Result<Version, Status> {
         let Some(ledger) = self.ledger() else {
-            return blocking(|| {
-                draft.into_iter().try_fold(version, |version, entry| Version::after(Some(version), Item::Entry(entry)))
+            // What this replica has played itself need not be folded again.
+            let sequence = |entry: &Entry| entry.header.as_ref().map(|header| header.sequence);
+            let played = held.draft.get().filter(|own| draft.iter().any(|entry| sequence(entry) == Some(own.sequence)));
+            let version = played.unwrap_or(version);
+            let mut rest = draft.into_iter().skip_while(move |entry| sequence(entry) <= Some(version.sequence));
+            return blocking(move || {
+                rest.try_fold(version, |version, entry| Version::after(Some(version), Item::Entry(entry)))
             })
             .await;
         };

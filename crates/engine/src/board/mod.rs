@@ -9,7 +9,7 @@ mod links;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use smol_str::{SmolStr, format_smolstr};
+use smol_str::SmolStr;
 
 pub use self::direction::Direction;
 pub(crate) use self::discs::Discs;
@@ -190,7 +190,7 @@ impl Board {
         match self.shape() {
             Shape::Grid(grid) => {
                 let (column, row) = grid.coordinates(place);
-                format_smolstr!("{column},{row}")
+                [itoa::Buffer::new().format(column), ",", itoa::Buffer::new().format(row)].into_iter().collect()
             }
             Shape::Territories(all) => all[place.index()].id.as_str().into(),
         }
