@@ -119,20 +119,20 @@ fn lone_unit(ruleset: &str, troops: &str, fog: bool, map: &str, rows: impl Itera
 /// Walls part the map in four, with a few gaps. The unit's quarter is large enough for a search to doubt its goal.
 #[test]
 fn a_goal_is_called_cut_off_only_where_no_known_way_leads() {
-    const SIDE: usize = 140;
-    const WALLS: [usize; 2] = [0, 108];
     let hexes = ["odd-q", "even-q", "odd-r", "even-r"].map(|layout| format!("grid = 'hex'\nlayout = '{layout}'"));
     let (mut rng, mut outcomes) = (Rng::with_seed(1), BTreeSet::new());
     for (number, grid) in hexes.iter().map(String::as_str).chain(["grid = 'square'"]).cycle().take(15).enumerate() {
         let (wrap, fog) = (["none", "east-west", "both"][number % 3], number % 2 == 1);
-        let gaps: Vec<_> = (0..3).map(|_| (rng.choice(WALLS).unwrap(), rng.usize(..SIDE), rng.bool())).collect();
+        // Only where the unit has much room is the ground flooded from the goal too.
+        let (side, walls) = if number % 7 == 0 { (250, [0, 220]) } else { (140, [0, 108]) };
+        let gaps: Vec<_> = (0..3).map(|_| (rng.choice(walls).unwrap(), rng.usize(..side), rng.bool())).collect();
         let gaps: Vec<_> =
             gaps.into_iter().map(|(wall, at, turned)| if turned { (at, wall) } else { (wall, at) }).collect();
         let mut cell = |column, row| {
-            let is_wall = WALLS.contains(&column) || WALLS.contains(&row) || rng.u8(..10) == 0;
+            let is_wall = walls.contains(&column) || walls.contains(&row) || rng.u8(..10) == 0;
             if is_wall && !gaps.contains(&(column, row)) && (column, row) != (5, 5) { "w " } else { "h " }
         };
-        let rows = (0..SIDE).map(|row| (0..SIDE).map(|column| cell(column, row)).collect());
+        let rows = (0..side).map(|row| (0..side).map(|column| cell(column, row)).collect());
         let map = format!("{grid}\nwrap = '{wrap}'\nlegend = {{ w = 'water', h = 'hill forest' }}");
         let mut world = lone_unit("conquer", "infantry = 100", fog, &map, rows);
         if fog {
@@ -140,7 +140,7 @@ fn a_goal_is_called_cut_off_only_where_no_known_way_leads() {
             let patch = |word| Patch { word, visible: 0, glimpsed: !(1 << rng.u8(..64)) };
             world.apply(&Fact::Looked {
                 faction: FactionId(0),
-                patches: (0..(SIDE * SIDE / 64) as u32).map(patch).collect(),
+                patches: (0..(side * side / 64) as u32).map(patch).collect(),
             });
             let places = gaps.iter().map(|(column, row)| place(&world, &format!("{column},{row}"))).collect();
             world.apply(&Fact::TerrainSet { places, terrain: world.rules().vocabulary.word("water").unwrap() });
@@ -148,7 +148,8 @@ fn a_goal_is_called_cut_off_only_where_no_known_way_leads() {
 
         let (lens, mover) = (Lens::of(&world, FactionId(0)), Mover::new(&world, UnitId(0), None));
         let plain = dijkstra(lens, &mover, place(&world, "5,5"), Points::ALL, false);
-        for goal in (0..16).map(|_| place(&world, &format!("{},{}", rng.usize(100..SIDE), rng.usize(..SIDE)))) {
+        for goal in (0..16).map(|_| place(&world, &format!("{},{}", rng.usize(walls[1] - 8..side), rng.usize(..side))))
+        {
             let found = route(lens, &mover, goal).map(|way| way.last().unwrap().cost).map_err(|why| why.reason);
             assert_eq!(found.ok(), plain.get(&goal).map(|stop| stop.cost), "{map}");
             outcomes.insert((fog, found.err().map(Reason::code)));

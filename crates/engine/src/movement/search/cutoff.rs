@@ -1,6 +1,6 @@
 //! Proofs that a goal is cut off, which take far less than settling every place that can be got to.
 //!
-//! Both work back from the goal, and read only through the lens. Where neither succeeds, the search goes on.
+//! They read only through the lens. Where none succeeds, the search goes on.
 
 use rustc_hash::FxHashSet;
 
@@ -12,6 +12,8 @@ use crate::{Lens, Place};
 
 /// The most places that a goal can be shut in with, for that to be shown step by step.
 const POCKET: usize = 200;
+/// The most places that a unit can be shut in with, for that to be shown without flooding all the rest.
+const ISLAND: usize = 40_000;
 
 #[derive(Default)]
 pub(super) struct Cutoff {
@@ -24,10 +26,15 @@ impl Cutoff {
     /// If so, no way leads from the start to the goal.
     #[inline(never)]
     pub fn parts(&mut self, lens: Lens<'_>, mover: &Mover, bounds: Bounds, start: Place, goal: Place) -> bool {
-        self.is_shut_in(lens, mover, bounds, start, goal)
-            || lens.board().grid().is_some_and(|grid| {
-                Flood { plain: &mut self.plain, lens, mover, bounds, grid, start: grid.coordinates(start) }.misses(goal)
-            })
+        if self.is_shut_in(lens, mover, bounds, start, goal) {
+            return true;
+        }
+        let Some(grid) = lens.board().grid() else { return false };
+        let mut flood = Flood { plain: &mut self.plain, lens, mover, bounds, grid, mark: grid.coordinates(goal) };
+        // The unit may stand where it could not enter.
+        let outward = flood.misses(grid.neighbours(start).map(|(_, next)| next), ISLAND);
+        flood.mark = grid.coordinates(start);
+        outward.or_else(|| flood.misses([goal], usize::MAX)) == Some(true)
     }
 
     /// Takes every step that leads toward the goal, whatever bars the others: ground, units or zones of control.

@@ -24,7 +24,7 @@ pub(super) struct Floodplain {
     dry: Vec<Option<u64>>,
     /// What the flood has come up to: each a row, and the ends of some columns.
     shores: Vec<[u32; 3]>,
-    /// Their indexes, under how far their rows are from the start's.
+    /// Their indexes, under how far their rows are from the mark's.
     queue: BinaryHeap<Reverse<u64>>,
 }
 
@@ -38,34 +38,35 @@ pub(super) struct Flood<'f> {
     pub mover: &'f Mover,
     pub bounds: Bounds,
     pub grid: &'f Grid,
-    /// A column and a row.
-    pub start: (u32, u32),
+    /// The column and the row that it makes for.
+    pub mark: (u32, u32),
 }
 
 impl Flood<'_> {
-    /// Whether, rising at the goal, it comes nowhere beside the start.
-    pub fn misses(&mut self, goal: Place) -> bool {
+    /// Whether, rising at some places, it comes nowhere beside its mark. It gives up once it has covered `most`.
+    pub fn misses(&mut self, springs: impl IntoIterator<Item = Place>, most: usize) -> Option<bool> {
         self.prepare();
-        self.come_to_place(goal);
+        springs.into_iter().for_each(|spring| self.come_to_place(spring));
+        let mut room = most;
         while let Some(Reverse(next)) = self.plain.queue.pop() {
             let [row, mut from, to] = self.plain.shores[next as u32 as usize];
-            if self.has_start(row, &(from..to)) {
-                return false;
+            if self.has_mark(row, &(from..to)) {
+                return Some(false);
             }
             while let Some(seed) = self.first(row, from..to, true) {
                 let run = self.cover(row, seed);
-                if self.has_start(row, &run) {
-                    return false;
+                if self.has_mark(row, &run) {
+                    return Some(false);
                 }
-                from = run.end;
+                (from, room) = (run.end, room.checked_sub(run.len())?);
                 self.spill(row, run);
             }
         }
-        true
+        Some(true)
     }
 
-    fn has_start(&self, row: u32, columns: &Range<u32>) -> bool {
-        row == self.start.1 && columns.contains(&self.start.0)
+    fn has_mark(&self, row: u32, columns: &Range<u32>) -> bool {
+        row == self.mark.1 && columns.contains(&self.mark.0)
     }
 
     fn prepare(&mut self) {
@@ -139,10 +140,10 @@ impl Flood<'_> {
 
     fn come_to(&mut self, row: u32, columns: Range<u32>) {
         let from =
-            if self.has_start(row, &columns) { Some(columns.start) } else { self.first(row, columns.clone(), true) };
+            if self.has_mark(row, &columns) { Some(columns.start) } else { self.first(row, columns.clone(), true) };
         if let Some(from) = from {
             let Floodplain { shores, queue, .. } = self.plain;
-            queue.push(Reverse(u64::from(row.abs_diff(self.start.1)) << 32 | shores.len() as u64));
+            queue.push(Reverse(u64::from(row.abs_diff(self.mark.1)) << 32 | shores.len() as u64));
             shores.push([row, from, columns.end]);
         }
     }
