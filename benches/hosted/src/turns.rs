@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use anyhow::ensure;
 use daymarch_api::v1::{Mode, Outcome};
-use daymarch_bench_engine::fields::Field;
+use daymarch_bench_engine::fields::{ARMIES, FACTIONS, Field, SIDE};
 use daymarch_bench_engine::figures::Target::AtMost;
 use daymarch_bench_engine::figures::{heading, judge, show, timed};
 use daymarch_engine::Fact;
@@ -27,7 +27,7 @@ pub struct Cost {
 
 pub async fn spread() -> anyhow::Result<Cost> {
     heading("A turn of 100,000 armies: 548 × 548, 100 factions");
-    let cost = play(Field::spread(548, 100, 100_000)?).await?;
+    let cost = play(Field::spread(SIDE, FACTIONS, ARMIES)?).await?;
     judge("checking the orders, a faction's at a time", cost.checks, "s", AtMost(1.0));
     judge("the turn", cost.time, "s", AtMost(3.0));
     judge("its CPU, of all processes", cost.cpu, "s", AtMost(4.0));

@@ -15,8 +15,6 @@ use crate::{Service, Store, blocking};
 
 /// So many campaigns can have all that one may, before another has to wait or is refused.
 const CAMPAIGNS: usize = 4;
-/// More seats than ever call at once.
-const SEATS: usize = 1 << 16;
 
 /// What one campaign may have of a queue.
 #[derive(Clone, Copy)]
@@ -49,8 +47,10 @@ struct Queue {
     service: Service,
     name: &'static str,
     share: Share,
-    /// How many can have a whole share at once, and what each is called in a refusal.
-    sharers: (usize, &'static str),
+    /// What all may have together.
+    total: Share,
+    /// What each that has a share is called in a refusal.
+    sharer: &'static str,
     running: Arc<Semaphore>,
     admitted: Mutex<Admitted>,
 }
@@ -77,17 +77,18 @@ struct Place {
 impl Slots {
     /// `name` says in the plural what the queue holds.
     pub fn new(service: Service, name: &'static str, share: Share) -> Self {
-        Self::among((CAMPAIGNS, "The campaign"), service, name, share)
+        let total = Share { running: share.running * CAMPAIGNS, admitted: share.admitted * CAMPAIGNS };
+        Self::among("The campaign", service, name, share, total)
     }
 
-    /// A limit for each seat, which does not depend on the others.
+    /// A limit for each seat, and none on all together.
     pub fn apart(service: Service, name: &'static str, most: usize) -> Self {
-        Self::among((SEATS, "The seat"), service, name, Share::at_once(most))
+        Self::among("The seat", service, name, Share::at_once(most), Share::at_once(Semaphore::MAX_PERMITS))
     }
 
-    fn among(sharers: (usize, &'static str), service: Service, name: &'static str, share: Share) -> Self {
-        let running = Arc::new(Semaphore::new(share.running * sharers.0));
-        Self(Arc::new(Queue { service, name, share, sharers, running, admitted: Mutex::default() }))
+    fn among(sharer: &'static str, service: Service, name: &'static str, share: Share, total: Share) -> Self {
+        let running = Arc::new(Semaphore::new(total.running));
+        Self(Arc::new(Queue { service, name, share, total, sharer, running, admitted: Mutex::default() }))
     }
 
     /// Waits for a slot, or is refused at once. A campaign's backlog waits behind its own share, so
@@ -130,12 +131,12 @@ impl Slots {
     }
 
     fn admit(&self, campaign: &str) -> Result<(Place, Arc<Semaphore>), Status> {
-        let Queue { service, name, share, sharers: (sharers, sharer), .. } = *self.0;
+        let Queue { service, name, share, total, sharer, .. } = *self.0;
         let refuse = |whose| {
             Failure::Overloaded.because(format_args!("{whose} has too many {name} under way. Try again shortly."))
         };
         let Admitted { in_all, by_campaign } = &mut *self.0.admitted.lock();
-        if *in_all >= share.admitted * sharers {
+        if *in_all >= total.admitted {
             return Err(refuse("The server"));
         }
         let (count, own) =

@@ -77,7 +77,7 @@ async fn play(
     metrics::phase_played(phase, start.elapsed());
     let mut reply = PhaseReply { entry: header, ..PhaseReply::default() };
     if wants_rulings {
-        let committed = Entry { header: None, body: earlier_body.unwrap_or(body) };
+        let committed = Entry { header: reply.entry.clone(), body: earlier_body.unwrap_or(body) };
         reply.rulings = blocking(|| Logged::try_from(committed)?.rulings()).await?;
     }
     Ok(reply)

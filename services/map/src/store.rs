@@ -136,13 +136,13 @@ pub fn way(
     every_entry: bool,
 ) -> Result<Way, Status> {
     state(rows, campaign)?;
-    let usable = if every_entry { vec![0] } else { checkpoints::list(rows, &campaign.id)? };
+    let is_usable = |at| if every_entry { Ok(at == 0) } else { checkpoints::has(rows, &campaign.id, at) };
     let (mut entries, mut at, mut nearest) = (Vec::new(), want, None);
     let checkpoint = loop {
         if Some(at) == have {
             break None;
         }
-        if nearest.is_none() && usable.binary_search(&at).is_ok() {
+        if nearest.is_none() && is_usable(at)? {
             nearest = Some((at, entries.len()));
         }
         // Sequence numbers only grow, so once the walk is past `have`, that is on another branch.

@@ -1,7 +1,5 @@
 //! Movement's public API.
 
-use std::collections::HashSet;
-
 use daymarch_api::internal::KeptRequest;
 use daymarch_api::v1::movement_service_server::MovementService;
 use daymarch_api::v1::{
@@ -13,37 +11,27 @@ use daymarch_chassis::grpc::{Pieces, in_pieces};
 use daymarch_chassis::{Caller, Courier, Patience, Replica, Target, intake};
 use daymarch_engine::{Command, Order, Outcome, World, preview};
 use daymarch_formats::orders::Intake;
-use parking_lot::RwLock;
 use tonic::{Request, Response, Status};
 
 /// Finding so many places takes about as long as a few calls do.
 const SHORT_REACH: usize = 1000;
 
 pub struct Previews {
-    replica: Replica,
-    courier: Courier,
-    /// The campaigns in which some unit has reached further than that.
-    far_reaching: RwLock<HashSet<String>>,
+    pub replica: Replica,
+    pub courier: Courier,
 }
 
 impl Previews {
-    pub fn new(replica: Replica, courier: Courier) -> Self {
-        Self { replica, courier, far_reaching: RwLock::default() }
-    }
-
     /// A short reach is found on the spot, since handing it to another thread would cost more.
     async fn reach(&self, caller: Caller, asked: GetReachRequest) -> Result<GetReachResponse, Status> {
-        let world = self.replica.published(caller.campaign()?, caller.0.head).await?;
-        let campaign = caller.campaign()?.id.clone();
-        let find = move || shown::reach(caller.lens(&world)?, &asked.unit, &asked.pace).map_err(refused);
-        if self.far_reaching.read().contains(&campaign) {
-            return self.replica.queries().run(&campaign, find).await;
+        let (GetReachRequest { unit, pace, .. }, world) = (asked, self.replica.world_of(&caller).await?);
+        match shown::reach_within(caller.lens(&world)?, &unit, &pace, SHORT_REACH).map_err(refused)? {
+            Some(short) => Ok(short),
+            None => {
+                let find = move |caller: Caller| shown::reach(caller.lens(&world)?, &unit, &pace).map_err(refused);
+                self.replica.query(caller, find).await
+            }
         }
-        let reach = find()?;
-        if reach.places.len() > SHORT_REACH {
-            self.far_reaching.write().insert(campaign);
-        }
-        Ok(reach)
     }
 
     async fn kept(&self, caller: &Caller, intake: &Intake, amend: bool) -> Result<Vec<Command>, Status> {
@@ -102,12 +90,11 @@ impl MovementService for Previews {
         let caller = Caller::of(&request)?;
         let CheckOrdersRequest { file, orders, amend, .. } = request.into_inner();
         let intake = intake::orders(&self.courier, self.replica.reads(), &caller, file, orders).await?;
-        let world = self.replica.published(caller.campaign()?, caller.0.head).await?;
+        let world = self.replica.world_of(&caller).await?;
         // Otherwise a submission keeps nothing, and the orchestrator need not be asked.
         let may_keep = !world.rules().turn.mode.is_live() && (amend || !caller.0.listed_units.is_empty());
         let kept = if may_keep { self.kept(&caller, &intake, amend).await? } else { Vec::new() };
-        let campaign = caller.campaign()?.id.clone();
-        self.replica.queries().run(&campaign, move || in_pieces(check(&world, &caller, kept, intake))).await
+        self.replica.query(caller, move |caller| in_pieces(check(&world, &caller, kept, intake))).await
     }
 
     async fn list_actions(

@@ -14,6 +14,6 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let (any, checker, planner) = (Target::Any(Service::Movement), replica.clone(), replica.clone());
     node.courier.serve(any, move |request| bus::check(checker.clone(), request)).await?;
     node.courier.serve(any, move |request| bus::plan(planner.clone(), request)).await?;
-    let previews = grpc::Previews::new(replica, node.courier.clone());
+    let previews = grpc::Previews { replica, courier: node.courier.clone() };
     node.serve(Routes::new(MovementServiceServer::new(previews))).await
 }

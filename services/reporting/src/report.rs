@@ -41,16 +41,10 @@ pub async fn render(service: &Reports, caller: Caller, turn: Option<u32>, format
 
 /// Of the world as it is now, which in a live game may be later than the last report.
 pub async fn order_template(service: &Reports, caller: Caller) -> Answer<GetOrderTemplateResponse> {
-    let world = service.replica.published(caller.campaign()?, caller.0.head).await?;
+    let world = service.replica.world_of(&caller).await?;
     let status = brief(service, &caller, None).await?.status.unwrap_or_default();
-    service
-        .replica
-        .queries()
-        .run(&caller.campaign()?.id.clone(), move || {
-            let lines = template(caller.lens(&world)?, &status, |unit| caller.commands(unit));
-            in_pieces(GetOrderTemplateResponse { lines })
-        })
-        .await
+    let lines = move |caller: Caller| Ok(template(caller.lens(&world)?, &status, |unit| caller.commands(unit)));
+    in_pieces(GetOrderTemplateResponse { lines: service.replica.query(caller, lines).await? })
 }
 
 async fn brief(service: &Reports, caller: &Caller, turn: Option<u32>) -> Result<BriefReply, Status> {
@@ -83,17 +77,14 @@ async fn with_report<T: Send + 'static>(
         if turn != latest {
             return Err(Failure::UnknownTurn.because(format_args!("The faction joined after turn {turn}.")));
         }
-        world = service.replica.published(&campaign, caller.0.head).await?;
+        world = service.replica.world_of(&caller).await?;
     }
     let brief = brief(service, &caller, Some(turn)).await?;
-    service
-        .replica
-        .queries()
-        .run(&campaign.id, move || {
-            let lens = caller.lens(&world)?;
-            answer(briefed(compile(lens, items), brief), lens)
-        })
-        .await
+    let compiled = service.replica.query(caller, move |caller| {
+        let lens = caller.lens(&world)?;
+        answer(briefed(compile(lens, items), brief), lens)
+    });
+    compiled.await
 }
 
 /// Adds what the orchestrator knows. What is so only now has no place in an older report.

@@ -26,25 +26,20 @@ pub async fn take(
         Ok((world, items, cursors.at(mark)))
     });
     let (world, items, cursor) = read.await?;
-    replica
-        .queries()
-        .run(&campaign.id.clone(), move || {
-            let lens = caller.lens(&world)?;
-            Ok(GetSnapshotResponse {
-                turn: world.turn(),
-                board: Some(shown::board(world.board())),
-                factions: shown::factions(lens),
-                places: shown::known_places(lens, viewport)
-                    .into_iter()
-                    .map(|place| shown::place(lens, place))
-                    .collect(),
-                units: shown::units(lens),
-                items,
-                status,
-                questions,
-                messages,
-                cursor,
-            })
+    let snapshot = replica.query(caller, move |caller| {
+        let lens = caller.lens(&world)?;
+        Ok(GetSnapshotResponse {
+            turn: world.turn(),
+            board: Some(shown::board(world.board())),
+            factions: shown::factions(lens),
+            places: shown::known_places(lens, viewport).into_iter().map(|place| shown::place(lens, place)).collect(),
+            units: shown::units(lens),
+            items,
+            status,
+            questions,
+            messages,
+            cursor,
         })
-        .await
+    });
+    snapshot.await
 }

@@ -15,7 +15,7 @@ use daymarch_engine::{Board, FactionId, Lens, Place, Points, Ruleset, UnitId, Wo
 
 pub use self::events::{battle, event, notice, question};
 pub use self::planning::{actions, forecast};
-pub use self::previews::{own_unit, reach, route, steps};
+pub use self::previews::{own_unit, reach, reach_within, route, steps};
 pub use self::rolls::rolls;
 use crate::v1;
 

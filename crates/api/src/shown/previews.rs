@@ -36,8 +36,19 @@ fn waypoints(lens: Lens<'_>, way: Vec<Waypoint>) -> Vec<v1::Waypoint> {
 }
 
 pub fn reach(caller: Lens<'_>, unit: &str, pace: &str) -> Result<v1::GetReachResponse, Refusal> {
+    reach_within(caller, unit, pace, usize::MAX).map(Option::unwrap_or_default)
+}
+
+/// A reach, unless it has `most` places or more.
+pub fn reach_within(
+    caller: Lens<'_>,
+    unit: &str,
+    pace: &str,
+    most: usize,
+) -> Result<Option<v1::GetReachResponse>, Refusal> {
     let (lens, mover) = mover(caller, unit, pace)?;
-    Ok(v1::GetReachResponse { places: waypoints(lens, movement::reach(lens, &mover)), scale: lens.rules().scale })
+    let found = movement::reach_within(lens, &mover, most);
+    Ok(found.map(|places| v1::GetReachResponse { places: waypoints(lens, places), scale: lens.rules().scale }))
 }
 
 pub fn route(caller: Lens<'_>, unit: &str, to: &str, pace: &str) -> Result<v1::GetRouteResponse, Refusal> {

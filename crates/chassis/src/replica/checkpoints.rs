@@ -45,6 +45,10 @@ pub fn list(rows: &impl Rows, campaign: &str) -> Result<Vec<u64>, Status> {
     Ok(rows.all(&INDEX, &Key::of(campaign))?.into_iter().map(|cursor| cursor.sequence).collect())
 }
 
+pub fn has(rows: &impl Rows, campaign: &str, sequence: u64) -> Result<bool, Status> {
+    Ok(rows.get(&INDEX, &Key::of(campaign).number(sequence))?.is_some())
+}
+
 pub fn get(rows: &impl Rows, campaign: &str, sequence: u64) -> Result<Checkpoint, Status> {
     rows.need(&CHECKPOINTS, &Key::of(campaign).number(sequence))
 }

@@ -123,11 +123,6 @@ impl Replica {
         &self.0.reads
     }
 
-    /// For working out the answers to public calls.
-    pub fn queries(&self) -> &Slots {
-        &self.0.queries
-    }
-
     /// For the work that a desk is waiting on, which no flood of queries can hold up.
     pub fn phases(&self) -> &Slots {
         &self.0.phases
@@ -164,9 +159,23 @@ impl Replica {
         answer: impl FnOnce(Lens<'_>, M) -> Result<T, Status> + Send + 'static,
     ) -> Result<T, Status> {
         let caller = Caller::of(&request)?;
-        let world = self.published(caller.campaign()?, caller.0.head).await?;
+        let world = self.world_of(&caller).await?;
+        self.query(caller, move |caller| answer(caller.lens(&world)?, request.into_inner())).await
+    }
+
+    /// Does the work of a public call off the async runtime, within its campaign's share of the queue.
+    pub async fn query<T: Send + 'static>(
+        &self,
+        caller: Caller,
+        work: impl FnOnce(Caller) -> Result<T, Status> + Send + 'static,
+    ) -> Result<T, Status> {
         let campaign = caller.campaign()?.id.clone();
-        self.0.queries.run(&campaign, move || answer(caller.lens(&world)?, request.into_inner())).await
+        self.0.queries.run(&campaign, move || work(caller)).await
+    }
+
+    /// The published world, no older than it was when the call arrived.
+    pub async fn world_of(&self, caller: &Caller) -> Result<World, Status> {
+        self.published(caller.campaign()?, caller.0.head).await
     }
 
     /// The published world, no older than the published entry `head`.

@@ -12,9 +12,6 @@ use super::{Mover, Obstacle, Purse, Step};
 use crate::board::Link;
 use crate::{Lens, Place, Points, Reason, Refusal};
 
-/// The most places that one search settles before it gives up.
-const PATIENCE: usize = 4_000_000;
-
 /// A place on a route or within reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Waypoint {
@@ -38,11 +35,13 @@ pub(crate) struct Bounds {
     pub goal: Option<Place>,
     /// With a cost, unexplored ground is taken to be open at that cost.
     pub guess: Option<Points>,
+    /// The most places that the search settles before it gives up.
+    pub patience: usize,
 }
 
 impl Bounds {
     pub const ANYWHERE: Self =
-        Self { budget: Points::ALL, one_move: false, heeds_units: true, goal: None, guess: None };
+        Self { budget: Points::ALL, one_move: false, heeds_units: true, goal: None, guess: None, patience: 4_000_000 };
 
     pub fn this_move(mover: &Mover) -> Self {
         Self { budget: mover.profile.left, one_move: true, ..Self::ANYWHERE }
@@ -86,11 +85,19 @@ fn affordable<'w>(lens: Lens<'w>, mover: &Mover, step: Step<'w>) -> Result<Step<
 
 /// Where one move could end now, cheapest first, the start left out.
 pub fn reach(lens: Lens<'_>, mover: &Mover) -> Vec<Waypoint> {
-    if lens.world().unit(mover.unit).carrier.is_some() {
-        return Vec::new();
+    reach_within(lens, mover, usize::MAX).unwrap_or_default()
+}
+
+/// The same, unless that takes a look at `most` places or more.
+pub fn reach_within(lens: Lens<'_>, mover: &Mover, most: usize) -> Option<Vec<Waypoint>> {
+    let unit = lens.world().unit(mover.unit);
+    if unit.carrier.is_some() {
+        return Some(Vec::new());
     }
     let orders = Purse::of(lens.world(), mover.unit).map_or(0, |purse| purse.price(1));
-    Survey::new(lens, mover, Bounds::this_move(mover)).waypoints(lens, mover, orders)
+    let mut survey = Survey::blank(lens);
+    let ended = survey.run(lens, mover, unit.at, Bounds { patience: most, ..Bounds::this_move(mover) });
+    (ended != Err(Reason::SearchGaveUp)).then(|| survey.waypoints(lens, mover, orders))
 }
 
 /// The cheapest known way, over several turns if need be, the start left out.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::scratch::Scratch;
-use super::{Bounds, PATIENCE, Survey, Waypoint};
+use super::{Bounds, Survey, Waypoint};
 use crate::movement::{Mover, Purse};
 use crate::{Lens, Place, Points, Reason};
 
@@ -55,7 +55,7 @@ impl Survey {
             self.spread(lens, mover, from, one_turn);
             let Scratch { nodes, settled, bases: Bases { known, queue }, .. } = &mut self.scratch;
             effort += settled.len();
-            if effort >= PATIENCE {
+            if effort >= bounds.patience {
                 return Err(Reason::SearchGaveUp);
             }
             known.resize(nodes.len(), None);

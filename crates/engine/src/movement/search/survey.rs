@@ -1,7 +1,7 @@
 //! The search itself. Most steps into a place are the same from every side, so it judges each place once.
 
 use super::scratch::Scratch;
-use super::{Bounds, PATIENCE, Waypoint};
+use super::{Bounds, Waypoint};
 use crate::board::Edge;
 use crate::movement::{Mover, Step};
 use crate::rules::ones;
@@ -131,7 +131,7 @@ impl Survey {
             match (bounds.goal, self.scratch.settled.len()) {
                 (Some(goal), _) if goal == place => return Ok(()),
                 (Some(goal), DOUBT) if self.scratch.cutoff.parts(lens, mover, bounds, start, goal) => break,
-                (_, PATIENCE) => return Err(Reason::SearchGaveUp),
+                (_, settled) if settled == bounds.patience => return Err(Reason::SearchGaveUp),
                 _ if goes_on => self.go_on(at, at == first, quest),
                 _ => {}
             }
