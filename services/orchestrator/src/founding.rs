@@ -46,6 +46,7 @@ impl Orchestrator {
         caller: Caller,
         mut request: CreateCampaignRequest,
     ) -> Result<CreateCampaignResponse, Status> {
+        let _slot = self.foundings.take("").await?;
         let _reserved = match self.reserve(&request.name, &request.request_id).await? {
             Reservation::Free(reserved) => reserved,
             Reservation::Repeat(welcome) => return Ok(welcome.created.unwrap_or_default()),

@@ -49,6 +49,10 @@ pub use self::access::host_token_path;
 
 /// Verifying plays a whole campaign again, in this process.
 const REPLAYS: Share = Share { running: 1, admitted: 8 };
+/// Creating and importing, which hold a file and its world in memory. All of them have one share.
+const FOUNDINGS: Share = Share { running: 4, admitted: 256 };
+/// An export has its slot until its last byte has been read.
+const EXPORTS: Share = Share { running: 2, admitted: 8 };
 
 /// What all of the orchestrator's parts share.
 #[derive(Clone)]
@@ -64,6 +68,8 @@ struct Orchestrator {
     activities: Arc<activities::Activities>,
     reads: Slots,
     replays: Slots,
+    foundings: Slots,
+    exports: Slots,
     desks: Arc<desk::Desks>,
     alarms: Arc<alarms::Alarms>,
     uploads: Arc<uploads::Uploads>,
@@ -126,6 +132,8 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
         activities: Arc::default(),
         reads: Slots::new(Service::Orchestrator, "reads", Share::READS),
         replays: Slots::new(Service::Orchestrator, "replays", REPLAYS),
+        foundings: Slots::new(Service::Orchestrator, "foundings", FOUNDINGS),
+        exports: Slots::new(Service::Orchestrator, "exports", EXPORTS),
         desks: Arc::default(),
         uploads: Arc::default(),
     };

@@ -19,6 +19,7 @@ use crate::rig::{Api, DammedBus, Embedded, PLAINS, eventually, reason};
 const AT_A_DESK: usize = 1024;
 const THROUGH_A_GATEWAY: usize = 2048;
 const OF_A_SEAT: usize = 256;
+const FOUNDINGS: usize = 256;
 
 /// Nobody asks twice, so what the bus holds back waits for the test alone.
 async fn start() -> (Embedded, Arc<DammedBus>, Api, Api) {
@@ -110,6 +111,22 @@ async fn one_seat_keeps_out_neither_another_nor_the_game_master() {
     seats[1].status().await.unwrap();
     huge.status().await.unwrap();
 
+    bus.deliver(bus.open()).await;
+    waiting.join_all().await.into_iter().for_each(Result::unwrap);
+    services.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn new_campaigns_pile_up_only_so_far_and_hold_up_no_turn() {
+    let (services, bus, _, small) = start().await;
+    bus.dam("found");
+    let waiting = flood(FOUNDINGS + 3, 3, || {
+        let host = services.host();
+        async move { host.create_named("new", PLAINS).await.map(drop) }
+    });
+    let waiting = waiting.await;
+    bus.holds(1).await;
+    small.resolve(1).await.unwrap();
     bus.deliver(bus.open()).await;
     waiting.join_all().await.into_iter().for_each(Result::unwrap);
     services.finish().await;

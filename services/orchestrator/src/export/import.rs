@@ -26,6 +26,7 @@ impl Orchestrator {
         request: ImportCampaignRequest,
     ) -> Result<ImportCampaignResponse, Status> {
         let ImportCampaignRequest { name, export, request_id } = request;
+        let _slot = self.foundings.take("").await?;
         let work = self.activities.begin(&request_id, ActivityKind::Import);
         work.step("checking the file");
         let file = intake::data(&self.courier, &caller, export.unwrap_or_default().content).await?;

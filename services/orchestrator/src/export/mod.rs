@@ -23,6 +23,7 @@ impl Orchestrator {
     /// stood then. A job that was under way is driven again wherever the file is imported.
     pub async fn export(&self, caller: &Caller) -> Result<Pieces<ExportCampaignResponse>, Status> {
         let campaign = caller.campaign()?;
+        let slot = self.exports.take(&campaign.id).await?;
         let entry = audit::entry(self.clock.now(), caller.0.turn, caller.actor(), "export", String::new());
         let own = campaign.clone();
         self.store
@@ -39,7 +40,7 @@ impl Orchestrator {
         let pieces = parts.try_filter(|part| future::ready(!part.is_empty())).map_ok(|part| {
             stream::iter(frames(part.into()).map(|(data, _)| Ok(ExportCampaignResponse { data: data.into() })))
         });
-        Ok(pieces.try_flatten().boxed())
+        Ok(pieces.try_flatten().inspect(move |_| _ = &slot).boxed())
     }
 
     /// Also gives the last entry of the log that they speak of.
