@@ -37,6 +37,10 @@ pub async fn campaigns() -> anyhow::Result<()> {
     show("memory of all processes just afterwards", cluster.total(Process::share_of_memory)?, "MiB");
     tokio::time::sleep(QUIET).await;
     judge("after a quiet minute", cluster.total(Process::share_of_memory)?, "MiB", AtMost(200.0));
+    for (name, process) in cluster.processes() {
+        let (all, own) = (process.share_of_memory()?, process.own_memory()?);
+        println!("    {name:<12} {all:4.0} MiB, of which {own:4.0} MiB are not the program's or a file's");
+    }
 
     cluster.stop()?;
     let start = Instant::now();

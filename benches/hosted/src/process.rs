@@ -47,6 +47,11 @@ impl Process {
         self.mebibytes("smaps_rollup", "Pss:")
     }
 
+    /// Resident MiB of heap and stacks.
+    pub fn own_memory(&self) -> anyhow::Result<f64> {
+        self.mebibytes("status", "RssAnon:")
+    }
+
     /// The most that [`memory`](Self::memory) has been since [`forget_peak`](Self::forget_peak).
     pub fn peak(&self) -> anyhow::Result<f64> {
         self.mebibytes("status", "VmHWM:")

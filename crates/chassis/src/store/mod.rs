@@ -24,7 +24,7 @@ pub const FORMAT: u32 = 1;
 
 const HEADER: Table<StoreHeader> = Table::new("header");
 /// Small, since the operating system caches the file too, and can take that memory back.
-const CACHE: usize = 4 << 20;
+const CACHE: usize = 2 << 20;
 
 #[derive(Clone)]
 pub struct Store {
