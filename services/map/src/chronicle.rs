@@ -13,6 +13,7 @@ use daymarch_api::internal::{
 };
 use daymarch_chassis::grpc::{Pieces, frames};
 use daymarch_chassis::log::{Items, Log};
+use daymarch_chassis::store::Writer;
 use daymarch_chassis::{Courier, Node, Store, checkpoints};
 use futures::{StreamExt, TryStreamExt, stream};
 use parking_lot::Mutex;
@@ -47,36 +48,41 @@ impl Chronicle {
     }
 
     pub async fn found(self, FoundRequest { campaign, snapshot }: FoundRequest) -> Result<Nothing, Status> {
-        let (campaign, founded) = (campaign.clone().unwrap_or_default(), campaign.unwrap_or_default());
-        self.store.write(move |rows| store::found(rows, &founded, snapshot)).await?;
+        let (campaign, ()) = self.change(campaign, |rows, campaign| store::found(rows, campaign, snapshot)).await?;
         self.announce(campaign, 0).await;
         Ok(Nothing {})
     }
 
     pub async fn delete(self, request: DeleteRequest) -> Result<Nothing, Status> {
-        let campaign_id = request.campaign.unwrap_or_default().id;
-        let doomed = campaign_id.clone();
-        self.store.write(move |rows| store::delete(rows, &doomed)).await?;
+        let (CampaignRef { id: campaign_id, .. }, ()) =
+            self.change(request.campaign, |rows, campaign| store::delete(rows, &campaign.id)).await?;
         self.active.lock().remove(&campaign_id);
         self.courier.announce(&Deleted { campaign_id }).await;
         Ok(Nothing {})
     }
 
     pub async fn open_log(self, request: OpenLogRequest) -> Result<Nothing, Status> {
-        let (campaign, opened) = (request.campaign.clone().unwrap_or_default(), request.campaign.unwrap_or_default());
-        if let Some(head) = self.store.write(move |rows| store::open(rows, &opened)).await? {
+        if let (campaign, Some(head)) = self.change(request.campaign, store::open).await? {
             self.announce(campaign, head).await;
         }
         Ok(Nothing {})
     }
 
     pub async fn release(self, request: ReleaseLogRequest) -> Result<Nothing, Status> {
-        let campaign = request.campaign.unwrap_or_default();
-        let id = campaign.id.clone();
-        if self.store.write(move |rows| store::release(rows, &campaign)).await? {
-            self.active.lock().remove(&id);
+        if let (campaign, true) = self.change(request.campaign, store::release).await? {
+            self.active.lock().remove(&campaign.id);
         }
         Ok(Nothing {})
+    }
+
+    /// Changes the log of the campaign that a request names, and gives that campaign back with the outcome.
+    async fn change<T: Send + 'static>(
+        &self,
+        campaign: Option<CampaignRef>,
+        change: impl FnOnce(&mut Writer, &CampaignRef) -> Result<T, Status> + Send + 'static,
+    ) -> Result<(CampaignRef, T), Status> {
+        let campaign = campaign.unwrap_or_default();
+        self.store.write(move |rows| change(rows, &campaign).map(|outcome| (campaign, outcome))).await
     }
 
     /// The items of a way, and then some checkpoints. Each is read in a transaction of its own, so
@@ -137,8 +143,8 @@ impl Log for Chronicle {
     }
 
     async fn commit(&self, CommitRequest { campaign, entry }: CommitRequest) -> Result<CommitReply, Status> {
-        let (campaign, target) = (campaign.clone().unwrap_or_default(), campaign.unwrap_or_default());
-        let reply = self.store.write(move |rows| store::commit(rows, &target, entry.unwrap_or_default())).await?;
+        let commit = |rows: &mut Writer, campaign: &_| store::commit(rows, campaign, entry.unwrap_or_default());
+        let (campaign, reply) = self.change(campaign, commit).await?;
         if let Some(header) = reply.header.as_ref().filter(|header| header.publishes) {
             self.announce(campaign, header.sequence).await;
         }

@@ -10,11 +10,13 @@ mod audit;
 mod desk;
 mod directory;
 mod export;
+mod filed;
 mod founding;
 mod games;
 mod gates;
 mod grpc;
 mod happening;
+mod mending;
 mod moving;
 mod placing;
 mod removal;
@@ -95,7 +97,7 @@ impl Orchestrator {
     async fn serve_bus(&self) -> anyhow::Result<()> {
         let (courier, here) = (&self.courier, Target::Instance(Service::Orchestrator, self.store.instance()));
         courier.serve_with(here, self, status::brief).await?;
-        courier.serve_with(here, self, desk::kept).await?;
+        courier.serve_with(here, self, filed::kept).await?;
         courier.serve_with(here, self, Self::own_summaries).await?;
         courier.serve_with(here, self, Self::lodge).await?;
         courier.serve_with(here, self, Self::adopt).await?;

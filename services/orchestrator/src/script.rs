@@ -1,6 +1,6 @@
 //! A turn's script: the jobs that made it, in sequence, from which it can be played again.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use daymarch_api::internal::input::{Kind, Orders, TurnEnd};
 use daymarch_api::internal::{Answered, Command, Input};
@@ -8,15 +8,14 @@ use daymarch_api::v1::Mode;
 use daymarch_api::{Failure, orders};
 use daymarch_chassis::store::{Key, Rows, Table};
 use daymarch_engine::rules::{self, TurnRules};
-use daymarch_engine::{Id, Job, Phase};
+use daymarch_engine::{Job, Phase};
 use tonic::Status;
 
-use crate::roster::{faction, subject, text};
 use crate::store::{INPUTS, JOBS, SUBMISSIONS};
 
 /// A `Submission` without its verdicts, which are most of it.
 #[derive(prost::Message)]
-struct Filed {
+struct Commands {
     #[prost(message, repeated, tag = 1)]
     commands: Vec<Command>,
 }
@@ -25,7 +24,7 @@ struct Filed {
 pub fn input(rows: &impl Rows, campaign: &str, number: u64) -> Result<Input, Status> {
     let mut input = rows.need(&INPUTS, &Key::of(campaign).number(number))?;
     if let Some(Kind::Resolve(end)) = &mut input.kind {
-        let filed = rows.all(&Table::<Filed>::new(SUBMISSIONS.name), &Key::of(campaign).number(input.turn))?;
+        let filed = rows.all(&Table::<Commands>::new(SUBMISSIONS.name), &Key::of(campaign).number(input.turn))?;
         let mut all = Vec::with_capacity(filed.iter().map(|submission| submission.commands.len()).sum());
         all.extend(filed.into_iter().flat_map(|submission| submission.commands));
         end.commands = numbered(all);
@@ -95,68 +94,4 @@ pub fn end(script: &mut [Input]) -> Result<&mut TurnEnd, Status> {
         Some(Kind::Resolve(end)) => Ok(end),
         _ => Err(Failure::Damaged.because("A turn's script has no end.")),
     }
-}
-
-/// What a mended order replaces: its faction's orders, or with `amend` its unit's.
-pub fn scope(command: &Command, amend: bool) -> (Id, Option<Id>) {
-    (faction(command), amend.then(|| subject(command)))
-}
-
-/// Mended orders on their way into the places of the old ones. In a live game the place matters,
-/// since other factions' orders came in between.
-#[derive(Default)]
-struct Mending {
-    new: VecDeque<(String, Command)>,
-    /// The texts of the old ones that are still to come.
-    old: VecDeque<String>,
-}
-
-impl Mending {
-    /// How far ahead an order that has not changed is looked for.
-    const REACH: usize = 64;
-
-    /// What takes the next old order's place. One that has not changed keeps its own.
-    fn next(&mut self) -> Vec<Command> {
-        let old = self.old.pop_front().unwrap_or_default();
-        let comes_later = |(new, _): &(String, Command)| self.old.iter().take(Self::REACH).any(|old| old == new);
-        let count = match self.new.iter().take(Self::REACH).position(|(new, _)| *new == old) {
-            _ if self.old.is_empty() => self.new.len(),
-            Some(same) => same + 1,
-            None => usize::from(!self.new.front().is_none_or(comes_later)),
-        };
-        self.new.drain(..count).map(|(_, command)| command).collect()
-    }
-}
-
-fn commands(script: &mut [Input]) -> impl Iterator<Item = &mut Vec<Command>> {
-    script.iter_mut().filter_map(|input| match input.kind.as_mut()? {
-        Kind::Play(Orders { commands, .. }) | Kind::Resolve(TurnEnd { commands, .. }) => Some(commands),
-        _ => None,
-    })
-}
-
-/// Puts mended orders in the places of those that they replace. Those that replace none come last.
-pub fn mend(script: &mut Vec<Input>, mended: &[Command], amend: bool, mode: Mode) -> Result<(), Status> {
-    let mut mendings = BTreeMap::<_, Mending>::new();
-    for command in mended {
-        mendings.entry(scope(command, amend)).or_default().new.push_back((text(command), command.clone()));
-    }
-    for command in commands(script).flatten() {
-        mendings.entry(scope(command, amend)).and_modify(|mending| mending.old.push_back(text(command)));
-    }
-    for commands in commands(script) {
-        let or_mended = |command| mendings.get_mut(&scope(&command, amend)).map_or(vec![command], Mending::next);
-        *commands = numbered(std::mem::take(commands).into_iter().flat_map(or_mended));
-    }
-    let mut rest: Vec<_> = mendings.into_values().flat_map(|mending| mending.new).map(|(_, command)| command).collect();
-    rest.sort_by_key(|command| command.ordinal);
-
-    let filed = &mut end(script)?.commands;
-    if mode == Mode::Sealed {
-        *filed = numbered(std::mem::take(filed).into_iter().chain(rest));
-    } else if !rest.is_empty() {
-        let play = Kind::Play(Orders { commands: numbered(rest), ..Orders::default() });
-        script.insert(script.len() - 1, Input { kind: Some(play), ..Input::default() });
-    }
-    Ok(())
 }

@@ -38,8 +38,9 @@ impl Briefs {
         Ok(briefs)
     }
 
-    pub async fn ask(&self, caller: &Caller) -> Result<BriefReply, Status> {
-        let request = BriefRequest { grant: Some(caller.0.clone()), turn: None };
+    /// For the report of a turn, or with none for the present.
+    pub async fn ask(&self, caller: &Caller, turn: Option<u32>) -> Result<BriefReply, Status> {
+        let request = BriefRequest { grant: Some(caller.0.clone()), turn };
         self.courier.call(Target::orchestrator_of(caller.campaign()?), request, Patience::Limited).await
     }
 

@@ -7,7 +7,7 @@ use daymarch_api::v1::{
     WatchResponse,
 };
 use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
-use daymarch_chassis::{Courier, Replica, Tasks, blocking};
+use daymarch_chassis::{Replica, Tasks, blocking};
 use tonic::{Request, Response, Status};
 
 use crate::briefs::Briefs;
@@ -16,7 +16,6 @@ use crate::{history, report, snapshot};
 
 pub struct Reports {
     pub replica: Replica,
-    pub courier: Courier,
     pub briefs: Briefs,
     pub tasks: Tasks,
 }

@@ -17,7 +17,7 @@ pub async fn take(
     viewport: Option<Viewport>,
 ) -> Result<GetSnapshotResponse, Status> {
     let campaign = caller.campaign()?;
-    let BriefReply { status, questions, messages, head, .. } = briefs.ask(&caller).await?;
+    let BriefReply { status, questions, messages, head, .. } = briefs.ask(&caller, None).await?;
     let cursors = Cursors::new(&campaign.id, &caller.0.faction);
     let read = replica.read_ledger(campaign, head, move |rows, world| {
         let feed = cursors.feed();

@@ -81,7 +81,7 @@ impl Watcher {
 
     /// The orchestrator is asked first, so that the world is never behind the status.
     async fn briefed_update(&mut self) -> Result<WatchResponse, Status> {
-        let BriefReply { status, questions, messages, head, .. } = self.briefs.ask(&self.caller).await?;
+        let BriefReply { status, questions, messages, head, .. } = self.briefs.ask(&self.caller, None).await?;
         self.caller.0.head = head;
         let (update, brief) = (self.update().await?, BriefReply { status, questions, messages, ..Default::default() });
         if brief == self.brief || update.stale() != Stale::Unspecified {

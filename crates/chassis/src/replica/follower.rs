@@ -83,12 +83,7 @@ impl Replica {
     async fn forget(&self, campaign: String) -> Result<(), Status> {
         let held = self.0.campaigns.lock().remove(&campaign).map(|(_, held)| held).unwrap_or_default();
         let (_at_rest, ledger) = (held.following.version.write().await, self.ledger());
-        let mut tables = ledger.into_iter().flat_map(|ledger| ledger.tables()).chain([CURSORS.name]);
-        let forget = move |rows: &mut Writer| {
-            tables.try_for_each(|table| rows.remove(table, &Key::of(&campaign)))?;
-            checkpoints::clear(rows, &campaign)
-        };
-        self.0.store.write(forget).await
+        self.0.store.write(move |rows| wipe(rows, ledger, &campaign)).await
     }
 
     /// An announcement that is missed here, or fails, is made good by the next.
@@ -217,12 +212,8 @@ impl Replica {
         if !matches!(self.0.upkeep, Upkeep::History) {
             let (id, ledger, checkpoint) = (campaign.id.clone(), self.ledger(), checkpoint.clone());
             let reset = move |rows: &mut Writer| {
-                ledger
-                    .iter()
-                    .flat_map(|ledger| ledger.tables())
-                    .try_for_each(|table| rows.remove(table, &Key::of(&id)))?;
+                wipe(rows, ledger, &id)?;
                 rows.put(&CURSORS, &Key::of(&id), &Cursor { sequence: checkpoint.sequence })?;
-                checkpoints::clear(rows, &id)?;
                 checkpoints::put(rows, &id, &checkpoint)
             };
             self.0.store.write(reset).await?;
@@ -239,15 +230,8 @@ impl Replica {
         draft: Vec<Entry>,
     ) -> Result<Version, Status> {
         let Some(ledger) = self.ledger() else {
-            // What this replica has played itself need not be folded again.
-            let sequence = |entry: &Entry| entry.header.as_ref().map(|header| header.sequence);
-            let played = held.draft.get().filter(|own| draft.iter().any(|entry| sequence(entry) == Some(own.sequence)));
-            let version = played.unwrap_or(version);
-            let mut rest = draft.into_iter().skip_while(move |entry| sequence(entry) <= Some(version.sequence));
-            return blocking(move || {
-                rest.try_fold(version, |version, entry| Version::after(Some(version), Item::Entry(entry)))
-            })
-            .await;
+            let played = held.draft.get();
+            return blocking(move || fold(version, played, draft)).await;
         };
         let (id, job) = (campaign.id.clone(), Publication(draft));
         let (sequence, ends_turn, mut world) = (job.sequence(), job.ends_turn(), version.world);
@@ -279,4 +263,20 @@ impl Replica {
         };
         self.0.store.write(write).await
     }
+}
+
+/// The world after a draft. What this replica has `played` of it need not be folded again.
+fn fold(before: Version, played: Option<Version>, draft: Vec<Entry>) -> Result<Version, Status> {
+    let sequence = |entry: &Entry| entry.header.as_ref().map(|header| header.sequence);
+    let start = played.filter(|own| draft.iter().any(|entry| sequence(entry) == Some(own.sequence))).unwrap_or(before);
+    let folded = Some(start.sequence);
+    let mut rest = draft.into_iter().skip_while(|entry| sequence(entry) <= folded);
+    rest.try_fold(start, |version, entry| Version::after(Some(version), Item::Entry(entry)))
+}
+
+/// Removes all that has been derived from a campaign's log.
+fn wipe(rows: &mut Writer, ledger: Option<&dyn Ledger>, campaign: &str) -> Result<(), Status> {
+    let mut tables = ledger.into_iter().flat_map(Ledger::tables).chain([CURSORS.name]);
+    tables.try_for_each(|table| rows.remove(table, &Key::of(campaign)))?;
+    checkpoints::clear(rows, campaign)
 }

@@ -5,16 +5,19 @@
 //! nothing that was not committed is seen again.
 
 mod agenda;
+mod closing;
+mod concluding;
 mod corrections;
 mod deadlines;
 mod departure;
 mod driving;
+mod inputs;
 mod jobs;
 mod lifecycle;
-mod publishing;
 mod questions;
 mod queue;
 mod rerun;
+mod review;
 mod sealed;
 mod seats;
 mod sender;
@@ -37,7 +40,6 @@ use tonic::{Code, Status};
 pub use self::agenda::Agenda;
 use self::agenda::Duty;
 pub use self::queue::Desks;
-pub use self::sealed::kept;
 pub use self::sender::Sender;
 use crate::happening::Happening;
 use crate::roster::Roster;

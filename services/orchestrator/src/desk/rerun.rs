@@ -16,7 +16,7 @@ use super::taking::transcript;
 use super::{Desk, Sender};
 use crate::audit::SERVER;
 use crate::store::{INPUTS, TURNS};
-use crate::{roster, script};
+use crate::{mending, roster, script};
 
 impl Desk {
     pub async fn rerun(mut self, sender: Sender, request: RerunTurnRequest) -> Result<RerunTurnResponse, Status> {
@@ -76,7 +76,7 @@ impl Desk {
             Ok((script::read(rows, id, input)?, rows.get(&TURNS, &Key::of(id).number(turn - 1))?))
         });
         let (mut script, turn_before) = read.await?;
-        script::mend(&mut script, &mended, request.amend, mode)?;
+        mending::mend(&mut script, &mended, request.amend, mode)?;
         // It is played as a draft in any case, so that it can still be refused.
         script::end(&mut script)?.review = true;
         // In a sealed turn no order comes before its end.
@@ -112,7 +112,7 @@ impl Desk {
             if let Some(command) =
                 mended.get(&(Id::new(&verdict.faction), &verdict.file, verdict.line, verdict.text.clone()))
             {
-                by_scope.entry(script::scope(command, rerun.amend)).or_default().push(orders.len());
+                by_scope.entry(mending::scope(command, rerun.amend)).or_default().push(orders.len());
                 orders.push(verdict.clone());
             }
         }

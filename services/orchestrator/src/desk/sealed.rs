@@ -3,86 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_api::internal::input::{Kind, Orders};
-use daymarch_api::internal::{CheckRequest, Command, KeptReply, KeptRequest, Receipt, Ruling, Submission};
+use daymarch_api::internal::{CheckRequest, Command, Receipt, Ruling, Submission};
 use daymarch_api::orders::in_sequence;
-use daymarch_api::v1::{Attendance, Mode, Outcome, Verdict, order};
-use daymarch_chassis::store::{Key, Reader, Rows};
-use daymarch_chassis::{Caller, Patience, Service, Target};
+use daymarch_api::v1::{Attendance, Mode};
+use daymarch_chassis::store::Key;
+use daymarch_chassis::{Patience, Service, Target};
 use daymarch_engine::Id;
 use tonic::Status;
 
 use super::{Desk, Sender};
-use crate::Orchestrator;
-use crate::roster::{Commanders, Roster, faction, subject};
+use crate::filed::{Filed, Scope, on_file};
+use crate::roster::{faction, subject};
 use crate::script::numbered;
 use crate::store::{self, SUBMISSIONS};
-
-/// An order with the verdict that it last had.
-#[derive(Clone)]
-struct Filed {
-    command: Command,
-    verdict: Verdict,
-}
-
-impl Filed {
-    fn stands(&self) -> bool {
-        self.verdict.outcome() != Outcome::Refused
-    }
-
-    fn builds(&self) -> bool {
-        matches!(self.command.order.as_ref().and_then(|order| order.kind.as_ref()), Some(order::Kind::Build(_)))
-    }
-}
-
-/// What new orders replace: all of their seat's, or in an amendment those about the same thing.
-struct Scope {
-    commanders: Commanders,
-    amend: bool,
-}
-
-type Named<'s> = BTreeSet<(&'s str, Option<Id>)>;
-
-impl Scope {
-    fn of(&self, command: &Command) -> (&str, Option<Id>) {
-        (self.commanders.of(command), self.amend.then(|| subject(command)))
-    }
-
-    fn named<'c>(&self, commands: impl IntoIterator<Item = &'c Command>) -> Named<'_> {
-        commands.into_iter().map(|command| self.of(command)).collect()
-    }
-
-    /// The orders that are replaced, and those that are kept.
-    fn part(&self, earlier: &[Filed], named: &Named<'_>) -> (Vec<Filed>, Vec<Filed>) {
-        earlier.iter().cloned().partition(|filed| named.contains(&self.of(&filed.command)))
-    }
-}
-
-fn on_file(rows: &Reader, prefixes: impl IntoIterator<Item = Key>) -> Result<Vec<Filed>, Status> {
-    let mut filed = Vec::new();
-    for prefix in prefixes {
-        for Submission { commands, verdicts } in rows.all(&SUBMISSIONS, &prefix)? {
-            filed.extend(commands.into_iter().zip(verdicts).map(|(command, verdict)| Filed { command, verdict }));
-        }
-    }
-    Ok(filed)
-}
-
-/// For a check, which takes no desk.
-pub async fn kept(
-    orchestrator: Orchestrator,
-    KeptRequest { grant, commands, amend }: KeptRequest,
-) -> Result<KeptReply, Status> {
-    let kept = orchestrator.read_for(Caller(grant.unwrap_or_default()), move |rows, caller| {
-        let campaign = &caller.campaign()?.id;
-        let scope = Scope { commanders: Roster(&store::load(rows, campaign)?.0.seats).commanders(), amend };
-        let factions: BTreeSet<_> = commands.iter().map(faction).chain(caller.faction()).collect();
-        let earlier =
-            on_file(rows, factions.iter().map(|faction| store::of_faction(campaign, caller.0.turn, faction.as_str())))?;
-        let (_, kept) = scope.part(&earlier, &scope.named(&commands));
-        Ok(KeptReply { commands: kept.into_iter().map(|filed| filed.command).collect() })
-    });
-    kept.await
-}
 
 /// Whether some of the builds that are kept now make units with other ids than they were promised.
 fn are_renumbered(earlier: &[Filed], kept: &[Filed]) -> bool {

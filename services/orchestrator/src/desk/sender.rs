@@ -1,15 +1,12 @@
-//! Who a change is from and what it expects, and the recording of inputs so that none counts twice.
+//! Who a change is from, and what it expects of the campaign.
 
 use daymarch_api::Failure;
-use daymarch_api::internal::input::Kind;
-use daymarch_api::internal::{Count, Grant, Input, Receipt};
+use daymarch_api::internal::Grant;
 use daymarch_api::v1::CampaignState;
 use daymarch_chassis::Caller;
-use daymarch_chassis::store::{Key, Rows};
 use tonic::Status;
 
 use super::Desk;
-use crate::store::{INPUTS, RECEIPTS, REQUESTS};
 use crate::{access, audit, roster, status};
 
 #[derive(Clone)]
@@ -37,6 +34,11 @@ impl Sender {
     /// waits at the desk while a turn ends is not taken for the next.
     pub fn for_this_turn(self) -> Self {
         Self { turn: if self.turn == 0 { self.caller.0.turn } else { self.turn }, ..self }
+    }
+
+    /// The caller, as if the expected turn were the open one.
+    pub fn in_turn(&self) -> Caller {
+        Caller(Grant { turn: self.turn, ..self.caller.0.clone() })
     }
 
     pub fn actor(&self) -> &str {
@@ -68,19 +70,6 @@ impl Desk {
         }
     }
 
-    pub(super) async fn earlier(&self, sender: &Sender) -> Result<Option<u64>, Status> {
-        let Some(key) = self.request_key(sender) else { return Ok(None) };
-        if let Some((_, input)) = self.staged.requests.iter().find(|(staged, _)| *staged == key) {
-            return Ok(Some(*input));
-        }
-        Ok(self.read(move |rows, _| rows.get(&REQUESTS, &key)).await?.map(|input| input.number))
-    }
-
-    fn request_key(&self, Sender { caller, method, request_id, .. }: &Sender) -> Option<Key> {
-        (!request_id.is_empty())
-            .then(|| self.key().text(&caller.0.holder).text(&caller.0.faction).text(method).text(request_id))
-    }
-
     /// Refuses a change to a campaign that is over.
     pub(super) fn expect_running(&self) -> Result<(), Status> {
         match self.agenda().state() {
@@ -99,40 +88,5 @@ impl Desk {
             }
             _ => self.expect_running(),
         }
-    }
-
-    /// Numbers an input, and stages it.
-    pub(super) fn record(&mut self, sender: &Sender, kind: Kind) -> u64 {
-        self.progress.last_input += 1;
-        let number = self.progress.last_input;
-        let input = Input { turn: self.progress.turn, actor: sender.actor().into(), kind: Some(kind) };
-        self.put(INPUTS, self.key().number(number), input);
-        if let Some(key) = self.request_key(sender) {
-            self.staged.requests.push((key.clone(), number));
-            self.put(REQUESTS, key, Count { number });
-        }
-        number
-    }
-
-    /// Records a change that is no job, and whose outcome is no more than its turn.
-    pub(super) fn mark(&mut self, sender: &Sender, action: &str) -> u64 {
-        let input = self.record(sender, Kind::Mark(action.into()));
-        self.put_receipt(input, Receipt { turn: self.progress.turn, ..Receipt::default() });
-        input
-    }
-
-    /// Marks a change, and notes it in the audit log.
-    pub(super) fn decree(&mut self, sender: &Sender, action: &str, detail: impl Into<String>) -> u64 {
-        self.audit(sender.actor(), action, detail);
-        self.mark(sender, action)
-    }
-
-    pub(super) fn put_receipt(&mut self, input: u64, receipt: Receipt) {
-        self.put(RECEIPTS, self.key().number(input), receipt);
-    }
-
-    /// A job has none until it is finished.
-    pub(super) async fn receipt(&self, input: u64) -> Result<Option<Receipt>, Status> {
-        self.read(move |rows, id| rows.get(&RECEIPTS, &Key::of(id).number(input))).await
     }
 }

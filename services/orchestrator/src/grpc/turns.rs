@@ -22,9 +22,8 @@ impl TurnService for Orchestrator {
 
     async fn submit_orders(&self, request: Request<SubmitOrdersRequest>) -> Answer<Self::SubmitOrdersStream> {
         let (sender, SubmitOrdersRequest { file, orders, amend, .. }) = open(request)?;
-        let (mut caller, sender) = (sender.caller.clone(), sender.for_this_turn());
-        caller.0.turn = sender.turn;
-        let intake = intake::orders(&self.courier, &self.reads, &caller, file, orders).await?;
+        let sender = sender.for_this_turn();
+        let intake = intake::orders(&self.courier, &self.reads, &sender.in_turn(), file, orders).await?;
         in_pieces(self.tasks.see_through(self.clone().submit(sender, intake, amend)).await?)
     }
 

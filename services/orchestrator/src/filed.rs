@@ -1,0 +1,81 @@
+//! The sealed orders on file, and which of them a new submission replaces.
+
+use std::collections::BTreeSet;
+
+use daymarch_api::internal::{Command, KeptReply, KeptRequest, Submission};
+use daymarch_api::v1::{Outcome, Verdict, order};
+use daymarch_chassis::Caller;
+use daymarch_chassis::store::{Key, Reader, Rows};
+use daymarch_engine::Id;
+use tonic::Status;
+
+use crate::Orchestrator;
+use crate::roster::{Commanders, Roster, faction, subject};
+use crate::store::{self, SUBMISSIONS};
+
+/// An order with the verdict that it last had.
+#[derive(Clone)]
+pub struct Filed {
+    pub command: Command,
+    pub verdict: Verdict,
+}
+
+impl Filed {
+    pub fn stands(&self) -> bool {
+        self.verdict.outcome() != Outcome::Refused
+    }
+
+    pub fn builds(&self) -> bool {
+        matches!(self.command.order.as_ref().and_then(|order| order.kind.as_ref()), Some(order::Kind::Build(_)))
+    }
+}
+
+/// What new orders replace: all of their seat's, or in an amendment those about the same thing.
+pub struct Scope {
+    pub commanders: Commanders,
+    pub amend: bool,
+}
+
+type Named<'s> = BTreeSet<(&'s str, Option<Id>)>;
+
+impl Scope {
+    fn of(&self, command: &Command) -> (&str, Option<Id>) {
+        (self.commanders.of(command), self.amend.then(|| subject(command)))
+    }
+
+    pub fn named<'c>(&self, commands: impl IntoIterator<Item = &'c Command>) -> Named<'_> {
+        commands.into_iter().map(|command| self.of(command)).collect()
+    }
+
+    /// The orders that are replaced, and those that are kept.
+    pub fn part(&self, earlier: &[Filed], named: &Named<'_>) -> (Vec<Filed>, Vec<Filed>) {
+        earlier.iter().cloned().partition(|filed| named.contains(&self.of(&filed.command)))
+    }
+}
+
+pub fn on_file(rows: &Reader, prefixes: impl IntoIterator<Item = Key>) -> Result<Vec<Filed>, Status> {
+    let mut filed = Vec::new();
+    for prefix in prefixes {
+        for Submission { commands, verdicts } in rows.all(&SUBMISSIONS, &prefix)? {
+            filed.extend(commands.into_iter().zip(verdicts).map(|(command, verdict)| Filed { command, verdict }));
+        }
+    }
+    Ok(filed)
+}
+
+/// For a check, which takes no desk.
+pub async fn kept(
+    orchestrator: Orchestrator,
+    KeptRequest { grant, commands, amend }: KeptRequest,
+) -> Result<KeptReply, Status> {
+    let kept = orchestrator.read_for(Caller(grant.unwrap_or_default()), move |rows, caller| {
+        let campaign = &caller.campaign()?.id;
+        let scope = Scope { commanders: Roster(&store::load(rows, campaign)?.0.seats).commanders(), amend };
+        let factions: BTreeSet<_> = commands.iter().map(faction).chain(caller.faction()).collect();
+        let earlier =
+            on_file(rows, factions.iter().map(|faction| store::of_faction(campaign, caller.0.turn, faction.as_str())))?;
+        let (_, kept) = scope.part(&earlier, &scope.named(&commands));
+        Ok(KeptReply { commands: kept.into_iter().map(|filed| filed.command).collect() })
+    });
+    kept.await
+}

@@ -1,0 +1,82 @@
+//! A report: what a faction knew at the end of a turn, and that turn's part of its feed.
+
+use std::collections::BTreeSet;
+
+use daymarch_api::internal::BriefReply;
+use daymarch_api::shown;
+use daymarch_api::v1::feed_item::News;
+use daymarch_api::v1::{CampaignStatus, Clause, EventKind, FeedItem, GetReportResponse, ScoutReport, Sighting};
+use daymarch_engine::{Lens, Ruleset};
+use daymarch_formats::rulebook;
+
+/// `lens` is on the world as the turn left it.
+pub fn report(lens: Lens<'_>, items: Vec<FeedItem>, brief: BriefReply) -> GetReportResponse {
+    briefed(known(lens, items), brief)
+}
+
+/// Adds what the orchestrator knows. What is so only now has no place in an older report.
+fn briefed(
+    report: GetReportResponse,
+    BriefReply { status, questions, messages, revised, .. }: BriefReply,
+) -> GetReportResponse {
+    let CampaignStatus { name, faction, turn, deadline, settings, ending, .. } = status.unwrap_or_default();
+    let report = GetReportResponse { campaign: name, faction, revised, messages, ..report };
+    if report.turn + 1 != turn {
+        return report;
+    }
+    let schedule = settings.and_then(|settings| settings.schedule).unwrap_or_default();
+    GetReportResponse { deadline, schedule, questions, ending, ..report }
+}
+
+fn known(lens: Lens<'_>, items: Vec<FeedItem>) -> GetReportResponse {
+    let mut report = GetReportResponse {
+        turn: lens.world().turn() - 1,
+        feed_number: items.last().map_or(0, |item| item.number),
+        units: shown::units(lens),
+        scouts: scouts(lens).unwrap_or_default(),
+        board: Some(shown::board(lens.board())),
+        terrain: shown::terrain(lens.rules()),
+        places: lens.known_places().map(|place| shown::place(lens, place)).collect(),
+        factions: shown::factions(lens),
+        ..GetReportResponse::default()
+    };
+    for news in items.into_iter().filter_map(|item| item.news) {
+        match news {
+            News::Order(verdict) => report.orders.push(verdict),
+            News::Event(event) if event.kind() == EventKind::TurnEnded => {}
+            News::Event(event) => report.events.push(event),
+        }
+    }
+    report.clauses = cited(&report, lens.rules());
+    report
+}
+
+/// In the rulebook's sequence.
+fn cited(report: &GetReportResponse, rules: &Ruleset) -> Vec<Clause> {
+    let verdicts = report.orders.iter().map(|verdict| verdict.rule.as_str());
+    let ids: BTreeSet<_> = verdicts.chain(report.events.iter().map(|event| event.rule.as_str())).collect();
+    let clauses = rulebook::clauses(rules).into_iter().filter(|clause| ids.contains(clause.id.as_str()));
+    clauses.map(shown::clause).collect()
+}
+
+fn scouts(lens: Lens<'_>) -> Option<Vec<ScoutReport>> {
+    let (world, faction, range) = (lens.world(), lens.faction()?, lens.rules().mechanics.scouting.as_ref()?.range());
+    let reports = world.by_id(world.units_of(faction)).into_iter().map(|observer| {
+        let own = world.unit(observer);
+        let seen = world
+            .knowledge(faction)
+            .sightings_by(observer)
+            .iter()
+            .map(|seen| (world.unit(seen.target), seen.seen_back));
+        let mut seen: Vec<_> =
+            seen.map(|(unit, back)| (world.board().distance(own.at, unit.at), &unit.id, back)).collect();
+        seen.sort();
+        let sightings = seen.into_iter().map(|(distance, id, has_seen_us)| Sighting {
+            unit: id.to_string(),
+            distance,
+            has_seen_us,
+        });
+        ScoutReport { unit: own.id.to_string(), range, sightings: sightings.collect() }
+    });
+    Some(reports.collect())
+}
