@@ -18,3 +18,7 @@ bench suite="" *names:
 # Run nats-server and the seven services until Ctrl-C
 cluster data="daymarch-data" address="127.0.0.1:7420":
     @exec scripts/cluster {{ quote(data) }} {{ quote(address) }}
+
+# Build a package for this kind of machine into target/dist
+dist:
+    @scripts/dist
