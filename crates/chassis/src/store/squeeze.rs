@@ -8,11 +8,13 @@ const PLAIN: u8 = 0;
 const LZ4: u8 = 1;
 /// Anything shorter is not worth the trouble.
 const SHORTEST: usize = 512;
+/// Anything longer stays plain, so that no record from outside can ask for more memory than this.
+const LONGEST: usize = 1 << 30;
 /// No block of LZ4 grows more than this many times.
 const BEST_RATIO: usize = 255;
 
 pub fn squeeze(plain: &[u8]) -> Vec<u8> {
-    let packed = (SHORTEST..=u32::MAX as usize).contains(&plain.len()).then(|| lz4_flex::compress_prepend_size(plain));
+    let packed = (SHORTEST..=LONGEST).contains(&plain.len()).then(|| lz4_flex::compress_prepend_size(plain));
     match packed.filter(|packed| packed.len() < plain.len()) {
         Some(packed) => [&packed[..], &[LZ4]].concat(),
         None => [plain, &[PLAIN]].concat(),
@@ -22,6 +24,9 @@ pub fn squeeze(plain: &[u8]) -> Vec<u8> {
 pub fn expand(squeezed: &[u8]) -> Result<Vec<u8>, Status> {
     let expanded = match squeezed.split_last() {
         Some((&PLAIN, plain)) => Some(plain.to_vec()),
+        Some((&LZ4, packed)) if lz4_flex::block::uncompressed_size(packed).is_ok_and(|(size, _)| size > LONGEST) => {
+            return Err(Failure::Damaged.because(format_args!("A record may unpack to {} GiB at most.", LONGEST >> 30)));
+        }
         Some((&LZ4, packed)) => lz4_flex::block::uncompressed_size(packed)
             .ok()
             .filter(|(size, block)| *size <= block.len() * BEST_RATIO)
@@ -47,6 +52,6 @@ mod tests {
 
     #[test]
     fn a_size_that_the_block_cannot_have_is_not_allocated() {
-        assert!(expand(&[0xFF, 0xFF, 0xFF, 0xFF, 0, LZ4]).is_err());
+        assert!(expand(&[0xFF, 0xFF, 0xFF, 0x3F, 0, LZ4]).is_err());
     }
 }

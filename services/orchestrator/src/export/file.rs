@@ -16,6 +16,9 @@ use tonic::Status;
 
 /// The first line is this and the format's number.
 const HEADING: &str = "daymarch export ";
+/// What one record of a file may unpack to, and all of them.
+const LARGEST_RECORD: u64 = 1 << 30;
+const LARGEST_IN_ALL: u64 = 16 << 30;
 
 pub struct Packer {
     zip: GzEncoder<Vec<u8>>,
@@ -55,7 +58,10 @@ pub fn damaged(why: impl std::fmt::Display) -> Status {
 }
 
 /// The records of a file whose checksum holds.
-pub struct Unpacker(BufReader<GzDecoder<Reader<Bytes>>>);
+pub struct Unpacker {
+    records: BufReader<GzDecoder<Reader<Bytes>>>,
+    unpacked: u64,
+}
 
 impl Unpacker {
     pub fn open(file: Bytes) -> Result<Self, Status> {
@@ -73,20 +79,53 @@ impl Unpacker {
         }
         match file.split_last_chunk() {
             Some((rest, sum)) if rest.len() > heading.len() && blake3::hash(rest) == *sum => {
-                Ok(Self(BufReader::new(GzDecoder::new(file.slice(heading.len() + 1..rest.len()).reader()))))
+                let zipped = file.slice(heading.len() + 1..rest.len()).reader();
+                Ok(Self { records: BufReader::new(GzDecoder::new(zipped)), unpacked: 0 })
             }
             _ => Err(damaged("its checksum is wrong, so it has been cut short or changed.")),
         }
     }
 
+    /// How many bytes the records so far have had.
+    pub fn unpacked(&self) -> u64 {
+        self.unpacked
+    }
+
     pub fn next(&mut self) -> Result<Option<Record>, Status> {
-        if self.0.fill_buf().map_err(damaged)?.is_empty() {
+        if self.records.fill_buf().map_err(damaged)?.is_empty() {
             return Ok(None);
         }
         let (mut length, mut encoded) = ([0; 8], Vec::new());
-        self.0.read_exact(&mut length).map_err(damaged)?;
-        self.0.by_ref().take(u64::from_le_bytes(length)).read_to_end(&mut encoded).map_err(damaged)?;
+        self.records.read_exact(&mut length).map_err(damaged)?;
+        let length = u64::from_le_bytes(length);
+        self.unpacked = self.unpacked.saturating_add(length).saturating_add(size_of::<u64>() as u64);
+        if length > LARGEST_RECORD || self.unpacked > LARGEST_IN_ALL {
+            let (each, all) = (LARGEST_RECORD >> 30, LARGEST_IN_ALL >> 30);
+            let why =
+                format_args!("An export may unpack to {all} GiB, and each of its records to {each} GiB, at most.");
+            return Err(Failure::BadExport.because(why));
+        }
+        self.records.by_ref().take(length).read_to_end(&mut encoded).map_err(damaged)?;
         let record = Exported::decode(Bytes::from(encoded)).map_err(damaged)?.record;
         record.map(Some).ok_or_else(|| damaged("it has a record of an unknown kind."))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use daymarch_api::internal::exported::Row;
+
+    use super::*;
+
+    #[test]
+    fn small_records_add_up_to_the_limit_on_all() {
+        let mut packer = Packer::new();
+        for _ in 0..2 {
+            packer.add(Record::Row(Row { value: vec![0; 1000].into(), ..Row::default() })).unwrap();
+        }
+        let mut unpacker = Unpacker::open(packer.finish().unwrap().into()).unwrap();
+        unpacker.unpacked = LARGEST_IN_ALL - 1500;
+        assert!(unpacker.next().unwrap().is_some());
+        assert!(unpacker.next().unwrap_err().message().contains("unpack to 16 GiB"));
     }
 }

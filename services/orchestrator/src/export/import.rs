@@ -16,8 +16,9 @@ use crate::activities::Work;
 use crate::founding::Reservation;
 use crate::store::{self, CHARTERS, EXPORTED};
 
-/// So many records are unpacked, and their rows stored, at a time.
+/// So many records are unpacked, and their rows stored, at a time, unless they have so many bytes first.
 const BATCH: usize = 256;
+const BATCH_BYTES: u64 = 16 << 20;
 
 impl Orchestrator {
     pub async fn import(
@@ -121,12 +122,14 @@ fn open(file: Bytes) -> Result<(Charter, Unpacker), Status> {
 }
 
 fn batch(mut unpacker: Unpacker) -> Result<(Unpacker, Vec<Row>, Vec<Item>), Status> {
-    let (mut rows, mut items) = (Vec::new(), Vec::new());
+    let (mut rows, mut items, full) = (Vec::new(), Vec::new(), unpacker.unpacked() + BATCH_BYTES);
     // An item may be large, so it ends the batch.
-    while rows.len() < BATCH && items.is_empty() {
+    while rows.len() < BATCH && unpacker.unpacked() < full && items.is_empty() {
         match unpacker.next()? {
             Some(Record::Row(row)) => rows.push(row),
-            Some(Record::Item(LogItem { item })) => items.extend(item),
+            Some(Record::Item(LogItem { item })) => {
+                items.push(item.ok_or_else(|| damaged("its log has an empty item."))?)
+            }
             None => break,
         }
     }
