@@ -7,10 +7,12 @@ use std::time::Duration;
 
 use anyhow::Context;
 use axum::Router;
+use axum::middleware::{from_fn, from_fn_with_state};
 use daymarch_api::internal::Presence;
 use daymarch_api::internal::parcel_service_server::ParcelServiceServer;
 use daymarch_api::{ALL_DESCRIPTORS, Failure, PUBLIC_DESCRIPTORS};
 use futures::FutureExt;
+use futures::future::BoxFuture;
 use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
 use tonic::service::Routes;
@@ -21,12 +23,18 @@ use tonic_health::server::HealthReporter;
 
 use crate::bus::Bus;
 use crate::grpc::{self, Links};
-use crate::{Allowed, Clock, ClusterSecret, Courier, Peers, Service, Store, Tasks, metrics, telemetry, tls};
+use crate::tasks::track_call;
+use crate::{Allowed, Clock, ClusterSecret, Courier, Peers, Quotas, Service, Store, Tasks};
+use crate::{connections, metrics, telemetry, tls};
 
-/// How long calls in progress get to finish when a node stops.
+/// How long a node that drains waits for its calls.
+const DRAIN: Duration = Duration::from_secs(10);
+/// How long a node that stops waits for the work in hand, and then for its answers to be read.
 const GRACE: Duration = Duration::from_secs(2);
 /// A grant travels in a header, and may list many units.
 const LARGEST_GRANT: u32 = 1 << 20;
+/// Of one public connection, which may be a proxy's. A client holds back any further calls.
+const MOST_STREAMS: u32 = 10_000;
 
 #[derive(Clone)]
 pub struct Settings {
@@ -42,6 +50,7 @@ pub struct Settings {
     /// Whether an orchestrator leaves the host's token and the directory to another, the home one.
     pub annex: bool,
     pub allowed: Allowed,
+    pub quotas: Quotas,
     pub timing: Timing,
     pub clock: Clock,
 }
@@ -77,6 +86,7 @@ pub struct Node {
     secret: ClusterSecret,
     listener: TcpListener,
     tls: Option<tls::Acceptor>,
+    quotas: Quotas,
     address: String,
     store: Option<Store>,
 }
@@ -110,7 +120,8 @@ impl Node {
             health: HealthReporter::new(),
             secret: settings.secret.clone(),
             listener,
-            tls: settings.tls.clone().filter(|_| service == Service::Gateway),
+            tls: settings.tls.clone(),
+            quotas: settings.quotas,
             address,
             store,
         })
@@ -119,7 +130,7 @@ impl Node {
     /// Serves a service's port, on which only health and reflection are open to outsiders.
     pub async fn serve(self, routes: Routes) -> anyhow::Result<Running> {
         let routes = routes.add_service(ParcelServiceServer::new(self.courier.shelf())).into_axum_router();
-        let guarded = routes.route_layer(axum::middleware::from_fn_with_state(self.secret.clone(), grpc::require_pass));
+        let guarded = routes.route_layer(from_fn_with_state(self.secret.clone(), grpc::require_pass));
         let names = self.service.apis();
         for name in names.iter().chain(&[""]) {
             self.health.set_service_status(name, ServingStatus::Serving).await;
@@ -140,7 +151,7 @@ impl Node {
         names: &[&str],
         wrap: impl FnOnce(Router) -> Router,
     ) -> anyhow::Result<Running> {
-        let Self { service, instance, courier, peers, tasks, health, listener, tls, address, store, .. } = self;
+        let Self { service, instance, courier, peers, tasks, health, listener, tls, quotas, address, store, .. } = self;
         let reflection = || {
             let builder = tonic_reflection::server::Builder::configure()
                 .register_encoded_file_descriptor_set(descriptors)
@@ -158,15 +169,17 @@ impl Node {
             .add_service(reflection().build_v1alpha()?);
 
         let bound = listener.local_addr()?;
-        let server = Server::builder()
-            .accept_http1(true)
-            .http2_max_header_list_size((service != Service::Gateway).then_some(LARGEST_GRANT))
-            .trace_fn(move |request| telemetry::grpc_span(service, request))
-            .add_routes(wrap(metrics::calls::counted(routes.into_axum_router(), service)).into());
-        let (incoming, stopped) = (TcpIncoming::from(listener).with_nodelay(Some(true)), tasks.stopped());
-        let serving = match tls {
-            Some(tls) => server.serve_with_incoming_shutdown(tls.secure(incoming), stopped).boxed(),
-            None => server.serve_with_incoming_shutdown(incoming, stopped).boxed(),
+        let routes = wrap(metrics::calls::counted(routes.into_axum_router(), service))
+            .layer(from_fn_with_state(tasks.clone(), track_call));
+        let server =
+            Server::builder().accept_http1(true).trace_fn(move |request| telemetry::grpc_span(service, request));
+        let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));
+        let serving = if service == Service::Gateway {
+            serve_outsiders(server, routes, incoming, tls, quotas, &tasks)
+        } else {
+            // It stays open while the node drains, for the parcels of its last replies.
+            let mut server = server.http2_max_header_list_size(LARGEST_GRANT);
+            server.add_routes(routes.into()).serve_with_incoming_shutdown(incoming, tasks.stopped()).boxed()
         };
         let server = tokio::spawn(async move {
             if let Err(error) = serving.await {
@@ -177,6 +190,26 @@ impl Node {
         peers.join(presence.clone(), &courier, &tasks).await?;
         tracing::debug!(%service, %bound, "listening");
         Ok(Running { address: bound, presence, courier, tasks, server, store })
+    }
+}
+
+/// Serves the public port until the node leaves. Pings find a client that has died under a silent stream.
+fn serve_outsiders(
+    server: Server,
+    routes: Router,
+    incoming: TcpIncoming,
+    tls: Option<tls::Acceptor>,
+    quotas: Quotas,
+    tasks: &Tasks,
+) -> BoxFuture<'static, Result<(), tonic::transport::Error>> {
+    let server = server
+        .max_concurrent_streams(MOST_STREAMS)
+        .http2_keepalive_interval(Some(quotas.stall))
+        .add_routes(routes.layer(from_fn(connections::attend)).into());
+    let incoming = connections::limited(incoming.with_keepalive(Some(quotas.stall)), quotas);
+    match tls {
+        Some(tls) => server.serve_with_incoming_shutdown(tls.secure(incoming), tasks.leaving()).boxed(),
+        None => server.serve_with_incoming_shutdown(incoming, tasks.leaving()).boxed(),
     }
 }
 
@@ -193,10 +226,20 @@ async fn not_found(headers: http::HeaderMap) -> axum::response::Response {
 }
 
 impl Running {
+    /// Says goodbye, answers the calls that it has, and then stops.
+    pub async fn drain(self) {
+        _ = tokio::time::timeout(DRAIN, self.leave().then(|()| self.tasks.calls_answered())).await;
+        self.stop().await;
+    }
+
+    async fn leave(&self) {
+        let goodbye = Presence { leaving: true, ..self.presence.clone() };
+        self.tasks.drain(self.courier.announce(&goodbye)).await;
+    }
+
     /// Says goodbye, gives the work in hand a moment, and closes the store. What is unfinished is asked for again.
     pub async fn stop(mut self) {
-        let goodbye = Presence { leaving: true, ..self.presence };
-        _ = tokio::time::timeout(GRACE, self.tasks.drain(self.courier.announce(&goodbye))).await;
+        _ = tokio::time::timeout(GRACE, self.leave()).await;
         self.tasks.stop().await;
         if tokio::time::timeout(GRACE, &mut self.server).await.is_err() {
             self.server.abort();

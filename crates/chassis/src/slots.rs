@@ -132,17 +132,18 @@ impl Slots {
 
     fn admit(&self, campaign: &str) -> Result<(Place, Arc<Semaphore>), Status> {
         let Queue { service, name, share, total, sharer, .. } = *self.0;
-        let refuse = |whose| {
-            Failure::Overloaded.because(format_args!("{whose} has too many {name} under way. Try again shortly."))
+        let refuse = |whose, most| {
+            Failure::Overloaded
+                .because(format_args!("{whose} may have {most} {name} under way at most. Try again shortly."))
         };
         let Admitted { in_all, by_campaign } = &mut *self.0.admitted.lock();
         if *in_all >= total.admitted {
-            return Err(refuse("The server"));
+            return Err(refuse("The server", total.admitted));
         }
         let (count, own) =
             by_campaign.entry(campaign.to_owned()).or_insert_with(|| (0, Arc::new(Semaphore::new(share.running))));
         if *count >= share.admitted {
-            return Err(refuse(if campaign.is_empty() { "The server" } else { sharer }));
+            return Err(refuse(if campaign.is_empty() { "The server" } else { sharer }, share.admitted));
         }
         (*count, *in_all) = (*count + 1, *in_all + 1);
         let place = Place { queue: self.0.clone(), campaign: campaign.to_owned(), _queued: Queued::at(service, name) };

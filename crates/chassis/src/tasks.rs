@@ -1,5 +1,8 @@
 //! A node's background work, which ends when the node stops.
 
+use axum::extract::{Request, State};
+use axum::middleware::Next;
+use axum::response::Response;
 use daymarch_api::Failure;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -13,6 +16,8 @@ pub struct Tasks {
     stopping: CancellationToken,
     /// The work that is finished between leaving and stopping.
     in_hand: TaskTracker,
+    /// The calls to its port whose answers have not begun.
+    calls: TaskTracker,
     leaving: CancellationToken,
 }
 
@@ -57,11 +62,21 @@ impl Tasks {
         self.in_hand.wait().await;
     }
 
+    pub(crate) async fn calls_answered(&self) {
+        self.calls.close();
+        self.calls.wait().await;
+    }
+
     pub(crate) async fn stop(&self) {
         self.stopping.cancel();
         self.tracker.close();
         self.tracker.wait().await;
     }
+}
+
+/// Keeps [`Tasks::calls_answered`] waiting for a call.
+pub(crate) async fn track_call(State(tasks): State<Tasks>, request: Request, next: Next) -> Response {
+    tasks.calls.track_future(next.run(request)).await
 }
 
 /// Runs the engine or the store off the async runtime, where either would stall every other call.

@@ -48,6 +48,10 @@ pub(crate) async fn run(command: Hosting) -> anyhow::Result<()> {
         () = stop => Ok(()),
         failed = serving => failed,
     };
+    // The gateway, which is the last to start, needs the others to answer its calls.
+    if let Some(last) = running.pop() {
+        last.drain().await;
+    }
     futures::future::join_all(running.into_iter().map(Running::stop)).await;
     telemetry.finish().await;
     done
@@ -120,6 +124,7 @@ fn settings(
         tls: operation.gateway_identity().map(Acceptor::new).transpose()?,
         annex: false,
         allowed: Allowed::new(&operation.origins, &operation.webhooks)?,
+        quotas: operation.quotas(),
         timing: Timing::default(),
         clock: Clock::default(),
     })

@@ -15,7 +15,8 @@ use http_body::Frame;
 use http_body_util::StreamBody;
 use tonic::Status;
 
-use crate::proxy::{Envelope, Proxy};
+use crate::envelope::Envelope;
+use crate::proxy::Proxy;
 
 /// gRPC's usual limit on a message.
 pub const LARGEST_MESSAGE: usize = 4 << 20;
@@ -36,7 +37,8 @@ pub async fn answer(proxy: Proxy, request: Request) -> Response {
 async fn call(proxy: Proxy, request: Request) -> Result<Pieces<Bytes>, Status> {
     let (head, body) = request.into_parts();
     let body = proxy.limits.receive(body, PREFIX + LARGEST_MESSAGE).await?;
-    proxy.call(Envelope::of(&head.headers)?, unframed(&body)?).await
+    let envelope = Envelope::open(&head, &proxy.limits.rates)?;
+    proxy.call(envelope, unframed(&body)?).await
 }
 
 pub fn framed(message: &[u8]) -> Bytes {

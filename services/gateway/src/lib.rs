@@ -3,14 +3,18 @@
 //! A call comes as [`grpc`], as gRPC-Web, which [`browsers`] turns into gRPC, or as [`json`]. All
 //! go through the one [`proxy`], which knows a method only by its line in the [`policy`].
 
+mod answers;
 mod browsers;
 mod client;
+mod envelope;
 mod grants;
 mod grpc;
 mod json;
 mod limits;
+mod open_stream;
 mod policy;
 mod proxy;
+mod rates;
 mod readiness;
 
 use anyhow::Context;
@@ -36,7 +40,7 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
 
     let descriptors = DescriptorPool::decode(daymarch_api::PUBLIC_DESCRIPTORS)?;
     let mut routes = client::routes().route("/readyz", get(move || readiness.probe()));
-    let (grants, limits) = (Grants::new(node.peers.clone()), Limits::new());
+    let (grants, limits) = (Grants::new(node.peers.clone()), Limits::new(settings.quotas));
     for method in METHODS {
         let (grants, limits) = (grants.clone(), limits.clone());
         let proxy = Proxy { peers: node.peers.clone(), tasks: node.tasks.clone(), grants, limits, method };

@@ -7,21 +7,28 @@ use axum::body::Body;
 use bytes::{Bytes, BytesMut};
 use daymarch_api::Failure;
 use daymarch_api::v1::Role;
-use daymarch_chassis::{Caller, Service, Share, Slot, Slots};
+use daymarch_chassis::{Caller, Quotas, Service, Share, Slot, Slots, blocking};
 use futures::TryStreamExt;
 use tokio::sync::Semaphore;
+use tokio::time::timeout;
 use tonic::Status;
 
 use crate::policy::Method;
+use crate::rates::Rates;
 
 /// The bytes of all the requests that are still arriving, besides the first few of each.
 const ARRIVING: usize = 512 << 20;
 const UNCOUNTED: usize = 64 << 10;
 const SLOWEST_REQUEST: Duration = Duration::from_secs(300);
+/// Large requests in JSON, each of which takes many times its size to read.
+const TRANSLATIONS: Share = Share { running: 2, admitted: 64 };
 
 #[derive(Clone)]
 pub struct Limits {
+    pub rates: Rates,
+    pub stall: Duration,
     arriving: Arc<Semaphore>,
+    translations: Slots,
     tokens: Slots,
     calls: Slots,
     seats: Slots,
@@ -29,25 +36,38 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub fn new() -> Self {
+    pub fn new(quotas: Quotas) -> Self {
         let slots = |name, most| Slots::new(Service::Gateway, name, Share::at_once(most));
         Self {
+            rates: Rates::new(quotas),
+            stall: quotas.stall,
             arriving: Arc::new(Semaphore::new(ARRIVING)),
+            translations: Slots::new(Service::Gateway, "translations", TRANSLATIONS),
             tokens: slots("tokens", 16_384),
             calls: slots("calls", 2048),
             seats: Slots::apart(Service::Gateway, "requests", 256),
-            streams: slots("streams", 8192),
+            streams: slots("streams", quotas.streams),
         }
     }
 
     /// Reads a request's body, which comes before its token is known to be good.
     pub async fn receive(&self, body: Body, largest: usize) -> Result<Bytes, Status> {
-        let broken =
-            || Failure::BadRequest.because("The request's body is cut short, or is not in the encoding that it names.");
-        let busy = |_| Failure::Overloaded.because("The server is receiving too much at once. Try again shortly.");
+        let broken = |_| {
+            Failure::BadRequest.because("The request's body is cut short, or is not in the encoding that it names.")
+        };
+        let slow = |_| {
+            let stall = self.stall;
+            let why = format_args!("A request may pause for {stall:?}, and take {SLOWEST_REQUEST:?} in all, at most.");
+            Failure::BadRequest.because(why)
+        };
+        let busy = |_| {
+            let most = ARRIVING >> 20;
+            Failure::Overloaded
+                .because(format_args!("The server receives {most} MiB at once at most. Try again shortly."))
+        };
         let (mut chunks, mut whole, mut room) = (body.into_data_stream(), BytesMut::new(), Vec::new());
         let reading = async {
-            while let Some(chunk) = chunks.try_next().await.map_err(|_| broken())? {
+            while let Some(chunk) = timeout(self.stall, chunks.try_next()).await.map_err(slow)?.map_err(broken)? {
                 match whole.len() + chunk.len() {
                     size if size > largest => return Err(too_large()),
                     size if size > UNCOUNTED => {
@@ -59,7 +79,17 @@ impl Limits {
             }
             Ok(())
         };
-        tokio::time::timeout(SLOWEST_REQUEST, reading).await.map_err(|_| broken())?.map(|()| whole.freeze())
+        timeout(SLOWEST_REQUEST, reading).await.map_err(slow)?.map(|()| whole.freeze())
+    }
+
+    /// Makes a message of a body, which is also before its token is known to be good.
+    pub async fn translate(
+        &self,
+        body: Bytes,
+        encode: impl FnOnce(&[u8]) -> Result<Vec<u8>, Status> + Send + 'static,
+    ) -> Result<Vec<u8>, Status> {
+        let (is_large, work) = (body.len() > UNCOUNTED, move || encode(&body));
+        if is_large { self.translations.run("", work).await } else { blocking(work).await }
     }
 
     /// For a call whose token is being checked. Its campaign is not known yet.
@@ -92,7 +122,7 @@ mod tests {
 
     #[tokio::test]
     async fn unfinished_bodies_fill_only_so_much_and_keep_out_no_small_one() {
-        let limits = Limits { arriving: Arc::new(Semaphore::new(3 * UNCOUNTED)), ..Limits::new() };
+        let limits = Limits { arriving: Arc::new(Semaphore::new(3 * UNCOUNTED)), ..Limits::new(Quotas::DEFAULT) };
         let receive = async |size| limits.receive(vec![0; size].into(), usize::MAX).await.map(|body| body.len());
         let endless = stream::iter([Ok::<_, Status>(vec![0; 3 * UNCOUNTED])]).chain(stream::pending());
         let mut stalled = limits.receive(Body::from_stream(endless), usize::MAX).boxed();

@@ -8,11 +8,11 @@ use parking_lot::Mutex;
 use rustls::ServerConfig;
 use rustls::server::{ClientHello, ResolvesServerCert};
 use rustls::sign::CertifiedKey;
-use tokio::net::TcpStream;
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::server::TlsStream;
 
 use super::Identity;
+use crate::connections::Connection;
 
 const HANDSHAKE: Duration = Duration::from_secs(10);
 
@@ -34,8 +34,8 @@ impl Acceptor {
     /// Handshakes go on side by side, so that a silent client holds up no other.
     pub(crate) fn secure(
         self,
-        connections: impl Stream<Item = std::io::Result<TcpStream>>,
-    ) -> impl Stream<Item = std::io::Result<TlsStream<TcpStream>>> {
+        connections: impl Stream<Item = std::io::Result<Connection>>,
+    ) -> impl Stream<Item = std::io::Result<TlsStream<Connection>>> {
         let handshakes = connections.map(move |connection| {
             let acceptor = self.0.clone();
             async move { tokio::time::timeout(HANDSHAKE, acceptor.accept(connection?)).await? }

@@ -1,13 +1,15 @@
 //! The arguments of `up` and `serve`.
 
 use std::net::{SocketAddr, ToSocketAddrs};
+use std::num::NonZero;
 use std::path::PathBuf;
+use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Subcommand};
-use daymarch_chassis::Service;
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use clap::{Args, Subcommand, value_parser};
 use daymarch_chassis::bus::{NatsAccess, NatsLogin};
 use daymarch_chassis::tls::Identity;
+use daymarch_chassis::{Quotas, Service};
 use daymarch_formats::games::GAMES;
 
 use super::PUBLIC_ADDRESS;
@@ -82,7 +84,32 @@ pub struct Operation {
     #[arg(long, env = "DAYMARCH_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
     tls_key: Option<PathBuf>,
     #[command(flatten)]
+    limits: Limits,
+    #[command(flatten)]
     nats_options: NatsOptions,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits of the gateway")]
+struct Limits {
+    /// Calls a second with one token
+    #[arg(long, env = "DAYMARCH_MAX_RATE", value_name = "N", default_value_t = Quotas::DEFAULT.rate)]
+    max_rate: NonZero<u32>,
+    /// Calls a second from one address that have no good token
+    #[arg(long, env = "DAYMARCH_MAX_ANONYMOUS_RATE", value_name = "N", default_value_t = Quotas::DEFAULT.anonymous_rate)]
+    max_anonymous_rate: NonZero<u32>,
+    /// Open connections
+    #[arg(long, env = "DAYMARCH_MAX_CONNECTIONS", value_name = "N", default_value_t = Quotas::DEFAULT.connections)]
+    #[arg(value_parser = count())]
+    max_connections: usize,
+    /// Open Watch calls of one campaign; all together may have four times as many
+    #[arg(long, env = "DAYMARCH_MAX_STREAMS", value_name = "N", default_value_t = Quotas::DEFAULT.streams)]
+    #[arg(value_parser = count())]
+    max_streams: usize,
+    /// How long a client may send nothing of a request, take nothing of an answer, or leave a connection unused
+    #[arg(long, env = "DAYMARCH_MAX_STALL", value_name = "SECONDS", default_value_t = Quotas::DEFAULT.stall.as_secs())]
+    #[arg(value_parser = value_parser!(u64).range(1..=3600))]
+    max_stall: u64,
 }
 
 #[derive(Args)]
@@ -122,6 +149,17 @@ impl Operation {
         identity(&self.tls_cert, &self.tls_key)
     }
 
+    pub fn quotas(&self) -> Quotas {
+        let given = &self.limits;
+        Quotas {
+            rate: given.max_rate,
+            anonymous_rate: given.max_anonymous_rate,
+            connections: given.max_connections,
+            streams: given.max_streams,
+            stall: Duration::from_secs(given.max_stall),
+        }
+    }
+
     pub fn nats_access(&self) -> NatsAccess {
         let given = &self.nats_options;
         let password = given.nats_user.clone().zip(given.nats_password.clone());
@@ -136,6 +174,10 @@ impl Operation {
 
 fn identity(certificate: &Option<PathBuf>, key: &Option<PathBuf>) -> Option<Identity> {
     Some(Identity { certificate: certificate.clone()?, key: key.clone()? })
+}
+
+fn count() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=10_000_000)
 }
 
 fn service() -> impl TypedValueParser<Value = Service> {

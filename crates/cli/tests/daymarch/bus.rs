@@ -69,6 +69,7 @@ fn settings(bus: Arc<dyn Bus>) -> Settings {
         tls: None,
         annex: false,
         allowed: Default::default(),
+        quotas: Default::default(),
         timing,
     }
 }

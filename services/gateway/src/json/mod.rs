@@ -21,9 +21,10 @@ use tonic::Status;
 
 pub use self::errors::failure;
 use self::responses::Whole;
+use crate::envelope::Envelope;
 use crate::grpc::LARGEST_MESSAGE;
 use crate::limits::too_large;
-use crate::proxy::{Envelope, Proxy};
+use crate::proxy::Proxy;
 
 /// Leaves room for the largest message in base64.
 const LARGEST_BODY: usize = LARGEST_MESSAGE * 3 / 2;
@@ -49,8 +50,8 @@ async fn call(proxy: Proxy, kind: MessageDescriptor, request: Request) -> Result
         return Err(Failure::BadRequest
             .because("A call has no query string: its fields go in the body, and its token in `authorization`."));
     }
-    let envelope = Envelope::of(&head.headers)?;
-    let message = blocking(move || requests::encode(kind, &body)).await?;
+    let envelope = Envelope::open(&head, &proxy.limits.rates)?;
+    let message = proxy.limits.translate(body, |body| requests::encode(kind, body)).await?;
     if message.len() > LARGEST_MESSAGE {
         return Err(too_large());
     }

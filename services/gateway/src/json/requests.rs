@@ -7,6 +7,9 @@ use prost_reflect::{DynamicMessage, FieldDescriptor, Kind, MessageDescriptor};
 use serde_json::Value;
 use tonic::Status;
 
+/// The limit is serde_json's.
+const DEEPEST: usize = 127;
+
 /// An empty body is a request with no field set.
 pub fn encode(kind: MessageDescriptor, body: &[u8]) -> Result<Vec<u8>, Status> {
     let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
@@ -16,10 +19,17 @@ pub fn encode(kind: MessageDescriptor, body: &[u8]) -> Result<Vec<u8>, Status> {
     let mut json = serde_json::Deserializer::from_slice(body);
     let message = DynamicMessage::deserialize(kind.clone(), &mut json).and_then(|message| json.end().map(|()| message));
     message.map(|message| message.encode_to_vec()).map_err(|error| {
-        let unknown = serde_json::from_slice(body).ok().and_then(|value| unknown_field(&kind, &value));
-        let cause = unknown.unwrap_or_else(|| format!("The body is not a {} in JSON: {error}.", kind.name()));
+        let cause = match serde_json::from_slice(body) {
+            Ok(value) => unknown_field(&kind, &value),
+            Err(error) => is_too_deep(&error).then(|| format!("JSON may be nested {DEEPEST} deep at most.")),
+        };
+        let cause = cause.unwrap_or_else(|| format!("The body is not a {} in JSON: {error}.", kind.name()));
         Failure::BadRequest.because(cause)
     })
+}
+
+fn is_too_deep(error: &serde_json::Error) -> bool {
+    error.to_string().starts_with("recursion limit")
 }
 
 /// Looks for a field that its message lacks, to say which was meant.

@@ -41,6 +41,7 @@ impl Embedded {
             tls: None,
             annex: false,
             allowed: Default::default(),
+            quotas: Default::default(),
             timing,
             clock,
         };

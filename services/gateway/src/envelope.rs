@@ -1,0 +1,33 @@
+//! All that is taken from a call's headers, so that none of them can pose as a grant.
+
+use daymarch_api::Failure;
+use daymarch_chassis::Line;
+use http::HeaderValue;
+use http::header::AUTHORIZATION;
+use http::request::Parts;
+use tonic::Status;
+
+use crate::rates::{Rates, Toll};
+
+pub struct Envelope {
+    pub token: String,
+    pub deadline: Option<HeaderValue>,
+    pub line: Line,
+    pub toll: Toll,
+}
+
+impl Envelope {
+    /// Refuses a call that has no token, or is beyond a limit on connections or rates.
+    pub fn open(Parts { headers, extensions, .. }: &Parts, rates: &Rates) -> Result<Self, Status> {
+        let line: &Line = extensions.get().ok_or_else(|| Failure::Internal.because("The call has no connection."))?;
+        line.admit()?;
+        let credentials = headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+        let token =
+            credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
+        let toll = rates.admit(token.unwrap_or_default(), line.address())?;
+        let token = token.ok_or_else(|| {
+            Failure::BadToken.because("A token is needed: set DAYMARCH_TOKEN, or send `authorization: Bearer TOKEN`.")
+        })?;
+        Ok(Self { token: token.into(), deadline: headers.get("grpc-timeout").cloned(), line: line.clone(), toll })
+    }
+}

@@ -1,0 +1,51 @@
+//! A stream that stays open, for as long as its token is good and its campaign stays where it is.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use daymarch_api::internal::AuthorizeRequest;
+use daymarch_api::{Failure, moved};
+use daymarch_chassis::grpc::{Caller, Pieces};
+use futures::{StreamExt, TryStreamExt, stream};
+use tonic::Status;
+
+use crate::proxy::Proxy;
+
+/// How long it may be silent before its token is checked again.
+const RECHECK: Duration = Duration::from_secs(1);
+
+pub struct OpenStream {
+    pub proxy: Proxy,
+    pub claim: AuthorizeRequest,
+    /// Who opened it.
+    pub first: Caller,
+    pub messages: Pieces<Bytes>,
+}
+
+impl OpenStream {
+    /// Checks the token again after each message has come and before it goes on, so nothing that
+    /// happens once a token has been revoked can reach its holder.
+    pub fn while_admitted(self) -> Pieces<Bytes> {
+        stream::try_unfold(self, async |mut stream| {
+            let tasks = stream.proxy.tasks.clone();
+            Ok(tasks.unless_stopping(stream.next()).await?.map(|message| (message, stream)))
+        })
+        .boxed()
+    }
+
+    async fn next(&mut self) -> Result<Option<Bytes>, Status> {
+        loop {
+            let arrived = tokio::time::timeout(RECHECK, self.messages.try_next()).await;
+            let caller = self.proxy.admit(&self.claim).await?;
+            if caller.campaign()?.id != self.first.campaign()?.id {
+                return Err(Failure::UnknownCampaign.because("The campaign was deleted, and another has its name."));
+            }
+            if caller.campaign()?.epoch != self.first.campaign()?.epoch {
+                return Err(moved());
+            }
+            if let Ok(message) = arrived {
+                return message;
+            }
+        }
+    }
+}
