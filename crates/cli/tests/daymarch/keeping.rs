@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use crate::offline::column;
 use crate::rig::{BORDER, CROSSING, CROSSING_ORDERS, PLAINS, Shell};
 
-fn export(shell: &Shell) -> Vec<u8> {
+pub fn export(shell: &Shell) -> Vec<u8> {
     shell.host("campaign export c -o c.export").expect(0);
     std::fs::read(shell.folder.path().join("c.export")).unwrap()
 }
@@ -52,7 +52,7 @@ fn a_campaign_that_is_exported_while_it_waits_goes_on_the_same_elsewhere() {
 }
 
 /// An export with its records changed, and its checksum made good.
-fn forged(file: &[u8], mut change: impl FnMut(Record) -> Option<Record>) -> Vec<u8> {
+pub fn forged(file: &[u8], mut change: impl FnMut(Record) -> Option<Record>) -> Vec<u8> {
     let (heading, rest) = file.split_at("daymarch export 1\n".len());
     let (mut records, mut out) = (Vec::new(), flate2::write::GzEncoder::new(heading.to_vec(), Default::default()));
     flate2::read::GzDecoder::new(&rest[..rest.len() - 32]).read_to_end(&mut records).unwrap();

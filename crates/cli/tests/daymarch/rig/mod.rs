@@ -2,6 +2,7 @@
 
 mod api;
 mod authority;
+mod berth;
 mod collector;
 mod command;
 mod dammed_bus;
@@ -9,6 +10,7 @@ mod embedded;
 mod faulty_bus;
 mod fleet;
 mod logged;
+mod long_answer;
 mod methods;
 mod mirror;
 mod processes;
@@ -20,12 +22,14 @@ use std::time::{Duration, Instant};
 
 pub use self::api::{Api, reason};
 pub use self::authority::Authority;
+pub use self::berth::Berth;
 pub use self::collector::Collector;
 pub use self::command::{Ran, Shell};
 pub use self::dammed_bus::DammedBus;
 pub use self::embedded::Embedded;
 pub use self::faulty_bus::FaultyBus;
-pub use self::fleet::Fleet;
+pub use self::fleet::{Fleet, metric};
+pub use self::long_answer::LongAnswer;
 pub use self::methods::{Answer, Curl, Method, json_file};
 pub use self::mirror::Mirror;
 pub use self::processes::{Cluster, Nats, Process, http_get};

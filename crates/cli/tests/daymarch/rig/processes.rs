@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 
 use daymarch_chassis::Service;
 use nix::sys::signal::{Signal, kill};
+use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
 use nix::unistd::Pid;
 use tempfile::TempDir;
 
@@ -33,10 +34,35 @@ impl Process {
         rest.unwrap_or_else(|| panic!("the process ended without saying `{words}`"))
     }
 
+    fn id(&self) -> Pid {
+        Pid::from_raw(self.child.id().cast_signed())
+    }
+
+    /// When this returns it has stopped running.
+    pub fn pause(&self) {
+        kill(self.id(), Signal::SIGSTOP).unwrap();
+        assert_eq!(
+            waitpid(self.id(), Some(WaitPidFlag::WUNTRACED)),
+            Ok(WaitStatus::Stopped(self.id(), Signal::SIGSTOP))
+        );
+    }
+
+    pub fn resume(&self) {
+        kill(self.id(), Signal::SIGCONT).unwrap();
+    }
+
+    pub fn ask_to_stop(&self) {
+        kill(self.id(), Signal::SIGTERM).unwrap();
+    }
+
+    pub fn assert_ends_cleanly(mut self) {
+        assert_eq!(self.child.wait().unwrap().code(), Some(0));
+    }
+
     /// Asks it to stop, and asserts that it does so cleanly.
-    pub fn terminate(mut self) {
-        kill(Pid::from_raw(self.child.id().cast_signed()), Signal::SIGTERM).unwrap();
-        assert!(self.child.wait().unwrap().success());
+    pub fn terminate(self) {
+        self.ask_to_stop();
+        self.assert_ends_cleanly();
     }
 }
 
@@ -49,7 +75,7 @@ impl Drop for Process {
 
 pub struct Nats {
     pub url: String,
-    process: Process,
+    pub(super) process: Process,
 }
 
 impl Nats {
@@ -66,7 +92,7 @@ impl Nats {
         [first].into_iter().chain(others).collect()
     }
 
-    fn with(arguments: &[&str]) -> Self {
+    pub(super) fn with(arguments: &[&str]) -> Self {
         static PROGRAM: LazyLock<String> = LazyLock::new(|| {
             let found = Command::new(root().join("scripts/nats-server")).stderr(Stdio::inherit()).output().unwrap();
             assert!(found.status.success(), "the tests need nats-server");
