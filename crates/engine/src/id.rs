@@ -135,14 +135,20 @@ dense_id! {
 /// A sentence that names the valid word nearest to a mistyped one, or nothing if none is near.
 /// It starts with a space, to follow the sentence that reports the mistake.
 pub fn did_you_mean<S: AsRef<str>>(word: &str, valid: impl IntoIterator<Item = S>) -> String {
+    // A file may have a mistake on every line, and a map millions of names.
+    const MOST_COMPARED: usize = 10_000;
     if word.len() > 4 * Id::MAX_CHARS {
         return String::new();
     }
     let word = word.to_lowercase();
-    let tolerance = word.chars().count().div_ceil(3);
+    let length = word.chars().count();
+    let tolerance = length.div_ceil(3);
     valid
         .into_iter()
-        .map(|valid| (strsim::osa_distance(&word, &valid.as_ref().to_lowercase()), valid))
+        .take(MOST_COMPARED)
+        .map(|valid| (valid.as_ref().to_lowercase(), valid))
+        .filter(|(lower, _)| lower.chars().count().abs_diff(length) <= tolerance)
+        .map(|(lower, valid)| (strsim::osa_distance(&word, &lower), valid))
         .filter(|(distance, _)| *distance <= tolerance)
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, nearest)| format!(" Did you mean `{}`?", nearest.as_ref()))

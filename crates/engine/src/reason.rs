@@ -55,7 +55,7 @@ reasons! {
     OffMap = "OFF_MAP": "the map ends there",
     NotAdjacent = "NOT_ADJACENT": "the places do not adjoin",
     NoRoute = "NO_ROUTE": "no way there is known",
-    SearchGaveUp = "SEARCH_GAVE_UP": "the search for a way was too long to finish",
+    SearchGaveUp = "SEARCH_GAVE_UP": "the search for a way was given up after four million places",
     Unexplored = "UNEXPLORED": "the ground is unexplored",
     ClosedTerrain = "CLOSED_TERRAIN": "the terrain is closed to it",
     ForeignGround = "FOREIGN_GROUND": "the place belongs to another faction",

@@ -130,7 +130,7 @@ fn fits(staff: &Staff<'_>, ship: UnitId, passenger: UnitId) -> bool {
 fn gains(staff: &Staff<'_>, ship: UnitId, passenger: UnitId, pier: Place) -> bool {
     let at = staff.at(passenger);
     let saved = staff.distance(at, staff.bearing(passenger)).saturating_sub(staff.distance(at, pier).saturating_sub(1));
-    let is_better = |voyage: Voyage| voyage.effort + WORTHWHILE <= saved * OVERLAND;
+    let is_better = |voyage: Voyage| voyage.effort.saturating_add(WORTHWHILE) <= saved * OVERLAND;
     saved * OVERLAND > WORTHWHILE && voyage(staff, ship, passenger, pier).is_some_and(is_better)
 }
 
@@ -146,7 +146,7 @@ fn voyage(staff: &Staff<'_>, ship: UnitId, passenger: UnitId, from: Place) -> Op
     });
     let efforts = ends.map(|(stop, beach)| {
         let sailing = stop.cost.0 / finder.mover.profile.tariff.cheapest.0;
-        (sailing + staff.distance(beach.unwrap_or(stop.place), bearing) * OVERLAND, stop, beach)
+        (sailing.saturating_add(staff.distance(beach.unwrap_or(stop.place), bearing) * OVERLAND), stop, beach)
     });
     let (effort, stop, beach) = efforts.min_by_key(|(effort, ..)| *effort)?;
     Some(Voyage { way: ways.to(stop), beach, effort })

@@ -187,8 +187,8 @@ impl Marshal<'_> {
         let is_port = |place: Place| lens.board().neighbours(place).any(|next| self.is_sea(next));
         let port =
             sites().filter(|place| is_port(*place) && self.is_idle(*place)).max_by_key(|place| self.spare(*place));
-        let room: u64 = fleets.iter().map(|fleet| capacity(world, *fleet)).sum();
-        let port = port.filter(|port| self.spare(*port) > 2 * room + 2);
+        let room = fleets.iter().map(|fleet| capacity(world, *fleet)).fold(0, u64::saturating_add);
+        let port = port.filter(|port| self.spare(*port) > room.saturating_add(1).saturating_mul(2));
         let site = sites().min_by_key(|place| {
             let threat: u64 = lens.board().neighbours(*place).map(|next| self.enemies(next)).sum();
             let steps = self.front.get(place).copied().unwrap_or(u32::MAX);

@@ -52,8 +52,10 @@ impl<'c> Staff<'c> {
         self.chart.bearing(self.lens(), unit)
     }
 
+    /// Places with no way between them are as far apart as the board has places, so that distances can be added.
     pub fn distance(&self, a: Place, b: Place) -> u32 {
-        self.world.board().distance(a, b)
+        let board = self.world.board();
+        board.distance(a, b).min(board.slots() as u32)
     }
 
     pub fn unit_ref(&self, unit: UnitId) -> Ref {

@@ -52,7 +52,8 @@ impl Side {
             |unit: UnitId| Profile::of(world, unit).tariff.footing(world.board().kind(world.unit(unit).at)).exposure;
         let total =
             units.iter().map(|unit| toughness(*unit) * 100 / u128::from(exposure(*unit).max(1))).sum::<u128>().max(1);
-        Self { strength: units.iter().copied().map(strength).sum(), toughness: total, breaks_at, lost: 0 }
+        let strength = units.iter().copied().map(strength).fold(0, u128::saturating_add);
+        Self { strength, toughness: total, breaks_at, lost: 0 }
     }
 
     /// The share of the other side that this one destroys with a roll.

@@ -22,7 +22,7 @@ pub use self::pool::Purse;
 pub(crate) use self::pool::{anchor, force_march};
 pub use self::profile::{Profile, Share};
 pub(crate) use self::search::{Bounds, Survey};
-pub use self::search::{Waypoint, reach, reach_within, route};
+pub use self::search::{PATIENCE, Waypoint, reach, reach_within, route};
 pub use self::step::{Mover, Obstacle, Step};
 pub(crate) use self::walk::walk;
 pub use self::walk::{Heading, headings};

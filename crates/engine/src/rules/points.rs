@@ -19,6 +19,11 @@ impl Points {
         Self(((hundredths + 50 * scale) / (100 * scale) * scale).try_into().unwrap_or(u32::MAX))
     }
 
+    /// A fraction of it, rounded up.
+    pub(crate) fn fraction(self, times: u32, over: u32) -> Self {
+        (u64::from(self.0) * u64::from(times)).div_ceil(over.into()).try_into().map_or(Self::ALL, Self)
+    }
+
     /// The figure as a player would write it: `2`, `2/3` or `1 1/3`.
     pub fn show(self, scale: u32) -> String {
         let (whole, part) = (self.0 / scale, self.0 % scale);

@@ -136,11 +136,11 @@ struct Rates {
 
 impl Rates {
     fn scaled(self, cost: Points, times: u32, over: u32) -> Points {
-        Points(cost.0.saturating_mul(times).div_ceil(over * self.whole).saturating_mul(self.whole))
+        Points(cost.fraction(times, over * self.whole).0.saturating_mul(self.whole))
     }
 
     fn share(self, times: u32, over: u32) -> Points {
-        Points(self.moves.0.saturating_mul(times).div_ceil(over))
+        self.moves.fraction(times, over)
     }
 }
 

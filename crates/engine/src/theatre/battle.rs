@@ -130,8 +130,8 @@ fn roll(stage: &mut Stage, rules: &Pitched, mut battle: Battle, attempt: u32) ->
     let won = stage.test_at("battle", battle.at, attempt, chance as u32) == Some(true);
 
     let losers = if won { &mut battle.defenders } else { &mut battle.attackers };
-    let mut toll =
-        (losers.iter().map(|fighter| fighter.troops.size()).sum::<u64>() * u64::from(rules.losses)).div_ceil(100);
+    let size: u64 = losers.iter().map(|fighter| fighter.troops.size()).sum();
+    let mut toll = size.saturating_mul(rules.losses.into()).div_ceil(100);
     for fighter in losers {
         fighter.lost = fighter.troops.first(toll);
         toll -= fighter.lost.size();

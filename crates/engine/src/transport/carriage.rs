@@ -73,7 +73,7 @@ pub(crate) fn load(stage: &mut Stage, command: &Command) -> Result<Ruling, Refus
     at_rest(stage, unit)?;
     let Carriage { rule, cost, shares, .. } = may_board(lens, carrier, unit)?.clone();
     let party: Vec<_> = stage.world.by_id(stage.world.members(unit)).into_iter().chain([unit]).collect();
-    if party.iter().map(|unit| weight(&stage.world, *unit)).sum::<u64>()
+    if party.iter().map(|unit| weight(&stage.world, *unit)).fold(0, u64::saturating_add)
         > capacity(&stage.world, carrier).saturating_sub(burden(&stage.world, carrier))
     {
         return Err(Refusal::new(
@@ -144,7 +144,7 @@ fn is_led(lens: Lens<'_>, passenger: UnitId, at: Place) -> bool {
 fn within_limit(stage: &mut Stage, unit: UnitId, at: Place, (limit, rule): &(u32, RuleId)) -> Result<UnitId, Refusal> {
     let (world, whole) = (&stage.world, stage.world.unit(unit));
     let ours = world.standing(at).filter(|other| world.unit(*other).faction == whole.faction);
-    let room = limit.saturating_sub(ours.map(|other| world.tally(other, Tally::Landed)).sum());
+    let room = ours.map(|other| world.tally(other, Tally::Landed)).fold(*limit, u32::saturating_sub);
     if whole.troops.size() <= room.into() {
         return Ok(unit);
     }

@@ -30,7 +30,8 @@ impl World {
             Fact::Captured { place, faction } => self.capture(*place, Some(*faction)),
             Fact::Abandoned { place } => self.capture(*place, None),
             Fact::Tallied { unit, tally, more } => {
-                *self.traces.tallies.entry((*unit, *tally)).or_default() += more;
+                let count = self.traces.tallies.entry((*unit, *tally)).or_default();
+                *count = count.saturating_add(*more);
                 if *tally == Tally::Orders {
                     *self.traces.orders_used.entry(self.unit(*unit).faction).or_default() += more;
                 }

@@ -250,7 +250,7 @@ impl World {
         (0..).map(UnitId).zip(self.units.iter())
     }
 
-    pub(crate) fn next_slot(&self) -> UnitId {
+    pub fn next_slot(&self) -> UnitId {
         UnitId(self.units.len() as u32)
     }
 

@@ -12,6 +12,9 @@ use super::{Mover, Obstacle, Purse, Step};
 use crate::board::Link;
 use crate::{Lens, Place, Points, Reason, Refusal};
 
+/// The most places that the search for one route settles.
+pub const PATIENCE: usize = 4_000_000;
+
 /// A place on a route or within reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Waypoint {
@@ -41,7 +44,7 @@ pub(crate) struct Bounds {
 
 impl Bounds {
     pub const ANYWHERE: Self =
-        Self { budget: Points::ALL, one_move: false, heeds_units: true, goal: None, guess: None, patience: 4_000_000 };
+        Self { budget: Points::ALL, one_move: false, heeds_units: true, goal: None, guess: None, patience: PATIENCE };
 
     pub fn this_move(mover: &Mover) -> Self {
         Self { budget: mover.profile.left, one_move: true, ..Self::ANYWHERE }

@@ -32,7 +32,7 @@ impl Survey {
         let (start, purse) = (lens.world().unit(mover.unit).at, Purse::of(lens.world(), mover.unit));
         let one_turn = Bounds { budget: mover.profile.allowance, ..bounds };
         let cheapest = mover.profile.tariff.cheapest.0;
-        let longest_move = (mover.profile.allowance.0.div_ceil(cheapest) * cheapest).max(1);
+        let longest_move = mover.profile.allowance.0.div_ceil(cheapest).saturating_mul(cheapest).max(1);
         let entry = |place, outlay @ (moves, cost): Outlay| {
             let rest = lens.board().grid().map_or(0, |grid| grid.distance(place, goal)).saturating_mul(cheapest);
             let to_come = if purse.is_some() { rest.div_ceil(longest_move) } else { 0 };
