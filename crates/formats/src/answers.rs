@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use daymarch_engine::Id;
 
 use crate::defect::excerpt;
+use crate::limits::check_lines;
 use crate::{Defect, Defects, Source};
 
 #[derive(Default)]
@@ -16,6 +17,7 @@ pub struct AnswerFile {
 
 impl AnswerFile {
     pub fn read(source: &Source) -> Result<Self, Defects> {
+        check_lines(source)?;
         let (mut file, mut defects) = (Self { name: source.name.clone(), ..Self::default() }, Vec::new());
         for (line, text) in (1..).zip(source.text.lines()) {
             let text = text.split('#').next().unwrap_or_default().trim();
@@ -31,7 +33,7 @@ impl AnswerFile {
             };
             defects.push(Defect { file: source.name.clone(), line, message });
         }
-        if defects.is_empty() { Ok(file) } else { Err(Defects(defects)) }
+        if defects.is_empty() { Ok(file) } else { Err(Defects::abridged(defects)) }
     }
 
     pub fn given(&self) -> BTreeMap<String, String> {

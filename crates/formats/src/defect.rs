@@ -4,6 +4,8 @@ use std::fmt;
 
 use daymarch_engine::did_you_mean;
 
+use crate::limits::DEFECTS;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Defect {
     pub file: String,
@@ -19,6 +21,15 @@ pub struct Defects(pub Vec<Defect>);
 impl Defects {
     pub fn one(file: &str, line: u32, message: impl Into<String>) -> Self {
         Self(vec![Defect { file: file.to_owned(), line, message: message.into() }])
+    }
+
+    /// As many as are listed, and a last one that says so if there are more.
+    pub(crate) fn abridged(mut defects: Vec<Defect>) -> Self {
+        if let Some(surplus) = defects.get_mut(DEFECTS) {
+            (surplus.line, surplus.message) = (0, format!("There is more, but {DEFECTS} are listed at most."));
+        }
+        defects.truncate(DEFECTS + 1);
+        Self(defects)
     }
 }
 
@@ -37,9 +48,15 @@ pub(crate) fn unknown<S: AsRef<str>>(what: &str, word: &str, valid: impl IntoIte
     let valid: Vec<_> = valid.into_iter().collect();
     let mut hint = did_you_mean(word, &valid);
     if hint.is_empty() && (1..=24).contains(&valid.len()) {
-        hint = format!(" Known: {}.", valid.iter().map(S::as_ref).collect::<Vec<_>>().join(", "));
+        hint = format!(" Known: {}.", valid.iter().map(|word| excerpt(word.as_ref())).collect::<Vec<_>>().join(", "));
     }
     format!("Unknown {what} `{}`.{hint}", excerpt(word))
+}
+
+impl From<Defect> for Defects {
+    fn from(defect: Defect) -> Self {
+        Self(vec![defect])
+    }
 }
 
 impl fmt::Display for Defect {

@@ -9,10 +9,14 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::defect::{excerpt, unknown};
+use crate::limits::{DEFECTS, NESTING};
 use crate::{Defect, Defects, Source};
 
 /// A parsed value, whose span is an offset into its document's files, laid end to end.
 pub(crate) type Raw<'d> = Spanned<DeValue<'d>>;
+
+/// In a file larger than this only the first syntax error is sought, since the parser would keep millions.
+const LARGE: usize = 1 << 20;
 
 struct File<'s> {
     source: &'s Source,
@@ -58,28 +62,51 @@ pub(crate) fn read_together<T>(
         File { source, start, line_ends: OnceCell::new() }
     });
     let document = Document { files: files.collect(), defects: RefCell::default(), warnings: RefCell::default() };
-    let roots: Vec<_> = document.files.iter().map(|file| document.parse(file)).collect();
-    // What follows from a syntax error is noise: the first on each line is enough.
-    document.defects.borrow_mut().dedup_by(|a, b| (&a.file, a.line) == (&b.file, b.line));
+    let roots: Vec<_> = document.files.iter().filter_map(|file| document.parse(file)).collect();
     let roots: Vec<_> = roots.iter().map(|value| Node { document: &document, value, key: "the file" }).collect();
     let parsed = document.defects.borrow().is_empty();
     let value = parsed.then(|| read(&roots)).flatten();
-    let mut defects = document.defects.take();
-    defects.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+    let [defects, warnings] = [&document.defects, &document.warnings].map(|noted| Defects::abridged(noted.take()).0);
+    value.filter(|_| defects.is_empty()).map(|value| (value, warnings)).ok_or_else(|| sorted(defects))
+}
+
+/// By file and line, but for the remark that ends an abridged list.
+fn sorted(mut defects: Vec<Defect>) -> Defects {
+    let listed = defects.len().min(DEFECTS);
+    defects[..listed].sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
     defects.dedup();
-    value.filter(|_| defects.is_empty()).map(|value| (value, document.warnings.take())).ok_or(Defects(defects))
+    Defects(defects)
 }
 
 impl<'s> Document<'s> {
-    fn parse(&self, file: &File<'s>) -> Raw<'s> {
-        let (root, errors) = DeTable::parse_recoverable(&file.source.text);
-        for error in &errors {
-            let at = file.start + error.span().map_or(0, |span| span.start);
-            let message = format!("This is not valid TOML: {}.", error.message().trim().replace('\n', "; "));
-            self.defects.borrow_mut().push(self.defect(at, message));
-        }
+    fn parse(&self, file: &File<'s>) -> Option<Raw<'s>> {
+        let text = &file.source.text;
+        let parsed = if text.len() > LARGE {
+            DeTable::parse(text).map_err(|error| vec![error])
+        } else {
+            let (root, errors) = DeTable::parse_recoverable(text);
+            if errors.is_empty() { Ok(root) } else { Err(errors) }
+        };
+        let root = parsed.map_err(|errors| self.note_syntax(file, errors)).ok()?;
         let root = Spanned::new(root.span(), DeValue::Table(root.into_inner()));
-        if file.start == 0 { root } else { shifted(root, file.start) }
+        if let Some(at) = too_deep(&root, NESTING) {
+            self.note(&self.defects, file.start + at, nesting());
+            return None;
+        }
+        Some(if file.start == 0 { root } else { shifted(root, file.start) })
+    }
+
+    fn note_syntax(&self, file: &File<'s>, mut errors: Vec<toml::de::Error>) {
+        let offset = |error: &toml::de::Error| file.start + error.span().map_or(0, |span| span.start);
+        // What follows from a syntax error is noise: the first on each line is enough.
+        errors.dedup_by_key(|error| self.locate(offset(error)).1);
+        for error in &errors {
+            let message = match error.message().trim() {
+                cause if cause.contains("recursion") => nesting(),
+                cause => format!("This is not valid TOML: {}.", cause.replace('\n', "; ")),
+            };
+            self.note(&self.defects, offset(error), message);
+        }
     }
 
     fn locate(&self, offset: usize) -> (&Source, u32) {
@@ -88,10 +115,27 @@ impl<'s> Document<'s> {
         (file.source, ends.partition_point(|end| file.start + end < offset) as u32 + 1)
     }
 
-    fn defect(&self, offset: usize, message: String) -> Defect {
-        let (source, line) = self.locate(offset);
-        Defect { file: source.name.clone(), line, message }
+    fn note(&self, list: &RefCell<Vec<Defect>>, offset: usize, message: String) {
+        let ((source, line), mut list) = (self.locate(offset), list.borrow_mut());
+        if list.len() <= DEFECTS {
+            list.push(Defect { file: source.name.clone(), line, message });
+        }
     }
+}
+
+/// Where a table or a list begins that lies more than `room` levels down. Readers recurse.
+fn too_deep(value: &Raw<'_>, room: usize) -> Option<usize> {
+    let below = |item: &Raw<'_>| too_deep(item, room - 1);
+    match value.get_ref() {
+        DeValue::Array(_) | DeValue::Table(_) if room == 0 => Some(value.span().start),
+        DeValue::Array(items) => items.iter().find_map(below),
+        DeValue::Table(table) => table.values().find_map(below),
+        _ => None,
+    }
+}
+
+fn nesting() -> String {
+    format!("This TOML nests its tables and lists more than {NESTING} deep.")
 }
 
 fn shifted(value: Raw<'_>, by: usize) -> Raw<'_> {
@@ -122,8 +166,14 @@ impl<'d> Node<'d> {
 
     /// Notes a defect here. Gives `None`, for the reader to return.
     pub fn fail<T>(&self, message: impl Into<String>) -> Option<T> {
-        self.document.defects.borrow_mut().push(self.document.defect(self.value.span().start, message.into()));
+        self.document.note(&self.document.defects, self.value.span().start, message.into());
         None
+    }
+
+    /// The same, for a message that takes work to write, and is not written once no more are listed.
+    pub fn fail_with<T>(&self, message: impl FnOnce() -> String) -> Option<T> {
+        let has_room = self.document.defects.borrow().len() <= DEFECTS;
+        if has_room { self.fail(message()) } else { None }
     }
 
     pub fn defect(&self, message: impl Into<String>) {
@@ -136,7 +186,7 @@ impl<'d> Node<'d> {
     }
 
     pub fn warn(&self, message: impl Into<String>) {
-        self.document.warnings.borrow_mut().push(self.document.defect(self.value.span().start, message.into()));
+        self.document.note(&self.document.warnings, self.value.span().start, message.into());
     }
 
     /// Takes over the defects of a file that this one refers to.
@@ -150,7 +200,7 @@ impl<'d> Node<'d> {
 
     /// Notes a word that is not among the valid ones, and names the nearest.
     pub fn unknown<T, S: AsRef<str>>(&self, what: &str, word: &str, valid: impl IntoIterator<Item = S>) -> Option<T> {
-        self.fail(unknown(what, word, valid))
+        self.fail_with(|| unknown(what, word, valid))
     }
 
     /// The same value, under the name that messages should use for it.

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use daymarch_engine::did_you_mean;
 
-use crate::Source;
 use crate::defect::excerpt;
+use crate::{Source, files};
 
 pub struct Game {
     pub id: &'static str,
@@ -62,6 +62,6 @@ pub fn find_ruleset(name: &str, folder: &Path) -> Result<Source, String> {
         if !path.exists() && !name.contains(['.', '/', '\\']) {
             return Err(not_built_in);
         }
-        Source::read(&path).map_err(|defects| defects.to_string())
+        files::named(&path)
     })
 }

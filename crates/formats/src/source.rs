@@ -41,7 +41,7 @@ impl Source {
 
     pub fn read(path: &Path) -> Result<Self, Defects> {
         let name = path.display().to_string();
-        match std::fs::read(path) {
+        match crate::files::read(path) {
             Ok(bytes) => Ok(Self { path: Some(path.to_owned()), ..Self::decode(name, &bytes) }),
             Err(error) => Err(Defects::one(&name, 0, format!("The file cannot be read: {error}."))),
         }

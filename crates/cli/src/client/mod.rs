@@ -12,7 +12,6 @@ mod server;
 mod watch;
 mod webhooks;
 
-use std::io::Read;
 use std::path::Path;
 
 use anyhow::Context;
@@ -22,6 +21,7 @@ use daymarch_api::v1::movement_service_client::MovementServiceClient;
 use daymarch_api::v1::{
     File, GetCallerRequest, GetRulesRequest, GetStepsRequest, GetViewRequest, ListInstancesRequest,
 };
+use daymarch_formats::files;
 
 pub use self::server::{Server, persist};
 use self::server::{change, unary, whole};
@@ -96,9 +96,7 @@ async fn send(server: &Server, campaign: &str, path: &Path) -> anyhow::Result<Op
 /// A file's bytes; `-` is standard input.
 fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
     if path != Path::new("-") {
-        return std::fs::read(path).with_context(|| format!("cannot read {}", path.display()));
+        return files::read(path).with_context(|| format!("cannot read {}", path.display()));
     }
-    let mut bytes = Vec::new();
-    std::io::stdin().read_to_end(&mut bytes).context("cannot read standard input")?;
-    Ok(bytes)
+    files::read_to_end(std::io::stdin()).context("cannot read standard input")
 }

@@ -11,6 +11,7 @@ mod corrections;
 mod crashes;
 mod deadlines;
 mod drafts;
+mod file_limits;
 mod following;
 mod hosted;
 mod keeping;

@@ -25,9 +25,6 @@ pub(crate) use self::populate::{Strength, faction_id};
 pub(crate) use self::setup::{Roads, Setup, terrain_among, terrain_words};
 pub(crate) use self::write::quoted;
 
-/// The most cells that a scenario's grid may have.
-pub(crate) const MOST_CELLS: usize = 1 << 24;
-
 /// A map with nobody on it, and no trace of where it came from.
 pub(crate) struct Sketch {
     pub grid: Grid,

@@ -7,8 +7,9 @@ use daymarch_engine::{Faction, FactionId};
 
 use super::line::{Line, shown_traits};
 use super::{Desk, Flaw, listed};
+use crate::limits::FACTIONS;
 use crate::orders::Token;
-use crate::scenario::soundness::{self, MOST_FACTIONS};
+use crate::scenario::soundness;
 
 const KEYS: &[&str] = &["traits", "values", "stance"];
 
@@ -19,8 +20,8 @@ impl Desk {
         if self.world().find_faction(&id).is_some() {
             return Err(format!("There is already a faction `{id}`.").into());
         }
-        if self.world().factions().len() == MOST_FACTIONS {
-            return Err(format!("A campaign may have {MOST_FACTIONS} factions at most.").into());
+        if self.world().factions().len() == FACTIONS {
+            return Err(format!("A campaign may have {FACTIONS} factions at most.").into());
         }
         let is_name = |token: &mut Token| matches!(token, Token::Word(word) if word.eq_ignore_ascii_case("name"));
         let name = line.words.0.pop_front_if(is_name).map(|_| line.name()).transpose();

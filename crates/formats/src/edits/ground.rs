@@ -2,20 +2,26 @@
 
 use std::collections::BTreeSet;
 
+use daymarch_engine::Place;
 use daymarch_engine::board::Edge;
 use daymarch_engine::rules::{Value, Words};
-use daymarch_engine::{Board, Place};
 
 use super::line::Line;
 use super::{Desk, Flaw, listed};
 use crate::defect::unknown;
+use crate::limits::TERRAINS;
 use crate::scenario::soundness;
 
 const KEYS: &[&str] = &["owner", "unowned", "terrain", "values"];
 
 impl Desk {
     pub(super) fn change_places(&mut self, line: &mut Line) -> Result<String, Flaw> {
-        let areas = line.list(KEYS, |line| line.area(self.world()))?;
+        let mut total = 0;
+        let areas = line.list(KEYS, |line| {
+            let area = line.area(self.world())?;
+            soundness::count_listed(&mut total, &area)?;
+            Ok(area)
+        })?;
         let places = Vec::from_iter(areas.into_iter().flatten().collect::<BTreeSet<_>>());
         let subject = match places[..] {
             [] => return Err("The rectangle holds nothing but holes.".to_owned().into()),
@@ -51,8 +57,8 @@ impl Desk {
             return Err(faults.join(" ").into());
         }
         let written = board.palette().iter().map(|words| words.without(vocabulary.derived()));
-        if written.chain([terrain]).collect::<BTreeSet<_>>().len() > Board::MAX_TERRAINS {
-            return Err(format!("A map may have {} different terrains at most.", Board::MAX_TERRAINS).into());
+        if written.chain([terrain]).collect::<BTreeSet<_>>().len() > TERRAINS {
+            return Err(format!("A map may have {TERRAINS} different terrains at most.").into());
         }
         self.editor.set_terrain(places, terrain);
         places.iter().for_each(|place| self.touched.place(self.editor.world(), *place, self.line));

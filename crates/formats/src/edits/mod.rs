@@ -17,6 +17,7 @@ use daymarch_engine::{Dice, Event, Id, Refusal, World};
 use self::aftermath::Touched;
 use self::line::Line;
 pub use self::revision::revise;
+use crate::limits::{DEFECTS, check_lines};
 use crate::{Defect, Defects, Source};
 
 /// What came of edits. Folding `events` into the world before gives `world`.
@@ -29,6 +30,7 @@ pub struct Edited {
 
 /// Makes all the edits of a file, or none. The dice are the campaign's, for its scouts.
 pub fn apply(world: World, source: &Source, dice: Dice) -> Result<Edited, Defects> {
+    check_lines(source)?;
     let mut desk = Desk::new(world.clone(), dice);
     let (mut summary, mut faults) = (Vec::new(), Vec::new());
     for (number, text) in (1..).zip(source.text.lines()) {
@@ -36,6 +38,9 @@ pub fn apply(world: World, source: &Source, dice: Dice) -> Result<Edited, Defect
         match desk.edit(text) {
             Ok(sentence) => summary.extend(sentence),
             Err(Flaw(fault)) => faults.push((number, fault)),
+        }
+        if faults.len() > DEFECTS {
+            break;
         }
     }
     let (unsound, warnings) = desk.touched.inspect(&world, desk.editor.world());
@@ -57,7 +62,7 @@ fn conclude(
 ) -> Result<Edited, Defects> {
     if !faults.is_empty() {
         let defect = |(line, message)| Defect { file: source.name.clone(), line, message };
-        return Err(Defects(faults.into_iter().map(defect).collect()));
+        return Err(Defects::abridged(faults.into_iter().map(defect).collect()));
     }
     let (world, events) = editor.finish();
     Ok(Edited { world, events, summary })

@@ -6,6 +6,7 @@ use daymarch_engine::{FactionId, Id, Lens, Place, Unit, UnitId};
 
 use super::line::{Line, shown_traits};
 use super::{Desk, Flaw, listed};
+use crate::limits::UNITS;
 use crate::scenario::soundness;
 
 const KEYS: &[&str] = &["faction", "at", "aboard", "ashore", "troops", "traits", "values", "name"];
@@ -15,6 +16,9 @@ impl Desk {
         let id = line.words.id("the new unit's id")?;
         if self.world().find_unit(&id).is_some() {
             return Err(format!("The id `{id}` has been used, and an id is never used again.").into());
+        }
+        if self.world().next_slot().index() >= UNITS {
+            return Err(format!("A campaign may have {UNITS} units at most, with those that are gone.").into());
         }
         let (unit, clauses) =
             self.new_unit(line, &id).inspect_err(|_| _ = self.stillborn.insert(id.clone(), self.line))?;

@@ -15,10 +15,8 @@ use daymarch_engine::board::{Grid, Tiling, Wrap};
 use daymarch_engine::rules::BoardKind;
 
 use self::noise::Noise;
-use crate::draft::{Edges, Landscape, MOST_CELLS, Roads, Setup, Sketch, Start, Strength};
-
-const MOST_FACTIONS: u32 = u16::MAX as u32;
-const MOST_UNITS: u32 = 1 << 24;
+use crate::draft::{Edges, Landscape, Roads, Setup, Sketch, Start, Strength};
+use crate::limits::{CELLS, FACTIONS, FILE_BYTES, TERRITORIES, UNITS};
 
 /// How far apart things are, in places.
 struct Scale {
@@ -28,9 +26,9 @@ struct Scale {
     parish: u32,
 }
 
-const CELLS: Scale = Scale { rivals: 15, parish: 7 };
+const ON_A_GRID: Scale = Scale { rivals: 15, parish: 7 };
 /// A force takes a whole turn to cross a territory.
-const TERRITORIES: Scale = Scale { rivals: 5, parish: 3 };
+const IN_TERRITORIES: Scale = Scale { rivals: 5, parish: 3 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Recipe {
@@ -48,10 +46,10 @@ pub struct Recipe {
 pub fn generate(recipe: &Recipe) -> Result<String, String> {
     let setup = Setup::of(&recipe.ruleset)?;
     let (tiling, scale) = match setup.board {
-        BoardKind::FlatHex => (Tiling::OddQ, CELLS),
-        BoardKind::PointyHex => (Tiling::OddR, CELLS),
-        BoardKind::Square => (Tiling::Square, CELLS),
-        BoardKind::Territories => (Tiling::OddQ, TERRITORIES),
+        BoardKind::FlatHex => (Tiling::OddQ, ON_A_GRID),
+        BoardKind::PointyHex => (Tiling::OddR, ON_A_GRID),
+        BoardKind::Square => (Tiling::Square, ON_A_GRID),
+        BoardKind::Territories => (Tiling::OddQ, IN_TERRITORIES),
     };
     let grid = Grid { tiling, wrap: Wrap::None, width: recipe.width, height: recipe.height };
     check(recipe, &setup)?;
@@ -87,33 +85,38 @@ pub fn generate(recipe: &Recipe) -> Result<String, String> {
     let starts = capitals.into_iter().map(|at| Start { at, name: None }).collect();
     let sketch = Sketch { grid, terrain, roads, rivers, starts };
     let (radius, strength) = ((spacing * 3).div_ceil(5), Strength::Total(units));
-    Ok(if setup.board == BoardKind::Territories {
+    let text = if setup.board == BoardKind::Territories {
         let survey = |sketch: &Sketch| territories::survey(sketch, &ground, &setup, noise.fork("territories"));
         sketch.into_territories(&setup, radius, strength, survey)
     } else {
         sketch.into_scenario(&setup, radius, strength)
-    })
+    };
+    if text.len() as u64 > FILE_BYTES {
+        return Err(format!("This world's file would be too large: a file may have {} MiB at most.", FILE_BYTES >> 20));
+    }
+    Ok(text)
 }
 
 fn check(recipe: &Recipe, setup: &Setup) -> Result<(), String> {
     let Recipe { width, height, factions, units, .. } = *recipe;
     let cells = u64::from(width) * u64::from(height);
     let room = cells.saturating_mul(setup.stack() as u64);
+    let most = if setup.board == BoardKind::Territories { TERRITORIES } else { CELLS };
     let world = format!("A world of {width}x{height}");
     Err(if cells == 0 {
         format!("{world} has no places: the width and the height must each be 1 or more.")
-    } else if cells > MOST_CELLS as u64 {
-        format!("{world} has {cells} places, and the most is {MOST_CELLS}.")
-    } else if !(1..=MOST_FACTIONS).contains(&factions) {
-        format!("A world has from 1 to {MOST_FACTIONS} factions, not {factions}.")
+    } else if cells > most as u64 {
+        format!("{world} has {cells} places, and the most is {most}.")
+    } else if !(1..=FACTIONS).contains(&(factions as usize)) {
+        format!("A world has from 1 to {FACTIONS} factions, not {factions}.")
     } else if u64::from(factions) > cells {
         format!("{world} is too small for {factions} factions: each needs a place of its own.")
     } else if units < factions {
         format!("Each faction needs a unit, so the total must be {factions} or more, not {units}.")
     } else if u64::from(units) > room {
         format!("{world} holds {room} units at most, {} to a place, not {units}.", setup.stack())
-    } else if units > MOST_UNITS {
-        format!("A world may have {MOST_UNITS} units at most, not {units}.")
+    } else if units as usize > UNITS {
+        format!("A world may have {UNITS} units at most, not {units}.")
     } else {
         return Ok(());
     })

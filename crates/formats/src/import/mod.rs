@@ -6,6 +6,7 @@ mod tiled;
 mod triplea;
 mod wesnoth;
 mod xml;
+mod xml_bounds;
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -18,12 +19,10 @@ use self::xml::Xml;
 use crate::defect::excerpt;
 use crate::draft::{Setup, Sketch, Strength};
 use crate::games::GAMES;
-use crate::{Defect, Defects, Source, ruleset};
+use crate::{Defect, Defects, Source, files, ruleset};
 
 /// How far a faction's land reaches from its start.
 const HOMELAND: u32 = 4;
-/// The largest file that a map may refer to.
-const MOST_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Imported {
@@ -130,13 +129,7 @@ impl Job<'_> {
     /// A file that the map refers to, by its path from the map's folder, or a sentence that says why not.
     fn beside(&self, name: &str) -> Result<Source, String> {
         let map = self.map.path.as_ref().ok_or("The map is in no folder.")?;
-        let path = map.with_file_name(name.replace('\\', "/"));
-        // The map chose this path, and a device or a pipe might never end.
-        match std::fs::metadata(&path) {
-            Ok(file) if !file.is_file() => Err("It is not a plain file.".to_owned()),
-            Ok(file) if file.len() > MOST_BYTES => Err(format!("It is larger than {} MiB.", MOST_BYTES >> 20)),
-            _ => Source::read(&path).map_err(|defects| defects.to_string()),
-        }
+        files::named(&map.with_file_name(name.replace('\\', "/")))
     }
 
     fn refuse(&self, message: impl Into<String>) -> Defects {

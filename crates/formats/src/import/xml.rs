@@ -4,11 +4,9 @@ use std::str::FromStr;
 
 use roxmltree::{Document, Node, ParsingOptions};
 
+use super::xml_bounds;
 use crate::defect::excerpt;
 use crate::{Defects, Source};
-
-/// The parser recurses, so a file of any depth could use up the stack.
-const MOST_DEPTH: usize = 64;
 
 pub(super) struct Xml<'s> {
     source: &'s Source,
@@ -27,8 +25,7 @@ impl<'s> Xml<'s> {
     pub fn parse(source: &'s Source) -> Result<Self, Defects> {
         let text = source.text.trim_start();
         let skipped = source.text.len() - text.len();
-        if let Some(at) = too_deep(text) {
-            let message = format!("This XML nests its elements more than {MOST_DEPTH} deep.");
+        if let Err((at, message)) = xml_bounds::check(text) {
             return Err(Defects::one(&source.name, line(source, skipped + at), message));
         }
         match Document::parse_with_options(text, ParsingOptions { allow_dtd: true, ..ParsingOptions::default() }) {
@@ -51,38 +48,6 @@ impl<'s> Xml<'s> {
 
 fn line(source: &Source, offset: usize) -> u32 {
     source.text.bytes().take(offset).filter(|byte| *byte == b'\n').count() as u32 + 1
-}
-
-/// Where the first element begins that lies too deep.
-fn too_deep(text: &str) -> Option<usize> {
-    let (mut depth, mut at) = (0_usize, 0);
-    loop {
-        at += text[at..].find('<')?;
-        let rest = &text[at..];
-        let opaque = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>"), ("<!", "")];
-        if let Some((start, end)) = opaque.into_iter().find(|(start, _)| rest.starts_with(start)) {
-            at += start.len() + rest[start.len()..].find(end)?;
-            continue;
-        }
-        let mut quote = None;
-        let length = rest.find(|c| {
-            match quote {
-                None if c == '"' || c == '\'' => quote = Some(c),
-                Some(open) if c == open => quote = None,
-                _ => {}
-            }
-            c == '>' && quote.is_none()
-        })?;
-        if rest.starts_with("</") {
-            depth = depth.saturating_sub(1);
-        } else if !rest[..length].ends_with('/') {
-            depth += 1;
-        }
-        if depth > MOST_DEPTH {
-            return Some(at);
-        }
-        at += length;
-    }
 }
 
 impl<'x> Element<'x> {

@@ -13,8 +13,9 @@ pub use self::line::LEADING_WORDS;
 use self::line::Line;
 pub(crate) use self::tokens::Token;
 pub(crate) use self::words::Words;
-use crate::Source;
 use crate::defect::excerpt;
+use crate::limits::check_lines;
+use crate::{Defect, Source};
 
 /// Who hands the orders in.
 #[derive(Clone, Debug)]
@@ -52,6 +53,10 @@ impl Intake {
     }
 
     pub fn add_text(&mut self, source: &Source) {
+        if let Err(Defect { line, message, .. }) = check_lines(source) {
+            let order = Err((String::new(), Refusal::general(Reason::Unreadable, message)));
+            return self.add(&source.name.as_str().into(), Entry { line, faction: None, order }, None);
+        }
         let (mut entries, mut mismatch, mut faction, mut in_signature) = (Vec::new(), None, None, false);
         for (number, text) in (1..).zip(source.text.lines()) {
             let line = line::parse(text);

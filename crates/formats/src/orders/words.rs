@@ -8,8 +8,7 @@ use daymarch_engine::{Id, Reason, Refusal, did_you_mean};
 
 use super::tokens::{Token, tokens};
 use crate::defect::excerpt;
-
-const LONGEST_LINE: usize = 4096;
+use crate::limits::{LINE_BYTES, LINE_WORDS};
 
 pub(super) fn unreadable<T>(message: impl Into<String>) -> Result<T, Refusal> {
     Err(Refusal::general(Reason::Unreadable, message))
@@ -20,10 +19,13 @@ pub(crate) struct Words(pub VecDeque<Token>);
 
 impl Words {
     pub fn of(line: &str) -> Result<Self, Refusal> {
+        if line.len() > LINE_BYTES {
+            return unreadable(format!("A line may have {} KiB at most.", LINE_BYTES >> 10));
+        }
         match tokens(line) {
             None => unreadable("A quotation mark is not closed."),
-            Some(tokens) if tokens.len() > LONGEST_LINE => {
-                unreadable(format!("A line may have {LONGEST_LINE} words at most."))
+            Some(tokens) if tokens.len() > LINE_WORDS => {
+                unreadable(format!("A line may have {LINE_WORDS} words at most."))
             }
             Some(tokens) => Ok(Self(tokens.into())),
         }

@@ -5,12 +5,12 @@ use std::path::Path;
 use crate::defect::excerpt;
 use crate::document::{self, Node};
 use crate::games::{Game, find_ruleset};
+use crate::limits::{LINEAGE, RULESET_BYTES};
 use crate::{Defects, Source};
-
-const LONGEST: usize = 16;
 
 /// The ruleset's ancestors, the eldest first, and then itself.
 pub(super) fn trace(source: &Source) -> Result<Vec<Source>, Defects> {
+    check_size(&source.name, &source.text)?;
     let mut lineage = vec![source.clone()];
     while let (Some(parent), _) =
         document::read(&lineage[0], |root| match root.entries().into_iter().find(|entry| entry.key == "extends") {
@@ -18,9 +18,15 @@ pub(super) fn trace(source: &Source) -> Result<Vec<Source>, Defects> {
             None => Some(None),
         })?
     {
+        check_size(&parent.name, &parent.text)?;
         lineage.insert(0, parent);
     }
     Ok(lineage)
+}
+
+pub(super) fn check_size(name: &str, text: &str) -> Result<(), Defects> {
+    let message = format!("A ruleset may have {} MiB at most, with all that it extends.", RULESET_BYTES >> 20);
+    if text.len() > RULESET_BYTES { Err(Defects::one(name, 0, message)) } else { Ok(()) }
 }
 
 /// What the first of `heirs` extends.
@@ -37,8 +43,8 @@ fn parent(extends: Node<'_>, heirs: &[Source]) -> Option<Source> {
         let round: Vec<_> = heirs[..=again].iter().rev().chain([&heirs[again]]).map(|heir| &*heir.name).collect();
         return extends.fail(format!("`extends` goes round in a loop: {}.", round.join(" extends ")));
     }
-    if heirs.len() == LONGEST {
-        return extends.fail(format!("With `{}`, the chain has more than {LONGEST} rulesets.", excerpt(name)));
+    if heirs.len() == LINEAGE {
+        return extends.fail(format!("With `{}`, the chain has more than {LINEAGE} rulesets.", excerpt(name)));
     }
     Some(parent)
 }

@@ -14,14 +14,12 @@ use daymarch_engine::{Phase, RuleId, Ruleset};
 
 pub(crate) use self::names::{Names, Vocab};
 use crate::document::{self, Node, Table};
+use crate::limits::RULES;
 use crate::{Defects, Source};
 
 const KEYS: &[&str] = &[
     "id", "name", "boards", "scale", "turn", "clause", "terrain", "shore", "traits", "values", "troops", "pace", "rule",
 ];
-
-/// The engine numbers rules in 16 bits, and weighs each against every other.
-const MOST_RULES: usize = 4096;
 
 /// Whether a file is meant as a ruleset, as opposed to a scenario.
 pub fn is_ruleset(source: &Source) -> bool {
@@ -37,7 +35,10 @@ pub fn read(source: &Source) -> Result<Ruleset, Defects> {
     let lineage = lineage::trace(source)?;
     // Each ancestor must be sound by itself, so that a defect is laid to the file that brings it in.
     (1..lineage.len()).try_for_each(|count| read_last(&lineage[..count]).map(drop))?;
-    read_last(&lineage)
+    let rules = read_last(&lineage)?;
+    // A campaign stores the merged text, and must be able to read it again.
+    lineage::check_size(&source.name, &rules.source)?;
+    Ok(rules)
 }
 
 /// The last of a lineage, whose others have no defects.
@@ -70,8 +71,8 @@ fn ruleset(root: Node<'_>, source: String) -> Option<Ruleset> {
     let vocabulary = vocabulary::read(file, &clauses, scale);
     let names = Names { vocabulary: &vocabulary, clauses: &clauses, scale };
     let written = file.each("rule");
-    if let Some(surplus) = written.get(MOST_RULES) {
-        surplus.defect(format!("A ruleset may have {MOST_RULES} rules at most."));
+    if let Some(surplus) = written.get(RULES) {
+        surplus.defect(format!("A ruleset may have {RULES} rules at most."));
     }
     let rules = written.into_iter().filter_map(|rule| rules::read(rule, names)).collect();
     let (mechanics, turn) = (mechanics::read(file, names), turn(file));

@@ -8,13 +8,7 @@ use daymarch_engine::rules::{
 use super::{Names, Vocab};
 use crate::defect::excerpt;
 use crate::document::{Node, Table};
-
-/// The most values, paces or troop types that a ruleset may declare.
-const MOST: usize = 255;
-/// Each kind of link doubles the size of a tariff.
-const MOST_LINKS: usize = 4;
-/// The bound on a troop's figures and on values, which keeps all arithmetic on them in range.
-const LARGEST: u32 = 1_000_000;
+use crate::limits::{DECLARATIONS, FIGURE, LINK_KINDS};
 
 pub(super) fn read(file: Table<'_>, clauses: &[Clause], scale: u32) -> Vocabulary {
     let mut vocabulary = Vocabulary::default();
@@ -44,7 +38,7 @@ pub(super) fn read(file: Table<'_>, clauses: &[Clause], scale: u32) -> Vocabular
     }
     for (count, link) in file.each("link").into_iter().enumerate() {
         match link.table(&["word", "both"]).and_then(|table| table.need("word")?.text()) {
-            _ if count >= MOST_LINKS => link.defect(format!("A ruleset may have {MOST_LINKS} kinds of link at most.")),
+            _ if count >= LINK_KINDS => link.defect(format!("A ruleset may have {LINK_KINDS} kinds of link at most.")),
             word => vocabulary.links.push(declared(link, word.unwrap_or("link"))),
         }
     }
@@ -56,10 +50,10 @@ pub(super) fn read(file: Table<'_>, clauses: &[Clause], scale: u32) -> Vocabular
 }
 
 fn bounded(nodes: Vec<Node<'_>>) -> impl Iterator<Item = Node<'_>> {
-    if let Some(surplus) = nodes.get(MOST) {
-        surplus.defect(format!("A ruleset may declare {MOST} of these at most."));
+    if let Some(surplus) = nodes.get(DECLARATIONS) {
+        surplus.defect(format!("A ruleset may declare {DECLARATIONS} of these at most."));
     }
-    nodes.into_iter().take(MOST)
+    nodes.into_iter().take(DECLARATIONS)
 }
 
 fn declared(node: Node<'_>, word: &str) -> String {
@@ -165,7 +159,7 @@ fn troop(vocabulary: &mut Vocabulary, node: Node<'_>, names: Names<'_>) -> Optio
         "price",
     ])?;
     let mut tagged = |node: Option<Node<'_>>, kind| node.and_then(|node| tag(vocabulary, node, kind, node.text()?));
-    let figure = |key, least| troop.get(key).and_then(|figure| figure.number(least..=LARGEST)).unwrap_or(least);
+    let figure = |key, least| troop.get(key).and_then(|figure| figure.number(least..=FIGURE)).unwrap_or(least);
     Some(Troop {
         word: declared(node, node.key),
         element: tagged(troop.need("element"), TagKind::Mover).unwrap_or_default(),
@@ -199,7 +193,7 @@ fn pace(vocabulary: &mut Vocabulary, node: Node<'_>, names: Names<'_>) -> Option
 }
 
 fn value(node: Node<'_>) -> Option<Value> {
-    let (value, largest) = (node.table(&["default", "min", "max"])?, LARGEST.cast_signed());
+    let (value, largest) = (node.table(&["default", "min", "max"])?, FIGURE.cast_signed());
     let figure = |key, range| value.get(key).and_then(|figure| figure.number(range));
     let min = figure("min", -largest..=largest).unwrap_or(0);
     let max = figure("max", min..=1000 * largest).unwrap_or(largest);

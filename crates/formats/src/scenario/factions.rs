@@ -9,6 +9,7 @@ use daymarch_engine::{Board, Faction, FactionId, Id, Place, Ruleset};
 use super::map::place;
 use super::{composed, name, new_id, soundness};
 use crate::document::{Node, Table};
+use crate::limits::FACTIONS;
 use crate::ruleset::{Names, Vocab};
 
 /// Factions by id.
@@ -46,8 +47,8 @@ pub(super) fn read(
                 .get("id")
                 .unwrap_or(node)
                 .defect(format!("There is already a faction `{id}`, at line {}.", first.line()));
-        } else if factions.len() == soundness::MOST_FACTIONS {
-            node.defect(format!("A scenario may have {} factions at most.", soundness::MOST_FACTIONS));
+        } else if factions.len() == FACTIONS {
+            node.defect(format!("A scenario may have {FACTIONS} factions at most."));
             break;
         } else {
             factions.push(Faction {
@@ -63,8 +64,8 @@ pub(super) fn read(
 
     let roll = Roll::of(&factions);
     let mut owners = vec![None; board.map_or(0, Board::slots)];
-    let mut shares = Vec::new();
-    for (faction, table) in (0..u16::MAX).map(FactionId).zip(tables) {
+    let (mut shares, mut listed) = (Vec::new(), 0);
+    'factions: for (faction, table) in (0..u16::MAX).map(FactionId).zip(tables) {
         for entry in table.entries("stance") {
             let stance = entry.called("stance").choice(&Stance::WORDS);
             match (roll.find(entry, entry.key), stance) {
@@ -83,8 +84,11 @@ pub(super) fn read(
         }
         let Some(board) = board else { continue };
         for node in table.each("owns") {
-            let mut disputed = None;
-            for place in holding(board, node).unwrap_or_default() {
+            let (places, mut disputed) = (holding(board, node).unwrap_or_default(), None);
+            if node.check(soundness::count_listed(&mut listed, &places)).is_none() {
+                break 'factions;
+            }
+            for place in places {
                 let rival = owners[place.index()].replace(faction).filter(|owner| *owner != faction);
                 disputed = disputed.or(rival.map(|rival: FactionId| (place, rival)));
             }

@@ -9,11 +9,9 @@ use daymarch_engine::{Board, Id, Place, Ruleset};
 use super::{composed, name, new_id, soundness};
 use crate::defect::excerpt;
 use crate::document::{Node, Table};
+use crate::limits::{CELLS, FIGURE, TERRAINS, TERRITORIES};
 use crate::ruleset::{Names, Vocab};
 use daymarch_engine::world::Ties;
-
-/// The most cells that a grid may have.
-const MOST_CELLS: usize = 1 << 24;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
@@ -41,8 +39,8 @@ pub(super) fn read(node: Node<'_>, rules: &Ruleset) -> Option<Board> {
         _ => grid(map, form, &rules.vocabulary)?,
     };
     map.get("layout").unwrap_or(chosen).check(soundness::board_kind(rules, BoardKind::of(&shape)));
-    if terrain.iter().collect::<BTreeSet<_>>().len() > Board::MAX_TERRAINS {
-        return node.fail(format!("A map may have {} different terrains at most.", Board::MAX_TERRAINS));
+    if terrain.iter().collect::<BTreeSet<_>>().len() > TERRAINS {
+        return node.fail(format!("A map may have {TERRAINS} different terrains at most."));
     }
     let mut board = Board::new(rules, shape, &terrain);
     for road in map.get("roads").map(|roads| roads.list()).unwrap_or_default() {
@@ -55,7 +53,7 @@ pub(super) fn read(node: Node<'_>, rules: &Ruleset) -> Option<Board> {
 }
 
 pub(crate) fn place(board: &Board, node: Node<'_>, id: &str) -> Option<Place> {
-    board.find(&composed(id)).or_else(|| node.fail(board.no_such_place(&excerpt(id))))
+    board.find(&composed(id)).or_else(|| node.fail_with(|| board.no_such_place(&excerpt(id))))
 }
 
 /// The values of places, such as their people.
@@ -117,8 +115,8 @@ fn grid(map: Table<'_>, form: Form, vocabulary: &Vocabulary) -> Option<(Shape, V
     let rows = all.list();
     let lengths: Vec<_> = rows.iter().map(|row| row.text().unwrap_or_default().split_whitespace().count()).collect();
     let width = commonest(&lengths);
-    if width == 0 || width * rows.len() > MOST_CELLS {
-        return all.fail(format!("`rows` must hold from 1 to {MOST_CELLS} places."));
+    if width == 0 || (width * rows.len()).max(lengths.iter().sum()) > CELLS {
+        return all.fail(format!("`rows` must hold from 1 to {CELLS} places."));
     }
     let mut terrain = Vec::with_capacity(width * rows.len());
     for (number, (row, length)) in rows.iter().zip(lengths).enumerate() {
@@ -161,8 +159,11 @@ fn commonest(lengths: &[usize]) -> usize {
 }
 
 fn territories(map: Table<'_>, vocabulary: &Vocabulary) -> Option<(Shape, Vec<Option<Words>>)> {
-    let mut tables = BTreeMap::new();
-    for node in map.need("territory")?.list() {
+    let (listed, mut tables) = (map.need("territory")?.list(), BTreeMap::new());
+    if let Some(surplus) = listed.get(TERRITORIES) {
+        return surplus.fail(format!("A map may have {TERRITORIES} territories at most."));
+    }
+    for node in listed {
         let Some(table) = node.table(&["id", "terrain", "name", "value", "borders", "position"]) else { continue };
         if let Some(id) = new_id(table)
             && tables.insert(id.clone(), table).is_some()
@@ -191,7 +192,7 @@ fn territories(map: Table<'_>, vocabulary: &Vocabulary) -> Option<(Shape, Vec<Op
     let territories = tables.into_iter().zip(borders).map(|((id, table), borders)| Territory {
         id,
         name: name(table).unwrap_or_default(),
-        value: table.get("value").and_then(|value| value.number(0..=1_000_000)).unwrap_or(0),
+        value: table.get("value").and_then(|value| value.number(0..=FIGURE)).unwrap_or(0),
         position: table.get("position").and_then(position),
         borders: borders.into_iter().collect(),
     });
@@ -200,5 +201,5 @@ fn territories(map: Table<'_>, vocabulary: &Vocabulary) -> Option<(Shape, Vec<Op
 
 fn position(node: Node<'_>) -> Option<[i32; 2]> {
     let [x, y] = node.list()[..] else { return node.fail("`position` must be [x, y].") };
-    Some([x.rounded(1_000_000)?, y.rounded(1_000_000)?])
+    Some([x.rounded(FIGURE.cast_signed())?, y.rounded(FIGURE.cast_signed())?])
 }

@@ -9,14 +9,13 @@ use daymarch_engine::world::Troops;
 use daymarch_engine::{Board, Id, Lens, Place, Reason, Ruleset, UnitId, World};
 
 use crate::defect::excerpt;
+use crate::limits::{ID_CHARS, LISTED_PLACES, NAME_CHARS};
 use crate::orders::LEADING_WORDS;
-
-pub(crate) const MOST_FACTIONS: usize = u16::MAX as usize;
 
 pub(crate) fn id(id: &Id) -> Result<(), String> {
     if !id.is_well_formed() {
-        let (id, most) = (excerpt(id.as_str()), Id::MAX_CHARS);
-        return Err(format!("`{id}` is no id: use letters, digits and hyphens, {most} at most."));
+        let id = excerpt(id.as_str());
+        return Err(format!("`{id}` is no id: use letters, digits and hyphens, {ID_CHARS} at most."));
     }
     if LEADING_WORDS.contains(&id.folded().as_str()) {
         return Err(format!("`{id}` can begin an order line, so it cannot be an id."));
@@ -25,8 +24,7 @@ pub(crate) fn id(id: &Id) -> Result<(), String> {
 }
 
 pub(crate) fn name(name: &str) -> Result<(), String> {
-    const MOST: usize = 200;
-    if name.chars().count() > MOST { Err(format!("A name has {MOST} characters at most.")) } else { Ok(()) }
+    if name.chars().count() > NAME_CHARS { Err(format!("A name has {NAME_CHARS} characters at most.")) } else { Ok(()) }
 }
 
 pub(crate) fn board_kind(rules: &Ruleset, kind: BoardKind) -> Result<(), String> {
@@ -66,6 +64,12 @@ pub(crate) fn rectangle(board: &Board, grid: &Grid, corners: [&str; 2]) -> Resul
     let cells =
         (a.1.min(b.1)..=a.1.max(b.1)).flat_map(|row| (a.0.min(b.0)..=a.0.max(b.0)).map(move |column| (column, row)));
     Ok(cells.filter_map(|(column, row)| grid.at(column, row)).filter(|place| board.contains(*place)).collect())
+}
+
+/// Counts the places of one more rectangle, of which a few lines could list billions.
+pub(crate) fn count_listed(total: &mut usize, places: &[Place]) -> Result<(), String> {
+    *total += places.len();
+    if *total > LISTED_PLACES { Err(format!("Rectangles may list {LISTED_PLACES} places in all.")) } else { Ok(()) }
 }
 
 pub(crate) fn troops(vocabulary: &Vocabulary, troops: &Troops) -> Result<(), String> {

@@ -8,6 +8,7 @@ use super::factions::{Roll, traits, values};
 use super::map::place;
 use super::{composed, name, new_id, soundness};
 use crate::document::{Node, Table};
+use crate::limits::{TROOPS, UNITS};
 use crate::ruleset::Vocab;
 
 /// A unit as written. It has no `unit` if that is too broken to be put on the board.
@@ -24,9 +25,12 @@ pub(super) fn read<'d>(
     board: Option<&Board>,
     factions: &[Faction],
 ) -> (Vec<Unit>, Vec<Node<'d>>) {
-    let roll = Roll::of(factions);
-    let mut entries: Vec<_> =
-        file.each("unit").into_iter().filter_map(|node| entry(node, rules, board, &roll)).collect();
+    let (listed, roll) = (file.each("unit"), Roll::of(factions));
+    if let Some(surplus) = listed.get(UNITS) {
+        surplus.defect(format!("A scenario may have {UNITS} units at most."));
+        return Default::default();
+    }
+    let mut entries: Vec<_> = listed.into_iter().filter_map(|node| entry(node, rules, board, &roll)).collect();
     entries.sort_by(|a, b| a.id.cmp(&b.id));
     entries.dedup_by(|later, first| {
         let repeated = later.id == first.id;
@@ -89,7 +93,7 @@ fn entry<'d>(node: Node<'d>, rules: &Ruleset, board: Option<&Board>, roll: &Roll
 }
 
 fn troops(node: Node<'_>, vocabulary: &Vocabulary) -> Option<Troops> {
-    let line = |entry: &Node<'_>| vocabulary.troop_named(*entry, entry.key).zip(entry.number(0..=Troops::MAX));
+    let line = |entry: &Node<'_>| vocabulary.troop_named(*entry, entry.key).zip(entry.number(0..=TROOPS));
     let lines: Vec<_> = node.entries().iter().map(line).collect();
     let troops: Troops = lines.into_iter().collect::<Option<_>>().filter(|_| node.is_table())?;
     node.check(soundness::troops(vocabulary, &troops)).map(|()| troops)

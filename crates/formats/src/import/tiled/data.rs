@@ -10,12 +10,10 @@ use ruzstd::decoding::StreamingDecoder;
 use super::Chunk;
 use super::frame::area;
 use crate::defect::excerpt;
-use crate::draft::MOST_CELLS;
+use crate::limits::TILED_CELLS;
 
 /// The top four bits of an id flip and turn the tile's picture.
 const FLAGS: u32 = 0xf000_0000;
-/// The most cells of all layers together, which bounds what a small file can unpack to.
-const MOST_TILES: usize = 4 * MOST_CELLS;
 
 pub(super) enum Data<'t> {
     Listed(Vec<u32>),
@@ -41,8 +39,8 @@ impl Chunks {
     fn unpack(&mut self, [width, height]: [u32; 2], data: Data<'_>) -> Result<Vec<u32>, String> {
         let cells = area(width.into(), height.into())?;
         self.cells += cells;
-        if self.cells > MOST_TILES {
-            return Err(format!("The map is too large: its layers may have {MOST_TILES} cells in all."));
+        if self.cells > TILED_CELLS {
+            return Err(format!("The map is too large: its layers may have {TILED_CELLS} cells in all."));
         }
         let mut tiles = match data {
             Data::Listed(tiles) => tiles,

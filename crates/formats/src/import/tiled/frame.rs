@@ -5,7 +5,7 @@ use daymarch_engine::board::{Grid, Tiling, Wrap};
 
 use super::Drawing;
 use crate::defect::excerpt;
-use crate::draft::MOST_CELLS;
+use crate::limits::CELLS;
 
 pub(super) struct Frame {
     pub grid: Grid,
@@ -37,8 +37,8 @@ pub(super) fn tiling<'m>(get: impl Fn(&str) -> Option<&'m str>) -> Result<Tiling
 pub(super) fn area(width: i64, height: i64) -> Result<usize, String> {
     let cells = width.checked_mul(height).and_then(|cells| usize::try_from(cells).ok());
     cells
-        .filter(|cells| *cells <= MOST_CELLS)
-        .ok_or_else(|| format!("A size of {width}x{height} is too large: a map may have {MOST_CELLS} places at most."))
+        .filter(|cells| *cells <= CELLS)
+        .ok_or_else(|| format!("A size of {width}x{height} is too large: a map may have {CELLS} places at most."))
 }
 
 impl Frame {

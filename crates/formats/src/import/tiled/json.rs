@@ -6,12 +6,17 @@ use super::data::{Chunks, Data};
 use super::tileset::{Clues, Tileset};
 use super::{Drawing, frame};
 use crate::defect::excerpt;
+use crate::limits::JSON_NESTING;
 use crate::{Defects, Source};
 
 pub(super) fn parse(source: &Source) -> Result<Value, Defects> {
     serde_json::from_str(&source.text).map_err(|error| {
-        let cause = if error.is_eof() { "the file is cut short".to_owned() } else { error.to_string() };
-        Defects::one(&source.name, error.line() as u32, format!("This is not valid JSON: {cause}."))
+        let message = match error.to_string() {
+            _ if error.is_eof() => "This is not valid JSON: the file is cut short.".to_owned(),
+            cause if cause.contains("recursion") => format!("This JSON nests more than {JSON_NESTING} deep."),
+            cause => format!("This is not valid JSON: {cause}."),
+        };
+        Defects::one(&source.name, error.line() as u32, message)
     })
 }
 

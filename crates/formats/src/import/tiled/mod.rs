@@ -21,6 +21,7 @@ use super::{Job, some_of};
 use crate::Defects;
 use crate::defect::excerpt;
 use crate::draft::{Edges, Landscape, Setup, Sketch, neighbours, places};
+use crate::limits::{TILES, TILESETS};
 
 /// A map as Tiled has it.
 struct Drawing {
@@ -74,9 +75,17 @@ fn sketch(job: &mut Job<'_>, mut drawing: Drawing) -> Result<Sketch, Defects> {
     {
         job.warn(format!("Places count from the corner of what is drawn: Tiled's {left},{top} is the place 0,0."));
     }
+    if drawing.tilesets.len() > TILESETS {
+        return Err(job.refuse(format!("A map may have {TILESETS} tilesets at most.")));
+    }
     drawing.tilesets.iter_mut().for_each(|tileset| tileset.fetch(job));
     let mut counts = BTreeMap::new();
-    drawing.tiles().for_each(|(_, tile)| *counts.entry(tile).or_default() += 1);
+    for (_, tile) in drawing.tiles() {
+        *counts.entry(tile).or_default() += 1;
+        if counts.len() > TILES {
+            return Err(job.refuse(format!("A map may have {TILES} different tiles at most.")));
+        }
+    }
     let meanings = table::meanings(job, &counts, &drawing.tilesets)?;
 
     let (mut terrain, mut paved) = (vec![None; frame.grid.cells()], vec![false; frame.grid.cells()]);

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use daymarch_engine::Place;
 
 use super::board::Board;
+use super::remark;
 use super::variables::Variables;
-use super::{MOST_VALUE, remark};
 use crate::Defects;
 use crate::defect::excerpt;
 use crate::import::Job;
 use crate::import::xml::Element;
+use crate::limits::FIGURE;
 
 /// Those that matter, in lower case. Old games spell `isImpassible` so.
 const OPTIONS: [&str; 6] = ["production", "productiononly", "isimpassable", "isimpassible", "capital", "archetype"];
@@ -47,7 +48,7 @@ impl Attachments {
             let named =
                 attachment.each("option").filter_map(|option| Some((option.get("name")?.to_lowercase(), option)));
             let options: Vec<_> = named.filter(|(name, _)| OPTIONS.contains(&name.as_str())).collect();
-            for round in variables.rounds(attachment)? {
+            for round in variables.rounds(attachment, options.len())? {
                 let target = variables.fill(target, &round);
                 for (name, option) in &options {
                     let value = variables.fill(option.need("value")?, &round);
@@ -72,7 +73,7 @@ impl Attachments {
                 let number = value.trim().parse::<i64>();
                 let number =
                     number.map_err(|_| format!("`production` must be a whole number; found `{}`.", excerpt(&value)))?;
-                territory.production = number.clamp(0, MOST_VALUE.into()) as u32;
+                territory.production = number.clamp(0, FIGURE.into()) as u32;
             }
             "isimpassable" | "isimpassible" => territory.is_impassable = value.eq_ignore_ascii_case("true"),
             "capital" => drop(self.capitals.entry(value).or_insert(place)),

@@ -9,6 +9,7 @@ use crate::Defects;
 use crate::defect::excerpt;
 use crate::import::Job;
 use crate::import::xml::Element;
+use crate::limits::TERRITORIES;
 
 /// After so many defects the rest would tell nothing new.
 const MOST_DEFECTS: usize = 50;
@@ -35,6 +36,9 @@ impl<'x> Board<'x> {
             if board.find(name).is_some() {
                 repeated.push(name);
                 continue;
+            }
+            if board.territories.len() == TERRITORIES {
+                return Err(territory.fail(format!("A map may have {TERRITORIES} territories at most.")));
             }
             board.places.insert(name, Place(board.territories.len() as u32));
             let is_water = territory.get("water").is_some_and(|water| water.eq_ignore_ascii_case("true"));

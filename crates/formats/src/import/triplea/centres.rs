@@ -3,11 +3,10 @@
 use super::board::Board;
 use super::remark;
 use crate::import::Job;
+use crate::limits::FIGURE;
 
 /// Beside the game's file, or above its `games` folder.
 const PATHS: [&str; 2] = ["centers.txt", "../centers.txt"];
-/// The limit that a scenario sets.
-const FURTHEST: u32 = 1_000_000;
 
 pub(super) fn read(job: &mut Job<'_>, board: &Board<'_>) -> Vec<Option<[i32; 2]>> {
     let mut positions = vec![None; board.territories.len()];
@@ -29,6 +28,6 @@ pub(super) fn read(job: &mut Job<'_>, board: &Board<'_>) -> Vec<Option<[i32; 2]>
 fn centre(line: &str) -> Option<(&str, [i32; 2])> {
     let (name, pair) = line.trim_end().strip_suffix(')')?.rsplit_once('(')?;
     let (x, y) = pair.split_once(',')?;
-    let number = |text: &str| text.trim().parse::<i32>().ok().filter(|number| number.unsigned_abs() <= FURTHEST);
+    let number = |text: &str| text.trim().parse::<i32>().ok().filter(|number| number.unsigned_abs() <= FIGURE);
     Some((name.trim(), [number(x)?, number(y)?]))
 }

@@ -17,10 +17,7 @@ use super::{Job, some_of};
 use crate::Defects;
 use crate::defect::excerpt;
 use crate::draft::{Atlas, Landscape, Territory};
-
-/// The limits that a scenario sets.
-const LONGEST_NAME: usize = 200;
-const MOST_VALUE: u32 = 1_000_000;
+use crate::limits::NAME_CHARS;
 
 pub(super) fn scenario(job: &mut Job<'_>, game: Element<'_>) -> Result<String, Defects> {
     let board = Board::read(job, game)?;
@@ -63,7 +60,7 @@ fn landscapes(game: Element<'_>, board: &Board<'_>, attached: &Attachments) -> V
 
 /// As much of a name as a scenario can hold.
 fn kept(name: &str) -> String {
-    crate::scenario::composed(name).chars().take(LONGEST_NAME).collect()
+    crate::scenario::composed(name).chars().take(NAME_CHARS).collect()
 }
 
 /// Warns of some names, if there are any.

@@ -13,9 +13,7 @@ use crate::draft::{Atlas, Landscape, Power, faction_id};
 use crate::import::naming::Ids;
 use crate::import::xml::Element;
 use crate::import::{Job, starts};
-
-/// Each player has a stance toward every other, so many more would fill the file.
-const MOST_PLAYERS: usize = 256;
+use crate::limits::TRIPLEA_PLAYERS;
 
 /// The players that own land. If none does, each gets a capital, far from the others.
 pub(super) fn powers(
@@ -29,8 +27,8 @@ pub(super) fn powers(
     let mut players = Vec::new();
     for player in game.each("playerList").flat_map(|list| list.each("player")) {
         let name = player.need("name")?;
-        if players.len() == MOST_PLAYERS {
-            return Err(player.fail(format!("A game may have {MOST_PLAYERS} players at most.")));
+        if players.len() == TRIPLEA_PLAYERS {
+            return Err(player.fail(format!("A game may have {TRIPLEA_PLAYERS} players at most.")));
         } else if !players.contains(&name) {
             players.push(name);
         }

@@ -8,11 +8,7 @@ use std::collections::BTreeMap;
 use crate::Defects;
 use crate::defect::excerpt;
 use crate::import::xml::Element;
-
-/// The most items in all lists together, and the most that all `foreach` together may bind.
-const MOST: usize = 1_000_000;
-/// The most bytes that a text may grow to.
-const LONGEST: usize = 4096;
+use crate::limits::{TRIPLEA_ITEMS, TRIPLEA_TEXT_BYTES};
 
 pub(super) struct Variables<'x> {
     lists: BTreeMap<&'x str, Vec<&'x str>>,
@@ -38,8 +34,8 @@ impl<'x> Variables<'x> {
                     Some(inner) => items.extend(inner),
                     None => items.push(name),
                 }
-                if total + items.len() > MOST {
-                    return Err(element.fail(format!("The variables grow to more than {MOST} items.")));
+                if total + items.len() > TRIPLEA_ITEMS {
+                    return Err(element.fail(format!("The variables grow to more than {TRIPLEA_ITEMS} items.")));
                 }
             }
             total += items.len();
@@ -48,8 +44,8 @@ impl<'x> Variables<'x> {
         Ok(Self { lists, bound: 0 })
     }
 
-    /// The rounds of an element's `foreach`, or one empty round if it has none.
-    pub fn rounds(&mut self, element: Element<'x>) -> Result<Vec<Round<'x>>, Defects> {
+    /// The rounds of an element's `foreach`, or one empty round if it has none. Each will set so many `options`.
+    pub fn rounds(&mut self, element: Element<'x>, options: usize) -> Result<Vec<Round<'x>>, Defects> {
         let mut rounds = vec![Round::default()];
         let Some(foreach) = element.get("foreach").filter(|foreach| !foreach.is_empty()) else { return Ok(rounds) };
         let find = |written: &str| {
@@ -64,9 +60,10 @@ impl<'x> Variables<'x> {
                 return Err(element.fail(format!("The lists in `{}` differ in length.", excerpt(in_step))));
             }
             width += lists.len();
-            self.bound = self.bound.saturating_add(rounds.len().saturating_mul(length).saturating_mul(width));
-            if self.bound > MOST {
-                return Err(element.fail(format!("`foreach` grows to more than {MOST} items.")));
+            self.bound =
+                self.bound.saturating_add(rounds.len().saturating_mul(length).saturating_mul(width.max(options)));
+            if self.bound > TRIPLEA_ITEMS {
+                return Err(element.fail(format!("`foreach` grows to more than {TRIPLEA_ITEMS} items.")));
             }
             let extended = |(outer, at): (&Round<'x>, usize)| {
                 Round(outer.0.iter().copied().chain(lists.iter().map(|(name, items)| (**name, items[at]))).collect())
@@ -81,7 +78,7 @@ impl<'x> Variables<'x> {
         let mut filled = text.to_owned();
         for (name, item) in &round.0 {
             let mark = format!("@{name}@");
-            if filled.len() + filled.matches(&mark).count() * item.len() <= LONGEST {
+            if filled.len() + filled.matches(&mark).count() * item.len() <= TRIPLEA_TEXT_BYTES {
                 filled = filled.replace(&mark, item);
             }
         }

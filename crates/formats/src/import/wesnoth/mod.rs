@@ -14,10 +14,8 @@ use self::rows::Rows;
 use self::table::TerrainTable;
 use crate::defect::excerpt;
 use crate::draft::{Edges, Setup, Sketch, Start, neighbours, places};
+use crate::limits::WESNOTH_STARTS;
 use crate::{Defect, Defects, Source};
-
-/// The most starts that get a faction.
-const MOST_STARTS: usize = 1000;
 
 /// The map without its border, and warnings.
 pub(super) fn sketch(map: &Source, table: Option<&Source>, setup: &Setup) -> Result<(Sketch, Vec<Defect>), Defects> {
@@ -43,10 +41,12 @@ pub(super) fn sketch(map: &Source, table: Option<&Source>, setup: &Setup) -> Res
         });
         meanings.extend(meaning);
         let Some(label) = cell.start else { continue };
-        let left_out = |why| format!("The start `{}` gets no faction: {why}.", excerpt(label));
+        let left_out = |why: &str| format!("The start `{}` gets no faction: {why}.", excerpt(label));
         match place.filter(|_| meaning.is_some_and(|meaning| meaning.terrain.is_some())) {
             None => warn(cell.line, left_out("it is off the board")),
-            Some(_) if labelled.len() == MOST_STARTS => warn(cell.line, left_out("the map has too many")),
+            Some(_) if labelled.len() == WESNOTH_STARTS => {
+                warn(cell.line, left_out(&format!("the map has too many, and {WESNOTH_STARTS} is the most")))
+            }
             Some(place) => labelled.push((label, place)),
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use daymarch_engine::Place;
 
 use crate::defect::excerpt;
-use crate::draft::MOST_CELLS;
+use crate::limits::CELLS;
 use crate::{Defect, Defects, Source};
 
 /// Rows of equal length. The size is the board's, without the border.
@@ -79,11 +79,11 @@ impl<'s> Rows<'s> {
         if width == 0 || height == 0 {
             let size = format!("{columns} by {}", rows.len());
             fail(0, format!("A map's outer ring is only a border, so one of {size} cells has no places."));
-        } else if width * height > MOST_CELLS {
-            fail(0, format!("A map may have {MOST_CELLS} places at most."));
+        } else if width * height > CELLS {
+            fail(0, format!("A map may have {CELLS} places at most."));
         }
         let read = Self { width: width as u32, height: height as u32, border: border as u32, rows };
-        if defects.is_empty() { Ok(read) } else { Err(Defects(defects)) }
+        if defects.is_empty() { Ok(read) } else { Err(Defects::abridged(defects)) }
     }
 
     /// Every cell in reading order, with its place unless it is in the border.

@@ -1,0 +1,91 @@
+//! How much input is taken. Each is checked before room is made for it, and admits a campaign of a million units.
+//!
+//! Figures are bounded where they are read, so that the engine's products fit their types. Sums that play can
+//! make grow stop at the largest that their type holds, or at the `max` that the ruleset declares.
+
+use daymarch_engine::world::Troops;
+use daymarch_engine::{Board, Id, movement};
+
+use crate::{Defect, Source};
+
+// Files
+
+/// Of a file or of standard input.
+pub const FILE_BYTES: u64 = 512 << 20;
+/// Of a file that another names, such as a tileset.
+pub const NAMED_FILE_BYTES: u64 = 64 << 20;
+/// How deep TOML's tables and lists, or XML's elements, may lie.
+pub const NESTING: usize = 64;
+/// The same for JSON, as its parser has it.
+pub const JSON_NESTING: usize = 127;
+/// How many defects of a file are listed, and how many warnings.
+pub const DEFECTS: usize = 1000;
+
+// Worlds
+
+/// The cells of a grid, holes included.
+pub const CELLS: usize = 1 << 24;
+pub const TERRITORIES: usize = 1 << 22;
+/// Different combinations of terrain words on one map.
+pub const TERRAINS: usize = Board::MAX_TERRAINS;
+/// The places that all the `owns` of a scenario list, or one line of edits, repeats included.
+pub const LISTED_PLACES: usize = 2 * CELLS;
+pub const FACTIONS: usize = u16::MAX as usize;
+/// In a scenario, or after an edit.
+pub const UNITS: usize = 1 << 22;
+/// Of one type in one unit.
+pub const TROOPS: u32 = Troops::MAX;
+pub const ID_CHARS: usize = Id::MAX_CHARS;
+pub const NAME_CHARS: usize = 200;
+/// A troop's figures, a territory's value and its coordinates.
+pub const FIGURE: u32 = 1_000_000;
+/// The places that the search for one route settles.
+pub const SEARCHED_PLACES: usize = movement::PATIENCE;
+
+// Rulesets
+
+/// With all that it extends.
+pub const RULESET_BYTES: usize = 1 << 20;
+/// The rulesets in a chain of `extends`.
+pub const LINEAGE: usize = 16;
+/// The engine numbers rules in 16 bits, and weighs each against every other.
+pub const RULES: usize = 4096;
+/// Values of one kind, paces, or troop types.
+pub const DECLARATIONS: usize = 255;
+/// Each kind of link doubles the size of a tariff.
+pub const LINK_KINDS: usize = 4;
+
+// Orders, answers and edits
+
+/// In one file, without blank lines and comments.
+pub const LINES: usize = 1 << 21;
+pub const LINE_BYTES: usize = 64 << 10;
+/// This bounds a path too.
+pub const LINE_WORDS: usize = 4096;
+
+// Other programs' maps
+
+pub const XML_ENTITIES: usize = 1000;
+/// What the references to entities could come to, were each to the longest.
+pub const XML_ENTITY_BYTES: usize = 64 << 20;
+/// The cells of all a Tiled map's layers, which bounds what a small file can unpack to.
+pub const TILED_CELLS: usize = 4 * CELLS;
+pub const TILESETS: usize = 1000;
+/// Different tiles on one map.
+pub const TILES: usize = 1 << 14;
+/// Those that get a faction.
+pub const WESNOTH_STARTS: usize = 1000;
+/// Each player has a stance toward every other, so many more would fill the file.
+pub const TRIPLEA_PLAYERS: usize = 256;
+/// The items of all variables together, and likewise what all `foreach` bind, and the options that they set.
+pub const TRIPLEA_ITEMS: usize = 1_000_000;
+/// What variables may make a text grow to.
+pub const TRIPLEA_TEXT_BYTES: usize = 4096;
+
+/// Refuses a file with more than [`LINES`], at the first line too many.
+pub(crate) fn check_lines(source: &Source) -> Result<(), Defect> {
+    let lines = (1..).zip(source.text.lines().map(str::trim_start));
+    let surplus = lines.filter(|(_, text)| !text.is_empty() && !text.starts_with('#')).nth(LINES);
+    let message = format!("A file may have {LINES} lines at most, not counting comments. None of it was read.");
+    surplus.map_or(Ok(()), |(line, _)| Err(Defect { file: source.name.clone(), line, message }))
+}
