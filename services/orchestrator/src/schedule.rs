@@ -167,6 +167,27 @@ mod tests {
     }
 
     #[test]
+    fn any_words_give_a_reason_or_a_deadline_that_lies_ahead() {
+        let parts = [
+            "every|on|daily|sat|fri-mon|weekdays|mon-|-|İ|",
+            "0:00|2:30|23:59|24:00|1:-1|2|0|1.5|-1|366|9223372036854775807|99999999999999999999||",
+            "UTC|Europe/Berlin|Pacific/Apia|Australia/Lord_Howe|Etc/Unknown|days|weeks|s|ms|h ago|\0|",
+        ];
+        let accepted = (0..2000).filter(|seed| {
+            let mut rng = fastrand::Rng::with_seed(*seed);
+            let text = parts.map(|words| rng.choice(words.split('|').collect::<Vec<_>>()).unwrap()).join(" ");
+            let [origin, now] = [(); 2].map(|()| Timestamp::from_second(rng.i64(0..1 << 32)).unwrap());
+            let read = text.parse::<Schedule>().inspect_err(|why| assert!(why.ends_with('.'), "{text}: {why}"));
+            let Ok(schedule) = read else { return false };
+            let (next, fair) = (schedule.after(origin, now).unwrap(), schedule.fair(origin, now).unwrap());
+            let longest = schedule.interval().unwrap_or(WEEK + SignedDuration::from_hours(24));
+            assert!(now < next && next <= fair && next.duration_since(now) <= longest, "{text} at {now}");
+            true
+        });
+        assert!(accepted.count() > 100);
+    }
+
+    #[test]
     fn what_is_no_schedule_says_why() {
         let why = |text: &str| text.parse::<Schedule>().unwrap_err();
         assert!(why("Saturdays 21:00").contains("needs one time zone"));

@@ -117,6 +117,35 @@ mod tests {
 
     use super::*;
 
+    fn unpack(file: Vec<u8>) -> Result<Vec<Record>, Status> {
+        let mut unpacker = Unpacker::open(file.into())?;
+        std::iter::from_fn(|| unpacker.next().transpose()).collect()
+    }
+
+    #[test]
+    fn a_file_reads_back_whole_or_is_refused_even_with_its_checksum_mended() {
+        for seed in 0..500 {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let row = |_| Row { value: vec![rng.u8(..); rng.usize(..300)].into(), ..Row::default() };
+            let (records, mut packer): (Vec<_>, _) = ((0..seed % 5).map(row).map(Record::Row).collect(), Packer::new());
+            records.iter().for_each(|record| packer.add(record.clone()).unwrap());
+            let file = packer.finish().unwrap();
+            assert_eq!(unpack(file.clone()).unwrap(), records, "seed {seed}");
+
+            let (body, sum) = file.split_at(file.len() - blake3::OUT_LEN);
+            let (mut body, at) = (body.to_vec(), rng.usize(..body.len()));
+            if rng.bool() {
+                body.truncate(at)
+            } else {
+                body[at] ^= rng.u8(1..)
+            }
+            assert!(unpack([&body, sum].concat()).is_err(), "seed {seed}");
+            // Some of gzip's bytes, such as its time, mean nothing here.
+            let mended = unpack([&body[..], blake3::hash(&body).as_bytes()].concat());
+            assert!(mended.ok().is_none_or(|read| read == records), "seed {seed}");
+        }
+    }
+
     #[test]
     fn small_records_add_up_to_the_limit_on_all() {
         let mut packer = Packer::new();
