@@ -16,6 +16,7 @@ mod following;
 mod hosted;
 mod keeping;
 mod limits;
+mod manual;
 mod metrics;
 mod offline;
 mod overload;

@@ -2,18 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use daymarch_api::Failure;
 use daymarch_formats::games::GAMES;
-use prost::Message;
-use prost_types::FileDescriptorSet;
 
 use crate::rig::root;
 
-fn read(path: impl AsRef<Path>) -> String {
+pub fn read(path: impl AsRef<Path>) -> String {
     std::fs::read_to_string(root().join(path)).unwrap()
 }
 
-fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {
+pub fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     std::fs::read_dir(root().join(folder)).unwrap().map(|entry| entry.unwrap().path()).collect()
 }
 
@@ -64,22 +61,4 @@ fn dependencies_point_one_way() {
             assert!(allowed.contains(&used), "{} depends on {used}", folder.display());
         }
     }
-}
-
-#[test]
-fn the_manual_has_a_line_on_every_error() {
-    let manual = read("docs/api.md");
-    let missing: Vec<_> =
-        Failure::ALL.iter().filter(|failure| !manual.contains(&format!("| `{}` |", failure.reason()))).collect();
-    assert_eq!(missing, [] as [&Failure; 0]);
-}
-
-#[test]
-fn the_manual_says_who_may_call_every_method() {
-    let manual = read("docs/api.md");
-    let table = manual.split("\n## ").find(|section| section.starts_with("Methods")).unwrap();
-    let files = FileDescriptorSet::decode(daymarch_api::PUBLIC_DESCRIPTORS).unwrap().file;
-    let methods = files.iter().flat_map(|file| &file.service).flat_map(|api| &api.method).map(|rpc| rpc.name());
-    let missing: Vec<_> = methods.filter(|name| !table.contains(&format!("`{name}`"))).collect();
-    assert_eq!(missing, [] as [&str; 0]);
 }

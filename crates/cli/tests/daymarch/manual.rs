@@ -1,0 +1,79 @@
+//! The manual against the product.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use daymarch_api::Failure;
+use prost::Message;
+use prost_types::FileDescriptorSet;
+
+use crate::rig::root;
+use crate::tidy::{entries, read};
+
+fn pages() -> impl Iterator<Item = PathBuf> {
+    let files = [entries("docs"), entries("docs/games"), vec![root().join("README.md")]].concat();
+    files.into_iter().filter(|file| file.extension().is_some_and(|extension| extension == "md"))
+}
+
+#[test]
+fn the_manual_has_a_line_on_every_error() {
+    let manual = read("docs/api.md");
+    let missing: Vec<_> =
+        Failure::ALL.iter().filter(|failure| !manual.contains(&format!("| `{}` |", failure.reason()))).collect();
+    assert_eq!(missing, [] as [&Failure; 0]);
+}
+
+#[test]
+fn the_manual_says_who_may_call_every_method() {
+    let manual = read("docs/api.md");
+    let table = manual.split("\n## ").find(|section| section.starts_with("Methods")).unwrap();
+    let files = FileDescriptorSet::decode(daymarch_api::PUBLIC_DESCRIPTORS).unwrap().file;
+    let methods = files.iter().flat_map(|file| &file.service).flat_map(|api| &api.method).map(|rpc| rpc.name());
+    let missing: Vec<_> = methods.filter(|name| !table.contains(&format!("`{name}`"))).collect();
+    assert_eq!(missing, [] as [&str; 0]);
+}
+
+/// With `--help` at its end, a command is read but not carried out.
+#[test]
+fn the_binary_takes_every_command_in_the_manual() {
+    let (folder, mut count) = (tempfile::tempdir().unwrap(), 0);
+    for page in pages() {
+        let text = read(&page).replace("\\\n", "");
+        let blocks = text.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next());
+        let is_example = |line: &&str| line.starts_with("daymarch ") && !line.contains(" [--");
+        for line in blocks.flat_map(str::lines).filter(is_example) {
+            let script = format!("daymarch() {{ \"$0\" \"$@\" --help; }}; NATS=nats://127.0.0.1; {line}");
+            let mut shell = Command::new("sh");
+            let run =
+                shell.args(["-c", &script, env!("CARGO_BIN_EXE_daymarch")]).current_dir(&folder).output().unwrap();
+            assert!(run.status.success(), "{}: {line}\n{}", page.display(), String::from_utf8_lossy(&run.stderr));
+            count += 1;
+        }
+    }
+    assert!(count > 50, "only {count} commands were found");
+}
+
+#[test]
+fn every_link_in_the_manual_leads_somewhere() {
+    let anchor = |heading: &str| {
+        heading.trim().to_lowercase().replace(' ', "-").replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+    };
+    let mut broken = Vec::new();
+    for page in pages() {
+        let text = read(&page);
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, section) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_section = || {
+                read(&target)
+                    .lines()
+                    .any(|line| line.starts_with('#') && anchor(line.trim_start_matches('#')) == section)
+            };
+            if !(target.exists() && (section.is_empty() || has_section())) {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+        }
+    }
+    assert_eq!(broken, [] as [&str; 0]);
+}
