@@ -32,6 +32,7 @@ pub struct Limits {
     tokens: Slots,
     calls: Slots,
     seats: Slots,
+    large: Slots,
     streams: Slots,
 }
 
@@ -46,6 +47,7 @@ impl Limits {
             tokens: slots("tokens", 16_384),
             calls: slots("calls", 2048),
             seats: Slots::apart(Service::Gateway, "requests", 256),
+            large: Slots::apart(Service::Gateway, "large requests", 8),
             streams: slots("streams", quotas.streams),
         }
     }
@@ -99,12 +101,16 @@ impl Limits {
 
     /// Streams that stay open are counted apart, so that a large audience keeps nobody from playing.
     /// So are a game master's calls, so that no player can keep one from revoking a token.
-    pub async fn checked(&self, method: &Method, caller: &Caller) -> Result<Vec<Slot>, Status> {
+    /// A player may have few requests of a large `size`, since a service decodes one before it queues it.
+    pub async fn checked(&self, method: &Method, caller: &Caller, size: usize) -> Result<Vec<Slot>, Status> {
         let campaign = caller.0.campaign.as_ref().map_or("", |campaign| &campaign.id);
         Ok(match caller.0.role() {
             _ if method.stays_open() => vec![self.streams.take(campaign).await?],
             Role::GameMaster => vec![self.calls.take(&format!("{campaign}/masters")).await?],
-            _ => vec![self.seats.take(&caller.0.holder).await?, self.calls.take(campaign).await?],
+            _ => {
+                let seats = if size > UNCOUNTED { &self.large } else { &self.seats };
+                vec![seats.take(&caller.0.holder).await?, self.calls.take(campaign).await?]
+            }
         })
     }
 }

@@ -73,7 +73,7 @@ impl Proxy {
         if !self.method.only_reads() {
             caller.0.turn = *turn.get_or_insert(caller.0.turn);
         }
-        let slots = self.limits.checked(self.method, &caller).await?;
+        let slots = self.limits.checked(self.method, &caller, request.len()).await?;
         let answer = match self.forward(&caller, deadline.as_ref(), request).await? {
             Answer::Long(messages) if self.method.stays_open() => {
                 let stream = OpenStream { proxy: self.clone(), claim: claim.clone(), first: caller, messages };

@@ -19,6 +19,7 @@ use crate::rig::{Api, DammedBus, Embedded, PLAINS, eventually, reason};
 const AT_A_DESK: usize = 1024;
 const THROUGH_A_GATEWAY: usize = 2048;
 const OF_A_SEAT: usize = 256;
+const LARGE_OF_A_SEAT: usize = 8;
 const FOUNDINGS: usize = 256;
 
 /// Nobody asks twice, so what the bus holds back waits for the test alone.
@@ -110,6 +111,26 @@ async fn one_seat_keeps_out_neither_another_nor_the_game_master() {
     assert_eq!(reason(seats[0].status().await), "OVERLOADED");
     seats[1].status().await.unwrap();
     huge.status().await.unwrap();
+
+    bus.deliver(bus.open()).await;
+    waiting.join_all().await.into_iter().for_each(Result::unwrap);
+    services.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_seat_has_few_large_requests_in_flight_and_small_ones_beside_them() {
+    let (services, bus, huge, _) = start().await;
+    let red = huge.with(&huge.create(PLAINS).await.unwrap().0[0]);
+    let file = Some(File { name: "large".into(), content: Some(file::Content::Text("# A note.\n".repeat(7000))) });
+    bus.dam("kept");
+    let waiting = flood(LARGE_OF_A_SEAT + 2, 2, || {
+        let (mut movement, file) = (MovementServiceClient::new(red.link()), file.clone());
+        let request = CheckOrdersRequest { campaign: "huge".into(), file, amend: true, ..Default::default() };
+        async move { join(movement.check_orders(request).await?).await.map(drop) }
+    });
+    let waiting = waiting.await;
+    bus.holds(LARGE_OF_A_SEAT).await;
+    red.status().await.unwrap();
 
     bus.deliver(bus.open()).await;
     waiting.join_all().await.into_iter().for_each(Result::unwrap);
