@@ -78,8 +78,12 @@ impl Embedded {
 
     pub async fn restart_without_store(&mut self, service: Service) {
         self.stop(service).await;
-        std::fs::remove_file(self.settings.data.join(format!("{service}.redb"))).unwrap();
+        self.delete_store(service);
         self.resume(service).await;
+    }
+
+    pub fn delete_store(&self, service: Service) {
+        std::fs::remove_file(self.settings.data.join(format!("{service}.redb"))).unwrap();
     }
 
     pub fn address(&self, service: Service) -> String {

@@ -20,7 +20,7 @@ mod script;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-pub use self::api::{Api, reason};
+pub use self::api::{Api, reason, text_file};
 pub use self::authority::Authority;
 pub use self::berth::Berth;
 pub use self::collector::Collector;

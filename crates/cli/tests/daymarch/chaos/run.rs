@@ -1,0 +1,230 @@
+//! One seed's steps, taken on two sets of instances while things go wrong.
+
+use std::cell::Cell;
+use std::fmt::Debug;
+use std::time::Duration;
+
+use daymarch_api::{Failure, reason_of};
+use daymarch_chassis::{Service, Timing};
+use daymarch_formats::games::GAMES;
+use fastrand::Rng;
+use futures::future::{OptionFuture, join_all};
+use tokio::sync::watch;
+use tokio::time::{sleep, timeout};
+use tonic::{Code, Status};
+
+use super::steps::{Act, Step, audited};
+use super::{Counts, oracle};
+use crate::rig::{Api, Embedded, FaultyBus};
+
+const fn millis(count: u64) -> Duration {
+    Duration::from_millis(count)
+}
+
+const TIMING: Timing =
+    Timing { heartbeat: millis(15), silence: millis(40), patience: millis(300), beacon: millis(250) };
+/// How long a call may go without an answer, with all of its attempts.
+const HANG: Duration = Duration::from_secs(60);
+
+/// Those of which there are two. They are the ones that a campaign moves between.
+const KEEPERS: [Service; 3] = [Service::Orchestrator, Service::Map, Service::Reporting];
+
+fn bump(count: &Cell<usize>) {
+    count.set(count.get() + 1);
+}
+
+/// The host and the players.
+#[derive(Default)]
+struct Clients {
+    /// Nothing while it is restarting.
+    gateway: watch::Sender<Option<Api>>,
+    /// From then on no error is excused.
+    healed: Cell<bool>,
+    errors: Cell<usize>,
+    repeats: Cell<usize>,
+    hang_ups: Cell<usize>,
+}
+
+/// How a client sends a call.
+#[derive(Clone, Copy)]
+enum Manner {
+    Once,
+    /// A second time after this long, whether or not the first has been answered.
+    Twice(Duration),
+    /// It gives up after this long, and then starts again.
+    HangingUp(Duration),
+}
+
+impl Manner {
+    fn draw(chance: &mut Rng) -> Self {
+        match chance.u8(..10) {
+            0 => Self::Twice(millis(chance.u64(..100))),
+            1 => Self::HangingUp(millis(chance.u64(..30))),
+            _ => Self::Once,
+        }
+    }
+}
+
+impl Clients {
+    /// Makes a call until it is answered.
+    async fn insist<T>(&self, what: impl Debug, call: impl AsyncFn(Api) -> Result<T, Status>) -> T {
+        let mut last = None;
+        let attempts = async {
+            loop {
+                let host = self.gateway.subscribe().wait_for(Option::is_some).await.unwrap().clone().unwrap();
+                let error = match call(host).await {
+                    Ok(answer) => return answer,
+                    Err(error) => last.insert(error),
+                };
+                assert!(!self.healed.get(), "{what:?}, after the healing: {error:?}");
+                assert!(error.code() == Code::Unavailable || reason_of(error).is_none(), "{what:?}: {error:?}");
+                bump(&self.errors);
+                sleep(TIMING.silence).await;
+            }
+        };
+        let answer = timeout(HANG, attempts).await;
+        answer.unwrap_or_else(|_| panic!("{what:?} is never answered. Its last error: {last:?}"))
+    }
+
+    async fn take(&self, id: usize, step: &Step, tokens: &[String], manner: Manner) {
+        let send = || self.insist(step, async |host| step.take(id, &host, tokens).await);
+        match manner {
+            Manner::Once => send().await,
+            Manner::Twice(later) => {
+                bump(&self.repeats);
+                tokio::join!(send(), async {
+                    sleep(later).await;
+                    send().await;
+                });
+            }
+            Manner::HangingUp(after) => {
+                if timeout(after, send()).await.is_err() {
+                    bump(&self.hang_ups);
+                    send().await;
+                }
+            }
+        }
+    }
+
+    /// Of each kind of keeper, to the first or the second of those that run.
+    async fn move_campaign(&self, after: Duration, picks: [usize; 3]) {
+        let attempt = async |host: Api| {
+            let instances = host.instances().await?;
+            let ids = std::array::from_fn(|kind| {
+                let running =
+                    instances.iter().filter(|one| one.service == KEEPERS[kind].name() && !one.address.is_empty());
+                running.cycle().nth(picks[kind]).map(|instance| instance.id.clone()).unwrap_or_default()
+            });
+            // The campaign's orchestrator may not have heard of an instance that the home one has.
+            let unheard_of = |error: Status| match error.message().starts_with("No running") {
+                true => Failure::Unavailable.because(error.message()),
+                false => error,
+            };
+            match ids.iter().any(String::is_empty) {
+                true => Err(Failure::Unavailable.because("Some kind of instance is not running.")),
+                false => host.move_to(&ids).await.map_err(unheard_of).map(|moved| (moved, ids)),
+            }
+        };
+        sleep(after).await;
+        let (moved, ids) = self.insist("a move", attempt).await;
+        assert_eq!([moved.orchestrator, moved.map, moved.reporting], ids);
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Restart {
+    after: Duration,
+    set: usize,
+    service: Service,
+    away_for: Duration,
+    loses_store: bool,
+}
+
+impl Restart {
+    fn draw(chance: &mut Rng) -> Self {
+        let instances = Service::ALL.map(|service| (0, service)).into_iter().chain(KEEPERS.map(|service| (1, service)));
+        let (set, service) = chance.choice(Vec::from_iter(instances)).unwrap();
+        let is_derived = !matches!(service, Service::Orchestrator | Service::Map | Service::Gateway);
+        // Some are away for longer than anybody waits.
+        let away_for = if chance.u8(..4) == 0 { TIMING.patience * 2 } else { Duration::ZERO };
+        Self { after: millis(chance.u64(..40)), set, service, away_for, loses_store: is_derived && chance.bool() }
+    }
+
+    async fn befall(self, sets: &mut [Embedded; 2], clients: &Clients) {
+        let (set, is_gateway) = (&mut sets[self.set], self.service == Service::Gateway);
+        sleep(self.after).await;
+        if is_gateway {
+            clients.gateway.send_replace(None);
+        }
+        set.stop(self.service).await;
+        if self.loses_store {
+            set.delete_store(self.service);
+        }
+        sleep(self.away_for).await;
+        set.resume(self.service).await;
+        if is_gateway {
+            clients.gateway.send_replace(Some(set.host()));
+        }
+    }
+}
+
+pub async fn play(seed: u64) -> Counts {
+    let (game, mut chance) = (&GAMES[seed as usize % GAMES.len()], Rng::with_seed(seed));
+    let plan = oracle::plan(game, seed, &mut chance);
+    let bus = FaultyBus::new(chance.u64(..), chance.u8(3..=15));
+    let home = Embedded::on(bus.clone(), TIMING).await;
+    let clients = Clients { gateway: watch::Sender::new(Some(home.host())), ..Clients::default() };
+    let annex = home.annex().await;
+    let (mut sets, mut restarts) = ([home, annex], Vec::new());
+
+    let create = clients.insist("the creation", async |host| host.create(&plan.scenario).await);
+    restarts.extend((chance.u8(..4) == 0).then(|| Restart::draw(&mut chance)));
+    let restart = OptionFuture::from(restarts.first().map(|restart| restart.befall(&mut sets, &clients)));
+    let tokens = tokio::join!(create, restart).0.0;
+
+    // The bus heals somewhere in the last turn.
+    let steps: Vec<_> = plan.turns.iter().flatten().collect();
+    let healing = steps.len() - chance.usize(1..=plan.turns.last().unwrap().len());
+    for (id, step) in steps.iter().copied().chain(&plan.reckoning).enumerate() {
+        if id == healing {
+            bus.heal().await;
+            sleep(TIMING.beacon * 2).await;
+            clients.healed.set(true);
+        }
+        let restart = (id < healing && chance.u8(..4) == 0).then(|| Restart::draw(&mut chance));
+        let moving = (id < steps.len() && chance.u8(..8) == 0)
+            .then(|| clients.move_campaign(millis(chance.u64(..30)), KEEPERS.map(|_| chance.usize(..2))));
+        restarts.extend(restart);
+        tokio::join!(
+            clients.take(id, step, &tokens, Manner::draw(&mut chance)),
+            OptionFuture::from(moving),
+            OptionFuture::from(restart.map(|restart| restart.befall(&mut sets, &clients))),
+        );
+    }
+    let [moves] = clients.insist("the audit", async |host| audited(&host, ["move"]).await).await;
+    let Clients { errors, repeats, hang_ups, gateway, .. } = clients;
+    drop(gateway);
+    join_all(sets.map(Embedded::finish)).await;
+
+    let (faults, total) = (bus.faults(), |count: fn(&Act) -> usize| steps.iter().map(|step| count(&step.act)).sum());
+    vec![
+        (game.id, 1),
+        ("turns", plan.turns.len()),
+        ("orders", total(|act| if let Act::Submit { lines, .. } = act { lines.len() } else { 0 })),
+        ("battles", plan.battles),
+        ("answers of players", total(|act| matches!(act, Act::Answer { seat: Some(_), .. }).into())),
+        ("answers of the game master", total(|act| matches!(act, Act::Answer { seat: None, .. }).into())),
+        ("edits", total(|act| matches!(act, Act::Edit { .. }).into())),
+        ("re-runs", total(|act| matches!(act, Act::Rerun { .. }).into())),
+        ("moves between instances", moves),
+        ("messages lost", faults.lost),
+        ("messages doubled", faults.doubled),
+        ("messages delayed", faults.delayed),
+        ("messages reordered", faults.reordered),
+        ("restarts", restarts.len()),
+        ("restarts without the store", restarts.iter().filter(|restart| restart.loses_store).count()),
+        ("calls that failed, and were sent again", errors.get()),
+        ("calls sent twice", repeats.get()),
+        ("calls given up, and sent again", hang_ups.get()),
+    ]
+}
