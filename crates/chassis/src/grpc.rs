@@ -24,6 +24,7 @@ pub use crate::Caller;
 use crate::{ClusterSecret, Service, telemetry};
 
 const PASS_HEADER: &str = "daymarch-cluster";
+const ADDRESSEE_HEADER: &str = "daymarch-instance";
 /// What one call may have on its way unread. All calls to an instance share a connection, whose own
 /// window is the widest that there is, so that readers who have stalled hold up nobody else.
 const STREAM_WINDOW: u32 = 1 << 20;
@@ -52,6 +53,14 @@ pub fn frames(bytes: Bytes) -> impl Iterator<Item = (Bytes, bool)> {
 pub struct Link {
     channel: Channel,
     pass: HeaderValue,
+    addressee: Option<HeaderValue>,
+}
+
+impl Link {
+    /// Its calls are refused by any other instance that has taken the address over.
+    pub(crate) fn meant_for(self, instance: &str) -> Self {
+        Self { addressee: HeaderValue::from_str(instance).ok(), ..self }
+    }
 }
 
 impl tower::Service<http::Request<Body>> for Link {
@@ -65,6 +74,9 @@ impl tower::Service<http::Request<Body>> for Link {
 
     fn call(&mut self, mut request: http::Request<Body>) -> Self::Future {
         request.headers_mut().insert(PASS_HEADER, self.pass.clone());
+        if let Some(addressee) = &self.addressee {
+            request.headers_mut().insert(ADDRESSEE_HEADER, addressee.clone());
+        }
         telemetry::inject(request.headers_mut());
         self.channel.call(request)
     }
@@ -99,7 +111,7 @@ impl Links {
             .max_frame_size(LARGEST_FRAME)
             .connect_lazy();
         let pass = HeaderValue::from_str(&self.secret.pass().to_hex()).map_err(|error| unusable(&error))?;
-        Ok(open.entry(address.to_owned()).or_insert(Link { channel, pass }).clone())
+        Ok(open.entry(address.to_owned()).or_insert(Link { channel, pass, addressee: None }).clone())
     }
 
     pub fn forget(&self, address: &str) {
@@ -116,6 +128,14 @@ pub(crate) async fn require_pass(
     let shown = request.headers().get(PASS_HEADER).and_then(|pass| blake3::Hash::from_hex(pass.as_bytes()).ok());
     if shown != Some(secret.pass()) {
         return Failure::BadToken.because("This port is for the cluster's own services. Call the gateway.").into_http();
+    }
+    next.run(request).await
+}
+
+/// Refuses a call for an instance that had this address before, whose caller has not yet heard that it has gone.
+pub(crate) async fn require_addressee(State(own): State<String>, request: HttpRequest, next: Next) -> HttpResponse {
+    if request.headers().get(ADDRESSEE_HEADER).is_some_and(|addressee| *addressee != own) {
+        return Failure::Unavailable.because("An instance has left its address to another. Try again.").into_http();
     }
     next.run(request).await
 }

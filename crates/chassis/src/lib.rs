@@ -17,6 +17,7 @@ pub mod metrics;
 mod node;
 mod peers;
 mod quotas;
+mod reflection;
 mod replica;
 mod secret;
 mod service;

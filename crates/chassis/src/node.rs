@@ -25,7 +25,7 @@ use crate::bus::Bus;
 use crate::grpc::{self, Links};
 use crate::tasks::track_call;
 use crate::{Allowed, Clock, ClusterSecret, Courier, Peers, Quotas, Service, Store, Tasks};
-use crate::{connections, metrics, telemetry, tls};
+use crate::{connections, metrics, reflection, telemetry, tls};
 
 /// How long a node that drains waits for its calls.
 const DRAIN: Duration = Duration::from_secs(10);
@@ -148,29 +148,19 @@ impl Node {
         self,
         routes: Router,
         descriptors: &'static [u8],
-        names: &[&str],
+        names: &[&'static str],
         wrap: impl FnOnce(Router) -> Router,
     ) -> anyhow::Result<Running> {
         let Self { service, instance, courier, peers, tasks, health, listener, tls, quotas, address, store, .. } = self;
-        let reflection = || {
-            let builder = tonic_reflection::server::Builder::configure()
-                .register_encoded_file_descriptor_set(descriptors)
-                .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET)
-                .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET);
-            names
-                .iter()
-                .chain(&["grpc.health.v1.Health"])
-                .fold(builder, |builder, name| builder.with_service_name(*name))
-        };
         let health = tonic_health::server::HealthService::from_health_reporter(health);
-        let routes = Routes::from(routes)
+        let routes = Routes::from(routes.merge(reflection::routes(descriptors, names)))
             .add_service(tonic_health::pb::health_server::HealthServer::new(health))
-            .add_service(reflection().build_v1()?)
-            .add_service(reflection().build_v1alpha()?);
+            .into_axum_router()
+            .layer(from_fn_with_state(instance.clone(), grpc::require_addressee));
 
         let bound = listener.local_addr()?;
-        let routes = wrap(metrics::calls::counted(routes.into_axum_router(), service))
-            .layer(from_fn_with_state(tasks.clone(), track_call));
+        let routes =
+            wrap(metrics::calls::counted(routes, service)).layer(from_fn_with_state(tasks.clone(), track_call));
         let server =
             Server::builder().accept_http1(true).trace_fn(move |request| telemetry::grpc_span(service, request));
         let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));

@@ -147,7 +147,7 @@ impl Peers {
         }
         let absent = || Failure::Unavailable.because(format_args!("The {service} service is not running. Try again."));
         let Presence { instance, address, .. } = self.pick(&known, target).ok_or_else(absent)?;
-        Ok((instance.clone(), self.links.to(address)?))
+        Ok((instance.clone(), self.links.to(address)?.meant_for(instance)))
     }
 
     fn pick<'k>(&self, known: &'k Known, target: Target<'_>) -> Option<&'k Presence> {

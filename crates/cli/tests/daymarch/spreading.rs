@@ -6,7 +6,7 @@ use std::time::Duration;
 use axum::http::StatusCode;
 use daymarch::hosting;
 use daymarch_api::has_moved;
-use daymarch_api::internal::{CommitRequest, Entry, EntryHeader, EntryKey, Grant, Head, KeptRequest};
+use daymarch_api::internal::{CommitRequest, Entry, EntryHeader, EntryKey, Grant, Head, KeptRequest, Presence};
 use daymarch_api::pieces::next_update;
 use daymarch_api::v1::{CampaignState, CampaignStatus};
 use daymarch_chassis::bus::{Bus, LocalBus};
@@ -261,6 +261,32 @@ async fn moves_get_through_a_bus_that_loses_doubles_and_delays() {
         pair.move_to(number as usize % 2).await;
         assert_eq!(eventually("the turn", async || pair.host.resolve(number).await.ok()).await.hash, turn.hash);
     }
+    pair.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_call_to_an_address_that_another_instance_has_taken_over_may_be_tried_again() {
+    let timing = Timing { beacon: Duration::from_secs(3600), ..Timing::default() };
+    let pair = Pair::beside(Embedded::on(Arc::new(LocalBus::default()), timing).await).await;
+    let (stranger, ghost) = (Embedded::start().await, Node::new(Service::Map, &pair.sets[0].settings, None).await);
+    let (host, ghost) = (&pair.host, ghost.unwrap().courier);
+    host.create(PLAINS).await.unwrap();
+    pair.move_to(0).await;
+    let map_is_at = async |url: String| {
+        let (instance, address) = (pair.ids[0][1].clone(), url.replace("http://", ""));
+        ghost.announce(&Presence { service: "map".into(), instance, address, ..Presence::default() }).await;
+    };
+
+    let [own, annex] = &pair.sets;
+    let heirs = [(annex, Service::Map), (own, Service::Combat), (own, Service::Gateway), (&stranger, Service::Map)];
+    for (set, heir) in heirs {
+        map_is_at(set.address(heir)).await;
+        let error = eventually("the wrong address", async || host.view(None).await.err()).await;
+        assert_eq!(error.code(), Code::Unavailable, "{heir}: {error:?}");
+        map_is_at(own.address(Service::Map)).await;
+        eventually("the right address", async || host.view(None).await.ok()).await;
+    }
+    stranger.finish().await;
     pair.finish().await;
 }
 
