@@ -12,7 +12,7 @@ verify:
 
 # Play many seeds of the fault simulation, and list those that fail
 soak seeds="10000" first="0":
-    DAYMARCH_SEEDS={{ quote(seeds) }} DAYMARCH_FIRST_SEED={{ quote(first) }} cargo test --workspace --locked --test daymarch chaos -- --nocapture
+    DAYMARCH_SEEDS={{ quote(seeds) }} DAYMARCH_FIRST_SEED={{ quote(first) }} cargo test --release --workspace --locked --test daymarch chaos -- --nocapture
 
 # Run the benchmarks of docs/performance.md: all, or `engine` or `hosted`, or only some of theirs
 bench suite="" *names:

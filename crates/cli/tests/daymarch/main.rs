@@ -37,3 +37,7 @@ mod twins;
 mod web;
 mod webhooks;
 mod year;
+
+/// The binary's, since many of these tests run its services.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

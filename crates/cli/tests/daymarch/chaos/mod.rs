@@ -12,6 +12,9 @@ mod steps;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{panic, thread};
@@ -21,8 +24,8 @@ use parking_lot::Mutex;
 const SEEDS: u64 = 200;
 /// So many are sure to have every kind of event among them.
 const VARIED: u64 = 100;
-/// In real time, for a seed whose simulated time stands still.
-const HANG: Duration = Duration::from_secs(300);
+/// A seed hangs if it takes this long in simulated time, or if that stands still for this long in real time.
+const HANG: Duration = Duration::from_secs(600);
 
 /// How often each kind of event happened.
 type Counts = Vec<(&'static str, usize)>;
@@ -41,29 +44,32 @@ fn note_panics() {
 
 /// Time is simulated: it passes only while every task waits. So waiting costs little, and the
 /// load on the machine makes no call time out.
-fn simulate(seed: u64, name: &str) -> Counts {
+fn simulate(seed: u64, name: &str, ticked: Arc<AtomicBool>) -> Counts {
     let mut builder = tokio::runtime::Builder::new_current_thread();
     let runtime = builder.enable_all().start_paused(true).thread_name(name).build().unwrap();
     // Tokio leaps to the next timer even when a socket is ready. This keeps each leap to a millisecond.
-    runtime.spawn(async {
+    runtime.spawn(async move {
         loop {
             tokio::time::sleep(Duration::from_millis(1)).await;
+            ticked.store(true, Relaxed);
         }
     });
-    runtime.block_on(run::play(seed))
+    runtime.block_on(async { tokio::time::timeout(HANG, run::play(seed)).await }).expect("it hangs")
 }
 
 /// Plays a seed on threads that bear its name.
 fn attempt(seed: u64) -> Result<Counts, String> {
     let (name, (sender, receiver)) = (format!("seed {seed}"), mpsc::channel());
-    let own = name.clone();
-    thread::Builder::new().name(name.clone()).spawn(move || sender.send(simulate(seed, &own))).unwrap();
-    match (receiver.recv_timeout(HANG), PANICS.lock().remove(&name)) {
-        (_, Some(panic)) => Err(panic),
-        (Ok(counts), None) => Ok(counts),
-        (Err(RecvTimeoutError::Timeout), None) => Err("it hangs".into()),
-        (Err(RecvTimeoutError::Disconnected), None) => Err("it panicked".into()),
-    }
+    let ticked = Arc::new(AtomicBool::new(false));
+    let (own, ticker) = (name.clone(), ticked.clone());
+    thread::Builder::new().name(name.clone()).spawn(move || sender.send(simulate(seed, &own, ticker))).unwrap();
+    let outcome = loop {
+        match receiver.recv_timeout(HANG) {
+            Err(RecvTimeoutError::Timeout) if ticked.swap(false, Relaxed) => {}
+            outcome => break outcome,
+        }
+    };
+    PANICS.lock().remove(&name).map_or_else(|| outcome.map_err(|_| "it hangs".into()), Err)
 }
 
 /// `just soak` chooses others than the usual ones.
@@ -89,7 +95,8 @@ fn every_seed_plays_as_it_does_offline() {
             match outcome {
                 Ok(counts) => counts.into_iter().for_each(|(kind, count)| *totals.entry(kind).or_default() += count),
                 Err(why) => {
-                    println!("Seed {seed} failed: {why}\nPlay it again with `just soak 1 {seed}`.");
+                    let again = format!("DAYMARCH_FIRST_SEED={seed} DAYMARCH_SEEDS=1 tests/run --test daymarch chaos");
+                    println!("Seed {seed} failed: {why}\nTo play it again: {again}");
                     failed.push(seed);
                 }
             }

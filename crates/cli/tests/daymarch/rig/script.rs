@@ -1,6 +1,6 @@
 //! A game written out beforehand: a demo, and the orders that bots gave in it offline.
 
-use daymarch_engine::{Fact, World, bot};
+use daymarch_engine::{World, bot};
 use daymarch_formats::games::Game;
 use daymarch_formats::{Scenario, Source, ruleset};
 
@@ -20,7 +20,6 @@ pub struct Turn {
     /// Each faction's order text, in the sequence of their goes.
     pub orders: Vec<String>,
     pub hash: String,
-    pub battles: usize,
 }
 
 impl Script {
@@ -51,8 +50,7 @@ impl Script {
                 let own = played.verdicts.iter().filter(|verdict| verdict.faction.as_ref() == Some(id));
                 own.fold(format!("turn {turn}\nfaction {id}\n"), |text, verdict| text + &verdict.text + "\n")
             });
-            let battles = played.events.iter().filter(|event| matches!(event.fact, Fact::Fought(_))).count();
-            Turn { orders: orders.collect(), hash: world.hash(), battles }
+            Turn { orders: orders.collect(), hash: world.hash() }
         });
         Self { turns: turns.collect(), scenario: text, ruleset: None, live, worlds }
     }
