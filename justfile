@@ -19,6 +19,10 @@ bench suite="" *names:
     cargo build --release --locked -p daymarch -p daymarch-bench-engine -p daymarch-bench-hosted
     @for suite in {{ if suite == "" { "engine hosted" } else { suite } }}; do "${CARGO_TARGET_DIR:-target}/release/bench-$suite" {{ names }} || exit; done
 
+# Fuzz the readers with cargo-fuzz: each target, or those named, for so many seconds
+fuzz seconds="600" *targets:
+    for target in {{ if targets == "" { "$(cargo fuzz list)" } else { targets } }}; do cargo fuzz run --sanitizer none --debug-assertions "$target" -- -max_total_time={{ seconds }} -timeout=60 -rss_limit_mb=4096 || exit; done
+
 # Run nats-server and the seven services until Ctrl-C
 cluster data="daymarch-data" address="127.0.0.1:7420":
     @exec scripts/cluster {{ quote(data) }} {{ quote(address) }}

@@ -5,6 +5,7 @@ use daymarch_formats::{Defects, Scenario, Source, games, ruleset};
 use fastrand::Rng;
 
 use crate::playing::{commands, dice, scenario, small_games, turn, world};
+use crate::properties::{self, Target};
 use crate::random::GAMES;
 
 fn assert_defects(found: &Defects, file: &str, expected: &[(u32, &str)]) {
@@ -106,7 +107,7 @@ fn mutated(rng: &mut Rng, text: &str) -> String {
             6 => (rng.choice(words), rng.choice(ODDITIES)),
             _ => (rng.choice(lines.collect::<Vec<_>>()), Some("")),
         };
-        let (old, new) = (old.unwrap(), new.unwrap());
+        let Some((old, new)) = old.zip(new) else { continue };
         let start = old.as_ptr().addr() - text.as_ptr().addr();
         text = [&text[..start], new, &text[start + old.len()..]].concat();
     }
@@ -169,20 +170,53 @@ fn mutated_orders_each_get_one_verdict() {
     }
 }
 
+/// Cuts a stretch out, repeats one, or changes a byte, with no regard for syntax or encoding.
+fn damaged(rng: &mut Rng, text: &str) -> Vec<u8> {
+    let mut bytes = text.as_bytes().to_vec();
+    let start = rng.usize(..bytes.len());
+    let stretch = start..bytes.len().min(start + rng.usize(1..40));
+    match rng.u8(..4) {
+        0 => bytes.truncate(start),
+        1 => drop(bytes.drain(stretch)),
+        2 => drop(bytes.splice(start..start, text.as_bytes()[stretch].iter().copied())),
+        _ => bytes[start] = rng.u8(..),
+    }
+    bytes
+}
+
+fn assert_properties_hold(target: &Target, trials: u64) {
+    let seeds = (target.seeds)();
+    let accepted = (0..trials).filter(|seed| {
+        println!("{}, seed {seed}", target.name);
+        let rng = &mut Rng::with_seed(*seed);
+        let text = &seeds[rng.usize(..seeds.len())];
+        (target.check)(&if rng.bool() { mutated(rng, text).into_bytes() } else { damaged(rng, text) })
+    });
+    let accepted = accepted.count() as u64;
+    assert!((trials / 10..trials).contains(&accepted), "{accepted} of {trials} were accepted");
+}
+
 #[test]
-fn the_largest_armies_fight_under_the_largest_figures() {
-    let rules = games::find_ruleset("medokh", &small_games()).unwrap().text;
-    let rules = rules.replace("attack = 10, defence = 10", "attack = 1000000, defence = 1000000");
-    let rules = rules.replace("max = 1000 }", "max = 1000000 }").replace("lethality = 7", "lethality = 100")
-        + &"[[rule]]\nid = 'KM-22'\nsays = 'Walls.'\ndefence = 1000\n".repeat(6);
-    let army = |id, faction| {
-        format!(
-            "[[unit]]\nid = {id}\nfaction = '{faction}'\nat = '0,0'\ntroops.regiment = 1000000000\nvalues.morale = 1000000\n"
-        )
-    };
-    let text = "ruleset = 'huge'\nmap = { grid = 'hex', rows = ['p'], legend.p = 'plains' }\n".to_owned()
-        + "faction = [{ id = 'red', stance.blue = 'war' }, { id = 'blue' }]\n"
-        + &(0..400).map(|id| army(id, ["red", "blue"][id % 2])).collect::<String>();
-    let read = Scenario::read(&Source::new("scenario.toml", &text), &|_| Ok(Source::new("huge", &rules)));
-    assert_eq!(turn(&read.unwrap().begin(dice()), "").world.units().count(), 0);
+fn the_properties_of_orders_answers_and_edits_hold() {
+    assert_properties_hold(&properties::ORDERS, 500);
+}
+
+#[test]
+fn the_properties_of_scenarios_and_cases_hold() {
+    assert_properties_hold(&properties::SCENARIO, 200);
+}
+
+#[test]
+fn the_properties_of_rulesets_hold() {
+    assert_properties_hold(&properties::RULESET, 200);
+}
+
+#[test]
+fn the_properties_of_tiled_and_wesnoth_maps_hold() {
+    assert_properties_hold(&properties::GRID_MAP, 200);
+}
+
+#[test]
+fn the_properties_of_triplea_games_hold() {
+    assert_properties_hold(&properties::TRIPLEA, 300);
 }

@@ -1,0 +1,7 @@
+#![no_main]
+
+use daymarch_fuzz::ORDERS as TARGET;
+
+libfuzzer_sys::fuzz_target!(init: TARGET.sow(), |input: &[u8]| {
+    (TARGET.check)(input);
+});
