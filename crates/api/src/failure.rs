@@ -63,6 +63,7 @@ failures! {
     BadAnswer = "BAD_ANSWER": InvalidArgument,
     UnknownMethod = "UNKNOWN_METHOD": Unimplemented,
     Unavailable = "UNAVAILABLE": Unavailable,
+    DiskFull = "DISK_FULL": Unavailable,
     Damaged = "DAMAGED": DataLoss,
     Internal = "INTERNAL": Internal,
 }
@@ -70,6 +71,11 @@ failures! {
 impl Failure {
     pub fn because(self, message: impl std::fmt::Display) -> Status {
         status(self.code(), self.reason(), HashMap::new(), &message.to_string())
+    }
+
+    /// Whether an error has this reason.
+    pub fn is(self, error: &Status) -> bool {
+        reason_of(error).is_some_and(|reason| reason == self.reason())
     }
 }
 

@@ -40,6 +40,6 @@ pub use replica::{Journal, Ledger, Logged, Progress, Publication, Replica, Upkee
 pub use secret::{ClusterSecret, random_bytes, random_id};
 pub use service::Service;
 pub use slots::{Share, Slot, Slots};
-pub use store::Store;
+pub use store::{Disk, Store};
 pub use tasks::{Tasks, blocking};
 pub use worker::Worker;

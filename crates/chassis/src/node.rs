@@ -24,7 +24,7 @@ use tonic_health::server::HealthReporter;
 use crate::bus::Bus;
 use crate::grpc::{self, Links};
 use crate::tasks::track_call;
-use crate::{Allowed, Clock, ClusterSecret, Courier, Peers, Quotas, Service, Store, Tasks};
+use crate::{Allowed, Clock, ClusterSecret, Courier, Disk, Peers, Quotas, Service, Store, Tasks};
 use crate::{connections, metrics, reflection, telemetry, tls};
 
 /// How long a node that drains waits for its calls.
@@ -42,6 +42,7 @@ pub struct Settings {
     pub secret: ClusterSecret,
     /// The folder for the service's store. Services may share one.
     pub data: PathBuf,
+    pub disk: Disk,
     pub listen: SocketAddr,
     /// The host by which the others reach this instance, if not that of `listen`.
     pub advertise: Option<String>,

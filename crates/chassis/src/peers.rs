@@ -145,7 +145,15 @@ impl Peers {
         if matches!(target, Target::Any(Service::Orchestrator)) && fitting(&known, target).count() > 1 {
             return Err(Failure::Unavailable.because("Several orchestrators run without --annex. Only the first may."));
         }
-        let absent = || Failure::Unavailable.because(format_args!("The {service} service is not running. Try again."));
+        let absent = || match target {
+            Target::Instance(_, wanted) if fitting(&known, Target::Any(service)).next().is_some() => {
+                Failure::Unavailable.because(format_args!(
+                    "The {service} service is not running with the {service}.redb that has this campaign, that of \
+                     instance {wanted}. Try again; if that store is lost, the host must restore it."
+                ))
+            }
+            _ => Failure::Unavailable.because(format_args!("The {service} service is not running. Try again.")),
+        };
         let Presence { instance, address, .. } = self.pick(&known, target).ok_or_else(absent)?;
         Ok((instance.clone(), self.links.to(address)?.meant_for(instance)))
     }

@@ -27,6 +27,11 @@ impl Service {
         Self::ALL.into_iter().find(|service| service.name() == name)
     }
 
+    /// Whether its store is a record, which nothing could rebuild.
+    pub const fn keeps_record(self) -> bool {
+        matches!(self, Self::Orchestrator | Self::Map)
+    }
+
     /// The service that plays a phase.
     pub const fn playing(phase: Phase) -> Self {
         match phase {

@@ -22,7 +22,7 @@ pub struct Worker {
 impl Worker {
     /// A worker that reads the log from the map service.
     pub async fn start(service: Service, settings: &Settings, upkeep: Upkeep) -> anyhow::Result<Self> {
-        let store = Store::open(&settings.data, service).await?;
+        let store = Store::open(&settings.data, service, &settings.disk).await?;
         let node = Node::new(service, settings, Some(store.clone())).await?;
         let log = Arc::new(RemoteLog { courier: node.courier.clone(), peers: node.peers.clone() });
         Self::on(node, store, log, upkeep).await

@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use daymarch_chassis::bus::{LocalBus, NatsBus};
 use daymarch_chassis::telemetry::Telemetry;
 use daymarch_chassis::tls::Acceptor;
-use daymarch_chassis::{Allowed, Clock, ClusterSecret, Running, Service, Settings, Timing};
+use daymarch_chassis::{Allowed, Clock, ClusterSecret, Disk, Running, Service, Settings, Timing};
 
 use crate::args::{Hosting, Operation, PUBLIC_ADDRESS, Serve, Up};
 use crate::{demo, output};
@@ -119,6 +119,7 @@ fn settings(
         bus: Arc::new(LocalBus::default()),
         secret,
         data,
+        disk: Disk::default(),
         listen,
         advertise: None,
         tls: operation.gateway_identity().map(Acceptor::new).transpose()?,

@@ -8,6 +8,7 @@ mod comparing;
 mod correcting;
 mod fetching;
 mod grpc;
+mod home;
 mod store;
 
 use std::sync::Arc;
@@ -21,9 +22,10 @@ use tonic::service::Routes;
 use self::chronicle::Chronicle;
 
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
-    let store = Store::open(&settings.data, Service::Map).await?;
+    let store = Store::open(&settings.data, Service::Map, &settings.disk).await?;
     let node = Node::new(Service::Map, settings, Some(store.clone())).await?;
     let chronicle = Chronicle::open(store.clone(), &node);
+    node.tasks.spawn(home::watch(store.clone(), node.peers.clone()));
 
     let Worker { node, replica } =
         Worker::on(node, store.clone(), Arc::new(chronicle.clone()), Upkeep::History).await?;

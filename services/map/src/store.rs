@@ -161,7 +161,7 @@ pub fn way(
 #[cfg(test)]
 mod tests {
     use daymarch_api::internal::EntryKey;
-    use daymarch_chassis::{Service, Store};
+    use daymarch_chassis::{Disk, Service, Store};
 
     use super::*;
 
@@ -182,7 +182,7 @@ mod tests {
     /// Runs a test on a log of two published jobs: 1 and 2, then 3.
     async fn with_log(test: impl FnOnce(&mut Writer) -> Result<(), Status> + Send + 'static) {
         let folder = tempfile::tempdir().unwrap();
-        let store = Store::open(folder.path(), Service::Map).await.unwrap();
+        let store = Store::open(folder.path(), Service::Map, &Disk::default()).await.unwrap();
         let test = |rows: &mut Writer| {
             found(rows, &campaign(), Bytes::new())?;
             append(rows, (1, 0, 0), 0, false)?;

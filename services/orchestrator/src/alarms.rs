@@ -48,12 +48,12 @@ impl Alarms {
     pub async fn start(store: &Store, clock: &Clock, tasks: &Tasks) -> Result<Self, Status> {
         let (started, last) = (clock.now(), store.read(|rows| rows.get(&PULSE, &Key::default())).await?);
         let start = Return::at(started, last.and_then(|pulse| pulse.time).map(time::instant));
-        beat(store, clock).await?;
+        // One that is missed only makes the next start more careful.
+        _ = beat(store, clock).await;
         let (store, clock) = (store.clone(), clock.clone());
         tasks.spawn(async move {
             loop {
                 tokio::time::sleep(PULSE_EVERY).await;
-                // One that is missed only makes the next start more careful.
                 _ = beat(&store, &clock).await;
             }
         });
@@ -95,6 +95,7 @@ impl Orchestrator {
         is_too_late(&self.alarms.start)
             || self.alarms.arrivals.lock().get(&campaign.id).is_some_and(is_too_late)
             || self.clock.now().duration_since(deadline) > OUTAGE
+            || self.store.has_failed_within(OUTAGE.min(grace).unsigned_abs())
             || Service::ALL.into_iter().any(|service| !self.peers.knows(Target::of(service, campaign)))
             || !self.peers.knows(Target::HOME)
     }

@@ -20,6 +20,7 @@ mod mending;
 mod moving;
 mod placing;
 mod removal;
+mod room;
 mod roster;
 mod schedule;
 mod script;
@@ -117,7 +118,7 @@ impl Orchestrator {
 }
 
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
-    let store = Store::open(&settings.data, Service::Orchestrator).await?;
+    let store = Store::open(&settings.data, Service::Orchestrator, &settings.disk).await?;
     directory::keep_rank(&store, settings.annex).await?;
     let host = (!settings.annex).then(|| access::host_token_hash(&settings.data)).transpose()?;
     let node = Node::new(Service::Orchestrator, settings, Some(store.clone())).await?;
@@ -142,6 +143,7 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
 
     node.tasks.spawn(orchestrator.uploads.clone().expire());
     node.tasks.spawn(orchestrator.gates.clone().expire());
+    node.tasks.spawn(orchestrator.clone().watch_maps());
     orchestrator.serve_bus().await?;
     orchestrator.conclude_moves().await?;
     orchestrator.webhooks.resume(Key::default()).await?;

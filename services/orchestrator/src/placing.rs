@@ -7,6 +7,7 @@ use daymarch_api::internal::CampaignRef;
 use daymarch_api::v1::MoveCampaignRequest;
 use daymarch_api::v1::list_instances_response::Instance;
 use daymarch_chassis::{Service, Target, random_id};
+use futures::StreamExt;
 use tonic::Status;
 
 use crate::{Orchestrator, directory};
@@ -42,6 +43,26 @@ impl Orchestrator {
             }));
         }
         Ok(instances)
+    }
+
+    /// Warns of a map that may have lost its folder, which to itself looks like a first start.
+    pub async fn watch_maps(self) {
+        let (mut changes, mut warned) = (self.peers.changes(), None);
+        while changes.next().await.is_some() {
+            let maps = self.instances().await.unwrap_or_default();
+            let maps = || maps.iter().filter(|instance| instance.service == Service::Map.name());
+            let absent = maps().find(|map| map.address.is_empty()).map(|map| map.id.clone());
+            let suspects = absent.zip(maps().find(|map| map.campaigns.is_empty()).map(|map| map.id.clone()));
+            if let Some((absent, empty)) = suspects.as_ref().filter(|_| suspects != warned) {
+                tracing::error!(
+                    absent,
+                    empty,
+                    "campaigns wait for a map that is not running, while another has none: if that was started in \
+                     its place, its map.redb is not the old one; give it its old folder, or restore a backup"
+                );
+            }
+            warned = suspects;
+        }
     }
 
     /// Where a new campaign goes: to the running instances that have the fewest.

@@ -6,6 +6,7 @@ use daymarch_chassis::{Patience, Target};
 use tonic::Status;
 
 use crate::Orchestrator;
+use crate::room::when_there_is_room;
 use crate::store::{self, UNLISTED};
 
 impl Orchestrator {
@@ -24,7 +25,7 @@ impl Orchestrator {
     pub fn purge_later(&self, campaign: CampaignRef) {
         let orchestrator = self.clone();
         self.tasks.spawn(async move {
-            if let Err(error) = orchestrator.purge(&campaign, Patience::Endless).await {
+            if let Err(error) = when_there_is_room(|| orchestrator.purge(&campaign, Patience::Endless)).await {
                 tracing::warn!(
                     campaign = campaign.id,
                     error = error.message(),

@@ -46,10 +46,10 @@ pub enum Patience {
 }
 
 impl Patience {
-    /// Whether an answer is no reason to stop asking.
+    /// Whether an answer is no reason to stop asking. A full disk is one: somebody must hear of it.
     fn outlasts(self, error: &Status) -> bool {
-        let is_overloaded = || daymarch_api::reason_of(error).as_deref() == Some(Failure::Overloaded.reason());
-        error.code() == Code::Unavailable && !has_moved(error) || self == Self::Endless && is_overloaded()
+        let is_away = error.code() == Code::Unavailable && !has_moved(error) && !Failure::DiskFull.is(error);
+        is_away || self == Self::Endless && Failure::Overloaded.is(error)
     }
 }
 

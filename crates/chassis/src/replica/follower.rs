@@ -1,8 +1,10 @@
 //! Following the published log, off the turn's path, to keep checkpoints and the ledger.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use daymarch_api::Failure;
 use daymarch_api::internal::log_item::Item;
 use daymarch_api::internal::{CampaignRef, Checkpoint, Cursor, Deleted, Entry, Head, ReadLogRequest};
 use daymarch_engine::World;
@@ -124,15 +126,26 @@ impl Replica {
         head: u64,
         read: impl FnOnce(&Reader, World) -> Result<T, Status> + Send + 'static,
     ) -> Result<T, Status> {
-        let held = self.held(campaign);
+        let (held, mut read) = (self.held(campaign), read);
         loop {
             let followed = held.following.version.read().await;
-            if let Some(Version { world, .. }) = followed.clone().filter(|version| version.sequence >= head) {
-                return self.0.reads.read(&campaign.id, &self.0.store, move |rows| read(rows, world)).await;
+            let Some(Version { sequence, world }) = followed.clone().filter(|version| version.sequence >= head) else {
+                drop(followed);
+                let (replica, campaign, held) = (self.clone(), campaign.clone(), held.clone());
+                self.0.tasks.see_through(async move { replica.advance(&campaign, &held, head).await }).await?;
+                continue;
+            };
+            let id = campaign.id.clone();
+            let attempt = move |rows: &Reader| match is_at(rows, &id, sequence)? {
+                true => read(rows, world).map(ControlFlow::Break),
+                false => Ok(ControlFlow::Continue(read)),
+            };
+            match self.0.reads.read(&campaign.id, &self.0.store, attempt).await? {
+                ControlFlow::Break(answer) => return Ok(answer),
+                ControlFlow::Continue(unused) => read = unused,
             }
             drop(followed);
-            let (replica, campaign, held) = (self.clone(), campaign.clone(), held.clone());
-            self.0.tasks.see_through(async move { replica.advance(&campaign, &held, head).await }).await?;
+            *held.following.version.write().await = None;
         }
     }
 
@@ -234,14 +247,18 @@ impl Replica {
             return blocking(move || fold(version, played, draft)).await;
         };
         let (id, job) = (campaign.id.clone(), Publication(draft));
-        let (sequence, ends_turn, mut world) = (job.sequence(), job.ends_turn(), version.world);
+        let (sequence, ends_turn, Version { sequence: before, mut world }) = (job.sequence(), job.ends_turn(), version);
         let recorded = self.0.store.read(move |rows| {
+            expect_at(rows, &id, before)?;
             let mut batch = ledger.record(rows, &id, job, &mut world)?;
             batch.put(&CURSORS, Key::of(&id), &Cursor { sequence });
-            Ok((batch, world))
+            Ok((batch, world, id))
         });
-        let (batch, world) = recorded.await?;
-        let write = move |rows: &mut Writer| rows.put_all(batch).map(|()| Version { sequence, world });
+        let (batch, world, id) = recorded.await?;
+        let write = move |rows: &mut Writer| {
+            expect_at(rows, &id, before)?;
+            rows.put_all(batch).map(|()| Version { sequence, world })
+        };
         if ends_turn { self.0.store.write(write).await } else { self.0.store.jot(write).await }
     }
 
@@ -279,4 +296,15 @@ fn wipe(rows: &mut Writer, ledger: Option<&dyn Ledger>, campaign: &str) -> Resul
     let mut tables = ledger.into_iter().flat_map(Ledger::tables).chain([CURSORS.name]);
     tables.try_for_each(|table| rows.remove(table, &Key::of(campaign)))?;
     checkpoints::clear(rows, campaign)
+}
+
+/// Whether the ledger has got to just this entry. An error of the disk undoes what was only jotted,
+/// and so leaves it behind the world in memory.
+fn is_at(rows: &impl Rows, campaign: &str, sequence: u64) -> Result<bool, Status> {
+    Ok(rows.get(&CURSORS, &Key::of(campaign))? == Some(Cursor { sequence }))
+}
+
+fn expect_at(rows: &impl Rows, campaign: &str, sequence: u64) -> Result<(), Status> {
+    let behind = || Failure::Unavailable.because("A ledger has fallen behind, and is catching up. Try again.");
+    is_at(rows, campaign, sequence)?.then_some(()).ok_or_else(behind)
 }

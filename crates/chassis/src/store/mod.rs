@@ -1,86 +1,47 @@
 //! A service's redb file: protobuf records under plain keys, with a format version of our own.
 
+mod backend;
+mod disk;
+mod file;
 mod key;
+mod opening;
 mod rows;
 pub(crate) mod squeeze;
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
-use anyhow::{Context, ensure};
-use daymarch_api::Failure;
 use daymarch_api::internal::StoreHeader;
-use parking_lot::RwLock;
-use redb::{Database, Durability, ReadableDatabase};
+use redb::Durability;
 use tonic::Status;
 
+pub use self::disk::Disk;
+use self::file::StoreFile;
 pub use self::key::{Key, Table};
+use self::opening::Site;
+pub use self::opening::private_file;
 pub use self::rows::{Batch, Reader, Rows, Writer};
-use crate::tasks::stopping;
-use crate::{Service, blocking, metrics, random_id};
+use crate::{Service, blocking, metrics};
 
 /// The version of everything that this build stores.
 pub const FORMAT: u32 = 1;
 
 const HEADER: Table<StoreHeader> = Table::new("header");
-/// Small, since the operating system caches the file too, and can take that memory back.
-const CACHE: usize = 2 << 20;
 
 #[derive(Clone)]
 pub struct Store {
-    /// Emptied on closing, so that the file is free at once, whoever still holds a clone.
-    database: Arc<RwLock<Option<Database>>>,
+    file: Arc<StoreFile>,
     instance: Arc<str>,
     pub(crate) service: Service,
 }
 
-fn failed(error: impl Into<redb::Error>) -> Status {
-    let error = error.into();
-    tracing::error!(%error, "the store failed");
-    match error {
-        redb::Error::Corrupted(_) => Failure::Damaged.because(format_args!("A store is damaged: {error}")),
-        _ => Failure::Unavailable.because(format_args!("A store cannot be used: {error}")),
-    }
-}
-
-/// Opens a file that only its owner may read, creating it and its folder if need be.
-pub fn private_file(path: &Path) -> std::io::Result<std::fs::File> {
-    path.parent().map(std::fs::create_dir_all).transpose()?;
-    let mut options = std::fs::File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.create(true).append(true).open(path)
-}
-
 impl Store {
-    pub async fn open(folder: &Path, service: Service) -> anyhow::Result<Self> {
-        let path = folder.join(format!("{service}.redb"));
-        let named = format!("cannot open {}", path.display());
-        tokio::task::spawn_blocking(move || Self::open_file(&path, service)).await?.context(named)
-    }
-
-    fn open_file(path: &Path, service: Service) -> anyhow::Result<Self> {
-        private_file(path)?;
-        let database = match Database::builder().set_cache_size(CACHE).create(path) {
-            Err(redb::DatabaseError::DatabaseAlreadyOpen) => anyhow::bail!("another process is using it"),
-            opened => opened?,
-        };
-        let header = transact(&database, Durability::Immediate, |rows| {
-            let fresh = || StoreHeader { format: FORMAT, service: service.name().into(), instance: random_id() };
-            let Some(header) = rows.get(&HEADER, &Key::default())? else {
-                let header = fresh();
-                return rows.put(&HEADER, &Key::default(), &header).map(|()| header);
-            };
-            Ok(header)
-        });
-        let header = header.map_err(|status| anyhow::anyhow!("{}", status.message()))?;
-        ensure!(header.service == service.name(), "it is the store of the {} service", header.service);
-        ensure!(
-            header.format <= FORMAT,
-            "it has format {}, and this Daymarch knows up to {FORMAT}: upgrade",
-            header.format
-        );
-        Ok(Self { database: Arc::new(RwLock::new(Some(database))), instance: header.instance.into(), service })
+    /// A record that is damaged or lost is refused. Any other store is then begun again.
+    pub async fn open(folder: &Path, service: Service, disk: &Disk) -> anyhow::Result<Self> {
+        let site = Site { folder: folder.into(), service, disk: disk.clone() };
+        let (file, instance) = tokio::task::spawn_blocking(move || site.open()).await??;
+        Ok(Self { file: Arc::new(file), instance: instance.into(), service })
     }
 
     /// A random id that is the file's for good.
@@ -88,53 +49,42 @@ impl Store {
         &self.instance
     }
 
-    async fn with<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&Database) -> Result<T, Status> + Send + 'static,
-    ) -> Result<T, Status> {
-        let database = self.database.clone();
-        blocking(move || work(database.read().as_ref().ok_or_else(stopping)?)).await
+    /// Whether the disk has lately been full, or failed otherwise.
+    pub fn has_failed_within(&self, span: Duration) -> bool {
+        self.file.has_failed_within(span)
     }
 
     pub async fn read<T: Send + 'static>(
         &self,
         read: impl FnOnce(&Reader) -> Result<T, Status> + Send + 'static,
     ) -> Result<T, Status> {
-        self.with(|database| read(&Reader(database.begin_read().map_err(failed)?))).await
+        let file = self.file.clone();
+        blocking(move || file.read(read)).await
     }
 
-    /// Commits all that `write` does, or on an error none of it. When this returns it is on the disk.
+    /// Commits all that `write` does, or none of it. When this succeeds, a record is on the disk.
     pub async fn write<T: Send + 'static>(
         &self,
         write: impl FnOnce(&mut Writer) -> Result<T, Status> + Send + 'static,
     ) -> Result<T, Status> {
-        let written = self.with(|database| transact(database, Durability::Immediate, write)).await;
+        let file = self.file.clone();
+        let written = blocking(move || file.write(Durability::Immediate, write)).await;
         written.inspect(|_| metrics::store_committed(self.service))
     }
 
-    /// Like [`write`](Self::write), but a crash may undo it: for what can be derived again.
+    /// Like [`write`](Self::write), but a crash or an error of the disk may undo it: for what can be derived again.
     pub async fn jot<T: Send + 'static>(
         &self,
         write: impl FnOnce(&mut Writer) -> Result<T, Status> + Send + 'static,
     ) -> Result<T, Status> {
-        self.with(|database| transact(database, Durability::None, write)).await
+        let file = self.file.clone();
+        blocking(move || file.write(Durability::None, write)).await
     }
 
     pub(crate) async fn close(&self) {
-        let database = self.database.clone();
-        _ = blocking(move || database.write().take().map_or(Ok(()), |database| database.close().map_err(failed))).await;
+        let file = self.file.clone();
+        _ = tokio::task::spawn_blocking(move || file.close()).await;
     }
-}
-
-fn transact<T>(
-    database: &Database,
-    durability: Durability,
-    write: impl FnOnce(&mut Writer) -> Result<T, Status>,
-) -> Result<T, Status> {
-    let mut writer = Writer(database.begin_write().map_err(failed)?);
-    writer.0.set_durability(durability).map_err(failed)?;
-    let value = write(&mut writer)?;
-    writer.0.commit().map_err(failed).map(|()| value)
 }
 
 #[cfg(test)]
@@ -149,7 +99,7 @@ mod tests {
     #[tokio::test]
     async fn records_of_any_size_come_back_whole_and_in_sequence() {
         let folder = tempfile::tempdir().unwrap();
-        let store = Store::open(folder.path(), Service::Map).await.unwrap();
+        let store = Store::open(folder.path(), Service::Map, &Disk::default()).await.unwrap();
         let record = |sequence, size| {
             let mut noise = vec![0; size];
             blake3::Hasher::new().finalize_xof().fill(&mut noise);
@@ -168,19 +118,40 @@ mod tests {
         assert_eq!(page, [record(255, 3 * ROW)]);
     }
 
-    #[tokio::test]
-    async fn a_store_that_is_newer_in_use_or_another_services_is_refused() {
-        let folder = tempfile::tempdir().unwrap();
-        let refusal = async |service| format!("{:#}", Store::open(folder.path(), service).await.err().unwrap());
-        let store = Store::open(folder.path(), Service::Map).await.unwrap();
-        assert!(refusal(Service::Map).await.ends_with("map.redb: another process is using it"));
+    async fn refusal(folder: &Path, service: Service) -> String {
+        format!("{:#}", Store::open(folder, service, &Disk::default()).await.err().unwrap())
+    }
 
-        let newer = StoreHeader { format: FORMAT + 1, service: "map".into(), instance: String::new() };
-        store.write(move |rows| rows.put(&HEADER, &Key::default(), &newer)).await.unwrap();
+    #[tokio::test]
+    async fn a_store_that_is_in_use_or_another_services_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(folder.path(), Service::Map, &Disk::default()).await.unwrap();
+        assert!(refusal(folder.path(), Service::Map).await.ends_with("map.redb: another process is using it"));
         store.close().await;
-        assert!(refusal(Service::Map).await.contains("it has format 2"));
 
         std::fs::rename(folder.path().join("map.redb"), folder.path().join("combat.redb")).unwrap();
-        assert!(refusal(Service::Combat).await.ends_with("it is the store of the map service"));
+        assert!(refusal(folder.path(), Service::Combat).await.ends_with("it is the store of the map service"));
+    }
+
+    #[tokio::test]
+    async fn every_newer_store_is_refused_and_left_untouched_even_after_a_crash() {
+        for service in Service::ALL.into_iter().filter(|service| *service != Service::Gateway) {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join(format!("{service}.redb"));
+            let store = Store::open(folder.path(), service, &Disk::default()).await.unwrap();
+            let header = store.read(|rows| rows.need(&HEADER, &Key::default())).await.unwrap();
+            assert_eq!(header.format, FORMAT);
+            let newer = StoreHeader { format: FORMAT + 1, ..header };
+            store.write(move |rows| rows.put(&HEADER, &Key::default(), &newer)).await.unwrap();
+            let crashed = std::fs::read(&path).unwrap();
+            store.close().await;
+
+            for content in [std::fs::read(&path).unwrap(), crashed] {
+                std::fs::write(&path, &content).unwrap();
+                let words = format!("{service}.redb: it has format {}, and this Daymarch knows up to", FORMAT + 1);
+                assert!(refusal(folder.path(), service).await.contains(&words));
+                assert!(std::fs::read(&path).unwrap() == content, "{service}.redb was written to");
+            }
+        }
     }
 }

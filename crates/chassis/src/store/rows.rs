@@ -8,8 +8,9 @@ use prost::Message;
 use redb::{ReadableTable, TableDefinition, TableError};
 use tonic::Status;
 
+use super::file::failed;
 use super::squeeze::{expand, squeeze};
-use super::{Key, Table, failed};
+use super::{Key, Table};
 
 /// A record is cut into rows of this size, just under a power of two, which redb rounds up to.
 pub(super) const ROW: usize = 260_000;

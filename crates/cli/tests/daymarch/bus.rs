@@ -64,6 +64,7 @@ fn settings(bus: Arc<dyn Bus>) -> Settings {
         bus,
         secret: ClusterSecret::random(),
         data: "unused".into(),
+        disk: Default::default(),
         listen: "127.0.0.1:0".parse().unwrap(),
         advertise: None,
         tls: None,

@@ -10,6 +10,7 @@ mod cluster;
 mod corrections;
 mod crashes;
 mod deadlines;
+mod disks;
 mod drafts;
 mod file_limits;
 mod following;

@@ -153,10 +153,16 @@ impl Desk {
         Ok(())
     }
 
-    /// Commits, and does what follows.
+    /// Commits, and does what follows. What a disk or a service keeps it from is done later, unasked.
     async fn proceed(&mut self) -> Result<(), Status> {
-        self.commit().await?;
-        self.settle().await
+        let done = match self.commit().await {
+            Ok(()) => self.settle().await,
+            failed => failed,
+        };
+        if done.as_ref().is_err_and(|error| error.code() == Code::Unavailable) {
+            self.orchestrator.resume(self.campaign.clone());
+        }
+        done
     }
 
     async fn commit(&mut self) -> Result<(), Status> {

@@ -22,6 +22,7 @@ use tonic::Status;
 
 use crate::Orchestrator;
 use crate::activities::Work;
+use crate::room::when_there_is_room;
 use crate::store::{self, LISTINGS, MOVES, OFF_DESK};
 
 /// Rows are sent together until they have so many bytes.
@@ -79,7 +80,7 @@ impl Orchestrator {
     pub fn conclude_move_later(&self, to: CampaignRef) {
         let orchestrator = self.clone();
         self.tasks.spawn(async move {
-            if let Err(error) = orchestrator.conclude_move(&to, Patience::Endless).await {
+            if let Err(error) = when_there_is_room(|| orchestrator.conclude_move(&to, Patience::Endless)).await {
                 tracing::error!(
                     campaign = to.id,
                     error = error.message(),

@@ -145,6 +145,11 @@ impl Api {
         assert_eq!(self.resolve(number).await.unwrap().hash, turn.hash, "turn {number} of {}", self.campaign);
     }
 
+    pub async fn verify(&self) -> Result<VerifyCampaignResponse, Status> {
+        let request = VerifyCampaignRequest { campaign: self.campaign.clone(), ..Default::default() };
+        join(self.campaigns().verify_campaign(request).await?).await
+    }
+
     pub async fn instances(&self) -> Result<Vec<list_instances_response::Instance>, Status> {
         Ok(join(self.campaigns().list_instances(ListInstancesRequest {}).await?).await?.instances)
     }

@@ -31,20 +31,27 @@ impl Embedded {
     }
 
     pub async fn with(bus: Arc<dyn Bus>, timing: Timing, clock: Clock) -> Self {
+        Self::adjusted(|settings| (settings.bus, settings.timing, settings.clock) = (bus, timing, clock)).await
+    }
+
+    /// `adjust` may also put files in the data folder.
+    pub async fn adjusted(adjust: impl FnOnce(&mut Settings)) -> Self {
         let (data, listen) = (TempDir::new().unwrap(), "127.0.0.1:0".parse().unwrap());
-        let settings = Settings {
-            bus,
+        let mut settings = Settings {
+            bus: Arc::new(LocalBus::default()),
             secret: ClusterSecret::random(),
             data: data.path().into(),
+            disk: Default::default(),
             listen,
             advertise: None,
             tls: None,
             annex: false,
             allowed: Default::default(),
             quotas: Default::default(),
-            timing,
-            clock,
+            timing: Timing::default(),
+            clock: Clock::default(),
         };
+        adjust(&mut settings);
         let mut embedded = Self { settings, running: BTreeMap::new(), _data: data };
         for service in Service::ALL {
             embedded.resume(service).await;

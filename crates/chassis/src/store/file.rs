@@ -1,0 +1,180 @@
+//! A store's open file: transactions, and going on after the disk has failed.
+
+use std::error::Error;
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use daymarch_api::Failure;
+use parking_lot::{Mutex, RwLock};
+use redb::{Database, Durability, ReadableDatabase};
+use tonic::Status;
+
+use super::backend::{Backend, is_full};
+use super::opening::Lock;
+use super::{Reader, Writer};
+use crate::Service;
+use crate::tasks::stopping;
+
+/// Small, since the operating system caches the file too, and can take that memory back.
+const CACHE: usize = 2 << 20;
+/// Reads wait while the file is opened again. So that they have most of the time, writes are then
+/// refused for so many times as long.
+const REST: u32 = 4;
+
+pub struct StoreFile {
+    service: Service,
+    path: PathBuf,
+    backend: Backend,
+    /// Emptied on closing, so that the file is free at once, whoever still holds the store.
+    open: RwLock<Option<Open>>,
+    setback: Mutex<Option<Setback>>,
+}
+
+struct Open {
+    /// None if it could not be opened again after a failure.
+    database: Option<Database>,
+    _locks: [Lock; 2],
+}
+
+/// The last time that the disk failed.
+struct Setback {
+    error: Status,
+    time: Instant,
+    rest: Duration,
+}
+
+/// Checks every page that is in use against its checksum.
+pub fn database(backend: &Backend) -> Result<Database, redb::DatabaseError> {
+    Database::builder().set_cache_size(CACHE).set_check_integrity_on_open(true).create_with_backend(backend.clone())
+}
+
+/// An error of redb's, which the store puts into words as it leaves the transaction.
+pub fn failed(error: impl Into<redb::Error>) -> Status {
+    let error = error.into();
+    let mut status = Failure::Unavailable.because(&error);
+    status.set_source(Arc::new(error));
+    status
+}
+
+pub fn transact<T>(
+    database: &Database,
+    durability: Durability,
+    write: impl FnOnce(&mut Writer) -> Result<T, Status>,
+) -> Result<T, Status> {
+    let mut writer = Writer(database.begin_write().map_err(failed)?);
+    writer.0.set_durability(durability).map_err(failed)?;
+    let value = write(&mut writer)?;
+    writer.0.commit().map_err(failed).map(|()| value)
+}
+
+impl StoreFile {
+    pub fn new(service: Service, path: PathBuf, backend: Backend, database: Database, _locks: [Lock; 2]) -> Self {
+        let open = RwLock::new(Some(Open { database: Some(database), _locks }));
+        Self { service, path, backend, open, setback: Mutex::default() }
+    }
+
+    pub fn read<T>(&self, read: impl FnOnce(&Reader) -> Result<T, Status>) -> Result<T, Status> {
+        self.with(|database| read(&Reader(database.begin_read().map_err(failed)?)))
+    }
+
+    pub fn write<T>(
+        &self,
+        durability: Durability,
+        write: impl FnOnce(&mut Writer) -> Result<T, Status>,
+    ) -> Result<T, Status> {
+        self.with(|database| self.admit_writing().and_then(|()| transact(database, durability, write)))
+    }
+
+    pub fn has_failed_within(&self, span: Duration) -> bool {
+        self.setback.lock().as_ref().is_some_and(|setback| setback.time.elapsed() < span)
+    }
+
+    pub fn close(&self) {
+        let Some(Open { database: Some(database), _locks }) = self.open.write().take() else { return };
+        if let Err(error) = database.close().map_err(io::Error::other).and_then(|()| self.backend.release()) {
+            tracing::warn!(path = %self.path.display(), %error, "the store was not closed cleanly");
+        }
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&Database) -> Result<T, Status>) -> Result<T, Status> {
+        self.recover()?;
+        let outcome = {
+            let open = self.open.read();
+            let database = open.as_ref().ok_or_else(stopping)?.database.as_ref();
+            let database = database.ok_or_else(|| failed(redb::Error::PreviousIo));
+            database.and_then(work).map_err(|error| self.explain(error))
+        };
+        outcome.or_else(|error| self.recover().and(Err(error)))
+    }
+
+    fn admit_writing(&self) -> Result<(), Status> {
+        if let Some(setback) = self.setback.lock().as_ref().filter(|setback| setback.time.elapsed() < setback.rest) {
+            return Err(setback.error.clone());
+        }
+        match self.backend.release() {
+            Err(error) if !self.backend.outlasts(&error) => Err(self.set_back(&error, Duration::ZERO)),
+            _ => Ok(()),
+        }
+    }
+
+    /// After an error of the disk, redb does nothing until it is opened again.
+    fn recover(&self) -> Result<(), Status> {
+        if self.backend.failure().is_none() {
+            return Ok(());
+        }
+        let mut open = self.open.write();
+        let (Some(open), Some(failure)) = (open.as_mut(), self.backend.failure()) else { return Ok(()) };
+        let start = Instant::now();
+        open.database = None;
+        self.backend.rewind();
+        let reopened = database(&self.backend).map_err(|error| {
+            // Whoever comes next tries again.
+            self.backend.fail(io::Error::other(error.to_string()));
+            self.damaged(&error)
+        });
+        self.set_back(&failure, start.elapsed() * REST);
+        reopened.map(|database| open.database = Some(database))
+    }
+
+    fn set_back(&self, cause: &io::Error, rest: Duration) -> Status {
+        tracing::error!(path = %self.path.display(), error = %cause, "the disk has failed the store");
+        let error = self.refusal(cause);
+        *self.setback.lock() = Some(Setback { error: error.clone(), time: Instant::now(), rest });
+        error
+    }
+
+    /// Callers learn the file's name, and only the log its folder.
+    fn explain(&self, error: Status) -> Status {
+        match (error.source().and_then(|source| source.downcast_ref::<redb::Error>()), self.backend.failure()) {
+            (None, _) => error,
+            (Some(_), Some(failure)) => self.refusal(&failure),
+            (Some(cause @ redb::Error::Corrupted(_)), None) => self.damaged(cause),
+            (Some(cause), None) => {
+                tracing::error!(path = %self.path.display(), error = %cause, "the store failed");
+                self.unusable(cause)
+            }
+        }
+    }
+
+    fn refusal(&self, cause: &io::Error) -> Status {
+        if !is_full(cause) {
+            return self.unusable(cause);
+        }
+        Failure::DiskFull.because(format_args!(
+            "The server's disk is full, so {}.redb cannot be written. Whatever was recorded before that \
+             is carried out when the host has made room.",
+            self.service
+        ))
+    }
+
+    fn unusable(&self, cause: &dyn Error) -> Status {
+        Failure::Unavailable.because(format_args!("The store {}.redb cannot be used: {cause}", self.service))
+    }
+
+    fn damaged(&self, cause: &dyn Error) -> Status {
+        tracing::error!(path = %self.path.display(), error = %cause, "the store is damaged");
+        Failure::Damaged.because(format_args!("The store {}.redb is damaged: {cause}", self.service))
+    }
+}

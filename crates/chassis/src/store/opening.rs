@@ -1,0 +1,174 @@
+//! Opening a store: telling a first start from a loss, and a sound file from a damaged one.
+//!
+//! A store is made under another name, so one that has its own name has been whole. Then its
+//! instance's id is written to `SERVICE.id`, which stays behind if the store is deleted.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow, bail, ensure};
+use daymarch_api::internal::StoreHeader;
+use redb::{Database, Durability, ReadableDatabase};
+
+use super::backend::Backend;
+use super::file::{StoreFile, database, transact};
+use super::{Disk, FORMAT, HEADER, Key, Reader, Rows};
+use crate::{Service, random_id};
+
+/// Opens a file that only its owner may read, creating it and its folder if need be.
+pub fn private_file(path: &Path) -> io::Result<File> {
+    path.parent().map(fs::create_dir_all).transpose()?;
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.create(true).truncate(false).read(true).write(true).open(path)
+}
+
+/// A file that no other process can take meanwhile.
+pub struct Lock(File);
+
+impl Lock {
+    fn on(path: &Path) -> anyhow::Result<Self> {
+        let file = private_file(path)?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => bail!("another process is using it"),
+            Err(TryLockError::Error(error)) if error.kind() != io::ErrorKind::Unsupported => Err(error.into()),
+            _ => Ok(Self(file)),
+        }
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        _ = self.0.unlock();
+    }
+}
+
+/// Where a service's store is, or is to be.
+pub struct Site {
+    pub folder: PathBuf,
+    pub service: Service,
+    pub disk: Disk,
+}
+
+struct Opened {
+    header: StoreHeader,
+    database: Database,
+    backend: Backend,
+    lock: Lock,
+}
+
+enum Found {
+    Sound(Opened),
+    Damaged(anyhow::Error),
+    Nothing,
+}
+
+impl Site {
+    fn path(&self, ending: &str) -> PathBuf {
+        self.folder.join(format!("{}.{ending}", self.service))
+    }
+
+    /// Gives the file, and its instance's id.
+    pub fn open(&self) -> anyhow::Result<(StoreFile, String)> {
+        self.open_or_create().with_context(|| format!("cannot open {}", self.path("redb").display()))
+    }
+
+    fn open_or_create(&self) -> anyhow::Result<(StoreFile, String)> {
+        let (service, path) = (self.service, self.path("redb"));
+        let (mut marker, mut marked) = (Lock::on(&self.path("id"))?, Vec::new());
+        marker.0.read_to_end(&mut marked)?;
+
+        let Opened { header, database, backend, lock } = match self.find()? {
+            Found::Sound(opened) => self.accept(opened)?,
+            Found::Nothing if marked.is_empty() => {
+                if service.keeps_record() {
+                    tracing::info!(path = %path.display(), "there is no store yet, so this {service} starts empty");
+                }
+                self.create()?
+            }
+            Found::Nothing if service.keeps_record() => bail!(
+                "it is missing, though {service}.id shows that it has been here. It is a record that cannot be \
+                 rebuilt: put it back, or restore a backup. To start without its campaigns, delete {service}.id"
+            ),
+            Found::Damaged(why) if service.keeps_record() => bail!(
+                "it is damaged ({why:#}), and has been left as it is. It is a record that cannot be rebuilt: \
+                 restore a backup. To start without its campaigns, move it away and delete {service}.id"
+            ),
+            Found::Nothing => {
+                tracing::warn!(path = %path.display(), "the store is missing, and is rebuilt from the map's");
+                self.create()?
+            }
+            Found::Damaged(why) => {
+                tracing::warn!(path = %path.display(), %why, "the store is damaged, and is rebuilt from the map's");
+                self.create()?
+            }
+        };
+        if marked.trim_ascii() != header.instance.as_bytes() {
+            marker.0.rewind()?;
+            marker.0.write_all(format!("{}\n", header.instance).as_bytes())?;
+            marker.0.stream_position().and_then(|end| marker.0.set_len(end))?;
+            self.make_lasting(&marker.0)?;
+        }
+        Ok((StoreFile::new(service, path, backend, database, [marker, lock]), header.instance))
+    }
+
+    fn mount(&self, lock: &Lock) -> io::Result<Backend> {
+        Ok(Backend::new(self.service, self.disk.mount(self.service, lock.0.try_clone()?)))
+    }
+
+    /// Writes nothing to the file.
+    fn find(&self) -> anyhow::Result<Found> {
+        if !self.path("redb").try_exists()? {
+            return Ok(Found::Nothing);
+        }
+        let lock = Lock::on(&self.path("redb"))?;
+        if lock.0.metadata()?.len() == 0 {
+            return Ok(Found::Damaged(anyhow!("it is empty")));
+        }
+        let backend = self.mount(&lock)?;
+        let read = || {
+            let database = database(&backend)?;
+            let header = Reader(database.begin_read()?).get(&HEADER, &Key::default());
+            let header = header.map_err(|error| anyhow!("{}", error.message()))?;
+            anyhow::Ok((header.context("it is no store of Daymarch's")?, database))
+        };
+        Ok(read()
+            .map_or_else(Found::Damaged, |(header, database)| Found::Sound(Opened { header, database, backend, lock })))
+    }
+
+    fn accept(&self, opened: Opened) -> anyhow::Result<Opened> {
+        let StoreHeader { format, service, .. } = &opened.header;
+        ensure!(*format <= FORMAT, "it has format {format}, and this Daymarch knows up to {FORMAT}: upgrade");
+        ensure!(service == self.service.name(), "it is the store of the {service} service");
+        match opened.backend.release() {
+            Err(error) if !opened.backend.outlasts(&error) => Err(error.into()),
+            _ => Ok(opened),
+        }
+    }
+
+    fn create(&self) -> anyhow::Result<Opened> {
+        let lock = Lock::on(&self.path("new"))?;
+        lock.0.set_len(0)?;
+        let backend = self.mount(&lock)?;
+        let header = StoreHeader { format: FORMAT, service: self.service.name().into(), instance: random_id() };
+        let database = database(&backend)?;
+        transact(&database, Durability::Immediate, |rows| rows.put(&HEADER, &Key::default(), &header))
+            .map_err(|error| anyhow!("{}", error.message()))?;
+        backend.release()?;
+        fs::rename(self.path("new"), self.path("redb"))?;
+        self.make_lasting(&lock.0)?;
+        Ok(Opened { header, database, backend, lock })
+    }
+
+    /// Syncs a record's file, and its name in the folder.
+    fn make_lasting(&self, file: &File) -> io::Result<()> {
+        if self.service.keeps_record() {
+            file.sync_all()?;
+            #[cfg(unix)]
+            File::open(self.folder.join("."))?.sync_all()?;
+        }
+        Ok(())
+    }
+}
