@@ -23,6 +23,14 @@ bench suite="" *names:
 fuzz seconds="600" *targets:
     for target in {{ if targets == "" { "$(cargo fuzz list)" } else { targets } }}; do cargo fuzz run --sanitizer none --debug-assertions "$target" -- -max_total_time={{ seconds }} -timeout=60 -rss_limit_mb=4096 || exit; done
 
+# Write the fixtures of a new format of stores and exports; those of an old one are never overwritten
+fixtures:
+    cargo test --locked --workspace --test daymarch upgrades::write_fixtures -- --ignored
+
+# Hold all later builds to the protos as they are now, unless they break the last baseline
+baseline:
+    PATH=$(scripts/tools buf) && buf breaking --against tests/fixtures/protos.binpb && buf build --exclude-source-info -o tests/fixtures/protos.binpb
+
 # Run nats-server and the seven services until Ctrl-C
 cluster data="daymarch-data" address="127.0.0.1:7420":
     @exec scripts/cluster {{ quote(data) }} {{ quote(address) }}

@@ -35,6 +35,7 @@ mod templates;
 mod tidy;
 mod traces;
 mod twins;
+mod upgrades;
 mod web;
 mod webhooks;
 mod year;

@@ -1,0 +1,147 @@
+//! Campaigns that were stored and exported in each format so far open, verify and play on.
+//!
+//! A folder `tests/fixtures/format-N` has both stores of record and an export of each game, with
+//! orders pending. `campaigns.json` has the seats' tokens, the orders that are to follow, and the
+//! hashes that offline play gave.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use daymarch_api::v1::feed_item::News;
+use daymarch_chassis::store::FORMAT;
+use daymarch_chassis::{Clock, Service};
+use daymarch_formats::games::GAMES;
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use serde_json::{Map, Value, json};
+
+use crate::offline::column;
+use crate::rig::{Api, Embedded, Script, root};
+
+const RECORDS: [&str; 2] = ["orchestrator.redb", "map.redb"];
+const WRITTEN: &str = "2026-01-01T12:00:00Z";
+/// Long after every deadline.
+const OPENED: &str = "2031-01-01T12:00:00Z";
+/// Enough for the map to have a checkpoint beyond its first.
+const PLAYED: u32 = 6;
+const TO_PLAY: u32 = 2;
+
+fn folder(format: u32) -> PathBuf {
+    root().join(format!("tests/fixtures/format-{format}"))
+}
+
+fn campaigns(folder: &Path) -> Map<String, Value> {
+    let read = fs::read(folder.join("campaigns.json")).expect("a new format needs its fixtures: run `just fixtures`");
+    let campaigns: Map<String, Value> = serde_json::from_slice(&read).unwrap();
+    assert!(campaigns.len() >= 5);
+    campaigns
+}
+
+fn texts(list: &Value) -> Vec<String> {
+    list.as_array().unwrap().iter().map(|text| text.as_str().unwrap().into()).collect()
+}
+
+async fn verified_hashes(host: &Api) -> Vec<String> {
+    let verified = host.verify().await.unwrap();
+    assert!(verified.verified, "{verified:?}");
+    verified.turns.into_iter().map(|turn| turn.hash).collect()
+}
+
+/// The first seat's orders for the open turn are not sent again, so only the fixture can have them.
+async fn play_on(host: Api, seats: &[String], campaign: &Value) {
+    let (hashes, turns) = (texts(&campaign["hashes"]), campaign["orders"].as_array().unwrap());
+    let played = hashes.len() - turns.len();
+    assert_eq!(verified_hashes(&host).await, hashes[..played]);
+    let first = host.with(&seats[0]);
+    assert_eq!(first.report(Some(1)).await.unwrap().turn, 1);
+    assert!(first.feed(0).await.unwrap().iter().any(|item| matches!(item.news, Some(News::Order(_)))));
+
+    for (turn, orders) in (played as u32 + 1..).zip(turns) {
+        for (token, orders) in seats.iter().zip(orders.as_array().unwrap()) {
+            if let Some(orders) = orders.as_str() {
+                host.with(token).submit(orders).await.unwrap();
+            }
+            host.with(token).ready(turn).await.unwrap();
+        }
+        host.resolve(turn).await.unwrap();
+    }
+    assert_eq!(verified_hashes(&host).await, hashes);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_stores_of_every_format_open_and_play_on() {
+    for folder in (1..=FORMAT).map(folder) {
+        let campaigns = campaigns(&folder);
+        let services = Embedded::adjusted(|settings| {
+            settings.clock = Clock::manual(OPENED.parse().unwrap());
+            for name in RECORDS {
+                let mut store = Vec::new();
+                GzDecoder::new(File::open(folder.join(format!("{name}.gz"))).unwrap()).read_to_end(&mut store).unwrap();
+                fs::write(settings.data.join(name), store).unwrap();
+            }
+        });
+        let services = services.await;
+        for (name, campaign) in &campaigns {
+            play_on(services.host().about(name), &texts(&campaign["tokens"]), campaign).await;
+        }
+        services.finish().await;
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_exports_of_every_format_are_imported_and_play_on() {
+    for folder in (1..=FORMAT).map(folder) {
+        let services = Embedded::at(OPENED).await;
+        let shell = services.shell();
+        for (name, campaign) in &campaigns(&folder) {
+            shell.write("old.export", fs::read(folder.join(format!("{name}.export"))).unwrap());
+            let seats = shell.host("campaign import old.export --json").json(0)["seats"].take();
+            shell.host(&format!("campaign resume {name}")).expect(0);
+            play_on(services.host().about(name), &texts(&column(&seats, "token")), campaign).await;
+        }
+        services.finish().await;
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "writes the fixtures of a new format: `just fixtures`"]
+async fn write_fixtures() {
+    let folder = folder(FORMAT);
+    assert!(!folder.exists(), "format {FORMAT} has its fixtures, and they are never written again");
+    let mut services = Embedded::at(WRITTEN).await;
+    let (shell, mut campaigns, mut files) = (services.shell(), Map::new(), Vec::new());
+    for game in GAMES {
+        let (name, script) = (game.id, Script::of(game, 1, (PLAYED + TO_PLAY) as usize));
+        shell.write("c.toml", &script.scenario);
+        let created = shell.host(&format!("campaign create c.toml --name {name} --schedule every~7~days --json"));
+        let (host, tokens) = (services.host().about(name), texts(&column(&created.json(0)["seats"], "token")));
+        shell.host(&format!("seat invite {name} gm --game-master")).expect(0);
+        shell.host(&format!("campaign message {name} Welcome")).expect(0);
+        for turn in 1..=PLAYED {
+            host.play(&script, &tokens, turn).await;
+        }
+        let to_play = &script.turns[PLAYED as usize..];
+        assert!(!host.with(&tokens[0]).submit(&to_play[0].orders[0]).await.unwrap().orders.is_empty(), "{name}");
+        let mut orders: Vec<_> = to_play.iter().map(|turn| json!(turn.orders)).collect();
+        orders[0][0] = Value::Null;
+        let hashes: Vec<_> = script.turns.iter().map(|turn| &turn.hash).collect();
+        campaigns.insert(name.into(), json!({ "tokens": tokens, "orders": orders, "hashes": hashes }));
+
+        shell.host(&format!("campaign export {name} -o {name}.export")).expect(0);
+        let export = format!("{name}.export");
+        files.push((export.clone(), fs::read(shell.folder.path().join(export)).unwrap()));
+    }
+    files.push(("campaigns.json".into(), format!("{:#}\n", Value::Object(campaigns)).into_bytes()));
+    for service in Service::ALL {
+        services.stop(service).await;
+    }
+    for name in RECORDS {
+        let mut packed = GzEncoder::new(Vec::new(), Compression::best());
+        packed.write_all(&fs::read(services.settings.data.join(name)).unwrap()).unwrap();
+        files.push((format!("{name}.gz"), packed.finish().unwrap()));
+    }
+    fs::create_dir_all(&folder).unwrap();
+    files.into_iter().for_each(|(name, content)| fs::write(folder.join(name), content).unwrap());
+}
