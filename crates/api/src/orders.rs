@@ -6,6 +6,7 @@ use daymarch_engine::board::Direction;
 use daymarch_engine::order::{Action, Origin, Ref};
 use daymarch_engine::world::Stance;
 use daymarch_engine::{Command, Id, Order, Outcome, Reason, Refusal, Verdict};
+use daymarch_formats::composed;
 use tonic::Status;
 
 use crate::v1::order::{self as wire, Kind};
@@ -17,6 +18,7 @@ fn unreadable<T>(message: &str) -> Result<T, Refusal> {
 
 /// A unit or place as a message gives it: an id, or a name inside double quotes.
 pub fn reference(text: &str) -> Result<Ref, Refusal> {
+    let text = &*composed(text);
     match text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         _ if text.len() > 1026 => unreadable("An id or a name is far too long."),
         Some(name) => Ok(Ref::Name(name.to_owned())),
@@ -26,7 +28,11 @@ pub fn reference(text: &str) -> Result<Ref, Refusal> {
 }
 
 fn word(text: String) -> Result<String, Refusal> {
-    if Id::new(&text).is_well_formed() { Ok(text) } else { unreadable("A word is letters, digits and hyphens.") }
+    if Id::new(&text).is_well_formed() {
+        Ok(composed(&text).into())
+    } else {
+        unreadable("A word is letters, digits and hyphens.")
+    }
 }
 
 fn optional<T>(text: String, read: impl FnOnce(String) -> Result<T, Refusal>) -> Result<Option<T>, Refusal> {

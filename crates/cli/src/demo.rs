@@ -22,7 +22,7 @@ pub async fn begin(ruleset: &str, address: String, data: &Path) -> anyhow::Resul
     let dice = scenario.dice(None);
     let world = scenario.begin(dice);
 
-    let token = std::fs::read_to_string(daymarch_orchestrator::host_token_path(data))?;
+    let token = daymarch_formats::bare_token(&std::fs::read(daymarch_orchestrator::host_token_path(data))?);
     let server =
         Server::connect(Connection { server: address.clone(), token: Some(token), ..Connection::default() }).await?;
     let request = CreateCampaignRequest {

@@ -5,9 +5,11 @@ use std::fmt;
 
 use smol_str::SmolStr;
 
+use crate::spelling::narrow;
+
 /// The public id of a unit, faction or territory.
 ///
-/// Ids keep their spelling but compare without case. Leading numbers sort as numbers, so
+/// Ids keep their spelling but compare without case or width. Leading numbers sort as numbers, so
 /// `2 < 12 < 12-a < 13 < guard`.
 #[derive(Clone, Debug, Default)]
 pub struct Id(SmolStr);
@@ -57,11 +59,11 @@ impl Id {
 
     /// Going through upper case makes `ς` meet `σ`, and `ß` meet `ss`.
     fn fold(&self) -> impl Iterator<Item = char> {
-        self.0.chars().flat_map(char::to_uppercase).flat_map(char::to_lowercase)
+        self.0.chars().map(narrow).flat_map(char::to_uppercase).flat_map(char::to_lowercase)
     }
 
     fn leading_digits(&self) -> usize {
-        match self.0.bytes().take_while(u8::is_ascii_digit).count() {
+        match self.0.chars().map(narrow).take_while(char::is_ascii_digit).count() {
             0 => usize::MAX,
             digits => digits,
         }

@@ -23,6 +23,7 @@ pub mod preview;
 pub mod question;
 mod reason;
 pub mod rules;
+pub mod spelling;
 mod stage;
 mod theatre;
 pub mod transport;

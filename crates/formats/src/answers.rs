@@ -1,12 +1,14 @@
-//! Answer files: on each line a question's id, and then its answer.
+//! Answers to questions, and files of them: on each line a question's id, and then its answer.
 
 use std::collections::BTreeMap;
 
 use daymarch_engine::Id;
 
 use crate::defect::excerpt;
-use crate::limits::check_lines;
-use crate::{Defect, Defects, Source};
+use crate::limits::{LINE_BYTES, check_lines};
+use crate::message::{self, Line, Sense};
+use crate::orders::{Token, tokens};
+use crate::{Defect, Defects, Source, composed};
 
 #[derive(Default)]
 pub struct AnswerFile {
@@ -19,13 +21,15 @@ impl AnswerFile {
     pub fn read(source: &Source) -> Result<Self, Defects> {
         check_lines(source)?;
         let (mut file, mut defects) = (Self { name: source.name.clone(), ..Self::default() }, Vec::new());
-        for (line, text) in (1..).zip(source.text.lines()) {
-            let text = text.split('#').next().unwrap_or_default().trim();
-            let message = match text.split_once(char::is_whitespace) {
-                None if text.is_empty() => continue,
-                None => format!("`{}` has no answer after it.", excerpt(text)),
-                Some((question, answer)) => {
-                    match file.answers.insert(Id::new(question).folded().into(), (line, answer.trim().into())) {
+        for Line { number: line, text, doubt } in message::lines(source, sense) {
+            let text = plainly(&text);
+            let message = match (doubt, text.split_once(' ')) {
+                (Some(doubt), _) => doubt.why,
+                // A greeting has no number in it. A mistyped id has, and the question that it misses is warned of.
+                (None, _) if !text.contains(|c: char| c.is_ascii_digit()) => continue,
+                (None, None) => format!("`{}` has no answer after it.", excerpt(&text)),
+                (None, Some((question, answer))) => {
+                    match file.answers.insert(Id::new(question).folded().into(), (line, answer.into())) {
                         Some((first, _)) => format!("`{}` is answered at line {first} already.", excerpt(question)),
                         None => continue,
                     }
@@ -43,5 +47,42 @@ impl AnswerFile {
     /// A remark on the line that answers a question.
     pub fn remark(&self, question: &str, message: String) -> Defect {
         Defect { file: self.name.clone(), line: self.answers.get(question).map_or(0, |(line, _)| *line), message }
+    }
+}
+
+/// An answer as the engine reads it, however it was typed: words with a space between, and none inside `a=b` or `4,7`.
+pub fn plainly(typed: &str) -> String {
+    let Some(tokens) = (typed.len() <= LINE_BYTES).then(|| tokens(&composed(typed))).flatten() else {
+        return typed.trim().to_owned();
+    };
+    let is_number = |at: Option<usize>| at.and_then(|at| tokens.get(at)?.digits()).is_some();
+    let mut text = String::new();
+    for (at, token) in tokens.iter().enumerate() {
+        match token {
+            Token::Equals => text.push('='),
+            Token::Comma if is_number(at.checked_sub(1)) && is_number(Some(at + 1)) => text.push(','),
+            Token::Comma => {}
+            Token::Word(word) | Token::Quoted(word) => {
+                if !text.is_empty() && !text.ends_with(['=', ',', ':']) {
+                    text.push(' ');
+                }
+                text += word;
+            }
+        }
+    }
+    text
+}
+
+/// A question's id begins with its turn.
+fn sense(line: &str) -> Sense {
+    match plainly(line) {
+        text if text.is_empty() => Sense::Blank,
+        text if let Some((turn, rest)) = text.split_once('-')
+            && turn.parse::<u32>().is_ok()
+            && rest.starts_with(char::is_alphabetic) =>
+        {
+            Sense::Statement
+        }
+        _ => Sense::Unreadable,
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use daymarch_engine::did_you_mean;
+use daymarch_engine::spelling::is_invisible;
 
 use crate::limits::DEFECTS;
 
@@ -49,6 +50,9 @@ pub(crate) fn unknown<S: AsRef<str>>(what: &str, word: &str, valid: impl IntoIte
     let mut hint = did_you_mean(word, &valid);
     if hint.is_empty() && (1..=24).contains(&valid.len()) {
         hint = format!(" Known: {}.", valid.iter().map(|word| excerpt(word.as_ref())).collect::<Vec<_>>().join(", "));
+    }
+    if let Some(hidden) = word.chars().find(|c| is_invisible(*c)) {
+        hint += &format!(" It has an invisible character, U+{:04X}.", u32::from(hidden));
     }
     format!("Unknown {what} `{}`.{hint}", excerpt(word))
 }

@@ -10,7 +10,8 @@ use toml::de::{DeTable, DeValue};
 
 use crate::defect::{excerpt, unknown};
 use crate::limits::{DEFECTS, NESTING};
-use crate::{Defect, Defects, Source};
+use crate::source::not_plain;
+use crate::{Defect, Defects, Source, typography};
 
 /// A parsed value, whose span is an offset into its document's files, laid end to end.
 pub(crate) type Raw<'d> = Spanned<DeValue<'d>>;
@@ -55,6 +56,10 @@ pub(crate) fn read_together<T>(
     sources: &[Source],
     read: impl FnOnce(&[Node<'_>]) -> Option<T>,
 ) -> Result<(T, Vec<Defect>), Defects> {
+    if let Some((source, why)) = sources.iter().find_map(|source| Some((source, not_plain(&source.text)?))) {
+        return Err(Defects::one(&source.name, 1, why));
+    }
+    let sources: Vec<_> = sources.iter().map(typography::straightened).collect();
     let mut next = 0;
     let files = sources.iter().map(|source| {
         let start = next;
@@ -103,7 +108,10 @@ impl<'s> Document<'s> {
         for error in &errors {
             let message = match error.message().trim() {
                 cause if cause.contains("recursion") => nesting(),
-                cause => format!("This is not valid TOML: {}.", cause.replace('\n', "; ")),
+                cause => {
+                    let advice = typography::advice(&file.source.text, offset(error) - file.start);
+                    format!("This is not valid TOML: {}.{advice}", cause.replace('\n', "; "))
+                }
             };
             self.note(&self.defects, offset(error), message);
         }

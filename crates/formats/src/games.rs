@@ -5,6 +5,7 @@ use std::path::Path;
 use daymarch_engine::did_you_mean;
 
 use crate::defect::excerpt;
+use crate::source::locate;
 use crate::{Source, files};
 
 pub struct Game {
@@ -58,7 +59,7 @@ impl Game {
 /// Finds the ruleset that a scenario names: a built-in one, or else a file relative to `folder`.
 pub fn find_ruleset(name: &str, folder: &Path) -> Result<Source, String> {
     Game::find(name).map(Game::ruleset).or_else(|not_built_in| {
-        let path = folder.join(name.replace('\\', "/"));
+        let path = locate(folder, name);
         if !path.exists() && !name.contains(['.', '/', '\\']) {
             return Err(not_built_in);
         }

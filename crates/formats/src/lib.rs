@@ -15,13 +15,15 @@ pub mod games;
 pub mod generate;
 pub mod import;
 pub mod limits;
+mod message;
 pub mod orders;
 pub mod render;
 pub mod rulebook;
 pub mod ruleset;
 pub mod scenario;
 mod source;
+mod typography;
 
 pub use defect::{Defect, Defects};
 pub use scenario::Scenario;
-pub use source::Source;
+pub use source::{Source, bare_token, composed};

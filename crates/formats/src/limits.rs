@@ -6,6 +6,7 @@
 use daymarch_engine::world::Troops;
 use daymarch_engine::{Board, Id, movement};
 
+use crate::source::LINE_ENDS;
 use crate::{Defect, Source};
 
 // Files
@@ -84,7 +85,7 @@ pub const TRIPLEA_TEXT_BYTES: usize = 4096;
 
 /// Refuses a file with more than [`LINES`], at the first line too many.
 pub(crate) fn check_lines(source: &Source) -> Result<(), Defect> {
-    let lines = (1..).zip(source.text.lines().map(str::trim_start));
+    let lines = (1..).zip(source.text.split(LINE_ENDS).map(str::trim_start));
     let surplus = lines.filter(|(_, text)| !text.is_empty() && !text.starts_with('#')).nth(LINES);
     let message = format!("A file may have {LINES} lines at most, not counting comments. None of it was read.");
     surplus.map_or(Ok(()), |(line, _)| Err(Defect { file: source.name.clone(), line, message }))

@@ -2,12 +2,15 @@
 
 use daymarch_api::Failure;
 use daymarch_chassis::Line;
+use daymarch_formats::bare_token;
 use http::HeaderValue;
 use http::header::AUTHORIZATION;
 use http::request::Parts;
 use tonic::Status;
 
 use crate::rates::{Rates, Toll};
+
+const SCHEME: &[u8] = b"bearer ";
 
 pub struct Envelope {
     pub token: String,
@@ -21,13 +24,13 @@ impl Envelope {
     pub fn open(Parts { headers, extensions, .. }: &Parts, rates: &Rates) -> Result<Self, Status> {
         let line: &Line = extensions.get().ok_or_else(|| Failure::Internal.because("The call has no connection."))?;
         line.admit()?;
-        let credentials = headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+        let credentials = headers.get(AUTHORIZATION).and_then(|value| value.as_bytes().split_at_checked(SCHEME.len()));
         let token =
-            credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
-        let toll = rates.admit(token.unwrap_or_default(), line.address())?;
+            credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case(SCHEME)).map(|(_, token)| bare_token(token));
+        let toll = rates.admit(token.as_deref().unwrap_or_default(), line.address())?;
         let token = token.ok_or_else(|| {
             Failure::BadToken.because("A token is needed: set DAYMARCH_TOKEN, or send `authorization: Bearer TOKEN`.")
         })?;
-        Ok(Self { token: token.into(), deadline: headers.get("grpc-timeout").cloned(), line: line.clone(), toll })
+        Ok(Self { token, deadline: headers.get("grpc-timeout").cloned(), line: line.clone(), toll })
     }
 }

@@ -14,6 +14,7 @@ use daymarch_api::{Failure, moved};
 use daymarch_chassis::store::{Rows, private_file};
 use daymarch_chassis::{Caller, random_bytes};
 use daymarch_engine::Id;
+use daymarch_formats::bare_token;
 use tonic::{Request, Response, Status};
 
 use crate::gates::{Found, Gate};
@@ -39,15 +40,15 @@ pub fn host_token_hash(data: &Path) -> anyhow::Result<blake3::Hash> {
     let path = host_token_path(data);
     let read = || {
         let mut file = private_file(&path)?;
-        if std::fs::read_to_string(&path)?.trim().is_empty() {
+        if bare_token(&std::fs::read(&path)?).is_empty() {
             file.write_all(format!("{}\n", new_secret()).as_bytes())?;
             file.sync_all()?;
         }
         #[cfg(unix)]
         file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
-        std::fs::read_to_string(&path)
+        std::fs::read(&path).map(|saved| bare_token(&saved))
     };
-    Ok(hash(read().with_context(|| format!("cannot keep the host's token in {}", path.display()))?.trim()))
+    Ok(hash(&read().with_context(|| format!("cannot keep the host's token in {}", path.display()))?))
 }
 
 #[tonic::async_trait]

@@ -5,6 +5,9 @@
 import { h } from "./dom.js";
 import { forget, keys, link } from "./keyring.js";
 
+/** A token or a link, with the spaces, quotes and invisible marks that come along when it is copied. */
+const PASTED = "[\\s\\p{Cf}“”]*[!-~]+[\\s\\p{Cf}“”]*";
+
 /** @param {Key} key */
 function entry(key) {
   const name = key.campaign ? `${key.campaign}, as ${key.seat}` : "All campaigns, as the host";
@@ -23,11 +26,11 @@ function entry(key) {
 
 /** @param {string} [trouble] Why the visitor is here, and not at a table. */
 export function door(trouble) {
-  const field = h("input", { type: "password", required: true, autocomplete: "off", pattern: "\\s*[!-~]+\\s*" });
+  const field = h("input", { type: "password", required: true, autocomplete: "off", pattern: PASTED });
   /** @param {SubmitEvent} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    const text = field.value.trim();
+    const text = field.value.replace(/[\s\p{Cf}"`“”]/gu, "");
     location.replace(link({ token: new URLSearchParams(text.split("#")[1]).get("token") ?? text }));
   };
   return h(

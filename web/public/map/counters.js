@@ -114,7 +114,8 @@ export function drawCounter(pen, { colour, ink, id, element, strength, stack, ca
   pen.roundRect(-17.3, 2, 34.6, 11.3, [0, 0, 3.3, 3.3]);
   flood(pen, PAPER);
   write(pen, compact.format(strength), { x: 0, y: 7.7 }, { size: 11, colour: NIGHT, most: 30 });
-  const name = id.length > 6 ? `${id.slice(0, 5)}…` : id;
+  const letters = [...id];
+  const name = letters.length > 6 ? `${letters.slice(0, 5).join("")}…` : id;
   write(pen, name, { x: 6, y: -5.8 }, { size: id.length > 2 ? 10 : 12.5, colour: ink, most: 21 });
   pen.save();
   pen.translate(-10.5, -5.8);

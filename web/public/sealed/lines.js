@@ -57,7 +57,7 @@ export function read(game, line) {
 export function withOrder(game, text, order) {
   const lines = text.trim() ? text.trimEnd().split("\n") : [];
   // Nothing after a mail's signature is read.
-  const signature = lines.indexOf("-- ");
+  const signature = lines.findIndex((line) => /^\s*(--|—)\s*$|^\s*-+ ?original message/i.test(line));
   const body = signature < 0 ? lines : lines.slice(0, signature);
   const added = read(game, order);
   const gives = (/** @type {string} */ line) => {

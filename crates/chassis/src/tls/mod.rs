@@ -73,5 +73,6 @@ pub fn fault<'a>(error: &'a (dyn std::error::Error + 'static)) -> Option<&'a rus
 }
 
 fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
-    std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+    let saved = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(daymarch_formats::Source::decode("", &saved).text.into_bytes())
 }

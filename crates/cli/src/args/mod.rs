@@ -8,8 +8,10 @@ mod webhook;
 
 use std::path::PathBuf;
 
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use daymarch_api::v1::Viewport;
+use daymarch_formats::bare_token;
 
 pub use self::campaign::{Campaign, Correction, Goes, Keeping};
 pub use self::hosting::{Hosting, Operation, Serve, Up};
@@ -45,6 +47,7 @@ pub struct Connection {
     pub ca: Option<PathBuf>,
     /// The host's token, or a seat's
     #[arg(long, global = true, env = "DAYMARCH_TOKEN", hide_env_values = true)]
+    #[arg(value_parser = OsStringValueParser::new().map(|pasted| bare_token(pasted.as_encoded_bytes())))]
     pub token: Option<String>,
     /// As game master, act with just this faction's rights and fog
     #[arg(long = "as", global = true, value_name = "FACTION")]
@@ -220,7 +223,7 @@ pub enum Offline {
     /// Play turns of a scenario, with no server
     Resolve {
         scenario: PathBuf,
-        /// One turn's orders, in a file or a folder of files; repeat it for more turns
+        /// One turn's orders, in a file, a folder of files, or `-` for standard input; repeat it for more turns
         #[arg(long, value_name = "PATH")]
         orders: Vec<PathBuf>,
         /// Answers, a line each: a question's id, and then the answer. The rest get their defaults

@@ -87,10 +87,15 @@ pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
+/// A file's name for messages, and its bytes.
+pub fn named(path: &Path) -> anyhow::Result<(String, Vec<u8>)> {
+    Ok((if path == Path::new("-") { "stdin".into() } else { file_name(path) }, read(path)?))
+}
+
 /// A file for a request about a campaign, or with no name about none.
 async fn send(server: &Server, campaign: &str, path: &Path) -> anyhow::Result<Option<File>> {
-    let name = if path == Path::new("-") { "stdin".into() } else { file_name(path) };
-    Ok(Some(server.file(campaign, name, read(path)?).await?))
+    let (name, data) = named(path)?;
+    Ok(Some(server.file(campaign, name, data).await?))
 }
 
 /// A file's bytes; `-` is standard input.

@@ -1,13 +1,16 @@
 //! `orders check`, `submit` and `show`.
 
+use std::path::Path;
+
 use daymarch_api::pieces::join;
 use daymarch_api::v1::movement_service_client::MovementServiceClient;
-use daymarch_api::v1::{ListActionsRequest, ListActionsResponse, ListOrdersRequest, Outcome, Verdict};
+use daymarch_api::v1::{File, ListActionsRequest, ListActionsResponse, ListOrdersRequest, Outcome, Verdict};
 use daymarch_engine::Reason;
-use daymarch_formats::{Defect, Defects};
+use daymarch_formats::orders::passed_over;
+use daymarch_formats::{Defect, Defects, Source};
 
 use super::server::{about, change, reassure, whole};
-use super::{Server, campaign, persist, send};
+use super::{Server, campaign, named, persist};
 use crate::args::Orders;
 use crate::output::{self, Output};
 use crate::text;
@@ -46,6 +49,12 @@ pub async fn run(command: Orders, server: &Server, out: Output) -> anyhow::Resul
             )
         }
     }
+}
+
+async fn send(server: &Server, campaign: &str, path: &Path) -> anyhow::Result<Option<File>> {
+    let (name, data) = named(path)?;
+    passed_over(&Source::decode(&name, &data)).iter().for_each(output::warn);
+    Ok(Some(server.file(campaign, name, data).await?))
 }
 
 pub async fn actions(server: &Server, campaign: String, unit: Option<String>) -> anyhow::Result<ListActionsResponse> {

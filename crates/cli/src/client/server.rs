@@ -71,10 +71,10 @@ type Link = InterceptedService<Channel, Bearer>;
 impl Server {
     pub async fn connect(connection: Connection) -> anyhow::Result<Self> {
         let Connection { server, ca, token, as_faction, request_id, if_turn, if_revision } = connection;
-        let token = token.filter(|token| !token.trim().is_empty());
+        let token = token.filter(|token| !token.is_empty());
         let token =
             token.context("a token is needed: set DAYMARCH_TOKEN to a seat's, or to the host's from admin.token")?;
-        let bearer = Bearer(format!("Bearer {}", token.trim()).parse().ok().context("that is not a token")?);
+        let bearer = Bearer(format!("Bearer {token}").parse().ok().context("that is not a token")?);
         Ok(Self {
             channel: open(server, ca.as_deref()).await?,
             bearer,

@@ -7,8 +7,11 @@ use daymarch_api::{shown, v1};
 use daymarch_engine::job::Resolution;
 use daymarch_engine::{Fact, Job, Lens, World, bot};
 use daymarch_formats::answers::AnswerFile;
-use daymarch_formats::orders::{Author, Intake};
+use daymarch_formats::orders::{Author, Intake, passed_over};
 use daymarch_formats::{Defects, Scenario, Source};
+
+use crate::client::{file_name, named};
+use crate::output;
 
 pub fn resolve(
     scenario: Scenario,
@@ -21,7 +24,10 @@ pub fn resolve(
     let dice = scenario.dice(seed);
     let play = |world: World, files: Vec<Source>| {
         let mut intake = Intake::new(None, world.turn(), Author::Anyone);
-        files.iter().for_each(|file| intake.add_text(file));
+        for file in &files {
+            passed_over(file).iter().for_each(output::warn);
+            intake.add_text(file);
+        }
         let played = Job::whole_turn(&world.rules().turn, intake.commands).play_answered(world, dice, answers.given());
         let played =
             played.map_err(|asked| Defects(vec![answers.remark(&asked.id, asked.objection.unwrap_or_default())]))?;
@@ -41,10 +47,16 @@ fn sources(path: &Path) -> anyhow::Result<Vec<Source>> {
     if path.is_dir() {
         let entries = std::fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
         files = entries.with_context(|| format!("cannot read {}", path.display()))?;
-        files.retain(|file| file.is_file() && !crate::client::file_name(file).starts_with('.'));
+        files.retain(|file| file.is_file() && !is_litter(&file_name(file).to_lowercase()));
         files.sort();
     }
-    files.iter().map(|file| Ok(Source { name: crate::client::file_name(file), ..Source::read(file)? })).collect()
+    files.iter().map(|file| named(file).map(|(name, data)| Source::decode(name, &data))).collect()
+}
+
+/// What editors and file managers leave in a folder. A backup would bring old orders back.
+fn is_litter(name: &str) -> bool {
+    let is_backup = name.ends_with('~') || name.ends_with(".bak") || name.starts_with('#') && name.ends_with('#');
+    is_backup || name.starts_with('.') || name.starts_with("~$") || ["thumbs.db", "desktop.ini"].contains(&name)
 }
 
 fn play_out<T>(

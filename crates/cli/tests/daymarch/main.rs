@@ -21,6 +21,7 @@ mod manual;
 mod metrics;
 mod offline;
 mod overload;
+mod pasted;
 mod planning;
 mod previews;
 mod questions;

@@ -6,6 +6,7 @@ use super::Knowledge;
 use crate::board::Shape;
 use crate::order::Ref;
 use crate::rules::{Relation, Tags};
+use crate::spelling::name_key;
 use crate::world::Stance;
 use crate::{Board, FactionId, Id, Place, Reason, Refusal, RuleId, Ruleset, Unit, UnitId, World, did_you_mean};
 
@@ -203,10 +204,15 @@ impl Lens<'_> {
     }
 
     /// The unit that has or had this id, whoever's it is, or the faction's one unit of this name.
+    /// A name that no unit has may be an id, since a spreadsheet quotes those too.
     pub(crate) fn ever_unit(&self, unit: &Ref) -> Option<UnitId> {
         match unit {
             Ref::Id(id) => self.world.find_unit(id),
-            Ref::Name(name) => <[UnitId; 1]>::try_from(self.named(name)).ok().map(|[only]| only),
+            Ref::Name(name) => match self.named(name)[..] {
+                [] => self.world.find_unit(&Id::new(name)),
+                [only] => Some(only),
+                _ => None,
+            },
         }
     }
 
@@ -244,8 +250,8 @@ impl Lens<'_> {
         };
         let mut named = Vec::new();
         if let (Ref::Name(name), Shape::Territories(all)) = (place, board.shape()) {
-            let name = name.to_lowercase();
-            named.extend(board.places().filter(|place| all[place.index()].name.to_lowercase() == name));
+            let name = name_key(name);
+            named.extend(board.places().filter(|place| name_key(&all[place.index()].name) == name));
         }
         match named[..] {
             [only] => Ok(only),

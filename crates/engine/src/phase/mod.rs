@@ -14,6 +14,7 @@ use crate::event::Tally;
 use crate::movement::{Profile, standing};
 use crate::order::Ref;
 use crate::question::{Answers, Question};
+use crate::spelling::name_key;
 use crate::stage::{Light, Stage};
 use crate::verdict::Ruling;
 use crate::{Command, Dice, Event, Fact, Reason, Refusal, RuleId, Verdict, World, combat, fog, movement, transport};
@@ -207,9 +208,8 @@ fn march(stage: &mut Stage, commands: &[Command], sailing: bool) {
         // A fleet that has sailed and sunk no longer answers to its name, but its order has had its verdict.
         let sunk = || {
             let Ref::Name(name) = named else { return None };
-            let has_name = |unit: &UnitId| {
-                world.unit(*unit).name.as_ref().is_some_and(|own| own.to_lowercase() == name.to_lowercase())
-            };
+            let has_name =
+                |unit: &UnitId| world.unit(*unit).name.as_ref().is_some_and(|own| name_key(own) == name_key(name));
             world
                 .traces
                 .tallies

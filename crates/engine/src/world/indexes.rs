@@ -10,6 +10,7 @@ use super::stack::Stack;
 use super::{Stance, World};
 use crate::chunked::Chunked;
 use crate::rules::{Relation, bitmap};
+use crate::spelling::name_key;
 use crate::{FactionId, Id, Place, UnitId};
 
 /// They hold no unit that is gone, but for `later_units`.
@@ -103,7 +104,7 @@ impl World {
         let roster = Arc::make_mut(&mut self.indexes.rosters[unit.faction.index()]);
         roster.insert(roster.partition_point(|other| *other < id), id);
         if let Some(name) = &unit.name {
-            self.indexes.namesakes.insert(name.to_lowercase(), id);
+            self.indexes.namesakes.insert(name_key(name), id);
         }
         self.note_anchor(id);
         self.lodge(id);
@@ -116,7 +117,7 @@ impl World {
             Arc::make_mut(&mut self.indexes.rosters[unit.faction.index()]).remove(at);
         }
         if let Some(name) = &unit.name {
-            self.indexes.namesakes.remove(name.to_lowercase(), id);
+            self.indexes.namesakes.remove(name_key(name), id);
         }
         self.indexes.anchored.remove(unit.faction, id);
         self.dislodge(id);

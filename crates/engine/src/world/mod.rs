@@ -31,6 +31,7 @@ use crate::chunked::Chunked;
 use crate::event::Tally;
 use crate::fog::{self, Knowledge};
 use crate::rules::{Points, Relation, Tags, Tariff, ValueId};
+use crate::spelling::name_key;
 use crate::{Board, Dice, FactionId, Id, Place, Ruleset, UnitId};
 
 /// A world between two turns, without its indexes: what a scenario or a snapshot holds.
@@ -265,7 +266,7 @@ impl World {
 
     /// The units that have this name, in any case.
     pub(crate) fn named(&self, name: &str) -> &[UnitId] {
-        self.indexes.namesakes.get(&name.to_lowercase())
+        self.indexes.namesakes.get(&name_key(name))
     }
 
     /// A faction's units that have the trait of lying at anchor.

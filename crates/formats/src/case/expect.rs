@@ -5,9 +5,10 @@ use std::ops::RangeInclusive;
 use daymarch_engine::rules::{TagKind, Tags, TroopId, ValueId};
 use daymarch_engine::{FactionId, Id, Lens, Place, Points, World};
 
+use crate::composed;
 use crate::document::{Node, Table};
 use crate::ruleset::{Names, Vocab};
-use crate::scenario::{composed, place};
+use crate::scenario::place;
 
 pub(super) struct Expectation {
     pub line: u32,

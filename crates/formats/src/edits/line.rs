@@ -55,7 +55,8 @@ impl Line {
 
     fn is_at_key(&self, keys: &[&str]) -> bool {
         let is_key = |word: &str| keys.iter().any(|key| key.eq_ignore_ascii_case(word));
-        matches!(self.words.0.front(), Some(Token::Word(word)) if is_key(word)) && !self.is_at_figure()
+        matches!(self.words.0.front(), Some(Token::Word(word) | Token::Quoted(word)) if is_key(word))
+            && !self.is_at_figure()
     }
 
     fn is_at_figure(&self) -> bool {

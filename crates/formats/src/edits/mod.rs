@@ -18,7 +18,11 @@ use self::aftermath::Touched;
 use self::line::Line;
 pub use self::revision::revise;
 use crate::limits::{DEFECTS, check_lines};
+use crate::message::{self, Sense};
 use crate::{Defect, Defects, Source};
+
+/// The words that can begin an edit.
+const EDITS: [&str; 5] = ["add", "remove", "unit", "place", "faction"];
 
 /// What came of edits. Folding `events` into the world before gives `world`.
 pub struct Edited {
@@ -33,9 +37,9 @@ pub fn apply(world: World, source: &Source, dice: Dice) -> Result<Edited, Defect
     check_lines(source)?;
     let mut desk = Desk::new(world.clone(), dice);
     let (mut summary, mut faults) = (Vec::new(), Vec::new());
-    for (number, text) in (1..).zip(source.text.lines()) {
+    for message::Line { number, text, doubt } in message::lines(source, sense) {
         desk.line = number;
-        match desk.edit(text) {
+        match doubt.map_or_else(|| desk.edit(&text), |doubt| Err(Flaw(doubt.why))) {
             Ok(sentence) => summary.extend(sentence),
             Err(Flaw(fault)) => faults.push((number, fault)),
         }
@@ -52,6 +56,11 @@ pub fn apply(world: World, source: &Source, dice: Dice) -> Result<Edited, Defect
     }
     summary.extend(warnings);
     conclude(desk.editor, summary, source, faults)
+}
+
+fn sense(text: &str) -> Sense {
+    let Ok(mut line) = Line::of(text) else { return Sense::Unreadable };
+    if line.is_over() { Sense::Blank } else { line.key("edit", &EDITS).map_or(Sense::Unreadable, |_| Sense::Statement) }
 }
 
 fn conclude(
@@ -107,7 +116,7 @@ impl Desk {
         if line.is_over() {
             return Ok(None);
         }
-        let sentence = match line.key("edit", &["add", "remove", "unit", "place", "faction"])? {
+        let sentence = match line.key("edit", &EDITS)? {
             "add" => match line.key("thing to add", &["unit", "faction", "road", "river"])? {
                 "unit" => self.add_unit(line)?,
                 "faction" => self.add_faction(line)?,

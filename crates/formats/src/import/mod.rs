@@ -19,6 +19,7 @@ use self::xml::Xml;
 use crate::defect::excerpt;
 use crate::draft::{Setup, Sketch, Strength};
 use crate::games::GAMES;
+use crate::source::{locate, not_plain};
 use crate::{Defect, Defects, Source, files, ruleset};
 
 /// How far a faction's land reaches from its start.
@@ -75,6 +76,9 @@ impl Job<'_> {
         let map = self.map;
         let stranger =
             |what: &str| Defects::one(&map.name, 0, format!("This is {what}, not a Tiled, TripleA or Wesnoth map."));
+        if let Some(why) = not_plain(&map.text) {
+            return Err(self.refuse(why));
+        }
         if map.text.chars().any(|c| c.is_ascii_control() && !c.is_whitespace()) {
             return Err(stranger("binary data"));
         }
@@ -129,7 +133,7 @@ impl Job<'_> {
     /// A file that the map refers to, by its path from the map's folder, or a sentence that says why not.
     fn beside(&self, name: &str) -> Result<Source, String> {
         let map = self.map.path.as_ref().ok_or("The map is in no folder.")?;
-        files::named(&map.with_file_name(name.replace('\\', "/")))
+        files::named(&locate(map.parent().unwrap_or(map), name))
     }
 
     fn refuse(&self, message: impl Into<String>) -> Defects {

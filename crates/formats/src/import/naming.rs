@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use daymarch_engine::Id;
 
+use crate::composed;
 use crate::orders::LEADING_WORDS;
-use crate::scenario::composed;
 
 /// The words of a name in any script, in lower case. `UnitedKingdom` has two.
 pub(super) fn words_of(name: &str) -> Vec<String> {

@@ -4,8 +4,10 @@ use daymarch_engine::board::Direction;
 use daymarch_engine::order::{Action, Ref};
 use daymarch_engine::{Id, Order, Refusal, did_you_mean};
 
+use super::cells::is_caption;
 use super::tokens::Token;
 use super::words::{Words, unreadable};
+use crate::message::Sense;
 
 /// The words that can begin a line, and so cannot be ids.
 pub const LEADING_WORDS: [&str; 8] =
@@ -47,7 +49,50 @@ pub(super) enum Line {
     Order(Order),
 }
 
+pub(super) fn is_keyword(word: &str) -> bool {
+    LEADING_WORDS.iter().chain(&VERBS).chain(&["anyway"]).any(|known| known.eq_ignore_ascii_case(word))
+}
+
+pub(super) fn sense(line: &str) -> Sense {
+    match parse(line) {
+        Err(_) => Sense::Unreadable,
+        Ok(Line::Blank) => Sense::Blank,
+        Ok(Line::Campaign(_)) => Sense::Title,
+        Ok(Line::Turn(_) | Line::Faction(_)) => Sense::Heading,
+        Ok(Line::Order(_)) => Sense::Statement,
+    }
+}
+
+/// Whether the line sets out to say whose orders follow.
+pub(super) fn is_about_faction(line: &str) -> bool {
+    Words::of(line).and_then(|mut words| words.word("")).is_ok_and(|word| word == "faction")
+}
+
 pub(super) fn parse(line: &str) -> Result<Line, Refusal> {
+    const ZERO_WIDTH_SPACE: char = '\u{200b}';
+    match grammar(line) {
+        Ok(Line::Order(Order::Unit { action: Action::Turncard { .. } | Action::Pursue { .. }, .. }))
+            if has_two_turncards(line) =>
+        {
+            unreadable("This looks like the turncard lines of two armies. Give each a line of its own.")
+        }
+        Err(_) if is_caption(line) => Ok(Line::Blank),
+        // It is nothing to the eye, and a space only if the line makes no sense without one.
+        Err(refusal) if line.contains(ZERO_WIDTH_SPACE) => {
+            grammar(&line.replace(ZERO_WIDTH_SPACE, " ")).or(Err(refusal))
+        }
+        read => read,
+    }
+}
+
+/// `3 1 1; 4 2 2` would otherwise be five steps of army 3.
+fn has_two_turncards(line: &str) -> bool {
+    let order = line.split('#').next().unwrap_or_default();
+    let mut parts = order.split([';', '|']).map(|part| part.split_whitespace().count() > 1);
+    order.contains([';', '|']) && !order.contains('"') && parts.next() == Some(true) && parts.any(|is_long| is_long)
+}
+
+fn grammar(line: &str) -> Result<Line, Refusal> {
     let mut words = Words::of(line)?;
     let keyword = match words.peek() {
         None => return Ok(Line::Blank),
@@ -88,6 +133,7 @@ impl Words {
         let [.., Token::Word(key), Token::Equals, Token::Word(pace)] = &*self.0.make_contiguous() else { return None };
         let pace = (key.eq_ignore_ascii_case("pace") && Id::new(pace).is_well_formed()).then(|| pace.to_lowercase())?;
         self.0.truncate(self.0.len() - 3);
+        self.trim_end();
         Some(pace)
     }
 
@@ -96,8 +142,7 @@ impl Words {
             return self.turncard();
         }
         let verb = self.word("an order, such as `move`")?;
-        let is_anyway = |token: &mut Token| matches!(token, Token::Word(word) if word.eq_ignore_ascii_case("anyway"));
-        if ["move", "go", "steer", "stop"].contains(&verb.as_str()) && self.0.pop_back_if(is_anyway).is_some() {
+        if ["move", "go", "steer", "stop"].contains(&verb.as_str()) && self.ends_with("anyway") {
             return self.verb(&verb, subject).map(|action| Action::Anyway(Box::new(action)));
         }
         self.verb(&verb, subject)
@@ -105,18 +150,18 @@ impl Words {
 
     fn verb(&mut self, verb: &str, subject: &str) -> Result<Action, Refusal> {
         Ok(match verb {
-            "move" => Action::Move { pace: self.pace(), to: self.place()? },
+            "move" => Action::Move { pace: self.pace(), to: self.last_place()? },
             "go" => Action::Go { pace: self.pace(), steps: self.several(Self::place)? },
             "hold" => Action::Hold,
             "pursue" => Action::Pursue { target: self.unit("the army to pursue")? },
-            "attack" => Action::Attack { at: self.place()? },
+            "attack" => Action::Attack { at: self.last_place()? },
             "load" => Action::Load { passenger: self.unit("the unit to load")? },
             "unload" => {
                 let passenger = self.unit("the unit to unload")?;
-                Action::Unload { passenger, to: self.peek().is_some().then(|| self.place()).transpose()? }
+                Action::Unload { passenger, to: self.peek().is_some().then(|| self.last_place()).transpose()? }
             }
-            "airlift" => Action::Airlift { passenger: self.unit("the unit to fly")?, to: self.place()? },
-            "airdrop" => Action::Airdrop { passenger: self.unit("the unit to drop")?, to: self.place()? },
+            "airlift" => Action::Airlift { passenger: self.unit("the unit to fly")?, to: self.last_place()? },
+            "airdrop" => Action::Airdrop { passenger: self.unit("the unit to drop")?, to: self.last_place()? },
             "set" => Action::Set { word: self.word("a trait")? },
             "split" => Action::Split {
                 suffix: self.id("a name for the new part")?.to_string(),
@@ -130,7 +175,7 @@ impl Words {
             "group" => Action::Group { leader: self.unit("the leader")? },
             "cast" => match self.word("flight or teleport")?.as_str() {
                 "flight" => Action::CastFlight { target: self.unit("the army that is to fly")? },
-                "teleport" => Action::CastTeleport { target: self.unit("the army to send")?, to: self.place()? },
+                "teleport" => Action::CastTeleport { target: self.unit("the army to send")?, to: self.last_place()? },
                 spell => {
                     return unreadable(format!(
                         "`{spell}` is no spell.{}",

@@ -1,8 +1,10 @@
 //! Order text: reading it, and settling whose orders they are. `docs/orders.md` is its reference.
 
+mod cells;
 mod line;
 mod tokens;
 mod words;
+mod wrapping;
 
 use std::sync::Arc;
 
@@ -11,11 +13,12 @@ use daymarch_engine::{Command, Id, Order, Reason, Refusal, Verdict};
 
 pub use self::line::LEADING_WORDS;
 use self::line::Line;
-pub(crate) use self::tokens::Token;
+pub(crate) use self::tokens::{Token, tokens};
 pub(crate) use self::words::Words;
+use self::words::unreadable;
 use crate::defect::excerpt;
 use crate::limits::check_lines;
-use crate::{Defect, Source};
+use crate::{Defect, Source, message};
 
 /// Who hands the orders in.
 #[derive(Clone, Debug)]
@@ -46,6 +49,13 @@ struct Entry {
     order: Result<Order, (String, Refusal)>,
 }
 
+/// A warning for each line of a signature that reads as an order. Such a line gets no verdict.
+pub fn passed_over(source: &Source) -> Vec<Defect> {
+    let signed = message::lines(source, line::sense).filter_map(|line| Some((line.number, line.doubt?)));
+    let warning = |(line, doubt): (u32, message::Doubt)| Defect { file: source.name.clone(), line, message: doubt.why };
+    signed.filter(|(_, doubt)| doubt.is_signed).map(warning).collect()
+}
+
 impl Intake {
     /// `campaign` is the name that a `campaign` line must match; with none, any will do.
     pub fn new(campaign: Option<&str>, turn: u32, author: Author) -> Self {
@@ -57,14 +67,17 @@ impl Intake {
             let order = Err((String::new(), Refusal::general(Reason::Unreadable, message)));
             return self.add(&source.name.as_str().into(), Entry { line, faction: None, order }, None);
         }
-        let (mut entries, mut mismatch, mut faction, mut in_signature) = (Vec::new(), None, None, false);
-        for (number, text) in (1..).zip(source.text.lines()) {
-            let line = line::parse(text);
-            // A signature runs to the end of its mail, which in joined files is the next heading.
-            let heading = matches!(line, Ok(Line::Campaign(_) | Line::Turn(_) | Line::Faction(_)));
-            in_signature = text == "-- " || in_signature && !heading;
-            if in_signature || text.trim_start().starts_with('>') {
-                continue;
+        let (mut entries, mut mismatch, mut faction) = (Vec::new(), None, None);
+        let lines = cells::aligned(wrapping::unwrapped(message::lines(source, line::sense)));
+        for message::Line { number, text, doubt } in lines {
+            let line = match doubt {
+                None => line::parse(&text),
+                Some(doubt) if doubt.is_signed => continue,
+                Some(doubt) => unreadable(doubt.why),
+            };
+            // What follows a heading that cannot be read is not the last faction's.
+            if line.is_err() && line::is_about_faction(&text) {
+                faction = None;
             }
             let refused =
                 |refusal| Entry { line: number, faction: faction.clone(), order: Err((excerpt(text.trim()), refusal)) };

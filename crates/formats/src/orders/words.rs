@@ -9,9 +9,14 @@ use daymarch_engine::{Id, Reason, Refusal, did_you_mean};
 use super::tokens::{Token, tokens};
 use crate::defect::excerpt;
 use crate::limits::{LINE_BYTES, LINE_WORDS};
+use crate::source::encoding::{GARBLED, is_garbled};
 
 pub(super) fn unreadable<T>(message: impl Into<String>) -> Result<T, Refusal> {
     Err(Refusal::general(Reason::Unreadable, message))
+}
+
+fn has_lost_letters(token: &Token) -> bool {
+    matches!(token, Token::Word(text) | Token::Quoted(text) if is_garbled(text))
 }
 
 /// What is left of a line.
@@ -26,6 +31,9 @@ impl Words {
             None => unreadable("A quotation mark is not closed."),
             Some(tokens) if tokens.len() > LINE_WORDS => {
                 unreadable(format!("A line may have {LINE_WORDS} words at most."))
+            }
+            Some(tokens) if is_garbled(line) && tokens.iter().any(has_lost_letters) => {
+                unreadable(format!("This line {GARBLED}"))
             }
             Some(tokens) => Ok(Self(tokens.into())),
         }
@@ -54,7 +62,7 @@ impl Words {
 
     pub fn id(&mut self, what: &str) -> Result<Id, Refusal> {
         match self.next() {
-            Some(Token::Word(word))
+            Some(Token::Word(word) | Token::Quoted(word))
                 if let id = Id::new(&word)
                     && id.is_well_formed() =>
             {
@@ -97,7 +105,33 @@ impl Words {
             self.0.drain(..3);
             return Ok(Ref::id(&format!("{column},{row}")));
         }
-        self.unit("a place")
+        match self.0.front() {
+            Some(Token::Word(word)) if word.contains('.') && word.parse::<f64>().is_ok() => unreadable(format!(
+                "`{}` is no place: write column,row. A spreadsheet takes that for a decimal, unless the cell is text.",
+                excerpt(word)
+            )),
+            _ => self.unit("a place"),
+        }
+    }
+
+    /// A place that ends the line, so that two numbers can only be its column and row, as from two cells.
+    pub fn last_place(&mut self) -> Result<Ref, Refusal> {
+        self.peek();
+        if self.0.len() == 2 && self.0.iter().all(|token| token.digits().is_some()) {
+            self.0.insert(1, Token::Comma);
+        }
+        self.place()
+    }
+
+    /// Takes the last token off, if it is this word.
+    pub fn ends_with(&mut self, last: &str) -> bool {
+        let found = self.0.pop_back_if(|token| matches!(token, Token::Word(word) if word.eq_ignore_ascii_case(last)));
+        self.trim_end();
+        found.is_some()
+    }
+
+    pub fn trim_end(&mut self) {
+        while self.0.pop_back_if(|token| *token == Token::Comma).is_some() {}
     }
 
     /// One or more of something, to the end of the line.

@@ -78,7 +78,11 @@ pub(super) fn draw(
         } else {
             write!(out, r#"<circle r="{RADIUS}" fill="{BLANK}"/>"#);
         }
-        let name = shortened(if territory.name.is_empty() { territory.id.as_str() } else { &territory.name }, 22);
+        let whole = if territory.name.is_empty() { territory.id.as_str() } else { &territory.name };
+        let name = shortened(whole, 22);
+        if name != whole {
+            write!(out, "<title>{}</title>", Escaped(whole));
+        }
         // The first copy is a halo, which keeps the name readable over the lines.
         for halo in [format!(r#" stroke="{PAPER}" stroke-width="4""#), String::new()] {
             write!(out, r#"<text y="{}" font-size="14"{halo}>{}</text>"#, RADIUS + 17, Escaped(&name));

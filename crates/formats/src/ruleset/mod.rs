@@ -15,6 +15,7 @@ use daymarch_engine::{Phase, RuleId, Ruleset};
 pub(crate) use self::names::{Names, Vocab};
 use crate::document::{self, Node, Table};
 use crate::limits::RULES;
+use crate::typography::straightened;
 use crate::{Defects, Source};
 
 const KEYS: &[&str] = &[
@@ -46,7 +47,7 @@ fn read_last(lineage: &[Source]) -> Result<Ruleset, Defects> {
     let read = document::read_together(lineage, |roots| match roots {
         [only] => {
             merge::check_alone(*only);
-            ruleset(*only, lineage[0].text.clone())
+            ruleset(*only, straightened(&lineage[0]).text.clone())
         }
         _ => {
             let merged = merge::merge(roots)?;

@@ -7,7 +7,8 @@ use daymarch_engine::world::{Stance, Values};
 use daymarch_engine::{Board, Faction, FactionId, Id, Place, Ruleset};
 
 use super::map::place;
-use super::{composed, name, new_id, soundness};
+use super::{name, new_id, soundness};
+use crate::composed;
 use crate::document::{Node, Table};
 use crate::limits::FACTIONS;
 use crate::ruleset::{Names, Vocab};

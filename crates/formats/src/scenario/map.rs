@@ -6,7 +6,8 @@ use daymarch_engine::board::{Edge, Grid, Shape, Territory, Tiling, Wrap};
 use daymarch_engine::rules::{BoardKind, Vocabulary, Words};
 use daymarch_engine::{Board, Id, Place, Ruleset};
 
-use super::{composed, name, new_id, soundness};
+use super::{name, new_id, soundness};
+use crate::composed;
 use crate::defect::excerpt;
 use crate::document::{Node, Table};
 use crate::limits::{CELLS, FIGURE, TERRAINS, TERRITORIES};

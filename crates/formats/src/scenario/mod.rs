@@ -10,10 +10,10 @@ use std::sync::Arc;
 
 use daymarch_engine::world::{Parts, Ties};
 use daymarch_engine::{Dice, Id, Ruleset, World};
-use unicode_normalization::UnicodeNormalization;
 
 use crate::document::{self, Node, Table};
-use crate::{Defect, Defects, Source, games, ruleset};
+use crate::source::encoding::{GARBLED, is_garbled};
+use crate::{Defect, Defects, Source, composed, games, ruleset};
 
 pub(crate) use self::map::place;
 
@@ -83,11 +83,6 @@ fn named_ruleset(name: Node<'_>, library: Library<'_>) -> Option<Arc<Ruleset>> {
     name.adopt(ruleset::read(&source)).map(Arc::new)
 }
 
-/// Text as it is compared: composed, so that an accent is the same however it was typed.
-pub(crate) fn composed(text: &str) -> std::borrow::Cow<'_, str> {
-    if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
-}
-
 /// An id that the file declares. A bad one is noted and kept, so that references to it still hold.
 fn new_id(table: Table<'_>) -> Option<Id> {
     let node = table.need("id")?;
@@ -101,5 +96,8 @@ fn name(table: Table<'_>) -> Option<String> {
     let node = table.get("name")?;
     let name = composed(node.text()?);
     node.check(soundness::name(&name))?;
+    if is_garbled(&name) {
+        node.warn(format!("This name {GARBLED}"));
+    }
     Some(name.into_owned())
 }

@@ -6,7 +6,8 @@ use daymarch_engine::{Board, Faction, Id, Place, Points, Ruleset, Unit, UnitId, 
 
 use super::factions::{Roll, traits, values};
 use super::map::place;
-use super::{composed, name, new_id, soundness};
+use super::{name, new_id, soundness};
+use crate::composed;
 use crate::document::{Node, Table};
 use crate::limits::{TROOPS, UNITS};
 use crate::ruleset::Vocab;

@@ -7,6 +7,7 @@ use daymarch_api::internal::{Answered, PhaseReply, Receipt};
 use daymarch_api::v1::{AnswerQuestionRequest, AnswerQuestionResponse, Role};
 use daymarch_api::{Failure, time};
 use daymarch_engine::{Id, did_you_mean};
+use daymarch_formats::answers::plainly;
 use tonic::Status;
 
 use super::{Desk, Sender};
@@ -48,15 +49,18 @@ impl Desk {
         sender: Sender,
         request: AnswerQuestionRequest,
     ) -> Result<AnswerQuestionResponse, Status> {
-        let id = Id::new(&request.question).folded().to_string();
+        if request.question.len() + request.answer.len() > LONGEST_ANSWER {
+            return Err(Failure::TooLarge.because(format_args!("An answer has {LONGEST_ANSWER} bytes at most.")));
+        }
+        let (id, answer) = (Id::new(&plainly(&request.question)).folded().to_string(), plainly(&request.answer));
         let input = match self.repeat(&sender).await? {
             Some(input) => input,
             None => {
-                self.admit(&sender.caller.0.faction, &id, &request.answer)?;
+                self.admit(&sender.caller.0.faction, &id)?;
                 if sender.caller.0.role() == Role::GameMaster {
-                    self.audit(sender.actor(), "answer", format!("{id} {}", request.answer));
+                    self.audit(sender.actor(), "answer", format!("{id} {answer}"));
                 }
-                let input = self.record_answers(&sender, [(id.clone(), request.answer)].into());
+                let input = self.record_answers(&sender, [(id.clone(), answer)].into());
                 self.commit().await?;
                 self.finish_job().await?;
                 self.commit().await.map(|()| input)?
@@ -70,7 +74,7 @@ impl Desk {
         Ok(AnswerQuestionResponse { turn, state: self.agenda().state().into() })
     }
 
-    fn admit(&self, faction: &str, id: &str, answer: &str) -> Result<(), Status> {
+    fn admit(&self, faction: &str, id: &str) -> Result<(), Status> {
         self.expect_running()?;
         let shown = || status::questions(&self.progress, faction);
         let question = shown().find(|question| question.id == id).ok_or_else(|| {
@@ -79,9 +83,6 @@ impl Desk {
         })?;
         if !faction.is_empty() && question.faction != faction {
             return Err(Failure::NotAllowed.because("Only the game master enters the result of a battle."));
-        }
-        if answer.len() > LONGEST_ANSWER {
-            return Err(Failure::TooLarge.because(format_args!("An answer has {LONGEST_ANSWER} bytes at most.")));
         }
         Ok(())
     }

@@ -93,5 +93,6 @@ impl NatsLogin {
 }
 
 fn read(path: &Path) -> anyhow::Result<String> {
-    std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+    let saved = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(daymarch_formats::Source::decode("", &saved).text)
 }

@@ -25,7 +25,7 @@ pub use self::api::{Api, reason, text_file};
 pub use self::authority::Authority;
 pub use self::berth::Berth;
 pub use self::collector::Collector;
-pub use self::command::{Ran, Shell};
+pub use self::command::{Ran, Shell, daymarch};
 pub use self::dammed_bus::DammedBus;
 pub use self::embedded::Embedded;
 pub use self::faulty_bus::FaultyBus;

@@ -18,10 +18,13 @@ use crate::Defects;
 use crate::defect::excerpt;
 use crate::draft::{Atlas, Landscape, Territory};
 use crate::limits::NAME_CHARS;
+use crate::source::encoding::is_garbled;
 
 pub(super) fn scenario(job: &mut Job<'_>, game: Element<'_>) -> Result<String, Defects> {
     let board = Board::read(job, game)?;
     job.need_board(BoardKind::Territories)?;
+    let garbled = board.territories.iter().map(|territory| territory.name).filter(|name| is_garbled(name));
+    remark(job, "Save the file as UTF-8, or declare its encoding, for these names cannot be read", garbled);
     let attached = Attachments::read(job, game, &board)?;
     let terrain = table::terrain(job, &board, &landscapes(game, &board, &attached))?;
     let positions = centres::read(job, &board);
@@ -60,7 +63,7 @@ fn landscapes(game: Element<'_>, board: &Board<'_>, attached: &Attachments) -> V
 
 /// As much of a name as a scenario can hold.
 fn kept(name: &str) -> String {
-    crate::scenario::composed(name).chars().take(NAME_CHARS).collect()
+    crate::composed(name).chars().take(NAME_CHARS).collect()
 }
 
 /// Warns of some names, if there are any.

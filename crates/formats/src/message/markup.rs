@@ -1,0 +1,54 @@
+//! What chat programs and word processors put around a line.
+
+use daymarch_engine::spelling::{is_blank, plain};
+
+const BULLETS: [char; 10] = ['•', '◦', '▪', '‣', '⁃', '●', '·', '・', '☐', '\u{f0b7}'];
+
+/// The line without fences, emphasis, bullets, mentions and a chat's time stamp. Nothing is left of a rule.
+pub(super) fn bare(line: &str) -> &str {
+    let is_rule = |c: char| is_blank(c) || "-=_*~`|:+".contains(plain(c));
+    if line.chars().all(is_rule) || is_fence(line.trim_matches(is_blank)) {
+        return "";
+    }
+    let is_emphasis = |c: char| is_blank(c) || matches!(c, '`' | '*' | '_');
+    let mut line = unstamped(line.trim_matches(is_blank)).trim_matches(is_emphasis);
+    while let Some(rest) = after_bullet(line).or_else(|| after_mention(line)) {
+        line = rest.trim_start_matches(is_emphasis);
+    }
+    line
+}
+
+/// The number and the rest of `2. text` or `2) text`.
+pub(super) fn numbered(line: &str) -> Option<(&str, &str)> {
+    let (count, rest) = line.split_at(line.find(|c: char| !c.is_ascii_digit())?);
+    let item = rest.strip_prefix(['.', ')'])?.strip_prefix(is_blank)?;
+    (1..=6).contains(&count.len()).then(|| (count, bare(item)))
+}
+
+/// A fence may name a language.
+fn is_fence(line: &str) -> bool {
+    let language = line.strip_prefix("```").or_else(|| line.strip_prefix("~~~"));
+    language.is_some_and(|language| language.trim_start().chars().all(char::is_alphabetic))
+}
+
+fn after_bullet(line: &str) -> Option<&str> {
+    let dashed = || line.strip_prefix(|c| matches!(plain(c), '-' | '+'))?.strip_prefix(is_blank);
+    let boxed = || ["[ ]", "[x]"].into_iter().find_map(|tick| line.strip_prefix(tick));
+    line.strip_prefix(BULLETS).or_else(dashed).or_else(boxed)
+}
+
+/// `@12` is no mention: it may be meant for the unit.
+fn after_mention(line: &str) -> Option<&str> {
+    let is_mention = line.starts_with("<@") || line.strip_prefix('@')?.starts_with(char::is_alphabetic);
+    is_mention.then(|| line.split_once(char::is_whitespace).map_or("", |(_, rest)| rest))
+}
+
+/// What follows `[19:24] Ann: ` or `25/12/2026, 19:24 - Ann: `.
+fn unstamped(line: &str) -> &str {
+    let is_time = |bytes: &[u8]| matches!(bytes, [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']);
+    let is_date = |word: &str| word.matches(['/', '.', '-']).count() == 2 && !word.contains(char::is_alphabetic);
+    let Some((stamp, rest)) = line.split_once(": ") else { return line };
+    let is_stamp = (stamp.starts_with('[') || stamp.split(' ').next().is_some_and(is_date))
+        && stamp.as_bytes().windows(4).any(is_time);
+    if is_stamp { rest } else { line }
+}
