@@ -1,4 +1,4 @@
-//! The limits on a gateway's clients that the host can set.
+//! The limits on clients that the host can set.
 
 use std::num::NonZero;
 use std::time::Duration;
@@ -14,6 +14,8 @@ pub struct Quotas {
     pub streams: usize,
     /// How long a client may send nothing of a request, take nothing of an answer, or leave a connection unused.
     pub stall: Duration,
+    /// The bytes of a file from the host, such as an export.
+    pub upload: usize,
 }
 
 impl Quotas {
@@ -23,6 +25,7 @@ impl Quotas {
         connections: 50_000,
         streams: 8192,
         stall: Duration::from_secs(120),
+        upload: 512 << 20,
     };
 }
 

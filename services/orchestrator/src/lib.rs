@@ -138,7 +138,7 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
         foundings: Slots::new(Service::Orchestrator, "foundings", FOUNDINGS),
         exports: Slots::new(Service::Orchestrator, "exports", EXPORTS),
         desks: Arc::default(),
-        uploads: Arc::default(),
+        uploads: Arc::new(uploads::Uploads::new(settings.quotas.upload)),
     };
 
     node.tasks.spawn(orchestrator.uploads.clone().expire());

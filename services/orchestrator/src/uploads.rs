@@ -13,15 +13,17 @@ use tokio::time::Instant;
 use tonic::Status;
 
 const LIFE: Duration = Duration::from_secs(600);
-/// Room for the scenario of a million units, and for an order for each.
-const LARGEST_OF_HOST: usize = 512 << 20;
+/// Room for an order for each of a million units.
 const LARGEST_OF_SEAT: usize = 128 << 20;
-const LARGEST_IN_ALL: usize = 2 << 30;
+/// What all uploads together may hold beyond the largest of the host's.
+const SPARE: usize = 1536 << 20;
 /// A holder's oldest upload makes way for one more than this.
 const MOST_EACH: usize = 4;
 
-#[derive(Default)]
-pub struct Uploads(Mutex<HashMap<String, Upload>>);
+pub struct Uploads {
+    held: Mutex<HashMap<String, Upload>>,
+    largest_of_host: usize,
+}
 
 struct Upload {
     holder: String,
@@ -35,13 +37,17 @@ fn unknown() -> Status {
 }
 
 impl Uploads {
+    pub fn new(largest_of_host: usize) -> Self {
+        Self { held: Mutex::default(), largest_of_host }
+    }
+
     /// Adds a part, and gives the upload's id.
     pub fn add(
         &self,
         caller: &Caller,
         UploadRequest { upload_id, offset, data, .. }: UploadRequest,
     ) -> Result<String, Status> {
-        let (holder, mut uploads) = (&caller.0.holder, self.0.lock());
+        let (holder, mut uploads) = (&caller.0.holder, self.held.lock());
         let id = if upload_id.is_empty() { begin(&mut uploads, holder) } else { upload_id };
         let held: usize = uploads.values().map(|upload| upload.data.len()).sum();
         let upload = uploads.get_mut(&id).filter(|upload| upload.holder == *holder).ok_or_else(unknown)?;
@@ -49,11 +55,12 @@ impl Uploads {
         let offset = usize::try_from(offset).ok().filter(|offset| *offset <= upload.data.len());
         let gap = || Failure::BadRequest.because(format_args!("The next part starts at offset {}.", upload.data.len()));
         let (offset, largest) =
-            (offset.ok_or_else(gap)?, if caller.is_host() { LARGEST_OF_HOST } else { LARGEST_OF_SEAT });
+            (offset.ok_or_else(gap)?, if caller.is_host() { self.largest_of_host } else { LARGEST_OF_SEAT });
         if offset + data.len() > largest {
-            return Err(Failure::TooLarge.because(format_args!("A file may have {} MiB at most.", largest >> 20)));
+            let remedy = if caller.is_host() { " The server's --max-upload sets that." } else { "" };
+            return Err(Failure::TooLarge.because(format_args!("A file may have {} MiB at most.{remedy}", largest >> 20)));
         }
-        if held + data.len() > LARGEST_IN_ALL {
+        if held + data.len() > self.largest_of_host + SPARE {
             return Err(Failure::TooLarge.because("The server is holding too many uploads. Try again in ten minutes."));
         }
         let end = offset + data.len();
@@ -64,7 +71,7 @@ impl Uploads {
     }
 
     pub fn get(&self, UploadedRequest { upload_id, holder }: &UploadedRequest) -> Result<UploadedReply, Status> {
-        let uploads = self.0.lock();
+        let uploads = self.held.lock();
         let upload = uploads.get(upload_id).filter(|upload| upload.holder == *holder).ok_or_else(unknown)?;
         Ok(UploadedReply { data: upload.data.clone().into() })
     }
@@ -72,7 +79,7 @@ impl Uploads {
     pub async fn expire(self: Arc<Self>) {
         loop {
             tokio::time::sleep(LIFE / 10).await;
-            self.0.lock().retain(|_, upload| upload.touched.elapsed() < LIFE);
+            self.held.lock().retain(|_, upload| upload.touched.elapsed() < LIFE);
         }
     }
 }

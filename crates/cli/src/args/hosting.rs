@@ -90,7 +90,7 @@ pub struct Operation {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Limits of the gateway")]
+#[command(next_help_heading = "Limits on clients")]
 struct Limits {
     /// Calls a second with one token
     #[arg(long, env = "DAYMARCH_MAX_RATE", value_name = "N", default_value_t = Quotas::DEFAULT.rate)]
@@ -110,6 +110,10 @@ struct Limits {
     #[arg(long, env = "DAYMARCH_MAX_STALL", value_name = "SECONDS", default_value_t = Quotas::DEFAULT.stall.as_secs())]
     #[arg(value_parser = value_parser!(u64).range(1..=3600))]
     max_stall: u64,
+    /// The size of a file from the host, such as an export; for the home orchestrator, which holds it in memory
+    #[arg(long, env = "DAYMARCH_MAX_UPLOAD", value_name = "MIB", default_value_t = Quotas::DEFAULT.upload >> 20)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=16 << 10))]
+    max_upload: usize,
 }
 
 #[derive(Args)]
@@ -157,6 +161,7 @@ impl Operation {
             connections: given.max_connections,
             streams: given.max_streams,
             stall: Duration::from_secs(given.max_stall),
+            upload: given.max_upload.saturating_mul(1 << 20),
         }
     }
 

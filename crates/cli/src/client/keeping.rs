@@ -1,10 +1,12 @@
 //! A campaign's record: auditing it, copying it, and closing it.
 
+use std::fs::Metadata;
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use daymarch_api::v1::{ActivityKind, ExportCampaignResponse, ImportCampaignRequest};
+use daymarch_api::v1::{ActivityKind, ExportCampaignResponse, File, ImportCampaignRequest};
+use daymarch_chassis::Quotas;
 use indicatif::ProgressBar;
 use tempfile::NamedTempFile;
 use tonic::Streaming;
@@ -13,7 +15,7 @@ use super::progress::{exporting, follow};
 use super::server::{about, change, unary, whole};
 use super::{Server, file_name, send};
 use crate::args::Keeping;
-use crate::output::Output;
+use crate::output::{self, Output};
 use crate::text;
 
 pub async fn run(command: Keeping, server: &Server, out: Output) -> anyhow::Result<()> {
@@ -43,7 +45,7 @@ pub async fn run(command: Keeping, server: &Server, out: Output) -> anyhow::Resu
             out.show(&ExportCampaignResponse::default(), |_| vec![wrote])
         }
         Keeping::Import { file, name } => {
-            let (export, request_id) = (send(server, "", &file).await?, server.request_id.clone());
+            let (export, request_id) = (hand_in(server, &file).await?, server.request_id.clone());
             let request = ImportCampaignRequest { name: name.unwrap_or_default(), export, request_id };
             let imported = whole(request, async |request| campaigns().import_campaign(request).await);
             out.show(&follow(server, ActivityKind::Import, &file_name(&file), imported).await?, text::imported)
@@ -72,14 +74,29 @@ pub async fn run(command: Keeping, server: &Server, out: Output) -> anyhow::Resu
     }
 }
 
+/// An export may be larger than any other file, so only the server limits it.
+async fn hand_in(server: &Server, path: &Path) -> anyhow::Result<Option<File>> {
+    let Some(size) = path.metadata().ok().filter(Metadata::is_file).map(|file| file.len()) else {
+        return send(server, "", path).await;
+    };
+    let file = std::fs::File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    server.upload("", file_name(path), size.try_into()?, file).await.map(Some)
+}
+
 async fn copy(
     mut pieces: Streaming<ExportCampaignResponse>,
     to: &mut impl Write,
     bar: ProgressBar,
 ) -> anyhow::Result<()> {
+    let mut size = 0;
     while let Some(piece) = pieces.message().await? {
         to.write_all(&piece.data).context("cannot write the export")?;
         bar.inc(piece.data.len() as u64);
+        size += piece.data.len();
+    }
+    if size > Quotas::DEFAULT.upload {
+        let needed = size.div_ceil(1 << 20);
+        bar.suspend(|| output::warn(format_args!("to import this, a server needs --max-upload {needed} or more.")));
     }
     to.flush().context("cannot write the export")
 }

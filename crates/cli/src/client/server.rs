@@ -1,5 +1,6 @@
 //! A connection to a server: its token, its files, and second tries.
 
+use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
@@ -98,16 +99,27 @@ impl Server {
     }
 
     /// A file for a request about a campaign, or with no name about none. A large one is sent now.
-    pub async fn file(&self, campaign: &str, name: String, data: Vec<u8>) -> Result<File, Status> {
+    pub async fn file(&self, campaign: &str, name: String, data: Vec<u8>) -> anyhow::Result<File> {
         if data.len() <= PART {
             return Ok(File { name, content: Some(Content::Data(data)) });
         }
-        let (mut upload_id, bar) = (String::new(), super::progress::sending(&name, data.len()));
-        for (offset, part) in (0..).step_by(PART).zip(data.chunks(PART)) {
+        self.upload(campaign, name, data.len(), data.as_slice()).await
+    }
+
+    /// Sends a file of about this size in parts, and holds only one at a time.
+    pub async fn upload(&self, campaign: &str, name: String, size: usize, mut file: impl Read) -> anyhow::Result<File> {
+        let (mut upload_id, bar) = (String::new(), super::progress::sending(&name, size));
+        for offset in (0..).step_by(PART) {
+            let mut data = Vec::with_capacity(PART);
+            let read = file.by_ref().take(PART as u64).read_to_end(&mut data);
+            let length = read.with_context(|| format!("cannot read {name}"))?;
             let (campaign, as_faction) = (campaign.to_owned(), self.as_faction.clone());
-            let request = UploadRequest { campaign, as_faction, upload_id, offset, data: part.to_vec() };
+            let request = UploadRequest { campaign, as_faction, upload_id, offset, data };
             upload_id = persist(async || self.campaigns().upload(request.clone()).await).await?.into_inner().upload_id;
-            bar.inc(part.len() as u64);
+            bar.inc(length as u64);
+            if length < PART {
+                break;
+            }
         }
         Ok(File { name, content: Some(Content::UploadId(upload_id)) })
     }

@@ -73,6 +73,18 @@ async fn a_seat_can_upload_only_so_much() {
     server.assert_plays_on().await;
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn the_host_sets_how_large_an_export_may_be() {
+    let server = Capped::start("--max-upload 6").await;
+    let shell = &server.shell;
+    shell.write("fits", vec![0; 6 * MIB]);
+    shell.host("campaign import fits").fails_with("BAD_EXPORT");
+    // It is larger than any other file may be, and than the memory, but takes no room on the disk.
+    std::fs::File::create(shell.folder.path().join("huge")).unwrap().set_len(1 << 40).unwrap();
+    shell.host("campaign import huge").fails_with("6 MiB at most. The server's --max-upload");
+    server.assert_plays_on().await;
+}
+
 /// A file with this one's heading and a good checksum, whose first record is 2 GiB of zeros.
 fn inflated(export: &[u8]) -> Vec<u8> {
     let heading = export.split_inclusive(|byte| *byte == b'\n').next().unwrap();
