@@ -58,7 +58,9 @@ impl Uploads {
             (offset.ok_or_else(gap)?, if caller.is_host() { self.largest_of_host } else { LARGEST_OF_SEAT });
         if offset + data.len() > largest {
             let remedy = if caller.is_host() { " The server's --max-upload sets that." } else { "" };
-            return Err(Failure::TooLarge.because(format_args!("A file may have {} MiB at most.{remedy}", largest >> 20)));
+            return Err(
+                Failure::TooLarge.because(format_args!("A file may have {} MiB at most.{remedy}", largest >> 20))
+            );
         }
         if held + data.len() > self.largest_of_host + SPARE {
             return Err(Failure::TooLarge.because("The server is holding too many uploads. Try again in ten minutes."));

@@ -10,6 +10,10 @@ pub(super) fn bare(line: &str) -> &str {
     if line.chars().all(is_rule) || is_fence(line.trim_matches(is_blank)) {
         return "";
     }
+    // In a row of cells, a leading tab is an empty one.
+    if line.bytes().all(|byte| byte.is_ascii_digit() || byte == b'\t') && line.trim().contains('\t') {
+        return line.trim_end();
+    }
     let is_emphasis = |c: char| is_blank(c) || matches!(c, '`' | '*' | '_');
     let mut line = unstamped(line.trim_matches(is_blank)).trim_matches(is_emphasis);
     while let Some(rest) = after_bullet(line).or_else(|| after_mention(line)) {

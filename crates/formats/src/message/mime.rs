@@ -137,6 +137,7 @@ impl<'s> Body<'s> {
         while let Some((_, line)) = self.lines.next_if(|(_, line)| headers::go_on(line, judge)) {
             block.push(line);
         }
+        self.has_text &= !block.are_of_a_mail();
         if block.are_of_an_earlier_mail() && self.has_begun {
             self.ready.push_back((number, Piece::Earlier));
         } else if let Some(media_type) = block.media_type() {

@@ -50,6 +50,8 @@ enum Zone {
     Dashed(u32),
     /// A mail that this one replies to, with no `>` before its lines.
     Earlier(u32),
+    /// A further mail that was copied from the screen: somebody else's, or an earlier one of the thread.
+    Further(u32),
 }
 
 struct Lines<'s> {
@@ -86,6 +88,7 @@ impl<'s> Iterator for Lines<'s> {
         loop {
             match self.body.next()? {
                 (_, Piece::Mail) if matches!(self.zone, Zone::Earlier(_)) => {}
+                (number, Piece::Mail) if self.has_spoken => self.zone = Zone::Further(number),
                 (_, Piece::Mail | Piece::Part) => (self.zone, self.has_spoken) = (Zone::Own, false),
                 (number, Piece::Earlier) => self.zone = Zone::Earlier(number),
                 (number, Piece::Unread(why)) => return Some(Line::doubted(number, "".into(), why)),
@@ -101,7 +104,7 @@ impl<'s> Iterator for Lines<'s> {
 
 impl<'s> Lines<'s> {
     fn sift(&mut self, number: u32, text: Cow<'s, str>) -> Option<Line<'s>> {
-        if let (Zone::Own | Zone::Dashed(_), Some(zone)) = (self.zone, closing(number, &text)) {
+        if let (Zone::Own | Zone::Dashed(_) | Zone::Further(_), Some(zone)) = (self.zone, closing(number, &text)) {
             self.zone = zone;
             return None;
         }
@@ -121,7 +124,9 @@ impl<'s> Lines<'s> {
         }
         let line = self.unnumbered(number, text);
         self.has_spoken = self.has_spoken || (self.judge)(&line.text) == Sense::Statement;
-        if matches!(self.zone, Zone::Signature(_) | Zone::Dashed(_)) && self.begins_another(&line.text) {
+        if matches!(self.zone, Zone::Signature(_) | Zone::Dashed(_) | Zone::Further(_))
+            && self.begins_another(&line.text)
+        {
             self.zone = Zone::Own;
         }
         let (why, is_signed) = match self.zone {
@@ -129,6 +134,7 @@ impl<'s> Lines<'s> {
             _ if (self.judge)(&line.text) != Sense::Statement => return None,
             Zone::Signature(at) => (format!("This is in the signature that begins at line {at}."), true),
             Zone::Dashed(at) => (format!("The dashes at line {at} may begin a signature."), false),
+            Zone::Further(at) => (format!("The mail that begins at line {at} may be an earlier one."), false),
             Zone::Earlier(at) => (format!("This is in the earlier mail that begins at line {at}."), false),
         };
         let why = format!("{why} To have this line read, put it above that one.");

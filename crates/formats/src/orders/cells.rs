@@ -34,7 +34,12 @@ pub(super) fn is_caption(line: &str) -> bool {
     let line = line.to_lowercase();
     let words: Vec<_> = line.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
     let is_known = |word: &&str| CAPTIONS.split(' ').any(|known| word.strip_suffix('s').unwrap_or(word) == known);
-    let is_row = (line.contains(DELIMITERS) || line.contains('|')) && !line.starts_with(char::is_numeric);
+    // `Army 12, 1, 1` was meant as an order. A heading has a number only after a word, as in `Box 1`, and not at first.
+    let mut cells = line.trim_start_matches('|').split(|c| DELIMITERS.contains(&c) || c == '|');
+    let has_number = |cell: &str| cell.contains(char::is_numeric);
+    let is_row = !cells.next().is_some_and(has_number)
+        && cells.clone().next().is_some()
+        && cells.all(|cell| !has_number(cell) || cell.trim_start_matches([' ', '"']).starts_with(char::is_alphabetic));
     // Cells are read in the sequence of an order's words, so headings that say otherwise must not pass unseen.
     let is_swapped = words.windows(2).any(|pair| matches!(pair, ["row", "col" | "column"] | ["y", "x"]));
     match words[..] {
@@ -49,11 +54,11 @@ pub(super) fn is_caption(line: &str) -> bool {
 pub(super) fn aligned<'s>(lines: impl Iterator<Item = Line<'s>>) -> impl Iterator<Item = Line<'s>> {
     let mut above = None;
     lines.map(move |line| {
-        let is_filler = |byte: u8| b",;\" ".contains(&byte);
+        let is_filler = |byte: u8| b",;\t\" ".contains(&byte);
         if !line.text.bytes().all(|byte| byte.is_ascii_digit() || is_filler(byte)) || line.doubt.is_some() {
             return line;
         }
-        let column = line.text.find(char::is_numeric).map(|at| line.text[..at].matches([',', ';']).count());
+        let column = line.text.find(char::is_numeric).map(|at| line.text[..at].matches(DELIMITERS).count());
         if above.zip(column).is_some_and(|(above, column)| column > above) {
             return Line::doubted(line.number, line.text, "The army's cell in this row is empty.".into());
         }

@@ -186,7 +186,12 @@ fn only_the_senders_own_lines_are_orders() {
         let found = read(format!("1 hold\n{mark}\n\nturn 6\nSome words\n1 move 4,7"));
         assert!(matches!(&found[..], [own, old] if own == "1: 1 hold" && old.contains("earlier mail")), "{found:?}");
     }
-    assert_read("1 hold\n-- \nAnn\n\nFrom: Bo\nSubject: mine\n\n2 hold", &["1: 1 hold", "8: 2 hold"]);
+    assert_read("1 hold\n-- \nAnn\n\nFrom: Bo\nSubject: mine\n\n2 hold", &["1: 1 hold", "8! may be an earlier one"]);
+    assert_read("1 hold\n\nFrom: Bo\nSubject: mine\n\nfaction blue\n2 hold", &["1: 1 hold", "7: 2 hold"]);
+    assert_read("3\t1\t2\n\t1\t2\n\t4 1 1", &["1: 3 1 2", "3: 4 1 1", "2! army's cell"]);
+    for meant in ["Army 12 move 4,7", "Unit 12 move to 4,7", "Army 12, 1, 1", "Unit,12,move,4,7"] {
+        assert_eq!(read(meant).len(), 1, "`{meant}` is passed over as a heading");
+    }
     assert_read("Subject: mine\nx-1: hold", &["2: x-1 hold"]);
     assert_read("```text\n1 hold\n-----\n2 hold\n```\n@gm", &["2: 1 hold", "4: 2 hold"]);
     assert_read("sep=;\nArmy;Box 1;Box 2\n3;1;2\n;;\n;1;2\n4;2;", &["3: 3 1 2", "6: 4 2", "5! army's cell"]);
@@ -217,6 +222,8 @@ fn a_mail_is_read_out_of_its_coding() {
         &attached[20..]
     );
     assert_read(mixed, &["12: 1 hold", "13: 2 hold", "15! application/pdf"]);
+    let joined = "From: Ann\nContent-Type: text/plain\n\n1 hold\n\nFrom: Bo\nContent-Type: text/html\n\n<p>2 hold</p>";
+    assert_read(joined, &["4: 1 hold", "6! only HTML"]);
     assert_read("From: Ann\nContent-Type: text/html\n\n<p>1 hold</p>", &["1! only HTML"]);
     assert_read("Content-Type: text/plain; format=flowed\n\n3 1 1 \n2 2\n4 1\n-- \n5 1", &["3: 3 1 1 2 2", "5: 4 1"]);
 }
