@@ -70,7 +70,7 @@ pub fn plainly(typed: &str) -> String {
             }
         }
     }
-    text
+    text.trim().to_owned()
 }
 
 /// A question's id begins with its turn.

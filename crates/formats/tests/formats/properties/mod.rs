@@ -68,9 +68,14 @@ fn assert_located(remarks: &[Defect], files: &[&Source]) {
     for remark in remarks {
         assert!(!remark.message.is_empty(), "{remark}");
         if let Some(file) = files.iter().find(|file| file.name == remark.file) {
-            assert!(remark.line as usize <= file.text.split('\n').count(), "past the end: {remark}");
+            assert!(remark.line as usize <= line_count(file), "past the end: {remark}");
         }
     }
+}
+
+/// With the line ends of word processors, which count in a message.
+fn line_count(source: &Source) -> usize {
+    source.text.split(['\n', '\x0b', '\u{85}', '\u{2028}', '\u{2029}']).count()
 }
 
 /// A replica that gets only the events has the same world.

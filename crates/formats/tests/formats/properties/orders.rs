@@ -10,7 +10,7 @@ use daymarch_formats::orders::{Author, Intake};
 use daymarch_formats::{Scenario, Source, edits};
 
 use super::repository::{examples, library};
-use super::{Target, accepted, assert_folds, dice, headed};
+use super::{Target, accepted, assert_folds, dice, headed, line_count};
 
 pub const ORDERS: Target = Target { name: "orders", seeds, check };
 
@@ -56,7 +56,7 @@ fn intake(world: &World, source: &Source) -> Intake {
 fn orders(world: &World, source: &Source) -> bool {
     let Intake { commands, refused, .. } = intake(world, source);
     let origins = commands.iter().map(|command| &command.origin).chain(refused.iter().map(|verdict| &verdict.origin));
-    let lines = 1..=source.text.lines().count();
+    let lines = 1..=line_count(source);
     origins.for_each(|origin| assert!(lines.contains(&(origin.line as usize)), "{origin:?}"));
     for Command { order, .. } in &commands {
         let again = intake(world, &Source::new("again", &order.to_string())).commands;
@@ -79,7 +79,7 @@ fn orders(world: &World, source: &Source) -> bool {
 
 fn answers(source: &Source) {
     let Some(given) = accepted(AnswerFile::read(source), &[source]).map(|file| file.given()) else { return };
-    assert!(given.len() <= source.text.lines().count());
+    assert!(given.len() <= line_count(source) + source.text.matches('\u{feff}').count());
     assert!(given.iter().all(|(question, answer)| !question.is_empty() && !answer.is_empty()), "{given:?}");
 }
 
