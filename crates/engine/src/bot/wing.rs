@@ -13,6 +13,8 @@ use crate::{Place, UnitId};
 const WORTHWHILE: u32 = 3;
 /// How near the front a wing wants its base.
 const STANDOFF: u32 = 3;
+/// How far a wing looks for work, whatever its range: it looks at every place within that.
+const FARTHEST: u32 = 64;
 
 /// Flies a passenger that is at the wing's base to where it does most good.
 pub(super) fn fly(staff: &mut Staff<'_>, wing: UnitId) {
@@ -114,5 +116,5 @@ fn waiting_at(staff: &Staff<'_>, wing: UnitId, base: Place) -> Option<UnitId> {
 
 fn range(staff: &Staff<'_>, wing: UnitId) -> u32 {
     let profile = Profile::of(staff.lens().world(), wing);
-    profile.left.0 / profile.tariff.cheapest.0
+    (profile.left.0 / profile.tariff.cheapest.0).min(FARTHEST)
 }
