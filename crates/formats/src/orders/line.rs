@@ -7,6 +7,7 @@ use daymarch_engine::{Id, Order, Refusal, did_you_mean};
 use super::cells::is_caption;
 use super::tokens::Token;
 use super::words::{Words, unreadable};
+use crate::limits::LINE_BYTES;
 use crate::message::Sense;
 
 /// The words that can begin a line, and so cannot be ids.
@@ -76,6 +77,7 @@ pub(super) fn parse(line: &str) -> Result<Line, Refusal> {
         {
             unreadable("This looks like the turncard lines of two armies. Give each a line of its own.")
         }
+        Err(refusal) if line.len() > LINE_BYTES => Err(refusal),
         Err(_) if is_caption(line) => Ok(Line::Blank),
         // It is nothing to the eye, and a space only if the line makes no sense without one.
         Err(refusal) if line.contains(ZERO_WIDTH_SPACE) => {
