@@ -10,9 +10,9 @@ verify:
     tests/web
     tests/deploy
 
-# Play many seeds of the fault simulation, and list those that fail
+# Play many seeds of the fault simulation, and list those that fail; fill the disk at every point of a turn too
 soak seeds="10000" first="0":
-    DAYMARCH_SEEDS={{ quote(seeds) }} DAYMARCH_FIRST_SEED={{ quote(first) }} cargo test --release --workspace --locked --test daymarch chaos -- --nocapture
+    DAYMARCH_SEEDS={{ quote(seeds) }} DAYMARCH_FIRST_SEED={{ quote(first) }} cargo test --release --workspace --locked --test daymarch -- --nocapture --include-ignored chaos disks::full
 
 # Run the benchmarks of docs/performance.md: all, or `engine` or `hosted`, or only some of theirs
 bench suite="" *names:

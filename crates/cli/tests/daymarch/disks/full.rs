@@ -52,6 +52,7 @@ async fn it_may_fill_at_any_point_of_a_live_order() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "it is long, so `just soak` runs it"]
 async fn it_may_fill_at_any_point_of_a_sealed_turn() {
     let plan = Plan::sealed().await;
     for store in RECORDS {

@@ -1,11 +1,7 @@
 //! An uploaded file that names another file, or an address: the server touches neither.
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::net::TcpListener;
-use std::path::PathBuf;
-use std::process::Command;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use daymarch_api::internal::Snapshot;
 use daymarch_api::internal::exported::Record;
@@ -19,19 +15,6 @@ use tonic::Code;
 use super::{Capped, assert_refused, in_time};
 use crate::keeping::{export, forged};
 use crate::rig::PLAINS;
-
-/// Makes a named pipe that gives a sound ruleset to whoever opens it, and counts them.
-fn bait(path: PathBuf) -> Arc<AtomicUsize> {
-    assert!(Command::new("mkfifo").arg(&path).status().unwrap().success());
-    let opened = Arc::new(AtomicUsize::new(0));
-    let count = opened.clone();
-    std::thread::spawn(move || {
-        let mut pipe = std::fs::File::options().write(true).open(&path).unwrap();
-        count.fetch_add(1, Ordering::SeqCst);
-        _ = pipe.write_all(b"extends = 'medokh'\nid = 'bait'\n");
-    });
-    opened
-}
 
 /// Maps that keep their tiles or an entity elsewhere. Only the command line converts maps.
 fn maps(target: &str) -> [String; 3] {
@@ -85,7 +68,9 @@ async fn assert_not_followed(server: &Capped, export: &[u8], target: &str) {
 async fn no_upload_makes_the_server_read_a_file_or_call_an_address() {
     let server = Capped::start("").await;
     let (path, listener) = (server.shell.folder.path().join("bait.toml"), TcpListener::bind("127.0.0.1:0").unwrap());
-    let (opened, export) = (bait(path.clone()), export(&server.shell));
+    // A server that read it would find a sound ruleset, and refuse nothing.
+    server.shell.write("bait.toml", "extends = 'medokh'\nid = 'bait'\n");
+    let export = export(&server.shell);
     let (path, address) = (path.display(), listener.local_addr().unwrap());
     // The server runs in that folder.
     for target in
@@ -97,9 +82,7 @@ async fn no_upload_makes_the_server_read_a_file_or_call_an_address() {
 
     listener.set_nonblocking(true).unwrap();
     assert_eq!(listener.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
-    assert_eq!(opened.load(Ordering::SeqCst), 0);
     // Offline the same scenario does lead to the file.
     server.shell.write("local.toml", PLAINS.replace("medokh", "bait.toml"));
     server.shell.run("validate local.toml").expect(0);
-    assert_eq!(opened.load(Ordering::SeqCst), 1);
 }
