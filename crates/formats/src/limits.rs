@@ -60,6 +60,8 @@ pub const LINK_KINDS: usize = 4;
 
 /// In one file, without blank lines and comments.
 pub const LINES: usize = 1 << 21;
+/// Those of one submission that get a verdict each.
+pub const UNREADABLE_LINES: usize = 10_000;
 pub const LINE_BYTES: usize = 64 << 10;
 /// This bounds a path too.
 pub const LINE_WORDS: usize = 4096;

@@ -190,6 +190,23 @@ fn a_tiled_map_has_too_much() {
     refused.iter().for_each(|(map, words)| assert_refused("map", map, IMPORT, words));
 }
 
+/// A zstd frame with a window of 2 to this power, and so many blocks of 128 KiB of zeros.
+fn zstd(window: u8, blocks: usize) -> Vec<u8> {
+    [&[0x28, 0xb5, 0x2f, 0xfd, 0, (window - 10) << 3], &[2, 0, 0x10, 0].repeat(blocks - 1)[..], &[3, 0, 0x10, 0]]
+        .concat()
+}
+
+fn packed(size: [usize; 2], compression: &str, bytes: &[u8]) -> String {
+    csv(size, &BASE64_STANDARD.encode(bytes)).replacen("csv", &format!(r#"base64" compression="{compression}"#), 1)
+}
+
+#[test]
+fn the_layers_together_are_too_large() {
+    let shell = Shell::new();
+    shell.write("map", tmx("", "", &packed([4096, 4096], "zstd", &zstd(20, 512)).repeat(5)));
+    assert_says(capped(&shell, 1024, IMPORT), 1, "67108864 cells in all");
+}
+
 #[test]
 fn a_layer_unpacks_to_too_much() {
     // Each stream goes on for a gibibyte. A flushed stretch of deflate can be repeated, as can a block of zstd.
@@ -200,18 +217,14 @@ fn a_layer_unpacks_to_too_much() {
     feed(&mut gzip);
     feed(&mut zlib);
     let stretch = zlib.get_ref()[2..].repeat(1024);
-    let zstd =
-        |window: u8| [&[0x28, 0xb5, 0x2f, 0xfd, 0, (window - 10) << 3], &[2, 0, 0x10, 0].repeat(8192)[..]].concat();
     let refused = [
         ("gzip", [&gzip.get_ref()[..], &stretch].concat(), "more than the 4 tiles"),
         ("zlib", [&zlib.get_ref()[..], &stretch].concat(), "more than the 4 tiles"),
-        ("zstd", zstd(20), "more than the 4 tiles"),
-        ("zstd", zstd(30), "Max: 134217728"),
+        ("zstd", zstd(20, 8192), "more than the 4 tiles"),
+        ("zstd", zstd(30, 8192), "Max: 134217728"),
     ];
     for (compression, bytes, words) in refused {
-        let layer = csv([2, 2], &BASE64_STANDARD.encode(bytes));
-        let layer = layer.replace("csv", &format!(r#"base64" compression="{compression}"#));
-        assert_refused("map", &tmx("", "", &layer), IMPORT, words);
+        assert_refused("map", &tmx("", "", &packed([2, 2], compression, &bytes)), IMPORT, words);
     }
 }
 

@@ -17,7 +17,7 @@ pub(crate) use self::tokens::{Token, tokens};
 pub(crate) use self::words::Words;
 use self::words::unreadable;
 use crate::defect::excerpt;
-use crate::limits::check_lines;
+use crate::limits::{UNREADABLE_LINES, check_lines};
 use crate::{Defect, Source, message};
 
 /// Who hands the orders in.
@@ -39,6 +39,7 @@ pub struct Intake {
     pub commands: Vec<Command>,
     /// The lines that did not get that far.
     pub refused: Vec<Verdict>,
+    unreadable: usize,
 }
 
 /// A line that is, or was meant to be, an order.
@@ -59,7 +60,7 @@ pub fn passed_over(source: &Source) -> Vec<Defect> {
 impl Intake {
     /// `campaign` is the name that a `campaign` line must match; with none, any will do.
     pub fn new(campaign: Option<&str>, turn: u32, author: Author) -> Self {
-        Self { campaign: campaign.map(Id::new), turn, author, commands: Vec::new(), refused: Vec::new() }
+        Self { campaign: campaign.map(Id::new), turn, author, commands: Vec::new(), refused: Vec::new(), unreadable: 0 }
     }
 
     pub fn add_text(&mut self, source: &Source) {
@@ -89,11 +90,11 @@ impl Intake {
                 }
                 Ok(heading) => {
                     if let Some(refusal) = self.mismatch(&heading) {
-                        entries.push(refused(refusal.clone()));
+                        entries.extend(self.listed(refusal.clone()).map(refused));
                         mismatch = Some(refusal);
                     }
                 }
-                Err(refusal) => entries.push(refused(refusal)),
+                Err(refusal) => entries.extend(self.listed(refusal).map(refused)),
             }
         }
         let file = source.name.as_str().into();
@@ -104,7 +105,12 @@ impl Intake {
     pub fn add_orders(&mut self, file: &str, orders: impl IntoIterator<Item = (Option<Id>, Result<Order, Refusal>)>) {
         let file = file.into();
         for (line, (faction, order)) in (1..).zip(orders) {
-            self.add(&file, Entry { line, faction, order: order.map_err(|refusal| (String::new(), refusal)) }, None);
+            let order = match order.map_err(|refusal| self.listed(refusal)) {
+                Ok(order) => Ok(order),
+                Err(Some(refusal)) => Err((String::new(), refusal)),
+                Err(None) => continue,
+            };
+            self.add(&file, Entry { line, faction, order }, None);
         }
     }
 
@@ -113,6 +119,19 @@ impl Intake {
         verdicts.extend(refused);
         verdicts.sort_by_key(|verdict| verdict.origin.ordinal);
         verdicts
+    }
+
+    /// A verdict is hundreds of times the size of a short line, so only so many unreadable lines get one.
+    fn listed(&mut self, refusal: Refusal) -> Option<Refusal> {
+        self.unreadable += 1;
+        match self.unreadable.saturating_sub(UNREADABLE_LINES) {
+            0 => Some(refusal),
+            1 => Some(Refusal::general(
+                Reason::Unreadable,
+                format!("More than {UNREADABLE_LINES} lines cannot be read. Those after this one are not listed."),
+            )),
+            _ => None,
+        }
     }
 
     fn mismatch(&self, heading: &Line) -> Option<Refusal> {
@@ -172,6 +191,15 @@ mod tests {
     fn a_bad_line_costs_only_itself_and_mail_is_passed_over() {
         let mail = "Hello Sam\nturn 7\n1 hold\n> 2 hold\n3 hold\n-- \n4 hold";
         assert_eq!(sort(red(), mail), (vec![3, 5], vec![(1, Reason::Unreadable)]));
+    }
+
+    #[test]
+    fn orders_and_headings_count_after_more_bad_lines_than_are_listed() {
+        let noise = "?\n".repeat(10_500);
+        let (orders, refused) = sort(red(), &format!("{noise}1 hold"));
+        assert_eq!((orders, refused.len()), (vec![10_501], 10_001));
+        let (orders, refused) = sort(red(), &format!("{noise}turn 6\n1 hold"));
+        assert_eq!((orders, refused.last()), (vec![], Some(&(10_502, Reason::WrongTurn))));
     }
 
     #[test]

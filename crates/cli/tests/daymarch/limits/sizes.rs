@@ -61,6 +61,18 @@ async fn a_request_that_is_too_large_or_too_deep_is_refused() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_flood_of_lines_gets_a_short_answer() {
+    let server = Capped::start("").await;
+    let verdicts = server.host.with(&server.seats[0]).submit(&"?\n".repeat(300_000)).await.unwrap().orders;
+    assert_eq!(verdicts.len(), 10_001);
+    assert!(verdicts[10_000].message.starts_with("More than 10000 lines cannot be read"), "{:?}", verdicts[10_000]);
+
+    server.shell.write("edits", "?\n".repeat((1 << 21) + 1));
+    server.shell.host("campaign edit c edits").fails_with("2097152 lines at most");
+    server.assert_plays_on().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_seat_can_upload_only_so_much() {
     let server = Capped::start("").await;
     let mut red = server.host.with(&server.seats[0]).campaigns();
