@@ -14,7 +14,7 @@ use opentelemetry_sdk::logs::SdkLoggerProvider;
 use opentelemetry_sdk::metrics::SdkMeterProvider;
 use opentelemetry_sdk::trace::SdkTracerProvider;
 use tracing::{Level, Subscriber};
-use tracing_subscriber::filter::{FilterExt, Targets, filter_fn};
+use tracing_subscriber::filter::{FilterExt, LevelFilter, Targets, filter_fn};
 use tracing_subscriber::layer::{Filter, SubscriberExt};
 use tracing_subscriber::registry::LookupSpan;
 use tracing_subscriber::util::SubscriberInitExt;
@@ -81,7 +81,10 @@ impl Telemetry {
         }
         if let Some(provider) = &self.logs {
             // The libraries' chatter stays out, or each export would be logged, and that log exported.
-            let quiet = Targets::new().with_default(Level::WARN).with_target("daymarch", Level::TRACE);
+            let quiet = Targets::new()
+                .with_default(Level::WARN)
+                .with_target("opentelemetry", LevelFilter::OFF)
+                .with_target("daymarch", Level::TRACE);
             layers.push(OpenTelemetryTracingBridge::new(provider).with_filter(wanted_events().and(quiet)).boxed());
         }
         Ok(tracing_subscriber::registry().with(layers).try_init()?)

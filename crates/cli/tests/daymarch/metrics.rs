@@ -177,3 +177,21 @@ async fn each_signal_can_be_turned_off() {
         [collector.spans.lock().is_empty(), collector.metrics.lock().is_empty(), collector.logs.lock().is_empty()];
     assert_eq!(is_empty, [true, true, false]);
 }
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn an_export_that_fails_is_reported_while_the_server_runs() {
+    let (mut shell, collector) = (Shell::new(), Collector::default());
+    Authority::new(&shell, "unknown").issue(&shell, "collector", "127.0.0.1");
+    Authority::new(&shell, "trusted");
+    let address = collector.listen_with_tls(&shell.read("collector.pem"), &shell.read("collector.key"));
+    let environment = [
+        ("OTEL_EXPORTER_OTLP_ENDPOINT", &*address),
+        ("OTEL_BSP_SCHEDULE_DELAY", "50"),
+        ("SSL_CERT_FILE", "trusted.pem"),
+    ];
+    shell.start_with("", &environment);
+    host(&shell).create(PLAINS).await.unwrap();
+    eventually("the error", async || shell.read("log").contains("BatchSpanProcessor.ExportError").then_some(())).await;
+    host(&shell).resolve(1).await.unwrap();
+    assert!(collector.spans.lock().is_empty());
+}
