@@ -16,10 +16,10 @@ fn unreadable<T>(message: &str) -> Result<T, Refusal> {
     Err(Refusal::general(Reason::Unreadable, message))
 }
 
-/// A unit or place as a message gives it: an id, or a name inside double quotes.
+/// A unit or place as a message gives it: an id, or a name inside double or single quotes.
 pub fn reference(text: &str) -> Result<Ref, Refusal> {
     let text = &*composed(text);
-    match text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+    match ['"', '\''].into_iter().find_map(|mark| text.strip_prefix(mark)?.strip_suffix(mark)) {
         _ if text.len() > 1026 => unreadable("An id or a name is far too long."),
         Some(name) => Ok(Ref::Name(name.to_owned())),
         None if text.split(',').all(|part| Id::new(part.trim()).is_well_formed()) => Ok(Ref::id(text)),
@@ -28,10 +28,11 @@ pub fn reference(text: &str) -> Result<Ref, Refusal> {
 }
 
 fn word(text: String) -> Result<String, Refusal> {
+    let text = composed(&text);
     if Id::new(&text).is_well_formed() {
-        Ok(composed(&text).into())
+        Ok(text.into())
     } else {
-        unreadable("A word is letters, digits and hyphens.")
+        unreadable(&format!("A word is letters, digits and hyphens, {} at most.", Id::MAX_CHARS))
     }
 }
 
@@ -201,6 +202,11 @@ impl From<&Command> for internal::Command {
         let order = Some(v1::Order::new(faction.as_ref(), order));
         Self { order, file: origin.file.to_string(), line: origin.line, ordinal: origin.ordinal }
     }
+}
+
+/// Refuses an order that [`commands`] could not read back, since once recorded it would hold up its campaign for good.
+pub fn storable(Command { faction, order, .. }: &Command) -> Result<(), Refusal> {
+    v1::Order::new(faction.as_ref(), order).read().1.map(drop)
 }
 
 /// Reads back commands that a service wrote.

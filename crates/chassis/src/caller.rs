@@ -68,14 +68,21 @@ impl Caller {
     }
 
     /// Refuses an order that is for another of the faction's seats to give. A carrier may take
-    /// another seat's unit aboard, but no seat can merge one away.
+    /// another seat's unit aboard, but no seat can merge one away. Names must have been replaced
+    /// by ids, since one that is left might come to mean another seat's unit.
     pub fn may_give(&self, order: &Order) -> Result<(), Refusal> {
-        let is_foreign = |unit: &Ref| matches!(unit, Ref::Id(id) if !self.commands(id));
+        let is_foreign = |unit: &Ref| match unit {
+            Ref::Id(id) => !self.commands(id),
+            Ref::Name(_) => !self.0.listed_units.is_empty(),
+        };
         let message = match order {
             Order::Unit { unit, .. } | Order::Unit { action: Action::Merge { other: unit }, .. }
                 if is_foreign(unit) =>
             {
-                format!("{unit} is not among this seat's units.")
+                match unit {
+                    Ref::Id(_) => format!("{unit} is not among this seat's units."),
+                    Ref::Name(_) => format!("No unit is named {unit}, or several are: use an id."),
+                }
             }
             _ if order.subject().is_none() && self.0.only_listed => {
                 "That is for the faction's first seat to order.".into()

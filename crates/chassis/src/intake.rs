@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bytes::Bytes;
 use daymarch_api::internal::{IdentifyRequest, UploadedRequest};
+use daymarch_api::orders::storable;
 use daymarch_api::v1::{self, file::Content};
 use daymarch_engine::order::{Action, Ref};
 use daymarch_engine::{Command, Order, Verdict};
@@ -62,10 +63,15 @@ pub async fn orders(
     })
     .await?;
     replace_names(courier, caller, &mut intake.commands).await?;
-    for command in intake.commands.extract_if(.., |command| caller.may_give(&command.order).is_err()) {
-        intake.refused.extend(caller.may_give(&command.order).err().map(|why| Verdict::on(&command, why.into())));
-    }
-    Ok(intake)
+    let caller = caller.clone();
+    blocking(move || {
+        intake.commands.retain(|command| {
+            let admitted = storable(command).and_then(|()| caller.may_give(&command.order));
+            admitted.map_err(|why| intake.refused.push(Verdict::on(command, why.into()))).is_ok()
+        });
+        Ok(intake)
+    })
+    .await
 }
 
 /// Seats hold units by their ids, and an amendment must know a unit however it is written.
@@ -88,6 +94,7 @@ async fn replace_names(courier: &Courier, caller: &Caller, commands: &mut [Comma
             head: caller.0.head,
             faction: faction.to_string(),
             units,
+            may_be_new: true,
         };
         let ids = courier.call(Target::map_of(campaign), request, Patience::Limited).await?.ids;
         for unit in named {

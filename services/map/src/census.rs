@@ -5,18 +5,26 @@ use daymarch_api::internal::{IdentifyReply, IdentifyRequest, StandingsReply, Sta
 use daymarch_api::orders::reference;
 use daymarch_api::refused;
 use daymarch_chassis::{Replica, blocking};
+use daymarch_engine::order::Ref;
 use daymarch_engine::rules::Relation;
-use daymarch_engine::{Id, Lens, Place, World};
+use daymarch_engine::{Id, Lens, Place, Reason, World};
 use tonic::Status;
 
 pub async fn identify(replica: Replica, request: IdentifyRequest) -> Result<IdentifyReply, Status> {
-    let IdentifyRequest { campaign, head, faction, units } = request;
+    let IdentifyRequest { campaign, head, faction, units, may_be_new } = request;
     let world = replica.published(&campaign.unwrap_or_default(), head).await?;
     blocking(move || {
         let lens = world.find_faction(&Id::new(&faction)).map(|faction| Lens::of(&world, faction));
         let ids = units.into_iter().filter_map(|asked| {
-            let unit = lens?.own_unit(&reference(&asked).ok()?).ok()?;
-            Some((asked, world.unit(unit).id.to_string()))
+            let unit = reference(&asked).ok()?;
+            let id = match (lens?.own_unit(&unit), unit) {
+                (Ok(own), _) => world.unit(own).id.clone(),
+                (Err(why), Ref::Name(name)) if may_be_new && why.reason == Reason::UnknownUnit => {
+                    Some(Id::new(&name)).filter(Id::is_well_formed)?
+                }
+                _ => return None,
+            };
+            Some((asked, id.to_string()))
         });
         Ok(IdentifyReply { ids: ids.collect() })
     })

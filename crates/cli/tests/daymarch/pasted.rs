@@ -5,7 +5,7 @@ use std::fs::File;
 use serde_json::{Value, json};
 
 use crate::offline::column;
-use crate::rig::{BORDER, Shell, daymarch};
+use crate::rig::{BORDER, CROSSING, Shell, daymarch};
 
 const MAIL: &str = "From: Ann\nSubject: Re: turn 1\n\nHello all,\n```\n• “KING’S OWN” Move Poland.\n```\n\
     > 1 hold\n-- \nAnn\n1 move vienna\n";
@@ -106,4 +106,18 @@ fn a_name_in_many_scripts_comes_whole_through_a_campaign_and_its_export() {
         let out = shell.host(command).expect(0).out;
         assert!(if command.ends_with("svg") { shell.read("c.svg") } else { out }.contains(name), "{command}");
     }
+}
+
+#[test]
+fn an_order_that_is_odd_to_store_does_not_hold_up_a_campaign() {
+    let shell = Shell::with_server();
+    let battery = CROSSING.replace("infantry = 30 }", "infantry = 30 }, name = '6\" Battery'");
+    let red = shell.create(&battery, "").remove(0);
+    // In lower case each of these is two characters, and the word is too long.
+    let word = "İ".repeat(33);
+    let text = format!("1 set {word}\n1 move 1,0 pace={word}\n'6\" Battery' move 1,1\n'8\" Battery' move 1,1");
+    let verdicts = shell.submit(&red, &text).json(1)["orders"].take();
+    assert_eq!(column(&verdicts, "reason"), json!(["UNREADABLE", "UNREADABLE", null, "UNKNOWN_UNIT"]));
+    shell.submit(&red, "1 move 1,0").expect(0);
+    shell.host("campaign resolve c").expect(0);
 }

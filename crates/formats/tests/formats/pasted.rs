@@ -255,6 +255,13 @@ fn army(id: &str, name: &str) -> daymarch_engine::World {
 }
 
 #[test]
+fn a_name_is_written_in_marks_that_it_does_not_close() {
+    for line in [r#"'6" Battery' hold"#, r#"'King's 6", 8" and 12"' hold"#, r#""The Lions' Own" hold"#] {
+        assert_read(line, &[&format!("1: {line}")]);
+    }
+}
+
+#[test]
 fn a_unit_answers_to_its_name_and_id_in_any_script() {
     let by_name = NAMES.iter().map(|name| ("1", *name, format!("\"{name}\"")));
     let retyped = [

@@ -133,7 +133,8 @@ impl Desk {
             return Ok(units);
         }
         let (campaign, faction) = (Some(self.campaign.clone()), seat.faction.clone());
-        let request = IdentifyRequest { campaign, head: self.progress.head, faction, units: units.clone() };
+        let request =
+            IdentifyRequest { campaign, head: self.progress.head, faction, units: units.clone(), may_be_new: false };
         let ids = self.ask_map(request, Patience::Limited).await?.ids;
         let free = |unit: &String| match ids.get(unit).map(|id| (id, others.get(Id::new(id).folded().as_str()))) {
             None => bad(format_args!("{} has no unit `{unit}`.", seat.faction)),

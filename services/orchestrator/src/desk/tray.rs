@@ -95,7 +95,6 @@ impl Desk {
 }
 
 fn response(receipt: Option<Receipt>) -> Result<SubmitOrdersResponse, Status> {
-    let waiting = || Failure::TurnWaiting.because("The orders are recorded, and wait for answers.");
-    let Receipt { turn, orders, dropped, revision, .. } = receipt.ok_or_else(waiting)?;
+    let Receipt { turn, orders, dropped, revision, .. } = receipt.ok_or_else(abandoned)?;
     Ok(SubmitOrdersResponse { turn, orders, dropped, revision })
 }
