@@ -50,7 +50,10 @@ pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Res
         }
         Campaign::Resolve { name, turn, defaults } => {
             let mut request = change!(server, name.clone(), ResolveTurnRequest { take_defaults: defaults });
-            request.turn = turn.unwrap_or(request.turn);
+            request.turn = match turn {
+                Some(turn) => turn,
+                None => server.meant_turn(&name).await?,
+            };
             let resolved = unary(request, async |request| server.turns().resolve_turn(request).await);
             return out.show(&follow(server, ActivityKind::Play, &name, resolved).await?, text::resolved);
         }

@@ -34,8 +34,10 @@ pub async fn run(command: Orders, server: &Server, out: Output) -> anyhow::Resul
             none_refused(&checked.orders)
         }
         Orders::Submit { name, file, amend } => {
+            let turn = server.meant_turn(&name).await?;
             let file = send(server, &name, &file).await?;
-            let request = change!(server, name, SubmitOrdersRequest { file, orders: Vec::new(), amend });
+            let mut request = change!(server, name, SubmitOrdersRequest { file, orders: Vec::new(), amend });
+            request.turn = turn;
             let submitted =
                 reassure(whole(request, async |request| server.turns().submit_orders(request).await), WAITING).await?;
             out.show(&submitted, text::submitted)?;

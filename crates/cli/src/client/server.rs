@@ -98,6 +98,11 @@ impl Server {
         TurnServiceClient::new(self.link())
     }
 
+    /// The turn that a change is meant for. Were it left to the server, a second try might be taken for the next.
+    pub async fn meant_turn(&self, campaign: &str) -> anyhow::Result<u32> {
+        Ok(if self.turn == 0 { super::campaign::status(self, campaign.into()).await?.turn } else { self.turn })
+    }
+
     /// A file for a request about a campaign, or with no name about none. A large one is sent now.
     pub async fn file(&self, campaign: &str, name: String, data: Vec<u8>) -> anyhow::Result<File> {
         if data.len() <= PART {

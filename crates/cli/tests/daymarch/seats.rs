@@ -1,9 +1,12 @@
 //! Seats: replacing players, sharing a faction, watching, and game masters of one campaign.
 
+use std::io::Write;
+use std::process::Stdio;
+
 use serde_json::json;
 
 use crate::offline::column;
-use crate::rig::{CROSSING, PLAINS, Shell};
+use crate::rig::{CROSSING, PLAINS, Shell, daymarch};
 
 /// The token that a `seat` command prints.
 fn token(shell: &Shell, command: &str) -> String {
@@ -75,6 +78,21 @@ fn each_seat_of_a_faction_commands_its_own_units_and_replaces_only_its_own_order
 }
 
 #[test]
+fn no_spelling_of_a_unit_reaches_past_its_seat() {
+    let shell = Shell::with_server();
+    let twins = PLAINS.replace("regiment = 3 }", "regiment = 3 }, name = \"Старая гвардия\"");
+    let first = &shell.create(&twins, "").remove(0);
+    let guard = &token(&shell, "invite c guard --faction red --units 1");
+    shell.submit(first, "2 4").expect(0);
+    shell.submit(guard, "\"1\" split a regiment=2\n\"1-a\" hold").expect(0);
+    for (seat, order) in [(first, "\"1-a\" 4"), (first, "\"Старая гвардия\" 4"), (guard, "\"2-a\" 4")] {
+        assert_eq!(shell.submit(seat, order).json(1)["orders"][0]["reason"], "NOT_YOUR_UNIT", "{order}");
+    }
+    let standing = column(&shell.run_as(first, "orders show c --json").json(0)["orders"], "text");
+    assert_eq!(standing, json!(["2 4", "1 split a regiment=2", "1-a hold"]));
+}
+
+#[test]
 fn a_go_waits_for_all_of_a_factions_players_and_a_bot_moves_only_its_seats_units() {
     let shell = Shell::with_server();
     let red = shell.create(CROSSING, "").remove(0);
@@ -137,4 +155,20 @@ fn a_change_for_another_turn_or_revision_is_refused_and_rivals_do_not_raise_the_
     shell.host("campaign pause c --if-turn 1").fails_with("WRONG_TURN");
     let revision = shell.status()["revision"].take();
     shell.host(&format!("campaign pause c --if-revision {}", revision.as_str().unwrap())).expect(0);
+}
+
+#[test]
+fn orders_are_for_the_turn_in_which_the_command_began() {
+    let shell = Shell::with_server();
+    let red = shell.create(PLAINS, "").remove(0);
+    let mut command = daymarch();
+    command.args(["orders", "submit", "c", "-"]).env("DAYMARCH_SERVER", &shell.server).env("DAYMARCH_TOKEN", &red);
+    let mut typing = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // More than a pipe holds, so the command has begun to read.
+    writeln!(typing.stdin.as_mut().unwrap(), "{}1 hold", "# thinking\n".repeat(20_000)).unwrap();
+    shell.host("campaign resolve c").expect(0);
+
+    let error = String::from_utf8(typing.wait_with_output().unwrap().stderr).unwrap();
+    assert!(error.contains("WRONG_TURN"), "{error}");
+    assert_eq!(shell.run_as(&red, "orders show c --json").json(0), json!({"turn": 2}));
 }
