@@ -149,6 +149,11 @@ impl Method {
         self.name == "Watch"
     }
 
+    /// Whether the gateway waits for all of its answer, so as to ask again if need be. A feed is as long as its campaign.
+    pub fn is_awaited_whole(&self) -> bool {
+        self.only_reads() && !self.stays_open() && self.name != "ReadFeed"
+    }
+
     /// Uploads are all held in one place, since they may be for any campaign.
     pub fn target<'c>(&self, caller: &'c Caller) -> Target<'c> {
         let campaign = caller.0.campaign.as_ref().filter(|_| self.name != "Upload");

@@ -127,7 +127,7 @@ impl Proxy {
             return Err(failed(Status::with_details(error.code(), error.message(), details)));
         }
         let messages = Streaming::new_response(Undecoded, body, head.status, None, Some(usize::MAX));
-        if self.method.only_reads() && !self.method.stays_open() {
+        if self.method.is_awaited_whole() {
             return Answer::whole(messages.boxed()).await.map_err(failed).map_err(broken);
         }
         Ok(Answer::Long(messages.map_err(broken).boxed()))

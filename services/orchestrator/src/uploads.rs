@@ -1,4 +1,4 @@
-//! Large files, held in memory while they arrive in parts and until a request has used them.
+//! Large files, which arrive in parts. One is held in memory until it expires, so that a request can be sent again.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -9,6 +9,7 @@ use daymarch_api::internal::{UploadedReply, UploadedRequest};
 use daymarch_api::v1::UploadRequest;
 use daymarch_chassis::{Caller, random_id};
 use parking_lot::Mutex;
+use prost::bytes::{Bytes, BytesMut};
 use tokio::time::Instant;
 use tonic::Status;
 
@@ -27,7 +28,7 @@ pub struct Uploads {
 
 struct Upload {
     holder: String,
-    data: Vec<u8>,
+    data: Bytes,
     touched: Instant,
 }
 
@@ -63,19 +64,22 @@ impl Uploads {
             );
         }
         if held + data.len() > self.largest_of_host + SPARE {
-            return Err(Failure::TooLarge.because("The server is holding too many uploads. Try again in ten minutes."));
+            return Err(
+                Failure::Overloaded.because("The server is holding too many uploads. Try again in ten minutes.")
+            );
         }
-        let end = offset + data.len();
-        upload.data.resize(end.max(upload.data.len()), 0);
-        upload.data[offset..end].copy_from_slice(&data);
-        upload.touched = Instant::now();
+        // This copies nothing, unless a request is reading the upload.
+        let (end, mut whole) = (offset + data.len(), BytesMut::from(std::mem::take(&mut upload.data)));
+        whole.resize(end.max(whole.len()), 0);
+        whole[offset..end].copy_from_slice(&data);
+        (upload.data, upload.touched) = (whole.freeze(), Instant::now());
         Ok(id)
     }
 
     pub fn get(&self, UploadedRequest { upload_id, holder }: &UploadedRequest) -> Result<UploadedReply, Status> {
         let uploads = self.held.lock();
         let upload = uploads.get(upload_id).filter(|upload| upload.holder == *holder).ok_or_else(unknown)?;
-        Ok(UploadedReply { data: upload.data.clone().into() })
+        Ok(UploadedReply { data: upload.data.clone() })
     }
 
     pub async fn expire(self: Arc<Self>) {
@@ -93,6 +97,6 @@ fn begin(uploads: &mut HashMap<String, Upload>, holder: &str) -> String {
         uploads.remove(oldest);
     }
     let id = random_id();
-    uploads.insert(id.clone(), Upload { holder: holder.into(), data: Vec::new(), touched: Instant::now() });
+    uploads.insert(id.clone(), Upload { holder: holder.into(), data: Bytes::new(), touched: Instant::now() });
     id
 }

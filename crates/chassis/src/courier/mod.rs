@@ -223,26 +223,31 @@ impl Courier {
     }
 
     /// Sends heartbeats and then the reply, and gives the ticket of its parcel if it has one.
-    async fn work_on<R: Message>(
+    async fn work_on<R: Message + 'static>(
         &self,
         inbox: &str,
         call: u64,
         work: impl Future<Output = Result<R, Status>>,
     ) -> Option<Ticket> {
-        let mut work = std::pin::pin!(work);
+        let mut work = std::pin::pin!(async {
+            let reply = work.await?;
+            if reply.encoded_len() <= LARGEST_BODY {
+                return Ok(self.pack(reply));
+            }
+            // Encoding gigabytes takes longer than a caller bears silence.
+            let courier = self.clone();
+            crate::blocking(move || Ok(courier.pack(reply))).await
+        });
         let result = loop {
             match timeout(self.0.timing.heartbeat, &mut work).await {
                 Ok(result) => break result,
                 Err(_) => self.send(inbox, &Envelope { call, ..Envelope::default() }).await,
             }
         };
-        let (content, ticket) = match result {
-            Ok(reply) => self.pack(reply),
-            Err(error) => {
-                let (code, details) = (error.code().into(), Bytes::copy_from_slice(error.details()));
-                (Content::Failure(envelope::Failure { code, message: error.message().into(), details }), None)
-            }
-        };
+        let (content, ticket) = result.unwrap_or_else(|error: Status| {
+            let (code, details) = (error.code().into(), Bytes::copy_from_slice(error.details()));
+            (Content::Failure(envelope::Failure { code, message: error.message().into(), details }), None)
+        });
         self.send(inbox, &Envelope { call, content: Some(content), ..Envelope::default() }).await;
         ticket
     }

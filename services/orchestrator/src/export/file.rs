@@ -16,9 +16,11 @@ use tonic::Status;
 
 /// The first line is this and the format's number.
 const HEADING: &str = "daymarch export ";
-/// What one record of a file may unpack to, and all of them.
+/// What one record of a file may unpack to.
 const LARGEST_RECORD: u64 = 1 << 30;
+/// Any file may unpack to this much, and a large one to so many times its size.
 const LARGEST_IN_ALL: u64 = 16 << 30;
+const LARGEST_RATIO: u64 = 32;
 
 pub struct Packer {
     zip: GzEncoder<Vec<u8>>,
@@ -61,6 +63,11 @@ pub fn damaged(why: impl std::fmt::Display) -> Status {
 pub struct Unpacker {
     records: BufReader<GzDecoder<Reader<Bytes>>>,
     unpacked: u64,
+    most: u64,
+}
+
+fn most_unpacked(packed: usize) -> u64 {
+    LARGEST_IN_ALL.max(packed as u64 * LARGEST_RATIO)
 }
 
 impl Unpacker {
@@ -80,7 +87,11 @@ impl Unpacker {
         match file.split_last_chunk() {
             Some((rest, sum)) if rest.len() > heading.len() && blake3::hash(rest) == *sum => {
                 let zipped = file.slice(heading.len() + 1..rest.len()).reader();
-                Ok(Self { records: BufReader::new(GzDecoder::new(zipped)), unpacked: 0 })
+                Ok(Self {
+                    records: BufReader::new(GzDecoder::new(zipped)),
+                    unpacked: 0,
+                    most: most_unpacked(file.len()),
+                })
             }
             _ => Err(damaged("its checksum is wrong, so it has been cut short or changed.")),
         }
@@ -99,10 +110,10 @@ impl Unpacker {
         self.records.read_exact(&mut length).map_err(damaged)?;
         let length = u64::from_le_bytes(length);
         self.unpacked = self.unpacked.saturating_add(length).saturating_add(size_of::<u64>() as u64);
-        if length > LARGEST_RECORD || self.unpacked > LARGEST_IN_ALL {
-            let (each, all) = (LARGEST_RECORD >> 30, LARGEST_IN_ALL >> 30);
+        if length > LARGEST_RECORD || self.unpacked > self.most {
+            let (each, all) = (LARGEST_RECORD >> 30, self.most >> 30);
             let why =
-                format_args!("An export may unpack to {all} GiB, and each of its records to {each} GiB, at most.");
+                format_args!("This export may unpack to {all} GiB, and each of its records to {each} GiB, at most.");
             return Err(Failure::BadExport.because(why));
         }
         self.records.by_ref().take(length).read_to_end(&mut encoded).map_err(damaged)?;
@@ -144,6 +155,11 @@ mod tests {
             let mended = unpack([&body[..], blake3::hash(&body).as_bytes()].concat());
             assert!(mended.ok().is_none_or(|read| read == records), "seed {seed}");
         }
+    }
+
+    #[test]
+    fn the_limit_on_all_grows_with_a_file_that_is_larger_than_the_default_upload() {
+        assert_eq!([1, 512 << 20, 1 << 30].map(most_unpacked), [16 << 30, 16 << 30, 32 << 30]);
     }
 
     #[test]
