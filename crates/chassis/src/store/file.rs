@@ -4,6 +4,7 @@ use std::error::Error;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use daymarch_api::Failure;
@@ -13,7 +14,7 @@ use tonic::Status;
 
 use super::backend::{Backend, is_full};
 use super::opening::Lock;
-use super::{Reader, Writer};
+use super::{Reader, Writer, seal};
 use crate::Service;
 use crate::tasks::stopping;
 
@@ -30,6 +31,8 @@ pub struct StoreFile {
     /// Emptied on closing, so that the file is free at once, whoever still holds the store.
     open: RwLock<Option<Open>>,
     setback: Mutex<Option<Setback>>,
+    /// Whether the file has shown damage, so that the next start must check it.
+    is_suspect: AtomicBool,
 }
 
 struct Open {
@@ -45,9 +48,20 @@ struct Setback {
     rest: Duration,
 }
 
-/// Checks every page that is in use against its checksum.
-pub fn database(backend: &Backend) -> Result<Database, redb::DatabaseError> {
-    Database::builder().set_cache_size(CACHE).set_check_integrity_on_open(true).create_with_backend(backend.clone())
+/// Raises a flag if it is dropped in a panic, which is how redb may meet a damaged page.
+struct OnPanic<'f>(&'f AtomicBool);
+
+impl Drop for OnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.store(true, Ordering::Relaxed);
+        }
+    }
+}
+
+/// `check` holds every page that is in use against its checksum, which reads the whole file.
+pub fn database(backend: &Backend, check: bool) -> Result<Database, redb::DatabaseError> {
+    Database::builder().set_cache_size(CACHE).set_check_integrity_on_open(check).create_with_backend(backend.clone())
 }
 
 /// An error of redb's, which the store puts into words as it leaves the transaction.
@@ -72,7 +86,7 @@ pub fn transact<T>(
 impl StoreFile {
     pub fn new(service: Service, path: PathBuf, backend: Backend, database: Database, _locks: [Lock; 2]) -> Self {
         let open = RwLock::new(Some(Open { database: Some(database), _locks }));
-        Self { service, path, backend, open, setback: Mutex::default() }
+        Self { service, path, backend, open, setback: Mutex::default(), is_suspect: AtomicBool::new(false) }
     }
 
     pub fn read<T>(&self, read: impl FnOnce(&Reader) -> Result<T, Status>) -> Result<T, Status> {
@@ -93,7 +107,9 @@ impl StoreFile {
 
     pub fn close(&self) {
         let Some(Open { database: Some(database), _locks }) = self.open.write().take() else { return };
-        if let Err(error) = database.close().map_err(io::Error::other).and_then(|()| self.backend.release()) {
+        let closed = database.close().map_err(io::Error::other).and_then(|()| self.backend.release());
+        let is_sound = !self.is_suspect.load(Ordering::Relaxed);
+        if let Err(error) = closed.and_then(|()| if is_sound { seal::affix(&self.path) } else { Ok(()) }) {
             tracing::warn!(path = %self.path.display(), %error, "the store was not closed cleanly");
         }
     }
@@ -101,7 +117,7 @@ impl StoreFile {
     fn with<T>(&self, work: impl FnOnce(&Database) -> Result<T, Status>) -> Result<T, Status> {
         self.recover()?;
         let outcome = {
-            let open = self.open.read();
+            let (open, _doubt) = (self.open.read(), OnPanic(&self.is_suspect));
             let database = open.as_ref().ok_or_else(stopping)?.database.as_ref();
             let database = database.ok_or_else(|| failed(redb::Error::PreviousIo));
             database.and_then(work).map_err(|error| self.explain(error))
@@ -129,7 +145,7 @@ impl StoreFile {
         let start = Instant::now();
         open.database = None;
         self.backend.rewind();
-        let reopened = database(&self.backend).map_err(|error| {
+        let reopened = database(&self.backend, true).map_err(|error| {
             // Whoever comes next tries again.
             self.backend.fail(io::Error::other(error.to_string()));
             self.damaged(&error)
@@ -175,6 +191,7 @@ impl StoreFile {
 
     fn damaged(&self, cause: &dyn Error) -> Status {
         tracing::error!(path = %self.path.display(), error = %cause, "the store is damaged");
+        self.is_suspect.store(true, Ordering::Relaxed);
         Failure::Damaged.because(format_args!("The store {}.redb is damaged: {cause}", self.service))
     }
 }

@@ -6,6 +6,7 @@ mod file;
 mod key;
 mod opening;
 mod rows;
+mod seal;
 pub(crate) mod squeeze;
 
 use std::path::Path;
@@ -120,6 +121,33 @@ mod tests {
 
     async fn refusal(folder: &Path, service: Service) -> String {
         format!("{:#}", Store::open(folder, service, &Disk::default()).await.err().unwrap())
+    }
+
+    #[tokio::test]
+    async fn damage_is_found_at_the_start_or_if_it_leaves_the_seal_whole_when_it_is_read() {
+        for is_silent in [false, true] {
+            let folder = tempfile::tempdir().unwrap();
+            let (path, disk) = (folder.path().join("map.redb"), Disk::default());
+            let store = Store::open(folder.path(), Service::Map, &disk).await.unwrap();
+            let record = Checkpoint { sequence: 1, snapshot: "the world".into() };
+            store.write(move |rows| rows.put(&RECORDS, &Key::of("a"), &record)).await.unwrap();
+            store.close().await;
+            assert!(seal::take(&path) && !seal::take(&path));
+            seal::affix(&path).unwrap();
+
+            let mut content = std::fs::read(&path).unwrap();
+            let at = content.windows(9).position(|bytes| bytes == b"the world").unwrap();
+            content[at] ^= 1;
+            std::fs::write(&path, content).unwrap();
+            if is_silent {
+                seal::affix(&path).unwrap();
+                let store = Store::open(folder.path(), Service::Map, &disk).await.unwrap();
+                let error = store.read(|rows| rows.get(&RECORDS, &Key::of("a"))).await.unwrap_err();
+                assert!(error.message().starts_with("The store map.redb is damaged"), "{error}");
+                store.close().await;
+            }
+            assert!(refusal(folder.path(), Service::Map).await.contains("map.redb: it is damaged"));
+        }
     }
 
     #[tokio::test]

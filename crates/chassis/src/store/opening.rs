@@ -13,7 +13,7 @@ use redb::{Database, Durability, ReadableDatabase};
 
 use super::backend::Backend;
 use super::file::{StoreFile, database, transact};
-use super::{Disk, FORMAT, HEADER, Key, Reader, Rows};
+use super::{Disk, FORMAT, HEADER, Key, Reader, Rows, seal};
 use crate::{Service, random_id};
 
 /// Opens a file that only its owner may read, creating it and its folder if need be.
@@ -127,9 +127,12 @@ impl Site {
         if lock.0.metadata()?.len() == 0 {
             return Ok(Found::Damaged(anyhow!("it is empty")));
         }
-        let backend = self.mount(&lock)?;
+        let (backend, is_sealed) = (self.mount(&lock)?, seal::take(&self.path("redb")));
+        if !is_sealed {
+            tracing::info!(path = %self.path("redb").display(), "checking every page of the store");
+        }
         let read = || {
-            let database = database(&backend)?;
+            let database = database(&backend, !is_sealed)?;
             let header = Reader(database.begin_read()?).get(&HEADER, &Key::default());
             let header = header.map_err(|error| anyhow!("{}", error.message()))?;
             anyhow::Ok((header.context("it is no store of Daymarch's")?, database))
@@ -153,7 +156,7 @@ impl Site {
         lock.0.set_len(0)?;
         let backend = self.mount(&lock)?;
         let header = StoreHeader { format: FORMAT, service: self.service.name().into(), instance: random_id() };
-        let database = database(&backend)?;
+        let database = database(&backend, false)?;
         transact(&database, Durability::Immediate, |rows| rows.put(&HEADER, &Key::default(), &header))
             .map_err(|error| anyhow!("{}", error.message()))?;
         backend.release()?;

@@ -56,6 +56,19 @@ fn bounds<'k>(from: &'k Key, end: &'k Bound<Vec<u8>>) -> (Bound<&'k [u8]>, Bound
     (Bound::Included(&from.0), end.as_ref().map(Vec::as_slice))
 }
 
+/// A row ends with this, since redb does not look at its own checksums when it reads.
+fn checksum(key: &[u8], part: &[u8]) -> [u8; 4] {
+    let mut sum = crc32fast::Hasher::new();
+    sum.update(key);
+    sum.update(part);
+    sum.finalize().to_le_bytes()
+}
+
+fn checked<'r>(key: &[u8], row: &'r [u8]) -> Result<&'r [u8], Status> {
+    let sound = row.split_last_chunk().filter(|(part, sum)| checksum(key, part) == **sum);
+    sound.map(|(part, _)| part).ok_or_else(|| failed(redb::Error::Corrupted("a row fails its checksum".into())))
+}
+
 /// Shows each record with its key, `most` at most.
 ///
 /// A row's key is its record's, and then its position in the record.
@@ -68,13 +81,14 @@ fn scan(
 ) -> Result<(), Status> {
     let (mut current, mut begun) = (None::<(Vec<u8>, Vec<u8>)>, 0);
     for row in table.range(bounds(from, &prefix.end())).map_err(failed)? {
-        let (key, value) = row.map_err(failed)?;
+        let (key, row) = row.map_err(failed)?;
+        let part = || checked(key.value(), row.value());
         match (key.value().strip_suffix(&[0; 4]), &mut current) {
-            (None, Some((_, record))) => record.extend(value.value()),
+            (None, Some((_, record))) => record.extend(part()?),
             _ if begun == most => break,
             (key, _) => {
                 begun += 1;
-                let next = (key.unwrap_or_default().to_vec(), value.value().to_vec());
+                let next = (key.unwrap_or_default().to_vec(), part()?.to_vec());
                 current.replace(next).map_or(Ok(()), |(key, record)| visit(&key, expand(&record)?))?;
             }
         }
@@ -143,8 +157,9 @@ impl Writer {
     fn insert(&mut self, table: &'static str, key: &Key, squeezed: &[u8]) -> Result<(), Status> {
         let mut rows = self.0.open_table(definition(table)).map_err(failed)?;
         rows.retain_in(bounds(key, &key.end()), |_, _| false).map_err(failed)?;
-        for (position, row) in (0u32..).zip(squeezed.chunks(ROW)) {
-            rows.insert([&key.0[..], &position.to_be_bytes()].concat().as_slice(), row).map_err(failed)?;
+        for (position, part) in (0u32..).zip(squeezed.chunks(ROW)) {
+            let key = [&key.0[..], &position.to_be_bytes()].concat();
+            rows.insert(&key[..], &[part, &checksum(&key, part)].concat()[..]).map_err(failed)?;
         }
         Ok(())
     }
