@@ -79,6 +79,11 @@ impl Cluster {
         self.instances.drain(..).try_for_each(|instance| instance.process.terminate())
     }
 
+    /// Ends them as a crash would.
+    pub fn kill(&mut self) {
+        self.instances.clear();
+    }
+
     pub fn first(&self, service: Service) -> anyhow::Result<&Instance> {
         self.instances.iter().find(|instance| instance.service == service).context("a service is not running")
     }

@@ -50,9 +50,7 @@ impl Campaign {
     }
 
     /// The seconds from starting the services until a player has had a reach and a report.
-    async fn restart(&mut self) -> anyhow::Result<f64> {
-        self.cluster.rest().await?;
-        self.cluster.stop()?;
+    async fn resume(&mut self) -> anyhow::Result<f64> {
         let start = Instant::now();
         self.cluster.launch(&Service::ALL).await?;
         let seat = self.seats[0].beside(&self.cluster.host()?);
@@ -80,7 +78,9 @@ pub async fn turns() -> anyhow::Result<()> {
     // Both are now four turns past a checkpoint, which is the most.
     for _ in 0..SAMPLES {
         for (campaign, starts) in both.iter_mut().zip(&mut starts) {
-            starts.push(campaign.restart().await?);
+            campaign.cluster.rest().await?;
+            campaign.cluster.stop()?;
+            starts.push(campaign.resume().await?);
         }
     }
     let hosted = times.each_ref().map(|times| median(times.iter().map(|(hosted, _)| *hosted)));
@@ -91,6 +91,10 @@ pub async fn turns() -> anyhow::Result<()> {
         judge("the one against the other", old / young, "×", AtMost(1.2));
     }
     show("the bare engine's turn 500 against its turn 5", bare[1] / bare[0], "×");
+    for (turn, campaign) in [5, 500].into_iter().zip(&mut both) {
+        campaign.cluster.kill();
+        show(format_args!("start-up after a crash, around turn {turn}"), 1e3 * campaign.resume().await?, "ms");
+    }
     let [young, old] = &both;
     show("armies that the old campaign has left", old.world.units().count() as f64, "");
     let turns = f64::from(old.world.turn() - young.world.turn());
