@@ -19,12 +19,19 @@ pub enum Answer {
 }
 
 impl Answer {
-    /// Waits for all of it, so that if its sender dies another can still be asked.
-    pub async fn whole(pieces: Pieces<Bytes>) -> Result<Self, Status> {
-        let pieces: Vec<_> = pieces.try_collect().await?;
-        Ok(match &pieces[..] {
+    /// Waits for all of it, or for `most` bytes, so that if its sender dies another can still be asked.
+    pub async fn awaited(mut pieces: Pieces<Bytes>, most: usize) -> Result<Self, Status> {
+        let (mut held, mut size) = (Vec::new(), 0);
+        while let Some(piece) = pieces.try_next().await? {
+            size += piece.len();
+            held.push(piece);
+            if size > most {
+                return Ok(Self::Long(stream::iter(held).map(Ok).chain(pieces).boxed()));
+            }
+        }
+        Ok(match &held[..] {
             [only] if only.len() <= SHORT => Self::Short(only.clone()),
-            _ => Self::Long(stream::iter(pieces).map(Ok).boxed()),
+            _ => Self::Long(stream::iter(held).map(Ok).boxed()),
         })
     }
 
@@ -60,4 +67,18 @@ async fn feed(mut pieces: Pieces<Bytes>, client: &mpsc::Sender<Bytes>, stall: Du
         room.send(piece);
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_failure_within_the_awaited_bytes_is_the_calls_and_a_later_one_the_streams() {
+        let pieces = || stream::iter([Ok("ab".into()), Ok("cd".into()), Err(Status::unavailable("gone"))]).boxed();
+        assert!(Answer::awaited(pieces(), 4).await.is_err());
+        let Ok(Answer::Long(passed)) = Answer::awaited(pieces(), 1).await else { panic!("it was not passed on") };
+        let passed: Vec<_> = passed.map(Result::ok).collect().await;
+        assert_eq!(passed, [Some("ab".into()), Some("cd".into()), None]);
+    }
 }

@@ -149,9 +149,11 @@ impl Method {
         self.name == "Watch"
     }
 
-    /// Whether the gateway waits for all of its answer, so as to ask again if need be. A feed is as long as its campaign.
-    pub fn is_awaited_whole(&self) -> bool {
-        self.only_reads() && !self.stays_open() && self.name != "ReadFeed"
+    /// How many bytes of its answer the gateway waits for, so as to ask again if need be.
+    pub fn awaited(&self) -> Option<usize> {
+        // A feed is as long as its campaign.
+        let most = if self.name == "ReadFeed" { 4 << 20 } else { usize::MAX };
+        (self.only_reads() && !self.stays_open()).then_some(most)
     }
 
     /// Uploads are all held in one place, since they may be for any campaign.

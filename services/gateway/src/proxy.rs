@@ -127,10 +127,14 @@ impl Proxy {
             return Err(failed(Status::with_details(error.code(), error.message(), details)));
         }
         let messages = Streaming::new_response(Undecoded, body, head.status, None, Some(usize::MAX));
-        if self.method.is_awaited_whole() {
-            return Answer::whole(messages.boxed()).await.map_err(failed).map_err(broken);
-        }
-        Ok(Answer::Long(messages.map_err(broken).boxed()))
+        let answer = match self.method.awaited() {
+            Some(most) => Answer::awaited(messages.boxed(), most).await.map_err(failed).map_err(broken)?,
+            None => Answer::Long(messages.boxed()),
+        };
+        Ok(match answer {
+            Answer::Long(messages) => Answer::Long(messages.map_err(broken).boxed()),
+            short => short,
+        })
     }
 }
 
