@@ -1,8 +1,11 @@
 //! `SERVICE.seal`, which spares a store that nobody has touched since an orderly stop the check of every page.
 
+use std::fs;
+use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
-use std::{fs, io};
+
+use super::private_file;
 
 /// The longest tick of the clock that dates files.
 const TICK: Duration = Duration::from_millis(10);
@@ -22,7 +25,9 @@ fn stamp(store: &Path) -> io::Result<String> {
 
 /// For a store that is closed and synced, and still locked.
 pub fn affix(store: &Path) -> io::Result<()> {
-    fs::write(store.with_extension("seal"), stamp(store)?)?;
+    let mut seal = private_file(&store.with_extension("seal"))?;
+    seal.set_len(0)?;
+    seal.write_all(stamp(store)?.as_bytes())?;
     // A change within the same tick would leave the stamp as it is.
     std::thread::sleep(TICK);
     Ok(())
