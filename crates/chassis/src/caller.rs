@@ -67,27 +67,20 @@ impl Caller {
         listed(&self.0.listed_units, unit).copied().unwrap_or(!self.0.only_listed)
     }
 
-    /// Refuses an order that is for another of the faction's seats to give. A carrier may take
-    /// another seat's unit aboard, but no seat can merge one away. Names must have been replaced
-    /// by ids, since one that is left might come to mean another seat's unit.
+    /// Whether several seats divide the faction's units among them.
+    pub fn shares_faction(&self) -> bool {
+        !self.0.listed_units.is_empty()
+    }
+
+    /// Refuses an order that is for another of the faction's seats to give. Names must have been replaced by ids.
     pub fn may_give(&self, order: &Order) -> Result<(), Refusal> {
-        let is_foreign = |unit: &Ref| match unit {
-            Ref::Id(id) => !self.commands(id),
-            Ref::Name(_) => !self.0.listed_units.is_empty(),
-        };
-        let message = match order {
-            Order::Unit { unit, .. } | Order::Unit { action: Action::Merge { other: unit }, .. }
-                if is_foreign(unit) =>
-            {
-                match unit {
-                    Ref::Id(_) => format!("{unit} is not among this seat's units."),
-                    Ref::Name(_) => format!("No unit is named {unit}, or several are: use an id."),
-                }
-            }
-            _ if order.subject().is_none() && self.0.only_listed => {
+        let foreign = commanded(order).find(|unit| matches!(unit, Ref::Id(id) if !self.commands(id)));
+        let message = match foreign {
+            Some(unit) => format!("{unit} is not among this seat's units."),
+            None if order.subject().is_none() && self.0.only_listed => {
                 "That is for the faction's first seat to order.".into()
             }
-            _ => return Ok(()),
+            None => return Ok(()),
         };
         Err(Refusal::general(Reason::NotYourUnit, message))
     }
@@ -102,6 +95,13 @@ impl Caller {
         let faction = self.faction().map(|id| Lens::truth(world).find_faction(&id)).transpose();
         Ok(Lens::new(world, faction.map_err(daymarch_api::refused)?))
     }
+}
+
+/// The units that a seat must command to give an order. A carrier may take another seat's unit aboard, but no
+/// seat can merge one away.
+pub(crate) fn commanded(order: &Order) -> impl Iterator<Item = &Ref> {
+    let merged = if let Order::Unit { action: Action::Merge { other }, .. } = order { Some(other) } else { None };
+    order.subject().into_iter().chain(merged)
 }
 
 /// What a list by folded id says of a unit, or else of the nearest that it has split from.

@@ -1,17 +1,18 @@
 //! The files and orders of a public request, read in the same way for checking and for submitting.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bytes::Bytes;
 use daymarch_api::internal::{IdentifyRequest, UploadedRequest};
 use daymarch_api::orders::storable;
 use daymarch_api::v1::{self, file::Content};
 use daymarch_engine::order::{Action, Ref};
-use daymarch_engine::{Command, Order, Verdict};
+use daymarch_engine::{Command, Order, Reason, Refusal, Verdict};
 use daymarch_formats::Source;
 use daymarch_formats::orders::{Author, Intake};
 use tonic::Status;
 
+use crate::caller::commanded;
 use crate::{Caller, Courier, Patience, Slots, Target, blocking};
 
 /// What verdicts call the structured orders of a request.
@@ -62,11 +63,11 @@ pub async fn orders(
         Ok(intake)
     })
     .await?;
-    replace_names(courier, caller, &mut intake.commands).await?;
+    let ambiguous = replace_names(courier, caller, &mut intake.commands).await?;
     let caller = caller.clone();
     blocking(move || {
         intake.commands.retain(|command| {
-            let admitted = storable(command).and_then(|()| caller.may_give(&command.order));
+            let admitted = admit(command, &caller, &ambiguous);
             admitted.map_err(|why| intake.refused.push(Verdict::on(command, why.into()))).is_ok()
         });
         Ok(intake)
@@ -74,9 +75,27 @@ pub async fn orders(
     .await
 }
 
-/// Seats hold units by their ids, and an amendment must know a unit however it is written.
-async fn replace_names(courier: &Courier, caller: &Caller, commands: &mut [Command]) -> Result<(), Status> {
-    let mut by_faction = BTreeMap::<_, Vec<_>>::new();
+fn admit(command: &Command, caller: &Caller, ambiguous: &BTreeSet<String>) -> Result<(), Refusal> {
+    storable(command)?;
+    // A name that is left might come to mean another seat's unit.
+    let name = commanded(&command.order).find(|unit| matches!(unit, Ref::Name(_)) && caller.shares_faction());
+    match name.map(Ref::to_string) {
+        Some(name) if ambiguous.contains(&name) => {
+            Err(Refusal::general(Reason::AmbiguousName, format!("Several units are named {name}: use an id.")))
+        }
+        Some(name) => Err(Refusal::general(Reason::UnknownUnit, format!("The faction has no unit {name}."))),
+        None => caller.may_give(&command.order),
+    }
+}
+
+/// Seats hold units by their ids, and an amendment must know a unit however it is written. Gives the names that
+/// several units have.
+async fn replace_names(
+    courier: &Courier,
+    caller: &Caller,
+    commands: &mut [Command],
+) -> Result<BTreeSet<String>, Status> {
+    let (mut by_faction, mut ambiguous) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
     for Command { faction, order, .. } in commands {
         let named = match order {
             Order::Unit { unit, action: Action::Merge { other } } => [Some(unit), Some(other)],
@@ -96,12 +115,13 @@ async fn replace_names(courier: &Courier, caller: &Caller, commands: &mut [Comma
             units,
             may_be_new: true,
         };
-        let ids = courier.call(Target::map_of(campaign), request, Patience::Limited).await?.ids;
+        let reply = courier.call(Target::map_of(campaign), request, Patience::Limited).await?;
+        ambiguous.extend(reply.ambiguous);
         for unit in named {
-            if let Some(id) = ids.get(&unit.to_string()) {
+            if let Some(id) = reply.ids.get(&unit.to_string()) {
                 *unit = Ref::id(id);
             }
         }
     }
-    Ok(())
+    Ok(ambiguous)
 }

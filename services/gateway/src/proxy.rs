@@ -107,17 +107,16 @@ impl Proxy {
         *request.headers_mut() = headers;
 
         let (instance, link) = self.peers.find(target).await?;
-        let failed = |error: Status| {
+        let (peers, is_replica) = (self.peers.clone(), matches!(target, Target::Any(_)));
+        let failed = move |error: Status| {
             // A replica is passed over lightly, but a stand-in would first have to read the whole log.
-            let is_replica = matches!(target, Target::Any(_));
             if reason_of(&error).is_none() || is_replica && is_absence(&error) {
-                self.peers.doubt(service, instance.clone());
+                peers.doubt(service, instance.clone());
             }
             error
         };
-        let broken = move |error| unless_broken(service, error);
-        let response = link.oneshot(request).await.map_err(|error| Status::from_error(error.into()));
-        let (head, body) = response.map_err(failed).map_err(broken)?.into_parts();
+        let response = link.oneshot(request).await.map_err(|error| failed(Status::from_error(error.into())));
+        let (head, body) = response.map_err(|error| unless_broken(service, error))?.into_parts();
         if let Some(error) = Status::from_header_map(&head.headers).filter(|status| status.code() != Code::Ok) {
             // So tonic refuses a request that it cannot decode.
             if error.code() == Code::Internal && reason_of(&error).is_none() {
@@ -127,14 +126,11 @@ impl Proxy {
             return Err(failed(Status::with_details(error.code(), error.message(), details)));
         }
         let messages = Streaming::new_response(Undecoded, body, head.status, None, Some(usize::MAX));
-        let answer = match self.method.awaited() {
-            Some(most) => Answer::awaited(messages.boxed(), most).await.map_err(failed).map_err(broken)?,
-            None => Answer::Long(messages.boxed()),
-        };
-        Ok(match answer {
-            Answer::Long(messages) => Answer::Long(messages.map_err(broken).boxed()),
-            short => short,
-        })
+        let messages = messages.map_err(move |error| unless_broken(service, failed(error))).boxed();
+        match self.method.awaited() {
+            Some(most) => Answer::awaited(messages, most).await,
+            None => Ok(Answer::Long(messages)),
+        }
     }
 }
 

@@ -15,18 +15,17 @@ pub async fn identify(replica: Replica, request: IdentifyRequest) -> Result<Iden
     let world = replica.published(&campaign.unwrap_or_default(), head).await?;
     blocking(move || {
         let lens = world.find_faction(&Id::new(&faction)).map(|faction| Lens::of(&world, faction));
-        let ids = units.into_iter().filter_map(|asked| {
-            let unit = reference(&asked).ok()?;
-            let id = match (lens?.own_unit(&unit), unit) {
-                (Ok(own), _) => world.unit(own).id.clone(),
-                (Err(why), Ref::Name(name)) if may_be_new && why.reason == Reason::UnknownUnit => {
-                    Some(Id::new(&name)).filter(Id::is_well_formed)?
-                }
-                _ => return None,
-            };
-            Some((asked, id.to_string()))
-        });
-        Ok(IdentifyReply { ids: ids.collect() })
+        let mut reply = IdentifyReply::default();
+        for asked in units {
+            let (Some(lens), Ok(unit)) = (lens, reference(&asked)) else { continue };
+            match (lens.own_unit(&unit), unit) {
+                (Ok(own), _) => _ = reply.ids.insert(asked, world.unit(own).id.to_string()),
+                (Err(why), _) if why.reason == Reason::AmbiguousName => reply.ambiguous.push(asked),
+                (_, Ref::Name(id)) if may_be_new && Id::new(&id).is_well_formed() => _ = reply.ids.insert(asked, id),
+                _ => {}
+            }
+        }
+        Ok(reply)
     })
     .await
 }

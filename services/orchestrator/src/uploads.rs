@@ -57,19 +57,21 @@ impl Uploads {
         let gap = || Failure::BadRequest.because(format_args!("The next part starts at offset {}.", upload.data.len()));
         let (offset, largest) =
             (offset.ok_or_else(gap)?, if caller.is_host() { self.largest_of_host } else { LARGEST_OF_SEAT });
-        if offset + data.len() > largest {
+        let (end, room) = (offset + data.len(), self.largest_of_host + SPARE);
+        if end > largest {
             let remedy = if caller.is_host() { " The server's --max-upload sets that." } else { "" };
             return Err(
                 Failure::TooLarge.because(format_args!("A file may have {} MiB at most.{remedy}", largest >> 20))
             );
         }
-        if held + data.len() > self.largest_of_host + SPARE {
-            return Err(
-                Failure::Overloaded.because("The server is holding too many uploads. Try again in ten minutes.")
-            );
+        if held + end.saturating_sub(upload.data.len()) > room {
+            return Err(Failure::Overloaded.because(format_args!(
+                "The server may hold {} MiB of uploads at most. Try again in ten minutes.",
+                room >> 20
+            )));
         }
         // This copies nothing, unless a request is reading the upload.
-        let (end, mut whole) = (offset + data.len(), BytesMut::from(std::mem::take(&mut upload.data)));
+        let mut whole = BytesMut::from(std::mem::take(&mut upload.data));
         whole.resize(end.max(whole.len()), 0);
         whole[offset..end].copy_from_slice(&data);
         (upload.data, upload.touched) = (whole.freeze(), Instant::now());

@@ -49,11 +49,8 @@ pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Res
             return out.show(&list.await?, text::campaigns);
         }
         Campaign::Resolve { name, turn, defaults } => {
-            let mut request = change!(server, name.clone(), ResolveTurnRequest { take_defaults: defaults });
-            request.turn = match turn {
-                Some(turn) => turn,
-                None => server.meant_turn(&name).await?,
-            };
+            let server = &server.at_turn(&name, turn).await?;
+            let request = change!(server, name.clone(), ResolveTurnRequest { take_defaults: defaults });
             let resolved = unary(request, async |request| server.turns().resolve_turn(request).await);
             return out.show(&follow(server, ActivityKind::Play, &name, resolved).await?, text::resolved);
         }

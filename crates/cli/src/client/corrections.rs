@@ -30,17 +30,16 @@ pub async fn run(command: Correction, server: &Server, out: Output) -> anyhow::R
             out.show(&status.unwrap_or_default(), text::headline)
         }
         Correction::Rerun { name, file, amend, ask_again, check } => {
-            let turn = server.meant_turn(&name).await?;
+            let server = &server.at_turn(&name, None).await?;
             let file = match file {
                 Some(path) => send(server, &name, &path).await?,
                 None => None,
             };
-            let mut request = change!(
+            let request = change!(
                 server,
                 name.clone(),
                 RerunTurnRequest { file, orders: Vec::new(), amend, ask_again, validate_only: check }
             );
-            request.turn = turn;
             let rerun = whole(request, async |request| corrections().rerun_turn(request).await);
             out.show(&follow(server, ActivityKind::Play, &name, rerun).await?, |rerun| text::rerun(rerun, check))
         }

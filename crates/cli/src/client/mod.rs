@@ -46,8 +46,8 @@ pub async fn run(command: Client, connection: Connection, out: Output) -> anyhow
             text::caller,
         ),
         Client::Ready { name, undo } => {
-            let mut request = change!(server, name.clone(), MarkReadyRequest { undo });
-            request.turn = server.meant_turn(&name).await?;
+            let server = server.at_turn(&name, None).await?;
+            let request = change!(server, name, MarkReadyRequest { undo });
             let marked = unary(request, async |request| server.turns().mark_ready(request).await).await?;
             out.show(&marked, |marked| text::ready(marked, undo))
         }

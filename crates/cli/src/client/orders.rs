@@ -34,10 +34,9 @@ pub async fn run(command: Orders, server: &Server, out: Output) -> anyhow::Resul
             none_refused(&checked.orders)
         }
         Orders::Submit { name, file, amend } => {
-            let turn = server.meant_turn(&name).await?;
+            let server = &server.at_turn(&name, None).await?;
             let file = send(server, &name, &file).await?;
-            let mut request = change!(server, name, SubmitOrdersRequest { file, orders: Vec::new(), amend });
-            request.turn = turn;
+            let request = change!(server, name, SubmitOrdersRequest { file, orders: Vec::new(), amend });
             let submitted =
                 reassure(whole(request, async |request| server.turns().submit_orders(request).await), WAITING).await?;
             out.show(&submitted, text::submitted)?;

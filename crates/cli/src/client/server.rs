@@ -34,6 +34,7 @@ impl Interceptor for Bearer {
     }
 }
 
+#[derive(Clone)]
 pub struct Server {
     channel: Channel,
     bearer: Bearer,
@@ -98,9 +99,14 @@ impl Server {
         TurnServiceClient::new(self.link())
     }
 
-    /// The turn that a change is meant for. Were it left to the server, a second try might be taken for the next.
-    pub async fn meant_turn(&self, campaign: &str) -> anyhow::Result<u32> {
-        Ok(if self.turn == 0 { super::campaign::status(self, campaign.into()).await?.turn } else { self.turn })
+    /// The same server, whose changes name their turn: the one given, or else the open one. Were that left to the
+    /// server, a second try might be taken for the next.
+    pub async fn at_turn(&self, campaign: &str, given: Option<u32>) -> anyhow::Result<Self> {
+        let turn = match given.unwrap_or(self.turn) {
+            0 => super::campaign::status(self, campaign.into()).await?.turn,
+            turn => turn,
+        };
+        Ok(Self { turn, ..self.clone() })
     }
 
     /// A file for a request about a campaign, or with no name about none. A large one is sent now.

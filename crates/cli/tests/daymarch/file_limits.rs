@@ -139,6 +139,24 @@ fn a_scenario_has_too_much() {
 }
 
 #[test]
+fn a_scenario_lists_too_many_units_or_territories() {
+    let (shell, list) = (Shell::new(), "0,".repeat((1 << 22) + 1));
+    let grid = "map = { grid = 'hex', legend.p = 'plains', rows = ['p'] }";
+    let refused = [
+        (format!("ruleset = 'medokh'\n{grid}\nunit = [{list}]"), "4194304 units at most"),
+        (
+            format!("ruleset = 'napoleonic'\nmap = {{ grid = 'territories', territory = [{list}] }}"),
+            "4194304 territories at most",
+        ),
+    ];
+    for (text, words) in refused {
+        shell.write("file", text);
+        // They are counted once the TOML has been parsed.
+        assert_says(capped(&shell, 3072, "daymarch validate file"), 1, words);
+    }
+}
+
+#[test]
 fn a_recipe_asks_for_too_much() {
     let refused = [
         ("medokh --size 4097x4096 --factions 2 --units 2", "the most is 16777216"),
@@ -166,6 +184,19 @@ fn orders_and_answers_are_too_long() {
         assert_says(capped(&shell, MEBIBYTES, "daymarch resolve s.toml --orders file"), 0, words);
     }
     assert_says(capped(&shell, MEBIBYTES, "daymarch resolve s.toml --answers file"), 1, "2097152 lines at most");
+}
+
+#[test]
+fn a_mail_unpacks_to_too_many_lines() {
+    let shell = Shell::new();
+    shell.write("s.toml", CROSSING);
+    let lines = (1 << 21) + 1;
+    let bodies = [("base64", BASE64_STANDARD.encode("#\n".repeat(lines))), ("quoted-printable", "#=0A".repeat(lines))];
+    for (coding, body) in bodies {
+        shell.write("file", format!("Content-Type: text/plain\nContent-Transfer-Encoding: {coding}\n\n{body}\n"));
+        let resolved = capped(&shell, 512, "daymarch resolve s.toml --orders file");
+        assert_says(resolved, 0, "may unpack to 2097152 lines at most");
+    }
 }
 
 fn tmx(attributes: &str, tilesets: &str, layers: &str) -> String {

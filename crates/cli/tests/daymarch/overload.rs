@@ -8,7 +8,7 @@ use daymarch_api::internal::{Envelope, PhaseRequest, envelope};
 use daymarch_api::pieces::join;
 use daymarch_api::v1::movement_service_client::MovementServiceClient;
 use daymarch_api::v1::*;
-use daymarch_chassis::Timing;
+use daymarch_chassis::{Service, Timing};
 use prost::Message;
 use tokio::task::JoinSet;
 use tonic::{Code, Status};
@@ -21,6 +21,7 @@ const THROUGH_A_GATEWAY: usize = 2048;
 const OF_A_SEAT: usize = 256;
 const LARGE_OF_A_SEAT: usize = 8;
 const FOUNDINGS: usize = 256;
+const EXPORTS: usize = 8;
 
 /// Nobody asks twice, so what the bus holds back waits for the test alone.
 async fn start() -> (Embedded, Arc<DammedBus>, Api, Api) {
@@ -149,6 +150,28 @@ async fn new_campaigns_pile_up_only_so_far_and_hold_up_no_turn() {
     bus.holds(1).await;
     small.resolve(1).await.unwrap();
     bus.deliver(bus.open()).await;
+    waiting.join_all().await.into_iter().for_each(Result::unwrap);
+    services.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn exports_that_wait_for_the_map_pile_up_only_so_far() {
+    let (mut services, _, huge, _) = start().await;
+    services.stop(Service::Map).await;
+    let is_away = |one: &list_instances_response::Instance| one.service == "map" && one.address.is_empty();
+    let is_gone = async || huge.instances().await.ok()?.iter().any(is_away).then_some(());
+    eventually("the map's leaving to be known", is_gone).await;
+    let waiting = flood(EXPORTS + 2, 2, || {
+        let (mut campaigns, campaign) = (huge.campaigns(), "huge".into());
+        async move {
+            let request = ExportCampaignRequest { campaign, ..Default::default() };
+            let mut parts = campaigns.export_campaign(request).await?.into_inner();
+            while parts.message().await?.is_some() {}
+            Ok(())
+        }
+    });
+    let waiting = waiting.await;
+    services.resume(Service::Map).await;
     waiting.join_all().await.into_iter().for_each(Result::unwrap);
     services.finish().await;
 }

@@ -85,8 +85,15 @@ fn no_spelling_of_a_unit_reaches_past_its_seat() {
     let guard = &token(&shell, "invite c guard --faction red --units 1");
     shell.submit(first, "2 4").expect(0);
     shell.submit(guard, "\"1\" split a regiment=2\n\"1-a\" hold").expect(0);
-    for (seat, order) in [(first, "\"1-a\" 4"), (first, "\"Старая гвардия\" 4"), (guard, "\"2-a\" 4")] {
-        assert_eq!(shell.submit(seat, order).json(1)["orders"][0]["reason"], "NOT_YOUR_UNIT", "{order}");
+    let refused = [
+        (first, "\"1-a\" 4", "NOT_YOUR_UNIT"),
+        (guard, "\"2-a\" 4", "NOT_YOUR_UNIT"),
+        (first, "\"Старая гвардия\" 4", "AMBIGUOUS_NAME"),
+        (first, "2 merge \"Старая гвардия\"", "AMBIGUOUS_NAME"),
+        (first, "\"Молодая гвардия\" 4", "UNKNOWN_UNIT"),
+    ];
+    for (seat, order, reason) in refused {
+        assert_eq!(shell.submit(seat, order).json(1)["orders"][0]["reason"], reason, "{order}");
     }
     let standing = column(&shell.run_as(first, "orders show c --json").json(0)["orders"], "text");
     assert_eq!(standing, json!(["2 4", "1 split a regiment=2", "1-a hold"]));

@@ -6,7 +6,7 @@ use daymarch_engine::{Id, Order, Refusal, did_you_mean};
 
 use super::cells::is_caption;
 use super::tokens::Token;
-use super::words::{Words, unreadable};
+use super::words::{Words, lowered, unreadable};
 use crate::limits::LINE_BYTES;
 use crate::message::Sense;
 
@@ -133,7 +133,7 @@ impl Words {
     /// Takes `pace=…` off the end of the line.
     fn pace(&mut self) -> Option<String> {
         let [.., Token::Word(key), Token::Equals, Token::Word(pace)] = &*self.0.make_contiguous() else { return None };
-        let pace = (key.eq_ignore_ascii_case("pace") && Id::new(pace).is_well_formed()).then(|| pace.to_lowercase())?;
+        let pace = lowered(pace).filter(|_| key.eq_ignore_ascii_case("pace"))?;
         self.0.truncate(self.0.len() - 3);
         self.trim_end();
         Some(pace)

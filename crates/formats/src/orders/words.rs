@@ -19,6 +19,11 @@ fn has_lost_letters(token: &Token) -> bool {
     matches!(token, Token::Word(text) | Token::Quoted(text) if is_garbled(text))
 }
 
+/// A word in lower case, if it is well formed then: some letters become two.
+pub(super) fn lowered(word: &str) -> Option<String> {
+    Some(word.to_lowercase()).filter(|word| Id::new(word).is_well_formed())
+}
+
 /// What is left of a line.
 pub(crate) struct Words(pub VecDeque<Token>);
 
@@ -73,7 +78,10 @@ impl Words {
     }
 
     pub fn word(&mut self, what: &str) -> Result<String, Refusal> {
-        self.id(what).map(|word| word.as_str().to_lowercase())
+        match self.next() {
+            Some(Token::Word(word) | Token::Quoted(word)) if let Some(word) = lowered(&word) => Ok(word),
+            other => Self::expected(what, other),
+        }
     }
 
     pub fn number(&mut self, what: &str) -> Result<u32, Refusal> {

@@ -9,6 +9,9 @@ use tonic::Code;
 use super::{Capped, assert_refused, in_time};
 use crate::rig::{Api, LongAnswer, eventually, metric};
 
+/// How a client begins: the preface, and no settings.
+const HTTP2: &[u8] = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\x04\0\0\0\0\0";
+
 /// Calls until one is refused for a rate, which must be no sooner and no later than that rate says.
 async fn exhaust(api: &Api, rate: u32, words: &str) {
     let (start, mut admitted) = (Instant::now(), 0);
@@ -65,6 +68,46 @@ async fn only_so_many_streams_and_connections_are_open_at_once() {
     eventually("room for a connection", async || connect().status().await.ok()).await;
 }
 
+/// An HTTP/2 frame (RFC 9113, section 4.1).
+fn frame(kind: u8, flags: u8, stream: u32, payload: &[u8]) -> Vec<u8> {
+    [&(payload.len() as u32).to_be_bytes()[1..], &[kind, flags], &stream.to_be_bytes(), payload].concat()
+}
+
+/// The stream and the payload of the next frame of a kind.
+async fn next_frame(socket: &mut TcpStream, kind: u8) -> (u32, Vec<u8>) {
+    loop {
+        let (length_and_kind, _flags) = (socket.read_u32().await.unwrap(), socket.read_u8().await.unwrap());
+        let (stream, mut payload) = (socket.read_u32().await.unwrap(), vec![0; length_and_kind as usize >> 8]);
+        socket.read_exact(&mut payload).await.unwrap();
+        if length_and_kind as u8 == kind {
+            return (stream, payload);
+        }
+    }
+}
+
+/// A client library would hold the last call back, so this one writes its own frames.
+#[tokio::test(flavor = "multi_thread")]
+async fn a_connection_is_told_how_many_calls_it_may_have_and_one_more_is_refused() {
+    let [headers, reset, settings] = [1, 3, 4];
+    let [is_acknowledgement, ends_headers] = [1, 4];
+    let (server, most) = (Capped::start("").await, 10_000u32);
+    let mut socket = TcpStream::connect(server.address()).await.unwrap();
+    socket.write_all(HTTP2).await.unwrap();
+    let (_, told) = in_time(next_frame(&mut socket, settings)).await;
+    let max_concurrent_streams = [&[0, 3][..], &most.to_be_bytes()].concat();
+    assert!(told.chunks(6).any(|setting| setting == max_concurrent_streams), "{told:?}");
+
+    // POST, http and a path, in HPACK. No body follows, so each call stays open.
+    let path = b"/daymarch.v1.MapService/GetView";
+    let head = [&[0x83, 0x86, 0x04, path.len() as u8][..], path].concat();
+    let calls = (0..=most).flat_map(|nth| frame(headers, ends_headers, 2 * nth + 1, &head));
+    let sent: Vec<_> = frame(settings, is_acknowledgement, 0, &[]).into_iter().chain(calls).collect();
+    socket.write_all(&sent).await.unwrap();
+    let refused_stream = 7u32.to_be_bytes().to_vec();
+    assert_eq!(in_time(next_frame(&mut socket, reset)).await, (2 * most + 1, refused_stream));
+    server.assert_plays_on().await;
+}
+
 /// Sends this and no more, and gives all that comes until the server closes the connection.
 async fn stall_after(server: &Capped, sent: &[u8]) -> String {
     let (mut socket, mut answer) = (TcpStream::connect(server.address()).await.unwrap(), Vec::new());
@@ -81,8 +124,7 @@ async fn a_client_that_stalls_loses_its_slot_and_its_connection_but_a_quiet_stre
 
     let half_a_head = "POST /daymarch.v1.MapService/GetView HTTP/1.1\r\nhost: test\r\n";
     let half_a_body = format!("{half_a_head}content-length: 100\r\n\r\n{{");
-    let http2 = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\x04\0\0\0\0\0";
-    let stalls = [b"".as_slice(), half_a_head.as_bytes(), half_a_body.as_bytes(), http2];
+    let stalls = [b"".as_slice(), half_a_head.as_bytes(), half_a_body.as_bytes(), HTTP2];
     let senders = futures::future::join_all(stalls.map(|sent| stall_after(&server, sent)));
     let reader = async {
         let answer = LongAnswer::begin(&server.shell.server, &server.seats[0]).await;

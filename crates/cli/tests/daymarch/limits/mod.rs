@@ -11,8 +11,6 @@ use tonic::{Code, Status};
 
 use crate::rig::{Api, PLAINS, Process, Shell};
 
-/// In KiB.
-const MEMORY: u32 = 1 << 20;
 /// Only turns a hang into a failure.
 const TIME: Duration = Duration::from_secs(120);
 
@@ -26,9 +24,13 @@ struct Capped {
 
 impl Capped {
     async fn start(options: &str) -> Self {
+        Self::under(1, options).await
+    }
+
+    async fn under(gibibytes: u32, options: &str) -> Self {
         let (mut shell, mut command) = (Shell::new(), Command::new("/bin/sh"));
         let up = "up --data data --listen 127.0.0.1:0 --metrics 127.0.0.1:0";
-        let line = format!(r#"ulimit -d {MEMORY} && exec "$0" {up} {options}"#);
+        let line = format!(r#"ulimit -d {} && exec "$0" {up} {options}"#, gibibytes << 20);
         // Every thread's stack counts, so the cap must not depend on the machine's cores.
         command.env_clear().env("TOKIO_WORKER_THREADS", "2").current_dir(&shell.folder);
         command.args(["-c", &line, env!("CARGO_BIN_EXE_daymarch")]);

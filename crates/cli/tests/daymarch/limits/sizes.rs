@@ -1,6 +1,7 @@
 //! Requests and files that are too large or too deep, or that would be once they were unpacked.
 
 use std::io::Write;
+use std::ops::Range;
 
 use daymarch_api::internal::EntryBody;
 use daymarch_api::internal::exported::Record;
@@ -13,6 +14,7 @@ use tonic::{Code, Status};
 
 use super::{Capped, assert_refused, in_time};
 use crate::keeping::{export, forged};
+use crate::rig::{Api, PLAINS};
 
 const MIB: usize = 1 << 20;
 const VIEW: &str = "MapService/GetView";
@@ -72,17 +74,43 @@ async fn a_flood_of_lines_gets_a_short_answer() {
     server.assert_plays_on().await;
 }
 
+/// Adds zeros to an upload, or to a new one if it has no id, and gives its id.
+async fn upload(seat: &Api, mut upload_id: String, range: Range<usize>) -> Result<String, Status> {
+    for offset in range.clone().step_by(2 * MIB) {
+        let (data, offset) = (vec![0; (range.end - offset).min(2 * MIB)], offset as u64);
+        let part = UploadRequest { upload_id, offset, data, ..Default::default() };
+        upload_id = in_time(seat.campaigns().upload(part)).await?.into_inner().upload_id;
+    }
+    Ok(upload_id)
+}
+
 #[tokio::test(flavor = "multi_thread")]
 async fn a_seat_can_upload_only_so_much() {
     let server = Capped::start("").await;
-    let mut red = server.host.with(&server.seats[0]).campaigns();
-    let part = |upload_id, offset, size| UploadRequest { upload_id, offset, data: vec![0; size], ..Default::default() };
-    let mut id = String::new();
-    for offset in (0..128 << 20).step_by(2 * MIB) {
-        id = red.upload(part(id, offset, 2 * MIB)).await.unwrap().into_inner().upload_id;
-    }
-    assert_refused(red.upload(part(id, 128 << 20, 1)).await, Code::ResourceExhausted, "128 MiB");
+    let red = server.host.with(&server.seats[0]);
+    let id = upload(&red, String::new(), 0..128 * MIB).await.unwrap();
+    assert_refused(upload(&red, id, 128 * MIB..128 * MIB + 1).await, Code::ResourceExhausted, "128 MiB");
     server.assert_plays_on().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn all_uploads_together_hold_only_so_much() {
+    let server = Capped::under(3, "--max-upload 1").await;
+    let others = server.host.about("other").create(PLAINS).await.unwrap().0;
+    let seats: Vec<_> = server.seats.iter().chain(&others).map(|token| server.host.with(token)).collect();
+    for seat in seats[..3].iter().flat_map(|seat| [seat; 4]) {
+        upload(seat, String::new(), 0..128 * MIB).await.unwrap();
+    }
+    let id = upload(&seats[3], String::new(), 0..MIB).await.unwrap();
+    let words = "may hold 1537 MiB of uploads at most";
+    assert_refused(upload(&seats[3], id.clone(), MIB..MIB + 1).await, Code::ResourceExhausted, words);
+    // A part that is sent again takes no more room.
+    upload(&seats[3], id.clone(), 0..MIB).await.unwrap();
+    server.assert_plays_on().await;
+
+    // A seat's fifth upload replaces its first.
+    upload(&seats[0], String::new(), 0..1).await.unwrap();
+    upload(&seats[3], id, MIB..2 * MIB).await.unwrap();
 }
 
 #[tokio::test(flavor = "multi_thread")]
