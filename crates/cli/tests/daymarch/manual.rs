@@ -1,18 +1,53 @@
 //! The manual against the product.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use daymarch_api::Failure;
 use prost::Message;
 use prost_types::FileDescriptorSet;
 
-use crate::rig::root;
+use crate::rig::{Shell, root};
 use crate::tidy::{entries, read};
 
 fn pages() -> impl Iterator<Item = PathBuf> {
     let files = [entries("docs"), entries("docs/games"), vec![root().join("README.md")]].concat();
     files.into_iter().filter(|file| file.extension().is_some_and(|extension| extension == "md"))
+}
+
+/// The lines of a page's shell examples.
+fn examples(page: impl AsRef<Path>) -> String {
+    let text = read(page).replace("\\\n", "");
+    text.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next()).collect()
+}
+
+/// Runs lines beside a server as a reader would. Each must succeed.
+fn follow(shell: &Shell, lines: &str) {
+    let script = format!("daymarch() {{ \"$0\" \"$@\"; }}; ln -s data daymarch-data\n{lines}");
+    let mut sh = Command::new("sh");
+    sh.args(["-exc", &script, env!("CARGO_BIN_EXE_daymarch")]).current_dir(&shell.folder);
+    let run = sh.env("DAYMARCH_SERVER", &shell.server).output().unwrap();
+    assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
+}
+
+#[test]
+fn the_game_masters_guide_can_be_followed_from_top_to_bottom() {
+    let shell = Shell::with_server();
+    follow(&shell, &examples("docs/hosting.md"));
+    // It resolves two turns, and imports what it exported after them.
+    let status = shell.host("campaign status autumn --json").json(0);
+    assert_eq!((status["turn"].as_u64(), status["state"].as_str()), (Some(3), Some("CAMPAIGN_STATE_PAUSED")));
+}
+
+#[test]
+fn the_players_guide_can_be_followed_from_top_to_bottom() {
+    let shell = Shell::with_server();
+    shell.write("demo.toml", read("games/medokh/demo.toml"));
+    let created = shell.host("campaign create demo.toml --name autumn --json").json(0);
+    let token = created["seats"][0]["token"].as_str().unwrap();
+    let lines = examples("docs/playing.md").replace("http://127.0.0.1:7420", &shell.server).replace('…', token);
+    follow(&shell, &lines.replace("$EDITOR", "echo '1 move 3,6' >>"));
+    assert_eq!(shell.run_as(token, "orders show autumn --json").json(0)["orders"][0]["text"], "1 move 3,6");
 }
 
 #[test]
@@ -38,10 +73,8 @@ fn the_manual_says_who_may_call_every_method() {
 fn the_binary_takes_every_command_in_the_manual() {
     let (folder, mut count) = (tempfile::tempdir().unwrap(), 0);
     for page in pages() {
-        let text = read(&page).replace("\\\n", "");
-        let blocks = text.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next());
         let is_example = |line: &&str| line.starts_with("daymarch ") && !line.contains(" [--");
-        for line in blocks.flat_map(str::lines).filter(is_example) {
+        for line in examples(&page).lines().filter(is_example) {
             let script = format!("daymarch() {{ \"$0\" \"$@\" --help; }}; NATS=nats://127.0.0.1; {line}");
             let mut shell = Command::new("sh");
             let run =
