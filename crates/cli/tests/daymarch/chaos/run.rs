@@ -23,6 +23,9 @@ const fn millis(count: u64) -> Duration {
 
 const TIMING: Timing =
     Timing { heartbeat: millis(15), silence: millis(40), patience: millis(300), beacon: millis(250) };
+/// A lost goodbye, or a late announcement, leaves the ghost of an instance until it has missed five beacons and the
+/// next has swept it up.
+const BEACONS_TO_FORGET: u32 = 7;
 /// How long a call may go without an answer, with all of its attempts.
 const HANG: Duration = Duration::from_secs(60);
 
@@ -103,6 +106,15 @@ impl Clients {
                     send().await;
                 }
             }
+        }
+    }
+
+    /// Just the instances that run are listed as running.
+    async fn assert_no_ghosts(&self) {
+        let instances = self.insist("the instances", async |host| host.instances().await).await;
+        for service in Service::ALL {
+            let running = instances.iter().filter(|one| one.service == service.name() && !one.address.is_empty());
+            assert_eq!(running.count(), if KEEPERS.contains(&service) { 2 } else { 1 }, "{service}: {instances:?}");
         }
     }
 
@@ -188,8 +200,9 @@ pub async fn play(seed: u64) -> Counts {
     for (id, step) in steps.iter().copied().chain(&plan.reckoning).enumerate() {
         if id == healing {
             bus.heal().await;
-            sleep(TIMING.beacon * 2).await;
+            sleep(TIMING.beacon * BEACONS_TO_FORGET).await;
             clients.healed.set(true);
+            clients.assert_no_ghosts().await;
         }
         let restart = (id < healing && chance.u8(..4) == 0).then(|| Restart::draw(&mut chance));
         let moving = (id < steps.len() && chance.u8(..8) == 0)
