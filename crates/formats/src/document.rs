@@ -11,7 +11,7 @@ use toml::de::{DeTable, DeValue};
 use crate::defect::{excerpt, unknown};
 use crate::limits::{DEFECTS, NESTING};
 use crate::source::not_plain;
-use crate::{Defect, Defects, Source, typography};
+use crate::{Defect, Defects, Source, census, typography};
 
 /// A parsed value, whose span is an offset into its document's files, laid end to end.
 pub(crate) type Raw<'d> = Spanned<DeValue<'d>>;
@@ -86,6 +86,10 @@ fn sorted(mut defects: Vec<Defect>) -> Defects {
 impl<'s> Document<'s> {
     fn parse(&self, file: &File<'s>) -> Option<Raw<'s>> {
         let text = &file.source.text;
+        if let Some((at, why)) = census::surplus(text) {
+            self.note(&self.defects, file.start + at, why);
+            return None;
+        }
         let parsed = if text.len() > LARGE {
             DeTable::parse(text).map_err(|error| vec![error])
         } else {

@@ -6,6 +6,7 @@
 pub mod answers;
 mod buffer;
 pub mod case;
+mod census;
 mod defect;
 mod document;
 mod draft;

@@ -140,20 +140,13 @@ fn a_scenario_has_too_much() {
 
 #[test]
 fn a_scenario_lists_too_many_units_or_territories() {
-    let (shell, list) = (Shell::new(), "0,".repeat((1 << 22) + 1));
-    let grid = "map = { grid = 'hex', legend.p = 'plains', rows = ['p'] }";
+    let too_many = |item: &str| item.repeat((1 << 22) + 1);
     let refused = [
-        (format!("ruleset = 'medokh'\n{grid}\nunit = [{list}]"), "4194304 units at most"),
-        (
-            format!("ruleset = 'napoleonic'\nmap = {{ grid = 'territories', territory = [{list}] }}"),
-            "4194304 territories at most",
-        ),
+        (format!("unit = [{}]", too_many("0,")), "4194304 units at most"),
+        (format!("map = {{ grid = 'territories', territory = [{}] }}", too_many("0,")), "4194304 territories at most"),
+        (too_many("[[unit]]\n"), "file:4194305: A scenario may have 4194304 units at most"),
     ];
-    for (text, words) in refused {
-        shell.write("file", text);
-        // They are counted once the TOML has been parsed.
-        assert_says(capped(&shell, 3072, "daymarch validate file"), 1, words);
-    }
+    refused.iter().for_each(|(text, words)| assert_refused("file", text, "daymarch resolve file", words));
 }
 
 #[test]

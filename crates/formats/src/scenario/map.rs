@@ -10,7 +10,7 @@ use super::{name, new_id, soundness};
 use crate::composed;
 use crate::defect::excerpt;
 use crate::document::{Node, Table};
-use crate::limits::{CELLS, FIGURE, TERRAINS, TERRITORIES};
+use crate::limits::{CELLS, FIGURE, TERRAINS};
 use crate::ruleset::{Names, Vocab};
 use daymarch_engine::world::Ties;
 
@@ -161,9 +161,6 @@ fn commonest(lengths: &[usize]) -> usize {
 
 fn territories(map: Table<'_>, vocabulary: &Vocabulary) -> Option<(Shape, Vec<Option<Words>>)> {
     let (listed, mut tables) = (map.need("territory")?.list(), BTreeMap::new());
-    if let Some(surplus) = listed.get(TERRITORIES) {
-        return surplus.fail(format!("A map may have {TERRITORIES} territories at most."));
-    }
     for node in listed {
         let Some(table) = node.table(&["id", "terrain", "name", "value", "borders", "position"]) else { continue };
         if let Some(id) = new_id(table)

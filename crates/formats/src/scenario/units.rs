@@ -9,7 +9,7 @@ use super::map::place;
 use super::{name, new_id, soundness};
 use crate::composed;
 use crate::document::{Node, Table};
-use crate::limits::{TROOPS, UNITS};
+use crate::limits::TROOPS;
 use crate::ruleset::Vocab;
 
 /// A unit as written. It has no `unit` if that is too broken to be put on the board.
@@ -27,10 +27,6 @@ pub(super) fn read<'d>(
     factions: &[Faction],
 ) -> (Vec<Unit>, Vec<Node<'d>>) {
     let (listed, roll) = (file.each("unit"), Roll::of(factions));
-    if let Some(surplus) = listed.get(UNITS) {
-        surplus.defect(format!("A scenario may have {UNITS} units at most."));
-        return Default::default();
-    }
     let mut entries: Vec<_> = listed.into_iter().filter_map(|node| entry(node, rules, board, &roll)).collect();
     entries.sort_by(|a, b| a.id.cmp(&b.id));
     entries.dedup_by(|later, first| {

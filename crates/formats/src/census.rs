@@ -1,0 +1,131 @@
+//! Counting the long lists of a TOML file from its tokens. Parsing takes many times a file's size in memory, so
+//! one that is past a limit must be refused before that.
+
+use std::borrow::Cow;
+
+use toml_parser::Source;
+use toml_parser::lexer::{Token, TokenKind};
+
+use crate::limits::{TERRITORIES, UNITS};
+
+struct List {
+    key: &'static str,
+    most: usize,
+    items: &'static str,
+}
+
+const LISTS: [List; 2] = [
+    List { key: "unit", most: UNITS, items: "units" },
+    List { key: "territory", most: TERRITORIES, items: "territories" },
+];
+
+/// Where the first unit or territory too many stands, and a sentence that says so.
+pub(crate) fn surplus(text: &str) -> Option<(usize, String)> {
+    let (at, List { most, items, .. }) = surplus_in(text, &LISTS)?;
+    Some((at, format!("A scenario may have {most} {items} at most.")))
+}
+
+fn surplus_in<'l>(text: &str, lists: &'l [List]) -> Option<(usize, &'l List)> {
+    if lists.iter().all(|list| text.len() <= list.most) {
+        return None;
+    }
+    let source = Source::new(text);
+    let mut reader = Reader { source, lists, before: [None; 2], depth: 0, in_value: false, open: None };
+    let mut counts = vec![0; lists.len()];
+    source.lex().find_map(|token| {
+        let list = reader.take(token)?;
+        counts[list] += 1;
+        (counts[list] > lists[list].most).then(|| (token.span().start(), &lists[list]))
+    })
+}
+
+/// Follows as much of TOML's structure as it takes to see an item: a header such as `[[map.territory]]`, or a
+/// value between the brackets of `territory = [ … ]`.
+struct Reader<'a> {
+    source: Source<'a>,
+    lists: &'a [List],
+    /// The last two tokens that mean something, the earlier first.
+    before: [Option<Token>; 2],
+    depth: usize,
+    in_value: bool,
+    /// The list whose brackets are open, and the depth of its items.
+    open: Option<(usize, usize)>,
+}
+
+impl Reader<'_> {
+    /// The list that this token adds an item to.
+    fn take(&mut self, token: Token) -> Option<usize> {
+        use TokenKind::*;
+
+        let [before_last, last] = self.before;
+        let kinds = (last.map(|last| last.kind()), token.kind());
+        let list = match kinds {
+            (_, Whitespace | Comment | Newline | Eof) => {
+                self.in_value &= self.depth > 0 || token.kind() != Newline;
+                return None;
+            }
+            (_, RightSquareBracket) => self.named(last.filter(|_| !self.in_value)),
+            (Some(LeftSquareBracket | Comma), _) => self.open.filter(|open| open.1 == self.depth).map(|open| open.0),
+            _ => None,
+        };
+        match kinds {
+            (_, Equals) => self.in_value = true,
+            (Some(Equals), LeftSquareBracket) => {
+                self.depth += 1;
+                self.open = self.open.or_else(|| Some((self.named(before_last)?, self.depth)));
+            }
+            (_, LeftSquareBracket | LeftCurlyBracket) => self.depth += 1,
+            (_, RightSquareBracket | RightCurlyBracket) => {
+                self.depth = self.depth.saturating_sub(1);
+                self.open = self.open.filter(|open| open.1 <= self.depth);
+            }
+            _ => {}
+        }
+        self.before = [last, Some(token)];
+        list
+    }
+
+    fn named(&self, key: Option<Token>) -> Option<usize> {
+        let mut name = Cow::Borrowed("");
+        self.source.get(key?)?.decode_key(&mut name, &mut ());
+        self.lists.iter().position(|list| list.key == name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The line of the third unit.
+    fn third(text: &str) -> Option<usize> {
+        let (at, _) = surplus_in(text, &[List { key: "unit", most: 2, items: "units" }])?;
+        Some(text[..=at].lines().count())
+    }
+
+    #[test]
+    fn items_are_counted_however_they_are_written() {
+        for text in [
+            "[[unit]]\n[[unit]]\n[[unit]]",
+            "[[ 'unit' ]]\n[[\"\\u0075nit\"]] # two\r\n[[map . unit]]",
+            "unit = [1.5,\n{ id = 2, traits = ['a', 'b'] }, # two\n[3, 4]]",
+            "map = { rows = ['a', 'b'], unit = [\n1, 2,\n3] }",
+        ] {
+            assert_eq!(third(text), Some(3), "{text}");
+        }
+        assert_eq!(third("[[unit]]\ntraits = ['a']\n[[faction]]\n[[unit]]\nid = 2\n[[unit]]"), Some(6));
+    }
+
+    #[test]
+    fn nothing_else_is_counted() {
+        for text in [
+            "unit = [1, 2,]\nowns = [1, 2, 3]",
+            "unit = [{ id = 1, at = 2, traits = [3, 4, 5] }, []]",
+            "[[unit]]\n[unit.troops]\n[[unit]]\n[unit.troops]",
+            "[[unit]]\n[[unit]]\ntraits = ['unit']\nmore = [\n[['unit']]\n]",
+            "[[unit]]\n[[unit]]\n# [[unit]]\nname = '''\n[[unit]]\n'''",
+            "]]] = [ , , , }} unit",
+        ] {
+            assert_eq!(third(text), None, "{text}");
+        }
+    }
+}
