@@ -40,6 +40,9 @@ pub struct Intake {
     /// The lines that did not get that far.
     pub refused: Vec<Verdict>,
     unreadable: usize,
+    /// How many lines have tried to be orders, and how many may.
+    tried: usize,
+    most: usize,
 }
 
 /// A line that is, or was meant to be, an order.
@@ -60,17 +63,31 @@ pub fn passed_over(source: &Source) -> Vec<Defect> {
 impl Intake {
     /// `campaign` is the name that a `campaign` line must match; with none, any will do.
     pub fn new(campaign: Option<&str>, turn: u32, author: Author) -> Self {
-        Self { campaign: campaign.map(Id::new), turn, author, commands: Vec::new(), refused: Vec::new(), unreadable: 0 }
+        let (campaign, commands, refused) = (campaign.map(Id::new), Vec::new(), Vec::new());
+        Self { campaign, turn, author, commands, refused, unreadable: 0, tried: 0, most: usize::MAX }
+    }
+
+    /// Stops reading as soon as more lines than this have tried to be orders, whether they are read or refused.
+    pub fn at_most(self, orders: usize) -> Self {
+        Self { most: orders, ..self }
+    }
+
+    /// Whether reading has stopped at [the limit](Self::at_most). What was read is then only a part, and must not be played.
+    pub fn is_over(&self) -> bool {
+        self.tried > self.most
     }
 
     pub fn add_text(&mut self, source: &Source) {
+        let file = source.name.as_str().into();
         if let Err(Defect { line, message, .. }) = check_lines(source) {
             let order = Err((String::new(), Refusal::general(Reason::Unreadable, message)));
-            return self.add(&source.name.as_str().into(), Entry { line, faction: None, order }, None);
+            return self.add(&file, Entry { line, faction: None, order });
         }
-        let (mut entries, mut mismatch, mut faction) = (Vec::new(), None, None);
-        let lines = cells::aligned(wrapping::unwrapped(message::lines(source, line::sense)));
-        for message::Line { number, text, doubt } in lines {
+        let (first, mut mismatch, mut faction) = (self.commands.len(), None, None);
+        let mut lines = cells::aligned(wrapping::unwrapped(message::lines(source, line::sense)));
+        while !self.is_over()
+            && let Some(message::Line { number, text, doubt }) = lines.next()
+        {
             let line = match doubt {
                 None => line::parse(&text),
                 Some(doubt) if doubt.is_signed => continue,
@@ -80,37 +97,36 @@ impl Intake {
             if line.is_err() && line::is_about_faction(&text) {
                 faction = None;
             }
-            let refused =
-                |refusal| Entry { line: number, faction: faction.clone(), order: Err((excerpt(text.trim()), refusal)) };
-            match line {
-                Ok(Line::Blank) => {}
-                Ok(Line::Faction(id)) => faction = Some(id),
-                Ok(Line::Order(order)) => {
-                    entries.push(Entry { line: number, faction: faction.clone(), order: Ok(order) });
+            let order = match line {
+                Ok(Line::Blank) => continue,
+                Ok(Line::Faction(id)) => {
+                    faction = Some(id);
+                    continue;
                 }
+                Ok(Line::Order(order)) => Ok(order),
                 Ok(heading) => {
-                    if let Some(refusal) = self.mismatch(&heading) {
-                        entries.extend(self.listed(refusal.clone()).map(refused));
-                        mismatch = Some(refusal);
-                    }
+                    let Some(refusal) = self.mismatch(&heading) else { continue };
+                    Err(mismatch.insert(refusal).clone())
                 }
-                Err(refusal) => entries.extend(self.listed(refusal).map(refused)),
-            }
+                Err(refusal) => Err(refusal),
+            };
+            let order = order.map_err(|refusal| (excerpt(text.trim()), refusal));
+            self.add(&file, Entry { line: number, faction: faction.clone(), order });
         }
-        let file = source.name.as_str().into();
-        entries.into_iter().for_each(|entry| self.add(&file, entry, mismatch.as_ref()));
+        if let Some(refusal) = mismatch {
+            let fallen = self.commands.drain(first..).map(|command| Verdict::on(&command, refusal.clone().into()));
+            self.refused.extend(fallen);
+            self.refused.sort_by_key(|verdict| verdict.origin.ordinal);
+        }
     }
 
     /// Orders that did not come as text. Each counts as a line of `file`.
     pub fn add_orders(&mut self, file: &str, orders: impl IntoIterator<Item = (Option<Id>, Result<Order, Refusal>)>) {
-        let file = file.into();
-        for (line, (faction, order)) in (1..).zip(orders) {
-            let order = match order.map_err(|refusal| self.listed(refusal)) {
-                Ok(order) => Ok(order),
-                Err(Some(refusal)) => Err((String::new(), refusal)),
-                Err(None) => continue,
-            };
-            self.add(&file, Entry { line, faction, order }, None);
+        let (file, mut orders) = (file.into(), (1..).zip(orders));
+        while !self.is_over()
+            && let Some((line, (faction, order))) = orders.next()
+        {
+            self.add(&file, Entry { line, faction, order: order.map_err(|refusal| (String::new(), refusal)) });
         }
     }
 
@@ -148,7 +164,8 @@ impl Intake {
         }
     }
 
-    fn add(&mut self, file: &Arc<str>, Entry { line, faction, order }: Entry, mismatch: Option<&Refusal>) {
+    fn add(&mut self, file: &Arc<str>, Entry { line, faction, order }: Entry) {
+        self.tried += 1;
         let origin = Origin { file: file.clone(), line, ordinal: (self.commands.len() + self.refused.len()) as u32 };
         let (faction, unauthorised) = match (&self.author, faction) {
             (Author::Faction(own), Some(other)) if other != *own => {
@@ -162,10 +179,13 @@ impl Intake {
             }
             (_, faction) => (faction, None),
         };
-        let (text, refusal) = match (order, mismatch.cloned().or(unauthorised)) {
+        let (text, refusal) = match (order, unauthorised) {
             (Ok(order), None) => return self.commands.push(Command { faction, order, origin }),
             (Ok(order), Some(refusal)) => (order.to_string(), refusal),
-            (Err(unreadable), _) => unreadable,
+            (Err((text, refusal)), _) => match self.listed(refusal) {
+                Some(refusal) => (text, refusal),
+                None => return,
+            },
         };
         self.refused.push(Verdict { origin, faction, text, ruling: refusal.into() });
     }
@@ -200,6 +220,18 @@ mod tests {
         assert_eq!((orders, refused.len()), (vec![10_501], 10_001));
         let (orders, refused) = sort(red(), &format!("{noise}turn 6\n1 hold"));
         assert_eq!((orders, refused.last()), (vec![], Some(&(10_502, Reason::WrongTurn))));
+    }
+
+    #[test]
+    fn reading_stops_at_the_first_line_too_many() {
+        let read = |text: &str| {
+            let mut intake = Intake::new(None, 7, red()).at_most(3);
+            intake.add_text(&Source::new("red.orders", text));
+            (intake.is_over(), intake.commands.len() + intake.refused.len())
+        };
+        assert_eq!(read("turn 7\n1 1\n# east\n2 mvoe 4,7\n3 1"), (false, 3));
+        assert_eq!(read(&"1 1\n".repeat(1000)), (true, 4));
+        assert_eq!(read(&"1 mvoe 4,7\n".repeat(1000)), (true, 4));
     }
 
     #[test]
