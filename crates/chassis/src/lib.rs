@@ -30,7 +30,7 @@ mod worker;
 
 pub use allowed::Allowed;
 pub use caller::{Caller, listed};
-pub use clock::Clock;
+pub use clock::{Clock, Reading};
 pub use connections::{InUse, Line};
 pub use courier::{Call, Courier, Patience, Target};
 pub use node::{Node, Running, Settings, Timing};

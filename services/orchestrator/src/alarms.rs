@@ -1,4 +1,4 @@
-//! Waking each campaign at its next deadline, and knowing when the server has been away.
+//! Waking each campaign at its next deadline, and knowing when the server has been away or its clock has jumped.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -6,9 +6,9 @@ use std::time::Duration;
 use daymarch_api::internal::{CampaignRef, Pulse};
 use daymarch_api::time;
 use daymarch_chassis::store::{Key, Rows};
-use daymarch_chassis::{Clock, Service, Store, Target, Tasks};
+use daymarch_chassis::{Clock, Reading, Service, Store, Target, Tasks};
 use jiff::{SignedDuration, Timestamp};
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use tokio_util::sync::{CancellationToken, DropGuard};
 use tonic::Status;
 
@@ -22,9 +22,21 @@ const OUTAGE: SignedDuration = SignedDuration::from_mins(5);
 pub struct Alarms {
     /// By campaign. Dropping the guard ends the task that is waiting.
     set: Mutex<HashMap<String, (Timestamp, DropGuard)>>,
-    start: Return,
+    returns: Mutex<Returns>,
+}
+
+/// They hold until the clock jumps, which is a return of its own.
+struct Returns {
+    as_of: Reading,
+    server: Return,
     /// By campaign, for those that have moved here.
-    arrivals: Mutex<HashMap<String, Return>>,
+    arrivals: HashMap<String, Return>,
+}
+
+impl Returns {
+    fn new(as_of: Reading, was_long_away: bool) -> Self {
+        Self { as_of, server: Return { time: as_of.time, was_long_away }, arrivals: HashMap::new() }
+    }
 }
 
 /// The end of a time in which nobody served a campaign.
@@ -34,20 +46,20 @@ struct Return {
 }
 
 impl Return {
-    fn at(time: Timestamp, left: Option<Timestamp>) -> Self {
-        Self { time, was_long_away: left.is_some_and(|left| time.duration_since(left) > OUTAGE) }
-    }
-
     fn is_too_late_for(&self, deadline: Timestamp, grace: SignedDuration) -> bool {
         let served = deadline.duration_since(self.time);
         served.is_negative() || self.was_long_away && served.as_secs() + 1 < grace.as_secs()
     }
 }
 
+fn was_long_away(left: Option<Timestamp>, now: Timestamp) -> bool {
+    left.is_some_and(|left| now.duration_since(left) > OUTAGE)
+}
+
 impl Alarms {
     pub async fn start(store: &Store, clock: &Clock, tasks: &Tasks) -> Result<Self, Status> {
-        let (started, last) = (clock.now(), store.read(|rows| rows.get(&PULSE, &Key::default())).await?);
-        let start = Return::at(started, last.and_then(|pulse| pulse.time).map(time::instant));
+        let (started, last) = (clock.read(), store.read(|rows| rows.get(&PULSE, &Key::default())).await?);
+        let left = last.and_then(|pulse| pulse.time).map(time::instant);
         // One that is missed only makes the next start more careful.
         _ = beat(store, clock).await;
         let (store, clock) = (store.clone(), clock.clone());
@@ -57,12 +69,25 @@ impl Alarms {
                 _ = beat(&store, &clock).await;
             }
         });
-        Ok(Self { set: Mutex::default(), start, arrivals: Mutex::default() })
+        Ok(Self {
+            set: Mutex::default(),
+            returns: Mutex::new(Returns::new(started, was_long_away(left, started.time))),
+        })
     }
 
     /// `left` is when its old orchestrator gave it up.
-    pub fn note_arrival(&self, campaign: &CampaignRef, left: Option<Timestamp>, now: Timestamp) {
-        self.arrivals.lock().insert(campaign.id.clone(), Return::at(now, left));
+    pub fn note_arrival(&self, campaign: &CampaignRef, left: Option<Timestamp>, now: Reading) {
+        let back = Return { time: now.time, was_long_away: was_long_away(left, now.time) };
+        self.returns(now).arrivals.insert(campaign.id.clone(), back);
+    }
+
+    /// To the players, the time that a clock jumps over is time in which the server was away.
+    fn returns(&self, now: Reading) -> MutexGuard<'_, Returns> {
+        let mut returns = self.returns.lock();
+        if let Some(jump) = now.jump_since(returns.as_of) {
+            *returns = Returns::new(now, jump.is_positive());
+        }
+        returns
     }
 }
 
@@ -89,12 +114,30 @@ impl Orchestrator {
         });
     }
 
+    /// Looks at every deadline and webhook again whenever the clock has jumped.
+    pub fn follow_clock(&self) {
+        let (orchestrator, mut seen) = (self.clone(), self.clock.read());
+        self.tasks.spawn(async move {
+            let Self { clock, alarms, webhooks, .. } = &orchestrator;
+            loop {
+                clock.jumped(seen).await;
+                seen = clock.read();
+                drop(alarms.returns(seen));
+                tracing::warn!(now = %seen.time, "the clock has jumped");
+                if let Err(error) = orchestrator.resume_all().await.and(webhooks.resume(Key::default()).await) {
+                    tracing::error!(error = error.message(), "the deadlines cannot be looked at");
+                }
+            }
+        });
+    }
+
     /// Whether players may have been kept from meeting a deadline that has now passed.
     pub fn was_out(&self, campaign: &CampaignRef, deadline: Timestamp, grace: SignedDuration) -> bool {
-        let is_too_late = |back: &Return| back.is_too_late_for(deadline, grace);
-        is_too_late(&self.alarms.start)
-            || self.alarms.arrivals.lock().get(&campaign.id).is_some_and(is_too_late)
-            || self.clock.now().duration_since(deadline) > OUTAGE
+        let (now, is_too_late) = (self.clock.read(), |back: &Return| back.is_too_late_for(deadline, grace));
+        let returns = self.alarms.returns(now);
+        is_too_late(&returns.server)
+            || returns.arrivals.get(&campaign.id).is_some_and(is_too_late)
+            || now.time.duration_since(deadline) > OUTAGE
             || self.store.has_failed_within(OUTAGE.min(grace).unsigned_abs())
             || Service::ALL.into_iter().any(|service| !self.peers.knows(Target::of(service, campaign)))
             || !self.peers.knows(Target::HOME)

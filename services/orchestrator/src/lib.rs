@@ -7,6 +7,7 @@ mod access;
 mod activities;
 mod alarms;
 mod audit;
+mod deadline;
 mod desk;
 mod directory;
 mod export;
@@ -144,6 +145,7 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     node.tasks.spawn(orchestrator.uploads.clone().expire());
     node.tasks.spawn(orchestrator.gates.clone().expire());
     node.tasks.spawn(orchestrator.clone().watch_maps());
+    orchestrator.follow_clock();
     orchestrator.serve_bus().await?;
     orchestrator.conclude_moves().await?;
     orchestrator.webhooks.resume(Key::default()).await?;

@@ -14,7 +14,7 @@ use crate::terms::LONGEST;
 const EXAMPLES: &str = r#"such as "Saturdays 21:00, Europe/Berlin", "daily 9:00 UTC" or "every 2 days""#;
 const DAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 const FILLERS: [&str; 5] = ["every", "on", "at", "and", "in"];
-const WEEK: SignedDuration = SignedDuration::from_hours(7 * 24);
+pub const WEEK: SignedDuration = SignedDuration::from_hours(7 * 24);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Schedule {

@@ -1,11 +1,15 @@
 //! A campaign's settings: checking them, changing them, and what they are by default.
 
+use std::collections::BTreeSet;
+
 use daymarch_api::internal::Charter;
 use daymarch_api::v1::{Fallback, Settings, Victory};
 use daymarch_api::{Failure, time};
+use daymarch_engine::did_you_mean;
 use jiff::{SignedDuration, Timestamp};
 use tonic::Status;
 
+use crate::deadline::Awaited;
 use crate::schedule::Schedule;
 
 /// No setting is a longer time than this.
@@ -54,14 +58,10 @@ impl Terms {
         self.schedule.as_ref()?.after(self.origin, now)
     }
 
-    pub fn next_deadline(&self, now: Timestamp) -> Option<Timestamp> {
-        self.schedule.as_ref()?.fair(self.origin, now)
-    }
-
-    /// Of questions that are asked now.
-    pub fn answers_due(&self, now: Timestamp) -> Option<Timestamp> {
-        match self.answer_within {
-            None => self.next_deadline(now),
+    /// Of a turn or a go that begins now, or of questions that are asked now.
+    pub fn deadline(&self, awaited: Awaited, now: Timestamp) -> Option<Timestamp> {
+        match self.answer_within.filter(|_| awaited == Awaited::Answers) {
+            None => self.schedule.as_ref()?.fair(self.origin, now),
             Some(SignedDuration::ZERO) => None,
             Some(limit) => now.checked_add(limit).ok(),
         }
@@ -92,24 +92,35 @@ pub fn check(settings: &Settings) -> Result<(), Status> {
     faults.into_iter().find(|(found, _)| *found).map_or(Ok(()), |(_, why)| Err(Failure::BadRequest.because(why)))
 }
 
-/// What `new` leaves out stays as it was.
-pub fn merged(old: Settings, new: Settings) -> Settings {
-    Settings {
-        schedule: new.schedule.or(old.schedule),
-        resolve_when_ready: new.resolve_when_ready.or(old.resolve_when_ready),
-        review: new.review.or(old.review),
-        fallback: new.fallback.or(old.fallback),
-        fallback_after: new.fallback_after.or(old.fallback_after),
-        hold_above: new.hold_above.or(old.hold_above),
-        grace: new.grace.or(old.grace),
-        reminder: new.reminder.or(old.reminder),
-        answer_within: new.answer_within.or(old.answer_within),
-        table_above: new.table_above.or(old.table_above),
-        victory: new.victory.or(old.victory),
+/// The settings with those that `new` has, and without those that `reset` names. The rest stay as they were.
+pub fn changed(old: Settings, new: Settings, reset: &[String]) -> Result<Settings, Status> {
+    macro_rules! each {
+        ($($field:ident),*) => {{
+            let mut kept = old;
+            for name in reset {
+                match name.as_str() {
+                    $(stringify!($field) if new.$field.is_none() => kept.$field = None,)*
+                    $(stringify!($field))|* => {
+                        return Err(Failure::BadRequest.because(format_args!("`{name}` is both set and reset.")));
+                    }
+                    _ => {
+                        let hint = did_you_mean(name, [$(stringify!($field)),*]);
+                        return Err(Failure::BadRequest.because(format_args!("There is no setting `{name}`.{hint}")));
+                    }
+                }
+            }
+            Ok(Settings { $($field: new.$field.or(kept.$field)),* })
+        }};
+    }
+    each! {
+        schedule, resolve_when_ready, review, fallback, fallback_after, hold_above, grace, reminder, answer_within,
+        table_above, victory
     }
 }
 
 /// For the audit log.
-pub fn describe(settings: &Settings) -> String {
-    serde_json::to_string(settings).unwrap_or_default()
+pub fn describe(settings: &Settings, reset: &[String]) -> String {
+    let set = serde_json::to_string(settings).unwrap_or_default();
+    let reset = Vec::from_iter(BTreeSet::from_iter(reset.iter().map(String::as_str)));
+    if reset.is_empty() { set } else { format!("{set}, and reset {}", reset.join(" ")) }
 }

@@ -37,6 +37,9 @@ pub enum Campaign {
     /// Change a campaign's settings
     Set {
         name: String,
+        /// Put a setting, such as hold-above, back to its default; may be repeated
+        #[arg(long, value_name = "SETTING", value_delimiter = ',')]
+        reset: Vec<String>,
         #[command(flatten)]
         settings: Settings,
     },

@@ -63,8 +63,9 @@ pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Res
         Campaign::Correction(command) => return corrections::run(command, server, out).await,
         Campaign::Keeping(command) => return keeping::run(command, server, out).await,
 
-        Campaign::Set { name, settings } => {
-            let request = change!(server, name, UpdateCampaignRequest { settings: Some(settings.into()) });
+        Campaign::Set { name, reset, settings } => {
+            let reset = reset.iter().map(|option| option.replace('-', "_")).collect();
+            let request = change!(server, name, UpdateCampaignRequest { settings: Some(settings.into()), reset });
             unary(request, async |request| campaigns().update_campaign(request).await).await?.status
         }
         Campaign::Pause { name } => {

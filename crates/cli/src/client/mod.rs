@@ -7,7 +7,7 @@ mod keeping;
 mod orders;
 mod progress;
 mod questions;
-mod seats;
+pub mod seats;
 mod server;
 mod watch;
 mod webhooks;

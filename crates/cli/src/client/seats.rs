@@ -1,7 +1,8 @@
 //! The `seat` commands.
 
 use daymarch_api::v1::seat_service_client::SeatServiceClient;
-use daymarch_api::v1::{Occupant, Role};
+use daymarch_api::v1::{Occupant, Role, UpdateSeatResponse};
+use tonic::Status;
 
 use super::Server;
 use super::server::{change, unary};
@@ -33,7 +34,16 @@ pub async fn run(command: Seat, server: &Server, out: Output) -> anyhow::Result<
         Seat::Bot { name, seat } => (name, seat, Occupant::Bot, Vec::new()),
         Seat::Assign { name, seat, units } => (name, seat, Occupant::Unspecified, units),
     };
+    out.show(&update(server, name, seat, occupant, units).await?, |updated| text::seat(updated.seat.as_ref()))
+}
+
+pub async fn update(
+    server: &Server,
+    name: String,
+    seat: String,
+    occupant: Occupant,
+    units: Vec<String>,
+) -> Result<UpdateSeatResponse, Status> {
     let request = change!(server, name, UpdateSeatRequest { seat, occupant: occupant.into(), units });
-    let updated = unary(request, async |request| seats().update_seat(request).await).await?;
-    out.show(&updated, |updated| text::seat(updated.seat.as_ref()))
+    unary(request, async |request| SeatServiceClient::new(server.link()).update_seat(request).await).await
 }

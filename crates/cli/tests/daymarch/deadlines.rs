@@ -7,10 +7,10 @@ use crate::offline::column;
 use crate::rig::{BORDER, CROSSING, Embedded, PLAINS, Shell, eventually};
 
 /// A Thursday.
-const START: &str = "2026-01-01T12:00:00Z";
-const DAILY: &str = "--schedule daily~21:00~UTC";
+pub const START: &str = "2026-01-01T12:00:00Z";
+pub const DAILY: &str = "--schedule daily~21:00~UTC";
 
-async fn campaign(start: &str, scenario: &str, options: &str) -> (Embedded, Shell, Vec<String>) {
+pub async fn campaign(start: &str, scenario: &str, options: &str) -> (Embedded, Shell, Vec<String>) {
     let services = Embedded::at(start).await;
     let shell = services.shell();
     let seats = shell.create(scenario, options);
@@ -18,7 +18,7 @@ async fn campaign(start: &str, scenario: &str, options: &str) -> (Embedded, Shel
 }
 
 /// The open turn, the state, and the deadline.
-fn standing(status: &Value) -> (u64, &str, &str) {
+pub fn standing(status: &Value) -> (u64, &str, &str) {
     let state = status["state"].as_str().unwrap().trim_start_matches("CAMPAIGN_STATE_");
     (
         status["turn"].as_u64().unwrap(),

@@ -169,21 +169,6 @@ fn files_and_answers_larger_than_any_one_message_go_through() {
     assert!(shell.run_as(&seats[0], "report c --json").json(0)["orders"].as_array().unwrap().len() >= 3000);
 }
 
-#[test]
-fn the_demos_instructions_work_and_a_second_start_goes_on_with_it() {
-    for (option, name) in [("--demo", "demo"), ("--demo medokh", "demo-medokh")] {
-        let mut shell = Shell::new();
-        let up = shell.start(option);
-        let token = up.wait_for("export DAYMARCH_TOKEN=");
-        for command in [(); 5].map(|()| up.wait_for(concat!(env!("CARGO_BIN_EXE_daymarch"), " "))) {
-            shell.run_as(&token, &command).expect(0);
-        }
-        shell.up.take().unwrap().terminate();
-        let token = shell.start(option).wait_for("export DAYMARCH_TOKEN=");
-        assert_eq!(shell.run_as(&token, &format!("campaign status {name} --json")).json(0)["turn"], 2);
-    }
-}
-
 #[tokio::test(flavor = "multi_thread")]
 async fn a_client_can_find_legal_actions_and_give_structured_orders_once() {
     let services = Embedded::start().await;

@@ -7,6 +7,7 @@ use daymarch_api::time;
 use daymarch_api::v1::{CampaignState, Mode, Occupant, Question};
 use jiff::Timestamp;
 
+use crate::deadline::{Awaited, Deadline, is_yet_to_come};
 use crate::roster::Roster;
 
 #[derive(Clone, Copy)]
@@ -32,6 +33,8 @@ pub enum Duty {
     /// Have a bot give a seat's orders.
     Bot(SeatRecord),
     Resolve,
+    /// Mend the deadlines and the reminder, since the clock has been wrong.
+    Retime,
     /// Say that this deadline is near.
     Remind(Timestamp),
     /// Act on this deadline, which has passed.
@@ -111,8 +114,14 @@ impl<'c> Agenda<'c> {
     }
 
     /// When the passing of time alone will bring a duty.
-    pub fn alarm(self) -> Option<Timestamp> {
-        self.reminder().into_iter().chain(self.deadline()).min()
+    pub fn alarm(self, now: Timestamp) -> Option<Timestamp> {
+        let caught_up = self.deadlines().filter_map(|deadline| deadline.caught_up_at(now));
+        self.reminder().into_iter().chain(self.deadline()).chain(caught_up).min()
+    }
+
+    /// Both, whether or not the clock is running toward them.
+    fn deadlines(self) -> impl Iterator<Item = Deadline> {
+        Awaited::ALL.into_iter().filter_map(move |awaited| awaited.deadline(self.progress))
     }
 
     /// The answer that a question gets without anyone's being asked: the one that it had in the
@@ -147,6 +156,10 @@ impl<'c> Agenda<'c> {
     }
 
     fn timely(self, now: Timestamp) -> Option<Duty> {
+        let reminded_early = self.progress.reminded.is_some_and(|at| is_yet_to_come(time::instant(at), now));
+        if reminded_early || self.deadlines().any(|deadline| deadline.is_mistimed(now)) {
+            return Some(Duty::Retime);
+        }
         match self.deadline()? {
             deadline if deadline <= now => Some(Duty::Deadline(deadline)),
             deadline => self.reminder().filter(|reminder| *reminder <= now).map(|_| Duty::Remind(deadline)),

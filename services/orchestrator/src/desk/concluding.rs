@@ -67,7 +67,8 @@ impl Desk {
             // The open turn begins again: whatever bots have played in it is left on the old branch.
             self.remove(JOBS.name, self.key().number(turn + 1));
             self.progress.go = self.agenda().go().unwrap_or_default().into();
-            (self.progress.deadline, self.progress.counted) = (old.deadline, old.counted);
+            (self.progress.deadline, self.progress.deadline_origin) = (old.deadline, old.deadline_origin);
+            self.progress.counted = old.counted;
             self.restart_clock();
             self.doubt_orders(old.job);
             match self.charter.mode() {

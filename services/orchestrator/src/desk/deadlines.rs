@@ -11,7 +11,9 @@ use tonic::Status;
 
 use super::{Desk, Sender};
 use crate::audit::SERVER;
+use crate::deadline::{Awaited, Deadline, after};
 use crate::happening::Happening;
+use crate::schedule::WEEK;
 use crate::terms::LONGEST;
 
 impl Desk {
@@ -20,14 +22,14 @@ impl Desk {
         let now = self.now();
         self.charter_mut().scheduled = Some(time::stamp(now));
         self.progress.go = self.agenda().go().unwrap_or_default().into();
-        self.set_deadline(self.terms().first_deadline(now));
+        self.reschedule(Awaited::Orders, self.terms().first_deadline(now));
     }
 
     /// Gives a turn or a go that begins now its deadline.
     pub(super) fn wind_clock(&mut self) {
         self.progress.go = self.agenda().go().unwrap_or_default().into();
         self.progress.excused = false;
-        self.set_deadline(self.terms().next_deadline(self.now()));
+        self.start_waiting(Awaited::Orders);
     }
 
     /// In sequence, each go has a deadline of its own. The go never moves back: a seat that is
@@ -45,31 +47,65 @@ impl Desk {
         }
     }
 
+    /// Gives what is awaited from now on the time that the settings allow it.
+    pub(super) fn start_waiting(&mut self, awaited: Awaited) {
+        let now = self.now();
+        self.set_deadline(awaited, self.terms().deadline(awaited, now).map(|due| Deadline::scheduled(due, now)));
+    }
+
+    /// Applies settings that have changed, unless the game master has extended the deadline.
+    pub(super) fn reschedule(&mut self, awaited: Awaited, due: Option<Timestamp>) {
+        let now = self.now();
+        let extension = awaited.deadline(&self.progress).filter(|deadline| deadline.is_extension(now));
+        self.set_deadline(awaited, extension.or(due.map(|due| Deadline::scheduled(due, now))));
+    }
+
     /// After a time in which players could not count on the deadline, leaves them at least the grace.
     pub(super) fn restart_clock(&mut self) {
         let (terms, now) = (self.terms(), self.now());
-        let earliest = now.saturating_add(terms.grace).unwrap_or(now);
-        let renewed =
-            |due: Option<Timestamp>, fresh| due.filter(|due| *due > now).map_or(fresh, |due| Some(due.max(earliest)));
-        self.set_deadline(renewed(self.progress.deadline.map(time::instant), terms.next_deadline(now)));
-        if let Some(due) = self.progress.answers_due.map(time::instant) {
-            self.progress.answers_due = renewed(Some(due), terms.answers_due(now)).map(time::stamp);
+        for awaited in Awaited::ALL {
+            let fresh = terms.deadline(awaited, now);
+            let renewed = match awaited.deadline(&self.progress) {
+                Some(deadline) if deadline.due > now => Some(deadline.no_sooner_than(after(now, terms.grace))),
+                Some(passed) => fresh.map(|due| passed.moved(due, now)),
+                None => fresh.filter(|_| awaited == Awaited::Orders).map(|due| Deadline::scheduled(due, now)),
+            };
+            self.set_deadline(awaited, renewed);
         }
     }
 
-    fn set_deadline(&mut self, deadline: Option<Timestamp>) {
+    /// Mends what was set by a clock that does not agree with this one.
+    pub(super) fn retime(&mut self) {
+        let (terms, now) = (self.terms(), self.now());
+        for awaited in Awaited::ALL {
+            let Some(old) = awaited.deadline(&self.progress).filter(|old| old.is_mistimed(now)) else { continue };
+            let new = old.corrected(now, terms.grace, terms.deadline(awaited, now));
+            self.set_deadline(awaited, Some(new));
+            if new.due != old.due {
+                self.progress.excused = true;
+                let detail = format!("The clock has changed. The deadline of {} moves to {:.0}.", old.due, new.due);
+                self.decree(&Sender::server(), "clock", detail);
+            }
+        }
+        self.set_reminder();
+    }
+
+    fn set_deadline(&mut self, awaited: Awaited, deadline: Option<Deadline>) {
+        awaited.store(&mut self.progress, deadline);
+        if awaited == Awaited::Orders {
+            self.set_reminder();
+        }
+    }
+
+    pub(super) fn set_reminder(&mut self) {
         let (notice, now) = (self.terms().reminder, self.now());
-        let reminder = deadline.filter(|_| !notice.is_zero()).and_then(|deadline| deadline.checked_sub(notice).ok());
-        self.progress.reminder = reminder.filter(|reminder| *reminder > now).map(time::stamp);
-        self.progress.deadline = deadline.map(time::stamp);
+        let deadline = self.progress.deadline.filter(|_| !notice.is_zero()).map(time::instant);
+        let reminder = deadline.map(|deadline| after(deadline, -notice)).filter(|reminder| *reminder > now);
+        (self.progress.reminder, self.progress.reminded) = (reminder.map(time::stamp), None);
     }
 
-    /// Moves whichever deadline the campaign is waiting on.
-    fn move_deadline(&mut self, to: Timestamp) {
-        match self.agenda().state() {
-            CampaignState::Waiting => self.progress.answers_due = Some(time::stamp(to)),
-            _ => self.set_deadline(Some(to)),
-        }
+    fn awaited(&self) -> Awaited {
+        if self.agenda().state() == CampaignState::Waiting { Awaited::Answers } else { Awaited::Orders }
     }
 
     pub async fn extend(
@@ -79,18 +115,15 @@ impl Desk {
     ) -> Result<ExtendDeadlineResponse, Status> {
         if self.repeat(&sender).await?.is_none() {
             self.expect_running()?;
-            let (now, progress) = (self.now(), &self.progress);
-            let current = match self.agenda().state() {
-                CampaignState::Review => {
-                    return Err(Failure::WrongState.because("The turn has been played, and is under review."));
-                }
-                CampaignState::Waiting => progress.answers_due,
-                _ => progress.deadline,
-            };
+            if self.agenda().state() == CampaignState::Review {
+                return Err(Failure::WrongState.because("The turn has been played, and is under review."));
+            }
+            let (now, awaited) = (self.now(), self.awaited());
+            let current = awaited.deadline(&self.progress);
             let until = match request.extension {
                 Some(Extension::Until(until)) => Some(time::instant(until)),
                 Some(Extension::By(by)) if by.seconds > 0 => {
-                    current.map_or(now, time::instant).max(now).checked_add(time::length(by)).ok()
+                    current.map_or(now, |current| current.due.max(now)).checked_add(time::length(by)).ok()
                 }
                 _ => None,
             };
@@ -99,7 +132,7 @@ impl Desk {
                 Failure::BadRequest.because("Extend it by some time, or to a time in the coming year.")
             })?;
             self.release_hold();
-            self.move_deadline(until);
+            self.set_deadline(awaited, Some(Deadline::extended(until, now)));
             self.decree(&sender, "extend", format!("until {until:.0}"));
             self.proceed().await?;
         }
@@ -107,18 +140,20 @@ impl Desk {
     }
 
     pub(super) fn remind(&mut self, deadline: Timestamp) {
-        self.progress.reminder = None;
+        (self.progress.reminder, self.progress.reminded) = (None, Some(time::stamp(self.now())));
         self.tell(Happening::DeadlineNear { turn: self.progress.turn, deadline });
     }
 
     pub(super) fn meet_deadline(&mut self, deadline: Timestamp) {
-        let (grace, now) = (self.terms().grace, self.now());
-        if self.orchestrator.was_out(&self.campaign, deadline, grace) {
-            let until = now.saturating_add(grace).unwrap_or(now);
-            self.move_deadline(until);
+        let (terms, awaited, now) = (self.terms(), self.awaited(), self.now());
+        if self.orchestrator.was_out(&self.campaign, deadline, terms.grace) {
+            // After so long nobody is looking, and it may well be the clock that is wrong.
+            let afresh = terms.deadline(awaited, now).filter(|_| now.duration_since(deadline) > WEEK);
+            let until = after(now, terms.grace).max(afresh.unwrap_or(now));
+            self.set_deadline(awaited, awaited.deadline(&self.progress).map(|missed| missed.moved(until, now)));
             self.progress.excused = true;
             self.decree(&Sender::server(), "outage", format!("The deadline of {deadline} moves to {until:.0}."));
-        } else if self.agenda().state() == CampaignState::Waiting {
+        } else if awaited == Awaited::Answers {
             self.default_answers();
         } else {
             self.close_at_deadline();

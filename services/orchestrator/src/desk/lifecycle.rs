@@ -7,6 +7,7 @@ use daymarch_chassis::{Caller, Patience};
 use tonic::Status;
 
 use super::{Desk, Sender};
+use crate::deadline::Awaited;
 use crate::happening::Happening;
 use crate::store::{self, CHARTERS, DIRECTORY, LISTINGS, UNLISTED};
 use crate::{status, terms, victory};
@@ -16,7 +17,7 @@ const LONGEST_REASON: usize = 2000;
 impl Desk {
     /// Lists a campaign that has been staged, and gives its people their tokens.
     pub async fn activate(&mut self, host: &Caller, action: &str) -> Result<CreateCampaignResponse, Status> {
-        let settings = terms::describe(&self.charter.settings.clone().unwrap_or_default());
+        let settings = terms::describe(&self.charter.settings.clone().unwrap_or_default(), &[]);
         let input = self.decree(&Sender::of(host.clone()), action, settings);
         let charter = self.charter_mut();
         charter.founded = input;
@@ -25,7 +26,9 @@ impl Desk {
 
         let (name, request_id) = (self.charter.name.clone(), self.charter.request_id.clone());
         self.put(LISTINGS, self.key(), Listing { campaign: Some(self.campaign.clone()), name: name.clone() });
-        self.put(DIRECTORY, store::naming(&name), Naming { name, campaign_id: self.campaign.id.clone(), request_id });
+        let (campaign_id, made) = (self.campaign.id.clone(), Some(time::stamp(self.now())));
+        let naming = Naming { name, campaign_id, request_id, made, imported: action == "import" };
+        self.put(DIRECTORY, store::naming(&naming.name), naming);
         self.remove(UNLISTED.name, self.key());
         let welcome = self.welcome().await?;
         self.orchestrator.resume(self.campaign.clone());
@@ -50,21 +53,24 @@ impl Desk {
     ) -> Result<UpdateCampaignResponse, Status> {
         if self.repeat(&sender).await?.is_none() {
             self.expect_running()?;
-            let new = request.settings.unwrap_or_default();
-            terms::check(&new)?;
-            if let Some(victory) = &new.victory {
+            let (old, given) =
+                (self.charter.settings.clone().unwrap_or_default(), request.settings.unwrap_or_default());
+            terms::check(&given)?;
+            let new = terms::changed(old.clone(), given.clone(), &request.reset)?;
+            if let Some(victory) = &given.victory {
                 self.ask_map(self.standings(victory), Patience::Limited).await?;
             }
-            self.decree(&sender, "settings", terms::describe(&new));
-            let old = self.charter.settings.clone().unwrap_or_default();
-            let is_rescheduled = new.schedule.is_some() && new.schedule != old.schedule;
-            let is_retimed = is_rescheduled || new.answer_within.is_some() && new.answer_within != old.answer_within;
-            self.charter_mut().settings = Some(terms::merged(old, new));
+            self.decree(&sender, "settings", terms::describe(&given, &request.reset));
+            self.charter_mut().settings = Some(new.clone());
+            let is_rescheduled = new.schedule() != old.schedule();
             if is_rescheduled {
                 self.start_schedule();
+            } else if new.reminder != old.reminder {
+                self.set_reminder();
             }
-            if is_retimed && self.progress.questions.iter().any(|question| !question.faction.is_empty()) {
-                self.progress.answers_due = self.terms().answers_due(self.now()).map(time::stamp);
+            let players_are_asked = self.progress.questions.iter().any(|question| !question.faction.is_empty());
+            if players_are_asked && (is_rescheduled || new.answer_within != old.answer_within) {
+                self.reschedule(Awaited::Answers, self.terms().deadline(Awaited::Answers, self.now()));
             }
             self.proceed().await?;
         }

@@ -116,9 +116,10 @@ impl Orchestrator {
             for campaign in directory::kept_by(rows, orchestrator.store.instance())? {
                 let (charter, progress) = store::load(rows, &campaign.id)?;
                 let agenda = Agenda { charter: &charter, progress: &progress };
-                match agenda.duty(orchestrator.clock.now()) {
+                let now = orchestrator.clock.now();
+                match agenda.duty(now) {
                     Some(_) => orchestrator.resume(campaign),
-                    None => orchestrator.wake_at(&campaign, agenda.alarm()),
+                    None => orchestrator.wake_at(&campaign, agenda.alarm(now)),
                 }
             }
             Ok(())
@@ -144,12 +145,13 @@ impl Desk {
                 Duty::Check => self.check_again().await?,
                 Duty::Bot(seat) => self.play_bot(seat).await?,
                 Duty::Resolve => self.record_turn_end(),
+                Duty::Retime => self.retime(),
                 Duty::Remind(deadline) => self.remind(deadline),
                 Duty::Deadline(deadline) => self.meet_deadline(deadline),
             }
             self.commit().await?;
         }
-        self.orchestrator.wake_at(&self.campaign, self.agenda().alarm());
+        self.orchestrator.wake_at(&self.campaign, self.agenda().alarm(self.now()));
         Ok(())
     }
 

@@ -2,16 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use daymarch_api::Failure;
 use daymarch_api::internal::input::{Answers, Kind};
 use daymarch_api::internal::{Answered, PhaseReply, Receipt};
 use daymarch_api::v1::{AnswerQuestionRequest, AnswerQuestionResponse, Role};
-use daymarch_api::{Failure, time};
 use daymarch_engine::{Id, did_you_mean};
 use daymarch_formats::answers::plainly;
 use tonic::Status;
 
 use super::{Desk, Sender};
 use crate::audit::SERVER;
+use crate::deadline::Awaited;
 use crate::happening::Happening;
 use crate::status;
 
@@ -32,11 +33,11 @@ impl Desk {
         let mut factions: BTreeSet<_> = new.iter().map(|question| question.faction.clone()).collect();
         let for_game_master = factions.remove("");
         // The game master is never hurried.
-        self.progress.answers_due = match open().any(|question| !question.faction.is_empty()) {
-            true if factions.is_empty() => progress.answers_due,
-            true => self.terms().answers_due(self.now()).map(time::stamp),
-            false => None,
-        };
+        if open().all(|question| question.faction.is_empty()) {
+            self.progress.answers_due = None;
+        } else if !factions.is_empty() {
+            self.start_waiting(Awaited::Answers);
+        }
         if !new.is_empty() {
             self.progress.asked.extend(new.into_iter().map(|question| question.id));
             let (factions, deadline) = (factions.into_iter().collect(), self.agenda().deadline());

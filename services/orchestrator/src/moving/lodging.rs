@@ -73,7 +73,7 @@ impl Orchestrator {
     pub async fn adopt(self, request: AdoptRequest) -> Result<Nothing, Status> {
         let (campaign, adopted) = (request.campaign.clone().unwrap_or_default(), request.campaign.unwrap_or_default());
         if let Some(listing) = self.store.write(move |rows| adopt(rows, &adopted)).await? {
-            self.alarms.note_arrival(&campaign, request.decided.map(time::instant), self.clock.now());
+            self.alarms.note_arrival(&campaign, request.decided.map(time::instant), self.clock.read());
             self.resume(campaign.clone());
             self.webhooks.resume(Key::of(&campaign.id)).await?;
             // The old orchestrator does so too, but the campaign must not depend on that one any longer.

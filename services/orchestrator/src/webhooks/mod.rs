@@ -184,7 +184,7 @@ pub fn announce(
 pub fn shown(hook: Hook, caller: &Caller) -> Webhook {
     let Hook { id, seat, faction, url, format, topics, queue, last_delivery, given_up, .. } = hook;
     let (url, waiting) = (if seat == caller.0.seat { url } else { String::new() }, queue.len() as u32);
-    Webhook { id, seat, faction, url, format, topics, secret: String::new(), last_delivery, waiting, given_up }
+    Webhook { id, seat, faction, url, format, topics, last_delivery, waiting, given_up, ..Webhook::default() }
 }
 
 /// A hook as its maker is shown it once.
