@@ -246,6 +246,7 @@ impl From<Verdict> for v1::Verdict {
             text,
             warnings: ruling.warnings,
             ends_at: ruling.ends_at.map(String::from).unwrap_or_default(),
+            seat: String::new(),
         }
     }
 }

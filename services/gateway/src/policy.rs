@@ -74,6 +74,7 @@ methods! {
     }
     TurnService by Orchestrator {
         SubmitOrders: Commander,
+        WithdrawOrders: Player,
         ListOrders: Member,
         MarkReady: Player,
         ListQuestions: Member,

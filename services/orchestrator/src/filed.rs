@@ -53,11 +53,13 @@ impl Scope {
     }
 }
 
+/// With those that have fallen.
 pub fn on_file(rows: &Reader, prefixes: impl IntoIterator<Item = Key>) -> Result<Vec<Filed>, Status> {
     let mut filed = Vec::new();
     for prefix in prefixes {
-        for Submission { commands, verdicts } in rows.all(&SUBMISSIONS, &prefix)? {
-            filed.extend(commands.into_iter().zip(verdicts).map(|(command, verdict)| Filed { command, verdict }));
+        for Submission { commands, fallen, verdicts } in rows.all(&SUBMISSIONS, &prefix)? {
+            let all = commands.into_iter().chain(fallen).zip(verdicts);
+            filed.extend(all.map(|(command, verdict)| Filed { command, verdict }));
         }
     }
     Ok(filed)
@@ -75,7 +77,7 @@ pub async fn kept(
         let earlier =
             on_file(rows, factions.iter().map(|faction| store::of_faction(campaign, caller.0.turn, faction.as_str())))?;
         let (_, kept) = scope.part(&earlier, &scope.named(&commands));
-        Ok(KeptReply { commands: kept.into_iter().map(|filed| filed.command).collect() })
+        Ok(KeptReply { commands: kept.into_iter().filter(Filed::stands).map(|filed| filed.command).collect() })
     });
     kept.await
 }

@@ -92,7 +92,7 @@ pub enum Client {
     Instances,
     /// Say whose the token is
     Whoami,
-    /// Check, submit and show orders
+    /// Check, submit, withdraw and show orders
     #[command(subcommand)]
     Orders(Orders),
     /// Mark the seat ready, or end its go
@@ -167,6 +167,12 @@ pub enum Orders {
         /// In a sealed turn, replace only the orders of the units that the file names
         #[arg(long)]
         amend: bool,
+    },
+    /// Take back sealed orders
+    Withdraw {
+        name: String,
+        /// Only those of these units [default: all of the seat's]
+        units: Vec<String>,
     },
     /// List the open turn's orders
     Show { name: String },

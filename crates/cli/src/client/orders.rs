@@ -1,4 +1,4 @@
-//! `orders check`, `submit` and `show`.
+//! `orders check`, `submit`, `withdraw` and `show`.
 
 use std::path::Path;
 
@@ -41,6 +41,14 @@ pub async fn run(command: Orders, server: &Server, out: Output) -> anyhow::Resul
                 reassure(whole(request, async |request| server.turns().submit_orders(request).await), WAITING).await?;
             out.show(&submitted, text::submitted)?;
             none_refused(&submitted.orders)
+        }
+        Orders::Withdraw { name, units } => {
+            let server = &server.at_turn(&name, None).await?;
+            let request = change!(server, name, WithdrawOrdersRequest { units });
+            out.show(
+                &whole(request, async |request| server.turns().withdraw_orders(request).await).await?,
+                text::withdrawn,
+            )
         }
         Orders::Show { name } => {
             let request = ListOrdersRequest { campaign: name, as_faction };

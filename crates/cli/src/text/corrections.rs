@@ -80,6 +80,10 @@ pub fn rerun(rerun: &RerunTurnResponse, is_trial: bool) -> Vec<String> {
             false => outcome(rerun.turn, rerun.state(), &rerun.hash, &rerun.questions),
         },
         section("The mended orders", verdicts(&rerun.orders)),
+        section(
+            "A re-run would ask these questions, and may end otherwise. The trial took their defaults",
+            rerun.defaulted.iter().map(|question| format!("  {}: {}", question.id, question.text)).collect(),
+        ),
         section("The difference, from before to now", changes(&rerun.changes).into_iter().chain(same).collect()),
         section("Orders for the next turn that no longer stand", verdicts(&rerun.dropped)),
     ];

@@ -19,7 +19,7 @@ pub use self::campaign::{campaigns, created, headline, imported, ready, resolved
 pub use self::corrections::{audit, edited, published, rerun, review, verified};
 pub use self::instances::{instances, moved};
 pub use self::news::Bulletin;
-pub use self::orders::{listed, reach, route, steps, submitted};
+pub use self::orders::{listed, reach, route, steps, submitted, withdrawn};
 pub use self::planning::{actions, checked};
 pub use self::questions::{answered, questions, sheet};
 pub use self::resolution::resolution;

@@ -2,7 +2,7 @@
 
 use daymarch_api::v1::{
     GetReachResponse, GetRouteResponse, GetStepsResponse, ListOrdersResponse, Outcome, SubmitOrdersResponse, Verdict,
-    Waypoint,
+    Waypoint, WithdrawOrdersResponse,
 };
 
 use super::{counted, points, section, table, verdicts};
@@ -24,7 +24,12 @@ pub fn submitted(SubmitOrdersResponse { turn, orders, dropped, .. }: &SubmitOrde
     .concat()
 }
 
-pub fn listed(ListOrdersResponse { turn, orders }: &ListOrdersResponse) -> Vec<String> {
+pub fn withdrawn(WithdrawOrdersResponse { turn, dropped, .. }: &WithdrawOrdersResponse) -> Vec<String> {
+    let lines = dropped.iter().map(|verdict| format!("  {}", verdict.text));
+    [format!("Turn {turn}: {} withdrawn.", counted(dropped.len(), "order"))].into_iter().chain(lines).collect()
+}
+
+pub fn listed(ListOrdersResponse { turn, orders, .. }: &ListOrdersResponse) -> Vec<String> {
     [vec![format!("Turn {turn}: {}.", tally(orders))], verdicts(orders)].concat()
 }
 

@@ -31,7 +31,7 @@ fn needed(method: &str) -> Rank {
         "GetManifest" | "ListLifts" | "GetOdds" | "ListBattles" => Rank::Watcher,
         "GetReport" | "RenderReport" | "GetOrderTemplate" | "ReadFeed" | "GetSnapshot" | "Watch" => Rank::Watcher,
         "CreateWebhook" | "ListWebhooks" | "DeleteWebhook" | "TestWebhook" => Rank::Watcher,
-        "SubmitOrders" | "MarkReady" | "AnswerQuestion" => Rank::Player,
+        "SubmitOrders" | "WithdrawOrders" | "MarkReady" | "AnswerQuestion" => Rank::Player,
         "UpdateCampaign" | "PauseCampaign" | "ResumeCampaign" | "ExtendDeadline" | "ResolveTurn" => Rank::GameMaster,
         "EndCampaign" | "ArchiveCampaign" | "CreateSeat" | "UpdateSeat" | "DeleteSeat" => Rank::GameMaster,
         "ReviewTurn" | "PublishTurn" | "DiscardTurn" | "RerunTurn" => Rank::GameMaster,

@@ -42,6 +42,7 @@ mod twins;
 mod upgrades;
 mod web;
 mod webhooks;
+mod withdrawals;
 mod year;
 
 /// The binary's, since many of these tests run its services.

@@ -127,11 +127,19 @@ impl<'c> Agenda<'c> {
     /// The answer that a question gets without anyone's being asked: the one that it had in the
     /// run before, or its default if it is a bot's or the game master has said so.
     pub fn ready_answer(self, question: &'c Question) -> Option<&'c String> {
+        let default = || question.choices.first().filter(|_| self.progress.defaults || !self.is_for_a_person(question));
+        self.precedent(question).or_else(default)
+    }
+
+    /// Whether it is new in this run, and for the game master or a faction that a person plays.
+    pub fn is_for_a_person(self, question: &Question) -> bool {
+        let has_person = || self.roster().people().any(|seat| seat.faction == question.faction);
+        self.precedent(question).is_none() && (question.faction.is_empty() || has_person())
+    }
+
+    fn precedent(self, question: &Question) -> Option<&'c String> {
         let precedent = self.progress.precedents.iter().find(|earlier| earlier.question.as_ref() == Some(question));
-        let has_person =
-            || question.faction.is_empty() || self.roster().people().any(|seat| seat.faction == question.faction);
-        let default = || question.choices.first().filter(|_| self.progress.defaults || !has_person());
-        precedent.map(|earlier| &earlier.answer).or_else(default)
+        precedent.map(|earlier| &earlier.answer)
     }
 
     pub fn duty(self, now: Timestamp) -> Option<Duty> {

@@ -62,7 +62,7 @@ impl Desk {
             );
         }
         if request.ruleset.is_none() {
-            return self.withdraw(&sender, from_turn).await;
+            return self.withdraw_rules(&sender, from_turn).await;
         }
         let correction = self.correction(&sender, request.ruleset, true).await?;
         let others = self.progress.rulesets.keys().filter(|turn| **turn != from_turn).count();
@@ -84,7 +84,7 @@ impl Desk {
         Ok(ReviseRulesResponse { from_turn, defects })
     }
 
-    async fn withdraw(mut self, sender: &Sender, from_turn: u32) -> Result<ReviseRulesResponse, Status> {
+    async fn withdraw_rules(mut self, sender: &Sender, from_turn: u32) -> Result<ReviseRulesResponse, Status> {
         if from_turn == self.progress.turn || self.progress.rulesets.remove(&from_turn).is_none() {
             return Err(Failure::BadRequest
                 .because(format_args!("The request has no ruleset, and none waits for turn {from_turn}.")));

@@ -24,6 +24,7 @@ mod sender;
 mod taking;
 mod tray;
 mod webhooks;
+mod withdrawal;
 
 use std::time::Duration;
 

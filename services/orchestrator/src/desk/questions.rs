@@ -100,15 +100,15 @@ impl Desk {
 
     /// With its questions cleared the job is driven again, and asks afresh for whatever it still lacks.
     pub(super) fn record_answers(&mut self, sender: &Sender, by_question: BTreeMap<String, String>) -> u64 {
-        let progress = &mut self.progress;
-        for question in std::mem::take(&mut progress.questions) {
+        for question in std::mem::take(&mut self.progress.questions) {
             if let Some(answer) = by_question.get(&question.id).cloned() {
+                let is_stand_in = self.progress.defaults && self.agenda().is_for_a_person(&question);
                 // A precedent is tried once, in case it will not do this time.
-                progress.precedents.retain(|earlier| earlier.question.as_ref() != Some(&question));
-                progress.answered.push(Answered { question: Some(question), answer });
+                self.progress.precedents.retain(|earlier| earlier.question.as_ref() != Some(&question));
+                self.progress.answered.push(Answered { question: Some(question), answer, is_stand_in });
             }
         }
-        progress.objections.clear();
+        self.progress.objections.clear();
         let input = self.record(sender, Kind::Answer(Answers { by_question }));
         self.put_receipt(input, Receipt { turn: self.progress.job_turn, ..Receipt::default() });
         input

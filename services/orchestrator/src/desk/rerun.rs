@@ -49,6 +49,7 @@ impl Desk {
             orders: receipt.orders,
             changes,
             dropped: receipt.dropped,
+            defaulted: receipt.defaulted,
             ..response
         })
     }
@@ -123,9 +124,11 @@ impl Desk {
         }
 
         orders.sort_by_key(|verdict| verdict.line);
+        let stand_ins = self.progress.answered.iter().filter(|answered| rerun.trial && answered.is_stand_in);
+        let defaulted = stand_ins.filter_map(|answered| answered.question.clone()).collect();
         self.put_receipt(
             self.progress.job,
-            Receipt { turn: rerun.turn, orders, entry: Some(last.clone()), ..Receipt::default() },
+            Receipt { turn: rerun.turn, orders, defaulted, entry: Some(last.clone()), ..Receipt::default() },
         );
         match rerun.trial {
             true => self.drop_job(),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use daymarch_api::internal::input::{Kind, Orders};
 use daymarch_api::internal::{CheckRequest, Command, Receipt, Ruling, Submission};
 use daymarch_api::orders::in_sequence;
-use daymarch_api::v1::{Attendance, Mode};
+use daymarch_api::v1::{Attendance, Mode, ReportMessage, Verdict};
 use daymarch_chassis::store::Key;
 use daymarch_chassis::{Patience, Service, Target};
 use daymarch_engine::Id;
@@ -15,7 +15,7 @@ use super::{Desk, Sender};
 use crate::filed::{Filed, Scope, on_file};
 use crate::roster::{faction, subject};
 use crate::script::numbered;
-use crate::store::{self, SUBMISSIONS};
+use crate::store::{self, MESSAGES, SUBMISSIONS};
 
 /// Whether some of the builds that are kept now make units with other ids than they were promised.
 fn are_renumbered(earlier: &[Filed], kept: &[Filed]) -> bool {
@@ -24,11 +24,19 @@ fn are_renumbered(earlier: &[Filed], kept: &[Filed]) -> bool {
     kept.iter().any(|filed| filed.builds() && !promises.contains(&filed.verdict.message))
 }
 
+/// What a faction's report says of orders that a correction has undone.
+fn word_of_fall(verdicts: &[&Verdict]) -> String {
+    const MOST: usize = 20;
+    let lines = verdicts.iter().take(MOST).map(|Verdict { text, message, .. }| format!("\n{text}: {message}"));
+    let more = (verdicts.len() > MOST).then(|| format!("\nand {} more.", verdicts.len() - MOST));
+    format!("After a correction, these orders can no longer be carried out:{}", String::from_iter(lines.chain(more)))
+}
+
 impl Desk {
     pub(super) async fn file(&mut self, sender: &Sender, orders: Orders, patience: Patience) -> Result<u64, Status> {
         let scope = Scope { commanders: self.roster().commanders(), amend: orders.amend };
         let factions: BTreeSet<_> = orders.commands.iter().map(faction).collect();
-        let earlier = self.on_file(factions.iter().map(|faction| self.shelf(faction)).collect()).await?;
+        let (earlier, fallen) = self.on_file(factions.iter().map(|faction| self.shelf(faction)).collect()).await?;
 
         let all = scope.named(&orders.commands);
         let (mut replaced, kept) = scope.part(&earlier, &all);
@@ -52,14 +60,16 @@ impl Desk {
         let repeated =
             new.iter().filter(|filed| filed.stands()).map(|filed| (&filed.verdict.faction, &filed.verdict.text));
         let repeated: BTreeSet<_> = repeated.collect();
-        let dropped = replaced.into_iter().chain(lapsed).map(|filed| filed.verdict);
-        let dropped = dropped.filter(|verdict| !repeated.contains(&(&verdict.faction, &verdict.text))).collect();
+        let dropped = replaced.iter().chain(&lapsed).map(|filed| &filed.verdict);
+        let dropped =
+            dropped.filter(|verdict| !repeated.contains(&(&verdict.faction, &verdict.text))).cloned().collect();
         let rulings =
             new.iter().map(|filed| Ruling { ordinal: filed.command.ordinal, verdict: Some(filed.verdict.clone()) });
         let verdicts = in_sequence(rulings.chain(orders.refused.clone()).collect());
 
         self.attend(&orders.seats, &verdicts);
-        self.shelve(factions, kept.into_iter().chain(new).filter(Filed::stands));
+        let (others, (_, fallen)) = (self.fall_for_others(lapsed, &orders.seats), scope.part(&fallen, &valid));
+        self.shelve(factions, kept.into_iter().chain(new).filter(Filed::stands).chain(fallen).chain(others));
         let receipt = Receipt {
             turn: self.progress.turn,
             orders: verdicts,
@@ -79,53 +89,68 @@ impl Desk {
         }
     }
 
-    /// Those that fall put their seats in error, and are added to that input's receipt.
+    /// Those that fall are added to that input's receipt, and to their factions' reports.
     pub(super) async fn check_again(&mut self) -> Result<(), Status> {
         let input = std::mem::take(&mut self.progress.unchecked);
-        let earlier = self.on_file(vec![self.key().number(self.progress.turn)]).await?;
-        let (mut judged, _) = self.judge(earlier, Vec::new(), Patience::Endless).await?;
-        judged.sort_by_key(|filed| !filed.stands());
+        let (earlier, fallen_before) = self.on_file(vec![self.key().number(self.progress.turn)]).await?;
+        let (judged, _) = self.judge(earlier, Vec::new(), Patience::Endless).await?;
+        let (kept, lapsed): (Vec<_>, Vec<_>) = judged.into_iter().partition(Filed::stands);
+        let fallen = self.fall_for_others(lapsed, &[]);
+        let dropped: Vec<_> = fallen.iter().map(|filed| filed.verdict.clone()).collect();
+        let mut by_faction = BTreeMap::<_, Vec<_>>::new();
+        dropped.iter().for_each(|verdict| by_faction.entry(&verdict.faction).or_default().push(verdict));
+        for (faction, verdicts) in by_faction {
+            let (faction, turn) = (self.roster().faction(faction)?.to_owned(), self.progress.turn);
+            let key = store::of_faction(&self.campaign.id, turn, &faction).number(input);
+            self.put(MESSAGES, key, ReportMessage { turn, text: word_of_fall(&verdicts) });
+            *self.progress.submissions.entry(faction).or_default() += 1;
+        }
+        self.put_receipt(input, Receipt { dropped, ..self.receipt(input).await?.unwrap_or_default() });
+        self.shelve(BTreeSet::new(), kept.into_iter().chain(fallen_before).chain(fallen));
+        Ok(())
+    }
 
-        let (commanders, fallen) = (self.roster().commanders(), || judged.iter().filter(|filed| !filed.stands()));
-        let seats: BTreeSet<_> = fallen().map(|filed| commanders.of(&filed.command).to_owned()).collect();
+    /// Of orders that have lapsed, gives those whose seats were not `told` in an answer, and puts those seats in error.
+    pub(super) fn fall_for_others(&mut self, mut lapsed: Vec<Filed>, told: &[String]) -> Vec<Filed> {
+        let commanders = self.roster().commanders();
+        lapsed.retain(|filed| !told.iter().any(|seat| seat == commanders.of(&filed.command)));
+        let seats: BTreeSet<_> = lapsed.iter().map(|filed| commanders.of(&filed.command).to_owned()).collect();
         self.progress.ready.retain(|seat| !seats.contains(seat));
         self.progress.attendance.extend(seats.into_iter().map(|seat| (seat, Attendance::InError.into())));
-        let dropped = fallen().map(|filed| filed.verdict.clone()).collect();
-        self.put_receipt(input, Receipt { dropped, ..self.receipt(input).await?.unwrap_or_default() });
-        self.shelve(judged.iter().map(|filed| faction(&filed.command)).collect(), judged);
-        Ok(())
+        lapsed
     }
 
     /// What a faction's orders on file are about.
     pub(super) async fn subjects_on_file(&self, faction: &str) -> Result<BTreeSet<Id>, Status> {
-        let filed = self.on_file(vec![self.shelf(&Id::new(faction))]).await?;
+        let (filed, _) = self.on_file(vec![self.shelf(&Id::new(faction))]).await?;
         Ok(filed.iter().map(|filed| subject(&filed.command)).collect())
     }
 
-    fn shelf(&self, faction: &Id) -> Key {
+    pub(super) fn shelf(&self, faction: &Id) -> Key {
         store::of_faction(&self.campaign.id, self.progress.turn, faction.as_str()).number(0u64)
     }
 
-    /// Replaces the factions' submissions. Orders that have fallen must come last, and are only listed.
-    fn shelve(&mut self, factions: BTreeSet<Id>, orders: impl IntoIterator<Item = Filed>) {
+    /// Replaces the submissions of these factions, and of the orders'. Orders that have fallen must come last.
+    pub(super) fn shelve(&mut self, factions: BTreeSet<Id>, orders: impl IntoIterator<Item = Filed>) {
         let mut submissions: BTreeMap<_, _> =
             factions.into_iter().map(|faction| (faction, Submission::default())).collect();
         for filed in orders {
-            let (submission, stands) = (submissions.entry(faction(&filed.command)).or_default(), filed.stands());
-            submission.commands.extend(stands.then_some(filed.command));
-            submission.verdicts.push(filed.verdict);
+            let Submission { commands, fallen, verdicts } = submissions.entry(faction(&filed.command)).or_default();
+            if filed.stands() { commands } else { fallen }.push(filed.command);
+            verdicts.push(filed.verdict);
         }
         for (faction, submission) in submissions {
             self.put(SUBMISSIONS, self.shelf(&faction), submission);
         }
     }
 
-    async fn on_file(&self, prefixes: Vec<Key>) -> Result<Vec<Filed>, Status> {
-        self.read(move |rows, _| on_file(rows, prefixes)).await
+    /// The orders that stand, and those that have fallen.
+    pub(super) async fn on_file(&self, prefixes: Vec<Key>) -> Result<(Vec<Filed>, Vec<Filed>), Status> {
+        self.read(move |rows, _| Ok(on_file(rows, prefixes)?.into_iter().partition(Filed::stands))).await
     }
 
     /// Has movement check new orders after those that are kept, and gives both with their verdicts.
-    async fn judge(
+    pub(super) async fn judge(
         &self,
         kept: Vec<Filed>,
         new: Vec<Command>,

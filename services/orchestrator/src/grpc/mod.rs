@@ -39,7 +39,7 @@ macro_rules! changing {
 
 changing! {
     UpdateCampaignRequest, PauseCampaignRequest, ResumeCampaignRequest, ExtendDeadlineRequest, EndCampaignRequest,
-    ArchiveCampaignRequest, DeleteCampaignRequest, SubmitOrdersRequest, MarkReadyRequest, AnswerQuestionRequest, ResolveTurnRequest,
+    ArchiveCampaignRequest, DeleteCampaignRequest, SubmitOrdersRequest, WithdrawOrdersRequest, MarkReadyRequest, AnswerQuestionRequest, ResolveTurnRequest,
     CreateSeatRequest, UpdateSeatRequest, DeleteSeatRequest, PublishTurnRequest, DiscardTurnRequest, RerunTurnRequest,
     EditWorldRequest, ReviseRulesRequest, SendMessageRequest, CreateWebhookRequest, DeleteWebhookRequest,
 }

@@ -1,5 +1,6 @@
 //! `TurnService`.
 
+use daymarch_api::internal::Submission;
 use daymarch_api::orders;
 use daymarch_api::v1::turn_service_server::TurnService;
 use daymarch_api::v1::*;
@@ -11,12 +12,14 @@ use tonic::{Request, Status};
 
 use super::{Answer, open};
 use crate::desk::Desk;
+use crate::roster::Roster;
 use crate::store::{self, PROGRESS, SUBMISSIONS};
 use crate::{Orchestrator, script, status};
 
 #[tonic::async_trait]
 impl TurnService for Orchestrator {
     type SubmitOrdersStream = Pieces<SubmitOrdersResponse>;
+    type WithdrawOrdersStream = Pieces<WithdrawOrdersResponse>;
     type ListOrdersStream = Pieces<ListOrdersResponse>;
     type ListQuestionsStream = Pieces<ListQuestionsResponse>;
 
@@ -25,6 +28,10 @@ impl TurnService for Orchestrator {
         let sender = sender.for_this_turn();
         let intake = intake::orders(&self.courier, &self.reads, &sender.in_turn(), file, orders).await?;
         in_pieces(self.tasks.see_through(self.clone().submit(sender, intake, amend)).await?)
+    }
+
+    async fn withdraw_orders(&self, request: Request<WithdrawOrdersRequest>) -> Answer<Self::WithdrawOrdersStream> {
+        in_pieces(self.change(request, Desk::withdraw_orders).await?.into_inner())
     }
 
     async fn list_orders(&self, request: Request<ListOrdersRequest>) -> Answer<Self::ListOrdersStream> {
@@ -51,20 +58,25 @@ impl TurnService for Orchestrator {
 /// The open turn's submissions, and then live orders that are recorded but not yet played.
 fn list_orders(rows: &Reader, caller: &Caller) -> Result<ListOrdersResponse, Status> {
     let (id, own) = (&caller.campaign()?.id, caller.faction());
-    let progress = rows.need(&PROGRESS, &Key::of(id))?;
+    let (charter, progress) = store::load(rows, id)?;
     let shelf = match &own {
         Some(faction) => store::of_faction(id, progress.turn, faction.as_str()),
         None => Key::of(id).number(progress.turn),
     };
-    let mut listed: Vec<_> =
-        rows.all(&SUBMISSIONS, &shelf)?.into_iter().flat_map(|submission| submission.verdicts).collect();
+    let (commanders, mut listed) = (Roster(&charter.seats).commanders(), Vec::new());
+    for Submission { commands, fallen, mut verdicts } in rows.all(&SUBMISSIONS, &shelf)? {
+        for (command, verdict) in commands.iter().chain(&fallen).zip(&mut verdicts) {
+            verdict.seat = commanders.of(command).into();
+        }
+        listed.extend(verdicts);
+    }
     if progress.job != 0 {
         let waiting = script::batch(rows, id, progress.job)?.into_iter().flat_map(|orders| orders.commands);
         let waiting = orders::commands(waiting)?.into_iter().filter(|command| own.is_none() || command.faction == own);
         let recorded = || Ruling::accepted("It is recorded, and will be played.");
         listed.extend(waiting.map(|command| daymarch_engine::Verdict::on(&command, recorded()).into()));
     }
-    Ok(ListOrdersResponse { turn: progress.turn, orders: listed })
+    Ok(ListOrdersResponse { turn: progress.turn, orders: listed, revision: status::revision(&progress, caller) })
 }
 
 fn list_questions(rows: &Reader, caller: &Caller) -> Result<ListQuestionsResponse, Status> {

@@ -73,6 +73,7 @@ impl Probes {
             "SubmitOrders" => files(self.harmless()),
             // Ending a go would end a turn, in which the changes may show.
             "MarkReady" => vec![json!({"undo": self.live}), json!({"undo": true}), json!({"turn": 99})],
+            "WithdrawOrders" => self.hidden.iter().map(|unit| json!({"units": [unit]})).chain([json!({})]).collect(),
             "AnswerQuestion" => vec![json!({"question": "none", "answer": "stand"})],
             "CreateWebhook" => vec![quiet_hook(&self.hook_url)],
             "ListWebhooks" => vec![json!({})],
