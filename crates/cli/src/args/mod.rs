@@ -254,13 +254,13 @@ pub enum Offline {
         #[arg(required = true)]
         paths: Vec<PathBuf>,
     },
-    /// Convert a Tiled, TripleA or Wesnoth map into a scenario
+    /// Convert a Tiled, TripleA or Wesnoth map, or a CSV of terrain names, into a scenario
     Import {
         map: PathBuf,
         #[arg(long, value_name = "ID")]
         ruleset: String,
-        /// A table from the map's tiles, territories or codes to terrain words. Without one, the
-        /// guesses for a Tiled or TripleA map are written beside the scenario, to be edited
+        /// A table from the map's tiles, territories, codes or names to terrain words. Without one, the
+        /// guesses for a Tiled, TripleA or CSV map are written beside the scenario, to be edited
         #[arg(long, value_name = "TABLE")]
         terrain: Option<PathBuf>,
         #[arg(short, long, value_name = "SCENARIO")]

@@ -1,8 +1,11 @@
 //! Converting other programs' maps into playable scenarios. `docs/maps.md` is the reference.
 
+mod guess;
 mod naming;
+mod sheet;
 mod starts;
 mod tiled;
+mod tiles;
 mod triplea;
 mod wesnoth;
 mod xml;
@@ -13,8 +16,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use daymarch_engine::board::Shape;
-use daymarch_engine::rules::BoardKind;
+use daymarch_engine::rules::{BoardKind, Words};
 
+use self::starts::FEWEST_FACTIONS;
 use self::xml::Xml;
 use crate::defect::excerpt;
 use crate::draft::{Setup, Sketch, Strength};
@@ -95,22 +99,25 @@ impl Job<'_> {
                     other => return Err(stranger(&format!("XML that begins with `<{}>`", excerpt(other)))),
                 }
             }
-            Some(_) => {
-                let (sketch, warnings) = wesnoth::sketch(map, self.table, self.setup)?;
-                self.warnings.extend(warnings);
-                sketch
-            }
+            Some(_) if wesnoth::is_map(&map.text) => wesnoth::sketch(self)?,
+            Some(_) => sheet::sketch(self)?,
         };
         self.settle(sketch)
     }
 
-    fn settle(&self, mut sketch: Sketch) -> Result<String, Defects> {
+    fn settle(&mut self, mut sketch: Sketch) -> Result<String, Defects> {
         self.need_board(BoardKind::of(&Shape::Grid(sketch.grid)))?;
         if sketch.terrain.iter().all(Option::is_none) {
             return Err(self.refuse("The map has no places: every cell is a hole."));
         }
-        if sketch.starts.is_empty() {
-            sketch.starts = starts::spread(&sketch, self.setup);
+        if sketch.starts.len() < FEWEST_FACTIONS {
+            sketch.starts.extend(starts::spread(&sketch, self.setup));
+        }
+        if sketch.starts.len() < FEWEST_FACTIONS {
+            return Err(self.refuse("The map has no room for two factions: it has only one place."));
+        }
+        if self.setup.navigable == Words::NONE && starts::are_parted(&sketch, self.setup) {
+            self.warn("No way over land joins all the starts, and the game has no ships. `--terrain` can open one.");
         }
         Ok(sketch.into_scenario(self.setup, HOMELAND, Strength::Starting))
     }

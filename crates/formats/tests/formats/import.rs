@@ -42,7 +42,7 @@ pub fn posts(world: &World, troop: &str) -> Vec<Place> {
 }
 
 /// A map with these rows inside its border.
-fn bordered(rows: &[&str]) -> String {
+pub fn bordered(rows: &[&str]) -> String {
     let edge = vec!["Xu"; rows[0].split(',').count() + 2].join(", ");
     let rows: String = rows.iter().map(|row| format!("Xu, {row}, Xu\n")).collect();
     format!("{edge}\n{rows}{edge}\n")
@@ -64,16 +64,16 @@ pub fn refusal(map: &str) -> String {
 
 #[test]
 fn each_game_has_its_own_words_for_the_families() {
-    let map = bordered(&["1 Kh, Gg^Efm, Gs^Fp, Hh, Hh^Fp, Mm, Ss, Hh^Vhh, Dd, Ww, Wo, Xu, Mm^Xm, Ww^Vm"]);
+    let map = bordered(&["1 Kh, Gg^Efm, Gs^Fp, Hh, Hh^Fp, Mm, Ss, Hh^Vhh, Dd, Ww, Wo, Xu, Mm^Xm, Ww^Vm, 2 Kh"]);
     let said = |ruleset| terrain(&imported(&map, ruleset, None).unwrap().0).join(", ");
     assert_eq!(
         said("peoples-tactics"),
-        "town, grass, forest, grass, forest, mountain, swamp, town, grass, sea, sea, mountain, mountain, town"
+        "town, grass, forest, grass, forest, mountain, swamp, town, grass, sea, sea, mountain, mountain, sea, town port"
     );
     assert_eq!(
         said("medokh"),
         "plains city, plains, forest, hills, forested-hills, mountains, wastelands, hills town, wastelands, lake, \
-         sea, world-wall, world-wall, plains town"
+         sea, world-wall, world-wall, lake, plains city"
     );
 }
 
@@ -99,22 +99,51 @@ fn sides_come_in_their_numbers_sequence_and_then_named_starts() {
 
 #[test]
 fn a_faction_by_the_sea_can_sail_and_fly() {
-    let map = bordered(&["Gg, Gg, Gg, Wo", "Gg, 1 Kh, Gg, Wo", "Gg, Gg, Gg, Wo"]);
+    let map = bordered(&["Gg, Gg, Gg, Wo, Gg, Gg, Gg", "Gg, 1 Kh, Gg, Wo, Gg, 2 Kh, Gg", "Gg, Gg, Gg, Wo, Gg, Gg, Gg"]);
     let (world, _) = imported(&map, "peoples-tactics", None).unwrap();
-    assert_eq!(posts(&world, "transporter").len(), 1);
+    assert_eq!(posts(&world, "transporter").len(), 2);
     assert_eq!(posts(&world, "transporter"), posts(&world, "paratrooper"));
     let ship = posts(&world, "cargoship")[0];
     assert!(posts(&world, "infantry").iter().any(|post| world.board().distance(*post, ship) == 1));
 }
 
 #[test]
-fn any_map_without_starts_gets_factions() {
+fn any_map_with_one_start_or_none_gets_two_factions_at_war() {
+    let maps: [&[&str]; 5] =
+        [&["Gg, Gg, Gg, Gg, Gg"], &["Wo, Wo", "Wo, Xu"], &["Gg, 1 Kh, Gg, Gg"], &["3 Wo, Wo"], &["camp Gg, Xu, Gg"]];
     for game in games_on(BoardKind::FlatHex) {
-        for (rows, factions) in [(&["Gg, Gg, Gg, Gg, Gg"][..], 2), (&["Wo, Wo", "Wo, Xu"], 2), (&["Ss"], 1)] {
+        for rows in maps {
             let (world, _) = imported(&bordered(rows), game.id, None).unwrap();
-            assert_eq!(world.factions().filter(|own| world.units_of(*own).count() > 0).count(), factions);
+            let armed: Vec<_> = world.factions().filter(|own| world.units_of(*own).count() > 0).collect();
+            assert!(matches!(armed[..], [a, b] if world.are_enemies(a, b)), "{rows:?} in {}", game.id);
         }
     }
+    assert!(refusal(&bordered(&["1 Kh"])).contains("no room for two factions"));
+}
+
+/// Where each faction's first unit stands.
+fn homes(rows: &[&str], game: &str) -> Vec<String> {
+    let (world, _) = imported(&bordered(rows), game, None).unwrap();
+    let home = |faction| world.board().name(world.unit(world.units_of(faction).min().unwrap()).at).to_string();
+    world.factions().map(home).collect()
+}
+
+#[test]
+fn a_lone_start_is_kept_and_its_rival_gets_a_far_keep_on_the_same_land() {
+    assert_eq!(homes(&["1 Kh, Gg, Gg", "Gg, Gg, Gg", "Gg, Gg, Kh"], "medokh"), ["0,0", "2,2"]);
+    assert_eq!(homes(&["Gg, Kh, Gg, Gg, Gg, 1 Kh"], "medokh"), ["5,0", "1,0"]);
+    // The start's own castle is a town in this game, and no place for a rival.
+    assert_eq!(homes(&["1 Kh, Ch, Ch, Gg, Gg, Gg, Gg"], "peoples-tactics"), ["0,0", "6,0"]);
+    let islands = format!("1 Kh, {}Wo{}", "Gg, ".repeat(24), ", Gg".repeat(40));
+    assert_eq!(homes(&[&islands], "medokh"), ["0,0", "24,0"]);
+}
+
+#[test]
+fn starts_that_water_parts_are_pointed_out_in_a_game_without_ships() {
+    let map = bordered(&["1 Kh, Ww, 2 Kh"]);
+    assert!(imported(&map, "medokh", None).unwrap().1[0].contains("No way over land joins all the starts"));
+    assert!(imported(&map, "medokh", Some("'Ww*' = 'wastelands'")).unwrap().1.is_empty());
+    assert!(imported(&map, "peoples-tactics", None).unwrap().1.is_empty());
 }
 
 #[test]
@@ -127,18 +156,23 @@ fn roads_join_up_and_a_bridge_joins_the_banks_that_it_points_at() {
 }
 
 #[test]
-fn an_unknown_code_warns_once_with_its_line() {
-    let (world, warnings) = imported(&bordered(&["1 Kh, Gg", "Zz, Zz", "Zz, Hh^Yy"]), "medokh", None).unwrap();
-    assert_eq!(terrain(&world)[2..], ["plains", "plains", "plains", "hills"]);
-    assert_eq!(warnings.len(), 2);
-    assert!(warnings[0].starts_with("a.map:3: Unknown terrain code `Zz`, taken as `plains`."));
-    assert!(warnings[1].starts_with("a.map:4: Unknown terrain code `Hh^Yy`"));
+fn an_unknown_code_is_refused_once_with_its_line_until_a_table_has_it() {
+    let map = bordered(&["1 Kh, Gg", "Zz, Zz^Fp", "Sea, Hh^Fzz", "Gg^pooS, 2 Kh"]);
+    let why = refusal(&map);
+    let causes = [(3, "Zz"), (4, "Sea"), (4, "^Fzz"), (5, "^pooS")];
+    assert_eq!(why.lines().count(), causes.len(), "{why}");
+    for (defect, (line, code)) in why.lines().zip(causes) {
+        assert!(defect.starts_with(&format!("a.map:{line}: Unknown terrain code `{code}`.")), "{defect}");
+    }
+    let table = "Zz = 'hills'\nSea = 'sea'\n'^Fzz' = ''\n'^pooS' = 'town'";
+    let (world, _) = imported(&map, "medokh", Some(table)).unwrap();
+    assert_eq!(terrain(&world)[2..7], ["hills", "forest", "sea", "hills", "plains town"]);
 }
 
 #[test]
 fn a_start_in_a_hole_gets_a_warning_and_no_faction() {
-    let (world, warnings) = imported(&bordered(&["1 Kh, 2 _off^_usr"]), "medokh", None).unwrap();
-    assert_eq!(world.factions().count(), 1);
+    let (world, warnings) = imported(&bordered(&["1 Kh, 3 Kh, 2 _off^_usr"]), "medokh", None).unwrap();
+    assert_eq!(world.factions().count(), 2);
     assert_eq!(warnings, ["a.map:2: The start `2` gets no faction: it is off the board."]);
 }
 
@@ -154,10 +188,10 @@ fn the_closest_entry_of_a_table_wins() {
         Zz = "lake"
         Xu = "void"
     "#;
-    let map = bordered(&["1 Kh, Gs, Gg, Gg^Vh, Gs^Vh, Gg^Fp, Ch, Zz, Xu"]);
+    let map = bordered(&["1 Kh, 2 Kh, Gs, Gg, Gg^Vh, Gs^Vh, Gg^Fp, Ch, Zz, Xu"]);
     let (world, warnings) = imported(&map, "medokh", Some(table)).unwrap();
     let expected = ["wastelands", "hills", "portal", "wastelands shrine", "hills", "plains fort", "lake"];
-    assert_eq!(terrain(&world)[1..], expected);
+    assert_eq!(terrain(&world)[2..], expected);
     assert!(warnings.is_empty());
 }
 
@@ -174,17 +208,17 @@ fn every_defect_of_a_table_has_its_line() {
 
 #[test]
 fn the_way_that_a_map_was_saved_makes_no_difference() {
-    let plain = bordered(&["1 Kh, Hh", "Gs^Fp, Mm"]);
+    let plain = bordered(&["1 Kh, Hh", "Gs^Fp, 2 Mm"]);
     let saved = [
         format!("\u{feff}{}", plain.replace('\n', "\r\n")),
         format!("border_size=1\nusage=map\n\n{}", plain.replace(',', "   ,\t")),
         plain.replace('\n', ",\n\n"),
-        "border_size=0\nusage=mask\n1 Kh, Hh\nGs^Fp, Mm".to_owned(),
+        "border_size=0\nusage=mask\n1 Kh, Hh\nGs^Fp, 2 Mm".to_owned(),
     ];
     for map in saved {
         assert_eq!(
             terrain(&imported(&map, "medokh", None).unwrap().0),
-            ["plains city", "hills", "forest", "mountains"]
+            ["plains city", "hills", "forest", "mountains city"]
         );
     }
 }
@@ -209,7 +243,16 @@ fn other_files_are_not_taken_for_maps() {
     for text in ["<map/>", "{\"width\": 3}"] {
         assert!(refusal(text).contains("not a Tiled map"), "{text:?}");
     }
-    for text in ["1,2,3\n4,5,6\n7,8,9", "a = 1", ",,"] {
-        assert!(refusal(text).contains("not a Wesnoth map"), "{text:?}");
+    let others = [
+        "1,2,3\n4,5,6\n7,8,9",
+        "a = 1",
+        ",,",
+        "Anna,Ben,Cleo\nDan,Ida,Gus\nHal,Kim,Max",
+        "The forest is deep, the sea is wide\nThe hills are high, the road is long",
+        "forest\nhills\nsea",
+        "#textdomain wesnoth\n[multiplayer]\nmap_file=a.map\n[/multiplayer]",
+    ];
+    for text in others {
+        assert!(refusal(text).contains("not a Tiled, TripleA or Wesnoth map"), "{text:?}");
     }
 }

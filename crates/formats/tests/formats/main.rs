@@ -27,6 +27,8 @@ mod rulebook;
 mod saved;
 mod searching;
 mod sharing;
+mod terrain_names;
 mod theatre;
 mod tiled;
 mod triplea;
+mod wesnoth_codes;

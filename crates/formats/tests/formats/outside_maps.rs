@@ -57,7 +57,7 @@ fn count(value: &Value) -> usize {
 #[test]
 fn wesnoth_maps_import_with_their_size_adjacency_and_starts() {
     for (map, facts) in maps("Wesnoth") {
-        assert_eq!(import(&map, "medokh", None).unwrap().warnings, []);
+        assert_eq!(import(&map, "peoples-tactics", None).unwrap().warnings, []);
         worlds(&map, BoardKind::FlatHex).iter().for_each(|world| compare(world, &map.text, &facts));
     }
 }
@@ -107,7 +107,11 @@ fn compare_layer(map: &Source, game: &str, facts: &Value, is_infinite: bool) {
     assert_eq!(drawn, [0, 1, 2, 3].map(|at| corner(at) - if is_infinite { corner(at % 2) } else { 0 }));
 
     // With every other tile a hole, what is left is one tile's places and the borders between them.
+    // One place has no borders, and is too small a map to import.
     let alone = |(tile, expected): (&String, &Value)| {
+        if count(expected) == 1 {
+            return 0;
+        }
         let world = world(&format!("1-268435455 = \"void\"\n{tile} = \"\""));
         assert_eq!(world.board().places().count(), count(expected), "tile {tile}");
         borders(&world).len()
@@ -141,17 +145,15 @@ fn triplea_maps_import_with_their_graph_values_and_players() {
                 ("/diameter", *hops.iter().max().unwrap()),
                 ("/sum_of_ordered_pair_hops", hops.iter().sum()),
                 ("/production_total", territories.iter().map(|territory| territory.value as usize).sum()),
-                (
-                    "/players",
-                    world
-                        .factions()
-                        .filter(|faction| board.places().any(|at| world.owner(at) == Some(*faction)))
-                        .count(),
-                ),
+                // Diplomacy's eighth player owns the seas, and never gets a turn.
+                ("/players", world.factions().count() + usize::from(map.name.ends_with("Diplomacy.xml"))),
             ];
             for (key, figure) in figures {
                 assert_eq!(figure, facts.pointer(key).map_or(0, count), "{key}");
             }
+            let closed = board.places().filter(|place| words(&world, *place) == "impassable");
+            let closed: BTreeSet<_> = closed.map(|place| territories[place.index()].name.as_str()).collect();
+            assert!(closed.into_iter().eq(facts["impassable"].as_array().unwrap().iter().filter_map(Value::as_str)));
             assert!(territories.iter().all(|territory| territory.position.is_some()));
         }
     }

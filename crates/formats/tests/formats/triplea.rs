@@ -1,13 +1,14 @@
 //! Importing TripleA games.
 
-use daymarch_engine::World;
 use daymarch_engine::board::{Shape, Territory};
 use daymarch_engine::rules::BoardKind;
 use daymarch_engine::world::Stance;
+use daymarch_engine::{Reason, World};
 use daymarch_formats::Source;
 use daymarch_formats::import::import;
 
 use crate::import::{begun, borders, games_on, imported, refusal, terrain};
+use crate::playing::{place, turn, unit};
 
 const ISLES: &str = r#"<territory name="Alder"/><territory name="Birch"/><territory name="Cedar"/>
     <territory name="Deep Sound" water="true"/><territory name="Eyot"/>
@@ -32,6 +33,24 @@ fn variables(lists: &[(&str, &str)]) -> String {
         lists.iter().map(|(name, items)| format!("<variable name=\"{name}\">{}</variable>", elements(items))).collect();
     format!("<variableList>{lists}</variableList>")
 }
+
+fn owned(owners: &[(&str, &str)]) -> String {
+    let owner =
+        |(territory, owner): &(&str, &str)| format!("<territoryOwner territory='{territory}' owner='{owner}'/>");
+    format!(
+        "<initialize><ownerInitialize>{}</ownerInitialize></initialize>",
+        owners.iter().map(owner).collect::<String>()
+    )
+}
+
+/// Blue and Red, and any others.
+fn players(others: &str) -> String {
+    format!("<playerList><player name='Blue'/><player name='Red'/>{others}</playerList>")
+}
+
+/// Four territories in a row.
+const ROW: &str = "<territory name='A'/><territory name='B'/><territory name='C'/><territory name='D'/>
+    <connection t1='A' t2='B'/><connection t1='B' t2='C'/><connection t1='C' t2='D'/>";
 
 /// Runs a check in each game that is played on territories.
 fn in_each_game(check: impl Fn(&str)) {
@@ -116,6 +135,97 @@ fn players_keep_their_land_their_allies_and_their_stated_relations() {
 }
 
 #[test]
+fn a_player_that_takes_no_part_gets_no_faction_and_its_land_is_neutral() {
+    let steps = "<gamePlay><sequence><step player='Blue'/><step player='Red'/><step/></sequence></gamePlay>";
+    let bystanders = [
+        players("<player name='Folk' optional='true' defaultType='DoesNothing' isHidden='true'/>"),
+        players("<player name='Folk' defaultType='DoesNothing'/>"),
+        players("<player name='Folk' defaultType='AI' isHidden='true'/>"),
+        players("<player name='Folk' optional='true'/>") + steps,
+    ];
+    in_each_game(|id| {
+        for rest in &bystanders {
+            let (world, _) = imported(&game(ROW, &format!("{rest}{}", owned(&[("B", "Folk")]))), id, None).unwrap();
+            assert_eq!(owners(&world), ["blue", "", "", "red"], "{rest}");
+            let factions: Vec<_> = world.factions().collect();
+            assert!(matches!(factions[..], [blue, red] if world.are_enemies(blue, red)));
+        }
+    });
+}
+
+#[test]
+fn there_are_always_two_factions_with_land() {
+    let alone = |others: &str| format!("<playerList><player name='Red'/>{others}</playerList>");
+    let all = ["A", "B", "C", "D"].map(|territory| (territory, "Red"));
+    let games = [
+        (players("") + &owned(&[("A", "Red"), ("B", "Neutral")]), ["red", "", "", "blue"]),
+        (players("") + &owned(&all), ["red", "red", "red", "blue"]),
+        (players("<player name='Third'/>") + &owned(&[("A", "Red"), ("B", "Blue")]), ["red", "blue", "", "third"]),
+        (alone("") + &owned(&[("D", "Red")]), ["blue", "", "", "red"]),
+        (
+            alone("<player name='Horde' isHidden='true'/>") + &owned(&[("A", "Red"), ("C", "Horde")]),
+            ["red", "", "horde", ""],
+        ),
+    ];
+    in_each_game(|id| {
+        for (rest, expected) in &games {
+            assert_eq!(owners(&imported(&game(ROW, rest), id, None).unwrap().0), expected, "{rest}");
+        }
+        let why =
+            imported(&game("<territory name='A'/><territory name='B' water='true'/>", ""), id, None).err().unwrap();
+        assert!(why.contains("no room for two factions"), "{why}");
+    });
+}
+
+#[test]
+fn impassable_territory_keeps_armies_fleets_and_landings_out() {
+    let map = "<territory name='Home'/><territory name='Alps'/><territory name='Far'/>
+        <territory name='Bay' water='true'/><territory name='Ice' water='true'/>
+        <connection t1='Home' t2='Alps'/><connection t1='Alps' t2='Far'/><connection t1='Home' t2='Bay'/>
+        <connection t1='Bay' t2='Alps'/><connection t1='Bay' t2='Ice'/>";
+    let old = "<attatchmentList><attatchment name='territoryAttatchment' attatchTo='Ice'>
+        <option name='isImpassible' value='TRUE'/></attatchment></attatchmentList>";
+    let rest = [
+        players(""),
+        attachment("attachTo='Alps'", &[("isImpassable", "true"), ("production", "2")]),
+        old.to_owned(),
+        owned(&[("Home", "Blue"), ("Alps", "Blue"), ("Far", "Red")]),
+    ];
+    let (world, _) = imported(&game(map, &rest.concat()), "napoleonic", None).unwrap();
+    assert_eq!(world.owner(place(&world, "alps")), None);
+    // The setup's first unit is an army, and its fourth a fleet with a transport.
+    assert_eq!([unit(&world, "1").at, unit(&world, "4").at], [place(&world, "home"), place(&world, "bay")]);
+    for orders in ["1 go alps", "4 go ice", "4 go alps", "4 load 1\n4 unload 1 alps"] {
+        let played = turn(&world, orders);
+        assert_eq!(
+            played.verdicts.last().unwrap().ruling.cause.as_ref().map(|(reason, _)| *reason),
+            Some(Reason::ClosedTerrain),
+            "{orders}"
+        );
+        assert!(["alps", "ice"].iter().all(|id| played.world.standing(place(&world, id)).count() == 0));
+    }
+    assert_eq!(unit(&turn(&world, "1 move far").world, "1").at, place(&world, "home"));
+}
+
+#[test]
+fn neutral_land_is_closed_where_the_game_says_so() {
+    for (value, expected) in [("true", "impassable"), ("false", "land")] {
+        let property =
+            format!("<propertyList><property name='Neutrals Are Impassable' value='{value}'/></propertyList>");
+        let rest = players("") + &owned(&[("A", "Blue"), ("B", "Blue"), ("C", "Red")]) + &property;
+        let (world, _) = imported(&game(ROW, &rest), "napoleonic", None).unwrap();
+        assert_eq!(terrain(&world), ["land", "land", "land", expected]);
+    }
+}
+
+#[test]
+fn the_relationships_that_need_no_declaration_are_known() {
+    let rest = players("") + "<relationship type='default_war_relation' player1='Red' player2='Blue'/>";
+    let (world, _) = imported(&game(ROW, &rest), "napoleonic", None).unwrap();
+    assert!(matches!(world.factions().collect::<Vec<_>>()[..], [blue, red] if world.are_enemies(blue, red)));
+}
+
+#[test]
 fn positions_come_from_beside_the_file_or_a_folder_up() {
     for centres in ["centers.txt", "games/centers.txt"] {
         let folder = tempfile::tempdir().unwrap();
@@ -156,6 +266,9 @@ fn a_game_that_cannot_be_used_is_told_why() {
     let looped = |foreach: &str| lists.clone() + &attachment(&format!("foreach=\"{foreach}\" attachTo=\"@A@\""), &[]);
     let refused = [
         (attachment("attachTo=\"Alder\"", &[("production", "lots")]), "`production` must be a whole number"),
+        (attachment("attachTo=\"Adler\"", &[("isImpassable", "true")]), "Unknown territory `Adler`"),
+        (owned(&[("Adler", "Neutral")]), "Unknown territory `Adler`"),
+        (owned(&[("Alder", "Blue")]), "Unknown player `Blue`"),
         (looped("$C$"), "`$C$`, which is no variable"),
         (looped("$A$:$B$"), "differ in length"),
         (looped("$Many$^$Many$"), "grows to more than"),

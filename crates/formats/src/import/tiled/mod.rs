@@ -2,7 +2,6 @@
 
 mod data;
 mod frame;
-mod guess;
 mod json;
 mod table;
 mod tileset;
@@ -10,17 +9,16 @@ mod tmx;
 
 use std::collections::BTreeMap;
 
-use daymarch_engine::board::{Grid, Shape, Tiling};
-use daymarch_engine::rules::{BoardKind, Words};
+use daymarch_engine::board::{Shape, Tiling};
+use daymarch_engine::rules::BoardKind;
 
 use self::frame::Frame;
-use self::table::Meaning;
 use self::tileset::Tileset;
 use super::xml::Element;
-use super::{Job, some_of};
+use super::{Job, some_of, tiles};
 use crate::Defects;
 use crate::defect::excerpt;
-use crate::draft::{Edges, Landscape, Setup, Sketch, neighbours, places};
+use crate::draft::Sketch;
 use crate::limits::{TILES, TILESETS};
 
 /// A map as Tiled has it.
@@ -87,30 +85,6 @@ fn sketch(job: &mut Job<'_>, mut drawing: Drawing) -> Result<Sketch, Defects> {
         }
     }
     let meanings = table::meanings(job, &counts, &drawing.tilesets)?;
-
-    let (mut terrain, mut paved) = (vec![None; frame.grid.cells()], vec![false; frame.grid.cells()]);
-    for (position, tile) in drawing.tiles() {
-        let Some(at) = frame.place(position).map(|place| place.index()) else { continue };
-        let Meaning { terrain: upper, road } = meanings[&tile];
-        terrain[at] = upper.map(|upper| lay(job.setup, terrain[at], upper, road));
-        paved[at] = terrain[at].is_some_and(|words| !words.meets(job.setup.closed)) && (road || paved[at]);
-    }
-    let roads = roads(&frame.grid, &paved);
-    Ok(Sketch { grid: frame.grid, terrain, roads, rivers: Edges::default(), starts: Vec::new() })
-}
-
-/// A tile over what lower layers made. One that names its ground hides them, and any other adds to them.
-fn lay(setup: &Setup, lower: Option<Words>, upper: Words, is_road: bool) -> Words {
-    let is_built = is_road || upper != Words::NONE;
-    let lower = lower.filter(|lower| !(is_built && lower.meets(setup.closed)));
-    setup.upon(lower.unwrap_or(setup.words(Landscape::Open)), upper)
-}
-
-/// Links between the road tiles that touch.
-fn roads(grid: &Grid, paved: &[bool]) -> Edges {
-    let mut roads = Edges::default();
-    for from in places(grid).filter(|place| paved[place.index()]) {
-        neighbours(grid, from).filter(|to| paved[to.index()]).for_each(|to| roads.insert_unless_near(grid, from, to));
-    }
-    roads
+    let laid = drawing.tiles().filter_map(|(position, tile)| Some((frame.place(position)?, meanings[&tile])));
+    Ok(tiles::sketch(frame.grid, job.setup, laid))
 }

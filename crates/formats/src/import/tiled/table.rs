@@ -5,24 +5,15 @@ use std::ops::RangeInclusive;
 
 use daymarch_engine::rules::Words;
 
-use super::guess::guess;
 use super::tileset::{self, Tileset};
 use crate::Defects;
 use crate::buffer::Buffer;
 use crate::defect::excerpt;
 use crate::document::{self, Node};
-use crate::draft::{Landscape, Roads, Setup, terrain_among};
+use crate::draft::{Landscape, Setup};
+use crate::import::guess::guess;
+use crate::import::tiles::Meaning;
 use crate::import::{Job, some_of};
-
-/// In a game whose roads are links, the word that links a tile to the like beside it.
-const ROAD: &str = "road";
-
-#[derive(Clone, Copy)]
-pub(super) struct Meaning {
-    /// `None` is a hole. With no words the tile changes nothing.
-    pub terrain: Option<Words>,
-    pub road: bool,
-}
 
 struct Entry {
     key: Key,
@@ -86,14 +77,8 @@ fn heading(setup: &Setup) -> Buffer {
     let mut out = Buffer::default();
     writeln!(out, "# Terrain for each tile id of the map. Edit it, and import again with `--terrain`.");
     writeln!(out, "# \"\" keeps what a lower layer has, or else is open ground. \"void\" makes a hole.");
-    writeln!(out, "# Words: {}{}\n", setup.glossary(), if setup.roads == Roads::Links { " road" } else { "" });
+    writeln!(out, "# Words: {}\n", Meaning::glossary(setup));
     out
-}
-
-impl Meaning {
-    fn spell(self, setup: &Setup) -> String {
-        format!("{} {}", setup.spell(self.terrain), if self.road { ROAD } else { "" }).trim().to_owned()
-    }
 }
 
 impl Key {
@@ -115,10 +100,5 @@ fn entry(node: Node<'_>, names: &BTreeMap<u32, Vec<&str>>, setup: &Setup) -> Opt
     if matches!(key, Key::Name(_)) && names.iter().all(|(tile, names)| key.looseness(*tile, names).is_none()) {
         node.warn(format!("No tile on the map is called `{}`.", excerpt(node.key)));
     }
-    let text = node.text()?;
-    let is_link = |word: &&str| setup.roads == Roads::Links && word.eq_ignore_ascii_case(ROAD);
-    let (links, words): (Vec<_>, Vec<_>) = text.split_whitespace().partition(is_link);
-    let is_void = text.trim().eq_ignore_ascii_case("void");
-    let terrain = (!is_void).then(|| terrain_among(node, words, &setup.rules.vocabulary));
-    Some(Entry { key, meaning: Meaning { terrain, road: !links.is_empty() } })
+    Some(Entry { key, meaning: Meaning::read(node, setup)? })
 }

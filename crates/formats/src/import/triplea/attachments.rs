@@ -1,20 +1,21 @@
 //! The options that a game attaches to its territories and its kinds of relationship.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use daymarch_engine::Place;
 
 use super::board::Board;
-use super::remark;
 use super::variables::Variables;
 use crate::Defects;
 use crate::defect::excerpt;
-use crate::import::Job;
 use crate::import::xml::Element;
 use crate::limits::FIGURE;
 
 /// Those that matter, in lower case. Old games spell `isImpassible` so.
 const OPTIONS: [&str; 6] = ["production", "productiononly", "isimpassable", "isimpassible", "capital", "archetype"];
+/// The kinds that a game can use without declaring them.
+const BUILT_IN_RELATIONSHIPS: [(&str, &str); 2] =
+    [("default_war_relation", "war"), ("default_allied_relation", "allied")];
 
 pub(super) struct Attachments {
     pub territories: Vec<Attached>,
@@ -32,10 +33,11 @@ pub(super) struct Attached {
 
 impl Attachments {
     /// Of two options for the same thing, the later stands.
-    pub fn read(job: &mut Job<'_>, game: Element<'_>, board: &Board<'_>) -> Result<Self, Defects> {
+    pub fn read(game: Element<'_>, board: &Board<'_>) -> Result<Self, Defects> {
         let territories = vec![Attached::default(); board.territories.len()];
-        let mut all = Self { territories, capitals: BTreeMap::new(), archetypes: BTreeMap::new() };
-        let (mut variables, mut strays) = (Variables::read(game)?, BTreeSet::new());
+        let archetypes = BUILT_IN_RELATIONSHIPS.map(|(kind, archetype)| (kind.into(), archetype.into())).into();
+        let mut all = Self { territories, capitals: BTreeMap::new(), archetypes };
+        let mut variables = Variables::read(game)?;
         // Old games spell it `attatchment`.
         for attachment in game.within("attachment").chain(game.within("attatchment")) {
             let kind = ["javaClass", "name"].map(|key| attachment.get(key).unwrap_or_default().to_lowercase());
@@ -57,12 +59,11 @@ impl Attachments {
                     } else if let Some(place) = board.find(&target) {
                         all.set(place, name, value).map_err(|why| option.fail(why))?;
                     } else {
-                        strays.insert(excerpt(&target));
+                        return Err(attachment.fail(board.unknown(&target)));
                     }
                 }
             }
         }
-        remark(job, "Attachments to unknown territories are left out", strays.iter().map(String::as_str));
         Ok(all)
     }
 

@@ -4,13 +4,19 @@ mod attachments;
 mod board;
 mod centres;
 mod players;
+mod powers;
+mod relations;
 mod table;
 mod variables;
+
+use std::collections::BTreeSet;
 
 use daymarch_engine::rules::BoardKind;
 
 use self::attachments::Attachments;
 use self::board::Board;
+use self::players::Player;
+use self::relations::Relations;
 use super::naming::Ids;
 use super::xml::Element;
 use super::{Job, some_of};
@@ -25,8 +31,9 @@ pub(super) fn scenario(job: &mut Job<'_>, game: Element<'_>) -> Result<String, D
     job.need_board(BoardKind::Territories)?;
     let garbled = board.territories.iter().map(|territory| territory.name).filter(|name| is_garbled(name));
     remark(job, "Save the file as UTF-8, or declare its encoding, for these names cannot be read", garbled);
-    let attached = Attachments::read(job, game, &board)?;
-    let terrain = table::terrain(job, &board, &landscapes(game, &board, &attached))?;
+    let attached = Attachments::read(game, &board)?;
+    let players = players::read(game, &board)?;
+    let terrain = table::terrain(job, &board, &landscapes(game, &board, &attached, &players))?;
     let positions = centres::read(job, &board);
 
     let mut ids = Ids::default();
@@ -39,26 +46,39 @@ pub(super) fn scenario(job: &mut Job<'_>, game: Element<'_>) -> Result<String, D
         borders: territory.borders.clone(),
     });
     let mut atlas = Atlas { territories: territories.collect() };
-    let powers = players::powers(job, game, &board, &attached, &mut atlas)?;
+    let powers = powers::powers(job, players, &attached, &Relations::read(game, &attached), &mut atlas)?;
     Ok(atlas.into_scenario(job.setup, powers))
 }
 
 /// What the file tells of each territory's terrain. It has no word for a fortress but a unit's name.
-fn landscapes(game: Element<'_>, board: &Board<'_>, attached: &Attachments) -> Vec<Landscape> {
+fn landscapes(game: Element<'_>, board: &Board<'_>, attached: &Attachments, players: &[Player<'_>]) -> Vec<Landscape> {
     let mut kinds = vec![Landscape::Open; board.territories.len()];
     let is_fort = |unit: &Element<'_>| unit.get("unitType").is_some_and(|kind| kind.to_lowercase().contains("fort"));
     for place in game.within("unitPlacement").filter(is_fort).filter_map(|fort| board.find(fort.get("territory")?)) {
         kinds[place.index()] = Landscape::Keep;
     }
     attached.capitals.values().for_each(|capital| kinds[capital.index()] = Landscape::Capital);
+    let owned: BTreeSet<_> = players.iter().flat_map(|player| &player.owns).map(|place| place.index()).collect();
+    // Where nobody owns anything, the territories are dealt out when play begins, and none is neutral.
+    let are_neutrals_closed = is_set(game, "Neutrals Are Impassable") && !owned.is_empty();
     for (at, kind) in kinds.iter_mut().enumerate() {
-        if board.territories[at].is_water {
-            *kind = Landscape::Sea;
-        } else if attached.territories[at].is_impassable {
+        let is_water = board.territories[at].is_water;
+        if attached.territories[at].is_impassable || are_neutrals_closed && !is_water && !owned.contains(&at) {
             *kind = Landscape::Impassable;
+        } else if is_water {
+            *kind = Landscape::Sea;
         }
     }
     kinds
+}
+
+/// Whether one of the game's properties is true.
+fn is_set(game: Element<'_>, name: &str) -> bool {
+    let properties = game.each("propertyList").flat_map(|list| list.each("property"));
+    properties.filter(|property| property.get("name") == Some(name)).last().is_some_and(|property| {
+        let value = property.each("value").next().map(Element::text);
+        value.as_deref().or(property.get("value")).is_some_and(|value| value.trim().eq_ignore_ascii_case("true"))
+    })
 }
 
 /// As much of a name as a scenario can hold.

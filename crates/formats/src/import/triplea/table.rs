@@ -3,7 +3,6 @@
 use daymarch_engine::rules::Words;
 
 use super::board::Board;
-use super::remark;
 use crate::Defects;
 use crate::buffer::Buffer;
 use crate::document::{self, Node};
@@ -24,13 +23,8 @@ pub(super) fn terrain(job: &mut Job<'_>, board: &Board<'_>, kinds: &[Landscape])
         return Ok(terrain);
     }
 
-    if !kinds.contains(&Landscape::Sea) {
+    if !board.territories.iter().any(|territory| territory.is_water) {
         job.warn("No territory is marked as water, so all are land. A terrain table can say which are sea.");
-    }
-    if !setup.words(Landscape::Impassable).meets(setup.closed) {
-        let impassable = board.territories.iter().zip(kinds).filter(|(_, kind)| **kind == Landscape::Impassable);
-        let what = format!("{} has no impassable land, so these can be entered", setup.rules.name);
-        remark(job, &what, impassable.map(|(territory, _)| territory.name));
     }
     let mut table = Buffer::default();
     writeln!(table, "# Terrain for each territory of the map. Edit it, and import again with `--terrain`.");

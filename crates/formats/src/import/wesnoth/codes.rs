@@ -1,9 +1,9 @@
-//! What Wesnoth's terrain codes mean. The first letter of a base or an overlay gives its family.
+//! What a whole code means: its overlay on its base, as the game master's table or the catalogue has each.
 
 use daymarch_engine::board::Direction;
 use daymarch_engine::rules::Words;
 
-use super::rows::is_layer;
+use super::catalogue::{self, Overlay};
 use super::table::TerrainTable;
 use crate::draft::Landscape::{self, *};
 use crate::draft::Setup;
@@ -13,8 +13,6 @@ pub(super) struct Meaning {
     /// `None` is a hole.
     pub terrain: Option<Words>,
     pub paving: Paving,
-    /// Whether neither table knew some part of the code.
-    pub is_guess: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -29,101 +27,87 @@ pub(super) enum Paving {
     Closed,
 }
 
-/// In both tables the first prefix that fits decides. A base of `None` is a hole.
-const BASES: &[(&str, Option<Landscape>)] = &[
-    ("_off", None),
-    ("_s", None),
-    ("_f", None),
-    ("A", Some(Snow)),
-    ("C", Some(Castle)),
-    ("D", Some(Desert)),
-    ("G", Some(Open)),
-    ("H", Some(Hills)),
-    ("I", Some(Open)),
-    ("K", Some(Keep)),
-    ("Mv", Some(Lava)),
-    ("M", Some(Mountain)),
-    ("Ql", Some(Lava)),
-    ("Q", Some(Impassable)),
-    ("R", Some(Open)),
-    ("S", Some(Swamp)),
-    ("T", Some(Forest)),
-    ("U", Some(Cave)),
-    ("Wo", Some(Sea)),
-    ("Wwf", Some(Ford)),
-    ("W", Some(Shallows)),
-    ("X", Some(Impassable)),
-];
-
-/// An overlay of `None` is ornament: flowers, fields, windmills, gates and the like.
-const OVERLAYS: &[(&str, Option<Landscape>)] = &[
-    ("_", None),
-    ("B", Some(Bridge)),
-    ("C", Some(Castle)),
-    ("Dr", Some(Hills)),
-    ("D", None),
-    ("E", None),
-    ("F", Some(Forest)),
-    ("G", None),
-    ("I", None),
-    ("K", Some(Keep)),
-    ("P", None),
-    ("Qh", None),
-    ("Q", Some(Impassable)),
-    ("T", Some(Forest)),
-    ("U", Some(Forest)),
-    ("V", Some(Village)),
-    ("W", None),
-    ("X", Some(Impassable)),
-];
-
-fn family(families: &[(&str, Option<Landscape>)], layer: &str) -> Option<Option<Landscape>> {
-    families.iter().find(|(prefix, _)| is_layer(layer) && layer.starts_with(prefix)).map(|(_, kind)| *kind)
-}
-
-pub(super) fn meaning(code: &str, table: &TerrainTable, setup: &Setup) -> Meaning {
+/// Fails with the part that nobody knows, as a table's key writes it.
+pub(super) fn meaning(code: &str, table: &TerrainTable, setup: &Setup) -> Result<Meaning, String> {
     let (base, overlay) = code.split_once('^').unwrap_or((code, ""));
-    let known_base = family(BASES, base);
-    let known_overlay = if overlay.is_empty() { Some(None) } else { family(OVERLAYS, overlay) };
-    let ground = known_base.unwrap_or(Some(Open));
-    let cover = match (ground, known_overlay.flatten()) {
-        (Some(Hills), Some(Forest)) => Some(WoodedHills),
-        (_, cover) => cover,
-    };
+    let known_base = catalogue::base(base);
+    let known_overlay = if overlay.is_empty() { Some(Overlay::Ornament) } else { catalogue::overlay(overlay) };
+    let ground = known_base.flatten().unwrap_or(Open);
 
-    let plain = setup.overlay(setup.words(Open), setup.bare(setup.words(ground.unwrap_or(Open))));
+    let plain = setup.overlay(setup.words(Open), setup.bare(setup.words(ground)));
     let instead = |words| setup.upon(plain, words);
-    let (terrain, is_guess) = if let Some(whole) = table.whole(base, overlay) {
-        (whole.map(instead), false)
+    let terrain = if let Some(whole) = table.whole(base, overlay) {
+        whole.map(instead)
     } else {
-        let (own_base, own_overlay) = (table.base(base), table.overlay(overlay));
-        let lower = own_base.map_or(ground.map(|kind| setup.words(kind)), |words| words.map(instead));
-        let terrain = lower.and_then(|lower| match own_overlay {
-            Some(upper) => upper.map(|upper| setup.overlay(lower, upper)),
-            None => Some(cover.map_or(lower, |kind| setup.cover(lower, kind))),
-        });
-        (terrain, known_base.is_none() && own_base.is_none() || known_overlay.is_none() && own_overlay.is_none())
+        let own_base = table.base(base);
+        let lower = match own_base {
+            Some(own) => own.map(instead),
+            None => known_base.ok_or(base)?.map(|kind| setup.words(kind)),
+        };
+        match table.overlay(overlay) {
+            Some(upper) => lower.zip(upper).map(|(lower, upper)| setup.overlay(lower, upper)),
+            None => {
+                let upper = known_overlay.ok_or_else(|| format!("^{overlay}"))?;
+                lower.and_then(|lower| cover(setup, lower, ground, upper))
+            }
+        }
     };
 
-    // Farmland is drawn on dirt, which is of the road family.
-    let is_road = (base.starts_with('R') || base.starts_with("Ur")) && !overlay.starts_with('G');
-    let paving = match cover.or(ground) {
-        _ if terrain.is_none_or(|words| words.meets(setup.closed)) => Paving::Closed,
-        Some(Bridge) => bridge(overlay),
-        Some(kind) if kind.is_settlement() && !is_road => Paving::Settlement,
-        Some(Forest) => Paving::None,
+    let is_closed = |words: Words| words.meets(setup.closed) && words != setup.words(Bridge);
+    // Farmland is drawn on dirt, which is among the roads.
+    let is_road = catalogue::is_road(base) && overlay != "Gvs";
+    let paving = match known_overlay {
+        _ if terrain.is_none_or(is_closed) => Paving::Closed,
+        Some(Overlay::Way) => Paving::Bridge(ends(overlay)),
+        Some(Overlay::Hindrance(Forest) | Overlay::Replacement(Forest)) if !ground.is_settlement() => Paving::None,
         _ if is_road => Paving::Road,
+        Some(Overlay::Building(_) | Overlay::Site(_)) => Paving::Settlement,
+        _ if ground.is_settlement() => Paving::Settlement,
         _ => Paving::None,
     };
-    Meaning { terrain, paving, is_guess }
+    Ok(Meaning { terrain, paving })
 }
 
-/// The last character of a bridge's code draws the way that it runs.
-fn bridge(overlay: &str) -> Paving {
-    match overlay.chars().last() {
-        Some('|') => Paving::Bridge([Direction::North, Direction::South]),
-        Some('/') => Paving::Bridge([Direction::NorthEast, Direction::SouthWest]),
-        Some('\\') => Paving::Bridge([Direction::NorthWest, Direction::SouthEast]),
-        _ => Paving::Road,
+/// An overlay on `lower`, which are the words for this `ground`.
+fn cover(setup: &Setup, lower: Words, ground: Landscape, overlay: Overlay) -> Option<Words> {
+    let is_closed = lower.meets(setup.closed);
+    Some(match overlay {
+        Overlay::Hole => return None,
+        Overlay::Ornament => lower,
+        Overlay::Replacement(kind) => setup.words(kind),
+        Overlay::Hindrance(_) | Overlay::Site(_) if is_closed => lower,
+        Overlay::Hindrance(kind) if ground.is_settlement() => setup.overlay(setup.words(kind), built(setup, lower)),
+        Overlay::Hindrance(kind) if difficulty(ground) > difficulty(kind) => lower,
+        Overlay::Hindrance(Forest) if ground == Hills => setup.cover(lower, WoodedHills),
+        Overlay::Hindrance(kind) | Overlay::Building(kind) | Overlay::Site(kind) => setup.cover(lower, kind),
+        Overlay::Way if ground.is_settlement() => lower,
+        Overlay::Way => setup.words(if ground.is_water() { Bridge } else { Open }),
+    })
+}
+
+/// The words of a settlement, without the open ground that it stands on.
+fn built(setup: &Setup, settlement: Words) -> Words {
+    settlement.without(setup.words(Open))
+}
+
+/// Ranks the landscapes by how much they slow a unit on foot.
+fn difficulty(kind: Landscape) -> u8 {
+    match kind {
+        Mountain => 4,
+        Swamp => 3,
+        Forest | Hills | Cave => 2,
+        Desert | Snow => 1,
+        _ => 0,
+    }
+}
+
+/// A bridge's code has a stroke in it that draws the way that it runs.
+fn ends(overlay: &str) -> [Direction; 2] {
+    if overlay.contains('/') {
+        [Direction::NorthEast, Direction::SouthWest]
+    } else if overlay.contains('\\') {
+        [Direction::NorthWest, Direction::SouthEast]
+    } else {
+        [Direction::North, Direction::South]
     }
 }

@@ -1,10 +1,11 @@
 //! Maps of The Battle for Wesnoth.
 
+mod catalogue;
 mod codes;
 mod rows;
 mod table;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_engine::Place;
 use daymarch_engine::board::{Grid, Tiling, Wrap};
@@ -12,31 +13,50 @@ use daymarch_engine::board::{Grid, Tiling, Wrap};
 use self::codes::{Meaning, Paving};
 use self::rows::Rows;
 use self::table::TerrainTable;
+use super::Job;
 use crate::defect::excerpt;
-use crate::draft::{Edges, Setup, Sketch, Start, neighbours, places};
+use crate::draft::{Edges, Landscape, Setup, Sketch, Start, neighbours, places};
 use crate::limits::WESNOTH_STARTS;
-use crate::{Defect, Defects, Source};
+use crate::{Defect, Defects};
 
-/// The map without its border, and warnings.
-pub(super) fn sketch(map: &Source, table: Option<&Source>, setup: &Setup) -> Result<(Sketch, Vec<Defect>), Defects> {
+/// Whether text is rows of Wesnoth's codes: most cells are of its core, or one has an overlay on a base that is.
+pub(super) fn is_map(text: &str) -> bool {
+    let mut counts = BTreeMap::<_, usize>::new();
+    rows::codes(text).for_each(|code| *counts.entry(code).or_default() += 1);
+    let known = || counts.iter().filter(|(code, _)| is_code(code));
+    known().any(|(code, _)| code.split_once('^').is_some_and(|(_, overlay)| rows::is_layer(overlay)))
+        || 2 * known().map(|(_, count)| count).sum::<usize>() > counts.values().sum()
+}
+
+/// Whether it has a base of Wesnoth's core.
+pub(super) fn is_code(text: &str) -> bool {
+    catalogue::base(text.split_once('^').map_or(text, |(base, _)| base)).is_some()
+}
+
+/// The map without its border.
+pub(super) fn sketch(job: &mut Job<'_>) -> Result<Sketch, Defects> {
+    let Job { map, table, setup, .. } = *job;
     let table = table.map_or_else(|| Ok(TerrainTable::default()), |table| TerrainTable::read(table, setup));
     let (rows, table) = match (Rows::read(map), table) {
         (Ok(rows), Ok(table)) => (rows, table),
         (rows, table) => return Err(Defects(rows.err().into_iter().chain(table.err()).flat_map(|d| d.0).collect())),
     };
     let grid = Grid { tiling: Tiling::OddQ, wrap: Wrap::None, width: rows.width, height: rows.height };
-    let mut warnings = Vec::new();
-    let mut warn = |line, message| warnings.push(Defect { file: map.name.clone(), line, message });
+    let defect = |line, message| Defect { file: map.name.clone(), line, message };
+    let mut warn = |line, message| job.warnings.push(defect(line, message));
 
     let (mut known, mut meanings, mut labelled) = (BTreeMap::new(), Vec::new(), Vec::new());
+    let (mut unknown, mut defects) = (BTreeSet::new(), Vec::new());
     for (place, cell) in rows.cells() {
-        let meaning = place.map(|_| {
-            *known.entry(cell.code).or_insert_with(|| {
-                let meaning = codes::meaning(cell.code, &table, setup);
-                if meaning.is_guess {
-                    warn(cell.line, unknown_code(cell.code, meaning, setup));
+        let meaning = place.and_then(|_| {
+            *known.entry(cell.code).or_insert_with(|| match codes::meaning(cell.code, &table, setup) {
+                Ok(meaning) => Some(meaning),
+                Err(part) => {
+                    if unknown.insert(part.clone()) {
+                        defects.push(defect(cell.line, unknown_code(&part, setup)));
+                    }
+                    None
                 }
-                meaning
             })
         });
         meanings.extend(meaning);
@@ -50,20 +70,22 @@ pub(super) fn sketch(map: &Source, table: Option<&Source>, setup: &Setup) -> Res
             Some(place) => labelled.push((label, place)),
         }
     }
+    if !defects.is_empty() {
+        return Err(Defects::abridged(defects));
+    }
 
-    let sketch = Sketch {
+    Ok(Sketch {
         grid,
         terrain: meanings.iter().map(|meaning| meaning.terrain).collect(),
         roads: roads(&grid, &meanings),
         rivers: Edges::default(),
         starts: starts(labelled),
-    };
-    Ok((sketch, warnings))
+    })
 }
 
-fn unknown_code(code: &str, meaning: Meaning, setup: &Setup) -> String {
-    let (code, words) = (excerpt(code), setup.spell(meaning.terrain));
-    format!("Unknown terrain code `{code}`, taken as `{words}`. A terrain table can say what it is.")
+fn unknown_code(part: &str, setup: &Setup) -> String {
+    let (part, open) = (excerpt(part), setup.spell(Some(setup.words(Landscape::Open))));
+    format!("Unknown terrain code `{part}`. Give `--terrain` a table with a line such as `'{part}' = \"{open}\"`.")
 }
 
 /// The numbered sides in their sequence, and then the named locations, whose factions keep the names.

@@ -39,20 +39,20 @@ impl<'s> Row<'s> {
     }
 }
 
+fn lines(text: &str) -> impl Iterator<Item = Row<'_>> {
+    (1..).zip(text.lines()).map(|(line, text)| Row { line, text: text.trim() }).filter(|row| !row.text.is_empty())
+}
+
+/// What stands where the codes would, if this were a map.
+pub(super) fn codes(text: &str) -> impl Iterator<Item = &str> {
+    let rows = lines(text).skip_while(|row| row.text.contains('='));
+    rows.flat_map(|row| row.cells()).map(|cell| cell.code).filter(|code| !code.is_empty())
+}
+
 impl<'s> Rows<'s> {
     pub fn read(map: &'s Source) -> Result<Self, Defects> {
-        let lines = (1..).zip(map.text.lines()).map(|(line, text)| Row { line, text: text.trim() });
-        let mut rows: Vec<_> = lines.filter(|row| !row.text.is_empty()).collect();
+        let mut rows: Vec<_> = lines(&map.text).collect();
         let header: Vec<_> = rows.drain(..rows.iter().take_while(|row| row.text.contains('=')).count()).collect();
-        let (mut cells, mut codes) = (0, 0);
-        for cell in rows.iter().flat_map(Row::cells).filter(|cell| !cell.code.is_empty()) {
-            cells += 1;
-            codes += usize::from(is_code(cell.code));
-        }
-        if codes * 2 <= cells {
-            let message = "This is not a Wesnoth map, which is rows of terrain codes such as `Gg, Hh^Fp`.";
-            return Err(Defects::one(&map.name, rows.first().map_or(0, |row| row.line), message));
-        }
 
         let mut defects = Vec::new();
         let mut fail = |line, message| defects.push(Defect { file: map.name.clone(), line, message });
@@ -106,13 +106,9 @@ fn usual_length(rows: &[Row<'_>]) -> usize {
     lengths.iter().rev().max_by_key(|length| counts[length]).copied().unwrap_or(0)
 }
 
-fn is_code(text: &str) -> bool {
-    text.splitn(2, '^').all(is_layer)
-}
-
 /// Whether it has the form of a base or an overlay.
 pub(super) fn is_layer(text: &str) -> bool {
     text.len() <= 4
-        && text.starts_with(|c: char| c.is_ascii_uppercase() || c == '_')
+        && text.contains(|c: char| c.is_ascii_uppercase() || c == '_')
         && text.chars().all(|c| c.is_ascii_alphanumeric() || r"_/\|".contains(c))
 }

@@ -11,7 +11,7 @@ pub const GRID_MAP: Target = Target {
     name: "grid_map",
     seeds: || {
         let tiled = ["layers.tmx", "infinite.tmx", "squares.tmj"].map(|map| seeds(map, "tiled.toml"));
-        [tiled.concat(), seeds("ford.map", "wesnoth.toml")].concat()
+        [tiled.concat(), seeds("ford.map", "wesnoth.toml"), seeds("names.csv", "names.toml")].concat()
     },
     check,
 };

@@ -1,11 +1,11 @@
-//! What terrain a tile's name suggests.
+//! What terrain a name suggests.
 
 use daymarch_engine::rules::Words;
 
-use super::table::Meaning;
+use super::naming::words_of;
+use super::tiles::Meaning;
 use crate::draft::Landscape::{self, *};
 use crate::draft::{Roads, Setup};
-use crate::import::naming::words_of;
 
 const ROADS: &str = "road path trail street highway cobblestone pavement";
 /// The first line that has a word of the name decides, so what stands on the ground comes before it.
@@ -29,11 +29,27 @@ const KEYWORDS: &[(Landscape, &str)] = &[
     (Shallows, "water lake river shallow pond boat ship"),
     (Snow, "snow ice tundra glacier"),
     (Desert, "desert sand dune wasteland"),
-    (Open, "grass grassland plain field meadow dirt farm farmland steppe savanna beach land"),
+    (Open, "grass grassland plain field meadow dirt farm farmland steppe savanna prairie beach land clear"),
 ];
+/// Words that say no more of a terrain than the rest of its name does.
+const FILLERS: &str = "open dense thick light heavy dark high low tall rolling";
 /// In a word of this length one slip of the keyboard does not make another word.
 const LONG: usize = 7;
 
+/// What a name means if every word of it is understood, so that a sentence or a heading never passes for terrain.
+pub(super) fn wholly(name: &str, setup: &Setup) -> Option<Meaning> {
+    if name.eq_ignore_ascii_case("void") {
+        return Some(Meaning { terrain: None, road: false });
+    }
+    let keywords =
+        KEYWORDS.iter().map(|(_, keywords)| *keywords).chain([ROADS, FILLERS]).flat_map(|all| all.split(' '));
+    let is_known = |word: &String| keywords.clone().any(|keyword| is_like(word, keyword));
+    let said = words_of(name);
+    let is_understood = own_words(&name.to_lowercase(), setup).is_some() || said.iter().all(is_known);
+    guess(name, setup).filter(|_| is_understood && !said.is_empty())
+}
+
+/// What a name suggests, whatever else it says.
 pub(super) fn guess(name: &str, setup: &Setup) -> Option<Meaning> {
     let said = words_of(name);
     if let Some(own) = own_words(&name.to_lowercase(), setup) {
@@ -67,6 +83,6 @@ fn own_words(name: &str, setup: &Setup) -> Option<Words> {
 fn is_like(word: &str, keyword: &str) -> bool {
     let word = word.trim_end_matches(|c: char| c.is_ascii_digit());
     word == keyword
-        || word.strip_suffix('s') == Some(keyword)
+        || word.strip_prefix(keyword).is_some_and(|ending| ["s", "es"].contains(&ending))
         || keyword.len() >= LONG && word.get(..2) == keyword.get(..2) && strsim::osa_distance(word, keyword) == 1
 }
