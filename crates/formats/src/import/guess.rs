@@ -38,6 +38,7 @@ const LONG: usize = 7;
 
 /// What a name means if every word of it is understood, so that a sentence or a heading never passes for terrain.
 pub(super) fn wholly(name: &str, setup: &Setup) -> Option<Meaning> {
+    let name = name.trim_matches(['"', '*', '_']);
     if name.eq_ignore_ascii_case("void") {
         return Some(Meaning { terrain: None, road: false });
     }

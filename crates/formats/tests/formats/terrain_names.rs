@@ -42,6 +42,7 @@ fn the_way_that_a_sheet_was_saved_makes_no_difference() {
     let saved = [
         ISLAND.replace(',', ";"),
         ISLAND.replace(',', "\t"),
+        ISLAND.replace('\n', "\n  \n"),
         ISLAND.replace(',', " , ").to_uppercase(),
         format!("sep=;\n{}", ISLAND.replace(',', ";")),
         format!(",,,\n{},,,\n\n", each_row(|row| format!(",{row},,\r\n"))),

@@ -75,7 +75,8 @@ fn records(sheet: &Source) -> impl Iterator<Item = (u32, StringRecord)> {
         ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(sheet.text.as_bytes());
     // Text in memory has no errors to give, when rows may have any length.
     let records = reader.into_records().flatten().skip_while(|record| record.get(0) == Some("sep="));
-    records.map(|record| {
+    let is_blank_line = |record: &StringRecord| record.len() == 1 && record[0].trim().is_empty();
+    records.filter(move |record| !is_blank_line(record)).map(|record| {
         // A record's position is where the last one ended, which is above any blank lines.
         let (line, byte) = record.position().map_or((0, 0), |position| (position.line(), position.byte()));
         let blank = sheet.text.as_bytes()[byte as usize..].iter().take_while(|byte| **byte == b'\n').count();
