@@ -14,6 +14,10 @@ export default defineConfig({
   use: {
     actionTimeout: 30_000,
     viewport: { width: 1360, height: 850 },
-    launchOptions: { executablePath: chromium.trim(), args: ["--disable-gpu", "--disable-quic"] },
+    // Under that name the server is what one on a home network is: plain HTTP, and no secure context.
+    launchOptions: {
+      executablePath: chromium.trim(),
+      args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP daymarch.test 127.0.0.1"],
+    },
   },
 });

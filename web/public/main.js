@@ -5,6 +5,7 @@ import { bar } from "./core/bar.js";
 import { fill, h } from "./core/dom.js";
 import { door } from "./core/door.js";
 import { Game } from "./core/game.js";
+import { guardGestures } from "./core/guard.js";
 import { here, keep, keyTo, link } from "./core/keyring.js";
 import { explain, notify } from "./core/notices.js";
 import { Table } from "./core/table.js";
@@ -48,6 +49,7 @@ async function enter(closed) {
   [master, play, steering, sealed, reports].forEach((part) => part.mount(opened));
   game.on("lost", (error) => fill(page, door(explain(error))));
   game.follow(closed);
+  game.outbox.account(game.status.turn);
   return [bar(opened), opened.element];
 }
 
@@ -60,6 +62,7 @@ async function route() {
   if (!closed.aborted) fill(page, content);
 }
 
+guardGestures();
 addEventListener("hashchange", route);
 addEventListener("unhandledrejection", ({ reason }) => notify(explain(reason), "error"));
 route();

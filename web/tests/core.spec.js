@@ -1,22 +1,40 @@
 /** Getting in: links, tokens, and the page's own defences. */
 
-import { Server, demo, expect, test } from "./rig.js";
+import { Server, demo, expect, press, test } from "./rig.js";
 
-test("the link that `up --demo` prints opens a game against bots", async ({ page }) => {
+test("the link that `up --demo` prints opens a game against bots, and outlasts a restart", async ({ page }) => {
   const server = new Server();
+  const start = async () => {
+    for await (const line of await server.start("--demo")) if (line.includes("#campaign=")) return line.trim();
+  };
   try {
-    for await (const line of await server.start("--demo")) {
-      if (line.includes("#campaign=")) {
-        await page.goto(line.trim());
-        break;
-      }
-    }
+    const link = await start();
+    await page.goto(link);
     await expect(page.getByText("Your go")).toBeVisible();
-    await page.getByRole("button", { name: "End turn" }).click();
+    await press(page, "End turn");
+    await expect(page.getByRole("banner")).toContainText("Turn 2");
+
+    await page.goto("about:blank");
+    await server.stop();
+    await start();
+    await page.goto(link);
     await expect(page.getByRole("banner")).toContainText("Turn 2");
   } finally {
     await server.finish();
   }
+});
+
+test("a seat is forgotten only after a question", async ({ page, server }) => {
+  const { name, tokens } = await server.create(demo("medokh"));
+  await server.open(page, name, tokens.horde);
+  await page.goto(server.url);
+  await press(page, "Forget");
+  await expect(page.getByRole("dialog")).toContainText("you will need your invitation link");
+  await press(page, "Cancel");
+  await page.reload();
+  await press(page, "Forget");
+  await press(page.getByRole("dialog"), "Forget");
+  await expect(page.getByRole("link", { name: `${name}, as horde` })).toHaveCount(0);
 });
 
 test("a token leaves the address at once, survives a reload, and stops when it is revoked", async ({

@@ -2,9 +2,8 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { clickOn, demo, expect, ROOT, test } from "./rig.js";
+import { clickOn, demo, expect, press, ROOT, test } from "./rig.js";
 
-const press = (within, name) => within.getByRole("button", { name, exact: true }).click();
 const confirm = (page, name) => press(page.getByRole("dialog"), name);
 const part = (page, name) => page.getByRole("group", { name, exact: true });
 const row = (within, name) => within.getByRole("listitem", { name, exact: true });
@@ -58,6 +57,9 @@ test("the host generates a world, and hands a faction to a bot", async ({ page, 
 
   await expect(page.getByRole("textbox", { name: "Link for" })).toHaveCount(3);
   await page.getByRole("button", { name: "Hand to a bot" }).last().click();
+  await expect(page.getByRole("dialog")).toContainText("its link stops working");
+  expect((await status(server, "wilds")).seats.at(-1).occupant).toBe("OCCUPANT_PERSON");
+  await confirm(page, "Hand to a bot");
   await expect(page.getByRole("textbox", { name: "Link for" })).toHaveCount(2);
   expect((await status(server, "wilds")).seats.at(-1).occupant).toBe("OCCUPANT_BOT");
   expect((await server.call("MapService/GetRules", { campaign: "wilds" })).board.width).toBe(32);
@@ -313,4 +315,48 @@ test("a waiting turn can be resolved with defaults", async ({ page, server }) =>
   await confirm(page, "Resolve");
   await expect(page.getByRole("banner")).toContainText("Turn 2");
   await expect(part(page, "Questions")).toBeHidden();
+});
+
+test("a trial says which questions it has stood in for, and a re-run's refused result stays", async ({
+  page,
+  server,
+}) => {
+  const { name, sheet } = await comeToBattle(page, server);
+  await press(sheet, "Let the die decide");
+  await expect(page.getByRole("banner")).toContainText("Turn 2");
+  const rerun = await unfold(page, "Re-run");
+  await rerun.getByLabel("Ask every question again").check();
+  await press(rerun, "Try it first");
+  await expect(rerun).toContainText("This is not the result");
+  await expect(rerun).toContainText(/Questions that the re-run will ask.*The trial took “stand”/);
+  await press(rerun, "Re-run");
+  for (const unit of [21, 31]) await press(page.getByRole("form", { name: `1-retreat-${unit}` }), "stand");
+
+  await sheet.getByLabel("infantry lost by 21").fill("3");
+  await sheet.getByLabel("Winner").selectOption({ label: "France" });
+  await sheet.getByLabel("retreat to").selectOption({ label: "Hesse" });
+  await press(sheet, "Enter result");
+  await expect(sheet.getByRole("alert")).toContainText("cannot retreat to hesse");
+  await sheet.getByLabel("retreat to").selectOption({ label: "Tyrol" });
+  await press(sheet, "Enter result");
+  await expect.poll(async () => (await server.units(name))[21]).toMatchObject({ at: "tyrol", troops: { infantry: 3 } });
+});
+
+test("a new schedule keeps an extension, and an emptied setting goes back to its default", async ({ page, server }) => {
+  const { name } = await server.create(demo("medokh"), { settings: { schedule: "every 2 days", holdAbove: 10 } });
+  await server.call("CampaignService/ExtendDeadline", { campaign: name, by: `${10 * 86_400}s` });
+  const { deadline } = await status(server, name);
+  await server.open(page, name, server.token);
+  const settings = await unfold(page, "Settings");
+  await settings.getByLabel("Schedule").fill("every 3 days");
+  await settings.getByLabel("Hold the turn if").fill("");
+  await press(settings, "Save settings");
+  await expect(settings).toContainText("Saved.");
+  const after = await status(server, name);
+  expect([after.deadline, after.settings.schedule, after.settings.holdAbove]).toEqual([
+    deadline,
+    "every 3 days",
+    undefined,
+  ]);
+  await expect(settings.getByLabel("Hold the turn if")).toHaveValue("");
 });

@@ -1,14 +1,12 @@
 /** Reports: stepping through a turn, the "why" of its events, news and messages. */
 
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { ROOT, demo, expect, test } from "./rig.js";
+import { BORDER } from "./drafting.js";
+import { demo, expect, press, test } from "./rig.js";
 
-const BORDER = readFileSync(join(ROOT, "crates/cli/tests/scenarios/border.toml"), "utf8");
 const HOSTILE = "<img src=x onerror=alert(1)></div><script>alert(2)</script>&lt;";
 
 const panel = (page) => page.locator("#panel-reports");
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const heading = (page, name) => panel(page).getByRole("heading", { name, exact: true });
 const events = (page) => page.getByRole("list", { name: "Events" });
 
@@ -98,6 +96,23 @@ test("a battle shows its sides, and a turn that is played again is marked", asyn
   await expect(panel(page)).toContainText("Revised");
   await expect(events(page)).not.toContainText("wins the");
   expect(await mode(page)).toBeUndefined();
+});
+
+test("each of a turn's battles has its own die", async ({ page, server }) => {
+  const { name: campaign, tokens } = await server.create(demo("napoleonic"), { settings: { tableAbove: 99 } });
+  const text = "1 move bavaria\n3 move venetia\n2 move hesse\n18 move tyrol";
+  await server.call("TurnService/SubmitOrders", { campaign, file: { text } }, tokens.france);
+  await server.call("TurnService/ResolveTurn", { campaign, takeDefaults: true });
+  const report = await server.call("ReportingService/GetReport", { campaign, turn: 1 }, tokens.france);
+  const dice = report.events.filter(({ roll }) => roll?.purpose === "battle");
+  expect(dice).toHaveLength(3);
+  await sit(page, server, campaign, tokens.france);
+  for (const { places, roll, message } of dice) {
+    await stepTo(page, `Battle at ${places[0][0].toUpperCase()}${places[0].slice(1)}`);
+    await expect(events(page).getByText("a roll of")).toHaveText([message]);
+    await events(page).getByText("wins the").click();
+    await expect(events(page).getByText("on a die")).toHaveText([new RegExp(`^battle: ${roll.rolled} on a die`)]);
+  }
 });
 
 test("a live game's news comes as it happens, and its events are stepped through singly", async ({ page, server }) => {

@@ -90,7 +90,43 @@ export async function clickOn(page, place) {
   await page.mouse.click(x, y);
 }
 
-/** Every test also fails on an uncaught error, a breach of the content security policy, or a call to another host. */
+export const press = (within, name) => within.getByRole("button", { name, exact: true }).click();
+
+/** Where a control's centre is, once it can be pressed. */
+export async function centreOf(control) {
+  await control.click({ trial: true });
+  const { x, y, width, height } = await control.boundingBox();
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+/**
+ * Lets the page's calls of a method reach the server, and loses their answers until `mend` is called.
+ * `requests` are the calls that the server has answered meanwhile.
+ */
+export async function loseAnswers(page, method) {
+  const requests = [];
+  let isBroken = true;
+  await page.route(`**/daymarch.v1.${method}`, async (route) => {
+    if (!isBroken) return route.continue();
+    await route.fetch();
+    requests.push(route.request().postDataJSON());
+    await route.abort();
+  });
+  return { requests, mend: () => (isBroken = false) };
+}
+
+/** Notes a page's uncaught errors, breaches of the content security policy, and calls to other hosts. */
+function noteFaults(page, faults) {
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (line) => line.text().includes("Content Security Policy") && faults.push(line.text()));
+  page.on("request", (request) => {
+    const { protocol, hostname, search } = new URL(request.url());
+    const isOurs = ["127.0.0.1", "daymarch.test"].includes(hostname);
+    if (protocol.startsWith("http") && (!isOurs || search)) faults.push(request.url());
+  });
+}
+
+/** Every test also fails on any such fault, in any of its pages. `phone` is a page in a second browser. */
 export const test = base.extend({
   server: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
@@ -102,15 +138,18 @@ export const test = base.extend({
     },
     { scope: "worker" },
   ],
-  page: async ({ page }, use) => {
+  context: async ({ context }, use) => {
     const faults = [];
-    page.on("pageerror", (error) => faults.push(error.stack));
-    page.on("console", (line) => line.text().includes("Content Security Policy") && faults.push(line.text()));
-    page.on("request", (request) => {
-      const { protocol, hostname, search } = new URL(request.url());
-      if (protocol.startsWith("http") && (hostname !== "127.0.0.1" || search)) faults.push(request.url());
-    });
+    context.on("page", (page) => noteFaults(page, faults));
+    await use(context);
+    await Promise.all(context.pages().map((page) => page.unrouteAll({ behavior: "ignoreErrors" })));
+    expect(faults).toEqual([]);
+  },
+  phone: async ({ browser }, use) => {
+    const [page, faults] = [await browser.newPage({ viewport: { width: 390, height: 800 }, hasTouch: true }), []];
+    noteFaults(page, faults);
     await use(page);
+    await page.close();
     expect(faults).toEqual([]);
   },
 });

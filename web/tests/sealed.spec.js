@@ -1,16 +1,7 @@
 /** Sealed turns: the draft, its arrows, sending it, and questions. */
 
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { ROOT, Server, clickOn, demo, expect, test } from "./rig.js";
-
-const BORDER = readFileSync(join(ROOT, "crates/cli/tests/scenarios/border.toml"), "utf8");
-
-const panel = (page) => page.locator("#panel-orders");
-const field = (page) => page.getByLabel("Order text");
-const state = (page) => panel(page).getByRole("status");
-const press = (within, name) => within.getByRole("button", { name, exact: true }).click();
-const openOrders = (page) => page.getByRole("tab", { name: "Orders" }).click();
+import { BORDER, begin, field, openOrders, panel, state } from "./drafting.js";
+import { Server, clickOn, demo, expect, press, test } from "./rig.js";
 
 /** Notes the layers that the map is given from now on. */
 const watchLayers = (page) =>
@@ -28,16 +19,11 @@ const arrows = (page) =>
 
 /** Sits down as the Marches in Medokh's demo. */
 async function sit(page, server) {
-  const { name: campaign, tokens } = await server.create(demo("medokh"));
-  await server.open(page, campaign, tokens.marches);
-  await openOrders(page);
+  const seat = await begin(server);
+  await seat.join(page);
   await expect(state(page)).toHaveText("The server has no orders yet.");
   await watchLayers(page);
-  const onFile = async () => {
-    const { orders = [] } = await server.call("TurnService/ListOrders", { campaign }, tokens.marches);
-    return orders.map((order) => order.text);
-  };
-  return { campaign, tokens, onFile };
+  return seat;
 }
 
 test("a turn of Medokh is typed, checked, submitted, revised and marked ready", async ({ page, server }) => {
@@ -110,7 +96,7 @@ test("orders sent from elsewhere are shown, but never over what was typed", asyn
   await expect(field(page)).toHaveValue("1 hold\n");
   await field(page).fill("2 hold");
   await send("3 hold\n4 hold");
-  await expect(state(page)).toHaveText("Not sent. The server has an earlier version, with 2 orders.");
+  await expect(state(page)).toHaveText("Not sent. The server has 2 orders, after a change from elsewhere.");
   await expect(field(page)).toHaveValue("2 hold");
   await press(page, "Discard changes");
   await press(page, "Discard");

@@ -103,6 +103,22 @@ test("a garrison is not steered, and a flier is lost only after a question", asy
   expect((await server.units(name))[2]).toBeUndefined();
 });
 
+test("the end of a turn asks first if a flier is over water", async ({ page, server }) => {
+  const { name, helm } = await sit(page, server);
+  await press(page, "]", "]", "m", "l");
+  await expect(helm).toContainText("At 2,1");
+  await page.reload();
+  await page.getByRole("button", { name: "End turn" }).click();
+  await expect(page.getByRole("dialog").getByRole("paragraph")).toHaveText(["2 would not survive at 2,1."]);
+  await close(page, "Go back");
+  const { status } = await server.call("CampaignService/GetCampaign", { campaign: name });
+  expect(status.seats.filter(({ ready }) => ready)).toEqual([]);
+
+  await page.getByRole("button", { name: "End turn" }).click();
+  await close(page, "End the turn anyway");
+  await expect(page.getByRole("button", { name: "Not done yet" })).toBeVisible();
+});
+
 test("quit calls off a relocation, and exit carries it out", async ({ page, server }) => {
   const { name, helm } = await sit(page, server);
   const people = async () => {

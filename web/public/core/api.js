@@ -1,6 +1,7 @@
 /** The public API as JSON. The token goes in a header, and nowhere else. */
 
 const TRIES = 3;
+const LONGEST_PAUSE = 8000;
 
 export class ApiError extends Error {
   /** @param {{error: {message: string, reason?: string, metadata?: Record<string, string>}, partial?: any}} body */
@@ -15,17 +16,42 @@ export class ApiError extends Error {
 
   /** Whether the same request may work a little later. */
   get isPassing() {
-    return this.reason === "OFFLINE" || this.reason === "UNAVAILABLE";
+    return ["OFFLINE", "UNAVAILABLE", "OVERLOADED", "DISK_FULL"].includes(this.reason);
   }
 }
+
+/**
+ * @param {unknown} error
+ * @returns {error is ApiError}
+ */
+export const isPassing = (error) => error instanceof ApiError && error.isPassing;
+
+/**
+ * @param {unknown} error
+ * @param {...string} reasons
+ */
+export const failedFor = (error, ...reasons) => error instanceof ApiError && reasons.includes(error.reason);
 
 /** @returns {never} */
 function offline() {
   throw new ApiError({ error: { message: "The server cannot be reached.", reason: "OFFLINE" } });
 }
 
-/** @param {number} milliseconds */
-export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+/**
+ * @param {number} milliseconds
+ * @param {AbortSignal} [cut] Ends the pause early.
+ * @returns {Promise<void>}
+ */
+export function pause(milliseconds, cut) {
+  return new Promise((resolve) => {
+    const end = () => (clearTimeout(timer), cut?.removeEventListener("abort", end), resolve());
+    const timer = setTimeout(end, cut?.aborted ? 0 : milliseconds);
+    cut?.addEventListener("abort", end);
+  });
+}
+
+/** Milliseconds to wait after a failure. @param {number} earlier How many have gone before it. */
+export const backOff = (earlier) => Math.min(500 * 2 ** earlier, LONGEST_PAUSE);
 
 export class Api {
   #token;
@@ -46,6 +72,7 @@ export class Api {
 
   /**
    * Calls a method such as "MapService/GetView", and tries again while the server is away.
+   * A change goes through an `Outbox` instead.
    * @param {string} method
    * @param {object} [request]
    * @returns {Promise<any>}
@@ -53,22 +80,22 @@ export class Api {
   async call(method, request = {}) {
     for (let tried = 1; ; tried++) {
       try {
-        return await (await this.#post(method, request)).json().catch(offline);
+        return await this.callOnce(method, request);
       } catch (error) {
-        if (tried === TRIES || !(error instanceof ApiError && error.isPassing)) throw error;
+        if (tried === TRIES || !isPassing(error)) throw error;
         await pause(500 * tried);
       }
     }
   }
 
   /**
-   * Makes a change, under a request id so that trying again does not make it twice.
    * @param {string} method
-   * @param {object} [request]
+   * @param {object} request
+   * @param {AbortSignal} [signal]
+   * @returns {Promise<any>}
    */
-  change(method, request = {}) {
-    const requestId = [...crypto.getRandomValues(new Uint32Array(4))].join("-");
-    return this.call(method, { requestId, ...request });
+  async callOnce(method, request, signal) {
+    return (await this.#post(method, request, signal)).json().catch(offline);
   }
 
   /**

@@ -4,8 +4,9 @@
 /** @import { Table } from "./table.js" */
 
 import { fill, h } from "./dom.js";
+import { endTurn } from "./ending.js";
 import { here, link } from "./keyring.js";
-import { attempt } from "./notices.js";
+import { alone } from "./notices.js";
 
 /** @type {Record<string, string>} */
 const STATES = {
@@ -34,19 +35,25 @@ function timeLeft(deadline) {
   return `${days}${two((seconds / 3600) % 24)}:${two((seconds / 60) % 60)}:${two(seconds % 60)} left`;
 }
 
-/** In a sealed game readiness goes with the draft, which must be sent first. @param {Game} game */
-function endButton(game) {
+/**
+ * In a sealed game readiness goes with the draft, which must be sent first.
+ * @param {Game} game
+ * @param {ReturnType<typeof alone>} run
+ */
+function endButton(game, run) {
   if (game.isSealed || !game.isPlayer) return undefined;
   const own = game.seat?.faction ? game.seat : game.status.seats?.find((seat) => seat.faction === game.faction);
   const undo = Boolean(own?.ready) && !game.hindrance;
-  const onclick = () => attempt(game.api.change("TurnService/MarkReady", { turn: game.turn, undo }));
+  const { turn } = game.status;
+  const onclick = () => run(() => (undo ? game.change("TurnService/MarkReady", { turn, undo }) : endTurn(game, turn)));
   const attributes = { class: !undo && "primary", disabled: Boolean(game.hindrance), "data-key": "end", onclick };
-  return h("button", attributes, undo ? "Not done yet" : "End turn");
+  return h("button", { ...attributes, "data-about": turn }, undo ? "Not done yet" : "End turn");
 }
 
 /** @param {Table} table */
 export function bar({ game, tools, closed }) {
   const [standing, clock, end] = [h("div", { class: "row" }), h("span", { role: "timer" }), h("div")];
+  const run = alone();
   const tick = () => {
     const { deadline } = game.status;
     clock.textContent = deadline ? timeLeft(deadline) : "";
@@ -62,7 +69,7 @@ export function bar({ game, tools, closed }) {
       h("strong", {}, `Turn ${game.status.turn}`),
       h("span", { class: game.online ? "chip" : "chip bad", "aria-live": "polite" }, state(game)),
     );
-    fill(end, endButton(game));
+    fill(end, endButton(game, run));
     document.title = `${game.status.name}: turn ${game.status.turn} · Daymarch`;
     tick();
   };
@@ -71,5 +78,10 @@ export function bar({ game, tools, closed }) {
   game.on("status", draw);
   draw();
   const home = h("a", { href: "#", "aria-label": "All your campaigns" }, h("img", { src: "icon.svg", alt: "" }));
-  return h("header", { class: "bar" }, home, standing, clock, tools, end);
+  const element = h("header", { class: "bar" }, home, standing, clock, tools, end);
+  // Notices lie below the bar, however many rows it takes.
+  new ResizeObserver(() => document.body.style.setProperty("--bar-height", `${element.offsetHeight}px`)).observe(
+    element,
+  );
+  return element;
 }

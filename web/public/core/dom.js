@@ -1,5 +1,7 @@
 /** Building the page from elements and text nodes, so that users' text stays text. */
 
+import { guardDialog, nameOf } from "./guard.js";
+
 /** @typedef {Node | string | number | false | null | undefined} Child */
 
 /**
@@ -31,8 +33,7 @@ export function fill(parent, ...children) {
   const kept = children.flat().filter((child) => child !== false && child !== null && child !== undefined);
   parent.replaceChildren(...kept.map((child) => (child instanceof Node ? child : String(child))));
   if (focused && focused !== parent) {
-    const mark = (/** @type {Element} */ control) => control.getAttribute("data-key") ?? control.textContent;
-    const twin = [...parent.querySelectorAll(focused.localName)].find((control) => mark(control) === mark(focused));
+    const twin = [...parent.querySelectorAll(focused.localName)].find((control) => nameOf(control) === nameOf(focused));
     const heir = parent.contains(focused) ? focused : twin;
     if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
   }
@@ -41,17 +42,19 @@ export function fill(parent, ...children) {
 
 /**
  * A modal dialog. Gives whether its main button was pressed; a form in `body` must be valid for that.
- * @param {{title: string, body: Child | Child[], yes?: string, no?: string | false}} question
+ * If that button `isRisky`, the focus starts on the other.
+ * @param {{title: string, body: Child | Child[], yes?: string, no?: string | false, isRisky?: boolean}} question
  * @returns {Promise<boolean>}
  */
-export function ask({ title, body, yes = "OK", no = "Cancel" }) {
+export function ask({ title, body, yes = "OK", no = "Cancel", isRisky = false }) {
   const dialog = document.body.appendChild(h("dialog", { "aria-label": title }));
   const buttons = [
-    no && h("button", { type: "button", onclick: () => dialog.close() }, no),
-    h("button", { class: "primary", value: "yes", autofocus: true }, yes),
+    no && h("button", { type: "button", autofocus: isRisky, onclick: () => dialog.close() }, no),
+    h("button", { class: "primary", value: "yes", autofocus: !isRisky }, yes),
   ];
   dialog.append(h("form", { method: "dialog" }, h("h2", {}, title), body, h("div", { class: "row end" }, buttons)));
   dialog.showModal();
+  guardDialog(dialog);
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => {
       dialog.remove();

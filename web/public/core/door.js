@@ -2,7 +2,7 @@
 
 /** @import { Key } from "./keyring.js" */
 
-import { h } from "./dom.js";
+import { ask, h } from "./dom.js";
 import { forget, keys, link } from "./keyring.js";
 
 /** A token or a link, with the spaces, quotes and invisible marks that come along when it is copied. */
@@ -16,7 +16,10 @@ function entry(key) {
     { class: "row spread" },
     h("a", { href: link({ campaign: key.campaign, seat: key.seat }) }, name),
   );
-  const leave = () => {
+  const leave = async () => {
+    const way = key.campaign ? "your invitation link, or a new one from the game master" : "the token in admin.token";
+    const body = h("p", {}, `${name}: to get back in from this browser, you will need ${way}.`);
+    if (!(await ask({ title: "Forget this seat?", body, yes: "Forget", isRisky: true }))) return;
     forget(key);
     item.remove();
   };

@@ -3,13 +3,17 @@
 /** @import { Api } from "./api.js" */
 /** @import * as T from "./types.js" */
 
-import { ApiError, pause } from "./api.js";
+import { backOff, isPassing, pause } from "./api.js";
+import { Foreground } from "./foreground.js";
+import { unasked } from "./guard.js";
+import { Outbox } from "./outbox.js";
 import { Signals } from "./signals.js";
 
 /** A large board is loaded in squares of this side. */
 const TILE = 64;
 const MOST_PLACES_AT_ONCE = 128 * 128;
-const LONGEST_PAUSE = 8000;
+/** Milliseconds between the updates of a tab that keeps no stream open. */
+const [VISIBLE_POLL, HIDDEN_POLL] = [1500, 15_000];
 
 /**
  * @typedef {object} Events
@@ -54,6 +58,9 @@ export class Game extends Signals {
     this.api = api;
     this.rules = rules;
     this.status = status;
+    /** Tells this seat's things from those of the browser's other seats. */
+    this.owner = `${status.name}/${status.seat ?? ""}/${this.faction}`;
+    this.outbox = new Outbox(api, this.owner);
   }
 
   /** @param {Api} api */
@@ -99,6 +106,16 @@ export class Game extends Signals {
     if (/WAITING|REVIEW|RESOLVING/.test(state)) return "The turn is being played. Wait for its report.";
     if (mode !== "MODE_IN_SEQUENCE" || go === this.faction) return "";
     return go ? `It is the go of ${this.factionName(go)}. Wait for yours.` : "Every faction has had its go.";
+  }
+
+  /**
+   * Makes a change, unless the turn that is on the screen is no longer the open one.
+   * @param {string} method
+   * @param {object} [request]
+   * @param {AbortSignal} [confirmed] As for `Outbox.send`.
+   */
+  change(method, request, confirmed) {
+    return this.outbox.send(method, { turn: this.status.turn, ...request }, confirmed);
   }
 
   /** @param {string} id */
@@ -159,24 +176,32 @@ export class Game extends Signals {
 
   /**
    * Follows the campaign until `signal` says to stop, and picks up again after any break.
+   * A tab that is not in the foreground takes the one update that comes at once, and comes back for the next.
    * @param {AbortSignal} signal
    */
   async follow(signal) {
+    const foreground = new Foreground(signal);
     for (let failures = 0; !signal.aborted;) {
+      const call = new AbortController();
+      const { isOurs, changed } = foreground;
       try {
         if (!this.#cursor) await this.#takeSnapshot();
-        for await (const update of this.#updates(signal)) {
+        for await (const update of this.#updates(AbortSignal.any([signal, changed, call.signal]))) {
           failures = 0;
           if (update.rulesRevised) this.rules = await this.api.call("MapService/GetRules");
           if (update.stale) this.#cursor = "";
           else this.#apply(update);
+          if (!isOurs) break;
         }
+        call.abort();
+        if (!isOurs && this.#cursor) await pause(document.hidden ? HIDDEN_POLL : VISIBLE_POLL, changed);
       } catch (error) {
-        if (signal.aborted) return;
-        if (!(error instanceof ApiError && error.isPassing)) return this.emit("lost", error);
+        call.abort();
+        if (signal.aborted || changed.aborted) continue;
+        if (!isPassing(error)) return this.emit("lost", error);
         this.online = false;
-        this.emit("status", undefined);
-        await pause(Math.min(500 * 2 ** failures++, LONGEST_PAUSE));
+        unasked(() => this.emit("status", undefined));
+        await pause(backOff(failures++), changed);
       }
     }
   }
@@ -221,12 +246,20 @@ export class Game extends Signals {
     units?.forEach((unit) => this.units.set(unit.id, unit));
     vanishedUnits?.forEach((id) => this.units.delete(id));
     this.items = this.items.concat(items ?? []);
+    // Each stream begins with the status, changed or not.
+    const known = JSON.stringify([this.status, this.questions, this.messages]);
     if (status) [this.status, this.questions, this.messages] = [status, questions, messages];
+    const isNewStatus =
+      isNewTurn || wasOffline || known !== JSON.stringify([this.status, this.questions, this.messages]);
+    const isNewWorld = isNewTurn || factions || places || units || vanishedUnits;
+    if (!isNewStatus && !isNewWorld && !items) return;
 
-    if (places) this.emit("places", places);
-    if (isNewTurn || factions || places || units || vanishedUnits) this.emit("world", undefined);
-    if (items) this.emit("news", items);
-    if (status || wasOffline) this.emit("status", undefined);
-    if (isNewTurn) this.emit("turn", undefined);
+    unasked(() => {
+      if (places) this.emit("places", places);
+      if (isNewWorld) this.emit("world", undefined);
+      if (items) this.emit("news", items);
+      if (isNewStatus) this.emit("status", undefined);
+      if (isNewTurn) this.emit("turn", undefined);
+    });
   }
 }

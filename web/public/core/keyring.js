@@ -1,18 +1,14 @@
 /** Links, and the tokens that this browser has been given. A token is never in a query string. */
 
+import { recall } from "./storage.js";
+
 const STORE = "daymarch.tokens";
 
 /** @typedef {{campaign?: string, as?: string, seat?: string}} Where `seat` picks a token; the host's is `host`. */
 /** @typedef {{token: string, campaign?: string, seat: string}} Key */
 
 /** @returns {Key[]} The latest first. */
-export function keys() {
-  try {
-    return JSON.parse(localStorage.getItem(STORE) ?? "[]");
-  } catch {
-    return [];
-  }
-}
+export const keys = () => recall(STORE, []);
 
 /** @param {Key} key */
 export function keep(key) {

@@ -30,7 +30,7 @@ export class Table extends Signals {
    */
   mode;
 
-  #tablist = h("div", { role: "tablist", onkeydown: (event) => this.#step(event) });
+  #tablist = h("div", { role: "tablist", "data-repeats": true, onkeydown: (event) => this.#step(event) });
   #panels = h("div", { class: "panels" });
 
   /**
@@ -50,7 +50,7 @@ export class Table extends Signals {
      */
     this.give = async (line) => {
       const request = { turn: game.turn, file: { name: "map", text: line } };
-      return (await game.api.change("TurnService/SubmitOrders", request)).orders?.[0];
+      return (await game.change("TurnService/SubmitOrders", request)).orders?.[0];
     };
   }
 

@@ -40,7 +40,7 @@
 
 /**
  * @typedef {{file?: string, line?: number, faction?: string, outcome: string, reason?: string, rule?: string,
- *   message?: string, text?: string, warnings?: string[], endsAt?: string}} Verdict
+ *   message?: string, text?: string, warnings?: string[], endsAt?: string, seat?: string}} Verdict
  */
 /** @typedef {{unit: string, faction: string, troops?: Record<string, number>, lost?: Record<string, number>}} Fighter */
 /**
@@ -64,7 +64,7 @@
 /**
  * @typedef {{name: string, ruleset: string, mode: string, turn: number, state: string, go?: string, faction?: string,
  *   seat?: string, revision?: string, deadline?: string, seats?: Seat[], heldBecause?: string, hash?: string,
- *   settings?: {schedule?: string, resolveWhenReady?: boolean, review?: boolean},
+ *   notes?: string[], settings?: {schedule?: string, resolveWhenReady?: boolean, review?: boolean},
  *   ending?: {turn?: number, winners?: string[], because?: string}}} Status
  */
 

@@ -98,7 +98,8 @@ export class MapView extends Signals {
     this.#survey(game.places.values());
 
     /** @type {(label: string, sign: string, onclick: () => void) => HTMLElement} */
-    const button = (label, sign, onclick) => h("button", { "aria-label": label, title: label, onclick }, sign);
+    const button = (label, sign, onclick) =>
+      h("button", { "aria-label": label, title: label, "data-repeats": true, onclick }, sign);
     this.element = h(
       "div",
       { class: "map", tabindex: 0, role: "application", "aria-label": "Map", onkeydown: (event) => this.#press(event) },

@@ -8,7 +8,7 @@ import { attempt } from "../core/notices.js";
 import { isMissing } from "./attendance.js";
 import { button, checkbox, field, figure, menu, tick } from "./forms.js";
 import { discard } from "./review.js";
-import { change, live, section } from "./section.js";
+import { live, section } from "./section.js";
 
 const DEFAULTS = "Every question that is still open gets its default answer.";
 const SECONDS = [
@@ -37,14 +37,14 @@ async function resolve(game) {
     tick("Give any questions their default answers", defaults),
   ];
   if (!(await ask({ title: `Resolve turn ${turn}?`, body, yes: "Resolve" }))) return;
-  await attempt(change(game, "TurnService/ResolveTurn", { turn, takeDefaults: defaults.checked }));
+  await attempt(game.change("TurnService/ResolveTurn", { turn, takeDefaults: defaults.checked }));
 }
 
 /** @param {Game} game */
 async function resolveWithDefaults(game) {
   const { turn } = game.status;
   if (!(await ask({ title: `Finish turn ${turn}?`, body: h("p", {}, DEFAULTS), yes: "Resolve" }))) return;
-  await attempt(change(game, "TurnService/ResolveTurn", { turn, takeDefaults: true }));
+  await attempt(game.change("TurnService/ResolveTurn", { turn, takeDefaults: true }));
 }
 
 /** @param {Game} game */
@@ -56,7 +56,7 @@ async function extend(game) {
   ];
   if (!(await ask({ title: "Extend the deadline", body, yes: "Extend" }))) return;
   const by = `${amount.valueAsNumber * Number(unit.value)}s`;
-  await attempt(change(game, "CampaignService/ExtendDeadline", { turn, by }));
+  await attempt(game.change("CampaignService/ExtendDeadline", { turn, by }));
 }
 
 /** @param {Table} table */
@@ -64,13 +64,14 @@ export function clock({ game }) {
   const content = h("div");
   const part = section("Turn", { open: true }, content);
   /** @param {string} method */
-  const call = (method) => () => attempt(change(game, `CampaignService/${method}`));
+  const call = (method) => () => attempt(game.change(`CampaignService/${method}`));
   live(game, () => {
-    const { state, deadline, heldBecause } = game.status;
+    const { turn, state, deadline, heldBecause, notes = [] } = game.status;
     /** @param {RegExp} states */
     const is = (states) => states.test(state);
     const buttons = [
-      is(/OPEN|PAUSED|HELD/) && button("Resolve now", () => resolve(game), { class: "primary" }),
+      is(/OPEN|PAUSED|HELD/) &&
+        button("Resolve now", () => resolve(game), { class: "primary", "data-about": String(turn) }),
       is(/WAITING/) && button("Resolve with defaults", () => resolveWithDefaults(game)),
       is(/WAITING/) && button("Discard", () => discard(game)),
       is(/OPEN/) && button("Pause", call("PauseCampaign"), { "data-key": "clock" }),
@@ -83,6 +84,7 @@ export function clock({ game }) {
       heldBecause ? h("p", { class: "bad" }, heldBecause) : STANDINGS[state] && h("p", {}, STANDINGS[state]),
       deadline && h("p", {}, "Deadline: ", h("time", { datetime: deadline }, new Date(deadline).toLocaleString())),
       !deadline && is(/OPEN/) && h("p", { class: "muted" }, "There is no deadline. Settings has the schedule."),
+      notes.map((note) => h("p", { class: "wary" }, note)),
       h("div", { class: "row" }, buttons),
     );
   });

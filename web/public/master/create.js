@@ -1,6 +1,7 @@
 /** The form that creates a campaign from a demo, a generated world or a scenario file. */
 
 /** @import { Api } from "../core/api.js" */
+/** @import { Outbox } from "../core/outbox.js" */
 /** @import { Created } from "./lobby.js" */
 
 import { fill, h } from "../core/dom.js";
@@ -77,10 +78,11 @@ function uploaded(api) {
 
 /**
  * @param {Api} api
+ * @param {Outbox} outbox
  * @param {BuiltIn[]} games
  * @param {(created: Created) => Promise<void>} onCreated
  */
-export function creation(api, games, onCreated) {
+export function creation(api, outbox, games, onCreated) {
   const [name, turns, details] = [nameBox(), pace(), h("div", { class: "stack" })];
   const sources = [demo(games), generated(games), uploaded(api)];
   let source = sources[0];
@@ -97,7 +99,7 @@ export function creation(api, games, onCreated) {
   ];
   return form(controls, async () => {
     const request = { name: name.value, settings: turns.read(), ...(await source.request()) };
-    const created = await api.change("CampaignService/CreateCampaign", request);
+    const created = await outbox.send("CampaignService/CreateCampaign", request);
     name.value = "";
     await onCreated(created);
   });

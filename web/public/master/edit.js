@@ -8,7 +8,7 @@ import { counted, unitName } from "../core/words.js";
 import { button, field, form, linesBox } from "./forms.js";
 import { invitationBox, SHOWN_ONCE } from "./invitation.js";
 import { paged, titled, verdicts } from "./lists.js";
-import { change, isOver, live, section } from "./section.js";
+import { isOver, live, section } from "./section.js";
 
 const KEYS = [
   "add unit ID faction ID at PLACE troops TROOP=N",
@@ -94,7 +94,7 @@ export function edit(table) {
       edits = [],
       seats = [],
       dropped,
-    } = await change(game, "CorrectionService/EditWorld", { file, validateOnly });
+    } = await game.change("CorrectionService/EditWorld", { file, validateOnly });
     if (!validateOnly && text.value === file.text) text.value = "";
     // Kept apart from the outcome, which the next check replaces.
     for (const seat of seats.filter(({ token }) => token)) {

@@ -26,7 +26,7 @@ export function paged(items = [], draw) {
     more.textContent = `Show more (${items.length - list.children.length} left)`;
     if (list.children.length === items.length) more.remove();
   };
-  const more = h("button", { type: "button", onclick: grow });
+  const more = h("button", { type: "button", "data-repeats": true, onclick: grow });
   const element = h("div", {}, list, more);
   grow();
   return element;
@@ -69,10 +69,10 @@ export function defects(found, source) {
  * @param {T.Verdict[] | undefined} orders
  */
 export function verdicts(game, orders) {
-  return paged(orders, ({ faction, text, outcome, message }) => {
+  return paged(orders, ({ faction, seat = faction, text, outcome, message }) => {
     const isShort = /REFUSED|PARTIAL/.test(outcome);
     return [
-      faction && h("span", { class: "muted" }, `${game.factionName(faction)}: `),
+      faction && h("span", { class: "muted" }, `${game.factionName(faction)}${seat === faction ? "" : ` (${seat})`}: `),
       h("code", {}, text),
       " ",
       h("span", { class: isShort ? "chip bad" : "chip" }, plain(outcome, "OUTCOME")),

@@ -4,9 +4,10 @@
 /** @import * as T from "../core/types.js" */
 /** @import { Defect } from "./lists.js" */
 
-import { fill, h } from "../core/dom.js";
+import { ask, fill, h } from "../core/dom.js";
 import { link } from "../core/keyring.js";
 import { attempt } from "../core/notices.js";
+import { Outbox } from "../core/outbox.js";
 import { plain } from "../core/words.js";
 import { creation } from "./create.js";
 import { button } from "./forms.js";
@@ -14,7 +15,7 @@ import { invitationBox, SHOWN_ONCE } from "./invitation.js";
 import { defects, titled } from "./lists.js";
 
 /** @typedef {{name: string, ruleset: string, turn: number, state: string, deadline?: string}} Summary */
-/** @typedef {{name: string, seats?: T.Seat[], warnings?: Defect[]}} Created */
+/** @typedef {{name: string, seats?: T.Seat[], warnings?: Defect[], notes?: string[]}} Created */
 
 /** @param {string} campaign */
 const linkTo = (campaign) => link({ campaign, seat: "host" });
@@ -39,19 +40,22 @@ async function campaigns(api) {
 }
 
 /**
- * @param {Api} api
+ * @param {Outbox} outbox
  * @param {Created} created
  */
-function welcome(api, { name, seats = [], warnings }) {
+function welcome(outbox, { name, seats = [], warnings, notes = [] }) {
   /** @param {T.Seat} seat */
   const row = (seat) => {
     const item = h("li", { class: "seat-link", "aria-label": seat.id });
     const byBot = () => fill(item, h("strong", {}, seat.id), h("span", { class: "muted" }, "A bot plays it."));
     const hand = async () => {
+      const body = h("p", {}, "A bot gives its orders, and its link stops working at once, even if you have sent it.");
+      if (!(await ask({ title: `Hand to a bot: ${seat.id}?`, body, yes: "Hand to a bot" }))) return;
       const request = { campaign: name, seat: seat.id, occupant: "OCCUPANT_BOT" };
-      if (await attempt(api.change("SeatService/UpdateSeat", request))) byBot();
+      if (await attempt(outbox.send("SeatService/UpdateSeat", request))) byBot();
     };
-    if (!seat.token) return byBot();
+    if (seat.occupant === "OCCUPANT_BOT") return byBot();
+    if (!seat.token) return fill(item, h("strong", {}, seat.id), h("span", { class: "muted" }, "Its link is in use."));
     const toBot = button("Hand to a bot", hand, { "aria-label": `Hand to a bot: ${seat.id}` });
     return fill(item, h("strong", {}, seat.id), invitationBox(name, seat), toBot);
   };
@@ -61,6 +65,7 @@ function welcome(api, { name, seats = [], warnings }) {
     h("h2", {}, `${name} has begun`),
     h("p", { class: "muted" }, `${SHOWN_ONCE} You can make a new one under Seats.`),
     h("ul", { class: "list" }, seats.map(row)),
+    notes.map((note) => h("p", { class: "wary" }, note)),
     titled("Warnings", defects(warnings)),
     h("p", {}, h("a", { href: linkTo(name) }, `Open ${name} as game master`)),
   );
@@ -69,10 +74,10 @@ function welcome(api, { name, seats = [], warnings }) {
 /** @param {Api} api The host's. */
 export async function lobby(api) {
   const [first, { games }] = await Promise.all([campaigns(api), api.call("CampaignService/ListGames")]);
-  const [list, begun] = [h("div", {}, first), h("div")];
+  const [list, begun, outbox] = [h("div", {}, first), h("div"), new Outbox(api, "host")];
   /** @param {Created} created */
   const onCreated = async (created) => {
-    const card = welcome(api, created);
+    const card = welcome(outbox, created);
     begun.prepend(card);
     const fresh = await attempt(campaigns(api));
     if (fresh) fill(list, fresh);
@@ -86,6 +91,6 @@ export async function lobby(api) {
     list,
     begun,
     h("h2", {}, "Start a campaign"),
-    creation(api, games, onCreated),
+    creation(api, outbox, games, onCreated),
   );
 }

@@ -12,7 +12,7 @@ export function message({ game }) {
   withFactions(game, to.offer);
   const send = async () => {
     const request = { factions: to.ticked(), text: text.value };
-    await game.api.change("CorrectionService/SendMessage", request);
+    await game.change("CorrectionService/SendMessage", request);
     if (text.value === request.text) text.value = "";
     const names = request.factions.map((id) => game.factionName(id)).join(", ");
     return h("p", { class: "good" }, `Sent to ${names || "every faction"}.`);

@@ -4,30 +4,32 @@
 /** @import * as T from "../core/types.js" */
 
 import { h } from "../core/dom.js";
+import { unasked } from "../core/guard.js";
 import { form } from "./forms.js";
-import { change, live, section } from "./section.js";
+import { live, section } from "./section.js";
 import { battleSheet } from "./sheet.js";
 
 /**
  * @param {Table} table
  * @param {T.Question} question
+ * @param {(question: string, answer: string | undefined) => Promise<void>} send
  */
-function card(table, { id, faction, text, choices = [], sheet }) {
+function card(table, { id, faction, text, choices = [], sheet }, send) {
   const { game } = table;
   const result = sheet && !faction ? battleSheet(table, sheet, text) : undefined;
   // A choice needs nothing from the sheet, so it does not wait for the sheet to be filled in.
   const buttons = choices.map((value) =>
     h(
       "button",
-      { value, formnovalidate: true },
+      { value, formnovalidate: true, "data-about": id },
       result && value === "die" ? "Let the die decide" : game.placeName(value),
     ),
   );
   const controls = result?.controls ?? [faction && h("h3", {}, `For ${game.factionName(faction)}`), h("p", {}, text)];
-  const enter = result && h("button", { class: "primary" }, "Enter result");
-  const answering = form([controls, h("div", { class: "row" }, enter, buttons)], async (choice) => {
-    await change(game, "TurnService/AnswerQuestion", { question: id, answer: choice || result?.read() });
-  });
+  const enter = result && h("button", { class: "primary", "data-about": id }, "Enter result");
+  const answering = form([controls, h("div", { class: "row" }, enter, buttons)], (choice) =>
+    send(id, choice || result?.read()),
+  );
   answering.classList.add("card");
   answering.ariaLabel = id;
   return answering;
@@ -36,22 +38,35 @@ function card(table, { id, faction, text, choices = [], sheet }) {
 /** @param {Table} table */
 export function questions(table) {
   const { game } = table;
-  const note = h("span", { class: "muted" });
-  const part = section("Questions", { open: true, urgent: true, note });
-  /** @type {Map<string, HTMLElement>} A card stays while its question does, with whatever has been typed into it. */
+  const [note, list] = [h("span", { class: "muted" }), h("div")];
+  const part = section("Questions", { open: true, urgent: true, note }, list);
+  /**
+   * While an answer is being tried no question is listed, though most will be again. So until the turn is over a
+   * card is only hidden, and keeps what has been typed into it, and why its last answer would not do.
+   * @type {Map<string, HTMLElement>}
+   */
   const cards = new Map();
-  live(game, () => {
-    // While an answer is being tried no question is listed, though most will be again.
-    if (game.status.state === "CAMPAIGN_STATE_RESOLVING" && cards.size > 0) return;
+  let trying = 0;
+
+  /** @type {Parameters<typeof card>[2]} */
+  async function send(question, answer) {
+    trying++;
+    await game.change("TurnService/AnswerQuestion", { question, answer }).finally(() => trying--);
+    unasked(draw);
+  }
+
+  function draw() {
     const open = new Map(game.questions.map((question) => [JSON.stringify(question), question]));
-    for (const [key, element] of cards) {
-      if (!open.has(key) && cards.delete(key)) element.remove();
-    }
+    if (open.size === 0 && (trying > 0 || game.status.state === "CAMPAIGN_STATE_RESOLVING") && cards.size > 0) return;
     for (const [key, question] of open) {
-      if (!cards.has(key)) cards.set(key, part.appendChild(card(table, question)));
+      if (!cards.has(key)) cards.set(key, list.appendChild(card(table, question, send)));
     }
+    for (const [key, element] of cards) element.hidden = !open.has(key);
     part.hidden = open.size === 0;
     note.textContent = `${open.size} open`;
-  });
+  }
+
+  live(game, draw);
+  game.on("turn", () => (cards.clear(), list.replaceChildren(), draw()));
   return part;
 }

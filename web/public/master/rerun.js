@@ -1,12 +1,16 @@
 /** Playing the last turn again with mended orders, once its difference has been seen. */
 
 /** @import { Table } from "../core/table.js" */
+/** @import * as T from "../core/types.js" */
 
 import { h } from "../core/dom.js";
 import { changes } from "./changes.js";
 import { checkbox, field, form, linesBox, tick } from "./forms.js";
-import { titled, verdicts } from "./lists.js";
-import { change, isOver, live, section } from "./section.js";
+import { paged, titled, verdicts } from "./lists.js";
+import { isOver, live, section } from "./section.js";
+
+const UNSETTLED =
+  "This is not the result: the re-run will wait for answers, and the trial has used stand-ins for them.";
 
 /** @param {Table} table */
 export function rerun({ game }) {
@@ -24,15 +28,24 @@ export function rerun({ game }) {
   /** @param {string} pressed */
   const send = async (pressed) => {
     const [asked, validateOnly] = [request(), pressed !== "run"];
-    const answer = await change(game, "CorrectionService/RerunTurn", { ...asked, validateOnly });
+    const answer = await game.change("CorrectionService/RerunTurn", { ...asked, validateOnly });
     tried = validateOnly ? JSON.stringify(asked) : "";
     allow();
     const isWaiting = !validateOnly && answer.state === "CAMPAIGN_STATE_WAITING";
     const done = `Turn ${answer.turn} has been played again${isWaiting ? ", and is waiting for answers" : ""}.`;
+    /** @type {T.Question[] | undefined} */
+    const defaulted = answer.defaulted;
+    const standIn = (/** @type {T.Question} */ { text, choices = [] }) => [
+      text.split(/(?<=\.) /)[0],
+      h("div", { class: "muted" }, `The trial took “${game.placeName(choices[0])}”.`),
+    ];
+    const difference = changes(game, answer.changes) ?? h("p", {}, "The world comes out the same.");
     return [
       h("p", { class: "good" }, validateOnly ? `Turn ${answer.turn} was only tried: nothing has changed yet.` : done),
       titled("Mended orders", verdicts(game, answer.orders)),
-      !isWaiting && titled("Difference", changes(game, answer.changes) ?? h("p", {}, "The world comes out the same.")),
+      defaulted && h("p", { class: "bad" }, UNSETTLED),
+      titled("Questions that the re-run will ask", paged(defaulted, standIn)),
+      !isWaiting && titled(defaulted ? "Difference, if those get their defaults" : "Difference", difference),
       titled("Orders for the next turn that fall", verdicts(game, answer.dropped)),
     ];
   };

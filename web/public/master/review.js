@@ -8,7 +8,7 @@ import { attempt } from "../core/notices.js";
 import { changes } from "./changes.js";
 import { button } from "./forms.js";
 import { battles, verdicts } from "./lists.js";
-import { change, fetchWhileOpen, live, section } from "./section.js";
+import { fetchWhileOpen, live, section } from "./section.js";
 
 const DISCARDING =
   "What was played is dropped. The turn is open again, and paused, with its orders on file. " +
@@ -18,13 +18,13 @@ const DISCARDING =
 export async function discard(game) {
   const { turn } = game.status;
   if (!(await ask({ title: "Discard this run of the turn?", body: h("p", {}, DISCARDING), yes: "Discard" }))) return;
-  await attempt(change(game, "CorrectionService/DiscardTurn", { turn }));
+  await attempt(game.change("CorrectionService/DiscardTurn", { turn }));
 }
 
 /** @param {Table} table */
 export function review({ game }) {
   const content = h("div");
-  const publish = () => attempt(change(game, "CorrectionService/PublishTurn"));
+  const publish = () => attempt(game.change("CorrectionService/PublishTurn"));
   const buttons = [button("Publish", publish, { class: "primary" }), button("Discard", () => discard(game))];
   const part = section("Review", { open: true, urgent: true }, h("div", { class: "row" }, buttons), content);
   /** @type {Record<string, boolean>} Which lists the game master has opened, so that a refresh leaves them so. */

@@ -75,7 +75,7 @@ async function act(game, seat, { label, effect, occupant }) {
   ];
   if (!(await ask({ title: `${label}: ${seat.id}?`, body, yes: label }))) return;
   const method = occupant ? "SeatService/UpdateSeat" : "SeatService/DeleteSeat";
-  const answer = await attempt(game.api.change(method, { seat: seat.id, occupant }));
+  const answer = await attempt(game.change(method, { seat: seat.id, occupant }));
   if (answer?.seat?.token) showLink(game, answer.seat);
 }
 
@@ -117,7 +117,7 @@ function invite(game) {
   });
   const controls = [field("Name of the seat", name), field("Role", role), ofFaction, ofUnits];
   return form([controls, h("div", {}, h("button", {}, "Invite"))], async () => {
-    const { seat } = await game.api.change("SeatService/CreateSeat", {
+    const { seat } = await game.change("SeatService/CreateSeat", {
       seat: name.value,
       role: role.value,
       faction: ofFaction.hidden ? "" : faction.value,

@@ -52,14 +52,6 @@ export function fetchWhileOpen(game, details, target, load) {
   live(game, refresh);
 }
 
-/**
- * Makes a change, unless the turn that is on the screen is no longer the open one.
- * @param {Game} game
- * @param {string} method
- * @param {object} [request]
- */
-export const change = (game, method, request) => game.api.change(method, { turn: game.status.turn, ...request });
-
 /** @param {Game} game */
 export const isOver = (game) => /ENDED|ARCHIVED/.test(game.status.state);
 

@@ -4,7 +4,7 @@
 
 import { h } from "../core/dom.js";
 import { checkbox, field, form, menu, tick } from "./forms.js";
-import { change, live, section } from "./section.js";
+import { live, section } from "./section.js";
 
 /** @typedef {Record<string, string | number | boolean | undefined>} Settings */
 
@@ -32,6 +32,9 @@ function show(box, value) {
   else box.value = String(value ?? "");
 }
 
+/** `holdAbove` as the proto spells it: `hold_above`. @param {string} key */
+const fieldName = (key) => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+
 /** The settings that say when a turn ends, which a new campaign is asked for too. */
 export function pace() {
   const boxes = { schedule: h("input"), resolveWhenReady: checkbox(), review: checkbox() };
@@ -51,33 +54,39 @@ export function settings({ game }) {
     fallback: menu(FALLBACKS),
     fallbackAfter: h("input", { type: "number", min: 1, placeholder: 2 }),
     holdAbove: h("input", { type: "number", min: 0, max: 100, placeholder: 50 }),
-    tableAbove: h("input", { type: "number", min: 0 }),
+    tableAbove: h("input", { type: "number", min: 0, placeholder: "The game's" }),
   };
   const boxes = Object.entries({ ...turns.boxes, ...more });
   /** @type {Settings} What each box was last told. Only what differs is sent, since a schedule sets a new deadline. */
   const told = {};
-  live(game, () => {
-    /** @type {Settings} */
-    const now = game.status.settings ?? {};
+  /** A box that is being edited is left alone. @param {Settings} [now] */
+  const showAll = (now = {}) => {
     for (const [key, box] of boxes.filter(([key, box]) => !(key in told) || valueOf(box) === told[key])) {
       show(box, now[key]);
       told[key] = valueOf(box);
     }
-  });
+  };
+  live(game, () => showAll(game.status.settings));
   const controls = [
     turns.controls,
     field("A player who keeps missing the deadline", more.fallback),
     field("After so many misses in a row", more.fallbackAfter),
     field("Hold the turn if more than this percentage is missing", more.holdAbove),
     field("Where the game has table battles, a die settles those of up to so many troops", more.tableAbove),
+    h("small", { class: "muted" }, "A figure that is left empty has its default."),
     h("div", {}, h("button", {}, "Save settings")),
   ];
   const save = async () => {
     const values = boxes.map(([key, box]) => /** @type {const} */ ([key, valueOf(box)]));
-    const changed = values.filter(([key, value]) => value !== undefined && value !== told[key]);
+    const changed = values.filter(([key, value]) => value !== told[key]);
     if (changed.length === 0) return h("p", { class: "muted" }, "Nothing has changed.");
-    await change(game, "CampaignService/UpdateCampaign", { settings: Object.fromEntries(changed) });
+    const reset = changed.flatMap(([key, value]) => (value === undefined ? fieldName(key) : []));
+    const { status } = await game.change("CampaignService/UpdateCampaign", {
+      settings: Object.fromEntries(changed),
+      reset,
+    });
     Object.assign(told, Object.fromEntries(changed));
+    showAll(status.settings);
     return h("p", { class: "good" }, "Saved.");
   };
   return section("Settings", {}, form(controls, save));

@@ -53,7 +53,7 @@ async function send(plan, line) {
   if (verdict) {
     const outcome = `${capital(plain(verdict.outcome, "OUTCOME"))}: ${verdict.text ?? line}.`;
     const words = [outcome, verdict.message, verdict.reason && cite(game, verdict.rule), ...(verdict.warnings ?? [])];
-    notify(words.filter(Boolean).join(" "), isRefused ? "error" : "news");
+    notify(words.filter(Boolean).join(" "), isRefused || verdict.warnings?.length ? "error" : "news");
   }
   // After a failure the choice and its amounts stay, to be mended.
   if (verdict && !isRefused) plan.choose();

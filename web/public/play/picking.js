@@ -2,6 +2,7 @@
 
 /** @import { Plan } from "./plan.js" */
 
+import { isSecondPress } from "../core/guard.js";
 import { attempt } from "../core/notices.js";
 import { giveAt } from "./giving.js";
 
@@ -28,6 +29,7 @@ function select(plan, place) {
 }
 
 /**
+ * Says whether it came to an order.
  * @param {Plan} plan
  * @param {string} place
  * @param {boolean} touch
@@ -41,7 +43,7 @@ async function pick(plan, place, touch) {
   if (friend && !plan.reach.has(place)) return select(plan, place);
   if (touch && !(plan.pointer?.touch && plan.pointer.place === place)) return plan.point(place, true);
   if (game.hindrance) return select(plan, place);
-  if (await giveAt(plan, place, friend)) return;
+  if (await giveAt(plan, place, friend)) return true;
   if (top && !plan.kind) select(plan, place);
   else plan.point(place, touch);
 }
@@ -52,10 +54,15 @@ export function followMap(plan) {
   let queue = Promise.resolve();
   /** @type {Set<string>} The places whose clicks are being dealt with, so that a double click gives one order. */
   const waiting = new Set();
+  /** @type {string | undefined} Where the last click has given an order. */
+  let ordered;
   table.map.on("pick", ({ place, touch }) => {
-    if (table.mode || waiting.has(place)) return;
+    if (table.mode || waiting.has(place) || (place === ordered && isSecondPress())) return;
     waiting.add(place);
-    queue = queue.then(() => attempt(pick(plan, place, touch))).then(() => void waiting.delete(place));
+    queue = queue.then(async () => {
+      ordered = (await attempt(pick(plan, place, touch))) ? place : undefined;
+      waiting.delete(place);
+    });
   });
   table.map.on("hover", ({ place }) => {
     // A preview outlasts a finger that lifts, for the second tap, and stays behind the dialog that asks about it.

@@ -4,10 +4,10 @@
 /** @import { Action } from "./actions.js" */
 /** @import { Preview, Waypoint } from "./preview.js" */
 
-import { attempt, explain } from "../core/notices.js";
+import { latest } from "../core/latest.js";
+import { alone, explain } from "../core/notices.js";
 import { Signals } from "../core/signals.js";
 import { exampleAmount, isAimed, isMarch, joined, keyOf, particulars } from "./actions.js";
-import { latest } from "./latest.js";
 import { foresee } from "./preview.js";
 
 /**
@@ -43,9 +43,10 @@ export class Plan extends Signals {
   preview;
   /** Kept when the options are those of what is selected. */
   loaded = Promise.resolve();
+  /** Does the work of a button, unless another's is under way. */
+  alone = alone();
 
   #key = "";
-  #busy = false;
   /** Counts selections and choices, so that an answer about an earlier one is dropped. */
   #epoch = 0;
   #load = latest(() => this.#fetchOptions());
@@ -136,17 +137,6 @@ export class Plan extends Signals {
     [this.pointer, this.preview] = [place ? { place, touch } : undefined, undefined];
     this.emit("preview", undefined);
     this.#foresee();
-  }
-
-  /**
-   * Does the work of a button unless another's is under way, so that a double click gives one order.
-   * @param {() => Promise<unknown>} work
-   */
-  async alone(work) {
-    if (this.#busy) return;
-    this.#busy = true;
-    await attempt(work());
-    this.#busy = false;
   }
 
   async #fetchOptions() {

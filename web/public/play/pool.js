@@ -4,8 +4,8 @@
 /** @import { Table } from "../core/table.js" */
 
 import { fill, h } from "../core/dom.js";
+import { latest } from "../core/latest.js";
 import { counted } from "../core/words.js";
-import { latest } from "./latest.js";
 
 /**
  * Troops have a stamina only in such a game.

@@ -50,7 +50,7 @@ export class Replay {
     this.#why = new Why(table, report.clauses);
     this.#start = sceneOf(before ?? report);
     this.#end = sceneOf(report);
-    const steps = game.isSealed ? sealedSteps(events, (place) => game.placeName(place)) : liveSteps(events);
+    const steps = game.isSealed ? sealedSteps(events, game) : liveSteps(events);
     this.#steps = before
       ? [{ title: "Start of the turn", beats: [] }, ...steps, { title: "End of the turn", beats: [] }]
       : [{ title: "Start of the campaign", beats: [] }];
@@ -61,7 +61,7 @@ export class Replay {
     this.element = h(
       "div",
       {},
-      h("div", { class: "row stepper" }, this.#previous, this.#play, this.#next, this.#slider),
+      h("div", { class: "row stepper", "data-repeats": true }, this.#previous, this.#play, this.#next, this.#slider),
       this.#title,
       this.#events,
       verdicts.length > 0 && [h("h3", {}, "Your orders"), h("ul", { class: "list", "aria-label": "Orders" }, verdicts)],

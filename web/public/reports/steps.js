@@ -1,8 +1,10 @@
 /** Cuts a turn's events into the steps in which it is watched. */
 
+/** @import { Game } from "../core/game.js" */
 /** @import * as T from "../core/types.js" */
 
 import { plain } from "../core/words.js";
+import { rollsBehind } from "./rolls.js";
 
 /** @typedef {{event: T.GameEvent, reached?: number}} Beat `reached` is how far along its `places` a march has come. */
 /** @typedef {{title: string, beats: Beat[]}} Step */
@@ -66,10 +68,14 @@ function isAftermath(event, { attackers = [], defenders = [] }) {
 }
 
 /**
- * @param {T.GameEvent[]} events
- * @param {(place: string) => string} placeName
+ * @param {T.GameEvent[]} told
+ * @param {Game} game
  */
-export function sealedSteps(events, placeName) {
+export function sealedSteps(told, game) {
+  // A battle's rolls are taken from among those of its phase, and shown with it.
+  const dice = new Map([...rollsBehind(told, game.faction)].filter(([event]) => event.battle));
+  const taken = new Set([...dice.values()].flat());
+  const events = told.filter((event) => !taken.has(event));
   /** @type {Step[]} */
   const steps = [];
   /** @type {{step: Step, battle?: T.Battle} | undefined} The step that may take more events. */
@@ -83,15 +89,14 @@ export function sealedSteps(events, placeName) {
       [at, open] = [end, undefined];
       continue;
     }
-    // A roll comes before what it decided, and is shown with it.
-    const battle = event.battle ?? (event.roll && events[at + 1]?.battle);
+    const { battle } = event;
     if (!open || (battle ? battle !== open.battle : open.battle && !isAftermath(event, open.battle))) {
       const isEarly = steps.length === 0 && events.some(isMarch);
-      const title = battle ? `Battle at ${placeName(battle.at)}` : isEarly ? "Before the marches" : "Other events";
+      const title = battle ? `Battle at ${game.placeName(battle.at)}` : isEarly ? "Before the marches" : "Other events";
       open = { step: { title, beats: [] }, battle };
       steps.push(open.step);
     }
-    open.step.beats.push({ event });
+    open.step.beats.push(...[...(dice.get(event) ?? []), event].map((event) => ({ event })));
     at++;
   }
   return steps;

@@ -5,6 +5,7 @@
 
 import { h } from "../core/dom.js";
 import { plain, points, troops } from "../core/words.js";
+import { rollsBehind } from "./rolls.js";
 
 /** @typedef {[string, string | false | undefined]} Fact */
 
@@ -14,18 +15,6 @@ const MARK = "#e6b450";
 function rollInWords({ purpose, sides, rolled = 0, needed }) {
   const test = needed === undefined ? "" : `, needing less than ${needed}: ${rolled < needed ? "passed" : "failed"}`;
   return `${purpose}: ${rolled} on a die of 0 to ${sides - 1}${test}`;
-}
-
-/**
- * The rolls that come just before an event decided it, if they are about its unit or its battle.
- * @param {T.GameEvent} event
- * @param {T.GameEvent[]} events
- */
-function rollsBehind(event, events) {
-  if (event.roll) return [event.roll];
-  const before = events.slice(0, Math.max(0, events.indexOf(event)));
-  const rolls = before.slice(before.findLastIndex(({ roll }) => !roll) + 1);
-  return rolls.flatMap(({ roll, unit }) => (roll && (event.battle || !unit || unit === event.unit) ? roll : []));
 }
 
 export class Why {
@@ -50,11 +39,12 @@ export class Why {
     const { game } = this.#table;
     const { message, cost, battle, places = [] } = event;
     const summary = [battle && "⚔ ", message, aside && h("span", { class: "muted" }, ` ${aside}`)];
+    const rolls = () => (event.roll ? [event] : (rollsBehind(events, game.faction).get(event) ?? []));
     return this.#entry(summary, places, () => [
       this.#facts(event, [
         ["Way", places.length > 2 && Boolean(event.unit) && places.map((place) => game.placeName(place)).join(" → ")],
         ["Cost", cost !== undefined && points(cost)],
-        ...rollsBehind(event, events).map((roll) => /** @type {Fact} */ (["Roll", rollInWords(roll)])),
+        ...rolls().map(({ roll }) => /** @type {Fact} */ (["Roll", roll && rollInWords(roll)])),
       ]),
       battle && this.#battle(battle),
     ]);

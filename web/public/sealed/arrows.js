@@ -2,9 +2,9 @@
 
 /** @import { Table } from "../core/table.js" */
 /** @import * as T from "../core/types.js" */
-/** @import { Check } from "./draft.js" */
+/** @import { Check } from "./checks.js" */
 
-import { isRefused } from "./draft.js";
+import { isRefused } from "./checks.js";
 import { placeCalled, read } from "./lines.js";
 
 /** A turncard's digits from 1. */

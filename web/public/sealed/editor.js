@@ -2,13 +2,15 @@
 
 /** @import { Table } from "../core/table.js" */
 /** @import * as T from "../core/types.js" */
-/** @import { Check, Draft } from "./draft.js" */
+/** @import { Check, PassedOver } from "./checks.js" */
+/** @import { Draft } from "./draft.js" */
 
 import { fill, h } from "../core/dom.js";
 import { unitName } from "../core/words.js";
-import { isRefused } from "./draft.js";
+import { isRefused } from "./checks.js";
 
 const FEWEST_ROWS = 6;
+const PASSED_OVER = { mark: "–", word: "Passed over", tone: "wary", notes: [] };
 
 /**
  * @param {T.Verdict} verdict
@@ -51,10 +53,10 @@ export class Editor {
   draw({ text, check, isChecked }) {
     if (this.#field.value !== text) this.#field.value = text;
     const [lines, checked] = [text.split("\n"), check?.text.split("\n")];
-    const verdicts = new Map(check?.orders?.map((verdict) => [verdict.line, verdict]));
+    const looks = new Map(check?.orders?.map((verdict) => [verdict.line, judge(verdict, check)]));
+    check?.passedOver?.forEach(({ line }) => looks.set(line, PASSED_OVER));
     const numbers = lines.map((line, index) => {
-      const verdict = checked?.[index] === line && verdicts.get(index + 1);
-      const look = verdict && check ? judge(verdict, check) : undefined;
+      const look = checked?.[index] === line ? looks.get(index + 1) : undefined;
       return h("div", { class: look?.tone }, `${index + 1} ${look?.mark ?? " "}`);
     });
     fill(this.#numbers, numbers);
@@ -66,7 +68,7 @@ export class Editor {
 
   /** @param {Check} check */
   #findings(check) {
-    const { orders = [], standing = [], warnings = [] } = check;
+    const { orders = [], standing = [], passedOver = [], warnings = [] } = check;
     const list = (/** @type {T.Verdict[]} */ verdicts, /** @type {string} */ name) =>
       h(
         "ul",
@@ -77,6 +79,12 @@ export class Editor {
     const others = warnings.filter(({ code, line }) => code !== "IDLE" && !line);
     return [
       list(orders, "Verdicts"),
+      passedOver.length > 0 && h("h3", {}, "Passed over: these are not read as orders"),
+      h(
+        "ul",
+        { class: "list", "aria-label": "Passed over" },
+        passedOver.map((line) => this.#passed(line)),
+      ),
       ...(standing.length > 0 ? [h("h3", {}, "Standing orders"), list(standing, "Standing orders")] : []),
       ...others.map(({ message }) => h("p", { class: "wary" }, message)),
       idle.length > 0 && h("h3", {}, "Without orders"),
@@ -112,7 +120,24 @@ export class Editor {
     );
   }
 
-  /** Selects a verdict's line, and shows where it leads. @param {T.Verdict} verdict */
+  /** @param {PassedOver} passed */
+  #passed({ line, text, why }) {
+    const label = `Line ${line}: ${PASSED_OVER.word}`;
+    const attributes = {
+      class: "plain wary",
+      "aria-label": label,
+      "data-key": label,
+      onclick: () => this.#goTo({ line }),
+    };
+    return h(
+      "li",
+      { class: "verdict" },
+      h("button", attributes, `${line} ${PASSED_OVER.mark}`),
+      h("div", {}, h("code", {}, text), h("div", { class: "wary" }, why)),
+    );
+  }
+
+  /** Selects a verdict's line, and shows where it leads. @param {Pick<T.Verdict, "line" | "endsAt">} verdict */
   #goTo({ line, endsAt }) {
     if (endsAt) this.#table.map.reveal(endsAt);
     if (!line) return;

@@ -1,62 +1,63 @@
-/** The Orders tab: the open turn's draft, its arrows, and sending it. */
+/** The Orders tab: the open turn's draft, its arrows, and the buttons that send it. */
 
 /** @import { Table } from "../core/table.js" */
 /** @import { Layer } from "../map/view.js" */
-/** @import { Check } from "./draft.js" */
+/** @import { Check } from "./checks.js" */
+/** @import { Change } from "./draft.js" */
 
 import { ask, fill, h } from "../core/dom.js";
-import { attempt, notify } from "../core/notices.js";
+import { unasked } from "../core/guard.js";
+import { alone, notify } from "../core/notices.js";
 import { counted } from "../core/words.js";
+import { add } from "./adding.js";
 import { Arrows } from "./arrows.js";
-import { Draft, isRefused } from "./draft.js";
+import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
-import { dropDraft, leftovers } from "./shelf.js";
+import { leftoverCards } from "./leftovers.js";
+import { markReady, submit } from "./sending.js";
+import { alarms, seatsOrders, standing } from "./standing.js";
 
-/** Whether the server has what is on screen: a tone, and the words. @param {Draft} draft */
-function standing({ isSending, isKnown, isSent, isChecked, filed, check }) {
-  const onFile = counted(filed.split("\n").length - 1, "order");
-  const refused = isChecked ? (check?.orders?.filter(isRefused).length ?? 0) : 0;
-  if (isSending) return ["muted", "Sending…"];
-  if (!isKnown) return ["muted", "Asking the server what it has…"];
-  if (!isSent)
-    return ["wary", `Not sent. The server has ${filed ? `an earlier version, with ${onFile}` : "no orders"}.`];
-  if (refused > 0) return ["bad", `Sent, but ${counted(refused, "line")} refused. The server has ${onFile}.`];
-  return filed ? ["good", `Sent. The server has what you see: ${onFile}.`] : ["muted", "The server has no orders yet."];
+/** @param {Change} change */
+function tellOfChange({ added, removed }) {
+  const counts = `${counted(added.length, "order")} added, and ${removed.length} taken out`;
+  notify(`Your orders have been changed elsewhere: ${counts}. See Orders.`, "error");
 }
 
 /** @param {Table} table */
 export function mountOrders(table) {
   const { game, map } = table;
   const [heading, state] = [h("h2"), h("p", { role: "status" })];
-  const [offers, troubles, buttons, tools] = [
-    h("div"),
-    h("div"),
-    h("div", { class: "row" }),
-    h("div", { class: "row" }),
-  ];
+  const [offers, cards, troubles, seats] = [h("div"), h("div"), h("div"), h("div")];
+  const [buttons, tools] = [h("div", { class: "row" }), h("div", { class: "row" })];
   const editor = new Editor(table, (text) => draft.write(text));
   const arrows = new Arrows(table);
-  let draft = new Draft(game, draw);
+  let draft = begin();
   /** @type {{check?: Check, layer?: Layer}} */
   let plan = {};
+  let [alarmed, fallen] = ["", 0];
 
+  function begin() {
+    const begun = new Draft(game, table.closed);
+    begun.on("change", draw);
+    begun.on("followed", tellOfChange);
+    return begun;
+  }
+
+  /** A game master speaks for all of a faction's seats. */
   const isReady = () => {
-    const seat = game.seat?.faction ? game.seat : game.status.seats?.find(({ id }) => id === game.faction);
-    return Boolean(seat?.ready);
+    const people = game.status.seats?.filter(({ faction, role }) => faction === game.faction && role === "ROLE_PLAYER");
+    const own = game.seat?.faction ? [game.seat] : (people ?? []);
+    return own.length > 0 && own.every(({ ready }) => ready);
   };
 
-  /** The turn is the one whose orders were on screen at the click, whatever happens meanwhile. */
-  async function markReady() {
-    const [given, undo] = [draft, isReady()];
-    const refused = undo || given.isSent ? [] : (await given.submit()).filter(isRefused);
-    if (refused.length > 0) {
-      table.show("orders");
-      const body = refused.map(({ line, message }) => h("p", {}, `Line ${line}: ${message}`));
-      const title = `${counted(refused.length, "line")} refused`;
-      if (!(await ask({ title, body, yes: "Ready anyway", no: "Mend the orders" }))) return;
-    }
-    await game.api.change("TurnService/MarkReady", { turn: given.turn, undo });
-  }
+  const run = alone();
+  /** The draft is the one that was on screen at the click, whatever happens meanwhile. @param {(given: Draft) => Promise<unknown>} work */
+  const send = (work, given = draft) => run(() => given.inTurn(() => work(given)));
+  const showOrders = () => table.show("orders");
+  const toggleReady = () =>
+    isReady()
+      ? send(({ turn }) => game.change("TurnService/MarkReady", { turn, undo: true }))
+      : send((given) => markReady(given, showOrders));
 
   async function revert() {
     const [given, body] = [draft, "The text goes back to the orders that the server has."];
@@ -64,13 +65,13 @@ export function mountOrders(table) {
   }
 
   // These stay in place, since one that is replaced between press and release loses its click.
-  const submit = h("button", { onclick: () => draft.isSending || attempt(draft.submit()) });
+  const submitter = h("button", { onclick: () => send(submit) });
   const discard = h("button", { onclick: revert }, "Discard changes");
-  const unsent = h("button", { class: "plain wary", onclick: () => table.show("orders") }, "Orders not sent");
-  const readies = [buttons, tools].map(() => h("button", { onclick: () => attempt(markReady()) }));
+  const warning = h("button", { class: "plain wary", onclick: showOrders });
+  const readies = [buttons, tools].map(() => h("button", { onclick: toggleReady }));
 
   function draw() {
-    const [[tone, words], isBarred] = [standing(draft), Boolean(game.hindrance)];
+    const [[tone, words], isBarred, { isSent }] = [standing(draft), Boolean(game.hindrance), draft];
     heading.textContent = `Orders for turn ${draft.turn}`;
     state.className = tone;
     const said = isReady() ? `${words} You are marked ready.` : words;
@@ -80,15 +81,29 @@ export function mountOrders(table) {
       troubles,
       [game.hindrance, draft.trouble, unkept].filter(Boolean).map((text) => h("p", { class: "bad" }, text)),
     );
-    submit.textContent = draft.filed ? "Submit changes" : "Submit";
-    submit.disabled = isBarred || draft.isSent;
-    discard.hidden = unsent.hidden = draft.isSent;
+    const isEmptied = !isSent && !draft.text.trim();
+    submitter.textContent = !draft.filed ? "Submit" : isEmptied ? "Withdraw orders" : "Submit changes";
+    submitter.disabled = isBarred || isSent;
+    discard.hidden = !draft.isEdited;
+    warning.textContent = isSent ? "Orders have fallen" : draft.isInDoubt ? "Orders on their way" : "Orders not sent";
+    warning.hidden = isSent && draft.fallen.length === 0;
     for (const ready of readies) {
       [ready.textContent, ready.className] = isReady() ? ["Not ready", ""] : ["Ready", "primary"];
       ready.disabled = isBarred;
+      ready.dataset.about = String(draft.turn);
     }
+    drawAlarms();
+    fill(seats, seatsOrders(draft));
     editor.draw(draft);
     if (plan.check !== draft.check) plot();
+  }
+
+  function drawAlarms() {
+    const now = JSON.stringify([draft.conflict, draft.fallen, draft.isSending]);
+    if (now !== alarmed) fill(cards, alarms(draft));
+    const { length } = draft.fallen;
+    if (length > fallen) notify(`${counted(length, "order")} of yours can no longer be played. See Orders.`, "error");
+    [alarmed, fallen] = [now, length];
   }
 
   async function plot() {
@@ -103,46 +118,31 @@ export function mountOrders(table) {
   }
 
   function offerLeftovers() {
-    const cards = leftovers(game).map(({ turn, text }) => {
-      const drop = () => (dropDraft(game, turn), offerLeftovers());
-      const use = () => (draft.write([draft.text.trimEnd(), text].filter(Boolean).join("\n")), drop());
-      return h(
-        "div",
-        { class: "card leftover" },
-        h("p", { class: "wary" }, `Turn ${turn} ended before this draft was sent.`),
-        h("pre", {}, text),
-        h(
-          "div",
-          { class: "row" },
-          h("button", { onclick: use }, `Use it for turn ${draft.turn}`),
-          h("button", { onclick: drop }, "Throw it away"),
-        ),
-      );
-    });
-    fill(offers, cards);
+    fill(offers, leftoverCards(draft, offerLeftovers));
   }
 
-  fill(buttons, submit, readies[0], discard);
-  fill(table.addTab("orders", "Orders"), heading, offers, state, buttons, troubles, editor.element);
-  table.tools.append(fill(tools, unsent, readies[1]));
-  table.give = (line) => draft.add(line);
+  fill(buttons, submitter, readies[0], discard);
+  fill(table.addTab("orders", "Orders"), heading, offers, state, cards, buttons, troubles, editor.element, seats);
+  table.tools.append(fill(tools, warning, readies[1]));
+  table.give = (line, given = draft) => given.inTurn(() => add(given, line));
   table.on("tab", showPlan);
 
   game.on("turn", () => {
     if (game.turn === draft.turn) return;
-    if (!draft.isSent && draft.text.trim()) {
-      notify(`Turn ${draft.turn} ended before your draft was sent. It is kept under Orders.`, "error");
+    if (draft.isEdited && draft.text.trim()) {
+      const fate = draft.isInDoubt ? "while your draft was on its way" : "before your draft was sent";
+      notify(`Turn ${draft.turn} ended ${fate}. It is kept under Orders.`, "error");
     }
-    draft = new Draft(game, draw);
+    draft = begin();
     offerLeftovers();
     draw();
   });
-  game.on("world", () => draft.turn === game.turn && draft.recheck());
+  game.on("world", () => draft.turn === game.turn && draft.refresh());
   game.on("status", () => {
     if (game.online && draft.turn === game.turn) draft.refresh();
     draw();
   });
-  addEventListener("storage", () => draft.reload(), { signal: table.closed });
+  addEventListener("storage", () => (draft.reload(), unasked(offerLeftovers)), { signal: table.closed });
   offerLeftovers();
   draw();
 }

@@ -25,7 +25,7 @@ export function mountQuestions(table) {
   async function send(question, answer) {
     if (answering.has(question)) return;
     answering.add(question);
-    const taken = await attempt(game.api.change("TurnService/AnswerQuestion", { question, answer }));
+    const taken = await attempt(game.change("TurnService/AnswerQuestion", { question, answer }));
     answering.delete(question);
     if (taken) notify(`You have answered: ${game.placeName(answer)}.`);
   }

@@ -1,33 +1,29 @@
-/** Drafts as this browser keeps them, by campaign, seat and turn. */
+/** Drafts as this browser keeps them for all of its tabs, by campaign, seat and turn. */
 
 /** @import { Game } from "../core/game.js" */
+
+import { recall, store } from "../core/storage.js";
 
 /**
  * @typedef {object} Kept
  * @property {string} text
  * @property {string} sent The text that stands for what the server has.
  * @property {string} filed The orders that the server had then, in its own words.
+ * @property {string} [sending] A text that has been sent, with no word yet of whether it has arrived.
  */
 
 /** @param {Game} game */
-const prefix = ({ status, faction }) => `daymarch.draft/${status.name}/${status.seat ?? ""}/${faction}/`;
+const prefix = (game) => `daymarch.draft/${game.owner}/`;
 
 /** @param {Pick<Kept, "text" | "sent">} kept */
-export const isSent = ({ text, sent }) => text.trim() === sent.trim();
+export const isEdited = ({ text, sent }) => text.trim() !== sent.trim();
 
 /**
  * @param {Game} game
  * @param {number} turn
  * @returns {Kept}
  */
-export function fetchDraft(game, turn) {
-  const blank = { text: "", sent: "", filed: "" };
-  try {
-    return { ...blank, ...JSON.parse(localStorage.getItem(prefix(game) + turn) ?? "{}") };
-  } catch {
-    return blank;
-  }
-}
+export const fetchDraft = (game, turn) => ({ text: "", sent: "", filed: "", ...recall(prefix(game) + turn, {}) });
 
 /**
  * Gives whether the browser had room for it.
@@ -35,23 +31,21 @@ export function fetchDraft(game, turn) {
  * @param {number} turn
  * @param {Kept} kept
  */
-export function keepDraft(game, turn, { text, sent, filed }) {
-  try {
-    localStorage.setItem(prefix(game) + turn, JSON.stringify({ text, sent, filed }));
-    return true;
-  } catch {
-    return false;
-  }
-}
+export const keepDraft = (game, turn, kept) => store(prefix(game) + turn, kept);
 
 /**
+ * Takes a draft off the shelf, and gives its text. That is empty if another tab has taken it.
  * @param {Game} game
  * @param {number} turn
  */
-export const dropDraft = (game, turn) => localStorage.removeItem(prefix(game) + turn);
+export function takeDraft(game, turn) {
+  const { text } = fetchDraft(game, turn);
+  localStorage.removeItem(prefix(game) + turn);
+  return text;
+}
 
 /**
- * Earlier turns' drafts that were never sent, the latest first. Those that were sent are cleared away.
+ * Earlier turns' drafts that are not known to have been sent, the latest first. The others are cleared away.
  * @param {Game} game
  */
 export function leftovers(game) {
@@ -61,8 +55,8 @@ export function leftovers(game) {
     .sort((a, b) => b - a)
     .flatMap((turn) => {
       const kept = fetchDraft(game, turn);
-      if (!isSent(kept) && kept.text.trim()) return { turn, text: kept.text };
-      dropDraft(game, turn);
+      if (isEdited(kept) && kept.text.trim()) return { turn, ...kept };
+      takeDraft(game, turn);
       return [];
     });
 }

@@ -121,7 +121,7 @@ export class Helm {
       const [short, full] = move instanceof March ? toll(step) : [];
       const label = full ? `${COMMANDS[name].says}: ${full}` : COMMANDS[name].says;
       // A closed way can still be pressed, to hear why it is closed.
-      const attributes = { class: step?.reason && "closed", "aria-label": label, title: label };
+      const attributes = { class: step?.reason && "closed", "aria-label": label, title: label, "data-repeats": true };
       const button = this.#button(name, attributes, h("span", {}, ARROWS[word]), h("small", {}, short));
       button.style.gridArea = word;
       return button;
@@ -130,7 +130,7 @@ export class Helm {
 
   /**
    * @param {Name} name
-   * @param {Record<string, string | false | undefined>} attributes
+   * @param {Record<string, string | boolean | undefined>} attributes
    * @param {...(Node | string)} content
    */
   #button(name, attributes, ...content) {

@@ -1,0 +1,60 @@
+/** What the server makes of order text, and comparing the orders that it has understood. */
+
+/** @import { Game } from "../core/game.js" */
+/** @import * as T from "../core/types.js" */
+
+/** @typedef {{line: number, text: string, why: string}} PassedOver A line that is not read as an order. */
+/**
+ * @typedef {{text: string, orders?: T.Verdict[], standing?: T.Verdict[], passedOver?: PassedOver[],
+ *   positions?: {unit: string, from?: string, at: string}[],
+ *   warnings?: {code: string, unit?: string, line?: number, message: string}[]}} Check
+ */
+
+/** @param {T.Verdict} verdict */
+export const isRefused = (verdict) => verdict.outcome === "OUTCOME_REFUSED";
+
+/** The orders in the server's own words. @param {T.Verdict[]} [verdicts] */
+export const textsOf = (verdicts = []) => verdicts.map(({ text = "" }) => text);
+
+/** Those of them that would be played. @param {T.Verdict[]} [verdicts] */
+export const accepted = (verdicts = []) => textsOf(verdicts.filter((verdict) => !isRefused(verdict)));
+
+/** @param {string[]} orders */
+export const asText = (orders) => orders.map((order) => `${order}\n`).join("");
+
+/** @param {string} text */
+export const asOrders = (text) => text.split("\n").filter(Boolean);
+
+/**
+ * Gives a test that holds for each of the orders as many times as it is listed.
+ * @param {string[]} orders
+ */
+export function tally(orders) {
+  const left = Map.groupBy(orders, (order) => order);
+  return (/** @type {string} */ order) => left.get(order)?.pop() !== undefined;
+}
+
+/**
+ * The orders that are not among the others. Two builds may well be alike, so each counts.
+ * @param {string[]} orders
+ * @param {string[]} others
+ */
+export function without(orders, others) {
+  const isAmong = tally(others);
+  return orders.filter((order) => !isAmong(order));
+}
+
+/**
+ * @param {string[]} orders
+ * @param {string[]} others
+ */
+export const areSame = (orders, others) => orders.length === others.length && without(orders, others).length === 0;
+
+/**
+ * @param {Game} game
+ * @param {string} text
+ * @returns {Promise<Check>}
+ */
+export async function rehearse(game, text) {
+  return { text, ...(await game.api.call("MovementService/CheckOrders", { file: { name: "orders", text } })) };
+}
