@@ -53,7 +53,7 @@ test("a page that has had no news asks before it is ready on orders that it has 
 });
 
 for (const [choice, orders] of [
-  ["Keep both", ["1 hold", "2 hold", "3 hold"]],
+  ["Keep both changes", ["1 hold", "2 hold", "3 hold"]],
   ["Keep only my draft", ["1 hold", "4 hold", "2 hold"]],
   ["Keep only the server's", ["1 hold", "3 hold"]],
 ]) {

@@ -12,7 +12,7 @@ test.beforeEach(({ page }) => page.clock.install());
 
 const stopClock = async (page) => page.clock.pauseAt((await page.evaluate(() => Date.now())) + 2000);
 
-/** Gives the changes that the page has sent, once it has had time to act on both presses. */
+/** Gives the changes that the page has sent, after more calls than any press needs to come to one. */
 async function twice(page, act, answered) {
   const changes = [];
   page.on(
@@ -25,7 +25,10 @@ async function twice(page, act, answered) {
   await page.clock.runFor(400);
   await act();
   await page.clock.resume();
-  await page.waitForTimeout(1500);
+  await page.evaluate(async () => {
+    const { game } = (await import("/main.js")).current();
+    for (let call = 0; call < 10; call++) await game.api.call("TurnService/ListOrders");
+  });
   return changes;
 }
 

@@ -1,6 +1,6 @@
 /** Movement mode, played by keyboard against a real server. */
 
-import { demo, expect, test } from "./rig.js";
+import { demo, expect, loseAnswers, test } from "./rig.js";
 
 /** Twenty points, so that a point is 5% (CQ-1). */
 const SCENARIO = `
@@ -117,6 +117,22 @@ test("the end of a turn asks first if a flier is over water", async ({ page, ser
   await page.getByRole("button", { name: "End turn" }).click();
   await close(page, "End the turn anyway");
   await expect(page.getByRole("button", { name: "Not done yet" })).toBeVisible();
+});
+
+test("steps that are pressed while an answer is lost are not taken afterwards", async ({ page, server }) => {
+  const { name, helm } = await sit(page, server);
+  await press(page, "]", "m");
+  await expect(helm).toContainText("At 0,1");
+  const lost = await loseAnswers(page, "TurnService/SubmitOrders");
+  await press(page, "Numpad3");
+  await expect.poll(() => lost.requests.length).toBeGreaterThan(2);
+  await expect(page.getByRole("alert")).toBeVisible();
+  await press(page, "Numpad6");
+  lost.mend();
+  await expect(helm).toContainText("At 1,2");
+  await press(page, "Space");
+  await expect(helm).toBeHidden();
+  expect((await server.units(name))[1].at).toBe("1,2");
 });
 
 test("quit calls off a relocation, and exit carries it out", async ({ page, server }) => {

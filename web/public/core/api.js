@@ -53,6 +53,9 @@ export function pause(milliseconds, cut) {
 /** Milliseconds to wait after a failure. @param {number} earlier How many have gone before it. */
 export const backOff = (earlier) => Math.min(500 * 2 ** earlier, LONGEST_PAUSE);
 
+/** Milliseconds of silence after which an answer is taken to be lost. @param {number} failures So far. */
+export const patience = (failures) => 20_000 * 4 ** Math.min(failures, 2);
+
 export class Api {
   #token;
 
@@ -80,7 +83,7 @@ export class Api {
   async call(method, request = {}) {
     for (let tried = 1; ; tried++) {
       try {
-        return await this.callOnce(method, request);
+        return await this.callOnce(method, request, AbortSignal.timeout(patience(tried - 1)));
       } catch (error) {
         if (tried === TRIES || !isPassing(error)) throw error;
         await pause(500 * tried);

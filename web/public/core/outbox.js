@@ -5,14 +5,12 @@
 
 /** @import { Api } from "./api.js" */
 
-import { ApiError, backOff, failedFor, isPassing, pause } from "./api.js";
+import { ApiError, backOff, failedFor, isPassing, patience, pause } from "./api.js";
 import { notify } from "./notices.js";
 import { recall, store } from "./storage.js";
 
 /** @typedef {{method: string, request: Record<string, any>, requestId: string}} Change */
 
-/** Milliseconds of silence after which an answer is taken to be lost. They double with each try. */
-const PATIENCE = 15_000;
 /** No campaign reaches it, so a request that expects it gets its earlier answer if it has one, and does nothing. */
 const NO_REVISION = String(Number.MAX_SAFE_INTEGER);
 /** To answer one of these again, the server replaces the tokens that it made. */
@@ -30,6 +28,9 @@ function title({ method, request }) {
 }
 
 export class Outbox {
+  /** Counts the changes that have needed a retry. What a user presses while nothing happens is not meant for afterwards. */
+  setbacks = 0;
+
   #api;
   #shelf;
   /** @type {Map<string, Promise<any>>} This page's changes that are on their way. */
@@ -122,13 +123,15 @@ export class Outbox {
     const over = AbortSignal.any(confirmed ? [stop.signal, confirmed] : [stop.signal]);
     /** @type {(() => void) | undefined} */
     let dismiss;
+    let hasFailed = false;
     try {
       for (let failures = 0; !over.aborted; failures++) {
-        const patience = AbortSignal.timeout(PATIENCE * 2 ** Math.min(failures, 5));
+        const silence = AbortSignal.timeout(patience(failures));
         try {
-          return await this.#api.callOnce(method, { ...request, requestId }, AbortSignal.any([over, patience]));
+          return await this.#api.callOnce(method, { ...request, requestId }, AbortSignal.any([over, silence]));
         } catch (error) {
           if (!isPassing(error)) throw error;
+          hasFailed = true;
           const text = `${title(change)} has no answer yet. ${error.message} This page keeps trying, and it counts once.`;
           if (failures > 0) dismiss ??= notify(text, "error", { label: "Stop trying", act: () => stop.abort() });
           await pause(backOff(failures), over);
@@ -136,6 +139,7 @@ export class Outbox {
       }
     } finally {
       dismiss?.();
+      if (hasFailed) this.setbacks++;
     }
     if (confirmed?.aborted) return undefined;
     const message = `${title(change)} may have reached the server. If you do the same again, it counts once.`;

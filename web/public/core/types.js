@@ -42,6 +42,7 @@
  * @typedef {{file?: string, line?: number, faction?: string, outcome: string, reason?: string, rule?: string,
  *   message?: string, text?: string, warnings?: string[], endsAt?: string, seat?: string}} Verdict
  */
+/** @typedef {{line: number, text?: string, why: string}} PassedOver A line that is not read as an order. */
 /** @typedef {{unit: string, faction: string, troops?: Record<string, number>, lost?: Record<string, number>}} Fighter */
 /**
  * @typedef {{at: string, result?: string, winner?: string, turn?: number, kind?: string, rule?: string,

@@ -81,6 +81,10 @@ export function verdicts(game, orders) {
   });
 }
 
+/** @param {T.PassedOver[] | undefined} lines */
+export const passedOver = (lines) =>
+  paged(lines, ({ line, text, why }) => [`Line ${line}: `, h("code", {}, text), h("div", { class: "muted" }, why)]);
+
 /**
  * @param {Game} game
  * @param {T.Battle[] | undefined} fought

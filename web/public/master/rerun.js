@@ -6,7 +6,7 @@
 import { h } from "../core/dom.js";
 import { changes } from "./changes.js";
 import { checkbox, field, form, linesBox, tick } from "./forms.js";
-import { paged, titled, verdicts } from "./lists.js";
+import { paged, passedOver, titled, verdicts } from "./lists.js";
 import { isOver, live, section } from "./section.js";
 
 const UNSETTLED =
@@ -43,6 +43,7 @@ export function rerun({ game }) {
     return [
       h("p", { class: "good" }, validateOnly ? `Turn ${answer.turn} was only tried: nothing has changed yet.` : done),
       titled("Mended orders", verdicts(game, answer.orders)),
+      titled("Passed over: these are not read as orders", passedOver(answer.passedOver)),
       defaulted && h("p", { class: "bad" }, UNSETTLED),
       titled("Questions that the re-run will ask", paged(defaulted, standIn)),
       !isWaiting && titled(defaulted ? "Difference, if those get their defaults" : "Difference", difference),

@@ -51,6 +51,7 @@ async function pick(plan, place, touch) {
 /** @param {Plan} plan */
 export function followMap(plan) {
   const { table } = plan;
+  const { outbox } = plan.game;
   let queue = Promise.resolve();
   /** @type {Set<string>} The places whose clicks are being dealt with, so that a double click gives one order. */
   const waiting = new Set();
@@ -59,8 +60,10 @@ export function followMap(plan) {
   table.map.on("pick", ({ place, touch }) => {
     if (table.mode || waiting.has(place) || (place === ordered && isSecondPress())) return;
     waiting.add(place);
+    const setbacks = outbox.setbacks;
     queue = queue.then(async () => {
-      ordered = (await attempt(pick(plan, place, touch))) ? place : undefined;
+      const isStale = outbox.setbacks !== setbacks;
+      ordered = !isStale && (await attempt(pick(plan, place, touch))) ? place : undefined;
       waiting.delete(place);
     });
   });

@@ -3,9 +3,8 @@
 /** @import { Game } from "../core/game.js" */
 /** @import * as T from "../core/types.js" */
 
-/** @typedef {{line: number, text: string, why: string}} PassedOver A line that is not read as an order. */
 /**
- * @typedef {{text: string, orders?: T.Verdict[], standing?: T.Verdict[], passedOver?: PassedOver[],
+ * @typedef {{text: string, orders?: T.Verdict[], standing?: T.Verdict[], passedOver?: T.PassedOver[],
  *   positions?: {unit: string, from?: string, at: string}[],
  *   warnings?: {code: string, unit?: string, line?: number, message: string}[]}} Check
  */

@@ -23,7 +23,10 @@ export function changeList({ added, removed }) {
  * @returns {[string, () => Promise<void>][]}
  */
 const choices = (draft, conflict) => [
-  ["Keep both", async () => draft.resolve(conflict, withChange(await rehearse(draft.game, draft.text), conflict))],
+  [
+    "Keep both changes",
+    async () => draft.resolve(conflict, withChange(await rehearse(draft.game, draft.text), conflict)),
+  ],
   ["Keep only my draft", async () => draft.resolve(conflict, draft.text)],
   ["Keep only the server's", async () => draft.resolve(conflict, conflict.filed)],
 ];

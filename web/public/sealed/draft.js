@@ -40,7 +40,7 @@ const [LULL, RETRY] = [250, 3000];
  * @param {string} after
  * @returns {Change}
  */
-export function changeBetween(before, after) {
+function changeBetween(before, after) {
   const [was, is] = [asOrders(before), asOrders(after)];
   return { added: without(is, was), removed: without(was, is) };
 }

@@ -2,7 +2,7 @@
 
 /** @import { Table } from "../core/table.js" */
 /** @import * as T from "../core/types.js" */
-/** @import { Check, PassedOver } from "./checks.js" */
+/** @import { Check } from "./checks.js" */
 /** @import { Draft } from "./draft.js" */
 
 import { fill, h } from "../core/dom.js";
@@ -120,7 +120,7 @@ export class Editor {
     );
   }
 
-  /** @param {PassedOver} passed */
+  /** @param {T.PassedOver} passed */
   #passed({ line, text, why }) {
     const label = `Line ${line}: ${PASSED_OVER.word}`;
     const attributes = {

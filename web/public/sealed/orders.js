@@ -50,14 +50,17 @@ export function mountOrders(table) {
     return own.length > 0 && own.every(({ ready }) => ready);
   };
 
-  const run = alone();
-  /** The draft is the one that was on screen at the click, whatever happens meanwhile. @param {(given: Draft) => Promise<unknown>} work */
-  const send = (work, given = draft) => run(() => given.inTurn(() => work(given)));
+  /**
+   * A button's listener. The draft is the one that was on screen at the click, whatever happens meanwhile.
+   * @param {(given: Draft) => Promise<unknown>} work
+   */
+  const onDraft = (work) => {
+    const run = alone();
+    return () => run((given = draft) => given.inTurn(() => work(given)));
+  };
   const showOrders = () => table.show("orders");
-  const toggleReady = () =>
-    isReady()
-      ? send(({ turn }) => game.change("TurnService/MarkReady", { turn, undo: true }))
-      : send((given) => markReady(given, showOrders));
+  const ready = onDraft((given) => markReady(given, showOrders));
+  const unready = onDraft(({ turn }) => game.change("TurnService/MarkReady", { turn, undo: true }));
 
   async function revert() {
     const [given, body] = [draft, "The text goes back to the orders that the server has."];
@@ -65,10 +68,10 @@ export function mountOrders(table) {
   }
 
   // These stay in place, since one that is replaced between press and release loses its click.
-  const submitter = h("button", { onclick: () => send(submit) });
+  const submitter = h("button", { onclick: onDraft(submit) });
   const discard = h("button", { onclick: revert }, "Discard changes");
   const warning = h("button", { class: "plain wary", onclick: showOrders });
-  const readies = [buttons, tools].map(() => h("button", { onclick: toggleReady }));
+  const readies = [buttons, tools].map(() => h("button", { onclick: () => (isReady() ? unready() : ready()) }));
 
   function draw() {
     const [[tone, words], isBarred, { isSent }] = [standing(draft), Boolean(game.hindrance), draft];
@@ -87,10 +90,10 @@ export function mountOrders(table) {
     discard.hidden = !draft.isEdited;
     warning.textContent = isSent ? "Orders have fallen" : draft.isInDoubt ? "Orders on their way" : "Orders not sent";
     warning.hidden = isSent && draft.fallen.length === 0;
-    for (const ready of readies) {
-      [ready.textContent, ready.className] = isReady() ? ["Not ready", ""] : ["Ready", "primary"];
-      ready.disabled = isBarred;
-      ready.dataset.about = String(draft.turn);
+    for (const button of readies) {
+      [button.textContent, button.className] = isReady() ? ["Not ready", ""] : ["Ready", "primary"];
+      button.disabled = isBarred;
+      button.dataset.about = String(draft.turn);
     }
     drawAlarms();
     fill(seats, seatsOrders(draft));

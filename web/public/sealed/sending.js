@@ -1,7 +1,7 @@
 /** Making the orders on file what the draft says, and marking the seat ready on them. */
 
 /** @import { Check } from "./checks.js" */
-/** @import { Draft } from "./draft.js" */
+/** @import { Change, Draft } from "./draft.js" */
 
 import { ApiError, failedFor } from "../core/api.js";
 import { ask, h } from "../core/dom.js";
@@ -9,7 +9,6 @@ import { notify } from "../core/notices.js";
 import { counted } from "../core/words.js";
 import { accepted, isRefused, rehearse, tally, textsOf, without } from "./checks.js";
 import { askAboutConflict, changeList } from "./conflict.js";
-import { changeBetween } from "./draft.js";
 import { subjectOf } from "./lines.js";
 
 /** @typedef {Check & {revision?: string}} Filed A text that the server has, and the revision at which it does. */
@@ -103,8 +102,9 @@ async function file(draft) {
     if (!(await ask({ title: "Withdraw the orders on file?", body, yes: "Withdraw", isRisky: true }))) return undefined;
   }
   const sent = await send(draft, check, revision, withdraws);
+  // What a game master replaces may be a player's.
   const isKept = tally(accepted(sent.orders));
-  const replaced = own.filter(({ text = "", seat }) => !isKept(text) && seat !== (game.seat?.id ?? game.faction));
+  const replaced = game.seat?.faction ? [] : own.filter(({ text = "" }) => !isKept(text));
   if (replaced.length > 0)
     notify(`Replaced: ${replaced.map(({ seat, text }) => `${seat}'s “${text}”`).join(", ")}.`, "error");
   return sent;
@@ -116,20 +116,20 @@ export const submit = (draft) => afresh(() => file(draft));
 /**
  * Whether the player is ready though some lines will not be played, or the orders are not those that were on screen.
  * @param {Check} check
- * @param {import("./draft.js").Change} unseen
+ * @param {Change[]} unseen
  * @param {() => void} showOrders
  */
 async function isSure({ orders = [], passedOver = [] }, unseen, showOrders) {
-  const [refused, isChanged] = [orders.filter(isRefused), unseen.added.length + unseen.removed.length > 0];
+  const refused = orders.filter(isRefused);
   const titles = [
-    isChanged && "Orders changed elsewhere",
+    unseen.length > 0 && "Orders changed elsewhere",
     refused.length > 0 && `${counted(refused.length, "line")} refused`,
     passedOver.length > 0 && `${counted(passedOver.length, "line")} passed over`,
   ].filter(Boolean);
   if (titles.length === 0) return true;
   showOrders();
   const body = [
-    isChanged && changeList(unseen),
+    ...unseen.map(changeList),
     ...refused.map(({ line, message }) => h("p", {}, `Line ${line}: ${message}`)),
     ...passedOver.map(({ line, text, why }) => h("p", {}, `Line ${line}: `, h("code", {}, text), ` ${why}`)),
   ];
@@ -140,12 +140,14 @@ async function isSure({ orders = [], passedOver = [] }, unseen, showOrders) {
  * @param {Draft} draft
  * @param {() => void} showOrders
  */
-export function markReady(draft, showOrders) {
-  const { game, turn, filed, isEdited } = draft;
-  return afresh(async () => {
+export async function markReady(draft, showOrders) {
+  const { game, turn } = draft;
+  /** @type {Change[]} */
+  const unseen = [];
+  const stopListening = draft.on("followed", (change) => unseen.push(change));
+  await afresh(async () => {
     const check = await file(draft);
-    if (!check) return;
-    if (!(await isSure(check, changeBetween(isEdited ? draft.filed : filed, draft.filed), showOrders))) return;
+    if (!check || !(await isSure(check, unseen.splice(0), showOrders))) return;
     await game.change("TurnService/MarkReady", { turn, revision: check.revision });
-  });
+  }).finally(stopListening);
 }

@@ -92,7 +92,8 @@ export class Mode {
   async run(name) {
     if (this.#queue.push(name) > 1) return;
     for (; this.#queue.length > 0 && !this.#table.closed.aborted; this.#queue.shift()) {
-      const [next] = this.#queue;
+      const [[next], { outbox }] = [this.#queue, this.#table.game];
+      const { setbacks } = outbox;
       try {
         if (this.#fits(next)) await (this.move ? this.#inside(next, this.move) : this.#outside(next));
       } catch (error) {
@@ -100,6 +101,7 @@ export class Mode {
         notify(explain(error), "error");
         if (next === "move-quit") this.#leave({});
       }
+      if (outbox.setbacks !== setbacks) this.#queue.length = 1;
       this.#draw();
     }
   }
