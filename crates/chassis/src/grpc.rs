@@ -14,11 +14,12 @@ use daymarch_api::pieces::{Piecewise, split};
 use futures::StreamExt;
 use futures::stream::BoxStream;
 use http::HeaderValue;
+use http_body_util::BodyExt;
 use parking_lot::Mutex;
 use tonic::body::Body;
 
 use tonic::transport::{Channel, Endpoint};
-use tonic::{Response, Status};
+use tonic::{Code, Response, Status};
 
 pub use crate::Caller;
 use crate::{ClusterSecret, Service, telemetry};
@@ -30,6 +31,9 @@ const ADDRESSEE_HEADER: &str = "daymarch-instance";
 const STREAM_WINDOW: u32 = 1 << 20;
 const CONNECTION_WINDOW: u32 = (1 << 31) - 1;
 const LARGEST_FRAME: u32 = 256 << 10;
+/// A link with calls on it is pinged after this much silence, and they fail unless it answers within `PONG`.
+const PING: Duration = Duration::from_secs(2);
+const PONG: Duration = Duration::from_secs(9);
 
 /// A streamed response.
 pub type Pieces<M> = BoxStream<'static, Result<M, Status>>;
@@ -105,7 +109,8 @@ impl Links {
         let channel = Endpoint::from_shared(format!("http://{address}"))
             .map_err(|error| unusable(&error))?
             .connect_timeout(Duration::from_secs(2))
-            .http2_keep_alive_interval(Duration::from_secs(10))
+            .http2_keep_alive_interval(PING)
+            .keep_alive_timeout(PONG)
             .initial_stream_window_size(STREAM_WINDOW)
             .initial_connection_window_size(CONNECTION_WINDOW)
             .max_frame_size(LARGEST_FRAME)
@@ -146,4 +151,21 @@ pub fn unless_broken(service: Service, error: Status) -> Status {
         Some(_) => error,
         None => Failure::Unavailable.because(format_args!("The {service} service cannot be reached. Try again.")),
     }
+}
+
+/// Calls `ended` with a call's error, if it has one, as soon as that is known: for a stream, at its end.
+pub(crate) fn on_end(response: HttpResponse, ended: impl Fn(Option<&Status>) + Send + 'static) -> HttpResponse {
+    let ended = move |status: Option<&Status>| ended(status.filter(|status| status.code() != Code::Ok));
+    let status = response.extensions().get::<Status>();
+    let is_grpc = response.headers().get(http::header::CONTENT_TYPE).is_some_and(|kind| kind == "application/grpc");
+    if status.is_some() || !is_grpc {
+        ended(status);
+        return response;
+    }
+    response.map(|body| {
+        axum::body::Body::new(body.map_frame(move |frame| {
+            frame.trailers_ref().inspect(|trailers| ended(Status::from_header_map(trailers).as_ref()));
+            frame
+        }))
+    })
 }

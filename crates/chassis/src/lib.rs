@@ -27,6 +27,7 @@ mod tasks;
 pub mod telemetry;
 pub mod tls;
 mod worker;
+pub mod zones;
 
 pub use allowed::Allowed;
 pub use caller::{Caller, listed};
@@ -37,7 +38,7 @@ pub use node::{Node, Running, Settings, Timing};
 pub use peers::Peers;
 pub use quotas::Quotas;
 pub use replica::{Journal, Ledger, Logged, Progress, Publication, Replica, Upkeep, checkpoints};
-pub use secret::{ClusterSecret, random_bytes, random_id};
+pub use secret::{ClusterSecret, SHORTEST_SECRET, is_guessable, random_bytes, random_id};
 pub use service::Service;
 pub use slots::{Share, Slot, Slots};
 pub use store::{Disk, Store};

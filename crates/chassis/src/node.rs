@@ -31,6 +31,8 @@ use crate::{connections, metrics, reflection, telemetry, tls};
 const DRAIN: Duration = Duration::from_secs(10);
 /// How long a node that stops waits for the work in hand, and then for its answers to be read.
 const GRACE: Duration = Duration::from_secs(2);
+/// How often a service asks whether a silent caller is still there, so that its calls do not stay open for ever.
+const PING: Duration = Duration::from_secs(30);
 /// A grant travels in a header, and may list many units.
 const LARGEST_GRANT: u32 = 1 << 20;
 /// Of one public connection, which may be a proxy's. A client holds back any further calls.
@@ -111,11 +113,13 @@ impl Node {
         let bound = listener.local_addr()?;
         let address = settings.advertise.as_ref().map_or(bound.to_string(), |host| with_port(host, bound.port()));
         let (tasks, links) = (Tasks::default(), Links::new(settings.secret.clone()));
+        let instance = store.as_ref().map_or_else(crate::random_id, |store| store.instance().to_owned());
+        let peers = Peers::new(links.clone(), settings);
         Ok(Self {
             service,
-            instance: store.as_ref().map_or_else(crate::random_id, |store| store.instance().to_owned()),
-            courier: Courier::open(service, settings, &address, &tasks, &links).await?,
-            peers: Peers::new(links, settings),
+            courier: Courier::open(service, &instance, settings, &address, &tasks, &links, &peers).await?,
+            instance,
+            peers,
             tasks,
             timing: settings.timing,
             health: HealthReporter::new(),
@@ -160,8 +164,8 @@ impl Node {
             .layer(from_fn_with_state(instance.clone(), grpc::require_addressee));
 
         let bound = listener.local_addr()?;
-        let routes =
-            wrap(metrics::calls::counted(routes, service)).layer(from_fn_with_state(tasks.clone(), track_call));
+        let routes = wrap(telemetry::with_outcomes(metrics::calls::counted(routes, service)))
+            .layer(from_fn_with_state(tasks.clone(), track_call));
         let server =
             Server::builder().accept_http1(true).trace_fn(move |request| telemetry::grpc_span(service, request));
         let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));
@@ -169,7 +173,7 @@ impl Node {
             serve_outsiders(server, routes, incoming, tls, quotas, &tasks)
         } else {
             // It stays open while the node drains, for the parcels of its last replies.
-            let mut server = server.http2_max_header_list_size(LARGEST_GRANT);
+            let mut server = server.http2_max_header_list_size(LARGEST_GRANT).http2_keepalive_interval(Some(PING));
             server.add_routes(routes.into()).serve_with_incoming_shutdown(incoming, tasks.stopped()).boxed()
         };
         let server = tokio::spawn(async move {

@@ -1,6 +1,15 @@
-//! The cluster's shared secret, and randomness for ids, tokens and seeds.
+//! The cluster's shared secret, what will not do as a secret, and randomness for ids, tokens and seeds.
+
+use std::collections::HashSet;
 
 use blake3::Hash;
+
+/// The least length of a secret that somebody has chosen, and how many of its characters must be hard to foresee.
+pub const SHORTEST_SECRET: usize = 16;
+const LEAST_UNFORESEEN: usize = 12;
+/// What people type when they make a secret up.
+const FAMILIAR: &str = "abcdefghijklmnopqrstuvwxyz 01234567890 9876543210 qwertyuiopasdfghjklzxcvbnm \
+                        password changeme letmein daymarch admin token secret cluster";
 
 /// Keys derived from the secret, one for each use, so that what travels gives away no other.
 #[derive(Clone)]
@@ -38,6 +47,17 @@ impl ClusterSecret {
     pub(crate) fn pass(&self) -> Hash {
         self.pass
     }
+}
+
+/// Whether a secret is short, or is mostly repeats, runs and familiar words.
+///
+/// A character counts as foreseen if it ends three that have stood together before.
+pub fn is_guessable(secret: &str) -> bool {
+    let letters = |text: &str| Vec::from_iter(text.to_lowercase().chars());
+    let (familiar, secret) = (letters(FAMILIAR), letters(secret));
+    let mut seen: HashSet<_> = familiar.windows(3).collect();
+    let foreseen = secret.windows(3).filter(|three| !seen.insert(*three)).count();
+    secret.len() < SHORTEST_SECRET || secret.len() - foreseen < LEAST_UNFORESEEN
 }
 
 /// Bytes from the operating system's generator.

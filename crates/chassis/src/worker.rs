@@ -45,13 +45,19 @@ impl Worker {
         };
         for target in targets {
             let (worlds, log) = (replica.clone(), log.clone());
-            node.courier.serve(target, move |request| play(service, worlds.clone(), log.clone(), request)).await?;
+            let played = move |request: PhaseRequest| {
+                let (worlds, log) = (worlds.clone(), log.clone());
+                async move {
+                    let span = tracing::info_span!("play", otel.name = format!("phase {}", request.phase), %service);
+                    crate::telemetry::traced(span, play(service, worlds, log, request)).await
+                }
+            };
+            node.courier.serve(target, played).await?;
         }
         Ok(Self { node, replica })
     }
 }
 
-#[tracing::instrument(skip_all, fields(otel.name = format!("phase {}", request.phase), %service))]
 async fn play(
     service: Service,
     replica: Replica,

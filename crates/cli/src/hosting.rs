@@ -8,7 +8,9 @@ use anyhow::{Context, ensure};
 use daymarch_chassis::bus::{LocalBus, NatsBus};
 use daymarch_chassis::telemetry::Telemetry;
 use daymarch_chassis::tls::Acceptor;
-use daymarch_chassis::{Allowed, Clock, ClusterSecret, Disk, Running, Service, Settings, Timing};
+use daymarch_chassis::{
+    Allowed, Clock, ClusterSecret, Disk, Running, SHORTEST_SECRET, Service, Settings, Timing, is_guessable,
+};
 
 use crate::args::{Hosting, Operation, PUBLIC_ADDRESS, Serve, Up};
 use crate::{demo, output};
@@ -58,7 +60,7 @@ pub(crate) async fn run(command: Hosting) -> anyhow::Result<()> {
 }
 
 async fn up(Up { data, listen, nats, demo, operation }: Up, running: &mut Vec<Running>) -> anyhow::Result<()> {
-    let mut settings = settings(&operation, secret().unwrap_or_else(ClusterSecret::random), data, listen)?;
+    let mut settings = settings(&operation, secret()?.unwrap_or_else(ClusterSecret::random), data, listen)?;
     if let Some(urls) = nats {
         settings.bus = Arc::new(NatsBus::connect_with(&urls, operation.nats_access()).await?);
     }
@@ -83,7 +85,8 @@ async fn serve(command: Serve, running: &mut Vec<Running>) -> anyhow::Result<()>
     let is_gateway = service == Service::Gateway;
     ensure!(!annex || service == Service::Orchestrator, "only an orchestrator can be an --annex");
     ensure!(is_gateway || operation.gateway_identity().is_none(), "only the gateway takes --tls-cert");
-    let secret = secret().with_context(|| format!("set {SECRET} to a long random text, the same for every service"))?;
+    let secret =
+        secret()?.with_context(|| format!("set {SECRET} to a long random text, the same for every service"))?;
     let listen = listen.unwrap_or(if is_gateway { PUBLIC_ADDRESS.parse()? } else { ANY_LOOPBACK_PORT });
     std::fs::create_dir_all(&data).with_context(|| format!("cannot create {}", data.display()))?;
     let settings = settings(&operation, secret, data, listen)?;
@@ -104,8 +107,14 @@ async fn serve(command: Serve, running: &mut Vec<Running>) -> anyhow::Result<()>
     output::print_lines([format!("The {service} service is listening on {address}")])
 }
 
-fn secret() -> Option<ClusterSecret> {
-    std::env::var(SECRET).ok().filter(|secret| !secret.is_empty()).map(|secret| ClusterSecret::new(&secret))
+fn secret() -> anyhow::Result<Option<ClusterSecret>> {
+    let Some(secret) = std::env::var(SECRET).ok().filter(|secret| !secret.is_empty()) else { return Ok(None) };
+    ensure!(
+        !is_guessable(&secret),
+        "{SECRET} is too easy to guess: give every service the same {SHORTEST_SECRET} or more random characters, such \
+         as `openssl rand -hex 24` prints"
+    );
+    Ok(Some(ClusterSecret::new(&secret)))
 }
 
 /// They start with the bus within the process, so that a mistake in them shows before any wait for NATS.

@@ -16,6 +16,7 @@ pub fn template(lens: Lens<'_>, status: &CampaignStatus, commands: impl Fn(&Id) 
     let mut lines =
         vec![format!("campaign {campaign}"), format!("turn {}", world.turn()), format!("faction {faction}")];
     lines.extend(deadline.into_iter().flat_map(|deadline| [String::new(), format!("# Deadline: {deadline}")]));
+    lines.extend(status.notes.iter().map(|note| format!("# {note}")));
     lines.extend([
         String::new(),
         "# To give an order, take the # from a unit's last line and complete it, or write a line of your own.".into(),

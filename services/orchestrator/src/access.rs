@@ -3,23 +3,23 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use daymarch_api::internal::access_service_server::AccessService;
 use daymarch_api::internal::{
     AuthorizeHostRequest, AuthorizeHostResponse, AuthorizeRequest, AuthorizeResponse, Grant, Nothing, Scope,
-    WelcomeRequest, WelcomeResponse,
+    SeatRecord, WelcomeRequest, WelcomeResponse,
 };
 use daymarch_api::v1::Role;
 use daymarch_api::{Failure, moved};
-use daymarch_chassis::store::{Rows, private_file};
-use daymarch_chassis::{Caller, random_bytes};
+use daymarch_chassis::store::{Key, Rows, private_file};
+use daymarch_chassis::{Caller, SHORTEST_SECRET, is_guessable, random_bytes};
 use daymarch_engine::Id;
 use daymarch_formats::bare_token;
 use tonic::{Request, Response, Status};
 
 use crate::gates::{Found, Gate};
 use crate::roster::{self, Roster};
-use crate::store::{self, LOOKS};
+use crate::store::{self, CHARTERS, LOOKS};
 use crate::{Orchestrator, audit, directory};
 
 pub fn new_secret() -> String {
@@ -48,7 +48,14 @@ pub fn host_token_hash(data: &Path) -> anyhow::Result<blake3::Hash> {
         file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
         std::fs::read(&path).map(|saved| bare_token(&saved))
     };
-    Ok(hash(&read().with_context(|| format!("cannot keep the host's token in {}", path.display()))?))
+    let token = read().with_context(|| format!("cannot keep the host's token in {}", path.display()))?;
+    ensure!(
+        !is_guessable(&token),
+        "the host's token in {} is too easy to guess: delete that file to have a new one drawn, or put {SHORTEST_SECRET} \
+         or more random characters in it",
+        path.display()
+    );
+    Ok(hash(&token))
 }
 
 #[tonic::async_trait]
@@ -71,6 +78,7 @@ impl AccessService for Orchestrator {
         let (grant, referral) = match found {
             Found::Here(gate) => {
                 let holder = if is_host { host() } else { seated(&gate, hash, &scope.campaign)? };
+                self.note_use(&gate, hash).await;
                 (Some(self.grant(&gate, holder, &scope).await?), None)
             }
             Found::Elsewhere(_) | Found::Unheard if self.is_annex() => return Err(moved()),
@@ -115,6 +123,25 @@ impl Orchestrator {
         let (campaign, name) = (Some(gate.campaign.clone()), gate.charter.name.clone());
         let caller = Caller(Grant { campaign, name, head: gate.head, turn: gate.turn, ..holder });
         self.audit_look(&caller).await.map(|()| caller.0)
+    }
+
+    /// Notes that a token has reached somebody, so that no repeat of the request that made it will replace it.
+    ///
+    /// A note that fails, or that a desk's commit overwrites, is made again at a later call.
+    async fn note_use(&self, gate: &Gate, token: blake3::Hash) {
+        let is_its = move |seat: &SeatRecord| seat.token_unused && seat.token_hash == token.as_bytes()[..];
+        if !gate.charter.seats.iter().any(is_its) || !gate.used.lock().insert(token) {
+            return;
+        }
+        let campaign = gate.campaign.clone();
+        let note = self.store.write(move |rows| {
+            store::fence(rows, &campaign)?;
+            let key = Key::of(&campaign.id);
+            let Some(mut charter) = rows.get(&CHARTERS, &key)? else { return Ok(()) };
+            charter.seats.iter_mut().filter(|seat| is_its(seat)).for_each(|seat| seat.token_unused = false);
+            rows.put(&CHARTERS, &key, &charter)
+        });
+        _ = note.await;
     }
 
     /// Notes that a game master acts as a faction, once a turn.

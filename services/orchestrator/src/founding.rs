@@ -6,11 +6,11 @@ use std::collections::BTreeSet;
 
 use daymarch_api::internal::access_service_client::AccessServiceClient;
 use daymarch_api::internal::{
-    CampaignRef, Charter, FoundRequest, Progress, SeatRecord, WelcomeRequest, WelcomeResponse,
+    CampaignRef, Charter, FoundRequest, Naming, Progress, SeatRecord, WelcomeRequest, WelcomeResponse,
 };
 use daymarch_api::orders::reference;
 use daymarch_api::v1::{ActivityKind, CreateCampaignRequest, CreateCampaignResponse, Mode, Occupant, Role};
-use daymarch_api::{Failure, refused};
+use daymarch_api::{Failure, refused, time};
 use daymarch_chassis::grpc::unless_broken;
 use daymarch_chassis::store::{Key, Rows};
 use daymarch_chassis::{Caller, Patience, Service, Target, blocking, checkpoints, intake, random_bytes};
@@ -102,7 +102,7 @@ impl Orchestrator {
             return Ok(Reservation::Free(reserved));
         };
         if request_id.is_empty() || naming.request_id != request_id {
-            return Err(Failure::NameTaken.because(format_args!("There is already a campaign `{}`.", naming.name)));
+            return Err(name_taken(&naming));
         }
         let listing = self.store.read(move |rows| rows.need(&LISTINGS, &Key::of(&naming.campaign_id))).await?;
         let campaign = listing.campaign.unwrap_or_default();
@@ -126,6 +126,18 @@ impl Orchestrator {
         let here = CampaignRef { orchestrator: self.store.instance().into(), ..place.clone() };
         self.store.write(move |rows| rows.put(&UNLISTED, &Key::of(&here.id), &here).map(|()| (here, place))).await
     }
+}
+
+/// Whoever repeats a command by hand may have made that campaign without ever hearing so.
+fn name_taken(Naming { name, made, imported, .. }: &Naming) -> Status {
+    let how = if *imported { "imported" } else { "created" };
+    let origin = made.map(|made| format!(", {how} on {}", time::instant(made).strftime("%Y-%m-%d at %H:%M:%S UTC")));
+    let origin = origin.unwrap_or_default();
+    Failure::NameTaken.because(format_args!(
+        "There is already a campaign `{name}`{origin}. If that was your request and its answer was lost, the campaign \
+         is whole, and only its tokens are missing: `daymarch campaign status {name}` lists the seats, and `daymarch \
+         seat replace {name} SEAT` gives each a new one. Otherwise choose another name."
+    ))
 }
 
 /// The inner error is the files' defects; the outer one is a bad request.

@@ -1,6 +1,6 @@
 //! What checking a token needs of a campaign, kept in memory from one commit to the next.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -21,6 +21,8 @@ pub struct Gate {
     pub charter: Charter,
     pub head: u64,
     pub turn: u32,
+    /// The hashes of the tokens that have had their first use since the charter was read.
+    pub used: Mutex<HashSet<blake3::Hash>>,
 }
 
 #[derive(Clone)]
@@ -87,5 +89,11 @@ fn read(rows: &impl Rows, id: &str, own: &str) -> Result<Found, Status> {
         return Ok(Found::Elsewhere(campaign));
     }
     let (charter, progress) = store::load(rows, id)?;
-    Ok(Found::Here(Arc::new(Gate { campaign, charter, head: progress.head, turn: progress.turn })))
+    Ok(Found::Here(Arc::new(Gate {
+        campaign,
+        charter,
+        head: progress.head,
+        turn: progress.turn,
+        used: Mutex::default(),
+    })))
 }

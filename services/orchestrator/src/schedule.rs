@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use daymarch_api::time::read_length;
+use daymarch_chassis::zones;
 use daymarch_engine::did_you_mean;
 use jiff::civil::{Time, Weekday};
 use jiff::tz::TimeZone;
@@ -63,6 +64,27 @@ impl Schedule {
         if next.duration_since(now) >= now.duration_since(last) { Some(next) } else { self.after(origin, next) }
     }
 
+    /// Says so if its zone is named like local time, but is a fixed offset.
+    pub fn note(&self, now: Timestamp) -> Option<String> {
+        let Self::Clock { zone, .. } = self else { return None };
+        let name = zone.iana_name().filter(|name| !name.ends_with("UTC"))?;
+        let is_place = !name.starts_with("Etc/") && name.contains(char::is_lowercase);
+        if is_place || zone.following(now).next().is_some() {
+            return None;
+        }
+        let local = now.to_zoned_datetime(zone.clone());
+        let sign = if name.contains(['+', '-']) && !local.offset().is_zero() {
+            " The sign in its name is reversed."
+        } else {
+            ""
+        };
+        Some(format!(
+            "The schedule's zone, {name}, is a fixed offset of UTC{}, with no daylight saving.{sign} For local time, \
+             name a place, such as America/New_York.",
+            local.strftime("%:z")
+        ))
+    }
+
     pub fn interval(&self) -> Option<SignedDuration> {
         match self {
             Self::Every(interval) => Some(*interval),
@@ -88,11 +110,10 @@ impl FromStr for Schedule {
         let (mut days, mut times, mut zones) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
         let words = text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
         for word in words.filter(|word| !FILLERS.contains(&word.to_lowercase().as_str())) {
-            match (named_days(&word.to_lowercase()), TimeZone::get(word)) {
-                (Some(named), _) => days.extend(named),
-                (_, Ok(zone)) => zones.push(zone),
-                _ if word.starts_with(|c: char| c.is_ascii_digit()) => _ = times.insert(time_of_day(word)?),
-                _ => return Err(unknown(word)),
+            match named_days(&word.to_lowercase()) {
+                Some(named) => days.extend(named),
+                None if word.starts_with(|c: char| c.is_ascii_digit()) => _ = times.insert(time_of_day(word)?),
+                None => zones.push(zones::named(word).ok_or_else(|| unknown(word))?),
             }
         }
         match <[TimeZone; 1]>::try_from(zones) {
@@ -131,7 +152,7 @@ fn time_of_day(word: &str) -> Result<Time, String> {
 }
 
 fn unknown(word: &str) -> String {
-    let zones = jiff::tz::db().available().map(|name| name.to_string());
+    let zones = zones::newer().available().map(|name| name.to_string());
     let hint = did_you_mean(word, DAYS.iter().map(|day| format!("{day}s")).chain(zones));
     format!("`{word}` is no day, time or time zone.{hint} A schedule is {EXAMPLES}.")
 }

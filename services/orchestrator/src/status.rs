@@ -10,10 +10,11 @@ use daymarch_chassis::store::{Key, Reader, Rows};
 use sha2::{Digest, Sha256};
 use tonic::Status;
 
-use crate::Orchestrator;
 use crate::desk::Agenda;
 use crate::roster::is_first;
 use crate::store::{self, MESSAGES, TURNS};
+use crate::terms::Terms;
+use crate::{Orchestrator, webhooks};
 
 pub fn read(rows: &Reader, caller: &Caller) -> Result<CampaignStatus, Status> {
     let (charter, progress) = store::load(rows, &caller.campaign()?.id)?;
@@ -41,6 +42,7 @@ fn of(
         seed: Some(seed_proof(charter, progress.ending.is_some())),
         ending: progress.ending.clone(),
         new_rules_from: progress.rulesets.keys().copied().filter(|first| *first > progress.turn).collect(),
+        notes: Terms::of(charter).note().into_iter().chain(webhooks::notes(rows, caller)?).collect(),
         ..CampaignStatus::default()
     };
     if !caller.is_game_master() {

@@ -53,6 +53,10 @@ impl Terms {
         }
     }
 
+    pub fn note(&self) -> Option<String> {
+        self.schedule.as_ref()?.note(self.origin)
+    }
+
     /// Under a schedule that has just been set.
     pub fn first_deadline(&self, now: Timestamp) -> Option<Timestamp> {
         self.schedule.as_ref()?.after(self.origin, now)

@@ -19,13 +19,13 @@ fn briefed(
     report: GetReportResponse,
     BriefReply { status, questions, messages, revised, .. }: BriefReply,
 ) -> GetReportResponse {
-    let CampaignStatus { name, faction, turn, deadline, settings, ending, .. } = status.unwrap_or_default();
+    let CampaignStatus { name, faction, turn, deadline, settings, ending, notes, .. } = status.unwrap_or_default();
     let report = GetReportResponse { campaign: name, faction, revised, messages, ..report };
     if report.turn + 1 != turn {
         return report;
     }
     let schedule = settings.and_then(|settings| settings.schedule).unwrap_or_default();
-    GetReportResponse { deadline, schedule, questions, ending, ..report }
+    GetReportResponse { deadline, schedule, questions, ending, notes, ..report }
 }
 
 fn known(lens: Lens<'_>, items: Vec<FeedItem>) -> GetReportResponse {

@@ -20,7 +20,6 @@ use prost::Message;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout};
 use tonic::{Code, Status};
-use tracing::{Instrument, info_span};
 
 pub use self::messages::Call;
 use self::messages::News;
@@ -29,7 +28,7 @@ use self::parcels::Ticket;
 pub use self::target::Target;
 use crate::bus::Bus;
 use crate::grpc::Links;
-use crate::{ClusterSecret, Service, Settings, Tasks, Timing, random_id, telemetry};
+use crate::{ClusterSecret, Peers, Service, Settings, Tasks, Timing, random_id, telemetry};
 
 /// A larger body goes as a parcel.
 const LARGEST_BODY: usize = 256 << 10;
@@ -58,6 +57,8 @@ pub struct Courier(Arc<Office>);
 
 struct Office {
     service: Service,
+    instance: String,
+    peers: Peers,
     bus: Arc<dyn Bus>,
     secret: ClusterSecret,
     timing: Timing,
@@ -83,13 +84,17 @@ impl Drop for Waiting<'_> {
 impl Courier {
     pub(crate) async fn open(
         service: Service,
+        instance: &str,
         settings: &Settings,
         address: &str,
         tasks: &Tasks,
         links: &Links,
+        peers: &Peers,
     ) -> anyhow::Result<Self> {
         let courier = Self(Arc::new(Office {
             service,
+            instance: instance.to_owned(),
+            peers: peers.clone(),
             bus: settings.bus.clone(),
             secret: settings.secret.clone(),
             timing: settings.timing,
@@ -132,9 +137,9 @@ impl Courier {
     /// Asks until there is an answer. A retry follows silence, not elapsed time.
     pub async fn call<C: Call>(&self, target: Target<'_>, request: C, patience: Patience) -> Result<C::Reply, Status> {
         let service = target.service();
-        let span = info_span!("call", otel.name = format!("ask {service} {}", C::SUBJECT), otel.kind = "client", service = %self.0.service);
+        let span = telemetry::asking_span(self.0.service, service, C::SUBJECT);
         let asking = async {
-            let (office, mut subject) = (&*self.0, self.subject::<C>(target));
+            let (office, mut target) = (&*self.0, target);
             let (call, (sender, mut answers)) =
                 (office.last_call.fetch_add(1, Ordering::Relaxed), mpsc::unbounded_channel());
             office.waiting.lock().insert(call, sender);
@@ -145,14 +150,18 @@ impl Courier {
 
             let mut deadline = None;
             loop {
+                let replica = if let Target::Any(_) = target { office.peers.choose(target) } else { None };
+                let subject = replica
+                    .as_ref()
+                    .map_or_else(|| self.subject::<C>(target), |id| self.replica_subject::<C>(service, id));
                 self.send(&subject, &envelope).await;
                 match self.answer(&mut answers).await {
                     Some(Err(error)) if patience.outlasts(&error) => sleep(office.timing.heartbeat).await,
                     Some(answer) => return stored::decode(answer?),
-                    None => {}
+                    None => replica.into_iter().for_each(|silent| office.peers.doubt(service, silent)),
                 }
                 if let Target::Preferably(..) = target {
-                    subject = self.subject::<C>(Target::Any(service));
+                    target = Target::Any(service);
                 }
                 let deadline = *deadline.get_or_insert_with(|| {
                     tracing::warn!(%service, call = C::SUBJECT, "no answer yet; asking again");
@@ -165,7 +174,7 @@ impl Courier {
                 }
             }
         };
-        self.0.tasks.unless_stopping(asking.instrument(span)).await
+        self.0.tasks.unless_stopping(telemetry::traced(span, asking)).await
     }
 
     /// The next answer, or nothing after a silence.
@@ -188,19 +197,25 @@ impl Courier {
         C: Call,
         F: Future<Output = Result<C::Reply, Status>> + Send + 'static,
     {
-        let requests = self.receive(self.subject::<C>(target), Some(self.0.service.name())).await?;
+        let requests = match target {
+            Target::Any(service) => {
+                let shared = self.receive(self.subject::<C>(target), Some(service.name())).await?;
+                let own = self.receive(self.replica_subject::<C>(service, &self.0.instance), None).await?;
+                futures::stream::select(shared, own).boxed()
+            }
+            _ => self.receive(self.subject::<C>(target), None).await?,
+        };
         let (courier, handler) = (self.clone(), Arc::new(handler));
         let is_shared = !matches!(target, Target::Instance(..));
         let requests = if is_shared { requests.take_until(self.0.tasks.leaving()).boxed() } else { requests };
         self.0.tasks.spawn(requests.for_each(move |request| {
             let (service, handler, worker) = (courier.0.service, handler.clone(), courier.clone());
-            let span = info_span!(parent: None, "serve", otel.name = format!("{service} {}", C::SUBJECT), otel.kind = "server", %service);
-            telemetry::continue_from(&span, &request.trace);
+            let span = telemetry::serving_span(service, C::SUBJECT, &request.trace);
             let in_hand = is_shared.then(|| courier.0.tasks.in_hand());
             courier.0.tasks.spawn(async move {
                 let Envelope { inbox, call, content: Some(content), .. } = request else { return };
                 let work = async { handler(stored::decode(worker.unpack(content).await?)?).await };
-                let parcel = worker.work_on(&inbox, call, work.instrument(span)).await;
+                let parcel = worker.work_on(&inbox, call, telemetry::served(span, work)).await;
                 drop(in_hand);
                 if parcel.is_some() {
                     sleep(PARCEL_LIFE).await;
@@ -259,6 +274,14 @@ impl Courier {
                 self.0.secret.subject(format_args!("{service}.{id}.{}", C::SUBJECT))
             }
         }
+    }
+
+    /// The subject of a replica that the caller has picked, for a call that any could serve.
+    ///
+    /// The queue group is only for a caller that knows of none. A NATS cluster goes on giving a share of a group's
+    /// messages to a server that has hung, for a minute or more after all of its clients have left it.
+    fn replica_subject<C: Call>(&self, service: Service, instance: &str) -> String {
+        self.0.secret.subject(format_args!("{service}.replica.{instance}.{}", C::SUBJECT))
     }
 
     fn pack(&self, message: impl Message) -> (Content, Option<Ticket>) {

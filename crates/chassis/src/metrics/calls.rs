@@ -5,21 +5,18 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{LazyLock, OnceLock};
 
 use axum::Router;
-use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::Response;
 use daymarch_api::{ALL_DESCRIPTORS, reason_of};
-use http::HeaderMap;
-use http_body_util::BodyExt;
 use opentelemetry::KeyValue;
 use opentelemetry::metrics::{AsyncInstrument, Counter};
 use prost::Message;
 use prost_types::FileDescriptorSet;
-use tonic::{Code, Status};
+use tonic::Status;
 
 use super::{by, counter, meter};
-use crate::Service;
+use crate::{Service, grpc};
 
 const DESCRIPTORS: [&[u8]; 4] = [
     ALL_DESCRIPTORS,
@@ -101,31 +98,12 @@ async fn count(
         return next.run(request).await;
     }
     tallies.add(service, request.uri().path());
-    let response = next.run(request).await;
-    if let Some(error) = response.extensions().get::<Status>() {
-        refused(service, error);
-        return response;
-    }
-    if response.headers().get(http::header::CONTENT_TYPE).is_none_or(|kind| kind != "application/grpc") {
-        return response;
-    }
-    response.map(|body| {
-        Body::new(body.map_frame(move |frame| {
-            frame.trailers_ref().and_then(error_in).inspect(|error| refused(service, error));
-            frame
-        }))
-    })
-}
-
-fn error_in(trailers: &HeaderMap) -> Option<Status> {
-    trailers.get(Status::GRPC_STATUS).filter(|code| *code != "0").and_then(|_| Status::from_header_map(trailers))
+    grpc::on_end(next.run(request).await, move |error| error.into_iter().for_each(|error| refused(service, error)))
 }
 
 fn refused(service: Service, error: &Status) {
     static COUNTER: LazyLock<Counter<u64>> =
         LazyLock::new(|| counter("daymarch.refusals", "Calls that have ended in an error"));
-    if error.code() != Code::Ok {
-        let reason = reason_of(error).unwrap_or_else(|| "OTHER".into());
-        COUNTER.add(1, &[by(service), KeyValue::new("reason", reason)]);
-    }
+    let reason = reason_of(error).unwrap_or_else(|| "OTHER".into());
+    COUNTER.add(1, &[by(service), KeyValue::new("reason", reason)]);
 }

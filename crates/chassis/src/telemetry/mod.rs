@@ -2,6 +2,7 @@
 
 mod otlp;
 mod propagation;
+mod spans;
 
 use std::io::IsTerminal;
 use std::net::SocketAddr;
@@ -20,7 +21,9 @@ use tracing_subscriber::registry::LookupSpan;
 use tracing_subscriber::util::SubscriberInitExt;
 use tracing_subscriber::{EnvFilter, Layer};
 
-pub(crate) use self::propagation::{context, continue_from, grpc_span, inject};
+pub(crate) use self::propagation::{context, inject};
+pub use self::spans::traced;
+pub(crate) use self::spans::{asking_span, grpc_span, served, serving_span, with_outcomes};
 use crate::metrics;
 
 /// The process's exporters.

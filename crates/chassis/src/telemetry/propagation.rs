@@ -9,10 +9,6 @@ use opentelemetry_sdk::propagation::TraceContextPropagator;
 use tracing::Span;
 use tracing_opentelemetry::OpenTelemetrySpanExt;
 
-use crate::Service;
-
-const TRACE_HEADERS: [&str; 2] = ["traceparent", "tracestate"];
-
 /// Where no traces are exported, a call does no work for them.
 static ENABLED: AtomicBool = AtomicBool::new(false);
 
@@ -20,9 +16,13 @@ pub(super) fn enable() {
     ENABLED.store(true, Relaxed);
 }
 
+pub(super) fn is_enabled() -> bool {
+    ENABLED.load(Relaxed)
+}
+
 /// The current span's trace context.
 pub(crate) fn context() -> BTreeMap<String, String> {
-    if !ENABLED.load(Relaxed) {
+    if !is_enabled() {
         return BTreeMap::new();
     }
     let mut fields = HashMap::new();
@@ -31,12 +31,16 @@ pub(crate) fn context() -> BTreeMap<String, String> {
 }
 
 /// Makes a span that has not been entered yet a child of another process's.
-pub(crate) fn continue_from<'a>(span: &Span, context: impl IntoIterator<Item = (&'a String, &'a String)>) {
-    if ENABLED.load(Relaxed) {
-        let fields: HashMap<_, _> = context.into_iter().map(|(key, value)| (key.clone(), value.clone())).collect();
-        // This fails only for a span that is not exported.
-        _ = span.set_parent(TraceContextPropagator::new().extract(&fields));
-    }
+pub(super) fn continued(span: Span, context: &BTreeMap<String, String>) -> Span {
+    let fields: HashMap<_, _> = context.clone().into_iter().collect();
+    // This fails only for a span that is not exported.
+    _ = span.set_parent(TraceContextPropagator::new().extract(&fields));
+    span
+}
+
+pub(super) fn extract(headers: &HeaderMap) -> BTreeMap<String, String> {
+    let header = |name: &str| Some((name.to_owned(), headers.get(name)?.to_str().ok()?.to_owned()));
+    ["traceparent", "tracestate"].into_iter().filter_map(header).collect()
 }
 
 pub(crate) fn inject(headers: &mut HeaderMap) {
@@ -44,16 +48,4 @@ pub(crate) fn inject(headers: &mut HeaderMap) {
         .into_iter()
         .filter_map(|(key, value)| HeaderName::try_from(key).ok().zip(HeaderValue::try_from(value).ok()));
     headers.extend(fields);
-}
-
-/// The span of an incoming call. Probes and reflection get none.
-pub(crate) fn grpc_span(service: Service, request: &http::Request<()>) -> Span {
-    let method = request.uri().path().strip_prefix('/');
-    let Some(method) = method.filter(|method| ENABLED.load(Relaxed) && method.starts_with("daymarch.")) else {
-        return Span::none();
-    };
-    let span = tracing::info_span!(parent: None, "grpc", otel.name = method, otel.kind = "server", rpc.system = "grpc", %service);
-    let header = |name: &str| Some((name.to_owned(), request.headers().get(name)?.to_str().ok()?.to_owned()));
-    continue_from(&span, &TRACE_HEADERS.into_iter().filter_map(header).collect::<BTreeMap<_, _>>());
-    span
 }

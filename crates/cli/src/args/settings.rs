@@ -2,9 +2,10 @@
 
 use clap::{Args, ValueEnum};
 use daymarch_api::{time, v1};
+use daymarch_chassis::zones;
 use jiff::civil::DateTime;
-use jiff::tz::TimeZone;
-use jiff::{SignedDuration, Timestamp, ZonedDateTime};
+use jiff::fmt::temporal::DateTimeParser;
+use jiff::{SignedDuration, Timestamp};
 
 #[derive(Args)]
 #[command(next_help_heading = "Settings")]
@@ -105,7 +106,8 @@ pub fn length(text: &str) -> Result<SignedDuration, &'static str> {
 
 /// With no offset or zone of its own, it is in the user's.
 pub fn moment(text: &str) -> Result<Timestamp, &'static str> {
-    let local = || TimeZone::system().to_timestamp(text.parse::<DateTime>()?);
-    let exact = text.parse().or_else(|_| text.parse().map(|zoned: ZonedDateTime| zoned.timestamp()));
+    let local = || zones::local().to_timestamp(text.parse::<DateTime>()?);
+    let zoned = || DateTimeParser::new().parse_zoned_datetime_with(zones::newer(), text);
+    let exact = text.parse().or_else(|_| zoned().map(|zoned| zoned.timestamp()));
     exact.or_else(|_| local()).map_err(|_| "write a date and a time, such as \"2027-01-09 21:00\"")
 }

@@ -13,13 +13,13 @@ pub enum Webhook {
         /// What the body is made for
         #[arg(long, default_value = "json")]
         format: Format,
-        /// Call it only for this; may be repeated [default: for all]
+        /// Call it only for this; may be repeated [default: for all, but for a faction's questions in Discord or Slack]
         #[arg(long = "on", value_name = "TOPIC", value_delimiter = ',')]
         topics: Vec<Topic>,
     },
     /// List your webhooks, or as game master everyone's, with how the last call went
     List { name: String },
-    /// Call one of your webhooks now, and say how that went
+    /// Call one of your webhooks now; if that succeeds, one that was switched off is on again
     Test { name: String, webhook: String },
     /// Remove a webhook
     Remove { name: String, webhook: String },

@@ -28,7 +28,7 @@ pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Res
                 Some(Goes::Together) => Mode::Together,
             };
             let (scenario, ruleset) = files(server, &scenario).await?;
-            let (scenario, settings, request_id) = (Some(scenario), Some(settings.into()), server.request_id.clone());
+            let (scenario, settings, request_id) = (Some(scenario), Some(settings.into()), server.change_id());
             let request = CreateCampaignRequest {
                 name,
                 scenario,

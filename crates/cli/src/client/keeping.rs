@@ -45,7 +45,7 @@ pub async fn run(command: Keeping, server: &Server, out: Output) -> anyhow::Resu
             out.show(&ExportCampaignResponse::default(), |_| vec![wrote])
         }
         Keeping::Import { file, name } => {
-            let (export, request_id) = (hand_in(server, &file).await?, server.request_id.clone());
+            let (export, request_id) = (hand_in(server, &file).await?, server.change_id());
             let request = ImportCampaignRequest { name: name.unwrap_or_default(), export, request_id };
             let imported = whole(request, async |request| campaigns().import_campaign(request).await);
             out.show(&follow(server, ActivityKind::Import, &file_name(&file), imported).await?, text::imported)

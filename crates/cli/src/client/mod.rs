@@ -26,11 +26,23 @@ use daymarch_formats::files;
 pub use self::server::{Server, persist};
 use self::server::{change, unary, whole};
 use crate::args::{Battle, Client, Connection};
-use crate::output::Output;
+use crate::output::{self, Output};
 use crate::text;
 
 pub async fn run(command: Client, connection: Connection, out: Output) -> anyhow::Result<()> {
     let server = Server::connect(connection).await?;
+    call(command, server.clone(), out).await.inspect_err(|error| {
+        if server.may_have_changed(error) {
+            output::warn(format_args!(
+                "no answer came, so the change may have been made. Repeat the command with `--request-id {}`: that \
+                 makes nothing twice, and prints what was lost, tokens included.",
+                server.request_id
+            ));
+        }
+    })
+}
+
+async fn call(command: Client, server: Server, out: Output) -> anyhow::Result<()> {
     let as_faction = server.as_faction.clone();
     match command {
         Client::Campaign(command) => campaign::run(command, &server, out).await,

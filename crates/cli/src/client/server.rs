@@ -2,6 +2,8 @@
 
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
@@ -10,6 +12,7 @@ use daymarch_api::v1::campaign_service_client::CampaignServiceClient;
 use daymarch_api::v1::file::Content;
 use daymarch_api::v1::turn_service_client::TurnServiceClient;
 use daymarch_api::v1::{Defect, File, UploadRequest};
+use daymarch_api::{Failure, reason_of};
 use daymarch_chassis::{random_id, tls};
 use daymarch_formats::Defects;
 use tonic::metadata::{Ascii, MetadataValue};
@@ -40,6 +43,8 @@ pub struct Server {
     bearer: Bearer,
     pub as_faction: String,
     pub request_id: String,
+    /// Whether a change has been sent under that id.
+    has_changed: Arc<AtomicBool>,
     /// What a change expects: the open turn, or 0, and the revision.
     pub turn: u32,
     pub revision: Option<u64>,
@@ -58,7 +63,7 @@ macro_rules! change {
         daymarch_api::v1::$request {
             campaign: $name,
             as_faction: $server.as_faction.clone(),
-            request_id: $server.request_id.clone(),
+            request_id: $server.change_id(),
             turn: $server.turn,
             revision: $server.revision,
             $($fields)*
@@ -82,9 +87,22 @@ impl Server {
             bearer,
             as_faction: as_faction.unwrap_or_default(),
             request_id: request_id.unwrap_or_else(random_id),
+            has_changed: Arc::default(),
             turn: if_turn.unwrap_or(0),
             revision: if_revision,
         })
+    }
+
+    /// The request id, for a change that is about to be sent.
+    pub fn change_id(&self) -> String {
+        self.has_changed.store(true, Ordering::Relaxed);
+        self.request_id.clone()
+    }
+
+    /// Whether an error leaves it open if the change was made.
+    pub fn may_have_changed(&self, error: &anyhow::Error) -> bool {
+        let is_silence = |status: &Status| reason_of(status).is_none() || Failure::Unavailable.is(status);
+        self.has_changed.load(Ordering::Relaxed) && error.downcast_ref().is_some_and(is_silence)
     }
 
     pub fn link(&self) -> Link {

@@ -2,13 +2,13 @@
 
 use daymarch_api::time;
 use daymarch_api::v1::*;
-use jiff::tz::TimeZone;
+use daymarch_chassis::zones;
 
 use super::{seats, section, table};
 
 /// In the reader's own time zone.
 pub(super) fn when(stamp: pbjson_types::Timestamp) -> String {
-    time::instant(stamp).to_zoned_datetime(TimeZone::system()).strftime("%a %Y-%m-%d %H:%M:%S %Z").to_string()
+    time::instant(stamp).to_zoned_datetime(zones::local()).strftime("%a %Y-%m-%d %H:%M:%S %Z").to_string()
 }
 
 fn deadline(deadline: Option<pbjson_types::Timestamp>) -> Vec<String> {
@@ -23,7 +23,8 @@ fn seed(proof: Option<&SeedProof>) -> Vec<String> {
 
 pub fn created(created: &CreateCampaignResponse) -> Vec<String> {
     let heading = format!("Created {}. Give each player their token now: the server keeps no copy.", created.name);
-    [vec![heading], seats::tokens(&created.seats), deadline(created.deadline), seed(created.seed.as_ref())].concat()
+    let (tokens, notes) = (seats::tokens(&created.seats), created.notes.clone());
+    [vec![heading], tokens, deadline(created.deadline), notes, seed(created.seed.as_ref())].concat()
 }
 
 pub fn imported(ImportCampaignResponse { name, seats, turn }: &ImportCampaignResponse) -> Vec<String> {
@@ -47,7 +48,7 @@ pub fn campaigns(list: &ListCampaignsResponse) -> Vec<String> {
     }))
 }
 
-/// The state and the deadline.
+/// The state, the deadline and the notes.
 pub fn headline(status: &CampaignStatus) -> Vec<String> {
     let CampaignStatus { name, ruleset, turn, go, held_because, .. } = status;
     let go = if go.is_empty() { String::new() } else { format!(", and it is the go of {go}") };
@@ -69,7 +70,8 @@ pub fn headline(status: &CampaignStatus) -> Vec<String> {
         true => format!("Nobody has won. {because}"),
         false => format!("Won by {}. {because}", winners.join(" and ")),
     });
-    [vec![format!("{name} ({ruleset}): {state}")], ending.collect(), deadline(status.deadline)].concat()
+    [vec![format!("{name} ({ruleset}): {state}")], ending.collect(), deadline(status.deadline), status.notes.clone()]
+        .concat()
 }
 
 pub fn status(status @ CampaignStatus { turn, hash, .. }: &CampaignStatus) -> Vec<String> {

@@ -43,11 +43,10 @@ pub(super) fn roll(seats: &[Seat], own: &str) -> Vec<String> {
 }
 
 pub(super) fn tokens(seats: &[Seat]) -> Vec<String> {
-    table(
-        seats.iter().map(|seat| {
-            [seat.id.clone(), absence(seat).map_or(seat.token.clone(), |who| format!("({who})")), part(seat)]
-        }),
-    )
+    table(seats.iter().map(|seat| {
+        let instead = absence(seat).or(seat.token.is_empty().then_some("its token is in use, and stays"));
+        [seat.id.clone(), instead.map_or(seat.token.clone(), |why| format!("({why})")), part(seat)]
+    }))
 }
 
 pub fn seat(seat: Option<&Seat>) -> Vec<String> {

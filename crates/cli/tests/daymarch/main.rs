@@ -19,6 +19,7 @@ mod following;
 mod hosted;
 mod keeping;
 mod limits;
+mod lost_answers;
 mod manual;
 mod metrics;
 mod offline;
@@ -34,6 +35,7 @@ mod seats;
 mod secrets;
 mod security;
 mod settings;
+mod silence;
 mod spreading;
 mod templates;
 mod tidy;
@@ -44,6 +46,7 @@ mod web;
 mod webhooks;
 mod withdrawals;
 mod year;
+mod zones;
 
 /// The binary's, since many of these tests run its services.
 #[global_allocator]

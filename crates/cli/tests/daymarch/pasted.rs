@@ -54,9 +54,9 @@ async fn a_mail_gives_the_clean_files_turn_by_every_way_in() {
         assert_eq!(played["hash"], clean["hash"]);
     }
 
-    shell.write("data/admin.token", notepad("the-hosts-own\n"));
+    shell.write("data/admin.token", notepad("the-hosts-own-x7Kq2\n"));
     shell.start("");
-    let host = "\u{feff}the-hosts-own\r\n";
+    let host = "\u{feff}the-hosts-own-x7Kq2\r\n";
     let seats = shell.run_as(host, "campaign create C.TOML --name c --json").json(0)["seats"].take();
     let [france, russia] = [0, 1].map(|seat| format!("\u{200b}{}\n", seats[seat]["token"].as_str().unwrap()));
     assert_mail_was_read(&piped(&shell, &france, "orders check c - --json", "turn/RED.EML")["orders"]);

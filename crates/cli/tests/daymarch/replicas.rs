@@ -101,7 +101,6 @@ async fn replicas_share_queries_evenly_and_all_play_phases() {
     }
     assert_eq!(queries(), before.map(|count| count + 50));
 
-    // NATS picks at random.
     eventually("every replica to play a phase", async || {
         for resolved in join_all(hosts.iter().map(|host| host.resolve(0))).await {
             resolved.unwrap();

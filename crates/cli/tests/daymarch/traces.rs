@@ -2,7 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::rig::{CROSSING, CROSSING_ORDERS, Cluster, Collector, PLAINS};
+use daymarch_api::v1::ListActivitiesRequest;
+use daymarch_chassis::Service;
+use opentelemetry_proto::tonic::trace::v1::status::StatusCode;
+
+use crate::rig::{CROSSING, CROSSING_ORDERS, Cluster, Collector, PLAINS, http_get};
 
 impl Collector {
     /// The phases of the one trace that a call to this method started, as `service phase`.
@@ -59,4 +63,50 @@ async fn an_amphibious_assault_is_one_trace_exported_over_http() {
 
     let phases = "movement march, transport load, transport unload, combat assault, transport landing";
     assert_eq!(receiver.phases_under("/SubmitOrders"), set(phases));
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn watching_probing_and_polling_leave_no_traces_of_their_own() {
+    let receiver = Collector::default();
+    let mut cluster = Cluster::start(&[("OTEL_EXPORTER_OTLP_ENDPOINT", &receiver.listen())]).await;
+    let host = cluster.host();
+    host.create(PLAINS).await.unwrap();
+    let mut watch = host.watch(&host.snapshot(None).await.unwrap().cursor).await.unwrap();
+    watch.message().await.unwrap();
+    // Long enough for the gateway to check the token again, and for reporting to ask for the status.
+    tokio::time::sleep(std::time::Duration::from_secs(6)).await;
+    http_get(cluster.address(Service::Gateway), "/readyz");
+    let poll = ListActivitiesRequest { campaign: "c".into(), ..Default::default() };
+    host.campaigns().list_activities(poll).await.unwrap();
+    drop(watch);
+    cluster.terminate();
+
+    let spans = receiver.spans.lock();
+    let roots = spans.iter().filter(|(_, span)| span.parent_span_id.is_empty());
+    let mut roots: Vec<_> = roots.map(|(_, span)| span.name.rsplit('/').next().unwrap()).collect();
+    roots.sort_unstable();
+    assert_eq!(roots, ["CreateCampaign", "GetSnapshot", "Watch", "duties"]);
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_span_has_its_calls_status_code_and_is_an_error_if_the_server_has_failed() {
+    let receiver = Collector::default();
+    let mut cluster = Cluster::start(&[("OTEL_EXPORTER_OTLP_ENDPOINT", &receiver.listen())]).await;
+    let host = cluster.host();
+    host.create(PLAINS).await.unwrap();
+    host.about("none").status().await.unwrap_err();
+    cluster.kill(Service::Movement);
+    host.reach("1").await.unwrap_err();
+    cluster.terminate();
+
+    let spans = receiver.spans.lock();
+    let outcome = |method: &str| {
+        let at_gateway = spans.iter().filter(|(service, _)| service == "daymarch-gateway");
+        let span = at_gateway.map(|(_, span)| span).find(|span| span.name.ends_with(method)).unwrap();
+        let code = Collector::text(&span.attributes, "rpc.response.status_code").unwrap();
+        (code, span.status.clone().unwrap_or_default().code())
+    };
+    assert_eq!(outcome("/CreateCampaign"), ("OK", StatusCode::Unset));
+    assert_eq!(outcome("/GetCampaign"), ("NOT_FOUND", StatusCode::Unset));
+    assert_eq!(outcome("/GetReach"), ("UNAVAILABLE", StatusCode::Error));
 }

@@ -159,8 +159,8 @@ async fn an_open_stream_comes_line_by_line_until_its_token_stops() {
     host.resolve(1).await.unwrap();
     while !line(&mut stream, &mut unread).await.unwrap().to_string().contains("1 hold") {}
 
-    // Creating it again under the same request id replaces the tokens.
-    let successor = host.with(&host.create(PLAINS).await.unwrap().0[0]);
+    let replaced = services.shell().host("seat replace c red --json").json(0);
+    let successor = host.with(replaced["seat"]["token"].as_str().unwrap());
     successor.submit("2 hold").await.unwrap();
     host.resolve(2).await.unwrap();
     let mut rest = Vec::new();

@@ -273,3 +273,114 @@ async fn the_commands_add_test_list_and_remove_and_an_export_holds_no_hook() {
     shell.host("campaign import c.export --name d").expect(0);
     assert_eq!(shell.host("webhook list d --json").json(0), json!({}));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_hook_whose_address_is_gone_is_switched_off_and_its_owner_told() {
+    for gone in [StatusCode::NOT_FOUND, StatusCode::GONE] {
+        let hooked = Hooked::start(PLAINS).await;
+        let (host, [red, blue]) = (&hooked.host, &hooked.seats[..]) else { unreachable!() };
+        let hook = hooked.add(red, "/flaky").await;
+        *hooked.receiver.flaky.lock() = gone;
+        host.resolve(1).await.unwrap();
+        hooked.until(|hook| hook.switched_off).await;
+        host.resolve(2).await.unwrap();
+        let off = list(red).await.remove(0);
+        assert_eq!((off.waiting, off.given_up, hooked.receiver.calls("/flaky").len()), (0, 2, 1));
+
+        let note = format!("Your webhook {} is switched off", hook.id);
+        assert!(red.status().await.unwrap().notes[0].starts_with(&note));
+        for format in [ReportFormat::Text, ReportFormat::Html] {
+            assert!(red.page(format).await.unwrap().contains(&note));
+        }
+        assert!(blue.status().await.unwrap().notes.is_empty());
+
+        *hooked.receiver.flaky.lock() = StatusCode::OK;
+        let test = TestWebhookRequest { campaign: "c".into(), webhook: hook.id, ..Default::default() };
+        WebhookServiceClient::new(red.link()).test_webhook(test).await.unwrap();
+        host.resolve(3).await.unwrap();
+        assert_eq!(hooked.bodies("/flaky", 3).await[2]["data"]["turn"], 3);
+        assert!(red.status().await.unwrap().notes.is_empty());
+        hooked.services.finish().await;
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn all_of_a_hooks_notices_wait_for_as_long_as_its_receiver_asks() {
+    let answers = [
+        (StatusCode::TOO_MANY_REQUESTS, "3600"),
+        (StatusCode::TOO_MANY_REQUESTS, "3599.2"),
+        (StatusCode::SERVICE_UNAVAILABLE, "Sat, 05 Jan 2030 13:00:00 GMT"),
+    ];
+    for (status, retry_after) in answers {
+        let mut hooked = Hooked::start(PLAINS).await;
+        hooked.add(&hooked.host, "/flaky").await;
+        *hooked.receiver.flaky.lock() = status;
+        hooked.receiver.flaky_headers.lock().insert("retry-after", retry_after.parse().unwrap());
+        hooked.host.resolve(1).await.unwrap();
+        let end: Timestamp = "2030-01-05T13:00:00Z".parse().unwrap();
+        let paused = hooked.until(|hook| hook.last_delivery.is_some()).await;
+        assert_eq!(paused.paused_until, Some(daymarch_api::time::stamp(end)));
+
+        *hooked.receiver.flaky.lock() = StatusCode::OK;
+        hooked.pass(3599);
+        hooked.host.resolve(2).await.unwrap();
+        hooked.restart_allowing("/").await;
+        hooked.pass(1);
+        let calls = hooked.receiver.wait_for("/flaky", 3).await;
+        for (call, turn) in calls[1..].iter().zip(1..) {
+            assert_eq!(call.json()["data"]["turn"], turn);
+            assert_eq!(call.header("webhook-timestamp"), end.as_second().to_string());
+        }
+        hooked.services.finish().await;
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_retry_does_not_wait_for_a_clock_that_has_been_set_back() {
+    let hooked = Hooked::start(PLAINS).await;
+    hooked.add(&hooked.host, "/flaky").await;
+    *hooked.receiver.flaky.lock() = StatusCode::TOO_MANY_REQUESTS;
+    hooked.host.resolve(1).await.unwrap();
+    hooked.until(|hook| hook.last_delivery.is_some()).await;
+    *hooked.receiver.flaky.lock() = StatusCode::OK;
+    hooked.services.set_clock("2029-01-05T12:00:00Z");
+    assert_eq!(hooked.until(|hook| hook.waiting == 0).await.given_up, 0);
+    hooked.services.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_reminder_that_a_fast_clock_sent_early_is_sent_again_in_time() {
+    let hooked = Hooked::start(PLAINS).await;
+    let settings = Some(Settings { schedule: Some("every 1 day".into()), ..Default::default() });
+    let update = UpdateCampaignRequest { campaign: "c".into(), settings, ..Default::default() };
+    hooked.host.campaigns().update_campaign(update).await.unwrap();
+    hooked.add(&hooked.host, "/json").await;
+    hooked.services.settings.clock.jump("2030-01-06T11:00:00Z".parse().unwrap());
+    hooked.until(|hook| hook.last_delivery.is_some()).await;
+    hooked.services.set_clock(START);
+    hooked.services.shell().status();
+    hooked.pass(22 * 3600);
+    let second = &hooked.bodies("/json", 2).await[1];
+    assert_eq!((&second["type"], &second["timestamp"]), (&json!("deadline.near"), &json!("2030-01-06T10:00:00Z")));
+    hooked.services.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn adding_a_hook_again_gives_its_secret_and_no_second_hook() {
+    let hooked = Hooked::start(PLAINS).await;
+    let first = hooked.add(&hooked.host, "/json").await;
+    let by_hand = CreateWebhookRequest { request_id: "another".into(), ..hooked.request("/json") };
+    assert_eq!((create(&hooked.host, by_hand).await.unwrap(), list(&hooked.host).await.len()), (first, 1));
+    hooked.services.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_factions_chat_channel_hears_of_its_questions_only_on_request() {
+    let hooked = Hooked::start(PLAINS).await;
+    let chat = CreateWebhookRequest { format: WebhookFormat::Discord.into(), ..hooked.request("/chat") };
+    let asked = vec![WebhookTopic::QuestionAsked.into()];
+    let on_request = CreateWebhookRequest { topics: asked.clone(), request_id: "2".into(), ..chat.clone() };
+    assert!(!create(&hooked.seats[0], chat).await.unwrap().topics.contains(&asked[0]));
+    assert_eq!(create(&hooked.seats[0], on_request).await.unwrap().topics, asked);
+    hooked.services.finish().await;
+}

@@ -18,6 +18,7 @@ pub fn report(report: &GetReportResponse) -> Vec<String> {
         report.revised.then(|| format!("REVISED. {}", bulletin::REVISED)).into_iter().collect(),
         bulletin::ending(report).map(|ending| format!("The campaign is over. {ending}")).into_iter().collect(),
         Vec::from_iter(bulletin::deadline(report.deadline, &report.schedule).map(|when| format!("Deadline: {when}"))),
+        report.notes.clone(),
         section("Open questions", questions::lines(&report.questions)),
         report.messages.iter().flat_map(letter).collect(),
         section("Your orders", verdicts(&report.orders)),

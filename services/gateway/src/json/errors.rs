@@ -1,7 +1,7 @@
 //! A failed call in JSON: `{"error": {"code", "message", "reason", "metadata"}, "partial"}`.
 
 use axum::response::{IntoResponse, Response};
-use daymarch_api::{Failure, reason_of};
+use daymarch_api::{Failure, code_name, reason_of};
 use http::header::WWW_AUTHENTICATE;
 use http::{HeaderValue, StatusCode};
 use serde_json::{Value, json};
@@ -20,7 +20,7 @@ pub fn failure(error: &Status, partial: Option<String>) -> Response {
 }
 
 pub fn text(error: &Status, partial: Option<String>) -> String {
-    let mut fields = json!({"code": meaning(error.code()).0, "message": error.message()});
+    let mut fields = json!({"code": code_name(error.code()), "message": error.message()});
     if let Some(info) = error.get_details_error_info() {
         fields["reason"] = info.reason.into();
         if !info.metadata.is_empty() {
@@ -39,29 +39,29 @@ fn http_status(error: &Status) -> StatusCode {
     match reason_of(error) {
         Some(reason) if reason == Failure::TooLarge.reason() => StatusCode::PAYLOAD_TOO_LARGE,
         Some(reason) if reason == Failure::UnknownMethod.reason() => StatusCode::NOT_FOUND,
-        _ => meaning(error.code()).1,
+        _ => http_status_of(error.code()),
     }
 }
 
-/// A code's name and HTTP status, as in `google.rpc.Code`, whose 499 is no status of HTTP's own.
-fn meaning(code: Code) -> (&'static str, StatusCode) {
+/// As in `google.rpc.Code`, whose 499 is no status of HTTP's own.
+fn http_status_of(code: Code) -> StatusCode {
     match code {
-        Code::Ok => ("OK", StatusCode::OK),
-        Code::Cancelled => ("CANCELLED", StatusCode::REQUEST_TIMEOUT),
-        Code::Unknown => ("UNKNOWN", StatusCode::INTERNAL_SERVER_ERROR),
-        Code::InvalidArgument => ("INVALID_ARGUMENT", StatusCode::BAD_REQUEST),
-        Code::DeadlineExceeded => ("DEADLINE_EXCEEDED", StatusCode::GATEWAY_TIMEOUT),
-        Code::NotFound => ("NOT_FOUND", StatusCode::NOT_FOUND),
-        Code::AlreadyExists => ("ALREADY_EXISTS", StatusCode::CONFLICT),
-        Code::PermissionDenied => ("PERMISSION_DENIED", StatusCode::FORBIDDEN),
-        Code::ResourceExhausted => ("RESOURCE_EXHAUSTED", StatusCode::TOO_MANY_REQUESTS),
-        Code::FailedPrecondition => ("FAILED_PRECONDITION", StatusCode::BAD_REQUEST),
-        Code::Aborted => ("ABORTED", StatusCode::CONFLICT),
-        Code::OutOfRange => ("OUT_OF_RANGE", StatusCode::BAD_REQUEST),
-        Code::Unimplemented => ("UNIMPLEMENTED", StatusCode::NOT_IMPLEMENTED),
-        Code::Internal => ("INTERNAL", StatusCode::INTERNAL_SERVER_ERROR),
-        Code::Unavailable => ("UNAVAILABLE", StatusCode::SERVICE_UNAVAILABLE),
-        Code::DataLoss => ("DATA_LOSS", StatusCode::INTERNAL_SERVER_ERROR),
-        Code::Unauthenticated => ("UNAUTHENTICATED", StatusCode::UNAUTHORIZED),
+        Code::Ok => StatusCode::OK,
+        Code::Cancelled => StatusCode::REQUEST_TIMEOUT,
+        Code::Unknown => StatusCode::INTERNAL_SERVER_ERROR,
+        Code::InvalidArgument => StatusCode::BAD_REQUEST,
+        Code::DeadlineExceeded => StatusCode::GATEWAY_TIMEOUT,
+        Code::NotFound => StatusCode::NOT_FOUND,
+        Code::AlreadyExists => StatusCode::CONFLICT,
+        Code::PermissionDenied => StatusCode::FORBIDDEN,
+        Code::ResourceExhausted => StatusCode::TOO_MANY_REQUESTS,
+        Code::FailedPrecondition => StatusCode::BAD_REQUEST,
+        Code::Aborted => StatusCode::CONFLICT,
+        Code::OutOfRange => StatusCode::BAD_REQUEST,
+        Code::Unimplemented => StatusCode::NOT_IMPLEMENTED,
+        Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+        Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        Code::DataLoss => StatusCode::INTERNAL_SERVER_ERROR,
+        Code::Unauthenticated => StatusCode::UNAUTHORIZED,
     }
 }

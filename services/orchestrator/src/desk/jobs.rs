@@ -6,9 +6,10 @@ use daymarch_api::internal::input::{Kind, Orders, Rerun, TurnEnd};
 use daymarch_api::internal::{Command, Count, Draft, Input, Receipt, Ruling, Submission};
 use daymarch_api::orders;
 use daymarch_api::v1::Defect;
+use daymarch_chassis::telemetry::traced;
 use daymarch_engine::Id;
 use tonic::Status;
-use tracing::{Instrument, info_span};
+use tracing::info_span;
 
 use super::driving::{Drive, Stop};
 use super::{Desk, Sender};
@@ -36,12 +37,11 @@ impl Desk {
         // The commands go to be driven, and `input` keeps the rest.
         let driven = match &mut input.kind {
             Some(Kind::Rerun(Rerun { script, kept, parent, run, .. })) => {
-                self.drive(script.split_off(*kept as usize), *parent, *run).instrument(span()).await?
+                traced(span(), self.drive(script.split_off(*kept as usize), *parent, *run)).await?
             }
             Some(Kind::Resolve(end)) => {
                 let end = TurnEnd { commands: std::mem::take(&mut end.commands), ..end.clone() };
-                self.drive(vec![Input { kind: Some(Kind::Resolve(end)), ..Input::default() }], head, 0)
-                    .instrument(span())
+                traced(span(), self.drive(vec![Input { kind: Some(Kind::Resolve(end)), ..Input::default() }], head, 0))
                     .await?
             }
             Some(Kind::Play(_)) => return self.play_batch().await,

@@ -42,6 +42,7 @@ impl Desk {
             seats: self.hand_out(self.charter.founded).await?,
             seed: Some(status::seed_proof(&self.charter, false)),
             deadline: self.agenda().deadline().map(time::stamp),
+            notes: Vec::from_iter(self.terms().note()),
             ..CreateCampaignResponse::default()
         })
     }

@@ -32,6 +32,7 @@ use daymarch_api::has_moved;
 use daymarch_api::internal::{CampaignRef, Charter, Progress, Stirred};
 use daymarch_api::v1::CampaignStatus;
 use daymarch_chassis::store::{Key, Reader, Table, Writer};
+use daymarch_chassis::telemetry::traced;
 use daymarch_chassis::{Call, Patience, Target};
 use jiff::Timestamp;
 use prost::Message;
@@ -98,7 +99,8 @@ impl Orchestrator {
     pub fn resume(&self, campaign: CampaignRef) {
         let orchestrator = self.clone();
         self.tasks.spawn(async move {
-            while let Err(error) = orchestrator.desk(&campaign).await.map(drop)
+            let span = || tracing::info_span!("duties", campaign = campaign.id);
+            while let Err(error) = traced(span(), orchestrator.desk(&campaign)).await.map(drop)
                 && !has_moved(&error)
             {
                 tracing::error!(campaign = campaign.id, error = error.message(), "what is due cannot be done");

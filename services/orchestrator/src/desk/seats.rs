@@ -32,6 +32,13 @@ impl Desk {
             return Ok(CreateSeatResponse { seat: self.seat_after(input, &request.seat).await? });
         }
         let (id, role) = (&request.seat, request.role());
+        if self.roster().position(id).is_ok() {
+            let name = &self.charter.name;
+            return bad(format_args!(
+                "`{id}` cannot be a new seat, since it is one already. If its token was lost, `daymarch seat replace \
+                 {name} {id}` stops that one and prints another."
+            ));
+        }
         if !Id::new(id).is_well_formed() || !self.is_free(id) {
             return bad(format_args!(
                 "`{id}` cannot be a new seat: use letters, digits and hyphens, and an id that is not taken."
@@ -167,7 +174,9 @@ impl Desk {
 
     fn set_token(&mut self, at: usize, token: Option<&str>) {
         let hash = token.map(|token| Bytes::copy_from_slice(access::hash(token).as_bytes()));
-        let old = std::mem::replace(&mut self.charter_mut().seats[at].token_hash, hash.unwrap_or_default());
+        let seat = &mut self.charter_mut().seats[at];
+        let old = std::mem::replace(&mut seat.token_hash, hash.unwrap_or_default());
+        seat.token_unused = token.is_some();
         if !old.is_empty() {
             self.remove(HOOKS.name, webhooks::of_seat(&self.campaign.id, &self.charter.seats[at].id));
         }
@@ -175,13 +184,15 @@ impl Desk {
 
     /// Commits, and gives the seats whose occupants are still those of an input, the people with
     /// new tokens. A request is repeated when its answer was lost, and its tokens with it.
+    /// One that has been used was not lost, and stays.
     pub(super) async fn hand_out(&mut self, input: u64) -> Result<Vec<Seat>, Status> {
         let mut seats = Vec::new();
         for at in 0..self.charter.seats.len() {
             let seat = &self.charter.seats[at];
             if seat.since == input {
+                let is_in_use = !seat.token_hash.is_empty() && !seat.token_unused;
                 let mut seat = status::seat(&self.progress, seat);
-                if seat.occupant() == Occupant::Person {
+                if seat.occupant() == Occupant::Person && !is_in_use {
                     seat.token = Caller::seat_token(&self.campaign.id, &access::new_secret());
                     self.set_token(at, Some(&seat.token));
                 }

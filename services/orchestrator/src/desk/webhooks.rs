@@ -7,7 +7,7 @@ use tonic::Status;
 
 use super::{Desk, Sender};
 use crate::store::HOOKS;
-use crate::webhooks::{HookId, MOST_HOOKS, shown_with_secret};
+use crate::webhooks::{HookId, MOST_HOOKS};
 
 impl Desk {
     pub async fn create_webhook(
@@ -21,17 +21,29 @@ impl Desk {
             Some(input) => own.into_iter().find(|hook| hook.input == input).ok_or_else(|| {
                 Failure::UnknownWebhook.because("The webhook that this request made has been removed since.")
             })?,
+            None => self.add_hook(&sender, &request, own).await?,
+        };
+        Ok(CreateWebhookResponse { webhook: Some(self.orchestrator.webhooks.shown_with_secret(hook, &sender.caller)) })
+    }
+
+    /// Whoever asks for a hook that they have may have lost the answer, and does not want each notice twice.
+    async fn add_hook(
+        &mut self,
+        sender: &Sender,
+        request: &CreateWebhookRequest,
+        own: Vec<Hook>,
+    ) -> Result<Hook, Status> {
+        self.expect_running()?;
+        let mut hook = self.orchestrator.webhooks.draw_up(&sender.caller, request)?;
+        let is_same = |own: &&Hook| (&own.url, own.format, &own.topics) == (&hook.url, hook.format, &hook.topics);
+        match own.iter().find(is_same) {
+            Some(same) if !same.switched_off => return Ok(same.clone()),
+            Some(same) => hook = Hook { switched_off: false, ..same.clone() },
             None if own.len() >= MOST_HOOKS => {
                 return Err(Failure::TooLarge.because(format_args!("A seat has {MOST_HOOKS} webhooks at most.")));
             }
-            None => self.add_hook(&sender, &request).await?,
-        };
-        Ok(CreateWebhookResponse { webhook: Some(shown_with_secret(hook, &sender.caller)) })
-    }
-
-    async fn add_hook(&mut self, sender: &Sender, request: &CreateWebhookRequest) -> Result<Hook, Status> {
-        self.expect_running()?;
-        let mut hook = self.orchestrator.webhooks.draw_up(&sender.caller, request)?;
+            None => {}
+        }
         hook.input = self.decree(sender, "add-webhook", &hook.id);
         self.put(HOOKS, HookId::of(&hook).key(), hook.clone());
         self.commit().await.map(|()| hook)

@@ -9,7 +9,6 @@ use tonic::{Request, Response};
 use super::Answer;
 use crate::Orchestrator;
 use crate::desk::Desk;
-use crate::webhooks::shown;
 
 #[tonic::async_trait]
 impl WebhookService for Orchestrator {
@@ -22,7 +21,9 @@ impl WebhookService for Orchestrator {
     async fn list_webhooks(&self, request: Request<ListWebhooksRequest>) -> Answer<Self::ListWebhooksStream> {
         let caller = Caller::of(&request)?;
         let hooks = self.webhooks.list(&caller).await?;
-        in_pieces(ListWebhooksResponse { webhooks: hooks.into_iter().map(|hook| shown(hook, &caller)).collect() })
+        in_pieces(ListWebhooksResponse {
+            webhooks: hooks.into_iter().map(|hook| self.webhooks.shown(hook, &caller)).collect(),
+        })
     }
 
     async fn delete_webhook(&self, request: Request<DeleteWebhookRequest>) -> Answer<DeleteWebhookResponse> {

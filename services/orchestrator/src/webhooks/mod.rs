@@ -12,9 +12,9 @@ mod sender;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use daymarch_api::Failure;
-use daymarch_api::internal::Hook;
+use daymarch_api::internal::{Grant, Hook};
 use daymarch_api::v1::{CreateWebhookRequest, Webhook, WebhookDelivery, WebhookFormat, WebhookTopic};
+use daymarch_api::{Failure, time};
 use daymarch_chassis::store::{Key, Rows, Writer};
 use daymarch_chassis::{Allowed, Caller, Clock, Settings, Store, Tasks, random_bytes};
 use daymarch_engine::did_you_mean;
@@ -101,7 +101,12 @@ impl Webhooks {
         if !request.topics.iter().all(|topic| topics.contains(topic)) {
             return Err(Failure::BadRequest.because("This server knows no such topic of webhooks."));
         }
-        topics.retain(|topic| request.topics.is_empty() || request.topics.contains(topic));
+        // Rivals may read a chat channel, and the call itself would tell them that this faction has a question.
+        let is_shared = format != WebhookFormat::Json && !caller.0.faction.is_empty();
+        topics.retain(|topic| match request.topics.is_empty() {
+            true => !is_shared || *topic != i32::from(WebhookTopic::QuestionAsked),
+            false => request.topics.contains(topic),
+        });
         Ok(Hook {
             campaign_id: caller.campaign()?.id.clone(),
             seat: caller.0.seat.clone(),
@@ -147,10 +152,41 @@ impl Webhooks {
         if hook.seat != caller.0.seat {
             return Err(Failure::NotAllowed.because("Only the seat that added a webhook may test it."));
         }
-        let notice = News::test().notice(&caller.0.name, hook.format(), self.clock.now());
-        let delivery = self.sender.deliver(&hook, &notice).await;
-        let last = Some(delivery.clone());
-        self.update(&HookId::of(&hook), |hook| hook.last_delivery = last).await.map(|()| delivery)
+        let now = self.clock.now();
+        let notice = News::test().notice(&caller.0.name, hook.format(), now);
+        match queue::paused_until(&hook, now) {
+            Some(until) => {
+                Ok(queue::delivery(&notice, format!("The receiver has asked not to be called before {until}."), now))
+            }
+            None => self.deliver(&hook, notice).await,
+        }
+    }
+
+    /// A hook as the caller may see it.
+    pub fn shown(&self, hook: Hook, caller: &Caller) -> Webhook {
+        let paused_until = queue::paused_until(&hook, self.clock.now()).map(time::stamp);
+        let Hook { id, seat, faction, url, format, topics, queue, last_delivery, given_up, switched_off, .. } = hook;
+        let (url, waiting) = (if seat == caller.0.seat { url } else { String::new() }, queue.len() as u32);
+        let secret = String::new();
+        Webhook {
+            id,
+            seat,
+            faction,
+            url,
+            format,
+            topics,
+            secret,
+            last_delivery,
+            waiting,
+            given_up,
+            switched_off,
+            paused_until,
+        }
+    }
+
+    /// A hook as its maker is shown it, on adding it.
+    pub fn shown_with_secret(&self, hook: Hook, caller: &Caller) -> Webhook {
+        Webhook { secret: sender::secret(&hook.signing_key), ..self.shown(hook, caller) }
     }
 }
 
@@ -180,14 +216,16 @@ pub fn announce(
     Ok(told)
 }
 
-/// A hook as the caller may see it.
-pub fn shown(hook: Hook, caller: &Caller) -> Webhook {
-    let Hook { id, seat, faction, url, format, topics, queue, last_delivery, given_up, .. } = hook;
-    let (url, waiting) = (if seat == caller.0.seat { url } else { String::new() }, queue.len() as u32);
-    Webhook { id, seat, faction, url, format, topics, last_delivery, waiting, given_up, ..Webhook::default() }
-}
-
-/// A hook as its maker is shown it once.
-pub fn shown_with_secret(hook: Hook, caller: &Caller) -> Webhook {
-    Webhook { secret: sender::secret(&hook.signing_key), ..shown(hook, caller) }
+/// Tells the caller of those of their hooks that have been switched off.
+pub fn notes(rows: &impl Rows, caller: &Caller) -> Result<Vec<String>, Status> {
+    let Grant { name, seat, faction, .. } = &caller.0;
+    let own = rows.all(&HOOKS, &of_seat(&caller.campaign()?.id, seat))?.into_iter();
+    let off = own.filter(|hook| hook.switched_off && (faction.is_empty() || hook.faction == *faction));
+    let note = |Hook { id, .. }| {
+        format!(
+            "Your webhook {id} is switched off, since its receiver says that the address is gone. Remove it, or mend \
+             the receiver and switch it on again with `daymarch webhook test {name} {id}`."
+        )
+    };
+    Ok(off.map(note).collect())
 }

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use daymarch_api::internal::Hook;
+use daymarch_api::internal::{Hook, Notice};
+use daymarch_api::v1::WebhookDelivery;
 use daymarch_chassis::store::{Key, Rows};
 use futures::FutureExt;
 use tokio::sync::Notify;
 use tonic::Status;
 
+use super::sender::Miss;
 use super::{HookId, Webhooks, queue};
 use crate::store::HOOKS;
 
@@ -61,31 +63,35 @@ impl Webhooks {
     async fn step(&self, id: &HookId, bell: &Notify) -> Result<bool, Status> {
         let key = id.key();
         let Some(hook) = self.store.read(move |rows| rows.get(&HOOKS, &key)).await? else { return Ok(false) };
-        let Some(notice) = queue::next(&hook) else { return Ok(false) };
-        let (now, notice_id) = (self.clock.now(), notice.id.clone());
-        if now < queue::due(notice) {
+        let now = self.clock.now();
+        let Some((notice, due)) = queue::next(&hook, now) else { return Ok(false) };
+        if now < due {
             tokio::select! {
-                () = self.clock.sleep_until(queue::due(notice)) => {}
+                () = self.clock.sleep_until(due) => {}
                 () = bell.notified() => {}
             }
         } else if queue::has_expired(notice, now) {
-            self.update(id, move |hook| queue::give_up(hook, &notice_id)).await?;
+            let expired = notice.id.clone();
+            self.update(id, move |hook| queue::give_up(hook, &expired)).await?;
         } else {
-            let delivery = self.sender.deliver(&hook, notice).await;
-            if !delivery.error.is_empty() {
-                tracing::info!(webhook = id.id, error = delivery.error, "a webhook was not delivered");
-            }
-            self.update(id, move |hook| queue::settle(hook, &notice_id, delivery)).await?;
+            self.deliver(&hook, notice.clone()).await?;
         }
         Ok(true)
     }
 
+    /// Calls a hook once, and records how that went.
+    pub(super) async fn deliver(&self, hook: &Hook, notice: Notice) -> Result<WebhookDelivery, Status> {
+        let (outcome, now) = (self.sender.post(hook, &notice).await, self.clock.now());
+        if let Err(Miss { reason, .. }) = &outcome {
+            tracing::info!(webhook = hook.id, error = reason, "a webhook was not delivered");
+        }
+        let error = outcome.as_ref().err().map(|miss| miss.reason.clone());
+        let delivery = queue::delivery(&notice, error.unwrap_or_default(), now);
+        self.update(&HookId::of(hook), move |hook| queue::settle(hook, &notice, outcome, now)).await.map(|()| delivery)
+    }
+
     /// Changes a hook as it is now, unless it has been deleted meanwhile.
-    pub(super) async fn update(
-        &self,
-        id: &HookId,
-        change: impl FnOnce(&mut Hook) + Send + 'static,
-    ) -> Result<(), Status> {
+    async fn update(&self, id: &HookId, change: impl FnOnce(&mut Hook) + Send + 'static) -> Result<(), Status> {
         let key = id.key();
         self.store
             .write(move |rows| {

@@ -7,19 +7,20 @@ use std::time::Duration;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use daymarch_api::internal::{Hook, Notice};
-use daymarch_api::time::stamp;
-use daymarch_api::v1::WebhookDelivery;
 use daymarch_chassis::{Allowed, Clock};
 use hmac::{Hmac, KeyInit, Mac};
+use jiff::{SignedDuration, Timestamp};
 use parking_lot::Mutex;
-use reqwest::header::CONTENT_TYPE;
+use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
 use reqwest::redirect::Policy;
-use reqwest::{Client, ClientBuilder};
+use reqwest::{Client, ClientBuilder, Response, StatusCode};
 use sha2::Sha256;
 use tokio::sync::Semaphore;
 use url::Origin;
 
-const TIMEOUT: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(15);
+/// The wait for a receiver that has had too many calls, and does not say for how long.
+const THROTTLE: SignedDuration = SignedDuration::from_secs(10);
 /// The most calls at once to one server. Each server has its own, so a slow one delays no other.
 const LINES: usize = 32;
 
@@ -28,6 +29,25 @@ pub struct Sender {
     allowed: Allowed,
     clock: Clock,
     lines: Mutex<HashMap<Origin, Arc<Semaphore>>>,
+}
+
+/// Why a call has failed. The reason holds neither the address nor anything that the receiver wrote.
+pub struct Miss {
+    pub reason: String,
+    pub demand: Option<Demand>,
+}
+
+/// What a receiver asks of all further calls.
+#[derive(Clone, Copy)]
+pub enum Demand {
+    Stop,
+    Wait(SignedDuration),
+}
+
+impl From<String> for Miss {
+    fn from(reason: String) -> Self {
+        Self { reason, demand: None }
+    }
 }
 
 impl Sender {
@@ -40,13 +60,7 @@ impl Sender {
         Ok(Self { client, allowed, clock, lines: Mutex::default() })
     }
 
-    pub async fn deliver(&self, hook: &Hook, notice: &Notice) -> WebhookDelivery {
-        let error = self.post(hook, notice).await.err().unwrap_or_default();
-        WebhookDelivery { time: Some(stamp(self.clock.now())), topic: notice.topic, error }
-    }
-
-    /// An error holds neither the address nor anything that the receiver wrote.
-    async fn post(&self, hook: &Hook, Notice { id, body, .. }: &Notice) -> Result<(), String> {
+    pub async fn post(&self, hook: &Hook, Notice { id, body, .. }: &Notice) -> Result<(), Miss> {
         let url =
             self.allowed.webhook(&hook.url).map_err(|error| format!("The address may not be called: {error}."))?;
         let lines = self.lines.lock().entry(url.origin()).or_insert_with(|| Arc::new(Semaphore::new(LINES))).clone();
@@ -60,17 +74,35 @@ impl Sender {
             .header("webhook-timestamp", second)
             .header("webhook-signature", signature(&hook.signing_key, id, second, body))
             .body(body.clone());
-        match request.send().await.map(|response| response.status()) {
-            Ok(status) if status.is_success() => Ok(()),
-            Ok(status) if status.is_redirection() => {
-                Err(format!("The receiver answered {status}, which is not followed."))
-            }
-            Ok(status) => Err(format!("The receiver answered {status}.")),
-            Err(error) if error.is_timeout() => {
-                Err(format!("The receiver was silent for {} seconds.", TIMEOUT.as_secs()))
-            }
-            Err(error) => Err(format!("The call failed: {}.", anyhow::Error::from(error.without_url()).root_cause())),
-        }
+        let response = request.send().await.map_err(|error| match error.is_timeout() {
+            true => format!("The receiver was silent for {} seconds.", TIMEOUT.as_secs()),
+            false => format!("The call failed: {}.", anyhow::Error::from(error.without_url()).root_cause()),
+        })?;
+        let reason = match response.status() {
+            status if status.is_success() => return Ok(()),
+            status if status.is_redirection() => format!("The receiver answered {status}, which is not followed."),
+            status => format!("The receiver answered {status}."),
+        };
+        Err(Miss { reason, demand: demand(&response, self.clock.now()) })
+    }
+}
+
+/// Standard Webhooks has a sender stop at 410, which is also Slack's word for an archived channel. Discord answers 404
+/// for a webhook that has been deleted, and restricts a sender that goes on calling it.
+fn demand(response: &Response, now: Timestamp) -> Option<Demand> {
+    let wait = response.headers().get(RETRY_AFTER).and_then(|value| retry_after(value.to_str().ok()?, now));
+    match response.status() {
+        StatusCode::NOT_FOUND | StatusCode::GONE => Some(Demand::Stop),
+        StatusCode::TOO_MANY_REQUESTS => Some(Demand::Wait(wait.unwrap_or(THROTTLE))),
+        _ => wait.map(Demand::Wait),
+    }
+}
+
+/// Seconds, or a date. Some receivers send fractions of a second, though HTTP has none.
+fn retry_after(value: &str, now: Timestamp) -> Option<SignedDuration> {
+    match value.parse::<f64>() {
+        Ok(seconds) => Some(SignedDuration::from_secs(seconds.ceil() as i64)),
+        Err(_) => Some(Timestamp::try_from(httpdate::parse_http_date(value).ok()?).ok()?.duration_since(now)),
     }
 }
 

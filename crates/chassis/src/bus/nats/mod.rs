@@ -16,6 +16,10 @@ use super::{Bus, Subscription};
 use crate::tls;
 
 const RETRY: Duration = Duration::from_millis(250);
+/// The client pings after this much silence, and leaves the server when a third ping is due.
+const PING: Duration = Duration::from_secs(1);
+/// A server that is paused still accepts connections, and the client may well try that one first.
+const HANDSHAKE: Duration = Duration::from_secs(2);
 
 pub struct NatsBus {
     client: Client,
@@ -85,6 +89,8 @@ fn unless_refused(error: &ConnectError, access: &NatsAccess) -> anyhow::Result<(
 fn persistent(options: ConnectOptions) -> ConnectOptions {
     options
         .name("daymarch")
+        .ping_interval(PING)
+        .connection_timeout(HANDSHAKE)
         .max_reconnects(None)
         .reconnect_delay_callback(|tries| RETRY * tries.saturating_sub(1).min(4) as u32)
         .event_callback(|event| async move {

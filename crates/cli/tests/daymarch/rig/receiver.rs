@@ -24,18 +24,20 @@ pub struct Receiver {
     calls: Arc<Mutex<Vec<Call>>>,
     /// What `/flaky` answers.
     pub flaky: Arc<Mutex<StatusCode>>,
+    pub flaky_headers: Arc<Mutex<HeaderMap>>,
 }
 
 impl Receiver {
     pub fn listen() -> Self {
         let incoming = TcpIncoming::bind("127.0.0.1:0".parse().unwrap()).unwrap();
         let address = format!("http://{}", incoming.local_addr().unwrap());
-        let receiver = Self { address, calls: Arc::default(), flaky: Arc::new(Mutex::new(StatusCode::BAD_GATEWAY)) };
+        let flaky = Arc::new(Mutex::new(StatusCode::BAD_GATEWAY));
+        let receiver = Self { address, calls: Arc::default(), flaky, flaky_headers: Arc::default() };
         let taker = receiver.clone();
         let routes = axum::Router::new().fallback(async move |uri: Uri, headers: HeaderMap, body: String| {
             taker.calls.lock().push(Call { path: uri.path().into(), headers, body });
             match uri.path() {
-                "/flaky" => taker.flaky.lock().into_response(),
+                "/flaky" => (*taker.flaky.lock(), taker.flaky_headers.lock().clone()).into_response(),
                 "/moved" => Redirect::temporary("/elsewhere").into_response(),
                 "/silent" => std::future::pending().await,
                 _ => StatusCode::NO_CONTENT.into_response(),
