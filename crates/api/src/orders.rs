@@ -200,7 +200,13 @@ fn order(unit: &str, kind: Option<Kind>, anyway: bool) -> Result<Order, Refusal>
 impl From<&Command> for internal::Command {
     fn from(Command { faction, order, origin }: &Command) -> Self {
         let order = Some(v1::Order::new(faction.as_ref(), order));
-        Self { order, file: origin.file.to_string(), line: origin.line, ordinal: origin.ordinal }
+        Self {
+            order,
+            file: origin.file.to_string(),
+            line: origin.line,
+            ordinal: origin.ordinal,
+            by_faction: !origin.by_game_master,
+        }
     }
 }
 
@@ -219,7 +225,12 @@ pub fn commands(written: impl IntoIterator<Item = internal::Command>) -> Result<
             file = command.file.into();
         }
         let (faction, order) = command.order.unwrap_or_default().read();
-        let origin = Origin { file: file.clone(), line: command.line, ordinal: command.ordinal };
+        let origin = Origin {
+            file: file.clone(),
+            line: command.line,
+            ordinal: command.ordinal,
+            by_game_master: !command.by_faction,
+        };
         commands.push(Command { faction, order: order.map_err(|why| Failure::Damaged.because(why))?, origin });
     }
     Ok(commands)

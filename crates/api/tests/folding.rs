@@ -26,7 +26,7 @@ impl Campaign {
         for event in events {
             let stored: internal::Event = stored::decode(&internal::Event::from(event).encode_to_vec()[..]).unwrap();
             // Telling of it must not fail either.
-            shown::event(&self.replica, event);
+            shown::event(Lens::truth(&self.replica), event);
             self.replica.apply(&Event::try_from(stored).unwrap().fact);
         }
         assert_eq!(self.replica.hash(), world.hash());
@@ -133,7 +133,7 @@ fn a_replica_keeps_up_with_edits_revisions_and_shared_sight_in_every_game() {
         println!("{}", game.id);
         let (dice, mut rng) = (Dice::from_seed(1), Rng::with_seed(1));
         let scenario = Scenario::read(&game.demo(), &|name| games::find_ruleset(name, "".as_ref())).unwrap();
-        let world = scenario.begin(dice);
+        let world = scenario.begin(dice).with_secret(Dice::from_seed(2));
         let [first, second] = [0, 1].map(|at| world.faction(FactionId(at)).id.clone());
         let mut campaign = Campaign { replica: world.clone(), world, dice };
 

@@ -6,7 +6,7 @@ use daymarch_api::internal::{CampaignRef, CommitReply, CommitRequest, Entry, Ent
 use daymarch_api::{Failure, orders, shown};
 use daymarch_engine::phase::Played;
 use daymarch_engine::question::Answers;
-use daymarch_engine::{Dice, Phase, World};
+use daymarch_engine::{Dice, Lens, Phase, World};
 use tokio::time::Instant;
 use tonic::Status;
 
@@ -102,8 +102,9 @@ fn outcome(phase: Phase, before: World, request: PhaseRequest) -> Result<Outcome
     if !questions.is_empty() {
         let objections =
             questions.iter().filter_map(|asked| Some((asked.id.clone(), asked.objection.clone()?))).collect();
-        let questions = questions.iter().map(|asked| shown::question(&world, asked)).collect();
-        return Ok(Outcome::Asked(PhaseReply { questions, objections, ..PhaseReply::default() }));
+        let copies = questions.iter().flat_map(|asked| shown::copies(&world, asked)).collect();
+        let questions = questions.iter().map(|asked| shown::question(Lens::truth(&world), asked)).collect();
+        return Ok(Outcome::Asked(PhaseReply { questions, objections, copies, ..PhaseReply::default() }));
     }
     let header = EntryHeader {
         sequence: 0,

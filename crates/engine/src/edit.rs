@@ -8,7 +8,7 @@ use crate::movement::leader_of;
 use crate::rules::{Tags, ValueId, Words};
 use crate::stage::{Light, Stage};
 use crate::world::{Revision, Stance, Troops};
-use crate::{Dice, Event, Fact, Faction, FactionId, Place, Reason, RuleId, Unit, UnitId, World, fog};
+use crate::{Dice, Event, Fact, Faction, FactionId, Id, Place, Reason, RuleId, Unit, UnitId, World, fog};
 
 /// Makes edits one after another. One that would change nothing leaves no event.
 pub struct Editor {
@@ -64,17 +64,22 @@ impl Editor {
     }
 
     /// Cargo changes sides with its carrier. Standing orders end first, so that the new owner never reads them.
-    pub fn reassign(&mut self, unit: UnitId, faction: FactionId) {
+    /// Gives each id that had to change, and the new one.
+    pub fn reassign(&mut self, unit: UnitId, faction: FactionId) -> Vec<(Id, Id)> {
+        let mut renamed = Vec::new();
         if self.world().unit(unit).faction == faction {
-            return;
+            return renamed;
         }
         for unit in self.with_cargo(unit) {
             if self.world().ties().standing.contains_key(&unit) {
                 self.record(Fact::StandingSet { unit, order: None });
             }
-            self.record(Fact::Reassigned { unit, faction });
+            let id = self.world().needs_new_id(unit, faction).then(|| self.world().spare_id(faction));
+            renamed.extend(id.clone().map(|id| (self.world().unit(unit).id.clone(), id)));
+            self.record(Fact::Reassigned { unit, faction, id });
             self.displaced.insert(unit);
         }
+        renamed
     }
 
     /// `troops` must not be empty.

@@ -205,9 +205,16 @@ pub enum Fact {
         unit: UnitId,
         name: Option<Arc<str>>,
     },
+    /// `id` is the unit's new one, if it needs one.
     Reassigned {
         unit: UnitId,
         faction: FactionId,
+        id: Option<Id>,
+    },
+    /// The unit gives up an id that another faction is about to make.
+    Renamed {
+        unit: UnitId,
+        id: Id,
     },
     /// The places have one owner, or none. The derived words, there and around, follow.
     TerrainSet {
@@ -257,6 +264,7 @@ impl Fact {
             | Self::Placed { unit, .. }
             | Self::Named { unit, .. }
             | Self::Reassigned { unit, .. }
+            | Self::Renamed { unit, .. }
             | Self::Noted { unit } => Some(*unit),
             Self::Captured { .. }
             | Self::Declared { .. }

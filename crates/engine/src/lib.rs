@@ -45,4 +45,4 @@ pub use world::{Faction, Unit, World};
 
 /// Raised by any release in which the same orders can give another world. A turn is judged again
 /// only by the revision that played it.
-pub const REVISION: u32 = 1;
+pub const REVISION: u32 = 2;

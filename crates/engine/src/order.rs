@@ -135,12 +135,14 @@ pub struct Origin {
     pub line: u32,
     /// Its position among all the orders that are judged together.
     pub ordinal: u32,
+    /// Whether it may name a foreign unit by its true id. A faction knows only the ids that it is shown.
+    pub by_game_master: bool,
 }
 
 impl Origin {
     /// That of a standing order from an earlier turn. It has no line, and comes after all that have.
     pub fn standing() -> Self {
-        Self { file: "standing".into(), line: 0, ordinal: u32::MAX }
+        Self { file: "standing".into(), line: 0, ordinal: u32::MAX, by_game_master: false }
     }
 
     pub fn is_standing(&self) -> bool {
@@ -203,6 +205,19 @@ impl Order {
             Action::Merge { other } => Some(other),
             _ => None,
         }
+    }
+
+    /// The unit that it is aimed at, which alone may be another faction's.
+    pub(crate) fn target(&self) -> Option<&Ref> {
+        let Self::Unit { action, .. } = self else { return None };
+        let action = if let Action::Standing(action) = action { &**action } else { action };
+        if let Action::Pursue { target } = action { Some(target) } else { None }
+    }
+
+    pub(crate) fn target_mut(&mut self) -> Option<&mut Ref> {
+        let Self::Unit { action, .. } = self else { return None };
+        let action = if let Action::Standing(action) = action { &mut **action } else { action };
+        if let Action::Pursue { target } = action { Some(target) } else { None }
     }
 
     pub fn subject(&self) -> Option<&Ref> {

@@ -1,6 +1,6 @@
 //! Where a phase does its work: a world of its own, and the events and verdicts so far.
 
-use crate::dice::{CERTAIN, MILLION, Roll, Throw};
+use crate::dice::{CERTAIN, MILLION, Purpose, Roll, Throw};
 use crate::event::Tally;
 use crate::fog::Stirrings;
 use crate::movement::{Profile, Share, standing};
@@ -53,11 +53,23 @@ impl Stage {
     }
 
     pub fn record(&mut self, fact: Fact, rule: &RuleId, cause: Reason) {
+        if let Fact::Split { id, .. } | Fact::Raised { id, .. } = &fact {
+            self.free(id);
+        }
         self.stirrings.note(&self.world, &fact);
         self.world.apply(&fact);
         let interrupted = standing::interrupted_by(&self.world, &fact);
         self.events.push(Event { fact, rule: rule.clone(), cause });
         interrupted.into_iter().for_each(|(unit, cause)| standing::end(self, unit, cause));
+    }
+
+    /// A stored campaign may have a unit with an id that another faction can make. To refuse the order that makes it
+    /// would betray the unit, so the unit takes another.
+    fn free(&mut self, id: &Id) {
+        if let Some(unit) = self.world.find_unit(id) {
+            let id = self.world.spare_id(self.world.unit(unit).faction);
+            self.record(Fact::Renamed { unit, id }, &RuleId::ORDERS, Reason::IdTaken);
+        }
     }
 
     /// Leaves a unit with no points.
@@ -85,17 +97,18 @@ impl Stage {
     }
 
     /// A die of so many sides for a place. In a preview there is none.
-    pub fn die(&mut self, purpose: &'static str, place: Place, attempt: u32, sides: u32) -> Option<u32> {
+    pub fn die(&mut self, purpose: Purpose, place: Place, attempt: u32, sides: u32) -> Option<u32> {
         let subject = Id::new(&self.world.board().name(place)).folded();
-        let rolled = self
-            .dice()?
-            .roll(Throw { turn: self.world.turn(), purpose, subject: &subject, object: "", attempt }, sides);
+        let rolled = self.dice()?.roll(
+            Throw { turn: self.world.turn(), purpose: purpose.word(), subject: &subject, object: "", attempt },
+            sides,
+        );
         self.rolls.push(Roll { purpose, subject, attempt, needed: sides, rolled });
         Some(rolled)
     }
 
     /// Tests the luck of a place, at `needed` millionths. In a preview there is no answer.
-    pub fn test_at(&mut self, purpose: &'static str, place: Place, attempt: u32, needed: u32) -> Option<bool> {
+    pub fn test_at(&mut self, purpose: Purpose, place: Place, attempt: u32, needed: u32) -> Option<bool> {
         let rolled = self.die(purpose, place, attempt, MILLION)?;
         self.rolls.last_mut()?.needed = needed;
         Some(rolled < needed)
@@ -122,9 +135,9 @@ impl Stage {
     }
 
     /// Tests a unit's luck, at `needed` thousandths. In a preview there is no answer.
-    pub fn test(&mut self, purpose: &'static str, unit: UnitId, attempt: u32, needed: u32) -> Option<bool> {
+    pub fn test(&mut self, purpose: Purpose, unit: UnitId, attempt: u32, needed: u32) -> Option<bool> {
         let subject = self.world.unit(unit).id.folded();
-        let throw = Throw { turn: self.world.turn(), purpose, subject: &subject, object: "", attempt };
+        let throw = Throw { turn: self.world.turn(), purpose: purpose.word(), subject: &subject, object: "", attempt };
         let rolled = self.dice()?.roll(throw, CERTAIN);
         self.rolls.push(Roll { purpose, subject, attempt, needed, rolled });
         Some(rolled < needed)

@@ -7,7 +7,7 @@ use daymarch_api::v1::ListBattlesResponse;
 use daymarch_api::v1::combat_service_server::CombatServiceServer;
 use daymarch_chassis::store::Table;
 use daymarch_chassis::{Journal, Running, Service, Settings, Upkeep, Worker};
-use daymarch_engine::{Event, Fact, World};
+use daymarch_engine::{Event, Fact, Lens};
 use tonic::service::Routes;
 
 static BATTLES: Journal<ListBattlesResponse> = Journal { table: Table::new("battles"), entry: battle };
@@ -17,7 +17,7 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     node.serve(Routes::new(CombatServiceServer::new(grpc::Battles(replica)))).await
 }
 
-fn battle(world: &World, event: &Event) -> Option<ListBattlesResponse> {
+fn battle(lens: Lens<'_>, event: &Event) -> Option<ListBattlesResponse> {
     let Fact::Fought(battle) = &event.fact else { return None };
-    Some(ListBattlesResponse { battles: vec![shown::battle(world, battle, &event.rule)] })
+    Some(ListBattlesResponse { battles: vec![shown::battle(lens, battle, &event.rule)] })
 }

@@ -38,7 +38,7 @@ fn recount(mut world: World, items: Vec<Item>) -> Result<ReviewTurnResponse, Sta
         let entry = Logged::try_from(entry)?;
         entry.replay(&mut world, |world, event| {
             if let Fact::Fought(battle) = &event.fact {
-                review.battles.push(shown::battle(world, battle, &event.rule));
+                review.battles.push(shown::battle(Lens::truth(world), battle, &event.rule));
             }
         })?;
         review.orders.extend(orders::in_sequence(entry.rulings()?));

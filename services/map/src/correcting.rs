@@ -27,7 +27,11 @@ fn outcome(before: World, request: CorrectRequest) -> Result<(CorrectReply, Opti
     let CorrectRequest { key, parent, correction, seed, ends_job, .. } = request;
     let seed = seed.as_ref().try_into().map_err(|_| Failure::BadRequest.because("A seed has 32 bytes."))?;
     let correction = correction.unwrap_or_default();
-    let make = if correction.is_ruleset { edits::revise } else { edits::apply };
+    let make = match (correction.is_ruleset, key) {
+        (true, _) => edits::revise,
+        (false, None) => edits::apply,
+        (false, Some(_)) => edits::replay,
+    };
     let Edited { world, events, summary } =
         match make(before, &Source::new(correction.file, &correction.text), Dice::from_key(seed)) {
             Ok(edited) => edited,

@@ -32,7 +32,7 @@ fn view(lens: Lens<'_>, viewport: Option<Viewport>) -> GetViewResponse {
     let units = if viewport.is_some() && board.grid().is_some() {
         let standing = places.iter().flat_map(|place| lens.standing(*place));
         let with_cargo = standing.flat_map(|(unit, _)| world.cargo(unit).chain([unit]));
-        world.by_id(with_cargo.filter(|unit| lens.sees_unit(*unit)))
+        lens.by_id(with_cargo.filter(|unit| lens.sees_unit(*unit)))
     } else {
         lens.units()
     };

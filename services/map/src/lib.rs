@@ -9,6 +9,7 @@ mod correcting;
 mod fetching;
 mod grpc;
 mod home;
+mod secret;
 mod store;
 
 use std::sync::Arc;
@@ -23,6 +24,7 @@ use self::chronicle::Chronicle;
 
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let store = Store::open(&settings.data, Service::Map, &settings.disk).await?;
+    secret::add_to_stored(&store).await?;
     let node = Node::new(Service::Map, settings, Some(store.clone())).await?;
     let chronicle = Chronicle::open(store.clone(), &node);
     node.tasks.spawn(home::watch(store.clone(), node.peers.clone()));

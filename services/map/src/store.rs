@@ -7,7 +7,9 @@ use daymarch_chassis::store::{Key, Rows, Table, Writer};
 use prost::bytes::Bytes;
 use tonic::Status;
 
-const STATES: Table<LogState> = Table::new("logs");
+use crate::secret;
+
+pub const STATES: Table<LogState> = Table::new("logs");
 const HEADERS: Table<EntryHeader> = Table::new("entry-headers");
 const BODIES: Table<EntryBody> = Table::new("entry-bodies");
 /// The entry that each key was committed as.
@@ -31,8 +33,12 @@ pub fn state(rows: &impl Rows, campaign: &CampaignRef) -> Result<LogState, Statu
 /// Starts a campaign's log, unless it has been started.
 pub fn found(rows: &mut Writer, campaign: &CampaignRef, snapshot: Bytes) -> Result<(), Status> {
     if rows.get(&STATES, &Key::of(&campaign.id))?.is_none() {
-        rows.put(&STATES, &Key::of(&campaign.id), &LogState { epoch: campaign.epoch, ..LogState::default() })?;
-        checkpoints::put(rows, &campaign.id, &Checkpoint { sequence: 0, snapshot })?;
+        rows.put(
+            &STATES,
+            &Key::of(&campaign.id),
+            &LogState { epoch: campaign.epoch, has_secret: true, ..LogState::default() },
+        )?;
+        checkpoints::put(rows, &campaign.id, &Checkpoint { sequence: 0, snapshot: secret::add(snapshot)? })?;
     }
     Ok(())
 }

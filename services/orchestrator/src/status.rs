@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use std::collections::BTreeMap;
+
 use daymarch_api::internal::{BriefReply, BriefRequest, Charter, Progress, SeatRecord};
 use daymarch_api::time;
 use daymarch_api::v1::{Attendance, CampaignStatus, Occupant, Question, Role, Seat, SeedProof};
@@ -98,10 +100,12 @@ pub fn seed_proof(charter: &Charter, revealed: bool) -> SeedProof {
 }
 
 /// The open questions that a faction, or with none the game master, is shown.
-pub fn questions<'p>(progress: &'p Progress, faction: &str) -> impl Iterator<Item = &'p Question> {
-    progress.questions.iter().filter(move |question| {
-        let mut fighters = question.sheet.iter().flat_map(|sheet| sheet.attackers.iter().chain(&sheet.defenders));
-        faction.is_empty() || question.faction == faction || fighters.any(|fighter| fighter.faction == faction)
+pub fn questions<'p>(progress: &'p Progress, faction: &'p str) -> impl Iterator<Item = &'p Question> {
+    let own = progress.copies.iter().filter(|copy| copy.faction == faction).flat_map(|copy| &copy.question);
+    let copies: BTreeMap<_, _> = own.map(|copy| (&copy.id, copy)).collect();
+    progress.questions.iter().filter_map(move |question| match faction.is_empty() || question.faction == faction {
+        true => Some(question),
+        false => copies.get(&question.id).copied(),
     })
 }
 

@@ -63,13 +63,10 @@ fn scouts(lens: Lens<'_>) -> Option<Vec<ScoutReport>> {
     let (world, faction, range) = (lens.world(), lens.faction()?, lens.rules().mechanics.scouting.as_ref()?.range());
     let reports = world.by_id(world.units_of(faction)).into_iter().map(|observer| {
         let own = world.unit(observer);
-        let seen = world
-            .knowledge(faction)
-            .sightings_by(observer)
-            .iter()
-            .map(|seen| (world.unit(seen.target), seen.seen_back));
-        let mut seen: Vec<_> =
-            seen.map(|(unit, back)| (world.board().distance(own.at, unit.at), &unit.id, back)).collect();
+        let seen = world.knowledge(faction).sightings_by(observer).iter().map(|seen| {
+            (world.board().distance(own.at, world.unit(seen.target).at), lens.id(seen.target), seen.seen_back)
+        });
+        let mut seen: Vec<_> = seen.collect();
         seen.sort();
         let sightings = seen.into_iter().map(|(distance, id, has_seen_us)| Sighting {
             unit: id.to_string(),

@@ -1,9 +1,11 @@
 //! How a view has changed: the candidates of two worlds, compared as the viewer is shown them.
 
+use std::collections::BTreeSet;
+
 use daymarch_api::shown;
 use daymarch_api::v1::{Faction, Place, Unit, WatchResponse};
 use daymarch_engine::world::Changes;
-use daymarch_engine::{FactionId, Lens, UnitId};
+use daymarch_engine::{FactionId, Id, Lens};
 
 /// Whether a faction's view has changed at all.
 pub fn shows(changes: &Changes<'_>, viewer: FactionId) -> bool {
@@ -22,23 +24,24 @@ pub fn of(changes: &Changes<'_>, viewer: Option<FactionId>) -> WatchResponse {
         places: places(changes, viewer).collect(),
         ..WatchResponse::default()
     };
-    let world = changes.lenses(viewer).1.world();
-    for (slot, unit) in units(changes, viewer) {
-        match unit {
-            Some(unit) => update.units.push(unit),
-            None => update.vanished_units.push(world.unit(slot).id.to_string()),
-        }
+    let mut former_ids = Vec::new();
+    for (before, now) in units(changes, viewer) {
+        former_ids.extend(before.map(|unit| unit.id));
+        update.units.extend(now);
     }
+    let present: BTreeSet<_> = update.units.iter().map(|unit| &unit.id).collect();
+    update.vanished_units = former_ids.into_iter().filter(|id| !present.contains(id)).collect();
+    update.vanished_units.sort_by_cached_key(|id| Id::new(id));
     update
 }
 
-/// Each as it is shown now, if it is. They come by id, since slots follow what is hidden too.
-fn units(changes: &Changes<'_>, viewer: Option<FactionId>) -> impl Iterator<Item = (UnitId, Option<Unit>)> {
+/// Each as it was shown and as it is, which may be under another id. They come by id, since slots follow what is hidden too.
+fn units(changes: &Changes<'_>, viewer: Option<FactionId>) -> impl Iterator<Item = (Option<Unit>, Option<Unit>)> {
     let (before, after) = changes.lenses(viewer);
     let show =
         |lens: Lens<'_>, slot| (lens.world().has_slot(slot) && lens.sees_unit(slot)).then(|| shown::unit(lens, slot));
-    let now = after.world().by_id(changes.units(viewer)).into_iter().map(move |slot| (slot, show(after, slot)));
-    now.filter(move |(slot, unit)| *unit != show(before, *slot))
+    let both = after.by_id(changes.units(viewer)).into_iter().map(move |slot| (show(before, slot), show(after, slot)));
+    both.filter(|(before, now)| before != now)
 }
 
 fn places(changes: &Changes<'_>, viewer: Option<FactionId>) -> impl Iterator<Item = Place> {

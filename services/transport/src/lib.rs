@@ -8,7 +8,7 @@ use daymarch_api::v1::transport_service_server::TransportServiceServer;
 use daymarch_chassis::store::Table;
 use daymarch_chassis::{Journal, Running, Service, Settings, Upkeep, Worker};
 use daymarch_engine::event::Means;
-use daymarch_engine::{Event, Fact, World};
+use daymarch_engine::{Event, Fact, Lens};
 use tonic::service::Routes;
 
 static LIFTS: Journal<ListLiftsResponse> = Journal { table: Table::new("lifts"), entry: lift };
@@ -18,13 +18,13 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     node.serve(Routes::new(TransportServiceServer::new(grpc::Manifests(replica)))).await
 }
 
-fn lift(world: &World, event: &Event) -> Option<ListLiftsResponse> {
+fn lift(lens: Lens<'_>, event: &Event) -> Option<ListLiftsResponse> {
     match event.fact {
         Fact::Boarded { .. }
         | Fact::Moved {
             means: Means::Landing | Means::Airlift { .. } | Means::Airdrop { .. } | Means::Teleport { .. },
             ..
-        } => Some(ListLiftsResponse { lifts: vec![shown::event(world, event)?] }),
+        } => Some(ListLiftsResponse { lifts: vec![shown::event(lens, event)?] }),
         _ => None,
     }
 }

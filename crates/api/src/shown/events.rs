@@ -1,4 +1,6 @@
-//! Events as a faction is told of them. `world` is always the one before the event.
+//! Events as a faction is told of them. The lens is always on the world before the event.
+
+use std::collections::BTreeSet;
 
 use daymarch_engine::board::Edge;
 use daymarch_engine::combat::{Battle, Fighter};
@@ -6,13 +8,14 @@ use daymarch_engine::event::Means;
 use daymarch_engine::fog::Notice;
 use daymarch_engine::question::Question;
 use daymarch_engine::rules::Tags;
-use daymarch_engine::{Event, Fact, Place, Reason, RuleId, UnitId, World};
+use daymarch_engine::{Event, Fact, Lens, Place, Reason, RuleId, UnitId, World};
 
 use super::{faction_id, points, tags, troops};
+use crate::internal::QuestionCopy;
 use crate::v1::{self, EventKind};
 
-fn id(world: &World, unit: UnitId) -> String {
-    world.unit(unit).id.to_string()
+fn id(lens: Lens<'_>, unit: UnitId) -> String {
+    lens.id(unit).to_string()
 }
 
 fn names(world: &World, places: impl IntoIterator<Item = Place>) -> Vec<String> {
@@ -29,11 +32,12 @@ fn trait_changes(world: &World, before: Tags, after: Tags) -> Option<String> {
 }
 
 /// Nothing, if the event is mere bookkeeping.
-pub fn notice(world: &World, notice: &Notice<'_>) -> Option<v1::Event> {
+pub fn notice(lens: Lens<'_>, notice: &Notice<'_>) -> Option<v1::Event> {
+    let world = lens.world();
     match notice {
-        Notice::Whole(whole) => event(world, whole),
+        Notice::Whole(whole) => event(lens, whole),
         Notice::Passing { unit, places } => {
-            let (faction, unit) = (faction_id(world, world.unit(*unit).faction), id(world, *unit));
+            let (faction, unit) = (faction_id(world, world.unit(*unit).faction), id(lens, *unit));
             let places = names(world, places.iter().copied());
             Some(v1::Event {
                 kind: EventKind::Sighted.into(),
@@ -50,12 +54,13 @@ pub fn notice(world: &World, notice: &Notice<'_>) -> Option<v1::Event> {
 }
 
 /// The whole of an event, for those who may know it. Nothing, if it is mere bookkeeping.
-pub fn event(world: &World, Event { fact, rule, cause }: &Event) -> Option<v1::Event> {
+pub fn event(lens: Lens<'_>, Event { fact, rule, cause }: &Event) -> Option<v1::Event> {
+    let world = lens.world();
     let mut told =
         v1::Event { turn: world.turn(), rule: rule.to_string(), reason: cause.code().into(), ..Default::default() };
-    if let Some(unit) = fact.subject().map(|unit| world.unit(unit)) {
-        (told.unit, told.faction) = (unit.id.to_string(), faction_id(world, unit.faction));
-        told.places = names(world, [unit.at]);
+    if let Some(unit) = fact.subject() {
+        (told.unit, told.faction) = (id(lens, unit), faction_id(world, world.unit(unit).faction));
+        told.places = names(world, [world.unit(unit).at]);
     }
     let (who, why, vocabulary) = (told.unit.clone(), cause.meaning(), &world.rules().vocabulary);
     let (kind, message) = match fact {
@@ -70,18 +75,18 @@ pub fn event(world: &World, Event { fact, rule, cause }: &Event) -> Option<v1::E
                 Means::Teleport { by } => (EventKind::Teleported, "is sent", Some(by)),
                 Means::Airdrop { by } => (EventKind::Airdropped, "is dropped", Some(by)),
             };
-            told.other_unit = carrier.map(|carrier| id(world, carrier)).unwrap_or_default();
+            told.other_unit = carrier.map(|carrier| id(lens, carrier)).unwrap_or_default();
             (kind, format!("{who} {verb} from {} to {}.", told.places.first()?, told.places.last()?))
         }
         Fact::Boarded { carrier, .. } => {
-            told.other_unit = id(world, *carrier);
+            told.other_unit = id(lens, *carrier);
             (EventKind::Boarded, format!("{who} boards {}.", told.other_unit))
         }
         Fact::Captured { place, faction } => {
             (told.faction, told.places) = (faction_id(world, *faction), names(world, [*place]));
-            let message = match cause {
-                Reason::Edited => format!("{} goes to {}: {why}.", told.places[0], told.faction),
-                _ => format!("{} takes {}.", told.faction, told.places[0]),
+            let message = match *cause == Reason::Edited {
+                true => format!("{} goes to {}: {why}.", told.places[0], told.faction),
+                false => format!("{} takes {}.", told.faction, told.places[0]),
             };
             (EventKind::Captured, message)
         }
@@ -98,7 +103,7 @@ pub fn event(world: &World, Event { fact, rule, cause }: &Event) -> Option<v1::E
             (EventKind::Split, format!("{id} splits from {who}, with {}.", part.show(vocabulary)))
         }
         Fact::Merged { into, .. } => {
-            told.other_unit = id(world, *into);
+            told.other_unit = id(lens, *into);
             (EventKind::Merged, format!("{who} joins {}.", told.other_unit))
         }
         Fact::ValueSet { unit, value, to } => {
@@ -118,13 +123,13 @@ pub fn event(world: &World, Event { fact, rule, cause }: &Event) -> Option<v1::E
             )
         }
         Fact::Fought(fought) => {
-            let record = told.battle.insert(battle(world, fought, rule));
+            let record = told.battle.insert(battle(lens, fought, rule));
             told.places = vec![record.at.clone()];
             let winner = if record.winner.is_empty() { "Neither side" } else { &record.winner };
             (EventKind::Battle, format!("{winner} wins the {} at {}.", record.kind, record.at))
         }
         Fact::Grouped { leader, .. } => {
-            told.other_unit = leader.map(|leader| id(world, leader)).unwrap_or_default();
+            told.other_unit = leader.map(|leader| id(lens, leader)).unwrap_or_default();
             (
                 EventKind::Grouped,
                 leader.map_or(format!("{who} leaves its group."), |_| format!("{who} follows {}.", told.other_unit)),
@@ -157,7 +162,7 @@ pub fn event(world: &World, Event { fact, rule, cause }: &Event) -> Option<v1::E
             (EventKind::ValueChanged, format!("{} has {word} {to}: {why}.", told.places[0]))
         }
         Fact::StandingSet { unit, order: None } if *cause != Reason::Ordered => {
-            let ended = world.ties().standing.get(unit)?.show(world);
+            let ended = world.ties().standing.get(unit)?.show(lens);
             (EventKind::StandingEnded, format!("{who} ends its `{ended}`: {why}."))
         }
         Fact::Shared { faction, with, shares } => {
@@ -168,21 +173,30 @@ pub fn event(world: &World, Event { fact, rule, cause }: &Event) -> Option<v1::E
         Fact::UnitAdded(unit) => {
             (told.unit, told.faction) = (unit.id.to_string(), faction_id(world, unit.faction));
             (told.places, told.troops) = (names(world, [unit.at]), troops(world, &unit.troops));
-            told.other_unit = unit.carrier.map(|carrier| id(world, carrier)).unwrap_or_default();
+            told.other_unit = unit.carrier.map(|carrier| id(lens, carrier)).unwrap_or_default();
             let (at, troops) = (&told.places[0], unit.troops.show(vocabulary));
             (EventKind::Edited, format!("{} appears at {at}, with {troops}: {why}.", unit.id))
         }
         Fact::Placed { at, carrier, .. } => {
             told.places.extend(names(world, [*at]));
-            told.other_unit = carrier.map(|carrier| id(world, carrier)).unwrap_or_default();
+            told.other_unit = carrier.map(|carrier| id(lens, carrier)).unwrap_or_default();
             let aboard = carrier.map(|_| format!(" aboard {}", told.other_unit)).unwrap_or_default();
             (EventKind::Edited, format!("{who} is now{aboard} at {}: {why}.", told.places[1]))
         }
         Fact::Named { name: Some(name), .. } => (EventKind::Edited, format!("{who} is now named \"{name}\": {why}.")),
         Fact::Named { name: None, .. } => (EventKind::Edited, format!("{who} no longer has a name: {why}.")),
-        Fact::Reassigned { faction, .. } => {
+        Fact::Reassigned { faction, id, .. } => {
             let from = std::mem::replace(&mut told.faction, faction_id(world, *faction));
-            (EventKind::Edited, format!("{who} passes from {from} to {}: {why}.", told.faction))
+            // Each of the two is told only its own id for the unit.
+            let id = id.as_ref().filter(|_| lens.is_privy_to(*faction));
+            told.other_unit = id.map(ToString::to_string).unwrap_or_default();
+            let renamed = id.map(|id| format!(", as {id}")).unwrap_or_default();
+            (EventKind::Edited, format!("{who} passes from {from} to {}{renamed}: {why}.", told.faction))
+        }
+        Fact::Renamed { unit, .. } if world.unit(*unit).is_gone() => return None,
+        Fact::Renamed { id, .. } => {
+            told.other_unit = id.to_string();
+            (EventKind::Notice, format!("{who} has the new id {id}. Write that in its orders from the next turn on."))
         }
         Fact::TerrainSet { places, terrain } => {
             told.places = names(world, places.iter().copied());
@@ -224,14 +238,24 @@ pub fn event(world: &World, Event { fact, rule, cause }: &Event) -> Option<v1::E
     Some(v1::Event { kind: kind.into(), message, ..told })
 }
 
-/// A battle's record. Those who fought in it have seen each other.
-pub fn battle(world: &World, battle: &Battle, rule: &RuleId) -> v1::Battle {
+/// A battle's record, for those who fought in it (ALL-9).
+pub fn battle(lens: Lens<'_>, battle: &Battle, rule: &RuleId) -> v1::Battle {
+    let world = lens.world();
     let faction = |fighter: &Fighter| faction_id(world, world.unit(fighter.unit).faction);
     let fighter = |fighter: &Fighter| v1::battle::Fighter {
-        unit: id(world, fighter.unit),
+        unit: id(lens, fighter.unit),
         faction: faction(fighter),
         troops: troops(world, &fighter.troops),
         lost: troops(world, &fighter.lost),
+    };
+    let side = |side: &[Fighter]| {
+        let mut listed: Vec<_> = side.iter().collect();
+        // The engine's sequence follows the true ids. The faction that leads the side stays first.
+        if side.iter().any(|one| lens.alias(one.unit).is_some()) {
+            let owner = |one: &Fighter| world.unit(one.unit).faction;
+            listed.sort_by_key(|one| (owner(one) != owner(&side[0]), lens.id(one.unit)));
+        }
+        listed.into_iter().map(fighter).collect()
     };
     v1::Battle {
         at: world.board().name(battle.at).into(),
@@ -240,8 +264,8 @@ pub fn battle(world: &World, battle: &Battle, rule: &RuleId) -> v1::Battle {
         turn: world.turn(),
         kind: battle.kind.word().into(),
         rule: rule.to_string(),
-        attackers: battle.attackers.iter().map(fighter).collect(),
-        defenders: battle.defenders.iter().map(fighter).collect(),
+        attackers: side(&battle.attackers),
+        defenders: side(&battle.defenders),
         rounds: battle
             .rounds
             .iter()
@@ -250,8 +274,8 @@ pub fn battle(world: &World, battle: &Battle, rule: &RuleId) -> v1::Battle {
     }
 }
 
-pub fn question(world: &World, question: &Question) -> v1::Question {
-    let table = world.rules().mechanics.pitched.as_ref().map(|rules| rules.table_rule.clone()).unwrap_or_default();
+pub fn question(lens: Lens<'_>, question: &Question) -> v1::Question {
+    let table = lens.rules().mechanics.pitched.as_ref().map(|rules| rules.table_rule.clone()).unwrap_or_default();
     v1::Question {
         id: question.id.clone(),
         faction: question.faction.as_ref().map(ToString::to_string).unwrap_or_default(),
@@ -260,6 +284,17 @@ pub fn question(world: &World, question: &Question) -> v1::Question {
         sheet: question
             .sheet
             .as_ref()
-            .map(|sheet| v1::Battle { result: v1::BattleResult::Unspecified.into(), ..battle(world, sheet, &table) }),
+            .map(|sheet| v1::Battle { result: v1::BattleResult::Unspecified.into(), ..battle(lens, sheet, &table) }),
     }
+}
+
+/// A battle's question as each faction that fights in it is shown it.
+pub fn copies(world: &World, asked: &Question) -> Vec<QuestionCopy> {
+    let fighters = asked.sheet.iter().flat_map(|sheet| sheet.fighters());
+    let factions: BTreeSet<_> = fighters.map(|fighter| world.unit(fighter.unit).faction).collect();
+    let copy = |faction| QuestionCopy {
+        faction: faction_id(world, faction),
+        question: Some(question(Lens::of(world, faction), asked)),
+    };
+    factions.into_iter().map(copy).collect()
 }

@@ -1,4 +1,8 @@
 //! The public messages about a world. Each is made through a lens, and holds no more than it shows.
+//!
+//! A unit's id comes from [`Lens::id`]. No match has a default, so each new fact or roll must be decided.
+
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 mod events;
 mod planning;
@@ -13,7 +17,7 @@ use daymarch_engine::rules::{Clause, Mode, Tags, Value, ValueId, Words};
 use daymarch_engine::world::Troops;
 use daymarch_engine::{Board, FactionId, Lens, Place, Points, Ruleset, UnitId, World};
 
-pub use self::events::{battle, event, notice, question};
+pub use self::events::{battle, copies, event, notice, question};
 pub use self::planning::{actions, forecast};
 pub use self::previews::{own_unit, reach, reach_within, route, steps};
 pub use self::rolls::rolls;
@@ -136,10 +140,10 @@ pub fn factions(lens: Lens<'_>) -> Vec<v1::Faction> {
 pub fn unit(lens: Lens<'_>, id: UnitId) -> v1::Unit {
     let (world, rules, unit) = (lens.world(), lens.rules(), lens.world().unit(id));
     let public = v1::Unit {
-        id: unit.id.to_string(),
+        id: lens.id(id).to_string(),
         faction: faction_id(world, unit.faction),
         at: world.board().name(unit.at).into(),
-        aboard: unit.carrier.map(|carrier| world.unit(carrier).id.to_string()).unwrap_or_default(),
+        aboard: unit.carrier.map(|carrier| lens.id(carrier).to_string()).unwrap_or_default(),
         troops: troops(world, &unit.troops),
         name: unit.name.as_deref().unwrap_or_default().into(),
         traits: tags(rules, lens.traits(unit)),
@@ -152,8 +156,8 @@ pub fn unit(lens: Lens<'_>, id: UnitId) -> v1::Unit {
     let commands_it = lens.faction().is_none_or(|faction| faction == unit.faction);
     let standing = world.ties().standing.get(&id).filter(|_| commands_it);
     v1::Unit {
-        standing: standing.map(|order| order.show(world)).unwrap_or_default(),
-        leader: world.ties().leaders.get(&id).map(|leader| world.unit(*leader).id.to_string()).unwrap_or_default(),
+        standing: standing.map(|order| order.show(lens)).unwrap_or_default(),
+        leader: world.ties().leaders.get(&id).map(|leader| lens.id(*leader).to_string()).unwrap_or_default(),
         values: values(&rules.vocabulary.unit_values, &unit.values),
         points: Some(points(rules, left)),
         exact_points: left.0,

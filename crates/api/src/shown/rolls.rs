@@ -1,12 +1,11 @@
 //! Tests of chance, as far as a faction may know of them.
 //!
 //! That a test was made at all can betray something hidden, and so can its odds. So a roll is told
-//! only where its outcome has shown that there was one. A purpose that is not named here is told
-//! to nobody: the die of a swap, for one, would show its winner what the enemy had ordered.
+//! only where its outcome has shown that there was one.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use daymarch_engine::dice::{CERTAIN, MILLION};
+use daymarch_engine::dice::{CERTAIN, MILLION, Purpose};
 use daymarch_engine::{Event, Fact, FactionId, Id, Place, RuleId, World};
 
 use super::faction_id;
@@ -21,34 +20,34 @@ pub fn rolls(world: &World, rolls: &[Roll], events: &[Event]) -> Vec<(FactionId,
             battles.entry(battle.at).or_default().push(event);
         }
     }
-    let told = rolls.iter().filter_map(|roll| match roll.purpose.as_str() {
-        "battle" => of_battle(world, roll, &battles),
-        "neutrals" => of_neutrals(world, roll),
-        _ => of_unit(world, roll),
-    });
+    let told = rolls.iter().filter_map(|roll| tell(world, roll, &battles));
     told.flat_map(|(factions, event)| factions.into_iter().map(move |faction| (faction, event.clone()))).collect()
 }
 
 /// Who is told, and what.
 type Told = (BTreeSet<FactionId>, v1::Event);
 
-fn of_unit(world: &World, roll: &Roll) -> Option<Told> {
+fn tell(world: &World, roll: &Roll, battles: &BTreeMap<Place, Vec<&Event>>) -> Option<Told> {
     let (mechanics, passed) = (&world.rules().mechanics, roll.rolled < roll.needed);
     let (odds, secret) = (Some(roll.needed), None);
-    let (rule, needed, outcome) = match (roll.purpose.as_str(), passed) {
-        ("spell", true) => (None, odds, "its spell works"),
-        ("spell", false) => (None, odds, "its spell fails"),
+    let (rule, needed, outcome) = match Purpose::from_word(&roll.purpose)? {
+        Purpose::Battle => return of_battle(world, roll, battles),
+        Purpose::Neutrals => return of_neutrals(world, roll),
+        // It would show its winner what the enemy had ordered.
+        Purpose::Swap => return None,
+        Purpose::Spell => (None, odds, if passed { "its spell works" } else { "its spell fails" }),
         // A commander who dares may never learn of the armies on his flanks. The odds depend on their strength.
-        ("flank", false) => {
+        Purpose::Flank if passed => return None,
+        Purpose::Flank => {
             (Some(&mechanics.flanking.as_ref()?.rule), secret, "it will not march between foreign forces")
         }
+        Purpose::Evade | Purpose::Rally | Purpose::Harry if !passed => return None,
         // The test is made only if the target has moved.
-        ("evade", true) => (Some(&mechanics.pursuit.as_ref()?.chase_rule), odds, "its target throws it off"),
+        Purpose::Evade => (Some(&mechanics.pursuit.as_ref()?.chase_rule), odds, "its target throws it off"),
         // The test is made only if an enemy is near, seen or not.
-        ("rally", true) => (Some(&mechanics.rout.as_ref()?.rule), odds, "it attacks, though it is routing"),
+        Purpose::Rally => (Some(&mechanics.rout.as_ref()?.rule), odds, "it attacks, though it is routing"),
         // The test is made only if the enemy has more cavalry, and the odds say how much more.
-        ("harry", true) => (Some(&mechanics.retreat.as_ref()?.harry_rule), secret, "cavalry harries its retreat"),
-        _ => return None,
+        Purpose::Harry => (Some(&mechanics.retreat.as_ref()?.harry_rule), secret, "cavalry harries its retreat"),
     };
     let unit = world.unit(world.find_unit(&Id::new(&roll.subject))?);
     let event = event(world, roll, rule, CERTAIN, needed, (unit.id.as_str(), outcome));

@@ -100,7 +100,11 @@ impl From<&Event> for internal::Event {
                 Stored::Placed(stored::Placed { at: at.0, carrier: carrier.map(|carrier| carrier.0) })
             }
             Fact::Named { name, .. } => Stored::Named(stored::Named { name: name.as_deref().map(Into::into) }),
-            Fact::Reassigned { faction, .. } => Stored::ReassignedTo(faction.0.into()),
+            Fact::Reassigned { faction, id: None, .. } => Stored::ReassignedTo(faction.0.into()),
+            Fact::Reassigned { faction, id: Some(id), .. } => {
+                Stored::ReassignedAs(stored::Reassigned { faction: faction.0.into(), id: id.to_string() })
+            }
+            Fact::Renamed { id, .. } => Stored::Renamed(id.to_string()),
             Fact::TerrainSet { places, terrain } => Stored::TerrainSet(stored::TerrainSet {
                 places: places.iter().map(|place| place.0).collect(),
                 terrain: terrain.0,
@@ -198,7 +202,11 @@ impl TryFrom<internal::Event> for Event {
             Stored::UnitAdded(added) => Fact::UnitAdded(Box::new(restore_unit(*added))),
             Stored::Placed(placed) => Fact::Placed { unit, at: Place(placed.at), carrier: placed.carrier.map(UnitId) },
             Stored::Named(named) => Fact::Named { unit, name: named.name.map(Into::into) },
-            Stored::ReassignedTo(to) => Fact::Reassigned { unit, faction: faction(to) },
+            Stored::ReassignedTo(to) => Fact::Reassigned { unit, faction: faction(to), id: None },
+            Stored::ReassignedAs(to) => {
+                Fact::Reassigned { unit, faction: faction(to.faction), id: Some(Id::new(&to.id)) }
+            }
+            Stored::Renamed(id) => Fact::Renamed { unit, id: Id::new(&id) },
             Stored::TerrainSet(set) => {
                 Fact::TerrainSet { places: set.places.into_iter().map(Place).collect(), terrain: Words(set.terrain) }
             }
@@ -266,6 +274,6 @@ fn battle(stored: internal::Battle) -> Result<Battle, Status> {
 
 impl From<Roll> for internal::Roll {
     fn from(Roll { purpose, subject, attempt, needed, rolled }: Roll) -> Self {
-        Self { purpose: purpose.into(), subject: subject.into(), attempt, needed, rolled }
+        Self { purpose: purpose.word().into(), subject: subject.into(), attempt, needed, rolled }
     }
 }

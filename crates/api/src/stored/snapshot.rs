@@ -7,7 +7,7 @@ use daymarch_engine::board::{Edge, Grid, Shape, Territory, Tiling, Wrap};
 use daymarch_engine::fog::{Knowledge, PlaceSet};
 use daymarch_engine::rules::{Tags, ValueId, Words};
 use daymarch_engine::world::{Parts, Stance, Ties};
-use daymarch_engine::{Board, Faction, FactionId, Id, Place, Points, Ruleset, Unit, UnitId, World};
+use daymarch_engine::{Board, Dice, Faction, FactionId, Id, Place, Points, Ruleset, Unit, UnitId, World};
 use tonic::Status;
 
 use super::{faction, sightings, standing, troops, word};
@@ -54,6 +54,8 @@ impl From<&World> for Snapshot {
             leaders: ties.leaders.iter().map(|(unit, leader)| (unit.0, leader.0)).collect(),
             exits: ties.exits.iter().map(|(unit, exit)| (unit.0, exit.0)).collect(),
             standing: ties.standing.iter().map(|(unit, order)| (unit.0, (*order).into())).collect(),
+            secret: world.secret().map(|secret| secret.key().to_vec().into()).unwrap_or_default(),
+            aliases: ties.aliases.iter().map(|(unit, alias)| (unit.0, alias.to_string())).collect(),
             stocks: ties
                 .stocks
                 .iter()
@@ -88,6 +90,7 @@ impl Snapshot {
             (self.owners.into_iter().map(owner).collect(), self.units.into_iter().map(restore_unit).collect());
         let ties = Ties {
             shares,
+            aliases: self.aliases.iter().map(|(unit, alias)| (UnitId(*unit), Id::new(alias))).collect(),
             leaders: self.leaders.into_iter().map(|(unit, leader)| (UnitId(unit), UnitId(leader))).collect(),
             exits: self.exits.into_iter().map(|(unit, exit)| (UnitId(unit), Place(exit))).collect(),
             standing: self
@@ -101,7 +104,21 @@ impl Snapshot {
                 .map(|held| ((Place(held.holder), ValueId(held.value as u8)), held.figure))
                 .collect(),
         };
-        Ok(World::new(Parts { ties, rules, board, fog: self.fog, turn: self.turn, factions, knowledge, owners, units }))
+        let world = World::new(Parts {
+            ties,
+            rules,
+            board,
+            fog: self.fog,
+            turn: self.turn,
+            factions,
+            knowledge,
+            owners,
+            units,
+        });
+        Ok(match self.secret[..].try_into() {
+            Ok(key) => world.with_secret(Dice::from_key(key)),
+            Err(_) => world,
+        })
     }
 }
 

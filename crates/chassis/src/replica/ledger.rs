@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use daymarch_api::internal::{Entry, EntryHeader};
 use daymarch_api::stored;
 use daymarch_engine::fog::{Notice, witnesses};
-use daymarch_engine::{Event, World};
+use daymarch_engine::{Event, Lens, World};
 use prost::Message;
 use tonic::Status;
 
@@ -55,7 +55,7 @@ pub trait Ledger: Send + Sync {
 pub struct Journal<M> {
     pub table: Table<M>,
     /// A list of just this event, if it is of the kind. Lists are joined by merging.
-    pub entry: fn(&World, &Event) -> Option<M>,
+    pub entry: fn(Lens<'_>, &Event) -> Option<M>,
 }
 
 impl<M: Message + Default + 'static> Journal<M> {
@@ -86,10 +86,12 @@ impl<M: Message> Journal<M> {
     fn record_entry(&self, batch: &mut Batch, campaign: &str, entry: &Logged, world: &mut World) -> Result<(), Status> {
         let (turn, mut lists) = (world.turn(), BTreeMap::<_, Vec<u8>>::new());
         entry.replay(world, |world, event| {
-            let Some(item) = (self.entry)(world, event).map(|item| item.encode_to_vec()) else { return };
+            let Some(whole) = (self.entry)(Lens::truth(world), event) else { return };
+            lists.entry(None).or_default().extend(whole.encode_to_vec());
             let told = witnesses(world, event).into_iter().filter(|(_, notice)| matches!(notice, Notice::Whole(_)));
-            for reader in told.map(|(faction, _)| Some(faction)).chain([None]) {
-                lists.entry(reader).or_default().extend(&item);
+            for (reader, _) in told {
+                let item = (self.entry)(Lens::of(world, reader), event);
+                lists.entry(Some(reader)).or_default().extend(item.iter().flat_map(M::encode_to_vec));
             }
         })?;
         for (reader, list) in lists {

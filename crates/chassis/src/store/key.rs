@@ -41,6 +41,11 @@ impl Key {
         self
     }
 
+    /// The text that the bytes of a whole key begin with.
+    pub fn first_text(key: &[u8]) -> String {
+        String::from_utf8_lossy(key.split(|byte| *byte == 0xFE).next().unwrap_or_default()).into()
+    }
+
     /// The first key after all that start with this one.
     pub(super) fn end(&self) -> Bound<Vec<u8>> {
         let Some(last) = self.0.iter().rposition(|byte| *byte != 0xFF) else { return Bound::Unbounded };

@@ -67,12 +67,12 @@ fn play_out<T>(
     let (mut last, mut questions) = (Resolution::new(world), Vec::new());
     for turn in turns {
         last = play(last.world, turn)?;
-        questions.extend(last.questions.iter().map(|asked| shown::question(&last.world, asked)));
+        questions.extend(last.questions.iter().map(|asked| shown::question(Lens::truth(&last.world), asked)));
     }
     let Resolution { world, events, verdicts, .. } = last;
     let turn = world.turn() - 1;
     let battles = events.iter().filter_map(|event| match &event.fact {
-        Fact::Fought(battle) => Some(v1::Battle { turn, ..shown::battle(&world, battle, &event.rule) }),
+        Fact::Fought(battle) => Some(v1::Battle { turn, ..shown::battle(Lens::truth(&world), battle, &event.rule) }),
         _ => None,
     });
     let owner = |place| Some((world.board().name(place).into(), world.faction(world.owner(place)?).id.to_string()));

@@ -49,6 +49,22 @@ fn the_engine_does_no_io_and_knows_no_game() {
     }
 }
 
+/// With no default arm, a new kind does not compile until it is decided who learns of it, and in what words.
+#[test]
+fn whatever_shows_facts_or_rolls_has_clippy_refuse_a_default_arm() {
+    let lints = "#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]";
+    assert!(read("crates/api/src/shown/mod.rs").contains(lints));
+    assert!(read("crates/engine/src/fog/witness.rs").contains(lints));
+
+    let (event, witness) = (read("crates/engine/src/event.rs"), read("crates/engine/src/fog/witness.rs"));
+    let (variants, _) = event.split_once("pub enum Fact {").unwrap().1.split_once("\n}").unwrap();
+    let facts = variants.lines().filter_map(|line| line.strip_prefix("    ")?.split([' ', '(', ',']).next());
+    let facts: Vec<_> = facts.filter(|word| word.starts_with(char::is_uppercase)).collect();
+    assert!(facts.contains(&"Moved") && facts.contains(&"TurnEnded"));
+    let undecided: Vec<_> = facts.iter().filter(|fact| !witness.contains(&format!("Fact::{fact}"))).collect();
+    assert!(undecided.is_empty(), "{undecided:?}");
+}
+
 #[test]
 fn dependencies_point_one_way() {
     let layers = ["engine", "formats", "api", "pages", "chassis"];

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use daymarch_api::v1::feed_item::News;
 use daymarch_chassis::store::FORMAT;
 use daymarch_chassis::{Clock, Service};
+use daymarch_engine::REVISION;
 use daymarch_formats::games::GAMES;
 use flate2::Compression;
 use flate2::read::GzDecoder;
@@ -43,17 +44,34 @@ fn texts(list: &Value) -> Vec<String> {
     list.as_array().unwrap().iter().map(|text| text.as_str().unwrap().into()).collect()
 }
 
-async fn verified_hashes(host: &Api) -> Vec<String> {
+/// Each turn's hash, and whether its orders were played again.
+async fn verified_turns(host: &Api) -> (Vec<String>, Vec<bool>) {
     let verified = host.verify().await.unwrap();
     assert!(verified.verified, "{verified:?}");
-    verified.turns.into_iter().map(|turn| turn.hash).collect()
+    verified.turns.into_iter().map(|turn| (turn.hash, turn.replayed)).unzip()
+}
+
+/// The ids of the foreign units that a seat sees, and of those in its battles.
+async fn foreign_ids(seat: &Api) -> Vec<String> {
+    let own = seat.status().await.unwrap().faction;
+    let seen = seat.view(None).await.unwrap().units.into_iter().map(|unit| (unit.id, unit.faction));
+    let battles = seat.battles().await.unwrap().into_iter();
+    let fought = battles.flat_map(|battle| [battle.attackers, battle.defenders].concat());
+    seen.chain(fought.map(|one| (one.unit, one.faction))).filter(|(_, whose)| *whose != own).map(|(id, _)| id).collect()
 }
 
 /// The first seat's orders for the open turn are not sent again, so only the fixture can have them.
 async fn play_on(host: Api, seats: &[String], campaign: &Value) {
     let (hashes, turns) = (texts(&campaign["hashes"]), campaign["orders"].as_array().unwrap());
     let played = hashes.len() - turns.len();
-    assert_eq!(verified_hashes(&host).await, hashes[..played]);
+    // The turns that another revision of the engine played verify from their events alone.
+    let mut replayed = vec![campaign["engine"].as_u64().unwrap_or(1) == u64::from(REVISION); played];
+    assert_eq!(verified_turns(&host).await, (hashes[..played].to_vec(), replayed.clone()));
+    for token in &seats[..turns[0].as_array().unwrap().len()] {
+        // In the demos only builds and splits make an id with a hyphen.
+        let ids = foreign_ids(&host.with(token)).await;
+        assert!(ids.iter().all(|id| !id.contains('-')), "{ids:?}");
+    }
     let first = host.with(&seats[0]);
     assert_eq!(first.report(Some(1)).await.unwrap().turn, 1);
     assert!(first.feed(0).await.unwrap().iter().any(|item| matches!(item.news, Some(News::Order(_)))));
@@ -61,13 +79,16 @@ async fn play_on(host: Api, seats: &[String], campaign: &Value) {
     for (turn, orders) in (played as u32 + 1..).zip(turns) {
         for (token, orders) in seats.iter().zip(orders.as_array().unwrap()) {
             if let Some(orders) = orders.as_str() {
-                host.with(token).submit(orders).await.unwrap();
+                // These orders may pursue a foreign unit by its true id, which only the game master can.
+                let author = if orders.contains(" pursue ") { host.clone() } else { host.with(token) };
+                author.submit(orders).await.unwrap();
             }
             host.with(token).ready(turn).await.unwrap();
         }
         host.resolve(turn).await.unwrap();
     }
-    assert_eq!(verified_hashes(&host).await, hashes);
+    replayed.resize(hashes.len(), true);
+    assert_eq!(verified_turns(&host).await, (hashes, replayed));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -127,7 +148,8 @@ async fn write_fixtures() {
         let mut orders: Vec<_> = to_play.iter().map(|turn| json!(turn.orders)).collect();
         orders[0][0] = Value::Null;
         let hashes: Vec<_> = script.turns.iter().map(|turn| &turn.hash).collect();
-        campaigns.insert(name.into(), json!({ "tokens": tokens, "orders": orders, "hashes": hashes }));
+        campaigns
+            .insert(name.into(), json!({ "engine": REVISION, "tokens": tokens, "orders": orders, "hashes": hashes }));
 
         shell.host(&format!("campaign export {name} -o {name}.export")).expect(0);
         let export = format!("{name}.export");

@@ -78,8 +78,9 @@ fn pursue(staff: &mut Staff<'_>, unit: UnitId) -> bool {
     if staff.distance(end, at) > 1 || way.len() >= distance as usize {
         return false;
     }
+    // A plan names no alias, so that it is the same whatever the campaign's secret. An army that has one is marched on.
+    let targets = lens.by_id(lens.enemies_at(staff.faction, at).filter(|enemy| !lens.world().has_alias(*enemy)));
     // The rehearsal turns down any that the army's own scouts missed.
-    let targets = lens.world().by_id(lens.enemies_at(staff.faction, at));
     targets.first().is_some_and(|target| staff.give(unit, Action::Pursue { target: staff.unit_ref(*target) }))
 }
 

@@ -286,7 +286,7 @@ impl Marshal<'_> {
         };
         let suffix = format!("t{}n{}", world.turn(), self.orders.len());
         let id = Id::new(&format!("{parent}-{suffix}"));
-        if !id.is_well_formed() || world.find_unit(&id).is_some() {
+        if !id.is_well_formed() || world.is_taken(self.faction, &id) {
             return None;
         }
         let (parent, part) = (parent.clone(), troops.first(size));

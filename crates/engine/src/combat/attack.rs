@@ -8,7 +8,7 @@ use crate::rules::mechanics::Attack;
 use crate::rules::{Tags, ValueId};
 use crate::stage::Stage;
 use crate::verdict::Ruling;
-use crate::{Command, Dice, Fact, Lens, Place, Points, Reason, Refusal, RuleId, Unit, UnitId, World};
+use crate::{Command, Dice, Fact, Id, Lens, Place, Points, Reason, Refusal, RuleId, Unit, UnitId, World};
 
 /// The battle that an attack would start, as far as the lens shows, and the rule that allows it.
 fn engage<'w>(lens: Lens<'w>, unit: UnitId, at: Place) -> Result<(Engagement, &'w RuleId), Refusal> {
@@ -122,6 +122,10 @@ fn as_they_look(lens: Lens<'_>, units: &[UnitId]) -> World {
             continue;
         }
         let plain = Unit::new(lens.rules(), seen.id.clone(), seen.faction, seen.at, seen.troops.clone());
+        // A unit's losses are rolled by its id, which the means of known dice would give away.
+        if world.has_alias(unit) {
+            world.apply(&Fact::Renamed { unit, id: Id::default() });
+        }
         world.apply(&Fact::FactionTraitsSet { faction: seen.faction, traits: Tags::NONE });
         world.apply(&Fact::TraitsSet { unit, traits: plain.traits | lens.traits(seen) });
         for (value, to) in (0..=u8::MAX).map(ValueId).zip(plain.values) {

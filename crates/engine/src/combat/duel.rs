@@ -51,7 +51,7 @@ pub(crate) fn duel(stage: &mut Stage, command: &Command) -> Result<Ruling, Refus
     stage.lose(target, lost, &rules.rule, Reason::Battle);
     Ok(Ruling::done(format!(
         "{id} does {damage} damage to {}{}.",
-        defender.id,
+        known.id(target),
         if killed { ", and destroys it" } else { "" }
     )))
 }

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::BattleKind;
 use super::attrition::{Engagement, strength};
 use super::contacts::{Camp, Camps, contacts};
+use crate::dice::Purpose;
 use crate::fog::Lookout;
 use crate::movement::Profile;
 use crate::stage::Stage;
@@ -88,7 +89,7 @@ fn join(stage: &mut Stage, dice: Dice, a: Force, b: Force) -> Option<Engagement>
         return None;
     }
     if let Some(rout) = stage.world.rules().mechanics.rout.as_ref().filter(|_| attacker.routing)
-        && stage.test("rally", attacker.units[0], 0, rout.attacks * 10) != Some(true)
+        && stage.test(Purpose::Rally, attacker.units[0], 0, rout.attacks * 10) != Some(true)
     {
         return None;
     }

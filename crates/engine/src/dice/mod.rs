@@ -87,10 +87,44 @@ impl std::fmt::Debug for Dice {
     }
 }
 
+/// What a [`Roll`] was for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Battle,
+    Evade,
+    Flank,
+    Harry,
+    Neutrals,
+    Rally,
+    Spell,
+    Swap,
+}
+
+impl Purpose {
+    const WORDS: [(&str, Self); 8] = [
+        ("battle", Self::Battle),
+        ("evade", Self::Evade),
+        ("flank", Self::Flank),
+        ("harry", Self::Harry),
+        ("neutrals", Self::Neutrals),
+        ("rally", Self::Rally),
+        ("spell", Self::Spell),
+        ("swap", Self::Swap),
+    ];
+
+    pub const fn word(self) -> &'static str {
+        Self::WORDS[self as usize].0
+    }
+
+    pub fn from_word(word: &str) -> Option<Self> {
+        Self::WORDS.into_iter().find(|(known, _)| *known == word).map(|(_, purpose)| purpose)
+    }
+}
+
 /// A test of chance, kept in the log for whoever audits the dice. It passed if `rolled < needed`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Roll {
-    pub purpose: &'static str,
+    pub purpose: Purpose,
     pub subject: smol_str::SmolStr,
     pub attempt: u32,
     pub needed: u32,

@@ -164,10 +164,28 @@ impl<'w> Lens<'w> {
         seen.filter(move |(_, unit)| world.are_enemies(faction, unit.faction)).map(|(id, _)| id)
     }
 
+    /// A unit's id as it may be shown. The id of any unit that could be another faction's must come from here.
+    pub fn id(&self, unit: UnitId) -> &'w Id {
+        self.alias(unit).unwrap_or(&self.world.unit(unit).id)
+    }
+
+    /// What is shown in place of a unit's id, if anything is.
+    pub fn alias(&self, unit: UnitId) -> Option<&'w Id> {
+        let is_hidden = !self.is_privy_to(self.world.unit(unit).faction) && self.world.secret().is_some();
+        is_hidden.then(|| self.world.ties().aliases.get(&unit)).flatten()
+    }
+
+    /// Sorts units by the [ids that are shown](Self::id), so that their sequence tells no more than those do.
+    pub fn by_id(&self, units: impl IntoIterator<Item = UnitId>) -> Vec<UnitId> {
+        let mut units: Vec<_> = units.into_iter().collect();
+        units.sort_by_cached_key(|unit| self.id(*unit).sort_key());
+        units
+    }
+
     /// Every unit that is seen, by id.
     pub fn units(&self) -> Vec<UnitId> {
         let (Some(knowledge), Some(faction)) = (self.knowledge, self.faction) else {
-            return self.world.by_id(self.world.units().map(|(id, _)| id));
+            return self.by_id(self.world.units().map(|(id, _)| id));
         };
         let candidates: Vec<_> = match self.rules().mechanics.scouting {
             Some(_) => BTreeSet::from_iter(knowledge.spotted().iter().chain(&*knowledge.briefed))
@@ -178,7 +196,7 @@ impl<'w> Lens<'w> {
         };
         let foreign =
             candidates.into_iter().filter(|id| self.sees_unit(*id) && self.world.unit(*id).faction != faction);
-        self.world.by_id(self.world.units_of(faction).chain(foreign))
+        self.by_id(self.world.units_of(faction).chain(foreign))
     }
 
     /// The traits of a seen unit, as far as they show: a garrison does.
@@ -203,13 +221,24 @@ impl Lens<'_> {
         self.world.named(name).iter().copied().filter(is_own).collect()
     }
 
+    /// The unit that is [shown](Self::id) with this id, or that the faction had by it earlier in the turn. The game
+    /// master may use an alias too.
+    fn with_id(&self, id: &Id) -> Option<UnitId> {
+        let (world, is_truth) = (self.world, self.faction.is_none());
+        let present = world.find_unit(id).or_else(|| world.find_alias(id));
+        present.filter(|unit| is_truth || self.id(*unit) == id).or_else(|| {
+            let (owner, unit) = *world.traces.former_ids.get(id)?;
+            (is_truth || self.faction == Some(owner)).then_some(unit)
+        })
+    }
+
     /// The unit that has or had this id, whoever's it is, or the faction's one unit of this name.
     /// A name that no unit has may be an id, since a spreadsheet quotes those too.
     pub(crate) fn ever_unit(&self, unit: &Ref) -> Option<UnitId> {
         match unit {
-            Ref::Id(id) => self.world.find_unit(id),
+            Ref::Id(id) => self.with_id(id),
             Ref::Name(name) => match self.named(name)[..] {
-                [] => self.world.find_unit(&Id::new(name)),
+                [] => self.with_id(&Id::new(name)),
                 [only] => Some(only),
                 _ => None,
             },

@@ -65,7 +65,12 @@ impl Stirrings {
             }
             stirred.posts.extend(path.last().filter(|_| live));
         }
-        if live && !matches!(fact, Fact::Spent { .. } | Fact::StandingSet { .. } | Fact::Noted { .. }) {
+        if live
+            && !matches!(
+                fact,
+                Fact::Spent { .. } | Fact::StandingSet { .. } | Fact::Noted { .. } | Fact::Renamed { .. }
+            )
+        {
             self.0.entry(unit.faction).or_default().posts.insert(unit.at);
         }
     }

@@ -1,4 +1,6 @@
-//! Who learns of an event, and how much of it.
+//! Who learns of an event, and how much of it. No match has a default, so each new fact must be decided.
+
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 use smallvec::{SmallVec, smallvec};
 
@@ -18,25 +20,57 @@ pub enum Notice<'e> {
 pub fn witnesses<'e>(world: &World, event: &'e Event) -> Vec<(FactionId, Notice<'e>)> {
     let owner = |unit: UnitId| world.unit(unit).faction;
     let mut told: SmallVec<[FactionId; 8]> = match &event.fact {
+        Fact::Moved { unit, .. }
+        | Fact::Boarded { unit, .. }
+        | Fact::Lost { unit, .. }
+        | Fact::Split { unit, .. }
+        | Fact::Merged { unit, .. }
+        | Fact::ValueSet { unit, .. }
+        | Fact::TraitsSet { unit, .. }
+        | Fact::Grouped { unit, .. }
+        | Fact::Cornered { unit, .. }
+        | Fact::Reinforced { unit, .. }
+        | Fact::StandingSet { unit, .. }
+        | Fact::Placed { unit, .. }
+        | Fact::Named { unit, .. }
+        | Fact::Renamed { unit, .. }
+        | Fact::Noted { unit } => smallvec![owner(*unit)],
+        Fact::UnitAdded(unit) => smallvec![unit.faction],
+        Fact::Reassigned { unit, faction, .. } => smallvec![owner(*unit), *faction],
+        // ALL-9: however they came to fight.
+        Fact::Fought(battle) => battle.fighters().map(|fighter| owner(fighter.unit)).collect(),
+
         Fact::Captured { place, faction } => world.owner(*place).into_iter().chain([*faction]).collect(),
         Fact::Abandoned { place } => world.owner(*place).into_iter().collect(),
         Fact::PlaceValueSet { place, .. } => {
             world.factions_at(*place).iter().copied().chain(world.owner(*place)).collect()
         }
-        Fact::Raised { faction, .. } | Fact::FactionValueSet { faction, .. } => smallvec![*faction],
-        Fact::Declared { faction, toward, .. } => smallvec![*faction, *toward],
-        Fact::Shared { faction, with, .. } => smallvec![*faction, *with],
-        Fact::UnitAdded(unit) => smallvec![unit.faction],
-        Fact::Reassigned { unit, faction } => smallvec![owner(*unit), *faction],
-        Fact::FactionTraitsSet { faction, .. } => smallvec![*faction],
         Fact::TerrainSet { places, .. } => places.first().and_then(|place| world.owner(*place)).into_iter().collect(),
         Fact::BorderSet { between, .. } => {
             let knows_both = |faction: &FactionId| between.iter().all(|end| Lens::of(world, *faction).knows(*end));
             between.iter().filter_map(|end| world.owner(*end)).filter(knows_both).collect()
         }
-        Fact::Revised(_) => world.factions().collect(),
-        Fact::Fought(battle) => battle.fighters().map(|fighter| owner(fighter.unit)).collect(),
-        fact => fact.subject().map(owner).into_iter().collect(),
+
+        Fact::Raised { faction, .. }
+        | Fact::FactionValueSet { faction, .. }
+        | Fact::FactionTraitsSet { faction, .. } => {
+            smallvec![*faction]
+        }
+        Fact::Declared { faction, toward, .. } => smallvec![*faction, *toward],
+        Fact::Shared { faction, with, .. } => smallvec![*faction, *with],
+        Fact::Revised(_) | Fact::TurnEnded => world.factions().collect(),
+
+        // Bookkeeping, and what shows in a faction's view by itself.
+        Fact::Spent { .. }
+        | Fact::Paced { .. }
+        | Fact::Tallied { .. }
+        | Fact::Met { .. }
+        | Fact::AssaultBegan { .. }
+        | Fact::AssaultEnded { .. }
+        | Fact::Looked { .. }
+        | Fact::Scouted { .. }
+        | Fact::Briefed { .. }
+        | Fact::FactionAdded(_) => SmallVec::new(),
     };
     told.sort_unstable();
     told.dedup();

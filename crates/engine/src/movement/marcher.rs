@@ -6,6 +6,7 @@ use super::arrival::Passage;
 use super::course::{Course, Leg, plot};
 use super::step::Halt;
 use super::{Mover, Obstacle, Purse, Step, bearing, standing};
+use crate::dice::Purpose;
 use crate::event::Means;
 use crate::order::Action;
 use crate::rules::{PaceId, Relation};
@@ -249,7 +250,7 @@ impl Marcher {
             return true;
         };
         let (name, rule) = (lens.board().name(to), &rules.rule);
-        match stage.test("flank", self.mover.unit, self.strides.len() as u32, chance) {
+        match stage.test(Purpose::Flank, self.mover.unit, self.strides.len() as u32, chance) {
             Some(true) => {}
             Some(false) => {
                 self.halt = Some(Obstacle { reason: Reason::Flanked, rule }.clause(format_args!("enter {name}")));

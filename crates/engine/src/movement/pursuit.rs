@@ -2,6 +2,7 @@
 
 use super::marcher::Intent;
 use super::{Mover, Obstacle};
+use crate::dice::Purpose;
 use crate::order::Ref;
 use crate::rules::PaceId;
 use crate::rules::mechanics::Pursuit;
@@ -67,7 +68,7 @@ impl Chase {
             return Intent::Wait;
         }
         if self.unevaded_at.take_if(|start| *start != target.at).is_some()
-            && stage.test("evade", mover.unit, 0, self.rules.evasion * 10) == Some(true)
+            && stage.test(Purpose::Evade, mover.unit, 0, self.rules.evasion * 10) == Some(true)
         {
             return lost(Reason::ThrownOff);
         }

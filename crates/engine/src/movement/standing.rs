@@ -16,7 +16,8 @@ const NEAR: u32 = 2;
 pub(crate) fn commands(world: &World, units: impl Iterator<Item = UnitId>) -> Vec<Command> {
     let (orders, origin) = (&world.ties().standing, Origin::standing());
     let commands = world.by_id(units.filter(|unit| orders.contains_key(unit))).into_iter().map(|id| {
-        let (unit, action) = (world.unit(id), Action::Standing(Box::new(orders[&id].action(world))));
+        let unit = world.unit(id);
+        let action = Action::Standing(Box::new(orders[&id].action(Lens::of(world, unit.faction))));
         Command {
             faction: Some(world.faction(unit.faction).id.clone()),
             order: Order::Unit { unit: Ref::Id(unit.id.clone()), action },
@@ -134,7 +135,7 @@ pub(crate) fn review(stage: &mut Stage) {
 fn end_of_chase(world: &World, unit: UnitId) -> Option<Reason> {
     let Standing::Pursue { target } = world.ties().standing[&unit] else { return None };
     let (lens, pursued) = (Lens::of(world, world.unit(unit).faction), world.unit(target));
-    if pursued.is_gone() || quarry(lens, unit, &Ref::Id(pursued.id.clone())).is_err() {
+    if pursued.is_gone() || quarry(lens, unit, &Ref::Id(lens.id(target).clone())).is_err() {
         return Some(Reason::TargetLost);
     }
     let is_enemy = world.are_enemies(world.unit(unit).faction, pursued.faction);

@@ -8,7 +8,7 @@ use crate::rules::{Situation, Tags};
 use crate::stage::Stage;
 use crate::verdict::Ruling;
 use crate::world::Troops;
-use crate::{Command, Fact, FactionId, Id, Lens, Order, Place, Reason, Refusal, UnitId, World};
+use crate::{Command, Fact, FactionId, Lens, Order, Place, Reason, Refusal, World};
 
 pub(super) fn build(stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
     let world = stage.world.clone();
@@ -90,9 +90,9 @@ pub(crate) struct Recruit {
 
 impl Recruit {
     pub fn new(world: &World, faction: FactionId, at: Place, troops: Troops) -> Self {
-        let (id, mut world) = (next_id(world, faction), world.clone());
-        world.apply(&Fact::Raised { id: id.clone(), faction, at, troops });
-        let unit = world.find_unit(&id).unwrap_or(UnitId(0));
+        let id = world.next_id(faction, |id| world.is_taken(faction, id));
+        let (unit, mut world) = (world.next_slot(), world.clone());
+        world.apply(&Fact::Raised { id, faction, at, troops });
         Self { mover: Mover::new(&world, unit, None), world }
     }
 
@@ -113,26 +113,4 @@ impl Recruit {
         let berth = berths.reduce(Result::or).unwrap_or(Err(nowhere));
         berth.map_err(|why| why.explain(format_args!("Such a unit cannot be built at {}", lens.board().name(site))))
     }
-}
-
-/// `FACTION-TURN-N`. It is counted within the faction and the turn, so that it tells nothing of others' units.
-fn next_id(world: &World, faction: FactionId) -> Id {
-    // A long id would leave no room for the rest, or for the unit's parts.
-    let prefix = match world.faction(faction).id.as_str() {
-        id if id.chars().count() <= Id::MAX_CHARS / 2 => id.to_owned(),
-        _ => format!("faction{}", faction.index() + 1),
-    };
-    let id = |number: u64| Id::new(&format!("{prefix}-{}-{number}", world.turn()));
-    let is_taken = |number| world.find_unit(&id(number)).is_some();
-
-    // Numbers are given out in sequence, so the first free one can be found by doubling and halving.
-    let (mut taken, mut free) = (0, 1);
-    while is_taken(free) {
-        (taken, free) = (free, 2 * free);
-    }
-    while free - taken > 1 {
-        let middle = u64::midpoint(taken, free);
-        *(if is_taken(middle) { &mut taken } else { &mut free }) = middle;
-    }
-    id(free)
 }

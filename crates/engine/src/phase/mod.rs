@@ -125,6 +125,7 @@ impl Phase {
     }
 
     pub(crate) fn run(self, world: World, commands: &[Command], light: Light, answers: &Answers) -> Played {
+        let commands = &*fog::reword(&world, commands);
         let mut stage = Stage { answers: answers.clone(), ..Stage::new(world, light) };
         let mechanics = &stage.world.rules().mechanics;
         let (duels, pitched) = (mechanics.duel.is_some(), mechanics.pitched.is_some());

@@ -124,8 +124,12 @@ fn split(stage: &mut Stage, unit: UnitId, suffix: &str, wanted: &[(String, u32)]
     if suffix.is_empty() || suffix.contains('-') || !id.is_well_formed() {
         return bad(format!("A new part's name is letters and digits, and its id has {} at most.", Id::MAX_CHARS));
     }
-    if world.find_unit(&id).is_some() {
+    if world.is_taken(parent.faction, &id) {
         return Err(Refusal::general(Reason::IdTaken, format!("The id {id} has been used.")));
+    }
+    if let Some(builder) = world.builder(&id).filter(|builder| world.has_fog() && *builder != parent.faction) {
+        let message = format!("Ids like {id} are kept for what {} builds. Use a letter.", world.faction(builder).id);
+        return Err(Refusal::general(Reason::IdTaken, message));
     }
     if troops.is_empty() || rest.is_empty() || !troops.minus(&parent.troops).is_empty() {
         return bad(format!("{} has {}, and each part needs some of them.", parent.id, parent.troops.show(vocabulary)));

@@ -56,9 +56,9 @@ pub fn forecast(
 }
 
 fn positions(now: &World, then: &World, faction: FactionId) -> impl Iterator<Item = Position> {
-    then.by_id(then.units_of(faction)).into_iter().map(|unit| then.unit(unit)).map(|unit| Position {
+    then.by_id(then.units_of(faction)).into_iter().map(|slot| (slot, then.unit(slot))).map(|(slot, unit)| Position {
         unit: unit.id.clone(),
-        from: now.find_unit(&unit.id).map(|unit| now.unit(unit).at),
+        from: now.has_slot(slot).then(|| now.unit(slot).at),
         at: unit.at,
         aboard: unit.carrier.map(|carrier| then.unit(carrier).id.clone()),
     })

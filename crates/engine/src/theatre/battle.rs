@@ -4,7 +4,7 @@ use super::retreat::refuges;
 use super::sheet::{self, Entered};
 use super::{Sides, has_entered, occupied};
 use crate::combat::{Battle, BattleKind, Fighter, Victor};
-use crate::dice::MILLION;
+use crate::dice::{MILLION, Purpose};
 use crate::event::Tally;
 use crate::movement::Obstacle;
 use crate::order::Action;
@@ -127,7 +127,7 @@ fn roll(stage: &mut Stage, rules: &Pitched, mut battle: Battle, attempt: u32) ->
     let defence = strength(&battle.defenders, |troop| troop.defence)
         * u128::from(if is_landing(world, &battle) { rules.against_landing } else { 100 });
     let chance = (attack * u128::from(MILLION)).checked_div(attack + defence).unwrap_or((MILLION / 2).into());
-    let won = stage.test_at("battle", battle.at, attempt, chance as u32) == Some(true);
+    let won = stage.test_at(Purpose::Battle, battle.at, attempt, chance as u32) == Some(true);
 
     let losers = if won { &mut battle.defenders } else { &mut battle.attackers };
     let size: u64 = losers.iter().map(|fighter| fighter.troops.size()).sum();

@@ -12,6 +12,7 @@ use std::collections::BTreeSet;
 pub(crate) use self::battle::{fight, thwarted_landing};
 pub(crate) use self::neutrals::{first_neutrals, meet_neutrals};
 pub(crate) use self::retreat::{refuges, retreats};
+use crate::dice::Purpose;
 use crate::event::Tally;
 use crate::stage::Stage;
 use crate::{Fact, FactionId, Place, Reason, UnitId, World};
@@ -69,7 +70,7 @@ pub(crate) fn held_by_swaps(stage: &mut Stage, marches: &[(Place, Place, Faction
         // One die serves all who cross this border, keyed by its two places.
         let (first, second) = (from.min(to), from.max(to));
         oncoming.any(|(_, _, other)| stage.world.are_enemies(faction, *other))
-            && stage.die("swap", first, second.0, 2).is_some_and(|die| [first, second][die as usize] == from)
+            && stage.die(Purpose::Swap, first, second.0, 2).is_some_and(|die| [first, second][die as usize] == from)
     });
     held.collect()
 }

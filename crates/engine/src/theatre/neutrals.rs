@@ -2,6 +2,7 @@
 
 use super::retreat::refuges;
 use super::{Sides, has_entered, occupied};
+use crate::dice::Purpose;
 use crate::movement::Mover;
 use crate::stage::Stage;
 use crate::{Fact, Reason, World};
@@ -23,7 +24,7 @@ pub(crate) fn meet_neutrals(stage: &mut Stage) {
     let Some(rules) = &world.rules().mechanics.neutrals else { return };
     for place in occupied(&world) {
         let count = world.stock(place, rules.value).max(0).cast_unsigned();
-        let Some(die) = (count > 0).then(|| stage.die("neutrals", place, 0, 3)).flatten() else { continue };
+        let Some(die) = (count > 0).then(|| stage.die(Purpose::Neutrals, place, 0, 3)).flatten() else { continue };
         if let Some(Sides { attackers, defenders }) = Sides::at(&world, place) {
             if let Some(&unit) = [attackers[0], defenders[0]].get(die as usize) {
                 stage.record(
@@ -50,7 +51,7 @@ pub(crate) fn meet_neutrals(stage: &mut Stage) {
             }
             1 => {
                 stage.set_stock(place, rules.value, 0, &rules.rule, Reason::Battle);
-                let cost = stage.die("neutrals", place, 1, count + 2).unwrap_or(0);
+                let cost = stage.die(Purpose::Neutrals, place, 1, count + 2).unwrap_or(0);
                 stage.take_toll(&invaders, cost.into(), &rules.rule, Reason::Neutrals);
             }
             _ => stage.set_stock(place, rules.value, 0, &rules.rule, Reason::Disbanded),

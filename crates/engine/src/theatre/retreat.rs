@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Sides, has_entered, occupied};
+use crate::dice::Purpose;
 use crate::event::Means;
 use crate::movement::{Mover, Profile};
 use crate::order::Action;
@@ -141,7 +142,7 @@ fn harry(stage: &mut Stage, world: &World, rules: &Retreat, body: &[UnitId]) {
     let theirs: u64 = Lens::truth(world).enemies_at(first.faction, first.at).map(cavalry).sum();
     let margin = theirs.saturating_sub(body.iter().copied().map(cavalry).sum());
     let chance = margin.saturating_mul(u64::from(rules.harry) * 10).min(SUREST_HARRYING) as u32;
-    if margin > 0 && stage.test("harry", body[0], 0, chance) == Some(true) {
+    if margin > 0 && stage.test(Purpose::Harry, body[0], 0, chance) == Some(true) {
         stage.take_toll(body, margin.div_ceil(2), &rules.harry_rule, Reason::Harried);
     }
 }

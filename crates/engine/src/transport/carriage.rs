@@ -151,7 +151,7 @@ fn within_limit(stage: &mut Stage, unit: UnitId, at: Place, (limit, rule): &(u32
     let troops = whole.troops.first(room.into());
     let stem = format!("{}-landed{}", whole.id, world.turn());
     let mut ids = [Id::new(&stem)].into_iter().chain((2..).map(|nth| Id::new(&format!("{stem}-{nth}"))));
-    let id = ids.find(|id| world.find_unit(id).is_none()).unwrap_or_default();
+    let id = ids.find(|id| !world.is_taken(whole.faction, id)).unwrap_or_default();
     if troops.is_empty() || !id.is_well_formed() {
         return Err(Obstacle { reason: Reason::LandingLimit, rule }.explain(format_args!("{} stays aboard", whole.id)));
     }

@@ -1,6 +1,7 @@
 //! Spells that move an army: flight and teleport.
 
 use super::{Berth, situation};
+use crate::dice::Purpose;
 use crate::event::{Means, Tally};
 use crate::movement::{Mover, Profile, at_rest};
 use crate::order::{Action, Ref};
@@ -109,7 +110,7 @@ fn attempt(
     stage.add_value(caster, spell.power, -price, &spell.rule, Reason::Ordered);
     stage.tally(caster, Tally::Spells, 1, &spell.rule);
     // A check goes on as if the spell had worked, so that the orders after it can be judged.
-    Ok(match stage.test("spell", caster, earlier, spell.chance * 10) {
+    Ok(match stage.test(Purpose::Spell, caster, earlier, spell.chance * 10) {
         Some(false) => Some(Ruling::partial(Refusal::new(
             Reason::SpellFailed,
             &spell.rule,

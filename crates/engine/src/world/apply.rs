@@ -42,7 +42,8 @@ impl World {
             Fact::Cornered { unit, exit } => _ = self.ties.exits.insert(*unit, *exit),
             Fact::Reinforced { unit, troops } => self.units[unit.index()].troops = self.unit(*unit).troops.plus(troops),
             Fact::Raised { id, faction, at, troops } => {
-                self.add(Unit::new(self.rules(), id.clone(), *faction, *at, troops.clone()))
+                let slot = self.add(Unit::new(self.rules(), id.clone(), *faction, *at, troops.clone()));
+                self.give_alias(slot);
             }
             Fact::FactionValueSet { faction, value, to } => {
                 Arc::make_mut(&mut self.factions[faction.index()]).values[value.index()] = *to
@@ -61,8 +62,8 @@ impl World {
                 parent.troops = parent.troops.minus(troops);
                 let (id, troops) = (id.clone(), troops.clone());
                 let part = Unit { id, name: None, troops, traits: *traits, ..parent.clone() };
-                let slot = self.next_slot();
-                self.add(part);
+                let slot = self.add(part);
+                self.give_alias(slot);
                 // A part is as cornered as the whole was.
                 self.ties.exits.extend(self.ties.exits.get(unit).map(|exit| (slot, *exit)));
             }
@@ -114,13 +115,17 @@ impl World {
             Fact::Shared { faction, with, shares: true } => _ = self.ties.shares.insert((*faction, *with)),
             Fact::Shared { faction, with, shares: false } => _ = self.ties.shares.remove(&(*faction, *with)),
             Fact::Briefed { faction, units } => self.knowledge_mut(*faction).briefed = units.clone(),
-            Fact::UnitAdded(unit) => self.add(unit.as_ref().clone()),
+            Fact::UnitAdded(unit) => _ = self.add(unit.as_ref().clone()),
             Fact::Placed { unit, at, carrier } => {
                 self.ties.exits.remove(unit);
                 self.put(*unit, *at, *carrier);
             }
             Fact::Named { unit, name } => self.amend(*unit, |unit| unit.name = name.clone()),
-            Fact::Reassigned { unit, faction } => self.amend(*unit, |unit| unit.faction = *faction),
+            Fact::Reassigned { unit, faction, id } => {
+                id.iter().for_each(|id| self.rename(*unit, id));
+                self.amend(*unit, |unit| unit.faction = *faction);
+            }
+            Fact::Renamed { unit, id } => self.rename(*unit, id),
             Fact::TerrainSet { places, terrain } => self.set_terrain(places, *terrain),
             Fact::BorderSet { between, edge } => self.set_border(*between, *edge),
             Fact::FactionAdded(faction) => self.add_faction(faction.as_ref().clone()),
@@ -133,11 +138,12 @@ impl World {
         }
     }
 
-    fn add(&mut self, unit: Unit) {
+    fn add(&mut self, unit: Unit) -> UnitId {
         let slot = self.next_slot();
         self.indexes.later_units.insert(unit.id.clone(), slot);
         self.units.push(unit);
         self.enrol(slot);
+        slot
     }
 
     /// Changes what the indexes go by.

@@ -30,8 +30,15 @@ pub struct Changes<'w> {
 impl<'w> Changes<'w> {
     /// `after` must have come of `before`.
     pub fn between(before: &'w World, after: &'w World) -> Self {
-        let Ties { leaders, exits: _, stocks, standing, shares } = &after.ties;
+        let Ties { leaders, exits: _, stocks, standing, shares, aliases: _ } = &after.ties;
         let mut units: BTreeSet<_> = after.units.changed_since(&before.units).map(|at| UnitId(at as u32)).collect();
+        let is_renamed = |unit: &UnitId| before.has_slot(*unit) && before.unit(*unit).id != after.unit(*unit).id;
+        let renamed: Vec<_> = units.iter().copied().filter(is_renamed).collect();
+        if !renamed.is_empty() {
+            // These may name one of them.
+            units.extend(renamed.into_iter().flat_map(|unit| after.cargo(unit)));
+            units.extend(leaders.keys().chain(standing.keys()));
+        }
         units.extend(changed_keys(&before.ties.leaders, leaders));
         units.extend(changed_keys(&before.ties.standing, standing));
         units.extend(changed_keys(&before.traces.tallies, &after.traces.tallies).map(|(unit, _)| unit));

@@ -28,7 +28,8 @@ impl World {
         out.board();
         out.list(factions.iter().copied(), Encoder::faction);
         out.list(units, Encoder::unit);
-        let Ties { leaders, exits, stocks, standing, shares } = &self.ties;
+        // No result depends on an alias, and offline play has no secret to draw the same ones with.
+        let Ties { leaders, exits, stocks, standing, shares, aliases: _ } = &self.ties;
         if !(leaders.is_empty() && exits.is_empty() && stocks.is_empty()) {
             out.ties();
         }

@@ -13,15 +13,18 @@ use crate::rules::{Relation, bitmap};
 use crate::spelling::name_key;
 use crate::{FactionId, Id, Place, UnitId};
 
-/// They hold no unit that is gone, but for `later_units`.
+/// They hold no unit that is gone, but for those by id.
 #[derive(Clone)]
 pub(super) struct Indexes {
     /// By place. Cargo is left out.
     pub stacks: Chunked<Stack>,
     /// By faction, sorted.
     pub rosters: Chunked<Arc<Vec<UnitId>>>,
-    /// The units that the world was not built with.
+    /// The units that the world was not built with, and those that have had another id.
     pub later_units: OrdMap<Id, UnitId>,
+    /// The ids with which the world was built, of the units that have others.
+    pub first_ids: OrdMap<UnitId, Id>,
+    pub by_alias: OrdMap<Id, UnitId>,
     /// By carrier.
     pub cargo: Groups<UnitId>,
     /// By leader.
@@ -73,6 +76,8 @@ impl Indexes {
             stacks: Chunked::filled(Stack::EMPTY, places),
             rosters: Chunked::filled(Arc::default(), factions),
             later_units: OrdMap::new(),
+            first_ids: OrdMap::new(),
+            by_alias: OrdMap::new(),
             cargo: Groups::new(),
             followers: Groups::new(),
             namesakes: Groups::new(),
@@ -88,6 +93,7 @@ impl World {
     pub(super) fn index(&mut self) {
         (0..self.next_slot().0).for_each(|slot| self.enrol(UnitId(slot)));
         self.ties.leaders.iter().for_each(|(unit, leader)| self.indexes.followers.insert(*leader, *unit));
+        self.indexes.by_alias = self.ties.aliases.iter().map(|(unit, alias)| (alias.clone(), *unit)).collect();
         for id in self.factions() {
             let (faction, knowledge) = (self.factions[id.index()].clone(), self.knowledge[id.index()].clone());
             faction.stances.keys().for_each(|other| self.relate(id, *other));

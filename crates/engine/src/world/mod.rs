@@ -1,10 +1,12 @@
 //! The world: everything that a turn can change, and the indexes that make it quick to ask about.
 
+mod aliases;
 mod apply;
 mod changes;
 mod faction;
 mod ground;
 mod hash;
+mod ids;
 mod indexes;
 mod revision;
 mod stack;
@@ -21,6 +23,7 @@ use smol_str::SmolStr;
 
 pub use self::changes::Changes;
 pub use self::faction::{Faction, Stance};
+pub use self::ids::Claim;
 use self::indexes::Indexes;
 pub use self::revision::Revision;
 pub use self::standing::Standing;
@@ -61,6 +64,8 @@ pub struct Ties {
     pub standing: OrdMap<UnitId, Standing>,
     /// A faction, and one to which it offers its sight.
     pub shares: OrdSet<(FactionId, FactionId)>,
+    /// What other factions call the units whose ids were made in play.
+    pub aliases: OrdMap<UnitId, Id>,
 }
 
 /// What only the game master can change.
@@ -69,6 +74,8 @@ struct Setting {
     rules: Arc<Ruleset>,
     board: Board,
     fog: bool,
+    /// What aliases are drawn with.
+    secret: Option<Dice>,
     /// By folded id.
     factions: FxHashMap<SmolStr, FactionId>,
     /// The units that the world was built with, sorted by id, each with that id abridged.
@@ -95,6 +102,9 @@ pub(crate) struct Traces {
     pub orders_used: OrdMap<FactionId, u32>,
     /// Where each unit that has moved began the turn, in a game in which it may have to go back.
     pub origins: OrdMap<UnitId, Place>,
+    pub aliases_drawn: OrdMap<(FactionId, Place), u32>,
+    /// The ids that units have given up, each with the faction whose orders may still use it.
+    pub former_ids: OrdMap<Id, (FactionId, UnitId)>,
 }
 
 /// Cloning takes constant time, and a clone shares all that it does not change.
@@ -126,7 +136,15 @@ impl World {
         let mut world = Self {
             charts: OrdMap::new(),
             indexes,
-            setting: Arc::new(Setting { rules, board, fog, factions: by_id, first_units, tariffs: Arc::default() }),
+            setting: Arc::new(Setting {
+                rules,
+                board,
+                fog,
+                secret: None,
+                factions: by_id,
+                first_units,
+                tariffs: Arc::default(),
+            }),
             turn,
             factions: factions.into_iter().map(Arc::new).collect(),
             knowledge: knowledge.into_iter().map(Arc::new).collect(),
@@ -272,28 +290,6 @@ impl World {
     /// A faction's units that have the trait of lying at anchor.
     pub(crate) fn anchored(&self, faction: FactionId) -> &[UnitId] {
         self.indexes.anchored.get(&faction)
-    }
-
-    /// The unit that has or had this id.
-    pub fn find_unit(&self, id: &Id) -> Option<UnitId> {
-        let (first, abridged) = (&self.setting.first_units, id.abridged());
-        let from = first.partition_point(|(other, _)| *other < abridged);
-        let alike = match &first[from..] {
-            [_, (next, _), ..] if *next == abridged => first[from..].partition_point(|(other, _)| *other == abridged),
-            [(only, _), ..] => usize::from(*only == abridged),
-            [] => 0,
-        };
-        match first[from..from + alike].binary_search_by(|(_, unit)| self.unit(*unit).id.cmp(id)) {
-            Ok(at) => Some(first[from + at].1),
-            Err(_) => self.indexes.later_units.get(id).copied(),
-        }
-    }
-
-    /// Sorts units by their public ids, the only sequence that an outcome may depend on.
-    pub fn by_id(&self, units: impl IntoIterator<Item = UnitId>) -> Vec<UnitId> {
-        let mut units: Vec<_> = units.into_iter().collect();
-        units.sort_by_cached_key(|unit| self.unit(*unit).id.sort_key());
-        units
     }
 
     /// The units at a place that are not cargo, by slot.

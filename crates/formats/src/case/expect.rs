@@ -30,6 +30,8 @@ pub(super) enum Query {
     SeenUnits(FactionId),
     /// The reasons that the faction was given for what befell it.
     Told(FactionId),
+    /// The foreign units that it has learnt of in battles.
+    Fought(FactionId),
     Verdicts,
     Checks,
     Battles,
@@ -218,7 +220,7 @@ impl Reader<'_> {
     }
 
     fn faction(&mut self, node: Node<'_>) -> Option<()> {
-        let table: Table<'_> = node.table(&["places", "owners", "values", "sees", "told"])?;
+        let table: Table<'_> = node.table(&["places", "owners", "values", "sees", "told", "fought"])?;
         let faction = Lens::truth(self.world).find_faction(&Id::new(&composed(node.key)));
         let (faction, under) =
             (faction.map_or_else(|why| node.fail(why.message), Some)?, format!("factions.{}", node.key));
@@ -240,6 +242,9 @@ impl Reader<'_> {
         }
         if let Some(list) = table.get("sees") {
             self.add(list, &under, Some(Query::SeenUnits(faction)), set(labels(list)));
+        }
+        if let Some(list) = table.get("fought") {
+            self.add(list, &under, Some(Query::Fought(faction)), Some(Answer::Patterns(labels(list))));
         }
         if let Some(list) = table.get("told") {
             self.add(list, &under, Some(Query::Told(faction)), Some(Answer::Patterns(labels(list))));

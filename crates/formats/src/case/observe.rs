@@ -1,6 +1,7 @@
 //! Answering a case's queries, and comparing the answers with what it expects.
 
-use daymarch_engine::combat::Battle;
+use daymarch_engine::combat::{Battle, Fighter};
+use daymarch_engine::fog::witnesses;
 use daymarch_engine::job::Resolution;
 use daymarch_engine::movement::{Mover, Profile, reach, route};
 use daymarch_engine::question::Question;
@@ -92,6 +93,7 @@ impl Moment {
                 Lens::of(world, *faction).units().into_iter().filter(|unit| world.unit(*unit).faction != *faction),
             ),
             Query::Told(faction) => self.events.iter().filter_map(|event| self.news(*faction, event)).collect(),
+            Query::Fought(faction) => self.foes(*faction),
             Query::Verdicts => self.verdicts.iter().map(verdict).collect(),
             Query::Checks => self.checks.iter().map(verdict).collect(),
             Query::Battles => {
@@ -113,7 +115,7 @@ impl Moment {
             Aspect::Aboard => return self.ids(unit.carrier),
             Aspect::Leader => return self.ids(world.ties().leaders.get(&id).copied()),
             Aspect::Standing => {
-                return Vec::from_iter(world.ties().standing.get(&id).map(|order| order.action(world).to_string()));
+                return Vec::from_iter(world.ties().standing.get(&id).map(|order| order.action(lens).to_string()));
             }
             Aspect::Gone => false.to_string(),
             Aspect::Troop(troop) => unit.troops.count(*troop).to_string(),
@@ -149,6 +151,21 @@ impl Moment {
         let (Fact::Noted { unit } | Fact::StandingSet { unit, order: None }) = event.fact else { return None };
         let unit = self.world.unit(unit);
         (unit.faction == faction).then(|| format!("{} {} {}", unit.id, event.cause.code(), event.rule))
+    }
+
+    /// The foreign units in the battles that a faction is told of, each with its troops.
+    fn foes(&self, faction: FactionId) -> Vec<String> {
+        let (world, mut foes) = (&self.world, Vec::new());
+        for event in &self.events {
+            let Fact::Fought(battle) = &event.fact else { continue };
+            if witnesses(world, event).iter().any(|(told, _)| *told == faction) {
+                let foreign = battle.fighters().filter(|fighter| world.unit(fighter.unit).faction != faction);
+                foes.extend(foreign.map(|Fighter { unit, troops, .. }| {
+                    format!("{} {}", world.unit(*unit).id, troops.show(&world.rules().vocabulary))
+                }));
+            }
+        }
+        foes
     }
 
     fn question(&self, Question { id, faction, choices, sheet, objection, .. }: &Question) -> String {

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use daymarch_engine::rules::{TagKind, Tags};
-use daymarch_engine::{Faction, FactionId};
+use daymarch_engine::world::Claim;
+use daymarch_engine::{Faction, FactionId, Unit};
 
 use super::line::{Line, shown_traits};
 use super::{Desk, Flaw, listed};
@@ -35,6 +36,7 @@ impl Desk {
             stances: BTreeMap::new(),
         };
         let faction = self.editor.add_faction(faction);
+        self.check_builds(faction)?;
         let mut clauses = Vec::from_iter(name?.map(|name| format!("is named \"{name}\"")));
         while !line.is_over() {
             clauses.push(self.faction_clause(line, faction)?);
@@ -43,6 +45,18 @@ impl Desk {
             [] => format!("Faction {id} is added."),
             _ => format!("Faction {id} is added: it {}.", listed(&clauses)),
         })
+    }
+
+    /// No unit may be named like what a new faction will build.
+    fn check_builds(&self, faction: FactionId) -> Result<(), String> {
+        let world = self.world();
+        let is_like = |unit: &&Unit| world.foreign_claim(unit.faction, &unit.id) == Some(Claim::Build(faction));
+        match world.named_after(&world.build_prefix(faction)).map(|unit| world.unit(unit)).find(is_like) {
+            Some(Unit { id, .. }) if self.is_new => Err(format!(
+                "The unit `{id}` is named like those that this faction would build: give the faction another id."
+            )),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn change_faction(&mut self, line: &mut Line) -> Result<String, Flaw> {

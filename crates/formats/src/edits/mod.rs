@@ -34,8 +34,17 @@ pub struct Edited {
 
 /// Makes all the edits of a file, or none. The dice are the campaign's, for its scouts.
 pub fn apply(world: World, source: &Source, dice: Dice) -> Result<Edited, Defects> {
+    make(Desk { is_new: true, ..Desk::new(world, dice) }, source)
+}
+
+/// Makes edits that a campaign has accepted, though they might be refused if they were submitted today.
+pub fn replay(world: World, source: &Source, dice: Dice) -> Result<Edited, Defects> {
+    make(Desk::new(world, dice), source)
+}
+
+fn make(mut desk: Desk, source: &Source) -> Result<Edited, Defects> {
     check_lines(source)?;
-    let mut desk = Desk::new(world.clone(), dice);
+    let world = desk.world().clone();
     let (mut summary, mut faults) = (Vec::new(), Vec::new());
     for message::Line { number, text, doubt } in message::lines(source, sense) {
         desk.line = number;
@@ -95,6 +104,8 @@ impl From<Refusal> for Flaw {
 /// The edits of one file, as far as they have got.
 struct Desk {
     editor: Editor,
+    /// Whether the edits are being submitted, and have not been accepted yet.
+    is_new: bool,
     line: u32,
     touched: Touched,
     /// The units whose `add` has a defect, with its line.
@@ -103,7 +114,13 @@ struct Desk {
 
 impl Desk {
     fn new(world: World, dice: Dice) -> Self {
-        Self { editor: Editor::new(world, dice), line: 0, touched: Touched::default(), stillborn: BTreeMap::new() }
+        Self {
+            editor: Editor::new(world, dice),
+            is_new: false,
+            line: 0,
+            touched: Touched::default(),
+            stillborn: BTreeMap::new(),
+        }
     }
 
     fn world(&self) -> &World {

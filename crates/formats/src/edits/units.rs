@@ -14,7 +14,7 @@ const KEYS: &[&str] = &["faction", "at", "aboard", "ashore", "troops", "traits",
 impl Desk {
     pub(super) fn add_unit(&mut self, line: &mut Line) -> Result<String, Flaw> {
         let id = line.words.id("the new unit's id")?;
-        if self.world().find_unit(&id).is_some() {
+        if self.world().find_unit(&id).or(self.world().find_alias(&id)).is_some() {
             return Err(format!("The id `{id}` has been used, and an id is never used again.").into());
         }
         if self.world().next_slot().index() >= UNITS {
@@ -36,20 +36,30 @@ impl Desk {
             return Err("A new unit needs `faction`, `troops`, and either `at` or `aboard`.".to_owned().into());
         }
         self.check_carrier(&unit)?;
+        if self.is_new {
+            soundness::unclaimed(self.world(), unit.faction, id)?;
+            if let Some(part) = self.world().foreign_part(unit.faction, id) {
+                return Err(soundness::like_a_part(&self.world().unit(part).id, id).into());
+            }
+        }
         Ok((unit, clauses))
     }
 
     pub(super) fn change_unit(&mut self, line: &mut Line) -> Result<String, Flaw> {
         let id = self.unit(line)?;
         let mut unit = self.world().unit(id).clone();
-        let (_, clauses) = self.describe(line, &mut unit)?;
+        let (_, mut clauses) = self.describe(line, &mut unit)?;
         self.check_carrier(&unit)?;
         if unit.carrier.is_some() && self.world().cargo(id).next().is_some() {
             return Err(format!("`{}` has cargo, so it cannot go aboard.", unit.id).into());
         }
 
         // The side changes first, so that the old owner is not told what becomes of the unit.
-        self.editor.reassign(id, unit.faction);
+        let renamed = self.editor.reassign(id, unit.faction);
+        clauses.extend(renamed.into_iter().map(|(former, new)| match former == unit.id {
+            true => format!("has the new id {new}"),
+            false => format!("carries {former} under the new id {new}"),
+        }));
         self.editor.put(id, unit.at, unit.carrier);
         self.editor.set_troops(id, &unit.troops);
         self.editor.set_traits(id, unit.traits);

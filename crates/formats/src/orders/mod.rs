@@ -166,7 +166,9 @@ impl Intake {
 
     fn add(&mut self, file: &Arc<str>, Entry { line, faction, order }: Entry) {
         self.tried += 1;
-        let origin = Origin { file: file.clone(), line, ordinal: (self.commands.len() + self.refused.len()) as u32 };
+        let ordinal = (self.commands.len() + self.refused.len()) as u32;
+        let origin =
+            Origin { file: file.clone(), line, ordinal, by_game_master: !matches!(self.author, Author::Faction(_)) };
         let (faction, unauthorised) = match (&self.author, faction) {
             (Author::Faction(own), Some(other)) if other != *own => {
                 let message = format!("This follows `faction {other}`, but you give the orders of {own}.");

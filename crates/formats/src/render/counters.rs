@@ -91,9 +91,9 @@ fn counter(out: &mut Buffer, Point(x, y): Point, shape: &str, livery: Livery, la
 /// A unit's id, and in brackets those of its cargo.
 fn label(lens: Lens<'_>, id: UnitId) -> String {
     let world = lens.world();
-    let cargo = world.by_id(world.cargo(id).filter(|passenger| lens.sees_unit(*passenger)));
-    let cargo: Vec<_> = cargo.iter().map(|passenger| world.unit(*passenger).id.as_str()).collect();
-    let own = &world.unit(id).id;
+    let cargo = lens.by_id(world.cargo(id).filter(|passenger| lens.sees_unit(*passenger)));
+    let cargo: Vec<_> = cargo.iter().map(|passenger| lens.id(*passenger).as_str()).collect();
+    let own = lens.id(id);
     if cargo.is_empty() { own.to_string() } else { format!("{own}[{}]", cargo.join(",")) }
 }
 

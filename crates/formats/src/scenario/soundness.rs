@@ -5,8 +5,8 @@ use daymarch_engine::board::Grid;
 use daymarch_engine::movement::{Mover, Profile};
 use daymarch_engine::rules::{BoardKind, TagKind, Tags, Vocabulary, Words};
 use daymarch_engine::transport::{burden, capacity};
-use daymarch_engine::world::Troops;
-use daymarch_engine::{Board, Id, Lens, Place, Reason, Ruleset, UnitId, World};
+use daymarch_engine::world::{Claim, Troops};
+use daymarch_engine::{Board, FactionId, Id, Lens, Place, Reason, Ruleset, UnitId, World};
 
 use crate::defect::excerpt;
 use crate::limits::{ID_CHARS, LISTED_PLACES, NAME_CHARS};
@@ -133,16 +133,27 @@ pub(crate) fn placement(world: &World, id: UnitId) -> Result<(), String> {
     }
 }
 
+/// Whether another faction's split or build could come upon this id of a faction's unit, and so learn of the unit.
+pub(crate) fn unclaimed(world: &World, faction: FactionId, id: &Id) -> Result<(), String> {
+    match world.foreign_claim(faction, id) {
+        None => Ok(()),
+        Some(Claim::Split(whole)) => Err(like_a_part(id, &world.unit(whole).id)),
+        Some(Claim::Build(builder)) => Err(format!(
+            "`{id}` is named like the units that {} builds, and is another faction's: give it another id.",
+            world.faction(builder).id
+        )),
+    }
+}
+
+pub(crate) fn like_a_part(part: &Id, whole: &Id) -> String {
+    format!(
+        "`{part}` is named like a part of another faction's `{whole}`, whose splits could betray it: use another id."
+    )
+}
+
 /// What is allowed of a unit, but probably not meant.
 pub(crate) fn oddities(world: &World, id: UnitId) -> Vec<String> {
     let (unit, mut oddities) = (world.unit(id), Vec::new());
-    let parent = unit.id.as_str().rsplit_once('-').and_then(|(parent, _)| world.find_unit(&Id::new(parent)));
-    if let Some(parent) = parent.map(|parent| world.unit(parent)).filter(|parent| parent.faction != unit.faction) {
-        let (id, parent) = (&unit.id, &parent.id);
-        oddities.push(format!(
-            "`{id}` is named like a part of another faction's `{parent}`, whose splits could betray it."
-        ));
-    }
     if unit.carrier.is_none()
         && let Err(obstacle) = Mover::new(world, id, None).alight(Lens::truth(world), unit.at)
         && obstacle.reason == Reason::ClosedTerrain

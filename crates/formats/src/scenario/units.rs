@@ -114,10 +114,11 @@ fn carrier(node: Node<'_>, entries: &[Entry<'_>], passenger: usize) -> Option<(I
     Some((id, carrier.at))
 }
 
-/// Notes units that stand or ride where the rules would never have let them.
+/// Notes units that stand or ride where the rules would never have let them, or that have another faction's ids.
 pub(super) fn check_placement(world: &World, nodes: &[Node<'_>]) {
-    for ((id, _), node) in world.slots().zip(nodes) {
+    for ((id, unit), node) in world.slots().zip(nodes) {
         node.check(soundness::placement(world, id));
+        node.check(soundness::unclaimed(world, unit.faction, &unit.id));
         soundness::oddities(world, id).into_iter().for_each(|oddity| node.warn(oddity));
     }
 }

@@ -12,6 +12,7 @@ mod fog;
 mod generate;
 mod golden;
 mod hybrid;
+mod ids;
 mod import;
 mod manual;
 mod outside_maps;

@@ -151,7 +151,10 @@ impl<'c> Agenda<'c> {
             CampaignState::Waiting => {
                 let answer = |question: &'c Question| Some((question.id.clone(), self.ready_answer(question)?.clone()));
                 let answers: BTreeMap<_, _> = progress.questions.iter().filter_map(answer).collect();
-                if answers.is_empty() { self.timely(now) } else { Some(Duty::Answer(answers)) }
+                // A stored sheet that has no copies for its factions gets them by being asked again.
+                let has_copies =
+                    !progress.copies.is_empty() || progress.questions.iter().all(|asked| asked.sheet.is_none());
+                if answers.is_empty() && has_copies { self.timely(now) } else { Some(Duty::Answer(answers)) }
             }
             _ if progress.job != 0 => Some(Duty::Finish),
             _ if progress.unjudged => Some(Duty::Judge),

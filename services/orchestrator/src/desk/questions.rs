@@ -20,12 +20,12 @@ const LONGEST_ANSWER: usize = 1 << 16;
 
 impl Desk {
     /// Leaves the job pending, and its draft open. Answers that would not do are struck out.
-    pub(super) fn wait_for(&mut self, turn: u32, PhaseReply { questions, objections, .. }: PhaseReply) {
+    pub(super) fn wait_for(&mut self, turn: u32, PhaseReply { questions, objections, copies, .. }: PhaseReply) {
         let progress = &mut self.progress;
         progress
             .answered
             .retain(|given| given.question.as_ref().is_none_or(|asked| !objections.contains_key(&asked.id)));
-        (progress.questions, progress.objections) = (questions, objections);
+        (progress.questions, progress.objections, progress.copies) = (questions, objections, copies);
 
         let (agenda, progress) = (self.agenda(), &self.progress);
         let open = || progress.questions.iter().filter(|question| agenda.ready_answer(question).is_none());

@@ -105,13 +105,15 @@ impl Desk {
 
     /// Decides what becomes of a re-run that has been played to its end.
     pub(super) fn note_rerun(&mut self, Drive { last, rulings, .. }: Drive, rerun: &Rerun) {
+        // A verdict names the target of a pursuit as its faction is shown it, and the game master may not have.
+        let gist = |text: &str| text.split_once(" pursue ").map_or(text, |(pursuer, _)| pursuer).to_owned();
         let mended =
-            rerun.mended.iter().map(|one| ((roster::faction(one), &one.file, one.line, roster::text(one)), one));
+            rerun.mended.iter().map(|one| ((roster::faction(one), &one.file, one.line, gist(&roster::text(one))), one));
         let mended: BTreeMap<_, _> = mended.collect();
         let (mut orders, mut by_scope) = (Vec::new(), BTreeMap::<_, Vec<usize>>::new());
         for verdict in rulings.into_iter().filter_map(|ruling| ruling.verdict) {
             if let Some(command) =
-                mended.get(&(Id::new(&verdict.faction), &verdict.file, verdict.line, verdict.text.clone()))
+                mended.get(&(Id::new(&verdict.faction), &verdict.file, verdict.line, gist(&verdict.text)))
             {
                 by_scope.entry(mending::scope(command, rerun.amend)).or_default().push(orders.len());
                 orders.push(verdict.clone());

@@ -8,7 +8,7 @@ use daymarch_chassis::store::{Batch, Reader};
 use daymarch_chassis::{Ledger, Logged, Publication};
 use daymarch_engine::fog::witnesses;
 use daymarch_engine::world::Changes;
-use daymarch_engine::{Event, Fact, FactionId, Id, World};
+use daymarch_engine::{Event, Fact, FactionId, Id, Lens, World};
 use prost::encoding::message;
 use tonic::Status;
 
@@ -130,12 +130,8 @@ impl Post<'_> {
             }
         }
         entry.replay(world, |world, event| {
-            let mut tell = |faction, told: Option<_>| self.tell(world, faction, told.map(News::Event));
-            match event.fact {
-                Fact::TurnEnded => world.factions().for_each(|faction| tell(faction, shown::event(world, event))),
-                _ => witnesses(world, event)
-                    .iter()
-                    .for_each(|(faction, notice)| tell(*faction, shown::notice(world, notice))),
+            for (faction, notice) in witnesses(world, event) {
+                self.tell(world, faction, shown::notice(Lens::of(world, faction), &notice).map(News::Event));
             }
         })?;
         self.fault.take().map_or(Ok(()), Err)

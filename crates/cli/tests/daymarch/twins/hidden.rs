@@ -11,6 +11,9 @@ use serde_json::json;
 use super::Twin;
 use crate::rig::{Method, json_file};
 
+/// What the viewer would call a part of any of its units.
+pub const PART: &str = "p";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Range {
     /// Too far off to come into sight when the turn ends.
@@ -118,12 +121,17 @@ impl Meddler {
 
     /// A new unit like one that a rival has.
     fn newcomer(&mut self, world: &World, at: Place) -> String {
+        let id = format!("ghost{}", self.units.len());
+        self.units.push(id.clone());
+        self.newcomer_called(&id, world, at)
+    }
+
+    fn newcomer_called(&mut self, id: &str, world: &World, at: Place) -> String {
         let models: Vec<_> = world.units().map(|(_, unit)| unit).filter(|unit| unit.faction != self.viewer).collect();
-        let (model, id) = (self.dice.choice(models).unwrap(), format!("ghost{}", self.units.len()));
+        let model = self.dice.choice(models).unwrap();
         let vocabulary = &world.rules().vocabulary;
         let troops = model.troops.iter().map(|(troop, count)| format!(" {}={count}", vocabulary.troop(troop).word));
         let (faction, at) = (&world.faction(model.faction).id, world.board().name(at));
-        self.units.push(id.clone());
         format!("add unit {id} faction {faction} at {at} troops{}", troops.collect::<String>())
     }
 
@@ -176,6 +184,12 @@ impl Meddler {
         for place in self.some(dark, 12) {
             edits.push((Kind::Arrival, self.newcomer(world, place)));
             self.places.push(place);
+        }
+        // These take the ids of the viewer's next split and build, unless they are refused.
+        let parts = world.units_of(self.viewer).map(|unit| format!("{}-{PART}", world.unit(unit).id));
+        let build = format!("{}-{}-1", world.faction(self.viewer).id, world.turn());
+        for (id, place) in [build].into_iter().chain(parts).zip(self.some(dark, 8)) {
+            edits.push((Kind::Arrival, self.newcomer_called(&id, world, place)));
         }
 
         let seen: Vec<UnitId> = foreign().map(|(id, _)| id).filter(|id| lens.sees_unit(*id)).collect();

@@ -4,13 +4,16 @@
 //! ends in both, and it is changed again, right up to the edge of sight. `DAYMARCH_SEED=N` plays one seed.
 
 mod hidden;
+mod ids;
 mod probes;
 
-use daymarch_api::v1::{Faction, GetCallerRequest, Place, Unit, WatchResponse};
+use daymarch_api::pieces::join;
+use daymarch_api::v1::*;
 use daymarch_chassis::{Allowed, Service};
-use daymarch_engine::{Dice, FactionId, Job, Lens, World};
+use daymarch_engine::{Dice, FactionId, Id, Job, Lens, World, rules};
 use daymarch_formats::games::{GAMES, Game};
 use fastrand::Rng;
+use futures::TryStreamExt;
 use serde_json::{Value, json};
 
 use self::hidden::{Meddler, Range};
@@ -27,25 +30,46 @@ struct Twin {
     tokens: Vec<String>,
     /// The viewer's token.
     token: String,
-    /// What has been drawn at random: the seed's commitment, and the ids and secrets of webhooks.
+    /// What has been drawn at random: the ids and secrets of webhooks.
     random: Vec<String>,
     first_cursor: String,
     mirror: Mirror,
 }
 
+async fn server(receiver: &Receiver) -> Embedded {
+    let mut services = Embedded::at("2030-01-01T00:00:00Z").await;
+    services.settings.allowed = Allowed::new(&[], &[receiver.url("/hooks")]).unwrap();
+    services.restart(Service::Orchestrator).await;
+    let host = services.host();
+    eventually("the orchestrator", async || host.campaigns().get_caller(GetCallerRequest {}).await.ok()).await;
+    services
+}
+
+async fn export(host: &Api, campaign: &str) -> Vec<u8> {
+    let request = ExportCampaignRequest { campaign: campaign.into(), ..Default::default() };
+    let pieces = host.campaigns().export_campaign(request).await.unwrap().into_inner();
+    pieces.map_ok(|piece| piece.data).try_concat().await.unwrap()
+}
+
 impl Twin {
-    async fn begin(script: &Script, viewer: FactionId, receiver: &Receiver) -> Self {
-        let mut services = Embedded::at("2030-01-01T00:00:00Z").await;
-        services.settings.allowed = Allowed::new(&[], &[receiver.url("/hooks")]).unwrap();
-        services.restart(Service::Orchestrator).await;
-        let (host, curl) = (services.host(), Curl::host(&services));
-        eventually("the orchestrator", async || host.campaigns().get_caller(GetCallerRequest {}).await.ok()).await;
+    /// Both are copies of one new campaign, so that they have the same secrets.
+    async fn pair(scenario: &str, viewer: FactionId, receiver: &Receiver) -> (Self, Self) {
+        let (one, other) = tokio::join!(server(receiver), server(receiver));
         let settings = json!({"schedule": "every 2 days"});
-        let creation = json!({"name": "c", "scenario": json_file(&script.scenario), "settings": settings});
-        let created = curl.must("CreateCampaign", creation).await;
-        let text = |value: &Value| value.as_str().unwrap().to_owned();
-        let tokens: Vec<_> = created["seats"].as_array().unwrap().iter().map(|seat| text(&seat["token"])).collect();
-        let (token, random) = (tokens[viewer.index()].clone(), vec![text(&created["seed"]["commitment"])]);
+        let creation = json!({"name": "original", "scenario": json_file(scenario), "settings": settings});
+        assert_eq!(Curl::host(&one).must("CreateCampaign", creation).await["defects"], Value::Null);
+        let export = export(&one.host(), "original").await;
+        tokio::join!(Self::import(one, export.clone(), viewer), Self::import(other, export, viewer))
+    }
+
+    async fn import(services: Embedded, export: Vec<u8>, viewer: FactionId) -> Self {
+        let (host, curl) = (services.host(), Curl::host(&services));
+        let export = Some(File { name: "export".into(), content: Some(file::Content::Data(export)) });
+        let request = ImportCampaignRequest { name: "c".into(), export, ..Default::default() };
+        let imported = join(host.campaigns().import_campaign(request).await.unwrap()).await.unwrap();
+        curl.must("ResumeCampaign", json!({})).await;
+        let tokens: Vec<_> = imported.seats.into_iter().map(|seat| seat.token).collect();
+        let (token, random) = (tokens[viewer.index()].clone(), Vec::new());
         let mirror = Mirror::of(host.with(&token)).await;
         Self { first_cursor: mirror.cursor().into(), services, host, curl, tokens, token, random, mirror }
     }
@@ -66,7 +90,7 @@ impl Twin {
 
     /// Where factions play in sequence, those before the viewer end their goes.
     async fn pass_go_to(&self, viewer: FactionId, world: &World) {
-        for faction in (0..viewer.index()).filter(|_| world.rules().turn.mode.is_live()) {
+        for faction in (0..viewer.index()).filter(|_| world.rules().turn.mode == rules::Mode::InSequence) {
             self.seat(faction).ready(world.turn()).await.unwrap();
         }
     }
@@ -127,8 +151,7 @@ impl Twins {
     async fn begin(game: &Game, seed: u64, receiver: &Receiver) -> Self {
         let script = Script::of(game, seed, seed as usize % 3 * 2);
         let viewer = FactionId((seed % script.worlds[0].factions().len() as u64) as u16);
-        let (plain, changed) =
-            tokio::join!(Twin::begin(&script, viewer, receiver), Twin::begin(&script, viewer, receiver));
+        let (plain, changed) = Twin::pair(&script.scenario, viewer, receiver).await;
         let mut meddler = Meddler::new(seed, viewer, receiver.url("/hooks"));
         for (turn, world) in (1..).zip(&script.worlds[..script.turns.len()]) {
             meddler.come_and_go(&changed, world).await;
@@ -155,8 +178,21 @@ impl Twins {
         }
     }
 
+    /// The foreign units that the viewer sees, as it is shown them.
+    async fn strangers(&self) -> Vec<Unit> {
+        let units = self.plain.seat(self.viewer.index()).view(None).await.unwrap().units;
+        units.into_iter().filter(|unit| unit.faction != self.faction()).collect()
+    }
+
+    /// The ids that rivals' builds and splits have made. No scenario here has a hyphen in an id.
+    fn is_private(&self, word: &str) -> bool {
+        let owner = self.world.find_unit(&Id::new(word)).map(|unit| self.world.unit(unit).faction);
+        word.contains('-') && owner.is_some_and(|owner| owner != self.viewer)
+    }
+
     async fn compare(&mut self) {
-        let probes = Probes::new(Lens::of(&self.world, self.viewer), &self.meddler, &mut self.dice);
+        let seen = self.strangers().await.into_iter().map(|unit| unit.id).collect();
+        let probes = Probes::new(Lens::of(&self.world, self.viewer), &self.meddler, seen, &mut self.dice);
         for method in Method::all() {
             let (name, requests) = (&method.name, probes.requests(&method.name));
             let mut reasons = Vec::new();
@@ -169,6 +205,9 @@ impl Twins {
                     let [plain, changed] = around_first_difference(&plain.text, &changed.text);
                     panic!("{}: {name} {request} leaks:\n{plain}\n{changed}\n{}", self.case, self.meddler);
                 }
+                let mut words = plain.text.split(|c: char| !c.is_alphanumeric() && c != '-');
+                let betrayed = words.find(|word| self.is_private(word) && !probes.names(word));
+                assert_eq!(betrayed, None, "{}: {name} {request}", self.case);
                 reasons.push(plain.reason());
             }
             match requests {
@@ -178,12 +217,15 @@ impl Twins {
         }
     }
 
-    /// Ends the turn in both. Says whether the changes are still hidden: they may have cut a supply line.
-    async fn end_turn(&mut self, seed: u64) -> bool {
+    async fn end_turn(&mut self, seed: u64) {
         let (turn, job) = (self.world.turn(), Job::turn_end(&self.world.rules().turn, Vec::new()));
         self.world = job.play(self.world.clone(), Dice::from_seed(seed)).world;
         let (plain, changed) = tokio::join!(self.plain.host.resolve(turn), self.changed.host.resolve(turn));
         assert_ne!(plain.unwrap().hash, changed.unwrap().hash, "{}: nothing was changed", self.case);
+    }
+
+    /// The changes may have cut a supply line.
+    async fn are_changes_hidden(&self) -> bool {
         let (lens, faction) = (Lens::of(&self.world, self.viewer), self.faction());
         self.plain.truth_in_sight(lens, &faction).await == self.changed.truth_in_sight(lens, &faction).await
     }
@@ -205,7 +247,8 @@ async fn changing_only_what_a_faction_cannot_know_changes_no_answer() {
             let mut twins = Twins::begin(game, seed, &receiver).await;
             twins.meddle(Range::Far).await;
             twins.compare().await;
-            if twins.end_turn(seed).await {
+            twins.end_turn(seed).await;
+            if twins.are_changes_hidden().await {
                 twins.meddle(Range::Near).await;
                 twins.compare().await;
                 played_on += 1;

@@ -4,7 +4,7 @@ use daymarch_engine::{Lens, bot};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::hidden::{Meddler, quiet_hook};
+use super::hidden::{Meddler, PART, quiet_hook};
 use crate::rig::json_file;
 
 pub struct Probes {
@@ -13,6 +13,10 @@ pub struct Probes {
     own: Vec<String>,
     /// Ids that the faction does not see, and that only one twin may have.
     hidden: Vec<String>,
+    /// The foreign units that it sees, as it is shown them.
+    seen: Vec<String>,
+    /// For each own unit, an order to split a troop off.
+    splits: String,
     /// Own units, each with a place where the twins differ: the nearest, and any other.
     aims: Vec<(String, String)>,
     /// What a bot would order.
@@ -22,7 +26,7 @@ pub struct Probes {
 }
 
 impl Probes {
-    pub fn new(lens: Lens<'_>, meddler: &Meddler, dice: &mut Rng) -> Self {
+    pub fn new(lens: Lens<'_>, meddler: &Meddler, seen: Vec<String>, dice: &mut Rng) -> Self {
         let (world, board, faction) = (lens.world(), lens.board(), lens.faction().unwrap());
         let own: Vec<_> = world.units_of(faction).map(|unit| world.unit(unit)).collect();
         let mut aims = Vec::new();
@@ -32,7 +36,13 @@ impl Probes {
             let places = nearest.into_iter().chain(dice.choice(&meddler.places)).copied().chain(enemies);
             aims.extend(places.map(|place| (unit.id.to_string(), board.name(place).to_string())));
         }
+        let splits = own.iter().map(|unit| {
+            let (troop, _) = unit.troops.iter().next().unwrap();
+            format!("{} split {PART} {}=1\n", unit.id, world.rules().vocabulary.troop(troop).word)
+        });
         Self {
+            seen,
+            splits: splits.collect(),
             turn: world.turn(),
             live: world.rules().turn.mode.is_live(),
             own: own.iter().map(|unit| unit.id.to_string()).collect(),
@@ -42,6 +52,11 @@ impl Probes {
             rivals_hook: meddler.hook.clone(),
             plan: bot::plan(world, faction).iter().map(|order| format!("{order}\n")).collect(),
         }
+    }
+
+    /// Whether the requests name a unit, which their answers may then repeat.
+    pub fn names(&self, unit: &str) -> bool {
+        self.hidden.iter().any(|hidden| hidden == unit)
     }
 
     /// Nothing, for a method that a player is not meant to call.
@@ -69,7 +84,9 @@ impl Probes {
             "GetManifest" => by_unit("carrier"),
             "GetRoute" => by_aim("to"),
             "GetOdds" => by_aim("at"),
-            "CheckOrders" => files([vec![self.plan.clone(), self.naming_the_hidden()], self.aimed()].concat()),
+            "CheckOrders" => {
+                files([vec![self.plan.clone(), self.naming_the_hidden(), self.splits.clone()], self.aimed()].concat())
+            }
             "SubmitOrders" => files(self.harmless()),
             // Ending a go would end a turn, in which the changes may show.
             "MarkReady" => vec![json!({"undo": self.live}), json!({"undo": true}), json!({"turn": 99})],
@@ -100,9 +117,10 @@ impl Probes {
             orders.collect()
         });
         let at_units = ["pursue", "standing pursue"].map(|verb| {
-            self.own.iter().zip(&self.hidden).map(|(own, hidden)| format!("{own} {verb} {hidden}\n")).collect()
+            let targets = self.hidden.iter().chain(self.seen.iter().take(2));
+            targets.map(move |target| self.own.iter().map(|own| format!("{own} {verb} {target}\n")).collect())
         });
-        at_places.into_iter().chain(at_units).collect()
+        at_places.into_iter().chain(at_units.into_iter().flatten()).collect()
     }
 
     /// Submissions after which no unit moves: a real march meets the true world, and may differ.

@@ -34,7 +34,7 @@ struct Options<'w> {
 
 impl Options<'_> {
     fn id(&self, unit: UnitId) -> Ref {
-        Ref::Id(self.world.unit(unit).id.clone())
+        Ref::Id(self.menu.lens().id(unit).clone())
     }
 
     /// What turns an action into an order for the unit.
@@ -97,7 +97,7 @@ impl Options<'_> {
     fn pursuits(&mut self) {
         let (lens, pursuit) = (self.menu.lens(), &self.world.rules().mechanics.pursuit);
         let range = pursuit.as_ref().map_or(self.world.rules().longest_sight(), |rules| rules.range);
-        for target in self.world.by_id(self.within(range).flat_map(|place| lens.standing(place)).map(|(id, _)| id)) {
+        for target in lens.by_id(self.within(range).flat_map(|place| lens.standing(place)).map(|(id, _)| id)) {
             let pursue = Action::Pursue { target: self.id(target) };
             self.offer(pursue.clone());
             self.offer(Action::Standing(Box::new(pursue)));
@@ -163,7 +163,7 @@ impl Options<'_> {
             self.offer(Action::Group { leader: self.id(other) });
         }
 
-        let is_free = |suffix: &String| self.world.find_unit(&Id::new(&format!("{}-{suffix}", own.id))).is_none();
+        let is_free = |suffix: &String| !self.world.is_taken(own.faction, &Id::new(&format!("{}-{suffix}", own.id)));
         let mut suffixes = ('a'..='z').map(String::from).chain((1..).map(|number: u32| number.to_string()));
         let (suffix, order) = (suffixes.find(is_free).unwrap_or_default(), self.orderer());
         let split = |word: &str, count: i32| {
