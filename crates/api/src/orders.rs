@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use daymarch_engine::board::Direction;
 use daymarch_engine::order::{Action, Origin, Ref};
+use daymarch_engine::spelling::undoubled;
 use daymarch_engine::world::Stance;
 use daymarch_engine::{Command, Id, Order, Outcome, Reason, Refusal, Verdict};
 use daymarch_formats::composed;
+use daymarch_formats::orders::PassedOver;
 use tonic::Status;
 
 use crate::v1::order::{self as wire, Kind};
@@ -20,7 +22,8 @@ fn unreadable<T>(message: &str) -> Result<T, Refusal> {
 pub fn reference(text: &str) -> Result<Ref, Refusal> {
     let text = &*composed(text);
     match ['"', '\''].into_iter().find_map(|mark| text.strip_prefix(mark)?.strip_suffix(mark)) {
-        _ if text.len() > 1026 => unreadable("An id or a name is far too long."),
+        _ if text.len() > 2050 => unreadable("An id or a name is far too long."),
+        Some(name) if let (true, (name, "")) = (text.starts_with('"'), undoubled(name)) => Ok(Ref::Name(name)),
         Some(name) => Ok(Ref::Name(name.to_owned())),
         None if text.split(',').all(|part| Id::new(part.trim()).is_well_formed()) => Ok(Ref::id(text)),
         None => unreadable("Give a unit or a place by its id, or by its name inside double quotes."),
@@ -130,7 +133,7 @@ fn order(unit: &str, kind: Option<Kind>, anyway: bool) -> Result<Order, Refusal>
     let action = match kind {
         None => return unreadable("The order has no kind that this server knows."),
         Some(Kind::Stance(wire::Stance { toward, stance })) => {
-            let Some((_, stance)) = Stance::WORDS.into_iter().find(|(word, _)| word.eq_ignore_ascii_case(&stance))
+            let Some((_, stance)) = Stance::SPELLINGS.into_iter().find(|(word, _)| word.eq_ignore_ascii_case(&stance))
             else {
                 return unreadable("A stance is allied, neutral or war.");
             };
@@ -207,6 +210,12 @@ impl From<&Command> for internal::Command {
             ordinal: origin.ordinal,
             by_faction: !origin.by_game_master,
         }
+    }
+}
+
+impl From<PassedOver> for v1::PassedOver {
+    fn from(PassedOver { file, line, text, why }: PassedOver) -> Self {
+        Self { file: file.to_string(), line, text, why }
     }
 }
 

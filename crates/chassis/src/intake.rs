@@ -88,7 +88,7 @@ fn admit(command: &Command, caller: &Caller, ambiguous: &BTreeSet<String>) -> Re
     }
 }
 
-/// Seats hold units by their ids, and an amendment must know a unit however it is written. Gives the names that
+/// Seats hold units by their ids, and an amendment must know a unit however it is written: by name, or as `06`. Gives the names that
 /// several units have.
 async fn replace_names(
     courier: &Courier,
@@ -102,7 +102,8 @@ async fn replace_names(
             Order::Unit { unit, .. } => [Some(unit), None],
             _ => continue,
         };
-        for unit in named.into_iter().flatten().filter(|unit| matches!(unit, Ref::Name(_))) {
+        let is_indirect = |unit: &&mut Ref| !matches!(unit, Ref::Id(id) if id.unpadded().is_none());
+        for unit in named.into_iter().flatten().filter(is_indirect) {
             by_faction.entry(faction.clone().unwrap_or_default()).or_default().push(unit);
         }
     }

@@ -32,6 +32,12 @@ impl Id {
         self.0.chars().all(fits) && (1..=Self::MAX_CHARS).contains(&self.0.chars().count())
     }
 
+    /// The number that it is without its leading zeros, if it has any: 6 for `06`.
+    pub fn unpadded(&self) -> Option<Self> {
+        let number = self.0.strip_prefix('0').filter(|rest| rest.bytes().all(|byte| byte.is_ascii_digit()))?;
+        Some(Self::new(&number.parse::<u64>().ok()?.to_string()))
+    }
+
     /// The spelling that hashes and dice use.
     pub fn folded(&self) -> SmolStr {
         if self.0.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {

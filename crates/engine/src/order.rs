@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::board::Direction;
-use crate::spelling::plain;
+use crate::spelling::{doubled, plain};
 use crate::world::Stance;
 use crate::{Id, Phase};
 
@@ -230,18 +230,14 @@ impl Order {
 
 impl fmt::Display for Ref {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let has = |name: &str, marks: &str| name.chars().any(|c| marks.contains(plain(c)));
         match self {
             Self::Id(id) => id.fmt(f),
-            Self::Name(name) if may_close(name, '"') && !may_close(name, '\'') => write!(f, "'{name}'"),
-            Self::Name(name) => write!(f, "\"{name}\""),
+            // Beside a spreadsheet's delimiter, a double quote would pass for a cell's.
+            Self::Name(name) if has(name, "\"") && !has(name, "',;|\t") => write!(f, "'{name}'"),
+            Self::Name(name) => write!(f, "\"{}\"", doubled(name)),
         }
     }
-}
-
-/// Whether a name has this quotation mark at the end of a word, as `6" Battery` has.
-fn may_close(name: &str, mark: char) -> bool {
-    let next = name.chars().skip(1).chain([' ']);
-    name.chars().zip(next).any(|(c, next)| plain(c) == mark && !next.is_alphanumeric())
 }
 
 /// The order as a line of order text, which reads back as the same order.

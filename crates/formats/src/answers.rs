@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use daymarch_engine::Id;
 
 use crate::defect::excerpt;
-use crate::limits::{LINE_BYTES, check_lines};
-use crate::message::{self, Line, Sense};
+use crate::limits::LINE_BYTES;
+use crate::message::{Line, Message, Sense, Standing};
 use crate::orders::{Token, tokens};
+use crate::source::{GARBLED, is_garbled};
 use crate::{Defect, Defects, Source, composed};
 
 #[derive(Default)]
@@ -19,16 +20,19 @@ pub struct AnswerFile {
 
 impl AnswerFile {
     pub fn read(source: &Source) -> Result<Self, Defects> {
-        check_lines(source)?;
+        let message = Message::open(source, sense)?;
         let (mut file, mut defects) = (Self { name: source.name.clone(), ..Self::default() }, Vec::new());
-        for Line { number: line, text, doubt } in message::lines(source, sense) {
+        for Line { number: line, text, standing, .. } in message.lines() {
             let text = plainly(&text);
-            let message = match (doubt, text.split_once(' ')) {
-                (Some(doubt), _) => doubt.why,
+            let message = match (standing, text.split_once(' ')) {
+                (Standing::Doubted(why), _) => why,
+                (Standing::Aside(why), _) if sense(&text) == Sense::Statement => why,
+                (Standing::Aside(_) | Standing::Skipped(_) | Standing::Quoted | Standing::Mailers, _) => continue,
                 // A greeting has no number in it. A mistyped id has, and the question that it misses is warned of.
-                (None, _) if !text.contains(|c: char| c.is_ascii_digit()) => continue,
-                (None, None) => format!("`{}` has no answer after it.", excerpt(&text)),
-                (None, Some((question, answer))) => {
+                (Standing::Own, _) if !text.contains(|c: char| c.is_ascii_digit()) => continue,
+                (Standing::Own, _) if is_garbled(&text) => GARBLED.into(),
+                (Standing::Own, None) => format!("`{}` has no answer after it.", excerpt(&text)),
+                (Standing::Own, Some((question, answer))) => {
                     match file.answers.insert(Id::new(question).folded().into(), (line, answer.into())) {
                         Some((first, _)) => format!("`{}` is answered at line {first} already.", excerpt(question)),
                         None => continue,

@@ -2,6 +2,7 @@
 //!
 //! A reader that meets a defect notes it and gives `None`; its caller goes on with a default.
 
+use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::ops::RangeInclusive;
 
@@ -10,7 +11,6 @@ use toml::de::{DeTable, DeValue};
 
 use crate::defect::{excerpt, unknown};
 use crate::limits::{DEFECTS, NESTING};
-use crate::source::not_plain;
 use crate::{Defect, Defects, Source, census, typography};
 
 /// A parsed value, whose span is an offset into its document's files, laid end to end.
@@ -56,9 +56,7 @@ pub(crate) fn read_together<T>(
     sources: &[Source],
     read: impl FnOnce(&[Node<'_>]) -> Option<T>,
 ) -> Result<(T, Vec<Defect>), Defects> {
-    if let Some((source, why)) = sources.iter().find_map(|source| Some((source, not_plain(&source.text)?))) {
-        return Err(Defects::one(&source.name, 1, why));
-    }
+    sources.iter().try_for_each(Source::check_text)?;
     let sources: Vec<_> = sources.iter().map(typography::straightened).collect();
     let mut next = 0;
     let files = sources.iter().map(|source| {
@@ -242,6 +240,17 @@ impl<'d> Node<'d> {
         number.map(|number| number.as_str()).or_else(|| self.text())
     }
 
+    /// A place's id, which on a grid may be written as its column and row: `[1, 5]`.
+    pub fn place(&self) -> Option<Cow<'d, str>> {
+        if !self.value.get_ref().is_array() {
+            return self.label().map(Cow::from);
+        }
+        match self.list()[..] {
+            [column, row] => Some(format!("{},{}", column.label()?, row.label()?).into()),
+            _ => self.fail("A place is written \"1,5\", or [1, 5]."),
+        }
+    }
+
     pub fn flag(&self) -> Option<bool> {
         self.value.get_ref().as_bool().or_else(|| self.mistyped("true or false"))
     }
@@ -287,8 +296,7 @@ impl<'d> Node<'d> {
     /// The values of a table whose keys are the user's.
     pub fn entries(&self) -> Vec<Self> {
         let entries = self.value.get_ref().as_table().or_else(|| self.mistyped("a table"));
-        let node =
-            |(key, value): (&'d Spanned<std::borrow::Cow<'d, str>>, _)| Self { value, key: key.get_ref(), ..*self };
+        let node = |(key, value): (&'d Spanned<Cow<'d, str>>, _)| Self { value, key: key.get_ref(), ..*self };
         entries.map(|entries| entries.iter().map(node).collect()).unwrap_or_default()
     }
 

@@ -6,9 +6,6 @@
 use daymarch_engine::world::Troops;
 use daymarch_engine::{Board, Id, movement};
 
-use crate::source::LINE_ENDS;
-use crate::{Defect, Source};
-
 // Files
 
 /// Of a file or of standard input.
@@ -62,6 +59,12 @@ pub const LINK_KINDS: usize = 4;
 pub const LINES: usize = 1 << 21;
 /// Those of one submission that get a verdict each.
 pub const UNREADABLE_LINES: usize = 10_000;
+/// Those of one submission that are listed as passed over.
+pub const PASSED_OVER_LINES: usize = 500;
+/// The lines of a saved mail that could be a header, or begin a part.
+pub const MAIL_HEADERS: usize = 50_000;
+/// The parts of a saved mail, or of a mailbox, that hold other parts.
+pub const MAIL_MULTIPARTS: usize = 256;
 pub const LINE_BYTES: usize = 64 << 10;
 /// This bounds a path too.
 pub const LINE_WORDS: usize = 4096;
@@ -84,11 +87,3 @@ pub const TRIPLEA_PLAYERS: usize = 256;
 pub const TRIPLEA_ITEMS: usize = 1_000_000;
 /// What variables may make a text grow to.
 pub const TRIPLEA_TEXT_BYTES: usize = 4096;
-
-/// Refuses a file with more than [`LINES`], at the first line too many.
-pub(crate) fn check_lines(source: &Source) -> Result<(), Defect> {
-    let lines = (1..).zip(source.text.split(LINE_ENDS).map(str::trim_start));
-    let surplus = lines.filter(|(_, text)| !text.is_empty() && !text.starts_with('#')).nth(LINES);
-    let message = format!("A file may have {LINES} lines at most, not counting comments. None of it was read.");
-    surplus.map_or(Ok(()), |(line, _)| Err(Defect { file: source.name.clone(), line, message }))
-}

@@ -32,7 +32,7 @@ pub(crate) fn straightened(source: &Source) -> Cow<'_, Source> {
         }
         rest = after;
     }
-    Cow::Owned(Source { name: source.name.clone(), text, path: source.path.clone() })
+    Cow::Owned(source.with_text(text))
 }
 
 /// Advice on a syntax error that begins here, with a space before it, or nothing.

@@ -56,7 +56,8 @@ fn check(world: &World, caller: &Caller, mut commands: Vec<Command>, mut intake:
     let fallen = forecast.verdicts.drain(..kept).filter(|verdict| verdict.ruling.outcome == Outcome::Refused);
     let dropped = fallen.map(Into::into).collect();
     forecast.verdicts = Intake::merge(intake.refused, forecast.verdicts);
-    CheckOrdersResponse { dropped, ..shown::forecast(world, forecast) }
+    let passed_over = intake.passed_over.into_iter().map(Into::into).collect();
+    CheckOrdersResponse { dropped, passed_over, ..shown::forecast(world, forecast) }
 }
 
 #[tonic::async_trait]

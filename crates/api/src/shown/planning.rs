@@ -28,6 +28,7 @@ pub fn forecast(
         standing: standing.into_iter().map(Into::into).collect(),
         positions: positions.collect(),
         warnings: warnings.collect(),
+        passed_over: Vec::new(),
     }
 }
 

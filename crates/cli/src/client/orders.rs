@@ -4,10 +4,11 @@ use std::path::Path;
 
 use daymarch_api::pieces::join;
 use daymarch_api::v1::movement_service_client::MovementServiceClient;
-use daymarch_api::v1::{File, ListActionsRequest, ListActionsResponse, ListOrdersRequest, Outcome, Verdict};
+use daymarch_api::v1::{
+    File, ListActionsRequest, ListActionsResponse, ListOrdersRequest, Outcome, PassedOver, Verdict,
+};
 use daymarch_engine::Reason;
-use daymarch_formats::orders::passed_over;
-use daymarch_formats::{Defect, Defects, Source};
+use daymarch_formats::{Defect, Defects};
 
 use super::server::{about, change, reassure, whole};
 use super::{Server, campaign, named, persist};
@@ -31,6 +32,7 @@ pub async fn run(command: Orders, server: &Server, out: Output) -> anyhow::Resul
             .await?;
             out.show(&checked, text::checked)?;
             warn_of_go(server, request.campaign).await?;
+            some_read(&checked.orders, &checked.passed_over)?;
             none_refused(&checked.orders)
         }
         Orders::Submit { name, file, amend } => {
@@ -40,6 +42,7 @@ pub async fn run(command: Orders, server: &Server, out: Output) -> anyhow::Resul
             let submitted =
                 reassure(whole(request, async |request| server.turns().submit_orders(request).await), WAITING).await?;
             out.show(&submitted, text::submitted)?;
+            some_read(&submitted.orders, &submitted.passed_over)?;
             none_refused(&submitted.orders)
         }
         Orders::Withdraw { name, units } => {
@@ -62,7 +65,6 @@ pub async fn run(command: Orders, server: &Server, out: Output) -> anyhow::Resul
 
 async fn send(server: &Server, campaign: &str, path: &Path) -> anyhow::Result<Option<File>> {
     let (name, data) = named(path)?;
-    passed_over(&Source::decode(&name, &data)).iter().for_each(output::warn);
     Ok(Some(server.file(campaign, name, data).await?))
 }
 
@@ -78,6 +80,14 @@ async fn warn_of_go(server: &Server, campaign: String) -> anyhow::Result<()> {
     if !status.go.is_empty() && !status.faction.is_empty() && status.go != status.faction {
         output::warn(format_args!("it is the go of {}, so these orders cannot be given now.", status.go));
     }
+    Ok(())
+}
+
+fn some_read(verdicts: &[Verdict], passed_over: &[PassedOver]) -> anyhow::Result<()> {
+    anyhow::ensure!(
+        !verdicts.is_empty() || passed_over.is_empty(),
+        "no order was read: every line was passed over. Any orders on file stand."
+    );
     Ok(())
 }
 

@@ -7,11 +7,10 @@ use daymarch_api::{shown, v1};
 use daymarch_engine::job::Resolution;
 use daymarch_engine::{Fact, Job, Lens, World, bot};
 use daymarch_formats::answers::AnswerFile;
-use daymarch_formats::orders::{Author, Intake, passed_over};
+use daymarch_formats::orders::{Author, Intake};
 use daymarch_formats::{Defects, Scenario, Source};
 
 use crate::client::{file_name, named};
-use crate::output;
 
 pub fn resolve(
     scenario: Scenario,
@@ -22,18 +21,18 @@ pub fn resolve(
     let mut turns = orders.iter().map(|path| sources(path)).collect::<anyhow::Result<Vec<_>>>()?;
     turns.resize_with(turns.len().max(1), Vec::new);
     let dice = scenario.dice(seed);
+    let mut passed_over = Vec::new();
     let play = |world: World, files: Vec<Source>| {
         let mut intake = Intake::new(None, world.turn(), Author::Anyone);
-        for file in &files {
-            passed_over(file).iter().for_each(output::warn);
-            intake.add_text(file);
-        }
+        files.iter().for_each(|file| intake.add_text(file));
+        passed_over.extend(intake.passed_over.into_iter().map(Into::into));
         let played = Job::whole_turn(&world.rules().turn, intake.commands).play_answered(world, dice, answers.given());
         let played =
             played.map_err(|asked| Defects(vec![answers.remark(&asked.id, asked.objection.unwrap_or_default())]))?;
         Ok(Resolution { verdicts: Intake::merge(intake.refused, played.verdicts), ..played })
     };
-    play_out(scenario.begin(dice), turns, play)
+    let played = play_out(scenario.begin(dice), turns, play)?;
+    Ok(v1::Resolution { passed_over, ..played })
 }
 
 pub fn simulate(scenario: Scenario, turns: u32, seed: Option<u64>) -> anyhow::Result<v1::Resolution> {
@@ -62,7 +61,7 @@ fn is_litter(name: &str) -> bool {
 fn play_out<T>(
     world: World,
     turns: impl IntoIterator<Item = T>,
-    play: impl Fn(World, T) -> anyhow::Result<Resolution>,
+    mut play: impl FnMut(World, T) -> anyhow::Result<Resolution>,
 ) -> anyhow::Result<v1::Resolution> {
     let (mut last, mut questions) = (Resolution::new(world), Vec::new());
     for turn in turns {
@@ -84,5 +83,6 @@ fn play_out<T>(
         owners: world.board().places().filter_map(owner).collect(),
         battles: battles.collect(),
         orders: verdicts.into_iter().map(Into::into).collect(),
+        passed_over: Vec::new(),
     })
 }

@@ -1,8 +1,8 @@
 //! Verdicts on orders, and previews of moves.
 
 use daymarch_api::v1::{
-    GetReachResponse, GetRouteResponse, GetStepsResponse, ListOrdersResponse, Outcome, SubmitOrdersResponse, Verdict,
-    Waypoint, WithdrawOrdersResponse,
+    GetReachResponse, GetRouteResponse, GetStepsResponse, ListOrdersResponse, Outcome, PassedOver,
+    SubmitOrdersResponse, Verdict, Waypoint, WithdrawOrdersResponse,
 };
 
 use super::{counted, points, section, table, verdicts};
@@ -14,11 +14,21 @@ pub(super) fn tally(verdicts: &[Verdict]) -> String {
     }
 }
 
-pub fn submitted(SubmitOrdersResponse { turn, orders, dropped, .. }: &SubmitOrdersResponse) -> Vec<String> {
+pub(super) fn unread(lines: &[PassedOver]) -> Vec<String> {
+    let shown = |PassedOver { file, line, text, why }: &PassedOver| {
+        [format!("  {file}:{line}: {text}"), format!("      {why}")]
+    };
+    section("Passed over", lines.iter().flat_map(shown).collect())
+}
+
+pub fn submitted(
+    SubmitOrdersResponse { turn, orders, dropped, passed_over, .. }: &SubmitOrdersResponse,
+) -> Vec<String> {
     let dropped = dropped.iter().map(|verdict| format!("  {}:{}: {}", verdict.file, verdict.line, verdict.text));
     [
         vec![format!("Turn {turn}: {}.", tally(orders))],
         verdicts(orders),
+        unread(passed_over),
         section("Earlier orders that no longer stand", dropped.collect()),
     ]
     .concat()

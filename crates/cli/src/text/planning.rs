@@ -21,7 +21,7 @@ fn brief(mut items: impl Iterator<Item = String>, indent: &str) -> Vec<String> {
 }
 
 pub fn checked(
-    CheckOrdersResponse { turn, orders, standing, positions, warnings, dropped }: &CheckOrdersResponse,
+    CheckOrdersResponse { turn, orders, standing, positions, warnings, dropped, passed_over }: &CheckOrdersResponse,
 ) -> Vec<String> {
     let standing = standing.iter().map(|verdict| format!("  {}: {}", verdict.text, verdict.message));
     let moves = positions.iter().filter(|position| position.from != position.at).map(position);
@@ -37,6 +37,7 @@ pub fn checked(
     [
         vec![format!("Checked for turn {turn}, on what is known; nothing has been given. {}.", tally(orders))],
         verdicts(orders),
+        super::orders::unread(passed_over),
         section("Orders on file that would no longer stand", verdicts(dropped)),
         section("Standing orders", brief(standing, "  ")),
         section("Expected to end elsewhere", brief(moves, "  ")),

@@ -12,6 +12,7 @@ pub fn resolution(resolution: &Resolution) -> Vec<String> {
     let sections = [
         vec![format!("Played {}. Hash: {}", counted(resolution.turns as usize, "turn"), resolution.hash)],
         section("The last turn's orders", verdicts(&resolution.orders)),
+        super::orders::unread(&resolution.passed_over),
         section("The last turn's battles", resolution.battles.iter().flat_map(forces::battle).collect()),
         section("Questions that got their default", super::questions::lines(&resolution.questions)),
         section("Units", forces::units(&resolution.units)),

@@ -184,11 +184,11 @@ fn a_mail_unpacks_to_too_many_lines() {
     let shell = Shell::new();
     shell.write("s.toml", CROSSING);
     let lines = (1 << 21) + 1;
-    let bodies = [("base64", BASE64_STANDARD.encode("#\n".repeat(lines))), ("quoted-printable", "#=0A".repeat(lines))];
+    let bodies = [("base64", BASE64_STANDARD.encode("x\n".repeat(lines))), ("quoted-printable", "x=0A".repeat(lines))];
     for (coding, body) in bodies {
         shell.write("file", format!("Content-Type: text/plain\nContent-Transfer-Encoding: {coding}\n\n{body}\n"));
         let resolved = capped(&shell, 512, "daymarch resolve s.toml --orders file");
-        assert_says(resolved, 0, "may unpack to 2097152 lines at most");
+        assert_says(resolved, 0, "may have 2097152 lines at most");
     }
 }
 

@@ -59,7 +59,7 @@ fn a_sealed_submission_replaces_the_last_one_unless_it_amends_or_has_no_valid_or
     };
     let standing = || column(&shell.run_as(&red, "orders show c --json").json(0)["orders"], "text");
 
-    let first = submit("1 split a regiment=2\n1-a 1\n2 4\n77 hold\nhello", "", 1);
+    let first = submit("1 split a regiment=2\n1-a 1\n2 4\n77 hold\n2 hodl", "", 1);
     assert_eq!(column(&first["orders"], "reason"), json!([null, null, null, "UNKNOWN_UNIT", "UNREADABLE"]));
     assert_eq!(first["orders"][0]["outcome"], "OUTCOME_ACCEPTED");
     for (text, more, code) in

@@ -29,9 +29,9 @@ fn piped(shell: &Shell, token: &str, arguments: &str, file: &str) -> Value {
 }
 
 #[track_caller]
-fn assert_mail_was_read(verdicts: &Value) {
-    assert_eq!(column(verdicts, "line"), json!([4, 6]));
-    assert_eq!((&verdicts[0]["reason"], &verdicts[1]["reason"]), (&json!("UNREADABLE"), &Value::Null));
+fn assert_mail_was_read(answer: &Value) {
+    assert_eq!((column(&answer["orders"], "line"), &answer["orders"][0]["reason"]), (json!([6]), &Value::Null));
+    assert_eq!(column(&answer["passedOver"], "line"), json!([1, 2, 4, 8, 11]));
 }
 
 #[tokio::test]
@@ -47,10 +47,11 @@ async fn a_mail_gives_the_clean_files_turn_by_every_way_in() {
     shell.write("turn/RED.EML~", "1 move vienna");
     shell.write("answers", notepad("1–retreat–2: Stand.\n1-battle-poland;winner = France;2:infantry=5.0\n"));
     let offline = shell.run("resolve C.TOML --orders turn --answers answers --json");
-    assert!(offline.err.contains("RED.EML:11: This is in the signature"), "{offline:?}");
+    let text = shell.run("resolve C.TOML --orders turn --answers answers").expect(0).out;
+    assert!(text.contains("RED.EML:11: 1 move vienna\n      This is in the signature"), "{text}");
     let from_stdin = piped(&shell, "", "resolve C.TOML --orders - --answers answers --json", "turn/RED.EML");
     for played in [offline.json(0), from_stdin] {
-        assert_mail_was_read(&played["orders"]);
+        assert_mail_was_read(&played);
         assert_eq!(played["hash"], clean["hash"]);
     }
 
@@ -59,7 +60,7 @@ async fn a_mail_gives_the_clean_files_turn_by_every_way_in() {
     let host = "\u{feff}the-hosts-own-x7Kq2\r\n";
     let seats = shell.run_as(host, "campaign create C.TOML --name c --json").json(0)["seats"].take();
     let [france, russia] = [0, 1].map(|seat| format!("\u{200b}{}\n", seats[seat]["token"].as_str().unwrap()));
-    assert_mail_was_read(&piped(&shell, &france, "orders check c - --json", "turn/RED.EML")["orders"]);
+    assert_mail_was_read(&piped(&shell, &france, "orders check c - --json", "turn/RED.EML"));
 
     daymarch_chassis::tls::prepare();
     let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
@@ -71,11 +72,13 @@ async fn a_mail_gives_the_clean_files_turn_by_every_way_in() {
         .send()
         .await
         .unwrap();
-    assert_mail_was_read(&serde_json::from_slice::<Value>(&response.bytes().await.unwrap()).unwrap()["orders"]);
+    assert_mail_was_read(&serde_json::from_slice::<Value>(&response.bytes().await.unwrap()).unwrap());
 
     for empty in ["", "\u{feff}\r\n", "Please hold\n> 1 hold\n-- \nAnn"] {
         shell.submit(&france, empty);
     }
+    let greeting = shell.submit(&france, "Hi Sam,\n> 1 hold").expect(1);
+    assert!(greeting.err.contains("no order was read"), "{greeting:?}");
     shell.run_as(host, "campaign resolve c").expect(0);
     shell.run_as(&russia, "answer c 1–retreat–2 Stand.").expect(0);
     shell.run_as(host, "answer c 1-battle-poland winner = France, 2:infantry=５").expect(0);
@@ -120,4 +123,24 @@ fn an_order_that_is_odd_to_store_does_not_hold_up_a_campaign() {
     assert_eq!(column(&verdicts, "reason"), json!(["UNREADABLE", "UNREADABLE", null, "UNKNOWN_UNIT"]));
     shell.submit(&red, "1 move 1,0").expect(0);
     shell.host("campaign resolve c").expect(0);
+}
+
+#[test]
+fn a_greeting_puts_no_seat_in_error() {
+    let shell = Shell::with_server();
+    let france = shell.create(BORDER, "").remove(0);
+    let submitted = shell.submit(&france, "Hi Sam,\n\n01 move to poland\n\nThanks, Ann").json(0);
+    assert_eq!(column(&submitted["orders"], "text"), json!(["1 move poland"]));
+    assert_eq!(column(&submitted["passedOver"], "text"), json!(["Hi Sam,", "Thanks, Ann"]));
+    assert_eq!(shell.host("campaign status c --json").json(0)["seats"][0]["attendance"], "ATTENDANCE_IN");
+}
+
+#[test]
+fn a_plus_sign_sets_nothing_in_an_edit() {
+    let shell = Shell::with_server();
+    shell.create(BORDER, "");
+    shell.write("edits", "faction france values treasury=+5");
+    assert!(shell.host("campaign edit c edits").expect(1).err.contains("`treasury+=5`"));
+    shell.write("edits", "faction france values treasury=7\nfaction france values treasury+=5");
+    assert!(shell.host("campaign edit c edits").expect(0).out.contains("treasury=12"));
 }

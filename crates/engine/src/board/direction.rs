@@ -25,8 +25,14 @@ impl Direction {
         ["n", "ne", "e", "se", "s", "sw", "w", "nw"][self as usize]
     }
 
+    /// `ne`, `north-east` or `northeast`, in any case.
     pub fn from_word(word: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|direction| direction.word().eq_ignore_ascii_case(word))
+        const IN_FULL: [&str; 8] =
+            ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
+        let letters = || word.bytes().filter(|byte| *byte != b'-').map(|byte| byte.to_ascii_lowercase());
+        Self::ALL.into_iter().find(|direction| {
+            direction.word().eq_ignore_ascii_case(word) || letters().eq(IN_FULL[*direction as usize].bytes())
+        })
     }
 
     /// The change of column and row on a square grid.

@@ -6,7 +6,7 @@ use super::Knowledge;
 use crate::board::Shape;
 use crate::order::Ref;
 use crate::rules::{Relation, Tags};
-use crate::spelling::name_key;
+use crate::spelling::{best_named, name_key};
 use crate::world::Stance;
 use crate::{Board, FactionId, Id, Place, Reason, Refusal, RuleId, Ruleset, Unit, UnitId, World, did_you_mean};
 
@@ -218,7 +218,16 @@ impl Lens<'_> {
 
     fn named(&self, name: &str) -> Vec<UnitId> {
         let is_own = |id: &UnitId| self.faction.is_none_or(|faction| faction == self.world.unit(*id).faction);
-        self.world.named(name).iter().copied().filter(is_own).collect()
+        let alike = self.world.named(name).iter().copied().filter(is_own).collect();
+        best_named(name, alike, |unit| self.world.unit(unit).name.as_deref().unwrap_or_default())
+    }
+
+    /// `06` stands for unit 6, unless the faction can know of a unit 06.
+    fn numbered(&self, id: &Id) -> Option<UnitId> {
+        let exact = self.with_id(id);
+        let Some(unpadded) = id.unpadded() else { return exact };
+        let is_known = |unit: &UnitId| self.is_privy_to(self.world.unit(*unit).faction) || self.sees_unit(*unit);
+        exact.filter(is_known).or_else(|| self.with_id(&unpadded)).or(exact)
     }
 
     /// The unit that is [shown](Self::id) with this id, or that the faction had by it earlier in the turn. The game
@@ -236,9 +245,9 @@ impl Lens<'_> {
     /// A name that no unit has may be an id, since a spreadsheet quotes those too.
     pub(crate) fn ever_unit(&self, unit: &Ref) -> Option<UnitId> {
         match unit {
-            Ref::Id(id) => self.with_id(id),
+            Ref::Id(id) => self.numbered(id),
             Ref::Name(name) => match self.named(name)[..] {
-                [] => self.with_id(&Id::new(name)),
+                [] => self.numbered(&Id::new(name)),
                 [only] => Some(only),
                 _ => None,
             },
@@ -279,8 +288,9 @@ impl Lens<'_> {
         };
         let mut named = Vec::new();
         if let (Ref::Name(name), Shape::Territories(all)) = (place, board.shape()) {
-            let name = name_key(name);
-            named.extend(board.places().filter(|place| name_key(&all[place.index()].name) == name));
+            let key = name_key(name);
+            let alike = board.places().filter(|place| name_key(&all[place.index()].name) == key).collect();
+            named = best_named(name, alike, |place| &all[place.index()].name);
         }
         match named[..] {
             [only] => Ok(only),

@@ -8,7 +8,7 @@ use super::{Mover, Waypoint, route};
 use crate::board::Direction;
 use crate::order::{Action, Ref};
 use crate::rules::{PaceId, Vocabulary};
-use crate::{Lens, Place, Reason, Refusal, UnitId, did_you_mean};
+use crate::{Id, Lens, Place, Reason, Refusal, UnitId, did_you_mean};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Leg {
@@ -58,7 +58,11 @@ pub(super) fn plot(
     reckless: bool,
 ) -> Result<(Option<PaceId>, Course), Refusal> {
     let vocabulary = &lens.rules().vocabulary;
+    let is_direction = |word: &Id| lens.board().grid().is_some() && Direction::from_word(word.as_str()).is_some();
     match action {
+        Action::Move { to: step @ Ref::Id(word), pace } if is_direction(word) => {
+            Ok((find_pace(vocabulary, pace.as_deref())?, Course::Legs(smallvec![leg(lens, step)?])))
+        }
         Action::Move { to, pace } => {
             let (pace, goal) = (find_pace(vocabulary, pace.as_deref())?, lens.find_place(to)?);
             let mut mover = Mover::new(lens.world(), unit, pace);

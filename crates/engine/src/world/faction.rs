@@ -16,6 +16,16 @@ pub enum Stance {
 
 impl Stance {
     pub const WORDS: [(&str, Self); 3] = [("allied", Self::Allied), ("neutral", Self::Neutral), ("war", Self::War)];
+    /// The words, and what else people write for them.
+    pub const SPELLINGS: [(&str, Self); 7] = [
+        Self::WORDS[0],
+        Self::WORDS[1],
+        Self::WORDS[2],
+        ("ally", Self::Allied),
+        ("alliance", Self::Allied),
+        ("hostile", Self::War),
+        ("enemy", Self::War),
+    ];
 
     pub const fn word(self) -> &'static str {
         Self::WORDS[self as usize].0

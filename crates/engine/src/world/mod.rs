@@ -282,7 +282,7 @@ impl World {
         self.indexes.rosters[faction.index()].iter().copied()
     }
 
-    /// The units that have this name, in any case.
+    /// The units that have this name, whatever its case and accents.
     pub(crate) fn named(&self, name: &str) -> &[UnitId] {
         self.indexes.namesakes.get(&name_key(name))
     }

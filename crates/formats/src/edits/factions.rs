@@ -7,7 +7,7 @@ use daymarch_engine::world::Claim;
 use daymarch_engine::{Faction, FactionId, Unit};
 
 use super::line::{Line, shown_traits};
-use super::{Desk, Flaw, listed};
+use super::{Desk, Flaw, Occasion, listed};
 use crate::limits::FACTIONS;
 use crate::orders::Token;
 use crate::scenario::soundness;
@@ -52,7 +52,7 @@ impl Desk {
         let world = self.world();
         let is_like = |unit: &&Unit| world.foreign_claim(unit.faction, &unit.id) == Some(Claim::Build(faction));
         match world.named_after(&world.build_prefix(faction)).map(|unit| world.unit(unit)).find(is_like) {
-            Some(Unit { id, .. }) if self.is_new => Err(format!(
+            Some(Unit { id, .. }) if self.occasion == Occasion::Submitted => Err(format!(
                 "The unit `{id}` is named like those that this faction would build: give the faction another id."
             )),
             _ => Ok(()),
@@ -78,9 +78,13 @@ impl Desk {
                 Ok(clause)
             }
             "values" => {
-                let (values, shown) = line.values(&vocabulary.faction_values)?;
-                values.into_iter().for_each(|(value, to)| self.editor.set_faction_value(faction, value, to));
-                Ok(format!("has {shown}"))
+                let mut shown = Vec::new();
+                for (value, figure) in line.values(&vocabulary.faction_values)? {
+                    let after = figure.applied_to(self.world().faction(faction).values[value.index()])?;
+                    self.editor.set_faction_value(faction, value, after);
+                    shown.push(figure.shown(Some(after)));
+                }
+                Ok(format!("has {}", shown.join(" ")))
             }
             _ => {
                 let (toward, stance) = (line.faction(world)?, line.words.stance()?);

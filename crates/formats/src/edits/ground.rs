@@ -68,12 +68,17 @@ impl Desk {
     fn set_stocks(&mut self, line: &mut Line, places: &[Place]) -> Result<String, Flaw> {
         // A place's values count up from 0, whatever else is declared.
         let declared = self.world().rules().vocabulary.place_values.iter();
-        let (values, shown) =
-            line.values(&declared.map(|value| Value { min: 0, ..value.clone() }).collect::<Vec<_>>())?;
-        for (value, to) in values {
-            places.iter().for_each(|place| self.editor.set_stock(*place, value, to));
+        let declared: Vec<_> = declared.map(|value| Value { min: 0, ..value.clone() }).collect();
+        let mut shown = Vec::new();
+        for (value, figure) in line.values(&declared)? {
+            for place in places {
+                let after = figure.applied_to(self.world().stock(*place, value));
+                let after = after.map_err(|why| format!("At {}, {why}", self.world().board().name(*place)))?;
+                self.editor.set_stock(*place, value, after);
+            }
+            shown.push(figure.shown((places.len() == 1).then(|| self.world().stock(places[0], value))));
         }
-        Ok(format!("has {shown}"))
+        Ok(format!("has {}", shown.join(" ")))
     }
 
     /// Adds or removes a `way`, which is "road" or "river".

@@ -7,7 +7,8 @@ use daymarch_engine::rules::{TagKind, Tags, Value, ValueId, Vocabulary};
 use daymarch_engine::world::Troops;
 use daymarch_engine::{FactionId, Lens, Place, World};
 
-use super::Flaw;
+use super::figure::Figure;
+use super::{Flaw, Occasion};
 use crate::defect::{excerpt, unknown};
 use crate::orders::{Token, Words};
 use crate::scenario::soundness;
@@ -17,13 +18,14 @@ const SPAN: &str = "..";
 
 pub(super) struct Line {
     pub words: Words,
+    occasion: Occasion,
 }
 
 impl Line {
-    pub fn of(text: &str) -> Result<Self, Flaw> {
+    pub fn of(text: &str, occasion: Occasion) -> Result<Self, Flaw> {
         let mut words = Words::of(text)?;
         words.0 = words.0.into_iter().flat_map(parted).collect();
-        Ok(Self { words })
+        Ok(Self { words, occasion })
     }
 
     pub fn is_over(&mut self) -> bool {
@@ -37,6 +39,8 @@ impl Line {
     /// One of a fixed set of words.
     pub fn key(&mut self, what: &str, keys: &[&'static str]) -> Result<&'static str, Flaw> {
         let word = self.words.word(&format!("one of: {}", keys.join(", ")))?;
+        // `at = [1, 5]`, as in a scenario.
+        self.words.0.pop_front_if(|token| *token == Token::Equals);
         keys.iter().copied().find(|key| *key == word).ok_or_else(|| unknown(what, &word, keys).into())
     }
 
@@ -60,29 +64,45 @@ impl Line {
     }
 
     fn is_at_figure(&self) -> bool {
-        self.words.0.get(1) == Some(&Token::Equals)
+        let is_sign = matches!(self.words.0.get(1), Some(Token::Word(sign)) if sign == "+" || sign == "-");
+        self.words.0.get(1 + usize::from(is_sign)) == Some(&Token::Equals)
     }
 
-    /// One or more of `word=figure`. `find` gives what a word stands for, and the figures that it may have.
+    /// One or more of `word=5`, `word+=5` and `word-=5`. `find` gives what a word stands for, and the figures that it may have.
     fn figures<T>(
         &mut self,
         what: &str,
         find: impl Fn(&str) -> Result<(T, RangeInclusive<i32>), String>,
-    ) -> Result<Vec<(T, i32)>, Flaw> {
+    ) -> Result<Vec<(T, Figure)>, Flaw> {
         let mut figures = Vec::new();
         while figures.is_empty() || !self.is_over() && self.is_at_figure() {
+            let sign = self.sign(|word| find(word).is_ok());
             let word = self.words.word(what)?;
             let (named, range) = find(&word)?;
             let written = match (self.words.next(), self.words.next()) {
                 (Some(Token::Equals), Some(Token::Word(figure))) => figure,
                 _ => return Err(format!("Expected `=` and a number after `{word}`.").into()),
             };
-            let figure = written.parse().ok().filter(|figure| range.contains(figure)).ok_or_else(|| {
-                format!("`{word}` must be from {} to {}; found {}.", range.start(), range.end(), excerpt(&written))
-            })?;
-            figures.push((named, figure));
+            if sign.is_none() && written.starts_with('+') && self.occasion == Occasion::Submitted {
+                let number = excerpt(&written[1..]);
+                return Err(format!("Write `{word}+={number}` to add, or `{word}={number}` to set it.").into());
+            }
+            figures.push((named, Figure::read(word, range, sign, &written)?));
         }
         Ok(figures)
+    }
+
+    /// Takes the sign out of `word+=` or `word -=`. A word that `is_known` keeps a hyphen that it ends in.
+    fn sign(&mut self, is_known: impl Fn(&str) -> bool) -> Option<char> {
+        self.words.peek();
+        let at = (0..2).find(|at| self.words.0.get(at + 1) == Some(&Token::Equals))?;
+        let Token::Word(word) = &mut self.words.0[at] else { return None };
+        let sign = word.chars().next_back().filter(|sign| "+-".contains(*sign) && !is_known(&word.to_lowercase()))?;
+        word.pop();
+        if word.is_empty() {
+            self.words.0.remove(at);
+        }
+        Some(sign)
     }
 
     /// The troops with the counts that the line names in place of their own.
@@ -92,22 +112,22 @@ impl Line {
             let troop = vocabulary.find_troop(word).ok_or_else(|| unknown("troop", word, known))?;
             Ok((troop, 0..=Troops::MAX.cast_signed()))
         })?;
-        let troops = counts.into_iter().fold(before.clone(), |troops, (troop, count)| {
-            troops.iter().filter(|(other, _)| *other != troop).chain([(troop, count.cast_unsigned())]).collect()
-        });
+        let mut troops = before.clone();
+        for (troop, figure) in counts {
+            let count = figure.applied_to(troops.count(troop).cast_signed())?.cast_unsigned();
+            troops = troops.iter().filter(|(other, _)| *other != troop).chain([(troop, count)]).collect();
+        }
         soundness::troops(vocabulary, &troops)?;
         Ok(troops)
     }
 
-    /// The values that the line sets, and the same in words.
-    pub fn values(&mut self, declared: &[Value]) -> Result<(Vec<(ValueId, i32)>, String), Flaw> {
-        let values = self.figures("a value, as word=number", |word| {
+    /// The values that the line sets or changes.
+    pub fn values(&mut self, declared: &[Value]) -> Result<Vec<(ValueId, Figure)>, Flaw> {
+        self.figures("a value, as word=number", |word| {
             let position = declared.iter().position(|value| value.word == word);
             let at = position.ok_or_else(|| unknown("value", word, declared.iter().map(|value| &value.word)))?;
             Ok((ValueId(at as u8), declared[at].min..=declared[at].max))
-        })?;
-        let shown: Vec<_> = values.iter().map(|(value, to)| format!("{}={to}", declared[value.index()].word)).collect();
-        Ok((values, shown.join(" ")))
+        })
     }
 
     /// The traits with those that the line gives, less their rivals and those that it takes away.

@@ -4,6 +4,7 @@
 
 mod aftermath;
 mod factions;
+mod figure;
 mod ground;
 mod line;
 mod revision;
@@ -17,8 +18,8 @@ use daymarch_engine::{Dice, Event, Id, Refusal, World};
 use self::aftermath::Touched;
 use self::line::Line;
 pub use self::revision::revise;
-use crate::limits::{DEFECTS, check_lines};
-use crate::message::{self, Sense};
+use crate::limits::DEFECTS;
+use crate::message::{self, Message, Sense, Standing};
 use crate::{Defect, Defects, Source};
 
 /// The words that can begin an edit.
@@ -34,21 +35,37 @@ pub struct Edited {
 
 /// Makes all the edits of a file, or none. The dice are the campaign's, for its scouts.
 pub fn apply(world: World, source: &Source, dice: Dice) -> Result<Edited, Defects> {
-    make(Desk { is_new: true, ..Desk::new(world, dice) }, source)
+    make(world, source, dice, Occasion::Submitted)
 }
 
-/// Makes edits that a campaign has accepted, though they might be refused if they were submitted today.
+/// Makes the edits of a file that a campaign has accepted, whatever would be refused in a new one.
 pub fn replay(world: World, source: &Source, dice: Dice) -> Result<Edited, Defects> {
-    make(Desk::new(world, dice), source)
+    make(world, source, dice, Occasion::Stored)
 }
 
-fn make(mut desk: Desk, source: &Source) -> Result<Edited, Defects> {
-    check_lines(source)?;
-    let world = desk.world().clone();
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Occasion {
+    Submitted,
+    Stored,
+}
+
+fn make(world: World, source: &Source, dice: Dice, occasion: Occasion) -> Result<Edited, Defects> {
+    let message = Message::open(source, sense)?;
+    let mut desk = Desk::new(world.clone(), dice, occasion);
     let (mut summary, mut faults) = (Vec::new(), Vec::new());
-    for message::Line { number, text, doubt } in message::lines(source, sense) {
+    for message::Line { number, text, standing, .. } in message.lines() {
         desk.line = number;
-        match doubt.map_or_else(|| desk.edit(&text), |doubt| Err(Flaw(doubt.why))) {
+        let made = match (standing, occasion) {
+            (Standing::Quoted | Standing::Skipped(_), _) => continue,
+            // A file is accepted only if all its edits are made, wherever they stand.
+            (_, Occasion::Stored) if sense(&text) == Sense::Statement => desk.edit(&text),
+            (_, Occasion::Stored) | (Standing::Mailers, _) => continue,
+            (Standing::Own, _) if is_advertisement(&text) => continue,
+            (Standing::Own, _) => desk.edit(&text),
+            (Standing::Aside(_), _) if sense(&text) != Sense::Statement => continue,
+            (Standing::Aside(why) | Standing::Doubted(why), _) => Err(Flaw(why)),
+        };
+        match made {
             Ok(sentence) => summary.extend(sentence),
             Err(Flaw(fault)) => faults.push((number, fault)),
         }
@@ -67,8 +84,13 @@ fn make(mut desk: Desk, source: &Source) -> Result<Edited, Defects> {
     conclude(desk.editor, summary, source, faults)
 }
 
+/// What a phone puts under a mail.
+fn is_advertisement(text: &str) -> bool {
+    ["Sent from ", "Sent with ", "Get Outlook for "].iter().any(|start| text.starts_with(start))
+}
+
 fn sense(text: &str) -> Sense {
-    let Ok(mut line) = Line::of(text) else { return Sense::Unreadable };
+    let Ok(mut line) = Line::of(text, Occasion::Stored) else { return Sense::Unreadable };
     if line.is_over() { Sense::Blank } else { line.key("edit", &EDITS).map_or(Sense::Unreadable, |_| Sense::Statement) }
 }
 
@@ -104,8 +126,7 @@ impl From<Refusal> for Flaw {
 /// The edits of one file, as far as they have got.
 struct Desk {
     editor: Editor,
-    /// Whether the edits are being submitted, and have not been accepted yet.
-    is_new: bool,
+    occasion: Occasion,
     line: u32,
     touched: Touched,
     /// The units whose `add` has a defect, with its line.
@@ -113,14 +134,9 @@ struct Desk {
 }
 
 impl Desk {
-    fn new(world: World, dice: Dice) -> Self {
-        Self {
-            editor: Editor::new(world, dice),
-            is_new: false,
-            line: 0,
-            touched: Touched::default(),
-            stillborn: BTreeMap::new(),
-        }
+    fn new(world: World, dice: Dice, occasion: Occasion) -> Self {
+        let editor = Editor::new(world, dice);
+        Self { editor, occasion, line: 0, touched: Touched::default(), stillborn: BTreeMap::new() }
     }
 
     fn world(&self) -> &World {
@@ -129,7 +145,7 @@ impl Desk {
 
     /// Carries a line out, and says what it did. A blank one does nothing.
     fn edit(&mut self, text: &str) -> Result<Option<String>, Flaw> {
-        let line = &mut Line::of(text)?;
+        let line = &mut Line::of(text, self.occasion)?;
         if line.is_over() {
             return Ok(None);
         }

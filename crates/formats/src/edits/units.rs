@@ -5,7 +5,7 @@ use daymarch_engine::rules::{TagKind, ValueId};
 use daymarch_engine::{FactionId, Id, Lens, Place, Unit, UnitId};
 
 use super::line::{Line, shown_traits};
-use super::{Desk, Flaw, listed};
+use super::{Desk, Flaw, Occasion, listed};
 use crate::limits::UNITS;
 use crate::scenario::soundness;
 
@@ -36,7 +36,7 @@ impl Desk {
             return Err("A new unit needs `faction`, `troops`, and either `at` or `aboard`.".to_owned().into());
         }
         self.check_carrier(&unit)?;
-        if self.is_new {
+        if self.occasion == Occasion::Submitted {
             soundness::unclaimed(self.world(), unit.faction, id)?;
             if let Some(part) = self.world().foreign_part(unit.faction, id) {
                 return Err(soundness::like_a_part(&self.world().unit(part).id, id).into());
@@ -135,9 +135,13 @@ impl Desk {
                 shown_traits(vocabulary, unit.traits)
             }
             "values" => {
-                let (values, shown) = line.values(&vocabulary.unit_values)?;
-                values.into_iter().for_each(|(value, to)| unit.values[value.index()] = to);
-                format!("has {shown}")
+                let mut shown = Vec::new();
+                for (value, figure) in line.values(&vocabulary.unit_values)? {
+                    let after = figure.applied_to(unit.values[value.index()])?;
+                    unit.values[value.index()] = after;
+                    shown.push(figure.shown(Some(after)));
+                }
+                format!("has {}", shown.join(" "))
             }
             _ => {
                 unit.name = Some(line.name()?).filter(|name| !name.is_empty()).map(Into::into);

@@ -84,8 +84,9 @@ impl Job<'_> {
             return Err(self.refuse(why));
         }
         if map.text.chars().any(|c| c.is_ascii_control() && !c.is_whitespace()) {
-            return Err(stranger("binary data"));
+            return Err(stranger("binary data, or text that must be saved as UTF-8"));
         }
+        map.check_text()?;
         let sketch = match map.text.trim_start().chars().next() {
             None => return Err(stranger("an empty file")),
             Some('[') => return Err(stranger("a JSON list, TOML or WML")),

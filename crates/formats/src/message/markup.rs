@@ -2,6 +2,8 @@
 
 use daymarch_engine::spelling::{is_blank, plain};
 
+use super::{Judge, Line, Sense, Standing};
+
 const BULLETS: [char; 10] = ['•', '◦', '▪', '‣', '⁃', '●', '·', '・', '☐', '\u{f0b7}'];
 
 /// The line without fences, emphasis, bullets, mentions and a chat's time stamp. Nothing is left of a rule.
@@ -9,10 +11,6 @@ pub(super) fn bare(line: &str) -> &str {
     let is_rule = |c: char| is_blank(c) || "-=_*~`|:+".contains(plain(c));
     if line.chars().all(is_rule) || is_fence(line.trim_matches(is_blank)) {
         return "";
-    }
-    // In a row of cells, a leading tab is an empty one.
-    if line.bytes().all(|byte| byte.is_ascii_digit() || byte == b'\t') && line.trim().contains('\t') {
-        return line.trim_end();
     }
     let is_emphasis = |c: char| is_blank(c) || matches!(c, '`' | '*' | '_');
     let mut line = unstamped(line.trim_matches(is_blank)).trim_matches(is_emphasis);
@@ -27,6 +25,21 @@ pub(super) fn numbered(line: &str) -> Option<(&str, &str)> {
     let (count, rest) = line.split_at(line.find(|c: char| !c.is_ascii_digit())?);
     let item = rest.strip_prefix(['.', ')'])?.strip_prefix(is_blank)?;
     (1..=6).contains(&count.len()).then(|| (count, bare(item)))
+}
+
+/// `2.` before a line counts the items of a list, or is the line's own first word.
+pub(super) fn unnumbered(line: Line<'_>, judge: Judge) -> Line<'_> {
+    let Some((count, item)) = numbered(&line.text) else { return line };
+    let whole = format!("{count} {item}");
+    match [&whole, item].map(|reading| judge(reading) != Sense::Unreadable) {
+        [true, true] => {
+            let why = format!("{count} may be a unit, or count a list. Write `{count}` bare, or leave it out.");
+            Line { standing: Standing::Doubted(why), ..line }
+        }
+        [true, false] => Line { text: whole.into(), ..line },
+        [false, true] => Line { text: item.to_owned().into(), ..line },
+        [false, false] => line,
+    }
 }
 
 /// A fence may name a language.
@@ -53,6 +66,7 @@ fn unstamped(line: &str) -> &str {
     let is_date = |word: &str| word.matches(['/', '.', '-']).count() == 2 && !word.contains(char::is_alphabetic);
     let Some((stamp, rest)) = line.split_once(": ") else { return line };
     let is_stamp = (stamp.starts_with('[') || stamp.split(' ').next().is_some_and(is_date))
+        && !stamp.contains('@')
         && stamp.as_bytes().windows(4).any(is_time);
     if is_stamp { rest } else { line }
 }

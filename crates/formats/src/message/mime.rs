@@ -1,283 +1,229 @@
-//! The text of a mail, out of its headers, parts and transfer encodings.
-//!
-//! It goes a line at a time, where a mail library would take a message whole: each line must keep its number, and
-//! what people paste is often a part of a mail, or several.
+//! The texts of a saved mail. `mail-parser` undoes its parts, codings and character sets.
 
-use std::borrow::Cow;
-use std::collections::{BTreeSet, VecDeque};
-use std::iter::{Peekable, Zip};
-use std::ops::RangeFrom;
-use std::str::Split;
+use std::mem::take;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use encoding_rs::Encoding;
-use quoted_printable::ParseMode;
+use mail_parser::mailbox::mbox::MessageIterator;
+use mail_parser::{Encoding, HeaderName, MessageParser, MessagePart, MimeHeaders, PartType};
 
-use super::headers::{self, Headers};
-use super::{Judge, Sense};
+use super::text::{Flow, Kind, Span, Text};
+use super::{Message, Sense, Standing, forwarding, html};
 use crate::Source;
 use crate::defect::excerpt;
-use crate::limits::LINES;
-use crate::source::{LINE_ENDS, MARK, encoding, not_plain};
+use crate::limits::{MAIL_HEADERS, MAIL_MULTIPARTS};
 
-pub(super) enum Piece<'s> {
-    /// A line that is not blank.
-    Text(Cow<'s, str>),
-    /// A part of a saved mail begins.
-    Part,
-    /// A mail begins that was copied from the screen. It may be one of a thread.
-    Mail,
-    /// A mail begins that this one replies to.
-    Earlier,
-    /// Why something that may hold text is not read.
-    Unread(String),
+type Mail<'r> = mail_parser::Message<'r>;
+
+/// What stands above each mail of a mailbox.
+const POSTMARK: &[u8] = b"From ";
+/// A mail has at least one of these. One that was copied from the screen has none.
+const UNSEEN_HEADERS: [HeaderName<'static>; 7] = [
+    HeaderName::MimeVersion,
+    HeaderName::ContentType,
+    HeaderName::ContentTransferEncoding,
+    HeaderName::MessageId,
+    HeaderName::InReplyTo,
+    HeaderName::References,
+    HeaderName::Received,
+];
+
+fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split_inclusive(|byte| *byte == b'\n')
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Coding {
-    #[default]
-    Plain,
-    QuotedPrintable,
-    Base64,
+fn line_ends(bytes: &[u8]) -> u32 {
+    bytes.iter().filter(|byte| **byte == b'\n').count() as u32
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Content {
-    #[default]
-    Text,
-    /// What stands before the first part.
-    Preamble,
-    Other,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Part {
-    content: Content,
-    coding: Coding,
-    charset: Option<&'static Encoding>,
-    /// A space at the end of a line says that it goes on.
-    is_flowed: bool,
-    /// That space is not the writer's.
-    adds_spaces: bool,
-}
-
-pub(super) struct Body<'s> {
-    lines: Peekable<Zip<RangeFrom<u32>, Split<'s, [char; 5]>>>,
-    judge: Judge,
-    /// How text is coded where no header says.
-    usual: Coding,
-    part: Part,
-    boundaries: BTreeSet<String>,
-    /// Whether this mail has had a part in plain text, which its HTML then only repeats.
-    has_text: bool,
-    /// Whether any line has been given yet.
-    has_begun: bool,
-    /// The lines that have come out of a coding or a seam, which a count of the file's own lines misses.
-    unpacked: usize,
-    ready: VecDeque<(u32, Piece<'s>)>,
-}
-
-impl<'s> Iterator for Body<'s> {
-    type Item = (u32, Piece<'s>);
-
-    fn next(&mut self) -> Option<Self::Item> {
-        while self.ready.is_empty() {
-            let (number, line) = self.lines.next().filter(|_| self.unpacked <= LINES)?;
-            self.take(number, line);
-        }
-        self.has_begun = true;
-        self.ready.pop_front()
+/// Whether it begins with a mail's own headers.
+pub(super) fn is_saved(raw: &[u8]) -> bool {
+    let raw = raw.trim_ascii_start();
+    let block =
+        lines(raw).skip(usize::from(raw.starts_with(POSTMARK))).take_while(|line| !line.trim_ascii().is_empty());
+    let mut is_saved = false;
+    for line in block.filter(|line| !matches!(line, [b' ' | b'\t', ..])) {
+        let name = line.iter().position(|byte| *byte == b':').and_then(|colon| str::from_utf8(&line[..colon]).ok());
+        let Some(name) = name.filter(|name| name.bytes().all(|byte| byte.is_ascii_graphic())) else { return false };
+        is_saved |= HeaderName::parse(name).is_some_and(|name| UNSEEN_HEADERS.contains(&name));
     }
+    is_saved
 }
 
-impl<'s> Body<'s> {
-    pub fn new(text: &'s str, judge: Judge) -> Self {
-        let usual = if is_quoted_printable(text) { Coding::QuotedPrintable } else { Coding::Plain };
-        Self {
-            lines: (1..).zip(text.split(LINE_ENDS)).peekable(),
-            judge,
-            usual,
-            part: Part { coding: usual, ..Part::default() },
-            boundaries: BTreeSet::new(),
-            has_text: false,
-            has_begun: false,
-            unpacked: 0,
-            ready: VecDeque::new(),
-        }
-    }
+/// Every header and part costs the parser many times its size, and each boundary a search of the whole file.
+fn is_too_intricate(raw: &[u8]) -> bool {
+    let may_head = |line: &&[u8]| line.contains(&b':') || line.windows(2).any(|pair| pair == b"--");
+    let boundaries = raw.windows(8).filter(|word| word.eq_ignore_ascii_case(b"boundary"));
+    lines(raw).filter(may_head).count() > MAIL_HEADERS || boundaries.count() > MAIL_MULTIPARTS
+}
 
-    fn take(&mut self, number: u32, line: &'s str) {
-        if is_boundary(&self.boundaries, line) {
-            self.part = Part::default();
-            return self.ready.push_back((number, Piece::Part));
-        }
-        // Outlook rules off the mail that it replies to, and a mailbox has a line above each mail.
-        if line.starts_with("________") && self.is_above_headers() {
-            return self.ready.push_back((number, Piece::Earlier));
-        }
-        if headers::begin(line, self.judge) || line.starts_with("From ") && self.is_above_headers() {
-            return self.take_headers(number, line);
-        }
-        match (self.part.content, self.part.coding) {
-            _ if line.trim().is_empty() => {}
-            (Content::Other, _) => {}
-            (Content::Preamble, _) if (self.judge)(line) == Sense::Unreadable => {}
-            (_, Coding::Base64) => self.take_base64(number, line),
-            _ => self.take_text(number, line),
-        }
-    }
-
-    fn is_above_headers(&mut self) -> bool {
-        self.lines.peek().is_some_and(|(_, next)| headers::begin(next, self.judge))
-    }
-
-    fn take_headers(&mut self, number: u32, first: &str) {
-        let (mut block, judge) = (Headers::default(), self.judge);
-        block.push(first);
-        while let Some((_, line)) = self.lines.next_if(|(_, line)| headers::go_on(line, judge)) {
-            block.push(line);
-        }
-        self.has_text &= !block.are_of_a_mail();
-        if block.are_of_an_earlier_mail() && self.has_begun {
-            self.ready.push_back((number, Piece::Earlier));
-        } else if let Some(media_type) = block.media_type() {
-            self.ready.push_back((number, Piece::Part));
-            self.part.content = self.content(number, &media_type, &block);
-        } else if block.are_of_a_mail() {
-            self.ready.push_back((number, Piece::Mail));
-            self.part.content = Content::Text;
-        }
-        let coding = block.transfer_encoding().map(|coding| match coding.as_str() {
-            "quoted-printable" => Coding::QuotedPrintable,
-            "base64" => Coding::Base64,
-            _ => Coding::Plain,
+/// The mail, and then all that are attached to it. None is left inside another, so that dropping them does not recurse.
+fn unpacked(mail: Option<Mail<'_>>) -> Vec<Mail<'_>> {
+    let (mut mails, mut done) = (Vec::from_iter(mail), 0);
+    while let Some(mail) = mails.get_mut(done) {
+        let inner = mail.parts.iter_mut().filter_map(|part| match &mut part.body {
+            PartType::Message(inner) => Some(take(inner)),
+            _ => None,
         });
-        if coding.is_some() || block.media_type().is_some() {
-            let says = |name, word| block.parameter(name).is_some_and(|value| value.eq_ignore_ascii_case(word));
-            self.part = Part {
-                content: self.part.content,
-                coding: coding.unwrap_or(self.usual),
-                charset: block.charset(),
-                is_flowed: says("format", "flowed"),
-                adds_spaces: says("delsp", "yes"),
-            };
-        }
+        let inner: Vec<_> = inner.collect();
+        mails.extend(inner);
+        done += 1;
     }
+    mails
+}
 
-    fn content(&mut self, number: u32, media_type: &str, block: &Headers) -> Content {
-        let why = match media_type.split_once('/').unwrap_or_default() {
-            ("multipart", _) => {
-                self.boundaries.extend(block.parameter("boundary").map(|boundary| format!("--{boundary}")));
-                self.has_text = false;
-                return Content::Preamble;
-            }
-            ("text", "html") if self.has_text => return Content::Other,
-            ("text", "html") => "This mail has only HTML. Copy its text, or have it sent as plain text.".to_owned(),
-            ("image", _) | (_, "vcard" | "x-vcard" | "pgp-signature" | "pkcs7-signature") => return Content::Other,
-            ("text" | "message", _) | (_, "octet-stream") => {
-                self.has_text = true;
-                return Content::Text;
-            }
-            _ => format!("An attachment of the type {} is not read. Send plain text.", excerpt(media_type)),
-        };
-        self.ready.push_back((number, Piece::Unread(why)));
-        Content::Other
+fn parse(raw: &[u8]) -> Result<Vec<Mail<'_>>, &'static str> {
+    let parser = MessageParser::new().with_mime_headers().header_text(HeaderName::Subject);
+    // RFC 2046 forbids coding an attached mail, and the parser would unpack one with no regard for our limits.
+    let outline = unpacked(parser.clone().ignore_header(HeaderName::ContentTransferEncoding).parse(raw));
+    let is_coded = |part: &MessagePart<'_>| {
+        let codings = part.headers.iter().filter(|header| header.name == HeaderName::ContentTransferEncoding);
+        let mut codings =
+            codings.filter_map(|header| raw.get(header.offset_start as usize..header.offset_end as usize));
+        codings.any(|coding| !is_uncoded(&String::from_utf8_lossy(coding)))
+    };
+    let may_be_mail = |part: &&MessagePart<'_>| part.is_message() || part.is_encoding_problem && !is_type(part, "text");
+    if outline.iter().flat_map(|mail| &mail.parts).filter(may_be_mail).any(is_coded) {
+        return Err("This mail is cut short, or has another attached in a coding. Copy the text that matters.");
     }
+    Ok(unpacked(parser.parse(raw)))
+}
 
-    /// Its lines are numbered as if the text stood in the place of the code.
-    fn take_base64(&mut self, number: u32, first: &str) {
-        let is_code = |line: &str| line.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte));
-        let mut code = first.trim().to_owned();
-        while let Some((_, line)) = self.lines.next_if(|(_, line)| !line.trim().is_empty() && is_code(line.trim())) {
-            code += line.trim();
-        }
-        let text = BASE64_STANDARD.decode(code).map(|bytes| self.decoded(&bytes));
-        let text = text.map_err(|_| "This part of the mail should be in base64, and is not.".to_owned());
-        match text.and_then(|text| not_plain(&text).map_or(Ok(text), Err)) {
-            Ok(text) => {
-                (number..).zip(text.split(LINE_ENDS)).for_each(|(at, line)| self.give(at, line.to_owned().into()))
-            }
-            Err(why) => self.ready.push_back((number, Piece::Unread(why))),
-        }
-        self.part = Part::default();
-    }
+fn is_uncoded(coding: &str) -> bool {
+    ["", "7bit", "8bit", "binary"].iter().any(|plain| plain.eq_ignore_ascii_case(coding.trim()))
+}
 
-    fn take_text(&mut self, number: u32, first: &'s str) {
-        let mut line = self.unquoted(first);
-        while self.part.is_flowed && line.ends_with(' ') && line != "-- " && !line.starts_with('>') {
-            let is_rest = |next: &str| next != "-- " && !next.starts_with('>') && !is_boundary(&self.boundaries, next);
-            let Some((_, next)) = self.lines.next_if(|(_, next)| is_rest(next)) else { break };
-            if self.part.adds_spaces {
-                line.to_mut().pop();
-            }
-            line.to_mut().push_str(&self.unquoted(next));
-        }
-        match line {
-            Cow::Borrowed(_) => self.give(number, line),
-            Cow::Owned(text) => text.split(LINE_ENDS).for_each(|line| self.give(number, line.to_owned().into())),
-        }
-    }
+fn is_type(part: &MessagePart<'_>, name: &str) -> bool {
+    part.content_type().is_some_and(|media| media.ctype() == name)
+}
 
-    /// The line that begins with `first`, with quoted-printable undone.
-    fn unquoted(&mut self, first: &'s str) -> Cow<'s, str> {
-        if self.part.coding != Coding::QuotedPrintable || !first.contains('=') {
-            return first.into();
-        }
-        let mut code = first.trim_end().to_owned();
-        while code.ends_with('=') {
-            code.pop();
-            let Some((_, next)) = self.lines.next_if(|(_, next)| !is_boundary(&self.boundaries, next)) else { break };
-            code += next.trim_end();
-        }
-        // The decoder would drop whatever is not ASCII, so a line that has some is left as it is.
-        let bytes = quoted_printable::decode(&code, ParseMode::Robust).ok().filter(|_| code.is_ascii());
-        bytes.map_or(code, |bytes| self.decoded(&bytes)).into()
-    }
+fn kind(mail: &Mail<'_>) -> Kind {
+    let subject = mail.subject().unwrap_or_default();
+    let answers = [HeaderName::InReplyTo, HeaderName::References].into_iter().any(|name| mail.header(name).is_some());
+    // A forward names the earlier mail in its headers too, so only its subject tells it from a reply.
+    let is_reply = (answers || forwarding::prefix(subject).is_some()) && !forwarding::is_subject(subject);
+    if is_reply { Kind::Reply } else { Kind::Original }
+}
 
-    fn decoded(&self, bytes: &[u8]) -> String {
-        Source::new("", &encoding::decode(bytes, self.part.charset)).text
-    }
-
-    /// Where a file with no last line end was joined to another, a byte-order mark parts two lines.
-    fn give(&mut self, number: u32, line: Cow<'s, str>) {
-        let is_whole = |part: &str| (self.judge)(part) != Sense::Unreadable;
-        let has_seam = line.contains(MARK) && line.split(MARK).skip(1).all(is_whole);
-        // `1` and `2 hold` are rather the halves of one line.
-        if has_seam && (line.split(MARK).all(is_whole) || !is_whole(&line) || line.starts_with('>')) {
-            line.split(MARK).for_each(|part| self.push(number, part.to_owned().into()));
-        } else if !line.trim().is_empty() {
-            self.push(number, line);
-        }
-    }
-
-    fn push(&mut self, number: u32, line: Cow<'s, str>) {
-        self.unpacked += usize::from(matches!(line, Cow::Owned(_)));
-        if self.unpacked <= LINES {
-            self.ready.push_back((number, Piece::Text(line)));
-        } else if !matches!(self.ready.back(), Some((_, Piece::Unread(_)))) {
-            let why = format!("A mail may unpack to {LINES} lines at most. The rest is not read.");
-            self.ready.push_back((number, Piece::Unread(why)));
-        }
+fn flow(part: &MessagePart<'_>) -> Flow {
+    let attribute = |name| part.content_type().and_then(|media| media.attribute(name)).unwrap_or_default();
+    match (attribute("format").eq_ignore_ascii_case("flowed"), attribute("delsp").eq_ignore_ascii_case("yes")) {
+        (false, _) => Flow::Fixed,
+        (true, false) => Flow::Flowed,
+        (true, true) => Flow::Padded,
     }
 }
 
-fn is_boundary(boundaries: &BTreeSet<String>, line: &str) -> bool {
-    let line = line.trim_end();
-    boundaries.contains(line) || line.strip_suffix("--").is_some_and(|line| boundaries.contains(line))
+/// A part's text, or why it is not read.
+fn contents(raw: &[u8], part: &MessagePart<'_>) -> Result<String, Standing> {
+    let name = || excerpt(part.attachment_name().unwrap_or("with no name"));
+    let subtype = part.content_type().and_then(|media| media.subtype()).unwrap_or_default();
+    let is_trimming = ["vcard", "calendar", "signature"].iter().any(|end| subtype.ends_with(end));
+    if is_trimming || is_type(part, "image") {
+        return Err(Standing::Skipped(format!("The attachment {} is not read.", name())));
+    }
+    if part.is_encoding_problem {
+        return Err(Standing::Doubted(
+            "This part of the mail is cut short, or is not in the coding that it names.".into(),
+        ));
+    }
+    // A mail that was pasted is in UTF-8, whatever character set it declares.
+    let written = raw.get(part.offset_body as usize..part.offset_end as usize);
+    let written = written.filter(|written| part.encoding == Encoding::None && !written.is_ascii());
+    let pasted = written.and_then(|written| str::from_utf8(written).ok());
+    Ok(match &part.body {
+        PartType::Html(text) => Source::new("", &html::to_text(pasted.unwrap_or(text))).text,
+        PartType::Text(text) => Source::new("", pasted.unwrap_or(text)).text,
+        _ => match Source::decode("", part.contents()) {
+            file if let Err(why) = file.check_text() => {
+                return Err(Standing::Doubted(format!("The attachment {} is not read. {}", name(), why.message)));
+            }
+            file => file.text,
+        },
+    })
 }
 
-/// Whether text with no headers is quoted-printable. `infantry=20` could be, so it must have what nobody types: a coded
-/// `=` or letter, a coded signature mark, or a full line that ends in `=`.
-fn is_quoted_printable(text: &str) -> bool {
-    let mut is_certain = false;
-    for (at, _) in text.match_indices('=') {
-        let (before, after) = text.as_bytes().split_at(at);
-        is_certain |= match after[1..] {
-            [b'3', b'D', ..] | [b'C'..=b'F', b'0'..=b'9' | b'A'..=b'F', b'=', ..] => true,
-            [b'0'..=b'9' | b'A'..=b'F', b'0'..=b'9' | b'A'..=b'F', ..] => before.ends_with(b"\n--"),
-            [b'\n', ..] | [] => before.iter().rev().take_while(|byte| **byte != b'\n').count() >= 70,
-            _ => return false,
-        };
+impl Message<'_> {
+    /// Takes in one saved mail, or a mailbox of them.
+    pub(super) fn add_mails(&mut self, raw: &[u8]) {
+        let (blank, raw) = raw.split_at(raw.len() - raw.trim_ascii_start().len());
+        let mut line = 1 + line_ends(blank);
+        if is_too_intricate(raw) {
+            let why = "This mail has too many headers or parts. Copy the text that matters.";
+            return self.unread.push((line, Standing::Doubted(why.into())));
+        }
+        if !raw.starts_with(POSTMARK) {
+            return self.add_mail(raw, line);
+        }
+        for mail in MessageIterator::new(raw).map_while(Result::ok) {
+            match mail.contents() {
+                mail if is_saved(mail) => self.add_mail(mail, line + 1),
+                rest => self.add_leftover(rest, line + 1),
+            }
+            line += 1 + line_ends(mail.contents());
+        }
     }
-    is_certain
+
+    fn add_mail(&mut self, raw: &[u8], first_line: u32) {
+        let mails = match parse(raw) {
+            Ok(mails) => mails,
+            Err(why) => return self.unread.push((first_line, Standing::Doubted(why.into()))),
+        };
+        let mut offsets: Vec<_> = mails.iter().flat_map(|mail| &mail.parts).map(|part| part.offset_body).collect();
+        offsets.sort_unstable();
+        let (mut line, mut counted) = (first_line, 0);
+        let numbers = Vec::from_iter(offsets.iter().map(|offset| {
+            line += line_ends(raw.get(counted..*offset as usize).unwrap_or_default());
+            counted = *offset as usize;
+            line
+        }));
+        let line_of = |part: &MessagePart<'_>| numbers[offsets.partition_point(|offset| *offset < part.offset_body)];
+
+        // An attached mail is forwarded, unless it comes with a reply or with the sender's own statements.
+        let mut is_forwarded = true;
+        for (depth, mail) in mails.iter().enumerate() {
+            let Some(top) = mail.parts.first() else { continue };
+            let (first, kind) = (self.texts.len(), if is_forwarded { kind(mail) } else { Kind::Earlier(line_of(top)) });
+            self.add_parts(raw, mail, kind, line_of);
+            let mut lines = self.texts[first..].iter().flat_map(Text::lines);
+            let mut has_spoken = || depth == 0 && lines.any(|line| (self.judge)(&line.text) == Sense::Statement);
+            is_forwarded &= mails.len() > 1 && kind != Kind::Reply && !has_spoken();
+        }
+
+        let inner = mails.first().into_iter().flat_map(|mail| mail.parts.iter().skip(1));
+        if let Some(end) = inner.map(|part| part.offset_end as usize).max().filter(|end| *end < raw.len()) {
+            let is_closing = |line: &&[u8]| line.trim_ascii().is_empty() || line.starts_with(b"--");
+            let (read, rest) =
+                raw.split_at(end + lines(&raw[end..]).take_while(is_closing).map(<[u8]>::len).sum::<usize>());
+            self.add_leftover(rest, first_line + line_ends(read));
+        }
+    }
+
+    /// The body is one text, and each attached file another.
+    fn add_parts(&mut self, raw: &[u8], mail: &Mail<'_>, kind: Kind, line_of: impl Fn(&MessagePart<'_>) -> u32) {
+        let body = self.texts.len();
+        self.texts.push(Text { kind, spans: Vec::new() });
+        for (id, part) in (0..).zip(&mail.parts) {
+            let is_body = mail.text_body.binary_search(&id).is_ok();
+            let repeats_body = !is_body && part.is_text_html() && mail.html_body.binary_search(&id).is_ok();
+            if repeats_body || part.is_multipart() || part.is_message() || part.is_empty() {
+                continue;
+            }
+            let span = |text: String| Span { first_line: line_of(part), text: text.into(), flow: flow(part) };
+            match contents(raw, part).map(span) {
+                Ok(span) if is_body => self.texts[body].spans.push(span),
+                Ok(span) => {
+                    let kind = if matches!(kind, Kind::Earlier(_)) { kind } else { Kind::Unknown };
+                    self.texts.push(Text { kind, spans: vec![span] });
+                }
+                Err(standing) => self.unread.push((line_of(part), standing)),
+            }
+        }
+    }
+
+    /// What stands after a mail's end.
+    fn add_leftover(&mut self, rest: &[u8], line: u32) {
+        if !rest.trim_ascii().is_empty() {
+            let why = "The mail has ended, and what follows it is not read. Give each mail a file of its own.";
+            self.unread.push((line, Standing::Skipped(why.into())));
+        }
+    }
 }

@@ -1,17 +1,24 @@
 //! Finding the sender's own lines in a mail or a chat message. Orders, answers and edits all come that way.
+//!
+//! [`mime`] takes a saved mail apart into texts, [`text`] cuts each into lines, and [`thread`] tells the sender's own
+//! from those of an earlier mail, by the [`clues`] that stand between the two.
 
-mod headers;
+mod clues;
+mod forwarding;
+mod html;
 mod markup;
 mod mime;
+mod text;
+mod thread;
 
 use std::borrow::Cow;
-use std::iter::Peekable;
 
-use daymarch_engine::spelling::{is_blank, plain};
-
-use self::mime::{Body, Piece};
-use crate::Source;
+pub(crate) use self::clues::is_attribution;
+use self::text::Text;
+use self::thread::Thread;
+use crate::limits::LINES;
 use crate::source::not_plain;
+use crate::{Defect, Source};
 
 /// What a line is to its reader.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,165 +38,72 @@ type Judge = fn(&str) -> Sense;
 pub(crate) struct Line<'s> {
     pub number: u32,
     pub text: Cow<'s, str>,
-    /// Why it is not to be carried out, if it is not.
-    pub doubt: Option<Doubt>,
+    pub standing: Standing,
+    /// Whether an empty line is above it.
+    pub begins_paragraph: bool,
 }
 
-pub(crate) struct Doubt {
-    pub why: String,
-    /// It is in a signature that is marked as the standard says, so it is nobody's mistake.
-    pub is_signed: bool,
-}
-
-/// The part of a message that has been reached, and the line that began it.
-#[derive(Clone, Copy)]
-enum Zone {
+/// Whether a line is to be carried out, and why not.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Standing {
     Own,
-    Signature(u32),
-    /// After two dashes with no space: a signature that an editor has trimmed, or just a rule.
-    Dashed(u32),
-    /// A mail that this one replies to, with no `>` before its lines.
-    Earlier(u32),
-    /// A further mail that was copied from the screen: somebody else's, or an earlier one of the thread.
-    Further(u32),
-}
-
-struct Lines<'s> {
-    body: Peekable<Body<'s>>,
-    judge: Judge,
-    zone: Zone,
-    /// Whether this message has had a statement of its own.
-    has_spoken: bool,
-}
-
-/// The lines that may mean something, without their markup. No line that `judge` can read is left out, unless it is
-/// quoted, or is a heading outside the sender's own text.
-pub(crate) fn lines(source: &Source, judge: Judge) -> impl Iterator<Item = Line<'_>> {
-    let stranger = not_plain(&source.text).map(|why| Line::doubted(1, "".into(), why));
-    let text = if stranger.is_some() { "" } else { source.text.as_str() };
-    stranger.into_iter().chain(Lines {
-        body: Body::new(text, judge).peekable(),
-        judge,
-        zone: Zone::Own,
-        has_spoken: false,
-    })
+    /// It may be meant, but cannot safely be read.
+    Doubted(String),
+    /// It is not the sender's to give, or not meant to be read.
+    Aside(String),
+    /// A part of the message that is not read, and that the sender may want to know of.
+    Skipped(String),
+    /// Behind a `>`, which the text no longer has.
+    Quoted,
+    /// A mail program wrote it: a header, or the line above a quotation.
+    Mailers,
 }
 
 impl<'s> Line<'s> {
-    pub fn doubted(number: u32, text: Cow<'s, str>, why: String) -> Self {
-        Self { number, text, doubt: Some(Doubt { why, is_signed: false }) }
+    pub fn new(number: u32, text: impl Into<Cow<'s, str>>, standing: Standing) -> Self {
+        Self { number, text: text.into(), standing, begins_paragraph: false }
     }
 }
 
-impl<'s> Iterator for Lines<'s> {
-    type Item = Line<'s>;
-
-    fn next(&mut self) -> Option<Line<'s>> {
-        loop {
-            match self.body.next()? {
-                (_, Piece::Mail) if matches!(self.zone, Zone::Earlier(_)) => {}
-                (number, Piece::Mail) if self.has_spoken => self.zone = Zone::Further(number),
-                (_, Piece::Mail | Piece::Part) => (self.zone, self.has_spoken) = (Zone::Own, false),
-                (number, Piece::Earlier) => self.zone = Zone::Earlier(number),
-                (number, Piece::Unread(why)) => return Some(Line::doubted(number, "".into(), why)),
-                (number, Piece::Text(text)) => {
-                    if let Some(line) = self.sift(number, text) {
-                        return Some(line);
-                    }
-                }
-            }
-        }
-    }
+/// A file, as the texts that it holds.
+pub(crate) struct Message<'s> {
+    texts: Vec<Text<'s>>,
+    /// Each part that is not read, with its line and why.
+    unread: Vec<(u32, Standing)>,
+    judge: Judge,
 }
 
-impl<'s> Lines<'s> {
-    fn sift(&mut self, number: u32, text: Cow<'s, str>) -> Option<Line<'s>> {
-        if let (Zone::Own | Zone::Dashed(_) | Zone::Further(_), Some(zone)) = (self.zone, closing(number, &text)) {
-            self.zone = zone;
-            return None;
+impl<'s> Message<'s> {
+    /// Fails if the file has too many lines.
+    pub fn open(source: &'s Source, judge: Judge) -> Result<Self, Defect> {
+        let mut message = Self { texts: Vec::new(), unread: Vec::new(), judge };
+        match not_plain(&source.text) {
+            Some(why) => message.unread.push((1, Standing::Doubted(why))),
+            None if mime::is_saved(source.bytes()) => message.add_mails(source.bytes()),
+            None => message.texts.push(Text::pasted(&source.text)),
         }
-        let text = match text {
-            Cow::Borrowed(text) => Cow::from(markup::bare(text)),
-            Cow::Owned(text) => markup::bare(&text).to_owned().into(),
-        };
-        if text.is_empty() || is_quoted(&text) {
-            return None;
+        let lines = message.texts.iter().flat_map(Text::lines);
+        if let Some(surplus) = lines.filter(|line| !line.text.trim_start().starts_with('#')).nth(LINES) {
+            let message = format!("A file may have {LINES} lines at most, not counting comments. None of it was read.");
+            return Err(Defect { file: source.name.clone(), line: surplus.number, message });
         }
-        if self.is_mailers(&text) {
-            // Copying a mail from the screen loses the marks of its quotation.
-            if self.has_spoken && text.ends_with("wrote:") && !is_quoted(self.following()) {
-                self.zone = Zone::Earlier(number);
-            }
-            return None;
-        }
-        let line = self.unnumbered(number, text);
-        self.has_spoken = self.has_spoken || (self.judge)(&line.text) == Sense::Statement;
-        if matches!(self.zone, Zone::Signature(_) | Zone::Dashed(_) | Zone::Further(_))
-            && self.begins_another(&line.text)
-        {
-            self.zone = Zone::Own;
-        }
-        let (why, is_signed) = match self.zone {
-            Zone::Own => return Some(line),
-            _ if (self.judge)(&line.text) != Sense::Statement => return None,
-            Zone::Signature(at) => (format!("This is in the signature that begins at line {at}."), true),
-            Zone::Dashed(at) => (format!("The dashes at line {at} may begin a signature."), false),
-            Zone::Further(at) => (format!("The mail that begins at line {at} may be an earlier one."), false),
-            Zone::Earlier(at) => (format!("This is in the earlier mail that begins at line {at}."), false),
-        };
-        let why = format!("{why} To have this line read, put it above that one.");
-        Some(Line { doubt: Some(Doubt { why, is_signed }), ..line })
+        Ok(message)
     }
 
-    fn following(&mut self) -> &str {
-        match self.body.peek() {
-            Some((_, Piece::Text(text))) => markup::bare(text),
-            _ => "",
-        }
+    /// The lines that are not blank, without their markup.
+    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
+        self.lines_through(|lines| lines)
     }
 
-    /// Whether a mail program wrote it: `On Monday, Ann wrote:`, or `Sent from my phone`.
-    fn is_mailers(&mut self, text: &str) -> bool {
-        let is_advert = ["Sent from ", "Sent with ", "Get Outlook for "].iter().any(|start| text.starts_with(start));
-        let introduces = text.ends_with([':', '：']) && (text.ends_with("wrote:") || is_quoted(self.following()));
-        (is_advert || introduces) && (self.judge)(text) == Sense::Unreadable
-    }
-
-    fn begins_another(&mut self, text: &str) -> bool {
-        let judge = self.judge;
-        match judge(text) {
-            Sense::Title => matches!(judge(self.following()), Sense::Heading | Sense::Statement),
-            sense => sense == Sense::Heading,
-        }
-    }
-
-    /// `2.` before a line counts the items of a list, or is the line's own first word.
-    fn unnumbered(&self, number: u32, text: Cow<'s, str>) -> Line<'s> {
-        let Some((count, item)) = markup::numbered(&text) else { return Line { number, text, doubt: None } };
-        let whole = format!("{count} {item}");
-        match [&whole, item].map(|reading| (self.judge)(reading) != Sense::Unreadable) {
-            [true, true] => {
-                let why = format!("{count} may be a unit, or count a list. Write `{count}` bare, or leave it out.");
-                Line::doubted(number, text, why)
-            }
-            [true, false] => Line { number, text: whole.into(), doubt: None },
-            [false, _] => Line { number, text: item.to_owned().into(), doubt: None },
-        }
-    }
-}
-
-fn is_quoted(text: &str) -> bool {
-    text.starts_with(['>', '＞'])
-}
-
-/// What follows, if this line ends the sender's own text. A phone makes one long dash of two short ones.
-fn closing(number: u32, text: &str) -> Option<Zone> {
-    match text.trim_matches(is_blank) {
-        "--" if text.ends_with(is_blank) => Some(Zone::Signature(number)),
-        "--" | "—" => Some(Zone::Dashed(number)),
-        ruled if ruled.starts_with(|c| plain(c) == '-') && headers::names_original(ruled) => {
-            Some(Zone::Earlier(number))
-        }
-        _ => None,
+    /// The same, where `rewrite` first gets the lines of each text as they were written.
+    pub fn lines_through<'m, I: Iterator<Item = Line<'m>>>(
+        &'m self,
+        rewrite: impl Fn(Box<dyn Iterator<Item = Line<'m>> + 'm>) -> I,
+    ) -> impl Iterator<Item = Line<'m>> {
+        let own = self.texts.iter().flat_map(move |text| {
+            let lines = forwarding::unquoted(text::parted(text.lines(), self.judge), text.kind, self.judge);
+            Thread::new(rewrite(Box::new(lines)), text.kind, self.judge)
+        });
+        own.chain(self.unread.iter().map(|(number, standing)| Line::new(*number, "", standing.clone())))
     }
 }

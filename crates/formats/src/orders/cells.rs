@@ -1,104 +1,51 @@
-//! Rows of a spreadsheet, whose quotation marks hold a cell together and need not mean a name.
+//! The cells of a spreadsheet's row, whose quotation marks hold a cell together and need not mean a name.
 
 use std::borrow::Cow;
 
 use daymarch_engine::board::Direction;
 
 use super::line::is_keyword;
-use crate::message::Line;
 
-const DELIMITERS: [char; 3] = [',', ';', '\t'];
-/// The words that columns are headed with.
-const CAPTIONS: &str = "unit army id no number name faction order command action verb place target destination to \
-    where argument arg column col row x y direction dir box step move pace march comment note";
+const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 
-struct Cell<'l> {
-    text: &'l str,
-    is_quoted: bool,
+/// What parts the row's cells: the first delimiter outside quotation marks.
+pub(super) fn delimiter(row: &str) -> Option<u8> {
+    let outside = row.split('"').step_by(2);
+    outside.flat_map(str::bytes).find(|byte| DELIMITERS.contains(&char::from(*byte)))
 }
 
-/// The line without the quotation marks that a spreadsheet has added.
+pub(super) fn cells(row: &str, delimiter: u8) -> Vec<String> {
+    let mut reader = csv::ReaderBuilder::new();
+    let reader = reader.has_headers(false).delimiter(delimiter).buffer_capacity(row.len() + 1);
+    let record = reader.from_reader(row.as_bytes()).into_records().next().and_then(Result::ok);
+    record.iter().flatten().map(String::from).collect()
+}
+
+/// A line with no headings above it, without the quotation marks that a spreadsheet has added.
 pub(super) fn unquoted(line: &str) -> Cow<'_, str> {
-    let Some(mut cells) = line.contains('"').then(|| cells(line)).flatten() else { return line.into() };
-    cells.retain(|cell| !cell.text.trim().is_empty());
-    let is_alone = cells.iter().take_while(|cell| !cell.text.trim_start().starts_with('#')).count() == 1;
-    let shown = cells.iter().enumerate().map(|(column, Cell { text, is_quoted })| {
-        let text = text.replace("\"\"", "\"");
-        if !is_quoted || is_alone || !may_be_name(column, text.trim()) { text } else { format!("\"{text}\"") }
+    let is_edge = |c: char| DELIMITERS.contains(&c);
+    let ends_cell = |(at, _): (usize, &str)| line[at + 1..].chars().next().is_none_or(is_edge);
+    if !line.match_indices('"').any(ends_cell) {
+        return line.into();
+    }
+    let delimiter = delimiter(line).unwrap_or(b',');
+    let (mut rest, mut found) = (line, Vec::new());
+    for cell in cells(line, delimiter) {
+        let quoted = format!("\"{}\"", cell.replace('"', "\"\""));
+        let is_quoted = rest.starts_with('"');
+        // In `"Old Guard" move "51 Sea Zone"` the marks are the player's own, and are no cell's.
+        let after = rest.strip_prefix(if is_quoted { &quoted } else { &cell });
+        let Some(after) = after.filter(|_| is_quoted || !cell.contains('"')) else { return line.into() };
+        rest = after.strip_prefix(char::from(delimiter)).unwrap_or(after);
+        if !cell.trim().is_empty() {
+            found.push((cell, is_quoted.then_some(quoted)));
+        }
+    }
+    let is_alone = found.iter().take_while(|(cell, _)| !cell.trim_start().starts_with('#')).count() == 1;
+    let shown = found.into_iter().enumerate().map(|(column, (cell, quoted))| {
+        quoted.filter(|_| !is_alone && may_be_name(column, cell.trim())).unwrap_or(cell)
     });
     shown.collect::<Vec<_>>().join(",").into()
-}
-
-/// Whether it is a row of column headings, or the line with which a file tells Excel its delimiter.
-pub(super) fn is_caption(line: &str) -> bool {
-    let line = line.to_lowercase();
-    let words: Vec<_> = line.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
-    let is_known = |word: &&str| CAPTIONS.split(' ').any(|known| word.strip_suffix('s').unwrap_or(word) == known);
-    // `Army 12, 1, 1` was meant as an order. A heading has a number only after a word, as in `Box 1`, and not at first.
-    let mut cells = line.trim_start_matches('|').split(|c| DELIMITERS.contains(&c) || c == '|');
-    let has_number = |cell: &str| cell.contains(char::is_numeric);
-    let is_row = !cells.next().is_some_and(has_number)
-        && cells.clone().next().is_some()
-        && cells.all(|cell| !has_number(cell) || cell.trim_start_matches([' ', '"']).starts_with(char::is_alphabetic));
-    // Cells are read in the sequence of an order's words, so headings that say otherwise must not pass unseen.
-    let is_swapped = words.windows(2).any(|pair| matches!(pair, ["row", "col" | "column"] | ["y", "x"]));
-    match words[..] {
-        ["sep"] => line.contains('='),
-        ["unit" | "army" | "id", ..] => is_row && !is_swapped && words.iter().all(is_known),
-        _ => false,
-    }
-}
-
-/// Doubts a row of turncard numbers that begins further right than the one above: its army's cell is empty, and its
-/// first direction would be taken for the army.
-pub(super) fn aligned<'s>(lines: impl Iterator<Item = Line<'s>>) -> impl Iterator<Item = Line<'s>> {
-    let mut above = None;
-    lines.map(move |line| {
-        let is_filler = |byte: u8| b",;\t\" ".contains(&byte);
-        if !line.text.bytes().all(|byte| byte.is_ascii_digit() || is_filler(byte)) || line.doubt.is_some() {
-            return line;
-        }
-        let column = line.text.find(char::is_numeric).map(|at| line.text[..at].matches(DELIMITERS).count());
-        if above.zip(column).is_some_and(|(above, column)| column > above) {
-            return Line::doubted(line.number, line.text, "The army's cell in this row is empty.".into());
-        }
-        above = column.or(above);
-        line
-    })
-}
-
-/// `None` unless every quotation mark is a cell's.
-fn cells(mut rest: &str) -> Option<Vec<Cell<'_>>> {
-    let mut cells = Vec::new();
-    loop {
-        let (cell, after) = match rest.trim_start_matches(' ').strip_prefix('"') {
-            Some(inner) => {
-                let end = closing(inner)?;
-                (Cell { text: &inner[..end], is_quoted: true }, inner[end + 1..].trim_start_matches(' '))
-            }
-            None => {
-                let (text, after) = rest.split_at(rest.find(DELIMITERS).unwrap_or(rest.len()));
-                (Some(Cell { text, is_quoted: false }).filter(|_| !text.contains('"'))?, after)
-            }
-        };
-        cells.push(cell);
-        if after.is_empty() {
-            return Some(cells);
-        }
-        rest = after.strip_prefix(DELIMITERS)?;
-    }
-}
-
-/// Inside a cell, a quotation mark is doubled.
-fn closing(text: &str) -> Option<usize> {
-    let mut at = 0;
-    loop {
-        at += text[at..].find('"')?;
-        if !text[at..].starts_with("\"\"") {
-            return Some(at);
-        }
-        at += 2;
-    }
 }
 
 fn may_be_name(column: usize, text: &str) -> bool {

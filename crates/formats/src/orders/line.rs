@@ -2,9 +2,9 @@
 
 use daymarch_engine::board::Direction;
 use daymarch_engine::order::{Action, Ref};
+use daymarch_engine::spelling::is_blank;
 use daymarch_engine::{Id, Order, Refusal, did_you_mean};
 
-use super::cells::is_caption;
 use super::tokens::Token;
 use super::words::{Words, lowered, unreadable};
 use crate::limits::LINE_BYTES;
@@ -14,7 +14,7 @@ use crate::message::Sense;
 pub const LEADING_WORDS: [&str; 8] =
     ["campaign", "turn", "faction", "stance", "share", "unshare", "build", "move-people"];
 
-const VERBS: [&str; 21] = [
+pub(super) const VERBS: [&str; 21] = [
     "move",
     "go",
     "hold",
@@ -37,6 +37,9 @@ const VERBS: [&str; 21] = [
     "retreat",
     "standing",
 ];
+
+/// What people put before a unit's id.
+pub(super) const NOUNS: [&str; 3] = ["army", "unit", "fleet"];
 
 /// The turncard digit that orders a pursuit.
 const PURSUIT: &str = "7";
@@ -70,21 +73,48 @@ pub(super) fn is_about_faction(line: &str) -> bool {
 }
 
 pub(super) fn parse(line: &str) -> Result<Line, Refusal> {
-    const ZERO_WIDTH_SPACE: char = '\u{200b}';
-    match grammar(line) {
+    let read = grammar(line).or_else(|refusal| match line.len() {
+        ..=LINE_BYTES => second_reading(line).unwrap_or(Err(refusal)),
+        _ => Err(refusal),
+    });
+    match read {
         Ok(Line::Order(Order::Unit { action: Action::Turncard { .. } | Action::Pursue { .. }, .. }))
             if has_two_turncards(line) =>
         {
             unreadable("This looks like the turncard lines of two armies. Give each a line of its own.")
         }
-        Err(refusal) if line.len() > LINE_BYTES => Err(refusal),
-        Err(_) if is_caption(line) => Ok(Line::Blank),
-        // It is nothing to the eye, and a space only if the line makes no sense without one.
-        Err(refusal) if line.contains(ZERO_WIDTH_SPACE) => {
-            grammar(&line.replace(ZERO_WIDTH_SPACE, " ")).or(Err(refusal))
-        }
         read => read,
     }
+}
+
+/// What a line means that makes no sense as it stands, if it has a harmless slip. Each of these could be meant as it is
+/// written, by a unit with the id `army` for one, so none is tried first.
+fn second_reading(line: &str) -> Option<Result<Line, Refusal>> {
+    const ZERO_WIDTH_SPACE: char = '\u{200b}';
+    let mut line = line.replace(ZERO_WIDTH_SPACE, " ");
+    // `Army 3: 1 1 1`
+    let (first, rest) = line.split_once(|c: char| is_blank(c) || ",;#".contains(c)).unwrap_or_default();
+    let rest = rest.trim_start_matches(|c| is_blank(c) || c == '#');
+    let is_prefixed = NOUNS.iter().any(|noun| noun.eq_ignore_ascii_case(first.trim_end_matches(':')));
+    let names_number = is_prefixed && rest.starts_with(char::is_numeric);
+    if is_prefixed {
+        line = rest.to_owned();
+    }
+    let mut read = grammar(&line);
+    // `3 7 #263`
+    while read.is_err()
+        && let Some((order, number)) = line.split_once('#').filter(|(_, rest)| rest.starts_with(char::is_numeric))
+        && line.matches('#').count() <= 3
+    {
+        line = format!("{order} {number}");
+        read = grammar(&line);
+    }
+    let is_order = match read {
+        Ok(Line::Order(Order::Unit { .. })) => true,
+        Ok(_) => !is_prefixed,
+        Err(_) => names_number,
+    };
+    is_order.then_some(read)
 }
 
 /// `3 1 1; 4 2 2` would otherwise be five steps of army 3.
@@ -143,6 +173,11 @@ impl Words {
         if self.peek().is_some_and(|token| token.digits().is_some()) {
             return self.turncard();
         }
+        let is_direction = |token: &Token| matches!(token, Token::Word(word) if Direction::from_word(word).is_some());
+        // `3 north north`. A word before a direction is more often the start of a sentence.
+        if subject.contains(char::is_numeric) && self.peek().is_some_and(is_direction) {
+            self.0.push_front(Token::Word("go".into()));
+        }
         let verb = self.word("an order, such as `move`")?;
         if ["move", "go", "steer", "stop"].contains(&verb.as_str()) && self.ends_with("anyway") {
             return self.verb(&verb, subject).map(|action| Action::Anyway(Box::new(action)));
@@ -153,7 +188,10 @@ impl Words {
     fn verb(&mut self, verb: &str, subject: &str) -> Result<Action, Refusal> {
         Ok(match verb {
             "move" => Action::Move { pace: self.pace(), to: self.last_place()? },
-            "go" => Action::Go { pace: self.pace(), steps: self.several(Self::place)? },
+            "go" => {
+                self.skip(&["to"], |next| next.digits().is_some() || matches!(next, Token::Quoted(_)));
+                Action::Go { pace: self.pace(), steps: self.several(Self::place)? }
+            }
             "hold" => Action::Hold,
             "pursue" => Action::Pursue { target: self.unit("the army to pursue")? },
             "attack" => Action::Attack { at: self.last_place()? },
@@ -169,7 +207,10 @@ impl Words {
                 suffix: self.id("a name for the new part")?.to_string(),
                 troops: self.several(Self::troop)?,
             },
-            "merge" => Action::Merge { other: self.unit("the unit that joins")? },
+            "merge" => {
+                self.skip(&["with"], |_| true);
+                Action::Merge { other: self.unit("the unit that joins")? }
+            }
             "steer" => Action::Steer { step: self.place()? },
             "stop" => Action::Stop,
             "force-march" => Action::ForceMarch,
@@ -186,7 +227,7 @@ impl Words {
                 }
             },
             "transfer" => self.transfer()?,
-            "retreat" => Action::Retreat { to: self.peek().is_some().then(|| self.place()).transpose()? },
+            "retreat" => Action::Retreat { to: self.peek().is_some().then(|| self.last_place()).transpose()? },
             "standing" => match self.word("move or pursue")?.as_str() {
                 verb @ ("move" | "pursue") => Action::Standing(Box::new(self.verb(verb, subject)?)),
                 verb => {
@@ -222,6 +263,10 @@ impl Words {
 
     fn turncard(&mut self) -> Result<Action, Refusal> {
         let boxes = self.several(|words| words.id("a turncard number"))?;
+        let is_pursuit = boxes[0].as_str().trim_start_matches('0') == PURSUIT;
+        // `06` is 6, but a pursued army's number keeps its zeros.
+        let unpadded = |(at, id): (usize, &Id)| id.unpadded().filter(|_| at == 0 || !is_pursuit).unwrap_or(id.clone());
+        let boxes: Vec<_> = boxes.iter().enumerate().map(unpadded).collect();
         let boxes: Vec<_> = boxes.iter().map(Id::as_str).collect();
         let (pace, directions) = match boxes[..] {
             [PURSUIT] => return unreadable("A pursuit (7) needs the number of the army to pursue."),

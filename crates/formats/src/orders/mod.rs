@@ -1,7 +1,9 @@
 //! Order text: reading it, and settling whose orders they are. `docs/orders.md` is its reference.
 
+mod attempt;
 mod cells;
 mod line;
+mod sheet;
 mod tokens;
 mod words;
 mod wrapping;
@@ -11,14 +13,17 @@ use std::sync::Arc;
 use daymarch_engine::order::Origin;
 use daymarch_engine::{Command, Id, Order, Reason, Refusal, Verdict};
 
+use self::attempt::is_attempt;
 pub use self::line::LEADING_WORDS;
 use self::line::Line;
+use self::sheet::Sheet;
 pub(crate) use self::tokens::{Token, tokens};
 pub(crate) use self::words::Words;
 use self::words::unreadable;
 use crate::defect::excerpt;
-use crate::limits::{UNREADABLE_LINES, check_lines};
-use crate::{Defect, Source, message};
+use crate::limits::{PASSED_OVER_LINES, UNREADABLE_LINES};
+use crate::message::{self, Message, Sense, Standing};
+use crate::{Defect, Source};
 
 /// Who hands the orders in.
 #[derive(Clone, Debug)]
@@ -39,6 +44,8 @@ pub struct Intake {
     pub commands: Vec<Command>,
     /// The lines that did not get that far.
     pub refused: Vec<Verdict>,
+    /// The lines that are neither carried out nor refused, as far as [`PASSED_OVER_LINES`].
+    pub passed_over: Vec<PassedOver>,
     unreadable: usize,
     /// How many lines have tried to be orders, and how many may.
     tried: usize,
@@ -53,18 +60,31 @@ struct Entry {
     order: Result<Order, (String, Refusal)>,
 }
 
-/// A warning for each line of a signature that reads as an order. Such a line gets no verdict.
-pub fn passed_over(source: &Source) -> Vec<Defect> {
-    let signed = message::lines(source, line::sense).filter_map(|line| Some((line.number, line.doubt?)));
-    let warning = |(line, doubt): (u32, message::Doubt)| Defect { file: source.name.clone(), line, message: doubt.why };
-    signed.filter(|(_, doubt)| doubt.is_signed).map(warning).collect()
+/// A line that does not try to be an order, or is not the sender's own.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PassedOver {
+    pub file: Arc<str>,
+    pub line: u32,
+    /// Its beginning.
+    pub text: String,
+    pub why: String,
 }
 
 impl Intake {
     /// `campaign` is the name that a `campaign` line must match; with none, any will do.
     pub fn new(campaign: Option<&str>, turn: u32, author: Author) -> Self {
         let (campaign, commands, refused) = (campaign.map(Id::new), Vec::new(), Vec::new());
-        Self { campaign, turn, author, commands, refused, unreadable: 0, tried: 0, most: usize::MAX }
+        Self {
+            campaign,
+            turn,
+            author,
+            commands,
+            refused,
+            passed_over: Vec::new(),
+            unreadable: 0,
+            tried: 0,
+            most: usize::MAX,
+        }
     }
 
     /// Stops reading as soon as more lines than this have tried to be orders, whether they are read or refused.
@@ -79,19 +99,24 @@ impl Intake {
 
     pub fn add_text(&mut self, source: &Source) {
         let file = source.name.as_str().into();
-        if let Err(Defect { line, message, .. }) = check_lines(source) {
-            let order = Err((String::new(), Refusal::general(Reason::Unreadable, message)));
-            return self.add(&file, Entry { line, faction: None, order });
-        }
+        let message = match Message::open(source, line::sense) {
+            Ok(message) => message,
+            Err(Defect { line, message, .. }) => {
+                let order = Err((String::new(), Refusal::general(Reason::Unreadable, message)));
+                return self.add(&file, Entry { line, faction: None, order });
+            }
+        };
         let (first, mut mismatch, mut faction) = (self.commands.len(), None, None);
-        let mut lines = cells::aligned(wrapping::unwrapped(message::lines(source, line::sense)));
+        let mut lines = wrapping::unwrapped(message.lines_through(Sheet::new));
         while !self.is_over()
-            && let Some(message::Line { number, text, doubt }) = lines.next()
+            && let Some(message::Line { number, text, standing, .. }) = lines.next()
         {
-            let line = match doubt {
-                None => line::parse(&text),
-                Some(doubt) if doubt.is_signed => continue,
-                Some(doubt) => unreadable(doubt.why),
+            let line = match read(&text, standing) {
+                Reading::Line(line) => line,
+                Reading::PassedOver(why) => {
+                    self.pass_over(PassedOver { file: file.clone(), line: number, text: excerpt(text.trim()), why });
+                    continue;
+                }
             };
             // What follows a heading that cannot be read is not the last faction's.
             if line.is_err() && line::is_about_faction(&text) {
@@ -135,6 +160,16 @@ impl Intake {
         verdicts.extend(refused);
         verdicts.sort_by_key(|verdict| verdict.origin.ordinal);
         verdicts
+    }
+
+    fn pass_over(&mut self, mut line: PassedOver) {
+        if self.passed_over.len() == PASSED_OVER_LINES {
+            line.why =
+                format!("More than {PASSED_OVER_LINES} lines are passed over. Those after this one are not listed.");
+        }
+        if self.passed_over.len() <= PASSED_OVER_LINES {
+            self.passed_over.push(line);
+        }
     }
 
     /// A verdict is hundreds of times the size of a short line, so only so many unreadable lines get one.
@@ -193,6 +228,29 @@ impl Intake {
     }
 }
 
+enum Reading {
+    Line(Result<Line, Refusal>),
+    PassedOver(String),
+}
+
+fn read(text: &str, standing: Standing) -> Reading {
+    match standing {
+        Standing::Own => match line::parse(text) {
+            Err(_) if !is_attempt(text) => Reading::PassedOver("This is not an order.".into()),
+            line => Reading::Line(line),
+        },
+        Standing::Doubted(why) => Reading::Line(unreadable(why)),
+        Standing::Mailers => Reading::PassedOver("This is a mail's header, or introduces another mail.".into()),
+        Standing::Skipped(why) => Reading::PassedOver(why),
+        // Of a signature or another mail, only what could be missed is listed.
+        Standing::Aside(why) if line::sense(text) == Sense::Statement || is_attempt(text) => Reading::PassedOver(why),
+        Standing::Quoted if line::sense(text) == Sense::Statement => {
+            Reading::PassedOver("This is quoted. To have it read, take the > away.".into())
+        }
+        Standing::Aside(_) | Standing::Quoted => Reading::Line(Ok(Line::Blank)),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -211,13 +269,13 @@ mod tests {
 
     #[test]
     fn a_bad_line_costs_only_itself_and_mail_is_passed_over() {
-        let mail = "Hello Sam\nturn 7\n1 hold\n> 2 hold\n3 hold\n-- \n4 hold";
+        let mail = "9 hodl\nturn 7\n1 hold\n> 2 hold\n3 hold\n-- \n4 hold";
         assert_eq!(sort(red(), mail), (vec![3, 5], vec![(1, Reason::Unreadable)]));
     }
 
     #[test]
     fn orders_and_headings_count_after_more_bad_lines_than_are_listed() {
-        let noise = "?\n".repeat(10_500);
+        let noise = "1 ?\n".repeat(10_500);
         let (orders, refused) = sort(red(), &format!("{noise}1 hold"));
         assert_eq!((orders, refused.len()), (vec![10_501], 10_001));
         let (orders, refused) = sort(red(), &format!("{noise}turn 6\n1 hold"));

@@ -1,6 +1,6 @@
 //! Cutting a line into words, as people and their phones type them.
 
-use daymarch_engine::spelling::{is_blank, is_invisible, plain};
+use daymarch_engine::spelling::{is_blank, is_invisible, plain, undoubled};
 
 use super::cells;
 
@@ -36,7 +36,7 @@ pub(crate) fn tokens(line: &str) -> Option<Vec<Token>> {
         let (token, after) = match plain(first) {
             ',' | ';' => (Token::Comma, after),
             '=' => (Token::Equals, after),
-            quote @ ('"' | '\'') => quotation(after, quote).map(|(name, after)| (Token::Quoted(name.into()), after))?,
+            quote @ ('"' | '\'') => quotation(after, quote).map(|(name, after)| (Token::Quoted(name), after))?,
             _ => {
                 let (written, after) = rest.split_at(rest.find(ends_word).unwrap_or(rest.len()));
                 (Token::Word(word(written)), after)
@@ -48,21 +48,29 @@ pub(crate) fn tokens(line: &str) -> Option<Vec<Token>> {
 }
 
 /// A name, and what follows its closing mark. `"The "Iron" Guard"` and `'King's Own'` are one name each.
-fn quotation(text: &str, quote: char) -> Option<(&str, &str)> {
+fn quotation(text: &str, quote: char) -> Option<(String, &str)> {
+    let closes =
+        |after: &str| after.chars().next().is_none_or(|c| ends_word(c) || is_blank(c) || ".:".contains(plain(c)));
+    // Marks that are written twice leave no doubt.
+    if quote == '"'
+        && let (name, rest) = undoubled(text)
+        && let Some(after) = rest.strip_prefix(|_| true).filter(|after| closes(after))
+    {
+        return Some((name, after));
+    }
     let around = |(at, mark): (usize, char)| (&text[..at], &text[at + mark.len_utf8()..]);
     let marks = || text.char_indices().filter(|(_, c)| plain(*c) == quote).map(around);
     let near = text.char_indices().take(LONGEST_NAME).filter(|(_, c)| plain(*c) == quote).map(around);
     let mut depth = 0;
     for (name, after) in near {
-        let closes = after.chars().next().is_none_or(|c| ends_word(c) || is_blank(c) || ".:".contains(plain(c)));
-        match (closes, depth) {
-            (true, 0) => return Some((name, after)),
+        match (closes(after), depth) {
+            (true, 0) => return Some((name.into(), after)),
             (true, _) => depth -= 1,
             (false, _) if name.is_empty() || name.ends_with(char::is_whitespace) => depth += 1,
             (false, _) => {}
         }
     }
-    marks().next()
+    marks().next().map(|(name, after)| (name.into(), after))
 }
 
 /// The word that was meant. One in another script keeps its own letters, and its joiners.

@@ -9,7 +9,7 @@ use daymarch_engine::{Id, Reason, Refusal, did_you_mean};
 use super::tokens::{Token, tokens};
 use crate::defect::excerpt;
 use crate::limits::{LINE_BYTES, LINE_WORDS};
-use crate::source::encoding::{GARBLED, is_garbled};
+use crate::source::{GARBLED, is_garbled};
 
 pub(super) fn unreadable<T>(message: impl Into<String>) -> Result<T, Refusal> {
     Err(Refusal::general(Reason::Unreadable, message))
@@ -33,13 +33,12 @@ impl Words {
             return unreadable(format!("A line may have {} KiB at most.", LINE_BYTES >> 10));
         }
         match tokens(line) {
+            None if is_garbled(line) => unreadable(GARBLED),
             None => unreadable("A quotation mark is not closed."),
             Some(tokens) if tokens.len() > LINE_WORDS => {
                 unreadable(format!("A line may have {LINE_WORDS} words at most."))
             }
-            Some(tokens) if is_garbled(line) && tokens.iter().any(has_lost_letters) => {
-                unreadable(format!("This line {GARBLED}"))
-            }
+            Some(tokens) if is_garbled(line) && tokens.iter().any(has_lost_letters) => unreadable(GARBLED),
             Some(tokens) => Ok(Self(tokens.into())),
         }
     }
@@ -91,7 +90,7 @@ impl Words {
 
     pub fn stance(&mut self) -> Result<Stance, Refusal> {
         let word = self.word("allied, neutral or war")?;
-        let stance = Stance::WORDS.into_iter().find(|(known, _)| *known == word);
+        let stance = Stance::SPELLINGS.into_iter().find(|(known, _)| *known == word);
         stance.map(|(_, stance)| Ok(stance)).unwrap_or_else(|| {
             let hint = did_you_mean(&word, Stance::WORDS.map(|(word, _)| word));
             unreadable(format!("A stance is allied, neutral or war, not `{word}`.{hint}"))
@@ -124,11 +123,21 @@ impl Words {
 
     /// A place that ends the line, so that two numbers can only be its column and row, as from two cells.
     pub fn last_place(&mut self) -> Result<Ref, Refusal> {
-        self.peek();
+        self.skip(&["to", "at"], |_| true);
         if self.0.len() == 2 && self.0.iter().all(|token| token.digits().is_some()) {
             self.0.insert(1, Token::Comma);
         }
         self.place()
+    }
+
+    /// Passes over a word that only makes the line a sentence, if what follows it fits. A last word may be an id.
+    pub fn skip(&mut self, fillers: &[&str], fits: impl Fn(&Token) -> bool) {
+        self.peek();
+        let is_filler = |word: &str| fillers.iter().any(|filler| filler.eq_ignore_ascii_case(word));
+        if self.0.iter().skip(1).find(|token| **token != Token::Comma).is_some_and(fits) {
+            self.0.pop_front_if(|token| matches!(token, Token::Word(word) if is_filler(word)));
+            self.peek();
+        }
     }
 
     /// Takes the last token off, if it is this word.

@@ -7,7 +7,7 @@ use daymarch_engine::board::Direction;
 use daymarch_engine::order::Action;
 
 use super::line::{self, parse};
-use crate::message::Line;
+use crate::message::{Line, Standing};
 
 /// Mail is wrapped somewhere between these columns.
 const NARROWEST: usize = 60;
@@ -17,7 +17,7 @@ pub(super) fn unwrapped<'s>(lines: impl Iterator<Item = Line<'s>>) -> impl Itera
     let mut lines = lines.peekable();
     std::iter::from_fn(move || {
         let mut line = lines.next()?;
-        if line.doubt.is_none() && line.text.len() >= NARROWEST / 2 {
+        if line.standing == Standing::Own && line.text.len() >= NARROWEST / 2 {
             join(&mut line, &mut lines);
         }
         Some(line)
@@ -28,14 +28,18 @@ fn join<'s>(line: &mut Line<'s>, lines: &mut Peekable<impl Iterator<Item = Line<
     const MOST_PIECES: u32 = 64;
     let mut width = line.text.chars().count();
     for number in line.number + 1..line.number + MOST_PIECES {
-        let Some(next) = lines.peek_mut().filter(|next| next.number == number && next.doubt.is_none()) else { return };
+        let Some(next) = lines.peek_mut().filter(|next| next.number == number && next.standing == Standing::Own) else {
+            return;
+        };
         let word = next.text.split(' ').next().unwrap_or_default().chars().count();
         if width > WIDEST || width + 1 + word <= NARROWEST || line.text.contains('#') {
             return;
         }
-        if is_full_turncard(&line.text) && next.text.bytes().all(|byte| b" 123456".contains(&byte)) {
+        // Quoted-printable that was pasted without its headers breaks a line with `=`.
+        let is_broken = line.text.ends_with('=');
+        if is_broken || is_full_turncard(&line.text) && next.text.bytes().all(|byte| b" 123456".contains(&byte)) {
             let why = format!("This may be the rest of line {}. If it is not, put an empty line between.", line.number);
-            *next = Line::doubted(number, std::mem::take(&mut next.text), why);
+            next.standing = Standing::Doubted(why);
             return;
         }
         let whole = format!("{} {}", line.text, next.text);

@@ -68,7 +68,7 @@ pub(super) fn read(
     let (mut shares, mut listed) = (Vec::new(), 0);
     'factions: for (faction, table) in (0..u16::MAX).map(FactionId).zip(tables) {
         for entry in table.entries("stance") {
-            let stance = entry.called("stance").choice(&Stance::WORDS);
+            let stance = entry.called("stance").choice(&Stance::SPELLINGS);
             match (roll.find(entry, entry.key), stance) {
                 (Some(toward), _) if toward == faction => entry.defect("A stance is toward another faction."),
                 (Some(toward), Some(stance @ (Stance::Allied | Stance::War))) => {
@@ -103,7 +103,7 @@ pub(super) fn read(
 
 /// A place, or the places of a rectangle, whose corners may be holes.
 fn holding(board: &Board, node: Node<'_>) -> Option<Vec<Place>> {
-    let text = node.label()?;
+    let text = &*node.place()?;
     let (Some((first, last)), Some(grid)) = (text.split_once(".."), board.grid()) else {
         return place(board, node, text).map(|place| vec![place]);
     };

@@ -82,7 +82,7 @@ fn lay(board: &mut Board, chain: Node<'_>, edge: Edge) {
     } else if nodes.len() < 2 {
         chain.defect("A road is a list of two or more places.");
     }
-    let places: Vec<_> = nodes.iter().map(|node| place(board, *node, node.label()?)).collect();
+    let places: Vec<_> = nodes.iter().map(|node| place(board, *node, &node.place()?)).collect();
     for (pair, node) in places.windows(2).zip(nodes.iter().skip(1)) {
         match *pair {
             [Some(a), Some(b)] if board.link(a, b).is_some() => board.lay(a, b, edge),

@@ -12,7 +12,6 @@ use daymarch_engine::world::{Parts, Ties};
 use daymarch_engine::{Dice, Id, Ruleset, World};
 
 use crate::document::{self, Node, Table};
-use crate::source::encoding::{GARBLED, is_garbled};
 use crate::{Defect, Defects, Source, composed, games, ruleset};
 
 pub(crate) use self::map::place;
@@ -96,8 +95,5 @@ fn name(table: Table<'_>) -> Option<String> {
     let node = table.get("name")?;
     let name = composed(node.text()?);
     node.check(soundness::name(&name))?;
-    if is_garbled(&name) {
-        node.warn(format!("This name {GARBLED}"));
-    }
     Some(name.into_owned())
 }

@@ -11,12 +11,8 @@ use daymarch_engine::{Board, FactionId, Id, Lens, Place, Reason, Ruleset, UnitId
 use crate::defect::excerpt;
 use crate::limits::{ID_CHARS, LISTED_PLACES, NAME_CHARS};
 use crate::orders::LEADING_WORDS;
-use crate::source::encoding::{GARBLED, is_garbled};
 
 pub(crate) fn id(id: &Id) -> Result<(), String> {
-    if is_garbled(id.as_str()) {
-        return Err(format!("This id {GARBLED}"));
-    }
     if !id.is_well_formed() {
         let id = excerpt(id.as_str());
         return Err(format!("`{id}` is no id: use letters, digits and hyphens, {ID_CHARS} at most."));

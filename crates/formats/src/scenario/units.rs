@@ -67,7 +67,7 @@ fn entry<'d>(node: Node<'d>, rules: &Ruleset, board: Option<&Board>, roll: &Roll
     let table = node.table(&["id", "faction", "troops", "at", "aboard", "name", "traits", "values"])?;
     let faction = table.need("faction").and_then(|node| roll.find(node, node.label()?));
     let at = match (table.get("at"), table.get("aboard")) {
-        (Some(at), None) => at.label().and_then(|id| place(board?, at, id)),
+        (Some(at), None) => at.place().and_then(|id| place(board?, at, &id)),
         (None, Some(_)) => Some(Place(0)),
         _ => node.fail("A unit has either `at` or `aboard`."),
     };

@@ -1,16 +1,16 @@
 //! A file's text, however it was saved.
 
-pub(crate) mod encoding;
 mod paths;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use daymarch_engine::spelling::is_blank;
+use encoding_rs::UTF_8;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 pub(crate) use self::paths::locate;
-use crate::Defects;
+use crate::{Defect, Defects};
 
 /// A byte-order mark.
 pub(crate) const MARK: char = '\u{feff}';
@@ -18,6 +18,8 @@ pub(crate) const MARK: char = '\u{feff}';
 pub(crate) const LINE_ENDS: [char; 5] = ['\n', '\x0b', '\u{85}', '\u{2028}', '\u{2029}'];
 /// What DOS ends a file with.
 const CTRL_Z: char = '\x1a';
+/// For whoever has written a line that [`is_garbled`].
+pub(crate) const GARBLED: &str = "This line is not in UTF-8. Open the file in its editor, and save it as UTF-8.";
 
 /// [Composed](composed) text with Unix line ends, and the name that messages call it by.
 ///
@@ -28,6 +30,8 @@ pub struct Source {
     pub text: String,
     /// Where it was read from. Text that came any other way, such as an upload, can refer to no file.
     pub path: Option<PathBuf>,
+    /// The file as it was saved, if some of it did not decode.
+    undecoded: Option<Vec<u8>>,
 }
 
 impl Source {
@@ -47,12 +51,37 @@ impl Source {
         if let Cow::Owned(changed) = composed(&text) {
             text = changed;
         }
-        Self { name: name.into(), text, path: None }
+        Self { name: name.into(), text, path: None, undecoded: None }
     }
 
-    /// Reads Unicode in any form, and, where the bytes are none, what they declare, or else Windows-1252.
+    /// Reads what a byte-order mark names, or else UTF-8.
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Self {
-        Self::new(name, &encoding::decode(bytes, encoding::declared(bytes)))
+        let (text, _, has_errors) = UTF_8.decode(bytes);
+        Self { undecoded: has_errors.then(|| bytes.to_vec()), ..Self::new(name, &text) }
+    }
+
+    /// The same file with other text.
+    pub(crate) fn with_text(&self, text: String) -> Self {
+        Self { name: self.name.clone(), text, path: self.path.clone(), undecoded: None }
+    }
+
+    /// What to read a mail from, whose parts name their own character sets.
+    pub(crate) fn bytes(&self) -> &[u8] {
+        self.undecoded.as_deref().unwrap_or(self.text.as_bytes())
+    }
+
+    /// Refuses what is not plain text, or has a line that did not decode.
+    pub fn check_text(&self) -> Result<(), Defect> {
+        let defect = |line, message| Err(Defect { file: self.name.clone(), line, message });
+        if let Some(why) = not_plain(&self.text) {
+            return defect(1, why);
+        }
+        // Text that a campaign has stored may hold replacement characters, and stands.
+        let is_lost = |line: &str| if self.undecoded.is_some() { is_garbled(line) } else { line.contains('\0') };
+        (1..)
+            .zip(self.text.lines())
+            .find(|(_, line)| is_lost(line))
+            .map_or(Ok(()), |(line, _)| defect(line, GARBLED.into()))
     }
 
     pub fn read(path: &Path) -> Result<Self, Defects> {
@@ -62,6 +91,11 @@ impl Source {
             Err(error) => Err(Defects::one(&name, 0, format!("The file cannot be read: {error}."))),
         }
     }
+}
+
+/// Whether it has what bytes in another encoding decode to: replacement characters, or the zeros of UTF-16.
+pub(crate) fn is_garbled(text: &str) -> bool {
+    text.contains([char::REPLACEMENT_CHARACTER, '\0'])
 }
 
 /// A file that was copied from a chat with its code fence. Its lines keep their numbers.
@@ -76,7 +110,7 @@ pub(crate) fn not_plain(text: &str) -> Option<String> {
     let formats = [
         ("{\\rtf", "rich text"),
         ("PK\x03\x04", "a Word, Excel or OpenDocument file, or a zip archive"),
-        ("ÐÏ\x11", "a Word, Excel or Outlook file"),
+        ("\u{fffd}\u{fffd}\x11", "a Word, Excel or Outlook file"),
         ("%PDF-", "a PDF file"),
     ];
     let (_, format) = formats.into_iter().find(|(start, _)| text.starts_with(start))?;
@@ -88,9 +122,8 @@ pub fn composed(text: &str) -> Cow<'_, str> {
     if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect::<String>().into() }
 }
 
-/// A token without what an editor, a shell or a chat has put around it. A token is ASCII, so UTF-16 only pads it.
+/// A token without what an editor, a shell or a chat has put around it.
 pub fn bare_token(bytes: &[u8]) -> String {
-    let bytes = encoding_rs::Encoding::for_bom(bytes).map_or(bytes, |(_, mark)| &bytes[mark..]);
     let is_wrapping = |c: char| is_blank(c) || c.is_control() || "\"'`“”‘’".contains(c);
-    String::from_utf8_lossy(bytes).replace('\0', "").trim_matches(is_wrapping).to_owned()
+    UTF_8.decode(bytes).0.trim_matches(is_wrapping).to_owned()
 }

@@ -1,25 +1,30 @@
 //! Orders, answers and edits as they come from mail, chat, phones and spreadsheets.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use daymarch_engine::{Id, Outcome, Reason};
-use daymarch_formats::Source;
+use daymarch_engine::order::{Action, Ref};
+use daymarch_engine::{Id, Order, Outcome, Reason};
 use daymarch_formats::answers::AnswerFile;
-use daymarch_formats::orders::{Author, Intake, passed_over};
+use daymarch_formats::orders::{Author, Intake};
+use daymarch_formats::{Source, edits};
 
-use crate::playing::{edit, edited, turn, world};
+use crate::playing::{dice, edit, edited, turn, world};
 use crate::saved::{NAMES, savings, utf16};
+
+pub fn intake(bytes: impl AsRef<[u8]>) -> Intake {
+    let mut intake = Intake::new(Some("autumn"), 7, Author::Anyone);
+    intake.add_text(&Source::decode("red.orders", bytes.as_ref()));
+    intake
+}
 
 /// Each line that is read, as `number: order`, and then each that is refused, as `number! message`.
 fn read(bytes: impl AsRef<[u8]>) -> Vec<String> {
-    let mut intake = Intake::new(Some("autumn"), 7, Author::Anyone);
-    intake.add_text(&Source::decode("red.orders", bytes.as_ref()));
+    let intake = intake(bytes);
     let orders = intake.commands.iter().map(|command| format!("{}: {}", command.origin.line, command.order));
     orders.chain(intake.refused.iter().map(|line| format!("{}! {}", line.origin.line, line.ruling.message))).collect()
 }
 
 /// An expected refusal gives its line, and some words of its message.
 #[track_caller]
-fn assert_read(text: impl AsRef<[u8]>, expected: &[&str]) {
+pub fn assert_read(text: impl AsRef<[u8]>, expected: &[&str]) {
     let found = read(&text);
     let fits = |(found, expected): (&String, &&str)| match expected.split_once('!') {
         Some((line, words)) => found.starts_with(&format!("{line}!")) && found.contains(words.trim()),
@@ -44,6 +49,11 @@ const SPELLINGS: &[(&str, &[&str])] = &[
             "１２\u{3000}ｍｏｖｅ　４，７。",
             "12 move （4、7）",
             "12: move 4,7",
+            "12 move to 4,7",
+            "12 move 04,07",
+            "Army 12 move to (4, 7)",
+            "Unit #12: move 4,7",
+            "Unit,12,move,4,7",
             "12 — move 4,7",
             "12. move 4,7",
             "12 move \u{feff}4,7",
@@ -79,6 +89,8 @@ const SPELLINGS: &[(&str, &[&str])] = &[
         &[
             "3, 9, 1, 1, 2.",
             "3: 9 1 1 2",
+            "Army 3: 9 1 1 2",
+            "3 09 01 01 02",
             "3\t9\t1\t1\t2\t\t",
             "3;9;1;1;2;;;",
             "3;9;1 1 2",
@@ -107,7 +119,12 @@ const SPELLINGS: &[(&str, &[&str])] = &[
         &["12—a GO ne (3, 4) pace＝forced anyway.", "12-a,go,\"ne 3,4\",pace=forced,anyway,,"],
     ),
     ("9 transfer materials=-500", &["9 transfer materials = −500", "9 transfer materials=–500.0"]),
-    ("stance blue war", &["Stance: blue war.", "\"stance\",\"blue\",\"war\""]),
+    ("3 pursue 263", &["3 7 #263", "3 pursue #263 # at last", "Army #3: 07 #263"]),
+    ("20 unload 12 5,7", &["20 unload #12 at 5,7"]),
+    ("3 go north north-east", &["3 north north-east"]),
+    ("army 3 1 1", &["army 3 1 1"]),
+    ("12 move to", &["12 move to"]),
+    ("stance blue war", &["stance blue hostile", "Stance: blue war.", "\"stance\",\"blue\",\"war\""]),
 ];
 
 #[test]
@@ -131,14 +148,14 @@ fn a_line_that_could_mean_two_things_says_so() {
         ("@3 1 1", "`@3`"),
         ("~~12 hold~~", "`~~12`"),
         ("“Old Guard hold", "not closed"),
-        ("unit,order,row,column", "`order` is not an order"),
+        ("Army 3: 1 0", "`0` is no direction"),
         ("{\\rtf1\\ansi\n12 hold\n}", "rich text"),
         ("PK\x03\x04\x14\n12 hold", "Excel"),
     ];
     doubtful.iter().for_each(|(typed, why)| assert_read(typed, &[&format!("1! {why}")]));
     assert_read(b"\"\xd1\xf2\xe0\xf0\xe0\xff\" hold\n2 hold # \xd1\xf2\xe0\xf0\xe0\xff", &["2: 2 hold", "1! UTF-8"]);
-    assert_read(b"1 hold\n\xff\xfe junk\n3 hold\n", &["1: 1 hold", "3: 3 hold", "2! `junk` is not an order"]);
-    assert_read(format!("1 hold\n{}\n3 hold", "x".repeat(10_000)), &["1: 1 hold", "3: 3 hold", "2! Expected a unit"]);
+    assert_read(b"1 hold\n\x93K\xf6ln\x94 hold\n3 hold\n", &["1: 1 hold", "3: 3 hold", "2! save it as UTF-8"]);
+    assert_read(utf16("1 hold", u16::to_le_bytes), &["1! save it as UTF-8"]);
 }
 
 #[test]
@@ -147,15 +164,6 @@ fn orders_keep_their_lines_however_they_were_saved_and_joined() {
     let expected = ["2: \"Garde Impériale\" hold", "4: 3 1 2"];
     for (how, bytes) in savings(&format!("{first}\n3 1 2\n")) {
         assert_eq!(read(bytes), expected, "{how}");
-    }
-    let ways = |text: &str| savings(text).into_iter().filter(|(how, _)| !["UTF-32", "CR"].contains(how));
-    for ((one, head), (other, tail)) in
-        ways(first).flat_map(|head| ways("faction red\n3 1 2\n").map(move |tail| (head.clone(), tail)))
-    {
-        // Without a mark, nothing tells which way round the second file's bytes are.
-        if !(one.contains("16") && other.contains("unmarked")) {
-            assert_eq!(read([head, tail].concat()), expected, "{one}, and then {other}");
-        }
     }
     assert_read(
         "1 hold # east\u{feff}2 hold\u{feff}3 1 1\u{feff}4 2",
@@ -166,66 +174,44 @@ fn orders_keep_their_lines_however_they_were_saved_and_joined() {
 }
 
 #[test]
-fn only_the_senders_own_lines_are_orders() {
-    let reply = "From: Ann <ann@example.org>\nSubject: Re: turn 6,\n and more\nX-Priority: 3\n\nHello all,\nTurn: 7\n1 hold\n\n\
-        Sent from my phone\n\nOn Monday, the game master wrote:\n> turn 6\n\u{200f}>> 2 hold\n3 hold";
-    assert_read(reply, &["8: 1 hold", "15: 3 hold", "6! not an order"]);
-
-    let signed = "1 hold\n-- \nAnn\nCampaign Manager\nExample Ltd\n2 hold\nfaction blue\n3 hold";
-    assert_read(signed, &["1: 1 hold", "8: 3 hold"]);
-    assert_eq!(passed_over(&Source::new("mail", signed)).iter().map(|warning| warning.line).collect::<Vec<_>>(), [6]);
-    assert_read("1 hold\n--\nAnn\n555 0100\n2 hold", &["1: 1 hold", "5! line 2 may begin a signature"]);
-    assert_read("1 hold\n-- \nAnn\ncampaign spring\nturn 7", &["1! spring", "4! spring"]);
-
-    for mark in [
-        "-----Original Message-----\nFrom: Ann\nDate: Monday",
-        "________________\nFrom: Ann\nTo: Bo",
-        "From: Ann\nSent: Monday",
-        "On Monday, Ann wrote:",
-    ] {
-        let found = read(format!("1 hold\n{mark}\n\nturn 6\nSome words\n1 move 4,7"));
-        assert!(matches!(&found[..], [own, old] if own == "1: 1 hold" && old.contains("earlier mail")), "{found:?}");
+fn a_line_that_does_not_try_to_be_an_order_is_passed_over() {
+    let remarks = "Hi Sam,|Hello all|Dear game master,|Here are my orders for turn 7:|Hope you are well.|Thanks!|Ann|Much love|\
+        One more thing|We attack at dawn, as they say|Sent from my iPhone|Viele Grüße|Всем привет|よろしくお願いします。|\
+        I will be away for 2 weeks|Thanks 1,000 times|https://example.org/?page=2|+44 20 5550 0100|P.S. Sorry that it is late|\
+        Turns out that I was wrong|Hold on, there is more to come|2nd try";
+    for remark in remarks.split('|') {
+        let text = format!("{remark}\n1 hold");
+        assert_read(&text, &["2: 1 hold"]);
+        let listed: Vec<_> = intake(&text).passed_over.into_iter().map(|line| (line.line, line.text)).collect();
+        assert_eq!(listed, [(1, remark.to_owned())]);
     }
-    assert_read("1 hold\n-- \nAnn\n\nFrom: Bo\nSubject: mine\n\n2 hold", &["1: 1 hold", "8! may be an earlier one"]);
-    assert_read("1 hold\n\nFrom: Bo\nSubject: mine\n\nfaction blue\n2 hold", &["1: 1 hold", "7: 2 hold"]);
-    assert_read("3\t1\t2\n\t1\t2\n\t4 1 1", &["1: 3 1 2", "3: 4 1 1", "2! army's cell"]);
-    for meant in ["Army 12 move 4,7", "Unit 12 move to 4,7", "Army 12, 1, 1", "Unit,12,move,4,7"] {
-        assert_eq!(read(meant).len(), 1, "`{meant}` is passed over as a heading");
-    }
-    assert_read("Subject: mine\nx-1: hold", &["2: x-1 hold"]);
-    assert_read("```text\n1 hold\n-----\n2 hold\n```\n@gm", &["2: 1 hold", "4: 2 hold"]);
-    assert_read("sep=;\nArmy;Box 1;Box 2\n3;1;2\n;;\n;1;2\n4;2;", &["3: 3 1 2", "6: 4 2", "5! army's cell"]);
-    assert_read("\u{feff}\r\n \r\n> 1 hold\r\n", &[]);
+    let listed = intake(format!("{}\n", "x".repeat(10_000)).repeat(600)).passed_over;
+    assert_eq!((listed.len(), listed[0].text.chars().count()), (501, 81));
+    assert!(listed[500].why.contains("not listed"));
 }
 
 #[test]
-fn a_mail_is_read_out_of_its_coding() {
-    let coded = "=E2=80=9CK=C3=B6ln=E2=80=9D split a inf=\nantry=3D20=20\n2 hold\n--=20\n3 hold";
-    assert_read(coded, &["1: \"Köln\" split a infantry=20", "3: 2 hold"]);
-    assert_read(
-        "1 split a infantry=20\n2 split a infantry=\n3 hold",
-        &["1: 1 split a infantry=20", "3: 3 hold", "2! number"],
-    );
+fn a_mistyped_order_is_refused() {
+    let slips = "12 mvoe 4,7|12 undo|12|3 1 0|red-7-3 wait|guard hodl|guard mvoe warsaw|guard marhc 4,7|guard move|guard 1 1 0|\
+        \"Old Guard\" wait|move 12 to 4,7|hold|Please move 12 to the river|factoin red|faction blue please|turn seven|\
+        biuld warsaw infantry=2|stance blue|Army 3 wait|guard splt a infantry=2|12 mvoe 4,7 # by 21:00|2026 mvoe 4,7";
+    slips.split('|').for_each(|slip| assert_read(format!("1 hold\n{slip}\n2 hold"), &["1: 1 hold", "3: 2 hold", "2!"]));
+}
 
-    let alternative = "From: Ann\nMIME-Version: 1.0\nContent-Type: multipart/alternative;\n boundary=\"b=1\"\n\n\
-        This is a message in several parts.\n--b=1\nContent-Type: text/plain; charset=koi8-r\n\
-        Content-Transfer-Encoding: quoted-printable\n\n\"=F0=CF=CC=CB\" hold\n--b=1\nContent-Type: text/html\n\n\
-        <p>\n2 hold\n</p>\n--b=1--\n";
-    assert_read(alternative, &["11: \"Полк\" hold"]);
+#[test]
+fn only_the_senders_own_lines_are_orders() {
+    let reply = "From: Ann <ann@example.org>\nSubject: Re: turn 6,\n and more\nX-Priority: 3\n\nHello all,\nTurn: 7\n1 hold\n\n\
+        Sent from my phone\n\nOn Monday, the game master wrote:\n> turn 6\n\u{200f}>> 2 hold\n3 hold";
+    assert_read(reply, &["8: 1 hold", "15: 3 hold"]);
 
-    let attached = BASE64_STANDARD.encode(utf16("\u{feff}1 hold\r\n2 hold\r\n", u16::to_le_bytes));
-    let mixed = format!(
-        "Content-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: text/plain\n\n-- \nAnn\n--b\n\
-        Content-Type: application/octet-stream\nContent-Transfer-Encoding: base64\n\n{}\n{}\n--b\n\
-        Content-Type: application/pdf\n\nAAAA\n--b--",
-        &attached[..20],
-        &attached[20..]
-    );
-    assert_read(mixed, &["12: 1 hold", "13: 2 hold", "15! application/pdf"]);
-    let joined = "From: Ann\nContent-Type: text/plain\n\n1 hold\n\nFrom: Bo\nContent-Type: text/html\n\n<p>2 hold</p>";
-    assert_read(joined, &["4: 1 hold", "6! only HTML"]);
-    assert_read("From: Ann\nContent-Type: text/html\n\n<p>1 hold</p>", &["1! only HTML"]);
-    assert_read("Content-Type: text/plain; format=flowed\n\n3 1 1 \n2 2\n4 1\n-- \n5 1", &["3: 3 1 1 2 2", "5: 4 1"]);
+    let signed = "1 hold\n-- \nAnn\nCampaign Manager\nExample Ltd\n2 hold\nfaction blue\n3 hold";
+    assert_read(signed, &["1: 1 hold", "8: 3 hold"]);
+    assert!(intake(signed).passed_over.iter().any(|line| line.line == 6 && line.why.contains("signature")));
+    assert_read("1 hold\n--\nAnn\n555 0100\n2 hold", &["1: 1 hold", "5! line 2 may begin a signature"]);
+    assert_read("1 hold\n-- \nAnn\ncampaign spring\nturn 7", &["1! spring", "4! spring"]);
+    assert_read("Subject: mine\nx1: hold", &["2: x1 hold"]);
+    assert_read("```text\n1 hold\n-----\n2 hold\n```\n@gm", &["2: 1 hold", "4: 2 hold"]);
+    assert_read("\u{feff}\r\n \r\n> 1 hold\r\n", &[]);
 }
 
 #[test]
@@ -233,10 +219,11 @@ fn a_wrapped_order_is_put_together() {
     for (step, tail) in [("ne ", "se s pace=forced"), ("1,2 ", "3,4 4,4")] {
         let start = format!("12 go {}", step.repeat(66 / step.len()));
         assert_read(format!("{}\n{tail}\n3 1 1", start.trim()), &[&format!("1: {start}{tail}"), "3: 3 1 1"]);
-        assert_read(format!("{start}\nBest wishes"), &[&format!("1: {}", start.trim()), "2! not an order"]);
+        assert_read(format!("{start}\nBest wishes"), &[&format!("1: {}", start.trim())]);
     }
     let card = format!("3{}", " 1".repeat(35));
     assert_read(format!("{card}\n2 2 2"), &[&format!("1: {card}"), "2! rest of line 1"]);
+    assert_read(format!("{card}=\n2 2"), &["1! `=`", "2! rest of line 1"]);
 }
 
 #[test]
@@ -256,9 +243,50 @@ fn army(id: &str, name: &str) -> daymarch_engine::World {
 
 #[test]
 fn a_name_is_written_in_marks_that_it_does_not_close() {
-    for line in [r#"'6" Battery' hold"#, r#"'King's 6", 8" and 12"' hold"#, r#""The Lions' Own" hold"#] {
-        assert_read(line, &[&format!("1: {line}")]);
+    let marks = ["\"", "'", "”", "’", " ", "a", ",", "#"];
+    let names = (0..8usize.pow(4)).map(|n| [n % 8, n / 8 % 8, n / 64 % 8, n / 512].map(|at| marks[at]).concat());
+    for name in names.chain([r#"6" Kings' Own"#.into(), r#"6" hold #' "#.into()]) {
+        let order = Order::Unit { unit: Ref::Name(name.clone()), action: Action::Attack { at: Ref::Name(name) } };
+        let read: Vec<_> = intake(order.to_string()).commands.into_iter().map(|command| command.order).collect();
+        assert_eq!(read, [order]);
     }
+    assert_read(r#""The "Iron" Guard" hold"#, &[r#"1: 'The "Iron" Guard' hold"#]);
+}
+
+fn reasons(names: &[&str], orders: &str) -> Vec<Option<Reason>> {
+    let unit =
+        |(id, name)| format!("{{ id = {id}, name = '{name}', faction = 'red', at = [0, 0], troops.regiment = 5 }},");
+    let world = world(&format!(
+        "ruleset = 'medokh'\nmap = {{ grid = 'hex', rows = ['p', 'p'], legend.p = 'plains' }}\nfaction = [{{ id = 'red' }}]\nunit = [{}]",
+        (1..).zip(names).map(unit).collect::<String>()
+    ));
+    turn(&world, orders).verdicts.iter().map(|verdict| verdict.ruling.cause.as_ref().map(|cause| cause.0)).collect()
+}
+
+#[test]
+fn a_name_matches_exactly_or_else_without_case_and_accents() {
+    let alike = [
+        ("İzmir Alayı", "İZMİR ALAYI"),
+        ("İkinci", "ikinci"),
+        ("Isparta", "ısparta"),
+        ("Garde Impériale", "GARDE IMPERIALE"),
+        ("Οδός", "ΟΔΟΣ"),
+        ("Große Straße", "GROẞE STRASSE"),
+        ("Łódź", "lodz"),
+        ("Ёлка", "ЕЛКА"),
+    ];
+    for (name, typed) in alike {
+        assert_eq!(reasons(&[name], &format!("\"{typed}\" hold")), [None], "{typed}");
+    }
+    let orders = "\"Côte\" hold\n\"Cote\" hold\n\"cote\" hold";
+    assert_eq!(reasons(&["Côte", "Cote"], orders), [None, None, Some(Reason::AmbiguousName)]);
+    assert_eq!(reasons(&["कमल"], "\"कमाल\" hold"), [Some(Reason::UnknownUnit)]);
+    assert_eq!([Id::new("İ").folded(), Id::new("ı").folded()], ["i\u{307}", "i"]);
+}
+
+#[test]
+fn padded_numbers_and_directions_in_full_are_understood() {
+    assert_eq!(reasons(&["a", "b", "c"], "01 go south\n2 move South\n003 04"), [None; 3]);
 }
 
 #[test]
@@ -305,4 +333,37 @@ fn edits_are_read_as_orders_are() {
     ];
     typed.iter().for_each(|typed| assert_eq!(edited(&before, typed).hash(), clean, "{typed}"));
     assert_eq!(edit(&before, "unit 1 at 1,0\n-- \nremove unit 1").err().unwrap().0[0].line, 3);
+}
+
+#[test]
+fn an_edit_adds_and_subtracts_only_when_it_says_so() {
+    let before = world(
+        "ruleset = 'napoleonic'\nmap = { grid = 'territories', territory = [{ id = 'metz', terrain = 'land' }] }\n\
+        faction = [{ id = 'spain', values.treasury = 20, stance.france = 'hostile' }, { id = 'france' }]\n\
+        unit = [{ id = '1', faction = 'spain', at = 'metz', troops.infantry = 5 }]",
+    );
+    let alike = [
+        ("faction spain values treasury+=5", "faction spain values treasury=25"),
+        ("faction spain values treasury −= 5 treasury += 1", "faction spain values treasury=16"),
+        ("unit 1 at = metz troops infantry-=3 cavalry+=2", "unit 1 troops infantry=2 cavalry=2"),
+    ];
+    for (changing, setting) in alike {
+        assert_eq!(edited(&before, changing).hash(), edited(&before, setting).hash(), "{changing}");
+    }
+    let refused = [
+        ("faction spain values treasury=+5", "`treasury+=5`"),
+        ("unit 1 troops infantry = +1", "`infantry+=1`"),
+        ("unit 1 troops infantry=-1", "`infantry-=1`"),
+        ("unit 1 troops infantry-=6", "it is 5, and would be -1"),
+        ("faction spain values treasury+=2147483647", "would be 2147483667"),
+        ("faction spain values treasury+=-5", "a whole number"),
+    ];
+    for (text, cause) in refused {
+        let defects = edit(&before, text).err().unwrap().to_string();
+        assert!(defects.contains(cause), "{defects}");
+    }
+
+    let stored = Source::new("stored", "From: Ann\nSubject: gift\n\nfaction spain values treasury=+5\n> remove unit 1");
+    let replayed = edits::replay(before.clone(), &stored, dice()).unwrap().world;
+    assert_eq!(replayed.hash(), edited(&before, "faction spain values treasury=5").hash());
 }

@@ -8,7 +8,7 @@ use daymarch_formats::case::Case;
 use daymarch_formats::games::{GAMES, find_ruleset};
 use daymarch_formats::import::import;
 use daymarch_formats::{Scenario, Source, bare_token, render, rulebook, ruleset};
-use encoding_rs::{SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+use encoding_rs::WINDOWS_1252;
 use tempfile::TempDir;
 use unicode_normalization::UnicodeNormalization;
 
@@ -41,7 +41,7 @@ pub fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(bytes).collect()
 }
 
-/// The ways to save Western text.
+/// The ways to save text.
 pub fn savings(text: &str) -> Vec<(&'static str, Vec<u8>)> {
     let (windows, marked) = (text.replace('\n', "\r\n"), format!("\u{feff}{}", text.replace('\n', "\r\n")));
     vec![
@@ -49,10 +49,6 @@ pub fn savings(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("UTF-8 with a mark", marked.clone().into()),
         ("UTF-16LE", utf16(&marked, u16::to_le_bytes)),
         ("UTF-16BE", utf16(&marked, u16::to_be_bytes)),
-        ("unmarked UTF-16LE", utf16(&windows, u16::to_le_bytes)),
-        ("unmarked UTF-16BE", utf16(text, u16::to_be_bytes)),
-        ("UTF-32", marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect()),
-        ("Windows-1252", WINDOWS_1252.encode(&windows).0.into()),
         ("CR", text.replace('\n', "\r").into()),
         ("doubled CR", text.replace('\n', "\r\r\n").into()),
         ("trailing blanks", text.replace('\n', " \t\n").into()),
@@ -150,21 +146,25 @@ fn what_cannot_be_read_names_its_line_and_cause() {
         let defects = scenario(&SCENARIO.replace(old, new)).err().unwrap();
         assert!(defects.0.iter().any(|defect| defect.line == line && defect.message.contains(cause)), "{defects}");
     }
-
-    let russian = SCENARIO.replace("Garde Impériale", "Гвардия").replace(['ö', 'é'], "o");
-    let warnings = scenario(&Source::decode("file", &WINDOWS_1251.encode(&russian).0).text).unwrap().warnings;
-    assert!(matches!(&warnings[..], [only] if only.line == 8 && only.message.contains("UTF-8")), "{warnings:?}");
 }
 
 #[test]
-fn xml_is_read_in_the_encoding_that_it_declares() {
-    for (encoding, name) in [(WINDOWS_1251, "Москва"), (SHIFT_JIS, "東京表")] {
-        let text = triplea(encoding.name(), name);
-        for bytes in [&*encoding.encode(&text).0, text.as_bytes()] {
-            let made = import(&Source::decode("game.XML", bytes), "napoleonic", None).unwrap();
-            assert_eq!(territory_names(&begun(&made.scenario)), ["Metz", name]);
-        }
+fn a_file_in_another_encoding_is_refused_at_its_first_line_that_does_not_decode() {
+    let text = SCENARIO.replace("l'Armée", "");
+    for (bytes, line) in [(WINDOWS_1252.encode(&text).0.into(), 4), (utf16(&text, u16::to_le_bytes), 1)] {
+        let defects =
+            Scenario::read(&Source::decode("file", &bytes), &|id| find_ruleset(id, Path::new("."))).err().unwrap();
+        assert!(
+            matches!(&defects.0[..], [only] if only.line == line && only.message.contains("save it as UTF-8")),
+            "{defects}"
+        );
     }
+    let game = WINDOWS_1252.encode(&triplea("ISO-8859-1", "Île de Ré")).0.into_owned();
+    let defects = import(&Source::decode("game.xml", &game), "napoleonic", None).err().unwrap();
+    assert!(defects.to_string().starts_with("game.xml:3: This line is not in UTF-8"), "{defects}");
+
+    // What a campaign has stored is text already.
+    ruleset::read(&Source::new("stored", "id = 'mud'\nextends = 'napoleonic'\nname = '\u{fffd}'")).unwrap();
 }
 
 #[test]

@@ -5,7 +5,6 @@ use daymarch_api::internal::input::Kind;
 use daymarch_api::internal::{Correction, Halt, Receipt};
 use daymarch_api::v1::*;
 use daymarch_chassis::{Patience, intake};
-use daymarch_formats::Source;
 use tonic::Status;
 
 use super::{Desk, Sender};
@@ -20,8 +19,12 @@ const MOST_WAITING_RULESETS: usize = 8;
 impl Desk {
     async fn correction(&self, sender: &Sender, file: Option<File>, is_ruleset: bool) -> Result<Correction, Status> {
         let file = file.ok_or_else(|| Failure::BadRequest.because("The request has no file."))?;
-        let Source { name, text, .. } = intake::source(&self.orchestrator.courier, &sender.caller, file).await?;
-        Ok(Correction { file: name, text, is_ruleset })
+        let source = intake::source(&self.orchestrator.courier, &sender.caller, file).await?;
+        // Once it is text, nothing tells that a line of a ruleset did not decode.
+        if is_ruleset {
+            source.check_text().map_err(|defect| Failure::BadCorrection.because(defect))?;
+        }
+        Ok(Correction { file: source.name, text: source.text, is_ruleset })
     }
 
     pub async fn edit(mut self, sender: Sender, request: EditWorldRequest) -> Result<EditWorldResponse, Status> {

@@ -21,8 +21,8 @@ use crate::{mending, roster, script};
 impl Desk {
     pub async fn rerun(mut self, sender: Sender, request: RerunTurnRequest) -> Result<RerunTurnResponse, Status> {
         let sender = sender.for_this_turn();
-        let input = match self.repeat(&sender).await? {
-            Some(input) => input,
+        let (input, passed_over) = match self.repeat(&sender).await? {
+            Some(input) => (input, Vec::new()),
             None => self.begin_rerun(&sender, request).await?,
         };
         let Some(Kind::Rerun(Rerun { turn, replaces, .. })) =
@@ -30,7 +30,12 @@ impl Desk {
         else {
             return Err(Failure::Damaged.because("The input of a re-run is not one."));
         };
-        let response = RerunTurnResponse { turn, state: self.agenda().state().into(), ..RerunTurnResponse::default() };
+        let response = RerunTurnResponse {
+            turn,
+            state: self.agenda().state().into(),
+            passed_over,
+            ..RerunTurnResponse::default()
+        };
         let Some(receipt) = self.receipt(input).await? else {
             return Ok(RerunTurnResponse { questions: self.progress.questions.clone(), ..response });
         };
@@ -54,7 +59,12 @@ impl Desk {
         })
     }
 
-    async fn begin_rerun(&mut self, sender: &Sender, request: RerunTurnRequest) -> Result<u64, Status> {
+    /// Gives its input, and the lines of the file that were passed over.
+    async fn begin_rerun(
+        &mut self,
+        sender: &Sender,
+        request: RerunTurnRequest,
+    ) -> Result<(u64, Vec<v1::PassedOver>), Status> {
         let last = self.last_run().await?;
         let mut caller = sender.caller.clone();
         caller.0.turn = last.turn;
@@ -100,7 +110,7 @@ impl Desk {
         let (run, replaces, amend) = (self.progress.reruns, last.sequence, request.amend);
         let rerun = Rerun { turn, script, kept, parent, run, replaces, mended, amend, review, trial };
         let input = self.begin_job(sender, turn, Kind::Rerun(rerun));
-        self.proceed().await.map(|()| input)
+        self.proceed().await.map(|()| (input, intake.passed_over.into_iter().map(Into::into).collect()))
     }
 
     /// Decides what becomes of a re-run that has been played to its end.

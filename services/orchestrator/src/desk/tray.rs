@@ -96,5 +96,5 @@ impl Desk {
 
 fn response(receipt: Option<Receipt>) -> Result<SubmitOrdersResponse, Status> {
     let Receipt { turn, orders, dropped, revision, .. } = receipt.ok_or_else(abandoned)?;
-    Ok(SubmitOrdersResponse { turn, orders, dropped, revision })
+    Ok(SubmitOrdersResponse { turn, orders, dropped, revision, ..Default::default() })
 }

@@ -26,8 +26,10 @@ impl TurnService for Orchestrator {
     async fn submit_orders(&self, request: Request<SubmitOrdersRequest>) -> Answer<Self::SubmitOrdersStream> {
         let (sender, SubmitOrdersRequest { file, orders, amend, .. }) = open(request)?;
         let sender = sender.for_this_turn();
-        let intake = intake::orders(&self.courier, &self.reads, &sender.in_turn(), file, orders).await?;
-        in_pieces(self.tasks.see_through(self.clone().submit(sender, intake, amend)).await?)
+        let mut intake = intake::orders(&self.courier, &self.reads, &sender.in_turn(), file, orders).await?;
+        let passed_over = intake.passed_over.drain(..).map(Into::into).collect();
+        let submitted = self.tasks.see_through(self.clone().submit(sender, intake, amend)).await?;
+        in_pieces(SubmitOrdersResponse { passed_over, ..submitted })
     }
 
     async fn withdraw_orders(&self, request: Request<WithdrawOrdersRequest>) -> Answer<Self::WithdrawOrdersStream> {

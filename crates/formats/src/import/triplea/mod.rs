@@ -24,13 +24,10 @@ use crate::Defects;
 use crate::defect::excerpt;
 use crate::draft::{Atlas, Landscape, Territory};
 use crate::limits::NAME_CHARS;
-use crate::source::encoding::is_garbled;
 
 pub(super) fn scenario(job: &mut Job<'_>, game: Element<'_>) -> Result<String, Defects> {
     let board = Board::read(job, game)?;
     job.need_board(BoardKind::Territories)?;
-    let garbled = board.territories.iter().map(|territory| territory.name).filter(|name| is_garbled(name));
-    remark(job, "Save the file as UTF-8, or declare its encoding, for these names cannot be read", garbled);
     let attached = Attachments::read(game, &board)?;
     let players = players::read(game, &board)?;
     let terrain = table::terrain(job, &board, &landscapes(game, &board, &attached, &players))?;

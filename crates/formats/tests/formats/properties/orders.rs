@@ -56,7 +56,9 @@ fn intake(world: &World, source: &Source) -> Intake {
 fn orders(world: &World, source: &Source) -> bool {
     let Intake { commands, refused, .. } = intake(world, source);
     let origins = commands.iter().map(|command| &command.origin).chain(refused.iter().map(|verdict| &verdict.origin));
-    let lines = 1..=line_count(source);
+    // A mail in a coding, or in HTML, may hold more lines than it has.
+    let may_unpack = source.text.contains('<') || source.text.to_lowercase().contains("content-");
+    let lines = 1..=if may_unpack { source.text.len() } else { line_count(source) };
     origins.for_each(|origin| assert!(lines.contains(&(origin.line as usize)), "{origin:?}"));
     for Command { order, .. } in &commands {
         let again = intake(world, &Source::new("again", &order.to_string())).commands;

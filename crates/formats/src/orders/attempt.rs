@@ -1,0 +1,66 @@
+//! Telling an order that is mistyped, and must be refused, from a greeting or a remark, which is passed over.
+
+use daymarch_engine::Id;
+use daymarch_engine::spelling::{is_blank, plain};
+
+use super::line::{LEADING_WORDS, VERBS};
+use crate::limits::LINE_BYTES;
+use crate::source::is_garbled;
+
+/// After one of these, a verb is part of a sentence.
+const NO_SUBJECTS: &str = "i we you they he she it who all both will shall can may must to and or but so then just \
+    please let's lets i'll we'll don't a an the my our your his her their this that what good nice great bold last next";
+/// With more words than this, a line needs a number or the like to pass for an order.
+const TERSE: usize = 4;
+
+/// Whether a line that cannot be read was meant as an order, or as a heading.
+pub(super) fn is_attempt(line: &str) -> bool {
+    if line.len() > LINE_BYTES {
+        return true;
+    }
+    let line: String = line.chars().map(plain).take_while(|c| *c != '#').collect::<String>().to_lowercase();
+    let words = line.split(|c| is_blank(c) || ",;:|".contains(c));
+    let words = words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric())).filter(|word| !word.is_empty());
+    let words: Vec<_> = words.collect();
+    let [first, rest @ ..] = &words[..] else { return is_garbled(&line) };
+
+    let is_terse = words.len() <= TERSE && !line.trim_end().ends_with(['!', '?', ',']);
+    let is_verb = |word: &str| VERBS.iter().any(|verb| resembles(word, verb));
+    let has_subject = is_numbered(first) && !line.starts_with(['+', '(']);
+    let has_verb =
+        rest.first().is_some_and(|word| is_verb(word)) && !NO_SUBJECTS.split_whitespace().any(|word| word == *first);
+    let has_leading_word = LEADING_WORDS.iter().any(|word| resembles(first, word))
+        && (is_terse || *first == "faction" || rest.first().is_some_and(|word| is_numbered(word)));
+    let has_lead = is_terse && (is_verb(first) || line.starts_with(['"', '\'']));
+    let is_turncard = rest.len() > 1 && rest.iter().all(|word| word.len() == 1 && is_numbered(word));
+    let is_prefixed = super::line::NOUNS.contains(first) && rest.first().is_some_and(|word| is_numbered(word));
+    // `Please move 12 east`, and `and 12 hold`.
+    let orders_a_number = words.windows(2).any(|pair| {
+        VERBS.contains(&pair[0]) && is_numbered(pair[1]) || is_numbered(pair[0]) && VERBS.contains(&pair[1])
+    });
+    let marks = [has_subject, has_verb, has_leading_word, has_lead, is_turncard, is_prefixed, orders_a_number];
+    marks.contains(&true) || is_garbled(&line) || line.split(is_blank).any(is_argument)
+}
+
+/// Whether it is an id with a number in it, as `12` and `red-7-3` are and `2nd` is not.
+fn is_numbered(word: &str) -> bool {
+    let is_ordinal = ["st", "nd", "rd", "th"].iter().any(|ending| word.ends_with(ending));
+    word.contains(char::is_numeric) && !is_ordinal && !word.contains(['/', '@'])
+}
+
+/// `4,7` or `infantry=2`, but not `1,000`.
+fn is_argument(word: &str) -> bool {
+    let word = word.trim_matches(|c: char| !c.is_alphanumeric());
+    let is_place =
+        |(column, row): (&str, &str)| row.len() < 3 && [column, row].iter().all(|n| n.parse::<u32>().is_ok());
+    word.split_once(',').is_some_and(is_place)
+        || word.split_once('=').is_some_and(|(key, _)| Id::new(key).is_well_formed())
+}
+
+/// Whether it is the keyword, or that with a letter dropped, added or swapped. A letter that is changed mostly makes
+/// another word: `love`, `more`, `told`.
+fn resembles(word: &str, keyword: &str) -> bool {
+    let is_near = || word.len().abs_diff(keyword.len()) <= 1 && strsim::osa_distance(word, keyword) == 1;
+    let is_changed = || word.len() == keyword.len() && strsim::hamming(word, keyword) == Ok(1);
+    word == keyword || keyword.len() > 3 && word.chars().next() == keyword.chars().next() && is_near() && !is_changed()
+}

@@ -1,0 +1,219 @@
+//! Spreadsheets: each row under a row of headings becomes the line of order text that its cells make.
+
+mod headings;
+mod row;
+
+use std::collections::VecDeque;
+
+use self::headings::Headings;
+use super::attempt::is_attempt;
+use super::cells::{cells, delimiter};
+use super::line::{parse, sense};
+use crate::defect::excerpt;
+use crate::limits::LINE_BYTES;
+use crate::message::{Line, Sense, Standing, is_attribution};
+
+/// What the rows are read by.
+enum Layout {
+    /// With no headings, a row is a line, and its cells are the words in their sequence.
+    Bare,
+    Headed(Headings),
+    /// Headings that are not understood, with their line and how many they are. A row of numbers could mean anything.
+    Unclear {
+        line: u32,
+        width: usize,
+        delimiter: u8,
+        why: String,
+    },
+}
+
+pub(super) struct Sheet<'s, I> {
+    lines: I,
+    layout: Layout,
+    /// Whether a row of numbers in cells has come yet. Until then a tab may be an indent, and numbers may be headings.
+    has_rows: bool,
+    /// The `faction` and `turn` lines that the last row's cells made.
+    context: Vec<String>,
+    ready: VecDeque<Line<'s>>,
+}
+
+impl<'s, I: Iterator<Item = Line<'s>>> Iterator for Sheet<'s, I> {
+    type Item = Line<'s>;
+
+    fn next(&mut self) -> Option<Line<'s>> {
+        while self.ready.is_empty() {
+            let line = self.lines.next()?;
+            self.take(line);
+        }
+        self.ready.pop_front()
+    }
+}
+
+impl<'s, I: Iterator<Item = Line<'s>>> Sheet<'s, I> {
+    pub fn new(lines: I) -> Self {
+        Self { lines, layout: Layout::Bare, has_rows: false, context: Vec::new(), ready: VecDeque::new() }
+    }
+
+    fn take(&mut self, mut line: Line<'s>) {
+        let text = line.text.trim_matches(' ');
+        if text.len() <= 6 && text.trim_matches('"').starts_with("sep=") {
+            // So a file tells Excel its delimiter.
+            return;
+        }
+        if text.len() > LINE_BYTES || text.starts_with('>') || !self.may_be_row(text) {
+            return self.ready.push_back(line);
+        }
+        let own = match &self.layout {
+            Layout::Headed(headings) => Some(headings.delimiter).filter(|own| text.as_bytes().contains(own)),
+            _ => None,
+        };
+        if let Some(delimiter) = own.or_else(|| delimiter(text)) {
+            if own.is_some() {
+                self.complete(&mut line, delimiter);
+            }
+            let cells = cells(line.text.trim_matches(' '), delimiter);
+            match Headings::read(&cells, delimiter, own.is_none() && !self.has_rows) {
+                Some(headings) => return self.head(line, headings, cells.len(), delimiter),
+                None if own.is_some() => return self.row(line, &cells),
+                None => self.note_unknown_headings(&line, &cells, delimiter),
+            }
+        } else if headings::are_run_together(&line.text) {
+            let why = "They are not in cells.".into();
+            self.layout = Layout::Unclear { line: line.number, width: usize::MAX, delimiter: b' ', why };
+        }
+        if let Some(why) = self.doubt(line.text.trim_start_matches(' ')) {
+            line.standing = Standing::Doubted(why);
+        }
+        self.ready.push_back(line);
+    }
+
+    /// Most lines are typed orders, with several words before any comma.
+    fn may_be_row(&self, text: &str) -> bool {
+        let first = text.split([',', ';', '\t', '|']).next().unwrap_or_default().trim();
+        let is_typed = match &self.layout {
+            Layout::Headed(headings) => {
+                headings.begin_with_id() && first.contains(' ') && sense(text) != Sense::Unreadable
+            }
+            Layout::Unclear { .. } => false,
+            Layout::Bare => first.contains(' ') && first.starts_with(char::is_numeric),
+        };
+        let is_comment = text.starts_with('#') && first != "#";
+        !is_typed && !is_comment
+    }
+
+    /// Adds the lines that a quoted cell runs on to.
+    fn complete(&mut self, line: &mut Line<'s>, delimiter: u8) {
+        let is_odd = |text: &str| text.matches('"').count() % 2 == 1;
+        let opens_cell =
+            line.text.starts_with('"') || line.text.as_bytes().windows(2).any(|pair| pair == [delimiter, b'"']);
+        let mut is_open = opens_cell && is_odd(&line.text);
+        while is_open
+            && line.text.len() <= LINE_BYTES
+            && let Some(next) = self.lines.next()
+        {
+            is_open ^= is_odd(&next.text);
+            line.text.to_mut().extend([" ", &next.text]);
+        }
+        if is_open {
+            line.standing =
+                Standing::Doubted("A quotation mark is not closed, so the rows below are part of this one.".into());
+        }
+    }
+
+    fn head(&mut self, line: Line<'s>, headings: Result<Headings, String>, width: usize, delimiter: u8) {
+        let standing = match headings {
+            Ok(headings) => {
+                let remark = headings.remark.clone();
+                self.layout = Layout::Headed(headings);
+                let Some(remark) = remark else { return };
+                Standing::Skipped(remark)
+            }
+            Err(why) => {
+                self.layout = Layout::Unclear { line: line.number, width, delimiter, why: why.clone() };
+                Standing::Doubted(why)
+            }
+        };
+        self.ready.push_back(Line { standing, ..line });
+    }
+
+    fn row(&mut self, line: Line<'s>, cells: &[String]) {
+        let Layout::Headed(headings) = &self.layout else { return };
+        if line.standing != Standing::Own || matches!(sense(&line.text), Sense::Heading | Sense::Title) {
+            return self.ready.push_back(line);
+        }
+        let row = row::read(headings, cells);
+        let is_order = row.order.as_ref().is_ok_and(|order| sense(order) == Sense::Statement);
+        // A sheet may stand in a mail, whose other lines have commas too.
+        let is_prose =
+            || is_attribution(&line.text) || !row.is_numbered && !is_attempt(&row.words) && parse(&line.text).is_err();
+        if !is_order && !row.words.is_empty() && is_prose() {
+            return self.ready.push_back(line);
+        }
+        if !row.context.is_empty() && row.context != self.context {
+            self.context = row.context;
+            self.ready.extend(self.context.iter().map(|text| Line::new(line.number, text.clone(), Standing::Own)));
+        }
+        let line = match row.order {
+            Ok(order) if is_order => Line { text: order.into(), ..line },
+            Ok(order) if order.is_empty() && row.is_blank => return,
+            Ok(order) if order.is_empty() => {
+                Line { standing: Standing::Skipped("This row has no order.".into()), ..line }
+            }
+            Ok(order) => {
+                let why = parse(&order).map_or_else(|refusal| refusal.message, |_| "This row is not an order.".into());
+                Line { text: order.into(), standing: Standing::Doubted(why), ..line }
+            }
+            Err(why) => Line { standing: Standing::Doubted(why), ..line },
+        };
+        self.ready.push_back(line);
+    }
+
+    /// Several short cells that make no order are headings, if rows of numbers follow.
+    fn note_unknown_headings(&mut self, line: &Line<'_>, cells: &[String], delimiter: u8) {
+        let cells = &cells[usize::from(line.text.starts_with('|'))..];
+        let mut filled = cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty());
+        let is_short = filled.clone().count() > 1 && filled.clone().all(|cell| cell.split_whitespace().count() <= 3);
+        let has_corner = cells.first().is_some_and(|cell| cell.trim().is_empty());
+        let is_wordy = filled.next().is_some_and(|cell| !cell.contains(char::is_numeric));
+        let is_heading = match sense(&line.text) {
+            Sense::Unreadable => is_wordy && !line.text.contains(':'),
+            // Armies across the top, and their steps down the side.
+            Sense::Statement => {
+                has_corner && is_numeric(&line.text) && !self.has_rows
+                    || cells.first().is_some_and(|cell| headings::is_known(cell))
+            }
+            _ => false,
+        };
+        if is_short && is_heading {
+            let why = format!("The headings `{}` are not understood.", excerpt(line.text.trim()));
+            self.layout = Layout::Unclear { line: line.number, width: cells.len(), delimiter, why };
+        }
+    }
+
+    /// Why a line that has no headings to go by may not mean what its words say in their sequence.
+    fn doubt(&mut self, text: &str) -> Option<String> {
+        let delimiter = is_numeric(text).then(|| delimiter(text).unwrap_or(b' '))?;
+        let parts = text.trim().trim_matches('|').split(char::from(delimiter)).count();
+        let is_indent = delimiter == b'\t' && parts == 1 && !self.has_rows;
+        self.has_rows |= delimiter != b' ' && parts > 1;
+        let first = text.strip_prefix('|').unwrap_or(text).split(char::from(delimiter)).next().unwrap_or_default();
+        match &self.layout {
+            _ if first.trim_matches([' ', '"']).is_empty() && !is_indent => Some(row::NO_UNIT.into()),
+            Layout::Unclear { line, width, delimiter: own, why } if *own == delimiter && parts <= *width => {
+                Some(format!(
+                    "The headings in line {line} do not say which number is the army's. {why} Head the columns Army, Step 1, Step 2…"
+                ))
+            }
+            Layout::Headed(_) if delimiter != b' ' => {
+                Some("This row's cells are not parted as the headings are.".into())
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Whether the row has numbers, and no words, before any comment.
+fn is_numeric(row: &str) -> bool {
+    let row = row.split('#').next().unwrap_or_default();
+    row.contains(char::is_numeric) && !row.contains(char::is_alphabetic)
+}
