@@ -225,7 +225,7 @@ async fn a_seat_lists_its_own_lines_only_and_live_orders_that_still_wait() {
     services.stop(Service::Movement).await;
     let submitting = tokio::spawn({
         let red = red.clone();
-        async move { red.submit("1 go se\nfaction blue\nstance red allied\na note for blue").await }
+        async move { red.submit("1 go se\nfaction blue\nstance red allied\n9 mvoe 1,1").await }
     });
     eventually("the order to be recorded", async || (listed(&red).await == [(1, Outcome::Accepted)]).then_some(()))
         .await;

@@ -170,9 +170,9 @@ async fn both_sides_of_a_skirmish_are_told_its_die_and_its_odds() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn names_and_orders_stay_text() {
-    let orders = "1 move b\n3 move \"</code><script>\"\n<img src=x> hello";
+    let orders = "1 move b\n3 move \"</code><script>\"\n9 <img src=x> hello";
     let hostile = after(&named(HOSTILE), orders).await.remove(0);
-    let harmless = after(&named(&"x".repeat(60)), "1 move b\n3 move \"y\"\nz hello").await.remove(0);
+    let harmless = after(&named(&"x".repeat(60)), "1 move b\n3 move \"y\"\n9 z hello").await.remove(0);
     let elements = |page: &str| -> Vec<String> {
         each(page, "<", '>')
             .iter()

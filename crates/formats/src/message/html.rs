@@ -78,7 +78,7 @@ impl Page {
             _ if UNSEEN.contains(&name) => self.is_unseen = opens,
             _ if !BLOCKS.split(' ').any(|block| block == name) => {}
             // Only a second paragraph in a cell begins a line, as when a table lays a whole mail out.
-            _ if self.is_in_cell && (!opens || self.text.trim_end_matches(' ').ends_with('\t')) => {}
+            _ if self.is_in_cell && (!opens || self.text.ends_with('\t') || self.text.ends_with("\t ")) => {}
             _ => self.end_block(),
         }
     }

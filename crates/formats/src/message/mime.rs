@@ -50,7 +50,8 @@ pub(super) fn is_saved(raw: &[u8]) -> bool {
 
 /// Every header and part costs the parser many times its size, and each boundary a search of the whole file.
 fn is_too_intricate(raw: &[u8]) -> bool {
-    let may_head = |line: &&[u8]| line.contains(&b':') || line.windows(2).any(|pair| pair == b"--");
+    let may_head =
+        |line: &&[u8]| line.contains(&b':') || line.starts_with(POSTMARK) || line.windows(2).any(|pair| pair == b"--");
     let boundaries = raw.windows(8).filter(|word| word.eq_ignore_ascii_case(b"boundary"));
     lines(raw).filter(may_head).count() > MAIL_HEADERS || boundaries.count() > MAIL_MULTIPARTS
 }

@@ -18,6 +18,7 @@ pub(super) fn is_attempt(line: &str) -> bool {
     if line.len() > LINE_BYTES {
         return true;
     }
+    let line = without_number(line);
     let line: String = line.chars().map(plain).take_while(|c| *c != '#').collect::<String>().to_lowercase();
     let words = line.split(|c| is_blank(c) || ",;:|".contains(c));
     let words = words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric())).filter(|word| !word.is_empty());
@@ -26,7 +27,7 @@ pub(super) fn is_attempt(line: &str) -> bool {
 
     let is_terse = words.len() <= TERSE && !line.trim_end().ends_with(['!', '?', ',']);
     let is_verb = |word: &str| VERBS.iter().any(|verb| resembles(word, verb));
-    let has_subject = is_numbered(first) && !line.starts_with(['+', '(']);
+    let has_subject = is_numbered(first) && !is_telephone(&words);
     let has_verb =
         rest.first().is_some_and(|word| is_verb(word)) && !NO_SUBJECTS.split_whitespace().any(|word| word == *first);
     let has_leading_word = LEADING_WORDS.iter().any(|word| resembles(first, word))
@@ -40,6 +41,22 @@ pub(super) fn is_attempt(line: &str) -> bool {
     });
     let marks = [has_subject, has_verb, has_leading_word, has_lead, is_turncard, is_prefixed, orders_a_number];
     marks.contains(&true) || is_garbled(&line) || line.split(is_blank).any(is_argument)
+}
+
+/// Takes off a number that counts a list of remarks, or that begins an address such as `10 High Street`.
+fn without_number(line: &str) -> &str {
+    let Some((number, rest)) = line.split_once(' ') else { return line };
+    let is_item = number.ends_with(['.', ')']) && rest.split_whitespace().count() > 2;
+    let is_capitalised = |word: &str| word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
+    let is_address = rest.split_whitespace().count() > 1 && rest.split_whitespace().all(is_capitalised);
+    if number.starts_with(char::is_numeric) && (is_item || is_address) { rest } else { line }
+}
+
+/// Several digits in each group, and some that are no directions.
+fn is_telephone(words: &[&str]) -> bool {
+    let is_group = |word: &&str| word.len() > 1 && word.chars().all(|c| c.is_ascii_digit() || c == '-');
+    let digits = words.concat();
+    words.iter().all(is_group) && digits.len() >= 7 && digits[3..].contains(['0', '7', '8', '9'])
 }
 
 /// Whether it is an id with a number in it, as `12` and `red-7-3` are and `2nd` is not.

@@ -1,6 +1,9 @@
 //! The cells of a spreadsheet's row, whose quotation marks hold a cell together and need not mean a name.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::{Cursor, SeekFrom};
 
 use daymarch_engine::board::Direction;
 
@@ -15,10 +18,32 @@ pub(super) fn delimiter(row: &str) -> Option<u8> {
 }
 
 pub(super) fn cells(row: &str, delimiter: u8) -> Vec<String> {
-    let mut reader = csv::ReaderBuilder::new();
-    let reader = reader.has_headers(false).delimiter(delimiter).buffer_capacity(row.len() + 1);
-    let record = reader.from_reader(row.as_bytes()).into_records().next().and_then(Result::ok);
+    thread_local! {
+        /// By delimiter. Making a reader takes far longer than reading a row.
+        static READERS: RefCell<BTreeMap<u8, csv::Reader<Cursor<Vec<u8>>>>> = RefCell::default();
+    }
+    let record = READERS.with_borrow_mut(|readers| {
+        let reader = readers.entry(delimiter).or_insert_with(|| {
+            csv::ReaderBuilder::new()
+                .has_headers(false)
+                .flexible(true)
+                .delimiter(delimiter)
+                .from_reader(Cursor::default())
+        });
+        *reader.get_mut() = Cursor::new(row.into());
+        reader.seek_raw(SeekFrom::Start(0), csv::Position::new()).ok()?;
+        reader.records().next()?.ok()
+    });
     record.iter().flatten().map(String::from).collect()
+}
+
+/// Why a row is refused that has the likes of `#REF!` in this cell, which would otherwise begin a comment.
+pub(super) fn formula_error(cell: &str) -> Option<String> {
+    let name = cell.trim().strip_prefix('#')?;
+    let is_name = name.len() <= 12 && !name.contains(|c: char| c.is_lowercase() || c.is_whitespace());
+    let is_error =
+        is_name && name.starts_with(char::is_alphabetic) && (name.ends_with(['!', '?']) || name.contains('/'));
+    is_error.then(|| format!("A cell has the spreadsheet's error #{name}."))
 }
 
 /// A line with no headings above it, without the quotation marks that a spreadsheet has added.

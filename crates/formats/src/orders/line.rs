@@ -136,7 +136,10 @@ fn grammar(line: &str) -> Result<Line, Refusal> {
     }
     let line = match keyword.as_str() {
         "campaign" => Line::Campaign(words.id("the campaign's name")?.to_string()),
-        "turn" => Line::Turn(words.number("the turn's number")?),
+        "turn" => {
+            words.ends_with("orders");
+            Line::Turn(words.number("the turn's number")?)
+        }
         "faction" => Line::Faction(words.id("a faction's id")?),
         "stance" => Line::Order(Order::Stance { toward: words.id("a faction's id")?, stance: words.stance()? }),
         "share" | "unshare" => {

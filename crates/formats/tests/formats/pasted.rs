@@ -178,7 +178,7 @@ fn a_line_that_does_not_try_to_be_an_order_is_passed_over() {
     let remarks = "Hi Sam,|Hello all|Dear game master,|Here are my orders for turn 7:|Hope you are well.|Thanks!|Ann|Much love|\
         One more thing|We attack at dawn, as they say|Sent from my iPhone|Viele Grüße|Всем привет|よろしくお願いします。|\
         I will be away for 2 weeks|Thanks 1,000 times|https://example.org/?page=2|+44 20 5550 0100|P.S. Sorry that it is late|\
-        Turns out that I was wrong|Hold on, there is more to come|2nd try";
+        Turns out that I was wrong|Hold on, there is more to come|2nd try|10 High Street|555-0100|07700 900000|3. Thanks for the game";
     for remark in remarks.split('|') {
         let text = format!("{remark}\n1 hold");
         assert_read(&text, &["2: 1 hold"]);
@@ -192,7 +192,7 @@ fn a_line_that_does_not_try_to_be_an_order_is_passed_over() {
 
 #[test]
 fn a_mistyped_order_is_refused() {
-    let slips = "12 mvoe 4,7|12 undo|12|3 1 0|red-7-3 wait|guard hodl|guard mvoe warsaw|guard marhc 4,7|guard move|guard 1 1 0|\
+    let slips = "12 mvoe 4,7|12 undo|12 Mvoe Warsaw|263 1122|12|3 1 0|red-7-3 wait|guard hodl|guard mvoe warsaw|guard marhc 4,7|guard move|guard 1 1 0|\
         \"Old Guard\" wait|move 12 to 4,7|hold|Please move 12 to the river|factoin red|faction blue please|turn seven|\
         biuld warsaw infantry=2|stance blue|Army 3 wait|guard splt a infantry=2|12 mvoe 4,7 # by 21:00|2026 mvoe 4,7";
     slips.split('|').for_each(|slip| assert_read(format!("1 hold\n{slip}\n2 hold"), &["1: 1 hold", "3: 2 hold", "2!"]));
@@ -200,7 +200,7 @@ fn a_mistyped_order_is_refused() {
 
 #[test]
 fn only_the_senders_own_lines_are_orders() {
-    let reply = "From: Ann <ann@example.org>\nSubject: Re: turn 6,\n and more\nX-Priority: 3\n\nHello all,\nTurn: 7\n1 hold\n\n\
+    let reply = "From: Ann <ann@example.org>\nSubject: Re: turn 6,\n and more\nX-Priority: 3\n\nHello all,\nTurn 7 orders:\n1 hold\n\n\
         Sent from my phone\n\nOn Monday, the game master wrote:\n> turn 6\n\u{200f}>> 2 hold\n3 hold";
     assert_read(reply, &["8: 1 hold", "15: 3 hold"]);
 

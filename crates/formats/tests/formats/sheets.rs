@@ -23,6 +23,8 @@ fn a_turncard_is_read_whatever_the_sequence_of_its_columns() {
         "No;Army;Directions;;\n1;3;1;2;",
         "Name;Army;Notes;Box 1;Strength;Box 2\nOld Guard;3;see 4 at 21:00;1;5;2",
         "Army;Order\n3;1 2",
+        "Row;Army;1st;2nd\n1;3;1;2",
+        "#;Army;Day 1;Day 2;Notes\n#REF!;3;1;2;#N/A",
         "Army;Step 1;Step 2\n3.0;01;2.0",
     ];
     sheets.iter().for_each(|sheet| assert_sheet(sheet, &["2: 3 1 2"]));
@@ -68,6 +70,10 @@ fn a_rows_faction_and_turn_count() {
 #[test]
 fn what_is_ambiguous_is_refused_with_the_cause() {
     assert_sheet("Nr;Armee;Schritt 1;Schritt 2\n1;3;1;1\n4;hold;;", &["3: 4 hold", "2! headings in line 1"]);
+    assert_sheet("#;Armee;1;2\n1;3;1;1", &["2! headings in line 1"]);
+    assert_sheet("Lfd. Nr.;Nummer der eigenen Armee\n1;3;1", &["2! headings in line 1"]);
+    assert_sheet("Army;Step 1;Step 2\n#REF!;1;2\n3;1;#N/A", &["2! error #REF!", "3! error #N/A"]);
+    assert_sheet("#REF!;1;2\n3;1;#DIV/0!;2", &["1! error #REF!", "2! error #DIV/0!"]);
     assert_sheet("ID;Army;Step 1\n1;3;1", &["1! `ID` and `Army`", "2! headings in line 1"]);
     assert_sheet("#;Step 1;Step 2\n3;1;1", &["1! No column is headed", "2! headings in line 1"]);
     assert_sheet("Army;Direction;Steps\n3;1;2", &["1! `Direction` and `Steps`", "2! headings in line 1"]);

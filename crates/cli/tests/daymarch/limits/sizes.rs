@@ -65,7 +65,7 @@ async fn a_request_that_is_too_large_or_too_deep_is_refused() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_flood_of_lines_gets_a_short_answer() {
     let server = Capped::start("").await;
-    let verdicts = server.host.with(&server.seats[0]).submit(&"?\n".repeat(300_000)).await.unwrap().orders;
+    let verdicts = server.host.with(&server.seats[0]).submit(&"1 ?\n".repeat(300_000)).await.unwrap().orders;
     assert_eq!(verdicts.len(), 10_001);
     assert!(verdicts[10_000].message.starts_with("More than 10000 lines cannot be read"), "{:?}", verdicts[10_000]);
 

@@ -35,13 +35,13 @@ const WORDS: [(&str, Column); 17] = [
     ("turn", Column::Turn),
     ("faction", Column::Faction),
     ("unit army armie fleet id", Column::Unit),
-    ("order command action verb", Column::Verb),
+    ("order command action verb turncard", Column::Verb),
     ("target passenger", Column::Target),
     ("place where hex territory", Column::Place),
     ("destination to", Column::Destination),
     ("x col column", Column::X),
     ("y row", Column::Y),
-    ("step box boxe direction dir move path route", Column::Step(0)),
+    ("step box boxe direction dir day move path route st nd rd th", Column::Step(0)),
     ("argument arg", Column::Argument(0)),
     ("troop", Column::Troops),
     ("pace march speed", Column::Pace),
@@ -54,6 +54,7 @@ pub(super) struct Headings {
     pub delimiter: u8,
     /// From left to right.
     pub columns: Vec<Column>,
+    pub has_unit: bool,
     /// What the sender should know of how they are read.
     pub remark: Option<String>,
 }
@@ -127,6 +128,10 @@ impl Headings {
         if is_wordless {
             columns[0] = Column::Unit;
         }
+        // With no column beside it, `Row` counts the sheet's own.
+        if !columns.contains(&Column::X) {
+            columns.iter_mut().filter(|column| **column == Column::Y).for_each(|row| *row = Column::Counter);
+        }
         let name = columns.iter().position(|column| *column == Column::Name);
         if let Some(name) = name.filter(|_| !columns.contains(&Column::Unit) && !columns.contains(&Column::Counter)) {
             columns[name] = Column::Unit;
@@ -148,7 +153,7 @@ impl Headings {
             "" => None,
             _ => Some(format!("These headings are not known, so their columns are not read: {unknown}.")),
         };
-        Some(check(&columns, cells).map(|()| Self { delimiter, columns, remark }))
+        Some(check(&columns, cells).map(|()| Self { delimiter, columns, has_unit, remark }))
     }
 
     /// Whether the first column holds one word, so that a line which begins with several is no row.

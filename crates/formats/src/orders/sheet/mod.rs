@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use self::headings::Headings;
 use super::attempt::is_attempt;
-use super::cells::{cells, delimiter};
+use super::cells::{cells, delimiter, formula_error};
 use super::line::{parse, sense};
 use crate::defect::excerpt;
 use crate::limits::LINE_BYTES;
@@ -75,6 +75,9 @@ impl<'s, I: Iterator<Item = Line<'s>>> Sheet<'s, I> {
             match Headings::read(&cells, delimiter, own.is_none() && !self.has_rows) {
                 Some(headings) => return self.head(line, headings, cells.len(), delimiter),
                 None if own.is_some() => return self.row(line, &cells),
+                None if let Some(why) = cells.iter().find_map(|cell| formula_error(cell)) => {
+                    return self.ready.push_back(Line { standing: Standing::Doubted(why), ..line });
+                }
                 None => self.note_unknown_headings(&line, &cells, delimiter),
             }
         } else if headings::are_run_together(&line.text) {
@@ -97,7 +100,7 @@ impl<'s, I: Iterator<Item = Line<'s>>> Sheet<'s, I> {
             Layout::Unclear { .. } => false,
             Layout::Bare => first.contains(' ') && first.starts_with(char::is_numeric),
         };
-        let is_comment = text.starts_with('#') && first != "#";
+        let is_comment = text.starts_with('#') && first != "#" && formula_error(first).is_none();
         !is_typed && !is_comment
     }
 
@@ -168,25 +171,26 @@ impl<'s, I: Iterator<Item = Line<'s>>> Sheet<'s, I> {
         self.ready.push_back(line);
     }
 
-    /// Several short cells that make no order are headings, if rows of numbers follow.
+    /// Several cells that make no order are headings, if rows of numbers follow.
     fn note_unknown_headings(&mut self, line: &Line<'_>, cells: &[String], delimiter: u8) {
-        let cells = &cells[usize::from(line.text.starts_with('|'))..];
-        let mut filled = cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty());
-        let is_short = filled.clone().count() > 1 && filled.clone().all(|cell| cell.split_whitespace().count() <= 3);
-        let has_corner = cells.first().is_some_and(|cell| cell.trim().is_empty());
-        let is_wordy = filled.next().is_some_and(|cell| !cell.contains(char::is_numeric));
+        let cells = &cells[usize::from(line.text.starts_with('|')).min(cells.len())..];
+        let filled: Vec<_> = cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty()).collect();
+        let [first, _, ..] = filled[..] else { return };
         let is_heading = match sense(&line.text) {
-            Sense::Unreadable => is_wordy && !line.text.contains(':'),
+            Sense::Unreadable | Sense::Blank => {
+                !first.contains(char::is_numeric) && line.text.contains(char::is_alphabetic)
+            }
             // Armies across the top, and their steps down the side.
             Sense::Statement => {
-                has_corner && is_numeric(&line.text) && !self.has_rows
-                    || cells.first().is_some_and(|cell| headings::is_known(cell))
+                cells[0].trim().is_empty() && is_numeric(&line.text) && !self.has_rows || headings::is_known(first)
             }
-            _ => false,
+            Sense::Heading | Sense::Title => false,
         };
-        if is_short && is_heading {
+        // `Hi Sam, here they are` heads nothing that has more cells.
+        let width = if delimiter == b',' && line.text.contains(", ") { cells.len() } else { usize::MAX };
+        if is_heading {
             let why = format!("The headings `{}` are not understood.", excerpt(line.text.trim()));
-            self.layout = Layout::Unclear { line: line.number, width: cells.len(), delimiter, why };
+            self.layout = Layout::Unclear { line: line.number, width, delimiter, why };
         }
     }
 

@@ -7,6 +7,7 @@ use daymarch_engine::spelling::plain;
 
 use super::headings::{Column, Headings};
 use crate::defect::excerpt;
+use crate::orders::cells::formula_error;
 use crate::orders::line::{LEADING_WORDS, Line, parse};
 
 pub(super) const NO_UNIT: &str =
@@ -45,14 +46,14 @@ pub(super) fn read(headings: &Headings, cells: &[String]) -> Row {
             Err("This row has more cells than there are headings. Put quotation marks round a cell with a comma in it."
                 .into())
         }
-        false => filled.order(headings.columns.contains(&Column::Unit)),
+        false => filled.order(headings.has_unit),
     };
     let read = filled.0.iter().filter(|(column, _)| *column == Column::Unit || column.is_of_order());
     Row {
         order,
         words: read.map(|(_, cell)| *cell).collect::<Vec<_>>().join(" "),
         context: context.collect(),
-        is_numbered: filled.get(Column::Unit).is_none_or(|unit| unit.contains(char::is_numeric)),
+        is_numbered: filled.get(Column::Unit).is_none_or(|unit| unit.contains(|c: char| c.is_numeric() || c == '#')),
         is_blank: filled.0.iter().all(|(column, _)| *column == Column::Counter),
     }
 }
@@ -63,6 +64,10 @@ impl<'r> Cells<'r> {
     }
 
     fn order(&self, has_unit_column: bool) -> Result<String, String> {
+        let mut read = self.0.iter().filter(|(column, _)| *column < Column::Counter);
+        if let Some(why) = read.find_map(|(_, cell)| formula_error(cell)) {
+            return Err(why);
+        }
         if !self.0.iter().any(|(column, _)| column.is_of_order()) {
             return Ok(String::new());
         }
@@ -86,6 +91,7 @@ impl<'r> Cells<'r> {
                 Column::Target | Column::Place | Column::Destination if !goes => reference(cell),
                 Column::Y => format!(",{cell}"),
                 Column::Pace => continue,
+                Column::Verb => uncommented(cell).trim_end_matches('.').into(),
                 column if column.is_of_order() => uncommented(cell).into(),
                 _ => continue,
             });
