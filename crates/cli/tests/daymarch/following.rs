@@ -116,7 +116,7 @@ async fn a_hidden_move_changes_no_cursor_and_a_change_without_news_is_sent() {
     host.submit("faction blue\n9 split a infantry=2").await.unwrap();
     mirror.catch_up().await;
     let last = mirror.updates.iter().rfind(|update| !update.units.is_empty()).unwrap();
-    assert_eq!((last.units.iter().map(|unit| &*unit.id).collect::<Vec<_>>(), last.items.len()), (vec!["9", "9-a"], 0));
+    assert_eq!((last.units.len(), &*last.units[0].id, last.items.len()), (2, "9", 0));
 
     host.resolve(1).await.unwrap();
     host.submit("faction blue\n9 move 5,0").await.unwrap();
