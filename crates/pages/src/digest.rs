@@ -169,7 +169,9 @@ fn news(events: Vec<&Event>) -> Vec<Line<'_>> {
     let is_news = |event: &&Event| match event.kind() {
         EventKind::Rolled => false,
         EventKind::Losses => cause(event) != Some(Reason::Battle),
-        EventKind::Notice => matches!(cause(event), Some(Reason::CutOff | Reason::Blockaded | Reason::Beached)),
+        EventKind::Notice => {
+            matches!(cause(event), Some(Reason::CutOff | Reason::Blockaded | Reason::Beached | Reason::IdTaken))
+        }
         EventKind::ValueChanged => {
             event.unit.is_empty()
                 || matches!(cause(event), Some(Reason::Starving | Reason::Defeat | Reason::Battle | Reason::Edited))

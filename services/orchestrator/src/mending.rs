@@ -70,7 +70,10 @@ pub fn mend(script: &mut Vec<Input>, mended: &[Command], amend: bool, mode: Mode
         *filed = numbered(std::mem::take(filed).into_iter().chain(rest));
     } else if !rest.is_empty() {
         let play = Kind::Play(Orders { commands: numbered(rest), ..Orders::default() });
-        script.insert(script.len() - 1, Input { kind: Some(play), ..Input::default() });
+        script.insert(
+            script.len() - 1,
+            Input { kind: Some(play), engine: daymarch_engine::REVISION, ..Input::default() },
+        );
     }
     Ok(())
 }

@@ -38,9 +38,13 @@ impl Orchestrator {
             let (id, input, before) = (campaign.id.clone(), played.input, world.clone());
             world = fold(world, &mut items, played.sequence).await?;
             let (script, after) = (self.store.read(move |rows| script::read(rows, &id, input)).await?, world.clone());
-            turns.push(
-                blocking(move || Ok(judge(played, after, |played| replay(before, script, played, dice, mode)))).await?,
-            );
+            // A turn that was open during an upgrade has been played by two revisions.
+            let is_ours = played.engine == REVISION && script.iter().all(|input| input.engine == REVISION);
+            let judged = blocking(move || {
+                let again = is_ours.then(|| replay(before, script, &played, dice, mode));
+                Ok(judge(played, after, again))
+            });
+            turns.push(judged.await?);
         }
         if turns.len() + 1 != progress.turn as usize {
             return Err(Failure::Damaged.because("The record of a turn is missing."));
@@ -66,9 +70,9 @@ async fn fold(mut world: World, items: &mut Items, last: u64) -> Result<World, S
     }
 }
 
-fn judge(played: PlayedTurn, folded: World, replay: impl FnOnce(&PlayedTurn) -> Result<World, String>) -> Turn {
-    let replayed = played.engine == REVISION;
-    let fault = match (folded.hash(), replayed.then(|| replay(&played).map(|world| world.hash()))) {
+fn judge(played: PlayedTurn, folded: World, again: Option<Result<World, String>>) -> Turn {
+    let replayed = again.is_some();
+    let fault = match (folded.hash(), again.map(|world| world.map(|world| world.hash()))) {
         (hash, _) if hash != played.hash => format!("Its events give the hash {hash}."),
         (_, Some(Ok(hash))) if hash != played.hash => format!("Its orders give the hash {hash}."),
         (_, Some(Err(why))) => format!("Its orders cannot be played again: {why}"),

@@ -8,6 +8,7 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
+use daymarch_api::v1::Mode;
 use daymarch_api::v1::feed_item::News;
 use daymarch_chassis::store::FORMAT;
 use daymarch_chassis::{Clock, Service};
@@ -65,7 +66,8 @@ async fn play_on(host: Api, seats: &[String], campaign: &Value) {
     let (hashes, turns) = (texts(&campaign["hashes"]), campaign["orders"].as_array().unwrap());
     let played = hashes.len() - turns.len();
     // The turns that another revision of the engine played verify from their events alone.
-    let mut replayed = vec![campaign["engine"].as_u64().unwrap_or(1) == u64::from(REVISION); played];
+    let is_same_engine = campaign["engine"].as_u64().unwrap_or(1) == u64::from(REVISION);
+    let mut replayed = vec![is_same_engine; played];
     assert_eq!(verified_turns(&host).await, (hashes[..played].to_vec(), replayed.clone()));
     for token in &seats[..turns[0].as_array().unwrap().len()] {
         // In the demos only builds and splits make an id with a hyphen.
@@ -87,6 +89,8 @@ async fn play_on(host: Api, seats: &[String], campaign: &Value) {
         }
         host.resolve(turn).await.unwrap();
     }
+    // So does the open one, if that engine played its first live orders.
+    replayed.push(is_same_engine || host.status().await.unwrap().mode() == Mode::Sealed);
     replayed.resize(hashes.len(), true);
     assert_eq!(verified_turns(&host).await, (hashes, replayed));
 }

@@ -27,7 +27,12 @@ impl Desk {
     pub(super) fn record(&mut self, sender: &Sender, kind: Kind) -> u64 {
         self.progress.last_input += 1;
         let number = self.progress.last_input;
-        let input = Input { turn: self.progress.turn, actor: sender.actor().into(), kind: Some(kind) };
+        let input = Input {
+            turn: self.progress.turn,
+            actor: sender.actor().into(),
+            kind: Some(kind),
+            engine: daymarch_engine::REVISION,
+        };
         self.put(INPUTS, self.key().number(number), input);
         if let Some(key) = self.request_key(sender) {
             self.staged.requests.push((key.clone(), number));
