@@ -119,7 +119,7 @@ test("a double click on the map does not answer the dialog that it opens", async
   await asked();
 });
 
-test("a double click that aims an airdrop does not move the aircraft too", async ({ page, server }) => {
+test("a double click that aims an airdrop does nothing more", async ({ page, server }) => {
   const { name, tokens } = await server.create(demo("peoples-tactics"));
   await server.open(page, name, tokens.red);
   await page.getByLabel("Ask before each live order").uncheck();

@@ -317,18 +317,25 @@ test("a waiting turn can be resolved with defaults", async ({ page, server }) =>
   await expect(part(page, "Questions")).toBeHidden();
 });
 
-test("a trial says which questions it has stood in for, and a re-run's refused result stays", async ({
-  page,
-  server,
-}) => {
+/** Plays a turn with a table battle, and tries a re-run that asks its questions again. */
+async function tryAskingAgain(page, server) {
   const { name, sheet } = await comeToBattle(page, server);
   await press(sheet, "Let the die decide");
   await expect(page.getByRole("banner")).toContainText("Turn 2");
   const rerun = await unfold(page, "Re-run");
   await rerun.getByLabel("Ask every question again").check();
   await press(rerun, "Try it first");
+  return { name, sheet, rerun };
+}
+
+test("a trial says which questions it has used stand-ins for", async ({ page, server }) => {
+  const { rerun } = await tryAskingAgain(page, server);
   await expect(rerun).toContainText("This is not the result");
   await expect(rerun).toContainText(/Questions that the re-run will ask.*The trial took “stand”/);
+});
+
+test("in a re-run, a battle's result that is refused keeps its figures and its error", async ({ page, server }) => {
+  const { name, sheet, rerun } = await tryAskingAgain(page, server);
   await press(rerun, "Re-run");
   for (const unit of [21, 31]) await press(page.getByRole("form", { name: `1-retreat-${unit}` }), "stand");
 
