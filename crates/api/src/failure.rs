@@ -65,6 +65,7 @@ failures! {
     Unavailable = "UNAVAILABLE": Unavailable,
     DiskFull = "DISK_FULL": Unavailable,
     Damaged = "DAMAGED": DataLoss,
+    StoresDisagree = "STORES_DISAGREE": DataLoss,
     Internal = "INTERNAL": Internal,
 }
 
@@ -93,6 +94,15 @@ pub fn refused(Refusal { reason, rule, message }: Refusal) -> Status {
 pub fn moved() -> Status {
     let (failure, metadata) = (Failure::Unavailable, [(MOVED.to_owned(), true.to_string())]);
     status(failure.code(), failure.reason(), metadata.into(), "The campaign is moving to other instances. Try again.")
+}
+
+/// The error for a campaign whose two records are not of one history. `how` says what shows it.
+pub fn disagreement(how: impl std::fmt::Display) -> Status {
+    Failure::StoresDisagree.because(format_args!(
+        "This campaign is not served, since orchestrator.redb and map.redb are from different moments: {how}. The \
+         host must stop the server and restore both files from one backup, or else delete the campaign and import \
+         an export of it."
+    ))
 }
 
 pub fn has_moved(error: &Status) -> bool {

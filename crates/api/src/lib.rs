@@ -10,7 +10,7 @@ pub mod shown;
 pub mod stored;
 pub mod time;
 
-pub use failure::{Failure, code_name, has_moved, moved, reason_of, refused};
+pub use failure::{Failure, code_name, disagreement, has_moved, moved, reason_of, refused};
 pub use generated::internal::v1 as internal;
 pub use generated::v1;
 

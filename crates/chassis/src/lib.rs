@@ -11,6 +11,7 @@ mod clock;
 mod connections;
 mod courier;
 pub mod grpc;
+mod identity;
 pub mod intake;
 pub mod log;
 pub mod metrics;

@@ -5,14 +5,15 @@ use bytes::{Bytes, BytesMut};
 use daymarch_api::internal::log_item::Item;
 use daymarch_api::internal::log_service_client::LogServiceClient;
 use daymarch_api::internal::{
-    CampaignRef, CommitReply, CommitRequest, CopyLogRequest, CopyLogResponse, LogItem, ReadLogRequest, ReadLogResponse,
+    CampaignRef, CommitReply, CommitRequest, CopyLogRequest, CopyLogResponse, ListLogsRequest, LogItem,
+    ReadHeadersRequest, ReadHeadersResponse, ReadLogRequest, ReadLogResponse,
 };
 use daymarch_api::stored;
 use futures::stream::BoxStream;
 use futures::{StreamExt, TryStreamExt};
 use tonic::Status;
 
-use crate::grpc::unless_broken;
+use crate::grpc::{Link, unless_broken};
 use crate::{Courier, Patience, Peers, Service, Target};
 
 pub type Items = BoxStream<'static, Result<Item, Status>>;
@@ -20,6 +21,8 @@ pub type Items = BoxStream<'static, Result<Item, Status>>;
 #[async_trait]
 pub trait Log: Send + Sync {
     async fn read(&self, request: ReadLogRequest) -> Result<Items, Status>;
+
+    async fn headers(&self, request: ReadHeadersRequest) -> Result<ReadHeadersResponse, Status>;
 
     async fn commit(&self, request: CommitRequest) -> Result<CommitReply, Status>;
 }
@@ -32,11 +35,20 @@ pub struct RemoteLog {
 }
 
 impl RemoteLog {
+    async fn client(&self, map: &str) -> Result<LogServiceClient<Link>, Status> {
+        let (_, link) = self.peers.find(Target::Instance(Service::Map, map)).await?;
+        Ok(LogServiceClient::new(link).max_decoding_message_size(usize::MAX))
+    }
+
+    /// The ids of the campaigns whose logs a map has.
+    pub async fn campaigns_of(&self, map: &str) -> Result<Vec<String>, Status> {
+        Ok(self.client(map).await?.list_logs(ListLogsRequest {}).await.map_err(broken)?.into_inner().campaign_ids)
+    }
+
     /// Checkpoint 0, every entry of every branch, and then if they are wanted the other checkpoints.
     pub async fn copy(&self, campaign: &CampaignRef, checkpoints: bool) -> Result<Items, Status> {
-        let (_, link) = self.peers.find(Target::map_of(campaign)).await?;
         let request = CopyLogRequest { campaign: Some(campaign.clone()), checkpoints };
-        let frames = LogServiceClient::new(link).copy_log(request).await.map_err(broken)?.into_inner();
+        let frames = self.client(&campaign.map).await?.copy_log(request).await.map_err(broken)?.into_inner();
         Ok(items(frames.map_ok(|CopyLogResponse { frame, last }| (frame, last)).boxed()))
     }
 }
@@ -45,9 +57,13 @@ impl RemoteLog {
 impl Log for RemoteLog {
     async fn read(&self, request: ReadLogRequest) -> Result<Items, Status> {
         let holder = request.campaign.clone().unwrap_or_default().map;
-        let (_, link) = self.peers.find(Target::Instance(Service::Map, &holder)).await?;
-        let frames = LogServiceClient::new(link).read_log(request).await.map_err(broken)?.into_inner();
+        let frames = self.client(&holder).await?.read_log(request).await.map_err(broken)?.into_inner();
         Ok(items(frames.map_ok(|ReadLogResponse { frame, last }| (frame, last)).boxed()))
+    }
+
+    async fn headers(&self, request: ReadHeadersRequest) -> Result<ReadHeadersResponse, Status> {
+        let holder = request.campaign.clone().unwrap_or_default().map;
+        Ok(self.client(&holder).await?.read_headers(request).await.map_err(broken)?.into_inner())
     }
 
     async fn commit(&self, request: CommitRequest) -> Result<CommitReply, Status> {

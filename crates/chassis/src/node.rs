@@ -23,9 +23,10 @@ use tonic_health::server::HealthReporter;
 
 use crate::bus::Bus;
 use crate::grpc::{self, Links};
+use crate::identity::Identity;
 use crate::tasks::track_call;
 use crate::{Allowed, Clock, ClusterSecret, Courier, Disk, Peers, Quotas, Service, Store, Tasks};
-use crate::{connections, metrics, reflection, telemetry, tls};
+use crate::{connections, metrics, random_id, reflection, telemetry, tls};
 
 /// How long a node that drains waits for its calls.
 const DRAIN: Duration = Duration::from_secs(10);
@@ -90,14 +91,14 @@ pub struct Node {
     listener: TcpListener,
     tls: Option<tls::Acceptor>,
     quotas: Quotas,
-    address: String,
+    identity: Identity,
     store: Option<Store>,
 }
 
 /// An instance that is serving.
 pub struct Running {
     pub address: SocketAddr,
-    presence: Presence,
+    identity: Identity,
     courier: Courier,
     tasks: Tasks,
     server: JoinHandle<()>,
@@ -105,7 +106,8 @@ pub struct Running {
 }
 
 impl Node {
-    /// An instance keeps its store's id across restarts; one with no store gets a new one.
+    /// An instance keeps its store's id across restarts, and is refused if a running one has it. One with no store
+    /// gets a new id.
     pub async fn new(service: Service, settings: &Settings, store: Option<Store>) -> anyhow::Result<Self> {
         let listener = TcpListener::bind(settings.listen).await;
         let listener =
@@ -113,12 +115,23 @@ impl Node {
         let bound = listener.local_addr()?;
         let address = settings.advertise.as_ref().map_or(bound.to_string(), |host| with_port(host, bound.port()));
         let (tasks, links) = (Tasks::default(), Links::new(settings.secret.clone()));
-        let instance = store.as_ref().map_or_else(crate::random_id, |store| store.instance().to_owned());
+        let instance = store.as_ref().map_or_else(random_id, |store| store.instance().to_owned());
         let peers = Peers::new(links.clone(), settings);
+        let courier = Courier::open(service, &instance, settings, &address, &tasks, &links, &peers).await?;
+        let (name, annex) = (service.name().into(), settings.annex && service == Service::Orchestrator);
+        let own = Presence {
+            service: name,
+            instance: instance.clone(),
+            address,
+            annex,
+            life: random_id(),
+            ..Presence::default()
+        };
         Ok(Self {
             service,
-            courier: Courier::open(service, &instance, settings, &address, &tasks, &links, &peers).await?,
             instance,
+            identity: Identity::claim(own, &courier, &tasks, settings).await?,
+            courier,
             peers,
             tasks,
             timing: settings.timing,
@@ -127,7 +140,6 @@ impl Node {
             listener,
             tls: settings.tls.clone(),
             quotas: settings.quotas,
-            address,
             store,
         })
     }
@@ -156,12 +168,13 @@ impl Node {
         names: &[&'static str],
         wrap: impl FnOnce(Router) -> Router,
     ) -> anyhow::Result<Running> {
-        let Self { service, instance, courier, peers, tasks, health, listener, tls, quotas, address, store, .. } = self;
+        let Self { service, instance, courier, peers, tasks, health, listener, tls, quotas, identity, store, .. } =
+            self;
         let health = tonic_health::server::HealthService::from_health_reporter(health);
         let routes = Routes::from(routes.merge(reflection::routes(descriptors, names)))
             .add_service(tonic_health::pb::health_server::HealthServer::new(health))
             .into_axum_router()
-            .layer(from_fn_with_state(instance.clone(), grpc::require_addressee));
+            .layer(from_fn_with_state(instance, grpc::require_addressee));
 
         let bound = listener.local_addr()?;
         let routes = wrap(telemetry::with_outcomes(metrics::calls::counted(routes, service)))
@@ -181,10 +194,9 @@ impl Node {
                 tracing::error!(%service, %error, "the server failed");
             }
         });
-        let presence = Presence { service: service.name().into(), instance, address, ..Presence::default() };
-        peers.join(presence.clone(), &courier, &tasks).await?;
+        peers.join(identity.presence(), &courier, &tasks).await?;
         tracing::debug!(%service, %bound, "listening");
-        Ok(Running { address: bound, presence, courier, tasks, server, store })
+        Ok(Running { address: bound, identity, courier, tasks, server, store })
     }
 }
 
@@ -221,6 +233,11 @@ async fn not_found(headers: http::HeaderMap) -> axum::response::Response {
 }
 
 impl Running {
+    /// Waits until the instance has had to give way to an older one with the same id.
+    pub async fn displaced(&self) -> anyhow::Error {
+        self.identity.lost().await
+    }
+
     /// Says goodbye, answers the calls that it has, and then stops.
     pub async fn drain(self) {
         _ = tokio::time::timeout(DRAIN, self.leave().then(|()| self.tasks.calls_answered())).await;
@@ -228,7 +245,7 @@ impl Running {
     }
 
     async fn leave(&self) {
-        let goodbye = Presence { leaving: true, ..self.presence.clone() };
+        let goodbye = Presence { leaving: true, ..self.identity.presence() };
         self.tasks.drain(self.courier.announce(&goodbye)).await;
     }
 

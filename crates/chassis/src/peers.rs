@@ -9,7 +9,7 @@ use daymarch_api::internal::Presence;
 use futures::StreamExt;
 use futures::stream::BoxStream;
 use tokio::sync::watch;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, timeout};
 use tonic::Status;
 
 use crate::grpc::{Link, Links};
@@ -27,7 +27,8 @@ pub struct Peers {
     turns: Arc<[AtomicUsize; Service::ALL.len()]>,
     links: Links,
     timing: Timing,
-    annex: bool,
+    /// What this instance announces as its `trouble`.
+    trouble: watch::Sender<String>,
 }
 
 struct Peer {
@@ -38,19 +39,24 @@ struct Peer {
 }
 
 impl Peers {
-    pub(crate) fn new(links: Links, &Settings { timing, annex, .. }: &Settings) -> Self {
-        Self { known: watch::Sender::default(), turns: Arc::default(), links, timing, annex }
+    pub(crate) fn new(links: Links, &Settings { timing, .. }: &Settings) -> Self {
+        Self {
+            known: watch::Sender::default(),
+            turns: Arc::default(),
+            links,
+            timing,
+            trouble: watch::Sender::default(),
+        }
     }
 
     /// Listens for the others, and announces this instance until the node leaves.
     pub(crate) async fn join(&self, own: Presence, courier: &Courier, tasks: &Tasks) -> anyhow::Result<()> {
-        let own = Presence { annex: self.annex && own.service == Service::Orchestrator.name(), ..own };
         let mut announcements = courier.listen::<Presence>().await?.take_until(tasks.leaving()).boxed();
         let (peers, answerer, answer) = (self.clone(), courier.clone(), own.clone());
         tasks.spawn(async move {
             while let Some(presence) = announcements.next().await {
                 if presence.newcomer {
-                    answerer.announce(&answer).await;
+                    answerer.announce(&peers.troubled(&answer)).await;
                 }
                 peers.hear(presence);
             }
@@ -67,22 +73,40 @@ impl Peers {
     }
 
     async fn beacon(&self, own: Presence, courier: &Courier) {
-        let mut newcomer = true;
+        let (mut newcomer, mut trouble) = (true, self.trouble.subscribe());
         loop {
-            courier.announce(&Presence { newcomer: std::mem::take(&mut newcomer), ..own.clone() }).await;
-            sleep(self.timing.beacon).await;
+            courier.announce(&Presence { newcomer: std::mem::take(&mut newcomer), ..self.troubled(&own) }).await;
+            _ = timeout(self.timing.beacon, trouble.changed()).await;
             self.forget(|_, peer| peer.heard.elapsed() > self.timing.beacon * MISSED);
         }
     }
 
+    fn troubled(&self, own: &Presence) -> Presence {
+        Presence { trouble: self.trouble.borrow().clone(), ..own.clone() }
+    }
+
+    /// Tells the others why the cluster is not ready, or with no text that this instance knows of no reason.
+    pub fn report(&self, trouble: &str) {
+        self.trouble.send_if_modified(|told| std::mem::replace(told, trouble.into()) != trouble);
+    }
+
+    /// What some instance has reported.
+    pub fn trouble(&self) -> Option<String> {
+        self.known.borrow().values().map(|peer| &peer.presence.trouble).find(|trouble| !trouble.is_empty()).cloned()
+    }
+
     fn hear(&self, presence: Presence) {
-        let Some(service) = Service::from_name(&presence.service) else { return };
+        // One that is disputing an id may not be serving.
+        let is_serving = presence.since.is_some() && presence.rival.is_empty();
+        let Some(service) = Service::from_name(&presence.service).filter(|_| is_serving) else { return };
         let key = (service, presence.instance.clone());
         // A goodbye that comes late must not remove the instance's next life.
-        self.forget(|known, peer| *known == key && (peer.presence.address == presence.address) == presence.leaving);
+        self.forget(|known, peer| *known == key && (peer.presence.life == presence.life) == presence.leaving);
         if !presence.leaving {
+            let trouble = presence.trouble.clone();
             let peer = Peer { presence, heard: Instant::now(), doubted: AtomicBool::new(false) };
-            self.known.send_if_modified(|known| known.insert(key, peer).is_none());
+            self.known
+                .send_if_modified(|known| known.insert(key, peer).is_none_or(|old| old.presence.trouble != trouble));
         }
     }
 
@@ -117,12 +141,17 @@ impl Peers {
         fitting(&self.known.borrow(), target).next().is_some()
     }
 
+    /// What tells the target's instance from itself before a restart, if it is known.
+    pub fn life(&self, target: Target<'_>) -> Option<String> {
+        fitting(&self.known.borrow(), target).next().map(|peer| peer.presence.life.clone())
+    }
+
     /// The services of which no instance is known, the gateway aside.
     pub fn missing(&self) -> Vec<Service> {
         Service::ALL.into_iter().filter(|service| *service != Service::Gateway && self.count(*service) == 0).collect()
     }
 
-    /// Ticks when an instance has come or gone.
+    /// Ticks when an instance has come, gone or restarted, or reports another trouble.
     pub fn changes(&self) -> BoxStream<'static, ()> {
         futures::stream::unfold(self.known.subscribe(), async |mut known| {
             known.changed().await.ok().map(|()| ((), known))

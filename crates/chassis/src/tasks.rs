@@ -67,6 +67,12 @@ impl Tasks {
         self.calls.wait().await;
     }
 
+    /// Ends all work at once, and takes no more.
+    pub(crate) fn abort(&self) {
+        self.leaving.cancel();
+        self.stopping.cancel();
+    }
+
     pub(crate) async fn stop(&self) {
         self.stopping.cancel();
         self.tracker.close();

@@ -12,6 +12,7 @@ use tonic::Status;
 
 use crate::log::{Log, RemoteLog};
 use crate::metrics;
+use crate::replica::Version;
 use crate::{Logged, Node, Replica, Service, Settings, Store, Target, Upkeep, blocking};
 
 pub struct Worker {
@@ -78,7 +79,7 @@ async fn play(
     let CommitReply { header, earlier_body } =
         log.commit(CommitRequest { campaign: Some(campaign.clone()), entry: Some(entry) }).await?;
     if let (Some(header), None) = (&header, &earlier_body) {
-        replica.keep_draft(&campaign, header.sequence, world);
+        replica.keep_draft(&campaign, header, world);
     }
     metrics::phase_played(phase, start.elapsed());
     let mut reply = PhaseReply { entry: header, ..PhaseReply::default() };
@@ -94,11 +95,11 @@ enum Outcome {
     Asked(PhaseReply),
 }
 
-fn outcome(phase: Phase, before: World, request: PhaseRequest) -> Result<Outcome, Status> {
+fn outcome(phase: Phase, before: Version, request: PhaseRequest) -> Result<Outcome, Status> {
     let seed = request.seed.as_ref().try_into().map_err(|_| Failure::BadRequest.because("A seed has 32 bytes."))?;
     let answers = Answers { given: request.answers, defaults: false, table_above: request.table_above.map(Into::into) };
     let Played { world, events, verdicts, rolls, then, questions } =
-        phase.play(before, &orders::commands(request.commands)?, Dice::from_key(seed), &answers);
+        phase.play(before.world, &orders::commands(request.commands)?, Dice::from_key(seed), &answers);
     if !questions.is_empty() {
         let objections =
             questions.iter().filter_map(|asked| Some((asked.id.clone(), asked.objection.clone()?))).collect();
@@ -107,13 +108,15 @@ fn outcome(phase: Phase, before: World, request: PhaseRequest) -> Result<Outcome
         return Ok(Outcome::Asked(PhaseReply { questions, objections, copies, ..PhaseReply::default() }));
     }
     let header = EntryHeader {
-        sequence: 0,
         parent: request.parent,
+        parent_digest: before.digest,
+        basis: request.basis,
         key: request.key,
         phase: request.phase,
         publishes: request.ends_job && then.is_none(),
         then: then.map(|phase| phase.word().into()).unwrap_or_default(),
         hash: if phase == Phase::Close { world.hash() } else { String::new() },
+        ..EntryHeader::default()
     };
     Ok(Outcome::Entry(Box::new(world), Entry { header: Some(header), body: Logged::body(events, verdicts, rolls) }))
 }

@@ -44,7 +44,7 @@ pub(crate) async fn run(command: Hosting) -> anyhow::Result<()> {
             Hosting::Up(command) => up(*command, &mut running).await?,
             Hosting::Serve(command) => serve(*command, &mut running).await?,
         }
-        std::future::pending().await
+        Err(futures::future::select_all(running.iter().map(|instance| Box::pin(instance.displaced()))).await.0)
     };
     let done = tokio::select! {
         () = stop => Ok(()),

@@ -59,7 +59,11 @@ impl Grants {
         if !is_host {
             return Ok(self.ask(annex, claim).await?.grant);
         }
-        let request = AuthorizeHostRequest { campaign_id: campaign.id.clone(), scope: claim.scope.clone() };
+        let request = AuthorizeHostRequest {
+            campaign_id: campaign.id.clone(),
+            scope: claim.scope.clone(),
+            deletes: claim.deletes,
+        };
         Ok(self.client(annex).await?.authorize_host(request).await.map_err(broken)?.into_inner().grant)
     }
 

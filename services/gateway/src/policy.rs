@@ -145,6 +145,10 @@ impl Method {
         ["Get", "List", "Check", "Read", "Render", "Watch"].iter().any(|verb| self.name.starts_with(verb))
     }
 
+    pub fn deletes(&self) -> bool {
+        self.name == "DeleteCampaign"
+    }
+
     /// Whether its stream is news that goes on coming, and not the pieces of one answer.
     pub fn stays_open(&self) -> bool {
         self.name == "Watch"

@@ -46,7 +46,8 @@ impl Proxy {
     /// The encoded messages that answer an encoded request.
     pub async fn call(self, mut envelope: Envelope, request: Bytes) -> Result<Pieces<Bytes>, Status> {
         let scope = self.method.has_scope().then(|| Scope::decode(&request[..])).transpose().map_err(unreadable)?;
-        let (claim, mut turn) = (AuthorizeRequest { token: envelope.token.clone(), scope }, None);
+        let (claim, mut turn) =
+            (AuthorizeRequest { token: envelope.token.clone(), scope, deletes: self.method.deletes() }, None);
         for pause in PAUSES {
             match self.pass_on(&claim, &mut turn, &mut envelope, &request).await {
                 Err(error) if has_moved(&error) => tokio::time::sleep(Duration::from_millis(pause)).await,

@@ -1,4 +1,4 @@
-//! Whether every service is there, for `/readyz` and for gRPC's health check.
+//! Whether every service is there, and with its own store, for `/readyz` and for gRPC's health check.
 
 use std::time::Duration;
 
@@ -32,7 +32,10 @@ impl Readiness {
             }
         }
         if missing.is_empty() {
-            return (StatusCode::OK, "ready\n".into());
+            return match self.0.trouble() {
+                Some(trouble) => (StatusCode::SERVICE_UNAVAILABLE, format!("{trouble}\n")),
+                None => (StatusCode::OK, "ready\n".into()),
+            };
         }
         let names: Vec<_> = missing.into_iter().map(Service::name).collect();
         (StatusCode::SERVICE_UNAVAILABLE, format!("waiting for: {}\n", names.join(", ")))
@@ -54,7 +57,7 @@ impl Readiness {
         let report = async move || {
             let missing = peers.missing();
             let status = |up| if up { ServingStatus::Serving } else { ServingStatus::NotServing };
-            health.set_service_status("", status(missing.is_empty())).await;
+            health.set_service_status("", status(missing.is_empty() && peers.trouble().is_none())).await;
             for service in Service::ALL {
                 for api in service.apis() {
                     health.set_service_status(api, status(!missing.contains(&service))).await;

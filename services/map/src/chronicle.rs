@@ -9,7 +9,8 @@ use daymarch_api::internal::log_item::Item;
 use daymarch_api::internal::log_service_server::LogService;
 use daymarch_api::internal::{
     CampaignRef, CommitReply, CommitRequest, CopyLogRequest, CopyLogResponse, DeleteRequest, Deleted, FoundRequest,
-    Head, LogItem, Nothing, OpenLogRequest, ReadLogRequest, ReadLogResponse, ReleaseLogRequest,
+    Head, ListLogsRequest, ListLogsResponse, LogItem, Nothing, OpenLogRequest, ReadHeadersRequest, ReadHeadersResponse,
+    ReadLogRequest, ReadLogResponse, ReleaseLogRequest,
 };
 use daymarch_chassis::grpc::{Pieces, frames};
 use daymarch_chassis::log::{Items, Log};
@@ -142,6 +143,10 @@ impl Log for Chronicle {
         Ok(self.items(campaign, way, Vec::new()))
     }
 
+    async fn headers(&self, request: ReadHeadersRequest) -> Result<ReadHeadersResponse, Status> {
+        self.store.read(|rows| store::headers(rows, request)).await
+    }
+
     async fn commit(&self, CommitRequest { campaign, entry }: CommitRequest) -> Result<CommitReply, Status> {
         let commit = |rows: &mut Writer, campaign: &_| store::commit(rows, campaign, entry.unwrap_or_default());
         let (campaign, reply) = self.change(campaign, commit).await?;
@@ -159,6 +164,17 @@ impl LogService for Chronicle {
 
     async fn read_log(&self, request: Request<ReadLogRequest>) -> Result<Response<Self::ReadLogStream>, Status> {
         Ok(framed(self.read(request.into_inner()).await?, |frame, last| ReadLogResponse { frame, last }))
+    }
+
+    async fn read_headers(
+        &self,
+        request: Request<ReadHeadersRequest>,
+    ) -> Result<Response<ReadHeadersResponse>, Status> {
+        self.headers(request.into_inner()).await.map(Response::new)
+    }
+
+    async fn list_logs(&self, _: Request<ListLogsRequest>) -> Result<Response<ListLogsResponse>, Status> {
+        Ok(Response::new(ListLogsResponse { campaign_ids: self.store.read(store::campaigns).await? }))
     }
 
     async fn copy_log(&self, request: Request<CopyLogRequest>) -> Result<Response<Self::CopyLogStream>, Status> {

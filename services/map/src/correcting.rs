@@ -24,7 +24,7 @@ pub async fn correct(replica: Replica, log: impl Log, request: CorrectRequest) -
 
 /// The reply, and unless this is a trial or there are defects, the entry to commit.
 fn outcome(before: World, request: CorrectRequest) -> Result<(CorrectReply, Option<Entry>), Status> {
-    let CorrectRequest { key, parent, correction, seed, ends_job, .. } = request;
+    let CorrectRequest { key, parent, correction, seed, ends_job, basis, .. } = request;
     let seed = seed.as_ref().try_into().map_err(|_| Failure::BadRequest.because("A seed has 32 bytes."))?;
     let correction = correction.unwrap_or_default();
     let make = match (correction.is_ruleset, key) {
@@ -47,6 +47,6 @@ fn outcome(before: World, request: CorrectRequest) -> Result<(CorrectReply, Opti
         phases: world.rules().turn.phases.iter().map(|phase| phase.word().into()).collect(),
         ..CorrectReply::default()
     };
-    let header = EntryHeader { parent, key, phase: PHASE.into(), publishes: ends_job, ..EntryHeader::default() };
+    let header = EntryHeader { parent, key, basis, phase: PHASE.into(), publishes: ends_job, ..EntryHeader::default() };
     Ok((reply, key.map(|_| Entry { header: Some(header), body: Logged::body(events, Vec::new(), Vec::new()) })))
 }

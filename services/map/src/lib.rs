@@ -8,7 +8,6 @@ mod comparing;
 mod correcting;
 mod fetching;
 mod grpc;
-mod home;
 mod secret;
 mod store;
 
@@ -24,10 +23,9 @@ use self::chronicle::Chronicle;
 
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let store = Store::open(&settings.data, Service::Map, &settings.disk).await?;
-    secret::add_to_stored(&store).await?;
     let node = Node::new(Service::Map, settings, Some(store.clone())).await?;
+    store.upgrade(store::upgrade_format_1).await?;
     let chronicle = Chronicle::open(store.clone(), &node);
-    node.tasks.spawn(home::watch(store.clone(), node.peers.clone()));
 
     let Worker { node, replica } =
         Worker::on(node, store.clone(), Arc::new(chronicle.clone()), Upkeep::History).await?;

@@ -1,15 +1,19 @@
 //! The log on disk: appending to it, and finding the way from one entry to another.
 
-use daymarch_api::internal::{CampaignRef, Checkpoint, CommitReply, Cursor, Entry, EntryBody, EntryHeader, LogState};
-use daymarch_api::{Failure, moved};
+use daymarch_api::internal::{
+    CampaignRef, Checkpoint, CommitReply, Cursor, Entry, EntryBody, EntryHeader, LogState, ReadHeadersRequest,
+    ReadHeadersResponse,
+};
+use daymarch_api::{Failure, disagreement, moved, stored};
 use daymarch_chassis::checkpoints;
 use daymarch_chassis::store::{Key, Rows, Table, Writer};
+use prost::Message;
 use prost::bytes::Bytes;
 use tonic::Status;
 
 use crate::secret;
 
-pub const STATES: Table<LogState> = Table::new("logs");
+const STATES: Table<LogState> = Table::new("logs");
 const HEADERS: Table<EntryHeader> = Table::new("entry-headers");
 const BODIES: Table<EntryBody> = Table::new("entry-bodies");
 /// The entry that each key was committed as.
@@ -18,27 +22,99 @@ const KEYS: Table<Cursor> = Table::new("entry-keys");
 /// A reader that is further behind than this gets a checkpoint, where there is one.
 const LONGEST_WALK: usize = 256;
 
+/// How many of the newest entries are enough to show that a log has gone on without its orchestrator.
+const NEWEST: u64 = 1024;
+
 fn key(campaign: &str, sequence: u64) -> Key {
     Key::of(campaign).number(sequence)
 }
 
+/// Refuses a request of an orchestrator whose head is not in this log.
 pub fn state(rows: &impl Rows, campaign: &CampaignRef) -> Result<LogState, Status> {
-    match rows.get(&STATES, &Key::of(&campaign.id))? {
-        None => Err(Failure::Damaged.because("The map's store has no log of this campaign.")),
-        Some(state) if state.released => Err(moved()),
-        Some(state) => Ok(state),
+    let state = rows.get(&STATES, &Key::of(&campaign.id))?.ok_or_else(|| disagreement("map.redb has no log of it"))?;
+    if state.released {
+        return Err(moved());
     }
+    if let Some(head) = campaign.agreement.as_ref().and_then(|agreement| agreement.head.as_ref())
+        && !header(rows, &campaign.id, head.sequence)?.is_some_and(|entry| head.is(&entry))
+    {
+        return Err(disagreement("map.redb lacks what orchestrator.redb has published"));
+    }
+    Ok(state)
+}
+
+/// The ids of the campaigns whose logs are here.
+pub fn campaigns(rows: &impl Rows) -> Result<Vec<String>, Status> {
+    let mut ids = Vec::new();
+    rows.each(STATES.name, &Key::default(), |key, state| {
+        if !stored::decode::<LogState>(state.as_slice())?.released {
+            ids.push(Key::first_text(key));
+        }
+        Ok(())
+    })?;
+    Ok(ids)
+}
+
+/// The start has a header too, with nothing but its digest.
+fn header(rows: &impl Rows, campaign: &str, sequence: u64) -> Result<Option<EntryHeader>, Status> {
+    match sequence {
+        0 => Ok(checkpoints::digest(rows, campaign, 0)?.map(|digest| EntryHeader { digest, ..EntryHeader::default() })),
+        _ => rows.get(&HEADERS, &key(campaign, sequence)),
+    }
+}
+
+pub fn headers(rows: &impl Rows, request: ReadHeadersRequest) -> Result<ReadHeadersResponse, Status> {
+    let campaign = request.campaign.unwrap_or_default();
+    let (id, LogState { tip, epoch, .. }) = (&campaign.id, state(rows, &campaign)?);
+    let named = request.sequences.into_iter().filter_map(|sequence| header(rows, id, sequence).transpose());
+    let first_later = request.after.unwrap_or(tip).max(tip.saturating_sub(NEWEST)) + 1;
+    let later = rows.page(&HEADERS, &Key::of(id), &key(id, first_later), usize::MAX)?;
+    Ok(ReadHeadersResponse { named: named.collect::<Result<_, _>>()?, later, epoch })
+}
+
+/// The header with its parent's digest, and then its own.
+fn chained(header: EntryHeader, parent_digest: Bytes, body: &[u8]) -> EntryHeader {
+    let header = EntryHeader { parent_digest, digest: Bytes::new(), ..header };
+    EntryHeader { digest: digest(&[&header.encode_length_delimited_to_vec(), body]), ..header }
+}
+
+fn digest(parts: &[&[u8]]) -> Bytes {
+    let mut hasher = blake3::Hasher::new();
+    parts.iter().for_each(|part| _ = hasher.update(part));
+    Bytes::copy_from_slice(hasher.finalize().as_bytes())
+}
+
+/// Checkpoint 0.
+fn start(snapshot: Bytes) -> Result<Checkpoint, Status> {
+    let snapshot = secret::add(snapshot)?;
+    Ok(Checkpoint { sequence: 0, digest: digest(&[&snapshot]), snapshot })
+}
+
+/// Makes each log of format 1 what it would be if it were committed now, with a secret and with digests. The later
+/// checkpoints have no aliases, so they are dropped, and made again as the log is followed.
+pub fn upgrade_format_1(rows: &mut Writer) -> Result<(), Status> {
+    for id in campaigns(rows)? {
+        let start = start(checkpoints::get(rows, &id, 0)?.snapshot)?;
+        checkpoints::clear(rows, &id)?;
+        checkpoints::put(rows, &id, &start)?;
+        let mut digests = vec![start.digest];
+        for sequence in 1..=rows.need(&STATES, &Key::of(&id))?.tip {
+            let Entry { header, body } = entry(rows, &id, sequence)?;
+            let header = header.unwrap_or_default();
+            let parent_digest = digests.get(header.parent as usize).cloned().unwrap_or_default();
+            let header = chained(header, parent_digest, &body);
+            rows.put(&HEADERS, &key(&id, sequence), &header)?;
+            digests.push(header.digest);
+        }
+    }
+    Ok(())
 }
 
 /// Starts a campaign's log, unless it has been started.
 pub fn found(rows: &mut Writer, campaign: &CampaignRef, snapshot: Bytes) -> Result<(), Status> {
     if rows.get(&STATES, &Key::of(&campaign.id))?.is_none() {
-        rows.put(
-            &STATES,
-            &Key::of(&campaign.id),
-            &LogState { epoch: campaign.epoch, has_secret: true, ..LogState::default() },
-        )?;
-        checkpoints::put(rows, &campaign.id, &Checkpoint { sequence: 0, snapshot: secret::add(snapshot)? })?;
+        rows.put(&STATES, &Key::of(&campaign.id), &LogState { epoch: campaign.epoch, ..LogState::default() })?;
+        checkpoints::put(rows, &campaign.id, &start(snapshot)?)?;
     }
     Ok(())
 }
@@ -85,31 +161,32 @@ pub fn commit(rows: &mut Writer, campaign: &CampaignRef, Entry { header, body }:
     state.epoch = campaign.epoch;
     let entry_key = header.key.unwrap_or_default();
     let lookup = key(id, entry_key.input).number(entry_key.run).number(entry_key.step);
-    if let Some(Cursor { sequence }) = rows.get(&KEYS, &lookup)? {
+    if let Some(Cursor { sequence, .. }) = rows.get(&KEYS, &lookup)? {
         let Entry { header, body } = entry(rows, id, sequence)?;
         return Ok(CommitReply { header, earlier_body: Some(body) });
     }
 
     // An entry goes on with the draft, or abandons it for a new one. Only a re-run goes further
     // back, and only an entry with no events takes up a draft that was left, to publish it.
-    let parent = header.parent;
-    let fits = parent == state.tip
-        || parent == state.published
-        || match rows.get(&HEADERS, &key(id, parent))? {
-            Some(EntryHeader { publishes: false, .. }) => header.publishes && body.is_empty(),
-            known => entry_key.run > 0 && (known.is_some() || parent == 0),
-        };
+    let parent = self::header(rows, id, header.parent)?;
+    let parent = parent.filter(|parent| header.parent_digest.is_empty() || header.parent_digest == parent.digest);
+    let parent = parent.ok_or_else(|| disagreement("map.redb lacks the entry that the next one follows"))?;
+    let fits = match parent.sequence {
+        end if end == state.tip || end == state.published => true,
+        1.. if !parent.publishes => header.publishes && body.is_empty(),
+        _ => entry_key.run > 0,
+    };
     if !fits {
-        return Err(Failure::Damaged.because(format_args!("Entry {parent} is not the end of the campaign's log.")));
+        return Err(disagreement("map.redb has gone on from the entry that the next one follows"));
     }
     state.tip += 1;
-    header.sequence = state.tip;
+    header = chained(EntryHeader { sequence: state.tip, ..header }, parent.digest, &body);
     if header.publishes {
         state.published = state.tip;
     }
     rows.put(&HEADERS, &key(id, state.tip), &header)?;
     rows.put_encoded(&BODIES, &key(id, state.tip), &body)?;
-    rows.put(&KEYS, &lookup, &Cursor { sequence: state.tip })?;
+    rows.put(&KEYS, &lookup, &Cursor { sequence: state.tip, ..Cursor::default() })?;
     rows.put(&STATES, &Key::of(id), &state)?;
     Ok(CommitReply { header: Some(header), earlier_body: None })
 }
@@ -142,7 +219,9 @@ pub fn way(
     every_entry: bool,
 ) -> Result<Way, Status> {
     state(rows, campaign)?;
-    let is_usable = |at| if every_entry { Ok(at == 0) } else { checkpoints::has(rows, &campaign.id, at) };
+    let is_usable = |at| {
+        if every_entry { Ok(at == 0) } else { checkpoints::digest(rows, &campaign.id, at).map(|kept| kept.is_some()) }
+    };
     let (mut entries, mut at, mut nearest) = (Vec::new(), want, None);
     let checkpoint = loop {
         if Some(at) == have {
@@ -247,7 +326,7 @@ mod tests {
             append(rows, (3, 0, 0), 3, false)?; // 4: a draft, which 5 abandons
             append(rows, (4, 0, 0), 3, true)?;
             append(rows, (2, 1, 0), 2, true)?; // 6: a re-run of the job that made 3
-            checkpoints::put(rows, "c", &Checkpoint { sequence: 2, snapshot: Bytes::new() })?;
+            checkpoints::put(rows, "c", &Checkpoint { sequence: 2, ..Checkpoint::default() })?;
             let way = |have, want, every_entry| way(rows, &campaign(), have, want, every_entry).unwrap();
 
             assert_eq!(way(Some(1), 5, false), Way { checkpoint: None, entries: vec![2, 3, 5] });

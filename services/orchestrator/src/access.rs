@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use daymarch_api::internal::access_service_server::AccessService;
 use daymarch_api::internal::{
-    AuthorizeHostRequest, AuthorizeHostResponse, AuthorizeRequest, AuthorizeResponse, Grant, Nothing, Scope,
-    SeatRecord, WelcomeRequest, WelcomeResponse,
+    Agreement, AuthorizeHostRequest, AuthorizeHostResponse, AuthorizeRequest, AuthorizeResponse, CampaignRef, Grant,
+    Nothing, Scope, SeatRecord, WelcomeRequest, WelcomeResponse,
 };
 use daymarch_api::v1::Role;
 use daymarch_api::{Failure, moved};
@@ -61,7 +61,8 @@ pub fn host_token_hash(data: &Path) -> anyhow::Result<blake3::Hash> {
 #[tonic::async_trait]
 impl AccessService for Orchestrator {
     async fn authorize(&self, request: Request<AuthorizeRequest>) -> Result<Response<AuthorizeResponse>, Status> {
-        let AuthorizeRequest { token, scope } = request.into_inner();
+        self.survey.expect_own_folder()?;
+        let AuthorizeRequest { token, scope, deletes } = request.into_inner();
         let (hash, scope) = (hash(&token), scope.unwrap_or_default());
         let is_host = self.host == Some(hash);
         let found = match Caller::claimed_campaign(&token) {
@@ -73,16 +74,25 @@ impl AccessService for Orchestrator {
                 self.gates.find(&self.store, &self.store.read(move |rows| directory::find(rows, &name)).await?).await?
             }
             Some(campaign_id) => self.gates.find(&self.store, campaign_id).await?,
-            None => return Err(unknown()),
+            None => return Err(self.unheard_of(None).await),
         };
         let (grant, referral) = match found {
+            _ if is_host
+                && deletes
+                && let Some(grant) = self.grant_to_delete(&found).await =>
+            {
+                (Some(grant), None)
+            }
             Found::Here(gate) => {
+                // First, since a record that has been put back lacks the newer tokens.
+                let agreement = self.agreed(&gate.campaign).await?;
                 let holder = if is_host { host() } else { seated(&gate, hash, &scope.campaign)? };
                 self.note_use(&gate, hash).await;
-                (Some(self.grant(&gate, holder, &scope).await?), None)
+                (Some(self.grant(&gate, agreement, holder, &scope).await?), None)
             }
             Found::Elsewhere(_) | Found::Unheard if self.is_annex() => return Err(moved()),
             Found::Elsewhere(campaign) => (None, Some(campaign)),
+            Found::Unheard if !is_host => return Err(self.unheard_of(Caller::claimed_campaign(&token)).await),
             Found::Deleted | Found::Unheard => return Err(if is_host { store::deleted() } else { unknown() }),
         };
         Ok(Response::new(AuthorizeResponse { grant, referral, is_host }))
@@ -92,9 +102,13 @@ impl AccessService for Orchestrator {
         &self,
         request: Request<AuthorizeHostRequest>,
     ) -> Result<Response<AuthorizeHostResponse>, Status> {
-        let AuthorizeHostRequest { campaign_id, scope } = request.into_inner();
-        let grant = match self.gates.find(&self.store, &campaign_id).await? {
-            Found::Here(gate) => self.grant(&gate, host(), &scope.unwrap_or_default()).await?,
+        let AuthorizeHostRequest { campaign_id, scope, deletes } = request.into_inner();
+        let found = self.gates.find(&self.store, &campaign_id).await?;
+        let grant = match found {
+            _ if deletes && let Some(grant) = self.grant_to_delete(&found).await => grant,
+            Found::Here(gate) => {
+                self.grant(&gate, self.agreed(&gate.campaign).await?, host(), &scope.unwrap_or_default()).await?
+            }
             Found::Elsewhere(_) | Found::Unheard => return Err(moved()),
             Found::Deleted => return Err(store::deleted()),
         };
@@ -113,14 +127,21 @@ pub fn unknown() -> Status {
 
 impl Orchestrator {
     /// What a token's holder is in a campaign, as the faction that they ask to act as.
-    async fn grant(&self, gate: &Gate, mut holder: Grant, Scope { as_faction, .. }: &Scope) -> Result<Grant, Status> {
+    async fn grant(
+        &self,
+        gate: &Gate,
+        id: String,
+        mut holder: Grant,
+        Scope { as_faction, .. }: &Scope,
+    ) -> Result<Grant, Status> {
         match holder.role() {
             _ if as_faction.is_empty() => {}
             Role::GameMaster => holder.faction = Roster(&gate.charter.seats).faction(as_faction)?.into(),
             _ if Id::new(as_faction) == Id::new(&holder.faction) => {}
             _ => return Err(Failure::NotAllowed.because("Only the game master can act as another faction.")),
         }
-        let (campaign, name) = (Some(gate.campaign.clone()), gate.charter.name.clone());
+        let agreement = Some(Agreement { id, ..gate.agreement.clone() });
+        let (campaign, name) = (Some(CampaignRef { agreement, ..gate.campaign.clone() }), gate.charter.name.clone());
         let caller = Caller(Grant { campaign, name, head: gate.head, turn: gate.turn, ..holder });
         self.audit_look(&caller).await.map(|()| caller.0)
     }
@@ -142,6 +163,20 @@ impl Orchestrator {
             rows.put(&CHARTERS, &key, &charter)
         });
         _ = note.await;
+    }
+
+    /// The host's grant for a campaign that can never be served as it is. It has no agreement.
+    async fn grant_to_delete(&self, found: &Found) -> Option<Grant> {
+        let (campaign, disagrees) = match found {
+            Found::Here(gate) => {
+                (&gate.campaign, self.agreed(&gate.campaign).await.is_err_and(|why| Failure::StoresDisagree.is(&why)))
+            }
+            Found::Elsewhere(campaign) => (campaign, false),
+            Found::Deleted | Found::Unheard => return None,
+        };
+        let is_lost = [&campaign.map, &campaign.orchestrator].iter().any(|id| self.survey.loss_of(id).is_some());
+        let campaign = Some(CampaignRef { orchestrator: self.store.instance().into(), ..campaign.clone() });
+        (disagrees || is_lost).then(|| Grant { campaign, ..host() })
     }
 
     /// Notes that a game master acts as a faction, once a turn.

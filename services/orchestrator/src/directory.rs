@@ -75,13 +75,19 @@ impl Orchestrator {
     }
 
     pub async fn own_summaries(self, _: SummariesRequest) -> Result<ListCampaignsResponse, Status> {
-        let own = self.store.instance().to_owned();
-        let campaigns =
-            self.store.read(move |rows| kept_by(rows, &own)?.iter().map(|one| summary(rows, one)).collect());
+        let orchestrator = self.clone();
+        let campaigns = self.store.read(move |rows| {
+            let is_served = |one: &&CampaignRef| orchestrator.finding(one).is_none_or(|outcome| outcome.is_ok());
+            kept_by(rows, orchestrator.store.instance())?
+                .iter()
+                .filter(is_served)
+                .map(|one| summary(rows, one))
+                .collect()
+        });
         Ok(ListCampaignsResponse { campaigns: campaigns.await? })
     }
 
-    /// Of every campaign. One whose annex does not answer has only its name.
+    /// Of every campaign. One that is not served, or whose annex does not answer, has only its name.
     pub async fn summaries(&self) -> Result<Vec<Summary>, Status> {
         let all = self.store.read(all).await?;
         let keepers = BTreeSet::from_iter(all.iter().map(|(_, campaign)| campaign.orchestrator.as_str()));

@@ -4,13 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use daymarch_api::internal::{CampaignRef, Charter, Listing};
+use daymarch_api::internal::{Agreement, CampaignRef, Charter, Listing};
 use daymarch_chassis::Store;
 use daymarch_chassis::store::{Key, Rows};
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 use tonic::Status;
 
+use crate::agreement;
 use crate::store::{self, LISTINGS};
 
 /// Everything is forgotten this often, so that an idle campaign holds no memory.
@@ -19,6 +20,8 @@ const LIFE: Duration = Duration::from_secs(15);
 pub struct Gate {
     pub campaign: CampaignRef,
     pub charter: Charter,
+    /// With no id yet.
+    pub agreement: Agreement,
     pub head: u64,
     pub turn: u32,
     /// The hashes of the tokens that have had their first use since the charter was read.
@@ -92,6 +95,7 @@ fn read(rows: &impl Rows, id: &str, own: &str) -> Result<Found, Status> {
     Ok(Found::Here(Arc::new(Gate {
         campaign,
         charter,
+        agreement: agreement::at_head(String::new(), &progress),
         head: progress.head,
         turn: progress.turn,
         used: Mutex::default(),

@@ -5,6 +5,7 @@
 
 mod access;
 mod activities;
+mod agreement;
 mod alarms;
 mod audit;
 mod deadline;
@@ -27,6 +28,7 @@ mod schedule;
 mod script;
 mod status;
 mod store;
+mod survey;
 mod terms;
 mod uploads;
 mod verify;
@@ -68,6 +70,8 @@ struct Orchestrator {
     clock: Clock,
     /// The hash of the host's token, which an annex does not know.
     host: Option<blake3::Hash>,
+    agreements: Arc<agreement::Agreements>,
+    survey: Arc<survey::Survey>,
     gates: Arc<gates::Gates>,
     activities: Arc<activities::Activities>,
     reads: Slots,
@@ -123,6 +127,8 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     directory::keep_rank(&store, settings.annex).await?;
     let host = (!settings.annex).then(|| access::host_token_hash(&settings.data)).transpose()?;
     let node = Node::new(Service::Orchestrator, settings, Some(store.clone())).await?;
+    // Format 2 only adds fields here, and a record without them is checked by its published hashes.
+    store.upgrade(|_| Ok(())).await?;
     let orchestrator = Orchestrator {
         alarms: Arc::new(alarms::Alarms::start(&store, &settings.clock, &node.tasks).await?),
         webhooks: webhooks::Webhooks::new(&store, &node.tasks, settings)?,
@@ -132,6 +138,8 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
         tasks: node.tasks.clone(),
         clock: settings.clock.clone(),
         host,
+        agreements: Arc::default(),
+        survey: Arc::default(),
         gates: Arc::default(),
         activities: Arc::default(),
         reads: Slots::new(Service::Orchestrator, "reads", Share::READS),
@@ -144,7 +152,11 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
 
     node.tasks.spawn(orchestrator.uploads.clone().expire());
     node.tasks.spawn(orchestrator.gates.clone().expire());
-    node.tasks.spawn(orchestrator.clone().watch_maps());
+    node.tasks.spawn(orchestrator.clone().watch_agreements());
+    if !settings.annex {
+        node.peers.report("The orchestrator has not yet heard from a map.");
+        node.tasks.spawn(orchestrator.clone().watch_instances(settings.timing.beacon));
+    }
     orchestrator.follow_clock();
     orchestrator.serve_bus().await?;
     orchestrator.conclude_moves().await?;

@@ -7,7 +7,6 @@ use daymarch_api::internal::CampaignRef;
 use daymarch_api::v1::MoveCampaignRequest;
 use daymarch_api::v1::list_instances_response::Instance;
 use daymarch_chassis::{Service, Target, random_id};
-use futures::StreamExt;
 use tonic::Status;
 
 use crate::{Orchestrator, directory};
@@ -45,29 +44,10 @@ impl Orchestrator {
         Ok(instances)
     }
 
-    /// Warns of a map that may have lost its folder, which to itself looks like a first start.
-    pub async fn watch_maps(self) {
-        let (mut changes, mut warned) = (self.peers.changes(), None);
-        while changes.next().await.is_some() {
-            let maps = self.instances().await.unwrap_or_default();
-            let maps = || maps.iter().filter(|instance| instance.service == Service::Map.name());
-            let absent = maps().find(|map| map.address.is_empty()).map(|map| map.id.clone());
-            let suspects = absent.zip(maps().find(|map| map.campaigns.is_empty()).map(|map| map.id.clone()));
-            if let Some((absent, empty)) = suspects.as_ref().filter(|_| suspects != warned) {
-                tracing::error!(
-                    absent,
-                    empty,
-                    "campaigns wait for a map that is not running, while another has none: if that was started in \
-                     its place, its map.redb is not the old one; give it its old folder, or restore a backup"
-                );
-            }
-            warned = suspects;
-        }
-    }
-
     /// Where a new campaign goes: to the running instances that have the fewest.
     pub async fn place(&self) -> Result<CampaignRef, Status> {
         self.peers.find(Target::Any(Service::Map)).await?;
+        self.look_around().await?;
         let (own, running) = (self.store.instance(), KEEPERS.map(|service| (service, self.peers.all(service))));
         let has_choice = running.iter().any(|(_, running)| running.len() > 1);
         let others = if has_choice { self.store.read(directory::all).await? } else { Vec::new() };
@@ -81,6 +61,7 @@ impl Orchestrator {
             orchestrator: orchestrator.unwrap_or_else(|| own.into()),
             map: map.ok_or_else(|| Failure::Unavailable.because("The map service is not running. Try again."))?,
             reporting: reporting.unwrap_or_default(),
+            agreement: None,
         })
     }
 

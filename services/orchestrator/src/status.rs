@@ -12,6 +12,7 @@ use daymarch_chassis::store::{Key, Reader, Rows};
 use sha2::{Digest, Sha256};
 use tonic::Status;
 
+use crate::agreement::at_head;
 use crate::desk::Agenda;
 use crate::roster::is_first;
 use crate::store::{self, MESSAGES, TURNS};
@@ -113,7 +114,9 @@ pub async fn brief(
     orchestrator: Orchestrator,
     BriefRequest { grant, turn }: BriefRequest,
 ) -> Result<BriefReply, Status> {
-    let brief = orchestrator.read_for(Caller(grant.unwrap_or_default()), move |rows, caller| {
+    let caller = Caller(grant.unwrap_or_default());
+    let agreement = orchestrator.agreed(caller.campaign()?).await?;
+    let brief = orchestrator.read_for(caller, move |rows, caller| {
         let (campaign, faction) = (&caller.campaign()?.id, &caller.0.faction);
         let (charter, progress) = store::load(rows, campaign)?;
         let (latest, messages_of) =
@@ -126,6 +129,7 @@ pub async fn brief(
             messages: [messages_of(turn)?, since].concat(),
             revised: rows.get(&TURNS, &Key::of(campaign).number(turn))?.is_some_and(|played| played.revised),
             head: progress.head,
+            agreement: Some(at_head(agreement, &progress)),
         })
     });
     brief.await

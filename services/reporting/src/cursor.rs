@@ -1,7 +1,7 @@
 //! Cursors: a mark of a feed, as a client holds it.
 //!
-//! A cursor is the mark's count and a check. The check ties it to a campaign, a faction and a
-//! branch of the log, and shows none of them.
+//! A cursor is the mark's count and a check. The check ties it to a campaign, a faction, a
+//! branch of the log and a history, and shows none of them.
 
 use daymarch_api::Failure;
 use daymarch_api::internal::FeedMark;
@@ -36,9 +36,11 @@ impl Cursors {
     }
 
     pub fn at(&self, mark: FeedMark) -> String {
-        self.spell(mark.count, mark.run)
+        let history = blake3::hash(format!("{} {} {}", self.faction, mark.count, mark.stamp).as_bytes());
+        self.spell(mark.count, mark.run) + &history.to_hex()[..8]
     }
 
+    /// All of a cursor but its history.
     fn spell(&self, count: u64, run: u32) -> String {
         let check = blake3::hash(format!("{} {} {run} {count}", self.campaign, self.faction).as_bytes());
         format!("{count}-{}", &check.to_hex()[..12])
@@ -53,7 +55,7 @@ impl Cursors {
         Ok(match feed.mark(rows, count)?.filter(|mark| self.at(*mark) == cursor) {
             Some(mark) if mark.turn + LIFE < feed.latest(rows)?.turn => Err(Stale::Expired),
             Some(mark) => Ok(mark),
-            None if (0..last_run).any(|run| self.spell(count, run) == cursor) => Err(Stale::Rerun),
+            None if (0..last_run).any(|run| cursor.starts_with(&self.spell(count, run))) => Err(Stale::Rerun),
             None => Err(Stale::Unknown),
         })
     }

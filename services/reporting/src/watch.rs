@@ -81,8 +81,9 @@ impl Watcher {
 
     /// The orchestrator is asked first, so that the world is never behind the status.
     async fn briefed_update(&mut self) -> Result<WatchResponse, Status> {
-        let BriefReply { status, questions, messages, head, .. } = self.briefs.ask(&self.caller, None).await?;
-        self.caller.0.head = head;
+        let BriefReply { status, questions, messages, head, agreement, .. } =
+            self.briefs.ask(&self.caller, None).await?;
+        (self.caller.0.head, self.campaign.agreement) = (head, agreement);
         let (update, brief) = (self.update().await?, BriefReply { status, questions, messages, ..Default::default() });
         if brief == self.brief || update.stale() != Stale::Unspecified {
             return Ok(update);

@@ -82,3 +82,10 @@ fn standing(stored: internal::Standing) -> Option<Standing> {
         Order::Pursue(target) => Standing::Pursue { target: UnitId(target) },
     })
 }
+
+impl internal::Cursor {
+    /// Whether it is this entry. With no digest to go by, the number must do.
+    pub fn is(&self, entry: &internal::EntryHeader) -> bool {
+        self.sequence == entry.sequence && (self.digest.is_empty() || self.digest == entry.digest)
+    }
+}

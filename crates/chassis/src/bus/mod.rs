@@ -23,4 +23,8 @@ pub trait Bus: Send + Sync {
 
     /// Each message goes to every plain subscriber, and to one member of each queue group.
     async fn subscribe(&self, subject: &str, group: Option<&str>) -> anyhow::Result<Subscription>;
+
+    /// Whether the bus knows that nobody is subscribed. If somebody is, they may get an empty message, and this may
+    /// never return.
+    async fn is_unheard(&self, subject: &str) -> anyhow::Result<bool>;
 }

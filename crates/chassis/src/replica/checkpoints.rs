@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bytes::Bytes;
 use daymarch_api::internal::{Checkpoint, Cursor, Snapshot};
 use daymarch_api::{Failure, stored};
 use daymarch_engine::World;
@@ -15,7 +16,7 @@ const CHECKPOINTS: Table<Checkpoint> = Table::new("checkpoints");
 /// Which there are, so that choosing one reads none.
 const INDEX: Table<Cursor> = Table::new("checkpoint-index");
 
-pub fn snapshot(world: &World) -> bytes::Bytes {
+pub fn snapshot(world: &World) -> Bytes {
     Snapshot::from(world).encode_to_vec().into()
 }
 
@@ -27,7 +28,7 @@ pub fn restore(checkpoint: &Checkpoint) -> Result<World, Status> {
 
 pub fn batch(campaign: &str, checkpoint: &Checkpoint) -> Batch {
     let (mut batch, key) = (Batch::default(), Key::of(campaign).number(checkpoint.sequence));
-    batch.put(&INDEX, key.clone(), &Cursor { sequence: checkpoint.sequence });
+    batch.put(&INDEX, key.clone(), &Cursor { sequence: checkpoint.sequence, digest: checkpoint.digest.clone() });
     batch.put(&CHECKPOINTS, key, checkpoint);
     batch
 }
@@ -45,8 +46,14 @@ pub fn list(rows: &impl Rows, campaign: &str) -> Result<Vec<u64>, Status> {
     Ok(rows.all(&INDEX, &Key::of(campaign))?.into_iter().map(|cursor| cursor.sequence).collect())
 }
 
-pub fn has(rows: &impl Rows, campaign: &str, sequence: u64) -> Result<bool, Status> {
-    Ok(rows.get(&INDEX, &Key::of(campaign).number(sequence))?.is_some())
+/// The entry of the latest.
+pub(super) fn latest(rows: &impl Rows, campaign: &str) -> Result<Option<Cursor>, Status> {
+    Ok(rows.all(&INDEX, &Key::of(campaign))?.pop())
+}
+
+/// That of the checkpoint after an entry, if there is one.
+pub fn digest(rows: &impl Rows, campaign: &str, sequence: u64) -> Result<Option<Bytes>, Status> {
+    Ok(rows.get(&INDEX, &Key::of(campaign).number(sequence))?.map(|entry| entry.digest))
 }
 
 pub fn get(rows: &impl Rows, campaign: &str, sequence: u64) -> Result<Checkpoint, Status> {

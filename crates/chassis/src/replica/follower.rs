@@ -8,6 +8,7 @@ use daymarch_api::Failure;
 use daymarch_api::internal::log_item::Item;
 use daymarch_api::internal::{CampaignRef, Checkpoint, Cursor, Deleted, Entry, Head, ReadLogRequest};
 use daymarch_engine::World;
+use futures::future::join_all;
 use futures::{StreamExt, TryStreamExt};
 use tokio::sync::{RwLock, watch};
 use tokio::time::Instant;
@@ -33,6 +34,13 @@ pub(super) struct Following {
     announced: parking_lot::Mutex<u64>,
     /// When the oldest announcement came that is not being acted on yet.
     heard: parking_lot::Mutex<Option<Instant>>,
+}
+
+impl Following {
+    /// They may have been of entries that the log no longer has.
+    pub fn forget_announcements(&self) {
+        *self.announced.lock() = 0;
+    }
 }
 
 /// Tells when a campaign's ledger gains something, and keeps the campaign in memory meanwhile.
@@ -88,9 +96,30 @@ impl Replica {
         self.0.store.write(move |rows| wipe(rows, ledger, &campaign)).await
     }
 
+    /// Drops all that has been derived from a campaign's log, in memory and in the store.
+    pub(super) async fn discard(&self, campaign: &str, held: &Held) -> Result<(), Status> {
+        let mut followed = held.following.version.write().await;
+        let _unfilled = join_all(held.slots().map(|slot| slot.filling.lock())).await;
+        if !matches!(self.0.upkeep, Upkeep::History) {
+            let (id, ledger) = (campaign.to_owned(), self.ledger());
+            self.0.store.write(move |rows| wipe(rows, ledger, &id)).await?;
+        }
+        held.slots().iter().for_each(|slot| *slot.version.lock() = None);
+        held.following.reached.send_replace(None);
+        *followed = None;
+        Ok(())
+    }
+
     /// An announcement that is missed here, or fails, is made good by the next.
     fn hear(&self, campaign: CampaignRef, head: u64) {
         let (held, replica) = (self.held(&campaign), self.clone());
+        if !held.confirmations.cover(&campaign) {
+            return self.0.tasks.spawn(async move {
+                if replica.confirmed(&campaign).await.is_ok() {
+                    replica.hear(campaign, head);
+                }
+            });
+        }
         let announced = move |held: &Held| {
             let mut announced = held.following.announced.lock();
             *announced = head.max(*announced);
@@ -126,10 +155,11 @@ impl Replica {
         head: u64,
         read: impl FnOnce(&Reader, World) -> Result<T, Status> + Send + 'static,
     ) -> Result<T, Status> {
-        let (held, mut read) = (self.held(campaign), read);
+        let (held, mut read) = (self.confirmed(campaign).await?, read);
         loop {
             let followed = held.following.version.read().await;
-            let Some(Version { sequence, world }) = followed.clone().filter(|version| version.sequence >= head) else {
+            let Some(Version { sequence, world, .. }) = followed.clone().filter(|version| version.sequence >= head)
+            else {
                 drop(followed);
                 let (replica, campaign, held) = (self.clone(), campaign.clone(), held.clone());
                 self.0.tasks.see_through(async move { replica.advance(&campaign, &held, head).await }).await?;
@@ -213,8 +243,8 @@ impl Replica {
         if self.ledger().is_none() {
             return self.checkpoint(campaign, head).await;
         }
-        let key = Key::of(&campaign.id);
-        match self.0.store.read(move |rows| rows.get(&CURSORS, &key)).await? {
+        let id = campaign.id.clone();
+        match self.0.store.read(move |rows| cursor(rows, &id)).await? {
             Some(cursor) => self.load(campaign, held, cursor.sequence).await.map(Some),
             None => Ok(None),
         }
@@ -226,7 +256,11 @@ impl Replica {
             let (id, ledger, checkpoint) = (campaign.id.clone(), self.ledger(), checkpoint.clone());
             let reset = move |rows: &mut Writer| {
                 wipe(rows, ledger, &id)?;
-                rows.put(&CURSORS, &Key::of(&id), &Cursor { sequence: checkpoint.sequence })?;
+                rows.put(
+                    &CURSORS,
+                    &Key::of(&id),
+                    &Cursor { sequence: checkpoint.sequence, digest: checkpoint.digest.clone() },
+                )?;
                 checkpoints::put(rows, &id, &checkpoint)
             };
             self.0.store.write(reset).await?;
@@ -247,29 +281,37 @@ impl Replica {
             return blocking(move || fold(version, played, draft)).await;
         };
         let (id, job) = (campaign.id.clone(), Publication(draft));
-        let (sequence, ends_turn, Version { sequence: before, mut world }) = (job.sequence(), job.ends_turn(), version);
+        let (last, ends_turn) = (job.last(), job.ends_turn());
+        let Version { sequence: before, mut world, .. } = version.leading_to(&job.first())?;
         let recorded = self.0.store.read(move |rows| {
             expect_at(rows, &id, before)?;
             let mut batch = ledger.record(rows, &id, job, &mut world)?;
-            batch.put(&CURSORS, Key::of(&id), &Cursor { sequence });
-            Ok((batch, world, id))
+            let version = Version::at(&last, world);
+            batch.put(&CURSORS, Key::of(&id), &version.cursor());
+            Ok((batch, version, id))
         });
-        let (batch, world, id) = recorded.await?;
+        let (batch, version, id) = recorded.await?;
         let write = move |rows: &mut Writer| {
             expect_at(rows, &id, before)?;
-            rows.put_all(batch).map(|()| Version { sequence, world })
+            rows.put_all(batch).map(|()| version)
         };
         if ends_turn { self.0.store.write(write).await } else { self.0.store.jot(write).await }
     }
 
-    async fn end_turn(&self, campaign: &CampaignRef, Version { sequence, world }: Version) -> Result<(), Status> {
+    async fn end_turn(
+        &self,
+        campaign: &CampaignRef,
+        Version { sequence, digest, world }: Version,
+    ) -> Result<(), Status> {
         if !(world.turn() - 1).is_multiple_of(TURNS_APART) {
             return Ok(());
         }
         let (id, keeps_older) = (campaign.id.clone(), matches!(self.0.upkeep, Upkeep::History));
         let checkpoint = blocking({
             let id = id.clone();
-            move || Ok(checkpoints::batch(&id, &Checkpoint { sequence, snapshot: checkpoints::snapshot(&world) }))
+            move || {
+                Ok(checkpoints::batch(&id, &Checkpoint { sequence, digest, snapshot: checkpoints::snapshot(&world) }))
+            }
         });
         let checkpoint = checkpoint.await?;
         let write = move |rows: &mut Writer| {
@@ -285,7 +327,8 @@ impl Replica {
 /// The world after a draft. What this replica has `played` of it need not be folded again.
 fn fold(before: Version, played: Option<Version>, draft: Vec<Entry>) -> Result<Version, Status> {
     let sequence = |entry: &Entry| entry.header.as_ref().map(|header| header.sequence);
-    let start = played.filter(|own| draft.iter().any(|entry| sequence(entry) == Some(own.sequence))).unwrap_or(before);
+    let is_among = |own: &Version| draft.iter().flat_map(|entry| &entry.header).any(|entry| entry.digest == own.digest);
+    let start = played.filter(is_among).unwrap_or(before);
     let folded = Some(start.sequence);
     let mut rest = draft.into_iter().skip_while(|entry| sequence(entry) <= folded);
     rest.try_fold(start, |version, entry| Version::after(Some(version), Item::Entry(entry)))
@@ -298,10 +341,15 @@ fn wipe(rows: &mut Writer, ledger: Option<&dyn Ledger>, campaign: &str) -> Resul
     checkpoints::clear(rows, campaign)
 }
 
+/// The entry that the ledger has got to.
+pub(super) fn cursor(rows: &impl Rows, campaign: &str) -> Result<Option<Cursor>, Status> {
+    rows.get(&CURSORS, &Key::of(campaign))
+}
+
 /// Whether the ledger has got to just this entry. An error of the disk undoes what was only jotted,
 /// and so leaves it behind the world in memory.
 fn is_at(rows: &impl Rows, campaign: &str, sequence: u64) -> Result<bool, Status> {
-    Ok(rows.get(&CURSORS, &Key::of(campaign))? == Some(Cursor { sequence }))
+    Ok(cursor(rows, campaign)?.is_some_and(|cursor| cursor.sequence == sequence))
 }
 
 fn expect_at(rows: &impl Rows, campaign: &str, sequence: u64) -> Result<(), Status> {

@@ -22,9 +22,13 @@ impl Publication {
         self.0.iter().flat_map(|entry| &entry.header)
     }
 
-    /// That of the entry that publishes it.
-    pub fn sequence(&self) -> u64 {
-        self.headers().last().map_or(0, |header| header.sequence)
+    pub(super) fn first(&self) -> EntryHeader {
+        self.headers().next().cloned().unwrap_or_default()
+    }
+
+    /// The entry that publishes it.
+    pub fn last(&self) -> EntryHeader {
+        self.headers().last().cloned().unwrap_or_default()
     }
 
     /// 0 unless it is a re-run.

@@ -2,6 +2,7 @@
 
 pub mod checkpoints;
 mod follower;
+mod history;
 mod ledger;
 mod logged;
 
@@ -9,9 +10,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use bytes::Bytes;
 use daymarch_api::Failure;
 use daymarch_api::internal::log_item::Item;
-use daymarch_api::internal::{CampaignRef, ReadLogRequest};
+use daymarch_api::internal::{CampaignRef, Cursor, EntryHeader, ReadLogRequest};
 use daymarch_engine::{Lens, UnitId, World};
 use futures::TryStreamExt;
 use parking_lot::Mutex;
@@ -20,6 +22,7 @@ use tonic::{Request, Status};
 
 use self::follower::Following;
 pub use self::follower::Progress;
+use self::history::Confirmations;
 pub use self::ledger::{Journal, Ledger, Publication};
 pub use self::logged::Logged;
 use crate::grpc::Caller;
@@ -62,9 +65,10 @@ struct Shared {
 
 /// A world, and the entry of the log that it is the outcome of.
 #[derive(Clone)]
-struct Version {
-    sequence: u64,
-    world: World,
+pub(crate) struct Version {
+    pub sequence: u64,
+    pub digest: Bytes,
+    pub world: World,
 }
 
 /// The worlds that are kept of one campaign. They share all that they have in common.
@@ -77,9 +81,14 @@ struct Held {
     /// Where some client left off.
     recalled: Slot,
     following: Following,
+    confirmations: Confirmations,
 }
 
 impl Held {
+    fn slots(&self) -> [&Slot; 4] {
+        [&self.draft, &self.past, &self.recalled, &self.published]
+    }
+
     fn is_large(&self) -> bool {
         let mut worlds = [&self.published, &self.past].into_iter().filter_map(Slot::get).map(|version| version.world);
         worlds.any(|world| world.board().slots() > MANY_PLACES || world.has_slot(MANY_UNITS))
@@ -180,7 +189,7 @@ impl Replica {
 
     /// The published world, no older than the published entry `head`.
     pub async fn published(&self, campaign: &CampaignRef, head: u64) -> Result<World, Status> {
-        let held = self.held(campaign);
+        let held = self.confirmed(campaign).await?;
         let fresh = || held.published.get().filter(|version| version.sequence >= head).map(|version| version.world);
         if let Some(world) = fresh() {
             return Ok(world);
@@ -196,35 +205,40 @@ impl Replica {
 
     /// The world after exactly this entry, which ended a turn.
     pub async fn past(&self, campaign: &CampaignRef, sequence: u64) -> Result<World, Status> {
-        self.exactly(campaign, sequence, |held| &held.past).await
+        self.exactly(campaign, sequence, |held| &held.past).await.map(|version| version.world)
     }
 
     /// The world after exactly this published entry, for a client that resumes there.
     pub async fn recall(&self, campaign: &CampaignRef, sequence: u64) -> Result<World, Status> {
-        self.exactly(campaign, sequence, |held| &held.recalled).await
+        self.exactly(campaign, sequence, |held| &held.recalled).await.map(|version| version.world)
     }
 
     /// The world after exactly this entry, for a phase to start from.
-    pub(crate) async fn draft(&self, campaign: &CampaignRef, sequence: u64) -> Result<World, Status> {
+    pub(crate) async fn draft(&self, campaign: &CampaignRef, sequence: u64) -> Result<Version, Status> {
         self.exactly(campaign, sequence, |held| &held.draft).await
     }
 
     /// Keeps the world that a phase has made, which the next one may need.
-    pub(crate) fn keep_draft(&self, campaign: &CampaignRef, sequence: u64, world: World) {
-        self.held(campaign).draft.raise(Version { sequence, world });
+    pub(crate) fn keep_draft(&self, campaign: &CampaignRef, entry: &EntryHeader, world: World) {
+        self.held(campaign).draft.raise(Version::at(entry, world));
     }
 
-    async fn exactly(&self, campaign: &CampaignRef, sequence: u64, slot: fn(&Held) -> &Slot) -> Result<World, Status> {
-        let held = self.held(campaign);
+    async fn exactly(
+        &self,
+        campaign: &CampaignRef,
+        sequence: u64,
+        slot: fn(&Held) -> &Slot,
+    ) -> Result<Version, Status> {
+        let held = self.confirmed(campaign).await?;
         let _filling = slot(&held).filling.lock().await;
         let version = self.load(campaign, &held, sequence).await?;
         slot(&held).set(version.clone());
-        Ok(version.world)
+        Ok(version)
     }
 
     /// Folds the log up to `want`, from the nearest world that is at hand.
     async fn load(&self, campaign: &CampaignRef, held: &Held, want: u64) -> Result<Version, Status> {
-        let at_hand = [&held.draft, &held.past, &held.recalled, &held.published].into_iter().filter_map(Slot::get);
+        let at_hand = held.slots().into_iter().filter_map(Slot::get);
         let mut version =
             match at_hand.filter(|version| version.sequence <= want).max_by_key(|version| version.sequence) {
                 Some(version) => Some(version),
@@ -258,17 +272,34 @@ impl Replica {
 }
 
 impl Version {
+    fn at(entry: &EntryHeader, world: World) -> Self {
+        // A slice of the message that it came in would keep all of that in memory.
+        Self { sequence: entry.sequence, digest: Bytes::copy_from_slice(&entry.digest), world }
+    }
+
+    fn cursor(&self) -> Cursor {
+        Cursor { sequence: self.sequence, digest: self.digest.clone() }
+    }
+
     fn after(before: Option<Self>, item: Item) -> Result<Self, Status> {
         match item {
             Item::Checkpoint(checkpoint) => {
-                Ok(Self { sequence: checkpoint.sequence, world: checkpoints::restore(&checkpoint)? })
+                let digest = Bytes::copy_from_slice(&checkpoint.digest);
+                Ok(Self { sequence: checkpoint.sequence, digest, world: checkpoints::restore(&checkpoint)? })
             }
             Item::Entry(entry) => {
-                let (mut world, entry) = (before.ok_or_else(cut_short)?.world, Logged::try_from(entry)?);
+                let (before, entry) = (before.ok_or_else(cut_short)?, Logged::try_from(entry)?);
+                let mut world = before.leading_to(&entry.header)?.world;
                 entry.replay(&mut world, |_, _| {})?;
-                Ok(Self { sequence: entry.header.sequence, world })
+                Ok(Self::at(&entry.header, world))
             }
         }
+    }
+
+    /// No entry is folded into a world of another history.
+    fn leading_to(self, entry: &EntryHeader) -> Result<Self, Status> {
+        let astray = || Failure::Unavailable.because("The map's log has been replaced. Try again.");
+        (entry.parent_digest == self.digest).then_some(self).ok_or_else(astray)
     }
 }
 

@@ -35,7 +35,7 @@ impl Key {
         self
     }
 
-    /// With a rest that [`Reader::each`](super::Reader::each) gave.
+    /// With a rest that [`Rows::each`](super::Rows::each) gave.
     pub fn rest(mut self, rest: &[u8]) -> Self {
         self.0.extend(rest);
         self

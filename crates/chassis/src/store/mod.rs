@@ -26,7 +26,7 @@ pub use self::rows::{Batch, Reader, Rows, Writer};
 use crate::{Service, blocking, metrics};
 
 /// The version of everything that this build stores.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 const HEADER: Table<StoreHeader> = Table::new("header");
 
@@ -43,6 +43,17 @@ impl Store {
         let site = Site { folder: folder.into(), service, disk: disk.clone() };
         let (file, instance) = tokio::task::spawn_blocking(move || site.open()).await??;
         Ok(Self { file: Arc::new(file), instance: instance.into(), service })
+    }
+
+    /// Brings a record of an earlier format up to date, in one commit. Any other store is rebuilt instead.
+    pub async fn upgrade(&self, migrate: fn(&mut Writer) -> Result<(), Status>) -> Result<(), Status> {
+        let header = self.read(|rows| rows.need(&HEADER, &Key::default())).await?;
+        if header.format == FORMAT {
+            return Ok(());
+        }
+        tracing::info!(service = %self.service, from = header.format, to = FORMAT, "upgrading the store's format");
+        let header = StoreHeader { format: FORMAT, ..header };
+        self.write(move |rows| migrate(rows).and_then(|()| rows.put(&HEADER, &Key::default(), &header))).await
     }
 
     /// A random id that is the file's for good.
@@ -104,7 +115,7 @@ mod tests {
         let record = |sequence, size| {
             let mut noise = vec![0; size];
             blake3::Hasher::new().finalize_xof().fill(&mut noise);
-            Checkpoint { sequence, snapshot: noise.into() }
+            Checkpoint { sequence, snapshot: noise.into(), ..Checkpoint::default() }
         };
         let key = |campaign, sequence: u64| Key::of(campaign).number(sequence);
         let writes = [("a", 255, 3 * ROW), ("a", 256, 3 * ROW), ("a", 0, 0), ("ab", 1, 1), ("a", 256, 5)];
@@ -129,7 +140,7 @@ mod tests {
             let folder = tempfile::tempdir().unwrap();
             let (path, disk) = (folder.path().join("map.redb"), Disk::default());
             let store = Store::open(folder.path(), Service::Map, &disk).await.unwrap();
-            let record = Checkpoint { sequence: 1, snapshot: "the world".into() };
+            let record = Checkpoint { sequence: 1, snapshot: "the world".into(), ..Checkpoint::default() };
             store.write(move |rows| rows.put(&RECORDS, &Key::of("a"), &record)).await.unwrap();
             store.close().await;
             assert!(seal::take(&path) && !seal::take(&path));

@@ -86,7 +86,7 @@ impl Site {
                 if service.keeps_record() {
                     tracing::info!(path = %path.display(), "there is no store yet, so this {service} starts empty");
                 }
-                self.create()?
+                self.create(random_id())?
             }
             Found::Nothing if service.keeps_record() => bail!(
                 "it is missing, though {service}.id shows that it has been here. It is a record that cannot be \
@@ -98,11 +98,11 @@ impl Site {
             ),
             Found::Nothing => {
                 tracing::warn!(path = %path.display(), "the store is missing, and is rebuilt from the map's");
-                self.create()?
+                self.create(random_id())?
             }
             Found::Damaged(why) => {
                 tracing::warn!(path = %path.display(), %why, "the store is damaged, and is rebuilt from the map's");
-                self.create()?
+                self.create(random_id())?
             }
         };
         if marked.trim_ascii() != header.instance.as_bytes() {
@@ -142,20 +142,25 @@ impl Site {
     }
 
     fn accept(&self, opened: Opened) -> anyhow::Result<Opened> {
-        let StoreHeader { format, service, .. } = &opened.header;
-        ensure!(*format <= FORMAT, "it has format {format}, and this Daymarch knows up to {FORMAT}: upgrade");
+        let StoreHeader { format, service, instance } = opened.header.clone();
+        ensure!(format <= FORMAT, "it has format {format}, and this Daymarch knows up to {FORMAT}: upgrade");
         ensure!(service == self.service.name(), "it is the store of the {service} service");
+        if format < FORMAT && !self.service.keeps_record() {
+            drop(opened);
+            tracing::info!(path = %self.path("redb").display(), "the store has an earlier format, and is rebuilt");
+            return self.create(instance);
+        }
         match opened.backend.release() {
             Err(error) if !opened.backend.outlasts(&error) => Err(error.into()),
             _ => Ok(opened),
         }
     }
 
-    fn create(&self) -> anyhow::Result<Opened> {
+    fn create(&self, instance: String) -> anyhow::Result<Opened> {
         let lock = Lock::on(&self.path("new"))?;
         lock.0.set_len(0)?;
         let backend = self.mount(&lock)?;
-        let header = StoreHeader { format: FORMAT, service: self.service.name().into(), instance: random_id() };
+        let header = StoreHeader { format: FORMAT, service: self.service.name().into(), instance };
         let database = database(&backend, false)?;
         transact(&database, Durability::Immediate, |rows| rows.put(&HEADER, &Key::default(), &header))
             .map_err(|error| anyhow!("{}", error.message()))?;

@@ -24,8 +24,37 @@ pub struct Writer(pub(super) redb::WriteTransaction);
 
 /// Reading, in either kind of transaction.
 pub trait Rows {
-    /// The encoded records whose keys start with `prefix`, from the key `from` on, `most` at most.
-    fn encoded(&self, table: &'static str, prefix: &Key, from: &Key, most: usize) -> Result<Vec<Bytes>, Status>;
+    /// Shows the encoded records whose keys start with `prefix`, from the key `from` on, `most` at most.
+    fn scan(
+        &self,
+        table: &'static str,
+        prefix: &Key,
+        from: &Key,
+        most: usize,
+        visit: impl FnMut(&[u8], Vec<u8>) -> Result<(), Status>,
+    ) -> Result<(), Status>;
+
+    /// The records that [`scan`](Self::scan) shows.
+    fn encoded(&self, table: &'static str, prefix: &Key, from: &Key, most: usize) -> Result<Vec<Bytes>, Status> {
+        let mut records = Vec::new();
+        self.scan(table, prefix, from, most, |_, record| {
+            records.push(record.into());
+            Ok(())
+        })?;
+        Ok(records)
+    }
+
+    /// Shows every encoded record under a prefix, with the rest of its key.
+    fn each(
+        &self,
+        table: &'static str,
+        prefix: &Key,
+        mut visit: impl FnMut(&[u8], Vec<u8>) -> Result<(), Status>,
+    ) -> Result<(), Status> {
+        self.scan(table, prefix, prefix, usize::MAX, |key, record| {
+            visit(key.get(prefix.0.len()..).unwrap_or_default(), record)
+        })
+    }
 
     fn get<M: Message + Default>(&self, table: &Table<M>, key: &Key) -> Result<Option<M>, Status> {
         Ok(self.page(table, key, key, 1)?.pop())
@@ -96,48 +125,32 @@ fn scan(
     current.map_or(Ok(()), |(key, record)| visit(&key, expand(&record)?))
 }
 
-fn gather(
-    table: &impl ReadableTable<&'static [u8], &'static [u8]>,
-    prefix: &Key,
-    from: &Key,
-    most: usize,
-) -> Result<Vec<Bytes>, Status> {
-    let mut records = Vec::new();
-    scan(table, prefix, from, most, |_, record| {
-        records.push(record.into());
-        Ok(())
-    })?;
-    Ok(records)
-}
-
-impl Reader {
-    /// Shows every encoded record under a prefix, with the rest of its key.
-    pub fn each(
+impl Rows for Reader {
+    fn scan(
         &self,
         table: &'static str,
         prefix: &Key,
-        mut visit: impl FnMut(&[u8], Vec<u8>) -> Result<(), Status>,
+        from: &Key,
+        most: usize,
+        visit: impl FnMut(&[u8], Vec<u8>) -> Result<(), Status>,
     ) -> Result<(), Status> {
-        let visit = |key: &[u8], record| visit(key.get(prefix.0.len()..).unwrap_or_default(), record);
         match self.0.open_table(definition(table)) {
             Err(TableError::TableDoesNotExist(_)) => Ok(()),
-            table => scan(&table.map_err(failed)?, prefix, prefix, usize::MAX, visit),
-        }
-    }
-}
-
-impl Rows for Reader {
-    fn encoded(&self, table: &'static str, prefix: &Key, from: &Key, most: usize) -> Result<Vec<Bytes>, Status> {
-        match self.0.open_table(definition(table)) {
-            Err(TableError::TableDoesNotExist(_)) => Ok(Vec::new()),
-            table => gather(&table.map_err(failed)?, prefix, from, most),
+            table => scan(&table.map_err(failed)?, prefix, from, most, visit),
         }
     }
 }
 
 impl Rows for Writer {
-    fn encoded(&self, table: &'static str, prefix: &Key, from: &Key, most: usize) -> Result<Vec<Bytes>, Status> {
-        gather(&self.0.open_table(definition(table)).map_err(failed)?, prefix, from, most)
+    fn scan(
+        &self,
+        table: &'static str,
+        prefix: &Key,
+        from: &Key,
+        most: usize,
+        visit: impl FnMut(&[u8], Vec<u8>) -> Result<(), Status>,
+    ) -> Result<(), Status> {
+        scan(&self.0.open_table(definition(table)).map_err(failed)?, prefix, from, most, visit)
     }
 }
 

@@ -36,7 +36,7 @@ fn a_seat_withdraws_only_its_own_orders() {
     let shell = Shell::with_server();
     let red = shell.create(PLAINS, "").remove(0);
     let invited = shell.host("seat invite c wing --faction red --units 2 --json").json(0);
-    let wing = invited["token"].as_str().unwrap();
+    let wing = invited["seat"]["token"].as_str().unwrap();
     shell.submit(&red, "1 3 2").expect(0);
     shell.submit(wing, "2 3 2").expect(0);
     assert_eq!(column(&on_file(&shell, &red)["orders"], "seat"), json!(["red", "wing"]));
@@ -51,7 +51,7 @@ fn an_order_that_an_edit_undoes_stays_listed_and_is_in_the_report() {
     let shell = Shell::with_server();
     let red = shell.create(PLAINS, "").remove(0);
     let submitted = shell.submit(&red, "1 3 2\n2 3 2").json(0);
-    for edit in ["remove unit 1", "unit 2 name Rearguard"] {
+    for edit in ["remove unit 1", "unit 2 name \"Rearguard\""] {
         shell.write("edits", edit);
         shell.host("campaign edit c edits").expect(0);
     }

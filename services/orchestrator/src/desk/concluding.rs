@@ -45,14 +45,16 @@ impl Desk {
             _ => self.progress.head,
         };
         let old = take(&mut self.progress);
-        let (EntryHeader { sequence, hash, .. }, engine) = (entry, daymarch_engine::REVISION);
+        let (EntryHeader { sequence, digest, hash, .. }, engine) = (entry, daymarch_engine::REVISION);
         let played =
             PlayedTurn { turn, sequence, before_end, hash, input: old.job, answered: old.answered, engine, revised };
         self.put(TURNS, self.key().number(turn), played);
         self.progress = Progress {
             turn: turn + 1,
             head: sequence,
+            head_digest: digest,
             last_input: old.last_input,
+            last_stamp: old.last_stamp,
             reruns: old.reruns,
             publications: old.publications + 1,
             submissions: old.submissions,

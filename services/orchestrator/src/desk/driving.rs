@@ -72,8 +72,9 @@ impl Desk {
             let commands;
             (commands, job) = blocking(move || Ok((script::written(&job), job))).await?;
             let request = PhaseRequest {
-                campaign: Some(self.campaign.clone()),
+                campaign: self.reference(),
                 key: Some(drive.key),
+                basis: Some(self.basis()),
                 parent: drive.last.sequence,
                 phase: phase.word().into(),
                 commands,
@@ -91,7 +92,7 @@ impl Desk {
             let Some(entry) = reply.entry.clone() else { return Ok(Some(Stop::Asked(reply))) };
             job.advance((!entry.then.is_empty()).then(|| script::phase(&entry.then)).transpose()?);
             drive.rulings.extend(reply.rulings);
-            drive.follow(entry);
+            drive.follow(self.own(entry).await?);
         }
         Ok(None)
     }
@@ -103,18 +104,24 @@ impl Desk {
         is_last: bool,
     ) -> Result<Option<Stop>, Status> {
         let trial = self.trial(correction);
-        let request = CorrectRequest { key: Some(drive.key), parent: drive.last.sequence, ends_job: is_last, ..trial };
+        let request = CorrectRequest {
+            key: Some(drive.key),
+            basis: Some(self.basis()),
+            parent: drive.last.sequence,
+            ends_job: is_last,
+            ..trial
+        };
         let reply = self.ask_map(request, Patience::Endless).await?;
         let Some(entry) = reply.entry.clone() else { return Ok(Some(Stop::Refused(reply.defects))) };
         drive.corrected = reply;
-        drive.follow(entry);
+        drive.follow(self.own(entry).await?);
         Ok(None)
     }
 
     /// Asks what a correction would make of the published world.
     pub(super) fn trial(&self, correction: Correction) -> CorrectRequest {
         CorrectRequest {
-            campaign: Some(self.campaign.clone()),
+            campaign: self.reference(),
             parent: self.progress.head,
             correction: Some(correction),
             seed: self.charter.seed.clone(),

@@ -1,11 +1,13 @@
 //! Recording inputs, so that none counts twice, and the receipts that answer a repeat.
 
 use daymarch_api::internal::input::Kind;
-use daymarch_api::internal::{Count, Input, Receipt};
+use daymarch_api::internal::{Count, EntryHeader, Input, Receipt, StampedInput};
+use daymarch_chassis::random_bytes;
 use daymarch_chassis::store::{Key, Rows};
 use tonic::Status;
 
 use super::{Desk, Sender};
+use crate::agreement::{foreign_play, has_basis};
 use crate::store::{INPUTS, RECEIPTS, REQUESTS};
 
 impl Desk {
@@ -23,13 +25,28 @@ impl Desk {
             .then(|| self.key().text(&caller.0.holder).text(&caller.0.faction).text(method).text(request_id))
     }
 
+    /// The last input, on which whatever is asked of the log now rests.
+    pub(super) fn basis(&self) -> StampedInput {
+        StampedInput { number: self.progress.last_input, stamp: self.progress.last_stamp }
+    }
+
+    /// Refuses an entry that the log already had under its key, if another history's inputs have made it.
+    pub(super) async fn own(&self, entry: EntryHeader) -> Result<EntryHeader, Status> {
+        if entry.basis == Some(self.basis()) {
+            return Ok(entry);
+        }
+        self.read(move |rows, id| has_basis(rows, id, &entry)?.then_some(entry).ok_or_else(foreign_play)).await
+    }
+
     /// Numbers an input, and stages it.
     pub(super) fn record(&mut self, sender: &Sender, kind: Kind) -> u64 {
         self.progress.last_input += 1;
-        let number = self.progress.last_input;
+        self.progress.last_stamp = u64::from_le_bytes(random_bytes());
+        let StampedInput { number, stamp } = self.basis();
         let input = Input {
             turn: self.progress.turn,
             actor: sender.actor().into(),
+            stamp,
             kind: Some(kind),
             engine: daymarch_engine::REVISION,
         };

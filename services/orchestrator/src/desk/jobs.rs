@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use daymarch_api::internal::input::{Kind, Orders, Rerun, TurnEnd};
-use daymarch_api::internal::{Command, Count, Draft, Input, Receipt, Ruling, Submission};
+use daymarch_api::internal::{Command, Count, Draft, EntryHeader, Input, Receipt, Ruling, Submission};
 use daymarch_api::orders;
 use daymarch_api::v1::Defect;
 use daymarch_chassis::telemetry::traced;
@@ -83,7 +83,7 @@ impl Desk {
         }
         for ((input, orders), rulings) in (job..).zip(batch).zip(shares) {
             self.note_play(input, orders, rulings);
-            self.advance(input, last.sequence);
+            self.advance(input, &last);
         }
         Ok(())
     }
@@ -119,12 +119,12 @@ impl Desk {
         let charter = self.charter_mut();
         (charter.ruleset, charter.phases) = (corrected.ruleset, corrected.phases);
         self.put_receipt(input, Receipt { turn: self.progress.turn, summary: corrected.summary, ..Receipt::default() });
-        self.advance(input, last.sequence);
+        self.advance(input, &last);
     }
 
     /// Adds an input, whose job is published, to the open turn's script.
-    fn advance(&mut self, number: u64, head: u64) {
+    fn advance(&mut self, number: u64, head: &EntryHeader) {
         self.put(JOBS, self.key().number(self.progress.turn).number(number), Count { number });
-        (self.progress.job, self.progress.head) = (0, head);
+        (self.progress.job, self.progress.head, self.progress.head_digest) = (0, head.sequence, head.digest.clone());
     }
 }

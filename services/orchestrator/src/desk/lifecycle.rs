@@ -9,7 +9,7 @@ use tonic::Status;
 use super::{Desk, Sender};
 use crate::deadline::Awaited;
 use crate::happening::Happening;
-use crate::store::{self, CHARTERS, DIRECTORY, LISTINGS, UNLISTED};
+use crate::store::{self, DIRECTORY, LISTINGS, UNLISTED};
 use crate::{status, terms, victory};
 
 const LONGEST_REASON: usize = 2000;
@@ -132,11 +132,7 @@ impl Desk {
     }
 
     fn standings(&self, victory: &Victory) -> StandingsRequest {
-        StandingsRequest {
-            campaign: Some(self.campaign.clone()),
-            head: self.progress.head,
-            key_places: victory.own.clone(),
-        }
+        StandingsRequest { campaign: self.reference(), head: self.progress.head, key_places: victory.own.clone() }
     }
 
     fn finish(&mut self, sender: &Sender, ending: Ending) {
@@ -160,23 +156,11 @@ impl Desk {
         Ok(ArchiveCampaignResponse { status: self.status(&sender).await? })
     }
 
-    /// Once it is unlisted nothing can reach it, and the rest is only tidying.
-    pub async fn delete(mut self, sender: Sender, _: DeleteCampaignRequest) -> Result<DeleteCampaignResponse, Status> {
+    pub async fn delete(self, sender: Sender, _: DeleteCampaignRequest) -> Result<DeleteCampaignResponse, Status> {
         self.repeat(&sender).await?;
         if self.expect_running().is_ok() {
             return Err(Failure::WrongState.because("The campaign is running: end it or archive it first."));
         }
-        (0..self.charter.seats.len()).for_each(|at| self.seat_occupant(at, Occupant::Nobody, 0));
-        let listing = Listing { campaign: Some(self.campaign.clone()), name: String::new() };
-        self.put(LISTINGS, self.key(), listing.clone());
-        self.remove(DIRECTORY.name, store::naming(&self.charter.name));
-        self.remove(CHARTERS.name, self.key());
-        self.put(UNLISTED, self.key(), self.campaign.clone());
-        self.commit().await?;
-        tracing::info!(campaign = self.charter.name, "deleted");
-        self.orchestrator.purge_later(self.campaign.clone());
-        // The name is free once the home orchestrator knows. Purging sees to that if this fails.
-        _ = self.orchestrator.tell_home(listing, Patience::Limited).await;
-        Ok(DeleteCampaignResponse {})
+        self.orchestrator.clone().delete(self.campaign.clone()).await
     }
 }

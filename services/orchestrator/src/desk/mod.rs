@@ -47,7 +47,7 @@ use crate::happening::Happening;
 use crate::roster::Roster;
 use crate::store::{self, CHARTERS, PROGRESS};
 use crate::terms::Terms;
-use crate::{Orchestrator, audit, directory, status};
+use crate::{Orchestrator, agreement, audit, directory, status};
 
 /// How long a duty waits when a store or a service cannot be used.
 const RETRY: Duration = Duration::from_secs(5);
@@ -56,6 +56,8 @@ const RETRY: Duration = Duration::from_secs(5);
 pub struct Desk {
     orchestrator: Orchestrator,
     campaign: CampaignRef,
+    /// The id of the records' agreement.
+    agreement: String,
     /// Changed only through [`charter_mut`](Self::charter_mut).
     charter: Charter,
     progress: Progress,
@@ -82,17 +84,25 @@ impl Orchestrator {
     }
 
     async fn sit_down(&self, campaign: &CampaignRef, _lock: OwnedMutexGuard<()>) -> Result<Desk, Status> {
+        let (campaign, agreement) = (CampaignRef { agreement: None, ..campaign.clone() }, self.agreed(campaign).await?);
         let (own, staged) = (campaign.clone(), Staged::default());
         let (charter, progress) =
             self.store.read(move |rows| store::fence(rows, &own).and_then(|()| store::load(rows, &own.id))).await?;
-        let mut desk =
-            Desk { orchestrator: self.clone(), campaign: campaign.clone(), charter, progress, staged, _lock };
+        let mut desk = Desk { orchestrator: self.clone(), campaign, agreement, charter, progress, staged, _lock };
         desk.settle().await.map(|()| desk)
     }
 
     pub async fn new_desk(&self, campaign: &CampaignRef, charter: Charter, progress: Progress) -> Desk {
         let (_lock, staged) = (self.desks.lock(&campaign.id).await, Staged::default());
-        Desk { orchestrator: self.clone(), campaign: campaign.clone(), charter, progress, staged, _lock }
+        Desk {
+            orchestrator: self.clone(),
+            campaign: campaign.clone(),
+            agreement: String::new(),
+            charter,
+            progress,
+            staged,
+            _lock,
+        }
     }
 
     /// Sees to a campaign's duties in the background.
@@ -234,6 +244,12 @@ impl Desk {
 
     async fn ask_map<C: Call>(&self, request: C, patience: Patience) -> Result<C::Reply, Status> {
         self.orchestrator.courier.call(Target::map_of(&self.campaign), request, patience).await
+    }
+
+    /// The campaign as a request to another service names it.
+    fn reference(&self) -> Option<CampaignRef> {
+        let agreement = Some(agreement::at_head(self.agreement.clone(), &self.progress));
+        Some(CampaignRef { agreement, ..self.campaign.clone() })
     }
 
     fn key(&self) -> Key {

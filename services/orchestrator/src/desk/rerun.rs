@@ -42,12 +42,8 @@ impl Desk {
         let entry = receipt
             .entry
             .ok_or_else(|| Failure::BadCorrection.because(format_args!("Nothing has changed. {}", receipt.failure)))?;
-        let compare = CompareRequest {
-            campaign: Some(self.campaign.clone()),
-            before: replaces,
-            after: entry.sequence,
-            since: None,
-        };
+        let compare =
+            CompareRequest { campaign: self.reference(), before: replaces, after: entry.sequence, since: None };
         let changes = self.ask_map(compare, Patience::Limited).await?.changes;
         Ok(RerunTurnResponse {
             hash: entry.hash,

@@ -21,12 +21,8 @@ impl Desk {
             Some(Kind::Rerun(rerun)) => rerun.parent,
             _ => head,
         };
-        let request = CompareRequest {
-            campaign: Some(self.campaign.clone()),
-            before: head,
-            after: draft.sequence,
-            since: Some(since),
-        };
+        let request =
+            CompareRequest { campaign: self.reference(), before: head, after: draft.sequence, since: Some(since) };
         let review = self.ask_map(request, Patience::Limited).await?;
         Ok(ReviewTurnResponse { turn: self.progress.job_turn, hash: draft.hash, ..review })
     }
@@ -53,14 +49,22 @@ impl Desk {
 
     /// An entry with no events publishes the draft that leads up to it.
     pub(super) async fn publish_draft(&mut self) -> Result<(), Status> {
-        let EntryHeader { sequence: parent, key, hash, .. } = self.draft()?;
+        let EntryHeader { sequence: parent, digest: parent_digest, key, hash, .. } = self.draft()?;
         let key = key.map(|key| EntryKey { step: key.step + 1, ..key });
-        let header =
-            EntryHeader { parent, key, phase: "publish".into(), publishes: true, hash, ..EntryHeader::default() };
+        let header = EntryHeader {
+            parent,
+            parent_digest,
+            key,
+            basis: Some(self.basis()),
+            phase: "publish".into(),
+            publishes: true,
+            hash,
+            ..EntryHeader::default()
+        };
         let entry = Some(Entry { header: Some(header), ..Entry::default() });
-        let committed =
-            self.ask_map(CommitRequest { campaign: Some(self.campaign.clone()), entry }, Patience::Endless).await?;
-        self.conclude(committed.header.unwrap_or_default()).await
+        let committed = self.ask_map(CommitRequest { campaign: self.reference(), entry }, Patience::Endless).await?;
+        let entry = self.own(committed.header.unwrap_or_default()).await?;
+        self.conclude(entry).await
     }
 
     pub async fn discard(mut self, sender: Sender, _: DiscardTurnRequest) -> Result<DiscardTurnResponse, Status> {

@@ -158,11 +158,8 @@ impl Desk {
     ) -> Result<(Vec<Filed>, Vec<Filed>), Status> {
         let (count, commands) =
             (kept.len(), kept.into_iter().map(|filed| filed.command).chain(new).collect::<Vec<_>>());
-        let request = CheckRequest {
-            campaign: Some(self.campaign.clone()),
-            head: self.progress.head,
-            commands: numbered(commands.clone()),
-        };
+        let request =
+            CheckRequest { campaign: self.reference(), head: self.progress.head, commands: numbered(commands.clone()) };
         let checked = self.orchestrator.courier.call(Target::Any(Service::Movement), request, patience).await?;
 
         let judged =

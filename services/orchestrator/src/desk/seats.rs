@@ -139,7 +139,7 @@ impl Desk {
         if units.is_empty() {
             return Ok(units);
         }
-        let (campaign, faction) = (Some(self.campaign.clone()), seat.faction.clone());
+        let (campaign, faction) = (self.reference(), seat.faction.clone());
         let request =
             IdentifyRequest { campaign, head: self.progress.head, faction, units: units.clone(), may_be_new: false };
         let ids = self.ask_map(request, Patience::Limited).await?.ids;

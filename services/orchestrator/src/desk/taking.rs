@@ -104,7 +104,7 @@ impl Desk {
 
     /// What the bot decides is recorded like anyone's orders, so that no replay runs it again.
     pub(super) async fn play_bot(&mut self, seat: SeatRecord) -> Result<(), Status> {
-        let (campaign, faction) = (Some(self.campaign.clone()), seat.faction.clone());
+        let (campaign, faction) = (self.reference(), seat.faction.clone());
         let request = PlanRequest { campaign, head: self.progress.head, faction };
         let plan = self.orchestrator.courier.call(Target::Any(Service::Movement), request, Patience::Endless).await?;
         // Sealed orders that a person has entered stand, and the bot sees to the rest.

@@ -78,7 +78,7 @@ impl Desk {
         units: Vec<String>,
         on_file: &BTreeSet<Id>,
     ) -> Result<BTreeSet<Id>, Status> {
-        let (campaign, head, faction) = (Some(self.campaign.clone()), self.progress.head, caller.0.faction.clone());
+        let (campaign, head, faction) = (self.reference(), self.progress.head, caller.0.faction.clone());
         let request = IdentifyRequest { campaign, head, faction, units: units.clone(), ..IdentifyRequest::default() };
         let known = self.ask_map(request, Patience::Limited).await?;
         let meant = |unit: &String| {

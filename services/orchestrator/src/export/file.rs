@@ -25,16 +25,21 @@ const LARGEST_RATIO: u64 = 32;
 pub struct Packer {
     zip: GzEncoder<Vec<u8>>,
     sum: blake3::Hasher,
+    unpacked: u64,
 }
 
 impl Packer {
     pub fn new() -> Self {
         let heading = format!("{HEADING}{FORMAT}\n").into_bytes();
-        Self { zip: GzEncoder::new(heading, Compression::fast()), sum: blake3::Hasher::new() }
+        Self { zip: GzEncoder::new(heading, Compression::fast()), sum: blake3::Hasher::new(), unpacked: 0 }
     }
 
     pub fn add(&mut self, record: Record) -> Result<(), Status> {
         let encoded = Exported { record: Some(record) }.encode_to_vec();
+        self.unpacked += (size_of::<u64>() + encoded.len()) as u64;
+        if encoded.len() as u64 > LARGEST_RECORD {
+            return Err(unimportable());
+        }
         self.zip.write_all(&(encoded.len() as u64).to_le_bytes())?;
         Ok(self.zip.write_all(&encoded)?)
     }
@@ -50,9 +55,16 @@ impl Packer {
     pub fn finish(mut self) -> Result<Vec<u8>, Status> {
         self.zip.try_finish()?;
         let mut rest = self.take();
+        if self.unpacked > most_unpacked(self.sum.count() as usize) {
+            return Err(unimportable());
+        }
         rest.extend(self.sum.finalize().as_bytes());
         Ok(rest)
     }
+}
+
+fn unimportable() -> Status {
+    Failure::TooLarge.because("The campaign is too large for an export that could be imported. Back up the stores.")
 }
 
 pub fn damaged(why: impl std::fmt::Display) -> Status {

@@ -76,6 +76,7 @@ impl Orchestrator {
         if let Some(turn) = self.verify(campaign, work).await?.turns.iter().find(|turn| !turn.fault.is_empty()) {
             return Err(damaged(format_args!("turn {} does not verify. {}", turn.turn, turn.fault)));
         }
+        self.compare(campaign).await?;
         let id = campaign.id.clone();
         Ok(self.store.read(move |rows| store::load(rows, &id)).await?.1)
     }
@@ -139,5 +140,9 @@ fn batch(mut unpacker: Unpacker) -> Result<(Unpacker, Vec<Row>, Vec<Item>), Stat
 /// What would be damage to a store is here the file's.
 fn blame_file(error: Status) -> Status {
     let is_told = daymarch_api::reason_of(&error).is_some_and(|reason| reason == Failure::BadExport.reason());
-    if is_told || error.code() == Code::Unavailable { error } else { damaged(error.message()) }
+    match error {
+        _ if is_told || error.code() == Code::Unavailable => error,
+        _ if Failure::StoresDisagree.is(&error) => damaged("its log and its orders are not of one history."),
+        _ => damaged(error.message()),
+    }
 }

@@ -9,7 +9,7 @@ use daymarch_api::internal::{CampaignRef, LogItem};
 use daymarch_api::v1::ExportCampaignResponse;
 use daymarch_chassis::grpc::{Pieces, frames};
 use daymarch_chassis::log::Items;
-use daymarch_chassis::store::Key;
+use daymarch_chassis::store::{Key, Rows};
 use daymarch_chassis::{Caller, blocking};
 use futures::{StreamExt, TryStreamExt, future, stream};
 use tonic::Status;
@@ -30,6 +30,7 @@ impl Orchestrator {
             .write(move |rows| store::fence(rows, &own).and_then(|()| audit::append(rows, &own.id, entry)))
             .await?;
 
+        self.compare(campaign).await?;
         let (packer, last) = self.pack_inputs(campaign).await?;
         let is_known = move |item: &Item| match item {
             Item::Entry(entry) => entry.header.as_ref().is_some_and(|header| header.sequence <= last),

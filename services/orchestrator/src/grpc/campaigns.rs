@@ -1,6 +1,7 @@
 //! `CampaignService`.
 
 use daymarch_api::Failure;
+use daymarch_api::internal::CampaignRef;
 use daymarch_api::v1::campaign_service_server::CampaignService;
 use daymarch_api::v1::*;
 use daymarch_chassis::grpc::{Pieces, in_pieces};
@@ -82,7 +83,12 @@ impl CampaignService for Orchestrator {
     }
 
     async fn delete_campaign(&self, request: Request<DeleteCampaignRequest>) -> Answer<DeleteCampaignResponse> {
-        self.change(request, Desk::delete).await
+        match Caller::of(&request)?.campaign()? {
+            unserved @ CampaignRef { agreement: None, .. } => {
+                self.tasks.see_through(self.clone().delete(unserved.clone())).await.map(Response::new)
+            }
+            _ => self.change(request, Desk::delete).await,
+        }
     }
 
     async fn export_campaign(&self, request: Request<ExportCampaignRequest>) -> Answer<Self::ExportCampaignStream> {

@@ -92,8 +92,13 @@ impl Orchestrator {
 
     /// Sees to the moves that a restart interrupted.
     pub async fn conclude_moves(&self) -> Result<(), Status> {
-        let moves = self.store.read(|rows| rows.all(&MOVES, &Key::default())).await?;
-        moves.into_iter().filter_map(|interrupted| interrupted.to).for_each(|to| self.conclude_move_later(to));
+        for Move { from, to, decided, .. } in self.store.read(|rows| rows.all(&MOVES, &Key::default())).await? {
+            let (from, to) = (from.unwrap_or_default(), to.unwrap_or_default());
+            match !decided && self.store.read(move |rows| store::fence(rows, &from)).await.is_ok() {
+                true => self.unless_gone_on(to, Self::conclude_move_later),
+                false => self.conclude_move_later(to),
+            }
+        }
         Ok(())
     }
 

@@ -28,12 +28,13 @@ impl Ledger for Feeds {
     fn record(&self, rows: &Reader, campaign: &str, job: Publication, world: &mut World) -> Result<Batch, Status> {
         let (before, mut batch) = (world.clone(), Batch::default());
         let whole = Supplement::to(Feed::game_masters(campaign), rows)?;
-        let (sequence, run) = (job.sequence(), job.run().max(whole.last.run));
+        let (last, run) = (job.last(), job.run().max(whole.last.run));
+        let (sequence, stamp) = (last.sequence, last.basis.unwrap_or_default().stamp);
         let mut post = Post { rows, campaign, supplements: Vec::new(), fault: None };
         for entry in job.entries() {
             post.gather(&entry?, world)?;
         }
-        let mark = FeedMark { sequence, run, turn: world.turn(), ..FeedMark::default() };
+        let mark = FeedMark { sequence, run, stamp, turn: world.turn(), ..FeedMark::default() };
         let ended = (world.turn() != before.turn()).then_some(before.turn());
         whole.append(&mut batch, mark, ended);
         // The end of a turn is news to all, so nothing need be compared then.

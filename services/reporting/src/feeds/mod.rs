@@ -21,7 +21,7 @@ const LATEST: Table<FeedMark> = Table::new("feed-latest");
 const BY_TURN: Table<FeedMark> = Table::new("feed-turns");
 
 /// Where every feed begins.
-const START: FeedMark = FeedMark { count: 0, items: 0, sequence: 0, run: 0, turn: 1 };
+const START: FeedMark = FeedMark { count: 0, items: 0, sequence: 0, run: 0, turn: 1, stamp: 0 };
 
 /// The entry of the log that published a turn.
 pub fn end_of(rows: &impl Rows, campaign: &str, turn: u32) -> Result<u64, Status> {

@@ -6,7 +6,7 @@ use std::net::{IpAddr, SocketAddr, UdpSocket};
 use std::time::Duration;
 
 use anyhow::bail;
-use async_nats::{Client, ConnectError, ConnectErrorKind, ConnectOptions, Event, ServerAddr};
+use async_nats::{Client, ConnectError, ConnectErrorKind, ConnectOptions, Event, ServerAddr, StatusCode};
 use async_trait::async_trait;
 use bytes::Bytes;
 use futures::StreamExt;
@@ -114,5 +114,13 @@ impl Bus for NatsBus {
         };
         self.client.flush().await?;
         Ok(subscriber.map(|message| message.payload).boxed())
+    }
+
+    async fn is_unheard(&self, subject: &str) -> anyhow::Result<bool> {
+        // The client's own inboxes lie outside the subjects that a user's rights may be limited to.
+        let inbox = format!("{subject}.{}", crate::random_id());
+        let mut answers = self.client.subscribe(inbox.clone()).await?;
+        self.client.publish_with_reply(subject.to_owned(), inbox, Bytes::new()).await?;
+        Ok(answers.next().await.is_some_and(|answer| answer.status == Some(StatusCode::NO_RESPONDERS)))
     }
 }

@@ -1,4 +1,5 @@
-//! The seeded simulation: the real services over a bus that loses, doubles, delays and reorders, with restarts.
+//! The seeded simulation: the real services over a bus that loses, doubles, delays and reorders, with restarts
+//! and [`restores`].
 //!
 //! A seed's campaign is first played by the [`oracle`], which leaves a list of [`steps`] and what each must come to.
 //! A [`run`] then takes those steps through the public API, amid faults. This file plays many seeds.
@@ -7,6 +8,7 @@
 //! real, so which message meets which fault can vary, and a rare failure may take several tries to show again.
 
 mod oracle;
+mod restores;
 mod run;
 mod steps;
 

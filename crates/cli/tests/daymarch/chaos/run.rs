@@ -13,6 +13,7 @@ use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 use tonic::{Code, Status};
 
+use super::restores::Backup;
 use super::steps::{Act, Step, audited};
 use super::{Counts, oracle};
 use crate::rig::{Api, Embedded, FaultyBus};
@@ -197,7 +198,22 @@ pub async fn play(seed: u64) -> Counts {
     // The bus heals somewhere in the last turn.
     let steps: Vec<_> = plan.turns.iter().flatten().collect();
     let healing = steps.len() - chance.usize(1..=plan.turns.last().unwrap().len());
-    for (id, step) in steps.iter().copied().chain(&plan.reckoning).enumerate() {
+    // One seed in four goes back to a backup, and takes the steps since then again.
+    let backed_up = chance.usize(..healing.max(1));
+    let mut restored = (healing > 0 && chance.u8(..4) == 0).then(|| chance.usize(backed_up + 1..=healing));
+    let (mut backup, mut restores, mut refusals) = (None, 0, 0);
+    let mut ids = 0..steps.len() + plan.reckoning.len();
+    while let Some(id) = ids.next() {
+        if restored.is_some() && id == backed_up {
+            backup = Some(Backup::take(&mut sets).await);
+        }
+        if let Some(backup) = restored.take_if(|at| *at == id).and(backup.as_ref()) {
+            refusals += usize::from(backup.mix(&mut sets, &mut chance).await);
+            backup.restore(&mut sets, &mut chance).await;
+            (ids.start, restores) = (backed_up, 1);
+            continue;
+        }
+        let step = steps.get(id).copied().unwrap_or_else(|| &plan.reckoning[id - steps.len()]);
         if id == healing {
             bus.heal().await;
             sleep(TIMING.beacon * BEACONS_TO_FORGET).await;
@@ -236,6 +252,8 @@ pub async fn play(seed: u64) -> Counts {
         ("messages reordered", faults.reordered),
         ("restarts", restarts.len()),
         ("restarts without the store", restarts.iter().filter(|restart| restart.loses_store).count()),
+        ("restores, each after one from mixed moments", restores),
+        ("mixed records that were refused", refusals),
         ("calls that failed, and were sent again", errors.get()),
         ("calls sent twice", repeats.get()),
         ("calls given up, and sent again", hang_ups.get()),

@@ -3,13 +3,13 @@
 use std::fs;
 use std::path::Path;
 
-use daymarch_chassis::{Service, Store};
+use daymarch_chassis::Store;
 use fastrand::Rng;
 use redb::{ReadableDatabase, ReadableTable, TableDefinition, TableHandle};
 use serde_json::Value;
 
 use super::trial::{DERIVED, RECORDS};
-use crate::rig::{Api, CROSSING, CROSSING_ORDERS, FaultyDisk, Shell, eventually};
+use crate::rig::{CROSSING, CROSSING_ORDERS, FaultyDisk, Shell, eventually, http_get};
 
 const PAGE: usize = 4096;
 
@@ -85,25 +85,42 @@ fn any_other_store_is_rebuilt_and_the_log_says_so() {
 
 /// With its folder a service loses all that could tell it from a new one.
 #[tokio::test(flavor = "multi_thread")]
-async fn a_record_that_is_lost_without_trace_is_reported_by_the_other_and_can_be_put_back() {
+async fn a_record_that_is_lost_without_trace_is_missed_by_the_other_and_can_be_put_back() {
     let (mut shell, before) = played();
-    for (service, logged, answered) in [
-        (Service::Map, "its map.redb is not the old one", "with the map.redb that has this campaign"),
-        (Service::Orchestrator, "has another orchestrator.redb than before", "UNKNOWN_CAMPAIGN"),
-    ] {
+    shell.start("");
+    let red = shell.host("seat replace c red --json").json(0)["seat"]["token"].as_str().unwrap().to_owned();
+    shell.up.take().unwrap().terminate();
+    for service in RECORDS {
         let path = shell.folder.path().join(format!("data/{service}.redb"));
         let sound = fs::read(&path).unwrap();
         [&path, &path.with_extension("id")].into_iter().for_each(|path| replace(path, None));
         shell.start_with("", &[]);
-        eventually(logged, async || shell.read("log").contains(logged).then_some(())).await;
-        let refusal = Api::new(&shell.server, shell.read("data/admin.token").trim()).view(None).await;
-        let refusal = refusal.unwrap_err();
-        assert!(format!("{refusal:?}").contains(answered), "{refusal:?}");
+        let is_cause = |text: &str| text.contains(&format!("{service}.redb")) && text.contains("old folder");
+        eventually("the cause in the log", async || is_cause(&shell.read("log")).then_some(())).await;
+        let is_unready = |(status, why): (u16, String)| {
+            assert_eq!(status, 503);
+            is_cause(&why).then_some(())
+        };
+        eventually("the cause at /readyz", async || is_unready(http_get(&shell.server, "/readyz"))).await;
+        for ran in [shell.submit(&red, "1 hold"), shell.host("campaign create c.toml --name d")] {
+            assert!(ran.code == 1 && is_cause(&ran.err), "{ran:?}");
+        }
         shell.up.take().unwrap().terminate();
         replace(&path, Some(&sound));
     }
     shell.start("");
     assert_eq!(report(&shell), before);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_server_whose_map_is_lost_for_good_is_ready_once_its_campaigns_are_deleted() {
+    let (mut shell, _) = played();
+    ["redb", "id"].iter().for_each(|ending| replace(&shell.folder.path().join(format!("data/map.{ending}")), None));
+    shell.start_with("", &[]);
+    eventually("the cause in the log", async || shell.read("log").contains("old folder").then_some(())).await;
+    shell.host("campaign delete c").expect(0);
+    eventually("readiness", async || (http_get(&shell.server, "/readyz").0 == 200).then_some(())).await;
+    shell.create(CROSSING, "");
 }
 
 /// Every row of every table, as redb itself reads them.

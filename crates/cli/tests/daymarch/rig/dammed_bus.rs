@@ -60,4 +60,8 @@ impl Bus for DammedBus {
     async fn subscribe(&self, subject: &str, group: Option<&str>) -> anyhow::Result<Subscription> {
         self.inner.subscribe(subject, group).await
     }
+
+    async fn is_unheard(&self, subject: &str) -> anyhow::Result<bool> {
+        self.inner.is_unheard(subject).await
+    }
 }

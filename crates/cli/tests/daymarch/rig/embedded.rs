@@ -93,6 +93,15 @@ impl Embedded {
         std::fs::remove_file(self.settings.data.join(format!("{service}.redb"))).unwrap();
     }
 
+    /// The file of a service that is stopped.
+    pub fn store(&self, service: Service) -> Vec<u8> {
+        std::fs::read(self.settings.data.join(format!("{service}.redb"))).unwrap()
+    }
+
+    pub fn put_store(&self, service: Service, file: &[u8]) {
+        std::fs::write(self.settings.data.join(format!("{service}.redb")), file).unwrap();
+    }
+
     pub fn address(&self, service: Service) -> String {
         format!("http://{}", self.running[&service].address)
     }

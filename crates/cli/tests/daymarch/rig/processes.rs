@@ -55,8 +55,13 @@ impl Process {
         kill(self.id(), Signal::SIGTERM).unwrap();
     }
 
-    pub fn assert_ends_cleanly(mut self) {
-        assert_eq!(self.child.wait().unwrap().code(), Some(0));
+    /// Waits until it has ended, and gives its status.
+    pub fn wait(mut self) -> Option<i32> {
+        self.child.wait().unwrap().code()
+    }
+
+    pub fn assert_ends_cleanly(self) {
+        assert_eq!(self.wait(), Some(0));
     }
 
     /// Asks it to stop, and asserts that it does so cleanly.

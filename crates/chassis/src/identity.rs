@@ -1,0 +1,81 @@
+//! An instance's id is its store's, so a copy of the store has it too. Only one of the two may run.
+//!
+//! A running instance subscribes to a subject of its id's, so the bus can say at once that an id is free. Otherwise
+//! the newcomer asks. Only an answer that names the asker's own life counts, since no late message can be one. Two
+//! that have started apart, as on either side of a broken network, find each other by their announcements.
+
+use std::sync::Arc;
+
+use anyhow::anyhow;
+use daymarch_api::internal::Presence;
+use futures::stream::BoxStream;
+use futures::{StreamExt, future};
+use jiff::Timestamp;
+use tokio::sync::watch;
+use tokio::time::{sleep, timeout};
+
+use crate::{Courier, Settings, Tasks};
+
+#[derive(Clone)]
+pub(crate) struct Identity {
+    own: Arc<watch::Sender<Presence>>,
+    /// The running instance that has the better right to the id.
+    rival: Arc<watch::Sender<Option<Presence>>>,
+}
+
+impl Identity {
+    /// Fails, with nothing done, if a running instance has the id. If one turns up later, the younger stops its tasks.
+    pub async fn claim(own: Presence, courier: &Courier, tasks: &Tasks, settings: &Settings) -> anyhow::Result<Self> {
+        let subject = settings.secret.subject(format_args!("instance.{}", own.instance));
+        let identity = Self { own: Arc::new(watch::Sender::new(own)), rival: Arc::default() };
+        tasks.spawn(identity.clone().defend(courier.listen().await?, courier.clone(), tasks.clone()));
+        let asking = async {
+            let pause = settings.timing.heartbeat;
+            while !matches!(timeout(pause, settings.bus.is_unheard(&subject)).await, Ok(Ok(true))) {
+                courier.announce(&identity.presence()).await;
+                sleep(pause).await;
+            }
+        };
+        tokio::select! {
+            biased;
+            error = identity.lost() => return Err(error),
+            // A subscription can outlast a machine that has died, so silence ends the wait too.
+            _ = timeout(settings.timing.patience, asking) => {}
+        }
+        tasks.spawn(settings.bus.subscribe(&subject, None).await?.for_each(|_| future::ready(())));
+        identity.own.send_modify(|own| own.since = Some(Timestamp::now().as_millisecond()));
+        Ok(identity)
+    }
+
+    pub fn presence(&self) -> Presence {
+        self.own.borrow().clone()
+    }
+
+    /// Waits until the id turns out to be another's, and says so.
+    pub async fn lost(&self) -> anyhow::Error {
+        let mut rival = self.rival.subscribe();
+        let rival = rival.wait_for(Option::is_some).await.ok().and_then(|rival| rival.clone());
+        let Presence { service, instance, address, .. } = rival.unwrap_or_default();
+        anyhow!(
+            "the {service} instance {instance} is already running, at {address}, and this {service}.redb is a copy \
+             of its store. To run a copy, give it another DAYMARCH_CLUSTER_SECRET; to add an instance, give it an \
+             empty folder"
+        )
+    }
+
+    async fn defend(self, mut heard: BoxStream<'static, Presence>, courier: Courier, tasks: Tasks) {
+        let seniority = |one: &Presence| (one.since.unwrap_or(i64::MAX), one.life.clone());
+        while let Some(other) = heard.next().await {
+            let own = self.presence();
+            if other.instance != own.instance || other.life == own.life || other.leaving {
+                continue;
+            }
+            if other.rival.is_empty() {
+                courier.announce(&Presence { rival: other.life, ..own }).await;
+            } else if other.rival == own.life && seniority(&other) < seniority(&own) {
+                self.rival.send_replace(Some(other));
+                return tasks.abort();
+            }
+        }
+    }
+}

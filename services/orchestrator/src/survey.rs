@@ -1,0 +1,158 @@
+//! Noticing that an instance has lost its folder, as with a volume that is not mounted.
+//!
+//! To itself that looks like a first start. The home orchestrator can tell, by holding its directory against the
+//! instances that run and the logs that they have.
+
+use std::collections::{BTreeMap, HashSet};
+
+use daymarch_api::{Failure, disagreement};
+use daymarch_chassis::store::{Key, Rows};
+use daymarch_chassis::{Service, Target};
+use futures::StreamExt;
+use parking_lot::Mutex;
+use tokio::time::timeout;
+use tonic::Status;
+
+use crate::store::{LISTINGS, UNLISTED};
+use crate::{Orchestrator, access};
+
+#[derive(Default)]
+pub struct Survey(Mutex<Findings>);
+
+#[derive(Default)]
+struct Findings {
+    /// The lives of the maps that have listed their logs.
+    asked: HashSet<String>,
+    /// The ids of the campaigns that a map has, and that this orchestrator has never heard of.
+    strays: HashSet<String>,
+    /// Whether there are such, and it has heard of no others.
+    is_home_lost: bool,
+    /// The instances that have run while none of their kind was missing, and so stand in for none.
+    added: HashSet<String>,
+    /// By id, the instances whose place an empty one seems to have taken.
+    lost: BTreeMap<String, Service>,
+}
+
+fn loss(service: Service, instance: &str) -> Status {
+    Failure::Unavailable.because(format_args!(
+        "The {service} service is not running with the {service}.redb that has this campaign, that of instance \
+         {instance}, and one has started with an empty store. The host must stop that one, and give it its old \
+         folder or restore a backup. If the store is lost for good, the host can delete its campaigns."
+    ))
+}
+
+fn loss_of_home() -> Status {
+    Failure::Unavailable.because(
+        "The orchestrator has started with an empty orchestrator.redb, but map.redb has campaigns. The host must stop \
+         it, and give it its old folder or restore a backup. To start without those campaigns, move map.redb and \
+         map.id away too.",
+    )
+}
+
+impl Survey {
+    pub fn loss_of(&self, instance: &str) -> Option<Status> {
+        self.0.lock().lost.get(instance).map(|service| loss(*service, instance))
+    }
+
+    /// Refuses every call, if this orchestrator has none of the campaigns that it should.
+    pub fn expect_own_folder(&self) -> Result<(), Status> {
+        if self.0.lock().is_home_lost { Err(loss_of_home()) } else { Ok(()) }
+    }
+
+    /// Why the cluster is not ready.
+    fn trouble(&self) -> Option<Status> {
+        let findings = self.0.lock();
+        match findings.lost.first_key_value() {
+            Some((instance, service)) => Some(loss(*service, instance)),
+            None if findings.is_home_lost => Some(loss_of_home()),
+            None if findings.asked.is_empty() => {
+                Some(Failure::Unavailable.because("The map service is not running. Try again."))
+            }
+            None => None,
+        }
+    }
+}
+
+impl Orchestrator {
+    /// Surveys whenever an instance has come or gone, and for as long as there is trouble.
+    pub async fn watch_instances(self, beacon: std::time::Duration) {
+        let (mut changes, mut logged) = (self.peers.changes(), String::new());
+        loop {
+            let trouble = self.look_around().await.err().map(|error| error.message().to_owned()).unwrap_or_default();
+            self.peers.report(&trouble);
+            if trouble.is_empty() {
+                changes.next().await;
+            } else {
+                if trouble != logged && !self.survey.0.lock().asked.is_empty() {
+                    tracing::error!("{trouble}");
+                }
+                _ = timeout(beacon, changes.next()).await;
+            }
+            logged = trouble;
+        }
+    }
+
+    /// Fails if some instance seems to have lost its folder. A campaign that was made then could be stranded.
+    pub async fn look_around(&self) -> Result<(), Status> {
+        for map in self.peers.all(Service::Map) {
+            if !self.survey.0.lock().asked.contains(&map.life)
+                && let Ok(logs) = self.log().campaigns_of(&map.instance).await
+            {
+                self.note_logs(map.life, logs).await?;
+            }
+        }
+        let instances = self.instances().await?;
+        {
+            let Findings { added, lost, .. } = &mut *self.survey.0.lock();
+            lost.clear();
+            for service in [Service::Map, Service::Orchestrator] {
+                let others = instances.iter().filter(|one| one.service == service.name() && !one.home);
+                let (absent, running): (Vec<_>, Vec<_>) = others.partition(|one| one.address.is_empty());
+                if absent.is_empty() {
+                    added.extend(running.iter().map(|one| one.id.clone()));
+                } else if running.iter().any(|one| one.campaigns.is_empty() && !added.contains(&one.id)) {
+                    lost.extend(absent.iter().map(|one| (one.id.clone(), service)));
+                }
+            }
+        }
+        self.survey.trouble().map_or(Ok(()), Err)
+    }
+
+    async fn note_logs(&self, map_life: String, logs: Vec<String>) -> Result<(), Status> {
+        let read = self.store.read(move |rows| {
+            let mut strays = Vec::new();
+            for id in logs {
+                if rows.get(&LISTINGS, &Key::of(&id))?.is_none() && rows.get(&UNLISTED, &Key::of(&id))?.is_none() {
+                    strays.push(id);
+                }
+            }
+            Ok((strays, rows.page(&LISTINGS, &Key::default(), &Key::default(), 1)?.is_empty()))
+        });
+        let (strays, has_heard_of_none) = read.await?;
+        if !strays.is_empty() {
+            tracing::error!(campaigns = strays.len(), "map.redb has campaigns that orchestrator.redb has no record of");
+        }
+        let mut findings = self.survey.0.lock();
+        // A map that has been given an empty folder in turn no longer speaks against this one.
+        let running: HashSet<_> = self.peers.all(Service::Map).into_iter().map(|map| map.life).collect();
+        findings.is_home_lost &= !findings.asked.is_disjoint(&running);
+        findings.is_home_lost |= has_heard_of_none && !strays.is_empty();
+        findings.strays.extend(strays);
+        findings.asked.insert(map_life);
+        Ok(())
+    }
+
+    /// The error for a token of no known campaign. It is called revoked only if no map knows better.
+    pub async fn unheard_of(&self, campaign_id: Option<&str>) -> Status {
+        if !self.is_annex() && self.survey.0.lock().asked.is_empty() {
+            let surveyed = async { self.peers.find(Target::Any(Service::Map)).await.and(self.look_around().await) };
+            if let Err(error) = surveyed.await {
+                return error;
+            }
+        }
+        match campaign_id.is_some_and(|id| self.survey.0.lock().strays.contains(id)) {
+            true => disagreement("map.redb has it, and orchestrator.redb does not"),
+            false => access::unknown(),
+        }
+    }
+}
