@@ -22,7 +22,7 @@ use tonic::transport::{Channel, Endpoint};
 use tonic::{Code, Response, Status};
 
 pub use crate::Caller;
-use crate::{ClusterSecret, Service, telemetry};
+use crate::{ClusterSecret, Growth, Memory, Service, telemetry};
 
 const PASS_HEADER: &str = "daymarch-cluster";
 const ADDRESSEE_HEADER: &str = "daymarch-instance";
@@ -41,6 +41,14 @@ pub type Pieces<M> = BoxStream<'static, Result<M, Status>>;
 /// Streams a response that may be too large for one message.
 pub fn in_pieces<M: Piecewise>(whole: M) -> Result<Response<Pieces<M>>, Status> {
     Ok(Response::new(futures::stream::iter(split(whole).into_iter().map(Ok)).boxed()))
+}
+
+/// Like [`in_pieces`], for a part of a stream that the gateway passes on only as fast as its client reads.
+pub fn in_charged_pieces<M: Piecewise>(whole: M, memory: &Memory, caller: &Caller) -> Result<Pieces<M>, Status> {
+    /// A message in memory, against its encoding.
+    const DECODED: usize = 4;
+    let charge = memory.charge(&caller.0.holder, Growth::WithWorld, whole.encoded_len() * DECODED)?;
+    Ok(in_pieces(whole)?.into_inner().inspect(move |_| _ = &charge).boxed())
 }
 
 /// Cuts bytes into one or more frames, and marks the last.

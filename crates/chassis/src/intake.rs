@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bytes::Bytes;
-use daymarch_api::internal::{IdentifyRequest, UploadedRequest};
+use daymarch_api::internal::{IdentifyRequest, UploadedReply, UploadedRequest};
 use daymarch_api::orders::storable;
 use daymarch_api::v1::{self, file::Content};
 use daymarch_engine::order::{Action, Ref};
@@ -12,67 +12,108 @@ use daymarch_formats::Source;
 use daymarch_formats::orders::{Author, Intake};
 use tonic::Status;
 
+use crate::allowance::{self, LEAST};
 use crate::caller::commanded;
-use crate::{Caller, Courier, Patience, Slots, Target, blocking};
+use crate::{Caller, Charge, Courier, Growth, Memory, Patience, Slots, Target, blocking};
 
 /// What verdicts call the structured orders of a request.
 const STRUCTURED: &str = "request";
 const LONGEST_NAME: usize = 255;
 
-/// A file's bytes, from the request or from the home orchestrator, which holds uploads.
-pub async fn data(courier: &Courier, caller: &Caller, content: Option<Content>) -> Result<Bytes, Status> {
-    match content {
-        None => Ok(Bytes::new()),
-        Some(Content::Data(data)) => Ok(data.into()),
-        Some(Content::Text(text)) => Ok(text.into()),
-        Some(Content::UploadId(upload_id)) => {
-            let request = UploadedRequest { upload_id, holder: caller.0.holder.clone() };
-            Ok(courier.call(Target::HOME, request, Patience::Limited).await?.data)
-        }
-    }
+/// How many copies there are of a file on its way to being text.
+const COPIES: usize = 3;
+/// The memory that a byte of order text can come to, in a line of many steps.
+const ORDER_BYTE: usize = 16;
+/// The memory that a line takes besides, as an order or an edit, and as its verdict.
+pub const LINE: usize = 1 << 10;
+
+/// Reads the files and orders of requests. What it gives comes with its charge of memory, to be kept as long.
+#[derive(Clone)]
+pub struct RequestReader {
+    pub courier: Courier,
+    pub memory: Memory,
 }
 
-pub async fn source(courier: &Courier, caller: &Caller, file: v1::File) -> Result<Source, Status> {
-    let data = data(courier, caller, file.content).await?;
-    blocking(move || Ok(decode(&file.name, &data))).await
+impl RequestReader {
+    /// A file's bytes, from the request or from the home orchestrator, which holds uploads.
+    pub async fn data(&self, caller: &Caller, content: Option<Content>) -> Result<(Bytes, Charge), Status> {
+        let growth = if caller.is_host() { Growth::Apart } else { Growth::WithWorld };
+        let charge = self.memory.charge(&caller.0.holder, growth, self.size(caller, &content).await? * COPIES)?;
+        Ok((self.fetch(caller, content).await?, charge))
+    }
+
+    pub async fn source(&self, caller: &Caller, file: v1::File) -> Result<(Source, Charge), Status> {
+        let (data, charge) = self.data(caller, file.content).await?;
+        blocking(move || Ok((decode(&file.name, &data), charge))).await
+    }
+
+    /// The caller's orders for the turn in their grant, unless there are more than it may give.
+    pub async fn orders(
+        &self,
+        slots: &Slots,
+        caller: &Caller,
+        file: Option<v1::File>,
+        orders: Vec<v1::Order>,
+    ) -> Result<(Intake, Charge), Status> {
+        let v1::File { name, content } = file.unwrap_or_default();
+        let slot = slots.take(&caller.campaign()?.id).await?;
+        let size = self.size(caller, &content).await?;
+        // A line has two bytes at least, so most requests are too short for their sender's units to be counted.
+        let most_lines = size.div_ceil(2) + orders.len();
+        let allowed = if most_lines > LEAST { allowance::of(&self.courier, caller).await? } else { LEAST };
+        let is_in_proportion = size <= (allowed - LEAST) * allowance::LINE_BYTES;
+        let growth = if is_in_proportion { Growth::WithWorld } else { Growth::Bounded };
+        let mut charge = self.memory.charge(&caller.0.holder, growth, size * ORDER_BYTE)?;
+        let data = self.fetch(caller, content).await?;
+        let author = caller.faction().map_or(Author::GameMaster, Author::Faction);
+        let mut intake = Intake::new(Some(&caller.0.name), caller.0.turn, author).at_most(allowed);
+        let (mut intake, charge) = blocking(move || {
+            let (_slot, source) = (slot, decode(&name, &data));
+            charge.add(allowed.min(source.line_count() + orders.len()) * LINE)?;
+            intake.add_text(&source);
+            intake.add_orders(STRUCTURED, orders.into_iter().map(v1::Order::read));
+            if intake.is_over() { Err(allowance::exceeded(allowed, "at once")) } else { Ok((intake, charge)) }
+        })
+        .await?;
+        let ambiguous = replace_names(&self.courier, caller, &mut intake.commands).await?;
+        let caller = caller.clone();
+        blocking(move || {
+            intake.commands.retain(|command| {
+                let admitted = admit(command, &caller, &ambiguous);
+                admitted.map_err(|why| intake.refused.push(Verdict::on(command, why.into()))).is_ok()
+            });
+            Ok((intake, charge))
+        })
+        .await
+    }
+
+    async fn size(&self, caller: &Caller, content: &Option<Content>) -> Result<usize, Status> {
+        Ok(match content {
+            None => 0,
+            Some(Content::Data(data)) => data.len(),
+            Some(Content::Text(text)) => text.len(),
+            Some(Content::UploadId(id)) => self.uploaded(caller, id.clone(), true).await?.size as usize,
+        })
+    }
+
+    async fn fetch(&self, caller: &Caller, content: Option<Content>) -> Result<Bytes, Status> {
+        Ok(match content {
+            None => Bytes::new(),
+            Some(Content::Data(data)) => data.into(),
+            Some(Content::Text(text)) => text.into(),
+            Some(Content::UploadId(id)) => self.uploaded(caller, id, false).await?.data,
+        })
+    }
+
+    async fn uploaded(&self, caller: &Caller, upload_id: String, size_only: bool) -> Result<UploadedReply, Status> {
+        let request = UploadedRequest { upload_id, holder: caller.0.holder.clone(), size_only };
+        self.courier.call(Target::HOME, request, Patience::Limited).await
+    }
 }
 
 fn decode(name: &str, data: &[u8]) -> Source {
     // The name is repeated in every verdict, so it is kept short, and to one line.
     Source::decode(name.chars().filter(|c| !c.is_control()).take(LONGEST_NAME).collect::<String>(), data)
-}
-
-/// The caller's orders for the turn in their grant.
-pub async fn orders(
-    courier: &Courier,
-    slots: &Slots,
-    caller: &Caller,
-    file: Option<v1::File>,
-    orders: Vec<v1::Order>,
-) -> Result<Intake, Status> {
-    let v1::File { name, content } = file.unwrap_or_default();
-    // Taken first, since an upload may be far larger than the request that names it.
-    let slot = slots.take(&caller.campaign()?.id).await?;
-    let data = data(courier, caller, content).await?;
-    let mut intake =
-        Intake::new(Some(&caller.0.name), caller.0.turn, caller.faction().map_or(Author::GameMaster, Author::Faction));
-    let mut intake = blocking(move || {
-        let _slot = slot;
-        intake.add_text(&decode(&name, &data));
-        intake.add_orders(STRUCTURED, orders.into_iter().map(v1::Order::read));
-        Ok(intake)
-    })
-    .await?;
-    let ambiguous = replace_names(courier, caller, &mut intake.commands).await?;
-    let caller = caller.clone();
-    blocking(move || {
-        intake.commands.retain(|command| {
-            let admitted = admit(command, &caller, &ambiguous);
-            admitted.map_err(|why| intake.refused.push(Verdict::on(command, why.into()))).is_ok()
-        });
-        Ok(intake)
-    })
-    .await
 }
 
 fn admit(command: &Command, caller: &Caller, ambiguous: &BTreeSet<String>) -> Result<(), Refusal> {

@@ -4,6 +4,7 @@
 //! its view of its [peers](Peers). A [`Store`] is its redb file. A [`Worker`] adds a [`Replica`] of
 //! the worlds, and plays the phases that belong to its service.
 
+pub mod allowance;
 mod allowed;
 pub mod bus;
 mod caller;
@@ -14,6 +15,7 @@ pub mod grpc;
 mod identity;
 pub mod intake;
 pub mod log;
+mod memory;
 pub mod metrics;
 mod node;
 mod peers;
@@ -35,6 +37,7 @@ pub use caller::{Caller, listed};
 pub use clock::{Clock, Reading};
 pub use connections::{InUse, Line};
 pub use courier::{Call, Courier, Patience, Target};
+pub use memory::{Charge, Growth, Memory};
 pub use node::{Node, Running, Settings, Timing};
 pub use peers::Peers;
 pub use quotas::Quotas;

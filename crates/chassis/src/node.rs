@@ -25,7 +25,7 @@ use crate::bus::Bus;
 use crate::grpc::{self, Links};
 use crate::identity::Identity;
 use crate::tasks::track_call;
-use crate::{Allowed, Clock, ClusterSecret, Courier, Disk, Peers, Quotas, Service, Store, Tasks};
+use crate::{Allowed, Clock, ClusterSecret, Courier, Disk, Memory, Peers, Quotas, Service, Store, Tasks};
 use crate::{connections, metrics, random_id, reflection, telemetry, tls};
 
 /// How long a node that drains waits for its calls.
@@ -55,6 +55,8 @@ pub struct Settings {
     pub annex: bool,
     pub allowed: Allowed,
     pub quotas: Quotas,
+    /// Services in one process share it.
+    pub memory: Memory,
     pub timing: Timing,
     pub clock: Clock,
 }

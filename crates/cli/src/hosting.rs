@@ -135,6 +135,7 @@ fn settings(
         annex: false,
         allowed: Allowed::new(&operation.origins, &operation.webhooks)?,
         quotas: operation.quotas(),
+        memory: operation.memory(),
         timing: Timing::default(),
         clock: Clock::default(),
     })

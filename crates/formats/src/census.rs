@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use toml_parser::Source;
 use toml_parser::lexer::{Token, TokenKind};
 
-use crate::limits::{TERRITORIES, UNITS};
+use crate::limits::{PARSING_BYTES, PARSING_RATIO, TERRITORIES, UNITS};
 
 struct List {
     key: &'static str,
@@ -23,6 +23,24 @@ const LISTS: [List; 2] = [
 pub(crate) fn surplus(text: &str) -> Option<(usize, String)> {
     let (at, List { most, items, .. }) = surplus_in(text, &LISTS)?;
     Some((at, format!("A scenario may have {most} {items} at most.")))
+}
+
+/// The memory that reading a file takes at most: the parser keeps every token, and then makes a node of each value.
+pub(crate) fn memory(text: &str) -> usize {
+    use TokenKind::*;
+    let cost = |token: Token| match token.kind() {
+        Whitespace | Comment | Newline | Eof | Comma | Dot | Equals | RightSquareBracket | RightCurlyBracket => 64,
+        _ => 256,
+    };
+    Source::new(text).lex().map(cost).sum()
+}
+
+/// Why a file is not parsed, if it has far more values for its size than any scenario.
+pub(crate) fn too_dense(text: &str) -> Option<String> {
+    let most = PARSING_BYTES.max(text.len() * PARSING_RATIO);
+    (memory(text) > most).then(|| {
+        format!("This file is nothing but short values. Reading it would take more than {} MiB of memory.", most >> 20)
+    })
 }
 
 fn surplus_in<'l>(text: &str, lists: &'l [List]) -> Option<(usize, &'l List)> {

@@ -84,7 +84,7 @@ fn sorted(mut defects: Vec<Defect>) -> Defects {
 impl<'s> Document<'s> {
     fn parse(&self, file: &File<'s>) -> Option<Raw<'s>> {
         let text = &file.source.text;
-        if let Some((at, why)) = census::surplus(text) {
+        if let Some((at, why)) = census::surplus(text).or_else(|| Some((0, census::too_dense(text)?))) {
             self.note(&self.defects, file.start + at, why);
             return None;
         }

@@ -16,6 +16,9 @@ pub const NAMED_FILE_BYTES: u64 = 64 << 20;
 pub const NESTING: usize = 64;
 /// The same for JSON, as its parser has it.
 pub const JSON_NESTING: usize = 127;
+/// Parsing any TOML file may take this much memory, and a large one so many times its size.
+pub const PARSING_BYTES: usize = 256 << 20;
+pub const PARSING_RATIO: usize = 100;
 /// How many defects of a file are listed, and how many warnings.
 pub const DEFECTS: usize = 1000;
 

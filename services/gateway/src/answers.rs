@@ -5,6 +5,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use daymarch_api::Failure;
 use daymarch_chassis::grpc::Pieces;
+use daymarch_chassis::{Growth, Memory};
 use futures::{StreamExt, TryStreamExt, future, stream};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
@@ -18,21 +19,56 @@ pub enum Answer {
     Long(Pieces<Bytes>),
 }
 
+/// The encoded messages that answer a call.
+pub struct Reply {
+    pub messages: Pieces<Bytes>,
+    pub recipient: Recipient,
+}
+
+/// The client whose memory an answer counts as.
+#[derive(Clone)]
+pub struct Recipient {
+    pub memory: Memory,
+    pub holder: String,
+    /// How many times its size an answer takes, in the form that the client wants.
+    pub expansion: usize,
+}
+
+impl Recipient {
+    /// For what is handed to the connection, which holds it until the client has read it.
+    pub fn count(&self, bytes: Bytes) -> Bytes {
+        self.memory.count(&self.holder, bytes)
+    }
+}
+
 impl Answer {
-    /// Waits for all of it, or for `most` bytes, so that if its sender dies another can still be asked.
-    pub async fn awaited(mut pieces: Pieces<Bytes>, most: usize) -> Result<Self, Status> {
+    /// Takes all of it, or `most` bytes, so that its sender need not hold it for a slow client. An error is given
+    /// apart, so that if the sender has died another can still be asked.
+    pub async fn awaited(mut pieces: Pieces<Bytes>, most: usize, recipient: &Recipient) -> (Self, Option<Status>) {
+        let mut charge = recipient.memory.open(&recipient.holder, Growth::WithWorld);
         let (mut held, mut size) = (Vec::new(), 0);
-        while let Some(piece) = pieces.try_next().await? {
-            size += piece.len();
-            held.push(piece);
-            if size > most {
-                return Ok(Self::Long(stream::iter(held).map(Ok).chain(pieces).boxed()));
+        let (rest, error) = loop {
+            let next = pieces
+                .next()
+                .await
+                .map(|piece| piece.and_then(|piece| charge.add(piece.len() * recipient.expansion).map(|()| piece)));
+            match next {
+                None => break (stream::empty().boxed(), None),
+                Some(Err(error)) => break (stream::iter([Err(error.clone())]).boxed(), Some(error)),
+                Some(Ok(piece)) => {
+                    size += piece.len();
+                    held.push(piece);
+                    if size > most {
+                        break (pieces, None);
+                    }
+                }
             }
-        }
-        Ok(match &held[..] {
-            [only] if only.len() <= SHORT => Self::Short(only.clone()),
-            _ => Self::Long(stream::iter(held).map(Ok).boxed()),
-        })
+        };
+        let answer = match &held[..] {
+            [only] if size <= SHORT.min(most) && error.is_none() => Self::Short(only.clone()),
+            _ => Self::Long(stream::iter(held).map(Ok).chain(rest).inspect(move |_| _ = &charge).boxed()),
+        };
+        (answer, error)
     }
 
     /// Keeps what the call has `held` until the client has taken the answer, or has stalled.
@@ -76,8 +112,11 @@ mod tests {
     #[tokio::test]
     async fn a_failure_within_the_awaited_bytes_is_the_calls_and_a_later_one_the_streams() {
         let pieces = || stream::iter([Ok("ab".into()), Ok("cd".into()), Err(Status::unavailable("gone"))]).boxed();
-        assert!(Answer::awaited(pieces(), 4).await.is_err());
-        let Ok(Answer::Long(passed)) = Answer::awaited(pieces(), 1).await else { panic!("it was not passed on") };
+        let recipient = Recipient { memory: Memory::of(1 << 20), holder: String::new(), expansion: 1 };
+        assert!(Answer::awaited(pieces(), 4, &recipient).await.1.is_some());
+        let (Answer::Long(passed), None) = Answer::awaited(pieces(), 1, &recipient).await else {
+            panic!("it was not passed on")
+        };
         let passed: Vec<_> = passed.map(Result::ok).collect().await;
         assert_eq!(passed, [Some("ab".into()), Some("cd".into()), None]);
     }

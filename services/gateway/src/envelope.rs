@@ -3,9 +3,9 @@
 use daymarch_api::Failure;
 use daymarch_chassis::Line;
 use daymarch_formats::bare_token;
-use http::HeaderValue;
 use http::header::AUTHORIZATION;
 use http::request::Parts;
+use http::{HeaderMap, HeaderValue};
 use tonic::Status;
 
 use crate::rates::{Rates, Toll};
@@ -19,14 +19,22 @@ pub struct Envelope {
     pub toll: Toll,
 }
 
+fn token(headers: &HeaderMap) -> Option<String> {
+    let credentials = headers.get(AUTHORIZATION).and_then(|value| value.as_bytes().split_at_checked(SCHEME.len()));
+    credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case(SCHEME)).map(|(_, token)| bare_token(token))
+}
+
+/// Whose memory a request counts as while it arrives. All whose tokens are not known to be good count as one.
+pub fn sender(head: &Parts, rates: &Rates) -> String {
+    token(&head.headers).and_then(|token| rates.known(&token)).map(|known| known.to_string()).unwrap_or_default()
+}
+
 impl Envelope {
     /// Refuses a call that has no token, or is beyond a limit on connections or rates.
     pub fn open(Parts { headers, extensions, .. }: &Parts, rates: &Rates) -> Result<Self, Status> {
         let line: &Line = extensions.get().ok_or_else(|| Failure::Internal.because("The call has no connection."))?;
         line.admit()?;
-        let credentials = headers.get(AUTHORIZATION).and_then(|value| value.as_bytes().split_at_checked(SCHEME.len()));
-        let token =
-            credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case(SCHEME)).map(|(_, token)| bare_token(token));
+        let token = token(headers);
         let toll = rates.admit(token.as_deref().unwrap_or_default(), line.address())?;
         let token = token.ok_or_else(|| {
             Failure::BadToken.because("A token is needed: set DAYMARCH_TOKEN, or send `authorization: Bearer TOKEN`.")

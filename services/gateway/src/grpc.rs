@@ -7,7 +7,6 @@ use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use daymarch_api::Failure;
-use daymarch_chassis::grpc::Pieces;
 use futures::{StreamExt, TryStreamExt};
 use http::HeaderMap;
 use http::header::CONTENT_TYPE;
@@ -15,7 +14,8 @@ use http_body::Frame;
 use http_body_util::StreamBody;
 use tonic::Status;
 
-use crate::envelope::Envelope;
+use crate::answers::Reply;
+use crate::envelope::{Envelope, sender};
 use crate::proxy::Proxy;
 
 /// gRPC's usual limit on a message.
@@ -29,16 +29,17 @@ pub fn is_spoken_in(request: &Request) -> bool {
 
 pub async fn answer(proxy: Proxy, request: Request) -> Response {
     match call(proxy, request).await {
-        Ok(messages) => ([(CONTENT_TYPE, "application/grpc")], body(messages)).into_response(),
+        Ok(reply) => ([(CONTENT_TYPE, "application/grpc")], body(reply)).into_response(),
         Err(error) => error.into_http(),
     }
 }
 
-async fn call(proxy: Proxy, request: Request) -> Result<Pieces<Bytes>, Status> {
+async fn call(proxy: Proxy, request: Request) -> Result<Reply, Status> {
     let (head, body) = request.into_parts();
-    let body = proxy.limits.receive(body, PREFIX + LARGEST_MESSAGE).await?;
+    let (body, _charge) =
+        proxy.limits.receive(&sender(&head, &proxy.limits.rates), body, PREFIX + LARGEST_MESSAGE).await?;
     let envelope = Envelope::open(&head, &proxy.limits.rates)?;
-    proxy.call(envelope, unframed(&body)?).await
+    proxy.call(envelope, unframed(&body)?, 1).await
 }
 
 pub fn framed(message: &[u8]) -> Bytes {
@@ -54,11 +55,12 @@ fn unframed(body: &Bytes) -> Result<Bytes, Status> {
     }
 }
 
-fn body(messages: Pieces<Bytes>) -> Body {
+fn body(Reply { messages, recipient }: Reply) -> Body {
+    let messages = messages.map_ok(move |message| recipient.count(framed(&message))).boxed();
     let frames = futures::stream::unfold(Some(messages), async |messages| {
         let mut messages = messages?;
         Some(match messages.try_next().await {
-            Ok(Some(message)) => (Frame::data(framed(&message)), Some(messages)),
+            Ok(Some(message)) => (Frame::data(message), Some(messages)),
             Ok(None) => (trailers(&Status::ok("")), None),
             Err(error) => (trailers(&error), None),
         })

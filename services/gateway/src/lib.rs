@@ -16,6 +16,7 @@ mod policy;
 mod proxy;
 mod rates;
 mod readiness;
+mod sizes;
 
 use anyhow::Context;
 
@@ -40,12 +41,12 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
 
     let descriptors = DescriptorPool::decode(daymarch_api::PUBLIC_DESCRIPTORS)?;
     let mut routes = client::routes().route("/readyz", get(move || readiness.probe()));
-    let (grants, limits) = (Grants::new(node.peers.clone()), Limits::new(settings.quotas));
+    let (grants, limits) = (Grants::new(node.peers.clone()), Limits::new(settings.quotas, settings.memory.clone()));
     for method in METHODS {
         let (grants, limits) = (grants.clone(), limits.clone());
-        let proxy = Proxy { peers: node.peers.clone(), tasks: node.tasks.clone(), grants, limits, method };
         let descriptor = describe(&descriptors, method).with_context(|| format!("no proto has {}", method.path()))?;
-        routes = routes.route(&method.path(), any(move |request| answer(proxy, descriptor, request)));
+        let proxy = Proxy { peers: node.peers.clone(), tasks: node.tasks.clone(), grants, limits, method, descriptor };
+        routes = routes.route(&method.path(), any(move |request| answer(proxy, request)));
     }
     let cors = browsers::cors(settings.allowed.origins())?;
     node.serve_public(routes.fallback(unknown), |routes| browsers::welcome(routes, cors)).await
@@ -58,12 +59,8 @@ fn describe(descriptors: &DescriptorPool, method: &Method) -> Option<MethodDescr
 }
 
 /// Whatever does not say that it is gRPC is taken for JSON, since `curl -d` calls its body a form.
-async fn answer(proxy: Proxy, descriptor: MethodDescriptor, request: Request) -> Response {
-    if grpc::is_spoken_in(&request) {
-        grpc::answer(proxy, request).await
-    } else {
-        json::answer(proxy, descriptor, request).await
-    }
+async fn answer(proxy: Proxy, request: Request) -> Response {
+    if grpc::is_spoken_in(&request) { grpc::answer(proxy, request).await } else { json::answer(proxy, request).await }
 }
 
 async fn unknown(request: Request) -> Response {

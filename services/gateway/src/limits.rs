@@ -1,24 +1,26 @@
 //! How many calls may be in flight. One more is refused at once, and none waits here.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::Body;
 use bytes::{Bytes, BytesMut};
 use daymarch_api::Failure;
 use daymarch_api::v1::Role;
-use daymarch_chassis::{Caller, Quotas, Service, Share, Slot, Slots, blocking};
+use daymarch_chassis::{Caller, Charge, Growth, Memory, Quotas, Service, Share, Slot, Slots, blocking};
 use futures::TryStreamExt;
-use tokio::sync::Semaphore;
 use tokio::time::timeout;
 use tonic::Status;
 
 use crate::policy::Method;
 use crate::rates::Rates;
+use crate::sizes;
 
-/// The bytes of all the requests that are still arriving, besides the first few of each.
-const ARRIVING: usize = 512 << 20;
-const UNCOUNTED: usize = 64 << 10;
+/// A request above this size is large.
+const LARGE: usize = 64 << 10;
+/// The memory that any call takes.
+const CALL: usize = 4 << 10;
+/// How many copies of a request there are on its way to a service.
+const COPIES: usize = 4;
 const SLOWEST_REQUEST: Duration = Duration::from_secs(300);
 /// Large requests in JSON, each of which takes many times its size to read.
 const TRANSLATIONS: Share = Share { running: 2, admitted: 64 };
@@ -27,7 +29,7 @@ const TRANSLATIONS: Share = Share { running: 2, admitted: 64 };
 pub struct Limits {
     pub rates: Rates,
     pub stall: Duration,
-    arriving: Arc<Semaphore>,
+    pub memory: Memory,
     translations: Slots,
     tokens: Slots,
     calls: Slots,
@@ -37,12 +39,12 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub fn new(quotas: Quotas) -> Self {
+    pub fn new(quotas: Quotas, memory: Memory) -> Self {
         let slots = |name, most| Slots::new(Service::Gateway, name, Share::at_once(most));
         Self {
             rates: Rates::new(quotas),
             stall: quotas.stall,
-            arriving: Arc::new(Semaphore::new(ARRIVING)),
+            memory,
             translations: Slots::new(Service::Gateway, "translations", TRANSLATIONS),
             tokens: slots("tokens", 16_384),
             calls: slots("calls", 2048),
@@ -53,7 +55,7 @@ impl Limits {
     }
 
     /// Reads a request's body, which comes before its token is known to be good.
-    pub async fn receive(&self, body: Body, largest: usize) -> Result<Bytes, Status> {
+    pub async fn receive(&self, client: &str, body: Body, largest: usize) -> Result<(Bytes, Charge), Status> {
         let broken = |_| {
             Failure::BadRequest.because("The request's body is cut short, or is not in the encoding that it names.")
         };
@@ -62,35 +64,30 @@ impl Limits {
             let why = format_args!("A request may pause for {stall:?}, and take {SLOWEST_REQUEST:?} in all, at most.");
             Failure::BadRequest.because(why)
         };
-        let busy = |_| {
-            let most = ARRIVING >> 20;
-            Failure::Overloaded
-                .because(format_args!("The server receives {most} MiB at once at most. Try again shortly."))
-        };
-        let (mut chunks, mut whole, mut room) = (body.into_data_stream(), BytesMut::new(), Vec::new());
+        let mut charge = self.memory.charge(client, Growth::Bounded, CALL)?;
+        let (mut chunks, mut whole) = (body.into_data_stream(), BytesMut::new());
         let reading = async {
             while let Some(chunk) = timeout(self.stall, chunks.try_next()).await.map_err(slow)?.map_err(broken)? {
-                match whole.len() + chunk.len() {
-                    size if size > largest => return Err(too_large()),
-                    size if size > UNCOUNTED => {
-                        room.push(self.arriving.try_acquire_many(chunk.len() as u32).map_err(busy)?);
-                    }
-                    _ => {}
+                if whole.len() + chunk.len() > largest {
+                    return Err(too_large());
                 }
+                charge.add(chunk.len() * COPIES)?;
                 whole.extend_from_slice(&chunk);
             }
             Ok(())
         };
-        timeout(SLOWEST_REQUEST, reading).await.map_err(slow)?.map(|()| whole.freeze())
+        timeout(SLOWEST_REQUEST, reading).await.map_err(slow)?.map(|()| (whole.freeze(), charge))
     }
 
     /// Makes a message of a body, which is also before its token is known to be good.
     pub async fn translate(
         &self,
+        client: &str,
         body: Bytes,
         encode: impl FnOnce(&[u8]) -> Result<Vec<u8>, Status> + Send + 'static,
     ) -> Result<Vec<u8>, Status> {
-        let (is_large, work) = (body.len() > UNCOUNTED, move || encode(&body));
+        let (is_large, mut charge) = (body.len() > LARGE, self.memory.open(client, Growth::Bounded));
+        let work = move || charge.add(sizes::of_json(&body)).and_then(|()| encode(&body));
         if is_large { self.translations.run("", work).await } else { blocking(work).await }
     }
 
@@ -108,7 +105,7 @@ impl Limits {
             _ if method.stays_open() => vec![self.streams.take(campaign).await?],
             Role::GameMaster => vec![self.calls.take(&format!("{campaign}/masters")).await?],
             _ => {
-                let seats = if size > UNCOUNTED { &self.large } else { &self.seats };
+                let seats = if size > LARGE { &self.large } else { &self.seats };
                 vec![seats.take(&caller.0.holder).await?, self.calls.take(campaign).await?]
             }
         })
@@ -127,16 +124,16 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn unfinished_bodies_fill_only_so_much_and_keep_out_no_small_one() {
-        let limits = Limits { arriving: Arc::new(Semaphore::new(3 * UNCOUNTED)), ..Limits::new(Quotas::DEFAULT) };
-        let receive = async |size| limits.receive(vec![0; size].into(), usize::MAX).await.map(|body| body.len());
-        let endless = stream::iter([Ok::<_, Status>(vec![0; 3 * UNCOUNTED])]).chain(stream::pending());
-        let mut stalled = limits.receive(Body::from_stream(endless), usize::MAX).boxed();
+    async fn unfinished_bodies_fill_only_their_own_clients_share() {
+        // A client has a quarter of it.
+        let limits = Limits::new(Quotas::DEFAULT, Memory::of(4 * (2 * CALL + COPIES * LARGE)));
+        let receive = async |client| limits.receive(client, vec![0; 1].into(), LARGE).await.map(|(body, _)| body.len());
+        let endless = stream::iter([Ok::<_, Status>(vec![0; LARGE])]).chain(stream::pending());
+        let mut stalled = limits.receive("a", Body::from_stream(endless), LARGE).boxed();
         assert!(poll!(&mut stalled).is_pending());
-
-        assert_eq!(receive(UNCOUNTED + 1).await.unwrap_err().code(), Code::ResourceExhausted);
-        assert_eq!(receive(UNCOUNTED).await.unwrap(), UNCOUNTED);
+        assert_eq!(receive("a").await.unwrap_err().code(), Code::ResourceExhausted);
+        assert_eq!(receive("b").await.unwrap(), 1);
         drop(stalled);
-        assert_eq!(receive(UNCOUNTED + 1).await.unwrap(), UNCOUNTED + 1);
+        assert_eq!(receive("a").await.unwrap(), 1);
     }
 }

@@ -154,11 +154,14 @@ impl Method {
         self.name == "Watch"
     }
 
-    /// How many bytes of its answer the gateway waits for, so as to ask again if need be.
+    /// How many bytes of its answer the gateway takes before it passes any on. With none, each piece goes as it comes.
     pub fn awaited(&self) -> Option<usize> {
-        // A feed is as long as its campaign.
-        let most = if self.name == "ReadFeed" { 4 << 20 } else { usize::MAX };
-        (self.only_reads() && !self.stays_open()).then_some(most)
+        match self.name {
+            "Watch" | "ExportCampaign" => None,
+            // A feed is as long as its campaign.
+            "ReadFeed" => Some(4 << 20),
+            _ => Some(usize::MAX),
+        }
     }
 
     /// Uploads are all held in one place, since they may be for any campaign.

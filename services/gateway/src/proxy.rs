@@ -5,25 +5,27 @@ use std::time::Duration;
 use bytes::{Buf, Bytes};
 use daymarch_api::internal::{AuthorizeRequest, Scope};
 use daymarch_api::{Failure, has_moved, moved, reason_of};
-use daymarch_chassis::grpc::{Caller, Pieces, unless_broken};
-use daymarch_chassis::{Peers, Target, Tasks};
+use daymarch_chassis::grpc::{Caller, unless_broken};
+use daymarch_chassis::{Growth, Peers, Target, Tasks};
 use futures::{StreamExt, TryStreamExt};
 use http::header::{CONTENT_TYPE, TE};
 use http::{HeaderMap, HeaderValue};
 use http_body_util::Full;
 use prost::Message;
+use prost_reflect::MethodDescriptor;
 use tonic::body::Body;
 use tonic::codec::{DecodeBuf, Decoder};
 use tonic::{Code, Status, Streaming};
 use tower::ServiceExt;
 
-use crate::answers::Answer;
+use crate::answers::{Answer, Recipient, Reply};
 use crate::envelope::Envelope;
 use crate::grants::Grants;
 use crate::grpc::framed;
 use crate::limits::Limits;
 use crate::open_stream::OpenStream;
 use crate::policy::Method;
+use crate::sizes;
 
 /// A read is tried this often at least, and on every replica, so that their leaving fails no call.
 const TRIES: usize = 3;
@@ -40,16 +42,17 @@ pub struct Proxy {
     pub grants: Grants,
     pub limits: Limits,
     pub method: &'static Method,
+    pub descriptor: MethodDescriptor,
 }
 
 impl Proxy {
-    /// The encoded messages that answer an encoded request.
-    pub async fn call(self, mut envelope: Envelope, request: Bytes) -> Result<Pieces<Bytes>, Status> {
+    /// Answers an encoded request. See [`Recipient`] for the `expansion`.
+    pub async fn call(self, mut envelope: Envelope, request: Bytes, expansion: usize) -> Result<Reply, Status> {
         let scope = self.method.has_scope().then(|| Scope::decode(&request[..])).transpose().map_err(unreadable)?;
         let (claim, mut turn) =
             (AuthorizeRequest { token: envelope.token.clone(), scope, deletes: self.method.deletes() }, None);
         for pause in PAUSES {
-            match self.pass_on(&claim, &mut turn, &mut envelope, &request).await {
+            match self.pass_on(&claim, &mut turn, &mut envelope, &request, expansion).await {
                 Err(error) if has_moved(&error) => tokio::time::sleep(Duration::from_millis(pause)).await,
                 outcome => return outcome,
             }
@@ -64,7 +67,8 @@ impl Proxy {
         turn: &mut Option<u32>,
         Envelope { deadline, line, toll, .. }: &mut Envelope,
         request: &[u8],
-    ) -> Result<Pieces<Bytes>, Status> {
+        expansion: usize,
+    ) -> Result<Reply, Status> {
         let mut caller = {
             let _slot = self.limits.unchecked().await?;
             let admitted = self.admit(claim).await;
@@ -75,14 +79,17 @@ impl Proxy {
             caller.0.turn = *turn.get_or_insert(caller.0.turn);
         }
         let slots = self.limits.checked(self.method, &caller, request.len()).await?;
-        let answer = match self.forward(&caller, deadline.as_ref(), request).await? {
+        let recipient = Recipient { memory: self.limits.memory.clone(), holder: caller.0.holder.clone(), expansion };
+        let decoded = sizes::of_message(&self.descriptor.input(), request);
+        let _charge = recipient.memory.charge(&recipient.holder, Growth::Bounded, decoded)?;
+        let answer = match self.forward(&caller, deadline.as_ref(), request, &recipient).await? {
             Answer::Long(messages) if self.method.stays_open() => {
                 let stream = OpenStream { proxy: self.clone(), claim: claim.clone(), first: caller, messages };
                 Answer::Long(stream.while_admitted())
             }
             answer => answer,
         };
-        Ok(answer.deliver((slots, line.in_use()), self.limits.stall))
+        Ok(Reply { messages: answer.deliver((slots, line.in_use()), self.limits.stall), recipient })
     }
 
     pub async fn admit(&self, claim: &AuthorizeRequest) -> Result<Caller, Status> {
@@ -90,17 +97,29 @@ impl Proxy {
         self.method.admit(&caller).map(|()| caller)
     }
 
-    async fn forward(&self, caller: &Caller, deadline: Option<&HeaderValue>, request: &[u8]) -> Result<Answer, Status> {
+    async fn forward(
+        &self,
+        caller: &Caller,
+        deadline: Option<&HeaderValue>,
+        request: &[u8],
+        recipient: &Recipient,
+    ) -> Result<Answer, Status> {
         let (service, body) = (self.method.service, framed(request));
         let send = || async {
             let mut headers = caller.metadata().into_headers();
             headers.extend(deadline.map(|deadline| (http::HeaderName::from_static("grpc-timeout"), deadline.clone())));
-            self.exchange(self.method.target(caller), headers, body.clone()).await
+            self.exchange(self.method.target(caller), headers, body.clone(), recipient).await
         };
         retry(if self.method.only_reads() { TRIES.max(self.peers.count(service) + 1) } else { 1 }, send).await
     }
 
-    async fn exchange(&self, target: Target<'_>, mut headers: HeaderMap, body: Bytes) -> Result<Answer, Status> {
+    async fn exchange(
+        &self,
+        target: Target<'_>,
+        mut headers: HeaderMap,
+        body: Bytes,
+        recipient: &Recipient,
+    ) -> Result<Answer, Status> {
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
         headers.insert(TE, HeaderValue::from_static("trailers"));
         let request = http::Request::post(self.method.path()).body(Body::new(Full::new(body)));
@@ -128,9 +147,14 @@ impl Proxy {
         }
         let messages = Streaming::new_response(Undecoded, body, head.status, None, Some(usize::MAX));
         let messages = messages.map_err(move |error| unless_broken(service, failed(error))).boxed();
-        match self.method.awaited() {
-            Some(most) => Answer::awaited(messages, most).await,
-            None => Ok(Answer::Long(messages)),
+        let Some(most) = self.method.awaited() else { return Ok(Answer::Long(messages)) };
+        match Answer::awaited(messages, most, recipient).await {
+            (_, Some(error)) if self.method.only_reads() => Err(error),
+            // That reason would say that nothing was done.
+            (_, Some(error)) if Failure::Overloaded.is(&error) => Err(Failure::Unavailable.because(
+                "The server has no memory for the answer just now. Send this again, with the same request id.",
+            )),
+            (answer, _) => Ok(answer),
         }
     }
 }

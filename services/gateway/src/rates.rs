@@ -42,6 +42,11 @@ impl Rates {
         }
     }
 
+    /// The hash of a token that has been found good.
+    pub fn known(&self, token: &str) -> Option<blake3::Hash> {
+        Some(blake3::hash(token.as_bytes())).filter(|token| self.tokens.lock().paid_off.contains_key(token))
+    }
+
     pub fn admit(&self, token: &str, address: IpAddr) -> Result<Toll, Status> {
         let (token, address, now) = (blake3::hash(token.as_bytes()), subscriber(address), Instant::now());
         let mut tokens = self.tokens.lock();

@@ -1,10 +1,12 @@
 //! What the orchestrator, which holds no world, needs to know of the published one.
 
 use daymarch_api::internal::standings_reply::Standing;
-use daymarch_api::internal::{IdentifyReply, IdentifyRequest, StandingsReply, StandingsRequest};
+use daymarch_api::internal::{
+    CommandedRequest, Count, IdentifyReply, IdentifyRequest, StandingsReply, StandingsRequest,
+};
 use daymarch_api::orders::reference;
 use daymarch_api::refused;
-use daymarch_chassis::{Replica, blocking};
+use daymarch_chassis::{Caller, Replica, blocking};
 use daymarch_engine::order::Ref;
 use daymarch_engine::rules::Relation;
 use daymarch_engine::{Id, Lens, Place, Reason, World};
@@ -26,6 +28,20 @@ pub async fn identify(replica: Replica, request: IdentifyRequest) -> Result<Iden
             }
         }
         Ok(reply)
+    })
+    .await
+}
+
+/// A game master's are all that there are.
+pub async fn commanded(replica: Replica, request: CommandedRequest) -> Result<Count, Status> {
+    let caller = Caller(request.grant.unwrap_or_default());
+    let world = replica.world_of(&caller).await?;
+    blocking(move || {
+        let count = match caller.lens(&world)?.faction() {
+            Some(faction) => world.units_of(faction).filter(|unit| caller.commands(&world.unit(*unit).id)).count(),
+            None => world.units().count(),
+        };
+        Ok(Count { number: count as u64 })
     })
     .await
 }

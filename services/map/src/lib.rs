@@ -39,6 +39,7 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let remote = RemoteLog { courier: courier.clone(), peers: node.peers.clone() };
     courier.serve_with(here, &(store, remote), fetching::fetch).await?;
     courier.serve_with(here, &replica, census::identify).await?;
+    courier.serve_with(here, &replica, census::commanded).await?;
     courier.serve_with(here, &replica, census::standings).await?;
     let both = (replica.clone(), chronicle.clone());
     courier.serve_with(here, &both, |(replica, log), request| correcting::correct(replica, log, request)).await?;

@@ -8,7 +8,8 @@ use daymarch_api::v1::{
 };
 use daymarch_api::{orders, refused, shown};
 use daymarch_chassis::grpc::{Pieces, in_pieces};
-use daymarch_chassis::{Caller, Courier, Patience, Replica, Target, intake};
+use daymarch_chassis::intake::RequestReader;
+use daymarch_chassis::{Caller, Patience, Replica, Target};
 use daymarch_engine::{Command, Order, Outcome, World, preview};
 use daymarch_formats::orders::Intake;
 use tonic::{Request, Response, Status};
@@ -18,7 +19,7 @@ const SHORT_REACH: usize = 1000;
 
 pub struct Previews {
     pub replica: Replica,
-    pub courier: Courier,
+    pub requests: RequestReader,
 }
 
 impl Previews {
@@ -38,7 +39,11 @@ impl Previews {
         let commands = intake.commands.iter().map(Into::into).collect();
         let request = KeptRequest { grant: Some(caller.0.clone()), commands, amend };
         orders::commands(
-            self.courier.call(Target::orchestrator_of(caller.campaign()?), request, Patience::Limited).await?.commands,
+            self.requests
+                .courier
+                .call(Target::orchestrator_of(caller.campaign()?), request, Patience::Limited)
+                .await?
+                .commands,
         )
     }
 }
@@ -90,12 +95,17 @@ impl MovementService for Previews {
     ) -> Result<Response<Self::CheckOrdersStream>, Status> {
         let caller = Caller::of(&request)?;
         let CheckOrdersRequest { file, orders, amend, .. } = request.into_inner();
-        let intake = intake::orders(&self.courier, self.replica.reads(), &caller, file, orders).await?;
+        let (intake, charge) = self.requests.orders(self.replica.reads(), &caller, file, orders).await?;
         let world = self.replica.world_of(&caller).await?;
         // Otherwise a submission keeps nothing, and the orchestrator need not be asked.
         let may_keep = !world.rules().turn.mode.is_live() && (amend || !caller.0.listed_units.is_empty());
         let kept = if may_keep { self.kept(&caller, &intake, amend).await? } else { Vec::new() };
-        self.replica.query(caller, move |caller| in_pieces(check(&world, &caller, kept, intake))).await
+        self.replica
+            .query(caller, move |caller| {
+                let _charge = charge;
+                in_pieces(check(&world, &caller, kept, intake))
+            })
+            .await
     }
 
     async fn list_actions(

@@ -13,7 +13,7 @@ use daymarch_api::v1::{ActivityKind, CreateCampaignRequest, CreateCampaignRespon
 use daymarch_api::{Failure, refused, time};
 use daymarch_chassis::grpc::unless_broken;
 use daymarch_chassis::store::{Key, Rows};
-use daymarch_chassis::{Caller, Patience, Service, Target, blocking, checkpoints, intake, random_bytes};
+use daymarch_chassis::{Caller, Growth, Patience, Service, Target, blocking, checkpoints, random_bytes};
 use daymarch_engine::{Dice, Id, Lens, World};
 use daymarch_formats::games::Game;
 use daymarch_formats::{Defect, Scenario, Source};
@@ -53,8 +53,9 @@ impl Orchestrator {
         };
         let work = self.activities.begin(&request.request_id, ActivityKind::Create);
         terms::check(request.settings.get_or_insert_default())?;
+        let mut charge = self.requests.memory.open(Caller::HOST, Growth::Apart);
         let scenario = match (request.scenario.take(), request.demo.as_str(), request.recipe.take()) {
-            (Some(file), "", None) => intake::source(&self.courier, &caller, file).await?,
+            (Some(file), "", None) => self.requests.source(&caller, file).await?.0,
             (None, "", Some(recipe)) => {
                 work.step("generating the world");
                 blocking(|| games::generated(recipe)).await?
@@ -67,10 +68,12 @@ impl Orchestrator {
             }
         };
         let ruleset = match request.ruleset.take() {
-            Some(file) => Some(intake::source(&self.courier, &caller, file).await?),
+            Some(file) => Some(self.requests.source(&caller, file).await?.0),
             None => None,
         };
         let shown = |defects: Vec<Defect>| defects.into_iter().map(Into::into).collect();
+        let (scenario, _charge) =
+            blocking(move || charge.add(Scenario::memory(&scenario)).map(|()| (scenario, charge))).await?;
         let founding = work.clone();
         let Founding { charter, snapshot, warnings } =
             match blocking(move || found(&scenario, ruleset, request, &founding)).await? {

@@ -43,6 +43,7 @@ use daymarch_api::v1::correction_service_server::CorrectionServiceServer;
 use daymarch_api::v1::seat_service_server::SeatServiceServer;
 use daymarch_api::v1::turn_service_server::TurnServiceServer;
 use daymarch_api::v1::webhook_service_server::WebhookServiceServer;
+use daymarch_chassis::intake::RequestReader;
 use daymarch_chassis::log::RemoteLog;
 use daymarch_chassis::store::{Key, Reader};
 use daymarch_chassis::{
@@ -65,6 +66,7 @@ const EXPORTS: Share = Share { running: 2, admitted: 8 };
 struct Orchestrator {
     store: Store,
     courier: Courier,
+    requests: RequestReader,
     peers: Peers,
     tasks: Tasks,
     clock: Clock,
@@ -134,6 +136,7 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
         webhooks: webhooks::Webhooks::new(&store, &node.tasks, settings)?,
         store,
         courier: node.courier.clone(),
+        requests: RequestReader { courier: node.courier.clone(), memory: settings.memory.clone() },
         peers: node.peers.clone(),
         tasks: node.tasks.clone(),
         clock: settings.clock.clone(),
@@ -147,7 +150,7 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
         foundings: Slots::new(Service::Orchestrator, "foundings", FOUNDINGS),
         exports: Slots::new(Service::Orchestrator, "exports", EXPORTS),
         desks: Arc::default(),
-        uploads: Arc::new(uploads::Uploads::new(settings.quotas.upload)),
+        uploads: Arc::new(uploads::Uploads::new(settings.quotas.upload, settings.memory.clone())),
     };
 
     node.tasks.spawn(orchestrator.uploads.clone().expire());

@@ -7,7 +7,7 @@ use daymarch_api::v1::{
     WatchResponse,
 };
 use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
-use daymarch_chassis::{Replica, Tasks, blocking};
+use daymarch_chassis::{Memory, Replica, Tasks, blocking};
 use tonic::{Request, Response, Status};
 
 use crate::briefs::Briefs;
@@ -18,6 +18,7 @@ pub struct Reports {
     pub replica: Replica,
     pub briefs: Briefs,
     pub tasks: Tasks,
+    pub memory: Memory,
 }
 
 #[tonic::async_trait]
@@ -49,7 +50,7 @@ impl ReportingService for Reports {
 
     async fn read_feed(&self, request: Request<ReadFeedRequest>) -> Result<Response<Self::ReadFeedStream>, Status> {
         let (caller, after) = (Caller::of(&request)?, request.get_ref().after_number);
-        history::read(self.replica.clone(), caller, after).await.map(Response::new)
+        history::read(self.replica.clone(), self.memory.clone(), caller, after).await.map(Response::new)
     }
 
     async fn get_snapshot(
@@ -68,6 +69,6 @@ impl ReportingService for Reports {
             Caller::of(&request)?,
             request.into_inner().cursor,
         )?;
-        watcher.stream(self.tasks.clone()).await.map(Response::new)
+        watcher.stream(self.tasks.clone(), self.memory.clone()).await.map(Response::new)
     }
 }

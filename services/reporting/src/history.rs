@@ -2,15 +2,20 @@
 
 use daymarch_api::Failure;
 use daymarch_api::v1::ReadFeedResponse;
-use daymarch_chassis::Replica;
-use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
+use daymarch_chassis::grpc::{Caller, Pieces, in_charged_pieces};
+use daymarch_chassis::{Memory, Replica};
 use futures::{StreamExt, TryStreamExt, stream};
 use tonic::Status;
 
 use crate::feeds::Feed;
 
 /// The items after a number, up to the last that there is now.
-pub async fn read(replica: Replica, caller: Caller, after: u64) -> Result<Pieces<ReadFeedResponse>, Status> {
+pub async fn read(
+    replica: Replica,
+    memory: Memory,
+    caller: Caller,
+    after: u64,
+) -> Result<Pieces<ReadFeedResponse>, Status> {
     let (campaign, head) = (caller.campaign()?.clone(), caller.0.head);
     let feed = Feed::new(&campaign.id, &caller.0.faction);
     let own = feed.clone();
@@ -28,8 +33,8 @@ pub async fn read(replica: Replica, caller: Caller, after: u64) -> Result<Pieces
             });
             let items = items.await?;
             let read = items.last().map_or(end.items, |item| item.number);
-            Ok::<_, Status>(Some((in_pieces(ReadFeedResponse { items })?.into_inner(), read)))
+            Ok::<_, Status>(Some((ReadFeedResponse { items }, read)))
         }
     });
-    Ok(jobs.try_flatten().boxed())
+    Ok(jobs.map(move |job| in_charged_pieces(job?, &memory, &caller)).try_flatten().boxed())
 }

@@ -18,6 +18,6 @@ use tonic::service::Routes;
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let Worker { node, replica } = Worker::start(Service::Reporting, settings, Upkeep::Ledger(&feeds::Feeds)).await?;
     let briefs = briefs::Briefs::open(&node).await?;
-    let reports = grpc::Reports { replica, briefs, tasks: node.tasks.clone() };
+    let reports = grpc::Reports { replica, briefs, tasks: node.tasks.clone(), memory: settings.memory.clone() };
     node.serve(Routes::new(ReportingServiceServer::new(reports))).await
 }

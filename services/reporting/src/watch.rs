@@ -5,8 +5,8 @@
 
 use daymarch_api::internal::{BriefReply, CampaignRef};
 use daymarch_api::v1::{FeedItem, Stale, WatchResponse};
-use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
-use daymarch_chassis::{Progress, Replica, Tasks, blocking};
+use daymarch_chassis::grpc::{Caller, Pieces, in_charged_pieces};
+use daymarch_chassis::{Memory, Progress, Replica, Tasks, blocking};
 use daymarch_engine::World;
 use daymarch_engine::world::Changes;
 use futures::{StreamExt, TryStreamExt, stream};
@@ -48,8 +48,8 @@ impl Watcher {
     }
 
     /// The first update is made before the call is answered, so that its errors are the call's.
-    pub async fn stream(mut self, tasks: Tasks) -> Result<Pieces<WatchResponse>, Status> {
-        let first = self.briefed_update().await?;
+    pub async fn stream(mut self, tasks: Tasks, memory: Memory) -> Result<Pieces<WatchResponse>, Status> {
+        let (first, caller) = (self.briefed_update().await?, self.caller.clone());
         let rest = stream::try_unfold((self, first.stale()), move |(mut watcher, stale)| {
             let tasks = tasks.clone();
             async move {
@@ -62,7 +62,11 @@ impl Watcher {
             }
         });
         let updates = stream::iter([Ok(first)]).chain(rest);
-        Ok(updates.and_then(|update| blocking(|| Ok(in_pieces(update)?.into_inner()))).try_flatten().boxed())
+        let pieces = updates.and_then(move |update| {
+            let (memory, caller) = (memory.clone(), caller.clone());
+            blocking(move || in_charged_pieces(update, &memory, &caller))
+        });
+        Ok(pieces.try_flatten().boxed())
     }
 
     /// Waits until there is something to tell. An empty update would betray a hidden move.

@@ -50,6 +50,7 @@ calls! {
     "brief": BriefRequest => BriefReply,
     "kept": KeptRequest => KeptReply,
     "identify": IdentifyRequest => IdentifyReply,
+    "commanded": CommandedRequest => Count,
     "correct": CorrectRequest => CorrectReply,
     "compare": CompareRequest => ReviewTurnResponse,
     "standings": StandingsRequest => StandingsReply,

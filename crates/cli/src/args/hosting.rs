@@ -9,7 +9,7 @@ use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser
 use clap::{Args, Subcommand, value_parser};
 use daymarch_chassis::bus::{NatsAccess, NatsLogin};
 use daymarch_chassis::tls::Identity;
-use daymarch_chassis::{Quotas, Service};
+use daymarch_chassis::{Memory, Quotas, Service};
 use daymarch_formats::games::GAMES;
 
 use super::PUBLIC_ADDRESS;
@@ -114,6 +114,10 @@ struct Limits {
     #[arg(long, env = "DAYMARCH_MAX_UPLOAD", value_name = "MIB", default_value_t = Quotas::DEFAULT.upload >> 20)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=16 << 10))]
     max_upload: usize,
+    /// The memory that all requests together may take in this process [default: half of what the process may use]
+    #[arg(long, env = "DAYMARCH_MAX_MEMORY", value_name = "MIB")]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(128..=16 << 20))]
+    max_memory: Option<usize>,
 }
 
 #[derive(Args)]
@@ -163,6 +167,10 @@ impl Operation {
             stall: Duration::from_secs(given.max_stall),
             upload: given.max_upload.saturating_mul(1 << 20),
         }
+    }
+
+    pub fn memory(&self) -> Memory {
+        self.limits.max_memory.map_or_else(Memory::default, |size| Memory::of(size.saturating_mul(1 << 20)))
     }
 
     pub fn nats_access(&self) -> NatsAccess {

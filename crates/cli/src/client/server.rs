@@ -179,11 +179,11 @@ async fn open(server: String, ca: Option<&Path>) -> anyhow::Result<Channel> {
     })
 }
 
-/// Tries again while a service is away. Every change has a request id, so none is made twice.
+/// Tries again while a service is away or busy. Every change has a request id, so none is made twice.
 pub async fn persist<T>(call: impl AsyncFn() -> Result<T, Status>) -> Result<T, Status> {
     for tried in 1..TRIES {
         match call().await {
-            Err(error) if error.code() == Code::Unavailable => {
+            Err(error) if error.code() == Code::Unavailable || Failure::Overloaded.is(&error) => {
                 tokio::time::sleep(Duration::from_millis(500) * tried).await
             }
             outcome => return outcome,

@@ -71,6 +71,7 @@ fn settings(bus: Arc<dyn Bus>) -> Settings {
         annex: false,
         allowed: Default::default(),
         quotas: Default::default(),
+        memory: Default::default(),
         timing,
     }
 }
@@ -85,7 +86,7 @@ async fn bodies_too_large_for_nats_arrive_whole_both_ways() {
         Node::new(Service::Orchestrator, &settings, None).await.unwrap(),
         Node::new(Service::Movement, &settings, None).await.unwrap(),
     );
-    let echo = async |request: UploadedRequest| Ok(UploadedReply { data: request.holder.into() });
+    let echo = async |request: UploadedRequest| Ok(UploadedReply { data: request.holder.into(), size: 0 });
     worker.courier.serve(ANY, echo).await.unwrap();
     let courier = caller.courier.clone();
     let _running = (worker.serve(Routes::default()).await.unwrap(), caller.serve(Routes::default()).await.unwrap());

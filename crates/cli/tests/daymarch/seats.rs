@@ -177,5 +177,5 @@ fn orders_are_for_the_turn_in_which_the_command_began() {
 
     let error = String::from_utf8(typing.wait_with_output().unwrap().stderr).unwrap();
     assert!(error.contains("WRONG_TURN"), "{error}");
-    assert_eq!(shell.run_as(&red, "orders show c --json").json(0), json!({"turn": 2}));
+    assert_eq!(shell.run_as(&red, "orders show c --json").json(0), json!({"turn": 2, "revision": "1"}));
 }

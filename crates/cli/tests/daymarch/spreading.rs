@@ -274,7 +274,10 @@ async fn a_call_to_an_address_that_another_instance_has_taken_over_may_be_tried_
     pair.move_to(0).await;
     let map_is_at = async |url: String| {
         let (instance, address) = (pair.ids[0][1].clone(), url.replace("http://", ""));
-        ghost.announce(&Presence { service: "map".into(), instance, address, ..Presence::default() }).await;
+        let (life, since) = (address.clone(), Some(0));
+        ghost
+            .announce(&Presence { service: "map".into(), instance, address, life, since, ..Presence::default() })
+            .await;
     };
 
     let [own, annex] = &pair.sets;

@@ -73,3 +73,15 @@ fn a_trial_of_a_rerun_names_the_questions_that_it_has_answered_for_others() {
     let tried = shell.host("campaign rerun c mended --check --json").json(0);
     assert_eq!(column(&tried["defaulted"], "faction"), json!(["russia"]));
 }
+
+#[test]
+fn a_seat_stays_in_error_until_it_sends_orders_or_withdraws_them() {
+    let shell = Shell::with_server();
+    let red = shell.create(PLAINS, "").remove(0);
+    let attendance = || shell.status()["seats"][0]["attendance"].take();
+    shell.submit(&red, "1 3 2\n3 hold").expect(1);
+    shell.submit(&red, "Thanks, see you on Saturday!");
+    assert_eq!(attendance(), "ATTENDANCE_IN_ERROR");
+    shell.run_as(&red, "orders withdraw c").expect(0);
+    assert_eq!(attendance(), "ATTENDANCE_IN");
+}

@@ -12,7 +12,7 @@ use daymarch_engine::world::{Parts, Ties};
 use daymarch_engine::{Dice, Id, Ruleset, World};
 
 use crate::document::{self, Node, Table};
-use crate::{Defect, Defects, Source, composed, games, ruleset};
+use crate::{Defect, Defects, Source, census, composed, games, ruleset};
 
 pub(crate) use self::map::place;
 
@@ -39,6 +39,14 @@ impl Scenario {
     /// Reads a file, whose ruleset is built in or lies at a path relative to it.
     pub fn open(path: &Path) -> Result<Self, Defects> {
         Self::read(&Source::read(path)?, &|name| games::find_ruleset(name, path.parent().unwrap_or(path)))
+    }
+
+    /// About the most memory that [`read`](Self::read) takes. A file that is past a limit takes little.
+    pub fn memory(source: &Source) -> usize {
+        /// A character of a map's rows is a place.
+        const PLACE: usize = 8;
+        let is_parsed = census::surplus(&source.text).is_none() && census::too_dense(&source.text).is_none();
+        if is_parsed { census::memory(&source.text) + source.text.len() * PLACE } else { source.text.len() }
     }
 
     /// What the file gives as its `ruleset`, if it can be read that far.

@@ -35,6 +35,15 @@ pub struct Source {
 }
 
 impl Source {
+    /// Without blank lines and comments.
+    pub fn line_count(&self) -> usize {
+        self.text
+            .split(LINE_ENDS)
+            .map(str::trim_start)
+            .filter(|line| !line.is_empty() && !line.starts_with('#'))
+            .count()
+    }
+
     pub fn new(name: impl Into<String>, text: &str) -> Self {
         // Converting a Windows file to Windows once more doubles its carriage returns.
         let mut text = text.trim_end_matches([CTRL_Z, MARK]).replace("\r\r\n", "\n");

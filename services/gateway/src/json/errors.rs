@@ -10,7 +10,7 @@ use tonic_types::StatusExt;
 
 /// `partial` is the JSON of what the call had answered before it failed.
 pub fn failure(error: &Status, partial: Option<String>) -> Response {
-    let mut response = (http_status(error), super::document(text(error, partial))).into_response();
+    let mut response = (http_status(error), [super::JSON], text(error, partial) + "\n").into_response();
     if error.code() == Code::Unauthenticated {
         response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
     }

@@ -33,6 +33,9 @@ impl Desk {
         if let Some(message) = self.not_its_go(sender) {
             return Err(Failure::NotYourGo.because(message));
         }
+        if !ready {
+            self.spend(sender, 1, 0).await?;
+        }
         let action = if ready { "ready" } else { "not-ready" };
         if by_master {
             self.audit(sender.actor(), action, &grant.faction);

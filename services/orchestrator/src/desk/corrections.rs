@@ -4,7 +4,8 @@ use daymarch_api::Failure;
 use daymarch_api::internal::input::Kind;
 use daymarch_api::internal::{Correction, Halt, Receipt};
 use daymarch_api::v1::*;
-use daymarch_chassis::{Patience, intake};
+use daymarch_chassis::{Charge, Patience, intake};
+use daymarch_formats::limits;
 use tonic::Status;
 
 use super::{Desk, Sender};
@@ -17,14 +18,21 @@ const LONGEST_RULESET: usize = 1 << 20;
 const MOST_WAITING_RULESETS: usize = 8;
 
 impl Desk {
-    async fn correction(&self, sender: &Sender, file: Option<File>, is_ruleset: bool) -> Result<Correction, Status> {
+    async fn correction(
+        &self,
+        sender: &Sender,
+        file: Option<File>,
+        is_ruleset: bool,
+    ) -> Result<(Correction, Charge), Status> {
         let file = file.ok_or_else(|| Failure::BadRequest.because("The request has no file."))?;
-        let source = intake::source(&self.orchestrator.courier, &sender.caller, file).await?;
+        let (source, mut charge) = self.orchestrator.requests.source(&sender.caller, file).await?;
         // Once it is text, nothing tells that a line of a ruleset did not decode.
         if is_ruleset {
             source.check_text().map_err(|defect| Failure::BadCorrection.because(defect))?;
         }
-        Ok(Correction { file: source.name, text: source.text, is_ruleset })
+        // A file of more lines than any may have is refused unread.
+        charge.add(Some(source.line_count()).filter(|lines| *lines <= limits::LINES).unwrap_or(0) * intake::LINE)?;
+        Ok((Correction { file: source.name, text: source.text, is_ruleset }, charge))
     }
 
     pub async fn edit(mut self, sender: Sender, request: EditWorldRequest) -> Result<EditWorldResponse, Status> {
@@ -32,7 +40,7 @@ impl Desk {
             Some(input) => input,
             None => {
                 self.expect_open()?;
-                let correction = self.correction(&sender, request.file, false).await?;
+                let (correction, _charge) = self.correction(&sender, request.file, false).await?;
                 let tried = self.ask_map(self.trial(correction.clone()), Patience::Limited).await?;
                 if request.validate_only || tried.summary.is_empty() {
                     return Ok(EditWorldResponse {
@@ -67,7 +75,7 @@ impl Desk {
         if request.ruleset.is_none() {
             return self.withdraw_rules(&sender, from_turn).await;
         }
-        let correction = self.correction(&sender, request.ruleset, true).await?;
+        let (correction, _charge) = self.correction(&sender, request.ruleset, true).await?;
         let others = self.progress.rulesets.keys().filter(|turn| **turn != from_turn).count();
         if correction.text.len() > LONGEST_RULESET || others >= MOST_WAITING_RULESETS {
             let why = format_args!("A ruleset has 1 MiB at most, and {MOST_WAITING_RULESETS} can wait for their turn.");

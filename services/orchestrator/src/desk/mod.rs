@@ -21,6 +21,7 @@ mod review;
 mod sealed;
 mod seats;
 mod sender;
+mod spending;
 mod taking;
 mod tray;
 mod webhooks;
@@ -28,9 +29,9 @@ mod withdrawal;
 
 use std::time::Duration;
 
-use daymarch_api::has_moved;
 use daymarch_api::internal::{CampaignRef, Charter, Progress, Stirred};
 use daymarch_api::v1::CampaignStatus;
+use daymarch_api::{Failure, has_moved};
 use daymarch_chassis::store::{Key, Reader, Table, Writer};
 use daymarch_chassis::telemetry::traced;
 use daymarch_chassis::{Call, Patience, Target};
@@ -112,6 +113,7 @@ impl Orchestrator {
             let span = || tracing::info_span!("duties", campaign = campaign.id);
             while let Err(error) = traced(span(), orchestrator.desk(&campaign)).await.map(drop)
                 && !has_moved(&error)
+                && !Failure::UnknownCampaign.is(&error)
             {
                 tracing::error!(campaign = campaign.id, error = error.message(), "what is due cannot be done");
                 if error.code() != Code::Unavailable {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use daymarch_api::Failure;
 use daymarch_api::internal::input::{Answers, Kind};
 use daymarch_api::internal::{Answered, PhaseReply, Receipt};
-use daymarch_api::v1::{AnswerQuestionRequest, AnswerQuestionResponse, Role};
+use daymarch_api::v1::{AnswerQuestionRequest, AnswerQuestionResponse, Question, Role};
 use daymarch_engine::{Id, did_you_mean};
 use daymarch_formats::answers::plainly;
 use tonic::Status;
@@ -57,7 +57,9 @@ impl Desk {
         let input = match self.repeat(&sender).await? {
             Some(input) => input,
             None => {
-                self.admit(&sender.caller.0.faction, &id)?;
+                if !self.admit(&sender.caller.0.faction, &id)?.choices.contains(&answer) {
+                    self.spend(&sender, 1, answer.len()).await?;
+                }
                 if sender.caller.0.role() == Role::GameMaster {
                     self.audit(sender.actor(), "answer", format!("{id} {answer}"));
                 }
@@ -75,7 +77,7 @@ impl Desk {
         Ok(AnswerQuestionResponse { turn, state: self.agenda().state().into() })
     }
 
-    fn admit(&self, faction: &str, id: &str) -> Result<(), Status> {
+    fn admit<'d>(&'d self, faction: &'d str, id: &str) -> Result<&'d Question, Status> {
         self.expect_running()?;
         let shown = || status::questions(&self.progress, faction);
         let question = shown().find(|question| question.id == id).ok_or_else(|| {
@@ -85,7 +87,7 @@ impl Desk {
         if !faction.is_empty() && question.faction != faction {
             return Err(Failure::NotAllowed.because("Only the game master enters the result of a battle."));
         }
-        Ok(())
+        Ok(question)
     }
 
     /// Gives the players' questions their defaults, since their time is up.

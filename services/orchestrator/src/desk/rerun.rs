@@ -6,8 +6,8 @@ use daymarch_api::Failure;
 use daymarch_api::internal::input::{Kind, Rerun};
 use daymarch_api::internal::{Command, CompareRequest, Draft, PlayedTurn, Receipt, Shelved};
 use daymarch_api::v1::{self, CampaignState, Mode, Outcome, RerunTurnRequest, RerunTurnResponse};
+use daymarch_chassis::Patience;
 use daymarch_chassis::store::{Key, Rows};
-use daymarch_chassis::{Patience, intake};
 use daymarch_engine::{Id, Verdict};
 use tonic::Status;
 
@@ -65,9 +65,8 @@ impl Desk {
         let mut caller = sender.caller.clone();
         caller.0.turn = last.turn;
         let has_file = request.file.is_some();
-        let intake =
-            intake::orders(&self.orchestrator.courier, &self.orchestrator.reads, &caller, request.file, request.orders)
-                .await?;
+        let (intake, _charge) =
+            self.orchestrator.requests.orders(&self.orchestrator.reads, &caller, request.file, request.orders).await?;
         if let Some(Verdict { origin, ruling, .. }) = intake.refused.first() {
             let (file, line, why) = (&origin.file, origin.line, &ruling.message);
             return Err(Failure::BadCorrection.because(format_args!("Nothing has changed. {file}:{line}: {why}")));

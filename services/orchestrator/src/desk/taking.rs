@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use daymarch_api::internal::input::{Kind, Orders};
-use daymarch_api::internal::{Command, PlanRequest, Receipt, SeatRecord};
+use daymarch_api::internal::{Command, PlanRequest, Receipt, Ruling, SeatRecord};
 use daymarch_api::orders;
 use daymarch_api::v1::*;
 use daymarch_chassis::{Patience, Service, Target};
 use daymarch_engine::{Reason, Refusal};
 use daymarch_formats::orders::Intake;
+use prost::Message;
 use tonic::Status;
 
 use super::tray::Taken;
@@ -58,6 +59,9 @@ impl Desk {
         }
 
         let commands: Vec<Command> = commands.iter().map(Into::into).collect();
+        let refused: Vec<Ruling> = refused.into_iter().map(Into::into).collect();
+        let bytes = commands.iter().map(Message::encoded_len).chain(refused.iter().map(Message::encoded_len)).sum();
+        self.spend(sender, commands.len() + refused.len(), bytes).await?;
         let seats: BTreeSet<_> = if sender.caller.0.role() == Role::Player {
             [sender.caller.0.seat.clone()].into()
         } else {
@@ -72,7 +76,7 @@ impl Desk {
         }
         self.progress.built_on |= self.charter.mode() != Mode::Sealed && !commands.is_empty();
 
-        let (refused, seats) = (refused.into_iter().map(Into::into).collect(), seats.into_iter().collect());
+        let seats = seats.into_iter().collect();
         let revision = status::revision(&self.progress, &sender.caller) + u64::from(sender.caller.is_game_master());
         self.take(sender, Orders { commands, refused, amend, seats, revision }, Patience::Limited).await.map(Taken::As)
     }
@@ -95,7 +99,10 @@ impl Desk {
         for at in positions {
             let SeatRecord { id, faction, missed, .. } = self.charter.seats[at].clone();
             let attendance = if in_error.contains(&faction) { Attendance::InError } else { Attendance::In };
-            self.progress.attendance.insert(id, attendance.into());
+            // A mail with no order in it has mended nothing.
+            if !verdicts.is_empty() || !self.progress.attendance.contains_key(&id) {
+                self.progress.attendance.insert(id, attendance.into());
+            }
             if missed > 0 {
                 self.charter_mut().seats[at].missed = 0;
             }

@@ -4,6 +4,7 @@
 use daymarch_api::Failure;
 use daymarch_api::internal::Receipt;
 use daymarch_api::v1::{Mode, SubmitOrdersResponse};
+use daymarch_chassis::Charge;
 use daymarch_chassis::store::{Key, Rows};
 use daymarch_formats::orders::Intake;
 use tokio::sync::oneshot;
@@ -33,7 +34,13 @@ pub(super) enum Taken {
 
 impl Orchestrator {
     /// Others may be waiting on this future, so it must not be dropped.
-    pub async fn submit(self, sender: Sender, intake: Intake, amend: bool) -> Result<SubmitOrdersResponse, Status> {
+    pub async fn submit(
+        self,
+        sender: Sender,
+        intake: Intake,
+        amend: bool,
+        _charge: Charge,
+    ) -> Result<SubmitOrdersResponse, Status> {
         let (campaign, (reply, mut answer)) = (sender.caller.campaign()?.clone(), oneshot::channel());
         let ticket = self.desks.ticket(&campaign.id)?;
         ticket.tray.lock().push_back(Handed { sender, intake, amend, reply });

@@ -44,6 +44,7 @@ impl Desk {
             }
             None => {}
         }
+        self.spend(sender, 1, request.url.len()).await?;
         hook.input = self.decree(sender, "add-webhook", &hook.id);
         self.put(HOOKS, HookId::of(&hook).key(), hook.clone());
         self.commit().await.map(|()| hook)

@@ -38,6 +38,7 @@ impl Desk {
             let why = "Live orders are played at once, and cannot be withdrawn. `UNIT hold` ends a standing order.";
             return Err(Failure::WrongState.because(why));
         }
+        self.spend(sender, 1, 0).await?;
         let (grant, faction) = (&sender.caller.0, Id::new(&sender.caller.0.faction));
         let (earlier, fallen) = self.on_file(vec![self.shelf(&faction)]).await?;
         let subjects = earlier.iter().chain(&fallen).map(|filed| subject(&filed.command)).collect();
@@ -54,6 +55,7 @@ impl Desk {
         let seats = withdrawn.iter().chain(&cleared).map(|filed| commanders.of(&filed.command).to_owned());
         let own = (grant.role() == Role::Player).then(|| grant.seat.clone());
         let seats = Vec::from_iter(BTreeSet::from_iter(seats.chain(own)));
+        self.progress.attendance.retain(|seat, _| !seats.contains(seat));
         self.attend(&seats, &[]);
         self.progress.ready.retain(|seat| !seats.contains(seat));
         *self.progress.submissions.entry(grant.faction.clone()).or_default() += 1;

@@ -6,7 +6,7 @@ use daymarch_api::internal::{CampaignRef, Charter, CommitRequest, FoundRequest, 
 use daymarch_api::v1::{ActivityKind, ImportCampaignRequest, ImportCampaignResponse};
 use daymarch_api::{Failure, stored};
 use daymarch_chassis::store::{Key, Table};
-use daymarch_chassis::{Caller, Patience, Target, blocking, intake};
+use daymarch_chassis::{Caller, Patience, Target, blocking};
 use prost::bytes::Bytes;
 use tonic::{Code, Status};
 
@@ -30,7 +30,7 @@ impl Orchestrator {
         let _slot = self.foundings.take("").await?;
         let work = self.activities.begin(&request_id, ActivityKind::Import);
         work.step("checking the file");
-        let file = intake::data(&self.courier, &caller, export.unwrap_or_default().content).await?;
+        let (file, _charge) = self.requests.data(&caller, export.unwrap_or_default().content).await?;
         let (charter, unpacker) = blocking(move || open(file)).await?;
         let name = if name.is_empty() { charter.name.clone() } else { name };
 

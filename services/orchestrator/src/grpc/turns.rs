@@ -4,9 +4,9 @@ use daymarch_api::internal::Submission;
 use daymarch_api::orders;
 use daymarch_api::v1::turn_service_server::TurnService;
 use daymarch_api::v1::*;
+use daymarch_chassis::Caller;
 use daymarch_chassis::grpc::{Pieces, in_pieces};
 use daymarch_chassis::store::{Key, Reader, Rows};
-use daymarch_chassis::{Caller, intake};
 use daymarch_engine::verdict::Ruling;
 use tonic::{Request, Status};
 
@@ -26,9 +26,9 @@ impl TurnService for Orchestrator {
     async fn submit_orders(&self, request: Request<SubmitOrdersRequest>) -> Answer<Self::SubmitOrdersStream> {
         let (sender, SubmitOrdersRequest { file, orders, amend, .. }) = open(request)?;
         let sender = sender.for_this_turn();
-        let mut intake = intake::orders(&self.courier, &self.reads, &sender.in_turn(), file, orders).await?;
+        let (mut intake, charge) = self.requests.orders(&self.reads, &sender.in_turn(), file, orders).await?;
         let passed_over = intake.passed_over.drain(..).map(Into::into).collect();
-        let submitted = self.tasks.see_through(self.clone().submit(sender, intake, amend)).await?;
+        let submitted = self.tasks.see_through(self.clone().submit(sender, intake, amend, charge)).await?;
         in_pieces(SubmitOrdersResponse { passed_over, ..submitted })
     }
 

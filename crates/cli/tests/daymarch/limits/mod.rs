@@ -1,6 +1,7 @@
 //! The server's limits, against a real process with a cap on its memory. Each refusal names its limit.
 
 mod clients;
+mod memory;
 mod references;
 mod sizes;
 
@@ -14,7 +15,7 @@ use crate::rig::{Api, PLAINS, Process, Shell};
 /// Only turns a hang into a failure.
 const TIME: Duration = Duration::from_secs(120);
 
-/// `daymarch up`, with the campaign `c`.
+/// `daymarch up` under a cap of 1 GiB, with the campaign `c`.
 struct Capped {
     shell: Shell,
     metrics: String,
@@ -24,13 +25,9 @@ struct Capped {
 
 impl Capped {
     async fn start(options: &str) -> Self {
-        Self::under(1, options).await
-    }
-
-    async fn under(gibibytes: u32, options: &str) -> Self {
         let (mut shell, mut command) = (Shell::new(), Command::new("/bin/sh"));
         let up = "up --data data --listen 127.0.0.1:0 --metrics 127.0.0.1:0";
-        let line = format!(r#"ulimit -d {} && exec "$0" {up} {options}"#, gibibytes << 20);
+        let line = format!(r#"ulimit -d {} && exec "$0" {up} {options}"#, 1 << 20);
         // Every thread's stack counts, so the cap must not depend on the machine's cores.
         command.env_clear().env("TOKIO_WORKER_THREADS", "2").current_dir(&shell.folder);
         command.args(["-c", &line, env!("CARGO_BIN_EXE_daymarch")]);

@@ -65,7 +65,7 @@ async fn a_request_that_is_too_large_or_too_deep_is_refused() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_flood_of_lines_gets_a_short_answer() {
     let server = Capped::start("").await;
-    let verdicts = server.host.with(&server.seats[0]).submit(&"1 ?\n".repeat(300_000)).await.unwrap().orders;
+    let verdicts = server.host.with(&server.seats[0]).submit(&"1 ?\n".repeat(10_050)).await.unwrap().orders;
     assert_eq!(verdicts.len(), 10_001);
     assert!(verdicts[10_000].message.starts_with("More than 10000 lines cannot be read"), "{:?}", verdicts[10_000]);
 
@@ -95,22 +95,22 @@ async fn a_seat_can_upload_only_so_much() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn all_uploads_together_hold_only_so_much() {
-    let server = Capped::under(3, "--max-upload 1").await;
+    // Half of the cap is the budget, and half of that is for the seats' uploads.
+    let server = Capped::start("").await;
     let others = server.host.about("other").create(PLAINS).await.unwrap().0;
     let seats: Vec<_> = server.seats.iter().chain(&others).map(|token| server.host.with(token)).collect();
-    for seat in seats[..3].iter().flat_map(|seat| [seat; 4]) {
-        upload(seat, String::new(), 0..128 * MIB).await.unwrap();
-    }
-    let id = upload(&seats[3], String::new(), 0..MIB).await.unwrap();
-    let words = "may hold 1537 MiB of uploads at most";
-    assert_refused(upload(&seats[3], id.clone(), MIB..MIB + 1).await, Code::ResourceExhausted, words);
+    upload(&seats[0], String::new(), 0..128 * MIB).await.unwrap();
+    upload(&seats[1], String::new(), 0..127 * MIB).await.unwrap();
+    let id = upload(&seats[2], String::new(), 0..MIB).await.unwrap();
+    let words = "may hold 256 MiB of the seats' uploads at most";
+    assert_refused(upload(&seats[2], id.clone(), MIB..MIB + 1).await, Code::ResourceExhausted, words);
     // A part that is sent again takes no more room.
-    upload(&seats[3], id.clone(), 0..MIB).await.unwrap();
+    upload(&seats[2], id.clone(), 0..MIB).await.unwrap();
     server.assert_plays_on().await;
 
-    // A seat's fifth upload replaces its first.
+    // A seat's older upload makes way, when it would hold more than one may.
     upload(&seats[0], String::new(), 0..1).await.unwrap();
-    upload(&seats[3], id, MIB..2 * MIB).await.unwrap();
+    upload(&seats[2], id, MIB..2 * MIB).await.unwrap();
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -48,6 +48,7 @@ impl Embedded {
             annex: false,
             allowed: Default::default(),
             quotas: Default::default(),
+            memory: Default::default(),
             timing: Timing::default(),
             clock: Clock::default(),
         };

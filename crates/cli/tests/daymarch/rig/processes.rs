@@ -38,6 +38,13 @@ impl Process {
         Pid::from_raw(self.child.id().cast_signed())
     }
 
+    /// The most memory that it has had, in MiB.
+    pub fn peak_memory(&self) -> usize {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.id())).unwrap();
+        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+        line.trim_end_matches("kB").trim().parse::<usize>().unwrap() >> 10
+    }
+
     /// When this returns it has stopped running.
     pub fn pause(&self) {
         kill(self.id(), Signal::SIGSTOP).unwrap();
