@@ -24,9 +24,9 @@ fn lanes() -> String {
     )
 }
 
-/// A step, a line that is no order, and another step.
+/// A step, an order that cannot be read, and another step.
 fn orders(player: usize) -> String {
-    format!("{player} move 1,{player}\nonward\n{player} move 2,{player}")
+    format!("{player} move 1,{player}\n{player} onward\n{player} move 2,{player}")
 }
 
 #[tokio::test(flavor = "multi_thread")]

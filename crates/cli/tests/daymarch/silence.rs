@@ -56,6 +56,10 @@ impl Bus for DeafMembers {
         }
         self.0.subscribe(subject, group).await
     }
+
+    async fn is_unheard(&self, subject: &str) -> anyhow::Result<bool> {
+        self.0.is_unheard(subject).await
+    }
 }
 
 #[tokio::test(flavor = "multi_thread")]
