@@ -98,7 +98,14 @@ impl StoreFile {
         durability: Durability,
         write: impl FnOnce(&mut Writer) -> Result<T, Status>,
     ) -> Result<T, Status> {
-        self.with(|database| self.admit_writing().and_then(|()| transact(database, durability, write)))
+        self.with(|database| {
+            self.admit_writing()?;
+            transact(database, durability, |rows| {
+                // Otherwise damage to the last commit would pass for a write that a crash had cut short.
+                rows.0.set_two_phase_commit(self.service.keeps_record());
+                write(rows)
+            })
+        })
     }
 
     pub fn has_failed_within(&self, span: Duration) -> bool {

@@ -162,6 +162,22 @@ mod tests {
     }
 
     #[tokio::test]
+    async fn damage_to_the_last_commit_before_a_crash_is_found_and_not_undone() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("map.redb");
+        let store = Store::open(folder.path(), Service::Map, &Disk::default()).await.unwrap();
+        let record = Checkpoint { sequence: 1, snapshot: "the world".into(), ..Checkpoint::default() };
+        store.write(move |rows| rows.put(&RECORDS, &Key::of("a"), &record)).await.unwrap();
+        let mut crashed = std::fs::read(&path).unwrap();
+        store.close().await;
+
+        let at = crashed.windows(9).position(|bytes| bytes == b"the world").unwrap();
+        crashed[at] ^= 1;
+        std::fs::write(&path, crashed).unwrap();
+        assert!(refusal(folder.path(), Service::Map).await.contains("map.redb: it is damaged"));
+    }
+
+    #[tokio::test]
     async fn a_store_that_is_in_use_or_another_services_is_refused() {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path(), Service::Map, &Disk::default()).await.unwrap();
