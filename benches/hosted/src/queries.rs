@@ -82,7 +82,11 @@ pub async fn reach() -> anyhow::Result<()> {
     heading("A reach of about 60 places over gRPC, 64 in flight");
     let bench = Bench::start().await?;
     let (cluster, Client { token, campaign, .. }) = (&bench.cluster, bench.seat.clone());
-    let claim = AuthorizeRequest { token, scope: Some(Scope { campaign: campaign.clone(), ..Scope::default() }) };
+    let claim = AuthorizeRequest {
+        token,
+        scope: Some(Scope { campaign: campaign.clone(), ..Scope::default() }),
+        deletes: false,
+    };
     let granted = AccessServiceClient::new(cluster.first(Service::Orchestrator)?.link()?).authorize(claim).await?;
     let grant = Caller(granted.into_inner().grant.unwrap_or_default()).metadata();
     let link = cluster.first(Service::Movement)?.link()?;

@@ -106,7 +106,10 @@ pub(crate) fn commanded(order: &Order) -> impl Iterator<Item = &Ref> {
 
 /// What a list by folded id says of a unit, or else of the nearest that it has split from.
 pub fn listed<'l, T>(list: &'l BTreeMap<String, T>, unit: &Id) -> Option<&'l T> {
-    let id = unit.folded();
-    let mut lineage = std::iter::successors(Some(id.as_str()), |id| id.rsplit_once('-').map(|(parent, _)| parent));
-    lineage.find_map(|id| list.get(id))
+    lineage(&unit.folded()).find_map(|id| list.get(id))
+}
+
+/// A unit's id, and then those of the units that it would have split from.
+pub fn lineage(id: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(id), |id| id.rsplit_once('-').map(|(parent, _)| parent))
 }

@@ -33,7 +33,7 @@ mod worker;
 pub mod zones;
 
 pub use allowed::Allowed;
-pub use caller::{Caller, listed};
+pub use caller::{Caller, lineage, listed};
 pub use clock::{Clock, Reading};
 pub use connections::{InUse, Line};
 pub use courier::{Call, Courier, Patience, Target};

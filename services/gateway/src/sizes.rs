@@ -1,5 +1,6 @@
 //! How much memory a request will take once it is decoded. Two bytes on the wire can be a whole order.
 
+use daymarch_formats::limits::JSON_NESTING;
 use prost::encoding::{DecodeContext, WireType, decode_key, decode_varint, skip_field};
 use prost_reflect::{Kind, MessageDescriptor};
 
@@ -30,19 +31,24 @@ pub fn of_message(kind: &MessageDescriptor, mut rest: &[u8]) -> usize {
     std::iter::from_fn(&mut next_field).sum()
 }
 
-/// What the gateway's own reading of JSON adds to its bytes.
+/// What the gateway's own reading of JSON adds to its bytes. That ends where the JSON is nested too deep.
 pub fn of_json(body: &[u8]) -> usize {
-    let (mut in_text, mut is_escaped) = (false, false);
-    let cost = |byte: &u8| match (byte, in_text, std::mem::take(&mut is_escaped)) {
-        (b'{', false, _) => OBJECT,
-        (b'[' | b',', false, _) => VALUE,
-        (_, _, was_escaped) => {
-            is_escaped = *byte == b'\\' && !was_escaped;
-            in_text ^= *byte == b'"' && !was_escaped;
-            0
+    let (mut in_text, mut is_escaped, mut depth, mut cost) = (false, false, 0usize, 0);
+    for byte in body {
+        let was_escaped = std::mem::take(&mut is_escaped);
+        match byte {
+            _ if was_escaped => {}
+            b'"' => in_text = !in_text,
+            _ if in_text => is_escaped = *byte == b'\\',
+            b'{' | b'[' if depth > JSON_NESTING => break,
+            b'{' => (depth, cost) = (depth + 1, cost + OBJECT),
+            b'[' => (depth, cost) = (depth + 1, cost + VALUE),
+            b'}' | b']' => depth = depth.saturating_sub(1),
+            b',' => cost += VALUE,
+            _ => {}
         }
-    };
-    body.iter().map(cost).sum()
+    }
+    cost
 }
 
 #[cfg(test)]

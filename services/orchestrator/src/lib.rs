@@ -22,6 +22,7 @@ mod mending;
 mod moving;
 mod placing;
 mod removal;
+mod renumbering;
 mod room;
 mod roster;
 mod schedule;

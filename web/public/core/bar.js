@@ -68,6 +68,7 @@ export function bar({ game, tools, closed }) {
       here().as && h("a", { href: link({ ...here(), as: undefined }) }, "Back to game master"),
       h("strong", {}, `Turn ${game.status.turn}`),
       h("span", { class: game.online ? "chip" : "chip bad", "aria-live": "polite" }, state(game)),
+      game.faction && game.status.notes?.map((note) => h("span", { class: "wary" }, note)),
     );
     fill(end, endButton(game, run));
     document.title = `${game.status.name}: turn ${game.status.turn} · Daymarch`;

@@ -8,6 +8,7 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
+use daymarch_api::Failure;
 use daymarch_api::v1::Mode;
 use daymarch_api::v1::feed_item::News;
 use daymarch_chassis::store::FORMAT;
@@ -20,7 +21,7 @@ use flate2::write::GzEncoder;
 use serde_json::{Map, Value, json};
 
 use crate::offline::column;
-use crate::rig::{Api, Embedded, Script, root};
+use crate::rig::{Api, Embedded, Script, eventually, root};
 
 const RECORDS: [&str; 2] = ["orchestrator.redb", "map.redb"];
 const WRITTEN: &str = "2026-01-01T12:00:00Z";
@@ -95,19 +96,42 @@ async fn play_on(host: Api, seats: &[String], campaign: &Value) {
     assert_eq!(verified_turns(&host).await, (hashes, replayed));
 }
 
+fn record(folder: &Path, name: &str) -> Vec<u8> {
+    let mut store = Vec::new();
+    GzDecoder::new(File::open(folder.join(format!("{name}.gz"))).unwrap()).read_to_end(&mut store).unwrap();
+    store
+}
+
+async fn open(folder: &Path) -> Embedded {
+    let services = Embedded::adjusted(|settings| {
+        settings.clock = Clock::manual(OPENED.parse().unwrap());
+        RECORDS.iter().for_each(|name| fs::write(settings.data.join(name), record(folder, name)).unwrap());
+    });
+    services.await
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_record_of_format_1_is_refused_beside_one_that_has_played_on() {
+    for (service, name) in [Service::Orchestrator, Service::Map].into_iter().zip(RECORDS) {
+        let mut services = open(&folder(1)).await;
+        services.host().about("medokh").resolve(PLAYED + 1).await.unwrap();
+        services.stop(service).await;
+        services.put_store(service, &record(&folder(1), name));
+        services.resume(service).await;
+        let view = async || {
+            services.host().about("medokh").view(None).await.err().filter(|error| Failure::StoresDisagree.is(error))
+        };
+        eventually("the refusal", view).await;
+        services.host().about("conquer").status().await.unwrap();
+        services.finish().await;
+    }
+}
+
 #[tokio::test(flavor = "multi_thread")]
 async fn the_stores_of_every_format_open_and_play_on() {
     for folder in (1..=FORMAT).map(folder) {
         let campaigns = campaigns(&folder);
-        let services = Embedded::adjusted(|settings| {
-            settings.clock = Clock::manual(OPENED.parse().unwrap());
-            for name in RECORDS {
-                let mut store = Vec::new();
-                GzDecoder::new(File::open(folder.join(format!("{name}.gz"))).unwrap()).read_to_end(&mut store).unwrap();
-                fs::write(settings.data.join(name), store).unwrap();
-            }
-        });
-        let services = services.await;
+        let services = open(&folder).await;
         for (name, campaign) in &campaigns {
             play_on(services.host().about(name), &texts(&campaign["tokens"]), campaign).await;
         }

@@ -28,7 +28,7 @@ pub struct Drive {
 
 /// Why a script has not been played to its end.
 pub enum Stop {
-    Asked(PhaseReply),
+    Asked(Box<PhaseReply>),
     Refused(Vec<Defect>),
 }
 
@@ -89,7 +89,7 @@ impl Desk {
                 target => target,
             };
             let reply = self.orchestrator.courier.call(target, request, Patience::Endless).await?;
-            let Some(entry) = reply.entry.clone() else { return Ok(Some(Stop::Asked(reply))) };
+            let Some(entry) = reply.entry.clone() else { return Ok(Some(Stop::Asked(Box::new(reply)))) };
             job.advance((!entry.then.is_empty()).then(|| script::phase(&entry.then)).transpose()?);
             drive.rulings.extend(reply.rulings);
             drive.follow(self.own(entry).await?);

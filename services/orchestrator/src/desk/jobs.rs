@@ -90,7 +90,7 @@ impl Desk {
 
     fn note_stop(&mut self, turn: u32, stop: Stop) {
         match stop {
-            Stop::Asked(questions) => self.wait_for(turn, questions),
+            Stop::Asked(questions) => self.wait_for(turn, *questions),
             // Only a re-run can come to this: its mended orders have left an edit without its object.
             Stop::Refused(defects) => {
                 let why = defects.iter().map(|Defect { file, line, message }| format!(" {file}:{line}: {message}"));

@@ -13,16 +13,10 @@ use tonic::Status;
 
 use super::{Desk, Sender};
 use crate::filed::{Filed, Scope, on_file};
+use crate::renumbering::Renumbering;
 use crate::roster::{faction, subject};
 use crate::script::numbered;
 use crate::store::{self, MESSAGES, SUBMISSIONS};
-
-/// Whether some of the builds that are kept now make units with other ids than they were promised.
-fn are_renumbered(earlier: &[Filed], kept: &[Filed]) -> bool {
-    let promises: BTreeSet<_> =
-        earlier.iter().filter(|filed| filed.builds()).map(|filed| &filed.verdict.message).collect();
-    kept.iter().any(|filed| filed.builds() && !promises.contains(&filed.verdict.message))
-}
 
 /// What a faction's report says of orders that a correction has undone.
 fn word_of_fall(verdicts: &[&Verdict]) -> String {
@@ -53,10 +47,6 @@ impl Desk {
         }
 
         let (kept, lapsed): (Vec<_>, Vec<_>) = kept.into_iter().partition(Filed::stands);
-        if are_renumbered(&earlier, &kept) {
-            let warning = "Units are numbered by their builds' text, so earlier builds now have other ids. Look at the orders on file.";
-            new.iter_mut().filter(|filed| filed.builds()).for_each(|filed| filed.verdict.warnings.push(warning.into()));
-        }
         let repeated =
             new.iter().filter(|filed| filed.stands()).map(|filed| (&filed.verdict.faction, &filed.verdict.text));
         let repeated: BTreeSet<_> = repeated.collect();
@@ -151,6 +141,23 @@ impl Desk {
 
     /// Has movement check new orders after those that are kept, and gives both with their verdicts.
     pub(super) async fn judge(
+        &self,
+        kept: Vec<Filed>,
+        new: Vec<Command>,
+        patience: Patience,
+    ) -> Result<(Vec<Filed>, Vec<Filed>), Status> {
+        let before = if kept.iter().any(Filed::builds) { kept.clone() } else { Vec::new() };
+        let (kept, new) = self.check(kept, new, patience).await?;
+        let Some(renumbering) = Renumbering::between(&before, &kept) else { return Ok((kept, new)) };
+        let (kept, lapsed): (Vec<_>, Vec<_>) =
+            before.into_iter().map(|filed| renumbering.follow(filed)).partition(Filed::stands);
+        let (kept, mut new) = self.check(kept, new.into_iter().map(|filed| filed.command).collect(), patience).await?;
+        let warning = "Units are numbered by their builds' text, so earlier builds now have other ids. The orders on file have followed them.";
+        new.iter_mut().filter(|filed| filed.builds()).for_each(|filed| filed.verdict.warnings.push(warning.into()));
+        Ok(([kept, lapsed].concat(), new))
+    }
+
+    async fn check(
         &self,
         kept: Vec<Filed>,
         new: Vec<Command>,

@@ -85,14 +85,14 @@ async fn a_crowd_of_seats_that_all_send_their_most_stays_under_the_cap() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn answers_that_a_seat_leaves_unread_keep_out_that_seat_alone() {
-    let server = Capped::start("").await;
+    let server = Capped::start("--max-memory 400").await;
     let mut unread = Vec::new();
     let refusal = loop {
         match LongAnswer::try_to_begin(&server.shell.server, &server.seats[0]).await {
             Ok(answer) => unread.push(answer),
             Err(refusal) => break refusal,
         }
-        assert!(unread.len() < 40, "the server holds any number of answers");
+        assert!(unread.len() < 20, "the server holds any number of answers");
     };
     assert!(refusal.message().contains("all the memory"), "{refusal:?}");
     server.host.with(&server.seats[1]).submit("77 hold").await.unwrap();

@@ -153,9 +153,12 @@ async fn an_export_that_would_unpack_to_more_than_the_memory_is_refused() {
     let swollen = forged(&file, |mut record| {
         if let Record::Item(logged) = &mut record
             && let Some(Item::Entry(entry)) = &mut logged.item
-            && let Some(body) = body.take()
         {
-            entry.body = body.into();
+            // As in format 1, so that the chain of digests does not give the change away first.
+            entry.header.iter_mut().for_each(|header| header.parent_digest.clear());
+            if let Some(body) = body.take() {
+                entry.body = body.into();
+            }
         }
         Some(record)
     });
