@@ -23,6 +23,6 @@ pub async fn of(courier: &Courier, caller: &Caller) -> Result<usize, Status> {
 pub fn exceeded(lines: usize, span: &str) -> Status {
     Failure::TooLarge.because(format_args!(
         "This seat may send {lines} lines of orders {span} at most, for the units that it commands. None of these \
-         were taken."
+         were taken. The game master can enter any that are still needed."
     ))
 }

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use daymarch_api::internal::{Command, KeptReply, KeptRequest, Submission};
-use daymarch_api::v1::{Outcome, Verdict, order};
+use daymarch_api::v1::{Outcome, Verdict};
 use daymarch_chassis::Caller;
 use daymarch_chassis::store::{Key, Reader, Rows};
 use daymarch_engine::Id;
 use tonic::Status;
 
 use crate::Orchestrator;
+use crate::renumbering::is_build;
 use crate::roster::{Commanders, Roster, faction, subject};
 use crate::store::{self, SUBMISSIONS};
 
@@ -26,7 +27,7 @@ impl Filed {
     }
 
     pub fn builds(&self) -> bool {
-        matches!(self.command.order.as_ref().and_then(|order| order.kind.as_ref()), Some(order::Kind::Build(_)))
+        is_build(&self.command)
     }
 }
 

@@ -1,13 +1,15 @@
 //! Putting mended orders into a turn's script, for a re-run.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use daymarch_api::Failure;
 use daymarch_api::internal::input::{Kind, Orders, TurnEnd};
 use daymarch_api::internal::{Command, Input};
 use daymarch_api::v1::Mode;
 use daymarch_engine::Id;
 use tonic::Status;
 
+use crate::renumbering::{is_build, names_a_build};
 use crate::roster::{faction, subject, text};
 use crate::script::{end, numbered};
 
@@ -49,8 +51,30 @@ fn commands(script: &mut [Input]) -> impl Iterator<Item = &mut Vec<Command>> {
     })
 }
 
+/// Refuses a further build while an order is kept that names one of the turn's new units, whose ids it may change.
+fn keep_ids(script: &mut [Input], mended: &[Command], turn: u32) -> Result<(), Status> {
+    let old: Vec<&Command> = commands(script).flat_map(|commands| &*commands).collect();
+    let built: BTreeSet<_> = old.iter().filter(|old| is_build(old)).map(|old| scope(old, true)).collect();
+    let is_further = |new: &&Command| is_build(new) && !built.contains(&scope(new, true));
+    let builders: BTreeSet<_> = mended.iter().filter(is_further).map(faction).collect();
+    let replaced: BTreeSet<_> = mended.iter().map(|new| scope(new, true)).collect();
+    let is_at_risk = |old: &&Command| {
+        builders.contains(&faction(old)) && names_a_build(old, turn) && !replaced.contains(&scope(old, true))
+    };
+    old.into_iter().find(is_at_risk).map_or(Ok(()), |kept| {
+        Err(Failure::BadCorrection.because(format_args!(
+            "Nothing has changed. A further build may change the ids of the turn's new units, and so the meaning of \
+             `{}`. Give all of that faction's orders, without amending.",
+            text(kept)
+        )))
+    })
+}
+
 /// Puts mended orders in the places of those that they replace. Those that replace none come last.
-pub fn mend(script: &mut Vec<Input>, mended: &[Command], amend: bool, mode: Mode) -> Result<(), Status> {
+pub fn mend(script: &mut Vec<Input>, mended: &[Command], amend: bool, mode: Mode, turn: u32) -> Result<(), Status> {
+    if amend {
+        keep_ids(script, mended, turn)?;
+    }
     let mut mendings = BTreeMap::<_, Mending>::new();
     for command in mended {
         mendings.entry(scope(command, amend)).or_default().new.push_back((text(command), command.clone()));

@@ -1,37 +1,61 @@
 //! A turn's builds are numbered by their text, so one more or one fewer can change the ids of the others. The orders
 //! on file stay with the units that they were given to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
+use daymarch_api::internal::Command;
 use daymarch_api::v1::order::Kind;
 use daymarch_api::v1::{Order, Outcome, Verdict};
 use daymarch_chassis::lineage;
 use daymarch_engine::{Id, Reason};
 
 use crate::filed::Filed;
+use crate::roster::faction;
 
-/// By the id that a build had, folded: the one that it has now, unless it is no longer carried out.
+/// By the id that a build had, folded: the one that it has now, or none if it is gone and another has its id.
 pub struct Renumbering(BTreeMap<String, Option<String>>);
 
-/// The id that a build's verdict begins with.
-fn built(filed: &Filed) -> Option<String> {
-    let id = filed.verdict.message.split(' ').next().filter(|_| filed.builds() && filed.stands())?;
-    Some(Id::new(id).folded().into())
+pub fn is_build(command: &Command) -> bool {
+    matches!(command.order, Some(Order { kind: Some(Kind::Build(_)), .. }))
+}
+
+/// Whether an order names a unit that its faction has built in a turn, or a part of one.
+pub fn names_a_build(command: &Command, turn: u32) -> bool {
+    let start = format!("{}-{turn}-", faction(command).folded());
+    units(&mut command.order.clone().unwrap_or_default()).any(|unit| Id::new(unit).folded().starts_with(&start))
+}
+
+/// Each build that makes a unit, and that unit's id, with which its verdict begins.
+fn built<'v>(verdicts: impl IntoIterator<Item = &'v Verdict>) -> impl Iterator<Item = ((&'v str, &'v str), String)> {
+    verdicts.into_iter().filter(|verdict| verdict.text.starts_with("build ")).filter_map(|verdict| {
+        let id = Id::new(verdict.message.split(' ').next()?).folded();
+        let is_made = verdict.outcome() != Outcome::Refused
+            && id.starts_with(&format!("{}-", Id::new(&verdict.faction).folded()));
+        is_made.then(|| ((verdict.faction.as_str(), verdict.text.as_str()), id.into()))
+    })
 }
 
 impl Renumbering {
-    /// Between the same orders as they were judged `before`, and `after`.
-    pub fn between(before: &[Filed], after: &[Filed]) -> Option<Self> {
-        let ids = before.iter().zip(after).filter_map(|(before, after)| Some((built(before)?, built(after)?)));
+    /// Between two judgements of a turn's orders. A build is known by its text.
+    pub fn between<'v>(
+        before: impl IntoIterator<Item = &'v Verdict>,
+        after: impl IntoIterator<Item = &'v Verdict>,
+    ) -> Option<Self> {
+        let mut now = BTreeMap::<_, VecDeque<_>>::new();
+        built(after).for_each(|(build, id)| now.entry(build).or_default().push_back(id));
+        let ids = built(before).filter_map(|(build, old)| Some((old, now.get_mut(&build)?.pop_front()?)));
         let changed: Vec<_> = ids.filter(|(old, new)| old != new).collect();
-        // An id that has passed to another build, and whose own is not among these, is of a unit that is gone.
         let mut ids: BTreeMap<_, _> = changed.iter().map(|(_, new)| (new.clone(), None)).collect();
         ids.extend(changed.into_iter().map(|(old, new)| (old, Some(new))));
         (!ids.is_empty()).then_some(Self(ids))
     }
 
-    /// The order for the same units. It is refused if one of them is no longer built.
-    pub fn follow(&self, mut filed: Filed) -> Filed {
+    /// The orders for the same units, and those that fall since one of their units is no longer built.
+    pub fn follow(&self, orders: Vec<Filed>) -> (Vec<Filed>, Vec<Filed>) {
+        orders.into_iter().map(|filed| self.follow_one(filed)).partition(Filed::stands)
+    }
+
+    fn follow_one(&self, mut filed: Filed) -> Filed {
         let mut order = filed.command.order.clone().unwrap_or_default();
         for unit in units(&mut order) {
             let id = Id::new(unit).folded();

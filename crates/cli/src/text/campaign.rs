@@ -35,7 +35,13 @@ pub fn imported(ImportCampaignResponse { name, seats, turn }: &ImportCampaignRes
 pub fn campaigns(list: &ListCampaignsResponse) -> Vec<String> {
     table(list.campaigns.iter().map(|one| {
         if one.state() == CampaignState::Unspecified {
-            return [one.name.clone(), String::new(), String::new(), "its orchestrator is away".into(), String::new()];
+            return [
+                one.name.clone(),
+                String::new(),
+                String::new(),
+                "not served: `campaign status` says why".into(),
+                String::new(),
+            ];
         }
         let state = one.state().as_str_name().trim_start_matches("CAMPAIGN_STATE_").to_lowercase();
         [

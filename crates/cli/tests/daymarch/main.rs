@@ -29,6 +29,7 @@ mod pasted;
 mod planning;
 mod previews;
 mod questions;
+mod renumbering;
 mod replicas;
 mod reports;
 mod restores;

@@ -383,7 +383,7 @@ async fn an_annexs_campaign_has_its_name_and_its_tokens_like_any_other() {
     assert!(refusal.to_string().contains("without --annex"), "{refusal}");
     pair.sets[0].resume(Service::Orchestrator).await;
     pair.sets[1].stop(Service::Orchestrator).await;
-    assert!(shell.host("campaign list").expect(0).out.contains("its orchestrator is away"));
+    assert!(shell.host("campaign list").expect(0).out.contains("not served"));
     assert!(shell.host("instances").expect(0).out.contains("not running"));
     pair.sets[1].resume(Service::Orchestrator).await;
 

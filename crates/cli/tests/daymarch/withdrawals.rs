@@ -85,21 +85,3 @@ fn a_seat_stays_in_error_until_it_sends_orders_or_withdraws_them() {
     shell.run_as(&red, "orders withdraw c").expect(0);
     assert_eq!(attendance(), "ATTENDANCE_IN");
 }
-
-#[test]
-fn orders_stay_with_their_new_unit_when_the_builds_are_numbered_anew() {
-    let shell = Shell::with_server();
-    let rich = PLAINS.replace(r#"owns = ["0,1"]"#, r#"owns = ["0,1", "3,1"], values = { treasury = 100 }"#);
-    let red = shell.create(&rich.replace("C . . . .", "C . . C ."), "").remove(0);
-    let texts = || column(&on_file(&shell, &red)["orders"], "text");
-    shell.submit(&red, "build 3,1 regiment=1\nred-1-1 hold").expect(0);
-    shell.write("more", "build 0,1 regiment=2\nred-1-1 go s");
-    shell.write("build", "build 0,1 regiment=2");
-    shell.run_as(&red, "orders submit c build --amend").expect(0);
-    assert_eq!(texts(), json!(["build 3,1 regiment=1", "red-1-2 hold", "build 0,1 regiment=2"]));
-
-    shell.run_as(&red, "orders submit c more --amend").expect(0);
-    let withdrawn = shell.run_as(&red, "orders withdraw c build~0,1 --json").json(0);
-    assert_eq!(column(&withdrawn["dropped"], "text"), json!(["build 0,1 regiment=2", "red-1-1 go s"]));
-    assert_eq!(texts(), json!(["build 3,1 regiment=1", "red-1-1 hold"]));
-}

@@ -74,7 +74,7 @@ impl Desk {
             self.restart_clock();
             self.doubt_orders(old.job);
             match self.charter.mode() {
-                Mode::Sealed => self.progress.attendance = old.attendance,
+                Mode::Sealed => (self.progress.attendance, self.progress.replaced) = (old.attendance, Some(old.head)),
                 _ => self.remove(SUBMISSIONS.name, self.key().number(turn + 1)),
             }
         } else {

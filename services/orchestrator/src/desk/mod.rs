@@ -13,6 +13,7 @@ mod departure;
 mod driving;
 mod inputs;
 mod jobs;
+mod judging;
 mod lifecycle;
 mod questions;
 mod queue;

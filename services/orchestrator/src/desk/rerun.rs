@@ -82,7 +82,7 @@ impl Desk {
             Ok((script::read(rows, id, input)?, rows.get(&TURNS, &Key::of(id).number(turn - 1))?))
         });
         let (mut script, turn_before) = read.await?;
-        mending::mend(&mut script, &mended, request.amend, mode)?;
+        mending::mend(&mut script, &mended, request.amend, mode, turn)?;
         // It is played as a draft in any case, so that it can still be refused.
         script::end(&mut script)?.review = true;
         // In a sealed turn no order comes before its end.

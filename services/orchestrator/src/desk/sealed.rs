@@ -3,19 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_api::internal::input::{Kind, Orders};
-use daymarch_api::internal::{CheckRequest, Command, Receipt, Ruling, Submission};
+use daymarch_api::internal::{Receipt, Ruling, Submission};
 use daymarch_api::orders::in_sequence;
 use daymarch_api::v1::{Attendance, Mode, ReportMessage, Verdict};
+use daymarch_chassis::Patience;
 use daymarch_chassis::store::Key;
-use daymarch_chassis::{Patience, Service, Target};
 use daymarch_engine::Id;
 use tonic::Status;
 
 use super::{Desk, Sender};
 use crate::filed::{Filed, Scope, on_file};
-use crate::renumbering::Renumbering;
 use crate::roster::{faction, subject};
-use crate::script::numbered;
 use crate::store::{self, MESSAGES, SUBMISSIONS};
 
 /// What a faction's report says of orders that a correction has undone.
@@ -32,6 +30,10 @@ impl Desk {
         let factions: BTreeSet<_> = orders.commands.iter().map(faction).collect();
         let (earlier, fallen) = self.on_file(factions.iter().map(|faction| self.shelf(faction)).collect()).await?;
 
+        let renumbered = self.make_way(&earlier, &scope, &orders.commands, patience).await?;
+        let is_renumbered = renumbered.is_some();
+        let (earlier, displaced) = renumbered.unwrap_or((earlier, Vec::new()));
+
         let all = scope.named(&orders.commands);
         let (mut replaced, kept) = scope.part(&earlier, &all);
         let (mut kept, mut new) = self.judge(kept, orders.commands.clone(), patience).await?;
@@ -46,7 +48,11 @@ impl Desk {
             new.extend(again);
         }
 
-        let (kept, lapsed): (Vec<_>, Vec<_>) = kept.into_iter().partition(Filed::stands);
+        let (kept, lapsed): (Vec<_>, Vec<_>) = kept.into_iter().chain(displaced).partition(Filed::stands);
+        if is_renumbered {
+            let warning = "Earlier builds now have other ids, since units are numbered by their builds' text. The orders on file have followed them.";
+            new.iter_mut().filter(|filed| filed.builds()).for_each(|filed| filed.verdict.warnings.push(warning.into()));
+        }
         let repeated =
             new.iter().filter(|filed| filed.stands()).map(|filed| (&filed.verdict.faction, &filed.verdict.text));
         let repeated: BTreeSet<_> = repeated.collect();
@@ -83,8 +89,9 @@ impl Desk {
     pub(super) async fn check_again(&mut self) -> Result<(), Status> {
         let input = std::mem::take(&mut self.progress.unchecked);
         let (earlier, fallen_before) = self.on_file(vec![self.key().number(self.progress.turn)]).await?;
+        let (earlier, displaced) = self.follow_rerun(earlier).await?;
         let (judged, _) = self.judge(earlier, Vec::new(), Patience::Endless).await?;
-        let (kept, lapsed): (Vec<_>, Vec<_>) = judged.into_iter().partition(Filed::stands);
+        let (kept, lapsed): (Vec<_>, Vec<_>) = judged.into_iter().chain(displaced).partition(Filed::stands);
         let fallen = self.fall_for_others(lapsed, &[]);
         let dropped: Vec<_> = fallen.iter().map(|filed| filed.verdict.clone()).collect();
         let mut by_faction = BTreeMap::<_, Vec<_>>::new();
@@ -137,42 +144,5 @@ impl Desk {
     /// The orders that stand, and those that have fallen.
     pub(super) async fn on_file(&self, prefixes: Vec<Key>) -> Result<(Vec<Filed>, Vec<Filed>), Status> {
         self.read(move |rows, _| Ok(on_file(rows, prefixes)?.into_iter().partition(Filed::stands))).await
-    }
-
-    /// Has movement check new orders after those that are kept, and gives both with their verdicts.
-    pub(super) async fn judge(
-        &self,
-        kept: Vec<Filed>,
-        new: Vec<Command>,
-        patience: Patience,
-    ) -> Result<(Vec<Filed>, Vec<Filed>), Status> {
-        let before = if kept.iter().any(Filed::builds) { kept.clone() } else { Vec::new() };
-        let (kept, new) = self.check(kept, new, patience).await?;
-        let Some(renumbering) = Renumbering::between(&before, &kept) else { return Ok((kept, new)) };
-        let (kept, lapsed): (Vec<_>, Vec<_>) =
-            before.into_iter().map(|filed| renumbering.follow(filed)).partition(Filed::stands);
-        let (kept, mut new) = self.check(kept, new.into_iter().map(|filed| filed.command).collect(), patience).await?;
-        let warning = "Units are numbered by their builds' text, so earlier builds now have other ids. The orders on file have followed them.";
-        new.iter_mut().filter(|filed| filed.builds()).for_each(|filed| filed.verdict.warnings.push(warning.into()));
-        Ok(([kept, lapsed].concat(), new))
-    }
-
-    async fn check(
-        &self,
-        kept: Vec<Filed>,
-        new: Vec<Command>,
-        patience: Patience,
-    ) -> Result<(Vec<Filed>, Vec<Filed>), Status> {
-        let (count, commands) =
-            (kept.len(), kept.into_iter().map(|filed| filed.command).chain(new).collect::<Vec<_>>());
-        let request =
-            CheckRequest { campaign: self.reference(), head: self.progress.head, commands: numbered(commands.clone()) };
-        let checked = self.orchestrator.courier.call(Target::Any(Service::Movement), request, patience).await?;
-
-        let judged =
-            commands.into_iter().zip(in_sequence(checked.rulings)).map(|(command, verdict)| Filed { command, verdict });
-        let mut kept: Vec<_> = judged.collect();
-        let new = kept.split_off(count);
-        Ok((kept, new))
     }
 }
