@@ -20,7 +20,7 @@ pub struct AnswerFile {
 
 impl AnswerFile {
     pub fn read(source: &Source) -> Result<Self, Defects> {
-        let message = Message::open(source, sense)?;
+        let message = Message::open(source, sense, |_| false)?;
         let (mut file, mut defects) = (Self { name: source.name.clone(), ..Self::default() }, Vec::new());
         for Line { number: line, text, standing, .. } in message.lines() {
             let text = plainly(&text);

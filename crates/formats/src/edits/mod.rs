@@ -50,7 +50,7 @@ enum Occasion {
 }
 
 fn make(world: World, source: &Source, dice: Dice, occasion: Occasion) -> Result<Edited, Defects> {
-    let message = Message::open(source, sense)?;
+    let message = Message::open(source, sense, |_| false)?;
     let mut desk = Desk::new(world.clone(), dice, occasion);
     let (mut summary, mut faults) = (Vec::new(), Vec::new());
     for message::Line { number, text, standing, .. } in message.lines() {

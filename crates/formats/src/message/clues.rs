@@ -32,6 +32,8 @@ pub(super) struct Clues {
     /// It ends in a colon.
     pub introduces: bool,
     says_wrote: bool,
+    /// It ends in a colon, and tells of someone whom the mail's headers name.
+    names_writer: bool,
     pub announces_forward: bool,
     pub has_forwards_subject: bool,
 }
@@ -74,6 +76,14 @@ impl Clues {
         clues
     }
 
+    /// The same, in a reply between people with these names. A name that is greeted stands last, or before a comma.
+    pub fn in_reply(line: &str, names: &[String]) -> Self {
+        let clues = Self::of(line);
+        let is_name = |word: &str| names.contains(&word.trim_matches('"').to_lowercase());
+        let mut words = line.trim_end_matches(|c: char| !c.is_alphanumeric()).split(is_blank).rev().skip(1);
+        Self { names_writer: clues.introduces && words.any(is_name), ..clues }
+    }
+
     pub fn add(&mut self, other: Self) {
         self.fields = self.fields.saturating_add(other.fields);
         self.address = self.address.max(other.address);
@@ -83,14 +93,23 @@ impl Clues {
         self.title |= other.title;
         self.introduces |= other.introduces;
         self.says_wrote |= other.says_wrote;
+        self.names_writer |= other.names_writer;
         self.announces_forward |= other.announces_forward;
         self.has_forwards_subject |= other.has_forwards_subject;
     }
 
     pub fn weight(&self) -> u8 {
         let marks = [(self.time, 1), (self.date, 1), (self.rule, 1), (self.introduces, 1), (self.title, 2)];
-        let marks = marks.into_iter().chain([(self.says_wrote, 2)]).map(|(is, weight)| u8::from(is) * weight);
+        let marks = marks
+            .into_iter()
+            .chain([(self.says_wrote, 2), (self.names_writer, 1)])
+            .map(|(is, weight)| u8::from(is) * weight);
         self.fields.min(Self::PROOF) + self.address + marks.sum::<u8>()
+    }
+
+    /// Whether it is like `Label: value`, and shows nothing else.
+    pub fn is_bare_field(&self) -> bool {
+        *self == Self { fields: 1, ..Self::default() }
     }
 
     pub fn is_header(&self) -> bool {

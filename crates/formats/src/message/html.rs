@@ -1,12 +1,20 @@
-//! The text of a mail in HTML, with a line for each line on the screen and a `>` before what is quoted.
+//! The text of a mail in HTML, with a line for each line on the screen and a `>` before what is quoted. What is
+//! struck out or hidden stands between `~~`, as in a chat, so that it makes no order.
 //!
 //! `mail-parser`'s own conversion runs `<div>`s together, and forgets `<blockquote>`.
+
+use std::collections::BTreeMap;
+use std::mem::{replace, take};
 
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Span, Tokenizer};
 
+use super::STRUCK;
+use super::style::{Cancelled, Element};
+
 const BLOCKS: &str = "div p li tr table ul ol dl dt dd h1 h2 h3 h4 h5 h6 pre blockquote section article center body";
-const UNSEEN: [&str; 3] = ["style", "script", "title"];
+/// These have no end tag.
+const VOID: &str = "area base br col embed hr img input link meta source track wbr";
 /// Deeper quotations are marked as this deep.
 const DEEPEST: usize = 3;
 
@@ -18,19 +26,36 @@ pub(super) fn is_html(text: &str) -> bool {
 }
 
 pub(super) fn to_text(html: &str) -> String {
-    let mut page = Page::default();
+    let (mut page, mut element, mut attribute) = (Page::default(), Element::default(), String::new());
+    let lower = |bytes: &[u8]| String::from_utf8_lossy(bytes).to_ascii_lowercase();
     let mut emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, _: Span<()>| {
         match event {
-            CallbackEvent::OpenStartTag { name } => page.tag(&String::from_utf8_lossy(name), true),
-            CallbackEvent::EndTag { name } => page.tag(&String::from_utf8_lossy(name), false),
-            CallbackEvent::String { value } if !page.is_unseen => page.write(&String::from_utf8_lossy(value)),
+            CallbackEvent::OpenStartTag { name } => element = Element { name: lower(name), ..Element::default() },
+            CallbackEvent::AttributeName { name } => {
+                attribute = lower(name);
+                element.attributes.entry(attribute.clone()).or_default();
+            }
+            CallbackEvent::AttributeValue { value } => {
+                element.attributes.insert(take(&mut attribute), lower(value));
+            }
+            CallbackEvent::CloseStartTag { .. } => page.open(take(&mut element)),
+            CallbackEvent::EndTag { name } => page.close(&lower(name)),
+            CallbackEvent::String { value } => page.read(&String::from_utf8_lossy(value)),
             _ => {}
         }
         None::<()>
     });
     emitter.naively_switch_states(true);
     Tokenizer::new_with_emitter(html, emitter).for_each(drop);
+    page.end_strike();
     page.text
+}
+
+/// What an element's end has to undo.
+struct Effects {
+    quotes: bool,
+    cancels: bool,
+    was_sizeless: Option<bool>,
 }
 
 #[derive(Default)]
@@ -38,7 +63,13 @@ struct Page {
     text: String,
     is_in_line: bool,
     quotations: usize,
-    is_unseen: bool,
+    /// The elements that have not ended, by name.
+    open: BTreeMap<String, Vec<Effects>>,
+    cancelled: Cancelled,
+    /// How many of the open elements strike out or hide their text.
+    cancellations: usize,
+    is_sizeless: bool,
+    is_in_strike: bool,
     is_preformatted: bool,
     /// A cell's paragraphs do not end its row.
     is_in_cell: bool,
@@ -47,7 +78,43 @@ struct Page {
 }
 
 impl Page {
-    fn tag(&mut self, name: &str, opens: bool) {
+    fn open(&mut self, element: Element) {
+        self.lay_out(&element.name, true);
+        if VOID.split(' ').any(|void| void == element.name) {
+            return;
+        }
+        let effects = Effects {
+            quotes: element.is_quotation(),
+            cancels: self.cancelled.covers(&element),
+            was_sizeless: element.is_sizeless().map(|is| replace(&mut self.is_sizeless, is)),
+        };
+        self.quotations += usize::from(effects.quotes);
+        self.cancellations += usize::from(effects.cancels);
+        self.open.entry(element.name).or_default().push(effects);
+    }
+
+    fn close(&mut self, name: &str) {
+        self.lay_out(name, false);
+        let Some(effects) = self.open.get_mut(name).and_then(Vec::pop) else { return };
+        self.quotations -= usize::from(effects.quotes);
+        self.cancellations -= usize::from(effects.cancels);
+        self.is_sizeless = effects.was_sizeless.unwrap_or(self.is_sizeless);
+        // What follows is not the wrapped end of a quoted line.
+        if effects.quotes && self.quotations == 0 {
+            self.end_line();
+        }
+    }
+
+    fn read(&mut self, text: &str) {
+        let is_in = |name: &str| self.open.get(name).is_some_and(|open| !open.is_empty());
+        if is_in("style") {
+            self.cancelled.add_sheet(text);
+        } else if !is_in("script") && !is_in("title") {
+            self.write(text);
+        }
+    }
+
+    fn lay_out(&mut self, name: &str, opens: bool) {
         match name {
             "br" => self.end_line(),
             "hr" => {
@@ -57,6 +124,7 @@ impl Page {
             }
             "td" | "th" if opens => {
                 if self.cells > 0 {
+                    self.end_strike();
                     self.push('\t');
                 }
                 (self.is_in_cell, self.cells) = (true, self.cells + 1);
@@ -65,17 +133,11 @@ impl Page {
                 self.end_block();
                 (self.is_in_cell, self.cells) = (false, 0);
             }
-            // As in a chat, so that an order that is struck out is none.
-            "s" | "strike" | "del" => self.write("~~"),
-            "blockquote" => {
-                self.end_block();
-                self.quotations = if opens { self.quotations + 1 } else { self.quotations.saturating_sub(1) };
-            }
+            "blockquote" => self.end_block(),
             "pre" => {
                 self.end_block();
                 self.is_preformatted = opens;
             }
-            _ if UNSEEN.contains(&name) => self.is_unseen = opens,
             _ if !BLOCKS.split(' ').any(|block| block == name) => {}
             // Only a second paragraph in a cell begins a line, as when a table lays a whole mail out.
             _ if self.is_in_cell && (!opens || self.text.ends_with('\t') || self.text.ends_with("\t ")) => {}
@@ -98,8 +160,18 @@ impl Page {
         if !self.is_in_line {
             self.text += &"> ".repeat(self.quotations.min(DEEPEST));
         }
+        if !c.is_whitespace() && self.is_in_strike != (self.cancellations > 0 || self.is_sizeless) {
+            self.is_in_strike = !self.is_in_strike;
+            self.text += STRUCK;
+        }
         self.text.push(c);
         self.is_in_line = true;
+    }
+
+    fn end_strike(&mut self) {
+        if take(&mut self.is_in_strike) {
+            self.text += STRUCK;
+        }
     }
 
     fn end_block(&mut self) {
@@ -109,6 +181,7 @@ impl Page {
     }
 
     fn end_line(&mut self) {
+        self.end_strike();
         self.text.push('\n');
         self.is_in_line = false;
     }

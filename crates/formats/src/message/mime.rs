@@ -6,7 +6,8 @@ use mail_parser::mailbox::mbox::MessageIterator;
 use mail_parser::{Encoding, HeaderName, MessageParser, MessagePart, MimeHeaders, PartType};
 
 use super::text::{Flow, Kind, Span, Text};
-use super::{Message, Sense, Standing, forwarding, html};
+use super::thread::Thread;
+use super::{Message, Standing, forwarding, html};
 use crate::Source;
 use crate::defect::excerpt;
 use crate::limits::{MAIL_HEADERS, MAIL_MULTIPARTS};
@@ -73,6 +74,7 @@ fn unpacked(mail: Option<Mail<'_>>) -> Vec<Mail<'_>> {
 
 fn parse(raw: &[u8]) -> Result<Vec<Mail<'_>>, &'static str> {
     let parser = MessageParser::new().with_mime_headers().header_text(HeaderName::Subject);
+    let parser = parser.header_address(HeaderName::From).header_address(HeaderName::To);
     // RFC 2046 forbids coding an attached mail, and the parser would unpack one with no regard for our limits.
     let outline = unpacked(parser.clone().ignore_header(HeaderName::ContentTransferEncoding).parse(raw));
     let is_coded = |part: &MessagePart<'_>| {
@@ -102,6 +104,15 @@ fn kind(mail: &Mail<'_>) -> Kind {
     // A forward names the earlier mail in its headers too, so only its subject tells it from a reply.
     let is_reply = (answers || forwarding::prefix(subject).is_some()) && !forwarding::is_subject(subject);
     if is_reply { Kind::Reply } else { Kind::Original }
+}
+
+/// The words of the sender's and the recipients' names, or else of their addresses before the `@`.
+fn names(mail: &Mail<'_>) -> Vec<String> {
+    const MOST: usize = 32;
+    let people = [mail.from(), mail.to()].into_iter().flatten().flat_map(|people| people.iter());
+    let names = people.filter_map(|person| person.name().or_else(|| person.address()?.split('@').next()));
+    let words = names.flat_map(|name| name.split(|c: char| !c.is_alphabetic())).filter(|word| word.len() > 1);
+    words.take(MOST).map(str::to_lowercase).collect()
 }
 
 fn flow(part: &MessagePart<'_>) -> Flow {
@@ -184,8 +195,9 @@ impl Message<'_> {
             let Some(top) = mail.parts.first() else { continue };
             let (first, kind) = (self.texts.len(), if is_forwarded { kind(mail) } else { Kind::Earlier(line_of(top)) });
             self.add_parts(raw, mail, kind, line_of);
-            let mut lines = self.texts[first..].iter().flat_map(Text::lines);
-            let mut has_spoken = || depth == 0 && lines.any(|line| (self.judge)(&line.text) == Sense::Statement);
+            let speaks =
+                |text: &Text<'_>| Thread::new(text.lines(self.judge), text, self.judge, self.is_attempt).speaks();
+            let has_spoken = || depth == 0 && self.texts[first..].iter().any(speaks);
             is_forwarded &= mails.len() > 1 && kind != Kind::Reply && !has_spoken();
         }
 
@@ -201,7 +213,8 @@ impl Message<'_> {
     /// The body is one text, and each attached file another.
     fn add_parts(&mut self, raw: &[u8], mail: &Mail<'_>, kind: Kind, line_of: impl Fn(&MessagePart<'_>) -> u32) {
         let body = self.texts.len();
-        self.texts.push(Text { kind, spans: Vec::new() });
+        let names = if kind == Kind::Reply { names(mail) } else { Vec::new() };
+        self.texts.push(Text { kind, names, spans: Vec::new() });
         for (id, part) in (0..).zip(&mail.parts) {
             let is_body = mail.text_body.binary_search(&id).is_ok();
             let repeats_body = !is_body && part.is_text_html() && mail.html_body.binary_search(&id).is_ok();
@@ -213,7 +226,7 @@ impl Message<'_> {
                 Ok(span) if is_body => self.texts[body].spans.push(span),
                 Ok(span) => {
                     let kind = if matches!(kind, Kind::Earlier(_)) { kind } else { Kind::Unknown };
-                    self.texts.push(Text { kind, spans: vec![span] });
+                    self.texts.push(Text { kind, names: Vec::new(), spans: vec![span] });
                 }
                 Err(standing) => self.unread.push((line_of(part), standing)),
             }

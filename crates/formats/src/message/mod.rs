@@ -8,6 +8,7 @@ mod forwarding;
 mod html;
 mod markup;
 mod mime;
+mod style;
 mod text;
 mod thread;
 
@@ -19,6 +20,11 @@ use self::thread::Thread;
 use crate::limits::LINES;
 use crate::source::not_plain;
 use crate::{Defect, Source};
+
+/// What stands round text that is struck out.
+pub(crate) const STRUCK: &str = "~~";
+/// No mail program wraps its lines at fewer columns.
+pub(crate) const NARROWEST: usize = 60;
 
 /// What a line is to its reader.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,6 +40,8 @@ pub(crate) enum Sense {
 }
 
 type Judge = fn(&str) -> Sense;
+/// Whether a line that cannot be read was meant as a statement, and will be refused by itself.
+type IsAttempt = fn(&str) -> bool;
 
 pub(crate) struct Line<'s> {
     pub number: u32,
@@ -71,18 +79,19 @@ pub(crate) struct Message<'s> {
     /// Each part that is not read, with its line and why.
     unread: Vec<(u32, Standing)>,
     judge: Judge,
+    is_attempt: IsAttempt,
 }
 
 impl<'s> Message<'s> {
     /// Fails if the file has too many lines.
-    pub fn open(source: &'s Source, judge: Judge) -> Result<Self, Defect> {
-        let mut message = Self { texts: Vec::new(), unread: Vec::new(), judge };
+    pub fn open(source: &'s Source, judge: Judge, is_attempt: IsAttempt) -> Result<Self, Defect> {
+        let mut message = Self { texts: Vec::new(), unread: Vec::new(), judge, is_attempt };
         match not_plain(&source.text) {
             Some(why) => message.unread.push((1, Standing::Doubted(why))),
             None if mime::is_saved(source.bytes()) => message.add_mails(source.bytes()),
             None => message.texts.push(Text::pasted(&source.text)),
         }
-        let lines = message.texts.iter().flat_map(Text::lines);
+        let lines = message.texts.iter().flat_map(|text| text.lines(judge));
         if let Some(surplus) = lines.filter(|line| !line.text.trim_start().starts_with('#')).nth(LINES) {
             let message = format!("A file may have {LINES} lines at most, not counting comments. None of it was read.");
             return Err(Defect { file: source.name.clone(), line: surplus.number, message });
@@ -101,8 +110,8 @@ impl<'s> Message<'s> {
         rewrite: impl Fn(Box<dyn Iterator<Item = Line<'m>> + 'm>) -> I,
     ) -> impl Iterator<Item = Line<'m>> {
         let own = self.texts.iter().flat_map(move |text| {
-            let lines = forwarding::unquoted(text::parted(text.lines(), self.judge), text.kind, self.judge);
-            Thread::new(rewrite(Box::new(lines)), text.kind, self.judge)
+            let lines = forwarding::unquoted(text::parted(text.lines(self.judge), self.judge), text.kind, self.judge);
+            Thread::new(rewrite(Box::new(lines)), text, self.judge, self.is_attempt)
         });
         own.chain(self.unread.iter().map(|(number, standing)| Line::new(*number, "", standing.clone())))
     }

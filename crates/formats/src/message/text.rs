@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Judge, Line, Sense, Standing, html};
+use super::{Judge, Line, NARROWEST, Sense, Standing, html, markup};
 use crate::source::{LINE_ENDS, MARK};
 
 /// What is known of a text from the headers that it came under.
@@ -20,6 +20,8 @@ pub(super) enum Kind {
 /// A mail's body, which pictures may cut into several spans, or a file.
 pub(super) struct Text<'s> {
     pub kind: Kind,
+    /// In a reply, the words of its sender's and recipients' names, in lower case. One of them wrote the earlier mail.
+    pub names: Vec<String>,
     pub spans: Vec<Span<'s>>,
 }
 
@@ -43,17 +45,17 @@ pub(super) enum Flow {
 impl<'s> Text<'s> {
     pub fn pasted(text: &'s str) -> Self {
         let text = if html::is_html(text) { html::to_text(text).into() } else { text.into() };
-        Self { kind: Kind::Unknown, spans: vec![Span { first_line: 1, text, flow: Flow::Fixed }] }
+        Self { kind: Kind::Unknown, names: Vec::new(), spans: vec![Span { first_line: 1, text, flow: Flow::Fixed }] }
     }
 
     /// Those that are not blank.
-    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
-        self.spans.iter().flat_map(Span::lines)
+    pub fn lines(&self, judge: Judge) -> impl Iterator<Item = Line<'_>> {
+        self.spans.iter().flat_map(move |span| span.lines(judge))
     }
 }
 
 impl Span<'_> {
-    fn lines(&self) -> impl Iterator<Item = Line<'_>> {
+    fn lines(&self, judge: Judge) -> impl Iterator<Item = Line<'_>> {
         let mut lines = (self.first_line..).zip(self.text.split(LINE_ENDS)).peekable();
         let may_flow = |line: &str| self.flow != Flow::Fixed && line != "-- " && !line.starts_with('>');
         std::iter::from_fn(move || {
@@ -61,11 +63,19 @@ impl Span<'_> {
             while lines.next_if(|(_, line)| line.trim().is_empty()).is_some() {
                 begins_paragraph = true;
             }
-            let (number, mut text) = lines.next().map(|(number, text)| (number, Cow::from(text)))?;
+            let (number, mut piece) = lines.next()?;
+            let (mut text, mut standing) = (Cow::from(piece), Standing::Own);
             while text.ends_with(' ')
                 && may_flow(&text)
-                && let Some((_, rest)) = lines.next_if(|(_, next)| may_flow(next))
+                && let Some((next, rest)) = lines.next_if(|(_, next)| may_flow(next))
             {
+                if standing == Standing::Own && may_stand_apart(piece, rest, judge) {
+                    let above = next - 1;
+                    standing = Standing::Doubted(format!(
+                        "Line {above} ends in a space, which joins line {next} to it. Take the space out, or write one line."
+                    ));
+                }
+                piece = rest;
                 if self.flow == Flow::Padded {
                     text.to_mut().pop();
                 }
@@ -75,9 +85,18 @@ impl Span<'_> {
                     break;
                 }
             }
-            Some(Line { number, text, standing: Standing::Own, begins_paragraph })
+            Some(Line { number, text, standing, begins_paragraph })
         })
     }
+}
+
+/// Whether the space that joins two lines may be a stray one, and the second be meant by itself.
+fn may_stand_apart(first: &str, second: &str, judge: Judge) -> bool {
+    let is_full = first.len() + second.find(' ').unwrap_or(second.len()) > NARROWEST && !first.contains('#');
+    let sense = |text: &str| judge(markup::bare(text));
+    !is_full
+        && !matches!(sense(second), Sense::Unreadable | Sense::Blank)
+        && (sense(first) == Sense::Statement || sense(&format!("{first}{second}")) != Sense::Statement)
 }
 
 /// Where a file with no last line end was joined to another, a byte-order mark parts two lines.

@@ -8,11 +8,8 @@ use std::iter::Peekable;
 use daymarch_engine::spelling::is_blank;
 
 use super::clues::Clues;
-use super::text::Kind;
-use super::{Judge, Line, Sense, Standing, markup};
-
-/// No mail program wraps its lines at fewer columns.
-const NARROWEST: usize = 60;
+use super::text::{Kind, Text};
+use super::{IsAttempt, Judge, Line, NARROWEST, Sense, Standing, markup};
 
 /// The part of a text that has been reached, and the line that began it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,9 +45,13 @@ struct Block {
 pub(super) struct Thread<'s, I: Iterator<Item = Line<'s>>> {
     lines: Peekable<I>,
     kind: Kind,
+    names: &'s [String],
     judge: Judge,
+    is_attempt: IsAttempt,
     zone: Zone,
     said: Said,
+    /// Whether the sender has given a statement of their own, or tried to.
+    has_spoken: bool,
     block: Option<Block>,
     /// Whether the next block of headers is that of a forwarded mail.
     forwards: bool,
@@ -89,11 +90,15 @@ impl Block {
 }
 
 impl<'s, I: Iterator<Item = Line<'s>>> Thread<'s, I> {
-    pub fn new(lines: I, kind: Kind, judge: Judge) -> Self {
+    pub fn new(lines: I, text: &'s Text<'_>, judge: Judge, is_attempt: IsAttempt) -> Self {
+        let kind = text.kind;
         Self {
             lines: lines.peekable(),
             kind,
+            names: &text.names,
             judge,
+            is_attempt,
+            has_spoken: false,
             zone: if let Kind::Earlier(line) = kind { Zone::Earlier(line) } else { Zone::Own },
             // Only a text with no headers can begin with its own.
             said: if kind == Kind::Reply { Said::Words } else { Said::Nothing },
@@ -103,6 +108,12 @@ impl<'s, I: Iterator<Item = Line<'s>>> Thread<'s, I> {
         }
     }
 
+    /// Whether the sender gives a statement of their own anywhere in the text, or tries to.
+    pub fn speaks(mut self) -> bool {
+        while !self.has_spoken && self.next().is_some() {}
+        self.has_spoken
+    }
+
     fn sift(&mut self, mut line: Line<'s>) -> Option<Line<'s>> {
         let full_quotation = self.full_quotation.take().filter(|_| !line.begins_paragraph);
         if let Some(text) = quotation(&line.text) {
@@ -110,7 +121,7 @@ impl<'s, I: Iterator<Item = Line<'s>>> Thread<'s, I> {
             self.block.take_if(|block| !block.clues.is_header());
             self.settle();
             self.said = self.said.max(Said::Words);
-            self.full_quotation = (line.text.len() >= NARROWEST && !text.contains('#')).then(|| text.to_owned());
+            self.full_quotation = (line.text.len() >= NARROWEST).then(|| text.to_owned());
             return Some(Line::new(line.number, text.to_owned(), Standing::Quoted));
         }
         if let Some(signature) = signature(&line) {
@@ -135,11 +146,33 @@ impl<'s, I: Iterator<Item = Line<'s>>> Thread<'s, I> {
         if line.standing == Standing::Own {
             line = markup::unnumbered(line, self.judge);
         }
-        if full_quotation.is_some_and(|start| (self.judge)(&format!("{start} {}", line.text)) == Sense::Statement) {
+        if full_quotation.is_some_and(|start| self.may_end(&start, &line.text)) {
             let why = "This may be the rest of the quoted line above. If it is not, put an empty line between.";
             line.standing = Standing::Doubted(why.into());
         }
-        Some(self.placed(line))
+        let line = self.placed(line);
+        self.has_spoken = self.has_spoken || self.is_given(&line);
+        Some(line)
+    }
+
+    /// Whether the line will be carried out or refused.
+    fn is_given(&self, line: &Line<'_>) -> bool {
+        match line.standing {
+            Standing::Own => match (self.judge)(&line.text) {
+                Sense::Unreadable => (self.is_attempt)(&line.text),
+                sense => sense == Sense::Statement,
+            },
+            Standing::Doubted(_) => true,
+            _ => false,
+        }
+    }
+
+    /// Whether a line that would be acted on may be the wrapped end of the full quoted line above it.
+    fn may_end(&mut self, start: &str, text: &str) -> bool {
+        let completes = !start.contains('#') && (self.judge)(&format!("{start} {text}")) == Sense::Statement;
+        let is_unfinished = start.ends_with(|c: char| c.is_alphanumeric() || c == ',');
+        let is_inside = self.lines.peek().is_some_and(|next| !next.begins_paragraph && quotation(&next.text).is_some());
+        completes || (is_unfinished || is_inside) && !matches!((self.judge)(text), Sense::Unreadable | Sense::Blank)
     }
 
     /// Adds the line's clues to the block, or ends that. Says whether a mail program wrote the line.
@@ -149,17 +182,24 @@ impl<'s, I: Iterator<Item = Line<'s>>> Thread<'s, I> {
         if self.said == Said::Statement && self.block.is_none() && !may_have_clues {
             return false;
         }
-        let (text, clues) = (markup::bare(&line.text), Clues::of(&line.text));
+        let (text, clues) = (markup::bare(&line.text), Clues::in_reply(&line.text, self.names));
         if self.said == Said::Statement && self.block.is_none() && clues == Clues::default() {
             return false;
         }
         // `X-Priority: 3` is no turncard.
         let is_extension =
             self.block.is_some() && clues.fields > 0 && text.starts_with(['X', 'x']) && text[1..].starts_with('-');
+        // Nor is `Rangers: north north` the first line of a header.
+        let goes_on = |block: &Block| block.clues.fields > 0 && !(block.clues.is_header() && line.begins_paragraph);
+        let may_be_own = self.zone == Zone::Own && !self.block.as_ref().is_some_and(goes_on);
+        let is_mistyped = clues.is_bare_field() && may_be_own && (self.is_attempt)(text);
         let sense = match markup::numbered(text).map(|(_, item)| (self.judge)(item)) {
             _ if clues.rule || is_extension => Sense::Unreadable,
             Some(Sense::Statement) => Sense::Statement,
-            _ => (self.judge)(text),
+            _ => match (self.judge)(text) {
+                Sense::Unreadable if is_mistyped => Sense::Statement,
+                sense => sense,
+            },
         };
         let is_alone = self.lines.peek().is_none_or(|next| next.begins_paragraph);
         if sense != Sense::Unreadable || !self.block.as_ref().is_some_and(|block| block.takes(line, clues, is_alone)) {
@@ -192,6 +232,7 @@ impl<'s, I: Iterator<Item = Line<'s>>> Thread<'s, I> {
         if matches!(self.zone, Zone::Earlier(_)) {
             return;
         }
+        let above = if self.has_spoken { Said::Statement } else { above };
         self.forwards |= clues.announces_forward && self.kind != Kind::Reply;
         // A chat shows only a name and a time above a message.
         let is_bare = clues.fields == 0 && !(clues.rule || clues.title || clues.introduces);

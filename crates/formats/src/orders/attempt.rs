@@ -1,9 +1,10 @@
 //! Telling an order that is mistyped, and must be refused, from a greeting or a remark, which is passed over.
 
 use daymarch_engine::Id;
+use daymarch_engine::board::Direction;
 use daymarch_engine::spelling::{is_blank, plain};
 
-use super::line::{LEADING_WORDS, VERBS};
+use super::line::{LEADING_WORDS, VERBS, may_be_telephone};
 use crate::limits::LINE_BYTES;
 use crate::source::is_garbled;
 
@@ -15,7 +16,7 @@ const TERSE: usize = 4;
 
 /// Whether a line that cannot be read was meant as an order, or as a heading.
 pub(super) fn is_attempt(line: &str) -> bool {
-    if line.len() > LINE_BYTES {
+    if line.len() > LINE_BYTES || may_be_telephone(line) || orders_a_name(line) {
         return true;
     }
     let line = without_number(line);
@@ -41,6 +42,28 @@ pub(super) fn is_attempt(line: &str) -> bool {
     });
     let marks = [has_subject, has_verb, has_leading_word, has_lead, is_turncard, is_prefixed, orders_a_number];
     marks.contains(&true) || is_garbled(&line) || line.split(is_blank).any(is_argument)
+}
+
+/// `Rangers: north north` and `Host of the Marches hold`, whose names lack their quotation marks.
+fn orders_a_name(line: &str) -> bool {
+    const LONGEST_NAME: usize = 6;
+    let line: String = line.chars().map(plain).take_while(|c| *c != '#').collect();
+    let words: Vec<_> = line.split(|c| is_blank(c) || ",;.-".contains(c)).filter(|word| !word.is_empty()).collect();
+    let is_capitalised = |word: &str| word.starts_with(char::is_uppercase);
+    let is_subject = |word: &str| !NO_SUBJECTS.split_whitespace().any(|other| other.eq_ignore_ascii_case(word));
+    let is_step = |word: &str| Direction::from_word(word).is_some() || matches!(word.as_bytes(), [b'1'..=b'9']);
+    (1..words.len().min(LONGEST_NAME + 1)).any(|length| {
+        let (name, order) = words.split_at(length);
+        let (last, first) = (name[length - 1], order[0]);
+        let is_name = name.iter().all(|word| is_capitalised(word) || ["of", "the"].contains(word));
+        // `Mae West` and `Turn 7` order nothing.
+        let is_set_off =
+            first.starts_with(char::is_lowercase) || order.len() > 1 && order.iter().all(|word| is_step(word));
+        let has_subject = last.ends_with(':') || is_name && is_capitalised(last) && is_subject(last) && is_set_off;
+        let is_march = is_step(first) && order.iter().all(|word| is_step(word) || ["and", "then"].contains(word));
+        let has_verb = VERBS.iter().any(|verb| verb.eq_ignore_ascii_case(first));
+        has_subject && (is_march || has_verb && order.len() <= TERSE)
+    })
 }
 
 /// Takes off a number that counts a list of remarks, or that begins an address such as `10 High Street`.

@@ -2,13 +2,13 @@
 
 use daymarch_engine::board::Direction;
 use daymarch_engine::order::{Action, Ref};
-use daymarch_engine::spelling::is_blank;
+use daymarch_engine::spelling::{is_blank, plain};
 use daymarch_engine::{Id, Order, Refusal, did_you_mean};
 
 use super::tokens::Token;
 use super::words::{Words, lowered, unreadable};
 use crate::limits::LINE_BYTES;
-use crate::message::Sense;
+use crate::message::{STRUCK, Sense};
 
 /// The words that can begin a line, and so cannot be ids.
 pub const LEADING_WORDS: [&str; 8] =
@@ -83,8 +83,26 @@ pub(super) fn parse(line: &str) -> Result<Line, Refusal> {
         {
             unreadable("This looks like the turncard lines of two armies. Give each a line of its own.")
         }
+        Ok(_) if may_be_telephone(line) => {
+            unreadable("This may be a telephone number. If it is an order, put a colon after the army's number.")
+        }
+        Err(_) if line.contains(STRUCK) => {
+            unreadable("Some or all of this line is struck out or hidden. Delete what is not meant.")
+        }
         read => read,
     }
+}
+
+/// Whether it reads as a turncard line, but has the shape of `04 02 03 04 05` or `020 7 946 0000`.
+pub(super) fn may_be_telephone(line: &str) -> bool {
+    const FEWEST_DIGITS: usize = 8;
+    let line = line.split('#').next().unwrap_or_default();
+    let groups = || line.split(|c: char| !c.is_numeric()).map(|group| group.chars().count()).filter(|size| *size > 0);
+    line.chars().all(|c| c.is_numeric() || c != '\t' && is_blank(c) || "()-.".contains(plain(c)))
+        && groups().sum::<usize>() >= FEWEST_DIGITS
+        && groups().next().is_some_and(|size| size > 1)
+        && groups().filter(|size| *size > 1).count() > 2
+        && grammar(line).is_ok()
 }
 
 /// What a line means that makes no sense as it stands, if it has a harmless slip. Each of these could be meant as it is
@@ -238,6 +256,9 @@ impl Words {
                     return unreadable(format!("Only `move` and `pursue` can be standing orders, not `{verb}`.{hint}"));
                 }
             },
+            _ if Direction::from_word(verb).is_some() => {
+                return unreadable("Put `go` before directions, and a unit's name in quotation marks.");
+            }
             _ => {
                 let hints = [did_you_mean(verb, VERBS), did_you_mean(subject, LEADING_WORDS)];
                 let hint = hints.into_iter().find(|hint| !hint.is_empty()).unwrap_or_default();

@@ -99,7 +99,7 @@ impl Intake {
 
     pub fn add_text(&mut self, source: &Source) {
         let file = source.name.as_str().into();
-        let message = match Message::open(source, line::sense) {
+        let message = match Message::open(source, line::sense, is_attempt) {
             Ok(message) => message,
             Err(Defect { line, message, .. }) => {
                 let order = Err((String::new(), Refusal::general(Reason::Unreadable, message)));
@@ -245,7 +245,7 @@ fn read(text: &str, standing: Standing) -> Reading {
         // Of a signature or another mail, only what could be missed is listed.
         Standing::Aside(why) if line::sense(text) == Sense::Statement || is_attempt(text) => Reading::PassedOver(why),
         Standing::Quoted if line::sense(text) == Sense::Statement => {
-            Reading::PassedOver("This is quoted. To have it read, take the > away.".into())
+            Reading::PassedOver("This is quoted. To have it read, write it outside the quotation.".into())
         }
         Standing::Aside(_) | Standing::Quoted => Reading::Line(Ok(Line::Blank)),
     }

@@ -7,10 +7,9 @@ use daymarch_engine::board::Direction;
 use daymarch_engine::order::Action;
 
 use super::line::{self, parse};
-use crate::message::{Line, Standing};
+use crate::message::{Line, NARROWEST, Standing};
 
-/// Mail is wrapped somewhere between these columns.
-const NARROWEST: usize = 60;
+/// No mail program wraps its lines at more columns.
 const WIDEST: usize = 80;
 
 pub(super) fn unwrapped<'s>(lines: impl Iterator<Item = Line<'s>>) -> impl Iterator<Item = Line<'s>> {

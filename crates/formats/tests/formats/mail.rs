@@ -229,6 +229,84 @@ fn a_mail_in_html_is_read_as_it_looks() {
 }
 
 #[test]
+fn what_is_struck_out_or_hidden_is_refused() {
+    let cancelled = [
+        "<span style='text-decoration: line-through;'>4 move 6,3</span>",
+        "<span STYLE='color:red; Text-Decoration-Line: underline line-through'><span>4</span> move 6,3</span>",
+        "<style>p {margin:0} span.s1, .s2 {text-decoration: line-through}</style><span class='a s1'>4 move 6,3</span>",
+        "4 1 <s>2</s> 3",
+        "<span style='display: none !important'>4 move 6,3</span>",
+        "<span style='font-size:0px'>4 move 6,3</span>",
+        "<span hidden>4 move 6,3</span>",
+    ];
+    for html in cancelled {
+        assert_read(format!("<p>1 hold</p><p>{html}</p><p>2 hold</p>"), &["1: 1 hold", "3: 2 hold", "2! struck out"]);
+    }
+    assert_read(
+        "<p><s>1 hold<br>2 hold<br>3 hold</s><br>4 hold",
+        &["4: 4 hold", "1! struck", "2! struck", "3! struck"],
+    );
+    assert_read("<div style='font-size:0'><img hidden><p style='font-size:9pt'>1 hold</p></div>", &["1: 1 hold"]);
+}
+
+#[test]
+fn an_indent_is_no_quotation() {
+    let mail = |attributes| format!("<div>1 hold</div><blockquote {attributes}><div>4 move 6,3</div></blockquote>");
+    assert_only(&mail("style='margin:0 0 0 40px;border:none;padding:0px'"), &["1 hold", "4 move 6,3"], "");
+    for quoting in ["style='border:none;border-left:solid #ccc 1pt'", "type=cite style='border:none'", ""] {
+        assert_only(&mail(quoting), &["1 hold"], "4 move 6,3");
+    }
+}
+
+#[test]
+fn a_mistyped_order_keeps_a_forwarded_mail_from_being_read() {
+    let forwarded = "From: Ann <ann@example.org>\nDate: Mon, Dec 28, 2026 at 9:14 PM\nSubject: orders\n\n4 move 6,3";
+    let quoted: String = forwarded.lines().map(|line| format!("> {line}\n")).collect();
+    for own in ["4 mvoe 3,3", "Rangers: north north"] {
+        let parts = format!("--b\n\n{own}\n--b\nContent-Type: message/rfc822\n\n{forwarded}\n--b--");
+        let mut mails = vec![saved("Fwd: orders", "Content-Type: multipart/mixed; boundary=b", &parts)];
+        mails.extend(codings("Fwd: orders", &format!("{own}\n\n------ Forwarded message ------\n{forwarded}")));
+        mails.extend(codings("Fwd: orders", &format!("{own}\n\nBegin forwarded message:\n\n{quoted}")));
+        for mail in mails {
+            let intake = intake(&mail);
+            let refused: Vec<_> = intake.refused.iter().map(|line| line.text.as_str()).collect();
+            assert_eq!((intake.commands.len(), refused), (0, vec![own]), "{mail}");
+        }
+    }
+}
+
+#[test]
+fn a_stray_space_in_flowed_text_makes_no_order_and_hides_none() {
+    let flowed = |body: &str| format!("Content-Type: text/plain; format=flowed\n\n{body}");
+    for first in ["1 1 1", "1 hold # for now", "# the levy", "Here they are"] {
+        assert_read(flowed(&format!("{first} \n4 3 3\n2 hold")), &["5: 2 hold", "3! Line 3 ends in a space"]);
+    }
+    let card = format!("3{}", " 1".repeat(35));
+    assert_read(flowed(&format!("{card} \n2 2")), &[&format!("3: {card} 2 2")]);
+}
+
+#[test]
+fn the_wrapped_end_of_a_quoted_line_is_refused() {
+    let start = "I suggest that you leave the host alone and that you could, with the levy, try";
+    for quotation in [format!("> {start}:\n4 move 6,3\n> if you like"), format!("> {start}\n4 move 6,3\n")] {
+        assert_read(format!("{quotation}\n\n1 hold"), &["5: 1 hold", "2! rest of the quoted line"]);
+    }
+    assert_only(&format!("> {start} it.\n1 hold"), &["1 hold"], "");
+    assert_only(&format!("<blockquote>{start}</blockquote>1 hold<blockquote>or not</blockquote>"), &["1 hold"], "");
+}
+
+#[test]
+fn a_line_that_tells_of_a_correspondent_may_begin_an_earlier_mail() {
+    let reply = |line| saved("Re: turn 7", "To: sam@example.org", &format!("{line}\n4 move 6,3"));
+    for line in ["Ann aliandika:", "Jana Sam aliandika:"] {
+        assert_read(reply(line), &["8! Line 7 may begin an earlier mail"]);
+    }
+    for line in ["Here are my orders:", "Hola Sam:", "Hallo Sam, hier meine Befehle:"] {
+        assert_read(reply(line), &["8: 4 move 6,3"]);
+    }
+}
+
+#[test]
 fn a_mail_is_read_in_the_character_set_that_it_declares() {
     for (encoding, name) in [(KOI8_R, "Полк"), (WINDOWS_1252, "Köln"), (SHIFT_JIS, "東京表"), (ISO_2022_JP, "東京")]
     {
@@ -255,7 +333,7 @@ fn parts_are_read_once_and_keep_their_lines() {
         Content-Type: application/pdf; name=orders.pdf\n\n%PDF-1.7\n--b--"
     );
     assert_read(mixed, &["12: 1 hold", "13: 2 hold", "16! orders.pdf is not read"]);
-    assert_read("Content-Type: text/plain; format=flowed\n\n3 1 1 \n2 2\n4 1\n-- \n5 1", &["3: 3 1 1 2 2", "5: 4 1"]);
+    assert_read("Content-Type: text/plain; format=flowed\n\n3 move \n2,2\n4 1\n-- \n5 1", &["3: 3 move 2,2", "5: 4 1"]);
     assert_read("Content-Type: text/plain; format=flowed; delsp=yes\n\n3 mo \nve 4,7", &["3: 3 move 4,7"]);
     assert_read("Content-Type: multipart/mixed; boundary=b\n\n--b\n\n3 1 1", &["5! cut short"]);
 

@@ -146,7 +146,7 @@ fn a_line_that_could_mean_two_things_says_so() {
         ("9 transfer materials= - 500", "an amount"),
         ("20 unload 12 @5,7", "`@5`"),
         ("@3 1 1", "`@3`"),
-        ("~~12 hold~~", "`~~12`"),
+        ("~~12 hold~~", "struck out"),
         ("“Old Guard hold", "not closed"),
         ("Army 3: 1 0", "`0` is no direction"),
         ("{\\rtf1\\ansi\n12 hold\n}", "rich text"),
@@ -196,6 +196,32 @@ fn a_mistyped_order_is_refused() {
         \"Old Guard\" wait|move 12 to 4,7|hold|Please move 12 to the river|factoin red|faction blue please|turn seven|\
         biuld warsaw infantry=2|stance blue|Army 3 wait|guard splt a infantry=2|12 mvoe 4,7 # by 21:00|2026 mvoe 4,7";
     slips.split('|').for_each(|slip| assert_read(format!("1 hold\n{slip}\n2 hold"), &["1: 1 hold", "3: 2 hold", "2!"]));
+}
+
+#[test]
+fn an_order_to_a_bare_name_is_refused() {
+    assert_read("1 go n\nRangers: north north", &["1: 1 go n", "2! Put `go` before directions"]);
+    let slips = "Rangers north|rangers: N, then NE|Northern Levy: south-east|Northern Levy hold|Northern Levy: 1 1|\
+        Host of the Marches move north|Gate Wardens N N";
+    slips.split('|').for_each(|slip| assert_read(format!("1 hold\n{slip}\n2 hold"), &["1: 1 hold", "3: 2 hold", "2!"]));
+    assert_read("Rangers: north\nVanguard: south\nLevy: n n\n2 hold", &["4: 2 hold", "1!", "2!", "3!"]);
+    assert_read(
+        "1 hold\nMae West\nAnn S.\nPS: north of the river it rains\nHi Sam, set out above is my order",
+        &["1: 1 hold"],
+    );
+}
+
+#[test]
+fn a_telephone_number_is_no_turncard() {
+    for number in ["04 02 03 04 05", "06 07 12 34 56", "(020) 7 946 0000", "20 02 03 04", "04\u{a0}02\u{a0}03\u{a0}04"]
+    {
+        assert_read(format!("4 move 6,3\n\nCordialement,\nAnne\n{number}"), &["1: 4 move 6,3", "5! telephone"]);
+    }
+    assert_read(
+        "06 1 1 2 2 3 3\n04: 02 03 04 05\n263 7 2 6 4 1",
+        &["1: 06 1 1 2 2 3 3", "2: 04 2 3 4 5", "3: 263 pursue 2641"],
+    );
+    assert_read("Army,1,2,3\n04,02,03,04", &["2: 04 2 3 4"]);
 }
 
 #[test]

@@ -94,6 +94,18 @@ fn what_is_ambiguous_is_refused_with_the_cause() {
 }
 
 #[test]
+fn rows_under_another_tables_headings_are_refused() {
+    for headings in ["Army;Regiments;Supplies", "Strength;Unit;Supplies"] {
+        let sheet = format!("Army;Order\n4;hold\n{headings}\n4;3;2\nArmy;Step 1\n5;1");
+        assert_sheet(&sheet, &["2: 4 hold", "6: 5 1", "4! Line 3 may head another table"]);
+    }
+    assert_read("Army,Order\n4,hold\n\nArmee,Regimenter,Vorrat\n4,3,2", &["2: 4 hold", "5! Line 4 may head"]);
+    assert_sheet("Army;To\n4;metz\nArmy;Location\n5;toul", &["2: 4 move metz", "4! Line 3 may head another table"]);
+    assert_read("Army;Step 1;Notes\nNorth;;\nguard;;rests\n4;3;", &["4: 4 3"]);
+    assert_read("Army,Order\nSorry, one more\n4,hold", &["3: 4 hold"]);
+}
+
+#[test]
 fn columns_and_rows_that_are_not_read_are_listed() {
     let listed = intake("Army,Step 1,Strength,Notes\n3,1,5,\n4,,6,rests").passed_over;
     assert_eq!(listed.iter().map(|line| line.line).collect::<Vec<_>>(), [1, 3]);

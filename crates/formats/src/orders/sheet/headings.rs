@@ -63,6 +63,10 @@ pub(super) fn is_known(heading: &str) -> bool {
     matches!(column(heading), Some(Column::Unit | Column::Step(0)))
 }
 
+pub(super) fn is_units(heading: &str) -> bool {
+    column(heading) == Some(Column::Unit)
+}
+
 /// Whether it is a row of headings with only spaces between, in which the unit's does not come first.
 pub(super) fn are_run_together(line: &str) -> bool {
     let mut columns = line.split_whitespace().filter_map(column);

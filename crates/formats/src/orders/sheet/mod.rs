@@ -30,6 +30,8 @@ enum Layout {
 pub(super) struct Sheet<'s, I> {
     lines: I,
     layout: Layout,
+    /// The line of what may be another table's headings, below those that the rows are read by.
+    other_headings: Option<u32>,
     /// Whether a row of numbers in cells has come yet. Until then a tab may be an indent, and numbers may be headings.
     has_rows: bool,
     /// The `faction` and `turn` lines that the last row's cells made.
@@ -51,7 +53,14 @@ impl<'s, I: Iterator<Item = Line<'s>>> Iterator for Sheet<'s, I> {
 
 impl<'s, I: Iterator<Item = Line<'s>>> Sheet<'s, I> {
     pub fn new(lines: I) -> Self {
-        Self { lines, layout: Layout::Bare, has_rows: false, context: Vec::new(), ready: VecDeque::new() }
+        Self {
+            lines,
+            layout: Layout::Bare,
+            other_headings: None,
+            has_rows: false,
+            context: Vec::new(),
+            ready: VecDeque::new(),
+        }
     }
 
     fn take(&mut self, mut line: Line<'s>) {
@@ -124,6 +133,7 @@ impl<'s, I: Iterator<Item = Line<'s>>> Sheet<'s, I> {
     }
 
     fn head(&mut self, line: Line<'s>, headings: Result<Headings, String>, width: usize, delimiter: u8) {
+        self.other_headings = None;
         let standing = match headings {
             Ok(headings) => {
                 let remark = headings.remark.clone();
@@ -146,6 +156,24 @@ impl<'s, I: Iterator<Item = Line<'s>>> Sheet<'s, I> {
         }
         let row = row::read(headings, cells);
         let is_order = row.order.as_ref().is_ok_and(|order| sense(order) == Sense::Statement);
+        if may_be_headings(&line.text, cells, &row, is_order) {
+            self.other_headings = Some(line.number);
+            let is_certain = cells.iter().any(|cell| headings::is_units(cell)) && !is_attempt(&row.words);
+            let standing =
+                if is_certain { Standing::Skipped("These headings are not understood.".into()) } else { Standing::Own };
+            return self.ready.push_back(Line { standing, ..line });
+        }
+        // A row that spells its order out means the same under any headings.
+        let is_spelt_out = |order: &String| !is_numeric(order) && parse(order).ok() == parse(&line.text).ok();
+        if let Some(at) = self.other_headings
+            && is_order
+            && !row.order.as_ref().is_ok_and(is_spelt_out)
+        {
+            let why = format!(
+                "Line {at} may head another table, and is not understood. If this row is an order, repeat the headings above it."
+            );
+            return self.ready.push_back(Line { standing: Standing::Doubted(why), ..line });
+        }
         // A sheet may stand in a mail, whose other lines have commas too.
         let is_prose =
             || is_attribution(&line.text) || !row.is_numbered && !is_attempt(&row.words) && parse(&line.text).is_err();
@@ -214,6 +242,19 @@ impl<'s, I: Iterator<Item = Line<'s>>> Sheet<'s, I> {
             _ => None,
         }
     }
+}
+
+/// Whether a row under headings may be those of another table: several cells of words, which do not try to be an order.
+fn may_be_headings(text: &str, cells: &[String], row: &row::Row, is_order: bool) -> bool {
+    let filled: Vec<_> =
+        cells.iter().map(|cell| cell.trim()).filter(|cell| cell.contains(char::is_alphanumeric)).collect();
+    let [first, _, ..] = filled[..] else { return false };
+    if filled.iter().any(|cell| cell.starts_with(char::is_numeric)) && !headings::is_units(first) {
+        return false;
+    }
+    let is_remark = || row.order.as_deref() != Ok("") && !is_attempt(&row.words);
+    let is_other = || !is_order && (filled.iter().any(|cell| headings::is_units(cell)) || is_remark());
+    (headings::is_units(first) || is_other()) && sense(text) != Sense::Statement
 }
 
 /// Whether the row has numbers, and no words, before any comment.

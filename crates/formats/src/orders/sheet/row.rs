@@ -81,7 +81,9 @@ impl<'r> Cells<'r> {
             return Err(NO_UNIT.into());
         }
         let is_turncard = self.is_turncard()?;
-        let mut words = Vec::from_iter(unit.map(reference));
+        // With a colon, padded numbers are no telephone's.
+        let subject = |unit: &str| reference(unit) + if is_turncard && unit.parse::<u64>().is_ok() { ":" } else { "" };
+        let mut words = Vec::from_iter(unit.map(subject));
         words.extend(self.implied_verb(is_turncard)?.map(String::from));
         let (pace, is_digit) = (self.get(Column::Pace), |pace: &&str| ["7", "8", "9"].contains(&whole(pace)));
         words.extend(pace.filter(is_digit).map(String::from));
