@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::Duration;
 
 use daymarch_api::Failure;
 use daymarch_api::internal::Presence;
@@ -11,12 +12,15 @@ use futures::stream::BoxStream;
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout};
 use tonic::Status;
+use tonic_health::pb::HealthCheckRequest;
+use tonic_health::pb::health_client::HealthClient;
 
 use crate::grpc::{Link, Links};
 use crate::{Courier, Service, Settings, Target, Tasks, Timing};
 
 /// How many announcements an instance may miss before it counts as gone.
 const MISSED: u32 = 5;
+const PROBE: Duration = Duration::from_secs(1);
 
 type Known = BTreeMap<(Service, String), Peer>;
 
@@ -185,6 +189,12 @@ impl Peers {
         };
         let Presence { instance, address, .. } = self.pick(&known, target).ok_or_else(absent)?;
         Ok((instance.clone(), self.links.to(address)?.meant_for(instance)))
+    }
+
+    /// Whether an instance answers when it is asked, since one that has just died is still remembered for a while.
+    pub async fn answers(&self, target: Target<'_>) -> bool {
+        let check = async { HealthClient::new(self.find(target).await?.1).check(HealthCheckRequest::default()).await };
+        matches!(timeout(PROBE, check).await, Ok(Ok(_)))
     }
 
     fn pick<'k>(&self, known: &'k Known, target: Target<'_>) -> Option<&'k Presence> {

@@ -1,16 +1,10 @@
 //! Whether every service is there, and with its own store, for `/readyz` and for gRPC's health check.
 
-use std::time::Duration;
-
 use daymarch_chassis::{Node, Peers, Service, Target};
 use futures::StreamExt;
 use http::StatusCode;
 use tonic_health::ServingStatus;
-use tonic_health::pb::HealthCheckRequest;
-use tonic_health::pb::health_client::HealthClient;
 use tonic_health::server::HealthReporter;
-
-const PROBE: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub struct Readiness(pub Peers);
@@ -21,14 +15,7 @@ impl Readiness {
         let mut missing = self.0.missing();
         if missing.is_empty() {
             for service in Service::ALL.into_iter().filter(|service| *service != Service::Gateway) {
-                missing.extend(
-                    tokio::time::timeout(PROBE, self.answers(service))
-                        .await
-                        .ok()
-                        .flatten()
-                        .is_none()
-                        .then_some(service),
-                );
+                missing.extend((!self.answers(service).await).then_some(service));
             }
         }
         if missing.is_empty() {
@@ -41,14 +28,13 @@ impl Readiness {
         (StatusCode::SERVICE_UNAVAILABLE, format!("waiting for: {}\n", names.join(", ")))
     }
 
-    async fn answers(&self, service: Service) -> Option<()> {
+    async fn answers(&self, service: Service) -> bool {
         for _ in 0..self.0.count(service) {
-            let (_, link) = self.0.find(Target::Any(service)).await.ok()?;
-            if HealthClient::new(link).check(HealthCheckRequest::default()).await.is_ok() {
-                return Some(());
+            if self.0.answers(Target::Any(service)).await {
+                return true;
             }
         }
-        None
+        false
     }
 
     /// Keeps the health of the whole, and of each public service, up to date.

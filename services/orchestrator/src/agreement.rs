@@ -66,7 +66,7 @@ impl Orchestrator {
     /// What was found last, if it still holds. A map that is away has not changed, unless it is lost.
     pub fn finding(&self, campaign: &CampaignRef) -> Option<Result<String, Status>> {
         let life = self.peers.life(Target::map_of(campaign));
-        if let Some(loss) = life.is_none().then(|| self.survey.loss_of(&campaign.map)).flatten() {
+        if let Some(loss) = self.survey.loss_of(&campaign.map) {
             return Some(Err(loss));
         }
         let findings = self.agreements.findings.lock();

@@ -4,7 +4,9 @@
 //! instances that run and the logs that they have.
 
 use std::collections::{BTreeMap, HashSet};
+use std::time::Duration;
 
+use daymarch_api::v1::list_instances_response::Instance;
 use daymarch_api::{Failure, disagreement};
 use daymarch_chassis::store::{Key, Rows};
 use daymarch_chassis::{Service, Target};
@@ -75,7 +77,7 @@ impl Survey {
 
 impl Orchestrator {
     /// Surveys whenever an instance has come or gone, and for as long as there is trouble.
-    pub async fn watch_instances(self, beacon: std::time::Duration) {
+    pub async fn watch_instances(self, beacon: Duration) {
         let (mut changes, mut logged) = (self.peers.changes(), String::new());
         loop {
             let trouble = self.look_around().await.err().map(|error| error.message().to_owned()).unwrap_or_default();
@@ -94,6 +96,7 @@ impl Orchestrator {
 
     /// Fails if some instance seems to have lost its folder. A campaign that was made then could be stranded.
     pub async fn look_around(&self) -> Result<(), Status> {
+        let _alone = self.desks.lock("survey").await;
         for map in self.peers.all(Service::Map) {
             if !self.survey.0.lock().asked.contains(&map.life)
                 && let Ok(logs) = self.log().campaigns_of(&map.instance).await
@@ -101,21 +104,30 @@ impl Orchestrator {
                 self.note_logs(map.life, logs).await?;
             }
         }
-        let instances = self.instances().await?;
-        {
-            let Findings { added, lost, .. } = &mut *self.survey.0.lock();
-            lost.clear();
-            for service in [Service::Map, Service::Orchestrator] {
-                let others = instances.iter().filter(|one| one.service == service.name() && !one.home);
-                let (absent, running): (Vec<_>, Vec<_>) = others.partition(|one| one.address.is_empty());
-                if absent.is_empty() {
-                    added.extend(running.iter().map(|one| one.id.clone()));
-                } else if running.iter().any(|one| one.campaigns.is_empty() && !added.contains(&one.id)) {
-                    lost.extend(absent.iter().map(|one| (one.id.clone(), service)));
+        let (instances, mut lost) = (self.instances().await?, BTreeMap::new());
+        for service in [Service::Map, Service::Orchestrator] {
+            let others = instances.iter().filter(|one| one.service == service.name() && !one.home);
+            lost.extend(self.replaced(service, others).await.into_iter().map(|id| (id, service)));
+        }
+        self.survey.0.lock().lost = lost;
+        self.survey.trouble().map_or(Ok(()), Err)
+    }
+
+    /// The ids of the instances that have campaigns and do not answer, if a new one has started with none.
+    async fn replaced(&self, service: Service, instances: impl Iterator<Item = &Instance>) -> Vec<String> {
+        let (empty, keepers): (Vec<_>, Vec<_>) = instances.partition(|one| one.campaigns.is_empty());
+        let mut silent = Vec::new();
+        if empty.iter().any(|one| !self.survey.0.lock().added.contains(&one.id)) {
+            for Instance { id, address, .. } in &keepers {
+                if address.is_empty() || !self.peers.answers(Target::Instance(service, id)).await {
+                    silent.push(id.clone());
                 }
             }
         }
-        self.survey.trouble().map_or(Ok(()), Err)
+        if silent.is_empty() {
+            self.survey.0.lock().added.extend(empty.into_iter().chain(keepers).map(|one| one.id.clone()));
+        }
+        silent
     }
 
     async fn note_logs(&self, map_life: String, logs: Vec<String>) -> Result<(), Status> {
