@@ -1,7 +1,7 @@
 /** Lost answers: the request reaches the server, and the page hears nothing. Each change still counts once. */
 
 import { begin, field, openOrders, panel, state } from "./drafting.js";
-import { demo, expect, loseAnswers, press, test } from "./rig.js";
+import { demo, expect, loseAnswers, press, test } from "./fixtures.js";
 
 const notices = (page) => page.locator("#notices");
 

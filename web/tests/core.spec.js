@@ -1,6 +1,6 @@
 /** Getting in: links, tokens, and the page's own defences. */
 
-import { Server, demo, expect, press, test } from "./rig.js";
+import { Server, demo, expect, press, test } from "./fixtures.js";
 
 test("the link that `up --demo` prints opens a game against bots, and outlasts a restart", async ({ page }) => {
   const server = new Server();

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ROOT, demo, expect } from "./rig.js";
+import { ROOT, demo, expect } from "./fixtures.js";
 
 export const BORDER = readFileSync(join(ROOT, "crates/cli/tests/scenarios/border.toml"), "utf8");
 

@@ -1,7 +1,7 @@
 /** The server's orders are the truth: one seat in two browsers, withdrawing, fallen orders, and other seats. */
 
 import { begin, field, openOrders, panel, state } from "./drafting.js";
-import { clickOn, expect, press, test } from "./rig.js";
+import { clickOn, expect, press, test } from "./fixtures.js";
 
 const dialog = (page) => page.getByRole("dialog");
 

@@ -4,7 +4,7 @@
  */
 
 import { BORDER } from "./drafting.js";
-import { centreOf, demo, expect, locate, press, test } from "./rig.js";
+import { centreOf, demo, expect, locate, press, test } from "./fixtures.js";
 
 const bar = (page) => page.getByRole("banner");
 

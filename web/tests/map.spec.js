@@ -1,6 +1,6 @@
 /** The map: its geometry, its controls, and what it loads. */
 
-import { clickOn, demo, expect, test } from "./rig.js";
+import { clickOn, demo, expect, test } from "./fixtures.js";
 
 /** Eight by six, with one unit in a corner. */
 const grid = (ruleset, terrain, troop, map) => `
@@ -15,21 +15,21 @@ const hexes = (layout, wrap = "none") =>
   grid("peoples-tactics", "grass", "infantry", `grid = "hex"\nlayout = "${layout}"\nwrap = "${wrap}"`);
 const squares = (wrap) => grid("conquer", "flat good", "infantry", `grid = "square"\nwrap = "${wrap}"`);
 
-/** Calls a function in the page with the open table. */
+/** Calls a function in the page with the open `GameUi`. */
 async function at(page, work, given) {
-  const table = await page.evaluateHandle(async () => (await import("/main.js")).current());
-  return table.evaluate(work, given);
+  const ui = await page.evaluateHandle(async () => (await import("/main.js")).current());
+  return ui.evaluate(work, given);
 }
 
 /** Opens a campaign as its game master, and keeps the map's events to itself. */
 async function open(page, server, text, more) {
   const { name } = await server.create(text, more);
   await server.open(page, name, server.token);
-  await at(page, (table) => {
-    table.mode = "test";
+  await at(page, (ui) => {
+    ui.mode = "test";
     window.heard = {};
     for (const event of ["pick", "hover", "cancel"])
-      table.map.on(event, (detail) => (window.heard[event] = detail ?? true));
+      ui.map.on(event, (detail) => (window.heard[event] = detail ?? true));
   });
   await refit(page);
 }

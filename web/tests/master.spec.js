@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { clickOn, demo, expect, press, ROOT, test } from "./rig.js";
+import { clickOn, demo, expect, press, ROOT, test } from "./fixtures.js";
 
 const confirm = (page, name) => press(page.getByRole("dialog"), name);
 const part = (page, name) => page.getByRole("group", { name, exact: true });

@@ -1,6 +1,6 @@
 /** Giving orders from the map and from the tab "Forces". */
 
-import { clickOn, demo, expect, hoverOver, locate, test } from "./rig.js";
+import { clickOn, demo, expect, hoverOver, locate, test } from "./fixtures.js";
 
 const SKIRMISH = `
 ruleset = "old-world"

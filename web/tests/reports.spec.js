@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { BORDER } from "./drafting.js";
-import { demo, expect, press, test } from "./rig.js";
+import { demo, expect, press, test } from "./fixtures.js";
 
 const HOSTILE = "<img src=x onerror=alert(1)></div><script>alert(2)</script>&lt;";
 
@@ -141,7 +141,7 @@ test("names and messages stay text, on the page and in the saved report", async 
   const { name: campaign, tokens } = await server.create(scenario);
   await sit(page, server, campaign, tokens.russia);
   await server.call("CorrectionService/SendMessage", { campaign, text: HOSTILE });
-  await expect(panel(page).locator(".letter")).toContainText(HOSTILE);
+  await expect(panel(page).locator(".message")).toContainText(HOSTILE);
   await expect(page.locator("#panel-orders")).toContainText(`2 ${HOSTILE}`);
 
   await server.call("TurnService/SubmitOrders", { campaign, file: { text: "1 move poland" } }, tokens.france);

@@ -1,7 +1,7 @@
 /** Sealed turns: the draft, its arrows, sending it, and questions. */
 
 import { BORDER, begin, field, openOrders, panel, state } from "./drafting.js";
-import { Server, clickOn, demo, expect, press, test } from "./rig.js";
+import { Server, clickOn, demo, expect, press, test } from "./fixtures.js";
 
 /** Notes the layers that the map is given from now on. */
 const watchLayers = (page) =>
@@ -83,9 +83,9 @@ test("a click on the map takes the place of the unit's march, and comments stay"
   await expect(field(page)).toHaveValue("# Plan\n1 move 4,8  # hurry\n2 hold\n");
   await expect.poll(() => arrows(page)).toEqual(["3,7 4,8"]);
 
-  const give = (line) => page.evaluate(async (line) => (await import("/main.js")).current().give(line), line);
-  expect(await give("1 split a regiment=3")).toMatchObject({ line: 4, outcome: "OUTCOME_ACCEPTED" });
-  expect(await give("2 pursue 21")).toMatchObject({ reason: "TARGET_NOT_SCOUTED" });
+  const giveOrder = (line) => page.evaluate(async (line) => (await import("/main.js")).current().giveOrder(line), line);
+  expect(await giveOrder("1 split a regiment=3")).toMatchObject({ line: 4, outcome: "OUTCOME_ACCEPTED" });
+  expect(await giveOrder("2 pursue 21")).toMatchObject({ reason: "TARGET_NOT_SCOUTED" });
   await expect(field(page)).toHaveValue("# Plan\n1 move 4,8  # hurry\n2 hold\n1 split a regiment=3\n");
 });
 

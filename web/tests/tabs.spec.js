@@ -1,7 +1,7 @@
 /** Several tabs of one browser. */
 
 import { begin, field, panel, state } from "./drafting.js";
-import { demo, expect, press, test } from "./rig.js";
+import { demo, expect, press, test } from "./fixtures.js";
 
 test("two tabs share one draft, and a kept one is used once", async ({ page, context, server }) => {
   const { campaign, join, onFile } = await begin(server);

@@ -15,7 +15,7 @@ export class ApiError extends Error {
   }
 
   /** Whether the same request may work a little later. */
-  get isPassing() {
+  get isTransient() {
     return ["OFFLINE", "UNAVAILABLE", "OVERLOADED", "DISK_FULL"].includes(this.reason);
   }
 }
@@ -24,7 +24,7 @@ export class ApiError extends Error {
  * @param {unknown} error
  * @returns {error is ApiError}
  */
-export const isPassing = (error) => error instanceof ApiError && error.isPassing;
+export const isTransient = (error) => error instanceof ApiError && error.isTransient;
 
 /**
  * @param {unknown} error
@@ -54,7 +54,7 @@ export function pause(milliseconds, cut) {
 export const backOff = (earlier) => Math.min(500 * 2 ** earlier, LONGEST_PAUSE);
 
 /** Milliseconds of silence after which an answer is taken to be lost. @param {number} failures So far. */
-export const patience = (failures) => 20_000 * 4 ** Math.min(failures, 2);
+export const timeoutAfter = (failures) => 20_000 * 4 ** Math.min(failures, 2);
 
 export class Api {
   #token;
@@ -83,9 +83,9 @@ export class Api {
   async call(method, request = {}) {
     for (let tried = 1; ; tried++) {
       try {
-        return await this.callOnce(method, request, AbortSignal.timeout(patience(tried - 1)));
+        return await this.callOnce(method, request, AbortSignal.timeout(timeoutAfter(tried - 1)));
       } catch (error) {
-        if (tried === TRIES || !isPassing(error)) throw error;
+        if (tried === TRIES || !isTransient(error)) throw error;
         await pause(500 * tried);
       }
     }

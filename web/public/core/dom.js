@@ -1,6 +1,6 @@
 /** Building the page from elements and text nodes, so that users' text stays text. */
 
-import { guardDialog, nameOf } from "./guard.js";
+import { nameOf, protectDialog } from "./misclicks.js";
 
 /** @typedef {Node | string | number | false | null | undefined} Child */
 
@@ -54,7 +54,7 @@ export function ask({ title, body, yes = "OK", no = "Cancel", isRisky = false })
   ];
   dialog.append(h("form", { method: "dialog" }, h("h2", {}, title), body, h("div", { class: "row end" }, buttons)));
   dialog.showModal();
-  guardDialog(dialog);
+  protectDialog(dialog);
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => {
       dialog.remove();

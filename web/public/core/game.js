@@ -3,11 +3,11 @@
 /** @import { Api } from "./api.js" */
 /** @import * as T from "./types.js" */
 
-import { backOff, isPassing, pause } from "./api.js";
+import { backOff, isTransient, pause } from "./api.js";
+import { Emitter } from "./emitter.js";
 import { Foreground } from "./foreground.js";
-import { unasked } from "./guard.js";
+import { backgroundRedraw } from "./misclicks.js";
 import { Outbox } from "./outbox.js";
-import { Signals } from "./signals.js";
 
 /** A large board is loaded in squares of this side. */
 const TILE = 64;
@@ -25,8 +25,8 @@ const [VISIBLE_POLL, HIDDEN_POLL] = [1500, 15_000];
  * @property {unknown} lost The campaign can no longer be followed, because of this error.
  */
 
-/** @extends {Signals<Events>} */
-export class Game extends Signals {
+/** @extends {Emitter<Events>} */
+export class Game extends Emitter {
   /** @type {Map<string, T.Faction>} In the sequence of their goes. */
   factions = new Map();
   /** @type {Map<string, T.Place>} On a large board, only those in the areas that have been loaded. */
@@ -99,7 +99,7 @@ export class Game extends Signals {
   }
 
   /** Why the caller cannot give orders now; empty if they can. */
-  get hindrance() {
+  get blockedReason() {
     const { state, mode, go } = this.status;
     if (!this.isPlayer) return this.faction ? "This seat only watches." : "View as a faction to give its orders.";
     if (/ENDED|ARCHIVED/.test(state)) return "The campaign is over.";
@@ -198,9 +198,9 @@ export class Game extends Signals {
       } catch (error) {
         call.abort();
         if (signal.aborted || changed.aborted) continue;
-        if (!isPassing(error)) return this.emit("lost", error);
+        if (!isTransient(error)) return this.emit("lost", error);
         this.online = false;
-        unasked(() => this.emit("status", undefined));
+        backgroundRedraw(() => this.emit("status", undefined));
         await pause(backOff(failures++), changed);
       }
     }
@@ -254,7 +254,7 @@ export class Game extends Signals {
     const isNewWorld = isNewTurn || factions || places || units || vanishedUnits;
     if (!isNewStatus && !isNewWorld && !items) return;
 
-    unasked(() => {
+    backgroundRedraw(() => {
       if (places) this.emit("places", places);
       if (isNewWorld) this.emit("world", undefined);
       if (items) this.emit("news", items);

@@ -2,7 +2,7 @@
 
 import { ApiError } from "./api.js";
 import { h } from "./dom.js";
-import { cover } from "./guard.js";
+import { blockClicks } from "./misclicks.js";
 
 /** @type {Record<string, string>} What to do, for the reasons whose message does not say. */
 const ADVICE = {
@@ -30,7 +30,7 @@ export function explain(error) {
 
 /** A tap that was on its way to a notice must not fall on what lay beneath. @param {Element} notice */
 function dismiss(notice) {
-  if (notice.parentElement) cover(notice.parentElement.getBoundingClientRect());
+  if (notice.parentElement) blockClicks(notice.parentElement.getBoundingClientRect());
   notice.remove();
 }
 
@@ -68,7 +68,7 @@ export function attempt(work) {
 }
 
 /** Gives a function that attempts some work, unless the last that it was given is still under way. */
-export function alone() {
+export function oneAtATime() {
   let isBusy = false;
   return async (/** @type {() => Promise<unknown>} */ work) => {
     if (isBusy) return;

@@ -5,9 +5,9 @@
 
 /** @import { Api } from "./api.js" */
 
-import { ApiError, backOff, failedFor, isPassing, patience, pause } from "./api.js";
+import { ApiError, backOff, failedFor, isTransient, pause, timeoutAfter } from "./api.js";
 import { notify } from "./notices.js";
-import { recall, store } from "./storage.js";
+import { readStored, writeStored } from "./storage.js";
 
 /** @typedef {{method: string, request: Record<string, any>, requestId: string}} Change */
 
@@ -29,10 +29,10 @@ function title({ method, request }) {
 
 export class Outbox {
   /** Counts the changes that have needed a retry. What a user presses while nothing happens is not meant for afterwards. */
-  setbacks = 0;
+  retriedChanges = 0;
 
   #api;
-  #shelf;
+  #storageKey;
   /** @type {Map<string, Promise<any>>} This page's changes that are on their way. */
   #sending = new Map();
 
@@ -42,7 +42,7 @@ export class Outbox {
    */
   constructor(api, sender) {
     this.#api = api;
-    this.#shelf = `daymarch.unanswered/${sender}`;
+    this.#storageKey = `daymarch.unanswered/${sender}`;
   }
 
   /**
@@ -64,7 +64,7 @@ export class Outbox {
    * Tells the user what became of the changes of a turn that were left without an answer.
    * @param {number} turn
    */
-  async account(turn) {
+  async reportUnanswered(turn) {
     for (const change of this.#unanswered.filter(({ request }) => request.turn === turn)) {
       const { method, request, requestId } = change;
       const fate = MAKES_TOKENS.test(method)
@@ -79,7 +79,7 @@ export class Outbox {
 
   /** @returns {Change[]} */
   get #unanswered() {
-    return recall(this.#shelf, []);
+    return readStored(this.#storageKey, []);
   }
 
   /**
@@ -91,9 +91,9 @@ export class Outbox {
     const key = keyOf({ method, request });
     const earlier = this.#unanswered.find((change) => keyOf(change) === key);
     const change = earlier ?? { method, request, requestId: crypto.getRandomValues(new Uint32Array(4)).join("-") };
-    if (!earlier) store(this.#shelf, [...this.#unanswered, change]);
+    if (!earlier) writeStored(this.#storageKey, [...this.#unanswered, change]);
     try {
-      const answer = await this.#insist(change, confirmed);
+      const answer = await this.#sendUntilAnswered(change, confirmed);
       if (earlier) notify(`${title(change)} had been sent before, with no answer. It has counted once.`, "error");
       this.#settle(key);
       return answer;
@@ -109,15 +109,15 @@ export class Outbox {
    */
   #settle(answered) {
     const open = this.#unanswered.filter((change) => keyOf(change) !== answered && this.#sending.has(keyOf(change)));
-    if (open.length > 0) store(this.#shelf, open);
-    else localStorage.removeItem(this.#shelf);
+    if (open.length > 0) writeStored(this.#storageKey, open);
+    else localStorage.removeItem(this.#storageKey);
   }
 
   /**
    * @param {Change} change
    * @param {AbortSignal} [confirmed]
    */
-  async #insist(change, confirmed) {
+  async #sendUntilAnswered(change, confirmed) {
     const { method, request, requestId } = change;
     const stop = new AbortController();
     const over = AbortSignal.any(confirmed ? [stop.signal, confirmed] : [stop.signal]);
@@ -126,11 +126,11 @@ export class Outbox {
     let hasFailed = false;
     try {
       for (let failures = 0; !over.aborted; failures++) {
-        const silence = AbortSignal.timeout(patience(failures));
+        const silence = AbortSignal.timeout(timeoutAfter(failures));
         try {
           return await this.#api.callOnce(method, { ...request, requestId }, AbortSignal.any([over, silence]));
         } catch (error) {
-          if (!isPassing(error)) throw error;
+          if (!isTransient(error)) throw error;
           hasFailed = true;
           const text = `${title(change)} has no answer yet. ${error.message} This page keeps trying, and it counts once.`;
           if (failures > 0) dismiss ??= notify(text, "error", { label: "Stop trying", act: () => stop.abort() });
@@ -139,7 +139,7 @@ export class Outbox {
       }
     } finally {
       dismiss?.();
-      if (hasFailed) this.setbacks++;
+      if (hasFailed) this.retriedChanges++;
     }
     if (confirmed?.aborted) return undefined;
     const message = `${title(change)} may have reached the server. If you do the same again, it counts once.`;

@@ -6,7 +6,7 @@
  * @param {Value} blank Stands for a value that is missing or damaged.
  * @returns {Value}
  */
-export function recall(key, blank) {
+export function readStored(key, blank) {
   try {
     return JSON.parse(localStorage.getItem(key) ?? "null") ?? blank;
   } catch {
@@ -19,7 +19,7 @@ export function recall(key, blank) {
  * @param {string} key
  * @param {unknown} value
  */
-export function store(key, value) {
+export function writeStored(key, value) {
   try {
     localStorage.setItem(key, JSON.stringify(value));
     return true;

@@ -4,7 +4,6 @@
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
 /** @typedef {Point & {id: string}} Cell A place at its centre. On a board that wraps, one of its copies. */
 /** @typedef {{line: Point[], beyond?: string}} Side A part of an outline, around the centre, and the place across it. */
-/** @typedef {import("./grid.js").Grid | import("./regions.js").Regions} Board */
 
 /**
  * @param {Point} a

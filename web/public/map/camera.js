@@ -1,6 +1,7 @@
 /** The part of the board that is in view, and how it maps to CSS pixels. */
 
-/** @import { Board, Box, Point } from "./board.js" */
+/** @import { Box, Point } from "./board.js" */
+/** @typedef {import("./grid.js").Grid | import("./regions.js").Regions} Board */
 
 import { clamp, nearestCopy } from "./board.js";
 

@@ -2,15 +2,15 @@
 
 /** @import * as T from "../core/types.js" */
 /** @import { Point } from "./board.js" */
-/** @import { Livery } from "./livery.js" */
-/** @import { Pen } from "./pen.js" */
+/** @import { Context } from "./canvas.js" */
+/** @import { FactionColours } from "./faction-colours.js" */
 /**
- * @typedef {Livery & {id: string, element: string, strength: number, stack: number, cargo: number,
+ * @typedef {FactionColours & {id: string, element: string, strength: number, stack: number, cargo: number,
  *   selected: boolean}} Face
  */
 
 import { clamp } from "./board.js";
-import { NIGHT, PAPER, Sprites, flood, stroke, write } from "./pen.js";
+import { NIGHT, PAPER, Sprites, fillPath, stroke, write } from "./canvas.js";
 
 /** A counter is 36 wide, in a picture with room for what sticks out. */
 const [WIDTH, ROOM] = [36, 56];
@@ -33,12 +33,12 @@ export class Counters {
   #sprites = new Sprites();
 
   /**
-   * @param {Pen} pen
+   * @param {Context} ctx
    * @param {T.Unit[]} units All at one place.
    * @param {Point} centre
-   * @param {{scale: number, rules: T.Rules, selected: Set<string>, colourOf: (faction: string) => Livery}} how
+   * @param {{scale: number, rules: T.Rules, selected: Set<string>, colourOf: (faction: string) => FactionColours}} how
    */
-  draw(pen, units, centre, { scale, rules, selected, colourOf }) {
+  draw(ctx, units, centre, { scale, rules, selected, colourOf }) {
     const groups = [...Map.groupBy(units, (unit) => unit.faction)];
     const width = clamp(scale * (rules.geometry ? 0.72 : 0.52), 20, 58) * (groups.length > 1 ? 0.8 : 1);
     groups.forEach(([faction, group], at) => {
@@ -47,13 +47,13 @@ export class Counters {
       const [top] = group.sort((a, b) => rank(b) - rank(a) || strength(b) - strength(a));
       if (scale < LEAST_SCALE) {
         const [{ colour }, rim] = [colourOf(faction), selected.has(top.id) ? "#ffd75e" : NIGHT];
-        const dot = this.#sprites.get(colour + rim, Math.max(11, scale) * devicePixelRatio, 12, (pen) => {
-          pen.arc(0, 0, 3.8, 0, 2 * Math.PI);
-          stroke(pen, rim, 4.2);
-          stroke(pen, "#fff", 2);
-          flood(pen, colour);
+        const dot = this.#sprites.get(colour + rim, Math.max(11, scale) * devicePixelRatio, 12, (ctx) => {
+          ctx.arc(0, 0, 3.8, 0, 2 * Math.PI);
+          stroke(ctx, rim, 4.2);
+          stroke(ctx, "#fff", 2);
+          fillPath(ctx, colour);
         });
-        return stamp(pen, dot, centre.x + aside * scale * 0.4, centre.y);
+        return stamp(ctx, dot, centre.x + aside * scale * 0.4, centre.y);
       }
       const cargo = group.filter((unit) => unit.aboard).length;
       const face = {
@@ -66,78 +66,78 @@ export class Counters {
         selected: selected.has(top.id),
       };
       const pixels = (width / WIDTH) * ROOM * devicePixelRatio;
-      const sprite = this.#sprites.get(JSON.stringify(face), pixels, ROOM, (pen) => drawCounter(pen, face));
+      const sprite = this.#sprites.get(JSON.stringify(face), pixels, ROOM, (ctx) => drawCounter(ctx, face));
       const x = centre.x + aside * Math.min(width, (scale * 1.2) / groups.length);
       const y = centre.y + (rules.geometry ? scale * 0.16 : width * 0.32);
-      stamp(pen, sprite, x, y);
+      stamp(ctx, sprite, x, y);
     });
   }
 }
 
 /**
  * Centres a picture on whole pixels of the screen, so that it stays sharp.
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {HTMLCanvasElement} sprite
  * @param {number} x
  * @param {number} y
  */
-function stamp(pen, sprite, x, y) {
+function stamp(ctx, sprite, x, y) {
   const corner = (/** @type {number} */ middle) =>
     Math.round(middle * devicePixelRatio - sprite.width / 2) / devicePixelRatio;
-  pen.drawImage(sprite, corner(x), corner(y), sprite.width / devicePixelRatio, sprite.width / devicePixelRatio);
+  ctx.drawImage(sprite, corner(x), corner(y), sprite.width / devicePixelRatio, sprite.width / devicePixelRatio);
 }
 
 /**
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {Face} face
  */
-export function drawCounter(pen, { colour, ink, id, element, strength, stack, cargo, selected }) {
+export function drawCounter(ctx, { colour, ink, id, element, strength, stack, cargo, selected }) {
   const card = (/** @type {number} */ shift) => {
-    pen.beginPath();
-    pen.roundRect(-18 + shift, -14 - shift, WIDTH, 28, 4);
+    ctx.beginPath();
+    ctx.roundRect(-18 + shift, -14 - shift, WIDTH, 28, 4);
   };
   card(0);
-  pen.save();
-  Object.assign(pen, { shadowColor: "#000a", shadowBlur: 4, shadowOffsetY: 2 });
-  flood(pen, colour);
-  pen.restore();
+  ctx.save();
+  Object.assign(ctx, { shadowColor: "#000a", shadowBlur: 4, shadowOffsetY: 2 });
+  fillPath(ctx, colour);
+  ctx.restore();
   for (let behind = clamp(stack - 1, 0, 2); behind >= 0; behind--) {
     card(behind * 2.5);
     if (selected && behind === 0) {
-      stroke(pen, NIGHT, 10);
-      stroke(pen, "#ffd75e", 7.5);
+      stroke(ctx, NIGHT, 10);
+      stroke(ctx, "#ffd75e", 7.5);
     }
-    flood(pen, colour);
-    stroke(pen, NIGHT, 1.3);
+    fillPath(ctx, colour);
+    stroke(ctx, NIGHT, 1.3);
   }
-  pen.beginPath();
-  pen.roundRect(-17.3, 2, 34.6, 11.3, [0, 0, 3.3, 3.3]);
-  flood(pen, PAPER);
-  write(pen, compact.format(strength), { x: 0, y: 7.7 }, { size: 11, colour: NIGHT, most: 30 });
+  ctx.beginPath();
+  ctx.roundRect(-17.3, 2, 34.6, 11.3, [0, 0, 3.3, 3.3]);
+  fillPath(ctx, PAPER);
+  write(ctx, compact.format(strength), { x: 0, y: 7.7 }, { size: 11, colour: NIGHT, most: 30 });
   const letters = [...id];
   const name = letters.length > 6 ? `${letters.slice(0, 5).join("")}…` : id;
-  write(pen, name, { x: 6, y: -5.8 }, { size: id.length > 2 ? 10 : 12.5, colour: ink, most: 21 });
-  pen.save();
-  pen.translate(-10.5, -5.8);
-  pen.scale(0.9, 0.9);
-  pen.fill(new Path2D(EMBLEMS.find(([subjects]) => subjects.test(element))?.[1]));
-  pen.restore();
+  write(ctx, name, { x: 6, y: -5.8 }, { size: id.length > 2 ? 10 : 12.5, colour: ink, most: 21 });
+  ctx.save();
+  ctx.translate(-10.5, -5.8);
+  ctx.scale(0.9, 0.9);
+  ctx.fill(new Path2D(EMBLEMS.find(([subjects]) => subjects.test(element))?.[1]));
+  ctx.restore();
 
-  if (stack > 1) badge(pen, stack, { x: 19, y: 10 }, 7, [NIGHT, "#fff"]);
-  if (cargo > 0) badge(pen, cargo, { x: -19, y: 10 }, 1, ["#e6b450", NIGHT]);
+  if (stack > 1) badge(ctx, stack, { x: 19, y: 10 }, 7, [NIGHT, "#fff"]);
+  if (cargo > 0) badge(ctx, cargo, { x: -19, y: 10 }, 1, ["#e6b450", NIGHT]);
 }
 
 /**
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {number} count
  * @param {Point} at
  * @param {number} rounding
  * @param {[string, string]} colours Its ground and its ink.
  */
-function badge(pen, count, at, rounding, [ground, ink]) {
-  pen.beginPath();
-  pen.roundRect(at.x - 6.5, at.y - 6.5, 13, 13, rounding);
-  flood(pen, ground);
-  stroke(pen, ink, 1);
-  write(pen, String(count), at, { size: 10, colour: ink, most: 11 });
+function badge(ctx, count, at, rounding, [ground, ink]) {
+  ctx.beginPath();
+  ctx.roundRect(at.x - 6.5, at.y - 6.5, 13, 13, rounding);
+  fillPath(ctx, ground);
+  stroke(ctx, ink, 1);
+  write(ctx, String(count), at, { size: 10, colour: ink, most: 11 });
 }

@@ -2,7 +2,7 @@
 
 /** @import { Point } from "./board.js" */
 /**
- * @typedef {object} Hands
+ * @typedef {object} Handlers
  * @property {(at: Point, touch: boolean) => void} tap
  * @property {(at: Point | undefined) => void} hover
  * @property {(by: Point) => void} pan
@@ -17,9 +17,9 @@ const SLACK = 7;
 
 /**
  * @param {HTMLElement} surface
- * @param {Hands} hands
+ * @param {Handlers} handlers
  */
-export function watchGestures(surface, hands) {
+export function watchGestures(surface, handlers) {
   /** @type {Map<number, Point>} */
   const pressed = new Map();
   let isDrag = false;
@@ -33,7 +33,7 @@ export function watchGestures(surface, hands) {
     const wasPressed = pressed.delete(event.pointerId);
     if (pressed.size === 0) surface.classList.remove("dragged");
     const isTap = wasPressed && !isDrag && event.type === "pointerup" && event.button === 0;
-    if (isTap) hands.tap(pointOf(event), event.pointerType === "touch");
+    if (isTap) handlers.tap(pointOf(event), event.pointerType === "touch");
   };
 
   surface.addEventListener("pointerdown", (event) => {
@@ -44,22 +44,22 @@ export function watchGestures(surface, hands) {
   });
   surface.addEventListener("pointermove", (event) => {
     const [from, to] = [pressed.get(event.pointerId), pointOf(event)];
-    if (!from) return hands.hover(to);
+    if (!from) return handlers.hover(to);
     isDrag ||= distance(from, to) > SLACK;
     if (!isDrag) return;
     surface.classList.add("dragged");
     pressed.set(event.pointerId, to);
-    hands.pan({ x: (to.x - from.x) / pressed.size, y: (to.y - from.y) / pressed.size });
+    handlers.pan({ x: (to.x - from.x) / pressed.size, y: (to.y - from.y) / pressed.size });
     const other = [...pressed.values()].find((point) => point !== to);
     if (other)
-      hands.zoom(Math.max(1, distance(to, other)) / Math.max(1, distance(from, other)), between(to, other, 0.5));
+      handlers.zoom(Math.max(1, distance(to, other)) / Math.max(1, distance(from, other)), between(to, other, 0.5));
   });
   surface.addEventListener("pointerup", release);
   surface.addEventListener("pointercancel", release);
-  surface.addEventListener("pointerleave", (event) => event.pointerType === "touch" || hands.hover(undefined));
+  surface.addEventListener("pointerleave", (event) => event.pointerType === "touch" || handlers.hover(undefined));
   surface.addEventListener("contextmenu", (event) => {
     event.preventDefault();
-    hands.cancel();
+    handlers.cancel();
   });
   surface.addEventListener(
     "wheel",
@@ -67,7 +67,7 @@ export function watchGestures(surface, hands) {
       event.preventDefault();
       // A pinch on a touchpad comes as small turns of the wheel with Ctrl held.
       const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 5 : 1);
-      hands.zoom(Math.exp(-clamp(pixels, -200, 200) / 500), pointOf(event));
+      handlers.zoom(Math.exp(-clamp(pixels, -200, 200) / 500), pointOf(event));
     },
     { passive: false },
   );

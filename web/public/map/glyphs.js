@@ -1,12 +1,12 @@
 /** Little pictures of terrain, each around the origin in a cell 40 across. A word gets the first that it suggests. */
 
 /** @import * as T from "../core/types.js" */
-/** @import { Pen } from "./pen.js" */
+/** @import { Context } from "./canvas.js" */
 /** @typedef {{path: string, fill?: string, line?: string, width?: number}} Part */
 /** @typedef {{subjects: RegExp, parts: Part[], built?: boolean}} Glyph What is built stands over roads. */
 
-import { INK } from "./livery.js";
-import { PAPER, write } from "./pen.js";
+import { PAPER, write } from "./canvas.js";
+import { INK } from "./faction-colours.js";
 
 const ROOF = "#b5533c";
 const STONE = "#d9d5cc";
@@ -127,16 +127,16 @@ export const isRoad = ({ word }) => /road/.test(word);
 export const isWater = ({ word }) => /sea|ocean|lake|water|coast/.test(word);
 
 /**
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {T.Terrain} terrain
  */
-export function drawGlyph(pen, { word, symbol }) {
+export function drawGlyph(ctx, { word, symbol }) {
   const glyph = glyphOf(word);
-  if (!glyph) return write(pen, symbol, { x: 0, y: -2 }, { size: 16, colour: INK, halo: "#fff8" });
+  if (!glyph) return write(ctx, symbol, { x: 0, y: -2 }, { size: 16, colour: INK, halo: "#fff8" });
   for (const { path, fill, line, width = 1 } of glyph.parts) {
     const outline = new Path2D(path);
-    Object.assign(pen, { fillStyle: fill, strokeStyle: line, lineWidth: width });
-    if (fill) pen.fill(outline);
-    if (line) pen.stroke(outline);
+    Object.assign(ctx, { fillStyle: fill, strokeStyle: line, lineWidth: width });
+    if (fill) ctx.fill(outline);
+    if (line) ctx.stroke(outline);
   }
 }

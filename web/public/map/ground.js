@@ -1,17 +1,18 @@
 /** Paints what seldom changes: terrain, shores, rivers, roads, borders and fog. */
 
 /** @import * as T from "../core/types.js" */
-/** @import { Board, Box, Cell } from "./board.js" */
-/** @import { Livery } from "./livery.js" */
-/** @import { Look, Looks } from "./looks.js" */
-/** @import { Pen } from "./pen.js" */
-/** @typedef {{board: Board, scene: T.Scene, looks: Looks, colourOf: (faction: string) => Livery}} Subject */
-/** @typedef {Cell & {place: T.Place, look: Look}} Known */
+/** @import { Box, Cell } from "./board.js" */
+/** @import { Board } from "./camera.js" */
+/** @import { Context } from "./canvas.js" */
+/** @import { FactionColours } from "./faction-colours.js" */
+/** @import { TerrainStyle, TerrainStyles } from "./terrain-styles.js" */
+/** @typedef {{board: Board, scene: T.Scene, styles: TerrainStyles, colourOf: (id: string) => FactionColours}} Subject */
+/** @typedef {Cell & {place: T.Place, style: TerrainStyle}} Known */
 
 import { between, distance, nearestCopy } from "./board.js";
-import { HAZE, UNKNOWN } from "./looks.js";
-import { PAPER, flood, shape, stroke, trace } from "./pen.js";
+import { PAPER, fillPath, shape, stroke, trace } from "./canvas.js";
 import { Regions } from "./regions.js";
+import { FOG, UNKNOWN } from "./terrain-styles.js";
 
 /** With fewer pixels to a place than this, only colours and roads are drawn. */
 const LEAST_DETAIL = 17;
@@ -38,56 +39,56 @@ export const LINES = /** @satisfies {Record<string, [string, number, number[]?][
 
 /**
  * Strokes the path.
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {[string, number, number[]?][]} line
  */
-export function strokeAs(pen, line) {
-  line.forEach(([colour, width, dashes]) => stroke(pen, colour, width, dashes));
+export function strokeAs(ctx, line) {
+  line.forEach(([colour, width, dashes]) => stroke(ctx, colour, width, dashes));
 }
 
 /**
- * @param {Pen} pen Set to draw in the board's units.
+ * @param {Context} ctx Set to draw in the board's units.
  * @param {Subject} subject
  * @param {Box} box
  * @param {number} scale CSS pixels to a place.
  */
-export function paintGround(pen, subject, box, scale) {
-  const { board, scene, looks } = subject;
+export function paintGround(ctx, subject, box, scale) {
+  const { board, scene, styles } = subject;
   const [isClose, isRegions] = [scale >= LEAST_DETAIL, board instanceof Regions];
   const cells = board.cellsIn(box);
   /** @type {Known[]} */
   const known = [];
   for (const cell of cells) {
     const place = scene.places.get(cell.id);
-    const look = place && looks.of(place.terrain);
-    if (place && look) known.push({ ...cell, place, look });
+    const style = place && styles.of(place.terrain);
+    if (place && style) known.push({ ...cell, place, style });
     // A little too large, so that no seam shows between neighbours.
-    shape(pen, board.outline(cell.id), cell, 1 + 1 / scale);
-    flood(pen, look ? look.shades[scatter(cell.id) % look.shades.length] : UNKNOWN);
+    shape(ctx, board.outline(cell.id), cell, 1 + 1 / scale);
+    fillPath(ctx, style ? style.shades[scatter(cell.id) % style.shades.length] : UNKNOWN);
   }
   if (isClose) {
     for (const cell of cells) {
-      shape(pen, board.outline(cell.id), cell, 1);
-      stroke(pen, scene.places.has(cell.id) ? (isRegions ? "#2e2a2550" : "#2e2a251c") : "#ffffff0b", 1 / scale);
+      shape(ctx, board.outline(cell.id), cell, 1);
+      stroke(ctx, scene.places.has(cell.id) ? (isRegions ? "#2e2a2550" : "#2e2a251c") : "#ffffff0b", 1 / scale);
     }
-    paintShores(pen, subject, known);
+    paintShores(ctx, subject, known);
   }
-  known.forEach((cell) => paintOwner(pen, subject, cell, isClose));
+  known.forEach((cell) => paintOwner(ctx, subject, cell, isClose));
   const glyphs = (/** @type {boolean} */ built) => {
     // In a region it stands beside the counter, under the name.
     const [size, right, down] = isRegions ? [0.42, -0.38, 0.17] : [1, 0, 0];
-    for (const { x, y, look } of isClose ? known.filter(({ look }) => look.built === built) : []) {
-      const sprite = looks.sprite(look, size * pen.getTransform().a);
-      pen.drawImage(sprite, x - size / 2 + right, y - size / 2 + down, size, size);
+    for (const { x, y, style } of isClose ? known.filter(({ style }) => style.built === built) : []) {
+      const sprite = styles.sprite(style, size * ctx.getTransform().a);
+      ctx.drawImage(sprite, x - size / 2 + right, y - size / 2 + down, size, size);
     }
   };
   glyphs(false);
-  paintWays(pen, subject, known);
-  if (board instanceof Regions) paintPassages(pen, board, known);
+  paintWays(ctx, subject, known);
+  if (board instanceof Regions) paintPassages(ctx, board, known);
   glyphs(true);
-  pen.beginPath();
-  known.forEach((cell) => cell.place.seen || trace(pen, board.outline(cell.id), cell));
-  flood(pen, HAZE);
+  ctx.beginPath();
+  known.forEach((cell) => cell.place.seen || trace(ctx, board.outline(cell.id), cell));
+  fillPath(ctx, FOG);
 }
 
 /** A number that differs from place to place without a pattern. @param {string} id */
@@ -99,107 +100,107 @@ function scatter(id) {
 
 /**
  * Adds to the path the sides of a cell that pass a test.
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {Board} board
  * @param {Cell} cell
  * @param {(beyond: string) => unknown} test Given an empty id at the board's edge.
  */
-function traceSides(pen, board, cell, test) {
-  board.sides(cell.id).forEach(({ line, beyond = "" }) => test(beyond) && trace(pen, line, cell));
+function traceSides(ctx, board, cell, test) {
+  board.sides(cell.id).forEach(({ line, beyond = "" }) => test(beyond) && trace(ctx, line, cell));
 }
 
 /**
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {Subject} subject
  * @param {Known[]} known
  */
-function paintShores(pen, { board, scene, looks }, known) {
-  const isLand = (/** @type {string} */ id) => scene.places.has(id) && !looks.of(scene.places.get(id)?.terrain).water;
+function paintShores(ctx, { board, scene, styles }, known) {
+  const isLand = (/** @type {string} */ id) => scene.places.has(id) && !styles.of(scene.places.get(id)?.terrain).water;
   for (const cell of known) {
-    if (!cell.look.water || !board.sides(cell.id).some(({ beyond }) => beyond && isLand(beyond))) continue;
-    pen.save();
-    shape(pen, board.outline(cell.id), cell, 1.02);
-    pen.clip();
-    pen.beginPath();
-    traceSides(pen, board, cell, isLand);
-    stroke(pen, "#ffffff26", 0.4);
-    stroke(pen, "#ffffff40", 0.22);
-    stroke(pen, "#efe3b8", 0.1);
-    pen.restore();
+    if (!cell.style.water || !board.sides(cell.id).some(({ beyond }) => beyond && isLand(beyond))) continue;
+    ctx.save();
+    shape(ctx, board.outline(cell.id), cell, 1.02);
+    ctx.clip();
+    ctx.beginPath();
+    traceSides(ctx, board, cell, isLand);
+    stroke(ctx, "#ffffff26", 0.4);
+    stroke(ctx, "#ffffff40", 0.22);
+    stroke(ctx, "#efe3b8", 0.1);
+    ctx.restore();
   }
 }
 
 /**
  * A wash of the owner's colour, and a band of it inside the frontier.
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {Subject} subject
  * @param {Known} cell
  * @param {boolean} isClose
  */
-function paintOwner(pen, { board, scene, colourOf }, cell, isClose) {
+function paintOwner(ctx, { board, scene, colourOf }, cell, isClose) {
   const { owner } = cell.place;
   if (!owner) return;
   const { colour } = colourOf(owner);
-  shape(pen, board.outline(cell.id), cell, 1);
-  if (!isClose || !cell.look.water) flood(pen, colour + (!isClose ? "80" : board instanceof Regions ? "55" : "16"));
+  shape(ctx, board.outline(cell.id), cell, 1);
+  if (!isClose || !cell.style.water) fillPath(ctx, colour + (!isClose ? "80" : board instanceof Regions ? "55" : "16"));
   if (!isClose) return;
-  pen.save();
-  pen.clip();
-  pen.beginPath();
-  traceSides(pen, board, cell, (beyond) => scene.places.get(beyond)?.owner !== owner);
-  stroke(pen, `${colour}40`, 0.26);
-  stroke(pen, colour, 0.11);
-  pen.restore();
+  ctx.save();
+  ctx.clip();
+  ctx.beginPath();
+  traceSides(ctx, board, cell, (beyond) => scene.places.get(beyond)?.owner !== owner);
+  stroke(ctx, `${colour}40`, 0.26);
+  stroke(ctx, colour, 0.11);
+  ctx.restore();
 }
 
 /**
  * Rivers run along sides, and roads from centre to centre.
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {Subject} subject
  * @param {Known[]} known
  */
-function paintWays(pen, { board, scene, looks }, known) {
+function paintWays(ctx, { board, scene, styles }, known) {
   const takesRoad = (/** @type {string} */ id) => {
-    const { paved, built } = looks.of(scene.places.get(id)?.terrain);
+    const { paved, built } = styles.of(scene.places.get(id)?.terrain);
     return paved || built;
   };
-  pen.beginPath();
-  known.forEach((cell) => cell.place.rivers && traceSides(pen, board, cell, (id) => cell.place.rivers?.includes(id)));
-  strokeAs(pen, LINES.river);
-  pen.beginPath();
+  ctx.beginPath();
+  known.forEach((cell) => cell.place.rivers && traceSides(ctx, board, cell, (id) => cell.place.rivers?.includes(id)));
+  strokeAs(ctx, LINES.river);
+  ctx.beginPath();
   for (const cell of known) {
-    const paved = cell.look.paved && !(board instanceof Regions) ? board.pavedFrom(cell.id, takesRoad) : [];
+    const paved = cell.style.paved && !(board instanceof Regions) ? board.pavedFrom(cell.id, takesRoad) : [];
     for (const id of [...(cell.place.roads ?? []), ...paved]) {
       const to = board.pointOf(id);
-      if (to) trace(pen, [cell, nearestCopy(to, cell, board.period)]);
+      if (to) trace(ctx, [cell, nearestCopy(to, cell, board.period)]);
     }
   }
-  strokeAs(pen, LINES.road);
+  strokeAs(ctx, LINES.road);
 }
 
 /**
  * Where the regions' shapes would mislead: a barrier between two that touch but do not border,
  * and a link between two that border but do not touch.
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {Regions} board
  * @param {Known[]} known
  */
-function paintPassages(pen, board, known) {
-  pen.beginPath();
-  known.forEach((cell) => traceSides(pen, board, cell, (id) => id > cell.id && !board.neighbour(cell.id, id)));
-  strokeAs(pen, LINES.barrier);
+function paintPassages(ctx, board, known) {
+  ctx.beginPath();
+  known.forEach((cell) => traceSides(ctx, board, cell, (id) => id > cell.id && !board.neighbour(cell.id, id)));
+  strokeAs(ctx, LINES.barrier);
   for (const { from, to } of board.links) {
     const clear = Math.min(0.45 / distance(from, to), 0.35);
     const [start, end, middle] = [between(from, to, clear), between(to, from, clear), between(from, to, 0.5)];
-    pen.beginPath();
-    pen.moveTo(start.x, start.y);
-    pen.quadraticCurveTo(middle.x + (to.y - from.y) / 8, middle.y - (to.x - from.x) / 8, end.x, end.y);
-    strokeAs(pen, LINES.link);
+    ctx.beginPath();
+    ctx.moveTo(start.x, start.y);
+    ctx.quadraticCurveTo(middle.x + (to.y - from.y) / 8, middle.y - (to.x - from.x) / 8, end.x, end.y);
+    strokeAs(ctx, LINES.link);
     for (const { x, y } of [start, end]) {
-      pen.beginPath();
-      pen.arc(x, y, 0.04, 0, 2 * Math.PI);
-      flood(pen, PAPER);
-      stroke(pen, "#2e2a25", 0.02);
+      ctx.beginPath();
+      ctx.arc(x, y, 0.04, 0, 2 * Math.PI);
+      fillPath(ctx, PAPER);
+      stroke(ctx, "#2e2a25", 0.02);
     }
   }
 }

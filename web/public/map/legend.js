@@ -1,30 +1,30 @@
-/** The key to the map, drawn by the same hands as the map. */
+/** The key to the map, drawn by the same code as the map. */
 
 /** @import * as T from "../core/types.js" */
+/** @import { Context } from "./canvas.js" */
 /** @import { Subject } from "./ground.js" */
-/** @import { Pen } from "./pen.js" */
 
 import { h } from "../core/dom.js";
+import { newCanvas } from "./canvas.js";
 import { drawCounter } from "./counters.js";
+import { NO_FACTION } from "./faction-colours.js";
 import { drawGlyph, isBuilt, isRoad } from "./glyphs.js";
 import { LINES, strokeAs } from "./ground.js";
-import { NO_LIVERY } from "./livery.js";
-import { HAZE, UNKNOWN } from "./looks.js";
-import { sheet } from "./pen.js";
+import { FOG, UNKNOWN } from "./terrain-styles.js";
 
 const LAND = "#c9d79a";
 
 /**
  * @param {string} text
  * @param {string[]} colours Laid one over another.
- * @param {(pen: Pen) => void} [paint] Draws around the origin, 40 across.
+ * @param {(ctx: Context) => void} [paint] Draws around the origin, 40 across.
  */
 function entry(text, colours, paint) {
-  const pen = sheet(60, 60);
-  pen.setTransform(1.5, 0, 0, 1.5, 30, 30);
-  for (const colour of colours) Object.assign(pen, { fillStyle: colour }).fillRect(-20, -20, 40, 40);
-  paint?.(pen);
-  return h("li", {}, pen.canvas, text);
+  const ctx = newCanvas(60, 60);
+  ctx.setTransform(1.5, 0, 0, 1.5, 30, 30);
+  for (const colour of colours) Object.assign(ctx, { fillStyle: colour }).fillRect(-20, -20, 40, 40);
+  paint?.(ctx);
+  return h("li", {}, ctx.canvas, text);
 }
 
 /**
@@ -32,11 +32,11 @@ function entry(text, colours, paint) {
  * @param {keyof typeof LINES} line
  */
 function lineEntry(text, line) {
-  return entry(text, [LAND], (pen) => {
-    pen.scale(70, 70);
-    pen.moveTo(-0.3, 0.15);
-    pen.lineTo(0.3, -0.15);
-    strokeAs(pen, LINES[line]);
+  return entry(text, [LAND], (ctx) => {
+    ctx.scale(70, 70);
+    ctx.moveTo(-0.3, 0.15);
+    ctx.lineTo(0.3, -0.15);
+    strokeAs(ctx, LINES[line]);
   });
 }
 
@@ -45,10 +45,10 @@ function lineEntry(text, line) {
  * @param {Partial<import("./counters.js").Face>} face
  */
 function counterEntry(text, face) {
-  const plain = { ...NO_LIVERY, id: "7", element: "", strength: 12, stack: 1, cargo: 0, selected: false };
-  return entry(text, [], (pen) => {
-    pen.scale(0.76, 0.76);
-    drawCounter(pen, { ...plain, ...face });
+  const plain = { ...NO_FACTION, id: "7", element: "", strength: 12, stack: 1, cargo: 0, selected: false };
+  return entry(text, [], (ctx) => {
+    ctx.scale(0.76, 0.76);
+    drawCounter(ctx, { ...plain, ...face });
   });
 }
 
@@ -65,12 +65,12 @@ export function legend({ scene, colourOf }, rules) {
   const sections = {
     Terrain: terrain
       .filter((kind) => !isRoad(kind))
-      .map((kind) => entry(kind.word, [isBuilt(kind) ? LAND : kind.colour], (pen) => drawGlyph(pen, kind))),
+      .map((kind) => entry(kind.word, [isBuilt(kind) ? LAND : kind.colour], (ctx) => drawGlyph(ctx, kind))),
     Signs: [
       lineEntry("road", "road"),
       lineEntry("river", "river"),
       ...(rules.geometry ? [] : [lineEntry("these two border", "link"), lineEntry("no way across", "barrier")]),
-      entry("remembered", [LAND, HAZE]),
+      entry("remembered", [LAND, FOG]),
       entry("unknown", [UNKNOWN]),
     ],
     Factions: [...scene.factions.values()].map(({ id, name }) => entry(name || id, [colourOf(id).colour])),

@@ -2,13 +2,13 @@
 
 /** @import { Box, Point } from "./board.js" */
 /** @import { Camera } from "./camera.js" */
+/** @import { Context } from "./canvas.js" */
 /** @import { Subject } from "./ground.js" */
-/** @import { Pen } from "./pen.js" */
 /** @typedef {{canvas: HTMLCanvasElement, box: Box, stale: boolean}} Tile */
 
 import { grown, holds, nearestCopy } from "./board.js";
+import { newCanvas } from "./canvas.js";
 import { paintGround } from "./ground.js";
-import { sheet } from "./pen.js";
 
 /** In the screen's own pixels. */
 const SIDE = 320;
@@ -26,7 +26,7 @@ export class Tiles {
    * Has tiles painted again. Until then they show as they were.
    * @param {{points: Point[], period: Point}} [near] Only those near these points.
    */
-  spoil(near) {
+  invalidate(near) {
     for (const tile of this.#tiles.values()) {
       const box = grown(tile.box, 3);
       const middle = { x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 };
@@ -36,11 +36,11 @@ export class Tiles {
 
   /**
    * Gives whether all that is in view has been painted.
-   * @param {Pen} pen Set to draw in the screen's own pixels.
+   * @param {Context} ctx Set to draw in the screen's own pixels.
    * @param {Camera} camera
    * @param {Subject} subject
    */
-  draw(pen, camera, subject) {
+  draw(ctx, camera, subject) {
     const density = camera.scale * devicePixelRatio;
     if (density !== this.#density) [this.#tiles, this.#density] = [new Map(), density];
     const [view, span, deadline] = [camera.box, SIDE / density, performance.now() + BUDGET];
@@ -63,7 +63,7 @@ export class Tiles {
     const [left, top] = [Math.round(view.left * density), Math.round(view.top * density)];
     for (const { canvas, box } of [...(isWhole ? [] : this.#backdrop), ...shown.values()]) {
       const side = Math.round((box.right - box.left) * density);
-      pen.drawImage(canvas, Math.round(box.left * density) - left, Math.round(box.top * density) - top, side, side);
+      ctx.drawImage(canvas, Math.round(box.left * density) - left, Math.round(box.top * density) - top, side, side);
     }
     if (isWhole) this.#backdrop = [...shown.values()];
     if (this.#tiles.size > 3 * shown.size + 16) this.#tiles = shown;
@@ -76,11 +76,11 @@ export class Tiles {
    * @param {number} scale
    */
   #paint(subject, box, scale) {
-    const [pen, density] = [sheet(SIDE, SIDE), this.#density];
-    pen.setTransform(density, 0, 0, density, -box.left * density, -box.top * density);
-    paintGround(pen, subject, box, scale);
+    const [ctx, density] = [newCanvas(SIDE, SIDE), this.#density];
+    ctx.setTransform(density, 0, 0, density, -box.left * density, -box.top * density);
+    paintGround(ctx, subject, box, scale);
     // A canvas may put off its work until it is read, and so escape the budget.
-    sheet(1, 1).drawImage(pen.canvas, 0, 0);
-    return { canvas: pen.canvas, box, stale: false };
+    newCanvas(1, 1).drawImage(ctx.canvas, 0, 0);
+    return { canvas: ctx.canvas, box, stale: false };
   }
 }

@@ -2,34 +2,23 @@
 
 /** @import { Game } from "../core/game.js" */
 /** @import * as T from "../core/types.js" */
-/** @import { Board, Point } from "./board.js" */
+/** @import { Point } from "./board.js" */
+/** @import { Board } from "./camera.js" */
+/** @import { Layer } from "./marks.js" */
 
 import { fill, h } from "../core/dom.js";
-import { Signals } from "../core/signals.js";
+import { Emitter } from "../core/emitter.js";
 import { grown, holds } from "./board.js";
 import { Camera } from "./camera.js";
 import { describe } from "./describe.js";
+import { NO_FACTION, factionColours } from "./faction-colours.js";
 import { fit, forces } from "./fit.js";
 import { watchGestures } from "./gestures.js";
 import { Grid } from "./grid.js";
 import { legend } from "./legend.js";
-import { NO_LIVERY, liveries } from "./livery.js";
-import { Looks } from "./looks.js";
 import { Painter } from "./painter.js";
 import { Regions } from "./regions.js";
-
-/**
- * What a part of the page draws on the map. The maps are by place, and give CSS colours or text.
- * @typedef {object} Layer
- * @property {Map<string, string>} [tints] Laid over the terrain as they are, so best translucent.
- * @property {Map<string, string>} [labels]
- * @property {Map<string, string>} [outlines]
- * @property {Map<string, string>} [hatches]
- * @property {{places: string[], colour: string, dashed?: boolean}[]} [arrows]
- * @property {string[]} [battles]
- * @property {Set<string>} [units] Ringed as selected.
- * @property {boolean} [hideUnits]
- */
+import { TerrainStyles } from "./terrain-styles.js";
 
 /**
  * @typedef {object} Events
@@ -49,13 +38,13 @@ const ARROWS = {
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 120;
 
-/** @extends {Signals<Events>} */
-export class MapView extends Signals {
+/** @extends {Emitter<Events>} */
+export class MapView extends Emitter {
   #game;
   #closed;
   #camera;
-  #looks;
-  #liveries;
+  #styles;
+  #factionColours;
   #painter = new Painter();
   /** @type {Map<string, Layer>} */
   #layers = new Map();
@@ -93,9 +82,9 @@ export class MapView extends Signals {
     this.#closed = closed;
     const { board, geometry, terrain } = game.rules;
     this.#camera = new Camera(geometry ? new Grid(board, geometry) : new Regions([]));
-    this.#looks = new Looks(terrain);
-    this.#liveries = liveries([...game.factions.keys()]);
-    this.#survey(game.places.values());
+    this.#styles = new TerrainStyles(terrain);
+    this.#factionColours = factionColours([...game.factions.keys()]);
+    this.#layOutTerritories(game.places.values());
 
     /** @type {(label: string, sign: string, onclick: () => void) => HTMLElement} */
     const button = (label, sign, onclick) =>
@@ -207,16 +196,16 @@ export class MapView extends Signals {
   show(scene) {
     if (!scene && !this.#shown) return;
     this.#shown = scene && { scene, stacks: Map.groupBy(scene.units.values(), (unit) => unit.at) };
-    this.#survey(this.#scene.places.values());
-    this.#painter.tiles.spoil();
+    this.#layOutTerritories(this.#scene.places.values());
+    this.#painter.tiles.invalidate();
     this.#worldChanged();
   }
 
   /** @param {string} faction */
   colourOf(faction) {
     // Another listener may hear of a new faction before this map does.
-    if (!this.#liveries.has(faction)) this.#liveries = liveries([...this.#game.factions.keys()]);
-    return this.#liveries.get(faction) ?? NO_LIVERY;
+    if (!this.#factionColours.has(faction)) this.#factionColours = factionColours([...this.#game.factions.keys()]);
+    return this.#factionColours.get(faction) ?? NO_FACTION;
   }
 
   /**
@@ -248,7 +237,7 @@ export class MapView extends Signals {
   }
 
   get #subject() {
-    return { board: this.#board, scene: this.#scene, looks: this.#looks, colourOf: this.colourOf.bind(this) };
+    return { board: this.#board, scene: this.#scene, styles: this.#styles, colourOf: this.colourOf.bind(this) };
   }
 
   /** @param {string} place */
@@ -288,7 +277,7 @@ export class MapView extends Signals {
    * Lays the territories out again if there are new ones, or their borders have changed.
    * @param {Iterable<T.Place>} places
    */
-  #survey(places) {
+  #layOutTerritories(places) {
     if (this.#board instanceof Grid) return;
     const plan = (/** @type {T.Place | undefined} */ place) =>
       place && `${place.territory?.position} ${place.territory?.borders}`;
@@ -296,22 +285,22 @@ export class MapView extends Signals {
     if (changed.length === 0) return;
     changed.forEach((place) => this.#territories.set(place.id, place));
     this.#camera.board = new Regions([...this.#territories.values()]);
-    this.#painter.tiles.spoil();
+    this.#painter.tiles.invalidate();
   }
 
   /** @param {T.Place[]} places */
   #placesChanged(places) {
-    this.#survey(places);
+    this.#layOutTerritories(places);
     const near = { points: places.flatMap(({ id }) => this.#board.pointOf(id) ?? []), period: this.#board.period };
-    this.#painter.tiles.spoil(places.length > 0 && this.#board instanceof Grid ? near : undefined);
+    this.#painter.tiles.invalidate(places.length > 0 && this.#board instanceof Grid ? near : undefined);
     this.#worldChanged();
   }
 
   #worldChanged() {
     const { terrain } = this.#game.rules;
-    if (terrain !== this.#looks.terrain) {
-      this.#looks = new Looks(terrain);
-      this.#painter.tiles.spoil();
+    if (terrain !== this.#styles.terrain) {
+      this.#styles = new TerrainStyles(terrain);
+      this.#painter.tiles.invalidate();
     }
     this.#caption.textContent = this.#describe(this.#hovered);
     this.#fillLegend();

@@ -1,7 +1,7 @@
 /** Who has sent orders for the open turn, and what they are. */
 
-/** @import { Table } from "../core/table.js" */
 /** @import * as T from "../core/types.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { fill, h } from "../core/dom.js";
 import { counted } from "../core/words.js";
@@ -23,7 +23,7 @@ function chip(seat) {
   return h("span", { class: "chip good" }, seat.ready ? "ready" : "submitted");
 }
 
-/** @param {Table} table */
+/** @param {GameUi} ui */
 export function attendance({ game, map }) {
   const [note, list, orders] = [h("span", { class: "muted" }), h("ul", { class: "list" }), h("div")];
   /** @param {T.Seat} seat */

@@ -1,6 +1,6 @@
 /** What has been done to the campaign, the latest first. */
 
-/** @import { Table } from "../core/table.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { h } from "../core/dom.js";
 import { paged } from "./lists.js";
@@ -14,7 +14,7 @@ const lines = ({ time, turn = 0, actor, action, detail }) => [
   h("small", { class: "muted" }, `${actor} · turn ${turn} · ${new Date(time).toLocaleString()}`),
 ];
 
-/** @param {Table} table */
+/** @param {GameUi} ui */
 export function audit({ game }) {
   const content = h("div");
   const part = section("Audit log", {}, content);

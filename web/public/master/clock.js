@@ -1,7 +1,7 @@
 /** The open turn's clock: pausing, extending, and ending the turn. */
 
 /** @import { Game } from "../core/game.js" */
-/** @import { Table } from "../core/table.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { ask, fill, h } from "../core/dom.js";
 import { attempt } from "../core/notices.js";
@@ -18,7 +18,7 @@ const SECONDS = [
 ];
 
 /** @type {Record<string, string>} */
-const STANDINGS = {
+const STATE_TEXTS = {
   CAMPAIGN_STATE_RESOLVING: "The turn is being played.",
   CAMPAIGN_STATE_WAITING: "The turn is waiting for answers.",
   CAMPAIGN_STATE_REVIEW: "The turn is waiting for you to publish it.",
@@ -59,7 +59,7 @@ async function extend(game) {
   await attempt(game.change("CampaignService/ExtendDeadline", { turn, by }));
 }
 
-/** @param {Table} table */
+/** @param {GameUi} ui */
 export function clock({ game }) {
   const content = h("div");
   const part = section("Turn", { open: true }, content);
@@ -81,10 +81,10 @@ export function clock({ game }) {
     part.classList.toggle("urgent", is(/HELD/));
     fill(
       content,
-      heldBecause ? h("p", { class: "bad" }, heldBecause) : STANDINGS[state] && h("p", {}, STANDINGS[state]),
+      heldBecause ? h("p", { class: "bad" }, heldBecause) : STATE_TEXTS[state] && h("p", {}, STATE_TEXTS[state]),
       deadline && h("p", {}, "Deadline: ", h("time", { datetime: deadline }, new Date(deadline).toLocaleString())),
       !deadline && is(/OPEN/) && h("p", { class: "muted" }, "There is no deadline. Settings has the schedule."),
-      notes.map((note) => h("p", { class: "wary" }, note)),
+      notes.map((note) => h("p", { class: "warning" }, note)),
       h("div", { class: "row" }, buttons),
     );
   });

@@ -7,7 +7,7 @@
 import { fill, h } from "../core/dom.js";
 import { sendable } from "./files.js";
 import { factionTicks, field, figure, form, menu, nameBox, tick } from "./forms.js";
-import { pace } from "./settings.js";
+import { scheduleFields } from "./settings.js";
 
 /** @typedef {{id: string, name: string, mode: string, demoFactions?: string[]}} BuiltIn */
 /** @typedef {{label: string, controls: HTMLElement[], request: () => Promise<object>}} Source */
@@ -83,7 +83,7 @@ function uploaded(api) {
  * @param {(created: Created) => Promise<void>} onCreated
  */
 export function creation(api, outbox, games, onCreated) {
-  const [name, turns, details] = [nameBox(), pace(), h("div", { class: "stack" })];
+  const [name, turns, details] = [nameBox(), scheduleFields(), h("div", { class: "stack" })];
   const sources = [demo(games), generated(games), uploaded(api)];
   let source = sources[0];
   const choices = sources.map((one) => {

@@ -1,7 +1,7 @@
 /** Changing the world by lines of edits, which the selected unit or place can start. */
 
-/** @import { Table } from "../core/table.js" */
 /** @import * as T from "../core/types.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { fill, h } from "../core/dom.js";
 import { counted, unitName } from "../core/words.js";
@@ -23,7 +23,7 @@ const KEYS = [
 
 /**
  * The buttons that start a line: each a label, and the text before and after the caret.
- * @param {Table} table
+ * @param {GameUi} ui
  * @returns {[string, string[][]][]} By what they are about.
  */
 function starters({ game, selected }) {
@@ -57,9 +57,9 @@ function starters({ game, selected }) {
   return groups;
 }
 
-/** @param {Table} table */
-export function edit(table) {
-  const { game } = table;
+/** @param {GameUi} ui */
+export function edit(ui) {
+  const { game } = ui;
   const [text, shortcuts, links] = [linesBox("One edit a line"), h("div", { class: "stack" }), h("div")];
   text.required = true;
 
@@ -71,7 +71,7 @@ export function edit(table) {
     text.setSelectionRange(head.length, head.length);
   };
   const offer = () => {
-    const groups = starters(table).map(([legend, lines]) =>
+    const groups = starters(ui).map(([legend, lines]) =>
       h(
         "fieldset",
         { class: "row" },
@@ -82,7 +82,7 @@ export function edit(table) {
     const hint = h("p", { class: "muted" }, "Pick a unit or a place on the map, to start a line about it.");
     fill(shortcuts, groups.length > 0 ? groups : hint);
   };
-  table.on("select", offer);
+  ui.on("select", offer);
   game.on("world", offer);
   offer();
 

@@ -1,6 +1,6 @@
 /** The game master's tab, with what cannot wait at the top, and the host's lobby. */
 
-/** @import { Table } from "../core/table.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { fill } from "../core/dom.js";
 import { attendance } from "./attendance.js";
@@ -19,13 +19,13 @@ export { lobby } from "./lobby.js";
 
 const SECTIONS = [questions, review, clock, attendance, viewAs, seats, rerun, edit, message, settings, audit];
 
-/** @param {Table} table */
-export function mount(table) {
-  if (table.game.faction) return;
-  const panel = table.addTab("campaign", "Campaign");
+/** @param {GameUi} ui */
+export function mount(ui) {
+  if (ui.game.faction) return;
+  const panel = ui.addTab("campaign", "Campaign");
   panel.classList.add("master");
   fill(
     panel,
-    SECTIONS.map((section) => section(table)),
+    SECTIONS.map((section) => section(ui)),
   );
 }

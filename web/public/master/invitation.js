@@ -1,7 +1,7 @@
 /** A seat's link, which can be shown only at the moment when its token is made. */
 
 import { h } from "../core/dom.js";
-import { invitation } from "../core/keyring.js";
+import { invitation } from "../core/links.js";
 import { notify } from "../core/notices.js";
 import { button } from "./forms.js";
 

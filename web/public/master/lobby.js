@@ -5,7 +5,7 @@
 /** @import { Defect } from "./lists.js" */
 
 import { ask, fill, h } from "../core/dom.js";
-import { link } from "../core/keyring.js";
+import { link } from "../core/links.js";
 import { attempt } from "../core/notices.js";
 import { Outbox } from "../core/outbox.js";
 import { plain } from "../core/words.js";
@@ -65,7 +65,7 @@ function welcome(outbox, { name, seats = [], warnings, notes = [] }) {
     h("h2", {}, `${name} has begun`),
     h("p", { class: "muted" }, `${SHOWN_ONCE} You can make a new one under Seats.`),
     h("ul", { class: "list" }, seats.map(row)),
-    notes.map((note) => h("p", { class: "wary" }, note)),
+    notes.map((note) => h("p", { class: "warning" }, note)),
     titled("Warnings", defects(warnings)),
     h("p", {}, h("a", { href: linkTo(name) }, `Open ${name} as game master`)),
   );
@@ -85,7 +85,7 @@ export async function lobby(api) {
   };
   return h(
     "main",
-    { class: "sheet master" },
+    { class: "narrow master" },
     h("header", { class: "row spread" }, h("h1", {}, "Daymarch"), h("a", { href: "#" }, "Your seats")),
     h("h2", {}, "Campaigns"),
     list,

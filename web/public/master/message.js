@@ -1,12 +1,12 @@
 /** Writing to some factions, or to all. */
 
-/** @import { Table } from "../core/table.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { h } from "../core/dom.js";
 import { factionTicks, field, form } from "./forms.js";
 import { section, withFactions } from "./section.js";
 
-/** @param {Table} table */
+/** @param {GameUi} ui */
 export function message({ game }) {
   const [text, to] = [h("textarea", { rows: 3, required: true }), factionTicks("To (everyone, if none is ticked)")];
   withFactions(game, to.offer);

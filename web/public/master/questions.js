@@ -1,22 +1,22 @@
 /** The questions that a turn is waiting on. The game master can answer any of them. */
 
-/** @import { Table } from "../core/table.js" */
 /** @import * as T from "../core/types.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { h } from "../core/dom.js";
-import { unasked } from "../core/guard.js";
+import { backgroundRedraw } from "../core/misclicks.js";
 import { form } from "./forms.js";
 import { live, section } from "./section.js";
 import { battleSheet } from "./sheet.js";
 
 /**
- * @param {Table} table
+ * @param {GameUi} ui
  * @param {T.Question} question
  * @param {(question: string, answer: string | undefined) => Promise<void>} send
  */
-function card(table, { id, faction, text, choices = [], sheet }, send) {
-  const { game } = table;
-  const result = sheet && !faction ? battleSheet(table, sheet, text) : undefined;
+function card(ui, { id, faction, text, choices = [], sheet }, send) {
+  const { game } = ui;
+  const result = sheet && !faction ? battleSheet(ui, sheet, text) : undefined;
   // A choice needs nothing from the sheet, so it does not wait for the sheet to be filled in.
   const buttons = choices.map((value) =>
     h(
@@ -35,9 +35,9 @@ function card(table, { id, faction, text, choices = [], sheet }, send) {
   return answering;
 }
 
-/** @param {Table} table */
-export function questions(table) {
-  const { game } = table;
+/** @param {GameUi} ui */
+export function questions(ui) {
+  const { game } = ui;
   const [note, list] = [h("span", { class: "muted" }), h("div")];
   const part = section("Questions", { open: true, urgent: true, note }, list);
   /**
@@ -52,14 +52,14 @@ export function questions(table) {
   async function send(question, answer) {
     trying++;
     await game.change("TurnService/AnswerQuestion", { question, answer }).finally(() => trying--);
-    unasked(draw);
+    backgroundRedraw(draw);
   }
 
   function draw() {
     const open = new Map(game.questions.map((question) => [JSON.stringify(question), question]));
     if (open.size === 0 && (trying > 0 || game.status.state === "CAMPAIGN_STATE_RESOLVING") && cards.size > 0) return;
     for (const [key, question] of open) {
-      if (!cards.has(key)) cards.set(key, list.appendChild(card(table, question, send)));
+      if (!cards.has(key)) cards.set(key, list.appendChild(card(ui, question, send)));
     }
     for (const [key, element] of cards) element.hidden = !open.has(key);
     part.hidden = open.size === 0;

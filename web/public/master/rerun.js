@@ -1,7 +1,7 @@
 /** Playing the last turn again with mended orders, once its difference has been seen. */
 
-/** @import { Table } from "../core/table.js" */
 /** @import * as T from "../core/types.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { h } from "../core/dom.js";
 import { changes } from "./changes.js";
@@ -12,7 +12,7 @@ import { isOver, live, section } from "./section.js";
 const UNSETTLED =
   "This is not the result: the re-run will wait for answers, and the trial has used stand-ins for them.";
 
-/** @param {Table} table */
+/** @param {GameUi} ui */
 export function rerun({ game }) {
   const [text, amend, askAgain] = [linesBox("faction ID\nORDER\nORDER"), checkbox(), checkbox()];
   const [about, run] = [h("p", { class: "muted" }), h("button", { class: "primary", value: "run" }, "Re-run")];

@@ -1,7 +1,7 @@
 /** A turn that has been played and held back: what it did, and publishing or discarding it. */
 
 /** @import { Game } from "../core/game.js" */
-/** @import { Table } from "../core/table.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { ask, fill, h } from "../core/dom.js";
 import { attempt } from "../core/notices.js";
@@ -21,7 +21,7 @@ export async function discard(game) {
   await attempt(game.change("CorrectionService/DiscardTurn", { turn }));
 }
 
-/** @param {Table} table */
+/** @param {GameUi} ui */
 export function review({ game }) {
   const content = h("div");
   const publish = () => attempt(game.change("CorrectionService/PublishTurn"));

@@ -1,8 +1,8 @@
 /** Who takes part: new links, bots, and more seats. */
 
 /** @import { Game } from "../core/game.js" */
-/** @import { Table } from "../core/table.js" */
 /** @import * as T from "../core/types.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { ask, fill, h } from "../core/dom.js";
 import { attempt } from "../core/notices.js";
@@ -128,7 +128,7 @@ function invite(game) {
   });
 }
 
-/** @param {Table} table */
+/** @param {GameUi} ui */
 export function seats({ game }) {
   const list = h("ul", { class: "list" });
   live(game, () =>

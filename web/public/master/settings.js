@@ -1,6 +1,6 @@
 /** How a campaign is run: its schedule, its reviews, and what happens when players are missing. */
 
-/** @import { Table } from "../core/table.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { h } from "../core/dom.js";
 import { checkbox, field, form, menu, tick } from "./forms.js";
@@ -36,7 +36,7 @@ function show(box, value) {
 const fieldName = (key) => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 /** The settings that say when a turn ends, which a new campaign is asked for too. */
-export function pace() {
+export function scheduleFields() {
   const boxes = { schedule: h("input"), resolveWhenReady: checkbox(), review: checkbox() };
   const controls = [
     h("div", {}, field("Schedule", boxes.schedule), h("small", { class: "muted" }, SCHEDULES)),
@@ -47,9 +47,9 @@ export function pace() {
   return { boxes, controls, read };
 }
 
-/** @param {Table} table */
+/** @param {GameUi} ui */
 export function settings({ game }) {
-  const turns = pace();
+  const turns = scheduleFields();
   const more = {
     fallback: menu(FALLBACKS),
     fallbackAfter: h("input", { type: "number", min: 1, placeholder: 2 }),

@@ -1,14 +1,14 @@
 /** The form for a battle that was fought on the table, made from its sheet. */
 
-/** @import { Table } from "../core/table.js" */
 /** @import * as T from "../core/types.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { h } from "../core/dom.js";
 import { field, figure, menu } from "./forms.js";
 
 /**
  * Gives the controls, and a function that writes out what they say as an answer.
- * @param {Table} table
+ * @param {GameUi} ui
  * @param {T.Battle} sheet
  * @param {string} text The question's.
  */

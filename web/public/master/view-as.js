@@ -1,14 +1,14 @@
 /** Links to the campaign as each faction has it. */
 
-/** @import { Table } from "../core/table.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { fill, h } from "../core/dom.js";
-import { here, link } from "../core/keyring.js";
+import { here, link } from "../core/links.js";
 import { section, withFactions } from "./section.js";
 
 const WHAT_FOR = "You see just what it knows, and can give its orders. The audit log notes that you did.";
 
-/** @param {Table} table */
+/** @param {GameUi} ui */
 export function viewAs({ game }) {
   const links = h("ul", { class: "list" });
   /** @param {string[]} faction */

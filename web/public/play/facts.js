@@ -1,8 +1,8 @@
 /** What is known of a faction, a unit and a place, in words. */
 
 /** @import { Child } from "../core/dom.js" */
-/** @import { Table } from "../core/table.js" */
 /** @import * as T from "../core/types.js" */
+/** @import { GameUi } from "../page/ui.js" */
 /** @import { Plan } from "./plan.js" */
 
 import { h } from "../core/dom.js";
@@ -27,7 +27,7 @@ function list(facts) {
 const figures = (values = {}) => Object.entries(values).map(([word, value]) => [capital(word), value]);
 
 /**
- * @param {Table} table
+ * @param {GameUi} ui
  * @param {string} faction
  */
 function flag({ map }, faction) {
@@ -37,27 +37,27 @@ function flag({ map }, faction) {
 }
 
 /**
- * @param {Table} table
+ * @param {GameUi} ui
  * @param {T.Unit} unit
  */
-export function unitButton(table, unit) {
-  const { game } = table;
+export function unitButton(ui, unit) {
+  const { game } = ui;
   const onclick = () => {
-    table.select({ unit: unit.id, place: unit.at });
-    table.map.reveal(unit.at);
+    ui.select({ unit: unit.id, place: unit.at });
+    ui.map.reveal(unit.at);
   };
   const where = unit.aboard ? `aboard ${unit.aboard}` : `at ${game.placeName(unit.at)}`;
   const whose = unit.faction !== game.faction && game.factionName(unit.faction);
   const left = unit.points !== undefined && `${points(unit.points)} to move`;
   const about = [whose, `${troops(unit.troops)} ${where}`, left, unit.standing].filter(Boolean).join(" · ");
-  const current = table.selected.unit === unit.id && "true";
+  const current = ui.selected.unit === unit.id && "true";
   const attributes = { class: "plain unit-entry", "aria-current": current, "data-key": `unit ${unit.id}`, onclick };
-  return h("button", attributes, flag(table, unit.faction), unitName(unit), " ", h("small", { class: "muted" }, about));
+  return h("button", attributes, flag(ui, unit.faction), unitName(unit), " ", h("small", { class: "muted" }, about));
 }
 
-/** @param {Table} table */
-export function factionFacts(table) {
-  const { game } = table;
+/** @param {GameUi} ui */
+export function factionFacts(ui) {
+  const { game } = ui;
   const faction = game.factions.get(game.faction);
   if (!faction) return [h("h2", {}, "All forces")];
   const names = (/** @type {string[]} */ ids) => ids.map((id) => game.factionName(id)).join(", ");
@@ -68,7 +68,7 @@ export function factionFacts(table) {
     ...[...stances].map(([stance, ids]) => /** @type {Fact} */ ([capital(stance), names(ids)])),
     ["Shares sight with", names(faction.shares ?? [])],
   ]);
-  return [h("h2", {}, flag(table, faction.id), game.factionName(faction.id)), facts];
+  return [h("h2", {}, flag(ui, faction.id), game.factionName(faction.id)), facts];
 }
 
 /**
@@ -76,7 +76,7 @@ export function factionFacts(table) {
  * @param {T.Unit} unit
  */
 export function unitFacts(plan, unit) {
-  const { game, table, steps } = plan;
+  const { game, ui, steps } = plan;
   const fatigue = steps?.movesLeft ? `${counted(steps.movesLeft, "move")} left` : "Fatigued";
   const carrier = game.units.get(unit.aboard ?? "");
   const facts = list([
@@ -90,9 +90,9 @@ export function unitFacts(plan, unit) {
     ["Standing order", unit.standing],
   ]);
   return [
-    h("h2", {}, flag(table, unit.faction), unitName(unit)),
+    h("h2", {}, flag(ui, unit.faction), unitName(unit)),
     facts,
-    carrier && h("div", {}, h("p", { class: "muted" }, "It is cargo, and is landed by:"), unitButton(table, carrier)),
+    carrier && h("div", {}, h("p", { class: "muted" }, "It is cargo, and is landed by:"), unitButton(ui, carrier)),
   ];
 }
 
@@ -104,11 +104,11 @@ export function zoneFacts(plan) {
 }
 
 /**
- * @param {Table} table
+ * @param {GameUi} ui
  * @param {string} id
  */
-export function placeFacts(table, id) {
-  const { game } = table;
+export function placeFacts(ui, id) {
+  const { game } = ui;
   const [place, units] = [game.places.get(id), game.unitsAt(id)];
   const names = (/** @type {string[]} */ ids = []) => ids.map((other) => game.placeName(other)).join(" · ");
   const facts =
@@ -125,7 +125,7 @@ export function placeFacts(table, id) {
   /** @type {(carrier?: string) => HTMLElement | false} */
   const stack = (carrier) => {
     const here = units.filter((unit) => unit.aboard === carrier);
-    const entries = here.map((unit) => h("li", {}, unitButton(table, unit), stack(unit.id)));
+    const entries = here.map((unit) => h("li", {}, unitButton(ui, unit), stack(unit.id)));
     return here.length > 0 && h("ul", { class: "list unit-stack", "aria-label": carrier ? "Cargo" : "Stack" }, entries);
   };
   return [h("h2", {}, game.placeName(id)), facts ?? h("p", { class: "muted" }, "Unexplored."), stack()];

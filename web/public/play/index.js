@@ -1,10 +1,10 @@
 /** The tab "Forces": what is selected, and giving orders from the map. */
 
-/** @import { Table } from "../core/table.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { fill, h } from "../core/dom.js";
 import { factionFacts, placeFacts, unitFacts, zoneFacts } from "./facts.js";
-import { warningSwitch } from "./giving.js";
+import { warningSwitch } from "./give-order.js";
 import { menu } from "./menu.js";
 import { overlay } from "./overlay.js";
 import { followMap } from "./picking.js";
@@ -12,25 +12,25 @@ import { Plan } from "./plan.js";
 import { pool } from "./pool.js";
 import { roster } from "./roster.js";
 
-/** @param {Table} table */
-export function mount(table) {
-  const { game, unitTools } = table;
-  const [plan, units, countOrders] = [new Plan(table), roster(table), pool(table)];
-  const back = h("button", { class: "plain good forces-back", onclick: () => table.select({}) }, "‹ All forces");
+/** @param {GameUi} ui */
+export function mount(ui) {
+  const { game, unitTools } = ui;
+  const [plan, units, countOrders] = [new Plan(ui), roster(ui), pool(ui)];
+  const back = h("button", { class: "plain good forces-back", onclick: () => ui.select({}) }, "‹ All forces");
   const [subject, ground, settings] = [h("div", { tabindex: -1, class: "forces-subject" }), h("div"), h("div")];
-  const panel = table.addTab("forces", "Forces");
+  const panel = ui.addTab("forces", "Forces");
   panel.append(back, subject, unitTools, menu(plan), ground, units.element, settings);
 
   plan.on("options", () => {
-    const [{ unit }, { place }] = [plan, table.selected];
+    const [{ unit }, { place }] = [plan, ui.selected];
     const isOverview = !unit && !place;
     [back.hidden, unitTools.hidden, units.element.hidden] = [isOverview, !unit, !isOverview];
-    fill(subject, unit ? unitFacts(plan, unit) : place ? placeFacts(table, place) : factionFacts(table));
-    fill(ground, unit && [zoneFacts(plan), ...placeFacts(table, unit.at)]);
+    fill(subject, unit ? unitFacts(plan, unit) : place ? placeFacts(ui, place) : factionFacts(ui));
+    fill(ground, unit && [zoneFacts(plan), ...placeFacts(ui, unit.at)]);
     fill(settings, isOverview && game.isPlayer && !game.isSealed && warningSwitch());
     if (isOverview) units.draw();
   });
-  table.on("select", () => {
+  ui.on("select", () => {
     const hadFocus = panel.contains(document.activeElement);
     plan.reset();
     // The button that was pressed is gone, and the keyboard carries on from what it selected.
@@ -38,7 +38,7 @@ export function mount(table) {
     if (!panel.hidden) panel.parentElement?.scrollTo(0, 0);
   });
   const refresh = () => {
-    if (table.selected.unit && !plan.unit) table.select({});
+    if (ui.selected.unit && !plan.unit) ui.select({});
     else plan.refresh();
     countOrders();
   };

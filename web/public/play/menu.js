@@ -7,7 +7,7 @@ import { fill, h } from "../core/dom.js";
 import { notify } from "../core/notices.js";
 import { points } from "../core/words.js";
 import { capital, exampleAmount, isAimed, isMarch, keyOf, title, variant } from "./actions.js";
-import { giveAction, giveAt } from "./giving.js";
+import { giveAction, giveAt } from "./give-order.js";
 
 const MOST_TARGETS = 500;
 
@@ -64,7 +64,7 @@ function form(plan, action) {
     target.addEventListener("input", () => (plan.target = target.value));
     target.addEventListener("change", () => {
       const place = placeCalled(plan, target.value);
-      if (plan.game.places.has(place)) plan.table.map.reveal(place);
+      if (plan.game.places.has(place)) plan.ui.map.reveal(place);
       plan.point(place);
     });
   }
@@ -74,8 +74,8 @@ function form(plan, action) {
     const place = placeCalled(plan, target.value);
     if (!(await giveAt(plan, place))) plan.point(place);
   };
-  const onsubmit = (/** @type {SubmitEvent} */ event) => (event.preventDefault(), plan.alone(give));
-  const submit = { class: "primary", disabled: Boolean(plan.game.hindrance) };
+  const onsubmit = (/** @type {SubmitEvent} */ event) => (event.preventDefault(), plan.oneAtATime(give));
+  const submit = { class: "primary", disabled: Boolean(plan.game.blockedReason) };
   const unlisted = (action.places?.length ?? 0) - MOST_TARGETS;
   return h(
     "form",
@@ -101,7 +101,7 @@ function form(plan, action) {
 function actionButton(plan, action, label) {
   const attributes = needsMore(action)
     ? { "aria-pressed": String(plan.chosen === action), onclick: () => plan.choose(action.kind, action) }
-    : { disabled: Boolean(plan.game.hindrance), onclick: () => plan.alone(() => giveAction(plan, action)) };
+    : { disabled: Boolean(plan.game.blockedReason), onclick: () => plan.oneAtATime(() => giveAction(plan, action)) };
   return h("button", { "data-key": keyOf(action), ...attributes }, label);
 }
 
@@ -146,13 +146,20 @@ export function menu(plan) {
   const draw = () => {
     const { actions, kind, chosen, trouble, game } = plan;
     // Most news changes none of this, and must not shut a list that is open.
-    const state = JSON.stringify([actions, kind, chosen?.template, trouble, game.hindrance, [...plan.reach.values()]]);
+    const state = JSON.stringify([
+      actions,
+      kind,
+      chosen?.template,
+      trouble,
+      game.blockedReason,
+      [...plan.reach.values()],
+    ]);
     if (state === drawn) return;
     drawn = state;
     const kinds = [...Map.groupBy(actions, (action) => action.kind)].map((group) => kindButton(plan, ...group));
     fill(
       element,
-      game.hindrance && h("p", { class: "card muted" }, game.hindrance),
+      game.blockedReason && h("p", { class: "card muted" }, game.blockedReason),
       trouble && h("p", { class: "bad" }, trouble, " ", h("button", { onclick: () => plan.refresh() }, "Try again")),
       kinds.length > 0 && [h("h3", {}, "Orders"), h("div", { class: "row" }, kinds)],
       kind && choice(plan),

@@ -1,12 +1,12 @@
 /** What is drawn on the map for an order: reach, targets, zones, the route, and the message box. */
 
-/** @import { Layer } from "../map/view.js" */
+/** @import { Layer } from "../map/marks.js" */
 /** @import { Plan } from "./plan.js" */
 
 import { fill, h } from "../core/dom.js";
 import { points, unitName } from "../core/words.js";
 import { title } from "./actions.js";
-import { noted } from "./giving.js";
+import { noted } from "./give-order.js";
 import { barredSteps, zones } from "./zones.js";
 
 const REACH = "#ffffff59";
@@ -25,7 +25,7 @@ const coloured = (places, colour) => new Map(places.map((place) => [place, colou
  * @returns {Layer}
  */
 function options(plan) {
-  const { unit, aimed, attack, reach, table } = plan;
+  const { unit, aimed, attack, reach, ui } = plan;
   const units = new Set(unit && [unit.id]);
   if (aimed)
     return { units, tints: coloured(aimed.places ?? [], TARGET), outlines: coloured(aimed.places ?? [], GOLD) };
@@ -35,7 +35,7 @@ function options(plan) {
     tints: coloured([...reach.keys()], REACH),
     labels: new Map([...reach].map(([place, { cost }]) => [place, points(cost)])),
     hatches: coloured(zones(plan), DANGER),
-    outlines: !unit && table.selected.place ? coloured([table.selected.place], GOLD) : coloured(hostile, DANGER),
+    outlines: !unit && ui.selected.place ? coloured([ui.selected.place], GOLD) : coloured(hostile, DANGER),
   };
 }
 
@@ -57,30 +57,30 @@ function way({ preview }) {
 /** @param {Plan} plan */
 function message({ game, preview, pointer, mover, aimed }) {
   if (!mover && !aimed) return [];
-  const hindrance = game.hindrance && h("p", { class: "muted" }, game.hindrance);
+  const blockedReason = game.blockedReason && h("p", { class: "muted" }, game.blockedReason);
   if (preview) {
     const again = pointer?.touch && (!preview.barred || preview.mayStand) && "Tap again to give the order.";
     const headline = h("strong", { class: preview.barred && "bad" }, preview.headline);
-    return [headline, ...noted(preview), hindrance || (again && h("p", { class: "good" }, again))];
+    return [headline, ...noted(preview), blockedReason || (again && h("p", { class: "good" }, again))];
   }
   const subject = aimed ? title(game, aimed) : mover && unitName(mover);
-  return [h("strong", {}, subject), hindrance || h("p", { class: "muted" }, "Pick a place.")];
+  return [h("strong", {}, subject), blockedReason || h("p", { class: "muted" }, "Pick a place.")];
 }
 
 /** @param {Plan} plan */
 export function overlay(plan) {
-  const { table } = plan;
-  const box = h("div", { class: "forecast", role: "status", "aria-label": "Preview" });
-  table.map.element.append(box);
+  const { ui } = plan;
+  const box = h("div", { class: "preview", role: "status", "aria-label": "Preview" });
+  ui.map.element.append(box);
   const drawPreview = () => {
-    table.map.setLayer("route", table.mode ? undefined : way(plan));
-    fill(box, table.mode ? [] : message(plan));
+    ui.map.setLayer("route", ui.mode ? undefined : way(plan));
+    fill(box, ui.mode ? [] : message(plan));
     // It keeps out of the half of the map that is being looked at.
     const place = plan.pointer?.place ?? plan.unit?.at;
-    if (place) box.classList.toggle("high", table.map.pointOf(place).y > table.map.element.clientHeight * 0.6);
+    if (place) box.classList.toggle("high", ui.map.pointOf(place).y > ui.map.element.clientHeight * 0.6);
   };
   const draw = () => {
-    table.map.setLayer("options", table.mode ? undefined : options(plan));
+    ui.map.setLayer("options", ui.mode ? undefined : options(plan));
     drawPreview();
   };
   plan.on("options", draw);

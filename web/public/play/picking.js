@@ -2,9 +2,9 @@
 
 /** @import { Plan } from "./plan.js" */
 
-import { isSecondPress } from "../core/guard.js";
+import { isSecondPress } from "../core/misclicks.js";
 import { attempt } from "../core/notices.js";
-import { giveAt } from "./giving.js";
+import { giveAt } from "./give-order.js";
 
 /**
  * The units at a place that are not cargo, the caller's own first.
@@ -22,10 +22,10 @@ function stack({ game }, place) {
  * @param {string} place
  */
 function select(plan, place) {
-  const [{ table, game }, units] = [plan, stack(plan, place)];
-  table.select({ place, unit: units[units.findIndex((unit) => unit.id === table.selected.unit) + 1]?.id });
+  const [{ ui, game }, units] = [plan, stack(plan, place)];
+  ui.select({ place, unit: units[units.findIndex((unit) => unit.id === ui.selected.unit) + 1]?.id });
   // A draft, or the game master's forms, are worked on with the map beside them.
-  if (game.faction && table.tab !== "orders") table.show("forces");
+  if (game.faction && ui.tab !== "orders") ui.show("forces");
 }
 
 /**
@@ -42,7 +42,7 @@ async function pick(plan, place, touch) {
   const friend = !plan.kind && !plan.actionAt(place) && top?.faction === game.faction ? top.id : undefined;
   if (friend && !plan.reach.has(place)) return select(plan, place);
   if (touch && !(plan.pointer?.touch && plan.pointer.place === place)) return plan.point(place, true);
-  if (game.hindrance) return select(plan, place);
+  if (game.blockedReason) return select(plan, place);
   if (await giveAt(plan, place, friend)) return true;
   if (top && !plan.kind) select(plan, place);
   else plan.point(place, touch);
@@ -50,31 +50,31 @@ async function pick(plan, place, touch) {
 
 /** @param {Plan} plan */
 export function followMap(plan) {
-  const { table } = plan;
+  const { ui } = plan;
   const { outbox } = plan.game;
   let queue = Promise.resolve();
   /** @type {Set<string>} The places whose clicks are being dealt with, so that a double click gives one order. */
   const waiting = new Set();
   /** @type {string | undefined} Where the last click has given an order. */
   let ordered;
-  table.map.on("pick", ({ place, touch }) => {
-    if (table.mode || waiting.has(place) || (place === ordered && isSecondPress())) return;
+  ui.map.on("pick", ({ place, touch }) => {
+    if (ui.mode || waiting.has(place) || (place === ordered && isSecondPress())) return;
     waiting.add(place);
-    const setbacks = outbox.setbacks;
+    const retriedChanges = outbox.retriedChanges;
     queue = queue.then(async () => {
-      const isStale = outbox.setbacks !== setbacks;
+      const isStale = outbox.retriedChanges !== retriedChanges;
       ordered = !isStale && (await attempt(pick(plan, place, touch))) ? place : undefined;
       waiting.delete(place);
     });
   });
-  table.map.on("hover", ({ place }) => {
+  ui.map.on("hover", ({ place }) => {
     // A preview outlasts a finger that lifts, for the second tap, and stays behind the dialog that asks about it.
     const stays = !place && (plan.pointer?.touch || waiting.size > 0);
-    if (!table.mode && !stays) plan.point(place);
+    if (!ui.mode && !stays) plan.point(place);
   });
-  table.map.on("cancel", () => {
-    if (table.mode) return;
+  ui.map.on("cancel", () => {
+    if (ui.mode) return;
     if (plan.kind) plan.choose();
-    else table.select({});
+    else ui.select({});
   });
 }

@@ -1,14 +1,14 @@
 /** The order that is being put together: what the selected unit or the faction can do, and what is chosen. */
 
-/** @import { Table } from "../core/table.js" */
+/** @import { GameUi } from "../page/ui.js" */
 /** @import { Action } from "./actions.js" */
 /** @import { Preview, Waypoint } from "./preview.js" */
 
-import { latest } from "../core/latest.js";
-import { alone, explain } from "../core/notices.js";
-import { Signals } from "../core/signals.js";
+import { coalesce } from "../core/coalesce.js";
+import { Emitter } from "../core/emitter.js";
+import { explain, oneAtATime } from "../core/notices.js";
 import { exampleAmount, isAimed, isMarch, joined, keyOf, particulars } from "./actions.js";
-import { foresee } from "./preview.js";
+import { previewAt } from "./preview.js";
 
 /**
  * @typedef {{ordersLeft?: number, movesLeft?: number, steps?: {place: string, reason?: string, rule?: string}[],
@@ -21,8 +21,8 @@ import { foresee } from "./preview.js";
  * @property {void} preview
  */
 
-/** @extends {Signals<Events>} */
-export class Plan extends Signals {
+/** @extends {Emitter<Events>} */
+export class Plan extends Emitter {
   /** @type {Action[]} */
   actions = [];
   /** @type {Map<string, Waypoint>} At the chosen pace. */
@@ -41,32 +41,32 @@ export class Plan extends Signals {
   pointer;
   /** @type {Preview | undefined} */
   preview;
-  /** Kept when the options are those of what is selected. */
+  /** Resolves when the options are those of what is selected. */
   loaded = Promise.resolve();
   /** Does the work of a button, unless another's is under way. */
-  alone = alone();
+  oneAtATime = oneAtATime();
 
   #key = "";
   /** Counts selections and choices, so that an answer about an earlier one is dropped. */
   #epoch = 0;
-  #load = latest(() => this.#fetchOptions());
-  #foresee = latest(() => this.#fetchPreview());
+  #load = coalesce(() => this.#fetchOptions());
+  #previewAt = coalesce(() => this.#fetchPreview());
 
-  /** @param {Table} table */
-  constructor(table) {
+  /** @param {GameUi} ui */
+  constructor(ui) {
     super();
-    this.table = table;
-    this.game = table.game;
+    this.ui = ui;
+    this.game = ui.game;
   }
 
   get unit() {
-    return this.game.units.get(this.table.selected.unit ?? "");
+    return this.game.units.get(this.ui.selected.unit ?? "");
   }
 
   /** The selected unit, if the caller may ask where it can go and no other part has the map. */
   get mover() {
-    const { unit, game, table } = this;
-    if (!unit || unit.aboard || table.mode) return undefined;
+    const { unit, game, ui } = this;
+    if (!unit || unit.aboard || ui.mode) return undefined;
     return !game.faction || unit.faction === game.faction ? unit : undefined;
   }
 
@@ -136,7 +136,7 @@ export class Plan extends Signals {
     if (place === this.pointer?.place && !touch) return;
     [this.pointer, this.preview] = [place ? { place, touch } : undefined, undefined];
     this.emit("preview", undefined);
-    this.#foresee();
+    this.#previewAt();
   }
 
   async #fetchOptions() {
@@ -144,7 +144,7 @@ export class Plan extends Signals {
     const ask = (/** @type {string} */ method, more = {}) =>
       game.api.call(`MovementService/${method}`, { unit: mover?.id, ...more });
     const answers = await Promise.all([
-      game.isPlayer && (mover || !this.table.selected.unit) ? ask("ListActions") : {},
+      game.isPlayer && (mover || !this.ui.selected.unit) ? ask("ListActions") : {},
       mover ? ask("GetReach", { pace }) : {},
       mover && ask("GetSteps"),
     ]).catch(explain);
@@ -160,13 +160,13 @@ export class Plan extends Signals {
     ];
     if (!actions.some((action) => action.kind === this.kind)) [this.kind, this.#key] = ["", ""];
     this.emit("options", undefined);
-    this.#foresee();
+    this.#previewAt();
   }
 
   async #fetchPreview() {
     await this.loaded;
     const { pointer } = this;
-    const preview = pointer && (await foresee(this, pointer.place));
+    const preview = pointer && (await previewAt(this, pointer.place));
     if (pointer !== this.pointer) return;
     this.preview = preview;
     this.emit("preview", undefined);

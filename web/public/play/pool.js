@@ -1,10 +1,10 @@
 /** The faction's orders left, in a game whose moves cost orders. */
 
 /** @import { Game } from "../core/game.js" */
-/** @import { Table } from "../core/table.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
+import { coalesce } from "../core/coalesce.js";
 import { fill, h } from "../core/dom.js";
-import { latest } from "../core/latest.js";
 import { counted } from "../core/words.js";
 
 /**
@@ -15,11 +15,11 @@ export const costsOrders = (game) => game.rules.troops.some((troop) => troop.sta
 
 /**
  * Puts the count in the bar, and gives a function that counts again.
- * @param {Table} table
+ * @param {GameUi} ui
  */
 export function pool({ game, tools }) {
   const count = tools.appendChild(h("strong", { class: "chip", hidden: true }));
-  return latest(async () => {
+  return coalesce(async () => {
     // The steps of any unit tell the faction's orders.
     const unit =
       costsOrders(game) && [...game.units.values()].find((unit) => unit.faction === game.faction && !unit.aboard);

@@ -96,7 +96,7 @@ async function odds(game, unit, at) {
       `Troops lost on average: ${points(attackerLosses)} of yours, ${points(defenderLosses)} of theirs.`,
     ];
   } catch (error) {
-    if (error instanceof ApiError && !error.isPassing) return [];
+    if (error instanceof ApiError && !error.isTransient) return [];
     throw error;
   }
 }
@@ -126,13 +126,13 @@ async function strike({ game, mover, amounts }, action, place) {
  * @param {string} place
  * @returns {Promise<Preview | undefined>}
  */
-export async function foresee(plan, place) {
+export async function previewAt(plan, place) {
   const [{ game, mover }, action] = [plan, plan.actionAt(place)];
   try {
     if (action) return await strike(plan, action, place);
     return mover && mover.at !== place ? await march(plan, mover, place) : undefined;
   } catch (error) {
-    const refusal = error instanceof ApiError && !error.isPassing ? error : undefined;
+    const refusal = error instanceof ApiError && !error.isTransient ? error : undefined;
     const mayStand = !action && refusal?.reason === "UNEXPLORED";
     if (mayStand && plan.chosen?.anywhere) return { headline: `Towards ${game.placeName(place)}`, notes: [VENTURE] };
     const headline = refusal && !action ? "No movement possible" : "No preview";

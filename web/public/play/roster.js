@@ -1,6 +1,6 @@
 /** The list of the faction's units, or for a game master of all, with a filter. */
 
-/** @import { Table } from "../core/table.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { fill, h } from "../core/dom.js";
 import { troops, unitName } from "../core/words.js";
@@ -9,9 +9,9 @@ import { unitButton } from "./facts.js";
 const MOST_LISTED = 60;
 const { compare } = new Intl.Collator("en", { numeric: true });
 
-/** @param {Table} table */
-export function roster(table) {
-  const { game } = table;
+/** @param {GameUi} ui */
+export function roster(ui) {
+  const { game } = ui;
   const filter = h("input", { type: "search", placeholder: "Filter", "aria-label": "Filter units", oninput: draw });
   const [list, note] = [h("ul", { class: "list", "aria-label": "Units" }), h("p", { class: "muted" })];
 
@@ -24,7 +24,7 @@ export function roster(table) {
       return words.every((word) => text.includes(word));
     });
     const listed = found.sort((one, other) => compare(one.id, other.id)).slice(0, MOST_LISTED);
-    const entries = listed.map((unit) => h("li", {}, unitButton(table, unit)));
+    const entries = listed.map((unit) => h("li", {}, unitButton(ui, unit)));
     const more = found.length - listed.length;
     fill(list, entries);
     fill(note, found.length === 0 && "No units.", more > 0 && `${more} more: filter by name, troops or place.`);

@@ -1,16 +1,16 @@
 /** The Reports tab: messages, the open turn's news, and the report of any turn that has ended. */
 
-/** @import { Table } from "../core/table.js" */
+/** @import { GameUi } from "../page/ui.js" */
 /** @import { Report } from "./scenes.js" */
 
 import { fill, h } from "../core/dom.js";
 import { attempt, explain, notify } from "../core/notices.js";
-import { letters, messages, news } from "./news.js";
+import { messageCards, messages, news } from "./news.js";
 import { Replay } from "./replay.js";
 
 /**
  * Has the browser save a turn's report as a page.
- * @param {Table} table
+ * @param {GameUi} ui
  * @param {number} turn
  */
 async function save({ game }, turn) {
@@ -21,12 +21,12 @@ async function save({ game }, turn) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** @param {Table} table */
-export function mount(table) {
-  const { game, map } = table;
+/** @param {GameUi} ui */
+export function mount(ui) {
+  const { game, map } = ui;
   if (!game.faction) return;
   const picker = h("select", { onchange: () => open() });
-  const [body, feed] = [h("div"), news(table)];
+  const [body, feed] = [h("div"), news(ui)];
   /** @type {Replay | undefined} */
   let replay;
   /** Whether the report that is picked has yet to be fetched. They can be large, so that waits for the tab. */
@@ -55,17 +55,17 @@ export function mount(table) {
       return void fill(body, h("p", { class: "bad" }, reports), h("button", { onclick: open }, "Try again"));
     }
     const [report, before] = reports;
-    replay = new Replay(table, report, before);
+    replay = new Replay(ui, report, before);
     fill(
       body,
       report.revised && h("p", { class: "bad" }, "Revised: the game master has had this turn played again."),
       // The latest report's messages are at the top of the tab.
-      turn < latest && letters(report.messages ?? []),
+      turn < latest && messageCards(report.messages ?? []),
       replay.element,
     );
   }
 
-  const openIfDue = () => isDue && table.tab === "reports" && game.online && open();
+  const openIfDue = () => isDue && ui.tab === "reports" && game.online && open();
 
   game.on("turn", async () => {
     const [turn, isNew] = [game.turn - 1, game.turn - 1 > latest];
@@ -82,13 +82,13 @@ export function mount(table) {
     if (!isNew && report.revised) notify(`The report of turn ${turn} has been revised: see Reports.`);
   });
   game.on("status", openIfDue);
-  table.on("tab", (tab) => (tab === "reports" ? openIfDue() : (replay?.leave(), map.setLayer("why", undefined))));
+  ui.on("tab", (tab) => (tab === "reports" ? openIfDue() : (replay?.leave(), map.setLayer("why", undefined))));
   map.on("cancel", () => replay?.leave());
-  table.closed.addEventListener("abort", () => replay?.leave());
+  ui.closed.addEventListener("abort", () => replay?.leave());
 
   listTurns(latest);
-  const saver = h("button", { onclick: () => attempt(save(table, Number(picker.value))) }, "Save as a page");
+  const saver = h("button", { onclick: () => attempt(save(ui, Number(picker.value))) }, "Save as a page");
   const choice = h("div", { class: "row spread" }, h("label", {}, "Report of", picker), saver);
-  fill(table.addTab("reports", "Reports"), messages(table), feed.element, h("h2", {}, "Past turns"), choice, body);
+  fill(ui.addTab("reports", "Reports"), messages(ui), feed.element, h("h2", {}, "Past turns"), choice, body);
   openIfDue();
 }

@@ -1,19 +1,19 @@
 /** The open turn's news as it comes, and the game master's messages. */
 
-/** @import { Table } from "../core/table.js" */
 /** @import * as T from "../core/types.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { fill, h } from "../core/dom.js";
 import { notify } from "../core/notices.js";
 import { Why } from "./why.js";
 
 /** @param {T.ReportMessage[]} messages */
-export const letters = (messages) =>
+export const messageCards = (messages) =>
   messages.map(({ turn = 0, text }) =>
-    h("div", { class: "card letter" }, h("div", { class: "muted" }, `From the game master, turn ${turn}`), text),
+    h("div", { class: "card message" }, h("div", { class: "muted" }, `From the game master, turn ${turn}`), text),
   );
 
-/** @param {Table} table */
+/** @param {GameUi} ui */
 export function messages({ game }) {
   const element = h("div");
   let known = new Set(game.messages.map((message) => JSON.stringify(message)));
@@ -21,18 +21,18 @@ export function messages({ game }) {
     const now = new Set(game.messages.map((message) => JSON.stringify(message)));
     const isNews = [...now].some((message) => !known.has(message));
     if (isNews) notify("The game master has written to you: see Reports.");
-    if (isNews || now.size !== known.size) fill(element, letters(game.messages));
+    if (isNews || now.size !== known.size) fill(element, messageCards(game.messages));
     known = now;
   });
-  return fill(element, letters(game.messages));
+  return fill(element, messageCards(game.messages));
 }
 
-/** @param {Table} table */
-export function news(table) {
-  const { game } = table;
+/** @param {GameUi} ui */
+export function news(ui) {
+  const { game } = ui;
   const [heading, list] = [h("h2"), h("ul", { class: "list news", "aria-label": "News" })];
   const element = h("div", {}, heading, list);
-  const why = new Why(table);
+  const why = new Why(ui);
   /** Verdicts bear no turn, so the open turn's items are those after the last report's. */
   let after = 0;
   let listed = 0;

@@ -1,6 +1,6 @@
 /** One turn's report, stepped through on the map. */
 
-/** @import { Table } from "../core/table.js" */
+/** @import { GameUi } from "../page/ui.js" */
 /** @import { Report } from "./scenes.js" */
 
 import { fill, h } from "../core/dom.js";
@@ -10,14 +10,14 @@ import { liveSteps, sealedSteps } from "./steps.js";
 import { Why } from "./why.js";
 
 /** Milliseconds that a step is shown for while playing. */
-const BEAT = 900;
+const STEP_TIME = 900;
 
 export class Replay {
   /** @type {number | undefined} The step that is on the map; none while the map shows the present. */
   #at;
   /** @type {number | undefined} */
   #timer;
-  #table;
+  #ui;
   #report;
   #steps;
   #start;
@@ -38,22 +38,22 @@ export class Replay {
   );
 
   /**
-   * @param {Table} table
+   * @param {GameUi} ui
    * @param {Report} report
    * @param {Report | undefined} before The start of the campaign has none.
    */
-  constructor(table, report, before) {
-    const { game } = table;
+  constructor(ui, report, before) {
+    const { game } = ui;
     const events = report.events ?? [];
-    this.#table = table;
+    this.#ui = ui;
     this.#report = report;
-    this.#why = new Why(table, report.clauses);
+    this.#why = new Why(ui, report.clauses);
     this.#start = sceneOf(before ?? report);
     this.#end = sceneOf(report);
     const steps = game.isSealed ? sealedSteps(events, game) : liveSteps(events);
     this.#steps = before
-      ? [{ title: "Start of the turn", beats: [] }, ...steps, { title: "End of the turn", beats: [] }]
-      : [{ title: "Start of the campaign", beats: [] }];
+      ? [{ title: "Start of the turn", entries: [] }, ...steps, { title: "End of the turn", entries: [] }]
+      : [{ title: "Start of the campaign", entries: [] }];
     this.#slider.max = String(this.#steps.length - 1);
     this.#slider.addEventListener("input", () => this.#stepTo(this.#slider.valueAsNumber));
 
@@ -75,12 +75,12 @@ export class Replay {
 
   /** Gives the map back to the present. */
   leave() {
-    const { map } = this.#table;
+    const { map } = this.#ui;
     this.#pause();
     map.setLayer("why", undefined);
     if (!this.isOnMap) return;
     if (this.#banner.contains(document.activeElement)) map.element.focus();
-    this.#at = this.#table.mode = undefined;
+    this.#at = this.#ui.mode = undefined;
     this.#banner.remove();
     map.setLayer("report", undefined);
     map.show(undefined);
@@ -96,7 +96,7 @@ export class Replay {
   #toggle() {
     if (this.#timer) return this.#pause();
     const last = this.#steps.length - 1;
-    this.#timer = setInterval(() => this.#show((this.#at ?? 0) + 1), BEAT);
+    this.#timer = setInterval(() => this.#show((this.#at ?? 0) + 1), STEP_TIME);
     this.#show(this.#at === undefined || this.#at === last ? 0 : this.#at + 1);
   }
 
@@ -108,28 +108,28 @@ export class Replay {
 
   /** @param {number} step */
   #show(step) {
-    const [table, { map }, last] = [this.#table, this.#table, this.#steps.length - 1];
+    const [ui, { map }, last] = [this.#ui, this.#ui, this.#steps.length - 1];
     if (!this.isOnMap) {
-      if (table.mode) return (this.#pause(), notify("The map is in use. Press Escape on it, and try again."));
-      table.select({});
-      table.mode = "report";
+      if (ui.mode) return (this.#pause(), notify("The map is in use. Press Escape on it, and try again."));
+      ui.select({});
+      ui.mode = "report";
       map.element.append(this.#banner);
     }
     const at = (this.#at = Math.max(0, Math.min(step, last)));
     if (at === last) this.#pause();
-    const sofar = this.#steps.slice(0, at + 1).flatMap(({ beats }) => beats);
+    const sofar = this.#steps.slice(0, at + 1).flatMap(({ entries }) => entries);
     map.show(at === last ? this.#end : sceneAfter(this.#start, this.#end, sofar, (place) => map.neighbours(place)));
 
     // Marches that are made together leave their tracks. Live ones would bury each other.
-    const { beats } = this.#steps[at];
-    const marked = table.game.isSealed || at === last ? sofar : beats;
-    const arrows = [...new Map(marked.map((beat) => [beat.event, wayOf(beat)]))]
+    const { entries } = this.#steps[at];
+    const marked = ui.game.isSealed || at === last ? sofar : entries;
+    const arrows = [...new Map(marked.map((entry) => [entry.event, wayOf(entry)]))]
       .filter(([, places]) => places.length > 1)
       .map(([{ faction = "" }, places]) => ({ places, colour: map.colourOf(faction).colour }));
     const battles = marked.flatMap(({ event }) => event.battle?.at ?? []);
-    map.setLayer("report", { arrows, battles, units: new Set(beats.flatMap(({ event }) => event.unit ?? [])) });
+    map.setLayer("report", { arrows, battles, units: new Set(entries.flatMap(({ event }) => event.unit ?? [])) });
     map.setLayer("why", undefined);
-    const focus = beats.flatMap((beat) => wayOf(beat).at(-1) ?? beat.event.places?.[0] ?? [])[0];
+    const focus = entries.flatMap((entry) => wayOf(entry).at(-1) ?? entry.event.places?.[0] ?? [])[0];
     if (focus) map.reveal(focus);
     this.#draw();
   }
@@ -137,12 +137,12 @@ export class Replay {
   #draw() {
     const [at, { turn = 0, events = [] }] = [this.#at, this.#report];
     const step = at === undefined ? undefined : this.#steps[at];
-    const beats = step?.beats ?? events.map((event) => ({ event, reached: undefined }));
-    const entries = beats.map(({ event, reached }) => {
+    const entries = step?.entries ?? events.map((event) => ({ event, reached: undefined }));
+    const items = entries.map(({ event, reached }) => {
       const place = reached === undefined ? undefined : event.places?.[reached];
-      return this.#why.event(event, events, place && `Now at ${this.#table.game.placeName(place)}.`);
+      return this.#why.event(event, events, place && `Now at ${this.#ui.game.placeName(place)}.`);
     });
-    fill(this.#events, entries);
+    fill(this.#events, items);
     this.#title.textContent = step?.title ?? (events.length > 0 ? "The whole turn" : "Nothing was seen to happen");
     this.#caption.textContent = `Turn ${turn}: ${step?.title}`;
     this.#play.textContent = this.#timer ? "Pause" : "Play";

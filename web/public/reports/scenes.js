@@ -1,7 +1,7 @@
 /** The world as a faction saw it partway through a turn: the report before, with events played on it. */
 
 /** @import * as T from "../core/types.js" */
-/** @import { Beat } from "./steps.js" */
+/** @import { StepEvent } from "./steps.js" */
 
 import { kindOf } from "./steps.js";
 
@@ -28,7 +28,7 @@ export const sceneOf = ({ places, units, factions }) => ({
   factions: byId(factions),
 });
 
-/** The places that an event moves its unit through, as far as it has come. @param {Beat} beat */
+/** The places that an event moves its unit through, as far as it has come. @param {StepEvent} entry */
 export function wayOf({ event, reached = Infinity }) {
   return event.unit && MOVES.includes(kindOf(event)) ? (event.places?.slice(0, reached + 1) ?? []) : [];
 }
@@ -48,11 +48,11 @@ function changed(troops, change = {}, sign) {
 /**
  * @param {T.Scene} start
  * @param {T.Scene} end What it has of places and units that came into sight is all that is known of them.
- * @param {Beat[]} beats
+ * @param {StepEvent[]} entries
  * @param {(place: string) => string[]} neighbours
  * @returns {T.Scene}
  */
-export function sceneAfter(start, end, beats, neighbours) {
+export function sceneAfter(start, end, entries, neighbours) {
   const [places, units] = [new Map(start.places), new Map(start.units)];
   /** @type {Set<string>} An enemy's losses are told only by the battle, and one's own again by the next event. */
   const bled = new Set();
@@ -91,9 +91,9 @@ export function sceneAfter(start, end, beats, neighbours) {
     return [last, later].find((place) => place && near.includes(place)) ?? last ?? field;
   };
 
-  for (const beat of beats) {
-    const { unit: id = "", otherUnit = "", faction = "", places: [first] = [], troops, battle } = beat.event;
-    const [kind, way] = [kindOf(beat.event), wayOf(beat)];
+  for (const entry of entries) {
+    const { unit: id = "", otherUnit = "", faction = "", places: [first] = [], troops, battle } = entry.event;
+    const [kind, way] = [kindOf(entry.event), wayOf(entry)];
     if (!units.has(id) && (way.length > 0 || kind === "built")) {
       const later = end.units.get(id);
       units.set(id, { id, faction, at: first, name: later?.name, troops: troops ?? later?.troops ?? {} });

@@ -6,8 +6,8 @@
 import { plain } from "../core/words.js";
 import { rollsBehind } from "./rolls.js";
 
-/** @typedef {{event: T.GameEvent, reached?: number}} Beat `reached` is how far along its `places` a march has come. */
-/** @typedef {{title: string, beats: Beat[]}} Step */
+/** @typedef {{event: T.GameEvent, reached?: number}} StepEvent `reached` is how far along its `places` a march has come. */
+/** @typedef {{title: string, entries: StepEvent[]}} Step */
 
 /** @param {T.GameEvent} event */
 export const kindOf = (event) => plain(event.kind, "EVENT_KIND");
@@ -23,7 +23,7 @@ const isHalt = (event) => ["notice", "standing ended"].includes(kindOf(event));
  * @param {T.GameEvent[]} events
  */
 function rounds(events) {
-  /** @type {Beat[][]} */
+  /** @type {StepEvent[][]} */
   const rounds = [];
   /** @type {Map<string | undefined, number>} The rounds that each unit has marched. */
   const marched = new Map();
@@ -85,7 +85,7 @@ export function sealedSteps(told, game) {
     const event = events[at];
     if (isMarch(event)) {
       const end = endOfMarching(events, at);
-      rounds(events.slice(at, end)).forEach((beats) => steps.push({ title: `Round ${++round}`, beats }));
+      rounds(events.slice(at, end)).forEach((entries) => steps.push({ title: `Round ${++round}`, entries }));
       [at, open] = [end, undefined];
       continue;
     }
@@ -93,10 +93,10 @@ export function sealedSteps(told, game) {
     if (!open || (battle ? battle !== open.battle : open.battle && !isAftermath(event, open.battle))) {
       const isEarly = steps.length === 0 && events.some(isMarch);
       const title = battle ? `Battle at ${game.placeName(battle.at)}` : isEarly ? "Before the marches" : "Other events";
-      open = { step: { title, beats: [] }, battle };
+      open = { step: { title, entries: [] }, battle };
       steps.push(open.step);
     }
-    open.step.beats.push(...[...(dice.get(event) ?? []), event].map((event) => ({ event })));
+    open.step.entries.push(...[...(dice.get(event) ?? []), event].map((event) => ({ event })));
     at++;
   }
   return steps;
@@ -107,4 +107,4 @@ export function sealedSteps(told, game) {
  * @returns {Step[]}
  */
 export const liveSteps = (events) =>
-  events.map((event, index) => ({ title: `Event ${index + 1}`, beats: [{ event }] }));
+  events.map((event, index) => ({ title: `Event ${index + 1}`, entries: [{ event }] }));

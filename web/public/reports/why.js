@@ -1,7 +1,7 @@
 /** Events and verdicts as entries that open to show why: the clause, the reason, the cost, the dice and the sides. */
 
-/** @import { Table } from "../core/table.js" */
 /** @import * as T from "../core/types.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { h } from "../core/dom.js";
 import { plain, points, troops } from "../core/words.js";
@@ -18,15 +18,15 @@ function rollInWords({ purpose, sides, rolled = 0, needed }) {
 }
 
 export class Why {
-  #table;
+  #ui;
   #clauses;
 
   /**
-   * @param {Table} table
+   * @param {GameUi} ui
    * @param {T.Clause[]} [clauses] A report's own, since the rules may have been revised after it.
    */
-  constructor(table, clauses = []) {
-    this.#table = table;
+  constructor(ui, clauses = []) {
+    this.#ui = ui;
     this.#clauses = clauses;
   }
 
@@ -36,7 +36,7 @@ export class Why {
    * @param {string} [aside]
    */
   event(event, events, aside) {
-    const { game } = this.#table;
+    const { game } = this.#ui;
     const { message, cost, battle, places = [] } = event;
     const summary = [battle && "⚔ ", message, aside && h("span", { class: "muted" }, ` ${aside}`)];
     const rolls = () => (event.roll ? [event] : (rollsBehind(events, game.faction).get(event) ?? []));
@@ -71,7 +71,7 @@ export class Why {
    * @param {() => (Node | undefined)[]} explain
    */
   #entry(summary, places, explain) {
-    const { map } = this.#table;
+    const { map } = this.#ui;
     const ontoggle = () => {
       if (entry.children.length === 1) entry.append(h("div", { class: "card" }, explain()));
       map.setLayer("why", entry.open ? { outlines: new Map(places.map((place) => [place, MARK])) } : undefined);
@@ -86,7 +86,7 @@ export class Why {
    * @param {Fact[]} more
    */
   #facts({ rule, reason }, more) {
-    const clause = this.#clauses.find(({ id }) => id === rule) ?? this.#table.game.clause(rule);
+    const clause = this.#clauses.find(({ id }) => id === rule) ?? this.#ui.game.clause(rule);
     /** @type {Fact[]} */
     const facts = [
       ["Reason", reason?.replaceAll("_", " ").toLowerCase()],
@@ -102,7 +102,7 @@ export class Why {
 
   /** @param {T.Battle} battle */
   #battle({ attackers = [], defenders = [], rounds = [] }) {
-    const { game } = this.#table;
+    const { game } = this.#ui;
     const row = (/** @type {"th" | "td"} */ tag, /** @type {string[]} */ ...cells) =>
       h(
         "tr",

@@ -4,7 +4,7 @@
 /** @import { Check } from "./checks.js" */
 /** @import { Draft } from "./draft.js" */
 
-import { isRefused, rehearse } from "./checks.js";
+import { checkOrders, isRefused } from "./checks.js";
 import { renamed, withOrder } from "./lines.js";
 
 const SPLIT = /^(\S+) split (\S+)(.*)$/;
@@ -73,9 +73,9 @@ function sideEffects(before, after, ids) {
  */
 async function tryOut({ game }, before, order) {
   const { text, line, replaced } = withOrder(game, before.text, order);
-  let after = await rehearse(game, text);
+  let after = await checkOrders(game, text);
   const ids = renumbering(before, after);
-  if (ids.size > 0) after = await rehearse(game, renamed(text, ids));
+  if (ids.size > 0) after = await checkOrders(game, renamed(text, ids));
 
   const message = "The end of the draft is not read as orders. Take out its signature or quoted mail.";
   const verdict = after.orders?.find((one) => one.line === line) ?? {
@@ -99,7 +99,7 @@ async function tryOut({ game }, before, order) {
  * @returns {Promise<T.Verdict | undefined>}
  */
 export async function add(draft, order) {
-  const before = await rehearse(draft.game, draft.text);
+  const before = await checkOrders(draft.game, draft.text);
   for (const naming of namings(order, before)) {
     const { verdict, text } = await tryOut(draft, before, naming);
     if (verdict.reason === "ID_TAKEN" && SPLIT.test(order)) continue;

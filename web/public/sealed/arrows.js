@@ -1,7 +1,7 @@
 /** A checked draft's marches, as arrows on the map. */
 
-/** @import { Table } from "../core/table.js" */
 /** @import * as T from "../core/types.js" */
+/** @import { GameUi } from "../page/ui.js" */
 /** @import { Check } from "./checks.js" */
 
 import { isRefused } from "./checks.js";
@@ -11,19 +11,19 @@ import { placeCalled, read } from "./lines.js";
 const COMPASS = ["n", "ne", "se", "s", "sw", "nw"];
 
 export class Arrows {
-  #table;
+  #ui;
   /** @type {Map<string, Promise<string[]>>} So that a keystroke does not ask for every route again. */
   #routes = new Map();
 
-  /** @param {Table} table */
-  constructor(table) {
-    this.#table = table;
-    table.game.on("world", () => this.#routes.clear());
+  /** @param {GameUi} ui */
+  constructor(ui) {
+    this.#ui = ui;
+    ui.game.on("world", () => this.#routes.clear());
   }
 
   /** @param {Check} check */
   async of(check) {
-    const { game, map } = this.#table;
+    const { game, map } = this.#ui;
     const moves = [...(check.orders ?? []), ...(check.standing ?? [])].filter((verdict) => !isRefused(verdict));
     const arrows = moves.map(async (verdict) => ({
       places: await this.#way(verdict, check),
@@ -38,7 +38,7 @@ export class Arrows {
    * @param {Check} check
    */
   async #way({ text = "", endsAt, reason }, { positions }) {
-    const { game } = this.#table;
+    const { game } = this.#ui;
     const { unit: id, verb, isMarch, targets, pace } = read(game, text);
     // A unit that is yet to be split off sets out from its parent's place.
     const unit = game.units.get(id) ?? game.units.get(id.replace(/-[^-]*$/, ""));
@@ -67,7 +67,7 @@ export class Arrows {
    * @param {string[]} steps Directions, or places.
    */
   #walk(start, steps) {
-    const { game, map } = this.#table;
+    const { game, map } = this.#ui;
     const way = [start];
     for (const step of steps) {
       const isDirection = game.rules.geometry?.directions.some(({ word }) => word === step);
@@ -88,9 +88,9 @@ export class Arrows {
     const key = [unit, to, pace].join(" ");
     const route =
       this.#routes.get(key) ??
-      this.#table.game.api.call("MovementService/GetRoute", { unit, to, pace }).then(
+      this.#ui.game.api.call("MovementService/GetRoute", { unit, to, pace }).then(
         (/** @type {{steps?: {place: string}[]}} */ { steps = [] }) => steps.map((step) => step.place),
-        (error) => (error.isPassing && this.#routes.delete(key), []),
+        (error) => (error.isTransient && this.#routes.delete(key), []),
       );
     this.#routes.set(key, route);
     return route;

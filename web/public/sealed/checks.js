@@ -8,6 +8,7 @@
  *   positions?: {unit: string, from?: string, at: string}[],
  *   warnings?: {code: string, unit?: string, line?: number, message: string}[]}} Check
  */
+/** @typedef {{added: string[], removed: string[]}} Change */
 
 /** @param {T.Verdict} verdict */
 export const isRefused = (verdict) => verdict.outcome === "OUTCOME_REFUSED";
@@ -54,6 +55,6 @@ export const areSame = (orders, others) => orders.length === others.length && wi
  * @param {string} text
  * @returns {Promise<Check>}
  */
-export async function rehearse(game, text) {
+export async function checkOrders(game, text) {
   return { text, ...(await game.api.call("MovementService/CheckOrders", { file: { name: "orders", text } })) };
 }

@@ -1,10 +1,11 @@
 /** Orders that were changed elsewhere while the draft was being edited, and the player's choice between the two. */
 
-/** @import { Change, Conflict, Draft } from "./draft.js" */
+/** @import { Change } from "./checks.js" */
+/** @import { Conflict, Draft } from "./draft.js" */
 
 import { ask, h } from "../core/dom.js";
 import { attempt } from "../core/notices.js";
-import { rehearse } from "./checks.js";
+import { checkOrders } from "./checks.js";
 import { withChange } from "./lines.js";
 
 const TITLE = "The orders on file have changed elsewhere";
@@ -25,7 +26,7 @@ export function changeList({ added, removed }) {
 const choices = (draft, conflict) => [
   [
     "Keep both changes",
-    async () => draft.resolve(conflict, withChange(await rehearse(draft.game, draft.text), conflict)),
+    async () => draft.resolve(conflict, withChange(await checkOrders(draft.game, draft.text), conflict)),
   ],
   ["Keep only my draft", async () => draft.resolve(conflict, draft.text)],
   ["Keep only the server's", async () => draft.resolve(conflict, conflict.filed)],
@@ -42,7 +43,7 @@ export function conflictCard(draft, conflict) {
   return h(
     "div",
     { class: "card", role: "group", "aria-label": TITLE },
-    h("p", { class: "wary" }, `${TITLE}, since this draft was begun.`),
+    h("p", { class: "warning" }, `${TITLE}, since this draft was begun.`),
     changeList(conflict),
     h("p", { class: "row" }, buttons),
   );

@@ -5,22 +5,21 @@
 
 /** @import { Game } from "../core/game.js" */
 /** @import * as T from "../core/types.js" */
-/** @import { Check } from "./checks.js" */
-/** @import { Kept } from "./shelf.js" */
+/** @import { Change, Check } from "./checks.js" */
+/** @import { SavedDraft } from "./saved.js" */
 
-import { isPassing } from "../core/api.js";
-import { unasked } from "../core/guard.js";
-import { latest } from "../core/latest.js";
+import { isTransient } from "../core/api.js";
+import { coalesce } from "../core/coalesce.js";
+import { Emitter } from "../core/emitter.js";
+import { backgroundRedraw } from "../core/misclicks.js";
 import { explain } from "../core/notices.js";
-import { Signals } from "../core/signals.js";
-import { accepted, areSame, asOrders, asText, isRefused, rehearse, textsOf, without } from "./checks.js";
+import { accepted, areSame, asOrders, asText, checkOrders, isRefused, textsOf, without } from "./checks.js";
 import { withChange } from "./lines.js";
-import { fetchDraft, isEdited, keepDraft } from "./shelf.js";
+import { isEdited, loadDraft, saveDraft } from "./saved.js";
 
 /** Milliseconds without a keystroke before the text is checked, and before a failed call is made again. */
-const [LULL, RETRY] = [250, 3000];
+const [DEBOUNCE, RETRY] = [250, 3000];
 
-/** @typedef {{added: string[], removed: string[]}} Change */
 /** @typedef {Change & {filed: string, revision: string}} Conflict */
 /**
  * @typedef {object} Listing
@@ -45,8 +44,8 @@ function changeBetween(before, after) {
   return { added: without(is, was), removed: without(was, is) };
 }
 
-/** @extends {Signals<Events>} */
-export class Draft extends Signals {
+/** @extends {Emitter<Events>} */
+export class Draft extends Emitter {
   /** @type {Check | undefined} The latest, which may be of an earlier text. */
   check;
   /** @type {Listing | undefined} */
@@ -57,12 +56,12 @@ export class Draft extends Signals {
   revision;
   /** Why the text could not be checked, or the orders on file read. */
   trouble = "";
-  isKept = true;
+  isSaved = true;
   isSending = false;
   /** Reads the orders on file, which another device or the game master may have changed. */
-  catchUp = latest(() => this.#catchUp());
+  catchUp = coalesce(() => this.#catchUp());
 
-  #kept;
+  #saved;
   #closed;
   #checks = 0;
   /** @type {number | undefined} */
@@ -79,17 +78,17 @@ export class Draft extends Signals {
     this.game = game;
     this.turn = game.turn;
     this.#closed = closed;
-    this.#kept = fetchDraft(game, this.turn);
+    this.#saved = loadDraft(game, this.turn);
     this.#queue = this.refresh();
   }
 
   get text() {
-    return this.#kept.text;
+    return this.#saved.text;
   }
 
   /** The orders on file that the text takes account of. */
   get filed() {
-    return this.#kept.filed;
+    return this.#saved.filed;
   }
 
   /** Orders that were accepted, and that an edit or a re-run has made impossible. */
@@ -98,12 +97,12 @@ export class Draft extends Signals {
   }
 
   get isEdited() {
-    return isEdited(this.#kept);
+    return isEdited(this.#saved);
   }
 
   /** Whether the text has gone out, with no word yet of whether it has arrived. */
   get isInDoubt() {
-    return this.isEdited && this.#kept.sending === this.text;
+    return this.isEdited && this.#saved.sending === this.text;
   }
 
   get isChecked() {
@@ -121,14 +120,14 @@ export class Draft extends Signals {
 
   /** @param {string} text */
   write(text) {
-    this.#keep({ text });
-    this.#later(() => this.#recheck(), LULL);
+    this.#save({ text });
+    this.#later(() => this.#recheck(), DEBOUNCE);
   }
 
   /** Goes back to what the server has. */
   revert() {
     if (this.conflict) this.resolve(this.conflict, this.conflict.filed);
-    else this.write(this.#kept.sent);
+    else this.write(this.#saved.sent);
   }
 
   /**
@@ -138,13 +137,13 @@ export class Draft extends Signals {
    */
   resolve({ filed, revision }, text) {
     [this.conflict, this.revision] = [undefined, revision];
-    this.#keep({ sent: filed, filed, text });
+    this.#save({ sent: filed, filed, text });
     this.refresh();
   }
 
   /** Notes that a text is going out, or with none that it has been turned away. @param {string | undefined} text */
   noteSending(text) {
-    this.#keep({ sending: text });
+    this.#save({ sending: text });
   }
 
   /**
@@ -152,15 +151,15 @@ export class Draft extends Signals {
    * @param {string[]} orders What the server has made of it.
    */
   noteSent(text, orders) {
-    this.#keep({ sent: text, filed: asText(orders), sending: undefined });
+    this.#save({ sent: text, filed: asText(orders), sending: undefined });
   }
 
   /** Takes over what another tab of this browser has written. */
   reload() {
-    const before = this.#kept;
-    if (JSON.stringify(this.#pull()) === JSON.stringify(before)) return;
+    const before = this.#saved;
+    if (JSON.stringify(this.#load()) === JSON.stringify(before)) return;
     this.#show();
-    if (this.filed === before.filed) this.#later(() => this.#recheck(), LULL);
+    if (this.filed === before.filed) this.#later(() => this.#recheck(), DEBOUNCE);
     else this.refresh();
   }
 
@@ -177,7 +176,7 @@ export class Draft extends Signals {
    * @template Result
    * @param {() => Promise<Result>} work
    */
-  inTurn(work) {
+  enqueue(work) {
     const done = this.#queue.then(work);
     this.#queue = Promise.allSettled([done]);
     return done;
@@ -197,7 +196,7 @@ export class Draft extends Signals {
   async #recheck() {
     const ticket = ++this.#checks;
     try {
-      const check = await rehearse(this.game, this.text);
+      const check = await checkOrders(this.game, this.text);
       if (ticket !== this.#checks) return;
       [this.check, this.trouble] = [check, ""];
       this.#show();
@@ -208,13 +207,13 @@ export class Draft extends Signals {
 
   /** @returns {Promise<void>} */
   async #catchUp() {
-    const before = this.#pull();
+    const before = this.#load();
     const listing = await this.list();
     if (!listing) return;
     const filed = asText(textsOf(listing.own));
     const update = areSame(asOrders(filed), asOrders(before.filed)) ? {} : await this.#reconcile(before, listing.own);
     // Meanwhile a submission may have been answered, or more typed, here or in another tab.
-    const now = this.#pull();
+    const now = this.#load();
     if (now.filed !== before.filed || now.sending !== before.sending) return this.#catchUp();
     if (update?.text !== undefined && now.text !== before.text) return this.#catchUp();
 
@@ -224,27 +223,27 @@ export class Draft extends Signals {
     this.conflict = update ? undefined : { ...change, filed, revision };
     if (update) this.revision = revision;
     if (update?.filed === undefined) return this.#show();
-    unasked(() => this.#keep(update));
+    backgroundRedraw(() => this.#save(update));
     if (update.sent === before.sending) this.emit("arrived", undefined);
     else if (update.text !== undefined && !isFirst) this.emit("followed", change);
   }
 
   /**
    * What becomes of a draft now that the server has other orders. Nothing, if only the player can say.
-   * @param {Kept} kept
+   * @param {SavedDraft} saved
    * @param {T.Verdict[]} own
-   * @returns {Promise<Partial<Kept> | undefined>}
+   * @returns {Promise<Partial<SavedDraft> | undefined>}
    */
-  async #reconcile(kept, own) {
+  async #reconcile(saved, own) {
     const filed = asText(textsOf(own));
     const agrees = (/** @type {Check} */ { orders }) => areSame(accepted(orders), accepted(own));
-    if (kept.sending !== undefined && agrees(await rehearse(this.game, kept.sending))) {
-      return { sent: kept.sending, filed, sending: undefined };
+    if (saved.sending !== undefined && agrees(await checkOrders(this.game, saved.sending))) {
+      return { sent: saved.sending, filed, sending: undefined };
     }
-    const check = await rehearse(this.game, kept.text);
-    if (isEdited(kept)) return agrees(check) ? { sent: kept.text, filed, sending: undefined } : undefined;
-    const merged = withChange(check, changeBetween(kept.filed, filed));
-    const text = agrees(await rehearse(this.game, merged)) ? merged : filed;
+    const check = await checkOrders(this.game, saved.text);
+    if (isEdited(saved)) return agrees(check) ? { sent: saved.text, filed, sending: undefined } : undefined;
+    const merged = withChange(check, changeBetween(saved.filed, filed));
+    const text = agrees(await checkOrders(this.game, merged)) ? merged : filed;
     return { text, sent: text, filed, sending: undefined };
   }
 
@@ -252,7 +251,7 @@ export class Draft extends Signals {
   #fail(error) {
     this.trouble = explain(error);
     this.#show();
-    if (isPassing(error)) this.#later(() => this.refresh(), RETRY);
+    if (isTransient(error)) this.#later(() => this.refresh(), RETRY);
   }
 
   /**
@@ -265,19 +264,19 @@ export class Draft extends Signals {
   }
 
   #show() {
-    unasked(() => this.emit("change", undefined));
+    backgroundRedraw(() => this.emit("change", undefined));
   }
 
-  /** The shelf is shared with other tabs, so it is read before each change. */
-  #pull() {
-    if (this.isKept) this.#kept = fetchDraft(this.game, this.turn);
-    return this.#kept;
+  /** The saved draft is shared with other tabs, so it is read before each change. */
+  #load() {
+    if (this.isSaved) this.#saved = loadDraft(this.game, this.turn);
+    return this.#saved;
   }
 
-  /** @param {Partial<Kept>} change */
-  #keep(change) {
-    this.#kept = { ...this.#pull(), ...change };
-    this.isKept = keepDraft(this.game, this.turn, this.#kept);
+  /** @param {Partial<SavedDraft>} change */
+  #save(change) {
+    this.#saved = { ...this.#load(), ...change };
+    this.isSaved = saveDraft(this.game, this.turn, this.#saved);
     this.emit("change", undefined);
   }
 }

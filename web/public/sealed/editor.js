@@ -1,7 +1,7 @@
 /** The order text, with a mark beside each line's number and the verdicts below. */
 
-/** @import { Table } from "../core/table.js" */
 /** @import * as T from "../core/types.js" */
+/** @import { GameUi } from "../page/ui.js" */
 /** @import { Check } from "./checks.js" */
 /** @import { Draft } from "./draft.js" */
 
@@ -10,7 +10,7 @@ import { unitName } from "../core/words.js";
 import { isRefused } from "./checks.js";
 
 const FEWEST_ROWS = 6;
-const PASSED_OVER = { mark: "–", word: "Passed over", tone: "wary", notes: [] };
+const PASSED_OVER = { mark: "–", word: "Passed over", tone: "warning", notes: [] };
 
 /**
  * @param {T.Verdict} verdict
@@ -20,12 +20,12 @@ function judge(verdict, { warnings = [] }) {
   const clashes = warnings.filter(({ line }) => line && line === verdict.line && !isRefused(verdict));
   const notes = [...(verdict.warnings ?? []), ...clashes.map(({ message }) => message)];
   if (isRefused(verdict)) return { mark: "✗", word: "Refused", tone: "bad", notes };
-  if (verdict.reason || notes.length > 0) return { mark: "!", word: "Take care", tone: "wary", notes };
+  if (verdict.reason || notes.length > 0) return { mark: "!", word: "Take care", tone: "warning", notes };
   return { mark: "✓", word: "Good", tone: "good", notes };
 }
 
 export class Editor {
-  #table;
+  #ui;
   #numbers = h("div", { class: "numbers", "aria-hidden": "true" });
   #verdicts = h("div", { id: "verdicts" });
   #field = h("textarea", {
@@ -40,11 +40,11 @@ export class Editor {
   #shown;
 
   /**
-   * @param {Table} table
+   * @param {GameUi} ui
    * @param {(text: string) => void} typed
    */
-  constructor(table, typed) {
-    this.#table = table;
+  constructor(ui, typed) {
+    this.#ui = ui;
     this.#field.addEventListener("input", () => typed(this.#field.value));
     this.element = h("div", {}, h("div", { class: "order-text" }, this.#numbers, this.#field), this.#verdicts);
   }
@@ -53,11 +53,11 @@ export class Editor {
   draw({ text, check, isChecked }) {
     if (this.#field.value !== text) this.#field.value = text;
     const [lines, checked] = [text.split("\n"), check?.text.split("\n")];
-    const looks = new Map(check?.orders?.map((verdict) => [verdict.line, judge(verdict, check)]));
-    check?.passedOver?.forEach(({ line }) => looks.set(line, PASSED_OVER));
+    const marks = new Map(check?.orders?.map((verdict) => [verdict.line, judge(verdict, check)]));
+    check?.passedOver?.forEach(({ line }) => marks.set(line, PASSED_OVER));
     const numbers = lines.map((line, index) => {
-      const look = checked?.[index] === line ? looks.get(index + 1) : undefined;
-      return h("div", { class: look?.tone }, `${index + 1} ${look?.mark ?? " "}`);
+      const judged = checked?.[index] === line ? marks.get(index + 1) : undefined;
+      return h("div", { class: judged?.tone }, `${index + 1} ${judged?.mark ?? " "}`);
     });
     fill(this.#numbers, numbers);
     this.#field.rows = Math.max(FEWEST_ROWS, lines.length + 1);
@@ -75,7 +75,7 @@ export class Editor {
         { class: "list", "aria-label": name },
         verdicts.map((verdict) => this.#verdict(verdict, check)),
       );
-    const idle = warnings.flatMap(({ code, unit = "" }) => (code === "IDLE" && this.#table.game.units.get(unit)) || []);
+    const idle = warnings.flatMap(({ code, unit = "" }) => (code === "IDLE" && this.#ui.game.units.get(unit)) || []);
     const others = warnings.filter(({ code, line }) => code !== "IDLE" && !line);
     return [
       list(orders, "Verdicts"),
@@ -86,7 +86,7 @@ export class Editor {
         passedOver.map((line) => this.#passed(line)),
       ),
       ...(standing.length > 0 ? [h("h3", {}, "Standing orders"), list(standing, "Standing orders")] : []),
-      ...others.map(({ message }) => h("p", { class: "wary" }, message)),
+      ...others.map(({ message }) => h("p", { class: "warning" }, message)),
       idle.length > 0 && h("h3", {}, "Without orders"),
       h(
         "div",
@@ -105,7 +105,7 @@ export class Editor {
     const { mark, word, tone, notes } = judge(verdict, check);
     const onclick = () => this.#goTo(verdict);
     const label = `${line ? `Line ${line}` : "Standing order"}: ${word}`;
-    const says = this.#table.game.clause(rule)?.says;
+    const says = this.#ui.game.clause(rule)?.says;
     return h(
       "li",
       { class: "verdict" },
@@ -115,7 +115,7 @@ export class Editor {
         {},
         h("code", {}, text),
         h("div", { class: tone === "good" ? "muted" : tone }, message, " ", rule && h("abbr", { title: says }, rule)),
-        notes.map((note) => h("div", { class: "wary" }, note)),
+        notes.map((note) => h("div", { class: "warning" }, note)),
       ),
     );
   }
@@ -124,7 +124,7 @@ export class Editor {
   #passed({ line, text, why }) {
     const label = `Line ${line}: ${PASSED_OVER.word}`;
     const attributes = {
-      class: "plain wary",
+      class: "plain warning",
       "aria-label": label,
       "data-key": label,
       onclick: () => this.#goTo({ line }),
@@ -133,13 +133,13 @@ export class Editor {
       "li",
       { class: "verdict" },
       h("button", attributes, `${line} ${PASSED_OVER.mark}`),
-      h("div", {}, h("code", {}, text), h("div", { class: "wary" }, why)),
+      h("div", {}, h("code", {}, text), h("div", { class: "warning" }, why)),
     );
   }
 
   /** Selects a verdict's line, and shows where it leads. @param {Pick<T.Verdict, "line" | "endsAt">} verdict */
   #goTo({ line, endsAt }) {
-    if (endsAt) this.#table.map.reveal(endsAt);
+    if (endsAt) this.#ui.map.reveal(endsAt);
     if (!line) return;
     const lines = this.#field.value.split("\n").slice(0, line);
     const end = lines.join("\n").length;
@@ -149,7 +149,7 @@ export class Editor {
 
   /** @param {T.Unit} unit */
   #pick({ id, at }) {
-    this.#table.select({ unit: id, place: at });
-    this.#table.map.reveal(at);
+    this.#ui.select({ unit: id, place: at });
+    this.#ui.map.reveal(at);
   }
 }

@@ -1,12 +1,12 @@
 /** Sealed turns: the Orders tab, and in any game a player's questions. */
 
-/** @import { Table } from "../core/table.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { mountOrders } from "./orders.js";
 import { mountQuestions } from "./questions.js";
 
-/** @param {Table} table */
-export function mount(table) {
-  mountQuestions(table);
-  if (table.game.isSealed && table.game.isPlayer) mountOrders(table);
+/** @param {GameUi} ui */
+export function mount(ui) {
+  mountQuestions(ui);
+  if (ui.game.isSealed && ui.game.isPlayer) mountOrders(ui);
 }

@@ -1,8 +1,7 @@
 /** Just enough reading of order text to put lines in and take them out. The server judges the rest. */
 
 /** @import { Game } from "../core/game.js" */
-/** @import { Check } from "./checks.js" */
-/** @import { Change } from "./draft.js" */
+/** @import { Change, Check } from "./checks.js" */
 
 import { asText, tally, textsOf } from "./checks.js";
 

@@ -1,21 +1,20 @@
 /** The Orders tab: the open turn's draft, its arrows, and the buttons that send it. */
 
-/** @import { Table } from "../core/table.js" */
-/** @import { Layer } from "../map/view.js" */
-/** @import { Check } from "./checks.js" */
-/** @import { Change } from "./draft.js" */
+/** @import { Layer } from "../map/marks.js" */
+/** @import { GameUi } from "../page/ui.js" */
+/** @import { Change, Check } from "./checks.js" */
 
 import { ask, fill, h } from "../core/dom.js";
-import { unasked } from "../core/guard.js";
-import { alone, notify } from "../core/notices.js";
+import { backgroundRedraw } from "../core/misclicks.js";
+import { notify, oneAtATime } from "../core/notices.js";
 import { counted } from "../core/words.js";
 import { add } from "./adding.js";
 import { Arrows } from "./arrows.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
-import { leftoverCards } from "./leftovers.js";
 import { markReady, submit } from "./sending.js";
-import { alarms, seatsOrders, standing } from "./standing.js";
+import { alerts, draftStatus, seatsOrders } from "./status.js";
+import { unsentCards } from "./unsent.js";
 
 /** @param {Change} change */
 function tellOfChange({ added, removed }) {
@@ -23,21 +22,21 @@ function tellOfChange({ added, removed }) {
   notify(`Your orders have been changed elsewhere: ${counts}. See Orders.`, "error");
 }
 
-/** @param {Table} table */
-export function mountOrders(table) {
-  const { game, map } = table;
+/** @param {GameUi} ui */
+export function mountOrders(ui) {
+  const { game, map } = ui;
   const [heading, state] = [h("h2"), h("p", { role: "status" })];
   const [offers, cards, troubles, seats] = [h("div"), h("div"), h("div"), h("div")];
   const [buttons, tools] = [h("div", { class: "row" }), h("div", { class: "row" })];
-  const editor = new Editor(table, (text) => draft.write(text));
-  const arrows = new Arrows(table);
+  const editor = new Editor(ui, (text) => draft.write(text));
+  const arrows = new Arrows(ui);
   let draft = begin();
   /** @type {{check?: Check, layer?: Layer}} */
   let plan = {};
-  let [alarmed, fallen] = ["", 0];
+  let [alerted, fallen] = ["", 0];
 
   function begin() {
-    const begun = new Draft(game, table.closed);
+    const begun = new Draft(game, ui.closed);
     begun.on("change", draw);
     begun.on("followed", tellOfChange);
     return begun;
@@ -55,10 +54,10 @@ export function mountOrders(table) {
    * @param {(given: Draft) => Promise<unknown>} work
    */
   const onDraft = (work) => {
-    const run = alone();
-    return () => run((given = draft) => given.inTurn(() => work(given)));
+    const run = oneAtATime();
+    return () => run((given = draft) => given.enqueue(() => work(given)));
   };
-  const showOrders = () => table.show("orders");
+  const showOrders = () => ui.show("orders");
   const ready = onDraft((given) => markReady(given, showOrders));
   const unready = onDraft(({ turn }) => game.change("TurnService/MarkReady", { turn, undo: true }));
 
@@ -70,19 +69,19 @@ export function mountOrders(table) {
   // These stay in place, since one that is replaced between press and release loses its click.
   const submitter = h("button", { onclick: onDraft(submit) });
   const discard = h("button", { onclick: revert }, "Discard changes");
-  const warning = h("button", { class: "plain wary", onclick: showOrders });
+  const warning = h("button", { class: "plain warning", onclick: showOrders });
   const readies = [buttons, tools].map(() => h("button", { onclick: () => (isReady() ? unready() : ready()) }));
 
   function draw() {
-    const [[tone, words], isBarred, { isSent }] = [standing(draft), Boolean(game.hindrance), draft];
+    const [[tone, words], isBarred, { isSent }] = [draftStatus(draft), Boolean(game.blockedReason), draft];
     heading.textContent = `Orders for turn ${draft.turn}`;
     state.className = tone;
     const said = isReady() ? `${words} You are marked ready.` : words;
     if (state.textContent !== said) state.textContent = said;
-    const unkept = !draft.isKept && "This browser has no room to keep the draft. Submit it before you leave.";
+    const unsaved = !draft.isSaved && "This browser has no room to keep the draft. Submit it before you leave.";
     fill(
       troubles,
-      [game.hindrance, draft.trouble, unkept].filter(Boolean).map((text) => h("p", { class: "bad" }, text)),
+      [game.blockedReason, draft.trouble, unsaved].filter(Boolean).map((text) => h("p", { class: "bad" }, text)),
     );
     const isEmptied = !isSent && !draft.text.trim();
     submitter.textContent = !draft.filed ? "Submit" : isEmptied ? "Withdraw orders" : "Submit changes";
@@ -95,18 +94,18 @@ export function mountOrders(table) {
       button.disabled = isBarred;
       button.dataset.about = String(draft.turn);
     }
-    drawAlarms();
+    drawAlerts();
     fill(seats, seatsOrders(draft));
     editor.draw(draft);
     if (plan.check !== draft.check) plot();
   }
 
-  function drawAlarms() {
+  function drawAlerts() {
     const now = JSON.stringify([draft.conflict, draft.fallen, draft.isSending]);
-    if (now !== alarmed) fill(cards, alarms(draft));
+    if (now !== alerted) fill(cards, alerts(draft));
     const { length } = draft.fallen;
     if (length > fallen) notify(`${counted(length, "order")} of yours can no longer be played. See Orders.`, "error");
-    [alarmed, fallen] = [now, length];
+    [alerted, fallen] = [now, length];
   }
 
   async function plot() {
@@ -117,18 +116,18 @@ export function mountOrders(table) {
 
   /** Plans would be taken for the moves of the report that is being read. */
   function showPlan() {
-    map.setLayer("orders", table.tab === "reports" ? undefined : plan.layer);
+    map.setLayer("orders", ui.tab === "reports" ? undefined : plan.layer);
   }
 
-  function offerLeftovers() {
-    fill(offers, leftoverCards(draft, offerLeftovers));
+  function offerUnsent() {
+    fill(offers, unsentCards(draft, offerUnsent));
   }
 
   fill(buttons, submitter, readies[0], discard);
-  fill(table.addTab("orders", "Orders"), heading, offers, state, cards, buttons, troubles, editor.element, seats);
-  table.tools.append(fill(tools, warning, readies[1]));
-  table.give = (line, given = draft) => given.inTurn(() => add(given, line));
-  table.on("tab", showPlan);
+  fill(ui.addTab("orders", "Orders"), heading, offers, state, cards, buttons, troubles, editor.element, seats);
+  ui.tools.append(fill(tools, warning, readies[1]));
+  ui.giveOrder = (line, given = draft) => given.enqueue(() => add(given, line));
+  ui.on("tab", showPlan);
 
   game.on("turn", () => {
     if (game.turn === draft.turn) return;
@@ -137,7 +136,7 @@ export function mountOrders(table) {
       notify(`Turn ${draft.turn} ended ${fate}. It is kept under Orders.`, "error");
     }
     draft = begin();
-    offerLeftovers();
+    offerUnsent();
     draw();
   });
   game.on("world", () => draft.turn === game.turn && draft.refresh());
@@ -145,7 +144,7 @@ export function mountOrders(table) {
     if (game.online && draft.turn === game.turn) draft.refresh();
     draw();
   });
-  addEventListener("storage", () => (draft.reload(), unasked(offerLeftovers)), { signal: table.closed });
-  offerLeftovers();
+  addEventListener("storage", () => (draft.reload(), backgroundRedraw(offerUnsent)), { signal: ui.closed });
+  offerUnsent();
   draw();
 }

@@ -1,16 +1,16 @@
 /** A player's open questions, above whichever tab is shown, with their places marked on the map. */
 
-/** @import { Table } from "../core/table.js" */
 /** @import * as T from "../core/types.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { fill, h } from "../core/dom.js";
 import { attempt, notify } from "../core/notices.js";
 
 const MARK = "#e6b450";
 
-/** @param {Table} table */
-export function mountQuestions(table) {
-  const { game, map } = table;
+/** @param {GameUi} ui */
+export function mountQuestions(ui) {
+  const { game, map } = ui;
   const element = h("section", { class: "questions", "aria-label": "Questions", "aria-live": "assertive" });
   /** @type {Set<string>} The questions whose answers are on their way. */
   const answering = new Set();
@@ -58,7 +58,7 @@ export function mountQuestions(table) {
     if (places.length > 0 && map.element.isConnected) map.reveal(places[0]);
   }
 
-  table.element.querySelector("aside")?.prepend(element);
+  ui.element.querySelector("aside")?.prepend(element);
   game.on("status", draw);
   draw();
 }

@@ -1,13 +1,13 @@
 /** Making the orders on file what the draft says, and marking the seat ready on them. */
 
-/** @import { Check } from "./checks.js" */
-/** @import { Change, Draft } from "./draft.js" */
+/** @import { Change, Check } from "./checks.js" */
+/** @import { Draft } from "./draft.js" */
 
 import { ApiError, failedFor } from "../core/api.js";
 import { ask, h } from "../core/dom.js";
 import { notify } from "../core/notices.js";
 import { counted } from "../core/words.js";
-import { accepted, isRefused, rehearse, tally, textsOf, without } from "./checks.js";
+import { accepted, checkOrders, isRefused, tally, textsOf, without } from "./checks.js";
 import { askAboutConflict, changeList } from "./conflict.js";
 import { subjectOf } from "./lines.js";
 
@@ -20,7 +20,7 @@ const TRIES = 4;
  * @template Result
  * @param {() => Promise<Result>} work
  */
-async function afresh(work) {
+async function retryOnConflict(work) {
   for (let tried = 1; ; tried++) {
     try {
       return await work();
@@ -86,7 +86,7 @@ async function file(draft) {
   await draft.catchUp();
   if (draft.conflict && !(await askAboutConflict(draft, draft.conflict))) return undefined;
   const { game, text, revision, isEdited, listing: { own = [] } = {} } = draft;
-  const check = await rehearse(game, text);
+  const check = await checkOrders(game, text);
   if (!isEdited && !draft.lacks(check)) return { ...check, revision };
 
   const misdirected = check.orders?.find(({ reason }) => reason === "WRONG_TURN" || reason === "WRONG_CAMPAIGN");
@@ -111,7 +111,7 @@ async function file(draft) {
 }
 
 /** @param {Draft} draft */
-export const submit = (draft) => afresh(() => file(draft));
+export const submit = (draft) => retryOnConflict(() => file(draft));
 
 /**
  * Whether the player is ready though some lines will not be played, or the orders are not those that were on screen.
@@ -145,7 +145,7 @@ export async function markReady(draft, showOrders) {
   /** @type {Change[]} */
   const unseen = [];
   const stopListening = draft.on("followed", (change) => unseen.push(change));
-  await afresh(async () => {
+  await retryOnConflict(async () => {
     const check = await file(draft);
     if (!check || !(await isSure(check, unseen.splice(0), showOrders))) return;
     await game.change("TurnService/MarkReady", { turn, revision: check.revision });

@@ -1,18 +1,18 @@
 /** Steering a unit by keys, a step at a time, in any live game on a grid. */
 
-/** @import { Table } from "../core/table.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { h } from "../core/dom.js";
 import { Bindings, keyOf } from "./commands.js";
 import { Mode } from "./mode.js";
 import { RELOCATIONS } from "./selector.js";
 
-/** @param {Table} table */
-export function mount(table) {
-  const { game, map } = table;
+/** @param {GameUi} ui */
+export function mount(ui) {
+  const { game, map } = ui;
   if (game.isSealed || !game.isPlayer || !game.rules.geometry) return;
   const bindings = new Bindings();
-  const mode = new Mode(table, bindings);
+  const mode = new Mode(ui, bindings);
 
   /** @param {KeyboardEvent} event */
   const onKey = (event) => {
@@ -29,15 +29,15 @@ export function mount(table) {
   const steer = h("button", { onclick: () => mode.press("move-unit") }, "Steer");
   const relocate = h("button", { onclick: () => mode.press("relocate") }, "Relocate");
   const draw = () => {
-    const isOwn = game.units.get(table.selected.unit ?? "")?.faction === game.faction;
+    const isOwn = game.units.get(ui.selected.unit ?? "")?.faction === game.faction;
     steer.hidden = !isOwn;
     relocate.hidden = !isOwn || !RELOCATIONS.some((kind) => game.rules.orders.includes(kind));
-    steer.disabled = relocate.disabled = Boolean(mode.move || game.hindrance);
+    steer.disabled = relocate.disabled = Boolean(mode.move || game.blockedReason);
     steer.title = `Move a step at a time (${bindings.keys("move-unit").join(" or ") || "no key"})`;
     relocate.title = `Teleport a unit or move people (${bindings.keys("relocate").join(" or ") || "no key"})`;
   };
-  table.on("select", draw);
+  ui.on("select", draw);
   game.on("status", draw);
   draw();
-  table.unitTools.append(steer, relocate);
+  ui.unitTools.append(steer, relocate);
 }

@@ -1,7 +1,7 @@
 /** A unit that is steered a step at a time. Every step is an order, and is final. */
 
-/** @import { Table } from "../core/table.js" */
 /** @import * as T from "../core/types.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { unitName } from "../core/words.js";
 
@@ -26,24 +26,24 @@ export class March {
   /** @type {number | undefined} */
   ordersLeft;
 
-  #table;
-  #dare;
-  #looks = 0;
+  #ui;
+  #confirmLoss;
+  #requests = 0;
   #hasMoved = false;
 
   /**
-   * @param {Table} table
+   * @param {GameUi} ui
    * @param {T.Unit} unit
-   * @param {(risk: string) => Promise<boolean>} dare Asks whether the unit is to be given up.
+   * @param {(risk: string) => Promise<boolean>} confirmLoss Asks whether the unit is to be given up.
    */
-  constructor(table, unit, dare) {
-    this.#table = table;
-    this.#dare = dare;
+  constructor(ui, unit, confirmLoss) {
+    this.#ui = ui;
+    this.#confirmLoss = confirmLoss;
     this.unit = unit.id;
     this.at = unit.at;
     this.title = unitName(unit);
     /** Whether the steps make one move. If not, each is a move of its own. */
-    this.isOneMove = table.game.rules.orders.includes("steer");
+    this.isOneMove = ui.game.rules.orders.includes("steer");
   }
 
   get isSpent() {
@@ -54,13 +54,13 @@ export class March {
    * Asks what the unit has left, and what its neighbours cost.
    * @param {boolean} withReach
    */
-  async look(withReach) {
-    const [{ game, map }, look, request] = [this.#table, ++this.#looks, { unit: this.unit }];
+  async refresh(withReach) {
+    const [{ game, map }, refresh, request] = [this.#ui, ++this.#requests, { unit: this.unit }];
     const [{ percentLeft = 0, steps = [], ordersLeft }, { places = [] }] = await Promise.all([
       game.api.call("MovementService/GetSteps", request),
       withReach ? game.api.call("MovementService/GetReach", request) : { places: [] },
     ]);
-    if (look !== this.#looks) return;
+    if (refresh !== this.#requests) return;
     [this.percentLeft, this.steps, this.ordersLeft] = [percentLeft, steps, ordersLeft];
     this.reach = new Map(places.map((/** @type {Step} */ { place, cost = 0 }) => [place, cost]));
     // The stream may be some steps behind, so the unit's place is taken from the same answer as its neighbours.
@@ -78,7 +78,7 @@ export class March {
    * @returns {Promise<Result>}
    */
   async step(direction) {
-    const { verdict, isFatal } = await this.#give(`${this.isOneMove ? "steer" : "go"} ${direction}`);
+    const { verdict, isFatal } = await this.#giveOrder(`${this.isOneMove ? "steer" : "go"} ${direction}`);
     if (verdict.outcome === "OUTCOME_REFUSED") return this.#refused(verdict);
     this.#hasMoved = true;
     this.at = verdict.endsAt ?? this.at;
@@ -88,9 +88,9 @@ export class March {
   /** @returns {Promise<Result>} */
   async exit() {
     // A unit may still be steered from before a reload, unless it has a standing order, which is to be kept.
-    const isUntouched = !this.#hasMoved && this.#table.game.units.get(this.unit)?.standing;
+    const isUntouched = !this.#hasMoved && this.#ui.game.units.get(this.unit)?.standing;
     if (!this.isOneMove || isUntouched) return { isOver: true };
-    const { verdict } = await this.#give("stop");
+    const { verdict } = await this.#giveOrder("stop");
     if (verdict.outcome !== "OUTCOME_REFUSED") return { isOver: true };
     return { ...this.#refused(verdict), isOver: verdict.reason !== "FATAL" };
   }
@@ -107,12 +107,14 @@ export class March {
   }
 
   /** @param {string} order */
-  async #give(order) {
+  async #giveOrder(order) {
     /** @type {(line: string) => Promise<T.Verdict>} */
-    const give = async (line) => (await this.#table.give(`${this.unit} ${line}`)) ?? { outcome: "OUTCOME_REFUSED" };
-    const verdict = await give(order);
+    const giveOrder = async (line) =>
+      (await this.#ui.giveOrder(`${this.unit} ${line}`)) ?? { outcome: "OUTCOME_REFUSED" };
+    const verdict = await giveOrder(order);
     const risk = cited({ message: `${this.title} would not survive this, and would be lost.`, rule: verdict.rule });
-    const isFatal = verdict.reason === "FATAL" && verdict.outcome === "OUTCOME_REFUSED" && (await this.#dare(risk));
-    return { verdict: isFatal ? await give(`${order} anyway`) : verdict, isFatal };
+    const isFatal =
+      verdict.reason === "FATAL" && verdict.outcome === "OUTCOME_REFUSED" && (await this.#confirmLoss(risk));
+    return { verdict: isFatal ? await giveOrder(`${order} anyway`) : verdict, isFatal };
   }
 }

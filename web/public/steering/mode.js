@@ -1,6 +1,6 @@
 /** Movement mode: beginning and ending a move, and what each command does to it. */
 
-/** @import { Table } from "../core/table.js" */
+/** @import { GameUi } from "../page/ui.js" */
 /** @import { Bindings, Name } from "./commands.js" */
 /** @import { Result } from "./march.js" */
 /** @import { Selector } from "./selector.js" */
@@ -8,8 +8,8 @@
 import { ask, h } from "../core/dom.js";
 import { explain, notify } from "../core/notices.js";
 import { COMMANDS, DIRECTIONS } from "./commands.js";
+import { Controls } from "./controls.js";
 import { troopListing } from "./facts.js";
-import { Helm } from "./helm.js";
 import { help, rebind } from "./help.js";
 import { cited, March } from "./march.js";
 import { paint } from "./paint.js";
@@ -20,7 +20,7 @@ export const MODE = "steering";
 const [OPEN, CLOSED, HERE] = ["#6fc7e8", "#ff9a76", "#e6b450"];
 
 /** @param {string} risk */
-function dare(risk) {
+function confirmLoss(risk) {
   // The focus starts on the text, so that a second press of the space bar does not lose the unit.
   const body = h("p", { tabindex: -1, autofocus: true }, risk);
   return ask({ title: "Lose the unit?", body, yes: "Do it anyway" });
@@ -30,11 +30,11 @@ export class Mode {
   /** @type {March | Selector | undefined} */
   move;
 
-  #table;
+  #ui;
   #bindings;
   #slots;
-  #helm;
-  #canvas = h("canvas", { class: "steering-sheet", "aria-hidden": "true" });
+  #controls;
+  #canvas = h("canvas", { class: "steering-canvas", "aria-hidden": "true" });
   /** @type {Name[]} The command that is being carried out, and those typed ahead of it. */
   #queue = [];
   #isInforming = false;
@@ -43,15 +43,15 @@ export class Mode {
   #hasWarned = false;
 
   /**
-   * @param {Table} table
+   * @param {GameUi} ui
    * @param {Bindings} bindings
    */
-  constructor(table, bindings) {
-    const { game, map } = table;
-    this.#table = table;
+  constructor(ui, bindings) {
+    const { game, map } = ui;
+    this.#ui = ui;
     this.#bindings = bindings;
     this.#slots = new Slots(game);
-    this.#helm = new Helm(table, bindings, (name) => this.press(name));
+    this.#controls = new Controls(ui, bindings, (name) => this.press(name));
 
     map.on("view", () => this.#paint());
     map.on("hover", ({ place }) => this.#point(place));
@@ -59,11 +59,11 @@ export class Mode {
     game.on("places", () => this.#paint());
     game.on("world", () => this.#catchUp());
     game.on("turn", () => this.#leave({ says: "The turn is over, and so is the move." }));
-    game.on("status", () => game.hindrance && this.#leave({ says: game.hindrance }));
-    table.on("tab", () => this.move && this.run("move-quit"));
-    table.on("select", () => {
+    game.on("status", () => game.blockedReason && this.#leave({ says: game.blockedReason }));
+    ui.on("tab", () => this.move && this.run("move-quit"));
+    ui.on("select", () => {
       const unit = this.move instanceof March ? this.move.unit : "";
-      if (game.units.has(unit) && table.selected.unit !== unit) this.run("move-quit");
+      if (game.units.has(unit) && ui.selected.unit !== unit) this.run("move-quit");
     });
   }
 
@@ -72,7 +72,7 @@ export class Mode {
    * @param {Name} name
    */
   takes(name) {
-    if (this.#table.mode && this.#table.mode !== MODE) return false;
+    if (this.#ui.mode && this.#ui.mode !== MODE) return false;
     return this.#queue.length > 0 || this.#fits(name);
   }
 
@@ -81,7 +81,7 @@ export class Mode {
    * @param {Name} name
    */
   press(name) {
-    this.#table.map.element.focus();
+    this.#ui.map.element.focus();
     if (this.takes(name)) this.run(name);
   }
 
@@ -91,9 +91,9 @@ export class Mode {
    */
   async run(name) {
     if (this.#queue.push(name) > 1) return;
-    for (; this.#queue.length > 0 && !this.#table.closed.aborted; this.#queue.shift()) {
-      const [[next], { outbox }] = [this.#queue, this.#table.game];
-      const { setbacks } = outbox;
+    for (; this.#queue.length > 0 && !this.#ui.closed.aborted; this.#queue.shift()) {
+      const [[next], { outbox }] = [this.#queue, this.#ui.game];
+      const { retriedChanges } = outbox;
       try {
         if (this.#fits(next)) await (this.move ? this.#inside(next, this.move) : this.#outside(next));
       } catch (error) {
@@ -101,7 +101,7 @@ export class Mode {
         notify(explain(error), "error");
         if (next === "move-quit") this.#leave({});
       }
-      if (outbox.setbacks !== setbacks) this.#queue.length = 1;
+      if (outbox.retriedChanges !== retriedChanges) this.#queue.length = 1;
       this.#draw();
     }
   }
@@ -119,22 +119,22 @@ export class Mode {
   async #answer(dialog) {
     this.#queue.length = 1;
     const answer = await dialog;
-    this.#table.map.element.focus();
+    this.#ui.map.element.focus();
     return answer;
   }
 
   /** @param {Name} name */
   async #outside(name) {
-    const { game, selected } = this.#table;
+    const { game, selected } = this.#ui;
     if (name === "pick-next" || name === "pick-previous") return this.#pick(name === "pick-next" ? 1 : -1);
-    if (game.hindrance) return notify(game.hindrance);
+    if (game.blockedReason) return notify(game.blockedReason);
     const unit = game.units.get(selected.unit ?? "");
     const own = unit?.faction === game.faction ? unit : undefined;
     if (name === "relocate") return this.#relocate(unit?.at ?? selected.place, own?.id);
     if (!own) return notify("Pick one of your units first.");
 
-    const march = new March(this.#table, own, (risk) => this.#answer(dare(risk)));
-    await march.look(this.#slots.needsReach);
+    const march = new March(this.#ui, own, (risk) => this.#answer(confirmLoss(risk)));
+    await march.refresh(this.#slots.needsReach);
     const immobile = march.steps.find(({ reason }) => reason === "IMMOBILE");
     if (immobile) return notify(cited({ ...immobile, message: `The status of ${march.title} does not let it move.` }));
     if (march.isSpent) return notify(`${march.title} has no movement left in this turn.`);
@@ -145,7 +145,7 @@ export class Mode {
 
   /** @param {1 | -1} by */
   #pick(by) {
-    const { game, map, selected } = this.#table;
+    const { game, map, selected } = this.#ui;
     const own = [...game.units.values()].filter(({ faction }) => faction === game.faction);
     own.sort((one, other) => one.id.localeCompare(other.id, "en", { numeric: true }));
     const now = own.findIndex(({ id }) => id === selected.unit);
@@ -153,7 +153,7 @@ export class Mode {
     if (!unit) return notify("You have no units.");
     map.cursor = unit.at;
     map.reveal(unit.at);
-    this.#table.select({ unit: unit.id, place: unit.at });
+    this.#ui.select({ unit: unit.id, place: unit.at });
   }
 
   /**
@@ -162,9 +162,9 @@ export class Mode {
    */
   async #relocate(place, unit) {
     if (!place) return notify("Pick a unit or a place first.");
-    const actions = await relocations(this.#table, place, unit);
+    const actions = await relocations(this.#ui, place, unit);
     if (actions.length === 0) return notify(`Nothing can be teleported or moved from ${place} now.`);
-    const selector = await this.#answer(chooseRelocation(this.#table, place, actions));
+    const selector = await this.#answer(chooseRelocation(this.#ui, place, actions));
     if (selector)
       this.#enter(selector, "Steer to one of the outlined places. Done gives the order, and Quit does not.");
   }
@@ -174,11 +174,11 @@ export class Mode {
    * @param {March | Selector} move
    */
   async #inside(name, move) {
-    const [{ game, map }, slots, direction] = [this.#table, this.#slots, DIRECTIONS.get(name)];
+    const [{ game, map }, slots, direction] = [this.#ui, this.#slots, DIRECTIONS.get(name)];
     if (direction) return this.#step(move, direction);
     const restyle = async (/** @type {Promise<void>} */ dialog) => {
       await this.#answer(dialog);
-      await this.#look();
+      await this.#refresh();
     };
     switch (name) {
       case "move-exit":
@@ -190,19 +190,19 @@ export class Mode {
       case "options":
         return this.#answer(rebind(this.#bindings));
       case "troop-listing":
-        return this.#helm.say({ says: troopListing(game, move.at) });
+        return this.#controls.say({ says: troopListing(game, move.at) });
       case "toggle-infomode":
         return (this.#isInforming = !this.#isInforming);
       case "recenter-map":
         return map.centre(move.at);
       case "redraw-screen":
-        this.#helm.say({});
+        this.#controls.say({});
         map.redraw();
-        return this.#look();
+        return this.#refresh();
       case "shift-focus":
       case "shift-focus-back":
         slots.shift(name === "shift-focus" ? 1 : -1);
-        return this.#helm.say({ says: `The focus is on the ${CORNERS[slots.focus].toLowerCase()} slot.` });
+        return this.#controls.say({ says: `The focus is on the ${CORNERS[slots.focus].toLowerCase()} slot.` });
       case "adjust-display":
         return restyle(slots.adjust());
       case "customize-display":
@@ -227,12 +227,12 @@ export class Mode {
    * @param {string} direction
    */
   async #step(move, direction) {
-    const { game, map } = this.#table;
+    const { game, map } = this.#ui;
     if (!game.rules.geometry?.directions.some(({ word }) => word === direction)) {
       return this.#report({ says: "This board has no such direction.", isBad: true });
     }
     const result = await move.step(direction);
-    if (!result.isOver) await this.#look();
+    if (!result.isOver) await this.#refresh();
     this.#pointedAt = undefined;
     map.cursor = move.at;
     this.#follow(move.at);
@@ -247,8 +247,8 @@ export class Mode {
    * @param {string} place
    */
   #follow(place) {
-    const { map } = this.#table;
-    const [frame, overlay] = [map.element.getBoundingClientRect(), this.#helm.element.getBoundingClientRect()];
+    const { map } = this.#ui;
+    const [frame, overlay] = [map.element.getBoundingClientRect(), this.#controls.element.getBoundingClientRect()];
     const floor = Math.min(frame.bottom, overlay.top) - frame.top;
     const points = [place, ...map.neighbours(place)].map((near) => map.pointOf(near));
     if (points.some(({ x, y }) => x < 0 || x > frame.width || y < 0 || y > floor)) map.centre(place);
@@ -257,20 +257,19 @@ export class Mode {
   /** @param {Result} result */
   #report(result) {
     if (result.isOver) this.#leave(result);
-    else this.#helm.say(result);
+    else this.#controls.say(result);
   }
 
-  async #look() {
-    if (this.move instanceof March) await this.move.look(this.#slots.needsReach);
+  async #refresh() {
+    if (this.move instanceof March) await this.move.refresh(this.#slots.needsReach);
   }
 
   /** Others move too, and may open or close a way. */
   async #catchUp() {
     const { move } = this;
-    if (move instanceof March && !this.#table.game.units.has(move.unit))
-      this.#leave({ says: `${move.title} is gone.` });
-    // A step looks for itself. A failure here is met again, and shown, at the next one.
-    if (!DIRECTIONS.has(this.#queue[0])) await this.#look().catch(() => undefined);
+    if (move instanceof March && !this.#ui.game.units.has(move.unit)) this.#leave({ says: `${move.title} is gone.` });
+    // A step refreshes by itself. A failure here is met again, and shown, at the next one.
+    if (!DIRECTIONS.has(this.#queue[0])) await this.#refresh().catch(() => undefined);
     this.#draw();
   }
 
@@ -285,43 +284,43 @@ export class Mode {
    * @param {string} says
    */
   #enter(move, says) {
-    const table = this.#table;
-    if (table.mode) return;
-    [this.move, table.mode, this.#pointedAt] = [move, MODE, undefined];
-    // The sheet lies on the map's own canvas, under its controls.
-    table.map.element.querySelector("canvas")?.after(this.#canvas);
-    table.map.element.append(this.#helm.element);
+    const ui = this.#ui;
+    if (ui.mode) return;
+    [this.move, ui.mode, this.#pointedAt] = [move, MODE, undefined];
+    // This canvas lies on the map's own, under its controls.
+    ui.map.element.querySelector("canvas")?.after(this.#canvas);
+    ui.map.element.append(this.#controls.element);
     // So that the other parts take their marks off the map.
-    table.select(move instanceof March ? { unit: move.unit, place: move.at } : table.selected);
-    this.#helm.say({ says });
+    ui.select(move instanceof March ? { unit: move.unit, place: move.at } : ui.selected);
+    this.#controls.say({ says });
     this.#draw();
-    table.map.cursor = move.at;
+    ui.map.cursor = move.at;
     this.#follow(move.at);
   }
 
   /** @param {Result} result */
   #leave({ says, isBad }) {
-    const [table, move] = [this.#table, this.move];
+    const [ui, move] = [this.#ui, this.move];
     if (!move) return;
     this.move = undefined;
-    if (table.mode === MODE) table.mode = undefined;
-    if (this.#helm.element.contains(document.activeElement)) table.map.element.focus();
+    if (ui.mode === MODE) ui.mode = undefined;
+    if (this.#controls.element.contains(document.activeElement)) ui.map.element.focus();
     this.#canvas.remove();
-    this.#helm.element.remove();
-    table.map.setLayer(MODE, undefined);
-    const isSelected = move instanceof March && table.selected.unit === move.unit;
-    table.select(isSelected ? { unit: move.unit, place: move.at } : table.selected);
+    this.#controls.element.remove();
+    ui.map.setLayer(MODE, undefined);
+    const isSelected = move instanceof March && ui.selected.unit === move.unit;
+    ui.select(isSelected ? { unit: move.unit, place: move.at } : ui.selected);
     if (says) notify(says, isBad ? "error" : "news");
   }
 
   #draw() {
     const { move } = this;
     if (!move) return;
-    this.#helm.draw(move, this.#slots, this.#isInforming ? (this.#pointedAt ?? move.at) : undefined);
+    this.#controls.draw(move, this.#slots, this.#isInforming ? (this.#pointedAt ?? move.at) : undefined);
     const steps = move instanceof March ? move.steps : [];
     const open = steps.filter(({ reason }) => !reason);
     const targets = move instanceof March ? open.map(({ place }) => place) : [...move.targets];
-    this.#table.map.setLayer(MODE, {
+    this.#ui.map.setLayer(MODE, {
       hatches: new Map(steps.filter(({ reason }) => reason).map(({ place }) => [place, CLOSED])),
       outlines: new Map(targets.map((place) => [place, OPEN])).set(move.at, HERE),
     });
@@ -329,6 +328,6 @@ export class Mode {
   }
 
   #paint() {
-    if (this.move) paint(this.#canvas, this.#table, this.#slots, this.move);
+    if (this.move) paint(this.#canvas, this.#ui, this.#slots, this.move);
   }
 }

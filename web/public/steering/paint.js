@@ -1,10 +1,10 @@
-/** Paints the slots of the visible places, and what each step costs, on a sheet of its own over the map. */
+/** Paints the slots of the visible places, and what each step costs, on a canvas of its own over the map. */
 
-/** @import { Table } from "../core/table.js" */
+/** @import { GameUi } from "../page/ui.js" */
 /** @import { Selector } from "./selector.js" */
 /** @import { Slots } from "./slots.js" */
 
-import { percent } from "./helm.js";
+import { percent } from "./controls.js";
 import { March } from "./march.js";
 
 /** Narrower places, in pixels, have no room for text. */
@@ -13,25 +13,25 @@ const [INK, GROUND, LIT] = ["#ece6d8", "#14191fd0", "#ffd766"];
 
 /**
  * @param {HTMLCanvasElement} canvas
- * @param {Table} table
+ * @param {GameUi} ui
  * @param {Slots} slots
  * @param {March | Selector} move
  */
 export function paint(canvas, { game, map }, slots, move) {
   const { steps, reach } = move instanceof March ? move : { steps: [], reach: new Map() };
   const { styles } = slots;
-  const pen = canvas.getContext("2d");
-  if (!pen) return;
+  const ctx = canvas.getContext("2d");
+  if (!ctx) return;
   canvas.width = map.element.clientWidth * devicePixelRatio;
   canvas.height = map.element.clientHeight * devicePixelRatio;
-  pen.scale(devicePixelRatio, devicePixelRatio);
+  ctx.scale(devicePixelRatio, devicePixelRatio);
 
   const here = map.pointOf(move.at);
   const beside = map.neighbours(move.at).map((place) => map.pointOf(place));
   const size = Math.min(...beside.map(({ x, y }) => Math.hypot(x - here.x, y - here.y)));
   const [width, height] = [size * 0.4, Math.min(size * 0.26, 17)];
-  pen.font = `600 ${Math.round(height * 0.85)}px system-ui, sans-serif`;
-  [pen.textAlign, pen.textBaseline] = ["center", "middle"];
+  ctx.font = `600 ${Math.round(height * 0.85)}px system-ui, sans-serif`;
+  [ctx.textAlign, ctx.textBaseline] = ["center", "middle"];
 
   const isInUse = styles.some(({ display, highlight }) => display || highlight);
   for (const id of isInUse ? map.visiblePlaces() : []) {
@@ -42,20 +42,20 @@ export function paint(canvas, { game, map }, slots, move) {
       const [text, isLit] = [size >= LEGIBLE && display?.of(place, reach), highlight?.of(place, reach)];
       if (!text && !isLit) return;
       const [x, y] = [centre.x + size * (slot & 1 ? 0.22 : -0.22), centre.y + size * (slot & 2 ? 0.32 : -0.32)];
-      pen.fillStyle = isLit ? LIT : GROUND;
-      pen.fillRect(x - width / 2, y - height / 2, width, height);
-      pen.fillStyle = isLit ? GROUND : INK;
-      if (text) pen.fillText(text, x, y + 1, width - 2);
+      ctx.fillStyle = isLit ? LIT : GROUND;
+      ctx.fillRect(x - width / 2, y - height / 2, width, height);
+      ctx.fillStyle = isLit ? GROUND : INK;
+      if (text) ctx.fillText(text, x, y + 1, width - 2);
     });
   }
 
   // Without slots there is room above a counter.
   const lift = isInUse ? 0 : size * 0.3;
-  pen.font = `700 ${Math.min(Math.max(size * 0.26, 10), 18)}px system-ui, sans-serif`;
-  Object.assign(pen, { fillStyle: INK, strokeStyle: GROUND, lineWidth: 4, lineJoin: "round" });
+  ctx.font = `700 ${Math.min(Math.max(size * 0.26, 10), 18)}px system-ui, sans-serif`;
+  Object.assign(ctx, { fillStyle: INK, strokeStyle: GROUND, lineWidth: 4, lineJoin: "round" });
   for (const step of steps.filter(({ reason }) => !reason)) {
     const { x, y } = map.pointOf(step.place);
-    pen.strokeText(percent(step.percent), x, y - lift);
-    pen.fillText(percent(step.percent), x, y - lift);
+    ctx.strokeText(percent(step.percent), x, y - lift);
+    ctx.fillText(percent(step.percent), x, y - lift);
   }
 }

@@ -1,6 +1,6 @@
 /** Relocating by distance and not by route: the keys move a marker, and nothing is ordered until the exit. */
 
-/** @import { Table } from "../core/table.js" */
+/** @import { GameUi } from "../page/ui.js" */
 /** @import { Result } from "./march.js" */
 
 import { ask, h } from "../core/dom.js";
@@ -11,16 +11,16 @@ import { cited } from "./march.js";
 export const RELOCATIONS = ["cast teleport", "move-people"];
 
 export class Selector {
-  #table;
+  #ui;
 
   /**
-   * @param {Table} table
+   * @param {GameUi} ui
    * @param {string} at
    * @param {string} template An order with `{place}` for its target.
    * @param {string[]} targets
    */
-  constructor(table, at, template, targets) {
-    this.#table = table;
+  constructor(ui, at, template, targets) {
+    this.#ui = ui;
     this.at = at;
     this.template = template;
     this.targets = new Set(targets);
@@ -35,7 +35,7 @@ export class Selector {
    * @returns {Promise<Result>}
    */
   async step(direction) {
-    const next = this.#table.map.neighbour(this.at, direction);
+    const next = this.#ui.map.neighbour(this.at, direction);
     this.at = next ?? this.at;
     return next ? {} : { says: "The map ends there.", isBad: true };
   }
@@ -43,7 +43,7 @@ export class Selector {
   /** @returns {Promise<Result>} */
   async exit() {
     if (!this.targets.has(this.at)) return { says: "Choose one of the outlined places, or quit.", isBad: true };
-    const verdict = await this.#table.give(this.title);
+    const verdict = await this.#ui.giveOrder(this.title);
     const says = verdict?.reason ? cited(verdict) : `Done: ${this.title}.`;
     return { says, isBad: Boolean(verdict?.reason), isOver: verdict?.outcome !== "OUTCOME_REFUSED" };
   }
@@ -56,7 +56,7 @@ export class Selector {
 
 /**
  * What the selected unit can send from a place, and what its faction can.
- * @param {Table} table
+ * @param {GameUi} ui
  * @param {string} place
  * @param {string | undefined} unit
  */
@@ -70,11 +70,11 @@ export async function relocations({ game }, place, unit) {
 
 /**
  * Asks which of them is meant, and for how many.
- * @param {Table} table
+ * @param {GameUi} ui
  * @param {string} place
  * @param {Action[]} actions
  */
-export async function chooseRelocation(table, place, actions) {
+export async function chooseRelocation(ui, place, actions) {
   const name = (/** @type {Action} */ { template }) => template.split("{place}")[0];
   const amount = h("input", { type: "number", required: true });
   const field = h("label", {}, "How many", amount);
@@ -91,5 +91,5 @@ export async function chooseRelocation(table, place, actions) {
   if (!(await ask({ title: "Relocate", body, yes: "Choose the place" }))) return undefined;
   const { template, places = [] } = actions[which.selectedIndex];
   const order = amount.disabled ? template : template.replace(/\d+$/, String(amount.valueAsNumber));
-  return new Selector(table, place, order, places);
+  return new Selector(ui, place, order, places);
 }

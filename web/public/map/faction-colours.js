@@ -1,6 +1,6 @@
-/** The factions' colours, as reports have them (crates/formats/src/render/livery.rs). */
+/** The factions' colours, as reports have them (crates/formats/src/render). */
 
-/** @typedef {{colour: string, ink: string}} Livery `ink` is for text on that colour. */
+/** @typedef {{colour: string, ink: string}} FactionColours `ink` is for text on that colour. */
 
 export const INK = "#2e2a25";
 
@@ -20,17 +20,17 @@ const PALETTE = new Map([
   ["olive", { colour: "#999933", ink: INK }],
 ]);
 
-export const NO_LIVERY = { colour: "#9a9a9a", ink: INK };
+export const NO_FACTION = { colour: "#9a9a9a", ink: INK };
 
 /**
  * A faction whose id names a colour gets it. The rest take the others in turn.
  * @param {string[]} factions
- * @returns {Map<string, Livery>}
+ * @returns {Map<string, FactionColours>}
  */
-export function liveries(factions) {
+export function factionColours(factions) {
   const all = [...PALETTE.values()];
   const claims = factions.map((id) => PALETTE.get(id.toLowerCase()));
-  const spare = all.filter((livery) => !claims.includes(livery));
+  const spare = all.filter((colours) => !claims.includes(colours));
   let repeats = 0;
   return new Map(factions.map((id, at) => [id, claims[at] ?? spare.shift() ?? all[repeats++ % all.length]]));
 }

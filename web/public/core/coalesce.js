@@ -2,10 +2,10 @@
 
 /**
  * Gives a function that starts `work`, or if it is under way has it done once more afterwards.
- * Its promise is kept when there is no more to do.
+ * Its promise resolves when there is no more to do.
  * @param {() => Promise<unknown>} work
  */
-export function latest(work) {
+export function coalesce(work) {
   let wanted = false;
   /** @type {Promise<void> | undefined} */
   let running;

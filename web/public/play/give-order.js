@@ -8,7 +8,7 @@ import { ask, h } from "../core/dom.js";
 import { attempt, notify } from "../core/notices.js";
 import { plain, unitName } from "../core/words.js";
 import { capital, lineOf, title } from "./actions.js";
-import { cite, foresee, marchLine } from "./preview.js";
+import { cite, marchLine, previewAt } from "./preview.js";
 
 const WARNED = "daymarch.warned";
 const FINAL = "Live moves are final: an order is played at once, and cannot be undone.";
@@ -47,8 +47,8 @@ async function confirm({ game }, preview) {
  * @param {string} line
  */
 async function send(plan, line) {
-  const { game, table } = plan;
-  const verdict = await attempt(table.give(line));
+  const { game, ui } = plan;
+  const verdict = await attempt(ui.giveOrder(line));
   const isRefused = verdict?.outcome === "OUTCOME_REFUSED";
   if (verdict) {
     const outcome = `${capital(plain(verdict.outcome, "OUTCOME"))}: ${verdict.text ?? line}.`;
@@ -94,10 +94,10 @@ async function offer({ game }, preview, choices) {
  * @param {string} [friend] Another unit there, which the player may have meant to select.
  */
 export async function giveAt(plan, place, friend) {
-  const [{ game, table, amounts, mover }, action] = [plan, plan.actionAt(place)];
+  const [{ game, ui, amounts, mover }, action] = [plan, plan.actionAt(place)];
   const [move, standing] = [marchLine(plan, place), marchLine(plan, place, "standing move")];
   const stands = Boolean(plan.chosen?.example.standingMove);
-  const preview = await foresee(plan, place);
+  const preview = await previewAt(plan, place);
   if (plan.mover?.id !== mover?.id) return true;
   if (!preview || (preview.barred && !preview.mayStand)) return false;
 
@@ -108,7 +108,7 @@ export async function giveAt(plan, place, friend) {
     if (!preview.barred)
       choices.push([preview.mayStand ? "Move as far as it goes" : "Move here", () => send(plan, move)]);
     if (preview.mayStand) choices.push(["Standing move: go on in later turns", () => send(plan, standing)]);
-    if (other) choices.push([`Select ${unitName(other)}`, () => table.select({ unit: other.id, place })]);
+    if (other) choices.push([`Select ${unitName(other)}`, () => ui.select({ unit: other.id, place })]);
     await offer(plan, preview, choices);
   } else if (await confirm(plan, preview)) {
     await send(plan, action ? lineOf(action, place, amounts) : stands ? standing : move);

@@ -3,15 +3,15 @@
 /** @import { Draft } from "./draft.js" */
 
 import { ask, h } from "../core/dom.js";
-import { leftovers, takeDraft } from "./shelf.js";
+import { takeDraft, unsentDrafts } from "./saved.js";
 
 /**
  * @param {Draft} draft
  * @param {() => void} redraw
  */
-export function leftoverCards(draft, redraw) {
+export function unsentCards(draft, redraw) {
   const { game } = draft;
-  return leftovers(game).map(({ turn, text, sending }) => {
+  return unsentDrafts(game).map(({ turn, text, sending }) => {
     const use = () => {
       draft.reload();
       draft.write([draft.text.trimEnd(), takeDraft(game, turn)].filter(Boolean).join("\n"));
@@ -28,8 +28,8 @@ export function leftoverCards(draft, redraw) {
         : "before this draft was sent";
     return h(
       "div",
-      { class: "card leftover" },
-      h("p", { class: "wary" }, `Turn ${turn} ended ${fate}.`),
+      { class: "card unsent" },
+      h("p", { class: "warning" }, `Turn ${turn} ended ${fate}.`),
       h("pre", {}, text),
       h(
         "div",

@@ -1,6 +1,6 @@
 /** The overlay of movement mode: what is left, a pad of directions with their costs, and the other commands. */
 
-/** @import { Table } from "../core/table.js" */
+/** @import { GameUi } from "../page/ui.js" */
 /** @import { Bindings, Name } from "./commands.js" */
 /** @import { Result, Step } from "./march.js" */
 /** @import { Selector } from "./selector.js" */
@@ -33,14 +33,14 @@ export const percent = (figure = 0) => `${Math.round(figure)}%`;
  * A step's cost or why it is closed, in short and in full.
  * @param {Step | undefined} step
  */
-function toll(step) {
+function stepCost(step) {
   if (!step) return ["", "the map ends there"];
   if (step.reason) return [step.reason.replaceAll("_", " ").toLowerCase(), cited(step)];
   return [percent(step.percent), `${percent(step.percent)}, cost ${points(step.cost)}`];
 }
 
-export class Helm {
-  #table;
+export class Controls {
+  #ui;
   #bindings;
   #run;
   #head = h("div", { class: "steering-head" });
@@ -59,12 +59,12 @@ export class Helm {
   );
 
   /**
-   * @param {Table} table
+   * @param {GameUi} ui
    * @param {Bindings} bindings
    * @param {(name: Name) => void} run
    */
-  constructor(table, bindings, run) {
-    this.#table = table;
+  constructor(ui, bindings, run) {
+    this.#ui = ui;
     this.#bindings = bindings;
     this.#run = run;
     // What is done on the overlay is not done to the map under it.
@@ -87,7 +87,7 @@ export class Helm {
   draw(move, slots, examined) {
     fill(this.#head, h("strong", {}, move.title), move instanceof March && this.#left(move));
     fill(this.#pad, this.#directions(move), this.#button("move-exit", { class: "primary" }, "Done"));
-    fill(this.#facts, examined && information(this.#table.game, examined));
+    fill(this.#facts, examined && information(this.#ui.game, examined));
     const pressed = (/** @type {Name} */ name) => name === "toggle-infomode" && String(Boolean(examined));
     fill(
       this.#buttons,
@@ -114,11 +114,11 @@ export class Helm {
 
   /** @param {March | Selector} move */
   #directions(move) {
-    const words = this.#table.game.rules.geometry?.directions.map(({ word }) => word) ?? [];
+    const words = this.#ui.game.rules.geometry?.directions.map(({ word }) => word) ?? [];
     const ways = [...DIRECTIONS].filter(([, word]) => words.includes(word));
     return ways.map(([name, word]) => {
       const step = move instanceof March ? move.steps.find(({ direction }) => direction === word) : undefined;
-      const [short, full] = move instanceof March ? toll(step) : [];
+      const [short, full] = move instanceof March ? stepCost(step) : [];
       const label = full ? `${COMMANDS[name].says}: ${full}` : COMMANDS[name].says;
       // A closed way can still be pressed, to hear why it is closed.
       const attributes = { class: step?.reason && "closed", "aria-label": label, title: label, "data-repeats": true };

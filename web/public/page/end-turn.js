@@ -1,9 +1,9 @@
 /** Ending one's part in a live turn. */
 
-/** @import { Game } from "./game.js" */
+/** @import { Game } from "../core/game.js" */
 
-import { ask, h } from "./dom.js";
-import { counted, unitName } from "./words.js";
+import { ask, h } from "../core/dom.js";
+import { counted, unitName } from "../core/words.js";
 
 /**
  * The units that the end of the turn would destroy. It stops all that are being steered, wherever they are.

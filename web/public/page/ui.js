@@ -1,11 +1,11 @@
-/** The table at which a campaign is played: the map, the side panel's tabs, and what is selected. */
+/** The page on which a campaign is played: the map, the side panel's tabs, and what is selected. */
 
-/** @import { Game } from "./game.js" */
-/** @import * as T from "./types.js" */
+/** @import { Game } from "../core/game.js" */
+/** @import * as T from "../core/types.js" */
 
+import { h } from "../core/dom.js";
+import { Emitter } from "../core/emitter.js";
 import { MapView } from "../map/view.js";
-import { h } from "./dom.js";
-import { Signals } from "./signals.js";
 
 /**
  * @typedef {object} Events
@@ -13,8 +13,8 @@ import { Signals } from "./signals.js";
  * @property {string} tab The tab with this id is now shown.
  */
 
-/** @extends {Signals<Events>} */
-export class Table extends Signals {
+/** @extends {Emitter<Events>} */
+export class GameUi extends Emitter {
   /** @type {{unit?: string, place?: string}} */
   selected = {};
   /** The id of the tab that is shown. */
@@ -42,13 +42,13 @@ export class Table extends Signals {
     this.game = game;
     this.closed = closed;
     this.map = new MapView(game, closed);
-    this.element = h("main", { class: "table" }, this.map.element, h("aside", {}, this.#tablist, this.#panels));
+    this.element = h("main", { class: "game-ui" }, this.map.element, h("aside", {}, this.#tablist, this.#panels));
     /**
      * Gives one line of order text, and gives its verdict. In a live game it is played at once; a
      * sealed game replaces this with a function that adds the line to the draft.
      * @type {(line: string) => Promise<T.Verdict | undefined>}
      */
-    this.give = async (line) => {
+    this.giveOrder = async (line) => {
       const request = { turn: game.turn, file: { name: "map", text: line } };
       return (await game.change("TurnService/SubmitOrders", request)).orders?.[0];
     };

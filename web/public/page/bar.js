@@ -1,12 +1,12 @@
 /** The bar at the top: the turn, whose go it is, the deadline counting down, and the button that ends one's part. */
 
-/** @import { Game } from "./game.js" */
-/** @import { Table } from "./table.js" */
+/** @import { Game } from "../core/game.js" */
+/** @import { GameUi } from "./ui.js" */
 
-import { fill, h } from "./dom.js";
-import { endTurn } from "./ending.js";
-import { here, link } from "./keyring.js";
-import { alone } from "./notices.js";
+import { fill, h } from "../core/dom.js";
+import { here, link } from "../core/links.js";
+import { oneAtATime } from "../core/notices.js";
+import { endTurn } from "./end-turn.js";
 
 /** @type {Record<string, string>} */
 const STATES = {
@@ -38,22 +38,22 @@ function timeLeft(deadline) {
 /**
  * In a sealed game readiness goes with the draft, which must be sent first.
  * @param {Game} game
- * @param {ReturnType<typeof alone>} run
+ * @param {ReturnType<typeof oneAtATime>} run
  */
 function endButton(game, run) {
   if (game.isSealed || !game.isPlayer) return undefined;
   const own = game.seat?.faction ? game.seat : game.status.seats?.find((seat) => seat.faction === game.faction);
-  const undo = Boolean(own?.ready) && !game.hindrance;
+  const undo = Boolean(own?.ready) && !game.blockedReason;
   const { turn } = game.status;
   const onclick = () => run(() => (undo ? game.change("TurnService/MarkReady", { turn, undo }) : endTurn(game, turn)));
-  const attributes = { class: !undo && "primary", disabled: Boolean(game.hindrance), "data-key": "end", onclick };
+  const attributes = { class: !undo && "primary", disabled: Boolean(game.blockedReason), "data-key": "end", onclick };
   return h("button", { ...attributes, "data-about": turn }, undo ? "Not done yet" : "End turn");
 }
 
-/** @param {Table} table */
+/** @param {GameUi} ui */
 export function bar({ game, tools, closed }) {
-  const [standing, clock, end] = [h("div", { class: "row" }), h("span", { role: "timer" }), h("div")];
-  const run = alone();
+  const [summary, clock, end] = [h("div", { class: "row" }), h("span", { role: "timer" }), h("div")];
+  const run = oneAtATime();
   const tick = () => {
     const { deadline } = game.status;
     clock.textContent = deadline ? timeLeft(deadline) : "";
@@ -62,13 +62,13 @@ export function bar({ game, tools, closed }) {
   const draw = () => {
     const who = game.faction ? game.factionName(game.faction) : "Game master";
     fill(
-      standing,
+      summary,
       h("h1", {}, game.status.name),
       h("span", { class: "muted" }, who),
       here().as && h("a", { href: link({ ...here(), as: undefined }) }, "Back to game master"),
       h("strong", {}, `Turn ${game.status.turn}`),
       h("span", { class: game.online ? "chip" : "chip bad", "aria-live": "polite" }, state(game)),
-      game.faction && game.status.notes?.map((note) => h("span", { class: "wary" }, note)),
+      game.faction && game.status.notes?.map((note) => h("span", { class: "warning" }, note)),
     );
     fill(end, endButton(game, run));
     document.title = `${game.status.name}: turn ${game.status.turn} · Daymarch`;
@@ -79,7 +79,7 @@ export function bar({ game, tools, closed }) {
   game.on("status", draw);
   draw();
   const home = h("a", { href: "#", "aria-label": "All your campaigns" }, h("img", { src: "icon.svg", alt: "" }));
-  const element = h("header", { class: "bar" }, home, standing, clock, tools, end);
+  const element = h("header", { class: "bar" }, home, summary, clock, tools, end);
   // Notices lie below the bar, however many rows it takes.
   new ResizeObserver(() => document.body.style.setProperty("--bar-height", `${element.offsetHeight}px`)).observe(
     element,

@@ -1,6 +1,6 @@
 /**
  * One gesture does one thing. A button that has just been pressed, or that has just come or moved,
- * lies for a moment under an invisible cover, which takes any press that was meant for what was there before.
+ * lies for a moment under an invisible blocker, which takes any press that was meant for what was there before.
  * Buttons that are made to be pressed in quick succession are within an element with `data-repeats`.
  */
 
@@ -27,7 +27,7 @@ export const isSecondPress = () => press.isSecond;
 export const nameOf = (control) => control.getAttribute("data-key") ?? control.textContent ?? "";
 
 /** @param {EventTarget | null} target */
-function guarded(target) {
+function protectedControl(target) {
   const control = target instanceof Element ? target.closest("button, a") : null;
   return control && !control.closest("[data-repeats]") ? control : undefined;
 }
@@ -36,9 +36,9 @@ function guarded(target) {
  * @param {Area} area
  * @param {Element} [parent] Nothing from outside a dialog can lie over it.
  */
-export function cover({ x, y, width, height }, parent = document.body) {
+export function blockClicks({ x, y, width, height }, parent = document.body) {
   const element = parent.appendChild(document.createElement("div"));
-  element.className = "cover";
+  element.className = "click-blocker";
   Object.assign(element.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
   // The focus stays where it is.
   element.addEventListener("mousedown", (event) => event.preventDefault());
@@ -46,19 +46,19 @@ export function cover({ x, y, width, height }, parent = document.body) {
 }
 
 /** @param {Element} [parent] */
-function coverPointer(parent) {
-  cover({ x: point.x - SLACK, y: point.y - SLACK, width: 2 * SLACK, height: 2 * SLACK }, parent);
+function blockAroundPointer(parent) {
+  blockClicks({ x: point.x - SLACK, y: point.y - SLACK, width: 2 * SLACK, height: 2 * SLACK }, parent);
 }
 
 /** Keeps the gesture that has opened a dialog from answering it too. @param {HTMLDialogElement} dialog */
-export function guardDialog(dialog) {
-  coverPointer(dialog);
+export function protectDialog(dialog) {
+  blockAroundPointer(dialog);
   opened = dialog;
 }
 
 /** The buttons that can be pressed, each under a key of what it does and where it is. */
-function survey() {
-  const buttons = [...document.querySelectorAll("button:enabled")].filter(guarded);
+function pressableButtons() {
+  const buttons = [...document.querySelectorAll("button:enabled")].filter(protectedControl);
   return new Map(
     buttons.map((button) => {
       const area = button.getBoundingClientRect();
@@ -69,18 +69,18 @@ function survey() {
 }
 
 /**
- * Makes a change to the page that the user has not asked for, and covers the buttons that it brings,
+ * Makes a change to the page that the user has not asked for, and blocks clicks on the buttons that it brings,
  * moves or gives another meaning. One whose words stay the same tells its meaning in `data-about`.
  * @param {() => void} redraw
  */
-export function unasked(redraw) {
-  const before = survey();
+export function backgroundRedraw(redraw) {
+  const before = pressableButtons();
   redraw();
-  const changed = [...survey()].flatMap(([key, now]) => (before.has(key) ? [] : now));
+  const changed = [...pressableButtons()].flatMap(([key, now]) => (before.has(key) ? [] : now));
   const inSight = changed.filter(({ button, area }) =>
     document.elementsFromPoint(area.x + area.width / 2, area.y + area.height / 2).includes(button),
   );
-  inSight.forEach(({ area }) => cover(area));
+  inSight.forEach(({ area }) => blockClicks(area));
 }
 
 /**
@@ -112,19 +112,19 @@ function onKey(event) {
   if (event.key === "Enter" && event.repeat && !mayRepeat) swallow(event);
 }
 
-/** A key passes through covers, so its second press is told by what it falls on. @param {MouseEvent} event */
+/** A key passes through blockers, so its second press is told by what it falls on. @param {MouseEvent} event */
 function onClick(event) {
-  const control = guarded(event.target);
+  const control = protectedControl(event.target);
   if (!control) return;
   if (event.detail > 0) {
-    cover(control.getBoundingClientRect());
-    coverPointer();
+    blockClicks(control.getBoundingClientRect());
+    blockAroundPointer();
   } else if (press.isSecond && ((keyed && nameOf(control) === nameOf(keyed)) || opened?.contains(control)))
     swallow(event);
   else keyed = control;
 }
 
-export function guardGestures() {
+export function preventMisclicks() {
   addEventListener("pointerdown", onPointer, { capture: true });
   addEventListener("keydown", onKey, { capture: true });
   addEventListener("click", onClick, { capture: true });

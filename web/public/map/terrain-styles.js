@@ -1,18 +1,18 @@
 /** How a place with some terrain words looks. */
 
 /** @import * as T from "../core/types.js" */
-/** @typedef {{key: string, shades: string[], glyphs: T.Terrain[], built: boolean, water: boolean, paved: boolean}} Look */
+/** @typedef {{key: string, shades: string[], glyphs: T.Terrain[], built: boolean, water: boolean, paved: boolean}} TerrainStyle */
 
+import { Sprites } from "./canvas.js";
 import { drawGlyph, isBuilt, isRoad, isWater } from "./glyphs.js";
-import { Sprites } from "./pen.js";
 
 export const UNKNOWN = "#232b34";
 /** Laid over a place that is only remembered. */
-export const HAZE = "#2b34428c";
+export const FOG = "#2b34428c";
 const BLANK = "#ddd6c4";
 
-export class Looks {
-  /** @type {Map<string, Look>} */
+export class TerrainStyles {
+  /** @type {Map<string, TerrainStyle>} */
   #known = new Map();
   #sprites = new Sprites();
 
@@ -24,23 +24,23 @@ export class Looks {
   /** @param {string[]} [words] */
   of(words = []) {
     const key = words.join(" ");
-    const look = this.#known.get(key) ?? this.#compose(key, words);
-    this.#known.set(key, look);
-    return look;
+    const style = this.#known.get(key) ?? this.#compose(key, words);
+    this.#known.set(key, style);
+    return style;
   }
 
   /**
-   * @param {Look} look
+   * @param {TerrainStyle} style
    * @param {number} pixels
    */
   sprite({ key, glyphs }, pixels) {
-    return this.#sprites.get(key, pixels, 40, (pen) => glyphs.forEach((terrain) => drawGlyph(pen, terrain)));
+    return this.#sprites.get(key, pixels, 40, (ctx) => glyphs.forEach((terrain) => drawGlyph(ctx, terrain)));
   }
 
   /**
    * @param {string} key
    * @param {string[]} words
-   * @returns {Look}
+   * @returns {TerrainStyle}
    */
   #compose(key, words) {
     const all = this.terrain.filter(({ word }) => words.includes(word));

@@ -2,10 +2,10 @@
 
 /** @import { Game } from "../core/game.js" */
 
-import { recall, store } from "../core/storage.js";
+import { readStored, writeStored } from "../core/storage.js";
 
 /**
- * @typedef {object} Kept
+ * @typedef {object} SavedDraft
  * @property {string} text
  * @property {string} sent The text that stands for what the server has.
  * @property {string} filed The orders that the server had then, in its own words.
@@ -15,31 +15,31 @@ import { recall, store } from "../core/storage.js";
 /** @param {Game} game */
 const prefix = (game) => `daymarch.draft/${game.owner}/`;
 
-/** @param {Pick<Kept, "text" | "sent">} kept */
+/** @param {Pick<SavedDraft, "text" | "sent">} saved */
 export const isEdited = ({ text, sent }) => text.trim() !== sent.trim();
 
 /**
  * @param {Game} game
  * @param {number} turn
- * @returns {Kept}
+ * @returns {SavedDraft}
  */
-export const fetchDraft = (game, turn) => ({ text: "", sent: "", filed: "", ...recall(prefix(game) + turn, {}) });
+export const loadDraft = (game, turn) => ({ text: "", sent: "", filed: "", ...readStored(prefix(game) + turn, {}) });
 
 /**
  * Gives whether the browser had room for it.
  * @param {Game} game
  * @param {number} turn
- * @param {Kept} kept
+ * @param {SavedDraft} saved
  */
-export const keepDraft = (game, turn, kept) => store(prefix(game) + turn, kept);
+export const saveDraft = (game, turn, saved) => writeStored(prefix(game) + turn, saved);
 
 /**
- * Takes a draft off the shelf, and gives its text. That is empty if another tab has taken it.
+ * Removes a saved draft, and gives its text. That is empty if another tab has taken it.
  * @param {Game} game
  * @param {number} turn
  */
 export function takeDraft(game, turn) {
-  const { text } = fetchDraft(game, turn);
+  const { text } = loadDraft(game, turn);
   localStorage.removeItem(prefix(game) + turn);
   return text;
 }
@@ -48,14 +48,14 @@ export function takeDraft(game, turn) {
  * Earlier turns' drafts that are not known to have been sent, the latest first. The others are cleared away.
  * @param {Game} game
  */
-export function leftovers(game) {
+export function unsentDrafts(game) {
   const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix(game)));
   const turns = keys.map((key) => Number(key.slice(prefix(game).length))).filter((turn) => turn < game.turn);
   return turns
     .sort((a, b) => b - a)
     .flatMap((turn) => {
-      const kept = fetchDraft(game, turn);
-      if (isEdited(kept) && kept.text.trim()) return { turn, ...kept };
+      const saved = loadDraft(game, turn);
+      if (isEdited(saved) && saved.text.trim()) return { turn, ...saved };
       takeDraft(game, turn);
       return [];
     });

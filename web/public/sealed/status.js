@@ -8,7 +8,7 @@ import { accepted, asOrders, isRefused, tally } from "./checks.js";
 import { conflictCard } from "./conflict.js";
 
 /** Whether the server has what is on screen: a tone, and the words. @param {Draft} draft */
-export function standing({ isSending, isInDoubt, listing, conflict, isSent, isChecked, filed, fallen, check }) {
+export function draftStatus({ isSending, isInDoubt, listing, conflict, isSent, isChecked, filed, fallen, check }) {
   const count = asOrders(conflict?.filed ?? filed).length - fallen.length;
   const onFile = count > 0 ? counted(count, "order") : "no orders";
   const { orders = [], passedOver = [] } = (isChecked && check) || {};
@@ -19,9 +19,9 @@ export function standing({ isSending, isInDoubt, listing, conflict, isSent, isCh
   ].filter(Boolean);
   if (isSending) return ["muted", "Sending…"];
   if (!listing) return ["muted", "Asking the server what it has…"];
-  if (conflict) return ["wary", `Not sent. The server has ${onFile}, after a change from elsewhere.`];
-  if (isInDoubt) return ["wary", "Sent, with no answer yet. Submitting it again does no harm."];
-  if (!isSent) return ["wary", `Not sent. The server has ${count > 0 ? "an earlier version, with " : ""}${onFile}.`];
+  if (conflict) return ["warning", `Not sent. The server has ${onFile}, after a change from elsewhere.`];
+  if (isInDoubt) return ["warning", "Sent, with no answer yet. Submitting it again does no harm."];
+  if (!isSent) return ["warning", `Not sent. The server has ${count > 0 ? "an earlier version, with " : ""}${onFile}.`];
   if (fallen.length > 0)
     return ["bad", `${counted(fallen.length, "order")} can no longer be played. The server has ${onFile}.`];
   if (flaws.length > 0) return ["bad", `Sent, but ${flaws.join(" and ")}. The server has ${onFile}.`];
@@ -29,7 +29,7 @@ export function standing({ isSending, isInDoubt, listing, conflict, isSent, isCh
 }
 
 /** What the player must see to: a conflict, and fallen orders. @param {Draft} draft */
-export function alarms(draft) {
+export function alerts(draft) {
   const { conflict, fallen, isSending } = draft;
   const reasons = fallen.map(({ text, message }) => h("li", {}, h("code", {}, text), h("div", {}, message)));
   return [

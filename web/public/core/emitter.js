@@ -2,7 +2,7 @@
  * Named events with typed details.
  * @template {Record<string, unknown>} Events
  */
-export class Signals {
+export class Emitter {
   /** @type {Map<keyof Events, Set<(detail: any) => void>>} */
   #listeners = new Map();
 

@@ -1,34 +1,37 @@
 /** The page that a visitor without a link sees: the seats that this browser has, and a way to add one. */
 
-/** @import { Key } from "./keyring.js" */
+/** @import { Credential } from "../core/credentials.js" */
 
-import { ask, h } from "./dom.js";
-import { forget, keys, link } from "./keyring.js";
+import { credentials, forgetCredential } from "../core/credentials.js";
+import { ask, h } from "../core/dom.js";
+import { link } from "../core/links.js";
 
 /** A token or a link, with the spaces, quotes and invisible marks that come along when it is copied. */
 const PASTED = "[\\s\\p{Cf}“”]*[!-~]+[\\s\\p{Cf}“”]*";
 
-/** @param {Key} key */
-function entry(key) {
-  const name = key.campaign ? `${key.campaign}, as ${key.seat}` : "All campaigns, as the host";
+/** @param {Credential} credential */
+function entry(credential) {
+  const name = credential.campaign ? `${credential.campaign}, as ${credential.seat}` : "All campaigns, as the host";
   const item = h(
     "li",
     { class: "row spread" },
-    h("a", { href: link({ campaign: key.campaign, seat: key.seat }) }, name),
+    h("a", { href: link({ campaign: credential.campaign, seat: credential.seat }) }, name),
   );
   const leave = async () => {
-    const way = key.campaign ? "your invitation link, or a new one from the game master" : "the token in admin.token";
+    const way = credential.campaign
+      ? "your invitation link, or a new one from the game master"
+      : "the token in admin.token";
     const body = h("p", {}, `${name}: to get back in from this browser, you will need ${way}.`);
     if (!(await ask({ title: "Forget this seat?", body, yes: "Forget", isRisky: true }))) return;
-    forget(key);
+    forgetCredential(credential);
     item.remove();
   };
   item.append(h("button", { onclick: leave }, "Forget"));
   return item;
 }
 
-/** @param {string} [trouble] Why the visitor is here, and not at a table. */
-export function door(trouble) {
+/** @param {string} [trouble] Why the visitor is here, and not in a campaign. */
+export function signInPage(trouble) {
   const field = h("input", { type: "password", required: true, autocomplete: "off", pattern: PASTED });
   /** @param {SubmitEvent} event */
   const onsubmit = (event) => {
@@ -38,10 +41,10 @@ export function door(trouble) {
   };
   return h(
     "main",
-    { class: "sheet" },
+    { class: "narrow" },
     h("h1", {}, "Daymarch"),
     trouble && h("p", { class: "bad", role: "alert" }, trouble),
-    keys().length > 0 && [h("h2", {}, "Your seats"), h("ul", { class: "list" }, keys().map(entry))],
+    credentials().length > 0 && [h("h2", {}, "Your seats"), h("ul", { class: "list" }, credentials().map(entry))],
     h("h2", {}, "Take a seat"),
     h("p", { class: "muted" }, "Open the link that your game master has sent. The host's token is in admin.token."),
     h(
