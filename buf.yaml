@@ -7,3 +7,13 @@ lint:
 breaking:
   use:
     - FILE
+  # Nobody generates code from the internal package, so its messages and fields may be renamed. Their encoding may not change.
+  ignore_only:
+    FIELD_SAME_JSON_NAME:
+      - proto/daymarch/internal
+    FIELD_SAME_NAME:
+      - proto/daymarch/internal
+    FILE_NO_DELETE:
+      - proto/daymarch/internal
+    MESSAGE_NO_DELETE:
+      - proto/daymarch/internal

@@ -32,7 +32,7 @@ const RESPITE: Duration = Duration::from_millis(100);
 
 /// What a call knows of its connection. Every request to the public port has one among its extensions.
 #[derive(Clone)]
-pub struct Line(Arc<Usage>);
+pub struct ConnectionInfo(Arc<Usage>);
 
 struct Usage {
     address: IpAddr,
@@ -44,9 +44,9 @@ struct Usage {
 }
 
 /// Keeps a connection open until it is dropped.
-pub struct InUse(Line);
+pub struct InUse(ConnectionInfo);
 
-impl Line {
+impl ConnectionInfo {
     pub fn address(&self) -> IpAddr {
         self.0.address
     }
@@ -66,18 +66,18 @@ impl Line {
 
 impl Drop for InUse {
     fn drop(&mut self) {
-        let Self(Line(usage)) = self;
+        let Self(ConnectionInfo(usage)) = self;
         usage.was_used.store(true, Relaxed);
         usage.calls.fetch_sub(1, Relaxed);
     }
 }
 
-/// Gives a request its [`Line`], which is in use until the answer begins.
+/// Gives a request its [`ConnectionInfo`], which is in use until the answer begins.
 pub(crate) async fn attend(mut request: Request, next: Next) -> Response {
-    if let Some(line) = request.extensions().get::<TlsConnectInfo<Line>>().map(|tls| tls.get_ref().clone()) {
-        request.extensions_mut().insert(line);
+    if let Some(info) = request.extensions().get::<TlsConnectInfo<ConnectionInfo>>().map(|tls| tls.get_ref().clone()) {
+        request.extensions_mut().insert(info);
     }
-    let _in_use = request.extensions().get().map(Line::in_use);
+    let _in_use = request.extensions().get().map(ConnectionInfo::in_use);
     next.run(request).await
 }
 
@@ -92,8 +92,8 @@ pub(crate) fn limited(
             Err(_) => (surplus.clone().try_acquire_owned().ok()?, Some(connections), SURPLUS_LIFE),
         };
         let address = socket.peer_addr().ok()?.ip().to_canonical();
-        let line = Line(Arc::new(Usage { address, beyond, calls: 0.into(), was_used: false.into() }));
-        Some(Ok(Connection { socket, line, period, period_end: Box::pin(sleep(period)), written: 0, _place: place }))
+        let info = ConnectionInfo(Arc::new(Usage { address, beyond, calls: 0.into(), was_used: false.into() }));
+        Some(Ok(Connection { socket, info, period, period_end: Box::pin(sleep(period)), written: 0, _place: place }))
     };
     let sockets = incoming.filter_map(async |accepted| {
         if let Err(error) = &accepted {
@@ -108,7 +108,7 @@ pub(crate) fn limited(
 /// A socket that fails once it has gone unused for a whole period.
 pub(crate) struct Connection {
     socket: TcpStream,
-    line: Line,
+    info: ConnectionInfo,
     period: Duration,
     period_end: Pin<Box<Sleep>>,
     /// In this period.
@@ -124,7 +124,7 @@ impl Connection {
         }
         loop {
             ready!(self.period_end.as_mut().poll(context));
-            let Usage { beyond, calls, was_used, .. } = &*self.line.0;
+            let Usage { beyond, calls, was_used, .. } = &*self.info.0;
             let (has_calls, written) = (calls.load(Relaxed) > 0, std::mem::take(&mut self.written));
             if beyond.is_some() || !(was_used.swap(false, Relaxed) || has_calls || written >= TRICKLE) {
                 return Poll::Ready(Err(io::ErrorKind::TimedOut.into()));
@@ -135,10 +135,10 @@ impl Connection {
 }
 
 impl Connected for Connection {
-    type ConnectInfo = Line;
+    type ConnectInfo = ConnectionInfo;
 
-    fn connect_info(&self) -> Line {
-        self.line.clone()
+    fn connect_info(&self) -> ConnectionInfo {
+        self.info.clone()
     }
 }
 

@@ -14,7 +14,7 @@ use jiff::Timestamp;
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
-use crate::{Courier, Settings, Tasks};
+use crate::{BusClient, Settings, Tasks};
 
 #[derive(Clone)]
 pub(crate) struct Identity {
@@ -25,14 +25,14 @@ pub(crate) struct Identity {
 
 impl Identity {
     /// Fails, with nothing done, if a running instance has the id. If one turns up later, the younger stops its tasks.
-    pub async fn claim(own: Presence, courier: &Courier, tasks: &Tasks, settings: &Settings) -> anyhow::Result<Self> {
+    pub async fn claim(own: Presence, bus: &BusClient, tasks: &Tasks, settings: &Settings) -> anyhow::Result<Self> {
         let subject = settings.secret.subject(format_args!("instance.{}", own.instance));
         let identity = Self { own: Arc::new(watch::Sender::new(own)), rival: Arc::default() };
-        tasks.spawn(identity.clone().defend(courier.listen().await?, courier.clone(), tasks.clone()));
+        tasks.spawn(identity.clone().defend(bus.listen().await?, bus.clone(), tasks.clone()));
         let asking = async {
             let pause = settings.timing.heartbeat;
             while !matches!(timeout(pause, settings.bus.is_unheard(&subject)).await, Ok(Ok(true))) {
-                courier.announce(&identity.presence()).await;
+                bus.announce(&identity.presence()).await;
                 sleep(pause).await;
             }
         };
@@ -63,7 +63,7 @@ impl Identity {
         )
     }
 
-    async fn defend(self, mut heard: BoxStream<'static, Presence>, courier: Courier, tasks: Tasks) {
+    async fn defend(self, mut heard: BoxStream<'static, Presence>, bus: BusClient, tasks: Tasks) {
         let seniority = |one: &Presence| (one.since.unwrap_or(i64::MAX), one.life.clone());
         while let Some(other) = heard.next().await {
             let own = self.presence();
@@ -71,7 +71,7 @@ impl Identity {
                 continue;
             }
             if other.rival.is_empty() {
-                courier.announce(&Presence { rival: other.life, ..own }).await;
+                bus.announce(&Presence { rival: other.life, ..own }).await;
             } else if other.rival == own.life && seniority(&other) < seniority(&own) {
                 self.rival.send_replace(Some(other));
                 return tasks.abort();

@@ -14,7 +14,7 @@ use futures::{StreamExt, TryStreamExt};
 use tonic::Status;
 
 use crate::grpc::{Link, unless_broken};
-use crate::{Courier, Patience, Peers, Service, Target};
+use crate::{BusClient, Peers, Retry, Service, Target};
 
 pub type Items = BoxStream<'static, Result<Item, Status>>;
 
@@ -30,7 +30,7 @@ pub trait Log: Send + Sync {
 /// The log from another service: read over gRPC, and committed to over the bus.
 #[derive(Clone)]
 pub struct RemoteLog {
-    pub courier: Courier,
+    pub bus: BusClient,
     pub peers: Peers,
 }
 
@@ -68,7 +68,7 @@ impl Log for RemoteLog {
 
     async fn commit(&self, request: CommitRequest) -> Result<CommitReply, Status> {
         let holder = request.campaign.clone().unwrap_or_default().map;
-        self.courier.call(Target::Instance(Service::Map, &holder), request, Patience::Limited).await
+        self.bus.call(Target::Instance(Service::Map, &holder), request, Retry::Limited).await
     }
 }
 

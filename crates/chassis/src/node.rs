@@ -25,7 +25,7 @@ use crate::bus::Bus;
 use crate::grpc::{self, Links};
 use crate::identity::Identity;
 use crate::tasks::track_call;
-use crate::{Allowed, Clock, ClusterSecret, Courier, Disk, Memory, Peers, Quotas, Service, Store, Tasks};
+use crate::{Allowlist, BusClient, Clock, ClusterSecret, Disk, Memory, Peers, Quotas, Service, Store, Tasks};
 use crate::{connections, metrics, random_id, reflection, telemetry, tls};
 
 /// How long a node that drains waits for its calls.
@@ -53,7 +53,7 @@ pub struct Settings {
     pub tls: Option<tls::Acceptor>,
     /// Whether an orchestrator leaves the host's token and the directory to another, the home one.
     pub annex: bool,
-    pub allowed: Allowed,
+    pub allowlist: Allowlist,
     pub quotas: Quotas,
     /// Services in one process share it.
     pub memory: Memory,
@@ -84,7 +84,7 @@ impl Default for Timing {
 pub struct Node {
     pub service: Service,
     pub instance: String,
-    pub courier: Courier,
+    pub bus: BusClient,
     pub peers: Peers,
     pub tasks: Tasks,
     pub timing: Timing,
@@ -101,7 +101,7 @@ pub struct Node {
 pub struct Running {
     pub address: SocketAddr,
     identity: Identity,
-    courier: Courier,
+    bus: BusClient,
     tasks: Tasks,
     server: JoinHandle<()>,
     store: Option<Store>,
@@ -119,7 +119,7 @@ impl Node {
         let (tasks, links) = (Tasks::default(), Links::new(settings.secret.clone()));
         let instance = store.as_ref().map_or_else(random_id, |store| store.instance().to_owned());
         let peers = Peers::new(links.clone(), settings);
-        let courier = Courier::open(service, &instance, settings, &address, &tasks, &links, &peers).await?;
+        let bus = BusClient::open(service, &instance, settings, &address, &tasks, &links, &peers).await?;
         let (name, annex) = (service.name().into(), settings.annex && service == Service::Orchestrator);
         let own = Presence {
             service: name,
@@ -132,8 +132,8 @@ impl Node {
         Ok(Self {
             service,
             instance,
-            identity: Identity::claim(own, &courier, &tasks, settings).await?,
-            courier,
+            identity: Identity::claim(own, &bus, &tasks, settings).await?,
+            bus,
             peers,
             tasks,
             timing: settings.timing,
@@ -148,7 +148,7 @@ impl Node {
 
     /// Serves a service's port, on which only health and reflection are open to outsiders.
     pub async fn serve(self, routes: Routes) -> anyhow::Result<Running> {
-        let routes = routes.add_service(ParcelServiceServer::new(self.courier.shelf())).into_axum_router();
+        let routes = routes.add_service(ParcelServiceServer::new(self.bus.large_payloads())).into_axum_router();
         let guarded = routes.route_layer(from_fn_with_state(self.secret.clone(), grpc::require_pass));
         let names = self.service.apis();
         for name in names.iter().chain(&[""]) {
@@ -170,8 +170,7 @@ impl Node {
         names: &[&'static str],
         wrap: impl FnOnce(Router) -> Router,
     ) -> anyhow::Result<Running> {
-        let Self { service, instance, courier, peers, tasks, health, listener, tls, quotas, identity, store, .. } =
-            self;
+        let Self { service, instance, bus, peers, tasks, health, listener, tls, quotas, identity, store, .. } = self;
         let health = tonic_health::server::HealthService::from_health_reporter(health);
         let routes = Routes::from(routes.merge(reflection::routes(descriptors, names)))
             .add_service(tonic_health::pb::health_server::HealthServer::new(health))
@@ -187,7 +186,7 @@ impl Node {
         let serving = if service == Service::Gateway {
             serve_outsiders(server, routes, incoming, tls, quotas, &tasks)
         } else {
-            // It stays open while the node drains, for the parcels of its last replies.
+            // It stays open while the node drains, for the large payloads of its last replies.
             let mut server = server.http2_max_header_list_size(LARGEST_GRANT).http2_keepalive_interval(Some(PING));
             server.add_routes(routes.into()).serve_with_incoming_shutdown(incoming, tasks.stopped()).boxed()
         };
@@ -196,9 +195,9 @@ impl Node {
                 tracing::error!(%service, %error, "the server failed");
             }
         });
-        peers.join(identity.presence(), &courier, &tasks).await?;
+        peers.join(identity.presence(), &bus, &tasks).await?;
         tracing::debug!(%service, %bound, "listening");
-        Ok(Running { address: bound, identity, courier, tasks, server, store })
+        Ok(Running { address: bound, identity, bus, tasks, server, store })
     }
 }
 
@@ -248,7 +247,7 @@ impl Running {
 
     async fn leave(&self) {
         let goodbye = Presence { leaving: true, ..self.identity.presence() };
-        self.tasks.drain(self.courier.announce(&goodbye)).await;
+        self.tasks.drain(self.bus.announce(&goodbye)).await;
     }
 
     /// Says goodbye, gives the work in hand a moment, and closes the store. What is unfinished is asked for again.

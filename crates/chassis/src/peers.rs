@@ -16,7 +16,7 @@ use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_client::HealthClient;
 
 use crate::grpc::{Link, Links};
-use crate::{Courier, Service, Settings, Target, Tasks, Timing};
+use crate::{BusClient, Service, Settings, Target, Tasks, Timing};
 
 /// How many announcements an instance may miss before it counts as gone.
 const MISSED: u32 = 5;
@@ -54,9 +54,9 @@ impl Peers {
     }
 
     /// Listens for the others, and announces this instance until the node leaves.
-    pub(crate) async fn join(&self, own: Presence, courier: &Courier, tasks: &Tasks) -> anyhow::Result<()> {
-        let mut announcements = courier.listen::<Presence>().await?.take_until(tasks.leaving()).boxed();
-        let (peers, answerer, answer) = (self.clone(), courier.clone(), own.clone());
+    pub(crate) async fn join(&self, own: Presence, bus: &BusClient, tasks: &Tasks) -> anyhow::Result<()> {
+        let mut announcements = bus.listen::<Presence>().await?.take_until(tasks.leaving()).boxed();
+        let (peers, answerer, answer) = (self.clone(), bus.clone(), own.clone());
         tasks.spawn(async move {
             while let Some(presence) = announcements.next().await {
                 if presence.newcomer {
@@ -65,21 +65,21 @@ impl Peers {
                 peers.hear(presence);
             }
         });
-        let (peers, courier, leaving) = (self.clone(), courier.clone(), tasks.leaving());
+        let (peers, bus, leaving) = (self.clone(), bus.clone(), tasks.leaving());
         tasks.spawn(async move {
             tokio::select! {
                 biased;
                 () = leaving => {}
-                () = peers.beacon(own, &courier) => {}
+                () = peers.beacon(own, &bus) => {}
             }
         });
         Ok(())
     }
 
-    async fn beacon(&self, own: Presence, courier: &Courier) {
+    async fn beacon(&self, own: Presence, bus: &BusClient) {
         let (mut newcomer, mut trouble) = (true, self.trouble.subscribe());
         loop {
-            courier.announce(&Presence { newcomer: std::mem::take(&mut newcomer), ..self.troubled(&own) }).await;
+            bus.announce(&Presence { newcomer: std::mem::take(&mut newcomer), ..self.troubled(&own) }).await;
             _ = timeout(self.timing.beacon, trouble.changed()).await;
             self.forget(|_, peer| peer.heard.elapsed() > self.timing.beacon * MISSED);
         }

@@ -13,7 +13,7 @@ use tonic::Status;
 use crate::log::{Log, RemoteLog};
 use crate::metrics;
 use crate::replica::Version;
-use crate::{Logged, Node, Replica, Service, Settings, Store, Target, Upkeep, blocking};
+use crate::{LogEntry, Node, Replica, Retention, Service, Settings, Store, Target, blocking};
 
 pub struct Worker {
     pub node: Node,
@@ -22,22 +22,22 @@ pub struct Worker {
 
 impl Worker {
     /// A worker that reads the log from the map service.
-    pub async fn start(service: Service, settings: &Settings, upkeep: Upkeep) -> anyhow::Result<Self> {
+    pub async fn start(service: Service, settings: &Settings, retention: Retention) -> anyhow::Result<Self> {
         let store = Store::open(&settings.data, service, &settings.disk).await?;
         let node = Node::new(service, settings, Some(store.clone())).await?;
-        let log = Arc::new(RemoteLog { courier: node.courier.clone(), peers: node.peers.clone() });
-        Self::on(node, store, log, upkeep).await
+        let log = Arc::new(RemoteLog { bus: node.bus.clone(), peers: node.peers.clone() });
+        Self::on(node, store, log, retention).await
     }
 
-    pub async fn on(node: Node, store: Store, log: Arc<dyn Log>, upkeep: Upkeep) -> anyhow::Result<Self> {
-        let (service, replica) = (node.service, Replica::new(log.clone(), store, node.tasks.clone(), upkeep));
+    pub async fn on(node: Node, store: Store, log: Arc<dyn Log>, retention: Retention) -> anyhow::Result<Self> {
+        let (service, replica) = (node.service, Replica::new(log.clone(), store, node.tasks.clone(), retention));
         let (peers, own) = (node.peers.clone(), node.instance.clone());
         let is_own = move |campaign: &CampaignRef| match Target::of(service, campaign) {
             Target::Any(_) => true,
             Target::Instance(_, instance) => instance == own,
             target @ Target::Preferably(_, instance) => instance == own || peers.choose(target).as_ref() == Some(&own),
         };
-        replica.follow(&node.courier, is_own).await?;
+        replica.follow(&node.bus, is_own).await?;
         // A campaign's log is with one map, but any replica of another service can play its phases.
         let targets = match service {
             Service::Map => vec![Target::Instance(service, &node.instance)],
@@ -53,7 +53,7 @@ impl Worker {
                     crate::telemetry::traced(span, play(service, worlds, log, request)).await
                 }
             };
-            node.courier.serve(target, played).await?;
+            node.bus.serve(target, played).await?;
         }
         Ok(Self { node, replica })
     }
@@ -85,7 +85,7 @@ async fn play(
     let mut reply = PhaseReply { entry: header, ..PhaseReply::default() };
     if wants_rulings {
         let committed = Entry { header: reply.entry.clone(), body: earlier_body.unwrap_or(body) };
-        reply.rulings = blocking(|| Logged::try_from(committed)?.rulings()).await?;
+        reply.rulings = blocking(|| LogEntry::try_from(committed)?.rulings()).await?;
     }
     Ok(reply)
 }
@@ -118,5 +118,5 @@ fn outcome(phase: Phase, before: Version, request: PhaseRequest) -> Result<Outco
         hash: if phase == Phase::Close { world.hash() } else { String::new() },
         ..EntryHeader::default()
     };
-    Ok(Outcome::Entry(Box::new(world), Entry { header: Some(header), body: Logged::body(events, verdicts, rolls) }))
+    Ok(Outcome::Entry(Box::new(world), Entry { header: Some(header), body: LogEntry::body(events, verdicts, rolls) }))
 }

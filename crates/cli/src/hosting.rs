@@ -9,7 +9,7 @@ use daymarch_chassis::bus::{LocalBus, NatsBus};
 use daymarch_chassis::telemetry::Telemetry;
 use daymarch_chassis::tls::Acceptor;
 use daymarch_chassis::{
-    Allowed, Clock, ClusterSecret, Disk, Running, SHORTEST_SECRET, Service, Settings, Timing, is_guessable,
+    Allowlist, Clock, ClusterSecret, Disk, Running, SHORTEST_SECRET, Service, Settings, Timing, is_guessable,
 };
 
 use crate::args::{Hosting, Operation, PUBLIC_ADDRESS, Serve, Up};
@@ -133,7 +133,7 @@ fn settings(
         advertise: None,
         tls: operation.gateway_identity().map(Acceptor::new).transpose()?,
         annex: false,
-        allowed: Allowed::new(&operation.origins, &operation.webhooks)?,
+        allowlist: Allowlist::new(&operation.origins, &operation.webhooks)?,
         quotas: operation.quotas(),
         memory: operation.memory(),
         timing: Timing::default(),

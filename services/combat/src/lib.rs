@@ -1,4 +1,4 @@
-//! The combat service: odds, a ledger of battles, and the phases in which battles are fought.
+//! The combat service: odds, a read model of battles, and the phases in which battles are fought.
 
 mod grpc;
 
@@ -6,14 +6,14 @@ use daymarch_api::shown;
 use daymarch_api::v1::ListBattlesResponse;
 use daymarch_api::v1::combat_service_server::CombatServiceServer;
 use daymarch_chassis::store::Table;
-use daymarch_chassis::{Journal, Running, Service, Settings, Upkeep, Worker};
+use daymarch_chassis::{EventIndex, Retention, Running, Service, Settings, Worker};
 use daymarch_engine::{Event, Fact, Lens};
 use tonic::service::Routes;
 
-static BATTLES: Journal<ListBattlesResponse> = Journal { table: Table::new("battles"), entry: battle };
+static BATTLES: EventIndex<ListBattlesResponse> = EventIndex { table: Table::new("battles"), entry: battle };
 
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
-    let Worker { node, replica } = Worker::start(Service::Combat, settings, Upkeep::Ledger(&BATTLES)).await?;
+    let Worker { node, replica } = Worker::start(Service::Combat, settings, Retention::ReadModel(&BATTLES)).await?;
     node.serve(Routes::new(CombatServiceServer::new(grpc::Battles(replica)))).await
 }
 

@@ -1,7 +1,7 @@
 //! All that is taken from a call's headers, so that none of them can pose as a grant.
 
 use daymarch_api::Failure;
-use daymarch_chassis::Line;
+use daymarch_chassis::ConnectionInfo;
 use daymarch_formats::bare_token;
 use http::header::AUTHORIZATION;
 use http::request::Parts;
@@ -15,7 +15,7 @@ const SCHEME: &[u8] = b"bearer ";
 pub struct Envelope {
     pub token: String,
     pub deadline: Option<HeaderValue>,
-    pub line: Line,
+    pub connection: ConnectionInfo,
     pub toll: Toll,
 }
 
@@ -32,13 +32,14 @@ pub fn sender(head: &Parts, rates: &Rates) -> String {
 impl Envelope {
     /// Refuses a call that has no token, or is beyond a limit on connections or rates.
     pub fn open(Parts { headers, extensions, .. }: &Parts, rates: &Rates) -> Result<Self, Status> {
-        let line: &Line = extensions.get().ok_or_else(|| Failure::Internal.because("The call has no connection."))?;
-        line.admit()?;
+        let connection: &ConnectionInfo =
+            extensions.get().ok_or_else(|| Failure::Internal.because("The call has no connection."))?;
+        connection.admit()?;
         let token = token(headers);
-        let toll = rates.admit(token.as_deref().unwrap_or_default(), line.address())?;
+        let toll = rates.admit(token.as_deref().unwrap_or_default(), connection.address())?;
         let token = token.ok_or_else(|| {
             Failure::BadToken.because("A token is needed: set DAYMARCH_TOKEN, or send `authorization: Bearer TOKEN`.")
         })?;
-        Ok(Self { token, deadline: headers.get("grpc-timeout").cloned(), line: line.clone(), toll })
+        Ok(Self { token, deadline: headers.get("grpc-timeout").cloned(), connection: connection.clone(), toll })
     }
 }

@@ -48,7 +48,7 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
         let proxy = Proxy { peers: node.peers.clone(), tasks: node.tasks.clone(), grants, limits, method, descriptor };
         routes = routes.route(&method.path(), any(move |request| answer(proxy, request)));
     }
-    let cors = browsers::cors(settings.allowed.origins())?;
+    let cors = browsers::cors(settings.allowlist.origins())?;
     node.serve_public(routes.fallback(unknown), |routes| browsers::welcome(routes, cors)).await
 }
 

@@ -6,7 +6,7 @@ use axum::body::Body;
 use bytes::{Bytes, BytesMut};
 use daymarch_api::Failure;
 use daymarch_api::v1::Role;
-use daymarch_chassis::{Caller, Charge, Growth, Memory, Quotas, Service, Share, Slot, Slots, blocking};
+use daymarch_chassis::{Caller, Charge, FairQueue, Growth, Memory, Permit, Quotas, Service, Share, blocking};
 use futures::TryStreamExt;
 use tokio::time::timeout;
 use tonic::Status;
@@ -30,27 +30,27 @@ pub struct Limits {
     pub rates: Rates,
     pub stall: Duration,
     pub memory: Memory,
-    translations: Slots,
-    tokens: Slots,
-    calls: Slots,
-    seats: Slots,
-    large: Slots,
-    streams: Slots,
+    translations: FairQueue,
+    tokens: FairQueue,
+    calls: FairQueue,
+    seats: FairQueue,
+    large: FairQueue,
+    streams: FairQueue,
 }
 
 impl Limits {
     pub fn new(quotas: Quotas, memory: Memory) -> Self {
-        let slots = |name, most| Slots::new(Service::Gateway, name, Share::at_once(most));
+        let queue = |name, most| FairQueue::new(Service::Gateway, name, Share::at_once(most));
         Self {
             rates: Rates::new(quotas),
             stall: quotas.stall,
             memory,
-            translations: Slots::new(Service::Gateway, "translations", TRANSLATIONS),
-            tokens: slots("tokens", 16_384),
-            calls: slots("calls", 2048),
-            seats: Slots::apart(Service::Gateway, "requests", 256),
-            large: Slots::apart(Service::Gateway, "large requests", 8),
-            streams: slots("streams", quotas.streams),
+            translations: FairQueue::new(Service::Gateway, "translations", TRANSLATIONS),
+            tokens: queue("tokens", 16_384),
+            calls: queue("calls", 2048),
+            seats: FairQueue::per_seat(Service::Gateway, "requests", 256),
+            large: FairQueue::per_seat(Service::Gateway, "large requests", 8),
+            streams: queue("streams", quotas.streams),
         }
     }
 
@@ -92,14 +92,14 @@ impl Limits {
     }
 
     /// For a call whose token is being checked. Its campaign is not known yet.
-    pub async fn unchecked(&self) -> Result<Slot, Status> {
+    pub async fn unchecked(&self) -> Result<Permit, Status> {
         self.tokens.take("").await
     }
 
     /// Streams that stay open are counted apart, so that a large audience keeps nobody from playing.
     /// So are a game master's calls, so that no player can keep one from revoking a token.
     /// A player may have few requests of a large `size`, since a service decodes one before it queues it.
-    pub async fn checked(&self, method: &Method, caller: &Caller, size: usize) -> Result<Vec<Slot>, Status> {
+    pub async fn checked(&self, method: &Method, caller: &Caller, size: usize) -> Result<Vec<Permit>, Status> {
         let campaign = caller.0.campaign.as_ref().map_or("", |campaign| &campaign.id);
         Ok(match caller.0.role() {
             _ if method.stays_open() => vec![self.streams.take(campaign).await?],

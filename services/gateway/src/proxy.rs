@@ -65,12 +65,12 @@ impl Proxy {
         &self,
         claim: &AuthorizeRequest,
         turn: &mut Option<u32>,
-        Envelope { deadline, line, toll, .. }: &mut Envelope,
+        Envelope { deadline, connection, toll, .. }: &mut Envelope,
         request: &[u8],
         expansion: usize,
     ) -> Result<Reply, Status> {
         let mut caller = {
-            let _slot = self.limits.unchecked().await?;
+            let _permit = self.limits.unchecked().await?;
             let admitted = self.admit(claim).await;
             toll.note(&admitted);
             admitted?
@@ -78,7 +78,7 @@ impl Proxy {
         if !self.method.only_reads() {
             caller.0.turn = *turn.get_or_insert(caller.0.turn);
         }
-        let slots = self.limits.checked(self.method, &caller, request.len()).await?;
+        let permits = self.limits.checked(self.method, &caller, request.len()).await?;
         let recipient = Recipient { memory: self.limits.memory.clone(), holder: caller.0.holder.clone(), expansion };
         let decoded = sizes::of_message(&self.descriptor.input(), request);
         let _charge = recipient.memory.charge(&recipient.holder, Growth::Bounded, decoded)?;
@@ -89,7 +89,7 @@ impl Proxy {
             }
             answer => answer,
         };
-        Ok(Reply { messages: answer.deliver((slots, line.in_use()), self.limits.stall), recipient })
+        Ok(Reply { messages: answer.deliver((permits, connection.in_use()), self.limits.stall), recipient })
     }
 
     pub async fn admit(&self, claim: &AuthorizeRequest) -> Result<Caller, Status> {

@@ -15,7 +15,7 @@ use daymarch_api::internal::{
 use daymarch_chassis::grpc::{Pieces, frames};
 use daymarch_chassis::log::{Items, Log};
 use daymarch_chassis::store::Writer;
-use daymarch_chassis::{Courier, Node, Store, checkpoints};
+use daymarch_chassis::{BusClient, Node, Store, checkpoints};
 use futures::{StreamExt, TryStreamExt, stream};
 use parking_lot::Mutex;
 use prost::Message;
@@ -31,13 +31,13 @@ const ACTIVE: Duration = Duration::from_secs(30);
 #[derive(Clone)]
 pub struct Chronicle {
     store: Store,
-    courier: Courier,
+    bus: BusClient,
     active: Arc<Mutex<HashMap<String, (Instant, Head)>>>,
 }
 
 impl Chronicle {
     pub fn open(store: Store, node: &Node) -> Self {
-        let chronicle = Self { store, courier: node.courier.clone(), active: Arc::default() };
+        let chronicle = Self { store, bus: node.bus.clone(), active: Arc::default() };
         let (repeater, interval) = (chronicle.clone(), node.timing.beacon);
         node.tasks.spawn(async move {
             loop {
@@ -58,7 +58,7 @@ impl Chronicle {
         let (CampaignRef { id: campaign_id, .. }, ()) =
             self.change(request.campaign, |rows, campaign| store::delete(rows, &campaign.id)).await?;
         self.active.lock().remove(&campaign_id);
-        self.courier.announce(&Deleted { campaign_id }).await;
+        self.bus.announce(&Deleted { campaign_id }).await;
         Ok(Nothing {})
     }
 
@@ -113,7 +113,7 @@ impl Chronicle {
 
     async fn announce(&self, campaign: CampaignRef, sequence: u64) {
         let (id, head) = (campaign.id.clone(), Head { campaign: Some(campaign), sequence });
-        self.courier.announce(&head).await;
+        self.bus.announce(&head).await;
         let mut active = self.active.lock();
         if active.get(&id).is_none_or(|(_, known)| known.sequence <= sequence) {
             active.insert(id, (Instant::now(), head));
@@ -127,7 +127,7 @@ impl Chronicle {
             active.values().map(|(_, head)| head.clone()).collect()
         };
         for head in heads {
-            self.courier.announce(&head).await;
+            self.bus.announce(&head).await;
         }
     }
 }

@@ -8,7 +8,7 @@ use daymarch_api::v1::change::{FactionChange, OwnerChange, Subject, UnitChange};
 use daymarch_api::v1::{self, Change, ReviewTurnResponse};
 use daymarch_api::{orders, shown};
 use daymarch_chassis::log::Log;
-use daymarch_chassis::{Logged, Replica, blocking};
+use daymarch_chassis::{LogEntry, Replica, blocking};
 use daymarch_engine::{Fact, Id, Lens, Place, World};
 use futures::TryStreamExt;
 use tonic::Status;
@@ -35,7 +35,7 @@ fn recount(mut world: World, items: Vec<Item>) -> Result<ReviewTurnResponse, Sta
     let mut review = ReviewTurnResponse { turn: world.turn(), ..ReviewTurnResponse::default() };
     for item in items {
         let Item::Entry(entry) = item else { continue };
-        let entry = Logged::try_from(entry)?;
+        let entry = LogEntry::try_from(entry)?;
         entry.replay(&mut world, |world, event| {
             if let Fact::Fought(battle) = &event.fact {
                 review.battles.push(shown::battle(Lens::truth(world), battle, &event.rule));

@@ -3,7 +3,7 @@
 use daymarch_api::Failure;
 use daymarch_api::internal::{CommitRequest, CorrectReply, CorrectRequest, Entry, EntryHeader};
 use daymarch_chassis::log::Log;
-use daymarch_chassis::{Logged, Replica, blocking};
+use daymarch_chassis::{LogEntry, Replica, blocking};
 use daymarch_engine::{Dice, World};
 use daymarch_formats::Source;
 use daymarch_formats::edits::{self, Edited};
@@ -48,5 +48,5 @@ fn outcome(before: World, request: CorrectRequest) -> Result<(CorrectReply, Opti
         ..CorrectReply::default()
     };
     let header = EntryHeader { parent, key, basis, phase: PHASE.into(), publishes: ends_job, ..EntryHeader::default() };
-    Ok((reply, key.map(|_| Entry { header: Some(header), body: Logged::body(events, Vec::new(), Vec::new()) })))
+    Ok((reply, key.map(|_| Entry { header: Some(header), body: LogEntry::body(events, Vec::new(), Vec::new()) })))
 }

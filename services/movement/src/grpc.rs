@@ -8,8 +8,8 @@ use daymarch_api::v1::{
 };
 use daymarch_api::{orders, refused, shown};
 use daymarch_chassis::grpc::{Pieces, in_pieces};
-use daymarch_chassis::intake::RequestReader;
-use daymarch_chassis::{Caller, Patience, Replica, Target};
+use daymarch_chassis::requests::RequestReader;
+use daymarch_chassis::{Caller, Replica, Retry, Target};
 use daymarch_engine::{Command, Order, Outcome, World, preview};
 use daymarch_formats::orders::Intake;
 use tonic::{Request, Response, Status};
@@ -40,8 +40,8 @@ impl Previews {
         let request = KeptRequest { grant: Some(caller.0.clone()), commands, amend };
         orders::commands(
             self.requests
-                .courier
-                .call(Target::orchestrator_of(caller.campaign()?), request, Patience::Limited)
+                .bus
+                .call(Target::orchestrator_of(caller.campaign()?), request, Retry::Limited)
                 .await?
                 .commands,
         )

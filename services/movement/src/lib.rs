@@ -6,16 +6,16 @@ mod bus;
 mod grpc;
 
 use daymarch_api::v1::movement_service_server::MovementServiceServer;
-use daymarch_chassis::intake::RequestReader;
-use daymarch_chassis::{Running, Service, Settings, Target, Upkeep, Worker};
+use daymarch_chassis::requests::RequestReader;
+use daymarch_chassis::{Retention, Running, Service, Settings, Target, Worker};
 use tonic::service::Routes;
 
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
-    let Worker { node, replica } = Worker::start(Service::Movement, settings, Upkeep::Checkpoint).await?;
+    let Worker { node, replica } = Worker::start(Service::Movement, settings, Retention::LatestCheckpoint).await?;
     let (any, checker, planner) = (Target::Any(Service::Movement), replica.clone(), replica.clone());
-    node.courier.serve(any, move |request| bus::check(checker.clone(), request)).await?;
-    node.courier.serve(any, move |request| bus::plan(planner.clone(), request)).await?;
-    let requests = RequestReader { courier: node.courier.clone(), memory: settings.memory.clone() };
+    node.bus.serve(any, move |request| bus::check(checker.clone(), request)).await?;
+    node.bus.serve(any, move |request| bus::plan(planner.clone(), request)).await?;
+    let requests = RequestReader { bus: node.bus.clone(), memory: settings.memory.clone() };
     let previews = grpc::Previews { replica, requests };
     node.serve(Routes::new(MovementServiceServer::new(previews))).await
 }

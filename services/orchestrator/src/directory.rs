@@ -8,7 +8,7 @@ use daymarch_api::v1::ListCampaignsResponse;
 use daymarch_api::v1::list_campaigns_response::Summary;
 use daymarch_api::{Failure, time};
 use daymarch_chassis::store::{Key, Rows};
-use daymarch_chassis::{Patience, Service, Store, Target};
+use daymarch_chassis::{Retry, Service, Store, Target};
 use daymarch_engine::{Id, did_you_mean};
 use futures::future::join_all;
 use tonic::Status;
@@ -51,9 +51,9 @@ pub fn kept_by(rows: &impl Rows, instance: &str) -> Result<Vec<CampaignRef>, Sta
 }
 
 impl Orchestrator {
-    pub async fn tell_home(&self, listing: Listing, patience: Patience) -> Result<(), Status> {
+    pub async fn tell_home(&self, listing: Listing, patience: Retry) -> Result<(), Status> {
         let request = RelistRequest { listing: Some(listing) };
-        if self.is_annex() { self.courier.call(Target::HOME, request, patience).await.map(drop) } else { Ok(()) }
+        if self.is_annex() { self.bus.call(Target::HOME, request, patience).await.map(drop) } else { Ok(()) }
     }
 
     /// Takes an annex's word on a campaign, unless there has been a later one.
@@ -94,7 +94,7 @@ impl Orchestrator {
         let mut asked = Vec::new();
         for annex in keepers.into_iter().filter(|keeper| *keeper != self.store.instance()) {
             let annex = Some(Target::Instance(Service::Orchestrator, annex)).filter(|annex| self.peers.knows(*annex));
-            asked.extend(annex.map(|annex| self.courier.call(annex, SummariesRequest {}, Patience::Limited)));
+            asked.extend(annex.map(|annex| self.bus.call(annex, SummariesRequest {}, Retry::Limited)));
         }
         let own = self.clone().own_summaries(SummariesRequest {}).await?;
         let told = join_all(asked).await.into_iter().flatten().chain([own]).flat_map(|list| list.campaigns);

@@ -13,7 +13,7 @@ use daymarch_api::v1::{ActivityKind, CreateCampaignRequest, CreateCampaignRespon
 use daymarch_api::{Failure, refused, time};
 use daymarch_chassis::grpc::unless_broken;
 use daymarch_chassis::store::{Key, Rows};
-use daymarch_chassis::{Caller, Growth, Patience, Service, Target, blocking, checkpoints, random_bytes};
+use daymarch_chassis::{Caller, Growth, Retry, Service, Target, blocking, checkpoints, random_bytes};
 use daymarch_engine::{Dice, Id, Lens, World};
 use daymarch_formats::games::Game;
 use daymarch_formats::{Defect, Scenario, Source};
@@ -46,7 +46,7 @@ impl Orchestrator {
         caller: Caller,
         mut request: CreateCampaignRequest,
     ) -> Result<CreateCampaignResponse, Status> {
-        let _slot = self.foundings.take("").await?;
+        let _permit = self.foundings.take("").await?;
         let _reserved = match self.reserve(&request.name, &request.request_id).await? {
             Reservation::Free(reserved) => reserved,
             Reservation::Repeat(welcome) => return Ok(welcome.created.unwrap_or_default()),
@@ -84,7 +84,7 @@ impl Orchestrator {
         work.step("storing the world");
         let (campaign, place) = self.stage().await?;
         let request = FoundRequest { campaign: Some(campaign.clone()), snapshot };
-        let founded = self.courier.call(Target::map_of(&campaign), request, Patience::Limited).await;
+        let founded = self.bus.call(Target::map_of(&campaign), request, Retry::Limited).await;
         founded.inspect_err(|_| self.purge_later(campaign.clone()))?;
         let mut desk = self.new_desk(&campaign, charter, Progress { turn: 1, ..Progress::default() }).await;
         desk.start_schedule();

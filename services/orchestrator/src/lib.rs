@@ -44,11 +44,11 @@ use daymarch_api::v1::correction_service_server::CorrectionServiceServer;
 use daymarch_api::v1::seat_service_server::SeatServiceServer;
 use daymarch_api::v1::turn_service_server::TurnServiceServer;
 use daymarch_api::v1::webhook_service_server::WebhookServiceServer;
-use daymarch_chassis::intake::RequestReader;
 use daymarch_chassis::log::RemoteLog;
+use daymarch_chassis::requests::RequestReader;
 use daymarch_chassis::store::{Key, Reader};
 use daymarch_chassis::{
-    Caller, Clock, Courier, Node, Peers, Running, Service, Settings, Share, Slots, Store, Target, Tasks,
+    BusClient, Caller, Clock, FairQueue, Node, Peers, Running, Service, Settings, Share, Store, Target, Tasks,
 };
 use tonic::Status;
 use tonic::service::Routes;
@@ -59,14 +59,14 @@ pub use self::access::host_token_path;
 const REPLAYS: Share = Share { running: 1, admitted: 8 };
 /// Creating and importing, which hold a file and its world in memory. All of them have one share.
 const FOUNDINGS: Share = Share { running: 4, admitted: 256 };
-/// An export has its slot until its last byte has been read.
+/// An export has its permit until its last byte has been read.
 const EXPORTS: Share = Share { running: 2, admitted: 8 };
 
 /// What all of the orchestrator's parts share.
 #[derive(Clone)]
 struct Orchestrator {
     store: Store,
-    courier: Courier,
+    bus: BusClient,
     requests: RequestReader,
     peers: Peers,
     tasks: Tasks,
@@ -77,10 +77,10 @@ struct Orchestrator {
     survey: Arc<survey::Survey>,
     gates: Arc<gates::Gates>,
     activities: Arc<activities::Activities>,
-    reads: Slots,
-    replays: Slots,
-    foundings: Slots,
-    exports: Slots,
+    reads: FairQueue,
+    replays: FairQueue,
+    foundings: FairQueue,
+    exports: FairQueue,
     desks: Arc<desk::Desks>,
     alarms: Arc<alarms::Alarms>,
     uploads: Arc<uploads::Uploads>,
@@ -104,24 +104,22 @@ impl Orchestrator {
     }
 
     async fn serve_bus(&self) -> anyhow::Result<()> {
-        let (courier, here) = (&self.courier, Target::Instance(Service::Orchestrator, self.store.instance()));
-        courier.serve_with(here, self, status::brief).await?;
-        courier.serve_with(here, self, filed::kept).await?;
-        courier.serve_with(here, self, Self::own_summaries).await?;
-        courier.serve_with(here, self, Self::lodge).await?;
-        courier.serve_with(here, self, Self::adopt).await?;
-        courier.serve_with(here, self, Self::evict).await?;
+        let (bus, here) = (&self.bus, Target::Instance(Service::Orchestrator, self.store.instance()));
+        bus.serve_with(here, self, status::brief).await?;
+        bus.serve_with(here, self, filed::kept).await?;
+        bus.serve_with(here, self, Self::own_summaries).await?;
+        bus.serve_with(here, self, Self::lodge).await?;
+        bus.serve_with(here, self, Self::adopt).await?;
+        bus.serve_with(here, self, Self::evict).await?;
         if self.is_annex() {
             return Ok(());
         }
-        courier.serve_with(Target::HOME, self, Self::relist).await?;
-        courier
-            .serve_with(Target::HOME, &self.uploads, |uploads, request| std::future::ready(uploads.get(&request)))
-            .await
+        bus.serve_with(Target::HOME, self, Self::relist).await?;
+        bus.serve_with(Target::HOME, &self.uploads, |uploads, request| std::future::ready(uploads.get(&request))).await
     }
 
     fn log(&self) -> RemoteLog {
-        RemoteLog { courier: self.courier.clone(), peers: self.peers.clone() }
+        RemoteLog { bus: self.bus.clone(), peers: self.peers.clone() }
     }
 }
 
@@ -136,8 +134,8 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
         alarms: Arc::new(alarms::Alarms::start(&store, &settings.clock, &node.tasks).await?),
         webhooks: webhooks::Webhooks::new(&store, &node.tasks, settings)?,
         store,
-        courier: node.courier.clone(),
-        requests: RequestReader { courier: node.courier.clone(), memory: settings.memory.clone() },
+        bus: node.bus.clone(),
+        requests: RequestReader { bus: node.bus.clone(), memory: settings.memory.clone() },
         peers: node.peers.clone(),
         tasks: node.tasks.clone(),
         clock: settings.clock.clone(),
@@ -146,10 +144,10 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
         survey: Arc::default(),
         gates: Arc::default(),
         activities: Arc::default(),
-        reads: Slots::new(Service::Orchestrator, "reads", Share::READS),
-        replays: Slots::new(Service::Orchestrator, "replays", REPLAYS),
-        foundings: Slots::new(Service::Orchestrator, "foundings", FOUNDINGS),
-        exports: Slots::new(Service::Orchestrator, "exports", EXPORTS),
+        reads: FairQueue::new(Service::Orchestrator, "reads", Share::READS),
+        replays: FairQueue::new(Service::Orchestrator, "replays", REPLAYS),
+        foundings: FairQueue::new(Service::Orchestrator, "foundings", FOUNDINGS),
+        exports: FairQueue::new(Service::Orchestrator, "exports", EXPORTS),
         desks: Arc::default(),
         uploads: Arc::new(uploads::Uploads::new(settings.quotas.upload, settings.memory.clone())),
     };

@@ -5,7 +5,7 @@ use std::time::Duration;
 use daymarch_api::internal::{CampaignRef, DeleteRequest, Listing};
 use daymarch_api::v1::DeleteCampaignResponse;
 use daymarch_chassis::store::{Key, Rows, Writer};
-use daymarch_chassis::{Patience, Target};
+use daymarch_chassis::{Retry, Target};
 use tonic::Status;
 
 use crate::Orchestrator;
@@ -35,18 +35,18 @@ impl Orchestrator {
         tracing::info!(campaign = name, "deleted");
         self.purge_later(campaign);
         // The name is free once the home orchestrator knows. Purging sees to that if this fails.
-        _ = self.tell_home(gone, Patience::Limited).await;
+        _ = self.tell_home(gone, Retry::Limited).await;
         Ok(DeleteCampaignResponse {})
     }
 
     /// Removes all that there is of an unlisted campaign.
-    pub async fn purge(&self, campaign: &CampaignRef, patience: Patience) -> Result<(), Status> {
+    pub async fn purge(&self, campaign: &CampaignRef, patience: Retry) -> Result<(), Status> {
         self.wake_at(campaign, None);
         self.agreements.forget(&campaign.id);
         let gone = Listing { campaign: Some(campaign.clone()), name: String::new() };
         self.tell_home(gone.clone(), patience).await?;
         let request = DeleteRequest { campaign: Some(campaign.clone()) };
-        self.courier.call(Target::map_of(campaign), request, patience).await?;
+        self.bus.call(Target::map_of(campaign), request, patience).await?;
         let id = campaign.id.clone();
         let clear = move |rows: &mut Writer| {
             store::clear(rows, &id)?;
@@ -59,7 +59,7 @@ impl Orchestrator {
     pub fn purge_later(&self, campaign: CampaignRef) {
         let orchestrator = self.clone();
         self.tasks.spawn(async move {
-            if let Err(error) = when_there_is_room(|| orchestrator.purge(&campaign, Patience::Endless)).await {
+            if let Err(error) = when_there_is_room(|| orchestrator.purge(&campaign, Retry::Endless)).await {
                 tracing::warn!(
                     campaign = campaign.id,
                     error = error.message(),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use daymarch_api::time::read_length;
-use daymarch_chassis::zones;
+use daymarch_chassis::time_zones;
 use daymarch_engine::did_you_mean;
 use jiff::civil::{Time, Weekday};
 use jiff::tz::TimeZone;
@@ -113,7 +113,7 @@ impl FromStr for Schedule {
             match named_days(&word.to_lowercase()) {
                 Some(named) => days.extend(named),
                 None if word.starts_with(|c: char| c.is_ascii_digit()) => _ = times.insert(time_of_day(word)?),
-                None => zones.push(zones::named(word).ok_or_else(|| unknown(word))?),
+                None => zones.push(time_zones::named(word).ok_or_else(|| unknown(word))?),
             }
         }
         match <[TimeZone; 1]>::try_from(zones) {
@@ -152,7 +152,7 @@ fn time_of_day(word: &str) -> Result<Time, String> {
 }
 
 fn unknown(word: &str) -> String {
-    let zones = zones::newer().available().map(|name| name.to_string());
+    let zones = time_zones::newer().available().map(|name| name.to_string());
     let hint = did_you_mean(word, DAYS.iter().map(|day| format!("{day}s")).chain(zones));
     format!("`{word}` is no day, time or time zone.{hint} A schedule is {EXAMPLES}.")
 }

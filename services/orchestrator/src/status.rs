@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use std::collections::BTreeMap;
 
-use daymarch_api::internal::{BriefReply, BriefRequest, Charter, Progress, SeatRecord};
+use daymarch_api::internal::{Charter, Progress, ReportContextReply, ReportContextRequest, SeatRecord};
 use daymarch_api::time;
 use daymarch_api::v1::{Attendance, CampaignStatus, Occupant, Question, Role, Seat, SeedProof};
 use daymarch_chassis::Caller;
@@ -112,8 +112,8 @@ pub fn questions<'p>(progress: &'p Progress, faction: &'p str) -> impl Iterator<
 
 pub async fn brief(
     orchestrator: Orchestrator,
-    BriefRequest { grant, turn }: BriefRequest,
-) -> Result<BriefReply, Status> {
+    ReportContextRequest { grant, turn }: ReportContextRequest,
+) -> Result<ReportContextReply, Status> {
     let caller = Caller(grant.unwrap_or_default());
     let agreement = orchestrator.agreed(caller.campaign()?).await?;
     let brief = orchestrator.read_for(caller, move |rows, caller| {
@@ -123,7 +123,7 @@ pub async fn brief(
             (progress.turn - 1, |turn| rows.all(&MESSAGES, &store::of_faction(campaign, turn, faction)));
         let turn = turn.unwrap_or(latest);
         let since = if turn == latest { messages_of(progress.turn)? } else { Vec::new() };
-        Ok(BriefReply {
+        Ok(ReportContextReply {
             status: Some(of(rows, caller, Agenda { charter: &charter, progress: &progress })?),
             questions: questions(&progress, faction).cloned().collect(),
             messages: [messages_of(turn)?, since].concat(),

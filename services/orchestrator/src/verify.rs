@@ -8,7 +8,7 @@ use daymarch_api::v1::verify_campaign_response::Turn;
 use daymarch_api::v1::{Mode, VerifyCampaignResponse};
 use daymarch_chassis::log::{Items, Log};
 use daymarch_chassis::store::{Key, Rows};
-use daymarch_chassis::{Logged, blocking, checkpoints};
+use daymarch_chassis::{LogEntry, blocking, checkpoints};
 use daymarch_engine::question::Answers;
 use daymarch_engine::{Dice, REVISION, World};
 use daymarch_formats::{Source, edits};
@@ -61,7 +61,7 @@ fn astray(sequence: u64) -> Status {
 async fn fold(mut world: World, items: &mut Items, last: u64) -> Result<World, Status> {
     loop {
         let Some(Item::Entry(entry)) = items.try_next().await? else { return Err(astray(last)) };
-        let entry = Logged::try_from(entry)?;
+        let entry = LogEntry::try_from(entry)?;
         let is_last = entry.header.sequence == last;
         world = blocking(move || entry.replay(&mut world, |_, _| {}).map(|()| world)).await?;
         if is_last {

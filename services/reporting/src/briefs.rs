@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use daymarch_api::internal::{BriefReply, BriefRequest, Stirred};
-use daymarch_chassis::{Caller, Courier, Node, Patience, Target};
+use daymarch_api::internal::{CampaignChanged, ReportContextReply, ReportContextRequest};
+use daymarch_chassis::{BusClient, Caller, Node, Retry, Target};
 use futures::StreamExt;
 use parking_lot::Mutex;
 use tokio::sync::watch;
@@ -19,17 +19,17 @@ const LONGEST_GAP: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
 pub struct Briefs {
-    courier: Courier,
+    bus: BusClient,
     /// By campaign, for those that are being watched.
     bells: Arc<Mutex<HashMap<String, watch::Sender<()>>>>,
 }
 
 impl Briefs {
     pub async fn open(node: &Node) -> anyhow::Result<Self> {
-        let briefs = Self { courier: node.courier.clone(), bells: Arc::default() };
-        let (mut stirrings, bells) = (node.courier.listen::<Stirred>().await?, briefs.bells.clone());
+        let briefs = Self { bus: node.bus.clone(), bells: Arc::default() };
+        let (mut stirrings, bells) = (node.bus.listen::<CampaignChanged>().await?, briefs.bells.clone());
         node.tasks.spawn(async move {
-            while let Some(Stirred { campaign_id }) = stirrings.next().await {
+            while let Some(CampaignChanged { campaign_id }) = stirrings.next().await {
                 if let Some(bell) = bells.lock().get(&campaign_id) {
                     bell.send_replace(());
                 }
@@ -39,9 +39,9 @@ impl Briefs {
     }
 
     /// For the report of a turn, or with none for the present.
-    pub async fn ask(&self, caller: &Caller, turn: Option<u32>) -> Result<BriefReply, Status> {
-        let request = BriefRequest { grant: Some(caller.0.clone()), turn };
-        self.courier.call(Target::orchestrator_of(caller.campaign()?), request, Patience::Limited).await
+    pub async fn ask(&self, caller: &Caller, turn: Option<u32>) -> Result<ReportContextReply, Status> {
+        let request = ReportContextRequest { grant: Some(caller.0.clone()), turn };
+        self.bus.call(Target::orchestrator_of(caller.campaign()?), request, Retry::Limited).await
     }
 
     pub fn bell(&self, campaign: &str) -> Bell {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use daymarch_api::internal::BriefReply;
+use daymarch_api::internal::ReportContextReply;
 use daymarch_api::shown;
 use daymarch_api::v1::feed_item::News;
 use daymarch_api::v1::{CampaignStatus, Clause, EventKind, FeedItem, GetReportResponse, ScoutReport, Sighting};
@@ -10,14 +10,14 @@ use daymarch_engine::{Lens, Ruleset};
 use daymarch_formats::rulebook;
 
 /// `lens` is on the world as the turn left it.
-pub fn report(lens: Lens<'_>, items: Vec<FeedItem>, brief: BriefReply) -> GetReportResponse {
+pub fn report(lens: Lens<'_>, items: Vec<FeedItem>, brief: ReportContextReply) -> GetReportResponse {
     briefed(known(lens, items), brief)
 }
 
 /// Adds what the orchestrator knows. What is so only now has no place in an older report.
 fn briefed(
     report: GetReportResponse,
-    BriefReply { status, questions, messages, revised, .. }: BriefReply,
+    ReportContextReply { status, questions, messages, revised, .. }: ReportContextReply,
 ) -> GetReportResponse {
     let CampaignStatus { name, faction, turn, deadline, settings, ending, notes, .. } = status.unwrap_or_default();
     let report = GetReportResponse { campaign: name, faction, revised, messages, ..report };

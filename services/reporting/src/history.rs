@@ -19,7 +19,7 @@ pub async fn read(
     let (campaign, head) = (caller.campaign()?.clone(), caller.0.head);
     let feed = Feed::new(&campaign.id, &caller.0.faction);
     let own = feed.clone();
-    let end = replica.read_ledger(&campaign, head, move |rows, _| own.latest(rows)).await?;
+    let end = replica.read_model(&campaign, head, move |rows, _| own.latest(rows)).await?;
 
     let jobs = stream::try_unfold(after, move |read| {
         let (replica, campaign, feed) = (replica.clone(), campaign.clone(), feed.clone());
@@ -27,7 +27,7 @@ pub async fn read(
             if read >= end.items {
                 return Ok(None);
             }
-            let items = replica.read_ledger(&campaign, head, move |rows, _| match feed.mark(rows, end.count)? {
+            let items = replica.read_model(&campaign, head, move |rows, _| match feed.mark(rows, end.count)? {
                 Some(mark) if mark == end => feed.after(rows, read),
                 _ => Err(Failure::Unavailable.because("A turn was played again while the feed was read. Try again.")),
             });

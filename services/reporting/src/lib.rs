@@ -12,11 +12,12 @@ mod snapshot;
 mod watch;
 
 use daymarch_api::v1::reporting_service_server::ReportingServiceServer;
-use daymarch_chassis::{Running, Service, Settings, Upkeep, Worker};
+use daymarch_chassis::{Retention, Running, Service, Settings, Worker};
 use tonic::service::Routes;
 
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
-    let Worker { node, replica } = Worker::start(Service::Reporting, settings, Upkeep::Ledger(&feeds::Feeds)).await?;
+    let Worker { node, replica } =
+        Worker::start(Service::Reporting, settings, Retention::ReadModel(&feeds::Feeds)).await?;
     let briefs = briefs::Briefs::open(&node).await?;
     let reports = grpc::Reports { replica, briefs, tasks: node.tasks.clone(), memory: settings.memory.clone() };
     node.serve(Routes::new(ReportingServiceServer::new(reports))).await

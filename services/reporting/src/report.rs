@@ -56,7 +56,7 @@ async fn with_report<T: Send + 'static>(
     let (id, feed) = (campaign.id.clone(), Feed::new(&campaign.id, &caller.0.faction));
     let (end, items) = service
         .replica
-        .read_ledger(&campaign, caller.0.head, move |rows, _| Ok((end_of(rows, &id, turn)?, feed.turn(rows, turn)?)))
+        .read_model(&campaign, caller.0.head, move |rows, _| Ok((end_of(rows, &id, turn)?, feed.turn(rows, turn)?)))
         .await?;
     let mut world = service.replica.past(&campaign, end).await?;
     // A faction that has joined since starts from the world as it finds it.

@@ -1,6 +1,6 @@
 //! A snapshot: the campaign as the caller knows it now, and the cursor to watch it from.
 
-use daymarch_api::internal::BriefReply;
+use daymarch_api::internal::ReportContextReply;
 use daymarch_api::shown;
 use daymarch_api::v1::{GetSnapshotResponse, Viewport};
 use daymarch_chassis::Replica;
@@ -17,9 +17,9 @@ pub async fn take(
     viewport: Option<Viewport>,
 ) -> Result<GetSnapshotResponse, Status> {
     let campaign = caller.campaign()?;
-    let BriefReply { status, questions, messages, head, .. } = briefs.ask(&caller, None).await?;
+    let ReportContextReply { status, questions, messages, head, .. } = briefs.ask(&caller, None).await?;
     let cursors = Cursors::new(&campaign.id, &caller.0.faction);
-    let read = replica.read_ledger(campaign, head, move |rows, world| {
+    let read = replica.read_model(campaign, head, move |rows, world| {
         let feed = cursors.feed();
         let mark = feed.latest(rows)?;
         let items = feed.between(rows, feed.items_by(rows, world.turn() - 1)?, mark.items)?;

@@ -3,7 +3,7 @@
 //! An update is worked out when the client is ready for it, so a slow one gets fewer and larger
 //! updates, and nothing queues up for it.
 
-use daymarch_api::internal::{BriefReply, CampaignRef};
+use daymarch_api::internal::{CampaignRef, ReportContextReply};
 use daymarch_api::v1::{FeedItem, Stale, WatchResponse};
 use daymarch_chassis::grpc::{Caller, Pieces, in_charged_pieces};
 use daymarch_chassis::{Memory, Progress, Replica, Tasks, blocking};
@@ -24,13 +24,13 @@ pub struct Watcher {
     progress: Progress,
     bell: Bell,
     /// The last that was sent.
-    brief: BriefReply,
+    brief: ReportContextReply,
     cursor: String,
     /// A world that looks to the caller as the one at the cursor does, and the log's run then.
     seen: Option<(World, u32)>,
 }
 
-/// What the ledger holds beyond a cursor.
+/// What the read model holds beyond a cursor.
 struct Ahead {
     /// The entry at the cursor's mark.
     from: u64,
@@ -44,7 +44,17 @@ impl Watcher {
     pub fn new(replica: Replica, briefs: Briefs, caller: Caller, cursor: String) -> Result<Self, Status> {
         let campaign = caller.campaign()?.clone();
         let (progress, bell) = (replica.progress(&campaign), briefs.bell(&campaign.id));
-        Ok(Self { replica, briefs, caller, campaign, progress, bell, brief: BriefReply::default(), cursor, seen: None })
+        Ok(Self {
+            replica,
+            briefs,
+            caller,
+            campaign,
+            progress,
+            bell,
+            brief: ReportContextReply::default(),
+            cursor,
+            seen: None,
+        })
     }
 
     /// The first update is made before the call is answered, so that its errors are the call's.
@@ -85,10 +95,11 @@ impl Watcher {
 
     /// The orchestrator is asked first, so that the world is never behind the status.
     async fn briefed_update(&mut self) -> Result<WatchResponse, Status> {
-        let BriefReply { status, questions, messages, head, agreement, .. } =
+        let ReportContextReply { status, questions, messages, head, agreement, .. } =
             self.briefs.ask(&self.caller, None).await?;
         (self.caller.0.head, self.campaign.agreement) = (head, agreement);
-        let (update, brief) = (self.update().await?, BriefReply { status, questions, messages, ..Default::default() });
+        let (update, brief) =
+            (self.update().await?, ReportContextReply { status, questions, messages, ..Default::default() });
         if brief == self.brief || update.stale() != Stale::Unspecified {
             return Ok(update);
         }
@@ -119,7 +130,7 @@ impl Watcher {
 
     async fn look_ahead(&self) -> Result<Result<Ahead, Stale>, Status> {
         let (cursors, cursor) = (Cursors::new(&self.campaign.id, &self.caller.0.faction), self.cursor.clone());
-        let read = self.replica.read_ledger(&self.campaign, self.caller.0.head, move |rows, world| {
+        let read = self.replica.read_model(&self.campaign, self.caller.0.head, move |rows, world| {
             let from = match cursors.find(rows, &cursor)? {
                 Ok(mark) => mark,
                 Err(stale) => return Ok(Err(stale)),

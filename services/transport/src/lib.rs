@@ -1,4 +1,4 @@
-//! The transport service: manifests, a ledger of lifts, and the loading, landing and airlift phases.
+//! The transport service: manifests, a read model of lifts, and the loading, landing and airlift phases.
 
 mod grpc;
 
@@ -6,15 +6,15 @@ use daymarch_api::shown;
 use daymarch_api::v1::ListLiftsResponse;
 use daymarch_api::v1::transport_service_server::TransportServiceServer;
 use daymarch_chassis::store::Table;
-use daymarch_chassis::{Journal, Running, Service, Settings, Upkeep, Worker};
+use daymarch_chassis::{EventIndex, Retention, Running, Service, Settings, Worker};
 use daymarch_engine::event::Means;
 use daymarch_engine::{Event, Fact, Lens};
 use tonic::service::Routes;
 
-static LIFTS: Journal<ListLiftsResponse> = Journal { table: Table::new("lifts"), entry: lift };
+static LIFTS: EventIndex<ListLiftsResponse> = EventIndex { table: Table::new("lifts"), entry: lift };
 
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
-    let Worker { node, replica } = Worker::start(Service::Transport, settings, Upkeep::Ledger(&LIFTS)).await?;
+    let Worker { node, replica } = Worker::start(Service::Transport, settings, Retention::ReadModel(&LIFTS)).await?;
     node.serve(Routes::new(TransportServiceServer::new(grpc::Manifests(replica)))).await
 }
 

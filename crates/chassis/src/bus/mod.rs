@@ -1,5 +1,6 @@
 //! The bus: core NATS's semantics, and no more. Any message may be lost, doubled or late.
 
+pub(crate) mod client;
 mod local;
 mod nats;
 

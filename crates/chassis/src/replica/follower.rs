@@ -1,4 +1,4 @@
-//! Following the published log, off the turn's path, to keep checkpoints and the ledger.
+//! Following the published log, off the turn's path, to keep checkpoints and the read model.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -14,10 +14,10 @@ use tokio::sync::{RwLock, watch};
 use tokio::time::Instant;
 use tonic::Status;
 
-use super::{Held, IDLE, Ledger, Publication, Replica, Upkeep, Version, checkpoints, cut_short};
+use super::{Held, IDLE, Publication, ReadModel, Replica, Retention, Version, checkpoints, cut_short};
 use crate::metrics::{self, Queued};
 use crate::store::{Key, Reader, Rows, Table, Writer};
-use crate::{Courier, blocking};
+use crate::{BusClient, blocking};
 
 const CURSORS: Table<Cursor> = Table::new("cursors");
 /// A checkpoint is made after every so many turns.
@@ -26,7 +26,7 @@ const TURNS_APART: u32 = 5;
 #[derive(Default)]
 pub(super) struct Following {
     /// The world as far as it has been followed. Readers may have folded further. It is locked
-    /// while the ledger is written to, so whoever reads it has the ledger of just that world.
+    /// while the read model is written to, so whoever reads it has the read model of just that world.
     version: RwLock<Option<Version>>,
     reached: watch::Sender<Option<u64>>,
     /// Whether an announcement is being acted on.
@@ -43,7 +43,7 @@ impl Following {
     }
 }
 
-/// Tells when a campaign's ledger gains something, and keeps the campaign in memory meanwhile.
+/// Tells when a campaign's read model gains something, and keeps the campaign in memory meanwhile.
 pub struct Progress {
     reached: watch::Receiver<Option<u64>>,
     _held: Arc<Held>,
@@ -61,10 +61,10 @@ impl Replica {
     /// Follows each campaign whose head is announced, unless it is another instance's.
     pub(crate) async fn follow(
         &self,
-        courier: &Courier,
+        bus: &BusClient,
         is_own: impl Fn(&CampaignRef) -> bool + Send + 'static,
     ) -> anyhow::Result<()> {
-        let (mut heads, replica) = (courier.listen::<Head>().await?, self.clone());
+        let (mut heads, replica) = (bus.listen::<Head>().await?, self.clone());
         self.0.tasks.spawn(async move {
             while let Some(Head { campaign, sequence }) = heads.next().await {
                 if let Some(campaign) = campaign.filter(&is_own) {
@@ -72,7 +72,7 @@ impl Replica {
                 }
             }
         });
-        let (mut deletions, replica) = (courier.listen::<Deleted>().await?, self.clone());
+        let (mut deletions, replica) = (bus.listen::<Deleted>().await?, self.clone());
         self.0.tasks.spawn(async move {
             while let Some(Deleted { campaign_id }) = deletions.next().await {
                 if let Err(error) = replica.forget(campaign_id).await {
@@ -92,17 +92,17 @@ impl Replica {
 
     async fn forget(&self, campaign: String) -> Result<(), Status> {
         let held = self.0.campaigns.lock().remove(&campaign).map(|(_, held)| held).unwrap_or_default();
-        let (_at_rest, ledger) = (held.following.version.write().await, self.ledger());
-        self.0.store.write(move |rows| wipe(rows, ledger, &campaign)).await
+        let (_at_rest, model) = (held.following.version.write().await, self.model());
+        self.0.store.write(move |rows| wipe(rows, model, &campaign)).await
     }
 
     /// Drops all that has been derived from a campaign's log, in memory and in the store.
     pub(super) async fn discard(&self, campaign: &str, held: &Held) -> Result<(), Status> {
         let mut followed = held.following.version.write().await;
         let _unfilled = join_all(held.slots().map(|slot| slot.filling.lock())).await;
-        if !matches!(self.0.upkeep, Upkeep::History) {
-            let (id, ledger) = (campaign.to_owned(), self.ledger());
-            self.0.store.write(move |rows| wipe(rows, ledger, &id)).await?;
+        if !matches!(self.0.retention, Retention::AllCheckpoints) {
+            let (id, model) = (campaign.to_owned(), self.model());
+            self.0.store.write(move |rows| wipe(rows, model, &id)).await?;
         }
         held.slots().iter().for_each(|slot| *slot.version.lock() = None);
         held.following.reached.send_replace(None);
@@ -146,10 +146,10 @@ impl Replica {
         });
     }
 
-    /// Reads the ledger, with the world that it has got to: the published entry `head`, or a later one.
+    /// Reads the read model, with the world that it has got to: the published entry `head`, or a later one.
     ///
     /// The log is not followed meanwhile, so take a clone of the world for any long work.
-    pub async fn read_ledger<T: Send + 'static>(
+    pub async fn read_model<T: Send + 'static>(
         &self,
         campaign: &CampaignRef,
         head: u64,
@@ -184,10 +184,10 @@ impl Replica {
         Progress { reached: held.following.reached.subscribe(), _held: held }
     }
 
-    fn ledger(&self) -> Option<&'static dyn Ledger> {
-        match self.0.upkeep {
-            Upkeep::Ledger(ledger) => Some(ledger),
-            Upkeep::Checkpoint | Upkeep::History => None,
+    fn model(&self) -> Option<&'static dyn ReadModel> {
+        match self.0.retention {
+            Retention::ReadModel(model) => Some(model),
+            Retention::LatestCheckpoint | Retention::AllCheckpoints => None,
         }
     }
 
@@ -202,7 +202,7 @@ impl Replica {
         };
         let have = version.as_ref().map(|version| version.sequence);
         if have < Some(head) {
-            let every_entry = self.ledger().is_some();
+            let every_entry = self.model().is_some();
             let mut items = self
                 .0
                 .log
@@ -240,7 +240,7 @@ impl Replica {
 
     /// Where following left off before this campaign was last forgotten.
     async fn resume(&self, campaign: &CampaignRef, held: &Held, head: u64) -> Result<Option<Version>, Status> {
-        if self.ledger().is_none() {
+        if self.model().is_none() {
             return self.checkpoint(campaign, head).await;
         }
         let id = campaign.id.clone();
@@ -252,10 +252,10 @@ impl Replica {
 
     /// Begins afresh from a checkpoint of the map's: at first, or after the log has branched.
     async fn start_over(&self, campaign: &CampaignRef, checkpoint: Checkpoint) -> Result<Version, Status> {
-        if !matches!(self.0.upkeep, Upkeep::History) {
-            let (id, ledger, checkpoint) = (campaign.id.clone(), self.ledger(), checkpoint.clone());
+        if !matches!(self.0.retention, Retention::AllCheckpoints) {
+            let (id, model, checkpoint) = (campaign.id.clone(), self.model(), checkpoint.clone());
             let reset = move |rows: &mut Writer| {
-                wipe(rows, ledger, &id)?;
+                wipe(rows, model, &id)?;
                 rows.put(
                     &CURSORS,
                     &Key::of(&id),
@@ -268,7 +268,7 @@ impl Replica {
         blocking(move || Version::after(None, Item::Checkpoint(checkpoint))).await
     }
 
-    /// Folds a published draft, and writes it to the ledger as a whole.
+    /// Folds a published draft, and writes it to the read model as a whole.
     async fn record(
         &self,
         campaign: &CampaignRef,
@@ -276,7 +276,7 @@ impl Replica {
         version: Version,
         draft: Vec<Entry>,
     ) -> Result<Version, Status> {
-        let Some(ledger) = self.ledger() else {
+        let Some(model) = self.model() else {
             let played = held.draft.get();
             return blocking(move || fold(version, played, draft)).await;
         };
@@ -285,7 +285,7 @@ impl Replica {
         let Version { sequence: before, mut world, .. } = version.leading_to(&job.first())?;
         let recorded = self.0.store.read(move |rows| {
             expect_at(rows, &id, before)?;
-            let mut batch = ledger.record(rows, &id, job, &mut world)?;
+            let mut batch = model.record(rows, &id, job, &mut world)?;
             let version = Version::at(&last, world);
             batch.put(&CURSORS, Key::of(&id), &version.cursor());
             Ok((batch, version, id))
@@ -295,7 +295,7 @@ impl Replica {
             expect_at(rows, &id, before)?;
             rows.put_all(batch).map(|()| version)
         };
-        if ends_turn { self.0.store.write(write).await } else { self.0.store.jot(write).await }
+        if ends_turn { self.0.store.write(write).await } else { self.0.store.write_unsynced(write).await }
     }
 
     async fn end_turn(
@@ -306,7 +306,7 @@ impl Replica {
         if !(world.turn() - 1).is_multiple_of(TURNS_APART) {
             return Ok(());
         }
-        let (id, keeps_older) = (campaign.id.clone(), matches!(self.0.upkeep, Upkeep::History));
+        let (id, keeps_older) = (campaign.id.clone(), matches!(self.0.retention, Retention::AllCheckpoints));
         let checkpoint = blocking({
             let id = id.clone();
             move || {
@@ -335,18 +335,18 @@ fn fold(before: Version, played: Option<Version>, draft: Vec<Entry>) -> Result<V
 }
 
 /// Removes all that has been derived from a campaign's log.
-fn wipe(rows: &mut Writer, ledger: Option<&dyn Ledger>, campaign: &str) -> Result<(), Status> {
-    let mut tables = ledger.into_iter().flat_map(Ledger::tables).chain([CURSORS.name]);
+fn wipe(rows: &mut Writer, model: Option<&dyn ReadModel>, campaign: &str) -> Result<(), Status> {
+    let mut tables = model.into_iter().flat_map(ReadModel::tables).chain([CURSORS.name]);
     tables.try_for_each(|table| rows.remove(table, &Key::of(campaign)))?;
     checkpoints::clear(rows, campaign)
 }
 
-/// The entry that the ledger has got to.
+/// The entry that the read model has got to.
 pub(super) fn cursor(rows: &impl Rows, campaign: &str) -> Result<Option<Cursor>, Status> {
     rows.get(&CURSORS, &Key::of(campaign))
 }
 
-/// Whether the ledger has got to just this entry. An error of the disk undoes what was only jotted,
+/// Whether the read model has got to just this entry. An error of the disk undoes what was not synced,
 /// and so leaves it behind the world in memory.
 fn is_at(rows: &impl Rows, campaign: &str, sequence: u64) -> Result<bool, Status> {
     Ok(cursor(rows, campaign)?.is_some_and(|cursor| cursor.sequence == sequence))

@@ -10,7 +10,7 @@ use daymarch_api::internal::{CampaignRef, Cursor, ReadHeadersRequest};
 use parking_lot::Mutex;
 use tonic::Status;
 
-use super::{Held, Replica, Slot, Upkeep, checkpoints, follower};
+use super::{Held, Replica, Retention, Slot, checkpoints, follower};
 
 #[derive(Default)]
 pub(super) struct Confirmations {
@@ -60,7 +60,7 @@ impl Replica {
 
     /// The entries that the store has something of. The map's own store is the log itself.
     async fn stored_entries(&self, campaign: &CampaignRef) -> Result<Vec<Cursor>, Status> {
-        if matches!(self.0.upkeep, Upkeep::History) {
+        if matches!(self.0.retention, Retention::AllCheckpoints) {
             return Ok(Vec::new());
         }
         let id = campaign.id.clone();

@@ -3,8 +3,8 @@
 pub mod checkpoints;
 mod follower;
 mod history;
-mod ledger;
-mod logged;
+mod log_entry;
+mod read_model;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -23,11 +23,11 @@ use tonic::{Request, Status};
 use self::follower::Following;
 pub use self::follower::Progress;
 use self::history::Confirmations;
-pub use self::ledger::{Journal, Ledger, Publication};
-pub use self::logged::Logged;
+pub use self::log_entry::LogEntry;
+pub use self::read_model::{EventIndex, Publication, ReadModel};
 use crate::grpc::Caller;
 use crate::log::Log;
-use crate::{Share, Slots, Store, Tasks, blocking};
+use crate::{FairQueue, Share, Store, Tasks, blocking};
 
 /// A campaign that nobody has asked about for this long holds no memory.
 const IDLE: Duration = Duration::from_secs(15);
@@ -35,18 +35,18 @@ const IDLE: Duration = Duration::from_secs(15);
 const IDLE_IF_LARGE: Duration = Duration::from_secs(600);
 const MANY_PLACES: usize = 20_000;
 const MANY_UNITS: UnitId = UnitId(5_000);
-/// The most that one campaign may have waiting. A desk asks for one phase at a time, so any others are repeats.
+/// The most that one campaign may have waiting. The orchestrator asks for one phase at a time, so any others are repeats.
 const MOST_QUERIES: usize = 512;
 const MOST_PHASES: usize = 256;
 
 /// What a replica writes to its store as it follows the log.
-pub enum Upkeep {
+pub enum Retention {
     /// The latest checkpoint.
-    Checkpoint,
+    LatestCheckpoint,
     /// Every checkpoint: the map's, which serve all the others.
-    History,
-    /// The latest checkpoint, and a ledger.
-    Ledger(&'static dyn Ledger),
+    AllCheckpoints,
+    /// The latest checkpoint, and a read model.
+    ReadModel(&'static dyn ReadModel),
 }
 
 #[derive(Clone)]
@@ -56,10 +56,10 @@ struct Shared {
     log: Arc<dyn Log>,
     store: Store,
     tasks: Tasks,
-    upkeep: Upkeep,
-    reads: Slots,
-    queries: Slots,
-    phases: Slots,
+    retention: Retention,
+    reads: FairQueue,
+    queries: FairQueue,
+    phases: FairQueue,
     campaigns: Mutex<HashMap<String, (Instant, Arc<Held>)>>,
 }
 
@@ -120,20 +120,20 @@ impl Slot {
 }
 
 impl Replica {
-    pub(crate) fn new(log: Arc<dyn Log>, store: Store, tasks: Tasks, upkeep: Upkeep) -> Self {
-        let reads = Slots::new(store.service, "reads", Share::READS);
-        let queries = Slots::new(store.service, "queries", Share::of_cores(MOST_QUERIES));
-        let phases = Slots::new(store.service, "phases", Share::of_cores(MOST_PHASES));
-        Self(Arc::new(Shared { log, store, tasks, upkeep, reads, queries, phases, campaigns: Mutex::default() }))
+    pub(crate) fn new(log: Arc<dyn Log>, store: Store, tasks: Tasks, retention: Retention) -> Self {
+        let reads = FairQueue::new(store.service, "reads", Share::READS);
+        let queries = FairQueue::new(store.service, "queries", Share::of_cores(MOST_QUERIES));
+        let phases = FairQueue::new(store.service, "phases", Share::of_cores(MOST_PHASES));
+        Self(Arc::new(Shared { log, store, tasks, retention, reads, queries, phases, campaigns: Mutex::default() }))
     }
 
-    /// For reading the ledger or a request, and for bringing a watcher up to date.
-    pub fn reads(&self) -> &Slots {
+    /// For reading the read model or a request, and for bringing a watcher up to date.
+    pub fn reads(&self) -> &FairQueue {
         &self.0.reads
     }
 
-    /// For the work that a desk is waiting on, which no flood of queries can hold up.
-    pub fn phases(&self) -> &Slots {
+    /// For the work that the orchestrator is waiting on, which no flood of queries can hold up.
+    pub fn phases(&self) -> &FairQueue {
         &self.0.phases
     }
 
@@ -288,7 +288,7 @@ impl Version {
                 Ok(Self { sequence: checkpoint.sequence, digest, world: checkpoints::restore(&checkpoint)? })
             }
             Item::Entry(entry) => {
-                let (before, entry) = (before.ok_or_else(cut_short)?, Logged::try_from(entry)?);
+                let (before, entry) = (before.ok_or_else(cut_short)?, LogEntry::try_from(entry)?);
                 let mut world = before.leading_to(&entry.header)?.world;
                 entry.replay(&mut world, |_, _| {})?;
                 Ok(Self::at(&entry.header, world))

@@ -14,7 +14,7 @@ use tonic::Status;
 
 use super::backend::{Backend, is_full};
 use super::opening::Lock;
-use super::{Reader, Writer, seal};
+use super::{Reader, Writer, clean_stop};
 use crate::Service;
 use crate::tasks::stopping;
 
@@ -116,7 +116,7 @@ impl StoreFile {
         let Some(Open { database: Some(database), _locks }) = self.open.write().take() else { return };
         let closed = database.close().map_err(io::Error::other).and_then(|()| self.backend.release());
         let is_sound = !self.is_suspect.load(Ordering::Relaxed);
-        if let Err(error) = closed.and_then(|()| if is_sound { seal::affix(&self.path) } else { Ok(()) }) {
+        if let Err(error) = closed.and_then(|()| if is_sound { clean_stop::mark(&self.path) } else { Ok(()) }) {
             tracing::warn!(path = %self.path.display(), %error, "the store was not closed cleanly");
         }
     }

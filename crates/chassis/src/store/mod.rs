@@ -1,13 +1,13 @@
 //! A service's redb file: protobuf records under plain keys, with a format version of our own.
 
 mod backend;
+mod clean_stop;
+pub(crate) mod compression;
 mod disk;
 mod file;
 mod key;
 mod opening;
 mod rows;
-mod seal;
-pub(crate) mod squeeze;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -85,7 +85,7 @@ impl Store {
     }
 
     /// Like [`write`](Self::write), but a crash or an error of the disk may undo it: for what can be derived again.
-    pub async fn jot<T: Send + 'static>(
+    pub async fn write_unsynced<T: Send + 'static>(
         &self,
         write: impl FnOnce(&mut Writer) -> Result<T, Status> + Send + 'static,
     ) -> Result<T, Status> {
@@ -135,7 +135,7 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn damage_is_found_at_the_start_or_if_it_leaves_the_seal_whole_when_it_is_read() {
+    async fn damage_is_found_at_the_start_or_if_it_leaves_the_clean_stop_mark_when_it_is_read() {
         for is_silent in [false, true] {
             let folder = tempfile::tempdir().unwrap();
             let (path, disk) = (folder.path().join("map.redb"), Disk::default());
@@ -143,15 +143,15 @@ mod tests {
             let record = Checkpoint { sequence: 1, snapshot: "the world".into(), ..Checkpoint::default() };
             store.write(move |rows| rows.put(&RECORDS, &Key::of("a"), &record)).await.unwrap();
             store.close().await;
-            assert!(seal::take(&path) && !seal::take(&path));
-            seal::affix(&path).unwrap();
+            assert!(clean_stop::take_mark(&path) && !clean_stop::take_mark(&path));
+            clean_stop::mark(&path).unwrap();
 
             let mut content = std::fs::read(&path).unwrap();
             let at = content.windows(9).position(|bytes| bytes == b"the world").unwrap();
             content[at] ^= 1;
             std::fs::write(&path, content).unwrap();
             if is_silent {
-                seal::affix(&path).unwrap();
+                clean_stop::mark(&path).unwrap();
                 let store = Store::open(folder.path(), Service::Map, &disk).await.unwrap();
                 let error = store.read(|rows| rows.get(&RECORDS, &Key::of("a"))).await.unwrap_err();
                 assert!(error.message().starts_with("The store map.redb is damaged"), "{error}");

@@ -13,7 +13,7 @@ use redb::{Database, Durability, ReadableDatabase};
 
 use super::backend::Backend;
 use super::file::{StoreFile, database, transact};
-use super::{Disk, FORMAT, HEADER, Key, Reader, Rows, seal};
+use super::{Disk, FORMAT, HEADER, Key, Reader, Rows, clean_stop};
 use crate::{Service, random_id};
 
 /// Opens a file that only its owner may read, creating it and its folder if need be.
@@ -127,12 +127,12 @@ impl Site {
         if lock.0.metadata()?.len() == 0 {
             return Ok(Found::Damaged(anyhow!("it is empty")));
         }
-        let (backend, is_sealed) = (self.mount(&lock)?, seal::take(&self.path("redb")));
-        if !is_sealed {
+        let (backend, stopped_cleanly) = (self.mount(&lock)?, clean_stop::take_mark(&self.path("redb")));
+        if !stopped_cleanly {
             tracing::info!(path = %self.path("redb").display(), "checking every page of the store");
         }
         let read = || {
-            let database = database(&backend, !is_sealed)?;
+            let database = database(&backend, !stopped_cleanly)?;
             let header = Reader(database.begin_read()?).get(&HEADER, &Key::default());
             let header = header.map_err(|error| anyhow!("{}", error.message()))?;
             anyhow::Ok((header.context("it is no store of Daymarch's")?, database))

@@ -8,8 +8,8 @@ use prost::Message;
 use redb::{ReadableTable, TableDefinition, TableError};
 use tonic::Status;
 
+use super::compression::{compress, decompress};
 use super::file::failed;
-use super::squeeze::{expand, squeeze};
 use super::{Key, Table};
 
 /// A record is cut into rows of this size, just under a power of two, which redb rounds up to.
@@ -118,11 +118,11 @@ fn scan(
             (key, _) => {
                 begun += 1;
                 let next = (key.unwrap_or_default().to_vec(), part()?.to_vec());
-                current.replace(next).map_or(Ok(()), |(key, record)| visit(&key, expand(&record)?))?;
+                current.replace(next).map_or(Ok(()), |(key, record)| visit(&key, decompress(&record)?))?;
             }
         }
     }
-    current.map_or(Ok(()), |(key, record)| visit(&key, expand(&record)?))
+    current.map_or(Ok(()), |(key, record)| visit(&key, decompress(&record)?))
 }
 
 impl Rows for Reader {
@@ -160,17 +160,17 @@ impl Writer {
     }
 
     pub fn put_encoded<M>(&mut self, table: &Table<M>, key: &Key, record: &[u8]) -> Result<(), Status> {
-        self.insert(table.name, key, &squeeze(record))
+        self.insert(table.name, key, &compress(record))
     }
 
     pub fn put_all(&mut self, batch: Batch) -> Result<(), Status> {
-        batch.0.into_iter().try_for_each(|(table, key, squeezed)| self.insert(table, &key, &squeezed))
+        batch.0.into_iter().try_for_each(|(table, key, compressed)| self.insert(table, &key, &compressed))
     }
 
-    fn insert(&mut self, table: &'static str, key: &Key, squeezed: &[u8]) -> Result<(), Status> {
+    fn insert(&mut self, table: &'static str, key: &Key, compressed: &[u8]) -> Result<(), Status> {
         let mut rows = self.0.open_table(definition(table)).map_err(failed)?;
         rows.retain_in(bounds(key, &key.end()), |_, _| false).map_err(failed)?;
-        for (position, part) in (0u32..).zip(squeezed.chunks(ROW)) {
+        for (position, part) in (0u32..).zip(compressed.chunks(ROW)) {
             let key = [&key.0[..], &position.to_be_bytes()].concat();
             rows.insert(&key[..], &[part, &checksum(&key, part)].concat()[..]).map_err(failed)?;
         }
@@ -195,6 +195,6 @@ impl Batch {
     }
 
     pub fn put_encoded<M>(&mut self, table: &Table<M>, key: Key, record: &[u8]) {
-        self.0.push((table.name, key, squeeze(record)));
+        self.0.push((table.name, key, compress(record)));
     }
 }

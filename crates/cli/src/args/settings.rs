@@ -2,7 +2,7 @@
 
 use clap::{Args, ValueEnum};
 use daymarch_api::{time, v1};
-use daymarch_chassis::zones;
+use daymarch_chassis::time_zones;
 use jiff::civil::DateTime;
 use jiff::fmt::temporal::DateTimeParser;
 use jiff::{SignedDuration, Timestamp};
@@ -106,8 +106,8 @@ pub fn length(text: &str) -> Result<SignedDuration, &'static str> {
 
 /// With no offset or zone of its own, it is in the user's.
 pub fn moment(text: &str) -> Result<Timestamp, &'static str> {
-    let local = || zones::local().to_timestamp(text.parse::<DateTime>()?);
-    let zoned = || DateTimeParser::new().parse_zoned_datetime_with(zones::newer(), text);
+    let local = || time_zones::local().to_timestamp(text.parse::<DateTime>()?);
+    let zoned = || DateTimeParser::new().parse_zoned_datetime_with(time_zones::newer(), text);
     let exact = text.parse().or_else(|_| zoned().map(|zoned| zoned.timestamp()));
     exact.or_else(|_| local()).map_err(|_| "write a date and a time, such as \"2027-01-09 21:00\"")
 }

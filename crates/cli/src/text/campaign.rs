@@ -2,13 +2,13 @@
 
 use daymarch_api::time;
 use daymarch_api::v1::*;
-use daymarch_chassis::zones;
+use daymarch_chassis::time_zones;
 
 use super::{seats, section, table};
 
 /// In the reader's own time zone.
 pub(super) fn when(stamp: pbjson_types::Timestamp) -> String {
-    time::instant(stamp).to_zoned_datetime(zones::local()).strftime("%a %Y-%m-%d %H:%M:%S %Z").to_string()
+    time::instant(stamp).to_zoned_datetime(time_zones::local()).strftime("%a %Y-%m-%d %H:%M:%S %Z").to_string()
 }
 
 fn deadline(deadline: Option<pbjson_types::Timestamp>) -> Vec<String> {

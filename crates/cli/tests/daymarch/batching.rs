@@ -39,7 +39,7 @@ async fn they_share_a_job_and_each_counts_once_with_its_own_verdicts() {
         CreateCampaignRequest { name: "c".into(), scenario, mode: Mode::Together.into(), ..Default::default() };
     let seats =
         daymarch_api::pieces::join(host.campaigns().create_campaign(request).await.unwrap()).await.unwrap().seats;
-    let heads = listener.courier.listen::<Head>().await.unwrap();
+    let heads = listener.bus.listen::<Head>().await.unwrap();
 
     // The first job waits for movement, and the other submissions for the first job. Each is sent twice.
     services.stop(Service::Movement).await;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use daymarch_api::internal::{Head, UploadedReply, UploadedRequest};
 use daymarch_chassis::bus::{Bus, LARGEST_MESSAGE, LocalBus, NatsBus, Subscription};
-use daymarch_chassis::{ClusterSecret, Node, Patience, Service, Settings, Target, Timing};
+use daymarch_chassis::{ClusterSecret, Node, Retry, Service, Settings, Target, Timing};
 use futures::StreamExt;
 use tonic::service::Routes;
 
@@ -69,7 +69,7 @@ fn settings(bus: Arc<dyn Bus>) -> Settings {
         advertise: None,
         tls: None,
         annex: false,
-        allowed: Default::default(),
+        allowlist: Default::default(),
         quotas: Default::default(),
         memory: Default::default(),
         timing,
@@ -87,13 +87,12 @@ async fn bodies_too_large_for_nats_arrive_whole_both_ways() {
         Node::new(Service::Movement, &settings, None).await.unwrap(),
     );
     let echo = async |request: UploadedRequest| Ok(UploadedReply { data: request.holder.into(), size: 0 });
-    worker.courier.serve(ANY, echo).await.unwrap();
-    let courier = caller.courier.clone();
+    worker.bus.serve(ANY, echo).await.unwrap();
+    let bus = caller.bus.clone();
     let _running = (worker.serve(Routes::default()).await.unwrap(), caller.serve(Routes::default()).await.unwrap());
 
     let holder: String = (0..1_000_000).map(|number| number.to_string()).collect();
-    let reply =
-        courier.call(ANY, UploadedRequest { holder: holder.clone(), ..Default::default() }, Patience::Endless).await;
+    let reply = bus.call(ANY, UploadedRequest { holder: holder.clone(), ..Default::default() }, Retry::Endless).await;
     assert!(holder.len() > 5 << 20 && reply.unwrap().data == holder);
 }
 
@@ -101,7 +100,7 @@ async fn bodies_too_large_for_nats_arrive_whole_both_ways() {
 async fn slow_work_is_waited_for_and_silence_is_not() {
     static SERVED: AtomicU32 = AtomicU32::new(0);
     let node = Node::new(Service::Orchestrator, &settings(Arc::new(LocalBus::default())), None).await.unwrap();
-    let call = async || node.courier.call(ANY, UploadedRequest::default(), Patience::Limited).await;
+    let call = async || node.bus.call(ANY, UploadedRequest::default(), Retry::Limited).await;
     assert_eq!(reason(call().await), "UNAVAILABLE");
 
     let slow = async |_: UploadedRequest| {
@@ -109,7 +108,7 @@ async fn slow_work_is_waited_for_and_silence_is_not() {
         tokio::time::sleep(Duration::from_secs(60)).await;
         Ok(UploadedReply::default())
     };
-    node.courier.serve(ANY, slow).await.unwrap();
+    node.bus.serve(ANY, slow).await.unwrap();
     call().await.unwrap();
     assert_eq!(SERVED.load(Ordering::Relaxed), 1);
 }
@@ -119,15 +118,15 @@ async fn a_message_without_the_clusters_signature_is_not_heard() {
     let bus = FaultyBus::new(0, 0);
     let node = Node::new(Service::Map, &settings(bus.clone()), None).await.unwrap();
     let head = |sequence| Head { campaign: None, sequence };
-    node.courier.announce(&head(1)).await;
+    node.bus.announce(&head(1)).await;
     let (subject, genuine) = bus.last("head").unwrap();
 
-    let mut heads = node.courier.listen::<Head>().await.unwrap();
+    let mut heads = node.bus.listen::<Head>().await.unwrap();
     let mut altered = genuine.to_vec();
     *altered.last_mut().unwrap() = 9;
     for forged in [altered.into(), genuine.slice(32..), Bytes::new()] {
         bus.publish(&subject, forged).await.unwrap();
     }
-    node.courier.announce(&head(2)).await;
+    node.bus.announce(&head(2)).await;
     assert_eq!(heads.next().await, Some(head(2)));
 }

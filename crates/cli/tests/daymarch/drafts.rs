@@ -2,7 +2,7 @@
 
 use daymarch_api::internal::{Command, EntryKey, Head, PhaseRequest};
 use daymarch_api::v1::{self, CampaignState};
-use daymarch_chassis::{Node, Patience, Service, Target, Timing};
+use daymarch_chassis::{Node, Retry, Service, Target, Timing};
 use daymarch_engine::Dice;
 use futures::StreamExt;
 
@@ -53,10 +53,10 @@ async fn readers_get_the_published_world_while_a_draft_is_open() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn replicas_and_ledgers_follow_the_log_onto_a_branch() {
+async fn replicas_and_read_models_follow_the_log_onto_a_branch() {
     let services = Embedded::start().await;
     let (host, driver) = (services.host(), Node::new(Service::Orchestrator, &services.settings, None).await.unwrap());
-    let mut heads = driver.courier.listen::<Head>().await.unwrap();
+    let mut heads = driver.bus.listen::<Head>().await.unwrap();
     host.create(CROSSING).await.unwrap();
     host.submit(CROSSING_ORDERS).await.unwrap();
     assert_eq!((at(&host, "1").await, host.lifts().await.unwrap().len()), ("3,0".into(), 2));
@@ -74,7 +74,7 @@ async fn replicas_and_ledgers_follow_the_log_onto_a_branch() {
         ends_job: true,
         ..Default::default()
     };
-    driver.courier.call(Target::Any(Service::Movement), again, Patience::Limited).await.unwrap();
+    driver.bus.call(Target::Any(Service::Movement), again, Retry::Limited).await.unwrap();
     eventually("the branch", async || {
         (at(&host, "1").await == "1,0" && host.lifts().await.unwrap().is_empty()).then_some(())
     })

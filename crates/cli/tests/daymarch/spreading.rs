@@ -10,7 +10,7 @@ use daymarch_api::internal::{CommitRequest, Entry, EntryHeader, EntryKey, Grant,
 use daymarch_api::pieces::next_update;
 use daymarch_api::v1::{CampaignState, CampaignStatus};
 use daymarch_chassis::bus::{Bus, LocalBus};
-use daymarch_chassis::{Allowed, Clock, Node, Patience, Service, Settings, Target, Timing};
+use daymarch_chassis::{Allowlist, Clock, Node, Retry, Service, Settings, Target, Timing};
 use daymarch_formats::games::Game;
 use futures::StreamExt;
 use serde_json::json;
@@ -269,7 +269,7 @@ async fn a_call_to_an_address_that_another_instance_has_taken_over_may_be_tried_
     let timing = Timing { beacon: Duration::from_secs(3600), ..Timing::default() };
     let pair = Pair::beside(Embedded::on(Arc::new(LocalBus::default()), timing).await).await;
     let (stranger, ghost) = (Embedded::start().await, Node::new(Service::Map, &pair.sets[0].settings, None).await);
-    let (host, ghost) = (&pair.host, ghost.unwrap().courier);
+    let (host, ghost) = (&pair.host, ghost.unwrap().bus);
     host.create(PLAINS).await.unwrap();
     pair.move_to(0).await;
     let map_is_at = async |url: String| {
@@ -296,7 +296,7 @@ async fn a_call_to_an_address_that_another_instance_has_taken_over_may_be_tried_
 #[tokio::test(flavor = "multi_thread")]
 async fn the_old_epoch_is_refused_by_the_old_orchestrator_and_by_both_maps() {
     let pair = Pair::on(Arc::new(LocalBus::default())).await;
-    let ghost = Node::new(Service::Orchestrator, &pair.sets[0].settings, None).await.unwrap().courier;
+    let ghost = Node::new(Service::Orchestrator, &pair.sets[0].settings, None).await.unwrap().bus;
     let mut heads = ghost.listen::<Head>().await.unwrap();
     pair.host.create(PLAINS).await.unwrap();
     let old = heads.next().await.unwrap().campaign.unwrap();
@@ -306,14 +306,13 @@ async fn the_old_epoch_is_refused_by_the_old_orchestrator_and_by_both_maps() {
         let entry =
             Entry { header: Some(EntryHeader { key, publishes: true, ..Default::default() }), ..Default::default() };
         let request = CommitRequest { campaign: Some(old.clone()), entry: Some(entry) };
-        ghost.call(Target::Instance(Service::Map, map), request, Patience::Limited).await.unwrap_err()
+        ghost.call(Target::Instance(Service::Map, map), request, Retry::Limited).await.unwrap_err()
     };
 
     pair.host.move_to(&[pair.ids[1][0].clone(), String::new(), String::new()]).await.unwrap();
     assert!(has_moved(&commit(&old.map).await));
     let grant = Some(Grant { campaign: Some(old.clone()), ..Default::default() });
-    let asked =
-        ghost.call(Target::orchestrator_of(&old), KeptRequest { grant, ..Default::default() }, Patience::Limited);
+    let asked = ghost.call(Target::orchestrator_of(&old), KeptRequest { grant, ..Default::default() }, Retry::Limited);
     assert!(has_moved(&asked.await.unwrap_err()));
 
     pair.host.move_to(&[String::new(), other.clone(), String::new()]).await.unwrap();
@@ -326,7 +325,7 @@ async fn deadlines_webhooks_and_the_audit_log_go_along() {
     let clock = Clock::manual("2030-01-05T12:00:00Z".parse().unwrap());
     let (mut home, receiver) =
         (Embedded::with(Arc::new(LocalBus::default()), Timing::default(), clock).await, Receiver::listen());
-    home.settings.allowed = Allowed::new(&[], &[receiver.url("/")]).unwrap();
+    home.settings.allowlist = Allowlist::new(&[], &[receiver.url("/")]).unwrap();
     home.restart(Service::Orchestrator).await;
     let pair = Pair::beside(home).await;
     let (shell, curl) = (pair.sets[0].shell(), Curl::host(&pair.sets[0]));

@@ -7,7 +7,7 @@ use daymarch_api::pieces::join;
 use daymarch_api::v1::seat_service_client::SeatServiceClient;
 use daymarch_api::v1::webhook_service_client::WebhookServiceClient;
 use daymarch_api::v1::*;
-use daymarch_chassis::{Allowed, Service};
+use daymarch_chassis::{Allowlist, Service};
 use hmac::{Hmac, KeyInit, Mac};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
@@ -36,7 +36,7 @@ impl Hooked {
     }
 
     async fn restart_allowing(&mut self, path: &str) {
-        self.services.settings.allowed = Allowed::new(&[], &[self.receiver.url(path)]).unwrap();
+        self.services.settings.allowlist = Allowlist::new(&[], &[self.receiver.url(path)]).unwrap();
         self.services.restart(Service::Orchestrator).await;
         eventually("the orchestrator", async || self.host.campaigns().get_caller(GetCallerRequest {}).await.ok()).await;
     }

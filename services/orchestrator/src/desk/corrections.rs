@@ -4,7 +4,7 @@ use daymarch_api::Failure;
 use daymarch_api::internal::input::Kind;
 use daymarch_api::internal::{Correction, Halt, Receipt};
 use daymarch_api::v1::*;
-use daymarch_chassis::{Charge, Patience, intake};
+use daymarch_chassis::{Charge, Retry, intake};
 use daymarch_formats::limits;
 use tonic::Status;
 
@@ -31,7 +31,7 @@ impl Desk {
             source.check_text().map_err(|defect| Failure::BadCorrection.because(defect))?;
         }
         // A file of more lines than any may have is refused unread.
-        charge.add(Some(source.line_count()).filter(|lines| *lines <= limits::LINES).unwrap_or(0) * intake::LINE)?;
+        charge.add(Some(source.line_count()).filter(|lines| *lines <= limits::LINES).unwrap_or(0) * requests::LINE)?;
         Ok((Correction { file: source.name, text: source.text, is_ruleset }, charge))
     }
 
@@ -41,7 +41,7 @@ impl Desk {
             None => {
                 self.expect_open()?;
                 let (correction, _charge) = self.correction(&sender, request.file, false).await?;
-                let tried = self.ask_map(self.trial(correction.clone()), Patience::Limited).await?;
+                let tried = self.ask_map(self.trial(correction.clone()), Retry::Limited).await?;
                 if request.validate_only || tried.summary.is_empty() {
                     return Ok(EditWorldResponse {
                         edits: tried.summary,
@@ -81,7 +81,7 @@ impl Desk {
             let why = format_args!("A ruleset has 1 MiB at most, and {MOST_WAITING_RULESETS} can wait for their turn.");
             return Err(Failure::TooLarge.because(why));
         }
-        let defects = self.ask_map(self.trial(correction.clone()), Patience::Limited).await?.defects;
+        let defects = self.ask_map(self.trial(correction.clone()), Retry::Limited).await?.defects;
         if defects.is_empty() {
             self.decree(
                 &sender,
@@ -109,7 +109,7 @@ impl Desk {
         let turn = self.progress.turn;
         let correction = self.progress.rulesets.get(&turn).cloned().unwrap_or_default();
         self.progress.revised = true;
-        match self.ask_map(self.trial(correction.clone()), Patience::Endless).await?.defects.first() {
+        match self.ask_map(self.trial(correction.clone()), Retry::Endless).await?.defects.first() {
             None => _ = self.begin_job(&Sender::server(), turn, Kind::Correct(correction)),
             Some(Defect { message, .. }) => {
                 self.hold(format!("The ruleset for turn {turn} no longer fits, so the old one stays. {message}"))

@@ -3,7 +3,7 @@
 use daymarch_api::internal::{CampaignRef, Listing, Move};
 use daymarch_api::v1::{ActivityKind, MoveCampaignRequest, MoveCampaignResponse};
 use daymarch_api::{Failure, time};
-use daymarch_chassis::{Caller, Patience};
+use daymarch_chassis::{Caller, Retry};
 use tonic::{Code, Status};
 
 use super::{Desk, Sender};
@@ -53,7 +53,7 @@ impl Desk {
         let decided = self.decide_move(sender, &to, &work).await;
         decided.map_err(|error| interrupted(error, "The campaign stays where it was."))?;
         work.step("handing over");
-        let concluded = orchestrator.conclude_move(&to, Patience::Limited).await;
+        let concluded = orchestrator.conclude_move(&to, Retry::Limited).await;
         concluded.map_err(|error| interrupted(error, "The move is decided, and will be finished without you."))
     }
 

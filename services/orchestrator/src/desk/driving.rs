@@ -8,7 +8,7 @@ use daymarch_api::internal::{
     CorrectReply, CorrectRequest, Correction, EntryHeader, EntryKey, Input, PhaseReply, PhaseRequest, Ruling,
 };
 use daymarch_api::v1::{ActivityKind, Defect};
-use daymarch_chassis::{Patience, Service, Target, blocking};
+use daymarch_chassis::{Retry, Service, Target, blocking};
 use tonic::Status;
 
 use super::Desk;
@@ -88,7 +88,7 @@ impl Desk {
                 Target::Preferably(service, _) => Target::Preferably(service, &reporter),
                 target => target,
             };
-            let reply = self.orchestrator.courier.call(target, request, Patience::Endless).await?;
+            let reply = self.orchestrator.bus.call(target, request, Retry::Endless).await?;
             let Some(entry) = reply.entry.clone() else { return Ok(Some(Stop::Asked(Box::new(reply)))) };
             job.advance((!entry.then.is_empty()).then(|| script::phase(&entry.then)).transpose()?);
             drive.rulings.extend(reply.rulings);
@@ -111,7 +111,7 @@ impl Desk {
             ends_job: is_last,
             ..trial
         };
-        let reply = self.ask_map(request, Patience::Endless).await?;
+        let reply = self.ask_map(request, Retry::Endless).await?;
         let Some(entry) = reply.entry.clone() else { return Ok(Some(Stop::Refused(reply.defects))) };
         drive.corrected = reply;
         drive.follow(self.own(entry).await?);

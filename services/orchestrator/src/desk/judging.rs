@@ -4,7 +4,7 @@ use daymarch_api::internal::{CheckRequest, Command, CompareRequest};
 use daymarch_api::orders::in_sequence;
 use daymarch_api::v1::Verdict;
 use daymarch_chassis::store::{Key, Rows};
-use daymarch_chassis::{Patience, Service, Target};
+use daymarch_chassis::{Retry, Service, Target};
 use tonic::Status;
 
 use super::Desk;
@@ -23,7 +23,7 @@ impl Desk {
         &self,
         kept: Vec<Filed>,
         new: Vec<Command>,
-        patience: Patience,
+        patience: Retry,
     ) -> Result<(Vec<Filed>, Vec<Filed>), Status> {
         let before = if kept.iter().any(Filed::builds) { kept.clone() } else { Vec::new() };
         let (kept, new) = self.check(kept, new, patience).await?;
@@ -42,7 +42,7 @@ impl Desk {
         earlier: &[Filed],
         scope: &Scope,
         commands: &[Command],
-        patience: Patience,
+        patience: Retry,
     ) -> Result<Option<(Vec<Filed>, Vec<Filed>)>, Status> {
         let mut builds: Vec<_> = commands.iter().filter(|command| is_build(command)).cloned().collect();
         // The second time is without those that are refused, which replace nothing.
@@ -70,8 +70,8 @@ impl Desk {
         };
         let since = self.read(move |rows, id| rows.need(&TURNS, &Key::of(id).number(turn))).await?.before_end;
         let run = |after| CompareRequest { campaign: self.reference(), before: after, after, since: Some(since) };
-        let before = self.ask_map(run(replaced), Patience::Endless).await?.orders;
-        let after = self.ask_map(run(self.progress.head), Patience::Endless).await?.orders;
+        let before = self.ask_map(run(replaced), Retry::Endless).await?.orders;
+        let after = self.ask_map(run(self.progress.head), Retry::Endless).await?.orders;
         Ok(match Renumbering::between(&before, &after) {
             Some(renumbering) => renumbering.follow(orders),
             None => (orders, Vec::new()),
@@ -82,13 +82,13 @@ impl Desk {
         &self,
         kept: Vec<Filed>,
         new: Vec<Command>,
-        patience: Patience,
+        patience: Retry,
     ) -> Result<(Vec<Filed>, Vec<Filed>), Status> {
         let (count, commands) =
             (kept.len(), kept.into_iter().map(|filed| filed.command).chain(new).collect::<Vec<_>>());
         let request =
             CheckRequest { campaign: self.reference(), head: self.progress.head, commands: numbered(commands.clone()) };
-        let checked = self.orchestrator.courier.call(Target::Any(Service::Movement), request, patience).await?;
+        let checked = self.orchestrator.bus.call(Target::Any(Service::Movement), request, patience).await?;
 
         let judged =
             commands.into_iter().zip(in_sequence(checked.rulings)).map(|(command, verdict)| Filed { command, verdict });

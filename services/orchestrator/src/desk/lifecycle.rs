@@ -3,7 +3,7 @@
 use daymarch_api::internal::{Halt, Listing, Naming, StandingsRequest};
 use daymarch_api::v1::*;
 use daymarch_api::{Failure, time};
-use daymarch_chassis::{Caller, Patience};
+use daymarch_chassis::{Caller, Retry};
 use tonic::Status;
 
 use super::{Desk, Sender};
@@ -59,7 +59,7 @@ impl Desk {
             terms::check(&given)?;
             let new = terms::changed(old.clone(), given.clone(), &request.reset)?;
             if let Some(victory) = &given.victory {
-                self.ask_map(self.standings(victory), Patience::Limited).await?;
+                self.ask_map(self.standings(victory), Retry::Limited).await?;
             }
             self.decree(&sender, "settings", terms::describe(&given, &request.reset));
             self.charter_mut().settings = Some(new.clone());
@@ -124,7 +124,7 @@ impl Desk {
     pub(super) async fn judge_victory(&mut self) -> Result<(), Status> {
         self.progress.unjudged = false;
         let Some(victory) = self.terms().victory else { return Ok(()) };
-        let standings = self.ask_map(self.standings(&victory), Patience::Endless).await?.standings;
+        let standings = self.ask_map(self.standings(&victory), Retry::Endless).await?.standings;
         if let Some(ending) = victory::judge(&victory, &standings, self.progress.turn - 1) {
             self.finish(&Sender::server(), ending);
         }

@@ -30,12 +30,12 @@ mod withdrawal;
 
 use std::time::Duration;
 
-use daymarch_api::internal::{CampaignRef, Charter, Progress, Stirred};
+use daymarch_api::internal::{CampaignChanged, CampaignRef, Charter, Progress};
 use daymarch_api::v1::CampaignStatus;
 use daymarch_api::{Failure, has_moved};
 use daymarch_chassis::store::{Key, Reader, Table, Writer};
 use daymarch_chassis::telemetry::traced;
-use daymarch_chassis::{Call, Patience, Target};
+use daymarch_chassis::{Call, Retry, Target};
 use jiff::Timestamp;
 use prost::Message;
 use tokio::sync::OwnedMutexGuard;
@@ -200,7 +200,7 @@ impl Desk {
         };
         happenings.iter().for_each(|happening| tracing::info!(campaign = self.charter.name, ?happening));
         self.orchestrator.webhooks.wake(hooks);
-        self.orchestrator.courier.announce(&Stirred { campaign_id: self.campaign.id.clone() }).await;
+        self.orchestrator.bus.announce(&CampaignChanged { campaign_id: self.campaign.id.clone() }).await;
         Ok(())
     }
 
@@ -245,8 +245,8 @@ impl Desk {
         self.read(move |rows, _| status::read(rows, &caller).map(Some)).await
     }
 
-    async fn ask_map<C: Call>(&self, request: C, patience: Patience) -> Result<C::Reply, Status> {
-        self.orchestrator.courier.call(Target::map_of(&self.campaign), request, patience).await
+    async fn ask_map<C: Call>(&self, request: C, patience: Retry) -> Result<C::Reply, Status> {
+        self.orchestrator.bus.call(Target::map_of(&self.campaign), request, patience).await
     }
 
     /// The campaign as a request to another service names it.

@@ -6,7 +6,7 @@ use daymarch_api::Failure;
 use daymarch_api::internal::input::{Kind, Rerun};
 use daymarch_api::internal::{Command, CompareRequest, Draft, PlayedTurn, Receipt, Shelved};
 use daymarch_api::v1::{self, CampaignState, Mode, Outcome, RerunTurnRequest, RerunTurnResponse};
-use daymarch_chassis::Patience;
+use daymarch_chassis::Retry;
 use daymarch_chassis::store::{Key, Rows};
 use daymarch_engine::{Id, Verdict};
 use tonic::Status;
@@ -44,7 +44,7 @@ impl Desk {
             .ok_or_else(|| Failure::BadCorrection.because(format_args!("Nothing has changed. {}", receipt.failure)))?;
         let compare =
             CompareRequest { campaign: self.reference(), before: replaces, after: entry.sequence, since: None };
-        let changes = self.ask_map(compare, Patience::Limited).await?.changes;
+        let changes = self.ask_map(compare, Retry::Limited).await?.changes;
         Ok(RerunTurnResponse {
             hash: entry.hash,
             orders: receipt.orders,

@@ -4,7 +4,7 @@ use daymarch_api::Failure;
 use daymarch_api::internal::input::Kind;
 use daymarch_api::internal::{CommitRequest, CompareRequest, Entry, EntryHeader, EntryKey, Receipt};
 use daymarch_api::v1::*;
-use daymarch_chassis::Patience;
+use daymarch_chassis::Retry;
 use tonic::Status;
 
 use super::{Desk, Sender};
@@ -23,7 +23,7 @@ impl Desk {
         };
         let request =
             CompareRequest { campaign: self.reference(), before: head, after: draft.sequence, since: Some(since) };
-        let review = self.ask_map(request, Patience::Limited).await?;
+        let review = self.ask_map(request, Retry::Limited).await?;
         Ok(ReviewTurnResponse { turn: self.progress.job_turn, hash: draft.hash, ..review })
     }
 
@@ -62,7 +62,7 @@ impl Desk {
             ..EntryHeader::default()
         };
         let entry = Some(Entry { header: Some(header), ..Entry::default() });
-        let committed = self.ask_map(CommitRequest { campaign: self.reference(), entry }, Patience::Endless).await?;
+        let committed = self.ask_map(CommitRequest { campaign: self.reference(), entry }, Retry::Endless).await?;
         let entry = self.own(committed.header.unwrap_or_default()).await?;
         self.conclude(entry).await
     }

@@ -6,7 +6,7 @@ use daymarch_api::internal::input::{Kind, Orders};
 use daymarch_api::internal::{Receipt, Ruling, Submission};
 use daymarch_api::orders::in_sequence;
 use daymarch_api::v1::{Attendance, Mode, ReportMessage, Verdict};
-use daymarch_chassis::Patience;
+use daymarch_chassis::Retry;
 use daymarch_chassis::store::Key;
 use daymarch_engine::Id;
 use tonic::Status;
@@ -25,7 +25,7 @@ fn word_of_fall(verdicts: &[&Verdict]) -> String {
 }
 
 impl Desk {
-    pub(super) async fn file(&mut self, sender: &Sender, orders: Orders, patience: Patience) -> Result<u64, Status> {
+    pub(super) async fn file(&mut self, sender: &Sender, orders: Orders, patience: Retry) -> Result<u64, Status> {
         let scope = Scope { commanders: self.roster().commanders(), amend: orders.amend };
         let factions: BTreeSet<_> = orders.commands.iter().map(faction).collect();
         let (earlier, fallen) = self.on_file(factions.iter().map(|faction| self.shelf(faction)).collect()).await?;
@@ -90,7 +90,7 @@ impl Desk {
         let input = std::mem::take(&mut self.progress.unchecked);
         let (earlier, fallen_before) = self.on_file(vec![self.key().number(self.progress.turn)]).await?;
         let (earlier, displaced) = self.follow_rerun(earlier).await?;
-        let (judged, _) = self.judge(earlier, Vec::new(), Patience::Endless).await?;
+        let (judged, _) = self.judge(earlier, Vec::new(), Retry::Endless).await?;
         let (kept, lapsed): (Vec<_>, Vec<_>) = judged.into_iter().chain(displaced).partition(Filed::stands);
         let fallen = self.fall_for_others(lapsed, &[]);
         let dropped: Vec<_> = fallen.iter().map(|filed| filed.verdict.clone()).collect();

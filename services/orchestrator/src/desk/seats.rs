@@ -3,7 +3,7 @@
 use daymarch_api::Failure;
 use daymarch_api::internal::{IdentifyRequest, SeatRecord};
 use daymarch_api::v1::*;
-use daymarch_chassis::{Caller, Patience};
+use daymarch_chassis::{Caller, Retry};
 use daymarch_engine::Id;
 use prost::bytes::Bytes;
 use tonic::Status;
@@ -142,7 +142,7 @@ impl Desk {
         let (campaign, faction) = (self.reference(), seat.faction.clone());
         let request =
             IdentifyRequest { campaign, head: self.progress.head, faction, units: units.clone(), may_be_new: false };
-        let ids = self.ask_map(request, Patience::Limited).await?.ids;
+        let ids = self.ask_map(request, Retry::Limited).await?.ids;
         let free = |unit: &String| match ids.get(unit).map(|id| (id, others.get(Id::new(id).folded().as_str()))) {
             None => bad(format_args!("{} has no unit `{unit}`.", seat.faction)),
             Some((id, Some(other))) => {

@@ -2,7 +2,7 @@
 
 use daymarch_api::internal::Grant;
 use daymarch_api::v1::{Mode, Role};
-use daymarch_chassis::{Caller, allowance};
+use daymarch_chassis::{Caller, order_quota};
 use tonic::Status;
 
 use super::{Desk, Sender};
@@ -24,12 +24,12 @@ impl Desk {
         }
         let mut spending = self.progress.spending.get(&caller.0.seat).copied().unwrap_or_default();
         let drafts = if self.charter.mode() == Mode::Sealed { SEALED_DRAFTS } else { 1 };
-        spending.lines += lines.max(bytes / allowance::LINE_BYTES).max(1) as u64;
-        if spending.lines > spending.allowed.max((allowance::LEAST * drafts) as u64) {
+        spending.lines += lines.max(bytes / order_quota::LINE_BYTES).max(1) as u64;
+        if spending.lines > spending.allowed.max((order_quota::LEAST * drafts) as u64) {
             let now = Caller(Grant { campaign: self.reference(), head: self.progress.head, ..caller.0.clone() });
-            let allowed = allowance::of(&self.orchestrator.courier, &now).await? * drafts;
+            let allowed = order_quota::of(&self.orchestrator.bus, &now).await? * drafts;
             if spending.lines > allowed as u64 {
-                return Err(allowance::exceeded(allowed, "in a turn"));
+                return Err(order_quota::exceeded(allowed, "in a turn"));
             }
             spending.allowed = allowed as u64;
         }

@@ -6,7 +6,7 @@ use daymarch_api::internal::input::{Kind, Orders};
 use daymarch_api::internal::{Command, PlanRequest, Receipt, Ruling, SeatRecord};
 use daymarch_api::orders;
 use daymarch_api::v1::*;
-use daymarch_chassis::{Patience, Service, Target};
+use daymarch_chassis::{Retry, Service, Target};
 use daymarch_engine::{Reason, Refusal};
 use daymarch_formats::orders::Intake;
 use prost::Message;
@@ -78,11 +78,11 @@ impl Desk {
 
         let seats = seats.into_iter().collect();
         let revision = status::revision(&self.progress, &sender.caller) + u64::from(sender.caller.is_game_master());
-        self.take(sender, Orders { commands, refused, amend, seats, revision }, Patience::Limited).await.map(Taken::As)
+        self.take(sender, Orders { commands, refused, amend, seats, revision }, Retry::Limited).await.map(Taken::As)
     }
 
     /// Records orders: live ones as a job or with the one just recorded, sealed ones as submissions.
-    async fn take(&mut self, sender: &Sender, orders: Orders, patience: Patience) -> Result<u64, Status> {
+    async fn take(&mut self, sender: &Sender, orders: Orders, patience: Retry) -> Result<u64, Status> {
         match (self.charter.mode(), self.progress.job) {
             (Mode::Sealed, _) => self.file(sender, orders, patience).await,
             (_, 0) => Ok(self.begin_job(sender, self.progress.turn, Kind::Play(orders))),
@@ -113,14 +113,14 @@ impl Desk {
     pub(super) async fn play_bot(&mut self, seat: SeatRecord) -> Result<(), Status> {
         let (campaign, faction) = (self.reference(), seat.faction.clone());
         let request = PlanRequest { campaign, head: self.progress.head, faction };
-        let plan = self.orchestrator.courier.call(Target::Any(Service::Movement), request, Patience::Endless).await?;
+        let plan = self.orchestrator.bus.call(Target::Any(Service::Movement), request, Retry::Endless).await?;
         // Sealed orders that a person has entered stand, and the bot sees to the rest.
         let (entered, commanders) = (self.subjects_on_file(&seat.faction).await?, self.roster().commanders());
         let mut commands = plan.commands;
         commands.retain(|command| commanders.of(command) == seat.id && !commanders.takes_from_another(command));
         commands.retain(|command| entered.is_empty() || !entered.contains(&roster::subject(command)));
         self.progress.ready.push(seat.id);
-        self.take(&Sender::server(), Orders { commands, amend: true, ..Orders::default() }, Patience::Endless)
+        self.take(&Sender::server(), Orders { commands, amend: true, ..Orders::default() }, Retry::Endless)
             .await
             .map(drop)
     }

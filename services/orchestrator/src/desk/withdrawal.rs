@@ -6,7 +6,7 @@ use daymarch_api::internal::input::Kind;
 use daymarch_api::internal::{IdentifyRequest, Receipt};
 use daymarch_api::v1::{Mode, Role, WithdrawOrdersRequest, WithdrawOrdersResponse};
 use daymarch_api::{Failure, refused};
-use daymarch_chassis::Patience;
+use daymarch_chassis::Retry;
 use daymarch_engine::{Id, Reason, Refusal};
 use tonic::Status;
 
@@ -49,7 +49,7 @@ impl Desk {
         };
         let (withdrawn, kept): (Vec<_>, Vec<_>) = earlier.into_iter().partition(is_meant);
         let (cleared, fallen): (Vec<_>, Vec<_>) = fallen.into_iter().partition(is_meant);
-        let (judged, _) = self.judge(kept, Vec::new(), Patience::Limited).await?;
+        let (judged, _) = self.judge(kept, Vec::new(), Retry::Limited).await?;
         let (kept, lapsed): (Vec<_>, Vec<_>) = judged.into_iter().partition(Filed::stands);
 
         let seats = withdrawn.iter().chain(&cleared).map(|filed| commanders.of(&filed.command).to_owned());
@@ -82,7 +82,7 @@ impl Desk {
     ) -> Result<BTreeSet<Id>, Status> {
         let (campaign, head, faction) = (self.reference(), self.progress.head, caller.0.faction.clone());
         let request = IdentifyRequest { campaign, head, faction, units: units.clone(), ..IdentifyRequest::default() };
-        let known = self.ask_map(request, Patience::Limited).await?;
+        let known = self.ask_map(request, Retry::Limited).await?;
         let meant = |unit: &String| {
             let id = known.ids.get(unit).map(|id| Id::new(id)).or_else(|| on_file.get(&Id::new(unit)).cloned());
             let (reason, message) = match id {

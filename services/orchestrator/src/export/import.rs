@@ -6,7 +6,7 @@ use daymarch_api::internal::{CampaignRef, Charter, CommitRequest, FoundRequest, 
 use daymarch_api::v1::{ActivityKind, ImportCampaignRequest, ImportCampaignResponse};
 use daymarch_api::{Failure, stored};
 use daymarch_chassis::store::{Key, Table};
-use daymarch_chassis::{Caller, Patience, Target, blocking};
+use daymarch_chassis::{Caller, Retry, Target, blocking};
 use prost::bytes::Bytes;
 use tonic::{Code, Status};
 
@@ -27,7 +27,7 @@ impl Orchestrator {
         request: ImportCampaignRequest,
     ) -> Result<ImportCampaignResponse, Status> {
         let ImportCampaignRequest { name, export, request_id } = request;
-        let _slot = self.foundings.take("").await?;
+        let _permit = self.foundings.take("").await?;
         let work = self.activities.begin(&request_id, ActivityKind::Import);
         work.step("checking the file");
         let (file, _charge) = self.requests.data(&caller, export.unwrap_or_default().content).await?;
@@ -97,16 +97,12 @@ impl Orchestrator {
     async fn log_item(&self, campaign: &CampaignRef, item: Item) -> Result<(), Status> {
         let (map, campaign) = (Target::map_of(campaign), Some(campaign.clone()));
         match item {
-            Item::Checkpoint(start) => self
-                .courier
-                .call(map, FoundRequest { campaign, snapshot: start.snapshot }, Patience::Limited)
-                .await
-                .map(drop),
-            Item::Entry(entry) => self
-                .courier
-                .call(map, CommitRequest { campaign, entry: Some(entry) }, Patience::Limited)
-                .await
-                .map(drop),
+            Item::Checkpoint(start) => {
+                self.bus.call(map, FoundRequest { campaign, snapshot: start.snapshot }, Retry::Limited).await.map(drop)
+            }
+            Item::Entry(entry) => {
+                self.bus.call(map, CommitRequest { campaign, entry: Some(entry) }, Retry::Limited).await.map(drop)
+            }
         }
     }
 }

@@ -23,7 +23,7 @@ impl Orchestrator {
     /// stood then. A job that was under way is driven again wherever the file is imported.
     pub async fn export(&self, caller: &Caller) -> Result<Pieces<ExportCampaignResponse>, Status> {
         let campaign = caller.campaign()?;
-        let slot = self.exports.take(&campaign.id).await?;
+        let permit = self.exports.take(&campaign.id).await?;
         let entry = audit::entry(self.clock.now(), caller.0.turn, caller.actor(), "export", String::new());
         let own = campaign.clone();
         self.store
@@ -41,7 +41,7 @@ impl Orchestrator {
         let pieces = parts.try_filter(|part| future::ready(!part.is_empty())).map_ok(|part| {
             stream::iter(frames(part.into()).map(|(data, _)| Ok(ExportCampaignResponse { data: data.into() })))
         });
-        Ok(pieces.try_flatten().inspect(move |_| _ = &slot).boxed())
+        Ok(pieces.try_flatten().inspect(move |_| _ = &permit).boxed())
     }
 
     /// Also gives the last entry of the log that they speak of.

@@ -116,7 +116,7 @@ impl CampaignService for Orchestrator {
 
     async fn verify_campaign(&self, request: Request<VerifyCampaignRequest>) -> Answer<Self::VerifyCampaignStream> {
         let campaign = self.auditor(Caller::of(&request)?).await?.campaign()?.clone();
-        let _slot = self.replays.take(&campaign.id).await?;
+        let _permit = self.replays.take(&campaign.id).await?;
         let verified = self.verify(&campaign, &self.activities.begin(&campaign.id, ActivityKind::Verify)).await;
         // A move takes the record away from under it, which is no fault of the record's.
         self.store.read(move |rows| store::fence(rows, &campaign)).await?;

@@ -3,7 +3,7 @@
 use daymarch_api::internal::exported::Row;
 use daymarch_api::internal::{AdoptRequest, CampaignRef, EvictRequest, Listing, LodgeRequest, Nothing};
 use daymarch_api::{Failure, time};
-use daymarch_chassis::Patience;
+use daymarch_chassis::Retry;
 use daymarch_chassis::store::{Key, Rows, Table, Writer};
 use tonic::Status;
 
@@ -77,7 +77,7 @@ impl Orchestrator {
             self.resume(campaign.clone());
             self.webhooks.resume(Key::of(&campaign.id)).await?;
             // The old orchestrator does so too, but the campaign must not depend on that one any longer.
-            self.tell_home(listing, Patience::Limited).await?;
+            self.tell_home(listing, Retry::Limited).await?;
         }
         Ok(Nothing {})
     }

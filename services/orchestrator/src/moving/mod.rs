@@ -16,7 +16,7 @@ use daymarch_api::internal::{
     ReleaseLogRequest,
 };
 use daymarch_chassis::store::{Key, Rows};
-use daymarch_chassis::{Patience, Target};
+use daymarch_chassis::{Retry, Target};
 use tokio::sync::mpsc;
 use tonic::Status;
 
@@ -38,40 +38,38 @@ impl Orchestrator {
         if from.map != to.map {
             work.step("copying the log");
             let request = FetchLogRequest { from: Some(from.clone()), to: Some(to.clone()) };
-            self.courier.call(Target::map_of(to), request, Patience::Limited).await?;
+            self.bus.call(Target::map_of(to), request, Retry::Limited).await?;
         }
         if from.orchestrator != to.orchestrator {
             work.step("copying the orders and seats");
             let tables = store::tables().filter(|table| !OFF_DESK.contains(table)).collect();
-            self.send_rows(to, tables, Patience::Limited).await?;
+            self.send_rows(to, tables, Retry::Limited).await?;
         }
         Ok(())
     }
 
     /// Finishes a move if it was decided, and otherwise removes what it had copied.
-    pub async fn conclude_move(&self, to: &CampaignRef, patience: Patience) -> Result<(), Status> {
+    pub async fn conclude_move(&self, to: &CampaignRef, patience: Retry) -> Result<(), Status> {
         let (own, id) = (key(to), Key::of(&to.id));
         let read = self.store.read(move |rows| Ok((rows.get(&MOVES, &own)?, rows.need(&LISTINGS, &id)?)));
         let (Some(Move { from: Some(from), decided, time, .. }), listing) = read.await? else { return Ok(()) };
         let campaign = || Some(to.clone());
         if decided {
-            self.courier.call(Target::map_of(to), OpenLogRequest { campaign: campaign() }, patience).await?;
+            self.bus.call(Target::map_of(to), OpenLogRequest { campaign: campaign() }, patience).await?;
             if from.orchestrator != to.orchestrator {
                 self.send_rows(to, OFF_DESK.into(), patience).await?;
                 let adoption = AdoptRequest { campaign: campaign(), decided: time };
-                self.courier.call(Target::orchestrator_of(to), adoption, patience).await?;
+                self.bus.call(Target::orchestrator_of(to), adoption, patience).await?;
             }
             self.tell_home(Listing { campaign: campaign(), ..listing }, patience).await?;
         }
 
         let left = if decided { &from } else { to };
         if from.orchestrator != to.orchestrator {
-            self.courier.call(Target::orchestrator_of(left), EvictRequest { campaign: campaign() }, patience).await?;
+            self.bus.call(Target::orchestrator_of(left), EvictRequest { campaign: campaign() }, patience).await?;
         }
         if from.map != to.map {
-            self.courier
-                .call(Target::map_of(left), ReleaseLogRequest { campaign: Some(left.clone()) }, patience)
-                .await?;
+            self.bus.call(Target::map_of(left), ReleaseLogRequest { campaign: Some(left.clone()) }, patience).await?;
         }
         let own = key(to);
         self.store.write(move |rows| rows.remove(MOVES.name, &own)).await
@@ -80,7 +78,7 @@ impl Orchestrator {
     pub fn conclude_move_later(&self, to: CampaignRef) {
         let orchestrator = self.clone();
         self.tasks.spawn(async move {
-            if let Err(error) = when_there_is_room(|| orchestrator.conclude_move(&to, Patience::Endless)).await {
+            if let Err(error) = when_there_is_room(|| orchestrator.conclude_move(&to, Retry::Endless)).await {
                 tracing::error!(
                     campaign = to.id,
                     error = error.message(),
@@ -103,7 +101,7 @@ impl Orchestrator {
     }
 
     /// Sends the tables as they are at one moment, with a few batches in memory at most.
-    async fn send_rows(&self, to: &CampaignRef, tables: Vec<&'static str>, patience: Patience) -> Result<(), Status> {
+    async fn send_rows(&self, to: &CampaignRef, tables: Vec<&'static str>, patience: Retry) -> Result<(), Status> {
         let (prefix, (sender, mut batches)) = (Key::of(&to.id), mpsc::channel(1));
         let read = self.store.read(move |rows| {
             let pass =
@@ -125,7 +123,7 @@ impl Orchestrator {
         let send = async move {
             while let Some(rows) = batches.recv().await {
                 let request = LodgeRequest { campaign: Some(to.clone()), rows };
-                self.courier.call(Target::orchestrator_of(to), request, patience).await?;
+                self.bus.call(Target::orchestrator_of(to), request, patience).await?;
             }
             Ok(())
         };

@@ -16,7 +16,7 @@ use daymarch_api::internal::{Grant, Hook};
 use daymarch_api::v1::{CreateWebhookRequest, Webhook, WebhookDelivery, WebhookFormat, WebhookTopic};
 use daymarch_api::{Failure, time};
 use daymarch_chassis::store::{Key, Rows, Writer};
-use daymarch_chassis::{Allowed, Caller, Clock, Settings, Store, Tasks, random_bytes};
+use daymarch_chassis::{Allowlist, Caller, Clock, Settings, Store, Tasks, random_bytes};
 use daymarch_engine::did_you_mean;
 use jiff::Timestamp;
 use parking_lot::Mutex;
@@ -44,7 +44,7 @@ pub struct Webhooks {
     store: Store,
     tasks: Tasks,
     clock: Clock,
-    allowed: Allowed,
+    allowlist: Allowlist,
     sender: Arc<Sender>,
     /// The bell of each hook that is being delivered to.
     rounds: Arc<Mutex<HashMap<HookId, Arc<Notify>>>>,
@@ -73,13 +73,13 @@ pub fn of_seat(campaign: &str, seat: &str) -> Key {
 }
 
 impl Webhooks {
-    pub fn new(store: &Store, tasks: &Tasks, Settings { allowed, clock, .. }: &Settings) -> anyhow::Result<Self> {
+    pub fn new(store: &Store, tasks: &Tasks, Settings { allowlist, clock, .. }: &Settings) -> anyhow::Result<Self> {
         Ok(Self {
             store: store.clone(),
             tasks: tasks.clone(),
             clock: clock.clone(),
-            allowed: allowed.clone(),
-            sender: Arc::new(Sender::new(allowed.clone(), clock.clone())?),
+            allowlist: allowlist.clone(),
+            sender: Arc::new(Sender::new(allowlist.clone(), clock.clone())?),
             rounds: Arc::default(),
         })
     }
@@ -91,7 +91,7 @@ impl Webhooks {
         }
         let refused =
             |error| Failure::AddressNotAllowed.because(format_args!("That address may not be called: {error}."));
-        let url = self.allowed.webhook(request.url.trim()).map_err(refused)?;
+        let url = self.allowlist.webhook(request.url.trim()).map_err(refused)?;
         let format = match WebhookFormat::try_from(request.format) {
             Ok(WebhookFormat::Unspecified) => WebhookFormat::Json,
             Ok(format) => format,

@@ -7,7 +7,7 @@ use std::time::Duration;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use daymarch_api::internal::{Hook, Notice};
-use daymarch_chassis::{Allowed, Clock};
+use daymarch_chassis::{Allowlist, Clock};
 use hmac::{Hmac, KeyInit, Mac};
 use jiff::{SignedDuration, Timestamp};
 use parking_lot::Mutex;
@@ -26,7 +26,7 @@ const LINES: usize = 32;
 
 pub struct Sender {
     client: Client,
-    allowed: Allowed,
+    allowlist: Allowlist,
     clock: Clock,
     lines: Mutex<HashMap<Origin, Arc<Semaphore>>>,
 }
@@ -51,18 +51,18 @@ impl From<String> for Miss {
 }
 
 impl Sender {
-    pub fn new(allowed: Allowed, clock: Clock) -> anyhow::Result<Self> {
+    pub fn new(allowlist: Allowlist, clock: Clock) -> anyhow::Result<Self> {
         daymarch_chassis::tls::prepare();
-        let trusting = allowed.has_webhooks().then(|| client().build()).and_then(|built| {
+        let trusting = allowlist.has_webhooks().then(|| client().build()).and_then(|built| {
             built.inspect_err(|_| tracing::warn!("no root certificates were found, so https webhooks will fail")).ok()
         });
         let client = trusting.map_or_else(|| client().tls_certs_only([]).build(), Ok)?;
-        Ok(Self { client, allowed, clock, lines: Mutex::default() })
+        Ok(Self { client, allowlist, clock, lines: Mutex::default() })
     }
 
     pub async fn post(&self, hook: &Hook, Notice { id, body, .. }: &Notice) -> Result<(), Miss> {
         let url =
-            self.allowed.webhook(&hook.url).map_err(|error| format!("The address may not be called: {error}."))?;
+            self.allowlist.webhook(&hook.url).map_err(|error| format!("The address may not be called: {error}."))?;
         let lines = self.lines.lock().entry(url.origin()).or_insert_with(|| Arc::new(Semaphore::new(LINES))).clone();
         let _line = lines.acquire().await;
         let second = self.clock.now().as_second();

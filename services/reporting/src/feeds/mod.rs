@@ -3,14 +3,14 @@
 //! Beside its items a feed has a mark for each job that changed anything for the faction, and none
 //! for a job that it cannot know of. The game master's feed has a mark for every job, and no items.
 
-mod ledger;
+mod read_model;
 
 use daymarch_api::internal::FeedMark;
 use daymarch_api::v1::{FeedItem, ReadFeedResponse};
 use daymarch_chassis::store::{Key, Rows, Table};
 use tonic::Status;
 
-pub use self::ledger::Feeds;
+pub use self::read_model::Feeds;
 
 /// Each job's items, under the number of the last.
 const ITEMS: Table<ReadFeedResponse> = Table::new("feed-items");

@@ -91,7 +91,7 @@ async fn derived_stores_go_on_in_memory_and_catch_up() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_ledger_that_another_campaigns_commit_sets_back_loses_nothing() {
+async fn a_read_model_that_another_campaigns_commit_sets_back_loses_nothing() {
     let disk = FaultyDisk::default();
     let services = Embedded::adjusted(|settings| settings.disk = disk.disk()).await;
     let (host, other) = (services.host(), services.host().about("other"));

@@ -117,7 +117,7 @@ async fn stall_after(server: &Capped, sent: &[u8]) -> String {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_client_that_stalls_loses_its_slot_and_its_connection_but_a_quiet_stream_stays_open() {
+async fn a_client_that_stalls_loses_its_permit_and_its_connection_but_a_quiet_stream_stays_open() {
     let server = Capped::start("--max-stall 5").await;
     let red = server.host.with(&server.seats[0]);
     let mut quiet = red.watch(&red.snapshot(None).await.unwrap().cursor).await.unwrap();
@@ -129,7 +129,7 @@ async fn a_client_that_stalls_loses_its_slot_and_its_connection_but_a_quiet_stre
     let reader = async {
         let answer = LongAnswer::begin(&server.shell.server, &server.seats[0]).await;
         let calls = || metric(&server.metrics, "daymarch_queue_depth", r#"queue="calls""#);
-        eventually("the slot to be freed", async || (calls() == 0).then_some(())).await;
+        eventually("the permit to be freed", async || (calls() == 0).then_some(())).await;
         answer.read_on().await
     };
     let (told, read) = tokio::join!(senders, reader);

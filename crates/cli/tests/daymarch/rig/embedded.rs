@@ -46,7 +46,7 @@ impl Embedded {
             advertise: None,
             tls: None,
             annex: false,
-            allowed: Default::default(),
+            allowlist: Default::default(),
             quotas: Default::default(),
             memory: Default::default(),
             timing: Timing::default(),

@@ -9,7 +9,7 @@ mod probes;
 
 use daymarch_api::pieces::join;
 use daymarch_api::v1::*;
-use daymarch_chassis::{Allowed, Service};
+use daymarch_chassis::{Allowlist, Service};
 use daymarch_engine::{Dice, FactionId, Id, Job, Lens, World, rules};
 use daymarch_formats::games::{GAMES, Game};
 use fastrand::Rng;
@@ -38,7 +38,7 @@ struct Twin {
 
 async fn server(receiver: &Receiver) -> Embedded {
     let mut services = Embedded::at("2030-01-01T00:00:00Z").await;
-    services.settings.allowed = Allowed::new(&[], &[receiver.url("/hooks")]).unwrap();
+    services.settings.allowlist = Allowlist::new(&[], &[receiver.url("/hooks")]).unwrap();
     services.restart(Service::Orchestrator).await;
     let host = services.host();
     eventually("the orchestrator", async || host.campaigns().get_caller(GetCallerRequest {}).await.ok()).await;

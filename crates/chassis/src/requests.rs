@@ -12,9 +12,9 @@ use daymarch_formats::Source;
 use daymarch_formats::orders::{Author, Intake};
 use tonic::Status;
 
-use crate::allowance::{self, LEAST};
 use crate::caller::commanded;
-use crate::{Caller, Charge, Courier, Growth, Memory, Patience, Slots, Target, blocking};
+use crate::order_quota::{self, LEAST};
+use crate::{BusClient, Caller, Charge, FairQueue, Growth, Memory, Retry, Target, blocking};
 
 /// What verdicts call the structured orders of a request.
 const STRUCTURED: &str = "request";
@@ -30,7 +30,7 @@ pub const LINE: usize = 1 << 10;
 /// Reads the files and orders of requests. What it gives comes with its charge of memory, to be kept as long.
 #[derive(Clone)]
 pub struct RequestReader {
-    pub courier: Courier,
+    pub bus: BusClient,
     pub memory: Memory,
 }
 
@@ -50,32 +50,32 @@ impl RequestReader {
     /// The caller's orders for the turn in their grant, unless there are more than it may give.
     pub async fn orders(
         &self,
-        slots: &Slots,
+        queue: &FairQueue,
         caller: &Caller,
         file: Option<v1::File>,
         orders: Vec<v1::Order>,
     ) -> Result<(Intake, Charge), Status> {
         let v1::File { name, content } = file.unwrap_or_default();
-        let slot = slots.take(&caller.campaign()?.id).await?;
+        let permit = queue.take(&caller.campaign()?.id).await?;
         let size = self.size(caller, &content).await?;
         // A line has two bytes at least, so most requests are too short for their sender's units to be counted.
         let most_lines = size.div_ceil(2) + orders.len();
-        let allowed = if most_lines > LEAST { allowance::of(&self.courier, caller).await? } else { LEAST };
-        let is_in_proportion = size <= (allowed - LEAST) * allowance::LINE_BYTES;
+        let allowed = if most_lines > LEAST { order_quota::of(&self.bus, caller).await? } else { LEAST };
+        let is_in_proportion = size <= (allowed - LEAST) * order_quota::LINE_BYTES;
         let growth = if is_in_proportion { Growth::WithWorld } else { Growth::Bounded };
         let mut charge = self.memory.charge(&caller.0.holder, growth, size * ORDER_BYTE)?;
         let data = self.fetch(caller, content).await?;
         let author = caller.faction().map_or(Author::GameMaster, Author::Faction);
         let mut intake = Intake::new(Some(&caller.0.name), caller.0.turn, author).at_most(allowed);
         let (mut intake, charge) = blocking(move || {
-            let (_slot, source) = (slot, decode(&name, &data));
+            let (_permit, source) = (permit, decode(&name, &data));
             charge.add(allowed.min(source.line_count() + orders.len()) * LINE)?;
             intake.add_text(&source);
             intake.add_orders(STRUCTURED, orders.into_iter().map(v1::Order::read));
-            if intake.is_over() { Err(allowance::exceeded(allowed, "at once")) } else { Ok((intake, charge)) }
+            if intake.is_over() { Err(order_quota::exceeded(allowed, "at once")) } else { Ok((intake, charge)) }
         })
         .await?;
-        let ambiguous = replace_names(&self.courier, caller, &mut intake.commands).await?;
+        let ambiguous = replace_names(&self.bus, caller, &mut intake.commands).await?;
         let caller = caller.clone();
         blocking(move || {
             intake.commands.retain(|command| {
@@ -107,7 +107,7 @@ impl RequestReader {
 
     async fn uploaded(&self, caller: &Caller, upload_id: String, size_only: bool) -> Result<UploadedReply, Status> {
         let request = UploadedRequest { upload_id, holder: caller.0.holder.clone(), size_only };
-        self.courier.call(Target::HOME, request, Patience::Limited).await
+        self.bus.call(Target::HOME, request, Retry::Limited).await
     }
 }
 
@@ -131,11 +131,7 @@ fn admit(command: &Command, caller: &Caller, ambiguous: &BTreeSet<String>) -> Re
 
 /// Seats hold units by their ids, and an amendment must know a unit however it is written: by name, or as `06`. Gives the names that
 /// several units have.
-async fn replace_names(
-    courier: &Courier,
-    caller: &Caller,
-    commands: &mut [Command],
-) -> Result<BTreeSet<String>, Status> {
+async fn replace_names(bus: &BusClient, caller: &Caller, commands: &mut [Command]) -> Result<BTreeSet<String>, Status> {
     let (mut by_faction, mut ambiguous) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
     for Command { faction, order, .. } in commands {
         let named = match order {
@@ -157,7 +153,7 @@ async fn replace_names(
             units,
             may_be_new: true,
         };
-        let reply = courier.call(Target::map_of(campaign), request, Patience::Limited).await?;
+        let reply = bus.call(Target::map_of(campaign), request, Retry::Limited).await?;
         ambiguous.extend(reply.ambiguous);
         for unit in named {
             if let Some(id) = reply.ids.get(&unit.to_string()) {

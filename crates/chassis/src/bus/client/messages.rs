@@ -5,7 +5,7 @@ use daymarch_api::v1::{ListCampaignsResponse, ReviewTurnResponse};
 use prost::Message;
 
 /// A message that is announced to all.
-pub trait News: Message + Default + 'static {
+pub trait Announcement: Message + Default + 'static {
     const SUBJECT: &str;
 }
 
@@ -15,19 +15,19 @@ pub trait Call: Message + Default + 'static {
     type Reply: Message + Default + 'static;
 }
 
-impl News for Presence {
+impl Announcement for Presence {
     const SUBJECT: &str = "presence";
 }
 
-impl News for Head {
+impl Announcement for Head {
     const SUBJECT: &str = "head";
 }
 
-impl News for Stirred {
+impl Announcement for CampaignChanged {
     const SUBJECT: &str = "stirred";
 }
 
-impl News for Deleted {
+impl Announcement for Deleted {
     const SUBJECT: &str = "deleted";
 }
 
@@ -47,7 +47,7 @@ calls! {
     "check": CheckRequest => CheckReply,
     "plan": PlanRequest => PlanReply,
     "uploaded": UploadedRequest => UploadedReply,
-    "brief": BriefRequest => BriefReply,
+    "brief": ReportContextRequest => ReportContextReply,
     "kept": KeptRequest => KeptReply,
     "identify": IdentifyRequest => IdentifyReply,
     "commanded": CommandedRequest => Count,

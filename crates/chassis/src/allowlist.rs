@@ -5,12 +5,12 @@ use url::Url;
 
 /// By default, nothing.
 #[derive(Clone, Default)]
-pub struct Allowed {
+pub struct Allowlist {
     origins: Vec<String>,
     webhooks: Vec<Url>,
 }
 
-impl Allowed {
+impl Allowlist {
     /// Blank entries are skipped, so that an empty variable allows nothing.
     pub fn new(origins: &[String], webhooks: &[String]) -> anyhow::Result<Self> {
         let origins =
@@ -82,9 +82,9 @@ mod tests {
 
     #[test]
     fn a_prefix_covers_its_scheme_host_port_and_whole_segments() {
-        let allowed = Allowed::new(&[], &["https://localhost/api/hooks".into(), String::new()]).unwrap();
+        let allowlist = Allowlist::new(&[], &["https://localhost/api/hooks".into(), String::new()]).unwrap();
         for url in ["https://localhost/api/hooks", "HTTPS://LOCALHOST:443/api/hooks/1/x?thread=2"] {
-            assert!(allowed.webhook(url).is_ok(), "{url}");
+            assert!(allowlist.webhook(url).is_ok(), "{url}");
         }
         for url in [
             "http://localhost/api/hooks/1",
@@ -100,17 +100,18 @@ mod tests {
             "https://localhost/other?/api/hooks",
             "localhost/api/hooks",
         ] {
-            assert!(allowed.webhook(url).is_err(), "{url}");
+            assert!(allowlist.webhook(url).is_err(), "{url}");
         }
-        assert!(Allowed::default().webhook("https://localhost/api/hooks").is_err());
+        assert!(Allowlist::default().webhook("https://localhost/api/hooks").is_err());
     }
 
     #[test]
     fn an_origin_is_spelled_as_browsers_spell_it() {
-        let allowed = Allowed::new(&["HTTPS://LocalHost:443/".into(), " http://localhost:5173".into()], &[]).unwrap();
-        assert_eq!(allowed.origins(), ["https://localhost", "http://localhost:5173"]);
+        let allowlist =
+            Allowlist::new(&["HTTPS://LocalHost:443/".into(), " http://localhost:5173".into()], &[]).unwrap();
+        assert_eq!(allowlist.origins(), ["https://localhost", "http://localhost:5173"]);
         for text in ["*", "null", "localhost:5173", "https://*.localhost", "https://localhost/app"] {
-            assert!(Allowed::new(&[text.into()], &[]).is_err(), "{text}");
+            assert!(Allowlist::new(&[text.into()], &[]).is_err(), "{text}");
         }
     }
 }

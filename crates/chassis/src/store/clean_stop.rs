@@ -1,4 +1,4 @@
-//! `SERVICE.seal`, which spares a store that nobody has touched since an orderly stop the check of every page.
+//! The mark of a clean stop, `SERVICE.seal`. A store that nobody has touched since is spared the check of every page.
 
 use std::fs;
 use std::io::{self, Write};
@@ -24,18 +24,18 @@ fn stamp(store: &Path) -> io::Result<String> {
 }
 
 /// For a store that is closed and synced, and still locked.
-pub fn affix(store: &Path) -> io::Result<()> {
-    let mut seal = private_file(&store.with_extension("seal"))?;
-    seal.set_len(0)?;
-    seal.write_all(stamp(store)?.as_bytes())?;
+pub fn mark(store: &Path) -> io::Result<()> {
+    let mut mark = private_file(&store.with_extension("seal"))?;
+    mark.set_len(0)?;
+    mark.write_all(stamp(store)?.as_bytes())?;
     // A change within the same tick would leave the stamp as it is.
     std::thread::sleep(TICK);
     Ok(())
 }
 
-/// Breaks the seal, and says whether it was whole.
-pub fn take(store: &Path) -> bool {
-    let seal = store.with_extension("seal");
-    let sealed = fs::read_to_string(&seal).is_ok_and(|sealed| stamp(store).is_ok_and(|stamp| stamp == sealed));
-    fs::remove_file(seal).is_ok() && sealed
+/// Removes the mark, and says whether the store is as it was marked.
+pub fn take_mark(store: &Path) -> bool {
+    let mark = store.with_extension("seal");
+    let holds = fs::read_to_string(&mark).is_ok_and(|marked| stamp(store).is_ok_and(|stamp| stamp == marked));
+    fs::remove_file(mark).is_ok() && holds
 }

@@ -13,7 +13,7 @@ const LONGEST: usize = 1 << 30;
 /// No block of LZ4 grows more than this many times.
 const BEST_RATIO: usize = 255;
 
-pub fn squeeze(plain: &[u8]) -> Vec<u8> {
+pub fn compress(plain: &[u8]) -> Vec<u8> {
     let packed = (SHORTEST..=LONGEST).contains(&plain.len()).then(|| lz4_flex::compress_prepend_size(plain));
     match packed.filter(|packed| packed.len() < plain.len()) {
         Some(packed) => [&packed[..], &[LZ4]].concat(),
@@ -21,8 +21,8 @@ pub fn squeeze(plain: &[u8]) -> Vec<u8> {
     }
 }
 
-pub fn expand(squeezed: &[u8]) -> Result<Vec<u8>, Status> {
-    let expanded = match squeezed.split_last() {
+pub fn decompress(compressed: &[u8]) -> Result<Vec<u8>, Status> {
+    let plain = match compressed.split_last() {
         Some((&PLAIN, plain)) => Some(plain.to_vec()),
         Some((&LZ4, packed)) if lz4_flex::block::uncompressed_size(packed).is_ok_and(|(size, _)| size > LONGEST) => {
             return Err(Failure::Damaged.because(format_args!("A record may unpack to {} GiB at most.", LONGEST >> 30)));
@@ -33,7 +33,7 @@ pub fn expand(squeezed: &[u8]) -> Result<Vec<u8>, Status> {
             .and_then(|(size, block)| lz4_flex::decompress(block, size).ok()),
         _ => None,
     };
-    expanded.ok_or_else(|| Failure::Damaged.because("A record cannot be decompressed."))
+    plain.ok_or_else(|| Failure::Damaged.because("A record cannot be decompressed."))
 }
 
 #[cfg(test)]
@@ -45,13 +45,13 @@ mod tests {
         let mut noise = vec![0; 10_000];
         blake3::Hasher::new().finalize_xof().fill(&mut noise);
         for (plain, most) in [(vec![], 1), (vec![7; 10], 11), (vec![7; 1 << 20], 5000), (noise, 10_001)] {
-            let squeezed = squeeze(&plain);
-            assert!(squeezed.len() <= most && expand(&squeezed).unwrap() == plain, "{} bytes", plain.len());
+            let compressed = compress(&plain);
+            assert!(compressed.len() <= most && decompress(&compressed).unwrap() == plain, "{} bytes", plain.len());
         }
     }
 
     #[test]
     fn a_size_that_the_block_cannot_have_is_not_allocated() {
-        assert!(expand(&[0xFF, 0xFF, 0xFF, 0x3F, 0, LZ4]).is_err());
+        assert!(decompress(&[0xFF, 0xFF, 0xFF, 0x3F, 0, LZ4]).is_err());
     }
 }

@@ -9,7 +9,7 @@ use daymarch_engine::{Event, Lens, World};
 use prost::Message;
 use tonic::Status;
 
-use super::Logged;
+use super::LogEntry;
 use crate::Replica;
 use crate::grpc::Caller;
 use crate::store::{Batch, Key, Reader, Rows, Table};
@@ -41,41 +41,41 @@ impl Publication {
     }
 
     /// Decodes one at a time.
-    pub fn entries(self) -> impl Iterator<Item = Result<Logged, Status>> {
-        self.0.into_iter().map(Logged::try_from)
+    pub fn entries(self) -> impl Iterator<Item = Result<LogEntry, Status>> {
+        self.0.into_iter().map(LogEntry::try_from)
     }
 }
 
 /// A function of the published log: it can be deleted, and comes back the same.
-pub trait Ledger: Send + Sync {
+pub trait ReadModel: Send + Sync {
     /// Its tables, whose keys all start with the campaign's id.
     fn tables(&self) -> Vec<&'static str>;
 
-    /// What it keeps of a job, whose entries it must [replay](Logged::replay) on the world.
+    /// What it keeps of a job, whose entries it must [replay](LogEntry::replay) on the world.
     fn record(&self, rows: &Reader, campaign: &str, job: Publication, world: &mut World) -> Result<Batch, Status>;
 }
 
-/// A ledger of some kind of event, by turn, for each faction that witnessed it and for the game master.
-pub struct Journal<M> {
+/// A read model of some kind of event, by turn, for each faction that witnessed it and for the game master.
+pub struct EventIndex<M> {
     pub table: Table<M>,
     /// A list of just this event, if it is of the kind. Lists are joined by merging.
     pub entry: fn(Lens<'_>, &Event) -> Option<M>,
 }
 
-impl<M: Message + Default + 'static> Journal<M> {
+impl<M: Message + Default + 'static> EventIndex<M> {
     /// The caller's part of one turn, or with 0 of all.
     pub async fn read(&self, replica: &Replica, caller: &Caller, turn: u32) -> Result<M, Status> {
         let campaign = caller.campaign()?;
         let (table, own) = (self.table.name, Key::of(&campaign.id).text(&caller.0.faction));
         let prefix = if turn == 0 { own } else { own.number(turn) };
-        let lists = replica.read_ledger(campaign, caller.0.head, move |rows, _| {
+        let lists = replica.read_model(campaign, caller.0.head, move |rows, _| {
             stored::decode(rows.encoded(table, &prefix, &prefix, usize::MAX)?.concat().as_slice())
         });
         lists.await
     }
 }
 
-impl<M: Message> Ledger for Journal<M> {
+impl<M: Message> ReadModel for EventIndex<M> {
     fn tables(&self) -> Vec<&'static str> {
         vec![self.table.name]
     }
@@ -86,8 +86,14 @@ impl<M: Message> Ledger for Journal<M> {
     }
 }
 
-impl<M: Message> Journal<M> {
-    fn record_entry(&self, batch: &mut Batch, campaign: &str, entry: &Logged, world: &mut World) -> Result<(), Status> {
+impl<M: Message> EventIndex<M> {
+    fn record_entry(
+        &self,
+        batch: &mut Batch,
+        campaign: &str,
+        entry: &LogEntry,
+        world: &mut World,
+    ) -> Result<(), Status> {
         let (turn, mut lists) = (world.turn(), BTreeMap::<_, Vec<u8>>::new());
         entry.replay(world, |world, event| {
             let Some(whole) = (self.entry)(Lens::truth(world), event) else { return };

@@ -41,9 +41,9 @@ impl Share {
 }
 
 #[derive(Clone)]
-pub struct Slots(Arc<Queue>);
+pub struct FairQueue(Arc<Shared>);
 
-struct Queue {
+struct Shared {
     service: Service,
     name: &'static str,
     share: Share,
@@ -63,18 +63,18 @@ struct Admitted {
 }
 
 /// The right to run, until it is dropped.
-pub struct Slot {
+pub struct Permit {
     _running: [OwnedSemaphorePermit; 2],
     _place: Place,
 }
 
 struct Place {
-    queue: Arc<Queue>,
+    queue: Arc<Shared>,
     campaign: String,
     _queued: Queued,
 }
 
-impl Slots {
+impl FairQueue {
     /// `name` says in the plural what the queue holds.
     pub fn new(service: Service, name: &'static str, share: Share) -> Self {
         let total = Share { running: share.running * CAMPAIGNS, admitted: share.admitted * CAMPAIGNS };
@@ -82,34 +82,34 @@ impl Slots {
     }
 
     /// A limit for each seat, and none on all together.
-    pub fn apart(service: Service, name: &'static str, most: usize) -> Self {
+    pub fn per_seat(service: Service, name: &'static str, most: usize) -> Self {
         Self::among("The seat", service, name, Share::at_once(most), Share::at_once(Semaphore::MAX_PERMITS))
     }
 
     fn among(sharer: &'static str, service: Service, name: &'static str, share: Share, total: Share) -> Self {
         let running = Arc::new(Semaphore::new(total.running));
-        Self(Arc::new(Queue { service, name, share, total, sharer, running, admitted: Mutex::default() }))
+        Self(Arc::new(Shared { service, name, share, total, sharer, running, admitted: Mutex::default() }))
     }
 
-    /// Waits for a slot, or is refused at once. A campaign's backlog waits behind its own share, so
+    /// Waits for a permit, or is refused at once. A campaign's backlog waits behind its own share, so
     /// another's work goes ahead of it.
-    pub async fn take(&self, campaign: &str) -> Result<Slot, Status> {
+    pub async fn take(&self, campaign: &str) -> Result<Permit, Status> {
         let (place, own) = self.admit(campaign)?;
         let closed = |error| Failure::Internal.because(error);
         let own = own.acquire_owned().await.map_err(closed)?;
         let shared = self.0.running.clone().acquire_owned().await.map_err(closed)?;
-        Ok(Slot { _running: [own, shared], _place: place })
+        Ok(Permit { _running: [own, shared], _place: place })
     }
 
-    /// Runs work off the async runtime. It keeps its slot to its end, even if the caller gives up.
+    /// Runs work off the async runtime. It keeps its permit to its end, even if the caller gives up.
     pub async fn run<T: Send + 'static>(
         &self,
         campaign: &str,
         work: impl FnOnce() -> Result<T, Status> + Send + 'static,
     ) -> Result<T, Status> {
-        let slot = self.take(campaign).await?;
+        let permit = self.take(campaign).await?;
         blocking(move || {
-            let _slot = slot;
+            let _permit = permit;
             work()
         })
         .await
@@ -122,16 +122,16 @@ impl Slots {
         store: &Store,
         read: impl FnOnce(&Reader) -> Result<T, Status> + Send + 'static,
     ) -> Result<T, Status> {
-        let slot = self.take(campaign).await?;
+        let permit = self.take(campaign).await?;
         let read = store.read(move |rows| {
-            let _slot = slot;
+            let _permit = permit;
             read(rows)
         });
         read.await
     }
 
     fn admit(&self, campaign: &str) -> Result<(Place, Arc<Semaphore>), Status> {
-        let Queue { service, name, share, total, sharer, .. } = *self.0;
+        let Shared { service, name, share, total, sharer, .. } = *self.0;
         let refuse = |whose, most| {
             Failure::Overloaded
                 .because(format_args!("{whose} may have {most} {name} under way at most. Try again shortly."))
@@ -169,37 +169,37 @@ mod tests {
 
     use super::*;
 
-    fn at_once(slots: &Slots, campaign: &str) -> Result<Slot, Code> {
-        slots.take(campaign).now_or_never().expect("it does not wait").map_err(|error| error.code())
+    fn at_once(queue: &FairQueue, campaign: &str) -> Result<Permit, Code> {
+        queue.take(campaign).now_or_never().expect("it does not wait").map_err(|error| error.code())
     }
 
     #[tokio::test]
     async fn a_campaign_waits_behind_its_own_share_and_is_then_refused_while_others_go_ahead() {
-        let slots = Slots::new(Service::Movement, "queries", Share { running: 1, admitted: 2 });
-        let (first, mut second) = (at_once(&slots, "huge").unwrap(), slots.take("huge").boxed());
+        let queue = FairQueue::new(Service::Movement, "queries", Share { running: 1, admitted: 2 });
+        let (first, mut second) = (at_once(&queue, "huge").unwrap(), queue.take("huge").boxed());
         assert!(poll!(&mut second).is_pending());
-        assert_eq!(at_once(&slots, "huge").err(), Some(Code::ResourceExhausted));
-        assert!(at_once(&slots, "small").is_ok());
+        assert_eq!(at_once(&queue, "huge").err(), Some(Code::ResourceExhausted));
+        assert!(at_once(&queue, "small").is_ok());
 
         drop(first);
         drop(second.await.unwrap());
-        assert!(slots.0.admitted.lock().by_campaign.is_empty());
+        assert!(queue.0.admitted.lock().by_campaign.is_empty());
     }
 
     #[tokio::test]
     async fn many_campaigns_fill_the_queue_only_until_there_is_room() {
-        let slots = Slots::new(Service::Gateway, "calls", Share::at_once(1));
-        let mut taken: Vec<_> = (0..CAMPAIGNS).map(|number| at_once(&slots, &number.to_string()).unwrap()).collect();
-        assert_eq!(at_once(&slots, "late").err(), Some(Code::ResourceExhausted));
+        let queue = FairQueue::new(Service::Gateway, "calls", Share::at_once(1));
+        let mut taken: Vec<_> = (0..CAMPAIGNS).map(|number| at_once(&queue, &number.to_string()).unwrap()).collect();
+        assert_eq!(at_once(&queue, "late").err(), Some(Code::ResourceExhausted));
         taken.pop();
-        assert!(at_once(&slots, "late").is_ok());
+        assert!(at_once(&queue, "late").is_ok());
     }
 
     #[tokio::test]
-    async fn work_keeps_its_slot_when_its_caller_gives_up() {
-        let slots = Slots::new(Service::Movement, "queries", Share::at_once(1));
+    async fn work_keeps_its_permit_when_its_caller_gives_up() {
+        let queue = FairQueue::new(Service::Movement, "queries", Share::at_once(1));
         let (_holding, held) = std::sync::mpsc::channel::<()>();
-        assert!(slots.run("c", move || Ok(held.recv())).now_or_never().is_none());
-        assert_eq!(at_once(&slots, "c").err(), Some(Code::ResourceExhausted));
+        assert!(queue.run("c", move || Ok(held.recv())).now_or_never().is_none());
+        assert_eq!(at_once(&queue, "c").err(), Some(Code::ResourceExhausted));
     }
 }

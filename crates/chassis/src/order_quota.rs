@@ -4,7 +4,7 @@ use daymarch_api::Failure;
 use daymarch_api::internal::CommandedRequest;
 use tonic::Status;
 
-use crate::{Caller, Courier, Patience, Target};
+use crate::{BusClient, Caller, Retry, Target};
 
 /// Every seat's, whatever it commands.
 pub const LEAST: usize = 10_000;
@@ -13,9 +13,9 @@ const PER_UNIT: usize = 50;
 pub const LINE_BYTES: usize = 128;
 
 /// The caller's, for the units that it commands in the published world of its grant.
-pub async fn of(courier: &Courier, caller: &Caller) -> Result<usize, Status> {
+pub async fn of(bus: &BusClient, caller: &Caller) -> Result<usize, Status> {
     let request = CommandedRequest { grant: Some(caller.0.clone()) };
-    let units = courier.call(Target::map_of(caller.campaign()?), request, Patience::Limited).await?.number;
+    let units = bus.call(Target::map_of(caller.campaign()?), request, Retry::Limited).await?.number;
     Ok(LEAST + PER_UNIT * units as usize)
 }
 

@@ -1,4 +1,6 @@
 //! Bodies that are too large for the bus wait here, until their receiver fetches them over gRPC.
+//!
+//! The gRPC method calls such a body a parcel.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -16,30 +18,30 @@ use crate::grpc::{Link, Pieces, frames};
 use crate::random_id;
 
 #[derive(Clone, Default)]
-pub(crate) struct Shelf(Arc<Mutex<HashMap<String, Bytes>>>);
+pub(crate) struct LargePayloads(Arc<Mutex<HashMap<String, Bytes>>>);
 
-/// Keeps a parcel on the shelf until it is dropped.
-pub(super) struct Ticket {
+/// Keeps a payload at hand until it is dropped.
+pub(super) struct Lease {
     pub id: String,
-    shelf: Shelf,
+    payloads: LargePayloads,
 }
 
-impl Shelf {
-    pub(super) fn put(&self, body: Bytes) -> Ticket {
+impl LargePayloads {
+    pub(super) fn put(&self, body: Bytes) -> Lease {
         let id = random_id();
         self.0.lock().insert(id.clone(), body);
-        Ticket { id, shelf: self.clone() }
+        Lease { id, payloads: self.clone() }
     }
 }
 
-impl Drop for Ticket {
+impl Drop for Lease {
     fn drop(&mut self) {
-        self.shelf.0.lock().remove(&self.id);
+        self.payloads.0.lock().remove(&self.id);
     }
 }
 
 #[tonic::async_trait]
-impl ParcelService for Shelf {
+impl ParcelService for LargePayloads {
     type FetchParcelStream = Pieces<FetchParcelResponse>;
 
     async fn fetch_parcel(
@@ -54,7 +56,7 @@ impl ParcelService for Shelf {
     }
 }
 
-/// Any failure counts as the sender being away: asking again makes a new parcel.
+/// Any failure counts as the sender being away: asking again offers the payload anew.
 pub(super) async fn fetch(link: Link, id: String) -> Result<Bytes, Status> {
     let fetch = async {
         let mut frames = ParcelServiceClient::new(link).fetch_parcel(FetchParcelRequest { id }).await?.into_inner();

@@ -1,7 +1,7 @@
-//! Dependable calls over a bus that is not: signed envelopes, heartbeats, retries and parcels.
+//! Dependable calls over a bus that is not: signed envelopes, heartbeats, retries and large payloads.
 
+mod large_payloads;
 mod messages;
-mod parcels;
 mod target;
 
 use std::collections::HashMap;
@@ -21,30 +21,30 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout};
 use tonic::{Code, Status};
 
+pub(crate) use self::large_payloads::LargePayloads;
+use self::large_payloads::Lease;
+use self::messages::Announcement;
 pub use self::messages::Call;
-use self::messages::News;
-pub(crate) use self::parcels::Shelf;
-use self::parcels::Ticket;
 pub use self::target::Target;
 use crate::bus::Bus;
 use crate::grpc::Links;
 use crate::{ClusterSecret, Peers, Service, Settings, Tasks, Timing, random_id, telemetry};
 
-/// A larger body goes as a parcel.
+/// A larger body stays with its sender, and is fetched from there.
 const LARGEST_BODY: usize = 256 << 10;
-/// How long a reply's parcel waits to be fetched.
-const PARCEL_LIFE: Duration = Duration::from_secs(10);
+/// How long a large reply waits to be fetched.
+const LARGE_REPLY_LIFE: Duration = Duration::from_secs(10);
 
 /// How long a caller goes on asking while nobody answers. Work in progress is always waited for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Patience {
+pub enum Retry {
     /// Somebody is waiting, and would rather be told.
     Limited,
     /// What was recorded must be finished.
     Endless,
 }
 
-impl Patience {
+impl Retry {
     /// Whether an answer is no reason to stop asking. A full disk is one: somebody must hear of it.
     fn outlasts(self, error: &Status) -> bool {
         let is_away = error.code() == Code::Unavailable && !has_moved(error) && !Failure::DiskFull.is(error);
@@ -53,9 +53,9 @@ impl Patience {
 }
 
 #[derive(Clone)]
-pub struct Courier(Arc<Office>);
+pub struct BusClient(Arc<Shared>);
 
-struct Office {
+struct Shared {
     service: Service,
     instance: String,
     peers: Peers,
@@ -64,8 +64,8 @@ struct Office {
     timing: Timing,
     tasks: Tasks,
     links: Links,
-    shelf: Shelf,
-    /// Where this node's parcels are fetched.
+    large_payloads: LargePayloads,
+    /// Where this node's large payloads are fetched.
     address: String,
     inbox: String,
     last_call: AtomicU64,
@@ -73,7 +73,7 @@ struct Office {
 }
 
 /// Forgets a call when its caller is done with it, or gives up.
-struct Waiting<'c>(&'c Office, u64);
+struct Waiting<'c>(&'c Shared, u64);
 
 impl Drop for Waiting<'_> {
     fn drop(&mut self) {
@@ -81,7 +81,7 @@ impl Drop for Waiting<'_> {
     }
 }
 
-impl Courier {
+impl BusClient {
     pub(crate) async fn open(
         service: Service,
         instance: &str,
@@ -91,7 +91,7 @@ impl Courier {
         links: &Links,
         peers: &Peers,
     ) -> anyhow::Result<Self> {
-        let courier = Self(Arc::new(Office {
+        let bus = Self(Arc::new(Shared {
             service,
             instance: instance.to_owned(),
             peers: peers.clone(),
@@ -100,74 +100,74 @@ impl Courier {
             timing: settings.timing,
             tasks: tasks.clone(),
             links: links.clone(),
-            shelf: Shelf::default(),
+            large_payloads: LargePayloads::default(),
             address: address.to_owned(),
             inbox: settings.secret.subject(format_args!("inbox.{}", random_id())),
             last_call: AtomicU64::new(0),
             waiting: Mutex::default(),
         }));
-        let (answers, office) = (courier.receive(courier.0.inbox.clone(), None).await?, courier.0.clone());
+        let (answers, shared) = (bus.receive(bus.0.inbox.clone(), None).await?, bus.0.clone());
         tasks.spawn(answers.for_each(move |answer| {
-            if let Some(caller) = office.waiting.lock().get(&answer.call) {
+            if let Some(caller) = shared.waiting.lock().get(&answer.call) {
                 _ = caller.send(answer.content);
             }
             future::ready(())
         }));
-        Ok(courier)
+        Ok(bus)
     }
 
-    pub(crate) fn shelf(&self) -> Shelf {
-        self.0.shelf.clone()
+    pub(crate) fn large_payloads(&self) -> LargePayloads {
+        self.0.large_payloads.clone()
     }
 
-    pub async fn announce<N: News>(&self, news: &N) {
-        let content = Some(Content::Body(news.encode_to_vec().into()));
-        self.send(&self.0.secret.subject(N::SUBJECT), &Envelope { content, ..Envelope::default() }).await;
+    pub async fn announce<A: Announcement>(&self, announcement: &A) {
+        let content = Some(Content::Body(announcement.encode_to_vec().into()));
+        self.send(&self.0.secret.subject(A::SUBJECT), &Envelope { content, ..Envelope::default() }).await;
     }
 
-    pub async fn listen<N: News>(&self) -> anyhow::Result<BoxStream<'static, N>> {
-        let envelopes = self.receive(self.0.secret.subject(N::SUBJECT), None).await?;
+    pub async fn listen<A: Announcement>(&self) -> anyhow::Result<BoxStream<'static, A>> {
+        let envelopes = self.receive(self.0.secret.subject(A::SUBJECT), None).await?;
         let read = |envelope: Envelope| match envelope.content {
-            Some(Content::Body(body)) => N::decode(body).ok(),
+            Some(Content::Body(body)) => A::decode(body).ok(),
             _ => None,
         };
         Ok(envelopes.filter_map(move |envelope| future::ready(read(envelope))).boxed())
     }
 
     /// Asks until there is an answer. A retry follows silence, not elapsed time.
-    pub async fn call<C: Call>(&self, target: Target<'_>, request: C, patience: Patience) -> Result<C::Reply, Status> {
+    pub async fn call<C: Call>(&self, target: Target<'_>, request: C, retry: Retry) -> Result<C::Reply, Status> {
         let service = target.service();
         let span = telemetry::asking_span(self.0.service, service, C::SUBJECT);
         let asking = async {
-            let (office, mut target) = (&*self.0, target);
+            let (shared, mut target) = (&*self.0, target);
             let (call, (sender, mut answers)) =
-                (office.last_call.fetch_add(1, Ordering::Relaxed), mpsc::unbounded_channel());
-            office.waiting.lock().insert(call, sender);
-            let _waiting = Waiting(office, call);
-            let (content, _ticket) = self.pack(request);
+                (shared.last_call.fetch_add(1, Ordering::Relaxed), mpsc::unbounded_channel());
+            shared.waiting.lock().insert(call, sender);
+            let _waiting = Waiting(shared, call);
+            let (content, _lease) = self.pack(request);
             let envelope =
-                Envelope { trace: telemetry::context(), inbox: office.inbox.clone(), call, content: Some(content) };
+                Envelope { trace: telemetry::context(), inbox: shared.inbox.clone(), call, content: Some(content) };
 
             let mut deadline = None;
             loop {
-                let replica = if let Target::Any(_) = target { office.peers.choose(target) } else { None };
+                let replica = if let Target::Any(_) = target { shared.peers.choose(target) } else { None };
                 let subject = replica
                     .as_ref()
                     .map_or_else(|| self.subject::<C>(target), |id| self.replica_subject::<C>(service, id));
                 self.send(&subject, &envelope).await;
                 match self.answer(&mut answers).await {
-                    Some(Err(error)) if patience.outlasts(&error) => sleep(office.timing.heartbeat).await,
+                    Some(Err(error)) if retry.outlasts(&error) => sleep(shared.timing.heartbeat).await,
                     Some(answer) => return stored::decode(answer?),
-                    None => replica.into_iter().for_each(|silent| office.peers.doubt(service, silent)),
+                    None => replica.into_iter().for_each(|silent| shared.peers.doubt(service, silent)),
                 }
                 if let Target::Preferably(..) = target {
                     target = Target::Any(service);
                 }
                 let deadline = *deadline.get_or_insert_with(|| {
                     tracing::warn!(%service, call = C::SUBJECT, "no answer yet; asking again");
-                    Instant::now() + office.timing.patience
+                    Instant::now() + shared.timing.patience
                 });
-                if patience == Patience::Limited && Instant::now() > deadline {
+                if retry == Retry::Limited && Instant::now() > deadline {
                     return Err(
                         Failure::Unavailable.because(format_args!("The {service} service does not answer. Try again."))
                     );
@@ -199,26 +199,26 @@ impl Courier {
     {
         let requests = match target {
             Target::Any(service) => {
-                let shared = self.receive(self.subject::<C>(target), Some(service.name())).await?;
+                let grouped = self.receive(self.subject::<C>(target), Some(service.name())).await?;
                 let own = self.receive(self.replica_subject::<C>(service, &self.0.instance), None).await?;
-                futures::stream::select(shared, own).boxed()
+                futures::stream::select(grouped, own).boxed()
             }
             _ => self.receive(self.subject::<C>(target), None).await?,
         };
-        let (courier, handler) = (self.clone(), Arc::new(handler));
+        let (bus, handler) = (self.clone(), Arc::new(handler));
         let is_shared = !matches!(target, Target::Instance(..));
         let requests = if is_shared { requests.take_until(self.0.tasks.leaving()).boxed() } else { requests };
         self.0.tasks.spawn(requests.for_each(move |request| {
-            let (service, handler, worker) = (courier.0.service, handler.clone(), courier.clone());
+            let (service, handler, client) = (bus.0.service, handler.clone(), bus.clone());
             let span = telemetry::serving_span(service, C::SUBJECT, &request.trace);
-            let in_hand = is_shared.then(|| courier.0.tasks.in_hand());
-            courier.0.tasks.spawn(async move {
+            let in_hand = is_shared.then(|| bus.0.tasks.in_hand());
+            bus.0.tasks.spawn(async move {
                 let Envelope { inbox, call, content: Some(content), .. } = request else { return };
-                let work = async { handler(stored::decode(worker.unpack(content).await?)?).await };
-                let parcel = worker.work_on(&inbox, call, telemetry::served(span, work)).await;
+                let work = async { handler(stored::decode(client.unpack(content).await?)?).await };
+                let lease = client.work_on(&inbox, call, telemetry::served(span, work)).await;
                 drop(in_hand);
-                if parcel.is_some() {
-                    sleep(PARCEL_LIFE).await;
+                if lease.is_some() {
+                    sleep(LARGE_REPLY_LIFE).await;
                 }
             });
             future::ready(())
@@ -237,21 +237,21 @@ impl Courier {
         self.serve(target, move |request| handler(state.clone(), request)).await
     }
 
-    /// Sends heartbeats and then the reply, and gives the ticket of its parcel if it has one.
+    /// Sends heartbeats and then the reply, and gives its lease if it is large.
     async fn work_on<R: Message + 'static>(
         &self,
         inbox: &str,
         call: u64,
         work: impl Future<Output = Result<R, Status>>,
-    ) -> Option<Ticket> {
+    ) -> Option<Lease> {
         let mut work = std::pin::pin!(async {
             let reply = work.await?;
             if reply.encoded_len() <= LARGEST_BODY {
                 return Ok(self.pack(reply));
             }
             // Encoding gigabytes takes longer than a caller bears silence.
-            let courier = self.clone();
-            crate::blocking(move || Ok(courier.pack(reply))).await
+            let bus = self.clone();
+            crate::blocking(move || Ok(bus.pack(reply))).await
         });
         let result = loop {
             match timeout(self.0.timing.heartbeat, &mut work).await {
@@ -259,12 +259,12 @@ impl Courier {
                 Err(_) => self.send(inbox, &Envelope { call, ..Envelope::default() }).await,
             }
         };
-        let (content, ticket) = result.unwrap_or_else(|error: Status| {
+        let (content, lease) = result.unwrap_or_else(|error: Status| {
             let (code, details) = (error.code().into(), Bytes::copy_from_slice(error.details()));
             (Content::Failure(envelope::Failure { code, message: error.message().into(), details }), None)
         });
         self.send(inbox, &Envelope { call, content: Some(content), ..Envelope::default() }).await;
-        ticket
+        lease
     }
 
     fn subject<C: Call>(&self, target: Target<'_>) -> String {
@@ -284,19 +284,19 @@ impl Courier {
         self.0.secret.subject(format_args!("{service}.replica.{instance}.{}", C::SUBJECT))
     }
 
-    fn pack(&self, message: impl Message) -> (Content, Option<Ticket>) {
+    fn pack(&self, message: impl Message) -> (Content, Option<Lease>) {
         let body = Bytes::from(message.encode_to_vec());
         if body.len() <= LARGEST_BODY {
             return (Content::Body(body), None);
         }
-        let ticket = self.0.shelf.put(body);
-        (Content::Parcel(envelope::Parcel { address: self.0.address.clone(), id: ticket.id.clone() }), Some(ticket))
+        let lease = self.0.large_payloads.put(body);
+        (Content::Parcel(envelope::Parcel { address: self.0.address.clone(), id: lease.id.clone() }), Some(lease))
     }
 
     async fn unpack(&self, content: Content) -> Result<Bytes, Status> {
         match content {
             Content::Body(body) => Ok(body),
-            Content::Parcel(parcel) => parcels::fetch(self.0.links.to(&parcel.address)?, parcel.id).await,
+            Content::Parcel(at) => large_payloads::fetch(self.0.links.to(&at.address)?, at.id).await,
             Content::Failure(failure) => {
                 Err(Status::with_details(failure.code.into(), failure.message, failure.details))
             }

@@ -7,15 +7,15 @@ use daymarch_engine::{Event, Verdict, World, dice};
 use prost::Message;
 use tonic::Status;
 
-use crate::store::squeeze::{expand, squeeze};
+use crate::store::compression::{compress, decompress};
 
 /// An entry of the log, whose parts are decoded as they are asked for.
-pub struct Logged {
+pub struct LogEntry {
     pub header: EntryHeader,
     body: EntryBody,
 }
 
-impl TryFrom<Entry> for Logged {
+impl TryFrom<Entry> for LogEntry {
     type Error = Status;
 
     fn try_from(entry: Entry) -> Result<Self, Status> {
@@ -23,7 +23,7 @@ impl TryFrom<Entry> for Logged {
     }
 }
 
-impl Logged {
+impl LogEntry {
     /// The body of a new entry.
     pub fn body(events: Vec<Event>, verdicts: Vec<Verdict>, rolls: Vec<dice::Roll>) -> Bytes {
         let body = EntryBody {
@@ -61,11 +61,11 @@ fn pack(items: impl Iterator<Item: Message>) -> Bytes {
     let mut list = Vec::new();
     // A vector always has room.
     items.for_each(|item| _ = item.encode_length_delimited(&mut list));
-    if list.is_empty() { Bytes::new() } else { squeeze(&list).into() }
+    if list.is_empty() { Bytes::new() } else { compress(&list).into() }
 }
 
 fn unpack<M: Message + Default>(packed: &[u8]) -> Result<impl Iterator<Item = Result<M, Status>> + use<M>, Status> {
-    let (list, mut read) = (if packed.is_empty() { Vec::new() } else { expand(packed)? }, 0);
+    let (list, mut read) = (if packed.is_empty() { Vec::new() } else { decompress(packed)? }, 0);
     Ok(std::iter::from_fn(move || {
         let mut rest = Some(&list[read..]).filter(|rest| !rest.is_empty())?;
         let item = M::decode_length_delimited(&mut rest);

@@ -5,7 +5,7 @@ use daymarch_api::v1::FeedItem;
 use daymarch_api::v1::feed_item::News;
 use daymarch_api::{orders, shown};
 use daymarch_chassis::store::{Batch, Reader};
-use daymarch_chassis::{Ledger, Logged, Publication};
+use daymarch_chassis::{LogEntry, Publication, ReadModel};
 use daymarch_engine::fog::witnesses;
 use daymarch_engine::world::Changes;
 use daymarch_engine::{Event, Fact, FactionId, Id, Lens, World};
@@ -20,7 +20,7 @@ const ITEMS_FIELD: u32 = 1;
 
 pub struct Feeds;
 
-impl Ledger for Feeds {
+impl ReadModel for Feeds {
     fn tables(&self) -> Vec<&'static str> {
         vec![ITEMS.name, MARKS.name, LATEST.name, BY_TURN.name]
     }
@@ -115,7 +115,7 @@ impl Post<'_> {
     }
 
     /// Replays an entry, and adds what each faction learns of it.
-    fn gather(&mut self, entry: &Logged, world: &mut World) -> Result<(), Status> {
+    fn gather(&mut self, entry: &LogEntry, world: &mut World) -> Result<(), Status> {
         for verdict in orders::in_sequence(entry.rulings()?) {
             if let Some(faction) = world.find_faction(&Id::new(&verdict.faction)) {
                 self.tell(world, faction, Some(News::Order(verdict)));
