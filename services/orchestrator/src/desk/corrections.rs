@@ -4,7 +4,7 @@ use daymarch_api::Failure;
 use daymarch_api::internal::input::Kind;
 use daymarch_api::internal::{Correction, Halt, Receipt};
 use daymarch_api::v1::*;
-use daymarch_chassis::{Charge, Retry, intake};
+use daymarch_chassis::{Charge, Retry, requests};
 use daymarch_formats::limits;
 use tonic::Status;
 
