@@ -24,6 +24,7 @@ const noCycle = ({ filename, report }) => ({
 });
 
 export default [
+  { ignores: ["generated"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },

@@ -1,10 +1,16 @@
 /** The public API as JSON. The token goes in a header, and nowhere else. */
 
+/** @import * as T from "#api" */
+
 const TRIES = 3;
 const LONGEST_PAUSE = 8000;
 
 export class ApiError extends Error {
-  /** @param {{error: {message: string, reason?: string, metadata?: Record<string, string>}, partial?: any}} body */
+  /**
+   * @param {object} body
+   * @param {{message: string, reason?: string, metadata?: Record<string, string>}} body.error
+   * @param {Partial<T.Response<"CampaignService/CreateCampaign" | "CorrectionService/EditWorld">>} [body.partial]
+   */
   constructor({ error, partial }) {
     super(error.message);
     this.reason = error.reason ?? "UNAVAILABLE";
@@ -76,11 +82,12 @@ export class Api {
   /**
    * Calls a method such as "MapService/GetView", and tries again while the server is away.
    * A change goes through an `Outbox` instead.
-   * @param {string} method
-   * @param {object} [request]
-   * @returns {Promise<any>}
+   * @template {T.Method} M
+   * @param {M} method
+   * @param {T.Request<M>} [request]
+   * @returns {Promise<T.Response<M>>}
    */
-  async call(method, request = {}) {
+  async call(method, request) {
     for (let tried = 1; ; tried++) {
       try {
         return await this.callOnce(method, request, AbortSignal.timeout(timeoutAfter(tried - 1)));
@@ -92,10 +99,11 @@ export class Api {
   }
 
   /**
-   * @param {string} method
-   * @param {object} request
+   * @template {T.Method} M
+   * @param {M} method
+   * @param {T.Request<M>} [request]
    * @param {AbortSignal} [signal]
-   * @returns {Promise<any>}
+   * @returns {Promise<T.Response<M>>}
    */
   async callOnce(method, request, signal) {
     return (await this.#post(method, request, signal)).json().catch(offline);
@@ -103,10 +111,11 @@ export class Api {
 
   /**
    * The messages of a call that stays open.
-   * @param {string} method
-   * @param {object} request
+   * @template {T.Method} M
+   * @param {M} method
+   * @param {T.Request<M>} request
    * @param {AbortSignal} signal
-   * @returns {AsyncGenerator<any>}
+   * @returns {AsyncGenerator<T.Response<M>>}
    */
   async *stream(method, request, signal) {
     const body = (await this.#post(method, request, signal)).body ?? offline();
@@ -124,8 +133,8 @@ export class Api {
   }
 
   /**
-   * @param {string} method
-   * @param {object} request
+   * @param {T.Method} method
+   * @param {object} [request]
    * @param {AbortSignal} [signal]
    */
   async #post(method, request, signal) {

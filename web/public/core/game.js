@@ -1,7 +1,7 @@
 /** A campaign as its token may know it, kept up to date from a snapshot and the stream. */
 
+/** @import * as T from "#api" */
 /** @import { Api } from "./api.js" */
-/** @import * as T from "./types.js" */
 
 import { backOff, isTransient, pause } from "./api.js";
 import { Emitter } from "./emitter.js";
@@ -15,11 +15,13 @@ const MOST_PLACES_AT_ONCE = 128 * 128;
 /** Milliseconds between the updates of a tab that keeps no stream open. */
 const [VISIBLE_POLL, HIDDEN_POLL] = [1500, 15_000];
 
+/** @typedef {Pick<Game, "places" | "units" | "factions">} Scene What a map shows: the world now, or in a report. */
+
 /**
  * @typedef {object} Events
  * @property {void} world Units, places or factions have changed.
  * @property {T.Place[]} places These places have changed or been loaded. Empty when all have been dropped.
- * @property {T.FeedItem[]} news
+ * @property {T.Received<"FeedItem">[]} news
  * @property {void} status The status, the questions, the messages or the connection have changed.
  * @property {void} turn Another turn is open, or the last one has been played again.
  * @property {unknown} lost The campaign can no longer be followed, because of this error.
@@ -33,11 +35,11 @@ export class Game extends Emitter {
   places = new Map();
   /** @type {Map<string, T.Unit>} */
   units = new Map();
-  /** @type {T.FeedItem[]} Since the turn that was open when the page was. */
+  /** @type {T.Received<"FeedItem">[]} Since the turn that was open when the page was. */
   items = [];
   /** @type {T.Question[]} */
   questions = [];
-  /** @type {T.ReportMessage[]} */
+  /** @type {T.Received<"ReportMessage">[]} */
   messages = [];
   turn = 0;
   online = true;
@@ -51,7 +53,7 @@ export class Game extends Emitter {
   /**
    * @param {Api} api
    * @param {T.Rules} rules
-   * @param {T.Status} status
+   * @param {T.Received<"CampaignStatus">} status
    */
   constructor(api, rules, status) {
     super();
@@ -110,12 +112,14 @@ export class Game extends Emitter {
 
   /**
    * Makes a change, unless the turn that is on the screen is no longer the open one.
-   * @param {string} method
-   * @param {object} [request]
-   * @param {AbortSignal} [confirmed] As for `Outbox.send`.
+   * @template {T.Method} M
+   * @template {AbortSignal} [Confirmed=never]
+   * @param {M} method
+   * @param {T.Request<M>} [request]
+   * @param {Confirmed} [confirmed] As for `Outbox.send`.
    */
   change(method, request, confirmed) {
-    return this.outbox.send(method, { turn: this.status.turn, ...request }, confirmed);
+    return this.outbox.send(method, Object.assign({ turn: this.status.turn }, request), confirmed);
   }
 
   /** @param {string} id */
@@ -144,7 +148,7 @@ export class Game extends Emitter {
 
   /**
    * Loads the places of an area of a large board, unless they have been loaded.
-   * @param {Required<T.Viewport>} area
+   * @param {Required<T.Received<"Viewport">>} area
    */
   async load({ west, north, east, south }) {
     const loading = [];
@@ -165,10 +169,9 @@ export class Game extends Emitter {
     if (tiles.has(key)) return;
     tiles.add(key);
     const viewport = { west, north, east: west + TILE - 1, south: north + TILE - 1 };
-    /** @type {{places?: T.Place[]}} */
-    const view = await this.api.call("MapService/GetView", { viewport }).catch(() => (tiles.delete(key), {}));
+    const view = await this.api.call("MapService/GetView", { viewport }).catch(() => void tiles.delete(key));
     // The stream tells of every change, so a place that it has brought is at least as new.
-    const places = (view.places ?? []).filter((place) => !this.places.has(place.id));
+    const places = (view?.places ?? []).filter((place) => !this.places.has(place.id));
     if (tiles !== this.#tiles || places.length === 0) return;
     places.forEach((place) => this.places.set(place.id, place));
     this.emit("places", places);
@@ -209,9 +212,10 @@ export class Game extends Emitter {
   /**
    * Whole updates, each merged from its pieces.
    * @param {AbortSignal} signal
+   * @returns {AsyncGenerator<T.Received<"WatchResponse">>}
    */
   async *#updates(signal) {
-    /** @type {any} */
+    /** @type {Record<string, any>} */
     let update = {};
     for await (const piece of this.api.stream("ReportingService/Watch", { cursor: this.#cursor }, signal)) {
       for (const [field, value] of Object.entries(piece)) {
@@ -233,12 +237,9 @@ export class Game extends Emitter {
     this.#apply(snapshot);
   }
 
-  /**
-   * @param {{turn: number, cursor: string, factions?: T.Faction[], places?: T.Place[], units?: T.Unit[],
-   *   vanishedUnits?: string[], items?: T.FeedItem[], status?: T.Status, questions?: T.Question[],
-   *   messages?: T.ReportMessage[]}} update
-   */
-  #apply({ turn, cursor, factions, places, units, vanishedUnits, items, status, questions = [], messages = [] }) {
+  /** @param {T.Received<"GetSnapshotResponse"> & T.Received<"WatchResponse">} update */
+  #apply({ turn = 0, cursor = "", status, questions = [], messages = [], ...changes }) {
+    const { factions, places, units, vanishedUnits, items } = changes;
     const [isNewTurn, wasOffline] = [turn !== this.turn, !this.online];
     [this.turn, this.#cursor, this.online, this.#stacks] = [turn, cursor, true, undefined];
     factions?.forEach((faction) => this.factions.set(faction.id, faction));

@@ -3,13 +3,14 @@
  * The browser keeps that id meanwhile: the same change after a reload, or from another tab, is the same request.
  */
 
+/** @import * as T from "#api" */
 /** @import { Api } from "./api.js" */
 
 import { ApiError, backOff, failedFor, isTransient, pause, timeoutAfter } from "./api.js";
 import { notify } from "./notices.js";
 import { readStored, writeStored } from "./storage.js";
 
-/** @typedef {{method: string, request: Record<string, any>, requestId: string}} Change */
+/** @typedef {{method: T.Method, request: Record<string, any>, requestId: string}} Change */
 
 /** No campaign reaches it, so a request that expects it gets its earlier answer if it has one, and does nothing. */
 const NO_REVISION = String(Number.MAX_SAFE_INTEGER);
@@ -47,10 +48,12 @@ export class Outbox {
 
   /**
    * Gives the answer to a change, however long the server is away, unless the user stops the trying.
-   * @param {string} method
-   * @param {object} request
-   * @param {AbortSignal} [confirmed] Says that the change is known to be made. There is then no answer to give.
-   * @returns {Promise<any>}
+   * @template {T.Method} M
+   * @template {AbortSignal} [Confirmed=never]
+   * @param {M} method
+   * @param {T.Request<M>} request
+   * @param {Confirmed} [confirmed] Says that the change is known to be made. There is then no answer to give.
+   * @returns {Promise<T.Response<M> | (Confirmed extends AbortSignal ? undefined : never)>}
    */
   send(method, request, confirmed) {
     const key = keyOf({ method, request });
@@ -83,7 +86,7 @@ export class Outbox {
   }
 
   /**
-   * @param {string} method
+   * @param {T.Method} method
    * @param {object} request
    * @param {AbortSignal} [confirmed]
    */

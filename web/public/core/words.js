@@ -1,6 +1,6 @@
 /** The API's values as people read them. */
 
-/** @import * as T from "./types.js" */
+/** @import * as T from "#api" */
 
 /**
  * `1 turn`, `2 turns`.

@@ -1,6 +1,6 @@
 /** Units as counters: one for each faction at a place, with its stack behind it and its cargo beside it. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 /** @import { Point } from "./board.js" */
 /** @import { Context } from "./canvas.js" */
 /** @import { FactionColours } from "./faction-colours.js" */

@@ -1,6 +1,7 @@
 /** A place in words. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
+/** @import { Scene } from "../core/game.js" */
 
 import { troops, unitName } from "../core/words.js";
 
@@ -8,7 +9,7 @@ const MOST_UNITS = 4;
 
 /**
  * @param {string} id
- * @param {T.Scene} scene
+ * @param {Scene} scene
  * @param {T.Unit[]} units Those at the place.
  */
 export function describe(id, { places, factions }, units) {

@@ -1,7 +1,6 @@
 /** Where the map starts, and where Home brings it back to. */
 
-/** @import { Game } from "../core/game.js" */
-/** @import * as T from "../core/types.js" */
+/** @import { Game, Scene } from "../core/game.js" */
 /** @import { Camera } from "./camera.js" */
 
 import { boxAround, nearestCopy } from "./board.js";
@@ -12,7 +11,7 @@ const SCALE = { least: 34, usual: 52, most: 84 };
 
 /**
  * A faction's units, or all of them for a caller who has none. The strongest is first.
- * @param {T.Scene} scene
+ * @param {Scene} scene
  * @param {string} faction
  */
 export function forces(scene, faction) {
@@ -24,7 +23,7 @@ export function forces(scene, faction) {
 /**
  * Shows all that is known; if that is too much, the caller's units; and if they are far apart, the strongest.
  * @param {Camera} camera
- * @param {T.Scene} scene
+ * @param {Scene} scene
  * @param {Game} game
  */
 export function fit(camera, scene, game) {

@@ -1,6 +1,6 @@
 /** Little pictures of terrain, each around the origin in a cell 40 across. A word gets the first that it suggests. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 /** @import { Context } from "./canvas.js" */
 /** @typedef {{path: string, fill?: string, line?: string, width?: number}} Part */
 /** @typedef {{subjects: RegExp, parts: Part[], built?: boolean}} Glyph What is built stands over roads. */

@@ -1,11 +1,11 @@
 /** A board of hexes or squares, as the rules' geometry describes it. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 /** @import { Box, Cell, Point, Side } from "./board.js" */
 
 import { between, distance, grown } from "./board.js";
 
-/** @param {T.Point} [point] */
+/** @param {T.Received<"Geometry.Point">} [point] */
 const whole = ({ x = 0, y = 0 } = {}) => ({ x, y });
 
 /**
@@ -26,8 +26,8 @@ export class Grid {
   #across;
 
   /**
-   * @param {T.Board} board
-   * @param {T.Geometry} geometry
+   * @param {T.Received<"Board">} board
+   * @param {T.Received<"Geometry">} geometry
    */
   constructor({ width = 1, height = 1, wrap }, geometry) {
     this.width = width;
@@ -45,7 +45,7 @@ export class Grid {
     this.bounds = grown({ left: Math.min(0, x), top: Math.min(0, y), right, bottom }, this.reach);
     this.#across = this.#corners.map((corner, at, corners) => {
       const beyond = between({ x: 0, y: 0 }, between(corner, corners[(at + 1) % corners.length], 0.5), 2);
-      const leadsThere = (/** @type {T.Offset} */ { columns = 0, rows = 0 } = {}) =>
+      const leadsThere = (/** @type {T.Received<"Geometry.Offset">} */ { columns = 0, rows = 0 } = {}) =>
         distance(this.#centre(columns, rows), beyond) < 0.1;
       return geometry.directions.find(({ fromEven }) => leadsThere(fromEven))?.word ?? "";
     });

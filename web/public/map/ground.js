@@ -1,12 +1,13 @@
 /** Paints what seldom changes: terrain, shores, rivers, roads, borders and fog. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
+/** @import { Scene } from "../core/game.js" */
 /** @import { Box, Cell } from "./board.js" */
 /** @import { Board } from "./camera.js" */
 /** @import { Context } from "./canvas.js" */
 /** @import { FactionColours } from "./faction-colours.js" */
 /** @import { TerrainStyle, TerrainStyles } from "./terrain-styles.js" */
-/** @typedef {{board: Board, scene: T.Scene, styles: TerrainStyles, colourOf: (id: string) => FactionColours}} Subject */
+/** @typedef {{board: Board, scene: Scene, styles: TerrainStyles, colourOf: (id: string) => FactionColours}} Subject */
 /** @typedef {Cell & {place: T.Place, style: TerrainStyle}} Known */
 
 import { between, distance, nearestCopy } from "./board.js";

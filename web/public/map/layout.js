@@ -1,6 +1,6 @@
 /** Where territories lie: at their positions, or else as far apart as they are steps apart. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 /** @import { Point } from "./board.js" */
 
 import { distance } from "./board.js";

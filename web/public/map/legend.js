@@ -1,6 +1,6 @@
 /** The key to the map, drawn by the same code as the map. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 /** @import { Context } from "./canvas.js" */
 /** @import { Subject } from "./ground.js" */
 

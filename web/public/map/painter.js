@@ -1,6 +1,6 @@
 /** Puts one frame of the map together. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 /** @import { Cell } from "./board.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Subject } from "./ground.js" */

@@ -1,6 +1,6 @@
 /** A board of territories: each has the ground that is nearer to it than to any other. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 /** @import { Box, Cell, Point, Side } from "./board.js" */
 /** @typedef {Point & {beyond?: string}} Corner With the place across the side that starts at it. */
 

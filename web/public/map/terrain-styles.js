@@ -1,6 +1,6 @@
 /** How a place with some terrain words looks. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 /** @typedef {{key: string, shades: string[], glyphs: T.Terrain[], built: boolean, water: boolean, paved: boolean}} TerrainStyle */
 
 import { Sprites } from "./canvas.js";

@@ -1,7 +1,7 @@
 /** The map: what the rest of the page sees of it, and its keys. */
 
-/** @import { Game } from "../core/game.js" */
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
+/** @import { Game, Scene } from "../core/game.js" */
 /** @import { Point } from "./board.js" */
 /** @import { Board } from "./camera.js" */
 /** @import { Layer } from "./marks.js" */
@@ -48,7 +48,7 @@ export class MapView extends Emitter {
   #painter = new Painter();
   /** @type {Map<string, Layer>} */
   #layers = new Map();
-  /** @type {{scene: T.Scene, stacks: Map<string, T.Unit[]>} | undefined} */
+  /** @type {{scene: Scene, stacks: Map<string, T.Unit[]>} | undefined} */
   #shown;
   /** @type {Map<string, T.Place>} Every territory met so far, so that a scene with fewer does not shift the rest. */
   #territories = new Map();
@@ -191,7 +191,7 @@ export class MapView extends Emitter {
 
   /**
    * Draws a scene instead of the live game, or the live game again.
-   * @param {T.Scene | undefined} scene
+   * @param {Scene | undefined} scene
    */
   show(scene) {
     if (!scene && !this.#shown) return;
@@ -231,7 +231,7 @@ export class MapView extends Emitter {
     return this.#camera.board;
   }
 
-  /** @returns {T.Scene} */
+  /** @returns {Scene} */
   get #scene() {
     return this.#shown?.scene ?? this.#game;
   }

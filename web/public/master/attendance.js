@@ -1,6 +1,6 @@
 /** Who has sent orders for the open turn, and what they are. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
 
 import { fill, h } from "../core/dom.js";

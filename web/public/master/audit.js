@@ -1,14 +1,13 @@
 /** What has been done to the campaign, the latest first. */
 
+/** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
 
 import { h } from "../core/dom.js";
 import { paged } from "./lists.js";
 import { fetchWhileOpen, section } from "./section.js";
 
-/** @typedef {{time: string, turn?: number, actor: string, action: string, detail?: string}} Entry */
-
-/** @param {Entry} entry */
+/** @param {T.Received<"AuditEntry">} entry */
 const lines = ({ time, turn = 0, actor, action, detail }) => [
   h("div", { class: "lines" }, h("strong", {}, action), " ", detail),
   h("small", { class: "muted" }, `${actor} · turn ${turn} · ${new Date(time).toLocaleString()}`),

@@ -1,17 +1,10 @@
 /** How two worlds differ, in words. */
 
+/** @import * as T from "#api" */
 /** @import { Game } from "../core/game.js" */
-/** @import * as T from "../core/types.js" */
 
 import { points, troops, unitName } from "../core/words.js";
 import { paged } from "./lists.js";
-
-/**
- * @typedef {object} Change
- * @property {{before?: T.Unit, after?: T.Unit}} [unit]
- * @property {{before?: T.Faction, after?: T.Faction}} [faction]
- * @property {{place: string, before?: string, after?: string}} [owner]
- */
 
 /** @typedef {Record<string, string | number | undefined>} Facts */
 
@@ -57,7 +50,7 @@ const factionFacts = (game, faction) => ({
 
 /**
  * @param {Game} game
- * @param {Change} change
+ * @param {T.Received<"Change">} change
  */
 function sentence(game, { unit: { before, after } = {}, faction, owner }) {
   if (owner) {
@@ -76,6 +69,6 @@ function sentence(game, { unit: { before, after } = {}, faction, owner }) {
 
 /**
  * @param {Game} game
- * @param {Change[] | undefined} found
+ * @param {T.Received<"Change">[] | undefined} found
  */
 export const changes = (game, found) => paged(found, (change) => sentence(game, change));

@@ -1,5 +1,6 @@
 /** The open turn's clock: pausing, extending, and ending the turn. */
 
+/** @import * as T from "#api" */
 /** @import { Game } from "../core/game.js" */
 /** @import { GameUi } from "../page/ui.js" */
 
@@ -17,7 +18,7 @@ const SECONDS = [
   ["60", "minutes"],
 ];
 
-/** @type {Record<string, string>} */
+/** @type {Partial<Record<T.State, string>>} */
 const STATE_TEXTS = {
   CAMPAIGN_STATE_RESOLVING: "The turn is being played.",
   CAMPAIGN_STATE_WAITING: "The turn is waiting for answers.",
@@ -63,7 +64,7 @@ async function extend(game) {
 export function clock({ game }) {
   const content = h("div");
   const part = section("Turn", { open: true }, content);
-  /** @param {string} method */
+  /** @param {"PauseCampaign" | "ResumeCampaign"} method */
   const call = (method) => () => attempt(game.change(`CampaignService/${method}`));
   live(game, () => {
     const { turn, state, deadline, heldBecause, notes = [] } = game.status;

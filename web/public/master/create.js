@@ -1,16 +1,16 @@
 /** The form that creates a campaign from a demo, a generated world or a scenario file. */
 
+/** @import * as T from "#api" */
 /** @import { Api } from "../core/api.js" */
 /** @import { Outbox } from "../core/outbox.js" */
-/** @import { Created } from "./lobby.js" */
 
 import { fill, h } from "../core/dom.js";
 import { sendable } from "./files.js";
 import { factionTicks, field, figure, form, menu, nameBox, tick } from "./forms.js";
 import { scheduleFields } from "./settings.js";
 
-/** @typedef {{id: string, name: string, mode: string, demoFactions?: string[]}} BuiltIn */
-/** @typedef {{label: string, controls: HTMLElement[], request: () => Promise<object>}} Source */
+/** @typedef {T.Received<"ListGamesResponse.Game">} BuiltIn */
+/** @typedef {{label: string, controls: HTMLElement[], request: () => Promise<T.Sent<"CreateCampaignRequest">>}} Source */
 
 const BOTS_LATER = "You can hand factions to bots as soon as it is created.";
 
@@ -80,7 +80,7 @@ function uploaded(api) {
  * @param {Api} api
  * @param {Outbox} outbox
  * @param {BuiltIn[]} games
- * @param {(created: Created) => Promise<void>} onCreated
+ * @param {(created: T.Received<"CreateCampaignResponse">) => Promise<void>} onCreated
  */
 export function creation(api, outbox, games, onCreated) {
   const [name, turns, details] = [nameBox(), scheduleFields(), h("div", { class: "stack" })];

@@ -1,6 +1,6 @@
 /** Changing the world by lines of edits, which the selected unit or place can start. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
 
 import { fill, h } from "../core/dom.js";
@@ -89,7 +89,6 @@ export function edit(ui) {
   /** @param {string} pressed */
   const send = async (pressed) => {
     const [file, validateOnly] = [{ name: "edits", text: text.value }, pressed !== "apply"];
-    /** @type {{edits?: string[], seats?: T.Seat[], dropped?: T.Verdict[]}} */
     const {
       edits = [],
       seats = [],

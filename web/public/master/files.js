@@ -31,7 +31,11 @@ export async function sendable(api, file) {
   if (file.size <= PART) return { name: file.name, data: await readPart(file, 0) };
   let uploadId = "";
   for (let offset = 0; offset < file.size; offset += PART) {
-    ({ uploadId } = await api.call("CampaignService/Upload", { uploadId, offset, data: await readPart(file, offset) }));
+    ({ uploadId } = await api.call("CampaignService/Upload", {
+      uploadId,
+      offset: String(offset),
+      data: await readPart(file, offset),
+    }));
   }
   return { name: file.name, uploadId };
 }

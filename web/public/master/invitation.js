@@ -1,5 +1,7 @@
 /** A seat's link, which can be shown only at the moment when its token is made. */
 
+/** @import * as T from "#api" */
+
 import { h } from "../core/dom.js";
 import { invitation } from "../core/links.js";
 import { notify } from "../core/notices.js";
@@ -9,7 +11,7 @@ export const SHOWN_ONCE = "Whoever has a link has its seat, so send it in privat
 
 /**
  * @param {string} campaign
- * @param {{id: string, token?: string}} seat
+ * @param {T.Seat} seat
  */
 export function invitationBox(campaign, { id, token = "" }) {
   const attributes = { readonly: true, value: invitation(campaign, token), "aria-label": `Link for ${id}` };

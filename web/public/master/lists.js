@@ -1,13 +1,11 @@
 /** Lists of what the server has answered: defects, orders, battles. */
 
+/** @import * as T from "#api" */
 /** @import { Child } from "../core/dom.js" */
 /** @import { Game } from "../core/game.js" */
-/** @import * as T from "../core/types.js" */
 
 import { h } from "../core/dom.js";
 import { plain, troops } from "../core/words.js";
-
-/** @typedef {{file?: string, line?: number, message: string}} Defect */
 
 const PAGE = 50;
 
@@ -51,7 +49,7 @@ function selectLine(source, line) {
 }
 
 /**
- * @param {Defect[] | undefined} found
+ * @param {T.Received<"Defect">[] | undefined} found
  * @param {HTMLTextAreaElement} [source] If the text is on the page, a defect leads to its line.
  */
 export function defects(found, source) {
@@ -81,7 +79,7 @@ export function verdicts(game, orders) {
   });
 }
 
-/** @param {T.PassedOver[] | undefined} lines */
+/** @param {T.Received<"PassedOver">[] | undefined} lines */
 export const passedOver = (lines) =>
   paged(lines, ({ line, text, why }) => [`Line ${line}: `, h("code", {}, text), h("div", { class: "muted" }, why)]);
 

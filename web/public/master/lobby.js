@@ -1,8 +1,7 @@
 /** The host's page: the server's campaigns, and starting another. */
 
+/** @import * as T from "#api" */
 /** @import { Api } from "../core/api.js" */
-/** @import * as T from "../core/types.js" */
-/** @import { Defect } from "./lists.js" */
 
 import { ask, fill, h } from "../core/dom.js";
 import { link } from "../core/links.js";
@@ -14,13 +13,10 @@ import { button } from "./forms.js";
 import { invitationBox, SHOWN_ONCE } from "./invitation.js";
 import { defects, titled } from "./lists.js";
 
-/** @typedef {{name: string, ruleset: string, turn: number, state: string, deadline?: string}} Summary */
-/** @typedef {{name: string, seats?: T.Seat[], warnings?: Defect[], notes?: string[]}} Created */
-
 /** @param {string} campaign */
 const linkTo = (campaign) => link({ campaign, seat: "host" });
 
-/** @param {Summary} summary */
+/** @param {T.Received<"ListCampaignsResponse.Summary">} summary */
 function entry({ name, ruleset, turn, state, deadline }) {
   const facts = [ruleset, `turn ${turn}`, deadline && `due ${new Date(deadline).toLocaleString()}`].filter(Boolean);
   return h(
@@ -34,14 +30,13 @@ function entry({ name, ruleset, turn, state, deadline }) {
 
 /** @param {Api} api */
 async function campaigns(api) {
-  /** @type {{campaigns?: Summary[]}} */
   const { campaigns } = await api.call("CampaignService/ListCampaigns", { archived: true });
   return campaigns ? h("ul", { class: "list" }, campaigns.map(entry)) : h("p", { class: "muted" }, "None yet.");
 }
 
 /**
  * @param {Outbox} outbox
- * @param {Created} created
+ * @param {T.Received<"CreateCampaignResponse">} created
  */
 function welcome(outbox, { name, seats = [], warnings, notes = [] }) {
   /** @param {T.Seat} seat */
@@ -51,8 +46,8 @@ function welcome(outbox, { name, seats = [], warnings, notes = [] }) {
     const hand = async () => {
       const body = h("p", {}, "A bot gives its orders, and its link stops working at once, even if you have sent it.");
       if (!(await ask({ title: `Hand to a bot: ${seat.id}?`, body, yes: "Hand to a bot" }))) return;
-      const request = { campaign: name, seat: seat.id, occupant: "OCCUPANT_BOT" };
-      if (await attempt(outbox.send("SeatService/UpdateSeat", request))) byBot();
+      const handed = outbox.send("SeatService/UpdateSeat", { campaign: name, seat: seat.id, occupant: "OCCUPANT_BOT" });
+      if (await attempt(handed)) byBot();
     };
     if (seat.occupant === "OCCUPANT_BOT") return byBot();
     if (!seat.token) return fill(item, h("strong", {}, seat.id), h("span", { class: "muted" }, "Its link is in use."));
@@ -75,7 +70,7 @@ function welcome(outbox, { name, seats = [], warnings, notes = [] }) {
 export async function lobby(api) {
   const [first, { games }] = await Promise.all([campaigns(api), api.call("CampaignService/ListGames")]);
   const [list, begun, outbox] = [h("div", {}, first), h("div"), new Outbox(api, "host")];
-  /** @param {Created} created */
+  /** @param {T.Received<"CreateCampaignResponse">} created */
   const onCreated = async (created) => {
     const card = welcome(outbox, created);
     begun.prepend(card);

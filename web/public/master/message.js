@@ -11,10 +11,10 @@ export function message({ game }) {
   const [text, to] = [h("textarea", { rows: 3, required: true }), factionTicks("To (everyone, if none is ticked)")];
   withFactions(game, to.offer);
   const send = async () => {
-    const request = { factions: to.ticked(), text: text.value };
-    await game.change("CorrectionService/SendMessage", request);
-    if (text.value === request.text) text.value = "";
-    const names = request.factions.map((id) => game.factionName(id)).join(", ");
+    const [factions, sent] = [to.ticked(), text.value];
+    await game.change("CorrectionService/SendMessage", { factions, text: sent });
+    if (text.value === sent) text.value = "";
+    const names = factions.map((id) => game.factionName(id)).join(", ");
     return h("p", { class: "good" }, `Sent to ${names || "every faction"}.`);
   };
   const controls = [to.element, field("Text", text), h("div", {}, h("button", {}, "Send message"))];

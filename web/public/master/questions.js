@@ -1,6 +1,6 @@
 /** The questions that a turn is waiting on. The game master can answer any of them. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
 
 import { h } from "../core/dom.js";

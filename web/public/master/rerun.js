@@ -1,6 +1,6 @@
 /** Playing the last turn again with mended orders, once its difference has been seen. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
 
 import { h } from "../core/dom.js";
@@ -16,6 +16,7 @@ const UNSETTLED =
 export function rerun({ game }) {
   const [text, amend, askAgain] = [linesBox("faction ID\nORDER\nORDER"), checkbox(), checkbox()];
   const [about, run] = [h("p", { class: "muted" }), h("button", { class: "primary", value: "run" }, "Re-run")];
+  /** @returns {T.Request<"CorrectionService/RerunTurn">} */
   const request = () => ({
     turn: game.status.turn,
     file: text.value.trim() ? { name: "mended orders", text: text.value } : undefined,
@@ -33,8 +34,7 @@ export function rerun({ game }) {
     allow();
     const isWaiting = !validateOnly && answer.state === "CAMPAIGN_STATE_WAITING";
     const done = `Turn ${answer.turn} has been played again${isWaiting ? ", and is waiting for answers" : ""}.`;
-    /** @type {T.Question[] | undefined} */
-    const defaulted = answer.defaulted;
+    const { defaulted } = answer;
     const standIn = (/** @type {T.Question} */ { text, choices = [] }) => [
       text.split(/(?<=\.) /)[0],
       h("div", { class: "muted" }, `The trial took “${game.placeName(choices[0])}”.`),

@@ -1,7 +1,7 @@
 /** Who takes part: new links, bots, and more seats. */
 
+/** @import * as T from "#api" */
 /** @import { Game } from "../core/game.js" */
-/** @import * as T from "../core/types.js" */
 /** @import { GameUi } from "../page/ui.js" */
 
 import { ask, fill, h } from "../core/dom.js";
@@ -11,6 +11,7 @@ import { button, field, form, menu, nameBox } from "./forms.js";
 import { invitationBox, SHOWN_ONCE } from "./invitation.js";
 import { live, section, withFactions } from "./section.js";
 
+/** @type {[T.Seat["role"], string][]} */
 const ROLES = [
   ["ROLE_PLAYER", "Player"],
   ["ROLE_WATCHER", "Watcher"],
@@ -21,7 +22,7 @@ const ROLES = [
  * @typedef {object} Action
  * @property {string} label
  * @property {string} effect
- * @property {string} [occupant] Without one, the seat is removed.
+ * @property {T.Seat["occupant"]} [occupant] Without one, the seat is removed.
  * @property {(seat: T.Seat) => boolean} fits
  */
 
@@ -74,8 +75,8 @@ async function act(game, seat, { label, effect, occupant }) {
     seat.id === game.status.seat && h("p", { class: "bad" }, "This is your own seat."),
   ];
   if (!(await ask({ title: `${label}: ${seat.id}?`, body, yes: label }))) return;
-  const method = occupant ? "SeatService/UpdateSeat" : "SeatService/DeleteSeat";
-  const answer = await attempt(game.change(method, { seat: seat.id, occupant }));
+  if (!occupant) return attempt(game.change("SeatService/DeleteSeat", { seat: seat.id }));
+  const answer = await attempt(game.change("SeatService/UpdateSeat", { seat: seat.id, occupant }));
   if (answer?.seat?.token) showLink(game, answer.seat);
 }
 
@@ -87,7 +88,7 @@ function row(game, seat) {
   const facts = [
     plain(seat.role, "ROLE") + (seat.faction ? ` of ${game.factionName(seat.faction)}` : ""),
     seat.units && `commands ${seat.units.join(", ")}`,
-    { OCCUPANT_BOT: "a bot", OCCUPANT_NOBODY: "open" }[seat.occupant],
+    seat.occupant === "OCCUPANT_BOT" ? "a bot" : seat.occupant === "OCCUPANT_NOBODY" && "open",
   ];
   const buttons = ACTIONS.filter((action) => action.fits(seat)).map((action) =>
     button(action.label, () => act(game, seat, action), { "aria-label": `${action.label}: ${seat.id}` }),
@@ -119,7 +120,7 @@ function invite(game) {
   return form([controls, h("div", {}, h("button", {}, "Invite"))], async () => {
     const { seat } = await game.change("SeatService/CreateSeat", {
       seat: name.value,
-      role: role.value,
+      role: ROLES[role.selectedIndex][0],
       faction: ofFaction.hidden ? "" : faction.value,
       units: ofUnits.hidden ? [] : units.value.split(/[\s,]+/).filter(Boolean),
     });

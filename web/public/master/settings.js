@@ -6,8 +6,6 @@ import { h } from "../core/dom.js";
 import { checkbox, field, form, menu, tick } from "./forms.js";
 import { live, section } from "./section.js";
 
-/** @typedef {Record<string, string | number | boolean | undefined>} Settings */
-
 const SCHEDULES = "Such as “Saturdays 21:00, Europe/Berlin” or “every 2 days”. Leave it empty for no deadlines.";
 const FALLBACKS = [
   ["FALLBACK_NONE", "Keeps its seat"],
@@ -24,7 +22,7 @@ function valueOf(box) {
 
 /**
  * @param {HTMLInputElement | HTMLSelectElement} box
- * @param {Settings[string]} value
+ * @param {unknown} value
  */
 function show(box, value) {
   if (box instanceof HTMLSelectElement) box.value = String(value ?? box.options[0].value);
@@ -57,9 +55,9 @@ export function settings({ game }) {
     tableAbove: h("input", { type: "number", min: 0, placeholder: "The game's" }),
   };
   const boxes = Object.entries({ ...turns.boxes, ...more });
-  /** @type {Settings} What each box was last told. Only what differs is sent, since a schedule sets a new deadline. */
+  /** @type {Record<string, unknown>} What each box was last told. Only what differs is sent, since a schedule sets a new deadline. */
   const told = {};
-  /** A box that is being edited is left alone. @param {Settings} [now] */
+  /** A box that is being edited is left alone. @param {Record<string, unknown>} [now] */
   const showAll = (now = {}) => {
     for (const [key, box] of boxes.filter(([key, box]) => !(key in told) || valueOf(box) === told[key])) {
       show(box, now[key]);

@@ -1,6 +1,6 @@
 /** The form for a battle that was fought on the table, made from its sheet. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
 
 import { h } from "../core/dom.js";

@@ -1,5 +1,6 @@
 /** The bar at the top: the turn, whose go it is, the deadline counting down, and the button that ends one's part. */
 
+/** @import * as T from "#api" */
 /** @import { Game } from "../core/game.js" */
 /** @import { GameUi } from "./ui.js" */
 
@@ -8,7 +9,7 @@ import { here, link } from "../core/links.js";
 import { oneAtATime } from "../core/notices.js";
 import { endTurn } from "./end-turn.js";
 
-/** @type {Record<string, string>} */
+/** @type {Partial<Record<T.State, string>>} */
 const STATES = {
   CAMPAIGN_STATE_RESOLVING: "Being played",
   CAMPAIGN_STATE_WAITING: "Waiting for answers",

@@ -13,7 +13,6 @@ async function doomed(game) {
   const own = [...game.units.values()].filter((unit) => unit.faction === game.faction);
   if (!game.rules.orders.includes("steer") || own.length === 0) return [];
   const orders = own.filter((unit) => !unit.aboard).map(({ id }) => ({ unit: id, stop: {}, anyway: true }));
-  /** @type {{positions?: {unit: string}[]}} */
   const { positions = [] } = await game.api.call("MovementService/CheckOrders", { orders });
   const left = new Set(positions.map(({ unit }) => unit));
   return own.filter(({ id }) => !left.has(id));

@@ -1,7 +1,7 @@
 /** The page on which a campaign is played: the map, the side panel's tabs, and what is selected. */
 
+/** @import * as T from "#api" */
 /** @import { Game } from "../core/game.js" */
-/** @import * as T from "../core/types.js" */
 
 import { h } from "../core/dom.js";
 import { Emitter } from "../core/emitter.js";
@@ -49,8 +49,8 @@ export class GameUi extends Emitter {
      * @type {(line: string) => Promise<T.Verdict | undefined>}
      */
     this.giveOrder = async (line) => {
-      const request = { turn: game.turn, file: { name: "map", text: line } };
-      return (await game.change("TurnService/SubmitOrders", request)).orders?.[0];
+      const file = { name: "map", text: line };
+      return (await game.change("TurnService/SubmitOrders", { turn: game.turn, file })).orders?.[0];
     };
   }
 

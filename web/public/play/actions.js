@@ -1,14 +1,9 @@
 /** The actions of ListActions, as buttons name them and as order text has them. */
 
+/** @import * as T from "#api" */
 /** @import { Game } from "../core/game.js" */
 
 import { unitName } from "../core/words.js";
-
-/** @typedef {{word: string, least?: number, most?: number}} Limit */
-/**
- * @typedef {{kind: string, template: string, example: Record<string, any>, places?: string[], anywhere?: boolean,
- *   limits?: Limit[]}} Action
- */
 
 const PLACE = "{place}";
 /** The amount that ends the template of an action with limits: `infantry=1`, or a bare count. */
@@ -17,29 +12,29 @@ const AMOUNT = / (?:(\S+)=)?(-?\d+)$/;
 /** @param {string} word */
 export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("-", " ");
 
-/** @param {Action} action */
+/** @param {T.Action} action */
 export const isAimed = (action) => action.template.includes(PLACE);
 
-/** @param {Action} action */
+/** @param {T.Action} action */
 export const isMarch = (action) => Boolean(action.example.move ?? action.example.standingMove);
 
 /**
  * The fields of the example that belong to its kind, such as `pace` or `passenger`.
- * @param {Action} action
- * @returns {Record<string, any>}
+ * @param {T.Action} action
+ * @returns {T.OrderFields}
  */
 export const particulars = (action) => Object.values(action.example).find((field) => typeof field === "object") ?? {};
 
 /**
  * What an action is known by from one listing to the next, in which its amounts may differ.
- * @param {Action} action
+ * @param {T.Action} action
  */
 export const keyOf = ({ template, limits }) => (limits ? template.replace(/-?\d+$/, "") : template);
 
 /**
  * A landing and an assault are listed apart, but are one order with the places of both.
- * @param {Action[]} actions
- * @returns {Action[]}
+ * @param {T.Action[]} actions
+ * @returns {T.Action[]}
  */
 export const joined = (actions) =>
   [...Map.groupBy(actions, keyOf).values()].map((alike) => ({
@@ -50,12 +45,12 @@ export const joined = (actions) =>
 /**
  * What tells an action from the others of its kind: `5 Paratroops`, `forced pace`.
  * @param {Game} game
- * @param {Action} action
+ * @param {T.Action} action
  */
 export function variant(game, action) {
   const { passenger, target, other, leader, toward, with: partner, stance, word, pace, from } = particulars(action);
   const id = passenger ?? target ?? other ?? leader;
-  const unit = game.units.get(id);
+  const unit = game.units.get(id ?? "");
   const words = [
     unit ? unitName(unit) : id,
     toward && `${game.factionName(toward)}: ${stance}`,
@@ -70,13 +65,13 @@ export function variant(game, action) {
 
 /**
  * @param {Game} game
- * @param {Action} action
+ * @param {T.Action} action
  */
 export const title = (game, action) => `${capital(action.kind)} ${variant(game, action)}`.trim();
 
 /**
  * The example's own amount of one of the things that it has limits for.
- * @param {Action} action
+ * @param {T.Action} action
  * @param {string} word
  */
 export function exampleAmount(action, word) {
@@ -86,7 +81,7 @@ export function exampleAmount(action, word) {
 
 /**
  * An action as a line of order text.
- * @param {Action} action
+ * @param {T.Action} action
  * @param {string} [place]
  * @param {[string, number][]} [amounts] By the words of its limits.
  */

@@ -1,7 +1,7 @@
 /** What is known of a faction, a unit and a place, in words. */
 
+/** @import * as T from "#api" */
 /** @import { Child } from "../core/dom.js" */
-/** @import * as T from "../core/types.js" */
 /** @import { GameUi } from "../page/ui.js" */
 /** @import { Plan } from "./plan.js" */
 

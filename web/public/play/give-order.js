@@ -1,6 +1,6 @@
 /** Giving an order: the warning before it, the choices where a click is not enough, and its verdict. */
 
-/** @import { Action } from "./actions.js" */
+/** @import * as T from "#api" */
 /** @import { Plan } from "./plan.js" */
 /** @import { Preview } from "./preview.js" */
 
@@ -63,7 +63,7 @@ async function send(plan, line) {
 /**
  * Gives an action that needs no place.
  * @param {Plan} plan
- * @param {Action} action
+ * @param {T.Action} action
  */
 export async function giveAction(plan, action) {
   const line = lineOf(action, "", plan.amounts);

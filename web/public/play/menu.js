@@ -1,6 +1,6 @@
 /** The orders on offer: a button for each kind, its variants, and a form for its amounts and its target. */
 
-/** @import { Action, Limit } from "./actions.js" */
+/** @import * as T from "#api" */
 /** @import { Plan } from "./plan.js" */
 
 import { fill, h } from "../core/dom.js";
@@ -11,13 +11,13 @@ import { giveAction, giveAt } from "./give-order.js";
 
 const MOST_TARGETS = 500;
 
-/** @param {Action} action */
+/** @param {T.Action} action */
 const needsMore = (action) => isAimed(action) || Boolean(action.limits);
 
 /**
  * @param {Plan} plan
- * @param {Action} action
- * @param {Limit} limit
+ * @param {T.Action} action
+ * @param {T.Received<"Action.Limit">} limit
  */
 function amountField({ game, typed }, action, { word, least = 0, most = 0 }) {
   const value = typed.get(word) ?? exampleAmount(action, word);
@@ -30,7 +30,7 @@ function amountField({ game, typed }, action, { word, least = 0, most = 0 }) {
 
 /**
  * @param {Plan} plan
- * @param {Action} action
+ * @param {T.Action} action
  */
 function targetField({ game, reach }, action) {
   if (action.anywhere) return h("input", { required: true, size: 12, autocomplete: "off", "data-key": "target" });
@@ -55,7 +55,7 @@ function placeCalled({ game }, text) {
 
 /**
  * @param {Plan} plan
- * @param {Action} action
+ * @param {T.Action} action
  */
 function form(plan, action) {
   const target = isAimed(action) ? targetField(plan, action) : undefined;
@@ -95,7 +95,7 @@ function form(plan, action) {
 /**
  * A button that chooses an action, or gives it if there is no more to say.
  * @param {Plan} plan
- * @param {Action} action
+ * @param {T.Action} action
  * @param {string} label
  */
 function actionButton(plan, action, label) {
@@ -108,7 +108,7 @@ function actionButton(plan, action, label) {
 /**
  * @param {Plan} plan
  * @param {string} kind
- * @param {Action[]} actions
+ * @param {T.Action[]} actions
  */
 function kindButton(plan, kind, actions) {
   const [first] = actions;
@@ -120,7 +120,7 @@ function kindButton(plan, kind, actions) {
 
 /**
  * The name of the variant that has no particulars.
- * @param {Action} action
+ * @param {T.Action} action
  */
 const plainLabel = (action) => (isMarch(action) ? "usual pace" : isAimed(action) ? "to a place" : "to any place");
 
@@ -128,7 +128,7 @@ const plainLabel = (action) => (isMarch(action) ? "usual pace" : isAimed(action)
 function choice(plan) {
   const { game, chosen, kind } = plan;
   const actions = plan.actions.filter((action) => action.kind === kind);
-  const label = (/** @type {Action} */ action) => variant(game, action) || plainLabel(action);
+  const label = (/** @type {T.Action} */ action) => variant(game, action) || plainLabel(action);
   const variants = actions.length > 1 && actions.map((action) => actionButton(plan, action, label(action)));
   return h(
     "div",

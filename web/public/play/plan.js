@@ -1,19 +1,14 @@
 /** The order that is being put together: what the selected unit or the faction can do, and what is chosen. */
 
+/** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
-/** @import { Action } from "./actions.js" */
-/** @import { Preview, Waypoint } from "./preview.js" */
+/** @import { Preview } from "./preview.js" */
 
 import { coalesce } from "../core/coalesce.js";
 import { Emitter } from "../core/emitter.js";
 import { explain, oneAtATime } from "../core/notices.js";
 import { exampleAmount, isAimed, isMarch, joined, keyOf, particulars } from "./actions.js";
 import { previewAt } from "./preview.js";
-
-/**
- * @typedef {{ordersLeft?: number, movesLeft?: number, steps?: {place: string, reason?: string, rule?: string}[],
- *   zones?: string[], zoneRule?: string}} Steps
- */
 
 /**
  * @typedef {object} Events
@@ -23,11 +18,11 @@ import { previewAt } from "./preview.js";
 
 /** @extends {Emitter<Events>} */
 export class Plan extends Emitter {
-  /** @type {Action[]} */
+  /** @type {T.Action[]} */
   actions = [];
-  /** @type {Map<string, Waypoint>} At the chosen pace. */
+  /** @type {Map<string, T.Received<"Waypoint">>} At the chosen pace. */
   reach = new Map();
-  /** @type {Steps | undefined} */
+  /** @type {T.Received<"GetStepsResponse"> | undefined} */
   steps;
   /** Why the options could not be loaded. */
   trouble = "";
@@ -114,7 +109,7 @@ export class Plan extends Emitter {
 
   /**
    * @param {string} [kind]
-   * @param {Action} [action]
+   * @param {T.Action} [action]
    */
   choose(kind = "", action = undefined) {
     [this.kind, this.#key, this.typed, this.target] = [kind, action ? keyOf(action) : "", new Map(), ""];
@@ -141,17 +136,17 @@ export class Plan extends Emitter {
 
   async #fetchOptions() {
     const [{ game, mover, pace }, epoch] = [this, this.#epoch];
-    const ask = (/** @type {string} */ method, more = {}) =>
-      game.api.call(`MovementService/${method}`, { unit: mover?.id, ...more });
+    const [{ api }, unit] = [game, mover?.id];
     const answers = await Promise.all([
-      game.isPlayer && (mover || !this.ui.selected.unit) ? ask("ListActions") : {},
-      mover ? ask("GetReach", { pace }) : {},
-      mover && ask("GetSteps"),
+      game.isPlayer && (mover || !this.ui.selected.unit)
+        ? api.call("MovementService/ListActions", { unit })
+        : undefined,
+      mover && api.call("MovementService/GetReach", { unit, pace }),
+      mover && api.call("MovementService/GetSteps", { unit }),
     ]).catch(explain);
     if (epoch !== this.#epoch) return;
 
-    /** @type {[{actions?: Action[]}, {places?: Waypoint[]}, Steps?]} */
-    const [{ actions = [] }, { places = [] }, steps] = typeof answers === "string" ? [{}, {}] : answers;
+    const [{ actions = [] } = {}, { places = [] } = {}, steps] = typeof answers === "string" ? [] : answers;
     this.trouble = typeof answers === "string" ? answers : "";
     [this.actions, this.reach, this.steps] = [
       joined(actions),

@@ -1,8 +1,7 @@
 /** What an order aimed at a place would do, in words: its route and cost, its odds, or why it cannot be. */
 
+/** @import * as T from "#api" */
 /** @import { Game } from "../core/game.js" */
-/** @import * as T from "../core/types.js" */
-/** @import { Action } from "./actions.js" */
 /** @import { Plan } from "./plan.js" */
 
 import { ApiError } from "../core/api.js";
@@ -13,7 +12,6 @@ import { enemiesAt } from "./zones.js";
 
 const VENTURE = "A standing move heads for unexplored ground, and goes round what it finds.";
 
-/** @typedef {{place: string, cost?: number, orders?: number, flanked?: boolean}} Waypoint */
 /**
  * @typedef {object} Preview
  * @property {string} headline
@@ -59,7 +57,6 @@ async function check(game, text) {
  */
 async function march(plan, unit, place) {
   const { game, pace } = plan;
-  /** @type {{steps?: Waypoint[], cost?: number}} */
   const { steps = [], cost } = await game.api.call("MovementService/GetRoute", { unit: unit.id, to: place, pace });
   const { orders, flanked } = steps.at(-1) ?? {};
   const headline = `To ${game.placeName(place)}: total cost ${points(cost)}${orders ? `, ${counted(orders, "order")}` : ""}`;
@@ -103,7 +100,7 @@ async function odds(game, unit, at) {
 
 /**
  * @param {Plan} plan
- * @param {Action} action
+ * @param {T.Action} action
  * @param {string} place
  * @returns {Promise<Preview>}
  */

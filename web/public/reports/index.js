@@ -1,7 +1,7 @@
 /** The Reports tab: messages, the open turn's news, and the report of any turn that has ended. */
 
+/** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
-/** @import { Report } from "./scenes.js" */
 
 import { fill, h } from "../core/dom.js";
 import { attempt, explain, notify } from "../core/notices.js";
@@ -33,7 +33,7 @@ export function mount(ui) {
   let isDue = true;
   let [latest, tickets] = [game.turn - 1, 0];
 
-  /** @type {(turn: number) => Promise<Report>} */
+  /** @type {(turn: number) => Promise<T.Report>} */
   const fetchReport = (turn) => game.api.call("ReportingService/GetReport", { turn });
 
   /** @param {number} picked */

@@ -1,13 +1,13 @@
 /** The open turn's news as it comes, and the game master's messages. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
 
 import { fill, h } from "../core/dom.js";
 import { notify } from "../core/notices.js";
 import { Why } from "./why.js";
 
-/** @param {T.ReportMessage[]} messages */
+/** @param {T.Received<"ReportMessage">[]} messages */
 export const messageCards = (messages) =>
   messages.map(({ turn = 0, text }) =>
     h("div", { class: "card message" }, h("div", { class: "muted" }, `From the game master, turn ${turn}`), text),

@@ -1,7 +1,7 @@
 /** One turn's report, stepped through on the map. */
 
+/** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
-/** @import { Report } from "./scenes.js" */
 
 import { fill, h } from "../core/dom.js";
 import { notify } from "../core/notices.js";
@@ -39,8 +39,8 @@ export class Replay {
 
   /**
    * @param {GameUi} ui
-   * @param {Report} report
-   * @param {Report | undefined} before The start of the campaign has none.
+   * @param {T.Report} report
+   * @param {T.Report | undefined} before The start of the campaign has none.
    */
   constructor(ui, report, before) {
     const { game } = ui;

@@ -1,6 +1,6 @@
 /** Which event each roll decided. A phase tells all of its rolls first, and then all that happened. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 
 /** @param {T.Battle} battle */
 const fighters = ({ attackers = [], defenders = [] }) => [...attackers, ...defenders];

@@ -1,14 +1,10 @@
 /** The world as a faction saw it partway through a turn: the report before, with events played on it. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
+/** @import { Scene } from "../core/game.js" */
 /** @import { StepEvent } from "./steps.js" */
 
 import { kindOf } from "./steps.js";
-
-/**
- * @typedef {{turn?: number, feedNumber?: string, revised?: boolean, units?: T.Unit[], places?: T.Place[], factions?: T.Faction[],
- *   orders?: T.Verdict[], events?: T.GameEvent[], clauses?: T.Clause[], messages?: T.ReportMessage[]}} Report
- */
 
 const MOVES = ["marched", "sighted", "retreated", "landed", "airlifted", "airdropped", "teleported", "edited"];
 
@@ -19,8 +15,8 @@ const MOVES = ["marched", "sighted", "retreated", "landed", "airlifted", "airdro
 const byId = (things = []) => new Map(things.map((thing) => [thing.id, thing]));
 
 /**
- * @param {Report} report
- * @returns {T.Scene}
+ * @param {T.Report} report
+ * @returns {Scene}
  */
 export const sceneOf = ({ places, units, factions }) => ({
   places: byId(places),
@@ -46,11 +42,11 @@ function changed(troops, change = {}, sign) {
 }
 
 /**
- * @param {T.Scene} start
- * @param {T.Scene} end What it has of places and units that came into sight is all that is known of them.
+ * @param {Scene} start
+ * @param {Scene} end What it has of places and units that came into sight is all that is known of them.
  * @param {StepEvent[]} entries
  * @param {(place: string) => string[]} neighbours
- * @returns {T.Scene}
+ * @returns {Scene}
  */
 export function sceneAfter(start, end, entries, neighbours) {
   const [places, units] = [new Map(start.places), new Map(start.units)];

@@ -1,7 +1,7 @@
 /** Cuts a turn's events into the steps in which it is watched. */
 
+/** @import * as T from "#api" */
 /** @import { Game } from "../core/game.js" */
-/** @import * as T from "../core/types.js" */
 
 import { plain } from "../core/words.js";
 import { rollsBehind } from "./rolls.js";

@@ -1,6 +1,6 @@
 /** Events and verdicts as entries that open to show why: the clause, the reason, the cost, the dice and the sides. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
 
 import { h } from "../core/dom.js";
@@ -11,7 +11,7 @@ import { rollsBehind } from "./rolls.js";
 
 const MARK = "#e6b450";
 
-/** @param {NonNullable<T.GameEvent["roll"]>} roll */
+/** @param {T.Received<"Roll">} roll */
 function rollInWords({ purpose, sides, rolled = 0, needed }) {
   const test = needed === undefined ? "" : `, needing less than ${needed}: ${rolled < needed ? "passed" : "failed"}`;
   return `${purpose}: ${rolled} on a die of 0 to ${sides - 1}${test}`;
@@ -23,7 +23,7 @@ export class Why {
 
   /**
    * @param {GameUi} ui
-   * @param {T.Clause[]} [clauses] A report's own, since the rules may have been revised after it.
+   * @param {T.Received<"Clause">[]} [clauses] A report's own, since the rules may have been revised after it.
    */
   constructor(ui, clauses = []) {
     this.#ui = ui;
@@ -82,7 +82,7 @@ export class Why {
   }
 
   /**
-   * @param {{rule?: string, reason?: string}} cause
+   * @param {T.GameEvent | T.Verdict} cause
    * @param {Fact[]} more
    */
   #facts({ rule, reason }, more) {

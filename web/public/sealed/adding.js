@@ -1,6 +1,6 @@
 /** Putting an order from the map or a button into the draft, without spoiling the lines that are there. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 /** @import { Check } from "./checks.js" */
 /** @import { Draft } from "./draft.js" */
 

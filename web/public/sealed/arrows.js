@@ -1,6 +1,6 @@
 /** A checked draft's marches, as arrows on the map. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
 /** @import { Check } from "./checks.js" */
 
@@ -89,7 +89,7 @@ export class Arrows {
     const route =
       this.#routes.get(key) ??
       this.#ui.game.api.call("MovementService/GetRoute", { unit, to, pace }).then(
-        (/** @type {{steps?: {place: string}[]}} */ { steps = [] }) => steps.map((step) => step.place),
+        ({ steps = [] }) => steps.map((step) => step.place),
         (error) => (error.isTransient && this.#routes.delete(key), []),
       );
     this.#routes.set(key, route);

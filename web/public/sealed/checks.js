@@ -1,13 +1,9 @@
 /** What the server makes of order text, and comparing the orders that it has understood. */
 
+/** @import * as T from "#api" */
 /** @import { Game } from "../core/game.js" */
-/** @import * as T from "../core/types.js" */
 
-/**
- * @typedef {{text: string, orders?: T.Verdict[], standing?: T.Verdict[], passedOver?: T.PassedOver[],
- *   positions?: {unit: string, from?: string, at: string}[],
- *   warnings?: {code: string, unit?: string, line?: number, message: string}[]}} Check
- */
+/** @typedef {T.Received<"CheckOrdersResponse"> & {text: string}} Check */
 /** @typedef {{added: string[], removed: string[]}} Change */
 
 /** @param {T.Verdict} verdict */

@@ -3,8 +3,8 @@
  * not been edited follows them, and one that has is in conflict with them until the player chooses.
  */
 
+/** @import * as T from "#api" */
 /** @import { Game } from "../core/game.js" */
-/** @import * as T from "../core/types.js" */
 /** @import { Change, Check } from "./checks.js" */
 /** @import { SavedDraft } from "./saved.js" */
 
@@ -184,7 +184,6 @@ export class Draft extends Emitter {
 
   /** @returns {Promise<Listing | undefined>} None once the turn is over. */
   async list() {
-    /** @type {{turn: number, orders?: T.Verdict[], revision?: string}} */
     const { turn, orders = [], revision = "0" } = await this.game.api.call("TurnService/ListOrders");
     const seat = this.game.seat?.faction && this.game.seat.id;
     const { own = [], others = [] } = Object.groupBy(orders, (order) =>

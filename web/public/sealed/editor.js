@@ -1,6 +1,6 @@
 /** The order text, with a mark beside each line's number and the verdicts below. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
 /** @import { Check } from "./checks.js" */
 /** @import { Draft } from "./draft.js" */
@@ -120,7 +120,7 @@ export class Editor {
     );
   }
 
-  /** @param {T.PassedOver} passed */
+  /** @param {T.Received<"PassedOver">} passed */
   #passed({ line, text, why }) {
     const label = `Line ${line}: ${PASSED_OVER.word}`;
     const attributes = {

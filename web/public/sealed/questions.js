@@ -1,6 +1,6 @@
 /** A player's open questions, above whichever tab is shown, with their places marked on the map. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
 
 import { fill, h } from "../core/dom.js";

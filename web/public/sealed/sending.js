@@ -1,5 +1,6 @@
 /** Making the orders on file what the draft says, and marking the seat ready on them. */
 
+/** @import * as T from "#api" */
 /** @import { Change, Check } from "./checks.js" */
 /** @import { Draft } from "./draft.js" */
 
@@ -44,6 +45,7 @@ async function send(draft, check, revision, withdraws) {
   draft.isSending = true;
   draft.noteSending(text);
   try {
+    /** @type {T.Received<"SubmitOrdersResponse"> | undefined} */
     const answer = await (withdraws
       ? game.change("TurnService/WithdrawOrders", { turn, revision }, arrived.signal)
       : game.change("TurnService/SubmitOrders", { turn, revision, file: { name: "orders", text } }, arrived.signal));
@@ -67,13 +69,13 @@ async function send(draft, check, revision, withdraws) {
  * Gives the revision at which the server has just these orders.
  * @param {Draft} draft
  * @param {string[]} orders
- * @param {string} revision
+ * @param {string | undefined} revision
  */
 async function withdrawTheRest(draft, orders, revision) {
   const listing = await draft.list();
-  const rest = listing?.revision === revision ? without(textsOf(listing.own), orders) : [];
+  const rest = listing && listing.revision === revision ? without(textsOf(listing.own), orders) : [];
   if (rest.length === 0) return revision;
-  const units = rest.map(subjectOf);
+  const units = rest.flatMap((order) => subjectOf(order) ?? []);
   return (await draft.game.change("TurnService/WithdrawOrders", { turn: draft.turn, revision, units })).revision;
 }
 

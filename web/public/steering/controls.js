@@ -1,8 +1,9 @@
 /** The overlay of movement mode: what is left, a pad of directions with their costs, and the other commands. */
 
+/** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
 /** @import { Bindings, Name } from "./commands.js" */
-/** @import { Result, Step } from "./march.js" */
+/** @import { Result } from "./march.js" */
 /** @import { Selector } from "./selector.js" */
 /** @import { Slots } from "./slots.js" */
 
@@ -31,7 +32,7 @@ export const percent = (figure = 0) => `${Math.round(figure)}%`;
 
 /**
  * A step's cost or why it is closed, in short and in full.
- * @param {Step | undefined} step
+ * @param {T.Step | undefined} step
  */
 function stepCost(step) {
   if (!step) return ["", "the map ends there"];

@@ -1,7 +1,7 @@
 /** A place in words: the troop listing, and what information mode tells. */
 
+/** @import * as T from "#api" */
 /** @import { Game } from "../core/game.js" */
-/** @import * as T from "../core/types.js" */
 
 import { h } from "../core/dom.js";
 import { troops, unitName } from "../core/words.js";

@@ -1,24 +1,20 @@
 /** A unit that is steered a step at a time. Every step is an order, and is final. */
 
-/** @import * as T from "../core/types.js" */
+/** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
 
 import { unitName } from "../core/words.js";
 
-/**
- * @typedef {{place: string, direction: string, cost?: number, percent?: number, reason?: string, rule?: string,
- *   message?: string}} Step
- */
 /** @typedef {{says?: string, isBad?: boolean, isOver?: boolean}} Result What a command has come to. */
 
 /** @type {Record<string, string>} */
 const OPPOSITE = { n: "s", e: "w", s: "n", w: "e" };
 
-/** @param {{message?: string, rule?: string}} refusal */
+/** @param {Pick<T.Verdict, "message" | "rule">} refusal */
 export const cited = ({ message = "", rule }) => (rule ? `${message} (${rule})` : message);
 
 export class March {
-  /** @type {Step[]} */
+  /** @type {T.Step[]} */
   steps = [];
   /** @type {Map<string, number>} What it costs to get to each place within reach. */
   reach = new Map();
@@ -55,14 +51,14 @@ export class March {
    * @param {boolean} withReach
    */
   async refresh(withReach) {
-    const [{ game, map }, refresh, request] = [this.#ui, ++this.#requests, { unit: this.unit }];
+    const [{ game, map }, request, { unit }] = [this.#ui, ++this.#requests, this];
     const [{ percentLeft = 0, steps = [], ordersLeft }, { places = [] }] = await Promise.all([
-      game.api.call("MovementService/GetSteps", request),
-      withReach ? game.api.call("MovementService/GetReach", request) : { places: [] },
+      game.api.call("MovementService/GetSteps", { unit }),
+      withReach ? game.api.call("MovementService/GetReach", { unit }) : { places: [] },
     ]);
-    if (refresh !== this.#requests) return;
+    if (request !== this.#requests) return;
     [this.percentLeft, this.steps, this.ordersLeft] = [percentLeft, steps, ordersLeft];
-    this.reach = new Map(places.map((/** @type {Step} */ { place, cost = 0 }) => [place, cost]));
+    this.reach = new Map(places.map(({ place, cost = 0 }) => [place, cost]));
     // The stream may be some steps behind, so the unit's place is taken from the same answer as its neighbours.
     const [first] = this.steps;
     if (first)

@@ -1,12 +1,11 @@
 /** Relocating by distance and not by route: the keys move a marker, and nothing is ordered until the exit. */
 
+/** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
 /** @import { Result } from "./march.js" */
 
 import { ask, h } from "../core/dom.js";
 import { cited } from "./march.js";
-
-/** @typedef {{kind: string, template: string, places?: string[], limits?: {least?: number, most?: number}[]}} Action */
 
 export const RELOCATIONS = ["cast teleport", "move-people"];
 
@@ -61,7 +60,7 @@ export class Selector {
  * @param {string | undefined} unit
  */
 export async function relocations({ game }, place, unit) {
-  /** @type {(request: object) => Promise<Action[]>} */
+  /** @type {(request: T.Sent<"ListActionsRequest">) => Promise<T.Action[]>} */
   const list = async (request) => (await game.api.call("MovementService/ListActions", request)).actions ?? [];
   const [units, factions] = await Promise.all([unit ? list({ unit }) : [], list({})]);
   const fromHere = factions.filter(({ template }) => template.split(" ")[1] === place);
@@ -72,10 +71,10 @@ export async function relocations({ game }, place, unit) {
  * Asks which of them is meant, and for how many.
  * @param {GameUi} ui
  * @param {string} place
- * @param {Action[]} actions
+ * @param {T.Action[]} actions
  */
 export async function chooseRelocation(ui, place, actions) {
-  const name = (/** @type {Action} */ { template }) => template.split("{place}")[0];
+  const name = (/** @type {T.Action} */ { template }) => template.split("{place}")[0];
   const amount = h("input", { type: "number", required: true });
   const field = h("label", {}, "How many", amount);
   const onchange = () => {

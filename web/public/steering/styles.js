@@ -1,7 +1,7 @@
 /** What a slot can show of a place, and what it can be highlighted for, in the words of the game's own rules. */
 
+/** @import * as T from "#api" */
 /** @import { Game } from "../core/game.js" */
-/** @import * as T from "../core/types.js" */
 
 import { points } from "../core/words.js";
 
