@@ -19,7 +19,7 @@ legend = { "." = "flat", "^" = "mountain" }
 `;
 
 /** Opens a new campaign in a seat, or with none as the host. */
-async function sit(page, server, scenario, seat) {
+async function openSeat(page, server, scenario, seat) {
   const { name, tokens } = await server.create(scenario);
   await server.open(page, name, seat ? tokens[seat] : server.token);
   const [forces, dialog] = [page.getByRole("tabpanel", { name: "Forces" }), page.getByRole("dialog")];
@@ -36,7 +36,7 @@ async function sit(page, server, scenario, seat) {
 }
 
 test("a turn of People's Tactics: a hover, a move, an airdrop and the end", async ({ page, server }) => {
-  const { forces, dialog, preview, notices, press, agree, expectUnit } = await sit(
+  const { forces, dialog, preview, notices, press, agree, expectUnit } = await openSeat(
     page,
     server,
     demo("peoples-tactics"),
@@ -77,7 +77,7 @@ test("a turn of People's Tactics: a hover, a move, an airdrop and the end", asyn
 });
 
 test("a turn of Old World: orders, fatigue, a zone of control and an attack", async ({ page, server }) => {
-  const { forces, dialog, preview, press, agree, expectUnit } = await sit(page, server, SKIRMISH, "red");
+  const { forces, dialog, preview, press, agree, expectUnit } = await openSeat(page, server, SKIRMISH, "red");
   const bar = page.getByRole("banner");
   await expect(bar).toContainText("6 orders left");
 
@@ -114,7 +114,7 @@ test("a turn of Old World: orders, fatigue, a zone of control and an attack", as
 
 test("a click on an enemy attacks, with the odds shown first", async ({ page, server }) => {
   const scenario = demo("peoples-tactics").replace('at = "14,7"', 'at = "2,8"');
-  const { dialog, preview, notices, agree } = await sit(page, server, scenario, "red");
+  const { dialog, preview, notices, agree } = await openSeat(page, server, scenario, "red");
   await clickOn(page, "2,7");
   await hoverOver(page, "2,8");
   await expect(preview).toContainText(/Attack at 2,8.*Chance to win: \d+%/);
@@ -125,7 +125,7 @@ test("a click on an enemy attacks, with the odds shown first", async ({ page, se
 });
 
 test("a fleet loads, sails and unloads", async ({ page, server }) => {
-  const { forces, press, agree, expectUnit } = await sit(page, server, demo("peoples-tactics"), "red");
+  const { forces, press, agree, expectUnit } = await openSeat(page, server, demo("peoples-tactics"), "red");
   await press("20 Strait Transports");
   await press("Load…");
   await press(/^3 Marines$/);
@@ -142,7 +142,7 @@ test("a fleet loads, sails and unloads", async ({ page, server }) => {
 });
 
 test("a unit splits by the counts typed, which news leaves alone, and merges", async ({ page, server }) => {
-  const { name, forces, press, agree, expectUnit } = await sit(page, server, demo("peoples-tactics"), "red");
+  const { name, forces, press, agree, expectUnit } = await openSeat(page, server, demo("peoples-tactics"), "red");
   await press("4 2nd Motorised");
   await press("Split…");
   await expect(forces.getByLabel("infantry")).toHaveAttribute("max", "22");
@@ -159,7 +159,7 @@ test("a unit splits by the counts typed, which news leaves alone, and merges", a
 });
 
 test("beyond its reach a unit is offered a part of the way, or a standing move", async ({ page, server }) => {
-  const { forces, dialog, press, expectUnit } = await sit(page, server, demo("peoples-tactics"), "red");
+  const { forces, dialog, press, expectUnit } = await openSeat(page, server, demo("peoples-tactics"), "red");
   await press("8 Light Infantry");
   await clickOn(page, "3,12");
   await expect(dialog.getByRole("button", { name: "Move as far as it goes" })).toBeVisible();
@@ -170,7 +170,7 @@ test("beyond its reach a unit is offered a part of the way, or a standing move",
 
 test("a faction builds and changes a stance", async ({ page, server }) => {
   const scenario = demo("peoples-tactics").replace('stance = { blue = "war" }', "$&\nvalues = { treasury = 500 }");
-  const { forces, notices, press, agree } = await sit(page, server, scenario, "red");
+  const { forces, notices, press, agree } = await openSeat(page, server, scenario, "red");
   await press("Build…");
   await forces.getByRole("spinbutton").first().fill("2");
   await clickOn(page, "3,12");
@@ -183,7 +183,7 @@ test("a faction builds and changes a stance", async ({ page, server }) => {
 });
 
 test("a speed is set and a spell is aimed by keyboard", async ({ page, server }) => {
-  const { name, forces, dialog, notices, expectUnit } = await sit(page, server, demo("conquer"), "aldmark");
+  const { name, forces, dialog, notices, expectUnit } = await openSeat(page, server, demo("conquer"), "aldmark");
   const enter = (name) => forces.getByRole("button", { name }).press("Enter");
   await forces.getByLabel("Ask before each live order").press("Space");
   await enter(/^7 Maud/);
@@ -202,7 +202,7 @@ test("a speed is set and a spell is aimed by keyboard", async ({ page, server })
 });
 
 test("in a sealed game a march at a pace joins the draft, with no warning", async ({ page, server }) => {
-  const { forces, press } = await sit(page, server, demo("medokh"), "marches");
+  const { forces, press } = await openSeat(page, server, demo("medokh"), "marches");
   await press(/^1 Host of the Marches/);
   await press(/^Move…/);
   await press("forced pace");
@@ -213,7 +213,7 @@ test("in a sealed game a march at a pace joins the draft, with no warning", asyn
 });
 
 test("a game master sees a unit's ways, and gives nothing", async ({ page, server }) => {
-  const { forces, preview, press, expectUnit } = await sit(page, server, demo("peoples-tactics"));
+  const { forces, preview, press, expectUnit } = await openSeat(page, server, demo("peoples-tactics"));
   await page.getByRole("tab", { name: "Forces" }).click();
   await press("2 1st Armoured");
   await hoverOver(page, "4,7");
@@ -228,7 +228,7 @@ test.describe("on a phone", () => {
   test.use({ hasTouch: true, viewport: { width: 390, height: 780 } });
 
   test("the first tap previews, and the second gives", async ({ page, server }) => {
-    const { dialog, preview, agree, expectUnit } = await sit(page, server, demo("peoples-tactics"), "red");
+    const { dialog, preview, agree, expectUnit } = await openSeat(page, server, demo("peoples-tactics"), "red");
     const tap = (place) => locate(page, place).then(({ x, y }) => page.touchscreen.tap(x, y));
     await tap("2,7");
     await tap("4,7");

@@ -11,7 +11,7 @@ const heading = (page, name) => panel(page).getByRole("heading", { name, exact: 
 const events = (page) => page.getByRole("list", { name: "Events" });
 
 /** Opens the tab, and notes each scene that the map is given from then on. */
-async function sit(page, server, campaign, token) {
+async function openSeat(page, server, campaign, token) {
   await server.open(page, campaign, token);
   await page.getByRole("tab", { name: "Reports" }).click();
   await page.evaluate(async () => {
@@ -34,7 +34,7 @@ async function stepTo(page, title) {
 
 test("a turn of Medokh is stepped through round by round, and says why", async ({ page, server }) => {
   const { name: campaign, tokens } = await server.create(demo("medokh"));
-  await sit(page, server, campaign, tokens.marches);
+  await openSeat(page, server, campaign, tokens.marches);
   const text = "1 go se ne se\n2 go nw n pace=cautious\n4 split a regiment=3\n4-a go n s";
   await server.call("TurnService/SubmitOrders", { campaign, file: { text } }, tokens.marches);
   await server.call("TurnService/ResolveTurn", { campaign });
@@ -83,7 +83,7 @@ test("a battle shows its sides, and a turn that is played again is marked", asyn
   const { name: campaign, tokens } = await server.create(BORDER, { settings: { tableAbove: 99 } });
   await server.call("TurnService/SubmitOrders", { campaign, file: { text: "1 move poland" } }, tokens.france);
   await server.call("TurnService/ResolveTurn", { campaign, takeDefaults: true });
-  await sit(page, server, campaign, tokens.france);
+  await openSeat(page, server, campaign, tokens.france);
   await stepTo(page, "Battle at poland");
   await events(page).getByText("wins the").click();
   await expect(events(page).getByRole("row", { name: "1 of france" })).toContainText("9 infantry");
@@ -106,7 +106,7 @@ test("each of a turn's battles has its own die", async ({ page, server }) => {
   const report = await server.call("ReportingService/GetReport", { campaign, turn: 1 }, tokens.france);
   const dice = report.events.filter(({ roll }) => roll?.purpose === "battle");
   expect(dice).toHaveLength(3);
-  await sit(page, server, campaign, tokens.france);
+  await openSeat(page, server, campaign, tokens.france);
   for (const { places, roll, message } of dice) {
     await stepTo(page, `Battle at ${places[0][0].toUpperCase()}${places[0].slice(1)}`);
     await expect(events(page).getByText("a roll of")).toHaveText([message]);
@@ -122,7 +122,7 @@ test("a live game's news comes as it happens, and its events are stepped through
   const token = tokens[status.go];
   const unit = Object.values(await server.units(campaign)).find(({ faction }) => faction === status.go);
   const { places } = await server.call("MovementService/GetReach", { campaign, unit: unit.id }, token);
-  await sit(page, server, campaign, token);
+  await openSeat(page, server, campaign, token);
   const text = `${unit.id} move ${places[0].place}`;
   await server.call("TurnService/SubmitOrders", { campaign, file: { text } }, token);
   const march = `${unit.id} moves from ${unit.at} to ${places[0].place}.`;
@@ -139,7 +139,7 @@ test("a live game's news comes as it happens, and its events are stepped through
 test("names and messages stay text, on the page and in the saved report", async ({ page, server }) => {
   const scenario = BORDER.replaceAll(/\{ id = "\w+",/g, (start) => `${start} name = "${HOSTILE}",`);
   const { name: campaign, tokens } = await server.create(scenario);
-  await sit(page, server, campaign, tokens.russia);
+  await openSeat(page, server, campaign, tokens.russia);
   await server.call("CorrectionService/SendMessage", { campaign, text: HOSTILE });
   await expect(panel(page).locator(".message")).toContainText(HOSTILE);
   await expect(page.locator("#panel-orders")).toContainText(`2 ${HOSTILE}`);

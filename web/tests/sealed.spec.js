@@ -17,8 +17,8 @@ const arrows = (page) =>
     globalThis.layers.orders?.arrows.map(({ places, dashed }) => `${places.join(" ")}${dashed ? " dashed" : ""}`),
   );
 
-/** Sits down as the Marches in Medokh's demo. */
-async function sit(page, server) {
+/** Opens the seat of the Marches in Medokh's demo. */
+async function openSeat(page, server) {
   const seat = await begin(server);
   await seat.join(page);
   await expect(state(page)).toHaveText("The server has no orders yet.");
@@ -27,7 +27,7 @@ async function sit(page, server) {
 }
 
 test("a turn of Medokh is typed, checked, submitted, revised and marked ready", async ({ page, server }) => {
-  const { campaign, onFile } = await sit(page, server);
+  const { campaign, onFile } = await openSeat(page, server);
   const idle = page.getByRole("group", { name: "Units without orders" }).getByRole("button");
   await expect(idle).toHaveCount(5);
 
@@ -61,7 +61,7 @@ test("a turn of Medokh is typed, checked, submitted, revised and marked ready", 
 });
 
 test("ready asks first if a line is refused", async ({ page, server }) => {
-  await sit(page, server);
+  await openSeat(page, server);
   await field(page).fill("1 hold\n4 fly");
   await press(panel(page), "Ready");
   await expect(page.getByRole("dialog")).toContainText("Line 2: `fly` is not an order.");
@@ -75,7 +75,7 @@ test("ready asks first if a line is refused", async ({ page, server }) => {
 });
 
 test("a click on the map takes the place of the unit's march, and comments stay", async ({ page, server }) => {
-  await sit(page, server);
+  await openSeat(page, server);
   await field(page).fill('# Plan\n"Host of the Marches" go n  # hurry\n2 hold');
   await clickOn(page, "3,7");
   await expect(page.locator("#panel-forces")).toContainText("Host of the Marches");
@@ -90,7 +90,7 @@ test("a click on the map takes the place of the unit's march, and comments stay"
 });
 
 test("orders sent from elsewhere are shown, but never over what was typed", async ({ page, server }) => {
-  const { campaign, tokens } = await sit(page, server);
+  const { campaign, tokens } = await openSeat(page, server);
   const send = (text) => server.call("TurnService/SubmitOrders", { campaign, file: { text } }, tokens.marches);
   await send("1 hold");
   await expect(field(page)).toHaveValue("1 hold\n");
@@ -119,7 +119,7 @@ test("a draft outlives a reload, a restart of the server and the end of its turn
   const server = new Server();
   await server.start();
   try {
-    const { campaign, onFile } = await sit(page, server);
+    const { campaign, onFile } = await openSeat(page, server);
     await field(page).fill("1 move 4,8 # first");
     await page.reload();
     await openOrders(page);

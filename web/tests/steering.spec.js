@@ -24,7 +24,7 @@ legend = { "." = "flat good", h = "hill good", f = "flat forest", "^" = "mountai
 values."0,1" = { people = 500 }
 `;
 
-async function sit(page, server, scenario = SCENARIO) {
+async function openSeat(page, server, scenario = SCENARIO) {
   const { name, tokens } = await server.create(scenario, { settings: { resolveWhenReady: true } });
   await server.open(page, name, tokens.red);
   await focusMap(page);
@@ -50,7 +50,7 @@ async function close(page, button) {
 }
 
 test("a turn of Conquer, with a march by number pad and vi keys", async ({ page, server }) => {
-  const { name, tokens, controls } = await sit(page, server);
+  const { name, tokens, controls } = await openSeat(page, server);
   const way = (direction) => controls.getByRole("button", { name: `Step ${direction}:` });
   await press(page, "]", "m");
   await expect(controls).toContainText("At 0,1 with 100% left");
@@ -86,7 +86,7 @@ test("a turn of Conquer, with a march by number pad and vi keys", async ({ page,
 });
 
 test("a garrison is not steered, and a flier is lost only after a question", async ({ page, server }) => {
-  const { name, controls } = await sit(page, server);
+  const { name, controls } = await openSeat(page, server);
   await press(page, "[", "m");
   await expect(page.getByText("does not let it move")).toBeVisible();
 
@@ -104,7 +104,7 @@ test("a garrison is not steered, and a flier is lost only after a question", asy
 });
 
 test("the end of a turn asks first if a flier is over water", async ({ page, server }) => {
-  const { name, controls } = await sit(page, server);
+  const { name, controls } = await openSeat(page, server);
   await press(page, "]", "]", "m", "l");
   await expect(controls).toContainText("At 2,1");
   await page.reload();
@@ -120,7 +120,7 @@ test("the end of a turn asks first if a flier is over water", async ({ page, ser
 });
 
 test("steps that are pressed while an answer is lost are not taken afterwards", async ({ page, server }) => {
-  const { name, controls } = await sit(page, server);
+  const { name, controls } = await openSeat(page, server);
   await press(page, "]", "m");
   await expect(controls).toContainText("At 0,1");
   const lost = await loseAnswers(page, "TurnService/SubmitOrders");
@@ -136,7 +136,7 @@ test("steps that are pressed while an answer is lost are not taken afterwards", 
 });
 
 test("quit calls off a relocation, and exit carries it out", async ({ page, server }) => {
-  const { name, controls } = await sit(page, server);
+  const { name, controls } = await openSeat(page, server);
   const people = async () => {
     const { places } = await server.call("MapService/GetView", { campaign: name });
     return places.find(({ id }) => id === "1,2").values?.people ?? 0;
@@ -158,7 +158,7 @@ test("quit calls off a relocation, and exit carries it out", async ({ page, serv
 });
 
 test("help, the troop listing, information mode, recentring and the slots", async ({ page, server }) => {
-  const { controls } = await sit(page, server);
+  const { controls } = await openSeat(page, server);
   await press(page, "]", "m", "?");
   await expect(page.getByRole("row", { name: "Step north-west" })).toContainText("7 y");
   await close(page, "Close");
@@ -215,7 +215,7 @@ test("help, the troop listing, information mode, recentring and the slots", asyn
 });
 
 test("a rebound key survives a reload, and can be reset", async ({ page, server }) => {
-  const { controls } = await sit(page, server);
+  const { controls } = await openSeat(page, server);
   await press(page, "]", "m", "O");
   await page.getByRole("button", { name: "Add a key: Step south", exact: true }).click();
   await press(page, "x");
@@ -239,7 +239,7 @@ test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 800 }, hasTouch: true });
 
   test("a game without `steer` is steered by buttons, a move at a time", async ({ page, server }) => {
-    const { name, controls } = await sit(page, server, demo("peoples-tactics"));
+    const { name, controls } = await openSeat(page, server, demo("peoples-tactics"));
     await press(page, "]", "]", "]");
     await page.getByRole("button", { name: "Steer", exact: true }).tap();
     await expect(controls).toContainText("Each is a move of its own");

@@ -33,9 +33,11 @@ export function fill(parent, ...children) {
   const kept = children.flat().filter((child) => child !== false && child !== null && child !== undefined);
   parent.replaceChildren(...kept.map((child) => (child instanceof Node ? child : String(child))));
   if (focused && focused !== parent) {
-    const twin = [...parent.querySelectorAll(focused.localName)].find((control) => nameOf(control) === nameOf(focused));
-    const heir = parent.contains(focused) ? focused : twin;
-    if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
+    const sameName = [...parent.querySelectorAll(focused.localName)].find(
+      (control) => nameOf(control) === nameOf(focused),
+    );
+    const toFocus = parent.contains(focused) ? focused : sameName;
+    if (toFocus instanceof HTMLElement) toFocus.focus({ preventScroll: true });
   }
   return parent;
 }

@@ -3,7 +3,7 @@
 /** @import { Point } from "./board.js" */
 /** @typedef {CanvasRenderingContext2D} Context */
 
-export const NIGHT = "#14191f";
+export const DARK = "#14191f";
 export const PAPER = "#faf3e3";
 
 /**

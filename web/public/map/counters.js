@@ -10,7 +10,7 @@
  */
 
 import { clamp } from "./board.js";
-import { NIGHT, PAPER, Sprites, fillPath, stroke, write } from "./canvas.js";
+import { DARK, PAPER, Sprites, fillPath, stroke, write } from "./canvas.js";
 
 /** A counter is 36 wide, in a picture with room for what sticks out. */
 const [WIDTH, ROOM] = [36, 56];
@@ -46,7 +46,7 @@ export class Counters {
       const rank = (/** @type {T.Unit} */ unit) => (selected.has(unit.id) ? 2 : unit.aboard ? 0 : 1);
       const [top] = group.sort((a, b) => rank(b) - rank(a) || strength(b) - strength(a));
       if (scale < LEAST_SCALE) {
-        const [{ colour }, rim] = [colourOf(faction), selected.has(top.id) ? "#ffd75e" : NIGHT];
+        const [{ colour }, rim] = [colourOf(faction), selected.has(top.id) ? "#ffd75e" : DARK];
         const dot = this.#sprites.get(colour + rim, Math.max(11, scale) * devicePixelRatio, 12, (ctx) => {
           ctx.arc(0, 0, 3.8, 0, 2 * Math.PI);
           stroke(ctx, rim, 4.2);
@@ -104,16 +104,16 @@ export function drawCounter(ctx, { colour, ink, id, element, strength, stack, ca
   for (let behind = clamp(stack - 1, 0, 2); behind >= 0; behind--) {
     card(behind * 2.5);
     if (selected && behind === 0) {
-      stroke(ctx, NIGHT, 10);
+      stroke(ctx, DARK, 10);
       stroke(ctx, "#ffd75e", 7.5);
     }
     fillPath(ctx, colour);
-    stroke(ctx, NIGHT, 1.3);
+    stroke(ctx, DARK, 1.3);
   }
   ctx.beginPath();
   ctx.roundRect(-17.3, 2, 34.6, 11.3, [0, 0, 3.3, 3.3]);
   fillPath(ctx, PAPER);
-  write(ctx, compact.format(strength), { x: 0, y: 7.7 }, { size: 11, colour: NIGHT, most: 30 });
+  write(ctx, compact.format(strength), { x: 0, y: 7.7 }, { size: 11, colour: DARK, most: 30 });
   const letters = [...id];
   const name = letters.length > 6 ? `${letters.slice(0, 5).join("")}…` : id;
   write(ctx, name, { x: 6, y: -5.8 }, { size: id.length > 2 ? 10 : 12.5, colour: ink, most: 21 });
@@ -123,8 +123,8 @@ export function drawCounter(ctx, { colour, ink, id, element, strength, stack, ca
   ctx.fill(new Path2D(EMBLEMS.find(([subjects]) => subjects.test(element))?.[1]));
   ctx.restore();
 
-  if (stack > 1) badge(ctx, stack, { x: 19, y: 10 }, 7, [NIGHT, "#fff"]);
-  if (cargo > 0) badge(ctx, cargo, { x: -19, y: 10 }, 1, ["#e6b450", NIGHT]);
+  if (stack > 1) badge(ctx, stack, { x: 19, y: 10 }, 7, [DARK, "#fff"]);
+  if (cargo > 0) badge(ctx, cargo, { x: -19, y: 10 }, 1, ["#e6b450", DARK]);
 }
 
 /**

@@ -28,18 +28,18 @@ export function forces(scene, faction) {
  */
 export function fit(camera, scene, game) {
   const { board } = camera;
-  const posts = forces(scene, game.faction).flatMap(({ at }) => board.pointOf(at) ?? []);
+  const positions = forces(scene, game.faction).flatMap(({ at }) => board.pointOf(at) ?? []);
   const known = game.isLarge ? [] : [...scene.places.keys()].flatMap((place) => board.pointOf(place) ?? []);
   const choices = [
     { points: known, margin: board.reach, most: SCALE.most },
-    { points: posts, margin: 1, most: SCALE.usual },
+    { points: positions, margin: 1, most: SCALE.usual },
   ];
   for (const { points, margin, most } of choices.filter(({ points }) => points.length > 0)) {
-    const together = points.map((point) => nearestCopy(point, posts[0] ?? point, board.period));
+    const together = points.map((point) => nearestCopy(point, positions[0] ?? point, board.period));
     const box = boxAround(together, margin);
     const scale = camera.scaleFor(box);
     if (scale >= SCALE.least) return camera.frame(box, Math.min(scale, most));
   }
-  const [home = known[0]] = posts;
+  const [home = known[0]] = positions;
   camera.frame(home ? boxAround([home], 0) : board.bounds, SCALE.usual);
 }

@@ -5,7 +5,7 @@
 /** @import { Context } from "./canvas.js" */
 
 import { between, clamp, distance, nearestCopy } from "./board.js";
-import { NIGHT, fillPath, shape, stroke, trace, write } from "./canvas.js";
+import { DARK, fillPath, shape, stroke, trace, write } from "./canvas.js";
 import { Regions } from "./regions.js";
 
 /**
@@ -49,7 +49,7 @@ export function drawAreas(ctx, { board, scale }, cells, { tints, hatches, outlin
     if (outline) {
       const width = clamp(scale / 20, 1.5, 3.5);
       shape(ctx, board.outline(cell.id), cell, scale - width * 1.5);
-      stroke(ctx, `${NIGHT}99`, width + 2);
+      stroke(ctx, `${DARK}99`, width + 2);
       stroke(ctx, outline, width);
     }
   }
@@ -92,10 +92,10 @@ function drawArrow(ctx, points, colour, width, dashed) {
   const dashes = dashed ? [width * 1.4, width * 2.2] : undefined;
   ctx.beginPath();
   trace(ctx, [...points.slice(0, -1), neck]);
-  stroke(ctx, NIGHT, width + 2.5, dashes);
+  stroke(ctx, DARK, width + 2.5, dashes);
   stroke(ctx, colour, width, dashes);
   shape(ctx, [tip, { x: neck.x + x, y: neck.y + y }, { x: neck.x - x, y: neck.y - y }], { x: 0, y: 0 }, 1);
-  stroke(ctx, NIGHT, 2.5);
+  stroke(ctx, DARK, 2.5);
   fillPath(ctx, colour);
 }
 
@@ -115,7 +115,7 @@ export function drawSigns(ctx, { board, scale }, cells, { labels, battles }) {
     if (fought.has(id)) drawBattle(ctx, { x: x - scale * 0.24, y: y - scale * 0.28 }, clamp(scale / 4.5, 7, 16));
     const label = scale >= 20 && labels?.get(id);
     if (!label) continue;
-    const style = { size: Math.round(clamp(scale / 4, 10, 16)), colour: "#fff", halo: NIGHT, most: scale * 1.1 };
+    const style = { size: Math.round(clamp(scale / 4, 10, 16)), colour: "#fff", halo: DARK, most: scale * 1.1 };
     write(ctx, label, { x: x + scale * right, y: y + scale * down }, style);
   }
 }

@@ -11,7 +11,7 @@
  */
 
 import { clamp } from "./board.js";
-import { fillPath, newCanvas, NIGHT, PAPER, shape, stroke, write } from "./canvas.js";
+import { DARK, fillPath, newCanvas, PAPER, shape, stroke, write } from "./canvas.js";
 import { Counters } from "./counters.js";
 import { INK } from "./faction-colours.js";
 import { drawAreas, drawArrows, drawSigns } from "./marks.js";
@@ -49,7 +49,7 @@ export class Painter {
     for (const cell of cells.filter(({ id }) => id === frame.hovered || id === frame.cursor)) {
       shape(ctx, board.outline(cell.id), cell, scale);
       fillPath(ctx, "#ffffff26");
-      if (cell.id === frame.cursor) stroke(ctx, NIGHT, 5.5);
+      if (cell.id === frame.cursor) stroke(ctx, DARK, 5.5);
       stroke(ctx, "#fff", cell.id === frame.cursor ? 3 : 1.5);
     }
     for (const { id, x, y } of rules.geometry && scale > 90 ? cells : []) {

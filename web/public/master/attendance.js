@@ -32,8 +32,8 @@ export function attendance({ game, map }) {
     const swatch = h("span", { class: "faction-dot" });
     swatch.style.background = map.colourOf(faction).colour;
     const name = game.factionName(faction) + (id === faction ? "" : ` (${id})`);
-    const lapses = missed ? h("small", { class: "bad" }, `missed ${counted(missed, "deadline")}`) : undefined;
-    return h("li", { class: "row", "aria-label": id }, swatch, h("span", { class: "grow" }, name), lapses, chip(seat));
+    const misses = missed ? h("small", { class: "bad" }, `missed ${counted(missed, "deadline")}`) : undefined;
+    return h("li", { class: "row", "aria-label": id }, swatch, h("span", { class: "grow" }, name), misses, chip(seat));
   };
   live(game, () => {
     const players = game.status.seats?.filter((seat) => seat.role === "ROLE_PLAYER") ?? [];
@@ -42,10 +42,10 @@ export function attendance({ game, map }) {
     fill(list, players.map(row));
   });
   // Collapsed at first, for a game master who would rather not know.
-  const secrets = h("details", {}, h("summary", {}, "Their orders"), orders);
-  fetchWhileOpen(game, secrets, orders, async () => {
+  const ordersSection = h("details", {}, h("summary", {}, "Their orders"), orders);
+  fetchWhileOpen(game, ordersSection, orders, async () => {
     const listed = await game.api.call("TurnService/ListOrders");
     return verdicts(game, listed.orders) ?? h("p", { class: "muted" }, "None yet.");
   });
-  return section("Submissions", { open: true, note }, list, secrets);
+  return section("Submissions", { open: true, note }, list, ordersSection);
 }

@@ -35,8 +35,8 @@ export function battleSheet({ game, map }, { at, attackers = [], defenders = [] 
   const sides = [attackers, defenders].map((side) => [`winner=${side[0].faction}`, names(side)]);
   const winner = menu([["", "Choose…"], ...sides, ["draw", "Nobody: a draw"]]);
   winner.required = true;
-  const refuges = map.neighbours(at).map((place) => [`retreat=${place}`, game.placeName(place)]);
-  const retreat = menu([["", "Wherever the rules say"], ...refuges]);
+  const neighbours = map.neighbours(at).map((place) => [`retreat=${place}`, game.placeName(place)]);
+  const retreat = menu([["", "Wherever the rules say"], ...neighbours]);
 
   const controls = [
     h("h3", {}, `Battle at ${game.placeName(at)}`),

@@ -10,7 +10,7 @@ import { counted, points } from "../core/words.js";
 import { lineOf, particulars, title } from "./actions.js";
 import { enemiesAt } from "./zones.js";
 
-const VENTURE = "A standing move heads for unexplored ground, and goes round what it finds.";
+const UNEXPLORED_NOTE = "A standing move heads for unexplored ground, and goes round what it finds.";
 
 /**
  * @typedef {object} Preview
@@ -61,17 +61,17 @@ async function march(plan, unit, place) {
   const { orders, flanked } = steps.at(-1) ?? {};
   const headline = `To ${game.placeName(place)}: total cost ${points(cost)}${orders ? `, ${counted(orders, "order")}` : ""}`;
   const route = [unit.at, ...steps.map((step) => step.place)];
-  const daring = flanked && "The way passes between foreign forces, and the commander may refuse it.";
-  if (plan.reach.has(place)) return { headline, route, endsAt: place, notes: [daring] };
+  const flankNote = flanked && "The way passes between foreign forces, and the commander may refuse it.";
+  if (plan.reach.has(place)) return { headline, route, endsAt: place, notes: [flankNote] };
   if (!game.isPlayer) return { headline, route, notes: ["Beyond the reach of one move."] };
 
   // Where moves cost orders, one line may be several moves, and so arrive beyond the reach.
   const { endsAt = unit.at, message, rule } = (await check(game, marchLine(plan, place))) ?? {};
-  if (endsAt === place) return { headline, route, endsAt, notes: [daring] };
+  if (endsAt === place) return { headline, route, endsAt, notes: [flankNote] };
   const barred = endsAt === unit.at;
   const notes = barred
     ? ["No movement possible this turn.", message, cite(game, rule)]
-    : [`Beyond reach: this turn it gets as far as ${game.placeName(endsAt)}.`, daring];
+    : [`Beyond reach: this turn it gets as far as ${game.placeName(endsAt)}.`, flankNote];
   return { headline, route, endsAt, notes, barred, mayStand: true };
 }
 
@@ -131,9 +131,10 @@ export async function previewAt(plan, place) {
   } catch (error) {
     const refusal = error instanceof ApiError && !error.isTransient ? error : undefined;
     const mayStand = !action && refusal?.reason === "UNEXPLORED";
-    if (mayStand && plan.chosen?.anywhere) return { headline: `Towards ${game.placeName(place)}`, notes: [VENTURE] };
+    if (mayStand && plan.chosen?.anywhere)
+      return { headline: `Towards ${game.placeName(place)}`, notes: [UNEXPLORED_NOTE] };
     const headline = refusal && !action ? "No movement possible" : "No preview";
-    const notes = [explain(error), cite(game, refusal?.rule), mayStand && VENTURE];
+    const notes = [explain(error), cite(game, refusal?.rule), mayStand && UNEXPLORED_NOTE];
     return { headline, notes, barred: true, mayStand };
   }
 }

@@ -31,7 +31,7 @@ export function mount(ui) {
   let replay;
   /** Whether the report that is picked has yet to be fetched. They can be large, so that waits for the tab. */
   let isDue = true;
-  let [latest, tickets] = [game.turn - 1, 0];
+  let [latest, requests] = [game.turn - 1, 0];
 
   /** @type {(turn: number) => Promise<T.Report>} */
   const fetchReport = (turn) => game.api.call("ReportingService/GetReport", { turn });
@@ -44,12 +44,12 @@ export function mount(ui) {
   }
 
   async function open() {
-    const [turn, ticket, wasOnMap] = [Number(picker.value), ++tickets, replay?.isOnMap];
+    const [turn, request, wasOnMap] = [Number(picker.value), ++requests, replay?.isOnMap];
     if (wasOnMap) replay?.leave();
     [replay, isDue] = [undefined, false];
     fill(body, h("p", { class: "muted" }, "Loading…"));
     const reports = await Promise.all([fetchReport(turn), turn > 0 ? fetchReport(turn - 1) : undefined]).catch(explain);
-    if (ticket !== tickets) return;
+    if (request !== requests) return;
     if (typeof reports === "string") {
       isDue = true;
       return void fill(body, h("p", { class: "bad" }, reports), h("button", { onclick: open }, "Try again"));
@@ -87,8 +87,8 @@ export function mount(ui) {
   ui.closed.addEventListener("abort", () => replay?.leave());
 
   listTurns(latest);
-  const saver = h("button", { onclick: () => attempt(save(ui, Number(picker.value))) }, "Save as a page");
-  const choice = h("div", { class: "row spread" }, h("label", {}, "Report of", picker), saver);
+  const saveButton = h("button", { onclick: () => attempt(save(ui, Number(picker.value))) }, "Save as a page");
+  const choice = h("div", { class: "row spread" }, h("label", {}, "Report of", picker), saveButton);
   fill(ui.addTab("reports", "Reports"), messages(ui), feed.element, h("h2", {}, "Past turns"), choice, body);
   openIfDue();
 }

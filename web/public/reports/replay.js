@@ -117,12 +117,12 @@ export class Replay {
     }
     const at = (this.#at = Math.max(0, Math.min(step, last)));
     if (at === last) this.#pause();
-    const sofar = this.#steps.slice(0, at + 1).flatMap(({ entries }) => entries);
-    map.show(at === last ? this.#end : sceneAfter(this.#start, this.#end, sofar, (place) => map.neighbours(place)));
+    const soFar = this.#steps.slice(0, at + 1).flatMap(({ entries }) => entries);
+    map.show(at === last ? this.#end : sceneAfter(this.#start, this.#end, soFar, (place) => map.neighbours(place)));
 
     // Marches that are made together leave their tracks. Live ones would bury each other.
     const { entries } = this.#steps[at];
-    const marked = ui.game.isSealed || at === last ? sofar : entries;
+    const marked = ui.game.isSealed || at === last ? soFar : entries;
     const arrows = [...new Map(marked.map((entry) => [entry.event, wayOf(entry)]))]
       .filter(([, places]) => places.length > 1)
       .map(([{ faction = "" }, places]) => ({ places, colour: map.colourOf(faction).colour }));

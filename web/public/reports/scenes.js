@@ -51,7 +51,7 @@ function changed(troops, change = {}, sign) {
 export function sceneAfter(start, end, entries, neighbours) {
   const [places, units] = [new Map(start.places), new Map(start.units)];
   /** @type {Set<string>} An enemy's losses are told only by the battle, and one's own again by the next event. */
-  const bled = new Set();
+  const lossesApplied = new Set();
 
   /** @param {string} id */
   const discover = (id) => {
@@ -98,9 +98,9 @@ export function sceneAfter(start, end, entries, neighbours) {
       const left = changed(troops, lost, -1);
       if (Object.keys(left).length === 0) units.delete(unit);
       else units.set(unit, { id: unit, faction, ...units.get(unit), at: postOf(unit, first), troops: left });
-      if (lost) bled.add(unit);
+      if (lost) lossesApplied.add(unit);
     }
-    if (kind === "losses" && bled.delete(id)) continue;
+    if (kind === "losses" && lossesApplied.delete(id)) continue;
     const [unit, other, place] = [units.get(id), units.get(otherUnit), places.get(first)];
 
     if (place && kind === "captured") places.set(first, { ...place, owner: faction });

@@ -193,14 +193,14 @@ export class Draft extends Emitter {
   }
 
   async #recheck() {
-    const ticket = ++this.#checks;
+    const request = ++this.#checks;
     try {
       const check = await checkOrders(this.game, this.text);
-      if (ticket !== this.#checks) return;
+      if (request !== this.#checks) return;
       [this.check, this.trouble] = [check, ""];
       this.#show();
     } catch (error) {
-      if (ticket === this.#checks) this.#fail(error);
+      if (request === this.#checks) this.#fail(error);
     }
   }
 
