@@ -6,13 +6,17 @@ default:
 verify:
     scripts/lint
     tests/run
-    tests/clients
-    tests/web
-    tests/deploy
+    scripts/test-clients
+    scripts/test-web
+    scripts/test-deploy
+
+# Run the engine's tests and the games' cases: all, or those whose names have one of these words
+quick *names:
+    cargo test --locked -p daymarch-engine -- {{ names }}
 
 # Play many seeds of the fault simulation, and list those that fail; fill the disk at every point of a turn too
 soak seeds="10000" first="0":
-    DAYMARCH_SEEDS={{ quote(seeds) }} DAYMARCH_FIRST_SEED={{ quote(first) }} cargo test --release --workspace --locked --test daymarch -- --nocapture --include-ignored chaos disks::full
+    DAYMARCH_SEEDS={{ quote(seeds) }} DAYMARCH_FIRST_SEED={{ quote(first) }} cargo test --release --workspace --locked --test system -- --nocapture --include-ignored chaos disks::full
 
 # Run the benchmarks of docs/performance.md: all, or `engine` or `hosted`, or only some of theirs
 bench suite="" *names:
@@ -25,7 +29,7 @@ fuzz seconds="600" *targets:
 
 # Write the fixtures of a new format of stores and exports; those of an old one are never overwritten
 fixtures:
-    cargo test --locked --workspace --test daymarch upgrades::write_fixtures -- --ignored
+    cargo test --locked --workspace --test system upgrades::write_fixtures -- --ignored
 
 # Hold all later builds to the protos as they are now, unless they break the last baseline
 baseline:

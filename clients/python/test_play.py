@@ -1,4 +1,4 @@
-"""The client against a real server, which `tests/clients` starts."""
+"""The client against a real server, which `scripts/test-clients` starts."""
 
 import os
 import unittest

@@ -166,7 +166,7 @@ class Host:
         return json.loads(output(DAYMARCH, *arguments, "--json", *self.options, env=environment))
 
     def create(self) -> None:
-        scenario = ROOT / "crates/cli/tests/scenarios/plains.toml"
+        scenario = ROOT / "tests/system/scenarios/plains.toml"
         self.run("campaign", "create", scenario, "--name", "c")
 
     def play(self) -> int:

@@ -1,6 +1,6 @@
 #![no_main]
 
-use daymarch_fuzz::ORDERS as TARGET;
+use daymarch_test_support::properties::ORDERS as TARGET;
 
 libfuzzer_sys::fuzz_target!(init: TARGET.sow(), |input: &[u8]| {
     (TARGET.check)(input);

@@ -1,6 +1,6 @@
 #![no_main]
 
-use daymarch_fuzz::RULESET as TARGET;
+use daymarch_test_support::properties::RULESET as TARGET;
 
 libfuzzer_sys::fuzz_target!(init: TARGET.sow(), |input: &[u8]| {
     (TARGET.check)(input);

@@ -1,6 +1,6 @@
 #![no_main]
 
-use daymarch_fuzz::TRIPLEA as TARGET;
+use daymarch_test_support::properties::TRIPLEA as TARGET;
 
 libfuzzer_sys::fuzz_target!(init: TARGET.sow(), |input: &[u8]| {
     (TARGET.check)(input);

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT, demo, expect } from "./fixtures.js";
 
-export const BORDER = readFileSync(join(ROOT, "crates/cli/tests/scenarios/border.toml"), "utf8");
+export const BORDER = readFileSync(join(ROOT, "tests/system/scenarios/border.toml"), "utf8");
 
 export const panel = (page) => page.locator("#panel-orders");
 export const field = (page) => page.getByLabel("Order text");

@@ -2,11 +2,10 @@
 
 use daymarch_engine::preview;
 use daymarch_formats::{Defects, Scenario, Source, games, ruleset};
+use daymarch_test_support::playing::{commands, dice, scenario, small_games, turn, world};
+use daymarch_test_support::properties::{self, Target};
+use daymarch_test_support::random::GAMES;
 use fastrand::Rng;
-
-use crate::playing::{commands, dice, scenario, small_games, turn, world};
-use crate::properties::{self, Target};
-use crate::random::GAMES;
 
 fn assert_defects(found: &Defects, file: &str, expected: &[(u32, &str)]) {
     assert_eq!(found.0.len(), expected.len(), "{found}");

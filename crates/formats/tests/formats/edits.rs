@@ -3,8 +3,7 @@
 use daymarch_engine::fog::{Sighting, witnesses};
 use daymarch_engine::{FactionId, Lens, Outcome, Reason, World};
 use daymarch_formats::{Source, edits};
-
-use crate::playing::{at_once, dice, edit, edited, place, turn, unit, world};
+use daymarch_test_support::playing::{at_once, dice, edit, edited, place, turn, unit, world};
 
 const RED: FactionId = FactionId(0);
 const BLUE: FactionId = FactionId(1);

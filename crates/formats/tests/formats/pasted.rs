@@ -5,8 +5,8 @@ use daymarch_engine::{Id, Order, Outcome, Reason};
 use daymarch_formats::answers::AnswerFile;
 use daymarch_formats::orders::{Author, Intake};
 use daymarch_formats::{Source, edits};
+use daymarch_test_support::playing::{dice, edit, edited, turn, world};
 
-use crate::playing::{dice, edit, edited, turn, world};
 use crate::saved::{NAMES, savings, utf16};
 
 pub fn intake(bytes: impl AsRef<[u8]>) -> Intake {

@@ -3,8 +3,7 @@
 use daymarch_engine::{RuleId, Ruleset};
 use daymarch_formats::games::{GAMES, find_ruleset};
 use daymarch_formats::{rulebook, ruleset};
-
-use crate::playing::small_games;
+use daymarch_test_support::playing::small_games;
 
 fn rules(name: &str) -> Ruleset {
     ruleset::read(&find_ruleset(name, &small_games()).unwrap()).unwrap()

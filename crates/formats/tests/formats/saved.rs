@@ -8,12 +8,12 @@ use daymarch_formats::case::Case;
 use daymarch_formats::games::{GAMES, find_ruleset};
 use daymarch_formats::import::import;
 use daymarch_formats::{Scenario, Source, bare_token, render, rulebook, ruleset};
+use daymarch_test_support::playing::{dice, scenario, unit, world};
 use encoding_rs::WINDOWS_1252;
 use tempfile::TempDir;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::import::begun;
-use crate::playing::{dice, scenario, unit, world};
 
 pub const NAMES: [&str; 9] = [
     "Старая гвардия императорского двора",

@@ -6,9 +6,9 @@ use daymarch_engine::world::Stance;
 use daymarch_engine::{Reason, World};
 use daymarch_formats::Source;
 use daymarch_formats::import::import;
+use daymarch_test_support::playing::{place, turn, unit};
 
 use crate::import::{begun, borders, games_on, imported, refusal, terrain};
-use crate::playing::{place, turn, unit};
 
 const ISLES: &str = r#"<territory name="Alder"/><territory name="Birch"/><territory name="Cedar"/>
     <territory name="Deep Sound" water="true"/><territory name="Eyot"/>

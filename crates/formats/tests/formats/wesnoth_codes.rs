@@ -2,9 +2,9 @@
 
 use daymarch_engine::World;
 use daymarch_engine::rules::BoardKind;
+use daymarch_test_support::playing::place;
 
 use crate::import::{bordered, games_on, imported, words};
-use crate::playing::place;
 
 /// Two lands, with this code at `1,2` in the water between them.
 fn strait(code: &str, game: &str) -> World {

@@ -7,9 +7,10 @@ use daymarch_engine::job::Resolution;
 use daymarch_engine::movement::{Mover, Profile, Purse, reach, route};
 use daymarch_engine::transport::{burden, capacity};
 use daymarch_engine::{Event, Fact, FactionId, Lens, Outcome, Place, UnitId, Verdict, World, bot, preview};
-
-use crate::playing::{at_once, commands, turn, world};
-use crate::random::{GAMES, HYBRID, LIVE, PERCENTAGES, POOLED, SEALED, SEALED_WITH_CARRIERS, TERRITORIES};
+use daymarch_test_support::playing::{at_once, commands, turn, world};
+use daymarch_test_support::random::{
+    GAMES, HYBRID, LIVE, PERCENTAGES, POOLED, SEALED, SEALED_WITH_CARRIERS, TERRITORIES,
+};
 
 fn assert_previews_come_true(world: &World, unit: UnitId, goal: Place) {
     let (own, mover) = (world.unit(unit), Mover::new(world, unit, None));

@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use daymarch_engine::fog::Patch;
 use daymarch_engine::movement::{Mover, Purse, reach, route};
 use daymarch_engine::{Fact, FactionId, Lens, Place, Points, Reason, UnitId, World};
+use daymarch_test_support::playing::{place, world};
+use daymarch_test_support::random::GAMES;
 use fastrand::Rng;
-
-use crate::playing::{place, world};
-use crate::random::GAMES;
 
 #[derive(Clone, Copy)]
 struct Reached {

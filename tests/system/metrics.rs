@@ -1,4 +1,4 @@
-//! Metrics and logs, over OTLP and for Prometheus. `tests/deploy` has a real Prometheus scrape them.
+//! Metrics and logs, over OTLP and for Prometheus. `scripts/test-deploy` has a real Prometheus scrape them.
 
 use daymarch_api::v1::GetReachRequest;
 use opentelemetry_proto::tonic::metrics::v1::{metric::Data, number_data_point::Value};

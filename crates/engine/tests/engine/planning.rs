@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use daymarch_engine::preview::{self, Choice, Concern, Forecast, PLACE};
 use daymarch_engine::{FactionId, Id, Outcome, World};
-
-use crate::playing::{at_once, commands, turn, world};
-use crate::random::GAMES;
+use daymarch_test_support::playing::{at_once, commands, turn, world};
+use daymarch_test_support::random::GAMES;
 
 const RED: FactionId = FactionId(0);
 

@@ -28,7 +28,6 @@ pub struct Target {
 
 impl Target {
     /// Writes the seeds into the corpus from which the fuzzer starts.
-    #[allow(dead_code, reason = "the seeded tests keep no corpus")]
     pub fn sow(&self) {
         let corpus = repository::root().join("fuzz/corpus").join(self.name);
         std::fs::create_dir_all(&corpus).unwrap();

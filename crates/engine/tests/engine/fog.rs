@@ -7,9 +7,8 @@ use daymarch_engine::movement::{Mover, reach, route};
 use daymarch_engine::transport::offers;
 use daymarch_engine::{Fact, FactionId, Id, Lens, Outcome, Place, Reason, UnitId, World, combat, preview};
 use daymarch_formats::{Scenario, Source};
-
-use crate::playing::{at_once, commands, dice, edit, edited, place, turn, unit, world};
-use crate::random::GAMES;
+use daymarch_test_support::playing::{at_once, commands, dice, edit, edited, place, turn, unit, world};
+use daymarch_test_support::random::GAMES;
 
 const RED: FactionId = FactionId(0);
 

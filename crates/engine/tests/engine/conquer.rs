@@ -12,8 +12,7 @@ use daymarch_engine::movement::{Mover, Profile};
 use daymarch_engine::{Fact, Id, Lens, Outcome, World, bot};
 use daymarch_formats::games::Game;
 use daymarch_formats::generate::{Recipe, generate};
-
-use crate::playing::{dice, world};
+use daymarch_test_support::playing::{dice, world};
 
 /// The rows of a table, less its heading.
 fn rows<const N: usize>(name: &str) -> Vec<[String; N]> {

@@ -21,8 +21,11 @@ fn sources(folder: impl AsRef<Path>) -> Vec<PathBuf> {
 
 #[test]
 fn every_module_says_what_it_is_for() {
-    let silent: Vec<_> =
-        ["crates", "services"].into_iter().flat_map(sources).filter(|path| !read(path).starts_with("//! ")).collect();
+    let silent: Vec<_> = ["crates", "services", "tests"]
+        .into_iter()
+        .flat_map(sources)
+        .filter(|path| !read(path).starts_with("//! "))
+        .collect();
     assert_eq!(silent, [] as [PathBuf; 0]);
 }
 
@@ -71,8 +74,8 @@ fn dependencies_point_one_way() {
     let crates = layers.iter().enumerate().map(|(index, name)| (root().join("crates").join(name), &layers[..index]));
     for (folder, allowed) in crates.chain(entries("services").into_iter().map(|folder| (folder, &layers[..]))) {
         let manifest = read(folder.join("Cargo.toml"));
-        for used in
-            manifest.lines().filter_map(|line| line.strip_prefix("daymarch-")?.strip_suffix(".workspace = true"))
+        let shipped = manifest.split("[dev-dependencies]").next().unwrap();
+        for used in shipped.lines().filter_map(|line| line.strip_prefix("daymarch-")?.strip_suffix(".workspace = true"))
         {
             assert!(allowed.contains(&used), "{} depends on {used}", folder.display());
         }

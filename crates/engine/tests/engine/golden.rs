@@ -5,8 +5,7 @@ use std::path::Path;
 use daymarch_engine::dice::Throw;
 use daymarch_engine::{Dice, World};
 use daymarch_formats::Scenario;
-
-use crate::playing::turn;
+use daymarch_test_support::playing::turn;
 
 fn world(name: &str) -> World {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden").join(name);

@@ -39,13 +39,13 @@ pub use self::receiver::{Call, Receiver};
 pub use self::script::Script;
 
 /// Two factions at war across a river, with a ship. Its orders take 3,0 and 3,1 for red.
-pub const CROSSING: &str = include_str!("../../scenarios/crossing.toml");
-pub const CROSSING_ORDERS: &str = include_str!("../../scenarios/crossing.orders");
+pub const CROSSING: &str = include_str!("../scenarios/crossing.toml");
+pub const CROSSING_ORDERS: &str = include_str!("../scenarios/crossing.orders");
 /// Two armies of red's and one of blue's, five hexes apart on open ground, under fog.
-pub const PLAINS: &str = include_str!("../../scenarios/plains.toml");
+pub const PLAINS: &str = include_str!("../scenarios/plains.toml");
 
 /// France is about to march on Poland. Russia can fall back on Lithuania, and Austria looks on.
-pub const BORDER: &str = include_str!("../../scenarios/border.toml");
+pub const BORDER: &str = include_str!("../scenarios/border.toml");
 
 pub fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")

@@ -97,7 +97,7 @@ fn every_seed_plays_as_it_does_offline() {
             match outcome {
                 Ok(counts) => counts.into_iter().for_each(|(kind, count)| *totals.entry(kind).or_default() += count),
                 Err(why) => {
-                    let again = format!("DAYMARCH_FIRST_SEED={seed} DAYMARCH_SEEDS=1 tests/run --test daymarch chaos");
+                    let again = format!("DAYMARCH_FIRST_SEED={seed} DAYMARCH_SEEDS=1 tests/run --test system chaos");
                     println!("Seed {seed} failed: {why}\nTo play it again: {again}");
                     failed.push(seed);
                 }

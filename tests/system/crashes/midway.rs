@@ -10,7 +10,7 @@ use tonic::Status;
 use crate::rig::{Api, Fleet, Script, Shell, eventually};
 
 /// Ship 1 has army 2 aboard, off a shore that blue holds. Army 4 has a road of five steps before it.
-pub const BEACHHEAD: &str = include_str!("../../scenarios/beachhead.toml");
+pub const BEACHHEAD: &str = include_str!("../scenarios/beachhead.toml");
 /// Army 4 goes a step further for each order that is carried out twice.
 const APPROACH: &str = "4 go e\n";
 pub const ASSAULT: &str = "4 go e\n1 unload 2 1,0\n4 go e\n";

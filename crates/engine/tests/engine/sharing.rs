@@ -1,8 +1,7 @@
 //! Allies that share their sight.
 
 use daymarch_engine::{FactionId, Lens, World, preview};
-
-use crate::playing::{at_once, commands, edited, place, scenario, turn, world};
+use daymarch_test_support::playing::{at_once, commands, edited, place, scenario, turn, world};
 
 const BLUE: FactionId = FactionId(1);
 const GREY: FactionId = FactionId(2);

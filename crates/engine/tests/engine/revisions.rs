@@ -4,8 +4,7 @@ use daymarch_engine::movement::Profile;
 use daymarch_engine::{Id, World};
 use daymarch_formats::edits::{Edited, revise};
 use daymarch_formats::{Defects, Source};
-
-use crate::playing::{at_once, dice, edited, turn, world};
+use daymarch_test_support::playing::{at_once, dice, edited, turn, world};
 
 const VALLEY: &str = "ruleset = 'peoples-tactics'
     faction = [{ id = 'red', owns = ['0,0..2,0'] }, { id = 'blue' }]

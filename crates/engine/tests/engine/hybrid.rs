@@ -6,8 +6,7 @@ use daymarch_engine::event::Means;
 use daymarch_engine::{Dice, Fact, Outcome, bot, preview};
 use daymarch_formats::case::{self, Case};
 use daymarch_formats::{Scenario, Source, ruleset};
-
-use crate::playing::{commands, dice};
+use daymarch_test_support::playing::{commands, dice};
 
 const PAGE: &str = include_str!("../../../../docs/writing-a-ruleset.md");
 

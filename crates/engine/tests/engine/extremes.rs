@@ -8,11 +8,10 @@ use daymarch_engine::rules::Value;
 use daymarch_engine::{Dice, Lens, Points, World, bot, preview};
 use daymarch_formats::case::Case;
 use daymarch_formats::{Defects, Scenario, Source, games, ruleset};
+use daymarch_test_support::playing::{dice, place, small_games, turn};
+use daymarch_test_support::properties::play;
+use daymarch_test_support::properties::repository::{SCENARIOS, is_demo, library};
 use fastrand::Rng;
-
-use crate::playing::{dice, place, small_games, turn};
-use crate::properties::play;
-use crate::properties::repository::{SCENARIOS, is_demo, library};
 
 /// Where a text has whole numbers that stand by themselves.
 fn numbers(text: &str) -> Vec<Range<usize>> {

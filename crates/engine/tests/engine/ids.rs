@@ -4,8 +4,7 @@ use daymarch_engine::edit::Editor;
 use daymarch_engine::{Dice, FactionId, Id, Job, Lens, Outcome, Reason, Unit, Verdict, World, preview};
 use daymarch_formats::orders::{Author, Intake};
 use daymarch_formats::{Source, edits, render};
-
-use crate::playing::{at_once, commands, dice, edit, edited, place, scenario, turn, unit, world};
+use daymarch_test_support::playing::{at_once, commands, dice, edit, edited, place, scenario, turn, unit, world};
 
 const RED: FactionId = FactionId(0);
 const BLUE: FactionId = FactionId(1);

@@ -1,0 +1,18 @@
+//! The rules, tested from outside the engine, in one binary. Worlds and orders are written as text.
+#![allow(clippy::unwrap_used)]
+
+mod bots;
+mod cases;
+mod conquer;
+mod extremes;
+mod fog;
+mod golden;
+mod hybrid;
+mod ids;
+mod manual;
+mod planning;
+mod random_play;
+mod revisions;
+mod searching;
+mod sharing;
+mod theatre;
