@@ -4,3 +4,4 @@
 pub mod playing;
 pub mod properties;
 pub mod random;
+pub mod repository;

@@ -107,7 +107,7 @@ impl Nats {
     pub(super) fn with(arguments: &[&str]) -> Self {
         static PROGRAM: LazyLock<String> = LazyLock::new(|| {
             let found = Command::new(root().join("scripts/nats-server")).stderr(Stdio::inherit()).output().unwrap();
-            assert!(found.status.success(), "the tests need nats-server");
+            assert!(found.status.success(), "Install nats-server (https://nats.io/download/), and put it on the PATH.");
             String::from_utf8(found.stdout).unwrap().trim().to_owned()
         });
         let mut command = Command::new("sh");

@@ -10,7 +10,7 @@ use daymarch_formats::case::Case;
 use daymarch_formats::{Defects, Scenario, Source, games, ruleset};
 use daymarch_test_support::playing::{dice, place, small_games, turn};
 use daymarch_test_support::properties::play;
-use daymarch_test_support::properties::repository::{SCENARIOS, is_demo, library};
+use daymarch_test_support::repository::{SCENARIOS, is_demo, library};
 use fastrand::Rng;
 
 /// Where a text has whole numbers that stand by themselves.

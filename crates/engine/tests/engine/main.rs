@@ -10,6 +10,7 @@ mod golden;
 mod hybrid;
 mod ids;
 mod manual;
+mod outside_figures;
 mod planning;
 mod random_play;
 mod revisions;

@@ -4,8 +4,6 @@
 //! a folder that has them under `maps/`, with their `facts.json`.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::io::Write;
-use std::path::PathBuf;
 
 use daymarch_engine::board::Shape;
 use daymarch_engine::rules::BoardKind;
@@ -13,18 +11,14 @@ use daymarch_engine::{Board, World};
 use daymarch_formats::Source;
 use daymarch_formats::games::GAMES;
 use daymarch_formats::import::import;
+use daymarch_test_support::repository::outside_data;
 use serde_json::Value;
 
 use crate::import::{begun, borders, games_on, words};
 
 /// The maps of a format, each with its figures.
 fn maps(format: &str) -> Vec<(Source, Value)> {
-    let Some(folder) = std::env::var_os("DAYMARCH_OUTSIDE_DATA").map(|data| PathBuf::from(data).join("maps")) else {
-        // Not `eprintln!`, whose output the harness hides when a test passes.
-        let mut stderr = std::io::stderr();
-        writeln!(stderr, "SKIPPED the real {format} maps: DAYMARCH_OUTSIDE_DATA is not set.").unwrap();
-        return Vec::new();
-    };
+    let folder = outside_data().join("maps");
     let facts: BTreeMap<String, Value> =
         serde_json::from_slice(&std::fs::read(folder.join("facts.json")).unwrap()).unwrap();
     assert!(facts.keys().all(|name| ["tiled/", "triplea/", "wesnoth/"].iter().any(|known| name.starts_with(known))));
@@ -55,6 +49,7 @@ fn count(value: &Value) -> usize {
 }
 
 #[test]
+#[ignore = "needs the folder that DAYMARCH_OUTSIDE_DATA names"]
 fn wesnoth_maps_import_with_their_size_adjacency_and_starts() {
     for (map, facts) in maps("Wesnoth") {
         assert_eq!(import(&map, "peoples-tactics", None).unwrap().warnings, []);
@@ -63,6 +58,7 @@ fn wesnoth_maps_import_with_their_size_adjacency_and_starts() {
 }
 
 #[test]
+#[ignore = "needs the folder that DAYMARCH_OUTSIDE_DATA names"]
 fn tiled_maps_import_with_the_tiles_and_adjacency_of_each_layer() {
     for (map, facts) in maps("Tiled") {
         let board = match (facts["orientation"].as_str().unwrap(), facts["staggeraxis"] == "x") {
@@ -123,6 +119,7 @@ fn compare_layer(map: &Source, game: &str, facts: &Value, is_infinite: bool) {
 }
 
 #[test]
+#[ignore = "needs the folder that DAYMARCH_OUTSIDE_DATA names"]
 fn triplea_maps_import_with_their_graph_values_and_players() {
     for (map, facts) in maps("TripleA") {
         for world in worlds(&map, BoardKind::Territories) {

@@ -4,8 +4,8 @@ use daymarch_formats::games::GAMES;
 use daymarch_formats::import::import;
 use daymarch_formats::{Scenario, Source};
 
-use super::repository::{file, library};
 use super::{Target, accepted, assert_located, cut, headed};
+use crate::repository::{file, library};
 
 pub const GRID_MAP: Target = Target {
     name: "grid_map",

@@ -4,18 +4,18 @@
 
 mod maps;
 mod orders;
-pub mod repository;
 mod rulesets;
 mod scenarios;
 
+use daymarch_engine::World;
 use daymarch_engine::job::Resolution;
-use daymarch_engine::{Dice, World};
 use daymarch_formats::{Defect, Defects, Source};
 
 pub use self::maps::{GRID_MAP, TRIPLEA};
 pub use self::orders::ORDERS;
 pub use self::rulesets::RULESET;
 pub use self::scenarios::{SCENARIO, play};
+use crate::repository;
 
 pub struct Target {
     /// As `cargo fuzz` knows it.
@@ -35,10 +35,6 @@ impl Target {
             std::fs::write(corpus.join(format!("seed-{number}")), seed).unwrap();
         }
     }
-}
-
-fn dice() -> Dice {
-    Dice::from_seed(1)
 }
 
 /// What comes before the first `mark`, and what comes after it if there is one.

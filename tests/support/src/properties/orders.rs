@@ -9,8 +9,9 @@ use daymarch_formats::games::GAMES;
 use daymarch_formats::orders::{Author, Intake};
 use daymarch_formats::{Scenario, Source, edits};
 
-use super::repository::{examples, library};
-use super::{Target, accepted, assert_folds, dice, headed, line_count};
+use super::{Target, accepted, assert_folds, headed, line_count};
+use crate::playing::dice;
+use crate::repository::{examples, library};
 
 pub const ORDERS: Target = Target { name: "orders", seeds, check };
 

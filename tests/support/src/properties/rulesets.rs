@@ -2,8 +2,8 @@
 
 use daymarch_formats::{Scenario, Source, rulebook, ruleset};
 
-use super::repository::{SCENARIOS, is_demo, library};
 use super::{Target, accepted, headed, play};
+use crate::repository::{SCENARIOS, is_demo, library};
 
 pub const RULESET: Target = Target { name: "ruleset", seeds, check };
 

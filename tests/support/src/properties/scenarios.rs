@@ -5,8 +5,9 @@ use daymarch_formats::case::Case;
 use daymarch_formats::scenario::Library;
 use daymarch_formats::{Scenario, Source, render};
 
-use super::repository::{SCENARIOS, is_long_to_play, library};
-use super::{Target, accepted, assert_folds, assert_located, dice};
+use super::{Target, accepted, assert_folds, assert_located};
+use crate::playing::dice;
+use crate::repository::{SCENARIOS, is_long_to_play, library};
 
 pub const SCENARIO: Target = Target { name: "scenario", seeds, check };
 

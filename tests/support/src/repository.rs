@@ -1,6 +1,6 @@
-//! The repository's own files, of which the seeds are made.
+//! The files that tests read: the repository's own, and other people's.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use daymarch_formats::games::Game;
@@ -27,6 +27,12 @@ pub static SCENARIOS: LazyLock<Vec<Source>> = LazyLock::new(|| {
 
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().find(|folder| folder.join("games").is_dir()).unwrap()
+}
+
+/// The folder of other people's maps and figures. A test that needs it is `#[ignore]`d and in a module whose name
+/// starts with `outside_`, by which `tests/run` finds it.
+pub fn outside_data() -> PathBuf {
+    std::env::var_os("DAYMARCH_OUTSIDE_DATA").expect("DAYMARCH_OUTSIDE_DATA names a folder").into()
 }
 
 /// A file as if it had been uploaded, so that no change to it can make a reader open another.
