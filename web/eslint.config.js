@@ -9,17 +9,17 @@ const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML", "srcdoc"];
 /** The page's folders. Each imports only from itself and from earlier layers. */
 const layers = [["core"], ["map"], ["page"], ["master", "play", "reports", "sealed", "steering"]];
 
-/** Whether loading `file` loads `target`. */
-function loads(file, target, seen = new Set()) {
+/** Whether `file` is `target` or imports it, however indirectly, if only for a type. */
+function reaches(file, target, seen = new Set()) {
   if (seen.has(file)) return false;
   seen.add(file);
-  const imports = [...readFileSync(file, "utf8").matchAll(/ from "(\..+)";$/gm)];
-  return file === target || imports.some(([, path]) => loads(resolve(dirname(file), path), target, seen));
+  const imports = [...readFileSync(file, "utf8").matchAll(/ from "(\..+)"/g)];
+  return file === target || imports.some(([, path]) => reaches(resolve(dirname(file), path), target, seen));
 }
 
 const noCycle = ({ filename, report }) => ({
   "ImportDeclaration, ExportNamedDeclaration[source]"({ source }) {
-    if (loads(resolve(dirname(filename), source.value), filename)) report({ node: source, message: "Import cycle." });
+    if (reaches(resolve(dirname(filename), source.value), filename)) report({ node: source, message: "Import cycle." });
   },
 });
 

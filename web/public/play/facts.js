@@ -9,7 +9,6 @@ import { h } from "../core/dom.js";
 import { counted, points, troops, unitName } from "../core/words.js";
 import { capital } from "./actions.js";
 import { costsOrders } from "./pool.js";
-import { zoneClause, zones } from "./zones.js";
 
 /** @typedef {[string, Child]} Fact One with nothing to say is left out. */
 
@@ -98,7 +97,7 @@ export function unitFacts(plan, unit) {
 
 /** @param {Plan} plan */
 export function zoneFacts(plan) {
-  const clause = zones(plan).length > 0 && zoneClause(plan);
+  const clause = plan.zones.length > 0 && plan.zoneClause;
   const key = "Hatched places are in an enemy's zone of control.";
   return clause && h("p", { class: "muted" }, `${key} ${clause.id}: ${clause.says}`);
 }

@@ -7,7 +7,6 @@ import { fill, h } from "../core/dom.js";
 import { points, unitName } from "../core/words.js";
 import { title } from "./actions.js";
 import { noted } from "./give-order.js";
-import { barredSteps, zones } from "./zones.js";
 
 const REACH = "#ffffff59";
 const TARGET = "#ffd75e73";
@@ -29,12 +28,12 @@ function options(plan) {
   const units = new Set(unit && [unit.id]);
   if (aimed)
     return { units, tints: coloured(aimed.places ?? [], TARGET), outlines: coloured(aimed.places ?? [], GOLD) };
-  const hostile = [...(attack?.places ?? []), ...barredSteps(plan).map((step) => step.place)];
+  const hostile = [...(attack?.places ?? []), ...plan.barredSteps.map((step) => step.place)];
   return {
     units,
     tints: coloured([...reach.keys()], REACH),
     labels: new Map([...reach].map(([place, { cost }]) => [place, points(cost)])),
-    hatches: coloured(zones(plan), DANGER),
+    hatches: coloured(plan.zones, DANGER),
     outlines: !unit && ui.selected.place ? coloured([ui.selected.place], GOLD) : coloured(hostile, DANGER),
   };
 }

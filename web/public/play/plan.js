@@ -85,6 +85,20 @@ export class Plan extends Emitter {
     return this.kind ? undefined : this.actions.find((action) => action.example.attack);
   }
 
+  /** The places near the selected unit that lie in a zone of control which binds it. */
+  get zones() {
+    return this.steps?.zones ?? [];
+  }
+
+  get zoneClause() {
+    return this.game.clause(this.steps?.zoneRule);
+  }
+
+  /** The steps that a zone denies to the selected unit. */
+  get barredSteps() {
+    return this.steps?.steps?.filter((step) => step.reason === "ZONE_OF_CONTROL") ?? [];
+  }
+
   /** @returns {[string, number][]} */
   get amounts() {
     const { chosen, typed } = this;

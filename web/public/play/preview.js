@@ -2,15 +2,24 @@
 
 /** @import * as T from "#api" */
 /** @import { Game } from "../core/game.js" */
-/** @import { Plan } from "./plan.js" */
 
 import { ApiError } from "../core/api.js";
 import { explain } from "../core/notices.js";
 import { counted, points } from "../core/words.js";
 import { lineOf, particulars, title } from "./actions.js";
-import { enemiesAt } from "./zones.js";
 
 const UNEXPLORED_NOTE = "A standing move heads for unexplored ground, and goes round what it finds.";
+
+/**
+ * @typedef {object} Intent What a preview needs to know of the order that is being put together.
+ * @property {Game} game
+ * @property {T.Unit | undefined} mover
+ * @property {string} pace
+ * @property {Map<string, unknown>} reach
+ * @property {T.Action | undefined} chosen
+ * @property {[string, number][]} amounts
+ * @property {(place: string) => T.Action | undefined} actionAt
+ */
 
 /**
  * @typedef {object} Preview
@@ -33,7 +42,7 @@ export function cite(game, rule) {
 }
 
 /**
- * @param {Plan} plan
+ * @param {Intent} intent
  * @param {string} place
  */
 export const marchLine = ({ mover, pace }, place, kind = "move") =>
@@ -50,23 +59,23 @@ async function check(game, text) {
 }
 
 /**
- * @param {Plan} plan
+ * @param {Intent} intent
  * @param {T.Unit} unit
  * @param {string} place
  * @returns {Promise<Preview>}
  */
-async function march(plan, unit, place) {
-  const { game, pace } = plan;
+async function march(intent, unit, place) {
+  const { game, pace } = intent;
   const { steps = [], cost } = await game.api.call("MovementService/GetRoute", { unit: unit.id, to: place, pace });
   const { orders, flanked } = steps.at(-1) ?? {};
   const headline = `To ${game.placeName(place)}: total cost ${points(cost)}${orders ? `, ${counted(orders, "order")}` : ""}`;
   const route = [unit.at, ...steps.map((step) => step.place)];
   const flankNote = flanked && "The way passes between foreign forces, and the commander may refuse it.";
-  if (plan.reach.has(place)) return { headline, route, endsAt: place, notes: [flankNote] };
+  if (intent.reach.has(place)) return { headline, route, endsAt: place, notes: [flankNote] };
   if (!game.isPlayer) return { headline, route, notes: ["Beyond the reach of one move."] };
 
   // Where moves cost orders, one line may be several moves, and so arrive beyond the reach.
-  const { endsAt = unit.at, message, rule } = (await check(game, marchLine(plan, place))) ?? {};
+  const { endsAt = unit.at, message, rule } = (await check(game, marchLine(intent, place))) ?? {};
   if (endsAt === place) return { headline, route, endsAt, notes: [flankNote] };
   const barred = endsAt === unit.at;
   const notes = barred
@@ -74,6 +83,22 @@ async function march(plan, unit, place) {
     : [`Beyond reach: this turn it gets as far as ${game.placeName(endsAt)}.`, flankNote];
   return { headline, route, endsAt, notes, barred, mayStand: true };
 }
+
+/**
+ * One side's declaration is enough for a war.
+ * @param {Game} game
+ * @param {string} one
+ * @param {string} other
+ */
+const atWar = ({ factions }, one, other) =>
+  factions.get(one)?.stances?.[other] === "war" || factions.get(other)?.stances?.[one] === "war";
+
+/**
+ * @param {Game} game
+ * @param {string} faction
+ * @param {string} place
+ */
+const enemiesAt = (game, faction, place) => game.unitsAt(place).filter((unit) => atWar(game, faction, unit.faction));
 
 /**
  * Nothing where the game's battles have no odds to give.
@@ -99,7 +124,7 @@ async function odds(game, unit, at) {
 }
 
 /**
- * @param {Plan} plan
+ * @param {Intent} intent
  * @param {T.Action} action
  * @param {string} place
  * @returns {Promise<Preview>}
@@ -119,19 +144,19 @@ async function strike({ game, mover, amounts }, action, place) {
 }
 
 /**
- * @param {Plan} plan
+ * @param {Intent} intent
  * @param {string} place
  * @returns {Promise<Preview | undefined>}
  */
-export async function previewAt(plan, place) {
-  const [{ game, mover }, action] = [plan, plan.actionAt(place)];
+export async function previewAt(intent, place) {
+  const [{ game, mover }, action] = [intent, intent.actionAt(place)];
   try {
-    if (action) return await strike(plan, action, place);
-    return mover && mover.at !== place ? await march(plan, mover, place) : undefined;
+    if (action) return await strike(intent, action, place);
+    return mover && mover.at !== place ? await march(intent, mover, place) : undefined;
   } catch (error) {
     const refusal = error instanceof ApiError && !error.isTransient ? error : undefined;
     const mayStand = !action && refusal?.reason === "UNEXPLORED";
-    if (mayStand && plan.chosen?.anywhere)
+    if (mayStand && intent.chosen?.anywhere)
       return { headline: `Towards ${game.placeName(place)}`, notes: [UNEXPLORED_NOTE] };
     const headline = refusal && !action ? "No movement possible" : "No preview";
     const notes = [explain(error), cite(game, refusal?.rule), mayStand && UNEXPLORED_NOTE];
