@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use daymarch_api::shown;
+use daymarch_convert::shown;
 use daymarch_engine::{Lens, World};
 use daymarch_formats::games::Game;
 use futures::future::join_all;

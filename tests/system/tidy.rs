@@ -56,7 +56,7 @@ fn the_engine_does_no_io_and_knows_no_game() {
 #[test]
 fn whatever_shows_facts_or_rolls_has_clippy_refuse_a_default_arm() {
     let lints = "#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]";
-    assert!(read("crates/api/src/shown/mod.rs").contains(lints));
+    assert!(read("crates/convert/src/shown/mod.rs").contains(lints));
     assert!(read("crates/engine/src/fog/witness.rs").contains(lints));
 
     let (event, witness) = (read("crates/engine/src/event.rs"), read("crates/engine/src/fog/witness.rs"));
@@ -70,7 +70,7 @@ fn whatever_shows_facts_or_rolls_has_clippy_refuse_a_default_arm() {
 
 #[test]
 fn dependencies_point_one_way() {
-    let layers = ["engine", "formats", "api", "pages", "chassis"];
+    let layers = ["text", "api", "chassis", "engine", "formats", "convert", "pages", "worker"];
     let crates = layers.iter().enumerate().map(|(index, name)| (root().join("crates").join(name), &layers[..index]));
     for (folder, allowed) in crates.chain(entries("services").into_iter().map(|folder| (folder, &layers[..]))) {
         let manifest = read(folder.join("Cargo.toml"));
@@ -79,5 +79,19 @@ fn dependencies_point_one_way() {
         {
             assert!(allowed.contains(&used), "{} depends on {used}", folder.display());
         }
+    }
+}
+
+#[test]
+fn the_gateway_is_built_without_the_engine() {
+    let manifest = read("services/gateway/Cargo.toml");
+    let ours: Vec<_> = manifest.lines().filter_map(|line| line.strip_prefix("daymarch-")?.split('.').next()).collect();
+    assert_eq!(ours, ["api", "chassis", "text"]);
+}
+
+#[test]
+fn every_phase_is_declared_by_one_service() {
+    for (word, phase) in daymarch_engine::Phase::WORDS {
+        assert_eq!(daymarch::hosting::PHASES.iter().filter(|(_, own)| own.contains(&phase)).count(), 1, "{word}");
     }
 }

@@ -2,12 +2,10 @@
 
 use std::collections::HashMap;
 
-use daymarch_engine::{Reason, Refusal};
-use daymarch_formats::Defect;
+use prost::Message;
+use prost::bytes::Buf;
 use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
-
-use crate::v1;
 
 const DOMAIN: &str = "daymarch";
 const MOVED: &str = "moved";
@@ -80,16 +78,6 @@ impl Failure {
     }
 }
 
-/// The error for a question that the rules refuse, such as a route to nowhere.
-pub fn refused(Refusal { reason, rule, message }: Refusal) -> Status {
-    let code = match reason {
-        Reason::UnknownUnit | Reason::UnknownPlace | Reason::UnknownFaction => Code::NotFound,
-        Reason::Unreadable | Reason::UnknownWord | Reason::AmbiguousName => Code::InvalidArgument,
-        _ => Code::FailedPrecondition,
-    };
-    status(code, reason.code(), [("rule".to_owned(), rule.to_string())].into(), &message)
-}
-
 /// The error of an instance that no longer has a campaign. Nothing was done, so even a change may be sent again.
 pub fn moved() -> Status {
     let (failure, metadata) = (Failure::Unavailable, [(MOVED.to_owned(), true.to_string())]);
@@ -110,21 +98,15 @@ pub fn has_moved(error: &Status) -> bool {
         && error.get_details_error_info().is_some_and(|info| info.metadata.contains_key(MOVED))
 }
 
-fn status(code: Code, reason: &str, metadata: HashMap<String, String>, message: &str) -> Status {
+/// An error with any reason. One that is not the rules' own comes from a [`Failure`].
+pub fn status(code: Code, reason: &str, metadata: HashMap<String, String>, message: &str) -> Status {
     let message = &message[..message.floor_char_boundary(LONGEST_MESSAGE)];
     Status::with_error_details(code, message, ErrorDetails::with_error_info(reason, DOMAIN, metadata))
 }
 
-impl From<Defect> for v1::Defect {
-    fn from(Defect { file, line, message }: Defect) -> Self {
-        Self { file, line, message }
-    }
-}
-
-impl From<v1::Defect> for Defect {
-    fn from(v1::Defect { file, line, message }: v1::Defect) -> Self {
-        Self { file, line, message }
-    }
+/// Decodes what a service stored or sent.
+pub fn decode<M: Message + Default>(bytes: impl Buf) -> Result<M, Status> {
+    M::decode(bytes).map_err(|error| Failure::Damaged.because(format_args!("A record cannot be read: {error}")))
 }
 
 /// The stable reason of an error, if it came from Daymarch and not from the connection.

@@ -21,8 +21,7 @@ use tonic::body::Body;
 use tonic::transport::{Channel, Endpoint};
 use tonic::{Code, Response, Status};
 
-pub use crate::Caller;
-use crate::{ClusterSecret, Growth, Memory, Service, telemetry};
+use crate::{Caller, ClusterSecret, Growth, Memory, Service, telemetry};
 
 const PASS_HEADER: &str = "daymarch-cluster";
 const ADDRESSEE_HEADER: &str = "daymarch-instance";

@@ -1,8 +1,7 @@
 //! What every service stands on.
 //!
 //! A [`Node`] is one running instance: its gRPC server, its [client](BusClient) of the [bus](bus::Bus), and
-//! its view of its [peers](Peers). A [`Store`] is its redb file. A [`Worker`] adds a [`Replica`] of
-//! the worlds, and plays the phases that belong to its service.
+//! its view of its [peers](Peers). A [`Store`] is its redb file.
 
 mod allowlist;
 pub mod bus;
@@ -16,12 +15,9 @@ pub mod log;
 mod memory;
 pub mod metrics;
 mod node;
-pub mod order_quota;
 mod peers;
 mod quotas;
 mod reflection;
-mod replica;
-pub mod requests;
 mod secret;
 mod service;
 pub mod store;
@@ -29,11 +25,10 @@ mod tasks;
 pub mod telemetry;
 pub mod time_zones;
 pub mod tls;
-mod worker;
 
 pub use allowlist::Allowlist;
 pub use bus::client::{BusClient, Call, Retry, Target};
-pub use caller::{Caller, lineage, listed};
+pub use caller::Caller;
 pub use clock::{Clock, Reading};
 pub use connections::{ConnectionInfo, InUse};
 pub use fair_queue::{FairQueue, Permit, Share};
@@ -41,9 +36,7 @@ pub use memory::{Charge, Growth, Memory};
 pub use node::{Node, Running, Settings, Timing};
 pub use peers::Peers;
 pub use quotas::Quotas;
-pub use replica::{EventIndex, LogEntry, Progress, Publication, ReadModel, Replica, Retention, checkpoints};
 pub use secret::{ClusterSecret, SHORTEST_SECRET, is_guessable, random_bytes, random_id};
 pub use service::Service;
 pub use store::{Disk, Store};
 pub use tasks::{Tasks, blocking};
-pub use worker::Worker;

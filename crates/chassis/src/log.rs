@@ -8,7 +8,6 @@ use daymarch_api::internal::{
     CampaignRef, CommitReply, CommitRequest, CopyLogRequest, CopyLogResponse, ListLogsRequest, LogItem,
     ReadHeadersRequest, ReadHeadersResponse, ReadLogRequest, ReadLogResponse,
 };
-use daymarch_api::stored;
 use futures::stream::BoxStream;
 use futures::{StreamExt, TryStreamExt};
 use tonic::Status;
@@ -84,7 +83,7 @@ async fn next_item(mut frames: Frames) -> Result<Option<(Item, Frames)>, Status>
     while let Some((frame, last)) = frames.try_next().await? {
         encoded.extend_from_slice(&frame);
         if last {
-            return Ok(stored::decode::<LogItem>(encoded.freeze())?.item.map(|item| (item, frames)));
+            return Ok(daymarch_api::decode::<LogItem>(encoded.freeze())?.item.map(|item| (item, frames)));
         }
     }
     Ok(None)

@@ -1,8 +1,6 @@
-//! The seven services, and which phases are whose.
+//! The seven services.
 
 use std::fmt;
-
-use daymarch_engine::Phase;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Service {
@@ -30,18 +28,6 @@ impl Service {
     /// Whether its store is a record, which nothing could rebuild.
     pub const fn keeps_record(self) -> bool {
         matches!(self, Self::Orchestrator | Self::Map)
-    }
-
-    /// The service that plays a phase.
-    pub const fn playing(phase: Phase) -> Self {
-        match phase {
-            Phase::Muster | Phase::Close | Phase::Income | Phase::Build => Self::Map,
-            Phase::March | Phase::Sail | Phase::Standing | Phase::Supply | Phase::Upkeep => Self::Movement,
-            Phase::Load | Phase::Magic | Phase::Unload | Phase::Landing | Phase::Airlift => Self::Transport,
-            Phase::Attack | Phase::Assault | Phase::Battle | Phase::Capture => Self::Combat,
-            Phase::NavalBattle | Phase::Retreat | Phase::Neutrals => Self::Combat,
-            Phase::Scouting => Self::Reporting,
-        }
     }
 
     /// The full names of its public gRPC services. The gateway has all of them, and none of its own.

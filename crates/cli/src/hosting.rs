@@ -11,6 +11,7 @@ use daymarch_chassis::tls::Acceptor;
 use daymarch_chassis::{
     Allowlist, Clock, ClusterSecret, Disk, Running, SHORTEST_SECRET, Service, Settings, Timing, is_guessable,
 };
+use daymarch_engine::Phase;
 
 use crate::args::{Hosting, Operation, PUBLIC_ADDRESS, Serve, Up};
 use crate::{demo, output};
@@ -18,9 +19,23 @@ use crate::{demo, output};
 const SECRET: &str = "DAYMARCH_CLUSTER_SECRET";
 const ANY_LOOPBACK_PORT: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 0);
 
+/// The phases that each service declares.
+pub const PHASES: [(Service, &[Phase]); 5] = [
+    (Service::Map, daymarch_map::PHASES),
+    (Service::Movement, daymarch_movement::PHASES),
+    (Service::Transport, daymarch_transport::PHASES),
+    (Service::Combat, daymarch_combat::PHASES),
+    (Service::Reporting, daymarch_reporting::PHASES),
+];
+
+/// For the orchestrator, which depends on no other service.
+fn service_playing(phase: Phase) -> Service {
+    PHASES.iter().find(|(_, phases)| phases.contains(&phase)).expect("a service declares every phase").0
+}
+
 pub async fn start(service: Service, settings: &Settings) -> anyhow::Result<Running> {
     match service {
-        Service::Orchestrator => daymarch_orchestrator::start(settings).await,
+        Service::Orchestrator => daymarch_orchestrator::start(settings, service_playing).await,
         Service::Map => daymarch_map::start(settings).await,
         Service::Movement => daymarch_movement::start(settings).await,
         Service::Transport => daymarch_transport::start(settings).await,

@@ -5,7 +5,8 @@ use std::path::Path;
 use daymarch_api::pieces::join;
 use daymarch_api::v1::movement_service_client::MovementServiceClient;
 use daymarch_api::v1::{GetReachRequest, GetRouteRequest};
-use daymarch_api::{Failure, reason_of, shown};
+use daymarch_api::{Failure, reason_of};
+use daymarch_convert::shown;
 use daymarch_engine::Id;
 use tonic::Status;
 

@@ -27,4 +27,4 @@ mod typography;
 
 pub use defect::{Defect, Defects};
 pub use scenario::Scenario;
-pub use source::{Source, bare_token, composed};
+pub use source::{Source, composed};

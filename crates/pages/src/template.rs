@@ -1,8 +1,8 @@
 //! An order file to fill in. All but its three heading lines are comments, so as it stands it orders nothing.
 
-use daymarch_api::shown;
 use daymarch_api::v1::get_steps_response::Step;
 use daymarch_api::v1::{CampaignStatus, Settings, Unit};
+use daymarch_convert::shown;
 use daymarch_engine::board::Direction;
 use daymarch_engine::{Id, Lens, Ruleset};
 

@@ -1,12 +1,13 @@
 //! Combat's public API.
 
-use daymarch_api::orders::reference;
 use daymarch_api::v1::combat_service_server::CombatService;
 use daymarch_api::v1::{GetOddsRequest, GetOddsResponse, ListBattlesRequest, ListBattlesResponse};
-use daymarch_api::{refused, shown};
-use daymarch_chassis::Replica;
-use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
+use daymarch_chassis::Caller;
+use daymarch_chassis::grpc::{Pieces, in_pieces};
+use daymarch_convert::orders::reference;
+use daymarch_convert::{refused, shown};
 use daymarch_engine::{Lens, Refusal, combat};
+use daymarch_worker::Replica;
 use tonic::{Request, Response, Status};
 
 use crate::BATTLES;

@@ -2,18 +2,31 @@
 
 mod grpc;
 
-use daymarch_api::shown;
 use daymarch_api::v1::ListBattlesResponse;
 use daymarch_api::v1::combat_service_server::CombatServiceServer;
 use daymarch_chassis::store::Table;
-use daymarch_chassis::{EventIndex, Retention, Running, Service, Settings, Worker};
-use daymarch_engine::{Event, Fact, Lens};
+use daymarch_chassis::{Running, Service, Settings};
+use daymarch_convert::shown;
+use daymarch_engine::{Event, Fact, Lens, Phase};
+use daymarch_worker::{EventIndex, Retention, Worker};
 use tonic::service::Routes;
+
+/// The phases that this service plays.
+pub const PHASES: &[Phase] = &[
+    Phase::Attack,
+    Phase::Assault,
+    Phase::NavalBattle,
+    Phase::Retreat,
+    Phase::Neutrals,
+    Phase::Battle,
+    Phase::Capture,
+];
 
 static BATTLES: EventIndex<ListBattlesResponse> = EventIndex { table: Table::new("battles"), entry: battle };
 
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
-    let Worker { node, replica } = Worker::start(Service::Combat, settings, Retention::ReadModel(&BATTLES)).await?;
+    let Worker { node, replica } =
+        Worker::start(Service::Combat, PHASES, Retention::ReadModel(&BATTLES), settings).await?;
     node.serve(Routes::new(CombatServiceServer::new(grpc::Battles(replica)))).await
 }
 

@@ -2,7 +2,7 @@
 
 use daymarch_api::Failure;
 use daymarch_chassis::ConnectionInfo;
-use daymarch_formats::bare_token;
+use daymarch_text::bare_token;
 use http::header::AUTHORIZATION;
 use http::request::Parts;
 use http::{HeaderMap, HeaderValue};

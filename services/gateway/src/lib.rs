@@ -25,7 +25,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
 use daymarch_api::Failure;
 use daymarch_chassis::{Node, Running, Service, Settings};
-use daymarch_engine::did_you_mean;
+use daymarch_text::did_you_mean;
 use http::StatusCode;
 use prost_reflect::{DescriptorPool, MethodDescriptor};
 

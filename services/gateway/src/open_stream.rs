@@ -5,7 +5,8 @@ use std::time::Duration;
 use bytes::Bytes;
 use daymarch_api::internal::AuthorizeRequest;
 use daymarch_api::{Failure, moved};
-use daymarch_chassis::grpc::{Caller, Pieces};
+use daymarch_chassis::Caller;
+use daymarch_chassis::grpc::Pieces;
 use futures::{StreamExt, TryStreamExt, stream};
 use tonic::Status;
 

@@ -182,7 +182,7 @@ impl Method {
             Access::Owner if !caller.is_host() || !caller.is_game_master() => refuse("Only the host may do that."),
             Access::GameMaster if !caller.is_game_master() => refuse("Only the game master may do that."),
             Access::Commander | Access::Player if caller.0.role() == Role::Watcher => refuse("That seat only watches."),
-            Access::Player | Access::Faction if caller.faction().is_none() => Err(Failure::FactionNeeded
+            Access::Player | Access::Faction if caller.0.faction.is_empty() => Err(Failure::FactionNeeded
                 .because("That is for a faction: use a seat's token, or act as one (--as FACTION).")),
             _ => Ok(()),
         }

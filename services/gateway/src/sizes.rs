@@ -1,9 +1,10 @@
 //! How much memory a request will take once it is decoded. Two bytes on the wire can be a whole order.
 
-use daymarch_formats::limits::JSON_NESTING;
 use prost::encoding::{DecodeContext, WireType, decode_key, decode_varint, skip_field};
 use prost_reflect::{Kind, MessageDescriptor};
 
+/// How deep JSON may be nested. The limit is serde_json's.
+pub const JSON_NESTING: usize = 127;
 /// A message in a list, such as an `Order`, with the room that the list keeps for growing.
 const LISTED_MESSAGE: usize = 384;
 const FIELD: usize = 48;

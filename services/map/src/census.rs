@@ -4,12 +4,13 @@ use daymarch_api::internal::standings_reply::Standing;
 use daymarch_api::internal::{
     CommandedRequest, Count, IdentifyReply, IdentifyRequest, StandingsReply, StandingsRequest,
 };
-use daymarch_api::orders::reference;
-use daymarch_api::refused;
-use daymarch_chassis::{Caller, Replica, blocking};
+use daymarch_chassis::{Caller, blocking};
+use daymarch_convert::orders::reference;
+use daymarch_convert::refused;
 use daymarch_engine::order::Ref;
 use daymarch_engine::rules::Relation;
 use daymarch_engine::{Id, Lens, Place, Reason, World};
+use daymarch_worker::{CallerExt, Replica};
 use tonic::Status;
 
 pub async fn identify(replica: Replica, request: IdentifyRequest) -> Result<IdentifyReply, Status> {

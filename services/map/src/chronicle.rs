@@ -15,7 +15,8 @@ use daymarch_api::internal::{
 use daymarch_chassis::grpc::{Pieces, frames};
 use daymarch_chassis::log::{Items, Log};
 use daymarch_chassis::store::Writer;
-use daymarch_chassis::{BusClient, Node, Store, checkpoints};
+use daymarch_chassis::{BusClient, Node, Store};
+use daymarch_worker::checkpoints;
 use futures::{StreamExt, TryStreamExt, stream};
 use parking_lot::Mutex;
 use prost::Message;

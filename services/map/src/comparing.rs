@@ -6,10 +6,11 @@ use daymarch_api::internal::log_item::Item;
 use daymarch_api::internal::{CompareRequest, ReadLogRequest};
 use daymarch_api::v1::change::{FactionChange, OwnerChange, Subject, UnitChange};
 use daymarch_api::v1::{self, Change, ReviewTurnResponse};
-use daymarch_api::{orders, shown};
+use daymarch_chassis::blocking;
 use daymarch_chassis::log::Log;
-use daymarch_chassis::{LogEntry, Replica, blocking};
+use daymarch_convert::{orders, shown};
 use daymarch_engine::{Fact, Id, Lens, Place, World};
+use daymarch_worker::{LogEntry, Replica};
 use futures::TryStreamExt;
 use tonic::Status;
 

@@ -2,11 +2,12 @@
 
 use daymarch_api::Failure;
 use daymarch_api::internal::{CommitRequest, CorrectReply, CorrectRequest, Entry, EntryHeader};
+use daymarch_chassis::blocking;
 use daymarch_chassis::log::Log;
-use daymarch_chassis::{LogEntry, Replica, blocking};
 use daymarch_engine::{Dice, World};
 use daymarch_formats::Source;
 use daymarch_formats::edits::{self, Edited};
+use daymarch_worker::{LogEntry, Replica};
 use tonic::Status;
 
 /// What the log calls an entry that no phase has made.
@@ -36,7 +37,7 @@ fn outcome(before: World, request: CorrectRequest) -> Result<(CorrectReply, Opti
         match make(before, &Source::new(correction.file, &correction.text), Dice::from_key(seed)) {
             Ok(edited) => edited,
             Err(defects) => {
-                let defects = defects.0.into_iter().map(Into::into).collect();
+                let defects = defects.0.into_iter().map(daymarch_convert::defect).collect();
                 return Ok((CorrectReply { defects, ..CorrectReply::default() }, None));
             }
         };

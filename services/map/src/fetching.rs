@@ -2,9 +2,10 @@
 
 use daymarch_api::internal::log_item::Item;
 use daymarch_api::internal::{CampaignRef, FetchLogRequest, Nothing};
+use daymarch_chassis::Store;
 use daymarch_chassis::log::RemoteLog;
 use daymarch_chassis::store::Writer;
-use daymarch_chassis::{Store, checkpoints};
+use daymarch_worker::checkpoints;
 use futures::TryStreamExt;
 use tonic::Status;
 

@@ -3,12 +3,12 @@
 mod geometry;
 mod rules;
 
-use daymarch_api::shown;
 use daymarch_api::v1::map_service_server::MapService;
 use daymarch_api::v1::{GetRulesRequest, GetRulesResponse, GetViewRequest, GetViewResponse, Viewport};
-use daymarch_chassis::Replica;
 use daymarch_chassis::grpc::{Pieces, in_pieces};
+use daymarch_convert::shown;
 use daymarch_engine::Lens;
+use daymarch_worker::Replica;
 use tonic::{Request, Response, Status};
 
 pub struct Views(pub Replica);

@@ -16,10 +16,15 @@ use std::sync::Arc;
 use daymarch_api::internal::log_service_server::LogServiceServer;
 use daymarch_api::v1::map_service_server::MapServiceServer;
 use daymarch_chassis::log::{Log, RemoteLog};
-use daymarch_chassis::{Node, Retention, Running, Service, Settings, Store, Target, Worker};
+use daymarch_chassis::{Node, Running, Service, Settings, Store, Target};
+use daymarch_engine::Phase;
+use daymarch_worker::{Retention, Worker};
 use tonic::service::Routes;
 
 use self::chronicle::Chronicle;
+
+/// The phases that this service plays.
+pub const PHASES: &[Phase] = &[Phase::Income, Phase::Build, Phase::Muster, Phase::Close];
 
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let store = Store::open(&settings.data, Service::Map, &settings.disk).await?;
@@ -28,7 +33,7 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let chronicle = Chronicle::open(store.clone(), &node);
 
     let Worker { node, replica } =
-        Worker::on(node, store.clone(), Arc::new(chronicle.clone()), Retention::AllCheckpoints).await?;
+        Worker::on(node, store.clone(), Arc::new(chronicle.clone()), PHASES, Retention::AllCheckpoints).await?;
 
     let (bus, here) = (&node.bus, Target::Instance(Service::Map, &node.instance));
     bus.serve_with(here, &chronicle, Chronicle::found).await?;

@@ -2,7 +2,6 @@
 //! world, of every export and of every move. It owes nothing to the seed, which a scenario may fix.
 
 use daymarch_api::internal::Snapshot;
-use daymarch_api::stored;
 use daymarch_chassis::random_bytes;
 use prost::Message;
 use prost::bytes::Bytes;
@@ -17,7 +16,7 @@ struct Secret {
 
 /// The snapshot with a secret: its own, if it has one.
 pub fn add(snapshot: Bytes) -> Result<Bytes, Status> {
-    if !stored::decode::<Secret>(snapshot.clone())?.secret.is_empty() {
+    if !daymarch_api::decode::<Secret>(snapshot.clone())?.secret.is_empty() {
         return Ok(snapshot);
     }
     // Messages that are joined are read as one.

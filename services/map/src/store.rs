@@ -4,9 +4,9 @@ use daymarch_api::internal::{
     CampaignRef, Checkpoint, CommitReply, Cursor, Entry, EntryBody, EntryHeader, LogState, ReadHeadersRequest,
     ReadHeadersResponse,
 };
-use daymarch_api::{Failure, disagreement, moved, stored};
-use daymarch_chassis::checkpoints;
+use daymarch_api::{Failure, disagreement, moved};
 use daymarch_chassis::store::{Key, Rows, Table, Writer};
+use daymarch_worker::checkpoints;
 use prost::Message;
 use prost::bytes::Bytes;
 use tonic::Status;
@@ -47,7 +47,7 @@ pub fn state(rows: &impl Rows, campaign: &CampaignRef) -> Result<LogState, Statu
 pub fn campaigns(rows: &impl Rows) -> Result<Vec<String>, Status> {
     let mut ids = Vec::new();
     rows.each(STATES.name, &Key::default(), |key, state| {
-        if !stored::decode::<LogState>(state.as_slice())?.released {
+        if !daymarch_api::decode::<LogState>(state.as_slice())?.released {
             ids.push(Key::first_text(key));
         }
         Ok(())

@@ -1,10 +1,10 @@
 //! What the orchestrator asks of movement, besides its phases.
 
 use daymarch_api::internal::{CheckReply, CheckRequest, PlanReply, PlanRequest};
-use daymarch_api::{orders, refused};
-use daymarch_chassis::Replica;
+use daymarch_convert::{orders, refused};
 use daymarch_engine::{Id, Lens, bot, preview};
 use daymarch_formats::orders::{Author, Intake};
+use daymarch_worker::Replica;
 use tonic::Status;
 
 pub async fn check(
@@ -17,7 +17,7 @@ pub async fn check(
         .phases()
         .run(&campaign.id, move || {
             let verdicts = preview::check(&world, orders::commands(commands)?);
-            Ok(CheckReply { rulings: verdicts.into_iter().map(Into::into).collect() })
+            Ok(CheckReply { rulings: verdicts.into_iter().map(orders::ruling).collect() })
         })
         .await
 }
@@ -32,7 +32,7 @@ pub async fn plan(replica: Replica, PlanRequest { campaign, head, faction }: Pla
             let orders = bot::plan(&world, Lens::truth(&world).find_faction(&faction).map_err(refused)?);
             let mut intake = Intake::new(None, world.turn(), Author::Faction(faction));
             intake.add_orders("bot", orders.into_iter().map(|order| (None, Ok(order))));
-            Ok(PlanReply { commands: intake.commands.iter().map(Into::into).collect() })
+            Ok(PlanReply { commands: intake.commands.iter().map(orders::write_command).collect() })
         })
         .await
 }

@@ -6,12 +6,13 @@ use daymarch_api::v1::{
     CheckOrdersRequest, CheckOrdersResponse, GetReachRequest, GetReachResponse, GetRouteRequest, GetRouteResponse,
     GetStepsRequest, GetStepsResponse, ListActionsRequest, ListActionsResponse,
 };
-use daymarch_api::{orders, refused, shown};
 use daymarch_chassis::grpc::{Pieces, in_pieces};
-use daymarch_chassis::requests::RequestReader;
-use daymarch_chassis::{Caller, Replica, Retry, Target};
+use daymarch_chassis::{Caller, Retry, Target};
+use daymarch_convert::{orders, refused, shown};
 use daymarch_engine::{Command, Order, Outcome, World, preview};
 use daymarch_formats::orders::Intake;
+use daymarch_worker::requests::RequestReader;
+use daymarch_worker::{CallerExt, Replica};
 use tonic::{Request, Response, Status};
 
 /// Finding so many places takes about as long as a few calls do.
@@ -36,7 +37,7 @@ impl Previews {
     }
 
     async fn kept(&self, caller: &Caller, intake: &Intake, amend: bool) -> Result<Vec<Command>, Status> {
-        let commands = intake.commands.iter().map(Into::into).collect();
+        let commands = intake.commands.iter().map(orders::write_command).collect();
         let request = KeptRequest { grant: Some(caller.0.clone()), commands, amend };
         orders::commands(
             self.requests
@@ -59,9 +60,9 @@ fn check(world: &World, caller: &Caller, mut commands: Vec<Command>, mut intake:
     let faction = caller.faction().and_then(|faction| world.find_faction(&faction));
     let mut forecast = preview::forecast(world, faction, commands, |unit| caller.commands(unit));
     let fallen = forecast.verdicts.drain(..kept).filter(|verdict| verdict.ruling.outcome == Outcome::Refused);
-    let dropped = fallen.map(Into::into).collect();
+    let dropped = fallen.map(orders::verdict).collect();
     forecast.verdicts = Intake::merge(intake.refused, forecast.verdicts);
-    let passed_over = intake.passed_over.into_iter().map(Into::into).collect();
+    let passed_over = intake.passed_over.into_iter().map(orders::passed_over).collect();
     CheckOrdersResponse { dropped, passed_over, ..shown::forecast(world, forecast) }
 }
 

@@ -6,12 +6,18 @@ mod bus;
 mod grpc;
 
 use daymarch_api::v1::movement_service_server::MovementServiceServer;
-use daymarch_chassis::requests::RequestReader;
-use daymarch_chassis::{Retention, Running, Service, Settings, Target, Worker};
+use daymarch_chassis::{Running, Service, Settings, Target};
+use daymarch_engine::Phase;
+use daymarch_worker::requests::RequestReader;
+use daymarch_worker::{Retention, Worker};
 use tonic::service::Routes;
 
+/// The phases that this service plays.
+pub const PHASES: &[Phase] = &[Phase::Sail, Phase::March, Phase::Standing, Phase::Supply, Phase::Upkeep];
+
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
-    let Worker { node, replica } = Worker::start(Service::Movement, settings, Retention::LatestCheckpoint).await?;
+    let Worker { node, replica } =
+        Worker::start(Service::Movement, PHASES, Retention::LatestCheckpoint, settings).await?;
     let (any, checker, planner) = (Target::Any(Service::Movement), replica.clone(), replica.clone());
     node.bus.serve(any, move |request| bus::check(checker.clone(), request)).await?;
     node.bus.serve(any, move |request| bus::plan(planner.clone(), request)).await?;

@@ -14,7 +14,8 @@ use daymarch_api::{Failure, moved};
 use daymarch_chassis::store::{Key, Rows, private_file};
 use daymarch_chassis::{Caller, SHORTEST_SECRET, is_guessable, random_bytes};
 use daymarch_engine::Id;
-use daymarch_formats::bare_token;
+use daymarch_text::bare_token;
+use daymarch_worker::CallerExt;
 use tonic::{Request, Response, Status};
 
 use crate::gates::{Found, Gate};

@@ -7,6 +7,7 @@ use daymarch_api::v1::{Outcome, Verdict};
 use daymarch_chassis::Caller;
 use daymarch_chassis::store::{Key, Reader, Rows};
 use daymarch_engine::Id;
+use daymarch_worker::CallerExt;
 use tonic::Status;
 
 use crate::Orchestrator;

@@ -8,15 +8,17 @@ use daymarch_api::internal::access_service_client::AccessServiceClient;
 use daymarch_api::internal::{
     CampaignRef, Charter, FoundRequest, Naming, Progress, SeatRecord, WelcomeRequest, WelcomeResponse,
 };
-use daymarch_api::orders::reference;
 use daymarch_api::v1::{ActivityKind, CreateCampaignRequest, CreateCampaignResponse, Mode, Occupant, Role};
-use daymarch_api::{Failure, refused, time};
+use daymarch_api::{Failure, time};
 use daymarch_chassis::grpc::unless_broken;
 use daymarch_chassis::store::{Key, Rows};
-use daymarch_chassis::{Caller, Growth, Retry, Service, Target, blocking, checkpoints, random_bytes};
+use daymarch_chassis::{Caller, Growth, Retry, Service, Target, blocking, random_bytes};
+use daymarch_convert::orders::reference;
+use daymarch_convert::refused;
 use daymarch_engine::{Dice, Id, Lens, World};
 use daymarch_formats::games::Game;
 use daymarch_formats::{Defect, Scenario, Source};
+use daymarch_worker::checkpoints;
 use prost::bytes::Bytes;
 use tokio::sync::OwnedMutexGuard;
 use tonic::Status;
@@ -71,7 +73,7 @@ impl Orchestrator {
             Some(file) => Some(self.requests.source(&caller, file).await?.0),
             None => None,
         };
-        let shown = |defects: Vec<Defect>| defects.into_iter().map(Into::into).collect();
+        let shown = |defects: Vec<Defect>| defects.into_iter().map(daymarch_convert::defect).collect();
         let (scenario, _charge) =
             blocking(move || charge.add(Scenario::memory(&scenario)).map(|()| (scenario, charge))).await?;
         let founding = work.clone();
@@ -171,7 +173,7 @@ fn found(
 fn charter(world: &World, dice: Dice, request: CreateCampaignRequest) -> Result<Charter, Status> {
     let (rules, lens) = (world.rules(), Lens::truth(world));
     let mode = match request.mode() {
-        Mode::Unspecified => rules.turn.mode.into(),
+        Mode::Unspecified => daymarch_convert::shown::mode(rules.turn.mode),
         chosen if (chosen != Mode::Sealed) == rules.turn.mode.is_live() => chosen,
         _ => {
             let own = if rules.turn.mode.is_live() { "live" } else { "sealed" };

@@ -1,7 +1,7 @@
 //! The built-in games, as a source of scenarios for those who have no file.
 
 use daymarch_api::Failure;
-use daymarch_api::v1::{self, ListGamesResponse, Mode, list_games_response};
+use daymarch_api::v1::{self, ListGamesResponse, list_games_response};
 use daymarch_formats::games::{GAMES, Game};
 use daymarch_formats::generate::{self, Recipe};
 use daymarch_formats::{Scenario, Source};
@@ -16,7 +16,7 @@ pub fn list() -> Result<ListGamesResponse, Status> {
         Ok(list_games_response::Game {
             id: game.id.into(),
             name: world.rules().name.clone(),
-            mode: Mode::from(world.rules().turn.mode).into(),
+            mode: daymarch_convert::shown::mode(world.rules().turn.mode).into(),
             demo_factions: world.factions().map(|faction| world.faction(faction).id.to_string()).collect(),
         })
     });

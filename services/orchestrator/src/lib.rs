@@ -45,11 +45,12 @@ use daymarch_api::v1::seat_service_server::SeatServiceServer;
 use daymarch_api::v1::turn_service_server::TurnServiceServer;
 use daymarch_api::v1::webhook_service_server::WebhookServiceServer;
 use daymarch_chassis::log::RemoteLog;
-use daymarch_chassis::requests::RequestReader;
 use daymarch_chassis::store::{Key, Reader};
 use daymarch_chassis::{
     BusClient, Caller, Clock, FairQueue, Node, Peers, Running, Service, Settings, Share, Store, Target, Tasks,
 };
+use daymarch_engine::Phase;
+use daymarch_worker::requests::RequestReader;
 use tonic::Status;
 use tonic::service::Routes;
 
@@ -71,6 +72,7 @@ struct Orchestrator {
     peers: Peers,
     tasks: Tasks,
     clock: Clock,
+    service_playing: fn(Phase) -> Service,
     /// The hash of the host's token, which an annex does not know.
     host: Option<blake3::Hash>,
     agreements: Arc<agreement::Agreements>,
@@ -123,7 +125,8 @@ impl Orchestrator {
     }
 }
 
-pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
+/// `service_playing` says which service plays a phase.
+pub async fn start(settings: &Settings, service_playing: fn(Phase) -> Service) -> anyhow::Result<Running> {
     let store = Store::open(&settings.data, Service::Orchestrator, &settings.disk).await?;
     directory::keep_rank(&store, settings.annex).await?;
     let host = (!settings.annex).then(|| access::host_token_hash(&settings.data)).transpose()?;
@@ -139,6 +142,7 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
         peers: node.peers.clone(),
         tasks: node.tasks.clone(),
         clock: settings.clock.clone(),
+        service_playing,
         host,
         agreements: Arc::default(),
         survey: Arc::default(),

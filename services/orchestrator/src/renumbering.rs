@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, VecDeque};
 use daymarch_api::internal::Command;
 use daymarch_api::v1::order::Kind;
 use daymarch_api::v1::{Order, Outcome, Verdict};
-use daymarch_chassis::lineage;
 use daymarch_engine::{Id, Reason};
+use daymarch_worker::lineage;
 
 use crate::filed::Filed;
 use crate::roster::faction;

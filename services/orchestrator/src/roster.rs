@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use daymarch_api::Failure;
 use daymarch_api::internal::{Command, SeatRecord};
 use daymarch_api::v1::order::Kind;
 use daymarch_api::v1::{Occupant, Order, Role};
-use daymarch_api::{Failure, orders};
-use daymarch_chassis::listed;
+use daymarch_convert::orders;
 use daymarch_engine::{Id, did_you_mean};
+use daymarch_worker::listed;
 use tonic::Status;
 
 #[derive(Clone, Copy)]

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use daymarch_api::Failure;
 use daymarch_api::internal::input::{Kind, Orders, TurnEnd};
 use daymarch_api::internal::{Answered, Command, Input};
 use daymarch_api::v1::Mode;
-use daymarch_api::{Failure, orders};
 use daymarch_chassis::store::{Key, Rows, Table};
+use daymarch_convert::orders;
 use daymarch_engine::rules::{self, TurnRules};
 use daymarch_engine::{Job, Phase};
 use tonic::Status;
@@ -86,7 +87,7 @@ pub fn job(kind: Kind, mode: Mode) -> Result<Job, Status> {
 
 /// The orders of the task that is to run now.
 pub fn written(job: &Job) -> Vec<Command> {
-    job.task().into_iter().flat_map(|task| &task.commands).map(Into::into).collect()
+    job.task().into_iter().flat_map(|task| &task.commands).map(orders::write_command).collect()
 }
 
 pub fn end(script: &mut [Input]) -> Result<&mut TurnEnd, Status> {

@@ -9,6 +9,7 @@ use daymarch_api::time;
 use daymarch_api::v1::{Attendance, CampaignStatus, Occupant, Question, Role, Seat, SeedProof};
 use daymarch_chassis::Caller;
 use daymarch_chassis::store::{Key, Reader, Rows};
+use daymarch_worker::CallerExt;
 use sha2::{Digest, Sha256};
 use tonic::Status;
 

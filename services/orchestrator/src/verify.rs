@@ -6,12 +6,13 @@ use daymarch_api::internal::log_item::Item;
 use daymarch_api::internal::{CampaignRef, Input, PlayedTurn, ReadLogRequest};
 use daymarch_api::v1::verify_campaign_response::Turn;
 use daymarch_api::v1::{Mode, VerifyCampaignResponse};
+use daymarch_chassis::blocking;
 use daymarch_chassis::log::{Items, Log};
 use daymarch_chassis::store::{Key, Rows};
-use daymarch_chassis::{LogEntry, blocking, checkpoints};
 use daymarch_engine::question::Answers;
 use daymarch_engine::{Dice, REVISION, World};
 use daymarch_formats::{Source, edits};
+use daymarch_worker::{LogEntry, checkpoints};
 use futures::TryStreamExt;
 use tonic::Status;
 

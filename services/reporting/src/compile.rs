@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use daymarch_api::internal::ReportContextReply;
-use daymarch_api::shown;
 use daymarch_api::v1::feed_item::News;
 use daymarch_api::v1::{CampaignStatus, Clause, EventKind, FeedItem, GetReportResponse, ScoutReport, Sighting};
+use daymarch_convert::shown;
 use daymarch_engine::{Lens, Ruleset};
 use daymarch_formats::rulebook;
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use daymarch_api::shown;
 use daymarch_api::v1::{Faction, Place, Unit, WatchResponse};
+use daymarch_convert::shown;
 use daymarch_engine::world::Changes;
 use daymarch_engine::{FactionId, Id, Lens};
 

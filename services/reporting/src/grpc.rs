@@ -6,8 +6,9 @@ use daymarch_api::v1::{
     GetSnapshotResponse, ReadFeedRequest, ReadFeedResponse, RenderReportRequest, RenderReportResponse, WatchRequest,
     WatchResponse,
 };
-use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
-use daymarch_chassis::{Memory, Replica, Tasks, blocking};
+use daymarch_chassis::grpc::{Pieces, in_pieces};
+use daymarch_chassis::{Caller, Memory, Tasks, blocking};
+use daymarch_worker::Replica;
 use tonic::{Request, Response, Status};
 
 use crate::briefs::Briefs;

@@ -2,8 +2,9 @@
 
 use daymarch_api::Failure;
 use daymarch_api::v1::ReadFeedResponse;
-use daymarch_chassis::grpc::{Caller, Pieces, in_charged_pieces};
-use daymarch_chassis::{Memory, Replica};
+use daymarch_chassis::grpc::{Pieces, in_charged_pieces};
+use daymarch_chassis::{Caller, Memory};
+use daymarch_worker::Replica;
 use futures::{StreamExt, TryStreamExt, stream};
 use tonic::Status;
 

@@ -12,12 +12,17 @@ mod snapshot;
 mod watch;
 
 use daymarch_api::v1::reporting_service_server::ReportingServiceServer;
-use daymarch_chassis::{Retention, Running, Service, Settings, Worker};
+use daymarch_chassis::{Running, Service, Settings};
+use daymarch_engine::Phase;
+use daymarch_worker::{Retention, Worker};
 use tonic::service::Routes;
+
+/// The phases that this service plays.
+pub const PHASES: &[Phase] = &[Phase::Scouting];
 
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let Worker { node, replica } =
-        Worker::start(Service::Reporting, settings, Retention::ReadModel(&feeds::Feeds)).await?;
+        Worker::start(Service::Reporting, PHASES, Retention::ReadModel(&feeds::Feeds), settings).await?;
     let briefs = briefs::Briefs::open(&node).await?;
     let reports = grpc::Reports { replica, briefs, tasks: node.tasks.clone(), memory: settings.memory.clone() };
     node.serve(Routes::new(ReportingServiceServer::new(reports))).await

@@ -2,10 +2,12 @@
 
 use daymarch_api::Failure;
 use daymarch_api::v1::{GetOrderTemplateResponse, GetReportResponse, RenderReportResponse, ReportFormat};
-use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
+use daymarch_chassis::Caller;
+use daymarch_chassis::grpc::{Pieces, in_pieces};
 use daymarch_engine::Lens;
 use daymarch_pages::template::template;
 use daymarch_pages::{html, text};
+use daymarch_worker::CallerExt;
 use tonic::{Response, Status};
 
 use crate::compile;

@@ -1,10 +1,10 @@
 //! A snapshot: the campaign as the caller knows it now, and the cursor to watch it from.
 
 use daymarch_api::internal::ReportContextReply;
-use daymarch_api::shown;
 use daymarch_api::v1::{GetSnapshotResponse, Viewport};
-use daymarch_chassis::Replica;
-use daymarch_chassis::grpc::Caller;
+use daymarch_chassis::Caller;
+use daymarch_convert::shown;
+use daymarch_worker::{CallerExt, Replica};
 use tonic::Status;
 
 use crate::briefs::Briefs;

@@ -5,10 +5,11 @@
 
 use daymarch_api::internal::{CampaignRef, ReportContextReply};
 use daymarch_api::v1::{FeedItem, Stale, WatchResponse};
-use daymarch_chassis::grpc::{Caller, Pieces, in_charged_pieces};
-use daymarch_chassis::{Memory, Progress, Replica, Tasks, blocking};
+use daymarch_chassis::grpc::{Pieces, in_charged_pieces};
+use daymarch_chassis::{Caller, Memory, Tasks, blocking};
 use daymarch_engine::World;
 use daymarch_engine::world::Changes;
+use daymarch_worker::{CallerExt, Progress, Replica};
 use futures::{StreamExt, TryStreamExt, stream};
 use tonic::Status;
 

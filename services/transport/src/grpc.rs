@@ -2,11 +2,12 @@
 
 use daymarch_api::v1::transport_service_server::TransportService;
 use daymarch_api::v1::{self, GetManifestRequest, GetManifestResponse, ListLiftsRequest, ListLiftsResponse};
-use daymarch_api::{refused, shown};
-use daymarch_chassis::Replica;
-use daymarch_chassis::grpc::{Caller, Pieces, in_pieces};
+use daymarch_chassis::Caller;
+use daymarch_chassis::grpc::{Pieces, in_pieces};
+use daymarch_convert::{refused, shown};
 use daymarch_engine::Lens;
 use daymarch_engine::transport::{self, LiftKind, Offer};
+use daymarch_worker::Replica;
 use tonic::{Request, Response, Status};
 
 use crate::LIFTS;

@@ -2,19 +2,24 @@
 
 mod grpc;
 
-use daymarch_api::shown;
 use daymarch_api::v1::ListLiftsResponse;
 use daymarch_api::v1::transport_service_server::TransportServiceServer;
 use daymarch_chassis::store::Table;
-use daymarch_chassis::{EventIndex, Retention, Running, Service, Settings, Worker};
+use daymarch_chassis::{Running, Service, Settings};
+use daymarch_convert::shown;
 use daymarch_engine::event::Means;
-use daymarch_engine::{Event, Fact, Lens};
+use daymarch_engine::{Event, Fact, Lens, Phase};
+use daymarch_worker::{EventIndex, Retention, Worker};
 use tonic::service::Routes;
+
+/// The phases that this service plays.
+pub const PHASES: &[Phase] = &[Phase::Load, Phase::Unload, Phase::Landing, Phase::Airlift, Phase::Magic];
 
 static LIFTS: EventIndex<ListLiftsResponse> = EventIndex { table: Table::new("lifts"), entry: lift };
 
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
-    let Worker { node, replica } = Worker::start(Service::Transport, settings, Retention::ReadModel(&LIFTS)).await?;
+    let Worker { node, replica } =
+        Worker::start(Service::Transport, PHASES, Retention::ReadModel(&LIFTS), settings).await?;
     node.serve(Routes::new(TransportServiceServer::new(grpc::Manifests(replica)))).await
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use daymarch_api::v1;
+use daymarch_convert::orders;
 use daymarch_engine::job::Resolution;
 use daymarch_engine::question::Question;
 use daymarch_engine::rules::Mode;
@@ -143,7 +143,7 @@ impl Oracle<'_> {
         }
 
         for seat in self.seats() {
-            self.told[seat].extend(turn.verdicts_of(seat).map(|one| Told::of(v1::Verdict::from(one.clone()))));
+            self.told[seat].extend(turn.verdicts_of(seat).map(|one| Told::of(orders::verdict(one.clone()))));
             self.told[seat].sort();
         }
         self.battles += turn.battles;

@@ -6,7 +6,6 @@ pub(crate) mod page;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use daymarch_engine::Phase;
 use opentelemetry::KeyValue;
 use opentelemetry::metrics::{Counter, Histogram, Meter, UpDownCounter};
 
@@ -30,10 +29,10 @@ fn by(service: Service) -> KeyValue {
     KeyValue::new("service", service.name())
 }
 
-pub fn phase_played(phase: Phase, took: Duration) {
+pub fn phase_played(service: Service, phase: &'static str, took: Duration) {
     static TIMER: LazyLock<Histogram<f64>> =
         LazyLock::new(|| timer("daymarch.phase.duration", "From a request to play a phase until its commit"));
-    TIMER.record(took.as_secs_f64(), &[by(Service::playing(phase)), KeyValue::new("phase", phase.word())]);
+    TIMER.record(took.as_secs_f64(), &[by(service), KeyValue::new("phase", phase)]);
 }
 
 pub fn replica_caught_up(service: Service, lag: Duration) {

@@ -2,7 +2,7 @@
 
 mod backend;
 mod clean_stop;
-pub(crate) mod compression;
+pub mod compression;
 mod disk;
 mod file;
 mod key;
@@ -34,7 +34,7 @@ const HEADER: Table<StoreHeader> = Table::new("header");
 pub struct Store {
     file: Arc<StoreFile>,
     instance: Arc<str>,
-    pub(crate) service: Service,
+    pub service: Service,
 }
 
 impl Store {

@@ -3,7 +3,7 @@
 use std::ops::Bound;
 
 use bytes::Bytes;
-use daymarch_api::{Failure, stored};
+use daymarch_api::Failure;
 use prost::Message;
 use redb::{ReadableTable, TableDefinition, TableError};
 use tonic::Status;
@@ -77,7 +77,7 @@ pub trait Rows {
         from: &Key,
         most: usize,
     ) -> Result<Vec<M>, Status> {
-        self.encoded(table.name, prefix, from, most)?.into_iter().map(stored::decode).collect()
+        self.encoded(table.name, prefix, from, most)?.into_iter().map(daymarch_api::decode).collect()
     }
 }
 

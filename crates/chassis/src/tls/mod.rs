@@ -74,5 +74,5 @@ pub fn fault<'a>(error: &'a (dyn std::error::Error + 'static)) -> Option<&'a rus
 
 fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
     let saved = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(daymarch_formats::Source::decode("", &saved).text.into_bytes())
+    Ok(daymarch_text::decode(&saved).into_bytes())
 }

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use daymarch_api::v1::Viewport;
-use daymarch_formats::bare_token;
+use daymarch_text::bare_token;
 
 pub use self::campaign::{Campaign, Correction, Goes, Keeping};
 pub use self::hosting::{Hosting, Operation, Serve, Up};

@@ -9,7 +9,7 @@ use daymarch_api::v1::{
     ActivityKind, CampaignStatus, CreateCampaignRequest, CreateCampaignResponse, File, ListCampaignsRequest, Mode,
 };
 use daymarch_formats::games::{self, Game};
-use daymarch_formats::{Defect, Defects, Scenario, Source, ruleset};
+use daymarch_formats::{Defects, Scenario, Source, ruleset};
 
 use super::progress::follow;
 use super::server::{about, change, flawless, unary, whole};
@@ -40,7 +40,7 @@ pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Res
                 ..Default::default()
             };
             let created = follow(server, ActivityKind::Create, &request.name.clone(), create(server, request)).await?;
-            created.warnings.iter().cloned().map(Defect::from).for_each(output::warn);
+            created.warnings.iter().cloned().map(daymarch_convert::read_defect).for_each(output::warn);
             return out.show(&created, text::created);
         }
         Campaign::List { archived } => {

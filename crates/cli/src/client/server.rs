@@ -218,7 +218,7 @@ pub async fn flawless<R: Clone, M: Piecewise>(
     });
     match answer.await? {
         answer if defects(&answer).is_empty() => Ok(answer),
-        answer => Err(Defects(defects(&answer).iter().cloned().map(Into::into).collect()).into()),
+        answer => Err(Defects(defects(&answer).iter().cloned().map(daymarch_convert::read_defect).collect()).into()),
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Context;
 use daymarch_api::Failure;
 use daymarch_api::v1::{CreateCampaignRequest, GetCallerRequest, Occupant};
-use daymarch_formats::bare_token;
+use daymarch_text::bare_token;
 use tempfile::NamedTempFile;
 use tonic::Status;
 

@@ -21,7 +21,8 @@ pub fn validate(path: &Path, out: Output) -> anyhow::Result<()> {
     }
 
     let scenario = super::open(path)?;
-    let (warnings, dice) = (scenario.warnings.iter().cloned().map(Into::into).collect(), scenario.dice(None));
+    let (warnings, dice) =
+        (scenario.warnings.iter().cloned().map(daymarch_convert::defect).collect(), scenario.dice(None));
     let world = scenario.begin(dice);
     let (board, vocabulary) = (world.board(), &world.rules().vocabulary);
     let mut terrain = BTreeMap::new();
@@ -64,7 +65,7 @@ pub fn test(paths: &[PathBuf], out: Output) -> anyhow::Result<()> {
             }
         }
     }
-    run.failures = failures.iter().cloned().map(Into::into).collect();
+    run.failures = failures.iter().cloned().map(daymarch_convert::defect).collect();
     out.show(&run, |run| vec![format!("{} passed, {} failed", run.passed, run.failed)])?;
     if failures.is_empty() { Ok(()) } else { Err(Defects(failures).into()) }
 }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use daymarch_api::{shown, v1};
+use daymarch_api::v1;
+use daymarch_convert::{orders, shown};
 use daymarch_engine::job::Resolution;
 use daymarch_engine::{Fact, Job, Lens, World, bot};
 use daymarch_formats::answers::AnswerFile;
@@ -25,7 +26,7 @@ pub fn resolve(
     let play = |world: World, files: Vec<Source>| {
         let mut intake = Intake::new(None, world.turn(), Author::Anyone);
         files.iter().for_each(|file| intake.add_text(file));
-        passed_over.extend(intake.passed_over.into_iter().map(Into::into));
+        passed_over.extend(intake.passed_over.into_iter().map(orders::passed_over));
         let played = Job::whole_turn(&world.rules().turn, intake.commands).play_answered(world, dice, answers.given());
         let played =
             played.map_err(|asked| Defects(vec![answers.remark(&asked.id, asked.objection.unwrap_or_default())]))?;
@@ -82,7 +83,7 @@ fn play_out<T>(
         units: shown::units(Lens::truth(&world)),
         owners: world.board().places().filter_map(owner).collect(),
         battles: battles.collect(),
-        orders: verdicts.into_iter().map(Into::into).collect(),
+        orders: verdicts.into_iter().map(orders::verdict).collect(),
         passed_over: Vec::new(),
     })
 }

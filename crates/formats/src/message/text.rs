@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
+use daymarch_text::BYTE_ORDER_MARK;
+
 use super::{Judge, Line, NARROWEST, Sense, Standing, html, markup};
-use crate::source::{LINE_ENDS, MARK};
+use crate::source::LINE_ENDS;
 
 /// What is known of a text from the headers that it came under.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -103,8 +105,9 @@ fn may_stand_apart(first: &str, second: &str, judge: Judge) -> bool {
 pub(super) fn parted<'s>(lines: impl Iterator<Item = Line<'s>>, judge: Judge) -> impl Iterator<Item = Line<'s>> {
     const MOST_FILES: usize = 1000;
     lines.flat_map(move |line| {
-        let (parts, is_whole) = (|| line.text.splitn(MOST_FILES, MARK), |part: &str| judge(part) != Sense::Unreadable);
-        let has_seam = line.text.contains(MARK) && parts().skip(1).all(is_whole);
+        let (parts, is_whole) =
+            (|| line.text.splitn(MOST_FILES, BYTE_ORDER_MARK), |part: &str| judge(part) != Sense::Unreadable);
+        let has_seam = line.text.contains(BYTE_ORDER_MARK) && parts().skip(1).all(is_whole);
         // `1` and `2 hold` are rather the halves of one line.
         if has_seam && (parts().all(is_whole) || !is_whole(&line.text) || line.text.starts_with('>')) {
             let parts: Vec<_> = parts().map(|part| Line::new(line.number, part.to_owned(), Standing::Own)).collect();

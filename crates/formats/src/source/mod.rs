@@ -5,19 +5,14 @@ mod paths;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use daymarch_engine::spelling::is_blank;
 use encoding_rs::UTF_8;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 pub(crate) use self::paths::locate;
 use crate::{Defect, Defects};
 
-/// A byte-order mark.
-pub(crate) const MARK: char = '\u{feff}';
 /// In a message. Word processors and note-taking programs have their own.
 pub(crate) const LINE_ENDS: [char; 5] = ['\n', '\x0b', '\u{85}', '\u{2028}', '\u{2029}'];
-/// What DOS ends a file with.
-const CTRL_Z: char = '\x1a';
 /// For whoever has written a line that [`is_garbled`].
 pub(crate) const GARBLED: &str = "This line is not in UTF-8. Open the file in its editor, and save it as UTF-8.";
 
@@ -45,18 +40,7 @@ impl Source {
     }
 
     pub fn new(name: impl Into<String>, text: &str) -> Self {
-        // Converting a Windows file to Windows once more doubles its carriage returns.
-        let mut text = text.trim_end_matches([CTRL_Z, MARK]).replace("\r\r\n", "\n");
-        if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
-        }
-        if text.contains(CTRL_Z) || text.contains(MARK) {
-            let text_with_seams = text.replace(CTRL_Z, "\u{feff}");
-            text = text_with_seams.split_inclusive('\n').map(|line| line.trim_start_matches(MARK)).collect();
-        }
-        if let Some(inner) = unfenced(&text) {
-            text = inner;
-        }
+        let mut text = daymarch_text::tidy(text);
         if let Cow::Owned(changed) = composed(&text) {
             text = changed;
         }
@@ -107,13 +91,6 @@ pub(crate) fn is_garbled(text: &str) -> bool {
     text.contains([char::REPLACEMENT_CHARACTER, '\0'])
 }
 
-/// A file that was copied from a chat with its code fence. Its lines keep their numbers.
-fn unfenced(text: &str) -> Option<String> {
-    let (above, rest) = text.split_at(text.len() - text.trim_start().len());
-    let (language, inner) = rest.strip_prefix("```")?.trim_end().strip_suffix("\n```")?.split_once('\n')?;
-    language.trim().chars().all(char::is_alphabetic).then(|| format!("{above}\n{inner}\n"))
-}
-
 /// A sentence, if this is what an office program saves unless it is asked for text.
 pub(crate) fn not_plain(text: &str) -> Option<String> {
     let formats = [
@@ -129,10 +106,4 @@ pub(crate) fn not_plain(text: &str) -> Option<String> {
 /// Text as it is compared: composed, so that an accent is the same however it was typed.
 pub fn composed(text: &str) -> Cow<'_, str> {
     if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect::<String>().into() }
-}
-
-/// A token without what an editor, a shell or a chat has put around it.
-pub fn bare_token(bytes: &[u8]) -> String {
-    let is_wrapping = |c: char| is_blank(c) || c.is_control() || "\"'`“”‘’".contains(c);
-    UTF_8.decode(bytes).0.trim_matches(is_wrapping).to_owned()
 }

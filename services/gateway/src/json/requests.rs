@@ -1,14 +1,13 @@
 //! From a request's JSON to its encoded message.
 
 use daymarch_api::Failure;
-use daymarch_engine::did_you_mean;
+use daymarch_text::did_you_mean;
 use prost::Message;
 use prost_reflect::{DynamicMessage, FieldDescriptor, Kind, MessageDescriptor};
 use serde_json::Value;
 use tonic::Status;
 
-/// The limit is serde_json's.
-const DEEPEST: usize = 127;
+use crate::sizes::JSON_NESTING;
 
 /// An empty body is a request with no field set.
 pub fn encode(kind: MessageDescriptor, body: &[u8]) -> Result<Vec<u8>, Status> {
@@ -21,7 +20,7 @@ pub fn encode(kind: MessageDescriptor, body: &[u8]) -> Result<Vec<u8>, Status> {
     message.map(|message| message.encode_to_vec()).map_err(|error| {
         let cause = match serde_json::from_slice(body) {
             Ok(value) => unknown_field(&kind, &value),
-            Err(error) => is_too_deep(&error).then(|| format!("JSON may be nested {DEEPEST} deep at most.")),
+            Err(error) => is_too_deep(&error).then(|| format!("JSON may be nested {JSON_NESTING} deep at most.")),
         };
         let cause = cause.unwrap_or_else(|| format!("The body is not a {} in JSON: {error}.", kind.name()));
         Failure::BadRequest.because(cause)

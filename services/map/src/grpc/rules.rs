@@ -1,6 +1,7 @@
 //! A game as data, for a client that knows none.
 
-use daymarch_api::{shown, v1};
+use daymarch_api::v1;
+use daymarch_convert::shown;
 use daymarch_engine::rules::mechanics::{Building, Spell};
 use daymarch_engine::rules::{Pace, TagKind, Troop, Value};
 use daymarch_engine::{Ruleset, World};
@@ -16,7 +17,7 @@ pub(super) fn of(world: &World) -> v1::GetRulesResponse {
         id: rules.id.clone(),
         name: rules.name.clone(),
         scale: rules.scale,
-        mode: v1::Mode::from(rules.turn.mode).into(),
+        mode: shown::mode(rules.turn.mode).into(),
         orders: rules.orders().into_iter().map(Into::into).collect(),
         terrain: shown::terrain(rules),
         troops: vocabulary.troops.iter().map(|kind| troop(rules, kind)).collect(),

@@ -4,8 +4,9 @@ use daymarch_api::Failure;
 use daymarch_api::internal::input::Kind;
 use daymarch_api::internal::{Correction, Halt, Receipt};
 use daymarch_api::v1::*;
-use daymarch_chassis::{Charge, Retry, requests};
+use daymarch_chassis::{Charge, Retry};
 use daymarch_formats::limits;
+use daymarch_worker::requests;
 use tonic::Status;
 
 use super::{Desk, Sender};

@@ -84,7 +84,7 @@ impl Desk {
                 answers: script::answers(answered),
                 table_above,
             };
-            let target = match Target::of(Service::playing(phase), &self.campaign) {
+            let target = match Target::of((self.orchestrator.service_playing)(phase), &self.campaign) {
                 Target::Preferably(service, _) => Target::Preferably(service, &reporter),
                 target => target,
             };

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use daymarch_api::internal::input::{Kind, Orders, Rerun, TurnEnd};
 use daymarch_api::internal::{Command, Count, Draft, EntryHeader, Input, Receipt, Ruling, Submission};
-use daymarch_api::orders;
 use daymarch_api::v1::Defect;
 use daymarch_chassis::telemetry::traced;
+use daymarch_convert::orders;
 use daymarch_engine::Id;
 use tonic::Status;
 use tracing::info_span;

@@ -1,10 +1,10 @@
 //! Having movement judge sealed orders, so that each stays with the unit that it was given to.
 
 use daymarch_api::internal::{CheckRequest, Command, CompareRequest};
-use daymarch_api::orders::in_sequence;
 use daymarch_api::v1::Verdict;
 use daymarch_chassis::store::{Key, Rows};
 use daymarch_chassis::{Retry, Service, Target};
+use daymarch_convert::orders::in_sequence;
 use tonic::Status;
 
 use super::Desk;

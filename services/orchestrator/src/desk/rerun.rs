@@ -8,6 +8,7 @@ use daymarch_api::internal::{Command, CompareRequest, Draft, PlayedTurn, Receipt
 use daymarch_api::v1::{self, CampaignState, Mode, Outcome, RerunTurnRequest, RerunTurnResponse};
 use daymarch_chassis::Retry;
 use daymarch_chassis::store::{Key, Rows};
+use daymarch_convert::orders;
 use daymarch_engine::{Id, Verdict};
 use tonic::Status;
 
@@ -74,7 +75,7 @@ impl Desk {
         if has_file && intake.commands.is_empty() {
             return Err(Failure::BadCorrection.because("Nothing has changed: the file has no orders."));
         }
-        let mended: Vec<Command> = intake.commands.iter().map(Into::into).collect();
+        let mended: Vec<Command> = intake.commands.iter().map(orders::write_command).collect();
         mended.iter().try_for_each(|command| self.roster().faction(roster::faction(command).as_str()).map(drop))?;
 
         let (turn, input, mode) = (last.turn, last.input, self.charter.mode());
@@ -105,7 +106,7 @@ impl Desk {
         let (run, replaces, amend) = (self.progress.reruns, last.sequence, request.amend);
         let rerun = Rerun { turn, script, kept, parent, run, replaces, mended, amend, review, trial };
         let input = self.begin_job(sender, turn, Kind::Rerun(rerun));
-        self.proceed().await.map(|()| (input, intake.passed_over.into_iter().map(Into::into).collect()))
+        self.proceed().await.map(|()| (input, intake.passed_over.into_iter().map(orders::passed_over).collect()))
     }
 
     /// Decides what becomes of a re-run that has been played to its end.

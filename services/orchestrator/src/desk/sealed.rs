@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_api::internal::input::{Kind, Orders};
 use daymarch_api::internal::{Receipt, Ruling, Submission};
-use daymarch_api::orders::in_sequence;
 use daymarch_api::v1::{Attendance, Mode, ReportMessage, Verdict};
 use daymarch_chassis::Retry;
 use daymarch_chassis::store::Key;
+use daymarch_convert::orders::in_sequence;
 use daymarch_engine::Id;
 use tonic::Status;
 

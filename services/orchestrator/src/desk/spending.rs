@@ -2,7 +2,8 @@
 
 use daymarch_api::internal::Grant;
 use daymarch_api::v1::{Mode, Role};
-use daymarch_chassis::{Caller, order_quota};
+use daymarch_chassis::Caller;
+use daymarch_worker::order_quota;
 use tonic::Status;
 
 use super::{Desk, Sender};

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use daymarch_api::internal::input::{Kind, Orders};
 use daymarch_api::internal::{Command, PlanRequest, Receipt, Ruling, SeatRecord};
-use daymarch_api::orders;
 use daymarch_api::v1::*;
 use daymarch_chassis::{Retry, Service, Target};
+use daymarch_convert::orders;
 use daymarch_engine::{Reason, Refusal};
 use daymarch_formats::orders::Intake;
 use prost::Message;
@@ -52,14 +52,14 @@ impl Desk {
                 .extend(commands.iter().map(|command| daymarch_engine::Verdict::on(command, refusal.clone().into())));
             return Ok(Taken::Not(Box::new(Receipt {
                 turn: self.progress.turn,
-                orders: orders::in_sequence(refused.into_iter().map(Into::into).collect()),
+                orders: orders::in_sequence(refused.into_iter().map(orders::ruling).collect()),
                 revision: status::revision(&self.progress, &sender.caller),
                 ..Receipt::default()
             })));
         }
 
-        let commands: Vec<Command> = commands.iter().map(Into::into).collect();
-        let refused: Vec<Ruling> = refused.into_iter().map(Into::into).collect();
+        let commands: Vec<Command> = commands.iter().map(orders::write_command).collect();
+        let refused: Vec<Ruling> = refused.into_iter().map(orders::ruling).collect();
         let bytes = commands.iter().map(Message::encoded_len).chain(refused.iter().map(Message::encoded_len)).sum();
         self.spend(sender, commands.len() + refused.len(), bytes).await?;
         let seats: BTreeSet<_> = if sender.caller.0.role() == Role::Player {

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use daymarch_api::Failure;
 use daymarch_api::internal::input::Kind;
 use daymarch_api::internal::{IdentifyRequest, Receipt};
 use daymarch_api::v1::{Mode, Role, WithdrawOrdersRequest, WithdrawOrdersResponse};
-use daymarch_api::{Failure, refused};
 use daymarch_chassis::Retry;
+use daymarch_convert::refused;
 use daymarch_engine::{Id, Reason, Refusal};
+use daymarch_worker::CallerExt;
 use tonic::Status;
 
 use super::taking::transcript;

@@ -1,10 +1,10 @@
 //! Importing a campaign: it is staged under a new id, verified, and only then listed.
 
+use daymarch_api::Failure;
 use daymarch_api::internal::exported::{Record, Row};
 use daymarch_api::internal::log_item::Item;
 use daymarch_api::internal::{CampaignRef, Charter, CommitRequest, FoundRequest, Halt, LogItem, Progress};
 use daymarch_api::v1::{ActivityKind, ImportCampaignRequest, ImportCampaignResponse};
-use daymarch_api::{Failure, stored};
 use daymarch_chassis::store::{Key, Table};
 use daymarch_chassis::{Caller, Retry, Target, blocking};
 use prost::bytes::Bytes;
@@ -112,7 +112,7 @@ fn open(file: Bytes) -> Result<(Charter, Unpacker), Status> {
     let mut unpacker = Unpacker::open(file)?;
     match unpacker.next()? {
         Some(Record::Row(row)) if row.table == CHARTERS.name => {
-            Ok((stored::decode(row.value).map_err(blame_file)?, unpacker))
+            Ok((daymarch_api::decode(row.value).map_err(blame_file)?, unpacker))
         }
         _ => Err(damaged("it does not start with a campaign.")),
     }

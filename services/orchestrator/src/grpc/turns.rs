@@ -1,13 +1,14 @@
 //! `TurnService`.
 
 use daymarch_api::internal::Submission;
-use daymarch_api::orders;
 use daymarch_api::v1::turn_service_server::TurnService;
 use daymarch_api::v1::*;
 use daymarch_chassis::Caller;
 use daymarch_chassis::grpc::{Pieces, in_pieces};
 use daymarch_chassis::store::{Key, Reader, Rows};
+use daymarch_convert::orders;
 use daymarch_engine::verdict::Ruling;
+use daymarch_worker::CallerExt;
 use tonic::{Request, Status};
 
 use super::{Answer, open};
@@ -27,7 +28,7 @@ impl TurnService for Orchestrator {
         let (sender, SubmitOrdersRequest { file, orders, amend, .. }) = open(request)?;
         let sender = sender.for_this_turn();
         let (mut intake, charge) = self.requests.orders(&self.reads, &sender.in_turn(), file, orders).await?;
-        let passed_over = intake.passed_over.drain(..).map(Into::into).collect();
+        let passed_over = intake.passed_over.drain(..).map(orders::passed_over).collect();
         let submitted = self.tasks.see_through(self.clone().submit(sender, intake, amend, charge)).await?;
         in_pieces(SubmitOrdersResponse { passed_over, ..submitted })
     }
@@ -76,7 +77,7 @@ fn list_orders(rows: &Reader, caller: &Caller) -> Result<ListOrdersResponse, Sta
         let waiting = script::batch(rows, id, progress.job)?.into_iter().flat_map(|orders| orders.commands);
         let waiting = orders::commands(waiting)?.into_iter().filter(|command| own.is_none() || command.faction == own);
         let recorded = || Ruling::accepted("It is recorded, and will be played.");
-        listed.extend(waiting.map(|command| daymarch_engine::Verdict::on(&command, recorded()).into()));
+        listed.extend(waiting.map(|command| orders::verdict(daymarch_engine::Verdict::on(&command, recorded()))));
     }
     Ok(ListOrdersResponse { turn: progress.turn, orders: listed, revision: status::revision(&progress, caller) })
 }

@@ -3,12 +3,12 @@
 use daymarch_api::internal::FeedMark;
 use daymarch_api::v1::FeedItem;
 use daymarch_api::v1::feed_item::News;
-use daymarch_api::{orders, shown};
 use daymarch_chassis::store::{Batch, Reader};
-use daymarch_chassis::{LogEntry, Publication, ReadModel};
+use daymarch_convert::{orders, shown};
 use daymarch_engine::fog::witnesses;
 use daymarch_engine::world::Changes;
 use daymarch_engine::{Event, Fact, FactionId, Id, Lens, World};
+use daymarch_worker::{LogEntry, Publication, ReadModel};
 use prost::encoding::message;
 use tonic::Status;
 

@@ -12,7 +12,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use daymarch_api::internal::Envelope;
 use daymarch_api::internal::envelope::{self, Content};
-use daymarch_api::{Failure, has_moved, stored};
+use daymarch_api::{Failure, has_moved};
 use futures::stream::BoxStream;
 use futures::{StreamExt, future};
 use parking_lot::Mutex;
@@ -157,7 +157,7 @@ impl BusClient {
                 self.send(&subject, &envelope).await;
                 match self.answer(&mut answers).await {
                     Some(Err(error)) if retry.outlasts(&error) => sleep(shared.timing.heartbeat).await,
-                    Some(answer) => return stored::decode(answer?),
+                    Some(answer) => return daymarch_api::decode(answer?),
                     None => replica.into_iter().for_each(|silent| shared.peers.doubt(service, silent)),
                 }
                 if let Target::Preferably(..) = target {
@@ -214,7 +214,7 @@ impl BusClient {
             let in_hand = is_shared.then(|| bus.0.tasks.in_hand());
             bus.0.tasks.spawn(async move {
                 let Envelope { inbox, call, content: Some(content), .. } = request else { return };
-                let work = async { handler(stored::decode(client.unpack(content).await?)?).await };
+                let work = async { handler(daymarch_api::decode(client.unpack(content).await?)?).await };
                 let lease = client.work_on(&inbox, call, telemetry::served(span, work)).await;
                 drop(in_hand);
                 if lease.is_some() {

@@ -94,5 +94,5 @@ impl NatsLogin {
 
 fn read(path: &Path) -> anyhow::Result<String> {
     let saved = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(daymarch_formats::Source::decode("", &saved).text)
+    Ok(daymarch_text::decode(&saved))
 }

@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
+use daymarch_api::Failure;
 use daymarch_api::internal::{CampaignRef, CommitReply, CommitRequest, Entry, EntryHeader, PhaseReply, PhaseRequest};
-use daymarch_api::{Failure, orders, shown};
+use daymarch_chassis::log::{Log, RemoteLog};
+use daymarch_chassis::{Node, Service, Settings, Store, Target, blocking, metrics, telemetry};
+use daymarch_convert::{orders, shown};
 use daymarch_engine::phase::Played;
 use daymarch_engine::question::Answers;
 use daymarch_engine::{Dice, Lens, Phase, World};
 use tokio::time::Instant;
 use tonic::Status;
 
-use crate::log::{Log, RemoteLog};
-use crate::metrics;
 use crate::replica::Version;
-use crate::{LogEntry, Node, Replica, Retention, Service, Settings, Store, Target, blocking};
+use crate::{LogEntry, Replica, Retention};
 
 pub struct Worker {
     pub node: Node,
@@ -21,15 +22,27 @@ pub struct Worker {
 }
 
 impl Worker {
-    /// A worker that reads the log from the map service.
-    pub async fn start(service: Service, settings: &Settings, retention: Retention) -> anyhow::Result<Self> {
+    /// A worker that plays these phases, and reads the log from the map service.
+    pub async fn start(
+        service: Service,
+        phases: &'static [Phase],
+        retention: Retention,
+        settings: &Settings,
+    ) -> anyhow::Result<Self> {
         let store = Store::open(&settings.data, service, &settings.disk).await?;
         let node = Node::new(service, settings, Some(store.clone())).await?;
         let log = Arc::new(RemoteLog { bus: node.bus.clone(), peers: node.peers.clone() });
-        Self::on(node, store, log, retention).await
+        Self::on(node, store, log, phases, retention).await
     }
 
-    pub async fn on(node: Node, store: Store, log: Arc<dyn Log>, retention: Retention) -> anyhow::Result<Self> {
+    /// Likewise, on a node that is there already, and with any log.
+    pub async fn on(
+        node: Node,
+        store: Store,
+        log: Arc<dyn Log>,
+        phases: &'static [Phase],
+        retention: Retention,
+    ) -> anyhow::Result<Self> {
         let (service, replica) = (node.service, Replica::new(log.clone(), store, node.tasks.clone(), retention));
         let (peers, own) = (node.peers.clone(), node.instance.clone());
         let is_own = move |campaign: &CampaignRef| match Target::of(service, campaign) {
@@ -50,7 +63,7 @@ impl Worker {
                 let (worlds, log) = (worlds.clone(), log.clone());
                 async move {
                     let span = tracing::info_span!("play", otel.name = format!("phase {}", request.phase), %service);
-                    crate::telemetry::traced(span, play(service, worlds, log, request)).await
+                    telemetry::traced(span, play(service, phases, worlds, log, request)).await
                 }
             };
             node.bus.serve(target, played).await?;
@@ -61,11 +74,12 @@ impl Worker {
 
 async fn play(
     service: Service,
+    phases: &[Phase],
     replica: Replica,
     log: Arc<dyn Log>,
     request: PhaseRequest,
 ) -> Result<PhaseReply, Status> {
-    let phase = Phase::from_word(&request.phase).filter(|phase| Service::playing(*phase) == service);
+    let phase = Phase::from_word(&request.phase).filter(|phase| phases.contains(phase));
     let phase = phase
         .ok_or_else(|| Failure::BadRequest.because(format_args!("{service} has no phase `{}`.", request.phase)))?;
     let (campaign, wants_rulings) = (request.campaign.clone().unwrap_or_default(), request.wants_rulings);
@@ -81,7 +95,7 @@ async fn play(
     if let (Some(header), None) = (&header, &earlier_body) {
         replica.keep_draft(&campaign, header, world);
     }
-    metrics::phase_played(phase, start.elapsed());
+    metrics::phase_played(service, phase.word(), start.elapsed());
     let mut reply = PhaseReply { entry: header, ..PhaseReply::default() };
     if wants_rulings {
         let committed = Entry { header: reply.entry.clone(), body: earlier_body.unwrap_or(body) };

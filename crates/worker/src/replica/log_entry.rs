@@ -1,13 +1,13 @@
 //! The body of an entry. A turn's has half a million items, and every replica reads it.
 
 use bytes::Bytes;
+use daymarch_api::Failure;
 use daymarch_api::internal::{self, Entry, EntryBody, EntryHeader, Roll, Ruling};
-use daymarch_api::{Failure, stored};
+use daymarch_chassis::store::compression::{compress, decompress};
+use daymarch_convert::{orders, stored};
 use daymarch_engine::{Event, Verdict, World, dice};
 use prost::Message;
 use tonic::Status;
-
-use crate::store::compression::{compress, decompress};
 
 /// An entry of the log, whose parts are decoded as they are asked for.
 pub struct LogEntry {
@@ -19,7 +19,7 @@ impl TryFrom<Entry> for LogEntry {
     type Error = Status;
 
     fn try_from(entry: Entry) -> Result<Self, Status> {
-        Ok(Self { header: entry.header.unwrap_or_default(), body: stored::decode(entry.body)? })
+        Ok(Self { header: entry.header.unwrap_or_default(), body: daymarch_api::decode(entry.body)? })
     }
 }
 
@@ -27,15 +27,15 @@ impl LogEntry {
     /// The body of a new entry.
     pub fn body(events: Vec<Event>, verdicts: Vec<Verdict>, rolls: Vec<dice::Roll>) -> Bytes {
         let body = EntryBody {
-            events: pack(events.into_iter().map(|event| internal::Event::from(&event))),
-            rulings: pack(verdicts.into_iter().map(Ruling::from)),
-            rolls: pack(rolls.into_iter().map(Roll::from)),
+            events: pack(events.into_iter().map(|event| stored::store_event(&event))),
+            rulings: pack(verdicts.into_iter().map(orders::ruling)),
+            rolls: pack(rolls.into_iter().map(stored::store_roll)),
         };
         body.encode_to_vec().into()
     }
 
     pub fn events(&self) -> Result<impl Iterator<Item = Result<Event, Status>>, Status> {
-        Ok(unpack::<internal::Event>(&self.body.events)?.map(|event| event?.try_into()))
+        Ok(unpack::<internal::Event>(&self.body.events)?.map(|event| stored::restore_event(event?)))
     }
 
     pub fn rulings(&self) -> Result<Vec<Ruling>, Status> {

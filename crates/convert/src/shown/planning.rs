@@ -1,10 +1,11 @@
 //! What helps a player to write orders: the forecast of a check, and the orders that could be given.
 
+use daymarch_api::v1::{self, check_orders_response as checked};
 use daymarch_engine::preview::{self, Choice, Forecast, Limit, Position, Warning};
 use daymarch_engine::{Id, Lens, Order, Reason, Refusal, World};
 
 use super::own_unit;
-use crate::v1::{self, check_orders_response as checked};
+use crate::orders;
 
 pub fn forecast(
     world: &World,
@@ -24,8 +25,8 @@ pub fn forecast(
     v1::CheckOrdersResponse {
         dropped: Vec::new(),
         turn: world.turn(),
-        orders: verdicts.into_iter().map(Into::into).collect(),
-        standing: standing.into_iter().map(Into::into).collect(),
+        orders: verdicts.into_iter().map(orders::verdict).collect(),
+        standing: standing.into_iter().map(orders::verdict).collect(),
         positions: positions.collect(),
         warnings: warnings.collect(),
         passed_over: Vec::new(),
@@ -51,7 +52,7 @@ pub fn actions(
     let choices = choices.into_iter().filter(|choice| may_give(&choice.example));
     let actions = choices.map(|Choice { example, template, places, anywhere, limits }| v1::Action {
         kind: example.kind().into(),
-        example: Some(v1::Order::new(Some(&world.faction(faction).id), &example)),
+        example: Some(orders::write(Some(&world.faction(faction).id), &example)),
         template,
         places: places.into_iter().map(|place| world.board().name(place).into()).collect(),
         anywhere,

@@ -5,12 +5,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use daymarch_api::internal::Roll;
+use daymarch_api::v1::{self, EventKind};
 use daymarch_engine::dice::{CERTAIN, MILLION, Purpose};
 use daymarch_engine::{Event, Fact, FactionId, Id, Place, RuleId, World};
 
 use super::faction_id;
-use crate::internal::Roll;
-use crate::v1::{self, EventKind};
 
 /// What each faction is told of one phase's rolls. `world` is the one before the phase.
 pub fn rolls(world: &World, rolls: &[Roll], events: &[Event]) -> Vec<(FactionId, v1::Event)> {

@@ -14,6 +14,8 @@ use bytes::Bytes;
 use daymarch_api::Failure;
 use daymarch_api::internal::log_item::Item;
 use daymarch_api::internal::{CampaignRef, Cursor, EntryHeader, ReadLogRequest};
+use daymarch_chassis::log::Log;
+use daymarch_chassis::{Caller, FairQueue, Share, Store, Tasks, blocking};
 use daymarch_engine::{Lens, UnitId, World};
 use futures::TryStreamExt;
 use parking_lot::Mutex;
@@ -25,9 +27,7 @@ pub use self::follower::Progress;
 use self::history::Confirmations;
 pub use self::log_entry::LogEntry;
 pub use self::read_model::{EventIndex, Publication, ReadModel};
-use crate::grpc::Caller;
-use crate::log::Log;
-use crate::{FairQueue, Share, Store, Tasks, blocking};
+use crate::CallerExt;
 
 /// A campaign that nobody has asked about for this long holds no memory.
 const IDLE: Duration = Duration::from_secs(15);

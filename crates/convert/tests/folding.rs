@@ -1,8 +1,8 @@
 //! Play, edits and revisions give the same world when they are folded from their stored form.
 #![allow(clippy::unwrap_used)]
 
-use daymarch_api::internal::{self, Snapshot};
-use daymarch_api::{shown, stored};
+use daymarch_api::internal;
+use daymarch_convert::{shown, stored};
 use daymarch_engine::order::Origin;
 use daymarch_engine::rules::Words;
 use daymarch_engine::world::Changes;
@@ -24,10 +24,11 @@ struct Campaign {
 impl Campaign {
     fn commit(&mut self, world: World, events: &[Event]) {
         for event in events {
-            let stored: internal::Event = stored::decode(&internal::Event::from(event).encode_to_vec()[..]).unwrap();
+            let stored: internal::Event =
+                daymarch_api::decode(&stored::store_event(event).encode_to_vec()[..]).unwrap();
             // Telling of it must not fail either.
             shown::event(Lens::truth(&self.replica), event);
-            self.replica.apply(&Event::try_from(stored).unwrap().fact);
+            self.replica.apply(&stored::restore_event(stored).unwrap().fact);
         }
         assert_eq!(self.replica.hash(), world.hash());
         for faction in self.world.factions() {
@@ -65,9 +66,9 @@ impl Campaign {
         meanwhile(self);
         self.play(Job::turn_end(&self.world.rules().turn, commands));
 
-        let snapshot = Snapshot::from(&self.replica);
+        let snapshot = stored::store_world(&self.replica);
         let rules = ruleset::read(&Source::new("ruleset", &snapshot.ruleset)).unwrap();
-        self.replica = snapshot.restore(rules.into()).unwrap();
+        self.replica = stored::restore_world(snapshot, rules.into()).unwrap();
     }
 }
 

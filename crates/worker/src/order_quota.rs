@@ -2,9 +2,8 @@
 
 use daymarch_api::Failure;
 use daymarch_api::internal::CommandedRequest;
+use daymarch_chassis::{BusClient, Caller, Retry, Target};
 use tonic::Status;
-
-use crate::{BusClient, Caller, Retry, Target};
 
 /// Every seat's, whatever it commands.
 pub const LEAST: usize = 10_000;

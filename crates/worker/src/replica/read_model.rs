@@ -3,16 +3,14 @@
 use std::collections::BTreeMap;
 
 use daymarch_api::internal::{Entry, EntryHeader};
-use daymarch_api::stored;
+use daymarch_chassis::Caller;
+use daymarch_chassis::store::{Batch, Key, Reader, Rows, Table};
 use daymarch_engine::fog::{Notice, witnesses};
 use daymarch_engine::{Event, Lens, World};
 use prost::Message;
 use tonic::Status;
 
-use super::LogEntry;
-use crate::Replica;
-use crate::grpc::Caller;
-use crate::store::{Batch, Key, Reader, Rows, Table};
+use super::{LogEntry, Replica};
 
 /// The entries of one job, which are published together.
 pub struct Publication(pub(super) Vec<Entry>);
@@ -69,7 +67,7 @@ impl<M: Message + Default + 'static> EventIndex<M> {
         let (table, own) = (self.table.name, Key::of(&campaign.id).text(&caller.0.faction));
         let prefix = if turn == 0 { own } else { own.number(turn) };
         let lists = replica.read_model(campaign, caller.0.head, move |rows, _| {
-            stored::decode(rows.encoded(table, &prefix, &prefix, usize::MAX)?.concat().as_slice())
+            daymarch_api::decode(rows.encoded(table, &prefix, &prefix, usize::MAX)?.concat().as_slice())
         });
         lists.await
     }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use daymarch_api::internal::QuestionCopy;
+use daymarch_api::v1::{self, EventKind};
 use daymarch_engine::board::Edge;
 use daymarch_engine::combat::{Battle, Fighter};
 use daymarch_engine::event::Means;
@@ -11,8 +13,6 @@ use daymarch_engine::rules::Tags;
 use daymarch_engine::{Event, Fact, Lens, Place, Reason, RuleId, UnitId, World};
 
 use super::{faction_id, points, tags, troops};
-use crate::internal::QuestionCopy;
-use crate::v1::{self, EventKind};
 
 fn id(lens: Lens<'_>, unit: UnitId) -> String {
     lens.id(unit).to_string()

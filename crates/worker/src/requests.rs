@@ -4,17 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bytes::Bytes;
 use daymarch_api::internal::{IdentifyRequest, UploadedReply, UploadedRequest};
-use daymarch_api::orders::storable;
 use daymarch_api::v1::{self, file::Content};
+use daymarch_chassis::{BusClient, Caller, Charge, FairQueue, Growth, Memory, Retry, Target, blocking};
+use daymarch_convert::orders::{self, storable};
 use daymarch_engine::order::{Action, Ref};
 use daymarch_engine::{Command, Order, Reason, Refusal, Verdict};
 use daymarch_formats::Source;
 use daymarch_formats::orders::{Author, Intake};
 use tonic::Status;
 
-use crate::caller::commanded;
 use crate::order_quota::{self, LEAST};
-use crate::{BusClient, Caller, Charge, FairQueue, Growth, Memory, Retry, Target, blocking};
+use crate::rights::{CallerExt, commanded};
 
 /// What verdicts call the structured orders of a request.
 const STRUCTURED: &str = "request";
@@ -71,7 +71,7 @@ impl RequestReader {
             let (_permit, source) = (permit, decode(&name, &data));
             charge.add(allowed.min(source.line_count() + orders.len()) * LINE)?;
             intake.add_text(&source);
-            intake.add_orders(STRUCTURED, orders.into_iter().map(v1::Order::read));
+            intake.add_orders(STRUCTURED, orders.into_iter().map(orders::read));
             if intake.is_over() { Err(order_quota::exceeded(allowed, "at once")) } else { Ok((intake, charge)) }
         })
         .await?;

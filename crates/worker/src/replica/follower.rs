@@ -7,6 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use daymarch_api::Failure;
 use daymarch_api::internal::log_item::Item;
 use daymarch_api::internal::{CampaignRef, Checkpoint, Cursor, Deleted, Entry, Head, ReadLogRequest};
+use daymarch_chassis::metrics::{self, Queued};
+use daymarch_chassis::store::{Key, Reader, Rows, Table, Writer};
+use daymarch_chassis::{BusClient, blocking};
 use daymarch_engine::World;
 use futures::future::join_all;
 use futures::{StreamExt, TryStreamExt};
@@ -15,9 +18,6 @@ use tokio::time::Instant;
 use tonic::Status;
 
 use super::{Held, IDLE, Publication, ReadModel, Replica, Retention, Version, checkpoints, cut_short};
-use crate::metrics::{self, Queued};
-use crate::store::{Key, Reader, Rows, Table, Writer};
-use crate::{BusClient, blocking};
 
 const CURSORS: Table<Cursor> = Table::new("cursors");
 /// A checkpoint is made after every so many turns.

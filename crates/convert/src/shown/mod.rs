@@ -11,6 +11,7 @@ mod rolls;
 
 use std::collections::BTreeMap;
 
+use daymarch_api::v1;
 use daymarch_engine::board::{Edge, Tiling};
 use daymarch_engine::movement::Profile;
 use daymarch_engine::rules::{Clause, Mode, Tags, Value, ValueId, Words};
@@ -21,7 +22,6 @@ pub use self::events::{battle, copies, event, notice, question};
 pub use self::planning::{actions, forecast};
 pub use self::previews::{own_unit, reach, reach_within, route, steps};
 pub use self::rolls::rolls;
-use crate::v1;
 
 /// Exact points as a number in the game's own.
 pub fn points(rules: &Ruleset, points: Points) -> f64 {
@@ -169,12 +169,10 @@ pub fn units(lens: Lens<'_>) -> Vec<v1::Unit> {
     lens.units().into_iter().map(|id| unit(lens, id)).collect()
 }
 
-impl From<Mode> for v1::Mode {
-    fn from(mode: Mode) -> Self {
-        match mode {
-            Mode::InSequence => Self::InSequence,
-            Mode::Together => Self::Together,
-            Mode::Sealed => Self::Sealed,
-        }
+pub fn mode(mode: Mode) -> v1::Mode {
+    match mode {
+        Mode::InSequence => v1::Mode::InSequence,
+        Mode::Together => v1::Mode::Together,
+        Mode::Sealed => v1::Mode::Sealed,
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use daymarch_api::v1::order::{self as wire, Kind};
+use daymarch_api::{Failure, internal, v1};
 use daymarch_engine::board::Direction;
 use daymarch_engine::order::{Action, Origin, Ref};
 use daymarch_engine::spelling::undoubled;
@@ -10,9 +12,6 @@ use daymarch_engine::{Command, Id, Order, Outcome, Reason, Refusal, Verdict};
 use daymarch_formats::composed;
 use daymarch_formats::orders::PassedOver;
 use tonic::Status;
-
-use crate::v1::order::{self as wire, Kind};
-use crate::{Failure, internal, v1};
 
 fn unreadable<T>(message: &str) -> Result<T, Refusal> {
     Err(Refusal::general(Reason::Unreadable, message))
@@ -43,31 +42,29 @@ fn optional<T>(text: String, read: impl FnOnce(String) -> Result<T, Refusal>) ->
     (!text.is_empty()).then(|| read(text)).transpose()
 }
 
-impl v1::Order {
-    pub fn new(faction: Option<&Id>, order: &Order) -> Self {
-        let faction = faction.map(Id::to_string).unwrap_or_default();
-        let anyway = matches!(order, Order::Unit { action: Action::Anyway(_), .. });
-        let kind = match order {
-            Order::Unit { action, .. } => kind(action),
-            Order::Stance { toward, stance } => {
-                Kind::Stance(wire::Stance { toward: toward.to_string(), stance: stance.word().to_owned() })
-            }
-            Order::Share { with, shares: true } => Kind::Share(wire::Sight { with: with.to_string() }),
-            Order::Share { with, shares: false } => Kind::Unshare(wire::Sight { with: with.to_string() }),
-            Order::Build { at, troops } => Kind::Build(wire::Build { at: at.to_string(), troops: shares(troops) }),
-            Order::MovePeople { from, to, count } => {
-                Kind::MovePeople(wire::MovePeople { from: from.to_string(), to: to.to_string(), count: *count })
-            }
-        };
-        Self { faction, unit: order.subject().map(Ref::to_string).unwrap_or_default(), kind: Some(kind), anyway }
-    }
-
-    /// Whose order it is, if it says, and the order.
-    pub fn read(self) -> (Option<Id>, Result<Order, Refusal>) {
-        match optional(self.faction, word) {
-            Ok(faction) => (faction.as_deref().map(Id::new), order(&self.unit, self.kind, self.anyway)),
-            Err(refusal) => (None, Err(refusal)),
+pub fn write(faction: Option<&Id>, order: &Order) -> v1::Order {
+    let faction = faction.map(Id::to_string).unwrap_or_default();
+    let anyway = matches!(order, Order::Unit { action: Action::Anyway(_), .. });
+    let kind = match order {
+        Order::Unit { action, .. } => kind(action),
+        Order::Stance { toward, stance } => {
+            Kind::Stance(wire::Stance { toward: toward.to_string(), stance: stance.word().to_owned() })
         }
+        Order::Share { with, shares: true } => Kind::Share(wire::Sight { with: with.to_string() }),
+        Order::Share { with, shares: false } => Kind::Unshare(wire::Sight { with: with.to_string() }),
+        Order::Build { at, troops } => Kind::Build(wire::Build { at: at.to_string(), troops: shares(troops) }),
+        Order::MovePeople { from, to, count } => {
+            Kind::MovePeople(wire::MovePeople { from: from.to_string(), to: to.to_string(), count: *count })
+        }
+    };
+    v1::Order { faction, unit: order.subject().map(Ref::to_string).unwrap_or_default(), kind: Some(kind), anyway }
+}
+
+/// Whose order it is, if it says, and the order.
+pub fn read(message: v1::Order) -> (Option<Id>, Result<Order, Refusal>) {
+    match optional(message.faction, word) {
+        Ok(faction) => (faction.as_deref().map(Id::new), order(&message.unit, message.kind, message.anyway)),
+        Err(refusal) => (None, Err(refusal)),
     }
 }
 
@@ -200,28 +197,24 @@ fn order(unit: &str, kind: Option<Kind>, anyway: bool) -> Result<Order, Refusal>
     })
 }
 
-impl From<&Command> for internal::Command {
-    fn from(Command { faction, order, origin }: &Command) -> Self {
-        let order = Some(v1::Order::new(faction.as_ref(), order));
-        Self {
-            order,
-            file: origin.file.to_string(),
-            line: origin.line,
-            ordinal: origin.ordinal,
-            by_faction: !origin.by_game_master,
-        }
+pub fn write_command(Command { faction, order, origin }: &Command) -> internal::Command {
+    let order = Some(write(faction.as_ref(), order));
+    internal::Command {
+        order,
+        file: origin.file.to_string(),
+        line: origin.line,
+        ordinal: origin.ordinal,
+        by_faction: !origin.by_game_master,
     }
 }
 
-impl From<PassedOver> for v1::PassedOver {
-    fn from(PassedOver { file, line, text, why }: PassedOver) -> Self {
-        Self { file: file.to_string(), line, text, why }
-    }
+pub fn passed_over(PassedOver { file, line, text, why }: PassedOver) -> v1::PassedOver {
+    v1::PassedOver { file: file.to_string(), line, text, why }
 }
 
 /// Refuses an order that [`commands`] could not read back, since once recorded it would hold up its campaign for good.
 pub fn storable(Command { faction, order, .. }: &Command) -> Result<(), Refusal> {
-    v1::Order::new(faction.as_ref(), order).read().1.map(drop)
+    read(write(faction.as_ref(), order)).1.map(drop)
 }
 
 /// Reads back commands that a service wrote.
@@ -233,7 +226,7 @@ pub fn commands(written: impl IntoIterator<Item = internal::Command>) -> Result<
         if *file != *command.file {
             file = command.file.into();
         }
-        let (faction, order) = command.order.unwrap_or_default().read();
+        let (faction, order) = read(command.order.unwrap_or_default());
         let origin = Origin {
             file: file.clone(),
             line: command.line,
@@ -245,36 +238,32 @@ pub fn commands(written: impl IntoIterator<Item = internal::Command>) -> Result<
     Ok(commands)
 }
 
-impl From<Verdict> for v1::Verdict {
-    fn from(Verdict { origin, faction, text, ruling }: Verdict) -> Self {
-        let (reason, rule) =
-            ruling.cause.map(|(reason, rule)| (reason.code().to_owned(), rule.to_string())).unwrap_or_default();
-        let outcome = match ruling.outcome {
-            Outcome::Done => v1::Outcome::Done,
-            Outcome::Partial => v1::Outcome::Partial,
-            Outcome::Refused => v1::Outcome::Refused,
-            Outcome::Accepted => v1::Outcome::Accepted,
-        };
-        Self {
-            file: origin.file.to_string(),
-            line: origin.line,
-            faction: faction.map(|id| id.to_string()).unwrap_or_default(),
-            outcome: outcome.into(),
-            reason,
-            rule,
-            message: ruling.message,
-            text,
-            warnings: ruling.warnings,
-            ends_at: ruling.ends_at.map(String::from).unwrap_or_default(),
-            seat: String::new(),
-        }
+pub fn verdict(Verdict { origin, faction, text, ruling }: Verdict) -> v1::Verdict {
+    let (reason, rule) =
+        ruling.cause.map(|(reason, rule)| (reason.code().to_owned(), rule.to_string())).unwrap_or_default();
+    let outcome = match ruling.outcome {
+        Outcome::Done => v1::Outcome::Done,
+        Outcome::Partial => v1::Outcome::Partial,
+        Outcome::Refused => v1::Outcome::Refused,
+        Outcome::Accepted => v1::Outcome::Accepted,
+    };
+    v1::Verdict {
+        file: origin.file.to_string(),
+        line: origin.line,
+        faction: faction.map(|id| id.to_string()).unwrap_or_default(),
+        outcome: outcome.into(),
+        reason,
+        rule,
+        message: ruling.message,
+        text,
+        warnings: ruling.warnings,
+        ends_at: ruling.ends_at.map(String::from).unwrap_or_default(),
+        seat: String::new(),
     }
 }
 
-impl From<Verdict> for internal::Ruling {
-    fn from(verdict: Verdict) -> Self {
-        Self { ordinal: verdict.origin.ordinal, verdict: Some(verdict.into()) }
-    }
+pub fn ruling(verdict: Verdict) -> internal::Ruling {
+    internal::Ruling { ordinal: verdict.origin.ordinal, verdict: Some(self::verdict(verdict)) }
 }
 
 /// The verdicts in the sequence of their orders.

@@ -1,11 +1,11 @@
 //! Reach and route, as both the movement service and the offline commands answer them.
 
+use daymarch_api::v1;
 use daymarch_engine::movement::{self, Heading, Mover, Purse, Waypoint, find_pace};
 use daymarch_engine::{Lens, Points, Refusal, UnitId};
 
 use super::points;
 use crate::orders::reference;
-use crate::v1;
 
 /// How far around a unit zones of control are listed.
 const ZONES_WITHIN: u32 = 16;

@@ -3,27 +3,27 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
+use daymarch_api::Failure;
 use daymarch_api::internal::{Checkpoint, Cursor, Snapshot};
-use daymarch_api::{Failure, stored};
+use daymarch_chassis::store::{Batch, Key, Rows, Table, Writer};
+use daymarch_convert::stored;
 use daymarch_engine::World;
 use daymarch_formats::{Source, ruleset};
 use prost::Message;
 use tonic::Status;
-
-use crate::store::{Batch, Key, Rows, Table, Writer};
 
 const CHECKPOINTS: Table<Checkpoint> = Table::new("checkpoints");
 /// Which there are, so that choosing one reads none.
 const INDEX: Table<Cursor> = Table::new("checkpoint-index");
 
 pub fn snapshot(world: &World) -> Bytes {
-    Snapshot::from(world).encode_to_vec().into()
+    stored::store_world(world).encode_to_vec().into()
 }
 
 pub fn restore(checkpoint: &Checkpoint) -> Result<World, Status> {
-    let snapshot: Snapshot = stored::decode(checkpoint.snapshot.clone())?;
+    let snapshot: Snapshot = daymarch_api::decode(checkpoint.snapshot.clone())?;
     let rules = ruleset::read(&Source::new("the campaign's ruleset", &snapshot.ruleset));
-    snapshot.restore(Arc::new(rules.map_err(|defects| Failure::Damaged.because(defects))?))
+    stored::restore_world(snapshot, Arc::new(rules.map_err(|defects| Failure::Damaged.because(defects))?))
 }
 
 pub fn batch(campaign: &str, checkpoint: &Checkpoint) -> Batch {

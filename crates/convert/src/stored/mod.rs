@@ -3,20 +3,16 @@
 mod events;
 mod snapshot;
 
+use daymarch_api::internal::standing::Order;
+use daymarch_api::{Failure, internal};
 use daymarch_engine::fog::Sighting;
 use daymarch_engine::rules::{PaceId, TroopId};
 use daymarch_engine::world::{Standing, Troops};
 use daymarch_engine::{FactionId, Place, UnitId};
-use prost::Message;
 use tonic::Status;
 
-use crate::internal::standing::Order;
-use crate::{Failure, internal};
-
-/// Decodes what a service stored or sent.
-pub fn decode<M: Message + Default>(bytes: impl prost::bytes::Buf) -> Result<M, Status> {
-    M::decode(bytes).map_err(|error| Failure::Damaged.because(format_args!("A record cannot be read: {error}")))
-}
+pub use self::events::{restore_event, store_event, store_roll};
+pub use self::snapshot::{restore_world, store_world};
 
 fn unknown(what: &str, word: &str) -> Status {
     Failure::Damaged
@@ -31,10 +27,8 @@ fn faction(id: u32) -> FactionId {
     FactionId(id as u16)
 }
 
-impl From<&Troops> for internal::Troops {
-    fn from(troops: &Troops) -> Self {
-        Self { pairs: troops.iter().flat_map(|(troop, count)| [troop.0.into(), count]).collect() }
-    }
+fn store_troops(troops: &Troops) -> internal::Troops {
+    internal::Troops { pairs: troops.iter().flat_map(|(troop, count)| [troop.0.into(), count]).collect() }
 }
 
 fn troops(stored: Option<internal::Troops>) -> Troops {
@@ -48,13 +42,11 @@ fn troops(stored: Option<internal::Troops>) -> Troops {
         .collect()
 }
 
-impl From<&[Sighting]> for internal::Sightings {
-    fn from(sightings: &[Sighting]) -> Self {
-        Self {
-            observers: sightings.iter().map(|sighting| sighting.observer.0).collect(),
-            targets: sightings.iter().map(|sighting| sighting.target.0).collect(),
-            seen_back: sightings.iter().map(|sighting| sighting.seen_back).collect(),
-        }
+fn store_sightings(sightings: &[Sighting]) -> internal::Sightings {
+    internal::Sightings {
+        observers: sightings.iter().map(|sighting| sighting.observer.0).collect(),
+        targets: sightings.iter().map(|sighting| sighting.target.0).collect(),
+        seen_back: sightings.iter().map(|sighting| sighting.seen_back).collect(),
     }
 }
 
@@ -65,14 +57,12 @@ fn sightings(stored: Option<internal::Sightings>) -> std::sync::Arc<[Sighting]> 
     observers.into_iter().zip(targets).zip(seen_back).map(sighting).collect()
 }
 
-impl From<Standing> for internal::Standing {
-    fn from(standing: Standing) -> Self {
-        match standing {
-            Standing::Move { to, pace } => {
-                Self { order: Some(Order::MoveTo(to.0)), pace: pace.map(|pace| pace.0.into()) }
-            }
-            Standing::Pursue { target } => Self { order: Some(Order::Pursue(target.0)), pace: None },
+fn store_standing(standing: Standing) -> internal::Standing {
+    match standing {
+        Standing::Move { to, pace } => {
+            internal::Standing { order: Some(Order::MoveTo(to.0)), pace: pace.map(|pace| pace.0.into()) }
         }
+        Standing::Pursue { target } => internal::Standing { order: Some(Order::Pursue(target.0)), pace: None },
     }
 }
 
@@ -81,11 +71,4 @@ fn standing(stored: internal::Standing) -> Option<Standing> {
         Order::MoveTo(to) => Standing::Move { to: Place(to), pace: stored.pace.map(|pace| PaceId(pace as u8)) },
         Order::Pursue(target) => Standing::Pursue { target: UnitId(target) },
     })
-}
-
-impl internal::Cursor {
-    /// Whether it is this entry. With no digest to go by, the number must do.
-    pub fn is(&self, entry: &internal::EntryHeader) -> bool {
-        self.sequence == entry.sequence && (self.digest.is_empty() || self.digest == entry.digest)
-    }
 }

@@ -1,0 +1,263 @@
+//! Events, to and from their stored form.
+
+use daymarch_api::Failure;
+use daymarch_api::internal::event::{self as stored, Fact as Stored, moved};
+use daymarch_api::internal::{self, HeldValue, Nothing};
+use daymarch_engine::combat::{Battle, BattleKind, Fighter, Round, Victor};
+use daymarch_engine::dice::Roll;
+use daymarch_engine::event::{Means, Tally};
+use daymarch_engine::fog::Patch;
+use daymarch_engine::rules::{PaceId, Tags, ValueId, Words};
+use daymarch_engine::world::{Revision, Stance};
+use daymarch_engine::{Event, Fact, Id, Place, Points, Reason, RuleId, UnitId};
+use daymarch_formats::{Source, ruleset};
+use tonic::Status;
+
+use super::snapshot::{restore_edge, restore_faction, restore_unit, store_edge, store_faction, store_unit};
+use super::{faction, sightings, standing, store_sightings, store_standing, store_troops, troops, unknown, word};
+
+pub fn store_event(Event { fact, rule, cause }: &Event) -> internal::Event {
+    let stored = match fact {
+        Fact::Moved { from, path, cost, means, .. } => Stored::Moved(stored::Moved {
+            from: from.0,
+            path: path.iter().map(|place| place.0).collect(),
+            cost: cost.0,
+            means: match means {
+                Means::March => None,
+                Means::Retreat => Some(moved::Means::Retreat(Nothing {})),
+                Means::Landing => Some(moved::Means::Landing(Nothing {})),
+                Means::Airlift { by } => Some(moved::Means::AirliftedBy(by.0)),
+                Means::Teleport { by } => Some(moved::Means::TeleportedBy(by.0)),
+                Means::Airdrop { by } => Some(moved::Means::AirdroppedBy(by.0)),
+            },
+        }),
+        Fact::Spent { spent, .. } => Stored::Spent(spent.0),
+        Fact::Paced { pace, .. } => Stored::Paced(pace.0.into()),
+        Fact::Boarded { carrier, .. } => Stored::Boarded(carrier.0),
+        Fact::Captured { place, faction } => {
+            Stored::Captured(stored::Captured { place: place.0, faction: faction.0.into() })
+        }
+        Fact::Lost { troops, .. } => Stored::Lost(store_troops(troops)),
+        Fact::Split { id, troops, traits, .. } => {
+            Stored::Split(stored::Split { id: id.to_string(), troops: Some(store_troops(troops)), traits: traits.0 })
+        }
+        Fact::Merged { into, .. } => Stored::MergedInto(into.0),
+        Fact::ValueSet { value, to, .. } => Stored::ValueSet(stored::ValueSet { value: value.0.into(), to: *to }),
+        Fact::TraitsSet { traits, .. } => Stored::TraitsSet(traits.0),
+        Fact::Declared { faction, toward, stance } => Stored::Declared(stored::Declared {
+            faction: faction.0.into(),
+            toward: toward.0.into(),
+            stance: stance.word().into(),
+        }),
+        Fact::Met { at, .. } => Stored::MetAt(at.0),
+        Fact::AssaultBegan { at, order, .. } => Stored::AssaultBegan(stored::AssaultBegan { at: at.0, order: *order }),
+        Fact::AssaultEnded { .. } => Stored::AssaultEnded(Nothing {}),
+        Fact::Fought(battle) => Stored::Fought(store_battle(battle)),
+        Fact::Looked { faction, patches } => Stored::Looked(stored::Looked {
+            faction: faction.0.into(),
+            words: patches.iter().map(|patch| patch.word).collect(),
+            visible: patches.iter().map(|patch| patch.visible).collect(),
+            glimpsed: patches.iter().map(|patch| patch.glimpsed).collect(),
+        }),
+        Fact::Scouted { faction, sightings } => {
+            Stored::Scouted(stored::Scouted { faction: faction.0.into(), sightings: Some(store_sightings(sightings)) })
+        }
+        Fact::Tallied { tally, more, .. } => {
+            Stored::Tallied(stored::Tallied { tally: Tally::WORDS[*tally as usize].0.into(), more: *more })
+        }
+        Fact::Grouped { leader, .. } => {
+            leader.map_or(Stored::Ungrouped(Nothing {}), |leader| Stored::GroupedUnder(leader.0))
+        }
+        Fact::Cornered { exit, .. } => Stored::CorneredToward(exit.0),
+        Fact::Reinforced { troops, .. } => Stored::Reinforced(store_troops(troops)),
+        Fact::Raised { id, faction, at, troops } => Stored::Raised(stored::Raised {
+            id: id.to_string(),
+            faction: faction.0.into(),
+            at: at.0,
+            troops: Some(store_troops(troops)),
+        }),
+        Fact::Abandoned { place } => Stored::Abandoned(place.0),
+        Fact::FactionValueSet { faction, value, to } => {
+            Stored::FactionValueSet(HeldValue { holder: faction.0.into(), value: value.0.into(), figure: *to })
+        }
+        Fact::PlaceValueSet { place, value, to } => {
+            Stored::PlaceValueSet(HeldValue { holder: place.0, value: value.0.into(), figure: *to })
+        }
+        Fact::StandingSet { order, .. } => Stored::StandingSet(order.map(store_standing).unwrap_or_default()),
+        Fact::Shared { faction, with, shares } => {
+            Stored::Shared(stored::Shared { faction: faction.0.into(), with: with.0.into(), shares: *shares })
+        }
+        Fact::Briefed { faction, units } => Stored::Briefed(stored::Briefed {
+            faction: faction.0.into(),
+            units: units.iter().map(|unit| unit.0).collect(),
+        }),
+        Fact::UnitAdded(unit) => Stored::UnitAdded(Box::new(store_unit(unit))),
+        Fact::Placed { at, carrier, .. } => {
+            Stored::Placed(stored::Placed { at: at.0, carrier: carrier.map(|carrier| carrier.0) })
+        }
+        Fact::Named { name, .. } => Stored::Named(stored::Named { name: name.as_deref().map(Into::into) }),
+        Fact::Reassigned { faction, id: None, .. } => Stored::ReassignedTo(faction.0.into()),
+        Fact::Reassigned { faction, id: Some(id), .. } => {
+            Stored::ReassignedAs(stored::Reassigned { faction: faction.0.into(), id: id.to_string() })
+        }
+        Fact::Renamed { id, .. } => Stored::Renamed(id.to_string()),
+        Fact::TerrainSet { places, terrain } => Stored::TerrainSet(stored::TerrainSet {
+            places: places.iter().map(|place| place.0).collect(),
+            terrain: terrain.0,
+        }),
+        Fact::BorderSet { between: [a, b], edge } => Stored::BorderSet(store_edge((*a, *b, *edge))),
+        Fact::FactionAdded(faction) => Stored::FactionAdded(Box::new(store_faction(faction))),
+        Fact::FactionTraitsSet { faction, traits } => {
+            Stored::FactionTraitsSet(stored::FactionTraitsSet { faction: faction.0.into(), traits: traits.0 })
+        }
+        Fact::Revised(Revision(rules)) => Stored::Revised(rules.source.clone()),
+        Fact::Noted { .. } => Stored::Noted(Nothing {}),
+        Fact::TurnEnded => Stored::TurnEnded(Nothing {}),
+    };
+    let unit = fact.subject().map_or(0, |unit| unit.0);
+    internal::Event { rule: rule.to_string(), cause: cause.code().into(), unit, fact: Some(stored) }
+}
+
+pub fn restore_event(internal::Event { rule, cause, unit, fact }: internal::Event) -> Result<Event, Status> {
+    let unit = UnitId(unit);
+    let fact = match fact.ok_or_else(|| unknown("kind of event", &cause))? {
+        Stored::Moved(stored::Moved { from, path, cost, means }) => Fact::Moved {
+            unit,
+            from: Place(from),
+            path: path.into_iter().map(Place).collect(),
+            cost: Points(cost),
+            means: match means {
+                None => Means::March,
+                Some(moved::Means::Retreat(_)) => Means::Retreat,
+                Some(moved::Means::Landing(_)) => Means::Landing,
+                Some(moved::Means::AirliftedBy(by)) => Means::Airlift { by: UnitId(by) },
+                Some(moved::Means::TeleportedBy(by)) => Means::Teleport { by: UnitId(by) },
+                Some(moved::Means::AirdroppedBy(by)) => Means::Airdrop { by: UnitId(by) },
+            },
+        },
+        Stored::Spent(spent) => Fact::Spent { unit, spent: Points(spent) },
+        Stored::Paced(pace) => Fact::Paced { unit, pace: PaceId(pace as u8) },
+        Stored::Boarded(carrier) => Fact::Boarded { unit, carrier: UnitId(carrier) },
+        Stored::Captured(taken) => Fact::Captured { place: Place(taken.place), faction: faction(taken.faction) },
+        Stored::Lost(lost) => Fact::Lost { unit, troops: troops(Some(lost)) },
+        Stored::Split(part) => {
+            Fact::Split { unit, id: Id::new(&part.id), troops: troops(part.troops), traits: Tags(part.traits) }
+        }
+        Stored::MergedInto(into) => Fact::Merged { unit, into: UnitId(into) },
+        Stored::ValueSet(set) => Fact::ValueSet { unit, value: ValueId(set.value as u8), to: set.to },
+        Stored::TraitsSet(traits) => Fact::TraitsSet { unit, traits: Tags(traits) },
+        Stored::Declared(declared) => Fact::Declared {
+            faction: faction(declared.faction),
+            toward: faction(declared.toward),
+            stance: word("stance", &Stance::WORDS, &declared.stance)?,
+        },
+        Stored::MetAt(at) => Fact::Met { unit, at: Place(at) },
+        Stored::AssaultBegan(assault) => Fact::AssaultBegan { unit, at: Place(assault.at), order: assault.order },
+        Stored::AssaultEnded(_) => Fact::AssaultEnded { unit },
+        Stored::Fought(fought) => Fact::Fought(Box::new(battle(fought)?)),
+        Stored::Looked(looked) => {
+            let patches = looked.words.into_iter().zip(looked.visible).zip(looked.glimpsed);
+            let patches = patches.map(|((word, visible), glimpsed)| Patch { word, visible, glimpsed });
+            Fact::Looked { faction: faction(looked.faction), patches: patches.collect() }
+        }
+        Stored::Scouted(scouted) => {
+            Fact::Scouted { faction: faction(scouted.faction), sightings: sightings(scouted.sightings) }
+        }
+        Stored::Tallied(tallied) => {
+            Fact::Tallied { unit, tally: word("tally", &Tally::WORDS, &tallied.tally)?, more: tallied.more }
+        }
+        Stored::GroupedUnder(leader) => Fact::Grouped { unit, leader: Some(UnitId(leader)) },
+        Stored::Ungrouped(_) => Fact::Grouped { unit, leader: None },
+        Stored::CorneredToward(exit) => Fact::Cornered { unit, exit: Place(exit) },
+        Stored::Reinforced(more) => Fact::Reinforced { unit, troops: troops(Some(more)) },
+        Stored::Raised(new) => Fact::Raised {
+            id: Id::new(&new.id),
+            faction: faction(new.faction),
+            at: Place(new.at),
+            troops: troops(new.troops),
+        },
+        Stored::Abandoned(place) => Fact::Abandoned { place: Place(place) },
+        Stored::FactionValueSet(set) => {
+            Fact::FactionValueSet { faction: faction(set.holder), value: ValueId(set.value as u8), to: set.figure }
+        }
+        Stored::PlaceValueSet(set) => {
+            Fact::PlaceValueSet { place: Place(set.holder), value: ValueId(set.value as u8), to: set.figure }
+        }
+        Stored::StandingSet(order) => Fact::StandingSet { unit, order: standing(order) },
+        Stored::Shared(offer) => {
+            Fact::Shared { faction: faction(offer.faction), with: faction(offer.with), shares: offer.shares }
+        }
+        Stored::Briefed(briefed) => {
+            Fact::Briefed { faction: faction(briefed.faction), units: briefed.units.into_iter().map(UnitId).collect() }
+        }
+        Stored::UnitAdded(added) => Fact::UnitAdded(Box::new(restore_unit(*added))),
+        Stored::Placed(placed) => Fact::Placed { unit, at: Place(placed.at), carrier: placed.carrier.map(UnitId) },
+        Stored::Named(named) => Fact::Named { unit, name: named.name.map(Into::into) },
+        Stored::ReassignedTo(to) => Fact::Reassigned { unit, faction: faction(to), id: None },
+        Stored::ReassignedAs(to) => Fact::Reassigned { unit, faction: faction(to.faction), id: Some(Id::new(&to.id)) },
+        Stored::Renamed(id) => Fact::Renamed { unit, id: Id::new(&id) },
+        Stored::TerrainSet(set) => {
+            Fact::TerrainSet { places: set.places.into_iter().map(Place).collect(), terrain: Words(set.terrain) }
+        }
+        Stored::BorderSet(border) => {
+            let (a, b, edge) = restore_edge(border);
+            Fact::BorderSet { between: [a, b], edge }
+        }
+        Stored::FactionAdded(added) => Fact::FactionAdded(Box::new(restore_faction(&added)?)),
+        Stored::FactionTraitsSet(set) => {
+            Fact::FactionTraitsSet { faction: faction(set.faction), traits: Tags(set.traits) }
+        }
+        Stored::Revised(text) => Fact::Revised(revision(&text)?),
+        Stored::Noted(_) => Fact::Noted { unit },
+        Stored::TurnEnded(_) => Fact::TurnEnded,
+    };
+    Ok(Event {
+        fact,
+        rule: RuleId::new(&rule),
+        cause: Reason::from_code(&cause).ok_or_else(|| unknown("cause", &cause))?,
+    })
+}
+
+fn revision(text: &str) -> Result<Revision, Status> {
+    let rules = ruleset::read(&Source::new("the revised ruleset", text));
+    rules.map(|rules| Revision(rules.into())).map_err(|defects| Failure::Damaged.because(defects))
+}
+
+fn store_battle(battle: &Battle) -> internal::Battle {
+    let fighter = |Fighter { unit, troops, lost }: &Fighter| internal::battle::Fighter {
+        unit: unit.0,
+        troops: Some(store_troops(troops)),
+        lost: Some(store_troops(lost)),
+    };
+    internal::Battle {
+        at: battle.at.0,
+        kind: battle.kind.word().into(),
+        attackers: battle.attackers.iter().map(fighter).collect(),
+        defenders: battle.defenders.iter().map(fighter).collect(),
+        rolls: battle.rounds.iter().flat_map(|round| [round.attacker, round.defender]).collect(),
+        attacker_won: battle.victor == Victor::Attacker,
+        drawn: battle.victor == Victor::Neither,
+    }
+}
+
+fn battle(stored: internal::Battle) -> Result<Battle, Status> {
+    use BattleKind::*;
+    let kinds = [Attack, Strike, Assault, Encounter, Ambush, Skirmish, Table].map(|kind| (kind.word(), kind));
+    let fighter = |fighter: internal::battle::Fighter| Fighter {
+        unit: UnitId(fighter.unit),
+        troops: troops(fighter.troops),
+        lost: troops(fighter.lost),
+    };
+    Ok(Battle {
+        at: Place(stored.at),
+        kind: word("kind of battle", &kinds, &stored.kind)?,
+        attackers: stored.attackers.into_iter().map(fighter).collect(),
+        defenders: stored.defenders.into_iter().map(fighter).collect(),
+        rounds: stored.rolls.as_chunks().0.iter().map(|&[attacker, defender]| Round { attacker, defender }).collect(),
+        victor: if stored.drawn { Victor::Neither } else { Victor::attacker_if(stored.attacker_won) },
+    })
+}
+
+pub fn store_roll(Roll { purpose, subject, attempt, needed, rolled }: Roll) -> internal::Roll {
+    internal::Roll { purpose: purpose.word().into(), subject: subject.into(), attempt, needed, rolled }
+}
