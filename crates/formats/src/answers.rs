@@ -6,7 +6,7 @@ use daymarch_engine::Id;
 
 use crate::defect::excerpt;
 use crate::limits::LINE_BYTES;
-use crate::message::{Line, Message, Sense, Standing};
+use crate::message::{Line, LineKind, Message, Status};
 use crate::orders::{Token, tokens};
 use crate::source::{GARBLED, is_garbled};
 use crate::{Defect, Defects, Source, composed};
@@ -20,19 +20,19 @@ pub struct AnswerFile {
 
 impl AnswerFile {
     pub fn read(source: &Source) -> Result<Self, Defects> {
-        let message = Message::open(source, sense, |_| false)?;
+        let message = Message::open(source, classify, |_| false)?;
         let (mut file, mut defects) = (Self { name: source.name.clone(), ..Self::default() }, Vec::new());
-        for Line { number: line, text, standing, .. } in message.lines() {
+        for Line { number: line, text, status, .. } in message.lines() {
             let text = plainly(&text);
-            let message = match (standing, text.split_once(' ')) {
-                (Standing::Doubted(why), _) => why,
-                (Standing::Aside(why), _) if sense(&text) == Sense::Statement => why,
-                (Standing::Aside(_) | Standing::Skipped(_) | Standing::Quoted | Standing::Mailers, _) => continue,
+            let message = match (status, text.split_once(' ')) {
+                (Status::Doubted(why), _) => why,
+                (Status::Aside(why), _) if classify(&text) == LineKind::Statement => why,
+                (Status::Aside(_) | Status::Skipped(_) | Status::Quoted | Status::Boilerplate, _) => continue,
                 // A greeting has no number in it. A mistyped id has, and the question that it misses is warned of.
-                (Standing::Own, _) if !text.contains(|c: char| c.is_ascii_digit()) => continue,
-                (Standing::Own, _) if is_garbled(&text) => GARBLED.into(),
-                (Standing::Own, None) => format!("`{}` has no answer after it.", excerpt(&text)),
-                (Standing::Own, Some((question, answer))) => {
+                (Status::Own, _) if !text.contains(|c: char| c.is_ascii_digit()) => continue,
+                (Status::Own, _) if is_garbled(&text) => GARBLED.into(),
+                (Status::Own, None) => format!("`{}` has no answer after it.", excerpt(&text)),
+                (Status::Own, Some((question, answer))) => {
                     match file.answers.insert(Id::new(question).folded().into(), (line, answer.into())) {
                         Some((first, _)) => format!("`{}` is answered at line {first} already.", excerpt(question)),
                         None => continue,
@@ -78,15 +78,15 @@ pub fn plainly(typed: &str) -> String {
 }
 
 /// A question's id begins with its turn.
-fn sense(line: &str) -> Sense {
+fn classify(line: &str) -> LineKind {
     match plainly(line) {
-        text if text.is_empty() => Sense::Blank,
+        text if text.is_empty() => LineKind::Blank,
         text if let Some((turn, rest)) = text.split_once('-')
             && turn.parse::<u32>().is_ok()
             && rest.starts_with(char::is_alphabetic) =>
         {
-            Sense::Statement
+            LineKind::Statement
         }
-        _ => Sense::Unreadable,
+        _ => LineKind::Unreadable,
     }
 }

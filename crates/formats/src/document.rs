@@ -11,7 +11,7 @@ use toml::de::{DeTable, DeValue};
 
 use crate::defect::{excerpt, unknown};
 use crate::limits::{DEFECTS, NESTING};
-use crate::{Defect, Defects, Source, census, typography};
+use crate::{Defect, Defects, Source, toml_bounds, typography};
 
 /// A parsed value, whose span is an offset into its document's files, laid end to end.
 pub(crate) type Raw<'d> = Spanned<DeValue<'d>>;
@@ -84,7 +84,7 @@ fn sorted(mut defects: Vec<Defect>) -> Defects {
 impl<'s> Document<'s> {
     fn parse(&self, file: &File<'s>) -> Option<Raw<'s>> {
         let text = &file.source.text;
-        if let Some((at, why)) = census::surplus(text).or_else(|| Some((0, census::too_dense(text)?))) {
+        if let Err((at, why)) = toml_bounds::check(text) {
             self.note(&self.defects, file.start + at, why);
             return None;
         }

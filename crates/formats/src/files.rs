@@ -4,8 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::Source;
-use crate::limits::{FILE_BYTES, NAMED_FILE_BYTES};
+use crate::limits::FILE_BYTES;
 
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
@@ -30,17 +29,4 @@ fn fill(mut bytes: Vec<u8>, mut stream: impl Read) -> io::Result<Vec<u8>> {
 
 fn too_large() -> io::Error {
     io::Error::new(io::ErrorKind::FileTooLarge, format!("a file may have {} MiB at most", FILE_BYTES >> 20))
-}
-
-/// A file that another names, or a sentence that says why not. The user did not choose it, and a device or a pipe
-/// might never end.
-pub(crate) fn named(path: &Path) -> Result<Source, String> {
-    let (name, most) = (path.display(), NAMED_FILE_BYTES >> 20);
-    match path.metadata() {
-        Ok(file) if !file.is_file() => Err(format!("{name} is not a plain file.")),
-        Ok(file) if file.len() > NAMED_FILE_BYTES => {
-            Err(format!("{name} is too large: a file that another names may have {most} MiB at most."))
-        }
-        _ => Source::read(path).map_err(|defects| defects.to_string()),
-    }
 }

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use daymarch_engine::did_you_mean;
 
+use crate::Source;
 use crate::defect::excerpt;
 use crate::source::locate;
-use crate::{Source, files};
 
 pub struct Game {
     pub id: &'static str,
@@ -63,6 +63,6 @@ pub fn find_ruleset(name: &str, folder: &Path) -> Result<Source, String> {
         if !path.exists() && !name.contains(['.', '/', '\\']) {
             return Err(not_built_in);
         }
-        files::named(&path)
+        Source::read_named(&path)
     })
 }

@@ -1,16 +1,16 @@
 //! What `import` and `generate` share: the way from a bare map to a scenario.
 //!
 //! Each makes a [`Sketch`], whose [`Landscape`] the game's [`Setup`] has put into terrain words.
-//! The sketch is then divided among factions, given units, and written as TOML. An [`Atlas`] is
+//! The sketch is then divided among factions, given units, and written as TOML. A [`TerritoryMap`] is
 //! the like for territories.
 
-mod atlas;
+mod deployment;
 mod landscape;
-mod muster;
 mod populate;
 mod regions;
 mod rows;
 mod setup;
+mod territories;
 mod write;
 
 use std::collections::BTreeSet;
@@ -19,10 +19,10 @@ use daymarch_engine::Place;
 use daymarch_engine::board::Grid;
 use daymarch_engine::rules::Words;
 
-pub(crate) use self::atlas::{Atlas, Power, Territory};
 pub(crate) use self::landscape::Landscape;
 pub(crate) use self::populate::{Strength, faction_id};
 pub(crate) use self::setup::{Roads, Setup, terrain_among, terrain_words};
+pub(crate) use self::territories::{Power, Territory, TerritoryMap};
 pub(crate) use self::write::quoted;
 
 /// A map with nobody on it, and no trace of where it came from.
@@ -111,16 +111,16 @@ impl Sketch {
         write::scenario(&self, setup, &populate::populate(&self, setup, radius, strength))
     }
 
-    /// The same, with each place written as the territory that `survey` makes of it.
+    /// The same, with each place written as the territory that `territory_map` makes of it.
     pub fn into_territories(
         mut self,
         setup: &Setup,
         radius: u32,
         strength: Strength,
-        survey: impl FnOnce(&Self) -> Atlas,
+        territory_map: impl FnOnce(&Self) -> TerritoryMap,
     ) -> String {
         self.build(setup);
-        write::scenario(&survey(&self), setup, &populate::populate(&self, setup, radius, strength))
+        write::scenario(&territory_map(&self), setup, &populate::populate(&self, setup, radius, strength))
     }
 
     /// Puts the capitals into the terrain, and the roads if the game has them there.

@@ -2,7 +2,7 @@
 
 use daymarch_engine::Place;
 
-use super::muster::{Berth, Muster, Posting};
+use super::deployment::{Berth, Deployment, Placement};
 use super::regions::{Region, Regions};
 use super::{Setup, Sketch, neighbours, patches};
 
@@ -28,7 +28,7 @@ pub(super) struct Side<'s> {
     pub owns: Vec<Place>,
     pub allies: Vec<usize>,
     pub enemies: Vec<usize>,
-    pub units: Vec<Posting<'s>>,
+    pub units: Vec<Placement<'s>>,
 }
 
 /// A side for each of the sketch's starts.
@@ -44,7 +44,7 @@ pub(super) fn populate<'s>(sketch: &Sketch, setup: &'s Setup, radius: u32, stren
         }
     };
     let seaways = seaways(sketch, setup);
-    let mut muster = Muster::new(setup, sketch.grid.cells());
+    let mut deployment = Deployment::new(setup, sketch.grid.cells());
 
     let side = |(index, (region, quota)): (usize, (&Region, usize))| {
         let start = sketch.starts[index].at;
@@ -63,7 +63,7 @@ pub(super) fn populate<'s>(sketch: &Sketch, setup: &'s Setup, radius: u32, stren
         }
         let lacking = quota.div_ceil(setup.stack()).saturating_sub(sites.len());
         sites.extend(far.into_iter().chain(region.outlands.iter().copied().filter(is_firm)).take(lacking));
-        let units = muster.raise(quota, &sites, &berths);
+        let units = deployment.raise(quota, &sites, &berths);
 
         let held = region.mainland.iter().chain(&region.outlands).copied().filter(is_near);
         let held = held.filter(|_| !setup.garrisoned).chain(units.iter().map(|unit| unit.at));

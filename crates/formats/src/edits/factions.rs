@@ -7,15 +7,15 @@ use daymarch_engine::world::Claim;
 use daymarch_engine::{Faction, FactionId, Unit};
 
 use super::line::{Line, shown_traits};
-use super::{Desk, Flaw, Occasion, listed};
+use super::{Batch, LineError, Mode, listed};
 use crate::limits::FACTIONS;
 use crate::orders::Token;
 use crate::scenario::soundness;
 
 const KEYS: &[&str] = &["traits", "values", "stance"];
 
-impl Desk {
-    pub(super) fn add_faction(&mut self, line: &mut Line) -> Result<String, Flaw> {
+impl Batch {
+    pub(super) fn add_faction(&mut self, line: &mut Line) -> Result<String, LineError> {
         let (id, vocabulary) = (line.words.id("the new faction's id")?, &self.world().rules().vocabulary);
         soundness::id(&id)?;
         if self.world().find_faction(&id).is_some() {
@@ -52,14 +52,14 @@ impl Desk {
         let world = self.world();
         let is_like = |unit: &&Unit| world.foreign_claim(unit.faction, &unit.id) == Some(Claim::Build(faction));
         match world.named_after(&world.build_prefix(faction)).map(|unit| world.unit(unit)).find(is_like) {
-            Some(Unit { id, .. }) if self.occasion == Occasion::Submitted => Err(format!(
+            Some(Unit { id, .. }) if self.mode == Mode::Submitted => Err(format!(
                 "The unit `{id}` is named like those that this faction would build: give the faction another id."
             )),
             _ => Ok(()),
         }
     }
 
-    pub(super) fn change_faction(&mut self, line: &mut Line) -> Result<String, Flaw> {
+    pub(super) fn change_faction(&mut self, line: &mut Line) -> Result<String, LineError> {
         let (faction, mut clauses) = (line.faction(self.world())?, Vec::new());
         while clauses.is_empty() || !line.is_over() {
             clauses.push(self.faction_clause(line, faction)?);
@@ -67,7 +67,7 @@ impl Desk {
         Ok(format!("Faction {} {}.", self.world().faction(faction).id, listed(&clauses)))
     }
 
-    fn faction_clause(&mut self, line: &mut Line, faction: FactionId) -> Result<String, Flaw> {
+    fn faction_clause(&mut self, line: &mut Line, faction: FactionId) -> Result<String, LineError> {
         let (world, vocabulary) = (self.world(), &self.world().rules().vocabulary);
         match line.key("key", KEYS)? {
             "traits" => {

@@ -8,7 +8,7 @@ use daymarch_engine::world::Troops;
 use daymarch_engine::{FactionId, Lens, Place, World};
 
 use super::figure::Figure;
-use super::{Flaw, Occasion};
+use super::{LineError, Mode};
 use crate::defect::{excerpt, unknown};
 use crate::orders::{Token, Words};
 use crate::scenario::soundness;
@@ -18,26 +18,26 @@ const SPAN: &str = "..";
 
 pub(super) struct Line {
     pub words: Words,
-    occasion: Occasion,
+    mode: Mode,
 }
 
 impl Line {
-    pub fn of(text: &str, occasion: Occasion) -> Result<Self, Flaw> {
+    pub fn of(text: &str, mode: Mode) -> Result<Self, LineError> {
         let mut words = Words::of(text)?;
         words.0 = words.0.into_iter().flat_map(parted).collect();
-        Ok(Self { words, occasion })
+        Ok(Self { words, mode })
     }
 
     pub fn is_over(&mut self) -> bool {
         self.words.peek().is_none()
     }
 
-    pub fn end(&mut self) -> Result<(), Flaw> {
+    pub fn end(&mut self) -> Result<(), LineError> {
         self.words.next().map_or(Ok(()), |extra| Ok(Words::expected("the end of the line", Some(extra))?))
     }
 
     /// One of a fixed set of words.
-    pub fn key(&mut self, what: &str, keys: &[&'static str]) -> Result<&'static str, Flaw> {
+    pub fn key(&mut self, what: &str, keys: &[&'static str]) -> Result<&'static str, LineError> {
         let word = self.words.word(&format!("one of: {}", keys.join(", ")))?;
         // `at = [1, 5]`, as in a scenario.
         self.words.0.pop_front_if(|token| *token == Token::Equals);
@@ -48,8 +48,8 @@ impl Line {
     pub fn list<T>(
         &mut self,
         keys: &[&str],
-        mut one: impl FnMut(&mut Self) -> Result<T, Flaw>,
-    ) -> Result<Vec<T>, Flaw> {
+        mut one: impl FnMut(&mut Self) -> Result<T, LineError>,
+    ) -> Result<Vec<T>, LineError> {
         let mut items = vec![one(self)?];
         while !self.is_over() && !self.is_at_key(keys) {
             items.push(one(self)?);
@@ -73,7 +73,7 @@ impl Line {
         &mut self,
         what: &str,
         find: impl Fn(&str) -> Result<(T, RangeInclusive<i32>), String>,
-    ) -> Result<Vec<(T, Figure)>, Flaw> {
+    ) -> Result<Vec<(T, Figure)>, LineError> {
         let mut figures = Vec::new();
         while figures.is_empty() || !self.is_over() && self.is_at_figure() {
             let sign = self.sign(|word| find(word).is_ok());
@@ -83,7 +83,7 @@ impl Line {
                 (Some(Token::Equals), Some(Token::Word(figure))) => figure,
                 _ => return Err(format!("Expected `=` and a number after `{word}`.").into()),
             };
-            if sign.is_none() && written.starts_with('+') && self.occasion == Occasion::Submitted {
+            if sign.is_none() && written.starts_with('+') && self.mode == Mode::Submitted {
                 let number = excerpt(&written[1..]);
                 return Err(format!("Write `{word}+={number}` to add, or `{word}={number}` to set it.").into());
             }
@@ -106,7 +106,7 @@ impl Line {
     }
 
     /// The troops with the counts that the line names in place of their own.
-    pub fn troops(&mut self, vocabulary: &Vocabulary, before: &Troops) -> Result<Troops, Flaw> {
+    pub fn troops(&mut self, vocabulary: &Vocabulary, before: &Troops) -> Result<Troops, LineError> {
         let counts = self.figures("troops, such as infantry=2", |word| {
             let known = vocabulary.troops.iter().map(|troop| &troop.word);
             let troop = vocabulary.find_troop(word).ok_or_else(|| unknown("troop", word, known))?;
@@ -122,7 +122,7 @@ impl Line {
     }
 
     /// The values that the line sets or changes.
-    pub fn values(&mut self, declared: &[Value]) -> Result<Vec<(ValueId, Figure)>, Flaw> {
+    pub fn values(&mut self, declared: &[Value]) -> Result<Vec<(ValueId, Figure)>, LineError> {
         self.figures("a value, as word=number", |word| {
             let position = declared.iter().position(|value| value.word == word);
             let at = position.ok_or_else(|| unknown("value", word, declared.iter().map(|value| &value.word)))?;
@@ -137,7 +137,7 @@ impl Line {
         vocabulary: &Vocabulary,
         kind: TagKind,
         before: Tags,
-    ) -> Result<Tags, Flaw> {
+    ) -> Result<Tags, LineError> {
         let (mut given, mut taken) = (Tags::NONE, Tags::NONE);
         for word in self.list(keys, |line| Ok(line.words.word("a trait")?))? {
             let (set, word) = word.strip_prefix('-').map_or((&mut given, word.as_str()), |word| (&mut taken, word));
@@ -156,23 +156,23 @@ impl Line {
         }
     }
 
-    pub fn name(&mut self) -> Result<String, Flaw> {
+    pub fn name(&mut self) -> Result<String, LineError> {
         match self.words.next() {
             Some(Token::Quoted(name)) => Ok(soundness::name(&name).map(|()| name)?),
             other => Ok(Words::expected("a name in quotation marks", other)?),
         }
     }
 
-    pub fn faction(&mut self, world: &World) -> Result<FactionId, Flaw> {
+    pub fn faction(&mut self, world: &World) -> Result<FactionId, LineError> {
         Ok(Lens::truth(world).find_faction(&self.words.id("a faction's id")?)?)
     }
 
-    pub fn place(&mut self, world: &World) -> Result<Place, Flaw> {
+    pub fn place(&mut self, world: &World) -> Result<Place, LineError> {
         Ok(Lens::truth(world).find_place(&self.words.place()?)?)
     }
 
     /// A place, or a rectangle.
-    pub fn area(&mut self, world: &World) -> Result<Vec<Place>, Flaw> {
+    pub fn area(&mut self, world: &World) -> Result<Vec<Place>, LineError> {
         let first = self.words.place()?;
         if self.words.0.pop_front_if(|token| matches!(token, Token::Word(word) if word == SPAN)).is_none() {
             return Ok(vec![Lens::truth(world).find_place(&first)?]);

@@ -2,12 +2,12 @@
 //!
 //! Each line is carried out as it is read, on a world of its own that is given back only if no line has a defect.
 
-mod aftermath;
 mod factions;
 mod figure;
-mod ground;
 mod line;
+mod places;
 mod revision;
+mod touched;
 mod units;
 
 use std::collections::BTreeMap;
@@ -15,11 +15,11 @@ use std::collections::BTreeMap;
 use daymarch_engine::edit::Editor;
 use daymarch_engine::{Dice, Event, Id, Refusal, World};
 
-use self::aftermath::Touched;
 use self::line::Line;
 pub use self::revision::revise;
+use self::touched::Touched;
 use crate::limits::DEFECTS;
-use crate::message::{self, Message, Sense, Standing};
+use crate::message::{self, LineKind, Message, Status};
 use crate::{Defect, Defects, Source};
 
 /// The words that can begin an edit.
@@ -35,45 +35,45 @@ pub struct Edited {
 
 /// Makes all the edits of a file, or none. The dice are the campaign's, for its scouts.
 pub fn apply(world: World, source: &Source, dice: Dice) -> Result<Edited, Defects> {
-    make(world, source, dice, Occasion::Submitted)
+    make(world, source, dice, Mode::Submitted)
 }
 
 /// Makes the edits of a file that a campaign has accepted, whatever would be refused in a new one.
 pub fn replay(world: World, source: &Source, dice: Dice) -> Result<Edited, Defects> {
-    make(world, source, dice, Occasion::Stored)
+    make(world, source, dice, Mode::Stored)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Occasion {
+enum Mode {
     Submitted,
     Stored,
 }
 
-fn make(world: World, source: &Source, dice: Dice, occasion: Occasion) -> Result<Edited, Defects> {
-    let message = Message::open(source, sense, |_| false)?;
-    let mut desk = Desk::new(world.clone(), dice, occasion);
+fn make(world: World, source: &Source, dice: Dice, mode: Mode) -> Result<Edited, Defects> {
+    let message = Message::open(source, classify, |_| false)?;
+    let mut batch = Batch::new(world.clone(), dice, mode);
     let (mut summary, mut faults) = (Vec::new(), Vec::new());
-    for message::Line { number, text, standing, .. } in message.lines() {
-        desk.line = number;
-        let made = match (standing, occasion) {
-            (Standing::Quoted | Standing::Skipped(_), _) => continue,
+    for message::Line { number, text, status, .. } in message.lines() {
+        batch.line = number;
+        let made = match (status, mode) {
+            (Status::Quoted | Status::Skipped(_), _) => continue,
             // A file is accepted only if all its edits are made, wherever they stand.
-            (_, Occasion::Stored) if sense(&text) == Sense::Statement => desk.edit(&text),
-            (_, Occasion::Stored) | (Standing::Mailers, _) => continue,
-            (Standing::Own, _) if is_advertisement(&text) => continue,
-            (Standing::Own, _) => desk.edit(&text),
-            (Standing::Aside(_), _) if sense(&text) != Sense::Statement => continue,
-            (Standing::Aside(why) | Standing::Doubted(why), _) => Err(Flaw(why)),
+            (_, Mode::Stored) if classify(&text) == LineKind::Statement => batch.edit(&text),
+            (_, Mode::Stored) | (Status::Boilerplate, _) => continue,
+            (Status::Own, _) if is_advertisement(&text) => continue,
+            (Status::Own, _) => batch.edit(&text),
+            (Status::Aside(_), _) if classify(&text) != LineKind::Statement => continue,
+            (Status::Aside(why) | Status::Doubted(why), _) => Err(LineError(why)),
         };
         match made {
             Ok(sentence) => summary.extend(sentence),
-            Err(Flaw(fault)) => faults.push((number, fault)),
+            Err(LineError(fault)) => faults.push((number, fault)),
         }
         if faults.len() > DEFECTS {
             break;
         }
     }
-    let (unsound, warnings) = desk.touched.inspect(&world, desk.editor.world());
+    let (unsound, warnings) = batch.touched.inspect(&world, batch.editor.world());
     faults.extend(unsound);
     faults.sort();
     faults.dedup();
@@ -81,7 +81,7 @@ fn make(world: World, source: &Source, dice: Dice, occasion: Occasion) -> Result
         faults.push((0, "The file has no edits.".into()));
     }
     summary.extend(warnings);
-    conclude(desk.editor, summary, source, faults)
+    conclude(batch.editor, summary, source, faults)
 }
 
 /// What a phone puts under a mail.
@@ -89,9 +89,13 @@ fn is_advertisement(text: &str) -> bool {
     ["Sent from ", "Sent with ", "Get Outlook for "].iter().any(|start| text.starts_with(start))
 }
 
-fn sense(text: &str) -> Sense {
-    let Ok(mut line) = Line::of(text, Occasion::Stored) else { return Sense::Unreadable };
-    if line.is_over() { Sense::Blank } else { line.key("edit", &EDITS).map_or(Sense::Unreadable, |_| Sense::Statement) }
+fn classify(text: &str) -> LineKind {
+    let Ok(mut line) = Line::of(text, Mode::Stored) else { return LineKind::Unreadable };
+    if line.is_over() {
+        LineKind::Blank
+    } else {
+        line.key("edit", &EDITS).map_or(LineKind::Unreadable, |_| LineKind::Statement)
+    }
 }
 
 fn conclude(
@@ -109,34 +113,34 @@ fn conclude(
 }
 
 /// What is wrong with a line.
-struct Flaw(String);
+struct LineError(String);
 
-impl From<String> for Flaw {
+impl From<String> for LineError {
     fn from(sentence: String) -> Self {
         Self(sentence)
     }
 }
 
-impl From<Refusal> for Flaw {
+impl From<Refusal> for LineError {
     fn from(refusal: Refusal) -> Self {
         Self(refusal.message)
     }
 }
 
 /// The edits of one file, as far as they have got.
-struct Desk {
+struct Batch {
     editor: Editor,
-    occasion: Occasion,
+    mode: Mode,
     line: u32,
     touched: Touched,
     /// The units whose `add` has a defect, with its line.
-    stillborn: BTreeMap<Id, u32>,
+    failed_adds: BTreeMap<Id, u32>,
 }
 
-impl Desk {
-    fn new(world: World, dice: Dice, occasion: Occasion) -> Self {
+impl Batch {
+    fn new(world: World, dice: Dice, mode: Mode) -> Self {
         let editor = Editor::new(world, dice);
-        Self { editor, occasion, line: 0, touched: Touched::default(), stillborn: BTreeMap::new() }
+        Self { editor, mode, line: 0, touched: Touched::default(), failed_adds: BTreeMap::new() }
     }
 
     fn world(&self) -> &World {
@@ -144,8 +148,8 @@ impl Desk {
     }
 
     /// Carries a line out, and says what it did. A blank one does nothing.
-    fn edit(&mut self, text: &str) -> Result<Option<String>, Flaw> {
-        let line = &mut Line::of(text, self.occasion)?;
+    fn edit(&mut self, text: &str) -> Result<Option<String>, LineError> {
+        let line = &mut Line::of(text, self.mode)?;
         if line.is_over() {
             return Ok(None);
         }

@@ -5,14 +5,14 @@ use daymarch_engine::rules::{TagKind, ValueId};
 use daymarch_engine::{FactionId, Id, Lens, Place, Unit, UnitId};
 
 use super::line::{Line, shown_traits};
-use super::{Desk, Flaw, Occasion, listed};
+use super::{Batch, LineError, Mode, listed};
 use crate::limits::UNITS;
 use crate::scenario::soundness;
 
 const KEYS: &[&str] = &["faction", "at", "aboard", "ashore", "troops", "traits", "values", "name"];
 
-impl Desk {
-    pub(super) fn add_unit(&mut self, line: &mut Line) -> Result<String, Flaw> {
+impl Batch {
+    pub(super) fn add_unit(&mut self, line: &mut Line) -> Result<String, LineError> {
         let id = line.words.id("the new unit's id")?;
         if self.world().find_unit(&id).or(self.world().find_alias(&id)).is_some() {
             return Err(format!("The id `{id}` has been used, and an id is never used again.").into());
@@ -21,13 +21,13 @@ impl Desk {
             return Err(format!("A campaign may have {UNITS} units at most, with those that are gone.").into());
         }
         let (unit, clauses) =
-            self.new_unit(line, &id).inspect_err(|_| _ = self.stillborn.insert(id.clone(), self.line))?;
+            self.new_unit(line, &id).inspect_err(|_| _ = self.failed_adds.insert(id.clone(), self.line))?;
         let unit = self.editor.add_unit(unit);
         self.touch(unit);
         Ok(format!("Unit {id} is added: it {}.", listed(&clauses)))
     }
 
-    fn new_unit(&self, line: &mut Line, id: &Id) -> Result<(Unit, Vec<String>), Flaw> {
+    fn new_unit(&self, line: &mut Line, id: &Id) -> Result<(Unit, Vec<String>), LineError> {
         soundness::id(id)?;
         let mut unit = Unit::new(self.world().rules(), id.clone(), FactionId(0), Place(0), Default::default());
         let (keys, clauses) = self.describe(line, &mut unit)?;
@@ -36,7 +36,7 @@ impl Desk {
             return Err("A new unit needs `faction`, `troops`, and either `at` or `aboard`.".to_owned().into());
         }
         self.check_carrier(&unit)?;
-        if self.occasion == Occasion::Submitted {
+        if self.mode == Mode::Submitted {
             soundness::unclaimed(self.world(), unit.faction, id)?;
             if let Some(part) = self.world().foreign_part(unit.faction, id) {
                 return Err(soundness::like_a_part(&self.world().unit(part).id, id).into());
@@ -45,7 +45,7 @@ impl Desk {
         Ok((unit, clauses))
     }
 
-    pub(super) fn change_unit(&mut self, line: &mut Line) -> Result<String, Flaw> {
+    pub(super) fn change_unit(&mut self, line: &mut Line) -> Result<String, LineError> {
         let id = self.unit(line)?;
         let mut unit = self.world().unit(id).clone();
         let (_, mut clauses) = self.describe(line, &mut unit)?;
@@ -73,7 +73,7 @@ impl Desk {
         Ok(format!("Unit {} {}.", unit.id, listed(&clauses)))
     }
 
-    pub(super) fn remove_unit(&mut self, line: &mut Line) -> Result<String, Flaw> {
+    pub(super) fn remove_unit(&mut self, line: &mut Line) -> Result<String, LineError> {
         let unit = self.unit(line)?;
         let world = self.world();
         let id = |unit| world.unit(unit).id.to_string();
@@ -85,10 +85,10 @@ impl Desk {
         Ok(sentence)
     }
 
-    fn unit(&self, line: &mut Line) -> Result<UnitId, Flaw> {
+    fn unit(&self, line: &mut Line) -> Result<UnitId, LineError> {
         let named = line.words.unit("a unit")?;
         Lens::truth(self.world()).own_unit(&named).map_err(|refusal| match &named {
-            Ref::Id(id) if let Some(line) = self.stillborn.get(id) => {
+            Ref::Id(id) if let Some(line) = self.failed_adds.get(id) => {
                 format!("`{id}` was not added: see line {line}.").into()
             }
             _ => refusal.into(),
@@ -96,7 +96,7 @@ impl Desk {
     }
 
     /// Makes a unit as the rest of the line describes it. Gives the keys that it has, and a clause for each.
-    fn describe(&self, line: &mut Line, unit: &mut Unit) -> Result<(Vec<&'static str>, Vec<String>), Flaw> {
+    fn describe(&self, line: &mut Line, unit: &mut Unit) -> Result<(Vec<&'static str>, Vec<String>), LineError> {
         let (mut keys, mut clauses) = (Vec::new(), Vec::new());
         while keys.is_empty() || !line.is_over() {
             let key = line.key("key", KEYS)?;
@@ -106,7 +106,7 @@ impl Desk {
         Ok((keys, clauses))
     }
 
-    fn clause(&self, key: &str, line: &mut Line, unit: &mut Unit) -> Result<String, Flaw> {
+    fn clause(&self, key: &str, line: &mut Line, unit: &mut Unit) -> Result<String, LineError> {
         let (world, vocabulary) = (self.world(), &self.world().rules().vocabulary);
         Ok(match key {
             "faction" => {

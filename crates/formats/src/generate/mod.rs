@@ -86,8 +86,9 @@ pub fn generate(recipe: &Recipe) -> Result<String, String> {
     let sketch = Sketch { grid, terrain, roads, rivers, starts };
     let (radius, strength) = ((spacing * 3).div_ceil(5), Strength::Total(units));
     let text = if setup.board == BoardKind::Territories {
-        let survey = |sketch: &Sketch| territories::survey(sketch, &ground, &setup, noise.fork("territories"));
-        sketch.into_territories(&setup, radius, strength, survey)
+        let territory_map =
+            |sketch: &Sketch| territories::territory_map(sketch, &ground, &setup, noise.fork("territories"));
+        sketch.into_territories(&setup, radius, strength, territory_map)
     } else {
         sketch.into_scenario(&setup, radius, strength)
     };

@@ -4,7 +4,7 @@ use daymarch_engine::Place;
 
 use super::noise::Noise;
 use crate::draft::Landscape::{self, *};
-use crate::draft::{Atlas, Setup, Sketch, Territory, neighbours, places};
+use crate::draft::{Setup, Sketch, Territory, TerritoryMap, neighbours, places};
 
 /// The distance between neighbours, in the units of a `position`.
 const PITCH: u32 = 100;
@@ -12,7 +12,7 @@ const PITCH: u32 = 100;
 const CLOSED: u32 = 3;
 
 /// `kinds` is what each place is known for: its settlement, or else its ground.
-pub(super) fn survey(sketch: &Sketch, kinds: &[Landscape], setup: &Setup, noise: Noise) -> Atlas {
+pub(super) fn territory_map(sketch: &Sketch, kinds: &[Landscape], setup: &Setup, noise: Noise) -> TerritoryMap {
     let grid = &sketch.grid;
     let is_open = |place: Place| sketch.lacks(place, setup.closed);
     // A border is closed only between like places that a third such joins, so no way is cut.
@@ -39,7 +39,7 @@ pub(super) fn survey(sketch: &Sketch, kinds: &[Landscape], setup: &Setup, noise:
             borders: neighbours(grid, place).filter(|beside| !is_closed(place, *beside)).collect(),
         }
     };
-    Atlas { territories: places(grid).map(territory).collect() }
+    TerritoryMap { territories: places(grid).map(territory).collect() }
 }
 
 fn value(kind: Landscape) -> u32 {

@@ -24,7 +24,7 @@ use crate::defect::excerpt;
 use crate::draft::{Setup, Sketch, Strength};
 use crate::games::GAMES;
 use crate::source::{locate, not_plain};
-use crate::{Defect, Defects, Source, files, ruleset};
+use crate::{Defect, Defects, Source, ruleset};
 
 /// How far a faction's land reaches from its start.
 const HOMELAND: u32 = 4;
@@ -40,7 +40,7 @@ pub struct Imported {
 }
 
 /// What every format's importer works with.
-struct Job<'a> {
+struct Context<'a> {
     map: &'a Source,
     table: Option<&'a Source>,
     setup: &'a Setup,
@@ -53,10 +53,10 @@ struct Job<'a> {
 /// Tilesets and positions are read from near the map, if it was read from a file.
 pub fn import(map: &Source, ruleset: &str, table: Option<&Source>) -> Result<Imported, Defects> {
     let setup = Setup::of(ruleset).map_err(|why| Defects::one(&map.name, 0, why))?;
-    let mut job = Job { map, table, setup: &setup, warnings: Vec::new(), guessed: None };
-    let scenario = job.convert()?;
-    job.warnings.sort_by_key(|warning| warning.line);
-    Ok(Imported { scenario, table: job.guessed.filter(|_| table.is_none()), warnings: job.warnings })
+    let mut context = Context { map, table, setup: &setup, warnings: Vec::new(), guessed: None };
+    let scenario = context.convert()?;
+    context.warnings.sort_by_key(|warning| warning.line);
+    Ok(Imported { scenario, table: context.guessed.filter(|_| table.is_none()), warnings: context.warnings })
 }
 
 impl Imported {
@@ -75,7 +75,7 @@ impl Imported {
     }
 }
 
-impl Job<'_> {
+impl Context<'_> {
     fn convert(&mut self) -> Result<String, Defects> {
         let map = self.map;
         let stranger =
@@ -141,7 +141,7 @@ impl Job<'_> {
     /// A file that the map refers to, by its path from the map's folder, or a sentence that says why not.
     fn beside(&self, name: &str) -> Result<Source, String> {
         let map = self.map.path.as_ref().ok_or("The map is in no folder.")?;
-        files::named(&locate(map.parent().unwrap_or(map), name))
+        Source::read_named(&locate(map.parent().unwrap_or(map), name))
     }
 
     fn refuse(&self, message: impl Into<String>) -> Defects {

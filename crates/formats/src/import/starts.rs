@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use daymarch_engine::Place;
 
-use crate::draft::{Atlas, Landscape, Setup, Sketch, Start, patches, places};
+use crate::draft::{Landscape, Setup, Sketch, Start, TerritoryMap, patches, places};
 
 /// A game needs so many.
 pub(super) const FEWEST_FACTIONS: usize = 2;
@@ -54,25 +54,25 @@ fn lands(sketch: &Sketch, setup: &Setup) -> Vec<Vec<Place>> {
 }
 
 /// How many factions suit a map of territories that has no players.
-pub(super) fn factions_for(atlas: &Atlas, setup: &Setup) -> usize {
-    (mainland(atlas, setup).len() / TERRITORIES_PER_FACTION).clamp(FEWEST_FACTIONS, MOST_FACTIONS)
+pub(super) fn factions_for(map: &TerritoryMap, setup: &Setup) -> usize {
+    (mainland(map, setup).len() / TERRITORIES_PER_FACTION).clamp(FEWEST_FACTIONS, MOST_FACTIONS)
 }
 
 /// Up to so many land territories that are not `taken`: far from those and from each other, and in the largest
 /// part of the map if it has the room.
-pub(super) fn spread_over(atlas: &Atlas, setup: &Setup, taken: &BTreeSet<Place>, wanted: usize) -> Vec<Place> {
-    let is_free = |place: &Place| !taken.contains(place) && !atlas.at(*place).terrain.meets(setup.closed);
-    let mut sites: Vec<_> = mainland(atlas, setup).into_iter().filter(is_free).collect();
+pub(super) fn spread_over(map: &TerritoryMap, setup: &Setup, taken: &BTreeSet<Place>, wanted: usize) -> Vec<Place> {
+    let is_free = |place: &Place| !taken.contains(place) && !map.at(*place).terrain.meets(setup.closed);
+    let mut sites: Vec<_> = mainland(map, setup).into_iter().filter(is_free).collect();
     if sites.len() < wanted {
-        sites = atlas.places().filter(is_free).collect();
+        sites = map.places().filter(is_free).collect();
     }
-    let (mut chosen, mut steps) = (Vec::new(), vec![u32::MAX; atlas.territories.len()]);
-    approach(atlas, setup, &mut steps, taken.iter().copied());
+    let (mut chosen, mut steps) = (Vec::new(), vec![u32::MAX; map.territories.len()]);
+    approach(map, setup, &mut steps, taken.iter().copied());
     // The last of a part to be reached lies at its rim, and is the first to be chosen.
     while let Some(&site) = sites.iter().max_by_key(|site| steps[site.index()])
         && chosen.len() < wanted.min(sites.len())
     {
-        approach(atlas, setup, &mut steps, [site]);
+        approach(map, setup, &mut steps, [site]);
         chosen.push(site);
     }
     chosen.sort_unstable();
@@ -80,12 +80,12 @@ pub(super) fn spread_over(atlas: &Atlas, setup: &Setup, taken: &BTreeSet<Place>,
 }
 
 /// The land of the part that has the most, where a part is what armies and fleets can get around in.
-fn mainland(atlas: &Atlas, setup: &Setup) -> Vec<Place> {
-    let is_land = |place: &Place| !atlas.at(*place).terrain.meets(setup.closed);
-    let (mut mainland, mut steps) = (Vec::new(), vec![u32::MAX; atlas.territories.len()]);
-    for first in atlas.places().filter(is_land) {
+fn mainland(map: &TerritoryMap, setup: &Setup) -> Vec<Place> {
+    let is_land = |place: &Place| !map.at(*place).terrain.meets(setup.closed);
+    let (mut mainland, mut steps) = (Vec::new(), vec![u32::MAX; map.territories.len()]);
+    for first in map.places().filter(is_land) {
         if steps[first.index()] == u32::MAX {
-            let land: Vec<_> = approach(atlas, setup, &mut steps, [first]).into_iter().filter(is_land).collect();
+            let land: Vec<_> = approach(map, setup, &mut steps, [first]).into_iter().filter(is_land).collect();
             mainland = std::cmp::max_by_key(land, mainland, Vec::len);
         }
     }
@@ -93,14 +93,19 @@ fn mainland(atlas: &Atlas, setup: &Setup) -> Vec<Place> {
 }
 
 /// Lowers each territory's steps to those from the nearest start. Gives the territories that changed, nearest first.
-fn approach(atlas: &Atlas, setup: &Setup, steps: &mut [u32], starts: impl IntoIterator<Item = Place>) -> Vec<Place> {
+fn approach(
+    map: &TerritoryMap,
+    setup: &Setup,
+    steps: &mut [u32],
+    starts: impl IntoIterator<Item = Place>,
+) -> Vec<Place> {
     let impassable = setup.closed.without(setup.navigable);
     let (mut changed, mut frontier) = (Vec::new(), starts.into_iter().map(|at| (at, 0)).collect::<VecDeque<_>>());
     while let Some((place, distance)) = frontier.pop_front() {
-        if distance < steps[place.index()] && !atlas.at(place).terrain.meets(impassable) {
+        if distance < steps[place.index()] && !map.at(place).terrain.meets(impassable) {
             steps[place.index()] = distance;
             changed.push(place);
-            frontier.extend(atlas.at(place).borders.iter().map(|beside| (*beside, distance + 1)));
+            frontier.extend(map.at(place).borders.iter().map(|beside| (*beside, distance + 1)));
         }
     }
     changed

@@ -117,7 +117,7 @@ impl Clues {
     }
 
     /// Whether no slip of the hand makes such a line out of an order.
-    pub fn is_mailers(&self) -> bool {
+    pub fn is_boilerplate(&self) -> bool {
         self.time || self.address > 0 || self.weight() >= Self::DOUBT
     }
 }

@@ -4,10 +4,6 @@
 
 use daymarch_engine::spelling::{is_blank, plain};
 
-use super::clues::Clues;
-use super::text::Kind;
-use super::{Judge, Line, Sense};
-
 /// Before a subject. `VS` is left out: in Finnish it marks a reply.
 const PREFIXES: &str =
     "fw fwd wg tr rv enc i vb vl doorst pd fs ilt trs továbbítás πρθ пересл הועבר توجيه 转发 轉寄 転送 전달";
@@ -30,31 +26,4 @@ pub(super) fn is_subject(subject: &str) -> bool {
 pub(super) fn is_announcement(line: &str) -> bool {
     let line = line.to_lowercase();
     line.split_whitespace().count() <= 7 && ANNOUNCEMENTS.split_whitespace().any(|word| line.contains(word))
-}
-
-/// Apple Mail quotes what it forwards. If the first quotation is that, this takes one `>` off every line.
-pub(super) fn unquoted<'s>(
-    lines: impl Iterator<Item = Line<'s>>,
-    kind: Kind,
-    judge: Judge,
-) -> impl Iterator<Item = Line<'s>> {
-    let (mut is_forward, mut is_quoted) = (kind == Kind::Original, (kind == Kind::Reply).then_some(false));
-    let mut was_blank = false;
-    lines.filter_map(move |mut line| {
-        let inner = line.text.strip_prefix('>').map(|inner| inner.strip_prefix(' ').unwrap_or(inner));
-        if is_quoted.is_none() {
-            let clues = Clues::of(inner.unwrap_or(&line.text));
-            match inner {
-                Some(inner) if inner.trim().is_empty() => {}
-                Some(_) => is_quoted = Some(is_forward && (clues.fields > 0 || clues.announces_forward)),
-                None if judge(&line.text) == Sense::Statement => is_quoted = Some(false),
-                None => is_forward |= clues.announces_forward,
-            }
-        }
-        if let (Some(true), Some(inner)) = (is_quoted, inner) {
-            line.begins_paragraph |= std::mem::replace(&mut was_blank, inner.trim().is_empty());
-            line.text = (!was_blank).then(|| inner.to_owned())?.into();
-        }
-        Some(line)
-    })
 }

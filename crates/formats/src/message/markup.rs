@@ -2,7 +2,7 @@
 
 use daymarch_engine::spelling::{is_blank, plain};
 
-use super::{Judge, Line, Sense, Standing};
+use super::{Classify, Line, LineKind, Status};
 
 const BULLETS: [char; 10] = ['•', '◦', '▪', '‣', '⁃', '●', '·', '・', '☐', '\u{f0b7}'];
 
@@ -28,13 +28,13 @@ pub(super) fn numbered(line: &str) -> Option<(&str, &str)> {
 }
 
 /// `2.` before a line counts the items of a list, or is the line's own first word.
-pub(super) fn unnumbered(line: Line<'_>, judge: Judge) -> Line<'_> {
+pub(super) fn unnumbered(line: Line<'_>, classify: Classify) -> Line<'_> {
     let Some((count, item)) = numbered(&line.text) else { return line };
     let whole = format!("{count} {item}");
-    match [&whole, item].map(|reading| judge(reading) != Sense::Unreadable) {
+    match [&whole, item].map(|reading| classify(reading) != LineKind::Unreadable) {
         [true, true] => {
             let why = format!("{count} may be a unit, or count a list. Write `{count}` bare, or leave it out.");
-            Line { standing: Standing::Doubted(why), ..line }
+            Line { status: Status::Doubted(why), ..line }
         }
         [true, false] => Line { text: whole.into(), ..line },
         [false, true] => Line { text: item.to_owned().into(), ..line },

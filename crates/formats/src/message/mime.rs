@@ -7,7 +7,7 @@ use mail_parser::{Encoding, HeaderName, MessageParser, MessagePart, MimeHeaders,
 
 use super::text::{Flow, Kind, Span, Text};
 use super::thread::Thread;
-use super::{Message, Standing, forwarding, html};
+use super::{Message, Status, forwarding, html};
 use crate::Source;
 use crate::defect::excerpt;
 use crate::limits::{MAIL_HEADERS, MAIL_MULTIPARTS};
@@ -125,15 +125,15 @@ fn flow(part: &MessagePart<'_>) -> Flow {
 }
 
 /// A part's text, or why it is not read.
-fn contents(raw: &[u8], part: &MessagePart<'_>) -> Result<String, Standing> {
+fn contents(raw: &[u8], part: &MessagePart<'_>) -> Result<String, Status> {
     let name = || excerpt(part.attachment_name().unwrap_or("with no name"));
     let subtype = part.content_type().and_then(|media| media.subtype()).unwrap_or_default();
     let is_trimming = ["vcard", "calendar", "signature"].iter().any(|end| subtype.ends_with(end));
     if is_trimming || is_type(part, "image") {
-        return Err(Standing::Skipped(format!("The attachment {} is not read.", name())));
+        return Err(Status::Skipped(format!("The attachment {} is not read.", name())));
     }
     if part.is_encoding_problem {
-        return Err(Standing::Doubted(
+        return Err(Status::Doubted(
             "This part of the mail is cut short, or is not in the coding that it names.".into(),
         ));
     }
@@ -146,7 +146,7 @@ fn contents(raw: &[u8], part: &MessagePart<'_>) -> Result<String, Standing> {
         PartType::Text(text) => Source::new("", pasted.unwrap_or(text)).text,
         _ => match Source::decode("", part.contents()) {
             file if let Err(why) = file.check_text() => {
-                return Err(Standing::Doubted(format!("The attachment {} is not read. {}", name(), why.message)));
+                return Err(Status::Doubted(format!("The attachment {} is not read. {}", name(), why.message)));
             }
             file => file.text,
         },
@@ -160,7 +160,7 @@ impl Message<'_> {
         let mut line = 1 + line_ends(blank);
         if is_too_intricate(raw) {
             let why = "This mail has too many headers or parts. Copy the text that matters.";
-            return self.unread.push((line, Standing::Doubted(why.into())));
+            return self.unread.push((line, Status::Doubted(why.into())));
         }
         if !raw.starts_with(POSTMARK) {
             return self.add_mail(raw, line);
@@ -177,7 +177,7 @@ impl Message<'_> {
     fn add_mail(&mut self, raw: &[u8], first_line: u32) {
         let mails = match parse(raw) {
             Ok(mails) => mails,
-            Err(why) => return self.unread.push((first_line, Standing::Doubted(why.into()))),
+            Err(why) => return self.unread.push((first_line, Status::Doubted(why.into()))),
         };
         let mut offsets: Vec<_> = mails.iter().flat_map(|mail| &mail.parts).map(|part| part.offset_body).collect();
         offsets.sort_unstable();
@@ -196,7 +196,7 @@ impl Message<'_> {
             let (first, kind) = (self.texts.len(), if is_forwarded { kind(mail) } else { Kind::Earlier(line_of(top)) });
             self.add_parts(raw, mail, kind, line_of);
             let speaks =
-                |text: &Text<'_>| Thread::new(text.lines(self.judge), text, self.judge, self.is_attempt).speaks();
+                |text: &Text<'_>| Thread::new(text.lines(self.classify), text, self.classify, self.is_attempt).speaks();
             let has_spoken = || depth == 0 && self.texts[first..].iter().any(speaks);
             is_forwarded &= mails.len() > 1 && kind != Kind::Reply && !has_spoken();
         }
@@ -228,7 +228,7 @@ impl Message<'_> {
                     let kind = if matches!(kind, Kind::Earlier(_)) { kind } else { Kind::Unknown };
                     self.texts.push(Text { kind, names: Vec::new(), spans: vec![span] });
                 }
-                Err(standing) => self.unread.push((line_of(part), standing)),
+                Err(status) => self.unread.push((line_of(part), status)),
             }
         }
     }
@@ -237,7 +237,7 @@ impl Message<'_> {
     fn add_leftover(&mut self, rest: &[u8], line: u32) {
         if !rest.trim_ascii().is_empty() {
             let why = "The mail has ended, and what follows it is not read. Give each mail a file of its own.";
-            self.unread.push((line, Standing::Skipped(why.into())));
+            self.unread.push((line, Status::Skipped(why.into())));
         }
     }
 }

@@ -28,7 +28,7 @@ pub(crate) const NARROWEST: usize = 60;
 
 /// What a line is to its reader.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Sense {
+pub(crate) enum LineKind {
     Unreadable,
     /// A comment, or nothing.
     Blank,
@@ -39,21 +39,21 @@ pub(crate) enum Sense {
     Title,
 }
 
-type Judge = fn(&str) -> Sense;
+type Classify = fn(&str) -> LineKind;
 /// Whether a line that cannot be read was meant as a statement, and will be refused by itself.
 type IsAttempt = fn(&str) -> bool;
 
 pub(crate) struct Line<'s> {
     pub number: u32,
     pub text: Cow<'s, str>,
-    pub standing: Standing,
+    pub status: Status,
     /// Whether an empty line is above it.
     pub begins_paragraph: bool,
 }
 
 /// Whether a line is to be carried out, and why not.
 #[derive(Clone, PartialEq, Eq)]
-pub(crate) enum Standing {
+pub(crate) enum Status {
     Own,
     /// It may be meant, but cannot safely be read.
     Doubted(String),
@@ -64,12 +64,12 @@ pub(crate) enum Standing {
     /// Behind a `>`, which the text no longer has.
     Quoted,
     /// A mail program wrote it: a header, or the line above a quotation.
-    Mailers,
+    Boilerplate,
 }
 
 impl<'s> Line<'s> {
-    pub fn new(number: u32, text: impl Into<Cow<'s, str>>, standing: Standing) -> Self {
-        Self { number, text: text.into(), standing, begins_paragraph: false }
+    pub fn new(number: u32, text: impl Into<Cow<'s, str>>, status: Status) -> Self {
+        Self { number, text: text.into(), status, begins_paragraph: false }
     }
 }
 
@@ -77,21 +77,21 @@ impl<'s> Line<'s> {
 pub(crate) struct Message<'s> {
     texts: Vec<Text<'s>>,
     /// Each part that is not read, with its line and why.
-    unread: Vec<(u32, Standing)>,
-    judge: Judge,
+    unread: Vec<(u32, Status)>,
+    classify: Classify,
     is_attempt: IsAttempt,
 }
 
 impl<'s> Message<'s> {
     /// Fails if the file has too many lines.
-    pub fn open(source: &'s Source, judge: Judge, is_attempt: IsAttempt) -> Result<Self, Defect> {
-        let mut message = Self { texts: Vec::new(), unread: Vec::new(), judge, is_attempt };
+    pub fn open(source: &'s Source, classify: Classify, is_attempt: IsAttempt) -> Result<Self, Defect> {
+        let mut message = Self { texts: Vec::new(), unread: Vec::new(), classify, is_attempt };
         match not_plain(&source.text) {
-            Some(why) => message.unread.push((1, Standing::Doubted(why))),
+            Some(why) => message.unread.push((1, Status::Doubted(why))),
             None if mime::is_saved(source.bytes()) => message.add_mails(source.bytes()),
             None => message.texts.push(Text::pasted(&source.text)),
         }
-        let lines = message.texts.iter().flat_map(|text| text.lines(judge));
+        let lines = message.texts.iter().flat_map(|text| text.lines(classify));
         if let Some(surplus) = lines.filter(|line| !line.text.trim_start().starts_with('#')).nth(LINES) {
             let message = format!("A file may have {LINES} lines at most, not counting comments. None of it was read.");
             return Err(Defect { file: source.name.clone(), line: surplus.number, message });
@@ -110,9 +110,10 @@ impl<'s> Message<'s> {
         rewrite: impl Fn(Box<dyn Iterator<Item = Line<'m>> + 'm>) -> I,
     ) -> impl Iterator<Item = Line<'m>> {
         let own = self.texts.iter().flat_map(move |text| {
-            let lines = forwarding::unquoted(text::parted(text.lines(self.judge), self.judge), text.kind, self.judge);
-            Thread::new(rewrite(Box::new(lines)), text, self.judge, self.is_attempt)
+            let lines =
+                text::unquoted(text::parted(text.lines(self.classify), self.classify), text.kind, self.classify);
+            Thread::new(rewrite(Box::new(lines)), text, self.classify, self.is_attempt)
         });
-        own.chain(self.unread.iter().map(|(number, standing)| Line::new(*number, "", standing.clone())))
+        own.chain(self.unread.iter().map(|(number, status)| Line::new(*number, "", status.clone())))
     }
 }

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use daymarch_text::BYTE_ORDER_MARK;
 
-use super::{Judge, Line, NARROWEST, Sense, Standing, html, markup};
+use super::clues::Clues;
+use super::{Classify, Line, LineKind, NARROWEST, Status, html, markup};
 use crate::source::LINE_ENDS;
 
 /// What is known of a text from the headers that it came under.
@@ -51,13 +52,13 @@ impl<'s> Text<'s> {
     }
 
     /// Those that are not blank.
-    pub fn lines(&self, judge: Judge) -> impl Iterator<Item = Line<'_>> {
-        self.spans.iter().flat_map(move |span| span.lines(judge))
+    pub fn lines(&self, classify: Classify) -> impl Iterator<Item = Line<'_>> {
+        self.spans.iter().flat_map(move |span| span.lines(classify))
     }
 }
 
 impl Span<'_> {
-    fn lines(&self, judge: Judge) -> impl Iterator<Item = Line<'_>> {
+    fn lines(&self, classify: Classify) -> impl Iterator<Item = Line<'_>> {
         let mut lines = (self.first_line..).zip(self.text.split(LINE_ENDS)).peekable();
         let may_flow = |line: &str| self.flow != Flow::Fixed && line != "-- " && !line.starts_with('>');
         std::iter::from_fn(move || {
@@ -66,14 +67,14 @@ impl Span<'_> {
                 begins_paragraph = true;
             }
             let (number, mut piece) = lines.next()?;
-            let (mut text, mut standing) = (Cow::from(piece), Standing::Own);
+            let (mut text, mut status) = (Cow::from(piece), Status::Own);
             while text.ends_with(' ')
                 && may_flow(&text)
                 && let Some((next, rest)) = lines.next_if(|(_, next)| may_flow(next))
             {
-                if standing == Standing::Own && may_stand_apart(piece, rest, judge) {
+                if status == Status::Own && may_stand_apart(piece, rest, classify) {
                     let above = next - 1;
-                    standing = Standing::Doubted(format!(
+                    status = Status::Doubted(format!(
                         "Line {above} ends in a space, which joins line {next} to it. Take the space out, or write one line."
                     ));
                 }
@@ -87,32 +88,59 @@ impl Span<'_> {
                     break;
                 }
             }
-            Some(Line { number, text, standing, begins_paragraph })
+            Some(Line { number, text, status, begins_paragraph })
         })
     }
 }
 
 /// Whether the space that joins two lines may be a stray one, and the second be meant by itself.
-fn may_stand_apart(first: &str, second: &str, judge: Judge) -> bool {
+fn may_stand_apart(first: &str, second: &str, classify: Classify) -> bool {
     let is_full = first.len() + second.find(' ').unwrap_or(second.len()) > NARROWEST && !first.contains('#');
-    let sense = |text: &str| judge(markup::bare(text));
+    let kind = |text: &str| classify(markup::bare(text));
     !is_full
-        && !matches!(sense(second), Sense::Unreadable | Sense::Blank)
-        && (sense(first) == Sense::Statement || sense(&format!("{first}{second}")) != Sense::Statement)
+        && !matches!(kind(second), LineKind::Unreadable | LineKind::Blank)
+        && (kind(first) == LineKind::Statement || kind(&format!("{first}{second}")) != LineKind::Statement)
 }
 
 /// Where a file with no last line end was joined to another, a byte-order mark parts two lines.
-pub(super) fn parted<'s>(lines: impl Iterator<Item = Line<'s>>, judge: Judge) -> impl Iterator<Item = Line<'s>> {
+pub(super) fn parted<'s>(lines: impl Iterator<Item = Line<'s>>, classify: Classify) -> impl Iterator<Item = Line<'s>> {
     const MOST_FILES: usize = 1000;
     lines.flat_map(move |line| {
         let (parts, is_whole) =
-            (|| line.text.splitn(MOST_FILES, BYTE_ORDER_MARK), |part: &str| judge(part) != Sense::Unreadable);
+            (|| line.text.splitn(MOST_FILES, BYTE_ORDER_MARK), |part: &str| classify(part) != LineKind::Unreadable);
         let has_seam = line.text.contains(BYTE_ORDER_MARK) && parts().skip(1).all(is_whole);
         // `1` and `2 hold` are rather the halves of one line.
         if has_seam && (parts().all(is_whole) || !is_whole(&line.text) || line.text.starts_with('>')) {
-            let parts: Vec<_> = parts().map(|part| Line::new(line.number, part.to_owned(), Standing::Own)).collect();
+            let parts: Vec<_> = parts().map(|part| Line::new(line.number, part.to_owned(), Status::Own)).collect();
             return parts.into_iter().chain(None);
         }
         Vec::new().into_iter().chain(Some(line))
+    })
+}
+
+/// Apple Mail quotes what it forwards. If the first quotation is that, this takes one `>` off every line.
+pub(super) fn unquoted<'s>(
+    lines: impl Iterator<Item = Line<'s>>,
+    kind: Kind,
+    classify: Classify,
+) -> impl Iterator<Item = Line<'s>> {
+    let (mut is_forward, mut is_quoted) = (kind == Kind::Original, (kind == Kind::Reply).then_some(false));
+    let mut was_blank = false;
+    lines.filter_map(move |mut line| {
+        let inner = line.text.strip_prefix('>').map(|inner| inner.strip_prefix(' ').unwrap_or(inner));
+        if is_quoted.is_none() {
+            let clues = Clues::of(inner.unwrap_or(&line.text));
+            match inner {
+                Some(inner) if inner.trim().is_empty() => {}
+                Some(_) => is_quoted = Some(is_forward && (clues.fields > 0 || clues.announces_forward)),
+                None if classify(&line.text) == LineKind::Statement => is_quoted = Some(false),
+                None => is_forward |= clues.announces_forward,
+            }
+        }
+        if let (Some(true), Some(inner)) = (is_quoted, inner) {
+            line.begins_paragraph |= std::mem::replace(&mut was_blank, inner.trim().is_empty());
+            line.text = (!was_blank).then(|| inner.to_owned())?.into();
+        }
+        Some(line)
     })
 }

@@ -9,7 +9,7 @@ use daymarch_engine::spelling::is_blank;
 
 use super::clues::Clues;
 use super::text::{Kind, Text};
-use super::{IsAttempt, Judge, Line, NARROWEST, Sense, Standing, markup};
+use super::{Classify, IsAttempt, Line, LineKind, NARROWEST, Status, markup};
 
 /// The part of a text that has been reached, and the line that began it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +46,7 @@ pub(super) struct Thread<'s, I: Iterator<Item = Line<'s>>> {
     lines: Peekable<I>,
     kind: Kind,
     names: &'s [String],
-    judge: Judge,
+    classify: Classify,
     is_attempt: IsAttempt,
     zone: Zone,
     said: Said,
@@ -90,13 +90,13 @@ impl Block {
 }
 
 impl<'s, I: Iterator<Item = Line<'s>>> Thread<'s, I> {
-    pub fn new(lines: I, text: &'s Text<'_>, judge: Judge, is_attempt: IsAttempt) -> Self {
+    pub fn new(lines: I, text: &'s Text<'_>, classify: Classify, is_attempt: IsAttempt) -> Self {
         let kind = text.kind;
         Self {
             lines: lines.peekable(),
             kind,
             names: &text.names,
-            judge,
+            classify,
             is_attempt,
             has_spoken: false,
             zone: if let Kind::Earlier(line) = kind { Zone::Earlier(line) } else { Zone::Own },
@@ -122,7 +122,7 @@ impl<'s, I: Iterator<Item = Line<'s>>> Thread<'s, I> {
             self.settle();
             self.said = self.said.max(Said::Words);
             self.full_quotation = (line.text.len() >= NARROWEST).then(|| text.to_owned());
-            return Some(Line::new(line.number, text.to_owned(), Standing::Quoted));
+            return Some(Line::new(line.number, text.to_owned(), Status::Quoted));
         }
         if let Some(signature) = signature(&line) {
             self.settle();
@@ -132,7 +132,7 @@ impl<'s, I: Iterator<Item = Line<'s>>> Thread<'s, I> {
             return None;
         }
 
-        let is_mailers = self.weigh(&line);
+        let is_boilerplate = self.weigh(&line);
         line.text = match line.text {
             Cow::Borrowed(text) => markup::bare(text).into(),
             Cow::Owned(text) => markup::bare(&text).to_owned().into(),
@@ -140,15 +140,15 @@ impl<'s, I: Iterator<Item = Line<'s>>> Thread<'s, I> {
         if line.text.is_empty() {
             return None;
         }
-        if is_mailers {
-            return Some(Line { standing: Standing::Mailers, ..line });
+        if is_boilerplate {
+            return Some(Line { status: Status::Boilerplate, ..line });
         }
-        if line.standing == Standing::Own {
-            line = markup::unnumbered(line, self.judge);
+        if line.status == Status::Own {
+            line = markup::unnumbered(line, self.classify);
         }
         if full_quotation.is_some_and(|start| self.may_end(&start, &line.text)) {
             let why = "This may be the rest of the quoted line above. If it is not, put an empty line between.";
-            line.standing = Standing::Doubted(why.into());
+            line.status = Status::Doubted(why.into());
         }
         let line = self.placed(line);
         self.has_spoken = self.has_spoken || self.is_given(&line);
@@ -157,22 +157,23 @@ impl<'s, I: Iterator<Item = Line<'s>>> Thread<'s, I> {
 
     /// Whether the line will be carried out or refused.
     fn is_given(&self, line: &Line<'_>) -> bool {
-        match line.standing {
-            Standing::Own => match (self.judge)(&line.text) {
-                Sense::Unreadable => (self.is_attempt)(&line.text),
-                sense => sense == Sense::Statement,
+        match line.status {
+            Status::Own => match (self.classify)(&line.text) {
+                LineKind::Unreadable => (self.is_attempt)(&line.text),
+                kind => kind == LineKind::Statement,
             },
-            Standing::Doubted(_) => true,
+            Status::Doubted(_) => true,
             _ => false,
         }
     }
 
     /// Whether a line that would be acted on may be the wrapped end of the full quoted line above it.
     fn may_end(&mut self, start: &str, text: &str) -> bool {
-        let completes = !start.contains('#') && (self.judge)(&format!("{start} {text}")) == Sense::Statement;
+        let completes = !start.contains('#') && (self.classify)(&format!("{start} {text}")) == LineKind::Statement;
         let is_unfinished = start.ends_with(|c: char| c.is_alphanumeric() || c == ',');
         let is_inside = self.lines.peek().is_some_and(|next| !next.begins_paragraph && quotation(&next.text).is_some());
-        completes || (is_unfinished || is_inside) && !matches!((self.judge)(text), Sense::Unreadable | Sense::Blank)
+        completes
+            || (is_unfinished || is_inside) && !matches!((self.classify)(text), LineKind::Unreadable | LineKind::Blank)
     }
 
     /// Adds the line's clues to the block, or ends that. Says whether a mail program wrote the line.
@@ -193,20 +194,21 @@ impl<'s, I: Iterator<Item = Line<'s>>> Thread<'s, I> {
         let goes_on = |block: &Block| block.clues.fields > 0 && !(block.clues.is_header() && line.begins_paragraph);
         let may_be_own = self.zone == Zone::Own && !self.block.as_ref().is_some_and(goes_on);
         let is_mistyped = clues.is_bare_field() && may_be_own && (self.is_attempt)(text);
-        let sense = match markup::numbered(text).map(|(_, item)| (self.judge)(item)) {
-            _ if clues.rule || is_extension => Sense::Unreadable,
-            Some(Sense::Statement) => Sense::Statement,
-            _ => match (self.judge)(text) {
-                Sense::Unreadable if is_mistyped => Sense::Statement,
-                sense => sense,
+        let kind = match markup::numbered(text).map(|(_, item)| (self.classify)(item)) {
+            _ if clues.rule || is_extension => LineKind::Unreadable,
+            Some(LineKind::Statement) => LineKind::Statement,
+            _ => match (self.classify)(text) {
+                LineKind::Unreadable if is_mistyped => LineKind::Statement,
+                kind => kind,
             },
         };
         let is_alone = self.lines.peek().is_none_or(|next| next.begins_paragraph);
-        if sense != Sense::Unreadable || !self.block.as_ref().is_some_and(|block| block.takes(line, clues, is_alone)) {
+        if kind != LineKind::Unreadable || !self.block.as_ref().is_some_and(|block| block.takes(line, clues, is_alone))
+        {
             self.settle();
         }
-        if sense != Sense::Unreadable {
-            self.said = if sense == Sense::Statement { Said::Statement } else { self.said };
+        if kind != LineKind::Unreadable {
+            self.said = if kind == LineKind::Statement { Said::Statement } else { self.said };
             return false;
         }
 
@@ -223,7 +225,10 @@ impl<'s, I: Iterator<Item = Line<'s>>> Thread<'s, I> {
         (block.is_closed, block.goes_on) = (clues.introduces, text.ends_with([',', ';']));
         let next = self.lines.peek().map_or("", |next| &next.text);
         let begins_header = clues.fields > 0 && Clues::of(next).fields > 0;
-        block.clues.is_header() || begins_header || clues.is_mailers() || clues.introduces && quotation(next).is_some()
+        block.clues.is_header()
+            || begins_header
+            || clues.is_boilerplate()
+            || clues.introduces && quotation(next).is_some()
     }
 
     /// Ends the block, and decides whose text follows it.
@@ -252,7 +257,7 @@ impl<'s, I: Iterator<Item = Line<'s>>> Thread<'s, I> {
         }
     }
 
-    /// The line with the standing that its zone gives it.
+    /// The line with the status that its zone gives it.
     fn placed(&mut self, line: Line<'s>) -> Line<'s> {
         if matches!(self.zone, Zone::Signature(_) | Zone::Dashed(_)) && self.begins_another(&line.text) {
             self.zone = Zone::Own;
@@ -267,16 +272,16 @@ impl<'s, I: Iterator<Item = Line<'s>>> Thread<'s, I> {
                 (format!("Line {at} may begin an earlier mail. If it does not, put a # before it."), false)
             }
         };
-        let is_refused = !is_certain && (self.judge)(&line.text) == Sense::Statement;
-        Line { standing: if is_refused { Standing::Doubted(why) } else { Standing::Aside(why) }, ..line }
+        let is_refused = !is_certain && (self.classify)(&line.text) == LineKind::Statement;
+        Line { status: if is_refused { Status::Doubted(why) } else { Status::Aside(why) }, ..line }
     }
 
     /// Whether another of several joined files begins here.
     fn begins_another(&mut self, text: &str) -> bool {
-        let (judge, next) = (self.judge, self.lines.peek().map_or("", |next| markup::bare(&next.text)));
-        match judge(text) {
-            Sense::Title => matches!(judge(next), Sense::Heading | Sense::Statement),
-            sense => sense == Sense::Heading,
+        let (classify, next) = (self.classify, self.lines.peek().map_or("", |next| markup::bare(&next.text)));
+        match classify(text) {
+            LineKind::Title => matches!(classify(next), LineKind::Heading | LineKind::Statement),
+            kind => kind == LineKind::Heading,
         }
     }
 }

@@ -4,7 +4,8 @@ use daymarch_engine::Id;
 use daymarch_engine::board::Direction;
 use daymarch_engine::spelling::{is_blank, plain};
 
-use super::line::{LEADING_WORDS, VERBS, may_be_telephone};
+use super::keywords::{LEADING_WORDS, NOUNS, VERBS};
+use super::line::may_be_telephone;
 use crate::limits::LINE_BYTES;
 use crate::source::is_garbled;
 
@@ -35,7 +36,7 @@ pub(super) fn is_attempt(line: &str) -> bool {
         && (is_terse || *first == "faction" || rest.first().is_some_and(|word| is_numbered(word)));
     let has_lead = is_terse && (is_verb(first) || line.starts_with(['"', '\'']));
     let is_turncard = rest.len() > 1 && rest.iter().all(|word| word.len() == 1 && is_numbered(word));
-    let is_prefixed = super::line::NOUNS.contains(first) && rest.first().is_some_and(|word| is_numbered(word));
+    let is_prefixed = NOUNS.contains(first) && rest.first().is_some_and(|word| is_numbered(word));
     // `Please move 12 east`, and `and 12 hold`.
     let orders_a_number = words.windows(2).any(|pair| {
         VERBS.contains(&pair[0]) && is_numbered(pair[1]) || is_numbered(pair[0]) && VERBS.contains(&pair[1])

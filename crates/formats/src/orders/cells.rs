@@ -7,7 +7,7 @@ use std::io::{Cursor, SeekFrom};
 
 use daymarch_engine::board::Direction;
 
-use super::line::is_keyword;
+use super::keywords::is_keyword;
 
 const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 

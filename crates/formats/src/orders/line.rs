@@ -5,41 +5,11 @@ use daymarch_engine::order::{Action, Ref};
 use daymarch_engine::spelling::{is_blank, plain};
 use daymarch_engine::{Id, Order, Refusal, did_you_mean};
 
+use super::keywords::{LEADING_WORDS, NOUNS, VERBS};
 use super::tokens::Token;
 use super::words::{Words, lowered, unreadable};
 use crate::limits::LINE_BYTES;
-use crate::message::{STRUCK, Sense};
-
-/// The words that can begin a line, and so cannot be ids.
-pub const LEADING_WORDS: [&str; 8] =
-    ["campaign", "turn", "faction", "stance", "share", "unshare", "build", "move-people"];
-
-pub(super) const VERBS: [&str; 21] = [
-    "move",
-    "go",
-    "hold",
-    "pursue",
-    "attack",
-    "load",
-    "unload",
-    "airlift",
-    "airdrop",
-    "set",
-    "split",
-    "merge",
-    "steer",
-    "stop",
-    "force-march",
-    "anchor",
-    "group",
-    "cast",
-    "transfer",
-    "retreat",
-    "standing",
-];
-
-/// What people put before a unit's id.
-pub(super) const NOUNS: [&str; 3] = ["army", "unit", "fleet"];
+use crate::message::{LineKind, STRUCK};
 
 /// The turncard digit that orders a pursuit.
 const PURSUIT: &str = "7";
@@ -53,17 +23,13 @@ pub(super) enum Line {
     Order(Order),
 }
 
-pub(super) fn is_keyword(word: &str) -> bool {
-    LEADING_WORDS.iter().chain(&VERBS).chain(&["anyway"]).any(|known| known.eq_ignore_ascii_case(word))
-}
-
-pub(super) fn sense(line: &str) -> Sense {
+pub(super) fn classify(line: &str) -> LineKind {
     match parse(line) {
-        Err(_) => Sense::Unreadable,
-        Ok(Line::Blank) => Sense::Blank,
-        Ok(Line::Campaign(_)) => Sense::Title,
-        Ok(Line::Turn(_) | Line::Faction(_)) => Sense::Heading,
-        Ok(Line::Order(_)) => Sense::Statement,
+        Err(_) => LineKind::Unreadable,
+        Ok(Line::Blank) => LineKind::Blank,
+        Ok(Line::Campaign(_)) => LineKind::Title,
+        Ok(Line::Turn(_) | Line::Faction(_)) => LineKind::Heading,
+        Ok(Line::Order(_)) => LineKind::Statement,
     }
 }
 

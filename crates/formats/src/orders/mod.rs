@@ -2,6 +2,7 @@
 
 mod attempt;
 mod cells;
+mod keywords;
 mod line;
 mod sheet;
 mod tokens;
@@ -14,7 +15,7 @@ use daymarch_engine::order::Origin;
 use daymarch_engine::{Command, Id, Order, Reason, Refusal, Verdict};
 
 use self::attempt::is_attempt;
-pub use self::line::LEADING_WORDS;
+pub use self::keywords::LEADING_WORDS;
 use self::line::Line;
 use self::sheet::Sheet;
 pub(crate) use self::tokens::{Token, tokens};
@@ -22,7 +23,7 @@ pub(crate) use self::words::Words;
 use self::words::unreadable;
 use crate::defect::excerpt;
 use crate::limits::{PASSED_OVER_LINES, UNREADABLE_LINES};
-use crate::message::{self, Message, Sense, Standing};
+use crate::message::{self, LineKind, Message, Status};
 use crate::{Defect, Source};
 
 /// Who hands the orders in.
@@ -99,7 +100,7 @@ impl Intake {
 
     pub fn add_text(&mut self, source: &Source) {
         let file = source.name.as_str().into();
-        let message = match Message::open(source, line::sense, is_attempt) {
+        let message = match Message::open(source, line::classify, is_attempt) {
             Ok(message) => message,
             Err(Defect { line, message, .. }) => {
                 let order = Err((String::new(), Refusal::general(Reason::Unreadable, message)));
@@ -109,9 +110,9 @@ impl Intake {
         let (first, mut mismatch, mut faction) = (self.commands.len(), None, None);
         let mut lines = wrapping::unwrapped(message.lines_through(Sheet::new));
         while !self.is_over()
-            && let Some(message::Line { number, text, standing, .. }) = lines.next()
+            && let Some(message::Line { number, text, status, .. }) = lines.next()
         {
-            let line = match read(&text, standing) {
+            let line = match read(&text, status) {
                 Reading::Line(line) => line,
                 Reading::PassedOver(why) => {
                     self.pass_over(PassedOver { file: file.clone(), line: number, text: excerpt(text.trim()), why });
@@ -233,21 +234,23 @@ enum Reading {
     PassedOver(String),
 }
 
-fn read(text: &str, standing: Standing) -> Reading {
-    match standing {
-        Standing::Own => match line::parse(text) {
+fn read(text: &str, status: Status) -> Reading {
+    match status {
+        Status::Own => match line::parse(text) {
             Err(_) if !is_attempt(text) => Reading::PassedOver("This is not an order.".into()),
             line => Reading::Line(line),
         },
-        Standing::Doubted(why) => Reading::Line(unreadable(why)),
-        Standing::Mailers => Reading::PassedOver("This is a mail's header, or introduces another mail.".into()),
-        Standing::Skipped(why) => Reading::PassedOver(why),
+        Status::Doubted(why) => Reading::Line(unreadable(why)),
+        Status::Boilerplate => Reading::PassedOver("This is a mail's header, or introduces another mail.".into()),
+        Status::Skipped(why) => Reading::PassedOver(why),
         // Of a signature or another mail, only what could be missed is listed.
-        Standing::Aside(why) if line::sense(text) == Sense::Statement || is_attempt(text) => Reading::PassedOver(why),
-        Standing::Quoted if line::sense(text) == Sense::Statement => {
+        Status::Aside(why) if line::classify(text) == LineKind::Statement || is_attempt(text) => {
+            Reading::PassedOver(why)
+        }
+        Status::Quoted if line::classify(text) == LineKind::Statement => {
             Reading::PassedOver("This is quoted. To have it read, write it outside the quotation.".into())
         }
-        Standing::Aside(_) | Standing::Quoted => Reading::Line(Ok(Line::Blank)),
+        Status::Aside(_) | Status::Quoted => Reading::Line(Ok(Line::Blank)),
     }
 }
 

@@ -7,7 +7,7 @@ use daymarch_engine::board::Direction;
 use daymarch_engine::order::Action;
 
 use super::line::{self, parse};
-use crate::message::{Line, NARROWEST, Standing};
+use crate::message::{Line, NARROWEST, Status};
 
 /// No mail program wraps its lines at more columns.
 const WIDEST: usize = 80;
@@ -16,7 +16,7 @@ pub(super) fn unwrapped<'s>(lines: impl Iterator<Item = Line<'s>>) -> impl Itera
     let mut lines = lines.peekable();
     std::iter::from_fn(move || {
         let mut line = lines.next()?;
-        if line.standing == Standing::Own && line.text.len() >= NARROWEST / 2 {
+        if line.status == Status::Own && line.text.len() >= NARROWEST / 2 {
             join(&mut line, &mut lines);
         }
         Some(line)
@@ -27,7 +27,7 @@ fn join<'s>(line: &mut Line<'s>, lines: &mut Peekable<impl Iterator<Item = Line<
     const MOST_PIECES: u32 = 64;
     let mut width = line.text.chars().count();
     for number in line.number + 1..line.number + MOST_PIECES {
-        let Some(next) = lines.peek_mut().filter(|next| next.number == number && next.standing == Standing::Own) else {
+        let Some(next) = lines.peek_mut().filter(|next| next.number == number && next.status == Status::Own) else {
             return;
         };
         let word = next.text.split(' ').next().unwrap_or_default().chars().count();
@@ -38,7 +38,7 @@ fn join<'s>(line: &mut Line<'s>, lines: &mut Peekable<impl Iterator<Item = Line<
         let is_broken = line.text.ends_with('=');
         if is_broken || is_full_turncard(&line.text) && next.text.bytes().all(|byte| b" 123456".contains(&byte)) {
             let why = format!("This may be the rest of line {}. If it is not, put an empty line between.", line.number);
-            next.standing = Standing::Doubted(why);
+            next.status = Status::Doubted(why);
             return;
         }
         let whole = format!("{} {}", line.text, next.text);

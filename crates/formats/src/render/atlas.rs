@@ -1,17 +1,16 @@
 //! Many pictures of one world, for one page: they share their definitions, and are cropped to what matters.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use daymarch_engine::board::{Grid, Shape};
 use daymarch_engine::{FactionId, Lens, Place};
 
-use super::counters::Stacks;
+use super::canvas::{Bounds, framed};
 use super::legend::{Entry, Legend};
-use super::livery::Liveries;
 use super::marks::{self, Marks};
 use super::markup::{PEN, Point};
-use super::plate::Bounds;
+use super::scene::{Crop, Scene};
 use super::window::{Axis, Cell, Span, Window};
 use super::{counters, glyphs, grid, overview, territories};
 use crate::buffer::Buffer;
@@ -25,9 +24,7 @@ const MOST_SHEETS: usize = 16;
 const TERRITORY_CELL: i64 = 56;
 
 pub struct Atlas<'w> {
-    pub(super) lens: Lens<'w>,
-    pub(super) liveries: Liveries,
-    pub(super) stacks: Stacks,
+    pub(super) scene: Scene<'w>,
     pub(super) legend: Legend,
     layout: Layout,
 }
@@ -38,29 +35,9 @@ enum Layout {
     Territories(Vec<Point>),
 }
 
-/// What one picture is to show.
-pub(super) struct Cut<'c> {
-    /// Keeps the ids of its elements apart from those of other pictures in the page.
-    pub name: &'c str,
-    pub window: Window,
-    /// With none, all the places in the window.
-    pub only: Option<BTreeSet<Place>>,
-    /// The place that the picture is about.
-    pub focus: Option<Place>,
-    pub marks: &'c Marks,
-    /// Whether each place bears its coordinates, and the turn in which it was last seen.
-    pub is_labelled: bool,
-}
-
-impl Cut<'_> {
-    pub fn admits(&self, place: Place) -> bool {
-        self.only.as_ref().is_none_or(|only| only.contains(&place))
-    }
-}
-
 /// All that is known, as `svg` elements.
 #[derive(Default)]
-pub struct Survey {
+pub struct Sheets {
     /// Where there are several sheets: the whole in little, with links to `#sheet-1` and so on.
     pub overview: Option<String>,
     pub sheets: Vec<String>,
@@ -74,31 +51,35 @@ impl<'w> Atlas<'w> {
             Shape::Grid(grid) => Layout::Grid(*grid),
             Shape::Territories(all) => Layout::Territories(territories::centres(all)),
         };
-        Self { lens, liveries: Liveries::of(lens.world()), stacks: Stacks::of(lens), legend: Legend::of(lens), layout }
+        Self { scene: Scene::of(lens), legend: Legend::of(lens), layout }
     }
 
     /// The `defs` element that every picture refers to. The page needs it once.
     pub fn definitions(&self) -> String {
         let mut out = Buffer::default();
         writeln!(out, "<defs {PEN}>{}", marks::BATTLE);
-        glyphs::define(&mut out, &self.lens.rules().vocabulary, self.legend.words);
+        glyphs::define(&mut out, &self.scene.lens.rules().vocabulary, self.legend.words);
         counters::define(&mut out);
         if let Layout::Grid(grid) = &self.layout {
-            grid::define(&mut out, self.lens, grid);
+            grid::define(&mut out, self.scene.lens, grid);
         }
         out.0 + "</defs>"
     }
 
     /// "#rrggbb".
     pub fn colour(&self, faction: FactionId) -> &'static str {
-        self.liveries.get(faction).colour
+        self.scene.palette.get(faction).colour
     }
 
     /// Samples of what the pictures show, as `svg` elements, each with its meaning.
     pub fn key(&self, marks: &Marks) -> Vec<(String, String)> {
         let bounds = Bounds { corner: Point(-19, -15), size: Point(38, 30) };
-        let entries =
-            [self.legend.terrain(self.lens), self.legend.labels(), self.legend.forces(self), Legend::marks(marks)];
+        let entries = [
+            self.legend.terrain(self.scene.lens),
+            self.legend.labels(),
+            self.legend.forces(&self.scene),
+            Legend::marks(marks),
+        ];
         entries.into_iter().flatten().map(|Entry { sample, label }| (framed(bounds, &sample), label)).collect()
     }
 
@@ -112,22 +93,22 @@ impl<'w> Atlas<'w> {
             },
             Layout::Territories(_) => self.whole(),
         };
-        let only = self.lens.board().disc(centre, range).into_iter().map(|(place, _)| place).collect();
-        self.picture(&Cut { name, window, only: Some(only), focus: Some(centre), marks, is_labelled: true })
+        let only = self.scene.lens.board().disc(centre, range).into_iter().map(|(place, _)| place).collect();
+        self.picture(&Crop { name, window, only: Some(only), focus: Some(centre), marks, is_labelled: true })
     }
 
     /// The known map. A large one is cut into sheets, and those where the faction has most at stake are drawn.
-    pub fn survey(&self, marks: &Marks) -> Survey {
+    pub fn sheets(&self, marks: &Marks) -> Sheets {
         let [across, down] = self.axes();
-        let (columns, rows) = self.lens.known_places().map(|place| self.cell(place)).unzip();
+        let (columns, rows) = self.scene.lens.known_places().map(|place| self.cell(place)).unzip();
         let Some((columns, rows)) = across.covering(&columns).zip(down.covering(&rows)) else {
-            return Survey::default();
+            return Sheets::default();
         };
         let sheet = |(number, part): (usize, &Window)| {
             let margin = if matches!(self.layout, Layout::Grid(_)) { 1 } else { 2 };
             let window =
                 Window { columns: across.widened(part.columns, margin), rows: down.widened(part.rows, margin) };
-            self.picture(&Cut {
+            self.picture(&Crop {
                 name: &format!("s{number}"),
                 window,
                 only: None,
@@ -138,22 +119,21 @@ impl<'w> Atlas<'w> {
         };
         let known = Window { columns, rows };
         if columns.count.max(rows.count) <= LONGEST_WHOLE {
-            return Survey { sheets: vec![sheet((1, &known))], ..Survey::default() };
+            return Sheets { sheets: vec![sheet((1, &known))], ..Sheets::default() };
         }
         let (parts, left_out) = self.parts(known, &marks.battles);
-        let overview = Some(overview::draw(self, known, &parts));
-        Survey { overview, sheets: (1..).zip(&parts).map(sheet).collect(), left_out }
+        let overview = Some(overview::draw(&self.scene, known, &parts, |place| self.offset(known, place)));
+        Sheets { overview, sheets: (1..).zip(&parts).map(sheet).collect(), left_out }
     }
 
     /// The parts of a window that get a sheet, from the north-west, and the number of those that do not.
     fn parts(&self, known: Window, battles: &[Place]) -> (Vec<Window>, usize) {
         let (wide, high) = (known.columns.stride(LONGEST_SHEET), known.rows.stride(LONGEST_SHEET));
-        let world = self.lens.world();
-        let own = self.lens.faction().into_iter().flat_map(|faction| world.units_of(faction));
-        let held = self.lens.known_places().filter(|place| self.lens.owner(*place) == self.lens.faction());
+        let (lens, world) = (self.scene.lens, self.scene.lens.world());
+        let own = lens.faction().into_iter().flat_map(|faction| world.units_of(faction));
+        let held = lens.known_places().filter(|place| lens.owner(*place) == lens.faction());
         let part_of = |place| self.offset(known, place).map(|(column, row)| (row / high, column / wide));
-        let mut stakes: BTreeMap<_, _> =
-            self.lens.known_places().filter_map(part_of).map(|part| (part, [0; 3])).collect();
+        let mut stakes: BTreeMap<_, _> = lens.known_places().filter_map(part_of).map(|part| (part, [0; 3])).collect();
         // Battles count before units, and units before ground.
         let ranks: [Vec<_>; 3] = [battles.into(), own.map(|unit| world.unit(unit).at).collect(), held.collect()];
         for (rank, places) in ranks.into_iter().enumerate() {
@@ -173,18 +153,24 @@ impl<'w> Atlas<'w> {
         (parts.iter().map(window).collect(), stakes.len() - parts.len())
     }
 
-    fn picture(&self, cut: &Cut<'_>) -> String {
+    fn picture(&self, crop: &Crop<'_>) -> String {
         let mut body = Buffer::default();
-        let bounds = self.draw(&mut body, cut);
+        let bounds = self.draw(&mut body, crop);
         framed(bounds, &body.0)
     }
 
-    pub(super) fn draw(&self, out: &mut Buffer, cut: &Cut<'_>) -> Bounds {
+    pub(super) fn draw(&self, out: &mut Buffer, crop: &Crop<'_>) -> Bounds {
         match &self.layout {
-            Layout::Grid(grid) => grid::draw(out, self, grid, cut),
+            Layout::Grid(grid) => grid::draw(out, &self.scene, grid, crop),
             Layout::Territories(centres) => {
-                let is_in = |place: &Place| cut.admits(*place) && self.offset(cut.window, *place).is_some();
-                territories::draw(out, self, centres, self.lens.board().places().filter(is_in).collect(), cut)
+                let is_in = |place: &Place| crop.admits(*place) && self.offset(crop.window, *place).is_some();
+                territories::draw(
+                    out,
+                    &self.scene,
+                    centres,
+                    self.scene.lens.board().places().filter(is_in).collect(),
+                    crop,
+                )
             }
         }
     }
@@ -195,7 +181,7 @@ impl<'w> Atlas<'w> {
     }
 
     /// How far into a window a place lies.
-    pub(super) fn offset(&self, window: Window, place: Place) -> Option<Cell> {
+    fn offset(&self, window: Window, place: Place) -> Option<Cell> {
         let ([across, down], (column, row)) = (self.axes(), self.cell(place));
         across.offset(window.columns, column).zip(down.offset(window.rows, row))
     }
@@ -219,10 +205,4 @@ impl<'w> Atlas<'w> {
             }
         }
     }
-}
-
-pub(super) fn framed(Bounds { corner, size }: Bounds, body: &str) -> String {
-    // The most that a page should enlarge it.
-    let Point(width, height) = size.scaled(4, 3);
-    format!("<svg width=\"{width}\" height=\"{height}\" viewBox=\"{corner} {size}\" {PEN}>{body}</svg>")
 }

@@ -1,13 +1,11 @@
 //! Units, as counters that bear their ids.
 
-use std::collections::BTreeMap;
+use daymarch_engine::{Lens, Unit, UnitId};
 
-use daymarch_engine::{Lens, Place, Unit, UnitId};
-
-use super::atlas::Atlas;
-use super::livery::Livery;
+use super::canvas::Canvas;
 use super::markup::{Escaped, INK, Point, shortened};
-use super::plate::Plate;
+use super::palette::Paint;
+use super::scene::Scene;
 use crate::buffer::Buffer;
 
 /// A counter's outline, by the element that the unit moves in. The first also serves for any other.
@@ -32,27 +30,10 @@ pub(super) fn shape(lens: Lens<'_>, unit: &Unit) -> &'static str {
     own.unwrap_or(&SHAPES[0]).0
 }
 
-/// The units that are seen, cargo left out, by place.
-pub(super) struct Stacks(BTreeMap<Place, Vec<UnitId>>);
-
-impl Stacks {
-    pub fn of(lens: Lens<'_>) -> Self {
-        let mut stacks = BTreeMap::<Place, Vec<UnitId>>::new();
-        for id in lens.units().into_iter().filter(|id| lens.world().unit(*id).carrier.is_none()) {
-            stacks.entry(lens.world().unit(id).at).or_default().push(id);
-        }
-        Self(stacks)
-    }
-
-    pub fn first_units(&self) -> impl Iterator<Item = (Place, UnitId)> {
-        self.0.iter().map(|(place, stack)| (*place, stack[0]))
-    }
-}
-
-pub(super) fn draw(out: &mut Buffer, atlas: &Atlas<'_>, plate: &impl Plate) {
-    let (lens, world) = (atlas.lens, atlas.lens.world());
+pub(super) fn draw(out: &mut Buffer, scene: &Scene<'_>, canvas: &impl Canvas) {
+    let (lens, world) = (scene.lens, scene.lens.world());
     let stacks: Vec<_> =
-        plate.places().iter().filter_map(|place| atlas.stacks.0.get(place).zip(plate.centre(*place))).collect();
+        canvas.places().iter().filter_map(|place| scene.stacks.get(place).zip(canvas.centre(*place))).collect();
     let has_tooltip = stacks.iter().map(|(stack, _)| stack.len()).sum::<usize>() <= MOST_TOOLTIPS;
     writeln!(out, r#"<g font-size="10" font-weight="bold">"#);
     for (stack, centre) in stacks {
@@ -70,17 +51,17 @@ pub(super) fn draw(out: &mut Buffer, atlas: &Atlas<'_>, plate: &impl Plate) {
                 let lines: Vec<_> = stands_for.iter().map(|id| Escaped(&described(lens, *id)).to_string()).collect();
                 write!(out, "<g><title>{}</title>", lines.join("\n"));
             }
-            counter(out, at, shape(lens, unit), atlas.liveries.get(unit.faction), &label);
+            counter(out, at, shape(lens, unit), scene.palette.get(unit.faction), &label);
             writeln!(out, "{}", if has_tooltip { "</g>" } else { "" });
         }
     }
     writeln!(out, "</g>");
 }
 
-fn counter(out: &mut Buffer, Point(x, y): Point, shape: &str, livery: Livery, label: &str) {
+fn counter(out: &mut Buffer, Point(x, y): Point, shape: &str, paint: Paint, label: &str) {
     let label = shortened(label, 9);
-    write!(out, r##"<use href="#{shape}" x="{x}" y="{y}" fill="{}"/>"##, livery.colour);
-    write!(out, r#"<text x="{x}" fill="{}" "#, livery.ink);
+    write!(out, r##"<use href="#{shape}" x="{x}" y="{y}" fill="{}"/>"##, paint.colour);
+    write!(out, r#"<text x="{x}" fill="{}" "#, paint.ink);
     match label.chars().count() {
         ..=3 => write!(out, r#"y="{}""#, y + 4),
         length => write!(out, r#"y="{}" font-size="{}""#, y + 3, (40 / length).clamp(5, 9)),

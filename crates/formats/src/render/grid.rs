@@ -9,11 +9,11 @@ use daymarch_engine::board::{Board, Grid};
 use daymarch_engine::rules::Words;
 use daymarch_engine::{Lens, Place};
 
-use super::atlas::{Atlas, Cut};
+use super::canvas::{Bounds, Canvas};
 use super::glyphs::{self, Layer};
 use super::lattice::Lattice;
 use super::markup::{BLANK, DUSK, DUSK_OPACITY, INK, Point, last_seen, ring};
-use super::plate::{Bounds, Plate};
+use super::scene::{Crop, Scene};
 use super::window::{Axis, Window};
 use super::{counters, marks, ways};
 use crate::buffer::Buffer;
@@ -26,17 +26,17 @@ const NARROW_MARGIN: Point = Point(26, 26);
 struct Cells<'c> {
     board: &'c Board,
     lattice: Lattice,
-    cut: &'c Cut<'c>,
+    crop: &'c Crop<'c>,
     places: Vec<Place>,
 }
 
-impl Plate for Cells<'_> {
+impl Canvas for Cells<'_> {
     fn places(&self) -> &[Place] {
         &self.places
     }
 
     fn centre(&self, place: Place) -> Option<Point> {
-        self.lattice.centre(place).filter(|_| self.cut.admits(place))
+        self.lattice.centre(place).filter(|_| self.crop.admits(place))
     }
 
     fn span(&self, from: Place, to: Place) -> Option<Point> {
@@ -62,10 +62,10 @@ pub(super) fn define(out: &mut Buffer, lens: Lens<'_>, grid: &Grid) {
     });
 }
 
-pub(super) fn draw(out: &mut Buffer, atlas: &Atlas<'_>, grid: &Grid, cut: &Cut<'_>) -> Bounds {
-    let (lens, name, lattice) = (atlas.lens, cut.name, Lattice::of(grid, cut.window));
+pub(super) fn draw(out: &mut Buffer, scene: &Scene<'_>, grid: &Grid, crop: &Crop<'_>) -> Bounds {
+    let (lens, name, lattice) = (scene.lens, crop.name, Lattice::of(grid, crop.window));
     let (board, vocabulary) = (lens.board(), &lens.rules().vocabulary);
-    let is_shown = |place| board.contains(place) && cut.admits(place);
+    let is_shown = |place| board.contains(place) && crop.admits(place);
     let is_known = |place| is_shown(place) && lens.knows(place);
     let area = |is_in: &dyn Fn(Place) -> bool| {
         lattice.outlines(|place| is_in(place).then_some(())).remove(&()).unwrap_or_default().0
@@ -89,7 +89,7 @@ pub(super) fn draw(out: &mut Buffer, atlas: &Atlas<'_>, grid: &Grid, cut: &Cut<'
     writeln!(out, r##"<use href="#{name}board" fill="url(#Lines)" stroke="{INK}" stroke-opacity=".6"/>"##);
     for (owner, path) in lattice.outlines(|place| lens.owner(place).filter(|_| is_known(place))) {
         // Clipped to its own side of the border, so that both neighbours' colours show.
-        let (id, colour) = (format!("{name}o{}", owner.0), atlas.colour(owner));
+        let (id, colour) = (format!("{name}o{}", owner.0), scene.palette.get(owner).colour);
         writeln!(out, r#"<clipPath id="{id}c"><path id="{id}" d="{}"/></clipPath>"#, path.0);
         writeln!(
             out,
@@ -97,26 +97,26 @@ pub(super) fn draw(out: &mut Buffer, atlas: &Atlas<'_>, grid: &Grid, cut: &Cut<'
         );
         writeln!(out, r##"<use href="#{id}" fill="none" stroke="{INK}" stroke-opacity=".7"/>"##);
     }
-    let plate = Cells { board, lattice, cut, places: lattice.places().filter(|place| is_shown(*place)).collect() };
-    ways::draw(out, lens, &plate);
+    let canvas = Cells { board, lattice, crop, places: lattice.places().filter(|place| is_shown(*place)).collect() };
+    ways::draw(out, lens, &canvas);
     stamp(out, Layer::Buildings);
     let remembered = area(&|place| is_known(place) && !lens.sees(place));
     if !remembered.is_empty() {
         writeln!(out, r#"<path id="{name}remembered" d="{remembered}" fill="{DUSK}" fill-opacity="{DUSK_OPACITY}"/>"#);
     }
-    let margin = if cut.is_labelled {
-        labels(out, lens, &plate);
+    let margin = if crop.is_labelled {
+        labels(out, lens, &canvas);
         NARROW_MARGIN
     } else {
-        rulers(out, &lattice, cut.window);
+        rulers(out, &lattice, crop.window);
         MARGIN
     };
-    if let Some(centre) = cut.focus.and_then(|place| plate.centre(place)) {
+    if let Some(centre) = crop.focus.and_then(|place| canvas.centre(place)) {
         ring(out, centre, 21);
     }
-    marks::trails(out, &plate, &atlas.liveries, &cut.marks.trails);
-    counters::draw(out, atlas, &plate);
-    marks::battles(out, &plate, &cut.marks.battles);
+    marks::trails(out, &canvas, &scene.palette, &crop.marks.trails);
+    counters::draw(out, scene, &canvas);
+    marks::battles(out, &canvas, &crop.marks.battles);
     let (near, far) = lattice.corners();
     Bounds { corner: near - margin, size: far - near + margin + margin }
 }
@@ -139,11 +139,11 @@ fn pattern(out: &mut Buffer, lattice: &Lattice, id: &str, cell: impl Fn(Point) -
 }
 
 /// Each place's coordinates at its head, for orders to name, and at its foot the turn in which it was last seen.
-fn labels(out: &mut Buffer, lens: Lens<'_>, plate: &Cells<'_>) {
+fn labels(out: &mut Buffer, lens: Lens<'_>, canvas: &Cells<'_>) {
     writeln!(out, r#"<g font-size="7.5" fill-opacity=".8">"#);
-    for (place, Point(x, y)) in plate.places.iter().filter_map(|place| Some((*place, plate.centre(*place)?))) {
+    for (place, Point(x, y)) in canvas.places.iter().filter_map(|place| Some((*place, canvas.centre(*place)?))) {
         let faint = if lens.knows(place) { "" } else { r#" fill-opacity=".35""# };
-        writeln!(out, r#"<text x="{x}" y="{}"{faint}>{}</text>"#, y - 12, plate.board.name(place));
+        writeln!(out, r#"<text x="{x}" y="{}"{faint}>{}</text>"#, y - 12, canvas.board.name(place));
         if let Some(turn) = lens.last_seen(place) {
             writeln!(out, "{}", last_seen(Point(x, y + 17), turn));
         }

@@ -6,10 +6,10 @@ use daymarch_engine::board::Edge;
 use daymarch_engine::rules::Words;
 use daymarch_engine::{FactionId, Lens};
 
-use super::atlas::Atlas;
 use super::counters::{self, SHAPES};
 use super::marks::{self, Marks};
 use super::markup::{BLANK, DUSK, DUSK_OPACITY, Escaped, INK, PAPER, Point, last_seen, shortened};
+use super::scene::Scene;
 use super::{glyphs, ways};
 use crate::buffer::Buffer;
 
@@ -60,8 +60,8 @@ impl Legend {
     }
 
     /// Draws itself under a map of this size, and gives the size of both.
-    pub fn draw(&self, out: &mut Buffer, atlas: &Atlas<'_>, map: Point) -> Point {
-        let (lens, world) = (atlas.lens, atlas.lens.world());
+    pub fn draw(&self, out: &mut Buffer, scene: &Scene<'_>, map: Point) -> Point {
+        let (lens, world) = (scene.lens, scene.lens.world());
         let viewer = lens.faction().map(|faction| format!(", as known to {}", world.faction(faction).id));
         let caption = format!("{}{}", shortened(&lens.rules().name, 40), viewer.unwrap_or_default());
         writeln!(out, r#"<g text-anchor="start" font-size="13">"#);
@@ -69,7 +69,7 @@ impl Legend {
         writeln!(out, r#"<text x="{INDENT}" y="{top}" font-size="17" font-weight="bold">{caption}</text>"#);
 
         let mut key = Key { out, width: map.0.max(NARROWEST), at: Point(INDENT, top + 28) };
-        for entries in [self.terrain(lens), self.forces(atlas)] {
+        for entries in [self.terrain(lens), self.forces(scene)] {
             entries.iter().for_each(|entry| key.entry(entry));
             key.new_line();
         }
@@ -78,10 +78,10 @@ impl Legend {
         size
     }
 
-    pub fn forces(&self, atlas: &Atlas<'_>) -> Vec<Entry> {
+    pub fn forces(&self, scene: &Scene<'_>) -> Vec<Entry> {
         let mut entries = Vec::new();
         for faction in self.factions.iter().take(MOST_FACTIONS) {
-            let (own, colour) = (atlas.lens.world().faction(*faction), atlas.colour(*faction));
+            let (own, colour) = (scene.lens.world().faction(*faction), scene.palette.get(*faction).colour);
             let label = if own.name.is_empty() { own.id.to_string() } else { format!("{} ({})", own.name, own.id) };
             entries.push(entry(format!(r##"<use href="#land" fill="{colour}"/>"##), label));
         }
@@ -104,11 +104,11 @@ impl Legend {
     }
 
     pub fn marks(marks: &Marks) -> Vec<Entry> {
-        let gaits: BTreeSet<_> = marks.trails.iter().map(|trail| trail.gait).collect();
-        let arrows = gaits.into_iter().map(|gait| {
+        let kinds: BTreeSet<_> = marks.trails.iter().map(|trail| trail.kind).collect();
+        let arrows = kinds.into_iter().map(|kind| {
             let (mut sample, start, span) = (Buffer::default(), Point(-16, 0), Point(48, 0));
-            marks::arrow(&mut sample, vec![(start, span)], Some((start + span, span)), PAPER, gait);
-            entry(sample.0, gait.label())
+            marks::arrow(&mut sample, vec![(start, span)], Some((start + span, span)), PAPER, kind);
+            entry(sample.0, kind.label())
         });
         arrows.chain(marks.battles.first().map(|_| entry(r##"<use href="#battle"/>"##, "battle"))).collect()
     }

@@ -2,9 +2,9 @@
 
 use daymarch_engine::{FactionId, Place};
 
-use super::livery::Liveries;
+use super::canvas::Canvas;
 use super::markup::{INK, Point};
-use super::plate::Plate;
+use super::palette::Palette;
 use crate::buffer::Buffer;
 
 #[derive(Default)]
@@ -18,11 +18,11 @@ pub struct Marks {
 pub struct Trail {
     pub faction: FactionId,
     pub places: Vec<Place>,
-    pub gait: Gait,
+    pub kind: MoveKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Gait {
+pub enum MoveKind {
     March,
     Retreat,
     /// By air or by magic, over whatever lies between.
@@ -31,7 +31,7 @@ pub enum Gait {
     Glimpsed,
 }
 
-impl Gait {
+impl MoveKind {
     pub(super) fn label(self) -> &'static str {
         match self {
             Self::March => "move",
@@ -56,21 +56,21 @@ pub(super) const BATTLE: &str = r##"<g id="battle"><circle r="9" fill="#a3241c" 
 /// The length of an arrow's head.
 const HEAD: i64 = 12;
 
-pub(super) fn trails(out: &mut Buffer, plate: &impl Plate, liveries: &Liveries, trails: &[Trail]) {
+pub(super) fn trails(out: &mut Buffer, canvas: &impl Canvas, palette: &Palette, trails: &[Trail]) {
     for trail in trails {
         let (mut strokes, mut head) = (Vec::new(), None);
         for &[from, to] in trail.places.array_windows() {
-            let (start, end) = (plate.centre(from), plate.centre(to));
-            let leap = start.zip(end).filter(|_| trail.gait == Gait::Leap).map(|(start, end)| end - start);
+            let (start, end) = (canvas.centre(from), canvas.centre(to));
+            let leap = start.zip(end).filter(|_| trail.kind == MoveKind::Leap).map(|(start, end)| end - start);
             head = None;
-            let Some(span) = plate.span(from, to).or(leap).filter(|span| span.length() > 0) else { continue };
+            let Some(span) = canvas.span(from, to).or(leap).filter(|span| span.length() > 0) else { continue };
             // Across the seam, or the picture's edge, a step is two strokes or half of one.
             let (is_whole, half) = (start.map(|start| start + span) == end, span.scaled(1, 2));
             strokes.extend(start.map(|start| (start, if is_whole { span } else { half })));
             strokes.extend(end.filter(|_| !is_whole).map(|end| (end - half, half)));
             head = end.map(|end| (end, span));
         }
-        arrow(out, strokes, head, liveries.get(trail.faction).colour, trail.gait);
+        arrow(out, strokes, head, palette.get(trail.faction).colour, trail.kind);
     }
 }
 
@@ -80,7 +80,7 @@ pub(super) fn arrow(
     mut strokes: Vec<(Point, Point)>,
     head: Option<(Point, Point)>,
     colour: &str,
-    gait: Gait,
+    kind: MoveKind,
 ) {
     let Some((_, last)) = strokes.last_mut() else { return };
     let mut barb = String::new();
@@ -94,7 +94,7 @@ pub(super) fn arrow(
         barb = format!(r#"<path d="{corners}" fill="{colour}" stroke="{INK}"/>"#);
     }
     let (line, dashes): (String, _) =
-        (strokes.iter().map(|(at, span)| format!("M{at}l{span}")).collect(), gait.dashes());
+        (strokes.iter().map(|(at, span)| format!("M{at}l{span}")).collect(), kind.dashes());
     write!(out, r#"<g class="trail"><g fill="none" stroke-dasharray="{dashes}">"#);
     write!(
         out,
@@ -103,8 +103,8 @@ pub(super) fn arrow(
     writeln!(out, "</g>{barb}</g>");
 }
 
-pub(super) fn battles(out: &mut Buffer, plate: &impl Plate, battles: &[Place]) {
-    for Point(x, y) in battles.iter().filter_map(|place| plate.centre(*place)).map(|at| at + Point(14, -9)) {
+pub(super) fn battles(out: &mut Buffer, canvas: &impl Canvas, battles: &[Place]) {
+    for Point(x, y) in battles.iter().filter_map(|place| canvas.centre(*place)).map(|at| at + Point(14, -9)) {
         writeln!(out, r##"<use href="#battle" x="{x}" y="{y}"/>"##);
     }
 }

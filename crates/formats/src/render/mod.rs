@@ -3,26 +3,27 @@
 //! Everything is read through a [`Lens`], so a faction's picture holds nothing that it does not know.
 
 mod atlas;
+mod canvas;
 mod counters;
 mod glyphs;
 mod grid;
 mod lattice;
 mod legend;
-mod livery;
 mod marks;
 mod markup;
 mod overview;
-mod plate;
+mod palette;
+mod scene;
 mod territories;
 mod ways;
 mod window;
 
 use daymarch_engine::Lens;
 
-use self::atlas::Cut;
-pub use self::atlas::{Atlas, Survey};
-pub use self::marks::{Gait, Marks, Trail};
+pub use self::atlas::{Atlas, Sheets};
+pub use self::marks::{Marks, MoveKind, Trail};
 use self::markup::{PAPER, PEN, Point};
+use self::scene::Crop;
 use crate::buffer::Buffer;
 
 /// The longest side, in pixels, at which a picture asks to be shown. Converters refuse much more.
@@ -31,10 +32,10 @@ const MOST_PIXELS: f64 = 8000.0;
 /// The whole board, with a key.
 pub fn svg(lens: Lens<'_>) -> String {
     let (atlas, mut body) = (Atlas::new(lens), Buffer::default());
-    let cut =
-        Cut { name: "", window: atlas.whole(), only: None, focus: None, marks: &Marks::default(), is_labelled: false };
-    let map = atlas.draw(&mut body, &cut);
-    let Point(width, height) = atlas.legend.draw(&mut body, &atlas, map.corner + map.size);
+    let crop =
+        Crop { name: "", window: atlas.whole(), only: None, focus: None, marks: &Marks::default(), is_labelled: false };
+    let map = atlas.draw(&mut body, &crop);
+    let Point(width, height) = atlas.legend.draw(&mut body, &atlas.scene, map.corner + map.size);
 
     let scale = (MOST_PIXELS / width.max(height) as f64).min(1.0);
     let [wide, high] = [width, height].map(|length| (length as f64 * scale).ceil());

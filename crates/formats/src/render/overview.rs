@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::atlas::{Atlas, framed};
+use daymarch_engine::Place;
+
+use super::canvas::{Bounds, framed};
 use super::glyphs;
 use super::markup::{BLANK, INK, PAPER, Point};
-use super::plate::Bounds;
-use super::window::Window;
+use super::scene::Scene;
+use super::window::{Cell, Window};
 use crate::buffer::Buffer;
 
 /// The most blocks along a side, whatever the size of the world.
@@ -14,8 +16,14 @@ const MOST_BLOCKS: i64 = 120;
 /// The longer side, in pixels.
 const SIDE: i64 = 720;
 
-pub(super) fn draw(atlas: &Atlas<'_>, known: Window, sheets: &[Window]) -> String {
-    let (lens, longest) = (atlas.lens, known.columns.count.max(known.rows.count));
+/// `offset` says how far into `known` a place lies.
+pub(super) fn draw(
+    scene: &Scene<'_>,
+    known: Window,
+    sheets: &[Window],
+    offset: impl Fn(Place) -> Option<Cell>,
+) -> String {
+    let (lens, longest) = (scene.lens, known.columns.count.max(known.rows.count));
     let cells = (longest + MOST_BLOCKS - 1) / MOST_BLOCKS;
     let block = SIDE * cells / longest;
     let pixel = |(column, row)| Point(column, row).scaled(block, cells);
@@ -23,7 +31,7 @@ pub(super) fn draw(atlas: &Atlas<'_>, known: Window, sheets: &[Window]) -> Strin
     // A block has the colour of its first place.
     let mut blocks = BTreeMap::new();
     for place in lens.known_places() {
-        if let Some((column, row)) = atlas.offset(known, place) {
+        if let Some((column, row)) = offset(place) {
             let colour = || glyphs::colour(&lens.rules().vocabulary, lens.board().terrain(place));
             blocks.entry((row / cells, column / cells)).or_insert_with(colour);
         }
@@ -40,12 +48,12 @@ pub(super) fn draw(atlas: &Atlas<'_>, known: Window, sheets: &[Window]) -> Strin
     for (colour, path) in areas {
         writeln!(out, r#"<path d="{}" fill="{colour}" shape-rendering="crispEdges"/>"#, path.0);
     }
-    let posts = atlas.stacks.first_units().filter_map(|(place, unit)| {
-        let (column, row) = atlas.offset(known, place)?;
-        Some(((column / cells, row / cells), lens.world().unit(unit).faction))
+    let posts = scene.stacks.iter().filter_map(|(place, stack)| {
+        let (column, row) = offset(*place)?;
+        Some(((column / cells, row / cells), lens.world().unit(stack[0]).faction))
     });
     for ((column, row), faction) in posts.collect::<BTreeMap<_, _>>() {
-        let (x, y, colour) = (column * block + block / 2, row * block + block / 2, atlas.colour(faction));
+        let (x, y, colour) = (column * block + block / 2, row * block + block / 2, scene.palette.get(faction).colour);
         writeln!(out, r#"<circle cx="{x}" cy="{y}" r="3" fill="{colour}" stroke="{INK}" stroke-width=".7"/>"#);
     }
     for (number, Window { columns, rows }) in (1..).zip(sheets) {

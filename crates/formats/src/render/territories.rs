@@ -3,10 +3,10 @@
 use daymarch_engine::Place;
 use daymarch_engine::board::{Board, Territory};
 
-use super::atlas::{Atlas, Cut};
+use super::canvas::{Bounds, Canvas};
 use super::glyphs::{self, Layer};
 use super::markup::{BLANK, DUSK, DUSK_OPACITY, Escaped, INK, PAPER, Point, last_seen, ring, shortened};
-use super::plate::{Bounds, Plate};
+use super::scene::{Crop, Scene};
 use super::{counters, marks, ways};
 use crate::buffer::Buffer;
 
@@ -22,7 +22,7 @@ struct Discs<'d> {
     places: Vec<Place>,
 }
 
-impl Plate for Discs<'_> {
+impl Canvas for Discs<'_> {
     fn places(&self) -> &[Place] {
         &self.places
     }
@@ -38,18 +38,18 @@ impl Plate for Discs<'_> {
 
 pub(super) fn draw(
     out: &mut Buffer,
-    atlas: &Atlas<'_>,
+    scene: &Scene<'_>,
     centres: &[Point],
     places: Vec<Place>,
-    cut: &Cut<'_>,
+    crop: &Crop<'_>,
 ) -> Bounds {
-    let (lens, board, vocabulary) = (atlas.lens, atlas.lens.board(), &atlas.lens.rules().vocabulary);
-    let (plate, centre) = (Discs { board, centres, places }, |place: Place| centres[place.index()]);
-    let shown = || plate.places.iter().filter_map(|place| Some((*place, board.territory(*place)?)));
+    let (lens, board, vocabulary) = (scene.lens, scene.lens.board(), &scene.lens.rules().vocabulary);
+    let (canvas, centre) = (Discs { board, centres, places }, |place: Place| centres[place.index()]);
+    let shown = || canvas.places.iter().filter_map(|place| Some((*place, board.territory(*place)?)));
     write!(out, r#"<path fill="none" stroke="{INK}" stroke-opacity=".35" stroke-width="1.5" d=""#);
     for (place, territory) in shown() {
         for other in &territory.borders {
-            match plate.centre(*other) {
+            match canvas.centre(*other) {
                 Some(end) if *other > place => writeln!(out, "M{}L{end}", centre(place)),
                 Some(_) => {}
                 None => writeln!(out, "M{}l{}", centre(place), (centre(*other) - centre(place)).scaled(2, 5)),
@@ -57,13 +57,13 @@ pub(super) fn draw(
         }
     }
     writeln!(out, r#""/>"#);
-    ways::draw(out, lens, &plate);
+    ways::draw(out, lens, &canvas);
 
     for (place, territory) in shown() {
         write!(out, r#"<g transform="translate({})">"#, centre(place));
         if lens.knows(place) {
             let words = lens.board().terrain(place);
-            let (rim, width) = lens.owner(place).map_or((INK, 1), |owner| (atlas.colour(owner), 5));
+            let (rim, width) = lens.owner(place).map_or((INK, 1), |owner| (scene.palette.get(owner).colour, 5));
             let fill = glyphs::colour(vocabulary, words);
             write!(out, r#"<circle r="{RADIUS}" fill="{fill}" stroke="{rim}" stroke-width="{width}"/>"#);
             for layer in [Layer::Ground, Layer::Buildings] {
@@ -72,7 +72,7 @@ pub(super) fn draw(
             if !lens.sees(place) {
                 write!(out, r#"<circle r="{RADIUS}" fill="{DUSK}" fill-opacity="{DUSK_OPACITY}"/>"#);
             }
-            if let Some(turn) = lens.last_seen(place).filter(|_| cut.is_labelled) {
+            if let Some(turn) = lens.last_seen(place).filter(|_| crop.is_labelled) {
                 write!(out, "{}", last_seen(Point(0, 20), turn));
             }
         } else {
@@ -89,13 +89,13 @@ pub(super) fn draw(
         }
         writeln!(out, "</g>");
     }
-    if let Some(centre) = cut.focus.and_then(|place| plate.centre(place)) {
+    if let Some(centre) = crop.focus.and_then(|place| canvas.centre(place)) {
         ring(out, centre, RADIUS + 5);
     }
-    marks::trails(out, &plate, &atlas.liveries, &cut.marks.trails);
-    counters::draw(out, atlas, &plate);
-    marks::battles(out, &plate, &cut.marks.battles);
-    let points = || plate.places.iter().copied().map(centre);
+    marks::trails(out, &canvas, &scene.palette, &crop.marks.trails);
+    counters::draw(out, scene, &canvas);
+    marks::battles(out, &canvas, &crop.marks.battles);
+    let points = || canvas.places.iter().copied().map(centre);
     let corner = least(points()) - MARGIN;
     Bounds { corner, size: extent(points()) + MARGIN - corner }
 }

@@ -3,12 +3,12 @@
 use daymarch_engine::board::{Edge, Link};
 use daymarch_engine::{Lens, Place};
 
+use super::canvas::Canvas;
 use super::markup::Point;
-use super::plate::Plate;
 use crate::buffer::Buffer;
 
 /// Draws those between known places.
-pub(super) fn draw(out: &mut Buffer, lens: Lens<'_>, plate: &impl Plate) {
+pub(super) fn draw(out: &mut Buffer, lens: Lens<'_>, canvas: &impl Canvas) {
     let (board, vocabulary) = (lens.board(), &lens.rules().vocabulary);
     let paving = ["road", "bridge"].into_iter().filter_map(|word| vocabulary.word(word)).collect();
     let is_paved = |place: Place| lens.knows(place) && board.terrain(place).meets(paving);
@@ -19,13 +19,13 @@ pub(super) fn draw(out: &mut Buffer, lens: Lens<'_>, plate: &impl Plate) {
     };
     let has_ways =
         |place: &Place| lens.knows(*place) && (is_paved(*place) || board.edges_of(*place) != Edge::default());
-    let links = plate.places().iter().copied().filter(has_ways).flat_map(|place| board.links(place));
+    let links = canvas.places().iter().copied().filter(has_ways).flat_map(|place| board.links(place));
 
     let (mut roads, mut rivers) = (Buffer::default(), Buffer::default());
     for Link { from, to, edge, .. } in links.filter(|link| lens.knows(link.to)) {
-        let Some((start, span)) = plate.centre(from).zip(plate.span(from, to)) else { continue };
+        let Some((start, span)) = canvas.centre(from).zip(canvas.span(from, to)) else { continue };
         // Across the seam or the picture's edge, each end draws its own half.
-        let is_whole = plate.centre(to) == Some(start + span);
+        let is_whole = canvas.centre(to) == Some(start + span);
         if is_whole && to < from {
             continue;
         }

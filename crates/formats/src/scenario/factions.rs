@@ -14,9 +14,9 @@ use crate::limits::FACTIONS;
 use crate::ruleset::{Names, Vocab};
 
 /// Factions by id.
-pub(super) struct Roll(BTreeMap<Id, FactionId>);
+pub(super) struct FactionIndex(BTreeMap<Id, FactionId>);
 
-impl Roll {
+impl FactionIndex {
     pub fn of(factions: &[Faction]) -> Self {
         Self(factions.iter().enumerate().map(|(at, faction)| (faction.id.clone(), FactionId(at as u16))).collect())
     }
@@ -63,13 +63,13 @@ pub(super) fn read(
         }
     }
 
-    let roll = Roll::of(&factions);
+    let by_id = FactionIndex::of(&factions);
     let mut owners = vec![None; board.map_or(0, Board::slots)];
     let (mut shares, mut listed) = (Vec::new(), 0);
     'factions: for (faction, table) in (0..u16::MAX).map(FactionId).zip(tables) {
         for entry in table.entries("stance") {
             let stance = entry.called("stance").choice(&Stance::SPELLINGS);
-            match (roll.find(entry, entry.key), stance) {
+            match (by_id.find(entry, entry.key), stance) {
                 (Some(toward), _) if toward == faction => entry.defect("A stance is toward another faction."),
                 (Some(toward), Some(stance @ (Stance::Allied | Stance::War))) => {
                     factions[faction.index()].stances.insert(toward, stance);
@@ -78,7 +78,7 @@ pub(super) fn read(
             }
         }
         for node in table.each("shares") {
-            match node.label().and_then(|id| roll.find(node, id)) {
+            match node.label().and_then(|id| by_id.find(node, id)) {
                 Some(with) if with == faction => node.defect("A faction cannot share its sight with itself."),
                 with => shares.extend(with.map(|with| (faction, with))),
             }

@@ -15,7 +15,7 @@ use crate::ruleset::{Names, Vocab};
 use daymarch_engine::world::Ties;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Form {
+enum GridKind {
     Hex,
     Square,
     Territories,
@@ -25,18 +25,22 @@ enum Form {
 pub(super) fn read(node: Node<'_>, rules: &Ruleset) -> Option<Board> {
     let map = node.table(&["grid", "layout", "wrap", "rows", "legend", "roads", "rivers", "territory", "values"])?;
     let chosen = map.need("grid")?;
-    let form = chosen.choice(&[("hex", Form::Hex), ("square", Form::Square), ("territories", Form::Territories)])?;
+    let form = chosen.choice(&[
+        ("hex", GridKind::Hex),
+        ("square", GridKind::Square),
+        ("territories", GridKind::Territories),
+    ])?;
     let foreign: &[_] = match form {
-        Form::Hex => &["territory"],
-        Form::Square => &["territory", "layout"],
-        Form::Territories => &["layout", "wrap", "rows", "legend"],
+        GridKind::Hex => &["territory"],
+        GridKind::Square => &["territory", "layout"],
+        GridKind::Territories => &["layout", "wrap", "rows", "legend"],
     };
     for stray in foreign.iter().filter_map(|key| map.get(key)) {
         stray.defect(format!("`{}` does not go with `grid = \"{}\"`.", stray.key, map.text("grid")));
     }
 
     let (shape, terrain) = match form {
-        Form::Territories => territories(map, &rules.vocabulary)?,
+        GridKind::Territories => territories(map, &rules.vocabulary)?,
         _ => grid(map, form, &rules.vocabulary)?,
     };
     map.get("layout").unwrap_or(chosen).check(soundness::board_kind(rules, BoardKind::of(&shape)));
@@ -102,9 +106,9 @@ fn words(node: Node<'_>, vocabulary: &Vocabulary) -> Words {
     words
 }
 
-fn grid(map: Table<'_>, form: Form, vocabulary: &Vocabulary) -> Option<(Shape, Vec<Option<Words>>)> {
+fn grid(map: Table<'_>, form: GridKind, vocabulary: &Vocabulary) -> Option<(Shape, Vec<Option<Words>>)> {
     let layout = map.get("layout").and_then(|layout| layout.choice(&Tiling::WORDS[..4]));
-    let tiling = if form == Form::Square { Tiling::Square } else { layout.unwrap_or(Tiling::OddQ) };
+    let tiling = if form == GridKind::Square { Tiling::Square } else { layout.unwrap_or(Tiling::OddQ) };
     let mut wrap = map.get("wrap").and_then(|wrap| wrap.choice(&Wrap::WORDS)).unwrap_or(Wrap::None);
     let entries = map.need("legend").map(|legend| legend.entries()).unwrap_or_default();
     let is_void =

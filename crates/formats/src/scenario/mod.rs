@@ -12,7 +12,7 @@ use daymarch_engine::world::{Parts, Ties};
 use daymarch_engine::{Dice, Id, Ruleset, World};
 
 use crate::document::{self, Node, Table};
-use crate::{Defect, Defects, Source, census, composed, games, ruleset};
+use crate::{Defect, Defects, Source, composed, games, ruleset, toml_bounds};
 
 pub(crate) use self::map::place;
 
@@ -45,8 +45,8 @@ impl Scenario {
     pub fn memory(source: &Source) -> usize {
         /// A character of a map's rows is a place.
         const PLACE: usize = 8;
-        let is_parsed = census::surplus(&source.text).is_none() && census::too_dense(&source.text).is_none();
-        if is_parsed { census::memory(&source.text) + source.text.len() * PLACE } else { source.text.len() }
+        let length = source.text.len();
+        toml_bounds::check(&source.text).map_or(length, |parsing| parsing + length * PLACE)
     }
 
     /// What the file gives as its `ruleset`, if it can be read that far.

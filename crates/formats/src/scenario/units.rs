@@ -4,7 +4,7 @@ use daymarch_engine::rules::{TagKind, Vocabulary};
 use daymarch_engine::world::Troops;
 use daymarch_engine::{Board, Faction, Id, Place, Points, Ruleset, Unit, UnitId, World};
 
-use super::factions::{Roll, traits, values};
+use super::factions::{FactionIndex, traits, values};
 use super::map::place;
 use super::{name, new_id, soundness};
 use crate::composed;
@@ -26,8 +26,8 @@ pub(super) fn read<'d>(
     board: Option<&Board>,
     factions: &[Faction],
 ) -> (Vec<Unit>, Vec<Node<'d>>) {
-    let (listed, roll) = (file.each("unit"), Roll::of(factions));
-    let mut entries: Vec<_> = listed.into_iter().filter_map(|node| entry(node, rules, board, &roll)).collect();
+    let (listed, by_id) = (file.each("unit"), FactionIndex::of(factions));
+    let mut entries: Vec<_> = listed.into_iter().filter_map(|node| entry(node, rules, board, &by_id)).collect();
     entries.sort_by(|a, b| a.id.cmp(&b.id));
     entries.dedup_by(|later, first| {
         let repeated = later.id == first.id;
@@ -62,10 +62,10 @@ pub(super) fn read<'d>(
     (units, nodes)
 }
 
-fn entry<'d>(node: Node<'d>, rules: &Ruleset, board: Option<&Board>, roll: &Roll) -> Option<Entry<'d>> {
+fn entry<'d>(node: Node<'d>, rules: &Ruleset, board: Option<&Board>, by_id: &FactionIndex) -> Option<Entry<'d>> {
     let vocabulary = &rules.vocabulary;
     let table = node.table(&["id", "faction", "troops", "at", "aboard", "name", "traits", "values"])?;
-    let faction = table.need("faction").and_then(|node| roll.find(node, node.label()?));
+    let faction = table.need("faction").and_then(|node| by_id.find(node, node.label()?));
     let at = match (table.get("at"), table.get("aboard")) {
         (Some(at), None) => at.place().and_then(|id| place(board?, at, &id)),
         (None, Some(_)) => Some(Place(0)),

@@ -9,7 +9,8 @@ use encoding_rs::UTF_8;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 pub(crate) use self::paths::locate;
-use crate::{Defect, Defects};
+use crate::limits::NAMED_FILE_BYTES;
+use crate::{Defect, Defects, files};
 
 /// In a message. Word processors and note-taking programs have their own.
 pub(crate) const LINE_ENDS: [char; 5] = ['\n', '\x0b', '\u{85}', '\u{2028}', '\u{2029}'];
@@ -79,9 +80,22 @@ impl Source {
 
     pub fn read(path: &Path) -> Result<Self, Defects> {
         let name = path.display().to_string();
-        match crate::files::read(path) {
+        match files::read(path) {
             Ok(bytes) => Ok(Self { path: Some(path.to_owned()), ..Self::decode(name, &bytes) }),
             Err(error) => Err(Defects::one(&name, 0, format!("The file cannot be read: {error}."))),
+        }
+    }
+
+    /// A file that another names, or a sentence that says why not. The user did not choose it, and a device or a
+    /// pipe might never end.
+    pub(crate) fn read_named(path: &Path) -> Result<Self, String> {
+        let (name, most) = (path.display(), NAMED_FILE_BYTES >> 20);
+        match path.metadata() {
+            Ok(file) if !file.is_file() => Err(format!("{name} is not a plain file.")),
+            Ok(file) if file.len() > NAMED_FILE_BYTES => {
+                Err(format!("{name} is too large: a file that another names may have {most} MiB at most."))
+            }
+            _ => Self::read(path).map_err(|defects| defects.to_string()),
         }
     }
 }

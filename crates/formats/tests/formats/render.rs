@@ -3,7 +3,7 @@
 use daymarch_engine::{Dice, FactionId, Job, Lens, World};
 use daymarch_formats::games::Game;
 use daymarch_formats::orders::{Author, Intake};
-use daymarch_formats::render::{Atlas, Marks, Survey, svg};
+use daymarch_formats::render::{Atlas, Marks, Sheets, svg};
 use daymarch_formats::{Scenario, Source};
 
 /// A scenario whose rules are those of People's Tactics, on any board.
@@ -172,13 +172,13 @@ fn posts(side: usize, wrap: &str, fog: bool, posts: &[&str]) -> World {
     ))
 }
 
-fn survey(world: &World) -> Survey {
-    Atlas::new(Lens::of(world, FactionId(0))).survey(&Marks::default())
+fn sheets(world: &World) -> Sheets {
+    Atlas::new(Lens::of(world, FactionId(0))).sheets(&Marks::default())
 }
 
 #[test]
-fn a_survey_is_cropped_to_what_is_known_even_across_the_seam() {
-    let Survey { overview: None, sheets, left_out: 0 } = survey(&posts(100, "east-west", true, &["0,50"])) else {
+fn the_known_map_is_cropped_to_what_is_known_even_across_the_seam() {
+    let Sheets { overview: None, sheets, left_out: 0 } = sheets(&posts(100, "east-west", true, &["0,50"])) else {
         panic!("it is in parts")
     };
     // The unit sees two places, and the margin is one more.
@@ -187,8 +187,8 @@ fn a_survey_is_cropped_to_what_is_known_even_across_the_seam() {
 }
 
 #[test]
-fn a_huge_survey_is_in_sheets_that_have_the_faction_s_units() {
-    let Survey { overview, sheets, left_out } = survey(&posts(240, "none", false, &["5,5", "230,230"]));
+fn a_huge_map_is_in_sheets_that_have_the_faction_s_units() {
+    let Sheets { overview, sheets, left_out } = sheets(&posts(240, "none", false, &["5,5", "230,230"]));
     // Ten sheets of 24 would span it each way.
     assert_eq!((sheets.len(), left_out), (2, 98));
     assert!(sheets[0].contains(">u0<") && sheets[1].contains(">u1<"));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use daymarch_api::v1::{Event, EventKind};
 use daymarch_engine::{Id, Lens, Place};
-use daymarch_formats::render::{Atlas, Gait, Marks, Survey, Trail};
+use daymarch_formats::render::{Atlas, Marks, MoveKind, Sheets, Trail};
 use minijinja::{Value, context};
 
 use super::parts::list;
@@ -34,7 +34,7 @@ impl<'w> Maps<'w> {
     }
 
     pub fn known(&self) -> Value {
-        let Survey { overview, sheets, left_out } = self.atlas.survey(&self.marks);
+        let Sheets { overview, sheets, left_out } = self.atlas.sheets(&self.marks);
         let key = self.atlas.key(&self.marks);
         context! {
             definitions => Value::from_safe_string(self.atlas.definitions()),
@@ -55,13 +55,13 @@ impl<'w> Maps<'w> {
 }
 
 fn trail(lens: Lens<'_>, event: &Event) -> Option<Trail> {
-    let gait = match event.kind() {
-        EventKind::Marched | EventKind::Landed => Gait::March,
-        EventKind::Retreated => Gait::Retreat,
-        EventKind::Airlifted | EventKind::Airdropped | EventKind::Teleported => Gait::Leap,
-        EventKind::Sighted => Gait::Glimpsed,
+    let kind = match event.kind() {
+        EventKind::Marched | EventKind::Landed => MoveKind::March,
+        EventKind::Retreated => MoveKind::Retreat,
+        EventKind::Airlifted | EventKind::Airdropped | EventKind::Teleported => MoveKind::Leap,
+        EventKind::Sighted => MoveKind::Glimpsed,
         _ => return None,
     };
     let places = event.places.iter().filter_map(|place| lens.board().find(place)).collect();
-    Some(Trail { faction: lens.world().find_faction(&Id::new(&event.faction))?, places, gait })
+    Some(Trail { faction: lens.world().find_faction(&Id::new(&event.faction))?, places, kind })
 }

@@ -13,7 +13,7 @@ use crate::document::{self, Node};
 use crate::draft::{Landscape, Setup};
 use crate::import::guess::guess;
 use crate::import::tiles::Meaning;
-use crate::import::{Job, some_of};
+use crate::import::{Context, some_of};
 
 struct Entry {
     key: Key,
@@ -27,17 +27,17 @@ enum Key {
 
 /// The meaning of each tile that the map uses so many times.
 pub(super) fn meanings(
-    job: &mut Job<'_>,
+    context: &mut Context<'_>,
     counts: &BTreeMap<u32, usize>,
     tilesets: &[Tileset],
 ) -> Result<BTreeMap<u32, Meaning>, Defects> {
-    let setup = job.setup;
+    let setup = context.setup;
     let names: BTreeMap<_, _> = counts.keys().map(|tile| (*tile, tileset::names(tilesets, *tile))).collect();
     let read =
         |root: Node<'_>| Some(root.entries().into_iter().filter_map(|node| entry(node, &names, setup)).collect());
     let (entries, warnings): (Vec<_>, _) =
-        job.table.map(|table| document::read(table, read)).transpose()?.unwrap_or_default();
-    job.warnings.extend(warnings);
+        context.table.map(|table| document::read(table, read)).transpose()?.unwrap_or_default();
+    context.warnings.extend(warnings);
 
     let (mut meanings, mut guessed, mut unknown) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new(), Vec::new());
     let mut table = heading(setup);
@@ -56,16 +56,16 @@ pub(super) fn meanings(
         meanings.insert(tile, meaning);
     }
     for (said, tiles) in guessed {
-        job.warn(format!("Guessed `{said}` for {}.", listed(tiles)));
+        context.warn(format!("Guessed `{said}` for {}.", listed(tiles)));
     }
     if !unknown.is_empty() {
         let open = setup.spell(Some(setup.words(Landscape::Open)));
-        job.warn(format!(
+        context.warn(format!(
             "No terrain is known for {}: taken as `{open}`, or as what a lower layer has.",
             listed(unknown)
         ));
     }
-    job.guessed = Some(table.0);
+    context.guessed = Some(table.0);
     Ok(meanings)
 }
 

@@ -2,11 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{json, tmx};
 use crate::defect::excerpt;
-use crate::import::Job;
-use crate::import::xml::Xml;
-use crate::{Defects, Source};
 
 pub(super) struct Tileset {
     /// The map's id for its first tile.
@@ -28,26 +24,6 @@ enum Origin {
     Property,
     Image,
     Brush,
-}
-
-impl Tileset {
-    /// Reads the file that it is in. Without it the map is still whole, so a failure is a warning.
-    pub fn fetch(&mut self, job: &mut Job<'_>) {
-        let Some(path) = &self.source else { return };
-        match job.beside(path).and_then(|file| read(&file).map_err(|defects| defects.to_string())) {
-            Ok(clues) => self.clues = clues,
-            Err(why) => {
-                job.warn(format!("The tileset `{}` was not read, so its tiles have no names. {why}", excerpt(path)))
-            }
-        }
-    }
-}
-
-fn read(file: &Source) -> Result<Clues, Defects> {
-    if file.text.trim_start().starts_with('{') {
-        return Ok(json::clues(&json::parse(file)?));
-    }
-    Ok(tmx::clues(Xml::parse(file)?.root()))
 }
 
 /// The names of a tile of the map, the most telling first.

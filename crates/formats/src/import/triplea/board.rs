@@ -7,7 +7,7 @@ use daymarch_engine::{Place, did_you_mean};
 use super::remark;
 use crate::Defects;
 use crate::defect::excerpt;
-use crate::import::Job;
+use crate::import::Context;
 use crate::import::xml::Element;
 use crate::limits::TERRITORIES;
 
@@ -27,7 +27,7 @@ pub(super) struct Named<'x> {
 }
 
 impl<'x> Board<'x> {
-    pub fn read(job: &mut Job<'_>, game: Element<'x>) -> Result<Self, Defects> {
+    pub fn read(context: &mut Context<'_>, game: Element<'x>) -> Result<Self, Defects> {
         let mut board = Self { territories: Vec::new(), places: BTreeMap::new() };
         let listed = |name| game.each("map").flat_map(move |map| map.each(name));
         let (mut repeated, mut looped, mut defects) = (Vec::new(), Vec::new(), Vec::new());
@@ -63,10 +63,10 @@ impl<'x> Board<'x> {
         if !defects.is_empty() {
             return Err(Defects(defects));
         }
-        remark(job, "Territories that are declared twice are taken once", repeated);
-        remark(job, "Connections from a territory to itself are left out", looped);
+        remark(context, "Territories that are declared twice are taken once", repeated);
+        remark(context, "Connections from a territory to itself are left out", looped);
         let isolated = board.territories.iter().filter(|territory| territory.borders.is_empty());
-        remark(job, "Territories that border no other are kept", isolated.map(|territory| territory.name));
+        remark(context, "Territories that border no other are kept", isolated.map(|territory| territory.name));
         Ok(board)
     }
 

@@ -2,16 +2,16 @@
 
 use super::board::Board;
 use super::remark;
-use crate::import::Job;
+use crate::import::Context;
 use crate::limits::FIGURE;
 
 /// Beside the game's file, or above its `games` folder.
 const PATHS: [&str; 2] = ["centers.txt", "../centers.txt"];
 
-pub(super) fn read(job: &mut Job<'_>, board: &Board<'_>) -> Vec<Option<[i32; 2]>> {
+pub(super) fn read(context: &mut Context<'_>, board: &Board<'_>) -> Vec<Option<[i32; 2]>> {
     let mut positions = vec![None; board.territories.len()];
-    let Some(file) = PATHS.into_iter().find_map(|path| job.beside(path).ok()) else {
-        job.warn("There is no `centers.txt` beside the map or a folder up, so the territories have no positions.");
+    let Some(file) = PATHS.into_iter().find_map(|path| context.beside(path).ok()) else {
+        context.warn("There is no `centers.txt` beside the map or a folder up, so the territories have no positions.");
         return positions;
     };
     for (name, position) in file.text.lines().filter_map(centre) {
@@ -20,7 +20,7 @@ pub(super) fn read(job: &mut Job<'_>, board: &Board<'_>) -> Vec<Option<[i32; 2]>
         }
     }
     let lost = board.territories.iter().zip(&positions).filter(|(_, position)| position.is_none());
-    remark(job, "`centers.txt` has no position for", lost.map(|(territory, _)| territory.name));
+    remark(context, "`centers.txt` has no position for", lost.map(|(territory, _)| territory.name));
     positions
 }
 

@@ -19,19 +19,19 @@ use self::players::Player;
 use self::relations::Relations;
 use super::naming::Ids;
 use super::xml::Element;
-use super::{Job, some_of};
+use super::{Context, some_of};
 use crate::Defects;
 use crate::defect::excerpt;
-use crate::draft::{Atlas, Landscape, Territory};
+use crate::draft::{Landscape, Territory, TerritoryMap};
 use crate::limits::NAME_CHARS;
 
-pub(super) fn scenario(job: &mut Job<'_>, game: Element<'_>) -> Result<String, Defects> {
-    let board = Board::read(job, game)?;
-    job.need_board(BoardKind::Territories)?;
+pub(super) fn scenario(context: &mut Context<'_>, game: Element<'_>) -> Result<String, Defects> {
+    let board = Board::read(context, game)?;
+    context.need_board(BoardKind::Territories)?;
     let attached = Attachments::read(game, &board)?;
     let players = players::read(game, &board)?;
-    let terrain = table::terrain(job, &board, &landscapes(game, &board, &attached, &players))?;
-    let positions = centres::read(job, &board);
+    let terrain = table::terrain(context, &board, &landscapes(game, &board, &attached, &players))?;
+    let positions = centres::read(context, &board);
 
     let mut ids = Ids::default();
     let territories = board.territories.iter().enumerate().map(|(at, territory)| Territory {
@@ -42,9 +42,9 @@ pub(super) fn scenario(job: &mut Job<'_>, game: Element<'_>) -> Result<String, D
         position: positions[at],
         borders: territory.borders.clone(),
     });
-    let mut atlas = Atlas { territories: territories.collect() };
-    let powers = powers::powers(job, players, &attached, &Relations::read(game, &attached), &mut atlas)?;
-    Ok(atlas.into_scenario(job.setup, powers))
+    let mut map = TerritoryMap { territories: territories.collect() };
+    let powers = powers::powers(context, players, &attached, &Relations::read(game, &attached), &mut map)?;
+    Ok(map.into_scenario(context.setup, powers))
 }
 
 /// What the file tells of each territory's terrain. It has no word for a fortress but a unit's name.
@@ -84,9 +84,9 @@ fn kept(name: &str) -> String {
 }
 
 /// Warns of some names, if there are any.
-fn remark<'n>(job: &mut Job<'_>, what: &str, names: impl IntoIterator<Item = &'n str>) {
+fn remark<'n>(context: &mut Context<'_>, what: &str, names: impl IntoIterator<Item = &'n str>) {
     let names = some_of(names.into_iter().map(|name| format!("`{}`", excerpt(name))));
     if !names.is_empty() {
-        job.warn(format!("{what}: {names}."));
+        context.warn(format!("{what}: {names}."));
     }
 }

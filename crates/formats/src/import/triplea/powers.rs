@@ -10,8 +10,8 @@ use super::players::Player;
 use super::relations::Relations;
 use super::{kept, remark};
 use crate::Defects;
-use crate::draft::{Atlas, Landscape, Power, Setup, faction_id};
-use crate::import::Job;
+use crate::draft::{Landscape, Power, Setup, TerritoryMap, faction_id};
+use crate::import::Context;
 use crate::import::naming::Ids;
 use crate::import::starts::{self, FEWEST_FACTIONS};
 
@@ -24,41 +24,41 @@ struct Side<'x> {
 }
 
 pub(super) fn powers(
-    job: &mut Job<'_>,
+    context: &mut Context<'_>,
     players: Vec<Player<'_>>,
     attached: &Attachments,
     relations: &Relations<'_>,
-    atlas: &mut Atlas,
+    map: &mut TerritoryMap,
 ) -> Result<Vec<Power>, Defects> {
-    let setup = job.setup;
+    let setup = context.setup;
     // Where one player plays against the machine, the machine's sides are the opponents.
     let is_solitaire = players.iter().filter(|player| !player.is_bystander).count() < FEWEST_FACTIONS;
     let (mut sides, mut bystanders) = (Vec::new(), Vec::new());
     for Player { name, is_bystander, owns: mut holds } in players {
-        holds.retain(|place| !atlas.at(*place).terrain.meets(setup.closed));
-        holds.sort_by_key(|place| (Some(place) != attached.capitals.get(name), Reverse(atlas.at(*place).value)));
+        holds.retain(|place| !map.at(*place).terrain.meets(setup.closed));
+        holds.sort_by_key(|place| (Some(place) != attached.capitals.get(name), Reverse(map.at(*place).value)));
         if is_bystander && (!is_solitaire || holds.is_empty()) {
             bystanders.push(name);
         } else {
             sides.push(Side { player: Some(name), holds });
         }
     }
-    let fewest = if sides.is_empty() { starts::factions_for(atlas, setup) } else { FEWEST_FACTIONS };
+    let fewest = if sides.is_empty() { starts::factions_for(map, setup) } else { FEWEST_FACTIONS };
     sides.resize(sides.len().max(fewest), Side::default());
 
     let owned = sides.iter().flat_map(|side| side.holds.iter().copied()).collect();
-    settle(&mut sides, atlas, setup, &owned, usize::MAX);
+    settle(&mut sides, map, setup, &owned, usize::MAX);
     if sides.iter().filter(|side| !side.holds.is_empty()).count() < FEWEST_FACTIONS {
         // One side has all the land, and gives up the territory that is furthest from its capital.
         let capitals = sides.iter().filter_map(|side| side.holds.first().copied()).collect();
-        settle(&mut sides, atlas, setup, &capitals, 1);
+        settle(&mut sides, map, setup, &capitals, 1);
     }
     let (sides, landless): (Vec<_>, Vec<_>) = sides.into_iter().partition(|side| !side.holds.is_empty());
     if sides.len() < FEWEST_FACTIONS {
-        return Err(job.refuse("The map has no room for two factions: it needs two territories of open land."));
+        return Err(context.refuse("The map has no room for two factions: it needs two territories of open land."));
     }
-    remark(job, "Players that take no part get no faction, and their land is neutral", bystanders);
-    remark(job, "Players for which no land is left get no faction", landless.iter().filter_map(|side| side.player));
+    remark(context, "Players that take no part get no faction, and their land is neutral", bystanders);
+    remark(context, "Players for which no land is left get no faction", landless.iter().filter_map(|side| side.player));
 
     let names: Vec<_> = sides.iter().map(|side| side.player).collect();
     let mut ids = Ids::default();
@@ -72,12 +72,12 @@ pub(super) fn powers(
 }
 
 /// Gives a capital that is not `taken` to each side that has no land, or to the first so many.
-fn settle(sides: &mut [Side<'_>], atlas: &mut Atlas, setup: &Setup, taken: &BTreeSet<Place>, most: usize) {
+fn settle(sides: &mut [Side<'_>], map: &mut TerritoryMap, setup: &Setup, taken: &BTreeSet<Place>, most: usize) {
     let landless: Vec<_> = (0..sides.len()).filter(|side| sides[*side].holds.is_empty()).take(most).collect();
-    for (capital, side) in starts::spread_over(atlas, setup, taken, landless.len()).into_iter().zip(landless) {
+    for (capital, side) in starts::spread_over(map, setup, taken, landless.len()).into_iter().zip(landless) {
         sides.iter_mut().for_each(|other| other.holds.retain(|place| *place != capital));
         sides[side].holds.push(capital);
-        let terrain = &mut atlas.territories[capital.index()].terrain;
+        let terrain = &mut map.territories[capital.index()].terrain;
         *terrain = setup.cover(*terrain, Landscape::Capital);
     }
 }

@@ -7,12 +7,16 @@ use crate::Defects;
 use crate::buffer::Buffer;
 use crate::document::{self, Node};
 use crate::draft::{Landscape, quoted, terrain_words};
-use crate::import::Job;
+use crate::import::Context;
 
-pub(super) fn terrain(job: &mut Job<'_>, board: &Board<'_>, kinds: &[Landscape]) -> Result<Vec<Words>, Defects> {
-    let setup = job.setup;
+pub(super) fn terrain(
+    context: &mut Context<'_>,
+    board: &Board<'_>,
+    kinds: &[Landscape],
+) -> Result<Vec<Words>, Defects> {
+    let setup = context.setup;
     let mut terrain: Vec<_> = kinds.iter().map(|kind| setup.words(*kind)).collect();
-    if let Some(table) = job.table {
+    if let Some(table) = context.table {
         let mut enter = |node: Node<'_>| {
             let words = terrain_words(node, &setup.rules.vocabulary)?;
             let place = board.find(node.key).or_else(|| node.fail(board.unknown(node.key)))?;
@@ -24,7 +28,7 @@ pub(super) fn terrain(job: &mut Job<'_>, board: &Board<'_>, kinds: &[Landscape])
     }
 
     if !board.territories.iter().any(|territory| territory.is_water) {
-        job.warn("No territory is marked as water, so all are land. A terrain table can say which are sea.");
+        context.warn("No territory is marked as water, so all are land. A terrain table can say which are sea.");
     }
     let mut table = Buffer::default();
     writeln!(table, "# Terrain for each territory of the map. Edit it, and import again with `--terrain`.");
@@ -32,6 +36,6 @@ pub(super) fn terrain(job: &mut Job<'_>, board: &Board<'_>, kinds: &[Landscape])
     for (territory, words) in board.territories.iter().zip(&terrain) {
         writeln!(table, "{} = \"{}\"", quoted(territory.name), setup.spell(Some(*words)));
     }
-    job.guessed = Some(table.0);
+    context.guessed = Some(table.0);
     Ok(terrain)
 }

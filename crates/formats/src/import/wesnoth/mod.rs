@@ -13,7 +13,7 @@ use daymarch_engine::board::{Grid, Tiling, Wrap};
 use self::codes::{Meaning, Paving};
 use self::rows::Rows;
 use self::table::TerrainTable;
-use super::Job;
+use super::Context;
 use crate::defect::excerpt;
 use crate::draft::{Edges, Landscape, Setup, Sketch, Start, neighbours, places};
 use crate::limits::WESNOTH_STARTS;
@@ -34,8 +34,8 @@ pub(super) fn is_code(text: &str) -> bool {
 }
 
 /// The map without its border.
-pub(super) fn sketch(job: &mut Job<'_>) -> Result<Sketch, Defects> {
-    let Job { map, table, setup, .. } = *job;
+pub(super) fn sketch(context: &mut Context<'_>) -> Result<Sketch, Defects> {
+    let Context { map, table, setup, .. } = *context;
     let table = table.map_or_else(|| Ok(TerrainTable::default()), |table| TerrainTable::read(table, setup));
     let (rows, table) = match (Rows::read(map), table) {
         (Ok(rows), Ok(table)) => (rows, table),
@@ -43,7 +43,7 @@ pub(super) fn sketch(job: &mut Job<'_>) -> Result<Sketch, Defects> {
     };
     let grid = Grid { tiling: Tiling::OddQ, wrap: Wrap::None, width: rows.width, height: rows.height };
     let defect = |line, message| Defect { file: map.name.clone(), line, message };
-    let mut warn = |line, message| job.warnings.push(defect(line, message));
+    let mut warn = |line, message| context.warnings.push(defect(line, message));
 
     let (mut known, mut meanings, mut labelled) = (BTreeMap::new(), Vec::new(), Vec::new());
     let (mut unknown, mut defects) = (BTreeSet::new(), Vec::new());

@@ -8,10 +8,10 @@ use std::collections::VecDeque;
 use self::headings::Headings;
 use super::attempt::is_attempt;
 use super::cells::{cells, delimiter, formula_error};
-use super::line::{parse, sense};
+use super::line::{classify, parse};
 use crate::defect::excerpt;
 use crate::limits::LINE_BYTES;
-use crate::message::{Line, Sense, Standing, is_attribution};
+use crate::message::{Line, LineKind, Status, is_attribution};
 
 /// What the rows are read by.
 enum Layout {
@@ -85,7 +85,7 @@ impl<'s, I: Iterator<Item = Line<'s>>> Sheet<'s, I> {
                 Some(headings) => return self.head(line, headings, cells.len(), delimiter),
                 None if own.is_some() => return self.row(line, &cells),
                 None if let Some(why) = cells.iter().find_map(|cell| formula_error(cell)) => {
-                    return self.ready.push_back(Line { standing: Standing::Doubted(why), ..line });
+                    return self.ready.push_back(Line { status: Status::Doubted(why), ..line });
                 }
                 None => self.note_unknown_headings(&line, &cells, delimiter),
             }
@@ -94,7 +94,7 @@ impl<'s, I: Iterator<Item = Line<'s>>> Sheet<'s, I> {
             self.layout = Layout::Unclear { line: line.number, width: usize::MAX, delimiter: b' ', why };
         }
         if let Some(why) = self.doubt(line.text.trim_start_matches(' ')) {
-            line.standing = Standing::Doubted(why);
+            line.status = Status::Doubted(why);
         }
         self.ready.push_back(line);
     }
@@ -104,7 +104,7 @@ impl<'s, I: Iterator<Item = Line<'s>>> Sheet<'s, I> {
         let first = text.split([',', ';', '\t', '|']).next().unwrap_or_default().trim();
         let is_typed = match &self.layout {
             Layout::Headed(headings) => {
-                headings.begin_with_id() && first.contains(' ') && sense(text) != Sense::Unreadable
+                headings.begin_with_id() && first.contains(' ') && classify(text) != LineKind::Unreadable
             }
             Layout::Unclear { .. } => false,
             Layout::Bare => first.contains(' ') && first.starts_with(char::is_numeric),
@@ -127,41 +127,41 @@ impl<'s, I: Iterator<Item = Line<'s>>> Sheet<'s, I> {
             line.text.to_mut().extend([" ", &next.text]);
         }
         if is_open {
-            line.standing =
-                Standing::Doubted("A quotation mark is not closed, so the rows below are part of this one.".into());
+            line.status =
+                Status::Doubted("A quotation mark is not closed, so the rows below are part of this one.".into());
         }
     }
 
     fn head(&mut self, line: Line<'s>, headings: Result<Headings, String>, width: usize, delimiter: u8) {
         self.other_headings = None;
-        let standing = match headings {
+        let status = match headings {
             Ok(headings) => {
                 let remark = headings.remark.clone();
                 self.layout = Layout::Headed(headings);
                 let Some(remark) = remark else { return };
-                Standing::Skipped(remark)
+                Status::Skipped(remark)
             }
             Err(why) => {
                 self.layout = Layout::Unclear { line: line.number, width, delimiter, why: why.clone() };
-                Standing::Doubted(why)
+                Status::Doubted(why)
             }
         };
-        self.ready.push_back(Line { standing, ..line });
+        self.ready.push_back(Line { status, ..line });
     }
 
     fn row(&mut self, line: Line<'s>, cells: &[String]) {
         let Layout::Headed(headings) = &self.layout else { return };
-        if line.standing != Standing::Own || matches!(sense(&line.text), Sense::Heading | Sense::Title) {
+        if line.status != Status::Own || matches!(classify(&line.text), LineKind::Heading | LineKind::Title) {
             return self.ready.push_back(line);
         }
         let row = row::read(headings, cells);
-        let is_order = row.order.as_ref().is_ok_and(|order| sense(order) == Sense::Statement);
+        let is_order = row.order.as_ref().is_ok_and(|order| classify(order) == LineKind::Statement);
         if may_be_headings(&line.text, cells, &row, is_order) {
             self.other_headings = Some(line.number);
             let is_certain = cells.iter().any(|cell| headings::is_units(cell)) && !is_attempt(&row.words);
-            let standing =
-                if is_certain { Standing::Skipped("These headings are not understood.".into()) } else { Standing::Own };
-            return self.ready.push_back(Line { standing, ..line });
+            let status =
+                if is_certain { Status::Skipped("These headings are not understood.".into()) } else { Status::Own };
+            return self.ready.push_back(Line { status, ..line });
         }
         // A row that spells its order out means the same under any headings.
         let is_spelt_out = |order: &String| !is_numeric(order) && parse(order).ok() == parse(&line.text).ok();
@@ -172,7 +172,7 @@ impl<'s, I: Iterator<Item = Line<'s>>> Sheet<'s, I> {
             let why = format!(
                 "Line {at} may head another table, and is not understood. If this row is an order, repeat the headings above it."
             );
-            return self.ready.push_back(Line { standing: Standing::Doubted(why), ..line });
+            return self.ready.push_back(Line { status: Status::Doubted(why), ..line });
         }
         // A sheet may stand in a mail, whose other lines have commas too.
         let is_prose =
@@ -182,19 +182,17 @@ impl<'s, I: Iterator<Item = Line<'s>>> Sheet<'s, I> {
         }
         if !row.context.is_empty() && row.context != self.context {
             self.context = row.context;
-            self.ready.extend(self.context.iter().map(|text| Line::new(line.number, text.clone(), Standing::Own)));
+            self.ready.extend(self.context.iter().map(|text| Line::new(line.number, text.clone(), Status::Own)));
         }
         let line = match row.order {
             Ok(order) if is_order => Line { text: order.into(), ..line },
             Ok(order) if order.is_empty() && row.is_blank => return,
-            Ok(order) if order.is_empty() => {
-                Line { standing: Standing::Skipped("This row has no order.".into()), ..line }
-            }
+            Ok(order) if order.is_empty() => Line { status: Status::Skipped("This row has no order.".into()), ..line },
             Ok(order) => {
                 let why = parse(&order).map_or_else(|refusal| refusal.message, |_| "This row is not an order.".into());
-                Line { text: order.into(), standing: Standing::Doubted(why), ..line }
+                Line { text: order.into(), status: Status::Doubted(why), ..line }
             }
-            Err(why) => Line { standing: Standing::Doubted(why), ..line },
+            Err(why) => Line { status: Status::Doubted(why), ..line },
         };
         self.ready.push_back(line);
     }
@@ -204,15 +202,15 @@ impl<'s, I: Iterator<Item = Line<'s>>> Sheet<'s, I> {
         let cells = &cells[usize::from(line.text.starts_with('|')).min(cells.len())..];
         let filled: Vec<_> = cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty()).collect();
         let [first, _, ..] = filled[..] else { return };
-        let is_heading = match sense(&line.text) {
-            Sense::Unreadable | Sense::Blank => {
+        let is_heading = match classify(&line.text) {
+            LineKind::Unreadable | LineKind::Blank => {
                 !first.contains(char::is_numeric) && line.text.contains(char::is_alphabetic)
             }
             // Armies across the top, and their steps down the side.
-            Sense::Statement => {
+            LineKind::Statement => {
                 cells[0].trim().is_empty() && is_numeric(&line.text) && !self.has_rows || headings::is_known(first)
             }
-            Sense::Heading | Sense::Title => false,
+            LineKind::Heading | LineKind::Title => false,
         };
         // `Hi Sam, here they are` heads nothing that has more cells.
         let width = if delimiter == b',' && line.text.contains(", ") { cells.len() } else { usize::MAX };
@@ -254,7 +252,7 @@ fn may_be_headings(text: &str, cells: &[String], row: &row::Row, is_order: bool)
     }
     let is_remark = || row.order.as_deref() != Ok("") && !is_attempt(&row.words);
     let is_other = || !is_order && (filled.iter().any(|cell| headings::is_units(cell)) || is_remark());
-    (headings::is_units(first) || is_other()) && sense(text) != Sense::Statement
+    (headings::is_units(first) || is_other()) && classify(text) != LineKind::Statement
 }
 
 /// Whether the row has numbers, and no words, before any comment.

@@ -8,7 +8,8 @@ use daymarch_engine::spelling::plain;
 use super::headings::{Column, Headings};
 use crate::defect::excerpt;
 use crate::orders::cells::formula_error;
-use crate::orders::line::{LEADING_WORDS, Line, parse};
+use crate::orders::keywords::LEADING_WORDS;
+use crate::orders::line::{Line, parse};
 
 pub(super) const NO_UNIT: &str =
     "The army's cell in this row is empty. If the sheet's first column is, give it headings.";

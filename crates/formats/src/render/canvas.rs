@@ -1,11 +1,11 @@
-//! One picture in the making: where its places lie.
+//! One picture as it is drawn: where its places lie, and the room that it takes.
 
 use daymarch_engine::Place;
 
-use super::markup::Point;
+use super::markup::{PEN, Point};
 
 /// What both kinds of board tell those who draw on them.
-pub(super) trait Plate {
+pub(super) trait Canvas {
     /// The places that the picture shows, known or not.
     fn places(&self) -> &[Place];
 
@@ -21,4 +21,11 @@ pub(super) trait Plate {
 pub(super) struct Bounds {
     pub corner: Point,
     pub size: Point,
+}
+
+/// An `svg` element for a page.
+pub(super) fn framed(Bounds { corner, size }: Bounds, body: &str) -> String {
+    // The most that a page should enlarge it.
+    let Point(width, height) = size.scaled(4, 3);
+    format!("<svg width=\"{width}\" height=\"{height}\" viewBox=\"{corner} {size}\" {PEN}>{body}</svg>")
 }

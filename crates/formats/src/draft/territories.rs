@@ -6,13 +6,13 @@ use daymarch_engine::Place;
 use daymarch_engine::rules::Words;
 
 use super::Setup;
-use super::muster::{Berth, Muster};
+use super::deployment::{Berth, Deployment};
 use super::populate::Side;
 use super::write::{self, Map, joined, list, quoted};
 use crate::buffer::Buffer;
 
 /// A [`Place`] is an index into the territories.
-pub(crate) struct Atlas {
+pub(crate) struct TerritoryMap {
     pub territories: Vec<Territory>,
 }
 
@@ -37,7 +37,7 @@ pub(crate) struct Power {
     pub enemies: Vec<usize>,
 }
 
-impl Atlas {
+impl TerritoryMap {
     pub fn places(&self) -> impl Iterator<Item = Place> + use<> {
         (0..self.territories.len() as u32).map(Place)
     }
@@ -48,7 +48,7 @@ impl Atlas {
 
     /// The text of a scenario in which each power has the game's starting units, and its garrisons.
     pub fn into_scenario(self, setup: &Setup, powers: Vec<Power>) -> String {
-        let mut muster = Muster::new(setup, self.territories.len());
+        let mut deployment = Deployment::new(setup, self.territories.len());
         // Each sea has one power's ships at most, so that no battle begins before an order is given.
         let mut admirals = BTreeMap::new();
         let side = |(index, Power { id, name, holds, allies, enemies }): (usize, Power)| {
@@ -59,10 +59,10 @@ impl Atlas {
                 Some(Berth { quay: *quay, water: self.at(*quay).borders.iter().copied().find(is_free)? })
             };
             let berths: Vec<_> = holds.iter().filter_map(berth).collect();
-            let mut units = muster.raise(setup.starting_units, &holds, &berths);
+            let mut units = deployment.raise(setup.starting_units, &holds, &berths);
             admirals.extend(units.iter().map(|unit| (unit.at, index)));
             if setup.garrisoned {
-                units.extend(muster.garrison(&holds));
+                units.extend(deployment.garrison(&holds));
             }
             let mut owns: Vec<_> = holds.into_iter().filter(|at| self.at(*at).terrain.meets(setup.owned)).collect();
             owns.sort_unstable();
@@ -73,7 +73,7 @@ impl Atlas {
     }
 }
 
-impl Map for Atlas {
+impl Map for TerritoryMap {
     fn write(&self, out: &mut Buffer, setup: &Setup) {
         writeln!(out, "[map]\ngrid = \"territories\"");
         for (place, territory) in self.places().zip(&self.territories) {

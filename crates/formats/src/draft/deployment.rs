@@ -5,7 +5,7 @@ use daymarch_engine::Place;
 use super::setup::{Detachment, Recruit, Setup};
 
 /// A unit, and where it starts.
-pub(super) struct Posting<'s> {
+pub(super) struct Placement<'s> {
     pub at: Place,
     pub recruit: &'s Recruit,
 }
@@ -16,19 +16,19 @@ pub(super) struct Berth {
     pub water: Place,
 }
 
-pub(super) struct Muster<'s> {
+pub(super) struct Deployment<'s> {
     setup: &'s Setup,
     /// How many units stand in each cell so far.
     standing: Vec<u32>,
 }
 
-impl<'s> Muster<'s> {
+impl<'s> Deployment<'s> {
     pub fn new(setup: &'s Setup, cells: usize) -> Self {
         Self { setup, standing: vec![0; cells] }
     }
 
     /// Exactly `quota` units, if the sites can hold so many. The first stands at the first site.
-    pub fn raise(&mut self, quota: usize, sites: &[Place], berths: &[Berth]) -> Vec<Posting<'s>> {
+    pub fn raise(&mut self, quota: usize, sites: &[Place], berths: &[Berth]) -> Vec<Placement<'s>> {
         let plan = self.plan(quota, !berths.is_empty());
         let fleets = plan.iter().filter(|detachment| !detachment.afloat.is_empty()).count();
         let (mut inland, mut coast) = (evenly(sites, plan.len() - fleets), evenly(berths, fleets));
@@ -57,7 +57,7 @@ impl<'s> Muster<'s> {
     }
 
     /// A single unit for each of the sites that has none.
-    pub fn garrison(&mut self, sites: &[Place]) -> Vec<Posting<'s>> {
+    pub fn garrison(&mut self, sites: &[Place]) -> Vec<Placement<'s>> {
         let empty: Vec<_> = sites.iter().filter(|site| self.standing[site.index()] == 0).collect();
         empty.into_iter().map(|site| self.post(self.single(), *site)).collect()
     }
@@ -85,9 +85,9 @@ impl<'s> Muster<'s> {
         self.setup.stack() - self.standing[place.index()] as usize
     }
 
-    fn post(&mut self, recruit: &'s Recruit, at: Place) -> Posting<'s> {
+    fn post(&mut self, recruit: &'s Recruit, at: Place) -> Placement<'s> {
         self.standing[at.index()] += 1;
-        Posting { at, recruit }
+        Placement { at, recruit }
     }
 }
 

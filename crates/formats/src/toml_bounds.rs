@@ -1,5 +1,5 @@
-//! Counting the long lists of a TOML file from its tokens. Parsing takes many times a file's size in memory, so
-//! one that is past a limit must be refused before that.
+//! A look over TOML's tokens before it is parsed. Parsing takes many times a file's size in memory, so one that is
+//! past a limit must be refused first.
 
 use std::borrow::Cow;
 
@@ -19,42 +19,43 @@ const LISTS: [List; 2] = [
     List { key: "territory", most: TERRITORIES, items: "territories" },
 ];
 
-/// Where the first unit or territory too many stands, and a sentence that says so.
-pub(crate) fn surplus(text: &str) -> Option<(usize, String)> {
-    let (at, List { most, items, .. }) = surplus_in(text, &LISTS)?;
-    Some((at, format!("A scenario may have {most} {items} at most.")))
-}
-
-/// The memory that reading a file takes at most: the parser keeps every token, and then makes a node of each value.
-pub(crate) fn memory(text: &str) -> usize {
-    use TokenKind::*;
-    let cost = |token: Token| match token.kind() {
-        Whitespace | Comment | Newline | Eof | Comma | Dot | Equals | RightSquareBracket | RightCurlyBracket => 64,
-        _ => 256,
-    };
-    Source::new(text).lex().map(cost).sum()
-}
-
-/// Why a file is not parsed, if it has far more values for its size than any scenario.
-pub(crate) fn too_dense(text: &str) -> Option<String> {
+/// The most memory that parsing the text takes; or else where it passes a limit, and a sentence that says which.
+pub(crate) fn check(text: &str) -> Result<usize, (usize, String)> {
     let most = PARSING_BYTES.max(text.len() * PARSING_RATIO);
-    (memory(text) > most).then(|| {
-        format!("This file is nothing but short values. Reading it would take more than {} MiB of memory.", most >> 20)
-    })
+    let memory = scan(text, &LISTS)
+        .map_err(|(at, List { most, items, .. })| (at, format!("A scenario may have {most} {items} at most.")))?;
+    if memory > most {
+        let most = most >> 20;
+        let why =
+            format!("This file is nothing but short values. Reading it would take more than {most} MiB of memory.");
+        return Err((0, why));
+    }
+    Ok(memory)
 }
 
-fn surplus_in<'l>(text: &str, lists: &'l [List]) -> Option<(usize, &'l List)> {
-    if lists.iter().all(|list| text.len() <= list.most) {
-        return None;
-    }
-    let source = Source::new(text);
+/// Adds up the memory for the tokens, unless it meets an item too many for its list.
+fn scan<'l>(text: &str, lists: &'l [List]) -> Result<usize, (usize, &'l List)> {
+    let (source, may_be_too_long) = (Source::new(text), lists.iter().any(|list| text.len() > list.most));
     let mut reader = Reader { source, lists, before: [None; 2], depth: 0, in_value: false, open: None };
     let mut counts = vec![0; lists.len()];
-    source.lex().find_map(|token| {
-        let list = reader.take(token)?;
-        counts[list] += 1;
-        (counts[list] > lists[list].most).then(|| (token.span().start(), &lists[list]))
+    source.lex().try_fold(0, |memory, token| {
+        if may_be_too_long && let Some(list) = reader.take(token) {
+            counts[list] += 1;
+            if counts[list] > lists[list].most {
+                return Err((token.span().start(), &lists[list]));
+            }
+        }
+        Ok(memory + bytes_for(token))
     })
+}
+
+/// The parser keeps every token, and then makes a node of each value.
+fn bytes_for(token: Token) -> usize {
+    use TokenKind::*;
+    match token.kind() {
+        Whitespace | Comment | Newline | Eof | Comma | Dot | Equals | RightSquareBracket | RightCurlyBracket => 64,
+        _ => 256,
+    }
 }
 
 /// Follows as much of TOML's structure as it takes to see an item: a header such as `[[map.territory]]`, or a
@@ -116,7 +117,7 @@ mod tests {
 
     /// The line of the third unit.
     fn third(text: &str) -> Option<usize> {
-        let (at, _) = surplus_in(text, &[List { key: "unit", most: 2, items: "units" }])?;
+        let (at, _) = scan(text, &[List { key: "unit", most: 2, items: "units" }]).err()?;
         Some(text[..=at].lines().count())
     }
 

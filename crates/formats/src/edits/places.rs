@@ -7,15 +7,15 @@ use daymarch_engine::board::Edge;
 use daymarch_engine::rules::{Value, Words};
 
 use super::line::Line;
-use super::{Desk, Flaw, listed};
+use super::{Batch, LineError, listed};
 use crate::defect::unknown;
 use crate::limits::TERRAINS;
 use crate::scenario::soundness;
 
 const KEYS: &[&str] = &["owner", "unowned", "terrain", "values"];
 
-impl Desk {
-    pub(super) fn change_places(&mut self, line: &mut Line) -> Result<String, Flaw> {
+impl Batch {
+    pub(super) fn change_places(&mut self, line: &mut Line) -> Result<String, LineError> {
         let mut total = 0;
         let areas = line.list(KEYS, |line| {
             let area = line.area(self.world())?;
@@ -43,7 +43,7 @@ impl Desk {
         Ok(format!("{subject} {}.", listed(&clauses)))
     }
 
-    fn set_terrain(&mut self, line: &mut Line, places: &[Place]) -> Result<String, Flaw> {
+    fn set_terrain(&mut self, line: &mut Line, places: &[Place]) -> Result<String, LineError> {
         let (vocabulary, board) = (&self.world().rules().vocabulary, self.world().board());
         let words = line.list(KEYS, |line| {
             let (word, known) =
@@ -65,7 +65,7 @@ impl Desk {
         Ok(format!("is {shown}"))
     }
 
-    fn set_stocks(&mut self, line: &mut Line, places: &[Place]) -> Result<String, Flaw> {
+    fn set_stocks(&mut self, line: &mut Line, places: &[Place]) -> Result<String, LineError> {
         // A place's values count up from 0, whatever else is declared.
         let declared = self.world().rules().vocabulary.place_values.iter();
         let declared: Vec<_> = declared.map(|value| Value { min: 0, ..value.clone() }).collect();
@@ -82,7 +82,7 @@ impl Desk {
     }
 
     /// Adds or removes a `way`, which is "road" or "river".
-    pub(super) fn lay(&mut self, line: &mut Line, way: &str, laid: bool) -> Result<String, Flaw> {
+    pub(super) fn lay(&mut self, line: &mut Line, way: &str, laid: bool) -> Result<String, LineError> {
         let (places, is_road) = (line.list(&[], |line| line.place(self.world()))?, way == "road");
         match places.len() {
             1 if is_road => return Err("A road is a list of two or more places.".to_owned().into()),
