@@ -7,25 +7,25 @@ use jiff::{SignedDuration, Timestamp};
 use tokio::sync::watch;
 
 /// A sleeper looks at the clock this often, in case it has been set or the machine suspended.
-const GLANCE: Duration = Duration::from_secs(30);
-/// Likewise for whoever waits for just that.
-const JUMP_GLANCE: Duration = Duration::from_secs(2);
+const SLEEP_POLL: Duration = Duration::from_secs(30);
+/// Likewise for whoever waits for a jump.
+const JUMP_POLL: Duration = Duration::from_secs(2);
 
 /// By default, the system's.
 #[derive(Clone, Default)]
 pub struct Clock(Option<watch::Sender<Reading>>);
 
-/// The time of day, beside that of a clock which nobody can set.
+/// The time of day, beside that of the monotonic clock.
 #[derive(Clone, Copy)]
 pub struct Reading {
     pub time: Timestamp,
-    steady: SignedDuration,
+    monotonic: SignedDuration,
 }
 
 impl Reading {
     /// How far the time of day has jumped: the clock was set, or the machine was suspended.
     pub fn jump_since(self, earlier: Self) -> Option<SignedDuration> {
-        let jump = self.time.duration_since(earlier.time) - (self.steady - earlier.steady);
+        let jump = self.time.duration_since(earlier.time) - (self.monotonic - earlier.monotonic);
         (jump.abs() > Clock::TOLERANCE).then_some(jump)
     }
 }
@@ -36,7 +36,7 @@ impl Clock {
 
     /// A clock that moves only when it is [set](Self::set).
     pub fn manual(start: Timestamp) -> Self {
-        Self(Some(watch::Sender::new(Reading { time: start, steady: SignedDuration::ZERO })))
+        Self(Some(watch::Sender::new(Reading { time: start, monotonic: SignedDuration::ZERO })))
     }
 
     /// Lets time pass. An earlier time is a [jump](Self::jump).
@@ -44,8 +44,8 @@ impl Clock {
     /// # Panics
     /// If this is the system's clock.
     pub fn set(&self, time: Timestamp) {
-        self.hands().send_modify(|reading| {
-            reading.steady += time.duration_since(reading.time).max(SignedDuration::ZERO);
+        self.manual_reading().send_modify(|reading| {
+            reading.monotonic += time.duration_since(reading.time).max(SignedDuration::ZERO);
             reading.time = time;
         });
     }
@@ -55,10 +55,10 @@ impl Clock {
     /// # Panics
     /// If this is the system's clock.
     pub fn jump(&self, time: Timestamp) {
-        self.hands().send_modify(|reading| reading.time = time);
+        self.manual_reading().send_modify(|reading| reading.time = time);
     }
 
-    fn hands(&self) -> &watch::Sender<Reading> {
+    fn manual_reading(&self) -> &watch::Sender<Reading> {
         self.0.as_ref().expect("only a manual clock can be set")
     }
 
@@ -70,7 +70,7 @@ impl Clock {
         static START: LazyLock<Instant> = LazyLock::new(Instant::now);
         match &self.0 {
             Some(manual) => *manual.borrow(),
-            None => Reading { time: Timestamp::now(), steady: START.elapsed().try_into().unwrap_or_default() },
+            None => Reading { time: Timestamp::now(), monotonic: START.elapsed().try_into().unwrap_or_default() },
         }
     }
 
@@ -81,7 +81,7 @@ impl Clock {
         while let Ok(left) = Duration::try_from(time.duration_since(self.now()))
             && !left.is_zero()
         {
-            tokio::time::sleep(left.min(GLANCE)).await;
+            tokio::time::sleep(left.min(SLEEP_POLL)).await;
         }
     }
 
@@ -91,7 +91,7 @@ impl Clock {
             Some(manual) => _ = manual.subscribe().wait_for(|now| now.jump_since(since).is_some()).await,
             None => {
                 while self.read().jump_since(since).is_none() {
-                    tokio::time::sleep(JUMP_GLANCE).await;
+                    tokio::time::sleep(JUMP_POLL).await;
                 }
             }
         }

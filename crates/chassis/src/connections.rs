@@ -23,12 +23,12 @@ use tonic::transport::server::{Connected, TlsConnectInfo};
 use crate::Quotas;
 
 /// So many connections beyond the limit are kept for so long, to be told of it. Any more are closed at once.
-const SURPLUS: usize = 256;
-const SURPLUS_LIFE: Duration = Duration::from_secs(10);
+const EXCESS: usize = 256;
+const EXCESS_LIFE: Duration = Duration::from_secs(10);
 /// A connection that takes fewer bytes in a period is not reading an answer, though it may be trading pings.
-const TRICKLE: usize = 1024;
-/// The wait after a failure to accept, such as for want of a file descriptor.
-const RESPITE: Duration = Duration::from_millis(100);
+const LEAST_PROGRESS: usize = 1024;
+/// The wait after a failure to accept, such as when file descriptors have run out.
+const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
 
 /// What a call knows of its connection. Every request to the public port has one among its extensions.
 #[derive(Clone)]
@@ -37,7 +37,7 @@ pub struct ConnectionInfo(Arc<Usage>);
 struct Usage {
     address: IpAddr,
     /// The limit that the connection is beyond.
-    beyond: Option<usize>,
+    exceeded: Option<usize>,
     calls: AtomicUsize,
     /// Whether a call has ended in this period.
     was_used: AtomicBool,
@@ -53,7 +53,7 @@ impl ConnectionInfo {
 
     /// Refuses a call on a connection that is beyond the limit.
     pub fn admit(&self) -> Result<(), Status> {
-        let Some(most) = self.0.beyond else { return Ok(()) };
+        let Some(most) = self.0.exceeded else { return Ok(()) };
         Err(Failure::Overloaded
             .because(format_args!("The server takes {most} connections at most. Connect again shortly.")))
     }
@@ -73,7 +73,7 @@ impl Drop for InUse {
 }
 
 /// Gives a request its [`ConnectionInfo`], which is in use until the answer begins.
-pub(crate) async fn attend(mut request: Request, next: Next) -> Response {
+pub(crate) async fn track_usage(mut request: Request, next: Next) -> Response {
     if let Some(info) = request.extensions().get::<TlsConnectInfo<ConnectionInfo>>().map(|tls| tls.get_ref().clone()) {
         request.extensions_mut().insert(info);
     }
@@ -85,20 +85,20 @@ pub(crate) fn limited(
     incoming: impl Stream<Item = io::Result<TcpStream>>,
     Quotas { connections, stall, .. }: Quotas,
 ) -> impl Stream<Item = io::Result<Connection>> {
-    let [served, surplus] = [connections, SURPLUS].map(|most| Arc::new(Semaphore::new(most)));
+    let [served, excess] = [connections, EXCESS].map(|most| Arc::new(Semaphore::new(most)));
     let admit = move |socket: TcpStream| {
-        let (place, beyond, period) = match served.clone().try_acquire_owned() {
-            Ok(place) => (place, None, stall),
-            Err(_) => (surplus.clone().try_acquire_owned().ok()?, Some(connections), SURPLUS_LIFE),
+        let (permit, exceeded, period) = match served.clone().try_acquire_owned() {
+            Ok(permit) => (permit, None, stall),
+            Err(_) => (excess.clone().try_acquire_owned().ok()?, Some(connections), EXCESS_LIFE),
         };
         let address = socket.peer_addr().ok()?.ip().to_canonical();
-        let info = ConnectionInfo(Arc::new(Usage { address, beyond, calls: 0.into(), was_used: false.into() }));
-        Some(Ok(Connection { socket, info, period, period_end: Box::pin(sleep(period)), written: 0, _place: place }))
+        let info = ConnectionInfo(Arc::new(Usage { address, exceeded, calls: 0.into(), was_used: false.into() }));
+        Some(Ok(Connection { socket, info, period, period_end: Box::pin(sleep(period)), written: 0, _permit: permit }))
     };
     let sockets = incoming.filter_map(async |accepted| {
         if let Err(error) = &accepted {
             tracing::warn!(%error, "a connection cannot be accepted");
-            sleep(RESPITE).await;
+            sleep(ACCEPT_BACKOFF).await;
         }
         accepted.ok()
     });
@@ -113,7 +113,7 @@ pub(crate) struct Connection {
     period_end: Pin<Box<Sleep>>,
     /// In this period.
     written: usize,
-    _place: OwnedSemaphorePermit,
+    _permit: OwnedSemaphorePermit,
 }
 
 impl Connection {
@@ -124,9 +124,9 @@ impl Connection {
         }
         loop {
             ready!(self.period_end.as_mut().poll(context));
-            let Usage { beyond, calls, was_used, .. } = &*self.info.0;
+            let Usage { exceeded, calls, was_used, .. } = &*self.info.0;
             let (has_calls, written) = (calls.load(Relaxed) > 0, std::mem::take(&mut self.written));
-            if beyond.is_some() || !(was_used.swap(false, Relaxed) || has_calls || written >= TRICKLE) {
+            if exceeded.is_some() || !(was_used.swap(false, Relaxed) || has_calls || written >= LEAST_PROGRESS) {
                 return Poll::Ready(Err(io::ErrorKind::TimedOut.into()));
             }
             self.period_end.as_mut().reset(Instant::now() + self.period);

@@ -49,8 +49,8 @@ struct Shared {
     share: Share,
     /// What all may have together.
     total: Share,
-    /// What each that has a share is called in a refusal.
-    sharer: &'static str,
+    /// What a refusal calls the holder of a share.
+    tenant: &'static str,
     running: Arc<Semaphore>,
     admitted: Mutex<Admitted>,
 }
@@ -65,10 +65,10 @@ struct Admitted {
 /// The right to run, until it is dropped.
 pub struct Permit {
     _running: [OwnedSemaphorePermit; 2],
-    _place: Place,
+    _admission: Admission,
 }
 
-struct Place {
+struct Admission {
     queue: Arc<Shared>,
     campaign: String,
     _queued: Queued,
@@ -78,27 +78,27 @@ impl FairQueue {
     /// `name` says in the plural what the queue holds.
     pub fn new(service: Service, name: &'static str, share: Share) -> Self {
         let total = Share { running: share.running * CAMPAIGNS, admitted: share.admitted * CAMPAIGNS };
-        Self::among("The campaign", service, name, share, total)
+        Self::with_shares("The campaign", service, name, share, total)
     }
 
     /// A limit for each seat, and none on all together.
     pub fn per_seat(service: Service, name: &'static str, most: usize) -> Self {
-        Self::among("The seat", service, name, Share::at_once(most), Share::at_once(Semaphore::MAX_PERMITS))
+        Self::with_shares("The seat", service, name, Share::at_once(most), Share::at_once(Semaphore::MAX_PERMITS))
     }
 
-    fn among(sharer: &'static str, service: Service, name: &'static str, share: Share, total: Share) -> Self {
+    fn with_shares(tenant: &'static str, service: Service, name: &'static str, share: Share, total: Share) -> Self {
         let running = Arc::new(Semaphore::new(total.running));
-        Self(Arc::new(Shared { service, name, share, total, sharer, running, admitted: Mutex::default() }))
+        Self(Arc::new(Shared { service, name, share, total, tenant, running, admitted: Mutex::default() }))
     }
 
     /// Waits for a permit, or is refused at once. A campaign's backlog waits behind its own share, so
     /// another's work goes ahead of it.
     pub async fn take(&self, campaign: &str) -> Result<Permit, Status> {
-        let (place, own) = self.admit(campaign)?;
+        let (admission, own) = self.admit(campaign)?;
         let closed = |error| Failure::Internal.because(error);
         let own = own.acquire_owned().await.map_err(closed)?;
         let shared = self.0.running.clone().acquire_owned().await.map_err(closed)?;
-        Ok(Permit { _running: [own, shared], _place: place })
+        Ok(Permit { _running: [own, shared], _admission: admission })
     }
 
     /// Runs work off the async runtime. It keeps its permit to its end, even if the caller gives up.
@@ -130,8 +130,8 @@ impl FairQueue {
         read.await
     }
 
-    fn admit(&self, campaign: &str) -> Result<(Place, Arc<Semaphore>), Status> {
-        let Shared { service, name, share, total, sharer, .. } = *self.0;
+    fn admit(&self, campaign: &str) -> Result<(Admission, Arc<Semaphore>), Status> {
+        let Shared { service, name, share, total, tenant, .. } = *self.0;
         let refuse = |whose, most| {
             Failure::Overloaded
                 .because(format_args!("{whose} may have {most} {name} under way at most. Try again shortly."))
@@ -143,15 +143,16 @@ impl FairQueue {
         let (count, own) =
             by_campaign.entry(campaign.to_owned()).or_insert_with(|| (0, Arc::new(Semaphore::new(share.running))));
         if *count >= share.admitted {
-            return Err(refuse(if campaign.is_empty() { "The server" } else { sharer }, share.admitted));
+            return Err(refuse(if campaign.is_empty() { "The server" } else { tenant }, share.admitted));
         }
         (*count, *in_all) = (*count + 1, *in_all + 1);
-        let place = Place { queue: self.0.clone(), campaign: campaign.to_owned(), _queued: Queued::at(service, name) };
-        Ok((place, own.clone()))
+        let admission =
+            Admission { queue: self.0.clone(), campaign: campaign.to_owned(), _queued: Queued::at(service, name) };
+        Ok((admission, own.clone()))
     }
 }
 
-impl Drop for Place {
+impl Drop for Admission {
     fn drop(&mut self) {
         let Admitted { in_all, by_campaign } = &mut *self.queue.admitted.lock();
         *in_all -= 1;

@@ -1,4 +1,4 @@
-//! gRPC between the services: links that show the cluster's pass, and what handlers share.
+//! gRPC between the services: links that carry the cluster's credential, and what handlers share.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -14,25 +14,23 @@ use daymarch_api::pieces::{Piecewise, split};
 use futures::StreamExt;
 use futures::stream::BoxStream;
 use http::HeaderValue;
-use http_body_util::BodyExt;
 use parking_lot::Mutex;
 use tonic::body::Body;
-
 use tonic::transport::{Channel, Endpoint};
-use tonic::{Code, Response, Status};
+use tonic::{Response, Status};
 
 use crate::{Caller, ClusterSecret, Growth, Memory, Service, telemetry};
 
-const PASS_HEADER: &str = "daymarch-cluster";
+const CREDENTIAL_HEADER: &str = "daymarch-cluster";
 const ADDRESSEE_HEADER: &str = "daymarch-instance";
 /// What one call may have on its way unread. All calls to an instance share a connection, whose own
 /// window is the widest that there is, so that readers who have stalled hold up nobody else.
 const STREAM_WINDOW: u32 = 1 << 20;
 const CONNECTION_WINDOW: u32 = (1 << 31) - 1;
 const LARGEST_FRAME: u32 = 256 << 10;
-/// A link with calls on it is pinged after this much silence, and they fail unless it answers within `PONG`.
+/// A link with calls on it is pinged after this much silence, and they fail unless it answers within `PING_TIMEOUT`.
 const PING: Duration = Duration::from_secs(2);
-const PONG: Duration = Duration::from_secs(9);
+const PING_TIMEOUT: Duration = Duration::from_secs(9);
 
 /// A streamed response.
 pub type Pieces<M> = BoxStream<'static, Result<M, Status>>;
@@ -59,11 +57,11 @@ pub fn frames(bytes: Bytes) -> impl Iterator<Item = (Bytes, bool)> {
     })
 }
 
-/// A connection to another service, which carries the cluster's pass and the current trace.
+/// A connection to another service, which carries the cluster's credential and the current trace.
 #[derive(Clone)]
 pub struct Link {
     channel: Channel,
-    pass: HeaderValue,
+    credential: HeaderValue,
     addressee: Option<HeaderValue>,
 }
 
@@ -84,7 +82,7 @@ impl tower::Service<http::Request<Body>> for Link {
     }
 
     fn call(&mut self, mut request: http::Request<Body>) -> Self::Future {
-        request.headers_mut().insert(PASS_HEADER, self.pass.clone());
+        request.headers_mut().insert(CREDENTIAL_HEADER, self.credential.clone());
         if let Some(addressee) = &self.addressee {
             request.headers_mut().insert(ADDRESSEE_HEADER, addressee.clone());
         }
@@ -117,13 +115,13 @@ impl Links {
             .map_err(|error| unusable(&error))?
             .connect_timeout(Duration::from_secs(2))
             .http2_keep_alive_interval(PING)
-            .keep_alive_timeout(PONG)
+            .keep_alive_timeout(PING_TIMEOUT)
             .initial_stream_window_size(STREAM_WINDOW)
             .initial_connection_window_size(CONNECTION_WINDOW)
             .max_frame_size(LARGEST_FRAME)
             .connect_lazy();
-        let pass = HeaderValue::from_str(&self.secret.pass().to_hex()).map_err(|error| unusable(&error))?;
-        Ok(open.entry(address.to_owned()).or_insert(Link { channel, pass, addressee: None }).clone())
+        let credential = HeaderValue::from_str(&self.secret.credential().to_hex()).map_err(|error| unusable(&error))?;
+        Ok(open.entry(address.to_owned()).or_insert(Link { channel, credential, addressee: None }).clone())
     }
 
     pub fn forget(&self, address: &str) {
@@ -132,13 +130,16 @@ impl Links {
 }
 
 /// Refuses a call that does not come from within the cluster.
-pub(crate) async fn require_pass(
+pub(crate) async fn require_credential(
     State(secret): State<ClusterSecret>,
     request: HttpRequest,
     next: Next,
 ) -> HttpResponse {
-    let shown = request.headers().get(PASS_HEADER).and_then(|pass| blake3::Hash::from_hex(pass.as_bytes()).ok());
-    if shown != Some(secret.pass()) {
+    let shown = request
+        .headers()
+        .get(CREDENTIAL_HEADER)
+        .and_then(|credential| blake3::Hash::from_hex(credential.as_bytes()).ok());
+    if shown != Some(secret.credential()) {
         return Failure::BadToken.because("This port is for the cluster's own services. Call the gateway.").into_http();
     }
     next.run(request).await
@@ -152,27 +153,10 @@ pub(crate) async fn require_addressee(State(own): State<String>, request: HttpRe
     next.run(request).await
 }
 
-/// Tells an error of the other service's own from a broken connection, where trying again may help.
+/// Keeps an error of the other service's own, and words a broken connection as one that may be tried again.
 pub fn unless_broken(service: Service, error: Status) -> Status {
     match daymarch_api::reason_of(&error) {
         Some(_) => error,
         None => Failure::Unavailable.because(format_args!("The {service} service cannot be reached. Try again.")),
     }
-}
-
-/// Calls `ended` with a call's error, if it has one, as soon as that is known: for a stream, at its end.
-pub(crate) fn on_end(response: HttpResponse, ended: impl Fn(Option<&Status>) + Send + 'static) -> HttpResponse {
-    let ended = move |status: Option<&Status>| ended(status.filter(|status| status.code() != Code::Ok));
-    let status = response.extensions().get::<Status>();
-    let is_grpc = response.headers().get(http::header::CONTENT_TYPE).is_some_and(|kind| kind == "application/grpc");
-    if status.is_some() || !is_grpc {
-        ended(status);
-        return response;
-    }
-    response.map(|body| {
-        axum::body::Body::new(body.map_frame(move |frame| {
-            frame.trailers_ref().inspect(|trailers| ended(Status::from_header_map(trailers).as_ref()));
-            frame
-        }))
-    })
 }

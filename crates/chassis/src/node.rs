@@ -1,8 +1,6 @@
 //! One running instance of a service: starting it, serving its port, and stopping it.
 
 use std::net::SocketAddr;
-use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -21,16 +19,15 @@ use tonic::transport::server::TcpIncoming;
 use tonic_health::ServingStatus;
 use tonic_health::server::HealthReporter;
 
-use crate::bus::Bus;
 use crate::grpc::{self, Links};
-use crate::identity::Identity;
+use crate::instance_id::IdClaim;
 use crate::tasks::track_call;
-use crate::{Allowlist, BusClient, Clock, ClusterSecret, Disk, Memory, Peers, Quotas, Service, Store, Tasks};
-use crate::{connections, metrics, random_id, reflection, telemetry, tls};
+use crate::{BusClient, ClusterSecret, Peers, Quotas, Service, Settings, Store, Tasks, Timing};
+use crate::{connections, metrics, presence, random_id, reflection, telemetry, tls};
 
 /// How long a node that drains waits for its calls.
 const DRAIN: Duration = Duration::from_secs(10);
-/// How long a node that stops waits for the work in hand, and then for its answers to be read.
+/// How long a node that stops waits for the work in flight, and then for its answers to be read.
 const GRACE: Duration = Duration::from_secs(2);
 /// How often a service asks whether a silent caller is still there, so that its calls do not stay open for ever.
 const PING: Duration = Duration::from_secs(30);
@@ -39,48 +36,7 @@ const LARGEST_GRANT: u32 = 1 << 20;
 /// Of one public connection, which may be a proxy's. A client holds back any further calls.
 const MOST_STREAMS: u32 = 10_000;
 
-#[derive(Clone)]
-pub struct Settings {
-    pub bus: Arc<dyn Bus>,
-    pub secret: ClusterSecret,
-    /// The folder for the service's store. Services may share one.
-    pub data: PathBuf,
-    pub disk: Disk,
-    pub listen: SocketAddr,
-    /// The host by which the others reach this instance, if not that of `listen`.
-    pub advertise: Option<String>,
-    /// For the gateway. The other services' ports are never encrypted.
-    pub tls: Option<tls::Acceptor>,
-    /// Whether an orchestrator leaves the host's token and the directory to another, the home one.
-    pub annex: bool,
-    pub allowlist: Allowlist,
-    pub quotas: Quotas,
-    /// Services in one process share it.
-    pub memory: Memory,
-    pub timing: Timing,
-    pub clock: Clock,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Timing {
-    /// How often a worker says that it is still working.
-    pub heartbeat: Duration,
-    /// How long a caller hears nothing before it asks again.
-    pub silence: Duration,
-    /// How long it goes on asking, when somebody is waiting.
-    pub patience: Duration,
-    /// How often instances announce themselves, and the map its heads.
-    pub beacon: Duration,
-}
-
-impl Default for Timing {
-    fn default() -> Self {
-        let millis = Duration::from_millis;
-        Self { heartbeat: millis(400), silence: millis(2000), patience: millis(8000), beacon: millis(1000) }
-    }
-}
-
-/// An instance that is on the bus, but has not yet told anyone.
+/// An instance that is on the bus, but is not serving or announced yet.
 pub struct Node {
     pub service: Service,
     pub instance: String,
@@ -93,14 +49,14 @@ pub struct Node {
     listener: TcpListener,
     tls: Option<tls::Acceptor>,
     quotas: Quotas,
-    identity: Identity,
+    claim: IdClaim,
     store: Option<Store>,
 }
 
 /// An instance that is serving.
 pub struct Running {
     pub address: SocketAddr,
-    identity: Identity,
+    claim: IdClaim,
     bus: BusClient,
     tasks: Tasks,
     server: JoinHandle<()>,
@@ -116,10 +72,10 @@ impl Node {
             listener.with_context(|| format!("the {service} service cannot listen on {}", settings.listen))?;
         let bound = listener.local_addr()?;
         let address = settings.advertise.as_ref().map_or(bound.to_string(), |host| with_port(host, bound.port()));
-        let (tasks, links) = (Tasks::default(), Links::new(settings.secret.clone()));
+        let (tasks, peers) = (Tasks::default(), Peers::new(Links::new(settings.secret.clone()), settings.timing));
         let instance = store.as_ref().map_or_else(random_id, |store| store.instance().to_owned());
-        let peers = Peers::new(links.clone(), settings);
-        let bus = BusClient::open(service, &instance, settings, &address, &tasks, &links, &peers).await?;
+        let bus = BusClient::open(service, &instance, &address, settings.bus.clone(), &settings.secret, &tasks, &peers)
+            .await?;
         let (name, annex) = (service.name().into(), settings.annex && service == Service::Orchestrator);
         let own = Presence {
             service: name,
@@ -132,7 +88,7 @@ impl Node {
         Ok(Self {
             service,
             instance,
-            identity: Identity::claim(own, &bus, &tasks, settings).await?,
+            claim: IdClaim::new(own, &bus, &tasks, settings).await?,
             bus,
             peers,
             tasks,
@@ -146,10 +102,10 @@ impl Node {
         })
     }
 
-    /// Serves a service's port, on which only health and reflection are open to outsiders.
+    /// Serves a service's port, on which only health and reflection are open to callers outside the cluster.
     pub async fn serve(self, routes: Routes) -> anyhow::Result<Running> {
         let routes = routes.add_service(ParcelServiceServer::new(self.bus.large_payloads())).into_axum_router();
-        let guarded = routes.route_layer(from_fn_with_state(self.secret.clone(), grpc::require_pass));
+        let guarded = routes.route_layer(from_fn_with_state(self.secret.clone(), grpc::require_credential));
         let names = self.service.apis();
         for name in names.iter().chain(&[""]) {
             self.health.set_service_status(name, ServingStatus::Serving).await;
@@ -170,7 +126,7 @@ impl Node {
         names: &[&'static str],
         wrap: impl FnOnce(Router) -> Router,
     ) -> anyhow::Result<Running> {
-        let Self { service, instance, bus, peers, tasks, health, listener, tls, quotas, identity, store, .. } = self;
+        let Self { service, instance, bus, peers, tasks, health, listener, tls, quotas, claim, store, .. } = self;
         let health = tonic_health::server::HealthService::from_health_reporter(health);
         let routes = Routes::from(routes.merge(reflection::routes(descriptors, names)))
             .add_service(tonic_health::pb::health_server::HealthServer::new(health))
@@ -184,7 +140,7 @@ impl Node {
             Server::builder().accept_http1(true).trace_fn(move |request| telemetry::grpc_span(service, request));
         let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));
         let serving = if service == Service::Gateway {
-            serve_outsiders(server, routes, incoming, tls, quotas, &tasks)
+            serve_clients(server, routes, incoming, tls, quotas, &tasks)
         } else {
             // It stays open while the node drains, for the large payloads of its last replies.
             let mut server = server.http2_max_header_list_size(LARGEST_GRANT).http2_keepalive_interval(Some(PING));
@@ -195,14 +151,14 @@ impl Node {
                 tracing::error!(%service, %error, "the server failed");
             }
         });
-        peers.join(identity.presence(), &bus, &tasks).await?;
+        presence::join(claim.presence(), &peers, &bus, &tasks).await?;
         tracing::debug!(%service, %bound, "listening");
-        Ok(Running { address: bound, identity, bus, tasks, server, store })
+        Ok(Running { address: bound, claim, bus, tasks, server, store })
     }
 }
 
 /// Serves the public port until the node leaves. Pings find a client that has died under a silent stream.
-fn serve_outsiders(
+fn serve_clients(
     server: Server,
     routes: Router,
     incoming: TcpIncoming,
@@ -213,7 +169,7 @@ fn serve_outsiders(
     let server = server
         .max_concurrent_streams(MOST_STREAMS)
         .http2_keepalive_interval(Some(quotas.stall))
-        .add_routes(routes.layer(from_fn(connections::attend)).into());
+        .add_routes(routes.layer(from_fn(connections::track_usage)).into());
     let incoming = connections::limited(incoming.with_keepalive(Some(quotas.stall)), quotas);
     match tls {
         Some(tls) => server.serve_with_incoming_shutdown(tls.secure(incoming), tasks.leaving()).boxed(),
@@ -236,21 +192,22 @@ async fn not_found(headers: http::HeaderMap) -> axum::response::Response {
 impl Running {
     /// Waits until the instance has had to give way to an older one with the same id.
     pub async fn displaced(&self) -> anyhow::Error {
-        self.identity.lost().await
+        self.claim.lost().await
     }
 
-    /// Says goodbye, answers the calls that it has, and then stops.
+    /// Announces that it is leaving, answers the calls that it has, and then stops.
     pub async fn drain(self) {
         _ = tokio::time::timeout(DRAIN, self.leave().then(|()| self.tasks.calls_answered())).await;
         self.stop().await;
     }
 
     async fn leave(&self) {
-        let goodbye = Presence { leaving: true, ..self.identity.presence() };
-        self.tasks.drain(self.bus.announce(&goodbye)).await;
+        let leaving = Presence { leaving: true, ..self.claim.presence() };
+        self.tasks.drain(self.bus.announce(&leaving)).await;
     }
 
-    /// Says goodbye, gives the work in hand a moment, and closes the store. What is unfinished is asked for again.
+    /// Announces that it is leaving, gives the work in flight a moment, and closes the store.
+    /// What is unfinished is asked for again.
     pub async fn stop(mut self) {
         _ = tokio::time::timeout(GRACE, self.leave()).await;
         self.tasks.stop().await;

@@ -4,18 +4,18 @@ use std::collections::HashSet;
 
 use blake3::Hash;
 
-/// The least length of a secret that somebody has chosen, and how many of its characters must be hard to foresee.
+/// The least length of a secret that somebody has chosen, and how many of its characters must be hard to predict.
 pub const SHORTEST_SECRET: usize = 16;
-const LEAST_UNFORESEEN: usize = 12;
+const LEAST_UNPREDICTABLE: usize = 12;
 /// What people type when they make a secret up.
-const FAMILIAR: &str = "abcdefghijklmnopqrstuvwxyz 01234567890 9876543210 qwertyuiopasdfghjklzxcvbnm \
+const COMMON: &str = "abcdefghijklmnopqrstuvwxyz 01234567890 9876543210 qwertyuiopasdfghjklzxcvbnm \
                         password changeme letmein daymarch admin token secret cluster";
 
 /// Keys derived from the secret, one for each use, so that what travels gives away no other.
 #[derive(Clone)]
 pub struct ClusterSecret {
     signing: [u8; 32],
-    pass: Hash,
+    credential: Hash,
     namespace: String,
 }
 
@@ -24,7 +24,7 @@ impl ClusterSecret {
         let derive = |purpose| blake3::derive_key(purpose, secret.as_bytes());
         Self {
             signing: derive("daymarch bus signing v1"),
-            pass: derive("daymarch service pass v1").into(),
+            credential: derive("daymarch service pass v1").into(),
             namespace: format!("daymarch.{}", hex::encode(&derive("daymarch bus namespace v1")[..4])),
         }
     }
@@ -44,20 +44,20 @@ impl ClusterSecret {
     }
 
     /// What a call to a service's port must show.
-    pub(crate) fn pass(&self) -> Hash {
-        self.pass
+    pub(crate) fn credential(&self) -> Hash {
+        self.credential
     }
 }
 
-/// Whether a secret is short, or is mostly repeats, runs and familiar words.
+/// Whether a secret is short, or is mostly repeats, runs and common words.
 ///
-/// A character counts as foreseen if it ends three that have stood together before.
+/// A character counts as predictable if it ends three that have stood together before.
 pub fn is_guessable(secret: &str) -> bool {
     let letters = |text: &str| Vec::from_iter(text.to_lowercase().chars());
-    let (familiar, secret) = (letters(FAMILIAR), letters(secret));
-    let mut seen: HashSet<_> = familiar.windows(3).collect();
-    let foreseen = secret.windows(3).filter(|three| !seen.insert(*three)).count();
-    secret.len() < SHORTEST_SECRET || secret.len() - foreseen < LEAST_UNFORESEEN
+    let (common, secret) = (letters(COMMON), letters(secret));
+    let mut seen: HashSet<_> = common.windows(3).collect();
+    let predictable = secret.windows(3).filter(|three| !seen.insert(*three)).count();
+    secret.len() < SHORTEST_SECRET || secret.len() - predictable < LEAST_UNPREDICTABLE
 }
 
 /// Bytes from the operating system's generator.

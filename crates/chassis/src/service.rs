@@ -25,7 +25,7 @@ impl Service {
         Self::ALL.into_iter().find(|service| service.name() == name)
     }
 
-    /// Whether its store is a record, which nothing could rebuild.
+    /// Whether its store is a store of record. Any other is derived, and can be rebuilt.
     pub const fn keeps_record(self) -> bool {
         matches!(self, Self::Orchestrator | Self::Map)
     }

@@ -15,7 +15,7 @@ pub struct Tasks {
     tracker: TaskTracker,
     stopping: CancellationToken,
     /// The work that is finished between leaving and stopping.
-    in_hand: TaskTracker,
+    in_flight: TaskTracker,
     /// The calls to its port whose answers have not begun.
     calls: TaskTracker,
     leaving: CancellationToken,
@@ -50,16 +50,16 @@ impl Tasks {
     }
 
     /// Keeps [`drain`](Self::drain) waiting until it is dropped.
-    pub(crate) fn in_hand(&self) -> TaskTrackerToken {
-        self.in_hand.token()
+    pub(crate) fn in_flight(&self) -> TaskTrackerToken {
+        self.in_flight.token()
     }
 
-    /// Takes no more work that others can do, says goodbye, and waits for the work in hand.
-    pub(crate) async fn drain(&self, goodbye: impl Future<Output = ()>) {
+    /// Takes no more work that others can do, announces that it is leaving, and waits for the work in flight.
+    pub(crate) async fn drain(&self, announce_leaving: impl Future<Output = ()>) {
         self.leaving.cancel();
-        goodbye.await;
-        self.in_hand.close();
-        self.in_hand.wait().await;
+        announce_leaving.await;
+        self.in_flight.close();
+        self.in_flight.wait().await;
     }
 
     pub(crate) async fn calls_answered(&self) {

@@ -13,7 +13,7 @@ use daymarch_chassis::{
 };
 use daymarch_engine::Phase;
 
-use crate::args::{Hosting, Operation, PUBLIC_ADDRESS, Serve, Up};
+use crate::args::{Hosting, PUBLIC_ADDRESS, Serve, ServerOptions, Up};
 use crate::{demo, output};
 
 const SECRET: &str = "DAYMARCH_CLUSTER_SECRET";
@@ -47,12 +47,12 @@ pub async fn start(service: Service, settings: &Settings) -> anyhow::Result<Runn
 
 /// Serves until the process is told to stop.
 pub(crate) async fn run(command: Hosting) -> anyhow::Result<()> {
-    let (name, operation) = match &command {
-        Hosting::Up(up) => ("daymarch".to_owned(), &up.operation),
-        Hosting::Serve(serve) => (format!("daymarch-{}", serve.service), &serve.operation),
+    let (name, options) = match &command {
+        Hosting::Up(up) => ("daymarch".to_owned(), &up.options),
+        Hosting::Serve(serve) => (format!("daymarch-{}", serve.service), &serve.options),
     };
     let (stop, mut running) = (stop_signal()?, Vec::new());
-    let telemetry = Telemetry::start(&name, operation.metrics)?;
+    let telemetry = Telemetry::start(&name, options.metrics)?;
     output::print_lines(telemetry.metrics_address.map(|address| format!("Metrics are at http://{address}/metrics")))?;
     let serving = async {
         match command {
@@ -74,10 +74,10 @@ pub(crate) async fn run(command: Hosting) -> anyhow::Result<()> {
     done
 }
 
-async fn up(Up { data, listen, nats, demo, operation }: Up, running: &mut Vec<Running>) -> anyhow::Result<()> {
-    let mut settings = settings(&operation, secret()?.unwrap_or_else(ClusterSecret::random), data, listen)?;
+async fn up(Up { data, listen, nats, demo, options }: Up, running: &mut Vec<Running>) -> anyhow::Result<()> {
+    let mut settings = settings(&options, secret()?.unwrap_or_else(ClusterSecret::random), data, listen)?;
     if let Some(urls) = nats {
-        settings.bus = Arc::new(NatsBus::connect_with(&urls, operation.nats_access()).await?);
+        settings.bus = Arc::new(NatsBus::connect_with(&urls, options.nats_access()).await?);
     }
     for service in Service::ALL.into_iter().filter(|service| *service != Service::Gateway) {
         running.push(start(service, &Settings { listen: ANY_LOOPBACK_PORT, ..settings.clone() }).await?);
@@ -96,17 +96,17 @@ async fn up(Up { data, listen, nats, demo, operation }: Up, running: &mut Vec<Ru
 }
 
 async fn serve(command: Serve, running: &mut Vec<Running>) -> anyhow::Result<()> {
-    let Serve { service, nats, data, listen, mut advertise, annex, operation } = command;
+    let Serve { service, nats, data, listen, mut advertise, annex, options } = command;
     let is_gateway = service == Service::Gateway;
     ensure!(!annex || service == Service::Orchestrator, "only an orchestrator can be an --annex");
-    ensure!(is_gateway || operation.gateway_identity().is_none(), "only the gateway takes --tls-cert");
+    ensure!(is_gateway || options.gateway_identity().is_none(), "only the gateway takes --tls-cert");
     let secret =
         secret()?.with_context(|| format!("set {SECRET} to a long random text, the same for every service"))?;
     let listen = listen.unwrap_or(if is_gateway { PUBLIC_ADDRESS.parse()? } else { ANY_LOOPBACK_PORT });
     std::fs::create_dir_all(&data).with_context(|| format!("cannot create {}", data.display()))?;
-    let settings = settings(&operation, secret, data, listen)?;
+    let settings = settings(&options, secret, data, listen)?;
 
-    let bus = NatsBus::connect_with(&nats, operation.nats_access()).await?;
+    let bus = NatsBus::connect_with(&nats, options.nats_access()).await?;
     if listen.ip().is_unspecified() && advertise.is_none() && !is_gateway {
         let own =
             bus.own_address(listen.ip()).await.context("this machine's address is not known: give --advertise")?;
@@ -134,7 +134,7 @@ fn secret() -> anyhow::Result<Option<ClusterSecret>> {
 
 /// They start with the bus within the process, so that a mistake in them shows before any wait for NATS.
 fn settings(
-    operation: &Operation,
+    options: &ServerOptions,
     secret: ClusterSecret,
     data: PathBuf,
     listen: SocketAddr,
@@ -146,11 +146,11 @@ fn settings(
         disk: Disk::default(),
         listen,
         advertise: None,
-        tls: operation.gateway_identity().map(Acceptor::new).transpose()?,
+        tls: options.gateway_identity().map(Acceptor::new).transpose()?,
         annex: false,
-        allowlist: Allowlist::new(&operation.origins, &operation.webhooks)?,
-        quotas: operation.quotas(),
-        memory: operation.memory(),
+        allowlist: Allowlist::new(&options.origins, &options.webhooks)?,
+        quotas: options.quotas(),
+        memory: options.memory(),
         timing: Timing::default(),
         clock: Clock::default(),
     })

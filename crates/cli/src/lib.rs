@@ -4,6 +4,7 @@ mod args;
 mod client;
 mod demo;
 pub mod hosting;
+mod input;
 mod offline;
 mod output;
 mod previews;

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use daymarch_formats::Defects;
-use daymarch_pages::text::tame;
+use daymarch_pages::text::sanitize;
 use serde::Serialize;
 
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ impl Output {
 
     /// What [`show`](Self::show) would print.
     pub fn render<M: Serialize>(self, message: &M, text: impl FnOnce(&M) -> Vec<String>) -> anyhow::Result<String> {
-        if self.json { json(message) } else { Ok(tamed(text(message))) }
+        if self.json { json(message) } else { Ok(sanitized(text(message))) }
     }
 
     pub fn wrote(self, path: &Path) -> anyhow::Result<()> {
@@ -32,12 +32,12 @@ impl Output {
 
     /// Prints one message of many, as JSON on one line. Says whether anybody is still reading.
     pub fn show_next<M: Serialize>(self, message: &M, text: impl FnOnce(&M) -> Vec<String>) -> anyhow::Result<bool> {
-        write(&if self.json { serde_json::to_string(message)? + "\n" } else { tamed(text(message)) })
+        write(&if self.json { serde_json::to_string(message)? + "\n" } else { sanitized(text(message)) })
     }
 }
 
-fn tamed(lines: impl IntoIterator<Item = String>) -> String {
-    lines.into_iter().map(|line| tame(&line) + "\n").collect()
+fn sanitized(lines: impl IntoIterator<Item = String>) -> String {
+    lines.into_iter().map(|line| sanitize(&line) + "\n").collect()
 }
 
 pub fn json(message: &impl Serialize) -> anyhow::Result<String> {
@@ -49,7 +49,7 @@ pub fn save(path: &Path, text: &str) -> anyhow::Result<()> {
 }
 
 pub fn print_lines(lines: impl IntoIterator<Item = String>) -> anyhow::Result<()> {
-    print(&tamed(lines))
+    print(&sanitized(lines))
 }
 
 /// A reader that has had enough, such as `head`, is no error.
@@ -65,26 +65,26 @@ fn write(text: &str) -> anyhow::Result<bool> {
     }
 }
 
-fn complain(kind: &str, message: impl Display) {
-    _ = writeln!(std::io::stderr(), "{kind}: {}", tame(&message.to_string()));
+fn print_diagnostic(kind: &str, message: impl Display) {
+    _ = writeln!(std::io::stderr(), "{kind}: {}", sanitize(&message.to_string()));
 }
 
 pub fn warn(message: impl Display) {
-    complain("warning", message);
+    print_diagnostic("warning", message);
 }
 
 pub fn fail(error: &anyhow::Error) -> ExitCode {
     match (error.downcast_ref::<Defects>(), error.downcast_ref::<tonic::Status>()) {
-        (Some(Defects(defects)), _) => defects.iter().for_each(|defect| complain("error", defect)),
+        (Some(Defects(defects)), _) => defects.iter().for_each(|defect| print_diagnostic("error", defect)),
         (_, Some(status)) => match daymarch_api::reason_of(status) {
-            Some(reason) => complain("error", format_args!("{} ({reason})", status.message())),
-            None if status.message().starts_with("h2 protocol error") => complain(
+            Some(reason) => print_diagnostic("error", format_args!("{} ({reason})", status.message())),
+            None if status.message().starts_with("h2 protocol error") => print_diagnostic(
                 "error",
                 "The call to the server broke off. If the server speaks TLS, its address starts with https://.",
             ),
-            None => complain("error", format_args!("The call to the server failed: {}.", status.message())),
+            None => print_diagnostic("error", format_args!("The call to the server failed: {}.", status.message())),
         },
-        _ => complain("error", format_args!("{error:#}")),
+        _ => print_diagnostic("error", format_args!("{error:#}")),
     }
     ExitCode::FAILURE
 }

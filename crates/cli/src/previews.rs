@@ -2,16 +2,14 @@
 
 use std::path::Path;
 
-use daymarch_api::pieces::join;
-use daymarch_api::v1::movement_service_client::MovementServiceClient;
-use daymarch_api::v1::{GetReachRequest, GetRouteRequest};
 use daymarch_api::{Failure, reason_of};
 use daymarch_convert::shown;
 use daymarch_engine::Id;
 use tonic::Status;
 
 use crate::args::{Connection, Preview};
-use crate::client::{Server, persist};
+use crate::client::retry::streamed;
+use crate::client::server::{Server, about};
 use crate::output::{self, Output};
 use crate::{block_on, offline, text};
 
@@ -31,7 +29,7 @@ fn campaign_name(path: &Path) -> Option<String> {
 
 fn in_scenario(command: Preview, as_faction: Option<&str>, out: Output) -> anyhow::Result<()> {
     let (Preview::Reach { world, pace, .. } | Preview::Route { world, pace, .. }) = &command;
-    let (world, pace) = (offline::opening(world)?, pace.as_deref().unwrap_or_default());
+    let (world, pace) = (offline::initial_world(world)?, pace.as_deref().unwrap_or_default());
     let lens = offline::lens(&world, as_faction)?;
     match &command {
         Preview::Reach { unit, .. } => out.show(&shown::reach(lens, unit, pace)?, text::reach),
@@ -45,23 +43,22 @@ async fn hosted(campaign: String, command: Preview, connection: Connection, out:
     let server = Server::connect(connection).await.inspect_err(|_| explain())?;
     ask(&server, campaign.clone(), command, out).await.inspect_err(|error| {
         let reason = error.downcast_ref::<Status>().and_then(reason_of);
-        let no_way_in = [Failure::UnknownCampaign, Failure::BadToken, Failure::NotAllowed];
-        if no_way_in.iter().any(|failure| reason.as_deref() == Some(failure.reason())) {
+        let denials = [Failure::UnknownCampaign, Failure::BadToken, Failure::NotAllowed];
+        if denials.iter().any(|failure| reason.as_deref() == Some(failure.reason())) {
             explain();
         }
     })
 }
 
 async fn ask(server: &Server, campaign: String, command: Preview, out: Output) -> anyhow::Result<()> {
-    let (movement, as_faction) = (|| MovementServiceClient::new(server.link()), server.as_faction.clone());
     match command {
         Preview::Reach { unit, pace, .. } => {
-            let request = GetReachRequest { campaign, as_faction, unit, pace: pace.unwrap_or_default() };
-            out.show(&persist(async || join(movement().get_reach(request.clone()).await?).await).await?, text::reach)
+            let request = about!(server, campaign, GetReachRequest { unit, pace: pace.unwrap_or_default() });
+            out.show(&streamed!(server.movement().get_reach(request)).await?, text::reach)
         }
         Preview::Route { unit, place, pace, .. } => {
-            let request = GetRouteRequest { campaign, as_faction, unit, to: place, pace: pace.unwrap_or_default() };
-            out.show(&persist(async || join(movement().get_route(request.clone()).await?).await).await?, text::route)
+            let request = about!(server, campaign, GetRouteRequest { unit, to: place, pace: pace.unwrap_or_default() });
+            out.show(&streamed!(server.movement().get_route(request)).await?, text::route)
         }
     }
 }

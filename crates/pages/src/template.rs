@@ -6,13 +6,14 @@ use daymarch_convert::shown;
 use daymarch_engine::board::Direction;
 use daymarch_engine::{Id, Lens, Ruleset};
 
-use crate::bulletin;
-use crate::text::{forces, points, table, tame};
+use crate::phrases::{self, points};
+use crate::status::deadline;
+use crate::text::{forces, sanitize, table};
 
 /// The file's lines, for those of the faction's units that a seat `commands`.
 pub fn template(lens: Lens<'_>, status: &CampaignStatus, commands: impl Fn(&Id) -> bool) -> Vec<String> {
     let (world, CampaignStatus { name: campaign, faction, settings, .. }) = (lens.world(), status);
-    let deadline = bulletin::deadline(status.deadline, settings.as_ref().map_or("", Settings::schedule));
+    let deadline = deadline(status.deadline, settings.as_ref().map_or("", Settings::schedule));
     let mut lines =
         vec![format!("campaign {campaign}"), format!("turn {}", world.turn()), format!("faction {faction}")];
     lines.extend(deadline.into_iter().flat_map(|deadline| [String::new(), format!("# Deadline: {deadline}")]));
@@ -33,13 +34,13 @@ pub fn template(lens: Lens<'_>, status: &CampaignStatus, commands: impl Fn(&Id) 
     let forms = forms(lens.rules()).into_iter().filter(|[form, _]| is_first || form.starts_with(char::is_uppercase));
     lines.extend(table(forms).into_iter().map(|line| format!("# {line}")));
     // No name can start a line of its own, and so leave its comment.
-    lines.iter().map(|line| tame(line)).collect()
+    lines.iter().map(|line| sanitize(line)).collect()
 }
 
 fn entry(lens: Lens<'_>, unit: &Unit) -> Vec<String> {
     let Unit { id, at, aboard, standing, .. } = unit;
     let name = if unit.name.is_empty() { String::new() } else { format!(" \"{}\"", unit.name) };
-    let (troops, left) = (forces::troops(&unit.troops), points(unit.points.unwrap_or_default()));
+    let (troops, left) = (phrases::troops(&unit.troops), points(unit.points.unwrap_or_default()));
     let mut lines = vec![format!("# {id}{name} at {at}: {troops}, points={left} {}", forces::qualities(unit))];
     if !standing.is_empty() {
         lines.push(format!("#   Its order `{standing}` goes on unless you give it another; `{id} hold` ends it."));
@@ -59,9 +60,9 @@ fn entry(lens: Lens<'_>, unit: &Unit) -> Vec<String> {
 fn neighbour(rules: &Ruleset, Step { place, direction, cost, reason, .. }: &Step) -> String {
     let position = Direction::FLAT_HEX.iter().position(|side| side.word() == direction);
     let digit = position.filter(|_| rules.mechanics.movement.turncards).map(|at| format!("{}=", at + 1));
-    let toll =
+    let price =
         if reason.is_empty() { format!("costs {}", points(*cost)) } else { reason.to_lowercase().replace('_', " ") };
-    format!("{}{direction} {place}: {toll}", digit.unwrap_or_default()).trim_start().into()
+    format!("{}{direction} {place}: {price}", digit.unwrap_or_default()).trim_start().into()
 }
 
 /// How each kind of order that the game has is written, and what it does.

@@ -129,8 +129,8 @@ fn admit(command: &Command, caller: &Caller, ambiguous: &BTreeSet<String>) -> Re
     }
 }
 
-/// Seats hold units by their ids, and an amendment must know a unit however it is written: by name, or as `06`. Gives the names that
-/// several units have.
+/// Seats hold units by their ids, and an amendment must know a unit however it is written: by name, or as `06`.
+/// Gives the names that several units have.
 async fn replace_names(bus: &BusClient, caller: &Caller, commands: &mut [Command]) -> Result<BTreeSet<String>, Status> {
     let (mut by_faction, mut ambiguous) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
     for Command { faction, order, .. } in commands {

@@ -32,7 +32,7 @@ pub fn cors(origins: &[String]) -> anyhow::Result<Option<CorsLayer>> {
     Ok(Some(cors))
 }
 
-pub fn welcome(routes: Router, cors: Option<CorsLayer>) -> Router {
+pub fn add_layers(routes: Router, cors: Option<CorsLayer>) -> Router {
     let mut routes = routes.layer(from_fn(grpc_web));
     if let Some(cors) = cors {
         routes = routes.layer(cors);

@@ -6,7 +6,6 @@ use axum::body::Body;
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
-use daymarch_api::Failure;
 use futures::{StreamExt, TryStreamExt};
 use http::HeaderMap;
 use http::header::CONTENT_TYPE;
@@ -14,16 +13,12 @@ use http_body::Frame;
 use http_body_util::StreamBody;
 use tonic::Status;
 
-use crate::answers::Reply;
-use crate::envelope::{Envelope, sender};
+use crate::framing::{LARGEST_MESSAGE, PREFIX, framed, unframed};
+use crate::headers::Headers;
 use crate::proxy::Proxy;
+use crate::response::Reply;
 
-/// gRPC's usual limit on a message.
-pub const LARGEST_MESSAGE: usize = 4 << 20;
-/// A flag for compression, and the message's length.
-const PREFIX: usize = 5;
-
-pub fn is_spoken_in(request: &Request) -> bool {
+pub fn is_grpc(request: &Request) -> bool {
     request.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/grpc"))
 }
 
@@ -36,23 +31,10 @@ pub async fn answer(proxy: Proxy, request: Request) -> Response {
 
 async fn call(proxy: Proxy, request: Request) -> Result<Reply, Status> {
     let (head, body) = request.into_parts();
-    let (body, _charge) =
-        proxy.limits.receive(&sender(&head, &proxy.limits.rates), body, PREFIX + LARGEST_MESSAGE).await?;
-    let envelope = Envelope::open(&head, &proxy.limits.rates)?;
-    proxy.call(envelope, unframed(&body)?, 1).await
-}
-
-pub fn framed(message: &[u8]) -> Bytes {
-    [&[0][..], &(message.len() as u32).to_be_bytes(), message].concat().into()
-}
-
-fn unframed(body: &Bytes) -> Result<Bytes, Status> {
-    match body.split_first_chunk::<PREFIX>() {
-        Some(([0, length @ ..], message)) if u32::from_be_bytes(*length) as usize == message.len() => {
-            Ok(body.slice(PREFIX..))
-        }
-        _ => Err(Failure::BadRequest.because("The request must be one uncompressed gRPC message.")),
-    }
+    let (headers, limits) = (Headers::read(&head), &proxy.limits);
+    let (body, _charge) = limits.receive(&headers.client(&limits.rates), body, PREFIX + LARGEST_MESSAGE).await?;
+    let call = headers.admit(&limits.rates)?;
+    proxy.call(call, unframed(&body)?, 1).await
 }
 
 fn body(Reply { messages, recipient }: Reply) -> Body {

@@ -3,23 +3,22 @@
 //! A call comes as [`grpc`], as gRPC-Web, which [`browsers`] turns into gRPC, or as [`json`]. All
 //! go through the one [`proxy`], which knows a method only by its line in the [`policy`].
 
-mod answers;
 mod browsers;
-mod client;
-mod envelope;
+mod framing;
 mod grants;
 mod grpc;
+mod headers;
 mod json;
 mod limits;
-mod open_stream;
 mod policy;
 mod proxy;
-mod rates;
+mod rate_limits;
 mod readiness;
+mod response;
 mod sizes;
+mod web_client;
 
 use anyhow::Context;
-
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
@@ -40,7 +39,7 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     readiness.report_to(node.health.clone(), &node).await;
 
     let descriptors = DescriptorPool::decode(daymarch_api::PUBLIC_DESCRIPTORS)?;
-    let mut routes = client::routes().route("/readyz", get(move || readiness.probe()));
+    let mut routes = web_client::routes().route("/readyz", get(move || readiness.probe()));
     let (grants, limits) = (Grants::new(node.peers.clone()), Limits::new(settings.quotas, settings.memory.clone()));
     for method in METHODS {
         let (grants, limits) = (grants.clone(), limits.clone());
@@ -49,7 +48,7 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
         routes = routes.route(&method.path(), any(move |request| answer(proxy, request)));
     }
     let cors = browsers::cors(settings.allowlist.origins())?;
-    node.serve_public(routes.fallback(unknown), |routes| browsers::welcome(routes, cors)).await
+    node.serve_public(routes.fallback(unknown), |routes| browsers::add_layers(routes, cors)).await
 }
 
 fn describe(descriptors: &DescriptorPool, method: &Method) -> Option<MethodDescriptor> {
@@ -60,13 +59,13 @@ fn describe(descriptors: &DescriptorPool, method: &Method) -> Option<MethodDescr
 
 /// Whatever does not say that it is gRPC is taken for JSON, since `curl -d` calls its body a form.
 async fn answer(proxy: Proxy, request: Request) -> Response {
-    if grpc::is_spoken_in(&request) { grpc::answer(proxy, request).await } else { json::answer(proxy, request).await }
+    if grpc::is_grpc(&request) { grpc::answer(proxy, request).await } else { json::answer(proxy, request).await }
 }
 
 async fn unknown(request: Request) -> Response {
     let hint = did_you_mean(request.uri().path(), METHODS.iter().map(Method::path));
     let error = Failure::UnknownMethod.because(format_args!("This server has no such method.{hint}"));
-    if grpc::is_spoken_in(&request) {
+    if grpc::is_grpc(&request) {
         error.into_http()
     } else if request.method() == http::Method::POST {
         json::failure(&error, None)

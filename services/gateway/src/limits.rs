@@ -12,7 +12,7 @@ use tokio::time::timeout;
 use tonic::Status;
 
 use crate::policy::Method;
-use crate::rates::Rates;
+use crate::rate_limits::RateLimits;
 use crate::sizes;
 
 /// A request above this size is large.
@@ -23,14 +23,14 @@ const CALL: usize = 4 << 10;
 const COPIES: usize = 4;
 const SLOWEST_REQUEST: Duration = Duration::from_secs(300);
 /// Large requests in JSON, each of which takes many times its size to read.
-const TRANSLATIONS: Share = Share { running: 2, admitted: 64 };
+const TRANSCODINGS: Share = Share { running: 2, admitted: 64 };
 
 #[derive(Clone)]
 pub struct Limits {
-    pub rates: Rates,
+    pub rates: RateLimits,
     pub stall: Duration,
     pub memory: Memory,
-    translations: FairQueue,
+    transcodings: FairQueue,
     tokens: FairQueue,
     calls: FairQueue,
     seats: FairQueue,
@@ -42,10 +42,10 @@ impl Limits {
     pub fn new(quotas: Quotas, memory: Memory) -> Self {
         let queue = |name, most| FairQueue::new(Service::Gateway, name, Share::at_once(most));
         Self {
-            rates: Rates::new(quotas),
+            rates: RateLimits::new(quotas),
             stall: quotas.stall,
             memory,
-            translations: FairQueue::new(Service::Gateway, "translations", TRANSLATIONS),
+            transcodings: FairQueue::new(Service::Gateway, "translations", TRANSCODINGS),
             tokens: queue("tokens", 16_384),
             calls: queue("calls", 2048),
             seats: FairQueue::per_seat(Service::Gateway, "requests", 256),
@@ -80,7 +80,7 @@ impl Limits {
     }
 
     /// Makes a message of a body, which is also before its token is known to be good.
-    pub async fn translate(
+    pub async fn transcode(
         &self,
         client: &str,
         body: Bytes,
@@ -88,7 +88,7 @@ impl Limits {
     ) -> Result<Vec<u8>, Status> {
         let (is_large, mut charge) = (body.len() > LARGE, self.memory.open(client, Growth::Bounded));
         let work = move || charge.add(sizes::of_json(&body)).and_then(|()| encode(&body));
-        if is_large { self.translations.run("", work).await } else { blocking(work).await }
+        if is_large { self.transcodings.run("", work).await } else { blocking(work).await }
     }
 
     /// For a call whose token is being checked. Its campaign is not known yet.

@@ -12,13 +12,13 @@ pub enum Access {
     /// The host, about no campaign.
     Host,
     /// The host, about a campaign, and acting as no faction.
-    Owner,
+    HostInCampaign,
     /// A game master, acting as no faction.
     GameMaster,
     /// The same, or the host about no campaign.
-    Overseer,
+    GameMasterOrHost,
     /// Anyone in the campaign but a watcher.
-    Commander,
+    NotWatcher,
     /// A player, or a game master acting as a faction.
     Player,
     /// Those, or a watcher.
@@ -55,11 +55,11 @@ methods! {
         CreateCampaign: Host,
         ListCampaigns: Host,
         ImportCampaign: Host,
-        ExportCampaign: Owner,
-        DeleteCampaign: Owner,
+        ExportCampaign: HostInCampaign,
+        DeleteCampaign: HostInCampaign,
         ListInstances: Host,
-        MoveCampaign: Owner,
-        ListActivities: Overseer,
+        MoveCampaign: HostInCampaign,
+        ListActivities: GameMasterOrHost,
         GetCampaign: Member,
         UpdateCampaign: GameMaster,
         PauseCampaign: GameMaster,
@@ -73,12 +73,12 @@ methods! {
         Upload: Anyone,
     }
     TurnService by Orchestrator {
-        SubmitOrders: Commander,
+        SubmitOrders: NotWatcher,
         WithdrawOrders: Player,
         ListOrders: Member,
         MarkReady: Player,
         ListQuestions: Member,
-        AnswerQuestion: Commander,
+        AnswerQuestion: NotWatcher,
         ResolveTurn: GameMaster,
     }
     SeatService by Orchestrator {
@@ -155,7 +155,7 @@ impl Method {
     }
 
     /// How many bytes of its answer the gateway takes before it passes any on. With none, each piece goes as it comes.
-    pub fn awaited(&self) -> Option<usize> {
+    pub fn most_buffered(&self) -> Option<usize> {
         match self.name {
             "Watch" | "ExportCampaign" => None,
             // A feed is as long as its campaign.
@@ -174,14 +174,18 @@ impl Method {
         let refuse = |why| Err(Failure::NotAllowed.because(why));
         match self.access {
             Access::Token => Ok(()),
-            Access::Overseer if caller.is_game_master() => Ok(()),
-            Access::Overseer => refuse("Only the game master may do that."),
+            Access::GameMasterOrHost if caller.is_game_master() => Ok(()),
+            Access::GameMasterOrHost => refuse("Only the game master may do that."),
             Access::Host | Access::Anyone if caller.is_host() => Ok(()),
             Access::Host => refuse("Only the host may do that."),
             _ if caller.campaign().is_err() => caller.campaign().map(drop),
-            Access::Owner if !caller.is_host() || !caller.is_game_master() => refuse("Only the host may do that."),
+            Access::HostInCampaign if !caller.is_host() || !caller.is_game_master() => {
+                refuse("Only the host may do that.")
+            }
             Access::GameMaster if !caller.is_game_master() => refuse("Only the game master may do that."),
-            Access::Commander | Access::Player if caller.0.role() == Role::Watcher => refuse("That seat only watches."),
+            Access::NotWatcher | Access::Player if caller.0.role() == Role::Watcher => {
+                refuse("That seat only watches.")
+            }
             Access::Player | Access::Faction if caller.0.faction.is_empty() => Err(Failure::FactionNeeded
                 .because("That is for a faction: use a seat's token, or act as one (--as FACTION).")),
             _ => Ok(()),

@@ -1,15 +1,15 @@
 //! The map service: the one writer of every campaign's world.
 //!
-//! Its store is the record of outcomes: a log that is only appended to, and checkpoints.
+//! It keeps the store of record for outcomes: a log that is only appended to, and checkpoints.
 
-mod census;
-mod chronicle;
-mod comparing;
-mod correcting;
-mod fetching;
+mod alias_secret;
+mod corrections;
 mod grpc;
-mod secret;
+mod log;
+mod lookups;
+mod review;
 mod store;
+mod transfer;
 
 use std::sync::Arc;
 
@@ -21,7 +21,7 @@ use daymarch_engine::Phase;
 use daymarch_worker::{Retention, Worker};
 use tonic::service::Routes;
 
-use self::chronicle::Chronicle;
+use self::log::LocalLog;
 
 /// The phases that this service plays.
 pub const PHASES: &[Phase] = &[Phase::Income, Phase::Build, Phase::Muster, Phase::Close];
@@ -30,26 +30,25 @@ pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let store = Store::open(&settings.data, Service::Map, &settings.disk).await?;
     let node = Node::new(Service::Map, settings, Some(store.clone())).await?;
     store.upgrade(store::upgrade_format_1).await?;
-    let chronicle = Chronicle::open(store.clone(), &node);
+    let log = LocalLog::open(store.clone(), &node);
 
     let Worker { node, replica } =
-        Worker::on(node, store.clone(), Arc::new(chronicle.clone()), PHASES, Retention::AllCheckpoints).await?;
+        Worker::on(node, store.clone(), Arc::new(log.clone()), PHASES, Retention::AllCheckpoints).await?;
 
     let (bus, here) = (&node.bus, Target::Instance(Service::Map, &node.instance));
-    bus.serve_with(here, &chronicle, Chronicle::found).await?;
-    bus.serve_with(here, &chronicle, Chronicle::delete).await?;
-    bus.serve_with(here, &chronicle, |log, request| async move { log.commit(request).await }).await?;
-    bus.serve_with(here, &chronicle, Chronicle::open_log).await?;
-    bus.serve_with(here, &chronicle, Chronicle::release).await?;
+    bus.serve_with(here, &log, LocalLog::create).await?;
+    bus.serve_with(here, &log, LocalLog::delete).await?;
+    bus.serve_with(here, &log, |log, request| async move { log.commit(request).await }).await?;
+    bus.serve_with(here, &log, LocalLog::open_log).await?;
+    bus.serve_with(here, &log, LocalLog::release).await?;
     let remote = RemoteLog { bus: bus.clone(), peers: node.peers.clone() };
-    bus.serve_with(here, &(store, remote), fetching::fetch).await?;
-    bus.serve_with(here, &replica, census::identify).await?;
-    bus.serve_with(here, &replica, census::commanded).await?;
-    bus.serve_with(here, &replica, census::standings).await?;
-    let both = (replica.clone(), chronicle.clone());
-    bus.serve_with(here, &both, |(replica, log), request| correcting::correct(replica, log, request)).await?;
-    bus.serve_with(here, &both, |(replica, log), request| comparing::compare(replica, log, request)).await?;
+    bus.serve_with(here, &(store, remote), transfer::fetch).await?;
+    bus.serve_with(here, &replica, lookups::identify).await?;
+    bus.serve_with(here, &replica, lookups::commanded).await?;
+    bus.serve_with(here, &replica, lookups::standings).await?;
+    let state = (replica.clone(), log.clone());
+    bus.serve_with(here, &state, |(replica, log), request| corrections::correct(replica, log, request)).await?;
+    bus.serve_with(here, &state, |(replica, log), request| review::compare(replica, log, request)).await?;
 
-    node.serve(Routes::new(MapServiceServer::new(grpc::Views(replica))).add_service(LogServiceServer::new(chronicle)))
-        .await
+    node.serve(Routes::new(MapServiceServer::new(grpc::Views(replica))).add_service(LogServiceServer::new(log))).await
 }

@@ -1,4 +1,4 @@
-//! The log on disk: appending to it, and finding the way from one entry to another.
+//! The log on disk: appending to it, and finding what a reader must fold.
 
 use daymarch_api::internal::{
     CampaignRef, Checkpoint, CommitReply, Cursor, Entry, EntryBody, EntryHeader, LogState, ReadHeadersRequest,
@@ -11,7 +11,7 @@ use prost::Message;
 use prost::bytes::Bytes;
 use tonic::Status;
 
-use crate::secret;
+use crate::alias_secret;
 
 const STATES: Table<LogState> = Table::new("logs");
 const HEADERS: Table<EntryHeader> = Table::new("entry-headers");
@@ -86,7 +86,7 @@ fn digest(parts: &[&[u8]]) -> Bytes {
 
 /// Checkpoint 0.
 fn start(snapshot: Bytes) -> Result<Checkpoint, Status> {
-    let snapshot = secret::add(snapshot)?;
+    let snapshot = alias_secret::add(snapshot)?;
     Ok(Checkpoint { sequence: 0, digest: digest(&[&snapshot]), snapshot })
 }
 
@@ -111,7 +111,7 @@ pub fn upgrade_format_1(rows: &mut Writer) -> Result<(), Status> {
 }
 
 /// Starts a campaign's log, unless it has been started.
-pub fn found(rows: &mut Writer, campaign: &CampaignRef, snapshot: Bytes) -> Result<(), Status> {
+pub fn create(rows: &mut Writer, campaign: &CampaignRef, snapshot: Bytes) -> Result<(), Status> {
     if rows.get(&STATES, &Key::of(&campaign.id))?.is_none() {
         rows.put(&STATES, &Key::of(&campaign.id), &LogState { epoch: campaign.epoch, ..LogState::default() })?;
         checkpoints::put(rows, &campaign.id, &start(snapshot)?)?;
@@ -131,7 +131,7 @@ pub fn receive(rows: &mut Writer, campaign: &CampaignRef, snapshot: Bytes) -> Re
     if rows.get(&STATES, &Key::of(&campaign.id))?.is_some_and(|state| state.epoch < campaign.epoch) {
         delete(rows, &campaign.id)?;
     }
-    found(rows, campaign, snapshot)
+    create(rows, campaign, snapshot)
 }
 
 /// Refuses older epochs from now on. Gives the published entry, unless the log has moved on.
@@ -200,24 +200,24 @@ pub fn entry(rows: &impl Rows, campaign: &str, sequence: u64) -> Result<Entry, S
 
 /// What a reader must fold to get from one world to another.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Way {
+pub struct ReadPlan {
     /// The checkpoint to start from, if the reader's own world will not do.
     pub checkpoint: Option<u64>,
     pub entries: Vec<u64>,
 }
 
 /// The whole log, with the branches that were left.
-pub fn everything(rows: &impl Rows, campaign: &CampaignRef) -> Result<Way, Status> {
-    Ok(Way { checkpoint: Some(0), entries: (1..=state(rows, campaign)?.tip).collect() })
+pub fn everything(rows: &impl Rows, campaign: &CampaignRef) -> Result<ReadPlan, Status> {
+    Ok(ReadPlan { checkpoint: Some(0), entries: (1..=state(rows, campaign)?.tip).collect() })
 }
 
-pub fn way(
+pub fn plan_read(
     rows: &impl Rows,
     campaign: &CampaignRef,
     have: Option<u64>,
     want: u64,
     every_entry: bool,
-) -> Result<Way, Status> {
+) -> Result<ReadPlan, Status> {
     state(rows, campaign)?;
     let is_usable = |at| {
         if every_entry { Ok(at == 0) } else { checkpoints::digest(rows, &campaign.id, at).map(|kept| kept.is_some()) }
@@ -231,8 +231,8 @@ pub fn way(
             nearest = Some((at, entries.len()));
         }
         // Sequence numbers only grow, so once the walk is past `have`, that is on another branch.
-        let hopeless = have.is_none_or(|have| at < have) || entries.len() > LONGEST_WALK;
-        if let Some((checkpoint, length)) = nearest.filter(|_| hopeless) {
+        let needs_checkpoint = have.is_none_or(|have| at < have) || entries.len() > LONGEST_WALK;
+        if let Some((checkpoint, length)) = nearest.filter(|_| needs_checkpoint) {
             entries.truncate(length);
             break Some(checkpoint);
         }
@@ -240,7 +240,7 @@ pub fn way(
         at = rows.need(&HEADERS, &key(&campaign.id, at))?.parent;
     };
     entries.reverse();
-    Ok(Way { checkpoint, entries })
+    Ok(ReadPlan { checkpoint, entries })
 }
 
 #[cfg(test)]
@@ -269,7 +269,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path(), Service::Map, &Disk::default()).await.unwrap();
         let test = |rows: &mut Writer| {
-            found(rows, &campaign(), Bytes::new())?;
+            create(rows, &campaign(), Bytes::new())?;
             append(rows, (1, 0, 0), 0, false)?;
             append(rows, (1, 0, 1), 1, true)?;
             append(rows, (2, 0, 0), 2, true)?;
@@ -327,12 +327,12 @@ mod tests {
             append(rows, (4, 0, 0), 3, true)?;
             append(rows, (2, 1, 0), 2, true)?; // 6: a re-run of the job that made 3
             checkpoints::put(rows, "c", &Checkpoint { sequence: 2, ..Checkpoint::default() })?;
-            let way = |have, want, every_entry| way(rows, &campaign(), have, want, every_entry).unwrap();
+            let plan = |have, want, every_entry| plan_read(rows, &campaign(), have, want, every_entry).unwrap();
 
-            assert_eq!(way(Some(1), 5, false), Way { checkpoint: None, entries: vec![2, 3, 5] });
-            assert_eq!(way(Some(4), 5, false), Way { checkpoint: Some(2), entries: vec![3, 5] });
-            assert_eq!(way(Some(5), 6, true), Way { checkpoint: Some(0), entries: vec![1, 2, 6] });
-            assert_eq!(way(None, 0, false), Way { checkpoint: Some(0), entries: vec![] });
+            assert_eq!(plan(Some(1), 5, false), ReadPlan { checkpoint: None, entries: vec![2, 3, 5] });
+            assert_eq!(plan(Some(4), 5, false), ReadPlan { checkpoint: Some(2), entries: vec![3, 5] });
+            assert_eq!(plan(Some(5), 6, true), ReadPlan { checkpoint: Some(0), entries: vec![1, 2, 6] });
+            assert_eq!(plan(None, 0, false), ReadPlan { checkpoint: Some(0), entries: vec![] });
             Ok(())
         })
         .await;

@@ -36,16 +36,12 @@ impl Previews {
         }
     }
 
+    /// The sealed orders on file that submitting these would keep.
     async fn kept(&self, caller: &Caller, intake: &Intake, amend: bool) -> Result<Vec<Command>, Status> {
         let commands = intake.commands.iter().map(orders::write_command).collect();
         let request = KeptRequest { grant: Some(caller.0.clone()), commands, amend };
-        orders::commands(
-            self.requests
-                .bus
-                .call(Target::orchestrator_of(caller.campaign()?), request, Retry::Limited)
-                .await?
-                .commands,
-        )
+        let reply = self.requests.bus.call(Target::orchestrator_of(caller.campaign()?), request, Retry::Limited);
+        orders::commands(reply.await?.commands)
     }
 }
 
@@ -59,8 +55,8 @@ fn check(world: &World, caller: &Caller, mut commands: Vec<Command>, mut intake:
 
     let faction = caller.faction().and_then(|faction| world.find_faction(&faction));
     let mut forecast = preview::forecast(world, faction, commands, |unit| caller.commands(unit));
-    let fallen = forecast.verdicts.drain(..kept).filter(|verdict| verdict.ruling.outcome == Outcome::Refused);
-    let dropped = fallen.map(orders::verdict).collect();
+    let invalid = forecast.verdicts.drain(..kept).filter(|verdict| verdict.ruling.outcome == Outcome::Refused);
+    let dropped = invalid.map(orders::verdict).collect();
     forecast.verdicts = Intake::merge(intake.refused, forecast.verdicts);
     let passed_over = intake.passed_over.into_iter().map(orders::passed_over).collect();
     CheckOrdersResponse { dropped, passed_over, ..shown::forecast(world, forecast) }
@@ -99,7 +95,7 @@ impl MovementService for Previews {
         let (intake, charge) = self.requests.orders(self.replica.reads(), &caller, file, orders).await?;
         let world = self.replica.world_of(&caller).await?;
         // Otherwise a submission keeps nothing, and the orchestrator need not be asked.
-        let may_keep = !world.rules().turn.mode.is_live() && (amend || !caller.0.listed_units.is_empty());
+        let may_keep = !world.rules().turn.mode.is_live() && (amend || caller.shares_faction());
         let kept = if may_keep { self.kept(&caller, &intake, amend).await? } else { Vec::new() };
         self.replica
             .query(caller, move |caller| {

@@ -18,9 +18,9 @@ pub const PHASES: &[Phase] = &[Phase::Sail, Phase::March, Phase::Standing, Phase
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let Worker { node, replica } =
         Worker::start(Service::Movement, PHASES, Retention::LatestCheckpoint, settings).await?;
-    let (any, checker, planner) = (Target::Any(Service::Movement), replica.clone(), replica.clone());
-    node.bus.serve(any, move |request| bus::check(checker.clone(), request)).await?;
-    node.bus.serve(any, move |request| bus::plan(planner.clone(), request)).await?;
+    let any = Target::Any(Service::Movement);
+    node.bus.serve_with(any, &replica, bus::check).await?;
+    node.bus.serve_with(any, &replica, bus::plan).await?;
     let requests = RequestReader { bus: node.bus.clone(), memory: settings.memory.clone() };
     let previews = grpc::Previews { replica, requests };
     node.serve(Routes::new(MovementServiceServer::new(previews))).await

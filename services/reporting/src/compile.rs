@@ -10,12 +10,12 @@ use daymarch_engine::{Lens, Ruleset};
 use daymarch_formats::rulebook;
 
 /// `lens` is on the world as the turn left it.
-pub fn report(lens: Lens<'_>, items: Vec<FeedItem>, brief: ReportContextReply) -> GetReportResponse {
-    briefed(known(lens, items), brief)
+pub fn report(lens: Lens<'_>, items: Vec<FeedItem>, context: ReportContextReply) -> GetReportResponse {
+    with_context(known(lens, items), context)
 }
 
 /// Adds what the orchestrator knows. What is so only now has no place in an older report.
-fn briefed(
+fn with_context(
     report: GetReportResponse,
     ReportContextReply { status, questions, messages, revised, .. }: ReportContextReply,
 ) -> GetReportResponse {

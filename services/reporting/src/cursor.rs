@@ -37,11 +37,11 @@ impl Cursors {
 
     pub fn at(&self, mark: FeedMark) -> String {
         let history = blake3::hash(format!("{} {} {}", self.faction, mark.count, mark.stamp).as_bytes());
-        self.spell(mark.count, mark.run) + &history.to_hex()[..8]
+        self.prefix(mark.count, mark.run) + &history.to_hex()[..8]
     }
 
     /// All of a cursor but its history.
-    fn spell(&self, count: u64, run: u32) -> String {
+    fn prefix(&self, count: u64, run: u32) -> String {
         let check = blake3::hash(format!("{} {} {run} {count}", self.campaign, self.faction).as_bytes());
         format!("{count}-{}", &check.to_hex()[..12])
     }
@@ -55,7 +55,7 @@ impl Cursors {
         Ok(match feed.mark(rows, count)?.filter(|mark| self.at(*mark) == cursor) {
             Some(mark) if mark.turn + LIFE < feed.latest(rows)?.turn => Err(Stale::Expired),
             Some(mark) => Ok(mark),
-            None if (0..last_run).any(|run| cursor.starts_with(&self.spell(count, run))) => Err(Stale::Rerun),
+            None if (0..last_run).any(|run| cursor.starts_with(&self.prefix(count, run))) => Err(Stale::Rerun),
             None => Err(Stale::Unknown),
         })
     }

@@ -35,7 +35,8 @@ pub fn of(changes: &Changes<'_>, viewer: Option<FactionId>) -> WatchResponse {
     update
 }
 
-/// Each as it was shown and as it is, which may be under another id. They come by id, since slots follow what is hidden too.
+/// Each as it was shown and as it is, which may be under another id.
+/// They come by id, since slots follow what is hidden too.
 fn units(changes: &Changes<'_>, viewer: Option<FactionId>) -> impl Iterator<Item = (Option<Unit>, Option<Unit>)> {
     let (before, after) = changes.lenses(viewer);
     let show =

@@ -7,20 +7,11 @@ use daymarch_api::v1::{
     WatchResponse,
 };
 use daymarch_chassis::grpc::{Pieces, in_pieces};
-use daymarch_chassis::{Caller, Memory, Tasks, blocking};
-use daymarch_worker::Replica;
+use daymarch_chassis::{Caller, blocking};
 use tonic::{Request, Response, Status};
 
-use crate::briefs::Briefs;
 use crate::watch::Watcher;
-use crate::{history, report, snapshot};
-
-pub struct Reports {
-    pub replica: Replica,
-    pub briefs: Briefs,
-    pub tasks: Tasks,
-    pub memory: Memory,
-}
+use crate::{Reports, read_feed, report, snapshot};
 
 #[tonic::async_trait]
 impl ReportingService for Reports {
@@ -51,7 +42,7 @@ impl ReportingService for Reports {
 
     async fn read_feed(&self, request: Request<ReadFeedRequest>) -> Result<Response<Self::ReadFeedStream>, Status> {
         let (caller, after) = (Caller::of(&request)?, request.get_ref().after_number);
-        history::read(self.replica.clone(), self.memory.clone(), caller, after).await.map(Response::new)
+        read_feed::read(self.replica.clone(), self.memory.clone(), caller, after).await.map(Response::new)
     }
 
     async fn get_snapshot(
@@ -59,14 +50,14 @@ impl ReportingService for Reports {
         request: Request<GetSnapshotRequest>,
     ) -> Result<Response<Self::GetSnapshotStream>, Status> {
         let whole =
-            snapshot::take(&self.replica, &self.briefs, Caller::of(&request)?, request.get_ref().viewport).await?;
+            snapshot::take(&self.replica, &self.contexts, Caller::of(&request)?, request.get_ref().viewport).await?;
         blocking(|| in_pieces(whole)).await
     }
 
     async fn watch(&self, request: Request<WatchRequest>) -> Result<Response<Self::WatchStream>, Status> {
         let watcher = Watcher::new(
             self.replica.clone(),
-            self.briefs.clone(),
+            self.contexts.clone(),
             Caller::of(&request)?,
             request.into_inner().cursor,
         )?;

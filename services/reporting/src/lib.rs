@@ -1,29 +1,39 @@
 //! The reporting service: each faction's feed and reports, and the scouting phase.
 
-mod briefs;
 mod compile;
+mod context;
 mod cursor;
 mod delta;
 mod feeds;
 mod grpc;
-mod history;
+mod read_feed;
 mod report;
 mod snapshot;
 mod watch;
 
 use daymarch_api::v1::reporting_service_server::ReportingServiceServer;
-use daymarch_chassis::{Running, Service, Settings};
+use daymarch_chassis::{Memory, Running, Service, Settings, Tasks};
 use daymarch_engine::Phase;
-use daymarch_worker::{Retention, Worker};
+use daymarch_worker::{Replica, Retention, Worker};
 use tonic::service::Routes;
+
+use self::context::Contexts;
 
 /// The phases that this service plays.
 pub const PHASES: &[Phase] = &[Phase::Scouting];
 
+/// What the service's methods share.
+struct Reports {
+    replica: Replica,
+    contexts: Contexts,
+    tasks: Tasks,
+    memory: Memory,
+}
+
 pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
     let Worker { node, replica } =
         Worker::start(Service::Reporting, PHASES, Retention::ReadModel(&feeds::Feeds), settings).await?;
-    let briefs = briefs::Briefs::open(&node).await?;
-    let reports = grpc::Reports { replica, briefs, tasks: node.tasks.clone(), memory: settings.memory.clone() };
+    let contexts = Contexts::open(&node).await?;
+    let reports = Reports { replica, contexts, tasks: node.tasks.clone(), memory: settings.memory.clone() };
     node.serve(Routes::new(ReportingServiceServer::new(reports))).await
 }

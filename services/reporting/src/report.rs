@@ -10,9 +10,8 @@ use daymarch_pages::{html, text};
 use daymarch_worker::CallerExt;
 use tonic::{Response, Status};
 
-use crate::compile;
 use crate::feeds::{Feed, end_of};
-use crate::grpc::Reports;
+use crate::{Reports, compile};
 
 type Answer<M> = Result<Response<Pieces<M>>, Status>;
 
@@ -36,7 +35,7 @@ pub async fn render(service: &Reports, caller: Caller, turn: Option<u32>, format
 /// Of the world as it is now, which in a live game may be later than the last report.
 pub async fn order_template(service: &Reports, caller: Caller) -> Answer<GetOrderTemplateResponse> {
     let world = service.replica.world_of(&caller).await?;
-    let status = service.briefs.ask(&caller, None).await?.status.unwrap_or_default();
+    let status = service.contexts.ask(&caller, None).await?.status.unwrap_or_default();
     let lines = move |caller: Caller| Ok(template(caller.lens(&world)?, &status, |unit| caller.commands(unit)));
     in_pieces(GetOrderTemplateResponse { lines: service.replica.query(caller, lines).await? })
 }
@@ -68,10 +67,10 @@ async fn with_report<T: Send + 'static>(
         }
         world = service.replica.world_of(&caller).await?;
     }
-    let brief = service.briefs.ask(&caller, Some(turn)).await?;
+    let context = service.contexts.ask(&caller, Some(turn)).await?;
     let compiled = service.replica.query(caller, move |caller| {
         let lens = caller.lens(&world)?;
-        answer(compile::report(lens, items, brief), lens)
+        answer(compile::report(lens, items, context), lens)
     });
     compiled.await
 }

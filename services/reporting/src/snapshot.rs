@@ -7,17 +7,17 @@ use daymarch_convert::shown;
 use daymarch_worker::{CallerExt, Replica};
 use tonic::Status;
 
-use crate::briefs::Briefs;
+use crate::context::Contexts;
 use crate::cursor::Cursors;
 
 pub async fn take(
     replica: &Replica,
-    briefs: &Briefs,
+    contexts: &Contexts,
     caller: Caller,
     viewport: Option<Viewport>,
 ) -> Result<GetSnapshotResponse, Status> {
     let campaign = caller.campaign()?;
-    let ReportContextReply { status, questions, messages, head, .. } = briefs.ask(&caller, None).await?;
+    let ReportContextReply { status, questions, messages, head, .. } = contexts.ask(&caller, None).await?;
     let cursors = Cursors::new(&campaign.id, &caller.0.faction);
     let read = replica.read_model(campaign, head, move |rows, world| {
         let feed = cursors.feed();

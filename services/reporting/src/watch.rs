@@ -13,19 +13,19 @@ use daymarch_worker::{CallerExt, Progress, Replica};
 use futures::{StreamExt, TryStreamExt, stream};
 use tonic::Status;
 
-use crate::briefs::{Bell, Briefs};
+use crate::context::{Contexts, Refresh};
 use crate::cursor::Cursors;
 use crate::delta;
 
 pub struct Watcher {
     replica: Replica,
-    briefs: Briefs,
+    contexts: Contexts,
     caller: Caller,
     campaign: CampaignRef,
     progress: Progress,
-    bell: Bell,
+    refresh: Refresh,
     /// The last that was sent.
-    brief: ReportContextReply,
+    context: ReportContextReply,
     cursor: String,
     /// A world that looks to the caller as the one at the cursor does, and the log's run then.
     seen: Option<(World, u32)>,
@@ -42,17 +42,17 @@ struct Ahead {
 }
 
 impl Watcher {
-    pub fn new(replica: Replica, briefs: Briefs, caller: Caller, cursor: String) -> Result<Self, Status> {
+    pub fn new(replica: Replica, contexts: Contexts, caller: Caller, cursor: String) -> Result<Self, Status> {
         let campaign = caller.campaign()?.clone();
-        let (progress, bell) = (replica.progress(&campaign), briefs.bell(&campaign.id));
+        let (progress, refresh) = (replica.progress(&campaign), contexts.refresh(&campaign.id));
         Ok(Self {
             replica,
-            briefs,
+            contexts,
             caller,
             campaign,
             progress,
-            bell,
-            brief: ReportContextReply::default(),
+            refresh,
+            context: ReportContextReply::default(),
             cursor,
             seen: None,
         })
@@ -60,7 +60,7 @@ impl Watcher {
 
     /// The first update is made before the call is answered, so that its errors are the call's.
     pub async fn stream(mut self, tasks: Tasks, memory: Memory) -> Result<Pieces<WatchResponse>, Status> {
-        let (first, caller) = (self.briefed_update().await?, self.caller.clone());
+        let (first, caller) = (self.update_with_context().await?, self.caller.clone());
         let rest = stream::try_unfold((self, first.stale()), move |(mut watcher, stale)| {
             let tasks = tasks.clone();
             async move {
@@ -86,7 +86,7 @@ impl Watcher {
         loop {
             let update = tokio::select! {
                 () = self.progress.changed() => self.update().await?,
-                () = self.bell.rings() => self.briefed_update().await?,
+                () = self.refresh.due() => self.update_with_context().await?,
             };
             if update.cursor != told || update.status.is_some() {
                 return Ok(update);
@@ -95,17 +95,17 @@ impl Watcher {
     }
 
     /// The orchestrator is asked first, so that the world is never behind the status.
-    async fn briefed_update(&mut self) -> Result<WatchResponse, Status> {
+    async fn update_with_context(&mut self) -> Result<WatchResponse, Status> {
         let ReportContextReply { status, questions, messages, head, agreement, .. } =
-            self.briefs.ask(&self.caller, None).await?;
+            self.contexts.ask(&self.caller, None).await?;
         (self.caller.0.head, self.campaign.agreement) = (head, agreement);
-        let (update, brief) =
+        let (update, context) =
             (self.update().await?, ReportContextReply { status, questions, messages, ..Default::default() });
-        if brief == self.brief || update.stale() != Stale::Unspecified {
+        if context == self.context || update.stale() != Stale::Unspecified {
             return Ok(update);
         }
-        self.brief = brief.clone();
-        Ok(WatchResponse { status: brief.status, questions: brief.questions, messages: brief.messages, ..update })
+        self.context = context.clone();
+        Ok(WatchResponse { status: context.status, questions: context.questions, messages: context.messages, ..update })
     }
 
     async fn update(&mut self) -> Result<WatchResponse, Status> {
@@ -119,7 +119,7 @@ impl Watcher {
         if cursor != self.cursor {
             let before = match seen {
                 Some((before, _)) => before,
-                None => self.replica.recall(&self.campaign, from).await?,
+                None => self.replica.resumed_at(&self.campaign, from).await?,
             };
             let caller = self.caller.clone();
             let compare = move || Ok(delta::of(&Changes::between(&before, &world), caller.lens(&before)?.faction()));

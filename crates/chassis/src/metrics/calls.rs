@@ -9,14 +9,15 @@ use axum::extract::{Request, State};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::Response;
 use daymarch_api::{ALL_DESCRIPTORS, reason_of};
+use http_body_util::BodyExt;
 use opentelemetry::KeyValue;
 use opentelemetry::metrics::{AsyncInstrument, Counter};
 use prost::Message;
 use prost_types::FileDescriptorSet;
-use tonic::Status;
+use tonic::{Code, Status};
 
 use super::{by, counter, meter};
-use crate::{Service, grpc};
+use crate::Service;
 
 const DESCRIPTORS: [&[u8]; 4] = [
     ALL_DESCRIPTORS,
@@ -26,42 +27,42 @@ const DESCRIPTORS: [&[u8]; 4] = [
 ];
 
 /// Empty in a process whose metrics nobody reads.
-static TALLIES: OnceLock<Tallies> = OnceLock::new();
+static CALL_COUNTS: OnceLock<CallCounts> = OnceLock::new();
 
 /// A call only adds to an integer here. Labels are made when the metrics are read.
 #[derive(Default)]
-struct Tallies {
+struct CallCounts {
     /// The keys are fixed at the start, so that no caller can add a series.
-    by_method: HashMap<String, Tally>,
-    unknown: Tally,
+    by_method: HashMap<String, ByService>,
+    unknown: ByService,
 }
 
-type Tally = [AtomicU64; Service::ALL.len()];
+type ByService = [AtomicU64; Service::ALL.len()];
 
-impl Tallies {
+impl CallCounts {
     fn of_every_method() -> Result<Self, prost::DecodeError> {
-        let mut tallies = Self::default();
+        let mut counters = Self::default();
         for descriptors in DESCRIPTORS {
             for file in FileDescriptorSet::decode(descriptors)?.file {
                 for api in &file.service {
                     let names =
                         api.method.iter().map(|rpc| format!("{}.{}/{}", file.package(), api.name(), rpc.name()));
-                    tallies.by_method.extend(names.map(|name| (name, Tally::default())));
+                    counters.by_method.extend(names.map(|name| (name, ByService::default())));
                 }
             }
         }
-        Ok(tallies)
+        Ok(counters)
     }
 
     fn add(&self, service: Service, path: &str) {
-        let tally = path.strip_prefix('/').and_then(|method| self.by_method.get(method));
-        tally.unwrap_or(&self.unknown)[service as usize].fetch_add(1, Relaxed);
+        let by_service = path.strip_prefix('/').and_then(|method| self.by_method.get(method));
+        by_service.unwrap_or(&self.unknown)[service as usize].fetch_add(1, Relaxed);
     }
 
     fn report(&self, instrument: &dyn AsyncInstrument<u64>) {
-        let known = self.by_method.iter().map(|(method, tally)| (method.as_str(), tally));
-        for (method, tally) in known.chain([("unknown", &self.unknown)]) {
-            let counts = Service::ALL.map(|service| (service, tally[service as usize].load(Relaxed)));
+        let known = self.by_method.iter().map(|(method, by_service)| (method.as_str(), by_service));
+        for (method, by_service) in known.chain([("unknown", &self.unknown)]) {
+            let counts = Service::ALL.map(|service| (service, by_service[service as usize].load(Relaxed)));
             for (service, count) in counts.into_iter().filter(|(_, count)| *count > 0) {
                 instrument.observe(count, &[by(service), KeyValue::new("method", method.to_owned())]);
             }
@@ -71,25 +72,25 @@ impl Tallies {
 
 /// Has every port that opens from now on count its calls.
 pub(crate) fn observe() -> anyhow::Result<()> {
-    let tallies = Tallies::of_every_method()?;
-    let tallies = TALLIES.get_or_init(|| tallies);
+    let counters = CallCounts::of_every_method()?;
+    let counters = CALL_COUNTS.get_or_init(|| counters);
     meter()
         .u64_observable_counter("daymarch.requests")
         .with_description("Calls that have come in")
-        .with_callback(|instrument| tallies.report(instrument))
+        .with_callback(|instrument| counters.report(instrument))
         .build();
     Ok(())
 }
 
 pub(crate) fn counted(routes: Router, service: Service) -> Router {
-    match TALLIES.get() {
-        Some(tallies) => routes.layer(from_fn_with_state((tallies, service), count)),
+    match CALL_COUNTS.get() {
+        Some(counters) => routes.layer(from_fn_with_state((counters, service), count)),
         None => routes,
     }
 }
 
 async fn count(
-    State((tallies, service)): State<(&'static Tallies, Service)>,
+    State((counters, service)): State<(&'static CallCounts, Service)>,
     request: Request,
     next: Next,
 ) -> Response {
@@ -97,8 +98,8 @@ async fn count(
     if request.method() != http::Method::POST {
         return next.run(request).await;
     }
-    tallies.add(service, request.uri().path());
-    grpc::on_end(next.run(request).await, move |error| error.into_iter().for_each(|error| refused(service, error)))
+    counters.add(service, request.uri().path());
+    on_end(next.run(request).await, move |error| error.into_iter().for_each(|error| refused(service, error)))
 }
 
 fn refused(service: Service, error: &Status) {
@@ -106,4 +107,21 @@ fn refused(service: Service, error: &Status) {
         LazyLock::new(|| counter("daymarch.refusals", "Calls that have ended in an error"));
     let reason = reason_of(error).unwrap_or_else(|| "OTHER".into());
     COUNTER.add(1, &[by(service), KeyValue::new("reason", reason)]);
+}
+
+/// Calls `ended` with a call's error, if it has one, as soon as that is known: for a stream, at its end.
+pub(crate) fn on_end(response: Response, ended: impl Fn(Option<&Status>) + Send + 'static) -> Response {
+    let ended = move |status: Option<&Status>| ended(status.filter(|status| status.code() != Code::Ok));
+    let status = response.extensions().get::<Status>();
+    let is_grpc = response.headers().get(http::header::CONTENT_TYPE).is_some_and(|kind| kind == "application/grpc");
+    if status.is_some() || !is_grpc {
+        ended(status);
+        return response;
+    }
+    response.map(|body| {
+        axum::body::Body::new(body.map_frame(move |frame| {
+            frame.trailers_ref().inspect(|trailers| ended(Status::from_header_map(trailers).as_ref()));
+            frame
+        }))
+    })
 }

@@ -1,6 +1,6 @@
-//! What redb writes to: a file, whose changes can be held back in memory.
+//! What redb writes to: a file, whose changes can be buffered in memory.
 //!
-//! redb writes to a file in order to open it. With those changes held, a store can be looked at
+//! redb writes to a file in order to open it. With those changes buffered, a store can be looked at
 //! before it is touched, and read while its disk takes nothing.
 
 use std::borrow::Cow;
@@ -12,8 +12,8 @@ use redb::{BackendError, StorageBackend};
 
 use crate::Service;
 
-/// The most bytes that are held for one file.
-const MOST_HELD: usize = 32 << 20;
+/// The most bytes that are buffered for one file.
+const MOST_BUFFERED: usize = 32 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Backend(Arc<Shared>);
@@ -22,8 +22,8 @@ pub struct Backend(Arc<Shared>);
 struct Shared {
     service: Service,
     file: Box<dyn StorageBackend>,
-    /// Once a change is held, so are all that follow it.
-    held: RwLock<Vec<Change<'static>>>,
+    /// Once a change is buffered, so are all that follow it.
+    buffered: RwLock<Vec<Change<'static>>>,
     header: Mutex<Header>,
     /// After an error nothing is written until a rewind.
     failure: Mutex<Option<Arc<io::Error>>>,
@@ -48,41 +48,42 @@ pub fn is_full(error: &io::Error) -> bool {
 }
 
 impl Backend {
-    /// It holds every change until the first [`release`](Self::release).
+    /// It buffers every change until the first [`flush`](Self::flush).
     pub fn new(service: Service, file: Box<dyn StorageBackend>) -> Self {
-        let held = RwLock::new(vec![Change::Sync]);
-        Self(Arc::new(Shared { service, file, held, header: Mutex::default(), failure: Mutex::default() }))
+        let buffered = RwLock::new(vec![Change::Sync]);
+        Self(Arc::new(Shared { service, file, buffered, header: Mutex::default(), failure: Mutex::default() }))
     }
 
     pub fn failure(&self) -> Option<Arc<io::Error>> {
         self.0.failure.lock().clone()
     }
 
-    /// Goes back to the last commit that was synced, and holds changes again. A commit whose sync
+    /// Goes back to the last commit that was synced, and buffers changes again. A commit whose sync
     /// failed may be whole in the operating system's cache, but is not safe to build on.
     pub fn rewind(&self) {
         let synced = self.0.header.lock().synced.clone().map(|header| Change::Write(0, header.into()));
-        *self.0.held.write() = synced.into_iter().chain([Change::Sync]).collect();
+        *self.0.buffered.write() = synced.into_iter().chain([Change::Sync]).collect();
         *self.0.failure.lock() = None;
     }
 
-    /// Makes the changes that are held, and from then on each as it comes.
-    pub fn release(&self) -> io::Result<()> {
-        if self.0.held.read().is_empty() {
+    /// Applies the changes that are buffered, and from then on each as it comes.
+    pub fn flush(&self) -> io::Result<()> {
+        if self.0.buffered.read().is_empty() {
             return Ok(());
         }
-        let mut held = self.0.held.write();
-        while !held.is_empty() {
+        let mut buffered = self.0.buffered.write();
+        while !buffered.is_empty() {
             // A sync that fails may drop what came before it, so a change is kept until its sync.
-            let run = held.iter().position(|change| matches!(change, Change::Sync)).map_or(held.len(), |at| at + 1);
-            held[..run].iter().try_for_each(|change| self.make(change))?;
-            held.drain(..run);
+            let run =
+                buffered.iter().position(|change| matches!(change, Change::Sync)).map_or(buffered.len(), |at| at + 1);
+            buffered[..run].iter().try_for_each(|change| self.apply(change))?;
+            buffered.drain(..run);
         }
         Ok(())
     }
 
-    /// Whether the store goes on in memory after this error, as one may that is not a record.
-    pub fn outlasts(&self, error: &io::Error) -> bool {
+    /// Whether the store goes on in memory after this error, which only a derived store may.
+    pub fn tolerates(&self, error: &io::Error) -> bool {
         is_full(error) && !self.0.service.keeps_record()
     }
 
@@ -95,23 +96,23 @@ impl Backend {
         if let Some(failure) = self.failure() {
             return Err(io::Error::new(failure.kind(), failure).into());
         }
-        if self.0.held.read().is_empty() {
-            match self.make(&change) {
-                Err(error) if self.outlasts(&error) && !matches!(change, Change::Sync) => {
+        if self.0.buffered.read().is_empty() {
+            match self.apply(&change) {
+                Err(error) if self.tolerates(&error) && !matches!(change, Change::Sync) => {
                     tracing::warn!(service = %self.0.service, %error, "the disk is full, so the store goes on in memory");
                 }
-                made => return made.map_err(|error| self.fail(error)),
+                applied => return applied.map_err(|error| self.fail(error)),
             }
         }
-        let mut held = self.0.held.write();
-        if held.iter().chain([&change]).map(Change::size).sum::<usize>() > MOST_HELD {
+        let mut buffered = self.0.buffered.write();
+        if buffered.iter().chain([&change]).map(Change::size).sum::<usize>() > MOST_BUFFERED {
             return Err(self.fail(ErrorKind::StorageFull.into()));
         }
-        held.push(change.into_owned());
+        buffered.push(change.into_owned());
         Ok(())
     }
 
-    fn make(&self, change: &Change<'_>) -> io::Result<()> {
+    fn apply(&self, change: &Change<'_>) -> io::Result<()> {
         match change {
             Change::Write(offset, data) => {
                 self.0.file.write(*offset, data)?;
@@ -129,8 +130,8 @@ impl Backend {
         Ok(())
     }
 
-    fn length(&self, held: &[Change<'_>]) -> io::Result<u64> {
-        Ok(held.iter().fold(self.0.file.len()?, |length, change| match change {
+    fn length(&self, buffered: &[Change<'_>]) -> io::Result<u64> {
+        Ok(buffered.iter().fold(self.0.file.len()?, |length, change| match change {
             Change::Write(offset, data) => length.max(offset + data.len() as u64),
             Change::Resize(length) => *length,
             Change::Sync => length,
@@ -138,11 +139,11 @@ impl Backend {
     }
 
     fn read_through(&self, offset: u64, out: &mut [u8]) -> io::Result<()> {
-        let held = self.0.held.read();
-        if held.is_empty() {
+        let buffered = self.0.buffered.read();
+        if buffered.is_empty() {
             return Ok(self.0.file.read(offset, out)?);
         }
-        if offset.saturating_add(out.len() as u64) > self.length(&held)? {
+        if offset.saturating_add(out.len() as u64) > self.length(&buffered)? {
             return Err(ErrorKind::UnexpectedEof.into());
         }
         let size = out.len() as u64;
@@ -152,7 +153,7 @@ impl Backend {
         if !on_file.is_empty() {
             self.0.file.read(offset, on_file)?;
         }
-        for change in held.iter() {
+        for change in buffered.iter() {
             match change {
                 Change::Write(start, data) => {
                     let covered = &mut out[within(*start)..within(start + data.len() as u64)];
@@ -183,7 +184,7 @@ impl Change<'_> {
 
 impl StorageBackend for Backend {
     fn len(&self) -> Result<u64, BackendError> {
-        self.length(&self.0.held.read()).map_err(|error| self.fail(error))
+        self.length(&self.0.buffered.read()).map_err(|error| self.fail(error))
     }
 
     fn read(&self, offset: u64, out: &mut [u8]) -> Result<(), BackendError> {
@@ -216,7 +217,7 @@ mod tests {
     }
 
     #[test]
-    fn what_is_held_is_read_back_and_reaches_the_file_only_on_release() {
+    fn what_is_buffered_is_read_back_and_reaches_the_file_only_when_flushed() {
         let file = InMemoryBackend::new();
         file.set_len(6).and_then(|()| file.write(0, b"abcdef")).unwrap();
         let backend = Backend::new(Service::Map, Box::new(file));
@@ -228,14 +229,14 @@ mod tests {
             assert_eq!(part(&backend, from as u64, to - from), expected[from..to]);
         }
         assert_eq!(part(&*backend.0.file, 0, 6), b"abcdef");
-        backend.release().unwrap();
+        backend.flush().unwrap();
         assert_eq!(part(&*backend.0.file, 0, 9), expected);
     }
 
     #[test]
-    fn no_more_than_the_limit_is_held() {
+    fn no_more_than_the_limit_is_buffered() {
         let backend = Backend::new(Service::Combat, Box::new(InMemoryBackend::new()));
-        backend.write(0, &vec![0; MOST_HELD]).unwrap();
+        backend.write(0, &vec![0; MOST_BUFFERED]).unwrap();
         assert!(is_full(&backend.write(0, &[0]).unwrap_err().into()));
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use super::private_file;
+use super::lock::private_file;
 
 /// The longest tick of the clock that dates files.
 const TICK: Duration = Duration::from_millis(10);

@@ -3,7 +3,6 @@
 use std::error::Error;
 use std::io;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -13,16 +12,17 @@ use redb::{Database, Durability, ReadableDatabase};
 use tonic::Status;
 
 use super::backend::{Backend, is_full};
-use super::opening::Lock;
+use super::lock::Lock;
+use super::rows::failed;
 use super::{Reader, Writer, clean_stop};
 use crate::Service;
 use crate::tasks::stopping;
 
 /// Small, since the operating system caches the file too, and can take that memory back.
 const CACHE: usize = 2 << 20;
-/// Reads wait while the file is opened again. So that they have most of the time, writes are then
-/// refused for so many times as long.
-const REST: u32 = 4;
+/// Reads wait while the file is opened again. Writes are then refused for so many times as long as that took,
+/// which leaves most of the time to reads.
+const BACKOFF: u32 = 4;
 
 pub struct StoreFile {
     service: Service,
@@ -30,7 +30,7 @@ pub struct StoreFile {
     backend: Backend,
     /// Emptied on closing, so that the file is free at once, whoever still holds the store.
     open: RwLock<Option<Open>>,
-    setback: Mutex<Option<Setback>>,
+    last_failure: Mutex<Option<DiskFailure>>,
     /// Whether the file has shown damage, so that the next start must check it.
     is_suspect: AtomicBool,
 }
@@ -42,10 +42,10 @@ struct Open {
 }
 
 /// The last time that the disk failed.
-struct Setback {
+struct DiskFailure {
     error: Status,
     time: Instant,
-    rest: Duration,
+    backoff: Duration,
 }
 
 /// Raises a flag if it is dropped in a panic, which is how redb may meet a damaged page.
@@ -59,17 +59,9 @@ impl Drop for OnPanic<'_> {
     }
 }
 
-/// `check` holds every page that is in use against its checksum, which reads the whole file.
+/// `check` compares every page that is in use with its checksum, which reads the whole file.
 pub fn database(backend: &Backend, check: bool) -> Result<Database, redb::DatabaseError> {
     Database::builder().set_cache_size(CACHE).set_check_integrity_on_open(check).create_with_backend(backend.clone())
-}
-
-/// An error of redb's, which the store puts into words as it leaves the transaction.
-pub fn failed(error: impl Into<redb::Error>) -> Status {
-    let error = error.into();
-    let mut status = Failure::Unavailable.because(&error);
-    status.set_source(Arc::new(error));
-    status
 }
 
 pub fn transact<T>(
@@ -86,7 +78,7 @@ pub fn transact<T>(
 impl StoreFile {
     pub fn new(service: Service, path: PathBuf, backend: Backend, database: Database, _locks: [Lock; 2]) -> Self {
         let open = RwLock::new(Some(Open { database: Some(database), _locks }));
-        Self { service, path, backend, open, setback: Mutex::default(), is_suspect: AtomicBool::new(false) }
+        Self { service, path, backend, open, last_failure: Mutex::default(), is_suspect: AtomicBool::new(false) }
     }
 
     pub fn read<T>(&self, read: impl FnOnce(&Reader) -> Result<T, Status>) -> Result<T, Status> {
@@ -109,14 +101,14 @@ impl StoreFile {
     }
 
     pub fn has_failed_within(&self, span: Duration) -> bool {
-        self.setback.lock().as_ref().is_some_and(|setback| setback.time.elapsed() < span)
+        self.last_failure.lock().as_ref().is_some_and(|last| last.time.elapsed() < span)
     }
 
     pub fn close(&self) {
         let Some(Open { database: Some(database), _locks }) = self.open.write().take() else { return };
-        let closed = database.close().map_err(io::Error::other).and_then(|()| self.backend.release());
-        let is_sound = !self.is_suspect.load(Ordering::Relaxed);
-        if let Err(error) = closed.and_then(|()| if is_sound { clean_stop::mark(&self.path) } else { Ok(()) }) {
+        let closed = database.close().map_err(io::Error::other).and_then(|()| self.backend.flush());
+        let is_intact = !self.is_suspect.load(Ordering::Relaxed);
+        if let Err(error) = closed.and_then(|()| if is_intact { clean_stop::mark(&self.path) } else { Ok(()) }) {
             tracing::warn!(path = %self.path.display(), %error, "the store was not closed cleanly");
         }
     }
@@ -124,7 +116,7 @@ impl StoreFile {
     fn with<T>(&self, work: impl FnOnce(&Database) -> Result<T, Status>) -> Result<T, Status> {
         self.recover()?;
         let outcome = {
-            let (open, _doubt) = (self.open.read(), OnPanic(&self.is_suspect));
+            let (open, _guard) = (self.open.read(), OnPanic(&self.is_suspect));
             let database = open.as_ref().ok_or_else(stopping)?.database.as_ref();
             let database = database.ok_or_else(|| failed(redb::Error::PreviousIo));
             database.and_then(work).map_err(|error| self.explain(error))
@@ -133,11 +125,11 @@ impl StoreFile {
     }
 
     fn admit_writing(&self) -> Result<(), Status> {
-        if let Some(setback) = self.setback.lock().as_ref().filter(|setback| setback.time.elapsed() < setback.rest) {
-            return Err(setback.error.clone());
+        if let Some(last) = self.last_failure.lock().as_ref().filter(|last| last.time.elapsed() < last.backoff) {
+            return Err(last.error.clone());
         }
-        match self.backend.release() {
-            Err(error) if !self.backend.outlasts(&error) => Err(self.set_back(&error, Duration::ZERO)),
+        match self.backend.flush() {
+            Err(error) if !self.backend.tolerates(&error) => Err(self.note_failure(&error, Duration::ZERO)),
             _ => Ok(()),
         }
     }
@@ -157,14 +149,14 @@ impl StoreFile {
             self.backend.fail(io::Error::other(error.to_string()));
             self.damaged(&error)
         });
-        self.set_back(&failure, start.elapsed() * REST);
+        self.note_failure(&failure, start.elapsed() * BACKOFF);
         reopened.map(|database| open.database = Some(database))
     }
 
-    fn set_back(&self, cause: &io::Error, rest: Duration) -> Status {
+    fn note_failure(&self, cause: &io::Error, backoff: Duration) -> Status {
         tracing::error!(path = %self.path.display(), error = %cause, "the disk has failed the store");
         let error = self.refusal(cause);
-        *self.setback.lock() = Some(Setback { error: error.clone(), time: Instant::now(), rest });
+        *self.last_failure.lock() = Some(DiskFailure { error: error.clone(), time: Instant::now(), backoff });
         error
     }
 

@@ -6,6 +6,7 @@ pub mod compression;
 mod disk;
 mod file;
 mod key;
+mod lock;
 mod opening;
 mod rows;
 
@@ -20,8 +21,8 @@ use tonic::Status;
 pub use self::disk::Disk;
 use self::file::StoreFile;
 pub use self::key::{Key, Table};
-use self::opening::Site;
-pub use self::opening::private_file;
+pub use self::lock::private_file;
+use self::opening::Location;
 pub use self::rows::{Batch, Reader, Rows, Writer};
 use crate::{Service, blocking, metrics};
 
@@ -38,14 +39,14 @@ pub struct Store {
 }
 
 impl Store {
-    /// A record that is damaged or lost is refused. Any other store is then begun again.
+    /// A store of record that is damaged or lost is refused. Any other store is then begun again.
     pub async fn open(folder: &Path, service: Service, disk: &Disk) -> anyhow::Result<Self> {
-        let site = Site { folder: folder.into(), service, disk: disk.clone() };
-        let (file, instance) = tokio::task::spawn_blocking(move || site.open()).await??;
+        let location = Location { folder: folder.into(), service, disk: disk.clone() };
+        let (file, instance) = tokio::task::spawn_blocking(move || location.open()).await??;
         Ok(Self { file: Arc::new(file), instance: instance.into(), service })
     }
 
-    /// Brings a record of an earlier format up to date, in one commit. Any other store is rebuilt instead.
+    /// Brings a store of record in an earlier format up to date, in one commit. Any other store is rebuilt instead.
     pub async fn upgrade(&self, migrate: fn(&mut Writer) -> Result<(), Status>) -> Result<(), Status> {
         let header = self.read(|rows| rows.need(&HEADER, &Key::default())).await?;
         if header.format == FORMAT {
@@ -74,7 +75,7 @@ impl Store {
         blocking(move || file.read(read)).await
     }
 
-    /// Commits all that `write` does, or none of it. When this succeeds, a record is on the disk.
+    /// Commits all that `write` does, or none of it. When this succeeds, a store of record has it on disk.
     pub async fn write<T: Send + 'static>(
         &self,
         write: impl FnOnce(&mut Writer) -> Result<T, Status> + Send + 'static,

@@ -1,11 +1,11 @@
-//! Opening a store: telling a first start from a loss, and a sound file from a damaged one.
+//! Opening a store: telling a first start from a loss, and an intact file from a damaged one.
 //!
 //! A store is made under another name, so one that has its own name has been whole. Then its
 //! instance's id is written to `SERVICE.id`, which stays behind if the store is deleted.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use daymarch_api::internal::StoreHeader;
@@ -13,40 +13,12 @@ use redb::{Database, Durability, ReadableDatabase};
 
 use super::backend::Backend;
 use super::file::{StoreFile, database, transact};
+use super::lock::Lock;
 use super::{Disk, FORMAT, HEADER, Key, Reader, Rows, clean_stop};
 use crate::{Service, random_id};
 
-/// Opens a file that only its owner may read, creating it and its folder if need be.
-pub fn private_file(path: &Path) -> io::Result<File> {
-    path.parent().map(fs::create_dir_all).transpose()?;
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.create(true).truncate(false).read(true).write(true).open(path)
-}
-
-/// A file that no other process can take meanwhile.
-pub struct Lock(File);
-
-impl Lock {
-    fn on(path: &Path) -> anyhow::Result<Self> {
-        let file = private_file(path)?;
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) => bail!("another process is using it"),
-            Err(TryLockError::Error(error)) if error.kind() != io::ErrorKind::Unsupported => Err(error.into()),
-            _ => Ok(Self(file)),
-        }
-    }
-}
-
-impl Drop for Lock {
-    fn drop(&mut self) {
-        _ = self.0.unlock();
-    }
-}
-
 /// Where a service's store is, or is to be.
-pub struct Site {
+pub struct Location {
     pub folder: PathBuf,
     pub service: Service,
     pub disk: Disk,
@@ -60,12 +32,12 @@ struct Opened {
 }
 
 enum Found {
-    Sound(Opened),
+    Intact(Opened),
     Damaged(anyhow::Error),
     Nothing,
 }
 
-impl Site {
+impl Location {
     fn path(&self, ending: &str) -> PathBuf {
         self.folder.join(format!("{}.{ending}", self.service))
     }
@@ -81,7 +53,7 @@ impl Site {
         marker.0.read_to_end(&mut marked)?;
 
         let Opened { header, database, backend, lock } = match self.find()? {
-            Found::Sound(opened) => self.accept(opened)?,
+            Found::Intact(opened) => self.accept(opened)?,
             Found::Nothing if marked.is_empty() => {
                 if service.keeps_record() {
                     tracing::info!(path = %path.display(), "there is no store yet, so this {service} starts empty");
@@ -109,7 +81,7 @@ impl Site {
             marker.0.rewind()?;
             marker.0.write_all(format!("{}\n", header.instance).as_bytes())?;
             marker.0.stream_position().and_then(|end| marker.0.set_len(end))?;
-            self.make_lasting(&marker.0)?;
+            self.make_durable(&marker.0)?;
         }
         Ok((StoreFile::new(service, path, backend, database, [marker, lock]), header.instance))
     }
@@ -137,8 +109,9 @@ impl Site {
             let header = header.map_err(|error| anyhow!("{}", error.message()))?;
             anyhow::Ok((header.context("it is no store of Daymarch's")?, database))
         };
-        Ok(read()
-            .map_or_else(Found::Damaged, |(header, database)| Found::Sound(Opened { header, database, backend, lock })))
+        Ok(read().map_or_else(Found::Damaged, |(header, database)| {
+            Found::Intact(Opened { header, database, backend, lock })
+        }))
     }
 
     fn accept(&self, opened: Opened) -> anyhow::Result<Opened> {
@@ -150,8 +123,8 @@ impl Site {
             tracing::info!(path = %self.path("redb").display(), "the store has an earlier format, and is rebuilt");
             return self.create(instance);
         }
-        match opened.backend.release() {
-            Err(error) if !opened.backend.outlasts(&error) => Err(error.into()),
+        match opened.backend.flush() {
+            Err(error) if !opened.backend.tolerates(&error) => Err(error.into()),
             _ => Ok(opened),
         }
     }
@@ -164,14 +137,14 @@ impl Site {
         let database = database(&backend, false)?;
         transact(&database, Durability::Immediate, |rows| rows.put(&HEADER, &Key::default(), &header))
             .map_err(|error| anyhow!("{}", error.message()))?;
-        backend.release()?;
+        backend.flush()?;
         fs::rename(self.path("new"), self.path("redb"))?;
-        self.make_lasting(&lock.0)?;
+        self.make_durable(&lock.0)?;
         Ok(Opened { header, database, backend, lock })
     }
 
-    /// Syncs a record's file, and its name in the folder.
-    fn make_lasting(&self, file: &File) -> io::Result<()> {
+    /// For a store of record, syncs a file and its name in the folder.
+    fn make_durable(&self, file: &File) -> io::Result<()> {
         if self.service.keeps_record() {
             file.sync_all()?;
             #[cfg(unix)]

@@ -1,6 +1,7 @@
 //! Reading and writing records within a transaction.
 
 use std::ops::Bound;
+use std::sync::Arc;
 
 use bytes::Bytes;
 use daymarch_api::Failure;
@@ -9,13 +10,22 @@ use redb::{ReadableTable, TableDefinition, TableError};
 use tonic::Status;
 
 use super::compression::{compress, decompress};
-use super::file::failed;
 use super::{Key, Table};
 
 /// A record is cut into rows of this size, just under a power of two, which redb rounds up to.
 pub(super) const ROW: usize = 260_000;
 
-fn definition(name: &'static str) -> TableDefinition<'static, &'static [u8], &'static [u8]> {
+type Raw = &'static [u8];
+
+/// An error of redb's, which the store puts into words as it leaves the transaction.
+pub(super) fn failed(error: impl Into<redb::Error>) -> Status {
+    let error = error.into();
+    let mut status = Failure::Unavailable.because(&error);
+    status.set_source(Arc::new(error));
+    status
+}
+
+fn definition(name: &'static str) -> TableDefinition<'static, Raw, Raw> {
     TableDefinition::new(name)
 }
 
@@ -24,6 +34,10 @@ pub struct Writer(pub(super) redb::WriteTransaction);
 
 /// Reading, in either kind of transaction.
 pub trait Rows {
+    /// A table's rows, if it has ever been written to.
+    #[doc(hidden)]
+    fn open(&self, table: &'static str) -> Result<Option<impl ReadableTable<Raw, Raw>>, Status>;
+
     /// Shows the encoded records whose keys start with `prefix`, from the key `from` on, `most` at most.
     fn scan(
         &self,
@@ -31,8 +45,26 @@ pub trait Rows {
         prefix: &Key,
         from: &Key,
         most: usize,
-        visit: impl FnMut(&[u8], Vec<u8>) -> Result<(), Status>,
-    ) -> Result<(), Status>;
+        mut visit: impl FnMut(&[u8], Vec<u8>) -> Result<(), Status>,
+    ) -> Result<(), Status> {
+        let Some(table) = self.open(table)? else { return Ok(()) };
+        // A row's key is its record's, and then its position in the record.
+        let (mut current, mut begun) = (None::<(Vec<u8>, Vec<u8>)>, 0);
+        for row in table.range(bounds(from, &prefix.end())).map_err(failed)? {
+            let (key, row) = row.map_err(failed)?;
+            let part = || checked(key.value(), row.value());
+            match (key.value().strip_suffix(&[0; 4]), &mut current) {
+                (None, Some((_, record))) => record.extend(part()?),
+                _ if begun == most => break,
+                (key, _) => {
+                    begun += 1;
+                    let next = (key.unwrap_or_default().to_vec(), part()?.to_vec());
+                    current.replace(next).map_or(Ok(()), |(key, record)| visit(&key, decompress(&record)?))?;
+                }
+            }
+        }
+        current.map_or(Ok(()), |(key, record)| visit(&key, decompress(&record)?))
+    }
 
     /// The records that [`scan`](Self::scan) shows.
     fn encoded(&self, table: &'static str, prefix: &Key, from: &Key, most: usize) -> Result<Vec<Bytes>, Status> {
@@ -94,63 +126,22 @@ fn checksum(key: &[u8], part: &[u8]) -> [u8; 4] {
 }
 
 fn checked<'r>(key: &[u8], row: &'r [u8]) -> Result<&'r [u8], Status> {
-    let sound = row.split_last_chunk().filter(|(part, sum)| checksum(key, part) == **sum);
-    sound.map(|(part, _)| part).ok_or_else(|| failed(redb::Error::Corrupted("a row fails its checksum".into())))
-}
-
-/// Shows each record with its key, `most` at most.
-///
-/// A row's key is its record's, and then its position in the record.
-fn scan(
-    table: &impl ReadableTable<&'static [u8], &'static [u8]>,
-    prefix: &Key,
-    from: &Key,
-    most: usize,
-    mut visit: impl FnMut(&[u8], Vec<u8>) -> Result<(), Status>,
-) -> Result<(), Status> {
-    let (mut current, mut begun) = (None::<(Vec<u8>, Vec<u8>)>, 0);
-    for row in table.range(bounds(from, &prefix.end())).map_err(failed)? {
-        let (key, row) = row.map_err(failed)?;
-        let part = || checked(key.value(), row.value());
-        match (key.value().strip_suffix(&[0; 4]), &mut current) {
-            (None, Some((_, record))) => record.extend(part()?),
-            _ if begun == most => break,
-            (key, _) => {
-                begun += 1;
-                let next = (key.unwrap_or_default().to_vec(), part()?.to_vec());
-                current.replace(next).map_or(Ok(()), |(key, record)| visit(&key, decompress(&record)?))?;
-            }
-        }
-    }
-    current.map_or(Ok(()), |(key, record)| visit(&key, decompress(&record)?))
+    let intact = row.split_last_chunk().filter(|(part, sum)| checksum(key, part) == **sum);
+    intact.map(|(part, _)| part).ok_or_else(|| failed(redb::Error::Corrupted("a row fails its checksum".into())))
 }
 
 impl Rows for Reader {
-    fn scan(
-        &self,
-        table: &'static str,
-        prefix: &Key,
-        from: &Key,
-        most: usize,
-        visit: impl FnMut(&[u8], Vec<u8>) -> Result<(), Status>,
-    ) -> Result<(), Status> {
+    fn open(&self, table: &'static str) -> Result<Option<impl ReadableTable<Raw, Raw>>, Status> {
         match self.0.open_table(definition(table)) {
-            Err(TableError::TableDoesNotExist(_)) => Ok(()),
-            table => scan(&table.map_err(failed)?, prefix, from, most, visit),
+            Err(TableError::TableDoesNotExist(_)) => Ok(None),
+            table => table.map(Some).map_err(failed),
         }
     }
 }
 
 impl Rows for Writer {
-    fn scan(
-        &self,
-        table: &'static str,
-        prefix: &Key,
-        from: &Key,
-        most: usize,
-        visit: impl FnMut(&[u8], Vec<u8>) -> Result<(), Status>,
-    ) -> Result<(), Status> {
-        scan(&self.0.open_table(definition(table)).map_err(failed)?, prefix, from, most, visit)
+    fn open(&self, table: &'static str) -> Result<Option<impl ReadableTable<Raw, Raw>>, Status> {
+        self.0.open_table(definition(table)).map(Some).map_err(failed)
     }
 }
 

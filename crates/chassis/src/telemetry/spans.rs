@@ -17,7 +17,8 @@ use tracing::{Instrument, Span, info_span};
 use tracing_opentelemetry::OpenTelemetrySpanExt;
 
 use super::propagation::{continued, extract, is_enabled};
-use crate::{Service, grpc};
+use crate::Service;
+use crate::metrics::calls::on_end;
 
 /// Clients call it several times a second while they wait for another call.
 const POLLED: &str = "daymarch.v1.CampaignService/ListActivities";
@@ -39,7 +40,7 @@ pub(crate) fn grpc_span(service: Service, request: &http::Request<()>) -> Span {
 }
 
 /// The span of a call that goes out over the bus.
-pub(crate) fn asking_span(service: Service, asked: Service, subject: &str) -> Span {
+pub(crate) fn client_span(service: Service, asked: Service, subject: &str) -> Span {
     if Span::current().is_disabled() {
         return Span::none();
     }
@@ -47,7 +48,7 @@ pub(crate) fn asking_span(service: Service, asked: Service, subject: &str) -> Sp
 }
 
 /// The span of a call that comes in over the bus.
-pub(crate) fn serving_span(service: Service, subject: &str, context: &BTreeMap<String, String>) -> Span {
+pub(crate) fn server_span(service: Service, subject: &str, context: &BTreeMap<String, String>) -> Span {
     if context.is_empty() || !is_enabled() {
         return Span::none();
     }
@@ -81,7 +82,7 @@ pub(crate) fn with_outcomes(routes: Router) -> Router {
 
 async fn record_call(request: Request, next: Next) -> Response {
     let span = Span::current();
-    grpc::on_end(next.run(request).await, move |error| record(&span, error, is_servers_fault))
+    on_end(next.run(request).await, move |error| record(&span, error, is_servers_fault))
 }
 
 fn is_servers_fault(code: Code) -> bool {

@@ -71,7 +71,7 @@ pub enum Campaign {
     #[command(flatten)]
     Correction(Correction),
     #[command(flatten)]
-    Keeping(Keeping),
+    Admin(Admin),
 }
 
 #[derive(Subcommand)]
@@ -131,7 +131,7 @@ pub enum Correction {
 }
 
 #[derive(Subcommand)]
-pub enum Keeping {
+pub enum Admin {
     /// List what has been done to the campaign, and by whom
     Audit { name: String },
     /// Replay every turn, and compare the hashes

@@ -38,7 +38,7 @@ pub struct Up {
     #[arg(value_parser = PossibleValuesParser::new(GAMES.iter().map(|game| game.id)), conflicts_with = "tls_cert")]
     pub demo: Option<String>,
     #[command(flatten)]
-    pub operation: Operation,
+    pub options: ServerOptions,
 }
 
 #[derive(Args)]
@@ -62,11 +62,11 @@ pub struct Serve {
     #[arg(long)]
     pub annex: bool,
     #[command(flatten)]
-    pub operation: Operation,
+    pub options: ServerOptions,
 }
 
 #[derive(Args)]
-pub struct Operation {
+pub struct ServerOptions {
     /// Let pages from this origin, such as https://play.example.org, call the gateway; may be repeated
     #[arg(long = "allow-origin", env = "DAYMARCH_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
     pub origins: Vec<String>,
@@ -152,7 +152,7 @@ struct NatsOptions {
     nats_key: Option<PathBuf>,
 }
 
-impl Operation {
+impl ServerOptions {
     pub fn gateway_identity(&self) -> Option<Identity> {
         identity(&self.tls_cert, &self.tls_key)
     }

@@ -13,8 +13,8 @@ use clap::{Args, Parser, Subcommand};
 use daymarch_api::v1::Viewport;
 use daymarch_text::bare_token;
 
-pub use self::campaign::{Campaign, Correction, Goes, Keeping};
-pub use self::hosting::{Hosting, Operation, Serve, Up};
+pub use self::campaign::{Admin, Campaign, Correction, Goes};
+pub use self::hosting::{Hosting, Serve, ServerOptions, Up};
 pub use self::seat::Seat;
 pub use self::webhook::Webhook;
 

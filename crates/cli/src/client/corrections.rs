@@ -3,36 +3,36 @@
 use std::path::Path;
 
 use daymarch_api::v1::ActivityKind;
-use daymarch_api::v1::correction_service_client::CorrectionServiceClient;
 use daymarch_formats::{Source, games, ruleset};
 
-use super::progress::follow;
-use super::server::{about, change, flawless, unary, whole};
-use super::{Server, read, send};
+use super::progress::with_progress;
+use super::retry::{streamed, unary, unless_defective};
+use super::server::{Server, about, change};
+use super::upload::{attach, attach_path};
 use crate::args::Correction;
+use crate::input::read;
 use crate::output::Output;
 use crate::text;
 
 pub async fn run(command: Correction, server: &Server, out: Output) -> anyhow::Result<()> {
-    let corrections = || CorrectionServiceClient::new(server.link());
     match command {
         Correction::Review { name } => {
             let request = about!(server, name, ReviewTurnRequest {});
-            out.show(&whole(request, async |request| corrections().review_turn(request).await).await?, text::review)
+            out.show(&streamed!(server.corrections().review_turn(request)).await?, text::review)
         }
         Correction::Publish { name } => {
             let request = change!(server, name, PublishTurnRequest {});
-            out.show(&unary(request, async |request| corrections().publish_turn(request).await).await?, text::published)
+            out.show(&unary!(server.corrections().publish_turn(request)).await?, text::published)
         }
         Correction::Discard { name } => {
             let request = change!(server, name, DiscardTurnRequest {});
-            let status = unary(request, async |request| corrections().discard_turn(request).await).await?.status;
+            let status = unary!(server.corrections().discard_turn(request)).await?.status;
             out.show(&status.unwrap_or_default(), text::headline)
         }
         Correction::Rerun { name, file, amend, ask_again, check } => {
             let server = &server.at_turn(&name, None).await?;
             let file = match file {
-                Some(path) => send(server, &name, &path).await?,
+                Some(path) => attach_path(server, &name, &path).await?,
                 None => None,
             };
             let request = change!(
@@ -40,14 +40,13 @@ pub async fn run(command: Correction, server: &Server, out: Output) -> anyhow::R
                 name.clone(),
                 RerunTurnRequest { file, orders: Vec::new(), amend, ask_again, validate_only: check }
             );
-            let rerun = whole(request, async |request| corrections().rerun_turn(request).await);
-            out.show(&follow(server, ActivityKind::Play, &name, rerun).await?, |rerun| text::rerun(rerun, check))
+            let rerun = streamed!(server.corrections().rerun_turn(request));
+            out.show(&with_progress(server, ActivityKind::Play, &name, rerun).await?, |rerun| text::rerun(rerun, check))
         }
         Correction::Edit { name, file, check } => {
-            let file = send(server, &name, &file).await?;
+            let file = attach_path(server, &name, &file).await?;
             let request = change!(server, name, EditWorldRequest { file, validate_only: check });
-            let edited =
-                flawless(request, async |request| corrections().edit_world(request).await, |edited| &edited.defects);
+            let edited = unless_defective!(server.corrections().edit_world(request));
             out.show(&edited.await?, |edited| text::edited(edited, check))
         }
         Correction::Revise { name, ruleset, withdraw, from_turn } => {
@@ -55,16 +54,12 @@ pub async fn run(command: Correction, server: &Server, out: Output) -> anyhow::R
                 Some(ruleset) => {
                     let source = games::find_ruleset(&ruleset, Path::new("")).map_err(anyhow::Error::msg)?;
                     let flattened = ruleset::read(&source)?.source;
-                    Some(server.file(&name, source.name, flattened.into()).await?)
+                    Some(attach(server, &name, source.name, flattened.into()).await?)
                 }
                 None => None,
             };
             let request = change!(server, name, ReviseRulesRequest { ruleset, from_turn: from_turn.unwrap_or(0) });
-            let revised = flawless(
-                request,
-                async |request| corrections().revise_rules(request).await,
-                |revised| &revised.defects,
-            );
+            let revised = unless_defective!(server.corrections().revise_rules(request));
             let which = if withdraw { "No new" } else { "The new" };
             out.show(&revised.await?, |revised| vec![format!("{which} rules hold from turn {}.", revised.from_turn)])
         }
@@ -72,7 +67,7 @@ pub async fn run(command: Correction, server: &Server, out: Output) -> anyhow::R
             let text =
                 if text == "-" { Source::decode("stdin", &read(Path::new("-"))?).text.trim_end().into() } else { text };
             let request = change!(server, name, SendMessageRequest { factions: to, text });
-            let sent = unary(request, async |request| corrections().send_message(request).await).await?;
+            let sent = unary!(server.corrections().send_message(request)).await?;
             let turn = sent.message.as_ref().map_or(0, |message| message.turn);
             out.show(&sent, |_| vec![format!("The message can be read now, and stays in the report of turn {turn}.")])
         }

@@ -1,17 +1,13 @@
 //! `orders check`, `submit`, `withdraw` and `show`.
 
-use std::path::Path;
-
-use daymarch_api::pieces::join;
-use daymarch_api::v1::movement_service_client::MovementServiceClient;
-use daymarch_api::v1::{
-    File, ListActionsRequest, ListActionsResponse, ListOrdersRequest, Outcome, PassedOver, Verdict,
-};
+use daymarch_api::v1::{Outcome, PassedOver, Verdict};
 use daymarch_engine::Reason;
 use daymarch_formats::{Defect, Defects};
 
-use super::server::{about, change, reassure, whole};
-use super::{Server, campaign, named, persist};
+use super::progress::warn_if_slow;
+use super::retry::streamed;
+use super::server::{Server, about, change};
+use super::upload::attach_path;
 use crate::args::Orders;
 use crate::output::{self, Output};
 use crate::text;
@@ -20,16 +16,12 @@ const WAITING: &str = "the server is still at work, or a service is away. Orders
     you stop now: look at `daymarch orders show` before you send them again.";
 
 pub async fn run(command: Orders, server: &Server, out: Output) -> anyhow::Result<()> {
-    let as_faction = server.as_faction.clone();
     match command {
         Orders::Template { name, output } => super::documents::template(name, output.as_deref(), server, out).await,
         Orders::Check { name, file, amend } => {
-            let file = send(server, &name, &file).await?;
+            let file = attach_path(server, &name, &file).await?;
             let request = about!(server, name, CheckOrdersRequest { file, orders: Vec::new(), amend });
-            let checked = persist(async || {
-                join(MovementServiceClient::new(server.link()).check_orders(request.clone()).await?).await
-            })
-            .await?;
+            let checked = streamed!(server.movement().check_orders(request)).await?;
             out.show(&checked, text::checked)?;
             warn_of_go(server, request.campaign).await?;
             some_read(&checked.orders, &checked.passed_over)?;
@@ -37,10 +29,9 @@ pub async fn run(command: Orders, server: &Server, out: Output) -> anyhow::Resul
         }
         Orders::Submit { name, file, amend } => {
             let server = &server.at_turn(&name, None).await?;
-            let file = send(server, &name, &file).await?;
+            let file = attach_path(server, &name, &file).await?;
             let request = change!(server, name, SubmitOrdersRequest { file, orders: Vec::new(), amend });
-            let submitted =
-                reassure(whole(request, async |request| server.turns().submit_orders(request).await), WAITING).await?;
+            let submitted = warn_if_slow(streamed!(server.turns().submit_orders(request)), WAITING).await?;
             out.show(&submitted, text::submitted)?;
             some_read(&submitted.orders, &submitted.passed_over)?;
             none_refused(&submitted.orders)
@@ -48,35 +39,17 @@ pub async fn run(command: Orders, server: &Server, out: Output) -> anyhow::Resul
         Orders::Withdraw { name, units } => {
             let server = &server.at_turn(&name, None).await?;
             let request = change!(server, name, WithdrawOrdersRequest { units });
-            out.show(
-                &whole(request, async |request| server.turns().withdraw_orders(request).await).await?,
-                text::withdrawn,
-            )
+            out.show(&streamed!(server.turns().withdraw_orders(request)).await?, text::withdrawn)
         }
         Orders::Show { name } => {
-            let request = ListOrdersRequest { campaign: name, as_faction };
-            out.show(
-                &persist(async || join(server.turns().list_orders(request.clone()).await?).await).await?,
-                text::listed,
-            )
+            let request = about!(server, name, ListOrdersRequest {});
+            out.show(&streamed!(server.turns().list_orders(request)).await?, text::listed)
         }
     }
 }
 
-async fn send(server: &Server, campaign: &str, path: &Path) -> anyhow::Result<Option<File>> {
-    let (name, data) = named(path)?;
-    Ok(Some(server.file(campaign, name, data).await?))
-}
-
-pub async fn actions(server: &Server, campaign: String, unit: Option<String>) -> anyhow::Result<ListActionsResponse> {
-    let request =
-        ListActionsRequest { campaign, as_faction: server.as_faction.clone(), unit: unit.unwrap_or_default() };
-    let client = || MovementServiceClient::new(server.link());
-    Ok(persist(async || join(client().list_actions(request.clone()).await?).await).await?)
-}
-
 async fn warn_of_go(server: &Server, campaign: String) -> anyhow::Result<()> {
-    let status = campaign::status(server, campaign).await?;
+    let status = server.status(campaign).await?;
     if !status.go.is_empty() && !status.faction.is_empty() && status.go != status.faction {
         output::warn(format_args!("it is the go of {}, so these orders cannot be given now.", status.go));
     }

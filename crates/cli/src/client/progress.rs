@@ -4,10 +4,11 @@ use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
 use daymarch_api::v1::{Activity, ActivityKind, ListActivitiesRequest};
-use daymarch_pages::text::tame;
+use daymarch_pages::text::sanitize;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::Server;
+use super::server::Server;
+use crate::output;
 
 /// A command that is quicker than this shows nothing.
 const QUIET: Duration = Duration::from_millis(300);
@@ -25,7 +26,7 @@ fn style(template: &str) -> ProgressStyle {
 
 /// It is wiped when it is dropped.
 fn bar(title: &str, template: &str) -> ProgressBar {
-    let bar = ProgressBar::no_length().with_style(style(template)).with_prefix(tame(title));
+    let bar = ProgressBar::no_length().with_style(style(template)).with_prefix(sanitize(title));
     bar.enable_steady_tick(TICK);
     bar.with_finish(ProgressFinish::AndClear)
 }
@@ -41,7 +42,7 @@ pub fn exporting(campaign: &str) -> ProgressBar {
 }
 
 /// Waits for a call, and meanwhile shows what the server says that it is doing.
-pub async fn follow<T>(server: &Server, kind: ActivityKind, campaign: &str, call: impl Future<Output = T>) -> T {
+pub async fn with_progress<T>(server: &Server, kind: ActivityKind, campaign: &str, call: impl Future<Output = T>) -> T {
     if !std::io::stderr().is_terminal() {
         return call.await;
     }
@@ -81,6 +82,16 @@ pub async fn follow<T>(server: &Server, kind: ActivityKind, campaign: &str, call
 fn update(bar: &ProgressBar, Activity { step, done, total, .. }: &Activity) {
     bar.set_length((*total).into());
     bar.set_position((*done).into());
-    bar.set_message(format!(": {}", tame(step)));
+    bar.set_message(format!(": {}", sanitize(step)));
     bar.set_style(style(if *total == 0 { WAITING } else { COUNTING }));
+}
+
+/// Waits for a call, and says once what is going on if it takes long.
+pub async fn warn_if_slow<T>(call: impl Future<Output = T>, notice: &str) -> T {
+    let mut call = std::pin::pin!(call);
+    if let Ok(answer) = tokio::time::timeout(Duration::from_secs(10), &mut call).await {
+        return answer;
+    }
+    output::warn(notice);
+    call.await
 }

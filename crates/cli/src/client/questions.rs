@@ -4,14 +4,12 @@ use anyhow::Context;
 use daymarch_api::v1::{AnswerQuestionResponse, ListQuestionsResponse, Question};
 use daymarch_engine::Id;
 
-use super::Server;
-use super::server::{about, change, unary, whole};
+use super::retry::{streamed, unary};
+use super::server::{Server, about, change};
 
 pub async fn list(server: &Server, campaign: String) -> anyhow::Result<ListQuestionsResponse> {
-    Ok(whole(about!(server, campaign, ListQuestionsRequest {}), async |request| {
-        server.turns().list_questions(request).await
-    })
-    .await?)
+    let request = about!(server, campaign, ListQuestionsRequest {});
+    Ok(streamed!(server.turns().list_questions(request)).await?)
 }
 
 pub async fn answer(
@@ -21,7 +19,7 @@ pub async fn answer(
     answer: String,
 ) -> anyhow::Result<AnswerQuestionResponse> {
     let request = change!(server, campaign, AnswerQuestionRequest { question, answer });
-    Ok(unary(request, async |request| server.turns().answer_question(request).await).await?)
+    Ok(unary!(server.turns().answer_question(request)).await?)
 }
 
 pub async fn sheet(server: &Server, campaign: String, battle: &str) -> anyhow::Result<Question> {

@@ -1,17 +1,15 @@
 //! The `seat` commands.
 
-use daymarch_api::v1::seat_service_client::SeatServiceClient;
 use daymarch_api::v1::{Occupant, Role, UpdateSeatResponse};
 use tonic::Status;
 
-use super::Server;
-use super::server::{change, unary};
+use super::retry::unary;
+use super::server::{Server, change};
 use crate::args::Seat;
 use crate::output::Output;
 use crate::text;
 
 pub async fn run(command: Seat, server: &Server, out: Output) -> anyhow::Result<()> {
-    let seats = || SeatServiceClient::new(server.link());
     let (name, seat, occupant, units) = match command {
         Seat::Invite { name, seat, faction, units, watcher, game_master } => {
             let role = match (game_master, watcher) {
@@ -21,12 +19,12 @@ pub async fn run(command: Seat, server: &Server, out: Output) -> anyhow::Result<
             };
             let faction = faction.unwrap_or_default();
             let request = change!(server, name, CreateSeatRequest { seat, role: role.into(), faction, units });
-            let created = unary(request, async |request| seats().create_seat(request).await).await?;
+            let created = unary!(server.seats().create_seat(request)).await?;
             return out.show(&created, |created| text::seat(created.seat.as_ref()));
         }
         Seat::Remove { name, seat } => {
             let request = change!(server, name, DeleteSeatRequest { seat: seat.clone() });
-            let removed = unary(request, async |request| seats().delete_seat(request).await).await?;
+            let removed = unary!(server.seats().delete_seat(request)).await?;
             return out.show(&removed, |_| vec![format!("The seat {seat} is gone, and its token has stopped.")]);
         }
         Seat::Replace { name, seat } => (name, seat, Occupant::Person, Vec::new()),
@@ -45,5 +43,5 @@ pub async fn update(
     units: Vec<String>,
 ) -> Result<UpdateSeatResponse, Status> {
     let request = change!(server, name, UpdateSeatRequest { seat, occupant: occupant.into(), units });
-    unary(request, async |request| SeatServiceClient::new(server.link()).update_seat(request).await).await
+    unary!(server.seats().update_seat(request)).await
 }

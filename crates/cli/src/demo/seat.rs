@@ -11,7 +11,9 @@ use tempfile::NamedTempFile;
 use tonic::Status;
 
 use crate::args::Connection;
-use crate::client::{Server, campaign, persist, seats};
+use crate::client::retry::unary;
+use crate::client::server::Server;
+use crate::client::{campaign, seats};
 
 /// The token of the demo's first seat, once the demo exists. There is none if somebody else has that seat.
 pub async fn token(address: &str, data: &Path, demo: CreateCampaignRequest) -> anyhow::Result<Option<String>> {
@@ -39,7 +41,7 @@ async fn new_token(host: &Server, demo: CreateCampaignRequest, was_revoked: bool
     if let Some(seat) = created.seats.into_iter().find(|seat| !seat.token.is_empty()) {
         return Ok(Some(seat.token));
     }
-    let seat = campaign::status(host, name.clone()).await?.seats.into_iter().next().context("the demo has no seat")?;
+    let seat = host.status(name.clone()).await?.seats.into_iter().next().context("the demo has no seat")?;
     if was_revoked && seat.occupant() == Occupant::Person {
         return Ok(None);
     }
@@ -55,7 +57,7 @@ async fn connect(address: &str, token: &str) -> anyhow::Result<Server> {
 }
 
 async fn works(player: &Server) -> Result<bool, Status> {
-    match persist(async || player.campaigns().get_caller(GetCallerRequest {}).await).await {
+    match unary!(player.campaigns().get_caller(GetCallerRequest {})).await {
         Err(error) if Failure::BadToken.is(&error) => Ok(false),
         answer => answer.map(|_| true),
     }

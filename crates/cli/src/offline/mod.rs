@@ -49,7 +49,7 @@ pub fn run(command: Offline, as_faction: Option<&str>, out: Output) -> anyhow::R
             write_scenario(&output, &scenario, out)
         }
         Offline::Render { scenario, output } => {
-            save(&output, &render::svg(lens(&opening(&scenario)?, as_faction)?))?;
+            save(&output, &render::svg(lens(&initial_world(&scenario)?, as_faction)?))?;
             out.wrote(&output)
         }
     }
@@ -62,7 +62,7 @@ fn open(path: &Path) -> anyhow::Result<Scenario> {
 }
 
 /// A scenario's world at the start of turn 1.
-pub fn opening(path: &Path) -> anyhow::Result<World> {
+pub fn initial_world(path: &Path) -> anyhow::Result<World> {
     let scenario = open(path)?;
     let dice = scenario.dice(None);
     Ok(scenario.begin(dice))

@@ -11,7 +11,7 @@ use daymarch_formats::answers::AnswerFile;
 use daymarch_formats::orders::{Author, Intake};
 use daymarch_formats::{Defects, Scenario, Source};
 
-use crate::client::{file_name, named};
+use crate::input::{file_name, named};
 
 pub fn resolve(
     scenario: Scenario,
@@ -47,14 +47,14 @@ fn sources(path: &Path) -> anyhow::Result<Vec<Source>> {
     if path.is_dir() {
         let entries = std::fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
         files = entries.with_context(|| format!("cannot read {}", path.display()))?;
-        files.retain(|file| file.is_file() && !is_litter(&file_name(file).to_lowercase()));
+        files.retain(|file| file.is_file() && !is_junk(&file_name(file).to_lowercase()));
         files.sort();
     }
     files.iter().map(|file| named(file).map(|(name, data)| Source::decode(name, &data))).collect()
 }
 
 /// What editors and file managers leave in a folder. A backup would bring old orders back.
-fn is_litter(name: &str) -> bool {
+fn is_junk(name: &str) -> bool {
     let is_backup = name.ends_with('~') || name.ends_with(".bak") || name.starts_with('#') && name.ends_with('#');
     is_backup || name.starts_with('.') || name.starts_with("~$") || ["thumbs.db", "desktop.ini"].contains(&name)
 }

@@ -84,7 +84,7 @@ pub fn status(status @ CampaignStatus { turn, hash, .. }: &CampaignStatus) -> Ve
     let sections = [
         headline(status),
         status.new_rules_from.iter().map(|first| format!("New rules are to hold from turn {first}.")).collect(),
-        section("Seats", seats::roll(&status.seats, &status.seat)),
+        section("Seats", seats::attendance(&status.seats, &status.seat)),
         section("Settings", status.settings.as_ref().map(settings).unwrap_or_default()),
         vec![String::new()],
         Vec::from_iter((!hash.is_empty()).then(|| format!("Hash of turn {}: {hash}", turn - 1))),

@@ -19,12 +19,14 @@ fn changes(changes: &[Change]) -> Vec<String> {
             let Unit { id, faction, .. } = after.as_ref().or(before.as_ref())?;
             Some(format!(
                 "  {id} of {faction}: {}",
-                contrast(particulars(before.as_ref()), particulars(after.as_ref()))
+                contrast(unit_details(before.as_ref()), unit_details(after.as_ref()))
             ))
         }
-        Subject::Faction(FactionChange { before, after }) => {
-            Some(format!("  {}: {}", after.as_ref()?.id, contrast(affairs(before.as_ref()), affairs(after.as_ref()))))
-        }
+        Subject::Faction(FactionChange { before, after }) => Some(format!(
+            "  {}: {}",
+            after.as_ref()?.id,
+            contrast(faction_details(before.as_ref()), faction_details(after.as_ref()))
+        )),
     });
     lines.collect()
 }
@@ -39,7 +41,7 @@ fn contrast(before: Vec<String>, after: Vec<String>) -> String {
 }
 
 /// What can change about a faction, in words.
-fn affairs(faction: Option<&Faction>) -> Vec<String> {
+fn faction_details(faction: Option<&Faction>) -> Vec<String> {
     let Some(faction) = faction else { return vec!["no such faction".into()] };
     let stances = faction.stances.iter().map(|(toward, stance)| format!("{stance} toward {toward}"));
     let shares = faction.shares.iter().map(|with| format!("shares with {with}"));
@@ -48,7 +50,7 @@ fn affairs(faction: Option<&Faction>) -> Vec<String> {
 }
 
 /// What can change about a unit, in words.
-fn particulars(unit: Option<&Unit>) -> Vec<String> {
+fn unit_details(unit: Option<&Unit>) -> Vec<String> {
     let Some(unit) = unit else { return vec!["no such unit".into()] };
     let named = [("at", &unit.at), ("aboard", &unit.aboard), ("under", &unit.leader), ("with", &unit.standing)];
     let named = named.into_iter().filter(|(_, what)| !what.is_empty()).map(|(word, what)| format!("{word} {what}"));

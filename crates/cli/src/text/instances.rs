@@ -23,6 +23,6 @@ pub fn moved(
     MoveCampaignResponse { orchestrator, map, reporting, moved }: &MoveCampaignResponse,
 ) -> Vec<String> {
     let heading = if *moved { format!("Moved {name} to:") } else { format!("{name} is there already:") };
-    let keepers = [("orchestrator", orchestrator), ("map", map), ("reporting", reporting)];
-    [vec![heading], table(keepers.map(|(service, id)| [service.into(), id.clone()]))].concat()
+    let instances = [("orchestrator", orchestrator), ("map", map), ("reporting", reporting)];
+    [vec![heading], table(instances.map(|(service, id)| [service.into(), id.clone()]))].concat()
 }

@@ -8,26 +8,27 @@ use super::{forces, verdicts};
 
 /// Turns updates into lines. It remembers what it has said, since a status comes whole each time.
 #[derive(Default)]
-pub struct Bulletin {
+pub struct NewsPrinter {
     faction: String,
     state: Vec<String>,
     questions: Vec<Question>,
     messages: Vec<ReportMessage>,
 }
 
-impl Bulletin {
+impl NewsPrinter {
     pub fn snapshot(&mut self, snapshot: &GetSnapshotResponse) -> Vec<String> {
         let GetSnapshotResponse { status, questions, messages, .. } = snapshot;
-        let brief = status.as_ref().map(|status| self.brief(status, questions, messages));
-        [brief.unwrap_or_default(), items(&snapshot.items)].concat()
+        let status_lines = status.as_ref().map(|status| self.status_lines(status, questions, messages));
+        [status_lines.unwrap_or_default(), items(&snapshot.items)].concat()
     }
 
     pub fn update(&mut self, update: &WatchResponse) -> Vec<String> {
-        let brief = update.status.as_ref().map(|status| self.brief(status, &update.questions, &update.messages));
-        [changes(update, &self.faction), brief.unwrap_or_default()].concat()
+        let status_lines =
+            update.status.as_ref().map(|status| self.status_lines(status, &update.questions, &update.messages));
+        [changes(update, &self.faction), status_lines.unwrap_or_default()].concat()
     }
 
-    fn brief(&mut self, status: &CampaignStatus, asked: &[Question], messages: &[ReportMessage]) -> Vec<String> {
+    fn status_lines(&mut self, status: &CampaignStatus, asked: &[Question], messages: &[ReportMessage]) -> Vec<String> {
         let state = super::campaign::headline(status);
         let mut lines = if state == self.state { Vec::new() } else { state.clone() };
         if asked != self.questions {

@@ -11,7 +11,7 @@ use super::{counted, section, verdicts};
 const SHOWN: usize = 20;
 
 /// The first few items, and then how many more there are.
-fn brief(mut items: impl Iterator<Item = String>, indent: &str) -> Vec<String> {
+fn truncated(mut items: impl Iterator<Item = String>, indent: &str) -> Vec<String> {
     let mut shown: Vec<_> = items.by_ref().take(SHOWN).collect();
     match items.count() {
         0 => {}
@@ -29,9 +29,9 @@ pub fn checked(
     let clashes = clashes
         .into_iter()
         .map(|Warning { code, file, line, message, .. }| format!("  {file}:{line}: {message} [{code}]"));
-    let mut warnings = brief(clashes, "  ");
+    let mut warnings = truncated(clashes, "  ");
     if let Some(Warning { code, .. }) = idle.first() {
-        let units = brief(idle.iter().map(|warning| warning.unit.clone()), "").join(", ");
+        let units = truncated(idle.iter().map(|warning| warning.unit.clone()), "").join(", ");
         warnings.push(format!("  {} idle, with no order: {units}. [{code}]", counted(idle.len(), "unit")));
     }
     [
@@ -39,8 +39,8 @@ pub fn checked(
         verdicts(orders),
         super::orders::unread(passed_over),
         section("Orders on file that would no longer stand", verdicts(dropped)),
-        section("Standing orders", brief(standing, "  ")),
-        section("Expected to end elsewhere", brief(moves, "  ")),
+        section("Standing orders", truncated(standing, "  ")),
+        section("Expected to end elsewhere", truncated(moves, "  ")),
         section("Warnings", warnings),
     ]
     .concat()
@@ -64,11 +64,11 @@ fn action(Action { template, places, anywhere, limits, .. }: &Action) -> Vec<Str
     if *anywhere {
         lines.push("    PLACE: any".into());
     } else if !places.is_empty() {
-        lines.push(format!("    PLACE: {}", brief(places.iter().cloned(), "").join(" ")));
+        lines.push(format!("    PLACE: {}", truncated(places.iter().cloned(), "").join(" ")));
     }
     if !limits.is_empty() {
         let limits = limits.iter().map(|limit| format!("{} {} to {}", limit.word, limit.least, limit.most));
-        lines.push(format!("    {}", brief(limits, "").join(", ")));
+        lines.push(format!("    {}", truncated(limits, "").join(", ")));
     }
     lines
 }

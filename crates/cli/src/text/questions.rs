@@ -2,9 +2,10 @@
 
 use daymarch_api::v1::battle::Fighter;
 use daymarch_api::v1::{AnswerQuestionResponse, CampaignState, ListQuestionsResponse, Question};
+use daymarch_pages::phrases::troops;
 pub(super) use daymarch_pages::text::questions::lines;
 
-use super::{forces, section, table};
+use super::{section, table};
 
 pub fn questions(ListQuestionsResponse { turn, questions }: &ListQuestionsResponse) -> Vec<String> {
     if questions.is_empty() {
@@ -26,10 +27,7 @@ pub fn answered(answered: &AnswerQuestionResponse) -> Vec<String> {
 pub fn sheet(Question { id, text, sheet, .. }: &Question) -> Vec<String> {
     let Some(battle) = sheet else { return Vec::new() };
     let side = |heading, fighters: &[Fighter]| {
-        section(
-            heading,
-            table(fighters.iter().map(|one| [one.unit.clone(), one.faction.clone(), forces::troops(&one.troops)])),
-        )
+        section(heading, table(fighters.iter().map(|one| [one.unit.clone(), one.faction.clone(), troops(&one.troops)])))
     };
     let sections = [
         vec![format!("The battle of {}, turn {}", battle.at, battle.turn)],

@@ -24,7 +24,7 @@ fn absence(seat: &Seat) -> Option<&'static str> {
 }
 
 /// Who is in, missing or in error. `own` is the caller's seat.
-pub(super) fn roll(seats: &[Seat], own: &str) -> Vec<String> {
+pub(super) fn attendance(seats: &[Seat], own: &str) -> Vec<String> {
     table(seats.iter().map(|seat| {
         let standing = absence(seat).unwrap_or(match (seat.attendance(), seat.ready) {
             _ if seat.role() != Role::Player => "",
@@ -52,7 +52,7 @@ pub(super) fn tokens(seats: &[Seat]) -> Vec<String> {
 pub fn seat(seat: Option<&Seat>) -> Vec<String> {
     match seat {
         None => vec!["The seat has been removed since.".into()],
-        Some(seat) if seat.token.is_empty() => roll(std::slice::from_ref(seat), ""),
+        Some(seat) if seat.token.is_empty() => attendance(std::slice::from_ref(seat), ""),
         Some(seat) => {
             [vec!["Give them this token now: the server keeps no copy.".into()], tokens(std::slice::from_ref(seat))]
                 .concat()

@@ -7,8 +7,8 @@ use daymarch_engine::{Id, Lens, Place};
 use daymarch_formats::render::{Atlas, Marks, MoveKind, Sheets, Trail};
 use minijinja::{Value, context};
 
-use super::parts::list;
-use crate::digest::March;
+use super::list;
+use crate::outline::March;
 
 /// Armies beyond this many get their scouts' list, and no map of their own.
 const MOST_LITTLE_MAPS: usize = 100;

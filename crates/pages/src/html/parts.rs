@@ -7,13 +7,10 @@ use daymarch_api::v1::battle::Fighter;
 use daymarch_api::v1::{Battle, Clause, Event, Faction, Outcome, Question, Unit, Verdict};
 use minijinja::{Value, context};
 
+use super::list;
 use super::maps::Maps;
-use crate::digest::{Digest, Fight, Line, March, means};
-use crate::text::points;
-
-pub fn list<T>(items: impl IntoIterator<Item = T>, part: impl FnMut(T) -> Value) -> Value {
-    items.into_iter().map(part).collect::<Vec<_>>().into()
-}
+use crate::outline::{Fight, Line, March, Outline, means};
+use crate::phrases::{outcome, points};
 
 /// `3 infantry, 1 tank`.
 fn troops(troops: &BTreeMap<String, u32>) -> String {
@@ -26,19 +23,19 @@ fn qualities<'q>(values: impl IntoIterator<Item = (&'q String, impl Display)>, t
 }
 
 /// Each faction's name and colour, by its id.
-pub fn factions(digest: &Digest<'_>, maps: &Maps<'_>) -> Value {
-    Value::from_pairs(digest.report.factions.iter().map(|Faction { id, name, .. }| {
+pub fn factions(outline: &Outline<'_>, maps: &Maps<'_>) -> Value {
+    Value::from_pairs(outline.report.factions.iter().map(|Faction { id, name, .. }| {
         (id, context!(name => if name.is_empty() { id } else { name }, colour => maps.colour(id)))
     }))
 }
 
 /// The turn at a glance.
-pub fn tally(digest: &Digest<'_>) -> Value {
-    let report = digest.report;
+pub fn tally(outline: &Outline<'_>) -> Value {
+    let report = outline.report;
     let fell_short = |verdict: &&Verdict| matches!(verdict.outcome(), Outcome::Partial | Outcome::Refused);
     context! {
         held => report.places.iter().filter(|place| place.owner == report.faction).count(),
-        won => digest.battles.iter().filter(|fight| is_won_by(fight.battle, &report.faction) == Some(true)).count(),
+        won => outline.battles.iter().filter(|fight| is_won_by(fight.battle, &report.faction) == Some(true)).count(),
         short => report.orders.iter().filter(fell_short).count(),
     }
 }
@@ -50,7 +47,14 @@ fn is_won_by(battle: &Battle, faction: &str) -> Option<bool> {
 }
 
 pub fn battle(Fight { battle, course }: &Fight<'_>, own: &str) -> Value {
-    let fighter = |Fighter { unit, faction, troops: had, lost }: &Fighter| context!(unit, faction, had => troops(had), lost => troops(lost), is_destroyed => had == lost);
+    let fighter = |Fighter { unit, faction, troops: had, lost }: &Fighter| {
+        context! {
+            unit, faction,
+            had => troops(had),
+            lost => troops(lost),
+            is_destroyed => had == lost,
+        }
+    };
     context! {
         at => &battle.at,
         kind => battle.kind.replace('-', " "),
@@ -69,8 +73,7 @@ pub fn question(Question { id, faction, text, choices, .. }: &Question) -> Value
 
 pub fn verdict(verdict: &Verdict) -> Value {
     let Verdict { text, message, reason, rule, warnings, .. } = verdict;
-    let outcome = verdict.outcome().as_str_name().trim_start_matches("OUTCOME_").to_lowercase();
-    context!(text, outcome, message, reason, rule, warnings => warnings.clone())
+    context!(text, outcome => outcome(verdict), message, reason, rule, warnings => warnings.clone())
 }
 
 pub fn movement(event: &Event) -> Value {

@@ -1,20 +1,10 @@
 //! Units and battles.
 
-use std::collections::BTreeMap;
-use std::fmt::Display;
-
 use daymarch_api::v1::battle::Fighter;
 use daymarch_api::v1::{Battle, Unit};
 
-use super::{counted, points, table};
-
-fn figures<'m, N: Display + 'm>(figures: impl IntoIterator<Item = (&'m String, &'m N)>) -> String {
-    figures.into_iter().map(|(word, figure)| format!("{word}={figure}")).collect::<Vec<_>>().join(" ")
-}
-
-pub fn troops(troops: &BTreeMap<String, u32>) -> String {
-    if troops.is_empty() { "nothing".into() } else { figures(troops) }
-}
+use super::table;
+use crate::phrases::{counted, figures, points, troops};
 
 /// A unit's values, but for those that are 0, and its traits.
 pub fn qualities(unit: &Unit) -> String {

@@ -14,7 +14,7 @@ const BAND: usize = 16;
 /// A map with a longer side is not printed whole.
 const LONGEST_SIDE: u32 = 96;
 
-pub(super) struct Chart<'m> {
+pub(super) struct TextMap<'m> {
     grid: Option<Grid>,
     places: BTreeMap<&'m str, &'m Place>,
     units: BTreeMap<&'m str, Vec<&'m Unit>>,
@@ -39,7 +39,7 @@ fn grid(board: &Board) -> Option<Grid> {
     Some(Grid { tiling, wrap, width: board.width, height: board.height })
 }
 
-impl<'m> Chart<'m> {
+impl<'m> TextMap<'m> {
     pub fn new(
         board: Option<&Board>,
         terrain: &'m [Terrain],

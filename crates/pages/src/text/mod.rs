@@ -1,4 +1,4 @@
-//! Plain text, as lines. Whoever prints one must [`tame`] it.
+//! Plain text, as lines. Whoever prints one must [`sanitize`] it.
 
 pub mod forces;
 mod map;
@@ -9,10 +9,10 @@ mod verdicts;
 pub use self::report::{report, view};
 pub use self::verdicts::verdicts;
 
-/// Users' text stays text: it cannot steer the terminal, or start a line of its own.
-pub fn tame(line: &str) -> String {
-    let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    line.trim_end().replace('\t', " ").replace(steers, "\u{fffd}")
+/// Users' text stays text: it cannot control the terminal, or start a line of its own.
+pub fn sanitize(line: &str) -> String {
+    let is_control = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    line.trim_end().replace('\t', " ").replace(is_control, "\u{fffd}")
 }
 
 /// Rows with their columns lined up. A column that is empty throughout is left out.
@@ -29,14 +29,4 @@ pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Vec
 /// Lines under a heading, or nothing if there are none.
 pub fn section(heading: &str, lines: Vec<String>) -> Vec<String> {
     if lines.is_empty() { lines } else { [vec![String::new(), heading.to_owned()], lines].concat() }
-}
-
-/// `1 turn`, `2 turns`.
-pub fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
-}
-
-/// Points, to two decimals at most.
-pub fn points(points: f64) -> String {
-    ((points * 100.0).round() / 100.0).to_string()
 }

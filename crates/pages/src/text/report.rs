@@ -2,42 +2,43 @@
 
 use daymarch_api::v1::{Event, Faction, GetReportResponse, GetViewResponse, ReportMessage, Terrain};
 
-use super::map::Chart;
-use super::{forces, points, questions, section, table, tame, verdicts};
-use crate::bulletin;
-use crate::digest::{Digest, Fight, Line, March, means};
+use super::map::TextMap;
+use super::{forces, questions, sanitize, section, table, verdicts};
+use crate::outline::{Fight, Line, March, Outline, means};
+use crate::phrases::points;
+use crate::status;
 
-/// Its lines are tame.
+/// Its lines are sanitized.
 pub fn report(report: &GetReportResponse) -> Vec<String> {
     let GetReportResponse { campaign, faction, turn, .. } = report;
-    let digest = Digest::of(report);
-    let chart = Chart::new(report.board.as_ref(), &report.terrain, &report.factions, &report.places, &report.units);
+    let outline = Outline::of(report);
+    let map = TextMap::new(report.board.as_ref(), &report.terrain, &report.factions, &report.places, &report.units);
     let when = if *turn == 0 { "at the start".into() } else { format!("after turn {turn}") };
     let sections = [
         vec![format!("{campaign}: the report of {faction} {when}")],
-        report.revised.then(|| format!("REVISED. {}", bulletin::REVISED)).into_iter().collect(),
-        bulletin::ending(report).map(|ending| format!("The campaign is over. {ending}")).into_iter().collect(),
-        Vec::from_iter(bulletin::deadline(report.deadline, &report.schedule).map(|when| format!("Deadline: {when}"))),
+        report.revised.then(|| format!("REVISED. {}", status::REVISED)).into_iter().collect(),
+        status::ending(report).map(|ending| format!("The campaign is over. {ending}")).into_iter().collect(),
+        Vec::from_iter(status::deadline(report.deadline, &report.schedule).map(|when| format!("Deadline: {when}"))),
         report.notes.clone(),
         section("Open questions", questions::lines(&report.questions)),
-        report.messages.iter().flat_map(letter).collect(),
+        report.messages.iter().flat_map(message).collect(),
         section("Your orders", verdicts(&report.orders)),
-        section("Moves", moves(&digest.moves)),
-        section("Battles", digest.battles.iter().flat_map(fight).collect()),
-        section("Dice", lines(&digest.rolls)),
-        section("What happened", lines(&digest.news)),
-        section("Your units, with their points for the next turn", forces::units(digest.own.iter().copied())),
-        section("Foreign units in sight", forces::units(digest.foreign.iter().copied())),
-        section("Your faction", digest.faction().and_then(assets).into_iter().collect()),
-        section("Stances", digest.stances().map(|(faction, stances)| format!("  {faction}: {stances}")).collect()),
-        digest.marches().iter().flat_map(|march| march_report(march, &chart)).collect(),
-        section("The map as you know it", chart.whole()),
+        section("Moves", moves(&outline.moves)),
+        section("Battles", outline.battles.iter().flat_map(fight).collect()),
+        section("Dice", lines(&outline.rolls)),
+        section("What happened", lines(&outline.news)),
+        section("Your units, with their points for the next turn", forces::units(outline.own.iter().copied())),
+        section("Foreign units in sight", forces::units(outline.foreign.iter().copied())),
+        section("Your faction", outline.faction().and_then(assets).into_iter().collect()),
+        section("Stances", outline.stances().map(|(faction, stances)| format!("  {faction}: {stances}")).collect()),
+        outline.marches().iter().flat_map(|march| march_report(march, &map)).collect(),
+        section("The map as you know it", map.whole()),
     ];
-    sections.iter().flatten().map(|line| tame(line)).collect()
+    sections.iter().flatten().map(|line| sanitize(line)).collect()
 }
 
 /// Each line is marked as quoted, so that none can pass for a part of the report.
-fn letter(message: &ReportMessage) -> Vec<String> {
+fn message(message: &ReportMessage) -> Vec<String> {
     section("From the game master", message.text.lines().map(|line| format!("  > {line}")).collect())
 }
 
@@ -70,17 +71,17 @@ fn assets(faction: &Faction) -> Option<String> {
     (!words.is_empty()).then(|| format!("  {}", words.join(" ")))
 }
 
-fn march_report(march: &March<'_>, chart: &Chart<'_>) -> Vec<String> {
+fn march_report(march: &March<'_>, map: &TextMap<'_>) -> Vec<String> {
     let lines = [
         vec![format!("  {}", march.summary())],
-        chart.around(&march.army.at, march.range),
+        map.around(&march.army.at, march.range),
         march.sightings.iter().map(|sighting| format!("  {sighting}")).collect(),
     ];
     section(&format!("March report of {}, at {}", march.army.id, march.army.at), lines.concat())
 }
 
 pub fn view(view: &GetViewResponse, terrain: &[Terrain]) -> Vec<String> {
-    let chart = Chart::new(view.board.as_ref(), terrain, &view.factions, &view.places, &view.units);
-    [vec![format!("Turn {}", view.turn)], section("Map", chart.whole()), section("Units", forces::units(&view.units))]
+    let map = TextMap::new(view.board.as_ref(), terrain, &view.factions, &view.places, &view.units);
+    [vec![format!("Turn {}", view.turn)], section("Map", map.whole()), section("Units", forces::units(&view.units))]
         .concat()
 }

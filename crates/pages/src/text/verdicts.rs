@@ -2,11 +2,13 @@
 
 use daymarch_api::v1::Verdict;
 
+use crate::phrases::outcome;
+
 pub fn verdicts(verdicts: &[Verdict]) -> Vec<String> {
     let several = verdicts.iter().any(|verdict| verdict.faction != verdicts[0].faction);
     let lines = verdicts.iter().flat_map(|verdict| {
         let Verdict { file, line, faction, reason, rule, message, text, warnings, .. } = verdict;
-        let outcome = verdict.outcome().as_str_name().trim_start_matches("OUTCOME_").to_lowercase();
+        let outcome = outcome(verdict);
         let whose = if several && !faction.is_empty() { format!(" ({faction})") } else { String::new() };
         let cause = if reason.is_empty() { String::new() } else { format!(" [{reason}, {rule}]") };
         // An earlier turn's standing order has no line.

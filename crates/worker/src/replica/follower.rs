@@ -17,14 +17,14 @@ use tokio::sync::{RwLock, watch};
 use tokio::time::Instant;
 use tonic::Status;
 
-use super::{Held, IDLE, Publication, ReadModel, Replica, Retention, Version, checkpoints, cut_short};
+use super::{Cached, IDLE, Publication, ReadModel, Replica, Retention, Version, checkpoints, log_truncated};
 
 const CURSORS: Table<Cursor> = Table::new("cursors");
 /// A checkpoint is made after every so many turns.
 const TURNS_APART: u32 = 5;
 
 #[derive(Default)]
-pub(super) struct Following {
+pub(super) struct Follower {
     /// The world as far as it has been followed. Readers may have folded further. It is locked
     /// while the read model is written to, so whoever reads it has the read model of just that world.
     version: RwLock<Option<Version>>,
@@ -36,23 +36,23 @@ pub(super) struct Following {
     heard: parking_lot::Mutex<Option<Instant>>,
 }
 
-impl Following {
+impl Follower {
     /// They may have been of entries that the log no longer has.
     pub fn forget_announcements(&self) {
         *self.announced.lock() = 0;
     }
 }
 
-/// Tells when a campaign's read model gains something, and keeps the campaign in memory meanwhile.
+/// Tells when a campaign's read model has advanced, and keeps the campaign in memory meanwhile.
 pub struct Progress {
     reached: watch::Receiver<Option<u64>>,
-    _held: Arc<Held>,
+    _cached: Arc<Cached>,
 }
 
 impl Progress {
-    /// Waits for a gain since this last returned.
+    /// Waits for an advance since this last returned.
     pub async fn changed(&mut self) {
-        // The sender is in what is held, so it cannot be gone.
+        // The sender is in what is cached, so it cannot be gone.
         _ = self.reached.changed().await;
     }
 }
@@ -68,7 +68,7 @@ impl Replica {
         self.0.tasks.spawn(async move {
             while let Some(Head { campaign, sequence }) = heads.next().await {
                 if let Some(campaign) = campaign.filter(&is_own) {
-                    replica.hear(campaign, sequence);
+                    replica.on_head(campaign, sequence);
                 }
             }
         });
@@ -91,58 +91,58 @@ impl Replica {
     }
 
     async fn forget(&self, campaign: String) -> Result<(), Status> {
-        let held = self.0.campaigns.lock().remove(&campaign).map(|(_, held)| held).unwrap_or_default();
-        let (_at_rest, model) = (held.following.version.write().await, self.model());
+        let cached = self.0.campaigns.lock().remove(&campaign).map(|(_, cached)| cached).unwrap_or_default();
+        let (_guard, model) = (cached.follower.version.write().await, self.model());
         self.0.store.write(move |rows| wipe(rows, model, &campaign)).await
     }
 
     /// Drops all that has been derived from a campaign's log, in memory and in the store.
-    pub(super) async fn discard(&self, campaign: &str, held: &Held) -> Result<(), Status> {
-        let mut followed = held.following.version.write().await;
-        let _unfilled = join_all(held.slots().map(|slot| slot.filling.lock())).await;
+    pub(super) async fn discard(&self, campaign: &str, cached: &Cached) -> Result<(), Status> {
+        let mut followed = cached.follower.version.write().await;
+        let _guards = join_all(cached.slots().map(|slot| slot.loading.lock())).await;
         if !matches!(self.0.retention, Retention::AllCheckpoints) {
             let (id, model) = (campaign.to_owned(), self.model());
             self.0.store.write(move |rows| wipe(rows, model, &id)).await?;
         }
-        held.slots().iter().for_each(|slot| *slot.version.lock() = None);
-        held.following.reached.send_replace(None);
+        cached.slots().iter().for_each(|slot| *slot.version.lock() = None);
+        cached.follower.reached.send_replace(None);
         *followed = None;
         Ok(())
     }
 
-    /// An announcement that is missed here, or fails, is made good by the next.
-    fn hear(&self, campaign: CampaignRef, head: u64) {
-        let (held, replica) = (self.held(&campaign), self.clone());
-        if !held.confirmations.cover(&campaign) {
+    /// An announcement that is missed here, or fails, is made up for by the next.
+    fn on_head(&self, campaign: CampaignRef, head: u64) {
+        let (cached, replica) = (self.cached(&campaign), self.clone());
+        if !cached.confirmations.cover(&campaign) {
             return self.0.tasks.spawn(async move {
                 if replica.confirmed(&campaign).await.is_ok() {
-                    replica.hear(campaign, head);
+                    replica.on_head(campaign, head);
                 }
             });
         }
-        let announced = move |held: &Held| {
-            let mut announced = held.following.announced.lock();
+        let announced = move |cached: &Cached| {
+            let mut announced = cached.follower.announced.lock();
             *announced = head.max(*announced);
-            Some(*announced).filter(|head| *held.following.reached.borrow() < Some(*head))
+            Some(*announced).filter(|head| *cached.follower.reached.borrow() < Some(*head))
         };
-        if head > *held.following.announced.lock() {
-            held.following.heard.lock().get_or_insert_with(Instant::now);
+        if head > *cached.follower.announced.lock() {
+            cached.follower.heard.lock().get_or_insert_with(Instant::now);
         }
-        if announced(&held).is_none() || held.following.busy.swap(true, Ordering::AcqRel) {
+        if announced(&cached).is_none() || cached.follower.busy.swap(true, Ordering::AcqRel) {
             return;
         }
         self.0.tasks.spawn(async move {
             let _queued = Queued::at(replica.0.store.service, "follow");
-            while let Some(head) = announced(&held) {
-                let heard = held.following.heard.lock().take();
-                if let Err(error) = replica.advance(&campaign, &held, head).await {
+            while let Some(head) = announced(&cached) {
+                let heard = cached.follower.heard.lock().take();
+                if let Err(error) = replica.advance(&campaign, &cached, head).await {
                     tracing::debug!(campaign = campaign.id, error = error.message(), "the log cannot be followed yet");
-                    *held.following.heard.lock() = heard;
+                    *cached.follower.heard.lock() = heard;
                     break;
                 }
                 heard.inspect(|heard| metrics::replica_caught_up(replica.0.store.service, heard.elapsed()));
             }
-            held.following.busy.store(false, Ordering::Release);
+            cached.follower.busy.store(false, Ordering::Release);
         });
     }
 
@@ -155,14 +155,14 @@ impl Replica {
         head: u64,
         read: impl FnOnce(&Reader, World) -> Result<T, Status> + Send + 'static,
     ) -> Result<T, Status> {
-        let (held, mut read) = (self.confirmed(campaign).await?, read);
+        let (cached, mut read) = (self.confirmed(campaign).await?, read);
         loop {
-            let followed = held.following.version.read().await;
+            let followed = cached.follower.version.read().await;
             let Some(Version { sequence, world, .. }) = followed.clone().filter(|version| version.sequence >= head)
             else {
                 drop(followed);
-                let (replica, campaign, held) = (self.clone(), campaign.clone(), held.clone());
-                self.0.tasks.see_through(async move { replica.advance(&campaign, &held, head).await }).await?;
+                let (replica, campaign, cached) = (self.clone(), campaign.clone(), cached.clone());
+                self.0.tasks.see_through(async move { replica.advance(&campaign, &cached, head).await }).await?;
                 continue;
             };
             let id = campaign.id.clone();
@@ -175,13 +175,13 @@ impl Replica {
                 ControlFlow::Continue(unused) => read = unused,
             }
             drop(followed);
-            *held.following.version.write().await = None;
+            *cached.follower.version.write().await = None;
         }
     }
 
     pub fn progress(&self, campaign: &CampaignRef) -> Progress {
-        let held = self.held(campaign);
-        Progress { reached: held.following.reached.subscribe(), _held: held }
+        let cached = self.cached(campaign);
+        Progress { reached: cached.follower.reached.subscribe(), _cached: cached }
     }
 
     fn model(&self) -> Option<&'static dyn ReadModel> {
@@ -191,14 +191,14 @@ impl Replica {
         }
     }
 
-    async fn advance(&self, campaign: &CampaignRef, held: &Arc<Held>, head: u64) -> Result<(), Status> {
+    async fn advance(&self, campaign: &CampaignRef, cached: &Arc<Cached>, head: u64) -> Result<(), Status> {
         // The world is taken out while it is worked on, so a failure starts again from the store.
-        let mut followed = held.following.version.write().await;
+        let mut followed = cached.follower.version.write().await;
         // An older head may be on a branch that has been left.
-        let head = head.max(held.following.reached.borrow().unwrap_or(0)).max(*held.following.announced.lock());
+        let head = head.max(cached.follower.reached.borrow().unwrap_or(0)).max(*cached.follower.announced.lock());
         let mut version = match followed.take() {
             Some(version) => Some(version),
-            None => self.resume(campaign, held, head).await?,
+            None => self.resume(campaign, cached, head).await?,
         };
         let have = version.as_ref().map(|version| version.sequence);
         if have < Some(head) {
@@ -217,10 +217,15 @@ impl Replica {
                         draft.push(entry);
                         if header.publishes {
                             let next = self
-                                .record(campaign, held, version.ok_or_else(cut_short)?, std::mem::take(&mut draft))
+                                .record(
+                                    campaign,
+                                    cached,
+                                    version.ok_or_else(log_truncated)?,
+                                    std::mem::take(&mut draft),
+                                )
                                 .await?;
                             if !header.hash.is_empty() {
-                                held.past.raise(next.clone());
+                                cached.past.set_if_newer(next.clone());
                                 self.end_turn(campaign, next.clone()).await?;
                             }
                             version = Some(next);
@@ -229,23 +234,23 @@ impl Replica {
                 }
             }
         }
-        let version = version.filter(|version| version.sequence >= head).ok_or_else(cut_short)?;
-        held.published.raise(version.clone());
+        let version = version.filter(|version| version.sequence >= head).ok_or_else(log_truncated)?;
+        cached.published.set_if_newer(version.clone());
         // A draft that has been published would only be a second copy of much of the world.
-        held.draft.version.lock().take_if(|draft| draft.sequence <= version.sequence);
-        held.following.reached.send_replace(Some(version.sequence));
+        cached.draft.version.lock().take_if(|draft| draft.sequence <= version.sequence);
+        cached.follower.reached.send_replace(Some(version.sequence));
         *followed = Some(version);
         Ok(())
     }
 
     /// Where following left off before this campaign was last forgotten.
-    async fn resume(&self, campaign: &CampaignRef, held: &Held, head: u64) -> Result<Option<Version>, Status> {
+    async fn resume(&self, campaign: &CampaignRef, cached: &Cached, head: u64) -> Result<Option<Version>, Status> {
         if self.model().is_none() {
             return self.checkpoint(campaign, head).await;
         }
         let id = campaign.id.clone();
         match self.0.store.read(move |rows| cursor(rows, &id)).await? {
-            Some(cursor) => self.load(campaign, held, cursor.sequence).await.map(Some),
+            Some(cursor) => self.load(campaign, cached, cursor.sequence).await.map(Some),
             None => Ok(None),
         }
     }
@@ -272,17 +277,17 @@ impl Replica {
     async fn record(
         &self,
         campaign: &CampaignRef,
-        held: &Held,
+        cached: &Cached,
         version: Version,
         draft: Vec<Entry>,
     ) -> Result<Version, Status> {
         let Some(model) = self.model() else {
-            let played = held.draft.get();
+            let played = cached.draft.get();
             return blocking(move || fold(version, played, draft)).await;
         };
         let (id, job) = (campaign.id.clone(), Publication(draft));
         let (last, ends_turn) = (job.last(), job.ends_turn());
-        let Version { sequence: before, mut world, .. } = version.leading_to(&job.first())?;
+        let Version { sequence: before, mut world, .. } = version.checked_as_parent_of(&job.first())?;
         let recorded = self.0.store.read(move |rows| {
             expect_at(rows, &id, before)?;
             let mut batch = model.record(rows, &id, job, &mut world)?;

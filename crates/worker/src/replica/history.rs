@@ -1,7 +1,7 @@
 //! Making sure that what a replica has of a campaign is of the history that the map has now.
 //!
-//! The records can be restored under a replica that is running, or beside its store. Their log then gives the same
-//! numbers to other entries. A restore takes a restart, and so a new agreement: that is when a replica asks.
+//! The stores of record can be restored under a replica that is running, or beside its store. Their log then gives the
+//! same numbers to other entries. A restore takes a restart, and so a new agreement: that is when a replica asks.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use daymarch_api::internal::{CampaignRef, Cursor, ReadHeadersRequest};
 use parking_lot::Mutex;
 use tonic::Status;
 
-use super::{Held, Replica, Retention, Slot, checkpoints, follower};
+use super::{Cached, Replica, Retention, Slot, checkpoints, follower};
 
 #[derive(Default)]
 pub(super) struct Confirmations {
@@ -30,24 +30,24 @@ impl Confirmations {
 }
 
 impl Replica {
-    /// What is held of a campaign, once nothing is left in it or in the store that the map's log lacks.
-    pub(super) async fn confirmed(&self, campaign: &CampaignRef) -> Result<Arc<Held>, Status> {
-        let held = self.held(campaign);
-        if !held.confirmations.cover(campaign) {
-            let _asking = held.confirmations.asking.lock().await;
-            if !held.confirmations.cover(campaign) {
-                self.confirm(campaign, &held).await?;
-                held.confirmations.under.lock().insert(agreement(campaign).into());
+    /// What is cached of a campaign, once nothing is left in it or in the store that the map's log lacks.
+    pub(super) async fn confirmed(&self, campaign: &CampaignRef) -> Result<Arc<Cached>, Status> {
+        let cached = self.cached(campaign);
+        if !cached.confirmations.cover(campaign) {
+            let _asking = cached.confirmations.asking.lock().await;
+            if !cached.confirmations.cover(campaign) {
+                self.confirm(campaign, &cached).await?;
+                cached.confirmations.under.lock().insert(agreement(campaign).into());
             }
         }
-        Ok(held)
+        Ok(cached)
     }
 
     /// A digest stands for all that came before, so only the furthest entry is asked about.
-    async fn confirm(&self, campaign: &CampaignRef, held: &Held) -> Result<(), Status> {
-        let in_memory: Vec<_> = held.slots().into_iter().filter_map(Slot::get).map(|known| known.cursor()).collect();
+    async fn confirm(&self, campaign: &CampaignRef, cached: &Cached) -> Result<(), Status> {
+        let in_memory: Vec<_> = cached.slots().into_iter().filter_map(Slot::get).map(|known| known.cursor()).collect();
         let all = self.stored_entries(campaign).await?.into_iter().chain(in_memory);
-        held.following.forget_announcements();
+        cached.follower.forget_announcements();
         let Some(Cursor { sequence, digest }) = all.max_by_key(|entry| entry.sequence) else { return Ok(()) };
         let request = ReadHeadersRequest { campaign: Some(campaign.clone()), sequences: vec![sequence], after: None };
         if self.0.log.headers(request).await?.named.iter().any(|entry| entry.digest == digest) {
@@ -55,7 +55,7 @@ impl Replica {
         }
         let service = self.0.store.service;
         tracing::warn!(%service, campaign = campaign.id, "what was derived is of another history, and is rebuilt");
-        self.discard(&campaign.id, held).await
+        self.discard(&campaign.id, cached).await
     }
 
     /// The entries that the store has something of. The map's own store is the log itself.

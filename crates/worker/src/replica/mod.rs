@@ -22,7 +22,7 @@ use parking_lot::Mutex;
 use tokio::time::Instant;
 use tonic::{Request, Status};
 
-use self::follower::Following;
+use self::follower::Follower;
 pub use self::follower::Progress;
 use self::history::Confirmations;
 pub use self::log_entry::LogEntry;
@@ -35,7 +35,7 @@ const IDLE: Duration = Duration::from_secs(15);
 const IDLE_IF_LARGE: Duration = Duration::from_secs(600);
 const MANY_PLACES: usize = 20_000;
 const MANY_UNITS: UnitId = UnitId(5_000);
-/// The most that one campaign may have waiting. The orchestrator asks for one phase at a time, so any others are repeats.
+/// What one campaign may have waiting. The orchestrator asks for one phase at a time, so the rest are repeats.
 const MOST_QUERIES: usize = 512;
 const MOST_PHASES: usize = 256;
 
@@ -60,7 +60,7 @@ struct Shared {
     reads: FairQueue,
     queries: FairQueue,
     phases: FairQueue,
-    campaigns: Mutex<HashMap<String, (Instant, Arc<Held>)>>,
+    campaigns: Mutex<HashMap<String, (Instant, Arc<Cached>)>>,
 }
 
 /// A world, and the entry of the log that it is the outcome of.
@@ -73,20 +73,20 @@ pub(crate) struct Version {
 
 /// The worlds that are kept of one campaign. They share all that they have in common.
 #[derive(Default)]
-struct Held {
+struct Cached {
     published: Slot,
     draft: Slot,
     /// The end of some turn, for its reports.
     past: Slot,
     /// Where some client left off.
-    recalled: Slot,
-    following: Following,
+    resumed: Slot,
+    follower: Follower,
     confirmations: Confirmations,
 }
 
-impl Held {
+impl Cached {
     fn slots(&self) -> [&Slot; 4] {
-        [&self.draft, &self.past, &self.recalled, &self.published]
+        [&self.draft, &self.past, &self.resumed, &self.published]
     }
 
     fn is_large(&self) -> bool {
@@ -98,8 +98,8 @@ impl Held {
 #[derive(Default)]
 struct Slot {
     version: Mutex<Option<Version>>,
-    /// Held while the slot is being filled, so that many callers cause one load.
-    filling: tokio::sync::Mutex<()>,
+    /// Locked while the slot is being filled, so that many callers cause one load.
+    loading: tokio::sync::Mutex<()>,
 }
 
 impl Slot {
@@ -111,10 +111,10 @@ impl Slot {
         *self.version.lock() = Some(version);
     }
 
-    fn raise(&self, version: Version) {
-        let mut held = self.version.lock();
-        if held.as_ref().is_none_or(|held| held.sequence <= version.sequence) {
-            *held = Some(version);
+    fn set_if_newer(&self, version: Version) {
+        let mut slot = self.version.lock();
+        if slot.as_ref().is_none_or(|old| old.sequence <= version.sequence) {
+            *slot = Some(version);
         }
     }
 }
@@ -141,18 +141,18 @@ impl Replica {
         &self.0.store
     }
 
-    fn held(&self, campaign: &CampaignRef) -> Arc<Held> {
+    fn cached(&self, campaign: &CampaignRef) -> Arc<Cached> {
         let mut campaigns = self.0.campaigns.lock();
-        let (used, held) = campaigns.entry(campaign.id.clone()).or_insert_with(|| (Instant::now(), Arc::default()));
+        let (used, cached) = campaigns.entry(campaign.id.clone()).or_insert_with(|| (Instant::now(), Arc::default()));
         *used = Instant::now();
-        held.clone()
+        cached.clone()
     }
 
     fn forget_idle(&self) {
-        let is_idle = |_: &String, (used, held): &mut (Instant, Arc<Held>)| {
+        let is_idle = |_: &String, (used, cached): &mut (Instant, Arc<Cached>)| {
             used.elapsed() > IDLE
-                && Arc::strong_count(held) == 1
-                && (used.elapsed() > IDLE_IF_LARGE || !held.is_large())
+                && Arc::strong_count(cached) == 1
+                && (used.elapsed() > IDLE_IF_LARGE || !cached.is_large())
         };
         let idle: Vec<_> = self.0.campaigns.lock().extract_if(is_idle).collect();
         // Freeing a world takes long enough to keep others waiting.
@@ -189,58 +189,58 @@ impl Replica {
 
     /// The published world, no older than the published entry `head`.
     pub async fn published(&self, campaign: &CampaignRef, head: u64) -> Result<World, Status> {
-        let held = self.confirmed(campaign).await?;
-        let fresh = || held.published.get().filter(|version| version.sequence >= head).map(|version| version.world);
+        let cached = self.confirmed(campaign).await?;
+        let fresh = || cached.published.get().filter(|version| version.sequence >= head).map(|version| version.world);
         if let Some(world) = fresh() {
             return Ok(world);
         }
-        let _filling = held.published.filling.lock().await;
+        let _loading = cached.published.loading.lock().await;
         if let Some(world) = fresh() {
             return Ok(world);
         }
-        let version = self.load(campaign, &held, head).await?;
-        held.published.raise(version.clone());
+        let version = self.load(campaign, &cached, head).await?;
+        cached.published.set_if_newer(version.clone());
         Ok(version.world)
     }
 
     /// The world after exactly this entry, which ended a turn.
     pub async fn past(&self, campaign: &CampaignRef, sequence: u64) -> Result<World, Status> {
-        self.exactly(campaign, sequence, |held| &held.past).await.map(|version| version.world)
+        self.exactly(campaign, sequence, |cached| &cached.past).await.map(|version| version.world)
     }
 
     /// The world after exactly this published entry, for a client that resumes there.
-    pub async fn recall(&self, campaign: &CampaignRef, sequence: u64) -> Result<World, Status> {
-        self.exactly(campaign, sequence, |held| &held.recalled).await.map(|version| version.world)
+    pub async fn resumed_at(&self, campaign: &CampaignRef, sequence: u64) -> Result<World, Status> {
+        self.exactly(campaign, sequence, |cached| &cached.resumed).await.map(|version| version.world)
     }
 
     /// The world after exactly this entry, for a phase to start from.
     pub(crate) async fn draft(&self, campaign: &CampaignRef, sequence: u64) -> Result<Version, Status> {
-        self.exactly(campaign, sequence, |held| &held.draft).await
+        self.exactly(campaign, sequence, |cached| &cached.draft).await
     }
 
     /// Keeps the world that a phase has made, which the next one may need.
     pub(crate) fn keep_draft(&self, campaign: &CampaignRef, entry: &EntryHeader, world: World) {
-        self.held(campaign).draft.raise(Version::at(entry, world));
+        self.cached(campaign).draft.set_if_newer(Version::at(entry, world));
     }
 
     async fn exactly(
         &self,
         campaign: &CampaignRef,
         sequence: u64,
-        slot: fn(&Held) -> &Slot,
+        slot: fn(&Cached) -> &Slot,
     ) -> Result<Version, Status> {
-        let held = self.confirmed(campaign).await?;
-        let _filling = slot(&held).filling.lock().await;
-        let version = self.load(campaign, &held, sequence).await?;
-        slot(&held).set(version.clone());
+        let cached = self.confirmed(campaign).await?;
+        let _loading = slot(&cached).loading.lock().await;
+        let version = self.load(campaign, &cached, sequence).await?;
+        slot(&cached).set(version.clone());
         Ok(version)
     }
 
-    /// Folds the log up to `want`, from the nearest world that is at hand.
-    async fn load(&self, campaign: &CampaignRef, held: &Held, want: u64) -> Result<Version, Status> {
-        let at_hand = held.slots().into_iter().filter_map(Slot::get);
+    /// Folds the log up to `want`, from the nearest world that is in memory.
+    async fn load(&self, campaign: &CampaignRef, cached: &Cached, want: u64) -> Result<Version, Status> {
+        let in_memory = cached.slots().into_iter().filter_map(Slot::get);
         let mut version =
-            match at_hand.filter(|version| version.sequence <= want).max_by_key(|version| version.sequence) {
+            match in_memory.filter(|version| version.sequence <= want).max_by_key(|version| version.sequence) {
                 Some(version) => Some(version),
                 None => self.checkpoint(campaign, want).await?,
             };
@@ -256,7 +256,7 @@ impl Replica {
         while let Some(item) = items.try_next().await? {
             version = Some(blocking(move || Version::after(version, item)).await?);
         }
-        version.filter(|version| version.sequence == want).ok_or_else(cut_short)
+        version.filter(|version| version.sequence == want).ok_or_else(log_truncated)
     }
 
     /// The latest checkpoint in the replica's own store that is not after `want`.
@@ -288,8 +288,8 @@ impl Version {
                 Ok(Self { sequence: checkpoint.sequence, digest, world: checkpoints::restore(&checkpoint)? })
             }
             Item::Entry(entry) => {
-                let (before, entry) = (before.ok_or_else(cut_short)?, LogEntry::try_from(entry)?);
-                let mut world = before.leading_to(&entry.header)?.world;
+                let (before, entry) = (before.ok_or_else(log_truncated)?, LogEntry::try_from(entry)?);
+                let mut world = before.checked_as_parent_of(&entry.header)?.world;
                 entry.replay(&mut world, |_, _| {})?;
                 Ok(Self::at(&entry.header, world))
             }
@@ -297,12 +297,12 @@ impl Version {
     }
 
     /// No entry is folded into a world of another history.
-    fn leading_to(self, entry: &EntryHeader) -> Result<Self, Status> {
-        let astray = || Failure::Unavailable.because("The map's log has been replaced. Try again.");
-        (entry.parent_digest == self.digest).then_some(self).ok_or_else(astray)
+    fn checked_as_parent_of(self, entry: &EntryHeader) -> Result<Self, Status> {
+        let replaced = || Failure::Unavailable.because("The map's log has been replaced. Try again.");
+        (entry.parent_digest == self.digest).then_some(self).ok_or_else(replaced)
     }
 }
 
-fn cut_short() -> Status {
+fn log_truncated() -> Status {
     Failure::Unavailable.because("The map's log was cut short. Try again.")
 }

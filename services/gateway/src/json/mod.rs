@@ -18,12 +18,12 @@ use prost_reflect::MessageDescriptor;
 use tonic::Status;
 
 pub use self::errors::failure;
-use self::responses::Whole;
-use crate::answers::Reply;
-use crate::envelope::{Envelope, sender};
-use crate::grpc::LARGEST_MESSAGE;
+use self::responses::Merged;
+use crate::framing::LARGEST_MESSAGE;
+use crate::headers::Headers;
 use crate::limits::too_large;
 use crate::proxy::Proxy;
+use crate::response::Reply;
 
 const JSON: (HeaderName, &str) = (CONTENT_TYPE, "application/json");
 /// Leaves room for the largest message in base64.
@@ -40,7 +40,7 @@ pub async fn answer(proxy: Proxy, request: Request) -> Response {
     let (stays_open, kind) = (proxy.method.stays_open(), proxy.descriptor.output());
     let response = match call(proxy, request).await {
         Ok(reply) if stays_open => Ok(line_by_line(kind, reply)),
-        Ok(reply) => as_a_whole(kind, reply).await,
+        Ok(reply) => as_one_object(kind, reply).await,
         Err(error) => Err(error),
     };
     response.unwrap_or_else(|error| failure(&error, None))
@@ -48,22 +48,23 @@ pub async fn answer(proxy: Proxy, request: Request) -> Response {
 
 async fn call(proxy: Proxy, request: Request) -> Result<Reply, Status> {
     let (head, body) = request.into_parts();
-    let (client, kind) = (sender(&head, &proxy.limits.rates), proxy.descriptor.input());
+    let headers = Headers::read(&head);
+    let (client, kind) = (headers.client(&proxy.limits.rates), proxy.descriptor.input());
     let (body, _charge) = proxy.limits.receive(&client, body, LARGEST_BODY).await?;
     if head.uri.query().is_some() {
         return Err(Failure::BadRequest
             .because("A call has no query string: its fields go in the body, and its token in `authorization`."));
     }
-    let envelope = Envelope::open(&head, &proxy.limits.rates)?;
-    let message = proxy.limits.translate(&client, body, |body| requests::encode(kind, body)).await?;
+    let call = headers.admit(&proxy.limits.rates)?;
+    let message = proxy.limits.transcode(&client, body, |body| requests::encode(kind, body)).await?;
     if message.len() > LARGEST_MESSAGE {
         return Err(too_large());
     }
-    proxy.call(envelope, message.into(), AS_TEXT).await
+    proxy.call(call, message.into(), AS_TEXT).await
 }
 
 /// Nothing is sent before the last piece has come, since only then is the HTTP status known.
-async fn as_a_whole(
+async fn as_one_object(
     kind: MessageDescriptor,
     Reply { messages: mut pieces, recipient }: Reply,
 ) -> Result<Response, Status> {
@@ -71,14 +72,14 @@ async fn as_a_whole(
     loop {
         match pieces.try_next().await {
             Ok(Some(piece)) => {
-                let so_far = whole.unwrap_or_else(|| Whole::new(kind.clone()));
+                let so_far = whole.unwrap_or_else(|| Merged::new(kind.clone()));
                 whole = Some(blocking(move || so_far.with(piece)).await?);
             }
             Ok(None) => {
-                let text = whole.unwrap_or_else(|| Whole::new(kind)).into_text()? + "\n";
+                let text = whole.unwrap_or_else(|| Merged::new(kind)).into_text()? + "\n";
                 return Ok(([JSON], recipient.count(text.into())).into_response());
             }
-            Err(error) => return Ok(failure(&error, whole.map(Whole::into_text).transpose()?)),
+            Err(error) => return Ok(failure(&error, whole.map(Merged::into_text).transpose()?)),
         }
     }
 }
@@ -86,7 +87,7 @@ async fn as_a_whole(
 /// An error is the last line.
 fn line_by_line(kind: MessageDescriptor, Reply { messages, recipient }: Reply) -> Response {
     let texts = messages.and_then(move |message| {
-        let whole = Whole::new(kind.clone());
+        let whole = Merged::new(kind.clone());
         blocking(move || whole.with(message)?.into_text())
     });
     let lines = futures::stream::unfold(Some(texts.boxed()), async |texts| {

@@ -9,10 +9,10 @@ use prost::Message;
 use prost_reflect::{DynamicMessage, MessageDescriptor, ReflectMessage, Value};
 use tonic::Status;
 
-/// The pieces so far, merged as protobuf merges them, except that a file's parts are joined.
+/// The pieces of a response so far, merged as protobuf merges them, except that a file's parts are joined.
 ///
 /// Lists become text piece by piece, since a world of dynamic messages is many times that size.
-pub struct Whole {
+pub struct Merged {
     /// By a field's JSON name: its items, with commas between.
     lists: BTreeMap<String, String>,
     /// By the number of a `bytes` field.
@@ -20,7 +20,7 @@ pub struct Whole {
     rest: DynamicMessage,
 }
 
-impl Whole {
+impl Merged {
     pub fn new(kind: MessageDescriptor) -> Self {
         Self { lists: BTreeMap::new(), files: BTreeMap::new(), rest: DynamicMessage::new(kind) }
     }
@@ -85,7 +85,7 @@ mod tests {
 
     fn joined<M: Message>(name: &str, pieces: &[M]) -> String {
         let kind = DescriptorPool::decode(daymarch_api::PUBLIC_DESCRIPTORS).unwrap().get_message_by_name(name).unwrap();
-        let whole = pieces.iter().try_fold(Whole::new(kind), |whole, piece| whole.with(piece.encode_to_vec().into()));
+        let whole = pieces.iter().try_fold(Merged::new(kind), |whole, piece| whole.with(piece.encode_to_vec().into()));
         whole.unwrap().into_text().unwrap()
     }
 

@@ -1,4 +1,4 @@
-//! A grid's geometry as data, so that a client needs no lore of hexes.
+//! A grid's geometry as data, so that a client needs to know nothing about hexes.
 
 use daymarch_api::v1::Geometry;
 use daymarch_api::v1::geometry::{Direction, Offset, Point};

@@ -27,12 +27,12 @@ impl ReadModel for Feeds {
 
     fn record(&self, rows: &Reader, campaign: &str, job: Publication, world: &mut World) -> Result<Batch, Status> {
         let (before, mut batch) = (world.clone(), Batch::default());
-        let whole = Supplement::to(Feed::game_masters(campaign), rows)?;
+        let whole = Addition::to(Feed::game_masters(campaign), rows)?;
         let (last, run) = (job.last(), job.run().max(whole.last.run));
         let (sequence, stamp) = (last.sequence, last.basis.unwrap_or_default().stamp);
-        let mut post = Post { rows, campaign, supplements: Vec::new(), fault: None };
+        let mut dispatcher = Dispatcher { rows, campaign, additions: Vec::new(), fault: None };
         for entry in job.entries() {
-            post.gather(&entry?, world)?;
+            dispatcher.dispatch(&entry?, world)?;
         }
         let mark = FeedMark { sequence, run, stamp, turn: world.turn(), ..FeedMark::default() };
         let ended = (world.turn() != before.turn()).then_some(before.turn());
@@ -41,9 +41,9 @@ impl ReadModel for Feeds {
         let changes = ended.is_none().then(|| Changes::between(&before, world));
         for faction in world.factions() {
             let is_newcomer = faction.index() >= before.factions().len();
-            let has_news = post.supplements.get(faction.index()).is_some_and(Option::is_some);
+            let has_news = dispatcher.additions.get(faction.index()).is_some_and(Option::is_some);
             if has_news || is_newcomer || changes.as_ref().is_none_or(|changes| delta::shows(changes, faction)) {
-                post.supplement(world, faction)?.append(&mut batch, mark, ended);
+                dispatcher.addition(world, faction)?.append(&mut batch, mark, ended);
             }
         }
         Ok(batch)
@@ -51,7 +51,7 @@ impl ReadModel for Feeds {
 }
 
 /// What one job adds to a feed. Items are encoded as they come, since a turn has hundreds of thousands.
-struct Supplement {
+struct Addition {
     feed: Feed,
     last: FeedMark,
     added: u64,
@@ -59,7 +59,7 @@ struct Supplement {
     items: Vec<u8>,
 }
 
-impl Supplement {
+impl Addition {
     fn to(feed: Feed, rows: &Reader) -> Result<Self, Status> {
         Ok(Self { last: feed.latest(rows)?, feed, added: 0, items: Vec::new() })
     }
@@ -89,33 +89,31 @@ impl Supplement {
 }
 
 /// Sorts a job's news by the faction that learns it.
-struct Post<'r> {
+struct Dispatcher<'r> {
     rows: &'r Reader,
     campaign: &'r str,
     /// By faction.
-    supplements: Vec<Option<Supplement>>,
+    additions: Vec<Option<Addition>>,
     fault: Option<Status>,
 }
 
-impl Post<'_> {
-    fn supplement(&mut self, world: &World, faction: FactionId) -> Result<&mut Supplement, Status> {
-        self.supplements.resize_with(world.factions().len(), || None);
-        Ok(match &mut self.supplements[faction.index()] {
+impl Dispatcher<'_> {
+    fn addition(&mut self, world: &World, faction: FactionId) -> Result<&mut Addition, Status> {
+        self.additions.resize_with(world.factions().len(), || None);
+        Ok(match &mut self.additions[faction.index()] {
             Some(begun) => begun,
-            none => {
-                none.insert(Supplement::to(Feed::new(self.campaign, world.faction(faction).id.as_str()), self.rows)?)
-            }
+            none => none.insert(Addition::to(Feed::new(self.campaign, world.faction(faction).id.as_str()), self.rows)?),
         })
     }
 
     fn tell(&mut self, world: &World, faction: FactionId, news: Option<News>) {
-        if let Some(Err(fault)) = news.map(|news| self.supplement(world, faction).map(|own| own.add(news))) {
+        if let Some(Err(fault)) = news.map(|news| self.addition(world, faction).map(|own| own.add(news))) {
             self.fault = Some(fault);
         }
     }
 
     /// Replays an entry, and adds what each faction learns of it.
-    fn gather(&mut self, entry: &LogEntry, world: &mut World) -> Result<(), Status> {
+    fn dispatch(&mut self, entry: &LogEntry, world: &mut World) -> Result<(), Status> {
         for verdict in orders::in_sequence(entry.rulings()?) {
             if let Some(faction) = world.find_faction(&Id::new(&verdict.faction)) {
                 self.tell(world, faction, Some(News::Order(verdict)));

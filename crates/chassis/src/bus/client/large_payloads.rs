@@ -20,7 +20,7 @@ use crate::random_id;
 #[derive(Clone, Default)]
 pub(crate) struct LargePayloads(Arc<Mutex<HashMap<String, Bytes>>>);
 
-/// Keeps a payload at hand until it is dropped.
+/// Keeps a payload available until it is dropped.
 pub(super) struct Lease {
     pub id: String,
     payloads: LargePayloads,
@@ -56,7 +56,7 @@ impl ParcelService for LargePayloads {
     }
 }
 
-/// Any failure counts as the sender being away: asking again offers the payload anew.
+/// Any failure counts as the sender being unavailable: asking again offers the payload anew.
 pub(super) async fn fetch(link: Link, id: String) -> Result<Bytes, Status> {
     let fetch = async {
         let mut frames = ParcelServiceClient::new(link).fetch_parcel(FetchParcelRequest { id }).await?.into_inner();

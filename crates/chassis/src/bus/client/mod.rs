@@ -1,8 +1,7 @@
-//! Dependable calls over a bus that is not: signed envelopes, heartbeats, retries and large payloads.
+//! Reliable calls over an unreliable bus: signed envelopes, heartbeats, retries and large payloads.
 
 mod large_payloads;
 mod messages;
-mod target;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -25,10 +24,8 @@ pub(crate) use self::large_payloads::LargePayloads;
 use self::large_payloads::Lease;
 use self::messages::Announcement;
 pub use self::messages::Call;
-pub use self::target::Target;
-use crate::bus::Bus;
-use crate::grpc::Links;
-use crate::{ClusterSecret, Peers, Service, Settings, Tasks, Timing, random_id, telemetry};
+use super::Bus;
+use crate::{ClusterSecret, Peers, Service, Target, Tasks, random_id, telemetry};
 
 /// A larger body stays with its sender, and is fetched from there.
 const LARGEST_BODY: usize = 256 << 10;
@@ -38,17 +35,17 @@ const LARGE_REPLY_LIFE: Duration = Duration::from_secs(10);
 /// How long a caller goes on asking while nobody answers. Work in progress is always waited for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Retry {
-    /// Somebody is waiting, and would rather be told.
+    /// Gives up after a while, since a client is waiting.
     Limited,
-    /// What was recorded must be finished.
+    /// Never gives up, since what was recorded must be finished.
     Endless,
 }
 
 impl Retry {
-    /// Whether an answer is no reason to stop asking. A full disk is one: somebody must hear of it.
-    fn outlasts(self, error: &Status) -> bool {
-        let is_away = error.code() == Code::Unavailable && !has_moved(error) && !Failure::DiskFull.is(error);
-        is_away || self == Self::Endless && Failure::Overloaded.is(error)
+    /// Whether to ask again after this error. A full disk always ends the call, so that somebody hears of it.
+    fn retries(self, error: &Status) -> bool {
+        let is_unavailable = error.code() == Code::Unavailable && !has_moved(error) && !Failure::DiskFull.is(error);
+        is_unavailable || self == Self::Endless && Failure::Overloaded.is(error)
     }
 }
 
@@ -59,11 +56,9 @@ struct Shared {
     service: Service,
     instance: String,
     peers: Peers,
-    bus: Arc<dyn Bus>,
+    transport: Arc<dyn Bus>,
     secret: ClusterSecret,
-    timing: Timing,
     tasks: Tasks,
-    links: Links,
     large_payloads: LargePayloads,
     /// Where this node's large payloads are fetched.
     address: String,
@@ -85,24 +80,22 @@ impl BusClient {
     pub(crate) async fn open(
         service: Service,
         instance: &str,
-        settings: &Settings,
         address: &str,
+        transport: Arc<dyn Bus>,
+        secret: &ClusterSecret,
         tasks: &Tasks,
-        links: &Links,
         peers: &Peers,
     ) -> anyhow::Result<Self> {
         let bus = Self(Arc::new(Shared {
             service,
             instance: instance.to_owned(),
             peers: peers.clone(),
-            bus: settings.bus.clone(),
-            secret: settings.secret.clone(),
-            timing: settings.timing,
+            transport,
+            secret: secret.clone(),
             tasks: tasks.clone(),
-            links: links.clone(),
             large_payloads: LargePayloads::default(),
             address: address.to_owned(),
-            inbox: settings.secret.subject(format_args!("inbox.{}", random_id())),
+            inbox: secret.subject(format_args!("inbox.{}", random_id())),
             last_call: AtomicU64::new(0),
             waiting: Mutex::default(),
         }));
@@ -137,7 +130,7 @@ impl BusClient {
     /// Asks until there is an answer. A retry follows silence, not elapsed time.
     pub async fn call<C: Call>(&self, target: Target<'_>, request: C, retry: Retry) -> Result<C::Reply, Status> {
         let service = target.service();
-        let span = telemetry::asking_span(self.0.service, service, C::SUBJECT);
+        let span = telemetry::client_span(self.0.service, service, C::SUBJECT);
         let asking = async {
             let (shared, mut target) = (&*self.0, target);
             let (call, (sender, mut answers)) =
@@ -156,16 +149,16 @@ impl BusClient {
                     .map_or_else(|| self.subject::<C>(target), |id| self.replica_subject::<C>(service, id));
                 self.send(&subject, &envelope).await;
                 match self.answer(&mut answers).await {
-                    Some(Err(error)) if retry.outlasts(&error) => sleep(shared.timing.heartbeat).await,
+                    Some(Err(error)) if retry.retries(&error) => sleep(shared.peers.timing.heartbeat).await,
                     Some(answer) => return daymarch_api::decode(answer?),
-                    None => replica.into_iter().for_each(|silent| shared.peers.doubt(service, silent)),
+                    None => replica.into_iter().for_each(|silent| shared.peers.suspect(service, silent)),
                 }
                 if let Target::Preferably(..) = target {
                     target = Target::Any(service);
                 }
                 let deadline = *deadline.get_or_insert_with(|| {
                     tracing::warn!(%service, call = C::SUBJECT, "no answer yet; asking again");
-                    Instant::now() + shared.timing.patience
+                    Instant::now() + shared.peers.timing.patience
                 });
                 if retry == Retry::Limited && Instant::now() > deadline {
                     return Err(
@@ -180,7 +173,7 @@ impl BusClient {
     /// The next answer, or nothing after a silence.
     async fn answer(&self, answers: &mut mpsc::UnboundedReceiver<Option<Content>>) -> Option<Result<Bytes, Status>> {
         loop {
-            if let Some(content) = timeout(self.0.timing.silence, answers.recv()).await.ok()?? {
+            if let Some(content) = timeout(self.0.peers.timing.silence, answers.recv()).await.ok()?? {
                 return Some(self.unpack(content).await);
             }
         }
@@ -210,13 +203,13 @@ impl BusClient {
         let requests = if is_shared { requests.take_until(self.0.tasks.leaving()).boxed() } else { requests };
         self.0.tasks.spawn(requests.for_each(move |request| {
             let (service, handler, client) = (bus.0.service, handler.clone(), bus.clone());
-            let span = telemetry::serving_span(service, C::SUBJECT, &request.trace);
-            let in_hand = is_shared.then(|| bus.0.tasks.in_hand());
+            let span = telemetry::server_span(service, C::SUBJECT, &request.trace);
+            let in_flight = is_shared.then(|| bus.0.tasks.in_flight());
             bus.0.tasks.spawn(async move {
                 let Envelope { inbox, call, content: Some(content), .. } = request else { return };
                 let work = async { handler(daymarch_api::decode(client.unpack(content).await?)?).await };
-                let lease = client.work_on(&inbox, call, telemetry::served(span, work)).await;
-                drop(in_hand);
+                let lease = client.reply_to(&inbox, call, telemetry::served(span, work)).await;
+                drop(in_flight);
                 if lease.is_some() {
                     sleep(LARGE_REPLY_LIFE).await;
                 }
@@ -238,7 +231,7 @@ impl BusClient {
     }
 
     /// Sends heartbeats and then the reply, and gives its lease if it is large.
-    async fn work_on<R: Message + 'static>(
+    async fn reply_to<R: Message + 'static>(
         &self,
         inbox: &str,
         call: u64,
@@ -249,12 +242,12 @@ impl BusClient {
             if reply.encoded_len() <= LARGEST_BODY {
                 return Ok(self.pack(reply));
             }
-            // Encoding gigabytes takes longer than a caller bears silence.
+            // Encoding gigabytes takes longer than a caller waits for a heartbeat.
             let bus = self.clone();
             crate::blocking(move || Ok(bus.pack(reply))).await
         });
         let result = loop {
-            match timeout(self.0.timing.heartbeat, &mut work).await {
+            match timeout(self.0.peers.timing.heartbeat, &mut work).await {
                 Ok(result) => break result,
                 Err(_) => self.send(inbox, &Envelope { call, ..Envelope::default() }).await,
             }
@@ -296,7 +289,7 @@ impl BusClient {
     async fn unpack(&self, content: Content) -> Result<Bytes, Status> {
         match content {
             Content::Body(body) => Ok(body),
-            Content::Parcel(at) => large_payloads::fetch(self.0.links.to(&at.address)?, at.id).await,
+            Content::Parcel(at) => large_payloads::fetch(self.0.peers.links.to(&at.address)?, at.id).await,
             Content::Failure(failure) => {
                 Err(Status::with_details(failure.code.into(), failure.message, failure.details))
             }
@@ -307,13 +300,13 @@ impl BusClient {
     async fn send(&self, subject: &str, envelope: &Envelope) {
         let encoded = envelope.encode_to_vec();
         let signed = [self.0.secret.sign(subject, &encoded).as_bytes(), encoded.as_slice()].concat();
-        if let Err(error) = self.0.bus.publish(subject, signed.into()).await {
+        if let Err(error) = self.0.transport.publish(subject, signed.into()).await {
             tracing::warn!(%error, "a message was not sent");
         }
     }
 
     async fn receive(&self, subject: String, group: Option<&str>) -> anyhow::Result<BoxStream<'static, Envelope>> {
-        let (messages, secret) = (self.0.bus.subscribe(&subject, group).await?, self.0.secret.clone());
+        let (messages, secret) = (self.0.transport.subscribe(&subject, group).await?, self.0.secret.clone());
         let open = move |message: Bytes| {
             let signed =
                 message.split_first_chunk().is_some_and(|(signature, rest)| secret.sign(&subject, rest) == *signature);

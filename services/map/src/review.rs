@@ -22,17 +22,16 @@ pub async fn compare(
     let (campaign, mut review) = (campaign.unwrap_or_default(), ReviewTurnResponse::default());
     if let Some(since) = since {
         let world = replica.past(&campaign, since).await?;
-        let way =
+        let request =
             ReadLogRequest { campaign: Some(campaign.clone()), have: Some(since), want: after, every_entry: true };
-        let items = log.read(way).await?.try_collect().await?;
-        review = blocking(move || recount(world, items)).await?;
+        let items = log.read(request).await?.try_collect().await?;
+        review = blocking(move || verdicts_and_battles(world, items)).await?;
     }
     let (before, after) = (replica.past(&campaign, before).await?, replica.past(&campaign, after).await?);
     blocking(move || Ok(ReviewTurnResponse { changes: changes(&before, &after), ..review })).await
 }
 
-/// The verdicts and the battles of some entries.
-fn recount(mut world: World, items: Vec<Item>) -> Result<ReviewTurnResponse, Status> {
+fn verdicts_and_battles(mut world: World, items: Vec<Item>) -> Result<ReviewTurnResponse, Status> {
     let mut review = ReviewTurnResponse { turn: world.turn(), ..ReviewTurnResponse::default() };
     for item in items {
         let Item::Entry(entry) = item else { continue };

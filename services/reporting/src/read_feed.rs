@@ -1,4 +1,4 @@
-//! A faction's feed as history, read a job at a time.
+//! Streaming the past of a faction's feed, a job at a time.
 
 use daymarch_api::Failure;
 use daymarch_api::v1::ReadFeedResponse;

@@ -1,5 +1,7 @@
 //! Passing a call on: its token is exchanged for a grant, and its messages are left as they are.
 
+mod open_stream;
+
 use std::time::Duration;
 
 use bytes::{Buf, Bytes};
@@ -18,23 +20,23 @@ use tonic::codec::{DecodeBuf, Decoder};
 use tonic::{Code, Status, Streaming};
 use tower::ServiceExt;
 
-use crate::answers::{Answer, Recipient, Reply};
-use crate::envelope::Envelope;
+use self::open_stream::OpenStream;
+use crate::framing::framed;
 use crate::grants::Grants;
-use crate::grpc::framed;
+use crate::headers::Call;
 use crate::limits::Limits;
-use crate::open_stream::OpenStream;
 use crate::policy::Method;
+use crate::response::{Payload, Recipient, Reply};
 use crate::sizes;
 
 /// A read is tried this often at least, and on every replica, so that their leaving fails no call.
 const TRIES: usize = 3;
-/// The pauses of a call whose campaign is changing hands, in milliseconds.
+/// The pauses of a call whose campaign is moving, in milliseconds.
 const PAUSES: [u64; 10] = [0, 10, 20, 50, 100, 200, 500, 1000, 2000, 4000];
 /// How deep a request's messages may be nested. The limit is prost's.
 const DEEPEST: usize = 100;
 
-/// The way to one method.
+/// Passes on the calls of one method.
 #[derive(Clone)]
 pub struct Proxy {
     pub peers: Peers,
@@ -47,12 +49,12 @@ pub struct Proxy {
 
 impl Proxy {
     /// Answers an encoded request. See [`Recipient`] for the `expansion`.
-    pub async fn call(self, mut envelope: Envelope, request: Bytes, expansion: usize) -> Result<Reply, Status> {
+    pub async fn call(self, mut call: Call, request: Bytes, expansion: usize) -> Result<Reply, Status> {
         let scope = self.method.has_scope().then(|| Scope::decode(&request[..])).transpose().map_err(unreadable)?;
         let (claim, mut turn) =
-            (AuthorizeRequest { token: envelope.token.clone(), scope, deletes: self.method.deletes() }, None);
+            (AuthorizeRequest { token: call.token.clone(), scope, deletes: self.method.deletes() }, None);
         for pause in PAUSES {
-            match self.pass_on(&claim, &mut turn, &mut envelope, &request, expansion).await {
+            match self.attempt(&claim, &mut turn, &mut call, &request, expansion).await {
                 Err(error) if has_moved(&error) => tokio::time::sleep(Duration::from_millis(pause)).await,
                 outcome => return outcome,
             }
@@ -61,18 +63,18 @@ impl Proxy {
     }
 
     /// A change is for the `turn` that was open at its first attempt, however long a move holds it up.
-    async fn pass_on(
+    async fn attempt(
         &self,
         claim: &AuthorizeRequest,
         turn: &mut Option<u32>,
-        Envelope { deadline, connection, toll, .. }: &mut Envelope,
+        Call { deadline, connection, admission, .. }: &mut Call,
         request: &[u8],
         expansion: usize,
     ) -> Result<Reply, Status> {
         let mut caller = {
             let _permit = self.limits.unchecked().await?;
             let admitted = self.admit(claim).await;
-            toll.note(&admitted);
+            admission.note(&admitted);
             admitted?
         };
         if !self.method.only_reads() {
@@ -83,9 +85,9 @@ impl Proxy {
         let decoded = sizes::of_message(&self.descriptor.input(), request);
         let _charge = recipient.memory.charge(&recipient.holder, Growth::Bounded, decoded)?;
         let answer = match self.forward(&caller, deadline.as_ref(), request, &recipient).await? {
-            Answer::Long(messages) if self.method.stays_open() => {
+            Payload::Long(messages) if self.method.stays_open() => {
                 let stream = OpenStream { proxy: self.clone(), claim: claim.clone(), first: caller, messages };
-                Answer::Long(stream.while_admitted())
+                Payload::Long(stream.while_admitted())
             }
             answer => answer,
         };
@@ -103,7 +105,7 @@ impl Proxy {
         deadline: Option<&HeaderValue>,
         request: &[u8],
         recipient: &Recipient,
-    ) -> Result<Answer, Status> {
+    ) -> Result<Payload, Status> {
         let (service, body) = (self.method.service, framed(request));
         let send = || async {
             let mut headers = caller.metadata().into_headers();
@@ -119,7 +121,7 @@ impl Proxy {
         mut headers: HeaderMap,
         body: Bytes,
         recipient: &Recipient,
-    ) -> Result<Answer, Status> {
+    ) -> Result<Payload, Status> {
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
         headers.insert(TE, HeaderValue::from_static("trailers"));
         let request = http::Request::post(self.method.path()).body(Body::new(Full::new(body)));
@@ -129,9 +131,9 @@ impl Proxy {
         let (instance, link) = self.peers.find(target).await?;
         let (peers, is_replica) = (self.peers.clone(), matches!(target, Target::Any(_)));
         let failed = move |error: Status| {
-            // A replica is passed over lightly, but a stand-in would first have to read the whole log.
-            if reason_of(&error).is_none() || is_replica && is_absence(&error) {
-                peers.doubt(service, instance.clone());
+            // Any replica will do as well as another, but a substitute instance would first have to read the whole log.
+            if reason_of(&error).is_none() || is_replica && is_unavailable(&error) {
+                peers.suspect(service, instance.clone());
             }
             error
         };
@@ -145,10 +147,10 @@ impl Proxy {
             let details = Bytes::copy_from_slice(error.details());
             return Err(failed(Status::with_details(error.code(), error.message(), details)));
         }
-        let messages = Streaming::new_response(Undecoded, body, head.status, None, Some(usize::MAX));
+        let messages = Streaming::new_response(RawDecoder, body, head.status, None, Some(usize::MAX));
         let messages = messages.map_err(move |error| unless_broken(service, failed(error))).boxed();
-        let Some(most) = self.method.awaited() else { return Ok(Answer::Long(messages)) };
-        match Answer::awaited(messages, most, recipient).await {
+        let Some(most) = self.method.most_buffered() else { return Ok(Payload::Long(messages)) };
+        match Payload::buffer(messages, most, recipient).await {
             (_, Some(error)) if self.method.only_reads() => Err(error),
             // That reason would say that nothing was done.
             (_, Some(error)) if Failure::Overloaded.is(&error) => Err(Failure::Unavailable.because(
@@ -160,9 +162,9 @@ impl Proxy {
 }
 
 /// Takes a stream's messages as bytes.
-struct Undecoded;
+struct RawDecoder;
 
-impl Decoder for Undecoded {
+impl Decoder for RawDecoder {
     type Item = Bytes;
     type Error = Status;
 
@@ -177,14 +179,14 @@ fn unreadable(error: impl std::fmt::Display) -> Status {
 }
 
 /// Whether the same instances may answer if they are asked again.
-fn is_absence(error: &Status) -> bool {
+fn is_unavailable(error: &Status) -> bool {
     error.code() == Code::Unavailable && !has_moved(error)
 }
 
 async fn retry<T, F: Future<Output = Result<T, Status>>>(tries: usize, attempt: impl Fn() -> F) -> Result<T, Status> {
     for _ in 1..tries {
         match attempt().await {
-            Err(error) if is_absence(&error) => {}
+            Err(error) if is_unavailable(&error) => {}
             outcome => return outcome,
         }
     }

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, VecDeque};
 use daymarch_api::v1::{Battle, Event, EventKind, Faction, GetReportResponse, ScoutReport, Unit};
 use daymarch_engine::Reason;
 
-use crate::text::{counted, forces};
+use crate::phrases::{self, counted, points};
 
-pub struct Digest<'r> {
+pub struct Outline<'r> {
     pub report: &'r GetReportResponse,
     pub own: Vec<&'r Unit>,
     pub foreign: Vec<&'r Unit>,
@@ -48,7 +48,7 @@ impl<'r> From<&'r Event> for Line<'r> {
     }
 }
 
-impl<'r> Digest<'r> {
+impl<'r> Outline<'r> {
     pub fn of(report: &'r GetReportResponse) -> Self {
         let (own, foreign) = report.units.iter().partition(|unit| unit.faction == report.faction);
         let (battles, rest) = fights(&report.events);
@@ -100,7 +100,7 @@ impl<'r> Digest<'r> {
         }
         let sightings = scouts.sightings.iter().filter_map(|sighting| {
             let Unit { id, faction, at, troops, .. } = self.units.get(sighting.unit.as_str())?;
-            let (distance, troops) = (sighting.distance, forces::troops(troops));
+            let (distance, troops) = (sighting.distance, phrases::troops(troops));
             let noticed = if sighting.has_seen_us { "has seen us" } else { "has not seen us" };
             Some(format!("Scouts saw {id} of {faction} at {at}, {distance} away, with {troops}. It {noticed}."))
         });
@@ -112,12 +112,12 @@ impl March<'_> {
     /// How far it went, and what it has for the next turn.
     pub fn summary(&self) -> String {
         let steps = self.moves.iter().map(|event| event.places.len().saturating_sub(1)).sum();
-        let cost = crate::text::points(self.moves.iter().filter_map(|event| event.cost).sum());
+        let cost = points(self.moves.iter().filter_map(|event| event.cost).sum());
         let went = match self.moves.first().and_then(|first| first.places.first()) {
             Some(start) => format!("It went {} from {start}, at a cost of {cost}.", counted(steps, "step")),
             None => "It stood still.".into(),
         };
-        let left = crate::text::points(self.army.points.unwrap_or_default());
+        let left = points(self.army.points.unwrap_or_default());
         format!("{went} It has {left} points for the next turn.")
     }
 }

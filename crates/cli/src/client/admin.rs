@@ -1,4 +1,4 @@
-//! A campaign's record: auditing it, copying it, and closing it.
+//! Administering a campaign: auditing, copying, moving and closing it.
 
 use std::fs::Metadata;
 use std::io::Write;
@@ -11,31 +11,32 @@ use indicatif::ProgressBar;
 use tempfile::NamedTempFile;
 use tonic::Streaming;
 
-use super::progress::{exporting, follow};
-use super::server::{about, change, unary, whole};
-use super::{Server, file_name, send};
-use crate::args::Keeping;
+use super::progress::{exporting, with_progress};
+use super::retry::{streamed, unary};
+use super::server::{Server, about, change};
+use super::upload::{attach_path, upload};
+use crate::args::Admin;
+use crate::input::file_name;
 use crate::output::{self, Output};
 use crate::text;
 
-pub async fn run(command: Keeping, server: &Server, out: Output) -> anyhow::Result<()> {
-    let campaigns = || server.campaigns();
+pub async fn run(command: Admin, server: &Server, out: Output) -> anyhow::Result<()> {
     match command {
-        Keeping::Audit { name } => {
+        Admin::Audit { name } => {
             let request = about!(server, name, ListAuditRequest {});
-            out.show(&whole(request, async |request| campaigns().list_audit(request).await).await?, text::audit)
+            out.show(&streamed!(server.campaigns().list_audit(request)).await?, text::audit)
         }
-        Keeping::Verify { name } => {
+        Admin::Verify { name } => {
             let request = about!(server, name.clone(), VerifyCampaignRequest {});
-            let verified = whole(request, async |request| campaigns().verify_campaign(request).await);
-            let verified = follow(server, ActivityKind::Verify, &name, verified).await?;
+            let verified = streamed!(server.campaigns().verify_campaign(request));
+            let verified = with_progress(server, ActivityKind::Verify, &name, verified).await?;
             out.show(&verified, text::verified)?;
             ensure!(verified.verified, "the campaign's record does not agree with itself");
             Ok(())
         }
-        Keeping::Export { name, output } => {
+        Admin::Export { name, output } => {
             let (bar, request) = (exporting(&name), about!(server, name, ExportCampaignRequest {}));
-            let pieces = unary(request, async |request| campaigns().export_campaign(request).await).await?;
+            let pieces = unary!(server.campaigns().export_campaign(request)).await?;
             if output == Path::new("-") {
                 return copy(pieces, &mut std::io::stdout(), bar).await;
             }
@@ -44,43 +45,43 @@ pub async fn run(command: Keeping, server: &Server, out: Output) -> anyhow::Resu
                 format!("Wrote {}. It holds the seed and every order: keep it from the players.", output.display());
             out.show(&ExportCampaignResponse::default(), |_| vec![wrote])
         }
-        Keeping::Import { file, name } => {
-            let (export, request_id) = (hand_in(server, &file).await?, server.change_id());
+        Admin::Import { file, name } => {
+            let (export, request_id) = (upload_export(server, &file).await?, server.change_id());
             let request = ImportCampaignRequest { name: name.unwrap_or_default(), export, request_id };
-            let imported = whole(request, async |request| campaigns().import_campaign(request).await);
-            out.show(&follow(server, ActivityKind::Import, &file_name(&file), imported).await?, text::imported)
+            let imported = streamed!(server.campaigns().import_campaign(request));
+            out.show(&with_progress(server, ActivityKind::Import, &file_name(&file), imported).await?, text::imported)
         }
-        Keeping::Move { name, orchestrator, map, reporting } => {
+        Admin::Move { name, orchestrator, map, reporting } => {
             let [orchestrator, map, reporting] = [orchestrator, map, reporting].map(Option::unwrap_or_default);
             let request = about!(server, name.clone(), MoveCampaignRequest { orchestrator, map, reporting });
-            let moved = unary(request, async |request| campaigns().move_campaign(request).await);
-            out.show(&follow(server, ActivityKind::Move, &name, moved).await?, |moved| text::moved(&name, moved))
+            let moved = unary!(server.campaigns().move_campaign(request));
+            out.show(&with_progress(server, ActivityKind::Move, &name, moved).await?, |moved| text::moved(&name, moved))
         }
-        Keeping::End { name, winners, because } => {
+        Admin::End { name, winners, because } => {
             let request = change!(server, name, EndCampaignRequest { winners, because: because.unwrap_or_default() });
-            let status = unary(request, async |request| campaigns().end_campaign(request).await).await?.status;
+            let status = unary!(server.campaigns().end_campaign(request)).await?.status;
             out.show(&status.unwrap_or_default(), text::status)
         }
-        Keeping::Archive { name } => {
+        Admin::Archive { name } => {
             let request = change!(server, name, ArchiveCampaignRequest {});
-            let status = unary(request, async |request| campaigns().archive_campaign(request).await).await?.status;
+            let status = unary!(server.campaigns().archive_campaign(request)).await?.status;
             out.show(&status.unwrap_or_default(), text::headline)
         }
-        Keeping::Delete { name } => {
+        Admin::Delete { name } => {
             let request = change!(server, name.clone(), DeleteCampaignRequest {});
-            let deleted = unary(request, async |request| campaigns().delete_campaign(request).await).await?;
+            let deleted = unary!(server.campaigns().delete_campaign(request)).await?;
             out.show(&deleted, |_| vec![format!("Deleted {name}.")])
         }
     }
 }
 
 /// An export may be larger than any other file, so only the server limits it.
-async fn hand_in(server: &Server, path: &Path) -> anyhow::Result<Option<File>> {
+async fn upload_export(server: &Server, path: &Path) -> anyhow::Result<Option<File>> {
     let Some(size) = path.metadata().ok().filter(Metadata::is_file).map(|file| file.len()) else {
-        return send(server, "", path).await;
+        return attach_path(server, "", path).await;
     };
     let file = std::fs::File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-    server.upload("", file_name(path), size.try_into()?, file).await.map(Some)
+    upload(server, "", file_name(path), size.try_into()?, file).await.map(Some)
 }
 
 async fn copy(

@@ -25,19 +25,19 @@ pub async fn fetch(
         size += item.encoded_len();
         batch.push(item);
         if size >= BATCH {
-            keep_all(&store, to.clone(), std::mem::take(&mut batch)).await?;
+            store_all(&store, to.clone(), std::mem::take(&mut batch)).await?;
             size = 0;
         }
     }
-    keep_all(&store, to, batch).await.map(|()| Nothing {})
+    store_all(&store, to, batch).await.map(|()| Nothing {})
 }
 
-async fn keep_all(store: &Store, campaign: CampaignRef, items: Vec<Item>) -> Result<(), Status> {
-    store.write(move |rows| items.into_iter().try_for_each(|item| keep(rows, &campaign, item))).await
+async fn store_all(store: &Store, campaign: CampaignRef, items: Vec<Item>) -> Result<(), Status> {
+    store.write(move |rows| items.into_iter().try_for_each(|item| store_item(rows, &campaign, item))).await
 }
 
 /// Entries that are committed in their old sequence get their old numbers.
-fn keep(rows: &mut Writer, campaign: &CampaignRef, item: Item) -> Result<(), Status> {
+fn store_item(rows: &mut Writer, campaign: &CampaignRef, item: Item) -> Result<(), Status> {
     match item {
         Item::Checkpoint(start) if start.sequence == 0 => store::receive(rows, campaign, start.snapshot),
         Item::Checkpoint(later) => {

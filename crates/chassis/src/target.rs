@@ -10,7 +10,7 @@ pub enum Target<'a> {
     Any(Service),
     /// The instance that holds a campaign's record.
     Instance(Service, &'a str),
-    /// The instance that has a campaign at hand, for which another may stand in.
+    /// The instance that has a campaign in memory, or another while that one is gone.
     Preferably(Service, &'a str),
 }
 

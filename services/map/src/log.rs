@@ -29,28 +29,29 @@ use crate::store;
 /// How long after its last entry a campaign's head is still repeated.
 const ACTIVE: Duration = Duration::from_secs(30);
 
+/// The log that this instance has.
 #[derive(Clone)]
-pub struct Chronicle {
+pub struct LocalLog {
     store: Store,
     bus: BusClient,
     active: Arc<Mutex<HashMap<String, (Instant, Head)>>>,
 }
 
-impl Chronicle {
+impl LocalLog {
     pub fn open(store: Store, node: &Node) -> Self {
-        let chronicle = Self { store, bus: node.bus.clone(), active: Arc::default() };
-        let (repeater, interval) = (chronicle.clone(), node.timing.beacon);
+        let log = Self { store, bus: node.bus.clone(), active: Arc::default() };
+        let (repeater, interval) = (log.clone(), node.timing.beacon);
         node.tasks.spawn(async move {
             loop {
                 tokio::time::sleep(interval).await;
                 repeater.repeat_heads().await;
             }
         });
-        chronicle
+        log
     }
 
-    pub async fn found(self, FoundRequest { campaign, snapshot }: FoundRequest) -> Result<Nothing, Status> {
-        let (campaign, ()) = self.change(campaign, |rows, campaign| store::found(rows, campaign, snapshot)).await?;
+    pub async fn create(self, FoundRequest { campaign, snapshot }: FoundRequest) -> Result<Nothing, Status> {
+        let (campaign, ()) = self.change(campaign, |rows, campaign| store::create(rows, campaign, snapshot)).await?;
         self.announce(campaign, 0).await;
         Ok(Nothing {})
     }
@@ -87,13 +88,13 @@ impl Chronicle {
         self.store.write(move |rows| change(rows, &campaign).map(|outcome| (campaign, outcome))).await
     }
 
-    /// The items of a way, and then some checkpoints. Each is read in a transaction of its own, so
+    /// The items of a plan, and then some checkpoints. Each is read in a transaction of its own, so
     /// a slow reader holds none open.
-    fn items(&self, campaign: CampaignRef, way: store::Way, checkpoints: Vec<u64>) -> Items {
-        let entries = way.entries.into_iter().map(|sequence| (sequence, false));
+    fn items(&self, campaign: CampaignRef, plan: store::ReadPlan, checkpoints: Vec<u64>) -> Items {
+        let entries = plan.entries.into_iter().map(|sequence| (sequence, false));
         let checkpoint = |sequence| (sequence, true);
         let items =
-            way.checkpoint.map(checkpoint).into_iter().chain(entries).chain(checkpoints.into_iter().map(checkpoint));
+            plan.checkpoint.map(checkpoint).into_iter().chain(entries).chain(checkpoints.into_iter().map(checkpoint));
         let (store, campaign) = (self.store.clone(), Arc::new(campaign));
         let read = move |(sequence, is_checkpoint)| {
             let (campaign, store) = (campaign.clone(), store.clone());
@@ -103,7 +104,7 @@ impl Chronicle {
                         true => checkpoints::get(rows, &campaign.id, sequence).map(Item::Checkpoint),
                         false => store::entry(rows, &campaign.id, sequence).map(Item::Entry),
                     };
-                    // The log may have moved away since the way was found.
+                    // The log may have moved away since the plan was found.
                     item.map_err(|error| store::state(rows, &campaign).err().unwrap_or(error))
                 });
                 item.await
@@ -134,14 +135,14 @@ impl Chronicle {
 }
 
 #[async_trait]
-impl Log for Chronicle {
+impl Log for LocalLog {
     async fn read(
         &self,
         ReadLogRequest { campaign, have, want, every_entry }: ReadLogRequest,
     ) -> Result<Items, Status> {
         let (campaign, asked) = (campaign.clone().unwrap_or_default(), campaign.unwrap_or_default());
-        let way = self.store.read(move |rows| store::way(rows, &asked, have, want, every_entry)).await?;
-        Ok(self.items(campaign, way, Vec::new()))
+        let plan = self.store.read(move |rows| store::plan_read(rows, &asked, have, want, every_entry)).await?;
+        Ok(self.items(campaign, plan, Vec::new()))
     }
 
     async fn headers(&self, request: ReadHeadersRequest) -> Result<ReadHeadersResponse, Status> {
@@ -159,7 +160,7 @@ impl Log for Chronicle {
 }
 
 #[async_trait]
-impl LogService for Chronicle {
+impl LogService for LocalLog {
     type ReadLogStream = Pieces<ReadLogResponse>;
     type CopyLogStream = Pieces<CopyLogResponse>;
 
@@ -183,9 +184,9 @@ impl LogService for Chronicle {
         let (campaign, asked) = (campaign.clone().unwrap_or_default(), campaign.unwrap_or_default());
         let read =
             self.store.read(move |rows| Ok((store::everything(rows, &asked)?, checkpoints::list(rows, &asked.id)?)));
-        let (way, mut later) = read.await?;
+        let (plan, mut later) = read.await?;
         later.retain(|sequence| wanted && *sequence > 0);
-        Ok(framed(self.items(campaign, way, later), |frame, last| CopyLogResponse { frame, last }))
+        Ok(framed(self.items(campaign, plan, later), |frame, last| CopyLogResponse { frame, last }))
     }
 }
 

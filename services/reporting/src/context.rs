@@ -1,4 +1,4 @@
-//! What a client is shown of the orchestrator's record: the status, the questions and the messages.
+//! The context of a report or an update, which the orchestrator has: the status, the questions and the messages.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -18,24 +18,24 @@ const LEAST_GAP: Duration = Duration::from_millis(250);
 const LONGEST_GAP: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
-pub struct Briefs {
+pub struct Contexts {
     bus: BusClient,
     /// By campaign, for those that are being watched.
-    bells: Arc<Mutex<HashMap<String, watch::Sender<()>>>>,
+    signals: Arc<Mutex<HashMap<String, watch::Sender<()>>>>,
 }
 
-impl Briefs {
+impl Contexts {
     pub async fn open(node: &Node) -> anyhow::Result<Self> {
-        let briefs = Self { bus: node.bus.clone(), bells: Arc::default() };
-        let (mut stirrings, bells) = (node.bus.listen::<CampaignChanged>().await?, briefs.bells.clone());
+        let contexts = Self { bus: node.bus.clone(), signals: Arc::default() };
+        let (mut changes, signals) = (node.bus.listen::<CampaignChanged>().await?, contexts.signals.clone());
         node.tasks.spawn(async move {
-            while let Some(CampaignChanged { campaign_id }) = stirrings.next().await {
-                if let Some(bell) = bells.lock().get(&campaign_id) {
-                    bell.send_replace(());
+            while let Some(CampaignChanged { campaign_id }) = changes.next().await {
+                if let Some(signal) = signals.lock().get(&campaign_id) {
+                    signal.send_replace(());
                 }
             }
         });
-        Ok(briefs)
+        Ok(contexts)
     }
 
     /// For the report of a turn, or with none for the present.
@@ -44,26 +44,26 @@ impl Briefs {
         self.bus.call(Target::orchestrator_of(caller.campaign()?), request, Retry::Limited).await
     }
 
-    pub fn bell(&self, campaign: &str) -> Bell {
-        let mut bells = self.bells.lock();
-        if !bells.contains_key(campaign) {
-            bells.retain(|_, bell| !bell.is_closed());
+    pub fn refresh(&self, campaign: &str) -> Refresh {
+        let mut signals = self.signals.lock();
+        if !signals.contains_key(campaign) {
+            signals.retain(|_, signal| !signal.is_closed());
         }
-        Bell { stirred: bells.entry(campaign.into()).or_default().subscribe(), rang: Instant::now() }
+        Refresh { signal: signals.entry(campaign.into()).or_default().subscribe(), last: Instant::now() }
     }
 }
 
 /// Tells a watcher when to ask again.
-pub struct Bell {
-    stirred: watch::Receiver<()>,
-    rang: Instant,
+pub struct Refresh {
+    signal: watch::Receiver<()>,
+    last: Instant,
 }
 
-impl Bell {
+impl Refresh {
     /// Nothing is missed if the wait is given up.
-    pub async fn rings(&mut self) {
-        sleep_until(self.rang + LEAST_GAP).await;
-        _ = timeout_at(self.rang + LONGEST_GAP, self.stirred.changed()).await;
-        self.rang = Instant::now();
+    pub async fn due(&mut self) {
+        sleep_until(self.last + LEAST_GAP).await;
+        _ = timeout_at(self.last + LONGEST_GAP, self.signal.changed()).await;
+        self.last = Instant::now();
     }
 }

@@ -10,7 +10,7 @@ use daymarch_chassis::grpc::Pieces;
 use futures::{StreamExt, TryStreamExt, stream};
 use tonic::Status;
 
-use crate::proxy::Proxy;
+use super::Proxy;
 
 /// How long it may be silent before its token is checked again.
 const RECHECK: Duration = Duration::from_secs(1);

@@ -21,47 +21,47 @@ const BURST: Duration = Duration::from_secs(1);
 const MOST_KNOWN: usize = 200_000;
 
 #[derive(Clone)]
-pub struct Rates {
-    tokens: Arc<Mutex<Meter<blake3::Hash>>>,
-    addresses: Arc<Mutex<Meter<IpAddr>>>,
+pub struct RateLimits {
+    tokens: Arc<Mutex<Limiter<blake3::Hash>>>,
+    addresses: Arc<Mutex<Limiter<IpAddr>>>,
 }
 
 /// A call that has been let in. It counts against its address, unless its token turns out to be good.
-pub struct Toll {
-    rates: Rates,
+pub struct Admission {
+    rates: RateLimits,
     token: blake3::Hash,
     address: IpAddr,
     is_trusted: bool,
 }
 
-impl Rates {
+impl RateLimits {
     pub fn new(quotas: Quotas) -> Self {
         Self {
-            tokens: Arc::new(Meter::new(quotas.rate).into()),
-            addresses: Arc::new(Meter::new(quotas.anonymous_rate).into()),
+            tokens: Arc::new(Limiter::new(quotas.rate).into()),
+            addresses: Arc::new(Limiter::new(quotas.anonymous_rate).into()),
         }
     }
 
     /// The hash of a token that has been found good.
     pub fn known(&self, token: &str) -> Option<blake3::Hash> {
-        Some(blake3::hash(token.as_bytes())).filter(|token| self.tokens.lock().paid_off.contains_key(token))
+        Some(blake3::hash(token.as_bytes())).filter(|token| self.tokens.lock().debt_ends.contains_key(token))
     }
 
-    pub fn admit(&self, token: &str, address: IpAddr) -> Result<Toll, Status> {
-        let (token, address, now) = (blake3::hash(token.as_bytes()), subscriber(address), Instant::now());
+    pub fn admit(&self, token: &str, address: IpAddr) -> Result<Admission, Status> {
+        let (token, address, now) = (blake3::hash(token.as_bytes()), network(address), Instant::now());
         let mut tokens = self.tokens.lock();
-        let is_trusted = tokens.paid_off.contains_key(&token);
+        let is_trusted = tokens.debt_ends.contains_key(&token);
         if is_trusted {
             tokens.check(&token, now, "with one token")?;
             tokens.charge(token, now);
         } else {
             self.addresses.lock().check(&address, now, "from one address without a good token")?;
         }
-        Ok(Toll { rates: self.clone(), token, address, is_trusted })
+        Ok(Admission { rates: self.clone(), token, address, is_trusted })
     }
 }
 
-impl Toll {
+impl Admission {
     /// Learns from the check of the call's token.
     pub fn note<T>(&mut self, checked: &Result<T, Status>) {
         match checked {
@@ -70,7 +70,7 @@ impl Toll {
                 self.is_trusted = true;
             }
             Err(error) if self.is_trusted && error.code() == Code::Unauthenticated => {
-                self.rates.tokens.lock().paid_off.remove(&self.token);
+                self.rates.tokens.lock().debt_ends.remove(&self.token);
                 self.is_trusted = false;
             }
             _ => {}
@@ -78,7 +78,7 @@ impl Toll {
     }
 }
 
-impl Drop for Toll {
+impl Drop for Admission {
     fn drop(&mut self) {
         if !self.is_trusted {
             self.rates.addresses.lock().charge(self.address, Instant::now());
@@ -87,22 +87,22 @@ impl Drop for Toll {
 }
 
 /// Whoever has one address of IPv6 has its whole /64.
-fn subscriber(address: IpAddr) -> IpAddr {
+fn network(address: IpAddr) -> IpAddr {
     match address {
         IpAddr::V4(_) => address,
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() & (u128::MAX << 64)).into(),
     }
 }
 
-/// Each call costs its share of a second, and a caller may be [`BURST`] in debt.
-struct Meter<K> {
+/// The generic cell rate algorithm: each call costs its share of a second, and a caller may be [`BURST`] in debt.
+struct Limiter<K> {
     rate: NonZero<u32>,
-    paid_off: HashMap<K, Instant>,
+    debt_ends: HashMap<K, Instant>,
 }
 
-impl<K: Hash + Eq> Meter<K> {
+impl<K: Hash + Eq> Limiter<K> {
     fn new(rate: NonZero<u32>) -> Self {
-        Self { rate, paid_off: HashMap::new() }
+        Self { rate, debt_ends: HashMap::new() }
     }
 
     fn cost(&self) -> Duration {
@@ -110,7 +110,7 @@ impl<K: Hash + Eq> Meter<K> {
     }
 
     fn check(&self, caller: &K, now: Instant, whose: &str) -> Result<(), Status> {
-        if self.paid_off.get(caller).is_none_or(|paid_off| *paid_off + self.cost() <= now + BURST) {
+        if self.debt_ends.get(caller).is_none_or(|debt_ends| *debt_ends + self.cost() <= now + BURST) {
             return Ok(());
         }
         let rate = self.rate;
@@ -119,12 +119,12 @@ impl<K: Hash + Eq> Meter<K> {
     }
 
     fn charge(&mut self, caller: K, now: Instant) {
-        if self.paid_off.len() >= MOST_KNOWN {
-            self.paid_off.clear();
+        if self.debt_ends.len() >= MOST_KNOWN {
+            self.debt_ends.clear();
         }
         let cost = self.cost();
-        let paid_off = self.paid_off.entry(caller).or_insert(now);
-        *paid_off = (now.max(*paid_off) + cost).min(now + BURST);
+        let debt_ends = self.debt_ends.entry(caller).or_insert(now);
+        *debt_ends = (now.max(*debt_ends) + cost).min(now + BURST);
     }
 }
 
@@ -134,10 +134,10 @@ mod tests {
 
     #[test]
     fn the_calls_of_a_second_may_come_at_once_and_a_pause_saves_up_no_more() {
-        let (mut meter, start) = (Meter::new(NonZero::new(10).unwrap()), Instant::now());
+        let (mut limiter, start) = (Limiter::new(NonZero::new(10).unwrap()), Instant::now());
         let mut admitted = |caller, millis| {
             let now = start + Duration::from_millis(millis);
-            (0..100).filter(|_| meter.check(&caller, now, "").map(|()| meter.charge(caller, now)).is_ok()).count()
+            (0..100).filter(|_| limiter.check(&caller, now, "").map(|()| limiter.charge(caller, now)).is_ok()).count()
         };
         let calls = [("a", 0), ("b", 0), ("a", 99), ("a", 300), ("a", 60_000)];
         assert_eq!(calls.map(|(caller, millis)| admitted(caller, millis)), [10, 10, 0, 3, 10]);
@@ -146,7 +146,7 @@ mod tests {
     #[test]
     fn the_addresses_of_one_network_count_as_one() {
         let [one, neighbour, other] =
-            ["2001:db8::1", "2001:db8::f:2", "2001:db8:0:1::1"].map(|address| subscriber(address.parse().unwrap()));
+            ["2001:db8::1", "2001:db8::f:2", "2001:db8:0:1::1"].map(|address| network(address.parse().unwrap()));
         assert!(one == neighbour && one != other);
     }
 }

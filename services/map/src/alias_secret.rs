@@ -1,5 +1,5 @@
 //! The secret that a campaign's aliases are drawn with. It is part of the first snapshot, and so of every replica's
-//! world, of every export and of every move. It owes nothing to the seed, which a scenario may fix.
+//! world, of every export and of every move. It is independent of the seed, which a scenario may fix.
 
 use daymarch_api::internal::Snapshot;
 use daymarch_chassis::random_bytes;

@@ -1,7 +1,7 @@
 //! An instance's id is its store's, so a copy of the store has it too. Only one of the two may run.
 //!
 //! A running instance subscribes to a subject of its id's, so the bus can say at once that an id is free. Otherwise
-//! the newcomer asks. Only an answer that names the asker's own life counts, since no late message can be one. Two
+//! the new instance asks. Only an answer that names the asker's own life counts, since no late message can be one. Two
 //! that have started apart, as on either side of a broken network, find each other by their announcements.
 
 use std::sync::Arc;
@@ -16,35 +16,36 @@ use tokio::time::{sleep, timeout};
 
 use crate::{BusClient, Settings, Tasks};
 
+/// An instance's hold on its id.
 #[derive(Clone)]
-pub(crate) struct Identity {
+pub(crate) struct IdClaim {
     own: Arc<watch::Sender<Presence>>,
     /// The running instance that has the better right to the id.
     rival: Arc<watch::Sender<Option<Presence>>>,
 }
 
-impl Identity {
+impl IdClaim {
     /// Fails, with nothing done, if a running instance has the id. If one turns up later, the younger stops its tasks.
-    pub async fn claim(own: Presence, bus: &BusClient, tasks: &Tasks, settings: &Settings) -> anyhow::Result<Self> {
+    pub async fn new(own: Presence, bus: &BusClient, tasks: &Tasks, settings: &Settings) -> anyhow::Result<Self> {
         let subject = settings.secret.subject(format_args!("instance.{}", own.instance));
-        let identity = Self { own: Arc::new(watch::Sender::new(own)), rival: Arc::default() };
-        tasks.spawn(identity.clone().defend(bus.listen().await?, bus.clone(), tasks.clone()));
+        let claim = Self { own: Arc::new(watch::Sender::new(own)), rival: Arc::default() };
+        tasks.spawn(claim.clone().settle_conflicts(bus.listen().await?, bus.clone(), tasks.clone()));
         let asking = async {
             let pause = settings.timing.heartbeat;
             while !matches!(timeout(pause, settings.bus.is_unheard(&subject)).await, Ok(Ok(true))) {
-                bus.announce(&identity.presence()).await;
+                bus.announce(&claim.presence()).await;
                 sleep(pause).await;
             }
         };
         tokio::select! {
             biased;
-            error = identity.lost() => return Err(error),
-            // A subscription can outlast a machine that has died, so silence ends the wait too.
+            error = claim.lost() => return Err(error),
+            // A subscription can outlive a machine that has died, so silence ends the wait too.
             _ = timeout(settings.timing.patience, asking) => {}
         }
         tasks.spawn(settings.bus.subscribe(&subject, None).await?.for_each(|_| future::ready(())));
-        identity.own.send_modify(|own| own.since = Some(Timestamp::now().as_millisecond()));
-        Ok(identity)
+        claim.own.send_modify(|own| own.since = Some(Timestamp::now().as_millisecond()));
+        Ok(claim)
     }
 
     pub fn presence(&self) -> Presence {
@@ -63,7 +64,7 @@ impl Identity {
         )
     }
 
-    async fn defend(self, mut heard: BoxStream<'static, Presence>, bus: BusClient, tasks: Tasks) {
+    async fn settle_conflicts(self, mut heard: BoxStream<'static, Presence>, bus: BusClient, tasks: Tasks) {
         let seniority = |one: &Presence| (one.since.unwrap_or(i64::MAX), one.life.clone());
         while let Some(other) = heard.next().await {
             let own = self.presence();

@@ -14,7 +14,7 @@ use tonic::Status;
 /// An answer of this size costs no more to leave with the connection than its call does.
 const SHORT: usize = 16 << 10;
 
-pub enum Answer {
+pub enum Payload {
     Short(Bytes),
     Long(Pieces<Bytes>),
 }
@@ -41,10 +41,10 @@ impl Recipient {
     }
 }
 
-impl Answer {
+impl Payload {
     /// Takes all of it, or `most` bytes, so that its sender need not hold it for a slow client. An error is given
     /// apart, so that if the sender has died another can still be asked.
-    pub async fn awaited(mut pieces: Pieces<Bytes>, most: usize, recipient: &Recipient) -> (Self, Option<Status>) {
+    pub async fn buffer(mut pieces: Pieces<Bytes>, most: usize, recipient: &Recipient) -> (Self, Option<Status>) {
         let mut charge = recipient.memory.open(&recipient.holder, Growth::WithWorld);
         let (mut held, mut size) = (Vec::new(), 0);
         let (rest, error) = loop {
@@ -110,11 +110,11 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn a_failure_within_the_awaited_bytes_is_the_calls_and_a_later_one_the_streams() {
+    async fn a_failure_within_the_buffered_bytes_is_the_calls_and_a_later_one_the_streams() {
         let pieces = || stream::iter([Ok("ab".into()), Ok("cd".into()), Err(Status::unavailable("gone"))]).boxed();
         let recipient = Recipient { memory: Memory::of(1 << 20), holder: String::new(), expansion: 1 };
-        assert!(Answer::awaited(pieces(), 4, &recipient).await.1.is_some());
-        let (Answer::Long(passed), None) = Answer::awaited(pieces(), 1, &recipient).await else {
+        assert!(Payload::buffer(pieces(), 4, &recipient).await.1.is_some());
+        let (Payload::Long(passed), None) = Payload::buffer(pieces(), 1, &recipient).await else {
             panic!("it was not passed on")
         };
         let passed: Vec<_> = passed.map(Result::ok).collect().await;
