@@ -34,7 +34,7 @@ fn in_parts(orders: &str) -> Vec<String> {
 }
 
 /// Each mirror either drops its connection and falls behind, or catches up.
-async fn stir(mirrors: &mut [Mirror], dice: &mut Rng) {
+async fn disturb(mirrors: &mut [Mirror], dice: &mut Rng) {
     for mirror in mirrors {
         match dice.u8(..4) {
             0 => mirror.disconnect(),
@@ -61,7 +61,7 @@ async fn mirror(script: Script, seed: u64) {
             }
             for part in in_parts(orders) {
                 seat.submit(&part).await.unwrap();
-                stir(&mut mirrors, &mut dice).await;
+                disturb(&mut mirrors, &mut dice).await;
             }
             seat.ready(number).await.unwrap();
         }
@@ -74,7 +74,7 @@ async fn mirror(script: Script, seed: u64) {
             3 => services.restart_without_store(Service::Reporting).await,
             _ => {}
         }
-        stir(&mut mirrors, &mut dice).await;
+        disturb(&mut mirrors, &mut dice).await;
     }
 
     for mirror in &mut mirrors {

@@ -13,7 +13,7 @@ use prost::Message;
 use tokio::task::JoinSet;
 use tonic::{Code, Status};
 
-use crate::rig::{Api, DammedBus, Embedded, PLAINS, eventually, reason};
+use crate::rig::{Api, Embedded, HoldingBus, PLAINS, eventually, reason};
 
 /// As docs/scaling.md gives them.
 const AT_A_DESK: usize = 1024;
@@ -24,8 +24,8 @@ const FOUNDINGS: usize = 256;
 const EXPORTS: usize = 8;
 
 /// Nobody asks twice, so what the bus holds back waits for the test alone.
-async fn start() -> (Embedded, Arc<DammedBus>, Api, Api) {
-    let (bus, hour) = (DammedBus::new(), Duration::from_secs(3600));
+async fn start() -> (Embedded, Arc<HoldingBus>, Api, Api) {
+    let (bus, hour) = (HoldingBus::new(), Duration::from_secs(3600));
     let services = Embedded::on(bus.clone(), Timing { silence: hour, beacon: hour, ..Timing::default() }).await;
     let [huge, small] = ["huge", "small"].map(|name| services.host().about(name));
     huge.create(PLAINS).await.unwrap();
@@ -50,11 +50,11 @@ where
 #[tokio::test(flavor = "multi_thread")]
 async fn changes_pile_up_behind_a_long_turn_only_so_far_and_hold_up_no_read_and_no_other_campaign() {
     let (services, bus, huge, small) = start().await;
-    bus.dam("phase");
+    bus.hold("phase");
     let resolver = huge.clone();
     let turn = tokio::spawn(async move { resolver.resolve(1).await });
     bus.holds(1).await;
-    let first_phase = bus.open();
+    let first_phase = bus.release();
 
     // The turn has one of the places.
     let waiting = flood(AT_A_DESK + 9, 10, || {
@@ -77,7 +77,7 @@ async fn changes_pile_up_behind_a_long_turn_only_so_far_and_hold_up_no_read_and_
 #[tokio::test(flavor = "multi_thread")]
 async fn one_campaign_has_only_its_share_of_the_calls_in_flight() {
     let (services, bus, huge, small) = start().await;
-    bus.dam("kept");
+    bus.hold("kept");
     let waiting = flood(THROUGH_A_GATEWAY + 10, 10, || {
         let mut movement = MovementServiceClient::new(huge.link());
         let request = CheckOrdersRequest { campaign: "huge".into(), amend: true, ..Default::default() };
@@ -90,7 +90,7 @@ async fn one_campaign_has_only_its_share_of_the_calls_in_flight() {
     small.resolve(1).await.unwrap();
 
     // They reach movement's own queue together, which may refuse some.
-    bus.deliver(bus.open()).await;
+    bus.deliver(bus.release()).await;
     let refused: Vec<_> = waiting.join_all().await.into_iter().filter(Result::is_err).map(reason).collect();
     assert!(refused.len() < THROUGH_A_GATEWAY && refused.iter().all(|reason| reason == "OVERLOADED"), "{refused:?}");
     huge.reach("1").await.unwrap();
@@ -101,7 +101,7 @@ async fn one_campaign_has_only_its_share_of_the_calls_in_flight() {
 async fn one_seat_keeps_out_neither_another_nor_the_game_master() {
     let (services, bus, huge, _) = start().await;
     let seats: Vec<_> = huge.create(PLAINS).await.unwrap().0.iter().map(|token| huge.with(token)).collect();
-    bus.dam("kept");
+    bus.hold("kept");
     let waiting = flood(OF_A_SEAT + 10, 10, || {
         let mut movement = MovementServiceClient::new(seats[0].link());
         let request = CheckOrdersRequest { campaign: "huge".into(), amend: true, ..Default::default() };
@@ -113,7 +113,7 @@ async fn one_seat_keeps_out_neither_another_nor_the_game_master() {
     seats[1].status().await.unwrap();
     huge.status().await.unwrap();
 
-    bus.deliver(bus.open()).await;
+    bus.deliver(bus.release()).await;
     waiting.join_all().await.into_iter().for_each(Result::unwrap);
     services.finish().await;
 }
@@ -123,7 +123,7 @@ async fn a_seat_has_few_large_requests_in_flight_and_small_ones_beside_them() {
     let (services, bus, huge, _) = start().await;
     let red = huge.with(&huge.create(PLAINS).await.unwrap().0[0]);
     let file = Some(File { name: "large".into(), content: Some(file::Content::Text("# A note.\n".repeat(7000))) });
-    bus.dam("kept");
+    bus.hold("kept");
     let waiting = flood(LARGE_OF_A_SEAT + 2, 2, || {
         let (mut movement, file) = (MovementServiceClient::new(red.link()), file.clone());
         let request = CheckOrdersRequest { campaign: "huge".into(), file, amend: true, ..Default::default() };
@@ -133,7 +133,7 @@ async fn a_seat_has_few_large_requests_in_flight_and_small_ones_beside_them() {
     bus.holds(LARGE_OF_A_SEAT).await;
     red.status().await.unwrap();
 
-    bus.deliver(bus.open()).await;
+    bus.deliver(bus.release()).await;
     waiting.join_all().await.into_iter().for_each(Result::unwrap);
     services.finish().await;
 }
@@ -141,7 +141,7 @@ async fn a_seat_has_few_large_requests_in_flight_and_small_ones_beside_them() {
 #[tokio::test(flavor = "multi_thread")]
 async fn new_campaigns_pile_up_only_so_far_and_hold_up_no_turn() {
     let (services, bus, _, small) = start().await;
-    bus.dam("found");
+    bus.hold("found");
     let waiting = flood(FOUNDINGS + 3, 3, || {
         let host = services.host();
         async move { host.create_named("new", PLAINS).await.map(drop) }
@@ -149,7 +149,7 @@ async fn new_campaigns_pile_up_only_so_far_and_hold_up_no_turn() {
     let waiting = waiting.await;
     bus.holds(1).await;
     small.resolve(1).await.unwrap();
-    bus.deliver(bus.open()).await;
+    bus.deliver(bus.release()).await;
     waiting.join_all().await.into_iter().for_each(Result::unwrap);
     services.finish().await;
 }
@@ -186,19 +186,19 @@ async fn the_game_master_is_told_how_far_long_work_has_got() {
         Vec::from_iter(activities.into_iter().map(|activity| (activity.kind(), activity.step)))
     };
 
-    bus.dam("found");
+    bus.hold("found");
     let (created, ()) = tokio::join!(huge.create_named("new", PLAINS), async {
         bus.holds(1).await;
         assert_eq!(told("", "1").await, [(ActivityKind::Create, "storing the world".into())]);
         assert_eq!(told("", "another").await, []);
-        bus.deliver(bus.open()).await;
+        bus.deliver(bus.release()).await;
     });
     created.unwrap();
 
-    bus.dam("phase");
+    bus.hold("phase");
     let (resolved, ()) = tokio::join!(huge.resolve(1), async {
         bus.holds(1).await;
-        let held = bus.open();
+        let held = bus.release();
         let phase = PhaseRequest::decode(body(&held[0].1)).unwrap().phase;
         assert_eq!(told("huge", "").await, [(ActivityKind::Play, format!("playing the {phase} phase"))]);
         assert_eq!(told("small", "").await, []);

@@ -10,7 +10,7 @@ use daymarch_chassis::Service;
 use tokio::time::sleep;
 
 use self::midway::Midway;
-use crate::rig::{Berth, Fleet, Nats};
+use crate::rig::{Fleet, Nats, NatsPort};
 
 const NATS: &str = "nats";
 /// Long enough for a request to be sent twice more, and for its service to count as gone.
@@ -41,8 +41,8 @@ async fn corner(fleet: &Fleet, midway: &Midway, name: &str) {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn each_service_and_nats_is_killed_midway() {
-    let berth = Berth::alone();
-    let mut fleet = Fleet::start(vec![berth.start()], &[]).await;
+    let port = NatsPort::alone();
+    let mut fleet = Fleet::start(vec![port.start()], &[]).await;
     for name in services() {
         let midway = Midway::hold(&fleet, name).await;
         corner(&fleet, &midway, name).await;
@@ -56,7 +56,7 @@ async fn each_service_and_nats_is_killed_midway() {
     let midway = Midway::hold(&fleet, NATS).await;
     fleet.nats.clear();
     fleet.process("combat").resume();
-    fleet.nats.push(berth.start());
+    fleet.nats.push(port.start());
     fleet.settle().await;
     midway.assert_ends_well(&fleet, true).await;
 }
@@ -79,11 +79,11 @@ async fn each_service_and_nats_is_paused_midway() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_node_of_a_nats_cluster_that_everybody_uses_is_lost_midway() {
-    let berths = Berth::cluster::<3>();
-    let mut fleet = Fleet::empty(berths.each_ref().map(Berth::url).join(","));
+    let berths = NatsPort::cluster::<3>();
+    let mut fleet = Fleet::empty(berths.each_ref().map(NatsPort::url).join(","));
     fleet.nats.push(berths[0].start());
     services().into_iter().for_each(|name| fleet.launch(name));
-    fleet.nats.extend(berths[1..].iter().map(Berth::start));
+    fleet.nats.extend(berths[1..].iter().map(NatsPort::start));
     fleet.settle().await;
 
     let midway = Midway::hold(&fleet, "node").await;
@@ -94,10 +94,10 @@ async fn the_node_of_a_nats_cluster_that_everybody_uses_is_lost_midway() {
 }
 
 /// Waits for a service to listen before the next one starts, unless it is waiting for NATS.
-fn start_in_sequence(fleet: &mut Fleet, berth: &Berth, sequence: &[&str]) {
+fn start_in_sequence(fleet: &mut Fleet, port: &NatsPort, sequence: &[&str]) {
     for name in sequence {
         match *name {
-            NATS => fleet.nats.push(berth.start()),
+            NATS => fleet.nats.push(port.start()),
             name => fleet.spawn(name),
         }
         if !fleet.nats.is_empty() {
@@ -108,7 +108,7 @@ fn start_in_sequence(fleet: &mut Fleet, berth: &Berth, sequence: &[&str]) {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn everything_is_killed_midway_and_starts_again_in_any_sequence() {
-    let (berth, mut random) = (Berth::alone(), fastrand::Rng::with_seed(1));
+    let (port, mut random) = (NatsPort::alone(), fastrand::Rng::with_seed(1));
     let mut sequence = |nats_at| {
         let mut sequence = services().to_vec();
         random.shuffle(&mut sequence);
@@ -116,15 +116,15 @@ async fn everything_is_killed_midway_and_starts_again_in_any_sequence() {
         println!("starting {sequence:?}");
         sequence
     };
-    let mut fleet = Fleet::empty(berth.url());
-    start_in_sequence(&mut fleet, &berth, &sequence(7));
+    let mut fleet = Fleet::empty(port.url());
+    start_in_sequence(&mut fleet, &port, &sequence(7));
     fleet.settle().await;
 
     for nats_at in [0, 2, 4, 7] {
         let midway = Midway::hold(&fleet, &nats_at.to_string()).await;
         services().into_iter().for_each(|name| drop(fleet.take(name)));
         fleet.nats.clear();
-        start_in_sequence(&mut fleet, &berth, &sequence(nats_at));
+        start_in_sequence(&mut fleet, &port, &sequence(nats_at));
         fleet.settle().await;
         midway.assert_ends_well(&fleet, false).await;
     }

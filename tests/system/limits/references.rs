@@ -13,7 +13,7 @@ use prost::Message;
 use tonic::Code;
 
 use super::{Capped, assert_refused, in_time};
-use crate::keeping::{export, forged};
+use crate::records::{export, forged};
 use crate::rig::PLAINS;
 
 /// Maps that keep their tiles or an entity elsewhere. Only the command line converts maps.

@@ -13,7 +13,7 @@ use prost::Message;
 use tonic::{Code, Status};
 
 use super::{Capped, assert_refused, in_time};
-use crate::keeping::{export, forged};
+use crate::records::{export, forged};
 use crate::rig::{Api, PLAINS};
 
 const MIB: usize = 1 << 20;

@@ -1,11 +1,9 @@
 //! Running the `daymarch` command in a folder of its own.
 
-use std::process::Command;
-
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::Process;
+use super::{Process, daymarch};
 
 pub struct Shell {
     pub folder: TempDir,
@@ -19,13 +17,6 @@ pub struct Ran {
     pub code: i32,
     pub out: String,
     pub err: String,
-}
-
-/// The binary, with nothing in its environment that the test did not put there.
-pub fn daymarch() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_daymarch"));
-    command.env_clear();
-    command
 }
 
 impl Shell {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use daymarch_chassis::Service;
 use tempfile::TempDir;
 
-use super::command::daymarch;
+use super::processes::daymarch;
 use super::{Api, Nats, Process, Shell, eventually, http_get};
 
 /// An instance is named after its service: `map`, `map-2`. A further orchestrator is an annex.

@@ -2,18 +2,18 @@
 
 mod api;
 mod authority;
-mod berth;
 mod collector;
 mod command;
-mod dammed_bus;
 mod embedded;
 mod faulty_bus;
 mod faulty_disk;
 mod fleet;
+mod holding_bus;
 mod logged;
 mod long_answer;
 mod methods;
 mod mirror;
+mod nats_port;
 mod processes;
 mod receiver;
 mod script;
@@ -23,18 +23,18 @@ use std::time::{Duration, Instant};
 
 pub use self::api::{Api, reason, text_file};
 pub use self::authority::Authority;
-pub use self::berth::Berth;
 pub use self::collector::Collector;
-pub use self::command::{Ran, Shell, daymarch};
-pub use self::dammed_bus::DammedBus;
+pub use self::command::{Ran, Shell};
 pub use self::embedded::Embedded;
 pub use self::faulty_bus::FaultyBus;
 pub use self::faulty_disk::{Fault, FaultyDisk, Operation};
 pub use self::fleet::{Fleet, metric};
+pub use self::holding_bus::HoldingBus;
 pub use self::long_answer::LongAnswer;
 pub use self::methods::{Answer, Curl, Method, json_file};
 pub use self::mirror::Mirror;
-pub use self::processes::{Cluster, Nats, Process, http_get};
+pub use self::nats_port::NatsPort;
+pub use self::processes::{Cluster, Nats, Process, daymarch, http_get};
 pub use self::receiver::{Call, Receiver};
 pub use self::script::Script;
 

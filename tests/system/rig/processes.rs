@@ -12,8 +12,14 @@ use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
 use nix::unistd::Pid;
 use tempfile::TempDir;
 
-use super::command::daymarch;
 use super::{Api, eventually, root};
+
+/// The binary, with nothing in its environment that the test did not put there.
+pub fn daymarch() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_daymarch"));
+    command.env_clear();
+    command
+}
 
 /// A child that is killed when this is dropped.
 pub struct Process {

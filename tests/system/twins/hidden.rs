@@ -60,7 +60,7 @@ pub const KINDS: [Kind; 14] = {
     ]
 };
 
-pub struct Meddler {
+pub struct Mutator {
     dice: Rng,
     viewer: FactionId,
     /// The edits and orders that were carried out.
@@ -74,7 +74,7 @@ pub struct Meddler {
     pub hook: String,
 }
 
-impl fmt::Display for Meddler {
+impl fmt::Display for Mutator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.done.iter().try_for_each(|(_, line)| writeln!(f, "  {line}"))
     }
@@ -94,7 +94,7 @@ fn out_of_sight(lens: Lens<'_>, margin: u32) -> Vec<Place> {
     board.places().filter(|place| board.disc(*place, margin).iter().all(|(near, _)| is_dark(*near))).collect()
 }
 
-impl Meddler {
+impl Mutator {
     pub fn new(seed: u64, viewer: FactionId, hook_url: String) -> Self {
         Self {
             dice: Rng::with_seed(seed),
@@ -142,7 +142,7 @@ impl Meddler {
         twin.curl.must("EditWorld", json!({"file": json_file(&edits)})).await;
     }
 
-    pub async fn meddle(&mut self, twin: &mut Twin, world: &World, range: Range) {
+    pub async fn mutate(&mut self, twin: &mut Twin, world: &World, range: Range) {
         let lens = Lens::of(world, self.viewer);
         let margin = if range == Range::Far { 2 } else { 0 };
         let mut dark = out_of_sight(lens, margin);

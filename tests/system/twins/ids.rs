@@ -12,11 +12,11 @@ impl Twins {
         let read = Scenario::read(&Source::new("scenario", scenario), &|id| Game::find(id).map(Game::ruleset));
         let world = read.unwrap().begin(Dice::from_seed(1));
         let (plain, changed) = Twin::pair(&format!("seed = 1\n{scenario}"), RED, receiver).await;
-        let mut meddler = Meddler::new(1, RED, receiver.url("/hooks"));
-        meddler.units = ids.iter().map(|id| id.to_string()).collect();
-        meddler.places = places.iter().map(|place| world.board().find(place).unwrap()).collect();
-        meddler.hook = "none".into();
-        Self { case: world.rules().id.clone(), plain, changed, viewer: RED, world, meddler, dice: Rng::with_seed(1) }
+        let mut mutator = Mutator::new(1, RED, receiver.url("/hooks"));
+        mutator.units = ids.iter().map(|id| id.to_string()).collect();
+        mutator.places = places.iter().map(|place| world.board().find(place).unwrap()).collect();
+        mutator.hook = "none".into();
+        Self { case: world.rules().id.clone(), plain, changed, viewer: RED, world, mutator, dice: Rng::with_seed(1) }
     }
 
     /// The game master enters orders in each twin, and none is refused.

@@ -16,7 +16,7 @@ use fastrand::Rng;
 use futures::TryStreamExt;
 use serde_json::{Value, json};
 
-use self::hidden::{Meddler, Range};
+use self::hidden::{Mutator, Range};
 use self::probes::Probes;
 use crate::rig::{Answer, Api, Curl, Embedded, Method, Mirror, Receiver, Script, eventually, json_file};
 
@@ -143,7 +143,7 @@ struct Twins {
     viewer: FactionId,
     /// The plain one's, as it is played offline.
     world: World,
-    meddler: Meddler,
+    mutator: Mutator,
     dice: Rng,
 }
 
@@ -152,29 +152,29 @@ impl Twins {
         let script = Script::of(game, seed, seed as usize % 3 * 2);
         let viewer = FactionId((seed % script.worlds[0].factions().len() as u64) as u16);
         let (plain, changed) = Twin::pair(&script.scenario, viewer, receiver).await;
-        let mut meddler = Meddler::new(seed, viewer, receiver.url("/hooks"));
+        let mut mutator = Mutator::new(seed, viewer, receiver.url("/hooks"));
         for (turn, world) in (1..).zip(&script.worlds[..script.turns.len()]) {
-            meddler.come_and_go(&changed, world).await;
+            mutator.come_and_go(&changed, world).await;
             tokio::join!(plain.play(&script, turn), changed.play(&script, turn));
         }
         let (case, world) = (format!("{}, seed {seed}", game.id), script.worlds.last().unwrap().clone());
-        Self { case, plain, changed, viewer, world, meddler, dice: Rng::with_seed(seed) }
+        Self { case, plain, changed, viewer, world, mutator, dice: Rng::with_seed(seed) }
     }
 
     fn faction(&self) -> String {
         self.world.faction(self.viewer).id.to_string()
     }
 
-    async fn meddle(&mut self, range: Range) {
+    async fn mutate(&mut self, range: Range) {
         let faction = self.faction();
         for twin in [&mut self.plain, &mut self.changed] {
             twin.pass_go_to(self.viewer, &self.world).await;
             twin.heard(&faction, &format!("Before {range:?}")).await;
         }
-        self.meddler.meddle(&mut self.changed, &self.world, range).await;
+        self.mutator.mutate(&mut self.changed, &self.world, range).await;
         for twin in [&mut self.plain, &mut self.changed] {
             let heard = twin.heard(&faction, &format!("After {range:?}")).await;
-            assert_eq!(heard.len(), 1, "{}: the stream stirred: {heard:#?}\n{}", self.case, self.meddler);
+            assert_eq!(heard.len(), 1, "{}: the stream stirred: {heard:#?}\n{}", self.case, self.mutator);
         }
     }
 
@@ -192,7 +192,7 @@ impl Twins {
 
     async fn compare(&mut self) {
         let seen = self.strangers().await.into_iter().map(|unit| unit.id).collect();
-        let probes = Probes::new(Lens::of(&self.world, self.viewer), &self.meddler, seen, &mut self.dice);
+        let probes = Probes::new(Lens::of(&self.world, self.viewer), &self.mutator, seen, &mut self.dice);
         for method in Method::all() {
             let (name, requests) = (&method.name, probes.requests(&method.name));
             let mut reasons = Vec::new();
@@ -203,7 +203,7 @@ impl Twins {
                 );
                 if plain != changed {
                     let [plain, changed] = around_first_difference(&plain.text, &changed.text);
-                    panic!("{}: {name} {request} leaks:\n{plain}\n{changed}\n{}", self.case, self.meddler);
+                    panic!("{}: {name} {request} leaks:\n{plain}\n{changed}\n{}", self.case, self.mutator);
                 }
                 let mut words = plain.text.split(|c: char| !c.is_alphanumeric() && c != '-');
                 let betrayed = words.find(|word| self.is_private(word) && !probes.names(word));
@@ -245,15 +245,15 @@ async fn changing_only_what_a_faction_cannot_know_changes_no_answer() {
         let mut played_on = 0;
         for seed in seeds.clone() {
             let mut twins = Twins::begin(game, seed, &receiver).await;
-            twins.meddle(Range::Far).await;
+            twins.mutate(Range::Far).await;
             twins.compare().await;
             twins.end_turn(seed).await;
             if twins.are_changes_hidden().await {
-                twins.meddle(Range::Near).await;
+                twins.mutate(Range::Near).await;
                 twins.compare().await;
                 played_on += 1;
             }
-            kinds.extend(twins.meddler.kinds());
+            kinds.extend(twins.mutator.kinds());
             tokio::join!(twins.plain.finish(), twins.changed.finish());
         }
         println!("{}: {played_on} played on", game.id);

@@ -4,7 +4,7 @@ use daymarch_engine::{Lens, bot};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::hidden::{Meddler, PART, quiet_hook};
+use super::hidden::{Mutator, PART, quiet_hook};
 use crate::rig::json_file;
 
 pub struct Probes {
@@ -26,14 +26,14 @@ pub struct Probes {
 }
 
 impl Probes {
-    pub fn new(lens: Lens<'_>, meddler: &Meddler, seen: Vec<String>, dice: &mut Rng) -> Self {
+    pub fn new(lens: Lens<'_>, mutator: &Mutator, seen: Vec<String>, dice: &mut Rng) -> Self {
         let (world, board, faction) = (lens.world(), lens.board(), lens.faction().unwrap());
         let own: Vec<_> = world.units_of(faction).map(|unit| world.unit(unit)).collect();
         let mut aims = Vec::new();
         for unit in &own {
-            let nearest = meddler.places.iter().min_by_key(|place| board.distance(unit.at, **place));
+            let nearest = mutator.places.iter().min_by_key(|place| board.distance(unit.at, **place));
             let enemies = board.neighbours(unit.at).find(|place| lens.enemies_at(faction, *place).next().is_some());
-            let places = nearest.into_iter().chain(dice.choice(&meddler.places)).copied().chain(enemies);
+            let places = nearest.into_iter().chain(dice.choice(&mutator.places)).copied().chain(enemies);
             aims.extend(places.map(|place| (unit.id.to_string(), board.name(place).to_string())));
         }
         let splits = own.iter().map(|unit| {
@@ -46,10 +46,10 @@ impl Probes {
             turn: world.turn(),
             live: world.rules().turn.mode.is_live(),
             own: own.iter().map(|unit| unit.id.to_string()).collect(),
-            hidden: dice.choose_multiple(meddler.units.iter().cloned(), 4),
+            hidden: dice.choose_multiple(mutator.units.iter().cloned(), 4),
             aims,
-            hook_url: meddler.hook_url.clone(),
-            rivals_hook: meddler.hook.clone(),
+            hook_url: mutator.hook_url.clone(),
+            rivals_hook: mutator.hook.clone(),
             plan: bot::plan(world, faction).iter().map(|order| format!("{order}\n")).collect(),
         }
     }

@@ -99,7 +99,7 @@ fn folding_the_events_gives_the_resolved_world() {
 
 #[test]
 fn no_troop_comes_or_goes_without_an_event() {
-    let census = |world: &World| world.units().map(|(_, unit)| unit.troops.size() as i64).sum::<i64>();
+    let headcount = |world: &World| world.units().map(|(_, unit)| unit.troops.size() as i64).sum::<i64>();
     for game in GAMES {
         game.campaigns(20, true, |_, world, orders| {
             let resolution = turn(world, &orders.concat());
@@ -108,7 +108,7 @@ fn no_troop_comes_or_goes_without_an_event() {
                 Fact::Reinforced { troops, .. } | Fact::Raised { troops, .. } => troops.size() as i64,
                 _ => 0,
             });
-            assert_eq!(census(world) + changes.sum::<i64>(), census(&resolution.world));
+            assert_eq!(headcount(world) + changes.sum::<i64>(), headcount(&resolution.world));
         });
     }
 }

@@ -10,34 +10,34 @@ use parking_lot::Mutex;
 use super::eventually;
 
 #[derive(Default)]
-pub struct DammedBus {
+pub struct HoldingBus {
     inner: LocalBus,
-    dam: Mutex<Option<Dam>>,
+    hold: Mutex<Option<Hold>>,
 }
 
-struct Dam {
+struct Hold {
     ending: String,
     held: Vec<(String, Bytes)>,
 }
 
-impl DammedBus {
+impl HoldingBus {
     pub fn new() -> Arc<Self> {
         Arc::default()
     }
 
-    pub fn dam(&self, call: &str) {
-        *self.dam.lock() = Some(Dam { ending: format!(".{call}"), held: Vec::new() });
+    pub fn hold(&self, call: &str) {
+        *self.hold.lock() = Some(Hold { ending: format!(".{call}"), held: Vec::new() });
     }
 
     /// Waits until so many messages are held.
     pub async fn holds(&self, count: usize) {
-        let is_reached = || self.dam.lock().as_ref().is_some_and(|dam| dam.held.len() >= count);
-        eventually("calls to reach the dam", async || is_reached().then_some(())).await;
+        let is_reached = || self.hold.lock().as_ref().is_some_and(|hold| hold.held.len() >= count);
+        eventually("calls to be held", async || is_reached().then_some(())).await;
     }
 
     /// Lets later messages pass, and gives those that were held.
-    pub fn open(&self) -> Vec<(String, Bytes)> {
-        self.dam.lock().take().unwrap().held
+    pub fn release(&self) -> Vec<(String, Bytes)> {
+        self.hold.lock().take().unwrap().held
     }
 
     pub async fn deliver(&self, late: Vec<(String, Bytes)>) {
@@ -48,10 +48,10 @@ impl DammedBus {
 }
 
 #[async_trait]
-impl Bus for DammedBus {
+impl Bus for HoldingBus {
     async fn publish(&self, subject: &str, message: Bytes) -> anyhow::Result<()> {
-        if let Some(dam) = self.dam.lock().as_mut().filter(|dam| subject.ends_with(&dam.ending)) {
-            dam.held.push((subject.into(), message));
+        if let Some(hold) = self.hold.lock().as_mut().filter(|hold| subject.ends_with(&hold.ending)) {
+            hold.held.push((subject.into(), message));
             return Ok(());
         }
         self.inner.publish(subject, message).await

@@ -1,15 +1,15 @@
-//! A place for a NATS server that is known before it starts, and stays the same when it starts again.
+//! A port for a NATS server that is known before it starts, and stays the same when it starts again.
 
 use std::net::TcpListener;
 
 use super::Nats;
 
-pub struct Berth {
+pub struct NatsPort {
     port: u16,
     arguments: String,
 }
 
-impl Berth {
+impl NatsPort {
     pub fn alone() -> Self {
         Self { port: free_port(), arguments: String::new() }
     }

@@ -18,7 +18,7 @@ use tonic::Code;
 
 use crate::offline::column;
 use crate::rig::{
-    Api, Curl, DammedBus, Embedded, FaultyBus, Fleet, Method, Nats, PLAINS, Receiver, Script, eventually, reason,
+    Api, Curl, Embedded, FaultyBus, Fleet, HoldingBus, Method, Nats, PLAINS, Receiver, Script, eventually, reason,
 };
 
 const KEEPERS: [&str; 3] = ["orchestrator", "map", "reporting"];
@@ -136,7 +136,7 @@ impl Pair {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_move_that_is_interrupted_at_any_step_loses_nothing_and_its_late_messages_do_no_harm() {
     let steps = ["fetch-log", "relist", "lodge", "open-log", "adopt", "evict", "release-log", "lodge"];
-    let (bus, script) = (DammedBus::new(), script("medokh", steps.len()));
+    let (bus, script) = (HoldingBus::new(), script("medokh", steps.len()));
     let (mut pair, mut late) = (Pair::on(bus.clone()).await, Vec::new());
     let seats = pair.host.create(&script.scenario).await.unwrap().0;
     pair.move_to(0).await;
@@ -145,13 +145,13 @@ async fn a_move_that_is_interrupted_at_any_step_loses_nothing_and_its_late_messa
         let player = pair.host.with(&seats[0]);
         let filed = player.submit(&script.turns[turn as usize - 1].orders[0]).await.unwrap();
 
-        bus.dam(step);
+        bus.hold(step);
         let (host, ids) = (pair.host.clone(), pair.ids[to].clone());
         let moving = tokio::spawn(async move { host.move_to(&ids).await });
         bus.holds(1).await;
         pair.sets[from].stop(Service::Orchestrator).await;
         assert_eq!(reason(moving.await.unwrap()), "UNAVAILABLE", "{step}");
-        late.extend(bus.open());
+        late.extend(bus.release());
         pair.sets[from].resume(Service::Orchestrator).await;
 
         pair.move_to(to).await;
@@ -166,15 +166,15 @@ async fn a_move_that_is_interrupted_at_any_step_loses_nothing_and_its_late_messa
 
 #[tokio::test(flavor = "multi_thread")]
 async fn orders_that_a_move_holds_up_do_not_slip_into_the_next_turn() {
-    let (bus, timing) = (DammedBus::new(), Timing { silence: Duration::from_secs(3600), ..Timing::default() });
+    let (bus, timing) = (HoldingBus::new(), Timing { silence: Duration::from_secs(3600), ..Timing::default() });
     let pair = Pair::beside(Embedded::on(bus.clone(), timing).await).await;
     let red = pair.host.with(&pair.host.create(PLAINS).await.unwrap().0[0]);
     pair.move_to(0).await;
-    // A unit's name is looked up after the token is checked, and before the desk is waited for.
-    bus.dam("identify");
+    // A unit's name is looked up after the token is checked, and before the campaign is waited for.
+    bus.hold("identify");
     let (submitted, ()) = tokio::join!(red.submit("\"The Guard\" hold"), async {
         bus.holds(1).await;
-        let held = bus.open();
+        let held = bus.release();
         pair.move_to(1).await;
         pair.host.resolve(1).await.unwrap();
         bus.deliver(held).await;
@@ -185,16 +185,16 @@ async fn orders_that_a_move_holds_up_do_not_slip_into_the_next_turn() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_deadline_that_passes_while_nobody_has_the_campaign_is_put_off() {
-    let (bus, clock) = (DammedBus::new(), Clock::manual("2030-01-05T12:00:00Z".parse().unwrap()));
+    let (bus, clock) = (HoldingBus::new(), Clock::manual("2030-01-05T12:00:00Z".parse().unwrap()));
     let pair = Pair::beside(Embedded::with(bus.clone(), Timing::default(), clock).await).await;
     pair.sets[0].shell().create(PLAINS, "--schedule daily~21:00~UTC");
     pair.move_to(0).await;
     let deadline = pair.host.status().await.unwrap().deadline.unwrap();
-    bus.dam("adopt");
+    bus.hold("adopt");
     tokio::join!(pair.move_to(1), async {
         bus.holds(1).await;
         pair.sets[0].set_clock("2030-01-05T21:01:00Z");
-        bus.deliver(bus.open()).await;
+        bus.deliver(bus.release()).await;
     });
     let is_later = |status: &CampaignStatus| status.deadline.is_none_or(|new| new.seconds > deadline.seconds);
     let status = eventually("the deadline", async || pair.host.status().await.ok().filter(is_later)).await;

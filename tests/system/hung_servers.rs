@@ -9,18 +9,18 @@ use daymarch_chassis::bus::{Bus, LocalBus, Subscription};
 use daymarch_chassis::{Service, Timing};
 use parking_lot::Mutex;
 
-use crate::rig::{Berth, Embedded, Fleet, Nats, PLAINS, eventually};
+use crate::rig::{Embedded, Fleet, Nats, NatsPort, PLAINS, eventually};
 
 /// Less than the three minutes in which async-nats, left to itself, gives a server up.
 const HANG: Duration = Duration::from_secs(90);
 
 #[tokio::test(flavor = "multi_thread")]
 async fn turns_go_on_while_the_nats_server_that_everybody_used_is_paused() {
-    let berths = Berth::cluster::<3>();
-    let mut fleet = Fleet::empty(berths.each_ref().map(Berth::url).join(","));
+    let berths = NatsPort::cluster::<3>();
+    let mut fleet = Fleet::empty(berths.each_ref().map(NatsPort::url).join(","));
     fleet.nats.push(berths[0].start());
     Service::ALL.into_iter().for_each(|service| fleet.launch(service.name()));
-    fleet.nats.extend(berths[1..].iter().map(Berth::start));
+    fleet.nats.extend(berths[1..].iter().map(NatsPort::start));
     fleet.settle().await;
     let host = fleet.host();
     host.create(PLAINS).await.unwrap();
