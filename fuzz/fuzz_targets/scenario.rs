@@ -2,6 +2,6 @@
 
 use daymarch_test_support::properties::SCENARIO as TARGET;
 
-libfuzzer_sys::fuzz_target!(init: TARGET.sow(), |input: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: TARGET.write_corpus(), |input: &[u8]| {
     (TARGET.check)(input);
 });

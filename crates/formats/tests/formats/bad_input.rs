@@ -4,8 +4,10 @@ use daymarch_engine::preview;
 use daymarch_formats::{Defects, Scenario, Source, games, ruleset};
 use daymarch_test_support::playing::{commands, dice, scenario, small_games, turn, world};
 use daymarch_test_support::properties::{self, Target};
-use daymarch_test_support::random::GAMES;
-use fastrand::Rng;
+use daymarch_test_support::random::{GAMES, check};
+use proptest::collection::vec;
+use proptest::prelude::{Strategy, any, prop_oneof};
+use proptest::sample::{Index, select};
 
 fn assert_defects(found: &Defects, file: &str, expected: &[(u32, &str)]) {
     assert_eq!(found.0.len(), expected.len(), "{found}");
@@ -88,111 +90,128 @@ fn a_syntax_error_has_its_line() {
     assert_defects(&defects, "scenario.toml", &[(2, "not valid TOML")]);
 }
 
-/// Changes one to three things: mostly a number or a word, so that the text often stays valid.
-fn mutated(rng: &mut Rng, text: &str) -> String {
-    const NUMBERS: [&str; 10] = ["0", "1", "-1", "16", "100", "1000", "10000", "1000000", "1000000000", "4294967296"];
-    const ODDITIES: [&str; 10] = ["", "[]", "{}", "\"", "\n", "é", "\u{0}", ",", "..", "true"];
-    let is_word = |c: char| c.is_alphanumeric() || c == '-';
-    let mut text = text.to_owned();
-    for _ in 0..rng.usize(1..4) {
+/// A change to a text: mostly of a number or a word, so that the text often stays valid.
+#[derive(Clone, Debug)]
+enum Mutation {
+    Number(Index, &'static str),
+    Word { old: Index, new: Index },
+    Oddity(Index, &'static str),
+    NoLine(Index),
+}
+
+fn mutations(most: usize) -> impl Strategy<Value = Vec<Mutation>> {
+    const NUMBERS: &[&str] = &["0", "1", "-1", "16", "100", "1000", "10000", "1000000", "1000000000", "4294967296"];
+    const ODDITIES: &[&str] = &["", "[]", "{}", "\"", "\n", "é", "\u{0}", ",", "..", "true"];
+    let mutation = prop_oneof![
+        5 => (any::<Index>(), select(NUMBERS)).prop_map(|(at, new)| Mutation::Number(at, new)),
+        1 => any::<(Index, Index)>().prop_map(|(old, new)| Mutation::Word { old, new }),
+        1 => (any::<Index>(), select(ODDITIES)).prop_map(|(at, new)| Mutation::Oddity(at, new)),
+        1 => any::<Index>().prop_map(Mutation::NoLine),
+    ];
+    vec(mutation, 1..=most)
+}
+
+fn mutated(text: &str, mutations: &[Mutation]) -> String {
+    mutations.iter().fold(text.to_owned(), |text, mutation| {
         // Prose is left alone: changing it tests nothing.
-        let lines = text.lines().filter(|line| !["says", "house", "#"].iter().any(|start| line.starts_with(start)));
-        let words: Vec<_> =
-            lines.clone().flat_map(|line| line.split(|c| !is_word(c))).filter(|w| !w.is_empty()).collect();
+        let is_prose = |line: &str| ["says", "house", "#"].iter().any(|start| line.starts_with(start));
+        let lines: Vec<_> = text.lines().filter(|line| !is_prose(line)).collect();
+        let words = lines.iter().flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '-'));
+        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
         let numbers: Vec<_> = words.iter().copied().filter(|word| word.parse::<u64>().is_ok()).collect();
-        let (old, new) = match rng.u8(..8) {
-            0..5 => (rng.choice(numbers), rng.choice(NUMBERS)),
-            5 => (rng.choice(words.iter().copied()), rng.choice(words.iter().copied())),
-            6 => (rng.choice(words), rng.choice(ODDITIES)),
-            _ => (rng.choice(lines.collect::<Vec<_>>()), Some("")),
+        let (old, new) = match *mutation {
+            Mutation::Number(at, new) if !numbers.is_empty() => (*at.get(&numbers), new),
+            Mutation::Word { old, new } if !words.is_empty() => (*old.get(&words), *new.get(&words)),
+            Mutation::Oddity(at, new) if !words.is_empty() => (*at.get(&words), new),
+            Mutation::NoLine(at) if !lines.is_empty() => (*at.get(&lines), ""),
+            _ => return text,
         };
-        let Some((old, new)) = old.zip(new) else { continue };
         let start = old.as_ptr().addr() - text.as_ptr().addr();
-        text = [&text[..start], new, &text[start + old.len()..]].concat();
-    }
-    text
+        [&text[..start], new, &text[start + old.len()..]].concat()
+    })
 }
 
 /// Plays two turns if the input was accepted, and says whether it was.
-fn survives(read: Result<Scenario, Defects>, orders: &[String]) -> bool {
-    match read {
-        Ok(scenario) => {
-            let (world, orders) = (scenario.begin(dice()), orders.concat());
-            let given = commands(&world, &orders);
-            assert_eq!(preview::check(&world, given.clone()).len(), given.len());
-            assert_eq!(turn(&turn(&world, &orders).world, &orders).world.turn(), 3);
-            true
-        }
-        Err(defects) => {
-            assert!(!defects.0.is_empty());
-            false
-        }
-    }
+fn survives(read: Result<Scenario, Defects>, orders: &str) -> bool {
+    let Ok(scenario) = read.map_err(|defects| assert!(!defects.0.is_empty())) else { return false };
+    let world = scenario.begin(dice());
+    let given = commands(&world, orders);
+    assert_eq!(preview::check(&world, given.clone()).len(), given.len());
+    assert_eq!(turn(&turn(&world, orders).world, orders).world.turn(), 3);
+    true
 }
 
-const TRIALS: u64 = 100;
+const CASES: u32 = 100;
 
 #[test]
 fn mutated_scenarios_are_played_or_explained() {
     for game in GAMES {
-        let accepted = (0..TRIALS).filter(|seed| {
-            let rng = &mut Rng::with_seed(*seed);
-            let text = game.scenario(rng, true);
-            survives(scenario(&mutated(rng, &text)), &game.orders(rng, &world(&text)))
+        let mut accepted = 0;
+        check(CASES, (mutations(3), game.openings()), |(mutations, (text, orders)), show| {
+            let text = mutated(&text, &mutations);
+            show(&format!("{text}\n{orders}"));
+            accepted += u32::from(survives(scenario(&text), &orders));
         });
-        assert!((1..TRIALS).contains(&(accepted.count() as u64)));
+        assert!((1..CASES).contains(&accepted));
     }
 }
 
 #[test]
 fn mutated_rulesets_are_played_or_explained() {
     for game in GAMES {
-        let rules = games::find_ruleset(game.ruleset, &small_games()).unwrap().text;
-        let accepted = (0..TRIALS).filter(|seed| {
-            let rng = &mut Rng::with_seed(*seed);
-            let (text, rules) = (game.scenario(rng, true), Source::new("rules.toml", &mutated(rng, &rules)));
+        let (rules, mut accepted) = (games::find_ruleset(game.ruleset, &small_games()).unwrap().text, 0);
+        check(CASES, (mutations(3), game.openings()), |(mutations, (text, orders)), show| {
+            let rules = Source::new("rules.toml", &mutated(&rules, &mutations));
+            show(&format!("{}\n{text}\n{orders}", rules.text));
             let read = Scenario::read(&Source::new("scenario.toml", &text), &|_| Ok(rules.clone()));
-            survives(read, &game.orders(rng, &world(&text)))
+            accepted += u32::from(survives(read, &orders));
         });
-        assert!((1..TRIALS).contains(&(accepted.count() as u64)));
+        assert!((1..CASES).contains(&accepted));
     }
 }
 
 #[test]
 fn mutated_orders_each_get_one_verdict() {
     for game in GAMES {
-        game.campaigns(10, true, |rng, world, orders| {
-            let text = (0..10).fold(orders.concat(), |text, _| mutated(rng, &text));
-            let verdicts = turn(world, &text).verdicts.into_iter().filter(|verdict| !verdict.origin.is_standing());
-            assert_eq!(verdicts.count(), commands(world, &text).len());
+        check(25, (mutations(40), game.openings()), |(mutations, (text, orders)), show| {
+            let (start, changed) = (world(&text), mutated(&orders, &mutations));
+            show(&format!("{text}\n{orders}\n# Mutated\n{changed}"));
+            for world in [turn(&start, &orders).world, start] {
+                let verdicts = turn(&world, &changed).verdicts;
+                let judged = verdicts.iter().filter(|verdict| !verdict.origin.is_standing());
+                assert_eq!(judged.count(), commands(&world, &changed).len());
+            }
         });
     }
 }
 
-/// Cuts a stretch out, repeats one, or changes a byte, with no regard for syntax or encoding.
-fn damaged(rng: &mut Rng, text: &str) -> Vec<u8> {
-    let mut bytes = text.as_bytes().to_vec();
-    let start = rng.usize(..bytes.len());
-    let stretch = start..bytes.len().min(start + rng.usize(1..40));
-    match rng.u8(..4) {
-        0 => bytes.truncate(start),
-        1 => drop(bytes.drain(stretch)),
-        2 => drop(bytes.splice(start..start, text.as_bytes()[stretch].iter().copied())),
-        _ => bytes[start] = rng.u8(..),
-    }
-    bytes
+/// A seed that is mutated; or else, with no regard for syntax or encoding, cut short, with a stretch cut out or
+/// repeated, or with a byte changed.
+fn inputs(seeds: Vec<String>) -> impl Strategy<Value = Vec<u8>> {
+    let damaged = (select(seeds.clone()), any::<Index>(), 1..40_usize, 0..4, any::<u8>());
+    let damaged = damaged.prop_map(|(text, at, length, how, byte)| {
+        let (before, rest) = text.as_bytes().split_at(at.index(text.len()));
+        let (stretch, after) = rest.split_at(length.min(rest.len()));
+        match how {
+            0 => before.to_vec(),
+            1 => [before, after].concat(),
+            2 => [before, stretch, rest].concat(),
+            _ => [before, &[byte], &rest[1..]].concat(),
+        }
+    });
+    prop_oneof![
+        (select(seeds), mutations(3)).prop_map(|(text, changes)| mutated(&text, &changes).into_bytes()),
+        damaged
+    ]
 }
 
-fn assert_properties_hold(target: &Target, trials: u64) {
-    let seeds = (target.seeds)();
-    let accepted = (0..trials).filter(|seed| {
-        println!("{}, seed {seed}", target.name);
-        let rng = &mut Rng::with_seed(*seed);
-        let text = &seeds[rng.usize(..seeds.len())];
-        (target.check)(&if rng.bool() { mutated(rng, text).into_bytes() } else { damaged(rng, text) })
+fn assert_properties_hold(target: &Target, cases: u32) {
+    let mut accepted = 0;
+    check(cases, inputs((target.seeds)()), |input, show| {
+        show(&String::from_utf8_lossy(&input));
+        accepted += u32::from((target.check)(&input));
     });
-    let accepted = accepted.count() as u64;
-    assert!((trials / 10..trials).contains(&accepted), "{accepted} of {trials} were accepted");
+    assert!((cases / 10..cases).contains(&accepted), "{accepted} of {cases} were accepted");
 }
 
 #[test]

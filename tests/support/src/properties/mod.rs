@@ -28,7 +28,7 @@ pub struct Target {
 
 impl Target {
     /// Writes the seeds into the corpus from which the fuzzer starts.
-    pub fn sow(&self) {
+    pub fn write_corpus(&self) {
         let corpus = repository::root().join("fuzz/corpus").join(self.name);
         std::fs::create_dir_all(&corpus).unwrap();
         for (number, seed) in (self.seeds)().iter().enumerate() {

@@ -1,0 +1,107 @@
+//! Plausible orders.
+//!
+//! An order depends on the world as play has left it, so it is generated as a seed. Shrinking drops it or keeps it.
+
+use daymarch_engine::transport::{LiftKind, offers};
+use daymarch_engine::{Lens, Place, UnitId, World};
+use fastrand::Rng;
+use proptest::collection::vec;
+use proptest::prelude::{Strategy, any};
+
+use super::droppable;
+use super::games::{FACTIONS, Game};
+
+/// More than a world has units, as a rule.
+const SLOTS: usize = 40;
+
+/// The seeds of one turn's orders.
+#[derive(Clone, Debug)]
+pub(super) struct Seeds {
+    units: Vec<Option<u64>>,
+    stance: Option<u64>,
+    build: Option<u64>,
+}
+
+pub(super) fn seeds() -> impl Strategy<Value = Seeds> {
+    let seed = || droppable(any::<u64>().no_shrink());
+    (vec(seed(), SLOTS), seed(), seed()).prop_map(|(units, stance, build)| Seeds { units, stance, build })
+}
+
+fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
+    items[rng.usize(..items.len())]
+}
+
+impl Game {
+    /// One order for each unit but most that have a standing order, after its `faction` line; a stance; and a build.
+    /// They are sorted by their seeds, which is a shuffle that survives dropping some.
+    pub(super) fn orders(&self, seeds: &Seeds, world: &World) -> Vec<String> {
+        let mut orders = Vec::new();
+        let mut add = |seed: Option<u64>, order: &dyn Fn(&mut Rng) -> Option<String>| {
+            orders.extend(seed.and_then(|seed| Some((seed, order(&mut Rng::with_seed(seed))?))));
+        };
+        for (id, unit) in world.units() {
+            // A scenario's unit keeps its slot when others are dropped. Those that play makes count from the end.
+            let slot = unit.id.as_str().parse().unwrap_or(SLOTS - 1 - id.index() % (SLOTS / 3));
+            let is_free = !world.ties().standing.contains_key(&id);
+            add(seeds.units[slot], &|rng| (is_free || rng.u8(..4) == 0).then(|| self.order(rng, world, id)));
+        }
+        add(seeds.stance, &|rng| {
+            let (faction, toward) = (pick(rng, &FACTIONS), pick(rng, &FACTIONS));
+            Some(format!("faction {faction}\nstance {toward} {}\n", pick(rng, &["war", "neutral", "allied"])))
+        });
+        add(seeds.build, &|rng| world.rules().mechanics.building.is_some().then(|| self.build(rng, world)));
+        orders.sort();
+        orders.into_iter().map(|(_, order)| order).collect()
+    }
+
+    fn build(&self, rng: &mut Rng, world: &World) -> String {
+        let faction = pick(rng, &FACTIONS);
+        let is_own =
+            |place: &Place| world.owner(*place).is_some_and(|owner| world.faction(owner).id.as_str() == faction);
+        let site = rng.choice(world.board().places().filter(is_own).collect::<Vec<_>>()).unwrap_or(Place(0));
+        let troops = pick(rng, self.units).replace(" = ", "=");
+        format!("faction {faction}\nbuild {} {troops}\n", world.board().name(site))
+    }
+
+    fn order(&self, rng: &mut Rng, world: &World, id: UnitId) -> String {
+        let (unit, board) = (world.unit(id), world.board());
+        let near = |rng: &mut Rng, radius| pick(rng, &board.disc(unit.at, radius)).0;
+        let other = |rng: &mut Rng, radius| {
+            let around = board.disc(unit.at, radius).into_iter().flat_map(|(place, _)| world.standing(place));
+            world.unit(pick(rng, &around.chain([id]).collect::<Vec<_>>()))
+        };
+        let lifts = offers(Lens::of(world, unit.faction), id);
+        let action = match rng.u8(..12) {
+            0..8 if !lifts.is_empty() => {
+                let lift = &lifts[rng.usize(..lifts.len())];
+                let (passenger, to): (_, Place) = (&world.unit(lift.passenger).id, pick(rng, &lift.places));
+                match lift.kind {
+                    LiftKind::Load => format!("load {passenger}"),
+                    LiftKind::Unload | LiftKind::Assault => format!("unload {passenger} {}", board.name(to)),
+                    LiftKind::Airlift => format!("airlift {passenger} {}", board.name(to)),
+                    LiftKind::Airdrop => format!("airdrop {passenger} {}", board.name(to)),
+                }
+            }
+            0 => format!("standing move {}{}", board.name(near(rng, 9)), pick(rng, self.paces)),
+            1 if rng.bool() => format!("standing pursue {}", other(rng, 3).id),
+            1..3 => format!("move {}{}", board.name(near(rng, 4)), pick(rng, self.paces)),
+            3..6 if board.grid().is_none() => format!("go {}", board.name(near(rng, 1))),
+            3..6 => {
+                let steps: Vec<_> = (0..rng.usize(1..6)).map(|_| pick(rng, board.directions()).word()).collect();
+                format!("go {}{}", steps.join(" "), pick(rng, self.paces))
+            }
+            roll if (8..11).contains(&roll) && !self.verbs.is_empty() => pick(rng, self.verbs)
+                .replace("UNIT", other(rng, 0).id.as_str())
+                .replace("PLACE", &board.name(near(rng, 2))),
+            6..9 if world.rules().mechanics.pursuit.is_some() => format!("pursue {}", other(rng, 5).id),
+            6..9 => format!("attack {}", board.name(other(rng, 2).at)),
+            9 => format!("merge {}", other(rng, 0).id),
+            10 => {
+                let troop = pick(rng, &unit.troops.iter().collect::<Vec<_>>()).0;
+                format!("split {} {}=1", rng.lowercase(), world.rules().vocabulary.troop(troop).word)
+            }
+            _ => format!("unload {} {}", other(rng, 1).id, board.name(near(rng, 1))),
+        };
+        format!("faction {}\n{} {action}\n", world.faction(unit.faction).id, unit.id)
+    }
+}
