@@ -1,9 +1,15 @@
 //! A node's background work, which ends when the node stops.
+//!
+//! Work is boxed before tokio gets it, since tokio's task machinery is compiled anew for each type that is spawned.
 
 use axum::extract::{Request, State};
 use axum::middleware::Next;
 use axum::response::Response;
 use daymarch_api::Failure;
+use futures::FutureExt;
+use futures::future::BoxFuture;
+use tokio::sync::oneshot;
+use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tokio_util::task::task_tracker::TaskTrackerToken;
@@ -24,7 +30,7 @@ pub struct Tasks {
 impl Tasks {
     /// Runs a future until it ends or the node stops.
     pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
-        self.tracker.spawn(self.stopping.clone().run_until_cancelled_owned(task));
+        self.spawn_boxed(Box::pin(task));
     }
 
     /// Runs a future to its end even if the caller gives up, as tonic's handlers do at a deadline.
@@ -32,8 +38,13 @@ impl Tasks {
         &self,
         task: impl Future<Output = Result<T, Status>> + Send + 'static,
     ) -> Result<T, Status> {
-        let task = self.stopping.clone().run_until_cancelled_owned(task.in_current_span());
-        self.tracker.spawn(task).await.map_err(crashed)?.unwrap_or_else(|| Err(stopping()))
+        let (sender, result) = oneshot::channel();
+        let task = task.map(|done| _ = sender.send(done)).in_current_span();
+        outcome(self.spawn_boxed(Box::pin(task)), result).await
+    }
+
+    fn spawn_boxed(&self, task: BoxFuture<'static, ()>) -> JoinHandle<()> {
+        self.tracker.spawn(self.stopping.clone().run_until_cancelled_owned(task).map(drop))
     }
 
     /// Waits for a future, but not past the node's stopping.
@@ -89,8 +100,19 @@ pub(crate) async fn track_call(State(tasks): State<Tasks>, request: Request, nex
 pub async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Status> + Send + 'static,
 ) -> Result<T, Status> {
+    let (sender, result) = oneshot::channel();
+    outcome(blocking_boxed(Box::new(|| _ = sender.send(work()))), result).await
+}
+
+fn blocking_boxed(work: Box<dyn FnOnce() + Send>) -> JoinHandle<()> {
     let span = Span::current();
-    tokio::task::spawn_blocking(move || span.in_scope(work)).await.map_err(crashed)?
+    tokio::task::spawn_blocking(move || span.in_scope(work))
+}
+
+/// What a task has sent by its end. One that sent nothing, and did not panic, was stopped with the node.
+async fn outcome<T>(task: JoinHandle<()>, mut result: oneshot::Receiver<Result<T, Status>>) -> Result<T, Status> {
+    task.await.map_err(crashed)?;
+    result.try_recv().unwrap_or_else(|_| Err(stopping()))
 }
 
 pub(crate) fn stopping() -> Status {
