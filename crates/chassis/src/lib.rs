@@ -55,7 +55,7 @@ pub use clock::{Clock, Reading};
 pub use connections::{ConnectionInfo, InUse};
 pub use fair_queue::{FairQueue, Permit, Share};
 pub use memory::{Charge, Growth, Memory};
-pub use node::{Node, Running};
+pub use node::{Node, Running, Starting};
 pub use peers::Peers;
 pub use quotas::Quotas;
 pub use secret::{ClusterSecret, SHORTEST_SECRET, is_guessable, random_bytes, random_id};

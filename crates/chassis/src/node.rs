@@ -53,6 +53,12 @@ pub struct Node {
     store: Option<Store>,
 }
 
+/// An instance on its way to serving.
+///
+/// The body of an `async fn` is compiled in each crate that awaits it, at that crate's level of optimisation. A boxed
+/// future is compiled once, where it is made. So large futures are boxed where they leave a crate.
+pub type Starting<'s> = BoxFuture<'s, anyhow::Result<Running>>;
+
 /// An instance that is serving.
 pub struct Running {
     pub address: SocketAddr,
@@ -66,94 +72,105 @@ pub struct Running {
 impl Node {
     /// An instance keeps its store's id across restarts, and is refused if a running one has it. One with no store
     /// gets a new id.
-    pub async fn new(service: Service, settings: &Settings, store: Option<Store>) -> anyhow::Result<Self> {
-        let listener = TcpListener::bind(settings.listen).await;
-        let listener =
-            listener.with_context(|| format!("the {service} service cannot listen on {}", settings.listen))?;
-        let bound = listener.local_addr()?;
-        let address = settings.advertise.as_ref().map_or(bound.to_string(), |host| with_port(host, bound.port()));
-        let (tasks, peers) = (Tasks::default(), Peers::new(Links::new(settings.secret.clone()), settings.timing));
-        let instance = store.as_ref().map_or_else(random_id, |store| store.instance().to_owned());
-        let bus = BusClient::open(service, &instance, &address, settings.bus.clone(), &settings.secret, &tasks, &peers)
-            .await?;
-        let (name, annex) = (service.name().into(), settings.annex && service == Service::Orchestrator);
-        let own = Presence {
-            service: name,
-            instance: instance.clone(),
-            address,
-            annex,
-            life: random_id(),
-            ..Presence::default()
-        };
-        Ok(Self {
-            service,
-            instance,
-            claim: IdClaim::new(own, &bus, &tasks, settings).await?,
-            bus,
-            peers,
-            tasks,
-            timing: settings.timing,
-            health: HealthReporter::new(),
-            secret: settings.secret.clone(),
-            listener,
-            tls: settings.tls.clone(),
-            quotas: settings.quotas,
-            store,
+    pub fn new(service: Service, settings: &Settings, store: Option<Store>) -> BoxFuture<'_, anyhow::Result<Self>> {
+        Box::pin(async move {
+            let listener = TcpListener::bind(settings.listen).await;
+            let listener =
+                listener.with_context(|| format!("the {service} service cannot listen on {}", settings.listen))?;
+            let bound = listener.local_addr()?;
+            let address = settings.advertise.as_ref().map_or(bound.to_string(), |host| with_port(host, bound.port()));
+            let (tasks, peers) = (Tasks::default(), Peers::new(Links::new(settings.secret.clone()), settings.timing));
+            let instance = store.as_ref().map_or_else(random_id, |store| store.instance().to_owned());
+            let bus =
+                BusClient::open(service, &instance, &address, settings.bus.clone(), &settings.secret, &tasks, &peers)
+                    .await?;
+            let (name, annex) = (service.name().into(), settings.annex && service == Service::Orchestrator);
+            let own = Presence {
+                service: name,
+                instance: instance.clone(),
+                address,
+                annex,
+                life: random_id(),
+                ..Presence::default()
+            };
+            Ok(Self {
+                service,
+                instance,
+                claim: IdClaim::new(own, &bus, &tasks, settings).await?,
+                bus,
+                peers,
+                tasks,
+                timing: settings.timing,
+                health: HealthReporter::new(),
+                secret: settings.secret.clone(),
+                listener,
+                tls: settings.tls.clone(),
+                quotas: settings.quotas,
+                store,
+            })
         })
     }
 
     /// Serves a service's port, on which only health and reflection are open to callers outside the cluster.
-    pub async fn serve(self, routes: Routes) -> anyhow::Result<Running> {
-        let routes = routes.add_service(ParcelServiceServer::new(self.bus.large_payloads())).into_axum_router();
-        let guarded = routes.route_layer(from_fn_with_state(self.secret.clone(), grpc::require_credential));
-        let names = self.service.apis();
-        for name in names.iter().chain(&[""]) {
-            self.health.set_service_status(name, ServingStatus::Serving).await;
-        }
-        self.listen(guarded.fallback(not_found), ALL_DESCRIPTORS, names, |routes| routes).await
+    pub fn serve(self, routes: Routes) -> Starting<'static> {
+        Box::pin(async move {
+            let routes = routes.add_service(ParcelServiceServer::new(self.bus.large_payloads())).into_axum_router();
+            let guarded = routes.route_layer(from_fn_with_state(self.secret.clone(), grpc::require_credential));
+            let names = self.service.apis();
+            for name in names.iter().chain(&[""]) {
+                self.health.set_service_status(name, ServingStatus::Serving).await;
+            }
+            self.listen(guarded.fallback(not_found), ALL_DESCRIPTORS, names.to_vec(), Box::new(|routes| routes)).await
+        })
     }
 
     /// Serves the public address, whose routes do their own checking. `wrap` gets them with health and reflection.
-    pub async fn serve_public(self, routes: Router, wrap: impl FnOnce(Router) -> Router) -> anyhow::Result<Running> {
-        let names: Vec<_> = Service::ALL.into_iter().flat_map(Service::apis).copied().collect();
-        self.listen(routes, PUBLIC_DESCRIPTORS, &names, wrap).await
+    pub fn serve_public(
+        self,
+        routes: Router,
+        wrap: impl FnOnce(Router) -> Router + Send + 'static,
+    ) -> Starting<'static> {
+        let names = Service::ALL.into_iter().flat_map(Service::apis).copied().collect();
+        self.listen(routes, PUBLIC_DESCRIPTORS, names, Box::new(wrap))
     }
 
-    async fn listen(
+    fn listen(
         self,
         routes: Router,
         descriptors: &'static [u8],
-        names: &[&'static str],
-        wrap: impl FnOnce(Router) -> Router,
-    ) -> anyhow::Result<Running> {
-        let Self { service, instance, bus, peers, tasks, health, listener, tls, quotas, claim, store, .. } = self;
-        let health = tonic_health::server::HealthService::from_health_reporter(health);
-        let routes = Routes::from(routes.merge(reflection::routes(descriptors, names)))
-            .add_service(tonic_health::pb::health_server::HealthServer::new(health))
-            .into_axum_router()
-            .layer(from_fn_with_state(instance, grpc::require_addressee));
+        names: Vec<&'static str>,
+        wrap: Box<dyn FnOnce(Router) -> Router + Send>,
+    ) -> Starting<'static> {
+        Box::pin(async move {
+            let Self { service, instance, bus, peers, tasks, health, listener, tls, quotas, claim, store, .. } = self;
+            let health = tonic_health::server::HealthService::from_health_reporter(health);
+            let routes = Routes::from(routes.merge(reflection::routes(descriptors, &names)))
+                .add_service(tonic_health::pb::health_server::HealthServer::new(health))
+                .into_axum_router()
+                .layer(from_fn_with_state(instance, grpc::require_addressee));
 
-        let bound = listener.local_addr()?;
-        let routes = wrap(telemetry::with_outcomes(metrics::calls::counted(routes, service)))
-            .layer(from_fn_with_state(tasks.clone(), track_call));
-        let server =
-            Server::builder().accept_http1(true).trace_fn(move |request| telemetry::grpc_span(service, request));
-        let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));
-        let serving = if service == Service::Gateway {
-            serve_clients(server, routes, incoming, tls, quotas, &tasks)
-        } else {
-            // It stays open while the node drains, for the large payloads of its last replies.
-            let mut server = server.http2_max_header_list_size(LARGEST_GRANT).http2_keepalive_interval(Some(PING));
-            server.add_routes(routes.into()).serve_with_incoming_shutdown(incoming, tasks.stopped()).boxed()
-        };
-        let server = tokio::spawn(async move {
-            if let Err(error) = serving.await {
-                tracing::error!(%service, %error, "the server failed");
-            }
-        });
-        presence::join(claim.presence(), &peers, &bus, &tasks).await?;
-        tracing::debug!(%service, %bound, "listening");
-        Ok(Running { address: bound, claim, bus, tasks, server, store })
+            let bound = listener.local_addr()?;
+            let routes = wrap(telemetry::with_outcomes(metrics::calls::counted(routes, service)))
+                .layer(from_fn_with_state(tasks.clone(), track_call));
+            let server =
+                Server::builder().accept_http1(true).trace_fn(move |request| telemetry::grpc_span(service, request));
+            let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));
+            let serving = if service == Service::Gateway {
+                serve_clients(server, routes, incoming, tls, quotas, &tasks)
+            } else {
+                // It stays open while the node drains, for the large payloads of its last replies.
+                let mut server = server.http2_max_header_list_size(LARGEST_GRANT).http2_keepalive_interval(Some(PING));
+                server.add_routes(routes.into()).serve_with_incoming_shutdown(incoming, tasks.stopped()).boxed()
+            };
+            let server = tokio::spawn(async move {
+                if let Err(error) = serving.await {
+                    tracing::error!(%service, %error, "the server failed");
+                }
+            });
+            presence::join(claim.presence(), &peers, &bus, &tasks).await?;
+            tracing::debug!(%service, %bound, "listening");
+            Ok(Running { address: bound, claim, bus, tasks, server, store })
+        })
     }
 }
 

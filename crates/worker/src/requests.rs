@@ -11,6 +11,7 @@ use daymarch_engine::order::{Action, Ref};
 use daymarch_engine::{Command, Order, Reason, Refusal, Verdict};
 use daymarch_formats::Source;
 use daymarch_formats::orders::{Author, Intake};
+use futures::future::BoxFuture;
 use tonic::Status;
 
 use crate::order_quota::{self, LEAST};
@@ -48,43 +49,45 @@ impl RequestReader {
     }
 
     /// The caller's orders for the turn in their grant, unless there are more than it may give.
-    pub async fn orders(
-        &self,
-        queue: &FairQueue,
-        caller: &Caller,
+    pub fn orders<'a>(
+        &'a self,
+        queue: &'a FairQueue,
+        caller: &'a Caller,
         file: Option<v1::File>,
         orders: Vec<v1::Order>,
-    ) -> Result<(Intake, Charge), Status> {
-        let v1::File { name, content } = file.unwrap_or_default();
-        let permit = queue.take(&caller.campaign()?.id).await?;
-        let size = self.size(caller, &content).await?;
-        // A line has two bytes at least, so most requests are too short for their sender's units to be counted.
-        let most_lines = size.div_ceil(2) + orders.len();
-        let allowed = if most_lines > LEAST { order_quota::of(&self.bus, caller).await? } else { LEAST };
-        let is_in_proportion = size <= (allowed - LEAST) * order_quota::LINE_BYTES;
-        let growth = if is_in_proportion { Growth::WithWorld } else { Growth::Bounded };
-        let mut charge = self.memory.charge(&caller.0.holder, growth, size * ORDER_BYTE)?;
-        let data = self.fetch(caller, content).await?;
-        let author = caller.faction().map_or(Author::GameMaster, Author::Faction);
-        let mut intake = Intake::new(Some(&caller.0.name), caller.0.turn, author).at_most(allowed);
-        let (mut intake, charge) = blocking(move || {
-            let (_permit, source) = (permit, decode(&name, &data));
-            charge.add(allowed.min(source.line_count() + orders.len()) * LINE)?;
-            intake.add_text(&source);
-            intake.add_orders(STRUCTURED, orders.into_iter().map(orders::read));
-            if intake.is_over() { Err(order_quota::exceeded(allowed, "at once")) } else { Ok((intake, charge)) }
+    ) -> BoxFuture<'a, Result<(Intake, Charge), Status>> {
+        Box::pin(async move {
+            let v1::File { name, content } = file.unwrap_or_default();
+            let permit = queue.take(&caller.campaign()?.id).await?;
+            let size = self.size(caller, &content).await?;
+            // A line has two bytes at least, so most requests are too short for their sender's units to be counted.
+            let most_lines = size.div_ceil(2) + orders.len();
+            let allowed = if most_lines > LEAST { order_quota::of(&self.bus, caller).await? } else { LEAST };
+            let is_in_proportion = size <= (allowed - LEAST) * order_quota::LINE_BYTES;
+            let growth = if is_in_proportion { Growth::WithWorld } else { Growth::Bounded };
+            let mut charge = self.memory.charge(&caller.0.holder, growth, size * ORDER_BYTE)?;
+            let data = self.fetch(caller, content).await?;
+            let author = caller.faction().map_or(Author::GameMaster, Author::Faction);
+            let mut intake = Intake::new(Some(&caller.0.name), caller.0.turn, author).at_most(allowed);
+            let (mut intake, charge) = blocking(move || {
+                let (_permit, source) = (permit, decode(&name, &data));
+                charge.add(allowed.min(source.line_count() + orders.len()) * LINE)?;
+                intake.add_text(&source);
+                intake.add_orders(STRUCTURED, orders.into_iter().map(orders::read));
+                if intake.is_over() { Err(order_quota::exceeded(allowed, "at once")) } else { Ok((intake, charge)) }
+            })
+            .await?;
+            let ambiguous = replace_names(&self.bus, caller, &mut intake.commands).await?;
+            let caller = caller.clone();
+            blocking(move || {
+                intake.commands.retain(|command| {
+                    let admitted = admit(command, &caller, &ambiguous);
+                    admitted.map_err(|why| intake.refused.push(Verdict::on(command, why.into()))).is_ok()
+                });
+                Ok((intake, charge))
+            })
+            .await
         })
-        .await?;
-        let ambiguous = replace_names(&self.bus, caller, &mut intake.commands).await?;
-        let caller = caller.clone();
-        blocking(move || {
-            intake.commands.retain(|command| {
-                let admitted = admit(command, &caller, &ambiguous);
-                admitted.map_err(|why| intake.refused.push(Verdict::on(command, why.into()))).is_ok()
-            });
-            Ok((intake, charge))
-        })
-        .await
     }
 
     async fn size(&self, caller: &Caller, content: &Option<Content>) -> Result<usize, Status> {

@@ -10,6 +10,7 @@ use daymarch_convert::{orders, shown};
 use daymarch_engine::phase::Played;
 use daymarch_engine::question::Answers;
 use daymarch_engine::{Dice, Lens, Phase, World};
+use futures::future::BoxFuture;
 use tokio::time::Instant;
 use tonic::Status;
 
@@ -36,39 +37,44 @@ impl Worker {
     }
 
     /// Likewise, on a node that is there already, and with any log.
-    pub async fn on(
+    pub fn on(
         node: Node,
         store: Store,
         log: Arc<dyn Log>,
         phases: &'static [Phase],
         retention: Retention,
-    ) -> anyhow::Result<Self> {
-        let (service, replica) = (node.service, Replica::new(log.clone(), store, node.tasks.clone(), retention));
-        let (peers, own) = (node.peers.clone(), node.instance.clone());
-        let is_own = move |campaign: &CampaignRef| match Target::of(service, campaign) {
-            Target::Any(_) => true,
-            Target::Instance(_, instance) => instance == own,
-            target @ Target::Preferably(_, instance) => instance == own || peers.choose(target).as_ref() == Some(&own),
-        };
-        replica.follow(&node.bus, is_own).await?;
-        // A campaign's log is with one map, but any replica of another service can play its phases.
-        let targets = match service {
-            Service::Map => vec![Target::Instance(service, &node.instance)],
-            Service::Reporting => vec![Target::Preferably(service, &node.instance), Target::Any(service)],
-            _ => vec![Target::Any(service)],
-        };
-        for target in targets {
-            let (worlds, log) = (replica.clone(), log.clone());
-            let played = move |request: PhaseRequest| {
-                let (worlds, log) = (worlds.clone(), log.clone());
-                async move {
-                    let span = tracing::info_span!("play", otel.name = format!("phase {}", request.phase), %service);
-                    telemetry::traced(span, play(service, phases, worlds, log, request)).await
+    ) -> BoxFuture<'static, anyhow::Result<Self>> {
+        Box::pin(async move {
+            let (service, replica) = (node.service, Replica::new(log.clone(), store, node.tasks.clone(), retention));
+            let (peers, own) = (node.peers.clone(), node.instance.clone());
+            let is_own = move |campaign: &CampaignRef| match Target::of(service, campaign) {
+                Target::Any(_) => true,
+                Target::Instance(_, instance) => instance == own,
+                target @ Target::Preferably(_, instance) => {
+                    instance == own || peers.choose(target).as_ref() == Some(&own)
                 }
             };
-            node.bus.serve(target, played).await?;
-        }
-        Ok(Self { node, replica })
+            replica.follow(&node.bus, is_own).await?;
+            // A campaign's log is with one map, but any replica of another service can play its phases.
+            let targets = match service {
+                Service::Map => vec![Target::Instance(service, &node.instance)],
+                Service::Reporting => vec![Target::Preferably(service, &node.instance), Target::Any(service)],
+                _ => vec![Target::Any(service)],
+            };
+            for target in targets {
+                let (worlds, log) = (replica.clone(), log.clone());
+                let played = move |request: PhaseRequest| {
+                    let (worlds, log) = (worlds.clone(), log.clone());
+                    async move {
+                        let span =
+                            tracing::info_span!("play", otel.name = format!("phase {}", request.phase), %service);
+                        telemetry::traced(span, play(service, phases, worlds, log, request)).await
+                    }
+                };
+                node.bus.serve(target, played).await?;
+            }
+            Ok(Self { node, replica })
+        })
     }
 }
 

@@ -5,7 +5,7 @@ mod grpc;
 use daymarch_api::v1::ListBattlesResponse;
 use daymarch_api::v1::combat_service_server::CombatServiceServer;
 use daymarch_chassis::store::Table;
-use daymarch_chassis::{Running, Service, Settings};
+use daymarch_chassis::{Service, Settings, Starting};
 use daymarch_convert::shown;
 use daymarch_engine::{Event, Fact, Lens, Phase};
 use daymarch_worker::{EventIndex, Retention, Worker};
@@ -24,10 +24,12 @@ pub const PHASES: &[Phase] = &[
 
 static BATTLES: EventIndex<ListBattlesResponse> = EventIndex { table: Table::new("battles"), entry: battle };
 
-pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
-    let Worker { node, replica } =
-        Worker::start(Service::Combat, PHASES, Retention::ReadModel(&BATTLES), settings).await?;
-    node.serve(Routes::new(CombatServiceServer::new(grpc::Battles(replica)))).await
+pub fn start(settings: &Settings) -> Starting<'_> {
+    Box::pin(async move {
+        let Worker { node, replica } =
+            Worker::start(Service::Combat, PHASES, Retention::ReadModel(&BATTLES), settings).await?;
+        node.serve(Routes::new(CombatServiceServer::new(grpc::Battles(replica)))).await
+    })
 }
 
 fn battle(lens: Lens<'_>, event: &Event) -> Option<ListBattlesResponse> {

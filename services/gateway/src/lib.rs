@@ -23,7 +23,7 @@ use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
 use daymarch_api::Failure;
-use daymarch_chassis::{Node, Running, Service, Settings};
+use daymarch_chassis::{Node, Service, Settings, Starting};
 use daymarch_text::did_you_mean;
 use http::StatusCode;
 use prost_reflect::{DescriptorPool, MethodDescriptor};
@@ -33,22 +33,26 @@ use self::limits::Limits;
 use self::policy::{METHODS, Method};
 use self::proxy::Proxy;
 
-pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
-    let node = Node::new(Service::Gateway, settings, None).await?;
-    let readiness = readiness::Readiness(node.peers.clone());
-    readiness.report_to(node.health.clone(), &node).await;
+pub fn start(settings: &Settings) -> Starting<'_> {
+    Box::pin(async move {
+        let node = Node::new(Service::Gateway, settings, None).await?;
+        let readiness = readiness::Readiness(node.peers.clone());
+        readiness.report_to(node.health.clone(), &node).await;
 
-    let descriptors = DescriptorPool::decode(daymarch_api::PUBLIC_DESCRIPTORS)?;
-    let mut routes = web_client::routes().route("/readyz", get(move || readiness.probe()));
-    let (grants, limits) = (Grants::new(node.peers.clone()), Limits::new(settings.quotas, settings.memory.clone()));
-    for method in METHODS {
-        let (grants, limits) = (grants.clone(), limits.clone());
-        let descriptor = describe(&descriptors, method).with_context(|| format!("no proto has {}", method.path()))?;
-        let proxy = Proxy { peers: node.peers.clone(), tasks: node.tasks.clone(), grants, limits, method, descriptor };
-        routes = routes.route(&method.path(), any(move |request| answer(proxy, request)));
-    }
-    let cors = browsers::cors(settings.allowlist.origins())?;
-    node.serve_public(routes.fallback(unknown), |routes| browsers::add_layers(routes, cors)).await
+        let descriptors = DescriptorPool::decode(daymarch_api::PUBLIC_DESCRIPTORS)?;
+        let mut routes = web_client::routes().route("/readyz", get(move || readiness.probe()));
+        let (grants, limits) = (Grants::new(node.peers.clone()), Limits::new(settings.quotas, settings.memory.clone()));
+        for method in METHODS {
+            let (grants, limits) = (grants.clone(), limits.clone());
+            let descriptor =
+                describe(&descriptors, method).with_context(|| format!("no proto has {}", method.path()))?;
+            let proxy =
+                Proxy { peers: node.peers.clone(), tasks: node.tasks.clone(), grants, limits, method, descriptor };
+            routes = routes.route(&method.path(), any(move |request| answer(proxy, request)));
+        }
+        let cors = browsers::cors(settings.allowlist.origins())?;
+        node.serve_public(routes.fallback(unknown), |routes| browsers::add_layers(routes, cors)).await
+    })
 }
 
 fn describe(descriptors: &DescriptorPool, method: &Method) -> Option<MethodDescriptor> {

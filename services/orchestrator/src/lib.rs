@@ -47,7 +47,7 @@ use daymarch_api::v1::webhook_service_server::WebhookServiceServer;
 use daymarch_chassis::log::RemoteLog;
 use daymarch_chassis::store::{Key, Reader};
 use daymarch_chassis::{
-    BusClient, Caller, Clock, FairQueue, Node, Peers, Running, Service, Settings, Share, Store, Target, Tasks,
+    BusClient, Caller, Clock, FairQueue, Node, Peers, Running, Service, Settings, Share, Starting, Store, Target, Tasks,
 };
 use daymarch_engine::Phase;
 use daymarch_worker::requests::RequestReader;
@@ -126,7 +126,11 @@ impl Orchestrator {
 }
 
 /// `service_playing` says which service plays a phase.
-pub async fn start(settings: &Settings, service_playing: fn(Phase) -> Service) -> anyhow::Result<Running> {
+pub fn start(settings: &Settings, service_playing: fn(Phase) -> Service) -> Starting<'_> {
+    Box::pin(serve(settings, service_playing))
+}
+
+async fn serve(settings: &Settings, service_playing: fn(Phase) -> Service) -> anyhow::Result<Running> {
     let store = Store::open(&settings.data, Service::Orchestrator, &settings.disk).await?;
     directory::keep_rank(&store, settings.annex).await?;
     let host = (!settings.annex).then(|| access::host_token_hash(&settings.data)).transpose()?;

@@ -12,7 +12,7 @@ mod snapshot;
 mod watch;
 
 use daymarch_api::v1::reporting_service_server::ReportingServiceServer;
-use daymarch_chassis::{Memory, Running, Service, Settings, Tasks};
+use daymarch_chassis::{Memory, Service, Settings, Starting, Tasks};
 use daymarch_engine::Phase;
 use daymarch_worker::{Replica, Retention, Worker};
 use tonic::service::Routes;
@@ -30,10 +30,12 @@ struct Reports {
     memory: Memory,
 }
 
-pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
-    let Worker { node, replica } =
-        Worker::start(Service::Reporting, PHASES, Retention::ReadModel(&feeds::Feeds), settings).await?;
-    let contexts = Contexts::open(&node).await?;
-    let reports = Reports { replica, contexts, tasks: node.tasks.clone(), memory: settings.memory.clone() };
-    node.serve(Routes::new(ReportingServiceServer::new(reports))).await
+pub fn start(settings: &Settings) -> Starting<'_> {
+    Box::pin(async move {
+        let Worker { node, replica } =
+            Worker::start(Service::Reporting, PHASES, Retention::ReadModel(&feeds::Feeds), settings).await?;
+        let contexts = Contexts::open(&node).await?;
+        let reports = Reports { replica, contexts, tasks: node.tasks.clone(), memory: settings.memory.clone() };
+        node.serve(Routes::new(ReportingServiceServer::new(reports))).await
+    })
 }

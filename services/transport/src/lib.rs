@@ -5,7 +5,7 @@ mod grpc;
 use daymarch_api::v1::ListLiftsResponse;
 use daymarch_api::v1::transport_service_server::TransportServiceServer;
 use daymarch_chassis::store::Table;
-use daymarch_chassis::{Running, Service, Settings};
+use daymarch_chassis::{Service, Settings, Starting};
 use daymarch_convert::shown;
 use daymarch_engine::event::Means;
 use daymarch_engine::{Event, Fact, Lens, Phase};
@@ -17,10 +17,12 @@ pub const PHASES: &[Phase] = &[Phase::Load, Phase::Unload, Phase::Landing, Phase
 
 static LIFTS: EventIndex<ListLiftsResponse> = EventIndex { table: Table::new("lifts"), entry: lift };
 
-pub async fn start(settings: &Settings) -> anyhow::Result<Running> {
-    let Worker { node, replica } =
-        Worker::start(Service::Transport, PHASES, Retention::ReadModel(&LIFTS), settings).await?;
-    node.serve(Routes::new(TransportServiceServer::new(grpc::Manifests(replica)))).await
+pub fn start(settings: &Settings) -> Starting<'_> {
+    Box::pin(async move {
+        let Worker { node, replica } =
+            Worker::start(Service::Transport, PHASES, Retention::ReadModel(&LIFTS), settings).await?;
+        node.serve(Routes::new(TransportServiceServer::new(grpc::Manifests(replica)))).await
+    })
 }
 
 fn lift(lens: Lens<'_>, event: &Event) -> Option<ListLiftsResponse> {

@@ -11,6 +11,7 @@ use daymarch_chassis::metrics::{self, Queued};
 use daymarch_chassis::store::{Key, Reader, Rows, Table, Writer};
 use daymarch_chassis::{BusClient, blocking};
 use daymarch_engine::World;
+use futures::future::BoxFuture;
 use futures::future::join_all;
 use futures::{StreamExt, TryStreamExt};
 use tokio::sync::{RwLock, watch};
@@ -191,56 +192,63 @@ impl Replica {
         }
     }
 
-    async fn advance(&self, campaign: &CampaignRef, cached: &Arc<Cached>, head: u64) -> Result<(), Status> {
-        // The world is taken out while it is worked on, so a failure starts again from the store.
-        let mut followed = cached.follower.version.write().await;
-        // An older head may be on a branch that has been left.
-        let head = head.max(cached.follower.reached.borrow().unwrap_or(0)).max(*cached.follower.announced.lock());
-        let mut version = match followed.take() {
-            Some(version) => Some(version),
-            None => self.resume(campaign, cached, head).await?,
-        };
-        let have = version.as_ref().map(|version| version.sequence);
-        if have < Some(head) {
-            let every_entry = self.model().is_some();
-            let mut items = self
-                .0
-                .log
-                .read(ReadLogRequest { campaign: Some(campaign.clone()), have, want: head, every_entry })
-                .await?;
-            let mut draft = Vec::new();
-            while let Some(item) = items.try_next().await? {
-                match item {
-                    Item::Checkpoint(checkpoint) => version = Some(self.start_over(campaign, checkpoint).await?),
-                    Item::Entry(entry) => {
-                        let header = entry.header.clone().unwrap_or_default();
-                        draft.push(entry);
-                        if header.publishes {
-                            let next = self
-                                .record(
-                                    campaign,
-                                    cached,
-                                    version.ok_or_else(log_truncated)?,
-                                    std::mem::take(&mut draft),
-                                )
-                                .await?;
-                            if !header.hash.is_empty() {
-                                cached.past.set_if_newer(next.clone());
-                                self.end_turn(campaign, next.clone()).await?;
+    fn advance<'a>(
+        &'a self,
+        campaign: &'a CampaignRef,
+        cached: &'a Arc<Cached>,
+        head: u64,
+    ) -> BoxFuture<'a, Result<(), Status>> {
+        Box::pin(async move {
+            // The world is taken out while it is worked on, so a failure starts again from the store.
+            let mut followed = cached.follower.version.write().await;
+            // An older head may be on a branch that has been left.
+            let head = head.max(cached.follower.reached.borrow().unwrap_or(0)).max(*cached.follower.announced.lock());
+            let mut version = match followed.take() {
+                Some(version) => Some(version),
+                None => self.resume(campaign, cached, head).await?,
+            };
+            let have = version.as_ref().map(|version| version.sequence);
+            if have < Some(head) {
+                let every_entry = self.model().is_some();
+                let mut items = self
+                    .0
+                    .log
+                    .read(ReadLogRequest { campaign: Some(campaign.clone()), have, want: head, every_entry })
+                    .await?;
+                let mut draft = Vec::new();
+                while let Some(item) = items.try_next().await? {
+                    match item {
+                        Item::Checkpoint(checkpoint) => version = Some(self.start_over(campaign, checkpoint).await?),
+                        Item::Entry(entry) => {
+                            let header = entry.header.clone().unwrap_or_default();
+                            draft.push(entry);
+                            if header.publishes {
+                                let next = self
+                                    .record(
+                                        campaign,
+                                        cached,
+                                        version.ok_or_else(log_truncated)?,
+                                        std::mem::take(&mut draft),
+                                    )
+                                    .await?;
+                                if !header.hash.is_empty() {
+                                    cached.past.set_if_newer(next.clone());
+                                    self.end_turn(campaign, next.clone()).await?;
+                                }
+                                version = Some(next);
                             }
-                            version = Some(next);
                         }
                     }
                 }
             }
-        }
-        let version = version.filter(|version| version.sequence >= head).ok_or_else(log_truncated)?;
-        cached.published.set_if_newer(version.clone());
-        // A draft that has been published would only be a second copy of much of the world.
-        cached.draft.version.lock().take_if(|draft| draft.sequence <= version.sequence);
-        cached.follower.reached.send_replace(Some(version.sequence));
-        *followed = Some(version);
-        Ok(())
+            let version = version.filter(|version| version.sequence >= head).ok_or_else(log_truncated)?;
+            cached.published.set_if_newer(version.clone());
+            // A draft that has been published would only be a second copy of much of the world.
+            cached.draft.version.lock().take_if(|draft| draft.sequence <= version.sequence);
+            cached.follower.reached.send_replace(Some(version.sequence));
+            *followed = Some(version);
+            Ok(())
+        })
     }
 
     /// Where following left off before this campaign was last forgotten.

@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use daymarch_api::internal::{CampaignRef, Cursor, ReadHeadersRequest};
+use futures::future::BoxFuture;
 use parking_lot::Mutex;
 use tonic::Status;
 
@@ -44,18 +45,22 @@ impl Replica {
     }
 
     /// A digest stands for all that came before, so only the furthest entry is asked about.
-    async fn confirm(&self, campaign: &CampaignRef, cached: &Cached) -> Result<(), Status> {
-        let in_memory: Vec<_> = cached.slots().into_iter().filter_map(Slot::get).map(|known| known.cursor()).collect();
-        let all = self.stored_entries(campaign).await?.into_iter().chain(in_memory);
-        cached.follower.forget_announcements();
-        let Some(Cursor { sequence, digest }) = all.max_by_key(|entry| entry.sequence) else { return Ok(()) };
-        let request = ReadHeadersRequest { campaign: Some(campaign.clone()), sequences: vec![sequence], after: None };
-        if self.0.log.headers(request).await?.named.iter().any(|entry| entry.digest == digest) {
-            return Ok(());
-        }
-        let service = self.0.store.service;
-        tracing::warn!(%service, campaign = campaign.id, "what was derived is of another history, and is rebuilt");
-        self.discard(&campaign.id, cached).await
+    fn confirm<'a>(&'a self, campaign: &'a CampaignRef, cached: &'a Cached) -> BoxFuture<'a, Result<(), Status>> {
+        Box::pin(async move {
+            let in_memory: Vec<_> =
+                cached.slots().into_iter().filter_map(Slot::get).map(|known| known.cursor()).collect();
+            let all = self.stored_entries(campaign).await?.into_iter().chain(in_memory);
+            cached.follower.forget_announcements();
+            let Some(Cursor { sequence, digest }) = all.max_by_key(|entry| entry.sequence) else { return Ok(()) };
+            let request =
+                ReadHeadersRequest { campaign: Some(campaign.clone()), sequences: vec![sequence], after: None };
+            if self.0.log.headers(request).await?.named.iter().any(|entry| entry.digest == digest) {
+                return Ok(());
+            }
+            let service = self.0.store.service;
+            tracing::warn!(%service, campaign = campaign.id, "what was derived is of another history, and is rebuilt");
+            self.discard(&campaign.id, cached).await
+        })
     }
 
     /// The entries that the store has something of. The map's own store is the log itself.

@@ -18,6 +18,7 @@ use daymarch_chassis::log::Log;
 use daymarch_chassis::{Caller, FairQueue, Share, Store, Tasks, blocking};
 use daymarch_engine::{Lens, UnitId, World};
 use futures::TryStreamExt;
+use futures::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 use tonic::{Request, Status};
@@ -237,26 +238,33 @@ impl Replica {
     }
 
     /// Folds the log up to `want`, from the nearest world that is in memory.
-    async fn load(&self, campaign: &CampaignRef, cached: &Cached, want: u64) -> Result<Version, Status> {
-        let in_memory = cached.slots().into_iter().filter_map(Slot::get);
-        let mut version =
-            match in_memory.filter(|version| version.sequence <= want).max_by_key(|version| version.sequence) {
-                Some(version) => Some(version),
-                None => self.checkpoint(campaign, want).await?,
-            };
-        if let Some(version) = version.take_if(|version| version.sequence == want) {
-            return Ok(version);
-        }
-        let have = version.as_ref().map(|version| version.sequence);
-        let mut items = self
-            .0
-            .log
-            .read(ReadLogRequest { campaign: Some(campaign.clone()), have, want, every_entry: false })
-            .await?;
-        while let Some(item) = items.try_next().await? {
-            version = Some(blocking(move || Version::after(version, item)).await?);
-        }
-        version.filter(|version| version.sequence == want).ok_or_else(log_truncated)
+    fn load<'a>(
+        &'a self,
+        campaign: &'a CampaignRef,
+        cached: &'a Cached,
+        want: u64,
+    ) -> BoxFuture<'a, Result<Version, Status>> {
+        Box::pin(async move {
+            let in_memory = cached.slots().into_iter().filter_map(Slot::get);
+            let mut version =
+                match in_memory.filter(|version| version.sequence <= want).max_by_key(|version| version.sequence) {
+                    Some(version) => Some(version),
+                    None => self.checkpoint(campaign, want).await?,
+                };
+            if let Some(version) = version.take_if(|version| version.sequence == want) {
+                return Ok(version);
+            }
+            let have = version.as_ref().map(|version| version.sequence);
+            let mut items = self
+                .0
+                .log
+                .read(ReadLogRequest { campaign: Some(campaign.clone()), have, want, every_entry: false })
+                .await?;
+            while let Some(item) = items.try_next().await? {
+                version = Some(blocking(move || Version::after(version, item)).await?);
+            }
+            version.filter(|version| version.sequence == want).ok_or_else(log_truncated)
+        })
     }
 
     /// The latest checkpoint in the replica's own store that is not after `want`.

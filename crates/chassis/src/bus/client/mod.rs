@@ -12,8 +12,9 @@ use bytes::Bytes;
 use daymarch_api::internal::Envelope;
 use daymarch_api::internal::envelope::{self, Content};
 use daymarch_api::{Failure, has_moved};
+use futures::future::BoxFuture;
 use futures::stream::BoxStream;
-use futures::{StreamExt, future};
+use futures::{FutureExt, StreamExt, future};
 use parking_lot::Mutex;
 use prost::Message;
 use tokio::sync::mpsc;
@@ -48,6 +49,11 @@ impl Retry {
         is_unavailable || self == Self::Endless && Failure::Overloaded.is(error)
     }
 }
+
+/// An encoded message, with its lease if it is large.
+type Packed = (Content, Option<Lease>);
+/// A handler without its types, so that what is common to all calls is compiled once.
+type Handler = Arc<dyn Fn(Bytes) -> BoxFuture<'static, Result<Packed, Status>> + Send + Sync>;
 
 #[derive(Clone)]
 pub struct BusClient(Arc<Shared>);
@@ -129,15 +135,27 @@ impl BusClient {
 
     /// Asks until there is an answer. A retry follows silence, not elapsed time.
     pub async fn call<C: Call>(&self, target: Target<'_>, request: C, retry: Retry) -> Result<C::Reply, Status> {
-        let service = target.service();
-        let span = telemetry::client_span(self.0.service, service, C::SUBJECT);
+        let span = telemetry::client_span(self.0.service, target.service(), C::SUBJECT);
         let asking = async {
-            let (shared, mut target) = (&*self.0, target);
+            let (content, _lease) = self.pack(request);
+            daymarch_api::decode(self.ask(C::SUBJECT, target, content, retry).await?)
+        };
+        self.0.tasks.unless_stopping(telemetry::traced(span, asking)).await
+    }
+
+    fn ask<'a>(
+        &'a self,
+        kind: &'static str,
+        mut target: Target<'a>,
+        content: Content,
+        retry: Retry,
+    ) -> BoxFuture<'a, Result<Bytes, Status>> {
+        Box::pin(async move {
+            let (shared, service) = (&*self.0, target.service());
             let (call, (sender, mut answers)) =
                 (shared.last_call.fetch_add(1, Ordering::Relaxed), mpsc::unbounded_channel());
             shared.waiting.lock().insert(call, sender);
             let _waiting = Waiting(shared, call);
-            let (content, _lease) = self.pack(request);
             let envelope =
                 Envelope { trace: telemetry::context(), inbox: shared.inbox.clone(), call, content: Some(content) };
 
@@ -146,18 +164,18 @@ impl BusClient {
                 let replica = if let Target::Any(_) = target { shared.peers.choose(target) } else { None };
                 let subject = replica
                     .as_ref()
-                    .map_or_else(|| self.subject::<C>(target), |id| self.replica_subject::<C>(service, id));
+                    .map_or_else(|| self.subject(kind, target), |id| self.replica_subject(kind, service, id));
                 self.send(&subject, &envelope).await;
                 match self.answer(&mut answers).await {
                     Some(Err(error)) if retry.retries(&error) => sleep(shared.peers.timing.heartbeat).await,
-                    Some(answer) => return daymarch_api::decode(answer?),
+                    Some(answer) => return answer,
                     None => replica.into_iter().for_each(|silent| shared.peers.suspect(service, silent)),
                 }
                 if let Target::Preferably(..) = target {
                     target = Target::Any(service);
                 }
                 let deadline = *deadline.get_or_insert_with(|| {
-                    tracing::warn!(%service, call = C::SUBJECT, "no answer yet; asking again");
+                    tracing::warn!(%service, call = kind, "no answer yet; asking again");
                     Instant::now() + shared.peers.timing.patience
                 });
                 if retry == Retry::Limited && Instant::now() > deadline {
@@ -166,8 +184,7 @@ impl BusClient {
                     );
                 }
             }
-        };
-        self.0.tasks.unless_stopping(telemetry::traced(span, asking)).await
+        })
     }
 
     /// The next answer, or nothing after a silence.
@@ -190,33 +207,49 @@ impl BusClient {
         C: Call,
         F: Future<Output = Result<C::Reply, Status>> + Send + 'static,
     {
-        let requests = match target {
-            Target::Any(service) => {
-                let grouped = self.receive(self.subject::<C>(target), Some(service.name())).await?;
-                let own = self.receive(self.replica_subject::<C>(service, &self.0.instance), None).await?;
-                futures::stream::select(grouped, own).boxed()
-            }
-            _ => self.receive(self.subject::<C>(target), None).await?,
+        let bus = self.clone();
+        let handler = move |body| {
+            let (bus, reply) = (bus.clone(), daymarch_api::decode(body).map(&handler));
+            async move { bus.pack_reply(reply?.await?).await }.boxed()
         };
-        let (bus, handler) = (self.clone(), Arc::new(handler));
-        let is_shared = !matches!(target, Target::Instance(..));
-        let requests = if is_shared { requests.take_until(self.0.tasks.leaving()).boxed() } else { requests };
-        self.0.tasks.spawn(requests.for_each(move |request| {
-            let (service, handler, client) = (bus.0.service, handler.clone(), bus.clone());
-            let span = telemetry::server_span(service, C::SUBJECT, &request.trace);
-            let in_flight = is_shared.then(|| bus.0.tasks.in_flight());
-            bus.0.tasks.spawn(async move {
-                let Envelope { inbox, call, content: Some(content), .. } = request else { return };
-                let work = async { handler(daymarch_api::decode(client.unpack(content).await?)?).await };
-                let lease = client.reply_to(&inbox, call, telemetry::served(span, work)).await;
-                drop(in_flight);
-                if lease.is_some() {
-                    sleep(LARGE_REPLY_LIFE).await;
+        self.serve_encoded(C::SUBJECT, target, Arc::new(handler)).await
+    }
+
+    fn serve_encoded<'a>(
+        &'a self,
+        kind: &'static str,
+        target: Target<'a>,
+        handler: Handler,
+    ) -> BoxFuture<'a, anyhow::Result<()>> {
+        Box::pin(async move {
+            let requests = match target {
+                Target::Any(service) => {
+                    let grouped = self.receive(self.subject(kind, target), Some(service.name())).await?;
+                    let own = self.receive(self.replica_subject(kind, service, &self.0.instance), None).await?;
+                    futures::stream::select(grouped, own).boxed()
                 }
-            });
-            future::ready(())
-        }));
-        Ok(())
+                _ => self.receive(self.subject(kind, target), None).await?,
+            };
+            let bus = self.clone();
+            let is_shared = !matches!(target, Target::Instance(..));
+            let requests = if is_shared { requests.take_until(self.0.tasks.leaving()).boxed() } else { requests };
+            self.0.tasks.spawn(requests.for_each(move |request| {
+                let (service, handler, client) = (bus.0.service, handler.clone(), bus.clone());
+                let span = telemetry::server_span(service, kind, &request.trace);
+                let in_flight = is_shared.then(|| bus.0.tasks.in_flight());
+                bus.0.tasks.spawn(async move {
+                    let Envelope { inbox, call, content: Some(content), .. } = request else { return };
+                    let work = async { handler(client.unpack(content).await?).await };
+                    let lease = client.reply_to(&inbox, call, telemetry::served(span, work)).await;
+                    drop(in_flight);
+                    if lease.is_some() {
+                        sleep(LARGE_REPLY_LIFE).await;
+                    }
+                });
+                future::ready(())
+            }));
+            Ok(())
+        })
     }
 
     /// Like [`serve`](Self::serve), for a handler that takes its own copy of some state.
@@ -231,21 +264,13 @@ impl BusClient {
     }
 
     /// Sends heartbeats and then the reply, and gives its lease if it is large.
-    async fn reply_to<R: Message + 'static>(
+    async fn reply_to(
         &self,
         inbox: &str,
         call: u64,
-        work: impl Future<Output = Result<R, Status>>,
+        work: impl Future<Output = Result<Packed, Status>>,
     ) -> Option<Lease> {
-        let mut work = std::pin::pin!(async {
-            let reply = work.await?;
-            if reply.encoded_len() <= LARGEST_BODY {
-                return Ok(self.pack(reply));
-            }
-            // Encoding gigabytes takes longer than a caller waits for a heartbeat.
-            let bus = self.clone();
-            crate::blocking(move || Ok(bus.pack(reply))).await
-        });
+        let mut work = std::pin::pin!(work);
         let result = loop {
             match timeout(self.0.peers.timing.heartbeat, &mut work).await {
                 Ok(result) => break result,
@@ -260,11 +285,11 @@ impl BusClient {
         lease
     }
 
-    fn subject<C: Call>(&self, target: Target<'_>) -> String {
+    fn subject(&self, kind: &str, target: Target<'_>) -> String {
         match target {
-            Target::Any(service) => self.0.secret.subject(format_args!("{service}.{}", C::SUBJECT)),
+            Target::Any(service) => self.0.secret.subject(format_args!("{service}.{kind}")),
             Target::Instance(service, id) | Target::Preferably(service, id) => {
-                self.0.secret.subject(format_args!("{service}.{id}.{}", C::SUBJECT))
+                self.0.secret.subject(format_args!("{service}.{id}.{kind}"))
             }
         }
     }
@@ -273,11 +298,19 @@ impl BusClient {
     ///
     /// The queue group is only for a caller that knows of none. A NATS cluster goes on giving a share of a group's
     /// messages to a server that has hung, for a minute or more after all of its clients have left it.
-    fn replica_subject<C: Call>(&self, service: Service, instance: &str) -> String {
-        self.0.secret.subject(format_args!("{service}.replica.{instance}.{}", C::SUBJECT))
+    fn replica_subject(&self, kind: &str, service: Service, instance: &str) -> String {
+        self.0.secret.subject(format_args!("{service}.replica.{instance}.{kind}"))
     }
 
-    fn pack(&self, message: impl Message) -> (Content, Option<Lease>) {
+    async fn pack_reply(self, reply: impl Message + 'static) -> Result<Packed, Status> {
+        if reply.encoded_len() <= LARGEST_BODY {
+            return Ok(self.pack(reply));
+        }
+        // Encoding gigabytes takes longer than a caller waits for a heartbeat.
+        crate::blocking(move || Ok(self.pack(reply))).await
+    }
+
+    fn pack(&self, message: impl Message) -> Packed {
         let body = Bytes::from(message.encode_to_vec());
         if body.len() <= LARGEST_BODY {
             return (Content::Body(body), None);

@@ -10,6 +10,7 @@ use async_nats::{Client, ConnectError, ConnectErrorKind, ConnectOptions, Event, 
 use async_trait::async_trait;
 use bytes::Bytes;
 use futures::StreamExt;
+use futures::future::BoxFuture;
 
 pub use self::access::{NatsAccess, NatsLogin};
 use super::{Bus, Subscription};
@@ -34,20 +35,22 @@ impl NatsBus {
     }
 
     /// Like [`connect`](Self::connect). A refusal is an error, since waiting would not mend it.
-    pub async fn connect_with(urls: &str, mut access: NatsAccess) -> anyhow::Result<Self> {
-        let (servers, mut said) = (access.servers(urls)?, false);
-        loop {
-            match persistent(access.options()?).connect(servers.as_slice()).await {
-                Ok(client) => return Ok(Self { client, servers }),
-                Err(error) => {
-                    unless_refused(&error, &access)?;
-                    if !std::mem::replace(&mut said, true) {
-                        tracing::warn!(%error, "waiting for NATS");
+    pub fn connect_with(urls: &str, mut access: NatsAccess) -> BoxFuture<'_, anyhow::Result<Self>> {
+        Box::pin(async move {
+            let (servers, mut said) = (access.servers(urls)?, false);
+            loop {
+                match persistent(access.options()?).connect(servers.as_slice()).await {
+                    Ok(client) => return Ok(Self { client, servers }),
+                    Err(error) => {
+                        unless_refused(&error, &access)?;
+                        if !std::mem::replace(&mut said, true) {
+                            tracing::warn!(%error, "waiting for NATS");
+                        }
                     }
                 }
+                tokio::time::sleep(RETRY).await;
             }
-            tokio::time::sleep(RETRY).await;
-        }
+        })
     }
 
     /// The address by which a socket that is bound to `any`, such as 0.0.0.0, would reach NATS.
