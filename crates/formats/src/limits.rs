@@ -4,7 +4,7 @@
 //! make grow stop at the largest that their type holds, or at the `max` that the ruleset declares.
 
 use daymarch_engine::world::Troops;
-use daymarch_engine::{Board, Id, movement};
+use daymarch_engine::{Board, Id};
 
 // Files
 
@@ -40,8 +40,6 @@ pub const ID_CHARS: usize = Id::MAX_CHARS;
 pub const NAME_CHARS: usize = 200;
 /// A troop's figures, a territory's value and its coordinates.
 pub const FIGURE: u32 = 1_000_000;
-/// The places that the search for one route settles.
-pub const SEARCHED_PLACES: usize = movement::PATIENCE;
 
 // Rulesets
 

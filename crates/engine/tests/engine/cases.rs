@@ -1,36 +1,36 @@
 //! The case files under `games/`: they pass, and they leave no clause or rule untested.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use daymarch_engine::RuleId;
 use daymarch_formats::case::{self, Case};
 use daymarch_formats::games::GAMES;
 use daymarch_formats::{Source, ruleset};
 
-fn cases() -> Vec<(PathBuf, Case)> {
+static CASES: LazyLock<Vec<(PathBuf, Case)>> = LazyLock::new(|| {
     let games = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../games");
     let open = |path: PathBuf| (path.clone(), Case::open(&path).unwrap_or_else(|defects| panic!("{defects}")));
     case::find(&games).unwrap().into_iter().map(open).collect()
-}
+});
 
 #[test]
 fn every_case_passes() {
-    let failures: Vec<_> = cases().iter().filter_map(|(_, case)| Some(case.run().err()?.to_string())).collect();
+    let failures: Vec<_> = CASES.iter().filter_map(|(_, case)| Some(case.run().err()?.to_string())).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
 #[test]
 fn every_clause_has_a_case() {
-    let cases = cases();
     let own = GAMES.iter().flat_map(|game| ruleset::read(&game.ruleset()).unwrap().clauses).map(|clause| clause.id);
     let clauses = own.chain(RuleId::COMMON.map(RuleId::new));
-    let untested: Vec<_> = clauses.filter(|id| !cases.iter().any(|(_, case)| case.clauses.contains(id))).collect();
+    let untested: Vec<_> = clauses.filter(|id| !CASES.iter().any(|(_, case)| case.clauses.contains(id))).collect();
     assert!(untested.is_empty(), "no case cites {untested:?}");
 }
 
 #[test]
 fn taking_any_rule_out_fails_a_case_of_its_clause() {
-    let (cases, mut untested) = (cases(), Vec::new());
+    let mut untested = Vec::new();
     for game in GAMES {
         let text = game.ruleset().text;
         let rules = ruleset::read(&game.ruleset()).unwrap().rules;
@@ -40,7 +40,7 @@ fn taking_any_rule_out_fails_a_case_of_its_clause() {
             let end = start + 1 + text[start + 1..].find("\n[[").unwrap();
             let without = Source::new(game.id, &[&text[..start], &text[end..]].concat());
             let mut own =
-                cases.iter().filter(|(_, case)| case.ruleset_id() == game.id && case.clauses.contains(&rule.id));
+                CASES.iter().filter(|(_, case)| case.ruleset_id() == game.id && case.clauses.contains(&rule.id));
             let fails = |(path, _): &(PathBuf, Case)| {
                 Case::read(&Source::read(path).unwrap(), &|_| Ok(without.clone())).unwrap().run().is_err()
             };
