@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 
 use daymarch_api::internal::exported::Record;
-use daymarch_api::internal::{Charter, Exported};
+use daymarch_api::internal::{CampaignConfig, Exported};
 use prost::Message;
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -93,8 +93,9 @@ fn a_damaged_or_doctored_export_is_refused_whole() {
     // Other dice or other orders do not give the hash that was published, and a log cannot be left out.
     let reseeded = forged(&file, |record| match record {
         Record::Row(mut row) if row.table == "charters" => {
-            row.value =
-                Charter { seed: vec![7; 32].into(), ..Charter::decode(row.value).unwrap() }.encode_to_vec().into();
+            row.value = CampaignConfig { seed: vec![7; 32].into(), ..CampaignConfig::decode(row.value).unwrap() }
+                .encode_to_vec()
+                .into();
             Some(Record::Row(row))
         }
         other => Some(other),

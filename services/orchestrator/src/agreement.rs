@@ -12,20 +12,26 @@ use daymarch_api::{Failure, disagreement, has_moved};
 use daymarch_chassis::log::Log;
 use daymarch_chassis::store::{Key, Rows, Table};
 use daymarch_chassis::{Target, random_id};
-use futures::StreamExt;
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use tonic::Status;
 
-use crate::store::{self, INPUTS, TURNS};
-use crate::{Orchestrator, directory};
+use crate::Orchestrator;
+use crate::locks::Locks;
+use crate::tables::{self, INPUTS, TURNS};
 
 /// By campaign id.
 #[derive(Default)]
 pub struct Agreements {
-    findings: Mutex<HashMap<String, Finding>>,
-    /// Since when a campaign has been refused.
-    unserved: Mutex<HashMap<String, Timestamp>>,
+    states: Mutex<HashMap<String, State>>,
+    /// Held while a campaign's records are compared.
+    locks: Locks,
+}
+
+#[derive(Default)]
+struct State {
+    finding: Option<Finding>,
+    refused_since: Option<Timestamp>,
 }
 
 struct Finding {
@@ -37,8 +43,11 @@ struct Finding {
 
 impl Agreements {
     pub fn forget(&self, campaign: &str) {
-        self.findings.lock().remove(campaign);
-        self.unserved.lock().remove(campaign);
+        self.states.lock().remove(campaign);
+    }
+
+    pub fn was_asked_for(&self, campaign: &str) -> bool {
+        self.states.lock().get(campaign).is_some_and(|state| state.finding.is_some() || state.refused_since.is_some())
     }
 }
 
@@ -47,106 +56,86 @@ pub fn at_head(id: String, progress: &Progress) -> Agreement {
     Agreement { id, head: Some(Cursor { sequence: progress.head, digest: progress.head_digest.clone() }) }
 }
 
-impl Orchestrator {
-    /// The id of the records' agreement, or why the campaign cannot be served.
-    pub async fn agreed(&self, campaign: &CampaignRef) -> Result<String, Status> {
-        if let Some(Ok(id)) = self.finding(campaign) {
-            return Ok(id);
-        }
-        let outcome = self.find_out(campaign).await;
-        let (mut unserved, now) = (self.agreements.unserved.lock(), self.clock.read());
-        if outcome.as_ref().is_err_and(|error| !has_moved(error)) {
-            unserved.entry(campaign.id.clone()).or_insert(now.time);
-        } else if let Some(since) = unserved.remove(&campaign.id) {
-            self.alarms.note_arrival(campaign, Some(since), now);
-        }
-        outcome
+/// The id of the records' agreement, or why the campaign cannot be served.
+pub async fn require(cx: &Orchestrator, campaign: &CampaignRef) -> Result<String, Status> {
+    if let Some(Ok(id)) = known(cx, campaign) {
+        return Ok(id);
     }
-
-    /// What was found last, if it still holds. A map that is away has not changed, unless it is lost.
-    pub fn finding(&self, campaign: &CampaignRef) -> Option<Result<String, Status>> {
-        let life = self.peers.life(Target::map_of(campaign));
-        if let Some(loss) = self.survey.loss_of(&campaign.map) {
-            return Some(Err(loss));
-        }
-        let findings = self.agreements.findings.lock();
-        let finding = findings.get(&campaign.id).filter(|finding| finding.epoch == campaign.epoch)?;
-        life.is_none_or(|life| life == finding.map_life).then(|| finding.outcome.clone())
+    let outcome = find_out(cx, campaign).await;
+    let (mut states, now) = (cx.agreements.states.lock(), cx.clock.read());
+    if outcome.as_ref().is_err_and(|error| !has_moved(error)) {
+        states.entry(campaign.id.clone()).or_default().refused_since.get_or_insert(now.time);
+    } else if let Some(since) = states.get_mut(&campaign.id).and_then(|state| state.refused_since.take()) {
+        cx.outages.note_arrival(campaign, Some(since), now);
     }
+    outcome
+}
 
-    async fn find_out(&self, campaign: &CampaignRef) -> Result<String, Status> {
-        if self.finding(campaign).is_none() {
-            self.peers.find(Target::map_of(campaign)).await?;
+/// What was found last, if it still holds. A map that is away has not changed, unless it is lost.
+pub fn known(cx: &Orchestrator, campaign: &CampaignRef) -> Option<Result<String, Status>> {
+    let life = cx.peers.life(Target::map_of(campaign));
+    if let Some(loss) = cx.lost_stores.loss_of(&campaign.map) {
+        return Some(Err(loss));
+    }
+    let states = cx.agreements.states.lock();
+    let finding = states.get(&campaign.id)?.finding.as_ref().filter(|finding| finding.epoch == campaign.epoch)?;
+    life.is_none_or(|life| life == finding.map_life).then(|| finding.outcome.clone())
+}
+
+async fn find_out(cx: &Orchestrator, campaign: &CampaignRef) -> Result<String, Status> {
+    if known(cx, campaign).is_none() {
+        cx.peers.find(Target::map_of(campaign)).await?;
+    }
+    let _alone = cx.agreements.locks.lock(&campaign.id).await;
+    if let Some(outcome) = known(cx, campaign) {
+        return outcome;
+    }
+    let map_life = cx.peers.life(Target::map_of(campaign)).unwrap_or_default();
+    let outcome = match compare(cx, campaign).await {
+        Ok(()) => Ok(random_id()),
+        Err(error) if Failure::StoresDisagree.is(&error) => {
+            tracing::error!(campaign = campaign.id, "{}", error.message());
+            Err(error)
         }
-        let _alone = self.desks.lock(&format!("agreement {}", campaign.id)).await;
-        if let Some(outcome) = self.finding(campaign) {
-            return outcome;
-        }
-        let map_life = self.peers.life(Target::map_of(campaign)).unwrap_or_default();
-        let outcome = match self.compare(campaign).await {
-            Ok(()) => Ok(random_id()),
-            Err(error) if Failure::StoresDisagree.is(&error) => {
-                tracing::error!(campaign = campaign.id, "{}", error.message());
-                Err(error)
-            }
-            Err(error) => return Err(error),
+        Err(error) => return Err(error),
+    };
+    let finding = Finding { epoch: campaign.epoch, map_life, outcome: outcome.clone() };
+    cx.agreements.states.lock().entry(campaign.id.clone()).or_default().finding = Some(finding);
+    outcome
+}
+
+/// Compares the two records. The campaign may go on meanwhile.
+pub async fn compare(cx: &Orchestrator, campaign: &CampaignRef) -> Result<(), Status> {
+    let campaign = CampaignRef { agreement: None, ..campaign.clone() };
+    let id = campaign.id.clone();
+    let claims = cx.store.read(move |rows| Claims::of(rows, &id)).await?;
+    let sequences = claims.entries.iter().map(|entry| entry.sequence).chain(claims.hashes.keys().copied()).collect();
+    let request = ReadHeadersRequest { campaign: Some(campaign.clone()), sequences, after: Some(claims.head) };
+    let log = cx.log().headers(request).await;
+    let judged = cx.store.read(move |rows| {
+        tables::fence(rows, &campaign)?;
+        let (_, progress) = tables::load(rows, &campaign.id)?;
+        let log = match log {
+            Ok(log) if log.epoch <= campaign.epoch => log,
+            Err(error) if !has_moved(&error) => return Err(error),
+            _ => return Err(disagreement("map.redb knows of a move that orchestrator.redb does not")),
         };
-        let finding = Finding { epoch: campaign.epoch, map_life, outcome: outcome.clone() };
-        self.agreements.findings.lock().insert(campaign.id.clone(), finding);
-        outcome
-    }
+        claims.check(&log)?;
+        log.later.iter().try_for_each(|entry| check_later(rows, &campaign.id, &progress, entry))
+    });
+    judged.await
+}
 
-    /// Holds the two records against each other. The campaign may go on meanwhile.
-    pub async fn compare(&self, campaign: &CampaignRef) -> Result<(), Status> {
-        let campaign = CampaignRef { agreement: None, ..campaign.clone() };
-        let id = campaign.id.clone();
-        let claims = self.store.read(move |rows| Claims::of(rows, &id)).await?;
-        let sequences =
-            claims.entries.iter().map(|entry| entry.sequence).chain(claims.hashes.keys().copied()).collect();
-        let request = ReadHeadersRequest { campaign: Some(campaign.clone()), sequences, after: Some(claims.head) };
-        let log = self.log().headers(request).await;
-        let judged = self.store.read(move |rows| {
-            store::fence(rows, &campaign)?;
-            let (_, progress) = store::load(rows, &campaign.id)?;
-            let log = match log {
-                Ok(log) if log.epoch <= campaign.epoch => log,
-                Err(error) if !has_moved(&error) => return Err(error),
-                _ => return Err(disagreement("map.redb knows of a move that orchestrator.redb does not")),
-            };
-            claims.check(&log)?;
-            log.later.iter().try_for_each(|entry| check_later(rows, &campaign.id, &progress, entry))
-        });
-        judged.await
-    }
-
-    /// Whether a log has entries of inputs that this record lacks. Such a log is not tidied away.
-    pub async fn has_gone_on(&self, campaign: &CampaignRef) -> Result<bool, Status> {
-        let request = ReadHeadersRequest { campaign: Some(campaign.clone()), sequences: Vec::new(), after: Some(0) };
-        let newest = match self.log().headers(request).await {
-            Ok(mut log) => log.later.pop(),
-            Err(error) if has_moved(&error) || Failure::StoresDisagree.is(&error) => None,
-            Err(error) => return Err(error),
-        };
-        let id = campaign.id.clone();
-        self.store.read(move |rows| newest.map_or(Ok(false), |entry| Ok(!has_basis(rows, &id, &entry)?))).await
-    }
-
-    /// Checks each campaign as soon as its map has started, and goes on with what was waiting for that.
-    pub async fn watch_agreements(self) {
-        let mut changes = self.peers.changes();
-        loop {
-            let own = self.store.instance().to_owned();
-            for campaign in self.store.read(move |rows| directory::kept_by(rows, &own)).await.unwrap_or_default() {
-                let was_asked_for = self.agreements.findings.lock().contains_key(&campaign.id)
-                    || self.agreements.unserved.lock().contains_key(&campaign.id);
-                let is_due = self.peers.knows(Target::map_of(&campaign)) && self.finding(&campaign).is_none();
-                if is_due && self.agreed(&campaign).await.is_ok() && was_asked_for {
-                    self.resume(campaign);
-                }
-            }
-            changes.next().await;
-        }
-    }
+/// Whether a log has entries of inputs that this record lacks. Such a log is never cleaned up.
+pub async fn is_log_ahead(cx: &Orchestrator, campaign: &CampaignRef) -> Result<bool, Status> {
+    let request = ReadHeadersRequest { campaign: Some(campaign.clone()), sequences: Vec::new(), after: Some(0) };
+    let newest = match cx.log().headers(request).await {
+        Ok(mut log) => log.later.pop(),
+        Err(error) if has_moved(&error) || Failure::StoresDisagree.is(&error) => None,
+        Err(error) => return Err(error),
+    };
+    let id = campaign.id.clone();
+    cx.store.read(move |rows| newest.map_or(Ok(false), |entry| Ok(!has_basis(rows, &id, &entry)?))).await
 }
 
 /// What the orchestrator's record says that the log has.
@@ -159,7 +148,7 @@ struct Claims {
 
 impl Claims {
     fn of(rows: &impl Rows, campaign: &str) -> Result<Self, Status> {
-        let (_, Progress { head, head_digest, draft, shelved, .. }) = store::load(rows, campaign)?;
+        let (_, Progress { head, head_digest, draft, shelved, .. }) = tables::load(rows, campaign)?;
         let turns = if head_digest.is_empty() { rows.all(&TURNS, &Key::of(campaign))? } else { Vec::new() };
         let drafts = shelved.into_iter().map(|shelved| shelved.draft).chain([draft]).filter_map(|draft| draft?.entry);
         let drafts = drafts.map(|EntryHeader { sequence, digest, .. }| Cursor { sequence, digest });

@@ -2,38 +2,38 @@
 //!
 //! Its store is the record of inputs. It keeps no world: whatever needs one, it asks of the others.
 //! The home orchestrator has the host's token and the [`directory`]. Any others are annexes, which only keep campaigns.
+//!
+//! A call arrives in [`grpc`], and is one of the [`queries`] or the [`commands`]. A command changes a [`campaign`] in
+//! a [`transaction`], and the [`duties`] do what follows from that.
 
-mod access;
 mod activities;
 mod agreement;
-mod alarms;
-mod audit;
-mod deadline;
-mod desk;
+mod auth_cache;
+mod campaign;
+mod checking;
+mod cleanup;
+mod commands;
+mod creation;
+mod deletion;
 mod directory;
+mod duties;
+mod error;
 mod export;
-mod filed;
-mod founding;
 mod games;
-mod gates;
 mod grpc;
-mod happening;
-mod mending;
+mod locks;
+mod lost_stores;
 mod moving;
-mod placing;
-mod removal;
-mod renumbering;
-mod room;
-mod roster;
-mod schedule;
+mod outages;
+mod placement;
+mod queries;
+mod recovery;
 mod script;
-mod status;
-mod store;
-mod survey;
-mod terms;
+mod tables;
+mod tokens;
+mod transaction;
 mod uploads;
 mod verify;
-mod victory;
 mod webhooks;
 
 use std::sync::Arc;
@@ -47,28 +47,29 @@ use daymarch_api::v1::webhook_service_server::WebhookServiceServer;
 use daymarch_chassis::log::RemoteLog;
 use daymarch_chassis::store::{Key, Reader};
 use daymarch_chassis::{
-    BusClient, Caller, Clock, FairQueue, Node, Peers, Running, Service, Settings, Share, Starting, Store, Target, Tasks,
+    BusClient, Caller, Clock, FairQueue, Memory, Node, Peers, Running, Service, Settings, Share, Starting, Store,
+    Target, Tasks,
 };
 use daymarch_engine::Phase;
 use daymarch_worker::requests::RequestReader;
 use tonic::Status;
 use tonic::service::Routes;
 
-pub use self::access::host_token_path;
+pub use self::tokens::host_token_path;
 
 /// Verifying plays a whole campaign again, in this process.
 const REPLAYS: Share = Share { running: 1, admitted: 8 };
 /// Creating and importing, which hold a file and its world in memory. All of them have one share.
-const FOUNDINGS: Share = Share { running: 4, admitted: 256 };
+const CREATIONS: Share = Share { running: 4, admitted: 256 };
 /// An export has its permit until its last byte has been read.
 const EXPORTS: Share = Share { running: 2, admitted: 8 };
 
-/// What all of the orchestrator's parts share.
+/// What all of the orchestrator's parts share. Functions take it as `cx`.
 #[derive(Clone)]
 struct Orchestrator {
     store: Store,
     bus: BusClient,
-    requests: RequestReader,
+    memory: Memory,
     peers: Peers,
     tasks: Tasks,
     clock: Clock,
@@ -76,15 +77,20 @@ struct Orchestrator {
     /// The hash of the host's token, which an annex does not know.
     host: Option<blake3::Hash>,
     agreements: Arc<agreement::Agreements>,
-    survey: Arc<survey::Survey>,
-    gates: Arc<gates::Gates>,
+    lost_stores: Arc<lost_stores::LostStores>,
+    auth_cache: Arc<auth_cache::AuthCache>,
     activities: Arc<activities::Activities>,
     reads: FairQueue,
     replays: FairQueue,
-    foundings: FairQueue,
+    creations: FairQueue,
     exports: FairQueue,
-    desks: Arc<desk::Desks>,
-    alarms: Arc<alarms::Alarms>,
+    queues: Arc<commands::queue::Queues>,
+    /// By campaign id. A transaction holds one.
+    campaign_locks: Arc<locks::Locks>,
+    /// By folded name. A campaign that is being made holds one.
+    name_locks: Arc<locks::Locks>,
+    alarms: Arc<duties::alarms::Alarms>,
+    outages: Arc<outages::Outages>,
     uploads: Arc<uploads::Uploads>,
     webhooks: webhooks::Webhooks,
 }
@@ -94,30 +100,38 @@ impl Orchestrator {
         self.host.is_none()
     }
 
-    /// Reads the caller's campaign without waiting for its desk, unless it has moved since the call arrived.
+    /// Reads the caller's campaign without waiting for its lock, unless it has moved since the call arrived.
     async fn read_for<T: Send + 'static>(
         &self,
         caller: Caller,
         read: impl FnOnce(&Reader, &Caller) -> Result<T, Status> + Send + 'static,
     ) -> Result<T, Status> {
         let id = caller.campaign()?.id.clone();
-        let read = move |rows: &Reader| store::fence(rows, caller.campaign()?).and_then(|()| read(rows, &caller));
+        let read = move |rows: &Reader| tables::fence(rows, caller.campaign()?).and_then(|()| read(rows, &caller));
         self.reads.read(&id, &self.store, read).await
+    }
+
+    fn spawn<F: Future<Output = ()> + Send + 'static>(&self, task: impl FnOnce(Self) -> F) {
+        self.tasks.spawn(task(self.clone()));
     }
 
     async fn serve_bus(&self) -> anyhow::Result<()> {
         let (bus, here) = (&self.bus, Target::Instance(Service::Orchestrator, self.store.instance()));
-        bus.serve_with(here, self, status::brief).await?;
-        bus.serve_with(here, self, filed::kept).await?;
-        bus.serve_with(here, self, Self::own_summaries).await?;
-        bus.serve_with(here, self, Self::lodge).await?;
-        bus.serve_with(here, self, Self::adopt).await?;
-        bus.serve_with(here, self, Self::evict).await?;
+        bus.serve_with(here, self, queries::report_context).await?;
+        bus.serve_with(here, self, queries::kept_orders).await?;
+        bus.serve_with(here, self, queries::own_summaries).await?;
+        bus.serve_with(here, self, moving::staging::stage).await?;
+        bus.serve_with(here, self, moving::staging::adopt).await?;
+        bus.serve_with(here, self, moving::staging::unstage).await?;
         if self.is_annex() {
             return Ok(());
         }
-        bus.serve_with(Target::HOME, self, Self::relist).await?;
+        bus.serve_with(Target::HOME, self, directory::relist).await?;
         bus.serve_with(Target::HOME, &self.uploads, |uploads, request| std::future::ready(uploads.get(&request))).await
+    }
+
+    fn requests(&self) -> RequestReader {
+        RequestReader { bus: self.bus.clone(), memory: self.memory.clone() }
     }
 
     fn log(&self) -> RemoteLog {
@@ -132,53 +146,56 @@ pub fn start(settings: &Settings, service_playing: fn(Phase) -> Service) -> Star
 
 async fn serve(settings: &Settings, service_playing: fn(Phase) -> Service) -> anyhow::Result<Running> {
     let store = Store::open(&settings.data, Service::Orchestrator, &settings.disk).await?;
-    directory::keep_rank(&store, settings.annex).await?;
-    let host = (!settings.annex).then(|| access::host_token_hash(&settings.data)).transpose()?;
+    directory::keep_role(&store, settings.annex).await?;
+    let host = (!settings.annex).then(|| tokens::host_token_hash(&settings.data)).transpose()?;
     let node = Node::new(Service::Orchestrator, settings, Some(store.clone())).await?;
     // Format 2 only adds fields here, and a record without them is checked by its published hashes.
     store.upgrade(|_| Ok(())).await?;
-    let orchestrator = Orchestrator {
-        alarms: Arc::new(alarms::Alarms::start(&store, &settings.clock, &node.tasks).await?),
+    let cx = Orchestrator {
+        outages: Arc::new(outages::Outages::start(&store, &settings.clock, &node.tasks).await?),
         webhooks: webhooks::Webhooks::new(&store, &node.tasks, settings)?,
         store,
         bus: node.bus.clone(),
-        requests: RequestReader { bus: node.bus.clone(), memory: settings.memory.clone() },
+        memory: settings.memory.clone(),
         peers: node.peers.clone(),
         tasks: node.tasks.clone(),
         clock: settings.clock.clone(),
         service_playing,
         host,
         agreements: Arc::default(),
-        survey: Arc::default(),
-        gates: Arc::default(),
+        lost_stores: Arc::default(),
+        auth_cache: Arc::default(),
         activities: Arc::default(),
         reads: FairQueue::new(Service::Orchestrator, "reads", Share::READS),
         replays: FairQueue::new(Service::Orchestrator, "replays", REPLAYS),
-        foundings: FairQueue::new(Service::Orchestrator, "foundings", FOUNDINGS),
+        creations: FairQueue::new(Service::Orchestrator, "foundings", CREATIONS),
         exports: FairQueue::new(Service::Orchestrator, "exports", EXPORTS),
-        desks: Arc::default(),
+        queues: Arc::default(),
+        campaign_locks: Arc::default(),
+        name_locks: Arc::default(),
+        alarms: Arc::default(),
         uploads: Arc::new(uploads::Uploads::new(settings.quotas.upload, settings.memory.clone())),
     };
 
-    node.tasks.spawn(orchestrator.uploads.clone().expire());
-    node.tasks.spawn(orchestrator.gates.clone().expire());
-    node.tasks.spawn(orchestrator.clone().watch_agreements());
+    cx.spawn(|cx| cx.uploads.expire());
+    cx.spawn(|cx| cx.auth_cache.expire());
+    cx.spawn(recovery::watch_maps);
     if !settings.annex {
         node.peers.report("The orchestrator has not yet heard from a map.");
-        node.tasks.spawn(orchestrator.clone().watch_instances(settings.timing.beacon));
+        cx.spawn(|cx| lost_stores::watch(cx, settings.timing.beacon));
     }
-    orchestrator.follow_clock();
-    orchestrator.serve_bus().await?;
-    orchestrator.conclude_moves().await?;
-    orchestrator.webhooks.resume(Key::default()).await?;
-    orchestrator.resume_all().await?;
-    orchestrator.purge_leftovers().await?;
+    cx.spawn(|cx| recovery::watch_clock(cx, settings.clock.read()));
+    cx.serve_bus().await?;
+    moving::finish_interrupted(&cx).await?;
+    cx.webhooks.resume(Key::default()).await?;
+    recovery::resume_all(&cx).await?;
+    deletion::purge_leftovers(&cx).await?;
 
-    let routes = Routes::new(AccessServiceServer::new(orchestrator.clone()))
-        .add_service(CampaignServiceServer::new(orchestrator.clone()))
-        .add_service(TurnServiceServer::new(orchestrator.clone()))
-        .add_service(SeatServiceServer::new(orchestrator.clone()))
-        .add_service(WebhookServiceServer::new(orchestrator.clone()))
-        .add_service(CorrectionServiceServer::new(orchestrator));
+    let routes = Routes::new(AccessServiceServer::new(cx.clone()))
+        .add_service(CampaignServiceServer::new(cx.clone()))
+        .add_service(TurnServiceServer::new(cx.clone()))
+        .add_service(SeatServiceServer::new(cx.clone()))
+        .add_service(WebhookServiceServer::new(cx.clone()))
+        .add_service(CorrectionServiceServer::new(cx));
     node.serve(routes).await
 }

@@ -12,7 +12,8 @@ use daymarch_engine::rules::{self, TurnRules};
 use daymarch_engine::{Job, Phase};
 use tonic::Status;
 
-use crate::store::{INPUTS, JOBS, SUBMISSIONS};
+use crate::campaign::orders::numbered;
+use crate::tables::{INPUTS, JOBS, SUBMISSIONS};
 
 /// A `Submission` without its verdicts, which are most of it.
 #[derive(prost::Message)]
@@ -53,12 +54,6 @@ pub fn read(rows: &impl Rows, campaign: &str, last: u64) -> Result<Vec<Input>, S
     jobs.into_iter().map(|job| input(rows, campaign, job.number)).chain([Ok(end)]).collect()
 }
 
-pub fn numbered(commands: impl IntoIterator<Item = Command>) -> Vec<Command> {
-    let mut commands = Vec::from_iter(commands);
-    (0..).zip(&mut commands).for_each(|(ordinal, command)| command.ordinal = ordinal);
-    commands
-}
-
 /// By question.
 pub fn answers(answered: &[Answered]) -> BTreeMap<String, String> {
     answered.iter().filter_map(|one| Some((one.question.as_ref()?.id.clone(), one.answer.clone()))).collect()
@@ -88,11 +83,4 @@ pub fn job(kind: Kind, mode: Mode) -> Result<Job, Status> {
 /// The orders of the task that is to run now.
 pub fn written(job: &Job) -> Vec<Command> {
     job.task().into_iter().flat_map(|task| &task.commands).map(orders::write_command).collect()
-}
-
-pub fn end(script: &mut [Input]) -> Result<&mut TurnEnd, Status> {
-    match script.last_mut().and_then(|input| input.kind.as_mut()) {
-        Some(Kind::Resolve(end)) => Ok(end),
-        _ => Err(Failure::Damaged.because("A turn's script has no end.")),
-    }
 }

@@ -43,11 +43,8 @@ impl Uploads {
     }
 
     /// Adds a part, and gives the upload's id.
-    pub fn add(
-        &self,
-        caller: &Caller,
-        UploadRequest { upload_id, offset, data, .. }: UploadRequest,
-    ) -> Result<String, Status> {
+    pub fn add(&self, caller: &Caller, request: UploadRequest) -> Result<String, Status> {
+        let UploadRequest { upload_id, offset, data, .. } = request;
         let (holder, mut uploads) = (&caller.0.holder, self.held.lock());
         let id = if upload_id.is_empty() { self.begin(&mut uploads, holder) } else { upload_id };
         let length = uploads.get(&id).filter(|upload| upload.holder == *holder).ok_or_else(unknown)?.data.len();
@@ -81,16 +78,12 @@ impl Uploads {
         Ok(id)
     }
 
-    pub fn get(
-        &self,
-        UploadedRequest { upload_id, holder, size_only }: &UploadedRequest,
-    ) -> Result<UploadedReply, Status> {
+    pub fn get(&self, request: &UploadedRequest) -> Result<UploadedReply, Status> {
         let uploads = self.held.lock();
-        let upload = uploads.get(upload_id).filter(|upload| upload.holder == *holder).ok_or_else(unknown)?;
-        Ok(UploadedReply {
-            size: upload.data.len() as u64,
-            data: if *size_only { Bytes::new() } else { upload.data.clone() },
-        })
+        let upload =
+            uploads.get(&request.upload_id).filter(|upload| upload.holder == request.holder).ok_or_else(unknown)?;
+        let data = if request.size_only { Bytes::new() } else { upload.data.clone() };
+        Ok(UploadedReply { size: upload.data.len() as u64, data })
     }
 
     pub async fn expire(self: Arc<Self>) {

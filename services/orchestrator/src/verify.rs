@@ -17,51 +17,48 @@ use futures::TryStreamExt;
 use tonic::Status;
 
 use crate::activities::Work;
-use crate::store::{self, TURNS};
+use crate::tables::{self, TURNS};
 use crate::{Orchestrator, script};
 
-impl Orchestrator {
-    /// It takes no desk, so the campaign goes on meanwhile.
-    pub async fn verify(&self, campaign: &CampaignRef, work: &Work) -> Result<VerifyCampaignResponse, Status> {
-        let id = campaign.id.clone();
-        let record = self.store.read(move |rows| Ok((store::load(rows, &id)?, rows.all(&TURNS, &Key::of(&id))?)));
-        let ((charter, progress), played) = record.await?;
-        let seed = charter.seed.as_ref().try_into().map_err(|_| Failure::Damaged.because("The seed is damaged."))?;
-        let (dice, mode) = (Dice::from_key(seed), charter.mode());
+/// It takes no lock, so the campaign goes on meanwhile.
+pub async fn verify(cx: &Orchestrator, campaign: &CampaignRef, work: &Work) -> Result<VerifyCampaignResponse, Status> {
+    let id = campaign.id.clone();
+    let record = cx.store.read(move |rows| Ok((tables::load(rows, &id)?, rows.all(&TURNS, &Key::of(&id))?)));
+    let ((config, progress), played) = record.await?;
+    let seed = config.seed.as_ref().try_into().map_err(|_| Failure::Damaged.because("The seed is damaged."))?;
+    let (dice, mode) = (Dice::from_key(seed), config.mode());
 
-        let whole =
-            ReadLogRequest { campaign: Some(campaign.clone()), have: None, want: progress.head, every_entry: true };
-        let mut items = self.log().read(whole).await?;
-        let Some(Item::Checkpoint(start)) = items.try_next().await? else { return Err(astray(0)) };
-        let (mut world, mut turns) = (blocking(move || checkpoints::restore(&start)).await?, Vec::new());
-        for played in played {
-            work.count("replaying the turns", played.turn.saturating_sub(1), progress.turn.saturating_sub(1));
-            let (id, input, before) = (campaign.id.clone(), played.input, world.clone());
-            world = fold(world, &mut items, played.sequence).await?;
-            let (script, after) = (self.store.read(move |rows| script::read(rows, &id, input)).await?, world.clone());
-            // A turn that was open during an upgrade has been played by two revisions.
-            let is_ours = played.engine == REVISION && script.iter().all(|input| input.engine == REVISION);
-            let judged = blocking(move || {
-                let again = is_ours.then(|| replay(before, script, &played, dice, mode));
-                Ok(judge(played, after, again))
-            });
-            turns.push(judged.await?);
-        }
-        if turns.len() + 1 != progress.turn as usize {
-            return Err(Failure::Damaged.because("The record of a turn is missing."));
-        }
-        Ok(VerifyCampaignResponse { verified: turns.iter().all(|turn| turn.fault.is_empty()), turns })
+    let whole = ReadLogRequest { campaign: Some(campaign.clone()), have: None, want: progress.head, every_entry: true };
+    let mut items = cx.log().read(whole).await?;
+    let Some(Item::Checkpoint(start)) = items.try_next().await? else { return Err(broken_log(0)) };
+    let (mut world, mut turns) = (blocking(move || checkpoints::restore(&start)).await?, Vec::new());
+    for played in played {
+        work.count("replaying the turns", played.turn.saturating_sub(1), progress.turn.saturating_sub(1));
+        let (id, input, before) = (campaign.id.clone(), played.input, world.clone());
+        world = fold(world, &mut items, played.sequence).await?;
+        let (script, after) = (cx.store.read(move |rows| script::read(rows, &id, input)).await?, world.clone());
+        // A turn that was open during an upgrade has been played by two revisions.
+        let is_ours = played.engine == REVISION && script.iter().all(|input| input.engine == REVISION);
+        let judged = blocking(move || {
+            let again = is_ours.then(|| replay(before, script, &played, dice, mode));
+            Ok(judge(played, after, again))
+        });
+        turns.push(judged.await?);
     }
+    if turns.len() + 1 != progress.turn as usize {
+        return Err(Failure::Damaged.because("The record of a turn is missing."));
+    }
+    Ok(VerifyCampaignResponse { verified: turns.iter().all(|turn| turn.fault.is_empty()), turns })
 }
 
-fn astray(sequence: u64) -> Status {
+fn broken_log(sequence: u64) -> Status {
     Failure::Damaged.because(format_args!("The published log does not lead through entry {sequence}."))
 }
 
 /// Folds the log up to an entry.
 async fn fold(mut world: World, items: &mut Items, last: u64) -> Result<World, Status> {
     loop {
-        let Some(Item::Entry(entry)) = items.try_next().await? else { return Err(astray(last)) };
+        let Some(Item::Entry(entry)) = items.try_next().await? else { return Err(broken_log(last)) };
         let entry = LogEntry::try_from(entry)?;
         let is_last = entry.header.sequence == last;
         world = blocking(move || entry.replay(&mut world, |_, _| {}).map(|()| world)).await?;

@@ -3,7 +3,7 @@
 use daymarch_api::Failure;
 use daymarch_api::internal::exported::{Record, Row};
 use daymarch_api::internal::log_item::Item;
-use daymarch_api::internal::{CampaignRef, Charter, CommitRequest, FoundRequest, Halt, LogItem, Progress};
+use daymarch_api::internal::{CampaignConfig, CampaignRef, CommitRequest, FoundRequest, Halt, LogItem, Progress};
 use daymarch_api::v1::{ActivityKind, ImportCampaignRequest, ImportCampaignResponse};
 use daymarch_chassis::store::{Key, Table};
 use daymarch_chassis::{Caller, Retry, Target, blocking};
@@ -11,107 +11,107 @@ use prost::bytes::Bytes;
 use tonic::{Code, Status};
 
 use super::file::{Unpacker, damaged};
-use crate::Orchestrator;
 use crate::activities::Work;
-use crate::founding::Reservation;
-use crate::store::{self, CHARTERS, EXPORTED};
+use crate::creation::{self, Reservation};
+use crate::tables::{self, CONFIGS, EXPORTED};
+use crate::transaction::Transaction;
+use crate::{Orchestrator, agreement, deletion, verify};
 
 /// So many records are unpacked, and their rows stored, at a time, unless they have so many bytes first.
 const BATCH: usize = 256;
 const BATCH_BYTES: u64 = 16 << 20;
 
-impl Orchestrator {
-    pub async fn import(
-        self,
-        caller: Caller,
-        request: ImportCampaignRequest,
-    ) -> Result<ImportCampaignResponse, Status> {
-        let ImportCampaignRequest { name, export, request_id } = request;
-        let _permit = self.foundings.take("").await?;
-        let work = self.activities.begin(&request_id, ActivityKind::Import);
-        work.step("checking the file");
-        let (file, _charge) = self.requests.data(&caller, export.unwrap_or_default().content).await?;
-        let (charter, unpacker) = blocking(move || open(file)).await?;
-        let name = if name.is_empty() { charter.name.clone() } else { name };
+pub async fn import(
+    cx: Orchestrator,
+    host: Caller,
+    req: ImportCampaignRequest,
+) -> Result<ImportCampaignResponse, Status> {
+    let ImportCampaignRequest { name, export, request_id } = req;
+    let _permit = cx.creations.take("").await?;
+    let work = cx.activities.begin(&request_id, ActivityKind::Import);
+    work.step("checking the file");
+    let (file, _charge) = cx.requests().data(&host, export.unwrap_or_default().content).await?;
+    let (config, unpacker) = blocking(move || open(file)).await?;
+    let name = if name.is_empty() { config.name.clone() } else { name };
 
-        let (welcome, turn) = match self.reserve(&name, &request_id).await? {
-            Reservation::Repeat(welcome) => (welcome.created.unwrap_or_default(), welcome.turn),
-            Reservation::Free(_reserved) => {
-                let ((campaign, place), charter) = (self.stage().await?, Charter { name, request_id, ..charter });
-                let restored = self.restore(&campaign, &charter, unpacker, &work).await;
-                let mut progress = restored.inspect_err(|_| self.purge_later(campaign.clone())).map_err(blame_file)?;
-                if progress.halt() == Halt::Unspecified {
-                    progress.set_halt(Halt::Paused);
-                }
-                let (turn, mut desk) = (progress.turn, self.new_desk(&campaign, charter, progress).await);
-                let welcome = desk.activate(&caller, "import").await?;
-                desk.take_to(place).await;
-                (welcome, turn)
+    let (created, turn) = match creation::reserve(&cx, &name, &request_id).await? {
+        Reservation::Repeat(welcome) => (welcome.created.unwrap_or_default(), welcome.turn),
+        Reservation::Free(_reserved) => {
+            let ((campaign, place), config) =
+                (creation::stage(&cx).await?, CampaignConfig { name, request_id, ..config });
+            let restored = restore(&cx, &campaign, &config, unpacker, &work).await;
+            let mut progress =
+                restored.inspect_err(|_| deletion::purge_later(&cx, campaign.clone())).map_err(blame_file)?;
+            if progress.halt() == Halt::Unspecified {
+                progress.set_halt(Halt::Paused);
             }
-        };
-        Ok(ImportCampaignResponse { name: welcome.name, seats: welcome.seats, turn })
-    }
-
-    async fn restore(
-        &self,
-        campaign: &CampaignRef,
-        charter: &Charter,
-        mut unpacker: Unpacker,
-        work: &Work,
-    ) -> Result<Progress, Status> {
-        work.step("storing the record");
-        let (key, charter) = (Key::of(&campaign.id), charter.clone());
-        self.store.write(move |rows| rows.put(&CHARTERS, &key, &charter)).await?;
-        loop {
-            let (rows, items);
-            (unpacker, rows, items) = blocking(move || batch(unpacker)).await?;
-            if rows.is_empty() && items.is_empty() {
-                break;
-            }
-            self.store_rows(campaign, rows).await?;
-            for item in items {
-                self.log_item(campaign, item).await?;
-            }
+            let (turn, lock) = (progress.turn, cx.campaign_locks.lock(&campaign.id).await);
+            let tx = Transaction::create(&cx, &campaign, lock, config, progress);
+            (creation::activate(tx, host, "import", place).await?, turn)
         }
-        if let Some(turn) = self.verify(campaign, work).await?.turns.iter().find(|turn| !turn.fault.is_empty()) {
-            return Err(damaged(format_args!("turn {} does not verify. {}", turn.turn, turn.fault)));
+    };
+    Ok(ImportCampaignResponse { name: created.name, seats: created.seats, turn })
+}
+
+async fn restore(
+    cx: &Orchestrator,
+    campaign: &CampaignRef,
+    config: &CampaignConfig,
+    mut unpacker: Unpacker,
+    work: &Work,
+) -> Result<Progress, Status> {
+    work.step("storing the record");
+    let (key, config) = (Key::of(&campaign.id), config.clone());
+    cx.store.write(move |rows| rows.put(&CONFIGS, &key, &config)).await?;
+    loop {
+        let (rows, items);
+        (unpacker, rows, items) = blocking(move || batch(unpacker)).await?;
+        if rows.is_empty() && items.is_empty() {
+            break;
         }
-        self.compare(campaign).await?;
-        let id = campaign.id.clone();
-        Ok(self.store.read(move |rows| store::load(rows, &id)).await?.1)
+        store_rows(cx, campaign, rows).await?;
+        for item in items {
+            log_item(cx, campaign, item).await?;
+        }
     }
-
-    async fn store_rows(&self, campaign: &CampaignRef, all: Vec<Row>) -> Result<(), Status> {
-        let prefix = Key::of(&campaign.id);
-        let stored = self.store.write(move |rows| {
-            all.into_iter().try_for_each(|Row { table, key, value }| {
-                let known = EXPORTED.into_iter().find(|known| *known == table);
-                let table = known.ok_or_else(|| damaged(format_args!("it has an unknown table `{table}`.")))?;
-                rows.put_encoded(&Table::<()>::new(table), &prefix.clone().rest(&key), &value)
-            })
-        });
-        stored.await
+    if let Some(turn) = verify::verify(cx, campaign, work).await?.turns.iter().find(|turn| !turn.fault.is_empty()) {
+        return Err(damaged(format_args!("turn {} does not verify. {}", turn.turn, turn.fault)));
     }
+    agreement::compare(cx, campaign).await?;
+    let id = campaign.id.clone();
+    Ok(cx.store.read(move |rows| tables::load(rows, &id)).await?.1)
+}
 
-    /// Entries that are committed in their old sequence get their old numbers.
-    async fn log_item(&self, campaign: &CampaignRef, item: Item) -> Result<(), Status> {
-        let (map, campaign) = (Target::map_of(campaign), Some(campaign.clone()));
-        match item {
-            Item::Checkpoint(start) => {
-                self.bus.call(map, FoundRequest { campaign, snapshot: start.snapshot }, Retry::Limited).await.map(drop)
-            }
-            Item::Entry(entry) => {
-                self.bus.call(map, CommitRequest { campaign, entry: Some(entry) }, Retry::Limited).await.map(drop)
-            }
+async fn store_rows(cx: &Orchestrator, campaign: &CampaignRef, all: Vec<Row>) -> Result<(), Status> {
+    let prefix = Key::of(&campaign.id);
+    let stored = cx.store.write(move |rows| {
+        all.into_iter().try_for_each(|Row { table, key, value }| {
+            let known = EXPORTED.into_iter().find(|known| *known == table);
+            let table = known.ok_or_else(|| damaged(format_args!("it has an unknown table `{table}`.")))?;
+            rows.put_encoded(&Table::<()>::new(table), &prefix.clone().rest(&key), &value)
+        })
+    });
+    stored.await
+}
+
+/// Entries that are committed in their old sequence get their old numbers.
+async fn log_item(cx: &Orchestrator, campaign: &CampaignRef, item: Item) -> Result<(), Status> {
+    let (map, campaign) = (Target::map_of(campaign), Some(campaign.clone()));
+    match item {
+        Item::Checkpoint(start) => {
+            cx.bus.call(map, FoundRequest { campaign, snapshot: start.snapshot }, Retry::Limited).await.map(drop)
+        }
+        Item::Entry(entry) => {
+            cx.bus.call(map, CommitRequest { campaign, entry: Some(entry) }, Retry::Limited).await.map(drop)
         }
     }
 }
 
-/// The charter, which comes first, and the rest.
-fn open(file: Bytes) -> Result<(Charter, Unpacker), Status> {
+/// The config, which comes first, and the rest.
+fn open(file: Bytes) -> Result<(CampaignConfig, Unpacker), Status> {
     let mut unpacker = Unpacker::open(file)?;
     match unpacker.next()? {
-        Some(Record::Row(row)) if row.table == CHARTERS.name => {
+        Some(Record::Row(row)) if row.table == CONFIGS.name => {
             Ok((daymarch_api::decode(row.value).map_err(blame_file)?, unpacker))
         }
         _ => Err(damaged("it does not start with a campaign.")),

@@ -10,9 +10,10 @@ use daymarch_chassis::{Caller, blocking};
 use tonic::{Request, Response, Status};
 
 use super::{Answer, unless_defective};
-use crate::desk::Desk;
-use crate::store::{self, AUDIT};
-use crate::{Orchestrator, games, status};
+use crate::commands::{apply, extend_deadline, handle, lifecycle, transact, update_settings};
+use crate::export::{export, import};
+use crate::tables::{self, AUDIT};
+use crate::{Orchestrator, creation, deletion, directory, games, moving, queries, verify};
 
 #[tonic::async_trait]
 impl CampaignService for Orchestrator {
@@ -29,12 +30,9 @@ impl CampaignService for Orchestrator {
         if caller.is_host() {
             return Ok(Response::new(GetCallerResponse { host: true, ..GetCallerResponse::default() }));
         }
-        let CampaignStatus { name, seat, seats, .. } = self.read_for(caller, status::read).await?;
-        Ok(Response::new(GetCallerResponse {
-            host: false,
-            campaign: name,
-            seat: seats.into_iter().find(|one| one.id == seat),
-        }))
+        let CampaignStatus { name, seat, seats, .. } = self.read_for(caller, queries::status).await?;
+        let seat = seats.into_iter().find(|one| one.id == seat);
+        Ok(Response::new(GetCallerResponse { host: false, campaign: name, seat }))
     }
 
     async fn list_games(&self, _: Request<ListGamesRequest>) -> Answer<ListGamesResponse> {
@@ -42,70 +40,72 @@ impl CampaignService for Orchestrator {
     }
 
     async fn create_campaign(&self, request: Request<CreateCampaignRequest>) -> Answer<Self::CreateCampaignStream> {
-        let created = self.tasks.see_through(self.clone().create(Caller::of(&request)?, request.into_inner())).await?;
-        unless_defective(created, |created| &created.defects, Failure::BadScenario)
+        let created = creation::create(self.clone(), Caller::of(&request)?, request.into_inner());
+        unless_defective(self.tasks.see_through(created).await?, |created| &created.defects, Failure::BadScenario)
     }
 
     async fn list_campaigns(&self, request: Request<ListCampaignsRequest>) -> Answer<Self::ListCampaignsStream> {
-        let mut campaigns = self.summaries().await?;
+        let mut campaigns = queries::summaries(self).await?;
         campaigns.retain(|campaign| request.get_ref().archived || campaign.state() != CampaignState::Archived);
         in_pieces(ListCampaignsResponse { campaigns })
     }
 
     async fn get_campaign(&self, request: Request<GetCampaignRequest>) -> Answer<GetCampaignResponse> {
         let caller = Caller::of(&request)?;
-        let status = self.read_for(caller, status::read).await?;
+        let status = self.read_for(caller, queries::status).await?;
         Ok(Response::new(GetCampaignResponse { status: Some(status) }))
     }
 
     async fn update_campaign(&self, request: Request<UpdateCampaignRequest>) -> Answer<UpdateCampaignResponse> {
-        self.change(request, Desk::update).await
+        handle(self, request, update_settings::handle).await.map(Response::new)
     }
 
     async fn pause_campaign(&self, request: Request<PauseCampaignRequest>) -> Answer<PauseCampaignResponse> {
-        self.change(request, Desk::pause).await
+        Ok(Response::new(PauseCampaignResponse { status: apply(self, request, lifecycle::pause).await? }))
     }
 
     async fn resume_campaign(&self, request: Request<ResumeCampaignRequest>) -> Answer<ResumeCampaignResponse> {
-        self.change(request, Desk::resume).await
+        Ok(Response::new(ResumeCampaignResponse { status: apply(self, request, lifecycle::resume).await? }))
     }
 
     async fn extend_deadline(&self, request: Request<ExtendDeadlineRequest>) -> Answer<ExtendDeadlineResponse> {
-        self.change(request, Desk::extend).await
+        Ok(Response::new(ExtendDeadlineResponse { status: apply(self, request, extend_deadline::extend).await? }))
     }
 
     async fn end_campaign(&self, request: Request<EndCampaignRequest>) -> Answer<EndCampaignResponse> {
-        self.change(request, Desk::end).await
+        Ok(Response::new(EndCampaignResponse { status: apply(self, request, lifecycle::end).await? }))
     }
 
     async fn archive_campaign(&self, request: Request<ArchiveCampaignRequest>) -> Answer<ArchiveCampaignResponse> {
-        self.change(request, Desk::archive).await
+        Ok(Response::new(ArchiveCampaignResponse { status: apply(self, request, lifecycle::archive).await? }))
     }
 
     async fn delete_campaign(&self, request: Request<DeleteCampaignRequest>) -> Answer<DeleteCampaignResponse> {
         match Caller::of(&request)?.campaign()? {
             unserved @ CampaignRef { agreement: None, .. } => {
-                self.tasks.see_through(self.clone().delete(unserved.clone())).await.map(Response::new)
+                self.tasks.see_through(deletion::delete(self.clone(), unserved.clone())).await?
             }
-            _ => self.change(request, Desk::delete).await,
+            _ => handle(self, request, lifecycle::delete).await?,
         }
+        Ok(Response::new(DeleteCampaignResponse {}))
     }
 
     async fn export_campaign(&self, request: Request<ExportCampaignRequest>) -> Answer<Self::ExportCampaignStream> {
-        self.export(&Caller::of(&request)?).await.map(Response::new)
+        export(self, &Caller::of(&request)?).await.map(Response::new)
     }
 
     async fn import_campaign(&self, request: Request<ImportCampaignRequest>) -> Answer<Self::ImportCampaignStream> {
-        in_pieces(self.tasks.see_through(self.clone().import(Caller::of(&request)?, request.into_inner())).await?)
+        let imported = import::import(self.clone(), Caller::of(&request)?, request.into_inner());
+        in_pieces(self.tasks.see_through(imported).await?)
     }
 
     async fn list_instances(&self, _: Request<ListInstancesRequest>) -> Answer<Self::ListInstancesStream> {
-        in_pieces(ListInstancesResponse { instances: self.instances().await? })
+        in_pieces(ListInstancesResponse { instances: directory::instances(self).await? })
     }
 
     async fn move_campaign(&self, request: Request<MoveCampaignRequest>) -> Answer<MoveCampaignResponse> {
         let (host, request) = (Caller::of(&request)?, request.into_inner());
-        self.at_desk(&host.clone(), move |desk| desk.move_as_asked(host, request)).await.map(Response::new)
+        transact(self, &host.clone(), move |tx| moving::handle(tx, host, request)).await.map(Response::new)
     }
 
     async fn list_activities(&self, request: Request<ListActivitiesRequest>) -> Answer<ListActivitiesResponse> {
@@ -115,16 +115,17 @@ impl CampaignService for Orchestrator {
     }
 
     async fn verify_campaign(&self, request: Request<VerifyCampaignRequest>) -> Answer<Self::VerifyCampaignStream> {
-        let campaign = self.auditor(Caller::of(&request)?).await?.campaign()?.clone();
+        let campaign = auditor(self, Caller::of(&request)?).await?.campaign()?.clone();
         let _permit = self.replays.take(&campaign.id).await?;
-        let verified = self.verify(&campaign, &self.activities.begin(&campaign.id, ActivityKind::Verify)).await;
+        let work = self.activities.begin(&campaign.id, ActivityKind::Verify);
+        let verified = verify::verify(self, &campaign, &work).await;
         // A move takes the record away from under it, which is no fault of the record's.
-        self.store.read(move |rows| store::fence(rows, &campaign)).await?;
+        self.store.read(move |rows| tables::fence(rows, &campaign)).await?;
         in_pieces(verified?)
     }
 
     async fn list_audit(&self, request: Request<ListAuditRequest>) -> Answer<Self::ListAuditStream> {
-        let caller = self.auditor(Caller::of(&request)?).await?;
+        let caller = auditor(self, Caller::of(&request)?).await?;
         let entries = self.read_for(caller, |rows, caller| rows.all(&AUDIT, &Key::of(&caller.campaign()?.id)));
         in_pieces(ListAuditResponse { entries: entries.await? })
     }
@@ -135,12 +136,10 @@ impl CampaignService for Orchestrator {
     }
 }
 
-impl Orchestrator {
-    /// A caller from whom the campaign has no secrets.
-    async fn auditor(&self, caller: Caller) -> Result<Caller, Status> {
-        if caller.is_game_master() || self.read_for(caller.clone(), status::read).await?.ending.is_some() {
-            return Ok(caller);
-        }
-        Err(Failure::NotAllowed.because("Until the campaign has ended, only the game master may do that."))
+/// A caller from whom the campaign has no secrets.
+async fn auditor(cx: &Orchestrator, caller: Caller) -> Result<Caller, Status> {
+    if caller.is_game_master() || cx.read_for(caller.clone(), queries::status).await?.ending.is_some() {
+        return Ok(caller);
     }
+    Err(Failure::NotAllowed.because("Until the campaign has ended, only the game master may do that."))
 }

@@ -8,26 +8,24 @@ use tonic::{Request, Response};
 
 use super::Answer;
 use crate::Orchestrator;
-use crate::desk::Desk;
+use crate::commands::{handle, webhooks};
 
 #[tonic::async_trait]
 impl WebhookService for Orchestrator {
     type ListWebhooksStream = Pieces<ListWebhooksResponse>;
 
     async fn create_webhook(&self, request: Request<CreateWebhookRequest>) -> Answer<CreateWebhookResponse> {
-        self.change(request, Desk::create_webhook).await
+        handle(self, request, webhooks::create).await.map(Response::new)
     }
 
     async fn list_webhooks(&self, request: Request<ListWebhooksRequest>) -> Answer<Self::ListWebhooksStream> {
         let caller = Caller::of(&request)?;
-        let hooks = self.webhooks.list(&caller).await?;
-        in_pieces(ListWebhooksResponse {
-            webhooks: hooks.into_iter().map(|hook| self.webhooks.shown(hook, &caller)).collect(),
-        })
+        let hooks = self.webhooks.list(&caller).await?.into_iter().map(|hook| self.webhooks.shown(hook, &caller));
+        in_pieces(ListWebhooksResponse { webhooks: hooks.collect() })
     }
 
     async fn delete_webhook(&self, request: Request<DeleteWebhookRequest>) -> Answer<DeleteWebhookResponse> {
-        self.change(request, Desk::delete_webhook).await
+        handle(self, request, webhooks::delete).await.map(Response::new)
     }
 
     async fn test_webhook(&self, request: Request<TestWebhookRequest>) -> Answer<TestWebhookResponse> {

@@ -1,4 +1,4 @@
-//! What a hook is told of a happening, and in what words.
+//! What a hook is told of a notification, and in what words.
 //!
 //! A body may be read by anyone, so it holds only what the campaign's status shows to every seat,
 //! and whether the hook's own seat has a question.
@@ -11,13 +11,13 @@ use daymarch_engine::Id;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use crate::happening::Happening;
+use crate::campaign::notification::Notification;
 
 /// Discord's message flag that keeps links from being previewed.
 const SUPPRESS_EMBEDS: u32 = 1 << 2;
 
-/// A happening, as far as one hook may know it.
-pub struct News {
+/// A notification, as far as one hook may know it.
+pub struct Content {
     topic: WebhookTopic,
     /// The JSON form's `type`, and its `data` but for the campaign and the deadline.
     kind: &'static str,
@@ -26,30 +26,30 @@ pub struct News {
     deadline: Option<Timestamp>,
 }
 
-impl News {
+impl Content {
     pub fn test() -> Self {
         let sentence = "this is a test of the webhook.".into();
         Self { topic: WebhookTopic::Unspecified, kind: "webhook.test", data: json!({}), sentence, deadline: None }
     }
 
     /// Nothing if the hook may not hear of it, or has not asked to.
-    pub fn of(happening: &Happening, hook: &Hook) -> Option<Self> {
-        let news = match *happening {
-            Happening::TurnPublished { turn, revised, deadline } => Self {
+    pub fn of(notification: &Notification, hook: &Hook) -> Option<Self> {
+        let content = match *notification {
+            Notification::TurnPublished { turn, revised, deadline } => Self {
                 topic: WebhookTopic::TurnPublished,
                 kind: "turn.published",
                 data: json!({"turn": turn, "revised": revised}),
                 sentence: format!("turn {turn} is {}.", if revised { "revised" } else { "published" }),
                 deadline,
             },
-            Happening::DeadlineNear { turn, deadline } => Self {
+            Notification::DeadlineNear { turn, deadline } => Self {
                 topic: WebhookTopic::DeadlineNear,
                 kind: "deadline.near",
                 data: json!({"turn": turn}),
                 sentence: format!("orders for turn {turn} are due soon."),
                 deadline: Some(deadline),
             },
-            Happening::QuestionAsked { turn, ref factions, for_game_master, deadline } => {
+            Notification::QuestionAsked { turn, ref factions, for_game_master, deadline } => {
                 let yours = match hook.faction.as_str() {
                     "" => for_game_master,
                     own if factions.iter().any(|faction| Id::new(faction) == Id::new(own)) => true,
@@ -63,14 +63,14 @@ impl News {
                     deadline,
                 }
             }
-            Happening::CampaignHeld { turn } => Self {
+            Notification::CampaignHeld { turn } => Self {
                 topic: WebhookTopic::CampaignHeld,
                 kind: "campaign.held",
                 data: json!({"turn": turn}),
                 sentence: format!("the campaign is held in turn {turn}, until the game master resumes it."),
                 deadline: None,
             },
-            Happening::CampaignEnded { turn } => Self {
+            Notification::CampaignEnded { turn } => Self {
                 topic: WebhookTopic::CampaignEnded,
                 kind: "campaign.ended",
                 data: json!({"turn": turn}),
@@ -78,7 +78,7 @@ impl News {
                 deadline: None,
             },
         };
-        hook.topics().any(|topic| topic == news.topic).then_some(news)
+        hook.topics().any(|topic| topic == content.topic).then_some(content)
     }
 
     pub fn notice(self, campaign: &str, format: WebhookFormat, now: Timestamp) -> Notice {
@@ -138,7 +138,7 @@ mod tests {
     fn no_name_can_mention_anyone_or_make_a_link() {
         let name = "@everyone <!channel> <@1> [a](http://localhost) #b\n";
         let sent =
-            |format| serde_json::from_str::<Value>(&News::test().notice(name, format, Timestamp::UNIX_EPOCH).body);
+            |format| serde_json::from_str::<Value>(&Content::test().notice(name, format, Timestamp::UNIX_EPOCH).body);
         let (discord, slack) = (sent(WebhookFormat::Discord).unwrap(), sent(WebhookFormat::Slack).unwrap());
         let text = "-everyone --channel- --1- -a--http---localhost- -b-: this is a test of the webhook.";
         assert_eq!([&discord["content"], &slack["text"]], [text; 2]);

@@ -6,9 +6,9 @@ use daymarch_api::time::{instant, stamp};
 use daymarch_api::v1::WebhookDelivery;
 use jiff::{SignedDuration, Timestamp};
 
-use super::sender::{Demand, Miss};
-use crate::deadline::{after, is_yet_to_come};
-use crate::schedule::WEEK;
+use super::http::{CallFailure, Demand};
+use crate::campaign::deadline::{after, is_yet_to_come};
+use crate::campaign::schedule::WEEK;
 
 /// The wait after each failure. A notice that fails once more is given up.
 const BACKOFF: [SignedDuration; 7] = [
@@ -62,8 +62,8 @@ pub fn give_up(hook: &mut Hook, id: &str) {
 }
 
 /// Records a try at a notice, which for a test is in no queue, and does as the receiver demands.
-pub fn settle(hook: &mut Hook, tried: &Notice, outcome: Result<(), Miss>, now: Timestamp) {
-    let Err(Miss { reason, demand }) = outcome else {
+pub fn record_attempt(hook: &mut Hook, tried: &Notice, outcome: Result<(), CallFailure>, now: Timestamp) {
+    let Err(CallFailure { reason, demand }) = outcome else {
         hook.queue.retain(|notice| notice.id != tried.id);
         (hook.switched_off, hook.last_delivery) = (false, Some(delivery(tried, String::new(), now)));
         return;

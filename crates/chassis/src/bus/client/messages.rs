@@ -58,9 +58,9 @@ calls! {
     "fetch-log": FetchLogRequest => Nothing,
     "open-log": OpenLogRequest => Nothing,
     "release-log": ReleaseLogRequest => Nothing,
-    "lodge": LodgeRequest => Nothing,
+    "lodge": StageRowsRequest => Nothing,
     "adopt": AdoptRequest => Nothing,
-    "evict": EvictRequest => Nothing,
+    "evict": UnstageRowsRequest => Nothing,
     "relist": RelistRequest => Nothing,
     "summaries": SummariesRequest => ListCampaignsResponse,
 }

@@ -1,0 +1,97 @@
+//! What happens when a deadline passes, and to those who have missed it.
+
+use std::collections::BTreeSet;
+
+use daymarch_api::v1::{Fallback, Occupant};
+use jiff::Timestamp;
+
+use super::deadline::{Awaited, after};
+use super::schedule::WEEK;
+use super::settings::EffectiveSettings;
+use super::{Campaign, SERVER, Sender, questions, seats, timing};
+
+/// Moves a deadline that an outage may have kept players from meeting.
+pub fn excuse(campaign: &mut Campaign, deadline: Timestamp) {
+    let (settings, awaited, now) = (campaign.settings(), campaign.agenda().waits_for(), campaign.now());
+    // After so long nobody is looking, and it may well be the clock that is wrong.
+    let afresh = settings.deadline(awaited, now).filter(|_| now.duration_since(deadline) > WEEK);
+    let until = after(now, settings.grace).max(afresh.unwrap_or(now));
+    timing::set_deadline(campaign, awaited, awaited.deadline(&campaign.progress).map(|old| old.moved(until, now)));
+    campaign.progress.excused = true;
+    campaign.record_audited(&Sender::server(), "outage", format!("The deadline of {deadline} moves to {until:.0}."));
+}
+
+/// Gives open questions their defaults. Otherwise ends the turn, or in sequence the go, unless too many are missing.
+pub fn enforce(campaign: &mut Campaign) {
+    let (agenda, settings, roster) = (campaign.agenda(), campaign.settings(), campaign.roster());
+    if agenda.waits_for() == Awaited::Answers {
+        return questions::give_defaults(campaign);
+    }
+    let due: BTreeSet<_> =
+        agenda.due().filter(|seat| seat.occupant() == Occupant::Person).map(|seat| seat.id.clone()).collect();
+    let missing: Vec<_> = due.iter().filter(|seat| !agenda.progress.attendance.contains_key(*seat)).cloned().collect();
+    let (names, people, in_sequence) = (missing.join(", "), roster.people().count(), agenda.go().is_some());
+    // In sequence, the others count as they were at their own last deadline.
+    let absent = roster.people().filter(|seat| missing.contains(&seat.id) || in_sequence && seat.missed > 0).count();
+    if people == 0 {
+        return campaign.hold("No person has a seat.".into());
+    }
+    if !missing.is_empty() && (absent == people || absent * 100 > people * settings.hold_above as usize) {
+        return campaign
+            .hold(format!("{absent} of {people} players are missing. This deadline was missed by {names}."));
+    }
+
+    let detail = if missing.is_empty() { "Nobody is missing.".into() } else { format!("Missing: {names}.") };
+    campaign.record_audited(&Sender::server(), "deadline", detail);
+    for at in 0..campaign.config.seats.len() {
+        if missing.contains(&campaign.config.seats[at].id) {
+            fall_back(campaign, at, &settings);
+        }
+    }
+    let progress = &mut campaign.progress;
+    if in_sequence {
+        progress.ready.extend(due.into_iter().filter(|seat| !progress.stood_in_for.contains(seat)));
+    } else {
+        progress.closing = true;
+    }
+}
+
+fn fall_back(campaign: &mut Campaign, at: usize, settings: &EffectiveSettings) {
+    let (seat, progress) = (&mut campaign.config.seats[at], &mut campaign.progress);
+    // A turn that is discarded has a second deadline, and is counted once.
+    if !progress.excused && !progress.counted.contains(&seat.id) {
+        progress.counted.push(seat.id.clone());
+        seat.missed += 1;
+    }
+    let (id, missed) = (seat.id.clone(), seat.missed);
+    match settings.fallback {
+        Fallback::Bot if missed >= settings.fallback_after => {
+            campaign.audit(SERVER, "stand-in", format!("A bot gives the orders of {id}, who has missed {missed}."));
+            campaign.progress.stood_in_for.push(id);
+        }
+        Fallback::OpenSeat if missed >= settings.fallback_after => {
+            campaign.audit(SERVER, "revoke-seat", format!("{id}, who has missed {missed}"));
+            seats::set_occupant(campaign, at, Occupant::Nobody, campaign.progress.last_input);
+        }
+        _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use daymarch_api::v1::{CampaignState, Mode};
+
+    use super::super::fixture::{audited, campaign};
+    use super::*;
+
+    #[test]
+    fn the_turn_ends_with_half_of_the_players_missing_and_is_held_with_more() {
+        let (mut half, mut all) = (campaign(Mode::Sealed), campaign(Mode::Sealed));
+        seats::attend(&mut half, &["red".into()], &[]);
+        enforce(&mut half);
+        assert_eq!(audited(&half), ["deadline: Missing: blue."]);
+        assert_eq!((half.agenda().state(), half.config.seats[1].missed), (CampaignState::Resolving, 1));
+        enforce(&mut all);
+        assert_eq!((all.agenda().state(), all.config.seats[1].missed), (CampaignState::Held, 0));
+    }
+}

@@ -1,0 +1,13 @@
+//! The events of a campaign that webhooks are told of.
+
+use jiff::Timestamp;
+
+/// A `deadline` is the one that is in force after the event.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Notification {
+    TurnPublished { turn: u32, revised: bool, deadline: Option<Timestamp> },
+    DeadlineNear { turn: u32, deadline: Timestamp },
+    QuestionAsked { turn: u32, factions: Vec<String>, for_game_master: bool, deadline: Option<Timestamp> },
+    CampaignHeld { turn: u32 },
+    CampaignEnded { turn: u32 },
+}

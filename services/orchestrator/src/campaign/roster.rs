@@ -1,0 +1,97 @@
+//! A campaign's seats: finding one, and which of them gives an order.
+
+use std::collections::BTreeMap;
+
+use daymarch_api::internal::{Command, SeatRecord};
+use daymarch_api::v1::order::Kind;
+use daymarch_api::v1::{Occupant, Order, Role};
+use daymarch_engine::{Id, did_you_mean};
+use daymarch_worker::listed;
+
+use super::orders::faction;
+use crate::error::Error;
+
+#[derive(Clone, Copy)]
+pub struct Roster<'c>(pub &'c [SeatRecord]);
+
+/// Whether it is the seat that commands all of a faction's units that no other does.
+pub fn is_first(seat: &SeatRecord) -> bool {
+    seat.role() == Role::Player && seat.units.is_empty()
+}
+
+/// Tells a seat's occupant from those before and after.
+pub fn holder(campaign: &str, seat: &SeatRecord) -> String {
+    format!("{campaign}/{}/{}", seat.id, seat.since)
+}
+
+impl<'c> Roster<'c> {
+    /// The seats that give orders, in the sequence of their goes.
+    pub fn players(self) -> impl Iterator<Item = &'c SeatRecord> {
+        self.0.iter().filter(|seat| seat.role() == Role::Player)
+    }
+
+    /// Those of them that a person has.
+    pub fn people(self) -> impl Iterator<Item = &'c SeatRecord> {
+        self.players().filter(|seat| seat.occupant() == Occupant::Person)
+    }
+
+    pub fn position(self, id: &str) -> Result<usize, Error> {
+        let (wanted, ids) = (Id::new(id), || self.0.iter().map(|seat| &seat.id));
+        let unknown = || Error::UnknownSeat { id: id.into(), hint: did_you_mean(id, ids()) };
+        ids().position(|seat| Id::new(seat) == wanted).ok_or_else(unknown)
+    }
+
+    /// A faction's id as the scenario spells it.
+    pub fn faction(self, id: &str) -> Result<&'c str, Error> {
+        let (wanted, factions) = (Id::new(id), || self.players().map(|seat| seat.faction.as_str()));
+        let unknown = || Error::UnknownFaction { id: id.into(), hint: did_you_mean(id, factions()) };
+        factions().find(|faction| Id::new(faction) == wanted).ok_or_else(unknown)
+    }
+
+    pub fn factions(self, ids: &[String]) -> Result<Vec<String>, Error> {
+        ids.iter().map(|id| self.faction(id).map(str::to_owned)).collect()
+    }
+
+    /// The units that a faction's seats list, by folded id.
+    pub fn listed_units(self, faction: &str) -> BTreeMap<String, &'c SeatRecord> {
+        let seats = self.0.iter().filter(|seat| seat.faction == faction);
+        seats.flat_map(|seat| seat.units.iter().map(move |unit| (Id::new(unit).folded().into(), seat))).collect()
+    }
+
+    pub fn commanders(self) -> Commanders {
+        let mut factions = BTreeMap::<Id, FactionSeats>::new();
+        for seat in self.players() {
+            let seats = factions.entry(Id::new(&seat.faction)).or_default();
+            seats.listed.extend(seat.units.iter().map(|unit| (Id::new(unit).folded().into(), seat.id.clone())));
+            if is_first(seat) {
+                seats.first = seat.id.clone();
+            }
+        }
+        Commanders(factions)
+    }
+}
+
+/// Who commands what, by faction.
+pub struct Commanders(BTreeMap<Id, FactionSeats>);
+
+#[derive(Default)]
+struct FactionSeats {
+    first: String,
+    listed: BTreeMap<String, String>,
+}
+
+impl Commanders {
+    /// The seat whose order it is; empty if there is no such faction.
+    pub fn of(&self, command: &Command) -> &str {
+        let Some(seats) = self.0.get(&faction(command)) else { return "" };
+        let unit = command.order.as_ref().filter(|_| !seats.listed.is_empty()).map(|order| Id::new(&order.unit));
+        unit.and_then(|unit| listed(&seats.listed, &unit)).unwrap_or(&seats.first)
+    }
+
+    /// Whether the order would merge away a unit of another seat's.
+    pub fn takes_from_another(&self, command: &Command) -> bool {
+        let Some(order @ Order { kind: Some(Kind::Merge(merge)), .. }) = &command.order else { return false };
+        let other = Command { order: Some(Order { unit: merge.other.clone(), ..order.clone() }), ..Command::default() };
+        self.of(&other) != self.of(command)
+    }
+}

@@ -1,0 +1,67 @@
+//! What each caller may see of a campaign's seats, questions and seed.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use daymarch_api::internal::{CampaignConfig, Progress, SeatRecord};
+use daymarch_api::v1::{Attendance, Occupant, Question, Role, Seat, SeedProof};
+use daymarch_chassis::Caller;
+use daymarch_worker::CallerExt;
+use sha2::{Digest, Sha256};
+
+use super::agenda::Agenda;
+use super::roster::is_first;
+
+/// A faction's revision counts nothing that is hidden from it.
+pub fn revision(progress: &Progress, caller: &Caller) -> u64 {
+    match caller.faction() {
+        None => progress.last_input,
+        Some(_) => progress.publications + progress.submissions.get(&caller.0.faction).unwrap_or(&0),
+    }
+}
+
+/// A seat for those who may know all of it.
+pub fn seat(progress: &Progress, seat: &SeatRecord) -> Seat {
+    let is_expected = seat.role() == Role::Player && seat.occupant() == Occupant::Person;
+    let attendance = progress.attendance.get(&seat.id).copied().unwrap_or(Attendance::Missing.into());
+    Seat {
+        id: seat.id.clone(),
+        faction: seat.faction.clone(),
+        role: seat.role,
+        occupant: seat.occupant,
+        token: String::new(),
+        ready: progress.ready.contains(&seat.id),
+        attendance: if is_expected { attendance } else { Attendance::Unspecified.into() },
+        missed: seat.missed,
+        units: seat.units.clone(),
+    }
+}
+
+/// Of another faction a player learns only who plays it, and whether it is being waited for.
+pub fn seats(agenda: Agenda<'_>, caller: &Caller) -> Vec<Seat> {
+    let awaited: BTreeSet<_> = agenda.awaited().map(|seat| &seat.faction).collect();
+    let shown = |record: &SeatRecord| {
+        if caller.is_game_master() || record.faction == caller.0.faction {
+            return Some(seat(agenda.progress, record));
+        }
+        let SeatRecord { id, faction, role, occupant, .. } = Some(record).filter(|record| is_first(record))?.clone();
+        let ready = record.occupant() != Occupant::Nobody && !awaited.contains(&faction);
+        Some(Seat { id, faction, role, occupant, ready, ..Seat::default() })
+    };
+    agenda.config.seats.iter().filter_map(shown).collect()
+}
+
+pub fn seed_proof(config: &CampaignConfig, revealed: bool) -> SeedProof {
+    let (salt, seed) = (hex::encode(&config.salt), hex::encode(&config.seed));
+    let commitment = hex::encode(Sha256::new().chain_update(&salt).chain_update(&seed).finalize());
+    if revealed { SeedProof { commitment, salt, seed } } else { SeedProof { commitment, ..SeedProof::default() } }
+}
+
+/// The open questions that a faction, or with none the game master, is shown.
+pub fn questions<'p>(progress: &'p Progress, faction: &'p str) -> impl Iterator<Item = &'p Question> {
+    let own = progress.copies.iter().filter(|copy| copy.faction == faction).flat_map(|copy| &copy.question);
+    let copies: BTreeMap<_, _> = own.map(|copy| (&copy.id, copy)).collect();
+    progress.questions.iter().filter_map(move |question| match faction.is_empty() || question.faction == faction {
+        true => Some(question),
+        false => copies.get(&question.id).copied(),
+    })
+}

@@ -1,0 +1,129 @@
+//! Why a command is rejected, and the one table that gives each cause its code and its words on the wire.
+
+use std::fmt::{self, Display};
+
+use daymarch_api::Failure;
+use daymarch_convert::refused;
+use daymarch_engine::{Reason, Refusal};
+use tonic::Status;
+
+/// A failure that has one of the rules' reasons, as a refused order has.
+struct Refused(Reason);
+
+impl Refused {
+    fn because(self, message: impl Display) -> Status {
+        refused(Refusal::general(self.0, message.to_string()))
+    }
+}
+
+macro_rules! errors {
+    ($($failure:expr => { $($name:ident $({ $($field:ident: $type:ty),* })? = $message:literal,)* })*) => {
+        #[derive(Debug, PartialEq)]
+        pub enum Error {
+            $($($name $({ $($field: $type),* })?,)*)*
+        }
+
+        impl Display for Error {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                match self { $($(Self::$name $({ $($field),* })? => write!(f, $message),)*)* }
+            }
+        }
+
+        impl From<Error> for Status {
+            fn from(error: Error) -> Self {
+                match error { $($(Error::$name { .. })|* => $failure.because(error),)* }
+            }
+        }
+    };
+}
+
+errors! {
+    Failure::BadToken => {
+        UnknownToken = "This server does not know that token. It may have been revoked or replaced.",
+    }
+    Failure::NotAllowed => { NotOwnQuestion = "Only the game master enters the result of a battle.", }
+    Failure::BadRequest => {
+        NoFile = "The request has no file.",
+        NoRulesetWaits { turn: u32 } = "The request has no ruleset, and none waits for turn {turn}.",
+        BadMessage { most: usize } = "A message has some text, {most} bytes at most.",
+        BadExtension = "Extend it by some time, or to a time in the coming year.",
+        SeatExists { id: String, campaign: String } = "`{id}` cannot be a new seat, since it is one already. If its \
+            token was lost, `daymarch seat replace {campaign} {id}` stops that one and prints another.",
+        BadSeatId { id: String } =
+            "`{id}` cannot be a new seat: use letters, digits and hyphens, and an id that is not taken.",
+        MasterWithFaction = "A game master has no faction, and no units.",
+        IncompleteSeat = "A seat needs a role, and a player or a watcher a faction.",
+        PlayerWithoutUnits = "Name the player's units. The faction's first seat keeps the rest.",
+        WatcherWithUnits = "A watcher commands no units.",
+        EmptySeatUpdate = "Give the seat an occupant, or units.",
+        BotNotPlayer = "Only a player's seat can go to a bot.",
+        SeatListsNoUnits { seat: String } = "{seat} lists no units: only a faction's further players do.",
+        FirstSeatStays = "A faction keeps its first seat. Revoke it, or hand it to a bot.",
+        UnitNotOwned { faction: String, unit: String } = "{faction} has no unit `{unit}`.",
+        UnitTaken { unit: String, seat: String } = "{unit} is commanded by {seat}: take it from that seat first.",
+        BadSetting { why: String } = "{why}",
+        SetAndReset { name: String } = "`{name}` is both set and reset.",
+        UnknownSetting { name: String, hint: String } = "There is no setting `{name}`.{hint}",
+        UnknownWebhookFormat = "This server knows no such format of webhook.",
+        UnknownWebhookTopic = "This server knows no such topic of webhooks.",
+    }
+    Failure::BadCorrection => {
+        BadRerunOrder { file: String, line: u32, why: String } = "Nothing has changed. {file}:{line}: {why}",
+        NoRerunOrders = "Nothing has changed: the file has no orders.",
+        RerunRenumbers { order: String } = "Nothing has changed. A further build may change the ids of the turn's new \
+            units, and so the meaning of `{order}`. Give all of that faction's orders, without amending.",
+        RerunFailed { why: String } = "Nothing has changed. {why}",
+    }
+    Failure::AddressNotAllowed => { AddressNotAllowed { why: String } = "That address may not be called: {why}.", }
+    Failure::TooLarge => {
+        TooLong { what: &'static str, most: usize } = "{what} has {most} bytes at most.",
+        RulesetTooLarge { waiting: usize } = "A ruleset has 1 MiB at most, and {waiting} can wait for their turn.",
+        TooManySeats { most: usize } = "A faction has {most} seats at most.",
+        TooManyUnits { most: usize } = "A faction's seats list {most} units at most.",
+        TooManyWebhooks { most: usize } = "A seat has {most} webhooks at most.",
+    }
+    Failure::Overloaded => { QueueFull = "Too many changes to this campaign are waiting. Try again shortly.", }
+    Failure::UnknownCampaign => { Deleted = "The campaign has been deleted.", }
+    Failure::UnknownFaction => { UnknownFaction { id: String, hint: String } = "There is no faction `{id}`.{hint}", }
+    Failure::UnknownSeat => { UnknownSeat { id: String, hint: String } = "There is no seat `{id}`.{hint}", }
+    Failure::UnknownQuestion => { UnknownQuestion { id: String, hint: String } = "No question `{id}` is open.{hint}", }
+    Failure::UnknownWebhook => { WebhookRemoved = "The webhook that this request made has been removed since.", }
+    Failure::WrongTurn => {
+        WrongTurn { turn: u32, open: u32 } = "That was for turn {turn}, but turn {open} is open.",
+        TurnPlayed { turn: u32, open: u32 } = "Turn {turn} has been played, and turn {open} is open.",
+    }
+    Failure::WrongRevision => {
+        WrongRevision { sent: u64, now: u64 } = "That was for revision {sent}, but it is now {now}. Look again first.",
+    }
+    Failure::WrongState => {
+        Ended = "The campaign has ended.",
+        Archived = "The campaign is archived.",
+        StillRunning = "The campaign is running: end it or archive it first.",
+        UnderReview = "The turn has been played, and is under review.",
+        NoDraft = "No turn is under review.",
+        NothingToDiscard = "No turn is under review, or waiting for answers.",
+        NotSealed = "Live orders are played at once, and cannot be withdrawn. `UNIT hold` ends a standing order.",
+        BuiltOn { open: u32, last: u32 } =
+            "Turn {open} has had live orders or edits, so turn {last} stands. Edit the world instead.",
+        NoTurnPlayed = "No turn has been played yet.",
+    }
+    Failure::NotYourGo => {
+        OthersGo { faction: String } = "It is the go of {faction}.",
+        NoGoLeft = "Every faction has had its go.",
+    }
+    Failure::TurnWaiting => {
+        AwaitsAnswers = "The turn is waiting for answers.",
+        AwaitsReview = "The turn is waiting for the game master's review.",
+    }
+    Failure::BadAnswer => { BadAnswer { objection: String } = "{objection}", }
+    Failure::Unavailable => {
+        Abandoned = "The orders were not seen through. Send them again, with the same request id.",
+    }
+    Failure::Damaged => {
+        ScriptHasNoEnd = "A turn's script has no end.",
+        NotARerun = "The input of a re-run is not one.",
+    }
+    Refused(Reason::NotYourUnit) => { NotYourUnit { unit: String } = "{unit} is not among this seat's units.", }
+    Refused(Reason::AmbiguousName) => { AmbiguousUnit { name: String } = "Several units are named {name}: use an id.", }
+    Refused(Reason::UnknownUnit) => { UnknownUnit { unit: String } = "The faction has no unit {unit}.", }
+}

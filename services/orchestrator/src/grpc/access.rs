@@ -1,0 +1,180 @@
+//! `AccessService`: the gateway asks whose a token is, and gets a grant.
+
+use daymarch_api::internal::access_service_server::AccessService;
+use daymarch_api::internal::{
+    Agreement, AuthorizeHostRequest, AuthorizeHostResponse, AuthorizeRequest, AuthorizeResponse, CampaignRef, Grant,
+    Nothing, Scope, SeatRecord, WelcomeRequest, WelcomeResponse,
+};
+use daymarch_api::v1::Role;
+use daymarch_api::{Failure, moved};
+use daymarch_chassis::Caller;
+use daymarch_chassis::store::{Key, Rows};
+use daymarch_engine::Id;
+use daymarch_worker::CallerExt;
+use tonic::{Request, Response, Status};
+
+use super::Answer;
+use crate::auth_cache::{Cached, Found};
+use crate::campaign::roster::{self, Roster};
+use crate::campaign::{Change, audit_entry};
+use crate::error::Error;
+use crate::tables::{self, CONFIGS, LOOKS};
+use crate::{Orchestrator, agreement, creation, directory, lost_stores, tokens};
+
+#[tonic::async_trait]
+impl AccessService for Orchestrator {
+    async fn authorize(&self, request: Request<AuthorizeRequest>) -> Answer<AuthorizeResponse> {
+        self.lost_stores.expect_own_folder()?;
+        let AuthorizeRequest { token, scope, deletes } = request.into_inner();
+        let (hash, scope) = (tokens::hash(&token), scope.unwrap_or_default());
+        let (is_host, claimed) = (self.host == Some(hash), Caller::claimed_campaign(&token));
+        let found = match claimed {
+            _ if is_host && scope.campaign.is_empty() => {
+                return Ok(Response::new(AuthorizeResponse { grant: Some(host()), ..AuthorizeResponse::default() }));
+            }
+            _ if is_host => {
+                let name = scope.campaign.clone();
+                let id = self.store.read(move |rows| directory::find(rows, &name)).await?;
+                self.auth_cache.find(&self.store, &id).await?
+            }
+            Some(campaign_id) => self.auth_cache.find(&self.store, campaign_id).await?,
+            None => return Err(lost_stores::unknown_token(self, None).await),
+        };
+        let to_delete = if is_host && deletes { grant_to_delete(self, &found).await } else { None };
+        let (grant, referral) = match found {
+            _ if to_delete.is_some() => (to_delete, None),
+            Found::Here(cached) => {
+                // First, since a record that has been put back lacks the newer tokens.
+                let agreement = agreement::require(self, &cached.campaign).await?;
+                let holder = if is_host { host() } else { seated(&cached, hash, &scope.campaign)? };
+                note_use(self, &cached, hash).await;
+                (Some(grant(self, &cached, agreement, holder, &scope).await?), None)
+            }
+            Found::Elsewhere(_) | Found::Unknown if self.is_annex() => return Err(moved()),
+            Found::Elsewhere(campaign) => (None, Some(campaign)),
+            Found::Unknown if !is_host => return Err(lost_stores::unknown_token(self, claimed).await),
+            Found::Deleted if !is_host => return Err(Error::UnknownToken.into()),
+            Found::Deleted | Found::Unknown => return Err(Error::Deleted.into()),
+        };
+        Ok(Response::new(AuthorizeResponse { grant, referral, is_host }))
+    }
+
+    async fn authorize_host(&self, request: Request<AuthorizeHostRequest>) -> Answer<AuthorizeHostResponse> {
+        let AuthorizeHostRequest { campaign_id, scope, deletes } = request.into_inner();
+        let found = self.auth_cache.find(&self.store, &campaign_id).await?;
+        let grant = match found {
+            _ if deletes && let Some(grant) = grant_to_delete(self, &found).await => grant,
+            Found::Here(cached) => {
+                let agreement = agreement::require(self, &cached.campaign).await?;
+                grant(self, &cached, agreement, host(), &scope.unwrap_or_default()).await?
+            }
+            Found::Elsewhere(_) | Found::Unknown => return Err(moved()),
+            Found::Deleted => return Err(Error::Deleted.into()),
+        };
+        Ok(Response::new(AuthorizeHostResponse { grant: Some(grant) }))
+    }
+
+    async fn welcome(&self, request: Request<WelcomeRequest>) -> Answer<WelcomeResponse> {
+        let welcome = creation::respond_again(self.clone(), request.into_inner().campaign.unwrap_or_default());
+        self.tasks.see_through(welcome).await.map(Response::new)
+    }
+}
+
+/// What a token's holder is in a campaign, as the faction that they ask to act as.
+async fn grant(
+    cx: &Orchestrator,
+    cached: &Cached,
+    id: String,
+    mut holder: Grant,
+    scope: &Scope,
+) -> Result<Grant, Status> {
+    let as_faction = &scope.as_faction;
+    match holder.role() {
+        _ if as_faction.is_empty() => {}
+        Role::GameMaster => holder.faction = Roster(&cached.config.seats).faction(as_faction)?.into(),
+        _ if Id::new(as_faction) == Id::new(&holder.faction) => {}
+        _ => return Err(Failure::NotAllowed.because("Only the game master can act as another faction.")),
+    }
+    let agreement = Some(Agreement { id, ..cached.agreement.clone() });
+    let (campaign, name) = (Some(CampaignRef { agreement, ..cached.campaign.clone() }), cached.config.name.clone());
+    let caller = Caller(Grant { campaign, name, head: cached.head, turn: cached.turn, ..holder });
+    audit_acting(cx, &caller).await.map(|()| caller.0)
+}
+
+/// Notes that a token has reached somebody, so that no repeat of the request that made it will replace it.
+///
+/// A note that fails, or that a transaction overwrites, is made again at a later call.
+async fn note_use(cx: &Orchestrator, cached: &Cached, token: blake3::Hash) {
+    let is_its = move |seat: &SeatRecord| seat.token_unused && seat.token_hash == token.as_bytes()[..];
+    if !cached.config.seats.iter().any(is_its) || !cached.used.lock().insert(token) {
+        return;
+    }
+    let campaign = cached.campaign.clone();
+    let note = cx.store.write(move |rows| {
+        tables::fence(rows, &campaign)?;
+        let key = Key::of(&campaign.id);
+        let Some(mut config) = rows.get(&CONFIGS, &key)? else { return Ok(()) };
+        config.seats.iter_mut().filter(|seat| is_its(seat)).for_each(|seat| seat.token_unused = false);
+        rows.put(&CONFIGS, &key, &config)
+    });
+    _ = note.await;
+}
+
+/// The host's grant for a campaign that can never be served as it is. It has no agreement.
+async fn grant_to_delete(cx: &Orchestrator, found: &Found) -> Option<Grant> {
+    let (campaign, refusal) = match found {
+        Found::Here(cached) => (&cached.campaign, agreement::require(cx, &cached.campaign).await.err()),
+        Found::Elsewhere(campaign) => (campaign, None),
+        Found::Deleted | Found::Unknown => return None,
+    };
+    let is_lost = [&campaign.map, &campaign.orchestrator].iter().any(|id| cx.lost_stores.loss_of(id).is_some());
+    let campaign = Some(CampaignRef { orchestrator: cx.store.instance().into(), ..campaign.clone() });
+    (is_lost || refusal.is_some_and(|why| Failure::StoresDisagree.is(&why))).then(|| Grant { campaign, ..host() })
+}
+
+/// Notes that a game master acts as a faction, once a turn.
+async fn audit_acting(cx: &Orchestrator, caller: &Caller) -> Result<(), Status> {
+    if caller.0.role() != Role::GameMaster || caller.faction().is_none() {
+        return Ok(());
+    }
+    let (Grant { turn, faction, .. }, campaign) = (&caller.0, caller.campaign()?.clone());
+    let look = tables::of_faction(&campaign.id, *turn, faction).text(caller.actor());
+    let known = look.clone();
+    if cx.store.read(move |rows| rows.get(&LOOKS, &known)).await?.is_some() {
+        return Ok(());
+    }
+    let entry = audit_entry(cx.clock.now(), *turn, caller.actor(), "act-as", faction.clone());
+    let note = cx.store.write(move |rows| match rows.get(&LOOKS, &look)? {
+        Some(_) => Ok(()),
+        None => {
+            tables::fence(rows, &campaign)?;
+            rows.put(&LOOKS, &look, &Nothing {})?;
+            tables::apply(rows, &campaign.id, Change::Audit(entry))
+        }
+    });
+    note.await
+}
+
+fn host() -> Grant {
+    Grant { holder: Caller::HOST.into(), role: Role::GameMaster.into(), ..Grant::default() }
+}
+
+/// The holder of a seat's token. If the call names no campaign, it is about their own.
+fn seated(Cached { campaign, config, .. }: &Cached, token: blake3::Hash, name: &str) -> Result<Grant, Status> {
+    // How long it takes to compare hashes says nothing about a token.
+    let seat = config.seats.iter().find(|seat| seat.token_hash == token.as_bytes()[..]).ok_or(Error::UnknownToken)?;
+    // A player learns nothing of other campaigns, not even whether they exist.
+    if !name.is_empty() && Id::new(name) != Id::new(&config.name) {
+        return Err(Failure::NotAllowed.because(format_args!("That token has no seat in a campaign named `{name}`.")));
+    }
+    let listed = Roster(&config.seats).listed_units(&seat.faction).into_iter().filter(|_| seat.role() == Role::Player);
+    Ok(Grant {
+        holder: roster::holder(&campaign.id, seat),
+        seat: seat.id.clone(),
+        role: seat.role,
+        faction: seat.faction.clone(),
+        listed_units: listed.map(|(unit, commander)| (unit, commander.id == seat.id)).collect(),
+        only_listed: !seat.units.is_empty(),
+        ..Grant::default()
+    })
+}

@@ -1,0 +1,157 @@
+//! The calls that only read. They take no lock, and show each caller only what they may know.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use daymarch_api::internal::{
+    CampaignRef, KeptReply, KeptRequest, ReportContextReply, ReportContextRequest, Submission, SummariesRequest,
+};
+use daymarch_api::time;
+use daymarch_api::v1::list_campaigns_response::Summary;
+use daymarch_api::v1::{CampaignStatus, ListCampaignsResponse, ListOrdersResponse, ListQuestionsResponse};
+use daymarch_chassis::store::{Key, Reader, Rows};
+use daymarch_chassis::{Caller, Retry, Service, Target};
+use daymarch_convert::orders;
+use daymarch_engine::verdict::Ruling;
+use daymarch_worker::CallerExt;
+use futures::future::join_all;
+use tonic::Status;
+
+use crate::campaign::agenda::Agenda;
+use crate::campaign::orders::faction;
+use crate::campaign::roster::Roster;
+use crate::campaign::sealed::Scope;
+use crate::campaign::settings::EffectiveSettings;
+use crate::campaign::view;
+use crate::tables::{self, MESSAGES, PROGRESS, SUBMISSIONS, TURNS};
+use crate::{Orchestrator, agreement, directory, script, webhooks};
+
+pub fn status(rows: &Reader, caller: &Caller) -> Result<CampaignStatus, Status> {
+    let (config, progress) = tables::load(rows, &caller.campaign()?.id)?;
+    status_of(rows, caller, Agenda { config: &config, progress: &progress })
+}
+
+fn status_of(rows: &Reader, caller: &Caller, agenda: Agenda<'_>) -> Result<CampaignStatus, Status> {
+    let Agenda { config, progress } = agenda;
+    let status = CampaignStatus {
+        name: config.name.clone(),
+        ruleset: config.ruleset.clone(),
+        mode: config.mode,
+        turn: progress.turn,
+        state: agenda.state().into(),
+        go: agenda.go().unwrap_or_default().into(),
+        faction: caller.0.faction.clone(),
+        seat: caller.0.seat.clone(),
+        revision: view::revision(progress, caller),
+        deadline: agenda.deadline().map(time::stamp),
+        seats: view::seats(agenda, caller),
+        settings: config.settings.clone(),
+        seed: Some(view::seed_proof(config, progress.ending.is_some())),
+        ending: progress.ending.clone(),
+        new_rules_from: progress.rulesets.keys().copied().filter(|first| *first > progress.turn).collect(),
+        notes: EffectiveSettings::of(config).note().into_iter().chain(webhooks::notes(rows, caller)?).collect(),
+        ..CampaignStatus::default()
+    };
+    if !caller.is_game_master() {
+        return Ok(status);
+    }
+    let last = rows.get(&TURNS, &Key::of(&caller.campaign()?.id).number(progress.turn - 1))?;
+    Ok(CampaignStatus { hash: last.unwrap_or_default().hash, held_because: progress.held_because.clone(), ..status })
+}
+
+/// The open turn's submissions, and then live orders that are recorded but not yet played.
+pub fn list_orders(rows: &Reader, caller: &Caller) -> Result<ListOrdersResponse, Status> {
+    let (id, own) = (&caller.campaign()?.id, caller.faction());
+    let (config, progress) = tables::load(rows, id)?;
+    let prefix = match &own {
+        Some(faction) => tables::of_faction(id, progress.turn, faction.as_str()),
+        None => Key::of(id).number(progress.turn),
+    };
+    let (commanders, mut listed) = (Roster(&config.seats).commanders(), Vec::new());
+    for Submission { commands, fallen, mut verdicts } in rows.all(&SUBMISSIONS, &prefix)? {
+        for (command, verdict) in commands.iter().chain(&fallen).zip(&mut verdicts) {
+            verdict.seat = commanders.of(command).into();
+        }
+        listed.extend(verdicts);
+    }
+    if progress.job != 0 {
+        let waiting = script::batch(rows, id, progress.job)?.into_iter().flat_map(|orders| orders.commands);
+        let waiting = orders::commands(waiting)?.into_iter().filter(|command| own.is_none() || command.faction == own);
+        let recorded = || Ruling::accepted("It is recorded, and will be played.");
+        listed.extend(waiting.map(|command| orders::verdict(daymarch_engine::Verdict::on(&command, recorded()))));
+    }
+    Ok(ListOrdersResponse { turn: progress.turn, orders: listed, revision: view::revision(&progress, caller) })
+}
+
+pub fn list_questions(rows: &Reader, caller: &Caller) -> Result<ListQuestionsResponse, Status> {
+    let progress = rows.need(&PROGRESS, &Key::of(&caller.campaign()?.id))?;
+    let turn = if progress.questions.is_empty() { progress.turn } else { progress.job_turn };
+    Ok(ListQuestionsResponse { turn, questions: view::questions(&progress, &caller.0.faction).cloned().collect() })
+}
+
+/// What reporting needs for a report, besides the world.
+pub async fn report_context(cx: Orchestrator, request: ReportContextRequest) -> Result<ReportContextReply, Status> {
+    let (caller, turn) = (Caller(request.grant.unwrap_or_default()), request.turn);
+    let agreement = agreement::require(&cx, caller.campaign()?).await?;
+    let context = cx.read_for(caller, move |rows, caller| {
+        let (campaign, faction) = (&caller.campaign()?.id, &caller.0.faction);
+        let (config, progress) = tables::load(rows, campaign)?;
+        let (latest, messages_of) =
+            (progress.turn - 1, |turn| rows.all(&MESSAGES, &tables::of_faction(campaign, turn, faction)));
+        let turn = turn.unwrap_or(latest);
+        let since = if turn == latest { messages_of(progress.turn)? } else { Vec::new() };
+        Ok(ReportContextReply {
+            status: Some(status_of(rows, caller, Agenda { config: &config, progress: &progress })?),
+            questions: view::questions(&progress, faction).cloned().collect(),
+            messages: [messages_of(turn)?, since].concat(),
+            revised: rows.get(&TURNS, &Key::of(campaign).number(turn))?.is_some_and(|played| played.revised),
+            head: progress.head,
+            agreement: Some(agreement::at_head(agreement, &progress)),
+        })
+    });
+    context.await
+}
+
+/// The orders on file that a submission would leave, for movement to check it with.
+pub async fn kept_orders(cx: Orchestrator, request: KeptRequest) -> Result<KeptReply, Status> {
+    let KeptRequest { grant, commands, amend } = request;
+    let kept = cx.read_for(Caller(grant.unwrap_or_default()), move |rows, caller| {
+        let (id, turn) = (&caller.campaign()?.id, caller.0.turn);
+        let scope = Scope { commanders: Roster(&tables::load(rows, id)?.0.seats).commanders(), amend };
+        let factions: BTreeSet<_> = commands.iter().map(faction).chain(caller.faction()).collect();
+        let (earlier, _) = tables::on_file(rows, id, turn, Some(factions))?;
+        let (_, kept) = scope.partition(&earlier, &scope.named(&commands));
+        Ok(KeptReply { commands: kept.into_iter().map(|filed| filed.command).collect() })
+    });
+    kept.await
+}
+
+pub async fn own_summaries(cx: Orchestrator, _: SummariesRequest) -> Result<ListCampaignsResponse, Status> {
+    let store = cx.store.clone();
+    let campaigns = store.read(move |rows| {
+        let is_served = |one: &&CampaignRef| agreement::known(&cx, one).is_none_or(|outcome| outcome.is_ok());
+        directory::kept_by(rows, cx.store.instance())?.iter().filter(is_served).map(|one| summary(rows, one)).collect()
+    });
+    Ok(ListCampaignsResponse { campaigns: campaigns.await? })
+}
+
+/// Of every campaign. One that is not served, or whose annex does not answer, has only its name.
+pub async fn summaries(cx: &Orchestrator) -> Result<Vec<Summary>, Status> {
+    let all = cx.store.read(directory::all).await?;
+    let keepers = BTreeSet::from_iter(all.iter().map(|(_, campaign)| campaign.orchestrator.as_str()));
+    let mut asked = Vec::new();
+    for annex in keepers.into_iter().filter(|keeper| *keeper != cx.store.instance()) {
+        let annex = Some(Target::Instance(Service::Orchestrator, annex)).filter(|annex| cx.peers.knows(*annex));
+        asked.extend(annex.map(|annex| cx.bus.call(annex, SummariesRequest {}, Retry::Limited)));
+    }
+    let own = own_summaries(cx.clone(), SummariesRequest {}).await?;
+    let told = join_all(asked).await.into_iter().flatten().chain([own]).flat_map(|list| list.campaigns);
+    let mut told: BTreeMap<_, _> = told.map(|summary| (summary.name.clone(), summary)).collect();
+    Ok(all.into_iter().map(|(name, _)| told.remove(&name).unwrap_or(Summary { name, ..Summary::default() })).collect())
+}
+
+fn summary(rows: &impl Rows, campaign: &CampaignRef) -> Result<Summary, Status> {
+    let (config, progress) = tables::load(rows, &campaign.id)?;
+    let agenda = Agenda { config: &config, progress: &progress };
+    let (state, deadline) = (agenda.state().into(), agenda.deadline().map(time::stamp));
+    Ok(Summary { name: config.name, ruleset: config.ruleset, turn: progress.turn, state, deadline })
+}
