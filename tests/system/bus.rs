@@ -58,7 +58,8 @@ async fn nats_behaves_as_the_suite_says() {
 
 fn settings(bus: Arc<dyn Bus>) -> Settings {
     let millis = Duration::from_millis;
-    let timing = Timing { heartbeat: millis(20), silence: millis(400), patience: millis(100), beacon: millis(1000) };
+    let timing =
+        Timing { heartbeat: millis(20), retry_after: millis(400), give_up_after: millis(100), beacon: millis(1000) };
     Settings {
         clock: Default::default(),
         bus,

@@ -57,14 +57,14 @@ impl Bus for DeafMembers {
         self.0.subscribe(subject, group).await
     }
 
-    async fn is_unheard(&self, subject: &str) -> anyhow::Result<bool> {
-        self.0.is_unheard(subject).await
+    async fn has_no_subscribers(&self, subject: &str) -> anyhow::Result<bool> {
+        self.0.has_no_subscribers(subject).await
     }
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn no_call_of_a_turn_is_lost_to_the_subscriptions_that_a_paused_server_leaves() {
-    let never_asks_again = Timing { silence: HANG * 100, ..Timing::default() };
+    let never_asks_again = Timing { retry_after: HANG * 100, ..Timing::default() };
     let services = Embedded::on(Arc::new(DeafMembers::default()), never_asks_again).await;
     let (host, count) = (services.host(), Service::ALL.len());
     eventually("every instance", async || host.instances().await.ok().filter(|all| all.len() == count)).await;

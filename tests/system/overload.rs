@@ -26,7 +26,7 @@ const EXPORTS: usize = 8;
 /// Nobody asks twice, so what the bus holds back waits for the test alone.
 async fn start() -> (Embedded, Arc<HoldingBus>, Api, Api) {
     let (bus, hour) = (HoldingBus::new(), Duration::from_secs(3600));
-    let services = Embedded::on(bus.clone(), Timing { silence: hour, beacon: hour, ..Timing::default() }).await;
+    let services = Embedded::on(bus.clone(), Timing { retry_after: hour, beacon: hour, ..Timing::default() }).await;
     let [huge, small] = ["huge", "small"].map(|name| services.host().about(name));
     huge.create(PLAINS).await.unwrap();
     small.create(PLAINS).await.unwrap();

@@ -166,7 +166,7 @@ async fn a_move_that_is_interrupted_at_any_step_loses_nothing_and_its_late_messa
 
 #[tokio::test(flavor = "multi_thread")]
 async fn orders_that_a_move_holds_up_do_not_slip_into_the_next_turn() {
-    let (bus, timing) = (HoldingBus::new(), Timing { silence: Duration::from_secs(3600), ..Timing::default() });
+    let (bus, timing) = (HoldingBus::new(), Timing { retry_after: Duration::from_secs(3600), ..Timing::default() });
     let pair = Pair::beside(Embedded::on(bus.clone(), timing).await).await;
     let red = pair.host.with(&pair.host.create(PLAINS).await.unwrap().0[0]);
     pair.move_to(0).await;
@@ -251,7 +251,8 @@ async fn a_watcher_resumes_from_its_cursor_after_a_move_and_with_a_stand_in() {
 #[tokio::test(flavor = "multi_thread")]
 async fn moves_get_through_a_bus_that_loses_doubles_and_delays() {
     let millis = Duration::from_millis;
-    let timing = Timing { heartbeat: millis(30), silence: millis(150), patience: millis(60_000), beacon: millis(500) };
+    let timing =
+        Timing { heartbeat: millis(30), retry_after: millis(150), give_up_after: millis(60_000), beacon: millis(500) };
     let (pair, script) = (Pair::beside(Embedded::on(FaultyBus::new(1, 10), timing).await).await, script("medokh", 4));
     let seats = eventually("a campaign", async || pair.host.create(&script.scenario).await.ok()).await.0;
     for (number, turn) in (1..).zip(&script.turns) {

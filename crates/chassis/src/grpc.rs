@@ -35,8 +35,11 @@ const PING_TIMEOUT: Duration = Duration::from_secs(9);
 /// A streamed response.
 pub type Pieces<M> = BoxStream<'static, Result<M, Status>>;
 
+/// What a streaming method returns.
+pub type Streamed<M> = Result<Response<Pieces<M>>, Status>;
+
 /// Streams a response that may be too large for one message.
-pub fn in_pieces<M: Piecewise>(whole: M) -> Result<Response<Pieces<M>>, Status> {
+pub fn in_pieces<M: Piecewise>(whole: M) -> Streamed<M> {
     Ok(Response::new(futures::stream::iter(split(whole).into_iter().map(Ok)).boxed()))
 }
 

@@ -32,7 +32,7 @@ impl IdClaim {
         tasks.spawn(claim.clone().settle_conflicts(bus.listen().await?, bus.clone(), tasks.clone()));
         let asking = async {
             let pause = settings.timing.heartbeat;
-            while !matches!(timeout(pause, settings.bus.is_unheard(&subject)).await, Ok(Ok(true))) {
+            while !matches!(timeout(pause, settings.bus.has_no_subscribers(&subject)).await, Ok(Ok(true))) {
                 bus.announce(&claim.presence()).await;
                 sleep(pause).await;
             }
@@ -41,7 +41,7 @@ impl IdClaim {
             biased;
             error = claim.lost() => return Err(error),
             // A subscription can outlive a machine that has died, so silence ends the wait too.
-            _ = timeout(settings.timing.patience, asking) => {}
+            _ = timeout(settings.timing.give_up_after, asking) => {}
         }
         tasks.spawn(settings.bus.subscribe(&subject, None).await?.for_each(|_| future::ready(())));
         claim.own.send_modify(|own| own.since = Some(Timestamp::now().as_millisecond()));

@@ -140,7 +140,8 @@ impl Peers {
     pub async fn find(&self, target: Target<'_>) -> Result<(String, Link), Status> {
         if !self.knows(target) {
             let mut changes = self.known.subscribe();
-            _ = timeout(self.timing.silence, changes.wait_for(|known| matching(known, target).next().is_some())).await;
+            _ = timeout(self.timing.retry_after, changes.wait_for(|known| matching(known, target).next().is_some()))
+                .await;
         }
         let (known, service) = (self.known.borrow(), target.service());
         if matches!(target, Target::Any(Service::Orchestrator)) && matching(&known, target).count() > 1 {

@@ -7,9 +7,9 @@ pub struct Timing {
     /// How often a worker says that it is still working.
     pub heartbeat: Duration,
     /// How long a caller hears nothing before it asks again.
-    pub silence: Duration,
+    pub retry_after: Duration,
     /// How long it goes on asking, when somebody is waiting.
-    pub patience: Duration,
+    pub give_up_after: Duration,
     /// How often instances announce themselves, and the map its heads.
     pub beacon: Duration,
 }
@@ -17,6 +17,6 @@ pub struct Timing {
 impl Default for Timing {
     fn default() -> Self {
         let millis = Duration::from_millis;
-        Self { heartbeat: millis(400), silence: millis(2000), patience: millis(8000), beacon: millis(1000) }
+        Self { heartbeat: millis(400), retry_after: millis(2000), give_up_after: millis(8000), beacon: millis(1000) }
     }
 }

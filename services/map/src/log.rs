@@ -12,7 +12,7 @@ use daymarch_api::internal::{
     Head, ListLogsRequest, ListLogsResponse, LogItem, Nothing, OpenLogRequest, ReadHeadersRequest, ReadHeadersResponse,
     ReadLogRequest, ReadLogResponse, ReleaseLogRequest,
 };
-use daymarch_chassis::grpc::{Pieces, frames};
+use daymarch_chassis::grpc::{Pieces, Streamed, frames};
 use daymarch_chassis::log::{Items, Log};
 use daymarch_chassis::store::Writer;
 use daymarch_chassis::{BusClient, Node, Store};
@@ -136,10 +136,8 @@ impl LocalLog {
 
 #[async_trait]
 impl Log for LocalLog {
-    async fn read(
-        &self,
-        ReadLogRequest { campaign, have, want, every_entry }: ReadLogRequest,
-    ) -> Result<Items, Status> {
+    async fn read(&self, request: ReadLogRequest) -> Result<Items, Status> {
+        let ReadLogRequest { campaign, have, want, every_entry } = request;
         let (campaign, asked) = (campaign.clone().unwrap_or_default(), campaign.unwrap_or_default());
         let plan = self.store.read(move |rows| store::plan_read(rows, &asked, have, want, every_entry)).await?;
         Ok(self.items(campaign, plan, Vec::new()))
@@ -164,7 +162,7 @@ impl LogService for LocalLog {
     type ReadLogStream = Pieces<ReadLogResponse>;
     type CopyLogStream = Pieces<CopyLogResponse>;
 
-    async fn read_log(&self, request: Request<ReadLogRequest>) -> Result<Response<Self::ReadLogStream>, Status> {
+    async fn read_log(&self, request: Request<ReadLogRequest>) -> Streamed<ReadLogResponse> {
         Ok(framed(self.read(request.into_inner()).await?, |frame, last| ReadLogResponse { frame, last }))
     }
 
@@ -179,7 +177,7 @@ impl LogService for LocalLog {
         Ok(Response::new(ListLogsResponse { campaign_ids: self.store.read(store::campaigns).await? }))
     }
 
-    async fn copy_log(&self, request: Request<CopyLogRequest>) -> Result<Response<Self::CopyLogStream>, Status> {
+    async fn copy_log(&self, request: Request<CopyLogRequest>) -> Streamed<CopyLogResponse> {
         let CopyLogRequest { campaign, checkpoints: wanted } = request.into_inner();
         let (campaign, asked) = (campaign.clone().unwrap_or_default(), campaign.unwrap_or_default());
         let read =

@@ -14,11 +14,8 @@ use daymarch_worker::{LogEntry, Replica};
 use futures::TryStreamExt;
 use tonic::Status;
 
-pub async fn compare(
-    replica: Replica,
-    log: impl Log,
-    CompareRequest { campaign, before, after, since }: CompareRequest,
-) -> Result<ReviewTurnResponse, Status> {
+pub async fn compare(replica: Replica, log: impl Log, request: CompareRequest) -> Result<ReviewTurnResponse, Status> {
+    let CompareRequest { campaign, before, after, since } = request;
     let (campaign, mut review) = (campaign.unwrap_or_default(), ReviewTurnResponse::default());
     if let Some(since) = since {
         let world = replica.past(&campaign, since).await?;

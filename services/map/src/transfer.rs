@@ -15,10 +15,8 @@ use crate::store;
 const BATCH: usize = 1 << 20;
 
 /// Nothing is announced, since the campaign is not here until its orchestrator says so.
-pub async fn fetch(
-    (store, remote): (Store, RemoteLog),
-    FetchLogRequest { from, to }: FetchLogRequest,
-) -> Result<Nothing, Status> {
+pub async fn fetch((store, remote): (Store, RemoteLog), request: FetchLogRequest) -> Result<Nothing, Status> {
+    let FetchLogRequest { from, to } = request;
     let (mut items, to) = (remote.copy(&from.unwrap_or_default(), true).await?, to.unwrap_or_default());
     let (mut batch, mut size) = (Vec::new(), 0);
     while let Some(item) = items.try_next().await? {

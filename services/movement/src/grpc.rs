@@ -6,7 +6,7 @@ use daymarch_api::v1::{
     CheckOrdersRequest, CheckOrdersResponse, GetReachRequest, GetReachResponse, GetRouteRequest, GetRouteResponse,
     GetStepsRequest, GetStepsResponse, ListActionsRequest, ListActionsResponse,
 };
-use daymarch_chassis::grpc::{Pieces, in_pieces};
+use daymarch_chassis::grpc::{Pieces, Streamed, in_pieces};
 use daymarch_chassis::{Caller, Retry, Target};
 use daymarch_convert::{orders, refused, shown};
 use daymarch_engine::{Command, Order, Outcome, World, preview};
@@ -69,11 +69,11 @@ impl MovementService for Previews {
     type CheckOrdersStream = Pieces<CheckOrdersResponse>;
     type ListActionsStream = Pieces<ListActionsResponse>;
 
-    async fn get_reach(&self, request: Request<GetReachRequest>) -> Result<Response<Self::GetReachStream>, Status> {
+    async fn get_reach(&self, request: Request<GetReachRequest>) -> Streamed<GetReachResponse> {
         in_pieces(self.reach(Caller::of(&request)?, request.into_inner()).await?)
     }
 
-    async fn get_route(&self, request: Request<GetRouteRequest>) -> Result<Response<Self::GetRouteStream>, Status> {
+    async fn get_route(&self, request: Request<GetRouteRequest>) -> Streamed<GetRouteResponse> {
         let route = self.replica.answer(request, |lens, GetRouteRequest { unit, to, pace, .. }| {
             in_pieces(shown::route(lens, &unit, &to, &pace).map_err(refused)?)
         });
@@ -86,10 +86,7 @@ impl MovementService for Previews {
             .await
     }
 
-    async fn check_orders(
-        &self,
-        request: Request<CheckOrdersRequest>,
-    ) -> Result<Response<Self::CheckOrdersStream>, Status> {
+    async fn check_orders(&self, request: Request<CheckOrdersRequest>) -> Streamed<CheckOrdersResponse> {
         let caller = Caller::of(&request)?;
         let CheckOrdersRequest { file, orders, amend, .. } = request.into_inner();
         let (intake, charge) = self.requests.orders(self.replica.reads(), &caller, file, orders).await?;
@@ -105,10 +102,7 @@ impl MovementService for Previews {
             .await
     }
 
-    async fn list_actions(
-        &self,
-        request: Request<ListActionsRequest>,
-    ) -> Result<Response<Self::ListActionsStream>, Status> {
+    async fn list_actions(&self, request: Request<ListActionsRequest>) -> Streamed<ListActionsResponse> {
         let caller = Caller::of(&request)?;
         let may_give = move |order: &Order| caller.may_give(order).is_ok();
         let listed = self.replica.answer(request, move |lens, asked| {

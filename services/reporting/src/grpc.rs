@@ -6,9 +6,9 @@ use daymarch_api::v1::{
     GetSnapshotResponse, ReadFeedRequest, ReadFeedResponse, RenderReportRequest, RenderReportResponse, WatchRequest,
     WatchResponse,
 };
-use daymarch_chassis::grpc::{Pieces, in_pieces};
+use daymarch_chassis::grpc::{Pieces, Streamed, in_pieces};
 use daymarch_chassis::{Caller, blocking};
-use tonic::{Request, Response, Status};
+use tonic::{Request, Response};
 
 use crate::watch::Watcher;
 use crate::{Reports, read_feed, report, snapshot};
@@ -22,45 +22,34 @@ impl ReportingService for Reports {
     type GetSnapshotStream = Pieces<GetSnapshotResponse>;
     type WatchStream = Pieces<WatchResponse>;
 
-    async fn get_report(&self, request: Request<GetReportRequest>) -> Result<Response<Self::GetReportStream>, Status> {
+    async fn get_report(&self, request: Request<GetReportRequest>) -> Streamed<GetReportResponse> {
         report::get(self, Caller::of(&request)?, request.get_ref().turn).await
     }
 
-    async fn render_report(
-        &self,
-        request: Request<RenderReportRequest>,
-    ) -> Result<Response<Self::RenderReportStream>, Status> {
+    async fn render_report(&self, request: Request<RenderReportRequest>) -> Streamed<RenderReportResponse> {
         report::render(self, Caller::of(&request)?, request.get_ref().turn, request.get_ref().format).await
     }
 
     async fn get_order_template(
         &self,
         request: Request<GetOrderTemplateRequest>,
-    ) -> Result<Response<Self::GetOrderTemplateStream>, Status> {
+    ) -> Streamed<GetOrderTemplateResponse> {
         report::order_template(self, Caller::of(&request)?).await
     }
 
-    async fn read_feed(&self, request: Request<ReadFeedRequest>) -> Result<Response<Self::ReadFeedStream>, Status> {
+    async fn read_feed(&self, request: Request<ReadFeedRequest>) -> Streamed<ReadFeedResponse> {
         let (caller, after) = (Caller::of(&request)?, request.get_ref().after_number);
-        read_feed::read(self.replica.clone(), self.memory.clone(), caller, after).await.map(Response::new)
+        read_feed::read(self.clone(), caller, after).await.map(Response::new)
     }
 
-    async fn get_snapshot(
-        &self,
-        request: Request<GetSnapshotRequest>,
-    ) -> Result<Response<Self::GetSnapshotStream>, Status> {
-        let whole =
-            snapshot::take(&self.replica, &self.contexts, Caller::of(&request)?, request.get_ref().viewport).await?;
+    async fn get_snapshot(&self, request: Request<GetSnapshotRequest>) -> Streamed<GetSnapshotResponse> {
+        let whole = snapshot::take(self, Caller::of(&request)?, request.get_ref().viewport).await?;
         blocking(|| in_pieces(whole)).await
     }
 
-    async fn watch(&self, request: Request<WatchRequest>) -> Result<Response<Self::WatchStream>, Status> {
-        let watcher = Watcher::new(
-            self.replica.clone(),
-            self.contexts.clone(),
-            Caller::of(&request)?,
-            request.into_inner().cursor,
-        )?;
+    async fn watch(&self, request: Request<WatchRequest>) -> Streamed<WatchResponse> {
+        let (caller, cursor) = (Caller::of(&request)?, request.into_inner().cursor);
+        let watcher = Watcher::new(self.replica.clone(), self.contexts.clone(), caller, cursor)?;
         watcher.stream(self.tasks.clone(), self.memory.clone()).await.map(Response::new)
     }
 }

@@ -23,6 +23,7 @@ use self::context::Contexts;
 pub const PHASES: &[Phase] = &[Phase::Scouting];
 
 /// What the service's methods share.
+#[derive(Clone)]
 struct Reports {
     replica: Replica,
     contexts: Contexts,

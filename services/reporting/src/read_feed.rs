@@ -2,21 +2,17 @@
 
 use daymarch_api::Failure;
 use daymarch_api::v1::ReadFeedResponse;
+use daymarch_chassis::Caller;
 use daymarch_chassis::grpc::{Pieces, in_charged_pieces};
-use daymarch_chassis::{Caller, Memory};
-use daymarch_worker::Replica;
 use futures::{StreamExt, TryStreamExt, stream};
 use tonic::Status;
 
+use crate::Reports;
 use crate::feeds::Feed;
 
 /// The items after a number, up to the last that there is now.
-pub async fn read(
-    replica: Replica,
-    memory: Memory,
-    caller: Caller,
-    after: u64,
-) -> Result<Pieces<ReadFeedResponse>, Status> {
+pub async fn read(service: Reports, caller: Caller, after: u64) -> Result<Pieces<ReadFeedResponse>, Status> {
+    let Reports { replica, memory, .. } = service;
     let (campaign, head) = (caller.campaign()?.clone(), caller.0.head);
     let feed = Feed::new(&campaign.id, &caller.0.faction);
     let own = feed.clone();

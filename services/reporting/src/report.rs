@@ -3,23 +3,26 @@
 use daymarch_api::Failure;
 use daymarch_api::v1::{GetOrderTemplateResponse, GetReportResponse, RenderReportResponse, ReportFormat};
 use daymarch_chassis::Caller;
-use daymarch_chassis::grpc::{Pieces, in_pieces};
+use daymarch_chassis::grpc::{Streamed, in_pieces};
 use daymarch_engine::Lens;
 use daymarch_pages::template::template;
 use daymarch_pages::{html, text};
 use daymarch_worker::CallerExt;
-use tonic::{Response, Status};
+use tonic::Status;
 
 use crate::feeds::{Feed, end_of};
 use crate::{Reports, compile};
 
-type Answer<M> = Result<Response<Pieces<M>>, Status>;
-
-pub async fn get(service: &Reports, caller: Caller, turn: Option<u32>) -> Answer<GetReportResponse> {
+pub async fn get(service: &Reports, caller: Caller, turn: Option<u32>) -> Streamed<GetReportResponse> {
     with_report(service, caller, turn, |report, _| in_pieces(report)).await
 }
 
-pub async fn render(service: &Reports, caller: Caller, turn: Option<u32>, format: i32) -> Answer<RenderReportResponse> {
+pub async fn render(
+    service: &Reports,
+    caller: Caller,
+    turn: Option<u32>,
+    format: i32,
+) -> Streamed<RenderReportResponse> {
     let unknown = |_| Failure::BadRequest.because("A report's format is REPORT_FORMAT_TEXT or REPORT_FORMAT_HTML.");
     let format = ReportFormat::try_from(format).map_err(unknown)?;
     let document = with_report(service, caller, turn, move |report, lens| {
@@ -33,7 +36,7 @@ pub async fn render(service: &Reports, caller: Caller, turn: Option<u32>, format
 }
 
 /// Of the world as it is now, which in a live game may be later than the last report.
-pub async fn order_template(service: &Reports, caller: Caller) -> Answer<GetOrderTemplateResponse> {
+pub async fn order_template(service: &Reports, caller: Caller) -> Streamed<GetOrderTemplateResponse> {
     let world = service.replica.world_of(&caller).await?;
     let status = service.contexts.ask(&caller, None).await?.status.unwrap_or_default();
     let lines = move |caller: Caller| Ok(template(caller.lens(&world)?, &status, |unit| caller.commands(unit)));

@@ -4,18 +4,14 @@ use daymarch_api::internal::ReportContextReply;
 use daymarch_api::v1::{GetSnapshotResponse, Viewport};
 use daymarch_chassis::Caller;
 use daymarch_convert::shown;
-use daymarch_worker::{CallerExt, Replica};
+use daymarch_worker::CallerExt;
 use tonic::Status;
 
-use crate::context::Contexts;
+use crate::Reports;
 use crate::cursor::Cursors;
 
-pub async fn take(
-    replica: &Replica,
-    contexts: &Contexts,
-    caller: Caller,
-    viewport: Option<Viewport>,
-) -> Result<GetSnapshotResponse, Status> {
+pub async fn take(service: &Reports, caller: Caller, area: Option<Viewport>) -> Result<GetSnapshotResponse, Status> {
+    let Reports { replica, contexts, .. } = service;
     let campaign = caller.campaign()?;
     let ReportContextReply { status, questions, messages, head, .. } = contexts.ask(&caller, None).await?;
     let cursors = Cursors::new(&campaign.id, &caller.0.faction);
@@ -32,7 +28,7 @@ pub async fn take(
             turn: world.turn(),
             board: Some(shown::board(world.board())),
             factions: shown::factions(lens),
-            places: shown::known_places(lens, viewport).into_iter().map(|place| shown::place(lens, place)).collect(),
+            places: shown::known_places(lens, area).into_iter().map(|place| shown::place(lens, place)).collect(),
             units: shown::units(lens),
             items,
             status,

@@ -23,7 +23,7 @@ const fn millis(count: u64) -> Duration {
 }
 
 const TIMING: Timing =
-    Timing { heartbeat: millis(15), silence: millis(40), patience: millis(300), beacon: millis(250) };
+    Timing { heartbeat: millis(15), retry_after: millis(40), give_up_after: millis(300), beacon: millis(250) };
 /// A lost goodbye, or a late announcement, leaves the ghost of an instance until it has missed five beacons and the
 /// next has swept it up.
 const BEACONS_TO_FORGET: u32 = 7;
@@ -83,7 +83,7 @@ impl Clients {
                 assert!(!self.healed.get(), "{what:?}, after the healing: {error:?}");
                 assert!(error.code() == Code::Unavailable || reason_of(error).is_none(), "{what:?}: {error:?}");
                 bump(&self.errors);
-                sleep(TIMING.silence).await;
+                sleep(TIMING.retry_after).await;
             }
         };
         let answer = timeout(HANG, attempts).await;
@@ -159,7 +159,7 @@ impl Restart {
         let (set, service) = chance.choice(Vec::from_iter(instances)).unwrap();
         let is_derived = !matches!(service, Service::Orchestrator | Service::Map | Service::Gateway);
         // Some are away for longer than anybody waits.
-        let away_for = if chance.u8(..4) == 0 { TIMING.patience * 2 } else { Duration::ZERO };
+        let away_for = if chance.u8(..4) == 0 { TIMING.give_up_after * 2 } else { Duration::ZERO };
         Self { after: millis(chance.u64(..40)), set, service, away_for, loses_store: is_derived && chance.bool() }
     }
 

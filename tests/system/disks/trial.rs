@@ -67,7 +67,7 @@ impl Plan {
         let services = Embedded::adjusted(|settings| {
             self.files.iter().for_each(|(name, content)| std::fs::write(settings.data.join(name), content).unwrap());
             settings.disk = disk.disk();
-            settings.timing = Timing { heartbeat: millis(50), silence: millis(500), ..Timing::default() };
+            settings.timing = Timing { heartbeat: millis(50), retry_after: millis(500), ..Timing::default() };
         });
         Trial { plan: self, services: services.await, disk, acknowledged: 0 }
     }

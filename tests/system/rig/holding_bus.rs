@@ -61,7 +61,7 @@ impl Bus for HoldingBus {
         self.inner.subscribe(subject, group).await
     }
 
-    async fn is_unheard(&self, subject: &str) -> anyhow::Result<bool> {
-        self.inner.is_unheard(subject).await
+    async fn has_no_subscribers(&self, subject: &str) -> anyhow::Result<bool> {
+        self.inner.has_no_subscribers(subject).await
     }
 }

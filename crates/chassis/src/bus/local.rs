@@ -51,7 +51,7 @@ impl Bus for LocalBus {
         Ok(futures::stream::poll_fn(move |context| receiver.poll_recv(context)).boxed())
     }
 
-    async fn is_unheard(&self, subject: &str) -> anyhow::Result<bool> {
+    async fn has_no_subscribers(&self, subject: &str) -> anyhow::Result<bool> {
         let subjects = self.subjects.lock();
         Ok(subjects.get(subject).into_iter().flatten().flat_map(|group| &group.members).all(mpsc::Sender::is_closed))
     }

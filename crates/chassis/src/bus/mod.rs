@@ -27,5 +27,5 @@ pub trait Bus: Send + Sync {
 
     /// Whether the bus knows that nobody is subscribed. If somebody is, they may get an empty message, and this may
     /// never return.
-    async fn is_unheard(&self, subject: &str) -> anyhow::Result<bool>;
+    async fn has_no_subscribers(&self, subject: &str) -> anyhow::Result<bool>;
 }

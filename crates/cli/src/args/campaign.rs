@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Subcommand, ValueEnum};
+use daymarch_api::v1::Mode;
 use jiff::{SignedDuration, Timestamp};
 
 use super::settings::{Settings, length, moment};
@@ -182,6 +183,6 @@ pub enum Admin {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Goes {
-    InSequence,
-    Together,
+    InSequence = Mode::InSequence as isize,
+    Together = Mode::Together as isize,
 }

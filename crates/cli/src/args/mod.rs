@@ -13,7 +13,7 @@ use clap::{Args, Parser, Subcommand};
 use daymarch_api::v1::Viewport;
 use daymarch_text::bare_token;
 
-pub use self::campaign::{Admin, Campaign, Correction, Goes};
+pub use self::campaign::{Admin, Campaign, Correction};
 pub use self::hosting::{Hosting, Serve, ServerOptions, Up};
 pub use self::seat::Seat;
 pub use self::webhook::Webhook;

@@ -48,20 +48,17 @@ pub struct Settings {
 #[derive(Clone, Copy, ValueEnum)]
 enum Fallback {
     /// Only its standing orders go on
-    None,
+    None = v1::Fallback::None as isize,
     /// A bot gives its orders until the player is back
-    Bot,
+    Bot = v1::Fallback::Bot as isize,
     /// Its token stops
-    OpenSeat,
+    OpenSeat = v1::Fallback::OpenSeat as isize,
 }
 
 impl From<Settings> for v1::Settings {
     fn from(settings: Settings) -> Self {
-        let fallback = settings.fallback.map(|fallback| match fallback {
-            Fallback::None => v1::Fallback::None,
-            Fallback::Bot => v1::Fallback::Bot,
-            Fallback::OpenSeat => v1::Fallback::OpenSeat,
-        });
+        let schedule =
+            settings.schedule.map(|when| if when.eq_ignore_ascii_case("none") { String::new() } else { when });
         let victory = settings.victory.into_iter().reduce(|all, one| v1::Victory {
             conquest: all.conquest || one.conquest,
             places: all.places.max(one.places),
@@ -69,12 +66,10 @@ impl From<Settings> for v1::Settings {
             last_turn: all.last_turn.max(one.last_turn),
         });
         Self {
-            schedule: settings
-                .schedule
-                .map(|when| if when.eq_ignore_ascii_case("none") { String::new() } else { when }),
+            schedule,
             resolve_when_ready: settings.resolve_when_ready,
             review: settings.review,
-            fallback: fallback.map(Into::into),
+            fallback: settings.fallback.map(|fallback| fallback as i32),
             fallback_after: settings.fallback_after,
             hold_above: settings.hold_above,
             grace: settings.grace.map(time::duration),

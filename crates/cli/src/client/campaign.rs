@@ -13,7 +13,7 @@ use super::retry::{streamed, unary, unless_defective};
 use super::server::{Server, about, change};
 use super::upload::attach;
 use super::{admin, corrections};
-use crate::args::{Campaign, Goes};
+use crate::args::Campaign;
 use crate::input::read;
 use crate::output::{self, Output};
 use crate::text;
@@ -21,11 +21,6 @@ use crate::text;
 pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Result<()> {
     let status = match command {
         Campaign::Create { scenario, name, bots, goes, settings } => {
-            let mode = match goes {
-                None => Mode::Unspecified,
-                Some(Goes::InSequence) => Mode::InSequence,
-                Some(Goes::Together) => Mode::Together,
-            };
             let (scenario, ruleset) = files(server, &scenario).await?;
             let (scenario, settings, request_id) = (Some(scenario), Some(settings.into()), server.change_id());
             let request = CreateCampaignRequest {
@@ -33,7 +28,7 @@ pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Res
                 scenario,
                 ruleset,
                 bots,
-                mode: mode.into(),
+                mode: goes.map_or(Mode::Unspecified as i32, |goes| goes as i32),
                 settings,
                 request_id,
                 ..Default::default()

@@ -53,7 +53,8 @@ async fn call(command: Client, server: Server, out: Output) -> anyhow::Result<()
         }
         Client::Questions { name } => out.show(&questions::list(&server, name).await?, text::questions),
         Client::Answer { name, question, answer } => {
-            out.show(&questions::answer(&server, name, question, answer.join(" ")).await?, text::answered)
+            let request = change!(server, name, AnswerQuestionRequest { question, answer: answer.join(" ") });
+            out.show(&unary!(server.turns().answer_question(request)).await?, text::answered)
         }
         Client::Battle(Battle::Sheet { name, battle }) => {
             out.show(&questions::sheet(&server, name, &battle).await?, text::sheet)

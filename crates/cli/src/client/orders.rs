@@ -24,8 +24,7 @@ pub async fn run(command: Orders, server: &Server, out: Output) -> anyhow::Resul
             let checked = streamed!(server.movement().check_orders(request)).await?;
             out.show(&checked, text::checked)?;
             warn_of_go(server, request.campaign).await?;
-            some_read(&checked.orders, &checked.passed_over)?;
-            none_refused(&checked.orders)
+            all_taken(&checked.orders, &checked.passed_over)
         }
         Orders::Submit { name, file, amend } => {
             let server = &server.at_turn(&name, None).await?;
@@ -33,8 +32,7 @@ pub async fn run(command: Orders, server: &Server, out: Output) -> anyhow::Resul
             let request = change!(server, name, SubmitOrdersRequest { file, orders: Vec::new(), amend });
             let submitted = warn_if_slow(streamed!(server.turns().submit_orders(request)), WAITING).await?;
             out.show(&submitted, text::submitted)?;
-            some_read(&submitted.orders, &submitted.passed_over)?;
-            none_refused(&submitted.orders)
+            all_taken(&submitted.orders, &submitted.passed_over)
         }
         Orders::Withdraw { name, units } => {
             let server = &server.at_turn(&name, None).await?;
@@ -56,16 +54,11 @@ async fn warn_of_go(server: &Server, campaign: String) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn some_read(verdicts: &[Verdict], passed_over: &[PassedOver]) -> anyhow::Result<()> {
-    anyhow::ensure!(
-        !verdicts.is_empty() || passed_over.is_empty(),
-        "no order was read: every line was passed over. Any orders on file stand."
-    );
-    Ok(())
-}
-
-/// A line that a later one replaces is a warning, and no error.
-fn none_refused(verdicts: &[Verdict]) -> anyhow::Result<()> {
+/// Fails if no line was read, or one was refused. A line that a later one replaces is only a warning.
+fn all_taken(verdicts: &[Verdict], passed_over: &[PassedOver]) -> anyhow::Result<()> {
+    if verdicts.is_empty() && !passed_over.is_empty() {
+        anyhow::bail!("no order was read: every line was passed over. Any orders on file stand.");
+    }
     let refused = verdicts
         .iter()
         .filter(|verdict| verdict.outcome() == Outcome::Refused && verdict.reason != Reason::Superseded.code());

@@ -35,22 +35,11 @@ pub fn imported(ImportCampaignResponse { name, seats, turn }: &ImportCampaignRes
 pub fn campaigns(list: &ListCampaignsResponse) -> Vec<String> {
     table(list.campaigns.iter().map(|one| {
         if one.state() == CampaignState::Unspecified {
-            return [
-                one.name.clone(),
-                String::new(),
-                String::new(),
-                "not served: `campaign status` says why".into(),
-                String::new(),
-            ];
+            return [one.name.as_str(), "", "", "not served: `campaign status` says why", ""].map(String::from);
         }
         let state = one.state().as_str_name().trim_start_matches("CAMPAIGN_STATE_").to_lowercase();
-        [
-            one.name.clone(),
-            one.ruleset.clone(),
-            format!("turn {}", one.turn),
-            state,
-            one.deadline.map(when).unwrap_or_default(),
-        ]
+        let deadline = one.deadline.map(when).unwrap_or_default();
+        [one.name.clone(), one.ruleset.clone(), format!("turn {}", one.turn), state, deadline]
     }))
 }
 

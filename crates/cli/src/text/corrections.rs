@@ -17,10 +17,8 @@ fn changes(changes: &[Change]) -> Vec<String> {
         }
         Subject::Unit(UnitChange { before, after }) => {
             let Unit { id, faction, .. } = after.as_ref().or(before.as_ref())?;
-            Some(format!(
-                "  {id} of {faction}: {}",
-                contrast(unit_details(before.as_ref()), unit_details(after.as_ref()))
-            ))
+            let difference = contrast(unit_details(before.as_ref()), unit_details(after.as_ref()));
+            Some(format!("  {id} of {faction}: {difference}"))
         }
         Subject::Faction(FactionChange { before, after }) => Some(format!(
             "  {}: {}",
@@ -94,12 +92,9 @@ pub fn rerun(rerun: &RerunTurnResponse, is_trial: bool) -> Vec<String> {
 }
 
 pub fn edited(EditWorldResponse { edits, seats, dropped, .. }: &EditWorldResponse, is_trial: bool) -> Vec<String> {
+    let done = if is_trial { "checked, and nothing changed" } else { "made" };
     let sections = [
-        vec![format!(
-            "{} {}.",
-            counted(edits.len(), "edit"),
-            if is_trial { "checked, and nothing changed" } else { "made" }
-        )],
+        vec![format!("{} {done}.", counted(edits.len(), "edit"))],
         edits.iter().map(|edit| format!("  {edit}")).collect(),
         section("Orders that no longer stand", verdicts(dropped)),
         section("Give each new faction's player their token now: the server keeps no copy.", seats::tokens(seats)),

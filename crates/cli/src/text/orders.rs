@@ -44,14 +44,10 @@ pub fn listed(ListOrdersResponse { turn, orders, .. }: &ListOrdersResponse) -> V
 }
 
 fn waypoints(way: &[Waypoint]) -> Vec<String> {
-    let warning = |flanked| if flanked { "between foreign forces: the commander may refuse" } else { "" };
     table(way.iter().map(|stop| {
-        [
-            stop.place.clone(),
-            points(stop.cost),
-            if stop.orders == 0 { String::new() } else { counted(stop.orders as usize, "order") },
-            warning(stop.flanked).into(),
-        ]
+        let orders = if stop.orders == 0 { String::new() } else { counted(stop.orders as usize, "order") };
+        let warning = if stop.flanked { "between foreign forces: the commander may refuse" } else { "" };
+        [stop.place.clone(), points(stop.cost), orders, warning.into()]
     }))
 }
 
@@ -64,11 +60,8 @@ pub fn reach(reach: &GetReachResponse) -> Vec<String> {
 }
 
 pub fn route(route: &GetRouteResponse) -> Vec<String> {
-    [
-        vec![format!("{}, at a total cost of {}:", counted(route.steps.len(), "step"), points(route.cost))],
-        waypoints(&route.steps),
-    ]
-    .concat()
+    let heading = format!("{}, at a total cost of {}:", counted(route.steps.len(), "step"), points(route.cost));
+    [vec![heading], waypoints(&route.steps)].concat()
 }
 
 pub fn steps(GetStepsResponse { percent_left, steps, orders_left, moves_left, .. }: &GetStepsResponse) -> Vec<String> {

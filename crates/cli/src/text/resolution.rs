@@ -9,6 +9,7 @@ use super::{counted, forces, section, verdicts};
 pub fn resolution(resolution: &Resolution) -> Vec<String> {
     let mut holdings = BTreeMap::<_, usize>::new();
     resolution.owners.values().for_each(|owner| *holdings.entry(owner).or_default() += 1);
+    let owners = holdings.iter().map(|(owner, count)| format!("  {owner}: {}", counted(*count, "place")));
     let sections = [
         vec![format!("Played {}. Hash: {}", counted(resolution.turns as usize, "turn"), resolution.hash)],
         section("The last turn's orders", verdicts(&resolution.orders)),
@@ -16,10 +17,7 @@ pub fn resolution(resolution: &Resolution) -> Vec<String> {
         section("The last turn's battles", resolution.battles.iter().flat_map(forces::battle).collect()),
         section("Questions that got their default", super::questions::lines(&resolution.questions)),
         section("Units", forces::units(&resolution.units)),
-        section(
-            "Owners",
-            holdings.iter().map(|(owner, count)| format!("  {owner}: {}", counted(*count, "place"))).collect(),
-        ),
+        section("Owners", owners.collect()),
     ];
     sections.concat()
 }

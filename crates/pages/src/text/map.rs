@@ -75,11 +75,8 @@ impl<'m> TextMap<'m> {
         let Some((columns, rows)) = span(|cell| cell.0).zip(span(|cell| cell.1)) else { return Vec::new() };
         if (columns.end() - columns.start()).max(rows.end() - rows.start()) >= LONGEST_SIDE {
             let area = format!("{},{}..{},{}", columns.start(), rows.start(), columns.end(), rows.end());
-            return [
-                vec![format!("  {area} is too large to print: look at a part with `daymarch view --area`.")],
-                self.legend(),
-            ]
-            .concat();
+            let advice = format!("  {area} is too large to print: look at a part with `daymarch view --area`.");
+            return [vec![advice], self.legend()].concat();
         }
         let (columns, rows): (Vec<_>, Vec<_>) = (columns.collect(), rows.collect());
         let bands = columns
@@ -92,21 +89,14 @@ impl<'m> TextMap<'m> {
     pub fn around(&self, centre: &str, range: u32) -> Vec<String> {
         let Some((grid, (column, row))) = self.grid.zip(cell_of(centre)) else { return Vec::new() };
         let axis = |middle: u32, length: u32, wraps: bool| {
-            let lines = (i64::from(middle) - i64::from(range)..=i64::from(middle + range)).take(if wraps {
-                length as usize
-            } else {
-                usize::MAX
-            });
+            let most = if wraps { length as usize } else { usize::MAX };
+            let lines = (i64::from(middle) - i64::from(range)..=i64::from(middle + range)).take(most);
             let lines = lines.map(|line| if wraps { line.rem_euclid(length.into()) } else { line });
             lines.filter_map(|line| u32::try_from(line).ok().filter(|line| *line < length)).collect::<Vec<_>>()
         };
         let near = |(c, r)| grid.at(c, r).zip(grid.at(column, row)).is_some_and(|(a, b)| grid.distance(a, b) <= range);
-        self.draw(
-            grid,
-            &axis(column, grid.width, grid.wrap != Wrap::None),
-            &axis(row, grid.height, grid.wrap == Wrap::Both),
-            near,
-        )
+        let columns = axis(column, grid.width, grid.wrap != Wrap::None);
+        self.draw(grid, &columns, &axis(row, grid.height, grid.wrap == Wrap::Both), near)
     }
 
     /// Flat-topped hexes take two lines a row, so that every other column can lie half a row lower.
@@ -125,10 +115,8 @@ impl<'m> TextMap<'m> {
                     let here = (!flat || shifted(column) == lower) && shown((column, row));
                     format!("{:CELL$}", if here { self.cell(&format!("{column},{row}")) } else { String::new() })
                 };
-                let (label, indent) = (
-                    if lower { String::new() } else { row.to_string() },
-                    if !flat && shifted(row) { CELL / 2 } else { 0 },
-                );
+                let label = if lower { String::new() } else { row.to_string() };
+                let indent = if !flat && shifted(row) { CELL / 2 } else { 0 };
                 lines.push(format!("{label:>4}  {:indent$}{}", "", columns.iter().map(cell).collect::<String>()));
             }
         }
@@ -176,32 +164,18 @@ impl<'m> TextMap<'m> {
         let remembered =
             has_remembered.then(|| "  @3 marks a place that is out of sight, and was last seen in turn 3.".into());
         let owners = Vec::from_iter((!owners.is_empty()).then(|| format!("  Owners: {}", owners.join("   "))));
-        [
-            key,
-            Vec::from_iter(remembered),
-            owners,
-            edges("Roads", |place| &place.roads),
-            edges("Rivers", |place| &place.rivers),
-        ]
-        .concat()
+        let (roads, rivers) = (edges("Roads", |place| &place.roads), edges("Rivers", |place| &place.rivers));
+        [key, Vec::from_iter(remembered), owners, roads, rivers].concat()
     }
 
     fn territories(&self) -> Vec<String> {
         table(self.places.values().map(|place| {
             let territory = place.territory.clone().unwrap_or_default();
-            [
-                place.id.clone(),
-                territory.name,
-                place.terrain.join(" "),
-                place.owner.clone(),
-                format!(
-                    "value={}{}",
-                    territory.value,
-                    place.values.iter().map(|(word, n)| format!(" {word}={n}")).collect::<String>()
-                ),
-                place.last_seen.map(|turn| format!("last seen in turn {turn}")).unwrap_or_default(),
-                format!("borders {}", territory.borders.join(" ")),
-            ]
+            let values: String = place.values.iter().map(|(word, n)| format!(" {word}={n}")).collect();
+            let values = format!("value={}{values}", territory.value);
+            let seen = place.last_seen.map(|turn| format!("last seen in turn {turn}")).unwrap_or_default();
+            let borders = format!("borders {}", territory.borders.join(" "));
+            [place.id.clone(), territory.name, place.terrain.join(" "), place.owner.clone(), values, seen, borders]
         }))
     }
 }

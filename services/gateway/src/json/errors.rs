@@ -1,7 +1,7 @@
 //! A failed call in JSON: `{"error": {"code", "message", "reason", "metadata"}, "partial"}`.
 
 use axum::response::{IntoResponse, Response};
-use daymarch_api::{Failure, code_name, reason_of};
+use daymarch_api::{Failure, code_name};
 use http::header::WWW_AUTHENTICATE;
 use http::{HeaderValue, StatusCode};
 use serde_json::{Value, json};
@@ -34,34 +34,23 @@ pub fn text(error: &Status, partial: Option<String>) -> String {
     }
 }
 
-/// For two reasons HTTP has a better word than the one that goes with their code.
+/// As in `google.rpc.Code`, whose 499 is no status of HTTP's own. For two reasons HTTP has a better status than the
+/// one that goes with their code.
 fn http_status(error: &Status) -> StatusCode {
-    match reason_of(error) {
-        Some(reason) if reason == Failure::TooLarge.reason() => StatusCode::PAYLOAD_TOO_LARGE,
-        Some(reason) if reason == Failure::UnknownMethod.reason() => StatusCode::NOT_FOUND,
-        _ => http_status_of(error.code()),
-    }
-}
-
-/// As in `google.rpc.Code`, whose 499 is no status of HTTP's own.
-fn http_status_of(code: Code) -> StatusCode {
-    match code {
+    match error.code() {
+        _ if Failure::TooLarge.is(error) => StatusCode::PAYLOAD_TOO_LARGE,
+        _ if Failure::UnknownMethod.is(error) => StatusCode::NOT_FOUND,
         Code::Ok => StatusCode::OK,
-        Code::Cancelled => StatusCode::REQUEST_TIMEOUT,
-        Code::Unknown => StatusCode::INTERNAL_SERVER_ERROR,
-        Code::InvalidArgument => StatusCode::BAD_REQUEST,
-        Code::DeadlineExceeded => StatusCode::GATEWAY_TIMEOUT,
-        Code::NotFound => StatusCode::NOT_FOUND,
-        Code::AlreadyExists => StatusCode::CONFLICT,
-        Code::PermissionDenied => StatusCode::FORBIDDEN,
-        Code::ResourceExhausted => StatusCode::TOO_MANY_REQUESTS,
-        Code::FailedPrecondition => StatusCode::BAD_REQUEST,
-        Code::Aborted => StatusCode::CONFLICT,
-        Code::OutOfRange => StatusCode::BAD_REQUEST,
-        Code::Unimplemented => StatusCode::NOT_IMPLEMENTED,
-        Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
-        Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
-        Code::DataLoss => StatusCode::INTERNAL_SERVER_ERROR,
+        Code::InvalidArgument | Code::FailedPrecondition | Code::OutOfRange => StatusCode::BAD_REQUEST,
         Code::Unauthenticated => StatusCode::UNAUTHORIZED,
+        Code::PermissionDenied => StatusCode::FORBIDDEN,
+        Code::NotFound => StatusCode::NOT_FOUND,
+        Code::Cancelled => StatusCode::REQUEST_TIMEOUT,
+        Code::AlreadyExists | Code::Aborted => StatusCode::CONFLICT,
+        Code::ResourceExhausted => StatusCode::TOO_MANY_REQUESTS,
+        Code::Unknown | Code::Internal | Code::DataLoss => StatusCode::INTERNAL_SERVER_ERROR,
+        Code::Unimplemented => StatusCode::NOT_IMPLEMENTED,
+        Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        Code::DeadlineExceeded => StatusCode::GATEWAY_TIMEOUT,
     }
 }

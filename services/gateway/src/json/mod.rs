@@ -64,10 +64,8 @@ async fn call(proxy: Proxy, request: Request) -> Result<Reply, Status> {
 }
 
 /// Nothing is sent before the last piece has come, since only then is the HTTP status known.
-async fn as_one_object(
-    kind: MessageDescriptor,
-    Reply { messages: mut pieces, recipient }: Reply,
-) -> Result<Response, Status> {
+async fn as_one_object(kind: MessageDescriptor, reply: Reply) -> Result<Response, Status> {
+    let Reply { messages: mut pieces, recipient } = reply;
     let mut whole = None;
     loop {
         match pieces.try_next().await {

@@ -5,7 +5,7 @@ mod rules;
 
 use daymarch_api::v1::map_service_server::MapService;
 use daymarch_api::v1::{GetRulesRequest, GetRulesResponse, GetViewRequest, GetViewResponse, Viewport};
-use daymarch_chassis::grpc::{Pieces, in_pieces};
+use daymarch_chassis::grpc::{Pieces, Streamed, in_pieces};
 use daymarch_convert::shown;
 use daymarch_engine::Lens;
 use daymarch_worker::Replica;
@@ -17,7 +17,7 @@ pub struct Views(pub Replica);
 impl MapService for Views {
     type GetViewStream = Pieces<GetViewResponse>;
 
-    async fn get_view(&self, request: Request<GetViewRequest>) -> Result<Response<Self::GetViewStream>, Status> {
+    async fn get_view(&self, request: Request<GetViewRequest>) -> Streamed<GetViewResponse> {
         self.0.answer(request, |lens, request| in_pieces(view(lens, request.viewport))).await
     }
 

@@ -14,7 +14,7 @@ use futures::StreamExt;
 use parking_lot::Mutex;
 use tonic::{Request, Response, Status};
 
-use crate::grpc::{Link, Pieces, frames};
+use crate::grpc::{Link, Pieces, Streamed, frames};
 use crate::random_id;
 
 #[derive(Clone, Default)]
@@ -44,10 +44,7 @@ impl Drop for Lease {
 impl ParcelService for LargePayloads {
     type FetchParcelStream = Pieces<FetchParcelResponse>;
 
-    async fn fetch_parcel(
-        &self,
-        request: Request<FetchParcelRequest>,
-    ) -> Result<Response<Self::FetchParcelStream>, Status> {
+    async fn fetch_parcel(&self, request: Request<FetchParcelRequest>) -> Streamed<FetchParcelResponse> {
         let body = self.0.lock().get(&request.get_ref().id).cloned();
         let body = body.ok_or_else(|| Failure::Unavailable.because("The parcel is no longer held."))?;
         Ok(Response::new(

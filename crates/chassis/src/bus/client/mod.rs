@@ -176,7 +176,7 @@ impl BusClient {
                 }
                 let deadline = *deadline.get_or_insert_with(|| {
                     tracing::warn!(%service, call = kind, "no answer yet; asking again");
-                    Instant::now() + shared.peers.timing.patience
+                    Instant::now() + shared.peers.timing.give_up_after
                 });
                 if retry == Retry::Limited && Instant::now() > deadline {
                     return Err(
@@ -190,7 +190,7 @@ impl BusClient {
     /// The next answer, or nothing after a silence.
     async fn answer(&self, answers: &mut mpsc::UnboundedReceiver<Option<Content>>) -> Option<Result<Bytes, Status>> {
         loop {
-            if let Some(content) = timeout(self.0.peers.timing.silence, answers.recv()).await.ok()?? {
+            if let Some(content) = timeout(self.0.peers.timing.retry_after, answers.recv()).await.ok()?? {
                 return Some(self.unpack(content).await);
             }
         }

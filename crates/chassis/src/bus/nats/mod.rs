@@ -119,7 +119,7 @@ impl Bus for NatsBus {
         Ok(subscriber.map(|message| message.payload).boxed())
     }
 
-    async fn is_unheard(&self, subject: &str) -> anyhow::Result<bool> {
+    async fn has_no_subscribers(&self, subject: &str) -> anyhow::Result<bool> {
         // The client's own inboxes lie outside the subjects that a user's rights may be limited to.
         let inbox = format!("{subject}.{}", crate::random_id());
         let mut answers = self.client.subscribe(inbox.clone()).await?;
