@@ -157,7 +157,7 @@ pub(crate) async fn require_addressee(State(own): State<String>, request: HttpRe
 }
 
 /// Keeps an error of the other service's own, and words a broken connection as one that may be tried again.
-pub fn unless_broken(service: Service, error: Status) -> Status {
+pub fn or_unreachable(service: Service, error: Status) -> Status {
     match daymarch_api::reason_of(&error) {
         Some(_) => error,
         None => Failure::Unavailable.because(format_args!("The {service} service cannot be reached. Try again.")),

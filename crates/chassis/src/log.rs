@@ -12,7 +12,7 @@ use futures::stream::BoxStream;
 use futures::{StreamExt, TryStreamExt};
 use tonic::Status;
 
-use crate::grpc::{Link, unless_broken};
+use crate::grpc::{Link, or_unreachable};
 use crate::{BusClient, Peers, Retry, Service, Target};
 
 pub type Items = BoxStream<'static, Result<Item, Status>>;
@@ -90,5 +90,5 @@ async fn next_item(mut frames: Frames) -> Result<Option<(Item, Frames)>, Status>
 }
 
 fn broken(error: Status) -> Status {
-    unless_broken(Service::Map, error)
+    or_unreachable(Service::Map, error)
 }

@@ -49,7 +49,7 @@ pub enum Growth {
     /// It may outgrow the shared part, since its size follows from the client's world.
     WithWorld,
     /// It takes none of the shared part, since it has another limit or is the host's.
-    Apart,
+    Unshared,
 }
 
 /// Some of the budget, until it is dropped.
@@ -143,7 +143,7 @@ impl Charge {
             return Err(Failure::TooLarge.because(why));
         }
         let mut taken = memory.0.taken.lock();
-        let is_large = self.growth != Growth::Apart && (self.is_large || !self.fits_shared(&taken, bytes));
+        let is_large = self.growth != Growth::Unshared && (self.is_large || !self.fits_shared(&taken, bytes));
         let large = taken.of(&self.client).large + usize::from(is_large && !self.is_large);
         if taken.in_all + more > room || large > MOST_LARGE || is_large && self.growth == Growth::Bounded {
             let why = "The requests under way take all the memory that the server has for them. Try again shortly.";
@@ -159,7 +159,7 @@ impl Charge {
     }
 
     fn share(&self) -> usize {
-        if self.is_large || self.growth == Growth::Apart { 0 } else { self.bytes }
+        if self.is_large || self.growth == Growth::Unshared { 0 } else { self.bytes }
     }
 
     fn resize(&mut self, taken: &mut Taken, bytes: usize, is_large: bool) {
@@ -194,7 +194,7 @@ impl Drop for Charge {
 mod tests {
     use daymarch_api::reason_of;
 
-    use super::Growth::{Apart, Bounded, WithWorld};
+    use super::Growth::{Bounded, Unshared, WithWorld};
     use super::*;
 
     const MIB: usize = 1 << 20;
@@ -224,8 +224,8 @@ mod tests {
         let held = [growing, memory.charge("a", WithWorld, 45 * MIB).unwrap()];
         assert_eq!(refusal(memory.charge("a", WithWorld, 45 * MIB)), "OVERLOADED");
         assert_eq!(refusal(memory.charge("b", WithWorld, 50 * MIB)), "");
-        assert_eq!(refusal(memory.charge("b", Apart, 51 * MIB)), "OVERLOADED");
-        assert_eq!(refusal(memory.charge("b", Apart, 141 * MIB)), "TOO_LARGE");
+        assert_eq!(refusal(memory.charge("b", Unshared, 51 * MIB)), "OVERLOADED");
+        assert_eq!(refusal(memory.charge("b", Unshared, 141 * MIB)), "TOO_LARGE");
         drop(held);
         let taken = memory.0.taken.lock();
         assert_eq!((taken.in_all, taken.shared, taken.by_client.len()), (0, 0, 0));

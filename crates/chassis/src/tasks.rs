@@ -34,7 +34,7 @@ impl Tasks {
     }
 
     /// Runs a future to its end even if the caller gives up, as tonic's handlers do at a deadline.
-    pub async fn see_through<T: Send + 'static>(
+    pub async fn run_to_completion<T: Send + 'static>(
         &self,
         task: impl Future<Output = Result<T, Status>> + Send + 'static,
     ) -> Result<T, Status> {

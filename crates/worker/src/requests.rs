@@ -38,7 +38,7 @@ pub struct RequestReader {
 impl RequestReader {
     /// A file's bytes, from the request or from the home orchestrator, which holds uploads.
     pub async fn data(&self, caller: &Caller, content: Option<Content>) -> Result<(Bytes, Charge), Status> {
-        let growth = if caller.is_host() { Growth::Apart } else { Growth::WithWorld };
+        let growth = if caller.is_host() { Growth::Unshared } else { Growth::WithWorld };
         let charge = self.memory.charge(&caller.0.holder, growth, self.size(caller, &content).await? * COPIES)?;
         Ok((self.fetch(caller, content).await?, charge))
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use daymarch_api::internal::access_service_client::AccessServiceClient;
 use daymarch_api::internal::{AuthorizeHostRequest, AuthorizeRequest, AuthorizeResponse, CampaignRef, Grant};
 use daymarch_api::moved;
-use daymarch_chassis::grpc::{Link, unless_broken};
+use daymarch_chassis::grpc::{Link, or_unreachable};
 use daymarch_chassis::{Caller, Peers, Service, Target};
 use parking_lot::Mutex;
 use tonic::{Code, Status};
@@ -85,5 +85,5 @@ impl Grants {
 }
 
 fn broken(error: Status) -> Status {
-    unless_broken(Service::Orchestrator, error)
+    or_unreachable(Service::Orchestrator, error)
 }

@@ -11,7 +11,7 @@ use daymarch_api::internal::{
 };
 use daymarch_api::v1::{ActivityKind, CreateCampaignRequest, CreateCampaignResponse, Mode, Occupant, Role, Seat};
 use daymarch_api::{Failure, time};
-use daymarch_chassis::grpc::unless_broken;
+use daymarch_chassis::grpc::or_unreachable;
 use daymarch_chassis::store::{Key, Rows};
 use daymarch_chassis::{Caller, Growth, Retry, Service, Target, blocking, random_bytes};
 use daymarch_convert::orders::reference;
@@ -57,7 +57,7 @@ pub async fn create(
     };
     let work = cx.activities.begin(&request.request_id, ActivityKind::Create);
     settings::check(request.settings.get_or_insert_default())?;
-    let mut charge = cx.memory.open(Caller::HOST, Growth::Apart);
+    let mut charge = cx.memory.open(Caller::HOST, Growth::Unshared);
     let scenario = match (request.scenario.take(), request.demo.as_str(), request.recipe.take()) {
         (Some(file), "", None) => cx.requests().source(&caller, file).await?.0,
         (None, "", Some(recipe)) => {
@@ -112,7 +112,7 @@ pub async fn reserve(cx: &Orchestrator, name: &str, request_id: &str) -> Result<
     let (_, link) = cx.peers.find(Target::orchestrator_of(&campaign)).await?;
     let mut keeper = AccessServiceClient::new(link).max_decoding_message_size(usize::MAX);
     let welcome = keeper.welcome(WelcomeRequest { campaign: Some(campaign) }).await;
-    let welcome = welcome.map_err(|error| unless_broken(Service::Orchestrator, error))?;
+    let welcome = welcome.map_err(|error| or_unreachable(Service::Orchestrator, error))?;
     Ok(Reservation::Repeat(Box::new(welcome.into_inner())))
 }
 

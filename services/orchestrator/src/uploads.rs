@@ -98,7 +98,7 @@ impl Uploads {
         if uploads.values().filter(|upload| upload.holder == holder).count() >= MOST_EACH {
             drop_oldest(uploads, holder, &id);
         }
-        let charge = self.memory.open(holder, Growth::Apart);
+        let charge = self.memory.open(holder, Growth::Unshared);
         uploads
             .insert(id.clone(), Upload { holder: holder.into(), data: Bytes::new(), touched: Instant::now(), charge });
         id

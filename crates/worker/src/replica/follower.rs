@@ -163,7 +163,7 @@ impl Replica {
             else {
                 drop(followed);
                 let (replica, campaign, cached) = (self.clone(), campaign.clone(), cached.clone());
-                self.0.tasks.see_through(async move { replica.advance(&campaign, &cached, head).await }).await?;
+                self.0.tasks.run_to_completion(async move { replica.advance(&campaign, &cached, head).await }).await?;
                 continue;
             };
             let id = campaign.id.clone();

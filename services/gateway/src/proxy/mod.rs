@@ -7,7 +7,7 @@ use std::time::Duration;
 use bytes::{Buf, Bytes};
 use daymarch_api::internal::{AuthorizeRequest, Scope};
 use daymarch_api::{Failure, has_moved, moved, reason_of};
-use daymarch_chassis::grpc::unless_broken;
+use daymarch_chassis::grpc::or_unreachable;
 use daymarch_chassis::{Caller, Growth, Peers, Target, Tasks};
 use futures::{StreamExt, TryStreamExt};
 use http::header::{CONTENT_TYPE, TE};
@@ -138,7 +138,7 @@ impl Proxy {
             error
         };
         let response = link.oneshot(request).await.map_err(|error| failed(Status::from_error(error.into())));
-        let (head, body) = response.map_err(|error| unless_broken(service, error))?.into_parts();
+        let (head, body) = response.map_err(|error| or_unreachable(service, error))?.into_parts();
         if let Some(error) = Status::from_header_map(&head.headers).filter(|status| status.code() != Code::Ok) {
             // So tonic refuses a request that it cannot decode.
             if error.code() == Code::Internal && reason_of(&error).is_none() {
@@ -148,7 +148,7 @@ impl Proxy {
             return Err(failed(Status::with_details(error.code(), error.message(), details)));
         }
         let messages = Streaming::new_response(RawDecoder, body, head.status, None, Some(usize::MAX));
-        let messages = messages.map_err(move |error| unless_broken(service, failed(error))).boxed();
+        let messages = messages.map_err(move |error| or_unreachable(service, failed(error))).boxed();
         let Some(most) = self.method.most_buffered() else { return Ok(Payload::Long(messages)) };
         match Payload::buffer(messages, most, recipient).await {
             (_, Some(error)) if self.method.only_reads() => Err(error),

@@ -89,7 +89,7 @@ pub async fn transact<T: Send + 'static, F: Future<Output = Reply<T>> + Send>(
 ) -> Reply<T> {
     let (own, campaign) = (cx.clone(), caller.campaign()?.clone());
     let ticket = cx.queues.join(&campaign.id)?;
-    let done = cx.tasks.see_through(async move {
+    let done = cx.tasks.run_to_completion(async move {
         let _ticket = ticket;
         work(duties::begin(&own, &campaign).await?).await
     });

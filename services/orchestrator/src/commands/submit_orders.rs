@@ -33,7 +33,7 @@ pub async fn handle(cx: &Orchestrator, req: Request<SubmitOrdersRequest>) -> Rep
     let sender = sender.for_this_turn();
     let (mut intake, charge) = cx.requests().orders(&cx.reads, &sender.in_turn(sender.turn), file, orders).await?;
     let passed_over = intake.passed_over.drain(..).map(passed_over).collect();
-    let response = cx.tasks.see_through(enqueue(cx.clone(), sender, intake, amend, charge)).await?;
+    let response = cx.tasks.run_to_completion(enqueue(cx.clone(), sender, intake, amend, charge)).await?;
     Ok(SubmitOrdersResponse { passed_over, ..response })
 }
 

@@ -76,7 +76,7 @@ impl AccessService for Orchestrator {
 
     async fn welcome(&self, request: Request<WelcomeRequest>) -> Answer<WelcomeResponse> {
         let welcome = creation::respond_again(self.clone(), request.into_inner().campaign.unwrap_or_default());
-        self.tasks.see_through(welcome).await.map(Response::new)
+        self.tasks.run_to_completion(welcome).await.map(Response::new)
     }
 }
 

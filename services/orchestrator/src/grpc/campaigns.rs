@@ -41,7 +41,7 @@ impl CampaignService for Orchestrator {
 
     async fn create_campaign(&self, request: Request<CreateCampaignRequest>) -> Answer<Self::CreateCampaignStream> {
         let created = creation::create(self.clone(), Caller::of(&request)?, request.into_inner());
-        unless_defective(self.tasks.see_through(created).await?, |created| &created.defects, Failure::BadScenario)
+        unless_defective(self.tasks.run_to_completion(created).await?, |created| &created.defects, Failure::BadScenario)
     }
 
     async fn list_campaigns(&self, request: Request<ListCampaignsRequest>) -> Answer<Self::ListCampaignsStream> {
@@ -83,7 +83,7 @@ impl CampaignService for Orchestrator {
     async fn delete_campaign(&self, request: Request<DeleteCampaignRequest>) -> Answer<DeleteCampaignResponse> {
         match Caller::of(&request)?.campaign()? {
             unserved @ CampaignRef { agreement: None, .. } => {
-                self.tasks.see_through(deletion::delete(self.clone(), unserved.clone())).await?
+                self.tasks.run_to_completion(deletion::delete(self.clone(), unserved.clone())).await?
             }
             _ => handle(self, request, lifecycle::delete).await?,
         }
@@ -96,7 +96,7 @@ impl CampaignService for Orchestrator {
 
     async fn import_campaign(&self, request: Request<ImportCampaignRequest>) -> Answer<Self::ImportCampaignStream> {
         let imported = import::import(self.clone(), Caller::of(&request)?, request.into_inner());
-        in_pieces(self.tasks.see_through(imported).await?)
+        in_pieces(self.tasks.run_to_completion(imported).await?)
     }
 
     async fn list_instances(&self, _: Request<ListInstancesRequest>) -> Answer<Self::ListInstancesStream> {
