@@ -17,6 +17,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let all = protox::compile(public.iter().chain(&internal), [root])?;
     let public = protox::compile(&public, [root])?;
     std::fs::write(out.join("piecewise.rs"), streamed(&public).map(piecewise).collect::<String>())?;
+    std::fs::write(out.join("order_kinds.rs"), order_kinds(&public).ok_or("the protos have no Order")?)?;
     let public = public.encode_to_vec();
     std::fs::write(out.join("public.bin"), &public)?;
     std::fs::write(out.join("all.bin"), all.encode_to_vec())?;
@@ -50,6 +51,20 @@ fn piecewise(message: &DescriptorProto) -> String {
         lists.map(|field| format!("_visitor.list(|message| &mut message.r#{});", field.name())).collect();
     let (name, visits) = (message.name(), visits.concat());
     format!("impl Piecewise for {name} {{ fn lists(_visitor: &mut impl Visitor<Self>) {{ {visits} }} }}\n")
+}
+
+/// A macro that hands another the kinds of `Order`: each one's variant, field, message, and that message's fields.
+fn order_kinds(set: &FileDescriptorSet) -> Option<String> {
+    let order = set.file.iter().flat_map(|file| &file.message_type).find(|message| message.name() == "Order")?;
+    let kinds = order.field.iter().filter(|field| field.oneof_index.is_some()).map(|kind| {
+        let message =
+            order.nested_type.iter().find(|message| kind.type_name().rsplit('.').next() == Some(message.name()))?;
+        let fields: String = message.field.iter().map(|field| format!(" {}", field.name())).collect();
+        let variant = kind.json_name()[..1].to_uppercase() + &kind.json_name()[1..];
+        Some(format!("{variant} {:?} {} {{{fields} }}\n", kind.name(), message.name()))
+    });
+    let kinds = kinds.collect::<Option<String>>()?;
+    Some(format!("#[macro_export] macro_rules! with_order_kinds {{ ($macro:ident) => {{ $macro! {{ {kinds} }} }}; }}"))
 }
 
 fn protos(folder: &Path) -> std::io::Result<Vec<PathBuf>> {

@@ -4,6 +4,7 @@ use std::process::Command;
 
 use daymarch_api::v1::{CampaignState, Question};
 use daymarch_chassis::Service;
+use daymarch_engine::mechanics::pitched::Pitched;
 use daymarch_formats::games::{GAMES, Game};
 use daymarch_formats::ruleset;
 use futures::StreamExt;
@@ -80,7 +81,7 @@ async fn ten_turns_of_each_game_give_the_offline_hashes_across_a_restart() {
     for (index, game) in GAMES.iter().enumerate() {
         // Every other game is stopped cleanly, and the rest are killed.
         let answers = play_ten_turns(game, if index % 2 == 0 { Cluster::terminate } else { |_| {} }).await;
-        let asks = ruleset::read(&game.ruleset()).unwrap().mechanics.pitched.is_some();
+        let asks = ruleset::read(&game.ruleset()).unwrap().get::<Pitched>().is_some();
         assert_eq!([answers.contains("-retreat-"), answers.contains("winner=")], [asks; 2], "{}", game.id);
     }
 }

@@ -18,6 +18,7 @@ mod file_limits;
 mod following;
 mod hosted;
 mod hung_servers;
+mod layers;
 mod limits;
 mod lost_answers;
 mod manual;

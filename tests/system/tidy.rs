@@ -14,7 +14,7 @@ pub fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     std::fs::read_dir(root().join(folder)).unwrap().map(|entry| entry.unwrap().path()).collect()
 }
 
-fn sources(folder: impl AsRef<Path>) -> Vec<PathBuf> {
+pub fn sources(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     let found = entries(folder).into_iter().flat_map(|path| if path.is_dir() { sources(path) } else { vec![path] });
     found.filter(|path| path.extension().is_some_and(|extension| extension == "rs")).collect()
 }
@@ -29,25 +29,14 @@ fn every_module_says_what_it_is_for() {
     assert_eq!(silent, [] as [PathBuf; 0]);
 }
 
+/// That it does no I/O is held by its `clippy.toml`.
 #[test]
-fn the_engine_does_no_io_and_knows_no_game() {
-    let banned = [
-        "std::fs",
-        "std::io",
-        "std::time",
-        "std::env",
-        "std::thread",
-        "async ",
-        "f32",
-        "f64",
-        "println!",
-        "people's tactics",
-        "old world",
-    ];
-    for path in sources("crates/engine/src") {
+fn neither_the_engine_nor_the_bots_know_a_game() {
+    for path in ["crates/engine/src", "crates/bots/src"].into_iter().flat_map(sources) {
         let text = read(&path).to_lowercase();
-        for word in banned.into_iter().chain(GAMES.iter().map(|game| game.id)) {
-            assert!(!text.contains(word), "{} has `{word}`", path.display());
+        let code: String = text.lines().filter(|line| !line.starts_with("//!")).collect();
+        for word in ["people's tactics", "old world"].into_iter().chain(GAMES.iter().map(|game| game.id)) {
+            assert!(!code.contains(word), "{} has `{word}`", path.display());
         }
     }
 }
@@ -57,9 +46,9 @@ fn the_engine_does_no_io_and_knows_no_game() {
 fn whatever_shows_facts_or_rolls_has_clippy_refuse_a_default_arm() {
     let lints = "#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]";
     assert!(read("crates/convert/src/shown/mod.rs").contains(lints));
-    assert!(read("crates/engine/src/fog/witness.rs").contains(lints));
+    assert!(read("crates/engine/src/state/witness.rs").contains(lints));
 
-    let (event, witness) = (read("crates/engine/src/event.rs"), read("crates/engine/src/fog/witness.rs"));
+    let (event, witness) = (read("crates/engine/src/model/event.rs"), read("crates/engine/src/state/witness.rs"));
     let (variants, _) = event.split_once("pub enum Fact {").unwrap().1.split_once("\n}").unwrap();
     let facts = variants.lines().filter_map(|line| line.strip_prefix("    ")?.split([' ', '(', ',']).next());
     let facts: Vec<_> = facts.filter(|word| word.starts_with(char::is_uppercase)).collect();
@@ -70,7 +59,7 @@ fn whatever_shows_facts_or_rolls_has_clippy_refuse_a_default_arm() {
 
 #[test]
 fn dependencies_point_one_way() {
-    let layers = ["text", "api", "chassis", "engine", "formats", "convert", "pages", "worker"];
+    let layers = ["text", "api", "chassis", "engine", "bots", "formats", "convert", "pages", "worker"];
     let crates = layers.iter().enumerate().map(|(index, name)| (root().join("crates").join(name), &layers[..index]));
     for (folder, allowed) in crates.chain(entries("services").into_iter().map(|folder| (folder, &layers[..]))) {
         let manifest = read(folder.join("Cargo.toml"));

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use anyhow::anyhow;
-use daymarch_engine::board::{Edge, Link};
-use daymarch_engine::movement::Mover;
-use daymarch_engine::rules::Relation;
+use daymarch_engine::model::Relation;
+use daymarch_engine::model::{Edge, Link};
+use daymarch_engine::play::Mover;
 use daymarch_engine::{Command, Dice, Job, Lens, Place, Points, UnitId, World};
 use daymarch_formats::games::Game;
 use daymarch_formats::generate::{Recipe, generate};

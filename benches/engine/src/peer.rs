@@ -3,7 +3,8 @@
 
 use std::ops::Add;
 
-use daymarch_engine::movement::{Mover, Purse, Step};
+use daymarch_engine::mechanics::order_pool::OrderPool;
+use daymarch_engine::play::{Mover, Step};
 use daymarch_engine::{Lens, Place, Points};
 use pathfinding::num_traits::Zero;
 use pathfinding::prelude::{astar, dijkstra_reach};
@@ -22,7 +23,7 @@ impl Node {
     const ENDS: u32 = 1 << 30;
 
     fn after(step: &Step<'_>, one_move: bool) -> Self {
-        let ends = step.halts.is_some_and(|halt| one_move || halt.corners);
+        let ends = step.halts.is_some_and(|halt| one_move || halt.corners.is_some());
         Self(step.to.0 | if step.no_stop.is_some() { Self::NO_STOP } else { 0 } | if ends { Self::ENDS } else { 0 })
     }
 
@@ -107,7 +108,7 @@ impl<'w> Peer<'w> {
 
     /// The cost of the way to a goal that is more than a move away.
     pub fn route(&self, goal: Place) -> Option<Points> {
-        if Purse::of(self.lens.world(), self.mover.unit).is_some() {
+        if self.lens.rules().get::<OrderPool>().is_some() {
             return self.relay(goal);
         }
         let successors = |from: &Node| self.steps(*from, false).map(|step| (Node::after(&step, false), step.cost.0));

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use anyhow::{Context, ensure};
 use daymarch_bench_engine::fields::{begin, generated};
 use daymarch_bench_engine::figures::{Target, heading, judge, median, show};
-use daymarch_engine::movement::{Mover, Waypoint, reach, route};
+use daymarch_engine::play::{Mover, Waypoint, reach, route};
 use daymarch_engine::{Fact, Lens, Place, Reason, UnitId, World};
 use fastrand::Rng;
 

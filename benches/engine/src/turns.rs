@@ -3,10 +3,11 @@
 use anyhow::ensure;
 use daymarch_bench_engine::fields::{ARMIES, FACTIONS, Field, SIDE, commands};
 use daymarch_bench_engine::figures::{Target, heading, judge, median, show};
-use daymarch_engine::fog::witnesses;
-use daymarch_engine::job::{Resolution, Task};
-use daymarch_engine::question::Answers;
-use daymarch_engine::{Fact, Outcome, preview};
+use daymarch_engine::model::Answers;
+use daymarch_engine::state::witnesses;
+use daymarch_engine::turn;
+use daymarch_engine::turn::{Resolution, Task};
+use daymarch_engine::{Fact, Outcome};
 
 use crate::gauge::{cpu, heap};
 
@@ -118,7 +119,7 @@ pub fn check() -> anyhow::Result<()> {
         let (commands, reading) = cpu(|| commands(&world, &orders));
         let batches = commands.chunk_by(|a, b| a.faction == b.faction);
         let (verdicts, checking) =
-            cpu(|| batches.flat_map(|batch| preview::check(&world, batch.to_vec())).collect::<Vec<_>>());
+            cpu(|| batches.flat_map(|batch| turn::check(&world, batch.to_vec())).collect::<Vec<_>>());
         let accepted = verdicts.iter().filter(|verdict| verdict.ruling.outcome == Outcome::Accepted).count();
         ensure!(accepted == given, "Of {given} sound orders, {accepted} were accepted.");
         runs.push((reading, checking));

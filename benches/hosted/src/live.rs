@@ -8,7 +8,7 @@ use daymarch_bench_engine::fields::{begin, generated};
 use daymarch_bench_engine::figures::Target::AtMost;
 use daymarch_bench_engine::figures::{heading, judge, median, show};
 use daymarch_chassis::Service;
-use daymarch_engine::movement::{Mover, reach};
+use daymarch_engine::play::{Mover, reach};
 use daymarch_engine::{FactionId, Lens, World};
 
 use crate::client::{Client, in_flight};

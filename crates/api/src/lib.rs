@@ -45,3 +45,5 @@ impl internal::Cursor {
         self.sequence == entry.sequence && (self.digest.is_empty() || self.digest == entry.digest)
     }
 }
+
+include!(concat!(env!("OUT_DIR"), "/order_kinds.rs"));

@@ -32,8 +32,12 @@ fn in_scenario(command: Preview, as_faction: Option<&str>, out: Output) -> anyho
     let (world, pace) = (offline::initial_world(world)?, pace.as_deref().unwrap_or_default());
     let lens = offline::lens(&world, as_faction)?;
     match &command {
-        Preview::Reach { unit, .. } => out.show(&shown::reach(lens, unit, pace)?, text::reach),
-        Preview::Route { unit, place, .. } => out.show(&shown::route(lens, unit, place, pace)?, text::route),
+        Preview::Reach { unit, .. } => {
+            out.show(&shown::reach(lens, unit, pace).map_err(offline::refused)?, text::reach)
+        }
+        Preview::Route { unit, place, .. } => {
+            out.show(&shown::route(lens, unit, place, pace).map_err(offline::refused)?, text::route)
+        }
     }
 }
 

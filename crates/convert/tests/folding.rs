@@ -3,10 +3,10 @@
 
 use daymarch_api::internal;
 use daymarch_convert::{shown, stored};
-use daymarch_engine::order::Origin;
-use daymarch_engine::rules::Words;
-use daymarch_engine::world::Changes;
-use daymarch_engine::{Command, Dice, Event, FactionId, Job, Lens, Place, World, bot};
+use daymarch_engine::model::Origin;
+use daymarch_engine::model::Words;
+use daymarch_engine::state::Changes;
+use daymarch_engine::{Command, Dice, Event, FactionId, Job, Lens, Place, World};
 use daymarch_formats::edits::{self, Edited};
 use daymarch_formats::games::GAMES;
 use daymarch_formats::orders::{Author, Intake};
@@ -55,7 +55,7 @@ impl Campaign {
         intake.add_text(&Source::new("orders", written));
         let mut commands = intake.commands;
         for faction in self.world.factions() {
-            for order in bot::plan(&self.world, faction) {
+            for order in daymarch_bots::plan(&self.world, faction) {
                 let origin = Origin { ordinal: commands.len() as u32, ..Origin::default() };
                 commands.push(Command { faction: Some(self.world.faction(faction).id.clone()), order, origin });
             }

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use daymarch_engine::did_you_mean;
-use daymarch_engine::spelling::is_invisible;
+use daymarch_text::did_you_mean;
+use daymarch_text::is_invisible;
 
 use crate::limits::DEFECTS;
 

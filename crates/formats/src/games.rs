@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use daymarch_engine::did_you_mean;
+use daymarch_text::did_you_mean;
 
 use crate::Source;
 use crate::defect::excerpt;

@@ -3,7 +3,7 @@
 //! Figures are bounded where they are read, so that the engine's products fit their types. Sums that play can
 //! make grow stop at the largest that their type holds, or at the `max` that the ruleset declares.
 
-use daymarch_engine::world::Troops;
+use daymarch_engine::model::Troops;
 use daymarch_engine::{Board, Id};
 
 // Files

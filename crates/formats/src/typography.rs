@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use daymarch_engine::spelling::{is_invisible, plain};
+use daymarch_engine::model::plain;
+use daymarch_text::is_invisible;
 
 use crate::Source;
 

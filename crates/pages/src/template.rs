@@ -3,7 +3,7 @@
 use daymarch_api::v1::get_steps_response::Step;
 use daymarch_api::v1::{CampaignStatus, Settings, Unit};
 use daymarch_convert::shown;
-use daymarch_engine::board::Direction;
+use daymarch_engine::model::Direction;
 use daymarch_engine::{Id, Lens, Ruleset};
 
 use crate::phrases::{self, points};
@@ -59,7 +59,7 @@ fn entry(lens: Lens<'_>, unit: &Unit) -> Vec<String> {
 /// `ne 5,6 costs 2`, after the direction's digit in a game that has turncards.
 fn neighbour(rules: &Ruleset, Step { place, direction, cost, reason, .. }: &Step) -> String {
     let position = Direction::FLAT_HEX.iter().position(|side| side.word() == direction);
-    let digit = position.filter(|_| rules.mechanics.movement.turncards).map(|at| format!("{}=", at + 1));
+    let digit = position.filter(|_| rules.movement.turncards).map(|at| format!("{}=", at + 1));
     let price =
         if reason.is_empty() { format!("costs {}", points(*cost)) } else { reason.to_lowercase().replace('_', " ") };
     format!("{}{direction} {place}: {price}", digit.unwrap_or_default()).trim_start().into()
@@ -67,51 +67,15 @@ fn neighbour(rules: &Ruleset, Step { place, direction, cost, reason, .. }: &Step
 
 /// How each kind of order that the game has is written, and what it does.
 fn forms(rules: &Ruleset) -> Vec<[String; 2]> {
-    let mut forms: Vec<_> = rules.orders().into_iter().map(|kind| form(kind).map(String::from)).collect();
+    let mut forms: Vec<_> = rules.verbs().into_iter().map(|verb| verb.usage.map(String::from)).collect();
     let vocabulary = &rules.vocabulary;
     let paces: Vec<_> = vocabulary.paces.iter().map(|pace| pace.word.as_str()).collect();
     if paces.len() > 1 {
         forms.push(["UNIT move PLACE pace=PACE".into(), format!("likewise `go`; one of: {}", paces.join(" "))]);
     }
-    let chosen = vocabulary.trait_groups.iter().filter(|group| group.chosen).map(|group| group.tags).collect();
-    let traits: Vec<_> = vocabulary.tag_words(chosen).collect();
+    let traits: Vec<_> = vocabulary.tag_words(vocabulary.chosen_traits()).collect();
     if !traits.is_empty() {
         forms.push(["TRAIT".into(), format!("one of: {}", traits.join(" "))]);
     }
     forms
-}
-
-fn form(kind: &str) -> [&str; 2] {
-    match kind {
-        "move" => ["UNIT move PLACE", "by the cheapest known route, as far as this turn allows"],
-        "go" => ["UNIT go STEP STEP...", "step by step: directions, or adjacent places"],
-        "hold" => ["UNIT hold", "stay, and drop any standing order"],
-        "standing move" => ["UNIT standing move PLACE", "goes on in later turns"],
-        "standing pursue" => ["UNIT standing pursue TARGET", "follow a unit, in later turns too"],
-        "stance" => ["stance FACTION STANCE", "one of: war neutral allied"],
-        "share" => ["share FACTION", "let an ally see what you see"],
-        "unshare" => ["unshare FACTION", "stop that"],
-        "turncard" => ["UNIT DIGIT DIGIT...", "a turncard line: 1 is north, and on clockwise to 6"],
-        "pursue" => ["UNIT pursue TARGET", "follow an army, for this turn"],
-        "steer" => ["UNIT steer STEP", "one step of a move that goes on"],
-        "stop" => ["UNIT stop", "end a steered move"],
-        "force-march" => ["UNIT force-march", "buy moves beyond its limit"],
-        "anchor" => ["UNIT anchor", "let land units cross the water around it"],
-        "attack" => ["UNIT attack PLACE", "attack the enemies there"],
-        "retreat" => ["UNIT retreat [PLACE]", "if enemies are met this turn"],
-        "load" => ["CARRIER load UNIT", "take it aboard"],
-        "unload" => ["CARRIER unload UNIT [PLACE]", "with no place, where the carrier is"],
-        "airlift" => ["CARRIER airlift UNIT PLACE", "fly it there"],
-        "airdrop" => ["CARRIER airdrop UNIT PLACE", "drop it there"],
-        "cast flight" => ["CASTER cast flight UNIT", "let it fly"],
-        "cast teleport" => ["CASTER cast teleport UNIT PLACE", "send it there"],
-        "split" => ["UNIT split SUFFIX TROOP=COUNT...", "the new unit is UNIT-SUFFIX"],
-        "merge" => ["UNIT merge OTHER", "the other joins it"],
-        "group" => ["UNIT group LEADER", "follow a leader"],
-        "set" => ["UNIT set TRAIT", "take a trait"],
-        "transfer" => ["UNIT transfer GOODS=AMOUNT", "take goods on; a negative amount leaves them"],
-        "move-people" => ["move-people PLACE PLACE COUNT", "between two of your places"],
-        "build" => ["build PLACE TROOP=COUNT...", "buy a new unit"],
-        other => [other, ""],
-    }
 }

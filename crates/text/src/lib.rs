@@ -59,11 +59,20 @@ pub fn bare_token(bytes: &[u8]) -> String {
 /// assert_eq!(did_you_mean("swamp", ["forest", "hills"]), "");
 /// ```
 pub fn did_you_mean<S: AsRef<str>>(word: &str, valid: impl IntoIterator<Item = S>) -> String {
+    nearest(word, valid).map(|nearest| suggestion(nearest.as_ref())).unwrap_or_default()
+}
+
+pub fn suggestion(word: &str) -> String {
+    format!(" Did you mean `{word}`?")
+}
+
+/// The valid word that is nearest to a mistyped one, if any is near.
+pub fn nearest<S: AsRef<str>>(word: &str, valid: impl IntoIterator<Item = S>) -> Option<S> {
     // A file may have a mistake on every line, and a map millions of names.
     const MOST_COMPARED: usize = 10_000;
     const LONGEST_WORD: usize = 256;
     if word.len() > LONGEST_WORD {
-        return String::new();
+        return None;
     }
     let word = word.to_lowercase();
     let length = word.chars().count();
@@ -76,6 +85,5 @@ pub fn did_you_mean<S: AsRef<str>>(word: &str, valid: impl IntoIterator<Item = S
         .map(|(lower, valid)| (strsim::osa_distance(&word, &lower), valid))
         .filter(|(distance, _)| *distance <= tolerance)
         .min_by_key(|(distance, _)| *distance)
-        .map(|(_, nearest)| format!(" Did you mean `{}`?", nearest.as_ref()))
-        .unwrap_or_default()
+        .map(|(_, nearest)| nearest)
 }

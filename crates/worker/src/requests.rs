@@ -7,8 +7,8 @@ use daymarch_api::internal::{IdentifyRequest, UploadedReply, UploadedRequest};
 use daymarch_api::v1::{self, file::Content};
 use daymarch_chassis::{BusClient, Caller, Charge, FairQueue, Growth, Memory, Retry, Target, blocking};
 use daymarch_convert::orders::{self, storable};
-use daymarch_engine::order::{Action, Ref};
-use daymarch_engine::{Command, Order, Reason, Refusal, Verdict};
+use daymarch_engine::model::{Ref, Slot};
+use daymarch_engine::{Command, Reason, Refusal, Verdict};
 use daymarch_formats::Source;
 use daymarch_formats::orders::{Author, Intake};
 use futures::future::BoxFuture;
@@ -137,13 +137,9 @@ fn admit(command: &Command, caller: &Caller, ambiguous: &BTreeSet<String>) -> Re
 async fn replace_names(bus: &BusClient, caller: &Caller, commands: &mut [Command]) -> Result<BTreeSet<String>, Status> {
     let (mut by_faction, mut ambiguous) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
     for Command { faction, order, .. } in commands {
-        let named = match order {
-            Order::Unit { unit, action: Action::Merge { other } } => [Some(unit), Some(other)],
-            Order::Unit { unit, .. } => [Some(unit), None],
-            _ => continue,
-        };
+        let named = order.units_mut(|slot| matches!(slot, Slot::Absorbed(_)));
         let is_indirect = |unit: &&mut Ref| !matches!(unit, Ref::Id(id) if id.unpadded().is_none());
-        for unit in named.into_iter().flatten().filter(is_indirect) {
+        for unit in named.filter(is_indirect) {
             by_faction.entry(faction.clone().unwrap_or_default()).or_default().push(unit);
         }
     }

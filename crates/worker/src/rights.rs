@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use daymarch_chassis::Caller;
 use daymarch_convert::refused;
-use daymarch_engine::order::{Action, Ref};
+use daymarch_engine::model::{Ref, Slot};
 use daymarch_engine::{Id, Lens, Order, Reason, Refusal, World};
 use tonic::Status;
 
@@ -41,7 +41,7 @@ impl CallerExt for Caller {
         let foreign = commanded(order).find(|unit| matches!(unit, Ref::Id(id) if !self.commands(id)));
         let message = match foreign {
             Some(unit) => format!("{unit} is not among this seat's units."),
-            None if order.subject().is_none() && self.0.only_listed => {
+            None if order.unit.as_ref().is_none() && self.0.only_listed => {
                 "That is for the faction's first seat to order.".into()
             }
             None => return Ok(()),
@@ -53,8 +53,7 @@ impl CallerExt for Caller {
 /// The units that a seat must command to give an order. A carrier may take another seat's unit aboard, but no
 /// seat can merge one away.
 pub(crate) fn commanded(order: &Order) -> impl Iterator<Item = &Ref> {
-    let merged = if let Order::Unit { action: Action::Merge { other }, .. } = order { Some(other) } else { None };
-    order.subject().into_iter().chain(merged)
+    order.unit.iter().chain(order.references(|slot| matches!(slot, Slot::Absorbed(_))))
 }
 
 /// What a list by folded id says of a unit, or else of the nearest that it has split from.

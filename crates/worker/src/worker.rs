@@ -7,9 +7,10 @@ use daymarch_api::internal::{CampaignRef, CommitReply, CommitRequest, Entry, Ent
 use daymarch_chassis::log::{Log, RemoteLog};
 use daymarch_chassis::{Node, Service, Settings, Store, Target, blocking, metrics, telemetry};
 use daymarch_convert::{orders, shown};
-use daymarch_engine::phase::Played;
-use daymarch_engine::question::Answers;
+use daymarch_engine::model::Answers;
+use daymarch_engine::turn::Played;
 use daymarch_engine::{Dice, Lens, Phase, World};
+use daymarch_formats::wording::Worded;
 use futures::future::BoxFuture;
 use tokio::time::Instant;
 use tonic::Status;
@@ -122,7 +123,7 @@ fn outcome(phase: Phase, before: Version, request: PhaseRequest) -> Result<Outco
         phase.play(before.world, &orders::commands(request.commands)?, Dice::from_key(seed), &answers);
     if !questions.is_empty() {
         let objections =
-            questions.iter().filter_map(|asked| Some((asked.id.clone(), asked.objection.clone()?))).collect();
+            questions.iter().filter_map(|asked| Some((asked.id.clone(), asked.objection.as_ref()?.words()))).collect();
         let copies = questions.iter().flat_map(|asked| shown::copies(&world, asked)).collect();
         let questions = questions.iter().map(|asked| shown::question(Lens::truth(&world), asked)).collect();
         return Ok(Outcome::Asked(PhaseReply { questions, objections, copies, ..PhaseReply::default() }));

@@ -6,7 +6,8 @@ use daymarch_chassis::Caller;
 use daymarch_chassis::grpc::{Pieces, in_pieces};
 use daymarch_convert::orders::reference;
 use daymarch_convert::{refused, shown};
-use daymarch_engine::{Lens, Refusal, combat};
+use daymarch_engine::mechanics::attack;
+use daymarch_engine::{Lens, Refusal};
 use daymarch_worker::Replica;
 use tonic::{Request, Response, Status};
 
@@ -35,7 +36,7 @@ impl CombatService for Battles {
 
 fn odds(caller: Lens<'_>, asked: &GetOddsRequest) -> Result<GetOddsResponse, Refusal> {
     let (lens, unit) = shown::own_unit(caller, &asked.unit)?;
-    let odds = combat::odds(lens, unit, lens.find_place(&reference(&asked.at)?)?, TRIALS)?;
+    let odds = attack::odds(lens, unit, lens.find_place(&reference(&asked.at)?)?, TRIALS)?;
     let mean = |total: u64| total as f64 / f64::from(odds.trials);
     Ok(GetOddsResponse {
         trials: odds.trials,

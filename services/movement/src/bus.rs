@@ -2,7 +2,8 @@
 
 use daymarch_api::internal::{CheckReply, CheckRequest, PlanReply, PlanRequest};
 use daymarch_convert::{orders, refused};
-use daymarch_engine::{Id, Lens, bot, preview};
+use daymarch_engine::turn;
+use daymarch_engine::{Id, Lens};
 use daymarch_formats::orders::{Author, Intake};
 use daymarch_worker::Replica;
 use tonic::Status;
@@ -16,7 +17,7 @@ pub async fn check(
     replica
         .phases()
         .run(&campaign.id, move || {
-            let verdicts = preview::check(&world, orders::commands(commands)?);
+            let verdicts = turn::check(&world, orders::commands(commands)?);
             Ok(CheckReply { rulings: verdicts.into_iter().map(orders::ruling).collect() })
         })
         .await
@@ -29,7 +30,7 @@ pub async fn plan(replica: Replica, PlanRequest { campaign, head, faction }: Pla
         .phases()
         .run(&campaign.id, move || {
             let faction = Id::new(&faction);
-            let orders = bot::plan(&world, Lens::truth(&world).find_faction(&faction).map_err(refused)?);
+            let orders = daymarch_bots::plan(&world, Lens::truth(&world).find_faction(&faction).map_err(refused)?);
             let mut intake = Intake::new(None, world.turn(), Author::Faction(faction));
             intake.add_orders("bot", orders.into_iter().map(|order| (None, Ok(order))));
             Ok(PlanReply { commands: intake.commands.iter().map(orders::write_command).collect() })

@@ -9,7 +9,8 @@ use daymarch_api::v1::{
 use daymarch_chassis::grpc::{Pieces, Streamed, in_pieces};
 use daymarch_chassis::{Caller, Retry, Target};
 use daymarch_convert::{orders, refused, shown};
-use daymarch_engine::{Command, Order, Outcome, World, preview};
+use daymarch_engine::turn;
+use daymarch_engine::{Command, Order, Outcome, World};
 use daymarch_formats::orders::Intake;
 use daymarch_worker::requests::RequestReader;
 use daymarch_worker::{CallerExt, Replica};
@@ -54,7 +55,7 @@ fn check(world: &World, caller: &Caller, mut commands: Vec<Command>, mut intake:
     commands.append(&mut intake.commands);
 
     let faction = caller.faction().and_then(|faction| world.find_faction(&faction));
-    let mut forecast = preview::forecast(world, faction, commands, |unit| caller.commands(unit));
+    let mut forecast = turn::forecast(world, faction, commands, |unit| caller.commands(unit));
     let invalid = forecast.verdicts.drain(..kept).filter(|verdict| verdict.ruling.outcome == Outcome::Refused);
     let dropped = invalid.map(orders::verdict).collect();
     forecast.verdicts = Intake::merge(intake.refused, forecast.verdicts);

@@ -8,7 +8,8 @@ use daymarch_api::internal::{CampaignRef, Listing, Nothing, RelistRequest, Store
 use daymarch_api::v1::list_instances_response::Instance;
 use daymarch_chassis::store::{Key, Rows};
 use daymarch_chassis::{Retry, Service, Store, Target};
-use daymarch_engine::{Id, did_you_mean};
+use daymarch_engine::Id;
+use daymarch_text::did_you_mean;
 use tonic::Status;
 
 use crate::Orchestrator;

@@ -11,7 +11,7 @@ use daymarch_api::v1::{CampaignStatus, ListCampaignsResponse, ListOrdersResponse
 use daymarch_chassis::store::{Key, Reader, Rows};
 use daymarch_chassis::{Caller, Retry, Service, Target};
 use daymarch_convert::orders;
-use daymarch_engine::verdict::Ruling;
+use daymarch_engine::model::Ruling;
 use daymarch_worker::CallerExt;
 use futures::future::join_all;
 use tonic::Status;

@@ -8,7 +8,7 @@ use daymarch_api::internal::{Answered, Command, Input};
 use daymarch_api::v1::Mode;
 use daymarch_chassis::store::{Key, Rows, Table};
 use daymarch_convert::orders;
-use daymarch_engine::rules::{self, TurnRules};
+use daymarch_engine::model::{self, TurnRules};
 use daymarch_engine::{Job, Phase};
 use tonic::Status;
 
@@ -70,9 +70,9 @@ pub fn job(kind: Kind, mode: Mode) -> Result<Job, Status> {
         Kind::Resolve(TurnEnd { phases, commands, .. }) => {
             let phases = phases.iter().map(|word| phase(word)).collect::<Result<_, _>>()?;
             let mode = match mode {
-                Mode::InSequence => rules::Mode::InSequence,
-                Mode::Together => rules::Mode::Together,
-                Mode::Sealed | Mode::Unspecified => rules::Mode::Sealed,
+                Mode::InSequence => model::Mode::InSequence,
+                Mode::Together => model::Mode::Together,
+                Mode::Sealed | Mode::Unspecified => model::Mode::Sealed,
             };
             Ok(Job::turn_end(&TurnRules { mode, phases }, orders::commands(commands)?))
         }

@@ -9,7 +9,7 @@ use daymarch_api::v1::{Mode, VerifyCampaignResponse};
 use daymarch_chassis::blocking;
 use daymarch_chassis::log::{Items, Log};
 use daymarch_chassis::store::{Key, Rows};
-use daymarch_engine::question::Answers;
+use daymarch_engine::model::Answers;
 use daymarch_engine::{Dice, REVISION, World};
 use daymarch_formats::{Source, edits};
 use daymarch_worker::{LogEntry, checkpoints};

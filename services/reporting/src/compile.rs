@@ -6,6 +6,7 @@ use daymarch_api::internal::ReportContextReply;
 use daymarch_api::v1::feed_item::News;
 use daymarch_api::v1::{CampaignStatus, Clause, EventKind, FeedItem, GetReportResponse, ScoutReport, Sighting};
 use daymarch_convert::shown;
+use daymarch_engine::mechanics::scouting::Scouting;
 use daymarch_engine::{Lens, Ruleset};
 use daymarch_formats::rulebook;
 
@@ -60,7 +61,7 @@ fn cited(report: &GetReportResponse, rules: &Ruleset) -> Vec<Clause> {
 }
 
 fn scouts(lens: Lens<'_>) -> Option<Vec<ScoutReport>> {
-    let (world, faction, range) = (lens.world(), lens.faction()?, lens.rules().mechanics.scouting.as_ref()?.range());
+    let (world, faction, range) = (lens.world(), lens.faction()?, lens.rules().get::<Scouting>()?.range());
     let reports = world.by_id(world.units_of(faction)).into_iter().map(|observer| {
         let own = world.unit(observer);
         let seen = world.knowledge(faction).sightings_by(observer).iter().map(|seen| {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use daymarch_api::v1::{Faction, Place, Unit, WatchResponse};
 use daymarch_convert::shown;
-use daymarch_engine::world::Changes;
+use daymarch_engine::state::Changes;
 use daymarch_engine::{FactionId, Id, Lens};
 
 /// Whether a faction's view has changed at all.

@@ -8,7 +8,7 @@ use daymarch_api::v1::{FeedItem, Stale, WatchResponse};
 use daymarch_chassis::grpc::{Pieces, in_charged_pieces};
 use daymarch_chassis::{Caller, Memory, Tasks, blocking};
 use daymarch_engine::World;
-use daymarch_engine::world::Changes;
+use daymarch_engine::state::Changes;
 use daymarch_worker::{CallerExt, Progress, Replica};
 use futures::{StreamExt, TryStreamExt, stream};
 use tonic::Status;

@@ -6,7 +6,8 @@ use daymarch_chassis::Caller;
 use daymarch_chassis::grpc::{Pieces, in_pieces};
 use daymarch_convert::{refused, shown};
 use daymarch_engine::Lens;
-use daymarch_engine::transport::{self, LiftKind, Offer};
+use daymarch_engine::play;
+use daymarch_engine::play::{Lift, LiftKind};
 use daymarch_worker::Replica;
 use tonic::{Request, Response, Status};
 
@@ -33,7 +34,7 @@ impl TransportService for Manifests {
 fn manifest(caller: Lens<'_>, carrier: &str) -> Result<GetManifestResponse, Status> {
     let (lens, carrier) = shown::own_unit(caller, carrier).map_err(refused)?;
     let world = lens.world();
-    let offer = |Offer { kind, passenger, places }| v1::Offer {
+    let offer = |Lift { kind, passenger, places }| v1::Offer {
         kind: match kind {
             LiftKind::Load => v1::LiftKind::Load,
             LiftKind::Unload => v1::LiftKind::Unload,
@@ -46,9 +47,9 @@ fn manifest(caller: Lens<'_>, carrier: &str) -> Result<GetManifestResponse, Stat
         places: places.into_iter().map(|place| world.board().name(place).into()).collect(),
     };
     Ok(GetManifestResponse {
-        capacity: transport::capacity(world, carrier),
-        burden: transport::burden(world, carrier),
+        capacity: play::capacity(world, carrier),
+        burden: play::cargo_weight(world, carrier),
         cargo: world.by_id(world.cargo(carrier)).into_iter().map(|unit| shown::unit(lens, unit)).collect(),
-        offers: transport::offers(lens, carrier).into_iter().map(offer).collect(),
+        offers: play::lifts(lens, carrier).into_iter().map(offer).collect(),
     })
 }

@@ -7,7 +7,7 @@ use daymarch_api::v1::transport_service_server::TransportServiceServer;
 use daymarch_chassis::store::Table;
 use daymarch_chassis::{Service, Settings, Starting};
 use daymarch_convert::shown;
-use daymarch_engine::event::Means;
+use daymarch_engine::model::Means;
 use daymarch_engine::{Event, Fact, Lens, Phase};
 use daymarch_worker::{EventIndex, Retention, Worker};
 use tonic::service::Routes;

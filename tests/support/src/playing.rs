@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use daymarch_engine::job::Resolution;
+use daymarch_engine::turn::Resolution;
 use daymarch_engine::{Command, Dice, Id, Job, Place, Unit, World};
 use daymarch_formats::edits::{self, Edited};
 use daymarch_formats::orders::{Author, Intake};

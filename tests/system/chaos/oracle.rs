@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use daymarch_convert::orders;
-use daymarch_engine::job::Resolution;
-use daymarch_engine::question::Question;
-use daymarch_engine::rules::Mode;
-use daymarch_engine::{Command, Dice, Fact, FactionId, Job, Outcome, Verdict, World, bot};
+use daymarch_engine::model::Mode;
+use daymarch_engine::model::Question;
+use daymarch_engine::turn::Resolution;
+use daymarch_engine::{Command, Dice, Fact, FactionId, Job, Outcome, Verdict, World};
 use daymarch_formats::games::Game;
 use daymarch_formats::generate::{Recipe, generate};
 use daymarch_formats::orders::{Author, Intake};
@@ -167,7 +167,8 @@ impl Oracle<'_> {
     }
 
     fn give_orders(&mut self, mut turn: Turn, seat: usize) -> Turn {
-        let lines: Vec<_> = bot::plan(&turn.world, turn.faction(seat)).iter().map(ToString::to_string).collect();
+        let lines: Vec<_> =
+            daymarch_bots::plan(&turn.world, turn.faction(seat)).iter().map(ToString::to_string).collect();
         if !lines.is_empty() {
             self.revisions[seat] += 1;
             let submit = Act::Submit { seat, lines: lines.clone(), revision: self.revisions[seat] };

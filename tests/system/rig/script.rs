@@ -1,6 +1,6 @@
 //! A game written out beforehand: a demo, and the orders that bots gave in it offline.
 
-use daymarch_engine::{World, bot};
+use daymarch_engine::World;
 use daymarch_formats::games::Game;
 use daymarch_formats::{Scenario, Source, ruleset};
 
@@ -42,7 +42,7 @@ impl Script {
         let mut world = scenario.begin(dice);
         let mut worlds = vec![world.clone()];
         let turns = (1..=turns).map(|turn| {
-            let played = bot::play_turn(world.clone(), dice);
+            let played = daymarch_bots::play_turn(world.clone(), dice);
             world = played.world;
             worlds.push(world.clone());
             let orders = world.factions().map(|faction| {

@@ -3,7 +3,9 @@
 use std::fmt;
 
 use daymarch_api::v1::Outcome;
-use daymarch_engine::rules::{TagKind, Tags, Value};
+use daymarch_engine::mechanics::blockade::Blockade;
+use daymarch_engine::mechanics::scouting::Scouting;
+use daymarch_engine::model::{TagKind, Tags, Value};
 use daymarch_engine::{FactionId, Lens, Place, UnitId, World};
 use fastrand::Rng;
 use serde_json::json;
@@ -83,7 +85,7 @@ impl fmt::Display for Mutator {
 /// The places with nothing in sight within `margin` of them, and no scouts that reach so near.
 fn out_of_sight(lens: Lens<'_>, margin: u32) -> Vec<Place> {
     let (world, viewer) = (lens.world(), lens.faction().unwrap());
-    let scouted: Vec<_> = (lens.rules().mechanics.scouting.iter())
+    let scouted: Vec<_> = (lens.rules().get::<Scouting>().into_iter())
         .flat_map(|rules| {
             world.units_of(viewer).flat_map(|unit| world.board().disc(world.unit(unit).at, rules.range()))
         })
@@ -193,7 +195,7 @@ impl Mutator {
         }
 
         let seen: Vec<UnitId> = foreign().map(|(id, _)| id).filter(|id| lens.sees_unit(*id)).collect();
-        let plain = lens.rules().mechanics.blockade.as_ref().map_or(Tags::NONE, |blockade| blockade.garrison);
+        let plain = lens.rules().get::<Blockade>().map_or(Tags::NONE, |blockade| blockade.garrison);
         for unit in seen.into_iter().filter(|_| range == Range::Near).map(|unit| world.unit(unit)) {
             let traits = vocabulary.tags_of(TagKind::UnitTrait).without(plain | unit.traits);
             let word = self.dice.choice(vocabulary.tag_words(traits).collect::<Vec<_>>());

@@ -10,7 +10,8 @@ mod probes;
 use daymarch_api::pieces::join;
 use daymarch_api::v1::*;
 use daymarch_chassis::{Allowlist, Service};
-use daymarch_engine::{Dice, FactionId, Id, Job, Lens, World, rules};
+use daymarch_engine::model::Mode;
+use daymarch_engine::{Dice, FactionId, Id, Job, Lens, World};
 use daymarch_formats::games::{GAMES, Game};
 use fastrand::Rng;
 use futures::TryStreamExt;
@@ -90,7 +91,7 @@ impl Twin {
 
     /// Where factions play in sequence, those before the viewer end their goes.
     async fn pass_go_to(&self, viewer: FactionId, world: &World) {
-        for faction in (0..viewer.index()).filter(|_| world.rules().turn.mode == rules::Mode::InSequence) {
+        for faction in (0..viewer.index()).filter(|_| world.rules().turn.mode == Mode::InSequence) {
             self.seat(faction).ready(world.turn()).await.unwrap();
         }
     }

@@ -1,6 +1,6 @@
 //! The requests that a player makes of both twins, aimed at where they differ.
 
-use daymarch_engine::{Lens, bot};
+use daymarch_engine::Lens;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -50,7 +50,7 @@ impl Probes {
             aims,
             hook_url: mutator.hook_url.clone(),
             rivals_hook: mutator.hook.clone(),
-            plan: bot::plan(world, faction).iter().map(|order| format!("{order}\n")).collect(),
+            plan: daymarch_bots::plan(world, faction).iter().map(|order| format!("{order}\n")).collect(),
         }
     }
 

@@ -6,9 +6,10 @@ mod rules;
 
 use std::path::Path;
 
-use daymarch_engine::{Id, Lens, World};
+use daymarch_engine::{Id, Lens, Refusal, World};
 use daymarch_formats::answers::AnswerFile;
 use daymarch_formats::generate::{Recipe, generate};
+use daymarch_formats::wording::Worded;
 use daymarch_formats::{Scenario, Source, import, render};
 
 use crate::args::Offline;
@@ -69,7 +70,14 @@ pub fn initial_world(path: &Path) -> anyhow::Result<World> {
 }
 
 pub fn lens<'w>(world: &'w World, as_faction: Option<&str>) -> anyhow::Result<Lens<'w>> {
-    Ok(Lens::new(world, as_faction.map(|id| Lens::truth(world).find_faction(&Id::new(id))).transpose()?))
+    Ok(Lens::new(
+        world,
+        as_faction.map(|id| Lens::truth(world).find_faction(&Id::new(id))).transpose().map_err(refused)?,
+    ))
+}
+
+pub fn refused(refusal: Refusal) -> anyhow::Error {
+    anyhow::Error::msg(refusal.words())
 }
 
 /// With `--json` it prints what `validate` would.

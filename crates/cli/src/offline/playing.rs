@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use daymarch_api::v1;
 use daymarch_convert::{orders, shown};
-use daymarch_engine::job::Resolution;
-use daymarch_engine::{Fact, Job, Lens, World, bot};
+use daymarch_engine::turn::Resolution;
+use daymarch_engine::{Fact, Job, Lens, World};
 use daymarch_formats::answers::AnswerFile;
 use daymarch_formats::orders::{Author, Intake};
+use daymarch_formats::wording::Worded;
 use daymarch_formats::{Defects, Scenario, Source};
 
 use crate::input::{file_name, named};
@@ -28,8 +29,9 @@ pub fn resolve(
         files.iter().for_each(|file| intake.add_text(file));
         passed_over.extend(intake.passed_over.into_iter().map(orders::passed_over));
         let played = Job::whole_turn(&world.rules().turn, intake.commands).play_answered(world, dice, answers.given());
-        let played =
-            played.map_err(|asked| Defects(vec![answers.remark(&asked.id, asked.objection.unwrap_or_default())]))?;
+        let played = played.map_err(|asked| {
+            Defects(vec![answers.remark(&asked.id, asked.objection.as_ref().map(Worded::words).unwrap_or_default())])
+        })?;
         Ok(Resolution { verdicts: Intake::merge(intake.refused, played.verdicts), ..played })
     };
     let played = play_out(scenario.begin(dice), turns, play)?;
@@ -38,7 +40,7 @@ pub fn resolve(
 
 pub fn simulate(scenario: Scenario, turns: u32, seed: Option<u64>) -> anyhow::Result<v1::Resolution> {
     let dice = scenario.dice(seed);
-    play_out(scenario.begin(dice), 0..turns, |world, _| Ok(bot::play_turn(world, dice)))
+    play_out(scenario.begin(dice), 0..turns, |world, _| Ok(daymarch_bots::play_turn(world, dice)))
 }
 
 /// One turn's order files: the file itself, or those of a folder in the order of their names.

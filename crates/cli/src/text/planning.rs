@@ -2,7 +2,8 @@
 
 use daymarch_api::v1::check_orders_response::{Position, Warning};
 use daymarch_api::v1::{Action, CheckOrdersResponse, ListActionsResponse};
-use daymarch_engine::preview::{Concern, PLACE};
+use daymarch_engine::play::PLACE;
+use daymarch_engine::turn::Concern;
 
 use super::orders::tally;
 use super::{counted, section, verdicts};

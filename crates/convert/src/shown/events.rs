@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 
 use daymarch_api::internal::QuestionCopy;
 use daymarch_api::v1::{self, EventKind};
-use daymarch_engine::board::Edge;
-use daymarch_engine::combat::{Battle, Fighter};
-use daymarch_engine::event::Means;
-use daymarch_engine::fog::Notice;
-use daymarch_engine::question::Question;
-use daymarch_engine::rules::Tags;
+use daymarch_engine::mechanics::pitched::Pitched;
+use daymarch_engine::model::Edge;
+use daymarch_engine::model::Means;
+use daymarch_engine::model::Question;
+use daymarch_engine::model::Tags;
+use daymarch_engine::model::{Battle, Fighter};
+use daymarch_engine::state::Notice;
 use daymarch_engine::{Event, Fact, Lens, Place, Reason, RuleId, UnitId, World};
+use daymarch_formats::wording::Worded;
 
 use super::{faction_id, points, tags, troops};
 
@@ -162,7 +164,7 @@ pub fn event(lens: Lens<'_>, Event { fact, rule, cause }: &Event) -> Option<v1::
             (EventKind::ValueChanged, format!("{} has {word} {to}: {why}.", told.places[0]))
         }
         Fact::StandingSet { unit, order: None } if *cause != Reason::Ordered => {
-            let ended = world.ties().standing.get(unit)?.show(lens);
+            let ended = world.sparse().standing.get(unit)?.order(lens);
             (EventKind::StandingEnded, format!("{who} ends its `{ended}`: {why}."))
         }
         Fact::Shared { faction, with, shares } => {
@@ -275,11 +277,11 @@ pub fn battle(lens: Lens<'_>, battle: &Battle, rule: &RuleId) -> v1::Battle {
 }
 
 pub fn question(lens: Lens<'_>, question: &Question) -> v1::Question {
-    let table = lens.rules().mechanics.pitched.as_ref().map(|rules| rules.table_rule.clone()).unwrap_or_default();
+    let table = lens.rules().get::<Pitched>().map(|rules| rules.table_rule.clone()).unwrap_or_default();
     v1::Question {
         id: question.id.clone(),
         faction: question.faction.as_ref().map(ToString::to_string).unwrap_or_default(),
-        text: question.text.clone(),
+        text: question.cause.words(),
         choices: question.choices.clone(),
         sheet: question
             .sheet

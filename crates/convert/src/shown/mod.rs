@@ -12,10 +12,10 @@ mod rolls;
 use std::collections::BTreeMap;
 
 use daymarch_api::v1;
-use daymarch_engine::board::{Edge, Tiling};
-use daymarch_engine::movement::Profile;
-use daymarch_engine::rules::{Clause, Mode, Tags, Value, ValueId, Words};
-use daymarch_engine::world::Troops;
+use daymarch_engine::model::Troops;
+use daymarch_engine::model::{Clause, Mode, Tags, Value, ValueId, Words};
+use daymarch_engine::model::{Edge, Tiling};
+use daymarch_engine::play::Profile;
 use daymarch_engine::{Board, FactionId, Lens, Place, Points, Ruleset, UnitId, World};
 
 pub use self::events::{battle, copies, event, notice, question};
@@ -74,7 +74,7 @@ pub fn clause(Clause { id, house, says, house_part }: Clause) -> v1::Clause {
 pub fn place(lens: Lens<'_>, place: Place) -> v1::Place {
     let (board, links) = (lens.board(), lens.board().links(place));
     let (stocks, declared) = (
-        lens.world().ties().stocks.range((place, ValueId(0))..=(place, ValueId(u8::MAX))),
+        lens.world().sparse().stocks.range((place, ValueId(0))..=(place, ValueId(u8::MAX))),
         &lens.rules().vocabulary.place_values,
     );
     let across = |has: fn(Edge) -> bool| {
@@ -154,10 +154,10 @@ pub fn unit(lens: Lens<'_>, id: UnitId) -> v1::Unit {
     }
     let left = Profile::of(world, id).left;
     let commands_it = lens.faction().is_none_or(|faction| faction == unit.faction);
-    let standing = world.ties().standing.get(&id).filter(|_| commands_it);
+    let standing = world.sparse().standing.get(&id).filter(|_| commands_it);
     v1::Unit {
-        standing: standing.map(|order| order.show(lens)).unwrap_or_default(),
-        leader: world.ties().leaders.get(&id).map(|leader| lens.id(*leader).to_string()).unwrap_or_default(),
+        standing: standing.map(|order| order.order(lens).to_string()).unwrap_or_default(),
+        leader: world.sparse().leaders.get(&id).map(|leader| lens.id(*leader).to_string()).unwrap_or_default(),
         values: values(&rules.vocabulary.unit_values, &unit.values),
         points: Some(points(rules, left)),
         exact_points: left.0,

@@ -1,8 +1,11 @@
 //! What helps a player to write orders: the forecast of a check, and the orders that could be given.
 
 use daymarch_api::v1::{self, check_orders_response as checked};
-use daymarch_engine::preview::{self, Choice, Forecast, Limit, Position, Warning};
+use daymarch_engine::play::{Choice, Limit};
+use daymarch_engine::turn;
+use daymarch_engine::turn::{Forecast, Position, Warning};
 use daymarch_engine::{Id, Lens, Order, Reason, Refusal, World};
+use daymarch_formats::wording::Worded;
 
 use super::own_unit;
 use crate::orders;
@@ -18,9 +21,15 @@ pub fn forecast(
         at: name(at),
         aboard: aboard.map(id).unwrap_or_default(),
     });
-    let warnings = warnings.into_iter().map(|Warning { concern, unit, origin, message }| {
+    let warnings = warnings.into_iter().map(|Warning { concern, unit, origin, cause }| {
         let (file, line) = origin.map(|origin| (origin.file.to_string(), origin.line)).unwrap_or_default();
-        checked::Warning { code: concern.code().into(), unit: unit.map(id).unwrap_or_default(), file, line, message }
+        checked::Warning {
+            code: concern.code().into(),
+            unit: unit.map(id).unwrap_or_default(),
+            file,
+            line,
+            message: cause.words(),
+        }
     });
     v1::CheckOrdersResponse {
         dropped: Vec::new(),
@@ -41,17 +50,17 @@ pub fn actions(
 ) -> Result<v1::ListActionsResponse, Refusal> {
     let world = caller.world();
     let (faction, choices) = match (unit, caller.faction()) {
-        ("", Some(faction)) => (faction, preview::for_faction(world, faction)),
+        ("", Some(faction)) => (faction, turn::faction_choices(world, faction)),
         ("", None) => return Err(Refusal::general(Reason::FactionNeeded, "Name a unit, or act as a faction.")),
         (unit, _) => {
             let (lens, unit) = own_unit(caller, unit)?;
             lens.ashore(unit)?;
-            (world.unit(unit).faction, preview::for_unit(world, unit))
+            (world.unit(unit).faction, turn::unit_choices(world, unit))
         }
     };
     let choices = choices.into_iter().filter(|choice| may_give(&choice.example));
     let actions = choices.map(|Choice { example, template, places, anywhere, limits }| v1::Action {
-        kind: example.kind().into(),
+        kind: example.verb.name.into(),
         example: Some(orders::write(Some(&world.faction(faction).id), &example)),
         template,
         places: places.into_iter().map(|place| world.board().name(place).into()).collect(),

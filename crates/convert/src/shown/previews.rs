@@ -1,8 +1,12 @@
 //! Reach and route, as both the movement service and the offline commands answer them.
 
 use daymarch_api::v1;
-use daymarch_engine::movement::{self, Heading, Mover, Purse, Waypoint, find_pace};
+use daymarch_engine::mechanics::order_pool::OrderPool;
+use daymarch_engine::mechanics::zones::Zones;
+use daymarch_engine::play;
+use daymarch_engine::play::{Heading, Mover, Waypoint};
 use daymarch_engine::{Lens, Points, Refusal, UnitId};
+use daymarch_formats::wording::Worded;
 
 use super::points;
 use crate::orders::reference;
@@ -19,7 +23,7 @@ pub fn own_unit<'w>(caller: Lens<'w>, unit: &str) -> Result<(Lens<'w>, UnitId), 
 
 fn mover<'w>(caller: Lens<'w>, unit: &str, pace: &str) -> Result<(Lens<'w>, Mover), Refusal> {
     let (lens, unit) = own_unit(caller, unit)?;
-    let pace = find_pace(&lens.rules().vocabulary, Some(pace).filter(|pace| !pace.is_empty()))?;
+    let pace = lens.find_pace(Some(pace).filter(|pace| !pace.is_empty()))?;
     Ok((lens, Mover::new(lens.world(), unit, pace)))
 }
 
@@ -47,13 +51,13 @@ pub fn reach_within(
     most: usize,
 ) -> Result<Option<v1::GetReachResponse>, Refusal> {
     let (lens, mover) = mover(caller, unit, pace)?;
-    let found = movement::reach_within(lens, &mover, most);
+    let found = play::reach_within(lens, &mover, most);
     Ok(found.map(|places| v1::GetReachResponse { places: waypoints(lens, places), scale: lens.rules().scale }))
 }
 
 pub fn route(caller: Lens<'_>, unit: &str, to: &str, pace: &str) -> Result<v1::GetRouteResponse, Refusal> {
     let (lens, mover) = mover(caller, unit, pace)?;
-    let steps = waypoints(lens, movement::route(lens, &mover, lens.find_place(&reference(to)?)?)?);
+    let steps = waypoints(lens, play::route(lens, &mover, lens.find_place(&reference(to)?)?)?);
     let (cost, exact_cost) = steps.last().map(|end| (end.cost, end.exact_cost)).unwrap_or_default();
     Ok(v1::GetRouteResponse { steps, cost, exact_cost, scale: lens.rules().scale })
 }
@@ -63,24 +67,24 @@ pub fn steps(caller: Lens<'_>, unit: &str) -> Result<v1::GetStepsResponse, Refus
     let (lens, mover) = mover(caller, unit, "")?;
     lens.ashore(mover.unit)?;
     let percent = |part: Points| f64::from(part.0) * 100.0 / f64::from(mover.profile.allowance.0.max(1));
-    let steps = movement::headings(lens, &mover).into_iter().map(|Heading { link, cost }| {
+    let steps = play::headings(lens, &mover).into_iter().map(|Heading { link, cost }| {
         let direction = link.direction.map_or("", |direction| direction.word()).into();
         let step = Step { place: lens.board().name(link.to).into(), direction, ..Step::default() };
         match cost {
             Ok(cost) => Step { cost: points(lens.rules(), cost), percent: percent(cost), ..step },
-            Err(Refusal { reason, rule, message }) => {
-                Step { reason: reason.code().into(), rule: rule.to_string(), message, ..step }
+            Err(Refusal { reason, rule, cause }) => {
+                Step { reason: reason.code().into(), rule: rule.to_string(), message: cause.words(), ..step }
             }
         }
     });
-    let (orders_left, moves_left) =
-        Purse::of(lens.world(), mover.unit).map(|purse| (purse.orders, purse.fresh)).unwrap_or_default();
+    let (world, pool, zones) = (lens.world(), lens.rules().get::<OrderPool>(), lens.rules().get::<Zones>());
+    let zoned = zones.iter().flat_map(|zones| zones.around(lens, &mover, ZONES_WITHIN));
     Ok(v1::GetStepsResponse {
         percent_left: percent(mover.profile.left),
         steps: steps.collect(),
-        orders_left,
-        moves_left,
-        zones: mover.zones(lens, ZONES_WITHIN).into_iter().map(|place| lens.board().name(place).into()).collect(),
-        zone_rule: lens.rules().mechanics.zones.iter().map(|zones| zones.rule.to_string()).collect(),
+        orders_left: pool.map_or(0, |pool| pool.orders_left(world, mover.unit)),
+        moves_left: pool.map_or(0, |pool| pool.moves_left(world, mover.unit)),
+        zones: zoned.map(|place| lens.board().name(place).into()).collect(),
+        zone_rule: zones.iter().map(|zones| zones.rule.to_string()).collect(),
     })
 }

@@ -7,7 +7,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_api::internal::Roll;
 use daymarch_api::v1::{self, EventKind};
-use daymarch_engine::dice::{CERTAIN, MILLION, Purpose};
+use daymarch_engine::mechanics::flanking::Flanking;
+use daymarch_engine::mechanics::neutrals::Neutrals;
+use daymarch_engine::mechanics::pursuit::Pursuit;
+use daymarch_engine::mechanics::retreat::Retreat;
+use daymarch_engine::mechanics::rout::Rout;
+use daymarch_engine::model::{CERTAIN, MILLION, Purpose};
 use daymarch_engine::{Event, Fact, FactionId, Id, Place, RuleId, World};
 
 use super::faction_id;
@@ -28,7 +33,7 @@ pub fn rolls(world: &World, rolls: &[Roll], events: &[Event]) -> Vec<(FactionId,
 type Told = (BTreeSet<FactionId>, v1::Event);
 
 fn tell(world: &World, roll: &Roll, battles: &BTreeMap<Place, Vec<&Event>>) -> Option<Told> {
-    let (mechanics, passed) = (&world.rules().mechanics, roll.rolled < roll.needed);
+    let (rules, passed) = (world.rules(), roll.rolled < roll.needed);
     let (odds, secret) = (Some(roll.needed), None);
     let (rule, needed, outcome) = match Purpose::from_word(&roll.purpose)? {
         Purpose::Battle => return of_battle(world, roll, battles),
@@ -38,16 +43,14 @@ fn tell(world: &World, roll: &Roll, battles: &BTreeMap<Place, Vec<&Event>>) -> O
         Purpose::Spell => (None, odds, if passed { "its spell works" } else { "its spell fails" }),
         // A commander who dares may never learn of the armies on his flanks. The odds depend on their strength.
         Purpose::Flank if passed => return None,
-        Purpose::Flank => {
-            (Some(&mechanics.flanking.as_ref()?.rule), secret, "it will not march between foreign forces")
-        }
+        Purpose::Flank => (Some(&rules.get::<Flanking>()?.rule), secret, "it will not march between foreign forces"),
         Purpose::Evade | Purpose::Rally | Purpose::Harry if !passed => return None,
         // The test is made only if the target has moved.
-        Purpose::Evade => (Some(&mechanics.pursuit.as_ref()?.chase_rule), odds, "its target throws it off"),
+        Purpose::Evade => (Some(&rules.get::<Pursuit>()?.chase_rule), odds, "its target throws it off"),
         // The test is made only if an enemy is near, seen or not.
-        Purpose::Rally => (Some(&mechanics.rout.as_ref()?.rule), odds, "it attacks, though it is routing"),
+        Purpose::Rally => (Some(&rules.get::<Rout>()?.rule), odds, "it attacks, though it is routing"),
         // The test is made only if the enemy has more cavalry, and the odds say how much more.
-        Purpose::Harry => (Some(&mechanics.retreat.as_ref()?.harry_rule), secret, "cavalry harries its retreat"),
+        Purpose::Harry => (Some(&rules.get::<Retreat>()?.harry_rule), secret, "cavalry harries its retreat"),
     };
     let unit = world.unit(world.find_unit(&Id::new(&roll.subject))?);
     let event = event(world, roll, rule, CERTAIN, needed, (unit.id.as_str(), outcome));
@@ -70,7 +73,7 @@ fn of_battle(world: &World, roll: &Roll, battles: &BTreeMap<Place, Vec<&Event>>)
 
 /// Those who stand in a place have met its neutrals. The log gives a plain die's sides as what it needs.
 fn of_neutrals(world: &World, roll: &Roll) -> Option<Told> {
-    let (place, rules) = (world.board().find(&roll.subject)?, world.rules().mechanics.neutrals.as_ref()?);
+    let (place, rules) = (world.board().find(&roll.subject)?, world.rules().get::<Neutrals>()?);
     let present: BTreeSet<_> = world.standing(place).map(|unit| world.unit(unit).faction).collect();
     let is_contested = present.iter().any(|a| present.iter().any(|b| world.are_enemies(*a, *b)));
     let outcome = match (roll.attempt, is_contested, roll.rolled) {

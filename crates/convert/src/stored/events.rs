@@ -3,12 +3,12 @@
 use daymarch_api::Failure;
 use daymarch_api::internal::event::{self as stored, Fact as Stored, moved};
 use daymarch_api::internal::{self, HeldValue, Nothing};
-use daymarch_engine::combat::{Battle, BattleKind, Fighter, Round, Victor};
-use daymarch_engine::dice::Roll;
-use daymarch_engine::event::{Means, Tally};
-use daymarch_engine::fog::Patch;
-use daymarch_engine::rules::{PaceId, Tags, ValueId, Words};
-use daymarch_engine::world::{Revision, Stance};
+use daymarch_engine::model::Patch;
+use daymarch_engine::model::Roll;
+use daymarch_engine::model::{Battle, BattleKind, Fighter, Round, Victor};
+use daymarch_engine::model::{Means, Tally};
+use daymarch_engine::model::{PaceId, Tags, ValueId, Words};
+use daymarch_engine::model::{Revision, Stance};
 use daymarch_engine::{Event, Fact, Id, Place, Points, Reason, RuleId, UnitId};
 use daymarch_formats::{Source, ruleset};
 use tonic::Status;

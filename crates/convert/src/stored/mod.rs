@@ -5,9 +5,9 @@ mod snapshot;
 
 use daymarch_api::internal::standing::Order;
 use daymarch_api::{Failure, internal};
-use daymarch_engine::fog::Sighting;
-use daymarch_engine::rules::{PaceId, TroopId};
-use daymarch_engine::world::{Standing, Troops};
+use daymarch_engine::model::Sighting;
+use daymarch_engine::model::{PaceId, TroopId};
+use daymarch_engine::model::{Standing, Troops};
 use daymarch_engine::{FactionId, Place, UnitId};
 use tonic::Status;
 

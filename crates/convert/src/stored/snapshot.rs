@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use daymarch_api::internal::{HeldValue, Snapshot, snapshot as stored};
-use daymarch_engine::board::{Edge, Grid, Shape, Territory, Tiling, Wrap};
-use daymarch_engine::fog::{Knowledge, PlaceSet};
-use daymarch_engine::rules::{Tags, ValueId, Words};
-use daymarch_engine::world::{Parts, Stance, Ties};
+use daymarch_engine::model::Stance;
+use daymarch_engine::model::{Edge, Grid, Shape, Territory, Tiling, Wrap};
+use daymarch_engine::model::{Tags, ValueId, Words};
+use daymarch_engine::state::{Knowledge, PlaceSet};
+use daymarch_engine::state::{Parts, SparseState};
 use daymarch_engine::{Board, Dice, Faction, FactionId, Id, Place, Points, Ruleset, Unit, UnitId, World};
 use tonic::Status;
 
@@ -22,7 +23,7 @@ fn owner(counted: u32) -> Option<FactionId> {
 }
 
 pub fn store_world(world: &World) -> Snapshot {
-    let (board, ties) = (world.board(), world.ties());
+    let (board, sparse) = (world.board(), world.sparse());
     let slots = || (0..board.slots() as u32).map(Place);
     let territories = slots().map_while(|place| board.territory(place)).map(|territory| stored::Territory {
         id: territory.id.to_string(),
@@ -48,12 +49,12 @@ pub fn store_world(world: &World) -> Snapshot {
         edges: board.edges().map(store_edge).collect(),
         factions: world.factions().map(|id| store_faction_with_knowledge(world, id)).collect(),
         units: world.slots().map(|(_, unit)| store_unit(unit)).collect(),
-        leaders: ties.leaders.iter().map(|(unit, leader)| (unit.0, leader.0)).collect(),
-        exits: ties.exits.iter().map(|(unit, exit)| (unit.0, exit.0)).collect(),
-        standing: ties.standing.iter().map(|(unit, order)| (unit.0, store_standing(*order))).collect(),
+        leaders: sparse.leaders.iter().map(|(unit, leader)| (unit.0, leader.0)).collect(),
+        exits: sparse.exits.iter().map(|(unit, exit)| (unit.0, exit.0)).collect(),
+        standing: sparse.standing.iter().map(|(unit, order)| (unit.0, store_standing(*order))).collect(),
         secret: world.secret().map(|secret| secret.key().to_vec().into()).unwrap_or_default(),
-        aliases: ties.aliases.iter().map(|(unit, alias)| (unit.0, alias.to_string())).collect(),
-        stocks: ties
+        aliases: sparse.aliases.iter().map(|(unit, alias)| (unit.0, alias.to_string())).collect(),
+        stocks: sparse
             .stocks
             .iter()
             .map(|((place, value), figure)| HeldValue { holder: place.0, value: value.0.into(), figure: *figure })
@@ -71,7 +72,7 @@ pub fn restore_world(snapshot: Snapshot, rules: Arc<Ruleset>) -> Result<World, S
         None => Shape::Territories(snapshot.territories.into_iter().map(restore_territory).collect()),
     };
     let words = |counted: &u32| snapshot.palette.get(counted.checked_sub(1)? as usize).map(|words| Words(*words));
-    let mut board = Board::new(&rules, shape, &snapshot.terrain.iter().map(words).collect::<Vec<_>>());
+    let mut board = Board::new(&rules.vocabulary, shape, &snapshot.terrain.iter().map(words).collect::<Vec<_>>());
     snapshot.edges.into_iter().map(restore_edge).for_each(|(a, b, edge)| board.lay(a, b, edge));
     // Terrain that is no longer anywhere may still be remembered.
     snapshot.palette.iter().for_each(|words| _ = board.admit(Words(*words)));
@@ -83,7 +84,7 @@ pub fn restore_world(snapshot: Snapshot, rules: Arc<Ruleset>) -> Result<World, S
     let knowledge = snapshot.factions.into_iter().map(restore_knowledge).collect();
     let (owners, units) =
         (snapshot.owners.into_iter().map(owner).collect(), snapshot.units.into_iter().map(restore_unit).collect());
-    let ties = Ties {
+    let sparse = SparseState {
         shares,
         aliases: snapshot.aliases.iter().map(|(unit, alias)| (UnitId(*unit), Id::new(alias))).collect(),
         leaders: snapshot.leaders.into_iter().map(|(unit, leader)| (UnitId(unit), UnitId(leader))).collect(),
@@ -100,7 +101,7 @@ pub fn restore_world(snapshot: Snapshot, rules: Arc<Ruleset>) -> Result<World, S
             .collect(),
     };
     let world = World::new(Parts {
-        ties,
+        sparse,
         rules,
         board,
         fog: snapshot.fog,

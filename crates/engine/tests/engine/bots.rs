@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use daymarch_engine::event::Means;
-use daymarch_engine::job::Resolution;
-use daymarch_engine::order::Action;
-use daymarch_engine::rules::Words;
-use daymarch_engine::world::{Parts, Troops};
-use daymarch_engine::{Board, Dice, Fact, FactionId, Id, Lens, Order, Outcome, Unit, World, bot, preview};
+use daymarch_engine::model::Means;
+use daymarch_engine::model::Troops;
+use daymarch_engine::model::Words;
+use daymarch_engine::state::Parts;
+use daymarch_engine::turn;
+use daymarch_engine::turn::Resolution;
+use daymarch_engine::{Board, Dice, Fact, FactionId, Id, Lens, Order, Outcome, Unit, World};
 use daymarch_formats::games::{GAMES, Game, find_ruleset};
 use daymarch_formats::generate::{Recipe, generate};
 use daymarch_formats::orders::{Author, Intake};
@@ -28,8 +29,10 @@ fn demo(game: &str) -> Scenario {
 /// The first ten turns, with bots for every faction.
 fn campaign(scenario: Scenario, seed: u64) -> Vec<Resolution> {
     let dice = Dice::from_seed(seed);
-    let first = bot::play_turn(scenario.begin(dice), dice);
-    std::iter::successors(Some(first), |turn| Some(bot::play_turn(turn.world.clone(), dice))).take(10).collect()
+    let first = daymarch_bots::play_turn(scenario.begin(dice), dice);
+    std::iter::successors(Some(first), |turn| Some(daymarch_bots::play_turn(turn.world.clone(), dice)))
+        .take(10)
+        .collect()
 }
 
 fn demo_campaigns() -> impl Iterator<Item = Vec<Resolution>> {
@@ -74,8 +77,8 @@ fn demos_are_sound_and_the_orders_that_they_suggest_stand() {
         let mut intake = Intake::new(None, 1, Author::Faction(world.faction(FactionId(0)).id.clone()));
         intake.add_text(&Source::new("header", &suggested.join("\n")));
         assert!(world.has_fog() && !intake.commands.is_empty() && intake.refused.is_empty());
-        for verdict in preview::check(&world, intake.commands) {
-            assert!(verdict.ruling.cause.is_none(), "{verdict:?}");
+        for verdict in turn::check(&world, intake.commands) {
+            assert!(verdict.ruling.reason.is_none(), "{verdict:?}");
         }
     }
 }
@@ -150,7 +153,7 @@ fn a_turn_numbers_its_orders_by_faction_and_as_a_whole() {
 #[test]
 fn every_planned_order_reads_back_as_itself() {
     for Resolution { world, .. } in demo_campaigns().flatten() {
-        let plans: Vec<_> = world.factions().flat_map(|faction| bot::plan(&world, faction)).collect();
+        let plans: Vec<_> = world.factions().flat_map(|faction| daymarch_bots::plan(&world, faction)).collect();
         let mut intake = Intake::new(None, world.turn(), Author::Anyone);
         intake.add_text(&Source::new("bot", &plans.iter().map(Order::to_string).collect::<Vec<_>>().join("\n")));
         assert_eq!(intake.commands.into_iter().map(|command| command.order).collect::<Vec<_>>(), plans);
@@ -163,7 +166,7 @@ fn as_known_to(world: &World, faction: FactionId) -> World {
     let (lens, true_board) = (Lens::of(world, faction), world.board());
     let ground = |place| Some(if lens.knows(place) { true_board.terrain(place) } else { Words::only(0) });
     let terrain: Vec<_> = true_board.places().map(ground).collect();
-    let mut board = Board::new(world.rules(), true_board.shape().clone(), &terrain);
+    let mut board = Board::new(&world.rules().vocabulary, true_board.shape().clone(), &terrain);
     for (a, b, edge) in true_board.edges().filter(|(a, b, _)| lens.knows(*a) && lens.knows(*b)) {
         board.lay(a, b, edge);
     }
@@ -179,7 +182,7 @@ fn as_known_to(world: &World, faction: FactionId) -> World {
     });
     let knowledge = |other| if other == faction { world.knowledge(faction).clone() } else { Default::default() };
     World::new(Parts {
-        ties: world.ties().clone(),
+        sparse: world.sparse().clone(),
         rules: Arc::new(world.rules().clone()),
         board,
         fog: true,
@@ -195,13 +198,16 @@ fn as_known_to(world: &World, faction: FactionId) -> World {
 fn what_a_faction_cannot_know_does_not_change_its_plan() {
     for Resolution { world, .. } in demo_campaigns().flatten() {
         for faction in world.factions() {
-            assert_eq!(bot::plan(&as_known_to(&world, faction), faction), bot::plan(&world, faction));
+            assert_eq!(
+                daymarch_bots::plan(&as_known_to(&world, faction), faction),
+                daymarch_bots::plan(&world, faction)
+            );
         }
     }
 }
 
 /// What the bot orders unit 1 to do on a strip of land, whose first place is its faction's.
-fn first_order(ruleset: &str, legend: &str, row: &str, units: &str) -> Option<Action> {
+fn first_order(ruleset: &str, legend: &str, row: &str, units: &str) -> Option<String> {
     let text = format!(
         r#"ruleset = "{ruleset}"
         fog = false
@@ -210,10 +216,8 @@ fn first_order(ruleset: &str, legend: &str, row: &str, units: &str) -> Option<Ac
         unit = [{units}]"#
     );
     let world = read(&Source::new("strip", &text)).begin(Dice::from_seed(1));
-    bot::plan(&world, world.find_faction(&Id::new("us")).unwrap()).into_iter().find_map(|order| match order {
-        Order::Unit { unit, action } if unit.to_string() == "1" => Some(action),
-        _ => None,
-    })
+    let plan = daymarch_bots::plan(&world, world.find_faction(&Id::new("us")).unwrap());
+    plan.iter().find_map(|order| order.to_string().strip_prefix("1 ").map(String::from))
 }
 
 #[test]
@@ -223,7 +227,7 @@ fn an_army_pursues_the_weak_shuns_the_strong_flees_and_rests() {
             r#"{{ id = "1", faction = "us", at = "5,0", troops = {{ regiment = 10 }}, {own} }},
             {{ id = "2", faction = "them", at = "8,0", troops = {{ regiment = {enemy} }} }}"#
         );
-        first_order("medokh", r#"T = "plains town", p = "plains""#, "T p p p p p p p p", &units).unwrap().to_string()
+        first_order("medokh", r#"T = "plains town", p = "plains""#, "T p p p p p p p p", &units).unwrap()
     };
     assert_eq!(order("traits = []", 5), "pursue 2");
     assert_eq!(order("traits = []", 50), "go ne pace=cautious");
@@ -248,7 +252,7 @@ fn a_pool_of_orders_buys_several_moves_and_an_attack() {
             ]"#
         );
         let world = read(&Source::new("strip", &text)).begin(Dice::from_seed(1));
-        bot::plan(&world, FactionId(0)).iter().map(Order::to_string).collect::<Vec<_>>()
+        daymarch_bots::plan(&world, FactionId(0)).iter().map(Order::to_string).collect::<Vec<_>>()
     };
     assert_eq!(plan(4, "g g g g g g g g"), ["1 go e e e e e e", "1 attack 7,0"]);
     assert_eq!(plan(2, "g g g g g g g g"), ["1 go e e e e"]);
@@ -286,7 +290,7 @@ fn bots_build_in_every_game_until_their_troops_are_worth_twenty_turns_of_income(
             10 * income / price
         );
         let (start, dice) = (read(&Source::new("home", &text)).begin(Dice::from_seed(1)), Dice::from_seed(1));
-        let end = (0..40).fold(start, |world, _| bot::play_turn(world, dice).world);
+        let end = (0..40).fold(start, |world, _| daymarch_bots::play_turn(world, dice).world);
         let worth: u64 = end.units().map(|(_, unit)| unit.troops.size() * price).sum();
         assert!((17 * income..=20 * income).contains(&worth), "{game}: {worth}");
     }
@@ -296,8 +300,8 @@ fn bots_build_in_every_game_until_their_troops_are_worth_twenty_turns_of_income(
 fn bots_replace_their_losses_in_every_demo() {
     for game in GAMES {
         let dice = Dice::from_seed(1);
-        let first = bot::play_turn(demo(game.id).begin(dice), dice);
-        let turns = std::iter::successors(Some(first), |turn| Some(bot::play_turn(turn.world.clone(), dice)));
+        let first = daymarch_bots::play_turn(demo(game.id).begin(dice), dice);
+        let turns = std::iter::successors(Some(first), |turn| Some(daymarch_bots::play_turn(turn.world.clone(), dice)));
         let mut events = turns.take(20).flat_map(|turn| turn.events);
         assert!(events.any(|event| matches!(event.fact, Fact::Raised { .. })), "{}", game.id);
     }

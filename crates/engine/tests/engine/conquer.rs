@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use daymarch_engine::event::Means;
-use daymarch_engine::{Fact, Outcome, bot};
+use daymarch_engine::model::Means;
+use daymarch_engine::{Fact, Outcome};
 use daymarch_formats::games::Game;
 use daymarch_formats::generate::{Recipe, generate};
 use daymarch_test_support::playing::{dice, world};
@@ -17,7 +17,7 @@ fn bots_march_raid_and_fight() {
     {
         let (mut world, mut deeds, mut outcomes) = (world(&text), BTreeSet::new(), Vec::new());
         for _ in 0..10 {
-            let turn = bot::play_turn(world, dice());
+            let turn = daymarch_bots::play_turn(world, dice());
             deeds.extend(turn.events.iter().filter_map(|event| match event.fact {
                 Fact::Fought(_) => Some("battle"),
                 Fact::Captured { .. } => Some("capture"),

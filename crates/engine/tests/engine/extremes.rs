@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use daymarch_engine::movement::{Mover, reach, route};
-use daymarch_engine::rules::Value;
-use daymarch_engine::{Dice, Lens, Points, World, bot, preview};
+use daymarch_engine::model::Value;
+use daymarch_engine::play::{Mover, reach, route};
+use daymarch_engine::turn;
+use daymarch_engine::{Dice, Lens, Points, World};
 use daymarch_formats::case::Case;
 use daymarch_formats::{Defects, Scenario, Source, games, ruleset};
 use daymarch_test_support::playing::{dice, place, small_games, turn};
@@ -90,10 +91,10 @@ fn bots_play_every_game_at_its_extremes() {
             let dice = Dice::from_seed(u64::MAX);
             let mut world = read(&source).unwrap().begin(dice);
             for _ in 0..4 {
-                world = bot::play_turn(world, dice).world;
+                world = daymarch_bots::play_turn(world, dice).world;
                 assert_within_bounds(&world);
             }
-            let choices = world.units().take(8).map(|(id, _)| preview::for_unit(&world, id).len());
+            let choices = world.units().take(8).map(|(id, _)| turn::unit_choices(&world, id).len());
             assert!(choices.sum::<usize>() > 0);
         }
     }

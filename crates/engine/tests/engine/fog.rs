@@ -1,11 +1,13 @@
 //! Worlds that differ only in what a faction cannot know give it the same answers.
 
-use daymarch_engine::board::Edge;
-use daymarch_engine::edit::Editor;
-use daymarch_engine::fog::{Notice, witnesses};
-use daymarch_engine::movement::{Mover, reach, route};
-use daymarch_engine::transport::offers;
-use daymarch_engine::{Fact, FactionId, Id, Lens, Outcome, Place, Reason, UnitId, World, combat, preview};
+use daymarch_engine::mechanics::attack;
+use daymarch_engine::model::Edge;
+use daymarch_engine::play::lifts;
+use daymarch_engine::play::{Mover, reach, route};
+use daymarch_engine::state::{Notice, witnesses};
+use daymarch_engine::turn;
+use daymarch_engine::turn::Editor;
+use daymarch_engine::{Fact, FactionId, Id, Lens, Outcome, Place, Reason, UnitId, World};
 use daymarch_formats::{Scenario, Source};
 use daymarch_test_support::playing::{at_once, commands, dice, edit, edited, place, turn, unit, world};
 use daymarch_test_support::random::GAMES;
@@ -18,21 +20,21 @@ fn previews(world: &World, orders: &str) -> Vec<String> {
     let mut answers = vec![format!("{:?}", lens.units())];
     for unit in world.units_of(RED) {
         let mover = Mover::new(world, unit, None);
-        answers.push(format!("{:?} {:?}", reach(lens, &mover), offers(lens, unit)));
+        answers.push(format!("{:?} {:?}", reach(lens, &mover), lifts(lens, unit)));
         answers.extend(world.board().places().map(|goal| format!("{:?}", route(lens, &mover, goal))));
     }
-    let checked = preview::check(world, commands(world, &format!("faction red\n{orders}")));
+    let checked = turn::check(world, commands(world, &format!("faction red\n{orders}")));
     let standing = world.board().places().map(|goal| format!("2 standing move {}", world.board().name(goal)));
     for orders in standing.chain([orders.to_owned()]) {
         let orders = commands(world, &format!("faction red\n{orders}"));
-        answers.push(format!("{:?}", preview::forecast(world, None, orders, |_| true)));
+        answers.push(format!("{:?}", turn::forecast(world, None, orders, |_| true)));
     }
 
-    answers.extend(world.units_of(RED).map(|unit| format!("{:?}", preview::for_unit(world, unit))));
+    answers.extend(world.units_of(RED).map(|unit| format!("{:?}", turn::unit_choices(world, unit))));
     // Which factions there are is no secret.
-    let choices = preview::for_faction(world, RED)
+    let choices = turn::faction_choices(world, RED)
         .into_iter()
-        .filter(|choice| !["stance", "share"].contains(&choice.example.kind()));
+        .filter(|choice| !["stance", "share"].contains(&choice.example.verb.name));
     answers.push(format!("{:?}", choices.collect::<Vec<_>>()));
     answers.extend(checked.iter().map(|verdict| format!("{verdict:?}")));
     answers
@@ -126,7 +128,7 @@ fn a_route_uses_the_remembered_road_and_the_move_pays_the_true_cost() {
     // With points to spare, the tank sets out for the road's end, and finds a swamp that is closed to it.
     let moved = at_once(&edited(&world, "unit 3 troops tank=0 truck=1"), "3 move 6,0");
     assert_eq!(unit(&moved.world, "3").at, place(&world, "5,0"));
-    assert_eq!(moved.verdicts[0].ruling.cause.as_ref().unwrap().0, Reason::ClosedTerrain);
+    assert_eq!(moved.verdicts[0].ruling.reason.as_ref().unwrap().0, Reason::ClosedTerrain);
 }
 
 #[test]
@@ -174,7 +176,7 @@ fn a_concealed_ambusher_shows_in_no_preview_and_yet_stops_the_march() {
     let (empty, watched) = (valley(""), valley(ambusher));
     assert_alike(&empty, &watched, "1 7 9\n1 4 4 4\n1 move 0,2\n1 move 0,3");
 
-    let cause = |world| turn(world, "1 5 4").verdicts.remove(0).ruling.cause.map(|(reason, _)| reason);
+    let cause = |world| turn(world, "1 5 4").verdicts.remove(0).ruling.reason.map(|(reason, _)| reason);
     assert_eq!([cause(&empty), cause(&watched)], [None, Some(Reason::EnemyContact)]);
 }
 
@@ -252,7 +254,7 @@ fn odds_betray_nothing_that_does_not_show_of_a_seen_enemy() {
         );
         let scenario = Scenario::read(&Source::new("scenario", &text), &|_| Ok(Source::new("rules", rules)));
         let world = scenario.unwrap().begin(dice());
-        combat::odds(Lens::of(&world, RED), UnitId(0), Place(1), 50).unwrap()
+        attack::odds(Lens::of(&world, RED), UnitId(0), Place(1), 50).unwrap()
     };
     assert!(odds(10, false).wins > odds(1000, false).wins, "morale counts where it is known");
     assert_eq!([odds(10, true), odds(1000, true)], [odds(100, false); 2]);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use daymarch_engine::dice::Throw;
+use daymarch_engine::model::Throw;
 use daymarch_engine::{Dice, World};
 use daymarch_formats::Scenario;
 use daymarch_test_support::playing::turn;

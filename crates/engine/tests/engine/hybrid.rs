@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use daymarch_engine::event::Means;
-use daymarch_engine::{Dice, Fact, Outcome, bot, preview};
+use daymarch_engine::model::Means;
+use daymarch_engine::turn;
+use daymarch_engine::{Dice, Fact, Outcome};
 use daymarch_formats::case::{self, Case};
 use daymarch_formats::{Scenario, Source, ruleset};
 use daymarch_test_support::playing::{commands, dice};
@@ -55,8 +56,8 @@ fn the_orders_that_the_demo_suggests_stand() {
     assert_eq!(demo().warnings, []);
     let (source, world) = (file("demo.toml"), demo().begin(dice()));
     let suggested: Vec<_> = source.text.lines().filter_map(|line| line.strip_prefix("#   ")).collect();
-    let verdicts = preview::check(&world, commands(&world, &format!("faction crown\n{}", suggested.join("\n"))));
-    assert!(verdicts.len() == 3 && verdicts.iter().all(|verdict| verdict.ruling.cause.is_none()), "{verdicts:#?}");
+    let verdicts = turn::check(&world, commands(&world, &format!("faction crown\n{}", suggested.join("\n"))));
+    assert!(verdicts.len() == 3 && verdicts.iter().all(|verdict| verdict.ruling.reason.is_none()), "{verdicts:#?}");
 }
 
 #[test]
@@ -64,7 +65,7 @@ fn bots_march_fly_and_fight_in_the_demo() {
     for dice in (1..=5).map(Dice::from_seed) {
         let (mut world, mut facts, mut verdicts) = (demo().begin(dice), Vec::new(), Vec::new());
         for _ in 0..10 {
-            let turn = bot::play_turn(world, dice);
+            let turn = daymarch_bots::play_turn(world, dice);
             facts.extend(turn.events.into_iter().map(|event| event.fact));
             verdicts.extend(turn.verdicts);
             world = turn.world;

@@ -1,8 +1,10 @@
 //! Ids tell other factions nothing: neither the ones that play makes, nor the ones that it cannot.
 
-use daymarch_engine::edit::Editor;
-use daymarch_engine::{Dice, FactionId, Id, Job, Lens, Outcome, Reason, Unit, Verdict, World, preview};
+use daymarch_engine::turn;
+use daymarch_engine::turn::Editor;
+use daymarch_engine::{Dice, FactionId, Id, Job, Lens, Outcome, Reason, Unit, Verdict, World};
 use daymarch_formats::orders::{Author, Intake};
+use daymarch_formats::wording::Worded;
 use daymarch_formats::{Source, edits, render};
 use daymarch_test_support::playing::{at_once, commands, dice, edit, edited, place, scenario, turn, unit, world};
 
@@ -58,7 +60,7 @@ fn what_is_built_and_split_out_of_sight_does_not_show_in_what_is_seen() {
     assert_eq!(shown(&once, RED).len(), 4);
     assert_eq!(shown(&once, RED), shown(&thrice, RED));
     assert_eq!(render::svg(Lens::of(&once, RED)), render::svg(Lens::of(&thrice, RED)));
-    let choices = |world: &World| preview::for_unit(world, world.find_unit(&Id::new("1")).unwrap());
+    let choices = |world: &World| turn::unit_choices(world, world.find_unit(&Id::new("1")).unwrap());
     assert_eq!(format!("{:?}", choices(&once)), format!("{:?}", choices(&thrice)));
     assert!(shown(&thrice, BLUE).contains(&"blue-1-3".into()));
 }
@@ -90,7 +92,7 @@ fn without_fog_every_id_is_shown_and_any_may_be_given() {
     let open = world(&format!("fog = false\n{}", front_text("id = '1-a', faction = 'blue'"))).with_secret(dice());
     let built = at_once(&open, "faction blue\nbuild 3,0 infantry=1").world;
     assert_eq!(shown(&built, RED), ["1", "1-a", "9", "blue-1-1"]);
-    assert_eq!(by_red(&open, "1 split a infantry=1")[0].ruling.cause.as_ref().unwrap().0, Reason::IdTaken);
+    assert_eq!(by_red(&open, "1 split a infantry=1")[0].ruling.reason.as_ref().unwrap().0, Reason::IdTaken);
 }
 
 #[test]
@@ -138,7 +140,7 @@ fn a_unit_that_changes_hands_gets_a_new_id_if_it_needs_one() {
         assert!(!shown(&handed.world, BLUE).contains(&"red-1-1".into()));
         let outcomes = by_red(&handed.world, &format!("{id} hold\nred-1-1 split a infantry=1\nbuild 0,0 infantry=1"));
         assert_eq!(outcomes[0].ruling.outcome, Outcome::Refused);
-        assert!(outcomes[2].ruling.message.starts_with("red-1-2 is built"), "{outcomes:?}");
+        assert!(outcomes[2].ruling.cause.words().starts_with("red-1-2 is built"), "{outcomes:?}");
     }
 }
 
@@ -146,8 +148,8 @@ fn a_unit_that_changes_hands_gets_a_new_id_if_it_needs_one() {
 fn a_stored_unit_with_such_an_id_shows_in_no_check_and_no_verdict() {
     let orders = "1 split a infantry=2\nbuild 0,0 infantry=1\nbuild 0,0 infantry=1\n1-a move 0,0";
     let answers = |world: &World| {
-        let forecast = preview::forecast(world, None, commands(world, &format!("faction red\n{orders}")), |_| true);
-        let choices = preview::for_unit(world, world.find_unit(&Id::new("1")).unwrap());
+        let forecast = turn::forecast(world, None, commands(world, &format!("faction red\n{orders}")), |_| true);
+        let choices = turn::unit_choices(world, world.find_unit(&Id::new("1")).unwrap());
         format!("{forecast:?} {choices:?} {:?}", by_red(world, orders))
     };
     for id in ["1-a", "red-1-1", "red-1-2"] {

@@ -1,5 +1,5 @@
 //! The rules, tested from outside the engine, in one binary. Worlds and orders are written as text.
-#![allow(clippy::unwrap_used)]
+#![allow(clippy::unwrap_used, clippy::disallowed_methods, reason = "tests read files, and may panic")]
 
 mod bots;
 mod cases;

@@ -1,7 +1,7 @@
 //! The manual lists what the code has.
 
 use daymarch_engine::Reason;
-use daymarch_engine::preview::Concern;
+use daymarch_engine::turn::Concern;
 
 #[test]
 fn every_reason_code_has_a_row_in_the_table() {

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use daymarch_engine::event::Means;
-use daymarch_engine::job::Resolution;
-use daymarch_engine::{Dice, Fact, Outcome, World, bot};
+use daymarch_engine::mechanics::siege::Siege;
+use daymarch_engine::model::Means;
+use daymarch_engine::turn::Resolution;
+use daymarch_engine::{Dice, Fact, Outcome, World};
 use daymarch_formats::games::{Game, find_ruleset};
 use daymarch_formats::generate::{Recipe, generate};
 use daymarch_formats::{Scenario, Source};
@@ -27,7 +28,7 @@ fn assert_sound(before: &World, Resolution { world, events, .. }: &Resolution) {
         }
     }
     assert_eq!(troops(before) + gained, troops(world) + lost);
-    let fortress = world.rules().mechanics.siege.as_ref().unwrap().fortress;
+    let fortress = world.rules().get::<Siege>().unwrap().fortress;
     for place in world.board().places() {
         let present: BTreeSet<_> = world.standing(place).map(|unit| world.unit(unit).faction).collect();
         let at_odds = present.iter().any(|one| present.iter().any(|other| world.are_enemies(*one, *other)));
@@ -43,7 +44,7 @@ fn play(source: &Source, seed: u64, turns: u32) -> BTreeSet<&'static str> {
     let mut world = Scenario::read(source, &|name| find_ruleset(name, Path::new("."))).unwrap().begin(dice);
     let (mut deeds, mut verdicts) = (BTreeSet::new(), Vec::new());
     for _ in 0..turns {
-        let turn = bot::play_turn(world.clone(), dice);
+        let turn = daymarch_bots::play_turn(world.clone(), dice);
         assert_sound(&world, &turn);
         deeds.extend(turn.questions.iter().map(|question| if question.sheet.is_some() { "table" } else { "retreat" }));
         deeds.extend(turn.events.iter().filter_map(|event| match event.fact {

@@ -1,6 +1,6 @@
 //! Conquer against the figures of the original program, which are other people's work and not in the repository.
 
-use daymarch_engine::movement::{Mover, Profile};
+use daymarch_engine::play::{Mover, Profile};
 use daymarch_engine::{Id, Lens, World};
 use daymarch_test_support::playing::world;
 use daymarch_test_support::repository::outside_data;

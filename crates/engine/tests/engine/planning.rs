@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use daymarch_engine::preview::{self, Choice, Concern, Forecast, PLACE};
+use daymarch_engine::play::{Choice, PLACE};
+use daymarch_engine::turn;
+use daymarch_engine::turn::{Concern, Forecast};
 use daymarch_engine::{FactionId, Id, Outcome, World};
 use daymarch_test_support::playing::{at_once, commands, turn, world};
 use daymarch_test_support::random::GAMES;
@@ -10,7 +12,7 @@ use daymarch_test_support::random::GAMES;
 const RED: FactionId = FactionId(0);
 
 fn forecast(world: &World, orders: &str) -> Forecast {
-    preview::forecast(world, Some(RED), commands(world, &format!("faction red\n{orders}")), |_| true)
+    turn::forecast(world, Some(RED), commands(world, &format!("faction red\n{orders}")), |_| true)
 }
 
 /// Each clash, with the line of its order.
@@ -77,7 +79,7 @@ fn a_unit_is_idle_unless_it_has_a_part_in_an_order_that_stands_or_has_moved() {
     assert_eq!(idle(forecast(&marching, "")), ["1", "2", "8", "9"]);
     assert_eq!(idle(forecast(&marching, "8 load 1\n9 hold\n2 move 99,0")), ["2"]);
     assert_eq!(idle(forecast(&at_once(&towns(), "1 move 2,0").world, "")), ["2"]);
-    assert_eq!(idle(preview::forecast(&marching, Some(RED), Vec::new(), |id| *id == Id::new("8"))), ["8"]);
+    assert_eq!(idle(turn::forecast(&marching, Some(RED), Vec::new(), |id| *id == Id::new("8"))), ["8"]);
 }
 
 #[test]
@@ -98,10 +100,7 @@ fn a_forecast_has_the_verdicts_of_a_check() {
     for game in GAMES {
         game.campaigns(2, true, |_, world, orders| {
             let orders = commands(world, &orders.concat());
-            assert_eq!(
-                preview::forecast(world, None, orders.clone(), |_| true).verdicts,
-                preview::check(world, orders)
-            );
+            assert_eq!(turn::forecast(world, None, orders.clone(), |_| true).verdicts, turn::check(world, orders));
         });
     }
 }
@@ -117,17 +116,17 @@ fn every_listed_action_passes_a_check_and_most_kinds_get_listed() {
     for game in GAMES {
         let (mut listed, mut kinds) = (BTreeSet::new(), BTreeSet::new());
         game.campaigns(3, true, |rng, world, orders| {
-            kinds.extend(world.rules().orders());
+            kinds.extend(world.rules().verbs().iter().map(|verb| verb.name));
             // In a live game, halfway through the turn.
             let is_live = world.rules().turn.mode.is_live();
             let world = at_once(world, &orders[..if is_live { orders.len() / 2 } else { 0 }].concat()).world;
             let units =
-                world.units().filter(|_| rng.bool()).map(|(id, unit)| (unit.faction, preview::for_unit(&world, id)));
-            for (faction, choices) in units.chain([(RED, preview::for_faction(&world, RED))]) {
-                listed.extend(choices.iter().map(|choice| choice.example.kind()));
+                world.units().filter(|_| rng.bool()).map(|(id, unit)| (unit.faction, turn::unit_choices(&world, id)));
+            for (faction, choices) in units.chain([(RED, turn::faction_choices(&world, RED))]) {
+                listed.extend(choices.iter().map(|choice| choice.example.verb.name));
                 for order in choices.iter().flat_map(|choice| variants(&world, choice)) {
                     let order = format!("faction {}\n{order}", world.faction(faction).id);
-                    let verdicts = preview::check(&world, commands(&world, &order));
+                    let verdicts = turn::check(&world, commands(&world, &order));
                     assert_ne!(verdicts[0].ruling.outcome, Outcome::Refused, "{verdicts:?}");
                 }
             }
@@ -163,10 +162,13 @@ fn amounts_are_limited_by_what_there_is_and_what_there_is_room_for() {
         values.'0,0'.people = 500",
     );
     let choices =
-        [preview::for_unit(&world, world.find_unit(&Id::new("1")).unwrap()), preview::for_faction(&world, RED)];
+        [turn::unit_choices(&world, world.find_unit(&Id::new("1")).unwrap()), turn::faction_choices(&world, RED)];
     let limit = |kind: &str, word: &str| {
-        let limits =
-            choices.iter().flatten().filter(|choice| choice.example.kind() == kind).flat_map(|choice| &choice.limits);
+        let limits = choices
+            .iter()
+            .flatten()
+            .filter(|choice| choice.example.verb.name == kind)
+            .flat_map(|choice| &choice.limits);
         limits.filter(|limit| limit.word == word).map(|limit| (limit.least, limit.most)).collect::<Vec<_>>()
     };
     // A wagon holds 25 people, so two must stay with the 30.

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use daymarch_engine::event::Tally;
-use daymarch_engine::job::Resolution;
-use daymarch_engine::movement::{Mover, Profile, Purse, reach, route};
-use daymarch_engine::transport::{burden, capacity};
-use daymarch_engine::{Event, Fact, FactionId, Lens, Outcome, Place, UnitId, Verdict, World, bot, preview};
+use daymarch_engine::mechanics::order_pool::OrderPool;
+use daymarch_engine::mechanics::stacking::Stacking;
+use daymarch_engine::model::Tally;
+use daymarch_engine::play::{Mover, Profile, reach, route};
+use daymarch_engine::play::{capacity, cargo_weight};
+use daymarch_engine::turn;
+use daymarch_engine::turn::Resolution;
+use daymarch_engine::{Event, Fact, FactionId, Lens, Outcome, Place, UnitId, Verdict, World};
 use daymarch_test_support::playing::{at_once, commands, turn, world};
 use daymarch_test_support::random::{
     GAMES, HYBRID, LIVE, PERCENTAGES, POOLED, SEALED, SEALED_WITH_CARRIERS, TERRITORIES,
@@ -22,18 +25,25 @@ fn assert_previews_come_true(world: &World, unit: UnitId, goal: Place) {
     let order = format!("faction {}\n{} move {}", world.faction(own.faction).id, own.id, world.board().name(goal));
     // Where a move is paid for with an order, the reach is that of one, and a far move takes several.
     let is_far = way.iter().flatten().last().is_some_and(|end| listed.is_none() && end.orders > 0);
-    let (checked, played) = (preview::check(world, commands(world, &order)).remove(0), at_once(world, &order));
+    let (checked, played) = (turn::check(world, commands(world, &order)).remove(0), at_once(world, &order));
     let (ruling, moved) = (&played.verdicts[0].ruling, played.world.unit(unit));
 
     assert!(is_far || listed.is_some() == (moved.at == goal), "{order}: {ruling:?}");
     assert_eq!(moved.at == goal, ruling.outcome == Outcome::Done, "{order}: {ruling:?}");
-    if let (Some(before), Some(after)) = (Purse::of(world, unit), Purse::of(&played.world, unit)) {
+    if let Some(pool) = world.rules().get::<OrderPool>() {
         let foreseen = way.iter().flatten().last().map(|end| end.orders);
-        assert_eq!(moved.at == goal, foreseen.is_some_and(|orders| orders <= before.fresh), "{order}: {ruling:?}");
-        assert!(moved.at != goal || foreseen == Some(before.orders - after.orders), "{order}: {ruling:?}");
+        assert_eq!(
+            moved.at == goal,
+            foreseen.is_some_and(|orders| orders <= pool.moves_left(world, unit)),
+            "{order}: {ruling:?}"
+        );
+        assert!(
+            moved.at != goal || foreseen == Some(pool.orders_left(world, unit) - pool.orders_left(&played.world, unit)),
+            "{order}: {ruling:?}"
+        );
     }
     if checked.ruling.warnings.is_empty() {
-        assert_eq!((&checked.ruling.cause, &checked.ruling.ends_at), (&ruling.cause, &ruling.ends_at), "{order}");
+        assert_eq!((&checked.ruling.reason, &checked.ruling.ends_at), (&ruling.reason, &ruling.ends_at), "{order}");
     }
     if let Some(stop) = listed {
         let paid = played.events.iter().find_map(|event| match event.fact {
@@ -42,7 +52,7 @@ fn assert_previews_come_true(world: &World, unit: UnitId, goal: Place) {
         });
         assert_eq!(way.unwrap().last().unwrap().cost, stop.cost, "{order}");
         // A beach takes whatever is left, which is more than the step's own cost.
-        assert!(paid == Some(stop.cost) || played.world.ties().exits.contains_key(&unit), "{order}");
+        assert!(paid == Some(stop.cost) || played.world.sparse().exits.contains_key(&unit), "{order}");
     }
 }
 
@@ -52,7 +62,7 @@ fn reach_route_check_and_execution_agree() {
         game.campaigns(8, false, |rng, world, _| {
             // A preview takes others to stay where they are.
             let mut still = world.clone();
-            world.ties().standing.keys().for_each(|&unit| still.apply(&Fact::StandingSet { unit, order: None }));
+            world.sparse().standing.keys().for_each(|&unit| still.apply(&Fact::StandingSet { unit, order: None }));
             let world = &still;
             for (id, unit) in world.units() {
                 for _ in 0..3 {
@@ -155,10 +165,10 @@ fn stacks_and_cargo_stay_sound() {
     for game in GAMES {
         game.campaigns(40, true, |_, world, orders| {
             let world = turn(world, &orders.concat()).world;
-            let limit = world.rules().mechanics.stacking.as_ref().map_or(usize::MAX, |stacking| stacking.limit);
+            let limit = world.rules().get::<Stacking>().map_or(usize::MAX, |stacking| stacking.limit);
             for (id, unit) in world.units() {
                 assert!(world.standing(unit.at).count() <= limit, "{unit:?}");
-                assert!(burden(&world, id) <= capacity(&world, id), "{unit:?}");
+                assert!(cargo_weight(&world, id) <= capacity(&world, id), "{unit:?}");
                 assert_eq!(world.standing(unit.at).any(|other| other == id), unit.carrier.is_none());
                 if let Some(carrier) = unit.carrier.map(|carrier| world.unit(carrier)) {
                     passengers += 1;
@@ -232,8 +242,8 @@ fn a_standing_order_is_carried_out_once_a_turn_and_bots_leave_it_alone() {
     for game in GAMES {
         let mut resumed = 0;
         game.campaigns(6, true, |_, world, _| {
-            let holders = world.by_id(world.ties().standing.keys().copied());
-            let plans = world.factions().flat_map(|faction| bot::plan(world, faction));
+            let holders = world.by_id(world.sparse().standing.keys().copied());
+            let plans = world.factions().flat_map(|faction| daymarch_bots::plan(world, faction));
             let plans: Vec<_> = plans.map(|order| order.to_string()).collect();
             let played = turn(world, "");
             for unit in holders.iter().map(|unit| world.unit(*unit)) {

@@ -1,8 +1,9 @@
 //! Replacing the ruleset of a world that is in play.
 
-use daymarch_engine::movement::Profile;
+use daymarch_engine::play::Profile;
 use daymarch_engine::{Id, World};
 use daymarch_formats::edits::{Edited, revise};
+use daymarch_formats::wording::Worded;
 use daymarch_formats::{Defects, Source};
 use daymarch_test_support::playing::{at_once, dice, edited, turn, world};
 
@@ -60,7 +61,7 @@ fn a_new_scale_in_the_middle_of_a_turn_leaves_a_unit_the_points_that_it_had() {
 fn retuned_costs_count_at_once() {
     let before = at_once(&world(VALLEY), "2 go 1,0").world;
     let after = rewrite(&before, &[("grass = 1, town = 1", "grass = 1, town = 2")]).unwrap().world;
-    assert!(at_once(&after, "2 go 2,0").verdicts[0].ruling.message.contains("at a cost of 2"));
+    assert!(at_once(&after, "2 go 2,0").verdicts[0].ruling.cause.words().contains("at a cost of 2"));
 }
 
 #[test]

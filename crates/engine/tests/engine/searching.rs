@@ -2,8 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use daymarch_engine::fog::Patch;
-use daymarch_engine::movement::{Mover, Purse, reach, route};
+use daymarch_engine::mechanics::blockade::Blockade;
+use daymarch_engine::mechanics::contact::Contact;
+use daymarch_engine::mechanics::order_pool::OrderPool;
+use daymarch_engine::model::Patch;
+use daymarch_engine::play::{Mover, reach, route};
 use daymarch_engine::{Fact, FactionId, Lens, Place, Points, Reason, UnitId, World};
 use daymarch_test_support::playing::{place, world};
 use daymarch_test_support::random::GAMES;
@@ -32,8 +35,8 @@ fn dijkstra(lens: Lens<'_>, mover: &Mover, start: Place, budget: Points, one_mov
                 && mover.affords(lens, budget, spent, &step)
                 && best.get(&step.to).is_none_or(|known| cost < known.cost)
             {
-                let ends = step.halts.is_some_and(|halt| one_move || halt.corners);
-                let flanked = here.flanked || mover.daring(lens, step.to).is_some();
+                let ends = step.halts.is_some_and(|halt| one_move || halt.corners.is_some());
+                let flanked = here.flanked || mover.is_risky(lens, step.to);
                 best.insert(step.to, Reached { cost, can_stop: step.no_stop.is_none(), ends, flanked });
                 queue.insert((cost, step.to));
             }
@@ -44,7 +47,7 @@ fn dijkstra(lens: Lens<'_>, mover: &Mover, start: Place, budget: Points, one_mov
 
 /// The cost of each place by whole moves from stop to stop: the fewest, if they are paid for in orders.
 fn by_stages(lens: Lens<'_>, mover: &Mover, start: Place) -> BTreeMap<Place, Points> {
-    let each = u32::from(Purse::of(lens.world(), mover.unit).is_some());
+    let each = u32::from(lens.rules().get::<OrderPool>().is_some());
     let (mut best, mut queue) = (BTreeMap::new(), BTreeSet::from([(0, Points::ZERO, start)]));
     while let Some((moves, spent, from)) = queue.pop_first() {
         if !best.contains_key(&from) {
@@ -60,7 +63,7 @@ fn by_stages(lens: Lens<'_>, mover: &Mover, start: Place) -> BTreeMap<Place, Poi
 
 /// Gives how many routes there were.
 fn assert_as_plainly_found(lens: Lens<'_>, mover: &Mover) -> usize {
-    let (start, mechanics) = (lens.world().unit(mover.unit).at, &lens.rules().mechanics);
+    let (start, rules) = (lens.world().unit(mover.unit).at, lens.rules());
     let stops = |budget, one_move| {
         let mut stops = dijkstra(lens, mover, start, budget, one_move);
         stops.retain(|place, stop| stop.can_stop && *place != start);
@@ -71,7 +74,7 @@ fn assert_as_plainly_found(lens: Lens<'_>, mover: &Mover) -> usize {
     let expected: BTreeSet<_> = near.iter().map(|(place, stop)| (stop.cost, *place, stop.flanked)).collect();
     assert!(reach(lens, mover).iter().map(|stop| (stop.cost, stop.place, stop.flanked)).eq(expected), "{mover:?}");
 
-    let may_be_stopped = mechanics.contact.is_some() || mechanics.blockade.is_some();
+    let may_be_stopped = rules.get::<Contact>().is_some() || rules.get::<Blockade>().is_some();
     let is_routed = |goal: &Place| {
         let way = route(lens, mover, *goal).unwrap_or_default();
         let places: Vec<_> = [start].into_iter().chain(way.iter().map(|step| step.place)).collect();
@@ -82,7 +85,7 @@ fn assert_as_plainly_found(lens: Lens<'_>, mover: &Mover) -> usize {
         match near.get(goal).filter(|_| may_be_stopped) {
             Some(at_once) => assert_eq!(cost, Some(at_once.cost)),
             None if plain.is_none() => assert_eq!(cost, None),
-            None if mechanics.order_pool.is_some() => assert_eq!(cost, staged.get(goal).copied()),
+            None if rules.get::<OrderPool>().is_some() => assert_eq!(cost, staged.get(goal).copied()),
             // The cheapest way stands, unless it goes too far with nowhere to stop.
             None => assert!(cost == plain || cost == staged.get(goal).copied(), "{way:?}"),
         }

@@ -1,6 +1,7 @@
 //! Allies that share their sight.
 
-use daymarch_engine::{FactionId, Lens, World, preview};
+use daymarch_engine::turn;
+use daymarch_engine::{FactionId, Lens, World};
 use daymarch_test_support::playing::{at_once, commands, edited, place, scenario, turn, world};
 
 const BLUE: FactionId = FactionId(1);
@@ -72,7 +73,7 @@ fn checking_an_alliance_shows_nothing_of_the_sight_that_it_would_bring() {
     for scenario in [live(), sealed()] {
         let estranged = edited(&world(&scenario), "faction grey stance blue neutral\nunit 2 at 30,0");
         let orders = "faction grey\nstance blue allied\n3 move 30,0\n3 pursue 2\n3 attack 30,0";
-        let checked = |world: &World| preview::check(world, commands(world, orders));
+        let checked = |world: &World| turn::check(world, commands(world, orders));
         assert_eq!(checked(&estranged), checked(&edited(&estranged, "unit 2 at 10,0")));
     }
 }

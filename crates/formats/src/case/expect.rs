@@ -2,13 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use daymarch_engine::rules::{TagKind, Tags, TroopId, ValueId};
+use daymarch_engine::model::{TagKind, Tags, TroopId, ValueId};
 use daymarch_engine::{FactionId, Id, Lens, Place, Points, World};
 
 use crate::composed;
 use crate::document::{Node, Table};
 use crate::ruleset::{Names, Vocab};
 use crate::scenario::place;
+use crate::wording::Worded;
 
 pub(super) struct Expectation {
     pub line: u32,
@@ -223,7 +224,7 @@ impl Reader<'_> {
         let table: Table<'_> = node.table(&["places", "owners", "values", "sees", "told", "fought"])?;
         let faction = Lens::truth(self.world).find_faction(&Id::new(&composed(node.key)));
         let (faction, under) =
-            (faction.map_or_else(|why| node.fail(why.message), Some)?, format!("factions.{}", node.key));
+            (faction.map_or_else(|why| node.fail(why.cause.words()), Some)?, format!("factions.{}", node.key));
         for entry in table.entries("places") {
             let known = entry.called("state").choice(&[("seen", ()), ("remembered", ()), ("unknown", ())]);
             self.add(

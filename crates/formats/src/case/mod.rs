@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use daymarch_engine::question::Question;
+use daymarch_engine::model::Question;
 use daymarch_engine::{Dice, Id, Job, RuleId, World};
 
 use self::expect::{Expectation, Query};
@@ -16,6 +16,7 @@ use crate::document::{self, Node, Table};
 use crate::orders::{Author, Intake};
 use crate::ruleset::Names;
 use crate::scenario::{self, Library};
+use crate::wording::Worded;
 use crate::{Defect, Defects, Scenario, Source, games};
 
 pub struct Case {
@@ -159,7 +160,7 @@ impl Turn {
                 resolution.questions.retain(|open| open.id != *id);
                 resolution.questions.push(question.clone());
                 if let Some(objection) = question.objection.as_ref().filter(|_| !expects_questions) {
-                    fail(format!("The answer to `{id}` will not do. {objection}"));
+                    fail(format!("The answer to `{id}` will not do. {}", objection.words()));
                 }
                 continue;
             }

@@ -1,11 +1,12 @@
 //! Answering a case's queries, and comparing the answers with what it expects.
 
-use daymarch_engine::combat::{Battle, Fighter};
-use daymarch_engine::fog::witnesses;
-use daymarch_engine::job::Resolution;
-use daymarch_engine::movement::{Mover, Profile, reach, route};
-use daymarch_engine::question::Question;
-use daymarch_engine::{Command, Event, Fact, FactionId, Id, Lens, UnitId, Verdict, World, preview};
+use daymarch_engine::model::Question;
+use daymarch_engine::model::{Battle, Fighter};
+use daymarch_engine::play::{Mover, Profile, reach, route};
+use daymarch_engine::state::witnesses;
+use daymarch_engine::turn;
+use daymarch_engine::turn::Resolution;
+use daymarch_engine::{Command, Event, Fact, FactionId, Id, Lens, UnitId, Verdict, World};
 
 use super::expect::{Answer, Aspect, Expectation, Query};
 use crate::orders::Intake;
@@ -41,7 +42,7 @@ impl Moment {
             .into_iter()
             .zip(&verdicts)
             .map(|(command, verdict)| Command { faction: verdict.faction.clone(), ..command });
-        let checks = Intake::merge(refused.clone(), preview::check(&before, owned.collect()));
+        let checks = Intake::merge(refused.clone(), turn::check(&before, owned.collect()));
         let mut unrenewed = before;
         events.iter().filter(|event| event.fact != Fact::TurnEnded).for_each(|event| unrenewed.apply(&event.fact));
         Self { world, unrenewed, events, verdicts: Intake::merge(refused, verdicts), checks, questions }
@@ -113,9 +114,10 @@ impl Moment {
         vec![match aspect {
             Aspect::At => world.board().name(unit.at).to_string(),
             Aspect::Aboard => return self.ids(unit.carrier),
-            Aspect::Leader => return self.ids(world.ties().leaders.get(&id).copied()),
+            Aspect::Leader => return self.ids(world.sparse().leaders.get(&id).copied()),
             Aspect::Standing => {
-                return Vec::from_iter(world.ties().standing.get(&id).map(|order| order.action(lens).to_string()));
+                let order = world.sparse().standing.get(&id).map(|order| order.order(lens).to_string());
+                return Vec::from_iter(order.map(|text| text.trim_start_matches("standing ").to_owned()));
             }
             Aspect::Gone => false.to_string(),
             Aspect::Troop(troop) => unit.troops.count(*troop).to_string(),
@@ -201,7 +203,7 @@ fn matches(pattern: &str, line: &str) -> bool {
 
 fn verdict(Verdict { ruling, origin, .. }: &Verdict) -> String {
     let mut words = vec![ruling.outcome.word().to_owned()];
-    words.extend(ruling.cause.iter().map(|(reason, rule)| format!("{} {rule}", reason.code())));
+    words.extend(ruling.reason.iter().map(|(reason, rule)| format!("{} {rule}", reason.code())));
     words.extend(ruling.ends_at.iter().map(|place| format!("at={place}")));
     words.extend(origin.is_standing().then(|| "standing".to_owned()));
     words.extend((!ruling.warnings.is_empty()).then(|| "warning".to_owned()));

@@ -16,8 +16,8 @@ mod write;
 use std::collections::BTreeSet;
 
 use daymarch_engine::Place;
-use daymarch_engine::board::Grid;
-use daymarch_engine::rules::Words;
+use daymarch_engine::model::Grid;
+use daymarch_engine::model::Words;
 
 pub(crate) use self::landscape::Landscape;
 pub(crate) use self::populate::{Strength, faction_id};

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_engine::Place;
-use daymarch_engine::board::{Grid, Tiling};
-use daymarch_engine::rules::{Vocabulary, Words};
+use daymarch_engine::model::{Grid, Tiling};
+use daymarch_engine::model::{Vocabulary, Words};
 
 use super::write::{LINE, Map, joined, list, quoted};
 use super::{Edges, Roads, Setup, Sketch, neighbours};

@@ -1,8 +1,9 @@
 //! A game's `setup.toml`: its words for each landscape, and what its factions start with.
 
 use daymarch_engine::Ruleset;
-use daymarch_engine::rules::{BoardKind, TagKind, Tags, Vocabulary, Words};
-use daymarch_engine::world::Troops;
+use daymarch_engine::mechanics::stacking::Stacking;
+use daymarch_engine::model::Troops;
+use daymarch_engine::model::{BoardKind, TagKind, Tags, Vocabulary, Words};
 
 use super::Landscape;
 use crate::document::{self, Node, Table};
@@ -122,7 +123,7 @@ impl Setup {
 
     /// How many units may stand in one place.
     pub fn stack(&self) -> usize {
-        self.rules.mechanics.stacking.as_ref().map_or(usize::MAX, |stacking| stacking.limit)
+        self.rules.get::<Stacking>().map_or(usize::MAX, |stacking| stacking.limit)
     }
 
     /// The words for a place that is of this kind and nothing else.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_engine::Place;
-use daymarch_engine::rules::Words;
+use daymarch_engine::model::Words;
 
 use super::Setup;
 use super::deployment::{Berth, Deployment};

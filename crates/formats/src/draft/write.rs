@@ -1,7 +1,7 @@
 //! Writing a map and its factions as scenario TOML.
 
 use daymarch_engine::Place;
-use daymarch_engine::rules::{Tags, Vocabulary};
+use daymarch_engine::model::{Tags, Vocabulary};
 
 use super::Setup;
 use super::populate::Side;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use daymarch_engine::rules::{TagKind, Tags};
-use daymarch_engine::world::Claim;
+use daymarch_engine::model::{TagKind, Tags};
+use daymarch_engine::state::Claim;
 use daymarch_engine::{Faction, FactionId, Unit};
 
 use super::line::{Line, shown_traits};

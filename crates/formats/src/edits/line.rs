@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use daymarch_engine::order::Ref;
-use daymarch_engine::rules::{TagKind, Tags, Value, ValueId, Vocabulary};
-use daymarch_engine::world::Troops;
+use daymarch_engine::model::Ref;
+use daymarch_engine::model::Troops;
+use daymarch_engine::model::{TagKind, Tags, Value, ValueId, Vocabulary};
 use daymarch_engine::{FactionId, Lens, Place, World};
 
 use super::figure::Figure;

@@ -12,7 +12,7 @@ mod units;
 
 use std::collections::BTreeMap;
 
-use daymarch_engine::edit::Editor;
+use daymarch_engine::turn::Editor;
 use daymarch_engine::{Dice, Event, Id, Refusal, World};
 
 use self::line::Line;
@@ -20,6 +20,7 @@ pub use self::revision::revise;
 use self::touched::Touched;
 use crate::limits::DEFECTS;
 use crate::message::{self, LineKind, Message, Status};
+use crate::wording::Worded;
 use crate::{Defect, Defects, Source};
 
 /// The words that can begin an edit.
@@ -123,7 +124,7 @@ impl From<String> for LineError {
 
 impl From<Refusal> for LineError {
     fn from(refusal: Refusal) -> Self {
-        Self(refusal.message)
+        Self(refusal.cause.words())
     }
 }
 

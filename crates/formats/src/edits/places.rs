@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use daymarch_engine::Place;
-use daymarch_engine::board::Edge;
-use daymarch_engine::rules::{Value, Words};
+use daymarch_engine::model::Edge;
+use daymarch_engine::model::{Value, Words};
 
 use super::line::Line;
 use super::{Batch, LineError, listed};

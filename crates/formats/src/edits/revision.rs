@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use daymarch_engine::edit::Editor;
-use daymarch_engine::rules::{BoardKind, TagKind, Value};
-use daymarch_engine::world::Revision;
+use daymarch_engine::model::Detail;
+use daymarch_engine::model::Revision;
+use daymarch_engine::model::{BoardKind, TagKind, Value};
+use daymarch_engine::turn::Editor;
 use daymarch_engine::{Dice, Ruleset, World};
 
 use super::{Edited, conclude, listed};
 use crate::scenario::soundness;
+use crate::wording::Worded;
 use crate::{Defects, Source, ruleset};
 
 /// Replaces the ruleset, if the world as it stands is sound under the new one.
@@ -33,7 +35,12 @@ fn misfits(world: &World, revision: &Revision) -> Vec<String> {
         faults.push(format!("The campaign's turns are {from}, and cannot become {to}."));
     }
     for ((kind, word), user) in revision.missing_words(world) {
-        faults.push(format!("The {kind} `{word}` is gone, but {user} has it."));
+        let holder = match user {
+            Detail::Unit(_) => "unit",
+            Detail::Faction(_) => "faction",
+            _ => "place",
+        };
+        faults.push(format!("The {kind} `{word}` is gone, but {holder} {} has it.", user.words()));
     }
     faults
 }
@@ -51,7 +58,7 @@ fn unsound(world: &World) -> BTreeSet<(String, String)> {
         let written = vocabulary.terrain_words(words).collect::<Vec<_>>().join(" ");
         note(soundness::terrain(vocabulary, words, Some(&written)), &|| format!("place {}", board.name(place)));
     }
-    for ((place, value), figure) in &world.ties().stocks {
+    for ((place, value), figure) in &world.sparse().stocks {
         let value = Value { min: 0, ..vocabulary.place_values[value.index()].clone() };
         note(out_of_bounds(&[value], &[*figure]), &|| format!("place {}", board.name(*place)));
     }

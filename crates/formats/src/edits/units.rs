@@ -1,7 +1,7 @@
 //! Adding, changing and removing units.
 
-use daymarch_engine::order::Ref;
-use daymarch_engine::rules::{TagKind, ValueId};
+use daymarch_engine::model::Ref;
+use daymarch_engine::model::{TagKind, ValueId};
 use daymarch_engine::{FactionId, Id, Lens, Place, Unit, UnitId};
 
 use super::line::{Line, shown_traits};

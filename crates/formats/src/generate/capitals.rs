@@ -1,7 +1,7 @@
 //! Where the factions start.
 
 use daymarch_engine::Place;
-use daymarch_engine::board::Grid;
+use daymarch_engine::model::Grid;
 
 use super::noise::Noise;
 

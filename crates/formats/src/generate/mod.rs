@@ -11,8 +11,8 @@ mod roads;
 mod territories;
 mod towns;
 
-use daymarch_engine::board::{Grid, Tiling, Wrap};
-use daymarch_engine::rules::BoardKind;
+use daymarch_engine::model::BoardKind;
+use daymarch_engine::model::{Grid, Tiling, Wrap};
 
 use self::noise::Noise;
 use crate::draft::{Edges, Landscape, Roads, Setup, Sketch, Start, Strength};

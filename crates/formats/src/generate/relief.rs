@@ -1,7 +1,7 @@
 //! Sea and land, and what grows on it.
 
 use daymarch_engine::Place;
-use daymarch_engine::board::{Grid, Tiling};
+use daymarch_engine::model::{Grid, Tiling};
 
 use super::noise::Noise;
 use crate::draft::Landscape::{self, *};

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use daymarch_engine::Place;
-use daymarch_engine::board::Grid;
+use daymarch_engine::model::Grid;
 
 use super::noise::Noise;
 use crate::draft::{Edges, Landscape, neighbours, places};

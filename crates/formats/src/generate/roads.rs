@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use daymarch_engine::Place;
-use daymarch_engine::board::Grid;
+use daymarch_engine::model::Grid;
 
 use super::noise::Noise;
 use crate::draft::Landscape::{self, *};

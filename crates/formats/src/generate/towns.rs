@@ -1,7 +1,7 @@
 //! Settlements other than the capitals.
 
 use daymarch_engine::Place;
-use daymarch_engine::board::Grid;
+use daymarch_engine::model::Grid;
 
 use super::noise::Noise;
 use crate::draft::Landscape::{self, *};

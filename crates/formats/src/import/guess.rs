@@ -1,6 +1,6 @@
 //! What terrain a name suggests.
 
-use daymarch_engine::rules::Words;
+use daymarch_engine::model::Words;
 
 use super::naming::words_of;
 use super::tiles::Meaning;

@@ -1,8 +1,8 @@
 //! What a tile or a named cell means, and the map that such meanings make.
 
 use daymarch_engine::Place;
-use daymarch_engine::board::Grid;
-use daymarch_engine::rules::Words;
+use daymarch_engine::model::Grid;
+use daymarch_engine::model::Words;
 
 use crate::document::Node;
 use crate::draft::{Edges, Landscape, Roads, Setup, Sketch, neighbours, places, terrain_among};

@@ -3,7 +3,8 @@
 //! In any language it is a block of `Label: value` lines, a ruled title, or a line that ends in a colon, and it
 //! nearly always has an address, a date or a time.
 
-use daymarch_engine::spelling::{is_blank, plain};
+use daymarch_engine::model::plain;
+use daymarch_text::is_blank;
 
 use super::{forwarding, markup};
 

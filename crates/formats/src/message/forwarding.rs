@@ -2,7 +2,8 @@
 //!
 //! These words can only let a mail be read. A forward in a language that they lack is taken for a reply, and passed over.
 
-use daymarch_engine::spelling::{is_blank, plain};
+use daymarch_engine::model::plain;
+use daymarch_text::is_blank;
 
 /// Before a subject. `VS` is left out: in Finnish it marks a reply.
 const PREFIXES: &str =

@@ -1,6 +1,7 @@
 //! What chat programs and word processors put around a line.
 
-use daymarch_engine::spelling::{is_blank, plain};
+use daymarch_engine::model::plain;
+use daymarch_text::is_blank;
 
 use super::{Classify, Line, LineKind, Status};
 

@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::iter::Peekable;
 
-use daymarch_engine::spelling::is_blank;
+use daymarch_text::is_blank;
 
 use super::clues::Clues;
 use super::text::{Kind, Text};

@@ -1,8 +1,9 @@
 //! Telling an order that is mistyped, and must be refused, from a greeting or a remark, which is passed over.
 
 use daymarch_engine::Id;
-use daymarch_engine::board::Direction;
-use daymarch_engine::spelling::{is_blank, plain};
+use daymarch_engine::model::Direction;
+use daymarch_engine::model::plain;
+use daymarch_text::is_blank;
 
 use super::keywords::{LEADING_WORDS, NOUNS, VERBS};
 use super::line::may_be_telephone;

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::{Cursor, SeekFrom};
 
-use daymarch_engine::board::Direction;
+use daymarch_engine::model::Direction;
 
 use super::keywords::is_keyword;
 

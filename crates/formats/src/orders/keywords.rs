@@ -1,36 +1,33 @@
 //! The words that mean something in order text.
 
-/// The words that can begin a line, and so cannot be ids.
-pub const LEADING_WORDS: [&str; 8] =
-    ["campaign", "turn", "faction", "stance", "share", "unshare", "build", "move-people"];
+use std::sync::LazyLock;
 
-pub(super) const VERBS: [&str; 21] = [
-    "move",
-    "go",
-    "hold",
-    "pursue",
-    "attack",
-    "load",
-    "unload",
-    "airlift",
-    "airdrop",
-    "set",
-    "split",
-    "merge",
-    "steer",
-    "stop",
-    "force-march",
-    "anchor",
-    "group",
-    "cast",
-    "transfer",
-    "retreat",
-    "standing",
-];
+use daymarch_engine::mechanics;
+use daymarch_engine::model::Verb;
+
+/// The words that can begin a line, and so cannot be ids.
+pub static LEADING_WORDS: LazyLock<Vec<&str>> =
+    LazyLock::new(|| ["campaign", "turn", "faction"].into_iter().chain(verbs(false).map(first_word)).collect());
+
+/// The words that can follow a unit.
+pub(super) static VERBS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let mut words: Vec<_> = verbs(true).map(first_word).collect();
+    words.dedup();
+    words
+});
 
 /// What people put before a unit's id.
 pub(super) const NOUNS: [&str; 3] = ["army", "unit", "fleet"];
 
+/// Those of units, or those of factions.
+pub(super) fn verbs(has_unit: bool) -> impl Iterator<Item = &'static Verb> + Clone {
+    mechanics::verbs().iter().copied().filter(move |verb| verb.has_unit == has_unit && verb.is_spelt())
+}
+
+fn first_word(verb: &Verb) -> &'static str {
+    verb.name.split_once(' ').map_or(verb.name, |(first, _)| first)
+}
+
 pub(super) fn is_keyword(word: &str) -> bool {
-    LEADING_WORDS.iter().chain(&VERBS).chain(&["anyway"]).any(|known| known.eq_ignore_ascii_case(word))
+    LEADING_WORDS.iter().chain(&*VERBS).chain(&["anyway"]).any(|known| known.eq_ignore_ascii_case(word))
 }

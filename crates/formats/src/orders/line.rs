@@ -1,11 +1,16 @@
 //! The grammar of one line of order text.
 
-use daymarch_engine::board::Direction;
-use daymarch_engine::order::{Action, Ref};
-use daymarch_engine::spelling::{is_blank, plain};
-use daymarch_engine::{Id, Order, Refusal, did_you_mean};
+use daymarch_engine::mechanics::pursuit::PURSUE;
+use daymarch_engine::model::Direction;
+use daymarch_engine::model::Ref;
+use daymarch_engine::model::plain;
+use daymarch_engine::model::{Arg, Slot, Verb};
+use daymarch_engine::play::TURNCARD;
+use daymarch_engine::{Id, Order, Refusal};
+use daymarch_text::did_you_mean;
+use daymarch_text::is_blank;
 
-use super::keywords::{LEADING_WORDS, NOUNS, VERBS};
+use super::keywords::{LEADING_WORDS, NOUNS, VERBS, verbs};
 use super::tokens::Token;
 use super::words::{Words, lowered, unreadable};
 use crate::limits::LINE_BYTES;
@@ -44,9 +49,7 @@ pub(super) fn parse(line: &str) -> Result<Line, Refusal> {
         _ => Err(refusal),
     });
     match read {
-        Ok(Line::Order(Order::Unit { action: Action::Turncard { .. } | Action::Pursue { .. }, .. }))
-            if has_two_turncards(line) =>
-        {
+        Ok(Line::Order(order)) if [TURNCARD, PURSUE].contains(&order.verb) && has_two_turncards(line) => {
             unreadable("This looks like the turncard lines of two armies. Give each a line of its own.")
         }
         Ok(_) if may_be_telephone(line) => {
@@ -94,7 +97,7 @@ fn second_reading(line: &str) -> Option<Result<Line, Refusal>> {
         read = grammar(&line);
     }
     let is_order = match read {
-        Ok(Line::Order(Order::Unit { .. })) => true,
+        Ok(Line::Order(Order { unit: Some(_), .. })) => true,
         Ok(_) => !is_prefixed,
         Err(_) => names_number,
     };
@@ -125,19 +128,10 @@ fn grammar(line: &str) -> Result<Line, Refusal> {
             Line::Turn(words.number("the turn's number")?)
         }
         "faction" => Line::Faction(words.id("a faction's id")?),
-        "stance" => Line::Order(Order::Stance { toward: words.id("a faction's id")?, stance: words.stance()? }),
-        "share" | "unshare" => {
-            Line::Order(Order::Share { with: words.id("a faction's id")?, shares: keyword == "share" })
-        }
-        "build" => Line::Order(Order::Build { at: words.place()?, troops: words.several(Words::troop)? }),
-        "move-people" => Line::Order(Order::MovePeople {
-            from: words.place()?,
-            to: words.place()?,
-            count: words.number("a number of people")?,
-        }),
+        _ if let Some(verb) = verbs(false).find(|verb| verb.name == keyword) => Line::Order(words.arguments(verb)?),
         _ => {
             let unit = words.unit("a unit")?;
-            Line::Order(Order::Unit { action: words.action(&keyword)?, unit })
+            Line::Order(words.action(&keyword)?.by(unit))
         }
     };
     match words.next() {
@@ -156,7 +150,7 @@ impl Words {
         Some(pace)
     }
 
-    fn action(&mut self, subject: &str) -> Result<Action, Refusal> {
+    fn action(&mut self, subject: &str) -> Result<Order, Refusal> {
         if self.peek().is_some_and(|token| token.digits().is_some()) {
             return self.turncard();
         }
@@ -165,72 +159,65 @@ impl Words {
         if subject.contains(char::is_numeric) && self.peek().is_some_and(is_direction) {
             self.0.push_front(Token::Word("go".into()));
         }
-        let verb = self.word("an order, such as `move`")?;
-        if ["move", "go", "steer", "stop"].contains(&verb.as_str()) && self.ends_with("anyway") {
-            return self.verb(&verb, subject).map(|action| Action::Anyway(Box::new(action)));
-        }
-        self.verb(&verb, subject)
+        let verb = self.verb(subject)?;
+        let anyway = verb.may_be_reckless && self.ends_with("anyway");
+        Ok(Order { anyway, ..self.arguments(verb)? })
     }
 
-    fn verb(&mut self, verb: &str, subject: &str) -> Result<Action, Refusal> {
-        Ok(match verb {
-            "move" => Action::Move { pace: self.pace(), to: self.last_place()? },
-            "go" => {
-                self.skip(&["to"], |next| next.digits().is_some() || matches!(next, Token::Quoted(_)));
-                Action::Go { pace: self.pace(), steps: self.several(Self::place)? }
-            }
-            "hold" => Action::Hold,
-            "pursue" => Action::Pursue { target: self.unit("the army to pursue")? },
-            "attack" => Action::Attack { at: self.last_place()? },
-            "load" => Action::Load { passenger: self.unit("the unit to load")? },
-            "unload" => {
-                let passenger = self.unit("the unit to unload")?;
-                Action::Unload { passenger, to: self.peek().is_some().then(|| self.last_place()).transpose()? }
-            }
-            "airlift" => Action::Airlift { passenger: self.unit("the unit to fly")?, to: self.last_place()? },
-            "airdrop" => Action::Airdrop { passenger: self.unit("the unit to drop")?, to: self.last_place()? },
-            "set" => Action::Set { word: self.word("a trait")? },
-            "split" => Action::Split {
-                suffix: self.id("a name for the new part")?.to_string(),
-                troops: self.several(Self::troop)?,
-            },
-            "merge" => {
-                self.skip(&["with"], |_| true);
-                Action::Merge { other: self.unit("the unit that joins")? }
-            }
-            "steer" => Action::Steer { step: self.place()? },
-            "stop" => Action::Stop,
-            "force-march" => Action::ForceMarch,
-            "anchor" => Action::Anchor,
-            "group" => Action::Group { leader: self.unit("the leader")? },
-            "cast" => match self.word("flight or teleport")?.as_str() {
-                "flight" => Action::CastFlight { target: self.unit("the army that is to fly")? },
-                "teleport" => Action::CastTeleport { target: self.unit("the army to send")?, to: self.last_place()? },
-                spell => {
-                    return unreadable(format!(
-                        "`{spell}` is no spell.{}",
-                        did_you_mean(spell, ["flight", "teleport"])
-                    ));
-                }
-            },
-            "transfer" => self.transfer()?,
-            "retreat" => Action::Retreat { to: self.peek().is_some().then(|| self.last_place()).transpose()? },
-            "standing" => match self.word("move or pursue")?.as_str() {
-                verb @ ("move" | "pursue") => Action::Standing(Box::new(self.verb(verb, subject)?)),
-                verb => {
-                    let hint = did_you_mean(verb, ["move", "pursue"]);
-                    return unreadable(format!("Only `move` and `pursue` can be standing orders, not `{verb}`.{hint}"));
-                }
-            },
-            _ if Direction::from_word(verb).is_some() => {
-                return unreadable("Put `go` before directions, and a unit's name in quotation marks.");
-            }
-            _ => {
-                let hints = [did_you_mean(verb, VERBS), did_you_mean(subject, LEADING_WORDS)];
-                let hint = hints.into_iter().find(|hint| !hint.is_empty()).unwrap_or_default();
-                return unreadable(format!("`{verb}` is not an order.{hint}"));
-            }
+    /// One word, or two where several verbs begin alike.
+    fn verb(&mut self, subject: &str) -> Result<&'static Verb, Refusal> {
+        let word = self.word("an order, such as `move`")?;
+        if let Some(verb) = verbs(true).find(|verb| verb.name == word) {
+            return Ok(verb);
+        }
+        let second_word = |verb: &'static Verb| Some((verb.name.strip_prefix(&word)?.strip_prefix(' ')?, verb));
+        let (seconds, family): (Vec<_>, Vec<_>) = verbs(true).filter_map(second_word).unzip();
+        if Direction::from_word(&word).is_some() {
+            return unreadable("Put `go` before directions, and a unit's name in quotation marks.");
+        } else if family.is_empty() {
+            let hints = [did_you_mean(&word, &*VERBS), did_you_mean(subject, &*LEADING_WORDS)];
+            let hint = hints.into_iter().find(|hint| !hint.is_empty()).unwrap_or_default();
+            return unreadable(format!("`{word}` is not an order.{hint}"));
+        }
+        let second = self.word(&seconds.join(" or "))?;
+        seconds.iter().position(|known| *known == second).map(|at| Ok(family[at])).unwrap_or_else(|| {
+            let hint = did_you_mean(&second, &seconds);
+            unreadable(match word.as_str() {
+                "cast" => format!("`{second}` is no spell.{hint}"),
+                _ => format!("Only `{}` can be {word} orders, not `{second}`.{hint}", seconds.join("` and `")),
+            })
         })
+    }
+
+    fn arguments(&mut self, verb: &'static Verb) -> Result<Order, Refusal> {
+        let mut pace = verb.slots.iter().any(|(_, slot)| *slot == Slot::Pace).then(|| self.pace()).flatten();
+        let mut order = verb.order();
+        for (at, (_, slot)) in verb.slots.iter().enumerate() {
+            order.args[at] = match *slot {
+                Slot::Unit(what) | Slot::Partner(what) | Slot::Target(what) => self.unit(what)?.into(),
+                Slot::Absorbed(what) => {
+                    self.skip(&["with"], |_| true);
+                    self.unit(what)?.into()
+                }
+                Slot::Place => self.place()?.into(),
+                Slot::OptionalDestination if self.peek().is_none() => Arg::Absent,
+                Slot::Destination | Slot::OptionalDestination => self.last_place()?.into(),
+                Slot::Steps => {
+                    self.skip(&["to"], |next| next.digits().is_some() || matches!(next, Token::Quoted(_)));
+                    self.several(Self::place)?.into()
+                }
+                Slot::Pace => pace.take().into(),
+                Slot::Word(what) => self.word(what)?.into(),
+                Slot::Id(what) => self.id(what)?.to_string().into(),
+                Slot::Stance => self.stance()?.into(),
+                Slot::Troops => self.several(Self::troop)?.into(),
+                Slot::Count(what) => i64::from(self.number(what)?).into(),
+                Slot::Amount => self.amount(order.word(verb.slots[at - 1].0))?.into(),
+                // A turncard has no verb, and is read by itself.
+                Slot::PaceDigit | Slot::Directions => Arg::Absent,
+            };
+        }
+        Ok(order)
     }
 
     fn troop(&mut self) -> Result<(String, u32), Refusal> {
@@ -241,17 +228,16 @@ impl Words {
         }
     }
 
-    fn transfer(&mut self) -> Result<Action, Refusal> {
-        let goods = self.word("goods, such as materials=100")?;
+    fn amount(&mut self, of: &str) -> Result<i64, Refusal> {
         match (self.next(), self.next()) {
-            (Some(Token::Equals), Some(Token::Word(amount))) if let Ok(amount) = amount.parse() => {
-                Ok(Action::Transfer { goods, amount })
+            (Some(Token::Equals), Some(Token::Word(amount))) if let Ok(amount) = amount.parse::<i32>() => {
+                Ok(amount.into())
             }
-            (_, other) => Self::expected(&format!("`=` and an amount after `{goods}`"), other),
+            (_, other) => Self::expected(&format!("`=` and an amount after `{of}`"), other),
         }
     }
 
-    fn turncard(&mut self) -> Result<Action, Refusal> {
+    fn turncard(&mut self) -> Result<Order, Refusal> {
         let boxes = self.several(|words| words.id("a turncard number"))?;
         let is_pursuit = boxes[0].as_str().trim_start_matches('0') == PURSUIT;
         // `06` is 6, but a pursued army's number keeps its zeros.
@@ -267,9 +253,9 @@ impl Words {
                 let Some(target) = target else {
                     return unreadable("A pursuit (7) takes an army's number, and nothing else.");
                 };
-                return Ok(Action::Pursue { target: Ref::Id(target) });
+                return Ok(PURSUE.with("target", Ref::Id(target)));
             }
-            [pace @ ("8" | "9"), ref directions @ ..] => (pace.parse().ok(), directions),
+            [pace @ ("8" | "9"), ref directions @ ..] => (pace.parse::<i64>().ok(), directions),
             ref directions => (None, directions),
         };
         let steps = directions.iter().map(|number| match number.as_bytes() {
@@ -277,13 +263,14 @@ impl Words {
             [b'7'..=b'9'] => unreadable(format!("{number} picks the march, and may only come first after the army.")),
             _ => unreadable(format!("`{number}` is no direction: write 1 to 6, with spaces between.")),
         });
-        Ok(Action::Turncard { pace, steps: steps.collect::<Result<_, _>>()? })
+        Ok(TURNCARD.with("pace", pace).with("directions", steps.collect::<Result<Vec<_>, _>>()?))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::wording::Worded;
 
     fn understood(line: &str) -> String {
         match parse(line) {
@@ -317,7 +304,7 @@ mod tests {
 
     #[test]
     fn what_is_not_an_order_says_why() {
-        let message = |line: &str| parse(line).unwrap_err().message;
+        let message = |line: &str| parse(line).unwrap_err().cause.words();
         assert_eq!(message("12 mvoe 4,7"), "`mvoe` is not an order. Did you mean `move`?");
         assert_eq!(message("factoin red"), "`red` is not an order. Did you mean `faction`?");
         assert_eq!(message("12 move 4,7 now"), "Expected the end of the line, but found `now`.");

@@ -11,7 +11,7 @@ mod wrapping;
 
 use std::sync::Arc;
 
-use daymarch_engine::order::Origin;
+use daymarch_engine::model::Origin;
 use daymarch_engine::{Command, Id, Order, Reason, Refusal, Verdict};
 
 use self::attempt::is_attempt;
@@ -262,7 +262,7 @@ mod tests {
     fn sort(author: Author, text: &str) -> (Vec<u32>, Vec<(u32, Reason)>) {
         let mut intake = Intake::new(Some("autumn"), 7, author);
         intake.add_text(&Source::new("red.orders", text));
-        let refused = intake.refused.iter().map(|line| (line.origin.line, line.ruling.cause.as_ref().unwrap().0));
+        let refused = intake.refused.iter().map(|line| (line.origin.line, line.ruling.reason.as_ref().unwrap().0));
         (intake.commands.iter().map(|command| command.origin.line).collect(), refused.collect())
     }
 

@@ -1,6 +1,7 @@
 //! Cutting a line into words, as people and their phones type them.
 
-use daymarch_engine::spelling::{is_blank, is_invisible, plain, undoubled};
+use daymarch_engine::model::{plain, undoubled};
+use daymarch_text::{is_blank, is_invisible};
 
 use super::cells;
 

@@ -2,16 +2,17 @@
 
 use std::collections::VecDeque;
 
-use daymarch_engine::order::Ref;
-use daymarch_engine::world::Stance;
-use daymarch_engine::{Id, Reason, Refusal, did_you_mean};
+use daymarch_engine::model::Ref;
+use daymarch_engine::model::Stance;
+use daymarch_engine::{Id, Reason, Refusal};
+use daymarch_text::did_you_mean;
 
 use super::tokens::{Token, tokens};
 use crate::defect::excerpt;
 use crate::limits::{LINE_BYTES, LINE_WORDS};
 use crate::source::{GARBLED, is_garbled};
 
-pub(super) fn unreadable<T>(message: impl Into<String>) -> Result<T, Refusal> {
+pub(super) fn unreadable<T>(message: impl AsRef<str>) -> Result<T, Refusal> {
     Err(Refusal::general(Reason::Unreadable, message))
 }
 

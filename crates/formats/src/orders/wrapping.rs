@@ -3,8 +3,7 @@
 use std::iter::Peekable;
 
 use daymarch_engine::Order;
-use daymarch_engine::board::Direction;
-use daymarch_engine::order::Action;
+use daymarch_engine::model::{Arg, Direction};
 
 use super::line::{self, parse};
 use crate::message::{Line, NARROWEST, Status};
@@ -59,6 +58,5 @@ fn is_tail(word: &str) -> bool {
 }
 
 fn is_full_turncard(text: &str) -> bool {
-    matches!(parse(text), Ok(line::Line::Order(Order::Unit { action: Action::Turncard { steps, .. }, .. }))
-        if steps.len() + 3 >= NARROWEST / 2)
+    matches!(parse(text), Ok(line::Line::Order(Order { args, .. })) if matches!(&args[..], [_, Arg::Directions(steps)] if steps.len() + 3 >= NARROWEST / 2))
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use daymarch_engine::board::{Grid, Shape};
+use daymarch_engine::model::{Grid, Shape};
 use daymarch_engine::{FactionId, Lens, Place};
 
 use super::canvas::{Bounds, framed};

@@ -3,7 +3,7 @@
 //! A terrain word gets the first picture whose subject it mentions, and failing that the symbol
 //! that its ruleset gives it. Each is drawn around the origin, in a cell some 40 across.
 
-use daymarch_engine::rules::{Vocabulary, Words};
+use daymarch_engine::model::{Vocabulary, Words};
 
 use super::markup::{BLANK, Escaped, INK};
 use crate::buffer::Buffer;

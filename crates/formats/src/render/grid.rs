@@ -5,8 +5,9 @@
 
 use std::collections::BTreeSet;
 
-use daymarch_engine::board::{Board, Grid};
-use daymarch_engine::rules::Words;
+use daymarch_engine::Board;
+use daymarch_engine::model::Grid;
+use daymarch_engine::model::Words;
 use daymarch_engine::{Lens, Place};
 
 use super::canvas::{Bounds, Canvas};

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use daymarch_engine::Place;
-use daymarch_engine::board::Direction::{self, *};
-use daymarch_engine::board::{Grid, Tiling, Wrap};
+use daymarch_engine::model::Direction::{self, *};
+use daymarch_engine::model::{Grid, Tiling, Wrap};
 
 use super::markup::Point;
 use super::window::{Axis, Window};

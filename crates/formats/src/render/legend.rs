@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use daymarch_engine::board::Edge;
-use daymarch_engine::rules::Words;
+use daymarch_engine::model::Edge;
+use daymarch_engine::model::Words;
 use daymarch_engine::{FactionId, Lens};
 
 use super::counters::{self, SHAPES};

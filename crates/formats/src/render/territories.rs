@@ -1,7 +1,8 @@
 //! Boards of territories, drawn as discs with a line for each border.
 
+use daymarch_engine::Board;
 use daymarch_engine::Place;
-use daymarch_engine::board::{Board, Territory};
+use daymarch_engine::model::Territory;
 
 use super::canvas::{Bounds, Canvas};
 use super::glyphs::{self, Layer};

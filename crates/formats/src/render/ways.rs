@@ -1,6 +1,6 @@
 //! Roads and rivers.
 
-use daymarch_engine::board::{Edge, Link};
+use daymarch_engine::model::{Edge, Link};
 use daymarch_engine::{Lens, Place};
 
 use super::canvas::Canvas;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use daymarch_engine::board::{Grid, Wrap};
+use daymarch_engine::model::{Grid, Wrap};
 
 /// A column and a row. Past the seam of a world that wraps, they go on counting.
 pub(super) type Cell = (i64, i64);

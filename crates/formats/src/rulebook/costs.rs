@@ -1,8 +1,9 @@
 //! The rulebook's table of what a step costs. Its figures come from the engine's own tariffs.
 
 use daymarch_engine::Ruleset;
-use daymarch_engine::board::Edge;
-use daymarch_engine::rules::{Relation, Tags, Tariff, Troop, Words};
+use daymarch_engine::mechanics::towing::Towing;
+use daymarch_engine::model::Edge;
+use daymarch_engine::model::{Relation, Tags, Tariff, Troop, Words};
 
 use super::page::Page;
 
@@ -137,7 +138,7 @@ fn clothed(rules: &Ruleset, grounds: Vec<Words>) -> Vec<Words> {
 /// The profile of a unit of just this troop, with the default traits and pace.
 fn usual(rules: &Ruleset, troop: &Troop) -> Tags {
     let vocabulary = &rules.vocabulary;
-    let towed = rules.mechanics.towing.iter().filter(|towing| towing.vehicles.meets(troop.class));
+    let towed = rules.get::<Towing>().into_iter().filter(|towing| towing.vehicles.meets(troop.class));
     let defaults = vocabulary.trait_groups.iter().map(|group| group.default);
     let pace = vocabulary.paces.first().map(|pace| pace.tag);
     [troop.element, troop.class].into_iter().chain(towed.map(|towing| towing.tag)).chain(defaults).chain(pace).collect()

@@ -1,13 +1,13 @@
 //! A players' rulebook, written from a ruleset's data as Markdown that reads well as plain text.
 //!
-//! It walks the ruleset's TOML, so whatever a file can say is shown. `wording.toml` only puts
-//! better words to the keys that it knows.
+//! It walks the ruleset's TOML, so whatever a file can say is shown. `wording.toml` and each mechanic's
+//! `RULEBOOK` only put better words to the keys that they know.
 
 mod costs;
 mod page;
 mod wording;
 
-use daymarch_engine::rules::Clause;
+use daymarch_engine::model::Clause;
 use daymarch_engine::{RuleId, Ruleset};
 use toml::{Table, Value};
 

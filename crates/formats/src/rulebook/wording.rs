@@ -1,5 +1,6 @@
 //! Putting a ruleset's keys and values into words. A key with no wording stands for itself.
 
+use daymarch_engine::mechanics;
 use toml::{Table, Value};
 
 pub(super) struct Wording(Table);
@@ -38,7 +39,12 @@ impl Wording {
     }
 
     fn find(&self, topic: &str, key: &str) -> Option<&str> {
-        self.0.get(topic)?.get(key)?.as_str()
+        let mechanic = |key| mechanics::ALL.iter().find(|mechanic| mechanic.key == key);
+        match (topic, mechanic(topic)) {
+            ("mechanic", _) => Some(mechanic(key)?.title).filter(|title| !title.is_empty()),
+            (_, Some(mechanic)) => mechanic.rulebook.iter().find(|(own, _)| *own == key).map(|(_, words)| *words),
+            _ => self.0.get(topic)?.get(key)?.as_str(),
+        }
     }
 
     pub fn caption(&self, topic: &str, key: &str) -> String {

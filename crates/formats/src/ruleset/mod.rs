@@ -6,10 +6,10 @@ mod mechanics;
 mod merge;
 mod names;
 mod rules;
-mod tuning;
+
 mod vocabulary;
 
-use daymarch_engine::rules::{BoardKind, Clause, Mode, TurnRules};
+use daymarch_engine::model::{BoardKind, Clause, Mode, TurnRules};
 use daymarch_engine::{Phase, RuleId, Ruleset};
 
 pub(crate) use self::names::{Names, Vocab};
@@ -19,7 +19,8 @@ use crate::typography::straightened;
 use crate::{Defects, Source};
 
 const KEYS: &[&str] = &[
-    "id", "name", "boards", "scale", "turn", "clause", "terrain", "shore", "traits", "values", "troops", "pace", "rule",
+    "id", "name", "boards", "scale", "turn", "clause", "terrain", "shore", "traits", "values", "troops", "pace",
+    "rule", "link",
 ];
 
 /// Whether a file is meant as a ruleset, as opposed to a scenario.
@@ -64,7 +65,7 @@ fn read_last(lineage: &[Source]) -> Result<Ruleset, Defects> {
 }
 
 fn ruleset(root: Node<'_>, source: String) -> Option<Ruleset> {
-    let file = root.table(&[KEYS, mechanics::KEYS, merge::KEYS].concat())?;
+    let file = root.table(&[KEYS, &Vec::from_iter(mechanics::keys()), merge::KEYS].concat())?;
     let id = file.need("id").and_then(|id| id.text()).unwrap_or_default().to_owned();
     let boards = file.need("boards").map(|boards| boards.items()).unwrap_or_default();
     let scale = file.get("scale").and_then(|scale| scale.number(1..=1000)).unwrap_or(1);
@@ -76,20 +77,29 @@ fn ruleset(root: Node<'_>, source: String) -> Option<Ruleset> {
         surplus.defect(format!("A ruleset may have {RULES} rules at most."));
     }
     let rules = written.into_iter().filter_map(|rule| rules::read(rule, names)).collect();
-    let (mechanics, turn) = (mechanics::read(file, names), turn(file));
-    let ruleset = Ruleset {
+    let links = file.each("link").into_iter().take(vocabulary.links.len()).map(|link| {
+        let both = link.entries().into_iter().find(|entry| entry.key == "both");
+        both.map(|both| rules::when(both, names)).unwrap_or_default()
+    });
+    let turn = turn(file);
+    let mut ruleset = Ruleset {
         name: file.get("name").and_then(|name| name.text()).unwrap_or(&id).to_owned(),
         id,
         source,
         boards: boards.iter().filter_map(|board| board.choice(&BoardKind::WORDS)).collect(),
         scale,
-        turn: turn?,
-        clauses,
-        vocabulary,
+        turn: turn.clone().unwrap_or(TurnRules { mode: Mode::Sealed, phases: Vec::new() }),
+        clauses: clauses.clone(),
+        vocabulary: vocabulary.clone(),
         rules,
-        mechanics,
+        links: links.collect(),
+        movement: Default::default(),
+        features: Default::default(),
+        hooks: Default::default(),
     };
-    mechanics::check_fit(file, &ruleset);
+    mechanics::install(file, names, &mut ruleset);
+    turn?;
+    mechanics::check_needs(file, &ruleset);
     Some(ruleset)
 }
 

@@ -1,6 +1,6 @@
 //! Looking up the words that a file uses among those that its ruleset declares.
 
-use daymarch_engine::rules::{Clause, TagKind, Tags, TroopId, Value, ValueId, Vocabulary, Words};
+use daymarch_engine::model::{Clause, TagKind, Tags, TroopId, Value, ValueId, Vocabulary, Words};
 use daymarch_engine::{Points, RuleId};
 
 use crate::document::Node;

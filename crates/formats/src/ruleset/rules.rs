@@ -1,6 +1,6 @@
 //! The `[[rule]]` entries of a ruleset file, and the conditions that mechanics use too.
 
-use daymarch_engine::rules::{Condition, Effect, Relation, Rule, TagKind, When, Words};
+use daymarch_engine::model::{Condition, Effect, Relation, Rule, TagKind, When, Words};
 use daymarch_engine::{Points, Reason};
 
 use super::names::fraction;

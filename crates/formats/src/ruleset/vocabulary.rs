@@ -1,9 +1,9 @@
 //! The part of a ruleset file that declares words.
 
-use daymarch_engine::Id;
-use daymarch_engine::rules::{
+use daymarch_engine::model::{
     Clause, Pace, Shore, Tag, TagKind, Tags, Terrain, TerrainGroup, TraitGroup, Troop, Value, Vocabulary, Words,
 };
+use daymarch_engine::{Id, mechanics};
 
 use super::{Names, Vocab};
 use crate::defect::excerpt;
@@ -42,9 +42,12 @@ pub(super) fn read(file: Table<'_>, clauses: &[Clause], scale: u32) -> Vocabular
             word => vocabulary.links.push(declared(link, word.unwrap_or("link"))),
         }
     }
-    // Towing makes a kind of mover that rules can name.
-    if let Some(makes) = file.entries("towing").into_iter().find(|entry| entry.key == "makes") {
-        makes.text().and_then(|word| tag(&mut vocabulary, makes, TagKind::Mover, word));
+    for (mechanic, (key, kind)) in
+        mechanics::ALL.iter().flat_map(|mechanic| mechanic.declares.iter().map(|one| (mechanic.key, one)))
+    {
+        if let Some(node) = file.entries(mechanic).into_iter().find(|entry| entry.key == *key) {
+            node.text().and_then(|word| tag(&mut vocabulary, node, *kind, word));
+        }
     }
     vocabulary
 }

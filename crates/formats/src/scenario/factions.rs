@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use daymarch_engine::rules::{TagKind, Tags, Value, Vocabulary};
-use daymarch_engine::world::{Stance, Values};
+use daymarch_engine::model::{Stance, Values};
+use daymarch_engine::model::{TagKind, Tags, Value, Vocabulary};
 use daymarch_engine::{Board, Faction, FactionId, Id, Place, Ruleset};
 
 use super::map::place;

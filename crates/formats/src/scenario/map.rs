@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use daymarch_engine::board::{Edge, Grid, Shape, Territory, Tiling, Wrap};
-use daymarch_engine::rules::{BoardKind, Vocabulary, Words};
+use daymarch_engine::model::{BoardKind, Vocabulary, Words};
+use daymarch_engine::model::{Edge, Grid, Shape, Territory, Tiling, Wrap};
 use daymarch_engine::{Board, Id, Place, Ruleset};
 
 use super::{name, new_id, soundness};
@@ -12,7 +12,8 @@ use crate::defect::excerpt;
 use crate::document::{Node, Table};
 use crate::limits::{CELLS, FIGURE, TERRAINS};
 use crate::ruleset::{Names, Vocab};
-use daymarch_engine::world::Ties;
+use crate::wording::Worded;
+use daymarch_engine::state::SparseState;
 
 #[derive(Clone, Copy, PartialEq)]
 enum GridKind {
@@ -47,7 +48,7 @@ pub(super) fn read(node: Node<'_>, rules: &Ruleset) -> Option<Board> {
     if terrain.iter().collect::<BTreeSet<_>>().len() > TERRAINS {
         return node.fail(format!("A map may have {TERRAINS} different terrains at most."));
     }
-    let mut board = Board::new(rules, shape, &terrain);
+    let mut board = Board::new(&rules.vocabulary, shape, &terrain);
     for road in map.get("roads").map(|roads| roads.list()).unwrap_or_default() {
         lay(&mut board, road, Edge { road: true, river: false });
     }
@@ -58,25 +59,25 @@ pub(super) fn read(node: Node<'_>, rules: &Ruleset) -> Option<Board> {
 }
 
 pub(crate) fn place(board: &Board, node: Node<'_>, id: &str) -> Option<Place> {
-    board.find(&composed(id)).or_else(|| node.fail_with(|| board.no_such_place(&excerpt(id))))
+    board.find(&composed(id)).or_else(|| node.fail_with(|| board.no_such_place(&excerpt(id)).words()))
 }
 
 /// The values of places, such as their people.
-pub(super) fn stocks(map: Node<'_>, rules: &Ruleset, board: &Board) -> Ties {
-    let (mut ties, declared) = (Ties::default(), &rules.vocabulary.place_values);
+pub(super) fn stocks(map: Node<'_>, rules: &Ruleset, board: &Board) -> SparseState {
+    let (mut sparse, declared) = (SparseState::default(), &rules.vocabulary.place_values);
     for held in map.entries().iter().filter(|entry| entry.key == "values").flat_map(Node::entries) {
         let at = place(board, held, held.key);
         for entry in held.entries() {
             let figure = Names::value(declared, entry, entry.key)
                 .and_then(|value| Some((value, entry.number(0..=declared[value.index()].max)?)));
-            ties.stocks.extend(
+            sparse.stocks.extend(
                 at.zip(figure)
                     .filter(|(_, (_, figure))| *figure != 0)
                     .map(|(at, (value, figure))| ((at, value), figure)),
             );
         }
     }
-    ties
+    sparse
 }
 
 fn lay(board: &mut Board, chain: Node<'_>, edge: Edge) {

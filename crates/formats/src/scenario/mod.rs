@@ -8,7 +8,7 @@ mod units;
 use std::path::Path;
 use std::sync::Arc;
 
-use daymarch_engine::world::{Parts, Ties};
+use daymarch_engine::state::{Parts, SparseState};
 use daymarch_engine::{Dice, Id, Ruleset, World};
 
 use crate::document::{self, Node, Table};
@@ -63,9 +63,10 @@ impl Scenario {
         let board = map.and_then(|map| map::read(map, &rules));
         let (factions, owners, shares) = factions::read(file, &rules, board.as_ref());
         let (units, nodes) = units::read(file, &rules, board.as_ref(), &factions);
-        let ties = map.zip(board.as_ref()).map(|(map, board)| map::stocks(map, &rules, board)).unwrap_or_default();
-        let ties = Ties { shares: shares.into_iter().collect(), ..ties };
-        let parts = Parts { rules, board: board?, fog, turn: 0, factions, knowledge: Vec::new(), owners, units, ties };
+        let sparse = map.zip(board.as_ref()).map(|(map, board)| map::stocks(map, &rules, board)).unwrap_or_default();
+        let sparse = SparseState { shares: shares.into_iter().collect(), ..sparse };
+        let parts =
+            Parts { rules, board: board?, fog, turn: 0, factions, knowledge: Vec::new(), owners, units, sparse };
         units::check_placement(&World::new(parts.clone()), &nodes);
         Some(Self { parts, seed, warnings: Vec::new() })
     }
@@ -81,7 +82,7 @@ impl Scenario {
 
     /// The world at the start of turn 1.
     pub fn begin(self, dice: Dice) -> World {
-        World::begin(self.parts, dice)
+        daymarch_engine::turn::begin(self.parts, dice)
     }
 }
 

@@ -1,16 +1,20 @@
 //! What makes a world sound, whether a scenario writes it or the game master edits it. Each check
 //! gives a sentence for what is wrong.
 
-use daymarch_engine::board::Grid;
-use daymarch_engine::movement::{Mover, Profile};
-use daymarch_engine::rules::{BoardKind, TagKind, Tags, Vocabulary, Words};
-use daymarch_engine::transport::{burden, capacity};
-use daymarch_engine::world::{Claim, Troops};
+use daymarch_engine::mechanics::carriage::Carriage;
+use daymarch_engine::mechanics::stacking::Stacking;
+use daymarch_engine::model::Grid;
+use daymarch_engine::model::Troops;
+use daymarch_engine::model::{BoardKind, TagKind, Tags, Vocabulary, Words};
+use daymarch_engine::play::{Mover, Profile};
+use daymarch_engine::play::{capacity, cargo_weight};
+use daymarch_engine::state::Claim;
 use daymarch_engine::{Board, FactionId, Id, Lens, Place, Reason, Ruleset, UnitId, World};
 
 use crate::defect::excerpt;
 use crate::limits::{ID_CHARS, LISTED_PLACES, NAME_CHARS};
 use crate::orders::LEADING_WORDS;
+use crate::wording::Worded;
 
 pub(crate) fn id(id: &Id) -> Result<(), String> {
     if !id.is_well_formed() {
@@ -58,7 +62,7 @@ pub(crate) fn terrain(vocabulary: &Vocabulary, words: Words, written: Option<&st
 pub(crate) fn rectangle(board: &Board, grid: &Grid, corners: [&str; 2]) -> Result<Vec<Place>, String> {
     let corner = |text: &str| {
         let cell = text.split_once(',').and_then(|(c, r)| grid.at(c.trim().parse().ok()?, r.trim().parse().ok()?));
-        cell.map(|cell| grid.coordinates(cell)).ok_or_else(|| board.no_such_place(&excerpt(text)))
+        cell.map(|cell| grid.coordinates(cell)).ok_or_else(|| board.no_such_place(&excerpt(text)).words())
     };
     let (a, b) = (corner(corners[0])?, corner(corners[1])?);
     let cells =
@@ -100,9 +104,9 @@ pub(crate) fn traits(vocabulary: &Vocabulary, kind: TagKind, mut traits: Tags) -
 /// Whether a unit stands or rides where the rules would never have let it. A crowd or an overload
 /// is laid to just one of the units in it.
 pub(crate) fn placement(world: &World, id: UnitId) -> Result<(), String> {
-    let (unit, mechanics) = (world.unit(id), &world.rules().mechanics);
+    let (unit, rules) = (world.unit(id), world.rules());
     let Some(carrier) = unit.carrier else {
-        return match &mechanics.stacking {
+        return match rules.get::<Stacking>() {
             Some(rules) if world.standing(unit.at).nth(rules.limit) == Some(id) => Err(format!(
                 "More than {} units stand at {} ({}).",
                 rules.limit,
@@ -113,7 +117,7 @@ pub(crate) fn placement(world: &World, id: UnitId) -> Result<(), String> {
         };
     };
     let ship = &world.unit(carrier).id;
-    match &mechanics.carriage {
+    match rules.get::<Carriage>() {
         None => Err(format!("In {} no unit goes aboard another.", world.rules().name)),
         Some(rules) if !Profile::of(world, carrier).is(&rules.carriers) => {
             Err(format!("`{ship}` cannot take units aboard ({}).", rules.rule))
@@ -121,8 +125,10 @@ pub(crate) fn placement(world: &World, id: UnitId) -> Result<(), String> {
         Some(rules) if !Profile::of(world, id).is(&rules.passengers) => {
             Err(format!("`{}` cannot be taken aboard ({}).", unit.id, rules.rule))
         }
-        Some(rules) if world.cargo(carrier).last() == Some(id) && burden(world, carrier) > capacity(world, carrier) => {
-            let (burden, capacity) = (burden(world, carrier), capacity(world, carrier));
+        Some(rules)
+            if world.cargo(carrier).last() == Some(id) && cargo_weight(world, carrier) > capacity(world, carrier) =>
+        {
+            let (burden, capacity) = (cargo_weight(world, carrier), capacity(world, carrier));
             Err(format!("The cargo of `{ship}` weighs {burden}, and it carries {capacity} ({}).", rules.rule))
         }
         Some(_) => Ok(()),

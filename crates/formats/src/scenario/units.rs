@@ -1,7 +1,7 @@
 //! The `[[unit]]` entries of a scenario.
 
-use daymarch_engine::rules::{TagKind, Vocabulary};
-use daymarch_engine::world::Troops;
+use daymarch_engine::model::Troops;
+use daymarch_engine::model::{TagKind, Vocabulary};
 use daymarch_engine::{Board, Faction, Id, Place, Points, Ruleset, Unit, UnitId, World};
 
 use super::factions::{FactionIndex, traits, values};

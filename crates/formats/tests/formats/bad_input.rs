@@ -1,6 +1,6 @@
 //! Broken files give all their defects at once, and no input makes anything panic.
 
-use daymarch_engine::preview;
+use daymarch_engine::turn;
 use daymarch_formats::{Defects, Scenario, Source, games, ruleset};
 use daymarch_test_support::playing::{commands, dice, scenario, small_games, turn, world};
 use daymarch_test_support::properties::{self, Target};
@@ -136,7 +136,7 @@ fn survives(read: Result<Scenario, Defects>, orders: &str) -> bool {
     let Ok(scenario) = read.map_err(|defects| assert!(!defects.0.is_empty())) else { return false };
     let world = scenario.begin(dice());
     let given = commands(&world, orders);
-    assert_eq!(preview::check(&world, given.clone()).len(), given.len());
+    assert_eq!(turn::check(&world, given.clone()).len(), given.len());
     assert_eq!(turn(&turn(&world, orders).world, orders).world.turn(), 3);
     true
 }

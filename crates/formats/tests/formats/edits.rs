@@ -1,6 +1,7 @@
 //! The game master's edits.
 
-use daymarch_engine::fog::{Sighting, witnesses};
+use daymarch_engine::model::Sighting;
+use daymarch_engine::state::witnesses;
 use daymarch_engine::{FactionId, Lens, Outcome, Reason, World};
 use daymarch_formats::{Source, edits};
 use daymarch_test_support::playing::{at_once, dice, edit, edited, place, turn, unit, world};
@@ -181,13 +182,13 @@ fn in_the_middle_of_a_live_turn_a_unit_keeps_what_it_has_spent_and_meets_the_new
     let changed = edited(&marched, "unit 1 at 0,1\nplace 1,1 terrain forest");
     let last = at_once(&changed, "1 go 1,1 1,0");
     assert_eq!(unit(&last.world, "1").at, place(&changed, "1,1"));
-    assert_eq!(last.verdicts[0].ruling.cause.as_ref().unwrap().0, Reason::OutOfPoints);
+    assert_eq!(last.verdicts[0].ruling.reason.as_ref().unwrap().0, Reason::OutOfPoints);
 }
 
 #[test]
 fn a_standing_order_outlasts_a_move_but_not_a_change_of_sides() {
     let ordered = at_once(&world(COAST), "1 standing move 4,0").world;
-    let standing = |edits| edited(&ordered, edits).ties().standing.len();
+    let standing = |edits| edited(&ordered, edits).sparse().standing.len();
     assert_eq!(["unit 1 at 0,1", "unit 1 faction blue", "remove unit 1"].map(standing), [1, 0, 0]);
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::MAIN_SEPARATOR;
 
+use daymarch_engine::mechanics::stacking::Stacking;
 use daymarch_engine::{Points, Ruleset};
 use daymarch_formats::games::GAMES;
 use daymarch_formats::{Source, ruleset};
@@ -48,7 +49,7 @@ fn meaning(rules: Ruleset) -> String {
 #[test]
 fn tables_merge_by_key_and_plain_lists_are_replaced() {
     let rules = heir("boards = ['square']\nstacking.limit = 5\ntroops.walker.moves = 4").unwrap();
-    let (stacking, walker) = (rules.mechanics.stacking.unwrap(), &rules.vocabulary.troops[0]);
+    let (stacking, walker) = (rules.get::<Stacking>().unwrap(), &rules.vocabulary.troops[0]);
     assert_eq!((rules.name.as_str(), rules.boards.len()), ("heir", 1));
     assert_eq!((stacking.limit, stacking.rule.as_str()), (5, "B-2"));
     assert_eq!((walker.moves, walker.attack, rules.vocabulary.troops.len()), (Points(4), 3, 2));
@@ -91,7 +92,7 @@ fn what_is_dropped_is_gone_and_can_be_declared_afresh() {
     .unwrap();
     assert_eq!((cited(&rules), rules.clauses.len()), (vec!["B-1"], 2));
     assert_eq!((rules.vocabulary.troops.len(), rules.vocabulary.paces.len()), (1, 1));
-    assert!(rules.mechanics.stacking.is_none());
+    assert!(rules.get::<Stacking>().is_none());
 }
 
 #[test]

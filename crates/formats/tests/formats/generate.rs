@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use daymarch_engine::board::Shape;
-use daymarch_engine::rules::BoardKind;
+use daymarch_engine::mechanics::stacking::Stacking;
+use daymarch_engine::model::BoardKind;
+use daymarch_engine::model::Shape;
 use daymarch_engine::{FactionId, World};
 use daymarch_formats::games::GAMES;
 use daymarch_formats::generate::{Recipe, generate};
@@ -26,8 +27,8 @@ fn whatever_can_fit_is_made_exactly_and_legally() {
     for game in GAMES {
         for (seed, figures) in (0..).zip(narrow.into_iter().chain(broad).cycle().take(33)) {
             let [width, height, factions, units] = figures;
-            let stacking = ruleset::read(&game.ruleset()).unwrap().mechanics.stacking;
-            let units = stacking.map_or(units, |stacking| units.min(width * height * stacking.limit as u32));
+            let stacking = ruleset::read(&game.ruleset()).unwrap().get::<Stacking>().map(|stacking| stacking.limit);
+            let units = stacking.map_or(units, |limit| units.min(width * height * limit as u32));
             let world = world(game.id, [width, height, factions, units], seed);
             let armed = world.factions().filter(|faction| world.units_of(*faction).count() > 0).count();
             assert_eq!([armed as u32, world.units().count() as u32], [factions, units], "{} {figures:?}", game.id);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use daymarch_engine::rules::BoardKind;
+use daymarch_engine::model::BoardKind;
 use daymarch_engine::{Place, World};
 use daymarch_formats::games::{GAMES, Game, find_ruleset};
 use daymarch_formats::import::import;

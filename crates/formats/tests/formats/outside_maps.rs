@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use daymarch_engine::board::Shape;
-use daymarch_engine::rules::BoardKind;
+use daymarch_engine::model::BoardKind;
+use daymarch_engine::model::Shape;
 use daymarch_engine::{Board, World};
 use daymarch_formats::Source;
 use daymarch_formats::games::GAMES;

@@ -1,9 +1,11 @@
 //! Orders, answers and edits as they come from mail, chat, phones and spreadsheets.
 
-use daymarch_engine::order::{Action, Ref};
-use daymarch_engine::{Id, Order, Outcome, Reason};
+use daymarch_engine::mechanics::attack::ATTACK;
+use daymarch_engine::model::Ref;
+use daymarch_engine::{Id, Outcome, Reason};
 use daymarch_formats::answers::AnswerFile;
 use daymarch_formats::orders::{Author, Intake};
+use daymarch_formats::wording::Worded;
 use daymarch_formats::{Source, edits};
 use daymarch_test_support::playing::{dice, edit, edited, turn, world};
 
@@ -19,7 +21,9 @@ pub fn intake(bytes: impl AsRef<[u8]>) -> Intake {
 fn read(bytes: impl AsRef<[u8]>) -> Vec<String> {
     let intake = intake(bytes);
     let orders = intake.commands.iter().map(|command| format!("{}: {}", command.origin.line, command.order));
-    orders.chain(intake.refused.iter().map(|line| format!("{}! {}", line.origin.line, line.ruling.message))).collect()
+    orders
+        .chain(intake.refused.iter().map(|line| format!("{}! {}", line.origin.line, line.ruling.cause.words())))
+        .collect()
 }
 
 /// An expected refusal gives its line, and some words of its message.
@@ -256,7 +260,7 @@ fn a_wrapped_order_is_put_together() {
 fn orders_under_an_unreadable_heading_are_not_the_last_factions() {
     let mut intake = Intake::new(None, 1, Author::GameMaster);
     intake.add_text(&Source::new("all", "faction red\nfaction blue please\nstance green war"));
-    let reasons: Vec<_> = intake.refused.iter().map(|line| line.ruling.cause.as_ref().unwrap().0).collect();
+    let reasons: Vec<_> = intake.refused.iter().map(|line| line.ruling.reason.as_ref().unwrap().0).collect();
     assert_eq!((intake.commands.len(), reasons), (0, vec![Reason::Unreadable, Reason::FactionNeeded]));
 }
 
@@ -272,7 +276,7 @@ fn a_name_is_written_in_marks_that_it_does_not_close() {
     let marks = ["\"", "'", "”", "’", " ", "a", ",", "#"];
     let names = (0..8usize.pow(4)).map(|n| [n % 8, n / 8 % 8, n / 64 % 8, n / 512].map(|at| marks[at]).concat());
     for name in names.chain([r#"6" Kings' Own"#.into(), r#"6" hold #' "#.into()]) {
-        let order = Order::Unit { unit: Ref::Name(name.clone()), action: Action::Attack { at: Ref::Name(name) } };
+        let order = ATTACK.with("at", Ref::Name(name.clone())).by(Ref::Name(name));
         let read: Vec<_> = intake(order.to_string()).commands.into_iter().map(|command| command.order).collect();
         assert_eq!(read, [order]);
     }
@@ -286,7 +290,7 @@ fn reasons(names: &[&str], orders: &str) -> Vec<Option<Reason>> {
         "ruleset = 'medokh'\nmap = {{ grid = 'hex', rows = ['p', 'p'], legend.p = 'plains' }}\nfaction = [{{ id = 'red' }}]\nunit = [{}]",
         (1..).zip(names).map(unit).collect::<String>()
     ));
-    turn(&world, orders).verdicts.iter().map(|verdict| verdict.ruling.cause.as_ref().map(|cause| cause.0)).collect()
+    turn(&world, orders).verdicts.iter().map(|verdict| verdict.ruling.reason.as_ref().map(|cause| cause.0)).collect()
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use daymarch_engine::board::Shape;
+use daymarch_engine::model::Shape;
 use daymarch_engine::{Lens, World};
 use daymarch_formats::case::Case;
 use daymarch_formats::games::{GAMES, find_ruleset};

@@ -1,6 +1,6 @@
 //! Importing spreadsheets of terrain names.
 
-use daymarch_engine::rules::BoardKind;
+use daymarch_engine::model::BoardKind;
 use daymarch_formats::Source;
 use daymarch_formats::import::import;
 

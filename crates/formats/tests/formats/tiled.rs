@@ -4,7 +4,7 @@ use std::io::Write;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use daymarch_engine::rules::BoardKind;
+use daymarch_engine::model::BoardKind;
 use daymarch_formats::Source;
 use daymarch_formats::import::import;
 use flate2::Compression;

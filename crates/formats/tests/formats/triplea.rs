@@ -1,8 +1,8 @@
 //! Importing TripleA games.
 
-use daymarch_engine::board::{Shape, Territory};
-use daymarch_engine::rules::BoardKind;
-use daymarch_engine::world::Stance;
+use daymarch_engine::model::BoardKind;
+use daymarch_engine::model::Stance;
+use daymarch_engine::model::{Shape, Territory};
 use daymarch_engine::{Reason, World};
 use daymarch_formats::Source;
 use daymarch_formats::import::import;
@@ -198,7 +198,7 @@ fn impassable_territory_keeps_armies_fleets_and_landings_out() {
     for orders in ["1 go alps", "4 go ice", "4 go alps", "4 load 1\n4 unload 1 alps"] {
         let played = turn(&world, orders);
         assert_eq!(
-            played.verdicts.last().unwrap().ruling.cause.as_ref().map(|(reason, _)| *reason),
+            played.verdicts.last().unwrap().ruling.reason.as_ref().map(|(reason, _)| *reason),
             Some(Reason::ClosedTerrain),
             "{orders}"
         );

@@ -1,7 +1,7 @@
 //! Wesnoth's codes, against how units move on each by the game's `data/core/terrain.cfg`.
 
 use daymarch_engine::World;
-use daymarch_engine::rules::BoardKind;
+use daymarch_engine::model::BoardKind;
 use daymarch_test_support::playing::place;
 
 use crate::import::{bordered, games_on, imported, words};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_api::v1::{Board, Faction, Place, Terrain, Unit};
-use daymarch_engine::board::{Grid, Tiling, Wrap};
+use daymarch_engine::model::{Grid, Tiling, Wrap};
 
 use super::table;
 

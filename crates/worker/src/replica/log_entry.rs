@@ -5,7 +5,7 @@ use daymarch_api::Failure;
 use daymarch_api::internal::{self, Entry, EntryBody, EntryHeader, Roll, Ruling};
 use daymarch_chassis::store::compression::{compress, decompress};
 use daymarch_convert::{orders, stored};
-use daymarch_engine::{Event, Verdict, World, dice};
+use daymarch_engine::{Event, Verdict, World, model};
 use prost::Message;
 use tonic::Status;
 
@@ -25,7 +25,7 @@ impl TryFrom<Entry> for LogEntry {
 
 impl LogEntry {
     /// The body of a new entry.
-    pub fn body(events: Vec<Event>, verdicts: Vec<Verdict>, rolls: Vec<dice::Roll>) -> Bytes {
+    pub fn body(events: Vec<Event>, verdicts: Vec<Verdict>, rolls: Vec<model::Roll>) -> Bytes {
         let body = EntryBody {
             events: pack(events.into_iter().map(|event| stored::store_event(&event))),
             rulings: pack(verdicts.into_iter().map(orders::ruling)),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use daymarch_api::internal::{Entry, EntryHeader};
 use daymarch_chassis::Caller;
 use daymarch_chassis::store::{Batch, Key, Reader, Rows, Table};
-use daymarch_engine::fog::{Notice, witnesses};
+use daymarch_engine::state::{Notice, witnesses};
 use daymarch_engine::{Event, Lens, World};
 use prost::Message;
 use tonic::Status;

@@ -2,7 +2,7 @@
 
 use daymarch_api::v1::Geometry;
 use daymarch_api::v1::geometry::{Direction, Offset, Point};
-use daymarch_engine::board::{Grid, Tiling, Wrap};
+use daymarch_engine::model::{Grid, Tiling, Wrap};
 
 pub(super) fn of(tiling: Tiling) -> Geometry {
     let by_row = matches!(tiling, Tiling::OddR | Tiling::EvenR);

@@ -2,23 +2,26 @@
 
 use daymarch_api::v1;
 use daymarch_convert::shown;
-use daymarch_engine::rules::mechanics::{Building, Spell};
-use daymarch_engine::rules::{Pace, TagKind, Troop, Value};
+use daymarch_engine::mechanics::building::Building;
+use daymarch_engine::mechanics::flight::Flight;
+use daymarch_engine::mechanics::spell::Spell;
+use daymarch_engine::mechanics::teleport::Teleport;
+use daymarch_engine::model::{Pace, TagKind, Troop, Value};
 use daymarch_engine::{Ruleset, World};
 use daymarch_formats::rulebook;
 
 use super::geometry;
 
 pub(super) fn of(world: &World) -> v1::GetRulesResponse {
-    let (rules, vocabulary, mechanics) = (world.rules(), &world.rules().vocabulary, &world.rules().mechanics);
-    let flight = mechanics.flight.iter().map(|flight| spell(rules, "flight", &flight.spell, false));
-    let teleport = mechanics.teleport.iter().map(|teleport| spell(rules, "teleport", &teleport.spell, true));
+    let (rules, vocabulary) = (world.rules(), &world.rules().vocabulary);
+    let flight = rules.get::<Flight>().map(|flight| spell(rules, "flight", &flight.spell, false));
+    let teleport = rules.get::<Teleport>().map(|teleport| spell(rules, "teleport", &teleport.spell, true));
     v1::GetRulesResponse {
         id: rules.id.clone(),
         name: rules.name.clone(),
         scale: rules.scale,
         mode: shown::mode(rules.turn.mode).into(),
-        orders: rules.orders().into_iter().map(Into::into).collect(),
+        orders: rules.verbs().into_iter().map(|verb| verb.name.into()).collect(),
         terrain: shown::terrain(rules),
         troops: vocabulary.troops.iter().map(|kind| troop(rules, kind)).collect(),
         unit_traits: traits(rules, TagKind::UnitTrait),
@@ -27,8 +30,8 @@ pub(super) fn of(world: &World) -> v1::GetRulesResponse {
         faction_values: vocabulary.faction_values.iter().map(value).collect(),
         place_values: vocabulary.place_values.iter().map(value).collect(),
         paces: vocabulary.paces.iter().map(pace).collect(),
-        spells: flight.chain(teleport).collect(),
-        building: mechanics.building.as_ref().map(|tuning| building(rules, tuning)),
+        spells: flight.into_iter().chain(teleport).collect(),
+        building: rules.get::<Building>().map(|params| building(rules, params)),
         clauses: rulebook::clauses(rules).into_iter().map(shown::clause).collect(),
         board: Some(shown::board(world.board())),
         geometry: world.board().grid().map(|grid| geometry::of(grid.tiling)),

@@ -4,9 +4,10 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use daymarch_api::internal::Command;
-use daymarch_api::v1::order::Kind;
-use daymarch_api::v1::{Order, Outcome, Verdict};
-use daymarch_engine::{Id, Reason};
+use daymarch_api::v1::{Outcome, Verdict};
+use daymarch_convert::orders;
+use daymarch_engine::model::{Ref, Slot};
+use daymarch_engine::{Id, Order, Reason};
 use daymarch_worker::lineage;
 
 use super::orders::faction;
@@ -18,7 +19,8 @@ pub struct Renumbering(BTreeMap<String, Option<String>>);
 /// Whether an order names a unit that its faction has built in a turn, or a part of one.
 pub fn names_a_build(command: &Command, turn: u32) -> bool {
     let start = format!("{}-{turn}-", faction(command).folded());
-    units(&mut command.order.clone().unwrap_or_default()).any(|unit| Id::new(unit).folded().starts_with(&start))
+    let (_, order) = orders::read(command.order.clone().unwrap_or_default());
+    order.is_ok_and(|mut order| units(&mut order).any(|unit| unit.folded().starts_with(&start)))
 }
 
 /// Each build that makes a unit, and that unit's id, with which its verdict begins.
@@ -49,12 +51,14 @@ impl Renumbering {
     }
 
     fn follow_one(&self, mut filed: Filed) -> Filed {
-        let mut order = filed.command.order.clone().unwrap_or_default();
+        let (faction, Ok(mut order)) = orders::read(filed.command.order.clone().unwrap_or_default()) else {
+            return filed;
+        };
         for unit in units(&mut order) {
-            let id = Id::new(unit).folded();
+            let id = unit.folded();
             match lineage(&id).find_map(|ancestor| self.0.get_key_value(ancestor)) {
                 None => {}
-                Some((old, Some(new))) => *unit = id.replacen(old, new, 1),
+                Some((old, Some(new))) => *unit = Id::new(&id.replacen(old, new, 1)),
                 Some((old, None)) => {
                     let (outcome, reason) = (Outcome::Refused.into(), Reason::UnknownUnit.code().into());
                     let message = format!("The unit that was to be {old} is no longer built.");
@@ -62,26 +66,12 @@ impl Renumbering {
                 }
             }
         }
-        filed.command.order = Some(order);
+        filed.command.order = Some(orders::write(faction.as_ref(), &order));
         filed
     }
 }
 
-/// The own units that an order names.
-fn units(Order { unit, kind, .. }: &mut Order) -> impl Iterator<Item = &mut String> {
-    let partner = match kind {
-        Some(Kind::Merge(merge)) => Some(&mut merge.other),
-        Some(Kind::Group(group)) => Some(&mut group.leader),
-        Some(Kind::Pursue(pursuit) | Kind::StandingPursue(pursuit)) => Some(&mut pursuit.target),
-        Some(
-            Kind::Load(carry)
-            | Kind::Unload(carry)
-            | Kind::Airlift(carry)
-            | Kind::Airdrop(carry)
-            | Kind::CastFlight(carry)
-            | Kind::CastTeleport(carry),
-        ) => Some(&mut carry.passenger),
-        _ => None,
-    };
-    [unit].into_iter().chain(partner)
+/// The units that an order gives the ids of.
+fn units(order: &mut Order) -> impl Iterator<Item = &mut Id> {
+    order.units_mut(Slot::is_unit).filter_map(|unit| if let Ref::Id(id) = unit { Some(id) } else { None })
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use daymarch_api::internal::{Command, SeatRecord};
 use daymarch_api::v1::order::Kind;
 use daymarch_api::v1::{Occupant, Order, Role};
-use daymarch_engine::{Id, did_you_mean};
+use daymarch_engine::Id;
+use daymarch_text::did_you_mean;
 use daymarch_worker::listed;
 
 use super::orders::faction;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use daymarch_api::time::read_length;
 use daymarch_chassis::time_zones;
-use daymarch_engine::did_you_mean;
+use daymarch_text::did_you_mean;
 use jiff::civil::{Time, Weekday};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};

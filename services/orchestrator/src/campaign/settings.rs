@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use daymarch_api::internal::CampaignConfig;
 use daymarch_api::time;
 use daymarch_api::v1::{Fallback, Settings, Victory};
-use daymarch_engine::did_you_mean;
+use daymarch_text::did_you_mean;
 use jiff::{SignedDuration, Timestamp};
 
 use super::deadline::Awaited;

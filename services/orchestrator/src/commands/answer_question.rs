@@ -1,8 +1,9 @@
 //! `AnswerQuestion`: the answer is recorded, and the job is driven again for the phase that asked to judge it.
 
 use daymarch_api::v1::{AnswerQuestionRequest, AnswerQuestionResponse, Question, Role};
-use daymarch_engine::{Id, did_you_mean};
+use daymarch_engine::Id;
 use daymarch_formats::answers::plainly;
+use daymarch_text::did_you_mean;
 
 use super::{Campaign, Error, Reply, Sender, Transaction, at_most, duties, quota};
 use crate::campaign::{questions, view};

@@ -8,6 +8,7 @@ use daymarch_chassis::store::{Key, Rows};
 use daymarch_convert::orders::{passed_over, write_command};
 use daymarch_engine::Verdict;
 use daymarch_formats::orders::Intake;
+use daymarch_formats::wording::Worded;
 
 use super::{Campaign, Error, Reply, Sender, Transaction};
 use crate::campaign::{jobs, orders, questions, rerun};
@@ -73,7 +74,7 @@ async fn last_played(tx: &Transaction) -> Reply<PlayedTurn> {
 
 fn replacements(campaign: &Campaign, intake: &Intake, has_file: bool) -> Result<Vec<Command>, Error> {
     if let Some(Verdict { origin, ruling, .. }) = intake.refused.first() {
-        let (file, line, why) = (origin.file.to_string(), origin.line, ruling.message.clone());
+        let (file, line, why) = (origin.file.to_string(), origin.line, ruling.cause.words());
         return Err(Error::BadRerunOrder { file, line, why });
     }
     if has_file && intake.commands.is_empty() {

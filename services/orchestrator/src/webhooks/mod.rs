@@ -17,7 +17,7 @@ use daymarch_api::v1::{Webhook, WebhookDelivery};
 use daymarch_api::{Failure, time};
 use daymarch_chassis::store::{Key, Rows, Writer};
 use daymarch_chassis::{Allowlist, Caller, Clock, Settings, Store, Tasks};
-use daymarch_engine::did_you_mean;
+use daymarch_text::did_you_mean;
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use tokio::sync::Notify;

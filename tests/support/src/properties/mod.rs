@@ -8,7 +8,7 @@ mod rulesets;
 mod scenarios;
 
 use daymarch_engine::World;
-use daymarch_engine::job::Resolution;
+use daymarch_engine::turn::Resolution;
 use daymarch_formats::{Defect, Defects, Source};
 
 pub use self::maps::{GRID_MAP, TRIPLEA};

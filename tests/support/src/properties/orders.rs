@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
-use daymarch_engine::job::Resolution;
-use daymarch_engine::{Command, Job, World, bot, preview};
+use daymarch_engine::turn;
+use daymarch_engine::turn::Resolution;
+use daymarch_engine::{Command, Job, World};
 use daymarch_formats::answers::AnswerFile;
 use daymarch_formats::games::GAMES;
 use daymarch_formats::orders::{Author, Intake};
@@ -23,7 +24,7 @@ fn seeds() -> Vec<String> {
     let mut seeds = Vec::new();
     for world in DEMOS.iter() {
         let plans = world.factions().map(|faction| {
-            let orders: String = bot::plan(world, faction).iter().map(|order| format!("{order}\n")).collect();
+            let orders: String = daymarch_bots::plan(world, faction).iter().map(|order| format!("{order}\n")).collect();
             format!("faction {}\n{orders}", world.faction(faction).id)
         });
         let edits = world.units().take(3).map(|(_, unit)| {
@@ -70,7 +71,7 @@ fn orders(world: &World, source: &Source) -> bool {
     }
 
     let given: Vec<_> = commands.iter().map(|command| command.origin.ordinal).collect();
-    let checked = preview::check(world, commands.clone());
+    let checked = turn::check(world, commands.clone());
     let played = Job::whole_turn(&world.rules().turn, commands).play(world.clone(), dice());
     for verdicts in [&checked, &played.verdicts] {
         let judged = verdicts.iter().map(|verdict| &verdict.origin).filter(|origin| !origin.is_standing());

@@ -1,6 +1,6 @@
 //! Scenarios, and cases with their orders and answers.
 
-use daymarch_engine::{Lens, bot};
+use daymarch_engine::Lens;
 use daymarch_formats::case::Case;
 use daymarch_formats::scenario::Library;
 use daymarch_formats::{Scenario, Source, render};
@@ -37,7 +37,7 @@ pub fn play(source: &Source, library: Library<'_>) -> bool {
     let Some(scenario) = accepted(Scenario::read(source, library), &[source]) else { return false };
     assert_located(&scenario.warnings, &[source]);
     let world = scenario.begin(dice());
-    let played = bot::play_turn(world.clone(), dice());
+    let played = daymarch_bots::play_turn(world.clone(), dice());
     assert_eq!(played.world.turn(), 2);
     assert_folds(&world, &played);
     let picture = render::svg(Lens::new(&played.world, world.factions().next()));

@@ -2,7 +2,9 @@
 //!
 //! An order depends on the world as play has left it, so it is generated as a seed. Shrinking drops it or keeps it.
 
-use daymarch_engine::transport::{LiftKind, offers};
+use daymarch_engine::mechanics::building::Building;
+use daymarch_engine::mechanics::pursuit::Pursuit;
+use daymarch_engine::play::{LiftKind, lifts};
 use daymarch_engine::{Lens, Place, UnitId, World};
 use fastrand::Rng;
 use proptest::collection::vec;
@@ -42,14 +44,14 @@ impl Game {
         for (id, unit) in world.units() {
             // A scenario's unit keeps its slot when others are dropped. Those that play makes count from the end.
             let slot = unit.id.as_str().parse().unwrap_or(SLOTS - 1 - id.index() % (SLOTS / 3));
-            let is_free = !world.ties().standing.contains_key(&id);
+            let is_free = !world.sparse().standing.contains_key(&id);
             add(seeds.units[slot], &|rng| (is_free || rng.u8(..4) == 0).then(|| self.order(rng, world, id)));
         }
         add(seeds.stance, &|rng| {
             let (faction, toward) = (pick(rng, &FACTIONS), pick(rng, &FACTIONS));
             Some(format!("faction {faction}\nstance {toward} {}\n", pick(rng, &["war", "neutral", "allied"])))
         });
-        add(seeds.build, &|rng| world.rules().mechanics.building.is_some().then(|| self.build(rng, world)));
+        add(seeds.build, &|rng| world.rules().get::<Building>().is_some().then(|| self.build(rng, world)));
         orders.sort();
         orders.into_iter().map(|(_, order)| order).collect()
     }
@@ -70,7 +72,7 @@ impl Game {
             let around = board.disc(unit.at, radius).into_iter().flat_map(|(place, _)| world.standing(place));
             world.unit(pick(rng, &around.chain([id]).collect::<Vec<_>>()))
         };
-        let lifts = offers(Lens::of(world, unit.faction), id);
+        let lifts = lifts(Lens::of(world, unit.faction), id);
         let action = match rng.u8(..12) {
             0..8 if !lifts.is_empty() => {
                 let lift = &lifts[rng.usize(..lifts.len())];
@@ -93,7 +95,7 @@ impl Game {
             roll if (8..11).contains(&roll) && !self.verbs.is_empty() => pick(rng, self.verbs)
                 .replace("UNIT", other(rng, 0).id.as_str())
                 .replace("PLACE", &board.name(near(rng, 2))),
-            6..9 if world.rules().mechanics.pursuit.is_some() => format!("pursue {}", other(rng, 5).id),
+            6..9 if world.rules().get::<Pursuit>().is_some() => format!("pursue {}", other(rng, 5).id),
             6..9 => format!("attack {}", board.name(other(rng, 2).at)),
             9 => format!("merge {}", other(rng, 0).id),
             10 => {

@@ -4,8 +4,8 @@ mod rows;
 
 use std::collections::BTreeMap;
 
-use daymarch_engine::board::{Grid, Tiling, Wrap};
-use daymarch_engine::rules::BoardKind;
+use daymarch_engine::model::BoardKind;
+use daymarch_engine::model::{Grid, Tiling, Wrap};
 
 use self::rows::{Name, Rows, key};
 use super::tiles::{self, Meaning};

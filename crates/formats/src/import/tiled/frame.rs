@@ -1,7 +1,7 @@
 //! From Tiled's coordinates to a scenario's grid.
 
 use daymarch_engine::Place;
-use daymarch_engine::board::{Grid, Tiling, Wrap};
+use daymarch_engine::model::{Grid, Tiling, Wrap};
 
 use super::Drawing;
 use crate::defect::excerpt;

@@ -12,8 +12,8 @@ mod tmx;
 
 use std::collections::BTreeMap;
 
-use daymarch_engine::board::{Shape, Tiling};
-use daymarch_engine::rules::BoardKind;
+use daymarch_engine::model::BoardKind;
+use daymarch_engine::model::{Shape, Tiling};
 
 use self::frame::Frame;
 use self::tileset::Tileset;

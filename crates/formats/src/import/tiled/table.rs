@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use daymarch_engine::rules::Words;
+use daymarch_engine::model::Words;
 
 use super::tileset::{self, Tileset};
 use crate::Defects;

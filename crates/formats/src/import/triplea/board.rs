@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use daymarch_engine::{Place, did_you_mean};
+use daymarch_engine::Place;
+use daymarch_text::did_you_mean;
 
 use super::remark;
 use crate::Defects;

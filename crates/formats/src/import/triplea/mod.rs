@@ -11,7 +11,7 @@ mod variables;
 
 use std::collections::BTreeSet;
 
-use daymarch_engine::rules::BoardKind;
+use daymarch_engine::model::BoardKind;
 
 use self::attachments::Attachments;
 use self::board::Board;

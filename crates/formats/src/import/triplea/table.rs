@@ -1,6 +1,6 @@
 //! The terrain of each territory: as the game master's table says, or else as the file suggests.
 
-use daymarch_engine::rules::Words;
+use daymarch_engine::model::Words;
 
 use super::board::Board;
 use crate::Defects;

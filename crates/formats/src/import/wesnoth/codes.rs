@@ -1,7 +1,7 @@
 //! What a whole code means: its overlay on its base, as the game master's table or the catalogue has each.
 
-use daymarch_engine::board::Direction;
-use daymarch_engine::rules::Words;
+use daymarch_engine::model::Direction;
+use daymarch_engine::model::Words;
 
 use super::catalogue::{self, Overlay};
 use super::table::TerrainTable;

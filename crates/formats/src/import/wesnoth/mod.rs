@@ -8,7 +8,7 @@ mod table;
 use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_engine::Place;
-use daymarch_engine::board::{Grid, Tiling, Wrap};
+use daymarch_engine::model::{Grid, Tiling, Wrap};
 
 use self::codes::{Meaning, Paving};
 use self::rows::Rows;

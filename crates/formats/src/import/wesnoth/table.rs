@@ -1,6 +1,6 @@
 //! A game master's own table from Wesnoth's codes to terrain words.
 
-use daymarch_engine::rules::Words;
+use daymarch_engine::model::Words;
 
 use super::rows::is_layer;
 use crate::defect::excerpt;

@@ -12,6 +12,7 @@ use super::line::{classify, parse};
 use crate::defect::excerpt;
 use crate::limits::LINE_BYTES;
 use crate::message::{Line, LineKind, Status, is_attribution};
+use crate::wording::Worded;
 
 /// What the rows are read by.
 enum Layout {
@@ -189,7 +190,8 @@ impl<'s, I: Iterator<Item = Line<'s>>> Sheet<'s, I> {
             Ok(order) if order.is_empty() && row.is_blank => return,
             Ok(order) if order.is_empty() => Line { status: Status::Skipped("This row has no order.".into()), ..line },
             Ok(order) => {
-                let why = parse(&order).map_or_else(|refusal| refusal.message, |_| "This row is not an order.".into());
+                let why =
+                    parse(&order).map_or_else(|refusal| refusal.cause.words(), |_| "This row is not an order.".into());
                 Line { text: order.into(), status: Status::Doubted(why), ..line }
             }
             Err(why) => Line { status: Status::Doubted(why), ..line },

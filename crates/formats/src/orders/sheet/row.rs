@@ -1,9 +1,8 @@
 //! The order that a row's cells make.
 
-use daymarch_engine::Order;
-use daymarch_engine::board::Direction;
-use daymarch_engine::order::{Action, Ref};
-use daymarch_engine::spelling::plain;
+use daymarch_engine::model::Direction;
+use daymarch_engine::model::Ref;
+use daymarch_engine::model::plain;
 
 use super::headings::{Column, Headings};
 use crate::defect::excerpt;
@@ -106,7 +105,7 @@ impl<'r> Cells<'r> {
             words.push(if pace.contains('=') { pace.into() } else { format!("pace={pace}") });
         }
         let order = words.join(" ");
-        let is_numbers = matches!(parse(&order), Ok(Line::Order(Order::Unit { action: Action::Turncard { .. }, .. })));
+        let is_numbers = matches!(parse(&order), Ok(Line::Order(order)) if !order.verb.is_spelt());
         let has_other_number = self.0.iter().any(|(column, cell)| *column >= Column::Counter && is_numbers_only(cell));
         if is_numbers && !has_unit_column && has_other_number {
             return Err("No column is headed Unit or Army, so it is unclear which number is the army's.".into());

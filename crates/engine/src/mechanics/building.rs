@@ -1,0 +1,232 @@
+//! A faction's places pay into its treasury each turn, and it buys troops at their price.
+
+use std::collections::BTreeMap;
+
+use super::prelude::*;
+use super::siege::Siege;
+
+pub const BUILD: &Verb = &Verb::new("build", Phase::Build)
+    .takes(&[("at", Slot::Place), ("troops", Slot::Troops)])
+    .for_faction()
+    .usage("build PLACE TROOP=COUNT...", "buy a new unit");
+
+pub struct Building {
+    pub rule: RuleId,
+    pub treasury: ValueId,
+    /// What a place pays for each of these words that it has. A territory pays its value as well.
+    pub income: Vec<(Words, u32)>,
+    /// Which of its own places a faction can build in.
+    pub sites: When,
+    /// The most troops in a new unit.
+    pub most: u32,
+    /// Whether a new unit has no points until the next turn.
+    pub waits: bool,
+}
+
+causes! {
+    enum Why<'a> {
+        NotOwned { site: Place } = "{site} is not the faction's own.",
+        NotASite { site: Place } = "{site} is no place where units can be built.",
+        Occupied { site: Place } = "{site} has enemies in it.",
+        NoPrice { word: &'a str } = "`{word}` has no price, and cannot be built.",
+        NoTroops = "A new unit needs one troop at least.",
+        MixedElements = "A new unit's troops must all move in the same way.",
+        TooLarge { size: u64, most: u32 } = "That is {size} troops, and a new unit has {most} at most.",
+        TooDear { price: u64, treasury: i32 } = "That costs {price}, and the faction has {treasury}.",
+        Unsuited { site: Place } = "Such a unit cannot be built at {site}",
+        NothingBuilt { at: Place } = "Nothing is built at {at}",
+        Built { unit: UnitId, at: Place, troops: &'a Troops } = "{unit} is built at {at}, with {troops}.",
+    }
+}
+
+impl Mechanic for Building {
+    const KEY: &str = "building";
+    const RULEBOOK: &[(&str, &str)] = &[
+        ("treasury", "income goes to the value `{}`"),
+        ("income", "a place pays each turn, for each of these words that it has: {}"),
+        ("sites", "units are built where {}"),
+        ("most", "the most troops in a new unit: {}"),
+        ("waits", "a new unit has no points until the next turn"),
+    ];
+    const NEEDS: &[Need] = &[Need::Phase(Phase::Income), Need::Phase(Phase::Build)];
+    const VERBS: &[(&Verb, CarryOut<Self>)] = &[(BUILD, Self::build)];
+    const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Income, Self::collect)];
+
+    fn read(params: &Params<'_>) -> Self {
+        let pays = |table: &dyn Field| table.figures(|entry, word| entry.terrain(word), 0, 1_000_000);
+        Self {
+            rule: params.rule("rule"),
+            treasury: params.faction_value("treasury"),
+            income: params.get("income").map(pays).unwrap_or_default(),
+            sites: params.when("sites"),
+            most: params.maybe_number("most", 1, Troops::MAX).unwrap_or(Troops::MAX),
+            waits: params.flag("waits"),
+        }
+    }
+
+    /// One choice for each kind of troop that can be afforded, since those of a kind can stand in the same places.
+    fn offer_faction(&self, menu: &mut Menu<'_>) {
+        let (lens, faction) = (menu.lens, menu.faction);
+        let (sites, funds) = (self.sites(lens, faction), self.funds(lens, faction));
+        let Some(&first) = sites.first() else { return };
+        let mut kinds = BTreeMap::<_, Vec<(TroopId, &Troop)>>::new();
+        for (id, troop) in (0..).map(TroopId).zip(&lens.rules().vocabulary.troops) {
+            if (1..=funds).contains(&troop.price.into()) {
+                kinds.entry((troop.element, troop.class)).or_default().push((id, troop));
+            }
+        }
+        for troops in kinds.into_values() {
+            let (id, troop) = troops[0];
+            let (world, mover) = recruit(lens.world(), faction, first, Troops::from_iter([(id, 1)]));
+            let places = sites.iter().copied().filter(|site| self.place_for(&world, &mover, *site).is_ok()).collect();
+            let limits = troops.iter().map(|(_, troop)| Limit {
+                word: troop.word.clone(),
+                least: 0,
+                most: (funds / u64::from(troop.price)).min(self.most.into()) as i32,
+            });
+            if let Some(choice) =
+                menu.offer_at(places, |at| BUILD.with("at", at).with("troops", vec![(troop.word.clone(), 1)]))
+            {
+                choice.limits = limits.collect();
+            }
+        }
+    }
+}
+
+/// Income.
+impl Building {
+    /// What a place pays its owner each turn.
+    fn revenue(&self, board: &Board, place: Place) -> u64 {
+        let paying = self.income.iter().filter(|(word, _)| board.terrain(place).meets(*word));
+        let value = board.territory(place).map(|territory| territory.value);
+        paying.map(|(_, pays)| *pays).chain(value).map(u64::from).sum()
+    }
+
+    /// What a faction's places pay in all.
+    pub fn income(&self, lens: Lens<'_>, faction: FactionId) -> u64 {
+        let own = lens.known_places().filter(|place| lens.owner(*place) == Some(faction));
+        own.map(|place| self.revenue(lens.board(), place)).sum()
+    }
+
+    /// What a faction can spend on building this turn: in a sealed game, that may include the turn's income.
+    pub fn funds(&self, lens: Lens<'_>, faction: FactionId) -> u64 {
+        let (turn, figure) = (&lens.rules().turn, |value: i32| u64::from(value.max(0).cast_unsigned()));
+        let mut before_building = turn.phases.iter().take_while(|phase| **phase != Phase::Build);
+        let is_paid_first = !turn.mode.is_live() && before_building.any(|phase| *phase == Phase::Income);
+        let saved = figure(lens.world().faction(faction).values[self.treasury.index()]);
+        let most = figure(lens.rules().vocabulary.faction_values[self.treasury.index()].max);
+        (saved + if is_paid_first { self.income(lens, faction) } else { 0 }).min(most)
+    }
+
+    fn collect(&self, stage: &mut Stage, _: &[Command]) {
+        let world = stage.world.clone();
+        let lens = stage.mode.on(&world);
+        let mut incomes: Vec<_> = world.factions().map(|_| 0u64).collect();
+        for place in lens.known_places() {
+            // A preview is of one faction's orders, so nobody else is paid.
+            if let Some(owner) = lens.owner(place).filter(|owner| lens.faction().is_none_or(|own| own == *owner)) {
+                incomes[owner.index()] += self.revenue(world.board(), place);
+            }
+        }
+        let most = world.rules().vocabulary.faction_values[self.treasury.index()].max;
+        for (faction, income) in world.factions().zip(incomes) {
+            let before = world.faction(faction).values[self.treasury.index()];
+            let to = before.saturating_add_unsigned(income.try_into().unwrap_or(u32::MAX)).min(most);
+            if to > before {
+                stage.record(Fact::FactionValueSet { faction, value: self.treasury, to }, &self.rule, Reason::Income);
+            }
+        }
+    }
+}
+
+/// New units.
+impl Building {
+    /// The places where a faction can build now.
+    pub fn sites(&self, lens: Lens<'_>, faction: FactionId) -> Vec<Place> {
+        let own = lens.known_places().filter(|place| lens.owner(*place) == Some(faction));
+        own.filter(|place| self.may_build_at(lens, faction, *place).is_ok()).collect()
+    }
+
+    fn may_build_at(&self, lens: Lens<'_>, faction: FactionId, site: Place) -> Result<(), Refusal> {
+        if lens.owner(site) != Some(faction) {
+            return lens.refuse(Reason::NotOwned, &self.rule, Why::NotOwned { site });
+        }
+        let (terrain, owner) = (lens.board().terrain(site), Relation::Own);
+        if !self.sites.holds(&Situation { terrain, owner, ..Situation::of(lens.world().faction(faction).traits) }) {
+            return lens.refuse(Reason::NotASite, &self.rule, Why::NotASite { site });
+        }
+        // A game of sieges lets a garrison recruit with the enemy at its gates.
+        if lens.sees_enemy(faction, site) && lens.rules().get::<Siege>().is_none() {
+            return lens.refuse(Reason::Occupied, &self.rule, Why::Occupied { site });
+        }
+        Ok(())
+    }
+
+    /// What would be left in the treasury after paying for one new unit.
+    fn pay(&self, lens: Lens<'_>, faction: FactionId, troops: &Troops) -> Result<i32, Refusal> {
+        let (vocabulary, unfit) = (&lens.rules().vocabulary, |why| lens.refuse(Reason::Unfit, &self.rule, why));
+        let types = || troops.iter().map(|(troop, _)| vocabulary.troop(troop));
+        if let Some(priceless) = types().find(|troop| troop.price == 0) {
+            return unfit(Why::NoPrice { word: &priceless.word });
+        }
+        if troops.is_empty() {
+            return unfit(Why::NoTroops);
+        }
+        if types().map(|troop| troop.element).collect::<Tags>().indexes().count() != 1 {
+            return unfit(Why::MixedElements);
+        }
+        if troops.size() > self.most.into() {
+            return unfit(Why::TooLarge { size: troops.size(), most: self.most });
+        }
+        let price = troops.total(vocabulary, |troop| troop.price);
+        let treasury = lens.world().faction(faction).values[self.treasury.index()];
+        match i32::try_from(price) {
+            Ok(price) if price <= treasury => Ok(treasury - price),
+            _ => lens.refuse(Reason::CannotAfford, &self.rule, Why::TooDear { price, treasury }),
+        }
+    }
+
+    /// Where a [recruit] would stand: at the site itself, or for troops that cannot be on its ground, such as ships, in
+    /// the first place beside it that is known to have room.
+    fn place_for(&self, world: &World, mover: &Mover, site: Place) -> Result<Place, Refusal> {
+        let lens = Lens::of(world, mover.faction);
+        let suits = |place: &Place| {
+            let ground = mover.over_ground(lens, Link::onto(*place), lens.tenure(mover.faction, *place));
+            ground.is_ok_and(|step| step.no_stop.is_none() && step.halts.is_none())
+        };
+        let places = if suits(&site) { vec![site] } else { lens.board().neighbours(site).filter(suits).collect() };
+        let found = places.into_iter().map(|place| mover.alight(lens, place).map(|_| place)).reduce(Result::or);
+        let nowhere = Obstacle { reason: Reason::BadDestination, rule: &self.rule };
+        found.unwrap_or(Err(nowhere)).map_err(|why| why.explain(lens, Why::Unsuited { site }))
+    }
+
+    fn build(&self, stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
+        let (faction, order, rule) = (stage.commander(command)?, &command.order, &self.rule);
+        let known = Lens::of(&stage.world, faction);
+        let (site, troops) = (known.find_place(order.reference("at"))?, known.find_troops(order.troops("troops"))?);
+        self.may_build_at(known, faction, site)?;
+        let left = self.pay(known, faction, &troops)?;
+        // What is refused is judged on the faction's own map; what happens, on the true one.
+        let (world, mover) = recruit(&stage.world, faction, site, troops.clone());
+        let (unit, at) = (mover.unit, self.place_for(&world, &mover, site)?);
+        if let Err(obstacle) = mover.alight(stage.mode.on(&world), at) {
+            return Ok(Ruling::partial(obstacle.explain(known, Why::NothingBuilt { at })));
+        }
+        let id = world.unit(unit).id.clone();
+        stage.record(Fact::FactionValueSet { faction, value: self.treasury, to: left }, rule, Reason::Ordered);
+        stage.record(Fact::Raised { id, faction, at, troops: troops.clone() }, rule, Reason::Ordered);
+        if self.waits {
+            stage.exhaust(unit, rule);
+        }
+        Ok(stage.done(Why::Built { unit, at, troops: &troops }).ending_at(world.board().name(at)))
+    }
+}
+
+/// A unit that is not built yet, in a world of its own, so that the step function can say where it may stand.
+fn recruit(world: &World, faction: FactionId, at: Place, troops: Troops) -> (World, Mover) {
+    let id = world.next_id(faction, |id| world.is_taken(faction, id));
+    let (unit, mut world) = (world.next_slot(), world.clone());
+    world.apply(&Fact::Raised { id, faction, at, troops });
+    let mover = Mover::new(&world, unit, None);
+    (world, mover)
+}

@@ -1,0 +1,46 @@
+//! Settlements change hands: an enemy's to a victor beside it, an unowned one to whoever holds it.
+
+use super::prelude::*;
+
+pub struct Conquest {
+    pub rule: RuleId,
+    pub settlements: Words,
+}
+
+impl Mechanic for Conquest {
+    const KEY: &str = "conquest";
+    const RULEBOOK: &[(&str, &str)] = &[("settlements", "victors take: {}")];
+    const NEEDS: &[Need] = &[Need::Phase(Phase::Capture)];
+    const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Capture, Self::take_settlements)];
+
+    fn read(params: &Params<'_>) -> Self {
+        Self { rule: params.rule("rule"), settlements: params.terrain("settlements") }
+    }
+}
+
+impl Conquest {
+    fn take_settlements(&self, stage: &mut Stage, _: &[Command]) {
+        let world = stage.world.clone();
+        let is_settled = |place| world.board().terrain(place).meets(self.settlements);
+        let is_victor = |unit| world.this_turn.victors.contains(&unit) && !world.this_turn.beaten.contains(&unit);
+        let is_beside_one = |at| world.board().around(at).iter().any(|place| is_settled(*place));
+        let claims = |id, at| is_settled(at) || is_victor(id) && is_beside_one(at);
+        let claimants = world.units().filter(|(id, unit)| unit.carrier.is_none() && claims(*id, unit.at));
+
+        // The largest claimant comes first, and a settlement changes hands once a turn.
+        let mut claimants = world.by_id(claimants.map(|(id, _)| id));
+        claimants.sort_by_cached_key(|unit| std::cmp::Reverse(world.unit(*unit).troops.size()));
+        for id in claimants {
+            let (at, faction) = (world.unit(id).at, world.unit(id).faction);
+            for place in world.board().neighbours(at).chain([at]).filter(|place| is_settled(*place)) {
+                let open = match world.owner(place) {
+                    Some(owner) => is_victor(id) && world.are_enemies(faction, owner),
+                    None => place == at && !world.this_turn.beaten.contains(&id),
+                };
+                if open && !stage.lens().sees_enemy(faction, place) && stage.world.owner(place) == world.owner(place) {
+                    stage.record(Fact::Captured { place, faction }, &self.rule, Reason::Undefended);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! A place belongs to the one faction that has units there, and to nobody if there are none.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use super::prelude::*;
+
+pub struct Holding {
+    pub rule: RuleId,
+    pub loss_rule: RuleId,
+    pub land: Words,
+}
+
+/// A value that keeps a place from being taken, for as long as it has any.
+pub(super) struct Resistance(pub ValueId);
+
+impl Mechanic for Holding {
+    const KEY: &str = "holding";
+    const RULEBOOK: &[(&str, &str)] =
+        &[("loss-rule", "clause on losing a place: {}"), ("land", "places that can be held: {}")];
+    const NEEDS: &[Need] = &[Need::Phase(Phase::Capture)];
+    const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Capture, Self::hold)];
+
+    fn read(params: &Params<'_>) -> Self {
+        Self { rule: params.rule("rule"), loss_rule: params.rule("loss-rule"), land: params.terrain("land") }
+    }
+}
+
+impl Holding {
+    /// A place is lost when its owner does not stand there. It goes to the one faction that does, or of
+    /// several to the largest force that has just won a battle.
+    fn hold(&self, stage: &mut Stage, _: &[Command]) {
+        let world = stage.world.clone();
+        let resistances = world.rules().all::<Resistance>();
+        for place in world.board().places().filter(|place| world.board().terrain(*place).meets(self.land)) {
+            let present: BTreeSet<_> = world.standing(place).map(|unit| world.unit(unit).faction).collect();
+            let resists = resistances.iter().any(|resistance| world.stock(place, resistance.0) > 0);
+            let victors = world.by_id(world.standing(place).filter(|unit| world.this_turn.victors.contains(unit)));
+            let victor =
+                victors.into_iter().map(|unit| world.unit(unit)).min_by_key(|unit| Reverse(unit.troops.size()));
+            let captor = if present.len() == 1 { present.first().copied() } else { victor.map(|unit| unit.faction) };
+            match (world.owner(place), captor.filter(|_| !resists)) {
+                (Some(owner), _) if present.contains(&owner) => {}
+                (_, Some(faction)) => stage.record(Fact::Captured { place, faction }, &self.rule, Reason::Entered),
+                (Some(_), None) => stage.record(Fact::Abandoned { place }, &self.loss_rule, Reason::Abandoned),
+                (None, None) => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The mechanics: each file or folder has one's parameters, needs, verbs, hooks and rulebook text.
+//!
+//! Nothing else in the engine names one. They may use each other, but not in a circle.
+
+pub mod airlift;
+pub mod ambush;
+pub mod anchorage;
+pub mod attack;
+pub mod blockade;
+pub mod building;
+pub mod carriage;
+pub mod changes;
+pub mod combat;
+pub mod conquest;
+pub mod contact;
+pub mod diplomacy;
+pub mod duel;
+pub mod encounters;
+pub mod fatigue;
+pub mod flanking;
+pub mod flight;
+pub mod formula;
+pub mod groups;
+pub mod holding;
+pub mod migration;
+pub mod movement;
+pub mod neutrals;
+pub mod occupancy;
+pub mod occupation;
+pub mod order_pool;
+pub mod pitched;
+mod prelude;
+pub mod pursuit;
+pub mod regrouping;
+pub mod retreat;
+pub mod rout;
+pub mod scouting;
+pub mod siege;
+pub mod spell;
+pub mod stacking;
+pub mod stowage;
+pub mod supply;
+pub mod swaps;
+pub mod teleport;
+pub mod towing;
+pub mod traits;
+pub mod zones;
+
+use std::sync::LazyLock;
+
+use crate::model::{Movement, Verb};
+use crate::play::{Registration, register};
+
+/// Every mechanic. Those that share a hook, a phase or a verb take their turns in this sequence, which therefore
+/// decides the sequence of events: add to it, but move nothing.
+pub const ALL: &[Registration] = &[
+    register::<Movement>(),
+    register::<towing::Towing>(),
+    register::<formula::Formula>(),
+    register::<occupancy::Occupancy>(),
+    register::<contact::Contact>(),
+    register::<flanking::Flanking>(),
+    register::<zones::Zones>(),
+    register::<blockade::Blockade>(),
+    register::<swaps::Swaps>(),
+    register::<pursuit::Pursuit>(),
+    register::<combat::Combat>(),
+    register::<duel::Duel>(),
+    register::<attack::Attack>(),
+    register::<ambush::Ambush>(),
+    register::<encounters::Encounters>(),
+    register::<pitched::Pitched>(),
+    register::<siege::Siege>(),
+    register::<retreat::Retreat>(),
+    register::<neutrals::Neutrals>(),
+    register::<carriage::Carriage>(),
+    register::<airlift::Airlift>(),
+    register::<stowage::Stowage>(),
+    register::<stacking::Stacking>(),
+    register::<flight::Flight>(),
+    register::<teleport::Teleport>(),
+    register::<regrouping::Regrouping>(),
+    register::<groups::Groups>(),
+    register::<traits::Traits>(),
+    register::<changes::Changes>(),
+    register::<order_pool::OrderPool>(),
+    register::<anchorage::Anchorage>(),
+    register::<conquest::Conquest>(),
+    register::<occupation::Occupation>(),
+    register::<holding::Holding>(),
+    register::<supply::Supply>(),
+    register::<fatigue::Fatigue>(),
+    register::<rout::Rout>(),
+    register::<scouting::Scouting>(),
+    register::<building::Building>(),
+    register::<migration::Migration>(),
+    register::<diplomacy::Diplomacy>(),
+];
+
+/// Every verb that any game can have.
+pub fn verbs() -> &'static [&'static Verb] {
+    static VERBS: LazyLock<Vec<&Verb>> = LazyLock::new(|| {
+        let mut verbs: Vec<_> = ALL.iter().flat_map(|mechanic| (mechanic.verbs)()).collect();
+        verbs.dedup();
+        verbs
+    });
+    &VERBS
+}

@@ -1,0 +1,108 @@
+//! Each unowned territory starts with as many neutral troops as its value. They are a value of the place, and never
+//! move.
+
+use super::carriage::Carriage;
+use super::holding::{Holding, Resistance};
+use super::pitched::Pitched;
+use super::pitched::refuge::{fall_back, refuges, withdraw};
+use super::pitched::sides::{Sides, has_entered, occupied};
+use super::prelude::*;
+
+pub struct Neutrals {
+    pub rule: RuleId,
+    /// Cited when two enemies meet where there are neutrals.
+    pub meeting_rule: RuleId,
+    pub value: ValueId,
+    /// What they are when they join a side.
+    pub troop: TroopId,
+}
+
+impl Mechanic for Neutrals {
+    const KEY: &str = "neutrals";
+    const RULEBOOK: &[(&str, &str)] = &[
+        ("meeting-rule", "clause on two invaders: {}"),
+        ("value", "a place's neutrals are the value `{}`"),
+        ("troop", "they join a side as {}"),
+    ];
+    const NEEDS: &[Need] = &[
+        Need::That(
+            |rules| rules.boards == [BoardKind::Territories],
+            "`boards = [\"territories\"]`, since only territories have a value",
+        ),
+        Need::Mechanic(Pitched::KEY),
+        Need::Mechanic(Holding::KEY),
+        Need::Phase(Phase::Neutrals),
+    ];
+    const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Neutrals, Self::meet)];
+
+    fn read(params: &Params<'_>) -> Self {
+        Self {
+            rule: params.rule("rule"),
+            meeting_rule: params.rule("meeting-rule"),
+            value: params.place_value("value"),
+            troop: params.need("troop").and_then(|troop| troop.troop(troop.text()?)).unwrap_or(TroopId(0)),
+        }
+    }
+
+    fn provide(&self, rules: &mut Ruleset) {
+        rules.hooks.add(Arc::new(Resistance(self.value)));
+    }
+
+    /// A territory where a unit stands has been cleared.
+    fn at_start(&self, stage: &mut Stage) {
+        let world = stage.world.clone();
+        let (board, Some(holding)) = (world.board(), world.rules().get::<Holding>()) else { return };
+        let free = board.places().filter(|place| world.owner(*place).is_none() && !world.is_occupied(*place));
+        for place in
+            free.filter(|place| board.terrain(*place).meets(holding.land) && world.stock(*place, self.value) == 0)
+        {
+            let count = board.territory(place).map_or(0, |territory| territory.value.cast_signed());
+            stage.set_stock(place, self.value, count, &self.rule, Reason::Neutrals);
+        }
+    }
+}
+
+impl Neutrals {
+    fn meet(&self, stage: &mut Stage, _: &[Command]) {
+        let world = stage.world.clone();
+        for place in occupied(&world) {
+            let count = world.stock(place, self.value).max(0).cast_unsigned();
+            let Some(die) = (count > 0).then(|| stage.die(Purpose::Neutrals, place, 0, 3)).flatten() else { continue };
+            if let Some(Sides { attackers, defenders }) = Sides::at(&world, place) {
+                if let Some(&unit) = [attackers[0], defenders[0]].get(die as usize) {
+                    let troops = Troops::from_iter([(self.troop, count)]);
+                    stage.record(Fact::Reinforced { unit, troops }, &self.meeting_rule, Reason::Joined);
+                    stage.set_stock(place, self.value, 0, &self.meeting_rule, Reason::Joined);
+                }
+                continue;
+            }
+            let invaders = world.by_id(world.standing(place));
+            match die {
+                0 => invaders
+                    .into_iter()
+                    .filter(|unit| has_entered(&world, *unit))
+                    .for_each(|unit| self.turn_back(stage, unit)),
+                1 => {
+                    stage.set_stock(place, self.value, 0, &self.rule, Reason::Battle);
+                    let cost = stage.die(Purpose::Neutrals, place, 1, count + 2).unwrap_or(0);
+                    stage.lose_among(&invaders, cost.into(), &self.rule, Reason::Neutrals);
+                }
+                _ => stage.set_stock(place, self.value, 0, &self.rule, Reason::Disbanded),
+            }
+        }
+    }
+
+    /// Sends an invader to where it came from, or back aboard a carrier there, or else to any refuge.
+    fn turn_back(&self, stage: &mut Stage, unit: UnitId) {
+        let (world, origin) = (&stage.world, stage.world.this_turn.origins[&unit]);
+        if Mover::new(world, unit, None).alight(stage.lens(), origin).is_ok() {
+            withdraw(stage, unit, origin, &self.rule, Reason::Neutrals);
+        } else if let Some(carrier) =
+            world.rules().get::<Carriage>().and_then(|ships| ships.carrier_at(world, origin, unit))
+        {
+            stage.record(Fact::Boarded { unit, carrier }, &self.rule, Reason::Neutrals);
+        } else {
+            fall_back(stage, unit, &refuges(stage.lens(), unit), None, Reason::Neutrals);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Units that close the place where they stand.
+
+use super::prelude::*;
+
+pub struct Occupancy {
+    pub rule: RuleId,
+    pub closed_by: Vec<Relation>,
+    /// Who may cross such a place, though not stay there.
+    pub crossed_by: Option<When>,
+}
+
+impl Mechanic for Occupancy {
+    const KEY: &str = "occupancy";
+    const RULEBOOK: &[(&str, &str)] = &[("closed-by", "a place is closed by units that are: {}")];
+    const HOOKS: &[Hook<Self>] = hooks![StepRule];
+
+    fn read(params: &Params<'_>) -> Self {
+        Self {
+            rule: params.rule("rule"),
+            closed_by: params.list("closed-by", |relation| relation.choice(&Relation::WORDS)),
+            crossed_by: params.maybe_who("crossed-by"),
+        }
+    }
+}
+
+impl StepRule for Occupancy {
+    fn prepare(&self, _: &World, mover: &mut Mover) {
+        mover.scope.own_units |= self.closed_by.contains(&Relation::Own);
+    }
+
+    fn enter<'w>(&'w self, lens: Lens<'w>, mover: &Mover, step: &mut Step<'w>) -> Result<(), Obstacle<'w>> {
+        let has_friend = || lens.standing(step.to).any(|(id, unit)| id != mover.unit && unit.faction == mover.faction);
+        let closes = |other| {
+            self.closed_by.contains(&lens.world().relation(mover.faction, Some(other)))
+                && (other != mover.faction || has_friend())
+        };
+        if !lens.sees_any(step.to, closes) {
+            return Ok(());
+        }
+        step.close(Obstacle { reason: Reason::Occupied, rule: &self.rule }, mover, self.crossed_by.as_ref())
+    }
+}

@@ -1,0 +1,88 @@
+//! The losers of an encounter flee for some turns, and lose troops as they go.
+
+use super::combat::Combat;
+use super::prelude::*;
+
+pub struct Rout {
+    pub rule: RuleId,
+    /// The trait of a routing unit, which marches before all others.
+    pub tag: Tags,
+    /// The value that counts its remaining turns.
+    pub turns: ValueId,
+    /// The losses, in percent, that add a turn.
+    pub heavy: u32,
+    /// The morale below which a turn is added.
+    pub low_morale: i32,
+    pub morale_loss: i32,
+    /// The part, in percent, that deserts each turn.
+    pub desertion: u32,
+    /// The chance, in percent, that it starts a battle.
+    pub attacks: u32,
+}
+
+impl Mechanic for Rout {
+    const KEY: &str = "rout";
+    const RULEBOOK: &[(&str, &str)] = &[
+        ("trait", "a routing unit has the trait `{}`"),
+        ("turns", "its turns of rout are the value `{}`"),
+        ("heavy", "losses of {}% add a turn"),
+        ("low-morale", "morale under {} adds a turn"),
+        ("attacks", "chance that it starts a fight: {}%"),
+    ];
+    const NEEDS: &[Need] = &[Need::Phase(Phase::Upkeep)];
+    const HOOKS: &[Hook<Self>] = hooks![MarchRule, Upkeep];
+
+    fn read(params: &Params<'_>) -> Self {
+        Self {
+            rule: params.rule("rule"),
+            tag: params.tags("trait", TagKind::UnitTrait),
+            turns: params.value("turns"),
+            heavy: params.percent("heavy"),
+            low_morale: params.number("low-morale", 0, 1000),
+            morale_loss: params.number("morale-loss", 0, 1000),
+            desertion: params.percent("desertion"),
+            attacks: params.percent("attacks"),
+        }
+    }
+}
+
+impl MarchRule for Rout {
+    fn starts_early(&self, profile: &Profile) -> bool {
+        profile.tags.meets(self.tag)
+    }
+}
+
+impl Upkeep for Rout {
+    fn upkeep(&self, stage: &mut Stage, unit: UnitId) {
+        // A rout that began in this turn's battles is served from the next turn on.
+        if !stage.world.unit(unit).traits.meets(self.tag) || stage.world.this_turn.beaten.contains(&unit) {
+            return;
+        }
+        stage.desert(unit, self.desertion, &self.rule, Reason::Routing);
+        stage.add_value(unit, self.turns, -1, &self.rule, Reason::Routing);
+        if stage.world.unit(unit).value(self.turns) <= 0 {
+            stage.set_traits(unit, stage.world.unit(unit).traits.without(self.tag), &self.rule, Reason::Rallied);
+        }
+    }
+}
+
+impl Rout {
+    /// Puts a beaten unit to flight, for longer after heavy losses or with low morale.
+    pub(super) fn begin(&self, stage: &mut Stage, combat: &Combat, Fighter { unit, troops, lost }: &Fighter) {
+        if stage.world.unit(*unit).is_gone() {
+            return;
+        }
+        let mut turns = 1 + i32::from(lost.size() * 100 >= troops.size() * u64::from(self.heavy));
+        if let Some(morale) = combat.morale {
+            stage.add_value(*unit, morale, -self.morale_loss, &self.rule, Reason::Defeat);
+            turns += i32::from(stage.world.unit(*unit).value(morale) < self.low_morale);
+        }
+        stage.set_traits(*unit, stage.world.unit(*unit).traits | self.tag, &self.rule, Reason::Defeat);
+        stage.set_value(*unit, self.turns, turns, &self.rule, Reason::Defeat);
+    }
+
+    /// Whether a routing unit attacks after all.
+    pub(super) fn rallies(&self, stage: &mut Stage, unit: UnitId) -> bool {
+        stage.test(Purpose::Rally, unit, 0, self.attacks * 10) == Some(true)
+    }
+}

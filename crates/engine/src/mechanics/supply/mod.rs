@@ -1,0 +1,99 @@
+//! Feeding armies, and what hunger does to one that has no line of supply.
+
+mod lines;
+
+use self::lines::Lines;
+use super::prelude::*;
+
+pub struct Supply {
+    pub rule: RuleId,
+    pub hunger_rule: RuleId,
+    pub sources: Words,
+    /// The settlements that protect a line, if friendly, and close their place if not.
+    pub depots: Words,
+    /// The settlements from which an enemy raids the places around.
+    pub posts: Words,
+    pub closed: Words,
+    /// The most steps between two protected points.
+    pub range: u32,
+    /// The most troops that can live off the land.
+    pub forage: u64,
+    pub stores: ValueId,
+    /// The value that counts turns without stores.
+    pub hunger: ValueId,
+    pub morale: ValueId,
+    pub morale_loss: i32,
+    /// The part, in percent, that deserts from the second hungry turn on.
+    pub desertion: u32,
+}
+
+impl Mechanic for Supply {
+    const KEY: &str = "supply";
+    const RULEBOOK: &[(&str, &str)] = &[
+        ("hunger-rule", "clause on hunger: {}"),
+        ("sources", "supply comes from: {}"),
+        ("depots", "these guard a line if friendly, and close it if foreign: {}"),
+        ("posts", "enemies raid from: {}"),
+        ("closed", "no line crosses: {}"),
+        ("range", "steps between guarded points: {} at most"),
+        ("forage", "the most troops that need no line: {}"),
+        ("stores", "stores are the value `{}`"),
+        ("hunger", "turns of hunger are the value `{}`"),
+    ];
+    const NEEDS: &[Need] = &[Need::Phase(Phase::Supply)];
+    const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Supply, Self::supply)];
+
+    fn read(params: &Params<'_>) -> Self {
+        Self {
+            rule: params.rule("rule"),
+            hunger_rule: params.rule("hunger-rule"),
+            sources: params.terrain("sources"),
+            depots: params.terrain("depots"),
+            posts: params.terrain("posts"),
+            closed: params.terrain("closed"),
+            range: params.number("range", 1, 1000),
+            forage: params.number("forage", 0, 1_000_000),
+            stores: params.value("stores"),
+            hunger: params.value("hunger"),
+            morale: params.value("morale"),
+            morale_loss: params.number("morale-loss", 0, 1000),
+            desertion: params.percent("desertion"),
+        }
+    }
+}
+
+impl Supply {
+    fn supply(&self, stage: &mut Stage, _: &[Command]) {
+        let world = stage.world.clone();
+        let mut lines = Lines::new(&world, self);
+        for faction in world.factions() {
+            for unit in world.units_of(faction) {
+                if world.unit(unit).troops.size() <= self.forage || lines.reach(faction, world.unit(unit).at) {
+                    self.feed(stage, unit);
+                } else {
+                    self.starve(stage, unit);
+                }
+            }
+        }
+    }
+
+    fn feed(&self, stage: &mut Stage, unit: UnitId) {
+        let full = stage.world.rules().vocabulary.unit_values[self.stores.index()].default;
+        let stores = full.max(stage.world.unit(unit).value(self.stores));
+        stage.set_value(unit, self.stores, stores, &self.rule, Reason::Supplied);
+        stage.set_value(unit, self.hunger, 0, &self.rule, Reason::Supplied);
+    }
+
+    fn starve(&self, stage: &mut Stage, unit: UnitId) {
+        let rule = &self.hunger_rule;
+        stage.record(Fact::Noted { unit }, rule, Reason::CutOff);
+        if stage.world.unit(unit).value(self.stores) > 0 {
+            return stage.add_value(unit, self.stores, -1, rule, Reason::CutOff);
+        }
+        stage.add_value(unit, self.morale, -self.morale_loss, rule, Reason::Starving);
+        if stage.world.unit(unit).value(self.hunger) > 0 {
+            stage.desert(unit, self.desertion, rule, Reason::Starving);
+        }
+        stage.add_value(unit, self.hunger, 1, rule, Reason::Starving);
+    }
+}

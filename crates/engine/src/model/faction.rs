@@ -1,0 +1,47 @@
+//! A faction, and its declared stances toward the others.
+
+use std::collections::BTreeMap;
+
+use super::id::{FactionId, Id};
+use super::unit::Values;
+use super::vocabulary::Tags;
+use super::worded::worded;
+
+worded! {
+    #[derive(Default)]
+    pub enum Stance {
+        Allied = "allied",
+        #[default]
+        Neutral = "neutral",
+        War = "war",
+    }
+}
+
+impl Stance {
+    /// The words, and what else people write for them.
+    pub const SPELLINGS: [(&str, Self); 7] = [
+        Self::WORDS[0],
+        Self::WORDS[1],
+        Self::WORDS[2],
+        ("ally", Self::Allied),
+        ("alliance", Self::Allied),
+        ("hostile", Self::War),
+        ("enemy", Self::War),
+    ];
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Faction {
+    pub id: Id,
+    pub name: String,
+    pub traits: Tags,
+    pub values: Values,
+    /// Holds no neutral entries.
+    pub stances: BTreeMap<FactionId, Stance>,
+}
+
+impl Faction {
+    pub fn stance(&self, toward: FactionId) -> Stance {
+        self.stances.get(&toward).copied().unwrap_or_default()
+    }
+}

@@ -1,0 +1,70 @@
+//! Loads, and putting a unit somewhere without marching it there.
+
+use super::profile::Profile;
+use super::stage::Stage;
+use super::step::Step;
+use crate::model::{Fact, Means, Place, Points, Reason, Refusal, RuleId, Situation, UnitId};
+use crate::state::{Lens, World, causes};
+
+/// What a unit weighs as a passenger.
+pub fn weight(world: &World, unit: UnitId) -> u64 {
+    world.unit(unit).troops.total(&world.rules().vocabulary, |troop| troop.weight)
+}
+
+/// What a unit can carry when it is empty.
+pub fn capacity(world: &World, unit: UnitId) -> u64 {
+    world.unit(unit).troops.total(&world.rules().vocabulary, |troop| troop.carries)
+}
+
+/// The weight of a unit's cargo.
+pub fn cargo_weight(world: &World, unit: UnitId) -> u64 {
+    world.cargo(unit).map(|passenger| weight(world, passenger)).fold(0, u64::saturating_add)
+}
+
+/// A unit in a place, as conditions see it.
+pub fn situation(lens: Lens<'_>, unit: UnitId, at: Place) -> Situation {
+    let (terrain, owner) = (lens.board().terrain(at), lens.tenure(lens.world().unit(unit).faction, at));
+    Situation { terrain, owner, ..Situation::of(Profile::of(lens.world(), unit).tags) }
+}
+
+causes! {
+    enum Why {
+        TooHeavy { passenger: UnitId, weight: u64, carrier: UnitId, room: u64 } =
+            "{passenger} weighs {weight}, and {carrier} has room for {room}.",
+    }
+}
+
+/// What a carrier can take on top of its cargo.
+pub(crate) fn room(world: &World, carrier: UnitId) -> u64 {
+    capacity(world, carrier).saturating_sub(cargo_weight(world, carrier))
+}
+
+pub(crate) fn has_room(lens: Lens<'_>, carrier: UnitId, passenger: UnitId, rule: &RuleId) -> Result<(), Refusal> {
+    let (weight, room) = (weight(lens.world(), passenger), room(lens.world(), carrier));
+    if weight > room {
+        return lens.refuse(Reason::OverCapacity, rule, Why::TooHeavy { passenger, weight, carrier, room });
+    }
+    Ok(())
+}
+
+/// Where a unit is to be put without marching there, and the rule by which it takes the place.
+pub(crate) struct Destination {
+    pub at: Place,
+    captures: Option<RuleId>,
+}
+
+impl From<Step<'_>> for Destination {
+    fn from(step: Step<'_>) -> Self {
+        Self { at: step.to, captures: step.captures.cloned() }
+    }
+}
+
+impl Destination {
+    pub fn set_down(&self, stage: &mut Stage, unit: UnitId, means: Means, rule: &RuleId, cause: Reason) {
+        let (from, faction) = (stage.world.unit(unit).at, stage.world.unit(unit).faction);
+        stage.record(Fact::Moved { unit, from, path: vec![self.at], cost: Points::ZERO, means }, rule, cause);
+        if let Some(rule) = &self.captures {
+            stage.record(Fact::Captured { place: self.at, faction }, rule, Reason::Entered);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Which places each faction sees: those that it owns and those within its units' sight, with those of the allies that
+//! share their sight with it.
+
+use std::collections::BTreeSet;
+
+use super::dense_set::DenseSet;
+use super::sight_changes::{Outdated, sight_radius};
+use super::stage::Stage;
+use crate::model::{Discs, Effect, Fact, FactionId, Patch, Place, Reason, RuleId};
+use crate::state::{PlaceSet, World};
+
+/// The places that some factions' units at a post see.
+fn watched(world: &World, post: Place, eyes: &BTreeSet<FactionId>, longest: u32) -> Vec<(Place, u32)> {
+    if !world.factions_at(post).iter().any(|faction| eyes.contains(faction)) {
+        return Vec::new();
+    }
+    let mut sights = world.standing(post).filter(|unit| eyes.contains(&world.unit(*unit).faction));
+    // In a large stack the first to see as far as any can is enough.
+    let farthest =
+        sights.try_fold(0, |farthest, unit| Some(sight_radius(world, unit).max(farthest)).filter(|far| *far < longest));
+    world.board().disc(post, farthest.unwrap_or(longest))
+}
+
+/// Brings sight up to date around what has changed, at a cost that does not grow with the world.
+pub(crate) fn refresh_sight(stage: &mut Stage) {
+    let mut sight_changes = std::mem::take(&mut stage.sight_changes);
+    if stage.dice().is_none() {
+        return;
+    }
+    sight_changes.pass_on(&stage.world);
+    let live = stage.world.rules().turn.mode.is_live();
+    for (faction, Outdated { posts, holdings, glimpsed }) in sight_changes.0 {
+        let (world, board) = (&stage.world, stage.world.board());
+        let longest = world.rules().longest_sight();
+        let (mut doubtful, mut near) = (PlaceSet::default(), PlaceSet::default());
+        let centres = posts.iter().map(|post| (*post, longest)).chain(holdings.iter().map(|place| (*place, 0)));
+        for (centre, radius) in centres {
+            for (place, distance) in board.disc(centre, radius + longest) {
+                near.insert(place);
+                if distance <= radius {
+                    doubtful.insert(place);
+                }
+            }
+        }
+        let eyes: BTreeSet<_> = world.sight_givers(faction).chain([faction]).collect();
+        let watched = near.iter().flat_map(|post| watched(world, post, &eyes, longest)).map(|(place, _)| place);
+        let owned = doubtful.iter().filter(|place| world.owner(*place).is_some_and(|owner| eyes.contains(&owner)));
+        let mut seen = PlaceSet::default();
+        watched.chain(owned).for_each(|place| seen.insert(place));
+
+        let before = &world.knowledge(faction).visible;
+        let patches = words_of(&doubtful, &glimpsed).map(|word| Patch {
+            word,
+            visible: before.word(word) & !doubtful.word(word) | seen.word(word) & doubtful.word(word),
+            glimpsed: glimpsed.word(word),
+        });
+        // A sealed march dates even the ground that was in sight at the last report.
+        let patches = patches.filter(|patch| !live || world.knowledge(faction).is_news(patch, world.turn())).collect();
+        record(stage, faction, patches);
+    }
+}
+
+/// Works out afresh what every faction sees.
+pub(crate) fn look_everywhere(stage: &mut Stage) {
+    let world = stage.world.clone();
+    if !world.has_fog() {
+        return;
+    }
+    let mut own: Vec<_> = world.factions().map(|_| PlaceSet::default()).collect();
+    for place in world.board().places() {
+        if let Some(owner) = world.owner(place) {
+            own[owner.index()].insert(place);
+        }
+    }
+    let discs: Vec<_> = (0..=world.rules().longest_sight()).map(|radius| Discs::new(world.board(), radius)).collect();
+    let mut dense = DenseSet::new(world.board().slots());
+    for (faction, seen) in world.factions().zip(&mut own) {
+        for unit in world.units_of(faction).filter(|unit| world.unit(*unit).carrier.is_none()) {
+            discs[sight_radius(&world, unit) as usize].runs(world.unit(unit).at, |run| dense.insert(run));
+        }
+        dense.transfer_to(seen);
+    }
+    for faction in world.factions() {
+        let (mut seen, knowledge) = (own[faction.index()].clone(), world.knowledge(faction));
+        world.sight_givers(faction).for_each(|ally| seen.add_all(&own[ally.index()]));
+        let patch = |word| Patch { word, visible: seen.word(word), glimpsed: seen.word(word) };
+        let patches = words_of(&seen, &knowledge.visible).map(patch);
+        record(stage, faction, patches.filter(|patch| knowledge.is_news(patch, world.turn())).collect());
+    }
+}
+
+fn words_of(a: &PlaceSet, b: &PlaceSet) -> impl Iterator<Item = u32> + use<> {
+    let mut words: Vec<_> = a.words().chain(b.words()).map(|(word, _)| word).collect();
+    words.sort();
+    words.dedup();
+    words.into_iter()
+}
+
+fn record(stage: &mut Stage, faction: FactionId, patches: Vec<Patch>) {
+    if !patches.is_empty() {
+        let rule = stage.world.rules().rules.iter().find(|rule| matches!(rule.effect, Effect::Sight(_)));
+        let rule = rule.map_or(RuleId::ORDERS, |rule| rule.id.clone());
+        stage.record(Fact::Looked { faction, patches }, &rule, Reason::Watch);
+    }
+}

@@ -1,0 +1,92 @@
+//! Where sight may have changed since it was last brought up to date.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::profile::Profile;
+use crate::model::{Fact, FactionId, Place, UnitId};
+use crate::state::{PlaceSet, World};
+
+#[derive(Default)]
+pub(crate) struct SightChanges(pub(super) BTreeMap<FactionId, Outdated>);
+
+#[derive(Clone, Default)]
+pub(super) struct Outdated {
+    /// Places where a unit of the faction came, went or changed.
+    pub posts: BTreeSet<Place>,
+    /// Places that it gained or lost, or that an ally began or ceased to show it.
+    pub holdings: BTreeSet<Place>,
+    pub glimpsed: PlaceSet,
+}
+
+impl SightChanges {
+    /// Takes note of a fact that is about to be applied.
+    pub fn note(&mut self, world: &World, fact: &Fact) {
+        if !world.has_fog() {
+            return;
+        }
+        let live = world.rules().turn.mode.is_live();
+        if live && let Fact::Captured { place, faction } = fact {
+            for faction in world.owner(*place).into_iter().chain([*faction]) {
+                self.0.entry(faction).or_default().holdings.insert(*place);
+            }
+        }
+        match fact {
+            Fact::Raised { faction, at, .. } if live => _ = self.0.entry(*faction).or_default().posts.insert(*at),
+            Fact::Abandoned { place } if live => {
+                world
+                    .owner(*place)
+                    .into_iter()
+                    .for_each(|owner| _ = self.0.entry(owner).or_default().holdings.insert(*place));
+            }
+            Fact::Shared { faction, with, .. } if live => self.doubt_all(world, *faction, *with),
+            Fact::Declared { faction, toward, .. } if live => {
+                let offers = [(*faction, *toward), (*toward, *faction)];
+                for (giver, receiver) in offers.into_iter().filter(|offer| world.sparse().shares.contains(offer)) {
+                    self.doubt_all(world, giver, receiver);
+                }
+            }
+            _ => {}
+        }
+        let Some(id) = fact.subject() else { return };
+        let unit = world.unit(id);
+        if let Fact::Moved { path, .. } = fact {
+            let outdated = self.0.entry(unit.faction).or_default();
+            if live {
+                let radius = sight_radius(world, id);
+                let near = path.iter().flat_map(|step| world.board().disc(*step, radius));
+                near.for_each(|(place, _)| outdated.glimpsed.insert(place));
+            } else {
+                path.iter().for_each(|step| outdated.glimpsed.insert(*step));
+            }
+            outdated.posts.extend(path.last().filter(|_| live));
+        }
+        if live
+            && !matches!(
+                fact,
+                Fact::Spent { .. } | Fact::StandingSet { .. } | Fact::Noted { .. } | Fact::Renamed { .. }
+            )
+        {
+            self.0.entry(unit.faction).or_default().posts.insert(unit.at);
+        }
+    }
+
+    fn doubt_all(&mut self, world: &World, giver: FactionId, receiver: FactionId) {
+        self.0.entry(receiver).or_default().holdings.extend(world.knowledge(giver).visible.iter());
+    }
+
+    /// What changes for a faction changes for those with which it shares its sight, though not for theirs.
+    pub(super) fn pass_on(&mut self, world: &World) {
+        let passed =
+            self.0.iter().flat_map(|(giver, news)| world.sight_receivers(*giver).map(|ally| (ally, news.clone())));
+        for (ally, news) in passed.collect::<Vec<_>>() {
+            let outdated = self.0.entry(ally).or_default();
+            outdated.posts.extend(news.posts);
+            outdated.holdings.extend(news.holdings);
+            outdated.glimpsed.add_all(&news.glimpsed);
+        }
+    }
+}
+
+pub(super) fn sight_radius(world: &World, unit: UnitId) -> u32 {
+    Profile::of(world, unit).tariff.sight
+}

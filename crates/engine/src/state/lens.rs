@@ -1,0 +1,202 @@
+//! The projection through which previews, bots, views and reports read the world.
+
+use std::collections::BTreeSet;
+
+use super::knowledge::Knowledge;
+use super::world::World;
+use crate::model::{Board, FactionId, Id, Place, Relation, Ruleset, Stance, Tags, Unit, UnitId};
+
+/// The world as one faction knows it, or as it is.
+///
+/// Two worlds that differ only in what the faction cannot know give the same answers. The board's
+/// outline is no secret; its terrain is, so ask [`knows`](Self::knows) before reading any.
+#[derive(Clone, Copy)]
+pub struct Lens<'w> {
+    pub(super) world: &'w World,
+    pub(super) faction: Option<FactionId>,
+    board: &'w Board,
+    /// Nothing, if everything is known.
+    knowledge: Option<&'w Knowledge>,
+}
+
+impl<'w> Lens<'w> {
+    pub fn new(world: &'w World, faction: Option<FactionId>) -> Self {
+        let board = faction.map_or(world.board(), |faction| world.remembered_board(faction));
+        let knowledge = faction.filter(|_| world.has_fog()).map(|faction| world.knowledge(faction));
+        Self { world, faction, board, knowledge }
+    }
+
+    pub fn of(world: &'w World, faction: FactionId) -> Self {
+        Self::new(world, Some(faction))
+    }
+
+    /// The game master's view.
+    pub fn truth(world: &'w World) -> Self {
+        Self::new(world, None)
+    }
+
+    /// The world behind the lens, for reading what the lens has shown to be known.
+    pub fn world(&self) -> &'w World {
+        self.world
+    }
+
+    pub fn rules(&self) -> &'w Ruleset {
+        self.world.rules()
+    }
+
+    /// The board, with its terrain, roads and rivers as last seen.
+    pub fn board(&self) -> &'w Board {
+        self.board
+    }
+
+    pub fn faction(&self) -> Option<FactionId> {
+        self.faction
+    }
+
+    #[inline]
+    pub fn knows(&self, place: Place) -> bool {
+        self.knowledge.is_none_or(|knowledge| knowledge.explored.contains(place))
+    }
+
+    /// Of a word of 64 places: those that are known, and those of them that may not be as they are remembered.
+    pub(crate) fn known_word(&self, word: u32) -> (u64, u64) {
+        self.knowledge.map_or((u64::MAX, 0), |knowledge| (knowledge.explored.word(word), knowledge.outdated(word)))
+    }
+
+    pub fn sees(&self, place: Place) -> bool {
+        self.knowledge.is_none_or(|knowledge| knowledge.visible.contains(place))
+    }
+
+    /// The last turn in which a place was seen, if it is known and not in sight.
+    pub fn last_seen(&self, place: Place) -> Option<u32> {
+        self.knowledge.filter(|_| !self.sees(place))?.last_seen.turn(place)
+    }
+
+    pub fn known_places(&self) -> Box<dyn Iterator<Item = Place> + 'w> {
+        match self.knowledge {
+            Some(knowledge) => Box::new(knowledge.explored.iter()),
+            None => Box::new(self.board().places()),
+        }
+    }
+
+    /// The owner as last seen.
+    #[inline(always)]
+    pub fn owner(&self, place: Place) -> Option<FactionId> {
+        match self.knowledge {
+            Some(knowledge) if !knowledge.explored.contains(place) => None,
+            Some(Knowledge { old_owners, .. }) if !old_owners.is_empty() => {
+                old_owners.get(&place).copied().unwrap_or(self.world.owner(place))
+            }
+            _ => self.world.owner(place),
+        }
+    }
+
+    /// What the place's owner, as last seen, is to a faction.
+    #[inline(always)]
+    pub fn tenure(&self, faction: FactionId, place: Place) -> Relation {
+        self.world.relation(faction, self.owner(place))
+    }
+
+    /// Whether a faction's traits and values, and those of its units, may be shown.
+    pub fn is_privy_to(&self, faction: FactionId) -> bool {
+        self.knowledge.is_none() || self.faction == Some(faction)
+    }
+
+    /// A declaration is known to the one who made it and the one it is about.
+    pub fn stances(&self, faction: FactionId) -> impl Iterator<Item = (FactionId, Stance)> {
+        let declared = self.world.faction(faction).stances.iter().map(|(toward, stance)| (*toward, *stance));
+        declared.filter(move |(toward, _)| self.is_privy_to(faction) || self.is_privy_to(*toward))
+    }
+
+    /// Likewise an offer of sight.
+    pub fn shares(&self, faction: FactionId) -> impl Iterator<Item = FactionId> {
+        self.world.offered_sight(faction).filter(move |with| self.is_privy_to(faction) || self.is_privy_to(*with))
+    }
+
+    pub fn sees_unit(&self, id: UnitId) -> bool {
+        let unit = self.world.unit(id);
+        match self.knowledge {
+            _ if unit.is_gone() => false,
+            Some(_) if self.faction == Some(unit.faction) => true,
+            Some(_) if unit.carrier.is_some() => false,
+            Some(knowledge) if self.rules().features.reported_units => knowledge.has_report_of(id),
+            Some(knowledge) => knowledge.visible.contains(unit.at),
+            None => true,
+        }
+    }
+
+    /// The units seen at a place, cargo left out.
+    pub fn standing(&self, place: Place) -> impl Iterator<Item = (UnitId, &'w Unit)> + use<'w> {
+        let lens = *self;
+        lens.world.standing(place).filter(move |id| lens.sees_unit(*id)).map(move |id| (id, lens.world.unit(id)))
+    }
+
+    /// Whether any unit is seen at a place whose faction passes a test.
+    pub(crate) fn sees_any(&self, place: Place, test: impl Fn(FactionId) -> bool) -> bool {
+        let present = self.world.factions_at(place);
+        if !present.iter().any(|faction| test(*faction)) {
+            return false;
+        }
+        let Some(knowledge) = self.knowledge else { return true };
+        if self.faction.is_some_and(|own| present.binary_search(&own).is_ok() && test(own)) {
+            return true;
+        }
+        match self.rules().features.reported_units {
+            true => {
+                self.world.standing(place).any(|id| knowledge.has_report_of(id) && test(self.world.unit(id).faction))
+            }
+            false => knowledge.visible.contains(place),
+        }
+    }
+
+    #[inline(always)]
+    pub fn sees_enemy(&self, faction: FactionId, place: Place) -> bool {
+        self.world.has_strangers(faction, place) && self.sees_any(place, |other| self.world.are_enemies(faction, other))
+    }
+
+    pub fn enemies_at(&self, faction: FactionId, place: Place) -> impl Iterator<Item = UnitId> + use<'w> {
+        let world = self.world;
+        let seen = self.sees_enemy(faction, place).then(|| self.standing(place)).into_iter().flatten();
+        seen.filter(move |(_, unit)| world.are_enemies(faction, unit.faction)).map(|(id, _)| id)
+    }
+
+    /// A unit's id as it may be shown. The id of any unit that could be another faction's must come from here.
+    pub fn id(&self, unit: UnitId) -> &'w Id {
+        self.alias(unit).unwrap_or(&self.world.unit(unit).id)
+    }
+
+    /// What is shown in place of a unit's id, if anything is.
+    pub fn alias(&self, unit: UnitId) -> Option<&'w Id> {
+        let is_hidden = !self.is_privy_to(self.world.unit(unit).faction) && self.world.secret().is_some();
+        is_hidden.then(|| self.world.sparse().aliases.get(&unit)).flatten()
+    }
+
+    /// Sorts units by the [ids that are shown](Self::id), so that their sequence tells no more than those do.
+    pub fn by_id(&self, units: impl IntoIterator<Item = UnitId>) -> Vec<UnitId> {
+        let mut units: Vec<_> = units.into_iter().collect();
+        units.sort_by_cached_key(|unit| self.id(*unit).sort_key());
+        units
+    }
+
+    /// Every unit that is seen, by id.
+    pub fn units(&self) -> Vec<UnitId> {
+        let (Some(knowledge), Some(faction)) = (self.knowledge, self.faction) else {
+            return self.by_id(self.world.units().map(|(id, _)| id));
+        };
+        let candidates: Vec<_> = match self.rules().features.reported_units {
+            true => BTreeSet::from_iter(knowledge.spotted().iter().chain(&*knowledge.briefed))
+                .into_iter()
+                .copied()
+                .collect(),
+            false => knowledge.visible.iter().flat_map(|place| self.world.standing(place)).collect(),
+        };
+        let foreign =
+            candidates.into_iter().filter(|id| self.sees_unit(*id) && self.world.unit(*id).faction != faction);
+        self.by_id(self.world.units_of(faction).chain(foreign))
+    }
+
+    /// The traits of a seen unit, as far as they show.
+    pub fn traits(&self, unit: &Unit) -> Tags {
+        if self.is_privy_to(unit.faction) { unit.traits } else { unit.traits & self.rules().features.shown_traits }
+    }
+}

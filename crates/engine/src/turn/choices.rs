@@ -1,0 +1,37 @@
+//! The orders that a unit or a faction could be given now.
+
+use super::check::{after_marches, expect};
+use crate::model::{Command, FactionId, Order, Origin, UnitId};
+use crate::play::{Choice, Menu, Mover, standing};
+use crate::state::{Lens, World};
+
+/// Cargo has none.
+pub fn unit_choices(world: &World, unit: UnitId) -> Vec<Choice> {
+    choices(world, world.unit(unit).faction, Some(unit))
+}
+
+/// Those that need no unit.
+pub fn faction_choices(world: &World, faction: FactionId) -> Vec<Choice> {
+    choices(world, faction, None)
+}
+
+fn choices(world: &World, faction: FactionId, unit: Option<UnitId>) -> Vec<Choice> {
+    // A sealed order that comes after the marches has to reckon with standing orders. Where a faction's units can be in
+    // each other's way, any of them may fill a place.
+    let standing = if world.rules().turn.mode.is_live() {
+        Vec::new()
+    } else if world.units_of(faction).take(1).any(|unit| Mover::new(world, unit, None).scope.own_units) {
+        standing::commands(world, world.units_of(faction))
+    } else {
+        standing::commands(world, unit.into_iter())
+    };
+    let check = |order: Order| {
+        let is_late = after_marches(world.rules()).any(|phase| phase == order.verb.phase);
+        let command = Command { faction: Some(world.faction(faction).id.clone()), order, origin: Origin::default() };
+        let expected = expect(world, faction, &[command], if is_late { &standing } else { &[] });
+        expected.verdicts.into_iter().next().map(|verdict| verdict.ruling)
+    };
+    let mut menu = Menu { lens: Lens::of(world, faction), faction, unit, check: &check, choices: Vec::new() };
+    world.rules().mechanics().for_each(|mechanic| mechanic.fill(&mut menu));
+    menu.choices
+}

@@ -1,0 +1,18 @@
+//! The last layer: playing phases and whole turns, checking orders beforehand, and the game master's edits.
+
+mod aliasing;
+mod check;
+mod choices;
+mod edit;
+mod forecast;
+mod job;
+mod phase;
+mod warnings;
+
+pub use self::check::*;
+pub use self::choices::*;
+pub use self::edit::*;
+pub use self::forecast::*;
+pub use self::job::*;
+pub use self::phase::*;
+pub use self::warnings::*;

@@ -1,0 +1,101 @@
+//! Playing one phase: a pure function of a world, some orders and the dice.
+
+use super::aliasing::with_aliases;
+use crate::model::{
+    Answers, Command, Dice, Event, Fact, Outcome, Phase, Question, Reason, Ref, Refusal, Roll, RuleId, Ruleset, Ruling,
+    Verdict,
+};
+use crate::play::{PlayMode, Stage, Upkeep, look_everywhere, march_sealed, refresh_sight, resume_standing};
+use crate::state::{Lens, Parts, World};
+
+/// What came of a phase.
+pub struct Played {
+    pub world: World,
+    pub events: Vec<Event>,
+    pub verdicts: Vec<Verdict>,
+    pub rolls: Vec<Roll>,
+    /// A phase that must run next, with the same orders.
+    pub then: Option<Phase>,
+    /// If there are any, nothing else counts: the phase is played afresh once they are answered.
+    pub questions: Vec<Question>,
+}
+
+impl Phase {
+    pub fn play(self, world: World, commands: &[Command], dice: Dice, answers: &Answers) -> Played {
+        self.run(world, commands, PlayMode::Play(dice), answers)
+    }
+
+    pub(crate) fn run(self, world: World, commands: &[Command], mode: PlayMode, answers: &Answers) -> Played {
+        let (commands, rules) = (&*with_aliases(&world, commands), world.shared_rules());
+        let mut stage = Stage { answers: answers.clone(), ..Stage::new(world, mode) };
+        match self {
+            Self::March | Self::Sail if !rules.turn.mode.is_live() => {
+                march_sealed(&mut stage, commands, self == Self::Sail)
+            }
+            Self::Standing => resume_standing(&mut stage, commands),
+            Self::Scouting => look_everywhere(&mut stage),
+            _ if self.is_listed() => self.carry_out_all(&mut stage, &rules, commands),
+            _ => {}
+        }
+        rules.mechanics().for_each(|mechanic| mechanic.act(self, &mut stage, commands));
+        if self == Self::Upkeep {
+            let (units, hooks) = (Vec::from_iter(stage.world.units().map(|(unit, _)| unit)), rules.all::<dyn Upkeep>());
+            units.into_iter().for_each(|unit| hooks.iter().for_each(|hook| hook.upkeep(&mut stage, unit)));
+        } else if self == Self::Close {
+            stage.record(Fact::TurnEnded, &RuleId::RENEWAL, Reason::TurnOver);
+        }
+        refresh_sight(&mut stage);
+        let Stage { world, events, verdicts, rolls, then, questions, .. } = stage;
+        Played { world, events, verdicts, rolls, then, questions }
+    }
+
+    /// One by one: live orders as they were given, sealed ones by [rank](Verb::rank).
+    fn carry_out_all(self, stage: &mut Stage, rules: &Ruleset, commands: &[Command]) {
+        let mut commands: Vec<_> = commands.iter().collect();
+        if !rules.turn.mode.is_live() {
+            commands.sort_by_cached_key(|command| rank(&stage.world, command));
+        }
+        for command in commands {
+            let ruling = self.carry_out(stage, rules, command);
+            // An order that has called for another phase gets its verdict there.
+            if !(stage.then.is_some() && ruling.as_ref().is_ok_and(|ruling| ruling.outcome == Outcome::Accepted)) {
+                stage.rule_on(command, ruling);
+            }
+            refresh_sight(stage);
+        }
+    }
+
+    fn carry_out(self, stage: &mut Stage, rules: &Ruleset, command: &Command) -> Result<Ruling, Refusal> {
+        let verb = command.order.verb;
+        if verb.phase == self
+            && let Some(ruling) = rules.mechanics().find_map(|mechanic| mechanic.carry_out(stage, command))
+        {
+            return ruling;
+        }
+        if verb.has_unit {
+            stage.subject(command)?;
+        }
+        Err(if verb.phase == self { stage.lens().lacks(verb) } else { stage.lens().lacks_phase_of(verb) })
+    }
+}
+
+/// Where a sealed order comes in its phase, whatever line it was on.
+fn rank(world: &World, Command { faction, order, .. }: &Command) -> (u8, Option<Ref>, String) {
+    let lens = Lens::new(world, faction.as_ref().and_then(|id| world.find_faction(id)));
+    let holder = match &order.unit {
+        Some(unit) => Some(lens.ever_unit(unit).map_or(unit.clone(), |unit| Ref::Id(world.unit(unit).id.clone()))),
+        None => faction.clone().map(Ref::Id).filter(|_| !order.verb.keeps_sequence),
+    };
+    let text = if order.verb.keeps_sequence { String::new() } else { order.action().to_string().to_lowercase() };
+    (order.verb.rank, holder, text)
+}
+
+/// A scenario's world as if a turn had just been reported: everyone has looked around.
+pub fn begin(parts: Parts, dice: Dice) -> World {
+    let rules = parts.rules.clone();
+    let mut stage = Stage::new(World::new(Parts { turn: 0, ..parts }), PlayMode::Play(dice));
+    rules.mechanics().for_each(|mechanic| mechanic.start(&mut stage));
+    let mut world = Phase::Scouting.play(stage.world, &[], dice, &Answers::default()).world;
+    world.apply(&Fact::TurnEnded);
+    world
+}
