@@ -11,7 +11,8 @@ use crate::rig::{Shell, root};
 use crate::tidy::{entries, read};
 
 fn pages() -> impl Iterator<Item = PathBuf> {
-    let files = [entries("docs"), entries("docs/games"), vec![root().join("README.md")]].concat();
+    let front = ["README.md", "CONTRIBUTING.md"].map(|page| root().join(page));
+    let files = [entries("docs"), entries("docs/games"), front.into()].concat();
     files.into_iter().filter(|file| file.extension().is_some_and(|extension| extension == "md"))
 }
 

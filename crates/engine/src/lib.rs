@@ -12,7 +12,7 @@
 //! use daymarch_formats::{Scenario, Source, games::Game, wording::Worded};
 //!
 //! let text = "ruleset = 'old-world'
-//!     map = { grid = 'hex', rows = ['p p p'], legend.p = 'lush' }
+//!     map = { grid = 'hex', rows = ['p p p'], legend.p = 'flat' }
 //!     faction = [{ id = 'red' }]
 //!     unit = [{ id = 1, faction = 'red', at = '0,0', troops.warrior = 1 }]";
 //! let scenario = Scenario::read(&Source::new("example.toml", text), &|id| Game::find(id).map(Game::ruleset))?;
