@@ -105,7 +105,7 @@ async fn play(field: Field) -> anyhow::Result<Cost> {
     let sum = |figures: &[f64]| figures.iter().sum::<f64>();
     show("the bare engine", engine, "s");
     show("the hosted turn against it", time / engine, "×");
-    show("CPU afterwards, for ledgers and reports", sum(&rested) - sum(&busy), "s");
+    show("CPU afterwards, for derived stores and reports", sum(&rested) - sum(&busy), "s");
     show("the sum of the peaks by then", sum(&later_peaks), "MiB");
     show("disk that the turn added", cluster.disk()? - disk, "MiB");
     Ok(Cost { time, cpu: sum(&busy) - sum(&idle), memory: sum(&peaks), checks, reports })

@@ -2,10 +2,10 @@
 
 use smol_str::SmolStr;
 
+use super::clause::RuleId;
 use super::id::Id;
 use super::points::Points;
 use super::reason::Reason;
-use super::rule::RuleId;
 
 /// Something that happened, with the units, places and figures that it involves.
 ///

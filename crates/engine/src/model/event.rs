@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::battle::Battle;
 use super::board::Edge;
+use super::clause::RuleId;
 use super::faction::{Faction, Stance};
 use super::id::{FactionId, Id, Place, UnitId};
 use super::points::Points;
 use super::reason::Reason;
-use super::rule::RuleId;
 use super::ruleset::Ruleset;
 use super::troops::Troops;
 use super::unit::Unit;

@@ -3,6 +3,7 @@
 mod battle;
 mod board;
 mod cause;
+mod clause;
 mod dice;
 mod event;
 mod faction;
@@ -27,6 +28,7 @@ mod worded;
 pub use self::battle::*;
 pub use self::board::*;
 pub use self::cause::*;
+pub use self::clause::*;
 pub use self::dice::*;
 pub use self::event::*;
 pub use self::faction::*;

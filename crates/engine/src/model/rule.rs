@@ -1,43 +1,11 @@
 //! A rule: a clause, a flat list of conditions, and one effect.
 
-use std::fmt;
-
-use smol_str::SmolStr;
-
 use super::board::Edge;
+use super::clause::RuleId;
 use super::points::Points;
 use super::reason::Reason;
 use super::vocabulary::{Tags, Words};
 use super::worded::worded;
-
-/// The clause of a rulebook that an outcome cites.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct RuleId(SmolStr);
-
-/// The clauses that every game shares.
-impl RuleId {
-    pub const COMMON: [&str; 9] = ["ALL-1", "ALL-2", "ALL-3", "ALL-4", "ALL-5", "ALL-6", "ALL-7", "ALL-8", "ALL-9"];
-    pub const STANCES: Self = Self(SmolStr::new_static("ALL-1"));
-    pub const ORDERS: Self = Self(SmolStr::new_static("ALL-3"));
-    pub const CARGO: Self = Self(SmolStr::new_static("ALL-4"));
-    pub const SEQUENCE: Self = Self(SmolStr::new_static("ALL-6"));
-    pub const RENEWAL: Self = Self(SmolStr::new_static("ALL-7"));
-    pub const STANDING: Self = Self(SmolStr::new_static("ALL-8"));
-
-    pub fn new(id: &str) -> Self {
-        Self(id.into())
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl fmt::Display for RuleId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0)
-    }
-}
 
 worded! {
     /// What the owner of a place or a unit is to the faction that asks.

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::board::{Shape, Tiling};
+use super::clause::RuleId;
 use super::hooks::Hooks;
 use super::phase::Phase;
 use super::points::Points;
-use super::rule::{Effect, Rule, RuleId, When};
+use super::rule::{Effect, Rule, When};
 use super::vocabulary::{Tags, ValueId, Vocabulary, Words};
 use super::worded::worded;
 

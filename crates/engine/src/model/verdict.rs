@@ -3,10 +3,10 @@
 use smol_str::SmolStr;
 
 use super::cause::Cause;
+use super::clause::RuleId;
 use super::id::Id;
 use super::order::{Command, Origin};
 use super::reason::Reason;
-use super::rule::RuleId;
 use super::worded::worded;
 
 worded! {

@@ -2,9 +2,9 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign};
 
+use super::clause::RuleId;
 use super::id::dense_id;
 use super::points::Points;
-use super::rule::RuleId;
 
 macro_rules! word_set {
     ($(#[$doc:meta])* $name:ident) => {

@@ -366,6 +366,6 @@ fn is_at(rows: &impl Rows, campaign: &str, sequence: u64) -> Result<bool, Status
 }
 
 fn expect_at(rows: &impl Rows, campaign: &str, sequence: u64) -> Result<(), Status> {
-    let behind = || Failure::Unavailable.because("A ledger has fallen behind, and is catching up. Try again.");
+    let behind = || Failure::Unavailable.because("A derived store has fallen behind, and is catching up. Try again.");
     is_at(rows, campaign, sequence)?.then_some(()).ok_or_else(behind)
 }

@@ -46,7 +46,7 @@ impl ParcelService for LargePayloads {
 
     async fn fetch_parcel(&self, request: Request<FetchParcelRequest>) -> Streamed<FetchParcelResponse> {
         let body = self.0.lock().get(&request.get_ref().id).cloned();
-        let body = body.ok_or_else(|| Failure::Unavailable.because("The parcel is no longer held."))?;
+        let body = body.ok_or_else(|| Failure::Unavailable.because("The large payload is no longer held."))?;
         Ok(Response::new(
             futures::stream::iter(frames(body).map(|(frame, _)| Ok(FetchParcelResponse { frame }))).boxed(),
         ))
@@ -63,7 +63,7 @@ pub(super) async fn fetch(link: Link, id: String) -> Result<Bytes, Status> {
         }
         Ok(body.freeze())
     };
-    fetch
-        .await
-        .map_err(|error: Status| Failure::Unavailable.because(format_args!("A parcel was lost: {}", error.message())))
+    fetch.await.map_err(|error: Status| {
+        Failure::Unavailable.because(format_args!("A large payload was lost: {}", error.message()))
+    })
 }
