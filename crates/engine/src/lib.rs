@@ -23,7 +23,7 @@
 //! let played = job.play(scenario.begin(dice), dice);
 //!
 //! let ruling = &played.verdicts[0].ruling;
-//! assert_eq!((ruling.outcome, ruling.cause.kind.name), (Outcome::Done, "Reaches"));
+//! assert_eq!((ruling.outcome, ruling.cause.kind.name), (Outcome::Done, "ReachesForOrder"));
 //! assert_eq!(ruling.cause.words(), "1 reaches 1,0, at a cost of 1 and 1 order.");
 //! # Ok::<(), daymarch_formats::Defects>(())
 //! ```
