@@ -44,8 +44,9 @@ impl StepRule for Zones {
     }
 
     fn leave(&self, lens: Lens<'_>, mover: &Mover, link: Link) -> Result<(), Obstacle<'_>> {
+        // A search asks mostly about steps from a place that is covered, so the other end decides sooner.
         let barred =
-            |across_rivers| [link.from, link.to].iter().all(|place| self.covers(lens, mover, *place, across_rivers));
+            |across_rivers| [link.to, link.from].iter().all(|place| self.covers(lens, mover, *place, across_rivers));
         if !(self.applies_to(mover) && barred(link.edge.river)) {
             return Ok(());
         }
