@@ -54,5 +54,6 @@ mod typography;
 pub mod wording;
 
 pub use defect::{Defect, Defects};
+pub use draft::RulesetChoice;
 pub use scenario::Scenario;
 pub use source::{Source, composed};

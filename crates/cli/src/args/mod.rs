@@ -257,19 +257,20 @@ pub enum Offline {
     /// Convert a Tiled, TripleA or Wesnoth map, or a CSV of terrain names, into a scenario
     Import {
         map: PathBuf,
-        #[arg(long, value_name = "ID")]
-        ruleset: String,
-        /// A table from the map's tiles, territories, codes or names to terrain words. Without one, the
-        /// guesses for a Tiled, TripleA or CSV map are written beside the scenario, to be edited
+        #[command(flatten)]
+        draft: Draft,
+        /// A table from the map's tiles, territories, codes or names to terrain words, and from its types of unit to
+        /// troops. Without one, the guesses for a Tiled, TripleA or CSV map are written beside the scenario, to be edited
         #[arg(long, value_name = "TABLE")]
         terrain: Option<PathBuf>,
-        #[arg(short, long, value_name = "SCENARIO")]
-        output: PathBuf,
     },
     /// Make a playable world
     Generate {
-        #[arg(long, value_name = "ID")]
-        ruleset: String,
+        #[command(flatten)]
+        draft: Draft,
+        /// One of the ruleset's boards: flat-hex, pointy-hex, square or territories [default: its usual one]
+        #[arg(long)]
+        board: Option<String>,
         #[arg(long, value_name = "WxH", value_parser = size)]
         size: (u32, u32),
         #[arg(long)]
@@ -280,8 +281,6 @@ pub enum Offline {
         /// Shapes the world, and is not written into it
         #[arg(long, default_value_t = 0)]
         seed: u64,
-        #[arg(short, long, value_name = "SCENARIO")]
-        output: PathBuf,
     },
     /// Draw a scenario; with --as, as that faction knows it
     Render {
@@ -289,6 +288,20 @@ pub enum Offline {
         #[arg(short, long, value_name = "FILE.svg")]
         output: PathBuf,
     },
+}
+
+/// The game that a new scenario is for, and where the scenario goes.
+#[derive(clap::Args)]
+pub struct Draft {
+    /// A built-in ruleset's id, or the path of a ruleset file
+    #[arg(long, value_name = "ID|FILE")]
+    pub ruleset: String,
+    /// Changes to the game's setup: its terrain for each landscape, and its starting forces
+    #[arg(long, value_name = "FILE")]
+    pub setup: Option<PathBuf>,
+    /// The file to write, or - for standard output
+    #[arg(short, long, value_name = "SCENARIO")]
+    pub output: PathBuf,
 }
 
 fn pair(text: &str, between: &[char]) -> Option<(u32, u32)> {

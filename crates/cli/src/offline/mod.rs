@@ -1,6 +1,7 @@
 //! The commands that need no server.
 
 mod checking;
+mod drafting;
 mod playing;
 mod rules;
 
@@ -8,9 +9,9 @@ use std::path::Path;
 
 use daymarch_engine::{Id, Lens, Refusal, World};
 use daymarch_formats::answers::AnswerFile;
-use daymarch_formats::generate::{Recipe, generate};
+use daymarch_formats::generate::Recipe;
 use daymarch_formats::wording::Worded;
-use daymarch_formats::{Scenario, Source, import, render};
+use daymarch_formats::{Scenario, Source, render};
 
 use crate::args::Offline;
 use crate::output::{self, Output, save};
@@ -36,18 +37,10 @@ pub fn run(command: Offline, as_faction: Option<&str>, out: Output) -> anyhow::R
         Offline::Simulate { scenario, turns, seed } => {
             out.show(&playing::simulate(open(&scenario)?, turns, seed)?, text::resolution)
         }
-        Offline::Import { map, ruleset, terrain, output } => {
-            let table = terrain.as_deref().map(Source::read).transpose()?;
-            let imported = import::import(&Source::read(&map)?, &ruleset, table.as_ref())?;
-            imported.warnings.iter().for_each(output::warn);
-            write_scenario(&output, &imported.scenario, out)?;
-            imported.leave_table(&output).iter().for_each(output::warn);
-            Ok(())
-        }
-        Offline::Generate { ruleset, size: (width, height), factions, units, seed, output } => {
-            let scenario =
-                generate(&Recipe { ruleset, width, height, factions, units, seed }).map_err(anyhow::Error::msg)?;
-            write_scenario(&output, &scenario, out)
+        Offline::Import { map, draft, terrain } => drafting::import(&map, terrain.as_deref(), &draft, out),
+        Offline::Generate { draft, board, size: (width, height), factions, units, seed } => {
+            let ruleset = drafting::ruleset(&draft, board.as_deref())?;
+            drafting::generate(&Recipe { ruleset, width, height, factions, units, seed }, &draft, out)
         }
         Offline::Render { scenario, output } => {
             save(&output, &render::svg(lens(&initial_world(&scenario)?, as_faction)?))?;
@@ -78,10 +71,4 @@ pub fn lens<'w>(world: &'w World, as_faction: Option<&str>) -> anyhow::Result<Le
 
 pub fn refused(refusal: Refusal) -> anyhow::Error {
     anyhow::Error::msg(refusal.words())
-}
-
-/// With `--json` it prints what `validate` would.
-fn write_scenario(path: &Path, text: &str, out: Output) -> anyhow::Result<()> {
-    save(path, text)?;
-    if out.json { checking::validate(path, out) } else { out.wrote(path) }
 }

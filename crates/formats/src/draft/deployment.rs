@@ -8,6 +8,8 @@ use super::setup::{Detachment, Recruit, Setup};
 pub(super) struct Placement<'s> {
     pub at: Place,
     pub recruit: &'s Recruit,
+    /// Its carrier, by its position among the faction's units.
+    pub aboard: Option<usize>,
 }
 
 /// A place on the coast, and the water beside it.
@@ -50,7 +52,7 @@ impl<'s> Deployment<'s> {
         // In a crowded region, single units make up for the detachments that found no room.
         for site in sites {
             while units.len() < quota && self.room(*site) > 0 {
-                units.push(self.post(self.single(), *site));
+                units.push(self.post(self.setup.mainstay(), *site));
             }
         }
         units
@@ -59,11 +61,7 @@ impl<'s> Deployment<'s> {
     /// A single unit for each of the sites that has none.
     pub fn garrison(&mut self, sites: &[Place]) -> Vec<Placement<'s>> {
         let empty: Vec<_> = sites.iter().filter(|site| self.standing[site.index()] == 0).collect();
-        empty.into_iter().map(|site| self.post(self.single(), *site)).collect()
-    }
-
-    fn single(&self) -> &'s Recruit {
-        &self.setup.detachments[0].ashore[0]
+        empty.into_iter().map(|site| self.post(self.setup.mainstay(), *site)).collect()
     }
 
     /// The game's detachments in turn, less those that would pass the quota or have no water.
@@ -85,9 +83,9 @@ impl<'s> Deployment<'s> {
         self.setup.stack() - self.standing[place.index()] as usize
     }
 
-    fn post(&mut self, recruit: &'s Recruit, at: Place) -> Placement<'s> {
+    pub fn post(&mut self, recruit: &'s Recruit, at: Place) -> Placement<'s> {
         self.standing[at.index()] += 1;
-        Placement { at, recruit }
+        Placement { at, recruit, aboard: None }
     }
 }
 

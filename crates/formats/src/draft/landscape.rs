@@ -27,13 +27,15 @@ pub(crate) enum Landscape {
     Shrine,
     Mine,
     Tower,
+    /// Where units are built.
+    Factory,
     /// Where a faction starts.
     Capital,
 }
 
 impl Landscape {
     /// The keys of a setup's `[landscape]`, in the sequence of the variants.
-    pub const KEYS: [&str; 24] = [
+    pub const KEYS: [&str; 25] = [
         "open",
         "forest",
         "hills",
@@ -57,6 +59,7 @@ impl Landscape {
         "shrine",
         "mine",
         "tower",
+        "factory",
         "capital",
     ];
 
@@ -66,6 +69,6 @@ impl Landscape {
 
     pub fn is_settlement(self) -> bool {
         use Landscape::*;
-        matches!(self, Village | Port | Castle | Keep | Shrine | Mine | Tower | Capital)
+        matches!(self, Village | Port | Castle | Keep | Shrine | Mine | Tower | Factory | Capital)
     }
 }

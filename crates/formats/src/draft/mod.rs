@@ -5,6 +5,7 @@
 //! the like for territories.
 
 mod deployment;
+pub(crate) mod keywords;
 mod landscape;
 mod populate;
 mod regions;
@@ -21,8 +22,12 @@ use daymarch_engine::model::Words;
 
 pub(crate) use self::landscape::Landscape;
 pub(crate) use self::populate::{Strength, faction_id};
-pub(crate) use self::setup::{Roads, Setup, terrain_among, terrain_words};
-pub(crate) use self::territories::{Power, Territory, TerritoryMap};
+pub use self::setup::RulesetChoice;
+pub(crate) use self::setup::{
+    Counterpart, FactionValues, Mobility, Recruit, Roads, Setup, UNIT_TYPES, UnitTypes, terrain_among, terrain_words,
+    unit_types,
+};
+pub(crate) use self::territories::{Force, Power, Territory, TerritoryMap};
 pub(crate) use self::write::quoted;
 
 /// A map with nobody on it, and no trace of where it came from.

@@ -4,7 +4,7 @@ use daymarch_engine::Place;
 
 use super::deployment::{Berth, Deployment, Placement};
 use super::regions::{Region, Regions};
-use super::{Setup, Sketch, neighbours, patches};
+use super::{FactionValues, Setup, Sketch, neighbours, patches};
 
 /// The ids of the first factions. Pictures draw each in the colour that it names.
 const COLOURS: [&str; 8] = ["red", "blue", "yellow", "purple", "green", "orange", "cyan", "black"];
@@ -28,6 +28,7 @@ pub(super) struct Side<'s> {
     pub owns: Vec<Place>,
     pub allies: Vec<usize>,
     pub enemies: Vec<usize>,
+    pub values: &'s FactionValues,
     pub units: Vec<Placement<'s>>,
 }
 
@@ -80,6 +81,7 @@ pub(super) fn populate<'s>(sketch: &Sketch, setup: &'s Setup, radius: u32, stren
             owns,
             allies: Vec::new(),
             enemies,
+            values: &setup.faction_values,
             units,
         }
     };

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use daymarch_engine::Place;
 use daymarch_engine::model::Words;
 
-use super::Setup;
-use super::deployment::{Berth, Deployment};
+use super::deployment::{Berth, Deployment, Placement};
 use super::populate::Side;
 use super::write::{self, Map, joined, list, quoted};
+use super::{FactionValues, Recruit, Setup};
 use crate::buffer::Buffer;
 
 /// A [`Place`] is an index into the territories.
@@ -35,6 +35,17 @@ pub(crate) struct Power {
     /// Indexes of other powers.
     pub allies: Vec<usize>,
     pub enemies: Vec<usize>,
+    pub values: FactionValues,
+    /// With `None` it gets the game's starting units.
+    pub forces: Option<Vec<Force>>,
+}
+
+/// A unit that the map itself places.
+pub(crate) struct Force {
+    pub at: Place,
+    pub recruit: Recruit,
+    /// Its carrier, by its position among the power's forces.
+    pub aboard: Option<usize>,
 }
 
 impl TerritoryMap {
@@ -46,29 +57,54 @@ impl TerritoryMap {
         &self.territories[place.index()]
     }
 
-    /// The text of a scenario in which each power has the game's starting units, and its garrisons.
-    pub fn into_scenario(self, setup: &Setup, powers: Vec<Power>) -> String {
+    /// The text of a scenario in which each power has its forces, and the garrisons that the game needs.
+    pub fn into_scenario(self, setup: &Setup, powers: &[Power]) -> String {
         let mut deployment = Deployment::new(setup, self.territories.len());
         // Each sea has one power's ships at most, so that no battle begins before an order is given.
         let mut admirals = BTreeMap::new();
-        let side = |(index, Power { id, name, holds, allies, enemies }): (usize, Power)| {
-            let is_free = |water: &Place| {
-                self.at(*water).terrain.meets(setup.navigable) && admirals.get(water).is_none_or(|own| *own == index)
-            };
-            let berth = |quay: &Place| {
-                Some(Berth { quay: *quay, water: self.at(*quay).borders.iter().copied().find(is_free)? })
-            };
-            let berths: Vec<_> = holds.iter().filter_map(berth).collect();
-            let mut units = deployment.raise(setup.starting_units, &holds, &berths);
-            admirals.extend(units.iter().map(|unit| (unit.at, index)));
-            if setup.garrisoned {
-                units.extend(deployment.garrison(&holds));
+        let mut sides = Vec::new();
+        for (index, power) in powers.iter().enumerate() {
+            let mut units = Vec::new();
+            for Force { at, recruit, aboard } in power.forces.iter().flatten() {
+                admirals.insert(*at, index);
+                units.push(match aboard {
+                    None => deployment.post(recruit, *at),
+                    Some(_) => Placement { at: *at, recruit, aboard: *aboard },
+                });
             }
-            let mut owns: Vec<_> = holds.into_iter().filter(|at| self.at(*at).terrain.meets(setup.owned)).collect();
+            let mut owns: Vec<_> =
+                power.holds.iter().copied().filter(|at| self.at(*at).terrain.meets(setup.owned)).collect();
             owns.sort_unstable();
-            Side { id, name, owns, allies, enemies, units }
-        };
-        let sides: Vec<_> = powers.into_iter().enumerate().map(side).collect();
+            let Power { id, name, allies, enemies, values, .. } = power;
+            sides.push(Side {
+                id: id.clone(),
+                name: name.clone(),
+                owns,
+                allies: allies.clone(),
+                enemies: enemies.clone(),
+                values,
+                units,
+            });
+        }
+        for (index, (side, Power { holds, forces, .. })) in sides.iter_mut().zip(powers).enumerate() {
+            if forces.is_none() {
+                let is_free = |water: &Place| {
+                    self.at(*water).terrain.meets(setup.navigable)
+                        && admirals.get(water).is_none_or(|own| *own == index)
+                };
+                let berth = |quay: &Place| {
+                    Some(Berth { quay: *quay, water: self.at(*quay).borders.iter().copied().find(is_free)? })
+                };
+                let firm: Vec<_> =
+                    holds.iter().copied().filter(|at| !self.at(*at).terrain.meets(setup.unfit)).collect();
+                let berths: Vec<_> = firm.iter().filter_map(berth).collect();
+                side.units = deployment.raise(setup.starting_units, &firm, &berths);
+                admirals.extend(side.units.iter().map(|unit| (unit.at, index)));
+            }
+            if setup.garrisoned || forces.is_none() && side.units.is_empty() {
+                side.units.extend(deployment.garrison(holds));
+            }
+        }
         write::scenario(&self, setup, &sides)
     }
 }

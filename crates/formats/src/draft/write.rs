@@ -23,7 +23,7 @@ pub(super) trait Map {
 pub(super) fn scenario(map: &impl Map, setup: &Setup, sides: &[Side<'_>]) -> String {
     let vocabulary = &setup.rules.vocabulary;
     let mut out = Buffer::default();
-    writeln!(out, "ruleset = {}\n", quoted(&setup.rules.id));
+    writeln!(out, "ruleset = {}\n", quoted(&setup.name));
     map.write(&mut out, setup);
 
     for (index, side) in sides.iter().enumerate() {
@@ -33,6 +33,10 @@ pub(super) fn scenario(map: &impl Map, setup: &Setup, sides: &[Side<'_>]) -> Str
         }
         let dealt = setup.faction_traits.get(index % setup.faction_traits.len().max(1));
         traits(&mut out, vocabulary, dealt.copied().unwrap_or_default());
+        if !side.values.is_empty() {
+            let value = |(at, figure): (&usize, _)| format!("{} = {figure}", key(&vocabulary.faction_values[*at].word));
+            writeln!(out, "values = {{ {} }}", joined(side.values.iter().map(value)));
+        }
         let stance = |other: &usize, stance| format!("{} = \"{stance}\"", key(&sides[*other].id));
         let allies = side.allies.iter().map(|ally| stance(ally, "allied"));
         let stances = joined(allies.chain(side.enemies.iter().map(|enemy| stance(enemy, "war"))));
@@ -44,11 +48,16 @@ pub(super) fn scenario(map: &impl Map, setup: &Setup, sides: &[Side<'_>]) -> Str
 
     let mut id = 0;
     for side in sides {
-        let faction = &side.id;
+        let (faction, first) = (&side.id, id + 1);
         for unit in &side.units {
             id += 1;
-            let troops = unit.recruit.troops.iter().map(|(troop, n)| format!("{} = {n}", vocabulary.troop(troop).word));
-            writeln!(out, "\n[[unit]]\nid = \"{id}\"\nfaction = \"{faction}\"\nat = {}", map.label(unit.at));
+            let troops =
+                unit.recruit.troops.iter().map(|(troop, n)| format!("{} = {n}", key(&vocabulary.troop(troop).word)));
+            writeln!(out, "\n[[unit]]\nid = \"{id}\"\nfaction = \"{faction}\"");
+            match unit.aboard {
+                Some(carrier) => writeln!(out, "aboard = \"{}\"", first + carrier),
+                None => writeln!(out, "at = {}", map.label(unit.at)),
+            }
             writeln!(out, "troops = {{ {} }}", joined(troops));
             traits(&mut out, vocabulary, unit.recruit.traits);
         }

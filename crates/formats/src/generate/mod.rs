@@ -4,6 +4,7 @@
 //! point is only of the kinds that IEEE 754 defines exactly.
 
 mod capitals;
+mod fitting;
 mod noise;
 mod relief;
 mod rivers;
@@ -15,7 +16,8 @@ use daymarch_engine::model::BoardKind;
 use daymarch_engine::model::{Grid, Tiling, Wrap};
 
 use self::noise::Noise;
-use crate::draft::{Edges, Landscape, Roads, Setup, Sketch, Start, Strength};
+use crate::RulesetChoice;
+use crate::draft::{Edges, Landscape, Setup, Sketch, Start, Strength};
 use crate::limits::{CELLS, FACTIONS, FILE_BYTES, TERRITORIES, UNITS};
 
 /// How far apart things are, in places.
@@ -30,10 +32,9 @@ const ON_A_GRID: Scale = Scale { rivals: 15, parish: 7 };
 /// A force takes a whole turn to cross a territory.
 const IN_TERRITORIES: Scale = Scale { rivals: 5, parish: 3 };
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Recipe {
-    /// The id of a built-in ruleset.
-    pub ruleset: String,
+    pub ruleset: RulesetChoice,
     pub width: u32,
     pub height: u32,
     pub factions: u32,
@@ -44,7 +45,7 @@ pub struct Recipe {
 
 /// A scenario as TOML, or a sentence that says why the recipe cannot be made.
 pub fn generate(recipe: &Recipe) -> Result<String, String> {
-    let setup = Setup::of(&recipe.ruleset)?;
+    let setup = recipe.ruleset.setup()?;
     let (tiling, scale) = match setup.board {
         BoardKind::FlatHex => (Tiling::OddQ, ON_A_GRID),
         BoardKind::PointyHex => (Tiling::OddR, ON_A_GRID),
@@ -59,16 +60,10 @@ pub fn generate(recipe: &Recipe) -> Result<String, String> {
         capitals::place(&grid, recipe.factions, recipe.units, scale.rivals, noise.fork("capitals"));
     let needed = units.div_ceil(setup.stack()).max(capitals.len());
     let (mut ground, heights) = relief::shape(&grid, &capitals, spacing, needed, noise.fork("relief"));
+    fitting::make_room(&mut ground, &setup, needed);
     let towns = towns::found(&grid, &ground, &capitals, scale.parish, noise.fork("towns"));
     let roads = roads::lay(&grid, &mut ground, &capitals, &towns, noise.fork("roads"));
-    if let Roads::Paved(_) = setup.roads {
-        // A road that is only terrain opens nothing, so it needs a pass through the mountains.
-        for place in roads.ends() {
-            if ground[place.index()] == Landscape::Mountain {
-                ground[place.index()] = Landscape::Hills;
-            }
-        }
-    }
+    fitting::open_passes(&mut ground, &setup, &roads);
     relief::mark_coasts(&grid, &mut ground);
     let rivers = if setup.rivers && tiling != Tiling::Square {
         rivers::trace(&grid, &ground, &heights, noise.fork("rivers"))

@@ -15,12 +15,15 @@ const CLOSED: u32 = 3;
 pub(super) fn territory_map(sketch: &Sketch, kinds: &[Landscape], setup: &Setup, noise: Noise) -> TerritoryMap {
     let grid = &sketch.grid;
     let is_open = |place: Place| sketch.lacks(place, setup.closed);
+    let is_like = |a: Place, b: Place| {
+        is_open(a) == is_open(b) && sketch.has(a, setup.navigable) == sketch.has(b, setup.navigable)
+    };
     // A border is closed only between like places that a third such joins, so no way is cut.
     let is_closed = |a: Place, b: Place| {
-        let is_detour = |via: Place| grid.distance(via, b) == 1 && is_open(via) == is_open(a);
+        let is_detour = |via: Place| grid.distance(via, b) == 1 && is_like(via, a);
         grid.coordinates(a).0 == grid.coordinates(b).0
             && noise.roll(a.min(b).0, CLOSED) == 0
-            && is_open(a) == is_open(b)
+            && is_like(a, b)
             && neighbours(grid, a).any(is_detour)
     };
     // A position has a limit, which a very long map must keep to.
@@ -34,7 +37,7 @@ pub(super) fn territory_map(sketch: &Sketch, kinds: &[Landscape], setup: &Setup,
             id: format!("{}{}", letters(column), row + 1),
             name: None,
             terrain: sketch.terrain[place.index()].unwrap_or_default(),
-            value: value(kinds[place.index()]),
+            value: if is_open(place) { value(kinds[place.index()]) } else { 0 },
             position: Some(position.map(|at| at as i32)),
             borders: neighbours(grid, place).filter(|beside| !is_closed(place, *beside)).collect(),
         }

@@ -24,7 +24,7 @@ use crate::defect::excerpt;
 use crate::draft::{Setup, Sketch, Strength};
 use crate::games::GAMES;
 use crate::source::{locate, not_plain};
-use crate::{Defect, Defects, Source, ruleset};
+use crate::{Defect, Defects, RulesetChoice, Source, ruleset};
 
 /// How far a faction's land reaches from its start.
 const HOMELAND: u32 = 4;
@@ -48,11 +48,11 @@ struct Context<'a> {
     guessed: Option<String>,
 }
 
-/// Makes a scenario for a built-in ruleset, from a map whose content tells its format.
+/// Makes a scenario from a map whose content tells its format.
 ///
 /// Tilesets and positions are read from near the map, if it was read from a file.
-pub fn import(map: &Source, ruleset: &str, table: Option<&Source>) -> Result<Imported, Defects> {
-    let setup = Setup::of(ruleset).map_err(|why| Defects::one(&map.name, 0, why))?;
+pub fn import(map: &Source, ruleset: impl Into<RulesetChoice>, table: Option<&Source>) -> Result<Imported, Defects> {
+    let setup = ruleset.into().setup().map_err(|why| Defects::one(&map.name, 0, why))?;
     let mut context = Context { map, table, setup: &setup, warnings: Vec::new(), guessed: None };
     let scenario = context.convert()?;
     context.warnings.sort_by_key(|warning| warning.line);

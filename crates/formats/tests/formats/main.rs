@@ -12,6 +12,7 @@ mod pasted;
 mod render;
 mod rulebook;
 mod saved;
+mod setups;
 mod sheets;
 mod terrain_names;
 mod tiled;

@@ -37,7 +37,7 @@ fn worlds(map: &Source, board: BoardKind) -> Vec<World> {
     }
     let world = |id: &&str| {
         println!("{} in {id}", map.name);
-        let world = begun(&import(map, id, None).unwrap().scenario);
+        let world = begun(&import(map, *id, None).unwrap().scenario);
         assert!(world.factions().all(|faction| world.units_of(faction).count() > 0));
         world
     };

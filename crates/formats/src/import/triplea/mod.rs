@@ -1,8 +1,13 @@
-//! Games of TripleA: their territories, players and owners.
+//! Games of TripleA: their territories, players, owners and forces.
 
 mod attachments;
 mod board;
 mod centres;
+mod counterparts;
+mod forces;
+mod money;
+mod omissions;
+mod placements;
 mod players;
 mod powers;
 mod relations;
@@ -15,22 +20,34 @@ use daymarch_engine::model::BoardKind;
 
 use self::attachments::Attachments;
 use self::board::Board;
+use self::counterparts::Counterparts;
+use self::omissions::Omissions;
 use self::players::Player;
 use self::relations::Relations;
+use self::table::Table;
 use super::naming::Ids;
 use super::xml::Element;
 use super::{Context, some_of};
 use crate::Defects;
 use crate::defect::excerpt;
-use crate::draft::{Landscape, Territory, TerritoryMap};
+use crate::draft::{Landscape, Setup, Territory, TerritoryMap};
 use crate::limits::NAME_CHARS;
 
 pub(super) fn scenario(context: &mut Context<'_>, game: Element<'_>) -> Result<String, Defects> {
     let board = Board::read(context, game)?;
     context.need_board(BoardKind::Territories)?;
-    let attached = Attachments::read(game, &board)?;
+    let (setup, table) = (context.setup, Table::read(context, &board)?);
+    let map_forces = setup.map_forces || !table.unit_types.is_empty();
+    let attached = Attachments::read(game, &board, map_forces)?;
     let players = players::read(game, &board)?;
-    let terrain = table::terrain(context, &board, &landscapes(game, &board, &attached, &players))?;
+    let placed = if map_forces { placements::read(game, &board, &players)? } else { Vec::new() };
+    let counterparts = Counterparts::find(setup, &table.unit_types, &attached, &placed);
+
+    let mut kinds = landscapes(game, &board, &attached, &players);
+    if counterparts.has_factories {
+        leave_building_to_factories(setup, &mut kinds);
+    }
+    let terrain = table.terrain(context, &board, &kinds, &counterparts);
     let positions = centres::read(context, &board);
 
     let mut ids = Ids::default();
@@ -43,8 +60,27 @@ pub(super) fn scenario(context: &mut Context<'_>, game: Element<'_>) -> Result<S
         borders: territory.borders.clone(),
     });
     let mut map = TerritoryMap { territories: territories.collect() };
-    let powers = powers::powers(context, players, &attached, &Relations::read(game, &attached), &mut map)?;
-    Ok(map.into_scenario(context.setup, powers))
+    let mut powers =
+        powers::powers(context, players, &attached, &Relations::read(game, &attached), &mut map, map_forces)?;
+    if map_forces {
+        let mut omissions = Omissions::default();
+        forces::place(setup, &placed, &counterparts, &mut map, &mut powers, &mut omissions);
+        money::pay(game, setup, &mut powers, &mut omissions)?;
+        counterparts.report(context);
+        omissions.report(context, game);
+        if powers.iter().all(|power| power.forces.as_ref().is_none_or(Vec::is_empty)) {
+            context.warn("The map places no unit that the game has, so each faction gets the game's usual ones.");
+            powers.iter_mut().for_each(|power| power.forces = None);
+        }
+    }
+    Ok(map.into_scenario(setup, &powers))
+}
+
+/// A map that places its factories means them to be the only ones, though the game's word for a capital or a keep may
+/// be the same.
+fn leave_building_to_factories(setup: &Setup, kinds: &mut [Landscape]) {
+    let is_factory = |kind: &Landscape| kind.is_settlement() && setup.words(*kind) == setup.words(Landscape::Factory);
+    kinds.iter_mut().filter(|kind| is_factory(kind)).for_each(|kind| *kind = Landscape::Open);
 }
 
 /// What the file tells of each territory's terrain. It has no word for a fortress but a unit's name.

@@ -11,7 +11,7 @@ use crate::import::xml::Element;
 use crate::limits::TRIPLEA_PLAYERS;
 
 /// TripleA's name for the owner of what nobody owns.
-const NOBODY: &str = "Neutral";
+pub(super) const NOBODY: &str = "Neutral";
 
 pub(super) struct Player<'x> {
     pub name: &'x str,

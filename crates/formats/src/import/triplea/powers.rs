@@ -21,14 +21,18 @@ struct Side<'x> {
     player: Option<&'x str>,
     /// The capital first.
     holds: Vec<Place>,
+    /// Whether the map gave it no land.
+    is_newcomer: bool,
 }
 
+/// With `map_forces`, a power that the map gives land has no forces yet.
 pub(super) fn powers(
     context: &mut Context<'_>,
     players: Vec<Player<'_>>,
     attached: &Attachments,
     relations: &Relations<'_>,
     map: &mut TerritoryMap,
+    map_forces: bool,
 ) -> Result<Vec<Power>, Defects> {
     let setup = context.setup;
     // Where one player plays against the machine, the machine's sides are the opponents.
@@ -40,7 +44,7 @@ pub(super) fn powers(
         if is_bystander && (!is_solitaire || holds.is_empty()) {
             bystanders.push(name);
         } else {
-            sides.push(Side { player: Some(name), holds });
+            sides.push(Side { player: Some(name), holds, is_newcomer: false });
         }
     }
     let fewest = if sides.is_empty() { starts::factions_for(map, setup) } else { FEWEST_FACTIONS };
@@ -62,11 +66,12 @@ pub(super) fn powers(
 
     let names: Vec<_> = sides.iter().map(|side| side.player).collect();
     let mut ids = Ids::default();
-    let power = |(index, Side { player, holds }): (usize, Side<'_>)| {
+    let power = |(index, Side { player, holds, is_newcomer }): (usize, Side<'_>)| {
         let stance = |other: usize| player.zip(names[other]).map_or("war", |(a, b)| relations.between(a, b));
         let toward = |wanted| (0..names.len()).filter(|other| *other != index && stance(*other) == wanted).collect();
         let id = ids.coin(player.unwrap_or(&faction_id(index)), "side");
-        Power { id, name: player.map(kept), holds, allies: toward("allied"), enemies: toward("war") }
+        let (values, forces) = (setup.faction_values.clone(), (map_forces && !is_newcomer).then(Vec::new));
+        Power { id, name: player.map(kept), holds, allies: toward("allied"), enemies: toward("war"), values, forces }
     };
     Ok(sides.into_iter().enumerate().map(power).collect())
 }
@@ -77,6 +82,7 @@ fn settle(sides: &mut [Side<'_>], map: &mut TerritoryMap, setup: &Setup, taken: 
     for (capital, side) in starts::spread_over(map, setup, taken, landless.len()).into_iter().zip(landless) {
         sides.iter_mut().for_each(|other| other.holds.retain(|place| *place != capital));
         sides[side].holds.push(capital);
+        sides[side].is_newcomer = true;
         let terrain = &mut map.territories[capital.index()].terrain;
         *terrain = setup.cover(*terrain, Landscape::Capital);
     }

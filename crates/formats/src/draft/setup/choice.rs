@@ -1,0 +1,144 @@
+//! Finding the setup of the ruleset that a user names.
+
+use std::fmt;
+use std::io;
+use std::iter::successors;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Setup, derive, file, inherit};
+use crate::defect::unknown;
+use crate::document::{self, Node};
+use crate::games::{Game, find_ruleset};
+use crate::{Defects, Source, ruleset};
+
+/// The ruleset that a scenario is made for. One that comes from a `&str` is a built-in game's id, and never a path.
+#[derive(Clone)]
+pub struct RulesetChoice(Choice);
+
+#[derive(Clone)]
+enum Choice {
+    Id(String),
+    Read(Arc<Setup>),
+}
+
+impl From<&str> for RulesetChoice {
+    fn from(id: &str) -> Self {
+        Self(Choice::Id(id.to_owned()))
+    }
+}
+
+impl fmt::Debug for RulesetChoice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Choice::Id(id) => id.fmt(f),
+            Choice::Read(setup) => setup.name.fmt(f),
+        }
+    }
+}
+
+impl RulesetChoice {
+    /// A ruleset's text, with any changes to its setup. The scenario calls the ruleset by the source's name.
+    pub fn read(ruleset: &Source, changes: Option<&Source>) -> Result<Self, Defects> {
+        let setup = amended(of_source(ruleset)?, changes)?;
+        Ok(Self(Choice::Read(Arc::new(Setup { name: ruleset.name.clone(), ..setup }))))
+    }
+
+    /// A built-in id or the path of a file, with any changes to its setup, and the `board` to generate.
+    ///
+    /// The scenario names a file by its path from where the `scenario` will be saved, or else by its absolute path.
+    pub fn open(
+        name: &str,
+        changes: Option<&Source>,
+        board: Option<&str>,
+        scenario: Option<&Path>,
+    ) -> Result<Self, Defects> {
+        let source = find_ruleset(name, Path::new("")).map_err(|why| Defects::one("--ruleset", 0, why))?;
+        let mut setup = amended(of_source(&source)?, changes)?;
+        if let Some(word) = board {
+            let boards = &setup.rules.boards;
+            let found = boards.iter().find(|board| board.word().eq_ignore_ascii_case(word));
+            let why = || unknown("board for this ruleset", word, boards.iter().map(|board| board.word()));
+            setup.board = *found.ok_or_else(|| Defects::one("--board", 0, why()))?;
+        }
+        if let Some(path) = &source.path {
+            setup.name = reference(path, scenario).map_err(|why| Defects::one(&source.name, 0, why))?;
+        }
+        Ok(Self(Choice::Read(Arc::new(setup))))
+    }
+
+    /// The setup, or a sentence that says why there is none.
+    pub(crate) fn setup(&self) -> Result<Arc<Setup>, String> {
+        match &self.0 {
+            Choice::Id(id) => built_in(Game::find(id)?).map(Arc::new).map_err(|defects| defects.to_string()),
+            Choice::Read(setup) => Ok(setup.clone()),
+        }
+    }
+}
+
+fn built_in(game: &Game) -> Result<Setup, Defects> {
+    file::whole(&game.setup(), ruleset::read(&game.ruleset())?)
+}
+
+fn of_source(source: &Source) -> Result<Setup, Defects> {
+    let as_game = |source: &Source| Game::find(&source.name).ok().filter(|game| game.ruleset().text == source.text);
+    if let Some(game) = as_game(source) {
+        return built_in(game);
+    }
+    // Reading it shows that its lineage has an end.
+    let rules = ruleset::read(source)?;
+    if rules.boards.is_empty() || rules.vocabulary.terrain.is_empty() || rules.vocabulary.troops.is_empty() {
+        return Err(Defects::one(
+            &source.name,
+            0,
+            "A scenario needs a ruleset with a board, a terrain word and a troop.",
+        ));
+    }
+    Ok(match successors(parent(source), parent).find_map(|ancestor| as_game(&ancestor)) {
+        Some(game) => inherit::setup(&built_in(game)?, rules),
+        None => derive::setup(rules),
+    })
+}
+
+fn parent(heir: &Source) -> Option<Source> {
+    let extends = |root: Node<'_>| Some(root.entries().iter().find(|entry| entry.key == "extends")?.text()?.to_owned());
+    let (name, _) = document::read(heir, extends).ok()?;
+    find_ruleset(&name, heir.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))).ok()
+}
+
+fn amended(setup: Setup, changes: Option<&Source>) -> Result<Setup, Defects> {
+    match changes {
+        Some(changes) => file::amend(changes, setup),
+        None => Ok(setup),
+    }
+}
+
+/// What a scenario has to give as its `ruleset`, or a sentence that says why it cannot.
+fn reference(ruleset: &Path, scenario: Option<&Path>) -> Result<String, String> {
+    let real = |path: &Path| {
+        resolved(path).map_err(|error| format!("The folder of {} cannot be opened: {error}.", path.display()))
+    };
+    let mut path = real(ruleset)?;
+    if let Some(scenario) = scenario.map(real).transpose()? {
+        if scenario == path {
+            return Err("The scenario would be written over this ruleset.".into());
+        }
+        let mut folders = scenario.ancestors().skip(1).enumerate();
+        let relative =
+            folders.find_map(|(ups, folder)| Some(Path::new(&"../".repeat(ups)).join(path.strip_prefix(folder).ok()?)));
+        path = relative.unwrap_or(path);
+    }
+    let text = path
+        .to_str()
+        .filter(|text| !text.contains(char::is_control))
+        .ok_or("A scenario cannot name this path: rename it.")?;
+    let text = text.replace(std::path::MAIN_SEPARATOR, "/");
+    // A bare name would be taken for the built-in game's.
+    Ok(if Game::find(&text).is_ok() { format!("./{text}") } else { text })
+}
+
+/// The path with its folder made absolute and free of links, so that `..` leads where it seems to.
+fn resolved(file: &Path) -> io::Result<PathBuf> {
+    let folder = Path::new(".").join(file.parent().unwrap_or(file)).canonicalize()?;
+    Ok(folder.join(file.file_name().unwrap_or_default()))
+}
