@@ -53,7 +53,11 @@ impl Force {
     /// Morale and fatigue are left out, since an enemy's do not show.
     pub fn of(lens: Lens<'_>, id: UnitId) -> Self {
         let (unit, vocabulary) = (lens.world().unit(id), &lens.rules().vocabulary);
-        let cover = lens.world().tariff(tags(lens, id)).footing(lens.board().kind(unit.at)).defence;
+        let cover = lens
+            .world()
+            .tariff(tags(lens, id))
+            .footing(lens.board().kind(unit.at), lens.tenure(unit.faction, unit.at))
+            .defence;
         Self {
             attack: unit.troops.total(vocabulary, |troop| troop.attack),
             defence: percent(unit.troops.total(vocabulary, |troop| troop.defence), cover),

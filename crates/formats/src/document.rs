@@ -195,6 +195,11 @@ impl<'d> Node<'d> {
         checked.map_or_else(|fault| self.fail(fault), Some)
     }
 
+    /// Whether any has been noted anywhere in the document.
+    pub fn has_defects(&self) -> bool {
+        !self.document.defects.borrow().is_empty()
+    }
+
     pub fn warn(&self, message: impl Into<String>) {
         self.document.note(&self.document.warnings, self.value.span().start, message.into());
     }

@@ -26,8 +26,15 @@ macro_rules! game {
     };
 }
 
-pub const GAMES: &[Game] =
-    &[game!("peoples-tactics"), game!("medokh"), game!("old-world"), game!("conquer"), game!("napoleonic")];
+pub const GAMES: &[Game] = &[
+    game!("peoples-tactics"),
+    game!("medokh"),
+    game!("old-world"),
+    game!("conquer"),
+    game!("napoleonic"),
+    game!("hex-and-counter"),
+    game!("world-war"),
+];
 
 impl Game {
     /// The game with this id, or a sentence for whoever asked for it.

@@ -137,7 +137,7 @@ fn admit(command: &Command, caller: &Caller, ambiguous: &BTreeSet<String>) -> Re
 async fn replace_names(bus: &BusClient, caller: &Caller, commands: &mut [Command]) -> Result<BTreeSet<String>, Status> {
     let (mut by_faction, mut ambiguous) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
     for Command { faction, order, .. } in commands {
-        let named = order.units_mut(|slot| matches!(slot, Slot::Absorbed(_)));
+        let named = order.units_mut(Slot::is_commanded);
         let is_indirect = |unit: &&mut Ref| !matches!(unit, Ref::Id(id) if id.unpadded().is_none());
         for unit in named.filter(is_indirect) {
             by_faction.entry(faction.clone().unwrap_or_default()).or_default().push(unit);

@@ -51,9 +51,9 @@ impl CallerExt for Caller {
 }
 
 /// The units that a seat must command to give an order. A carrier may take another seat's unit aboard, but no
-/// seat can merge one away.
+/// seat can merge one away or send one into battle.
 pub(crate) fn commanded(order: &Order) -> impl Iterator<Item = &Ref> {
-    order.unit.iter().chain(order.references(|slot| matches!(slot, Slot::Absorbed(_))))
+    order.unit.iter().chain(order.references(Slot::is_commanded))
 }
 
 /// What a list by folded id says of a unit, or else of the nearest that it has split from.

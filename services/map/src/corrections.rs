@@ -29,7 +29,8 @@ fn outcome(before: World, request: CorrectRequest) -> Result<(CorrectReply, Opti
     let seed = seed.as_ref().try_into().map_err(|_| Failure::BadRequest.because("A seed has 32 bytes."))?;
     let correction = correction.unwrap_or_default();
     let make = match (correction.is_ruleset, key) {
-        (true, _) => edits::revise,
+        (true, None) => edits::revise,
+        (true, Some(_)) => edits::replay_revision,
         (false, None) => edits::apply,
         (false, Some(_)) => edits::replay,
     };

@@ -85,7 +85,7 @@ fn replay(mut world: World, script: Vec<Input>, played: &PlayedTurn, dice: Dice,
     for kind in script.into_iter().filter_map(|input| input.kind) {
         match &kind {
             Kind::Correct(correction) => {
-                let make = if correction.is_ruleset { edits::revise } else { edits::replay };
+                let make = if correction.is_ruleset { edits::replay_revision } else { edits::replay };
                 let made = make(world, &Source::new(&correction.file, &correction.text), dice);
                 world = made.map_err(|defects| defects.to_string())?.world;
                 continue;

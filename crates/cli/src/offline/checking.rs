@@ -13,8 +13,11 @@ use crate::output::Output;
 pub fn validate(path: &Path, out: Output) -> anyhow::Result<()> {
     let source = Source::read(path)?;
     if ruleset::is_ruleset(&source) {
-        let rules = ruleset::read(&source)?;
-        let validation = Validation { ruleset: rules.id, clauses: rules.clauses.len() as u32, ..Validation::default() };
+        let (rules, omissions) = ruleset::read_with_omissions(&source)?;
+        omissions.iter().for_each(|omission| eprintln!("{omission}"));
+        let warnings = omissions.into_iter().map(daymarch_convert::defect).collect();
+        let validation =
+            Validation { ruleset: rules.id, clauses: rules.clauses.len() as u32, warnings, ..Validation::default() };
         return out.show(&validation, |v| {
             vec![format!("{}: the ruleset {}, with {} clauses.", source.name, v.ruleset, v.clauses)]
         });

@@ -69,7 +69,7 @@ impl Field for String {
 
     fn read(self, slot: Slot) -> Result<Arg, Refusal> {
         match slot {
-            Slot::Pace | Slot::OptionalDestination if self.is_empty() => Ok(Arg::Absent),
+            Slot::Pace | Slot::OptionalDestination | Slot::NamedPlace if self.is_empty() => Ok(Arg::Absent),
             Slot::Pace | Slot::Word(_) | Slot::Id(_) => word(self).map(Arg::from),
             Slot::Stance => match Stance::SPELLINGS.into_iter().find(|(word, _)| word.eq_ignore_ascii_case(&self)) {
                 Some((_, stance)) => Ok(stance.into()),
@@ -87,7 +87,7 @@ impl Field for u32 {
 
     fn read(self, slot: Slot) -> Result<Arg, Refusal> {
         match (slot, self) {
-            (Slot::PaceDigit, 0) => Ok(Arg::Absent),
+            (Slot::PaceDigit | Slot::NamedCount, 0) => Ok(Arg::Absent),
             (Slot::PaceDigit, 256..) => unreadable(TURNCARD),
             _ => Ok(Arg::Number(self.into())),
         }
@@ -106,11 +106,19 @@ impl Field for i32 {
 
 impl Field for Vec<String> {
     fn write(arg: &Arg) -> Self {
-        if let Arg::Steps(steps) = arg { steps.iter().map(Ref::to_string).collect() } else { Self::new() }
+        match arg {
+            Arg::Refs(references) => references.iter().map(Ref::to_string).collect(),
+            Arg::Words(words) => words.clone(),
+            _ => Self::new(),
+        }
     }
 
-    fn read(self, _: Slot) -> Result<Arg, Refusal> {
-        self.iter().map(|step| reference(step)).collect::<Result<_, _>>().map(Arg::Steps)
+    fn read(self, slot: Slot) -> Result<Arg, Refusal> {
+        match slot {
+            Slot::Partners | Slot::Words(_) if self.is_empty() => Ok(Arg::Absent),
+            Slot::Words(_) => self.into_iter().map(word).collect::<Result<_, _>>().map(Arg::Words),
+            _ => self.iter().map(|text| reference(text)).collect::<Result<_, _>>().map(Arg::Refs),
+        }
     }
 }
 
@@ -179,7 +187,9 @@ mod tests {
             Slot::Pace | Slot::Word(_) | Slot::Id(_) => "word".to_owned().into(),
             Slot::Stance => Stance::War.into(),
             Slot::Troops => vec![("infantry".to_owned(), 2)].into(),
-            Slot::Count(_) | Slot::PaceDigit => 9.into(),
+            Slot::Count(_) | Slot::NamedCount | Slot::PaceDigit => 9.into(),
+            Slot::Partners => vec![Ref::id("2")].into(),
+            Slot::Words(_) => vec!["infantry".to_owned()].into(),
             Slot::Amount => (-9).into(),
             Slot::Directions => vec![Direction::South].into(),
             _ => Ref::id("4,7").into(),

@@ -1,18 +1,16 @@
 //! Events as a faction is told of them. The lens is always on the world before the event.
 
-use std::collections::BTreeSet;
+use super::battles::{battle, headline};
 
-use daymarch_api::internal::QuestionCopy;
 use daymarch_api::v1::{self, EventKind};
-use daymarch_engine::mechanics::pitched::Pitched;
+
 use daymarch_engine::model::Edge;
 use daymarch_engine::model::Means;
-use daymarch_engine::model::Question;
+
+use daymarch_engine::model::Fighter;
 use daymarch_engine::model::Tags;
-use daymarch_engine::model::{Battle, Fighter};
 use daymarch_engine::state::Notice;
-use daymarch_engine::{Event, Fact, Lens, Place, Reason, RuleId, UnitId, World};
-use daymarch_formats::wording::Worded;
+use daymarch_engine::{Event, Fact, Lens, Place, Reason, UnitId, World};
 
 use super::{faction_id, points, tags, troops};
 
@@ -67,10 +65,12 @@ pub fn event(lens: Lens<'_>, Event { fact, rule, cause }: &Event) -> Option<v1::
     let (who, why, vocabulary) = (told.unit.clone(), cause.meaning(), &world.rules().vocabulary);
     let (kind, message) = match fact {
         Fact::Moved { unit, path, cost, means, .. } => {
-            told.cost = (*means == Means::March).then(|| points(world.rules(), *cost));
+            told.cost = matches!(means, Means::March | Means::Flight).then(|| points(world.rules(), *cost));
             told.places.extend(names(world, path.iter().copied()));
             let (kind, verb, carrier) = match *means {
                 Means::March => (EventKind::Marched, "moves", None),
+                Means::Advance => (EventKind::Marched, "advances", None),
+                Means::Flight => (EventKind::Marched, "flies", None),
                 Means::Retreat => (EventKind::Retreated, "retreats", None),
                 Means::Landing => (EventKind::Landed, "lands", world.unit(*unit).carrier),
                 Means::Airlift { by } => (EventKind::Airlifted, "is flown", Some(by)),
@@ -127,8 +127,7 @@ pub fn event(lens: Lens<'_>, Event { fact, rule, cause }: &Event) -> Option<v1::
         Fact::Fought(fought) => {
             let record = told.battle.insert(battle(lens, fought, rule));
             told.places = vec![record.at.clone()];
-            let winner = if record.winner.is_empty() { "Neither side" } else { &record.winner };
-            (EventKind::Battle, format!("{winner} wins the {} at {}.", record.kind, record.at))
+            (EventKind::Battle, headline(record))
         }
         Fact::Grouped { leader, .. } => {
             told.other_unit = leader.map(|leader| id(lens, leader)).unwrap_or_default();
@@ -177,7 +176,10 @@ pub fn event(lens: Lens<'_>, Event { fact, rule, cause }: &Event) -> Option<v1::
             (told.places, told.troops) = (names(world, [unit.at]), troops(world, &unit.troops));
             told.other_unit = unit.carrier.map(|carrier| id(lens, carrier)).unwrap_or_default();
             let (at, troops) = (&told.places[0], unit.troops.show(vocabulary));
-            (EventKind::Edited, format!("{} appears at {at}, with {troops}: {why}.", unit.id))
+            match *cause == Reason::Reinforcement {
+                true => (EventKind::Reinforced, format!("{} arrives at {at}, with {troops}.", unit.id)),
+                false => (EventKind::Edited, format!("{} appears at {at}, with {troops}: {why}.", unit.id)),
+            }
         }
         Fact::Placed { at, carrier, .. } => {
             told.places.extend(names(world, [*at]));
@@ -235,68 +237,12 @@ pub fn event(lens: Lens<'_>, Event { fact, rule, cause }: &Event) -> Option<v1::
         Fact::Spent { .. } | Fact::Paced { .. } | Fact::Met { .. } | Fact::Looked { .. } | Fact::Scouted { .. } => {
             return None;
         }
-        Fact::AssaultBegan { .. } | Fact::AssaultEnded { .. } => return None,
+        Fact::AssaultBegan { .. }
+        | Fact::AssaultEnded { .. }
+        | Fact::Attacked { .. }
+        | Fact::Halted { .. }
+        | Fact::LossesChosen { .. }
+        | Fact::Rescouted { .. } => return None,
     };
     Some(v1::Event { kind: kind.into(), message, ..told })
-}
-
-/// A battle's record, for those who fought in it (ALL-9).
-pub fn battle(lens: Lens<'_>, battle: &Battle, rule: &RuleId) -> v1::Battle {
-    let world = lens.world();
-    let faction = |fighter: &Fighter| faction_id(world, world.unit(fighter.unit).faction);
-    let fighter = |fighter: &Fighter| v1::battle::Fighter {
-        unit: id(lens, fighter.unit),
-        faction: faction(fighter),
-        troops: troops(world, &fighter.troops),
-        lost: troops(world, &fighter.lost),
-    };
-    let side = |side: &[Fighter]| {
-        let mut listed: Vec<_> = side.iter().collect();
-        // The engine's sequence follows the true ids. The faction that leads the side stays first.
-        if side.iter().any(|one| lens.alias(one.unit).is_some()) {
-            let owner = |one: &Fighter| world.unit(one.unit).faction;
-            listed.sort_by_key(|one| (owner(one) != owner(&side[0]), lens.id(one.unit)));
-        }
-        listed.into_iter().map(fighter).collect()
-    };
-    v1::Battle {
-        at: world.board().name(battle.at).into(),
-        result: if battle.winners().is_empty() { v1::BattleResult::Draw } else { v1::BattleResult::Victory }.into(),
-        winner: battle.winners().first().map(faction).unwrap_or_default(),
-        turn: world.turn(),
-        kind: battle.kind.word().into(),
-        rule: rule.to_string(),
-        attackers: side(&battle.attackers),
-        defenders: side(&battle.defenders),
-        rounds: battle
-            .rounds
-            .iter()
-            .map(|round| v1::battle::Round { attacker: round.attacker, defender: round.defender })
-            .collect(),
-    }
-}
-
-pub fn question(lens: Lens<'_>, question: &Question) -> v1::Question {
-    let table = lens.rules().get::<Pitched>().map(|rules| rules.table_rule.clone()).unwrap_or_default();
-    v1::Question {
-        id: question.id.clone(),
-        faction: question.faction.as_ref().map(ToString::to_string).unwrap_or_default(),
-        text: question.cause.words(),
-        choices: question.choices.clone(),
-        sheet: question
-            .sheet
-            .as_ref()
-            .map(|sheet| v1::Battle { result: v1::BattleResult::Unspecified.into(), ..battle(lens, sheet, &table) }),
-    }
-}
-
-/// A battle's question as each faction that fights in it is shown it.
-pub fn copies(world: &World, asked: &Question) -> Vec<QuestionCopy> {
-    let fighters = asked.sheet.iter().flat_map(|sheet| sheet.fighters());
-    let factions: BTreeSet<_> = fighters.map(|fighter| world.unit(fighter.unit).faction).collect();
-    let copy = |faction| QuestionCopy {
-        faction: faction_id(world, faction),
-        question: Some(question(Lens::of(world, faction), asked)),
-    };
-    factions.into_iter().map(copy).collect()
 }

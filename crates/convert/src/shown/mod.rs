@@ -4,6 +4,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+mod battles;
 mod events;
 mod planning;
 mod previews;
@@ -16,9 +17,11 @@ use daymarch_engine::model::Troops;
 use daymarch_engine::model::{Clause, Mode, Tags, Value, ValueId, Words};
 use daymarch_engine::model::{Edge, Tiling};
 use daymarch_engine::play::Profile;
+use daymarch_engine::state::Reinforcement;
 use daymarch_engine::{Board, FactionId, Lens, Place, Points, Ruleset, UnitId, World};
 
-pub use self::events::{battle, copies, event, notice, question};
+pub use self::battles::{battle, copies, odds, question};
+pub use self::events::{event, notice};
 pub use self::planning::{actions, forecast};
 pub use self::previews::{own_unit, reach, reach_within, route, steps};
 pub use self::rolls::rolls;
@@ -128,8 +131,30 @@ pub fn faction(lens: Lens<'_>, id: FactionId) -> v1::Faction {
     v1::Faction {
         traits: tags(rules, faction.traits),
         values: values(&rules.vocabulary.faction_values, &faction.values),
+        reinforcements: world
+            .sparse()
+            .due
+            .values()
+            .filter(|due| due.unit.faction == id)
+            .map(|due| reinforcement(world, due))
+            .collect(),
         ..public
     }
+}
+
+fn reinforcement(world: &World, Reinforcement { turn, unit, aboard }: &Reinforcement) -> v1::Reinforcement {
+    let unit = v1::Unit {
+        id: unit.id.to_string(),
+        faction: faction_id(world, unit.faction),
+        at: world.board().name(unit.at).into(),
+        aboard: aboard.as_ref().map(ToString::to_string).unwrap_or_default(),
+        troops: troops(world, &unit.troops),
+        name: unit.name.as_deref().unwrap_or_default().into(),
+        traits: tags(world.rules(), unit.traits),
+        values: values(&world.rules().vocabulary.unit_values, &unit.values),
+        ..Default::default()
+    };
+    v1::Reinforcement { turn: *turn, unit: Some(unit) }
 }
 
 pub fn factions(lens: Lens<'_>) -> Vec<v1::Faction> {
@@ -157,6 +182,7 @@ pub fn unit(lens: Lens<'_>, id: UnitId) -> v1::Unit {
     let standing = world.sparse().standing.get(&id).filter(|_| commands_it);
     v1::Unit {
         standing: standing.map(|order| order.order(lens).to_string()).unwrap_or_default(),
+        loses: world.sparse().losses.get(&id).filter(|_| commands_it).cloned().unwrap_or_default(),
         leader: world.sparse().leaders.get(&id).map(|leader| lens.id(*leader).to_string()).unwrap_or_default(),
         values: values(&rules.vocabulary.unit_values, &unit.values),
         points: Some(points(rules, left)),

@@ -12,6 +12,7 @@ use daymarch_engine::mechanics::neutrals::Neutrals;
 use daymarch_engine::mechanics::pursuit::Pursuit;
 use daymarch_engine::mechanics::retreat::Retreat;
 use daymarch_engine::mechanics::rout::Rout;
+use daymarch_engine::model::Battle;
 use daymarch_engine::model::{CERTAIN, MILLION, Purpose};
 use daymarch_engine::{Event, Fact, FactionId, Id, Place, RuleId, World};
 
@@ -19,20 +20,23 @@ use super::faction_id;
 
 /// What each faction is told of one phase's rolls. `world` is the one before the phase.
 pub fn rolls(world: &World, rolls: &[Roll], events: &[Event]) -> Vec<(FactionId, v1::Event)> {
-    let mut battles = BTreeMap::<Place, Vec<&Event>>::new();
+    let mut battles = Battles::new();
     for event in events {
         if let Fact::Fought(battle) = &event.fact {
-            battles.entry(battle.at).or_default().push(event);
+            battles.entry(battle.at).or_default().push((battle, &event.rule));
         }
     }
     let told = rolls.iter().filter_map(|roll| tell(world, roll, &battles));
     told.flat_map(|(factions, event)| factions.into_iter().map(move |faction| (faction, event.clone()))).collect()
 }
 
+/// A phase's battles by place, each with its clause.
+type Battles<'e> = BTreeMap<Place, Vec<(&'e Battle, &'e RuleId)>>;
+
 /// Who is told, and what.
 type Told = (BTreeSet<FactionId>, v1::Event);
 
-fn tell(world: &World, roll: &Roll, battles: &BTreeMap<Place, Vec<&Event>>) -> Option<Told> {
+fn tell(world: &World, roll: &Roll, battles: &Battles<'_>) -> Option<Told> {
     let (rules, passed) = (world.rules(), roll.rolled < roll.needed);
     let (odds, secret) = (Some(roll.needed), None);
     let (rule, needed, outcome) = match Purpose::from_word(&roll.purpose)? {
@@ -59,11 +63,11 @@ fn tell(world: &World, roll: &Roll, battles: &BTreeMap<Place, Vec<&Event>>) -> O
 }
 
 /// The odds follow from the forces, which both sides have seen.
-fn of_battle(world: &World, roll: &Roll, battles: &BTreeMap<Place, Vec<&Event>>) -> Option<Told> {
+fn of_battle(world: &World, roll: &Roll, battles: &Battles<'_>) -> Option<Told> {
     let place = world.board().find(&roll.subject)?;
-    let Event { fact: Fact::Fought(battle), rule, .. } = battles.get(&place)?.get(roll.attempt as usize)? else {
-        return None;
-    };
+    let is_decided_by_it =
+        |battle: &Battle| matches!(&battle.account.dice[..], [die] if die.faces == [roll.rolled + 1]);
+    let (battle, rule) = battles.get(&place)?.iter().find(|(battle, _)| is_decided_by_it(battle))?;
     let name = world.board().name(place);
     let outcome = if roll.rolled < roll.needed { "the attackers win" } else { "the defenders win" };
     let event = event(world, roll, Some(rule), MILLION, Some(roll.needed), (&format!("The battle at {name}"), outcome));

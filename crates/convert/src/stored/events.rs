@@ -1,11 +1,11 @@
 //! Events, to and from their stored form.
 
+use super::battles::{restore_battle, store_battle};
 use daymarch_api::Failure;
 use daymarch_api::internal::event::{self as stored, Fact as Stored, moved};
 use daymarch_api::internal::{self, HeldValue, Nothing};
 use daymarch_engine::model::Patch;
 use daymarch_engine::model::Roll;
-use daymarch_engine::model::{Battle, BattleKind, Fighter, Round, Victor};
 use daymarch_engine::model::{Means, Tally};
 use daymarch_engine::model::{PaceId, Tags, ValueId, Words};
 use daymarch_engine::model::{Revision, Stance};
@@ -25,6 +25,8 @@ pub fn store_event(Event { fact, rule, cause }: &Event) -> internal::Event {
             means: match means {
                 Means::March => None,
                 Means::Retreat => Some(moved::Means::Retreat(Nothing {})),
+                Means::Advance => Some(moved::Means::Advance(Nothing {})),
+                Means::Flight => Some(moved::Means::Flight(Nothing {})),
                 Means::Landing => Some(moved::Means::Landing(Nothing {})),
                 Means::Airlift { by } => Some(moved::Means::AirliftedBy(by.0)),
                 Means::Teleport { by } => Some(moved::Means::TeleportedBy(by.0)),
@@ -52,7 +54,14 @@ pub fn store_event(Event { fact, rule, cause }: &Event) -> internal::Event {
         Fact::Met { at, .. } => Stored::MetAt(at.0),
         Fact::AssaultBegan { at, order, .. } => Stored::AssaultBegan(stored::AssaultBegan { at: at.0, order: *order }),
         Fact::AssaultEnded { .. } => Stored::AssaultEnded(Nothing {}),
-        Fact::Fought(battle) => Stored::Fought(store_battle(battle)),
+        Fact::Fought(battle) => Stored::Fought(Box::new(store_battle(battle))),
+        Fact::Halted { .. } => Stored::Halted(Nothing {}),
+        Fact::Attacked { at, .. } => Stored::Attacked(at.0),
+        Fact::LossesChosen { troops, .. } => Stored::LossesChosen(internal::LossSequence { troops: troops.clone() }),
+        Fact::Rescouted { faction, sightings, .. } => Stored::Rescouted(stored::Scouted {
+            faction: faction.0.into(),
+            sightings: Some(store_sightings(sightings)),
+        }),
         Fact::Looked { faction, patches } => Stored::Looked(stored::Looked {
             faction: faction.0.into(),
             words: patches.iter().map(|patch| patch.word).collect(),
@@ -119,7 +128,8 @@ pub fn store_event(Event { fact, rule, cause }: &Event) -> internal::Event {
 }
 
 pub fn restore_event(internal::Event { rule, cause, unit, fact }: internal::Event) -> Result<Event, Status> {
-    let unit = UnitId(unit);
+    let (unit, rule) = (UnitId(unit), RuleId::new(&rule));
+    let reason = Reason::from_code(&cause).ok_or_else(|| unknown("cause", &cause))?;
     let fact = match fact.ok_or_else(|| unknown("kind of event", &cause))? {
         Stored::Moved(stored::Moved { from, path, cost, means }) => Fact::Moved {
             unit,
@@ -129,6 +139,8 @@ pub fn restore_event(internal::Event { rule, cause, unit, fact }: internal::Even
             means: match means {
                 None => Means::March,
                 Some(moved::Means::Retreat(_)) => Means::Retreat,
+                Some(moved::Means::Advance(_)) => Means::Advance,
+                Some(moved::Means::Flight(_)) => Means::Flight,
                 Some(moved::Means::Landing(_)) => Means::Landing,
                 Some(moved::Means::AirliftedBy(by)) => Means::Airlift { by: UnitId(by) },
                 Some(moved::Means::TeleportedBy(by)) => Means::Teleport { by: UnitId(by) },
@@ -154,7 +166,15 @@ pub fn restore_event(internal::Event { rule, cause, unit, fact }: internal::Even
         Stored::MetAt(at) => Fact::Met { unit, at: Place(at) },
         Stored::AssaultBegan(assault) => Fact::AssaultBegan { unit, at: Place(assault.at), order: assault.order },
         Stored::AssaultEnded(_) => Fact::AssaultEnded { unit },
-        Stored::Fought(fought) => Fact::Fought(Box::new(battle(fought)?)),
+        Stored::Fought(fought) => Fact::Fought(Box::new(restore_battle(*fought)?)),
+        Stored::Halted(_) => Fact::Halted { unit, reason, rule: rule.clone() },
+        Stored::Attacked(at) => Fact::Attacked { unit, at: Place(at) },
+        Stored::LossesChosen(chosen) => Fact::LossesChosen { unit, troops: chosen.troops },
+        Stored::Rescouted(scouted) => Fact::Rescouted {
+            unit,
+            faction: faction(scouted.faction),
+            sightings: sightings(scouted.sightings).to_vec(),
+        },
         Stored::Looked(looked) => {
             let patches = looked.words.into_iter().zip(looked.visible).zip(looked.glimpsed);
             let patches = patches.map(|((word, visible), glimpsed)| Patch { word, visible, glimpsed });
@@ -211,51 +231,12 @@ pub fn restore_event(internal::Event { rule, cause, unit, fact }: internal::Even
         Stored::Noted(_) => Fact::Noted { unit },
         Stored::TurnEnded(_) => Fact::TurnEnded,
     };
-    Ok(Event {
-        fact,
-        rule: RuleId::new(&rule),
-        cause: Reason::from_code(&cause).ok_or_else(|| unknown("cause", &cause))?,
-    })
+    Ok(Event { fact, rule, cause: reason })
 }
 
 fn revision(text: &str) -> Result<Revision, Status> {
-    let rules = ruleset::read(&Source::new("the revised ruleset", text));
+    let rules = ruleset::read_stored(&Source::new("the revised ruleset", text));
     rules.map(|rules| Revision(rules.into())).map_err(|defects| Failure::Damaged.because(defects))
-}
-
-fn store_battle(battle: &Battle) -> internal::Battle {
-    let fighter = |Fighter { unit, troops, lost }: &Fighter| internal::battle::Fighter {
-        unit: unit.0,
-        troops: Some(store_troops(troops)),
-        lost: Some(store_troops(lost)),
-    };
-    internal::Battle {
-        at: battle.at.0,
-        kind: battle.kind.word().into(),
-        attackers: battle.attackers.iter().map(fighter).collect(),
-        defenders: battle.defenders.iter().map(fighter).collect(),
-        rolls: battle.rounds.iter().flat_map(|round| [round.attacker, round.defender]).collect(),
-        attacker_won: battle.victor == Victor::Attacker,
-        drawn: battle.victor == Victor::Neither,
-    }
-}
-
-fn battle(stored: internal::Battle) -> Result<Battle, Status> {
-    use BattleKind::*;
-    let kinds = [Attack, Strike, Assault, Encounter, Ambush, Skirmish, Table].map(|kind| (kind.word(), kind));
-    let fighter = |fighter: internal::battle::Fighter| Fighter {
-        unit: UnitId(fighter.unit),
-        troops: troops(fighter.troops),
-        lost: troops(fighter.lost),
-    };
-    Ok(Battle {
-        at: Place(stored.at),
-        kind: word("kind of battle", &kinds, &stored.kind)?,
-        attackers: stored.attackers.into_iter().map(fighter).collect(),
-        defenders: stored.defenders.into_iter().map(fighter).collect(),
-        rounds: stored.rolls.as_chunks().0.iter().map(|&[attacker, defender]| Round { attacker, defender }).collect(),
-        victor: if stored.drawn { Victor::Neither } else { Victor::attacker_if(stored.attacker_won) },
-    })
 }
 
 pub fn store_roll(Roll { purpose, subject, attempt, needed, rolled }: Roll) -> internal::Roll {

@@ -1,5 +1,6 @@
 //! Events and worlds as the log and its snapshots hold them.
 
+mod battles;
 mod events;
 mod snapshot;
 

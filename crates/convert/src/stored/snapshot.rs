@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use daymarch_api::internal::LossSequence;
 use daymarch_api::internal::{HeldValue, Snapshot, snapshot as stored};
 use daymarch_engine::model::Stance;
 use daymarch_engine::model::{Edge, Grid, Shape, Territory, Tiling, Wrap};
 use daymarch_engine::model::{Tags, ValueId, Words};
+use daymarch_engine::state::Reinforcement;
 use daymarch_engine::state::{Knowledge, PlaceSet};
 use daymarch_engine::state::{Parts, SparseState};
 use daymarch_engine::{Board, Dice, Faction, FactionId, Id, Place, Points, Ruleset, Unit, UnitId, World};
@@ -53,6 +55,8 @@ pub fn store_world(world: &World) -> Snapshot {
         exits: sparse.exits.iter().map(|(unit, exit)| (unit.0, exit.0)).collect(),
         standing: sparse.standing.iter().map(|(unit, order)| (unit.0, store_standing(*order))).collect(),
         secret: world.secret().map(|secret| secret.key().to_vec().into()).unwrap_or_default(),
+        losses: sparse.losses.iter().map(|(unit, troops)| (unit.0, LossSequence { troops: troops.clone() })).collect(),
+        due: sparse.due.values().map(store_reinforcement).collect(),
         aliases: sparse.aliases.iter().map(|(unit, alias)| (unit.0, alias.to_string())).collect(),
         stocks: sparse
             .stocks
@@ -86,6 +90,8 @@ pub fn restore_world(snapshot: Snapshot, rules: Arc<Ruleset>) -> Result<World, S
         (snapshot.owners.into_iter().map(owner).collect(), snapshot.units.into_iter().map(restore_unit).collect());
     let sparse = SparseState {
         shares,
+        losses: snapshot.losses.into_iter().map(|(unit, chosen)| (UnitId(unit), chosen.troops)).collect(),
+        due: snapshot.due.into_iter().map(restore_reinforcement).map(|due| (due.unit.id.clone(), due)).collect(),
         aliases: snapshot.aliases.iter().map(|(unit, alias)| (UnitId(*unit), Id::new(alias))).collect(),
         leaders: snapshot.leaders.into_iter().map(|(unit, leader)| (UnitId(unit), UnitId(leader))).collect(),
         exits: snapshot.exits.into_iter().map(|(unit, exit)| (UnitId(unit), Place(exit))).collect(),
@@ -226,4 +232,12 @@ pub(super) fn restore_unit(stored: stored::Unit) -> Unit {
         spent: Points::ZERO,
         pace: None,
     }
+}
+
+fn store_reinforcement(Reinforcement { turn, unit, aboard }: &Reinforcement) -> stored::Reinforcement {
+    stored::Reinforcement { turn: *turn, unit: Some(store_unit(unit)), aboard: aboard.as_ref().map(Id::to_string) }
+}
+
+fn restore_reinforcement(stored::Reinforcement { turn, unit, aboard }: stored::Reinforcement) -> Reinforcement {
+    Reinforcement { turn, unit: restore_unit(unit.unwrap_or_default()), aboard: aboard.as_deref().map(Id::new) }
 }

@@ -50,6 +50,8 @@ impl Mechanic for Airlift {
         ("droppable", "troops that can be dropped: {}"),
     ];
     const NEEDS: &[Need] = &[Need::Phase(Phase::Airlift)];
+    const KEY_NEEDS: &[(&str, Need)] = &[("", CARRIES)];
+    const READS: &[&str] = &["troops.carries", "troops.weight"];
     const VERBS: &[(&Verb, CarryOut<Self>)] = &[(AIRLIFT, Self::fly), (AIRDROP, Self::fly)];
     const HOOKS: &[Hook<Self>] = hooks![Carrier];
 

@@ -1,7 +1,7 @@
-//! A force that comes upon an enemy unseen fights with an advantage.
+//! A modifier: a force that comes upon an enemy unseen fights with an advantage.
 
-use super::combat::Modifiers;
 use super::prelude::*;
+use super::rout::Rout;
 use super::scouting::Scouting;
 
 /// Figures are in percent.
@@ -11,7 +11,7 @@ pub struct Ambush {
     pub strength: u32,
     /// The part of its first round's losses that the attacker takes.
     pub losses: u32,
-    /// What the shock takes off the defender's breaking point.
+    /// What the shock takes off the defender's breaking point, or where it has none, off its strength.
     pub shock: u32,
 }
 
@@ -20,9 +20,11 @@ impl Mechanic for Ambush {
     const RULEBOOK: &[(&str, &str)] = &[
         ("strength", "strength needed: {}% of the enemy's"),
         ("losses", "the ambusher takes {}% of its first round's losses"),
-        ("shock", "the enemy's breaking point falls by {} in 100"),
+        ("shock", "the enemy's breaking point, or if it has none its strength, falls by {} in 100"),
     ];
     const NEEDS: &[Need] = &[Need::Mechanic(Scouting::KEY)];
+    const KEY_NEEDS: &[(&str, Need)] = &[("", BATTLES)];
+    const HOOKS: &[Hook<Self>] = hooks![BattleRule];
 
     fn read(params: &Params<'_>) -> Self {
         Self {
@@ -35,15 +37,35 @@ impl Mechanic for Ambush {
 }
 
 impl Ambush {
-    /// Whether one force, given as its first unit and its strength, is unseen by another, and large enough to make use
-    /// of it.
-    pub(super) fn is_sprung(&self, world: &World, dice: Dice, ours: (UnitId, u128), theirs: (UnitId, u128)) -> bool {
-        let ((ours, our_strength), (theirs, their_strength)) = (ours, theirs);
+    /// Whether one force is unseen by the first unit of another, and fit and large enough to make use of it.
+    pub(super) fn is_sprung(&self, world: &World, dice: Dice, ours: &[UnitId], theirs: &[UnitId]) -> bool {
+        let [our_strength, their_strength] =
+            [ours, theirs].map(|units| units.iter().map(|unit| might(world, *unit)).sum::<u128>());
         our_strength * 100 >= their_strength * u128::from(self.strength)
-            && world.rules().get::<Scouting>().is_some_and(|scouting| !scouting.raises_alarm(world, dice, theirs, ours))
+            && !world.rules().get::<Rout>().is_some_and(|rout| rout.has_all(world, ours))
+            && world
+                .rules()
+                .get::<Scouting>()
+                .is_some_and(|scouting| !scouting.raises_alarm(world, dice, theirs[0], ours[0]))
     }
+}
 
-    pub(super) fn modifiers(&self) -> Modifiers {
-        Modifiers { first_losses: self.losses, shock: self.shock, ..Modifiers::NONE }
+impl BattleRule for Ambush {
+    /// In an encounter it has decided who attacks, and so is known already.
+    fn modify(&self, world: &World, engagement: &Engagement, dice: Option<Dice>, forces: &mut [Force<'_>; 2]) {
+        let is_sprung = match engagement.kind {
+            BattleKind::Ambush => true,
+            BattleKind::Encounter => false,
+            _ => dice.is_some_and(|dice| self.is_sprung(world, dice, &engagement.attackers, &engagement.defenders)),
+        };
+        if is_sprung {
+            let [attackers, defenders] = forces;
+            (attackers.first_losses, defenders.shock) = (self.losses, self.shock);
+            attackers.members.iter_mut().for_each(|member| member.note(ModifierKind::Ambush, &self.rule, self.losses));
+            defenders
+                .members
+                .iter_mut()
+                .for_each(|member| member.note(ModifierKind::Shock, &self.rule, 100 - self.shock));
+        }
     }
 }

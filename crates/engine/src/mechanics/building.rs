@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::aircraft::Aircraft;
 use super::prelude::*;
 use super::siege::Siege;
 
@@ -49,6 +50,14 @@ impl Mechanic for Building {
         ("waits", "a new unit has no points until the next turn"),
     ];
     const NEEDS: &[Need] = &[Need::Phase(Phase::Income), Need::Phase(Phase::Build)];
+    const KEY_NEEDS: &[(&str, Need)] = &[(
+        "sites",
+        Need::That(
+            |rules| rules.get::<Self>().is_some_and(|own| !own.sites.asks_of(rules.vocabulary.unit_tags())),
+            NO_UNIT,
+        ),
+    )];
+    const READS: &[&str] = &["troops.price"];
     const VERBS: &[(&Verb, CarryOut<Self>)] = &[(BUILD, Self::build)];
     const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Income, Self::collect)];
 
@@ -96,7 +105,7 @@ impl Mechanic for Building {
 /// Income.
 impl Building {
     /// What a place pays its owner each turn.
-    fn revenue(&self, board: &Board, place: Place) -> u64 {
+    pub(super) fn revenue(&self, board: &Board, place: Place) -> u64 {
         let paying = self.income.iter().filter(|(word, _)| board.terrain(place).meets(*word));
         let value = board.territory(place).map(|territory| territory.value);
         paying.map(|(_, pays)| *pays).chain(value).map(u64::from).sum()
@@ -111,11 +120,11 @@ impl Building {
     /// What a faction can spend on building this turn: in a sealed game, that may include the turn's income.
     pub fn funds(&self, lens: Lens<'_>, faction: FactionId) -> u64 {
         let (turn, figure) = (&lens.rules().turn, |value: i32| u64::from(value.max(0).cast_unsigned()));
-        let mut before_building = turn.phases.iter().take_while(|phase| **phase != Phase::Build);
-        let is_paid_first = !turn.mode.is_live() && before_building.any(|phase| *phase == Phase::Income);
+        let before_building = turn.phases.iter().take_while(|phase| **phase != Phase::Build && !turn.mode.is_live());
+        let incomes = before_building.filter(|phase| **phase == Phase::Income).count() as u64;
         let saved = figure(lens.world().faction(faction).values[self.treasury.index()]);
         let most = figure(lens.rules().vocabulary.faction_values[self.treasury.index()].max);
-        (saved + if is_paid_first { self.income(lens, faction) } else { 0 }).min(most)
+        (saved + if incomes > 0 { incomes * self.income(lens, faction) } else { 0 }).min(most)
     }
 
     fn collect(&self, stage: &mut Stage, _: &[Command]) {
@@ -152,7 +161,7 @@ impl Building {
             return lens.refuse(Reason::NotOwned, &self.rule, Why::NotOwned { site });
         }
         let (terrain, owner) = (lens.board().terrain(site), Relation::Own);
-        if !self.sites.holds(&Situation { terrain, owner, ..Situation::of(lens.world().faction(faction).traits) }) {
+        if !self.sites.holds(&Situation { terrain, owner, ..Situation::of(lens.world().circumstances(faction)) }) {
             return lens.refuse(Reason::NotASite, &self.rule, Why::NotASite { site });
         }
         // A game of sieges lets a garrison recruit with the enemy at its gates.
@@ -172,7 +181,7 @@ impl Building {
         if troops.is_empty() {
             return unfit(Why::NoTroops);
         }
-        if types().map(|troop| troop.element).collect::<Tags>().indexes().count() != 1 {
+        if !troops.go_together(vocabulary) {
             return unfit(Why::MixedElements);
         }
         if troops.size() > self.most.into() {
@@ -192,7 +201,9 @@ impl Building {
         let lens = Lens::of(world, mover.faction);
         let suits = |place: &Place| {
             let ground = mover.over_ground(lens, Link::onto(*place), lens.tenure(mover.faction, *place));
-            ground.is_ok_and(|step| step.no_stop.is_none() && step.halts.is_none())
+            let has_room = |aircraft: &Aircraft| aircraft.stranded(lens, mover.unit, *place).is_empty();
+            ground.is_ok_and(|step| step.no_stop.is_none() && !step.strands())
+                && world.rules().get().is_none_or(has_room)
         };
         let places = if suits(&site) { vec![site] } else { lens.board().neighbours(site).filter(suits).collect() };
         let found = places.into_iter().map(|place| mover.alight(lens, place).map(|_| place)).reduce(Result::or);

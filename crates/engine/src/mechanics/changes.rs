@@ -19,6 +19,9 @@ impl Mechanic for Changes {
         ("fixed-cost", "they cost {}%"),
     ];
 
+    const KEY_NEEDS: &[(&str, Need)] =
+        &[("", Need::That(|rules| rules.vocabulary.chosen_traits() != Tags::NONE, "traits that are `chosen`"))];
+
     fn read(params: &Params<'_>) -> Self {
         Self {
             rule: params.rule("rule"),

@@ -21,6 +21,7 @@ impl Mechanic for Conquest {
 impl Conquest {
     fn take_settlements(&self, stage: &mut Stage, _: &[Command]) {
         let world = stage.world.clone();
+        let is_uniform = all_touch(&world.rules().vocabulary);
         let is_settled = |place| world.board().terrain(place).meets(self.settlements);
         let is_victor = |unit| world.this_turn.victors.contains(&unit) && !world.this_turn.beaten.contains(&unit);
         let is_beside_one = |at| world.board().around(at).iter().any(|place| is_settled(*place));
@@ -34,7 +35,12 @@ impl Conquest {
             let (at, faction) = (world.unit(id).at, world.unit(id).faction);
             for place in world.board().neighbours(at).chain([at]).filter(|place| is_settled(*place)) {
                 let open = match world.owner(place) {
-                    Some(owner) => is_victor(id) && world.are_enemies(faction, owner),
+                    // Ships take no town that they could not enter.
+                    Some(owner) => {
+                        is_victor(id)
+                            && world.are_enemies(faction, owner)
+                            && (is_uniform || is_at_home(Lens::truth(&world), &world.unit(id).troops, place))
+                    }
                     None => place == at && !world.this_turn.beaten.contains(&id),
                 };
                 if open && !stage.lens().sees_enemy(faction, place) && stage.world.owner(place) == world.owner(place) {

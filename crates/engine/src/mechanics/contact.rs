@@ -4,11 +4,13 @@ use super::prelude::*;
 
 pub struct Contact {
     pub rule: RuleId,
+    /// Whether any two enemies are in touch, which spares looking at their troops.
+    is_uniform: bool,
 }
 
 causes! {
     enum Why {
-        Contested { place: Place } = "an enemy made for {place} too",
+        Contested { place: Place } = "another force made for {place} too",
     }
 }
 
@@ -18,7 +20,7 @@ impl Mechanic for Contact {
     const HOOKS: &[Hook<Self>] = hooks![StepRule, MarchRule];
 
     fn read(params: &Params<'_>) -> Self {
-        Self { rule: params.rule("rule") }
+        Self { rule: params.rule("rule"), is_uniform: all_touch(params.vocabulary) }
     }
 }
 
@@ -28,16 +30,26 @@ impl StepRule for Contact {
     }
 
     fn arrive(&self, lens: Lens<'_>, mover: &Mover, at: Place) -> Option<Obstacle<'_>> {
-        let met = lens.board().around(at).iter().chain([&at]).any(|place| lens.sees_enemy(mover.faction, *place));
+        let (world, troops) = (lens.world(), &lens.world().unit(mover.unit).troops);
+        let touches = |place: Place| {
+            lens.enemies_at(mover.faction, place)
+                .any(|enemy| are_in_touch(lens, (troops, at), (&world.unit(enemy).troops, place)))
+        };
+        let is_met = |place: &Place| lens.sees_enemy(mover.faction, *place) && (self.is_uniform || touches(*place));
+        let met = lens.board().around(at).iter().chain([&at]).any(is_met);
         met.then_some(Obstacle { reason: Reason::EnemyContact, rule: &self.rule })
     }
 }
 
 impl MarchRule for Contact {
-    fn clashes(&self, stage: &mut Stage, _: &World, step: Advance, is_contested: bool) -> Option<Refusal> {
-        is_contested.then(|| {
-            stage.record(Fact::Met { unit: step.unit, at: step.to }, &self.rule, Reason::Contested);
-            stage.lens().refusal(Reason::Contested, &self.rule, Why::Contested { place: step.to })
-        })
+    fn clashes(&self, stage: &mut Stage, field: &World, step: Advance, crowd: &Crowd) -> Option<Refusal> {
+        let is_contested = crowd.entering.iter().any(|other| field.are_enemies(step.faction, *other));
+        is_contested.then(|| contested(stage, step, &self.rule))
     }
+}
+
+/// Stops a unit short of a place that others make for too.
+pub(super) fn contested(stage: &mut Stage, step: Advance, rule: &RuleId) -> Refusal {
+    stage.record(Fact::Met { unit: step.unit, at: step.to }, rule, Reason::Contested);
+    stage.lens().refusal(Reason::Contested, rule, Why::Contested { place: step.to })
 }

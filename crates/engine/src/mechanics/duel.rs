@@ -1,82 +1,85 @@
-//! An attack that wounds one adjacent enemy, and is not answered. It takes the place of the `attack` mechanic's.
+//! A resolver with no dice: one blow that wounds one enemy. A game that has no `[attack]` gets a plain one with it.
 
-use super::attack::{ATTACK, Attack, offer_attacks};
-use super::order_pool::pay_one_order;
+use super::attack::Attack;
 use super::prelude::*;
 
 pub struct Duel {
-    pub rule: RuleId,
-    pub health: ValueId,
+    terms: Terms,
+    health: ValueId,
     /// The damage between equals.
-    pub damage: u32,
-}
-
-causes! {
-    enum Why {
-        CannotFight { unit: UnitId } = "{unit} has no troops that attack.",
-        NotBeside { at: Place, unit: UnitId } = "{at} is not next to {unit}.",
-        NoEnemy { at: Place } = "No enemy is seen at {at}.",
-        WillAttack { unit: UnitId, at: Place } = "{unit} will attack {at}.",
-        Wounds { unit: UnitId, damage: i32, target: UnitId } = "{unit} does {damage} damage to {target}.",
-        Destroys { unit: UnitId, damage: i32, target: UnitId } =
-            "{unit} does {damage} damage to {target}, and destroys it.",
-    }
+    damage: u32,
+    /// The blow with which a defender that survives answers, in percent of one that it would strike itself.
+    answer: u32,
 }
 
 impl Mechanic for Duel {
     const KEY: &str = "duel";
-    const TITLE: &str = "Attacks";
-    const RULEBOOK: &[(&str, &str)] =
-        &[("health", "wounds come off the value `{}`"), ("damage", "damage between equals: {}")];
-    const NEEDS: &[Need] = &[Need::LiveTurns];
-    const VERBS: &[(&Verb, CarryOut<Self>)] = &[(ATTACK, Self::attack)];
+    const TITLE: &str = "Wounds";
+    const RULEBOOK: &[(&str, &str)] = &[
+        ("health", "wounds come off the value `{}`"),
+        ("damage", "damage between equals: {}"),
+        ("answer", "a defender that survives strikes back at {}%"),
+    ];
+    const NEEDS: &[Need] = &[Need::That(
+        |rules| !rules.has(Attack::KEY) || Need::Phase(Phase::Attack).is_met(rules),
+        "the phase `attack` in `turn.phases`",
+    )];
+    const KEY_NEEDS: &[(&str, Need)] = &resolver_needs::<Self>();
+    const HOOKS: &[Hook<Self>] = hooks![Resolver];
 
     fn read(params: &Params<'_>) -> Self {
-        Self { rule: params.rule("rule"), health: params.value("health"), damage: params.number("damage", 1, 1000) }
+        let (terms, health) = (Terms::read(params, Self::KEY), params.value("health"));
+        Self {
+            terms: Terms { made_for: Some(BattleKind::Attack), health: Some(health), has_one_target: true, ..terms },
+            health,
+            damage: params.number("damage", 1, 1000),
+            answer: params.maybe_number("answer", 0, 1000).unwrap_or(0),
+        }
     }
 
-    fn offer(&self, menu: &mut Menu<'_>, unit: UnitId) {
-        if menu.lens.rules().get::<Attack>().is_none() {
-            offer_attacks(menu, unit, 1);
+    fn provide(&self, rules: &mut Ruleset) {
+        self.terms.provide(rules);
+        let settles = &self.terms.settles;
+        if !rules.has(Attack::KEY) && (settles.is_empty() || settles.contains(&BattleKind::Attack)) {
+            install(Attack::plain(&self.terms.rule), rules);
+        }
+    }
+}
+
+impl Resolver for Duel {
+    fn terms(&self) -> &Terms {
+        &self.terms
+    }
+
+    fn faces(&self, _: &Clash<'_>) -> Option<Vec<(u32, u32)>> {
+        Some(vec![(0, 1)])
+    }
+
+    fn resolve(&self, clash: &Clash<'_>, _: Luck<'_>, decision: &mut Decision) {
+        let [attackers, defenders] = &clash.forces;
+        if !self.strike(clash.world, attackers, defenders, 100, &mut decision.battle) {
+            self.strike(clash.world, defenders, attackers, self.answer, &mut decision.battle);
         }
     }
 }
 
 impl Duel {
-    fn attack(&self, stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
-        let (unit, world, rule) = (stage.subject(command)?, stage.world.clone(), &self.rule);
-        let (attacker, known) = (world.unit(unit), Lens::of(&world, world.unit(unit).faction));
-        let at = known.find_place(command.order.reference("at"))?;
-        let strength = |unit: UnitId, figure: fn(&Troop) -> u32| {
-            u128::from(world.unit(unit).troops.total(&world.rules().vocabulary, figure))
+    /// Wounds the first of a force that can be hit, by 1 at least, and says whether that destroys it.
+    fn strike(&self, world: &World, by: &Force<'_>, at: &Force<'_>, percent: u32, battle: &mut Battle) -> bool {
+        let strength = by.strength();
+        let Some(Line { member, .. }) = at.targets().next().filter(|_| percent > 0 && strength > 0) else {
+            return false;
         };
-        if strength(unit, |troop| troop.attack) == 0 {
-            return known.refuse(Reason::CannotFight, rule, Why::CannotFight { unit });
+        let target = &at.members[member];
+        let shares = u128::from(percent) * u128::from(target.exposure) * u128::from(at.first_losses);
+        let damage = strength.saturating_mul(u128::from(self.damage) * shares) / at.strength().max(100) / 1_000_000;
+        let (damage, health) = (damage.clamp(1, 1_000_000) as u32, world.unit(target.unit).value(self.health));
+        let left = health.saturating_sub_unsigned(damage).max(0).cast_unsigned();
+        let fighter = &mut battle.side_mut(at.side)[member];
+        fighter.wound = Some(Wound { damage, left });
+        if left == 0 {
+            fighter.lost = fighter.troops.clone();
         }
-        if world.board().link(attacker.at, at).is_none() {
-            return known.refuse(Reason::OutOfRange, rule, Why::NotBeside { at, unit });
-        }
-        let Some(&target) = world.by_id(known.enemies_at(attacker.faction, at)).first() else {
-            return known.refuse(Reason::NoTarget, rule, Why::NoEnemy { at });
-        };
-        pay_one_order(stage, unit)?;
-        stage.exhaust(unit, rule);
-        if stage.dice().is_none() {
-            return Ok(known.accepted(Why::WillAttack { unit, at }));
-        }
-        let damage = u128::from(self.damage) * strength(unit, |troop| troop.attack)
-            / strength(target, |troop| troop.defence).max(1);
-        let (damage, defender) = (damage.clamp(1, 1_000_000) as i32, world.unit(target));
-        let (lost, victor, outcome) = match damage >= defender.value(self.health) {
-            true => (defender.troops.clone(), Victor::Attacker, Why::Destroys { unit, damage, target }),
-            false => (Troops::default(), Victor::Neither, Why::Wounds { unit, damage, target }),
-        };
-        let fighter = |unit, lost| vec![Fighter { unit, troops: world.unit(unit).troops.clone(), lost }];
-        let (attackers, defenders) = (fighter(unit, Troops::default()), fighter(target, lost.clone()));
-        let battle = Battle { at, kind: BattleKind::Attack, attackers, defenders, rounds: Vec::new(), victor };
-        stage.record(Fact::Fought(Box::new(battle)), rule, Reason::Battle);
-        stage.add_value(target, self.health, -damage, rule, Reason::Battle);
-        stage.lose(target, lost, rule, Reason::Battle);
-        Ok(known.done(outcome))
+        left == 0
     }
 }

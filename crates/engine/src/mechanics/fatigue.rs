@@ -25,6 +25,7 @@ impl Mechanic for Fatigue {
         ("restores-by", "it restores {} a turn"),
     ];
     const NEEDS: &[Need] = &[Need::Phase(Phase::Upkeep)];
+    const READS: &[&str] = &["pace.fatigue", "pace.hard"];
     const HOOKS: &[Hook<Self>] = hooks![Upkeep];
 
     fn read(params: &Params<'_>) -> Self {

@@ -34,6 +34,7 @@ impl Mechanic for Flanking {
         ("huge", "a unit is huge with {} times their troops"),
         ("huge-chance", "chance for a huge unit: {}%"),
     ];
+    const READS: &[&str] = &["rule.daring"];
     const HOOKS: &[Hook<Self>] = hooks![StepRule, MarchRule];
 
     fn read(params: &Params<'_>) -> Self {

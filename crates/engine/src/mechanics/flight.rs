@@ -30,7 +30,7 @@ impl Mechanic for Flight {
         ("trait", "it gives the trait `{}`"),
         ("fliers", "a unit needs no spell if {}"),
     ];
-    const NEEDS: &[Need] = &[Need::LiveTurns];
+    const NEEDS: &[Need] = &[Need::LiveTurns, Need::Phase(Phase::Magic)];
     const VERBS: &[(&Verb, CarryOut<Self>)] = &[(CAST_FLIGHT, Self::cast)];
     const HOOKS: &[Hook<Self>] = hooks![MarchRule, RegroupRule];
 

@@ -32,6 +32,17 @@ impl Mechanic for Migration {
     const TITLE: &str = "Moving people";
     const RULEBOOK: &[(&str, &str)] =
         &[("value", "people are the value `{}`"), ("range", "farthest that they move: {}")];
+    const KEY_NEEDS: &[(&str, Need)] = &[(
+        "closed",
+        Need::That(
+            |rules| {
+                rules
+                    .get::<Self>()
+                    .is_some_and(|own| !own.closed.iter().any(|closed| closed.asks_of(rules.vocabulary.unit_tags())))
+            },
+            NO_UNIT,
+        ),
+    )];
     const VERBS: &[(&Verb, CarryOut<Self>)] = &[(MOVE_PEOPLE, Self::move_people)];
 
     fn read(params: &Params<'_>) -> Self {
@@ -80,7 +91,7 @@ impl Migration {
     }
 
     fn reach(&self, lens: Lens<'_>, faction: FactionId, from: Place) -> BTreeSet<Place> {
-        let (board, people) = (lens.board(), Situation::of(lens.world().faction(faction).traits));
+        let (board, people) = (lens.board(), Situation::of(lens.world().circumstances(faction)));
         let is_open = |place: &Place| {
             let ground = Situation { terrain: board.terrain(*place), owner: lens.tenure(faction, *place), ..people };
             lens.knows(*place) && !self.closed.iter().any(|closed| closed.holds(&ground))

@@ -2,6 +2,7 @@
 //!
 //! Nothing else in the engine names one. They may use each other, but not in a circle.
 
+pub mod aircraft;
 pub mod airlift;
 pub mod ambush;
 pub mod anchorage;
@@ -22,11 +23,14 @@ pub mod flight;
 pub mod formula;
 pub mod groups;
 pub mod holding;
+pub mod losses;
 pub mod migration;
 pub mod movement;
 pub mod neutrals;
 pub mod occupancy;
 pub mod occupation;
+pub mod odds;
+pub mod odds_table;
 pub mod order_pool;
 pub mod pitched;
 mod prelude;
@@ -40,10 +44,12 @@ pub mod spell;
 pub mod stacking;
 pub mod stowage;
 pub mod supply;
+pub mod support;
 pub mod swaps;
 pub mod teleport;
 pub mod towing;
 pub mod traits;
+pub mod troop_dice;
 pub mod zones;
 
 use std::sync::LazyLock;
@@ -57,6 +63,7 @@ pub const ALL: &[Registration] = &[
     register::<Movement>(),
     register::<towing::Towing>(),
     register::<formula::Formula>(),
+    register::<aircraft::Aircraft>(),
     register::<occupancy::Occupancy>(),
     register::<contact::Contact>(),
     register::<flanking::Flanking>(),
@@ -65,8 +72,12 @@ pub const ALL: &[Registration] = &[
     register::<swaps::Swaps>(),
     register::<pursuit::Pursuit>(),
     register::<combat::Combat>(),
-    register::<duel::Duel>(),
+    register::<odds_table::OddsTable>(),
+    register::<troop_dice::TroopDice>(),
     register::<attack::Attack>(),
+    register::<duel::Duel>(),
+    register::<support::Support>(),
+    register::<losses::Losses>(),
     register::<ambush::Ambush>(),
     register::<encounters::Encounters>(),
     register::<pitched::Pitched>(),

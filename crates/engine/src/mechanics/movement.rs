@@ -33,6 +33,13 @@ impl Mechanic for Movement {
         ),
         Need::Phase(Phase::March),
     ];
+    const KEY_NEEDS: &[(&str, Need)] = &[(
+        "fleets",
+        Need::That(
+            |rules| !rules.turn.mode.is_live() && rules.turn.phases.contains(&Phase::Sail),
+            "sealed turns and the phase `sail`",
+        ),
+    )];
     const VERBS: &[(&Verb, CarryOut<Self>)] = &[
         (MOVE, march),
         (GO, march),

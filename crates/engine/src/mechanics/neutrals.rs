@@ -1,11 +1,11 @@
-//! Each unowned territory starts with as many neutral troops as its value. They are a value of the place, and never
-//! move.
+//! Each unowned territory starts with as many neutral troops as its value, and each cell of a grid with as many as it
+//! pays in income. They are a value of the place, and never move.
 
+use super::building::Building;
 use super::carriage::Carriage;
 use super::holding::{Holding, Resistance};
-use super::pitched::Pitched;
-use super::pitched::refuge::{fall_back, refuges, withdraw};
 use super::pitched::sides::{Sides, has_entered, occupied};
+use super::pitched::{Pitched, refuge_clause};
 use super::prelude::*;
 
 pub struct Neutrals {
@@ -26,8 +26,11 @@ impl Mechanic for Neutrals {
     ];
     const NEEDS: &[Need] = &[
         Need::That(
-            |rules| rules.boards == [BoardKind::Territories],
-            "`boards = [\"territories\"]`, since only territories have a value",
+            |rules| {
+                rules.boards == [BoardKind::Territories]
+                    || rules.get::<Building>().is_some_and(|building| !building.income.is_empty())
+            },
+            "`building.income` on a grid, whose cells have as many neutrals as they pay",
         ),
         Need::Mechanic(Pitched::KEY),
         Need::Mechanic(Holding::KEY),
@@ -56,8 +59,9 @@ impl Mechanic for Neutrals {
         for place in
             free.filter(|place| board.terrain(*place).meets(holding.land) && world.stock(*place, self.value) == 0)
         {
-            let count = board.territory(place).map_or(0, |territory| territory.value.cast_signed());
-            stage.set_stock(place, self.value, count, &self.rule, Reason::Neutrals);
+            let income = || world.rules().get::<Building>().map_or(0, |building| building.revenue(board, place));
+            let count = board.territory(place).map_or_else(income, |territory| territory.value.into());
+            stage.set_stock(place, self.value, count as i32, &self.rule, Reason::Neutrals);
         }
     }
 }
@@ -102,7 +106,8 @@ impl Neutrals {
         {
             stage.record(Fact::Boarded { unit, carrier }, &self.rule, Reason::Neutrals);
         } else {
-            fall_back(stage, unit, &refuges(stage.lens(), unit), None, Reason::Neutrals);
+            let rule = refuge_clause(world.rules());
+            fall_back(stage, unit, &refuges(stage.lens(), unit), None, &rule, Reason::Neutrals);
         }
     }
 }

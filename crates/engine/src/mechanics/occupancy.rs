@@ -1,5 +1,6 @@
 //! Units that close the place where they stand.
 
+use super::contact::{Contact, contested};
 use super::prelude::*;
 
 pub struct Occupancy {
@@ -12,7 +13,7 @@ pub struct Occupancy {
 impl Mechanic for Occupancy {
     const KEY: &str = "occupancy";
     const RULEBOOK: &[(&str, &str)] = &[("closed-by", "a place is closed by units that are: {}")];
-    const HOOKS: &[Hook<Self>] = hooks![StepRule];
+    const HOOKS: &[Hook<Self>] = hooks![StepRule, MarchRule];
 
     fn read(params: &Params<'_>) -> Self {
         Self {
@@ -40,3 +41,21 @@ impl StepRule for Occupancy {
         step.close(Obstacle { reason: Reason::Occupied, rule: &self.rule }, mover, self.crossed_by.as_ref())
     }
 }
+
+impl MarchRule for Occupancy {
+    /// Of those who would close a place to each other, none gets there first.
+    fn clashes(&self, stage: &mut Stage, field: &World, step: Advance, crowd: &Crowd) -> Option<Refusal> {
+        let closes = |other: &FactionId| match field.relation(step.faction, Some(*other)) {
+            Relation::Own => self.closed_by.contains(&Relation::Own) && field.factions_at(step.to).contains(other),
+            Relation::Enemy if field.rules().get::<Contact>().is_some() => false,
+            relation => self.closed_by.contains(&relation),
+        };
+        (step.can_stop && crowd.stopping.iter().any(closes)).then(|| contested(stage, step, &self.rule))
+    }
+}
+
+/// What a mechanic needs that acts only where enemies have come into one place.
+pub(super) const ENEMIES_MEET: Need = Need::That(
+    |rules| rules.get::<Occupancy>().is_none_or(|occupancy| !occupancy.closed_by.contains(&Relation::Enemy)),
+    "enemies that can enter each other's place, which `[occupancy]` forbids",
+);

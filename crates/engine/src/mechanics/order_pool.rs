@@ -38,7 +38,7 @@ impl Mechanic for OrderPool {
         ("forced-price", "it costs {}"),
         ("forced-orders", "orders for each move past the limit: {}"),
     ];
-    const NEEDS: &[Need] = &[Need::LiveTurns];
+    const READS: &[&str] = &["troops.stamina"];
     const VERBS: &[(&Verb, CarryOut<Self>)] = &[(FORCE_MARCH, Self::force_march)];
     const HOOKS: &[Hook<Self>] = hooks![MovePrice, ProfileRule];
 
@@ -79,6 +79,17 @@ impl OrderPool {
         stamina.min().unwrap_or(0).saturating_sub(world.tally(unit, Tally::Moves))
     }
 
+    /// Refuses a unit that cannot be given an order for something other than a move, while some are still `unpaid`.
+    pub(super) fn has_an_order(&self, lens: Lens<'_>, unit: UnitId, unpaid: u32) -> Result<(), Refusal> {
+        if lens.world().unit(unit).spent == Points::ALL {
+            return lens.refuse(Reason::Fatigued, &self.fatigue_rule, Why::Ended { unit });
+        }
+        if self.orders_left(lens.world(), unit) <= unpaid {
+            return Err(Obstacle { reason: Reason::OutOfOrders, rule: &self.rule }.explain(lens, Why::Idle { unit }));
+        }
+        Ok(())
+    }
+
     fn force_march(&self, stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
         let (unit, price, rule) = (stage.at_rest(stage.subject(command)?)?, self.forced_price, &self.forced_rule);
         let faction = stage.world.unit(unit).faction;
@@ -103,14 +114,7 @@ impl OrderPool {
 pub(super) fn pay_one_order(stage: &mut Stage, unit: UnitId) -> Result<(), Refusal> {
     let rules = stage.world.shared_rules();
     let Some(pool) = rules.get::<OrderPool>() else { return Ok(()) };
-    if stage.world.unit(unit).spent == Points::ALL {
-        return stage.lens().refuse(Reason::Fatigued, &pool.fatigue_rule, Why::Ended { unit });
-    }
-    if pool.orders_left(&stage.world, unit) == 0 {
-        return Err(
-            Obstacle { reason: Reason::OutOfOrders, rule: &pool.rule }.explain(stage.lens(), Why::Idle { unit })
-        );
-    }
+    pool.has_an_order(stage.lens(), unit, 0)?;
     stage.tally(unit, Tally::Orders, 1, &pool.rule);
     Ok(())
 }
@@ -122,11 +126,11 @@ impl MovePrice for OrderPool {
         moves.min(fresh) + moves.saturating_sub(fresh) * each
     }
 
-    fn next_move(&self, world: &World, unit: UnitId, unpaid: u32) -> Result<(), Obstacle<'_>> {
+    fn next_move(&self, world: &World, unit: UnitId, unpaid: u32, promised: u32) -> Result<(), Obstacle<'_>> {
         if world.unit(unit).spent == Points::ALL || self.moves_left(world, unit) <= unpaid && !is_forced(world, unit) {
             return Err(Obstacle { reason: Reason::Fatigued, rule: &self.fatigue_rule });
         }
-        if self.price(world, unit, unpaid + 1) > self.orders_left(world, unit) {
+        if self.price(world, unit, unpaid + 1) + promised > self.orders_left(world, unit) {
             return Err(Obstacle { reason: Reason::OutOfOrders, rule: &self.rule });
         }
         Ok(())
@@ -140,6 +144,6 @@ impl MovePrice for OrderPool {
 
 impl ProfileRule for OrderPool {
     fn left(&self, world: &World, unit: UnitId, allowance: Points) -> Option<Points> {
-        Some(if self.next_move(world, unit, 0).is_ok() { allowance } else { Points::ZERO })
+        Some(if self.next_move(world, unit, 0, 0).is_ok() { allowance } else { Points::ZERO })
     }
 }

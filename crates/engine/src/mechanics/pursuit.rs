@@ -34,7 +34,7 @@ impl Mechanic for Pursuit {
         ("range", "farthest target: {}"),
         ("evasion", "chance of being thrown off: {}%"),
     ];
-    const NEEDS: &[Need] = &[Need::SealedTurns];
+
     const VERBS: &[(&Verb, CarryOut<Self>)] = &[(PURSUE, march)];
     const HOOKS: &[Hook<Self>] = hooks![Pursuer];
 
@@ -91,7 +91,9 @@ impl Pursuer for Pursuit {
         if chase.has_caught_up(lens, mover, at) || chase.gives_way && distance == 1 {
             return Intent::Wait;
         }
-        if chase.unevaded_at.take_if(|start| *start != target.at).is_some()
+        // In a live game the target cannot move while it is pursued, so it has its chance at once.
+        let is_live = lens.rules().turn.mode.is_live();
+        if chase.unevaded_at.take_if(|start| is_live || *start != target.at).is_some()
             && stage.test(Purpose::Evade, mover.unit, 0, self.evasion * 10) == Some(true)
         {
             return lost(Reason::ThrownOff);

@@ -133,11 +133,11 @@ impl Regrouping {
             Some((exit, carried(world, Mover::new(world, unit, None)).cornered_by(lens)?.clone()))
         };
         let (joined, held, brought) = (host.troops.plus(&guest.troops), corner(into), corner(unit));
-        let elements: Tags = joined.iter().map(|(troop, _)| vocabulary.troop(troop).element).collect();
+
         let bars = [
             (unit == into, Why::SameUnit { unit, into }),
             (host.at != guest.at, Why::Apart { unit, into }),
-            (elements.indexes().count() > 1, Why::OtherElement { unit, into }),
+            (!joined.go_together(vocabulary), Why::OtherElement { unit, into }),
             (joined.iter().any(|(_, count)| count > Troops::MAX), Why::TooLarge { unit, into }),
             (
                 held.as_ref().zip(brought.as_ref()).is_some_and(|(ours, theirs)| ours.0 != theirs.0),
@@ -158,6 +158,14 @@ impl Regrouping {
         stage.record(Fact::Merged { unit, into }, RULE, Reason::Ordered);
         if let Some((exit, rule)) = brought.filter(|_| held.is_none()) {
             stage.record(Fact::Cornered { unit: into, exit }, &rule, Reason::Pinned);
+        }
+        // Troops that have marched hard are no less tired for joining others.
+        if let Some(pace) = guest
+            .pace
+            .filter(|_| guest.spent > Points::ZERO)
+            .and_then(|pace| kept_pace(&stage.world.rules().vocabulary, &host, Some(pace)))
+        {
+            stage.record(Fact::Paced { unit: into, pace }, RULE, Reason::Ordered);
         }
         if traits != host.traits {
             stage.set_traits(into, traits, RULE, Reason::Ordered);

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::pitched::Pitched;
-use super::pitched::refuge::{RefugeClause, fall_back, refuges};
+use super::occupancy::ENEMIES_MEET;
 use super::pitched::sides::{Sides, has_entered, occupied};
+use super::pitched::{Pitched, RefugeClause};
 use super::prelude::*;
 
 pub const RETREAT: &Verb = &Verb::new("retreat", Phase::Retreat)
@@ -46,6 +46,7 @@ impl Mechanic for Retreat {
         ("harry", "chance of a loss for each that the enemy has more: {}%"),
     ];
     const NEEDS: &[Need] = &[Need::Mechanic(Pitched::KEY), Need::SealedTurns, Need::Phase(Phase::Retreat)];
+    const KEY_NEEDS: &[(&str, Need)] = &[("", ENEMIES_MEET)];
     const VERBS: &[(&Verb, CarryOut<Self>)] = &[(RETREAT, Self::accept)];
     const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Retreat, Self::retreat)];
 
@@ -109,7 +110,9 @@ impl Retreat {
         leaving.sort_by_key(|(unit, ..)| party(*unit));
         for body in leaving.chunk_by(|(a, ..), (b, ..)| party(*a) == party(*b)) {
             self.harry(stage, &world, &body.iter().map(|(unit, ..)| *unit).collect::<Vec<_>>());
-            body.iter().for_each(|(unit, refuges, wanted)| fall_back(stage, *unit, refuges, *wanted, Reason::Withdrew));
+            for (unit, refuges, wanted) in body {
+                fall_back(stage, *unit, refuges, *wanted, &self.refuge_rule, Reason::Withdrew);
+            }
         }
     }
 

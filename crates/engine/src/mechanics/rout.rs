@@ -1,6 +1,5 @@
-//! The losers of an encounter flee for some turns, and lose troops as they go.
+//! The losers of a battle flee for some turns, and lose troops as they go.
 
-use super::combat::Combat;
 use super::prelude::*;
 
 pub struct Rout {
@@ -20,6 +19,8 @@ pub struct Rout {
     pub attacks: u32,
 }
 
+const MORALE: Need = Need::That(|rules| rules.features.morale.is_some(), "a resolver that names the value `morale`");
+
 impl Mechanic for Rout {
     const KEY: &str = "rout";
     const RULEBOOK: &[(&str, &str)] = &[
@@ -30,7 +31,13 @@ impl Mechanic for Rout {
         ("attacks", "chance that it starts a fight: {}%"),
     ];
     const NEEDS: &[Need] = &[Need::Phase(Phase::Upkeep)];
-    const HOOKS: &[Hook<Self>] = hooks![MarchRule, Upkeep];
+    const KEY_NEEDS: &[(&str, Need)] = &[
+        ("", BATTLES),
+        ("low-morale", MORALE),
+        ("morale-loss", MORALE),
+        ("attacks", Need::That(|rules| rules.has("attack") || rules.has("encounters"), "`[attack]` or `[encounters]`")),
+    ];
+    const HOOKS: &[Hook<Self>] = hooks![MarchRule, BattleRule, Upkeep];
 
     fn read(params: &Params<'_>) -> Self {
         Self {
@@ -38,10 +45,10 @@ impl Mechanic for Rout {
             tag: params.tags("trait", TagKind::UnitTrait),
             turns: params.value("turns"),
             heavy: params.percent("heavy"),
-            low_morale: params.number("low-morale", 0, 1000),
-            morale_loss: params.number("morale-loss", 0, 1000),
+            low_morale: params.maybe_number("low-morale", 0, 1000).unwrap_or(0),
+            morale_loss: params.maybe_number("morale-loss", 0, 1000).unwrap_or(0),
             desertion: params.percent("desertion"),
-            attacks: params.percent("attacks"),
+            attacks: params.maybe_number("attacks", 0, 100).unwrap_or(0),
         }
     }
 }
@@ -66,14 +73,20 @@ impl Upkeep for Rout {
     }
 }
 
+impl BattleRule for Rout {
+    fn after_battle(&self, stage: &mut Stage, battle: &Battle) {
+        battle.losers().iter().for_each(|fighter| self.begin(stage, fighter));
+    }
+}
+
 impl Rout {
     /// Puts a beaten unit to flight, for longer after heavy losses or with low morale.
-    pub(super) fn begin(&self, stage: &mut Stage, combat: &Combat, Fighter { unit, troops, lost }: &Fighter) {
+    fn begin(&self, stage: &mut Stage, Fighter { unit, troops, lost, .. }: &Fighter) {
         if stage.world.unit(*unit).is_gone() {
             return;
         }
         let mut turns = 1 + i32::from(lost.size() * 100 >= troops.size() * u64::from(self.heavy));
-        if let Some(morale) = combat.morale {
+        if let Some((morale, _)) = stage.world.rules().features.morale {
             stage.add_value(*unit, morale, -self.morale_loss, &self.rule, Reason::Defeat);
             turns += i32::from(stage.world.unit(*unit).value(morale) < self.low_morale);
         }
@@ -81,8 +94,13 @@ impl Rout {
         stage.set_value(*unit, self.turns, turns, &self.rule, Reason::Defeat);
     }
 
-    /// Whether a routing unit attacks after all.
-    pub(super) fn rallies(&self, stage: &mut Stage, unit: UnitId) -> bool {
-        stage.test(Purpose::Rally, unit, 0, self.attacks * 10) == Some(true)
+    /// Whether all of some units are routing.
+    pub(super) fn has_all(&self, world: &World, units: &[UnitId]) -> bool {
+        units.iter().all(|unit| world.unit(*unit).traits.meets(self.tag))
+    }
+
+    /// Whether some units are routing, and fail to rally for an attack.
+    pub(super) fn holds_back(&self, stage: &mut Stage, units: &[UnitId]) -> bool {
+        self.has_all(&stage.world, units) && stage.test(Purpose::Rally, units[0], 0, self.attacks * 10) == Some(false)
     }
 }

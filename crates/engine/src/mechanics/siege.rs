@@ -1,5 +1,6 @@
 //! A fortress holds out for some turns against enemies in its place, and then surrenders.
 
+use super::occupancy::ENEMIES_MEET;
 use super::pitched::sides::{Sides, has_entered};
 use super::pitched::{BeforeBattle, Pitched};
 use super::prelude::*;
@@ -20,6 +21,7 @@ impl Mechanic for Siege {
         ("turns", "it falls after {} turns"),
     ];
     const NEEDS: &[Need] = &[Need::Mechanic(Pitched::KEY)];
+    const KEY_NEEDS: &[(&str, Need)] = &[("", ENEMIES_MEET)];
     const HOOKS: &[Hook<Self>] = hooks![BeforeBattle];
 
     fn read(params: &Params<'_>) -> Self {

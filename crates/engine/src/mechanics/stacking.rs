@@ -51,7 +51,7 @@ impl StepRule for Stacking {
 }
 
 impl MarchRule for Stacking {
-    fn clashes(&self, stage: &mut Stage, field: &World, step: Advance, _: bool) -> Option<Refusal> {
+    fn clashes(&self, stage: &mut Stage, field: &World, step: Advance, _: &Crowd) -> Option<Refusal> {
         let lens = stage.mode.on(field);
         let is_full = step.can_stop && self.is_full(lens.standing(step.to));
         is_full.then(|| lens.refusal(Reason::StackFull, &self.rule, Why::FilledUp { place: step.to }))

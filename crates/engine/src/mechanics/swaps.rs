@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::occupancy::ENEMIES_MEET;
 use super::prelude::*;
 
 pub struct Swaps {
@@ -17,6 +18,7 @@ causes! {
 impl Mechanic for Swaps {
     const KEY: &str = "swaps";
     const NEEDS: &[Need] = &[Need::SealedTurns];
+    const KEY_NEEDS: &[(&str, Need)] = &[("", ENEMIES_MEET)];
     const HOOKS: &[Hook<Self>] = hooks![MarchRule];
 
     fn read(params: &Params<'_>) -> Self {

@@ -26,7 +26,7 @@ causes! {
 impl Mechanic for Teleport {
     const KEY: &str = "teleport";
     const RULEBOOK: &[(&str, &str)] = &[("chance", "chance that it works: {}%")];
-    const NEEDS: &[Need] = &[Need::LiveTurns];
+    const NEEDS: &[Need] = &[Need::LiveTurns, Need::Phase(Phase::Magic)];
     const VERBS: &[(&Verb, CarryOut<Self>)] = &[(CAST_TELEPORT, Self::cast)];
     const HOOKS: &[Hook<Self>] = hooks![RegroupRule];
 
@@ -65,6 +65,9 @@ impl Teleport {
         let ((by, unit), order, rule) = (self.spell.parties(stage, command)?, &command.order, &self.spell.rule);
         let to = stage.known(by).find_place(order.reference("to"))?;
         let destination = self.destination(stage.known(by), unit, to)?;
+        if let Err(surprise) = self.destination(stage.lens(), unit, to) {
+            return Ok(Ruling::partial(surprise));
+        }
         let distance = stage.world.board().distance(stage.world.unit(unit).at, to);
         Ok(self.spell.fails(stage, by, unit, distance)?.unwrap_or_else(|| {
             // The spell is paid for one unit, so its group stays behind.

@@ -18,6 +18,7 @@ impl Mechanic for Towing {
         ("makes", "a unit in which nobody walks is {}"),
     ];
     const DECLARES: &[(&str, TagKind)] = &[("makes", TagKind::Mover)];
+    const READS: &[&str] = &["troops.carries", "troops.weight"];
     const HOOKS: &[Hook<Self>] = hooks![ProfileRule];
 
     fn read(params: &Params<'_>) -> Self {

@@ -28,9 +28,19 @@ pub enum Means {
     March,
     Retreat,
     Landing,
-    Airlift { by: UnitId },
-    Airdrop { by: UnitId },
-    Teleport { by: UnitId },
+    Airlift {
+        by: UnitId,
+    },
+    Airdrop {
+        by: UnitId,
+    },
+    Teleport {
+        by: UnitId,
+    },
+    /// Into a place that its attack has cleared.
+    Advance,
+    /// An aircraft flies to its battle, or to a base.
+    Flight,
 }
 
 worded! {
@@ -225,7 +235,7 @@ pub enum Fact {
         faction: FactionId,
         units: Arc<[UnitId]>,
     },
-    /// The unit takes the next slot.
+    /// The unit takes the next slot. If it was a reinforcement, it is due no longer.
     UnitAdded(Box<Unit>),
     /// The unit is there, with its cargo, and has passed through nothing.
     Placed {
@@ -265,6 +275,28 @@ pub enum Fact {
     },
     /// Later facts count troops, values and words as the new ruleset does.
     Revised(Revision),
+    /// The unit moves no more in this turn, though it may have points left for other things.
+    Halted {
+        unit: UnitId,
+        reason: Reason,
+        rule: RuleId,
+    },
+    /// The unit has made its attack of the turn. The battle follows as an event of its own.
+    Attacked {
+        unit: UnitId,
+        at: Place,
+    },
+    /// The types of troop that its side is to lose first, by their words.
+    LossesChosen {
+        unit: UnitId,
+        troops: Vec<String>,
+    },
+    /// Replaces those of the faction's sightings in which a unit has either part. Sorted.
+    Rescouted {
+        unit: UnitId,
+        faction: FactionId,
+        sightings: Vec<Sighting>,
+    },
     /// Changes nothing: the event's cause is the news.
     Noted {
         unit: UnitId,
@@ -297,6 +329,10 @@ impl Fact {
             | Self::Named { unit, .. }
             | Self::Reassigned { unit, .. }
             | Self::Renamed { unit, .. }
+            | Self::Halted { unit, .. }
+            | Self::Attacked { unit, .. }
+            | Self::LossesChosen { unit, .. }
+            | Self::Rescouted { unit, .. }
             | Self::Noted { unit } => Some(*unit),
             Self::Captured { .. }
             | Self::Declared { .. }

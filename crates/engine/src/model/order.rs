@@ -62,12 +62,23 @@ macro_rules! args {
 
 args! {
     Ref(Ref),
-    Steps(Vec<Ref>),
+    Refs(Vec<Ref>),
     Word(String),
+    Words(Vec<String>),
     Stance(Stance),
     Troops(Vec<(String, u32)>),
     Number(i64),
     Directions(Vec<Direction>),
+}
+
+impl Arg {
+    fn references(&self) -> &[Ref] {
+        match self {
+            Self::Ref(reference) => std::slice::from_ref(reference),
+            Self::Refs(references) => references,
+            _ => &[],
+        }
+    }
 }
 
 impl<T: Into<Self>> From<Option<T>> for Arg {
@@ -143,6 +154,18 @@ impl Order {
         self.maybe_reference(slot).unwrap_or_else(|| self.lacks(slot))
     }
 
+    pub fn references_in(&self, slot: &str) -> &[Ref] {
+        self.arg(slot).references()
+    }
+
+    pub fn words(&self, slot: &str) -> &[String] {
+        if let Arg::Words(words) = self.arg(slot) { words } else { &[] }
+    }
+
+    pub fn maybe_number(&self, slot: &str) -> Option<i64> {
+        if let Arg::Number(number) = self.arg(slot) { Some(*number) } else { None }
+    }
+
     pub fn maybe_word(&self, slot: &str) -> Option<&str> {
         if let Arg::Word(word) = self.arg(slot) { Some(word) } else { None }
     }
@@ -152,7 +175,7 @@ impl Order {
     }
 
     pub fn number(&self, slot: &str) -> i64 {
-        if let Arg::Number(number) = self.arg(slot) { *number } else { self.lacks(slot) }
+        self.maybe_number(slot).unwrap_or_else(|| self.lacks(slot))
     }
 
     pub fn stance(&self, slot: &str) -> Stance {
@@ -171,17 +194,16 @@ impl Order {
 impl Order {
     /// The units and places in some kinds of slot.
     pub fn references(&self, is_wanted: impl Fn(Slot) -> bool) -> impl Iterator<Item = &Ref> {
-        self.verb.slots.iter().zip(&self.args).filter_map(move |((_, slot), arg)| match arg {
-            Arg::Ref(reference) if is_wanted(*slot) => Some(reference),
-            _ => None,
-        })
+        let args = self.verb.slots.iter().zip(&self.args).filter(move |((_, slot), _)| is_wanted(*slot));
+        args.flat_map(|(_, arg)| arg.references())
     }
 
     /// Its own unit, and then the same.
     pub fn units_mut(&mut self, is_wanted: impl Fn(Slot) -> bool) -> impl Iterator<Item = &mut Ref> {
-        let others = self.verb.slots.iter().zip(&mut self.args).filter_map(move |((_, slot), arg)| match arg {
-            Arg::Ref(reference) if is_wanted(*slot) => Some(reference),
-            _ => None,
+        let others = self.verb.slots.iter().zip(&mut self.args).flat_map(move |((_, slot), arg)| match arg {
+            Arg::Ref(reference) if is_wanted(*slot) => std::slice::from_mut(reference),
+            Arg::Refs(references) if is_wanted(*slot) => references,
+            _ => &mut [],
         });
         self.unit.iter_mut().chain(others)
     }
@@ -203,11 +225,20 @@ impl Order {
                 f.write_str(if is_apart { std::mem::replace(&mut gap, " ") } else { "" })?;
                 f.write_fmt(word)
             };
-            for ((_, slot), arg) in self.verb.slots.iter().zip(&self.args) {
+            for ((name, slot), arg) in self.verb.slots.iter().zip(&self.args) {
+                match slot {
+                    _ if *arg == Arg::Absent => continue,
+                    Slot::Partners if !arg.references().is_empty() => word(format_args!("with"), true)?,
+                    Slot::NamedCount | Slot::NamedPlace => word(format_args!("{}=", name.replace('_', "-")), true)?,
+                    _ => {}
+                }
                 match arg {
                     Arg::Absent => Ok(()),
+                    Arg::Ref(place) if *slot == Slot::NamedPlace => word(format_args!("{place}"), false),
+                    Arg::Number(count) if *slot == Slot::NamedCount => word(format_args!("{count}"), false),
+                    Arg::Words(words) => words.iter().try_for_each(|text| word(format_args!("{text}"), true)),
                     Arg::Ref(reference) => word(format_args!("{reference}"), true),
-                    Arg::Steps(steps) => steps.iter().try_for_each(|step| word(format_args!("{step}"), true)),
+                    Arg::Refs(steps) => steps.iter().try_for_each(|step| word(format_args!("{step}"), true)),
                     Arg::Word(pace) if *slot == Slot::Pace => word(format_args!("pace={pace}"), true),
                     Arg::Word(text) => word(format_args!("{text}"), true),
                     Arg::Stance(stance) => word(format_args!("{}", stance.word()), true),

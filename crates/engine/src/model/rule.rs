@@ -30,7 +30,7 @@ pub struct Situation {
     pub tags: Tags,
     pub terrain: Words,
     pub edge: Edge,
-    /// A bit for each of the ruleset's kinds of link that the step is.
+    /// A bit for each of the ruleset's kinds of link that the step is, and above those one for each end that is in a zone.
     pub links: u8,
     pub owner: Relation,
 }
@@ -54,6 +54,8 @@ pub enum Condition {
     River,
     /// The step is of the kind of link with this bit.
     Link(u8),
+    /// An end of the step is in an enemy's zone. The bit is one of [`Situation::links`].
+    Zone(u8),
     Owner(Vec<Relation>),
     Not(Box<Condition>),
 }
@@ -68,7 +70,7 @@ impl Condition {
             Self::Terrain(words) => situation.terrain.meets(*words),
             Self::Road => situation.edge.road,
             Self::River => situation.edge.river,
-            Self::Link(bit) => situation.links & bit != 0,
+            Self::Link(bit) | Self::Zone(bit) => situation.links & bit != 0,
             Self::Owner(relations) => relations.contains(&situation.owner),
             Self::Not(condition) => !condition.holds(situation),
         }
@@ -101,6 +103,23 @@ impl When {
     pub fn is_about_unit(&self) -> bool {
         self.0.iter().all(Condition::is_about_unit)
     }
+
+    /// Whether any condition, with or without a `not`, passes a test.
+    pub fn asks(&self, test: impl Fn(&Condition) -> bool) -> bool {
+        fn bare(condition: &Condition) -> &Condition {
+            if let Condition::Not(inner) = condition { bare(inner) } else { condition }
+        }
+        self.0.iter().map(bare).any(test)
+    }
+
+    /// Whether it asks about any of these tags.
+    pub fn asks_of(&self, tags: Tags) -> bool {
+        self.asks(|condition| match condition {
+            Condition::Tagged(own) => own.meets(tags),
+            Condition::TaggedFor(pairs) => pairs.iter().any(|(_, own)| own.meets(tags)),
+            _ => false,
+        })
+    }
 }
 
 /// Those up to `Surcharge` are the layers of a step's cost, in the sequence in which they apply.
@@ -132,6 +151,8 @@ pub enum Effect {
     NoStop(Reason),
     /// Entering needs some points, takes them all, and leaves only the way back open.
     Strands,
+    /// Entering ends the unit's movement for the turn.
+    Halts,
     /// The unit takes control of the place as it enters.
     Captures,
     /// Replaces the unit's allowance.
@@ -142,6 +163,8 @@ pub enum Effect {
     Sees(i32),
     /// Percentage points off the chance that it is seen.
     Hides(i32),
+    /// Its strength in an attack, in percent.
+    Attack(u32),
     /// Its strength in defence, in percent.
     Defence(u32),
     /// The losses that it takes, in percent.

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use super::battle::BattleKind;
 use super::board::{Shape, Tiling};
 use super::clause::RuleId;
 use super::hooks::Hooks;
 use super::phase::Phase;
 use super::points::Points;
 use super::rule::{Effect, Rule, When};
+
 use super::vocabulary::{Tags, ValueId, Vocabulary, Words};
 use super::worded::worded;
 
@@ -74,9 +76,18 @@ pub struct Features {
     /// Whether a unit can follow a leader.
     pub leaders: bool,
     pub battles: Trigger,
+    /// The kinds of battle that something starts.
+    pub started: Vec<BattleKind>,
+    /// The values that count as morale and as fatigue in battle, each with its clause.
+    pub morale: Option<(ValueId, RuleId)>,
+    pub fatigue: Option<(ValueId, RuleId)>,
+    /// The terrain that is a refuge to anyone, and whose battles are naval.
+    pub sea: Words,
+    /// The clause by which a faction's first attack ends its movement for the turn.
+    pub attacks_end_moves: Option<RuleId>,
 }
 
-/// What starts a battle.
+/// What starts most of a game's battles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Trigger {
     /// Only an order does.
@@ -91,8 +102,15 @@ pub enum Trigger {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TurnRules {
     pub mode: Mode,
-    /// What runs when the turn ends.
+    /// What runs when the turn ends. A phase may come more than once.
     pub phases: Vec<Phase>,
+}
+
+impl TurnRules {
+    /// Whether a unit that has marched may be given another march in the same turn.
+    pub fn marches_again(&self) -> bool {
+        self.mode.is_live() || self.phases.iter().filter(|phase| **phase == Phase::March).count() > 1
+    }
 }
 
 worded! {

@@ -3,9 +3,9 @@
 use super::board::Edge;
 use super::points::Points;
 use super::reason::Reason;
-use super::rule::{Effect, Relation, Rule, Situation};
+use super::rule::{Condition, Effect, Relation, Rule, Situation};
 use super::ruleset::Ruleset;
-use super::vocabulary::{Tags, Words};
+use super::vocabulary::{Tags, Words, ZoneEnd};
 
 /// What forbids something: a rule by its position in the ruleset, or none if no rule prices a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,8 @@ pub struct Toll {
     pub captures: Option<u16>,
     /// The rule by which the mover is stranded there.
     pub strands: Option<u16>,
+    /// The rule by which it moves no further in this turn.
+    pub halts: Option<u16>,
 }
 
 /// What the rules say of a unit that stands on some terrain.
@@ -30,16 +32,20 @@ pub struct Toll {
 pub struct Footing {
     pub sees: i32,
     pub hides: i32,
+    /// In percent, against an attack over a bare border.
     pub defence: u32,
-    pub exposure: u32,
 }
 
 /// All that the rules say of one profile on one board.
 #[derive(Debug)]
 pub struct Tariff {
     tolls: Vec<Toll>,
-    /// How many combinations of kinds of link it tells apart: a power of two.
-    linkings: usize,
+    /// How many combinations of [`Situation::links`] it tells apart: a power of two.
+    pub(crate) linkings: usize,
+    /// Those of their bits that are about zones, and make a difference to the profile.
+    pub(crate) zones: u8,
+    /// Whether any step ends the unit's movement.
+    pub(crate) may_halt: bool,
     /// For each terrain, edge and owner: the kinds of link that such a place can be an end of, as bits.
     /// It has only the kinds that make a difference to the profile, and is empty if none does.
     ends: Vec<u8>,
@@ -57,11 +63,17 @@ impl Tariff {
     /// `moves` are the points of the unit's slowest troop.
     pub fn compile(ruleset: &Ruleset, palette: &[Words], tags: Tags, moves: Points) -> Self {
         let rules: Vec<_> = (0..).zip(&ruleset.rules).filter(|(_, rule)| rule.when.admits(tags)).collect();
-        let (rates, linkings) = (Rates { moves, whole: ruleset.scale }, 1 << ruleset.vocabulary.links.len());
+        let (rates, kinds) = (Rates { moves, whole: ruleset.scale }, ruleset.vocabulary.links.len());
+        let has_zones =
+            rules.iter().any(|(_, rule)| rule.when.asks(|condition| matches!(condition, Condition::Zone(_))));
+        let bits = kinds + if has_zones { ZoneEnd::WORDS.len() } else { 0 };
+        let linkings = 1 << bits;
         let anywhere = Situation::of(tags);
         let mut tariff = Self {
             tolls: Vec::new(),
             linkings,
+            zones: 0,
+            may_halt: rules.iter().any(|(_, rule)| matches!(rule.effect, Effect::Halts)),
             ends: Vec::new(),
             footings: Vec::new(),
             allowance: None,
@@ -71,7 +83,9 @@ impl Tariff {
             blind: toll(&rules, &anywhere, rates).cost.ok().filter(|_| ignores_ground(&rules)),
         };
         for &terrain in palette {
-            tariff.footings.push(footing(&rules, &Situation { terrain, ..anywhere }));
+            tariff
+                .footings
+                .extend(Relation::WORDS.map(|(_, owner)| footing(&rules, &Situation { terrain, owner, ..anywhere })));
             for edge in Edge::ALL {
                 for (_, owner) in Relation::WORDS {
                     let situations = (0..linkings as u8).map(|links| Situation { tags, terrain, edge, links, owner });
@@ -83,8 +97,10 @@ impl Tariff {
             }
         }
         let matters = |bit: &usize| tariff.tolls.iter().enumerate().any(|(at, toll)| *toll != tariff.tolls[at ^ bit]);
-        let heeded: usize = (0..ruleset.vocabulary.links.len()).map(|kind| 1 << kind).filter(matters).sum();
-        tariff.ends = tariff.ends.iter().filter(|_| heeded != 0).map(|kinds| kinds & heeded as u8).collect();
+        let heeded: usize = (0..bits).map(|bit| 1 << bit).filter(matters).sum();
+        let links = heeded as u8 & ((1 << kinds) - 1);
+        tariff.ends = tariff.ends.iter().filter(|_| links != 0).map(|kinds| kinds & links).collect();
+        tariff.zones = heeded as u8 & !links;
         if heeded == 0 {
             (tariff.tolls, tariff.linkings) = (tariff.tolls.iter().step_by(linkings).copied().collect(), 1);
         }
@@ -119,8 +135,8 @@ impl Tariff {
         self.ends[row(kind, edge, owner)]
     }
 
-    pub fn footing(&self, kind: usize) -> Footing {
-        self.footings[kind]
+    pub fn footing(&self, kind: usize, owner: Relation) -> Footing {
+        self.footings[kind * Relation::WORDS.len() + owner as usize]
     }
 }
 
@@ -152,7 +168,7 @@ fn toll(rules: &[(u16, &Rule)], situation: &Situation, rates: Rates) -> Toll {
     let lifted = |rule: &Rule| holding.iter().any(|(_, other)| other.lifts.contains(&rule.id));
     let (mut base, mut extra, mut surcharge) = (None, Points::ZERO, Points::ZERO);
     let (mut replaced, mut forbidden, mut no_stop, mut captures) = (None::<Points>, None, None, None);
-    let mut strands = None;
+    let (mut strands, mut halts) = (None, None);
     let mut replace = |points: Points| replaced = Some(replaced.map_or(points, |other| other.min(points)));
     for &&(index, rule) in &holding {
         let ban = |reason| (!lifted(rule)).then_some(Ban { rule: Some(index), reason });
@@ -172,6 +188,7 @@ fn toll(rules: &[(u16, &Rule)], situation: &Situation, rates: Rates) -> Toll {
             Effect::Override(points) => replace(*points),
             Effect::Share { times, over } => replace(rates.share(*times, *over)),
             Effect::Strands => strands = Some(index),
+            Effect::Halts => halts = halts.or(Some(index).filter(|_| !lifted(rule))),
             Effect::Surcharge(points) => surcharge += *points,
             Effect::Forbid(reason) => forbidden = forbidden.or(ban(*reason)),
             Effect::NoStop(reason) => no_stop = no_stop.or(ban(*reason)),
@@ -189,16 +206,13 @@ fn toll(rules: &[(u16, &Rule)], situation: &Situation, rates: Rates) -> Toll {
         (None, Some(cost)) => Ok((cost + surcharge).max(Points(1))),
         (ban, _) => Err(ban.unwrap_or(Ban { rule: None, reason: Reason::ClosedTerrain })),
     };
-    Toll { cost, no_stop, captures, strands }
+    Toll { cost, no_stop, captures, strands, halts }
 }
 
 fn footing(rules: &[(u16, &Rule)], situation: &Situation) -> Footing {
-    let mut footing = Footing { sees: 0, hides: 0, defence: 100, exposure: 100 };
+    let mut footing = Footing { sees: 0, hides: 0, defence: 100 };
     for (_, rule) in rules.iter().filter(|(_, rule)| rule.when.holds(situation)) {
         match rule.effect {
-            Effect::Exposure(percent) => {
-                footing.exposure = footing.exposure.saturating_mul(percent).min(1_000_000) / 100
-            }
             Effect::Sees(points) => footing.sees += points,
             Effect::Hides(points) => footing.hides += points,
             Effect::Defence(percent) => footing.defence = footing.defence.saturating_mul(percent) / 100,

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::vocabulary::{Troop, TroopId, Vocabulary};
+use super::vocabulary::{Tags, Troop, TroopId, Vocabulary};
 
 /// Sorted by type, with no empty lines.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -38,6 +38,16 @@ impl Troops {
     /// The sum of one figure, such as weight, over every item.
     pub fn total(&self, vocabulary: &Vocabulary, figure: impl Fn(&Troop) -> u32) -> u64 {
         self.iter().map(|(id, count)| u64::from(count) * u64::from(figure(vocabulary.troop(id)))).sum()
+    }
+
+    pub fn elements(&self, vocabulary: &Vocabulary) -> Tags {
+        self.iter().map(|(troop, _)| vocabulary.troop(troop).element).collect()
+    }
+
+    /// Whether their elements can be in one unit.
+    pub fn go_together(&self, vocabulary: &Vocabulary) -> bool {
+        let elements = self.elements(vocabulary);
+        elements.indexes().count() <= 1 || vocabulary.mixes.iter().any(|mix| elements.without(*mix) == Tags::NONE)
     }
 
     /// So many of them, taken in the sequence in which the ruleset lists the types.

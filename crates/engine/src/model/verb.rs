@@ -33,6 +33,8 @@ pub enum Slot {
     Partner(&'static str),
     /// A partner that ceases to exist, so the same seat must command it. It may follow `with`.
     Absorbed(&'static str),
+    /// Any number of partners after `with`, all of which the same seat must command.
+    Partners,
     /// A unit that may be another faction's.
     Target(&'static str),
     Place,
@@ -43,6 +45,12 @@ pub enum Slot {
     Steps,
     /// An optional `pace=WORD`.
     Pace,
+    /// An optional `NAME=NUMBER` at the end of the line. The name is the slot's, with hyphens.
+    NamedCount,
+    /// Likewise `NAME=PLACE`.
+    NamedPlace,
+    /// Any number of the game's words, to the end of the line.
+    Words(&'static str),
     /// One of the game's words.
     Word(&'static str),
     /// An id, which keeps its case.
@@ -61,7 +69,12 @@ pub enum Slot {
 
 impl Slot {
     pub fn is_unit(self) -> bool {
-        matches!(self, Self::Unit(_) | Self::Partner(_) | Self::Absorbed(_) | Self::Target(_))
+        matches!(self, Self::Unit(_) | Self::Partner(_) | Self::Absorbed(_) | Self::Partners | Self::Target(_))
+    }
+
+    /// Whether its units are given orders as much as the order's own is.
+    pub fn is_commanded(self) -> bool {
+        matches!(self, Self::Absorbed(_) | Self::Partners)
     }
 }
 

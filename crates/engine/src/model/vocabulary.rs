@@ -1,10 +1,11 @@
 //! The words that a ruleset declares: terrain, troops, traits, values and paces.
 
-use std::ops::{BitAnd, BitOr, BitOrAssign};
+use std::ops::{BitAnd, BitOr, BitOrAssign, RangeInclusive};
 
 use super::clause::RuleId;
 use super::id::dense_id;
 use super::points::Points;
+use super::worded::worded;
 
 macro_rules! word_set {
     ($(#[$doc:meta])* $name:ident) => {
@@ -148,6 +149,8 @@ pub enum TagKind {
     UnitTrait,
     FactionTrait,
     Pace,
+    /// Every unit has it in some turns.
+    Season,
 }
 
 #[derive(Clone, Debug)]
@@ -173,7 +176,7 @@ pub struct TraitGroup {
 #[derive(Clone, Debug)]
 pub struct Troop {
     pub word: String,
-    /// A unit's troops all have the same one.
+    /// A unit's troops all have the same one, unless theirs [mix](Vocabulary::mixes).
     pub element: Tags,
     pub class: Tags,
     pub moves: Points,
@@ -186,6 +189,31 @@ pub struct Troop {
     pub stamina: u32,
     /// What one costs to build; 0 if it cannot be built.
     pub price: u32,
+    /// The elements and classes that it can hit, if not all.
+    pub hits: Option<Tags>,
+}
+
+impl Troop {
+    pub fn can_hit(&self, target: &Self) -> bool {
+        self.hits.is_none_or(|hits| hits.meets(target.element | target.class))
+    }
+}
+
+worded! {
+    /// The end of a step that a condition on zones asks about.
+    pub enum ZoneEnd {
+        In = "in",
+        From = "from",
+    }
+}
+
+/// Some turns in which other rules apply, such as a winter or a spell of mud.
+#[derive(Clone, Debug)]
+pub struct Season {
+    pub tag: Tags,
+    pub turns: Vec<RangeInclusive<u32>>,
+    /// The length of the year after which those turns come round again.
+    pub every: Option<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -224,6 +252,9 @@ pub struct Vocabulary {
     /// The kinds of step that depend on both of its places: see [`Ruleset::links`](super::Ruleset::links).
     pub links: Vec<String>,
     pub paces: Vec<Pace>,
+    pub seasons: Vec<Season>,
+    /// The sets of elements that can be in one unit together.
+    pub mixes: Vec<Tags>,
 }
 
 impl Vocabulary {
@@ -248,6 +279,14 @@ impl Vocabulary {
         (0..self.tags.len()).filter(|index| self.tags[*index].kind == kind).map(Tags::only).collect()
     }
 
+    /// The tags in which a faction's units can differ.
+    pub fn unit_tags(&self) -> Tags {
+        [TagKind::Mover, TagKind::Class, TagKind::UnitTrait, TagKind::Pace]
+            .into_iter()
+            .map(|kind| self.tags_of(kind))
+            .collect()
+    }
+
     /// The traits that a player may `set`.
     pub fn chosen_traits(&self) -> Tags {
         self.trait_groups.iter().filter(|group| group.chosen).map(|group| group.tags).collect()
@@ -267,6 +306,25 @@ impl Vocabulary {
 
     pub fn find_pace(&self, word: &str) -> Option<PaceId> {
         self.paces.iter().position(|pace| same_word(&pace.word, word)).map(|at| PaceId(at as u8))
+    }
+
+    /// The bit of [`Situation::links`](super::Situation::links) for an end of a step that is in a zone.
+    pub fn zone_bit(&self, end: ZoneEnd) -> u8 {
+        1 << (self.links.len() + end as usize)
+    }
+
+    /// The default traits of a unit and its faction, and the normal pace.
+    pub fn usual_tags(&self) -> Tags {
+        self.trait_groups.iter().map(|group| group.default).chain(self.paces.first().map(|pace| pace.tag)).collect()
+    }
+
+    /// The seasons that a turn is in. The time before the first turn counts as part of it.
+    pub fn seasons_of(&self, turn: u32) -> Tags {
+        let is_in = |season: &&Season| {
+            let of_year = season.every.map_or(turn.max(1), |year| turn.saturating_sub(1) % year + 1);
+            season.turns.iter().any(|turns| turns.contains(&of_year))
+        };
+        self.seasons.iter().filter(is_in).map(|season| season.tag).collect()
     }
 
     /// The pace of a march that names none, if the game has paces.

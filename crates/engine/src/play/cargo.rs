@@ -1,9 +1,10 @@
 //! Loads, and putting a unit somewhere without marching it there.
 
+use super::mechanic::Need;
 use super::profile::Profile;
 use super::stage::Stage;
 use super::step::Step;
-use crate::model::{Fact, Means, Place, Points, Reason, Refusal, RuleId, Situation, UnitId};
+use crate::model::{Fact, FactionId, Means, Place, Points, Reason, Refusal, RuleId, Situation, UnitId};
 use crate::state::{Lens, World, causes};
 
 /// What a unit weighs as a passenger.
@@ -63,8 +64,17 @@ impl Destination {
     pub fn set_down(&self, stage: &mut Stage, unit: UnitId, means: Means, rule: &RuleId, cause: Reason) {
         let (from, faction) = (stage.world.unit(unit).at, stage.world.unit(unit).faction);
         stage.record(Fact::Moved { unit, from, path: vec![self.at], cost: Points::ZERO, means }, rule, cause);
+        self.capture(stage, faction);
+    }
+
+    /// Takes the place for a faction, if the rules say so.
+    pub fn capture(&self, stage: &mut Stage, faction: FactionId) {
         if let Some(rule) = &self.captures {
             stage.record(Fact::Captured { place: self.at, faction }, rule, Reason::Entered);
         }
     }
 }
+
+/// What a way of carrying units needs.
+pub(crate) const CARRIES: Need =
+    Need::That(|rules| rules.vocabulary.troops.iter().any(|troop| troop.carries > 0), "a troop that `carries`");

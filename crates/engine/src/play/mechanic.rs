@@ -17,6 +17,11 @@ pub(crate) trait Mechanic: Send + Sync + Sized + 'static {
     const PRESENCE: Presence = Presence::Optional;
     /// What a ruleset that has it must have too.
     const NEEDS: &[Need] = &[];
+    /// What some keys of its table need in order to have an effect. The empty key stands for the whole table. Unlike
+    /// [`NEEDS`](Self::NEEDS), these do not keep a stored campaign from opening.
+    const KEY_NEEDS: &[(&str, Need)] = &[];
+    /// The keys elsewhere in a ruleset, such as `troops.stamina`, that have no effect unless a mechanic reads them.
+    const READS: &[&str] = &[];
     /// The keys of its table that declare a new tag, which the ruleset's conditions may then name.
     const DECLARES: &[(&str, TagKind)] = &[];
     /// Its heading in the rulebook, if not its key.
@@ -50,7 +55,8 @@ pub(crate) trait Mechanic: Send + Sync + Sized + 'static {
     /// Completes a scenario's world, before the first turn.
     fn at_start(&self, _stage: &mut Stage) {}
 
-    /// Follows the game master's edits, which have added, removed, moved or reassigned some units.
+    /// Follows the arrival of reinforcements, or the game master's edits, which have added, removed, moved or reassigned
+    /// some units.
     fn after_edits(&self, _stage: &mut Stage, _displaced: &BTreeSet<UnitId>) {}
 }
 
@@ -95,6 +101,9 @@ pub enum Need {
     That(fn(&Ruleset) -> bool, &'static str),
 }
 
+/// What the conditions of a key need if they are asked of a faction alone.
+pub(crate) const NO_UNIT: &str = "conditions that ask nothing of a unit, since none is there to ask";
+
 impl Need {
     pub fn is_met(self, rules: &Ruleset) -> bool {
         let live = rules.turn.mode.is_live();
@@ -102,7 +111,7 @@ impl Need {
             Self::LiveTurns => live,
             Self::SealedTurns => !live,
             Self::Phase(phase) => rules.turn.phases.contains(&phase) || live && phase.is_ordered(),
-            Self::Mechanic(key) => rules.mechanics().any(|mechanic| mechanic.key() == key),
+            Self::Mechanic(key) => rules.has(key),
             Self::That(holds, _) => holds(rules),
         }
     }
@@ -113,6 +122,8 @@ pub struct Registration {
     pub key: &'static str,
     pub presence: Presence,
     pub needs: &'static [Need],
+    pub key_needs: &'static [(&'static str, Need)],
+    pub reads: &'static [&'static str],
     pub declares: &'static [(&'static str, TagKind)],
     pub title: &'static str,
     pub rulebook: &'static [(&'static str, &'static str)],
@@ -126,18 +137,22 @@ pub(crate) const fn register<M: Mechanic>() -> Registration {
         key: M::KEY,
         presence: M::PRESENCE,
         needs: M::NEEDS,
+        key_needs: M::KEY_NEEDS,
+        reads: M::READS,
         declares: M::DECLARES,
         title: M::TITLE,
         rulebook: M::RULEBOOK,
         verbs: || M::VERBS.iter().map(|(verb, _)| *verb).collect(),
-        install: |params, rules| {
-            let mechanic = Arc::new(M::read(params));
-            rules.hooks.add(mechanic.clone());
-            rules.hooks.add::<dyn AnyMechanic>(mechanic.clone());
-            M::HOOKS.iter().for_each(|add| add(mechanic.clone(), &mut rules.hooks));
-            mechanic.provide(rules);
-        },
+        install: |params, rules| install(M::read(params), rules),
     }
+}
+
+pub(crate) fn install<M: Mechanic>(mechanic: M, rules: &mut Ruleset) {
+    let mechanic = Arc::new(mechanic);
+    rules.hooks.add(mechanic.clone());
+    rules.hooks.add::<dyn AnyMechanic>(mechanic.clone());
+    M::HOOKS.iter().for_each(|add| add(mechanic.clone(), &mut rules.hooks));
+    mechanic.provide(rules);
 }
 
 /// A [`Mechanic`] behind a pointer, as a turn sees it.
@@ -189,6 +204,11 @@ impl Ruleset {
     /// In the sequence of the registry.
     pub(crate) fn mechanics(&self) -> impl Iterator<Item = &dyn AnyMechanic> {
         self.all::<dyn AnyMechanic>().iter().map(|mechanic| &**mechanic)
+    }
+
+    /// Whether the game has the mechanic with this key.
+    pub fn has(&self, key: &str) -> bool {
+        self.mechanics().any(|mechanic| mechanic.key() == key)
     }
 
     /// The kinds of order that the game has.

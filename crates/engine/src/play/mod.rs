@@ -3,6 +3,7 @@
 //! One [step function](Mover::step) serves reach, route, checks and marches. Each hook is a trait, declared beside the
 //! code that calls it.
 
+mod battle;
 mod cargo;
 mod dense_set;
 mod lifts;
@@ -13,12 +14,14 @@ mod menu;
 mod move_price;
 mod params;
 mod profile;
+mod reinforcements;
 mod search;
 mod sight;
 mod sight_changes;
 mod stage;
 mod step;
 
+pub use self::battle::*;
 pub use self::cargo::*;
 pub use self::lifts::*;
 pub(crate) use self::losses::*;
@@ -28,6 +31,7 @@ pub use self::menu::*;
 pub(crate) use self::move_price::*;
 pub use self::params::*;
 pub use self::profile::*;
+pub(crate) use self::reinforcements::*;
 pub use self::search::*;
 pub(crate) use self::sight::*;
 pub(crate) use self::stage::*;

@@ -133,12 +133,21 @@ impl<'f> Params<'f> {
         self.need(key).and_then(Field::clause).unwrap_or_default()
     }
 
+    /// An optional clause, which defaults to that of another key.
+    pub fn rule_or(&self, key: &'static str, other: &'static str) -> RuleId {
+        self.rule(if self.has(key) { key } else { other })
+    }
+
     pub fn list<T>(&self, key: &'static str, read: impl Fn(&dyn Field) -> Option<T>) -> Vec<T> {
         self.need(key).map(|list| list.list(read)).unwrap_or_default()
     }
 
     pub fn terrain(&self, key: &'static str) -> Words {
         self.list(key, |item| item.terrain(item.text()?)).into_iter().collect()
+    }
+
+    pub fn maybe_terrain(&self, key: &'static str) -> Words {
+        if self.has(key) { self.terrain(key) } else { Words::NONE }
     }
 
     pub fn tags(&self, key: &'static str, kind: TagKind) -> Tags {

@@ -40,10 +40,9 @@ impl Profile {
 
     pub fn at_pace(world: &World, id: UnitId, pace: Option<PaceId>) -> Self {
         let (rules, unit, hooks) = (world.rules(), world.unit(id), world.rules().all::<dyn ProfileRule>());
-        let pace = pace.or(unit.pace).or(rules.vocabulary.normal_pace());
-        let pace = pace.map(|pace| &rules.vocabulary.paces[pace.index()]);
+        let pace = kept_pace(&rules.vocabulary, unit, pace).map(|pace| &rules.vocabulary.paces[pace.index()]);
         let (composition, slowest) = compose(hooks, &rules.vocabulary, &unit.troops);
-        let tags = composition | unit.traits | world.faction(unit.faction).traits | pace.map_or(Tags::NONE, |p| p.tag);
+        let tags = composition | unit.traits | world.circumstances(unit.faction) | pace.map_or(Tags::NONE, |p| p.tag);
         let tariff = world.tariff_at(tags, slowest);
         let usual = tariff.allowance.unwrap_or(slowest);
         let mut allowance = hooks.iter().find_map(|hook| hook.allowance(world, unit, tags, usual)).unwrap_or(usual);
@@ -54,7 +53,7 @@ impl Profile {
             allowance = allowance.percent(pace.percent, rules.scale);
         }
         let left = hooks.iter().find_map(|hook| hook.left(world, id, allowance)).unwrap_or(allowance - unit.spent);
-        Self { tags, tariff, allowance, left }
+        Self { tags, tariff, allowance, left: if world.halt(id).is_some() { Points::ZERO } else { left } }
     }
 
     /// The share of its allowance that it has left.
@@ -78,6 +77,16 @@ impl Profile {
     pub fn is(&self, when: &When) -> bool {
         when.holds(&Situation::of(self.tags))
     }
+}
+
+/// The pace of a unit that is asked for one. Once it has marched, it can change only to a faster one that tires it no
+/// less, so that no later order undoes what the march has cost.
+pub(crate) fn kept_pace(vocabulary: &Vocabulary, unit: &Unit, wanted: Option<PaceId>) -> Option<PaceId> {
+    let is_kept = |(wanted, own): (PaceId, PaceId)| {
+        let (wanted, own) = (&vocabulary.paces[wanted.index()], &vocabulary.paces[own.index()]);
+        unit.spent > Points::ZERO && (wanted.percent <= own.percent || wanted.fatigue < own.fatigue)
+    };
+    wanted.filter(|_| !wanted.zip(unit.pace).is_some_and(is_kept)).or(unit.pace).or(vocabulary.normal_pace())
 }
 
 fn compose(hooks: &[Arc<dyn ProfileRule>], vocabulary: &Vocabulary, troops: &Troops) -> (Tags, Points) {

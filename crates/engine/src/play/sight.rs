@@ -6,8 +6,13 @@ use std::collections::BTreeSet;
 use super::dense_set::DenseSet;
 use super::sight_changes::{Outdated, sight_radius};
 use super::stage::Stage;
-use crate::model::{Discs, Effect, Fact, FactionId, Patch, Place, Reason, RuleId};
+use crate::model::{Discs, Effect, Fact, FactionId, Patch, Place, Reason, Rule, RuleId, UnitId};
 use crate::state::{PlaceSet, World};
+
+/// A hook for keeping reports of units up to date while live orders run.
+pub(crate) trait Scouts: Send + Sync {
+    fn follow(&self, stage: &mut Stage, changed: &BTreeSet<UnitId>);
+}
 
 /// The places that some factions' units at a post see.
 fn watched(world: &World, post: Place, eyes: &BTreeSet<FactionId>, longest: u32) -> Vec<(Place, u32)> {
@@ -24,12 +29,16 @@ fn watched(world: &World, post: Place, eyes: &BTreeSet<FactionId>, longest: u32)
 /// Brings sight up to date around what has changed, at a cost that does not grow with the world.
 pub(crate) fn refresh_sight(stage: &mut Stage) {
     let mut sight_changes = std::mem::take(&mut stage.sight_changes);
+    stage.sight_changes.units = sight_changes.units.as_ref().map(|_| BTreeSet::new());
     if stage.dice().is_none() {
         return;
     }
+    if let Some(changed) = sight_changes.units.take().filter(|units| !units.is_empty()) {
+        stage.world.shared_rules().all::<dyn Scouts>().iter().for_each(|scouts| scouts.follow(stage, &changed));
+    }
     sight_changes.pass_on(&stage.world);
     let live = stage.world.rules().turn.mode.is_live();
-    for (faction, Outdated { posts, holdings, glimpsed }) in sight_changes.0 {
+    for (faction, Outdated { posts, holdings, glimpsed }) in sight_changes.factions {
         let (world, board) = (&stage.world, stage.world.board());
         let longest = world.rules().longest_sight();
         let (mut doubtful, mut near) = (PlaceSet::default(), PlaceSet::default());
@@ -62,7 +71,24 @@ pub(crate) fn refresh_sight(stage: &mut Stage) {
 
 /// Works out afresh what every faction sees.
 pub(crate) fn look_everywhere(stage: &mut Stage) {
-    let world = stage.world.clone();
+    look_from(stage, &stage.world.clone());
+}
+
+/// As a live turn ends, lets every faction see as far as it will in the next, if the season makes a difference.
+pub(crate) fn look_ahead(stage: &mut Stage) {
+    let (rules, turn) = (stage.world.rules(), stage.world.turn());
+    let (now, next) = (rules.vocabulary.seasons_of(turn), rules.vocabulary.seasons_of(turn + 1));
+    let turning = now.without(next) | next.without(now);
+    let is_seasonal = |rule: &Rule| matches!(rule.effect, Effect::Sight(_)) && rule.when.asks_of(turning);
+    if rules.turn.mode.is_live() && rules.rules.iter().any(is_seasonal) {
+        let mut tomorrow = stage.world.clone();
+        tomorrow.apply(&Fact::TurnEnded);
+        look_from(stage, &tomorrow);
+    }
+}
+
+/// `world` says where the units are, and how far they see.
+fn look_from(stage: &mut Stage, world: &World) {
     if !world.has_fog() {
         return;
     }
@@ -76,7 +102,7 @@ pub(crate) fn look_everywhere(stage: &mut Stage) {
     let mut dense = DenseSet::new(world.board().slots());
     for (faction, seen) in world.factions().zip(&mut own) {
         for unit in world.units_of(faction).filter(|unit| world.unit(*unit).carrier.is_none()) {
-            discs[sight_radius(&world, unit) as usize].runs(world.unit(unit).at, |run| dense.insert(run));
+            discs[sight_radius(world, unit) as usize].runs(world.unit(unit).at, |run| dense.insert(run));
         }
         dense.transfer_to(seen);
     }
@@ -85,7 +111,8 @@ pub(crate) fn look_everywhere(stage: &mut Stage) {
         world.sight_givers(faction).for_each(|ally| seen.add_all(&own[ally.index()]));
         let patch = |word| Patch { word, visible: seen.word(word), glimpsed: seen.word(word) };
         let patches = words_of(&seen, &knowledge.visible).map(patch);
-        record(stage, faction, patches.filter(|patch| knowledge.is_news(patch, world.turn())).collect());
+        let turn = stage.world.turn();
+        record(stage, faction, patches.filter(|patch| knowledge.is_news(patch, turn)).collect());
     }
 }
 

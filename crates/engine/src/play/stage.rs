@@ -1,10 +1,12 @@
 //! Where a phase does its work: a world of its own, and the events and verdicts so far.
 
+use std::collections::BTreeSet;
+
 use super::profile::{Profile, Share};
 use super::sight_changes::SightChanges;
 use crate::model::{
-    Answers, CERTAIN, Cause, Command, Dice, Event, Fact, FactionId, Id, MILLION, Phase, Place, Points, Purpose,
-    Question, Reason, Refusal, Roll, RuleId, Ruling, Tags, Tally, Throw, UnitId, ValueId, Verdict,
+    Answers, CERTAIN, Cause, Command, Dice, Event, Fact, FactionId, Id, Phase, Place, Points, Purpose, Question,
+    Reason, Refusal, Roll, RuleId, Ruling, Tags, Tally, Throw, UnitId, ValueId, Verdict,
 };
 use crate::state::{Explain, Lens, World, causes};
 
@@ -40,14 +42,16 @@ pub(crate) struct Stage {
     pub answers: Answers,
     /// What must be answered before the phase counts.
     pub questions: Vec<Question>,
+    /// The places of the units whose battle is among those questions.
+    pub awaiting: BTreeSet<Place>,
     /// A phase that must run next, with the same orders.
     pub then: Option<Phase>,
 }
 
 impl Stage {
     pub fn new(world: World, mode: PlayMode) -> Self {
-        let (events, verdicts, rolls, sight_changes, answers, questions, then) = Default::default();
-        Self { world, mode, events, verdicts, rolls, sight_changes, answers, questions, then }
+        let (events, verdicts, rolls, sight_changes, answers, questions, awaiting, then) = Default::default();
+        Self { world, mode, events, verdicts, rolls, sight_changes, answers, questions, awaiting, then }
     }
 
     /// What orders run into.
@@ -69,8 +73,10 @@ impl Stage {
     }
 
     pub fn record(&mut self, fact: Fact, rule: &RuleId, cause: Reason) {
-        if let Fact::Split { id, .. } | Fact::Raised { id, .. } = &fact {
-            self.free(id);
+        match &fact {
+            Fact::Split { id, .. } | Fact::Raised { id, .. } => self.free(id),
+            Fact::UnitAdded(unit) => self.free(&unit.id),
+            _ => {}
         }
         self.sight_changes.note(&self.world, &fact);
         self.world.apply(&fact);
@@ -123,13 +129,6 @@ impl Stage {
         );
         self.rolls.push(Roll { purpose, subject, attempt, needed: sides, rolled });
         Some(rolled)
-    }
-
-    /// Tests the luck of a place, at `needed` millionths. In a preview there is no answer.
-    pub fn test_at(&mut self, purpose: Purpose, place: Place, attempt: u32, needed: u32) -> Option<bool> {
-        let rolled = self.die(purpose, place, attempt, MILLION)?;
-        self.rolls.last_mut()?.needed = needed;
-        Some(rolled < needed)
     }
 
     /// The faction that gives an order that has no unit.

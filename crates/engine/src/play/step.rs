@@ -3,7 +3,7 @@
 use super::profile::Profile;
 use crate::model::{
     Ban, Cause, Edge, FactionId, Link, PaceId, Place, Points, Reason, Refusal, Relation, RuleId, Shortfall, UnitId,
-    When, Words,
+    When, Words, ZoneEnd,
 };
 use crate::state::{Explain, Lens, PlaceSet, World, causes};
 
@@ -30,6 +30,11 @@ pub(crate) trait StepRule: Send + Sync {
 
     /// Whether [`leave`](Self::leave) may bar any step from a place that has foreign forces beside it.
     fn binds(&self, _lens: Lens<'_>, _mover: &Mover, _from: Place) -> bool {
+        false
+    }
+
+    /// Whether a place is in an enemy's zone, for the rules whose conditions ask.
+    fn is_in_zone(&self, _lens: Lens<'_>, _mover: &Mover, _place: Place) -> bool {
         false
     }
 
@@ -160,6 +165,16 @@ impl Mover {
         let mut mover =
             Self { unit, faction, profile, reckless: false, covered: PlaceSet::default(), scope: Scope::default() };
         world.rules().all::<dyn StepRule>().iter().for_each(|rule| rule.prepare(world, &mut mover));
+        mover.scope.stops |= mover.profile.tariff.may_halt;
+        mover
+    }
+
+    /// With the points that a halt has left it, which are good for anything but a march.
+    pub(crate) fn unhalted(world: &World, unit: UnitId) -> Self {
+        let mut mover = Self::new(world, unit, None);
+        if world.halt(unit).is_some() {
+            mover.profile.left = mover.profile.allowance - world.unit(unit).spent;
+        }
         mover
     }
 
@@ -216,6 +231,11 @@ impl Mover {
         step.no_stop.map_or(Ok(step), Err)
     }
 
+    /// Whether the units in a place let it stay there, whatever the ground.
+    pub(crate) fn finds_room(&self, lens: Lens<'_>, at: Place) -> bool {
+        self.among_units_at(lens, Step::plain(at, Points::ZERO)).is_ok_and(|step| step.no_stop.is_none())
+    }
+
     /// The first half of a step: what terrain, border and owner say.
     #[inline(always)]
     pub fn over_ground<'w>(&self, lens: Lens<'w>, link: Link, owner: Relation) -> Result<Step<'w>, Obstacle<'w>> {
@@ -226,18 +246,36 @@ impl Mover {
             return Ok(Step { no_stop: Some(unexplored), ..Step::plain(link.to, cost) });
         }
         let owner = if self.covered.contains(link.to) { Relation::Own } else { owner };
-        let toll = tariff.linked_toll(lens.board().kind(link.to), link.edge, owner, self.links(lens, link));
+        let links = self.links(lens, link) | if tariff.zones == 0 { 0 } else { self.zones(lens, link) };
+        let toll = tariff.linked_toll(lens.board().kind(link.to), link.edge, owner, links);
         let obstacle = |ban: Ban| Obstacle { reason: ban.reason, rule: rules.clause_of(ban.rule) };
         Ok(Step {
             to: link.to,
             cost: toll.cost.map_err(obstacle)?,
             no_stop: toll.no_stop.filter(|ban| !(self.reckless && ban.reason == Reason::Fatal)).map(obstacle),
-            halts: toll
-                .strands
-                .map(|rule| rules.clause_of(Some(rule)))
-                .map(|rule| Halt { by: Obstacle { reason: Reason::Beached, rule }, corners: Some(rule) }),
+            halts: match (toll.strands, toll.halts) {
+                (None, None) => None,
+                (None, rule) => Some(Halt { by: obstacle(Ban { rule, reason: Reason::Halted }), corners: None }),
+                (rule, _) => Some(Halt {
+                    by: obstacle(Ban { rule, reason: Reason::Beached }),
+                    corners: Some(rules.clause_of(rule)),
+                }),
+            },
             captures: toll.captures.filter(|_| owner != Relation::Own).map(|rule| rules.clause_of(Some(rule))),
         })
+    }
+
+    /// The ends of a step that are in an enemy's zone, as bits. Being set down comes from nowhere.
+    #[inline(never)]
+    fn zones(&self, lens: Lens<'_>, link: Link) -> u8 {
+        let ends = [(ZoneEnd::In, Some(link.to)), (ZoneEnd::From, Some(link.from).filter(|from| *from != link.to))];
+        let bits = ends.into_iter().filter_map(|(end, place)| {
+            let bit = lens.rules().vocabulary.zone_bit(end) & self.profile.tariff.zones;
+            place
+                .filter(|place| bit != 0 && step_rules(lens).any(|rule| rule.is_in_zone(lens, self, *place)))
+                .map(|_| bit)
+        });
+        bits.sum()
     }
 
     /// The kinds of link that a step is, as bits.

@@ -13,6 +13,7 @@ use super::knowledge::Knowledge;
 use super::lens::Lens;
 use super::world::{SparseState, World};
 use crate::model::{Board, FactionId, Place, UnitId};
+use imbl::OrdSet;
 
 /// Candidates for what looks different in the later world: all that does, and little else.
 ///
@@ -31,7 +32,7 @@ pub struct Changes<'w> {
 impl<'w> Changes<'w> {
     /// `after` must have come of `before`.
     pub fn between(before: &'w World, after: &'w World) -> Self {
-        let SparseState { leaders, exits: _, stocks, standing, shares, aliases: _ } = &after.sparse;
+        let SparseState { leaders, exits: _, stocks, standing, shares, losses, due, aliases: _ } = &after.sparse;
         let mut units: BTreeSet<_> = after.units.changed_since(&before.units).map(|at| UnitId(at as u32)).collect();
         let is_renamed = |unit: &UnitId| before.has_slot(*unit) && before.unit(*unit).id != after.unit(*unit).id;
         let renamed: Vec<_> = units.iter().copied().filter(is_renamed).collect();
@@ -42,6 +43,8 @@ impl<'w> Changes<'w> {
         }
         units.extend(changed_keys(&before.sparse.leaders, leaders));
         units.extend(changed_keys(&before.sparse.standing, standing));
+        units.extend(changed_keys(&before.sparse.losses, losses));
+        units.extend(changed_keys(&before.this_turn.halts, &after.this_turn.halts));
         units.extend(changed_keys(&before.this_turn.tallies, &after.this_turn.tallies).map(|(unit, _)| unit));
 
         let mut places: BTreeSet<_> = after.owners.changed_since(&before.owners).map(|at| Place(at as u32)).collect();
@@ -53,10 +56,16 @@ impl<'w> Changes<'w> {
         let mut factions: BTreeSet<_> =
             after.factions.changed_since(&before.factions).map(|at| FactionId(at as u16)).collect();
         let spenders = changed_keys(&before.this_turn.orders_used, &after.this_turn.orders_used);
-        let rosters = factions.iter().copied().chain(spenders).collect();
-        factions.extend(before.sparse.shares.diff(shares).map(|item| match item {
-            ordset::DiffItem::Add((giver, _)) | ordset::DiffItem::Remove((giver, _)) => *giver,
-        }));
+        let mut rosters: BTreeSet<_> = factions.iter().copied().chain(spenders).collect();
+        if before.seasons() != after.seasons() {
+            rosters.extend(after.factions());
+        } else if after.rules().features.attacks_end_moves.is_some() {
+            rosters.extend(changed_firsts(&before.this_turn.attacked, &after.this_turn.attacked));
+        }
+        if before.sparse.due.len() != due.len() {
+            factions.extend(before.sparse.due.values().map(|due| due.unit.faction));
+        }
+        factions.extend(changed_firsts(&before.sparse.shares, shares));
         let new_rules = !std::ptr::eq(before.rules(), after.rules()) && before.rules().source != after.rules().source;
         Self { before, after, new_rules, units, places, factions: factions.into_iter().collect(), rosters }
     }
@@ -147,4 +156,8 @@ fn changed_keys<K: Ord + Copy, V: PartialEq>(before: &OrdMap<K, V>, after: &OrdM
     before.diff(after).map(|item| match item {
         DiffItem::Add(key, _) | DiffItem::Remove(key, _) | DiffItem::Update { new: (key, _), .. } => *key,
     })
+}
+
+fn changed_firsts<A: Ord + Copy, B: Ord>(before: &OrdSet<(A, B)>, after: &OrdSet<(A, B)>) -> impl Iterator<Item = A> {
+    before.diff(after).map(|(ordset::DiffItem::Add((first, _)) | ordset::DiffItem::Remove((first, _)))| *first)
 }

@@ -3,8 +3,8 @@
 use super::explain::{Nearest, causes};
 use super::lens::Lens;
 use crate::model::{
-    FactionId, Id, PaceId, Place, Reason, Ref, Refusal, RuleId, Shape, Troops, UnitId, Verb, best_named, name_key,
-    nearest,
+    FactionId, Id, PaceId, Place, Reason, Ref, Refusal, RuleId, Shape, TroopId, Troops, UnitId, Verb, best_named,
+    name_key, nearest,
 };
 
 causes! {
@@ -63,15 +63,16 @@ impl Lens<'_> {
         })
     }
 
-    pub(crate) fn find_troops(&self, wanted: &[(String, u32)]) -> Result<Troops, Refusal> {
+    pub(crate) fn find_troop(&self, word: &str) -> Result<TroopId, Refusal> {
         let vocabulary = &self.rules().vocabulary;
-        let lines = wanted.iter().map(|(word, count)| {
-            vocabulary.find_troop(word).map(|troop| (troop, *count)).ok_or_else(|| {
-                let hint = nearest(word, vocabulary.troops.iter().map(|troop| &troop.word));
-                self.unknown(Reason::UnknownWord, Why::NoTroop { word, hint })
-            })
-        });
-        lines.collect()
+        vocabulary.find_troop(word).ok_or_else(|| {
+            let hint = nearest(word, vocabulary.troops.iter().map(|troop| &troop.word));
+            self.unknown(Reason::UnknownWord, Why::NoTroop { word, hint })
+        })
+    }
+
+    pub(crate) fn find_troops(&self, wanted: &[(String, u32)]) -> Result<Troops, Refusal> {
+        wanted.iter().map(|(word, count)| Ok((self.find_troop(word)?, *count))).collect()
     }
 
     fn named(&self, name: &str) -> Vec<UnitId> {

@@ -66,6 +66,10 @@ pub fn witnesses<'e>(world: &World, event: &'e Event) -> Vec<(FactionId, Notice<
         | Fact::Paced { .. }
         | Fact::Tallied { .. }
         | Fact::Met { .. }
+        | Fact::Halted { .. }
+        | Fact::Attacked { .. }
+        | Fact::LossesChosen { .. }
+        | Fact::Rescouted { .. }
         | Fact::AssaultBegan { .. }
         | Fact::AssaultEnded { .. }
         | Fact::Looked { .. }
@@ -77,9 +81,10 @@ pub fn witnesses<'e>(world: &World, event: &'e Event) -> Vec<(FactionId, Notice<
     told.dedup();
     let mut notices: Vec<_> = told.into_iter().map(|faction| (faction, Notice::Whole(event))).collect();
 
-    // Sealed marches have no onlookers: scouts report afterwards on where they ended.
+    // Sealed marches have no onlookers, and scouts report only on where a march has ended.
     if let Fact::Moved { unit, from, path, .. } = &event.fact
         && world.rules().turn.mode.is_live()
+        && !(world.has_fog() && world.rules().features.reported_units)
     {
         // Cargo is hidden, so its way begins where it is set down.
         let start = world.unit(*unit).carrier.is_none().then_some(from);

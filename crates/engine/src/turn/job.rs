@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use crate::model::{Answers, Command, Dice, Event, Phase, Question, TurnRules, Verdict};
+use crate::model::{Answers, Command, Dice, Event, Id, Phase, Question, Ref, TurnRules, Verdict};
 use crate::play::PlayMode;
 use crate::state::World;
 
@@ -16,6 +16,21 @@ pub struct Job {
 pub struct Task {
     pub phase: Phase,
     pub commands: Vec<Command>,
+}
+
+/// How far into a sealed turn each unit's orders have got, where some phase comes more than once.
+#[derive(Default)]
+struct Progress(BTreeMap<(Option<Id>, Option<Ref>), usize>);
+
+impl Progress {
+    /// Of the tasks that have an order's phase: the first that does not come before the unit's earlier orders, or
+    /// else the last. Each march takes a task to itself.
+    fn pick(&mut self, command: &Command, tasks: impl DoubleEndedIterator<Item = usize> + Clone) -> Option<usize> {
+        let reached = self.0.entry((command.faction.clone(), command.order.unit.clone())).or_default();
+        let task = tasks.clone().find(|task| task >= reached).or(tasks.clone().next_back())?;
+        *reached = (*reached).max(task + usize::from(command.order.verb.phase == Phase::March));
+        Some(task)
+    }
 }
 
 /// What came of a job that was played in one process.
@@ -55,16 +70,20 @@ impl Job {
         let first = if rules.mode.is_live() { Phase::Standing } else { Phase::Muster };
         let phases = [first].into_iter().chain(rules.phases.iter().copied()).chain([Phase::Close]);
         let mut tasks: VecDeque<_> = phases.map(|phase| Task { phase, commands: Vec::new() }).collect();
+        let is_repeated = |(at, phase)| rules.phases[..at].contains(phase);
+        let mut progress = rules.phases.iter().enumerate().any(is_repeated).then(Progress::default);
+        let sail = tasks.iter().position(|task| task.phase == Phase::Sail);
         for command in commands {
-            // The leading muster refuses orders for which the game has no phase.
-            let own = tasks.iter().rposition(|task| task.phase == command.order.verb.phase);
-            if let Some(sail) = tasks
-                .iter_mut()
-                .find(|task| task.phase == Phase::Sail)
-                .filter(|_| command.order.verb.phase == Phase::March)
-            {
-                sail.commands.push(command.clone());
+            let phase = command.order.verb.phase;
+            let mut own = (1..tasks.len()).filter(|at| tasks[*at].phase == phase);
+            let own = match &mut progress {
+                Some(progress) => progress.pick(&command, own),
+                None => own.next(),
+            };
+            if let Some(sail) = sail.filter(|_| phase == Phase::March) {
+                tasks[sail].commands.push(command.clone());
             }
+            // The leading muster refuses orders for which the game has no phase.
             tasks[own.unwrap_or(0)].commands.push(command);
         }
         // Only the world knows whether there are standing orders, so a sealed turn always has its marches.

@@ -1,11 +1,15 @@
 //! Playing one phase: a pure function of a world, some orders and the dice.
 
+use std::collections::BTreeSet;
+
 use super::aliasing::with_aliases;
 use crate::model::{
     Answers, Command, Dice, Event, Fact, Outcome, Phase, Question, Reason, Ref, Refusal, Roll, RuleId, Ruleset, Ruling,
     Verdict,
 };
-use crate::play::{PlayMode, Stage, Upkeep, look_everywhere, march_sealed, refresh_sight, resume_standing};
+use crate::play::{
+    PlayMode, Stage, Upkeep, bring_on, look_ahead, look_everywhere, march_sealed, refresh_sight, resume_standing,
+};
 use crate::state::{Lens, Parts, World};
 
 /// What came of a phase.
@@ -28,12 +32,17 @@ impl Phase {
     pub(crate) fn run(self, world: World, commands: &[Command], mode: PlayMode, answers: &Answers) -> Played {
         let (commands, rules) = (&*with_aliases(&world, commands), world.shared_rules());
         let mut stage = Stage { answers: answers.clone(), ..Stage::new(world, mode) };
+        // What the end of a turn brings about is left to its `scouting` phase.
+        if rules.turn.mode.is_live() && rules.features.reported_units && (self.is_ordered() || !self.is_listed()) {
+            stage.sight_changes.units = Some(BTreeSet::new());
+        }
         match self {
             Self::March | Self::Sail if !rules.turn.mode.is_live() => {
                 march_sealed(&mut stage, commands, self == Self::Sail)
             }
             Self::Standing => resume_standing(&mut stage, commands),
             Self::Scouting => look_everywhere(&mut stage),
+            Self::Close => reinforce(&mut stage, &rules),
             _ if self.is_listed() => self.carry_out_all(&mut stage, &rules, commands),
             _ => {}
         }
@@ -42,6 +51,8 @@ impl Phase {
             let (units, hooks) = (Vec::from_iter(stage.world.units().map(|(unit, _)| unit)), rules.all::<dyn Upkeep>());
             units.into_iter().for_each(|unit| hooks.iter().for_each(|hook| hook.upkeep(&mut stage, unit)));
         } else if self == Self::Close {
+            refresh_sight(&mut stage);
+            look_ahead(&mut stage);
             stage.record(Fact::TurnEnded, &RuleId::RENEWAL, Reason::TurnOver);
         }
         refresh_sight(&mut stage);
@@ -76,6 +87,15 @@ impl Phase {
             stage.subject(command)?;
         }
         Err(if verb.phase == self { stage.lens().lacks(verb) } else { stage.lens().lacks_phase_of(verb) })
+    }
+}
+
+/// Brings on the next turn's reinforcements, which see and are seen at once.
+fn reinforce(stage: &mut Stage, rules: &Ruleset) {
+    let arrived = if stage.dice().is_some() { bring_on(stage) } else { BTreeSet::new() };
+    if !arrived.is_empty() {
+        look_everywhere(stage);
+        rules.mechanics().for_each(|mechanic| mechanic.follow_edits(stage, &arrived));
     }
 }
 

@@ -107,7 +107,7 @@ pub(super) fn idle(
     commands: impl Fn(&Id) -> bool,
 ) -> Vec<Warning> {
     let standing = judged.iter().filter(|(_, verdict)| verdict.ruling.outcome != Outcome::Refused);
-    let is_partner = |slot| matches!(slot, Slot::Partner(_) | Slot::Absorbed(_));
+    let is_partner = |slot| matches!(slot, Slot::Partner(_) | Slot::Absorbed(_) | Slot::Partners);
     let named = standing.flat_map(|(command, _)| command.order.unit.iter().chain(command.order.references(is_partner)));
     let named: BTreeSet<_> = named.filter_map(|unit| Lens::of(then, faction).ever_unit(unit)).collect();
     let is_idle = |unit: &UnitId| {

@@ -1,6 +1,6 @@
 //! Worlds that differ only in what a faction cannot know give it the same answers.
 
-use daymarch_engine::mechanics::attack;
+use daymarch_engine::mechanics::odds::{self, Matchup};
 use daymarch_engine::model::Edge;
 use daymarch_engine::play::lifts;
 use daymarch_engine::play::{Mover, reach, route};
@@ -254,8 +254,9 @@ fn odds_betray_nothing_that_does_not_show_of_a_seen_enemy() {
         );
         let scenario = Scenario::read(&Source::new("scenario", &text), &|_| Ok(Source::new("rules", rules)));
         let world = scenario.unwrap().begin(dice());
-        attack::odds(Lens::of(&world, RED), UnitId(0), Place(1), 50).unwrap()
+        odds::odds(Lens::of(&world, RED), &Matchup { attackers: vec![UnitId(0)], at: Place(1), break_off: None }, 50)
+            .unwrap()
     };
     assert!(odds(10, false).wins > odds(1000, false).wins, "morale counts where it is known");
-    assert_eq!([odds(10, true), odds(1000, true)], [odds(100, false); 2]);
+    assert_eq!([odds(10, true), odds(1000, true)], [odds(100, false), odds(100, false)]);
 }

@@ -1,7 +1,7 @@
 //! Answering a case's queries, and comparing the answers with what it expects.
 
 use daymarch_engine::model::Question;
-use daymarch_engine::model::{Battle, Fighter};
+use daymarch_engine::model::{Account, Battle, Fighter, Side};
 use daymarch_engine::play::{Mover, Profile, reach, route};
 use daymarch_engine::state::witnesses;
 use daymarch_engine::turn;
@@ -191,7 +191,17 @@ impl Moment {
             battle.winners().first().map_or("none", |first| faction(first.unit).as_str()),
         );
         let (at, kind) = (self.world.board().name(battle.at), battle.kind.word());
-        format!("{at} {kind} attacker={attacker} winner={winner} {}", self.sides(battle))
+        let Account { resolver, column, result, broke_off, .. } = &battle.account;
+        let mut words = vec![format!("{at} {kind} attacker={attacker} winner={winner} {}", self.sides(battle))];
+        let [attack, defence] = Side::BOTH.map(|side| battle.strength(side) as f64 / 100.0);
+        words.push(format!("attack={attack} defence={defence}"));
+        let named = [("by", resolver), ("column", column), ("result", result)];
+        words.extend(named.into_iter().filter(|(_, word)| !word.is_empty()).map(|(key, word)| format!("{key}={word}")));
+        let modifiers = battle.fighters().flat_map(|fighter| &fighter.modifiers);
+        words.extend(modifiers.map(|modifier| format!("{}={}%", modifier.kind.word(), modifier.percent)));
+        words.extend(battle.fighters().filter_map(|fighter| Some(format!("damage={}", fighter.wound?.damage))));
+        words.extend(broke_off.then(|| "broke-off".to_owned()));
+        words.join(" ")
     }
 }
 

@@ -16,7 +16,7 @@ use daymarch_engine::turn::Editor;
 use daymarch_engine::{Dice, Event, Id, Refusal, World};
 
 use self::line::Line;
-pub use self::revision::revise;
+pub use self::revision::{replay_revision, revise};
 use self::touched::Touched;
 use crate::limits::DEFECTS;
 use crate::message::{self, LineKind, Message, Status};

@@ -15,7 +15,15 @@ use crate::{Defects, Source, ruleset};
 
 /// Replaces the ruleset, if the world as it stands is sound under the new one.
 pub fn revise(world: World, ruleset: &Source, dice: Dice) -> Result<Edited, Defects> {
-    let revision = Revision(ruleset::read(ruleset)?.into());
+    replace(world, Revision(ruleset::read(ruleset)?.into()), ruleset, dice)
+}
+
+/// Makes a revision that a campaign has accepted, whatever would be refused in a new one.
+pub fn replay_revision(world: World, ruleset: &Source, dice: Dice) -> Result<Edited, Defects> {
+    replace(world, Revision(ruleset::read_stored(ruleset)?.into()), ruleset, dice)
+}
+
+fn replace(world: World, revision: Revision, ruleset: &Source, dice: Dice) -> Result<Edited, Defects> {
     let summary = summary(world.rules(), &revision.0);
     let (mut editor, mut faults) = (Editor::new(world.clone(), dice), misfits(&world, &revision));
     if faults.is_empty() {

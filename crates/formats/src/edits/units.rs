@@ -14,7 +14,7 @@ const KEYS: &[&str] = &["faction", "at", "aboard", "ashore", "troops", "traits",
 impl Batch {
     pub(super) fn add_unit(&mut self, line: &mut Line) -> Result<String, LineError> {
         let id = line.words.id("the new unit's id")?;
-        if self.world().find_unit(&id).or(self.world().find_alias(&id)).is_some() {
+        if self.world().bearer(&id).is_some() || self.world().find_alias(&id).is_some() {
             return Err(format!("The id `{id}` has been used, and an id is never used again.").into());
         }
         if self.world().next_slot().index() >= UNITS {

@@ -192,8 +192,15 @@ impl Words {
     fn arguments(&mut self, verb: &'static Verb) -> Result<Order, Refusal> {
         let mut pace = verb.slots.iter().any(|(_, slot)| *slot == Slot::Pace).then(|| self.pace()).flatten();
         let mut order = verb.order();
+        self.named_arguments(&mut order)?;
+        let mut partners =
+            verb.slots.iter().any(|(_, slot)| *slot == Slot::Partners).then(|| self.partners()).transpose()?;
         for (at, (_, slot)) in verb.slots.iter().enumerate() {
             order.args[at] = match *slot {
+                Slot::NamedCount | Slot::NamedPlace => continue,
+                Slot::Partners => partners.take().flatten().into(),
+                Slot::Words(_) if self.peek().is_none() => Arg::Absent,
+                Slot::Words(what) => self.several(|words| words.word(what))?.into(),
                 Slot::Unit(what) | Slot::Partner(what) | Slot::Target(what) => self.unit(what)?.into(),
                 Slot::Absorbed(what) => {
                     self.skip(&["with"], |_| true);
@@ -218,6 +225,54 @@ impl Words {
             };
         }
         Ok(order)
+    }
+
+    /// Takes every `NAME=…` off the end of the line, for a verb that has such arguments.
+    fn named_arguments(&mut self, order: &mut Order) -> Result<(), Refusal> {
+        let slots = order
+            .verb
+            .slots
+            .iter()
+            .enumerate()
+            .filter(|(_, (_, slot))| matches!(slot, Slot::NamedCount | Slot::NamedPlace));
+        let slots: Vec<_> = slots.map(|(at, (name, slot))| (name.replace('_', "-"), at, *slot)).collect();
+        while let Some(equals @ 1..) =
+            self.0.iter().rposition(|token| *token == Token::Equals).filter(|_| !slots.is_empty())
+        {
+            let mut named = Self(self.0.split_off(equals - 1));
+            self.trim_end();
+            let word = named.word("a name before `=`")?;
+            let Some((_, at, slot)) = slots.iter().find(|(name, ..)| *name == word) else {
+                let hint = did_you_mean(&word, slots.iter().map(|(name, ..)| name));
+                return unreadable(format!("`{}` takes no `{word}=`.{hint}", order.verb.name));
+            };
+            if order.args[*at] != Arg::Absent {
+                return unreadable(format!("`{word}=` is given twice."));
+            }
+            named.next();
+            order.args[*at] = match slot {
+                Slot::NamedPlace => named.place()?.into(),
+                _ => match named.number(&format!("a number after `{word}=`"))? {
+                    0 => return unreadable(format!("`{word}=` needs a number from 1 up.")),
+                    count => i64::from(count).into(),
+                },
+            };
+            if let extra @ Some(_) = named.next() {
+                return Self::expected(&format!("the end of the line after `{word}=`"), extra);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes `with` and the units after it off the end of the line. A first word may be the id of a place.
+    fn partners(&mut self) -> Result<Option<Vec<Ref>>, Refusal> {
+        self.peek();
+        let is_with = |token: &Token| matches!(token, Token::Word(word) if word.eq_ignore_ascii_case("with"));
+        let Some(with) = self.0.iter().skip(1).position(is_with) else { return Ok(None) };
+        let mut partners = Self(self.0.split_off(with + 1));
+        self.trim_end();
+        partners.next();
+        partners.several(|words| words.unit("a unit that joins the attack")).map(Some)
     }
 
     fn troop(&mut self) -> Result<(String, u32), Refusal> {

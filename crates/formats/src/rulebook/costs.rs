@@ -139,9 +139,7 @@ fn clothed(rules: &Ruleset, grounds: Vec<Words>) -> Vec<Words> {
 fn usual(rules: &Ruleset, troop: &Troop) -> Tags {
     let vocabulary = &rules.vocabulary;
     let towed = rules.get::<Towing>().into_iter().filter(|towing| towing.vehicles.meets(troop.class));
-    let defaults = vocabulary.trait_groups.iter().map(|group| group.default);
-    let pace = vocabulary.paces.first().map(|pace| pace.tag);
-    [troop.element, troop.class].into_iter().chain(towed.map(|towing| towing.tag)).chain(defaults).chain(pace).collect()
+    [troop.element, troop.class, vocabulary.usual_tags()].into_iter().chain(towed.map(|towing| towing.tag)).collect()
 }
 
 fn columns(rules: &Ruleset, troop: &Troop, steps: &[Step]) -> Vec<(String, Vec<String>)> {

@@ -12,11 +12,12 @@ use daymarch_engine::{RuleId, Ruleset};
 use toml::{Table, Value};
 
 use self::page::Page;
-use self::wording::{Wording, items, plain};
+use self::wording::{Wording, capital, items, plain};
 
 /// The keys that have a section of their own. Any other is shown as a mechanic.
 const SECTIONS: &[&str] = &[
-    "id", "name", "boards", "scale", "turn", "clause", "terrain", "shore", "traits", "values", "troops", "pace", "rule",
+    "id", "name", "boards", "scale", "turn", "clause", "terrain", "shore", "traits", "values", "troops", "pace",
+    "rule", "season", "mixes",
 ];
 
 /// The game's own clauses, and then those that every game shares.
@@ -71,11 +72,16 @@ impl<'r> Book<'r> {
                 _ => self.page.paragraph(&self.wording.phrase("turn", key, value)),
             }
         }
-        if !self.rules.turn.phases.is_empty() {
+        // Live orders run as they are given, wherever their phases are listed.
+        let is_live = self.rules.turn.mode.is_live();
+        let phases = self.rules.turn.phases.iter().filter(|phase| !(is_live && phase.is_ordered()));
+        let phases: Vec<_> = phases.map(|phase| self.wording.caption("phase", phase.word())).collect();
+        if !phases.is_empty() {
             self.page.paragraph("When the turn ends, these phases run in sequence:");
         }
-        let phases = self.rules.turn.phases.iter().map(|phase| self.wording.caption("phase", phase.word()));
-        self.page.numbered(phases);
+        self.page.numbered(phases.into_iter());
+        let seasons = self.entries("season").into_iter().map(|season| self.wording.sentence("season", season, &[]));
+        self.page.bullets(seasons);
     }
 
     fn ground(&mut self) {
@@ -97,6 +103,10 @@ impl<'r> Book<'r> {
 
     fn forces(&mut self) {
         self.table("Troops", "troops", named(self.file.get("troops")));
+        let mixes = self.file.get("mixes").map(items).unwrap_or_default();
+        self.page.bullets(
+            mixes.iter().map(|mix| format!("One unit can have troops of these elements together: {}.", plain(mix))),
+        );
         let paces =
             self.entries("pace").into_iter().map(|pace| (pace.get("word").map(plain).unwrap_or_default(), pace));
         self.table("Paces", "pace", paces.collect());
@@ -156,12 +166,35 @@ impl<'r> Book<'r> {
             self.page.heading(3, &self.wording.caption("mechanic", name));
             for entry in items(value) {
                 match entry.as_table() {
-                    Some(table) => {
-                        self.page.bullets(table.iter().map(|(key, value)| self.wording.line(name, key, value)))
-                    }
+                    Some(table) => self.mechanic(name, table),
                     None => self.page.paragraph(&plain(entry)),
                 }
             }
+        }
+    }
+
+    /// A line for each key. A table of lists is shown as a table, and a table of tables as a sentence for each.
+    fn mechanic(&mut self, name: &str, table: &Table) {
+        let nested = |value: &Value| {
+            value.as_table().is_some_and(|all| all.values().all(|one| one.is_array() || one.is_table()))
+        };
+        let (parts, lines): (Vec<_>, Vec<_>) = table.iter().partition(|(_, value)| nested(value));
+        self.page.bullets(lines.into_iter().map(|(key, value)| self.wording.line(name, key, value)));
+        for (key, part) in parts.into_iter().filter_map(|(key, part)| Some((key, part.as_table()?))) {
+            self.page.paragraph(&format!("{}:", capital(&self.wording.caption(name, key))));
+            let rows = part.iter().filter_map(|(row, cells)| {
+                Some([row.clone()].into_iter().chain(cells.as_array()?.iter().map(plain)).collect())
+            });
+            let rows: Vec<Vec<_>> = rows.collect();
+            if let Some(first) = rows.first().filter(|first| rows.iter().all(|row| row.len() == first.len())) {
+                let head = (0..first.len()).map(|column| if column == 0 { String::new() } else { column.to_string() });
+                self.page.table(head.collect(), rows);
+            }
+            let sentence = |(word, entry): (String, &Table)| match entry.is_empty() {
+                true => format!("`{word}`: No effect."),
+                false => format!("`{word}`: {}", self.wording.sentence(name, entry, &[])),
+            };
+            self.page.bullets(named(table.get(key)).into_iter().map(sentence));
         }
     }
 }

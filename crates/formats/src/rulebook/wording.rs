@@ -18,7 +18,7 @@ pub(super) fn plain(value: &Value) -> String {
         Value::Boolean(flag) => if *flag { "yes" } else { "no" }.to_owned(),
         Value::Datetime(time) => time.to_string(),
         Value::Array(items) if items.is_empty() => "none".to_owned(),
-        Value::Array(items) if items.iter().all(Value::is_table) => {
+        Value::Array(items) if items.iter().all(|item| item.is_table() || item.is_array()) => {
             items.iter().map(plain).collect::<Vec<_>>().join("; ")
         }
         Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
@@ -28,7 +28,7 @@ pub(super) fn plain(value: &Value) -> String {
     }
 }
 
-fn capital(text: &str) -> String {
+pub(super) fn capital(text: &str) -> String {
     let mut chars = text.chars();
     chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
 }

@@ -34,20 +34,23 @@ pub(super) fn install(file: Table<'_>, names: Names<'_>, rules: &mut Ruleset) {
 pub(super) fn check_needs(file: Table<'_>, rules: &Ruleset) {
     for (mechanic, table) in ALL.iter().filter_map(|mechanic| Some((mechanic, file.get(mechanic.key)?))) {
         for need in mechanic.needs.iter().filter(|need| !need.is_met(rules)) {
-            let what = match *need {
-                Need::LiveTurns => "live turns".into(),
-                Need::SealedTurns => "sealed turns".into(),
-                Need::Phase(phase) => format!("the phase `{}` in `turn.phases`", phase.word()),
-                Need::Mechanic(key) => format!("`[{key}]`"),
-                Need::That(_, what) => what.into(),
-            };
-            table.defect(format!("`{}` needs {what}.", mechanic.key));
+            table.defect(format!("`{}` needs {}.", mechanic.key, wanted(*need)));
         }
     }
     if let Some(turn) =
         file.get("turn").filter(|_| !rules.turn.mode.is_live() && !rules.turn.phases.contains(&Phase::Scouting))
     {
         turn.defect("`turn` needs the phase `scouting`, in which factions look around.");
+    }
+}
+
+pub(super) fn wanted(need: Need) -> String {
+    match need {
+        Need::LiveTurns => "live turns".into(),
+        Need::SealedTurns => "sealed turns".into(),
+        Need::Phase(phase) => format!("the phase `{}` in `turn.phases`", phase.word()),
+        Need::Mechanic(key) => format!("`[{key}]`"),
+        Need::That(_, what) => what.into(),
     }
 }
 

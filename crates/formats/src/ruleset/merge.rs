@@ -9,7 +9,7 @@ use crate::document::{Node, Raw};
 pub(super) const KEYS: &[&str] = &["extends", "drop"];
 
 /// The lists that grow. A file may write one table in place of any of them.
-const LISTS: &[&str] = &["clause", "terrain", "shore", "traits", "pace", "rule"];
+const LISTS: &[&str] = &["clause", "terrain", "shore", "traits", "pace", "season", "rule"];
 
 /// Notes a `drop` in a file that extends nothing.
 pub(super) fn check_alone(root: Node<'_>) {

@@ -1,14 +1,17 @@
 //! Ruleset files. `docs/rulesets.md` is their reference.
 
+mod dead_keys;
 mod flat;
 mod lineage;
 mod mechanics;
 mod merge;
 mod names;
+mod pruning;
 mod rules;
 
 mod vocabulary;
 
+use crate::Defect;
 use daymarch_engine::model::{BoardKind, Clause, Mode, TurnRules};
 use daymarch_engine::{Phase, RuleId, Ruleset};
 
@@ -20,8 +23,11 @@ use crate::{Defects, Source};
 
 const KEYS: &[&str] = &[
     "id", "name", "boards", "scale", "turn", "clause", "terrain", "shore", "traits", "values", "troops", "pace",
-    "rule", "link",
+    "rule", "link", "season", "mixes",
 ];
+
+/// The most phases in a turn.
+const PHASES: usize = 64;
 
 /// Whether a file is meant as a ruleset, as opposed to a scenario.
 pub fn is_ruleset(source: &Source) -> bool {
@@ -34,28 +40,45 @@ pub fn is_ruleset(source: &Source) -> bool {
 /// Reads a ruleset and those that it extends. Only a source that was itself read from a path
 /// can extend a file. The result's `source` stands alone.
 pub fn read(source: &Source) -> Result<Ruleset, Defects> {
+    read_with_omissions(source).map(|(rules, _)| rules)
+}
+
+/// The same, with a remark on each inherited thing that was left out because it would have no effect.
+pub fn read_with_omissions(source: &Source) -> Result<(Ruleset, Vec<Defect>), Defects> {
     let lineage = lineage::trace(source)?;
     // Each ancestor must be sound by itself, so that a defect is laid to the file that brings it in.
     (1..lineage.len()).try_for_each(|count| read_last(&lineage[..count]).map(drop))?;
-    let rules = read_last(&lineage)?;
+    let (rules, omissions) = read_last(&lineage)?;
     // A campaign stores the merged text, and must be able to read it again.
     lineage::check_size(&source.name, &rules.source)?;
-    Ok(rules)
+    Ok((rules, omissions))
 }
 
-/// The last of a lineage, whose others have no defects.
-fn read_last(lineage: &[Source]) -> Result<Ruleset, Defects> {
-    let read = document::read_together(lineage, |roots| match roots {
-        [only] => {
-            merge::check_alone(*only);
-            ruleset(*only, straightened(&lineage[0]).text.clone())
-        }
+/// Reads a ruleset that a campaign has accepted, even if some of its keys have no effect.
+pub fn read_stored(source: &Source) -> Result<Ruleset, Defects> {
+    let lineage = lineage::trace(source)?;
+    let read = document::read_together(&lineage, |roots| match roots {
+        [only] => ruleset(*only, straightened(source).text.clone()),
         _ => {
             let merged = merge::merge(roots)?;
             ruleset(roots.last()?.holding(&merged), flat::write(&merged))
         }
     });
-    read.map(|(ruleset, _)| ruleset).map_err(|mut defects| {
+    read.map(|(ruleset, _)| ruleset)
+}
+
+/// The last of a lineage, whose others have no defects.
+fn read_last(lineage: &[Source]) -> Result<(Ruleset, Vec<Defect>), Defects> {
+    let read = document::read_together(lineage, |roots| match roots {
+        [only] => {
+            merge::check_alone(*only);
+            let rules = ruleset(*only, straightened(&lineage[0]).text.clone()).filter(|_| !only.has_defects())?;
+            dead_keys::find(only.table(&keys())?, &rules).into_iter().for_each(|dead| dead.node.defect(dead.why));
+            Some(rules)
+        }
+        _ => heir(roots),
+    });
+    read.map_err(|mut defects| {
         let last = lineage.last().map_or("", |source| &source.name);
         for defect in defects.0.iter_mut().filter(|defect| defect.file != last) {
             defect.message += &format!(" This follows from the changes in {last}.");
@@ -64,8 +87,39 @@ fn read_last(lineage: &[Source]) -> Result<Ruleset, Defects> {
     })
 }
 
+/// Merges a lineage. What the last file inherits and has no use for is left out, and so is a clause that only such
+/// things cited. What the file says itself must have an effect.
+fn heir(roots: &[Node<'_>]) -> Option<Ruleset> {
+    let (last, ancestors) = roots.split_last()?;
+    let (mut merged, was_cited) = (merge::merge(roots)?, pruning::citations(&merge::merge(ancestors)?));
+    let is_inherited = |node: &Node<'_>| node.raw().span().start < last.raw().span().start;
+    loop {
+        let root = last.holding(&merged);
+        let rules = ruleset(root, flat::write(&merged)).filter(|_| !root.has_defects())?;
+        let (file, cited) = (root.table(&keys())?, pruning::citations(&merged));
+        let (mut inherited, own): (Vec<_>, Vec<_>) =
+            dead_keys::find(file, &rules).into_iter().partition(|dead| is_inherited(&dead.node));
+        for (node, Clause { id, .. }) in file.each("clause").into_iter().zip(&rules.clauses) {
+            if is_inherited(&node) && was_cited.contains(id.as_str()) && !cited.contains(id.as_str()) {
+                inherited.push(dead_keys::Dead { node, why: format!("Nothing cites the clause {id} any more.") });
+            }
+        }
+        if inherited.is_empty() {
+            own.into_iter().for_each(|dead| dead.node.defect(dead.why));
+            return Some(rules);
+        }
+        inherited.iter().for_each(|dead| dead.node.warn(format!("Left out. {}", dead.why)));
+        let spans: Vec<_> = inherited.iter().map(|dead| dead.node.raw().span()).collect();
+        pruning::remove(&mut merged, &spans);
+    }
+}
+
+fn keys() -> Vec<&'static str> {
+    [KEYS, merge::KEYS].concat().into_iter().chain(mechanics::keys()).collect()
+}
+
 fn ruleset(root: Node<'_>, source: String) -> Option<Ruleset> {
-    let file = root.table(&[KEYS, &Vec::from_iter(mechanics::keys()), merge::KEYS].concat())?;
+    let file = root.table(&keys())?;
     let id = file.need("id").and_then(|id| id.text()).unwrap_or_default().to_owned();
     let boards = file.need("boards").map(|boards| boards.items()).unwrap_or_default();
     let scale = file.get("scale").and_then(|scale| scale.number(1..=1000)).unwrap_or(1);
@@ -76,7 +130,7 @@ fn ruleset(root: Node<'_>, source: String) -> Option<Ruleset> {
     if let Some(surplus) = written.get(RULES) {
         surplus.defect(format!("A ruleset may have {RULES} rules at most."));
     }
-    let rules = written.into_iter().filter_map(|rule| rules::read(rule, names)).collect();
+    let rules = written.into_iter().filter_map(|rule| rules::read(rule, names, file.get("zones").is_some())).collect();
     let links = file.each("link").into_iter().take(vocabulary.links.len()).map(|link| {
         let both = link.entries().into_iter().find(|entry| entry.key == "both");
         both.map(|both| rules::when(both, names)).unwrap_or_default()
@@ -126,11 +180,15 @@ fn turn(file: Table<'_>) -> Option<TurnRules> {
     let mut phases = Vec::new();
     for node in turn.each("phases") {
         match node.choice(&listed) {
-            Some(phase) if phases.contains(&phase) => {
-                node.defect(format!("The phase `{}` is listed twice.", phase.word()));
+            Some(phase @ (Phase::Build | Phase::Sail | Phase::Retreat)) if phases.contains(&phase) => {
+                node.defect(format!("The phase `{}` can come only once.", phase.word()));
             }
+            Some(_) if phases.len() == PHASES => node.defect(format!("A turn may have {PHASES} phases at most.")),
             phase => phases.extend(phase),
         }
+    }
+    if phases.contains(&Phase::Sail) && phases.iter().filter(|phase| **phase == Phase::March).count() > 1 {
+        turn.node.defect("A turn with the phase `sail` can have only one `march`. Drop `sail` and `movement.fleets`, and fleets march with the rest.");
     }
     Some(TurnRules { mode: turn.need("mode")?.choice(&Mode::WORDS)?, phases })
 }

@@ -30,6 +30,7 @@ impl Vocab for Vocabulary {
             TagKind::UnitTrait => "unit trait",
             TagKind::FactionTrait => "faction trait",
             TagKind::Pace => "pace",
+            TagKind::Season => "season",
         };
         self.tag(kind, word).or_else(|| node.unknown(what, word, self.tag_words(self.tags_of(kind))))
     }
@@ -76,8 +77,15 @@ impl Names<'_> {
     }
 }
 
+/// A fraction such as `"2/3"`, or a whole number, in quotes or not.
 pub(super) fn fraction(node: Node<'_>) -> Option<(u32, u32)> {
+    if node.raw().get_ref().is_integer() {
+        return node.number(1..=10_000).map(|whole| (whole, 1));
+    }
     let part = |text: &str| text.trim().parse().ok().filter(|number| (1..=10_000).contains(number));
-    let parts = node.text()?.split_once('/').and_then(|(times, over)| Some((part(times)?, part(over)?)));
-    parts.or_else(|| node.fail(format!("`{}` must be a fraction such as \"1/2\".", node.key)))
+    let text = node.raw().get_ref().as_str().unwrap_or_default();
+    let (times, over) = text.split_once('/').unwrap_or((text, "1"));
+    part(times)
+        .zip(part(over))
+        .or_else(|| node.fail(format!("`{}` must be a whole number, or a fraction such as \"1/2\".", node.key)))
 }

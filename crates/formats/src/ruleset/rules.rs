@@ -1,6 +1,6 @@
 //! The `[[rule]]` entries of a ruleset file, and the conditions that mechanics use too.
 
-use daymarch_engine::model::{Condition, Effect, Relation, Rule, TagKind, When, Words};
+use daymarch_engine::model::{Condition, Effect, Relation, Rule, TagKind, When, Words, ZoneEnd};
 use daymarch_engine::{Points, Reason};
 
 use super::names::fraction;
@@ -26,13 +26,15 @@ const EFFECTS: &[&str] = &[
     "share",
     "strands",
     "exposure",
+    "attack",
+    "halts",
 ];
 
 /// The reasons that a rule may give for a ban.
 const BANS: [Reason; 5] =
     [Reason::ClosedTerrain, Reason::ForeignGround, Reason::CannotStop, Reason::Immobile, Reason::Fatal];
 
-pub(super) fn read(node: Node<'_>, names: Names<'_>) -> Option<Rule> {
+pub(super) fn read(node: Node<'_>, names: Names<'_>, has_zones: bool) -> Option<Rule> {
     let rule = node.table(&[&["id", "says", "when", "lifts", "floor"], EFFECTS].concat())?;
     rule.need("says").and_then(|says| says.text());
     let id = rule.need("id").and_then(|id| names.clause(id));
@@ -44,6 +46,9 @@ pub(super) fn read(node: Node<'_>, names: Names<'_>) -> Option<Rule> {
     };
     if matches!(effect, Effect::Allowance(_) | Effect::Sight(_) | Effect::Daring(_)) && !when.is_about_unit() {
         return node.fail("This effect belongs to the unit, so its conditions cannot ask about the ground.");
+    }
+    if !has_zones && when.asks(|condition| matches!(condition, Condition::Zone(_))) {
+        return node.fail("The condition `zone` needs `[zones]`.");
     }
     if let Some(floor) = rule.get("floor").filter(|_| !matches!(effect, Effect::Scale { .. })) {
         return floor.fail("`floor` goes with `scale`.");
@@ -82,7 +87,9 @@ fn effect(node: Node<'_>, rule: Table<'_>, names: Names<'_>) -> Option<Effect> {
         "forbid" => Effect::Forbid(ban()?),
         "no-stop" => Effect::NoStop(ban()?),
         "captures" if node.flag()? => Effect::Captures,
-        "captures" | "strands" => return node.fail(format!("`{}` can only be true.", node.key)),
+        "halts" if node.flag()? => Effect::Halts,
+        "attack" => Effect::Attack(node.number(1..=1000)?),
+        "captures" | "strands" | "halts" => return node.fail(format!("`{}` can only be true.", node.key)),
         "allowance" => Effect::Allowance(names.points(node)?),
         "sight" => Effect::Sight(node.number(0..=16)?),
         "sees" => Effect::Sees(node.number(-100..=100)?),
@@ -97,7 +104,9 @@ pub(super) fn when(list: Node<'_>, names: Names<'_>) -> When {
 }
 
 fn condition(node: Node<'_>, names: Names<'_>) -> Option<Condition> {
-    node.table(&["mover", "class", "trait", "faction", "pace", "terrain", "edge", "owner", "link", "not"])?;
+    node.table(&[
+        "mover", "class", "trait", "faction", "pace", "terrain", "edge", "owner", "link", "zone", "season", "not",
+    ])?;
     let [test] = node.entries()[..] else {
         return node.fail(
             "A condition has one key: write several as a list, like [{ mover = \"land\" }, { edge = \"road\" }].",
@@ -109,6 +118,11 @@ fn condition(node: Node<'_>, names: Names<'_>) -> Option<Condition> {
         "trait" => tagged(test, TagKind::UnitTrait, names),
         "faction" => tagged(test, TagKind::FactionTrait, names),
         "pace" => tagged(test, TagKind::Pace, names),
+        "season" => Some(Condition::Tagged(names.vocabulary.tag_set(test, TagKind::Season))),
+        "zone" => {
+            let ends = test.items().into_iter().filter_map(|item| item.choice(&ZoneEnd::WORDS));
+            Some(Condition::Zone(ends.fold(0, |all, end| all | names.vocabulary.zone_bit(end))))
+        }
         "terrain" => Some(Condition::Terrain(names.vocabulary.terrain_set(test))),
         "edge" => {
             Some(if test.choice(&[("road", true), ("river", false)])? { Condition::Road } else { Condition::River })

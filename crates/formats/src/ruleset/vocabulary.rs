@@ -1,7 +1,7 @@
 //! The part of a ruleset file that declares words.
 
 use daymarch_engine::model::{
-    Clause, Pace, Shore, Tag, TagKind, Tags, Terrain, TerrainGroup, TraitGroup, Troop, Value, Vocabulary, Words,
+    Clause, Pace, Season, Shore, Tag, TagKind, Tags, Terrain, TerrainGroup, TraitGroup, Troop, Value, Vocabulary, Words,
 };
 use daymarch_engine::{Id, mechanics};
 
@@ -23,9 +23,27 @@ pub(super) fn read(file: Table<'_>, clauses: &[Clause], scale: u32) -> Vocabular
     for group in file.each("traits") {
         trait_group(&mut vocabulary, group);
     }
+    let mut hits = Vec::new();
     for node in bounded(file.need("troops").map(|troops| troops.entries()).unwrap_or_default()) {
-        let troop = troop(&mut vocabulary, node, names);
-        vocabulary.troops.extend(troop);
+        if let Some(troop) = troop(&mut vocabulary, node, names) {
+            hits.push(node.entries().into_iter().find(|entry| entry.key == "hits"));
+            vocabulary.troops.push(troop);
+        }
+    }
+    // A troop may hit what a later one declares.
+    for (at, node) in hits.into_iter().enumerate() {
+        vocabulary.troops[at].hits = node.map(|node| targets(&vocabulary, node));
+    }
+    for mix in bounded(file.each("mixes")) {
+        if mix.items().len() < 2 {
+            mix.defect("`mixes` is a list of lists of elements, such as [[\"land\", \"air\"]].");
+        }
+        let elements = vocabulary.tag_set(mix, TagKind::Mover);
+        vocabulary.mixes.push(elements);
+    }
+    for node in bounded(file.each("season")) {
+        let season = season(&mut vocabulary, node);
+        vocabulary.seasons.extend(season);
     }
     for node in bounded(file.each("pace")) {
         let pace = pace(&mut vocabulary, node, names);
@@ -70,8 +88,10 @@ fn declared(node: Node<'_>, word: &str) -> String {
 fn tag(vocabulary: &mut Vocabulary, node: Node<'_>, kind: TagKind, word: &str) -> Option<Tags> {
     vocabulary.tag(kind, word).or_else(|| {
         if vocabulary.tags.len() == Tags::CAPACITY {
-            return node
-                .fail(format!("A ruleset may have {} elements, classes, traits and paces in all.", Tags::CAPACITY));
+            return node.fail(format!(
+                "A ruleset may have {} elements, classes, traits, paces and seasons in all.",
+                Tags::CAPACITY
+            ));
         }
         vocabulary.tags.push(Tag { word: declared(node, word), kind });
         Some(Tags::only(vocabulary.tags.len() - 1))
@@ -160,6 +180,7 @@ fn troop(vocabulary: &mut Vocabulary, node: Node<'_>, names: Names<'_>) -> Optio
         "toughness",
         "stamina",
         "price",
+        "hits",
     ])?;
     let mut tagged = |node: Option<Node<'_>>, kind| node.and_then(|node| tag(vocabulary, node, kind, node.text()?));
     let figure = |key, least| troop.get(key).and_then(|figure| figure.number(least..=FIGURE)).unwrap_or(least);
@@ -173,9 +194,48 @@ fn troop(vocabulary: &mut Vocabulary, node: Node<'_>, names: Names<'_>) -> Optio
         attack: figure("attack", 0),
         defence: figure("defence", 0),
         toughness: figure("toughness", 1),
-        stamina: figure("stamina", 0),
+        stamina: if troop.get("stamina").is_some() { figure("stamina", 0) } else { 1 },
         price: figure("price", 0),
+        hits: None,
     })
+}
+
+/// A list of elements and classes.
+fn targets(vocabulary: &Vocabulary, list: Node<'_>) -> Tags {
+    let declared: Tags = vocabulary.troops.iter().map(|troop| troop.element | troop.class).collect();
+    let target = |node: Node<'_>| {
+        let word = node.text()?;
+        let found: Tags =
+            [TagKind::Mover, TagKind::Class].into_iter().filter_map(|kind| vocabulary.tag(kind, word)).collect();
+        Some(found)
+            .filter(|found| found.meets(declared))
+            .or_else(|| node.unknown("element or class", word, vocabulary.tag_words(declared)))
+    };
+    list.items().into_iter().filter_map(target).collect()
+}
+
+fn season(vocabulary: &mut Vocabulary, node: Node<'_>) -> Option<Season> {
+    let season = node.table(&["word", "turns", "every"])?;
+    let word = season.need("word")?.text()?;
+    if vocabulary.tag(TagKind::Season, word).is_some() {
+        return node.fail(format!("The season `{word}` is declared twice."));
+    }
+    let every = season.get("every").and_then(|every| every.number(2..=FIGURE));
+    let span = |node: Node<'_>| {
+        let (text, last_turn) = (node.label()?, every.unwrap_or(u32::MAX));
+        let (first, last) = text.split_once("..").or_else(|| text.split_once(['-', '–'])).unwrap_or((text, text));
+        let last = if last.trim().is_empty() { Some(last_turn) } else { last.trim().parse().ok() };
+        match first.trim().parse().ok().zip(last) {
+            Some((first, last)) if (1..=last).contains(&first) && last <= last_turn => Some(first..=last),
+            Some((first, last)) if (1..=last).contains(&first) => {
+                node.fail(format!("A year has {last_turn} turns, so it has no turn {last}."))
+            }
+            _ => node.fail("Turns are written 3, \"3..5\", or \"3..\" for all from the third on. The first turn is 1."),
+        }
+    };
+    let turns =
+        season.need("turns").map(|turns| turns.items()).unwrap_or_default().into_iter().filter_map(span).collect();
+    Some(Season { tag: tag(vocabulary, node, TagKind::Season, word)?, turns, every })
 }
 
 fn pace(vocabulary: &mut Vocabulary, node: Node<'_>, names: Names<'_>) -> Option<Pace> {

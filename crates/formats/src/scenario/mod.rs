@@ -62,13 +62,21 @@ impl Scenario {
         let (map, rules) = (file.need("map"), file.need("ruleset").and_then(|name| named_ruleset(name, library))?);
         let board = map.and_then(|map| map::read(map, &rules));
         let (factions, owners, shares) = factions::read(file, &rules, board.as_ref());
-        let (units, nodes) = units::read(file, &rules, board.as_ref(), &factions);
+        let units = units::read(file, &rules, board.as_ref(), &factions);
         let sparse = map.zip(board.as_ref()).map(|(map, board)| map::stocks(map, &rules, board)).unwrap_or_default();
         let sparse = SparseState { shares: shares.into_iter().collect(), ..sparse };
-        let parts =
-            Parts { rules, board: board?, fog, turn: 0, factions, knowledge: Vec::new(), owners, units, sparse };
-        units::check_placement(&World::new(parts.clone()), &nodes);
-        Some(Self { parts, seed, warnings: Vec::new() })
+        let parts = Parts {
+            rules,
+            board: board?,
+            fog,
+            turn: 0,
+            factions,
+            knowledge: Vec::new(),
+            owners,
+            units: Vec::new(),
+            sparse,
+        };
+        Some(Self { parts: units::deploy(&units, parts), seed, warnings: Vec::new() })
     }
 
     pub fn rules(&self) -> &Arc<Ruleset> {

@@ -1,6 +1,7 @@
 //! What makes a world sound, whether a scenario writes it or the game master edits it. Each check
 //! gives a sentence for what is wrong.
 
+use daymarch_engine::mechanics::aircraft::Aircraft;
 use daymarch_engine::mechanics::carriage::Carriage;
 use daymarch_engine::mechanics::stacking::Stacking;
 use daymarch_engine::model::Grid;
@@ -77,12 +78,11 @@ pub(crate) fn count_listed(total: &mut usize, places: &[Place]) -> Result<(), St
 }
 
 pub(crate) fn troops(vocabulary: &Vocabulary, troops: &Troops) -> Result<(), String> {
-    let elements: Tags = troops.iter().map(|(troop, _)| vocabulary.troop(troop).element).collect();
-    match vocabulary.tag_words(elements).collect::<Vec<_>>()[..] {
-        [] => Err("A unit needs some troops.".into()),
-        [_] => Ok(()),
-        ref mixed => Err(format!("A unit's troops cannot be a mix of {}.", mixed.join(" and "))),
+    if troops.is_empty() {
+        return Err("A unit needs some troops.".into());
     }
+    let elements = Vec::from_iter(vocabulary.tag_words(troops.elements(vocabulary))).join(" and ");
+    if troops.go_together(vocabulary) { Ok(()) } else { Err(format!("A unit's troops cannot be a mix of {elements}.")) }
 }
 
 /// The traits with the default of each group that has none, and the groups that have too many.
@@ -163,6 +163,12 @@ pub(crate) fn oddities(world: &World, id: UnitId) -> Vec<String> {
     {
         let at = world.board().name(unit.at);
         oddities.push(format!("`{}` stands at {at}, which it could not enter ({}).", unit.id, obstacle.rule));
+    }
+    if let Some(aircraft) = world.rules().get::<Aircraft>().filter(|_| unit.carrier.is_none())
+        && !aircraft.stranded(Lens::truth(world), id, unit.at).is_empty()
+    {
+        let at = world.board().name(unit.at);
+        oddities.push(format!("`{}` has aircraft that cannot stay at {at} ({}).", unit.id, aircraft.rule));
     }
     oddities
 }

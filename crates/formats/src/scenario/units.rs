@@ -1,7 +1,8 @@
 //! The `[[unit]]` entries of a scenario.
 
+use daymarch_engine::model::TagKind;
 use daymarch_engine::model::Troops;
-use daymarch_engine::model::{TagKind, Vocabulary};
+use daymarch_engine::state::{Parts, Reinforcement};
 use daymarch_engine::{Board, Faction, Id, Place, Points, Ruleset, Unit, UnitId, World};
 
 use super::factions::{FactionIndex, traits, values};
@@ -9,7 +10,7 @@ use super::map::place;
 use super::{name, new_id, soundness};
 use crate::composed;
 use crate::document::{Node, Table};
-use crate::limits::TROOPS;
+use crate::limits::{FIGURE, TROOPS};
 use crate::ruleset::Vocab;
 
 /// A unit as written. It has no `unit` if that is too broken to be put on the board.
@@ -17,15 +18,25 @@ struct Entry<'d> {
     id: Id,
     table: Table<'d>,
     unit: Option<Unit>,
+    /// The first turn in which it is there.
+    arrives: u32,
 }
 
-/// The units, sorted by id, and the node that places each.
+/// A unit that is sound enough to be put on the board, and the node that places it.
+pub(super) struct Listed<'d> {
+    unit: Unit,
+    node: Node<'d>,
+    arrives: u32,
+    aboard: Option<Id>,
+}
+
+/// Sorted by id.
 pub(super) fn read<'d>(
     file: Table<'d>,
     rules: &Ruleset,
     board: Option<&Board>,
     factions: &[Faction],
-) -> (Vec<Unit>, Vec<Node<'d>>) {
+) -> Vec<Listed<'d>> {
     let (listed, by_id) = (file.each("unit"), FactionIndex::of(factions));
     let mut entries: Vec<_> = listed.into_iter().filter_map(|node| entry(node, rules, board, &by_id)).collect();
     entries.sort_by(|a, b| a.id.cmp(&b.id));
@@ -37,41 +48,69 @@ pub(super) fn read<'d>(
         repeated
     });
 
-    let mut carriers = Vec::new();
-    for index in 0..entries.len() {
-        let Some(node) = entries[index].table.get("aboard") else { continue };
-        match (carrier(node, &entries, index), &mut entries[index].unit) {
-            (Some((id, at)), Some(unit)) => {
-                unit.at = at;
-                carriers.push((unit.id.clone(), id));
-            }
-            (_, unit) => *unit = None,
+    let carriers: Vec<_> =
+        (0..entries.len()).map(|index| Some(carrier(entries[index].table.get("aboard")?, &entries, index))).collect();
+    let listed = entries.into_iter().zip(carriers).filter_map(|(Entry { table, unit, arrives, .. }, carrier)| {
+        let (unit, node) = (unit?, table.get("at").or(table.get("aboard"))?);
+        Some(match carrier {
+            None => Listed { unit, node, arrives, aboard: None },
+            Some(carrier) => carrier.map(|(id, at, arrives)| Listed {
+                unit: Unit { at, ..unit },
+                node,
+                arrives,
+                aboard: Some(id),
+            })?,
+        })
+    });
+    listed.collect()
+}
+
+/// Some of the listed units, each aboard its carrier.
+fn boarded(listed: &[&Listed<'_>]) -> Vec<Unit> {
+    let slot = |id: &Id| listed.binary_search_by(|other| other.unit.id.cmp(id)).ok().map(|at| UnitId(at as u32));
+    listed.iter().map(|one| Unit { carrier: one.aboard.as_ref().and_then(slot), ..one.unit.clone() }).collect()
+}
+
+/// Puts the units into parts that have none, or schedules them. Notes those that stand or ride where the rules would
+/// never have let them, or that have another faction's ids.
+pub(super) fn deploy(listed: &[Listed<'_>], mut parts: Parts) -> Parts {
+    let (present, later): (Vec<_>, Vec<_>) = listed.iter().partition(|one| one.arrives == 1);
+    parts.units = boarded(&present);
+    let world = World::new(parts.clone());
+    for ((id, _), Listed { node, .. }) in world.slots().zip(&present) {
+        node.check(soundness::placement(&world, id));
+        soundness::oddities(&world, id).into_iter().for_each(|oddity| node.warn(oddity));
+    }
+    // Reinforcements wait for room, so only what is wrong with one by itself counts.
+    let everyone = if later.is_empty() {
+        world
+    } else {
+        World::new(Parts { units: boarded(&Vec::from_iter(listed)), ..parts.clone() })
+    };
+    for ((id, unit), Listed { node, arrives, .. }) in everyone.slots().zip(listed) {
+        node.check(soundness::unclaimed(&everyone, unit.faction, &unit.id));
+        if *arrives > 1 {
+            unit.carrier.and_then(|_| node.check(soundness::placement(&everyone, id)));
+            soundness::oddities(&everyone, id).into_iter().for_each(|oddity| node.warn(oddity));
         }
     }
-    let placed = entries
-        .into_iter()
-        .filter_map(|Entry { table, unit, .. }| Some((unit?, table.get("at").or(table.get("aboard"))?)));
-    let (mut units, nodes): (Vec<Unit>, _) = placed.unzip();
-    for (passenger, carrier) in carriers {
-        if let [Ok(passenger), Ok(carrier)] =
-            [passenger, carrier].map(|id| units.binary_search_by(|unit| unit.id.cmp(&id)))
-        {
-            units[passenger].carrier = Some(UnitId(carrier as u32));
-        }
-    }
-    (units, nodes)
+    let due =
+        |one: &Listed<'_>| Reinforcement { turn: one.arrives, unit: one.unit.clone(), aboard: one.aboard.clone() };
+    parts.sparse.due = later.into_iter().map(|one| (one.unit.id.clone(), due(one))).collect();
+    parts
 }
 
 fn entry<'d>(node: Node<'d>, rules: &Ruleset, board: Option<&Board>, by_id: &FactionIndex) -> Option<Entry<'d>> {
     let vocabulary = &rules.vocabulary;
-    let table = node.table(&["id", "faction", "troops", "at", "aboard", "name", "traits", "values"])?;
+    let table = node.table(&["id", "faction", "troops", "at", "aboard", "name", "traits", "values", "arrives"])?;
+    let arrives = table.get("arrives").and_then(|turn| turn.number(1..=FIGURE)).unwrap_or(1);
     let faction = table.need("faction").and_then(|node| by_id.find(node, node.label()?));
     let at = match (table.get("at"), table.get("aboard")) {
         (Some(at), None) => at.place().and_then(|id| place(board?, at, &id)),
         (None, Some(_)) => Some(Place(0)),
         _ => node.fail("A unit has either `at` or `aboard`."),
     };
-    let troops = table.need("troops").and_then(|node| troops(node, vocabulary));
+    let troops = table.need("troops").and_then(|node| troops(node, rules));
     let (traits, values) = (traits(table, vocabulary, TagKind::UnitTrait), values(table, &vocabulary.unit_values));
     let (name, id) = (name(table).map(Into::into), new_id(table)?);
     let unit = faction.zip(at).zip(troops).map(|((faction, at), troops)| Unit {
@@ -86,18 +125,18 @@ fn entry<'d>(node: Node<'d>, rules: &Ruleset, board: Option<&Board>, by_id: &Fac
         spent: Points::ZERO,
         pace: None,
     });
-    Some(Entry { id, table, unit })
+    Some(Entry { id, table, unit, arrives })
 }
 
-fn troops(node: Node<'_>, vocabulary: &Vocabulary) -> Option<Troops> {
-    let line = |entry: &Node<'_>| vocabulary.troop_named(*entry, entry.key).zip(entry.number(0..=TROOPS));
+fn troops(node: Node<'_>, rules: &Ruleset) -> Option<Troops> {
+    let line = |entry: &Node<'_>| rules.vocabulary.troop_named(*entry, entry.key).zip(entry.number(0..=TROOPS));
     let lines: Vec<_> = node.entries().iter().map(line).collect();
     let troops: Troops = lines.into_iter().collect::<Option<_>>().filter(|_| node.is_table())?;
-    node.check(soundness::troops(vocabulary, &troops)).map(|()| troops)
+    node.check(soundness::troops(&rules.vocabulary, &troops)).map(|()| troops)
 }
 
-/// The id and place of the carrier that an entry is aboard.
-fn carrier(node: Node<'_>, entries: &[Entry<'_>], passenger: usize) -> Option<(Id, Place)> {
+/// The id, the place and the first turn of the carrier that an entry is aboard.
+fn carrier(node: Node<'_>, entries: &[Entry<'_>], passenger: usize) -> Option<(Id, Place, u32)> {
     let written = node.label()?;
     let id = Id::new(&composed(written));
     let Ok(index) = entries.binary_search_by(|entry| entry.id.cmp(&id)) else {
@@ -111,14 +150,9 @@ fn carrier(node: Node<'_>, entries: &[Entry<'_>], passenger: usize) -> Option<(I
     if entries[passenger].unit.as_ref()?.faction != carrier.faction {
         return node.fail(format!("`{id}` belongs to another faction."));
     }
-    Some((id, carrier.at))
-}
-
-/// Notes units that stand or ride where the rules would never have let them, or that have another faction's ids.
-pub(super) fn check_placement(world: &World, nodes: &[Node<'_>]) {
-    for ((id, unit), node) in world.slots().zip(nodes) {
-        node.check(soundness::placement(world, id));
-        node.check(soundness::unclaimed(world, unit.faction, &unit.id));
-        soundness::oddities(world, id).into_iter().for_each(|oddity| node.warn(oddity));
+    let arrives = entries[index].arrives;
+    if entries[passenger].table.get("arrives").is_some() && entries[passenger].arrives != arrives {
+        return node.fail(format!("A passenger arrives with its carrier, and `{id}` is there from turn {arrives}."));
     }
+    Some((id, carrier.at, arrives))
 }

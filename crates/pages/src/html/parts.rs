@@ -47,7 +47,7 @@ fn is_won_by(battle: &Battle, faction: &str) -> Option<bool> {
 }
 
 pub fn battle(Fight { battle, course }: &Fight<'_>, own: &str) -> Value {
-    let fighter = |Fighter { unit, faction, troops: had, lost }: &Fighter| {
+    let fighter = |Fighter { unit, faction, troops: had, lost, .. }: &Fighter| {
         context! {
             unit, faction,
             had => troops(had),

@@ -29,7 +29,7 @@ pub fn units<'u>(units: impl IntoIterator<Item = &'u Unit>) -> Vec<String> {
 
 pub fn battle(battle: &Battle) -> Vec<String> {
     let Battle { at, winner, kind, rule, attackers, defenders, rounds, .. } = battle;
-    let fighter = |side: &str, Fighter { unit, faction, troops: had, lost }: &Fighter| {
+    let fighter = |side: &str, Fighter { unit, faction, troops: had, lost, .. }: &Fighter| {
         format!("      {side} {unit} of {faction} had {}, and lost {}", troops(had), troops(lost))
     };
     let rolls: Vec<_> = rounds.iter().map(|round| format!("{}:{}", round.attacker, round.defender)).collect();

@@ -22,7 +22,7 @@ pub fn snapshot(world: &World) -> Bytes {
 
 pub fn restore(checkpoint: &Checkpoint) -> Result<World, Status> {
     let snapshot: Snapshot = daymarch_api::decode(checkpoint.snapshot.clone())?;
-    let rules = ruleset::read(&Source::new("the campaign's ruleset", &snapshot.ruleset));
+    let rules = ruleset::read_stored(&Source::new("the campaign's ruleset", &snapshot.ruleset));
     stored::restore_world(snapshot, Arc::new(rules.map_err(|defects| Failure::Damaged.because(defects))?))
 }
 

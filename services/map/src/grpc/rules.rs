@@ -51,6 +51,13 @@ fn troop(rules: &Ruleset, troop: &Troop) -> v1::Troop {
         toughness: troop.toughness,
         stamina: troop.stamina,
         price: troop.price,
+        misses: rules
+            .vocabulary
+            .troops
+            .iter()
+            .filter(|other| !troop.can_hit(other))
+            .map(|other| other.word.clone())
+            .collect(),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Who is in touch with whom when the marching is over, and who still stands to fight.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::mechanics::prelude::*;
@@ -84,17 +84,19 @@ impl Camps {
             .collect()
     }
 
-    /// Takes out those who have been beaten in a battle, or have fallen in it.
-    pub fn thin(&mut self, world: &World, battle: &Battle) {
-        let camp = |fighter: &Fighter| (world.unit(fighter.unit).at, world.unit(fighter.unit).faction);
-        // A camp fights whole, so it is beaten whole.
-        battle.losers().iter().for_each(|fighter| _ = self.units.remove(&camp(fighter)));
-        for fallen in battle.winners().iter().filter(|fighter| world.unit(fighter.unit).is_gone()) {
-            if let Some(units) = self.units.get_mut(&camp(fallen)) {
-                units.retain(|unit| *unit != fallen.unit);
-                if units.is_empty() {
-                    self.units.remove(&camp(fallen));
-                }
+    /// Takes out those who have been beaten in a battle, have fallen in it, or have left the `posts` that they had.
+    pub fn thin(&mut self, world: &World, battle: &Battle, posts: &[(UnitId, Place)]) {
+        let beaten: FxHashSet<_> = battle.losers().iter().map(|fighter| fighter.unit).collect();
+        let mut camps: Vec<_> = posts.iter().map(|(unit, at)| (*at, world.unit(*unit).faction)).collect();
+        camps.sort_unstable();
+        camps.dedup();
+        for camp in camps {
+            let Some(units) = self.units.get_mut(&camp) else { continue };
+            units.retain(|unit| {
+                !beaten.contains(unit) && !world.unit(*unit).is_gone() && world.unit(*unit).at == camp.0
+            });
+            if units.is_empty() {
+                self.units.remove(&camp);
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Battles between all enemies that end their marches in touch.
+//! A trigger: battles between all enemies that end their marches in touch.
 
 mod contacts;
 
@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 
 use self::contacts::{Camp, Camps, contacts};
 use super::ambush::Ambush;
-use super::combat::{Combat, Engagement, Modifiers};
+use super::pitched::Pitched;
 use super::prelude::*;
 use super::rout::Rout;
 
@@ -16,13 +16,31 @@ pub struct Encounters {
     pub range: u32,
     /// Who starts a battle, if not everyone.
     pub started_by: Option<When>,
+    aftermath: Aftermath,
 }
+
+const ADVANCES: Need = Need::That(
+    |rules| rules.get::<Encounters>().is_some_and(|own| own.aftermath.advance != Advancing::Never),
+    "`advance`",
+);
 
 impl Mechanic for Encounters {
     const KEY: &str = "encounters";
     const RULEBOOK: &[(&str, &str)] =
         &[("range", "farthest apart that enemies fight: {}"), ("started-by", "a unit starts a battle if {}")];
-    const NEEDS: &[Need] = &[Need::Mechanic(Combat::KEY), Need::Phase(Phase::Battle)];
+    const NEEDS: &[Need] =
+        &[Need::That(|rules| rules.settles_all(&[BattleKind::Encounter]), RESOLVER), Need::Phase(Phase::Battle)];
+    const KEY_NEEDS: &[(&str, Need)] = &[
+        (
+            "",
+            Need::That(
+                |rules| !rules.has(Pitched::KEY) || rules.get::<Self>().is_some_and(|own| own.range > 0),
+                "a `range` of 1, since `[pitched]` takes the enemies that are in one place",
+            ),
+        ),
+        ("advanced-by", ADVANCES),
+        ("advance-rule", ADVANCES),
+    ];
     const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Battle, Self::fight)];
 
     fn read(params: &Params<'_>) -> Self {
@@ -30,16 +48,22 @@ impl Mechanic for Encounters {
             rule: params.rule("rule"),
             range: params.maybe_number("range", 0, 1).unwrap_or(1),
             started_by: params.maybe_who("started-by"),
+            aftermath: Aftermath::read(
+                params,
+                Beaten::Stay,
+                &[("never", Advancing::Never), ("always", Advancing::Always)],
+            ),
         }
     }
 
     fn provide(&self, rules: &mut Ruleset) {
         rules.features.battles = Trigger::Contact { range: self.range };
+        rules.features.started.push(BattleKind::Encounter);
     }
 }
 
 /// A stack, with the allies that stand beside it.
-struct Force {
+struct Host {
     at: Place,
     /// The stack's largest unit is first.
     units: Vec<UnitId>,
@@ -53,41 +77,43 @@ struct Force {
 impl Encounters {
     fn fight(&self, stage: &mut Stage, _: &[Command]) {
         let rules = stage.world.shared_rules();
-        // A later mechanic may have taken the battles over.
-        let (Trigger::Contact { .. }, Some(combat)) = (rules.features.battles, rules.get::<Combat>()) else { return };
-        let contacts = contacts(&stage.world, self.range);
+        let (is_uniform, leaves_shared) = (all_touch(&rules.vocabulary), rules.has(Pitched::KEY));
+        let mut contacts = contacts(&stage.world, self.range);
+        contacts.retain(|(ours, theirs)| !leaves_shared || ours.0 != theirs.0);
         let mut camps = Camps::new(&stage.world, &contacts);
         for (ours, theirs) in contacts {
             if !(camps.stands(ours) && camps.stands(theirs)) {
                 continue;
             }
-            let force = |camp, enemy| self.force(&stage.world, combat, camp, camps.side(&stage.world, camp, enemy));
-            let forces = (force(ours, theirs.1), force(theirs, ours.1));
-            if let Some((engagement, rule)) = self.join(stage, &rules, forces)
-                && let Some(battle) = combat.give_battle(stage, &engagement, rule)
+            let host = |camp, enemy| self.host(&stage.world, camp, camps.side(&stage.world, camp, enemy));
+            let (a, b) = (host(ours, theirs.1), host(theirs, ours.1));
+            let troops = |host: &Host| all_troops(&stage.world, host.units.iter().copied());
+            if !is_uniform && !are_in_touch(stage.lens(), (&troops(&a), a.at), (&troops(&b), b.at)) {
+                continue;
+            }
+            let posts: Vec<_> =
+                [&a, &b].into_iter().flat_map(|host| host.units.iter().map(|unit| (*unit, host.at))).collect();
+            if let Some(engagement) = self.join(stage, &rules, a, b)
+                && let Some(battle) = fight(stage, &engagement, &self.aftermath)
             {
-                if let Some(rout) = rules.get::<Rout>() {
-                    battle.losers().iter().for_each(|fighter| rout.begin(stage, combat, fighter));
-                }
-                camps.thin(&stage.world, &battle);
+                camps.thin(&stage.world, &battle, &posts);
             }
         }
     }
 
-    fn force(&self, world: &World, combat: &Combat, (at, faction): Camp, mut units: Vec<UnitId>) -> Force {
+    fn host(&self, world: &World, (at, faction): Camp, mut units: Vec<UnitId>) -> Host {
         units.sort_by_key(|id| {
             let unit = world.unit(*id);
             (unit.faction != faction, Reverse(unit.troops.size()), &unit.id)
         });
-        let routing = world.rules().get::<Rout>().map(|rout| rout.tag).unwrap_or_default();
-        Force {
+        Host {
             at,
             willing: self
                 .started_by
                 .as_ref()
                 .is_none_or(|who| units.iter().any(|unit| Profile::of(world, *unit).is(who))),
-            strength: units.iter().map(|unit| combat.strength(world, *unit, |troop| troop.attack)).sum(),
-            routing: units.iter().all(|unit| world.unit(*unit).traits.meets(routing)),
+            strength: units.iter().map(|unit| might(world, *unit)).sum(),
+            routing: world.rules().get::<Rout>().is_some_and(|rout| rout.has_all(world, &units)),
             marched: units.iter().map(|unit| world.unit(*unit).spent).max().unwrap_or_default(),
             units,
         }
@@ -95,34 +121,22 @@ impl Encounters {
 
     /// Decides who attacks: an ambusher, else the side that is not routing, marched further, or is
     /// stronger. Two routing forces mostly let each other be.
-    fn join<'r>(
-        &'r self,
-        stage: &mut Stage,
-        rules: &'r Ruleset,
-        (a, b): (Force, Force),
-    ) -> Option<(Engagement, &'r RuleId)> {
-        let (dice, led) = (stage.dice()?, |force: &Force| (force.units[0], force.strength));
-        let ambush = |ours: &Force, theirs| {
-            rules
-                .get::<Ambush>()
-                .filter(|ambush| !ours.routing && ambush.is_sprung(&stage.world, dice, led(ours), led(theirs)))
+    fn join(&self, stage: &mut Stage, rules: &Ruleset, a: Host, b: Host) -> Option<Engagement> {
+        let dice = stage.dice()?;
+        let ambush = |ours: &Host, theirs: &Host| {
+            rules.get::<Ambush>().filter(|ambush| ambush.is_sprung(&stage.world, dice, &ours.units, &theirs.units))
         };
-        let eagerness = |(force, ambush): &(Force, Option<_>)| {
-            (force.willing, ambush.is_some(), !force.routing, force.marched, force.strength)
+        let eagerness = |(host, ambush): &(Host, Option<_>)| {
+            (host.willing, ambush.is_some(), !host.routing, host.marched, host.strength)
         };
         let (ours, theirs) = (ambush(&a, &b), ambush(&b, &a));
         let (a, b) = ((a, ours), (b, theirs));
         let ((attacker, ambush), (defender, _)) = if eagerness(&a) >= eagerness(&b) { (a, b) } else { (b, a) };
-        if !attacker.willing || attacker.routing && !rules.get::<Rout>()?.rallies(stage, attacker.units[0]) {
+        if !attacker.willing || rules.get::<Rout>().is_some_and(|rout| rout.holds_back(stage, &attacker.units)) {
             return None;
         }
-        let (kind, modifiers, rule) = match ambush {
-            Some(ambush) => (BattleKind::Ambush, ambush.modifiers(), &ambush.rule),
-            None => (BattleKind::Encounter, Modifiers::NONE, &self.rule),
-        };
-        Some((
-            Engagement { at: defender.at, kind, attackers: attacker.units, defenders: defender.units, modifiers },
-            rule,
-        ))
+        let (kind, rule) =
+            ambush.map_or((BattleKind::Encounter, &self.rule), |ambush| (BattleKind::Ambush, &ambush.rule));
+        Some(Engagement::new(defender.at, kind, attacker.units, defender.units, rule))
     }
 }

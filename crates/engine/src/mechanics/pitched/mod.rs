@@ -1,34 +1,42 @@
-//! Battles between enemies in one place, settled by one die or on the table.
+//! A trigger: enemies in one place fight until one side has left. With it come a resolver, which is one die, and the
+//! game master's table.
 
-pub(super) mod refuge;
+mod die;
 pub(super) mod sides;
 mod table;
 
 use std::collections::BTreeSet;
 
-use self::refuge::{fall_back, refuges};
+use self::die::OneDie;
 use self::sides::{Sides, is_landing, occupied};
-use self::table::Entered;
+use self::table::Table;
 use super::prelude::*;
 
 pub struct Pitched {
     pub rule: RuleId,
     pub table_rule: RuleId,
     /// The most troops, both sides together, for which the game master is not asked.
-    pub table_above: u64,
-    /// The part of its troops, in percent and rounding up, that the loser of a die loses.
-    pub losses: u32,
-    pub landing_rule: RuleId,
+    table_above: Option<u64>,
+    die: Option<Arc<OneDie>>,
+    landing_rule: RuleId,
     /// A defender's strength against a landing, in percent.
-    pub against_landing: u32,
+    against_landing: u32,
     /// Where battles are naval, and nobody owns anything.
-    pub sea: Words,
+    sea: Words,
+    beaten: Beaten,
 }
 
 /// A hook for what may keep enemies in one place from fighting.
 pub(super) trait BeforeBattle: Send + Sync {
     /// Comes once a turn for each place that has units or values. Says whether no battle is fought there.
     fn postpones(&self, stage: &mut Stage, place: Place) -> bool;
+}
+
+/// The clause that says where a unit may withdraw to, if a mechanic has one to cite.
+pub(super) struct RefugeClause(pub RuleId);
+
+pub(super) fn refuge_clause(rules: &Ruleset) -> RuleId {
+    rules.get().map_or(RuleId::ORDERS, |RefugeClause(rule)| rule.clone())
 }
 
 causes! {
@@ -39,105 +47,93 @@ causes! {
 
 impl Mechanic for Pitched {
     const KEY: &str = "pitched";
-    const TITLE: &str = "Battles by die or on the table";
+    const TITLE: &str = "Battles in one place";
     const RULEBOOK: &[(&str, &str)] = &[
         ("table-rule", "clause on the table: {}"),
-        ("table-above", "a die settles battles of up to {} troops"),
-        ("losses", "the loser of a die loses {}%"),
+        ("table-above", "battles of more than {} troops are fought on the table"),
+        ("losses", "one die settles a battle, and the loser loses {}%"),
         ("against-landing", "a defender's strength against a landing: {}%"),
         ("sea", "battles are naval on: {}"),
     ];
-    const NEEDS: &[Need] = &[Need::SealedTurns, Need::Phase(Phase::Battle)];
-    const PHASES: &[(Phase, Act<Self>)] = &[
-        (Phase::NavalBattle, |pitched, stage, _| pitched.fight(stage, true)),
-        (Phase::Battle, |pitched, stage, _| pitched.fight(stage, false)),
+    const NEEDS: &[Need] = &[
+        Need::Phase(Phase::Battle),
+        Need::That(|rules| rules.settles_all(&[BattleKind::Skirmish]), "`losses` for its die, or another resolver"),
     ];
+    const KEY_NEEDS: &[(&str, Need)] = &{
+        let [(_, settles_any), settles, morale, fatigue] = resolver_needs::<OneDie>();
+        [("losses", settles_any), settles, morale, fatigue, ("against-landing", Need::Mechanic("carriage"))]
+    };
+    const PHASES: &[(Phase, Act<Self>)] = &[
+        (Phase::NavalBattle, |pitched, stage, _| pitched.fight(stage, |is_sea| is_sea)),
+        (Phase::Battle, |pitched, stage, _| {
+            let has_own_phase = stage.world.rules().turn.phases.contains(&Phase::NavalBattle);
+            pitched.fight(stage, |is_sea| !(is_sea && has_own_phase));
+        }),
+    ];
+    const HOOKS: &[Hook<Self>] = hooks![BattleRule];
 
     fn read(params: &Params<'_>) -> Self {
+        let die = params.maybe_number("losses", 0, 100).map(|losses| OneDie {
+            terms: Terms { made_for: Some(BattleKind::Skirmish), ..Terms::read(params, Self::KEY) },
+            losses,
+        });
         Self {
             rule: params.rule("rule"),
-            table_rule: params.rule("table-rule"),
-            table_above: params.number("table-above", 0, 1_000_000_000),
-            losses: params.percent("losses"),
-            landing_rule: params.rule("landing-rule"),
-            against_landing: params.number("against-landing", 1, 1000),
-            sea: params.terrain("sea"),
+            table_rule: params.rule_or("table-rule", "rule"),
+            table_above: params.maybe_number("table-above", 0, 1_000_000_000),
+            die: die.map(Arc::new),
+            landing_rule: params.rule_or("landing-rule", "rule"),
+            against_landing: params.maybe_number("against-landing", 1, 1000).unwrap_or(100),
+            sea: params.maybe_terrain("sea"),
+            beaten: Beaten::read(params, false, Beaten::Withdraw),
         }
     }
 
     fn provide(&self, rules: &mut Ruleset) {
-        (rules.features.battles, rules.features.origins) = (Trigger::SharedPlace { sea: self.sea }, true);
+        let features = &mut rules.features;
+        (features.battles, features.sea, features.origins) = (Trigger::SharedPlace { sea: self.sea }, self.sea, true);
+        features.started.push(BattleKind::Skirmish);
+        rules.hooks.add::<dyn Umpire>(Arc::new(Table { rule: self.table_rule.clone(), above: self.table_above }));
+        if let Some(die) = &self.die {
+            die.terms.provide(rules);
+            rules.hooks.add(die.clone());
+            rules.hooks.add::<dyn Resolver>(die.clone());
+        }
+    }
+}
+
+impl BattleRule for Pitched {
+    fn modify(&self, world: &World, engagement: &Engagement, _: Option<Dice>, [_, defenders]: &mut [Force<'_>; 2]) {
+        if is_landing(world, engagement.attackers.iter().copied()) {
+            let defenders = defenders.members.iter_mut();
+            defenders.for_each(|member| member.modify(ModifierKind::Landing, &self.landing_rule, self.against_landing));
+        }
     }
 }
 
 impl Pitched {
-    /// Fights every battle at sea, or every one on land.
-    fn fight(&self, stage: &mut Stage, at_sea: bool) {
+    /// Fights the battles in the places that are due, which goes by whether they are at sea.
+    fn fight(&self, stage: &mut Stage, is_due: impl Fn(bool) -> bool) {
         let (world, Some(_)) = (stage.world.clone(), stage.dice()) else { return };
+        let aftermath = Aftermath::new(self.beaten, &refuge_clause(world.rules()));
         let stocked = world.sparse().stocks.keys().map(|(place, _)| *place);
         let places: BTreeSet<_> = occupied(&world).into_iter().chain(stocked).collect();
-        for place in places.into_iter().filter(|place| world.board().terrain(*place).meets(self.sea) == at_sea) {
+        for place in places.into_iter().filter(|place| is_due(world.board().terrain(*place).meets(self.sea))) {
             if world.rules().all::<dyn BeforeBattle>().iter().any(|hook| hook.postpones(stage, place)) {
                 continue;
             }
-            // With three enemies in a place the victor fights again. A later battle waits for the table.
-            let open = stage.questions.len();
-            for attempt in 0.. {
-                let waiting = !stage.answers.defaults && stage.questions.len() > open;
-                let Some(sides) = Sides::at(&stage.world, place).filter(|_| !waiting) else { break };
-                self.settle(stage, place, &sides, attempt);
+            // Each battle takes a unit out of the place. With three enemies there, the victor fights again.
+            while let Some(Sides { attackers, defenders }) = Sides::at(&stage.world, place) {
+                let [ours, theirs] =
+                    [&attackers, &defenders].map(|side| all_troops(&stage.world, side.iter().copied()));
+                let engagement = Engagement::new(place, BattleKind::Skirmish, attackers, defenders, &self.rule);
+                if !are_in_touch(stage.lens(), (&ours, place), (&theirs, place))
+                    || fight(stage, &engagement, &aftermath).is_none()
+                {
+                    break;
+                }
             }
         }
-    }
-
-    /// After it, one side has left the place or is gone.
-    fn settle(&self, stage: &mut Stage, at: Place, sides: &Sides, attempt: u32) {
-        let fighters = |units: &[UnitId]| {
-            units
-                .iter()
-                .map(|&unit| Fighter { unit, troops: stage.world.unit(unit).troops.clone(), lost: Troops::default() })
-                .collect()
-        };
-        let (attackers, defenders) = (fighters(&sides.attackers), fighters(&sides.defenders));
-        let battle =
-            Battle { at, kind: BattleKind::Table, attackers, defenders, rounds: Vec::new(), victor: Victor::Neither };
-        let is_large = battle.fighters().map(|fighter| fighter.troops.size()).sum::<u64>()
-            > stage.answers.table_above.unwrap_or(self.table_above);
-        let (Entered { battle, retreat_to }, rule) =
-            match is_large.then(|| table::ask(stage, &battle, attempt)).flatten() {
-                Some(entered) => (entered, &self.table_rule),
-                None => (Entered { battle: self.roll(stage, battle, attempt), retreat_to: None }, &self.rule),
-            };
-
-        stage.record(Fact::Fought(Box::new(battle.clone())), rule, Reason::Battle);
-        battle.fighters().for_each(|fighter| stage.lose(fighter.unit, fighter.lost.clone(), rule, Reason::Battle));
-        for &Fighter { unit, .. } in table::leaving(&battle) {
-            if !stage.world.unit(unit).is_gone() {
-                fall_back(stage, unit, &refuges(stage.lens(), unit), retreat_to, Reason::Defeat);
-            }
-        }
-    }
-
-    /// The attacker wins with the chance A ÷ (A + D).
-    fn roll(&self, stage: &mut Stage, mut battle: Battle, attempt: u32) -> Battle {
-        let world = &stage.world;
-        let strength = |side: &[Fighter], figure: fn(&Troop) -> u32| -> u128 {
-            side.iter().map(|fighter| u128::from(fighter.troops.total(&world.rules().vocabulary, figure))).sum()
-        };
-        let attack = strength(&battle.attackers, |troop| troop.attack) * 100;
-        let defence = strength(&battle.defenders, |troop| troop.defence)
-            * u128::from(if is_landing(world, &battle) { self.against_landing } else { 100 });
-        let chance = (attack * u128::from(MILLION)).checked_div(attack + defence).unwrap_or((MILLION / 2).into());
-        let won = stage.test_at(Purpose::Battle, battle.at, attempt, chance as u32) == Some(true);
-
-        let losers = if won { &mut battle.defenders } else { &mut battle.attackers };
-        let size: u64 = losers.iter().map(|fighter| fighter.troops.size()).sum();
-        let mut owed = size.saturating_mul(self.losses.into()).div_ceil(100);
-        for fighter in losers {
-            fighter.lost = fighter.troops.first(owed);
-            owed -= fighter.lost.size();
-        }
-        Battle { kind: BattleKind::Skirmish, victor: Victor::attacker_if(won), ..battle }
     }
 
     /// The ruling on an order to land a passenger, if a battle at sea has overtaken it.

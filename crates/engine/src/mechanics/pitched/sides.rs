@@ -14,9 +14,9 @@ pub(crate) fn has_entered(world: &World, unit: UnitId) -> bool {
     world.this_turn.origins.get(&unit).is_some_and(|origin| *origin != world.unit(unit).at)
 }
 
-/// Whether all the attackers have just come ashore.
-pub(crate) fn is_landing(world: &World, battle: &Battle) -> bool {
-    battle.attackers.iter().all(|fighter| world.tally(fighter.unit, Tally::Landed) > 0)
+/// Whether all of some attackers come from the sea.
+pub(crate) fn is_landing(world: &World, mut attackers: impl Iterator<Item = UnitId>) -> bool {
+    attackers.all(|unit| world.unit(unit).carrier.is_some() || world.tally(unit, Tally::Landed) > 0)
 }
 
 /// The two sides at a place, by id. Of the first two enemies there, the defender is the one that

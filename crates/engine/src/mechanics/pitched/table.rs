@@ -1,6 +1,5 @@
 //! Battles on the table: asking the game master, and checking the result against the forces present.
 
-use super::refuge::refuges;
 use super::sides::is_landing;
 use crate::mechanics::prelude::*;
 
@@ -22,41 +21,54 @@ causes! {
     }
 }
 
-pub(super) struct Entered {
-    pub battle: Battle,
-    pub retreat_to: Option<Place>,
+pub(super) struct Table {
+    pub rule: RuleId,
+    /// The most troops for which nobody is asked, unless the campaign has its own figure.
+    pub above: Option<u64>,
 }
 
-/// Who must leave the field: the losers, or after a draw the attackers.
-pub(super) fn leaving(battle: &Battle) -> &[Fighter] {
-    if battle.victor == Victor::Attacker { &battle.defenders } else { &battle.attackers }
+impl Umpire for Table {
+    fn ask(&self, stage: &mut Stage, sheet: &Battle, aftermath: &Aftermath, attempt: u32) -> Option<Entered> {
+        let (world, at, size) =
+            (stage.world.clone(), sheet.at, sheet.fighters().map(|fighter| fighter.troops.size()).sum::<u64>());
+        // A live order is answered at once.
+        if size <= stage.answers.table_above.or(self.above)?
+            || world.rules().turn.mode.is_live() && sheet.kind.is_ordered()
+        {
+            return None;
+        }
+        let battle = &Battle { kind: BattleKind::Table, ..sheet.clone() };
+        let (lens, name) = (Lens::truth(&world), world.board().name(at));
+        let [attacker, defender] = [&battle.attackers, &battle.defenders].map(|side| world.unit(side[0].unit).faction);
+        let about = if attempt == 0 { name.to_string() } else { format!("{name}-{}", attempt + 1) };
+        let form = Why::Form.explain(lens);
+        let cause = match is_landing(&world, battle.attackers.iter().map(|fighter| fighter.unit)) {
+            true => Why::Lands { attacker, defender, at, form },
+            false => Why::Attacks { attacker, defender, at, form },
+        };
+        let question = Question {
+            id: stage.question_id("battle", &about),
+            faction: None,
+            cause: cause.explain(lens),
+            choices: vec![BY_DIE.into()],
+            sheet: Some(Box::new(battle.clone())),
+            objection: None,
+        };
+        let read = |answer: &str| {
+            (!answer.eq_ignore_ascii_case(BY_DIE)).then(|| read(lens, sheet.clone(), aftermath, answer)).transpose()
+        };
+        let (battle, retreat_to) = stage.ask(question, read).flatten()?;
+        Some(Entered { battle: Battle { kind: BattleKind::Table, ..battle }, retreat_to, rule: self.rule.clone() })
+    }
 }
 
-/// The result from the table; nothing if the die is to decide.
-pub(super) fn ask(stage: &mut Stage, battle: &Battle, attempt: u32) -> Option<Entered> {
-    let (world, at) = (stage.world.clone(), battle.at);
-    let (lens, name) = (Lens::truth(&world), world.board().name(at));
-    let [attacker, defender] = [&battle.attackers, &battle.defenders].map(|side| world.unit(side[0].unit).faction);
-    let about = if attempt == 0 { name.to_string() } else { format!("{name}-{}", attempt + 1) };
-    let form = Why::Form.explain(lens);
-    let cause = match is_landing(&world, battle) {
-        true => Why::Lands { attacker, defender, at, form },
-        false => Why::Attacks { attacker, defender, at, form },
-    };
-    let question = Question {
-        id: stage.question_id("battle", &about),
-        faction: None,
-        cause: cause.explain(lens),
-        choices: vec![BY_DIE.into()],
-        sheet: Some(Box::new(battle.clone())),
-        objection: None,
-    };
-    let read =
-        |answer: &str| (!answer.eq_ignore_ascii_case(BY_DIE)).then(|| read(lens, battle.clone(), answer)).transpose();
-    stage.ask(question, read).flatten()
-}
-
-fn read(lens: Lens<'_>, mut battle: Battle, answer: &str) -> Result<Entered, Cause> {
+/// The battle with its result, and where the beaten are to go.
+fn read(
+    lens: Lens<'_>,
+    mut battle: Battle,
+    aftermath: &Aftermath,
+    answer: &str,
+) -> Result<(Battle, Option<Place>), Cause> {
     let (world, mut victor, mut retreat_to) = (lens.world(), None, None);
     let object = |why: Why<'_>| why.explain(lens);
     for word in answer.to_lowercase().split_whitespace() {
@@ -93,11 +105,13 @@ fn read(lens: Lens<'_>, mut battle: Battle, answer: &str) -> Result<Entered, Cau
     if battle.victor != Victor::Neither && battle.winners().iter().all(|one| one.lost == one.troops) {
         return Err(object(Why::NoSurvivors));
     }
-    let mut survivors = leaving(&battle).iter().filter(|one| one.lost != one.troops);
+    let leaving = Aftermath::yielding(battle.kind, battle.victor).unwrap_or(Side::Attackers);
+    let enemy_at = world.unit(battle.side(leaving.other())[0].unit).at;
+    let mut survivors = battle.side(leaving).iter().filter(|one| one.lost != one.troops);
     if let Some(place) = retreat_to
-        && let Some(barred) = survivors.find(|one| !refuges(lens, one.unit).contains(&place))
+        && let Some(barred) = survivors.find(|one| !aftermath.ways_out(lens, one.unit, enemy_at).contains(&place))
     {
         return Err(object(Why::NoRefuge { unit: barred.unit, place }));
     }
-    Ok(Entered { battle, retreat_to })
+    Ok((battle, retreat_to))
 }

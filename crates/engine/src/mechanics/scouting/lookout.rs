@@ -19,7 +19,7 @@ impl Lookout {
     pub fn of(world: &World, rules: &Scouting, id: UnitId, turn: u32) -> Self {
         let unit = world.unit(id);
         let (tariff, kind) = (Profile::of(world, id).tariff, world.board().kind(unit.at));
-        let footing = tariff.footing(kind);
+        let footing = tariff.footing(kind, world.relation(unit.faction, world.owner(unit.at)));
         let ground = tariff.toll(kind, Edge::default(), Relation::Own).cost.unwrap_or(tariff.cheapest);
         let clumsiness = (ground.0 / world.rules().scale).min(1000).cast_signed() * rules.per_skill;
         let command =

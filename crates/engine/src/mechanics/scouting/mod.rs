@@ -1,6 +1,7 @@
 //! Scouts, who see foreign units only by chance.
 
 mod index;
+mod live;
 mod lookout;
 
 use std::collections::BTreeSet;
@@ -39,7 +40,9 @@ impl Mechanic for Scouting {
         ("least", "the chance is never under {}"),
         ("most", "the chance is never over {}"),
     ];
-    const NEEDS: &[Need] = &[Need::SealedTurns];
+    const NEEDS: &[Need] = &[Need::Phase(Phase::Scouting)];
+    const READS: &[&str] = &["rule.sees", "rule.hides"];
+    const HOOKS: &[Hook<Self>] = hooks![Scouts];
     const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Scouting, Self::report)];
 
     fn read(params: &Params<'_>) -> Self {

@@ -18,11 +18,13 @@ pub struct Supply {
     pub range: u32,
     /// The most troops that can live off the land.
     pub forage: u64,
+    /// Who needs a line. By default all do, but those that are at home on closed terrain, and their cargo.
+    needed_by: Option<When>,
     pub stores: ValueId,
     /// The value that counts turns without stores.
     pub hunger: ValueId,
-    pub morale: ValueId,
-    pub morale_loss: i32,
+    /// A value that hunger lowers, and by how much.
+    pub morale: Option<(ValueId, i32)>,
     /// The part, in percent, that deserts from the second hungry turn on.
     pub desertion: u32,
 }
@@ -37,6 +39,7 @@ impl Mechanic for Supply {
         ("closed", "no line crosses: {}"),
         ("range", "steps between guarded points: {} at most"),
         ("forage", "the most troops that need no line: {}"),
+        ("needed-by", "a unit needs supply if {}"),
         ("stores", "stores are the value `{}`"),
         ("hunger", "turns of hunger are the value `{}`"),
     ];
@@ -48,15 +51,15 @@ impl Mechanic for Supply {
             rule: params.rule("rule"),
             hunger_rule: params.rule("hunger-rule"),
             sources: params.terrain("sources"),
-            depots: params.terrain("depots"),
-            posts: params.terrain("posts"),
-            closed: params.terrain("closed"),
+            depots: params.maybe_terrain("depots"),
+            posts: params.maybe_terrain("posts"),
+            closed: params.maybe_terrain("closed"),
             range: params.number("range", 1, 1000),
             forage: params.number("forage", 0, 1_000_000),
             stores: params.value("stores"),
             hunger: params.value("hunger"),
-            morale: params.value("morale"),
-            morale_loss: params.number("morale-loss", 0, 1000),
+            needed_by: params.maybe_who("needed-by"),
+            morale: params.maybe_value("morale").map(|value| (value, params.number("morale-loss", 0, 1000))),
             desertion: params.percent("desertion"),
         }
     }
@@ -68,13 +71,23 @@ impl Supply {
         let mut lines = Lines::new(&world, self);
         for faction in world.factions() {
             for unit in world.units_of(faction) {
-                if world.unit(unit).troops.size() <= self.forage || lines.reach(faction, world.unit(unit).at) {
+                if !self.needs_line(&world, unit) || lines.reach(faction, world.unit(unit).at) {
                     self.feed(stage, unit);
                 } else {
                     self.starve(stage, unit);
                 }
             }
         }
+    }
+
+    fn needs_line(&self, world: &World, id: UnitId) -> bool {
+        let unit = world.unit(id);
+        let is_afloat = || {
+            let troops = &world.unit(unit.carrier.unwrap_or(id)).troops;
+            world.board().terrain(unit.at).meets(self.closed) && is_at_home(Lens::truth(world), troops, unit.at)
+        };
+        unit.troops.size() > self.forage
+            && self.needed_by.as_ref().map_or_else(|| !is_afloat(), |who| Profile::of(world, id).is(who))
     }
 
     fn feed(&self, stage: &mut Stage, unit: UnitId) {
@@ -90,7 +103,9 @@ impl Supply {
         if stage.world.unit(unit).value(self.stores) > 0 {
             return stage.add_value(unit, self.stores, -1, rule, Reason::CutOff);
         }
-        stage.add_value(unit, self.morale, -self.morale_loss, rule, Reason::Starving);
+        if let Some((morale, loss)) = self.morale {
+            stage.add_value(unit, morale, -loss, rule, Reason::Starving);
+        }
         if stage.world.unit(unit).value(self.hunger) > 0 {
             stage.desert(unit, self.desertion, rule, Reason::Starving);
         }

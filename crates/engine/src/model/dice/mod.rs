@@ -24,6 +24,9 @@ pub struct Throw<'a> {
 }
 
 impl Dice {
+    /// The most dice that are thrown together from a [stream](Self::stream).
+    pub const MOST_THROWN: u64 = 1000;
+
     pub const fn from_key(key: [u8; 32]) -> Self {
         Self(key)
     }
@@ -44,6 +47,18 @@ impl Dice {
         input.push(0);
         let [a, b, c, d, e, f, g, h, ..] = *blake3::keyed_hash(&self.0, &input).as_bytes();
         (u64::from_le_bytes([a, b, c, d, e, f, g, h]) % u64::from(sides)) as u32
+    }
+
+    /// Numbers in `0..sides` without end, for a throw of many dice. The first is its [roll](Self::roll).
+    pub fn stream(&self, throw: Throw<'_>, sides: u32) -> impl Iterator<Item = u32> + use<> {
+        let mut hasher = blake3::Hasher::new_keyed(&self.0);
+        let mut output = hasher.update(&throw.opening()).update(throw.object.as_bytes()).update(&[0]).finalize_xof();
+        let blocks = std::iter::repeat_with(move || {
+            let mut block = [[0; 8]; BLOCK / 8];
+            output.fill(block.as_flattened_mut());
+            block
+        });
+        blocks.flatten().map(move |bytes| (u64::from_le_bytes(bytes) % u64::from(sides)) as u32)
     }
 
     /// Replaces `rolls` with a [roll](Self::roll) for each of some objects, in place of the throw's own.

@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::hooks::{Chase, Pursuer};
-use crate::model::{Arg, Direction, Id, Order, PaceId, Place, Reason, Ref, Refusal, RuleId, UnitId};
+use crate::model::{Arg, Direction, Id, Order, PaceId, Place, Points, Reason, Ref, Refusal, RuleId, UnitId};
 use crate::play::search::{Bounds, Waypoint, route, route_within};
 use crate::play::step::Mover;
 use crate::state::{Lens, causes};
@@ -67,13 +67,16 @@ pub(super) fn plot(lens: Lens<'_>, unit: UnitId, order: &Order) -> Result<(Optio
             Ok((pace, Course::along(way)))
         }
         [Arg::Ref(step), ..] => Ok((pace()?, Course::Legs(smallvec![leg(lens, step)?]))),
-        [Arg::Steps(steps), _] => {
+        [Arg::Refs(steps), _] => {
             let legs = steps.iter().map(|step| leg(lens, step)).collect::<Result<_, _>>()?;
             Ok((pace()?, Course::Legs(legs)))
         }
         [digit, Arg::Directions(steps)] => {
             let pace = if let Arg::Number(digit) = digit { Some(turncard_pace(lens, *digit)?) } else { pace()? };
             Ok((pace, Course::Legs(steps.iter().copied().map(Leg::Toward).collect())))
+        }
+        _ if lens.world().unit(unit).spent > Points::ZERO => {
+            Ok((lens.world().unit(unit).pace.or(pace()?), Course::hold()))
         }
         _ => Ok((pace()?, Course::hold())),
     }

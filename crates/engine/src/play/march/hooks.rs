@@ -31,7 +31,7 @@ pub(crate) trait MarchRule: Send + Sync {
     }
 
     /// What keeps a unit out of a place that was open when the round began. `field` has the units where they are now.
-    fn clashes(&self, _stage: &mut Stage, _field: &World, _step: Advance, _is_contested: bool) -> Option<Refusal> {
+    fn clashes(&self, _stage: &mut Stage, _field: &World, _step: Advance, _crowd: &Crowd) -> Option<Refusal> {
         None
     }
 
@@ -56,6 +56,14 @@ pub(crate) struct Advance {
     pub to: Place,
     /// Whether a march may end there.
     pub can_stop: bool,
+}
+
+/// The factions whose units try to enter one place in a round, each once.
+#[derive(Default)]
+pub(crate) struct Crowd {
+    pub entering: Vec<FactionId>,
+    /// Those of them with a unit that could stop there.
+    pub stopping: Vec<FactionId>,
 }
 
 /// A hook for following a unit as it moves. Without one, a standing pursuit makes for where its target stood.

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::course::Course;
-use super::hooks::{Advance, Intent, MarchRule};
+use super::hooks::{Advance, Crowd, Intent, MarchRule};
 use super::marcher::{Marcher, Stride};
 use super::standing;
-use crate::model::{Command, Order, Reason, RuleId, UnitId};
+use crate::model::{Command, Fact, FactionId, Order, Reason, RuleId, Tally, UnitId};
+use crate::play::move_price::MovePrice;
 use crate::play::stage::Stage;
 use crate::play::step::Mover;
+use crate::state::Lens;
 use crate::state::{Explain, World, causes};
 
 causes! {
@@ -30,13 +32,13 @@ pub(super) fn march_together(stage: &mut Stage, commands: &[&Command]) {
     // Positions change here round by round; the stage gets one event for each whole march.
     let mut field = stage.world.clone();
     let rules = field.shared_rules();
-    let hooks = rules.all::<dyn MarchRule>();
+    let (hooks, mut ledger) = (rules.all::<dyn MarchRule>(), rules.get::<dyn MovePrice>().map(|_| Ledger::default()));
     for head_start in [true, false] {
         let in_wave =
             |marcher: &&mut Marcher| hooks.iter().any(|hook| hook.starts_early(&marcher.mover.profile)) == head_start;
         let mut wave: Vec<_> = marchers.iter_mut().map(|(_, marcher)| marcher).filter(in_wave).collect();
         let mut first = true;
-        while round(stage, hooks, &mut field, &mut wave, std::mem::take(&mut first)) {
+        while round(stage, hooks, &mut field, &mut wave, ledger.as_mut(), std::mem::take(&mut first)) {
             wave.retain(|marcher| !marcher.is_done());
         }
     }
@@ -49,12 +51,47 @@ pub(super) fn march_together(stage: &mut Stage, commands: &[&Command]) {
             marcher.halt = None;
         }
     }
+    let bindings: Vec<_> = marchers.iter().map(|(_, marcher)| marcher.binding(stage.mode.on(&field))).collect();
     drop(field);
     stage.events.reserve(2 * marchers.len());
     stage.verdicts.reserve(marchers.len());
-    for (command, marcher) in &mut marchers {
-        let ruling = marcher.finish(stage);
+    for ((command, marcher), binding) in marchers.iter_mut().zip(bindings) {
+        let ruling = marcher.finish(stage, binding);
         stage.rule_on(command, Ok(ruling));
+    }
+    // A place that several have passed through goes to the last of them.
+    let mut captures: Vec<_> = marchers.iter().flat_map(|(_, marcher)| marcher.captures()).collect();
+    captures.sort_by_key(|(nth, ..)| *nth);
+    captures.into_iter().for_each(|(_, fact, rule)| stage.record(fact, rule, Reason::Entered));
+}
+
+/// The orders that the moves begun so far will cost, in a game that pays for moves. They are paid when all are over.
+#[derive(Default)]
+struct Ledger {
+    by_faction: FxHashMap<FactionId, u32>,
+    by_unit: FxHashMap<UnitId, u32>,
+}
+
+impl Ledger {
+    /// Lets a marcher intend its next step with the orders that the others have left.
+    fn intend<'w>(
+        &mut self,
+        marcher: &mut Marcher,
+        stage: &mut Stage,
+        lens: Lens<'w>,
+        breaks_away: bool,
+    ) -> Intent<'w> {
+        let (all, own) = (
+            self.by_faction.entry(marcher.mover.faction).or_default(),
+            self.by_unit.entry(marcher.mover.unit).or_default(),
+        );
+        marcher.promised = *all - *own;
+        let intent = marcher.intend(stage, lens, breaks_away);
+        if let Intent::Step(_) = intent {
+            *own = marcher.owed(lens.world());
+            *all = marcher.promised + *own;
+        }
+        intent
     }
 }
 
@@ -64,7 +101,9 @@ fn line_up<'c>(stage: &mut Stage, commands: &[&'c Command]) -> Vec<(&'c Command,
     let mut latest = FxHashMap::<UnitId, usize>::with_capacity_and_hasher(commands.len(), Default::default());
     for &command in commands {
         let holder = command.origin.is_standing().then(|| standing::holder(&stage.world, command)).flatten();
-        if command.origin.is_standing() && holder.is_none_or(|unit| latest.contains_key(&unit)) {
+        if command.origin.is_standing()
+            && holder.is_none_or(|unit| latest.contains_key(&unit) || stage.world.tally(unit, Tally::Standing) > 0)
+        {
             continue;
         }
         let plotted = stage.subject(command).and_then(|unit| Marcher::new(&stage.world, unit, &command.order));
@@ -127,6 +166,7 @@ fn round(
     hooks: &[Arc<dyn MarchRule>],
     field: &mut World,
     wave: &mut [&mut Marcher],
+    mut ledger: Option<&mut Ledger>,
     first: bool,
 ) -> bool {
     let lens = stage.mode.on(field);
@@ -134,7 +174,11 @@ fn round(
     for (index, marcher) in wave.iter_mut().enumerate() {
         // The stage still has everyone where the turn began, before any head start.
         let breaks_away = first && marcher.mover.arrival(stage.lens(), marcher.at()).is_some();
-        match marcher.intend(stage, lens, breaks_away) {
+        let intent = match &mut ledger {
+            Some(ledger) => ledger.intend(marcher, stage, lens, breaks_away),
+            None => marcher.intend(stage, lens, breaks_away),
+        };
+        match intent {
             Intent::Step(step) if marcher.dares(stage, lens, step.to) => {
                 let Mover { unit, faction, .. } = marcher.mover;
                 let advance =
@@ -164,16 +208,20 @@ fn round(
     let mut sequence: Vec<_> = steps.iter().zip(0u32..).map(|(step, at)| (step.stride.to, at)).collect();
     sequence.sort_unstable_by_key(|(to, at)| u64::from(to.0) << 32 | u64::from(*at));
     // Only a rule on a faction's own units needs them moved place by place, which reads them all out of sequence.
-    let (counts_stacks, mut factions) = (wave.first().is_some_and(|marcher| marcher.mover.scope.own_units), Vec::new());
+    let (counts_stacks, mut crowd) =
+        (wave.first().is_some_and(|marcher| marcher.mover.scope.own_units), Crowd::default());
     for arrivals in sequence.chunk_by(|(a, _), (b, _)| a == b) {
-        factions.clear();
-        factions.extend(arrivals.iter().map(|(_, at)| steps[*at as usize].advance.faction));
-        factions.sort_unstable();
-        factions.dedup();
+        let advances = || arrivals.iter().map(|(_, at)| steps[*at as usize].advance);
+        for (factions, needs_stop) in [(&mut crowd.entering, false), (&mut crowd.stopping, true)] {
+            factions.clear();
+            factions.extend(advances().filter(|step| step.can_stop || !needs_stop).map(|step| step.faction));
+            factions.sort_unstable();
+            factions.dedup();
+        }
         for &(_, at) in arrivals {
             let step = &mut steps[at as usize];
-            let contested = factions.iter().any(|other| field.are_enemies(step.advance.faction, *other));
-            if let Some(why) = hooks.iter().find_map(|hook| hook.clashes(stage, field, step.advance, contested)) {
+
+            if let Some(why) = hooks.iter().find_map(|hook| hook.clashes(stage, field, step.advance, &crowd)) {
                 wave[step.index].halt = Some(why);
                 continue;
             }
@@ -187,6 +235,9 @@ fn round(
     for step in steps.into_iter().filter(|step| step.is_taken) {
         if !counts_stacks {
             step.relocate(field);
+        }
+        if step.stride.captures().is_some() {
+            field.apply(&Fact::Captured { place: step.advance.to, faction: step.advance.faction });
         }
         wave[step.index].take(step.stride);
     }

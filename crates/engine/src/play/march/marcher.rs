@@ -13,6 +13,7 @@ use crate::model::{
     UnitId,
 };
 use crate::play::move_price::MovePrice;
+use crate::play::profile::kept_pace;
 use crate::play::stage::Stage;
 use crate::play::step::{Halt, Mover, Obstacle, Step};
 use crate::state::{Lens, World, causes};
@@ -73,7 +74,7 @@ impl Stride {
         self.sequel.as_ref()?.no_stop.as_ref()
     }
 
-    fn captures(&self) -> Option<&RuleId> {
+    pub fn captures(&self) -> Option<&RuleId> {
         self.sequel.as_ref()?.captures.as_ref()
     }
 
@@ -96,6 +97,8 @@ pub(super) struct Marcher {
     earlier: Points,
     /// Whether the game has a [`MovePrice`].
     pays_for_moves: bool,
+    /// The orders of its faction's that others, who march at the same time, are to pay.
+    pub promised: u32,
     /// Whether the move stays open after this order.
     pub steering: bool,
     /// The order, if it is one that goes on in later turns.
@@ -116,10 +119,11 @@ impl Marcher {
             mover,
             earlier: Points::ZERO,
             pays_for_moves: world.rules().get::<dyn MovePrice>().is_some(),
+            promised: 0,
             steering,
             standing,
             course,
-            pace,
+            pace: kept_pace(&world.rules().vocabulary, world.unit(unit), pace),
             start: world.unit(unit).at,
             strides: SmallVec::new(),
             spent: Points::ZERO,
@@ -178,11 +182,16 @@ impl Marcher {
             },
         };
         let Intent::Step(step) = intent else { return intent };
+        if let Some((reason, rule)) = lens.world().halt(self.mover.unit)
+            && (self.pays_for_moves || lens.world().unit(self.mover.unit).spent < self.mover.profile.allowance)
+        {
+            return Intent::Halt(Obstacle { reason, rule }.clause(lens));
+        }
         let (budget, spent) = (self.mover.profile.left, self.spent - self.earlier);
         if let Some(price) = self.price(lens.rules()) {
             let in_move = self.strides.last().is_some() && spent > Points::ZERO;
             if !in_move {
-                if let Err(why) = price.next_move(lens.world(), self.mover.unit, self.moves()) {
+                if let Err(why) = price.next_move(lens.world(), self.mover.unit, self.moves(), self.promised) {
                     return Intent::Halt(why.clause(lens));
                 }
             } else if !self.mover.affords(lens, budget, spent, &step) {
@@ -205,6 +214,12 @@ impl Marcher {
 
     fn moves(&self) -> u32 {
         self.strides.iter().filter(|stride| stride.opens).count() as u32
+    }
+
+    /// The orders that it will owe once it has taken the step that it intends.
+    pub fn owed(&self, world: &World) -> u32 {
+        let moves = self.moves() + u32::from(self.spent == self.earlier);
+        self.price(world.rules()).map_or(0, |price| price.price(world, self.mover.unit, moves))
     }
 
     /// Ends the current move at the last place where it may, and goes on with another from there.
@@ -320,9 +335,27 @@ impl Marcher {
         Lens::truth(world).refusal(halt.reason, &halt.rule, why)
     }
 
-    /// Records the march as it went, and rules on its order.
-    pub fn finish(&mut self, stage: &mut Stage) -> Ruling {
-        let (unit, faction, rules) = (self.mover.unit, self.mover.faction, stage.world.shared_rules());
+    /// What keeps the unit from any other march in this turn. `lens` has everyone where this one has left them.
+    pub fn binding(&self, lens: Lens<'_>) -> Option<(Reason, RuleId)> {
+        let cited = |why: &Refusal| (why.reason, why.rule.clone());
+        let is_lasting = |why: &&Refusal| matches!(why.reason, Reason::Flanked | Reason::ThrownOff | Reason::Contested);
+        self.stopped().map(|(why, _)| cited(why)).or_else(|| {
+            lens.rules().turn.marches_again().then_some(())?;
+            let met = self.has_moved().then(|| self.mover.arrival(lens, self.at())).flatten();
+            met.map(|why| (why.reason, why.rule.clone())).or(self.halt.as_ref().filter(is_lasting).map(cited))
+        })
+    }
+
+    /// The places that it has taken, each with the number of the step that did.
+    pub fn captures(&self) -> impl Iterator<Item = (usize, Fact, &RuleId)> {
+        self.strides.iter().enumerate().filter_map(|(nth, stride)| {
+            Some((nth, Fact::Captured { place: stride.to, faction: self.mover.faction }, stride.captures()?))
+        })
+    }
+
+    /// Records the march as it went, but for its [captures](Self::captures), and rules on its order.
+    pub fn finish(&mut self, stage: &mut Stage, binding: Option<(Reason, RuleId)>) -> Ruling {
+        let (unit, rules) = (self.mover.unit, stage.world.shared_rules());
         let orders = self.price(&rules).map(|price| price.price(&stage.world, unit, self.moves()));
         if let Some(pace) = self.pace {
             stage.record(Fact::Paced { unit, pace }, &rules.vocabulary.paces[pace.index()].rule, Reason::Ordered);
@@ -331,9 +364,11 @@ impl Marcher {
             let path = self.strides.iter().map(|stride| stride.to).collect();
 
             let fact = Fact::Moved { unit, from: self.start, path, cost: self.spent, means: Means::March };
+            // A wall or a beach takes all the points, where a rule that only halts leaves them for an attack.
+            let takes_all = self.stopped().is_some_and(|(why, _)| why.reason != Reason::Halted);
             let passage = Passage {
                 fact,
-                left: self.mover.profile.left - if self.stopped().is_some() { Points::ALL } else { self.spent },
+                left: self.mover.profile.left - if takes_all { Points::ALL } else { self.spent },
                 allowance: self.mover.profile.allowance,
                 exit: self.stopped().filter(|(_, corners)| *corners).map(|(why, _)| (self.before(), why)),
             };
@@ -342,9 +377,9 @@ impl Marcher {
                 price.pay(stage, unit, self.moves());
             }
         }
-        for stride in &self.strides {
-            if let Some(rule) = stride.captures() {
-                stage.record(Fact::Captured { place: stride.to, faction }, rule, Reason::Entered);
+        if let Some((reason, rule)) = binding {
+            for unit in stage.world.party(unit) {
+                stage.record(Fact::Halted { unit, reason, rule: rule.clone() }, &rule, reason);
             }
         }
 

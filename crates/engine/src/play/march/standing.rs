@@ -73,7 +73,12 @@ pub(crate) fn end(stage: &mut Stage, unit: UnitId, cause: Reason) {
 /// Whether a march that has halted for this reason is worth taking up next turn.
 pub(super) fn outlasts(halt: Reason, mover: &Mover, has_moved: bool) -> bool {
     match halt {
-        Reason::OutOfOrders | Reason::Fatigued | Reason::StackFull | Reason::Unexplored => true,
+        Reason::OutOfOrders
+        | Reason::Fatigued
+        | Reason::StackFull
+        | Reason::Unexplored
+        | Reason::Halted
+        | Reason::MovesOver => true,
         Reason::OutOfPoints => has_moved || mover.profile.left < mover.profile.allowance,
         // The ground was not as it was thought to be, and the next course will go round.
         Reason::ClosedTerrain | Reason::ForeignGround | Reason::CannotStop | Reason::Fatal => has_moved,
@@ -91,7 +96,7 @@ pub(super) fn conclude(stage: &mut Stage, unit: UnitId, order: Standing, ends: O
     if is_new {
         stage.record(Fact::StandingSet { unit, order: Some(order) }, &RuleId::STANDING, Reason::Ordered);
     }
-    if stage.world.rules().turn.mode.is_live() {
+    if stage.world.rules().turn.marches_again() {
         stage.tally(unit, Tally::Standing, 1, &RuleId::STANDING);
     }
     Why::GoesOn { march }.explain(stage.lens())

@@ -46,7 +46,9 @@ pub(crate) fn walk(stage: &mut Stage, command: &Command) -> Result<Ruling, Refus
     let mut marcher = follow(stage, marcher);
     marcher.settle();
     let (moved, steering) = (marcher.has_moved(), marcher.steering);
-    let ruling = marcher.finish(stage);
+    let binding = marcher.binding(stage.lens());
+    let ruling = marcher.finish(stage, binding);
+    marcher.captures().for_each(|(_, fact, rule)| stage.record(fact, rule, Reason::Entered));
     let stays_open = steering && Mover::new(&stage.world, unit, None).profile.left > Points::ZERO;
     if stays_open && moved && !stage.world.is_steered(unit) {
         stage.tally(unit, Tally::Steering, 1, &stage.world.rules().movement.rule.clone());

@@ -228,6 +228,15 @@ impl Search {
         Some(self.scratch.nodes[at].from as usize).filter(|from| *from != at)
     }
 
+    /// The places on the way to one that was got to, the start left out.
+    pub fn path(&self, to: Place) -> Vec<Place> {
+        let back = std::iter::successors(Some(self.index(to)), |at| self.before(*at));
+        let mut path: Vec<_> = back.map(|at| self.scratch.nodes[at].place).collect();
+        path.pop();
+        path.reverse();
+        path
+    }
+
     /// The dearest part of the way to a place that has nowhere to stop before its end.
     pub(super) fn longest_stretch(&self, to: Place) -> Points {
         let back = std::iter::successors(Some(self.index(to)), |at| self.before(*at)).map(|at| &self.scratch.nodes[at]);

@@ -70,7 +70,7 @@ impl Flood<'_> {
     fn prepare(&mut self) {
         let (lens, mover, board) = (self.lens, self.mover, self.lens.board());
         let may_enter = |kind, edge, owner| {
-            (0..1u16 << lens.rules().vocabulary.links.len()).any(|links| {
+            (0..mover.profile.tariff.linkings).any(|links| {
                 let toll = mover.profile.tariff.linked_toll(kind, edge, owner, links as u8);
                 toll.cost.is_ok_and(|cost| mover.pays(lens, mover.profile.allowance, cost, toll.strands.is_some()))
             })

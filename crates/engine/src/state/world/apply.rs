@@ -63,6 +63,8 @@ impl World {
                 self.give_alias(slot);
                 // A part is as cornered as the whole was.
                 self.sparse.exits.extend(self.sparse.exits.get(unit).map(|exit| (slot, *exit)));
+                self.sparse.losses.extend(self.sparse.losses.get(unit).map(|troops| (slot, troops.clone())));
+                self.pass_on_deeds(*unit, slot);
             }
             Fact::Merged { unit, into } => {
                 self.remove(*unit);
@@ -70,6 +72,7 @@ impl World {
                 let host = &mut self.units[into.index()];
                 host.troops = host.troops.plus(&troops);
                 self.this_turn.merged.insert(*unit, *into);
+                self.pass_on_deeds(*unit, *into);
             }
             Fact::ValueSet { unit, value, to } => self.units[unit.index()].values[value.index()] = *to,
             Fact::TraitsSet { unit, traits } => {
@@ -112,7 +115,27 @@ impl World {
             Fact::Shared { faction, with, shares: true } => _ = self.sparse.shares.insert((*faction, *with)),
             Fact::Shared { faction, with, shares: false } => _ = self.sparse.shares.remove(&(*faction, *with)),
             Fact::Briefed { faction, units } => self.knowledge_mut(*faction).briefed = units.clone(),
-            Fact::UnitAdded(unit) => _ = self.add(unit.as_ref().clone()),
+            Fact::UnitAdded(unit) => {
+                self.sparse.due.remove(&unit.id);
+                self.add(unit.as_ref().clone());
+            }
+            Fact::Halted { unit, reason, rule } => _ = self.this_turn.halts.insert(*unit, (*reason, rule.clone())),
+            Fact::Attacked { unit, at } => {
+                self.this_turn.attacks.insert(*unit, *at);
+                self.this_turn.attacked.insert((self.unit(*unit).faction, *at));
+            }
+            Fact::LossesChosen { unit, troops } if troops.is_empty() => _ = self.sparse.losses.remove(unit),
+            Fact::LossesChosen { unit, troops } => _ = self.sparse.losses.insert(*unit, troops.clone()),
+            Fact::Rescouted { unit, faction, sightings } => {
+                let kept = self
+                    .knowledge(*faction)
+                    .sightings()
+                    .iter()
+                    .filter(|seen| seen.observer != *unit && seen.target != *unit);
+                let mut all: Vec<_> = kept.chain(sightings).copied().collect();
+                all.sort();
+                self.knowledge_mut(*faction).scout(all.into());
+            }
             Fact::Placed { unit, at, carrier } => {
                 self.sparse.exits.remove(unit);
                 self.put(*unit, *at, *carrier);
@@ -143,6 +166,13 @@ impl World {
         slot
     }
 
+    /// Regrouping frees no troops from a halt, and gives none a second attack.
+    fn pass_on_deeds(&mut self, from: UnitId, to: UnitId) {
+        let TurnState { halts, attacks, .. } = &mut self.this_turn;
+        halts.extend(halts.get(&from).map(|halt| (to, halt.clone())));
+        attacks.extend(attacks.get(&from).map(|at| (to, *at)));
+    }
+
     /// Changes what the indexes go by.
     fn amend(&mut self, unit: UnitId, change: impl FnOnce(&mut Unit)) {
         self.unindex_unit(unit);
@@ -169,6 +199,7 @@ impl World {
         self.set_leader(unit, None);
         self.sparse.exits.remove(&unit);
         self.sparse.standing.remove(&unit);
+        self.sparse.losses.remove(&unit);
     }
 
     fn capture(&mut self, place: Place, captor: Option<FactionId>) {

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::{SparseState, World};
-use crate::model::{Edge, FactionId, Id, Place, Shape, Standing, Tags, UnitId, Value};
+use super::{Reinforcement, SparseState, World};
+use crate::model::{Edge, FactionId, Id, Place, Shape, Standing, Tags, Unit, UnitId, Value};
 use crate::state::knowledge::Knowledge;
 use crate::state::place_set::PlaceSet;
 
@@ -26,9 +26,9 @@ impl World {
         out.number(self.has_fog());
         out.board();
         out.list(factions.iter().copied(), Encoder::faction);
-        out.list(units, Encoder::unit);
+        out.list(units.into_iter().map(|unit| self.unit(unit)), Encoder::unit);
         // No result depends on an alias, and offline play has no secret to draw the same ones with.
-        let SparseState { leaders, exits, stocks, standing, shares, aliases: _ } = &self.sparse;
+        let SparseState { leaders, exits, stocks, standing, shares, losses, due, aliases: _ } = &self.sparse;
         if !(leaders.is_empty() && exits.is_empty() && stocks.is_empty()) {
             out.sparse();
         }
@@ -41,6 +41,8 @@ impl World {
         };
         out.section("briefed", factions_with(|knowledge| !knowledge.briefed.is_empty()), Encoder::briefing);
         out.section("remembered", factions_with(|knowledge| !knowledge.old_ground.is_empty()), Encoder::old_ground);
+        out.section("losses", self.by_id(losses.keys().copied()), Encoder::losses);
+        out.section("due", due.values().collect(), Encoder::reinforcement);
         out.hasher.update(&out.buffer).finalize().to_hex().to_string()
     }
 }
@@ -240,9 +242,20 @@ impl Encoder<'_> {
         }
     }
 
-    fn unit(&mut self, id: UnitId) {
+    fn losses(&mut self, unit: UnitId) {
+        let world = self.world;
+        self.id(Some(&world.unit(unit).id));
+        self.list(&world.sparse.losses[&unit], |out, word| out.text(word));
+    }
+
+    fn reinforcement(&mut self, Reinforcement { turn, unit, aboard }: &Reinforcement) {
+        self.number(*turn);
+        self.unit(unit);
+        self.id(aboard.as_ref());
+    }
+
+    fn unit(&mut self, unit: &Unit) {
         let (world, vocabulary) = (self.world, &self.world.rules().vocabulary);
-        let unit = world.unit(id);
         self.id(Some(&unit.id));
         self.figures(unit.troops.iter().map(|(troop, count)| (vocabulary.troop(troop).word.as_str(), count)));
         if !unit.is_gone() {

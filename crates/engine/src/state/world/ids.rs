@@ -4,7 +4,7 @@
 //! faction could make, or that faction would learn of the unit by trying.
 
 use super::World;
-use crate::model::{FactionId, Id, UnitId};
+use crate::model::{FactionId, Id, Unit, UnitId};
 
 /// How a faction could come to make an id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +39,12 @@ impl World {
 
     /// Whether a faction cannot give this id to a new unit. Under fog only its own units count.
     pub fn is_taken(&self, faction: FactionId, id: &Id) -> bool {
-        self.find_unit(id).is_some_and(|unit| !self.has_fog() || self.unit(unit).faction == faction)
+        self.bearer(id).is_some_and(|unit| !self.has_fog() || unit.faction == faction)
+    }
+
+    /// The unit that has this id, had it, or is due to arrive with it.
+    pub fn bearer(&self, id: &Id) -> Option<&Unit> {
+        self.find_unit(id).map(|unit| self.unit(unit)).or_else(|| self.sparse.due.get(id).map(|due| &due.unit))
     }
 
     /// The first `FACTION-TURN-N` that is free. Numbers are given out in sequence, so doubling and halving find it.
@@ -59,7 +64,7 @@ impl World {
 
     /// A new id for a unit of this faction, which no unit has.
     pub(crate) fn spare_id(&self, faction: FactionId) -> Id {
-        self.next_id(faction, |id| self.find_unit(id).is_some())
+        self.next_id(faction, |id| self.bearer(id).is_some())
     }
 
     /// What a faction's builds begin with. A long id would leave no room for the rest, or for the unit's parts.

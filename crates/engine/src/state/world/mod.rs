@@ -16,8 +16,8 @@ use self::indexes::Indexes;
 use self::unit_set::UnitSet;
 use super::knowledge::Knowledge;
 use crate::model::{
-    Board, Dice, Faction, FactionId, Id, Place, Points, Relation, Ruleset, Standing, Tags, Tally, Tariff, Unit, UnitId,
-    ValueId, name_key,
+    Board, Dice, Faction, FactionId, Id, Place, Points, Reason, Relation, RuleId, Ruleset, Standing, Tags, Tally,
+    Tariff, Unit, UnitId, ValueId, name_key,
 };
 
 pub use self::ids::Claim;
@@ -57,6 +57,20 @@ pub struct SparseState {
     pub shares: OrdSet<(FactionId, FactionId)>,
     /// What other factions call the units whose ids were made in play.
     pub aliases: OrdMap<UnitId, Id>,
+    /// The types of troop that a unit's side is to lose first. They go by word, so a revision leaves them be.
+    pub losses: OrdMap<UnitId, Vec<String>>,
+    /// The units that are not in the world yet, by id.
+    pub due: OrdMap<Id, Reinforcement>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reinforcement {
+    /// The first turn in which it may take orders.
+    pub turn: u32,
+    /// It has no carrier until it arrives.
+    pub unit: Unit,
+    /// Another reinforcement, with which it comes.
+    pub aboard: Option<Id>,
 }
 
 /// What only the game master can change.
@@ -91,6 +105,11 @@ pub(crate) struct TurnState {
     pub merged: OrdMap<UnitId, UnitId>,
     pub tallies: OrdMap<(UnitId, Tally), u32>,
     pub orders_used: OrdMap<FactionId, u32>,
+    /// What has ended a unit's movement.
+    pub halts: OrdMap<UnitId, (Reason, RuleId)>,
+    /// The place that each unit has attacked, and all that each faction has.
+    pub attacks: OrdMap<UnitId, Place>,
+    pub attacked: OrdSet<(FactionId, Place)>,
     /// Where each unit that has moved began the turn, in a game in which it may have to go back.
     pub origins: OrdMap<UnitId, Place>,
     pub aliases_drawn: OrdMap<(FactionId, Place), u32>,
@@ -336,6 +355,38 @@ impl World {
 
     pub fn tally(&self, unit: UnitId, tally: Tally) -> u32 {
         self.this_turn.tallies.get(&(unit, tally)).copied().unwrap_or(0)
+    }
+
+    /// The seasons that the open turn is in.
+    pub fn seasons(&self) -> Tags {
+        self.rules().vocabulary.seasons_of(self.turn)
+    }
+
+    /// The tags that all of a faction's units have now.
+    pub fn circumstances(&self, faction: FactionId) -> Tags {
+        self.faction(faction).traits | self.seasons()
+    }
+
+    /// What has ended a unit's movement for the turn, if anything has.
+    #[inline]
+    pub fn halt(&self, unit: UnitId) -> Option<(Reason, &RuleId)> {
+        let TurnState { halts, attacked, .. } = &self.this_turn;
+        if halts.is_empty() && attacked.is_empty() {
+            return None;
+        }
+        halts.get(&unit).map(|(reason, rule)| (*reason, rule)).or_else(|| {
+            let (rule, faction) = (self.rules().features.attacks_end_moves.as_ref()?, self.unit(unit).faction);
+            attacked.range((faction, Place(0))..=(faction, Place(u32::MAX))).next().map(|_| (Reason::MovesOver, rule))
+        })
+    }
+
+    /// The place that a unit has attacked in this turn.
+    pub fn attacked_by(&self, unit: UnitId) -> Option<Place> {
+        self.this_turn.attacks.get(&unit).copied()
+    }
+
+    pub fn has_attacked(&self, faction: FactionId, place: Place) -> bool {
+        self.this_turn.attacked.contains(&(faction, place))
     }
 
     /// Whether a unit is in the middle of a move that is steered step by step.

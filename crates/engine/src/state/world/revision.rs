@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::Reinforcement;
 use super::World;
 use super::indexes::Groups;
 use crate::model::{
-    Board, Detail, PaceId, Place, Points, Revision, Standing, TagKind, Tags, Troops, Unit, UnitId, Value, ValueId,
+    Board, Detail, Id, PaceId, Place, Points, Revision, Standing, TagKind, Tags, Troops, Unit, UnitId, Value, ValueId,
     Values, Vocabulary, Words,
 };
 
@@ -42,7 +43,8 @@ impl Revision {
             lost_values(&old.faction_values, &new.faction_values, &faction.values)
                 .for_each(|word| note("faction value", word, &user));
         }
-        for (id, unit) in world.units() {
+        let due = world.sparse.due.values().map(|due| (None, &due.unit));
+        for (id, unit) in world.units().map(|(id, unit)| (Some(id), unit)).chain(due) {
             let user = || Detail::Unit(unit.id.clone());
             let troops = unit.troops.iter().map(|(troop, _)| old.troop(troop).word.as_str());
             troops.filter(|word| new.find_troop(word).is_none()).for_each(|word| note("troop", word, &user));
@@ -50,7 +52,7 @@ impl Revision {
             traits.for_each(|word| note("unit trait", word, &user));
             lost_values(&old.unit_values, &new.unit_values, &unit.values)
                 .for_each(|word| note("unit value", word, &user));
-            let standing = match world.sparse.standing.get(&id) {
+            let standing = match id.and_then(|id| world.sparse.standing.get(&id)) {
                 Some(Standing::Move { pace, .. }) => *pace,
                 _ => None,
             };
@@ -153,6 +155,10 @@ impl World {
         }
         self.units = self.units.iter().map(|unit| translation.unit(unit)).collect();
 
+        let due = |(id, due): (&Id, &Reinforcement)| {
+            (id.clone(), Reinforcement { unit: translation.unit(&due.unit), ..due.clone() })
+        };
+        self.sparse.due = self.sparse.due.iter().map(due).collect();
         let stock = |(&(place, value), figure): (&(Place, ValueId), &i32)| {
             let value = position(&new.place_values, &old.place_values[value.index()].word)?;
             Some(((place, ValueId(value as u8)), *figure))

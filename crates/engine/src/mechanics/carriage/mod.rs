@@ -1,5 +1,7 @@
 //! Carriers that keep their passengers from turn to turn: boarding, and landing, against an enemy if need be.
 
+mod assault;
+
 use super::changes::carried;
 use super::groups::Groups;
 use super::pitched::Pitched;
@@ -23,6 +25,8 @@ pub struct Carriage {
     pub cost: Points,
     /// A passenger's strength, in percent, when it storms a shore. With none it lands among enemies.
     pub assault: Option<u32>,
+    /// What becomes of the defenders that it beats.
+    beaten: Beaten,
     /// How far from the carrier a passenger may board or land: 0 or 1.
     pub range: u32,
     /// The places where the carrier must be to load or unload.
@@ -53,9 +57,9 @@ causes! {
         Lands { unit: UnitId, at: Place } = "{unit} lands at {at}.",
         PartLands { unit: UnitId, at: Place } = "{unit} lands at {at}. The rest stay aboard.",
         WillStorm { unit: UnitId, at: Place } = "{unit} will storm {at}.",
-        Destroyed { unit: UnitId, at: Place } = "{unit} is destroyed in storming {at}.",
-        Repulsed { unit: UnitId, at: Place } = "{unit} does not clear {at}, and stays aboard.",
-        Storms { unit: UnitId, at: Place } = "{unit} storms {at}, and lands.",
+
+
+
     }
 }
 
@@ -75,9 +79,14 @@ impl Mechanic for Carriage {
     ];
     const NEEDS: &[Need] = &[Need::Phase(Phase::Load), Need::Phase(Phase::Unload)];
     const VERBS: &[(&Verb, CarryOut<Self>)] = &[(LOAD, Self::load), (UNLOAD, Self::unload)];
-    const PHASES: &[(Phase, Act<Self>)] =
-        &[(Phase::Assault, |_, stage, _| stage.then = Some(Phase::Landing)), (Phase::Landing, Self::land)];
-    const HOOKS: &[Hook<Self>] = hooks![Carrier];
+    const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Assault, Self::storm), (Phase::Landing, Self::land)];
+    const KEY_NEEDS: &[(&str, Need)] = &[
+        ("", CARRIES),
+        ("assault", Need::That(|rules| rules.settles_all(&[BattleKind::Assault]), RESOLVER)),
+        ("beaten", Need::That(|rules| rules.features.started.contains(&BattleKind::Assault), "`assault`")),
+    ];
+    const READS: &[&str] = &["troops.carries", "troops.weight"];
+    const HOOKS: &[Hook<Self>] = hooks![Carrier, BattleRule];
 
     fn read(params: &Params<'_>) -> Self {
         Self {
@@ -87,12 +96,17 @@ impl Mechanic for Carriage {
             passengers: params.who("passengers"),
             cost: params.points("cost"),
             assault: params.maybe_number("assault", 0, 100),
+            beaten: Beaten::read(params, false, Beaten::Retreat),
             range: params.maybe_number("range", 0, 1).unwrap_or(1),
             quays: params.when("quays"),
             shares: params.flag("shares"),
             beachhead: params.maybe_who("beachhead").map(|who| (who, params.rule("beachhead-rule"))),
             limit: params.maybe_number("limit", 1, 1_000_000).map(|limit| (limit, params.rule("limit-rule"))),
         }
+    }
+
+    fn provide(&self, rules: &mut Ruleset) {
+        rules.features.started.extend(self.assault.map(|_| BattleKind::Assault));
     }
 
     fn offer(&self, menu: &mut Menu<'_>, carrier: UnitId) {
@@ -260,7 +274,7 @@ impl Carriage {
         Ok(stage.world.find_unit(&id).unwrap_or(unit))
     }
 
-    /// Lands a passenger, or begins its assault, in which case [`land`](Self::land) gives the verdict.
+    /// Lands a passenger, or begins its assault, in which case the `landing` phase gives the verdict.
     fn unload(&self, stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
         let (passenger, rule, world) = (command.order.reference("passenger"), &self.landing_rule, &stage.world);
         if let Some(ruling) =
@@ -302,35 +316,11 @@ impl Carriage {
         };
         party.into_iter().for_each(|unit| destination.set_down(stage, unit, Means::Landing, rule, Reason::Ordered));
         let mut ruling = stage.done(Why::Lands { unit, at });
-        if let Some((_, rule)) = &self.limit {
-            stage.tally(unit, Tally::Landed, stage.world.unit(unit).troops.size() as u32, rule);
-            if unit != whole {
-                ruling = Ruling::partial(stage.lens().refusal(Reason::LandingLimit, rule, Why::PartLands { unit, at }));
-            }
+        stage.tally(unit, Tally::Landed, stage.world.unit(unit).troops.size().try_into().unwrap_or(u32::MAX), rule);
+        if let Some((_, rule)) = self.limit.as_ref().filter(|_| unit != whole) {
+            ruling = Ruling::partial(stage.lens().refusal(Reason::LandingLimit, rule, Why::PartLands { unit, at }));
         }
         Ok(ruling.ending_at(stage.world.board().name(at)))
-    }
-
-    /// After the assaults have been fought: lands those who cleared their shore.
-    fn land(&self, stage: &mut Stage, commands: &[Command]) {
-        let (assaults, rule) = (stage.world.this_turn.assaults.clone(), &self.landing_rule);
-        for unit in stage.world.by_id(assaults.keys().copied()) {
-            let (at, order) = assaults[&unit];
-            let destination = Mover::new(&stage.world, unit, None).alight(stage.lens(), at).ok().map(Destination::from);
-            stage.record(Fact::AssaultEnded { unit }, rule, Reason::Battle);
-            let repulsed = |why| Ruling::partial(stage.lens().refusal(Reason::Repulsed, rule, why));
-            let ruling = match destination {
-                _ if stage.world.unit(unit).is_gone() => repulsed(Why::Destroyed { unit, at }),
-                None => repulsed(Why::Repulsed { unit, at }),
-                Some(destination) => {
-                    destination.set_down(stage, unit, Means::Landing, rule, Reason::Battle);
-                    stage.done(Why::Storms { unit, at }).ending_at(stage.world.board().name(at))
-                }
-            };
-            if let Some(command) = commands.iter().find(|command| command.origin.ordinal == order) {
-                stage.rule_on(command, Ok(ruling));
-            }
-        }
     }
 }
 

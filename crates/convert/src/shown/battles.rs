@@ -1,0 +1,151 @@
+//! Battles as their sides are told of them (ALL-9), the questions that they raise, and their odds.
+
+use std::collections::BTreeSet;
+
+use daymarch_api::internal::QuestionCopy;
+use daymarch_api::v1;
+use daymarch_engine::mechanics::odds::{self, Matchup};
+use daymarch_engine::mechanics::pitched::Pitched;
+use daymarch_engine::model::{Battle, Cast, Fighter, Modifier, Question, Side};
+use daymarch_engine::{Lens, Refusal, RuleId, World};
+use daymarch_formats::wording::Worded;
+
+use super::previews::own_unit;
+use super::{faction_id, troops};
+use crate::orders::reference;
+
+/// Enough for an estimated chance to be right within about a point.
+const MOST_TRIALS: u32 = 10_000;
+
+fn whole(hundredths: u64) -> f64 {
+    hundredths as f64 / 100.0
+}
+
+pub fn battle(lens: Lens<'_>, battle: &Battle, rule: &RuleId) -> v1::Battle {
+    let (world, account) = (lens.world(), &battle.account);
+    let side = |side: &[Fighter]| {
+        let mut listed: Vec<_> = side.iter().collect();
+        // The engine's sequence follows the true ids. The faction that leads the side stays first.
+        if side.iter().any(|one| lens.alias(one.unit).is_some()) {
+            let owner = |one: &Fighter| world.unit(one.unit).faction;
+            listed.sort_by_key(|one| (owner(one) != owner(&side[0]), lens.id(one.unit)));
+        }
+        listed.into_iter().map(|one| fighter(lens, one)).collect()
+    };
+    let rounds =
+        account.rounds.iter().map(|round| v1::battle::Round { attacker: round.attacker, defender: round.defender });
+    v1::Battle {
+        at: world.board().name(battle.at).into(),
+        result: if battle.winners().is_empty() { v1::BattleResult::Draw } else { v1::BattleResult::Victory }.into(),
+        winner: battle
+            .winners()
+            .first()
+            .map(|first| faction_id(world, world.unit(first.unit).faction))
+            .unwrap_or_default(),
+        turn: world.turn(),
+        kind: battle.kind.word().into(),
+        rule: rule.to_string(),
+        attackers: side(&battle.attackers),
+        defenders: side(&battle.defenders),
+        rounds: rounds.collect(),
+        resolver: account.resolver.to_string(),
+        attack: whole(battle.strength(Side::Attackers)),
+        defence: whole(battle.strength(Side::Defenders)),
+        dice: account.dice.iter().map(|cast| dice(lens, cast)).collect(),
+        column: account.column.to_string(),
+        outcome: account.result.to_string(),
+        broke_off: account.broke_off,
+    }
+}
+
+fn fighter(lens: Lens<'_>, fighter: &Fighter) -> v1::battle::Fighter {
+    let world = lens.world();
+    let modifier = |Modifier { kind, rule, percent }: &Modifier| v1::battle::Modifier {
+        kind: kind.word().into(),
+        rule: rule.to_string(),
+        percent: *percent,
+    };
+    v1::battle::Fighter {
+        unit: lens.id(fighter.unit).to_string(),
+        faction: faction_id(world, world.unit(fighter.unit).faction),
+        troops: troops(world, &fighter.troops),
+        lost: troops(world, &fighter.lost),
+        strength: whole(fighter.strength),
+        modifiers: fighter.modifiers.iter().map(modifier).collect(),
+        damage: fighter.wound.map_or(0, |wound| wound.damage),
+        health: fighter.wound.map(|wound| wound.left),
+        destroyed: fighter.destroyed,
+    }
+}
+
+fn dice(lens: Lens<'_>, cast: &Cast) -> v1::battle::Dice {
+    let &Cast { round, by, count, sides, needed, hits, .. } = cast;
+    let by = by.map(|(side, troop)| (side.word().into(), lens.rules().vocabulary.troop(troop).word.clone()));
+    let (side, troop) = by.unwrap_or_default();
+    v1::battle::Dice { round, side, troop, count, sides, needed: needed.map(whole), faces: cast.faces.clone(), hits }
+}
+
+/// A battle in one sentence.
+pub(super) fn headline(battle: &v1::Battle) -> String {
+    let v1::Battle { at, kind, winner, attackers, defenders, .. } = battle;
+    match (&attackers[..], &defenders[..]) {
+        ([by, ..], [v1::battle::Fighter { unit, damage, health: Some(left), .. }]) => {
+            let fate = if *left == 0 { "destroying it".to_owned() } else { format!("leaving {left}") };
+            format!("{} hits {unit} at {at} for {damage}, {fate}.", by.unit)
+        }
+        _ if winner.is_empty() => format!("Neither side wins the {kind} at {at}."),
+        _ => format!("{winner} wins the {kind} at {at}."),
+    }
+}
+
+/// The odds, as both the combat service and the offline command answer them.
+pub fn odds(caller: Lens<'_>, asked: &v1::GetOddsRequest) -> Result<v1::GetOddsResponse, Refusal> {
+    let (lens, unit) = own_unit(caller, &asked.unit)?;
+    let mut attackers = vec![unit];
+    let mut listed = BTreeSet::from([unit]);
+    for partner in &asked.with {
+        attackers.extend(Some(lens.own_unit(&reference(partner)?)?).filter(|partner| listed.insert(*partner)));
+    }
+    let (at, break_off) =
+        (lens.find_place(&reference(&asked.at)?)?, Some(asked.break_off.into()).filter(|most| *most > 0));
+    let odds = odds::odds(lens, &Matchup { attackers, at, break_off }, MOST_TRIALS)?;
+    let mean = |total: u128| total as f64 / odds.weight as f64;
+    Ok(v1::GetOddsResponse {
+        trials: odds.trials,
+        win_chance: mean(odds.wins.into()),
+        attacker_losses: mean(odds.losses[0]),
+        defender_losses: mean(odds.losses[1]),
+        exact: odds.is_exact,
+        draw_chance: mean(odds.draws.into()),
+        attacker_damage: mean(odds.damage[0]),
+        defender_damage: mean(odds.damage[1]),
+        sheet: Some(sheet(lens, &odds.sheet, &RuleId::default())),
+    })
+}
+
+/// A battle that has not been fought.
+fn sheet(lens: Lens<'_>, sheet: &Battle, rule: &RuleId) -> v1::Battle {
+    v1::Battle { result: v1::BattleResult::Unspecified.into(), ..battle(lens, sheet, rule) }
+}
+
+pub fn question(lens: Lens<'_>, question: &Question) -> v1::Question {
+    let table = lens.rules().get::<Pitched>().map(|rules| rules.table_rule.clone()).unwrap_or_default();
+    v1::Question {
+        id: question.id.clone(),
+        faction: question.faction.as_ref().map(ToString::to_string).unwrap_or_default(),
+        text: question.cause.words(),
+        choices: question.choices.clone(),
+        sheet: question.sheet.as_ref().map(|battle| sheet(lens, battle, &table)),
+    }
+}
+
+/// A battle's question as each faction that fights in it is shown it.
+pub fn copies(world: &World, asked: &Question) -> Vec<QuestionCopy> {
+    let fighters = asked.sheet.iter().flat_map(|sheet| sheet.fighters());
+    let factions: BTreeSet<_> = fighters.map(|fighter| world.unit(fighter.unit).faction).collect();
+    let copy = |faction| QuestionCopy {
+        faction: faction_id(world, faction),
+        question: Some(question(Lens::of(world, faction), asked)),
+    };
+    factions.into_iter().map(copy).collect()
+}

@@ -1,0 +1,79 @@
+//! Fighting a battle on the stage, from its engagement to the end of its aftermath.
+
+use super::aftermath::Aftermath;
+use super::engagement::Engagement;
+use super::modifiers::BattleRule;
+use super::resolver::{Clash, Decision, Luck, resolver};
+use crate::model::{Battle, Cast, Fact, Id, Place, Purpose, Reason, Roll, RuleId, Throw};
+use crate::play::stage::Stage;
+
+/// A hook for leaving a battle to the game master.
+pub(crate) trait Umpire: Send + Sync {
+    /// Nothing, if the resolver is to decide. `attempt` counts the turn's earlier battles at the place.
+    fn ask(&self, stage: &mut Stage, sheet: &Battle, aftermath: &Aftermath, attempt: u32) -> Option<Entered>;
+}
+
+/// A result that the game master has given.
+pub(crate) struct Entered {
+    pub battle: Battle,
+    pub retreat_to: Option<Place>,
+    pub rule: RuleId,
+}
+
+/// Fights a battle, and records it with all that follows. There is none in a preview, nor while one of its units
+/// waits for the game master's result of another.
+pub(crate) fn fight(stage: &mut Stage, engagement: &Engagement, aftermath: &Aftermath) -> Option<Battle> {
+    let (dice, rules) = (stage.dice()?, stage.world.shared_rules());
+    let resolver = resolver(&rules, engagement.kind)?;
+    let units = || engagement.attackers.iter().chain(&engagement.defenders);
+    if units().any(|unit| stage.awaiting.contains(&stage.world.unit(*unit).at)) {
+        return None;
+    }
+
+    let attempt = stage.world.this_turn.battles.get(&engagement.at).copied().unwrap_or(0);
+    let subject = Id::new(&stage.world.board().name(engagement.at)).folded();
+    let throw = Throw { turn: stage.world.turn(), purpose: "", subject: &subject, object: "", attempt };
+    let clash = Clash::new(stage.lens(), engagement, resolver, Some(dice));
+    let (sheet, umpire) = (clash.sheet(engagement), rules.get::<dyn Umpire>());
+    let blank = umpire.map(|_| sheet.battle.clone());
+    let mut decision = clash.decide(resolver, Luck { dice, throw, face: None }, sheet);
+    drop(clash);
+
+    let open = stage.questions.len();
+    let entered = umpire.zip(blank).and_then(|(umpire, sheet)| umpire.ask(stage, &sheet, aftermath, attempt));
+    if stage.questions.len() > open && !stage.answers.defaults {
+        let places: Vec<_> = units().map(|unit| stage.world.unit(*unit).at).collect();
+        stage.awaiting.extend(places);
+    }
+    let (mut rule, mut loss_rule, mut retreat_to) = (&engagement.rule, &resolver.terms().rule, None);
+    if let Some(entered) = &entered {
+        decision = Decision { battle: entered.battle.clone(), retreats: [0; 2] };
+        (rule, loss_rule, retreat_to) = (&entered.rule, &entered.rule, entered.retreat_to);
+    }
+    let Decision { mut battle, retreats } = decision;
+    if let [Cast { by: None, needed: Some(needed), faces, .. }] = &battle.account.dice[..] {
+        let (needed, rolled) = ((needed / 100) as u32, faces[0] - 1);
+        stage.rolls.push(Roll { purpose: Purpose::Battle, subject, attempt, needed, rolled });
+    }
+
+    let recorded = stage.events.len();
+    stage.record(Fact::Fought(Box::new(battle.clone())), rule, Reason::Battle);
+    for fighter in battle.fighters() {
+        if let Some((wound, health)) = fighter.wound.zip(resolver.terms().health) {
+            stage.add_value(fighter.unit, health, -wound.damage.cast_signed(), loss_rule, Reason::Battle);
+        }
+        stage.lose(fighter.unit, fighter.lost.clone(), loss_rule, Reason::Battle);
+    }
+    aftermath.drive_off(stage, engagement, &battle, retreats, retreat_to);
+    rules.all::<dyn BattleRule>().iter().for_each(|rule| rule.after_battle(stage, &battle));
+    aftermath.press_on(stage, engagement, &battle);
+
+    // The record comes before what follows from it, but only now is it known who had nowhere to go.
+    if let Fact::Fought(logged) = &mut stage.events[recorded].fact {
+        for record in [&mut battle, logged] {
+            let fighters = record.attackers.iter_mut().chain(&mut record.defenders);
+            fighters.for_each(|fighter| fighter.destroyed = stage.world.unit(fighter.unit).is_gone());
+        }
+    }
+    Some(battle)
+}

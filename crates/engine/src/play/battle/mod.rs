@@ -1,0 +1,31 @@
+//! The one way through a battle, in five steps that a ruleset picks each by itself.
+//!
+//! | Step | Who takes it |
+//! |---|---|
+//! | Trigger, and sides | A mechanic, which makes an [`Engagement`] |
+//! | Modifiers | The rules and each [`BattleRule`], which turn the sides into [forces](Force) |
+//! | Resolver | The game's [`Resolver`] for that kind of battle, or the game master through an [`Umpire`] |
+//! | Aftermath | Losses, and then the trigger's [`Aftermath`] and each [`BattleRule`] |
+//!
+//! [`odds`] takes the same steps as far as the losses, through a lens and with other dice.
+
+mod aftermath;
+mod engagement;
+mod fight;
+mod force;
+mod modifiers;
+mod odds;
+mod resolver;
+mod retreat;
+mod touch;
+
+pub(crate) use self::aftermath::*;
+pub(crate) use self::engagement::*;
+pub(crate) use self::fight::*;
+pub(crate) use self::force::*;
+pub(crate) use self::modifiers::*;
+pub use self::odds::*;
+pub use self::resolver::BATTLES;
+pub(crate) use self::resolver::*;
+pub(crate) use self::retreat::*;
+pub(crate) use self::touch::*;
