@@ -37,12 +37,12 @@ fn taking_any_rule_out_fails_a_case_of_its_clause() {
         let starts: Vec<_> = text.match_indices("\n[[rule]]").map(|(at, _)| at).collect();
         assert_eq!(starts.len(), rules.len());
         for (rule, start) in rules.iter().zip(starts) {
-            let end = start + 1 + text[start + 1..].find("\n[[").unwrap();
+            let end = text[start + 1..].find("\n[[").map_or(text.len(), |length| start + 1 + length);
             let without = Source::new(game.id, &[&text[..start], &text[end..]].concat());
             let mut own =
                 CASES.iter().filter(|(_, case)| case.ruleset_id() == game.id && case.clauses.contains(&rule.id));
             let fails = |(path, _): &(PathBuf, Case)| {
-                Case::read(&Source::read(path).unwrap(), &|_| Ok(without.clone())).unwrap().run().is_err()
+                Case::read(&Source::read(path).unwrap(), &|_| Ok(without.clone())).and_then(|case| case.run()).is_err()
             };
             if !own.any(fails) {
                 untested.push(text[start..end].to_owned());

@@ -47,8 +47,8 @@ pub fn read(source: &Source) -> Result<Ruleset, Defects> {
 pub fn read_with_omissions(source: &Source) -> Result<(Ruleset, Vec<Defect>), Defects> {
     let lineage = lineage::trace(source)?;
     // Each ancestor must be sound by itself, so that a defect is laid to the file that brings it in.
-    (1..lineage.len()).try_for_each(|count| read_last(&lineage[..count]).map(drop))?;
-    let (rules, omissions) = read_last(&lineage)?;
+    (1..lineage.len()).try_for_each(|count| read_last(&lineage[..count], as_written).map(drop))?;
+    let (rules, omissions) = read_last(&lineage, with_every_key_alive)?;
     // A campaign stores the merged text, and must be able to read it again.
     lineage::check_size(&source.name, &rules.source)?;
     Ok((rules, omissions))
@@ -56,35 +56,37 @@ pub fn read_with_omissions(source: &Source) -> Result<(Ruleset, Vec<Defect>), De
 
 /// Reads a ruleset that a campaign has accepted, even if some of its keys have no effect.
 pub fn read_stored(source: &Source) -> Result<Ruleset, Defects> {
-    let lineage = lineage::trace(source)?;
-    let read = document::read_together(&lineage, |roots| match roots {
-        [only] => ruleset(*only, straightened(source).text.clone()),
-        _ => {
-            let merged = merge::merge(roots)?;
-            ruleset(roots.last()?.holding(&merged), flat::write(&merged))
-        }
-    });
-    read.map(|(ruleset, _)| ruleset)
+    read_last(&lineage::trace(source)?, as_written).map(|(rules, _)| rules)
 }
 
+/// A way of reading the last of a lineage, from the files' values and its own source.
+type Reading = fn(&[Node<'_>], &Source) -> Option<Ruleset>;
+
 /// The last of a lineage, whose others have no defects.
-fn read_last(lineage: &[Source]) -> Result<(Ruleset, Vec<Defect>), Defects> {
-    let read = document::read_together(lineage, |roots| match roots {
-        [only] => {
-            merge::check_alone(*only);
-            let rules = ruleset(*only, straightened(&lineage[0]).text.clone()).filter(|_| !only.has_defects())?;
-            dead_keys::find(only.table(&keys())?, &rules).into_iter().for_each(|dead| dead.node.defect(dead.why));
-            Some(rules)
-        }
-        _ => heir(roots),
-    });
-    read.map_err(|mut defects| {
+fn read_last(lineage: &[Source], reading: Reading) -> Result<(Ruleset, Vec<Defect>), Defects> {
+    document::read_together(lineage, |roots| reading(roots, lineage.last()?)).map_err(|mut defects| {
         let last = lineage.last().map_or("", |source| &source.name);
         for defect in defects.0.iter_mut().filter(|defect| defect.file != last) {
             defect.message += &format!(" This follows from the changes in {last}.");
         }
         defects
     })
+}
+
+fn as_written(roots: &[Node<'_>], source: &Source) -> Option<Ruleset> {
+    if let [only] = roots {
+        merge::check_alone(*only);
+        return ruleset(*only, straightened(source).text.clone());
+    }
+    let merged = merge::merge(roots)?;
+    ruleset(roots.last()?.holding(&merged), flat::write(&merged))
+}
+
+fn with_every_key_alive(roots: &[Node<'_>], source: &Source) -> Option<Ruleset> {
+    let [only] = roots else { return heir(roots) };
+    let rules = as_written(roots, source).filter(|_| !only.has_defects())?;
+    dead_keys::find(only.table(&keys())?, &rules).into_iter().for_each(|dead| dead.node.defect(dead.why));
+    Some(rules)
 }
 
 /// Merges a lineage. What the last file inherits and has no use for is left out, and so is a clause that only such

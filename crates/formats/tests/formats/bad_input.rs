@@ -77,7 +77,7 @@ fn a_broken_ruleset_gives_every_defect() {
         (5, "2/3 is not exact at a `scale` of 1"),
         (7, "Unknown clause `XX-2`. Did you mean `XX-1`?"),
         (8, "`limit` is missing from `stacking`"),
-        (9, "`attack` needs `[combat]`"),
+        (9, "`attack` needs a resolver"),
         (13, "Did you mean `land`?"),
         (14, "Unknown terrain `gras`. Did you mean `grass`?"),
     ];
