@@ -9,7 +9,7 @@ use super::checking;
 use crate::args::Draft;
 use crate::output::{self, Output};
 
-const STDOUT: &str = "-";
+const STDOUT: [&str; 3] = ["-", "/dev/stdout", "/dev/fd/1"];
 
 pub fn import(map: &Path, table: Option<&Path>, draft: &Draft, out: Output) -> anyhow::Result<()> {
     let table = table.map(Source::read).transpose()?;
@@ -29,24 +29,22 @@ pub fn ruleset(draft: &Draft, board: Option<&str>) -> anyhow::Result<RulesetChoi
     Ok(RulesetChoice::open(&draft.ruleset, setup.as_ref(), board, file(draft))?)
 }
 
-/// Where the scenario will lie. That is not known if it goes to a pipe or a device, or through a link such as
-/// `/dev/stdout`.
-fn file(draft: &Draft) -> Option<&Path> {
-    let is_plain = draft.output.symlink_metadata().ok().is_none_or(|existing| existing.is_file());
-    (is_plain && draft.output != Path::new(STDOUT)).then_some(&draft.output)
+fn is_stdout(path: &Path) -> bool {
+    STDOUT.iter().any(|name| path == Path::new(name))
 }
 
-/// With `--json` it prints what `validate` would.
+/// Where the scenario will lie. That is not known if it goes to a pipe or a device, or through a link.
+fn file(draft: &Draft) -> Option<&Path> {
+    let is_plain = draft.output.symlink_metadata().ok().is_none_or(|existing| existing.is_file());
+    (is_plain && !is_stdout(&draft.output)).then_some(&draft.output)
+}
+
+/// With `--json` it prints what `validate` would, unless the scenario itself is printed.
 fn write(scenario: &str, draft: &Draft, out: Output) -> anyhow::Result<()> {
     let path = &draft.output;
-    if path == Path::new(STDOUT) {
+    if is_stdout(path) {
         return output::print(scenario);
     }
     output::save(path, scenario)?;
-    match path.is_file() {
-        true if out.json => checking::validate(path, out),
-        true => out.wrote(path),
-        // A remark would end up in the scenario.
-        false => Ok(()),
-    }
+    if out.json { checking::validate(path, out) } else { out.wrote(path) }
 }
