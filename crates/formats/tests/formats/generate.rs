@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use daymarch_engine::mechanics::holding::Holding;
 use daymarch_engine::mechanics::stacking::Stacking;
 use daymarch_engine::model::BoardKind;
 use daymarch_engine::model::Shape;
@@ -10,7 +11,7 @@ use daymarch_formats::games::GAMES;
 use daymarch_formats::generate::{Recipe, generate};
 use daymarch_formats::ruleset;
 
-use crate::import::{begun, games_on, posts, words};
+use crate::import::{begun, capital, games_on, posts, words};
 
 fn recipe(ruleset: &str, [width, height, factions, units]: [u32; 4], seed: u64) -> Recipe {
     Recipe { ruleset: ruleset.into(), width, height, factions, units, seed }
@@ -125,23 +126,41 @@ fn roads_show_in_every_game_that_has_a_word_for_them() {
 }
 
 #[test]
-fn territories_have_positions_values_seas_and_fortresses_and_all_join_up() {
+fn territories_have_positions_values_seas_and_capitals_and_all_join_up() {
     for (game, seed) in games_on(BoardKind::Territories).flat_map(|game| (0..8).map(move |seed| (game, seed))) {
         let world = world(game.id, [10, 6, 4, 20], seed);
         let board = world.board();
         let Shape::Territories(territories) = board.shape() else { panic!("a grid") };
         let positions: BTreeSet<_> = territories.iter().filter_map(|territory| territory.position).collect();
         assert_eq!(positions.len(), 60);
-        let terrain: BTreeSet<_> = board.places().map(|place| words(&world, place)).collect();
-        assert_eq!(Vec::from_iter(terrain), ["land", "land fortress", "sea"]);
+        let terrain: BTreeSet<_> =
+            board.places().map(|place| words(&world, place)).filter(|words| words != "impassable").collect();
+        assert_eq!(Vec::from_iter(terrain), ["land", capital(game.id), "sea"]);
+        let needs_garrisons = world.rules().get::<Holding>().is_some();
         for place in board.places() {
-            assert_eq!(territories[place.index()].value == 0, words(&world, place) == "sea");
-            assert!(world.owner(place).is_none() || world.standing(place).count() > 0);
+            assert_eq!(territories[place.index()].value == 0, !words(&world, place).starts_with("land"));
+            assert!(!needs_garrisons || world.owner(place).is_none() || world.standing(place).count() > 0);
         }
         let (mut reached, mut frontier) = (BTreeSet::new(), Vec::from_iter(board.places().take(1)));
         while let Some(place) = frontier.pop() {
             frontier.extend(board.neighbours(place).filter(|next| reached.insert(*next)));
         }
         assert_eq!(reached.len(), 60);
+    }
+}
+
+#[test]
+fn in_a_world_war_each_power_has_a_factory_money_and_a_transport_beside_its_troops() {
+    for seed in 0..8 {
+        let world = world("world-war", [12, 8, 3, 30], seed);
+        let board = world.board();
+        for faction in world.factions() {
+            let own = || board.places().filter(|place| world.owner(*place) == Some(faction));
+            assert!(own().any(|place| words(&world, place) == "land factory"));
+            assert!(world.faction(faction).values[0] > 0);
+        }
+        let (transports, troops) = (posts(&world, "transport"), posts(&world, "infantry"));
+        assert!(!transports.is_empty());
+        assert!(transports.iter().all(|ship| board.neighbours(*ship).any(|quay| troops.contains(&quay))));
     }
 }

@@ -21,6 +21,11 @@ pub fn games_on(board: BoardKind) -> impl Iterator<Item = &'static Game> {
     GAMES.iter().filter(move |game| ruleset::read(&game.ruleset()).unwrap().boards.contains(&board))
 }
 
+/// The terrain of a capital, in a game of territories.
+pub fn capital(game: &str) -> &'static str {
+    if game == "world-war" { "land factory" } else { "land fortress" }
+}
+
 pub fn words(world: &World, place: Place) -> String {
     world.rules().vocabulary.terrain_words(world.board().terrain(place)).collect::<Vec<_>>().join(" ")
 }

@@ -17,4 +17,5 @@ mod sheets;
 mod terrain_names;
 mod tiled;
 mod triplea;
+mod triplea_forces;
 mod wesnoth_codes;

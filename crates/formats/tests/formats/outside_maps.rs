@@ -15,6 +15,7 @@ use daymarch_test_support::repository::outside_data;
 use serde_json::Value;
 
 use crate::import::{begun, borders, games_on, words};
+use crate::setups::played;
 
 /// The maps of a format, each with its figures.
 fn maps(format: &str) -> Vec<(Source, Value)> {
@@ -153,6 +154,40 @@ fn triplea_maps_import_with_their_graph_values_and_players() {
             assert!(closed.into_iter().eq(facts["impassable"].as_array().unwrap().iter().filter_map(Value::as_str)));
             assert!(territories.iter().all(|territory| territory.position.is_some()));
         }
+    }
+}
+
+/// The counts come from the map's text, by another way than the importer's.
+#[test]
+#[ignore = "needs the folder that DAYMARCH_OUTSIDE_DATA names"]
+fn triplea_maps_bring_their_forces_and_money_to_a_world_war_that_bots_can_play() {
+    for (map, _) in maps("TripleA") {
+        let imported = import(&map, "world-war", None).unwrap();
+        let (world, said) = (begun(&imported.scenario), format!("{:?}", imported.warnings));
+        let attribute =
+            |tag: &str, name: &str| Some(tag.split_once(&format!("{name}=\""))?.1.split('"').next()?.to_owned());
+        let tags = |name: &str| Vec::from_iter(map.text.split(name).skip(1).filter_map(|rest| rest.split('>').next()));
+        let quantity = |tag: &&str| attribute(tag, "quantity").unwrap().parse::<u64>().unwrap();
+
+        let mut placed = BTreeMap::<_, u64>::new();
+        for tag in tags("<unitPlacement ").iter().filter(|tag| attribute(tag, "owner").is_some()) {
+            *placed.entry(attribute(tag, "unitType").unwrap()).or_default() += quantity(tag);
+        }
+        for (kind, count) in placed.into_iter().filter(|(kind, _)| kind != "factory") {
+            let word = if kind == "army" { "infantry" } else { &kind };
+            match world.rules().vocabulary.find_troop(word) {
+                Some(troop) => {
+                    assert_eq!(world.units().map(|(_, unit)| u64::from(unit.troops.count(troop))).sum::<u64>(), count)
+                }
+                None => assert!(
+                    said.contains(&format!("{count} `{kind}`")) || said.contains(&format!("`{kind}` as `factory`")),
+                    "{kind}"
+                ),
+            }
+        }
+        let money: i32 = world.factions().map(|faction| world.faction(faction).values[0]).sum();
+        assert_eq!(money as u64, tags("<resourceGiven ").iter().map(quantity).sum::<u64>());
+        assert_eq!(played(world, 3).turn(), 4);
     }
 }
 

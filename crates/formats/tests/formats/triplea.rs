@@ -1,5 +1,6 @@
 //! Importing TripleA games.
 
+use daymarch_engine::mechanics::holding::Holding;
 use daymarch_engine::model::BoardKind;
 use daymarch_engine::model::Stance;
 use daymarch_engine::model::{Shape, Territory};
@@ -8,7 +9,7 @@ use daymarch_formats::Source;
 use daymarch_formats::import::import;
 use daymarch_test_support::playing::{place, turn, unit};
 
-use crate::import::{begun, borders, games_on, imported, refusal, terrain};
+use crate::import::{begun, borders, capital, games_on, imported, refusal, terrain};
 
 const ISLES: &str = r#"<territory name="Alder"/><territory name="Birch"/><territory name="Cedar"/>
     <territory name="Deep Sound" water="true"/><territory name="Eyot"/>
@@ -78,7 +79,7 @@ fn connections_count_once_and_an_isolated_territory_is_kept() {
         assert!(warnings.iter().any(|warning| warning.ends_with("border no other are kept: `Eyot`.")));
         // With no players, two factions start at the ends of the largest land.
         assert_eq!(owners(&world), ["red", "", "blue", "", ""]);
-        assert_eq!(terrain(&world), ["land fortress", "land", "land fortress", "sea", "land"]);
+        assert_eq!(terrain(&world), [capital(id), "land", capital(id), "sea", "land"]);
     });
 }
 
@@ -129,8 +130,9 @@ fn players_keep_their_land_their_allies_and_their_stated_relations() {
                 && world.are_enemies(north, east)
                 && !world.are_enemies(south, east)
         );
-        assert!(world.board().places().all(|place| world.standing(place).count() > 0));
-        assert!(warnings.last().unwrap().ends_with("get no faction: `Nobody`."));
+        let needs_garrisons = world.rules().get::<Holding>().is_some();
+        assert!(!needs_garrisons || world.board().places().all(|place| world.standing(place).count() > 0));
+        assert!(warnings.iter().any(|warning| warning.ends_with("get no faction: `Nobody`.")));
     });
 }
 
