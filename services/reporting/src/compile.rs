@@ -32,6 +32,7 @@ fn with_context(
 fn known(lens: Lens<'_>, items: Vec<FeedItem>) -> GetReportResponse {
     let mut report = GetReportResponse {
         turn: lens.world().turn() - 1,
+        seasons: shown::tags(lens.rules(), lens.world().seasons()),
         feed_number: items.last().map_or(0, |item| item.number),
         units: shown::units(lens),
         scouts: scouts(lens).unwrap_or_default(),
@@ -55,7 +56,11 @@ fn known(lens: Lens<'_>, items: Vec<FeedItem>) -> GetReportResponse {
 /// In the rulebook's sequence.
 fn cited(report: &GetReportResponse, rules: &Ruleset) -> Vec<Clause> {
     let verdicts = report.orders.iter().map(|verdict| verdict.rule.as_str());
-    let ids: BTreeSet<_> = verdicts.chain(report.events.iter().map(|event| event.rule.as_str())).collect();
+    let events = report.events.iter().map(|event| event.rule.as_str());
+    let battles = report.events.iter().flat_map(|event| &event.battle);
+    let fighters = battles.flat_map(|battle| battle.attackers.iter().chain(&battle.defenders));
+    let modifiers = fighters.flat_map(|fighter| &fighter.modifiers).map(|modifier| modifier.rule.as_str());
+    let ids: BTreeSet<_> = verdicts.chain(events).chain(modifiers).collect();
     let clauses = rulebook::clauses(rules).into_iter().filter(|clause| ids.contains(clause.id.as_str()));
     clauses.map(shown::clause).collect()
 }

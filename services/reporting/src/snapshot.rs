@@ -26,6 +26,7 @@ pub async fn take(service: &Reports, caller: Caller, area: Option<Viewport>) -> 
         let lens = caller.lens(&world)?;
         Ok(GetSnapshotResponse {
             turn: world.turn(),
+            seasons: shown::tags(world.rules(), world.seasons()),
             board: Some(shown::board(world.board())),
             factions: shown::factions(lens),
             places: shown::known_places(lens, area).into_iter().map(|place| shown::place(lens, place)).collect(),

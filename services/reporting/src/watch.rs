@@ -7,6 +7,7 @@ use daymarch_api::internal::{CampaignRef, ReportContextReply};
 use daymarch_api::v1::{FeedItem, Stale, WatchResponse};
 use daymarch_chassis::grpc::{Pieces, in_charged_pieces};
 use daymarch_chassis::{Caller, Memory, Tasks, blocking};
+use daymarch_convert::shown;
 use daymarch_engine::World;
 use daymarch_engine::state::Changes;
 use daymarch_worker::{CallerExt, Progress, Replica};
@@ -115,7 +116,8 @@ impl Watcher {
         };
         // After a re-run the world that was seen may be on the other branch, even if the mark is not.
         let seen = self.seen.replace((world.clone(), run)).filter(|(_, seen_run)| *seen_run == run);
-        let (turn, mut update) = (world.turn(), WatchResponse::default());
+        let (turn, seasons) = (world.turn(), shown::tags(world.rules(), world.seasons()));
+        let mut update = WatchResponse::default();
         if cursor != self.cursor {
             let before = match seen {
                 Some((before, _)) => before,
@@ -126,7 +128,7 @@ impl Watcher {
             update = self.replica.reads().run(&self.campaign.id, compare).await?;
         }
         self.cursor.clone_from(&cursor);
-        Ok(WatchResponse { turn, items, cursor, ..update })
+        Ok(WatchResponse { turn, seasons, items, cursor, ..update })
     }
 
     async fn look_ahead(&self) -> Result<Result<Ahead, Stale>, Status> {

@@ -38,6 +38,7 @@ fn view(lens: Lens<'_>, viewport: Option<Viewport>) -> GetViewResponse {
     };
     GetViewResponse {
         turn: world.turn(),
+        seasons: shown::tags(world.rules(), world.seasons()),
         board: Some(shown::board(board)),
         factions: shown::factions(lens),
         places: places.into_iter().map(|place| shown::place(lens, place)).collect(),

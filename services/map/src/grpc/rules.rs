@@ -6,7 +6,7 @@ use daymarch_engine::mechanics::building::Building;
 use daymarch_engine::mechanics::flight::Flight;
 use daymarch_engine::mechanics::spell::Spell;
 use daymarch_engine::mechanics::teleport::Teleport;
-use daymarch_engine::model::{Pace, TagKind, Troop, Value};
+use daymarch_engine::model::{Pace, Season, TagKind, Troop, Value};
 use daymarch_engine::{Ruleset, World};
 use daymarch_formats::rulebook;
 
@@ -35,6 +35,8 @@ pub(super) fn of(world: &World) -> v1::GetRulesResponse {
         clauses: rulebook::clauses(rules).into_iter().map(shown::clause).collect(),
         board: Some(shown::board(world.board())),
         geometry: world.board().grid().map(|grid| geometry::of(grid.tiling)),
+        seasons: vocabulary.seasons.iter().map(|one| season(rules, one)).collect(),
+        mixes: vocabulary.mixes.iter().map(|mix| v1::Mix { elements: shown::tags(rules, *mix) }).collect(),
     }
 }
 
@@ -84,6 +86,18 @@ fn pace(pace: &Pace) -> v1::Pace {
         fatigue: pace.fatigue,
         hard: pace.hard,
         turncard: pace.turncard.unwrap_or(0).into(),
+    }
+}
+
+fn season(rules: &Ruleset, season: &Season) -> v1::Season {
+    let turns = season.turns.iter().map(|turns| v1::season::Turns {
+        first: *turns.start(),
+        last: Some(*turns.end()).filter(|last| *last < u32::MAX),
+    });
+    v1::Season {
+        word: rules.vocabulary.tag_words(season.tag).collect(),
+        turns: turns.collect(),
+        every: season.every.unwrap_or(0),
     }
 }
 
