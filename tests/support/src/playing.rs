@@ -18,7 +18,10 @@ pub fn small_games() -> PathBuf {
 }
 
 pub fn scenario(text: &str) -> Result<Scenario, Defects> {
-    Scenario::read(&Source::new("scenario.toml", text), &|name| games::find_ruleset(name, &small_games()))
+    Scenario::read(&Source::new("scenario.toml", text), &|name| match name.strip_prefix("mix-") {
+        Some(seed) => Ok(crate::random::mix(seed.parse().unwrap()).0),
+        None => games::find_ruleset(name, &small_games()),
+    })
 }
 
 pub fn world(text: &str) -> World {

@@ -7,7 +7,6 @@ use daymarch_api::v1::{self, EventKind};
 use daymarch_engine::model::Edge;
 use daymarch_engine::model::Means;
 
-use daymarch_engine::model::Fighter;
 use daymarch_engine::model::Tags;
 use daymarch_engine::state::Notice;
 use daymarch_engine::{Event, Fact, Lens, Place, Reason, UnitId, World};

@@ -11,6 +11,7 @@ use daymarch_engine::{Fact, FactionId, Id, Lens, Outcome, Place, Reason, UnitId,
 use daymarch_formats::{Scenario, Source};
 use daymarch_test_support::playing::{at_once, commands, dice, edit, edited, place, turn, unit, world};
 use daymarch_test_support::random::GAMES;
+use fastrand::Rng;
 
 const RED: FactionId = FactionId(0);
 
@@ -22,6 +23,8 @@ fn previews(world: &World, orders: &str) -> Vec<String> {
         let mover = Mover::new(world, unit, None);
         answers.push(format!("{:?} {:?}", reach(lens, &mover), lifts(lens, unit)));
         answers.extend(world.board().places().map(|goal| format!("{:?}", route(lens, &mover, goal))));
+        let matchup = |at| Matchup { attackers: vec![unit], at, break_off: None };
+        answers.extend(world.board().places().map(|at| format!("{:?}", odds::odds(lens, &matchup(at), 2))));
     }
     let checked = turn::check(world, commands(world, &format!("faction red\n{orders}")));
     let standing = world.board().places().map(|goal| format!("2 standing move {}", world.board().name(goal)));
@@ -180,34 +183,39 @@ fn a_concealed_ambusher_shows_in_no_preview_and_yet_stops_the_march() {
     assert_eq!([cause(&empty), cause(&watched)], [None, Some(Reason::EnemyContact)]);
 }
 
+/// Gives how many things were changed.
+pub fn assert_hidden_changes_do_not_show(rng: &mut Rng, world: &World, orders: &[String]) -> usize {
+    let mut changes = 0;
+    let (lens, mut other) = (Lens::of(world, RED), world.clone());
+    let hidden = world.units().filter(|(id, _)| !lens.sees_unit(*id));
+    let losses = hidden.map(|(unit, hidden)| Fact::Lost { unit, troops: hidden.troops.clone() });
+    let unseen = world.board().places().filter(|place| !lens.sees(*place));
+    for fact in losses.chain(unseen.map(|place| Fact::Captured { place, faction: FactionId(1) })) {
+        other.apply(&fact);
+        changes += 1;
+    }
+    let mut editor = Editor::new(other, dice());
+    let unseen: Vec<_> = world.board().places().filter(|place| !lens.sees(*place)).collect();
+    // A shore in sight would rightly show what has changed beside it.
+    let is_far = |place: &Place| world.board().disc(*place, 2).iter().all(|(near, _)| !lens.sees(*near));
+    for &place in unseen.iter().filter(|place| is_far(place)) {
+        let like = world.board().terrain(unseen[rng.usize(..unseen.len())]);
+        editor.set_terrain(&[place], like.without(world.rules().vocabulary.derived()));
+    }
+    for link in unseen.iter().flat_map(|place| world.board().links(*place)).filter(|link| !lens.sees(link.to)) {
+        editor.set_border([link.from, link.to], Edge { road: rng.bool(), river: rng.bool() });
+    }
+    let other = editor.world().clone();
+    let own: String = orders.iter().filter(|order| order.starts_with("faction red")).cloned().collect();
+    assert_alike(world, &other, &own);
+    changes
+}
+
 #[test]
 fn in_random_play_changing_all_that_is_hidden_changes_no_preview() {
     let mut changes = 0;
     for game in GAMES {
-        game.campaigns(4, true, |rng, world, orders| {
-            let (lens, mut other) = (Lens::of(world, RED), world.clone());
-            let hidden = world.units().filter(|(id, _)| !lens.sees_unit(*id));
-            let losses = hidden.map(|(unit, hidden)| Fact::Lost { unit, troops: hidden.troops.clone() });
-            let unseen = world.board().places().filter(|place| !lens.sees(*place));
-            for fact in losses.chain(unseen.map(|place| Fact::Captured { place, faction: FactionId(1) })) {
-                other.apply(&fact);
-                changes += 1;
-            }
-            let mut editor = Editor::new(other, dice());
-            let unseen: Vec<_> = world.board().places().filter(|place| !lens.sees(*place)).collect();
-            // A shore in sight would rightly show what has changed beside it.
-            let is_far = |place: &Place| world.board().disc(*place, 2).iter().all(|(near, _)| !lens.sees(*near));
-            for &place in unseen.iter().filter(|place| is_far(place)) {
-                let like = world.board().terrain(unseen[rng.usize(..unseen.len())]);
-                editor.set_terrain(&[place], like.without(world.rules().vocabulary.derived()));
-            }
-            for link in unseen.iter().flat_map(|place| world.board().links(*place)).filter(|link| !lens.sees(link.to)) {
-                editor.set_border([link.from, link.to], Edge { road: rng.bool(), river: rng.bool() });
-            }
-            let other = editor.world().clone();
-            let own: String = orders.iter().filter(|order| order.starts_with("faction red")).cloned().collect();
-            assert_alike(world, &other, &own);
-        });
+        game.campaigns(4, true, |rng, world, orders| changes += assert_hidden_changes_do_not_show(rng, world, orders));
     }
     assert!(changes > 0);
 }

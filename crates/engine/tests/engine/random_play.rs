@@ -12,10 +12,10 @@ use daymarch_engine::turn::Resolution;
 use daymarch_engine::{Event, Fact, FactionId, Lens, Outcome, Place, UnitId, Verdict, World};
 use daymarch_test_support::playing::{at_once, commands, turn, world};
 use daymarch_test_support::random::{
-    GAMES, HYBRID, LIVE, PERCENTAGES, POOLED, SEALED, SEALED_WITH_CARRIERS, TERRITORIES,
+    COUNTERS, FORCES, GAMES, HYBRID, LIVE, PERCENTAGES, POOLED, SEALED, SEALED_WITH_CARRIERS, TERRITORIES,
 };
 
-fn assert_previews_come_true(world: &World, unit: UnitId, goal: Place) {
+pub fn assert_previews_come_true(world: &World, unit: UnitId, goal: Place) {
     let (own, mover) = (world.unit(unit), Mover::new(world, unit, None));
     let lens = Lens::of(world, own.faction);
     let (listed, way) = (reach(lens, &mover).into_iter().find(|stop| stop.place == goal), route(lens, &mover, goal));
@@ -191,7 +191,7 @@ fn sight_from_scratch(world: &World, faction: FactionId) -> BTreeSet<Place> {
 
 #[test]
 fn sight_is_right_after_every_live_order() {
-    for game in [LIVE, POOLED, PERCENTAGES] {
+    for game in [LIVE, POOLED, PERCENTAGES, COUNTERS, FORCES] {
         game.campaigns(10, true, |_, world, orders| {
             let mut world = world.clone();
             for order in orders {
@@ -208,7 +208,7 @@ fn sight_is_right_after_every_live_order() {
 
 #[test]
 fn batching_live_orders_changes_nothing() {
-    for game in [LIVE, POOLED, PERCENTAGES] {
+    for game in [LIVE, POOLED, PERCENTAGES, COUNTERS, FORCES] {
         game.campaigns(20, true, |_, world, orders| {
             let one_by_one = orders.iter().fold(world.clone(), |world, order| at_once(&world, order).world);
             assert_eq!(turn(&one_by_one, "").world.hash(), turn(world, &orders.concat()).world.hash());

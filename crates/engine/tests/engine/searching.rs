@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use daymarch_engine::mechanics::blockade::Blockade;
 use daymarch_engine::mechanics::contact::Contact;
 use daymarch_engine::mechanics::order_pool::OrderPool;
+use daymarch_engine::model::Effect;
 use daymarch_engine::model::Patch;
 use daymarch_engine::play::{Mover, reach, route};
 use daymarch_engine::{Fact, FactionId, Lens, Place, Points, Reason, UnitId, World};
@@ -61,6 +62,15 @@ fn by_stages(lens: Lens<'_>, mover: &Mover, start: Place) -> BTreeMap<Place, Poi
     best
 }
 
+pub fn assert_reach_is_plainly_found(lens: Lens<'_>, mover: &Mover) {
+    let start = lens.world().unit(mover.unit).at;
+    let stops = dijkstra(lens, mover, start, mover.profile.left, true)
+        .into_iter()
+        .filter(|(place, stop)| stop.can_stop && *place != start);
+    let expected: BTreeSet<_> = stops.map(|(place, stop)| (stop.cost, place, stop.flanked)).collect();
+    assert!(reach(lens, mover).iter().map(|stop| (stop.cost, stop.place, stop.flanked)).eq(expected), "{mover:?}");
+}
+
 /// Gives how many routes there were.
 fn assert_as_plainly_found(lens: Lens<'_>, mover: &Mover) -> usize {
     let (start, rules) = (lens.world().unit(mover.unit).at, lens.rules());
@@ -71,10 +81,10 @@ fn assert_as_plainly_found(lens: Lens<'_>, mover: &Mover) -> usize {
     };
     let (near, far, staged) =
         (stops(mover.profile.left, true), stops(Points::ALL, false), by_stages(lens, mover, start));
-    let expected: BTreeSet<_> = near.iter().map(|(place, stop)| (stop.cost, *place, stop.flanked)).collect();
-    assert!(reach(lens, mover).iter().map(|stop| (stop.cost, stop.place, stop.flanked)).eq(expected), "{mover:?}");
+    assert_reach_is_plainly_found(lens, mover);
 
-    let may_be_stopped = rules.get::<Contact>().is_some() || rules.get::<Blockade>().is_some();
+    let halts = rules.rules.iter().any(|rule| matches!(rule.effect, Effect::Halts));
+    let may_be_stopped = halts || rules.get::<Contact>().is_some() || rules.get::<Blockade>().is_some();
     let is_routed = |goal: &Place| {
         let way = route(lens, mover, *goal).unwrap_or_default();
         let places: Vec<_> = [start].into_iter().chain(way.iter().map(|step| step.place)).collect();

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod bad_input;
+mod dead_keys;
 mod edits;
 mod extends;
 mod generate;

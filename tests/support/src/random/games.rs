@@ -12,7 +12,8 @@ pub struct Game {
     /// How many units start in one place.
     pub(super) stack: usize,
     /// The game's own orders.
-    /// `UNIT` stands for a unit in the same place, and `PLACE` for a place nearby.
+    /// `UNIT` stands for a unit in the same place, `FRIEND` for one of its faction nearby, `PLACE` for a place nearby,
+    /// and `FOE` for the nearest with an enemy.
     pub(super) verbs: &'static [&'static str],
     pub(super) grid: &'static str,
     /// Every unit's.
@@ -151,6 +152,35 @@ pub const TERRITORIES: Game = Game {
     ..LIVE
 };
 
-pub const GAMES: &[&Game] = &[&LIVE, &SEALED, &SEALED_WITH_CARRIERS, &HYBRID, &POOLED, &PERCENTAGES, &TERRITORIES];
+pub const COUNTERS: Game = Game {
+    ruleset: "hex-and-counter",
+    terrain: &["clear", "clear", "clear", "woods", "hills", "town", "marsh", "water"],
+    units: &["infantry = 1", "militia = 1", "cavalry = 1", "armour = 1"],
+    traits: &[""],
+    values: "",
+    verbs: &["attack FOE", "attack FOE with FRIEND", "advance"],
+    ..LIVE
+};
+
+pub const FORCES: Game = Game {
+    ruleset: "world-war",
+    terrain: &["land", "land", "land factory", "sea", "sea"],
+    units: &[
+        "infantry = 2",
+        "infantry = 2, artillery = 1, armour = 1",
+        "fighter = 2",
+        "bomber = 1",
+        "armour = 2, fighter = 1",
+        "transport = 2, destroyer = 1",
+        "carrier = 1, submarine = 2",
+    ],
+    traits: &[""],
+    verbs: &["attack FOE", "attack FOE with FRIEND", "attack FOE break-off=1", "lose armour", "merge UNIT"],
+    grid: "territories",
+    ..LIVE
+};
+
+pub const GAMES: &[&Game] =
+    &[&LIVE, &SEALED, &SEALED_WITH_CARRIERS, &HYBRID, &POOLED, &PERCENTAGES, &TERRITORIES, &COUNTERS, &FORCES];
 
 pub(super) const FACTIONS: [&str; 3] = ["red", "blue", "green"];

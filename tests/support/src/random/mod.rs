@@ -3,6 +3,7 @@
 //! Every run tries the same cases, unless `PROPTEST_RNG_SEED` picks others.
 
 mod games;
+mod mixes;
 mod orders;
 mod scenarios;
 
@@ -14,7 +15,10 @@ use proptest::collection::vec;
 use proptest::prelude::{Strategy, any};
 use proptest::test_runner::{Config, RngSeed, TestError, TestRunner};
 
-pub use self::games::{GAMES, Game, HYBRID, LIVE, PERCENTAGES, POOLED, SEALED, SEALED_WITH_CARRIERS, TERRITORIES};
+pub use self::games::{
+    COUNTERS, FORCES, GAMES, Game, HYBRID, LIVE, PERCENTAGES, POOLED, SEALED, SEALED_WITH_CARRIERS, TERRITORIES,
+};
+pub use self::mixes::mix;
 use crate::playing::{turn, world};
 
 const TURNS: usize = 5;

@@ -2,6 +2,7 @@
 //!
 //! An order depends on the world as play has left it, so it is generated as a seed. Shrinking drops it or keeps it.
 
+use daymarch_engine::Unit;
 use daymarch_engine::mechanics::building::Building;
 use daymarch_engine::mechanics::pursuit::Pursuit;
 use daymarch_engine::play::{LiftKind, lifts};
@@ -72,6 +73,14 @@ impl Game {
             let around = board.disc(unit.at, radius).into_iter().flat_map(|(place, _)| world.standing(place));
             world.unit(pick(rng, &around.chain([id]).collect::<Vec<_>>()))
         };
+        let nearest = |is_wanted: &dyn Fn(&Unit) -> bool| {
+            let wanted = world.units().map(|(_, other)| other).filter(|other| is_wanted(other));
+            wanted
+                .min_by_key(|other| {
+                    board.disc(unit.at, 3).iter().find(|(at, _)| *at == other.at).map_or(4, |(_, far)| *far)
+                })
+                .unwrap_or(unit)
+        };
         let lifts = lifts(Lens::of(world, unit.faction), id);
         let action = match rng.u8(..12) {
             0..8 if !lifts.is_empty() => {
@@ -94,7 +103,9 @@ impl Game {
             }
             roll if (8..11).contains(&roll) && !self.verbs.is_empty() => pick(rng, self.verbs)
                 .replace("UNIT", other(rng, 0).id.as_str())
-                .replace("PLACE", &board.name(near(rng, 2))),
+                .replace("PLACE", &board.name(near(rng, 2)))
+                .replace("FOE", &board.name(nearest(&|other| world.are_enemies(unit.faction, other.faction)).at))
+                .replace("FRIEND", nearest(&|other| other.faction == unit.faction && other.id != unit.id).id.as_str()),
             6..9 if world.rules().get::<Pursuit>().is_some() => format!("pursue {}", other(rng, 5).id),
             6..9 => format!("attack {}", board.name(other(rng, 2).at)),
             9 => format!("merge {}", other(rng, 0).id),
