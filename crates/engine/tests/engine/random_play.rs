@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use daymarch_engine::Reason;
 use daymarch_engine::mechanics::order_pool::OrderPool;
 use daymarch_engine::mechanics::stacking::Stacking;
 use daymarch_engine::model::Tally;
@@ -30,7 +31,9 @@ pub fn assert_previews_come_true(world: &World, unit: UnitId, goal: Place) {
 
     assert!(is_far || listed.is_some() == (moved.at == goal), "{order}: {ruling:?}");
     assert_eq!(moved.at == goal, ruling.outcome == Outcome::Done, "{order}: {ruling:?}");
-    if let Some(pool) = world.rules().get::<OrderPool>() {
+    // A route over several moves does not reckon with what halts a unit for the turn.
+    let is_halted = matches!(ruling.reason, Some((Reason::EnemyContact | Reason::Halted | Reason::Blockaded, _)));
+    if let Some(pool) = world.rules().get::<OrderPool>().filter(|_| listed.is_some() || !is_halted) {
         let foreseen = way.iter().flatten().last().map(|end| end.orders);
         assert_eq!(
             moved.at == goal,

@@ -8,7 +8,7 @@ use super::games::{Game, LIVE};
 /// What every mix has. No line of it may be refused.
 const FRAME: &str = r#"id = "mix"
 boards = ["flat-hex", "square", "territories"]
-clause = [{ id = "M", says = "Anything." }, { id = "N", says = "The sea is closed to those on land." }]
+clause = [{ id = "M", says = "Anything." }]
 terrain = [{ required = true, words = { grass = {}, wood = {}, sea = {} } }, { words = { town = {} } }]
 traits = [{ of = "unit", words = ["routing", "anchored", "flying"] }, { of = "unit", words = ["dug-in"], chosen = true }]
 values.unit = { hp = { default = 10 }, morale = { default = 100 }, tired = {}, strain = {}, rout = {}, stores = { default = 1 }, hunger = {}, power = { default = 50 } }

@@ -111,10 +111,14 @@ pub fn reach_within(lens: Lens<'_>, mover: &Mover, most: usize) -> Option<Vec<Wa
     if unit.carrier.is_some() {
         return Some(Vec::new());
     }
-    let orders = lens.rules().get::<dyn MovePrice>().map_or(0, |moves| moves.price(lens.world(), mover.unit, 1));
+
     let mut search = Search::blank(lens);
     let ended = search.run(lens, mover, unit.at, Bounds { most_settled: most, ..Bounds::this_move(mover) });
-    (ended != Err(Reason::SearchGaveUp)).then(|| search.waypoints(lens, mover, orders))
+    (ended != Err(Reason::SearchGaveUp)).then(|| search.waypoints(lens, mover, one_move_price(lens, mover)))
+}
+
+fn one_move_price(lens: Lens<'_>, mover: &Mover) -> u32 {
+    lens.rules().get::<dyn MovePrice>().map_or(0, |moves| moves.price(lens.world(), mover.unit, 1))
 }
 
 /// The cheapest known way, over several turns if need be, the start left out.
@@ -161,7 +165,8 @@ pub(crate) fn route_within(
     let at_once = (may_be_stopped && is_near).then(|| Bounds { goal: Some(goal), ..Bounds::this_move(mover) });
     let mut search = Search::blank(lens);
     if at_once.is_some_and(|bounds| search.run(lens, mover, unit.at, bounds).is_ok() && search.can_stop(goal)) {
-        return Ok(search.way(lens, mover, goal));
+        search.trace_back(lens, mover, goal, Points::ZERO, one_move_price(lens, mover));
+        return Ok(search.traced());
     }
     let way = search.run(lens, mover, unit.at, bounds).and_then(|()| match search.can_stop(goal) {
         false => Err(Reason::NoRoute),
