@@ -21,7 +21,7 @@ use daymarch_engine::model::Grid;
 use daymarch_engine::model::Words;
 
 pub(crate) use self::landscape::Landscape;
-pub(crate) use self::populate::{Strength, faction_id};
+pub(crate) use self::populate::{POND, Strength, faction_id};
 pub use self::setup::RulesetChoice;
 pub(crate) use self::setup::{
     Counterpart, FactionValues, Mobility, Recruit, Roads, Setup, UNIT_TYPES, UnitTypes, terrain_among, terrain_words,

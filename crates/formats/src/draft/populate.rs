@@ -11,7 +11,7 @@ const COLOURS: [&str; 8] = ["red", "blue", "yellow", "purple", "green", "orange"
 /// With more factions than this each fights only its neighbours, or stances would fill the file.
 const FREE_FOR_ALL: usize = 8;
 /// A ship gets no berth on fewer places of water than this, unless the map has nothing larger.
-const POND: usize = 8;
+pub(crate) const POND: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Strength {

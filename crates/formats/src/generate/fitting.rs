@@ -1,9 +1,9 @@
 //! Fitting a world to its game, which may lack a landscape or keep its units out of one.
 
-use daymarch_engine::model::BoardKind;
+use daymarch_engine::model::{BoardKind, Grid};
 
 use crate::draft::Landscape::{self, *};
-use crate::draft::{Edges, Roads, Setup};
+use crate::draft::{Edges, POND, Roads, Setup, patches};
 
 /// Drains the seas of a game that has no water, and clears land until units can start in `needed` cells.
 pub(super) fn make_room(ground: &mut [Landscape], setup: &Setup, needed: usize) {
@@ -19,6 +19,16 @@ pub(super) fn make_room(ground: &mut [Landscape], setup: &Setup, needed: usize) 
         for kind in ground.iter_mut().filter(|kind| **kind == cleared).take(needed.saturating_sub(firm)) {
             (*kind, firm) = (Open, firm + 1);
         }
+    }
+}
+
+/// In a game whose ships cannot sail on lakes, makes seas of the larger ones. A small world may have no other water.
+pub(super) fn widen_lakes(grid: &Grid, ground: &mut [Landscape], setup: &Setup) {
+    let is_navigable = |kind| setup.words(kind).meets(setup.navigable);
+    if is_navigable(Coast) && !is_navigable(Shallows) {
+        let lakes = patches(grid, |place| ground[place.index()] == Shallows);
+        let least = lakes.iter().map(Vec::len).max().unwrap_or(0).min(POND);
+        lakes.iter().filter(|lake| lake.len() >= least).flatten().for_each(|place| ground[place.index()] = Sea);
     }
 }
 

@@ -60,6 +60,7 @@ pub fn generate(recipe: &Recipe) -> Result<String, String> {
         capitals::place(&grid, recipe.factions, recipe.units, scale.rivals, noise.fork("capitals"));
     let needed = units.div_ceil(setup.stack()).max(capitals.len());
     let (mut ground, heights) = relief::shape(&grid, &capitals, spacing, needed, noise.fork("relief"));
+    fitting::widen_lakes(&grid, &mut ground, &setup);
     fitting::make_room(&mut ground, &setup, needed);
     let towns = towns::found(&grid, &ground, &capitals, scale.parish, noise.fork("towns"));
     let roads = roads::lay(&grid, &mut ground, &capitals, &towns, noise.fork("roads"));

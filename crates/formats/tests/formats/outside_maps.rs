@@ -166,7 +166,9 @@ fn triplea_maps_bring_their_forces_and_money_to_a_world_war_that_bots_can_play()
         let (world, said) = (begun(&imported.scenario), format!("{:?}", imported.warnings));
         let attribute =
             |tag: &str, name: &str| Some(tag.split_once(&format!("{name}=\""))?.1.split('"').next()?.to_owned());
-        let tags = |name: &str| Vec::from_iter(map.text.split(name).skip(1).filter_map(|rest| rest.split('>').next()));
+        let text =
+            String::from_iter(map.text.split("<!--").map(|part| part.split_once("-->").map_or(part, |(_, rest)| rest)));
+        let tags = |name: &str| Vec::from_iter(text.split(name).skip(1).filter_map(|rest| rest.split('>').next()));
         let quantity = |tag: &&str| attribute(tag, "quantity").unwrap().parse::<u64>().unwrap();
 
         let mut placed = BTreeMap::<_, u64>::new();

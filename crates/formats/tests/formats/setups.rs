@@ -140,6 +140,12 @@ fn an_heir_keeps_its_parents_units_and_gains_its_own() {
 }
 
 #[test]
+fn a_small_world_has_a_sea_for_ships_that_cannot_sail_on_lakes() {
+    let rules = rules("ships");
+    assert!(!posts(&begun(&text(choice(&rules, "").unwrap(), [10, 8, 2, 8]), &rules), "galley").is_empty());
+}
+
+#[test]
 fn an_heir_loses_what_it_drops_and_its_capitals_get_what_its_rules_need() {
     let world = world(&rules("hexes"), "");
     assert_eq!(troops(&world), ["cavalry", "infantry", "transport", "warship"]);
