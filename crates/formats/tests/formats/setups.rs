@@ -10,10 +10,12 @@ use daymarch_formats::games::{GAMES, Game};
 use daymarch_formats::generate::{Recipe, generate};
 use daymarch_formats::import::import;
 use daymarch_formats::{RulesetChoice, Scenario, Source, ruleset};
+use daymarch_test_support::random::mix;
 use daymarch_test_support::repository::file;
 
 use crate::import::{bordered, posts, terrain, words};
 
+const MIXES: u64 = 40;
 const RULESETS: [&str; 5] = ["strange", "skirmish", "dominion", "ships", "hexes"];
 
 pub fn rules(name: &str) -> Source {
@@ -74,6 +76,14 @@ fn any_ruleset_gets_a_world_on_each_of_its_boards_in_which_bots_move_and_can_bui
                 later.units().any(|(_, unit)| world.units().any(|(_, was)| was.id == unit.id && was.at != unit.at));
             assert!(has_moved, "{} on {board:?}", rules.name);
         }
+    }
+}
+
+#[test]
+fn a_random_mix_of_mechanics_gets_all_the_units_that_were_asked_for() {
+    for (rules, _) in (0..MIXES).map(mix) {
+        let world = begun(&text(choice(&rules, "").unwrap(), [10, 8, 2, 10]), &rules);
+        assert_eq!(world.units().count(), 10, "{}", rules.text);
     }
 }
 

@@ -100,7 +100,8 @@ fn what_is_left_out_is_counted_with_its_reason() {
         "factory Bay 1 Blue",
     ];
     let rest = "<resourceGiven player='Red' resource='techTokens' quantity='2'/>\
-        <attachment javaClass='triplea.CanalAttachment' attachTo='Bay'/>";
+        <attachment javaClass='triplea.CanalAttachment' attachTo='Bay'/><territoryOwner territory='Bay' owner='Red'/>\
+        <attachment name='territoryAttachment' attachTo='Bay'><option name='production' value='2'/></attachment>";
     let (world, warnings) = imported(&game(&placed, rest), GAME, None).unwrap();
     assert_eq!(units(&world), ["blue home infantry=1"]);
     assert_warned(&warnings, "counterpart", "3 `aaGun`, 4 `mech_infantry`");
@@ -108,6 +109,7 @@ fn what_is_left_out_is_counted_with_its_reason() {
     assert_warned(&warnings, "terrain", "1 `destroyer`, 1 `factory`");
     assert_warned(&warnings, "share a territory", "6 `armour`");
     assert_warned(&warnings, "resource", "2 `techTokens`");
+    assert_warned(&warnings, "nobody is paid", "`Bay`");
     assert_warned(&warnings, "rules apply", "canals");
 }
 

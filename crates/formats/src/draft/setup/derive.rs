@@ -51,13 +51,8 @@ fn roads(setup: &Setup) -> Roads {
 
 /// Whether any rule or link has such a condition, or its opposite.
 fn asks(rules: &Ruleset, is_such: impl Fn(&Condition) -> bool) -> bool {
-    let whens = rules.rules.iter().map(|rule| &rule.when).chain(&rules.links);
-    whens.flat_map(|when| &when.0).any(|mut condition| {
-        while let Condition::Not(inner) = condition {
-            condition = inner;
-        }
-        is_such(condition)
-    })
+    let mut whens = rules.rules.iter().map(|rule| &rule.when).chain(&rules.links);
+    whens.any(|when| when.asks(&is_such))
 }
 
 /// A word in turn from each group that offers a choice, such as of a race: it is exclusive, or has tables of costs.

@@ -37,9 +37,10 @@ pub(super) fn powers(
     let setup = context.setup;
     // Where one player plays against the machine, the machine's sides are the opponents.
     let is_solitaire = players.iter().filter(|player| !player.is_bystander).count() < FEWEST_FACTIONS;
-    let (mut sides, mut bystanders) = (Vec::new(), Vec::new());
+    let (mut sides, mut bystanders, mut unowned) = (Vec::new(), Vec::new(), Vec::new());
     for Player { name, is_bystander, owns: mut holds } in players {
-        holds.retain(|place| !map.at(*place).terrain.meets(setup.closed));
+        let closed = Vec::from_iter(holds.extract_if(.., |place| map.at(*place).terrain.meets(setup.closed)));
+        unowned.extend(closed.into_iter().filter(|place| map_forces && !is_bystander && map.at(*place).value > 0));
         holds.sort_by_key(|place| (Some(place) != attached.capitals.get(name), Reverse(map.at(*place).value)));
         if is_bystander && (!is_solitaire || holds.is_empty()) {
             bystanders.push(name);
@@ -61,6 +62,8 @@ pub(super) fn powers(
     if sides.len() < FEWEST_FACTIONS {
         return Err(context.refuse("The map has no room for two factions: it needs two territories of open land."));
     }
+    let unowned = unowned.iter().filter_map(|place| map.at(*place).name.as_deref());
+    remark(context, "Seas and impassable territories have no owner, so nobody is paid for", unowned);
     remark(context, "Players that take no part get no faction, and their land is neutral", bystanders);
     remark(context, "Players for which no land is left get no faction", landless.iter().filter_map(|side| side.player));
 
