@@ -27,6 +27,7 @@ type AlwaysSet = Fields<{
   "ListGamesResponse.Game": "id";
   Place: "id";
   Question: "id" | "text";
+  Reinforcement: "turn" | "unit";
   RenderReportResponse: "lines";
   Roll: "sides";
   Seat: "id" | "role" | "occupant";
@@ -80,6 +81,7 @@ export type Battle = Received<"Battle">;
 export type Faction = Received<"Faction">;
 export type Fighter = Received<"Battle.Fighter">;
 export type GameEvent = Received<"Event">;
+export type Odds = Received<"GetOddsResponse">;
 export type Place = Received<"Place">;
 export type Question = Received<"Question">;
 export type Report = Received<"GetReportResponse">;

@@ -1,6 +1,7 @@
 /** Giving orders from the map and from the tab "Forces". */
 
 import { clickOn, demo, expect, hoverOver, locate, test } from "./fixtures.js";
+import { openSeat } from "./playing.js";
 
 const SKIRMISH = `
 ruleset = "old-world"
@@ -17,23 +18,6 @@ layout = "odd-r"
 rows = [". . . . . . . . .", "^ . ^ ^ ^ ^ ^ ^ ^", "^ ^ ^ ^ ^ ^ ^ ^ ^", ". . . . . . . . ."]
 legend = { "." = "flat", "^" = "mountain" }
 `;
-
-/** Opens a new campaign in a seat, or with none as the host. */
-async function openSeat(page, server, scenario, seat) {
-  const { name, tokens } = await server.create(scenario);
-  await server.open(page, name, seat ? tokens[seat] : server.token);
-  const [forces, dialog] = [page.getByRole("tabpanel", { name: "Forces" }), page.getByRole("dialog")];
-  return {
-    name,
-    forces,
-    dialog,
-    preview: page.getByRole("status", { name: "Preview" }),
-    notices: page.locator("#notices"),
-    press: (name) => forces.getByRole("button", { name }).click(),
-    agree: () => dialog.getByRole("button", { name: "Give the order" }).click(),
-    expectUnit: (id, facts) => expect.poll(async () => (await server.units(name))[id]).toMatchObject(facts),
-  };
-}
 
 test("a turn of People's Tactics: a hover, a move, an airdrop and the end", async ({ page, server }) => {
   const { forces, dialog, preview, notices, press, agree, expectUnit } = await openSeat(
@@ -104,9 +88,11 @@ test("a turn of Old World: orders, fatigue, a zone of control and an attack", as
   await press("Attack…");
   await forces.getByLabel("Target").selectOption("1,1");
   await press("Give order");
-  await expect(dialog).toContainText("Attack at 1,1");
+  await expect(dialog).toContainText(/Attack at 1,1.*Damage: 6 dealt, 0 taken/);
   await agree();
   await expectUnit("7", { values: { "hit-points": 14 } });
+  await forces.getByText("The battle's record").click();
+  await expect(forces.getByRole("row", { name: "7 of blue" })).toContainText("6 damage, 14 health left");
   await expect(bar).toContainText("1 order left");
   await page.getByRole("button", { name: "End turn" }).click();
   await expect(bar).toContainText("The go of blue");

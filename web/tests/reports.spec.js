@@ -88,7 +88,7 @@ test("a battle shows its sides, and a turn that is played again is marked", asyn
   await events(page).getByText("wins the").click();
   await expect(events(page).getByRole("row", { name: "1 of france" })).toContainText("9 infantry");
   await expect(events(page).getByRole("row", { name: "2 of russia" })).toContainText("8 infantry");
-  await expect(events(page)).toContainText(/battle: \d+ on a die/);
+  await expect(events(page)).toContainText(/The attackers' chance was [\d.]+%, and the roll [\d.]+%/);
   const [seen, truth] = [await shown(page), await server.units(campaign)];
   expect([seen[1]?.troops, seen[2]?.troops]).toEqual([truth[1]?.troops, truth[2]?.troops]);
 
@@ -96,6 +96,25 @@ test("a battle shows its sides, and a turn that is played again is marked", asyn
   await expect(panel(page)).toContainText("Revised");
   await expect(events(page)).not.toContainText("wins the");
   expect(await mode(page)).toBeUndefined();
+});
+
+test("a battle from an earlier release shows its troops, its losses and its roll", async ({ page, server }) => {
+  const { name: campaign, tokens } = await server.create(BORDER, { settings: { tableAbove: 99 } });
+  await server.call("TurnService/SubmitOrders", { campaign, file: { text: "1 move poland" } }, tokens.france);
+  await server.call("TurnService/ResolveTurn", { campaign, takeDefaults: true });
+  const newer = ["resolver", "attack", "defence", "dice", "strength", "modifiers", "destroyed"];
+  await page.route("**/GetReport", async (route) => {
+    const text = await (await route.fetch()).text();
+    await route.fulfill({ json: JSON.parse(text, (key, value) => (newer.includes(key) ? undefined : value)) });
+  });
+  await openSeat(page, server, campaign, tokens.france);
+  await stepTo(page, "Battle at poland");
+  await events(page).getByText("wins the").click();
+  await expect(events(page).getByRole("columnheader")).toHaveText(
+    ["Attackers", "Defenders"].flatMap((side) => [side, "Went in with", "Lost"]),
+  );
+  await expect(events(page)).toContainText(/battle: [\d.]+%/);
+  await expect(events(page)).not.toContainText(/Decided by|undefined|NaN/);
 });
 
 test("each of a turn's battles has its own die", async ({ page, server }) => {
@@ -111,7 +130,10 @@ test("each of a turn's battles has its own die", async ({ page, server }) => {
     await stepTo(page, `Battle at ${places[0][0].toUpperCase()}${places[0].slice(1)}`);
     await expect(events(page).getByText("a roll of")).toHaveText([message]);
     await events(page).getByText("wins the").click();
-    await expect(events(page).getByText("on a die")).toHaveText([new RegExp(`^battle: ${roll.rolled} on a die`)]);
+    // The die has a million sides.
+    await expect(events(page).getByText("chance was")).toContainText(
+      `the roll ${Number((roll.rolled / 10_000).toFixed(2))}%`,
+    );
   }
 });
 

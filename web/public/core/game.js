@@ -22,7 +22,7 @@ const [VISIBLE_POLL, HIDDEN_POLL] = [1500, 15_000];
  * @property {void} world Units, places or factions have changed.
  * @property {T.Place[]} places These places have changed or been loaded. Empty when all have been dropped.
  * @property {T.Received<"FeedItem">[]} news
- * @property {void} status The status, the questions, the messages or the connection have changed.
+ * @property {void} status The status, the questions, the messages, the seasons or the connection have changed.
  * @property {void} turn Another turn is open, or the last one has been played again.
  * @property {unknown} lost The campaign can no longer be followed, because of this error.
  */
@@ -41,6 +41,8 @@ export class Game extends Emitter {
   questions = [];
   /** @type {T.Received<"ReportMessage">[]} */
   messages = [];
+  /** @type {string[]} Those that the open turn is in. */
+  seasons = [];
   turn = 0;
   online = true;
 
@@ -238,7 +240,7 @@ export class Game extends Emitter {
   }
 
   /** @param {T.Received<"GetSnapshotResponse"> & T.Received<"WatchResponse">} update */
-  #apply({ turn = 0, cursor = "", status, questions = [], messages = [], ...changes }) {
+  #apply({ turn = 0, cursor = "", status, questions = [], messages = [], seasons, ...changes }) {
     const { factions, places, units, vanishedUnits, items } = changes;
     const [isNewTurn, wasOffline] = [turn !== this.turn, !this.online];
     [this.turn, this.#cursor, this.online, this.#stacks] = [turn, cursor, true, undefined];
@@ -248,10 +250,11 @@ export class Game extends Emitter {
     vanishedUnits?.forEach((id) => this.units.delete(id));
     this.items = this.items.concat(items ?? []);
     // Each stream begins with the status, changed or not.
-    const known = JSON.stringify([this.status, this.questions, this.messages]);
+    const state = () => JSON.stringify([this.status, this.questions, this.messages, this.seasons]);
+    const known = state();
+    this.seasons = [...new Set(seasons)];
     if (status) [this.status, this.questions, this.messages] = [status, questions, messages];
-    const isNewStatus =
-      isNewTurn || wasOffline || known !== JSON.stringify([this.status, this.questions, this.messages]);
+    const isNewStatus = isNewTurn || wasOffline || known !== state();
     const isNewWorld = isNewTurn || factions || places || units || vanishedUnits;
     if (!isNewStatus && !isNewWorld && !items) return;
 

@@ -5,10 +5,11 @@
 /** @import { Context } from "./canvas.js" */
 /** @import { FactionColours } from "./faction-colours.js" */
 /**
- * @typedef {FactionColours & {id: string, element: string, strength: number, stack: number, cargo: number,
+ * @typedef {FactionColours & {id: string, elements: string[], caption: string, stack: number, cargo: number,
  *   selected: boolean}} Face
  */
 
+import { points, size } from "../core/words.js";
 import { clamp } from "./board.js";
 import { DARK, PAPER, Sprites, fillPath, stroke, write } from "./canvas.js";
 
@@ -24,10 +25,26 @@ const EMBLEMS = [
   [/(?:)/, "M0-6l4.8 1.5v4q0 4.5-4.8 6.5q-4.8-2-4.8-6.5v-4z"],
 ];
 
-/** @param {T.Unit} unit */
-export const strength = (unit) => Object.values(unit.troops ?? {}).reduce((sum, count) => sum + count, 0);
-
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
+
+/**
+ * What a counter says of a unit's troops. Where a lone troop never joins others, its figures say more than its number.
+ * @param {T.Rules} rules
+ * @param {T.Unit} unit
+ */
+function troopsOnFace(rules, unit) {
+  // The slowest come first, as they decide where a mixed unit can go.
+  const types = rules.troops.filter(({ word }) => unit.troops?.[word]).sort((a, b) => (a.moves ?? 0) - (b.moves ?? 0));
+  const [{ attack = 0, defence = 0, moves = 0 } = {}] = types;
+  const hasFigures = showsFigures(rules) && size(unit) === 1;
+  return {
+    elements: [...new Set(types.map(({ element }) => element))],
+    caption: hasFigures ? `${attack}-${defence}-${points(moves)}` : compact.format(size(unit)),
+  };
+}
+
+/** @param {T.Rules} rules */
+export const showsFigures = ({ orders }) => orders.includes("attack") && !orders.includes("merge");
 
 export class Counters {
   #sprites = new Sprites();
@@ -44,7 +61,7 @@ export class Counters {
     groups.forEach(([faction, group], at) => {
       const aside = at - (groups.length - 1) / 2;
       const rank = (/** @type {T.Unit} */ unit) => (selected.has(unit.id) ? 2 : unit.aboard ? 0 : 1);
-      const [top] = group.sort((a, b) => rank(b) - rank(a) || strength(b) - strength(a));
+      const [top] = group.sort((a, b) => rank(b) - rank(a) || size(b) - size(a));
       if (scale < LEAST_SCALE) {
         const [{ colour }, rim] = [colourOf(faction), selected.has(top.id) ? "#ffd75e" : DARK];
         const dot = this.#sprites.get(colour + rim, Math.max(11, scale) * devicePixelRatio, 12, (ctx) => {
@@ -59,8 +76,7 @@ export class Counters {
       const face = {
         ...colourOf(faction),
         id: top.id,
-        element: rules.troops.find(({ word }) => top.troops?.[word])?.element ?? "",
-        strength: strength(top),
+        ...troopsOnFace(rules, top),
         stack: group.length - cargo,
         cargo,
         selected: selected.has(top.id),
@@ -68,7 +84,8 @@ export class Counters {
       const pixels = (width / WIDTH) * ROOM * devicePixelRatio;
       const sprite = this.#sprites.get(JSON.stringify(face), pixels, ROOM, (ctx) => drawCounter(ctx, face));
       const x = centre.x + aside * Math.min(width, (scale * 1.2) / groups.length);
-      const y = centre.y + (rules.geometry ? scale * 0.16 : width * 0.32);
+      // A stack grows upwards, where a territory has its name.
+      const y = centre.y + (rules.geometry ? scale * 0.16 : width * (0.32 + 0.07 * clamp(face.stack - 1, 0, 2)));
       stamp(ctx, sprite, x, y);
     });
   }
@@ -91,7 +108,10 @@ function stamp(ctx, sprite, x, y) {
  * @param {Context} ctx
  * @param {Face} face
  */
-export function drawCounter(ctx, { colour, ink, id, element, strength, stack, cargo, selected }) {
+export function drawCounter(
+  ctx,
+  { colour, ink, id, elements: [element = "", other], caption, stack, cargo, selected },
+) {
   const card = (/** @type {number} */ shift) => {
     ctx.beginPath();
     ctx.roundRect(-18 + shift, -14 - shift, WIDTH, 28, 4);
@@ -113,18 +133,30 @@ export function drawCounter(ctx, { colour, ink, id, element, strength, stack, ca
   ctx.beginPath();
   ctx.roundRect(-17.3, 2, 34.6, 11.3, [0, 0, 3.3, 3.3]);
   fillPath(ctx, PAPER);
-  write(ctx, compact.format(strength), { x: 0, y: 7.7 }, { size: 11, colour: DARK, most: 30 });
+  write(ctx, caption, { x: other ? 4 : 0, y: 7.7 }, { size: 11, colour: DARK, most: other || stack > 1 ? 23 : 30 });
+  if (other) emblem(ctx, other, { x: -8, y: 7.7 }, 0.7);
   const letters = [...id];
   const name = letters.length > 6 ? `${letters.slice(0, 5).join("")}…` : id;
   write(ctx, name, { x: 6, y: -5.8 }, { size: id.length > 2 ? 10 : 12.5, colour: ink, most: 21 });
-  ctx.save();
-  ctx.translate(-10.5, -5.8);
-  ctx.scale(0.9, 0.9);
-  ctx.fill(new Path2D(EMBLEMS.find(([subjects]) => subjects.test(element))?.[1]));
-  ctx.restore();
+  emblem(ctx, element, { x: -10.5, y: -5.8 }, 0.9);
 
   if (stack > 1) badge(ctx, stack, { x: 19, y: 10 }, 7, [DARK, "#fff"]);
   if (cargo > 0) badge(ctx, cargo, { x: -19, y: 10 }, 1, ["#e6b450", DARK]);
+}
+
+/**
+ * In the colour that was last written in.
+ * @param {Context} ctx
+ * @param {string} element
+ * @param {Point} at
+ * @param {number} scale
+ */
+function emblem(ctx, element, { x, y }, scale) {
+  ctx.save();
+  ctx.translate(x, y);
+  ctx.scale(scale, scale);
+  ctx.fill(new Path2D(EMBLEMS.find(([subjects]) => subjects.test(element))?.[1]));
+  ctx.restore();
 }
 
 /**

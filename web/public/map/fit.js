@@ -3,8 +3,8 @@
 /** @import { Game, Scene } from "../core/game.js" */
 /** @import { Camera } from "./camera.js" */
 
+import { size } from "../core/words.js";
 import { boxAround, nearestCopy } from "./board.js";
-import { strength } from "./counters.js";
 
 /** In pixels to a place. Below the least, counters are hard to read. */
 const SCALE = { least: 34, usual: 52, most: 84 };
@@ -17,7 +17,7 @@ const SCALE = { least: 34, usual: 52, most: 84 };
 export function forces(scene, faction) {
   const all = [...scene.units.values()];
   const own = all.filter((unit) => unit.faction === faction);
-  return (own.length > 0 ? own : all).sort((a, b) => strength(b) - strength(a));
+  return (own.length > 0 ? own : all).sort((a, b) => size(b) - size(a));
 }
 
 /**

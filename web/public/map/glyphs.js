@@ -71,6 +71,7 @@ const GLYPHS = [
       drawn("M5-9h.1M10-3h.1M-8 8h.1M-5-10h.1", "#a98d5c", 1.6),
     ],
   },
+  { subjects: /impassable/, parts: [drawn("M-12 2l14-14M-12 12l24-24M-2 12l14-14", "#544c47", 1.6)] },
   { subjects: /wall/, parts: [drawn("M-13-8h26M-16 0h32M-13 8h26M-6-8v8M6-8v8M0 0v8M-11 0v8M11 0v8", "#77747f")] },
   { subjects: /grass|plain/, parts: [drawn("M-9-4l-1-3m3 3l1-3M7 9l-1-3m3 3l1-3", "#8ba660")] },
   {
@@ -103,6 +104,15 @@ const GLYPHS = [
     built: true,
     parts: [inked("M-10-8l10-7 10 7zM-8-8h3v10h-3zM-1.5-8h3v10h-3zM5-8h3v10h-3zM-10 2h20v3h-20z", PAPER)],
   },
+  {
+    subjects: /factory|industr|foundry/,
+    built: true,
+    parts: [
+      inked("M6-6v-11h4v11z", ROOF),
+      inked("M-11 4v-11l7-5v5l7-5v5h8v11z", STONE),
+      solid("M-8-3h3v3h-3zM-1.5-3h3v3h-3zM5-3h3v3h-3z", INK),
+    ],
+  },
   { subjects: /mine/, built: true, parts: [inked("M-9-7l4-6h10l4 6-9 12zM-9-7h18M-3-7l3 12 3-12", "#bfe3ee")] },
   { subjects: /tower/, built: true, parts: [inked("M-5 5l1-14h8l1 14z", STONE), inked("M-6-9l6-10 6 10z", ROOF)] },
   { subjects: /road/, parts: [solid(ring(2.2), "#8a6742")] },
@@ -111,7 +121,7 @@ const GLYPHS = [
   { subjects: /scrub/, parts: [solid("M-12 0a4 4 0 0 1 8 0zM3-5a4 4 0 0 1 8 0zM-2 10a4 4 0 0 1 8 0z", "#7d8c4a")] },
   { subjects: /tundra|snow|ice/, parts: [drawn("M-7-9v8m-4-4h8M7 2v8m-4-4h8", "#fff", 1.5)] },
   // Plain ground needs only its colour, and would crowd what stands on it.
-  { subjects: /flat|land|valley|good|vegetation|barren/, parts: [] },
+  { subjects: /flat|clear|land|valley|good|vegetation|barren/, parts: [] },
 ];
 
 /** @param {string} word */

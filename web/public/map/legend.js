@@ -6,7 +6,7 @@
 
 import { h } from "../core/dom.js";
 import { newCanvas } from "./canvas.js";
-import { drawCounter } from "./counters.js";
+import { drawCounter, showsFigures } from "./counters.js";
 import { NO_FACTION } from "./faction-colours.js";
 import { drawGlyph, isBuilt, isRoad } from "./glyphs.js";
 import { LINES, strokeAs } from "./ground.js";
@@ -45,7 +45,7 @@ function lineEntry(text, line) {
  * @param {Partial<import("./counters.js").Face>} face
  */
 function counterEntry(text, face) {
-  const plain = { ...NO_FACTION, id: "7", element: "", strength: 12, stack: 1, cargo: 0, selected: false };
+  const plain = { ...NO_FACTION, id: "7", elements: [], caption: "12", stack: 1, cargo: 0, selected: false };
   return entry(text, [], (ctx) => {
     ctx.scale(0.76, 0.76);
     drawCounter(ctx, { ...plain, ...face });
@@ -75,7 +75,8 @@ export function legend({ scene, colourOf }, rules) {
     ],
     Factions: [...scene.factions.values()].map(({ id, name }) => entry(name || id, [colourOf(id).colour])),
     "Counters: id above, troops below": [
-      ...[...elements].map((element) => counterEntry(element, { element })),
+      ...[...elements].map((element) => counterEntry(element, { elements: [element] })),
+      ...(showsFigures(rules) ? [counterEntry("attack, defence, moves", { caption: "4-3-6" })] : []),
       counterEntry("stack of 3", { stack: 3 }),
       counterEntry("2 aboard", { cargo: 2 }),
     ],

@@ -68,6 +68,7 @@ export function bar({ game, tools, closed }) {
       h("span", { class: "muted" }, who),
       here().as && h("a", { href: link({ ...here(), as: undefined }) }, "Back to game master"),
       h("strong", {}, `Turn ${game.status.turn}`),
+      game.seasons.length > 0 && h("span", { class: "chip good" }, `Season: ${game.seasons.join(", ")}`),
       h("span", { class: game.online ? "chip" : "chip bad", "aria-live": "polite" }, state(game)),
       game.faction && game.status.notes?.map((note) => h("span", { class: "warning" }, note)),
     );

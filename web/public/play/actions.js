@@ -29,17 +29,22 @@ export const particulars = (action) => Object.values(action.example).find((field
  * What an action is known by from one listing to the next, in which its amounts may differ.
  * @param {T.Action} action
  */
-export const keyOf = ({ template, limits }) => (limits ? template.replace(/-?\d+$/, "") : template);
+export function keyOf({ kind, example, template, limits }) {
+  if (example.build) return kind;
+  return limits ? template.replace(/-?\d+$/, "") : template;
+}
 
 /**
- * A landing and an assault are listed apart, but are one order with the places of both.
+ * A landing and an assault are listed apart, but are one order with the places of both. So are the builds of each
+ * class of troops, which one unit can mix.
  * @param {T.Action[]} actions
  * @returns {T.Action[]}
  */
 export const joined = (actions) =>
   [...Map.groupBy(actions, keyOf).values()].map((alike) => ({
     ...alike[0],
-    places: alike.flatMap((action) => action.places ?? []),
+    places: [...new Set(alike.flatMap((action) => action.places ?? []))],
+    limits: alike[0].example.build ? alike.flatMap((action) => action.limits ?? []) : alike[0].limits,
   }));
 
 /**
@@ -58,7 +63,7 @@ export function variant(game, action) {
     word,
     pace && `${pace} pace`,
     from && `from ${game.placeName(from)}`,
-    !from && action.limits?.map((limit) => limit.word).join(", "),
+    !from && !action.example.build && action.limits?.map((limit) => limit.word).join(", "),
   ];
   return words.filter(Boolean).join(" ");
 }
@@ -70,13 +75,13 @@ export function variant(game, action) {
 export const title = (game, action) => `${capital(action.kind)} ${variant(game, action)}`.trim();
 
 /**
- * The example's own amount of one of the things that it has limits for.
+ * The example's own amount of one of the things that it has limits for. A build starts from nothing.
  * @param {T.Action} action
  * @param {string} word
  */
 export function exampleAmount(action, word) {
   const [, named = word, amount] = action.template.match(AMOUNT) ?? [];
-  return named === word ? Number(amount) : 0;
+  return named === word && !action.example.build ? Number(amount) : 0;
 }
 
 /**

@@ -6,9 +6,11 @@
 /** @import { Plan } from "./plan.js" */
 
 import { h } from "../core/dom.js";
-import { counted, points, troops, unitName } from "../core/words.js";
+import { counted, points, size, troops, unitName } from "../core/words.js";
 import { capital } from "./actions.js";
 import { costsOrders } from "./pool.js";
+
+const MOST_REINFORCEMENTS = 60;
 
 /** @typedef {[string, Child]} Fact One with nothing to say is left out. */
 
@@ -54,11 +56,23 @@ export function unitButton(ui, unit) {
   return h("button", attributes, flag(ui, unit.faction), unitName(unit), " ", h("small", { class: "muted" }, about));
 }
 
+/**
+ * `mud in turns 5–6 of every 12`.
+ * @param {T.Received<"Season">} season
+ */
+function seasonInWords({ word, turns = [], every }) {
+  const spans = turns.map(({ first, last }) => (last === first ? first : last ? `${first}–${last}` : `${first} on`));
+  const isOneTurn = turns.length === 1 && turns[0].first === turns[0].last;
+  return `${word} in ${isOneTurn ? "turn" : "turns"} ${spans.join(", ")}${every ? ` of every ${every}` : ""}`;
+}
+
 /** @param {GameUi} ui */
 export function factionFacts(ui) {
   const { game } = ui;
   const faction = game.factions.get(game.faction);
-  if (!faction) return [h("h2", {}, "All forces")];
+  /** @type {Fact} */
+  const seasons = ["Seasons", game.rules.seasons?.map(seasonInWords).join("; ")];
+  if (!faction) return [h("h2", {}, "All forces"), list([seasons])];
   const names = (/** @type {string[]} */ ids) => ids.map((id) => game.factionName(id)).join(", ");
   const stances = Map.groupBy(Object.keys(faction.stances ?? {}), (id) => faction.stances?.[id] ?? "");
   const facts = list([
@@ -66,8 +80,71 @@ export function factionFacts(ui) {
     ["Traits", faction.traits?.join(", ")],
     ...[...stances].map(([stance, ids]) => /** @type {Fact} */ ([capital(stance), names(ids)])),
     ["Shares sight with", names(faction.shares ?? [])],
+    seasons,
   ]);
   return [h("h2", {}, flag(ui, faction.id), game.factionName(faction.id)), facts];
+}
+
+/**
+ * The units that are yet to arrive, the earliest first. A game master is shown every faction's.
+ * @param {GameUi} ui
+ */
+export function reinforcements(ui) {
+  const { game, map } = ui;
+  const due = [...game.factions.values()]
+    .filter(({ id }) => !game.faction || id === game.faction)
+    .flatMap((faction) => faction.reinforcements ?? [])
+    .sort((one, other) => one.turn - other.turn);
+  const entries = due.slice(0, MOST_REINFORCEMENTS).map(({ turn, unit }) => {
+    const when = turn > game.turn ? `Turn ${turn}` : `Held up since turn ${turn}`;
+    const about = h("small", { class: "muted" }, `${when} · ${troops(unit.troops)} at ${game.placeName(unit.at)}`);
+    const onclick = () => (ui.select({ place: unit.at }), map.reveal(unit.at));
+    const button = h(
+      "button",
+      { class: "plain unit-entry", onclick },
+      flag(ui, unit.faction),
+      unitName(unit),
+      " ",
+      about,
+    );
+    return h("li", {}, button);
+  });
+  const more = due.length - entries.length;
+  if (due.length === 0) return [];
+  return [
+    h("h3", {}, "Reinforcements"),
+    h("ul", { class: "list", "aria-label": "Reinforcements" }, entries),
+    more > 0 && h("p", { class: "muted" }, `${more} more come later.`),
+  ];
+}
+
+/**
+ * A unit's troops, with the figures of one of each, and the unit's totals.
+ * @param {T.Rules} rules
+ * @param {T.Unit} unit
+ */
+function troopTable(rules, unit) {
+  const types = rules.troops.filter(({ word }) => unit.troops[word]);
+  const isMixed = new Set(types.map(({ element }) => element)).size > 1;
+  const columns = /** @type {const} */ (["attack", "defence", "moves"]).filter((figure) =>
+    rules.troops.some((troop) => troop[figure]),
+  );
+  /** @type {(tag: "th" | "td", name: Child | Child[], cell: (figure: typeof columns[number]) => Child) => Child} */
+  const row = (tag, name, cell) =>
+    h(
+      "tr",
+      {},
+      h(tag, {}, name),
+      columns.map((figure) => h(tag, {}, cell(figure))),
+    );
+  const total = (/** @type {typeof columns[number]} */ figure) =>
+    figure !== "moves" && types.reduce((sum, troop) => sum + (troop[figure] ?? 0) * unit.troops[troop.word], 0);
+  const rows = types.map((troop) => {
+    const element = isMixed && h("span", { class: "muted" }, ` (${troop.element})`);
+    return row("td", [`${unit.troops[troop.word]} ${troop.word}`, element], (figure) => points(troop[figure]));
+  });
+  const attributes = { class: "troop-table", "aria-label": "Troops" };
+  return h("table", attributes, row("th", "Troops", capital), rows, size(unit) > 1 && row("th", "In all", total));
 }
 
 /**
@@ -80,16 +157,17 @@ export function unitFacts(plan, unit) {
   const carrier = game.units.get(unit.aboard ?? "");
   const facts = list([
     ["Faction", unit.faction !== game.faction && game.factionName(unit.faction)],
-    ["Troops", troops(unit.troops)],
     ["Movement points", unit.points !== undefined && points(unit.points)],
     ["Fatigue", steps && costsOrders(game) && fatigue],
     ["Traits", unit.traits?.join(", ")],
     ...figures(unit.values),
     ["Leader", unit.leader],
     ["Standing order", unit.standing],
+    ["Loses first", unit.loses?.join(", then ")],
   ]);
   return [
     h("h2", {}, flag(ui, unit.faction), unitName(unit)),
+    troopTable(game.rules, unit),
     facts,
     carrier && h("div", {}, h("p", { class: "muted" }, "It is cargo, and is landed by:"), unitButton(ui, carrier)),
   ];

@@ -8,6 +8,7 @@ import { ask, h } from "../core/dom.js";
 import { attempt, notify } from "../core/notices.js";
 import { plain, unitName } from "../core/words.js";
 import { capital, lineOf, title } from "./actions.js";
+import { AttackDialog } from "./attack-dialog.js";
 import { cite, marchLine, previewAt } from "./preview.js";
 
 const WARNED = "daymarch.warned";
@@ -15,6 +16,9 @@ const FINAL = "Live moves are final: an order is played at once, and cannot be u
 
 /** @param {Preview} preview */
 export const noted = ({ notes }) => notes.map((note) => note && h("p", {}, note));
+
+/** @param {Plan} plan */
+const finality = ({ game }) => !game.isSealed && h("p", { class: "bad" }, FINAL);
 
 /** The way to have the warning back, after "Do not ask again". */
 export function warningSwitch() {
@@ -24,25 +28,21 @@ export function warningSwitch() {
 }
 
 /**
- * A battle is always asked about, and another live order until the player has had enough of that.
+ * A live order is asked about until the player has had enough of that.
  * @param {Plan} plan
  * @param {Preview} preview
  */
-async function confirm({ game }, preview) {
-  const warns = !game.isSealed && !localStorage.getItem(WARNED);
-  if (!warns && !preview.fights) return true;
+async function confirm(plan, preview) {
+  if (plan.game.isSealed || localStorage.getItem(WARNED)) return true;
   const enough = h("input", { type: "checkbox" });
-  const body = [
-    ...noted(preview),
-    !game.isSealed && h("p", { class: "bad" }, FINAL),
-    !preview.fights && h("label", {}, enough, "Do not ask again"),
-  ];
+  const body = [...noted(preview), finality(plan), h("label", {}, enough, "Do not ask again")];
   const agreed = await ask({ title: preview.headline, body, yes: "Give the order" });
   if (agreed && enough.checked) localStorage.setItem(WARNED, "yes");
   return agreed;
 }
 
 /**
+ * Says whether the order was taken.
  * @param {Plan} plan
  * @param {string} line
  */
@@ -58,6 +58,16 @@ async function send(plan, line) {
   // After a failure the choice and its amounts stay, to be mended.
   if (verdict && !isRefused) plan.choose();
   else plan.refresh();
+  return Boolean(verdict) && !isRefused;
+}
+
+/**
+ * @param {Plan} plan
+ * @param {string} headline
+ * @param {string} line
+ */
+export async function giveLine(plan, headline, line) {
+  if (await confirm(plan, { headline, notes: [`Order: ${line}`] })) await send(plan, line);
 }
 
 /**
@@ -65,10 +75,7 @@ async function send(plan, line) {
  * @param {Plan} plan
  * @param {T.Action} action
  */
-export async function giveAction(plan, action) {
-  const line = lineOf(action, "", plan.amounts);
-  if (await confirm(plan, { headline: title(plan.game, action), notes: [`Order: ${line}`] })) await send(plan, line);
-}
+export const giveAction = (plan, action) => giveLine(plan, title(plan.game, action), lineOf(action, "", plan.amounts));
 
 /**
  * Asks what was meant by a click beyond the unit's reach, or on another of the player's units.
@@ -76,12 +83,11 @@ export async function giveAction(plan, action) {
  * @param {Preview} preview
  * @param {[string, () => unknown][]} choices
  */
-async function offer({ game }, preview, choices) {
+async function offer(plan, preview, choices) {
   /** @type {(() => unknown) | undefined} */
   let picked;
   const buttons = choices.map(([label, act]) => h("button", { onclick: () => (picked = act) }, label));
-  const warning = !game.isSealed && h("p", { class: "bad" }, FINAL);
-  const body = [...noted(preview), warning, h("div", { class: "stack" }, buttons)];
+  const body = [...noted(preview), finality(plan), h("div", { class: "stack" }, buttons)];
   // Every button closes the dialog, and the one that has the focus gives nothing.
   await ask({ title: preview.headline, body, yes: "Cancel", no: false });
   await picked?.();
@@ -110,6 +116,9 @@ export async function giveAt(plan, place, friend) {
     if (preview.mayStand) choices.push(["Standing move: go on in later turns", () => send(plan, standing)]);
     if (other) choices.push([`Select ${unitName(other)}`, () => ui.select({ unit: other.id, place })]);
     await offer(plan, preview, choices);
+  } else if (action && preview.fighter) {
+    const dialog = new AttackDialog(ui, preview.fighter, place, lineOf(action, place));
+    for (const line of await dialog.ask(preview.headline, finality(plan))) if (!(await send(plan, line))) break;
   } else if (await confirm(plan, preview)) {
     await send(plan, action ? lineOf(action, place, amounts) : stands ? standing : move);
   }

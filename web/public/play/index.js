@@ -3,9 +3,10 @@
 /** @import { GameUi } from "../page/ui.js" */
 
 import { fill, h } from "../core/dom.js";
-import { factionFacts, placeFacts, unitFacts, zoneFacts } from "./facts.js";
+import { factionFacts, placeFacts, reinforcements, unitFacts, zoneFacts } from "./facts.js";
 import { warningSwitch } from "./give-order.js";
 import { menu } from "./menu.js";
+import { outcome } from "./outcome.js";
 import { overlay } from "./overlay.js";
 import { followMap } from "./picking.js";
 import { Plan } from "./plan.js";
@@ -18,8 +19,9 @@ export function mount(ui) {
   const [plan, units, countOrders] = [new Plan(ui), roster(ui), pool(ui)];
   const back = h("button", { class: "plain good forces-back", onclick: () => ui.select({}) }, "‹ All forces");
   const [subject, ground, settings] = [h("div", { tabindex: -1, class: "forces-subject" }), h("div"), h("div")];
+  const due = h("div");
   const panel = ui.addTab("forces", "Forces");
-  panel.append(back, subject, unitTools, menu(plan), ground, units.element, settings);
+  panel.append(outcome(plan), back, subject, unitTools, menu(plan), ground, units.element, due, settings);
 
   plan.on("options", () => {
     const [{ unit }, { place }] = [plan, ui.selected];
@@ -28,6 +30,7 @@ export function mount(ui) {
     fill(subject, unit ? unitFacts(plan, unit) : place ? placeFacts(ui, place) : factionFacts(ui));
     fill(ground, unit && [zoneFacts(plan), ...placeFacts(ui, unit.at)]);
     fill(settings, isOverview && game.isPlayer && !game.isSealed && warningSwitch());
+    fill(due, isOverview && reinforcements(ui));
     if (isOverview) units.draw();
   });
   ui.on("select", () => {

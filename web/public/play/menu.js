@@ -8,11 +8,18 @@ import { notify } from "../core/notices.js";
 import { points } from "../core/words.js";
 import { capital, exampleAmount, isAimed, isMarch, keyOf, title, variant } from "./actions.js";
 import { giveAction, giveAt } from "./give-order.js";
+import { lossesForm } from "./losses.js";
 
 const MOST_TARGETS = 500;
 
 /** @param {T.Action} action */
 const needsMore = (action) => isAimed(action) || Boolean(action.limits);
+
+/**
+ * @param {Plan["game"]} game
+ * @param {string} word
+ */
+const priceOf = ({ rules }, word) => rules.troops.find((troop) => troop.word === word)?.price ?? 0;
 
 /**
  * @param {Plan} plan
@@ -23,9 +30,19 @@ function amountField({ game, typed }, action, { word, least = 0, most = 0 }) {
   const value = typed.get(word) ?? exampleAmount(action, word);
   const field = h("input", { type: "number", min: least, max: most, value, "data-key": `amount ${word}` });
   field.addEventListener("input", () => typed.set(word, field.value));
-  const price = action.example.build && game.rules.troops.find((troop) => troop.word === word)?.price;
+  const price = action.example.build && priceOf(game, word);
   const range = `${least} to ${most}${price ? `, at ${price} each` : ""}`;
   return h("label", {}, field, word, h("span", { class: "muted" }, range));
+}
+
+/**
+ * What the amounts of a build come to.
+ * @param {Plan} plan
+ */
+function bill({ game, amounts }) {
+  const cost = amounts.reduce((sum, [word, amount]) => sum + amount * priceOf(game, word), 0);
+  const { treasury = "" } = game.rules.building ?? {};
+  return `Cost: ${cost}. ${capital(treasury)}: ${game.factions.get(game.faction)?.values?.[treasury] ?? 0}.`;
 }
 
 /**
@@ -77,10 +94,14 @@ function form(plan, action) {
   const onsubmit = (/** @type {SubmitEvent} */ event) => (event.preventDefault(), plan.oneAtATime(give));
   const submit = { class: "primary", disabled: Boolean(plan.game.blockedReason) };
   const unlisted = (action.places?.length ?? 0) - MOST_TARGETS;
+  const rank = (/** @type {{word: string}} */ limit) =>
+    plan.game.rules.troops.findIndex(({ word }) => word === limit.word);
+  const cost = action.example.build && h("output", {}, bill(plan));
   return h(
     "form",
-    { class: "stack", onsubmit },
-    action.limits?.map((limit) => amountField(plan, action, limit)),
+    { class: "stack", onsubmit, oninput: () => cost && fill(cost, bill(plan)) },
+    action.limits?.toSorted((one, other) => rank(one) - rank(other)).map((limit) => amountField(plan, action, limit)),
+    cost,
     target && h("label", {}, "Target", target),
     unlisted > 0 && h("p", { class: "muted" }, `${unlisted} more are lit on the map.`),
     h(
@@ -112,7 +133,8 @@ function actionButton(plan, action, label) {
  */
 function kindButton(plan, kind, actions) {
   const [first] = actions;
-  if (actions.length === 1 && !needsMore(first)) return actionButton(plan, first, title(plan.game, first));
+  if (actions.length === 1 && !needsMore(first) && !first.example.lose)
+    return actionButton(plan, first, title(plan.game, first));
   const isOpen = plan.kind === kind;
   const onclick = () => (isOpen ? plan.choose() : plan.choose(kind, needsMore(first) ? first : undefined));
   return h("button", { "aria-pressed": String(isOpen), "data-key": kind, onclick }, `${capital(kind)}…`);
@@ -128,6 +150,8 @@ const plainLabel = (action) => (isMarch(action) ? "usual pace" : isAimed(action)
 function choice(plan) {
   const { game, chosen, kind } = plan;
   const actions = plan.actions.filter((action) => action.kind === kind);
+  if (actions[0]?.example.lose)
+    return h("div", { class: "card stack" }, h("strong", {}, "Sequence of losses"), lossesForm(plan, actions));
   const label = (/** @type {T.Action} */ action) => variant(game, action) || plainLabel(action);
   const variants = actions.length > 1 && actions.map((action) => actionButton(plan, action, label(action)));
   return h(

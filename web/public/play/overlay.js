@@ -44,8 +44,8 @@ function options(plan) {
  * @returns {Layer}
  */
 function way({ preview }) {
-  const { route = [], endsAt = "", fights } = preview ?? {};
-  const [end, colour] = [Math.max(0, route.indexOf(endsAt)), fights ? DANGER : GOLD];
+  const { route = [], endsAt = "", fighter } = preview ?? {};
+  const [end, colour] = [Math.max(0, route.indexOf(endsAt)), fighter ? DANGER : GOLD];
   const arrows = [
     { places: route.slice(0, end + 1), colour },
     { places: route.slice(end), colour, dashed: true },

@@ -8,10 +8,10 @@ import { fill, h } from "../core/dom.js";
 import { counted } from "../core/words.js";
 
 /**
- * Troops have a stamina only in such a game.
+ * Such a game, and no other, has force marches.
  * @param {Game} game
  */
-export const costsOrders = (game) => game.rules.troops.some((troop) => troop.stamina);
+export const costsOrders = (game) => game.rules.orders.includes("force-march");
 
 /**
  * Puts the count in the bar, and gives a function that counts again.

@@ -5,8 +5,9 @@
 
 import { ApiError } from "../core/api.js";
 import { explain } from "../core/notices.js";
-import { counted, points } from "../core/words.js";
+import { counted, points, troops } from "../core/words.js";
 import { lineOf, particulars, title } from "./actions.js";
+import { fetchOdds, inBrief, seesEnemy } from "./odds.js";
 
 const UNEXPLORED_NOTE = "A standing move heads for unexplored ground, and goes round what it finds.";
 
@@ -29,7 +30,7 @@ const UNEXPLORED_NOTE = "A standing move heads for unexplored ground, and goes r
  * @property {string[]} [route] From the unit's own place.
  * @property {string} [endsAt] How far along the route it gets this turn.
  * @property {boolean} [mayStand] Whether a standing move could do what a move cannot.
- * @property {boolean} [fights]
+ * @property {T.Unit} [fighter] The unit that would start a battle.
  */
 
 /**
@@ -85,45 +86,6 @@ async function march(intent, unit, place) {
 }
 
 /**
- * One side's declaration is enough for a war.
- * @param {Game} game
- * @param {string} one
- * @param {string} other
- */
-const atWar = ({ factions }, one, other) =>
-  factions.get(one)?.stances?.[other] === "war" || factions.get(other)?.stances?.[one] === "war";
-
-/**
- * @param {Game} game
- * @param {string} faction
- * @param {string} place
- */
-const enemiesAt = (game, faction, place) => game.unitsAt(place).filter((unit) => atWar(game, faction, unit.faction));
-
-/**
- * Nothing where the game's battles have no odds to give.
- * @param {Game} game
- * @param {string} unit
- * @param {string} at
- */
-async function odds(game, unit, at) {
-  try {
-    const {
-      winChance = 0,
-      attackerLosses,
-      defenderLosses,
-    } = await game.api.call("CombatService/GetOdds", { unit, at });
-    return [
-      `Chance to win: ${Math.round(winChance * 100)}%`,
-      `Troops lost on average: ${points(attackerLosses)} of yours, ${points(defenderLosses)} of theirs.`,
-    ];
-  } catch (error) {
-    if (error instanceof ApiError && !error.isTransient) return [];
-    throw error;
-  }
-}
-
-/**
  * @param {Intent} intent
  * @param {T.Action} action
  * @param {string} place
@@ -131,16 +93,26 @@ async function odds(game, unit, at) {
  */
 async function strike({ game, mover, amounts }, action, place) {
   const headline = `${title(game, action)} at ${game.placeName(place)}`;
-  if (!action.anywhere && !action.places?.includes(place)) {
+  const barred = (/** @type {Preview["notes"]} */ ...notes) => ({
+    headline: `${headline}: not possible`,
+    notes,
+    barred: true,
+  });
+  if (action.limits && amounts.length === 0) return barred("Enter an amount other than 0.");
+  const isListed = action.anywhere || action.places?.includes(place);
+  // A place is listed if any of the troops can be built there.
+  if (!isListed || action.example.build) {
     const verdict = await check(game, lineOf(action, place, amounts));
-    const notes = verdict?.reason ? [verdict.message, cite(game, verdict.rule)] : ["Pick one of the lit places."];
-    return { headline: `${headline}: not possible`, notes, barred: true };
+    if (verdict?.reason) return barred(verdict.message, cite(game, verdict.rule));
+    if (!isListed) return barred("Pick one of the lit places.");
   }
-  if (!mover) return { headline, notes: [] };
+  if (!mover) return { headline, notes: [action.example.build && troops(Object.fromEntries(amounts))] };
   const { attack, unload } = action.example;
-  const fights = Boolean(attack ?? unload) && enemiesAt(game, mover.faction, place).length > 0;
-  const notes = fights ? await odds(game, particulars(action).passenger ?? mover.id, place) : [];
-  return { headline, notes, fights, route: [mover.at, place], endsAt: place };
+  const fights = Boolean(attack ?? unload) && seesEnemy(game, mover, place);
+  const fighter = fights ? game.units.get(particulars(action).passenger ?? mover.id) : undefined;
+  const odds = fighter && (await fetchOdds(game, { unit: fighter.id, at: place }));
+  const notes = odds ? inBrief(odds) : [];
+  return { headline, notes, fighter, route: [mover.at, place], endsAt: place };
 }
 
 /**
@@ -148,7 +120,7 @@ async function strike({ game, mover, amounts }, action, place) {
  * @param {string} place
  * @returns {Promise<Preview | undefined>}
  */
-export async function previewAt(intent, place) {
+async function orderAt(intent, place) {
   const [{ game, mover }, action] = [intent, intent.actionAt(place)];
   try {
     if (action) return await strike(intent, action, place);
@@ -162,4 +134,23 @@ export async function previewAt(intent, place) {
     const notes = [explain(error), cite(game, refusal?.rule), mayStand && UNEXPLORED_NOTE];
     return { headline, notes, barred: true, mayStand };
   }
+}
+
+/**
+ * A march towards an enemy has the odds of meeting it too.
+ * @param {Intent} intent
+ * @param {string} place
+ * @returns {Promise<Preview | undefined>}
+ */
+export async function previewAt(intent, place) {
+  const { game, mover } = intent;
+  const mayMeet = mover && !intent.actionAt(place) && seesEnemy(game, mover, place);
+  const [preview, odds] = await Promise.all([
+    orderAt(intent, place),
+    // If the server is out of reach, the rest of the preview says so.
+    mayMeet && fetchOdds(game, { unit: mover.id, at: place }).catch(() => undefined),
+  ]);
+  if (!odds) return preview;
+  const { headline = `At ${game.placeName(place)}`, notes = [], ...rest } = preview ?? { barred: true };
+  return { ...rest, headline, notes: [...notes, "If it attacked the enemy there now:", ...inBrief(odds)] };
 }

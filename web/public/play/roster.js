@@ -3,11 +3,10 @@
 /** @import { GameUi } from "../page/ui.js" */
 
 import { fill, h } from "../core/dom.js";
-import { troops, unitName } from "../core/words.js";
+import { byId, troops, unitName } from "../core/words.js";
 import { unitButton } from "./facts.js";
 
 const MOST_LISTED = 60;
-const { compare } = new Intl.Collator("en", { numeric: true });
 
 /** @param {GameUi} ui */
 export function roster(ui) {
@@ -23,7 +22,7 @@ export function roster(ui) {
       const text = `${unitName(unit)} ${troops(unit.troops)} ${game.placeName(unit.at)} ${owner}`.toLowerCase();
       return words.every((word) => text.includes(word));
     });
-    const listed = found.sort((one, other) => compare(one.id, other.id)).slice(0, MOST_LISTED);
+    const listed = found.sort(byId).slice(0, MOST_LISTED);
     const entries = listed.map((unit) => h("li", {}, unitButton(ui, unit)));
     const more = found.length - listed.length;
     fill(list, entries);

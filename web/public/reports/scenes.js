@@ -90,7 +90,8 @@ export function sceneAfter(start, end, entries, neighbours) {
   for (const entry of entries) {
     const { unit: id = "", otherUnit = "", faction = "", places: [first] = [], troops, battle } = entry.event;
     const [kind, way] = [kindOf(entry.event), wayOf(entry)];
-    if (!units.has(id) && (way.length > 0 || kind === "built")) {
+    const arrives = entry.event.reason === "REINFORCEMENT";
+    if (id && !units.has(id) && (way.length > 0 || kind === "built" || arrives)) {
       const later = end.units.get(id);
       units.set(id, { id, faction, at: first, name: later?.name, troops: troops ?? later?.troops ?? {} });
     }
@@ -113,7 +114,7 @@ export function sceneAfter(start, end, entries, neighbours) {
     }
     if (kind === "boarded" && other) alter(id, { aboard: other.id, at: other.at });
     if (kind === "losses" || kind === "split") alter(id, { troops: changed(unit.troops, troops, -1) });
-    if (kind === "reinforced") alter(id, { troops: changed(unit.troops, troops, 1) });
+    if (kind === "reinforced" && !arrives) alter(id, { troops: changed(unit.troops, troops, 1) });
     if (kind === "split") units.set(otherUnit, { ...unit, id: otherUnit, name: undefined, troops: troops ?? {} });
     if (kind === "merged" && other) {
       alter(other.id, { troops: changed(other.troops, unit.troops, 1) });

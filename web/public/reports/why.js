@@ -4,17 +4,23 @@
 /** @import { GameUi } from "../page/ui.js" */
 
 import { h } from "../core/dom.js";
-import { plain, points, troops } from "../core/words.js";
+import { percent, plain, points } from "../core/words.js";
+import { decision, record } from "../page/battle.js";
 import { rollsBehind } from "./rolls.js";
 
 /** @typedef {[string, string | false | undefined]} Fact */
 
 const MARK = "#e6b450";
+/** A roll of a die with more sides is given as a percentage. */
+const MOST_FACES = 1000;
 
 /** @param {T.Received<"Roll">} roll */
 function rollInWords({ purpose, sides, rolled = 0, needed }) {
-  const test = needed === undefined ? "" : `, needing less than ${needed}: ${rolled < needed ? "passed" : "failed"}`;
-  return `${purpose}: ${rolled} on a die of 0 to ${sides - 1}${test}`;
+  const isFine = sides > MOST_FACES;
+  const figure = (/** @type {number} */ face) => (isFine ? percent(face / sides, 2) : face);
+  const verdict = rolled < (needed ?? 0) ? "passed" : "failed";
+  const test = needed === undefined ? "" : `, needing less than ${figure(needed)}: ${verdict}`;
+  return `${purpose}: ${figure(rolled)}${isFine ? "" : ` on a die of 0 to ${sides - 1}`}${test}`;
 }
 
 export class Why {
@@ -39,14 +45,17 @@ export class Why {
     const { game } = this.#ui;
     const { message, cost, battle, places = [] } = event;
     const summary = [battle && "⚔ ", message, aside && h("span", { class: "muted" }, ` ${aside}`)];
-    const rolls = () => (event.roll ? [event] : (rollsBehind(events, game.faction).get(event) ?? []));
+    // A record that has its own dice tells of them itself.
+    const isUntold = (/** @type {T.GameEvent} */ { roll }) => !battle?.dice || roll?.purpose !== "battle";
+    const rolls = () => (event.roll ? [event] : (rollsBehind(events, game.faction).get(event) ?? []).filter(isUntold));
     return this.#entry(summary, places, () => [
       this.#facts(event, [
         ["Way", places.length > 2 && Boolean(event.unit) && places.map((place) => game.placeName(place)).join(" → ")],
+        ["Decided by", battle && decision(battle)],
         ["Cost", cost !== undefined && points(cost)],
         ...rolls().map(({ roll }) => /** @type {Fact} */ (["Roll", roll && rollInWords(roll)])),
       ]),
-      battle && this.#battle(battle),
+      ...(battle ? record(game, battle, (id) => this.#clause(id)) : []),
     ]);
   }
 
@@ -68,7 +77,7 @@ export class Why {
   /**
    * @param {import("../core/dom.js").Child[]} summary
    * @param {string[]} places Marked on the map when it is opened.
-   * @param {() => (Node | undefined)[]} explain
+   * @param {() => (Node | false)[]} explain
    */
   #entry(summary, places, explain) {
     const { map } = this.#ui;
@@ -81,12 +90,17 @@ export class Why {
     return h("li", {}, entry);
   }
 
+  /** @param {string | undefined} rule */
+  #clause(rule) {
+    return this.#clauses.find(({ id }) => id === rule) ?? this.#ui.game.clause(rule);
+  }
+
   /**
    * @param {T.GameEvent | T.Verdict} cause
    * @param {Fact[]} more
    */
   #facts({ rule, reason }, more) {
-    const clause = this.#clauses.find(({ id }) => id === rule) ?? this.#ui.game.clause(rule);
+    const clause = this.#clause(rule);
     /** @type {Fact[]} */
     const facts = [
       ["Reason", reason?.replaceAll("_", " ").toLowerCase()],
@@ -97,34 +111,6 @@ export class Why {
       "dl",
       {},
       facts.flatMap(([name, value]) => (value ? [h("dt", {}, name), h("dd", {}, value)] : [])),
-    );
-  }
-
-  /** @param {T.Battle} battle */
-  #battle({ attackers = [], defenders = [], rounds = [] }) {
-    const { game } = this.#ui;
-    const row = (/** @type {"th" | "td"} */ tag, /** @type {string[]} */ ...cells) =>
-      h(
-        "tr",
-        {},
-        cells.map((cell) => h(tag, {}, cell)),
-      );
-    const side = (/** @type {string} */ name, /** @type {T.Fighter[]} */ fighters) => [
-      row("th", name, "Went in with", "Lost"),
-      ...fighters.map((one) =>
-        row("td", `${one.unit} of ${game.factionName(one.faction)}`, troops(one.troops), troops(one.lost)),
-      ),
-    ];
-    const dice = rounds.map(({ attacker, defender }, index) =>
-      row("td", `${index + 1}`, `${attacker}%`, `${defender}%`),
-    );
-    const heads = row("th", "Round", "Attackers' roll", "Defenders' roll");
-    return h(
-      "table",
-      {},
-      side("Attackers", attackers),
-      side("Defenders", defenders),
-      dice.length > 0 && [heads, ...dice],
     );
   }
 }
