@@ -3,8 +3,12 @@
 //! A bot keeps nothing from turn to turn. It makes an [overview](overview::Overview) in one pass over the
 //! known world, and then each unit makes a few [bounded searches](pathfinder::Ways) of its own. What a
 //! unit does follows from what starts a battle and from the mechanics that apply to it, never from a game's words.
+//!
+//! Two kinds of game have a whole plan of their own: those whose attacks are picked [by the odds](by_odds), and those
+//! whose enemies [share a place](shared_place).
 
 mod army;
+mod by_odds;
 mod contact;
 mod fleet;
 mod force;
@@ -15,6 +19,7 @@ mod pathfinder;
 mod planner;
 mod pool;
 mod recruiting;
+mod rehearsal;
 mod shared_place;
 mod turn;
 mod wing;
@@ -33,6 +38,9 @@ type Task = fn(&mut Planner<'_>, UnitId);
 
 /// The faction's orders for its go, to be played in sequence, or for a sealed turn.
 pub fn plan(world: &World, faction: FactionId) -> Vec<Order> {
+    if by_odds::suits(world.rules()) {
+        return by_odds::plan(world, faction);
+    }
     let lens = Lens::of(world, faction);
     let march: Task = match lens.rules().features.battles {
         Trigger::Order => army::advance,

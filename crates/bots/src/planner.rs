@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use super::force::Force;
 use super::overview::Overview;
 use super::pathfinder::{Pathfinder, Stop};
+use super::rehearsal::{steps, try_out};
 
 use daymarch_engine::mechanics::attack::ATTACK;
-use daymarch_engine::model::{Origin, PaceId, Ref};
+use daymarch_engine::model::{PaceId, Ref};
 use daymarch_engine::play::{GO, Profile};
-use daymarch_engine::turn::rehearse;
-use daymarch_engine::{Command, FactionId, Lens, Order, Outcome, Place, UnitId, World};
+use daymarch_engine::{FactionId, Lens, Order, Place, UnitId, World};
 
 pub(super) struct Planner<'c> {
     pub overview: &'c Overview,
@@ -101,12 +101,7 @@ impl<'c> Planner<'c> {
     }
 
     fn try_out(&mut self, order: Order) -> Option<Order> {
-        let faction = Some(self.world.faction(self.faction).id.clone());
-        let command = Command { faction, order: order.clone(), origin: Origin::default() };
-        let expected = rehearse(self.world.clone(), self.faction, vec![command]);
-        if expected.verdicts.iter().any(|verdict| verdict.ruling.outcome == Outcome::Refused) {
-            return None;
-        }
+        let expected = try_out(&self.world, self.faction, &order)?;
         if self.world.rules().turn.mode.is_live() {
             self.world = expected.world;
         }
@@ -128,13 +123,9 @@ impl<'c> Planner<'c> {
         }
         let lens = self.lens();
         let sure = way.iter().all(|stop| lens.sees(stop.place));
-        let froms = [self.at(unit)].into_iter().chain(way.iter().map(|stop| stop.place));
-        let steps = froms.zip(way).map(|(from, stop)| {
-            let direction = lens.board().link(from, stop.place).and_then(|link| link.direction);
-            direction.map_or_else(|| self.place_ref(stop.place), |direction| Ref::id(direction.word()))
-        });
+        let steps = steps(lens, self.at(unit), way.iter().map(|stop| stop.place));
         let pace = pace.map(|pace| lens.rules().vocabulary.paces[pace.index()].word.clone());
-        self.give(unit, GO.with("steps", steps.collect::<Vec<_>>()).with("pace", pace)) && sure
+        self.give(unit, GO.with("steps", steps).with("pace", pace)) && sure
     }
 
     pub fn is_engaged(&self, at: Place) -> bool {

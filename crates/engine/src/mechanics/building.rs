@@ -105,7 +105,7 @@ impl Mechanic for Building {
 /// Income.
 impl Building {
     /// What a place pays its owner each turn.
-    pub(super) fn revenue(&self, board: &Board, place: Place) -> u64 {
+    pub fn revenue(&self, board: &Board, place: Place) -> u64 {
         let paying = self.income.iter().filter(|(word, _)| board.terrain(place).meets(*word));
         let value = board.territory(place).map(|territory| territory.value);
         paying.map(|(_, pays)| *pays).chain(value).map(u64::from).sum()

@@ -1,0 +1,200 @@
+//! Spending the treasury: on threatened sites first, then on the ships that are lacking, and then on a mix of troops.
+
+use std::collections::BTreeMap;
+
+use super::draft::Draft;
+use super::kind::{Kind, Role, Time, worth};
+use super::routes::Routes;
+use super::shipping::{helps, is_waiting};
+use crate::recruiting::Budget;
+
+use daymarch_engine::Place;
+use daymarch_engine::mechanics::building::{BUILD, Building};
+use daymarch_engine::model::{Troop, TroopId, Troops};
+
+/// The treasury is spent in about this many lots, and on this many new units of one type at a site at most.
+const LOTS: u64 = 16;
+/// The worth of the armies, as a multiple of the wings' and at least of the warships'.
+const ARMIES_TO_WINGS: u64 = 4;
+const ARMIES_TO_WARSHIPS: u64 = 2;
+/// A type is built only if it gives this percentage of what the best of its role gives for the money.
+const EFFICIENT: u64 = 70;
+
+/// A type of troop that can be built, with the sites for it, the best first.
+struct Offer<'r> {
+    id: TroopId,
+    troop: &'r Troop,
+    kind: Kind,
+    sites: Vec<Place>,
+}
+
+/// What the faction has and lacks, with the purchases so far.
+struct Needs {
+    /// The worth of its troops of each type, and of each role.
+    fielded: BTreeMap<TroopId, u64>,
+    roles: BTreeMap<Role, u64>,
+    /// The defence that each site lacks.
+    exposed: BTreeMap<Place, u64>,
+    /// The weight of the armies that wait for a ship, and the room in all its ships.
+    waiting: u64,
+    room: u64,
+    /// The worth of the enemies that only ships and aircraft can get at.
+    enemy_ships: u64,
+}
+
+pub(super) fn build(draft: &mut Draft, routes: &Routes<'_>) {
+    let (survey, lens) = (routes.survey, routes.survey.lens);
+    let Some(building) = lens.rules().get::<Building>() else { return };
+    let budget = Budget::of(lens, building, survey.faction);
+    let mut money = if survey.is_at_war { building.funds(lens, survey.faction) } else { budget.spendable() };
+    let (offers, mut needs, lot) = (offers(draft, routes), Needs::of(draft, routes), money / LOTS);
+
+    let mut purchases = BTreeMap::<_, u64>::new();
+    while let Some((nth, site)) = needs.next(&offers, money) {
+        let price = u64::from(offers[nth].troop.price);
+        let count = lot.div_ceil(price).max(1).min(money / price);
+        if count == 0 {
+            break;
+        }
+        money -= count * price;
+        needs.add(&offers[nth], site, count);
+        *purchases.entry((nth, site)).or_default() += count;
+    }
+    for ((nth, site), mut count) in purchases {
+        let (Offer { troop, sites, .. }, most) = (&offers[nth], u64::from(building.most));
+        // A site may be full.
+        let mut sites = [site].into_iter().chain(sites.iter().copied()).peekable();
+        for _ in 0..LOTS {
+            let Some(&site) = sites.peek().filter(|_| count > 0) else { break };
+            let troops = vec![(troop.word.clone(), count.min(most) as u32)];
+            match draft.give(BUILD.with("at", draft.place_ref(site)).with("troops", troops)) {
+                true => count -= count.min(most),
+                false => _ = sites.next(),
+            }
+        }
+    }
+}
+
+fn offers<'r>(draft: &Draft, routes: &Routes<'r>) -> Vec<Offer<'r>> {
+    let (survey, lens) = (routes.survey, routes.survey.lens);
+    let priced = (0..).map(TroopId).zip(&lens.rules().vocabulary.troops).filter(|(_, troop)| troop.price > 0);
+    let offer = |(id, troop)| Offer {
+        id,
+        troop,
+        kind: Kind::of_troops(lens.world(), survey.faction, Troops::from_iter([(id, 1)])),
+        sites: Vec::new(),
+    };
+    let mut offers: Vec<_> = priced.map(offer).collect();
+    let passenger = offers.iter().find(|offer| offer.kind.role == Role::Army).map(|offer| offer.kind.clone());
+    for Offer { kind, sites, .. } in &mut offers {
+        let rank = |site: Place| {
+            // Ships are launched into the first place beside the site that suits them.
+            let mut places = [site].into_iter().chain(lens.board().neighbours(site));
+            let start = places.find(|place| kind.can_stay(lens, *place))?;
+            match kind.role {
+                Role::Army | Role::Wing => (start == site).then(|| routes.front(kind).time(site).unwrap_or(Time::MAX)),
+                Role::Warship => routes.front(kind).time(start).or_else(|| routes.search(kind).time(start)),
+                Role::Transport => {
+                    let army = passenger.as_ref()?;
+                    let is_awaited = draft.own_at(site).any(|unit| is_waiting(draft, routes, unit));
+                    let is_useful = helps(routes, (kind, start), (army, site), u64::MAX);
+                    routes
+                        .landing(kind, army, u64::MAX)
+                        .time(start)
+                        .map(|_| 2 - Time::from(is_useful) - Time::from(is_awaited))
+                }
+            }
+        };
+        let mut ranked: Vec<_> = survey.sites.iter().filter_map(|site| Some((rank(*site)?, *site))).collect();
+        ranked.sort_unstable();
+        *sites = ranked.into_iter().map(|(_, site)| site).collect();
+    }
+    offers.retain(|offer| !offer.sites.is_empty() && offer.troop.moves.0 > 0);
+    offers
+}
+
+impl Offer<'_> {
+    /// What it gives for its price, in thousandths.
+    fn efficiency(&self) -> u64 {
+        let Troop { attack, defence, toughness, carries, price, .. } = *self.troop;
+        let figures = match self.kind.role {
+            Role::Transport => carries,
+            _ if attack == 0 => 0,
+            _ => 2 * attack + defence + 2 * toughness,
+        };
+        u64::from(figures) * 1000 / u64::from(price)
+    }
+}
+
+impl Needs {
+    fn of(draft: &Draft, routes: &Routes<'_>) -> Self {
+        let (survey, world, vocabulary) = (routes.survey, draft.world(), &draft.world().rules().vocabulary);
+        let (fielded, roles, exposed, waiting, room, enemy_ships) = Default::default();
+        let mut needs = Self { fielded, roles, exposed, waiting, room, enemy_ships };
+        for unit in world.units_of(draft.faction) {
+            let kind = draft.kind(unit);
+            kind.troops.iter().for_each(|(id, count)| needs.count(kind.role, id, vocabulary.troop(id), count.into()));
+            if world.unit(unit).carrier.is_none() && is_waiting(draft, routes, unit) {
+                needs.waiting = needs.waiting.saturating_add(draft.total(unit, |troop| troop.weight));
+            }
+        }
+        for &site in &survey.sites {
+            let defence = draft.own_at(site).map(|unit| draft.total(unit, |troop| troop.defence));
+            needs.exposed.insert(site, defence.fold(survey.threat(site), u64::saturating_sub));
+        }
+        let is_afloat = |troops: &&Troops| {
+            matches!(Kind::of_troops(world, draft.faction, (*troops).clone()).role, Role::Warship | Role::Transport)
+        };
+        let fleets = survey.foes.values().map(|foe| &foe.troops).filter(is_afloat);
+        needs.enemy_ships = fleets.map(|troops| troops.total(vocabulary, worth)).fold(0, u64::saturating_add);
+        needs
+    }
+
+    fn count(&mut self, role: Role, id: TroopId, troop: &Troop, count: u64) {
+        for total in [self.fielded.entry(id).or_default(), self.roles.entry(role).or_default()] {
+            *total = total.saturating_add(count * u64::from(worth(troop)));
+        }
+        if role == Role::Transport {
+            self.room = self.room.saturating_add(count * u64::from(troop.carries));
+        }
+    }
+
+    fn add(&mut self, offer: &Offer<'_>, site: Place, count: u64) {
+        self.count(offer.kind.role, offer.id, offer.troop, count);
+        if let Some(short) = self.exposed.get_mut(&site).filter(|_| offer.kind.role == Role::Army) {
+            *short = short.saturating_sub(count * u64::from(offer.troop.defence));
+        }
+    }
+
+    /// Which offer to buy next, and where. It is dearer than the `money` only if it is worth saving up for.
+    fn next(&self, offers: &[Offer<'_>], money: u64) -> Option<(usize, Place)> {
+        let of_role = |role| offers.iter().enumerate().filter(move |(_, offer)| offer.kind.role == role);
+        let is_affordable = |offer: &Offer<'_>| u64::from(offer.troop.price) <= money;
+        if let Some((&site, _)) = self.exposed.iter().filter(|(_, short)| **short > 0).min_by_key(|(_, short)| **short)
+        {
+            let guards = of_role(Role::Army).filter(|(_, offer)| is_affordable(offer) && offer.sites.contains(&site));
+            let best =
+                guards.max_by_key(|(_, offer)| u64::from(offer.troop.defence) * 1000 / u64::from(offer.troop.price));
+            if let Some((nth, _)) = best {
+                return Some((nth, site));
+            }
+        }
+
+        // Within a role, the money is spread evenly over the types that are worth their price.
+        let pick = |role| {
+            let best = of_role(role).map(|(_, offer)| offer.efficiency()).max().filter(|best| *best > 0)?;
+            let efficient = of_role(role).filter(|(_, offer)| offer.efficiency() * 100 >= best * EFFICIENT);
+            efficient.min_by_key(|(_, offer)| (!is_affordable(offer), self.fielded.get(&offer.id), offer.troop.price))
+        };
+        let [armies, wings, warships] =
+            [Role::Army, Role::Wing, Role::Warship].map(|role| self.roles.get(&role).copied().unwrap_or(0));
+        let outgunned = warships < self.enemy_ships.saturating_mul(2) || warships == 0 && self.room > 0;
+        let wanted = [
+            (self.waiting > self.room).then(|| pick(Role::Transport)),
+            (outgunned && warships < armies / ARMIES_TO_WARSHIPS).then(|| pick(Role::Warship)),
+            (wings < armies / ARMIES_TO_WINGS).then(|| pick(Role::Wing).filter(|(_, offer)| is_affordable(offer))),
+            Some(pick(Role::Army)),
+        ];
+        wanted.into_iter().flatten().flatten().next().map(|(nth, offer)| (nth, offer.sites[0]))
+    }
+}
