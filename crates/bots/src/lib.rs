@@ -30,7 +30,7 @@ use daymarch_engine::{FactionId, Lens, Order, UnitId, World};
 
 use self::force::Arm;
 use self::overview::Overview;
-use self::planner::Planner;
+use self::planner::{Planner, orders_interlock};
 pub use self::turn::play_turn;
 
 /// What a unit may do with its turn, if nothing earlier has taken it up.
@@ -63,6 +63,11 @@ pub fn plan(world: &World, faction: FactionId) -> Vec<Order> {
     let overview = Overview::new(lens, faction);
     let mut planner = Planner::new(world, faction, &overview);
     let units = world.by_id(world.units_of(faction));
+    // A sealed turn builds before its marches, which must then allow for the new units.
+    let builds_first = !lens.rules().turn.mode.is_live() && orders_interlock(lens.rules());
+    if builds_first {
+        recruiting::recruit(&mut planner);
+    }
     if lens.rules().get::<OrderPool>().is_some() {
         let ashore: Vec<_> = units.into_iter().filter(|unit| planner.is_free(*unit)).collect();
         pool::spend(&mut planner, &ashore);
@@ -75,7 +80,9 @@ pub fn plan(world: &World, faction: FactionId) -> Vec<Order> {
             }
         }
     }
-    // Last, when those who stood at the sites have marched off.
-    recruiting::recruit(&mut planner);
+    // Otherwise last, when those who stood at the sites have marched off.
+    if !builds_first {
+        recruiting::recruit(&mut planner);
+    }
     planner.into_orders()
 }

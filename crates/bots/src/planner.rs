@@ -5,18 +5,20 @@ use std::collections::BTreeSet;
 use super::force::Force;
 use super::overview::Overview;
 use super::pathfinder::{Pathfinder, Stop};
-use super::rehearsal::{steps, try_out};
+use super::rehearsal::{in_phase, steps, try_out};
 
 use daymarch_engine::mechanics::attack::ATTACK;
-use daymarch_engine::model::{PaceId, Ref};
+use daymarch_engine::mechanics::carriage::Carriage;
+use daymarch_engine::model::{PaceId, Ref, Trigger};
 use daymarch_engine::play::{GO, Profile};
-use daymarch_engine::{FactionId, Lens, Order, Place, UnitId, World};
+use daymarch_engine::{FactionId, Lens, Order, Place, Ruleset, UnitId, World};
 
 pub(super) struct Planner<'c> {
     pub overview: &'c Overview,
     pub faction: FactionId,
-    /// In a live game, the world as the orders so far are expected to leave it.
+    /// The world as the orders so far are expected to leave it, if they [build on each other](orders_interlock).
     world: World,
+    start: &'c World,
     orders: Vec<Order>,
     /// Attacks that wait until all have moved, since a retreat could block a later march.
     attacks: Vec<Order>,
@@ -28,14 +30,20 @@ pub(super) struct Planner<'c> {
     pub claimed: BTreeSet<Place>,
 }
 
+/// Whether an order may depend on an earlier one. In a sealed game of marches alone, each stands by itself.
+pub(super) fn orders_interlock(rules: &Ruleset) -> bool {
+    rules.turn.mode.is_live() || rules.features.battles == Trigger::Order || rules.get::<Carriage>().is_some()
+}
+
 impl<'c> Planner<'c> {
-    pub fn new(world: &World, faction: FactionId, overview: &'c Overview) -> Self {
+    pub fn new(world: &'c World, faction: FactionId, overview: &'c Overview) -> Self {
         let (orders, attacks, busy, engaged, claimed) = Default::default();
-        Self { overview, faction, world: world.clone(), orders, attacks, busy, engaged, claimed }
+        Self { overview, faction, world: world.clone(), start: world, orders, attacks, busy, engaged, claimed }
     }
 
     pub fn into_orders(self) -> Vec<Order> {
-        [self.orders, self.attacks].concat()
+        let orders = [self.orders, self.attacks].concat();
+        if orders_interlock(self.start.rules()) { in_phase(self.start, self.faction, orders) } else { orders }
     }
 
     pub fn lens(&self) -> Lens<'_> {
@@ -102,7 +110,7 @@ impl<'c> Planner<'c> {
 
     fn try_out(&mut self, order: Order) -> Option<Order> {
         let expected = try_out(&self.world, self.faction, &order)?;
-        if self.world.rules().turn.mode.is_live() {
+        if orders_interlock(self.world.rules()) {
             self.world = expected.world;
         }
         Some(order)

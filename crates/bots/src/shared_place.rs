@@ -91,7 +91,10 @@ impl Plan<'_> {
     }
 
     fn worth(&self, place: Place) -> u64 {
-        self.lens.board().territory(place).map_or(0, |territory| territory.value.into())
+        match self.lens.board().territory(place) {
+            Some(territory) => territory.value.into(),
+            None => self.lens.rules().get::<Building>().map_or(0, |rules| rules.revenue(self.lens.board(), place)),
+        }
     }
 
     fn enemies(&self, place: Place) -> u64 {
