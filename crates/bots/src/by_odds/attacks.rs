@@ -203,18 +203,16 @@ fn bring(draft: &mut Draft, candidate: &Candidate, at: Place, party: &[UnitId], 
         });
         posts.into_iter().find(|post| draft.march_surely(mover, *post))?;
     }
-    // A passenger cannot lead an attack, so it can storm a shore with others only behind a leader.
-    let joined = [party, &[unit]].concat();
-    let is_led = joined.len() == 1 || joined.iter().any(|unit| bearer(draft, *unit) == *unit);
-    (is_led && draft.is_sound(&order(draft, at, &joined))).then_some(unit)
+    draft.is_sound(&order(draft, at, &[party, &[unit]].concat())).then_some(unit)
 }
 
 /// There is one attacker at least.
 fn order(draft: &Draft, at: Place, party: &[UnitId]) -> Order {
-    let Some(&leader) = party.iter().find(|unit| bearer(draft, **unit) == **unit) else {
-        let landing = UNLOAD.with("passenger", draft.unit_ref(party[0])).with("to", draft.place_ref(at));
-        return landing.by(draft.unit_ref(bearer(draft, party[0])));
-    };
+    let leader = party.iter().copied().find(|unit| bearer(draft, *unit) == *unit).unwrap_or(party[0]);
+    if party.len() == 1 && bearer(draft, leader) != leader {
+        let landing = UNLOAD.with("passenger", draft.unit_ref(leader)).with("to", draft.place_ref(at));
+        return landing.by(draft.unit_ref(bearer(draft, leader)));
+    }
     let others: Vec<_> = party.iter().filter(|unit| **unit != leader).map(|unit| draft.unit_ref(*unit)).collect();
     let others = Some(others).filter(|others| !others.is_empty());
     ATTACK.with("at", draft.place_ref(at)).with("with", others).by(draft.unit_ref(leader))

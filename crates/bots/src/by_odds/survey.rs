@@ -62,7 +62,9 @@ impl<'w> Survey<'w> {
             }
             if is_at_war && world.has_fog() {
                 survey.frontier.extend(lens.board().neighbours(place).filter(|next| !lens.knows(*next)));
-                survey.stale.extend(lens.last_seen(place).filter(|seen| world.turn().saturating_sub(*seen) >= STALE).map(|_| place));
+                survey.stale.extend(
+                    lens.last_seen(place).filter(|seen| world.turn().saturating_sub(*seen) >= STALE).map(|_| place),
+                );
             }
         }
         survey

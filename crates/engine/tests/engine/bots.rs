@@ -4,17 +4,19 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use daymarch_engine::mechanics::building::Building;
 use daymarch_engine::model::Means;
 use daymarch_engine::model::Troops;
-use daymarch_engine::model::Words;
+use daymarch_engine::model::{Origin, Words};
 use daymarch_engine::state::Parts;
 use daymarch_engine::turn;
 use daymarch_engine::turn::Resolution;
-use daymarch_engine::{Board, Dice, Fact, FactionId, Id, Lens, Order, Outcome, Unit, World};
+use daymarch_engine::{Board, Command, Dice, Fact, FactionId, Id, Job, Lens, Order, Outcome, Reason, Unit, World};
 use daymarch_formats::games::{GAMES, Game, find_ruleset};
 use daymarch_formats::generate::{Recipe, generate};
 use daymarch_formats::orders::{Author, Intake};
-use daymarch_formats::{Scenario, Source};
+use daymarch_formats::{RulesetChoice, Scenario, Source};
+use daymarch_test_support::repository::root;
 
 const SEEDS: [u64; 5] = [1, 2, 3, 4, 5];
 
@@ -24,6 +26,11 @@ fn read(source: &Source) -> Scenario {
 
 fn demo(game: &str) -> Scenario {
     read(&Game::find(game).unwrap().demo())
+}
+
+/// Whether losses can be made good.
+fn builds(world: &World) -> bool {
+    world.rules().get::<Building>().is_some()
 }
 
 /// The first ten turns, with bots for every faction.
@@ -46,6 +53,8 @@ fn deeds(turns: &[Resolution]) -> BTreeSet<&'static str> {
         Fact::Moved { means: Means::March, .. } => vec!["march"],
         Fact::Moved { means: Means::Landing, .. } => vec!["landing"],
         Fact::Moved { means: Means::Airlift { .. } | Means::Airdrop { .. }, .. } => vec!["flight"],
+        Fact::Moved { means: Means::Advance, .. } => vec!["advance"],
+        Fact::Raised { .. } => vec!["build"],
         Fact::Boarded { .. } => vec!["load"],
         Fact::Captured { .. } => vec!["capture"],
         Fact::Fought(battle) => vec!["battle", battle.kind.word()],
@@ -84,12 +93,12 @@ fn demos_are_sound_and_the_orders_that_they_suggest_stand() {
 }
 
 #[test]
-fn demos_come_to_blows_early_and_nobody_is_wiped_out() {
+fn demos_come_to_blows_early_and_nobody_who_can_build_is_wiped_out() {
     for turns in demo_campaigns() {
         assert_deeds(&turns[..3], &["march", "battle"]);
         assert_few_are_refused(&turns);
         let world = &turns[9].world;
-        assert!(world.factions().all(|faction| world.units_of(faction).next().is_some()));
+        assert!(!builds(world) || world.factions().all(|faction| world.units_of(faction).next().is_some()));
     }
 }
 
@@ -297,12 +306,190 @@ fn bots_build_in_every_game_until_their_troops_are_worth_twenty_turns_of_income(
 }
 
 #[test]
-fn bots_replace_their_losses_in_every_demo() {
+fn bots_replace_their_losses_in_every_demo_of_a_game_that_builds() {
     for game in GAMES {
         let dice = Dice::from_seed(1);
         let first = daymarch_bots::play_turn(demo(game.id).begin(dice), dice);
+        let can_build = builds(&first.world);
         let turns = std::iter::successors(Some(first), |turn| Some(daymarch_bots::play_turn(turn.world.clone(), dice)));
         let mut events = turns.take(20).flat_map(|turn| turn.events);
-        assert!(events.any(|event| matches!(event.fact, Fact::Raised { .. })), "{}", game.id);
+        assert_eq!(events.any(|event| matches!(event.fact, Fact::Raised { .. })), can_build, "{}", game.id);
+    }
+}
+
+/// The games whose bots pick their battles by the odds.
+const BY_ODDS: [&str; 2] = ["hex-and-counter", "world-war"];
+
+fn small_world(ruleset: RulesetChoice, seed: u64) -> Recipe {
+    Recipe { ruleset, width: 22, height: 16, factions: 2, units: 24, seed }
+}
+
+fn generated(game: &str, seed: u64) -> Scenario {
+    read(&Source::new("generated", &generate(&small_world(game.into(), seed)).unwrap()))
+}
+
+fn first_factions_plan(world: &World) -> Vec<Command> {
+    let commands = (0..).zip(daymarch_bots::plan(world, FactionId(0))).map(|(ordinal, order)| Command {
+        faction: Some(world.faction(FactionId(0)).id.clone()),
+        order,
+        origin: Origin { ordinal, ..Origin::default() },
+    });
+    commands.collect()
+}
+
+/// Turns in which a bot plays the first faction, and nobody else gives an order.
+fn against_the_idle(scenario: Scenario, seed: u64) -> impl Iterator<Item = Resolution> {
+    let dice = Dice::from_seed(seed);
+    let play = move |world: World| Job::whole_turn(&world.rules().turn, first_factions_plan(&world)).play(world, dice);
+    std::iter::successors(Some(play(scenario.begin(dice))), move |turn| Some(play(turn.world.clone())))
+}
+
+fn has_enemy_units(world: &World) -> bool {
+    world.units().any(|(_, unit)| world.are_enemies(FactionId(0), unit.faction))
+}
+
+#[test]
+fn a_bot_destroys_a_player_who_does_nothing() {
+    for game in BY_ODDS {
+        for scenario in [demo(game), generated(game, 1), generated(game, 2)] {
+            assert!(against_the_idle(scenario, 1).take(120).any(|turn| !has_enemy_units(&turn.world)), "{game}");
+        }
+    }
+}
+
+#[test]
+fn bots_that_go_by_the_odds_attack_together_give_no_refused_order_and_lose_no_aircraft_for_want_of_a_base() {
+    for (game, seed) in BY_ODDS.into_iter().flat_map(|game| SEEDS.map(|seed| (game, seed))) {
+        for turns in [campaign(demo(game), seed), campaign(generated(game, seed), seed)] {
+            assert_deeds(&turns, &["march", "attack", "capture"]);
+            let mut verdicts = turns.iter().flat_map(|turn| &turn.verdicts);
+            assert_eq!(verdicts.find(|verdict| verdict.ruling.outcome == Outcome::Refused), None);
+            let events = || turns.iter().flat_map(|turn| &turn.events);
+            assert!(events().any(|event| matches!(&event.fact, Fact::Fought(battle) if battle.attackers.len() > 1)));
+            assert_eq!(events().find(|event| event.cause == Reason::NoLanding), None);
+        }
+    }
+}
+
+fn plan_of(scenario: Scenario) -> Vec<String> {
+    daymarch_bots::plan(&scenario.begin(Dice::from_seed(1)), FactionId(0)).iter().map(Order::to_string).collect()
+}
+
+#[test]
+fn counters_move_up_and_attack_only_at_good_odds_and_advance_when_they_cannot_fail() {
+    let plan = |ground: &str, second: &str| {
+        let text = format!(
+            r#"ruleset = "hex-and-counter"
+            map = {{ grid = "hex", rows = [". . {ground}"], legend = {{ "." = "clear", m = "mountain" }} }}
+            faction = [{{ id = "us", stance.them = "war" }}, {{ id = "them" }}]
+            unit = [
+                {{ id = "1", faction = "us", at = "1,0", troops.infantry = 1 }},
+                {{ id = "2", faction = "us", at = "0,0", troops.{second} = 1 }},
+                {{ id = "3", faction = "them", at = "2,0", troops.artillery = 1 }},
+            ]"#
+        );
+        plan_of(read(&Source::new("strip", &text)))
+    };
+    // 12 against 2 always clears the hex, and 5 against 2 does so four times in six. 5 against 6 is 1:2.
+    assert_eq!(plan(".", "armour"), ["2 go se", "1 attack 2,0 with 2", "2 advance"]);
+    assert_eq!(plan(".", "militia"), ["2 go se", "1 attack 2,0 with 2"]);
+    assert!(plan("m", "militia").iter().all(|order| !order.contains("attack")));
+}
+
+/// A world war on a row of territories, named from `a` on. Each is its terrain and its owner, and land pays 3.
+fn row_of_territories(places: &[(&str, &str)], treasury: u32, units: &str) -> Scenario {
+    let ids = || ('a'..='z').map(String::from).zip(places);
+    let territories = ids().zip('b'..).enumerate().map(|(nth, ((id, (terrain, _)), next))| {
+        let borders = Vec::from_iter((nth + 1 < places.len()).then(|| next.to_string()));
+        let value = if *terrain == "sea" { 0 } else { 3 };
+        format!(r#"{{ id = "{id}", terrain = "{terrain}", value = {value}, borders = {borders:?} }}"#)
+    });
+    let owns = |faction| ids().filter(|(_, (_, owner))| *owner == faction).map(|(id, _)| id).collect::<Vec<_>>();
+    let text = format!(
+        r#"ruleset = "world-war"
+        fog = false
+        map = {{ grid = "territories", territory = [{}] }}
+        faction = [
+            {{ id = "us", stance.them = "war", owns = {:?}, values.treasury = {treasury} }},
+            {{ id = "them", owns = {:?} }},
+        ]
+        unit = [{units}]"#,
+        territories.collect::<Vec<_>>().join(", "),
+        owns("us"),
+        owns("them"),
+    );
+    read(&Source::new("row", &text))
+}
+
+#[test]
+fn aircraft_strike_only_where_they_can_land_afterwards() {
+    let strikes = |seas: usize| {
+        let places = [vec![("land", "us")], vec![("sea", ""); seas]].concat();
+        let far = ('a'..).nth(seas).unwrap();
+        let units = format!(
+            r#"{{ id = "1", faction = "us", at = "a", troops.fighter = 3 }},
+            {{ id = "2", faction = "them", at = "{far}", troops.transport = 1 }}"#
+        );
+        plan_of(row_of_territories(&places, 0, &units)).contains(&format!("1 attack {far}"))
+    };
+    // A fighter has four moves, for the way out and the way back.
+    assert_eq!([1, 2, 3, 4].map(strikes), [true, true, false, false]);
+}
+
+#[test]
+fn a_threatened_factory_keeps_a_garrison_while_one_troop_takes_empty_ground() {
+    let places = [("land", "them"), ("land factory", "us"), ("land", "them")];
+    let left_at_home = |infantry: u32| {
+        let units = format!(
+            r#"{{ id = "1", faction = "us", at = "b", troops.infantry = {infantry} }},
+            {{ id = "2", faction = "them", at = "c", troops.infantry = 8 }}"#
+        );
+        let world = against_the_idle(row_of_territories(&places, 0, &units), 1).next().unwrap().world;
+        let [empty, home] = ["a", "b"].map(|place| world.board().find(place).unwrap());
+        (world.standing(home).map(|unit| world.unit(unit).troops.size()).sum::<u64>(), world.owner(empty))
+    };
+    // It takes four infantry to match an attack of 8.
+    assert_eq!(left_at_home(4), (4, Some(FactionId(1))));
+    assert_eq!(left_at_home(5), (4, Some(FactionId(0))));
+}
+
+#[test]
+fn a_bot_on_an_island_builds_transports_and_storms_the_other() {
+    let places = [("land factory", "us"), ("sea", ""), ("sea", ""), ("sea", ""), ("sea", ""), ("land", "them")];
+    let units = r#"{ id = "1", faction = "us", at = "a", troops.infantry = 4 },
+        { id = "2", faction = "them", at = "f", troops.infantry = 3 }"#;
+    for seed in SEEDS {
+        let turns: Vec<_> = against_the_idle(row_of_territories(&places, 60, units), seed).take(60).collect();
+        assert_deeds(&turns, &["build", "load", "landing", "capture"]);
+        assert!(!has_enemy_units(&turns[59].world));
+    }
+}
+
+#[test]
+fn a_factory_spends_its_money_on_a_mix_of_troops_and_on_no_ships_inland() {
+    let places = [("land factory", "us"), ("land", "us"), ("land", "them")];
+    let world = against_the_idle(row_of_territories(&places, 120, ""), 1).next().unwrap().world;
+    let vocabulary = &world.rules().vocabulary;
+    let built: Troops = world.units().flat_map(|(_, unit)| unit.troops.iter()).collect();
+    let count = |word| built.count(vocabulary.find_troop(word).unwrap());
+    assert!(["infantry", "artillery", "armour"].into_iter().all(|word| count(word) > 0), "{}", built.show(vocabulary));
+    assert!(count("fighter") + count("bomber") > 0 && count("transport") == 0);
+    // Less is left than the cheapest troop costs.
+    assert!(built.total(vocabulary, |troop| troop.price) > 120 - 3);
+}
+
+#[test]
+fn bots_play_the_variations_with_orders_that_pass_the_check() {
+    for folder in std::fs::read_dir(root().join("games/variations")).unwrap() {
+        let path = folder.unwrap().path().join("ruleset.toml");
+        let rules = find_ruleset(path.to_str().unwrap(), root()).unwrap();
+        let text = generate(&small_world(RulesetChoice::read(&rules, None).unwrap(), 1)).unwrap();
+        let turns = campaign(Scenario::read(&Source::new("generated", &text), &|_| Ok(rules.clone())).unwrap(), 1);
+        assert_deeds(&turns, &["march", "battle", "build"]);
+        // What the enemy does at the same time may still thwart a sealed order.
+        for Resolution { world, .. } in &turns {
+            let verdicts = turn::check(world, first_factions_plan(world));
+            assert_eq!(verdicts.iter().find(|verdict| verdict.ruling.outcome == Outcome::Refused), None, "{path:?}");
+        }
     }
 }
