@@ -84,6 +84,11 @@ impl Draft {
         self.world.standing(place).filter(|unit| self.world.unit(*unit).faction == self.faction)
     }
 
+    /// Their defence, before any cover.
+    pub fn defence_at(&self, place: Place) -> u64 {
+        self.own_at(place).map(|unit| self.total(unit, |troop| troop.defence)).fold(0, u64::saturating_add)
+    }
+
     /// The free ones, by id.
     pub fn free_at(&self, place: Place) -> Vec<UnitId> {
         self.world.by_id(self.own_at(place).filter(|unit| self.is_free(*unit)))

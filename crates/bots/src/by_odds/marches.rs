@@ -65,8 +65,8 @@ pub(super) fn follow(draft: &mut Draft, survey: &Survey<'_>, unit: UnitId, field
     let is_dangerous = |place: Place| {
         let threat = survey.threat(place);
         threat > 0 && {
-            let defenders = draft.own_at(place).filter(|other| *other != unit).chain([unit]);
-            let defence = defenders.map(|one| draft.total(one, |troop| troop.defence)).fold(0, u64::saturating_add);
+            let brought = if place == here { 0 } else { draft.total(unit, |troop| troop.defence) };
+            let defence = draft.defence_at(place).saturating_add(brought);
             threat > (defence.saturating_mul(kind.cover(lens, place).into()) / 100).saturating_mul(DANGEROUS) / 100
         }
     };

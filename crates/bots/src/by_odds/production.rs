@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::draft::Draft;
-use super::kind::{Kind, Role, Time, worth};
+use super::kind::{Kind, Role, TURN, Time, worth};
 use super::routes::Routes;
 use super::shipping::{helps, is_waiting};
 use crate::recruiting::Budget;
@@ -17,6 +17,8 @@ const LOTS: u64 = 16;
 /// The worth of the armies, as a multiple of the wings' and at least of the warships'.
 const ARMIES_TO_WINGS: u64 = 4;
 const ARMIES_TO_WARSHIPS: u64 = 2;
+/// How near a site the front must be, for armies to come before warships.
+const NEAR: Time = 2 * TURN;
 /// A type is built only if it gives this percentage of what the best of its role gives for the money.
 const EFFICIENT: u64 = 70;
 
@@ -40,14 +42,20 @@ struct Needs {
     room: u64,
     /// The worth of the enemies that only ships and aircraft can get at.
     enemy_ships: u64,
+    /// Whether there is work for armies so near a site that warships can wait.
+    is_pressed: bool,
 }
 
 pub(super) fn build(draft: &mut Draft, routes: &Routes<'_>) {
     let (survey, lens) = (routes.survey, routes.survey.lens);
     let Some(building) = lens.rules().get::<Building>() else { return };
-    let budget = Budget::of(lens, building, survey.faction);
-    let mut money = if survey.is_at_war { building.funds(lens, survey.faction) } else { budget.spendable() };
-    let (offers, mut needs, lot) = (offers(draft, routes), Needs::of(draft, routes), money / LOTS);
+    let mut money = if survey.is_at_war {
+        building.funds(lens, survey.faction)
+    } else {
+        Budget::of(lens, building, survey.faction).spendable()
+    };
+    let offers = offers(draft, routes);
+    let (mut needs, lot) = (Needs::of(draft, routes, &offers), money / LOTS);
 
     let mut purchases = BTreeMap::<_, u64>::new();
     while let Some((nth, site)) = needs.next(&offers, money) {
@@ -95,7 +103,9 @@ fn offers<'r>(draft: &Draft, routes: &Routes<'r>) -> Vec<Offer<'r>> {
                 Role::Army | Role::Wing => (start == site).then(|| routes.front(kind).time(site).unwrap_or(Time::MAX)),
                 Role::Warship => routes.front(kind).time(start).or_else(|| routes.search(kind).time(start)),
                 Role::Transport => {
-                    let army = passenger.as_ref()?;
+                    let is_blockaded =
+                        survey.threat_from(start, |foe| kind.can_stay(lens, foe)) > draft.defence_at(start);
+                    let army = passenger.as_ref().filter(|_| !is_blockaded)?;
                     let is_awaited = draft.own_at(site).any(|unit| is_waiting(draft, routes, unit));
                     let is_useful = helps(routes, (kind, start), (army, site), u64::MAX);
                     routes
@@ -127,10 +137,10 @@ impl Offer<'_> {
 }
 
 impl Needs {
-    fn of(draft: &Draft, routes: &Routes<'_>) -> Self {
+    fn of(draft: &Draft, routes: &Routes<'_>, offers: &[Offer<'_>]) -> Self {
         let (survey, world, vocabulary) = (routes.survey, draft.world(), &draft.world().rules().vocabulary);
-        let (fielded, roles, exposed, waiting, room, enemy_ships) = Default::default();
-        let mut needs = Self { fielded, roles, exposed, waiting, room, enemy_ships };
+        let (fielded, roles, exposed, waiting, room, enemy_ships, is_pressed) = Default::default();
+        let mut needs = Self { fielded, roles, exposed, waiting, room, enemy_ships, is_pressed };
         for unit in world.units_of(draft.faction) {
             let kind = draft.kind(unit);
             kind.troops.iter().for_each(|(id, count)| needs.count(kind.role, id, vocabulary.troop(id), count.into()));
@@ -139,14 +149,16 @@ impl Needs {
             }
         }
         for &site in &survey.sites {
-            let defence = draft.own_at(site).map(|unit| draft.total(unit, |troop| troop.defence));
-            needs.exposed.insert(site, defence.fold(survey.threat(site), u64::saturating_sub));
+            needs.exposed.insert(site, survey.threat(site).saturating_sub(draft.defence_at(site)));
         }
         let is_afloat = |troops: &&Troops| {
             matches!(Kind::of_troops(world, draft.faction, (*troops).clone()).role, Role::Warship | Role::Transport)
         };
         let fleets = survey.foes.values().map(|foe| &foe.troops).filter(is_afloat);
         needs.enemy_ships = fleets.map(|troops| troops.total(vocabulary, worth)).fold(0, u64::saturating_add);
+        let mut armies = offers.iter().filter(|offer| offer.kind.role == Role::Army);
+        needs.is_pressed =
+            armies.any(|army| routes.front(&army.kind).time(army.sites[0]).is_some_and(|time| time <= NEAR));
         needs
     }
 
@@ -191,7 +203,7 @@ impl Needs {
         let outgunned = warships < self.enemy_ships.saturating_mul(2) || warships == 0 && self.room > 0;
         let wanted = [
             (self.waiting > self.room).then(|| pick(Role::Transport)),
-            (outgunned && warships < armies / ARMIES_TO_WARSHIPS).then(|| pick(Role::Warship)),
+            (outgunned && !self.is_pressed && warships < armies / ARMIES_TO_WARSHIPS).then(|| pick(Role::Warship)),
             (wings < armies / ARMIES_TO_WINGS).then(|| pick(Role::Wing).filter(|(_, offer)| is_affordable(offer))),
             Some(pick(Role::Army)),
         ];

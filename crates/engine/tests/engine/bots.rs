@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use daymarch_engine::mechanics::building::Building;
+use daymarch_engine::mechanics::troop_dice::TroopDice;
 use daymarch_engine::model::Means;
 use daymarch_engine::model::Troops;
 use daymarch_engine::model::{Origin, Words};
@@ -33,13 +34,16 @@ fn builds(world: &World) -> bool {
     world.rules().get::<Building>().is_some()
 }
 
-/// The first ten turns, with bots for every faction.
-fn campaign(scenario: Scenario, seed: u64) -> Vec<Resolution> {
+/// Turn after turn, with bots for every faction.
+fn turns_of(scenario: Scenario, seed: u64) -> impl Iterator<Item = Resolution> {
     let dice = Dice::from_seed(seed);
     let first = daymarch_bots::play_turn(scenario.begin(dice), dice);
-    std::iter::successors(Some(first), |turn| Some(daymarch_bots::play_turn(turn.world.clone(), dice)))
-        .take(10)
-        .collect()
+    std::iter::successors(Some(first), move |turn| Some(daymarch_bots::play_turn(turn.world.clone(), dice)))
+}
+
+/// The first ten.
+fn campaign(scenario: Scenario, seed: u64) -> Vec<Resolution> {
+    turns_of(scenario, seed).take(10).collect()
 }
 
 fn demo_campaigns() -> impl Iterator<Item = Vec<Resolution>> {
@@ -93,12 +97,14 @@ fn demos_are_sound_and_the_orders_that_they_suggest_stand() {
 }
 
 #[test]
-fn demos_come_to_blows_early_and_nobody_who_can_build_is_wiped_out() {
+fn demos_come_to_blows_early_and_nobody_is_wiped_out_soon() {
     for turns in demo_campaigns() {
         assert_deeds(&turns[..3], &["march", "battle"]);
         assert_few_are_refused(&turns);
-        let world = &turns[9].world;
-        assert!(!builds(world) || world.factions().all(|faction| world.units_of(faction).next().is_some()));
+        // A war is shorter where losses cannot be made good, or battles are fought to the last troop.
+        let is_short = !builds(&turns[0].world) || turns[0].world.rules().get::<TroopDice>().is_some();
+        let world = &turns[if is_short { 3 } else { 9 }].world;
+        assert!(world.factions().all(|faction| world.units_of(faction).next().is_some()));
     }
 }
 
@@ -308,12 +314,8 @@ fn bots_build_in_every_game_until_their_troops_are_worth_twenty_turns_of_income(
 #[test]
 fn bots_replace_their_losses_in_every_demo_of_a_game_that_builds() {
     for game in GAMES {
-        let dice = Dice::from_seed(1);
-        let first = daymarch_bots::play_turn(demo(game.id).begin(dice), dice);
-        let can_build = builds(&first.world);
-        let turns = std::iter::successors(Some(first), |turn| Some(daymarch_bots::play_turn(turn.world.clone(), dice)));
-        let mut events = turns.take(20).flat_map(|turn| turn.events);
-        assert_eq!(events.any(|event| matches!(event.fact, Fact::Raised { .. })), can_build, "{}", game.id);
+        let turns: Vec<_> = turns_of(demo(game.id), 1).take(20).collect();
+        assert_eq!(deeds(&turns).contains("build"), builds(&turns[0].world), "{}", game.id);
     }
 }
 
@@ -358,15 +360,21 @@ fn a_bot_destroys_a_player_who_does_nothing() {
 }
 
 #[test]
-fn bots_that_go_by_the_odds_attack_together_give_no_refused_order_and_lose_no_aircraft_for_want_of_a_base() {
+fn bots_attack_together_with_no_order_refused_and_no_aircraft_stranded() {
     for (game, seed) in BY_ODDS.into_iter().flat_map(|game| SEEDS.map(|seed| (game, seed))) {
         for turns in [campaign(demo(game), seed), campaign(generated(game, seed), seed)] {
             assert_deeds(&turns, &["march", "attack", "capture"]);
             let mut verdicts = turns.iter().flat_map(|turn| &turn.verdicts);
             assert_eq!(verdicts.find(|verdict| verdict.ruling.outcome == Outcome::Refused), None);
-            let events = || turns.iter().flat_map(|turn| &turn.events);
-            assert!(events().any(|event| matches!(&event.fact, Fact::Fought(battle) if battle.attackers.len() > 1)));
-            assert_eq!(events().find(|event| event.cause == Reason::NoLanding), None);
+            let mut events = turns.iter().flat_map(|turn| &turn.events);
+            assert!(events.any(|event| matches!(&event.fact, Fact::Fought(battle) if battle.attackers.len() > 1)));
+            for Resolution { world, events, .. } in &turns {
+                let ship = world.rules().vocabulary.find_troop("carrier");
+                let sinks = |troops: &Troops| ship.is_some_and(|ship| troops.count(ship) > 0);
+                let deck_is_lost =
+                    events.iter().any(|event| matches!(&event.fact, Fact::Lost { troops, .. } if sinks(troops)));
+                assert!(deck_is_lost || events.iter().all(|event| event.cause != Reason::NoLanding));
+            }
         }
     }
 }
@@ -484,7 +492,8 @@ fn bots_play_the_variations_with_orders_that_pass_the_check() {
         let path = folder.unwrap().path().join("ruleset.toml");
         let rules = find_ruleset(path.to_str().unwrap(), root()).unwrap();
         let text = generate(&small_world(RulesetChoice::read(&rules, None).unwrap(), 1)).unwrap();
-        let turns = campaign(Scenario::read(&Source::new("generated", &text), &|_| Ok(rules.clone())).unwrap(), 1);
+        let scenario = Scenario::read(&Source::new("generated", &text), &|_| Ok(rules.clone())).unwrap();
+        let turns: Vec<_> = turns_of(scenario, 1).take(30).collect();
         assert_deeds(&turns, &["march", "battle", "build"]);
         // What the enemy does at the same time may still thwart a sealed order.
         for Resolution { world, .. } in &turns {

@@ -11,7 +11,7 @@ use daymarch_formats::case::Case;
 use daymarch_formats::{Defects, Scenario, Source, games, ruleset};
 use daymarch_test_support::playing::{dice, place, small_games, turn};
 use daymarch_test_support::properties::play;
-use daymarch_test_support::repository::{SCENARIOS, is_demo, library};
+use daymarch_test_support::repository::{SCENARIOS, is_demo, root};
 use fastrand::Rng;
 
 /// Where a text has whole numbers that stand by themselves.
@@ -62,12 +62,17 @@ fn pushed(text: &str, percent: u8, rng: &mut Rng, read: impl Fn(&Source) -> Opti
     }
 }
 
-/// A scenario's ruleset as it is, with half its numbers pushed, and with all.
-fn variants(name: &str) -> [Source; 3] {
-    let text = ruleset::read(&library(name).unwrap()).unwrap().source;
+/// The whole text of a scenario's ruleset, with all that it extends.
+fn rules_of(scenario: &Source) -> String {
+    let (name, path) = (Scenario::ruleset_name(scenario).unwrap(), root().join(&scenario.name));
+    ruleset::read(&games::find_ruleset(&name, path.parent().unwrap()).unwrap()).unwrap().source
+}
+
+/// A ruleset as it is, with half its numbers pushed, and with all.
+fn variants(text: &str) -> [Source; 3] {
     let read = |source: &Source| ruleset::read(source).err();
-    let variants = [0, 50, 100].map(|percent| pushed(&text, percent, &mut Rng::with_seed(1), read).unwrap());
-    assert!(variants[2].text.contains("= 10000"), "{name}");
+    let variants = [0, 50, 100].map(|percent| pushed(text, percent, &mut Rng::with_seed(1), read).unwrap());
+    assert!(variants[2].text.contains("= 10000"), "{text}");
     variants
 }
 
@@ -83,7 +88,7 @@ fn assert_within_bounds(world: &World) {
 #[test]
 fn bots_play_every_game_at_its_extremes() {
     for demo in SCENARIOS.iter().filter(|scenario| is_demo(scenario)) {
-        for (variant, rules) in variants(&Scenario::ruleset_name(demo).unwrap()).iter().enumerate() {
+        for (variant, rules) in variants(&rules_of(demo)).iter().enumerate() {
             println!("{}, variant {variant}", demo.name);
             let read = |source: &Source| Scenario::read(source, &|_| Ok(rules.clone()));
             let source = pushed(&demo.text, 100, &mut Rng::with_seed(1), |source| read(source).err()).unwrap();
@@ -107,7 +112,7 @@ fn the_orders_of_the_cases_are_played_at_the_extremes() {
     for (seed, case) in (0..).zip(&cases) {
         println!("{}", case.name);
         let rng = &mut Rng::with_seed(seed);
-        let variants = rulesets.entry(Scenario::ruleset_name(case).unwrap()).or_insert_with_key(|name| variants(name));
+        let variants = rulesets.entry(rules_of(case)).or_insert_with_key(|text| variants(text));
         let rules = &variants[rng.usize(..variants.len())];
         let library = |_: &str| Ok(rules.clone());
         let source = pushed(&case.text, 100, rng, |source| Case::read(source, &library).err());
