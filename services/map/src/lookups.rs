@@ -24,6 +24,11 @@ pub async fn identify(replica: Replica, request: IdentifyRequest) -> Result<Iden
             match (lens.own_unit(&unit), unit) {
                 (Ok(own), _) => _ = reply.ids.insert(asked, world.unit(own).id.to_string()),
                 (Err(why), _) if why.reason == Reason::AmbiguousName => reply.ambiguous.push(asked),
+                (_, Ref::Id(id)) => {
+                    // A seat can be given a reinforcement before it arrives.
+                    let due = world.sparse().due.get(&id).filter(|due| Some(due.unit.faction) == lens.faction());
+                    reply.ids.extend(due.map(|due| (asked, due.unit.id.to_string())));
+                }
                 (_, Ref::Name(id)) if may_be_new && Id::new(&id).is_well_formed() => _ = reply.ids.insert(asked, id),
                 _ => {}
             }
@@ -72,6 +77,10 @@ fn count(world: &World, key_places: &[Place]) -> Vec<Standing> {
     let mut standings: Vec<_> = standings.collect();
     for owner in world.board().places().filter_map(|place| world.owner(place)) {
         standings[owner.index()].places += 1;
+    }
+    // A faction is not beaten while its reinforcements are still to come.
+    for due in world.sparse().due.values() {
+        standings[due.unit.faction.index()].has_units = true;
     }
     standings
 }

@@ -4,6 +4,7 @@ use daymarch_api::internal::input::{Kind, TurnEnd};
 use daymarch_api::internal::{Command, Input};
 use daymarch_api::v1::{Order, order};
 use daymarch_engine::Id;
+use daymarch_engine::model::Slot;
 
 use crate::error::Error;
 
@@ -25,6 +26,14 @@ pub fn subject(command: &Command) -> Id {
         }
         unit => Id::new(unit),
     }
+}
+
+/// The other units that an order commands as much as its own: those that it merges away, or takes into battle.
+pub fn partners(command: &Command) -> Vec<Id> {
+    let (_, Ok(order)) = daymarch_convert::orders::read(command.order.clone().unwrap_or_default()) else {
+        return Vec::new();
+    };
+    order.references(Slot::is_commanded).map(|unit| Id::new(&unit.to_string())).collect()
 }
 
 pub fn is_build(command: &Command) -> bool {

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 
 use daymarch_api::internal::{Command, SeatRecord};
-use daymarch_api::v1::order::Kind;
-use daymarch_api::v1::{Occupant, Order, Role};
+use daymarch_api::v1::{Occupant, Role};
 use daymarch_engine::Id;
 use daymarch_text::did_you_mean;
 use daymarch_worker::listed;
 
-use super::orders::faction;
+use super::orders::{faction, partners};
 use crate::error::Error;
 
 #[derive(Clone, Copy)]
@@ -89,10 +88,33 @@ impl Commanders {
         unit.and_then(|unit| listed(&seats.listed, &unit)).unwrap_or(&seats.first)
     }
 
-    /// Whether the order would merge away a unit of another seat's.
+    /// Whether the order would merge away a unit of another seat's, or take one into battle.
     pub fn takes_from_another(&self, command: &Command) -> bool {
-        let Some(order @ Order { kind: Some(Kind::Merge(merge)), .. }) = &command.order else { return false };
-        let other = Command { order: Some(Order { unit: merge.other.clone(), ..order.clone() }), ..Command::default() };
-        self.of(&other) != self.of(command)
+        let Some(seats) = self.0.get(&faction(command)) else { return false };
+        partners(command).iter().any(|unit| listed(&seats.listed, unit).unwrap_or(&seats.first) != self.of(command))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use daymarch_api::v1::Order;
+    use daymarch_api::v1::order::{Attack, Kind};
+
+    use super::*;
+
+    #[test]
+    fn an_attack_takes_from_another_seat_if_any_partner_is_that_seats() {
+        let seat = |id: &str, units: Vec<String>| {
+            let (id, faction, role) = (id.into(), "red".into(), Role::Player.into());
+            SeatRecord { id, faction, role, units, ..SeatRecord::default() }
+        };
+        let commanders = Roster(&[seat("red", Vec::new()), seat("guard", vec!["3".into()])]).commanders();
+        let takes = |partner: &str| {
+            let attack = Attack { at: "2,1".into(), with: vec!["2".into(), partner.into()], ..Attack::default() };
+            let (faction, unit, kind) = ("red".into(), "1".into(), Some(Kind::Attack(attack)));
+            let order = Some(Order { faction, unit, kind, ..Order::default() });
+            commanders.takes_from_another(&Command { order, ..Command::default() })
+        };
+        assert_eq!(["4", "3", "3-a"].map(takes), [false, true, true]);
     }
 }

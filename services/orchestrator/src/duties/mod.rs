@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use daymarch_api::internal::input::{Kind, Orders};
-use daymarch_api::internal::{CampaignRef, PlanRequest, SeatRecord};
+use daymarch_api::internal::{CampaignRef, Command, PlanRequest, SeatRecord};
 use daymarch_api::v1::Defect;
 use daymarch_api::{Failure, has_moved};
 use daymarch_chassis::Retry;
@@ -20,7 +20,7 @@ use daymarch_engine::Id;
 use tonic::{Code, Status};
 
 use crate::campaign::agenda::Duty;
-use crate::campaign::orders::subject;
+use crate::campaign::orders::{partners, subject};
 use crate::campaign::{self, Sender, missed_deadline, questions, sealed, timing, victory};
 use crate::locks::Lock;
 use crate::transaction::Transaction;
@@ -125,10 +125,11 @@ async fn play_bot(tx: &mut Transaction, seat: SeatRecord) -> Result<(), Status> 
     let mut commands = tx.ask_movement(request, Retry::Endless).await?.commands;
     // Sealed orders that a person has entered stand, and the bot gives the rest.
     let (filed, _) = checking::on_file(tx, Some([Id::new(&seat.faction)].into())).await?;
-    let entered: BTreeSet<_> = filed.iter().map(|filed| subject(&filed.command)).collect();
+    let concerned = |command: &Command| partners(command).into_iter().chain([subject(command)]);
+    let entered: BTreeSet<_> = filed.iter().flat_map(|filed| concerned(&filed.command)).collect();
     let commanders = tx.roster().commanders();
     commands.retain(|command| commanders.of(command) == seat.id && !commanders.takes_from_another(command));
-    commands.retain(|command| entered.is_empty() || !entered.contains(&subject(command)));
+    commands.retain(|command| entered.is_empty() || !concerned(command).any(|unit| entered.contains(&unit)));
     tx.progress.ready.push(seat.id);
     let orders = Orders { commands, amend: true, ..Orders::default() };
     jobs::record_orders(tx, &Sender::server(), orders, Retry::Endless).await.map(drop)
