@@ -165,7 +165,9 @@ async fn both_sides_of_a_skirmish_are_told_its_die_and_its_odds() {
     assert_eq!((needed, told[1].rolls()), (750_000, told[0].rolls()));
     let battle = told[0].report.events.iter().find_map(|event| event.battle.as_ref()).unwrap();
     assert_eq!(battle.winner == "red", rolled < needed);
-    assert!(told[1].text.contains(&format!("      The battle at b: a roll of {rolled}")), "{}", told[1].text);
+    for page in [&told[1].text, &told[1].html] {
+        assert!(page.contains("chance was 75%, and the roll of") && !page.contains("The battle at b"), "{page}");
+    }
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -1,6 +1,6 @@
 //! The order file that a player is given to fill in.
 
-use daymarch_formats::games::GAMES;
+use daymarch_formats::games::{GAMES, Game};
 
 use crate::reports::{HOSTILE, named};
 use crate::rig::{Embedded, PLAINS, Shell};
@@ -27,6 +27,24 @@ async fn in_every_game_it_lists_each_own_unit_and_orders_nothing() {
         assert_eq!(first.view(None).await.unwrap(), before);
         services.finish().await;
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn it_tells_of_a_way_to_fight_only_in_the_games_that_have_it() {
+    let services = Embedded::start().await;
+    let ways = ["with UNIT", "break-off=", "land=", "UNIT advance", "UNIT lose"];
+    for (game, expected) in [
+        ("medokh", [false; 5]),
+        ("old-world", [true, false, false, false, false]),
+        ("hex-and-counter", [true, false, false, true, false]),
+        ("world-war", [true, true, true, false, true]),
+    ] {
+        let host = services.host().about(game);
+        let seats = host.create(&Game::find(game).unwrap().demo().text).await.unwrap().0;
+        let template = host.with(&seats[0]).template().await.unwrap();
+        assert_eq!(ways.map(|way| template.contains(way)), expected, "{template}");
+    }
+    services.finish().await;
 }
 
 #[test]

@@ -21,7 +21,7 @@ use flate2::write::GzEncoder;
 use serde_json::{Map, Value, json};
 
 use crate::offline::column;
-use crate::rig::{Api, Embedded, Script, eventually, root};
+use crate::rig::{Api, CROSSING, Embedded, Script, Shell, eventually, root};
 
 const RECORDS: [&str; 2] = ["orchestrator.redb", "map.redb"];
 const WRITTEN: &str = "2026-01-01T12:00:00Z";
@@ -151,6 +151,32 @@ async fn the_exports_of_every_format_are_imported_and_play_on() {
             play_on(services.host().about(name), &texts(&column(&seats, "token")), campaign).await;
         }
         services.finish().await;
+    }
+}
+
+/// The export is from a release that took such keys. It was created with one, and revised to another in turn 2.
+#[test]
+fn a_campaign_whose_ruleset_has_a_dead_key_plays_on_although_that_file_is_now_refused() {
+    // What that release made of the next turn.
+    const THIRD_TURN: &str = "614564b9be511b43697af82f9225c4ddf7d5b778640f0199caf7e2d87d1c02eb";
+    let mut shell = Shell::with_server();
+    for file in ["c.export", "ruleset.toml"] {
+        shell.write(file, fs::read(root().join("tests/fixtures/dead-key").join(file)).unwrap());
+    }
+    shell.host("campaign import c.export").expect(0);
+    shell.restart();
+    shell.host("campaign resume c").expect(0);
+    shell.host("campaign rerun c").expect(0);
+    shell.host("campaign resolve c --turn 2").expect(0);
+    shell.write("o", "faction red\n2 move 4,1");
+    shell.host("orders submit c o").expect(0);
+    assert_eq!(shell.host("campaign resolve c --json").json(0)["hash"], THIRD_TURN);
+    shell.host("campaign verify c").expect(0);
+    shell.host("report c --as red --html").expect(0);
+
+    shell.write("new.toml", CROSSING.replace("peoples-tactics", "ruleset.toml"));
+    for command in ["campaign revise c ruleset.toml", "campaign create new.toml --name d"] {
+        shell.host(command).fails_with("`hides` has no effect");
     }
 }
 

@@ -1,21 +1,21 @@
-//! `reach` and `route`, in a scenario or in a hosted campaign.
+//! `reach`, `route` and `odds`, in a scenario or in a hosted campaign.
 
 use std::path::Path;
 
+use daymarch_api::v1::GetOddsRequest;
 use daymarch_api::{Failure, reason_of};
 use daymarch_convert::shown;
 use daymarch_engine::Id;
 use tonic::Status;
 
 use crate::args::{Connection, Preview};
-use crate::client::retry::streamed;
+use crate::client::retry::{streamed, unary};
 use crate::client::server::{Server, about};
 use crate::output::{self, Output};
 use crate::{block_on, offline, text};
 
 pub fn run(command: Preview, connection: Connection, out: Output) -> anyhow::Result<()> {
-    let (Preview::Reach { world, .. } | Preview::Route { world, .. }) = &command;
-    match campaign_name(world) {
+    match campaign_name(command.world()) {
         Some(name) => block_on(hosted(name, command, connection, out)),
         None => in_scenario(command, connection.as_faction.as_deref(), out),
     }
@@ -28,15 +28,19 @@ fn campaign_name(path: &Path) -> Option<String> {
 }
 
 fn in_scenario(command: Preview, as_faction: Option<&str>, out: Output) -> anyhow::Result<()> {
-    let (Preview::Reach { world, pace, .. } | Preview::Route { world, pace, .. }) = &command;
-    let (world, pace) = (offline::initial_world(world)?, pace.as_deref().unwrap_or_default());
+    let world = offline::initial_world(command.world())?;
     let lens = offline::lens(&world, as_faction)?;
-    match &command {
-        Preview::Reach { unit, .. } => {
-            out.show(&shown::reach(lens, unit, pace).map_err(offline::refused)?, text::reach)
+    match command {
+        Preview::Reach { unit, pace, .. } => {
+            out.show(&shown::reach(lens, &unit, &pace.unwrap_or_default()).map_err(offline::refused)?, text::reach)
         }
-        Preview::Route { unit, place, .. } => {
-            out.show(&shown::route(lens, unit, place, pace).map_err(offline::refused)?, text::route)
+        Preview::Route { unit, place, pace, .. } => {
+            let route = shown::route(lens, &unit, &place, &pace.unwrap_or_default());
+            out.show(&route.map_err(offline::refused)?, text::route)
+        }
+        Preview::Odds { unit, place: at, with, break_off, .. } => {
+            let asked = GetOddsRequest { unit, at, with, break_off: break_off.unwrap_or(0), ..Default::default() };
+            out.show(&shown::odds(lens, &asked).map_err(offline::refused)?, text::odds)
         }
     }
 }
@@ -63,6 +67,11 @@ async fn ask(server: &Server, campaign: String, command: Preview, out: Output) -
         Preview::Route { unit, place, pace, .. } => {
             let request = about!(server, campaign, GetRouteRequest { unit, to: place, pace: pace.unwrap_or_default() });
             out.show(&streamed!(server.movement().get_route(request)).await?, text::route)
+        }
+        Preview::Odds { unit, place: at, with, break_off, .. } => {
+            let request =
+                about!(server, campaign, GetOddsRequest { unit, at, with, break_off: break_off.unwrap_or(0) });
+            out.show(&unary!(server.combat().get_odds(request)).await?, text::odds)
         }
     }
 }

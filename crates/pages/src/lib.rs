@@ -9,6 +9,7 @@
 //! assert_eq!(daymarch_pages::text::report(&report)[0], "north: the report of red after turn 3");
 //! ```
 
+mod battle;
 pub mod html;
 mod outline;
 pub mod phrases;

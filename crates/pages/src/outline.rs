@@ -29,7 +29,7 @@ pub struct Line<'r> {
 
 pub struct Fight<'r> {
     pub battle: &'r Battle,
-    /// Its die, if one settled it, and what it did to the faction's units besides their losses.
+    /// Its die, if the record lacks it, and what it did to the faction's units besides their losses.
     pub course: Vec<Line<'r>>,
 }
 
@@ -122,6 +122,14 @@ impl March<'_> {
     }
 }
 
+/// The factions' units that have yet to arrive, each with its turn, the earliest first.
+pub fn reinforcements<'f>(factions: impl IntoIterator<Item = &'f Faction>) -> Vec<(u32, &'f Unit)> {
+    let due = factions.into_iter().flat_map(|faction| &faction.reinforcements);
+    let mut due: Vec<_> = due.filter_map(|due| Some((due.turn, due.unit.as_ref()?))).collect();
+    due.sort_by_key(|(turn, _)| *turn);
+    due
+}
+
 /// How a unit got where it is, if the event is a move of the faction's own.
 pub fn means(event: &Event) -> Option<&'static str> {
     match event.kind() {
@@ -154,7 +162,8 @@ fn fights(events: &[Event]) -> (Vec<Fight<'_>>, Vec<&Event>) {
                 latest.extend(fighters.map(|fighter| (fighter.unit.as_str(), fights.len())));
                 let waiting = dice.get_mut(battle.at.as_str());
                 let die = waiting.and_then(|waiting| waiting.pop_front_if(|die| die.rule == battle.rule));
-                fights.push(Fight { battle, course: die.into_iter().map(Line::from).collect() });
+                let course = die.filter(|_| battle.dice.is_empty()).into_iter().map(Line::from).collect();
+                fights.push(Fight { battle, course });
             }
             (_, Some(roll), _, Some(at)) if roll.purpose == "battle" => dice.entry(at).or_default().push_back(event),
             (_, _, Some(fight), _) if is_wound => fights[*fight].course.push(event.into()),

@@ -15,6 +15,24 @@ pub fn points(points: f64) -> String {
     ((points * 100.0).round() / 100.0).to_string()
 }
 
+/// A chance from 0 to 1. Rounding makes none seem certain or impossible that is not.
+///
+/// ```
+/// use daymarch_pages::phrases::percent;
+///
+/// assert_eq!([1.0 / 3.0, 0.999_999, 1.0].map(percent), ["33.33%", "99.99%", "100%"]);
+/// ```
+pub fn percent(chance: f64) -> String {
+    let is_open = chance > 0.0 && chance < 1.0;
+    format!("{}%", points(if is_open { chance.clamp(0.0001, 0.9999) } else { chance } * 100.0))
+}
+
+/// `Turn 5 is in the season of mud.`, unless it is in none.
+pub fn seasons(turn: u32, seasons: &[String]) -> Option<String> {
+    let plural = if seasons.len() > 1 { "s" } else { "" };
+    (!seasons.is_empty()).then(|| format!("Turn {turn} is in the season{plural} of {}.", seasons.join(" and ")))
+}
+
 /// `morale=90 supply=3`.
 pub fn figures<'m, N: Display + 'm>(figures: impl IntoIterator<Item = (&'m String, &'m N)>) -> String {
     figures.into_iter().map(|(word, figure)| format!("{word}={figure}")).collect::<Vec<_>>().join(" ")

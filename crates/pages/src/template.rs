@@ -3,7 +3,12 @@
 use daymarch_api::v1::get_steps_response::Step;
 use daymarch_api::v1::{CampaignStatus, Settings, Unit};
 use daymarch_convert::shown;
-use daymarch_engine::model::Direction;
+use daymarch_engine::mechanics::aircraft::Aircraft;
+use daymarch_engine::mechanics::attack::ATTACK;
+use daymarch_engine::mechanics::combat::Combat;
+use daymarch_engine::mechanics::duel::Duel;
+use daymarch_engine::mechanics::troop_dice::TroopDice;
+use daymarch_engine::model::{BattleKind, Direction};
 use daymarch_engine::{Id, Lens, Ruleset};
 
 use crate::phrases::{self, points};
@@ -17,7 +22,8 @@ pub fn template(lens: Lens<'_>, status: &CampaignStatus, commands: impl Fn(&Id) 
     let mut lines =
         vec![format!("campaign {campaign}"), format!("turn {}", world.turn()), format!("faction {faction}")];
     lines.extend(deadline.into_iter().flat_map(|deadline| [String::new(), format!("# Deadline: {deadline}")]));
-    lines.extend(status.notes.iter().map(|note| format!("# {note}")));
+    let seasons = phrases::seasons(world.turn(), &shown::tags(lens.rules(), world.seasons()));
+    lines.extend(seasons.iter().chain(&status.notes).map(|note| format!("# {note}")));
     lines.extend([
         String::new(),
         "# To give an order, take the # from a unit's last line and complete it, or write a line of your own.".into(),
@@ -45,6 +51,9 @@ fn entry(lens: Lens<'_>, unit: &Unit) -> Vec<String> {
     if !standing.is_empty() {
         lines.push(format!("#   Its order `{standing}` goes on unless you give it another; `{id} hold` ends it."));
     }
+    if !unit.loses.is_empty() {
+        lines.push(format!("#   In its battles, these are lost first: {}.", unit.loses.join(", ")));
+    }
     if !aboard.is_empty() {
         lines.extend([format!("#   It is aboard {aboard}."), format!("#{aboard} unload {id} PLACE")]);
         return lines;
@@ -67,7 +76,11 @@ fn neighbour(rules: &Ruleset, Step { place, direction, cost, reason, .. }: &Step
 
 /// How each kind of order that the game has is written, and what it does.
 fn forms(rules: &Ruleset) -> Vec<[String; 2]> {
-    let mut forms: Vec<_> = rules.verbs().into_iter().map(|verb| verb.usage.map(String::from)).collect();
+    let mut forms = Vec::new();
+    for verb in rules.verbs() {
+        let options = (verb == ATTACK).then(|| attack_options(rules)).into_iter().flatten();
+        forms.extend([verb.usage].into_iter().chain(options).map(|usage| usage.map(String::from)));
+    }
     let vocabulary = &rules.vocabulary;
     let paces: Vec<_> = vocabulary.paces.iter().map(|pace| pace.word.as_str()).collect();
     if paces.len() > 1 {
@@ -78,4 +91,13 @@ fn forms(rules: &Ruleset) -> Vec<[String; 2]> {
         forms.push(["TRAIT".into(), format!("one of: {}", traits.join(" "))]);
     }
     forms
+}
+
+/// What can end the line of an attack in this game.
+fn attack_options(rules: &Ruleset) -> impl Iterator<Item = [&'static str; 2]> {
+    let has_rounds = rules.get::<Combat>().is_some() || rules.get::<TroopDice>().is_some();
+    let only_wounds = rules.get::<Duel>().is_some() && !rules.features.started.contains(&BattleKind::Strike);
+    let break_off = ["UNIT attack PLACE break-off=N", "give up once N troops are lost"];
+    let land = ["UNIT attack PLACE land=PLACE", "where its aircraft are to land afterwards"];
+    (has_rounds && !only_wounds).then_some(break_off).into_iter().chain(rules.get::<Aircraft>().map(|_| land))
 }

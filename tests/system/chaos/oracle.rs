@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use daymarch_convert::orders;
+use daymarch_engine::model::BoardKind;
 use daymarch_engine::model::Mode;
 use daymarch_engine::model::Question;
 use daymarch_engine::turn::Resolution;
@@ -10,6 +11,7 @@ use daymarch_engine::{Command, Dice, Fact, FactionId, Job, Outcome, Verdict, Wor
 use daymarch_formats::games::Game;
 use daymarch_formats::generate::{Recipe, generate};
 use daymarch_formats::orders::{Author, Intake};
+use daymarch_formats::ruleset;
 use daymarch_formats::{Scenario, Source, edits};
 use fastrand::Rng;
 
@@ -98,7 +100,8 @@ struct Oracle<'c> {
 
 pub fn plan(game: &Game, seed: u64, chance: &mut Rng) -> Plan {
     // Small worlds, in which the factions meet at once. A territory takes a whole turn to cross.
-    let (width, height) = if game.id == "napoleonic" { (4, 3) } else { (7, 6) };
+    let has_territories = ruleset::read(&game.ruleset()).unwrap().boards == [BoardKind::Territories];
+    let (width, height) = if has_territories { (4, 3) } else { (7, 6) };
     let recipe = Recipe { ruleset: game.id.into(), width, height, factions: chance.u32(2..=3), units: 6, seed };
     let text = format!("seed = {seed}\n{}", generate(&recipe).unwrap());
     let scenario = Scenario::read(&Source::new("world", &text), &|_| Ok(game.ruleset())).unwrap();

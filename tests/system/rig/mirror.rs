@@ -27,6 +27,7 @@ pub struct Mirror {
 struct Copy {
     cursor: String,
     turn: u32,
+    seasons: Vec<String>,
     factions: BTreeMap<String, Faction>,
     places: BTreeMap<String, Place>,
     units: BTreeMap<String, Unit>,
@@ -41,6 +42,7 @@ impl From<GetSnapshotResponse> for Copy {
         Self {
             cursor: snapshot.cursor,
             turn: snapshot.turn,
+            seasons: snapshot.seasons,
             factions: snapshot.factions.into_iter().map(|faction| (faction.id.clone(), faction)).collect(),
             places: snapshot.places.into_iter().map(|place| (place.id.clone(), place)).collect(),
             units: snapshot.units.into_iter().map(|unit| (unit.id.clone(), unit)).collect(),
@@ -52,7 +54,7 @@ impl From<GetSnapshotResponse> for Copy {
 
 impl Copy {
     fn apply(&mut self, update: WatchResponse) {
-        (self.cursor, self.turn) = (update.cursor, update.turn);
+        (self.cursor, self.turn, self.seasons) = (update.cursor, update.turn, update.seasons);
         if update.status.is_some() {
             self.brief = (update.status, update.questions, update.messages);
         }

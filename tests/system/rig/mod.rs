@@ -47,6 +47,16 @@ pub const PLAINS: &str = include_str!("../scenarios/plains.toml");
 /// France is about to march on Poland. Russia can fall back on Lithuania, and Austria looks on.
 pub const BORDER: &str = include_str!("../scenarios/border.toml");
 
+/// Two counters of red's beside a town that blue's militia holds. A third is due in turn 3.
+pub const FRONT: &str = include_str!("../scenarios/front.toml");
+/// Red's tanks are a step from blue's infantry, and its own infantry is in touch. Another tank is due in turn 2.
+pub const RAID: &str = include_str!("../scenarios/raid.toml");
+
+/// A ruleset: People's Tactics with sealed turns, and a second march after the attacks.
+pub const TWO_MARCHES: &str = include_str!("../scenarios/two-marches.toml");
+/// A ruleset: Medokh played live.
+pub const LIVE_SCOUTS: &str = include_str!("../../../games/variations/live-medokh/ruleset.toml");
+
 pub fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }

@@ -30,8 +30,13 @@ impl Script {
     /// The game that is made of data alone, and is not built in.
     pub fn hybrid(seed: u64, turns: usize) -> Self {
         let read = |file| Source::read(&root().join("games/hybrid").join(file)).unwrap();
-        let flattened = ruleset::read(&read("ruleset.toml")).unwrap().source;
-        let script = Self::play(&read("demo.toml"), &Source::new("hybrid", &flattened), seed, turns);
+        Self::under(&read("ruleset.toml"), &read("demo.toml"), seed, turns)
+    }
+
+    /// The demo must name no built-in ruleset, or a server would take that one.
+    pub fn under(ruleset: &Source, demo: &Source, seed: u64, turns: usize) -> Self {
+        let flattened = ruleset::read(ruleset).unwrap().source;
+        let script = Self::play(demo, &Source::new("flattened", &flattened), seed, turns);
         Self { ruleset: Some(flattened), ..script }
     }
 

@@ -11,12 +11,21 @@ impl Twins {
     async fn of(scenario: &str, places: &[&str], ids: &[&str], receiver: &Receiver) -> Self {
         let read = Scenario::read(&Source::new("scenario", scenario), &|id| Game::find(id).map(Game::ruleset));
         let world = read.unwrap().begin(Dice::from_seed(1));
-        let (plain, changed) = Twin::pair(&format!("seed = 1\n{scenario}"), RED, receiver).await;
+        let (plain, changed) = Twin::pair(&format!("seed = 1\n{scenario}"), None, RED, receiver).await;
         let mut mutator = Mutator::new(1, RED, receiver.url("/hooks"));
         mutator.units = ids.iter().map(|id| id.to_string()).collect();
         mutator.places = places.iter().map(|place| world.board().find(place).unwrap()).collect();
         mutator.hook = "none".into();
-        Self { case: world.rules().id.clone(), plain, changed, viewer: RED, world, mutator, dice: Rng::with_seed(1) }
+        Self {
+            case: world.rules().id.clone(),
+            plain,
+            changed,
+            viewer: RED,
+            world,
+            mutator,
+            dice: Rng::with_seed(1),
+            odds_given: 0,
+        }
     }
 
     /// The game master enters orders in each twin, and none is refused.

@@ -12,16 +12,19 @@ use daymarch_api::v1::*;
 use daymarch_chassis::{Allowlist, Service};
 use daymarch_engine::model::Mode;
 use daymarch_engine::{Dice, FactionId, Id, Job, Lens, World};
+use daymarch_formats::Source;
 use daymarch_formats::games::{GAMES, Game};
 use fastrand::Rng;
 use futures::TryStreamExt;
 use serde_json::{Value, json};
 
-use self::hidden::{Mutator, Range};
-use self::probes::Probes;
-use crate::rig::{Answer, Api, Curl, Embedded, Method, Mirror, Receiver, Script, eventually, json_file};
+use self::hidden::{Kind, Mutator, Range};
+use self::probes::{Probes, enemies_in_sight};
+use crate::rig::{Answer, Api, Curl, Embedded, LIVE_SCOUTS, Method, Mirror, Receiver, Script, eventually, json_file};
 
 const SEEDS: u64 = 2;
+/// That are played before the twins are told apart.
+const MOST_TURNS: usize = 8;
 
 struct Twin {
     services: Embedded,
@@ -54,10 +57,11 @@ async fn export(host: &Api, campaign: &str) -> Vec<u8> {
 
 impl Twin {
     /// Both are copies of one new campaign, so that they have the same secrets.
-    async fn pair(scenario: &str, viewer: FactionId, receiver: &Receiver) -> (Self, Self) {
+    async fn pair(scenario: &str, ruleset: Option<&str>, viewer: FactionId, receiver: &Receiver) -> (Self, Self) {
         let (one, other) = tokio::join!(server(receiver), server(receiver));
         let settings = json!({"schedule": "every 2 days"});
-        let creation = json!({"name": "original", "scenario": json_file(scenario), "settings": settings});
+        let (scenario, ruleset) = (json_file(scenario), ruleset.map(json_file));
+        let creation = json!({"name": "original", "scenario": scenario, "ruleset": ruleset, "settings": settings});
         assert_eq!(Curl::host(&one).must("CreateCampaign", creation).await["defects"], Value::Null);
         let export = export(&one.host(), "original").await;
         tokio::join!(Self::import(one, export.clone(), viewer), Self::import(other, export, viewer))
@@ -146,20 +150,25 @@ struct Twins {
     world: World,
     mutator: Mutator,
     dice: Rng,
+    odds_given: usize,
 }
 
 impl Twins {
-    async fn begin(game: &Game, seed: u64, receiver: &Receiver) -> Self {
-        let script = Script::of(game, seed, seed as usize % 3 * 2);
+    async fn begin(name: &str, mut script: Script, seed: u64, receiver: &Receiver) -> Self {
         let viewer = FactionId((seed % script.worlds[0].factions().len() as u64) as u16);
-        let (plain, changed) = Twin::pair(&script.scenario, viewer, receiver).await;
+        // A later start waits for an enemy to come into sight, so that there are odds to ask for.
+        let (earliest, is_blind) =
+            (seed as usize % 3 * 2, |world| enemies_in_sight(Lens::of(world, viewer)).is_empty());
+        let turns = (earliest..=MOST_TURNS).find(|turns| *turns == 0 || !is_blind(&script.worlds[*turns]));
+        script.turns.truncate(turns.unwrap_or(earliest));
+        let (plain, changed) = Twin::pair(&script.scenario, script.ruleset.as_deref(), viewer, receiver).await;
         let mut mutator = Mutator::new(seed, viewer, receiver.url("/hooks"));
         for (turn, world) in (1..).zip(&script.worlds[..script.turns.len()]) {
             mutator.come_and_go(&changed, world).await;
             tokio::join!(plain.play(&script, turn), changed.play(&script, turn));
         }
-        let (case, world) = (format!("{}, seed {seed}", game.id), script.worlds.last().unwrap().clone());
-        Self { case, plain, changed, viewer, world, mutator, dice: Rng::with_seed(seed) }
+        let (case, world) = (format!("{name}, seed {seed}"), script.worlds[script.turns.len()].clone());
+        Self { case, plain, changed, viewer, world, mutator, dice: Rng::with_seed(seed), odds_given: 0 }
     }
 
     fn faction(&self) -> String {
@@ -211,6 +220,9 @@ impl Twins {
                 assert_eq!(betrayed, None, "{}: {name} {request}", self.case);
                 reasons.push(plain.reason());
             }
+            if name == "GetOdds" {
+                self.odds_given += reasons.iter().filter(|reason| reason.is_empty()).count();
+            }
             match requests {
                 None => assert_eq!(reasons, ["NOT_ALLOWED"], "a player may call {name}: give it requests in probes.rs"),
                 Some(_) => assert!(reasons.iter().any(|reason| reason != "BAD_REQUEST"), "{name} was not tried"),
@@ -237,29 +249,44 @@ fn around_first_difference(a: &str, b: &str) -> [String; 2] {
     [a, b].map(|text| text.chars().skip(same.saturating_sub(200)).take(400).collect())
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn changing_only_what_a_faction_cannot_know_changes_no_answer() {
+/// Tries a game with each seed's script, and gives the kinds of change that were made.
+async fn try_game(name: &str, script: impl Fn(u64) -> Script) -> Vec<Kind> {
     let seeds =
         std::env::var("DAYMARCH_SEED").map_or(0..SEEDS, |seed| seed.parse().map(|seed| seed..seed + 1).unwrap());
-    let (mut kinds, receiver) = (Vec::new(), Receiver::listen());
-    for game in GAMES {
-        let mut played_on = 0;
-        for seed in seeds.clone() {
-            let mut twins = Twins::begin(game, seed, &receiver).await;
-            twins.mutate(Range::Far).await;
+    let (mut kinds, mut played_on, mut odds_given, receiver) = (Vec::new(), 0, 0, Receiver::listen());
+    for seed in seeds {
+        let mut twins = Twins::begin(name, script(seed), seed, &receiver).await;
+        twins.mutate(Range::Far).await;
+        twins.compare().await;
+        twins.end_turn(seed).await;
+        if twins.are_changes_hidden().await {
+            twins.mutate(Range::Near).await;
             twins.compare().await;
-            twins.end_turn(seed).await;
-            if twins.are_changes_hidden().await {
-                twins.mutate(Range::Near).await;
-                twins.compare().await;
-                played_on += 1;
-            }
-            kinds.extend(twins.mutator.kinds());
-            tokio::join!(twins.plain.finish(), twins.changed.finish());
+            played_on += 1;
         }
-        println!("{}: {played_on} played on", game.id);
-        assert!(played_on > 0, "{}: no case lasted past the end of a turn", game.id);
+        kinds.extend(twins.mutator.kinds());
+        odds_given += twins.odds_given;
+        tokio::join!(twins.plain.finish(), twins.changed.finish());
+    }
+    println!("{name}: {played_on} played on, {odds_given} odds given");
+    assert!(played_on > 0, "{name}: no case lasted past the end of a turn");
+    assert!(odds_given > 0, "{name}: no odds were given");
+    kinds
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn changing_only_what_a_faction_cannot_know_changes_no_answer() {
+    let mut kinds = Vec::new();
+    for game in GAMES {
+        kinds.extend(try_game(game.id, |seed| Script::of(game, seed, MOST_TURNS)).await);
     }
     let untried: Vec<_> = hidden::KINDS.iter().filter(|kind| !kinds.contains(kind)).collect();
     assert!(untried.is_empty(), "never changed: {untried:?}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn nor_does_it_in_a_live_game_with_scouts() {
+    let demo = Game::find("medokh").unwrap().demo().text.replace("\"medokh\"", "\"live-scouts\"");
+    let (ruleset, demo) = (Source::new("live-scouts", LIVE_SCOUTS), Source::new("demo", &demo));
+    try_game("live scouts", |seed| Script::under(&ruleset, &demo, seed, MOST_TURNS)).await;
 }

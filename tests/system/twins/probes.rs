@@ -1,6 +1,6 @@
 //! The requests that a player makes of both twins, aimed at where they differ.
 
-use daymarch_engine::Lens;
+use daymarch_engine::{Lens, Place};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -19,10 +19,18 @@ pub struct Probes {
     splits: String,
     /// Own units, each with a place where the twins differ: the nearest, and any other.
     aims: Vec<(String, String)>,
+    /// Each own unit, with the place of the nearest enemy that is seen.
+    targets: Vec<(String, String)>,
     /// What a bot would order.
     plan: String,
     hook_url: String,
     rivals_hook: String,
+}
+
+/// The places where a faction sees enemies.
+pub fn enemies_in_sight(lens: Lens<'_>) -> Vec<Place> {
+    let places = lens.units().into_iter().map(|unit| lens.world().unit(unit).at);
+    places.filter(|place| lens.enemies_at(lens.faction().unwrap(), *place).next().is_some()).collect()
 }
 
 impl Probes {
@@ -36,6 +44,11 @@ impl Probes {
             let places = nearest.into_iter().chain(dice.choice(&mutator.places)).copied().chain(enemies);
             aims.extend(places.map(|place| (unit.id.to_string(), board.name(place).to_string())));
         }
+        let held = enemies_in_sight(lens);
+        let targets = own.iter().filter_map(|unit| {
+            let nearest = held.iter().min_by_key(|place| board.distance(unit.at, **place))?;
+            Some((unit.id.to_string(), board.name(*nearest).to_string()))
+        });
         let splits = own.iter().map(|unit| {
             let (troop, _) = unit.troops.iter().next().unwrap();
             format!("{} split {PART} {}=1\n", unit.id, world.rules().vocabulary.troop(troop).word)
@@ -48,6 +61,7 @@ impl Probes {
             own: own.iter().map(|unit| unit.id.to_string()).collect(),
             hidden: dice.choose_multiple(mutator.units.iter().cloned(), 4),
             aims,
+            targets: targets.collect(),
             hook_url: mutator.hook_url.clone(),
             rivals_hook: mutator.hook.clone(),
             plan: daymarch_bots::plan(world, faction).iter().map(|order| format!("{order}\n")).collect(),
@@ -83,7 +97,7 @@ impl Probes {
             "GetReach" | "GetSteps" => by_unit("unit"),
             "GetManifest" => by_unit("carrier"),
             "GetRoute" => by_aim("to"),
-            "GetOdds" => by_aim("at"),
+            "GetOdds" => [by_aim("at"), self.battles()].concat(),
             "CheckOrders" => {
                 files([vec![self.plan.clone(), self.naming_the_hidden(), self.splits.clone()], self.aimed()].concat())
             }
@@ -98,6 +112,16 @@ impl Probes {
             "Upload" => vec![json!({"data": "AAAA"}), json!({"uploadId": "none"})],
             _ => return None,
         })
+    }
+
+    /// Each unit alone, and then the first with all the others, and with those that are hidden.
+    fn battles(&self) -> Vec<Value> {
+        let alone = self.targets.iter().map(|(unit, at)| json!({"unit": unit, "at": at}));
+        let joined =
+            self.targets.iter().take(1).flat_map(|(unit, at)| {
+                [&self.own, &self.hidden].map(|with| json!({"unit": unit, "at": at, "with": with}))
+            });
+        alone.chain(joined).collect()
     }
 
     fn naming_the_hidden(&self) -> String {

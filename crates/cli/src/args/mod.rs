@@ -6,7 +6,7 @@ mod seat;
 mod settings;
 mod webhook;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
@@ -215,6 +215,27 @@ pub enum Preview {
         #[arg(long)]
         pace: Option<String>,
     },
+    /// Say how a unit would fare against the enemies that it sees at a place, if they fought now
+    Odds {
+        /// A scenario file, or the name of a campaign
+        #[arg(value_name = "SCENARIO|CAMPAIGN")]
+        world: PathBuf,
+        unit: String,
+        place: String,
+        /// Other units of its faction that join it
+        #[arg(long, value_name = "UNIT", num_args = 1.., value_delimiter = ',')]
+        with: Vec<String>,
+        /// Give up once this many troops are lost, where battles have rounds
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+        break_off: Option<u32>,
+    },
+}
+
+impl Preview {
+    pub fn world(&self) -> &Path {
+        let (Self::Reach { world, .. } | Self::Route { world, .. } | Self::Odds { world, .. }) = self;
+        world
+    }
 }
 
 #[derive(Subcommand)]

@@ -82,6 +82,7 @@ clients! {
     webhooks: webhook_service_client::WebhookServiceClient,
     map: map_service_client::MapServiceClient,
     movement: movement_service_client::MovementServiceClient,
+    combat: combat_service_client::CombatServiceClient,
     reporting: reporting_service_client::ReportingServiceClient,
 }
 

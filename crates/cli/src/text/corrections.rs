@@ -4,7 +4,7 @@ use daymarch_api::v1::change::{FactionChange, OwnerChange, Subject, UnitChange};
 use daymarch_api::v1::*;
 
 use super::campaign::{outcome, when};
-use super::{counted, forces, seats, section, verdicts};
+use super::{battles, counted, seats, section, verdicts};
 
 /// So many lines of an entry of the audit log are printed.
 const LONGEST_ENTRY: usize = 12;
@@ -61,7 +61,7 @@ pub fn review(review: &ReviewTurnResponse) -> Vec<String> {
     let sections = [
         vec![format!("Turn {}, which nobody else has seen. Hash: {}", review.turn, review.hash)],
         section("Orders", verdicts(&review.orders)),
-        section("Battles", review.battles.iter().flat_map(forces::battle).collect()),
+        section("Battles", review.battles.iter().flat_map(battles::record).collect()),
         section("What publishing it changes", changes(&review.changes)),
     ];
     sections.concat()

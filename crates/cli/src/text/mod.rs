@@ -4,6 +4,7 @@ mod campaign;
 mod corrections;
 mod instances;
 mod news;
+mod odds;
 mod orders;
 mod planning;
 mod questions;
@@ -14,12 +15,13 @@ mod webhooks;
 
 use daymarch_pages::phrases::{counted, points};
 pub use daymarch_pages::text::view;
-use daymarch_pages::text::{forces, section, table, verdicts};
+use daymarch_pages::text::{battles, forces, section, table, verdicts};
 
 pub use self::campaign::{campaigns, created, headline, imported, ready, resolved, status};
 pub use self::corrections::{audit, edited, published, rerun, review, verified};
 pub use self::instances::{instances, moved};
 pub use self::news::NewsPrinter;
+pub use self::odds::odds;
 pub use self::orders::{listed, reach, route, steps, submitted, withdrawn};
 pub use self::planning::{actions, checked};
 pub use self::questions::{answered, questions, sheet};

@@ -2,15 +2,17 @@
 
 use daymarch_api::v1::feed_item::News;
 use daymarch_api::v1::{CampaignStatus, FeedItem, GetSnapshotResponse, Question, ReportMessage, Stale, WatchResponse};
+use daymarch_pages::phrases;
 use daymarch_pages::text::questions;
 
-use super::{forces, verdicts};
+use super::{battles, forces, verdicts};
 
 /// Turns updates into lines. It remembers what it has said, since a status comes whole each time.
 #[derive(Default)]
 pub struct NewsPrinter {
     faction: String,
     state: Vec<String>,
+    seasons: Vec<String>,
     questions: Vec<Question>,
     messages: Vec<ReportMessage>,
 }
@@ -19,13 +21,24 @@ impl NewsPrinter {
     pub fn snapshot(&mut self, snapshot: &GetSnapshotResponse) -> Vec<String> {
         let GetSnapshotResponse { status, questions, messages, .. } = snapshot;
         let status_lines = status.as_ref().map(|status| self.status_lines(status, questions, messages));
-        [status_lines.unwrap_or_default(), items(&snapshot.items)].concat()
+        [status_lines.unwrap_or_default(), self.season_lines(snapshot.turn, &snapshot.seasons), items(&snapshot.items)]
+            .concat()
     }
 
     pub fn update(&mut self, update: &WatchResponse) -> Vec<String> {
         let status_lines =
             update.status.as_ref().map(|status| self.status_lines(status, &update.questions, &update.messages));
-        [changes(update, &self.faction), status_lines.unwrap_or_default()].concat()
+        let is_stale = update.stale() != Stale::Unspecified;
+        let seasons = if is_stale { Vec::new() } else { self.season_lines(update.turn, &update.seasons) };
+        [changes(update, &self.faction), status_lines.unwrap_or_default(), seasons].concat()
+    }
+
+    fn season_lines(&mut self, turn: u32, seasons: &[String]) -> Vec<String> {
+        let before = std::mem::replace(&mut self.seasons, seasons.to_vec());
+        if before == seasons {
+            return Vec::new();
+        }
+        vec![phrases::seasons(turn, seasons).unwrap_or_else(|| format!("No more {}.", before.join(" or ")))]
     }
 
     fn status_lines(&mut self, status: &CampaignStatus, asked: &[Question], messages: &[ReportMessage]) -> Vec<String> {
@@ -38,7 +51,8 @@ impl NewsPrinter {
             lines.push("The game master writes:".into());
             lines.extend(message.text.lines().map(|line| format!("  > {line}")));
         }
-        *self = Self { faction: status.faction.clone(), state, questions: asked.to_vec(), messages: messages.to_vec() };
+        (self.faction, self.state) = (status.faction.clone(), state);
+        (self.questions, self.messages) = (asked.to_vec(), messages.to_vec());
         lines
     }
 }
@@ -65,7 +79,7 @@ fn items(items: &[FeedItem]) -> Vec<String> {
     let lines = items.iter().flat_map(|item| &item.news).flat_map(|news| match news {
         News::Order(verdict) => verdicts(std::slice::from_ref(verdict)),
         News::Event(event) => match &event.battle {
-            Some(battle) => forces::battle(battle),
+            Some(battle) => battles::record(battle),
             None => vec![format!("  {}", event.message)],
         },
     });

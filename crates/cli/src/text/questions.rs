@@ -1,11 +1,9 @@
 //! Questions, and the sheets of battles for the table.
 
-use daymarch_api::v1::battle::Fighter;
 use daymarch_api::v1::{AnswerQuestionResponse, CampaignState, ListQuestionsResponse, Question};
-use daymarch_pages::phrases::troops;
 pub(super) use daymarch_pages::text::questions::lines;
 
-use super::{section, table};
+use super::{battles, section};
 
 pub fn questions(ListQuestionsResponse { turn, questions }: &ListQuestionsResponse) -> Vec<String> {
     if questions.is_empty() {
@@ -26,13 +24,9 @@ pub fn answered(answered: &AnswerQuestionResponse) -> Vec<String> {
 
 pub fn sheet(Question { id, text, sheet, .. }: &Question) -> Vec<String> {
     let Some(battle) = sheet else { return Vec::new() };
-    let side = |heading, fighters: &[Fighter]| {
-        section(heading, table(fighters.iter().map(|one| [one.unit.clone(), one.faction.clone(), troops(&one.troops)])))
-    };
     let sections = [
         vec![format!("The battle of {}, turn {}", battle.at, battle.turn)],
-        side("Attackers", &battle.attackers),
-        side("Defenders", &battle.defenders),
+        battles::sides(battle),
         section(&format!("The game master answers {id}"), vec![format!("  {text}")]),
     ];
     sections.concat()

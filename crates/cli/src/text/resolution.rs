@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use daymarch_api::v1::Resolution;
 
-use super::{counted, forces, section, verdicts};
+use super::{battles, counted, forces, section, verdicts};
 
 pub fn resolution(resolution: &Resolution) -> Vec<String> {
     let mut holdings = BTreeMap::<_, usize>::new();
@@ -14,7 +14,7 @@ pub fn resolution(resolution: &Resolution) -> Vec<String> {
         vec![format!("Played {}. Hash: {}", counted(resolution.turns as usize, "turn"), resolution.hash)],
         section("The last turn's orders", verdicts(&resolution.orders)),
         super::orders::unread(&resolution.passed_over),
-        section("The last turn's battles", resolution.battles.iter().flat_map(forces::battle).collect()),
+        section("The last turn's battles", resolution.battles.iter().flat_map(battles::record).collect()),
         section("Questions that got their default", super::questions::lines(&resolution.questions)),
         section("Units", forces::units(&resolution.units)),
         section("Owners", owners.collect()),

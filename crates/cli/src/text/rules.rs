@@ -1,6 +1,7 @@
 //! A hosted campaign's rules, which its game master may have revised.
 
-use daymarch_api::v1::{GetRulesResponse, Troop};
+use daymarch_api::v1::season::Turns;
+use daymarch_api::v1::{GetRulesResponse, Season, Troop};
 
 use super::{points, section, table};
 
@@ -16,7 +17,19 @@ pub fn rules(rules: &GetRulesResponse) -> Vec<String> {
         vec![format!("{} ({})", rules.name, rules.id)],
         section("Orders", vec![format!("  {}", rules.orders.join(", "))]),
         section("Troops", table([heading].into_iter().chain(troops))),
+        section("Elements that mix", table(rules.mixes.iter().map(|mix| [mix.elements.join(" and ")]))),
+        section("Seasons", table(rules.seasons.iter().map(season))),
         section("Clauses", table(clauses)),
     ];
     sections.concat()
+}
+
+fn season(Season { word, turns, every }: &Season) -> [String; 2] {
+    let spans = turns.iter().map(|Turns { first, last }| match last {
+        Some(last) if last == first => first.to_string(),
+        Some(last) => format!("{first} to {last}"),
+        None => format!("{first} onward"),
+    });
+    let year = if *every > 0 { format!(" of every {every}") } else { String::new() };
+    [word.clone(), format!("turns {}{year}", spans.collect::<Vec<_>>().join(", "))]
 }

@@ -13,9 +13,9 @@ use minijinja::{Environment, Value, context};
 use sha2::{Digest, Sha256};
 
 use self::maps::Maps;
-use crate::outline::Outline;
-use crate::status;
+use crate::outline::{Outline, reinforcements};
 use crate::text::sanitize;
+use crate::{phrases, status};
 
 const PAGE: &str = include_str!("report.html");
 const STYLE: &str = include_str!("report.css");
@@ -35,6 +35,7 @@ pub fn report(report: &GetReportResponse, lens: Lens<'_>) -> Result<Vec<String>,
         revised => report.revised.then_some(status::REVISED),
         ending => status::ending(report),
         deadline => status::deadline(report.deadline, &report.schedule),
+        seasons => phrases::seasons(report.turn + 1, &report.seasons),
         notes => list(report.notes.iter().map(String::as_str), Value::from),
         questions => list(&report.questions, parts::question),
         messages => list(&report.messages, |message| list(message.text.lines(), Value::from)),
@@ -47,6 +48,7 @@ pub fn report(report: &GetReportResponse, lens: Lens<'_>) -> Result<Vec<String>,
         rolls => list(&outline.rolls, parts::line),
         news => list(&outline.news, parts::line),
         own => list(outline.own.iter().copied(), parts::unit),
+        due => list(reinforcements(outline.faction()), |(turn, unit)| context!(turn, unit => parts::unit(unit))),
         foreign => list(outline.foreign.iter().copied(), parts::unit),
         assets => outline.faction().map(parts::assets),
         stances => list(outline.stances(), |(faction, says)| context!(faction, says)),

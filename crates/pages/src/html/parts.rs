@@ -9,6 +9,7 @@ use minijinja::{Value, context};
 
 use super::list;
 use super::maps::Maps;
+use crate::battle::{account, has_strengths, modifier, wound};
 use crate::outline::{Fight, Line, March, Outline, means};
 use crate::phrases::{outcome, points};
 
@@ -47,12 +48,16 @@ fn is_won_by(battle: &Battle, faction: &str) -> Option<bool> {
 }
 
 pub fn battle(Fight { battle, course }: &Fight<'_>, own: &str) -> Value {
-    let fighter = |Fighter { unit, faction, troops: had, lost, .. }: &Fighter| {
+    let fighter = |one: &Fighter| {
+        let Fighter { unit, faction, troops: had, lost, .. } = one;
         context! {
             unit, faction,
             had => troops(had),
             lost => troops(lost),
-            is_destroyed => had == lost,
+            wound => wound(one),
+            is_destroyed => one.destroyed || had == lost,
+            strength => points(one.strength),
+            modifiers => list(&one.modifiers, |one| context!(says => modifier(one), rule => &one.rule)),
         }
     };
     context! {
@@ -60,6 +65,8 @@ pub fn battle(Fight { battle, course }: &Fight<'_>, own: &str) -> Value {
         kind => battle.kind.replace('-', " "),
         result => is_won_by(battle, own).map(|is_won| if is_won { "victory" } else { "defeat" }),
         rule => &battle.rule,
+        has_strengths => has_strengths(battle),
+        account => account(battle),
         course => list(course, line),
         attackers => list(&battle.attackers, fighter),
         defenders => list(&battle.defenders, fighter),
@@ -90,6 +97,7 @@ pub fn unit(unit: &Unit) -> Value {
     context! {
         id, faction, name, at, aboard, leader, standing,
         troops => troops(&unit.troops),
+        loses => unit.loses.join(", "),
         points => unit.points.map(points),
         qualities => qualities(unit.values.iter().filter(|(_, figure)| **figure != 0), &unit.traits),
     }

@@ -1,10 +1,10 @@
-//! Units and battles.
+//! Units: those on the board, and those that are due.
 
-use daymarch_api::v1::battle::Fighter;
-use daymarch_api::v1::{Battle, Unit};
+use daymarch_api::v1::{Faction, Unit};
 
 use super::table;
-use crate::phrases::{counted, figures, points, troops};
+use crate::outline::reinforcements;
+use crate::phrases::{figures, points, troops};
 
 /// A unit's values, but for those that are 0, and its traits.
 pub fn qualities(unit: &Unit) -> String {
@@ -18,31 +18,24 @@ pub fn units<'u>(units: impl IntoIterator<Item = &'u Unit>) -> Vec<String> {
             unit.id.clone(),
             unit.faction.clone(),
             unit.name.clone(),
-            if unit.aboard.is_empty() { format!("at {}", unit.at) } else { format!("aboard {}", unit.aboard) },
+            whereabouts(unit),
             troops(&unit.troops),
             unit.points.map(|left| format!("points={}", points(left))).unwrap_or_default(),
             qualities(unit),
+            if unit.loses.is_empty() { String::new() } else { format!("loses first: {}", unit.loses.join(" ")) },
             unit.standing.clone(),
         ]
     }))
 }
 
-pub fn battle(battle: &Battle) -> Vec<String> {
-    let Battle { at, winner, kind, rule, attackers, defenders, rounds, .. } = battle;
-    let fighter = |side: &str, Fighter { unit, faction, troops: had, lost, .. }: &Fighter| {
-        format!("      {side} {unit} of {faction} had {}, and lost {}", troops(had), troops(lost))
-    };
-    let rolls: Vec<_> = rounds.iter().map(|round| format!("{}:{}", round.attacker, round.defender)).collect();
-    let winner = if winner.is_empty() { "Neither side" } else { winner };
-    let course = if rolls.is_empty() {
-        String::new()
-    } else {
-        format!(" in {}, on rolls of {}", counted(rounds.len(), "round"), rolls.join(" "))
-    };
-    let heading = format!("  {winner} wins the {kind} at {at}{course} [{rule}]");
-    let sides = attackers
-        .iter()
-        .map(|one| fighter("attacker", one))
-        .chain(defenders.iter().map(|one| fighter("defender", one)));
-    [heading].into_iter().chain(sides).collect()
+/// The factions' reinforcements, the earliest first.
+pub fn due<'f>(factions: impl IntoIterator<Item = &'f Faction>) -> Vec<String> {
+    table(reinforcements(factions).into_iter().map(|(turn, unit)| {
+        let Unit { id, faction, name, .. } = unit;
+        [format!("turn {turn}"), id.clone(), faction.clone(), name.clone(), whereabouts(unit), troops(&unit.troops)]
+    }))
+}
+
+fn whereabouts(unit: &Unit) -> String {
+    if unit.aboard.is_empty() { format!("at {}", unit.at) } else { format!("aboard {}", unit.aboard) }
 }

@@ -1,5 +1,6 @@
 //! Plain text, as lines. Whoever prints one must [`sanitize`] it.
 
+pub mod battles;
 pub mod forces;
 mod map;
 pub mod questions;
@@ -24,6 +25,10 @@ pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Vec
         row.iter().zip(widths).filter(|(_, width)| *width > 0).map(|(cell, width)| format!("  {cell:width$}")).collect()
     };
     rows.iter().map(line).collect()
+}
+
+fn cited(rule: &str) -> String {
+    if rule.is_empty() { String::new() } else { format!(" [{rule}]") }
 }
 
 /// Lines under a heading, or nothing if there are none.

@@ -3,9 +3,9 @@
 use daymarch_api::v1::{Event, Faction, GetReportResponse, GetViewResponse, ReportMessage, Terrain};
 
 use super::map::TextMap;
-use super::{forces, questions, sanitize, section, table, verdicts};
+use super::{battles, cited, forces, questions, sanitize, section, table, verdicts};
 use crate::outline::{Fight, Line, March, Outline, means};
-use crate::phrases::points;
+use crate::phrases::{points, seasons};
 use crate::status;
 
 /// Its lines are sanitized.
@@ -19,6 +19,7 @@ pub fn report(report: &GetReportResponse) -> Vec<String> {
         report.revised.then(|| format!("REVISED. {}", status::REVISED)).into_iter().collect(),
         status::ending(report).map(|ending| format!("The campaign is over. {ending}")).into_iter().collect(),
         Vec::from_iter(status::deadline(report.deadline, &report.schedule).map(|when| format!("Deadline: {when}"))),
+        Vec::from_iter(seasons(turn + 1, &report.seasons)),
         report.notes.clone(),
         section("Open questions", questions::lines(&report.questions)),
         report.messages.iter().flat_map(message).collect(),
@@ -28,6 +29,7 @@ pub fn report(report: &GetReportResponse) -> Vec<String> {
         section("Dice", lines(&outline.rolls)),
         section("What happened", lines(&outline.news)),
         section("Your units, with their points for the next turn", forces::units(outline.own.iter().copied())),
+        section("Your reinforcements", forces::due(outline.faction())),
         section("Foreign units in sight", forces::units(outline.foreign.iter().copied())),
         section("Your faction", outline.faction().and_then(assets).into_iter().collect()),
         section("Stances", outline.stances().map(|(faction, stances)| format!("  {faction}: {stances}")).collect()),
@@ -42,16 +44,12 @@ fn message(message: &ReportMessage) -> Vec<String> {
     section("From the game master", message.text.lines().map(|line| format!("  > {line}")).collect())
 }
 
-fn cited(rule: &str) -> String {
-    if rule.is_empty() { String::new() } else { format!(" [{rule}]") }
-}
-
 fn lines(lines: &[Line<'_>]) -> Vec<String> {
     lines.iter().map(|Line { says, rule }| format!("  {says}{}", cited(rule))).collect()
 }
 
 fn fight(Fight { battle, course }: &Fight<'_>) -> Vec<String> {
-    forces::battle(battle).into_iter().chain(lines(course).iter().map(|line| format!("    {line}"))).collect()
+    battles::record(battle).into_iter().chain(lines(course).iter().map(|line| format!("    {line}"))).collect()
 }
 
 fn moves(moves: &[&Event]) -> Vec<String> {
@@ -82,6 +80,12 @@ fn march_report(march: &March<'_>, map: &TextMap<'_>) -> Vec<String> {
 
 pub fn view(view: &GetViewResponse, terrain: &[Terrain]) -> Vec<String> {
     let map = TextMap::new(view.board.as_ref(), terrain, &view.factions, &view.places, &view.units);
-    [vec![format!("Turn {}", view.turn)], section("Map", map.whole()), section("Units", forces::units(&view.units))]
-        .concat()
+    let sections = [
+        vec![format!("Turn {}", view.turn)],
+        Vec::from_iter(seasons(view.turn, &view.seasons)),
+        section("Map", map.whole()),
+        section("Units", forces::units(&view.units)),
+        section("Reinforcements", forces::due(&view.factions)),
+    ];
+    sections.concat()
 }
