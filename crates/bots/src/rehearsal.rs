@@ -10,8 +10,8 @@ pub(super) fn try_out(world: &World, faction: FactionId, order: &Order) -> Optio
     expected.verdicts.iter().all(|verdict| verdict.ruling.outcome != Outcome::Refused).then_some(expected)
 }
 
-/// A sealed turn runs orders by phase, and not in the sequence in which they were tried out. This drops those that would
-/// then be refused.
+/// A sealed turn runs orders by phase, and not in the sequence in which they were tried out. This drops those that
+/// would then be refused.
 pub(super) fn in_phase(world: &World, faction: FactionId, orders: Vec<Order>) -> Vec<Order> {
     if world.rules().turn.mode.is_live() {
         return orders;

@@ -80,15 +80,28 @@ impl Offensive {
                 party
                     .retain(|unit| draft.kind(*unit).role != Role::Wing || draft.is_sound(&order(draft, at, &[*unit])));
             }
+            if party.iter().all(|unit| draft.kind(*unit).role == Role::Wing) && !stays_in_sight(draft, at) {
+                continue;
+            }
             let prospect =
                 (!party.is_empty()).then(|| Prospect::of(draft.lens(), &party, at, &survey.foes[&at].troops));
             let Some(prospect) = prospect.flatten() else { continue };
-            // The plan is made before the dice fall, and `advance` is refused after a failure.
-            if draft.give(order(draft, at, &party)) && prospect.is_certain() {
+            // `advance` is refused after a failure, and the plan is made before any die falls or sealed order shows.
+            let is_certain = prospect.is_certain() && survey.lens.rules().turn.mode.is_live();
+            if draft.give(order(draft, at, &party)) && is_certain {
                 follow_up(draft, survey, at, &party);
             }
         }
     }
+}
+
+/// Whether a place will still be seen when all have moved. A rehearsal does not show what goes out of sight.
+fn stays_in_sight(draft: &Draft, place: Place) -> bool {
+    let (world, rules) = (draft.world(), draft.world().rules());
+    let is_watched = |(at, distance)| draft.own_at(at).any(|unit| distance <= draft.kind(unit).profile.tariff.sight);
+    !world.has_fog()
+        || rules.features.reported_units
+        || world.board().disc(place, rules.longest_sight()).into_iter().any(is_watched)
 }
 
 fn prize(survey: &Survey<'_>, at: Place) -> u64 {

@@ -124,8 +124,8 @@ impl Draft {
         self.give(order.by(self.unit_ref(unit)))
     }
 
-    /// Marches to a place within reach, or to an unexplored neighbour. Says whether the unit is sure to arrive, so that a
-    /// further order can count on it: no unseen enemy can be on its way, or hold a zone over it.
+    /// Marches to a place within reach, or to an unexplored neighbour. Says whether the unit is sure to arrive, so that
+    /// a further order can count on it: no unseen enemy can be on its way, or hold a zone over it.
     pub fn march(&mut self, unit: UnitId, to: Place) -> bool {
         let (lens, from) = (self.lens(), self.at(unit));
         if from == to {

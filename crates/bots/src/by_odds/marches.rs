@@ -52,8 +52,8 @@ pub(super) fn advance(draft: &mut Draft, routes: &Routes<'_>, role: Role) {
     }
 }
 
-/// Marches a unit to the place within reach that is best for nearness to a field's goals, safety and cover. Says whether
-/// it is sure to arrive.
+/// Marches a unit to the place within reach that is best for nearness to a field's goals, safety and cover. Says
+/// whether it is sure to arrive.
 pub(super) fn follow(draft: &mut Draft, survey: &Survey<'_>, unit: UnitId, field: &Field) -> bool {
     let (lens, kind, here) = (draft.lens(), draft.kind(unit), draft.at(unit));
     // How much time safety is worth. A transport that always kept out of danger would never land anybody.

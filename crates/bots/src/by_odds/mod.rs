@@ -1,7 +1,7 @@
 //! A whole plan that picks its battles by the engine's odds, for games in which battles are ordered.
 //!
 //! It [surveys](survey) the known world once, and steers every unit by shared [fields](field) of travelling time, so a
-//! unit costs one search of its own reach. Each order is rehearsed on a [draft](draft) of the turn.
+//! unit costs one search of its own reach. Each order is rehearsed on a [draft] of the turn.
 
 mod attacks;
 mod draft;

@@ -57,8 +57,8 @@ pub(super) fn embark(draft: &mut Draft, routes: &Routes<'_>) {
     transports(draft).into_iter().for_each(|ship| load(draft, routes, ship));
 }
 
-/// Takes aboard those who wait beside a ship, if there is a shore that they could take. If there is none, the ship stays
-/// empty, so that others can join it and carry a greater force.
+/// Takes aboard those who wait beside a ship, if there is a shore that they could take. If there is none, the ship
+/// stays empty, so that others can join it and carry a greater force.
 fn load(draft: &mut Draft, routes: &Routes<'_>, ship: UnitId) {
     let (fleet, water) = (draft.kind(ship), draft.at(ship));
     let mut armies: Vec<_> = routes.within_lift(water).flat_map(|place| draft.free_at(place)).collect();
