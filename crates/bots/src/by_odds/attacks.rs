@@ -178,7 +178,7 @@ fn gather(
     let free: Vec<_> = candidates.iter().filter(|one| draft.is_free(one.unit)).take(MOST_ATTACKERS).collect();
     let is_good = |draft: &Draft, party: &[UnitId], prospect: Prospect| {
         let takes_it = party.iter().any(|unit| draft.kind(*unit).role == Role::Army);
-        prospect.is_good(if takes_it { prize(survey, at) } else { 0 })
+        prospect.is_good(if takes_it { prize(survey, at) } else { 0 }) || survey.is_restless() && prospect.is_likely()
     };
     let all: Vec<_> = free.iter().map(|candidate| candidate.unit).collect();
     if all.is_empty() || !is_good(draft, &all, Prospect::of(draft.lens(), &all, at, &foe.troops)?) {

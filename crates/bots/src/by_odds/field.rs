@@ -7,11 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::kind::{Kind, TURN, Time};
 
+use daymarch_engine::mechanics::zones::Zones;
 use daymarch_engine::{Lens, Place};
 
 /// What a step into the unexplored is taken to cost.
 const GUESS: Time = TURN / 2;
-/// What it is worth to go round an enemy that is in the way.
+/// What it is worth to go round an enemy that is in the way, or its zone.
 const DETOUR: Time = 3 * TURN;
 
 #[derive(Default)]
@@ -22,12 +23,14 @@ impl Field {
     pub fn new(lens: Lens<'_>, kind: &Kind, goals: impl Iterator<Item = (Place, Time)>) -> Self {
         let mut queue: BinaryHeap<_> = goals.map(|(place, handicap)| Reverse((handicap, place, true))).collect();
         let (mut field, mut best) = (Self::default(), FxHashMap::<Place, Time>::default());
+        let is_held = |place| lens.faction().is_some_and(|own| lens.sees_enemy(own, place));
+        let has_zones = lens.rules().get::<Zones>().is_some();
         while let Some(Reverse((time, to, is_goal))) = queue.pop() {
             if field.0.contains_key(&to) {
                 continue;
             }
             field.0.insert(to, time);
-            let is_blocked = !is_goal && lens.faction().is_some_and(|own| lens.sees_enemy(own, to));
+            let is_blocked = !is_goal && (is_held(to) || has_zones && lens.board().neighbours(to).any(is_held));
             let time = time.saturating_add(if is_blocked { DETOUR } else { 0 });
             for link in lens.board().links(to).into_iter().filter(|link| lens.knows(link.to)) {
                 let step = if lens.knows(to) { kind.step(lens, to, link.edge) } else { Some(GUESS) };

@@ -46,9 +46,13 @@ impl Prospect {
     pub fn is_good(&self, prize: u64) -> bool {
         let [ours, theirs] = self.losses;
         self.is_ample()
-            || self.chance >= GOOD && theirs + u128::from(prize) * u128::from(self.chance) >= ours
+            || self.is_likely() && theirs + u128::from(prize) * u128::from(self.chance) >= ours
             || theirs > 2 * ours
             || ours == 0 && self.wounds[1] > self.wounds[0]
+    }
+
+    pub fn is_likely(&self) -> bool {
+        self.chance >= GOOD
     }
 
     pub fn is_ample(&self) -> bool {

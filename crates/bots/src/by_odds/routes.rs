@@ -13,6 +13,7 @@ use daymarch_engine::mechanics::building::Building;
 use daymarch_engine::mechanics::carriage::Carriage;
 use daymarch_engine::mechanics::holding::Holding;
 use daymarch_engine::mechanics::occupation::Occupation;
+use daymarch_engine::mechanics::stacking::Stacking;
 use daymarch_engine::model::{Edge, Relation, Tags};
 use daymarch_engine::{Id, Place, Points};
 
@@ -21,6 +22,7 @@ use daymarch_engine::{Id, Place, Points};
 /// for new troops.
 const STRONG_FOE: Time = 2 * TURN;
 const STRONG_FOE_FOR_GOOD: Time = 12 * TURN;
+const NO_ROOM: Time = 3 * TURN;
 const UNEXPLORED: Time = 4 * TURN;
 const BARE_GROUND: Time = 14 * TURN;
 
@@ -68,7 +70,12 @@ impl<'s> Routes<'s> {
             let prizes = self.survey.prizes.iter().filter(|place| self.can_take(kind, **place));
             let prizes = prizes.map(|place| (*place, if self.survey.revenue(*place) > 0 { 0 } else { BARE_GROUND }));
             let prizes = prizes.filter(|(place, _)| !self.survey.foes.contains_key(place));
-            self.foes(kind).into_iter().chain(prizes).chain(self.frontier()).collect()
+            self.foes(kind)
+                .into_iter()
+                .flat_map(|foe| self.posts(kind, foe))
+                .chain(prizes)
+                .chain(self.frontier())
+                .collect()
         })
     }
 
@@ -109,7 +116,7 @@ impl<'s> Routes<'s> {
             && (kind.toll(lens, place, Edge::default()).captures.is_some() || by_standing())
     }
 
-    /// The main effort is against the foe that is nearest to being beaten.
+    /// The main effort is against the foe that is nearest to being beaten. A restless bot looks for easier ones.
     fn foes(&self, kind: &Kind) -> Vec<(Place, Time)> {
         let (lens, rules) = (self.survey.lens, self.survey.lens.rules());
         let is_target = |(at, foe): &(&Place, &Foe)| kind.can_enter(lens, **at) && kind.can_hit(rules, &foe.troops);
@@ -117,7 +124,18 @@ impl<'s> Routes<'s> {
         let targets = self.survey.foes.iter().filter(is_target);
         let enough = targets.clone().map(|(_, foe)| ratio(foe)).max().unwrap_or(0).min(SUPERIORITY * 100);
         let strong = if rules.get::<Building>().is_some() { STRONG_FOE } else { STRONG_FOE_FOR_GOOD };
+        let targets = targets.filter(|(_, foe)| !self.survey.is_restless() || ratio(foe) >= SUPERIORITY * 100);
         targets.map(|(at, foe)| (*at, if ratio(foe) >= enough { 0 } else { strong })).collect()
+    }
+
+    /// Where places fill up, units make for those beside a foe that have room, and so come at it from all sides.
+    fn posts(&self, kind: &Kind, (foe, handicap): (Place, Time)) -> Vec<(Place, Time)> {
+        let lens = self.survey.lens;
+        let Some(stacking) = lens.rules().get::<Stacking>() else { return vec![(foe, handicap)] };
+        let has_room =
+            |post: &Place| lens.standing(*post).count() < stacking.limit && !self.survey.foes.contains_key(post);
+        let posts = lens.board().neighbours(foe).filter(|post| kind.can_stay(lens, *post) && has_room(post));
+        posts.map(|post| (post, handicap)).chain([(foe, handicap + NO_ROOM)]).collect()
     }
 
     /// On a grid the unexplored is best beside an enemy's ground, and then toward the lead.

@@ -17,6 +17,8 @@ const SUPPORT: u32 = 4;
 const FARTHEST_THREAT: u32 = 2;
 /// After how many turns out of sight a place is worth another look.
 const STALE: u32 = 8;
+/// How many turns a bot [stays restless](Survey::is_restless).
+const SPELL: u32 = 10;
 
 /// The enemies that are seen in one place.
 pub(super) struct Foe {
@@ -108,6 +110,12 @@ impl<'w> Survey<'w> {
                 None => threats.push((from, strength)),
             }
         }
+    }
+
+    /// Whether it is time to try something else. Where no new troops will come, waiting never ends a stand-off, and a
+    /// bot cannot remember how long it has waited. So it is restless in every third spell of some turns.
+    pub fn is_restless(&self) -> bool {
+        self.sites.is_empty() && self.lens.world().turn() / SPELL % 3 == 2
     }
 
     /// What a known place pays its owner in a turn.
