@@ -42,7 +42,12 @@ impl Kind {
         let tags = tags | world.rules().vocabulary.usual_tags() | world.seasons();
         let tariff = world.tariff_at(tags, moves);
         let allowance = tariff.allowance.unwrap_or(moves);
-        Self::new(world.rules(), faction, troops, Profile { tags, tariff, allowance, left: allowance })
+        Self::new(
+            world.rules(),
+            faction,
+            troops,
+            Profile { tags, tariff, allowance, left: allowance, unspent: allowance },
+        )
     }
 
     fn new(rules: &Ruleset, faction: FactionId, troops: Troops, profile: Profile) -> Self {

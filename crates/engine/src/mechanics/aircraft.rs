@@ -14,7 +14,9 @@ pub struct Aircraft {
 causes! {
     enum Why<'a> {
         MayBeLost { unit: UnitId, at: Place, rule: &'a RuleId } =
-            "{unit} has nowhere to land within reach of {at}, and is lost unless it can stay there ({rule}).",
+            "Within reach of {at} there is no room to land all of {unit}, unless the battle makes some ({rule}).",
+        Lost { unit: UnitId, at: Place, rule: &'a RuleId } = "{unit} has nowhere to land within reach of {at}, and is lost ({rule}).",
+        Diverted { unit: UnitId, wanted: Place, base: Place } = "{unit} cannot land at {wanted}, and goes to {base}.",
     }
 }
 
@@ -26,6 +28,7 @@ impl Mechanic for Aircraft {
         ("deck-users", "a deck takes: {}"),
     ];
     const NEEDS: &[Need] = &[Need::Phase(Phase::Upkeep)];
+    const KEY_NEEDS: &[(&str, Need)] = &[("deck-users", Need::Key("decks"))];
     const HOOKS: &[Hook<Self>] = hooks![StepRule, Upkeep];
 
     fn read(params: &Params<'_>) -> Self {
@@ -48,7 +51,7 @@ impl StepRule for Aircraft {
         let troops = &lens.world().unit(mover.unit).troops;
         if step.no_stop.is_some()
             && mover.profile.is(&self.fliers)
-            && self.surplus(lens.world(), mover.unit, troops, step.to).is_empty()
+            && self.surplus(lens, mover.unit, troops, step.to).is_empty()
         {
             step.no_stop = None;
         }
@@ -56,24 +59,37 @@ impl StepRule for Aircraft {
     }
 }
 
-/// An aircraft whose carrier has sailed or sunk flies on with the points that it has left.
+/// Aircraft whose carrier has sailed or sunk fly on with the points that they have left. Those in a unit with other
+/// troops have not flown yet, and leave it.
 impl Upkeep for Aircraft {
     fn upkeep(&self, stage: &mut Stage, unit: UnitId) {
         let own = stage.world.unit(unit);
-        if own.is_gone() || own.carrier.is_some() || self.stranded(stage.lens(), unit, own.at).is_empty() {
+        let stranded =
+            if own.carrier.is_none() { self.stranded(stage.lens(), unit, own.at) } else { Troops::default() };
+        if stranded.is_empty() {
             return;
         }
-        if !(Profile::of(&stage.world, unit).is(&self.fliers) && self.fly_to_base(stage, unit, &[])) {
-            self.ditch(stage, unit);
+        let is_flier = stranded == own.troops || Profile::of(&stage.world, unit).is(&self.fliers);
+        let flier = if is_flier {
+            Some(unit)
+        } else {
+            stage.detach(unit, stranded.clone(), "air", &self.rule, Reason::NoLanding)
+        };
+        if let Some(part) = flier.filter(|flier| *flier != unit) {
+            stage.record(Fact::Spent { unit: part, spent: Points::ZERO }, &self.rule, Reason::NoLanding);
+        }
+        if flier.and_then(|flier| self.land(stage, flier, &[])).is_none() {
+            stage.lose(flier.unwrap_or(unit), stranded, &self.rule, Reason::NoLanding);
         }
     }
 }
 
 impl Aircraft {
-    /// Those of some of a unit's troops that would find no room on its faction's decks at a place.
-    fn surplus(&self, world: &World, unit: UnitId, troops: &Troops, at: Place) -> Troops {
-        let (vocabulary, faction) = (&world.rules().vocabulary, world.unit(unit).faction);
-        let others = world.standing(at).filter(|other| *other != unit && world.unit(*other).faction == faction);
+    /// Those of some of a unit's troops that would find no room on the friendly decks at a place.
+    fn surplus(&self, lens: Lens<'_>, unit: UnitId, troops: &Troops, at: Place) -> Troops {
+        let (world, vocabulary) = (lens.world(), &lens.rules().vocabulary);
+        let is_friend = |other: &Unit| world.relation(world.unit(unit).faction, Some(other.faction)).is_friendly();
+        let others = lens.standing(at).filter(|(id, other)| *id != unit && is_friend(other)).map(|(id, _)| id);
         let (others, own) = (all_troops(world, others), &world.unit(unit).troops);
         let decks = self
             .decks
@@ -101,12 +117,7 @@ impl Aircraft {
                 tariff.toll(lens.board().kind(at), Edge::default(), lens.tenure(own.faction, at)).no_stop.is_some()
             }
         };
-        self.surplus(world, unit, &own.troops.iter().filter(needs_deck).collect(), at)
-    }
-
-    fn ditch(&self, stage: &mut Stage, unit: UnitId) {
-        let lost = self.stranded(stage.lens(), unit, stage.world.unit(unit).at);
-        stage.lose(unit, lost, &self.rule, Reason::NoLanding);
+        self.surplus(lens, unit, &own.troops.iter().filter(needs_deck).collect(), at)
     }
 
     fn fly(&self, stage: &mut Stage, unit: UnitId, path: Vec<Place>, cost: Points) {
@@ -116,23 +127,28 @@ impl Aircraft {
         }
     }
 
-    /// Lands a unit at the first of some places that it can, or else at the nearest. Says whether there was any.
-    fn fly_to_base(&self, stage: &mut Stage, unit: UnitId, wanted: &[Place]) -> bool {
+    /// Lands a unit where most of it is saved: at the first of some places that are wanted, or else at the nearest. Gives
+    /// the place, if there was any.
+    fn land(&self, stage: &mut Stage, unit: UnitId, wanted: &[Place]) -> Option<Place> {
         let (lens, mover) = (stage.lens(), Mover::unhalted(&stage.world, unit));
         let search = Search::new(lens, &mover, Bounds::this_move(&mover));
-        let is_base = |place: &Place| {
-            search.cost(*place).is_some()
-                && !lens.sees_enemy(mover.faction, *place)
-                && mover.alight(lens, *place).is_ok()
+        let base = |place: Place| {
+            let (cost, lost) = (search.cost(place)?, self.stranded(lens, unit, place));
+            let is_open = match lost.is_empty() {
+                true => mover.alight(lens, place).is_ok(),
+                false => lost != lens.world().unit(unit).troops && mover.finds_room(lens, place),
+            };
+            (is_open && !lens.sees_enemy(mover.faction, place)).then_some((place, cost, lost))
         };
-        let Some(base) = wanted.iter().copied().chain(search.places()).find(is_base) else { return false };
-        let (path, cost) = (search.path(base), search.cost(base).unwrap_or_default());
-        self.fly(stage, unit, path, cost);
-        true
+        let bases = wanted.iter().copied().chain(search.places()).filter_map(base);
+        let (place, cost, lost) = bases.min_by_key(|(.., lost)| lost.size())?;
+        self.fly(stage, unit, search.path(place), cost);
+        stage.lose(unit, lost, &self.rule, Reason::NoLanding);
+        Some(place)
     }
 
-    /// Flies a unit out along a path to its battle, and back to the base that is wanted, or else to where it came
-    /// from, or else to any. A preview cannot know who will hold the field, so it only warns.
+    /// Flies a unit out along a path to its battle, and back to the base that is wanted, or else to where it came from,
+    /// or else to any. Gives a warning if that goes otherwise than it was meant to.
     pub(super) fn fly_sortie(
         &self,
         stage: &mut Stage,
@@ -142,27 +158,25 @@ impl Aircraft {
     ) -> Option<Cause> {
         let (home, before, events) = (stage.world.unit(unit).at, stage.world.clone(), stage.events.len());
         self.fly(stage, unit, path, cost);
-        if self.fly_to_base(stage, unit, &Vec::from_iter(wanted.into_iter().chain([home]))) {
-            return None;
-        }
-        let (faction, at) = (stage.world.unit(unit).faction, stage.world.unit(unit).at);
-        if stage.dice().is_none() {
-            stage.world = before;
-            stage.events.truncate(events);
-            stage.exhaust(unit, &self.rule);
-            return Some(Why::MayBeLost { unit, at, rule: &self.rule }.explain(stage.lens()));
-        }
-        // Those that find a deck there may stay, unless other units leave them no room.
-        if !stage.lens().sees_enemy(faction, at) {
-            self.ditch(stage, unit);
-        }
-        let stays = |stage: &Stage| {
-            !stage.lens().sees_enemy(faction, at)
-                && Mover::new(&stage.world, unit, None).alight(stage.lens(), at).is_ok()
+        let (at, rule) = (stage.world.unit(unit).at, &self.rule);
+        let base = self.land(stage, unit, &Vec::from_iter(wanted.into_iter().chain([home])));
+        let warning = match (base, wanted) {
+            // A preview cannot know who will hold the field.
+            _ if stage.dice().is_none()
+                && (base.is_none() || stage.world.unit(unit).troops != before.unit(unit).troops) =>
+            {
+                stage.world = before;
+                stage.events.truncate(events);
+                stage.exhaust(unit, rule);
+                Why::MayBeLost { unit, at, rule }
+            }
+            (None, _) => {
+                stage.destroy(unit, rule, Reason::NoLanding);
+                Why::Lost { unit, at, rule }
+            }
+            (Some(base), Some(wanted)) if base != wanted => Why::Diverted { unit, wanted, base },
+            (Some(_), _) => return None,
         };
-        if !stage.world.unit(unit).is_gone() && !stays(stage) {
-            stage.destroy(unit, &self.rule, Reason::NoLanding);
-        }
-        None
+        Some(warning.explain(stage.lens()))
     }
 }

@@ -23,14 +23,23 @@ impl Mechanic for Ambush {
         ("shock", "the enemy's breaking point, or if it has none its strength, falls by {} in 100"),
     ];
     const NEEDS: &[Need] = &[Need::Mechanic(Scouting::KEY)];
-    const KEY_NEEDS: &[(&str, Need)] = &[("", BATTLES)];
+    const KEY_NEEDS: &[(&str, Need)] = &[
+        ("", BATTLES),
+        (
+            "losses",
+            Need::That(
+                |rules| rules.settles_any(&BattleKind::STARTED, |terms| !terms.spares_attackers),
+                "a resolver under which attackers take losses",
+            ),
+        ),
+    ];
     const HOOKS: &[Hook<Self>] = hooks![BattleRule];
 
     fn read(params: &Params<'_>) -> Self {
         Self {
             rule: params.rule("rule"),
             strength: params.number("strength", 0, 1000),
-            losses: params.percent("losses"),
+            losses: params.maybe_number("losses", 0, 100).unwrap_or(100),
             shock: params.percent("shock"),
         }
     }

@@ -31,10 +31,12 @@ causes! {
         Occupied { site: Place } = "{site} has enemies in it.",
         NoPrice { word: &'a str } = "`{word}` has no price, and cannot be built.",
         NoTroops = "A new unit needs one troop at least.",
-        MixedElements = "A new unit's troops must all move in the same way.",
+        MixedElements = "Those troops move in ways that cannot be mixed in one unit.",
         TooLarge { size: u64, most: u32 } = "That is {size} troops, and a new unit has {most} at most.",
         TooDear { price: u64, treasury: i32 } = "That costs {price}, and the faction has {treasury}.",
         Unsuited { site: Place } = "Such a unit cannot be built at {site}",
+        NoGround { site: Place } = "Such a unit could stay neither at {site} nor beside it.",
+        NoRoomBeside { site: Place } = "Such a unit cannot be put beside {site}",
         NothingBuilt { at: Place } = "Nothing is built at {at}",
         Built { unit: UnitId, at: Place, troops: &'a Troops } = "{unit} is built at {at}, with {troops}.",
     }
@@ -50,13 +52,18 @@ impl Mechanic for Building {
         ("waits", "a new unit has no points until the next turn"),
     ];
     const NEEDS: &[Need] = &[Need::Phase(Phase::Income), Need::Phase(Phase::Build)];
-    const KEY_NEEDS: &[(&str, Need)] = &[(
-        "sites",
-        Need::That(
-            |rules| rules.get::<Self>().is_some_and(|own| !own.sites.asks_of(rules.vocabulary.unit_tags())),
-            NO_UNIT,
+    const KEY_NEEDS: &[(&str, Need)] = &[
+        (
+            "sites",
+            Need::That(
+                |rules| rules.get::<Self>().is_some_and(|own| !own.sites.asks_of(rules.vocabulary.unit_tags())),
+                NO_UNIT,
+            ),
         ),
-    )];
+        ("sites", PRICES),
+        ("most", PRICES),
+        ("waits", PRICES),
+    ];
     const READS: &[&str] = &["troops.price"];
     const VERBS: &[(&Verb, CarryOut<Self>)] = &[(BUILD, Self::build)];
     const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Income, Self::collect)];
@@ -205,10 +212,12 @@ impl Building {
             ground.is_ok_and(|step| step.no_stop.is_none() && !step.strands())
                 && world.rules().get().is_none_or(has_room)
         };
-        let places = if suits(&site) { vec![site] } else { lens.board().neighbours(site).filter(suits).collect() };
+        let at_site = suits(&site);
+        let places = if at_site { vec![site] } else { lens.board().neighbours(site).filter(suits).collect() };
         let found = places.into_iter().map(|place| mover.alight(lens, place).map(|_| place)).reduce(Result::or);
-        let nowhere = Obstacle { reason: Reason::BadDestination, rule: &self.rule };
-        found.unwrap_or(Err(nowhere)).map_err(|why| why.explain(lens, Why::Unsuited { site }))
+        let found = found.ok_or_else(|| lens.refusal(Reason::BadDestination, &self.rule, Why::NoGround { site }))?;
+        found
+            .map_err(|why| why.explain(lens, if at_site { Why::Unsuited { site } } else { Why::NoRoomBeside { site } }))
     }
 
     fn build(&self, stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {

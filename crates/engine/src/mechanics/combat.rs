@@ -21,6 +21,7 @@ pub struct Combat {
 impl Mechanic for Combat {
     const KEY: &str = "combat";
     const RULEBOOK: &[(&str, &str)] = &[
+        ("", "Both sides take losses round by round, until one breaks."),
         ("rounds", "rounds: {} at most"),
         ("lethality", "lethality: {}%"),
         ("breaks-at", "a side breaks at losses of {}%"),

@@ -11,6 +11,7 @@ impl Mechanic for Conquest {
     const KEY: &str = "conquest";
     const RULEBOOK: &[(&str, &str)] = &[("settlements", "victors take: {}")];
     const NEEDS: &[Need] = &[Need::Phase(Phase::Capture)];
+    const SEQUENCE: &[(Phase, Phase)] = &[(Phase::Battle, Phase::Capture), (Phase::Attack, Phase::Capture)];
     const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Capture, Self::take_settlements)];
 
     fn read(params: &Params<'_>) -> Self {

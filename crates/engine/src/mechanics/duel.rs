@@ -16,6 +16,7 @@ impl Mechanic for Duel {
     const KEY: &str = "duel";
     const TITLE: &str = "Wounds";
     const RULEBOOK: &[(&str, &str)] = &[
+        ("", "The attackers wound one defender, by their strength against its own. There are no dice."),
         ("health", "wounds come off the value `{}`"),
         ("damage", "damage between equals: {}"),
         ("answer", "a defender that survives strikes back at {}%"),
@@ -29,11 +30,19 @@ impl Mechanic for Duel {
 
     fn read(params: &Params<'_>) -> Self {
         let (terms, health) = (Terms::read(params, Self::KEY), params.value("health"));
+        let answer = params.maybe_number("answer", 0, 1000).unwrap_or(0);
         Self {
-            terms: Terms { made_for: Some(BattleKind::Attack), health: Some(health), has_one_target: true, ..terms },
+            terms: Terms {
+                always_wipes_out: [true; 2],
+                spares_attackers: answer == 0,
+                made_for: Some(BattleKind::Attack),
+                health: Some(health),
+                has_one_target: true,
+                ..terms
+            },
             health,
             damage: params.number("damage", 1, 1000),
-            answer: params.maybe_number("answer", 0, 1000).unwrap_or(0),
+            answer,
         }
     }
 

@@ -26,6 +26,8 @@ impl Mechanic for Fatigue {
     ];
     const NEEDS: &[Need] = &[Need::Phase(Phase::Upkeep)];
     const READS: &[&str] = &["pace.fatigue", "pace.hard"];
+    const KEY_NEEDS: &[(&str, Need)] = &[("restores-by", Need::Key("restores"))];
+    const SEQUENCE: &[(Phase, Phase)] = &[(Phase::March, Phase::Upkeep)];
     const HOOKS: &[Hook<Self>] = hooks![Upkeep];
 
     fn read(params: &Params<'_>) -> Self {

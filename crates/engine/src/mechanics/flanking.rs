@@ -89,7 +89,13 @@ impl Flanking {
         if rivals.iter().filter(|at| mover.may_hold_force(lens, **at)).count() < 2 {
             return None;
         }
-        rivals.retain(|at| lens.sees_any(*at, is_rival) || is_posted(*at));
+        let threatens = |at: Place| {
+            let troops = &world.unit(mover.unit).troops;
+            lens.standing(at)
+                .any(|(_, unit)| is_rival(unit.faction) && are_in_touch(lens, (troops, place), (&unit.troops, at)))
+        };
+        let is_uniform = all_touch(&lens.rules().vocabulary);
+        rivals.retain(|at| lens.sees_any(*at, is_rival) && (is_uniform || threatens(*at)) || is_posted(*at));
         if rivals.len() < 2 {
             return None;
         }

@@ -100,7 +100,9 @@ impl StepRule for Groups {
                 (profile.tags, profile.tariff) = (member.tags, member.tariff);
             }
         }
-        profile.left = share.of(profile.allowance);
+        profile.unspent = share.of(profile.allowance);
+        let is_halted = world.members(*unit).chain([*unit]).any(|unit| world.halt(unit).is_some());
+        profile.left = if is_halted { Points::ZERO } else { profile.unspent };
     }
 }
 

@@ -45,7 +45,16 @@ impl Mechanic for Losses {
         ("last", "lost last: {}"),
         ("chosen", "a player may set another sequence with `lose`"),
     ];
-    const KEY_NEEDS: &[(&str, Need)] = &[("", BATTLES)];
+    const KEY_NEEDS: &[(&str, Need)] = &[
+        ("", BATTLES),
+        (
+            "order",
+            Need::That(
+                |rules| rules.get::<Self>().is_some_and(|own| own.then != Measure::Cheapest) || PRICES.is_met(rules),
+                "a troop with a `price`",
+            ),
+        ),
+    ];
     const READS: &[&str] = &["troops.price"];
     const VERBS: &[(&Verb, CarryOut<Self>)] = &[(LOSE, Self::choose)];
     const HOOKS: &[Hook<Self>] = hooks![BattleRule];
@@ -54,13 +63,21 @@ impl Mechanic for Losses {
         let troops =
             |key| params.get(key).map(|list| list.list(|troop| troop.troop(troop.text()?))).unwrap_or_default();
         let measures = [("listed", Measure::Listed), ("cheapest", Measure::Cheapest), ("weakest", Measure::Weakest)];
+        let (first, last): (Vec<_>, Vec<_>) = (troops("first"), troops("last"));
+        if let Some(list) = params.get("last").filter(|_| last.iter().any(|troop| first.contains(troop))) {
+            list.note_defect("A troop cannot be lost both first and last.");
+        }
         Self {
             rule: params.rule("rule"),
-            first: troops("first"),
+            first,
             then: params.get("order").and_then(|word| word.choice(&measures)).unwrap_or(Measure::Listed),
-            last: troops("last"),
+            last,
             is_chosen: params.flag("chosen"),
         }
+    }
+
+    fn reads(&self) -> bool {
+        self.then == Measure::Cheapest
     }
 
     fn advertises(&self, _: &Ruleset, _: &Verb) -> bool {

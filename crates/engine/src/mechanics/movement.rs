@@ -40,6 +40,7 @@ impl Mechanic for Movement {
             "sealed turns and the phase `sail`",
         ),
     )];
+    const SEQUENCE: &[(Phase, Phase)] = &[(Phase::Sail, Phase::March)];
     const VERBS: &[(&Verb, CarryOut<Self>)] = &[
         (MOVE, march),
         (GO, march),

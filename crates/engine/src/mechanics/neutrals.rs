@@ -36,6 +36,7 @@ impl Mechanic for Neutrals {
         Need::Mechanic(Holding::KEY),
         Need::Phase(Phase::Neutrals),
     ];
+    const SEQUENCE: &[(Phase, Phase)] = &[(Phase::March, Phase::Neutrals)];
     const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Neutrals, Self::meet)];
 
     fn read(params: &Params<'_>) -> Self {

@@ -13,6 +13,13 @@ pub struct Occupancy {
 impl Mechanic for Occupancy {
     const KEY: &str = "occupancy";
     const RULEBOOK: &[(&str, &str)] = &[("closed-by", "a place is closed by units that are: {}")];
+    const KEY_NEEDS: &[(&str, Need)] = &[(
+        "",
+        Need::That(
+            |rules| rules.get::<Self>().is_some_and(|own| own.closed_by.iter().any(|by| *by != Relation::Nobody)),
+            "some relation in `closed-by`",
+        ),
+    )];
     const HOOKS: &[Hook<Self>] = hooks![StepRule, MarchRule];
 
     fn read(params: &Params<'_>) -> Self {

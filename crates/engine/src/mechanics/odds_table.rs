@@ -30,12 +30,13 @@ struct Entry {
 impl Mechanic for OddsTable {
     const KEY: &str = "odds-table";
     const RULEBOOK: &[(&str, &str)] = &[
-        ("columns", "attack to defence, with the result for each face of the die"),
+        ("", "Attack against defence, rounded in the defenders' favour, picks a column. A die picks the row."),
+        ("columns", "the table"),
         ("results", "the results"),
         ("attacker-loses", "the attackers lose {}%"),
         ("defender-loses", "the defenders lose {}%"),
-        ("attacker-retreats", "the attackers retreat {}"),
-        ("defender-retreats", "the defenders retreat {}"),
+        ("attacker-retreats", "steps that the attackers retreat: {}"),
+        ("defender-retreats", "steps that the defenders retreat: {}"),
         ("exchange", "the attackers lose at least as much strength"),
     ];
     const KEY_NEEDS: &[(&str, Need)] = &resolver_needs::<Self>();

@@ -116,6 +116,7 @@ impl Regrouping {
         let (left, part, amounts) = (left_if_moved(world, unit), world.next_slot(), amounts(world));
         stage.record(Fact::Split { unit, id, troops: troops.clone(), traits }, RULE, Reason::Ordered);
         amounts.into_iter().for_each(|value| stage.set_value(part, value, 0, RULE, Reason::Ordered));
+        pass_on_moves(stage, unit, part);
         cap_points(stage, part, left);
         cap_points(stage, unit, left);
         Ok(stage.done(Why::Formed { part, troops: &troops }))
@@ -155,6 +156,7 @@ impl Regrouping {
         for passenger in world.by_id(world.cargo(unit)) {
             stage.record(Fact::Boarded { unit: passenger, carrier: into }, &RuleId::CARGO, Reason::Ordered);
         }
+        pass_on_moves(stage, unit, into);
         stage.record(Fact::Merged { unit, into }, RULE, Reason::Ordered);
         if let Some((exit, rule)) = brought.filter(|_| held.is_none()) {
             stage.record(Fact::Cornered { unit: into, exit }, &rule, Reason::Pinned);
@@ -201,7 +203,7 @@ fn amounts(world: &World) -> Vec<ValueId> {
 }
 
 pub(super) fn left_if_moved(world: &World, unit: UnitId) -> Points {
-    if world.unit(unit).spent == Points::ZERO { Points::ALL } else { Profile::of(world, unit).left }
+    if world.unit(unit).spent == Points::ZERO { Points::ALL } else { Profile::of(world, unit).unspent }
 }
 
 /// Regrouping wins back no points: troops that have moved keep no more than they had left.
@@ -209,5 +211,13 @@ pub(super) fn cap_points(stage: &mut Stage, unit: UnitId, left: Points) {
     if left != Points::ALL {
         let spent = (Profile::of(&stage.world, unit).allowance - left).max(stage.world.unit(unit).spent).max(Points(1));
         stage.record(Fact::Spent { unit, spent }, RULE, Reason::Ordered);
+    }
+}
+
+/// Where moves are counted, troops take their count with them.
+fn pass_on_moves(stage: &mut Stage, from: UnitId, to: UnitId) {
+    let more = stage.world.tally(from, Tally::Moves).saturating_sub(stage.world.tally(to, Tally::Moves));
+    if more > 0 {
+        stage.tally(to, Tally::Moves, more, RULE);
     }
 }

@@ -47,6 +47,7 @@ impl Mechanic for Retreat {
     ];
     const NEEDS: &[Need] = &[Need::Mechanic(Pitched::KEY), Need::SealedTurns, Need::Phase(Phase::Retreat)];
     const KEY_NEEDS: &[(&str, Need)] = &[("", ENEMIES_MEET)];
+    const SEQUENCE: &[(Phase, Phase)] = &[(Phase::March, Phase::Retreat), (Phase::Retreat, Phase::Battle)];
     const VERBS: &[(&Verb, CarryOut<Self>)] = &[(RETREAT, Self::accept)];
     const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Retreat, Self::retreat)];
 

@@ -33,6 +33,7 @@ impl Mechanic for Rout {
     const NEEDS: &[Need] = &[Need::Phase(Phase::Upkeep)];
     const KEY_NEEDS: &[(&str, Need)] = &[
         ("", BATTLES),
+        ("", Need::That(|rules| rules.leaves_beaten(&BattleKind::STARTED, &Side::BOTH), SURVIVORS)),
         ("low-morale", MORALE),
         ("morale-loss", MORALE),
         ("attacks", Need::That(|rules| rules.has("attack") || rules.has("encounters"), "`[attack]` or `[encounters]`")),
@@ -75,7 +76,8 @@ impl Upkeep for Rout {
 
 impl BattleRule for Rout {
     fn after_battle(&self, stage: &mut Stage, battle: &Battle) {
-        battle.losers().iter().for_each(|fighter| self.begin(stage, fighter));
+        // To break off is to leave in good order.
+        battle.losers().iter().filter(|_| !battle.account.broke_off).for_each(|fighter| self.begin(stage, fighter));
     }
 }
 

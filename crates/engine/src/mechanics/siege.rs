@@ -48,8 +48,12 @@ impl BeforeBattle for Siege {
             stage.set_stock(place, self.value, 0, &self.rule, Reason::Rallied);
             return false;
         };
+        if garrison.iter().any(|unit| world.tally(*unit, Tally::Besieged) > 0) {
+            return true;
+        }
         let turns = world.stock(place, self.value) + 1;
         if turns < self.turns {
+            garrison.into_iter().for_each(|unit| stage.tally(unit, Tally::Besieged, 1, &self.rule));
             stage.set_stock(place, self.value, turns, &self.rule, Reason::Siege);
             return true;
         }

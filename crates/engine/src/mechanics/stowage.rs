@@ -39,6 +39,7 @@ causes! {
 impl Mechanic for Stowage {
     const KEY: &str = "stowage";
     const TITLE: &str = "Carrying goods";
+    const KEY_NEEDS: &[(&str, Need)] = &[("", Need::Phase(Phase::Load))];
     const VERBS: &[(&Verb, CarryOut<Self>)] = &[(TRANSFER, Self::transfer)];
     const HOOKS: &[Hook<Self>] = hooks![RegroupRule];
 

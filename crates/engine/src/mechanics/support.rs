@@ -16,8 +16,8 @@ impl Mechanic for Support {
     const KEY: &str = "support";
     const PRESENCE: Presence = Presence::Repeated;
     const RULEBOOK: &[(&str, &str)] = &[
-        ("by", "support is given by: {}"),
-        ("for", "it is given to: {}"),
+        ("by", "the class that gives support: {}"),
+        ("for", "the class that gets it: {}"),
         ("each", "troops that each one supports: {}"),
         ("attack", "it adds {} to their attack"),
         ("defence", "it adds {} to their defence"),
@@ -45,7 +45,7 @@ impl BattleRule for Support {
     fn modify(&self, _: &World, _: &Engagement, _: Option<Dice>, forces: &mut [Force<'_>; 2]) {
         let &Self { givers, takers, each, .. } = self;
         for (force, bonus) in forces.iter_mut().zip(self.bonus).filter(|(_, bonus)| *bonus > 0) {
-            force.aid.push(Aid { rule: self.rule.clone(), givers, takers, each, bonus });
+            force.aid.push(Aid { rule: self.rule.clone(), givers, takers, each, bonus, reserve: 0 });
         }
     }
 }

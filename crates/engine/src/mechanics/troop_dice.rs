@@ -23,10 +23,11 @@ impl Mechanic for TroopDice {
     const KEY: &str = "troop-dice";
     const TITLE: &str = "A die for each troop";
     const RULEBOOK: &[(&str, &str)] = &[
+        ("", "In each round every troop rolls a die, and hits at its attack or defence or less."),
         ("sides", "a die has {} sides"),
         ("rounds", "rounds: {} at most"),
         ("first", "these fire first: {}"),
-        ("first-unless", "unless they face: {}"),
+        ("first-unless", "they do not if the enemy has any of: {}"),
     ];
     const KEY_NEEDS: &[(&str, Need)] = &resolver_needs::<Self>();
     const READS: &[&str] = &["troops.toughness"];
@@ -36,7 +37,7 @@ impl Mechanic for TroopDice {
         let classes = |key| params.get(key).map(|list| list.tags(TagKind::Class)).unwrap_or_default();
         let first_unless = classes("first-unless");
         Self {
-            terms: Terms { has_rounds: true, ..Terms::read(params, Self::KEY) },
+            terms: Terms { has_rounds: true, always_wipes_out: [false, true], ..Terms::read(params, Self::KEY) },
             sides: params.number("sides", 2, 10_000),
             rounds: params.maybe_number("rounds", 1, MOST_ROUNDS).unwrap_or(MOST_ROUNDS),
             first: if first_unless == Tags::NONE { classes("first") } else { params.tags("first", TagKind::Class) },
@@ -158,7 +159,7 @@ impl Resolver for TroopDice {
             }
         }
         // The defenders hold unless they are gone, which is judged with the losses.
-        decision.battle.victor = Victor::Defender;
+        decision.battle.victor = if account.dice.is_empty() { Victor::Neither } else { Victor::Defender };
         ranks.iter().for_each(|side| decision.lose(side.force.side, side.force.by_member(side.fallen())));
     }
 }

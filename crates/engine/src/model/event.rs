@@ -59,6 +59,8 @@ worded! {
         Landed = "landed",
         /// Whether it has had this turn's part of its standing order.
         Standing = "standing",
+        /// Whether this turn has counted toward the siege that it is under.
+        Besieged = "besieged",
     }
 }
 

@@ -52,11 +52,14 @@ pub(crate) fn has_room(lens: Lens<'_>, carrier: UnitId, passenger: UnitId, rule:
 pub(crate) struct Destination {
     pub at: Place,
     captures: Option<RuleId>,
+    /// The rule by which it moves no further.
+    halts: Option<RuleId>,
 }
 
 impl From<Step<'_>> for Destination {
     fn from(step: Step<'_>) -> Self {
-        Self { at: step.to, captures: step.captures.cloned() }
+        let halts = step.halts.filter(|halt| halt.by.reason == Reason::Halted).map(|halt| halt.by.rule.clone());
+        Self { at: step.to, captures: step.captures.cloned(), halts }
     }
 }
 
@@ -65,6 +68,10 @@ impl Destination {
         let (from, faction) = (stage.world.unit(unit).at, stage.world.unit(unit).faction);
         stage.record(Fact::Moved { unit, from, path: vec![self.at], cost: Points::ZERO, means }, rule, cause);
         self.capture(stage, faction);
+        // A unit that is driven back may not have had its own go yet.
+        if let Some(rule) = self.halts.as_ref().filter(|_| means != Means::Retreat) {
+            stage.record(Fact::Halted { unit, reason: Reason::Halted, rule: rule.clone() }, rule, Reason::Halted);
+        }
     }
 
     /// Takes the place for a faction, if the rules say so.

@@ -22,12 +22,15 @@ pub(crate) trait Mechanic: Send + Sync + Sized + 'static {
     const KEY_NEEDS: &[(&str, Need)] = &[];
     /// The keys elsewhere in a ruleset, such as `troops.stamina`, that have no effect unless a mechanic reads them.
     const READS: &[&str] = &[];
+    /// Pairs of phases. It has no effect unless, in a turn that plays both, the second comes after the first.
+    const SEQUENCE: &[(Phase, Phase)] = &[];
     /// The keys of its table that declare a new tag, which the ruleset's conditions may then name.
     const DECLARES: &[(&str, TagKind)] = &[];
     /// Its heading in the rulebook, if not its key.
     const TITLE: &str = "";
     /// The rulebook's words for its keys. `{}` stands for the value, and a text without it is said of a flag that is
-    /// true. A key followed by a value has words for just that value.
+    /// true. A key followed by a value has words for just that value, and one after `no` for its absence. The empty key
+    /// has a sentence on the whole.
     const RULEBOOK: &[(&str, &str)] = &[];
     /// The orders that it carries out.
     const VERBS: &[(&Verb, CarryOut<Self>)] = &[];
@@ -40,6 +43,11 @@ pub(crate) trait Mechanic: Send + Sync + Sized + 'static {
 
     /// Sets the [features](Ruleset::features) that it provides.
     fn provide(&self, _rules: &mut Ruleset) {}
+
+    /// Whether, with its parameters, it does read the keys of [`READS`](Self::READS).
+    fn reads(&self) -> bool {
+        true
+    }
 
     /// Whether, with its parameters, one of its verbs is of any use. If not, players are not told of it.
     fn advertises(&self, _rules: &Ruleset, _verb: &Verb) -> bool {
@@ -97,9 +105,14 @@ pub enum Need {
     Phase(Phase),
     /// Another mechanic, by its key.
     Mechanic(&'static str),
+    /// Another key of the same table, which only its reader can tell.
+    Key(&'static str),
     /// Anything else: a test, and what to call it.
     That(fn(&Ruleset) -> bool, &'static str),
 }
+
+pub(crate) const PRICES: Need =
+    Need::That(|rules| rules.vocabulary.troops.iter().any(|troop| troop.price > 0), "a troop with a `price`");
 
 /// What the conditions of a key need if they are asked of a faction alone.
 pub(crate) const NO_UNIT: &str = "conditions that ask nothing of a unit, since none is there to ask";
@@ -112,6 +125,7 @@ impl Need {
             Self::SealedTurns => !live,
             Self::Phase(phase) => rules.turn.phases.contains(&phase) || live && phase.is_ordered(),
             Self::Mechanic(key) => rules.has(key),
+            Self::Key(_) => true,
             Self::That(holds, _) => holds(rules),
         }
     }
@@ -124,6 +138,7 @@ pub struct Registration {
     pub needs: &'static [Need],
     pub key_needs: &'static [(&'static str, Need)],
     pub reads: &'static [&'static str],
+    pub sequence: &'static [(Phase, Phase)],
     pub declares: &'static [(&'static str, TagKind)],
     pub title: &'static str,
     pub rulebook: &'static [(&'static str, &'static str)],
@@ -139,6 +154,7 @@ pub(crate) const fn register<M: Mechanic>() -> Registration {
         needs: M::NEEDS,
         key_needs: M::KEY_NEEDS,
         reads: M::READS,
+        sequence: M::SEQUENCE,
         declares: M::DECLARES,
         title: M::TITLE,
         rulebook: M::RULEBOOK,
@@ -158,6 +174,7 @@ pub(crate) fn install<M: Mechanic>(mechanic: M, rules: &mut Ruleset) {
 /// A [`Mechanic`] behind a pointer, as a turn sees it.
 pub(crate) trait AnyMechanic: Send + Sync {
     fn key(&self) -> &'static str;
+    fn gives_effect_to(&self, key: &str) -> bool;
     fn advertised(&self, rules: &Ruleset) -> Vec<&'static Verb>;
     /// Nothing, if the order is not one of its own.
     fn carry_out(&self, stage: &mut Stage, command: &Command) -> Option<Result<Ruling, Refusal>>;
@@ -170,6 +187,10 @@ pub(crate) trait AnyMechanic: Send + Sync {
 impl<M: Mechanic> AnyMechanic for M {
     fn key(&self) -> &'static str {
         M::KEY
+    }
+
+    fn gives_effect_to(&self, key: &str) -> bool {
+        M::READS.contains(&key) && self.reads()
     }
 
     fn advertised(&self, rules: &Ruleset) -> Vec<&'static Verb> {
@@ -209,6 +230,11 @@ impl Ruleset {
     /// Whether the game has the mechanic with this key.
     pub fn has(&self, key: &str) -> bool {
         self.mechanics().any(|mechanic| mechanic.key() == key)
+    }
+
+    /// Whether any of its mechanics reads a key such as `troops.stamina`.
+    pub fn reads(&self, key: &str) -> bool {
+        self.mechanics().any(|mechanic| mechanic.gives_effect_to(key))
     }
 
     /// The kinds of order that the game has.

@@ -93,7 +93,10 @@ impl<'f> Params<'f> {
 
     /// Optional.
     pub fn get(&self, key: &'static str) -> Option<&dyn Field> {
-        self.asked.borrow_mut().push(key);
+        let mut asked = self.asked.borrow_mut();
+        if !asked.contains(&key) {
+            asked.push(key);
+        }
         self.entries.iter().find(|entry| entry.key() == key).map(|entry| &**entry as &dyn Field)
     }
 

@@ -29,7 +29,10 @@ pub struct Profile {
     pub tariff: Arc<Tariff>,
     /// What it has for a whole turn.
     pub allowance: Points,
+    /// What it can still march with.
     pub left: Points,
+    /// The same, but for a [halt](World::halt). These are good for anything but a march.
+    pub unspent: Points,
 }
 
 impl Profile {
@@ -53,12 +56,18 @@ impl Profile {
             allowance = allowance.percent(pace.percent, rules.scale);
         }
         let left = hooks.iter().find_map(|hook| hook.left(world, id, allowance)).unwrap_or(allowance - unit.spent);
-        Self { tags, tariff, allowance, left: if world.halt(id).is_some() { Points::ZERO } else { left } }
+        Self {
+            tags,
+            tariff,
+            allowance,
+            left: if world.halt(id).is_some() { Points::ZERO } else { left },
+            unspent: left,
+        }
     }
 
     /// The share of its allowance that it has left.
     pub fn share(&self) -> Share {
-        Share::new(self.left, self.allowance)
+        Share::new(self.unspent, self.allowance)
     }
 
     /// Whether a condition holds for each of a unit's types, so that one man cannot lend his class to all.

@@ -6,7 +6,7 @@ use super::profile::{Profile, Share};
 use super::sight_changes::SightChanges;
 use crate::model::{
     Answers, CERTAIN, Cause, Command, Dice, Event, Fact, FactionId, Id, Phase, Place, Points, Purpose, Question,
-    Reason, Refusal, Roll, RuleId, Ruling, Tags, Tally, Throw, UnitId, ValueId, Verdict,
+    Reason, Refusal, Roll, RuleId, Ruling, Tags, Tally, Throw, Troops, UnitId, ValueId, Verdict,
 };
 use crate::state::{Explain, Lens, World, causes};
 
@@ -96,6 +96,16 @@ impl Stage {
         }
     }
 
+    /// Splits some troops off a unit without an order, as `UNIT-WORD7` in turn 7. Nothing, if that id would be too long.
+    pub fn detach(&mut self, unit: UnitId, troops: Troops, word: &str, rule: &RuleId, cause: Reason) -> Option<UnitId> {
+        let (whole, part) = (self.world.unit(unit), self.world.next_slot());
+        let stem = format!("{}-{word}{}", whole.id, self.world.turn());
+        let mut ids = [Id::new(&stem)].into_iter().chain((2..).map(|nth| Id::new(&format!("{stem}-{nth}"))));
+        let id = ids.find(|id| !self.world.is_taken(whole.faction, id)).filter(Id::is_well_formed)?;
+        self.record(Fact::Split { unit, id, troops, traits: whole.traits }, rule, cause);
+        Some(part)
+    }
+
     /// Leaves a unit with no points.
     pub fn exhaust(&mut self, unit: UnitId, rule: &RuleId) {
         self.record(Fact::Spent { unit, spent: Points::ALL }, rule, Reason::Ordered);
@@ -171,13 +181,17 @@ impl Stage {
 
     /// The unit that an order is for.
     pub fn subject(&self, command: &Command) -> Result<UnitId, Refusal> {
+        let unit = self.subject_or_cargo(command)?;
+        self.lens().ashore(unit).map(|()| unit)
+    }
+
+    pub fn subject_or_cargo(&self, command: &Command) -> Result<UnitId, Refusal> {
         let lens = self.lens();
         let Some(unit) = &command.order.unit else {
             return lens.refuse(Reason::Unreadable, &RuleId::ORDERS, Why::NeedsUnit);
         };
         let commander = command.faction.as_ref().map(|id| lens.find_faction(id)).transpose()?;
         let unit = Lens::new(&self.world, commander).own_unit(unit)?;
-        lens.ashore(unit)?;
         if command.order.verb.phase != Phase::March && self.world.is_steered(unit) {
             return lens.refuse(Reason::Steering, &RuleId::ORDERS, Why::Steered { unit });
         }

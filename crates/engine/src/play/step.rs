@@ -172,9 +172,7 @@ impl Mover {
     /// With the points that a halt has left it, which are good for anything but a march.
     pub(crate) fn unhalted(world: &World, unit: UnitId) -> Self {
         let mut mover = Self::new(world, unit, None);
-        if world.halt(unit).is_some() {
-            mover.profile.left = mover.profile.allowance - world.unit(unit).spent;
-        }
+        mover.profile.left = mover.profile.unspent;
         mover
     }
 

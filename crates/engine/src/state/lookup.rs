@@ -12,6 +12,7 @@ causes! {
         NoFaction { id: &'a str, hint: Nearest } = "There is no faction `{id}`.{hint}",
         NoUnit { unit: &'a Ref } = "There is no unit {unit}.",
         NoOwnUnit { faction: FactionId, unit: &'a Ref } = "Faction {faction} has no unit {unit}.",
+        NotYet { unit: &'a Ref, turn: u32 } = "{unit} is a reinforcement, and arrives in turn {turn} at the earliest.",
         SeveralUnits { name: &'a Ref } = "Several units are named {name}: use an id.",
         SeveralPlaces { name: &'a Ref } = "Several places are named {name}: use an id.",
         Aboard { unit: UnitId, carrier: UnitId } = "{unit} is aboard {carrier}, and must be unloaded first.",
@@ -122,6 +123,12 @@ impl Lens<'_> {
         found.ok_or_else(|| match (unit, self.faction) {
             (Ref::Name(name), _) if self.named(name).len() > 1 => {
                 self.unknown(Reason::AmbiguousName, Why::SeveralUnits { name: unit })
+            }
+            (Ref::Id(id), _)
+                if let Some(due) = self.world.sparse().due.get(id)
+                    && self.faction.is_none_or(|own| own == due.unit.faction) =>
+            {
+                self.unknown(Reason::UnknownUnit, Why::NotYet { unit, turn: due.turn.max(self.world.turn() + 1) })
             }
             (_, Some(faction)) => self.unknown(Reason::UnknownUnit, Why::NoOwnUnit { faction, unit }),
             (_, None) => self.unknown(Reason::UnknownUnit, Why::NoUnit { unit }),

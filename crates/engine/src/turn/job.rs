@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use crate::model::{Answers, Command, Dice, Event, Id, Phase, Question, Ref, TurnRules, Verdict};
+use crate::model::{Answers, Command, Dice, Event, Id, Phase, Question, Ref, Slot, TurnRules, Verdict};
 use crate::play::PlayMode;
 use crate::state::World;
 
@@ -26,9 +26,13 @@ impl Progress {
     /// Of the tasks that have an order's phase: the first that does not come before the unit's earlier orders, or
     /// else the last. Each march takes a task to itself.
     fn pick(&mut self, command: &Command, tasks: impl DoubleEndedIterator<Item = usize> + Clone) -> Option<usize> {
-        let reached = self.0.entry((command.faction.clone(), command.order.unit.clone())).or_default();
-        let task = tasks.clone().find(|task| task >= reached).or(tasks.clone().next_back())?;
-        *reached = (*reached).max(task + usize::from(command.order.verb.phase == Phase::March));
+        let Command { faction, order, .. } = command;
+        let partners = order.references(Slot::is_commanded).cloned().map(Some);
+        let units: Vec<_> = partners.chain([order.unit.clone()]).map(|unit| (faction.clone(), unit)).collect();
+        let reached = units.iter().filter_map(|unit| self.0.get(unit).copied()).max().unwrap_or(0);
+        let task = tasks.clone().find(|task| *task >= reached).or(tasks.clone().next_back())?;
+        let reached = reached.max(task + usize::from(order.verb.phase == Phase::March));
+        self.0.extend(units.into_iter().map(|unit| (unit, reached)));
         Some(task)
     }
 }

@@ -8,9 +8,10 @@ use super::palette::Paint;
 use super::scene::Scene;
 use crate::buffer::Buffer;
 
-/// A counter's outline, by the element that the unit moves in. The first also serves for any other.
+/// A counter's outline, by the element that the unit moves in. The first that fits is taken, so a fleet with
+/// aircraft is a fleet. Land also serves for any other element.
 pub(super) const SHAPES: [(&str, &str); 3] =
-    [("land", "M-14-6h28v12h-28z"), ("air", "M-18 0l6-6h24l6 6-6 6h-24z"), ("sea", "M-18-6h36l-6 12h-24z")];
+    [("land", "M-14-6h28v12h-28z"), ("sea", "M-18-6h36l-6 12h-24z"), ("air", "M-18 0l6-6h24l6 6-6 6h-24z")];
 /// How many counters fit in a place.
 const STACK: usize = 3;
 /// With more units than this, tooltips would be most of the file.
@@ -26,6 +27,7 @@ pub(super) fn define(out: &mut Buffer) {
 pub(super) fn shape(lens: Lens<'_>, unit: &Unit) -> &'static str {
     let vocabulary = &lens.rules().vocabulary;
     let elements = unit.troops.iter().map(|(troop, _)| vocabulary.troop(troop).element).collect();
+
     let own = SHAPES.iter().find(|(element, _)| vocabulary.tag_words(elements).any(|word| word == *element));
     own.unwrap_or(&SHAPES[0]).0
 }

@@ -7,7 +7,10 @@ mod costs;
 mod page;
 mod wording;
 
+use std::ops::RangeInclusive;
+
 use daymarch_engine::model::Clause;
+use daymarch_engine::model::{Season, Vocabulary};
 use daymarch_engine::{RuleId, Ruleset};
 use toml::{Table, Value};
 
@@ -39,8 +42,8 @@ pub fn write(rules: &Ruleset) -> String {
     let mut book = Book { rules, file: &file, wording: Wording::new(), page: Page::default() };
     book.page.heading(1, &rules.name);
     book.page.paragraph(&format!(
-        "The rules of `{}`. Verdicts and reports cite the clauses by id. **House rule** marks what the original \
-         game's rulebook does not say. Words in `this type` are those of scenarios and orders.",
+        "The rules of `{}`. Verdicts and reports cite the clauses by id. **House rule** marks what comes from no \
+         original game's rulebook. Words in `this type` are those of scenarios and orders.",
         rules.id
     ));
     book.turn();
@@ -80,8 +83,7 @@ impl<'r> Book<'r> {
             self.page.paragraph("When the turn ends, these phases run in sequence:");
         }
         self.page.numbered(phases.into_iter());
-        let seasons = self.entries("season").into_iter().map(|season| self.wording.sentence("season", season, &[]));
-        self.page.bullets(seasons);
+        self.page.bullets(self.rules.vocabulary.seasons.iter().map(|own| season(&self.rules.vocabulary, own)));
     }
 
     fn ground(&mut self) {
@@ -179,16 +181,22 @@ impl<'r> Book<'r> {
             value.as_table().is_some_and(|all| all.values().all(|one| one.is_array() || one.is_table()))
         };
         let (parts, lines): (Vec<_>, Vec<_>) = table.iter().partition(|(_, value)| nested(value));
-        self.page.bullets(lines.into_iter().map(|(key, value)| self.wording.line(name, key, value)));
+        self.wording.find(name, "").into_iter().for_each(|summary| self.page.paragraph(summary));
+        let unsaid =
+            self.wording.defaults(name).filter(|(key, _)| !table.contains_key(*key)).map(|(_, words)| capital(words));
+        self.page.bullets(lines.into_iter().map(|(key, value)| self.wording.line(name, key, value)).chain(unsaid));
         for (key, part) in parts.into_iter().filter_map(|(key, part)| Some((key, part.as_table()?))) {
             self.page.paragraph(&format!("{}:", capital(&self.wording.caption(name, key))));
-            let rows = part.iter().filter_map(|(row, cells)| {
-                Some([row.clone()].into_iter().chain(cells.as_array()?.iter().map(plain)).collect())
-            });
-            let rows: Vec<Vec<_>> = rows.collect();
-            if let Some(first) = rows.first().filter(|first| rows.iter().all(|row| row.len() == first.len())) {
-                let head = (0..first.len()).map(|column| if column == 0 { String::new() } else { column.to_string() });
-                self.page.table(head.collect(), rows);
+            let columns: Vec<_> = part.values().filter_map(Value::as_array).collect();
+            if let Some(length) = columns.iter().map(|cells| cells.len()).min().filter(|_| columns.len() == part.len())
+            {
+                let row = |at: usize| {
+                    [(at + 1).to_string()].into_iter().chain(columns.iter().map(|cells| plain(&cells[at]))).collect()
+                };
+                self.page.table(
+                    [String::new()].into_iter().chain(part.keys().cloned()).collect(),
+                    (0..length).map(row).collect(),
+                );
             }
             let sentence = |(word, entry): (String, &Table)| match entry.is_empty() {
                 true => format!("`{word}`: No effect."),
@@ -197,6 +205,17 @@ impl<'r> Book<'r> {
             self.page.bullets(named(table.get(key)).into_iter().map(sentence));
         }
     }
+}
+
+fn season(vocabulary: &Vocabulary, Season { tag, turns, every }: &Season) -> String {
+    let span = |turns: &RangeInclusive<u32>| match (*turns.start(), *turns.end()) {
+        (first, u32::MAX) => format!("every turn from {first} on"),
+        (first, last) if first == last => format!("turn {first}"),
+        (first, last) => format!("turns {first} to {last}"),
+    };
+    let (word, turns) =
+        (vocabulary.tag_words(*tag).collect::<String>(), Vec::from_iter(turns.iter().map(span)).join(", "));
+    format!("The season `{word}` is {turns}{}.", every.map(|year| format!(" of every {year}")).unwrap_or_default())
 }
 
 fn named(table: Option<&Value>) -> Vec<(String, &Table)> {

@@ -33,18 +33,29 @@ pub(super) fn capital(text: &str) -> String {
     chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
 }
 
+fn unconditional(pattern: &str) -> Option<String> {
+    let endings = [(" if {}", " in every case"), (" where {}", " anywhere")];
+    endings.into_iter().find_map(|(ending, always)| Some(pattern.strip_suffix(ending)?.to_owned() + always))
+}
+
 impl Wording {
     pub fn new() -> Self {
         Self(include_str!("wording.toml").parse().unwrap_or_default())
     }
 
-    fn find(&self, topic: &str, key: &str) -> Option<&str> {
+    pub fn find(&self, topic: &str, key: &str) -> Option<&str> {
         let mechanic = |key| mechanics::ALL.iter().find(|mechanic| mechanic.key == key);
         match (topic, mechanic(topic)) {
             ("mechanic", _) => Some(mechanic(key)?.title).filter(|title| !title.is_empty()),
             (_, Some(mechanic)) => mechanic.rulebook.iter().find(|(own, _)| *own == key).map(|(_, words)| *words),
             _ => self.0.get(topic)?.get(key)?.as_str(),
         }
+    }
+
+    /// What a mechanic does if it is not given some keys.
+    pub fn defaults(&self, mechanic: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let own = mechanics::ALL.iter().filter(move |own| own.key == mechanic).flat_map(|own| own.rulebook);
+        own.filter_map(|(key, words)| Some((key.strip_prefix("no ")?, *words)))
     }
 
     pub fn caption(&self, topic: &str, key: &str) -> String {
@@ -61,10 +72,18 @@ impl Wording {
             Value::Array(words) if topic == "condition" => words.iter().map(plain).collect::<Vec<_>>().join(" or "),
             _ => plain(value),
         };
-        if let Some(whole) = self.find(topic, &format!("{key} {shown}")) {
+        let exact = format!("{key} {shown}");
+        if let Some(whole) = self.find(topic, &exact).or_else(|| self.find("any", &exact)) {
             return whole.to_owned();
         }
         match self.find(topic, key).or_else(|| self.find("any", key)) {
+            // No conditions at all always hold.
+            Some(pattern)
+                if items(value).is_empty()
+                    && let Some(always) = unconditional(pattern) =>
+            {
+                always
+            }
             Some(pattern) if pattern.contains("{}") => pattern.replace("{}", &shown),
             Some(statement) if value.as_bool() == Some(true) => statement.to_owned(),
             _ => format!("{}: {shown}", key.replace('-', " ")),
@@ -104,6 +123,9 @@ impl Wording {
         // The wording of a condition has one "is" or "has", which is all that its opposite changes.
         let inner = self.conditions(value);
         match [(" is ", " is not "), (" has ", " does not have ")].iter().find(|(verb, _)| inner.contains(verb)) {
+            Some((" is ", _)) if value.get("not").is_none() && inner.contains(" or ") => {
+                inner.replacen(" is ", " is neither ", 1).replace(" or ", " nor ")
+            }
             Some((verb, opposite)) if value.get("not").is_none() => inner.replacen(verb, opposite, 1),
             _ => format!("not ({inner})"),
         }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::flat;
+use super::pruning::mentions;
 use daymarch_engine::mechanics::ALL;
 use daymarch_engine::model::{Condition, Effect, Rule, Words};
 use daymarch_engine::play::{BATTLES, Need};
@@ -27,7 +29,11 @@ pub(super) fn find<'d>(file: Table<'d>, rules: &Ruleset) -> Vec<Dead<'d>> {
     let mut found = of_mechanics(file, rules);
     found.extend(of_rules);
     found.extend(of_words(file, rules));
+    found.extend(of_declarations(file));
     found.extend(of_phases(file, rules));
+    found.extend(out_of_sequence(file, rules));
+    let mut noted = BTreeSet::new();
+    found.retain(|dead| noted.insert(dead.node.raw().span().start));
     found
 }
 
@@ -40,7 +46,11 @@ fn of_mechanics<'d>(file: Table<'d>, rules: &Ruleset) -> Vec<Dead<'d>> {
     for (mechanic, table) in
         ALL.iter().flat_map(|mechanic| file.each(mechanic.key).into_iter().map(move |table| (mechanic, table)))
     {
-        for &(key, need) in mechanic.key_needs.iter().filter(|(_, need)| !need.is_met(rules)) {
+        let is_met = |need: &Need| match need {
+            Need::Key(key) => child(table, key).is_some_and(|other| other.raw().get_ref().as_bool() != Some(false)),
+            need => need.is_met(rules),
+        };
+        for &(key, need) in mechanic.key_needs.iter().filter(|(_, need)| !is_met(need)) {
             if key.is_empty() {
                 found.push(dead(table, &format!("`[{}]`", mechanic.key), &wanted(need)));
                 break;
@@ -83,9 +93,10 @@ fn step_conditions<'d>(node: Node<'d>, found: &mut Vec<Dead<'d>>) {
     }
 }
 
-/// The mechanics that would give a key such as `troops.stamina` its effect, unless the game has one of them.
+/// The mechanics that could give a key such as `troops.stamina` its effect, unless one of the game's does.
 fn readers(key: &str, rules: &Ruleset) -> Option<String> {
-    any_of(ALL.iter().filter(|mechanic| mechanic.reads.contains(&key)).map(|mechanic| mechanic.key), rules)
+    let others = ALL.iter().filter(|mechanic| mechanic.reads.contains(&key) && !rules.has(mechanic.key));
+    any_of(others.map(|mechanic| mechanic.key), rules).filter(|_| !rules.reads(key))
 }
 
 fn any_of<'k>(mechanics: impl Iterator<Item = &'k str> + Clone, rules: &Ruleset) -> Option<String> {
@@ -115,6 +126,11 @@ fn of_rule<'d>(node: Node<'d>, rule: &Rule, rules: &Ruleset) -> Option<Dead<'d>>
             "extra",
             (!has(|effect| matches!(effect, Effect::Base(_)))).then(|| "a rule with a `base` to add to".to_owned()),
         ),
+        Effect::Base(_) => {
+            let always_overrides =
+                |other: &Rule| matches!(other.effect, Effect::Override(_)) && other.when.0.is_empty();
+            ("base", rules.rules.iter().any(always_overrides).then(|| "some step that no `override` prices".to_owned()))
+        }
         _ => ("", None),
     };
     if let Some(what) = what {
@@ -129,7 +145,7 @@ fn of_rule<'d>(node: Node<'d>, rule: &Rule, rules: &Ruleset) -> Option<Dead<'d>>
 
 /// A troop's `attack` and `defence` are never dead, since a game master can settle battles by them.
 fn of_words<'d>(file: Table<'d>, rules: &Ruleset) -> Vec<Dead<'d>> {
-    let has_battles = BATTLES.is_met(rules);
+    let (has_battles, lacks) = (BATTLES.is_met(rules), |table, key| child(table, key).is_none());
     let troops = file.entries("troops").into_iter().map(|troop| ("troops", troop));
     let tables = troops.chain(file.each("pace").into_iter().map(|pace| ("pace", pace)));
     let tables = tables.chain(file.each("traits").into_iter().map(|group| ("traits", group)));
@@ -137,14 +153,18 @@ fn of_words<'d>(file: Table<'d>, rules: &Ruleset) -> Vec<Dead<'d>> {
     let found = entries.filter_map(|(part, table, entry)| {
         let what = match (part, entry.key) {
             ("troops", "toughness") if !has_battles => None,
-            ("troops", "hits") => (!has_battles).then(|| wanted(BATTLES)),
+            ("troops", "hits") if !has_battles => Some(wanted(BATTLES)),
+            ("troops", "hits") if lacks(table, "attack") && lacks(table, "defence") => {
+                Some("`attack` or `defence`".to_owned())
+            }
+            ("pace", "hard") if lacks(table, "fatigue") => Some("`fatigue`".to_owned()),
             ("troops", key @ ("toughness" | "stamina" | "price" | "weight" | "carries"))
             | ("pace", key @ ("fatigue" | "hard")) => readers(&format!("{part}.{key}"), rules),
             ("pace", "turncard") => (!rules.movement.turncards).then(|| "`movement.turncards`".to_owned()),
-            ("traits", "chosen") if entry.flag() == Some(true) => {
-                let of = child(table, "of")?.text();
-                (of == Some("faction")).then(|| "traits of a unit, since only those can be `set`".to_owned())
+            ("traits", "chosen" | "shared") if child(table, "of")?.text() == Some("faction") => {
+                Some("traits of a unit".to_owned())
             }
+            ("traits", "shared") if rules.movement.indivisible => Some("units that can split".to_owned()),
             _ => None,
         };
         Some(dead(entry, &format!("`{}` in `{part}`", entry.key), &what?))
@@ -153,10 +173,8 @@ fn of_words<'d>(file: Table<'d>, rules: &Ruleset) -> Vec<Dead<'d>> {
 }
 
 fn of_phases<'d>(file: Table<'d>, rules: &Ruleset) -> Vec<Dead<'d>> {
-    let nodes =
-        file.get("turn").and_then(|turn| child(turn, "phases")).map(|phases| phases.items()).unwrap_or_default();
     let (phases, is_live) = (&rules.turn.phases, rules.turn.mode.is_live());
-    let found = nodes.into_iter().zip(phases).enumerate().filter_map(|(at, (node, &phase))| {
+    let found = phase_nodes(file).into_iter().zip(phases).enumerate().filter_map(|(at, (node, &phase))| {
         let is_repeat = phases[..at].contains(&phase);
         let needs_it = |need: &Need| matches!(need, Need::Phase(own) if *own == phase);
         let what = match phase {
@@ -166,14 +184,75 @@ fn of_phases<'d>(file: Table<'d>, rules: &Ruleset) -> Vec<Dead<'d>> {
             Phase::Sail if is_live || rules.movement.fleets.is_none() => {
                 Some("sealed turns and `movement.fleets`".to_owned())
             }
-            Phase::Sail => phases[..at].contains(&Phase::March).then(|| "to come before `march`".to_owned()),
+            Phase::Sail => None,
             Phase::NavalBattle => (rules.features.sea == Words::NONE).then(|| "`pitched.sea`".to_owned()),
             _ => any_of(
-                ALL.iter().filter(|mechanic| mechanic.needs.iter().any(needs_it)).map(|mechanic| mechanic.key),
+                ALL.iter()
+                    .filter(|mechanic| {
+                        mechanic.needs.iter().chain(mechanic.key_needs.iter().map(|(_, need)| need)).any(needs_it)
+                    })
+                    .map(|mechanic| mechanic.key),
                 rules,
             ),
         };
         Some(dead(node, &format!("The phase `{}`", phase.word()), &what?))
     });
     found.collect()
+}
+
+fn phase_nodes(file: Table<'_>) -> Vec<Node<'_>> {
+    file.get("turn").and_then(|turn| child(turn, "phases")).map(|phases| phases.items()).unwrap_or_default()
+}
+
+/// Phases that come before what they act on. Live orders come before them all.
+fn out_of_sequence<'d>(file: Table<'d>, rules: &Ruleset) -> Vec<Dead<'d>> {
+    let (nodes, phases) = (phase_nodes(file), &rules.turn.phases);
+    let pairs = ALL.iter().filter(|mechanic| rules.has(mechanic.key)).flat_map(|mechanic| mechanic.sequence);
+    let found =
+        pairs.filter(|(first, _)| !(rules.turn.mode.is_live() && first.is_ordered())).filter_map(|(first, then)| {
+            let (earliest, latest) =
+                (phases.iter().position(|phase| phase == first)?, phases.iter().rposition(|phase| phase == then)?);
+            let why = format!(
+                "The phase `{}` needs to come after `{}`, or it misses what that does.",
+                then.word(),
+                first.word()
+            );
+            (latest < earliest).then(|| Dead { node: nodes[latest], why })
+        });
+    found.collect()
+}
+
+/// What is declared, and never asked for or reached.
+fn of_declarations(file: Table<'_>) -> Vec<Dead<'_>> {
+    let mut found = Vec::new();
+    for part in ["season", "link"] {
+        let asked = mentions(file.node.raw(), &|key| key == part);
+        let is_asked = |node: &Node<'_>| {
+            child(*node, "word").and_then(|word| word.text()).is_some_and(|word| asked.contains(word))
+        };
+        let unasked = file.each(part).into_iter().filter(|node| !is_asked(node));
+        found.extend(unasked.map(|node| dead(node, &format!("This `[[{part}]]`"), "a condition that asks for it")));
+    }
+    if let Some((columns, results)) =
+        file.get("odds-table").and_then(|table| child(table, "columns").zip(child(table, "results")))
+    {
+        let listed = mentions(columns.raw(), &|_| true);
+        let unlisted = results.entries().into_iter().filter(|result| !listed.contains(&result.key.to_lowercase()));
+        found.extend(
+            unlisted.map(|result| dead(result, &format!("The result `{}`", result.key), "a column that has it")),
+        );
+    }
+    let mut earlier = Vec::<BTreeSet<String>>::new();
+    for formula in file.each("formula") {
+        let conditions = child(formula, "when")
+            .iter()
+            .flat_map(Node::items)
+            .map(|test| flat::inline(test.raw().get_ref()))
+            .collect();
+        if earlier.iter().any(|wider| wider.is_subset(&conditions)) {
+            found.push(dead(formula, "This `[[formula]]`", "a unit that no earlier one fits"));
+        }
+        earlier.push(conditions);
+    }
+    found
 }

@@ -26,7 +26,7 @@ fn pairs<'t>(table: &'t DeTable<'t>) -> impl Iterator<Item = String> {
     table.iter().map(|(name, value)| format!("{} = {}", key(name.get_ref()), inline(value.get_ref())))
 }
 
-fn inline(value: &DeValue<'_>) -> String {
+pub(super) fn inline(value: &DeValue<'_>) -> String {
     match value {
         DeValue::String(text) => quoted(text),
         DeValue::Integer(number) => number.to_string(),

@@ -9,7 +9,7 @@ use crate::limits::{LINEAGE, RULESET_BYTES};
 use crate::{Defects, Source};
 
 /// The ruleset's ancestors, the eldest first, and then itself.
-pub(super) fn trace(source: &Source) -> Result<Vec<Source>, Defects> {
+pub(crate) fn trace(source: &Source) -> Result<Vec<Source>, Defects> {
     check_size(&source.name, &source.text)?;
     let mut lineage = vec![source.clone()];
     while let (Some(parent), _) =

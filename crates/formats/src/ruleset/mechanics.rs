@@ -24,7 +24,9 @@ pub(super) fn install(file: Table<'_>, names: Names<'_>, rules: &mut Ruleset) {
         };
         for table in tables.into_iter().map(|node| node.map(|node| Written { node, names })) {
             Params::read(table.as_ref().map(|table| table as _), names.vocabulary, |params| {
-                (mechanic.install)(params, rules)
+                // Such a key is known even where it is of no use, so that the refusal can say why.
+                mechanic.key_needs.iter().filter(|(key, _)| !key.is_empty()).for_each(|(key, _)| _ = params.has(key));
+                (mechanic.install)(params, rules);
             });
         }
     }
@@ -33,7 +35,10 @@ pub(super) fn install(file: Table<'_>, names: Names<'_>, rules: &mut Ruleset) {
 /// Notes each mechanic that lacks the phase, mode, board or other mechanic that it works with.
 pub(super) fn check_needs(file: Table<'_>, rules: &Ruleset) {
     for (mechanic, table) in ALL.iter().filter_map(|mechanic| Some((mechanic, file.get(mechanic.key)?))) {
-        for need in mechanic.needs.iter().filter(|need| !need.is_met(rules)) {
+        let unmet: Vec<_> = mechanic.needs.iter().filter(|need| !need.is_met(rules)).collect();
+        // In the wrong kind of turn, the rest is beside the point.
+        let is_mode = |need: &&&Need| matches!(need, Need::LiveTurns | Need::SealedTurns);
+        for need in unmet.iter().find(is_mode).map_or(unmet.clone(), |mode| vec![*mode]) {
             table.defect(format!("`{}` needs {}.", mechanic.key, wanted(*need)));
         }
     }
@@ -50,6 +55,7 @@ pub(super) fn wanted(need: Need) -> String {
         Need::SealedTurns => "sealed turns".into(),
         Need::Phase(phase) => format!("the phase `{}` in `turn.phases`", phase.word()),
         Need::Mechanic(key) => format!("`[{key}]`"),
+        Need::Key(key) => format!("`{key}`"),
         Need::That(_, what) => what.into(),
     }
 }

@@ -92,13 +92,17 @@ fn append<'d>(list: &str, inherited: &mut Raw<'d>, own: &Raw<'d>) {
     for entry in items(own) {
         let same = |key, old: &Raw<'_>| text(old, key).is_some_and(|name| text(entry, key) == Some(name));
         let is_it = |old: &Raw<'_>| match list {
-            "rule" => false,
+            "rule" | "formula" => false,
             "clause" => same("id", old),
             _ => same("word", old) || text(old, "of") == text(entry, "of") && shares_a_word(old, entry),
         };
         match unchanged.iter().position(|at| is_it(&entries[*at])).map(|found| unchanged.remove(found)) {
             Some(at) if list == "clause" => entries[at] = entry.clone(),
             Some(at) => join(&mut entries[at], entry),
+            // Of a game's formulas the first that fits counts, so the heir's go before the inherited ones.
+            None if list == "formula" => {
+                entries.insert(entries.len() - unchanged.len(), entry.clone());
+            }
             None => entries.push(entry.clone()),
         }
     }

@@ -2,7 +2,7 @@
 
 mod dead_keys;
 mod flat;
-mod lineage;
+pub(crate) mod lineage;
 mod mechanics;
 mod merge;
 mod names;
@@ -102,7 +102,8 @@ fn heir(roots: &[Node<'_>]) -> Option<Ruleset> {
         let (mut inherited, own): (Vec<_>, Vec<_>) =
             dead_keys::find(file, &rules).into_iter().partition(|dead| is_inherited(&dead.node));
         for (node, Clause { id, .. }) in file.each("clause").into_iter().zip(&rules.clauses) {
-            if is_inherited(&node) && was_cited.contains(id.as_str()) && !cited.contains(id.as_str()) {
+            let folded = id.as_str().to_lowercase();
+            if is_inherited(&node) && was_cited.contains(&folded) && !cited.contains(&folded) {
                 inherited.push(dead_keys::Dead { node, why: format!("Nothing cites the clause {id} any more.") });
             }
         }

@@ -33,23 +33,25 @@ pub(super) fn remove(value: &mut Raw<'_>, spans: &[Range<usize>]) {
 
 /// The ids of the clauses that a ruleset's rules, paces and mechanics cite.
 pub(super) fn citations(root: &Raw<'_>) -> BTreeSet<String> {
-    fn gather(key: &str, value: &Raw<'_>, found: &mut BTreeSet<String>) {
+    let parts = root.get_ref().as_table().into_iter().flatten();
+    let parts = parts.filter(|(key, _)| !["id", "clause"].contains(&key.get_ref().as_ref()));
+    let cites = |key: &str| ["id", "lifts", "rule"].contains(&key) || key.ends_with("-rule");
+    parts.flat_map(|(_, part)| mentions(part, &cites)).collect()
+}
+
+/// Every text in a value that stands, at any depth, directly under a key which passes a test.
+pub(super) fn mentions(value: &Raw<'_>, is_wanted: &dyn Fn(&str) -> bool) -> BTreeSet<String> {
+    fn gather(under: bool, value: &Raw<'_>, is_wanted: &dyn Fn(&str) -> bool, found: &mut BTreeSet<String>) {
         match value.get_ref() {
-            DeValue::String(id) if ["id", "lifts", "rule"].contains(&key) || key.ends_with("-rule") => {
-                _ = found.insert(id.to_string())
+            DeValue::String(text) if under => _ = found.insert(text.to_lowercase()),
+            DeValue::Array(items) => items.iter().for_each(|item| gather(under, item, is_wanted, found)),
+            DeValue::Table(table) => {
+                table.iter().for_each(|(key, item)| gather(is_wanted(key.get_ref()), item, is_wanted, found))
             }
-            DeValue::Array(items) => items.iter().for_each(|item| gather(key, item, found)),
-            DeValue::Table(table) => table.iter().for_each(|(key, item)| gather(key.get_ref(), item, found)),
             _ => {}
         }
     }
     let mut found = BTreeSet::new();
-    let parts = root
-        .get_ref()
-        .as_table()
-        .into_iter()
-        .flatten()
-        .filter(|(key, _)| !["id", "clause"].contains(&key.get_ref().as_ref()));
-    parts.for_each(|(key, part)| gather(key.get_ref(), part, &mut found));
+    gather(false, value, is_wanted, &mut found);
     found
 }

@@ -3,6 +3,7 @@
 use daymarch_engine::model::{
     Clause, Pace, Season, Shore, Tag, TagKind, Tags, Terrain, TerrainGroup, TraitGroup, Troop, Value, Vocabulary, Words,
 };
+use daymarch_engine::play::Registration;
 use daymarch_engine::{Id, mechanics};
 
 use super::{Names, Vocab};
@@ -23,9 +24,11 @@ pub(super) fn read(file: Table<'_>, clauses: &[Clause], scale: u32) -> Vocabular
     for group in file.each("traits") {
         trait_group(&mut vocabulary, group);
     }
-    let mut hits = Vec::new();
+    let counts_moves =
+        |mechanic: &Registration| mechanic.reads.contains(&"troops.stamina") && file.get(mechanic.key).is_some();
+    let (usual_stamina, mut hits) = (u32::from(mechanics::ALL.iter().any(counts_moves)), Vec::new());
     for node in bounded(file.need("troops").map(|troops| troops.entries()).unwrap_or_default()) {
-        if let Some(troop) = troop(&mut vocabulary, node, names) {
+        if let Some(troop) = troop(&mut vocabulary, node, names, usual_stamina) {
             hits.push(node.entries().into_iter().find(|entry| entry.key == "hits"));
             vocabulary.troops.push(troop);
         }
@@ -168,7 +171,7 @@ fn trait_group(vocabulary: &mut Vocabulary, node: Node<'_>) -> Option<()> {
     Some(())
 }
 
-fn troop(vocabulary: &mut Vocabulary, node: Node<'_>, names: Names<'_>) -> Option<Troop> {
+fn troop(vocabulary: &mut Vocabulary, node: Node<'_>, names: Names<'_>, usual_stamina: u32) -> Option<Troop> {
     let troop = node.table(&[
         "element",
         "class",
@@ -194,7 +197,7 @@ fn troop(vocabulary: &mut Vocabulary, node: Node<'_>, names: Names<'_>) -> Optio
         attack: figure("attack", 0),
         defence: figure("defence", 0),
         toughness: figure("toughness", 1),
-        stamina: if troop.get("stamina").is_some() { figure("stamina", 0) } else { 1 },
+        stamina: if troop.get("stamina").is_some() { figure("stamina", 0) } else { usual_stamina },
         price: figure("price", 0),
         hits: None,
     })
@@ -233,8 +236,11 @@ fn season(vocabulary: &mut Vocabulary, node: Node<'_>) -> Option<Season> {
             _ => node.fail("Turns are written 3, \"3..5\", or \"3..\" for all from the third on. The first turn is 1."),
         }
     };
-    let turns =
-        season.need("turns").map(|turns| turns.items()).unwrap_or_default().into_iter().filter_map(span).collect();
+    let turns = season.need("turns")?.items();
+    if turns.is_empty() {
+        node.defect("A season needs some `turns`.");
+    }
+    let turns = turns.into_iter().filter_map(span).collect();
     Some(Season { tag: tag(vocabulary, node, TagKind::Season, word)?, turns, every })
 }
 

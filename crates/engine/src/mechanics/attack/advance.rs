@@ -5,7 +5,7 @@ use crate::mechanics::prelude::*;
 
 causes! {
     enum Why {
-        HasNotAttacked { unit: UnitId } = "{unit} has made no attack in this turn that it could follow up.",
+        HasNotAttacked { unit: UnitId } = "{unit} has no attack to follow up.",
         Unfit { unit: UnitId } = "{unit} cannot advance after a battle.",
         NotCleared { unit: UnitId, at: Place } = "{unit} has not cleared {at}.",
         CannotAdvance { unit: UnitId, at: Place } = "{unit} cannot advance to {at}",
@@ -17,7 +17,8 @@ causes! {
 impl Attack {
     pub(super) fn advance(&self, stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
         let (unit, world, rule) = (stage.subject(command)?, &stage.world, &self.aftermath.advance_rule);
-        let (known, own) = (stage.known(unit), world.unit(unit));
+        let known = if world.rules().turn.mode.is_live() { stage.known(unit) } else { stage.lens() };
+        let own = world.unit(unit);
         if !self.advances_by_order() {
             return Err(known.lacks(ADVANCE));
         }
@@ -27,7 +28,7 @@ impl Attack {
         if !self.aftermath.may_advance(known, unit) || self.strikes(world.rules(), &Profile::of(world, unit)) {
             return known.refuse(Reason::Unfit, rule, Why::Unfit { unit });
         }
-        if known.sees_enemy(own.faction, at) {
+        if known.sees_enemy(own.faction, at) || !known.knows(at) {
             // A check fights no battles, so it cannot tell.
             return match stage.dice().is_none() && !world.this_turn.battles.contains_key(&at) {
                 true => Ok(known.accepted(Why::WillAdvance { unit, at })),

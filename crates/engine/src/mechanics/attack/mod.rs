@@ -49,6 +49,7 @@ causes! {
         Wounds { unit: UnitId, damage: u32, target: UnitId } = "{unit} does {damage} damage to {target}.",
         Destroys { unit: UnitId, damage: u32, target: UnitId } = "{unit} does {damage} damage to {target}, and destroys it.",
         WillAttack { unit: UnitId, at: Place } = "{unit} will attack {at}.",
+        FindsNobody { unit: UnitId, at: Place } = "{unit} finds no enemy at {at}.",
         Routing { unit: UnitId } = "{unit} is routing, and does not attack.",
     }
 }
@@ -63,13 +64,28 @@ impl Mechanic for Attack {
         ("ends-moves", "a faction's first attack ends all its movement for the turn"),
         ("once-a-place", "a faction attacks each place once in a turn"),
         ("enters", "a unit attacks only ground that it could enter"),
-        ("moves-rule", "clause on that: {}"),
+        ("moves-rule", "clause on the end of movement: {}"),
+        ("no beaten", "beaten defenders that survive retreat a step, or are destroyed if they cannot"),
     ];
     const NEEDS: &[Need] = &[
         Need::That(|rules| rules.settles_all(&[BattleKind::Attack, BattleKind::Strike]), RESOLVER),
         Need::Phase(Phase::Attack),
     ];
     const KEY_NEEDS: &[(&str, Need)] = &[
+        ("strike-rule", Need::Key("strikers")),
+        ("moves-rule", Need::Key("ends-moves")),
+        ("beaten", BEATS),
+        ("retreat-rule", BEATS),
+        (
+            "retreat-rule",
+            Need::That(
+                |rules| {
+                    rules.get::<Self>().is_some_and(|own| own.aftermath.beaten != Beaten::Stay)
+                        || rules.has("odds-table")
+                },
+                RETREATS,
+            ),
+        ),
         ("advanced-by", ADVANCES),
         ("advance-rule", ADVANCES),
         ("ends-moves", MOVES_LATER),
@@ -117,6 +133,9 @@ impl Mechanic for Attack {
     }
 }
 
+const BEATS: Need =
+    Need::That(|rules| rules.leaves_beaten(&[BattleKind::Attack, BattleKind::Strike], &[Side::Defenders]), SURVIVORS);
+
 const MOVES_LATER: Need = Need::That(|rules| rules.turn.marches_again(), "live turns, or a second phase `march`");
 
 const ADVANCES: Need = Need::That(
@@ -150,7 +169,13 @@ impl Attack {
     }
 
     fn attack(&self, stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
-        let (unit, order, rules) = (stage.subject(command)?, &command.order, stage.world.shared_rules());
+        let (order, rules) = (&command.order, stage.world.shared_rules());
+        // A passenger by itself storms a shore when it is unloaded.
+        let unit = if order.references_in("with").is_empty() {
+            stage.subject(command)?
+        } else {
+            stage.subject_or_cargo(command)?
+        };
         let known = stage.known(unit);
         let (at, mut attackers) = (known.find_place(order.reference("at"))?, vec![unit]);
         for partner in order.references_in("with") {
@@ -159,7 +184,10 @@ impl Attack {
         }
         let base = order.maybe_reference("land").map(|place| known.find_place(place)).transpose()?;
         let break_off = order.maybe_number("break_off").map(i64::cast_unsigned);
-        self.raid(known, &attackers, at, break_off, base)?;
+        // What a faction knows in a sealed turn is as old as its last report, so there it may attack on a guess.
+        if rules.turn.mode.is_live() {
+            self.raid(known, &attackers, at, break_off, base)?;
+        }
         let raid::Raid { engagement, sorties } = self.raid(stage.lens(), &attackers, at, break_off, base)?;
 
         for &attacker in &attackers {
@@ -172,10 +200,14 @@ impl Attack {
         if let Some(rout) = rules.get::<Rout>().filter(|rout| rout.holds_back(stage, &attackers)) {
             return Ok(Ruling::partial(stage.lens().refusal(Reason::Routing, &rout.rule, Why::Routing { unit })));
         }
-        let battle = fight(stage, &engagement, &self.aftermath);
+        let is_vain = engagement.defenders.is_empty();
+        let battle = if is_vain { None } else { fight(stage, &engagement, &self.aftermath) };
         let known = stage.known(unit);
         let mut ruling = match &battle {
             Some(battle) => known.done(outcome(battle, unit)),
+            None if is_vain && stage.dice().is_some() => {
+                Ruling::partial(known.refusal(Reason::NoTarget, &engagement.rule, Why::FindsNobody { unit, at }))
+            }
             None => known.accepted(Why::WillAttack { unit, at }),
         };
         for (flier, way) in sorties {

@@ -69,7 +69,9 @@ impl Attack {
             let flies = lens.rules().get::<Aircraft>().is_some_and(|aircraft| mover.profile.is(&aircraft.fliers));
             sorties.extend(flight.filter(|_| flies).map(|flight| (unit, flight)));
         }
-        has_target(lens, &engagement)?;
+        if lens.rules().turn.mode.is_live() || !engagement.defenders.is_empty() {
+            has_target(lens, &engagement)?;
+        }
         payment.transpose()?;
         if let Some(&unit) = attackers.iter().find(|unit| world.attacked_by(**unit).is_some()) {
             return lens.refuse(Reason::AlreadyAttacked, &self.rule, Why::HasAttacked { unit });

@@ -61,6 +61,7 @@ impl Carriage {
                 _ if stage.world.unit(unit).is_gone() => repulsed(Why::Destroyed { unit, at }),
                 None => repulsed(Why::Repulsed { unit, at }),
                 Some(destination) => {
+                    stage.record(Fact::Attacked { unit, at }, rule, Reason::Battle);
                     destination.set_down(stage, unit, Means::Landing, rule, Reason::Battle);
                     stage.done(Why::Storms { unit, at }).ending_at(stage.world.board().name(at))
                 }

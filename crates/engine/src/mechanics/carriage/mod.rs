@@ -50,6 +50,7 @@ causes! {
         Boards { unit: UnitId, carrier: UnitId } = "{unit} boards {carrier}.",
         NotAboard { unit: UnitId, carrier: UnitId } = "{unit} is not aboard {carrier}.",
         TooFarToLand { at: Place, carrier: UnitId } = "{at} is too far from {carrier}.",
+        CannotBoard { unit: UnitId } = "{unit} cannot board",
         CannotLand { unit: UnitId, at: Place } = "{unit} cannot land at {at}",
         StaysAboard { unit: UnitId } = "{unit} stays aboard",
         AlreadyStorming { passenger: &'a Ref } = "{passenger} is already storming a shore.",
@@ -83,7 +84,10 @@ impl Mechanic for Carriage {
     const KEY_NEEDS: &[(&str, Need)] = &[
         ("", CARRIES),
         ("assault", Need::That(|rules| rules.settles_all(&[BattleKind::Assault]), RESOLVER)),
-        ("beaten", Need::That(|rules| rules.features.started.contains(&BattleKind::Assault), "`assault`")),
+        ("beaten", Need::Key("assault")),
+        ("beaten", Need::That(|rules| rules.leaves_beaten(&[BattleKind::Assault], &[Side::Defenders]), SURVIVORS)),
+        ("limit-rule", Need::Key("limit")),
+        ("beachhead-rule", Need::Key("beachhead")),
     ];
     const READS: &[&str] = &["troops.carries", "troops.weight"];
     const HOOKS: &[Hook<Self>] = hooks![Carrier, BattleRule];
@@ -179,6 +183,10 @@ impl Carriage {
             return lens.refuse(Reason::NotAdjacent, &self.rule, Why::TooFarToBoard { unit, carrier });
         }
         self.at_quay(lens, carrier)?;
+        // A wall takes all of a unit's points, and leaves it what needs none.
+        if let Some((reason, rule)) = world.halt(unit).filter(|(reason, _)| *reason != Reason::Blockaded) {
+            return Err(Obstacle { reason, rule }.explain(lens, Why::CannotBoard { unit }));
+        }
         if profile.left < self.cost {
             return lens.refuse(Reason::OutOfPoints, &self.rule, Why::NoPoints { unit, cost: self.cost });
         }
@@ -245,7 +253,10 @@ impl Carriage {
         {
             Err(Obstacle { reason: Reason::NoBeachhead, rule })
         } else if self.assault.is_some() && lens.enemies_at(faction, at).next().is_some() {
-            mover.over_ground(lens, Link::onto(at), owner).map(|_| Shore::Defended)
+            match world.attacked_by(unit) {
+                Some(_) => Err(Obstacle { reason: Reason::AlreadyAttacked, rule: &self.landing_rule }),
+                None => mover.over_ground(lens, Link::onto(at), owner).map(|_| Shore::Defended),
+            }
         } else {
             mover.alight(lens, at).map(|step| Shore::Clear(step.into()))
         };
@@ -262,16 +273,11 @@ impl Carriage {
         if whole.troops.size() <= room.into() {
             return Ok(unit);
         }
-        let (troops, stem) = (whole.troops.first(room.into()), format!("{}-landed{}", whole.id, world.turn()));
-        let mut ids = [Id::new(&stem)].into_iter().chain((2..).map(|nth| Id::new(&format!("{stem}-{nth}"))));
-        let id = ids.find(|id| !world.is_taken(whole.faction, id)).unwrap_or_default();
-        if troops.is_empty() || !id.is_well_formed() {
-            return Err(
-                Obstacle { reason: Reason::LandingLimit, rule }.explain(stage.lens(), Why::StaysAboard { unit })
-            );
-        }
-        stage.record(Fact::Split { unit, id: id.clone(), troops, traits: whole.traits }, rule, Reason::LandingLimit);
-        Ok(stage.world.find_unit(&id).unwrap_or(unit))
+        let troops = Some(whole.troops.first(room.into())).filter(|troops| !troops.is_empty());
+        let part = troops.and_then(|troops| stage.detach(unit, troops, "landed", rule, Reason::LandingLimit));
+        part.ok_or_else(|| {
+            Obstacle { reason: Reason::LandingLimit, rule }.explain(stage.lens(), Why::StaysAboard { unit })
+        })
     }
 
     /// Lands a passenger, or begins its assault, in which case the `landing` phase gives the verdict.

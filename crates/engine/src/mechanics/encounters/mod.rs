@@ -19,6 +19,8 @@ pub struct Encounters {
     aftermath: Aftermath,
 }
 
+const BEATS: Need = Need::That(|rules| rules.leaves_beaten(&[BattleKind::Encounter], &Side::BOTH), SURVIVORS);
+
 const ADVANCES: Need = Need::That(
     |rules| rules.get::<Encounters>().is_some_and(|own| own.aftermath.advance != Advancing::Never),
     "`advance`",
@@ -26,8 +28,11 @@ const ADVANCES: Need = Need::That(
 
 impl Mechanic for Encounters {
     const KEY: &str = "encounters";
-    const RULEBOOK: &[(&str, &str)] =
-        &[("range", "farthest apart that enemies fight: {}"), ("started-by", "a unit starts a battle if {}")];
+    const RULEBOOK: &[(&str, &str)] = &[
+        ("range", "farthest apart that enemies fight: {}"),
+        ("started-by", "a unit starts a battle if {}"),
+        ("no beaten", "the beaten stay where they are"),
+    ];
     const NEEDS: &[Need] =
         &[Need::That(|rules| rules.settles_all(&[BattleKind::Encounter]), RESOLVER), Need::Phase(Phase::Battle)];
     const KEY_NEEDS: &[(&str, Need)] = &[
@@ -38,6 +43,19 @@ impl Mechanic for Encounters {
                 "a `range` of 1, since `[pitched]` takes the enemies that are in one place",
             ),
         ),
+        ("beaten", BEATS),
+        ("retreat-rule", BEATS),
+        (
+            "retreat-rule",
+            Need::That(
+                |rules| {
+                    rules.get::<Self>().is_some_and(|own| own.aftermath.beaten != Beaten::Stay)
+                        || rules.has("odds-table")
+                },
+                RETREATS,
+            ),
+        ),
+        ("advance", Need::That(|rules| rules.get::<Self>().is_some_and(|own| own.range > 0), "a `range` of 1")),
         ("advanced-by", ADVANCES),
         ("advance-rule", ADVANCES),
     ];
@@ -86,10 +104,14 @@ impl Encounters {
                 continue;
             }
             let host = |camp, enemy| self.host(&stage.world, camp, camps.side(&stage.world, camp, enemy));
-            let (a, b) = (host(ours, theirs.1), host(theirs, ours.1));
-            let troops = |host: &Host| all_troops(&stage.world, host.units.iter().copied());
-            if !is_uniform && !are_in_touch(stage.lens(), (&troops(&a), a.at), (&troops(&b), b.at)) {
-                continue;
+            let (mut a, mut b) = (host(ours, theirs.1), host(theirs, ours.1));
+            if !is_uniform {
+                let [first, second] = [&a, &b].map(|host| all_troops(&stage.world, host.units.iter().copied()));
+                if !are_in_touch(stage.lens(), (&first, a.at), (&second, b.at)) {
+                    continue;
+                }
+                a.willing &= any_pair(stage.lens(), &first, &second, Troop::can_hit);
+                b.willing &= any_pair(stage.lens(), &second, &first, Troop::can_hit);
             }
             let posts: Vec<_> =
                 [&a, &b].into_iter().flat_map(|host| host.units.iter().map(|unit| (*unit, host.at))).collect();

@@ -45,6 +45,8 @@ causes! {
     }
 }
 
+const DIE: Need = Need::Key("losses");
+
 impl Mechanic for Pitched {
     const KEY: &str = "pitched";
     const TITLE: &str = "Battles in one place";
@@ -54,6 +56,7 @@ impl Mechanic for Pitched {
         ("losses", "one die settles a battle, and the loser loses {}%"),
         ("against-landing", "a defender's strength against a landing: {}%"),
         ("sea", "battles are naval on: {}"),
+        ("no beaten", "the beaten withdraw to friendly ground, or are destroyed if they cannot"),
     ];
     const NEEDS: &[Need] = &[
         Need::Phase(Phase::Battle),
@@ -61,7 +64,16 @@ impl Mechanic for Pitched {
     ];
     const KEY_NEEDS: &[(&str, Need)] = &{
         let [(_, settles_any), settles, morale, fatigue] = resolver_needs::<OneDie>();
-        [("losses", settles_any), settles, morale, fatigue, ("against-landing", Need::Mechanic("carriage"))]
+        [
+            ("losses", settles_any),
+            ("settles", DIE),
+            ("morale", DIE),
+            ("fatigue", DIE),
+            settles,
+            morale,
+            fatigue,
+            ("against-landing", Need::Mechanic("carriage")),
+        ]
     };
     const PHASES: &[(Phase, Act<Self>)] = &[
         (Phase::NavalBattle, |pitched, stage, _| pitched.fight(stage, |is_sea| is_sea)),

@@ -106,7 +106,7 @@ fn read(
         return Err(object(Why::NoSurvivors));
     }
     let leaving = Aftermath::yielding(battle.kind, battle.victor).unwrap_or(Side::Attackers);
-    let enemy_at = world.unit(battle.side(leaving.other())[0].unit).at;
+    let enemy_at = front(world, &battle, leaving.other());
     let mut survivors = battle.side(leaving).iter().filter(|one| one.lost != one.troops);
     if let Some(place) = retreat_to
         && let Some(barred) = survivors.find(|one| !aftermath.ways_out(lens, one.unit, enemy_at).contains(&place))

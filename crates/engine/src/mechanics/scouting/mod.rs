@@ -41,6 +41,7 @@ impl Mechanic for Scouting {
         ("most", "the chance is never over {}"),
     ];
     const NEEDS: &[Need] = &[Need::Phase(Phase::Scouting)];
+    const KEY_NEEDS: &[(&str, Need)] = &[("per-commander", Need::Key("commander"))];
     const READS: &[&str] = &["rule.sees", "rule.hides"];
     const HOOKS: &[Hook<Self>] = hooks![Scouts];
     const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Scouting, Self::report)];

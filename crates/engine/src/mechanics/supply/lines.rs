@@ -115,7 +115,7 @@ impl<'w> Lines<'w> {
         let friends = || lens.sees_any(place, |other| world.relation(faction, Some(other)).is_friendly());
         let depot = terrain.meets(self.rules.depots) && owner != Relation::Nobody;
         let raids = |at: &Place| {
-            lens.sees_enemy(faction, *at)
+            lens.enemies_at(faction, *at).any(|enemy| !self.rules.is_afloat(world, enemy))
                 || board.terrain(*at).meets(self.rules.posts) && lens.tenure(faction, *at) == Relation::Enemy
         };
         if owner == Relation::Own && terrain.meets(self.rules.sources) {

@@ -44,6 +44,7 @@ impl Mechanic for Supply {
         ("hunger", "turns of hunger are the value `{}`"),
     ];
     const NEEDS: &[Need] = &[Need::Phase(Phase::Supply)];
+    const KEY_NEEDS: &[(&str, Need)] = &[("morale-loss", Need::Key("morale"))];
     const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Supply, Self::supply)];
 
     fn read(params: &Params<'_>) -> Self {
@@ -80,14 +81,19 @@ impl Supply {
         }
     }
 
+    /// Whether a unit is at home on terrain that no line crosses, as a ship is.
+    fn is_afloat(&self, world: &World, unit: UnitId) -> bool {
+        let Unit { at, troops, .. } = world.unit(unit);
+        world.board().terrain(*at).meets(self.closed) && is_at_home(Lens::truth(world), troops, *at)
+    }
+
     fn needs_line(&self, world: &World, id: UnitId) -> bool {
         let unit = world.unit(id);
-        let is_afloat = || {
-            let troops = &world.unit(unit.carrier.unwrap_or(id)).troops;
-            world.board().terrain(unit.at).meets(self.closed) && is_at_home(Lens::truth(world), troops, unit.at)
-        };
         unit.troops.size() > self.forage
-            && self.needed_by.as_ref().map_or_else(|| !is_afloat(), |who| Profile::of(world, id).is(who))
+            && self.needed_by.as_ref().map_or_else(
+                || !self.is_afloat(world, unit.carrier.unwrap_or(id)),
+                |who| Profile::of(world, id).is(who),
+            )
     }
 
     fn feed(&self, stage: &mut Stage, unit: UnitId) {

@@ -8,7 +8,7 @@ use crate::play::params::Params;
 use crate::play::profile::Profile;
 use crate::play::stage::Stage;
 use crate::play::step::{Mover, Obstacle};
-use crate::state::Lens;
+use crate::state::{Lens, World};
 
 #[derive(Clone)]
 pub(crate) struct Aftermath {
@@ -37,6 +37,9 @@ pub(crate) enum Advancing {
     Optional,
     Always,
 }
+
+/// What a clause on retreats needs.
+pub(crate) const RETREATS: &str = "`beaten` other than `stay`, or an `[odds-table]`";
 
 impl Beaten {
     pub const WORDS: [(&str, Self); 4] = [
@@ -99,7 +102,7 @@ impl Aftermath {
         wanted: Option<Place>,
     ) {
         let (rule, yielding) = (&self.retreat_rule, Self::yielding(engagement.kind, battle.victor));
-        let fronts = Side::BOTH.map(|side| stage.world.unit(battle.side(side)[0].unit).at);
+        let fronts = Side::BOTH.map(|side| front(&stage.world, battle, side));
         for side in Side::BOTH {
             let (steps, enemy_at) = (steps[side as usize], fronts[side.other() as usize]);
             let fate = match self.beaten {
@@ -112,7 +115,15 @@ impl Aftermath {
                 match fate {
                     _ if own.is_gone() || own.carrier.is_some() || engagement.afar.contains(&unit) => {}
                     Beaten::Stay => {}
-                    Beaten::Retreat => give_ground(stage, unit, enemy_at, steps.max(1), wanted, rule),
+                    Beaten::Retreat => {
+                        let origin = stage
+                            .world
+                            .this_turn
+                            .origins
+                            .get(&unit)
+                            .filter(|_| side == Side::Attackers && own.at == battle.at);
+                        give_ground(stage, unit, enemy_at, steps.max(1), wanted.or(origin.copied()), rule);
+                    }
                     Beaten::Withdraw => {
                         fall_back(stage, unit, &refuges(stage.lens(), unit), wanted, rule, Reason::Defeat)
                     }
@@ -162,4 +173,10 @@ impl Aftermath {
         destination.set_down(stage, unit, means, &self.advance_rule, Reason::Battle);
         Ok(())
     }
+}
+
+/// Where a side is, or if its attack has taken it into the defenders' place, where it came from.
+pub(crate) fn front(world: &World, battle: &Battle, side: Side) -> Place {
+    let (leader, at) = (battle.side(side)[0].unit, world.unit(battle.side(side)[0].unit).at);
+    world.this_turn.origins.get(&leader).copied().filter(|_| side == Side::Attackers && at == battle.at).unwrap_or(at)
 }

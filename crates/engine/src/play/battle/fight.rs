@@ -4,21 +4,9 @@ use super::aftermath::Aftermath;
 use super::engagement::Engagement;
 use super::modifiers::BattleRule;
 use super::resolver::{Clash, Decision, Luck, resolver};
-use crate::model::{Battle, Cast, Fact, Id, Place, Purpose, Reason, Roll, RuleId, Throw};
+use super::umpire::Umpire;
+use crate::model::{Battle, Cast, Fact, Id, Purpose, Reason, Roll, Throw};
 use crate::play::stage::Stage;
-
-/// A hook for leaving a battle to the game master.
-pub(crate) trait Umpire: Send + Sync {
-    /// Nothing, if the resolver is to decide. `attempt` counts the turn's earlier battles at the place.
-    fn ask(&self, stage: &mut Stage, sheet: &Battle, aftermath: &Aftermath, attempt: u32) -> Option<Entered>;
-}
-
-/// A result that the game master has given.
-pub(crate) struct Entered {
-    pub battle: Battle,
-    pub retreat_to: Option<Place>,
-    pub rule: RuleId,
-}
 
 /// Fights a battle, and records it with all that follows. There is none in a preview, nor while one of its units
 /// waits for the game master's result of another.

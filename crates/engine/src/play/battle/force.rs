@@ -40,6 +40,8 @@ pub(crate) struct Aid {
     /// How many takers one giver helps.
     pub each: u32,
     pub bonus: u32,
+    /// The givers that stand by, in units which take no other part.
+    pub reserve: u64,
 }
 
 /// Some of one member's troops, all of a type.
@@ -104,7 +106,8 @@ impl<'w> Force<'w> {
         for aid in &self.aid {
             let is = |line: &Line, classes| self.vocabulary.troop(line.troop).class.meets(classes);
             let givers = aided.iter().filter(|(line, _)| is(line, aid.givers));
-            let mut spare: u64 = givers.map(|(line, _)| u64::from(line.count) * u64::from(aid.each)).sum();
+            let mut spare = (aid.reserve + givers.map(|(line, _)| u64::from(line.count)).sum::<u64>())
+                .saturating_mul(aid.each.into());
             let mut raised = Vec::new();
             for (line, figure) in aided.iter_mut().filter(|(line, _)| is(line, aid.takers)) {
                 let count = spare.min(line.count.into()) as u32;
@@ -191,6 +194,18 @@ impl<'w> Force<'w> {
             troops[member] = troops[member].iter().chain([(troop, count)]).collect();
         }
         troops
+    }
+
+    /// Leaves only the member that is first to take losses. The others still give their support.
+    pub(super) fn single_out(&mut self) {
+        let target = self.targets().next().map_or(0, |line| line.member);
+        let target = self.members.swap_remove(target);
+        let others = std::mem::replace(&mut self.members, vec![target]);
+        for aid in &mut self.aid {
+            let givers =
+                |other: &Member<'_>| other.troops.total(self.vocabulary, |troop| troop.class.meets(aid.givers).into());
+            aid.reserve = others.iter().map(givers).sum();
+        }
     }
 
     /// Puts what support has added, and what is lost for want of a target, into each member's record.

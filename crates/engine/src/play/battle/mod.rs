@@ -18,6 +18,7 @@ mod odds;
 mod resolver;
 mod retreat;
 mod touch;
+mod umpire;
 
 pub(crate) use self::aftermath::*;
 pub(crate) use self::engagement::*;
@@ -29,3 +30,4 @@ pub use self::resolver::BATTLES;
 pub(crate) use self::resolver::*;
 pub(crate) use self::retreat::*;
 pub(crate) use self::touch::*;
+pub(crate) use self::umpire::*;

@@ -110,9 +110,7 @@ impl<'w> Clash<'w> {
         world.rules().all::<dyn BattleRule>().iter().for_each(|rule| rule.modify(world, engagement, dice, &mut forces));
         aim(&mut forces);
         if terms.has_one_target {
-            let defenders = &mut forces[Side::Defenders as usize];
-            let target = defenders.targets().next().map_or(0, |line| line.member);
-            defenders.members = vec![defenders.members.swap_remove(target)];
+            forces[Side::Defenders as usize].single_out();
             aim(&mut forces);
         }
         for force in &mut forces {

@@ -1,6 +1,7 @@
 //! The hook for deciding a battle, and which of a game's resolvers decides which battles.
 
 use super::force::Force;
+use super::umpire::Umpire;
 use crate::model::{Account, Battle, BattleKind, Dice, Purpose, RuleId, Ruleset, Side, Throw, Troops, ValueId};
 use crate::play::mechanic::Need;
 use crate::play::params::Params;
@@ -35,6 +36,10 @@ pub(crate) struct Terms {
     /// Whether it has rounds, between which an attack can break off.
     pub has_rounds: bool,
     pub has_breaking_point: bool,
+    /// By side: whether it is beaten only by being destroyed.
+    pub always_wipes_out: [bool; 2],
+    /// Whether the attackers take no losses.
+    pub spares_attackers: bool,
     /// Whether only the defender that is first to take losses fights.
     pub has_one_target: bool,
 }
@@ -110,8 +115,10 @@ pub(crate) const fn resolver_needs<R: Resolver + 'static>() -> [(&'static str, N
 pub(crate) const RESOLVER: &str = "a resolver: `[combat]`, `[duel]`, `[odds-table]`, `[troop-dice]` or `[pitched]`";
 
 /// What a modifier needs.
-pub const BATTLES: Need =
-    Need::That(|rules| rules.features.started.iter().any(|kind| resolver(rules, *kind).is_some()), "battles");
+pub const BATTLES: Need = Need::That(|rules| rules.settles_any(&BattleKind::STARTED, |_| true), "battles");
+
+/// What an aftermath needs.
+pub(crate) const SURVIVORS: &str = "a resolver under which a beaten unit can survive";
 
 /// Of equal claims, the one that is registered last wins.
 pub(crate) fn resolver(rules: &Ruleset, kind: BattleKind) -> Option<&dyn Resolver> {
@@ -169,6 +176,18 @@ impl Luck<'_> {
 }
 
 impl Ruleset {
+    /// Whether any of these kinds of battle is started, and settled by a resolver whose terms pass a test.
+    pub(crate) fn settles_any(&self, kinds: &[BattleKind], test: impl Fn(&Terms) -> bool) -> bool {
+        let started = kinds.iter().filter(|kind| self.features.started.contains(kind));
+        started.filter_map(|kind| resolver(self, *kind)).any(|resolver| test(resolver.terms()))
+    }
+
+    /// Whether a battle of some kind can leave any of these sides beaten but alive. The game master's result always can.
+    pub(crate) fn leaves_beaten(&self, kinds: &[BattleKind], sides: &[Side]) -> bool {
+        let has_umpire = self.get::<dyn Umpire>().is_some();
+        self.settles_any(kinds, |terms| has_umpire || sides.iter().any(|side| !terms.always_wipes_out[*side as usize]))
+    }
+
     /// Whether each of these kinds of battle has a resolver, if anything starts it.
     pub(crate) fn settles_all(&self, kinds: &[BattleKind]) -> bool {
         kinds.iter().all(|kind| !self.features.started.contains(kind) || resolver(self, *kind).is_some())

@@ -9,8 +9,8 @@ use super::standing;
 use super::standing_course::plot_standing;
 use super::verbs::{STANDING_MOVE, STANDING_PURSUE, STEER};
 use crate::model::{
-    Cause, Fact, Means, Order, PaceId, Place, Points, Reason, Refusal, Relation, RuleId, Ruleset, Ruling, Standing,
-    UnitId,
+    Cause, Fact, Link, Means, Order, PaceId, Place, Points, Reason, Refusal, Relation, RuleId, Ruleset, Ruling,
+    Standing, UnitId,
 };
 use crate::play::move_price::MovePrice;
 use crate::play::profile::kept_pace;
@@ -149,6 +149,21 @@ impl Marcher {
         self.strides.last()?.stops()
     }
 
+    /// The next place on its course, if that is full.
+    pub fn blocked_at(&self, lens: Lens<'_>) -> Option<Place> {
+        let Course::Legs(legs) = &self.course else { return None };
+        let link = self.link(lens, *legs.get(self.strides.len())?)?;
+        let obstacle = self.mover.step(lens, link).map_or_else(Some, |step| step.no_stop)?;
+        (obstacle.reason == Reason::StackFull).then_some(link.to)
+    }
+
+    fn link(&self, lens: Lens<'_>, leg: Leg) -> Option<Link> {
+        match leg {
+            Leg::Toward(direction) => lens.board().toward(self.at(), direction),
+            Leg::To(place) => lens.board().link(self.at(), place),
+        }
+    }
+
     /// Whether it has nothing left to try.
     pub fn is_done(&self) -> bool {
         self.halt.is_some() || matches!(&self.course, Course::Legs(legs) if legs.len() <= self.strides.len())
@@ -236,12 +251,7 @@ impl Marcher {
     }
 
     fn follow<'w>(&self, lens: Lens<'w>, leg: Leg) -> Intent<'w> {
-        let (board, at) = (lens.board(), self.at());
-        let link = match leg {
-            Leg::Toward(direction) => board.toward(at, direction),
-            Leg::To(place) => board.link(at, place),
-        };
-        let Some(link) = link else {
+        let Some(link) = self.link(lens, leg) else {
             return Intent::Halt(match leg {
                 Leg::Toward(to) => Obstacle::general(Reason::OffMap).forbids(lens, Why::Go { direction: to.word() }),
                 Leg::To(place) => Obstacle::general(Reason::NotAdjacent).forbids(lens, Why::StepTo { place }),
@@ -298,8 +308,17 @@ impl Marcher {
     pub fn settle(&mut self) {
         let hovers = |why: &Refusal| self.steering && why.reason == Reason::Fatal;
         while let Some(why) = self.strides.last().and_then(Stride::no_stop).filter(|why| !hovers(why)) {
+            // A place that it has not stayed in has not halted it.
+            self.halt.take_if(|halt| halt.reason == Reason::Halted);
             self.halt.get_or_insert_with(|| why.clone());
             self.spent = self.spent - self.strides.pop().map_or(Points::ZERO, |stride| stride.cost);
+        }
+    }
+
+    /// Nothing has cut a pursuit short that has caught up.
+    pub fn end_pursuit(&mut self, lens: Lens<'_>) {
+        if matches!(&self.course, Course::Pursuit(chase) if chase.has_caught_up(lens, &self.mover, self.at())) {
+            self.halt = None;
         }
     }
 

@@ -5,6 +5,7 @@ mod course;
 mod hooks;
 mod lockstep;
 mod marcher;
+mod round;
 mod sealed;
 pub(crate) mod standing;
 mod standing_course;

@@ -69,6 +69,7 @@ fn follow(stage: &mut Stage, mut marcher: Marcher) -> Marcher {
             Intent::Halt(why) => marcher.halt = Some(why),
         }
     }
+    marcher.end_pursuit(lens);
     marcher
 }
 

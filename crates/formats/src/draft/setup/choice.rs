@@ -2,13 +2,13 @@
 
 use std::fmt;
 use std::io;
-use std::iter::successors;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Setup, derive, file, inherit};
 use crate::defect::unknown;
-use crate::document::{self, Node};
+
 use crate::games::{Game, find_ruleset};
 use crate::{Defects, Source, ruleset};
 
@@ -85,7 +85,7 @@ fn of_source(source: &Source) -> Result<Setup, Defects> {
     if let Some(game) = as_game(source) {
         return built_in(game);
     }
-    // Reading it shows that its lineage has an end.
+
     let rules = ruleset::read(source)?;
     if rules.boards.is_empty() || rules.vocabulary.terrain.is_empty() || rules.vocabulary.troops.is_empty() {
         return Err(Defects::one(
@@ -94,16 +94,10 @@ fn of_source(source: &Source) -> Result<Setup, Defects> {
             "A scenario needs a ruleset with a board, a terrain word and a troop.",
         ));
     }
-    Ok(match successors(parent(source), parent).find_map(|ancestor| as_game(&ancestor)) {
+    Ok(match ruleset::lineage::trace(source)?.iter().rev().find_map(as_game) {
         Some(game) => inherit::setup(&built_in(game)?, rules),
         None => derive::setup(rules),
     })
-}
-
-fn parent(heir: &Source) -> Option<Source> {
-    let extends = |root: Node<'_>| Some(root.entries().iter().find(|entry| entry.key == "extends")?.text()?.to_owned());
-    let (name, _) = document::read(heir, extends).ok()?;
-    find_ruleset(&name, heir.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))).ok()
 }
 
 fn amended(setup: Setup, changes: Option<&Source>) -> Result<Setup, Defects> {
