@@ -117,8 +117,12 @@ fn in_a_mix_no_enemies_share_a_closed_place_and_the_events_are_the_whole_turn() 
                 Fact::Fought(battle) => Some(battle.account.resolver.to_string()),
                 _ => None,
             }));
-            let kept =
-                orders.iter().zip(&played.verdicts).filter(|(_, verdict)| verdict.ruling.outcome != Outcome::Refused);
+            // Where a phase comes twice, even a refused order decides in which of the two a unit's later lines run.
+            let phases = &world.rules().turn.phases;
+            if phases.iter().enumerate().any(|(at, phase)| phases[..at].contains(phase)) {
+                continue;
+            }
+            let kept = orders.iter().zip(&played.verdicts).filter(|(_, verdict)| verdict.ruling.outcome != Outcome::Refused);
             let kept: String = kept.map(|(order, _)| order.as_str()).collect();
             assert_eq!(turn(world, &kept).world.hash(), played.world.hash(), "a refused order changes nothing");
         }

@@ -13,7 +13,7 @@ const BASE: &str = "id = 'base'
     turn = { mode = 'together' }
     terrain = [{ required = true, words = { grass = {}, forest = {} } }]
     traits = [{ of = 'faction', words = ['elf', 'orc'], exclusive = true }]
-    pace = [{ word = 'walk', rule = 'B-1' }, { word = 'run', rule = 'B-1', percent = 150, fatigue = 3 }]
+    pace = [{ word = 'walk', rule = 'B-1' }, { word = 'run', rule = 'B-2', percent = 150 }]
     troops = { walker = { element = 'land', moves = 2, attack = 3 }, cart = { element = 'land', moves = 1 } }
     movement = { rule = 'B-1' }
     stacking = { rule = 'B-2', limit = 3 }
@@ -80,7 +80,7 @@ fn an_entry_that_repeats_a_word_merges_into_the_inherited_one() {
     assert_eq!(terrain.collect::<Vec<_>>(), [(vec!["grass", "forest", "swamp"], true), (vec!["tower"], false)]);
     let traits = words.trait_groups.iter().map(|group| (words.tag_words(group.tags).collect(), group.exclusive));
     assert_eq!(traits.collect::<Vec<_>>(), [(vec!["elf", "orc", "troll"], true), (vec!["elf"], false)]);
-    assert_eq!((words.paces.len(), words.paces[1].percent, words.paces[1].fatigue), (2, 200, 3));
+    assert_eq!((words.paces.len(), words.paces[1].percent, words.paces[1].rule.as_str()), (2, 200, "B-2"));
 }
 
 #[test]
@@ -90,7 +90,8 @@ fn what_is_dropped_is_gone_and_can_be_declared_afresh() {
         rule = [{ id = 'B-1', says = 'Flat.', override = 1 }]",
     )
     .unwrap();
-    assert_eq!((cited(&rules), rules.clauses.len()), (vec!["B-1"], 2));
+    // B-2 goes too, since nothing cites it any more.
+    assert_eq!((cited(&rules), rules.clauses.len()), (vec!["B-1"], 1));
     assert_eq!((rules.vocabulary.troops.len(), rules.vocabulary.paces.len()), (1, 1));
     assert!(rules.get::<Stacking>().is_none());
 }
@@ -109,7 +110,7 @@ fn each_path_of_a_chain_starts_from_its_own_file() {
 fn the_flattened_text_reads_back_with_no_files() {
     let rules = heir(
         r#"name = "\"Odd\" \\ \r\n\t\uFEFF\u007F é"
-        troops."éclaireur" = { element = "land", moves = 0x10, weight = +1_000 }"#,
+        troops."éclaireur" = { element = "land", moves = 0x10, attack = +1_000 }"#,
     )
     .unwrap();
     let again = ruleset::read(&Source::new("stored", &rules.source)).unwrap();

@@ -93,7 +93,7 @@ fn costs_show_what_vegetation_adds() {
 fn the_turn_the_words_and_the_figures_are_given() {
     let passages = [
         "Orders are secret",
-        "2. Building. 3. Muster: stances, splits and merges. 4. Marches.",
+        "2. Building. 3. Muster: stances, and the orders that arrange units. 4. Marches.",
         "| `regiment` | land | 20 | 10 | 10 | 10 |",
         "| `cautious` | KM-6 | 1 | 8 | 60 |",
         "any of human, elf, dwarf, orc, kobold, halfling; one at most; human unless another is given.",
