@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::force::Force;
-use super::overview::Overview;
-use super::pathfinder::{Pathfinder, Stop};
-use super::rehearsal::{in_phase, steps, try_out};
-
 use daymarch_engine::mechanics::attack::ATTACK;
 use daymarch_engine::mechanics::carriage::Carriage;
 use daymarch_engine::model::{PaceId, Ref, Trigger};
 use daymarch_engine::play::{GO, Profile};
 use daymarch_engine::{FactionId, Lens, Order, Place, Ruleset, UnitId, World};
+
+use super::force::Force;
+use super::overview::Overview;
+use super::pathfinder::{Pathfinder, Stop};
+use super::rehearsal::{in_phase, steps, try_out};
 
 pub(super) struct Planner<'c> {
     pub overview: &'c Overview,

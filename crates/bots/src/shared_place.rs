@@ -4,8 +4,6 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use super::recruiting::Budget;
-
 use daymarch_engine::mechanics::building::{BUILD, Building};
 use daymarch_engine::mechanics::carriage::{Carriage, LOAD, UNLOAD};
 use daymarch_engine::mechanics::holding::Holding;
@@ -15,6 +13,8 @@ use daymarch_engine::mechanics::retreat::Retreat;
 use daymarch_engine::model::{Ref, Relation, Situation, Troop, TroopId, Troops, Words};
 use daymarch_engine::play::{MOVE, Mover, Profile, capacity, cargo_weight};
 use daymarch_engine::{FactionId, Id, Lens, Order, Place, UnitId};
+
+use super::recruiting::Budget;
 
 /// Troops that are this many steps from any objective would sooner go by sea.
 const FAR: u32 = 4;

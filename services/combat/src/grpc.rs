@@ -4,9 +4,7 @@ use daymarch_api::v1::combat_service_server::CombatService;
 use daymarch_api::v1::{GetOddsRequest, GetOddsResponse, ListBattlesRequest, ListBattlesResponse};
 use daymarch_chassis::Caller;
 use daymarch_chassis::grpc::{Pieces, in_pieces};
-
 use daymarch_convert::{refused, shown};
-
 use daymarch_worker::Replica;
 use tonic::{Request, Response, Status};
 

@@ -7,8 +7,7 @@ use daymarch_api::internal::{
 use daymarch_chassis::{Caller, blocking};
 use daymarch_convert::orders::reference;
 use daymarch_convert::refused;
-use daymarch_engine::model::Ref;
-use daymarch_engine::model::Relation;
+use daymarch_engine::model::{Ref, Relation};
 use daymarch_engine::{Id, Lens, Place, Reason, World};
 use daymarch_worker::{CallerExt, Replica};
 use tonic::Status;

@@ -3,16 +3,13 @@
 use std::collections::BTreeMap;
 
 use daymarch_convert::orders;
-use daymarch_engine::model::BoardKind;
-use daymarch_engine::model::Mode;
-use daymarch_engine::model::Question;
+use daymarch_engine::model::{BoardKind, Mode, Question};
 use daymarch_engine::turn::Resolution;
 use daymarch_engine::{Command, Dice, Fact, FactionId, Job, Outcome, Verdict, World};
 use daymarch_formats::games::Game;
 use daymarch_formats::generate::{Recipe, generate};
 use daymarch_formats::orders::{Author, Intake};
-use daymarch_formats::ruleset;
-use daymarch_formats::{Scenario, Source, edits};
+use daymarch_formats::{Scenario, Source, edits, ruleset};
 use fastrand::Rng;
 
 use super::steps::{Act, Step, Told};

@@ -3,16 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use daymarch_engine::mechanics::attack::{ADVANCE, ATTACK, Attack};
+use daymarch_engine::mechanics::carriage::{Carriage, UNLOAD};
+use daymarch_engine::play::Mover;
+use daymarch_engine::{Order, Place, Points, UnitId};
+
 use super::draft::Draft;
 use super::kind::{Role, worth};
 use super::prospect::Prospect;
 use super::regrouping::at_least;
 use super::survey::{Foe, Survey};
-
-use daymarch_engine::mechanics::attack::{ADVANCE, ATTACK, Attack};
-use daymarch_engine::mechanics::carriage::{Carriage, UNLOAD};
-use daymarch_engine::play::Mover;
-use daymarch_engine::{Order, Place, Points, UnitId};
 
 /// The most units that are considered for one battle.
 const MOST_ATTACKERS: usize = 16;

@@ -1,13 +1,12 @@
 //! The orders so far, and the world as they are expected to leave it.
 
+use daymarch_engine::model::{Ref, Troop};
+use daymarch_engine::play::{GO, Mover, Waypoint, reach_within, route};
+use daymarch_engine::{FactionId, Lens, Order, Place, Points, UnitId, World};
 use rustc_hash::FxHashSet;
 
 use super::kind::Kind;
 use crate::rehearsal::{steps, try_out};
-
-use daymarch_engine::model::{Ref, Troop};
-use daymarch_engine::play::{GO, Mover, Waypoint, reach_within, route};
-use daymarch_engine::{FactionId, Lens, Order, Place, Points, UnitId, World};
 
 /// The most places that a unit's reach is searched for. A faster unit uses only some of its points.
 const MOST_REACHED: usize = 1200;

@@ -3,12 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use daymarch_engine::mechanics::zones::Zones;
+use daymarch_engine::{Lens, Place};
 use rustc_hash::FxHashMap;
 
 use super::kind::{Kind, TURN, Time};
-
-use daymarch_engine::mechanics::zones::Zones;
-use daymarch_engine::{Lens, Place};
 
 /// What a step into the unexplored is taken to cost.
 const GUESS: Time = TURN / 2;

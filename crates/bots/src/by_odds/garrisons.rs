@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use daymarch_engine::{Place, UnitId};
+
 use super::draft::Draft;
 use super::kind::Role;
 use super::regrouping::at_least;
 use super::survey::Survey;
-
-use daymarch_engine::{Place, UnitId};
 
 /// Holds armies at each site until their defence matches its `threat`, and calls in neighbours unless it is hopeless.
 /// `posted` is the defence that each site has been given so far.

@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use daymarch_engine::{Place, UnitId};
+
 use super::draft::Draft;
 use super::field::Field;
 use super::kind::{Role, TURN, Time};
 use super::regrouping::at_least;
 use super::routes::Routes;
 use super::survey::Survey;
-
-use daymarch_engine::{Place, UnitId};
 
 /// A place is dangerous if its threat is more than this percentage of the defence that would be there.
 const DANGEROUS: u64 = 150;

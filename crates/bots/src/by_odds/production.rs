@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use daymarch_engine::Place;
+use daymarch_engine::mechanics::building::{BUILD, Building};
+use daymarch_engine::model::{Troop, TroopId, Troops};
+
 use super::draft::Draft;
 use super::kind::{Kind, Role, TURN, Time, worth};
 use super::routes::Routes;
 use super::shipping::{helps, is_waiting};
 use crate::recruiting::Budget;
-
-use daymarch_engine::Place;
-use daymarch_engine::mechanics::building::{BUILD, Building};
-use daymarch_engine::model::{Troop, TroopId, Troops};
 
 /// The treasury is spent in about this many lots, and on this many new units of one type at a site at most.
 const LOTS: u64 = 16;

@@ -1,11 +1,11 @@
 //! Whether a battle is worth fighting, going by the engine's odds.
 
-use super::kind::worth;
-
 use daymarch_engine::mechanics::odds::{Matchup, odds};
 use daymarch_engine::model::{Side, Troops};
 use daymarch_engine::play::Odds;
 use daymarch_engine::{Lens, Place, UnitId};
+
+use super::kind::worth;
 
 /// How often a battle with dice is tried. One with more than `LARGE` troops varies less, and takes longer.
 const TRIALS: u32 = 24;

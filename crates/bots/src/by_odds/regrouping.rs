@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::draft::Draft;
-use super::kind::{Kind, Role, worth};
-
 use daymarch_engine::UnitId;
 use daymarch_engine::mechanics::regrouping::{MERGE, SPLIT};
 use daymarch_engine::model::{Troop, Troops};
+
+use super::draft::Draft;
+use super::kind::{Kind, Role, worth};
 
 /// Frees aircraft from the armies that would slow them, and joins the units in each place that have one role and speed.
 /// Aircraft on a deck join their ship, so that it cannot sail without them.

@@ -4,11 +4,6 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::field::Field;
-use super::kind::{Kind, Role, TURN, Time};
-use super::survey::{Foe, Survey};
-use crate::leads::Leads;
-
 use daymarch_engine::mechanics::building::Building;
 use daymarch_engine::mechanics::carriage::Carriage;
 use daymarch_engine::mechanics::holding::Holding;
@@ -16,6 +11,11 @@ use daymarch_engine::mechanics::occupation::Occupation;
 use daymarch_engine::mechanics::stacking::Stacking;
 use daymarch_engine::model::{Edge, Relation, Tags};
 use daymarch_engine::{Id, Place, Points};
+
+use super::field::Field;
+use super::kind::{Kind, Role, TURN, Time};
+use super::survey::{Foe, Survey};
+use crate::leads::Leads;
 
 // The handicaps of goals, which rank them.
 /// A foe that is too strong for the units near it. They had better join the main effort, above all if they cannot wait

@@ -3,16 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use daymarch_engine::mechanics::carriage::{Carriage, LOAD, UNLOAD};
+use daymarch_engine::play::{capacity, cargo_weight};
+use daymarch_engine::{Place, UnitId};
+
 use super::draft::Draft;
 use super::field::Field;
 use super::kind::{Kind, Role, TURN, Time};
 use super::marches::follow;
 use super::regrouping::{detach, that_fit};
 use super::routes::Routes;
-
-use daymarch_engine::mechanics::carriage::{Carriage, LOAD, UNLOAD};
-use daymarch_engine::play::{capacity, cargo_weight};
-use daymarch_engine::{Place, UnitId};
 
 /// An army that is this far from its front waits for a ship, if one can help.
 const FAR: Time = 5 * TURN;

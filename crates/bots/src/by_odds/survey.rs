@@ -2,14 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use daymarch_engine::mechanics::building::Building;
+use daymarch_engine::model::{Relation, Troops};
+use daymarch_engine::{FactionId, Lens, Place};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::kind::{Kind, Role};
-
-use daymarch_engine::mechanics::building::Building;
-use daymarch_engine::model::{Relation, Troops};
-use daymarch_engine::{FactionId, Lens, Place};
 
 /// How near a foe a unit must be to count as opposing it.
 const SUPPORT: u32 = 4;

@@ -1,16 +1,11 @@
 //! Events as a faction is told of them. The lens is always on the world before the event.
 
-use super::battles::{battle, headline};
-
 use daymarch_api::v1::{self, EventKind};
-
-use daymarch_engine::model::Edge;
-use daymarch_engine::model::Means;
-
-use daymarch_engine::model::Tags;
+use daymarch_engine::model::{Edge, Means, Tags};
 use daymarch_engine::state::Notice;
 use daymarch_engine::{Event, Fact, Lens, Place, Reason, UnitId, World};
 
+use super::battles::{battle, headline};
 use super::{faction_id, points, tags, troops};
 
 fn id(lens: Lens<'_>, unit: UnitId) -> String {

@@ -13,9 +13,7 @@ mod rolls;
 use std::collections::BTreeMap;
 
 use daymarch_api::v1;
-use daymarch_engine::model::Troops;
-use daymarch_engine::model::{Clause, Mode, Tags, Value, ValueId, Words};
-use daymarch_engine::model::{Edge, Tiling};
+use daymarch_engine::model::{Clause, Edge, Mode, Tags, Tiling, Troops, Value, ValueId, Words};
 use daymarch_engine::play::Profile;
 use daymarch_engine::state::Reinforcement;
 use daymarch_engine::{Board, FactionId, Lens, Place, Points, Ruleset, UnitId, World};

@@ -12,8 +12,7 @@ use daymarch_engine::mechanics::neutrals::Neutrals;
 use daymarch_engine::mechanics::pursuit::Pursuit;
 use daymarch_engine::mechanics::retreat::Retreat;
 use daymarch_engine::mechanics::rout::Rout;
-use daymarch_engine::model::Battle;
-use daymarch_engine::model::{CERTAIN, MILLION, Purpose};
+use daymarch_engine::model::{Battle, CERTAIN, MILLION, Purpose};
 use daymarch_engine::{Event, Fact, FactionId, Id, Place, RuleId, World};
 
 use super::faction_id;

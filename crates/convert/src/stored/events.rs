@@ -1,18 +1,14 @@
 //! Events, to and from their stored form.
 
-use super::battles::{restore_battle, store_battle};
 use daymarch_api::Failure;
 use daymarch_api::internal::event::{self as stored, Fact as Stored, moved};
 use daymarch_api::internal::{self, HeldValue, Nothing};
-use daymarch_engine::model::Patch;
-use daymarch_engine::model::Roll;
-use daymarch_engine::model::{Means, Tally};
-use daymarch_engine::model::{PaceId, Tags, ValueId, Words};
-use daymarch_engine::model::{Revision, Stance};
+use daymarch_engine::model::{Means, PaceId, Patch, Revision, Roll, Stance, Tags, Tally, ValueId, Words};
 use daymarch_engine::{Event, Fact, Id, Place, Points, Reason, RuleId, UnitId};
 use daymarch_formats::{Source, ruleset};
 use tonic::Status;
 
+use super::battles::{restore_battle, store_battle};
 use super::snapshot::{restore_edge, restore_faction, restore_unit, store_edge, store_faction, store_unit};
 use super::{faction, sightings, standing, store_sightings, store_standing, store_troops, troops, unknown, word};
 

@@ -6,9 +6,7 @@ mod snapshot;
 
 use daymarch_api::internal::standing::Order;
 use daymarch_api::{Failure, internal};
-use daymarch_engine::model::Sighting;
-use daymarch_engine::model::{PaceId, TroopId};
-use daymarch_engine::model::{Standing, Troops};
+use daymarch_engine::model::{PaceId, Sighting, Standing, TroopId, Troops};
 use daymarch_engine::{FactionId, Place, UnitId};
 use tonic::Status;
 

@@ -3,14 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use daymarch_api::internal::LossSequence;
-use daymarch_api::internal::{HeldValue, Snapshot, snapshot as stored};
-use daymarch_engine::model::Stance;
-use daymarch_engine::model::{Edge, Grid, Shape, Territory, Tiling, Wrap};
-use daymarch_engine::model::{Tags, ValueId, Words};
-use daymarch_engine::state::Reinforcement;
-use daymarch_engine::state::{Knowledge, PlaceSet};
-use daymarch_engine::state::{Parts, SparseState};
+use daymarch_api::internal::{HeldValue, LossSequence, Snapshot, snapshot as stored};
+use daymarch_engine::model::{Edge, Grid, Shape, Stance, Tags, Territory, Tiling, ValueId, Words, Wrap};
+use daymarch_engine::state::{Knowledge, Parts, PlaceSet, Reinforcement, SparseState};
 use daymarch_engine::{Board, Dice, Faction, FactionId, Id, Place, Points, Ruleset, Unit, UnitId, World};
 use tonic::Status;
 

@@ -7,7 +7,6 @@ use super::board::Direction;
 use super::faction::Stance;
 use super::id::Id;
 use super::spelling::{doubled, plain};
-
 use super::verb::{Slot, Verb};
 
 /// A unit or a place, as an order refers to it.

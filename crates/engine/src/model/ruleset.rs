@@ -9,7 +9,6 @@ use super::hooks::Hooks;
 use super::phase::Phase;
 use super::points::Points;
 use super::rule::{Effect, Rule, When};
-
 use super::vocabulary::{Tags, ValueId, Vocabulary, Words};
 use super::worded::worded;
 

@@ -7,13 +7,12 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use imbl::ordmap::DiffItem;
-use imbl::{OrdMap, ordset};
+use imbl::{OrdMap, OrdSet, ordset};
 
 use super::knowledge::Knowledge;
 use super::lens::Lens;
 use super::world::{SparseState, World};
 use crate::model::{Board, FactionId, Place, UnitId};
-use imbl::OrdSet;
 
 /// Candidates for what looks different in the later world: all that does, and little else.
 ///

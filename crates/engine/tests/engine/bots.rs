@@ -6,13 +6,12 @@ use std::sync::Arc;
 
 use daymarch_engine::mechanics::building::Building;
 use daymarch_engine::mechanics::troop_dice::TroopDice;
-use daymarch_engine::model::Means;
-use daymarch_engine::model::Troops;
-use daymarch_engine::model::{Origin, Words};
+use daymarch_engine::model::{Means, Origin, Troops, Words};
 use daymarch_engine::state::Parts;
-use daymarch_engine::turn;
 use daymarch_engine::turn::Resolution;
-use daymarch_engine::{Board, Command, Dice, Fact, FactionId, Id, Job, Lens, Order, Outcome, Reason, Unit, World};
+use daymarch_engine::{
+    Board, Command, Dice, Fact, FactionId, Id, Job, Lens, Order, Outcome, Reason, Unit, World, turn,
+};
 use daymarch_formats::games::{GAMES, Game, find_ruleset};
 use daymarch_formats::generate::{Recipe, generate};
 use daymarch_formats::orders::{Author, Intake};

@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use daymarch_engine::model::Value;
 use daymarch_engine::play::{Mover, reach, route};
-use daymarch_engine::turn;
-use daymarch_engine::{Dice, Lens, Points, World};
+use daymarch_engine::{Dice, Lens, Points, World, turn};
 use daymarch_formats::case::Case;
 use daymarch_formats::{Defects, Scenario, Source, games, ruleset};
 use daymarch_test_support::playing::{dice, place, small_games, turn};

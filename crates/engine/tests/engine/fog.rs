@@ -2,12 +2,10 @@
 
 use daymarch_engine::mechanics::odds::{self, Matchup};
 use daymarch_engine::model::Edge;
-use daymarch_engine::play::lifts;
-use daymarch_engine::play::{Mover, reach, route};
+use daymarch_engine::play::{Mover, lifts, reach, route};
 use daymarch_engine::state::{Notice, witnesses};
-use daymarch_engine::turn;
 use daymarch_engine::turn::Editor;
-use daymarch_engine::{Fact, FactionId, Id, Lens, Outcome, Place, Reason, UnitId, World};
+use daymarch_engine::{Fact, FactionId, Id, Lens, Outcome, Place, Reason, UnitId, World, turn};
 use daymarch_formats::{Scenario, Source};
 use daymarch_test_support::playing::{at_once, commands, dice, edit, edited, place, turn, unit, world};
 use daymarch_test_support::random::GAMES;

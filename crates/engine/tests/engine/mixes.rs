@@ -122,7 +122,8 @@ fn in_a_mix_no_enemies_share_a_closed_place_and_the_events_are_the_whole_turn() 
             if phases.iter().enumerate().any(|(at, phase)| phases[..at].contains(phase)) {
                 continue;
             }
-            let kept = orders.iter().zip(&played.verdicts).filter(|(_, verdict)| verdict.ruling.outcome != Outcome::Refused);
+            let kept =
+                orders.iter().zip(&played.verdicts).filter(|(_, verdict)| verdict.ruling.outcome != Outcome::Refused);
             let kept: String = kept.map(|(order, _)| order.as_str()).collect();
             assert_eq!(turn(world, &kept).world.hash(), played.world.hash(), "a refused order changes nothing");
         }

@@ -1,5 +1,7 @@
 //! Odds against exact arithmetic, and against the battles that are then fought.
 
+#![expect(clippy::disallowed_types, reason = "the arithmetic that the engine is checked against is in floats")]
+
 use std::collections::BTreeMap;
 
 use daymarch_engine::mechanics::odds::{Matchup, odds};

@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use daymarch_engine::play::{Choice, PLACE};
-use daymarch_engine::turn;
 use daymarch_engine::turn::{Concern, Forecast};
-use daymarch_engine::{FactionId, Id, Outcome, World};
+use daymarch_engine::{FactionId, Id, Outcome, World, turn};
 use daymarch_test_support::playing::{at_once, commands, turn, world};
 use daymarch_test_support::random::GAMES;
 

@@ -2,15 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use daymarch_engine::Reason;
 use daymarch_engine::mechanics::order_pool::OrderPool;
 use daymarch_engine::mechanics::stacking::Stacking;
 use daymarch_engine::model::Tally;
-use daymarch_engine::play::{Mover, Profile, reach, route};
-use daymarch_engine::play::{capacity, cargo_weight};
-use daymarch_engine::turn;
+use daymarch_engine::play::{Mover, Profile, capacity, cargo_weight, reach, route};
 use daymarch_engine::turn::Resolution;
-use daymarch_engine::{Event, Fact, FactionId, Lens, Outcome, Place, UnitId, Verdict, World};
+use daymarch_engine::{Event, Fact, FactionId, Lens, Outcome, Place, Reason, UnitId, Verdict, World, turn};
 use daymarch_test_support::playing::{at_once, commands, turn, world};
 use daymarch_test_support::random::{
     COUNTERS, FORCES, GAMES, HYBRID, LIVE, PERCENTAGES, POOLED, SEALED, SEALED_WITH_CARRIERS, TERRITORIES,

@@ -1,12 +1,10 @@
 //! Answering a case's queries, and comparing the answers with what it expects.
 
-use daymarch_engine::model::Question;
-use daymarch_engine::model::{Account, Battle, Fighter, Side};
+use daymarch_engine::model::{Account, Battle, Fighter, Question, Side};
 use daymarch_engine::play::{Mover, Profile, reach, route};
 use daymarch_engine::state::witnesses;
-use daymarch_engine::turn;
 use daymarch_engine::turn::Resolution;
-use daymarch_engine::{Command, Event, Fact, FactionId, Id, Lens, UnitId, Verdict, World};
+use daymarch_engine::{Command, Event, Fact, FactionId, Id, Lens, UnitId, Verdict, World, turn};
 
 use super::expect::{Answer, Aspect, Expectation, Query};
 use crate::orders::Intake;

@@ -17,8 +17,7 @@ mod write;
 use std::collections::BTreeSet;
 
 use daymarch_engine::Place;
-use daymarch_engine::model::Grid;
-use daymarch_engine::model::Words;
+use daymarch_engine::model::{Grid, Words};
 
 pub(crate) use self::landscape::Landscape;
 pub(crate) use self::populate::{POND, Strength, faction_id};

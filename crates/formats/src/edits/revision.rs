@@ -2,9 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use daymarch_engine::model::Detail;
-use daymarch_engine::model::Revision;
-use daymarch_engine::model::{BoardKind, TagKind, Value};
+use daymarch_engine::model::{BoardKind, Detail, Revision, TagKind, Value};
 use daymarch_engine::turn::Editor;
 use daymarch_engine::{Dice, Ruleset, World};
 

@@ -1,7 +1,6 @@
 //! Adding, changing and removing units.
 
-use daymarch_engine::model::Ref;
-use daymarch_engine::model::{TagKind, ValueId};
+use daymarch_engine::model::{Ref, TagKind, ValueId};
 use daymarch_engine::{FactionId, Id, Lens, Place, Unit, UnitId};
 
 use super::line::{Line, shown_traits};

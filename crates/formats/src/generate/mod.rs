@@ -12,8 +12,7 @@ mod roads;
 mod territories;
 mod towns;
 
-use daymarch_engine::model::BoardKind;
-use daymarch_engine::model::{Grid, Tiling, Wrap};
+use daymarch_engine::model::{BoardKind, Grid, Tiling, Wrap};
 
 use self::noise::Noise;
 use crate::RulesetChoice;

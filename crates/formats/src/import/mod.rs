@@ -15,8 +15,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use daymarch_engine::model::Shape;
-use daymarch_engine::model::{BoardKind, Words};
+use daymarch_engine::model::{BoardKind, Shape, Words};
 
 use self::starts::FEWEST_FACTIONS;
 use self::xml::Xml;

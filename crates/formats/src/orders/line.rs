@@ -1,14 +1,10 @@
 //! The grammar of one line of order text.
 
 use daymarch_engine::mechanics::pursuit::PURSUE;
-use daymarch_engine::model::Direction;
-use daymarch_engine::model::Ref;
-use daymarch_engine::model::plain;
-use daymarch_engine::model::{Arg, Slot, Verb};
+use daymarch_engine::model::{Arg, Direction, Ref, Slot, Verb, plain};
 use daymarch_engine::play::TURNCARD;
 use daymarch_engine::{Id, Order, Refusal};
-use daymarch_text::did_you_mean;
-use daymarch_text::is_blank;
+use daymarch_text::{did_you_mean, is_blank};
 
 use super::keywords::{LEADING_WORDS, NOUNS, VERBS, verbs};
 use super::tokens::Token;

@@ -2,8 +2,7 @@
 
 use daymarch_engine::Ruleset;
 use daymarch_engine::mechanics::towing::Towing;
-use daymarch_engine::model::Edge;
-use daymarch_engine::model::{Relation, Tags, Tariff, Troop, Words};
+use daymarch_engine::model::{Edge, Relation, Tags, Tariff, Troop, Words};
 
 use super::page::Page;
 

@@ -9,8 +9,7 @@ mod wording;
 
 use std::ops::RangeInclusive;
 
-use daymarch_engine::model::Clause;
-use daymarch_engine::model::{Season, Vocabulary};
+use daymarch_engine::model::{Clause, Season, Vocabulary};
 use daymarch_engine::{RuleId, Ruleset};
 use toml::{Table, Value};
 

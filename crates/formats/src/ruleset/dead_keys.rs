@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::flat;
-use super::pruning::mentions;
 use daymarch_engine::mechanics::ALL;
 use daymarch_engine::model::{Condition, Effect, Rule, Words};
 use daymarch_engine::play::{BATTLES, Need};
 use daymarch_engine::{Phase, Ruleset};
 
+use super::flat;
 use super::mechanics::wanted;
+use super::pruning::mentions;
 use crate::document::{Node, Table};
 
 /// A key, a rule or a phase that has no effect, with a sentence that says why.

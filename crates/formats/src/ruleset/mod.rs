@@ -11,9 +11,10 @@ mod rules;
 
 mod vocabulary;
 
-use crate::Defect;
 use daymarch_engine::model::{BoardKind, Clause, Mode, TurnRules};
 use daymarch_engine::{Phase, RuleId, Ruleset};
+
+use crate::Defect;
 
 pub(crate) use self::names::{Names, Vocab};
 use crate::document::{self, Node, Table};

@@ -4,11 +4,8 @@
 use daymarch_engine::mechanics::aircraft::Aircraft;
 use daymarch_engine::mechanics::carriage::Carriage;
 use daymarch_engine::mechanics::stacking::Stacking;
-use daymarch_engine::model::Grid;
-use daymarch_engine::model::Troops;
-use daymarch_engine::model::{BoardKind, TagKind, Tags, Vocabulary, Words};
-use daymarch_engine::play::{Mover, Profile};
-use daymarch_engine::play::{capacity, cargo_weight};
+use daymarch_engine::model::{BoardKind, Grid, TagKind, Tags, Troops, Vocabulary, Words};
+use daymarch_engine::play::{Mover, Profile, capacity, cargo_weight};
 use daymarch_engine::state::Claim;
 use daymarch_engine::{Board, FactionId, Id, Lens, Place, Reason, Ruleset, UnitId, World};
 

@@ -1,7 +1,6 @@
 //! The `[[unit]]` entries of a scenario.
 
-use daymarch_engine::model::TagKind;
-use daymarch_engine::model::Troops;
+use daymarch_engine::model::{TagKind, Troops};
 use daymarch_engine::state::{Parts, Reinforcement};
 use daymarch_engine::{Board, Faction, Id, Place, Points, Ruleset, Unit, UnitId, World};
 

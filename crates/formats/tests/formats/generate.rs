@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use daymarch_engine::mechanics::holding::Holding;
 use daymarch_engine::mechanics::stacking::Stacking;
-use daymarch_engine::model::BoardKind;
-use daymarch_engine::model::Shape;
+use daymarch_engine::model::{BoardKind, Shape};
 use daymarch_engine::{FactionId, World};
 use daymarch_formats::games::GAMES;
 use daymarch_formats::generate::{Recipe, generate};

@@ -5,8 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use daymarch_engine::model::BoardKind;
-use daymarch_engine::model::Shape;
+use daymarch_engine::model::{BoardKind, Shape};
 use daymarch_engine::{Board, World};
 use daymarch_formats::Source;
 use daymarch_formats::games::GAMES;

@@ -1,9 +1,7 @@
 //! Importing TripleA games.
 
 use daymarch_engine::mechanics::holding::Holding;
-use daymarch_engine::model::BoardKind;
-use daymarch_engine::model::Stance;
-use daymarch_engine::model::{Shape, Territory};
+use daymarch_engine::model::{BoardKind, Shape, Stance, Territory};
 use daymarch_engine::{Reason, World};
 use daymarch_formats::Source;
 use daymarch_formats::import::import;

@@ -2,11 +2,10 @@
 //!
 //! An order depends on the world as play has left it, so it is generated as a seed. Shrinking drops it or keeps it.
 
-use daymarch_engine::Unit;
 use daymarch_engine::mechanics::building::Building;
 use daymarch_engine::mechanics::pursuit::Pursuit;
 use daymarch_engine::play::{LiftKind, lifts};
-use daymarch_engine::{Lens, Place, UnitId, World};
+use daymarch_engine::{Lens, Place, Unit, UnitId, World};
 use fastrand::Rng;
 use proptest::collection::vec;
 use proptest::prelude::{Strategy, any};

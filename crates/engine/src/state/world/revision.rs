@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Reinforcement;
-use super::World;
 use super::indexes::Groups;
+use super::{Reinforcement, World};
 use crate::model::{
     Board, Detail, Id, PaceId, Place, Points, Revision, Standing, TagKind, Tags, Troops, Unit, UnitId, Value, ValueId,
     Values, Vocabulary, Words,

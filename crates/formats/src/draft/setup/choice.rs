@@ -1,14 +1,11 @@
 //! Finding the setup of the ruleset that a user names.
 
-use std::fmt;
-use std::io;
-
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fmt, io};
 
 use super::{Setup, derive, file, inherit};
 use crate::defect::unknown;
-
 use crate::games::{Game, find_ruleset};
 use crate::{Defects, Source, ruleset};
 

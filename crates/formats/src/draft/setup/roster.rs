@@ -1,11 +1,10 @@
 //! Choosing starting units from a ruleset's troops.
 
-use daymarch_engine::Points;
-use daymarch_engine::Ruleset;
 use daymarch_engine::mechanics::building::Building;
 use daymarch_engine::mechanics::carriage::Carriage;
 use daymarch_engine::mechanics::duel::Duel;
 use daymarch_engine::model::{TagKind, Tags, Troop, TroopId, Troops, Words};
+use daymarch_engine::{Points, Ruleset};
 
 use super::ground::{named, waters};
 use super::scenery::{any_ground, open_ground};
