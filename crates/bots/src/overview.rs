@@ -9,7 +9,7 @@ use super::leads::Leads;
 
 use daymarch_engine::mechanics::airlift::Airlift;
 use daymarch_engine::mechanics::conquest::Conquest;
-use daymarch_engine::model::{Edge, Relation, Situation};
+use daymarch_engine::model::{Relation, Situation};
 use daymarch_engine::{FactionId, Lens, Place, UnitId};
 
 /// How near a foe a unit must be to count as opposing it.
@@ -93,7 +93,7 @@ impl Overview {
 /// Whether a known place is one that the mechanics make worth holding.
 pub(super) fn is_settlement(lens: Lens<'_>, place: Place) -> bool {
     let (rules, terrain) = (lens.rules(), lens.board().terrain(place));
-    let held = Situation { tags: Default::default(), terrain, edge: Edge::default(), links: 0, owner: Relation::Own };
+    let held = Situation { terrain, owner: Relation::Own, ..Situation::of(Default::default()) };
     rules.get::<Conquest>().is_some_and(|rules| terrain.meets(rules.settlements))
         || rules.get::<Airlift>().is_some_and(|rules| rules.lands.holds(&held))
 }

@@ -5,10 +5,8 @@ use daymarch_api::v1::{CampaignStatus, Settings, Unit};
 use daymarch_convert::shown;
 use daymarch_engine::mechanics::aircraft::Aircraft;
 use daymarch_engine::mechanics::attack::ATTACK;
-use daymarch_engine::mechanics::combat::Combat;
-use daymarch_engine::mechanics::duel::Duel;
-use daymarch_engine::mechanics::troop_dice::TroopDice;
-use daymarch_engine::model::{BattleKind, Direction};
+use daymarch_engine::mechanics::attack::Attack;
+use daymarch_engine::model::Direction;
 use daymarch_engine::{Id, Lens, Ruleset};
 
 use crate::phrases::{self, points};
@@ -95,9 +93,7 @@ fn forms(rules: &Ruleset) -> Vec<[String; 2]> {
 
 /// What can end the line of an attack in this game.
 fn attack_options(rules: &Ruleset) -> impl Iterator<Item = [&'static str; 2]> {
-    let has_rounds = rules.get::<Combat>().is_some() || rules.get::<TroopDice>().is_some();
-    let only_wounds = rules.get::<Duel>().is_some() && !rules.features.started.contains(&BattleKind::Strike);
     let break_off = ["UNIT attack PLACE break-off=N", "give up once N troops are lost"];
     let land = ["UNIT attack PLACE land=PLACE", "where its aircraft are to land afterwards"];
-    (has_rounds && !only_wounds).then_some(break_off).into_iter().chain(rules.get::<Aircraft>().map(|_| land))
+    Attack::can_break_off(rules).then_some(break_off).into_iter().chain(rules.get::<Aircraft>().map(|_| land))
 }

@@ -16,8 +16,6 @@ use super::survey::{Foe, Survey};
 
 /// The most units that are considered for one battle.
 const MOST_ATTACKERS: usize = 16;
-/// How far a wing looks for a target, whatever its range.
-const FARTHEST: u32 = 16;
 /// A force with twice this many times a foe's defence sends only so much, and keeps the rest for another.
 const PLENTY: u64 = 4;
 /// How many turns of a place's revenue its capture is worth.
@@ -130,7 +128,7 @@ fn candidates(draft: &Draft, survey: &Survey<'_>) -> BTreeMap<Place, Vec<Candida
     for mover in draft.free_units() {
         let (profile, cargo) = (draft.kind(mover).profile, world.by_id(world.cargo(mover)));
         let chances: Vec<_> = if attack.strikes(rules, &profile) {
-            let range = (profile.left.0 / profile.tariff.cheapest.0.max(1)).min(FARTHEST);
+            let range = attack.farthest_strike(rules, &profile);
             lens.board().disc(draft.at(mover), range).into_iter().map(|(at, _)| (at, draft.at(mover))).collect()
         } else {
             let keeps_points = |cost: Points| cost < profile.left || !attack.needs_points || !cargo.is_empty();

@@ -80,7 +80,9 @@ impl Body {
     }
 
     fn suffer(&mut self, share: u128, percent: u32) {
-        self.lost = (self.lost + share * u128::from(percent) / 100).min(WHOLE);
+        if self.size > 0 {
+            self.lost = (self.lost + share * u128::from(percent) / 100).min(WHOLE);
+        }
     }
 
     fn is_broken(&self) -> bool {
@@ -96,7 +98,10 @@ impl Resolver for Combat {
     fn resolve(&self, clash: &Clash<'_>, luck: Luck<'_>, decision: &mut Decision) {
         let [mut attackers, mut defenders] = clash.forces.each_ref().map(|force| Body::new(self, force));
         let account = decision.account();
-        while account.rounds.len() < self.rounds as usize && !attackers.is_broken() && !defenders.is_broken() {
+        while account.rounds.len() < clash.rounds(self.rounds) as usize
+            && !attackers.is_broken()
+            && !defenders.is_broken()
+        {
             if clash.break_off.is_some_and(|most| attackers.lost * attackers.size >= u128::from(most) * WHOLE) {
                 account.broke_off = true;
                 break;

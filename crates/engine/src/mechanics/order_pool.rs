@@ -10,12 +10,16 @@ pub struct OrderPool {
     /// The faction's value that is its orders for each turn.
     pub orders: ValueId,
     pub fatigue_rule: RuleId,
-    pub forced_rule: RuleId,
-    /// The faction's value that a force march is paid from, and how much.
-    pub stock: ValueId,
-    pub forced_price: i32,
+    forced: Option<ForceMarch>,
+}
+
+struct ForceMarch {
+    rule: RuleId,
+    /// The faction's value that it is paid from, and how much.
+    stock: ValueId,
+    price: i32,
     /// What a move past the unit's stamina costs.
-    pub forced_orders: u32,
+    orders: u32,
 }
 
 causes! {
@@ -46,12 +50,21 @@ impl Mechanic for OrderPool {
         Self {
             rule: params.rule("rule"),
             orders: params.faction_value("orders"),
-            fatigue_rule: params.rule("fatigue-rule"),
-            forced_rule: params.rule("forced-rule"),
-            stock: params.faction_value("forced-stock"),
-            forced_price: params.number("forced-price", 0, 1_000_000),
-            forced_orders: params.number("forced-orders", 1, 100),
+            fatigue_rule: params.rule_or("fatigue-rule", "rule"),
+            forced: ["forced-stock", "forced-price", "forced-orders", "forced-rule"]
+                .map(|key| params.has(key))
+                .contains(&true)
+                .then(|| ForceMarch {
+                    rule: params.rule_or("forced-rule", "rule"),
+                    stock: params.faction_value("forced-stock"),
+                    price: params.number("forced-price", 0, 1_000_000),
+                    orders: params.number("forced-orders", 1, 100),
+                }),
         }
+    }
+
+    fn advertises(&self, _: &Ruleset, _: &Verb) -> bool {
+        self.forced.is_some()
     }
 
     fn offer(&self, menu: &mut Menu<'_>, unit: UnitId) {
@@ -91,16 +104,17 @@ impl OrderPool {
     }
 
     fn force_march(&self, stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
-        let (unit, price, rule) = (stage.at_rest(stage.subject(command)?)?, self.forced_price, &self.forced_rule);
+        let forced = self.forced.as_ref().ok_or_else(|| stage.lens().lacks(FORCE_MARCH))?;
+        let (unit, price, rule) = (stage.at_rest(stage.subject(command)?)?, forced.price, &forced.rule);
         let faction = stage.world.unit(unit).faction;
-        let stock = stage.world.faction(faction).values[self.stock.index()];
+        let stock = stage.world.faction(faction).values[forced.stock.index()];
         if !is_forced(&stage.world, unit) {
             if stock < price {
-                let word = &stage.world.rules().vocabulary.faction_values[self.stock.index()].word;
+                let word = &stage.world.rules().vocabulary.faction_values[forced.stock.index()].word;
                 return stage.lens().refuse(Reason::CannotAfford, rule, Why::TooDear { price, word, stock });
             }
             stage.record(
-                Fact::FactionValueSet { faction, value: self.stock, to: stock - price },
+                Fact::FactionValueSet { faction, value: forced.stock, to: stock - price },
                 rule,
                 Reason::Ordered,
             );
@@ -122,7 +136,8 @@ pub(super) fn pay_one_order(stage: &mut Stage, unit: UnitId) -> Result<(), Refus
 impl MovePrice for OrderPool {
     /// Moves past the unit's limit count as forced only if it is.
     fn price(&self, world: &World, unit: UnitId, moves: u32) -> u32 {
-        let (fresh, each) = (self.moves_left(world, unit), if is_forced(world, unit) { self.forced_orders } else { 1 });
+        let forced = self.forced.as_ref().filter(|_| is_forced(world, unit));
+        let (fresh, each) = (self.moves_left(world, unit), forced.map_or(1, |forced| forced.orders));
         moves.min(fresh) + moves.saturating_sub(fresh) * each
     }
 

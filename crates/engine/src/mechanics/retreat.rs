@@ -46,7 +46,7 @@ impl Mechanic for Retreat {
         ("harry", "chance of a loss for each that the enemy has more: {}%"),
     ];
     const NEEDS: &[Need] = &[Need::Mechanic(Pitched::KEY), Need::SealedTurns, Need::Phase(Phase::Retreat)];
-    const KEY_NEEDS: &[(&str, Need)] = &[("", ENEMIES_MEET)];
+    const KEY_NEEDS: &[(&str, Need)] = &[("", ENEMIES_MEET), ("harry-rule", Need::Key("harry"))];
     const SEQUENCE: &[(Phase, Phase)] = &[(Phase::March, Phase::Retreat), (Phase::Retreat, Phase::Battle)];
     const VERBS: &[(&Verb, CarryOut<Self>)] = &[(RETREAT, Self::accept)];
     const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Retreat, Self::retreat)];
@@ -54,10 +54,10 @@ impl Mechanic for Retreat {
     fn read(params: &Params<'_>) -> Self {
         Self {
             rule: params.rule("rule"),
-            refuge_rule: params.rule("refuge-rule"),
-            harry_rule: params.rule("harry-rule"),
-            cavalry: params.tags("cavalry", TagKind::Class),
-            harry: params.percent("harry"),
+            refuge_rule: params.rule_or("refuge-rule", "rule"),
+            harry_rule: params.rule_or("harry-rule", "rule"),
+            cavalry: if params.has("harry") { params.tags("cavalry", TagKind::Class) } else { Tags::NONE },
+            harry: if params.has("cavalry") { params.percent("harry") } else { 0 },
         }
     }
 

@@ -87,6 +87,9 @@ impl<'f> Ranks<'f> {
     fn guns(&self, enemy: &Self, round: u32) -> BTreeMap<(TroopId, u64), u64> {
         let taken = u128::from(enemy.exposure) * u128::from(if round == 1 { enemy.force.first_losses } else { 100 });
         let mut guns = BTreeMap::new();
+        if enemy.force.targets().next().is_none() {
+            return guns;
+        }
         for (line, figure) in self.force.aided(self.standing()) {
             let needed = self.force.members[line.member].worth(figure.into()).saturating_mul(taken) / 10_000;
             if figure > 0 && line.count > 0 {
@@ -124,7 +127,7 @@ impl Resolver for TroopDice {
         let mut ranks = clash.forces.each_ref().map(Ranks::new);
         let mut dice = luck.dice.stream(Throw { purpose: "volleys", ..luck.throw }, self.sides * 100);
         let (vocabulary, account) = (&clash.world.rules().vocabulary, decision.account());
-        for round in 1..=self.rounds {
+        for round in 1..=clash.rounds(self.rounds) {
             let guns =
                 |ranks: &[Ranks<'_>; 2], side: Side| ranks[side as usize].guns(&ranks[side.other() as usize], round);
             if Side::BOTH.iter().all(|side| guns(&ranks, *side).is_empty()) {

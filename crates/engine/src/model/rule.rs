@@ -33,12 +33,14 @@ pub struct Situation {
     /// A bit for each of the ruleset's kinds of link that the step is, and above those one for each end that is in a zone.
     pub links: u8,
     pub owner: Relation,
+    /// In a battle, the elements and classes of the other side.
+    pub foes: Tags,
 }
 
 impl Situation {
     /// A unit by itself, for conditions that do not ask about the ground.
     pub fn of(tags: Tags) -> Self {
-        Self { tags, terrain: Words::NONE, edge: Edge::default(), links: 0, owner: Relation::Nobody }
+        Self { tags, terrain: Words::NONE, edge: Edge::default(), links: 0, owner: Relation::Nobody, foes: Tags::NONE }
     }
 }
 
@@ -57,6 +59,8 @@ pub enum Condition {
     /// An end of the step is in an enemy's zone. The bit is one of [`Situation::links`].
     Zone(u8),
     Owner(Vec<Relation>),
+    /// The other side in a battle has any of these tags.
+    Against(Tags),
     Not(Box<Condition>),
 }
 
@@ -72,8 +76,16 @@ impl Condition {
             Self::River => situation.edge.river,
             Self::Link(bit) | Self::Zone(bit) => situation.links & bit != 0,
             Self::Owner(relations) => relations.contains(&situation.owner),
+            Self::Against(tags) => situation.foes.meets(*tags),
             Self::Not(condition) => !condition.holds(situation),
         }
+    }
+
+    /// What is inside any `not`s, and whether that is to hold.
+    pub fn bare(&self) -> (&Self, bool) {
+        let Self::Not(inner) = self else { return (self, true) };
+        let (bare, is_wanted) = inner.bare();
+        (bare, !is_wanted)
     }
 
     /// Whether it asks about the unit alone.
@@ -106,10 +118,7 @@ impl When {
 
     /// Whether any condition, with or without a `not`, passes a test.
     pub fn asks(&self, test: impl Fn(&Condition) -> bool) -> bool {
-        fn bare(condition: &Condition) -> &Condition {
-            if let Condition::Not(inner) = condition { bare(inner) } else { condition }
-        }
-        self.0.iter().map(bare).any(test)
+        self.0.iter().any(|condition| test(condition.bare().0))
     }
 
     /// Whether it asks about any of these tags.
@@ -171,6 +180,15 @@ pub enum Effect {
     Exposure(u32),
     /// Its commander's readiness to be flanked, in percent.
     Daring(u32),
+}
+
+/// How far a unit sees if no rule says.
+pub const USUAL_SIGHT: u32 = 1;
+
+impl Effect {
+    pub fn sight(&self) -> Option<u32> {
+        if let Self::Sight(radius) = self { Some(*radius) } else { None }
+    }
 }
 
 #[derive(Clone, Debug)]

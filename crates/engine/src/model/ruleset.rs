@@ -8,7 +8,7 @@ use super::clause::RuleId;
 use super::hooks::Hooks;
 use super::phase::Phase;
 use super::points::Points;
-use super::rule::{Effect, Rule, When};
+use super::rule::{Rule, USUAL_SIGHT, When};
 use super::vocabulary::{Tags, ValueId, Vocabulary, Words};
 use super::worded::worded;
 
@@ -181,13 +181,9 @@ impl Ruleset {
         rule.map_or(&ORDERS, |index| &self.rules[usize::from(index)].id)
     }
 
-    /// The farthest that any unit sees.
+    /// No unit sees farther.
     pub fn longest_sight(&self) -> u32 {
-        let sights = self.rules.iter().filter_map(|rule| match rule.effect {
-            Effect::Sight(radius) => Some(radius),
-            _ => None,
-        });
-        sights.max().unwrap_or(0)
+        self.rules.iter().filter_map(|rule| rule.effect.sight()).fold(USUAL_SIGHT, u32::max)
     }
 
     pub fn show(&self, points: Points) -> String {

@@ -3,7 +3,7 @@
 use super::board::Edge;
 use super::points::Points;
 use super::reason::Reason;
-use super::rule::{Condition, Effect, Relation, Rule, Situation};
+use super::rule::{Condition, Effect, Relation, Rule, Situation, USUAL_SIGHT};
 use super::ruleset::Ruleset;
 use super::vocabulary::{Tags, Words, ZoneEnd};
 
@@ -77,7 +77,7 @@ impl Tariff {
             ends: Vec::new(),
             footings: Vec::new(),
             allowance: None,
-            sight: 0,
+            sight: rules.iter().filter_map(|(_, rule)| rule.effect.sight()).max().unwrap_or(USUAL_SIGHT),
             daring: 100,
             cheapest: cheapest(&rules, rates),
             blind: toll(&rules, &anywhere, rates).cost.ok().filter(|_| ignores_ground(&rules)),
@@ -88,9 +88,10 @@ impl Tariff {
                 .extend(Relation::WORDS.map(|(_, owner)| footing(&rules, &Situation { terrain, owner, ..anywhere })));
             for edge in Edge::ALL {
                 for (_, owner) in Relation::WORDS {
-                    let situations = (0..linkings as u8).map(|links| Situation { tags, terrain, edge, links, owner });
+                    let situations =
+                        (0..linkings as u8).map(|links| Situation { terrain, edge, links, owner, ..anywhere });
                     tariff.tolls.extend(situations.map(|situation| toll(&rules, &situation, rates)));
-                    let end = Situation { tags, terrain, edge, links: 0, owner };
+                    let end = Situation { terrain, edge, links: 0, owner, ..anywhere };
                     let kinds = (0..).zip(&ruleset.links).filter(|(_, both)| both.holds(&end));
                     tariff.ends.push(kinds.map(|(bit, _)| 1 << bit).sum());
                 }
@@ -108,7 +109,7 @@ impl Tariff {
         for (_, rule) in &rules {
             match rule.effect {
                 Effect::Allowance(points) => tariff.allowance = Some(points),
-                Effect::Sight(radius) => tariff.sight = tariff.sight.max(radius),
+
                 Effect::Daring(percent) => tariff.daring = tariff.daring.saturating_mul(percent) / 100,
                 _ => {}
             }

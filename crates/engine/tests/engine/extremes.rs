@@ -7,10 +7,10 @@ use daymarch_engine::model::Value;
 use daymarch_engine::play::{Mover, reach, route};
 use daymarch_engine::{Dice, Lens, Points, World, turn};
 use daymarch_formats::case::Case;
-use daymarch_formats::{Defects, Scenario, Source, games, ruleset};
+use daymarch_formats::{Defects, Scenario, Source, ruleset};
 use daymarch_test_support::playing::{dice, place, small_games, turn};
 use daymarch_test_support::properties::play;
-use daymarch_test_support::repository::{SCENARIOS, is_demo, root};
+use daymarch_test_support::repository::{SCENARIOS, is_demo, library};
 use fastrand::Rng;
 
 /// Where a text has whole numbers that stand by themselves.
@@ -63,8 +63,7 @@ fn pushed(text: &str, percent: u8, rng: &mut Rng, read: impl Fn(&Source) -> Opti
 
 /// The whole text of a scenario's ruleset, with all that it extends.
 fn rules_of(scenario: &Source) -> String {
-    let (name, path) = (Scenario::ruleset_name(scenario).unwrap(), root().join(&scenario.name));
-    ruleset::read(&games::find_ruleset(&name, path.parent().unwrap()).unwrap()).unwrap().source
+    ruleset::read(&library(&Scenario::ruleset_name(scenario).unwrap()).unwrap()).unwrap().source
 }
 
 /// A ruleset as it is, with half its numbers pushed, and with all.

@@ -67,8 +67,12 @@ impl Landscape {
         matches!(self, Self::Shallows | Self::Coast | Self::Sea)
     }
 
-    pub fn is_settlement(self) -> bool {
+    pub const SETTLEMENTS: [Self; 9] = {
         use Landscape::*;
-        matches!(self, Village | Port | Castle | Keep | Shrine | Mine | Tower | Factory | Capital)
+        [Village, Port, Castle, Keep, Shrine, Mine, Tower, Factory, Capital]
+    };
+
+    pub fn is_settlement(self) -> bool {
+        Self::SETTLEMENTS.contains(&self)
     }
 }

@@ -9,6 +9,7 @@ mod wording;
 
 use std::ops::RangeInclusive;
 
+use daymarch_engine::mechanics;
 use daymarch_engine::model::{Clause, Season, Vocabulary};
 use daymarch_engine::{RuleId, Ruleset};
 use toml::{Table, Value};
@@ -181,8 +182,8 @@ impl<'r> Book<'r> {
         };
         let (parts, lines): (Vec<_>, Vec<_>) = table.iter().partition(|(_, value)| nested(value));
         self.wording.find(name, "").into_iter().for_each(|summary| self.page.paragraph(summary));
-        let unsaid =
-            self.wording.defaults(name).filter(|(key, _)| !table.contains_key(*key)).map(|(_, words)| capital(words));
+        let is_unsaid = |key: &str| !table.contains_key(key) && has_effect(self.rules, name, key);
+        let unsaid = self.wording.defaults(name).filter(|(key, _)| is_unsaid(key)).map(|(_, words)| capital(words));
         self.page.bullets(lines.into_iter().map(|(key, value)| self.wording.line(name, key, value)).chain(unsaid));
         for (key, part) in parts.into_iter().filter_map(|(key, part)| Some((key, part.as_table()?))) {
             self.page.paragraph(&format!("{}:", capital(&self.wording.caption(name, key))));
@@ -222,6 +223,12 @@ fn named(table: Option<&Value>) -> Vec<(String, &Table)> {
     entries.filter_map(|(name, entry)| Some((name.clone(), entry.as_table()?))).collect()
 }
 
+/// Whether a mechanic's key would count for anything, if it were given.
+fn has_effect(rules: &Ruleset, mechanic: &str, key: &str) -> bool {
+    let needs = mechanics::ALL.iter().filter(|own| own.key == mechanic).flat_map(|own| own.key_needs);
+    needs.filter(|(own, _)| *own == key).all(|(_, need)| need.is_met(rules))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -242,7 +249,7 @@ mod tests {
             when = [{ season = 'winter' }, { not = { shod = true } }]
             slips = 3";
         let book = write(&rules).split_whitespace().collect::<Vec<_>>().join(" ");
-        let rule = "Ice is slow. If season: winter, and not (shod: yes): slips: 3.";
+        let rule = "Ice is slow. If the season is winter, and not (shod: yes): slips: 3.";
         for shown in ["### Weather - Storm chance: 15", "| Wool |", rule] {
             assert!(book.contains(shown), "no `{shown}` in {book}");
         }

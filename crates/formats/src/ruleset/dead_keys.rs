@@ -7,6 +7,7 @@ use daymarch_engine::model::{Condition, Effect, Rule, Words};
 use daymarch_engine::play::{BATTLES, Need};
 use daymarch_engine::{Phase, Ruleset};
 
+use super::contradictions::{Calendar, is_contradictory};
 use super::flat;
 use super::mechanics::wanted;
 use super::pruning::mentions;
@@ -24,8 +25,9 @@ fn dead<'d>(node: Node<'d>, name: &str, what: &str) -> Dead<'d> {
 
 /// `rules` must have been read from `file` with no defect.
 pub(super) fn find<'d>(file: Table<'d>, rules: &Ruleset) -> Vec<Dead<'d>> {
-    let of_rules =
-        file.each("rule").into_iter().zip(&rules.rules).filter_map(|(node, rule)| of_rule(node, rule, rules));
+    let calendar = Calendar::of(&rules.vocabulary);
+    let of_rules = file.each("rule").into_iter().zip(&rules.rules);
+    let of_rules = of_rules.filter_map(|(node, rule)| of_rule(node, rule, rules, &calendar));
     let mut found = of_mechanics(file, rules);
     found.extend(of_rules);
     found.extend(of_words(file, rules));
@@ -61,8 +63,9 @@ fn of_mechanics<'d>(file: Table<'d>, rules: &Ruleset) -> Vec<Dead<'d>> {
     }
     for link in file.each("link") {
         let asked = link.entries().into_iter().flat_map(|entry| entry.items()).filter(Node::is_table);
-        let nested =
-            asked.flat_map(|condition| condition.entries()).filter(|test| ["link", "zone"].contains(&test.key));
+        let nested = asked
+            .flat_map(|condition| condition.entries())
+            .filter(|test| ["link", "zone", "against"].contains(&test.key));
         found.extend(
             nested.map(|test| {
                 dead(test, &format!("The condition `{}`", test.key), "a step, and `both` asks about places")
@@ -77,13 +80,14 @@ fn step_conditions<'d>(node: Node<'d>, found: &mut Vec<Dead<'d>>) {
     for item in node.items() {
         match item.raw().get_ref().as_table().map(|table| table.len()) {
             Some(1)
-                if let Some(test) = ["edge", "link", "zone"].into_iter().find_map(|key| child(item, key))
+                if let Some(test) =
+                    ["edge", "link", "zone", "against"].into_iter().find_map(|key| child(item, key))
                     && test.items().iter().all(Node::is_text) =>
             {
                 found.push(dead(
                     test,
                     &format!("The condition `{}`", test.key),
-                    "a step, so it belongs in a `[[rule]]`",
+                    "a step or a battle, so it belongs in a `[[rule]]`",
                 ));
             }
             Some(_) => item.entries().into_iter().for_each(|entry| step_conditions(entry, found)),
@@ -104,10 +108,17 @@ fn any_of<'k>(mechanics: impl Iterator<Item = &'k str> + Clone, rules: &Ruleset)
     (!is_read).then(|| mechanics.map(|key| format!("`[{key}]`")).collect::<Vec<_>>().join(" or "))
 }
 
-fn of_rule<'d>(node: Node<'d>, rule: &Rule, rules: &Ruleset) -> Option<Dead<'d>> {
+fn of_rule<'d>(node: Node<'d>, rule: &Rule, rules: &Ruleset, calendar: &Calendar) -> Option<Dead<'d>> {
     let asks_edge = rule.when.asks(|condition| matches!(condition, Condition::Road | Condition::River));
     let asks_step = rule.when.asks(|condition| matches!(condition, Condition::Link(_) | Condition::Zone(_)));
     let has = |test: fn(&Effect) -> bool| rules.rules.iter().any(|other| test(&other.effect));
+    let is_for_battle = matches!(rule.effect, Effect::Attack(_) | Effect::Defence(_) | Effect::Exposure(_));
+    if !is_for_battle && rule.when.asks(|condition| matches!(condition, Condition::Against(_))) {
+        return Some(dead(node, "This rule", "`attack`, `defence` or `exposure`, since `against` asks about a battle"));
+    }
+    if calendar.rules_out(&rule.when) || is_contradictory(&rule.when, &rules.vocabulary) {
+        return Some(dead(node, "This rule", "conditions that can all hold at once"));
+    }
     let (key, what) = match rule.effect {
         Effect::Sees(_) | Effect::Hides(_) => {
             let key = if matches!(rule.effect, Effect::Sees(_)) { "sees" } else { "hides" };
@@ -126,6 +137,20 @@ fn of_rule<'d>(node: Node<'d>, rule: &Rule, rules: &Ruleset) -> Option<Dead<'d>>
             "extra",
             (!has(|effect| matches!(effect, Effect::Base(_)))).then(|| "a rule with a `base` to add to".to_owned()),
         ),
+        Effect::Override(cost) => {
+            let is_lower = |other: &Rule| {
+                other.when.0.is_empty() && matches!(other.effect, Effect::Override(lower) if lower < cost)
+            };
+            (
+                "override",
+                rules.rules.iter().any(is_lower).then(|| "some step that no lower `override` prices".to_owned()),
+            )
+        }
+        Effect::Sight(radius) => {
+            let is_longer = |other: &Rule| other.when.0.is_empty() && other.effect.sight() > Some(radius);
+            let what = "a unit to which no rule gives a longer one. Limit that rule with `not`";
+            ("sight", rules.rules.iter().any(is_longer).then(|| what.to_owned()))
+        }
         Effect::Base(_) => {
             let always_overrides =
                 |other: &Rule| matches!(other.effect, Effect::Override(_)) && other.when.0.is_empty();

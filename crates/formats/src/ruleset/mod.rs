@@ -1,5 +1,6 @@
 //! Ruleset files. `docs/rulesets.md` is their reference.
 
+mod contradictions;
 mod dead_keys;
 mod flat;
 pub(crate) mod lineage;

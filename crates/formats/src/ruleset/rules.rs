@@ -4,6 +4,7 @@ use daymarch_engine::model::{Condition, Effect, Relation, Rule, TagKind, When, W
 use daymarch_engine::{Points, Reason};
 
 use super::names::fraction;
+use super::vocabulary::targets;
 use super::{Names, Vocab};
 use crate::defect::excerpt;
 use crate::document::{Node, Table};
@@ -105,7 +106,8 @@ pub(super) fn when(list: Node<'_>, names: Names<'_>) -> When {
 
 fn condition(node: Node<'_>, names: Names<'_>) -> Option<Condition> {
     node.table(&[
-        "mover", "class", "trait", "faction", "pace", "terrain", "edge", "owner", "link", "zone", "season", "not",
+        "mover", "class", "trait", "faction", "pace", "terrain", "edge", "owner", "link", "zone", "season", "against",
+        "not",
     ])?;
     let [test] = node.entries()[..] else {
         return node.fail(
@@ -123,6 +125,7 @@ fn condition(node: Node<'_>, names: Names<'_>) -> Option<Condition> {
             let ends = test.items().into_iter().filter_map(|item| item.choice(&ZoneEnd::WORDS));
             Some(Condition::Zone(ends.fold(0, |all, end| all | names.vocabulary.zone_bit(end))))
         }
+        "against" => Some(Condition::Against(targets(names.vocabulary, test))),
         "terrain" => Some(Condition::Terrain(names.vocabulary.terrain_set(test))),
         "edge" => {
             Some(if test.choice(&[("road", true), ("river", false)])? { Condition::Road } else { Condition::River })

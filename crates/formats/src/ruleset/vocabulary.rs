@@ -204,7 +204,7 @@ fn troop(vocabulary: &mut Vocabulary, node: Node<'_>, names: Names<'_>, usual_st
 }
 
 /// A list of elements and classes.
-fn targets(vocabulary: &Vocabulary, list: Node<'_>) -> Tags {
+pub(super) fn targets(vocabulary: &Vocabulary, list: Node<'_>) -> Tags {
     let declared: Tags = vocabulary.troops.iter().map(|troop| troop.element | troop.class).collect();
     let target = |node: Node<'_>| {
         let word = node.text()?;

@@ -38,6 +38,21 @@ fn a_key_that_would_do_nothing_is_refused_at_its_line_but_a_stored_one_is_read()
         ("peoples-tactics", "building.sites = [{ mover = 'land' }]", "ask nothing of a unit"),
         ("peoples-tactics", "attack.advanced-by = []", "it needs `advance`"),
         ("peoples-tactics", "combat.settles = ['attack', 'strike', 'assault', 'encounter']", "each kind that it lists"),
+        ("old-world", &rule("when = [{ against = 'land' }], surcharge = 1"), "`against` asks about a battle"),
+        ("old-world", &rule("when = [{ terrain = 'hill' }, { terrain = 'flat' }], surcharge = 1"), "all hold at once"),
+        ("old-world", &rule("when = [{ owner = 'own' }, { owner = 'enemy' }], surcharge = 1"), "all hold at once"),
+        ("medokh", &rule("when = [{ faction = 'elf' }, { faction = 'orc' }], surcharge = 1"), "all hold at once"),
+        ("medokh", &rule("when = [{ pace = 'forced' }, { not = { pace = 'forced' } }], sees = 1"), "all hold at once"),
+        (
+            "medokh",
+            &format!(
+                "season = [{{ word = 'wet', turns = [1], every = 2 }}, {{ word = 'dry', turns = [2], every = 4 }}]\n{}",
+                rule("when = [{ season = 'wet' }, { season = 'dry' }], surcharge = 1")
+            ),
+            "all hold at once",
+        ),
+        ("old-world", &rule("when = [{ mover = 'land' }], sight = 1"), "no rule gives a longer one"),
+        ("peoples-tactics", "attack.least-range = 2", "it needs `range`"),
         ("peoples-tactics", rout, "`rout.morale-loss` has no effect"),
         (
             "world-war",

@@ -204,6 +204,6 @@ fn a_defect_of_the_parent_has_the_parents_line() {
 #[test]
 fn a_change_that_breaks_the_parent_names_both_files() {
     let defects = heir("drop.clauses = ['B-2']").unwrap_err();
-    assert!(defects.starts_with("base.toml:10: Unknown clause `B-2`."), "{defects}");
+    assert!(defects.starts_with("base.toml:7: Unknown clause `B-2`."), "{defects}");
     assert!(defects.ends_with("This follows from the changes in heir.toml."), "{defects}");
 }

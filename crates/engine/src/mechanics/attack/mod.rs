@@ -3,6 +3,8 @@
 mod advance;
 mod raid;
 
+use std::ops::RangeInclusive;
+
 pub(super) use self::raid::{has_target, is_armed};
 use super::aircraft::Aircraft;
 use super::order_pool::{OrderPool, pay_one_order};
@@ -26,9 +28,13 @@ pub const ADVANCE: &Verb = &Verb::new("advance", Phase::Attack)
 
 pub struct Attack {
     pub rule: RuleId,
-    /// Who attacks as far as it could move, and stays where it is.
+    /// Who attacks from afar, and stays where it is.
     pub strikers: Option<When>,
     pub strike_rule: RuleId,
+    /// The distances at which they attack, if not as far as they could move.
+    strike_range: Option<RangeInclusive<u32>>,
+    /// Whether the target of a strike cannot hit back.
+    unanswered: bool,
     /// Whether an attack needs some points, and takes them all.
     pub needs_points: bool,
     /// The clause by which a faction's first attack ends all its movement for the turn.
@@ -36,7 +42,6 @@ pub struct Attack {
     pub once_a_place: bool,
     /// Whether a unit can attack only ground that it could enter.
     pub enters: bool,
-
     aftermath: Aftermath,
 }
 
@@ -48,6 +53,10 @@ causes! {
         BreaksOff { unit: UnitId, at: Place } = "{unit} attacks {at}, and breaks off.",
         Wounds { unit: UnitId, damage: u32, target: UnitId } = "{unit} does {damage} damage to {target}.",
         Destroys { unit: UnitId, damage: u32, target: UnitId } = "{unit} does {damage} damage to {target}, and destroys it.",
+        Trades { unit: UnitId, damage: u32, target: UnitId, taken: u32 } =
+            "{unit} does {damage} damage to {target}, and takes {taken}.",
+        Falls { unit: UnitId, damage: u32, target: UnitId, fallen: UnitId } =
+            "{unit} does {damage} damage to {target}, whose answer destroys {fallen}.",
         WillAttack { unit: UnitId, at: Place } = "{unit} will attack {at}.",
         FindsNobody { unit: UnitId, at: Place } = "{unit} finds no enemy at {at}.",
         Routing { unit: UnitId } = "{unit} is routing, and does not attack.",
@@ -57,7 +66,10 @@ causes! {
 impl Mechanic for Attack {
     const KEY: &str = "attack";
     const RULEBOOK: &[(&str, &str)] = &[
-        ("strikers", "a unit attacks as far as it could move if {}"),
+        ("strikers", "a unit strikes from afar if {}"),
+        ("range", "it strikes to a distance of {}, in place of as far as it could move"),
+        ("least-range", "it cannot strike nearer than {}"),
+        ("unanswered", "a strike lasts one round, and its target cannot hit back"),
         ("strike-rule", "clause on such strikes: {}"),
         ("needs-points no", "an attack needs no points, and takes none"),
         ("needs-points", "an attack needs some points, and takes them all"),
@@ -73,6 +85,9 @@ impl Mechanic for Attack {
     ];
     const KEY_NEEDS: &[(&str, Need)] = &[
         ("strike-rule", Need::Key("strikers")),
+        ("range", Need::Key("strikers")),
+        ("least-range", Need::Key("range")),
+        ("unanswered", Need::That(|rules| rules.features.started.contains(&BattleKind::Strike), "`strikers`")),
         ("moves-rule", Need::Key("ends-moves")),
         ("beaten", BEATS),
         ("retreat-rule", BEATS),
@@ -95,16 +110,19 @@ impl Mechanic for Attack {
 
     fn read(params: &Params<'_>) -> Self {
         let strikers = params.maybe_who("strikers");
+        let range = params.maybe_number("range", 1, FARTHEST);
+        let least_range = params.maybe_number("least-range", 1, range.unwrap_or(FARTHEST)).unwrap_or(0);
         let advances = [("never", Advancing::Never), ("optional", Advancing::Optional), ("always", Advancing::Always)];
         Self {
             rule: params.rule("rule"),
             strike_rule: params.rule(if strikers.is_some() { "strike-rule" } else { "rule" }),
             strikers,
+            strike_range: range.map(|range| least_range..=range),
+            unanswered: params.flag("unanswered"),
             needs_points: params.get("needs-points").and_then(Field::flag).unwrap_or(true),
             ends_moves: params.flag("ends-moves").then(|| params.rule_or("moves-rule", "rule")),
             once_a_place: params.flag("once-a-place"),
             enters: params.flag("enters"),
-
             aftermath: Aftermath::read(params, Beaten::Retreat, &advances),
         }
     }
@@ -123,8 +141,7 @@ impl Mechanic for Attack {
 
     fn offer(&self, menu: &mut Menu<'_>, unit: UnitId) {
         let (lens, faction, profile) = (menu.lens, menu.faction, Mover::unhalted(menu.lens.world(), unit).profile);
-        let flown = profile.left.0.div_ceil(profile.tariff.cheapest.0.max(1)).min(FARTHEST);
-        let range = if self.strikes(lens.rules(), &profile) { flown } else { 1 };
+        let range = if self.strikes(lens.rules(), &profile) { self.farthest_strike(lens.rules(), &profile) } else { 1 };
         let held = menu.within(unit, range).filter(|place| lens.enemies_at(faction, *place).next().is_some());
         menu.try_at(held, |at| ATTACK.with("at", at));
         if lens.world().attacked_by(unit).is_some_and(|at| !lens.sees_enemy(faction, at)) {
@@ -150,11 +167,12 @@ impl Attack {
             rule: rule.clone(),
             strikers: None,
             strike_rule: rule.clone(),
+            strike_range: None,
+            unanswered: false,
             needs_points: true,
             ends_moves: None,
             once_a_place: false,
             enters: false,
-
             aftermath: Aftermath::new(Beaten::Retreat, rule),
         }
     }
@@ -162,6 +180,23 @@ impl Attack {
     /// Whether a unit attacks from afar.
     pub fn strikes(&self, rules: &Ruleset, profile: &Profile) -> bool {
         self.strikers.iter().chain(rules.get::<Aircraft>().map(|aircraft| &aircraft.fliers)).any(|who| profile.is(who))
+    }
+
+    /// The distances at which a striker attacks, unless it has to find a way to its target.
+    fn range(&self, rules: &Ruleset, profile: &Profile) -> Option<&RangeInclusive<u32>> {
+        let flies = rules.get::<Aircraft>().is_some_and(|aircraft| profile.is(&aircraft.fliers));
+        self.strike_range.as_ref().filter(|_| !flies)
+    }
+
+    /// No target of a striker's is farther off.
+    pub fn farthest_strike(&self, rules: &Ruleset, profile: &Profile) -> u32 {
+        let flown = || profile.left.0.div_ceil(profile.tariff.cheapest.0.max(1)).min(FARTHEST);
+        self.range(rules, profile).map_or_else(flown, |range| *range.end())
+    }
+
+    /// Whether any kind of attack is fought in rounds, between which it could break off.
+    pub fn can_break_off(rules: &Ruleset) -> bool {
+        rules.settles_any(&[BattleKind::Attack, BattleKind::Strike], |terms| terms.has_rounds)
     }
 
     pub fn advances_by_order(&self) -> bool {
@@ -229,7 +264,11 @@ fn outcome(battle: &Battle, unit: UnitId) -> Why {
     let (at, target) = (battle.at, battle.defenders[0].unit);
     match (battle.defenders[0].wound, battle.victor) {
         (Some(Wound { damage, left: 0 }), _) => Why::Destroys { unit, damage, target },
-        (Some(Wound { damage, .. }), _) => Why::Wounds { unit, damage, target },
+        (Some(Wound { damage, .. }), _) => match battle.attackers.iter().find_map(|own| Some((own.unit, own.wound?))) {
+            Some((fallen, Wound { left: 0, .. })) => Why::Falls { unit, damage, target, fallen },
+            Some((_, wound)) => Why::Trades { unit, damage, target, taken: wound.damage },
+            None => Why::Wounds { unit, damage, target },
+        },
         (None, _) if battle.account.broke_off => Why::BreaksOff { unit, at },
         (None, Victor::Attacker) => Why::Wins { unit, at },
         (None, Victor::Defender) => Why::Loses { unit, at },

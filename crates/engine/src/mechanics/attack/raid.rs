@@ -13,6 +13,7 @@ causes! {
         HasAttacked { unit: UnitId } = "{unit} has attacked already in this turn.",
         WasAttacked { at: Place } = "The faction has attacked {at} already in this turn.",
         TooFar { at: Place, unit: UnitId } = "{at} is too far for {unit} to attack.",
+        TooNear { at: Place, unit: UnitId } = "{at} is too near for {unit} to attack.",
         CannotEnter { unit: UnitId, at: Place } = "{unit} cannot attack {at}",
         NoEnemy { at: Place } = "No enemy is seen at {at}.",
         NoRounds = "This battle is not fought in rounds, so the attack cannot break off.",
@@ -43,6 +44,7 @@ impl Attack {
         };
         Engagement {
             afar,
+            is_unanswered: self.unanswered && kind == BattleKind::Strike,
             ..Engagement::new(at, kind, attackers.to_vec(), world.by_id(lens.enemies_at(own.faction, at)), rule)
         }
     }
@@ -96,6 +98,15 @@ impl Attack {
             };
         }
         if engagement.afar.contains(&unit) {
+            if let Some(range) = self.range(lens.rules(), &mover.profile) {
+                return match lens.board().distance(own.at, at) {
+                    distance if distance > *range.end() => Err(too_far()),
+                    distance if distance < *range.start() => {
+                        lens.refuse(Reason::OutOfRange, &engagement.rule, Why::TooNear { at, unit })
+                    }
+                    _ => Ok(None),
+                };
+            }
             // The enemy closes the place to a move, but not to a strike.
             let search = Search::new(lens, mover, Bounds::this_move(mover));
             let last_step = |link: Link| {

@@ -12,13 +12,24 @@ pub(crate) struct Engagement {
     pub afar: Vec<UnitId>,
     /// The troops after whose loss the attackers give up.
     pub break_off: Option<u64>,
+    /// Whether the defenders cannot hit back.
+    pub is_unanswered: bool,
     /// The clause that the record cites.
     pub rule: RuleId,
 }
 
 impl Engagement {
     pub fn new(at: Place, kind: BattleKind, attackers: Vec<UnitId>, defenders: Vec<UnitId>, rule: &RuleId) -> Self {
-        Self { at, kind, attackers, defenders, afar: Vec::new(), break_off: None, rule: rule.clone() }
+        Self {
+            at,
+            kind,
+            attackers,
+            defenders,
+            afar: Vec::new(),
+            break_off: None,
+            is_unanswered: false,
+            rule: rule.clone(),
+        }
     }
 
     pub fn side(&self, side: Side) -> &[UnitId] {

@@ -4,7 +4,7 @@ use super::engagement::Engagement;
 use super::force::{Force, Member};
 use super::resolver::{Clash, Decision, Luck, Resolver};
 use crate::model::{
-    Account, Battle, Dice, Edge, Effect, ModifierKind, Side, Situation, TroopId, Troops, UnitId, Victor,
+    Account, Battle, Dice, Edge, Effect, ModifierKind, Side, Situation, Tags, TroopId, Troops, UnitId, Victor,
 };
 use crate::play::profile::Profile;
 use crate::play::stage::Stage;
@@ -49,13 +49,14 @@ fn crossing(lens: Lens<'_>, engagement: &Engagement, unit: UnitId) -> Edge {
 }
 
 /// A unit with the rules' `attack` or `defence` on the battle's ground, and their `exposure` on its own.
-fn member<'w>(lens: Lens<'w>, engagement: &Engagement, side: Side, id: UnitId, edge: Edge) -> Member<'w> {
+fn member<'w>(lens: Lens<'w>, engagement: &Engagement, side: Side, id: UnitId, edge: Edge, foes: Tags) -> Member<'w> {
     let (world, mut member) = (lens.world(), fresh(lens.world(), id));
     let (unit, tags) = (world.unit(id), Profile::of(world, id).tags);
     let [contested, own] = [engagement.at, unit.at].map(|place| Situation {
         terrain: lens.board().terrain(place),
         owner: lens.tenure(unit.faction, place),
         edge,
+        foes,
         ..Situation::of(tags)
     });
     let mut strength = 100u32;
@@ -98,14 +99,18 @@ fn aim(forces: &mut [Force<'_>; 2]) {
 
 impl<'w> Clash<'w> {
     pub(super) fn new(lens: Lens<'w>, engagement: &Engagement, resolver: &dyn Resolver, dice: Option<Dice>) -> Self {
-        let (world, terms) = (lens.world(), resolver.terms());
+        let (world, vocabulary, terms) = (lens.world(), &lens.rules().vocabulary, resolver.terms());
         let crossed = |unit: &UnitId| crossing(lens, engagement, *unit);
         let crossings = engagement.attackers.iter().map(crossed);
         let by_all = crossings.reduce(|a, b| Edge { road: a.road && b.road, river: a.river && b.river });
         let mut forces = Side::BOTH.map(|side| {
             let edge = |unit| if side == Side::Attackers { crossed(unit) } else { by_all.unwrap_or_default() };
-            let members = engagement.side(side).iter().map(|unit| member(lens, engagement, side, *unit, edge(unit)));
-            Force::new(side, &world.rules().vocabulary, members.collect())
+            let foes = engagement.side(side.other()).iter().flat_map(|unit| world.unit(*unit).troops.iter());
+            let foes =
+                foes.map(|(troop, _)| vocabulary.troop(troop)).map(|troop| troop.element | troop.class).collect();
+            let members =
+                engagement.side(side).iter().map(|unit| member(lens, engagement, side, *unit, edge(unit), foes));
+            Force::new(side, vocabulary, members.collect())
         });
         world.rules().all::<dyn BattleRule>().iter().for_each(|rule| rule.modify(world, engagement, dice, &mut forces));
         aim(&mut forces);
@@ -113,12 +118,15 @@ impl<'w> Clash<'w> {
             forces[Side::Defenders as usize].single_out();
             aim(&mut forces);
         }
+        if engagement.is_unanswered {
+            forces[0].immune = forces[0].lines().map(|line| line.troop).collect();
+        }
         for force in &mut forces {
             force.note_figures(&terms.rule);
             let steady = if terms.has_breaking_point { 100 } else { 100 - force.shock };
             force.members.iter_mut().for_each(|member| member.multiply(steady, 100));
         }
-        Self { world, forces, break_off: engagement.break_off }
+        Self { world, forces, break_off: engagement.break_off, is_unanswered: engagement.is_unanswered }
     }
 
     /// The record of it, with nothing decided.

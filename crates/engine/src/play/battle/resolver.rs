@@ -112,7 +112,7 @@ pub(crate) const fn resolver_needs<R: Resolver + 'static>() -> [(&'static str, N
 }
 
 /// What a trigger needs.
-pub(crate) const RESOLVER: &str = "a resolver: `[combat]`, `[duel]`, `[odds-table]`, `[troop-dice]` or `[pitched]`";
+pub(crate) const RESOLVER: &str = "a resolver whose `settles` does not leave its battles out: `[combat]`, `[duel]`, `[odds-table]`, `[troop-dice]` or `[pitched]`";
 
 /// What a modifier needs.
 pub const BATTLES: Need = Need::That(|rules| rules.settles_any(&BattleKind::STARTED, |_| true), "battles");
@@ -133,6 +133,14 @@ pub(crate) struct Clash<'w> {
     /// By [`Side`].
     pub forces: [Force<'w>; 2],
     pub break_off: Option<u64>,
+    pub(super) is_unanswered: bool,
+}
+
+impl Clash<'_> {
+    /// Fire that nobody answers would otherwise go on until nothing was left.
+    pub fn rounds(&self, usual: u32) -> u32 {
+        if self.is_unanswered { 1 } else { usual }
+    }
 }
 
 /// What a resolver has made of a clash.

@@ -183,10 +183,14 @@ impl Setup {
         }
     }
 
-    /// Ground with a road on it, in a game whose roads are terrain.
+    /// Ground with a road on it, in a game whose roads are terrain. A road takes no settlement's place.
     pub fn pave(&self, ground: Words) -> Words {
+        let settled: Words = Landscape::SETTLEMENTS.into_iter().map(|kind| self.landscape[kind as usize]).collect();
+        let razes = |paved| ground.without(paved).meets(settled.without(self.words(Landscape::Open)));
         match self.roads {
-            Roads::Paved(road) if !ground.meets(self.closed) => self.overlay(ground, road),
+            Roads::Paved(road) if !ground.meets(self.closed) && !razes(self.overlay(ground, road)) => {
+                self.overlay(ground, road)
+            }
             _ => ground,
         }
     }
