@@ -7,7 +7,7 @@ use daymarch_engine::model::Value;
 use daymarch_engine::play::{Mover, reach, route};
 use daymarch_engine::{Dice, Lens, Points, World, turn};
 use daymarch_formats::case::Case;
-use daymarch_formats::{Defects, Scenario, Source, ruleset};
+use daymarch_formats::{Defects, Scenario, Source, games, ruleset};
 use daymarch_test_support::playing::{dice, place, small_games, turn};
 use daymarch_test_support::properties::play;
 use daymarch_test_support::repository::{SCENARIOS, is_demo, library};
