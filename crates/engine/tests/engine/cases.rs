@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use daymarch_engine::RuleId;
+use daymarch_engine::model::{Rule, USUAL_SIGHT};
 use daymarch_formats::case::{self, Case};
 use daymarch_formats::games::GAMES;
 use daymarch_formats::{Source, ruleset};
@@ -36,7 +37,9 @@ fn taking_any_rule_out_fails_a_case_of_its_clause() {
         let rules = ruleset::read(&game.ruleset()).unwrap().rules;
         let starts: Vec<_> = text.match_indices("\n[[rule]]").map(|(at, _)| at).collect();
         assert_eq!(starts.len(), rules.len());
-        for (rule, start) in rules.iter().zip(starts) {
+        // A rule may put the usual sight into the rulebook.
+        let is_usual = |rule: &Rule| rule.when.0.is_empty() && rule.effect.sight() == Some(USUAL_SIGHT);
+        for (rule, start) in rules.iter().zip(starts).filter(|(rule, _)| !is_usual(rule)) {
             let end = text[start + 1..].find("\n[[").map_or(text.len(), |length| start + 1 + length);
             let without = Source::new(game.id, &[&text[..start], &text[end..]].concat());
             let mut own =
