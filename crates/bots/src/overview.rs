@@ -9,7 +9,9 @@ use super::leads::Leads;
 
 use daymarch_engine::mechanics::airlift::Airlift;
 use daymarch_engine::mechanics::conquest::Conquest;
-use daymarch_engine::model::{Relation, Situation};
+use daymarch_engine::mechanics::defeat::Defeat;
+use daymarch_engine::mechanics::occupation::Occupation;
+use daymarch_engine::model::{Relation, Situation, Words};
 use daymarch_engine::{FactionId, Lens, Place, UnitId};
 
 /// How near a foe a unit must be to count as opposing it.
@@ -35,14 +37,16 @@ impl Overview {
     pub fn new(lens: Lens<'_>, faction: FactionId) -> Self {
         let (world, board) = (lens.world(), lens.board());
         let (mut foes, mut beside) = (BTreeMap::new(), BTreeMap::<_, SmallVec<_>>::new());
-        let [mut fronts, mut marches, mut homes, mut strongholds] = [const { Vec::new() }; 4];
-        let needs_victory = lens.rules().get::<Conquest>().is_some();
+        let [mut fronts, mut marches, mut homes, mut hinterlands] = [const { Vec::new() }; 4];
+        let has_cities = lens.rules().get::<Occupation>().is_some_and(|rules| rules.cities != Words::NONE);
+        let only_settlements_fall = has_cities || lens.rules().get::<Conquest>().is_some();
         for place in lens.known_places() {
             match (lens.tenure(faction, place), is_settlement(lens, place)) {
                 (Relation::Own, true) => homes.push(place),
-                (Relation::Enemy, true) if needs_victory => strongholds.push(place),
                 (Relation::Enemy, true) => fronts.push(place),
-                (Relation::Enemy, false) if !needs_victory => marches.push(place),
+                (Relation::Nobody, true) if only_settlements_fall => fronts.push(place),
+                (Relation::Enemy, false) if only_settlements_fall => hinterlands.push(place),
+                (Relation::Enemy, false) => marches.push(place),
                 _ => {}
             }
             let enemies = || lens.enemies_at(faction, place);
@@ -61,7 +65,7 @@ impl Overview {
 
         let camps: Vec<_> = world.units_of(faction).map(|unit| world.unit(unit).at).collect();
         let at_war = world.factions().any(|other| world.are_enemies(faction, other));
-        let leads = at_war.then(|| Leads::guess(lens, if homes.is_empty() { &camps } else { &homes }, &strongholds));
+        let leads = at_war.then(|| Leads::guess(lens, if homes.is_empty() { &camps } else { &homes }, &hinterlands));
         let [fronts, marches, homes] = [fronts, marches, homes].map(Landmarks::new);
         Self { foes, beside, fronts, marches, homes, leads }
     }
@@ -95,6 +99,8 @@ pub(super) fn is_settlement(lens: Lens<'_>, place: Place) -> bool {
     let (rules, terrain) = (lens.rules(), lens.board().terrain(place));
     let held = Situation { terrain, owner: Relation::Own, ..Situation::of(Default::default()) };
     rules.get::<Conquest>().is_some_and(|rules| terrain.meets(rules.settlements))
+        || rules.get::<Occupation>().is_some_and(|rules| terrain.meets(rules.cities))
+        || rules.get::<Defeat>().is_some_and(|rules| terrain.meets(rules.bases))
         || rules.get::<Airlift>().is_some_and(|rules| rules.lands.holds(&held))
 }
 

@@ -34,7 +34,9 @@ impl Budget {
         let units = world.units_of(faction).map(|unit| world.unit(unit).troops.total(vocabulary, |troop| troop.price));
         let worth = units.fold(0, u64::saturating_add);
         // With no income there are only savings, which spending cannot make grow.
-        let wanted = if income == 0 { cash } else { (income * FULL_STRENGTH).saturating_sub(worth) };
+        // Upkeep sets a limit of its own.
+        let wanted =
+            if income == 0 || rules.upkeep > 0 { cash } else { (income * FULL_STRENGTH).saturating_sub(worth) };
         Self { income, cash, wanted }
     }
 

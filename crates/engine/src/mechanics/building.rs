@@ -1,6 +1,7 @@
-//! A faction's places pay into its treasury each turn, and it buys troops at their price.
+//! A faction's places pay into its treasury each turn, and it buys troops at their price, and pays to keep them.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::aircraft::Aircraft;
 use super::prelude::*;
@@ -22,7 +23,12 @@ pub struct Building {
     pub most: u32,
     /// Whether a new unit has no points until the next turn.
     pub waits: bool,
+    /// What troops cost each turn, in percent of their price.
+    pub upkeep: u32,
 }
+
+/// Waters of this many places count as equally large.
+const OPEN_WATER: usize = 200;
 
 causes! {
     enum Why<'a> {
@@ -50,6 +56,7 @@ impl Mechanic for Building {
         ("sites", "units are built where {}"),
         ("most", "the most troops in a new unit: {}"),
         ("waits", "a new unit has no points until the next turn"),
+        ("upkeep", "troops cost {}% of their price each turn, out of that turn's income"),
     ];
     const NEEDS: &[Need] = &[Need::Phase(Phase::Income), Need::Phase(Phase::Build)];
     const KEY_NEEDS: &[(&str, Need)] = &[
@@ -63,6 +70,7 @@ impl Mechanic for Building {
         ("sites", PRICES),
         ("most", PRICES),
         ("waits", PRICES),
+        ("upkeep", PRICES),
     ];
     const READS: &[&str] = &["troops.price"];
     const VERBS: &[(&Verb, CarryOut<Self>)] = &[(BUILD, Self::build)];
@@ -77,6 +85,7 @@ impl Mechanic for Building {
             sites: params.when("sites"),
             most: params.maybe_number("most", 1, Troops::MAX).unwrap_or(Troops::MAX),
             waits: params.flag("waits"),
+            upkeep: params.maybe_number("upkeep", 1, 100).unwrap_or(0),
         }
     }
 
@@ -94,7 +103,8 @@ impl Mechanic for Building {
         for troops in kinds.into_values() {
             let (id, troop) = troops[0];
             let (world, mover) = recruit(lens.world(), faction, first, Troops::from_iter([(id, 1)]));
-            let places = sites.iter().copied().filter(|site| self.place_for(&world, &mover, *site).is_ok()).collect();
+            let places =
+                sites.iter().copied().filter(|site| self.place_for(&world, &mover, *site, None).is_ok()).collect();
             let limits = troops.iter().map(|(_, troop)| Limit {
                 word: troop.word.clone(),
                 least: 0,
@@ -124,6 +134,13 @@ impl Building {
         own.map(|place| self.revenue(lens.board(), place)).sum()
     }
 
+    /// What a faction's troops cost each turn, rounding down. What its income cannot meet is not owed.
+    pub fn upkeep(&self, world: &World, faction: FactionId) -> u64 {
+        let units = world.units_of(faction).filter(|_| self.upkeep > 0);
+        let prices = units.map(|unit| world.unit(unit).troops.total(&world.rules().vocabulary, |troop| troop.price));
+        prices.fold(0, u64::saturating_add).saturating_mul(self.upkeep.into()) / 100
+    }
+
     /// What a faction can spend on building this turn: in a sealed game, that may include the turn's income.
     pub fn funds(&self, lens: Lens<'_>, faction: FactionId) -> u64 {
         let (turn, figure) = (&lens.rules().turn, |value: i32| u64::from(value.max(0).cast_unsigned()));
@@ -131,7 +148,8 @@ impl Building {
         let incomes = before_building.filter(|phase| **phase == Phase::Income).count() as u64;
         let saved = figure(lens.world().faction(faction).values[self.treasury.index()]);
         let most = figure(lens.rules().vocabulary.faction_values[self.treasury.index()].max);
-        (saved + if incomes > 0 { incomes * self.income(lens, faction) } else { 0 }).min(most)
+        let net = || self.income(lens, faction).saturating_sub(self.upkeep(lens.world(), faction));
+        (saved + if incomes > 0 { incomes * net() } else { 0 }).min(most)
     }
 
     fn collect(&self, stage: &mut Stage, _: &[Command]) {
@@ -147,9 +165,12 @@ impl Building {
         let most = world.rules().vocabulary.faction_values[self.treasury.index()].max;
         for (faction, income) in world.factions().zip(incomes) {
             let before = world.faction(faction).values[self.treasury.index()];
-            let to = before.saturating_add_unsigned(income.try_into().unwrap_or(u32::MAX)).min(most);
+            let upkeep = if income > 0 { self.upkeep(&world, faction) } else { 0 };
+            let cause = if upkeep > 0 { Reason::Upkeep } else { Reason::Income };
+            let to =
+                before.saturating_add_unsigned(income.saturating_sub(upkeep).try_into().unwrap_or(u32::MAX)).min(most);
             if to > before {
-                stage.record(Fact::FactionValueSet { faction, value: self.treasury, to }, &self.rule, Reason::Income);
+                stage.record(Fact::FactionValueSet { faction, value: self.treasury, to }, &self.rule, cause);
             }
         }
     }
@@ -203,8 +224,8 @@ impl Building {
     }
 
     /// Where a [recruit] would stand: at the site itself, or for troops that cannot be on its ground, such as ships, in
-    /// the first place beside it that is known to have room.
-    fn place_for(&self, world: &World, mover: &Mover, site: Place) -> Result<Place, Refusal> {
+    /// the place beside it that is `wanted`, or else on the largest water that is known to have room.
+    fn place_for(&self, world: &World, mover: &Mover, site: Place, wanted: Option<Place>) -> Result<Place, Refusal> {
         let lens = Lens::of(world, mover.faction);
         let suits = |place: &Place| {
             let ground = mover.over_ground(lens, Link::onto(*place), lens.tenure(mover.faction, *place));
@@ -213,7 +234,13 @@ impl Building {
                 && world.rules().get().is_none_or(has_room)
         };
         let at_site = suits(&site);
-        let places = if at_site { vec![site] } else { lens.board().neighbours(site).filter(suits).collect() };
+        let mut places: Vec<_> =
+            if at_site { vec![site] } else { lens.board().neighbours(site).filter(suits).collect() };
+        places.retain(|place| wanted.is_none_or(|wanted| wanted == *place));
+        // The unexplored may be water too.
+        if places.len() > 1 {
+            places.sort_by_cached_key(|place| Reverse(extent(lens, *place, |next| !lens.knows(*next) || suits(next))));
+        }
         let found = places.into_iter().map(|place| mover.alight(lens, place).map(|_| place)).reduce(Result::or);
         let found = found.ok_or_else(|| lens.refusal(Reason::BadDestination, &self.rule, Why::NoGround { site }))?;
         found
@@ -223,12 +250,22 @@ impl Building {
     fn build(&self, stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
         let (faction, order, rule) = (stage.commander(command)?, &command.order, &self.rule);
         let known = Lens::of(&stage.world, faction);
-        let (site, troops) = (known.find_place(order.reference("at"))?, known.find_troops(order.troops("troops"))?);
-        self.may_build_at(known, faction, site)?;
+        let (named, troops) = (known.find_place(order.reference("at"))?, known.find_troops(order.troops("troops"))?);
+        let site = self.may_build_at(known, faction, named).map(|()| named).or_else(|refusal| {
+            if troops.is_empty() {
+                return Err(refusal);
+            }
+            let (world, mover) = recruit(&stage.world, faction, named, troops.clone());
+            let mut sites =
+                known.board().neighbours(named).filter(|site| self.may_build_at(known, faction, *site).is_ok());
+            let launches = |site: &Place| self.place_for(&world, &mover, *site, Some(named)).is_ok();
+            sites.find(launches).ok_or(refusal)
+        })?;
         let left = self.pay(known, faction, &troops)?;
         // What is refused is judged on the faction's own map; what happens, on the true one.
         let (world, mover) = recruit(&stage.world, faction, site, troops.clone());
-        let (unit, at) = (mover.unit, self.place_for(&world, &mover, site)?);
+        let (unit, at) =
+            (mover.unit, self.place_for(&world, &mover, site, Some(named).filter(|named| *named != site))?);
         if let Err(obstacle) = mover.alight(stage.mode.on(&world), at) {
             return Ok(Ruling::partial(obstacle.explain(known, Why::NothingBuilt { at })));
         }
@@ -249,4 +286,14 @@ fn recruit(world: &World, faction: FactionId, at: Place, troops: Troops) -> (Wor
     world.apply(&Fact::Raised { id, faction, at, troops });
     let mover = Mover::new(&world, unit, None);
     (world, mover)
+}
+
+/// How many places that pass a test are joined to one, up to [`OPEN_WATER`]. The unexplored leads nowhere further.
+fn extent(lens: Lens<'_>, start: Place, passes: impl Fn(&Place) -> bool) -> usize {
+    let (mut seen, mut open) = (BTreeSet::from([start]), vec![start]);
+    while let Some(place) = open.pop().filter(|_| seen.len() < OPEN_WATER) {
+        let next = lens.board().neighbours(place).filter(|next| passes(next) && seen.insert(*next));
+        open.extend(next.filter(|next| lens.knows(*next)));
+    }
+    seen.len().min(OPEN_WATER)
 }

@@ -1,4 +1,4 @@
-//! Settlements change hands: an enemy's to a victor beside it, an unowned one to whoever holds it.
+//! Settlements change hands: to an unopposed unit that stands in one, or beside an enemy's that it may not enter.
 
 use super::prelude::*;
 
@@ -9,7 +9,7 @@ pub struct Conquest {
 
 impl Mechanic for Conquest {
     const KEY: &str = "conquest";
-    const RULEBOOK: &[(&str, &str)] = &[("settlements", "victors take: {}")];
+    const RULEBOOK: &[(&str, &str)] = &[("settlements", "an unopposed unit takes: {}")];
     const NEEDS: &[Need] = &[Need::Phase(Phase::Capture)];
     const SEQUENCE: &[(Phase, Phase)] = &[(Phase::Battle, Phase::Capture), (Phase::Attack, Phase::Capture)];
     const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Capture, Self::take_settlements)];
@@ -26,8 +26,15 @@ impl Conquest {
         let is_settled = |place| world.board().terrain(place).meets(self.settlements);
         let is_victor = |unit| world.this_turn.victors.contains(&unit) && !world.this_turn.beaten.contains(&unit);
         let is_beside_one = |at| world.board().around(at).iter().any(|place| is_settled(*place));
-        let claims = |id, at| is_settled(at) || is_victor(id) && is_beside_one(at);
-        let claimants = world.units().filter(|(id, unit)| unit.carrier.is_none() && claims(*id, unit.at));
+        let is_shut_out = |id, from, to| {
+            let (lens, mover) = (Lens::truth(&world), Mover::new(&world, id, None));
+            let step = world.board().link(from, to).map(|link| mover.over_ground(lens, link, Relation::Enemy).err());
+            step.flatten().is_some_and(|obstacle| obstacle.reason == Reason::ForeignGround)
+        };
+        let is_near_one = |at| is_settled(at) || is_beside_one(at);
+        let claimants = world.units().filter(|(id, unit)| {
+            unit.carrier.is_none() && is_near_one(unit.at) && !world.this_turn.beaten.contains(id)
+        });
 
         // The largest claimant comes first, and a settlement changes hands once a turn.
         let mut claimants = world.by_id(claimants.map(|(id, _)| id));
@@ -38,11 +45,11 @@ impl Conquest {
                 let open = match world.owner(place) {
                     // Ships take no town that they could not enter.
                     Some(owner) => {
-                        is_victor(id)
-                            && world.are_enemies(faction, owner)
+                        world.are_enemies(faction, owner)
+                            && (place == at || is_victor(id) || is_shut_out(id, at, place))
                             && (is_uniform || is_at_home(Lens::truth(&world), &world.unit(id).troops, place))
                     }
-                    None => place == at && !world.this_turn.beaten.contains(&id),
+                    None => place == at,
                 };
                 if open && !stage.lens().sees_enemy(faction, place) && stage.world.owner(place) == world.owner(place) {
                     stage.record(Fact::Captured { place, faction }, &self.rule, Reason::Undefended);

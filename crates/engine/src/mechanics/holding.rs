@@ -27,8 +27,8 @@ impl Mechanic for Holding {
 }
 
 impl Holding {
-    /// A place is lost when its owner does not stand there. It goes to the one faction that does, or of
-    /// several to the largest force that has just won a battle.
+    /// A place is lost when its owner does not stand there. It goes to the largest force that has just won a battle
+    /// there, or else, if no two of those present are enemies, to the faction with most troops.
     fn hold(&self, stage: &mut Stage, _: &[Command]) {
         let world = stage.world.clone();
         let resistances = world.rules().all::<Resistance>();
@@ -38,7 +38,13 @@ impl Holding {
             let victors = world.by_id(world.standing(place).filter(|unit| world.this_turn.victors.contains(unit)));
             let victor =
                 victors.into_iter().map(|unit| world.unit(unit)).min_by_key(|unit| Reverse(unit.troops.size()));
-            let captor = if present.len() == 1 { present.first().copied() } else { victor.map(|unit| unit.faction) };
+            let is_calm = present.iter().all(|one| present.iter().all(|other| !world.are_enemies(*one, *other)));
+            let troops = |faction: FactionId| {
+                let own = world.standing(place).map(|unit| world.unit(unit)).filter(|unit| unit.faction == faction);
+                (Reverse(own.map(|unit| unit.troops.size()).sum::<u64>()), &world.faction(faction).id)
+            };
+            let largest = || present.iter().copied().min_by_key(|faction| troops(*faction)).filter(|_| is_calm);
+            let captor = victor.map(|unit| unit.faction).or_else(largest);
             match (world.owner(place), captor.filter(|_| !resists)) {
                 (Some(owner), _) if present.contains(&owner) => {}
                 (_, Some(faction)) => stage.record(Fact::Captured { place, faction }, &self.rule, Reason::Entered),

@@ -8,12 +8,14 @@ pub mod ambush;
 pub mod anchorage;
 pub mod attack;
 pub mod blockade;
+pub mod boons;
 pub mod building;
 pub mod carriage;
 pub mod changes;
 pub mod combat;
 pub mod conquest;
 pub mod contact;
+pub mod defeat;
 pub mod diplomacy;
 pub mod duel;
 pub mod encounters;
@@ -106,6 +108,8 @@ pub const ALL: &[Registration] = &[
     register::<building::Building>(),
     register::<migration::Migration>(),
     register::<diplomacy::Diplomacy>(),
+    register::<boons::Boon>(),
+    register::<defeat::Defeat>(),
 ];
 
 /// Every verb that any game can have.

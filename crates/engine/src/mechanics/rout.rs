@@ -17,6 +17,8 @@ pub struct Rout {
     pub desertion: u32,
     /// The chance, in percent, that it starts a battle.
     pub attacks: u32,
+    /// How many times as strong as an enemy a routing force must be, to fall on it for sure.
+    preys_at: Option<u32>,
 }
 
 const MORALE: Need = Need::That(|rules| rules.features.morale.is_some(), "a resolver that names the value `morale`");
@@ -29,6 +31,7 @@ impl Mechanic for Rout {
         ("heavy", "losses of {}% add a turn"),
         ("low-morale", "morale under {} adds a turn"),
         ("attacks", "chance that it starts a fight: {}%"),
+        ("preys-at", "it always falls on an enemy if it is {} times as strong"),
     ];
     const NEEDS: &[Need] = &[Need::Phase(Phase::Upkeep)];
     const KEY_NEEDS: &[(&str, Need)] = &[
@@ -36,6 +39,7 @@ impl Mechanic for Rout {
         ("", Need::That(|rules| rules.leaves_beaten(&BattleKind::STARTED, &Side::BOTH), SURVIVORS)),
         ("low-morale", MORALE),
         ("morale-loss", MORALE),
+        ("preys-at", Need::Mechanic("encounters")),
         ("attacks", Need::That(|rules| rules.has("attack") || rules.has("encounters"), "`[attack]` or `[encounters]`")),
     ];
     const HOOKS: &[Hook<Self>] = hooks![MarchRule, BattleRule, Upkeep];
@@ -50,6 +54,7 @@ impl Mechanic for Rout {
             morale_loss: params.maybe_number("morale-loss", 0, 1000).unwrap_or(0),
             desertion: params.percent("desertion"),
             attacks: params.maybe_number("attacks", 0, 100).unwrap_or(0),
+            preys_at: params.maybe_number("preys-at", 1, 1000),
         }
     }
 }
@@ -92,8 +97,15 @@ impl Rout {
             stage.add_value(*unit, morale, -self.morale_loss, &self.rule, Reason::Defeat);
             turns += i32::from(stage.world.unit(*unit).value(morale) < self.low_morale);
         }
+        if self.has_all(&stage.world, &[*unit]) && is_trapped(&stage.world, *unit) {
+            return stage.destroy(*unit, &self.rule, Reason::NoRetreat);
+        }
         stage.set_traits(*unit, stage.world.unit(*unit).traits | self.tag, &self.rule, Reason::Defeat);
         stage.set_value(*unit, self.turns, turns, &self.rule, Reason::Defeat);
+    }
+
+    pub(super) fn is_tempted(&self, ours: u128, theirs: u128) -> bool {
+        self.preys_at.is_some_and(|times| ours >= theirs.saturating_mul(times.into()))
     }
 
     /// Whether all of some units are routing.
@@ -105,4 +117,12 @@ impl Rout {
     pub(super) fn holds_back(&self, stage: &mut Stage, units: &[UnitId]) -> bool {
         self.has_all(&stage.world, units) && stage.test(Purpose::Rally, units[0], 0, self.attacks * 10) == Some(false)
     }
+}
+
+/// Whether a unit could not take one step with a whole turn's points.
+fn is_trapped(world: &World, unit: UnitId) -> bool {
+    let (lens, mover) = (Lens::truth(world), Mover::unhalted(world, unit));
+    let mut steps = world.board().links(world.unit(unit).at).into_iter().filter_map(|link| mover.step(lens, link).ok());
+    world.unit(unit).carrier.is_none()
+        && !steps.any(|step| mover.affords(lens, mover.profile.allowance, Points::ZERO, &step))
 }

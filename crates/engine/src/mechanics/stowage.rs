@@ -41,7 +41,7 @@ impl Mechanic for Stowage {
     const TITLE: &str = "Carrying goods";
     const KEY_NEEDS: &[(&str, Need)] = &[("", Need::Phase(Phase::Load))];
     const VERBS: &[(&Verb, CarryOut<Self>)] = &[(TRANSFER, Self::transfer)];
-    const HOOKS: &[Hook<Self>] = hooks![RegroupRule];
+    const HOOKS: &[Hook<Self>] = hooks![RegroupRule, Observer];
 
     fn read(params: &Params<'_>) -> Self {
         let rule = params.rule("rule");
@@ -73,7 +73,7 @@ impl Goods {
         }
     }
 
-    fn room(&self, troops: &Troops) -> u64 {
+    pub fn room(&self, troops: &Troops) -> u64 {
         self.holds.iter().map(|(troop, holds)| u64::from(troops.count(*troop)) * holds).sum()
     }
 }
@@ -137,5 +137,18 @@ impl RegroupRule for Stowage {
 
     fn amounts(&self) -> Vec<ValueId> {
         self.goods.iter().map(|goods| goods.carried).collect()
+    }
+}
+
+impl Observer for Stowage {
+    /// Goods are lost with the room that held them.
+    fn consequences(&self, world: &World, fact: &Fact) -> Vec<Event> {
+        let Fact::Lost { unit, .. } = *fact else { return Vec::new() };
+        let own = world.unit(unit);
+        let spilt = self.goods.iter().filter(|_| !own.is_gone()).filter_map(|goods| {
+            let to = i32::try_from(goods.room(&own.troops)).ok().filter(|room| *room < own.value(goods.carried))?;
+            Some(Fact::ValueSet { unit, value: goods.carried, to })
+        });
+        spilt.map(|fact| Event { fact, rule: self.rule.clone(), cause: Reason::NoRoom }).collect()
     }
 }

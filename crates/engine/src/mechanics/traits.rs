@@ -55,7 +55,7 @@ impl Traits {
         let traits = before.without(if group.exclusive { group.tags } else { Tags::NONE }) | tag;
         match rules.get::<Changes>() {
             _ if traits == before => {}
-            Some(changes) => changes.change(stage, unit, traits, tag),
+            Some(changes) => changes.change(stage, unit, traits, tag)?,
             None => {
                 let left = left_if_moved(&stage.world, unit);
                 stage.set_traits(unit, traits, &RuleId::ORDERS, Reason::Ordered);

@@ -112,6 +112,11 @@ impl When {
         self.0.iter().all(|condition| !condition.is_about_unit() || condition.holds(&Situation::of(tags)))
     }
 
+    /// Whether it might hold on this terrain.
+    pub fn admits_terrain(&self, terrain: Words) -> bool {
+        self.0.iter().all(|condition| !matches!(condition, Condition::Terrain(words) if !terrain.meets(*words)))
+    }
+
     pub fn is_about_unit(&self) -> bool {
         self.0.iter().all(Condition::is_about_unit)
     }

@@ -210,6 +210,7 @@ fn of_phases<'d>(file: Table<'d>, rules: &Ruleset) -> Vec<Dead<'d>> {
                 Some("sealed turns and `movement.fleets`".to_owned())
             }
             Phase::Sail => None,
+            Phase::Capture if rules.has("occupation") => None,
             Phase::NavalBattle => (rules.features.sea == Words::NONE).then(|| "`pitched.sea`".to_owned()),
             _ => any_of(
                 ALL.iter()

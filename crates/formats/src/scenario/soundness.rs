@@ -4,6 +4,7 @@
 use daymarch_engine::mechanics::aircraft::Aircraft;
 use daymarch_engine::mechanics::carriage::Carriage;
 use daymarch_engine::mechanics::stacking::Stacking;
+use daymarch_engine::mechanics::stowage::Stowage;
 use daymarch_engine::model::{BoardKind, Grid, TagKind, Tags, Troops, Vocabulary, Words};
 use daymarch_engine::play::{Mover, Profile, capacity, cargo_weight};
 use daymarch_engine::state::Claim;
@@ -102,6 +103,15 @@ pub(crate) fn traits(vocabulary: &Vocabulary, kind: TagKind, mut traits: Tags) -
 /// is laid to just one of the units in it.
 pub(crate) fn placement(world: &World, id: UnitId) -> Result<(), String> {
     let (unit, rules) = (world.unit(id), world.rules());
+    for (rule, goods) in
+        rules.get::<Stowage>().into_iter().flat_map(|own| own.goods.iter().map(|goods| (&own.rule, goods)))
+    {
+        let (load, room) = (unit.value(goods.carried), goods.room(&unit.troops));
+        if u64::try_from(load).is_ok_and(|load| load > room) {
+            let word = &rules.vocabulary.unit_values[goods.carried.index()].word;
+            return Err(format!("`{}` carries {word} {load}, and has room for {room} ({rule}).", unit.id));
+        }
+    }
     let Some(carrier) = unit.carrier else {
         return match rules.get::<Stacking>() {
             Some(rules) if world.standing(unit.at).nth(rules.limit) == Some(id) => Err(format!(

@@ -270,7 +270,7 @@ impl Carriage {
         };
         let ours = world.standing(at).filter(|other| world.unit(*other).faction == whole.faction);
         let room = ours.map(|other| world.tally(other, Tally::Landed)).fold(*limit, u32::saturating_sub);
-        if whole.troops.size() <= room.into() {
+        if whole.troops.size() <= room.into() || world.relation(whole.faction, world.owner(at)).is_friendly() {
             return Ok(unit);
         }
         let troops = Some(whole.troops.first(room.into())).filter(|troops| !troops.is_empty());

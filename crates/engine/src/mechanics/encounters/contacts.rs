@@ -84,6 +84,13 @@ impl Camps {
             .collect()
     }
 
+    /// The other camps of a faction's that are in touch with an enemy's place.
+    pub fn beside(&self, world: &World, (at, faction): Camp, enemy: Place, range: u32) -> Vec<Camp> {
+        let around = world.board().around(enemy);
+        let places = around.iter().filter(|place| range > 0 && **place != at);
+        places.map(|place| (*place, faction)).filter(|camp| self.stands(*camp)).collect()
+    }
+
     /// Takes out those who have been beaten in a battle, have fallen in it, or have left the `posts` that they had.
     pub fn thin(&mut self, world: &World, battle: &Battle, posts: &[(UnitId, Place)]) {
         let beaten: FxHashSet<_> = battle.losers().iter().map(|fighter| fighter.unit).collect();

@@ -113,8 +113,10 @@ impl Encounters {
                 a.willing &= any_pair(stage.lens(), &first, &second, Troop::can_hit);
                 b.willing &= any_pair(stage.lens(), &second, &first, Troop::can_hit);
             }
+            self.rally(&stage.world, &camps, &mut a, ours, theirs, is_uniform);
+            self.rally(&stage.world, &camps, &mut b, theirs, ours, is_uniform);
             let posts: Vec<_> =
-                [&a, &b].into_iter().flat_map(|host| host.units.iter().map(|unit| (*unit, host.at))).collect();
+                a.units.iter().chain(&b.units).map(|unit| (*unit, stage.world.unit(*unit).at)).collect();
             if let Some(engagement) = self.join(stage, &rules, a, b)
                 && let Some(battle) = fight(stage, &engagement, &self.aftermath)
             {
@@ -141,6 +143,21 @@ impl Encounters {
         }
     }
 
+    /// Brings in the faction's other stacks that are in touch with the same enemy.
+    fn rally(&self, world: &World, camps: &Camps, host: &mut Host, ours: Camp, theirs: Camp, is_uniform: bool) {
+        let troops = |camp, enemy| all_troops(world, camps.side(world, camp, enemy));
+        for camp in camps.beside(world, ours, theirs.0, self.range) {
+            let is_in_touch = || {
+                are_in_touch(Lens::truth(world), (&troops(camp, theirs.1), camp.0), (&troops(theirs, ours.1), theirs.0))
+            };
+            if is_uniform || is_in_touch() {
+                let units = world.by_id(camps.side(world, camp, theirs.1));
+                host.strength += units.iter().map(|unit| might(world, *unit)).sum::<u128>();
+                host.units.extend(units);
+            }
+        }
+    }
+
     /// Decides who attacks: an ambusher, else the side that is not routing, marched further, or is
     /// stronger. Two routing forces mostly let each other be.
     fn join(&self, stage: &mut Stage, rules: &Ruleset, a: Host, b: Host) -> Option<Engagement> {
@@ -154,7 +171,11 @@ impl Encounters {
         let (ours, theirs) = (ambush(&a, &b), ambush(&b, &a));
         let (a, b) = ((a, ours), (b, theirs));
         let ((attacker, ambush), (defender, _)) = if eagerness(&a) >= eagerness(&b) { (a, b) } else { (b, a) };
-        if !attacker.willing || rules.get::<Rout>().is_some_and(|rout| rout.holds_back(stage, &attacker.units)) {
+        if !attacker.willing
+            || rules.get::<Rout>().is_some_and(|rout| {
+                !rout.is_tempted(attacker.strength, defender.strength) && rout.holds_back(stage, &attacker.units)
+            })
+        {
             return None;
         }
         let (kind, rule) =

@@ -1,0 +1,104 @@
+//! When a faction is beaten, and the surrender of one that has lost its last base.
+
+use super::building::Building;
+use super::prelude::*;
+
+pub struct Defeat {
+    pub rule: RuleId,
+    /// The terrain whose owner is not beaten.
+    pub bases: Words,
+    /// The units whose faction is not beaten.
+    armies: When,
+    /// How many turns a faction holds out without a base, and its value that counts them down.
+    holds_out: Option<(i32, ValueId)>,
+}
+
+impl Mechanic for Defeat {
+    const KEY: &str = "defeat";
+    const RULEBOOK: &[(&str, &str)] = &[
+        ("", "A faction with no army and no base is conquered."),
+        ("bases", "a base is: {}"),
+        ("armies", "a unit is an army if {}"),
+        ("turns", "a faction that has lost its last base surrenders after {} turns"),
+        ("value", "the turns that it has left are the value `{}`"),
+    ];
+    const KEY_NEEDS: &[(&str, Need)] = &[("turns", Need::Key("bases")), ("value", Need::Key("turns"))];
+    const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Close, |defeat, stage, _| defeat.count_down(stage))];
+
+    fn read(params: &Params<'_>) -> Self {
+        let turns = params.maybe_number("turns", 1, 1000);
+        Self {
+            rule: params.rule("rule"),
+            bases: params.maybe_terrain("bases"),
+            armies: params.maybe_who("armies").unwrap_or_default(),
+            holds_out: (params.has("value") || turns.is_some())
+                .then(|| (turns.unwrap_or(1), params.faction_value("value"))),
+        }
+    }
+
+    fn at_start(&self, stage: &mut Stage) {
+        self.count_down(stage);
+    }
+}
+
+impl Defeat {
+    /// A faction that has never had a base has nothing to count down.
+    fn count_down(&self, stage: &mut Stage) {
+        let Some((turns, value)) = self.holds_out else { return };
+        let world = stage.world.clone();
+        let mut has_base = vec![false; world.factions().len()];
+        let bases = world.board().places().filter(|place| world.board().terrain(*place).meets(self.bases));
+        bases.filter_map(|place| world.owner(place)).for_each(|owner| has_base[owner.index()] = true);
+        let turns = turns.min(world.rules().vocabulary.faction_values[value.index()].max);
+        for faction in world.factions_by_id() {
+            let left = world.faction(faction).values[value.index()];
+            let (to, cause) = match has_base[faction.index()] {
+                true => (turns, Reason::Based),
+                false => ((left - 1).max(0), Reason::NoBase),
+            };
+            if to != left {
+                stage.record(Fact::FactionValueSet { faction, value, to }, &self.rule, cause);
+            }
+            if to == 0 && left > 0 {
+                self.surrender(stage, faction);
+            }
+        }
+    }
+
+    fn surrender(&self, stage: &mut Stage, faction: FactionId) {
+        let world = stage.world.clone();
+        for unit in world.by_id(world.units_of(faction)) {
+            // Cargo has gone with its carrier.
+            if !stage.world.unit(unit).is_gone() {
+                stage.destroy(unit, &self.rule, Reason::NoBase);
+            }
+        }
+        for place in holdings(&world, faction) {
+            stage.record(Fact::Abandoned { place }, &self.rule, Reason::NoBase);
+        }
+    }
+}
+
+fn holdings(world: &World, faction: FactionId) -> impl Iterator<Item = Place> {
+    world.board().places().filter(move |place| world.owner(*place) == Some(faction))
+}
+
+/// Whether a faction no longer stands in the way of a victory by conquest. It may still have ships, or ground that
+/// nobody can take. In a game with no `[defeat]`, every unit is an army and every place is a base.
+pub fn is_conquered(world: &World, faction: FactionId) -> bool {
+    let defeat = world.rules().get::<Defeat>();
+    let is_army = |unit| defeat.is_none_or(|defeat| Profile::of(world, unit).is(&defeat.armies));
+    let is_base = |place| defeat.is_none_or(|defeat| world.board().terrain(place).meets(defeat.bases));
+    !world.units_of(faction).any(is_army)
+        && !world.sparse().due.values().any(|due| due.unit.faction == faction)
+        && !holdings(world, faction).any(is_base)
+}
+
+/// Whether a faction [is conquered](is_conquered), and has no unit to command and nowhere to build one. Nothing need
+/// wait for it. The victory condition `conquest` asks `is_conquered` instead.
+pub fn is_out(world: &World, faction: FactionId) -> bool {
+    let can_build = |building: &Building| !building.sites(Lens::truth(world), faction).is_empty();
+    world.units_of(faction).next().is_none()
+        && is_conquered(world, faction)
+        && !world.rules().get().is_some_and(can_build)
+}
