@@ -18,10 +18,10 @@ quick *names:
 soak seeds="10000" first="0":
     DAYMARCH_SEEDS={{ quote(seeds) }} DAYMARCH_FIRST_SEED={{ quote(first) }} cargo test --release --workspace --locked --test system -- --nocapture --include-ignored chaos disks::full
 
-# Run the benchmarks of docs/performance.md: all, or `engine` or `hosted`, or only some of theirs
+# Run the benchmarks of docs/performance.md: all, or `engine`, `hosted` or `games`, or only some of theirs
 bench suite="" *names:
-    cargo build --release --locked -p daymarch -p daymarch-bench-engine -p daymarch-bench-hosted
-    @for suite in {{ if suite == "" { "engine hosted" } else { suite } }}; do "${CARGO_TARGET_DIR:-target}/release/bench-$suite" {{ names }} || exit; done
+    cargo build --release --locked -p daymarch -p daymarch-bench-engine -p daymarch-bench-hosted -p daymarch-bench-games
+    @for suite in {{ if suite == "" { "engine hosted games" } else { suite } }}; do "${CARGO_TARGET_DIR:-target}/release/bench-$suite" {{ names }} || exit; done
 
 # Fuzz the readers with cargo-fuzz: each target, or those named, for so many seconds
 fuzz seconds="600" *targets:

@@ -16,8 +16,8 @@ pub(super) struct Leads {
 }
 
 impl Leads {
-    /// `home` is where the faction is settled, and `strongholds` where its enemies are known to be.
-    pub fn guess(lens: Lens<'_>, home: &[Place], strongholds: &[Place]) -> Self {
+    /// `home` is where the faction is settled, and `hinterlands` is land that its enemies are known to own.
+    pub fn guess(lens: Lens<'_>, home: &[Place], hinterlands: &[Place]) -> Self {
         let board = lens.board();
         let span = (board.slots() as u32).isqrt();
         let season = lens.world().turn() / (span / 2).clamp(8, 40);
@@ -30,10 +30,11 @@ impl Leads {
         let scattered = (season..season + TRIES).map(|nth| Place(scatter(nth, board.slots() as u32)));
         let places = first.unwrap_or_default().into_iter().flatten().chain(scattered);
         let mut places = places.filter(|place| board.contains(*place));
-        // A stronghold falls only to a victor, so a siege that draws nobody out is given up.
-        let siege = strongholds.iter().cycle().nth(season as usize / 2).filter(|_| season % 2 == 1);
-        let main =
-            siege.copied().or_else(|| places.clone().find(|place| !lens.knows(*place))).or_else(|| places.next());
+        // What holds that land must be near it, in the unexplored.
+        let beyond =
+            || hinterlands.iter().flat_map(|place| board.neighbours(*place)).filter(|place| !lens.knows(*place));
+        let border = beyond().nth(scatter(season, beyond().count() as u32) as usize);
+        let main = border.or_else(|| places.clone().find(|place| !lens.knows(*place))).or_else(|| places.next());
 
         let outriders = home.filter(|_| span > 2 * OUTRIDE).map(|(grid, home)| around(grid, home, season));
         Self { main, outriders: outriders.unwrap_or_default() }

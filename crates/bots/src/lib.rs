@@ -31,7 +31,7 @@ use daymarch_engine::{FactionId, Lens, Order, UnitId, World};
 use self::force::Arm;
 use self::overview::Overview;
 use self::planner::{Planner, orders_interlock};
-pub use self::turn::play_turn;
+pub use self::turn::{play_turn, play_turn_of};
 
 /// What a unit may do with its turn, if nothing earlier has taken it up.
 type Task = fn(&mut Planner<'_>, UnitId);

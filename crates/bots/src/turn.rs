@@ -8,10 +8,15 @@ use daymarch_engine::{Command, Dice, FactionId, Job, World};
 
 /// Plays the open turn to its end. In a live game each faction plans on what the last has left.
 pub fn play_turn(world: World, dice: Dice) -> Resolution {
+    play_turn_of(world, dice, |_| true)
+}
+
+/// The same, but only the factions that pass a test give orders.
+pub fn play_turn_of(world: World, dice: Dice, is_bot: impl Fn(FactionId) -> bool) -> Resolution {
     let rules = world.rules().turn.clone();
     let mut turn = Resolution::new(world);
     let (mut sealed, mut given) = (Vec::new(), 0);
-    for faction in turn.world.factions() {
+    for faction in turn.world.factions().filter(|faction| is_bot(*faction)) {
         let commands = commands(&turn.world, faction, given);
         given += commands.len() as u32;
         if rules.mode.is_live() {
