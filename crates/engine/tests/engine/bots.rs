@@ -288,7 +288,7 @@ fn a_fleet_storms_a_weak_shore_but_not_a_strong_one() {
 }
 
 #[test]
-fn bots_build_in_every_game_until_their_troops_are_worth_twenty_turns_of_income() {
+fn bots_build_in_every_game_until_upkeep_takes_their_income() {
     // The ground of two places, what they pay together, and the price of the troop that the bot starts with.
     let games = [
         ("peoples-tactics", "town", 10, "infantry", 1),
@@ -306,7 +306,8 @@ fn bots_build_in_every_game_until_their_troops_are_worth_twenty_turns_of_income(
         let (start, dice) = (read(&Source::new("home", &text)).begin(Dice::from_seed(1)), Dice::from_seed(1));
         let end = (0..40).fold(start, |world, _| daymarch_bots::play_turn(world, dice).world);
         let worth: u64 = end.units().map(|(_, unit)| unit.troops.size() * price).sum();
-        assert!((17 * income..=20 * income).contains(&worth), "{game}: {worth}");
+        // At 4% of upkeep the gap to 25 turns of income shrinks by 4% a turn, from 15 to 3. Some money is still saved.
+        assert!((19 * income..=25 * income).contains(&worth), "{game}: {worth}");
     }
 }
 

@@ -12,7 +12,7 @@ clause = [{ id = "M", says = "Anything." }]
 terrain = [{ required = true, words = { grass = {}, wood = {}, sea = {} } }, { words = { town = {} } }]
 traits = [{ of = "unit", words = ["routing", "anchored", "flying"] }, { of = "unit", words = ["dug-in"], chosen = true }]
 values.unit = { hp = { default = 10 }, morale = { default = 100 }, tired = {}, strain = {}, rout = {}, stores = { default = 1 }, hunger = {}, power = { default = 50 } }
-values.faction = { treasury = {}, orders = { default = 9 } }
+values.faction = { treasury = {}, resolve = {}, orders = { default = 9 } }
 values.place = { siege = {}, neutrals = {} }
 season = [{ word = "winter", turns = ["2..3"], every = 4 }]
 troops.foot = { element = "land", class = "foot", moves = 3, attack = 2, defence = 3, «weight = 1» «price = 3» «toughness = 2» «stamina = 2» «hits = ["land", "air"]» }
@@ -55,11 +55,13 @@ siege = { rule = "M", fortress = "town", value = "siege", turns = 2 }
 neutrals = { rule = "M", meeting-rule = "M", value = "neutrals", troop = "foot" }
 holding = { rule = "M", loss-rule = "M", land = ["grass", "wood"] }
 conquest = { rule = "M", settlements = "town" }
-occupation = { rule = "M", takes = [{ mover = "land" }], strength = 4 }
-building = { rule = "M", treasury = "treasury", income = { town = 2 }, «waits = true» }
+occupation = { rule = "M", takes = [{ mover = "land" }], strength = 4, «cities = "town", radius = 2» }
+building = { rule = "M", treasury = "treasury", income = { town = 2 }, «waits = true» «upkeep = 10» }
 supply = { rule = "M", hunger-rule = "M", sources = "town", closed = "sea", range = 5, forage = 2, stores = "stores", hunger = "hunger", desertion = 20 }
 fatigue = { rule = "M", value = "tired", strain = "strain", rest = 10 }
-scouting = { rule = "M", by-distance = [100, 80, 50], limit = 8, per-observer-size = 1, per-target-size = 2, per-skill = 1, least = 5, most = 95 }"#;
+scouting = { rule = "M", by-distance = [100, 80, 50], limit = 8, per-observer-size = 1, per-target-size = 2, per-skill = 1, least = 5, most = 95 }
+boon = { rule = "M", at = [{ terrain = "town" }], ‹faction-value = "orders"|value = "power"›, amount = 2 }
+defeat = { rule = "M", bases = "town", «turns = 2, value = "resolve"» }"#;
 
 const BASIC_RULES: &str = r#"when = [{ mover = "land" }], base = { grass = 1, wood = 2 }
 when = [{ mover = "sea" }], base = { sea = 1 }
