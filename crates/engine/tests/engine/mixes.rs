@@ -24,7 +24,7 @@ fn seeds() -> std::ops::Range<u64> {
     named
         .as_ref()
         .and_then(|range| range.split_once(".."))
-        .map_or(0..48, |(from, to)| from.parse().unwrap()..to.parse().unwrap())
+        .map_or(0..72, |(from, to)| from.parse().unwrap()..to.parse().unwrap())
 }
 
 /// Plays a campaign of each mix, and prints the ruleset of one that fails.
@@ -128,7 +128,7 @@ fn in_a_mix_no_enemies_share_a_closed_place_and_the_events_are_the_whole_turn() 
             assert_eq!(turn(world, &kept).world.hash(), played.world.hash(), "a refused order changes nothing");
         }
     });
-    assert!(seeds().count() < 48 || resolvers.len() == 5, "{resolvers:?}");
+    assert!(seeds().count() < 72 || resolvers.len() == 5, "{resolvers:?}");
 }
 
 #[test]
