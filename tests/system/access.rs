@@ -28,7 +28,7 @@ fn needed(method: &str) -> Rank {
         "GetCaller" => Rank::Anyone,
         "GetCampaign" | "ListOrders" | "ListQuestions" | "GetView" | "GetRules" => Rank::Watcher,
         "GetReach" | "GetRoute" | "GetSteps" | "CheckOrders" | "ListActions" | "Upload" => Rank::Watcher,
-        "GetManifest" | "ListLifts" | "GetOdds" | "ListBattles" => Rank::Watcher,
+        "GetManifest" | "ListLifts" | "GetOdds" | "ListBattles" | "GetStandings" => Rank::Watcher,
         "GetReport" | "RenderReport" | "GetOrderTemplate" | "ReadFeed" | "GetSnapshot" | "Watch" => Rank::Watcher,
         "CreateWebhook" | "ListWebhooks" | "DeleteWebhook" | "TestWebhook" => Rank::Watcher,
         "SubmitOrders" | "WithdrawOrders" | "MarkReady" | "AnswerQuestion" => Rank::Player,

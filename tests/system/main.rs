@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod access;
+mod aims;
 mod batching;
 mod bus;
 mod chaos;

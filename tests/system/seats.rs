@@ -102,7 +102,9 @@ fn no_spelling_of_a_unit_reaches_past_its_seat() {
 #[test]
 fn a_go_waits_for_all_of_a_factions_players_and_a_bot_moves_only_its_seats_units() {
     let shell = Shell::with_server();
-    let red = shell.create(CROSSING, "").remove(0);
+    // A reinforcement keeps Blue in the game, whatever the bot takes.
+    let due = "unit = [{ id = 9, faction = 'blue', at = '4,0', troops.infantry = 1, arrives = 9 },";
+    let red = shell.create(&CROSSING.replace("unit = [", due), "").remove(0);
     let army = token(&shell, "invite c army --faction red --units 1");
     assert_eq!(shell.run_as(&red, "ready c --json").json(0)["go"], "red");
     assert_eq!(shell.run_as(&army, "whoami --json").json(0)["seat"]["units"], json!(["1"]));

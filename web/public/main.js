@@ -15,6 +15,7 @@ import * as play from "./play/index.js";
 import * as reports from "./reports/index.js";
 import * as sealed from "./sealed/index.js";
 import * as steering from "./steering/index.js";
+import * as war from "./war/index.js";
 
 const page = document.getElementById("page") ?? document.body;
 let visit = new AbortController();
@@ -48,7 +49,7 @@ async function enter(closed) {
   const game = await Game.open(new Api(credential.token, { campaign: where.campaign, asFaction: where.as }));
   if (closed.aborted) return [];
   const opened = (ui = new GameUi(game, closed));
-  [master, play, steering, sealed, reports].forEach((part) => part.mount(opened));
+  [master, play, steering, sealed, reports, war].forEach((part) => part.mount(opened));
   game.on("lost", (error) => fill(page, signInPage(explain(error))));
   game.follow(closed);
   game.outbox.reportUnanswered(game.status.turn);

@@ -56,7 +56,7 @@ test("a turn of Medokh is typed, checked, submitted, revised and marked ready", 
   await server.call("TurnService/ResolveTurn", { campaign });
   await expect(panel(page).getByRole("heading", { name: "Orders for turn 2" })).toBeVisible();
   await expect(field(page)).toHaveValue("");
-  await expect.poll(() => arrows(page)).toBeFalsy();
+  await expect.poll(async () => (await arrows(page)) ?? []).toEqual([]);
   expect(await server.units(campaign)).toMatchObject({ 1: { at: "5,7" }, 2: { at: "12,7" }, 4: { at: "6,3" } });
 });
 

@@ -51,6 +51,7 @@ pub mod scenario;
 mod source;
 mod toml_bounds;
 mod typography;
+pub mod victory;
 pub mod wording;
 
 pub use defect::{Defect, Defects};

@@ -38,6 +38,10 @@ pub const UNITS: usize = 1 << 22;
 pub const TROOPS: u32 = Troops::MAX;
 pub const ID_CHARS: usize = Id::MAX_CHARS;
 pub const NAME_CHARS: usize = 200;
+/// All of a scenario's briefings together, since a game master's status carries them.
+pub const BRIEFING_BYTES: usize = 256 << 10;
+/// Those that the conditions of victory name.
+pub const KEY_PLACES: usize = 1000;
 /// A troop's figures, a territory's value and its coordinates.
 pub const FIGURE: u32 = 1_000_000;
 

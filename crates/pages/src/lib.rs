@@ -13,6 +13,6 @@ mod battle;
 pub mod html;
 mod outline;
 pub mod phrases;
-mod status;
+pub mod status;
 pub mod template;
 pub mod text;

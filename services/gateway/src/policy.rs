@@ -125,6 +125,7 @@ methods! {
         RenderReport: Faction,
         GetOrderTemplate: Faction,
         ReadFeed: Faction,
+        GetStandings: Member,
         GetSnapshot: Member,
         Watch: Member,
     }

@@ -46,7 +46,7 @@ pub fn start(settings: &Settings) -> Starting<'_> {
         bus.serve_with(here, &(store, remote), transfer::fetch).await?;
         bus.serve_with(here, &replica, lookups::identify).await?;
         bus.serve_with(here, &replica, lookups::commanded).await?;
-        bus.serve_with(here, &replica, lookups::standings).await?;
+        bus.serve_with(here, &replica, lookups::judge).await?;
         let state = (replica.clone(), log.clone());
         bus.serve_with(here, &state, |(replica, log), request| corrections::correct(replica, log, request)).await?;
         bus.serve_with(here, &state, |(replica, log), request| review::compare(replica, log, request)).await?;

@@ -1,14 +1,12 @@
 //! What the orchestrator, which holds no world, needs to know of the published one.
 
-use daymarch_api::internal::standings_reply::Standing;
-use daymarch_api::internal::{
-    CommandedRequest, Count, IdentifyReply, IdentifyRequest, StandingsReply, StandingsRequest,
-};
+use daymarch_api::internal::{CommandedRequest, Count, IdentifyReply, IdentifyRequest, JudgeReply, JudgeRequest};
 use daymarch_chassis::{Caller, blocking};
 use daymarch_convert::orders::reference;
-use daymarch_convert::refused;
-use daymarch_engine::model::{Ref, Relation};
-use daymarch_engine::{Id, Lens, Place, Reason, World};
+use daymarch_convert::{refused, victory};
+use daymarch_engine::mechanics::defeat::is_out;
+use daymarch_engine::model::Ref;
+use daymarch_engine::{Id, Lens, Reason};
 use daymarch_worker::{CallerExt, Replica};
 use tonic::Status;
 
@@ -51,35 +49,15 @@ pub async fn commanded(replica: Replica, request: CommandedRequest) -> Result<Co
     .await
 }
 
-pub async fn standings(replica: Replica, request: StandingsRequest) -> Result<StandingsReply, Status> {
+pub async fn judge(replica: Replica, request: JudgeRequest) -> Result<JudgeReply, Status> {
     let world = replica.published(&request.campaign.unwrap_or_default(), request.head).await?;
     blocking(move || {
-        let places = request.key_places.iter().map(|place| Lens::truth(&world).find_place(&reference(place)?));
-        let places: Vec<_> = places.collect::<Result<_, _>>().map_err(refused)?;
-        Ok(StandingsReply { standings: count(&world, &places) })
+        let out = world.factions().filter(|faction| is_out(&world, *faction));
+        let ending = request.victory.map(|conditions| victory::ending(&world, &victory::read(conditions)));
+        Ok(JudgeReply {
+            out: out.map(|faction| world.faction(faction).id.to_string()).collect(),
+            ending: ending.transpose().map_err(refused)?.flatten(),
+        })
     })
     .await
-}
-
-fn count(world: &World, key_places: &[Place]) -> Vec<Standing> {
-    let id = |faction| world.faction(faction).id.to_string();
-    let standings = world.factions().map(|faction| {
-        let declared = world.faction(faction).stances.keys().copied();
-        Standing {
-            faction: id(faction),
-            places: 0,
-            has_units: world.units_of(faction).next().is_some(),
-            has_key_places: key_places.iter().all(|place| world.owner(*place) == Some(faction)),
-            allies: declared.filter(|other| world.relation(faction, Some(*other)) == Relation::Ally).map(id).collect(),
-        }
-    });
-    let mut standings: Vec<_> = standings.collect();
-    for owner in world.board().places().filter_map(|place| world.owner(place)) {
-        standings[owner.index()].places += 1;
-    }
-    // A faction is not beaten while its reinforcements are still to come.
-    for due in world.sparse().due.values() {
-        standings[due.unit.faction.index()].has_units = true;
-    }
-    standings
 }

@@ -14,10 +14,10 @@ use daymarch_api::{Failure, time};
 use daymarch_chassis::grpc::or_unreachable;
 use daymarch_chassis::store::{Key, Rows};
 use daymarch_chassis::{Caller, Growth, Retry, Service, Target, blocking, random_bytes};
-use daymarch_convert::orders::reference;
-use daymarch_convert::{defect, refused, shown};
+use daymarch_convert::{defect, refused, shown, victory};
 use daymarch_engine::{Dice, Id, Lens, World};
 use daymarch_formats::games::Game;
+use daymarch_formats::scenario::Aim;
 use daymarch_formats::{Defect, Scenario, Source};
 use daymarch_worker::checkpoints;
 use prost::bytes::Bytes;
@@ -204,11 +204,12 @@ fn prepare(
     }
     let dice = scenario.seed.map_or_else(|| Dice::from_key(random_bytes()), Dice::from_seed);
     work.step("setting up the world");
+    let aim = std::mem::take(&mut scenario.aim);
     let world = scenario.begin(dice);
-    Ok(Ok(Prepared { config: config(&world, dice, request)?, snapshot: checkpoints::snapshot(&world), warnings }))
+    Ok(Ok(Prepared { config: config(&world, dice, aim, request)?, snapshot: checkpoints::snapshot(&world), warnings }))
 }
 
-fn config(world: &World, dice: Dice, request: CreateCampaignRequest) -> Result<CampaignConfig, Status> {
+fn config(world: &World, dice: Dice, aim: Aim, request: CreateCampaignRequest) -> Result<CampaignConfig, Status> {
     let (rules, lens) = (world.rules(), Lens::truth(world));
     let mode = match request.mode() {
         Mode::Unspecified => shown::mode(rules.turn.mode),
@@ -218,8 +219,10 @@ fn config(world: &World, dice: Dice, request: CreateCampaignRequest) -> Result<C
             return Err(Failure::BadRequest.because(format_args!("{} is played with {own} orders.", rules.name)));
         }
     };
-    for place in request.settings.iter().flat_map(|settings| &settings.victory).flat_map(|victory| &victory.own) {
-        reference(place).and_then(|place| lens.find_place(&place)).map_err(refused)?;
+    let mut settings = request.settings.unwrap_or_default();
+    settings.victory = settings.victory.or(aim.victory.map(victory::write));
+    if let Some(conditions) = &settings.victory {
+        victory::key_places(world, &conditions.own).map_err(refused)?;
     }
     let bots = request.bots.iter().map(|id| lens.find_faction(&Id::new(id)));
     let bots: BTreeSet<_> = bots.collect::<Result<_, _>>().map_err(refused)?;
@@ -235,7 +238,9 @@ fn config(world: &World, dice: Dice, request: CreateCampaignRequest) -> Result<C
         salt: Bytes::copy_from_slice(&random_bytes::<16>()),
         mode: mode.into(),
         phases: rules.turn.phases.iter().map(|phase| phase.word().into()).collect(),
-        settings: request.settings,
+        settings: Some(settings),
+        briefing: aim.briefing,
+        faction_briefings: aim.faction_briefings.into_iter().map(|(id, text)| (id.to_string(), text)).collect(),
         seats: seats.collect(),
         request_id: request.request_id,
         ..CampaignConfig::default()

@@ -110,6 +110,7 @@ errors! {
     Failure::NotYourGo => {
         OthersGo { faction: String } = "It is the go of {faction}.",
         NoGoLeft = "Every faction has had its go.",
+        Out = "Your faction is out of the game, and has no go.",
     }
     Failure::TurnWaiting => {
         AwaitsAnswers = "The turn is waiting for answers.",

@@ -10,7 +10,7 @@ use daymarch_api::v1::list_campaigns_response::Summary;
 use daymarch_api::v1::{CampaignStatus, ListCampaignsResponse, ListOrdersResponse, ListQuestionsResponse};
 use daymarch_chassis::store::{Key, Reader, Rows};
 use daymarch_chassis::{Caller, Retry, Service, Target};
-use daymarch_convert::orders;
+use daymarch_convert::{orders, victory};
 use daymarch_engine::model::Ruling;
 use daymarch_worker::CallerExt;
 use futures::future::join_all;
@@ -32,6 +32,7 @@ pub fn status(rows: &Reader, caller: &Caller) -> Result<CampaignStatus, Status> 
 
 fn status_of(rows: &Reader, caller: &Caller, agenda: Agenda<'_>) -> Result<CampaignStatus, Status> {
     let Agenda { config, progress } = agenda;
+    let settings = EffectiveSettings::of(config);
     let status = CampaignStatus {
         name: config.name.clone(),
         ruleset: config.ruleset.clone(),
@@ -48,7 +49,11 @@ fn status_of(rows: &Reader, caller: &Caller, agenda: Agenda<'_>) -> Result<Campa
         seed: Some(view::seed_proof(config, progress.ending.is_some())),
         ending: progress.ending.clone(),
         new_rules_from: progress.rulesets.keys().copied().filter(|first| *first > progress.turn).collect(),
-        notes: EffectiveSettings::of(config).note().into_iter().chain(webhooks::notes(rows, caller)?).collect(),
+        notes: settings.note().into_iter().chain(webhooks::notes(rows, caller)?).collect(),
+        briefing: config.briefing.clone(),
+        faction_briefings: view::faction_briefings(config, caller),
+        ways_to_win: settings.victory.map(|victory| victory::read(victory).ways_to_win()).unwrap_or_default(),
+        out: progress.out.clone(),
         ..CampaignStatus::default()
     };
     if !caller.is_game_master() {

@@ -6,7 +6,7 @@ use std::ops::{Deref, DerefMut};
 use daymarch_api::internal::input::{Kind, Rerun};
 use daymarch_api::internal::{
     CampaignChanged, CampaignConfig, CampaignRef, CompareRequest, CorrectRequest, Correction, IdentifyReply,
-    IdentifyRequest, Progress, Receipt, StandingsRequest,
+    IdentifyRequest, JudgeRequest, Progress, Receipt,
 };
 use daymarch_api::v1::{ReviewTurnResponse, Victory};
 use daymarch_chassis::store::{Key, Reader, Rows, Writer};
@@ -169,8 +169,9 @@ impl Transaction {
         CorrectRequest { campaign, parent, correction: Some(correction), seed, ..CorrectRequest::default() }
     }
 
-    pub fn standings(&self, victory: &Victory) -> StandingsRequest {
-        StandingsRequest { campaign: self.reference(), head: self.progress.head, key_places: victory.own.clone() }
+    /// The request for who is out of the published world, and whether it meets one of these conditions.
+    pub fn judgement(&self, victory: Option<Victory>) -> JudgeRequest {
+        JudgeRequest { campaign: self.reference(), head: self.progress.head, victory }
     }
 }
 

@@ -6,6 +6,7 @@ use daymarch_api::internal::ReportContextReply;
 use daymarch_api::v1::feed_item::News;
 use daymarch_api::v1::{CampaignStatus, Clause, EventKind, FeedItem, GetReportResponse, ScoutReport, Sighting};
 use daymarch_convert::shown;
+use daymarch_engine::mechanics::defeat::is_out;
 use daymarch_engine::mechanics::scouting::Scouting;
 use daymarch_engine::{Lens, Ruleset};
 use daymarch_formats::rulebook;
@@ -20,8 +21,13 @@ fn with_context(
     report: GetReportResponse,
     ReportContextReply { status, questions, messages, revised, .. }: ReportContextReply,
 ) -> GetReportResponse {
-    let CampaignStatus { name, faction, turn, deadline, settings, ending, notes, .. } = status.unwrap_or_default();
-    let report = GetReportResponse { campaign: name, faction, revised, messages, ..report };
+    let mut status = status.unwrap_or_default();
+    let CampaignStatus { name, faction, turn, deadline, settings, ending, notes, .. } = status;
+    let mut report = GetReportResponse { campaign: name, faction, revised, messages, ..report };
+    if report.turn == 0 {
+        report.faction_briefing = status.faction_briefings.remove(&report.faction).unwrap_or_default();
+        (report.briefing, report.ways_to_win) = (status.briefing, status.ways_to_win);
+    }
     if report.turn + 1 != turn {
         return report;
     }
@@ -33,6 +39,7 @@ fn known(lens: Lens<'_>, items: Vec<FeedItem>) -> GetReportResponse {
     let mut report = GetReportResponse {
         turn: lens.world().turn() - 1,
         seasons: shown::tags(lens.rules(), lens.world().seasons()),
+        out: lens.faction().is_some_and(|faction| is_out(lens.world(), faction)),
         feed_number: items.last().map_or(0, |item| item.number),
         units: shown::units(lens),
         scouts: scouts(lens).unwrap_or_default(),

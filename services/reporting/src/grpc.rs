@@ -3,15 +3,15 @@
 use daymarch_api::v1::reporting_service_server::ReportingService;
 use daymarch_api::v1::{
     GetOrderTemplateRequest, GetOrderTemplateResponse, GetReportRequest, GetReportResponse, GetSnapshotRequest,
-    GetSnapshotResponse, ReadFeedRequest, ReadFeedResponse, RenderReportRequest, RenderReportResponse, WatchRequest,
-    WatchResponse,
+    GetSnapshotResponse, GetStandingsRequest, GetStandingsResponse, ReadFeedRequest, ReadFeedResponse,
+    RenderReportRequest, RenderReportResponse, WatchRequest, WatchResponse,
 };
 use daymarch_chassis::grpc::{Pieces, Streamed, in_pieces};
 use daymarch_chassis::{Caller, blocking};
 use tonic::{Request, Response};
 
 use crate::watch::Watcher;
-use crate::{Reports, read_feed, report, snapshot};
+use crate::{Reports, read_feed, report, snapshot, standings};
 
 #[tonic::async_trait]
 impl ReportingService for Reports {
@@ -20,6 +20,7 @@ impl ReportingService for Reports {
     type GetOrderTemplateStream = Pieces<GetOrderTemplateResponse>;
     type ReadFeedStream = Pieces<ReadFeedResponse>;
     type GetSnapshotStream = Pieces<GetSnapshotResponse>;
+    type GetStandingsStream = Pieces<GetStandingsResponse>;
     type WatchStream = Pieces<WatchResponse>;
 
     async fn get_report(&self, request: Request<GetReportRequest>) -> Streamed<GetReportResponse> {
@@ -40,6 +41,10 @@ impl ReportingService for Reports {
     async fn read_feed(&self, request: Request<ReadFeedRequest>) -> Streamed<ReadFeedResponse> {
         let (caller, after) = (Caller::of(&request)?, request.get_ref().after_number);
         read_feed::read(self.clone(), caller, after).await.map(Response::new)
+    }
+
+    async fn get_standings(&self, request: Request<GetStandingsRequest>) -> Streamed<GetStandingsResponse> {
+        standings::get(self, Caller::of(&request)?).await
     }
 
     async fn get_snapshot(&self, request: Request<GetSnapshotRequest>) -> Streamed<GetSnapshotResponse> {

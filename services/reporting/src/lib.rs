@@ -9,6 +9,7 @@ mod grpc;
 mod read_feed;
 mod report;
 mod snapshot;
+mod standings;
 mod watch;
 
 use daymarch_api::v1::reporting_service_server::ReportingServiceServer;

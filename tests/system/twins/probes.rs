@@ -107,7 +107,7 @@ impl Probes {
             "WithdrawOrders" => self.hidden.iter().map(|unit| json!({"units": [unit]})).chain([json!({})]).collect(),
             "AnswerQuestion" => vec![json!({"question": "none", "answer": "stand"})],
             "CreateWebhook" => vec![quiet_hook(&self.hook_url)],
-            "ListWebhooks" => vec![json!({})],
+            "ListWebhooks" | "GetStandings" => vec![json!({})],
             "DeleteWebhook" | "TestWebhook" => vec![json!({"webhook": self.rivals_hook})],
             "Upload" => vec![json!({"data": "AAAA"}), json!({"uploadId": "none"})],
             _ => return None,

@@ -97,6 +97,11 @@ export class Game extends Emitter {
     return this.faction !== "" && this.seat?.role !== "ROLE_WATCHER";
   }
 
+  /** Whether the caller's faction is out of the game. */
+  get isOut() {
+    return this.status.out?.includes(this.faction) ?? false;
+  }
+
   /** Whether it is loaded by area. */
   get isLarge() {
     return (this.rules.board.width ?? 0) * (this.rules.board.height ?? 0) > MOST_PLACES_AT_ONCE;
@@ -107,6 +112,7 @@ export class Game extends Emitter {
     const { state, mode, go } = this.status;
     if (!this.isPlayer) return this.faction ? "This seat only watches." : "View as a faction to give its orders.";
     if (/ENDED|ARCHIVED/.test(state)) return "The campaign is over.";
+    if (this.isOut) return "Your faction is out of the game.";
     if (/WAITING|REVIEW|RESOLVING/.test(state)) return "The turn is being played. Wait for its report.";
     if (mode !== "MODE_IN_SEQUENCE" || go === this.faction) return "";
     return go ? `It is the go of ${this.factionName(go)}. Wait for yours.` : "Every faction has had its go.";

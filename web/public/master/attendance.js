@@ -9,13 +9,14 @@ import { verdicts } from "./lists.js";
 import { fetchWhileOpen, live, section } from "./section.js";
 
 /** @param {T.Seat} seat */
-const isAwaited = (seat) => seat.role === "ROLE_PLAYER" && seat.occupant === "OCCUPANT_PERSON";
+const isAwaited = (seat) => seat.role === "ROLE_PLAYER" && seat.occupant === "OCCUPANT_PERSON" && !seat.out;
 
 /** @param {T.Seat} seat */
 export const isMissing = (seat) => isAwaited(seat) && seat.attendance === "ATTENDANCE_MISSING";
 
 /** @param {T.Seat} seat */
 function chip(seat) {
+  if (seat.out) return h("span", { class: "chip muted" }, "out");
   if (!isAwaited(seat))
     return h("span", { class: "chip muted" }, seat.occupant === "OCCUPANT_BOT" ? "bot" : "open seat");
   if (isMissing(seat)) return h("span", { class: "chip" }, "missing");

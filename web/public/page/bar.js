@@ -24,6 +24,7 @@ function state(game) {
   const { ending, go, state } = game.status;
   if (!game.online) return "Offline: trying to reconnect";
   if (ending) return `Ended: won by ${ending.winners?.map((id) => game.factionName(id)).join(" and ") ?? "nobody"}`;
+  if (game.isOut) return "Defeated";
   if (go && !STATES[state]) return go === game.faction ? "Your go" : `The go of ${game.factionName(go)}`;
   return STATES[state] ?? "Open";
 }

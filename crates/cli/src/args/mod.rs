@@ -120,6 +120,8 @@ pub enum Client {
     Actions { name: String, unit: Option<String> },
     /// Print a faction's report
     Report(Report),
+    /// Rank the factions, now and turn by turn, as far as you may know
+    Standings { name: String },
     /// Print news as it comes, until the campaign ends; with --json, one message a line
     Watch { name: String },
     /// Print the map and the units as they are now
@@ -268,6 +270,9 @@ pub enum Offline {
         /// The seed of the dice [default: the scenario's, else 0]
         #[arg(long)]
         seed: Option<u64>,
+        /// A way to win, as for `campaign create`. Play stops once one is met [default: the scenario's]
+        #[arg(long, value_name = "CONDITION")]
+        victory: Vec<daymarch_formats::victory::Victory>,
     },
     /// Run case files
     Test {

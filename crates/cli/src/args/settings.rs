@@ -3,6 +3,8 @@
 use clap::{Args, ValueEnum};
 use daymarch_api::{time, v1};
 use daymarch_chassis::time_zones;
+use daymarch_convert::victory;
+use daymarch_formats::victory::Victory;
 use jiff::civil::DateTime;
 use jiff::fmt::temporal::DateTimeParser;
 use jiff::{SignedDuration, Timestamp};
@@ -40,9 +42,10 @@ pub struct Settings {
     /// In a game with table battles, the most troops that a die settles without asking
     #[arg(long, value_name = "TROOPS")]
     table_above: Option<u32>,
-    /// A way to win: conquest, places=N, own=PLACE+PLACE, last-turn=N, or none. Repeat it for several
-    #[arg(long, value_name = "CONDITION", value_parser = condition)]
-    victory: Vec<v1::Victory>,
+    /// A way to win: conquest, places=N, own=PLACE+PLACE, last-turn=N, or none. Repeat it for several [default: the
+    /// scenario's]
+    #[arg(long, value_name = "CONDITION")]
+    victory: Vec<Victory>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -59,12 +62,6 @@ impl From<Settings> for v1::Settings {
     fn from(settings: Settings) -> Self {
         let schedule =
             settings.schedule.map(|when| if when.eq_ignore_ascii_case("none") { String::new() } else { when });
-        let victory = settings.victory.into_iter().reduce(|all, one| v1::Victory {
-            conquest: all.conquest || one.conquest,
-            places: all.places.max(one.places),
-            own: [all.own, one.own].concat(),
-            last_turn: all.last_turn.max(one.last_turn),
-        });
         Self {
             schedule,
             resolve_when_ready: settings.resolve_when_ready,
@@ -76,22 +73,8 @@ impl From<Settings> for v1::Settings {
             reminder: settings.reminder.map(time::duration),
             answer_within: settings.answer_within.map(time::duration),
             table_above: settings.table_above,
-            victory,
+            victory: settings.victory.into_iter().reduce(Victory::with).map(victory::write),
         }
-    }
-}
-
-fn condition(text: &str) -> Result<v1::Victory, &'static str> {
-    let (none, (word, value)) = (v1::Victory::default(), text.split_once('=').unwrap_or((text, "")));
-    match (word, value, value.parse()) {
-        ("none", "", _) => Ok(none),
-        ("conquest", "", _) => Ok(v1::Victory { conquest: true, ..none }),
-        ("places", _, Ok(places @ 1..)) => Ok(v1::Victory { places, ..none }),
-        ("last-turn", _, Ok(last_turn @ 1..)) => Ok(v1::Victory { last_turn, ..none }),
-        ("own", places, _) if !places.is_empty() => {
-            Ok(v1::Victory { own: places.split('+').map(Into::into).collect(), ..none })
-        }
-        _ => Err("write conquest, places=40, own=warsaw+vienna, last-turn=50 or none"),
     }
 }
 

@@ -68,6 +68,10 @@ async fn call(command: Client, server: Server, out: Output) -> anyhow::Result<()
             out.show(&unary!(server.movement().get_steps(request)).await?, text::steps)
         }
         Client::Report(report) => documents::report(report, &server, out).await,
+        Client::Standings { name } => {
+            let request = about!(server, name, GetStandingsRequest {});
+            out.show(&streamed!(server.reporting().get_standings(request)).await?, text::standings)
+        }
         Client::Watch { name } => watch::run(&server, name, out).await,
         Client::View { name, area } => {
             let request = about!(server, name.clone(), GetViewRequest { viewport: area });

@@ -19,7 +19,7 @@ pub async fn begin(ruleset: &str, address: String, data: &Path) -> anyhow::Resul
     let game = Game::find(ruleset).map_err(anyhow::Error::msg)?;
     let name = if game.id == GAMES[0].id { "demo".to_owned() } else { format!("demo-{}", game.id) };
     let (source, scenario) = (game.demo(), Scenario::read(&game.demo(), &|_| Ok(game.ruleset()))?);
-    let dice = scenario.dice(None);
+    let (dice, victory) = (scenario.dice(None), scenario.aim.victory.clone().unwrap_or_default());
     let world = scenario.begin(dice);
     let mut factions = world.factions().map(|faction| world.faction(faction).id.to_string());
     let faction = factions.next().unwrap_or_default();
@@ -60,6 +60,7 @@ pub async fn begin(ruleset: &str, address: String, data: &Path) -> anyhow::Resul
     ];
     let mut lines = vec![String::new()];
     lines.extend(briefing.iter().map(|line| line.strip_prefix("# ").unwrap_or_default().to_owned()));
+    lines.extend(daymarch_pages::text::ways_to_win(&victory.ways_to_win()));
     lines.extend([
         String::new(),
         format!("You play {faction}. Open this link in a browser:"),

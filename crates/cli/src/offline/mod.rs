@@ -34,8 +34,8 @@ pub fn run(command: Offline, as_faction: Option<&str>, out: Output) -> anyhow::R
             }
             out.show(&resolution, text::resolution)
         }
-        Offline::Simulate { scenario, turns, seed } => {
-            out.show(&playing::simulate(open(&scenario)?, turns, seed)?, text::resolution)
+        Offline::Simulate { scenario, turns, seed, victory } => {
+            out.show(&playing::simulate(open(&scenario)?, turns, seed, victory)?, text::resolution)
         }
         Offline::Import { map, draft, terrain } => drafting::import(&map, terrain.as_deref(), &draft, out),
         Offline::Generate { draft, board, size: (width, height), factions, units, seed } => {

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use daymarch_api::v1;
-use daymarch_convert::{orders, shown};
+use daymarch_convert::{orders, shown, victory};
 use daymarch_engine::turn::Resolution;
 use daymarch_engine::{Fact, Job, Lens, World};
 use daymarch_formats::answers::AnswerFile;
 use daymarch_formats::orders::{Author, Intake};
+use daymarch_formats::victory::Victory;
 use daymarch_formats::wording::Worded;
 use daymarch_formats::{Defects, Scenario, Source};
 
@@ -34,13 +35,20 @@ pub fn resolve(
         })?;
         Ok(Resolution { verdicts: Intake::merge(intake.refused, played.verdicts), ..played })
     };
-    let played = play_out(scenario.begin(dice), turns, play)?;
+    let played = play_out(scenario.begin(dice), turns, None, play)?;
     Ok(v1::Resolution { passed_over, ..played })
 }
 
-pub fn simulate(scenario: Scenario, turns: u32, seed: Option<u64>) -> anyhow::Result<v1::Resolution> {
+/// `conditions`, if there are any, replace the scenario's.
+pub fn simulate(
+    scenario: Scenario,
+    turns: u32,
+    seed: Option<u64>,
+    conditions: Vec<Victory>,
+) -> anyhow::Result<v1::Resolution> {
+    let conditions = conditions.into_iter().reduce(Victory::with).or(scenario.aim.victory.clone());
     let dice = scenario.dice(seed);
-    play_out(scenario.begin(dice), 0..turns, |world, _| Ok(daymarch_bots::play_turn(world, dice)))
+    play_out(scenario.begin(dice), 0..turns, conditions, |world, _| Ok(daymarch_bots::play_turn(world, dice)))
 }
 
 /// One turn's order files: the file itself, or those of a folder in the order of their names.
@@ -64,12 +72,19 @@ fn is_junk(name: &str) -> bool {
 fn play_out<T>(
     world: World,
     turns: impl IntoIterator<Item = T>,
+    conditions: Option<Victory>,
     mut play: impl FnMut(World, T) -> anyhow::Result<Resolution>,
 ) -> anyhow::Result<v1::Resolution> {
-    let (mut last, mut questions) = (Resolution::new(world), Vec::new());
+    let (mut last, mut questions, mut ending) = (Resolution::new(world), Vec::new(), None);
     for turn in turns {
         last = play(last.world, turn)?;
         questions.extend(last.questions.iter().map(|asked| shown::question(Lens::truth(&last.world), asked)));
+        if let Some(conditions) = &conditions {
+            ending = victory::ending(&last.world, conditions).map_err(|why| anyhow::anyhow!(why.cause.words()))?;
+        }
+        if ending.is_some() {
+            break;
+        }
     }
     let Resolution { world, events, verdicts, .. } = last;
     let turn = world.turn() - 1;
@@ -80,6 +95,7 @@ fn play_out<T>(
     let owner = |place| Some((world.board().name(place).into(), world.faction(world.owner(place)?).id.to_string()));
     Ok(v1::Resolution {
         questions,
+        ending,
         turns: turn,
         hash: world.hash(),
         units: shown::units(Lens::truth(&world)),

@@ -3,6 +3,8 @@
 use daymarch_api::time;
 use daymarch_api::v1::*;
 use daymarch_chassis::time_zones;
+use daymarch_pages::status::OUT;
+use daymarch_pages::text::{quotation, ways_to_win};
 
 use super::{seats, section, table};
 
@@ -65,14 +67,23 @@ pub fn headline(status: &CampaignStatus) -> Vec<String> {
         true => format!("Nobody has won. {because}"),
         false => format!("Won by {}. {because}", winners.join(" and ")),
     });
-    [vec![format!("{name} ({ruleset}): {state}")], ending.collect(), deadline(status.deadline), status.notes.clone()]
-        .concat()
+    let defeat = status.out.contains(&status.faction).then(|| OUT.to_owned());
+    [
+        vec![format!("{name} ({ruleset}): {state}")],
+        ending.chain(defeat).collect(),
+        deadline(status.deadline),
+        status.notes.clone(),
+    ]
+    .concat()
 }
 
 pub fn status(status @ CampaignStatus { turn, hash, .. }: &CampaignStatus) -> Vec<String> {
     let sections = [
         headline(status),
         status.new_rules_from.iter().map(|first| format!("New rules are to hold from turn {first}.")).collect(),
+        quotation("Briefing", &status.briefing),
+        status.faction_briefings.iter().flat_map(|(id, text)| quotation(&format!("For {id} alone"), text)).collect(),
+        ways_to_win(&status.ways_to_win),
         section("Seats", seats::attendance(&status.seats, &status.seat)),
         section("Settings", status.settings.as_ref().map(settings).unwrap_or_default()),
         vec![String::new()],

@@ -11,6 +11,7 @@ mod questions;
 mod resolution;
 mod rules;
 mod seats;
+mod standings;
 mod webhooks;
 
 use daymarch_pages::phrases::{counted, points};
@@ -28,4 +29,5 @@ pub use self::questions::{answered, questions, sheet};
 pub use self::resolution::resolution;
 pub use self::rules::rules;
 pub use self::seats::{caller, seat};
+pub use self::standings::standings;
 pub use self::webhooks::{webhook_added, webhooks};

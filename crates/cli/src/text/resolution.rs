@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use daymarch_api::v1::Resolution;
+use daymarch_pages::status;
 
 use super::{battles, counted, forces, section, verdicts};
 
@@ -12,6 +13,7 @@ pub fn resolution(resolution: &Resolution) -> Vec<String> {
     let owners = holdings.iter().map(|(owner, count)| format!("  {owner}: {}", counted(*count, "place")));
     let sections = [
         vec![format!("Played {}. Hash: {}", counted(resolution.turns as usize, "turn"), resolution.hash)],
+        resolution.ending.iter().map(|ending| format!("The game is over. {}", status::ending(ending))).collect(),
         section("The last turn's orders", verdicts(&resolution.orders)),
         super::orders::unread(&resolution.passed_over),
         section("The last turn's battles", resolution.battles.iter().flat_map(battles::record).collect()),

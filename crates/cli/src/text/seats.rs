@@ -26,7 +26,7 @@ fn absence(seat: &Seat) -> Option<&'static str> {
 /// Who is in, missing or in error. `own` is the caller's seat.
 pub(super) fn attendance(seats: &[Seat], own: &str) -> Vec<String> {
     table(seats.iter().map(|seat| {
-        let standing = absence(seat).unwrap_or(match (seat.attendance(), seat.ready) {
+        let standing = seat.out.then_some("out").or(absence(seat)).unwrap_or(match (seat.attendance(), seat.ready) {
             _ if seat.role() != Role::Player => "",
             (Attendance::InError, true) => "in error, ready",
             (Attendance::InError, false) => "in error",

@@ -9,6 +9,7 @@ mod events;
 mod planning;
 mod previews;
 mod rolls;
+mod standings;
 
 use std::collections::BTreeMap;
 
@@ -23,6 +24,7 @@ pub use self::events::{event, notice};
 pub use self::planning::{actions, forecast};
 pub use self::previews::{own_unit, reach, reach_within, route, steps};
 pub use self::rolls::rolls;
+pub use self::standings::Ranking;
 
 /// Exact points as a number in the game's own.
 pub fn points(rules: &Ruleset, points: Points) -> f64 {

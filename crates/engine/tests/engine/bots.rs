@@ -84,8 +84,10 @@ fn demos_are_sound_and_the_orders_that_they_suggest_stand() {
     for game in GAMES {
         let (source, scenario) = (game.demo(), demo(game.id));
         assert_eq!((&scenario.warnings[..], scenario.seed), (&[][..], None));
-        let world = scenario.begin(Dice::from_seed(1));
         let suggested: Vec<_> = source.text.lines().filter_map(|line| line.strip_prefix("#   ")).collect();
+        let hint = scenario.aim.briefing.rsplit(": ").next().unwrap();
+        assert!(scenario.aim.victory.is_some() && suggested.iter().any(|line| line.starts_with(&format!("{hint} "))));
+        let world = scenario.begin(Dice::from_seed(1));
         let mut intake = Intake::new(None, 1, Author::Faction(world.faction(FactionId(0)).id.clone()));
         intake.add_text(&Source::new("header", &suggested.join("\n")));
         assert!(world.has_fog() && !intake.commands.is_empty() && intake.refused.is_empty());

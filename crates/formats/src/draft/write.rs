@@ -10,6 +10,9 @@ use crate::buffer::Buffer;
 /// How many items of a long list go on a line.
 pub(super) const LINE: usize = 8;
 
+const BRIEFING: &str = "This land has room for one power. Find your rivals, take what they hold, and destroy their \
+    forces. Begin by sending your fastest unit to scout, and keep the rest together.";
+
 /// A grid or territories, as a scenario gives them.
 pub(super) trait Map {
     /// Writes the `[map]`.
@@ -23,7 +26,8 @@ pub(super) trait Map {
 pub(super) fn scenario(map: &impl Map, setup: &Setup, sides: &[Side<'_>]) -> String {
     let vocabulary = &setup.rules.vocabulary;
     let mut out = Buffer::default();
-    writeln!(out, "ruleset = {}\n", quoted(&setup.name));
+    writeln!(out, "ruleset = {}", quoted(&setup.name));
+    writeln!(out, "briefing = {}\nvictory = [\"conquest\"]\n", quoted(BRIEFING));
     map.write(&mut out, setup);
 
     for (index, side) in sides.iter().enumerate() {

@@ -27,19 +27,22 @@ impl FactionIndex {
     }
 }
 
-/// A faction, and one to which it offers its sight.
-type Offer = (FactionId, FactionId);
+pub(super) struct Factions<'d> {
+    pub factions: Vec<Faction>,
+    /// By place.
+    pub owners: Vec<Option<FactionId>>,
+    /// Each is a faction, and one to which it offers its sight.
+    pub shares: Vec<(FactionId, FactionId)>,
+    pub briefings: Vec<(Id, Node<'d>)>,
+}
 
-/// The factions, the owner of each place, and the offers of sight.
-pub(super) fn read(
-    file: Table<'_>,
-    rules: &Ruleset,
-    board: Option<&Board>,
-) -> (Vec<Faction>, Vec<Option<FactionId>>, Vec<Offer>) {
+pub(super) fn read<'d>(file: Table<'d>, rules: &Ruleset, board: Option<&Board>) -> Factions<'d> {
+    const KEYS: &[&str] = &["id", "name", "briefing", "owns", "stance", "shares", "traits", "values"];
+    let mut briefings = Vec::new();
     let vocabulary = &rules.vocabulary;
     let (mut factions, mut tables, mut seen) = (Vec::new(), Vec::new(), BTreeMap::new());
     for node in file.each("faction") {
-        let Some(table) = node.table(&["id", "name", "owns", "stance", "shares", "traits", "values"]) else { continue };
+        let Some(table) = node.table(KEYS) else { continue };
         let (traits, values) =
             (traits(table, vocabulary, TagKind::FactionTrait), values(table, &vocabulary.faction_values));
         let Some(id) = new_id(table) else { continue };
@@ -52,6 +55,7 @@ pub(super) fn read(
             node.defect(format!("A scenario may have {FACTIONS} factions at most."));
             break;
         } else {
+            briefings.extend(table.get("briefing").map(|node| (id.clone(), node)));
             factions.push(Faction {
                 id,
                 name: name(table).unwrap_or_default(),
@@ -98,7 +102,7 @@ pub(super) fn read(
             }
         }
     }
-    (factions, owners, shares)
+    Factions { factions, owners, shares, briefings }
 }
 
 /// A place, or the places of a rectangle, whose corners may be holes.

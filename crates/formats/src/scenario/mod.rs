@@ -1,5 +1,6 @@
 //! Scenario files: a ruleset, a map, factions and units. `docs/scenarios.md` is their reference.
 
+mod aim;
 mod factions;
 mod map;
 pub(crate) mod soundness;
@@ -14,9 +15,11 @@ use daymarch_engine::{Dice, Id, Ruleset, World};
 use crate::document::{self, Node, Table};
 use crate::{Defect, Defects, Source, composed, games, ruleset, toml_bounds};
 
+pub use self::aim::Aim;
+use self::factions::Factions;
 pub(crate) use self::map::place;
 
-pub(crate) const KEYS: &[&str] = &["ruleset", "seed", "fog", "map", "faction", "unit"];
+pub(crate) const KEYS: &[&str] = &["ruleset", "seed", "fog", "briefing", "victory", "map", "faction", "unit"];
 
 /// Gives the text of the ruleset that a scenario names, or a sentence that says why not.
 pub type Library<'a> = &'a dyn Fn(&str) -> Result<Source, String>;
@@ -26,6 +29,7 @@ pub type Library<'a> = &'a dyn Fn(&str) -> Result<Source, String>;
 pub struct Scenario {
     parts: Parts,
     pub seed: Option<u64>,
+    pub aim: Aim,
     /// What is allowed, but probably not meant.
     pub warnings: Vec<Defect>,
 }
@@ -61,7 +65,8 @@ impl Scenario {
         let fog = file.get("fog").and_then(|fog| fog.flag()).unwrap_or(true);
         let (map, rules) = (file.need("map"), file.need("ruleset").and_then(|name| named_ruleset(name, library))?);
         let board = map.and_then(|map| map::read(map, &rules));
-        let (factions, owners, shares) = factions::read(file, &rules, board.as_ref());
+        let Factions { factions, owners, shares, briefings } = factions::read(file, &rules, board.as_ref());
+        let aim = aim::read(file, board.as_ref(), briefings);
         let units = units::read(file, &rules, board.as_ref(), &factions);
         let sparse = map.zip(board.as_ref()).map(|(map, board)| map::stocks(map, &rules, board)).unwrap_or_default();
         let sparse = SparseState { shares: shares.into_iter().collect(), ..sparse };
@@ -76,7 +81,7 @@ impl Scenario {
             units: Vec::new(),
             sparse,
         };
-        Some(Self { parts: units::deploy(&units, parts), seed, warnings: Vec::new() })
+        Some(Self { parts: units::deploy(&units, parts), seed, aim, warnings: Vec::new() })
     }
 
     pub fn rules(&self) -> &Arc<Ruleset> {

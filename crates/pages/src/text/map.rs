@@ -174,7 +174,9 @@ impl<'m> TextMap<'m> {
             let values: String = place.values.iter().map(|(word, n)| format!(" {word}={n}")).collect();
             let values = format!("value={}{values}", territory.value);
             let seen = place.last_seen.map(|turn| format!("last seen in turn {turn}")).unwrap_or_default();
-            let borders = format!("borders {}", territory.borders.join(" "));
+            let lists = [("borders", &territory.borders), ("roads to", &place.roads), ("rivers toward", &place.rivers)];
+            let lists = lists.iter().filter(|(_, places)| !places.is_empty());
+            let borders = Vec::from_iter(lists.map(|(what, places)| format!("{what} {}", places.join(" ")))).join("; ");
             [place.id.clone(), territory.name, place.terrain.join(" "), place.owner.clone(), values, seen, borders]
         }))
     }

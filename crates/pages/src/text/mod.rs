@@ -35,3 +35,12 @@ fn cited(rule: &str) -> String {
 pub fn section(heading: &str, lines: Vec<String>) -> Vec<String> {
     if lines.is_empty() { lines } else { [vec![String::new(), heading.to_owned()], lines].concat() }
 }
+
+/// Someone's free text under a heading. Each line is marked as quoted, so that none can pass for the server's.
+pub fn quotation(heading: &str, text: &str) -> Vec<String> {
+    section(heading, text.lines().map(|line| format!("  > {line}")).collect())
+}
+
+pub fn ways_to_win(ways: &[String]) -> Vec<String> {
+    section("Ways to win", ways.iter().map(|way| format!("  {way}")).collect())
+}

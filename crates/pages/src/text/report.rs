@@ -1,9 +1,9 @@
 //! Reports and views.
 
-use daymarch_api::v1::{Event, Faction, GetReportResponse, GetViewResponse, ReportMessage, Terrain};
+use daymarch_api::v1::{Event, Faction, GetReportResponse, GetViewResponse, Terrain};
 
 use super::map::TextMap;
-use super::{battles, cited, forces, questions, sanitize, section, table, verdicts};
+use super::{battles, cited, forces, questions, quotation, sanitize, section, table, verdicts, ways_to_win};
 use crate::outline::{Fight, Line, March, Outline, means};
 use crate::phrases::{points, seasons};
 use crate::status;
@@ -17,12 +17,16 @@ pub fn report(report: &GetReportResponse) -> Vec<String> {
     let sections = [
         vec![format!("{campaign}: the report of {faction} {when}")],
         report.revised.then(|| format!("REVISED. {}", status::REVISED)).into_iter().collect(),
-        status::ending(report).map(|ending| format!("The campaign is over. {ending}")).into_iter().collect(),
+        report.ending.iter().map(|ending| format!("The campaign is over. {}", status::ending(ending))).collect(),
+        Vec::from_iter(report.out.then(|| status::OUT.to_owned())),
         Vec::from_iter(status::deadline(report.deadline, &report.schedule).map(|when| format!("Deadline: {when}"))),
         Vec::from_iter(seasons(turn + 1, &report.seasons)),
         report.notes.clone(),
+        quotation("Briefing", &report.briefing),
+        quotation("For your faction alone", &report.faction_briefing),
+        ways_to_win(&report.ways_to_win),
         section("Open questions", questions::lines(&report.questions)),
-        report.messages.iter().flat_map(message).collect(),
+        report.messages.iter().flat_map(|message| quotation("From the game master", &message.text)).collect(),
         section("Your orders", verdicts(&report.orders)),
         section("Moves", moves(&outline.moves)),
         section("Battles", outline.battles.iter().flat_map(fight).collect()),
@@ -31,17 +35,15 @@ pub fn report(report: &GetReportResponse) -> Vec<String> {
         section("Your units, with their points for the next turn", forces::units(outline.own.iter().copied())),
         section("Your reinforcements", forces::due(outline.faction())),
         section("Foreign units in sight", forces::units(outline.foreign.iter().copied())),
-        section("Your faction", outline.faction().and_then(assets).into_iter().collect()),
+        section(
+            "Your faction",
+            outline.faction().and_then(assets).map(|words| format!("  {words}")).into_iter().collect(),
+        ),
         section("Stances", outline.stances().map(|(faction, stances)| format!("  {faction}: {stances}")).collect()),
         outline.marches().iter().flat_map(|march| march_report(march, &map)).collect(),
         section("The map as you know it", map.whole()),
     ];
     sections.iter().flatten().map(|line| sanitize(line)).collect()
-}
-
-/// Each line is marked as quoted, so that none can pass for a part of the report.
-fn message(message: &ReportMessage) -> Vec<String> {
-    section("From the game master", message.text.lines().map(|line| format!("  > {line}")).collect())
 }
 
 fn lines(lines: &[Line<'_>]) -> Vec<String> {
@@ -66,7 +68,7 @@ fn moves(moves: &[&Event]) -> Vec<String> {
 fn assets(faction: &Faction) -> Option<String> {
     let values = faction.values.iter().map(|(word, figure)| format!("{word}={figure}"));
     let words: Vec<_> = faction.traits.iter().cloned().chain(values).collect();
-    (!words.is_empty()).then(|| format!("  {}", words.join(" ")))
+    (!words.is_empty()).then(|| words.join(" "))
 }
 
 fn march_report(march: &March<'_>, map: &TextMap<'_>) -> Vec<String> {
@@ -86,6 +88,7 @@ pub fn view(view: &GetViewResponse, terrain: &[Terrain]) -> Vec<String> {
         section("Map", map.whole()),
         section("Units", forces::units(&view.units)),
         section("Reinforcements", forces::due(&view.factions)),
+        section("Factions", table(view.factions.iter().filter_map(|one| Some([one.id.clone(), assets(one)?])))),
     ];
     sections.concat()
 }

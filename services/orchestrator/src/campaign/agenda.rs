@@ -26,7 +26,7 @@ pub enum Duty {
     Publish,
     /// Give these answers, by question.
     Answer(BTreeMap<String, String>),
-    /// See whether the last turn has won the campaign.
+    /// See who is out, and whether the last turn has won the campaign.
     Judge,
     /// Bring in the ruleset that is due this turn.
     Revise,
@@ -43,15 +43,29 @@ pub enum Duty {
     Deadline(Timestamp),
 }
 
+pub fn is_out(progress: &Progress, faction: &str) -> bool {
+    progress.out.binary_search_by(|out| out.as_str().cmp(faction)).is_ok()
+}
+
 impl<'c> Agenda<'c> {
     fn roster(self) -> Roster<'c> {
         Roster(&self.config.seats)
     }
 
+    pub fn is_out(self, faction: &str) -> bool {
+        is_out(self.progress, faction)
+    }
+
+    /// The seats that people play, in factions that are not out.
+    pub fn people(self) -> impl Iterator<Item = &'c SeatRecord> {
+        self.roster().people().filter(move |seat| !self.is_out(&seat.faction))
+    }
+
     /// The seats that are not ready, in sequence.
     pub fn awaited(self) -> impl Iterator<Item = &'c SeatRecord> {
         let ready: BTreeSet<_> = self.progress.ready.iter().collect();
-        self.roster().players().filter(move |seat| seat.occupant() != Occupant::Nobody && !ready.contains(&seat.id))
+        let playing = self.roster().players().filter(move |seat| !self.is_out(&seat.faction));
+        playing.filter(move |seat| seat.occupant() != Occupant::Nobody && !ready.contains(&seat.id))
     }
 
     /// The faction whose go it is, where factions play in sequence.
@@ -72,14 +86,17 @@ impl<'c> Agenda<'c> {
 
     /// A campaign with no people moves only when the game master says so, or it would never stop.
     fn moves_by_itself(self) -> bool {
-        self.progress.halt() == Halt::Unspecified && self.roster().people().next().is_some()
+        self.progress.halt() == Halt::Unspecified && self.people().next().is_some()
+    }
+
+    /// Whether the turn ends as soon as the people are ready.
+    pub fn is_eager(self) -> bool {
+        let when_ready = self.config.settings.as_ref().is_some_and(|settings| settings.resolve_when_ready());
+        (when_ready || self.config.mode() == Mode::InSequence) && self.moves_by_itself()
     }
 
     fn is_closing(self) -> bool {
-        let when_ready = self.config.settings.as_ref().is_some_and(|settings| settings.resolve_when_ready());
-        let is_eager = when_ready || self.config.mode() == Mode::InSequence;
-        self.progress.closing
-            || is_eager && self.moves_by_itself() && self.awaited().all(|seat| self.is_automatic(seat))
+        self.progress.closing || self.is_eager() && self.awaited().all(|seat| self.is_automatic(seat))
     }
 
     pub fn state(self) -> CampaignState {
@@ -139,7 +156,7 @@ impl<'c> Agenda<'c> {
 
     /// Whether it is new in this run, and for the game master or a faction that a person plays.
     pub fn is_for_a_person(self, question: &Question) -> bool {
-        let has_person = || self.roster().people().any(|seat| seat.faction == question.faction);
+        let has_person = || self.people().any(|seat| seat.faction == question.faction);
         self.precedent(question).is_none() && (question.faction.is_empty() || has_person())
     }
 
@@ -163,7 +180,7 @@ impl<'c> Agenda<'c> {
                 if answers.is_empty() && has_copies { self.timely(now) } else { Some(Duty::Answer(answers)) }
             }
             _ if progress.job != 0 => Some(Duty::Finish),
-            _ if progress.unjudged => Some(Duty::Judge),
+            _ if progress.unjudged || progress.out_is_stale => Some(Duty::Judge),
             _ if !progress.revised && progress.rulesets.contains_key(&progress.turn) => Some(Duty::Revise),
             _ if progress.unchecked != 0 => Some(Duty::Check),
             CampaignState::Resolving => self.awaited().find_map(bot).or(Some(Duty::Resolve)),

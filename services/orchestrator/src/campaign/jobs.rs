@@ -68,6 +68,7 @@ pub fn finish_correction(campaign: &mut Campaign, corrected: CorrectReply, head:
     let (input, turn) = (campaign.progress.job, campaign.progress.turn);
     seats::add_new_factions(campaign, &corrected.factions, input);
     sealed::request_recheck(campaign, input);
+    campaign.progress.out_is_stale = true;
     (campaign.config.ruleset, campaign.config.phases) = (corrected.ruleset, corrected.phases);
     campaign.put_receipt(input, Receipt { turn, summary: corrected.summary, ..Receipt::default() });
     advance(campaign, input, head);
@@ -101,7 +102,8 @@ pub fn finish_turn(campaign: &mut Campaign, entry: EntryHeader, mut rerun: Optio
         halt: old.halt,
         held_because: old.held_because,
         rulesets: old.rulesets.into_iter().filter(|(first, _)| *first > turn).collect(),
-        unjudged: campaign.settings().victory.is_some(),
+        out: old.out,
+        unjudged: true,
         ..Progress::default()
     };
 

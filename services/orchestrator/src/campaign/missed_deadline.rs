@@ -23,18 +23,19 @@ pub fn excuse(campaign: &mut Campaign, deadline: Timestamp) {
 
 /// Gives open questions their defaults. Otherwise ends the turn, or in sequence the go, unless too many are missing.
 pub fn enforce(campaign: &mut Campaign) {
-    let (agenda, settings, roster) = (campaign.agenda(), campaign.settings(), campaign.roster());
+    let (agenda, settings) = (campaign.agenda(), campaign.settings());
     if agenda.waits_for() == Awaited::Answers {
         return questions::give_defaults(campaign);
     }
     let due: BTreeSet<_> =
         agenda.due().filter(|seat| seat.occupant() == Occupant::Person).map(|seat| seat.id.clone()).collect();
     let missing: Vec<_> = due.iter().filter(|seat| !agenda.progress.attendance.contains_key(*seat)).cloned().collect();
-    let (names, people, in_sequence) = (missing.join(", "), roster.people().count(), agenda.go().is_some());
+    let (names, people, in_sequence) = (missing.join(", "), agenda.people().count(), agenda.go().is_some());
     // In sequence, the others count as they were at their own last deadline.
-    let absent = roster.people().filter(|seat| missing.contains(&seat.id) || in_sequence && seat.missed > 0).count();
+    let absent = agenda.people().filter(|seat| missing.contains(&seat.id) || in_sequence && seat.missed > 0).count();
     if people == 0 {
-        return campaign.hold("No person has a seat.".into());
+        let is_deserted = campaign.roster().people().next().is_none();
+        return campaign.hold(if is_deserted { "No person has a seat." } else { "Every player is out." }.into());
     }
     if !missing.is_empty() && (absent == people || absent * 100 > people * settings.hold_above as usize) {
         return campaign
@@ -51,6 +52,7 @@ pub fn enforce(campaign: &mut Campaign) {
     let progress = &mut campaign.progress;
     if in_sequence {
         progress.ready.extend(due.into_iter().filter(|seat| !progress.stood_in_for.contains(seat)));
+        progress.out_is_stale = true;
     } else {
         progress.closing = true;
     }

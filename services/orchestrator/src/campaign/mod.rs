@@ -182,6 +182,7 @@ impl Campaign {
     pub fn expect_go(&self, Sender { caller, .. }: &Sender) -> Result<(), Error> {
         match self.agenda().go() {
             _ if self.config.mode() != Mode::InSequence || caller.is_game_master() => Ok(()),
+            _ if self.agenda().is_out(&caller.0.faction) => Err(Error::Out),
             Some(go) if go == caller.0.faction => Ok(()),
             Some(go) => Err(Error::OthersGo { faction: go.into() }),
             None => Err(Error::NoGoLeft),

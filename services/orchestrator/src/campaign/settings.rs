@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use daymarch_api::internal::CampaignConfig;
 use daymarch_api::time;
 use daymarch_api::v1::{Fallback, Settings, Victory};
+use daymarch_formats::limits::KEY_PLACES;
 use daymarch_text::did_you_mean;
 use jiff::{SignedDuration, Timestamp};
 
@@ -14,7 +15,6 @@ use crate::error::Error;
 
 const HOUR: SignedDuration = SignedDuration::from_hours(1);
 const LONGEST_SCHEDULE: usize = 256;
-const MOST_KEY_PLACES: usize = 1000;
 
 /// The settings, with the defaults filled in.
 pub struct EffectiveSettings {
@@ -87,7 +87,7 @@ pub fn check(settings: &Settings) -> Result<(), Error> {
             "A length of time is from 0 to a year.",
         ),
         (
-            settings.victory.as_ref().is_some_and(|victory| victory.own.len() > MOST_KEY_PLACES),
+            settings.victory.as_ref().is_some_and(|victory| victory.own.len() > KEY_PLACES),
             "A victory can name 1000 places at most.",
         ),
     ];

@@ -1,11 +1,10 @@
-//! Whether a campaign has been won, and ending it.
+//! The fall of a faction, and the end of a campaign.
 
 use daymarch_api::internal::Halt;
-use daymarch_api::internal::standings_reply::Standing;
-use daymarch_api::v1::{Ending, Victory};
+use daymarch_api::v1::Ending;
 
 use super::notification::Notification;
-use super::{Campaign, Sender};
+use super::{Campaign, SERVER, Sender};
 
 pub fn end(campaign: &mut Campaign, sender: &Sender, ending: Ending) {
     let winners = if ending.winners.is_empty() { "nobody".into() } else { ending.winners.join(", ") };
@@ -15,62 +14,55 @@ pub fn end(campaign: &mut Campaign, sender: &Sender, ending: Ending) {
     campaign.progress.ending = Some(ending);
 }
 
-/// `turn` is the one that has just ended.
-pub fn judge(victory: &Victory, standings: &[Standing], turn: u32) -> Option<Ending> {
-    let those = |won: &dyn Fn(&Standing) -> bool| standings.iter().filter(|one| won(one)).collect::<Vec<_>>();
-    let left = those(&|one| one.has_units || one.places > 0);
-    let at_one =
-        |one: &&Standing| left.iter().all(|other| other.faction == one.faction || one.allies.contains(&other.faction));
-    let most = standings.iter().map(|one| one.places).max().unwrap_or(0);
-    let holders = those(&|one| one.has_key_places);
-
-    let (winners, because) = if victory.conquest && left.len() < standings.len() && left.iter().all(at_one) {
-        (left.clone(), "No rival is left.".to_owned())
-    } else if (1..=most).contains(&victory.places) {
-        (those(&|one| one.places == most), format!("They own {most} places, and needed {}.", victory.places))
-    } else if !victory.own.is_empty() && !holders.is_empty() {
-        (holders, format!("They own {}.", victory.own.join(" and ")))
-    } else if (1..=turn).contains(&victory.last_turn) {
-        (those(&|one| one.places == most), format!("After the last turn they own the most places, {most}."))
-    } else {
-        return None;
-    };
-    Some(Ending { turn, winners: winners.into_iter().map(|one| one.faction.clone()).collect(), because })
+/// Notes which factions are out now.
+pub fn set_out(campaign: &mut Campaign, mut out: Vec<String>) {
+    out.sort();
+    let agenda = campaign.agenda();
+    let (fallen, was_eager) = (Vec::from_iter(out.iter().filter(|faction| !agenda.is_out(faction))), agenda.is_eager());
+    fallen.into_iter().for_each(|faction| campaign.audit(SERVER, "out", faction));
+    campaign.progress.out = out;
+    // A turn in which the last person falls is played out, so that it is judged.
+    campaign.progress.closing |= was_eager && !campaign.agenda().is_eager() && !campaign.progress.unjudged;
 }
 
 #[cfg(test)]
 mod tests {
+    use daymarch_api::v1::{Attendance, CampaignState, Mode, Occupant};
+
     use super::*;
+    use crate::campaign::fixture::{audited, campaign, player};
+    use crate::campaign::{missed_deadline, view};
+    use crate::error::Error;
 
-    /// The winners after turn 5, among factions a, b and c with so many places; a and b may be allies.
-    fn winners(victory: Victory, places: [u32; 3], allied: bool) -> Option<String> {
-        let standings = ["a", "b", "c"].into_iter().zip(places).map(|(id, places)| Standing {
-            faction: id.into(),
-            places,
-            has_units: false,
-            has_key_places: id == "b" && places > 1,
-            allies: if allied && id != "c" { vec!["a".into(), "b".into()] } else { Vec::new() },
-        });
-        judge(&victory, &standings.collect::<Vec<_>>(), 5).map(|ending| ending.winners.concat())
+    #[test]
+    fn a_faction_that_is_out_has_no_go_until_it_is_back() {
+        let mut campaign = campaign(Mode::InSequence);
+        set_out(&mut campaign, vec!["red".into()]);
+        assert_eq!(campaign.agenda().go(), Some("blue"));
+        assert_eq!(campaign.expect_go(&player("red")), Err(Error::Out));
+        set_out(&mut campaign, Vec::new());
+        assert_eq!(campaign.agenda().go(), Some("red"));
     }
 
     #[test]
-    fn conquest_needs_every_rival_gone() {
-        let conquest = || Victory { conquest: true, ..Victory::default() };
-        assert_eq!(winners(conquest(), [1, 1, 0], false), None);
-        assert_eq!(winners(conquest(), [1, 1, 1], true), None);
-        assert_eq!(winners(conquest(), [1, 1, 0], true).unwrap(), "ab");
-        assert_eq!(winners(conquest(), [0, 0, 1], true).unwrap(), "c");
+    fn a_faction_that_is_out_is_not_missing() {
+        let mut campaign = campaign(Mode::Sealed);
+        campaign.config.settings.get_or_insert_default().hold_above = Some(0);
+        campaign.progress.attendance.insert("blue".into(), Attendance::In.into());
+        set_out(&mut campaign, vec!["red".into()]);
+        missed_deadline::enforce(&mut campaign);
+        assert_eq!(audited(&campaign), ["out: red", "deadline: Nobody is missing."]);
+        assert_eq!(view::seat(&campaign.progress, &campaign.config.seats[0]).attendance(), Attendance::Unspecified);
     }
 
     #[test]
-    fn places_and_turns_are_counted() {
-        let none = Victory::default;
-        assert_eq!(winners(Victory { places: 4, ..none() }, [3, 3, 3], false), None);
-        assert_eq!(winners(Victory { places: 4, ..none() }, [4, 3, 5], false).unwrap(), "c");
-        assert_eq!(winners(Victory { own: vec!["x".into()], ..none() }, [9, 1, 0], false), None);
-        assert_eq!(winners(Victory { own: vec!["x".into()], ..none() }, [9, 2, 0], false).unwrap(), "b");
-        assert_eq!(winners(Victory { last_turn: 6, ..none() }, [2, 1, 2], false), None);
-        assert_eq!(winners(Victory { last_turn: 5, ..none() }, [2, 1, 2], false).unwrap(), "ac");
+    fn bots_finish_the_turn_in_which_the_last_person_falls_and_begin_no_other() {
+        for (has_turn_ended, state) in [(false, CampaignState::Resolving), (true, CampaignState::Open)] {
+            let mut campaign = campaign(Mode::InSequence);
+            campaign.config.seats[1].set_occupant(Occupant::Bot);
+            campaign.progress.unjudged = has_turn_ended;
+            set_out(&mut campaign, vec!["red".into()]);
+            assert_eq!(campaign.agenda().state(), state);
+        }
     }
 }

@@ -8,7 +8,7 @@ use daymarch_chassis::Caller;
 use daymarch_worker::CallerExt;
 use sha2::{Digest, Sha256};
 
-use super::agenda::Agenda;
+use super::agenda::{Agenda, is_out};
 use super::roster::is_first;
 
 /// A faction's revision counts nothing that is hidden from it.
@@ -21,7 +21,8 @@ pub fn revision(progress: &Progress, caller: &Caller) -> u64 {
 
 /// A seat for those who may know all of it.
 pub fn seat(progress: &Progress, seat: &SeatRecord) -> Seat {
-    let is_expected = seat.role() == Role::Player && seat.occupant() == Occupant::Person;
+    let out = is_out(progress, &seat.faction);
+    let is_expected = seat.role() == Role::Player && seat.occupant() == Occupant::Person && !out;
     let attendance = progress.attendance.get(&seat.id).copied().unwrap_or(Attendance::Missing.into());
     Seat {
         id: seat.id.clone(),
@@ -33,6 +34,7 @@ pub fn seat(progress: &Progress, seat: &SeatRecord) -> Seat {
         attendance: if is_expected { attendance } else { Attendance::Unspecified.into() },
         missed: seat.missed,
         units: seat.units.clone(),
+        out,
     }
 }
 
@@ -44,10 +46,16 @@ pub fn seats(agenda: Agenda<'_>, caller: &Caller) -> Vec<Seat> {
             return Some(seat(agenda.progress, record));
         }
         let SeatRecord { id, faction, role, occupant, .. } = Some(record).filter(|record| is_first(record))?.clone();
-        let ready = record.occupant() != Occupant::Nobody && !awaited.contains(&faction);
-        Some(Seat { id, faction, role, occupant, ready, ..Seat::default() })
+        let out = agenda.is_out(&faction);
+        let ready = record.occupant() != Occupant::Nobody && !out && !awaited.contains(&faction);
+        Some(Seat { id, faction, role, occupant, ready, out, ..Seat::default() })
     };
     agenda.config.seats.iter().filter_map(shown).collect()
+}
+
+pub fn faction_briefings(config: &CampaignConfig, caller: &Caller) -> BTreeMap<String, String> {
+    let own = config.faction_briefings.iter().filter(|(id, _)| caller.is_game_master() || **id == caller.0.faction);
+    own.map(|(id, text)| (id.clone(), text.clone())).collect()
 }
 
 pub fn seed_proof(config: &CampaignConfig, revealed: bool) -> SeedProof {

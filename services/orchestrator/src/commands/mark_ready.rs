@@ -1,6 +1,6 @@
 //! `MarkReady`: a seat has finished its turn, or takes that back.
 
-use daymarch_api::v1::{MarkReadyRequest, MarkReadyResponse, Role};
+use daymarch_api::v1::{MarkReadyRequest, MarkReadyResponse, Mode, Role};
 
 use super::{Campaign, Error, Reply, Sender, Transaction, duties, quota};
 use crate::campaign::seats;
@@ -40,6 +40,8 @@ fn mark(campaign: &mut Campaign, sender: &Sender, ids: Vec<String>, ready: bool)
     seats::attend(campaign, &unheard, &[]);
     campaign.progress.ready.retain(|id| !ids.contains(id));
     campaign.progress.ready.extend(ids.into_iter().filter(|_| ready));
+    // Live orders may have put out the very faction that is awaited next.
+    campaign.progress.out_is_stale |= ready && campaign.config.mode() != Mode::Sealed;
 }
 
 #[cfg(test)]

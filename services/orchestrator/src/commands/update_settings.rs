@@ -15,7 +15,7 @@ pub async fn handle(mut tx: Transaction, sender: Sender, req: UpdateCampaignRequ
         let new = settings::changed(tx.config.settings.clone().unwrap_or_default(), given.clone(), &req.reset)?;
         if let Some(victory) = &given.victory {
             // The map refuses places that it does not have.
-            tx.ask_map(tx.standings(victory), Retry::Limited).await?;
+            tx.ask_map(tx.judgement(Some(victory.clone())), Retry::Limited).await?;
         }
         update(&mut tx, &sender, new, settings::describe(&given, &req.reset));
         duties::commit_and_run(&mut tx).await?;

@@ -11,8 +11,8 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use daymarch_api::internal::input::{Kind, Orders};
-use daymarch_api::internal::{CampaignRef, Command, PlanRequest, SeatRecord};
-use daymarch_api::v1::Defect;
+use daymarch_api::internal::{CampaignRef, Command, JudgeReply, PlanRequest, SeatRecord};
+use daymarch_api::v1::{Defect, Mode};
 use daymarch_api::{Failure, has_moved};
 use daymarch_chassis::Retry;
 use daymarch_chassis::telemetry::traced;
@@ -46,7 +46,7 @@ pub async fn run(tx: &mut Transaction) -> Result<(), Status> {
             Duty::Finish => jobs::finish(tx).await?,
             Duty::Publish => jobs::publish_draft(tx).await?,
             Duty::Answer(answers) => _ = questions::record_answers(tx, &Sender::server(), answers),
-            Duty::Judge => judge_victory(tx).await?,
+            Duty::Judge => judge(tx).await?,
             Duty::Revise => apply_ruleset(tx).await?,
             Duty::Check => recheck_orders(tx).await?,
             Duty::Bot(seat) => play_bot(tx, seat).await?,
@@ -90,11 +90,13 @@ pub fn run_later(cx: &Orchestrator, campaign: CampaignRef) {
     });
 }
 
-async fn judge_victory(tx: &mut Transaction) -> Result<(), Status> {
-    tx.progress.unjudged = false;
-    let Some(conditions) = tx.settings().victory else { return Ok(()) };
-    let standings = tx.ask_map(tx.standings(&conditions), Retry::Endless).await?.standings;
-    if let Some(ending) = victory::judge(&conditions, &standings, tx.progress.turn - 1) {
+/// Victory is judged only between turns.
+async fn judge(tx: &mut Transaction) -> Result<(), Status> {
+    let conditions = tx.settings().victory.filter(|_| tx.progress.unjudged);
+    let JudgeReply { out, ending } = tx.ask_map(tx.judgement(conditions), Retry::Endless).await?;
+    victory::set_out(tx, out);
+    (tx.progress.unjudged, tx.progress.out_is_stale) = (false, false);
+    if let Some(ending) = ending {
         victory::end(tx, &Sender::server(), ending);
     }
     Ok(())
@@ -131,6 +133,7 @@ async fn play_bot(tx: &mut Transaction, seat: SeatRecord) -> Result<(), Status> 
     commands.retain(|command| commanders.of(command) == seat.id && !commanders.takes_from_another(command));
     commands.retain(|command| entered.is_empty() || !concerned(command).any(|unit| entered.contains(&unit)));
     tx.progress.ready.push(seat.id);
+    tx.progress.out_is_stale |= tx.config.mode() != Mode::Sealed;
     let orders = Orders { commands, amend: true, ..Orders::default() };
     jobs::record_orders(tx, &Sender::server(), orders, Retry::Endless).await.map(drop)
 }

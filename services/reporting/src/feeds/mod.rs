@@ -3,6 +3,7 @@
 //! Beside its items a feed has a mark for each job that changed anything for the faction, and none
 //! for a job that it cannot know of. The game master's feed has a mark for every job, and no items.
 
+pub mod history;
 mod read_model;
 
 use daymarch_api::internal::FeedMark;

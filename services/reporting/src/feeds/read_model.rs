@@ -12,6 +12,7 @@ use daymarch_worker::{LogEntry, Publication, ReadModel};
 use prost::encoding::message;
 use tonic::Status;
 
+use super::history::{self, STANDINGS};
 use super::{BY_TURN, Feed, ITEMS, LATEST, MARKS};
 use crate::delta;
 
@@ -22,7 +23,7 @@ pub struct Feeds;
 
 impl ReadModel for Feeds {
     fn tables(&self) -> Vec<&'static str> {
-        vec![ITEMS.name, MARKS.name, LATEST.name, BY_TURN.name]
+        vec![ITEMS.name, MARKS.name, LATEST.name, BY_TURN.name, STANDINGS.name]
     }
 
     fn record(&self, rows: &Reader, campaign: &str, job: Publication, world: &mut World) -> Result<Batch, Status> {
@@ -37,6 +38,12 @@ impl ReadModel for Feeds {
         let mark = FeedMark { sequence, run, stamp, turn: world.turn(), ..FeedMark::default() };
         let ended = (world.turn() != before.turn()).then_some(before.turn());
         whole.append(&mut batch, mark, ended);
+        if whole.last.count == 0 {
+            history::record(&mut batch, campaign, &before);
+        }
+        if ended.is_some() {
+            history::record(&mut batch, campaign, world);
+        }
         // The end of a turn is news to all, so nothing need be compared then.
         let changes = ended.is_none().then(|| Changes::between(&before, world));
         for faction in world.factions() {

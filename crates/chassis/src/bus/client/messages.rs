@@ -53,7 +53,7 @@ calls! {
     "commanded": CommandedRequest => Count,
     "correct": CorrectRequest => CorrectReply,
     "compare": CompareRequest => ReviewTurnResponse,
-    "standings": StandingsRequest => StandingsReply,
+    "judge": JudgeRequest => JudgeReply,
     "delete": DeleteRequest => Nothing,
     "fetch-log": FetchLogRequest => Nothing,
     "open-log": OpenLogRequest => Nothing,

@@ -1,0 +1,34 @@
+//! The factions by rank, now and turn by turn.
+
+use daymarch_api::v1::{GetStandingsResponse, Standing, TurnStandings};
+use daymarch_pages::status;
+
+use super::{section, table};
+
+pub fn standings(GetStandingsResponse { turn, standings, history, ending }: &GetStandingsResponse) -> Vec<String> {
+    let heading = match ending {
+        Some(ending) => format!("The campaign ended after turn {}. {}", ending.turn, status::ending(ending)),
+        None => format!("Standings in turn {turn}"),
+    };
+    let columns = ["Rank", "Faction", "Places", "Units", "Troops", ""].map(String::from);
+    let fog = "  Of other factions, only the places that you remember and the units that you see are counted.";
+    let sections = [
+        vec![heading],
+        table([columns].into_iter().chain(standings.iter().map(row))),
+        Vec::from_iter(standings.iter().any(|one| one.partial).then(|| fog.to_owned())),
+        section("Turn by turn, in places/troops", table(history.iter().map(past))),
+    ];
+    sections.concat()
+}
+
+fn row(Standing { faction, name, rank, places, units, troops, out, .. }: &Standing) -> [String; 6] {
+    let who = if name.is_empty() { faction.clone() } else { format!("{name} ({faction})") };
+    let fate = if *out { "out" } else { "" };
+    [rank.to_string(), who, places.to_string(), units.to_string(), troops.to_string(), fate.into()]
+}
+
+fn past(TurnStandings { turn, standings }: &TurnStandings) -> [String; 2] {
+    let figures =
+        standings.iter().map(|Standing { faction, places, troops, .. }| format!("{faction} {places}/{troops}"));
+    [if *turn == 0 { "Start".into() } else { turn.to_string() }, Vec::from_iter(figures).join(", ")]
+}

@@ -1,0 +1,57 @@
+//! The factions by rank.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use daymarch_api::v1;
+use daymarch_engine::mechanics::defeat::is_out;
+use daymarch_engine::{FactionId, Lens, World};
+
+/// Ranks the factions by what a lens shows of them. Who is out is no secret, since they lose their go.
+pub struct Ranking {
+    /// By faction.
+    out: Vec<bool>,
+}
+
+impl Ranking {
+    pub fn of(world: &World) -> Self {
+        Self { out: world.factions().map(|faction| is_out(world, faction)).collect() }
+    }
+
+    pub fn all(&self, lens: Lens<'_>) -> Vec<v1::Standing> {
+        self.ranked(lens, lens.world().factions().map(|faction| (faction, v1::Standing::default())).collect())
+    }
+
+    /// Only the factions of which a place or a unit is known.
+    pub fn known(&self, lens: Lens<'_>) -> Vec<v1::Standing> {
+        self.ranked(lens, BTreeMap::new())
+    }
+
+    fn ranked(&self, lens: Lens<'_>, mut counts: BTreeMap<FactionId, v1::Standing>) -> Vec<v1::Standing> {
+        let world = lens.world();
+        for owner in lens.known_places().filter_map(|place| lens.owner(place)) {
+            counts.entry(owner).or_default().places += 1;
+        }
+        for unit in lens.units().into_iter().map(|unit| world.unit(unit)) {
+            let count = counts.entry(unit.faction).or_default();
+            count.units += 1;
+            count.troops = count.troops.saturating_add(unit.troops.size());
+        }
+        let standings = counts.into_iter().map(|(faction, count)| v1::Standing {
+            faction: world.faction(faction).id.to_string(),
+            name: world.faction(faction).name.clone(),
+            out: self.out[faction.index()],
+            partial: !lens.is_privy_to(faction),
+            ..count
+        });
+        let mut standings: Vec<_> = standings.collect();
+        let merit = |one: &v1::Standing| (one.out, Reverse((one.places, one.troops)));
+        standings.sort_by_key(merit);
+        let mut rank = 1;
+        for equals in standings.chunk_by_mut(|one, next| merit(one) == merit(next)) {
+            equals.iter_mut().for_each(|one| one.rank = rank);
+            rank += equals.len() as u32;
+        }
+        standings
+    }
+}

@@ -1,0 +1,49 @@
+/** The factions by rank, and how that came about. */
+
+/** @import * as T from "#api" */
+/** @import { GameUi } from "../page/ui.js" */
+
+import { h } from "../core/dom.js";
+
+/** The table of turns has a column for so many of the leading factions. */
+const MOST_COLUMNS = 8;
+
+/**
+ * @param {string} label
+ * @param {string[]} headings
+ * @param {(Node | string | number)[][]} rows
+ */
+function table(label, headings, rows) {
+  const head = h("tr", {}, ...headings.map((heading) => h("th", { scope: "col" }, heading)));
+  const body = rows.map((cells) => h("tr", {}, ...cells.map((cell) => h("td", {}, cell))));
+  return h("div", { class: "war-table" }, h("table", { "aria-label": label }, head, body));
+}
+
+/**
+ * @param {GameUi} ui
+ * @param {T.Received<"GetStandingsResponse">} answer
+ */
+export function standings({ game, map }, { standings = [], history = [] }) {
+  const rows = standings.map(({ faction = "", rank = 0, places = 0, units = 0, troops = "0", out }) => {
+    const swatch = h("span", { class: "faction-dot" });
+    swatch.style.background = map.colourOf(faction).colour;
+    const who = h("span", { class: "row" }, swatch, game.factionName(faction));
+    return [out ? "Out" : rank, who, places, units, troops];
+  });
+  const leaders = standings.slice(0, MOST_COLUMNS).map(({ faction = "" }) => faction);
+  const turns = history.toReversed().map(({ turn, standings = [] }) => [
+    turn ?? "Start",
+    ...leaders.map((id) => {
+      const then = standings.find(({ faction }) => faction === id);
+      return then ? `${then.places ?? 0} / ${then.troops ?? 0}` : "–";
+    }),
+  ]);
+  const fog = "Of other factions, only the places that you remember and the units that you see are counted.";
+  return [
+    h("h3", {}, "Standings"),
+    table("Standings", ["Rank", "Faction", "Places", "Units", "Troops"], rows),
+    standings.some(({ partial }) => partial) && h("p", { class: "muted" }, fog),
+    h("h3", {}, "Places / troops, turn by turn"),
+    table("Turn by turn", ["Turn", ...leaders.map((id) => game.factionName(id))], turns),
+  ];
+}
