@@ -67,12 +67,21 @@ async fn orders(player: &Api, turn: u32, seat: usize) -> String {
     text
 }
 
+/// Gives each faction a reinforcement that is due after the end, since a faction that is out misses no deadline.
+fn never_out(world: &str) -> String {
+    let at = world.lines().find(|line| line.starts_with("at = ")).unwrap();
+    let ids = world.split("[[faction]]\nid = ").skip(1).map(|rest| rest.lines().next().unwrap());
+    (900..).zip(ids).fold(world.to_owned(), |text, (unit, faction)| {
+        format!("{text}\n[[unit]]\nid = {unit}\nfaction = {faction}\n{at}\ntroops.regiment = 1\narrives = 60\n")
+    })
+}
+
 #[tokio::test(flavor = "multi_thread")]
 async fn twenty_seats_play_fifty_turns_and_the_record_verifies() {
     let mut first = Server::start("2026-01-01T12:00:00Z".parse().unwrap()).await;
     first.shell.run("generate --ruleset medokh --size 36x30 --factions 20 --units 60 --seed 4 -o world.toml").expect(0);
     let options = "--schedule Saturdays~21:00,~Europe/Berlin --fallback bot --victory last-turn=51";
-    first.tokens = first.shell.create(&format!("seed = 9\n{}", first.shell.read("world.toml")), options);
+    first.tokens = first.shell.create(&format!("seed = 9\n{}", never_out(&first.shell.read("world.toml"))), options);
     assert_eq!(first.tokens.len(), 20);
     let (host, mut hashes, mut offline) = (first.services.host(), Vec::new(), "resolve c.toml --json".to_owned());
 
