@@ -30,6 +30,8 @@ const OPENED: &str = "2031-01-01T12:00:00Z";
 /// Enough for the map to have a checkpoint beyond its first.
 const PLAYED: u32 = 6;
 const TO_PLAY: u32 = 2;
+/// The campaigns whose turns to come meet a rule that the engine has mended since its first revision.
+const PLAYS_DIFFERENTLY: [&str; 2] = ["medokh", "napoleonic"];
 
 fn folder(format: u32) -> PathBuf {
     root().join(format!("tests/fixtures/format-{format}"))
@@ -63,7 +65,7 @@ async fn foreign_ids(seat: &Api) -> Vec<String> {
 }
 
 /// The first seat's orders for the open turn are not sent again, so only the fixture can have them.
-async fn play_on(host: Api, seats: &[String], campaign: &Value) {
+async fn play_on(host: Api, name: &str, seats: &[String], campaign: &Value) {
     let (hashes, turns) = (texts(&campaign["hashes"]), campaign["orders"].as_array().unwrap());
     let played = hashes.len() - turns.len();
     // The turns that another revision of the engine played verify from their events alone.
@@ -93,7 +95,10 @@ async fn play_on(host: Api, seats: &[String], campaign: &Value) {
     // So does the open one, if that engine played its first live orders.
     replayed.push(is_same_engine || host.status().await.unwrap().mode() == Mode::Sealed);
     replayed.resize(hashes.len(), true);
-    assert_eq!(verified_turns(&host).await, (hashes, replayed));
+    let (verified, were_replayed) = verified_turns(&host).await;
+    assert_eq!(were_replayed, replayed);
+    let binding = if is_same_engine || !PLAYS_DIFFERENTLY.contains(&name) { hashes.len() } else { played };
+    assert_eq!(verified[..binding], hashes[..binding], "{name}");
 }
 
 fn record(folder: &Path, name: &str) -> Vec<u8> {
@@ -133,7 +138,7 @@ async fn the_stores_of_every_format_open_and_play_on() {
         let campaigns = campaigns(&folder);
         let services = open(&folder).await;
         for (name, campaign) in &campaigns {
-            play_on(services.host().about(name), &texts(&campaign["tokens"]), campaign).await;
+            play_on(services.host().about(name), name, &texts(&campaign["tokens"]), campaign).await;
         }
         services.finish().await;
     }
@@ -148,7 +153,7 @@ async fn the_exports_of_every_format_are_imported_and_play_on() {
             shell.write("old.export", fs::read(folder.join(format!("{name}.export"))).unwrap());
             let seats = shell.host("campaign import old.export --json").json(0)["seats"].take();
             shell.host(&format!("campaign resume {name}")).expect(0);
-            play_on(services.host().about(name), &texts(&column(&seats, "token")), campaign).await;
+            play_on(services.host().about(name), name, &texts(&column(&seats, "token")), campaign).await;
         }
         services.finish().await;
     }

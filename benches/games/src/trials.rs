@@ -1,7 +1,7 @@
 //! The trials that a game is put through, each in a world for every seed.
 
 use daymarch_engine::mechanics::building::Building;
-use daymarch_engine::mechanics::defeat::is_conquered;
+use daymarch_engine::mechanics::defeat::is_defeated;
 use daymarch_engine::{Dice, FactionId, Lens, World};
 use daymarch_formats::games::Game;
 use daymarch_formats::generate::{Recipe, generate};
@@ -60,7 +60,7 @@ fn play(mut world: World, dice: Dice, turns: u32, is_bot: impl Fn(FactionId) -> 
 }
 
 fn standing(world: &World) -> impl Iterator<Item = FactionId> {
-    world.factions().filter(|faction| !is_conquered(world, *faction))
+    world.factions().filter(|faction| !is_defeated(world, *faction))
 }
 
 fn is_won(world: &World) -> bool {

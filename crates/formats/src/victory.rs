@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use daymarch_engine::mechanics::defeat::is_conquered;
+use daymarch_engine::mechanics::defeat::is_defeated;
 use daymarch_engine::model::Relation;
 use daymarch_engine::{FactionId, Place, World};
 
@@ -66,7 +66,7 @@ impl Victory {
 
     /// Judges the world that a turn has left. `key_places` are those that `own` names.
     pub fn judge(&self, world: &World, key_places: &[Place]) -> Option<Ending> {
-        let left: Vec<_> = world.factions().filter(|faction| !is_conquered(world, *faction)).collect();
+        let left: Vec<_> = world.factions().filter(|faction| !is_defeated(world, *faction)).collect();
         let at_one = |one: &FactionId| {
             left.iter().all(|other| other == one || world.relation(*one, Some(*other)) == Relation::Ally)
         };

@@ -16,7 +16,7 @@ pub struct Defeat {
 impl Mechanic for Defeat {
     const KEY: &str = "defeat";
     const RULEBOOK: &[(&str, &str)] = &[
-        ("", "A faction with no army and no base is conquered."),
+        ("", "A faction with no army and no base is defeated."),
         ("bases", "a base is: {}"),
         ("armies", "a unit is an army if {}"),
         ("turns", "a faction that has lost its last base surrenders after {} turns"),
@@ -85,7 +85,7 @@ fn holdings(world: &World, faction: FactionId) -> impl Iterator<Item = Place> {
 
 /// Whether a faction no longer stands in the way of a victory by conquest. It may still have ships, or ground that
 /// nobody can take. In a game with no `[defeat]`, every unit is an army and every place is a base.
-pub fn is_conquered(world: &World, faction: FactionId) -> bool {
+pub fn is_defeated(world: &World, faction: FactionId) -> bool {
     let defeat = world.rules().get::<Defeat>();
     let is_army = |unit| defeat.is_none_or(|defeat| Profile::of(world, unit).is(&defeat.armies));
     let is_base = |place| defeat.is_none_or(|defeat| world.board().terrain(place).meets(defeat.bases));
@@ -94,11 +94,11 @@ pub fn is_conquered(world: &World, faction: FactionId) -> bool {
         && !holdings(world, faction).any(is_base)
 }
 
-/// Whether a faction [is conquered](is_conquered), and has no unit to command and nowhere to build one. Nothing need
-/// wait for it. The victory condition `conquest` asks `is_conquered` instead.
+/// Whether a faction [is defeated](is_defeated), and has no unit to command and nowhere to build one. Nothing need
+/// wait for it. The victory condition `conquest` asks `is_defeated` instead.
 pub fn is_out(world: &World, faction: FactionId) -> bool {
     let can_build = |building: &Building| !building.sites(Lens::truth(world), faction).is_empty();
     world.units_of(faction).next().is_none()
-        && is_conquered(world, faction)
+        && is_defeated(world, faction)
         && !world.rules().get().is_some_and(can_build)
 }
