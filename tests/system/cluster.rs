@@ -45,7 +45,9 @@ fn decide(question: &Question, earlier: &str) -> String {
 /// Plays ten turns, and halfway, with a seat's orders in and the turn open, restarts everything.
 /// Gives the answers that the turns needed.
 async fn play_ten_turns(game: &Game, stop: fn(&mut Cluster)) -> String {
-    let (script, mut cluster) = (Script::of(game, 11, 10), Cluster::start(&[]).await);
+    let (mut script, mut cluster) = (Script::of(game, 11, 10), Cluster::start(&[]).await);
+    // A conquest would end the campaign sooner.
+    script.scenario = script.scenario.replace("victory = [\"conquest\", ", "victory = [");
     let seats = cluster.host().create(&script.scenario).await.unwrap().0;
     let (mut first_report, mut hashes, mut answers) = (None, Vec::new(), String::new());
     for (number, turn) in (1..).zip(&script.turns) {
@@ -55,7 +57,9 @@ async fn play_ten_turns(game: &Game, stop: fn(&mut Cluster)) -> String {
                 stop(&mut cluster);
                 cluster.restart().await;
             }
-            cluster.host().with(token).ready(number).await.unwrap();
+            if !cluster.host().with(token).is_out().await {
+                cluster.host().with(token).ready(number).await.unwrap();
+            }
         }
         let host = cluster.host();
         while let Some(question) = host.end_turn(number, false).await.unwrap().questions.first() {

@@ -88,7 +88,9 @@ async fn play_on(host: Api, name: &str, seats: &[String], campaign: &Value) {
                 let author = if orders.contains(" pursue ") { host.clone() } else { host.with(token) };
                 author.submit(orders).await.unwrap();
             }
-            host.with(token).ready(turn).await.unwrap();
+            if !host.with(token).is_out().await {
+                host.with(token).ready(turn).await.unwrap();
+            }
         }
         host.resolve(turn).await.unwrap();
     }

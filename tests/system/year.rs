@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde_json::json;
 
 use crate::offline::column;
-use crate::rig::{Api, Embedded, Nats, Shell, eventually, reason};
+use crate::rig::{Api, Embedded, Nats, Shell, eventually, never_out, reason};
 
 /// This player sleeps through a turn now and then.
 const SLEEPER: usize = 3;
@@ -65,15 +65,6 @@ async fn orders(player: &Api, turn: u32, seat: usize) -> String {
     let cities = view.places.iter().filter(|place| place.owner == faction && place.terrain.contains(&"city".into()));
     text.extend(cities.filter(|_| turn.is_multiple_of(10)).map(|city| format!("build {} regiment=1\n", city.id)));
     text
-}
-
-/// Gives each faction a reinforcement that is due after the end, since a faction that is out misses no deadline.
-fn never_out(world: &str) -> String {
-    let at = world.lines().find(|line| line.starts_with("at = ")).unwrap();
-    let ids = world.split("[[faction]]\nid = ").skip(1).map(|rest| rest.lines().next().unwrap());
-    (900..).zip(ids).fold(world.to_owned(), |text, (unit, faction)| {
-        format!("{text}\n[[unit]]\nid = {unit}\nfaction = {faction}\n{at}\ntroops.regiment = 1\narrives = 60\n")
-    })
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -13,6 +13,7 @@ use daymarch_formats::{Scenario, Source, edits, ruleset};
 use fastrand::Rng;
 
 use super::steps::{Act, Step, Told};
+use crate::rig::never_out;
 
 pub struct Plan {
     pub scenario: String,
@@ -100,7 +101,7 @@ pub fn plan(game: &Game, seed: u64, chance: &mut Rng) -> Plan {
     let has_territories = ruleset::read(&game.ruleset()).unwrap().boards == [BoardKind::Territories];
     let (width, height) = if has_territories { (4, 3) } else { (7, 6) };
     let recipe = Recipe { ruleset: game.id.into(), width, height, factions: chance.u32(2..=3), units: 6, seed };
-    let text = format!("seed = {seed}\n{}", generate(&recipe).unwrap());
+    let text = format!("seed = {seed}\n{}", never_out(&generate(&recipe).unwrap()));
     let scenario = Scenario::read(&Source::new("world", &text), &|_| Ok(game.ruleset())).unwrap();
     // A few campaigns go on past their first checkpoint.
     let (dice, length) = (scenario.dice(None), if chance.u8(..8) == 0 { 7 } else { 3 });
@@ -158,6 +159,14 @@ impl Oracle<'_> {
         let (world, units) = (&turn.world, Vec::from_iter(turn.world.units()));
         let Some((_, unit)) = self.chance.choice(units) else { return turn };
         let (faction, at) = (&world.faction(unit.faction).id, world.board().name(unit.at));
+        // The twin's upkeep might undo a build that is on file, which would then never reach the feed.
+        let builds = |input: &Input| {
+            matches!(input, Input::Orders { seat, lines }
+                if turn.faction(*seat) == unit.faction && lines.iter().any(|line| line.starts_with("build ")))
+        };
+        if !world.rules().turn.mode.is_live() && turn.inputs.iter().any(builds) {
+            return turn;
+        }
         let troops = unit.troops.show(&world.rules().vocabulary);
         let text = format!("add unit twin{} faction {faction} at {at} troops {troops}", self.edits);
         let Some(edited) = turn.clone().after(Input::Edit(text.clone()), self.dice) else { return turn };

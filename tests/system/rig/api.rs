@@ -145,6 +145,12 @@ impl Api {
         assert_eq!(self.resolve(number).await.unwrap().hash, turn.hash, "turn {number} of {}", self.campaign);
     }
 
+    /// Whether the caller's faction is out. A turn in sequence may then end without it.
+    pub async fn is_out(&self) -> bool {
+        let status = self.status().await.unwrap();
+        status.out.contains(&status.faction)
+    }
+
     pub async fn verify(&self) -> Result<VerifyCampaignResponse, Status> {
         let request = VerifyCampaignRequest { campaign: self.campaign.clone(), ..Default::default() };
         join(self.campaigns().verify_campaign(request).await?).await

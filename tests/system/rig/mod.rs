@@ -36,7 +36,7 @@ pub use self::mirror::Mirror;
 pub use self::nats_port::NatsPort;
 pub use self::processes::{Cluster, Nats, Process, daymarch, http_get};
 pub use self::receiver::{Call, Receiver};
-pub use self::script::Script;
+pub use self::script::{Script, never_out};
 
 /// Two factions at war across a river, with a ship. Its orders take 3,0 and 3,1 for red.
 pub const CROSSING: &str = include_str!("../scenarios/crossing.toml");

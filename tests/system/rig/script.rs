@@ -60,3 +60,12 @@ impl Script {
         Self { turns: turns.collect(), scenario: text, ruleset: None, live, worlds }
     }
 }
+
+/// Gives each faction of a generated world a reinforcement that is due in turn 60, so that none is out before then.
+pub fn never_out(world: &str) -> String {
+    let [at, troops] = ["at = ", "troops"].map(|key| world.lines().find(|line| line.starts_with(key)).unwrap());
+    let ids = world.split("[[faction]]\nid = ").skip(1).map(|rest| rest.lines().next().unwrap());
+    (900..).zip(ids).fold(world.to_owned(), |text, (unit, faction)| {
+        format!("{text}\n[[unit]]\nid = {unit}\nfaction = {faction}\n{at}\n{troops}\narrives = 60\n")
+    })
+}

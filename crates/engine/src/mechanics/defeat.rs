@@ -23,7 +23,7 @@ impl Mechanic for Defeat {
         ("value", "the turns that it has left are the value `{}`"),
     ];
     const KEY_NEEDS: &[(&str, Need)] = &[("turns", Need::Key("bases")), ("value", Need::Key("turns"))];
-    const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Close, |defeat, stage, _| defeat.count_down(stage))];
+    const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Close, |defeat, stage, _| defeat.count_down(stage, 1))];
 
     fn read(params: &Params<'_>) -> Self {
         let turns = params.maybe_number("turns", 1, 1000);
@@ -37,13 +37,13 @@ impl Mechanic for Defeat {
     }
 
     fn at_start(&self, stage: &mut Stage) {
-        self.count_down(stage);
+        self.count_down(stage, 0);
     }
 }
 
 impl Defeat {
-    /// A faction that has never had a base has nothing to count down.
-    fn count_down(&self, stage: &mut Stage) {
+    /// Takes the turns that have `passed` off those with no base. One that has never had any has nothing to lose.
+    fn count_down(&self, stage: &mut Stage, passed: i32) {
         let Some((turns, value)) = self.holds_out else { return };
         let world = stage.world.clone();
         let mut has_base = vec![false; world.factions().len()];
@@ -54,7 +54,7 @@ impl Defeat {
             let left = world.faction(faction).values[value.index()];
             let (to, cause) = match has_base[faction.index()] {
                 true => (turns, Reason::Based),
-                false => ((left - 1).max(0), Reason::NoBase),
+                false => ((left - passed).max(0), Reason::NoBase),
             };
             if to != left {
                 stage.record(Fact::FactionValueSet { faction, value, to }, &self.rule, cause);

@@ -41,6 +41,7 @@ fn edits_make_the_world_that_a_scenario_would() {
         unit 9 faction green
         place 0,0..0,1 unowned
         place 9,0 owner green terrain forest
+        faction blue values resolve=0
         remove road 1,0 0,0
         add road 2,0 3,0 4,0
         add river 3,0 4,0";

@@ -27,7 +27,12 @@ fn seats_to_change(campaign: &Campaign, sender: &Sender, ready: bool) -> Result<
     let changes = campaign.roster().players().filter(|seat| campaign.progress.ready.contains(&seat.id) != ready);
     let own = changes.filter(|seat| seat.id == grant.seat || by_master && seat.faction == grant.faction);
     let seats: Vec<_> = own.map(|seat| seat.id.clone()).collect();
-    if seats.is_empty() { Ok(None) } else { campaign.expect_go(sender).map(|()| Some(seats)) }
+    // Nothing waits for a faction that is out, so it is as good as ready.
+    if seats.is_empty() || campaign.agenda().is_out(&grant.faction) {
+        Ok(None)
+    } else {
+        campaign.expect_go(sender).map(|()| Some(seats))
+    }
 }
 
 fn mark(campaign: &mut Campaign, sender: &Sender, ids: Vec<String>, ready: bool) {
