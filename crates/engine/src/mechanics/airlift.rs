@@ -72,6 +72,10 @@ impl Mechanic for Airlift {
         verb != AIRDROP || !self.droppable.is_empty()
     }
 
+    fn reads_of(&self, rules: &Ruleset, key: &str, troop: TroopId) -> bool {
+        may_include(rules, if key == "troops.weight" { &self.passengers } else { &self.carriers }, troop)
+    }
+
     fn offer(&self, menu: &mut Menu<'_>, carrier: UnitId) {
         for Lift { kind, passenger, places } in self.lifts(menu.lens, carrier) {
             let (verb, passenger) = (if kind == LiftKind::Airdrop { AIRDROP } else { AIRLIFT }, menu.id(passenger));

@@ -1,5 +1,6 @@
 //! Walls and garrisons, which stop whoever enters. Strength is the sum of the troops' attack.
 
+use super::occupancy::{ENEMIES_MEET, Occupancy};
 use super::prelude::*;
 
 pub struct Blockade {
@@ -14,6 +15,13 @@ pub struct Blockade {
     pub per: u64,
 }
 
+const GARRISONS: [&str; 4] = ["garrison", "strength", "per", "pin-rule"];
+
+const MEETS_GARRISONS: Need = Need::That(
+    |rules| ENEMIES_MEET.is_met(rules) || rules.get::<Occupancy>().is_some_and(|closed| closed.crossed_by.is_some()),
+    "units that can enter an enemy's place, which `[occupancy]` forbids",
+);
+
 impl Mechanic for Blockade {
     const KEY: &str = "blockade";
     const RULEBOOK: &[(&str, &str)] = &[
@@ -24,16 +32,24 @@ impl Mechanic for Blockade {
         ("strength", "if their strength adds up to {}"),
         ("per", "a unit's strength is its attack divided by {}"),
     ];
+    const KEY_NEEDS: &[(&str, Need)] = &[
+        ("", Need::That(|rules| rules.get::<Self>().is_some_and(Self::has_obstacles), "`walls` or a `garrison`")),
+        ("garrison", MEETS_GARRISONS),
+        ("strength", MEETS_GARRISONS),
+        ("per", MEETS_GARRISONS),
+        ("pin-rule", MEETS_GARRISONS),
+    ];
     const HOOKS: &[Hook<Self>] = hooks![StepRule];
 
     fn read(params: &Params<'_>) -> Self {
+        let has_garrisons = GARRISONS.map(|key| params.has(key)).contains(&true);
         Self {
             rule: params.rule("rule"),
-            pin_rule: params.rule("pin-rule"),
+            pin_rule: params.rule_or("pin-rule", "rule"),
             stops: params.who("stops"),
-            walls: params.terrain("walls"),
-            garrison: params.tags("garrison", TagKind::UnitTrait),
-            strength: params.number("strength", 1, 1_000_000_000),
+            walls: params.maybe_terrain("walls"),
+            garrison: if has_garrisons { params.tags("garrison", TagKind::UnitTrait) } else { Tags::NONE },
+            strength: if has_garrisons { params.number("strength", 1, 1_000_000_000) } else { 1 },
             per: params.maybe_number("per", 1, 1_000_000).unwrap_or(1),
         }
     }
@@ -58,6 +74,10 @@ impl StepRule for Blockade {
 }
 
 impl Blockade {
+    fn has_obstacles(&self) -> bool {
+        self.walls != Words::NONE || self.garrison != Tags::NONE
+    }
+
     fn halt(&self, lens: Lens<'_>, mover: &Mover, at: Place) -> Option<Halt<'_>> {
         let world = lens.world();
         let strength =

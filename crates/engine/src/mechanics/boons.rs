@@ -1,4 +1,6 @@
-//! What a faction gains each turn from the places that it owns, or a unit from the place where it stands.
+//! What comes each turn of owning a place, or of standing in it.
+
+use std::collections::BTreeSet;
 
 use super::prelude::*;
 
@@ -13,6 +15,7 @@ pub struct Boon {
 enum Gift {
     FactionValue(Gain),
     FactionTrait(Tags),
+    PlaceValue(Gain),
     Value(Gain),
     Trait(Tags),
 }
@@ -24,7 +27,7 @@ struct Gain {
     most: i32,
 }
 
-const GIFTS: [&str; 4] = ["faction-value", "faction-trait", "value", "trait"];
+const GIFTS: [&str; 5] = ["faction-value", "faction-trait", "place-value", "value", "trait"];
 
 impl Mechanic for Boon {
     const KEY: &str = "boon";
@@ -34,6 +37,7 @@ impl Mechanic for Boon {
         ("places", "the faction must own {} such places"),
         ("faction-value", "each such place adds to its owner's `{}`"),
         ("faction-trait", "the owner gains the trait `{}`, and keeps it"),
+        ("place-value", "each such place that has an owner gains `{}`"),
         ("value", "it adds to the `{}` of a unit there"),
         ("trait", "a unit there gains the trait `{}`, and keeps it"),
         ("amount", "it adds {}"),
@@ -51,15 +55,16 @@ impl Mechanic for Boon {
         let gift = match given.next().map(|(key, _)| key) {
             Some(key @ "faction-value") => Gift::FactionValue(gain(params.faction_value(key))),
             Some(key @ "faction-trait") => Gift::FactionTrait(params.tags(key, TagKind::FactionTrait)),
+            Some(key @ "place-value") => Gift::PlaceValue(gain(params.place_value(key))),
             Some(key @ "trait") => Gift::Trait(params.tags(key, TagKind::UnitTrait)),
             _ => Gift::Value(gain(params.value("value"))),
         };
         given.for_each(|(_, second)| second.note_defect("A boon gives one thing. Write another `[[boon]]` for this."));
-        let (at, is_for_faction) = (params.when("at"), matches!(gift, Gift::FactionValue(_) | Gift::FactionTrait(_)));
-        if let Some(field) = params.get("at").filter(|_| is_for_faction && at.asks_of(params.vocabulary.unit_tags())) {
-            field.note_defect("A faction's boon can ask nothing of a unit.");
+        let (at, has_unit) = (params.when("at"), matches!(gift, Gift::Value(_) | Gift::Trait(_)));
+        if let Some(field) = params.get("at").filter(|_| !has_unit && at.asks_of(params.vocabulary.unit_tags())) {
+            field.note_defect("A boon for a faction or a place can ask nothing of a unit.");
         }
-        let places = is_for_faction.then(|| params.maybe_number("places", 1u32, 1_000_000)).flatten().unwrap_or(1);
+        let places = (!has_unit).then(|| params.maybe_number("places", 1u32, 1_000_000)).flatten().unwrap_or(1);
         Self { rule: params.rule("rule"), at, places: places as usize, gift }
     }
 }
@@ -94,6 +99,13 @@ impl Boon {
                     }
                 }
             }
+            Gift::PlaceValue(gain) => {
+                let owners: BTreeSet<_> = self.owners(&world).into_iter().map(|(faction, _)| faction).collect();
+                for (place, _) in self.holdings(&world).filter(|(_, owner)| owners.contains(owner)) {
+                    let to = gain.after(world.stock(place, gain.value), 1, &vocabulary.place_values);
+                    stage.set_stock(place, gain.value, to, rule, Reason::Boon);
+                }
+            }
             Gift::Value(gain) => {
                 for unit in self.visitors(&world) {
                     let to = gain.after(world.unit(unit).value(gain.value), 1, &vocabulary.unit_values);
@@ -111,14 +123,19 @@ impl Boon {
         }
     }
 
+    /// The places of this kind that have an owner, and who that is.
+    fn holdings(&self, world: &World) -> impl Iterator<Item = (Place, FactionId)> {
+        let owned = world.board().places().filter_map(|place| Some((place, world.owner(place)?)));
+        owned.filter(|&(place, faction)| {
+            let (terrain, owner) = (world.board().terrain(place), Relation::Own);
+            self.at.holds(&Situation { terrain, owner, ..Situation::of(world.circumstances(faction)) })
+        })
+    }
+
     /// The factions that own enough such places, and how many.
     fn owners(&self, world: &World) -> Vec<(FactionId, usize)> {
         let mut counts = vec![0; world.factions().len()];
-        for (place, faction) in world.board().places().filter_map(|place| Some((place, world.owner(place)?))) {
-            let (terrain, owner) = (world.board().terrain(place), Relation::Own);
-            let situation = Situation { terrain, owner, ..Situation::of(world.circumstances(faction)) };
-            counts[faction.index()] += usize::from(self.at.holds(&situation));
-        }
+        self.holdings(world).for_each(|(_, faction)| counts[faction.index()] += 1);
         world.factions().zip(counts).filter(|(_, places)| *places >= self.places).collect()
     }
 

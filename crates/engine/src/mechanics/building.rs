@@ -103,8 +103,11 @@ impl Mechanic for Building {
         for troops in kinds.into_values() {
             let (id, troop) = troops[0];
             let (world, mover) = recruit(lens.world(), faction, first, Troops::from_iter([(id, 1)]));
-            let places =
-                sites.iter().copied().filter(|site| self.place_for(&world, &mover, *site, None).is_ok()).collect();
+            let has_room = |site: &Place| {
+                let mut places = [*site].into_iter().chain(lens.board().neighbours(*site));
+                places.any(|place| self.place_for(&world, &mover, *site, Some(place)).is_ok())
+            };
+            let places = sites.iter().copied().filter(has_room).collect();
             let limits = troops.iter().map(|(_, troop)| Limit {
                 word: troop.word.clone(),
                 least: 0,
@@ -247,20 +250,22 @@ impl Building {
             .map_err(|why| why.explain(lens, if at_site { Why::Unsuited { site } } else { Why::NoRoomBeside { site } }))
     }
 
+    /// A site that can launch some troops into a place beside it.
+    fn shipyard(&self, world: &World, faction: FactionId, water: Place, troops: &Troops) -> Option<Place> {
+        let (known, troops) = (Lens::of(world, faction), Some(troops).filter(|troops| !troops.is_empty())?);
+        let (world, mover) = recruit(world, faction, water, troops.clone());
+        let mut sites = known.board().neighbours(water).filter(|site| self.may_build_at(known, faction, *site).is_ok());
+        sites.find(|site| self.place_for(&world, &mover, *site, Some(water)).is_ok())
+    }
+
     fn build(&self, stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
         let (faction, order, rule) = (stage.commander(command)?, &command.order, &self.rule);
         let known = Lens::of(&stage.world, faction);
         let (named, troops) = (known.find_place(order.reference("at"))?, known.find_troops(order.troops("troops"))?);
-        let site = self.may_build_at(known, faction, named).map(|()| named).or_else(|refusal| {
-            if troops.is_empty() {
-                return Err(refusal);
-            }
-            let (world, mover) = recruit(&stage.world, faction, named, troops.clone());
-            let mut sites =
-                known.board().neighbours(named).filter(|site| self.may_build_at(known, faction, *site).is_ok());
-            let launches = |site: &Place| self.place_for(&world, &mover, *site, Some(named)).is_ok();
-            sites.find(launches).ok_or(refusal)
-        })?;
+        let site = match self.may_build_at(known, faction, named) {
+            Ok(()) => named,
+            Err(refusal) => self.shipyard(&stage.world, faction, named, &troops).ok_or(refusal)?,
+        };
         let left = self.pay(known, faction, &troops)?;
         // What is refused is judged on the faction's own map; what happens, on the true one.
         let (world, mover) = recruit(&stage.world, faction, site, troops.clone());

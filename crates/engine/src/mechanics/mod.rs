@@ -52,6 +52,7 @@ pub mod teleport;
 pub mod towing;
 pub mod traits;
 pub mod troop_dice;
+pub mod works;
 pub mod zones;
 
 use std::sync::LazyLock;
@@ -110,6 +111,7 @@ pub const ALL: &[Registration] = &[
     register::<diplomacy::Diplomacy>(),
     register::<boons::Boon>(),
     register::<defeat::Defeat>(),
+    register::<works::Works>(),
 ];
 
 /// Every verb that any game can have.

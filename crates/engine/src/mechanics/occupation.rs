@@ -21,6 +21,7 @@ impl Mechanic for Occupation {
         ("cities", "these bring the land around them along: {}"),
         ("radius", "to a distance of {}, unless another is nearer"),
     ];
+    const MAY_USE: &[Phase] = &[Phase::Capture];
     const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Capture, Self::occupy), (Phase::Close, Self::occupy_late)];
 
     fn read(params: &Params<'_>) -> Self {

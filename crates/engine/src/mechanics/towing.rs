@@ -28,6 +28,11 @@ impl Mechanic for Towing {
             tag: params.tags("makes", TagKind::Mover),
         }
     }
+
+    fn reads_of(&self, rules: &Ruleset, key: &str, troop: TroopId) -> bool {
+        let classes = if key == "troops.weight" { self.loads.iter().copied().collect() } else { self.vehicles };
+        rules.vocabulary.troop(troop).class.meets(classes)
+    }
 }
 
 impl ProfileRule for Towing {

@@ -29,7 +29,11 @@ impl Mechanic for TroopDice {
         ("first", "these fire first: {}"),
         ("first-unless", "they do not if the enemy has any of: {}"),
     ];
-    const KEY_NEEDS: &[(&str, Need)] = &resolver_needs::<Self>();
+    const KEY_NEEDS: &[(&str, Need)] = &{
+        let [whole, settles, morale, fatigue] = resolver_needs::<Self>();
+        let has_first: fn(&Ruleset) -> bool = |rules| rules.get::<Self>().is_some_and(|own| own.first != Tags::NONE);
+        [whole, settles, morale, fatigue, ("first-unless", Need::That(has_first, "some class in `first`"))]
+    };
     const READS: &[&str] = &["troops.toughness"];
     const HOOKS: &[Hook<Self>] = hooks![Resolver];
 

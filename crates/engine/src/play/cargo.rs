@@ -4,7 +4,10 @@ use super::mechanic::Need;
 use super::profile::Profile;
 use super::stage::Stage;
 use super::step::Step;
-use crate::model::{Fact, FactionId, Means, Place, Points, Reason, Refusal, RuleId, Situation, UnitId};
+use crate::model::{
+    Condition, Fact, FactionId, Means, Place, Points, Reason, Refusal, RuleId, Ruleset, Situation, Tags, TroopId,
+    Troops, UnitId, When,
+};
 use crate::state::{Lens, World, causes};
 
 /// What a unit weighs as a passenger.
@@ -85,3 +88,18 @@ impl Destination {
 /// What a way of carrying units needs.
 pub(crate) const CARRIES: Need =
     Need::That(|rules| rules.vocabulary.troops.iter().any(|troop| troop.carries > 0), "a troop that `carries`");
+
+/// Whether a unit with some of a type of troop could meet some conditions: by itself, with one other type, or with all
+/// that it can be mixed with. Only what they ask of its troops counts.
+pub(crate) fn may_include(rules: &Ruleset, who: &When, troop: TroopId) -> bool {
+    let vocabulary = &rules.vocabulary;
+    let innate: Tags = vocabulary.troops.iter().map(|troop| troop.element | troop.class).collect();
+    let is_about_troops =
+        |condition: &&Condition| matches!(condition.bare().0, Condition::Tagged(tags) if *tags & innate == *tags);
+    let asked = When(who.0.iter().filter(is_about_troops).cloned().collect());
+    let others = (0..).map(TroopId).take(vocabulary.troops.len());
+    let pairs =
+        others.map(|other| Troops::from_iter([(troop, 1), (other, 1)])).filter(|pair| pair.go_together(vocabulary));
+    let units: Vec<_> = pairs.map(|pair| Profile::composition(rules, &pair).0).collect();
+    units.iter().copied().chain([units.iter().copied().collect()]).any(|tags| asked.admits(tags))
+}

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::menu::Menu;
 use super::params::Params;
 use super::stage::Stage;
-use crate::model::{Command, Hooks, Phase, Refusal, Ruleset, Ruling, TagKind, UnitId, Verb};
+use crate::model::{Command, Hooks, Phase, Refusal, Ruleset, Ruling, TagKind, TroopId, UnitId, Verb};
 
 /// A part of the rules that needs an algorithm. A game has those that its file names.
 ///
@@ -20,6 +20,8 @@ pub(crate) trait Mechanic: Send + Sync + Sized + 'static {
     /// What some keys of its table need in order to have an effect. The empty key stands for the whole table. Unlike
     /// [`NEEDS`](Self::NEEDS), these do not keep a stored campaign from opening.
     const KEY_NEEDS: &[(&str, Need)] = &[];
+    /// The phases in which it acts if the turn has them, though it does not need them.
+    const MAY_USE: &[Phase] = &[];
     /// The keys elsewhere in a ruleset, such as `troops.stamina`, that have no effect unless a mechanic reads them.
     const READS: &[&str] = &[];
     /// Pairs of phases. It has no effect unless, in a turn that plays both, the second comes after the first.
@@ -46,6 +48,11 @@ pub(crate) trait Mechanic: Send + Sync + Sized + 'static {
 
     /// Whether, with its parameters, it does read the keys of [`READS`](Self::READS).
     fn reads(&self) -> bool {
+        true
+    }
+
+    /// Whether it reads such a key of this type of troop in particular.
+    fn reads_of(&self, _rules: &Ruleset, _key: &str, _troop: TroopId) -> bool {
         true
     }
 
@@ -137,6 +144,7 @@ pub struct Registration {
     pub presence: Presence,
     pub needs: &'static [Need],
     pub key_needs: &'static [(&'static str, Need)],
+    pub may_use: &'static [Phase],
     pub reads: &'static [&'static str],
     pub sequence: &'static [(Phase, Phase)],
     pub declares: &'static [(&'static str, TagKind)],
@@ -153,6 +161,7 @@ pub(crate) const fn register<M: Mechanic>() -> Registration {
         presence: M::PRESENCE,
         needs: M::NEEDS,
         key_needs: M::KEY_NEEDS,
+        may_use: M::MAY_USE,
         reads: M::READS,
         sequence: M::SEQUENCE,
         declares: M::DECLARES,
@@ -175,6 +184,7 @@ pub(crate) fn install<M: Mechanic>(mechanic: M, rules: &mut Ruleset) {
 pub(crate) trait AnyMechanic: Send + Sync {
     fn key(&self) -> &'static str;
     fn gives_effect_to(&self, key: &str) -> bool;
+    fn gives_effect_for(&self, rules: &Ruleset, key: &str, troop: TroopId) -> bool;
     fn advertised(&self, rules: &Ruleset) -> Vec<&'static Verb>;
     /// Nothing, if the order is not one of its own.
     fn carry_out(&self, stage: &mut Stage, command: &Command) -> Option<Result<Ruling, Refusal>>;
@@ -191,6 +201,10 @@ impl<M: Mechanic> AnyMechanic for M {
 
     fn gives_effect_to(&self, key: &str) -> bool {
         M::READS.contains(&key) && self.reads()
+    }
+
+    fn gives_effect_for(&self, rules: &Ruleset, key: &str, troop: TroopId) -> bool {
+        self.gives_effect_to(key) && self.reads_of(rules, key, troop)
     }
 
     fn advertised(&self, rules: &Ruleset) -> Vec<&'static Verb> {
@@ -235,6 +249,11 @@ impl Ruleset {
     /// Whether any of its mechanics reads a key such as `troops.stamina`.
     pub fn reads(&self, key: &str) -> bool {
         self.mechanics().any(|mechanic| mechanic.gives_effect_to(key))
+    }
+
+    /// Whether any of them reads such a key of one type of troop.
+    pub fn reads_of(&self, key: &str, troop: TroopId) -> bool {
+        self.mechanics().any(|mechanic| mechanic.gives_effect_for(self, key, troop))
     }
 
     /// The kinds of order that the game has.

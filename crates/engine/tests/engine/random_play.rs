@@ -29,7 +29,8 @@ pub fn assert_previews_come_true(world: &World, unit: UnitId, goal: Place) {
     assert!(is_far || listed.is_some() == (moved.at == goal), "{order}: {ruling:?}");
     assert_eq!(moved.at == goal, ruling.outcome == Outcome::Done, "{order}: {ruling:?}");
     // A route over several moves does not reckon with what halts a unit for the turn.
-    let is_halted = matches!(ruling.reason, Some((Reason::EnemyContact | Reason::Halted | Reason::Blockaded, _)));
+    let meets_enemy = way.iter().flatten().rev().skip(1).any(|step| mover.arrival(lens, step.place).is_some());
+    let is_halted = meets_enemy || matches!(ruling.reason, Some((Reason::Halted | Reason::Blockaded, _)));
     if let Some(pool) = world.rules().get::<OrderPool>().filter(|_| listed.is_some() || !is_halted) {
         let foreseen = way.iter().flatten().last().map(|end| end.orders);
         assert_eq!(

@@ -32,6 +32,7 @@ pub(super) fn find<'d>(file: Table<'d>, rules: &Ruleset) -> Vec<Dead<'d>> {
     found.extend(of_rules);
     found.extend(of_words(file, rules));
     found.extend(of_declarations(file));
+    found.extend(of_clauses(file));
     found.extend(of_phases(file, rules));
     found.extend(out_of_sequence(file, rules));
     let mut noted = BTreeSet::new();
@@ -183,6 +184,12 @@ fn of_words<'d>(file: Table<'d>, rules: &Ruleset) -> Vec<Dead<'d>> {
                 Some("`attack` or `defence`".to_owned())
             }
             ("pace", "hard") if lacks(table, "fatigue") => Some("`fatigue`".to_owned()),
+            ("troops", key @ ("weight" | "carries")) if rules.reads(&format!("troops.{key}")) => {
+                let troop = rules.vocabulary.find_troop(&table.key.to_lowercase())?;
+                let role = if key == "weight" { "is carried" } else { "carries others" };
+                (!rules.reads_of(&format!("troops.{key}"), troop))
+                    .then(|| format!("a unit with `{}` that {role}", table.key))
+            }
             ("troops", key @ ("toughness" | "stamina" | "price" | "weight" | "carries"))
             | ("pace", key @ ("fatigue" | "hard")) => readers(&format!("{part}.{key}"), rules),
             ("pace", "turncard") => (!rules.movement.turncards).then(|| "`movement.turncards`".to_owned()),
@@ -193,6 +200,17 @@ fn of_words<'d>(file: Table<'d>, rules: &Ruleset) -> Vec<Dead<'d>> {
             _ => None,
         };
         Some(dead(entry, &format!("`{}` in `{part}`", entry.key), &what?))
+    });
+    found.collect()
+}
+
+/// Clauses that are `about` a key which the ruleset lacks.
+fn of_clauses(file: Table<'_>) -> Vec<Dead<'_>> {
+    let found = file.each("clause").into_iter().filter_map(|clause| {
+        let path = child(clause, "about")?.text()?;
+        let is_there = path.split('.').try_fold(file.node, |table, key| table.is_table().then(|| child(table, key))?);
+        let why = format!("This clause is about `{path}`, which the ruleset does not have.");
+        is_there.is_none().then_some(Dead { node: clause, why })
     });
     found.collect()
 }
@@ -210,12 +228,17 @@ fn of_phases<'d>(file: Table<'d>, rules: &Ruleset) -> Vec<Dead<'d>> {
                 Some("sealed turns and `movement.fleets`".to_owned())
             }
             Phase::Sail => None,
-            Phase::Capture if rules.has("occupation") => None,
+
             Phase::NavalBattle => (rules.features.sea == Words::NONE).then(|| "`pitched.sea`".to_owned()),
             _ => any_of(
                 ALL.iter()
                     .filter(|mechanic| {
-                        mechanic.needs.iter().chain(mechanic.key_needs.iter().map(|(_, need)| need)).any(needs_it)
+                        mechanic.may_use.contains(&phase)
+                            || mechanic
+                                .needs
+                                .iter()
+                                .chain(mechanic.key_needs.iter().map(|(_, need)| need))
+                                .any(needs_it)
                     })
                     .map(|mechanic| mechanic.key),
                 rules,

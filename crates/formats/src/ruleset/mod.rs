@@ -164,7 +164,8 @@ fn ruleset(root: Node<'_>, source: String) -> Option<Ruleset> {
 
 fn clauses(file: Table<'_>) -> Vec<Clause> {
     let mut clauses = Vec::<Clause>::new();
-    for clause in file.each("clause").iter().filter_map(|clause| clause.table(&["id", "says", "house"])) {
+    for clause in file.each("clause").iter().filter_map(|clause| clause.table(&["id", "says", "house", "about"])) {
+        clause.text("about");
         let says = clause.need("says").and_then(|says| says.text()).unwrap_or_default();
         let Some(id) = clause.need("id").and_then(|id| id.text()).map(RuleId::new) else { continue };
         if clauses.iter().any(|other| other.id == id) {

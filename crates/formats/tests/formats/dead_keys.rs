@@ -52,6 +52,12 @@ fn a_key_that_would_do_nothing_is_refused_at_its_line_but_a_stored_one_is_read()
             "all hold at once",
         ),
         ("old-world", &rule("when = [{ mover = 'land' }], sight = 1"), "no rule gives a longer one"),
+        ("world-war", "troop-dice = { first = [], first-unless = 'guns' }", "it needs some class in `first`"),
+        ("peoples-tactics", "troops.destroyer.weight = 3", "a unit with `destroyer` that is carried"),
+        ("world-war", "troops.armour.carries = 1", "a unit with `armour` that carries others"),
+        ("medokh", "pitched.rule = 'KM-22'", "`[occupancy]` forbids"),
+        ("medokh", "blockade = { rule = 'KM-1', stops = [], walls = [] }", "it needs `walls` or a `garrison`"),
+        ("medokh", "clause = [{ id = 'X-1', says = '', about = 'zones.water' }]", "about `zones.water`"),
         ("peoples-tactics", "attack.least-range = 2", "it needs `range`"),
         ("peoples-tactics", rout, "`rout.morale-loss` has no effect"),
         (
@@ -79,14 +85,29 @@ fn what_is_only_inherited_is_left_out_and_the_rulebook_says_no_more_of_it() {
     let (rules, omissions) = ruleset::read_with_omissions(&source).unwrap();
     assert!(!rules.turn.phases.contains(&Phase::Supply));
     let book = rulebook::write(&rules);
-    assert!(["KM-15.", "KM-16.", "KM-17.", "Supply."].iter().all(|gone| !book.contains(gone)), "{book}");
-    // No rule or mechanic ever cited the first, so it is the designer's to drop.
+    assert!(["KM-14.", "KM-15.", "KM-16.", "KM-17.", "Supply."].iter().all(|gone| !book.contains(gone)), "{book}");
+
     assert!(book.contains("KM-1.") && book.contains("KM-18."));
 
     let said: Vec<_> = omissions.iter().map(|omission| omission.message.as_str()).collect();
     assert_eq!(said.iter().filter(|said| said.contains("`daring`")).count(), 2, "{said:?}");
     assert!(omissions.iter().all(|omission| omission.file == "medokh"));
     assert_eq!(ruleset::read(&Source::new("merged", &rules.source)).unwrap().source, rules.source);
+}
+
+#[test]
+fn garrisons_are_left_out_where_nobody_can_enter_their_place_but_walls_stay() {
+    let rules = read("conquer", "occupancy = { rule = 'CQ-19', closed-by = ['enemy'] }\nencounters.range = 1");
+    let book = rulebook::write(&rules);
+    assert!(rules.has("blockade") && book.contains("CQ-19.") && !book.contains("CQ-20."), "{book}");
+}
+
+#[test]
+fn the_clauses_about_a_resolver_go_with_it() {
+    let combat = "combat = { rule = 'WW-4', rounds = 3, lethality = 10, breaks-at = 50, annihilation = 50 }";
+    let book = rulebook::write(&read("world-war", &format!("drop.keys = ['troop-dice']\n{combat}")));
+    assert!(["WW-1.", "WW-3.", "WW-6."].iter().all(|gone| !book.contains(gone)), "{book}");
+    assert!(book.contains("WW-2.") && book.contains("WW-4."));
 }
 
 #[test]

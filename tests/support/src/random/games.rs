@@ -125,6 +125,7 @@ pub const PERCENTAGES: Game = Game {
     verbs: &[
         "set fast",
         "set slow",
+        "construct road",
         "set attack",
         "group UNIT",
         "group UNIT",

@@ -60,7 +60,8 @@ building = { rule = "M", treasury = "treasury", income = { town = 2 }, «waits =
 supply = { rule = "M", hunger-rule = "M", sources = "town", closed = "sea", range = 5, forage = 2, stores = "stores", hunger = "hunger", desertion = 20 }
 fatigue = { rule = "M", value = "tired", strain = "strain", rest = 10 }
 scouting = { rule = "M", by-distance = [100, 80, 50], limit = 8, per-observer-size = 1, per-target-size = 2, per-skill = 1, least = 5, most = 95 }
-boon = { rule = "M", at = [{ terrain = "town" }], ‹faction-value = "orders"|value = "power"›, amount = 2 }
+boon = { rule = "M", at = [{ terrain = "town" }], ‹faction-value = "orders"|place-value = "siege"|value = "power"›, amount = 2 }
+works = { rule = "M", kinds = [{ terrain = ‹"town"|"wood"›, «at = [{ mover = "land" }]» }] }
 defeat = { rule = "M", bases = "town", «turns = 2, value = "resolve"» }"#;
 
 const BASIC_RULES: &str = r#"when = [{ mover = "land" }], base = { grass = 1, wood = 2 }
@@ -152,6 +153,8 @@ impl Game {
                 "lose horse",
                 "retreat",
                 "force-march",
+                "construct town",
+                "construct wood",
                 "set dug-in",
                 "group UNIT",
                 "merge UNIT",

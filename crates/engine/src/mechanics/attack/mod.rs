@@ -91,18 +91,9 @@ impl Mechanic for Attack {
         ("moves-rule", Need::Key("ends-moves")),
         ("beaten", BEATS),
         ("retreat-rule", BEATS),
-        (
-            "retreat-rule",
-            Need::That(
-                |rules| {
-                    rules.get::<Self>().is_some_and(|own| own.aftermath.beaten != Beaten::Stay)
-                        || rules.has("odds-table")
-                },
-                RETREATS,
-            ),
-        ),
-        ("advanced-by", ADVANCES),
-        ("advance-rule", ADVANCES),
+        ("retreat-rule", retreats::<Self>()),
+        ("advanced-by", advances::<Self>()),
+        ("advance-rule", advances::<Self>()),
         ("ends-moves", MOVES_LATER),
         ("moves-rule", MOVES_LATER),
     ];
@@ -155,10 +146,11 @@ const BEATS: Need =
 
 const MOVES_LATER: Need = Need::That(|rules| rules.turn.marches_again(), "live turns, or a second phase `march`");
 
-const ADVANCES: Need = Need::That(
-    |rules| rules.get::<Attack>().is_some_and(|attack| attack.aftermath.advance != Advancing::Never),
-    "`advance`",
-);
+impl HasAftermath for Attack {
+    fn aftermath(&self) -> &Aftermath {
+        &self.aftermath
+    }
+}
 
 impl Attack {
     /// With every key at its default.

@@ -113,6 +113,10 @@ impl Mechanic for Carriage {
         rules.features.started.extend(self.assault.map(|_| BattleKind::Assault));
     }
 
+    fn reads_of(&self, rules: &Ruleset, key: &str, troop: TroopId) -> bool {
+        may_include(rules, if key == "troops.weight" { &self.passengers } else { &self.carriers }, troop)
+    }
+
     fn offer(&self, menu: &mut Menu<'_>, carrier: UnitId) {
         for Lift { kind, passenger, places } in self.lifts(menu.lens, carrier) {
             let passenger = menu.id(passenger);

@@ -21,10 +21,11 @@ pub struct Encounters {
 
 const BEATS: Need = Need::That(|rules| rules.leaves_beaten(&[BattleKind::Encounter], &Side::BOTH), SURVIVORS);
 
-const ADVANCES: Need = Need::That(
-    |rules| rules.get::<Encounters>().is_some_and(|own| own.aftermath.advance != Advancing::Never),
-    "`advance`",
-);
+impl HasAftermath for Encounters {
+    fn aftermath(&self) -> &Aftermath {
+        &self.aftermath
+    }
+}
 
 impl Mechanic for Encounters {
     const KEY: &str = "encounters";
@@ -45,19 +46,10 @@ impl Mechanic for Encounters {
         ),
         ("beaten", BEATS),
         ("retreat-rule", BEATS),
-        (
-            "retreat-rule",
-            Need::That(
-                |rules| {
-                    rules.get::<Self>().is_some_and(|own| own.aftermath.beaten != Beaten::Stay)
-                        || rules.has("odds-table")
-                },
-                RETREATS,
-            ),
-        ),
+        ("retreat-rule", retreats::<Self>()),
         ("advance", Need::That(|rules| rules.get::<Self>().is_some_and(|own| own.range > 0), "a `range` of 1")),
-        ("advanced-by", ADVANCES),
-        ("advance-rule", ADVANCES),
+        ("advanced-by", advances::<Self>()),
+        ("advance-rule", advances::<Self>()),
     ];
     const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Battle, Self::fight)];
 
@@ -80,7 +72,7 @@ impl Mechanic for Encounters {
     }
 }
 
-/// A stack, with the allies that stand beside it.
+/// A stack with the allies that stand in it, and then the faction's other stacks that touch the same enemy.
 struct Host {
     at: Place,
     /// The stack's largest unit is first.
@@ -103,18 +95,23 @@ impl Encounters {
             if !(camps.stands(ours) && camps.stands(theirs)) {
                 continue;
             }
-            let host = |camp, enemy| self.host(&stage.world, camp, camps.side(&stage.world, camp, enemy));
-            let (mut a, mut b) = (host(ours, theirs.1), host(theirs, ours.1));
-            if !is_uniform {
-                let [first, second] = [&a, &b].map(|host| all_troops(&stage.world, host.units.iter().copied()));
-                if !are_in_touch(stage.lens(), (&first, a.at), (&second, b.at)) {
-                    continue;
-                }
-                a.willing &= any_pair(stage.lens(), &first, &second, Troop::can_hit);
-                b.willing &= any_pair(stage.lens(), &second, &first, Troop::can_hit);
+            let troops = |camp, enemy: Camp| all_troops(&stage.world, camps.side(&stage.world, camp, enemy.1));
+            let is_in_touch = |camp: Camp, enemy: Camp| {
+                is_uniform
+                    || are_in_touch(stage.lens(), (&troops(camp, enemy), camp.0), (&troops(enemy, camp), enemy.0))
+            };
+            if !is_in_touch(ours, theirs) {
+                continue;
             }
-            self.rally(&stage.world, &camps, &mut a, ours, theirs, is_uniform);
-            self.rally(&stage.world, &camps, &mut b, theirs, ours, is_uniform);
+            let [a, b] = [(ours, theirs), (theirs, ours)].map(|(camp, enemy)| {
+                let others = camps.beside(&stage.world, camp, enemy.0, self.range);
+                let others = others.into_iter().filter(|other| is_in_touch(*other, enemy));
+                let others = others.flat_map(|other| stage.world.by_id(camps.side(&stage.world, other, enemy.1)));
+                let mut host = self.host(&stage.world, camp, camps.side(&stage.world, camp, enemy.1), others);
+                host.willing &=
+                    is_uniform || any_pair(stage.lens(), &troops(camp, enemy), &troops(enemy, camp), Troop::can_hit);
+                host
+            });
             let posts: Vec<_> =
                 a.units.iter().chain(&b.units).map(|unit| (*unit, stage.world.unit(*unit).at)).collect();
             if let Some(engagement) = self.join(stage, &rules, a, b)
@@ -125,11 +122,18 @@ impl Encounters {
         }
     }
 
-    fn host(&self, world: &World, (at, faction): Camp, mut units: Vec<UnitId>) -> Host {
+    fn host(
+        &self,
+        world: &World,
+        (at, faction): Camp,
+        mut units: Vec<UnitId>,
+        others: impl Iterator<Item = UnitId>,
+    ) -> Host {
         units.sort_by_key(|id| {
             let unit = world.unit(*id);
             (unit.faction != faction, Reverse(unit.troops.size()), &unit.id)
         });
+        units.extend(others);
         Host {
             at,
             willing: self
@@ -140,21 +144,6 @@ impl Encounters {
             routing: world.rules().get::<Rout>().is_some_and(|rout| rout.has_all(world, &units)),
             marched: units.iter().map(|unit| world.unit(*unit).spent).max().unwrap_or_default(),
             units,
-        }
-    }
-
-    /// Brings in the faction's other stacks that are in touch with the same enemy.
-    fn rally(&self, world: &World, camps: &Camps, host: &mut Host, ours: Camp, theirs: Camp, is_uniform: bool) {
-        let troops = |camp, enemy| all_troops(world, camps.side(world, camp, enemy));
-        for camp in camps.beside(world, ours, theirs.0, self.range) {
-            let is_in_touch = || {
-                are_in_touch(Lens::truth(world), (&troops(camp, theirs.1), camp.0), (&troops(theirs, ours.1), theirs.0))
-            };
-            if is_uniform || is_in_touch() {
-                let units = world.by_id(camps.side(world, camp, theirs.1));
-                host.strength += units.iter().map(|unit| might(world, *unit)).sum::<u128>();
-                host.units.extend(units);
-            }
         }
     }
 

@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 use self::die::OneDie;
 use self::sides::{Sides, is_landing, occupied};
 use self::table::Table;
+use super::occupancy::ENEMIES_MEET;
 use super::prelude::*;
 
 pub struct Pitched {
@@ -47,6 +48,18 @@ causes! {
 
 const DIE: Need = Need::Key("losses");
 
+/// Where no skirmish can start, its die and its table may still settle other battles.
+const HAS_WORK: Need = Need::That(
+    |rules| {
+        let others = [BattleKind::Attack, BattleKind::Strike, BattleKind::Assault, BattleKind::Encounter];
+        let has_table = rules.get::<Pitched>().is_some_and(|own| own.table_above.is_some());
+        ENEMIES_MEET.is_met(rules)
+            || rules.has("neutrals")
+            || rules.settles_any(&others, |terms| has_table || terms.key == Pitched::KEY)
+    },
+    "enemies that can enter each other's place, which `[occupancy]` forbids, or other battles for its die or its table",
+);
+
 impl Mechanic for Pitched {
     const KEY: &str = "pitched";
     const TITLE: &str = "Battles in one place";
@@ -65,6 +78,8 @@ impl Mechanic for Pitched {
     const KEY_NEEDS: &[(&str, Need)] = &{
         let [(_, settles_any), settles, morale, fatigue] = resolver_needs::<OneDie>();
         [
+            ("", HAS_WORK),
+            ("beaten", ENEMIES_MEET),
             ("losses", settles_any),
             ("settles", DIE),
             ("morale", DIE),
@@ -102,8 +117,11 @@ impl Mechanic for Pitched {
     }
 
     fn provide(&self, rules: &mut Ruleset) {
+        if ENEMIES_MEET.is_met(rules) {
+            rules.features.battles = Trigger::SharedPlace { sea: self.sea };
+        }
         let features = &mut rules.features;
-        (features.battles, features.sea, features.origins) = (Trigger::SharedPlace { sea: self.sea }, self.sea, true);
+        (features.sea, features.origins) = (self.sea, true);
         features.started.push(BattleKind::Skirmish);
         rules.hooks.add::<dyn Umpire>(Arc::new(Table { rule: self.table_rule.clone(), above: self.table_above }));
         if let Some(die) = &self.die {

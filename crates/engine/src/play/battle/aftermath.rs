@@ -4,6 +4,7 @@ use super::engagement::Engagement;
 use super::retreat::{fall_back, give_ground, refuges, ways_back};
 use crate::model::{Battle, BattleKind, Link, Means, Place, Reason, RuleId, Side, UnitId, Victor, When};
 use crate::play::cargo::Destination;
+use crate::play::mechanic::Need;
 use crate::play::params::Params;
 use crate::play::profile::Profile;
 use crate::play::stage::Stage;
@@ -38,8 +39,23 @@ pub(crate) enum Advancing {
     Always,
 }
 
-/// What a clause on retreats needs.
-pub(crate) const RETREATS: &str = "`beaten` other than `stay`, or an `[odds-table]`";
+/// A mechanic that starts battles, and says what follows them.
+pub(crate) trait HasAftermath: 'static {
+    fn aftermath(&self) -> &Aftermath;
+}
+
+/// What its clause on retreats needs.
+pub(crate) const fn retreats<M: HasAftermath>() -> Need {
+    Need::That(
+        |rules| rules.get::<M>().is_some_and(|own| own.aftermath().beaten != Beaten::Stay) || rules.has("odds-table"),
+        "`beaten` other than `stay`, or an `[odds-table]`",
+    )
+}
+
+/// What its keys on advances need.
+pub(crate) const fn advances<M: HasAftermath>() -> Need {
+    Need::That(|rules| rules.get::<M>().is_some_and(|own| own.aftermath().advance != Advancing::Never), "`advance`")
+}
 
 impl Beaten {
     pub const WORDS: [(&str, Self); 4] = [
