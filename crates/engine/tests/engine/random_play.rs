@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use daymarch_engine::mechanics::order_pool::OrderPool;
 use daymarch_engine::mechanics::stacking::Stacking;
+use daymarch_engine::model::Link;
 use daymarch_engine::model::Tally;
 use daymarch_engine::play::{Mover, Profile, capacity, cargo_weight, reach, route};
 use daymarch_engine::turn::Resolution;
@@ -29,8 +30,11 @@ pub fn assert_previews_come_true(world: &World, unit: UnitId, goal: Place) {
     assert!(is_far || listed.is_some() == (moved.at == goal), "{order}: {ruling:?}");
     assert_eq!(moved.at == goal, ruling.outcome == Outcome::Done, "{order}: {ruling:?}");
     // A route over several moves does not reckon with what halts a unit for the turn.
-    let meets_enemy = way.iter().flatten().rev().skip(1).any(|step| mover.arrival(lens, step.place).is_some());
-    let is_halted = meets_enemy || matches!(ruling.reason, Some((Reason::Halted | Reason::Blockaded, _)));
+    let halts = |at| {
+        mover.arrival(lens, at).is_some() || mover.step(lens, Link::onto(at)).is_ok_and(|step| step.halts.is_some())
+    };
+    let is_halted = way.iter().flatten().rev().skip(1).any(|step| halts(step.place))
+        || matches!(ruling.reason, Some((Reason::EnemyContact | Reason::Halted | Reason::Blockaded, _)));
     if let Some(pool) = world.rules().get::<OrderPool>().filter(|_| listed.is_some() || !is_halted) {
         let foreseen = way.iter().flatten().last().map(|end| end.orders);
         assert_eq!(
