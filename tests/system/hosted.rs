@@ -84,7 +84,9 @@ fn a_sealed_submission_replaces_the_last_one_unless_it_amends_or_has_no_valid_or
 
     let report = shell.run_as(&red, "report c").expect(0).out;
     assert!(
-        ["Старая гвардия", "1 reaches 1,0", "March report of 2, at 0,1"].iter().all(|words| report.contains(words)),
+        ["Старая гвардия (1) reaches 1,0", "March report of Regiments (2), at 0,1"]
+            .iter()
+            .all(|words| report.contains(words)),
         "{report}"
     );
     assert_eq!(shell.host("report c --as red --turn 0 --json").json(0)["units"][0]["at"], "1,1");

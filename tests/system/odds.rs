@@ -52,7 +52,15 @@ fn the_odds_and_the_record_name_the_strengths_the_modifiers_and_the_column() {
     let odds = shell.run_as(&seats[0], "odds c 1 2,1 --with 2").expect(0).out;
     assert_eq!(shell.run("odds c.toml 1 2,1 --with 2").expect(0).out, odds);
     // 8 and 4 against a 2 that the town doubles. That column has AR, EX, three DR and DE.
-    assert_says(&odds, &["1, 2 against 9", "strength 4, with defence 200% [HC-7]", "Column 3:1", "win 83.33%"]);
+    assert_says(
+        &odds,
+        &[
+            "Armour (1) and Infantry (2) against Militia (9)",
+            "strength 4, with defence 200% [HC-7]",
+            "Column 3:1",
+            "win 83.33%",
+        ],
+    );
     assert_says(&odds, &["0.17 for the attackers, 0.33 for the defenders"]);
     shell.run_as(&seats[0], "odds c 1 2,1 --break-off 1").fails_with("not fought in rounds");
     shell.run_as(&seats[0], "odds c 1 2,1 --with 9").fails_with("9");
@@ -77,5 +85,8 @@ fn the_sheet_of_a_table_battle_has_its_strengths() {
     let asked = shell.host("campaign resolve c --json").json(0)["questions"][0]["id"].take();
     shell.host(&format!("answer c {} stand", asked.as_str().unwrap())).expect(0);
     let sheet = shell.run_as(&seats[0], "battle sheet c poland").expect(0).out;
-    assert_says(&sheet, &["Attackers, of strength", "1 france infantry=9 strength", "2 russia infantry=8 strength"]);
+    assert_says(
+        &sheet,
+        &["Attackers, of strength", "(1) france 9 infantry strength", "(2) russia 8 infantry strength"],
+    );
 }

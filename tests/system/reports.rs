@@ -98,7 +98,10 @@ async fn every_game_has_a_page_with_its_moves_and_the_words_of_its_rules() {
         let marches: Vec<_> = report.events.iter().filter(|event| event.cost.is_some()).collect();
         assert!(!marches.is_empty() && html.matches("class=\"trail\"").count() >= marches.len(), "{}", game.id);
         for Event { places, rule, .. } in marches {
-            assert!(text.contains(&format!("{} [{rule}]", places.join(" > "))), "{text}");
+            let named = |id: &String| report.places.iter().find(|place| place.id == *id)?.territory.clone();
+            let way: Vec<_> =
+                places.iter().map(|id| named(id).map_or(id.clone(), |territory| territory.name)).collect();
+            assert!(text.contains(&format!("{} [{rule}]", way.join(" > "))), "{text}");
             assert!(report.clauses.iter().any(|clause| clause.id == *rule && !clause.says.is_empty()), "{rule}");
             assert!(html.contains(&format!("id=\"rule-{rule}\"")), "{rule}");
         }

@@ -63,8 +63,8 @@ test("a turn of Hex and Counter: a joint attack, an advance and a reinforcement"
   await hoverOver(page, "3,1");
   await expect(preview).toContainText(/Chance to win: 50%.*\(exact\)Strength 8 against 4. Column 2:1/);
   await clickOn(page, "3,1");
-  await expect(dialog.getByRole("row", { name: "7 of blue" })).toContainText("defence ×2 (HC-7)");
-  await expect(dialog.getByRole("group").locator("label")).toHaveText([/^2 /, /^3 /, "All of them"]);
+  await expect(dialog.getByRole("row", { name: "(7) of blue" })).toContainText("defence ×2 (HC-7)");
+  await expect(dialog.getByRole("group").locator("label")).toHaveText([/\(2\) /, /\(3\) /, "All of them"]);
   await expect(dialog.getByLabel("Break off")).toBeHidden();
   await expect(dialog).toContainText("none of your units can move in this turn (HC-3)");
   await dialog.getByLabel("armour at 3,0").check();
@@ -76,10 +76,13 @@ test("a turn of Hex and Counter: a joint attack, an advance and a reinforcement"
   const outcome = forces.getByRole("region", { name: "Your attack" });
   await expect(outcome).toContainText(/Column 6:1, die (1: result DR|[2-6]: result DE)/);
   await expect(outcome.getByRole("button", { name: "Advance" })).toHaveCount(3);
-  await press("Advance 3");
+  await press("Advance Armour (3)");
   await agree();
   await expectUnit("3", { at: "3,1" });
-  await expect(outcome.getByRole("button", { name: "Advance" })).toHaveText(["Advance 1", "Advance 2"]);
+  await expect(outcome.getByRole("button", { name: "Advance" })).toHaveText([
+    "Advance Armour (1)",
+    "Advance Armour (2)",
+  ]);
 
   await page.getByRole("button", { name: "End turn" }).click();
   await expect(page.getByRole("banner")).toContainText("The go of blue");
@@ -114,7 +117,11 @@ test("a turn of World War: a build, a sequence of losses, and an attack by land,
   // Each artillery raises an infantry: 10 + 2 × 2 + 8 × 3 + 2.
   await clickOn(page, "front");
   await expect(dialog).toContainText(/\(estimated\)Strength 40 against 4/);
-  await expect(dialog.getByRole("group").locator("label")).toHaveText([/^2 /, /^4 .*aboard 3/, "All of them"]);
+  await expect(dialog.getByRole("group").locator("label")).toHaveText([
+    /^Fighters \(2\) /,
+    /\(4\) .*aboard .*\(3\)/,
+    "All of them",
+  ]);
   await expect(dialog.getByLabel("Aircraft land at")).toBeHidden();
   await expect(dialog).not.toContainText("none of your units can move");
   await dialog.getByLabel("All of them").check();
@@ -123,19 +130,19 @@ test("a turn of World War: a build, a sequence of losses, and an attack by land,
   await expect(dialog.getByLabel("Aircraft land at").getByRole("option")).toHaveText([/their base/, "border"]);
   await dialog.getByLabel("Aircraft land at").selectOption("border");
   await dialog.getByLabel("Break off").fill("15");
-  await expect(dialog).toContainText("2 lands at border");
+  await expect(dialog).toContainText("Fighters (2) lands at border");
   await agree();
   await expect(notices).toContainText("1 attack front with 2 4 break-off=15 land=border");
   await expectUnit("1", { at: "front" });
   await expectUnit("2", { at: "border" });
   await expectUnit("4", { at: "front" });
-  await expect(forces).toContainText(/They lose 2 infantry.*destroyed: 7.*2 flies from front to border/);
+  await expect(forces).toContainText(/blue lost 2 of 2 infantry.*\(7\) was destroyed.*\(2\) flew from front to border/);
 
   await page.getByRole("tab", { name: "Reports" }).click();
   const news = page.getByRole("list", { name: "News" });
-  await news.getByText("red wins the attack").click();
-  await expect(news.getByRole("row", { name: "7 of blue" })).toContainText("destroyed");
-  await expect(news.getByRole("row", { name: "1 of red" })).toContainText(/support.*WW-5/);
+  await news.getByText("red beat blue in the attack").click();
+  await expect(news.getByRole("row", { name: "(7) of blue" })).toContainText("destroyed");
+  await expect(news.getByRole("row", { name: "(1) of red" })).toContainText(/support.*WW-5/);
   await expect(news.getByRole("row", { name: "8 armour attackers" }).first()).toContainText(/≤ 3([1-6] ){8}\d$/);
   await page.getByRole("button", { name: "End turn" }).click();
   await expect(page.getByRole("banner")).toContainText("The go of blue");

@@ -174,7 +174,7 @@ test("a second split by button gets a name of its own", async ({ page, server })
   const { join } = await begin(server);
   await join(page);
   await page.getByRole("tab", { name: "Forces" }).click();
-  await page.getByRole("button", { name: /^1 Host of the Marches/ }).click();
+  await page.getByRole("button", { name: /^Host of the Marches \(1\)/ }).click();
   for (const count of ["3", "2"]) {
     await press(page, "Split…");
     await page.getByRole("spinbutton").first().fill(count);

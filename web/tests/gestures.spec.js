@@ -104,7 +104,7 @@ for (const who of ["player", "game master"]) {
 test("a double click on the map does not answer the dialog that it opens", async ({ page, server }) => {
   const { name, tokens } = await server.create(demo("peoples-tactics"));
   await server.open(page, name, tokens.red);
-  await page.getByRole("button", { name: "2 1st Armoured" }).click();
+  await page.getByRole("button", { name: "1st Armoured (2)" }).click();
   const place = await locate(page, "4,7");
   await page.mouse.click(place.x, place.y);
   const { x, y } = await centreOf(page.getByRole("button", { name: "Give the order" }));
@@ -123,13 +123,13 @@ test("a double click that aims an airdrop does nothing more", async ({ page, ser
   const { name, tokens } = await server.create(demo("peoples-tactics"));
   await server.open(page, name, tokens.red);
   await page.getByLabel("Ask before each live order").uncheck();
-  await page.getByRole("button", { name: "30 Air Transport Wing" }).click();
+  await page.getByRole("button", { name: "Air Transport Wing (30)" }).click();
   await page.getByRole("button", { name: "Airdrop" }).click();
   const { x, y } = await locate(page, "11,7");
   const dropped = () => expect(page.locator("#notices")).toContainText("30 airdrop 5 11,7");
   expect(await twice(page, () => page.mouse.click(x, y), dropped)).toEqual(["SubmitOrders"]);
   await expect(page.getByRole("dialog")).toHaveCount(0);
-  await expect(page.getByRole("heading", { name: "30 Air Transport Wing" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "Air Transport Wing (30)" })).toBeVisible();
 });
 
 test.describe("on a phone", () => {

@@ -28,7 +28,7 @@ test("a turn of People's Tactics: a hover, a move, an airdrop and the end", asyn
   );
   await expect(forces).toContainText("Treasury 0");
   await clickOn(page, "2,7");
-  await expect(forces.getByRole("heading", { name: "2 1st Armoured" })).toBeVisible();
+  await expect(forces.getByRole("heading", { name: "1st Armoured (2)" })).toBeVisible();
 
   // A road costs 1 a hex, and tanks enter a mountain by no other way.
   await hoverOver(page, "3,6");
@@ -48,7 +48,7 @@ test("a turn of People's Tactics: a hover, a move, an airdrop and the end", asyn
   await press("All forces");
   await forces.getByLabel("Filter units").fill("transporter");
   await expect(forces.getByRole("list", { name: "Units" }).getByRole("button")).toHaveCount(1);
-  await press("30 Air Transport Wing");
+  await press("Air Transport Wing (30)");
   await press("Airdrop");
   await hoverOver(page, "9,7");
   await expect(preview).toContainText("not possible");
@@ -92,7 +92,7 @@ test("a turn of Old World: orders, fatigue, a zone of control and an attack", as
   await agree();
   await expectUnit("7", { values: { "hit-points": 14 } });
   await forces.getByText("The battle's record").click();
-  await expect(forces.getByRole("row", { name: "7 of blue" })).toContainText("6 damage, 14 health left");
+  await expect(forces.getByRole("row", { name: "(7) of blue" })).toContainText("6 damage, 14 of 20 health left");
   await expect(bar).toContainText("1 order left");
   await page.getByRole("button", { name: "End turn" }).click();
   await expect(bar).toContainText("The go of blue");
@@ -112,11 +112,11 @@ test("a click on an enemy attacks, with the odds shown first", async ({ page, se
 
 test("a fleet loads, sails and unloads", async ({ page, server }) => {
   const { forces, press, agree, expectUnit } = await openSeat(page, server, demo("peoples-tactics"), "red");
-  await press("20 Strait Transports");
+  await press("Strait Transports (20)");
   await press("Load…");
-  await press(/^3 Marines$/);
+  await press(/^Marines \(3\)$/);
   await agree();
-  await expect(forces.getByRole("list", { name: "Cargo" })).toContainText("3 Marines");
+  await expect(forces.getByRole("list", { name: "Cargo" })).toContainText("Marines (3)");
   await clickOn(page, "9,7");
   await agree();
   await expect(forces.getByRole("heading", { name: "9,7" })).toBeVisible();
@@ -129,7 +129,7 @@ test("a fleet loads, sails and unloads", async ({ page, server }) => {
 
 test("a unit splits by the counts typed, which news leaves alone, and merges", async ({ page, server }) => {
   const { name, forces, press, agree, expectUnit } = await openSeat(page, server, demo("peoples-tactics"), "red");
-  await press("4 2nd Motorised");
+  await press("2nd Motorised (4)");
   await press("Split…");
   await expect(forces.getByLabel("infantry")).toHaveAttribute("max", "22");
   await forces.getByLabel("infantry").fill("10");
@@ -139,14 +139,14 @@ test("a unit splits by the counts typed, which news leaves alone, and merges", a
   await press("Give order");
   await agree();
   await expectUnit("4-a", { troops: { infantry: 10, truck: 1 } });
-  await press("Merge 4-a");
+  await press("Merge Infantry (4-a)");
   await agree();
   await expectUnit("4", { troops: { infantry: 22, artillery: 2, truck: 3 } });
 });
 
 test("beyond its reach a unit is offered a part of the way, or a standing move", async ({ page, server }) => {
   const { forces, dialog, press, expectUnit } = await openSeat(page, server, demo("peoples-tactics"), "red");
-  await press("8 Light Infantry");
+  await press("Light Infantry (8)");
   await clickOn(page, "3,12");
   await expect(dialog.getByRole("button", { name: "Move as far as it goes" })).toBeVisible();
   await dialog.getByRole("button", { name: "Standing move" }).click();
@@ -172,7 +172,7 @@ test("a speed is set and a spell is aimed by keyboard", async ({ page, server })
   const { name, forces, dialog, notices, expectUnit } = await openSeat(page, server, demo("conquer"), "aldmark");
   const enter = (name) => forces.getByRole("button", { name }).press("Enter");
   await forces.getByLabel("Ask before each live order").press("Space");
-  await enter(/^7 Maud/);
+  await enter(/^Maud.*\(7\)/);
   await enter("Set…");
   await enter(/^slow$/);
   await expectUnit("7", { traits: expect.arrayContaining(["slow"]) });
@@ -189,7 +189,7 @@ test("a speed is set and a spell is aimed by keyboard", async ({ page, server })
 
 test("in a sealed game a march at a pace joins the draft, with no warning", async ({ page, server }) => {
   const { forces, press } = await openSeat(page, server, demo("medokh"), "marches");
-  await press(/^1 Host of the Marches/);
+  await press(/^Host of the Marches \(1\)/);
   await press(/^Move…/);
   await press("forced pace");
   await forces.getByLabel("Target").selectOption("3,6");
@@ -201,7 +201,7 @@ test("in a sealed game a march at a pace joins the draft, with no warning", asyn
 test("a game master sees a unit's ways, and gives nothing", async ({ page, server }) => {
   const { forces, preview, press, expectUnit } = await openSeat(page, server, demo("peoples-tactics"));
   await page.getByRole("tab", { name: "Forces" }).click();
-  await press("2 1st Armoured");
+  await press("1st Armoured (2)");
   await hoverOver(page, "4,7");
   await expect(preview).toContainText(/total cost 2.*View as a faction/);
   await expect(forces.getByRole("group", { name: "Orders on offer" }).getByRole("button")).toHaveCount(0);

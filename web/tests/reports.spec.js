@@ -59,7 +59,7 @@ test("a turn of Medokh is stepped through round by round, and says why", async (
 
   const { clauses } = await server.call("MapService/GetRules", { campaign });
   const { says } = clauses.find(({ id }) => id === "KM-3");
-  await events(page).getByText("1 moves from 3,7 to 6,8.").click();
+  await events(page).getByText("Host of the Marches (1) moved from 3,7 to 6,8.").click();
   await expect(events(page).getByRole("definition")).toHaveText(["ordered", "3,7 → 4,8 → 5,7 → 6,8", "9", says]);
   const orders = page.getByRole("list", { name: "Orders" });
   await orders.getByText("2 go nw n pace=cautious").click();
@@ -85,7 +85,9 @@ test("a battle shows its sides, and a turn that is played again is marked", asyn
   await server.call("TurnService/ResolveTurn", { campaign, takeDefaults: true });
   await openSeat(page, server, campaign, tokens.france);
   await stepTo(page, "Battle at poland");
-  await events(page).getByText("wins the").click();
+  await events(page)
+    .getByText(/ beat .* in the /)
+    .click();
   await expect(events(page).getByRole("row", { name: "1 of france" })).toContainText("9 infantry");
   await expect(events(page).getByRole("row", { name: "2 of russia" })).toContainText("8 infantry");
   await expect(events(page)).toContainText(/The attackers' chance was [\d.]+%, and the roll [\d.]+%/);
@@ -94,7 +96,7 @@ test("a battle shows its sides, and a turn that is played again is marked", asyn
 
   await server.call("CorrectionService/RerunTurn", { campaign, file: { text: "faction france\n1 hold" } });
   await expect(panel(page)).toContainText("Revised");
-  await expect(events(page)).not.toContainText("wins the");
+  await expect(events(page)).not.toContainText(/ beat .* in the /);
   expect(await mode(page)).toBeUndefined();
 });
 
@@ -109,7 +111,9 @@ test("a battle from an earlier release shows its troops, its losses and its roll
   });
   await openSeat(page, server, campaign, tokens.france);
   await stepTo(page, "Battle at poland");
-  await events(page).getByText("wins the").click();
+  await events(page)
+    .getByText(/ beat .* in the /)
+    .click();
   await expect(events(page).getByRole("columnheader")).toHaveText(
     ["Attackers", "Defenders"].flatMap((side) => [side, "Went in with", "Lost"]),
   );
@@ -129,7 +133,9 @@ test("each of a turn's battles has its own die", async ({ page, server }) => {
   for (const { places, roll, message } of dice) {
     await stepTo(page, `Battle at ${places[0][0].toUpperCase()}${places[0].slice(1)}`);
     await expect(events(page).getByText("a roll of")).toHaveText([message]);
-    await events(page).getByText("wins the").click();
+    await events(page)
+      .getByText(/ beat .* in the /)
+      .click();
     // The die has a million sides.
     await expect(events(page).getByText("chance was")).toContainText(
       `the roll ${Number((roll.rolled / 10_000).toFixed(2))}%`,
@@ -147,7 +153,7 @@ test("a live game's news comes as it happens, and its events are stepped through
   await openSeat(page, server, campaign, token);
   const text = `${unit.id} move ${places[0].place}`;
   await server.call("TurnService/SubmitOrders", { campaign, file: { text } }, token);
-  const march = `${unit.id} moves from ${unit.at} to ${places[0].place}.`;
+  const march = `${unit.title} moved from ${unit.at} to ${places[0].place}.`;
   const news = page.getByRole("list", { name: "News" });
   await expect(news).toContainText(march);
 
@@ -170,7 +176,9 @@ test("names and messages stay text, on the page and in the saved report", async 
   await server.call("TurnService/ResolveTurn", { campaign });
   await expect(page.getByRole("button", { name: `To ${HOSTILE}` })).toBeVisible();
   await server.call("TurnService/ResolveTurn", { campaign, takeDefaults: true });
-  await events(page).getByText("wins the").click();
+  await events(page)
+    .getByText(/ beat .* in the /)
+    .click();
   await expect(events(page)).toContainText(`1 of ${HOSTILE}`);
   await expect(page.locator("main img[src=x], main script")).toHaveCount(0);
 

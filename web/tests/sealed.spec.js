@@ -37,7 +37,7 @@ test("a turn of Medokh is typed, checked, submitted, revised and marked ready", 
   const verdicts = page.getByRole("list", { name: "Verdicts" }).getByRole("listitem");
   await expect(verdicts.nth(1)).toContainText("2 stops at 11,6");
   await expect(verdicts.nth(3)).toContainText(/5 ✗.*`fly` is not an order/);
-  await expect(idle).toHaveText(["4 Northern Levy", "5 Gate Wardens"]);
+  await expect(idle).toHaveText(["Northern Levy (4)", "Gate Wardens (5)"]);
   await expect(state(page)).toHaveText("Not sent. The server has no orders.");
 
   await press(panel(page), "Submit");

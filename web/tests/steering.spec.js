@@ -168,7 +168,7 @@ test("help, the troop listing, information mode, recentring and the slots", asyn
   await press(page, "@");
   await expect(controls.getByLabel("Information")).toContainText("0,1 flat, good · owned by Red · 500 people");
   await press(page, "@", "9", "Tab");
-  await expect(controls).toContainText("9 <b>Pickets</b> of Blue: 30 archers");
+  await expect(controls).toContainText("<b>Pickets</b> (9) of Blue: 30 archers");
   await expect(controls.getByLabel("Information")).toBeEmpty();
 
   await press(page, "Control+r", "Control+l");

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use daymarch_api::v1::GetOddsRequest;
+use daymarch_api::v1::{GetOddsRequest, GetRouteResponse};
 use daymarch_api::{Failure, reason_of};
 use daymarch_convert::shown;
 use daymarch_engine::Id;
@@ -35,8 +35,9 @@ fn in_scenario(command: Preview, as_faction: Option<&str>, out: Output) -> anyho
             out.show(&shown::reach(lens, &unit, &pace.unwrap_or_default()).map_err(offline::refused)?, text::reach)
         }
         Preview::Route { unit, place, pace, .. } => {
-            let route = shown::route(lens, &unit, &place, &pace.unwrap_or_default());
-            out.show(&route.map_err(offline::refused)?, text::route)
+            let route = shown::route(lens, &unit, &place, &pace.unwrap_or_default()).map_err(offline::refused)?;
+            let battles = shown::route_odds(lens, &unit, &place).map_err(offline::refused)?;
+            out.show(&GetRouteResponse { battles, ..route }, text::route)
         }
         Preview::Odds { unit, place: at, with, break_off, .. } => {
             let asked = GetOddsRequest { unit, at, with, break_off: break_off.unwrap_or(0), ..Default::default() };
@@ -65,7 +66,8 @@ async fn ask(server: &Server, campaign: String, command: Preview, out: Output) -
             out.show(&streamed!(server.movement().get_reach(request)).await?, text::reach)
         }
         Preview::Route { unit, place, pace, .. } => {
-            let request = about!(server, campaign, GetRouteRequest { unit, to: place, pace: pace.unwrap_or_default() });
+            let pace = pace.unwrap_or_default();
+            let request = about!(server, campaign, GetRouteRequest { unit, to: place, pace, with_odds: true });
             out.show(&streamed!(server.movement().get_route(request)).await?, text::route)
         }
         Preview::Odds { unit, place: at, with, break_off, .. } => {

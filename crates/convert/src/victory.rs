@@ -21,9 +21,14 @@ pub fn key_places(world: &World, own: &[String]) -> Result<Vec<Place>, Refusal> 
 
 /// How the turn that has just ended ends the campaign, if it does.
 pub fn ending(world: &World, victory: &Victory) -> Result<Option<v1::Ending>, Refusal> {
-    Ok(victory.judge(world, &key_places(world, &victory.own)?).map(|Ending { winners, because }| v1::Ending {
-        turn: world.turn() - 1,
-        winners: winners.into_iter().map(|winner| world.faction(winner).id.to_string()).collect(),
-        because,
+    Ok(victory.judge(world, &key_places(world, &victory.own)?).map(|Ending { winners, because }| {
+        let winners = || winners.iter().map(|winner| world.faction(*winner));
+        let has_names = winners().any(|winner| !winner.name.is_empty());
+        v1::Ending {
+            turn: world.turn() - 1,
+            winners: winners().map(|winner| winner.id.to_string()).collect(),
+            winner_names: winners().filter(|_| has_names).map(|winner| winner.title().into()).collect(),
+            because,
+        }
     }))
 }

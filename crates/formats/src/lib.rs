@@ -37,6 +37,7 @@ mod defect;
 mod document;
 mod draft;
 pub mod edits;
+pub mod english;
 pub mod files;
 pub mod games;
 pub mod generate;

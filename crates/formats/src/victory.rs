@@ -6,6 +6,8 @@ use daymarch_engine::mechanics::defeat::is_defeated;
 use daymarch_engine::model::Relation;
 use daymarch_engine::{FactionId, Place, World};
 
+use crate::english::listed;
+
 /// Any one of the conditions ends a campaign. The default has none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Victory {
@@ -82,7 +84,7 @@ impl Victory {
         } else if (1..=most).contains(&self.places) {
             (leaders(), format!("They own {most} places, and needed {}.", self.places))
         } else if let Some(holder) = holder {
-            (vec![holder], format!("They own {}.", self.own.join(" and ")))
+            (vec![holder], format!("They own {}.", listed(key_places.iter().map(|place| world.board().title(*place)))))
         } else if (1..world.turn()).contains(&self.last_turn) {
             (leaders(), format!("After the last turn they own the most places, {most}."))
         } else {

@@ -4,6 +4,7 @@
 
 use daymarch_api::v1::Battle;
 use daymarch_api::v1::battle::{Dice, Fighter, Modifier};
+use daymarch_formats::english;
 
 use crate::phrases::{counted, percent, points};
 
@@ -21,9 +22,9 @@ pub fn modifier(Modifier { kind, percent, .. }: &Modifier) -> String {
     }
 }
 
-/// `7 damage, leaving 13`, where battles wound.
-pub fn wound(Fighter { damage, health, .. }: &Fighter) -> Option<String> {
-    health.map(|left| format!("{damage} damage, leaving {left}"))
+/// `7 damage, leaving 13 of 20`, where battles wound.
+pub fn wound(Fighter { damage, health, full_health, .. }: &Fighter) -> Option<String> {
+    health.map(|left| format!("{damage} damage, leaving {left} of {full_health}"))
 }
 
 /// Sentences on the two strengths, the battle's own dice, and any breaking off.
@@ -55,7 +56,7 @@ fn volley(dice: &[Dice]) -> String {
             true => faces.iter().map(u32::to_string).collect::<Vec<_>>().join(" "),
             false => counted(*hits as usize, "hit"),
         };
-        format!("{count} {troop} at {} ({shown})", points(needed.unwrap_or_default()))
+        format!("{} at {} ({shown})", english::counted(*count, troop), points(needed.unwrap_or_default()))
     });
     let (Dice { round, side, .. }, hits) = (&dice[0], dice.iter().map(|like| like.hits as usize).sum());
     format!("Round {round}, {side}: {} from {}.", counted(hits, "hit"), throws.collect::<Vec<_>>().join(", "))

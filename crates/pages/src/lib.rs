@@ -11,6 +11,8 @@
 
 mod battle;
 pub mod html;
+pub mod names;
+pub mod news;
 mod outline;
 pub mod phrases;
 pub mod status;

@@ -5,10 +5,14 @@ use std::collections::{BTreeMap, VecDeque};
 use daymarch_api::v1::{Battle, Event, EventKind, Faction, GetReportResponse, ScoutReport, Unit};
 use daymarch_engine::Reason;
 
+use crate::names::Names;
+use crate::news::{is_untold, means, sentences};
 use crate::phrases::{self, counted, points};
+use crate::status;
 
 pub struct Outline<'r> {
     pub report: &'r GetReportResponse,
+    pub names: Names,
     pub own: Vec<&'r Unit>,
     pub foreign: Vec<&'r Unit>,
     /// The faction's own.
@@ -52,14 +56,17 @@ impl<'r> Outline<'r> {
     pub fn of(report: &'r GetReportResponse) -> Self {
         let (own, foreign) = report.units.iter().partition(|unit| unit.faction == report.faction);
         let (battles, rest) = fights(&report.events);
+        let mut names = Names::of(&report.factions, &report.places, &report.units);
+        battles.iter().for_each(|fight| names.remember(fight.battle));
         Self {
             report,
+            names,
             own,
             foreign,
             moves: report.events.iter().filter(|event| means(event).is_some()).collect(),
             battles,
             rolls: rest.iter().copied().filter(|event| event.roll.is_some()).map(Line::from).collect(),
-            news: news(rest),
+            news: lines(rest.into_iter().filter(|event| is_untold(event))),
             units: report.units.iter().map(|unit| (unit.id.as_str(), unit)).collect(),
         }
     }
@@ -68,11 +75,19 @@ impl<'r> Outline<'r> {
         self.report.factions.iter().find(|faction| faction.id == self.report.faction)
     }
 
+    /// The warning to a faction that has lost its last base.
+    pub fn alarm(&self) -> Option<String> {
+        self.faction()?.turns_left.filter(|_| self.report.ending.is_none()).map(status::no_base)
+    }
+
     /// Each stance and offer of sight that is known, by the faction that made it.
     pub fn stances(&self) -> impl Iterator<Item = (&'r str, String)> {
         self.report.factions.iter().filter_map(|faction| {
-            let stances = faction.stances.iter().map(|(toward, stance)| format!("{stance} toward {toward}"));
-            let offers = faction.shares.iter().map(|with| format!("offers its sight to {with}"));
+            let stances = faction
+                .stances
+                .iter()
+                .map(|(toward, stance)| format!("{stance} toward {}", self.names.faction(toward)));
+            let offers = faction.shares.iter().map(|with| format!("offers its sight to {}", self.names.faction(with)));
             let said: Vec<_> = stances.chain(offers).collect();
             (!said.is_empty()).then(|| (faction.id.as_str(), said.join(", ")))
         })
@@ -99,10 +114,11 @@ impl<'r> Outline<'r> {
             return vec!["Scouts saw no foreign army.".into()];
         }
         let sightings = scouts.sightings.iter().filter_map(|sighting| {
-            let Unit { id, faction, at, troops, .. } = self.units.get(sighting.unit.as_str())?;
+            let Unit { title, faction, at, troops, .. } = self.units.get(sighting.unit.as_str())?;
+            let (faction, at) = (self.names.faction(faction), self.names.place(at));
             let (distance, troops) = (sighting.distance, phrases::troops(troops));
             let noticed = if sighting.has_seen_us { "has seen us" } else { "has not seen us" };
-            Some(format!("Scouts saw {id} of {faction} at {at}, {distance} away, with {troops}. It {noticed}."))
+            Some(format!("Scouts saw {title} of {faction} at {at}, {distance} away, with {troops}. It {noticed}."))
         });
         sightings.collect()
     }
@@ -110,11 +126,13 @@ impl<'r> Outline<'r> {
 
 impl March<'_> {
     /// How far it went, and what it has for the next turn.
-    pub fn summary(&self) -> String {
+    pub fn summary(&self, names: &Names) -> String {
         let steps = self.moves.iter().map(|event| event.places.len().saturating_sub(1)).sum();
         let cost = points(self.moves.iter().filter_map(|event| event.cost).sum());
         let went = match self.moves.first().and_then(|first| first.places.first()) {
-            Some(start) => format!("It went {} from {start}, at a cost of {cost}.", counted(steps, "step")),
+            Some(start) => {
+                format!("It went {} from {}, at a cost of {cost}.", counted(steps, "step"), names.place(start))
+            }
             None => "It stood still.".into(),
         };
         let left = points(self.army.points.unwrap_or_default());
@@ -130,19 +148,6 @@ pub fn reinforcements<'f>(factions: impl IntoIterator<Item = &'f Faction>) -> Ve
     due
 }
 
-/// How a unit got where it is, if the event is a move of the faction's own.
-pub fn means(event: &Event) -> Option<&'static str> {
-    match event.kind() {
-        EventKind::Marched => Some("moves"),
-        EventKind::Retreated => Some("retreats"),
-        EventKind::Landed => Some("lands"),
-        EventKind::Airlifted => Some("is flown"),
-        EventKind::Airdropped => Some("is dropped"),
-        EventKind::Teleported => Some("is sent"),
-        _ => None,
-    }
-}
-
 fn cause(event: &Event) -> Option<Reason> {
     Reason::from_code(&event.reason)
 }
@@ -152,7 +157,7 @@ fn fights(events: &[Event]) -> (Vec<Fight<'_>>, Vec<&Event>) {
     let (mut fights, mut rest) = (Vec::<Fight<'_>>::new(), Vec::new());
     // A die is told before its battle, and a unit's wounds after its latest one.
     let (mut dice, mut latest) = (BTreeMap::<&str, VecDeque<&Event>>::new(), BTreeMap::<&str, usize>::new());
-    for event in events {
+    for event in events.iter().filter(|event| !event.routine) {
         let is_wound =
             matches!(event.kind(), EventKind::ValueChanged | EventKind::TraitsChanged | EventKind::Destroyed)
                 && matches!(cause(event), Some(Reason::Battle | Reason::Defeat | Reason::NoRetreat));
@@ -166,6 +171,8 @@ fn fights(events: &[Event]) -> (Vec<Fight<'_>>, Vec<&Event>) {
                 fights.push(Fight { battle, course });
             }
             (_, Some(roll), _, Some(at)) if roll.purpose == "battle" => dice.entry(at).or_default().push_back(event),
+            // The record says who fell in the fighting itself.
+            (_, _, Some(_), _) if event.kind() == EventKind::Destroyed && cause(event) == Some(Reason::Battle) => {}
             (_, _, Some(fight), _) if is_wound => fights[*fight].course.push(event.into()),
             _ => rest.push(event),
         }
@@ -173,27 +180,8 @@ fn fights(events: &[Event]) -> (Vec<Fight<'_>>, Vec<&Event>) {
     (fights, rest)
 }
 
-/// Leaves out what the verdicts, the moves, the battles and the list of units say already.
-fn news(events: Vec<&Event>) -> Vec<Line<'_>> {
-    let is_news = |event: &&Event| match event.kind() {
-        EventKind::Rolled => false,
-        EventKind::Losses => cause(event) != Some(Reason::Battle),
-        EventKind::Notice => {
-            matches!(cause(event), Some(Reason::CutOff | Reason::Blockaded | Reason::Beached | Reason::IdTaken))
-        }
-        EventKind::ValueChanged => {
-            event.unit.is_empty()
-                || matches!(cause(event), Some(Reason::Starving | Reason::Defeat | Reason::Battle | Reason::Edited))
-        }
-        _ => means(event).is_none(),
-    };
-    let news: Vec<_> = events.into_iter().filter(is_news).collect();
-    let one_conquest =
-        |a: &&Event, b: &&Event| a.kind() == EventKind::Captured && a.kind == b.kind && a.faction == b.faction;
-    let lines = news.chunk_by(one_conquest).map(|run| {
-        let Event { faction, message, rule, .. } = run[0];
-        let places = || run.iter().map(|event| event.places.concat()).collect::<Vec<_>>().join(" ");
-        Line { says: if run.len() > 1 { format!("{faction} takes {}.", places()) } else { message.clone() }, rule }
-    });
-    lines.collect()
+fn lines<'r>(events: impl IntoIterator<Item = &'r Event>) -> Vec<Line<'r>> {
+    let events: Vec<_> = events.into_iter().collect();
+    let told = events.iter().zip(sentences(&events));
+    told.filter_map(|(event, says)| Some(Line { says: says?, rule: &event.rule })).collect()
 }

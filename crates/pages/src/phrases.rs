@@ -1,9 +1,9 @@
 //! The short phrases that text and HTML have in common.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 
-use daymarch_api::v1::Verdict;
+use daymarch_api::v1::{Unit, Verdict};
+use daymarch_formats::english;
 
 /// `1 turn`, `2 turns`.
 pub fn counted(count: usize, thing: &str) -> String {
@@ -33,13 +33,19 @@ pub fn seasons(turn: u32, seasons: &[String]) -> Option<String> {
     (!seasons.is_empty()).then(|| format!("Turn {turn} is in the season{plural} of {}.", seasons.join(" and ")))
 }
 
-/// `morale=90 supply=3`.
-pub fn figures<'m, N: Display + 'm>(figures: impl IntoIterator<Item = (&'m String, &'m N)>) -> String {
-    figures.into_iter().map(|(word, figure)| format!("{word}={figure}")).collect::<Vec<_>>().join(" ")
+/// `9 infantry and 1 tank`, or `nothing`.
+pub fn troops(troops: &BTreeMap<String, u32>) -> String {
+    english::troops(troops)
 }
 
-pub fn troops(troops: &BTreeMap<String, u32>) -> String {
-    if troops.is_empty() { "nothing".into() } else { figures(troops) }
+/// `morale 90`, and then the traits.
+pub fn qualities<'q>(values: impl IntoIterator<Item = (&'q String, &'q i32)>, traits: &[String]) -> Vec<String> {
+    values.into_iter().map(|(word, figure)| format!("{word} {figure}")).chain(traits.iter().cloned()).collect()
+}
+
+/// A unit's values, but for those that are 0, and its traits.
+pub fn unit_qualities(unit: &Unit) -> Vec<String> {
+    qualities(unit.values.iter().filter(|(_, figure)| **figure != 0), &unit.traits)
 }
 
 /// `done`, `partial`, `refused` or `accepted`.

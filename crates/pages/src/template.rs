@@ -1,5 +1,8 @@
 //! An order file to fill in. All but its three heading lines are comments, so as it stands it orders nothing.
 
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
 use daymarch_api::v1::get_steps_response::Step;
 use daymarch_api::v1::{CampaignStatus, Settings, Unit};
 use daymarch_convert::shown;
@@ -11,7 +14,7 @@ use daymarch_engine::{Id, Lens, Ruleset};
 
 use crate::phrases::{self, points};
 use crate::status::deadline;
-use crate::text::{forces, sanitize, table};
+use crate::text::{sanitize, table};
 
 /// The file's lines, for those of the faction's units that a seat `commands`.
 pub fn template(lens: Lens<'_>, status: &CampaignStatus, commands: impl Fn(&Id) -> bool) -> Vec<String> {
@@ -44,8 +47,10 @@ pub fn template(lens: Lens<'_>, status: &CampaignStatus, commands: impl Fn(&Id) 
 fn entry(lens: Lens<'_>, unit: &Unit) -> Vec<String> {
     let Unit { id, at, aboard, standing, .. } = unit;
     let name = if unit.name.is_empty() { String::new() } else { format!(" \"{}\"", unit.name) };
-    let (troops, left) = (phrases::troops(&unit.troops), points(unit.points.unwrap_or_default()));
-    let mut lines = vec![format!("# {id}{name} at {at}: {troops}, points={left} {}", forces::qualities(unit))];
+    let (troops, left) = (figures(&unit.troops).join(" "), points(unit.points.unwrap_or_default()));
+    let qualities = [figures(&unit.values), unit.traits.clone()].concat().join(" ");
+    let mut lines = vec![format!("# {id}{name} at {at}: {troops}, points={left} {qualities}")];
+    lines.extend(unit.group_points.map(|left| format!("#   With its group it has {} points.", points(left))));
     if !standing.is_empty() {
         lines.push(format!("#   Its order `{standing}` goes on unless you give it another; `{id} hold` ends it."));
     }
@@ -61,6 +66,15 @@ fn entry(lens: Lens<'_>, unit: &Unit) -> Vec<String> {
     lines.extend(steps.chunks(4).map(|steps| format!("#   {}", steps.join(" | "))));
     lines.push(format!("#{id} move PLACE"));
     lines
+}
+
+/// As orders write them, but for those that are 0.
+fn figures<N: Display + Default + PartialEq>(figures: &BTreeMap<String, N>) -> Vec<String> {
+    figures
+        .iter()
+        .filter(|(_, figure)| **figure != N::default())
+        .map(|(word, figure)| format!("{word}={figure}"))
+        .collect()
 }
 
 /// `ne 5,6 costs 2`, after the direction's digit in a game that has turncards.

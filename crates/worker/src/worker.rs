@@ -7,6 +7,7 @@ use daymarch_api::internal::{CampaignRef, CommitReply, CommitRequest, Entry, Ent
 use daymarch_chassis::log::{Log, RemoteLog};
 use daymarch_chassis::{Node, Service, Settings, Store, Target, blocking, metrics, telemetry};
 use daymarch_convert::{orders, shown};
+use daymarch_engine::mechanics::defeat::may_have_fallen;
 use daymarch_engine::model::Answers;
 use daymarch_engine::turn::Played;
 use daymarch_engine::{Dice, Lens, Phase, World};
@@ -91,10 +92,11 @@ async fn play(
         .ok_or_else(|| Failure::BadRequest.because(format_args!("{service} has no phase `{}`.", request.phase)))?;
     let (campaign, wants_rulings) = (request.campaign.clone().unwrap_or_default(), request.wants_rulings);
     let (start, before) = (Instant::now(), replica.draft(&campaign, request.parent).await?);
-    let (world, entry) = match replica.phases().run(&campaign.id, move || outcome(phase, before, request)).await? {
-        Outcome::Entry(world, entry) => (*world, entry),
-        Outcome::Asked(questions) => return Ok(questions),
-    };
+    let (world, entry, has_fallen) =
+        match replica.phases().run(&campaign.id, move || outcome(phase, before, request)).await? {
+            Outcome::Entry { world, entry, has_fallen } => (*world, entry, has_fallen),
+            Outcome::Asked(questions) => return Ok(questions),
+        };
 
     let body = entry.body.clone();
     let CommitReply { header, earlier_body } =
@@ -103,7 +105,7 @@ async fn play(
         replica.keep_draft(&campaign, header, world);
     }
     metrics::phase_played(service, phase.word(), start.elapsed());
-    let mut reply = PhaseReply { entry: header, ..PhaseReply::default() };
+    let mut reply = PhaseReply { entry: header, has_fallen, ..PhaseReply::default() };
     if wants_rulings {
         let committed = Entry { header: reply.entry.clone(), body: earlier_body.unwrap_or(body) };
         reply.rulings = blocking(|| LogEntry::try_from(committed)?.rulings()).await?;
@@ -112,13 +114,14 @@ async fn play(
 }
 
 enum Outcome {
-    Entry(Box<World>, Entry),
+    Entry { world: Box<World>, entry: Entry, has_fallen: bool },
     Asked(PhaseReply),
 }
 
 fn outcome(phase: Phase, before: Version, request: PhaseRequest) -> Result<Outcome, Status> {
     let seed = request.seed.as_ref().try_into().map_err(|_| Failure::BadRequest.because("A seed has 32 bytes."))?;
     let answers = Answers { given: request.answers, defaults: false, table_above: request.table_above.map(Into::into) };
+    let earlier = request.wants_rulings.then(|| before.world.clone());
     let Played { world, events, verdicts, rolls, then, questions } =
         phase.play(before.world, &orders::commands(request.commands)?, Dice::from_key(seed), &answers);
     if !questions.is_empty() {
@@ -139,5 +142,7 @@ fn outcome(phase: Phase, before: Version, request: PhaseRequest) -> Result<Outco
         hash: if phase == Phase::Close { world.hash() } else { String::new() },
         ..EntryHeader::default()
     };
-    Ok(Outcome::Entry(Box::new(world), Entry { header: Some(header), body: LogEntry::body(events, verdicts, rolls) }))
+    let has_fallen = earlier.is_some_and(|earlier| may_have_fallen(&earlier, &events, &world));
+    let entry = Entry { header: Some(header), body: LogEntry::body(events, verdicts, rolls) };
+    Ok(Outcome::Entry { world: Box::new(world), entry, has_fallen })
 }

@@ -47,20 +47,27 @@ impl Previews {
 }
 
 /// What new orders would do, after those on file that are kept.
-fn check(world: &World, caller: &Caller, mut commands: Vec<Command>, mut intake: Intake) -> CheckOrdersResponse {
+fn check(
+    world: &World,
+    caller: &Caller,
+    mut commands: Vec<Command>,
+    mut intake: Intake,
+    with_odds: bool,
+) -> CheckOrdersResponse {
     let kept = commands.len();
     (0..).zip(&mut commands).for_each(|(ordinal, command)| command.origin.ordinal = ordinal);
     let new = intake.commands.iter_mut().map(|command| &mut command.origin);
     new.chain(intake.refused.iter_mut().map(|line| &mut line.origin)).for_each(|origin| origin.ordinal += kept as u32);
     commands.append(&mut intake.commands);
 
+    let battles = if with_odds { shown::prospects(world, &commands) } else { Vec::new() };
     let faction = caller.faction().and_then(|faction| world.find_faction(&faction));
     let mut forecast = turn::forecast(world, faction, commands, |unit| caller.commands(unit));
     let invalid = forecast.verdicts.drain(..kept).filter(|verdict| verdict.ruling.outcome == Outcome::Refused);
     let dropped = invalid.map(orders::verdict).collect();
     forecast.verdicts = Intake::merge(intake.refused, forecast.verdicts);
     let passed_over = intake.passed_over.into_iter().map(orders::passed_over).collect();
-    CheckOrdersResponse { dropped, passed_over, ..shown::forecast(world, forecast) }
+    CheckOrdersResponse { dropped, passed_over, battles, ..shown::forecast(world, forecast) }
 }
 
 #[tonic::async_trait]
@@ -75,8 +82,12 @@ impl MovementService for Previews {
     }
 
     async fn get_route(&self, request: Request<GetRouteRequest>) -> Streamed<GetRouteResponse> {
-        let route = self.replica.answer(request, |lens, GetRouteRequest { unit, to, pace, .. }| {
-            in_pieces(shown::route(lens, &unit, &to, &pace).map_err(refused)?)
+        let route = self.replica.answer(request, |lens, GetRouteRequest { unit, to, pace, with_odds, .. }| {
+            let mut route = shown::route(lens, &unit, &to, &pace).map_err(refused)?;
+            if with_odds {
+                route.battles = shown::route_odds(lens, &unit, &to).map_err(refused)?;
+            }
+            in_pieces(route)
         });
         route.await
     }
@@ -89,7 +100,7 @@ impl MovementService for Previews {
 
     async fn check_orders(&self, request: Request<CheckOrdersRequest>) -> Streamed<CheckOrdersResponse> {
         let caller = Caller::of(&request)?;
-        let CheckOrdersRequest { file, orders, amend, .. } = request.into_inner();
+        let CheckOrdersRequest { file, orders, amend, with_odds, .. } = request.into_inner();
         let (intake, charge) = self.requests.orders(self.replica.reads(), &caller, file, orders).await?;
         let world = self.replica.world_of(&caller).await?;
         // Otherwise a submission keeps nothing, and the orchestrator need not be asked.
@@ -98,7 +109,7 @@ impl MovementService for Previews {
         self.replica
             .query(caller, move |caller| {
                 let _charge = charge;
-                in_pieces(check(&world, &caller, kept, intake))
+                in_pieces(check(&world, &caller, kept, intake, with_odds))
             })
             .await
     }

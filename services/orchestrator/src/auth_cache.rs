@@ -24,6 +24,7 @@ pub struct Cached {
     pub agreement: Agreement,
     pub head: u64,
     pub turn: u32,
+    pub has_ended: bool,
     /// The hashes of the tokens that have had their first use since the config was read.
     pub used: Mutex<HashSet<blake3::Hash>>,
 }
@@ -98,6 +99,7 @@ fn read(rows: &impl Rows, id: &str, own: &str) -> Result<Found, Status> {
         agreement: agreement::at_head(String::new(), &progress),
         head: progress.head,
         turn: progress.turn,
+        has_ended: progress.ending.is_some(),
         used: Mutex::default(),
     })))
 }

@@ -26,9 +26,15 @@ pub async fn render(
     let unknown = |_| Failure::BadRequest.because("A report's format is REPORT_FORMAT_TEXT or REPORT_FORMAT_HTML.");
     let format = ReportFormat::try_from(format).map_err(unknown)?;
     let document = with_report(service, caller, turn, move |report, lens| {
+        // An ending is final, and reveals the seed, so the fog has nothing left to keep.
+        let unveiled = report.ending.is_some().then(|| Lens::truth(lens.world()));
         let lines = match format {
-            ReportFormat::Unspecified | ReportFormat::Text => text::report(&report),
-            ReportFormat::Html => html::report(&report, lens).map_err(|error| Failure::Internal.because(error))?,
+            ReportFormat::Unspecified | ReportFormat::Text => {
+                [text::report(&report), unveiled.map(text::final_map).unwrap_or_default()].concat()
+            }
+            ReportFormat::Html => {
+                html::report(&report, unveiled.unwrap_or(lens)).map_err(|error| Failure::Internal.because(error))?
+            }
         };
         in_pieces(RenderReportResponse { lines })
     });

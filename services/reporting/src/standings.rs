@@ -4,6 +4,7 @@ use daymarch_api::v1::{GetStandingsResponse, TurnStandings};
 use daymarch_chassis::Caller;
 use daymarch_chassis::grpc::{Streamed, in_pieces};
 use daymarch_convert::shown::Ranking;
+use daymarch_engine::Lens;
 use daymarch_worker::CallerExt;
 
 use crate::Reports;
@@ -23,6 +24,7 @@ pub async fn get(service: &Reports, caller: Caller) -> Streamed<GetStandingsResp
         if turn == 1 && history.is_empty() {
             history.push(TurnStandings { turn: 0, standings: ranking.known(lens) });
         }
+        let lens = if ending.is_some() { Lens::truth(&world) } else { lens };
         in_pieces(GetStandingsResponse { turn, standings: ranking.all(lens), history, ending })
     });
     answer.await

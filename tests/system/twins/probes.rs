@@ -85,7 +85,10 @@ impl Probes {
             "GetCaller" | "GetCampaign" | "GetRules" | "GetOrderTemplate" | "ListOrders" | "ListQuestions" => {
                 vec![json!({})]
             }
-            "GetView" | "GetSnapshot" => vec![json!({}), json!({"viewport": {"west": 2, "east": 99, "south": 99}})],
+            "GetView" => {
+                vec![json!({}), json!({"viewport": {"west": 2, "east": 99, "south": 99}}), json!({"finalMap": true})]
+            }
+            "GetSnapshot" => vec![json!({}), json!({"viewport": {"west": 2, "east": 99, "south": 99}})],
             // With no cursor, each twin's own from the start.
             "Watch" => vec![json!({}), json!({"cursor": "7-0"})],
             "ReadFeed" => vec![json!({}), json!({"afterNumber": 3})],
@@ -96,11 +99,11 @@ impl Probes {
             "ListActions" => [by_unit("unit"), vec![json!({})]].concat(),
             "GetReach" | "GetSteps" => by_unit("unit"),
             "GetManifest" => by_unit("carrier"),
-            "GetRoute" => by_aim("to"),
+            "GetRoute" => with_odds(by_aim("to")),
             "GetOdds" => [by_aim("at"), self.battles()].concat(),
-            "CheckOrders" => {
-                files([vec![self.plan.clone(), self.naming_the_hidden(), self.splits.clone()], self.aimed()].concat())
-            }
+            "CheckOrders" => with_odds(files(
+                [vec![self.plan.clone(), self.naming_the_hidden(), self.splits.clone()], self.aimed()].concat(),
+            )),
             "SubmitOrders" => files(self.harmless()),
             // Ending a go would end a turn, in which the changes may show.
             "MarkReady" => vec![json!({"undo": self.live}), json!({"undo": true}), json!({"turn": 99})],
@@ -153,4 +156,9 @@ impl Probes {
         let sealed = if self.live { Vec::new() } else { [self.aimed(), vec![self.plan.clone()]].concat() };
         [sealed, vec![self.naming_the_hidden(), holding]].concat()
     }
+}
+
+fn with_odds(mut requests: Vec<Value>) -> Vec<Value> {
+    requests.iter_mut().for_each(|request| request["withOdds"] = json!(true));
+    requests
 }

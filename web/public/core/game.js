@@ -24,6 +24,7 @@ const [VISIBLE_POLL, HIDDEN_POLL] = [1500, 15_000];
  * @property {T.Received<"FeedItem">[]} news
  * @property {void} status The status, the questions, the messages, the seasons or the connection have changed.
  * @property {void} turn Another turn is open, or the last one has been played again.
+ * @property {void} unveiled The campaign has ended, and the world is now shown with no fog.
  * @property {unknown} lost The campaign can no longer be followed, because of this error.
  */
 
@@ -45,6 +46,8 @@ export class Game extends Emitter {
   seasons = [];
   turn = 0;
   online = true;
+  /** Whether the fog has been lifted, as it is once the campaign has ended. */
+  isUnveiled = false;
 
   #cursor = "";
   /** @type {Set<string>} */
@@ -140,6 +143,11 @@ export class Game extends Emitter {
     return this.places.get(id)?.territory?.name || id;
   }
 
+  /** @param {string} id */
+  unitName(id) {
+    return this.units.get(id)?.title ?? id;
+  }
+
   /** @param {string | undefined} id */
   clause(id) {
     return this.rules.clauses.find((clause) => clause.id === id);
@@ -177,12 +185,38 @@ export class Game extends Emitter {
     if (tiles.has(key)) return;
     tiles.add(key);
     const viewport = { west, north, east: west + TILE - 1, south: north + TILE - 1 };
-    const view = await this.api.call("MapService/GetView", { viewport }).catch(() => void tiles.delete(key));
+    const finalMap = this.isUnveiled;
+    const view = await this.api.call("MapService/GetView", { viewport, finalMap }).catch(() => void tiles.delete(key));
     // The stream tells of every change, so a place that it has brought is at least as new.
     const places = (view?.places ?? []).filter((place) => !this.places.has(place.id));
     if (tiles !== this.#tiles || places.length === 0) return;
     places.forEach((place) => this.places.set(place.id, place));
     this.emit("places", places);
+    if (finalMap) this.#addUnits(view?.units);
+  }
+
+  /** @param {T.Unit[]} [units] */
+  #addUnits(units = []) {
+    units.forEach((unit) => this.units.set(unit.id, unit));
+    this.#stacks = undefined;
+    backgroundRedraw(() => this.emit("world", undefined));
+  }
+
+  /** Replaces what the faction knew with the final map. If that fails, the next update tries again. */
+  async #unveil() {
+    const request = { finalMap: true, viewport: this.isLarge ? {} : undefined };
+    const view = await this.api.call("MapService/GetView", request).catch(() => undefined);
+    if (!view || this.isUnveiled) return;
+    [this.isUnveiled, this.#tiles] = [true, new Set()];
+    this.places.clear();
+    this.emit("places", []);
+    view.factions?.forEach((faction) => this.factions.set(faction.id, faction));
+    view.places?.forEach((place) => this.places.set(place.id, place));
+    // Foreign units may have been known by aliases.
+    this.units.forEach(({ id, faction }) => faction !== this.faction && this.units.delete(id));
+    this.emit("places", view.places ?? []);
+    this.#addUnits(view.units);
+    this.emit("unveiled", undefined);
   }
 
   /**
@@ -240,7 +274,7 @@ export class Game extends Emitter {
     const snapshot = await this.api.call("ReportingService/GetSnapshot", this.isLarge ? { viewport: {} } : {});
     if (this.turn !== 0) this.rules = await this.api.call("MapService/GetRules");
     [this.factions, this.places, this.units].forEach((known) => known.clear());
-    [this.items, this.#tiles, this.turn] = [[], new Set(), 0];
+    [this.items, this.#tiles, this.turn, this.isUnveiled] = [[], new Set(), 0, false];
     this.emit("places", []);
     this.#apply(snapshot);
   }
@@ -260,6 +294,7 @@ export class Game extends Emitter {
     const known = state();
     this.seasons = [...new Set(seasons)];
     if (status) [this.status, this.questions, this.messages] = [status, questions, messages];
+    if (this.status.ending && this.faction && !this.isUnveiled) this.#unveil();
     const isNewStatus = isNewTurn || wasOffline || known !== state();
     const isNewWorld = isNewTurn || factions || places || units || vanishedUnits;
     if (!isNewStatus && !isNewWorld && !items) return;

@@ -22,14 +22,47 @@ export function percent(share, decimals = 0) {
   return figure === 100 && share < 1 ? `over ${100 - least}%` : `${figure}%`;
 }
 
+/** Troops that are not counted one by one, or are plural already. The server's sentences follow the same rules. */
+const UNCHANGED = /(s|men|[tle]ry|armou?r|militia|foot|horse|craft|folk|i|[^a-z])$|[^ -~]/;
+/** @type {[RegExp, string][]} The first that fits is taken. */
+const ENDINGS = [
+  [/(?<!hu|sha)man$/, "men"],
+  [/lf$/, "lves"],
+  [/(hero|ch|sh|x)$/, "$1es"],
+  [/(?<![eo])y$/, "ies"],
+];
+
+/**
+ * `1 regiment`, `2 regiments`, `2 infantry`.
+ * @param {number} count
+ * @param {string} word
+ */
+export function troop(count, word) {
+  const [ending, plural] = ENDINGS.find(([ending]) => ending.test(word)) ?? [/$/, "s"];
+  return `${count} ${count === 1 || UNCHANGED.test(word) ? word : word.replace(ending, plural)}`;
+}
+
 /** @param {Record<string, number>} [troops] */
 export const troops = (troops = {}) =>
   Object.entries(troops)
-    .map(([troop, count]) => `${count} ${troop}`)
+    .map(([word, count]) => troop(count, word))
     .join(", ") || "nothing";
 
-/** @param {T.Unit} unit */
-export const unitName = (unit) => (unit.name ? `${unit.id} ${unit.name}` : unit.id);
+const lists = new Intl.ListFormat("en-GB");
+
+/**
+ * `a, b and c`. Of a long list, the first few and how many more there are.
+ * @param {string[]} items
+ */
+export const listed = (items, most = 30) =>
+  lists.format(items.length > most ? [...items.slice(0, most), `${items.length - most} more`] : items);
+
+/** `Vanguard (2)`. @param {T.Unit} unit */
+export const unitName = (unit) => unit.title ?? unit.id;
+
+/** A leader marches with its group's points. @param {T.Unit} unit */
+export const pointsLeft = ({ groupPoints, points: own }) =>
+  groupPoints === undefined ? points(own) : `${points(groupPoints)} with its group`;
 
 /** How many troops it has. @param {T.Unit} unit */
 export const size = (unit) => Object.values(unit.troops ?? {}).reduce((sum, count) => sum + count, 0);

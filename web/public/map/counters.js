@@ -6,7 +6,7 @@
 /** @import { FactionColours } from "./faction-colours.js" */
 /**
  * @typedef {FactionColours & {id: string, elements: string[], caption: string, stack: number, cargo: number,
- *   selected: boolean}} Face
+ *   selected: boolean, health?: number}} Face `health` is the share that is left.
  */
 
 import { points, size } from "../core/words.js";
@@ -16,6 +16,8 @@ import { DARK, PAPER, Sprites, fillPath, stroke, write } from "./canvas.js";
 /** A counter is 36 wide, in a picture with room for what sticks out. */
 const [WIDTH, ROOM] = [36, 56];
 const LEAST_SCALE = 20;
+/** The most characters of an id on a counter, and the most that leave room for an emblem. */
+const [LONGEST_ID, SHORT_ID] = [8, 4];
 
 /** @type {[RegExp, string][]} By what an element's word suggests: wings, a sail, a cart, and else a shield. */
 const EMBLEMS = [
@@ -41,6 +43,18 @@ function troopsOnFace(rules, unit) {
     elements: [...new Set(types.map(({ element }) => element))],
     caption: hasFigures ? `${attack}-${defence}-${points(moves)}` : compact.format(size(unit)),
   };
+}
+
+/**
+ * What tells a unit from its faction's others. The build `red-7-1` is `7.1`, and a long id keeps its two ends.
+ * @param {Pick<T.Unit, "id" | "faction">} unit
+ */
+export function shortId({ id, faction }) {
+  const own = id.startsWith(`${faction}-`) ? id.slice(faction.length) : id.replace(/^faction\d+(?=-)/, "");
+  const letters = [...(/^-\d+-/.test(own) ? own.slice(1).replace("-", ".") : id)];
+  return (letters.length > LONGEST_ID ? [...letters.slice(0, 3), "…", ...letters.slice(4 - LONGEST_ID)] : letters).join(
+    "",
+  );
 }
 
 /** @param {T.Rules} rules */
@@ -75,7 +89,8 @@ export class Counters {
       const cargo = group.filter((unit) => unit.aboard).length;
       const face = {
         ...colourOf(faction),
-        id: top.id,
+        id: shortId(top),
+        health: top.health === undefined ? undefined : top.health / (top.fullHealth || 1),
         ...troopsOnFace(rules, top),
         stack: group.length - cargo,
         cargo,
@@ -110,7 +125,7 @@ function stamp(ctx, sprite, x, y) {
  */
 export function drawCounter(
   ctx,
-  { colour, ink, id, elements: [element = "", other], caption, stack, cargo, selected },
+  { colour, ink, id, elements: [element = "", other], caption, stack, cargo, selected, health },
 ) {
   const card = (/** @type {number} */ shift) => {
     ctx.beginPath();
@@ -135,13 +150,32 @@ export function drawCounter(
   fillPath(ctx, PAPER);
   write(ctx, caption, { x: other ? 4 : 0, y: 7.7 }, { size: 11, colour: DARK, most: other || stack > 1 ? 23 : 30 });
   if (other) emblem(ctx, other, { x: -8, y: 7.7 }, 0.7);
-  const letters = [...id];
-  const name = letters.length > 6 ? `${letters.slice(0, 5).join("")}…` : id;
-  write(ctx, name, { x: 6, y: -5.8 }, { size: id.length > 2 ? 10 : 12.5, colour: ink, most: 21 });
-  emblem(ctx, element, { x: -10.5, y: -5.8 }, 0.9);
+  const isLong = id.length > SHORT_ID;
+  write(
+    ctx,
+    id,
+    { x: isLong ? 3.5 : 6, y: -5.8 },
+    { size: id.length > 2 ? 10 : 12.5, colour: ink, most: isLong ? 27 : 21 },
+  );
+  emblem(ctx, element, { x: isLong ? -13.7 : -10.5, y: -5.8 }, isLong ? 0.55 : 0.9);
+  if (health !== undefined) healthBar(ctx, health);
 
   if (stack > 1) badge(ctx, stack, { x: 19, y: 10 }, 7, [DARK, "#fff"]);
   if (cargo > 0) badge(ctx, cargo, { x: -19, y: 10 }, 1, ["#e6b450", DARK]);
+}
+
+/**
+ * Below the counter.
+ * @param {Context} ctx
+ * @param {number} share
+ */
+function healthBar(ctx, share) {
+  ctx.beginPath();
+  ctx.roundRect(-16, 14, 32, 6, 2);
+  fillPath(ctx, DARK);
+  ctx.beginPath();
+  ctx.rect(-15, 15.2, Math.max(1.5, 30 * share), 3.6);
+  fillPath(ctx, share > 2 / 3 ? "#5fd068" : share > 1 / 3 ? "#ffd23f" : "#ff5a45");
 }
 
 /**

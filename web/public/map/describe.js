@@ -22,12 +22,11 @@ export function describe(id, { places, factions }, units) {
     place?.owner && `held by ${name(place.owner)}`,
     place && !place.seen && (place.lastSeen ? `last seen in turn ${place.lastSeen}` : "out of sight"),
   ];
-  const present = units
-    .slice(0, MOST_UNITS)
-    .map(
-      (unit) =>
-        `${unitName(unit)} (${name(unit.faction)})${unit.aboard ? `, aboard ${unit.aboard}` : ""}: ${troops(unit.troops)}`,
-    );
+  const present = units.slice(0, MOST_UNITS).map((unit) => {
+    const carrier = units.find(({ id }) => id === unit.aboard);
+    const health = unit.health === undefined ? "" : `, health ${unit.health} of ${unit.fullHealth}`;
+    return `${unitName(unit)} of ${name(unit.faction)}${carrier ? `, aboard ${unitName(carrier)}` : ""}: ${troops(unit.troops)}${health}`;
+  });
   const more = units.length > MOST_UNITS ? [`And ${units.length - MOST_UNITS} more`] : [];
   return `${[`${place?.territory?.name || id}: ${facts.filter(Boolean).join(", ")}`, ...present, ...more].join(". ")}.`;
 }

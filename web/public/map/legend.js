@@ -62,6 +62,7 @@ export function legend({ scene, colourOf }, rules) {
   scene.places.forEach((place) => place.terrain?.forEach((word) => words.add(word)));
   const terrain = rules.terrain.filter((terrain) => words.has(terrain.word) && (!terrain.derived || isBuilt(terrain)));
   const elements = new Set(rules.troops.map(({ element }) => element));
+  const hasHealth = [...scene.units.values()].some(({ health }) => health !== undefined);
   const sections = {
     Terrain: terrain
       .filter((kind) => !isRoad(kind))
@@ -77,6 +78,8 @@ export function legend({ scene, colourOf }, rules) {
     "Counters: id above, troops below": [
       ...[...elements].map((element) => counterEntry(element, { elements: [element] })),
       ...(showsFigures(rules) ? [counterEntry("attack, defence, moves", { caption: "4-3-6" })] : []),
+      ...(rules.building ? [counterEntry("first built in turn 7", { id: "7.1" })] : []),
+      ...(hasHealth ? [counterEntry("half its health left", { health: 0.5 })] : []),
       counterEntry("stack of 3", { stack: 3 }),
       counterEntry("2 aboard", { cargo: 2 }),
     ],

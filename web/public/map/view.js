@@ -116,6 +116,7 @@ export class MapView extends Emitter {
     closed.addEventListener("abort", () => observer.disconnect());
     game.on("places", (places) => this.#placesChanged(places));
     game.on("world", () => this.#worldChanged());
+    game.on("unveiled", () => game.isLarge || this.#fit());
     // An area that failed to load is asked for again when the connection is back.
     game.on("status", () => this.redraw());
   }

@@ -61,10 +61,9 @@ function sentence(game, { unit: { before, after } = {}, faction, owner }) {
     const name = game.factionName((faction.after ?? faction.before)?.id ?? "");
     return `${name}: ${differences(factionFacts(game, faction.before), factionFacts(game, faction.after))}`;
   }
-  if (after && before)
-    return `Unit ${unitName(after)}: ${differences(unitFacts(game, before), unitFacts(game, after))}`;
-  if (after) return `Unit ${unitName(after)} appears at ${game.placeName(after.at)}, with ${troops(after.troops)}`;
-  return before && `Unit ${unitName(before)} is no more`;
+  if (after && before) return `${unitName(after)}: ${differences(unitFacts(game, before), unitFacts(game, after))}`;
+  if (after) return `${unitName(after)} appears at ${game.placeName(after.at)}, with ${troops(after.troops)}`;
+  return before && `${unitName(before)} is no more`;
 }
 
 /**

@@ -52,7 +52,7 @@ function starters({ game, selected }) {
   };
   /** @type {[string, string[][]][]} */
   const groups = [];
-  if (unit) groups.push([`Unit ${unitName(unit)}`, ofUnit(unit)]);
+  if (unit) groups.push([unitName(unit), ofUnit(unit)]);
   if (place) groups.push([`Place ${game.placeName(place)}`, ofPlace(place)]);
   return groups;
 }

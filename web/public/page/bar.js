@@ -7,6 +7,7 @@
 import { fill, h } from "../core/dom.js";
 import { here, link } from "../core/links.js";
 import { oneAtATime } from "../core/notices.js";
+import { counted } from "../core/words.js";
 import { endTurn } from "./end-turn.js";
 
 /** @type {Partial<Record<T.State, string>>} */
@@ -27,6 +28,12 @@ function state(game) {
   if (game.isOut) return "Defeated";
   if (go && !STATES[state]) return go === game.faction ? "Your go" : `The go of ${game.factionName(go)}`;
   return STATES[state] ?? "Open";
+}
+
+/** @param {Game} game */
+function alarm(game) {
+  const left = !game.status.ending && game.factions.get(game.faction)?.turnsLeft;
+  return left ? h("strong", { class: "chip bad" }, `No base: take one within ${counted(left, "turn")}`) : undefined;
 }
 
 /** @param {string} deadline */
@@ -71,6 +78,7 @@ export function bar({ game, tools, closed }) {
       h("strong", {}, `Turn ${game.status.turn}`),
       game.seasons.length > 0 && h("span", { class: "chip good" }, `Season: ${game.seasons.join(", ")}`),
       h("span", { class: game.online ? "chip" : "chip bad", "aria-live": "polite" }, state(game)),
+      alarm(game),
       game.faction && game.status.notes?.map((note) => h("span", { class: "warning" }, note)),
     );
     fill(end, endButton(game, run));

@@ -44,8 +44,8 @@ const troopsInColumn = (all) =>
     .flatMap((type) => [h("span", { class: "troop" }, type), " "]);
 
 /** @param {T.Fighter} fighter */
-function fate({ lost, damage = 0, health, destroyed }) {
-  const wound = health !== undefined && `${damage} damage, ${health} health left`;
+function fate({ lost, damage = 0, health, fullHealth, destroyed }) {
+  const wound = health !== undefined && `${damage} damage, ${health} of ${fullHealth} health left`;
   return [...(wound ? [wound] : troopsInColumn(lost)), destroyed && h("small", { class: "bad" }, "destroyed")];
 }
 
@@ -63,7 +63,7 @@ export function sides(game, battle, { isFought, rulebook = (id) => game.clause(i
     row("th", [name, isFought ? "Went in with" : "Troops", hasStrengths && "Strength", isFought && "Lost"]),
     ...fighters.map((one) =>
       row("td", [
-        `${one.unit} of ${game.factionName(one.faction)}`,
+        `${one.title ?? one.unit} of ${game.factionName(one.faction)}`,
         [...troopsInColumn(one.troops), ...(one.modifiers ?? []).map((each) => h("small", {}, modifierInWords(each)))],
         hasStrengths && points(one.strength),
         isFought && fate(one),

@@ -10,8 +10,8 @@ import { ask, fill, h } from "../core/dom.js";
 import { explain } from "../core/notices.js";
 import { size, troops, unitName } from "../core/words.js";
 import { sides } from "../page/battle.js";
+import { fetchOdds, oddsInWords } from "../page/odds.js";
 import { attackLine, basesOf, endOfMoves, partnersOf, tryAttack } from "./attack.js";
-import { fetchOdds, oddsInWords } from "./odds.js";
 
 /** The resolvers whose battles have rounds, and so can be broken off. */
 const IN_ROUNDS = ["combat", "troop-dice"];
@@ -50,9 +50,9 @@ export class AttackDialog {
   /**
    * Gives the lines of order text, or none if the player thinks better of it.
    * @param {string} title
-   * @param {Child} warning
+   * @param {Child[]} warnings
    */
-  async ask(title, warning) {
+  async ask(title, warnings) {
     const { game, map } = this.#ui;
     const canJoin = game.rules.orders.includes("attack");
     const partners = canJoin ? await partnersOf(game, this.#plain, map.neighbours(this.#plain.at)) : [];
@@ -71,7 +71,7 @@ export class AttackDialog {
     const body = [
       halt && h("p", { class: "bad" }, `After this, none of your units can move in this turn (${halt.rule}).`),
       h("div", { class: "attack" }, choices, this.#odds),
-      warning,
+      ...warnings,
     ];
     if (!(await ask({ title, body, yes: "Give the order" }))) return [];
     return [this.#order, ...(this.#advance.checked ? [`${this.#leader.id} advance`] : [])];
@@ -102,7 +102,7 @@ export class AttackDialog {
     const boxes = [...this.#partners.values()];
     const all = h("input", { type: "checkbox", oninput: () => boxes.forEach((box) => (box.checked = all.checked)) });
     const entries = [...this.#partners].map(([unit, box]) => {
-      const where = unit.aboard ? `aboard ${unit.aboard}` : `at ${game.placeName(unit.at)}`;
+      const where = unit.aboard ? `aboard ${game.unitName(unit.aboard)}` : `at ${game.placeName(unit.at)}`;
       const about = h("span", { class: "muted" }, `· ${troops(unit.troops)} ${where}`);
       return h("label", {}, box, h("span", {}, unitName(unit), " ", about));
     });

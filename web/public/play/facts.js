@@ -6,7 +6,7 @@
 /** @import { Plan } from "./plan.js" */
 
 import { h } from "../core/dom.js";
-import { counted, points, size, troops, unitName } from "../core/words.js";
+import { counted, points, pointsLeft, size, troops, unitName } from "../core/words.js";
 import { capital } from "./actions.js";
 import { costsOrders } from "./pool.js";
 
@@ -47,10 +47,11 @@ export function unitButton(ui, unit) {
     ui.select({ unit: unit.id, place: unit.at });
     ui.map.reveal(unit.at);
   };
-  const where = unit.aboard ? `aboard ${unit.aboard}` : `at ${game.placeName(unit.at)}`;
+  const where = unit.aboard ? `aboard ${game.unitName(unit.aboard)}` : `at ${game.placeName(unit.at)}`;
   const whose = unit.faction !== game.faction && game.factionName(unit.faction);
-  const left = unit.points !== undefined && `${points(unit.points)} to move`;
-  const about = [whose, `${troops(unit.troops)} ${where}`, left, unit.standing].filter(Boolean).join(" · ");
+  const left = unit.points !== undefined && `${pointsLeft(unit)} to move`;
+  const health = unit.health !== undefined && `health ${unit.health} of ${unit.fullHealth}`;
+  const about = [whose, `${troops(unit.troops)} ${where}`, health, left, unit.standing].filter(Boolean).join(" · ");
   const current = ui.selected.unit === unit.id && "true";
   const attributes = { class: "plain unit-entry", "aria-current": current, "data-key": `unit ${unit.id}`, onclick };
   return h("button", attributes, flag(ui, unit.faction), unitName(unit), " ", h("small", { class: "muted" }, about));
@@ -157,11 +158,11 @@ export function unitFacts(plan, unit) {
   const carrier = game.units.get(unit.aboard ?? "");
   const facts = list([
     ["Faction", unit.faction !== game.faction && game.factionName(unit.faction)],
-    ["Movement points", unit.points !== undefined && points(unit.points)],
+    ["Movement points", unit.points !== undefined && pointsLeft(unit)],
     ["Fatigue", steps && costsOrders(game) && fatigue],
     ["Traits", unit.traits?.join(", ")],
     ...figures(unit.values),
-    ["Leader", unit.leader],
+    ["Leader", unit.leader && game.unitName(unit.leader)],
     ["Standing order", unit.standing],
     ["Loses first", unit.loses?.join(", then ")],
   ]);

@@ -7,6 +7,7 @@
 import { ask, h } from "../core/dom.js";
 import { attempt, notify } from "../core/notices.js";
 import { plain, unitName } from "../core/words.js";
+import { foresee, prospect, seesEnemy } from "../page/odds.js";
 import { capital, lineOf, title } from "./actions.js";
 import { AttackDialog } from "./attack-dialog.js";
 import { cite, marchLine, previewAt } from "./preview.js";
@@ -28,11 +29,13 @@ export function warningSwitch() {
 }
 
 /**
- * A live order is asked about until the player has had enough of that.
+ * A live order is asked about until the player has had enough of that. One that ends in a battle always is.
  * @param {Plan} plan
  * @param {Preview} preview
  */
 async function confirm(plan, preview) {
+  if (preview.battles?.length)
+    return ask({ title: preview.headline, body: [...noted(preview), finality(plan)], yes: "Give the order" });
   if (plan.game.isSealed || localStorage.getItem(WARNED)) return true;
   const enough = h("input", { type: "checkbox" });
   const body = [...noted(preview), finality(plan), h("label", {}, enough, "Do not ask again")];
@@ -65,9 +68,10 @@ async function send(plan, line) {
  * @param {Plan} plan
  * @param {string} headline
  * @param {string} line
+ * @param {Pick<Preview, "notes" | "battles">} [outlook]
  */
-export async function giveLine(plan, headline, line) {
-  if (await confirm(plan, { headline, notes: [`Order: ${line}`] })) await send(plan, line);
+export async function giveLine(plan, headline, line, { notes, battles } = { notes: [] }) {
+  if (await confirm(plan, { headline, notes: [`Order: ${line}`, ...notes], battles })) await send(plan, line);
 }
 
 /**
@@ -75,7 +79,14 @@ export async function giveLine(plan, headline, line) {
  * @param {Plan} plan
  * @param {T.Action} action
  */
-export const giveAction = (plan, action) => giveLine(plan, title(plan.game, action), lineOf(action, "", plan.amounts));
+export async function giveAction(plan, action) {
+  const [{ game, mover }, line] = [plan, lineOf(action, "", plan.amounts)];
+  // Taking a status can start a battle with the enemies that are there already.
+  const { battles = [] } =
+    action.example.set && mover && seesEnemy(game, mover, mover.at) ? await foresee(game, line) : {};
+  const notes = [action.terms, ...battles.flatMap((odds) => prospect(game, odds))];
+  await giveLine(plan, title(game, action), line, { notes, battles });
+}
 
 /**
  * Asks what was meant by a click beyond the unit's reach, or on another of the player's units.
@@ -118,7 +129,8 @@ export async function giveAt(plan, place, friend) {
     await offer(plan, preview, choices);
   } else if (action && preview.fighter) {
     const dialog = new AttackDialog(ui, preview.fighter, place, lineOf(action, place));
-    for (const line of await dialog.ask(preview.headline, finality(plan))) if (!(await send(plan, line))) break;
+    for (const line of await dialog.ask(preview.headline, [action.terms && h("p", {}, action.terms), finality(plan)]))
+      if (!(await send(plan, line))) break;
   } else if (await confirm(plan, preview)) {
     await send(plan, action ? lineOf(action, place, amounts) : stands ? standing : move);
   }

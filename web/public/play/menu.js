@@ -41,8 +41,9 @@ function amountField({ game, typed }, action, { word, least = 0, most = 0 }) {
  */
 function bill({ game, amounts }) {
   const cost = amounts.reduce((sum, [word, amount]) => sum + amount * priceOf(game, word), 0);
-  const { treasury = "" } = game.rules.building ?? {};
-  return `Cost: ${cost}. ${capital(treasury)}: ${game.factions.get(game.faction)?.values?.[treasury] ?? 0}.`;
+  const { treasury = "", upkeep } = game.rules.building ?? {};
+  const keep = upkeep ? ` Upkeep: ${points((cost * upkeep) / 100)} a turn.` : "";
+  return `Cost: ${cost}. ${capital(treasury)}: ${game.factions.get(game.faction)?.values?.[treasury] ?? 0}.${keep}`;
 }
 
 /**
@@ -101,7 +102,7 @@ function form(plan, action) {
     "form",
     { class: "stack", onsubmit, oninput: () => cost && fill(cost, bill(plan)) },
     action.limits?.toSorted((one, other) => rank(one) - rank(other)).map((limit) => amountField(plan, action, limit)),
-    cost,
+    cost ?? (action.terms && h("p", { class: "muted" }, action.terms)),
     target && h("label", {}, "Target", target),
     unlisted > 0 && h("p", { class: "muted" }, `${unlisted} more are lit on the map.`),
     h(
@@ -123,7 +124,10 @@ function actionButton(plan, action, label) {
   const attributes = needsMore(action)
     ? { "aria-pressed": String(plan.chosen === action), onclick: () => plan.choose(action.kind, action) }
     : { disabled: Boolean(plan.game.blockedReason), onclick: () => plan.oneAtATime(() => giveAction(plan, action)) };
-  return h("button", { "data-key": keyOf(action), ...attributes }, label);
+  // The price is the button's description, and no part of its name.
+  const price = !needsMore(action) && action.terms;
+  const tag = price && h("small", { class: "price", "aria-hidden": "true" }, price);
+  return h("button", { "data-key": keyOf(action), "aria-description": price, ...attributes }, label, tag);
 }
 
 /**

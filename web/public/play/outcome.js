@@ -7,41 +7,22 @@ import { coalesce } from "../core/coalesce.js";
 import { fill, h } from "../core/dom.js";
 import { backgroundRedraw } from "../core/misclicks.js";
 import { attempt } from "../core/notices.js";
-import { troops, unitName } from "../core/words.js";
+import { unitName } from "../core/words.js";
 import { decision, record } from "../page/battle.js";
 import { giveAction } from "./give-order.js";
 
 const MOVES = ["RETREATED", "MARCHED", "SIGHTED", "LANDED"].map((kind) => `EVENT_KIND_${kind}`);
 
 /**
- * A unit that is destroyed for want of a retreat has lost more than its record says.
- * @param {T.Fighter[]} side
- */
-function losses(side) {
-  /** @type {Record<string, number>} */
-  const sums = {};
-  for (const [troop, count] of side.flatMap((one) => Object.entries((one.destroyed ? one.troops : one.lost) ?? {}))) {
-    sums[troop] = (sums[troop] ?? 0) + count;
-  }
-  return troops(sums);
-}
-
-/**
- * What a battle has cost, and where it has left those who fought.
+ * Where a battle has left those who fought.
  * @param {T.Battle} battle
  * @param {T.GameEvent[]} later The events that came with it.
  */
 function consequences({ attackers = [], defenders = [] }, later) {
-  const fighters = [...attackers, ...defenders];
-  const gone = fighters.filter(({ destroyed }) => destroyed).map(({ unit }) => unit);
   const endsUp = (/** @type {T.GameEvent} */ { kind, reason }) => MOVES.includes(kind) || reason === "NO_LANDING";
-  return [
-    fighters.some(({ lost, destroyed }) => lost ?? destroyed) &&
-      `You lose ${losses(attackers)}. They lose ${losses(defenders)}.`,
-    gone.length > 0 && `${gone.length === 1 ? "Unit" : "Units"} destroyed: ${gone.join(", ")}.`,
-    // An aircraft's flight home says more than its flight out.
-    ...fighters.map(({ unit }) => later.findLast((event) => event.unit === unit && endsUp(event))?.message),
-  ].filter(Boolean);
+  // An aircraft's flight home says more than its flight out.
+  const last = (/** @type {T.Fighter} */ { unit }) => later.findLast((event) => event.unit === unit && endsUp(event));
+  return [...attackers, ...defenders].flatMap((fighter) => last(fighter)?.message ?? []);
 }
 
 /**

@@ -2,18 +2,20 @@
 
 /** @import * as T from "#api" */
 /** @import { Game } from "../core/game.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { ApiError } from "../core/api.js";
 import { explain } from "../core/notices.js";
-import { counted, points, troops } from "../core/words.js";
+import { counted, percent, points } from "../core/words.js";
+import { fetchOdds, foresee, inBrief, nearsEnemy, prospect, seesEnemy } from "../page/odds.js";
 import { lineOf, particulars, title } from "./actions.js";
-import { fetchOdds, inBrief, seesEnemy } from "./odds.js";
 
 const UNEXPLORED_NOTE = "A standing move heads for unexplored ground, and goes round what it finds.";
 
 /**
  * @typedef {object} Intent What a preview needs to know of the order that is being put together.
  * @property {Game} game
+ * @property {GameUi} ui
  * @property {T.Unit | undefined} mover
  * @property {string} pace
  * @property {Map<string, unknown>} reach
@@ -30,6 +32,7 @@ const UNEXPLORED_NOTE = "A standing move heads for unexplored ground, and goes r
  * @property {string[]} [route] From the unit's own place.
  * @property {string} [endsAt] How far along the route it gets this turn.
  * @property {boolean} [mayStand] Whether a standing move could do what a move cannot.
+ * @property {T.Odds[]} [battles] Those in which the order would end, if it starts none itself.
  * @property {T.Unit} [fighter] The unit that would start a battle.
  */
 
@@ -50,16 +53,6 @@ export const marchLine = ({ mover, pace }, place, kind = "move") =>
   `${mover?.id} ${kind} ${place}${pace && ` pace=${pace}`}`;
 
 /**
- * @param {Game} game
- * @param {string} text
- * @returns {Promise<T.Verdict | undefined>}
- */
-async function check(game, text) {
-  const { orders } = await game.api.call("MovementService/CheckOrders", { file: { name: "map", text } });
-  return orders?.[0];
-}
-
-/**
  * @param {Intent} intent
  * @param {T.Unit} unit
  * @param {string} place
@@ -68,21 +61,25 @@ async function check(game, text) {
 async function march(intent, unit, place) {
   const { game, pace } = intent;
   const { steps = [], cost } = await game.api.call("MovementService/GetRoute", { unit: unit.id, to: place, pace });
-  const { orders, flanked } = steps.at(-1) ?? {};
+  const { orders, flanked, chance } = steps.at(-1) ?? {};
   const headline = `To ${game.placeName(place)}: total cost ${points(cost)}${orders ? `, ${counted(orders, "order")}` : ""}`;
   const route = [unit.at, ...steps.map((step) => step.place)];
-  const flankNote = flanked && "The way passes between foreign forces, and the commander may refuse it.";
-  if (intent.reach.has(place)) return { headline, route, endsAt: place, notes: [flankNote] };
+  const risk = "The way passes between foreign forces, and the commander may refuse it.";
+  const flankNote = flanked && `${risk} Chance to get through: ${percent(chance ?? 0)}.`;
+  const isReached = intent.reach.has(place);
+  if (isReached && !(game.isPlayer && nearsEnemy(intent.ui, unit, place)))
+    return { headline, route, endsAt: place, notes: [flankNote] };
   if (!game.isPlayer) return { headline, route, notes: ["Beyond the reach of one move."] };
 
   // Where moves cost orders, one line may be several moves, and so arrive beyond the reach.
-  const { endsAt = unit.at, message, rule } = (await check(game, marchLine(intent, place))) ?? {};
-  if (endsAt === place) return { headline, route, endsAt, notes: [flankNote] };
+  const { verdict, battles } = await foresee(game, marchLine(intent, place));
+  const { endsAt = unit.at, message, rule } = verdict ?? {};
+  if (isReached || endsAt === place) return { headline, route, endsAt: place, notes: [flankNote], battles };
   const barred = endsAt === unit.at;
   const notes = barred
     ? ["No movement possible this turn.", message, cite(game, rule)]
     : [`Beyond reach: this turn it gets as far as ${game.placeName(endsAt)}.`, flankNote];
-  return { headline, route, endsAt, notes, barred, mayStand: true };
+  return { headline, route, endsAt, notes, barred, mayStand: true, battles: barred ? [] : battles };
 }
 
 /**
@@ -100,19 +97,21 @@ async function strike({ game, mover, amounts }, action, place) {
   });
   if (action.limits && amounts.length === 0) return barred("Enter an amount other than 0.");
   const isListed = action.anywhere || action.places?.includes(place);
-  // A place is listed if any of the troops can be built there.
-  if (!isListed || action.example.build) {
-    const verdict = await check(game, lineOf(action, place, amounts));
-    if (verdict?.reason) return barred(verdict.message, cite(game, verdict.rule));
-    if (!isListed) return barred("Pick one of the lit places.");
-  }
-  if (!mover) return { headline, notes: [action.example.build && troops(Object.fromEntries(amounts))] };
-  const { attack, unload } = action.example;
-  const fights = Boolean(attack ?? unload) && seesEnemy(game, mover, place);
+  const { attack, unload, build } = action.example;
+  const way = mover && { route: [mover.at, place], endsAt: place };
+  const fights = isListed && mover && Boolean(attack ?? unload) && seesEnemy(game, mover, place);
   const fighter = fights ? game.units.get(particulars(action).passenger ?? mover.id) : undefined;
-  const odds = fighter && (await fetchOdds(game, { unit: fighter.id, at: place }));
-  const notes = odds ? inBrief(odds) : [];
-  return { headline, notes, fighter, route: [mover.at, place], endsAt: place };
+  if (fighter) {
+    const odds = await fetchOdds(game, { unit: fighter.id, at: place });
+    return { headline, notes: [...(odds ? inBrief(odds) : []), action.terms], fighter, ...way };
+  }
+  const { verdict, battles } = await foresee(game, lineOf(action, place, amounts));
+  // A place is listed if any of the troops can be built there.
+  if (verdict?.reason && (!isListed || build)) return barred(verdict.message, cite(game, verdict.rule));
+  if (!isListed) return barred("Pick one of the lit places.");
+  // A check knows the price of this very place and amount.
+  const notes = build ? [verdict?.message] : (verdict?.warnings ?? [action.terms]);
+  return { headline, notes, battles, ...way };
 }
 
 /**
@@ -137,7 +136,7 @@ async function orderAt(intent, place) {
 }
 
 /**
- * A march towards an enemy has the odds of meeting it too.
+ * An order that ends in a battle has its odds. So has a march towards an enemy, as if they met.
  * @param {Intent} intent
  * @param {string} place
  * @returns {Promise<Preview | undefined>}
@@ -150,6 +149,8 @@ export async function previewAt(intent, place) {
     // If the server is out of reach, the rest of the preview says so.
     mayMeet && fetchOdds(game, { unit: mover.id, at: place }).catch(() => undefined),
   ]);
+  if (preview?.battles?.length)
+    return { ...preview, notes: [...preview.notes, ...preview.battles.flatMap((odds) => prospect(game, odds))] };
   if (!odds) return preview;
   const { headline = `At ${game.placeName(place)}`, notes = [], ...rest } = preview ?? { barred: true };
   return { ...rest, headline, notes: [...notes, "If it attacked the enemy there now:", ...inBrief(odds)] };

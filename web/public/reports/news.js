@@ -5,6 +5,7 @@
 
 import { fill, h } from "../core/dom.js";
 import { notify } from "../core/notices.js";
+import { digest } from "./digest.js";
 import { Why } from "./why.js";
 
 /** @param {T.Received<"ReportMessage">[]} messages */
@@ -41,13 +42,16 @@ export function news(ui) {
     const items = game.items.filter(({ number }) => Number(number) > after);
     const events = items.flatMap(({ event }) => event ?? []);
     // The latest come first. Entries are only added, so that an open one stays open.
-    for (const { event, order } of items.slice(listed)) {
-      if (event) list.prepend(why.event(event, events));
+    const fresh = items.slice(listed);
+    const told = digest(fresh.flatMap(({ event }) => event ?? []));
+    for (const { event, order } of fresh) {
+      const entry = event && told.get(event);
+      if (entry) list.prepend(why.event(entry, events));
       if (order) list.prepend(why.verdict(order));
     }
     listed = items.length;
     heading.textContent = `Turn ${game.turn} so far`;
-    element.hidden = listed === 0;
+    element.hidden = list.childElementCount === 0;
   };
   /** @param {number} number */
   const startAfter = (number) => {

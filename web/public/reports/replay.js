@@ -5,6 +5,7 @@
 
 import { fill, h } from "../core/dom.js";
 import { notify } from "../core/notices.js";
+import { digest } from "./digest.js";
 import { sceneAfter, sceneOf, wayOf } from "./scenes.js";
 import { liveSteps, sealedSteps } from "./steps.js";
 import { Why } from "./why.js";
@@ -44,7 +45,7 @@ export class Replay {
    */
   constructor(ui, report, before) {
     const { game } = ui;
-    const events = report.events ?? [];
+    const events = (report.events ?? []).filter(({ routine }) => !routine);
     this.#ui = ui;
     this.#report = report;
     this.#why = new Why(ui, report.clauses);
@@ -138,12 +139,13 @@ export class Replay {
     const [at, { turn = 0, events = [] }] = [this.#at, this.#report];
     const step = at === undefined ? undefined : this.#steps[at];
     const entries = step?.entries ?? events.map((event) => ({ event, reached: undefined }));
-    const items = entries.map(({ event, reached }) => {
-      const place = reached === undefined ? undefined : event.places?.[reached];
-      return this.#why.event(event, events, place && `Now at ${this.#ui.game.placeName(place)}.`);
+    const told = digest(entries.map(({ event }) => event));
+    const items = entries.flatMap(({ event, reached }) => {
+      const [entry, place] = [told.get(event), reached === undefined ? undefined : event.places?.[reached]];
+      return entry ? this.#why.event(entry, events, place && `Now at ${this.#ui.game.placeName(place)}.`) : [];
     });
     fill(this.#events, items);
-    this.#title.textContent = step?.title ?? (events.length > 0 ? "The whole turn" : "Nothing was seen to happen");
+    this.#title.textContent = step?.title ?? (items.length > 0 ? "The whole turn" : "Nothing was seen to happen");
     this.#caption.textContent = `Turn ${turn}: ${step?.title}`;
     this.#play.textContent = this.#timer ? "Pause" : "Play";
     this.#slider.valueAsNumber = at ?? 0;

@@ -93,12 +93,23 @@ export function sceneAfter(start, end, entries, neighbours) {
     const arrives = entry.event.reason === "REINFORCEMENT";
     if (id && !units.has(id) && (way.length > 0 || kind === "built" || arrives)) {
       const later = end.units.get(id);
-      units.set(id, { id, faction, at: first, name: later?.name, troops: troops ?? later?.troops ?? {} });
+      units.set(id, {
+        id,
+        faction,
+        at: first,
+        name: later?.name,
+        title: later?.title,
+        troops: troops ?? later?.troops ?? {},
+      });
     }
-    for (const { unit, faction, troops = {}, lost } of [...(battle?.attackers ?? []), ...(battle?.defenders ?? [])]) {
+    for (const { unit, faction, title, troops = {}, lost, health } of [
+      ...(battle?.attackers ?? []),
+      ...(battle?.defenders ?? []),
+    ]) {
       const left = changed(troops, lost, -1);
       if (Object.keys(left).length === 0) units.delete(unit);
-      else units.set(unit, { id: unit, faction, ...units.get(unit), at: postOf(unit, first), troops: left });
+      else units.set(unit, { id: unit, faction, title, ...units.get(unit), at: postOf(unit, first), troops: left });
+      if (health !== undefined && units.get(unit)?.fullHealth) alter(unit, { health });
       if (lost) lossesApplied.add(unit);
     }
     if (kind === "losses" && lossesApplied.delete(id)) continue;
@@ -115,7 +126,8 @@ export function sceneAfter(start, end, entries, neighbours) {
     if (kind === "boarded" && other) alter(id, { aboard: other.id, at: other.at });
     if (kind === "losses" || kind === "split") alter(id, { troops: changed(unit.troops, troops, -1) });
     if (kind === "reinforced" && !arrives) alter(id, { troops: changed(unit.troops, troops, 1) });
-    if (kind === "split") units.set(otherUnit, { ...unit, id: otherUnit, name: undefined, troops: troops ?? {} });
+    if (kind === "split")
+      units.set(otherUnit, { ...unit, id: otherUnit, name: undefined, title: undefined, troops: troops ?? {} });
     if (kind === "merged" && other) {
       alter(other.id, { troops: changed(other.troops, unit.troops, 1) });
       cargoOf(id).forEach((cargo) => alter(cargo.id, { aboard: other.id }));

@@ -4,6 +4,7 @@
 /** @import { Game } from "../core/game.js" */
 
 import { plain } from "../core/words.js";
+import { foldOf } from "./digest.js";
 import { rollsBehind } from "./rolls.js";
 
 /** @typedef {{event: T.GameEvent, reached?: number}} StepEvent `reached` is how far along its `places` a march has come. */
@@ -103,8 +104,16 @@ export function sealedSteps(told, game) {
 }
 
 /**
+ * A step for each event, or for each run of those that read as one sentence.
  * @param {T.GameEvent[]} events
- * @returns {Step[]}
  */
-export const liveSteps = (events) =>
-  events.map((event, index) => ({ title: `Event ${index + 1}`, entries: [{ event }] }));
+export function liveSteps(events) {
+  /** @type {Step[]} */
+  const steps = [];
+  for (const [index, event] of events.entries()) {
+    const goesOn = index > 0 && event.fold && foldOf(event) === foldOf(events[index - 1]);
+    if (!goesOn) steps.push({ title: `Event ${steps.length + 1}`, entries: [] });
+    steps[steps.length - 1].entries.push({ event });
+  }
+  return steps;
+}

@@ -49,8 +49,12 @@ export const areSame = (orders, others) => orders.length === others.length && wi
 /**
  * @param {Game} game
  * @param {string} text
+ * @param {boolean} [withOdds]
  * @returns {Promise<Check>}
  */
-export async function checkOrders(game, text) {
-  return { text, ...(await game.api.call("MovementService/CheckOrders", { file: { name: "orders", text } })) };
+export async function checkOrders(game, text, withOdds) {
+  return {
+    text,
+    ...(await game.api.call("MovementService/CheckOrders", { file: { name: "orders", text }, withOdds })),
+  };
 }

@@ -195,7 +195,7 @@ export class Draft extends Emitter {
   async #recheck() {
     const request = ++this.#checks;
     try {
-      const check = await checkOrders(this.game, this.text);
+      const check = await checkOrders(this.game, this.text, true);
       if (request !== this.#checks) return;
       [this.check, this.trouble] = [check, ""];
       this.#show();

@@ -7,6 +7,7 @@
 
 import { fill, h } from "../core/dom.js";
 import { unitName } from "../core/words.js";
+import { prospect } from "../page/odds.js";
 import { isRefused } from "./checks.js";
 
 const FEWEST_ROWS = 6;
@@ -105,7 +106,11 @@ export class Editor {
     const { mark, word, tone, notes } = judge(verdict, check);
     const onclick = () => this.#goTo(verdict);
     const label = `${line ? `Line ${line}` : "Standing order"}: ${word}`;
-    const says = this.#ui.game.clause(rule)?.says;
+    const { game } = this.#ui;
+    const says = game.clause(rule)?.says;
+    const battles = (check.battles ?? []).flatMap(
+      (one) => (line && one.line === line && one.file === verdict.file && one.odds) || [],
+    );
     return h(
       "li",
       { class: "verdict" },
@@ -116,6 +121,7 @@ export class Editor {
         h("code", {}, text),
         h("div", { class: tone === "good" ? "muted" : tone }, message, " ", rule && h("abbr", { title: says }, rule)),
         notes.map((note) => h("div", { class: "warning" }, note)),
+        battles.map((odds) => h("div", {}, prospect(game, odds).slice(0, 2).join(" "))),
       ),
     );
   }

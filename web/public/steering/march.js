@@ -4,8 +4,10 @@
 /** @import { GameUi } from "../page/ui.js" */
 
 import { unitName } from "../core/words.js";
+import { foresee, nearsEnemy, prospect } from "../page/odds.js";
 
 /** @typedef {{says?: string, isBad?: boolean, isOver?: boolean}} Result What a command has come to. */
+/** @typedef {{title: string, says: string, yes: string}} Risk A question before a step. */
 
 /** @type {Record<string, string>} */
 const OPPOSITE = { n: "s", e: "w", s: "n", w: "e" };
@@ -23,18 +25,18 @@ export class March {
   ordersLeft;
 
   #ui;
-  #confirmLoss;
+  #confirm;
   #requests = 0;
   #hasMoved = false;
 
   /**
    * @param {GameUi} ui
    * @param {T.Unit} unit
-   * @param {(risk: string) => Promise<boolean>} confirmLoss Asks whether the unit is to be given up.
+   * @param {(risk: Risk) => Promise<boolean>} confirm
    */
-  constructor(ui, unit, confirmLoss) {
+  constructor(ui, unit, confirm) {
     this.#ui = ui;
-    this.#confirmLoss = confirmLoss;
+    this.#confirm = confirm;
     this.unit = unit.id;
     this.at = unit.at;
     this.title = unitName(unit);
@@ -74,7 +76,9 @@ export class March {
    * @returns {Promise<Result>}
    */
   async step(direction) {
-    const { verdict, isFatal } = await this.#giveOrder(`${this.isOneMove ? "steer" : "go"} ${direction}`);
+    const order = `${this.isOneMove ? "steer" : "go"} ${direction}`;
+    if (!(await this.#daresBattle(order, direction))) return {};
+    const { verdict, isFatal } = await this.#giveOrder(order);
     if (verdict.outcome === "OUTCOME_REFUSED") return this.#refused(verdict);
     this.#hasMoved = true;
     this.at = verdict.endsAt ?? this.at;
@@ -96,6 +100,20 @@ export class March {
     return this.exit();
   }
 
+  /**
+   * Shows the odds of a step that would end in a battle, and says whether it is to be taken.
+   * @param {string} order
+   * @param {string} direction
+   */
+  async #daresBattle(order, direction) {
+    const { game, map } = this.#ui;
+    const [unit, to] = [game.units.get(this.unit), map.neighbour(this.at, direction)];
+    if (!unit || !to || !nearsEnemy(this.#ui, unit, to)) return true;
+    const { battles } = await foresee(game, `${this.unit} ${order}`);
+    const says = battles.flatMap((odds) => prospect(game, odds)).join(" ");
+    return !says || this.#confirm({ title: "Step into a battle?", says, yes: "Take the step" });
+  }
+
   /** @param {T.Verdict} verdict */
   #refused(verdict) {
     const says = verdict.reason === "FATAL" ? `${this.title} would not survive that. Steer it to safety.` : undefined;
@@ -108,9 +126,9 @@ export class March {
     const giveOrder = async (line) =>
       (await this.#ui.giveOrder(`${this.unit} ${line}`)) ?? { outcome: "OUTCOME_REFUSED" };
     const verdict = await giveOrder(order);
-    const risk = cited({ message: `${this.title} would not survive this, and would be lost.`, rule: verdict.rule });
-    const isFatal =
-      verdict.reason === "FATAL" && verdict.outcome === "OUTCOME_REFUSED" && (await this.#confirmLoss(risk));
+    const says = cited({ message: `${this.title} would not survive this, and would be lost.`, rule: verdict.rule });
+    const risk = { title: "Lose the unit?", says, yes: "Do it anyway" };
+    const isFatal = verdict.reason === "FATAL" && verdict.outcome === "OUTCOME_REFUSED" && (await this.#confirm(risk));
     return { verdict: isFatal ? await giveOrder(`${order} anyway`) : verdict, isFatal };
   }
 }

@@ -19,11 +19,10 @@ import { CORNERS, Slots } from "./slots.js";
 export const MODE = "steering";
 const [OPEN, CLOSED, HERE] = ["#6fc7e8", "#ff9a76", "#e6b450"];
 
-/** @param {string} risk */
-function confirmLoss(risk) {
-  // The focus starts on the text, so that a second press of the space bar does not lose the unit.
-  const body = h("p", { tabindex: -1, autofocus: true }, risk);
-  return ask({ title: "Lose the unit?", body, yes: "Do it anyway" });
+/** @param {import("./march.js").Risk} risk */
+function confirmRisk({ title, says, yes }) {
+  // The focus starts on the text, so that a second press of the space bar does not take the risk.
+  return ask({ title, body: h("p", { tabindex: -1, autofocus: true }, says), yes });
 }
 
 export class Mode {
@@ -133,7 +132,7 @@ export class Mode {
     if (name === "relocate") return this.#relocate(unit?.at ?? selected.place, own?.id);
     if (!own) return notify("Pick one of your units first.");
 
-    const march = new March(this.#ui, own, (risk) => this.#answer(confirmLoss(risk)));
+    const march = new March(this.#ui, own, (risk) => this.#answer(confirmRisk(risk)));
     await march.refresh(this.#slots.needsReach);
     const immobile = march.steps.find(({ reason }) => reason === "IMMOBILE");
     if (immobile) return notify(cited({ ...immobile, message: `The status of ${march.title} does not let it move.` }));

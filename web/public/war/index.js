@@ -45,6 +45,12 @@ export function mount(ui) {
   const [outcome, ranks, aim] = [h("div", { role: "alert" }), h("div"), h("div")];
   ui.addTab("war", "War").append(outcome, ranks, aim);
 
+  const unveiled = h("p", { class: "muted", hidden: !game.isUnveiled }, "The fog is lifted: this is the final map.");
+  game.on("unveiled", () => {
+    unveiled.hidden = false;
+    ui.select({});
+  });
+
   let [latest, told] = [0, ""];
   const draw = async () => {
     if (ui.tab !== "war") return;
@@ -60,13 +66,14 @@ export function mount(ui) {
     const [heading, text = ""] = fate(game);
     if (text === told) return;
     told = text;
-    fill(outcome, heading && h("div", { class: "card war-fate" }, h("h2", {}, heading), h("p", {}, text)));
+    fill(outcome, heading && h("div", { class: "card war-fate" }, h("h2", {}, heading), h("p", {}, text), unveiled));
     if (heading && game.faction) ui.show("war");
   };
   ui.on("tab", draw);
   game.on("turn", draw);
   game.on("world", draw);
   game.on("status", announce);
+  game.on("unveiled", draw);
   if (game.faction) greet(ui);
   announce();
 }

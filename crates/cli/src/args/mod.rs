@@ -130,6 +130,9 @@ pub enum Client {
         /// Only this rectangle, such as 0,0..19,9
         #[arg(long, value_parser = viewport)]
         area: Option<Viewport>,
+        /// Once the campaign has ended: the whole world, with the fog lifted
+        #[arg(long = "final")]
+        final_map: bool,
     },
 }
 

@@ -73,8 +73,8 @@ async fn call(command: Client, server: Server, out: Output) -> anyhow::Result<()
             out.show(&streamed!(server.reporting().get_standings(request)).await?, text::standings)
         }
         Client::Watch { name } => watch::run(&server, name, out).await,
-        Client::View { name, area } => {
-            let request = about!(server, name.clone(), GetViewRequest { viewport: area });
+        Client::View { name, area, final_map } => {
+            let request = about!(server, name.clone(), GetViewRequest { viewport: area, final_map });
             let view = streamed!(server.map().get_view(request)).await?;
             let request = about!(server, name, GetRulesRequest {});
             let rules = unary!(server.map().get_rules(request)).await?;

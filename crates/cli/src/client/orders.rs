@@ -20,7 +20,7 @@ pub async fn run(command: Orders, server: &Server, out: Output) -> anyhow::Resul
         Orders::Template { name, output } => super::documents::template(name, output.as_deref(), server, out).await,
         Orders::Check { name, file, amend } => {
             let file = attach_path(server, &name, &file).await?;
-            let request = about!(server, name, CheckOrdersRequest { file, orders: Vec::new(), amend });
+            let request = about!(server, name, CheckOrdersRequest { file, orders: Vec::new(), amend, with_odds: true });
             let checked = streamed!(server.movement().check_orders(request)).await?;
             out.show(&checked, text::checked)?;
             warn_of_go(server, request.campaign).await?;

@@ -15,7 +15,6 @@ use daymarch_formats::{Scenario, Source, render};
 
 use crate::args::Offline;
 use crate::output::{self, Output, save};
-use crate::text;
 
 pub fn run(command: Offline, as_faction: Option<&str>, out: Output) -> anyhow::Result<()> {
     match command {
@@ -25,17 +24,17 @@ pub fn run(command: Offline, as_faction: Option<&str>, out: Output) -> anyhow::R
         Offline::Resolve { scenario, orders, answers, seed } => {
             let file =
                 answers.as_ref().map(|path| AnswerFile::read(&Source::read(path)?)).transpose()?.unwrap_or_default();
-            let resolution = playing::resolve(open(&scenario)?, &orders, &file, seed)?;
+            let played = playing::resolve(open(&scenario)?, &orders, &file, seed)?;
             // A mistyped id would otherwise pass for an answer that was given.
-            for question in resolution.questions.iter().filter(|_| answers.is_some()) {
+            for question in played.resolution.questions.iter().filter(|_| answers.is_some()) {
                 output::warn(
                     file.remark(&question.id, format!("`{}` has no answer, and got its default.", question.id)),
                 );
             }
-            out.show(&resolution, text::resolution)
+            played.show(out)
         }
         Offline::Simulate { scenario, turns, seed, victory } => {
-            out.show(&playing::simulate(open(&scenario)?, turns, seed, victory)?, text::resolution)
+            playing::simulate(open(&scenario)?, turns, seed, victory)?.show(out)
         }
         Offline::Import { map, draft, terrain } => drafting::import(&map, terrain.as_deref(), &draft, out),
         Offline::Generate { draft, board, size: (width, height), factions, units, seed } => {

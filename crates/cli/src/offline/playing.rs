@@ -6,21 +6,49 @@ use anyhow::Context;
 use daymarch_api::v1;
 use daymarch_convert::{orders, shown, victory};
 use daymarch_engine::turn::Resolution;
-use daymarch_engine::{Fact, Job, Lens, World};
+use daymarch_engine::{Event, Fact, Job, Lens, World};
 use daymarch_formats::answers::AnswerFile;
 use daymarch_formats::orders::{Author, Intake};
 use daymarch_formats::victory::Victory;
 use daymarch_formats::wording::Worded;
 use daymarch_formats::{Defects, Scenario, Source};
+use daymarch_pages::names::Names;
+use daymarch_pages::news::is_untold;
 
 use crate::input::{file_name, named};
+use crate::output::Output;
+use crate::text;
+
+/// What came of some turns, with what it takes to tell the news of the last.
+pub struct Played {
+    pub resolution: v1::Resolution,
+    before: World,
+    events: Vec<Event>,
+}
+
+impl Played {
+    pub fn show(self, out: Output) -> anyhow::Result<()> {
+        let Self { resolution, before: mut world, events } = self;
+        out.show(&resolution, |resolution| {
+            let mut news = Vec::new();
+            for event in &events {
+                news.extend(shown::event(Lens::truth(&world), event).filter(is_untold));
+                world.apply(&event.fact);
+            }
+            let lens = Lens::truth(&world);
+            let territories = world.board().places().take_while(|place| world.board().territory(*place).is_some());
+            let territories: Vec<_> = territories.map(|place| shown::place(lens, place)).collect();
+            text::resolution(resolution, &news, &Names::of(&shown::factions(lens), &territories, &resolution.units))
+        })
+    }
+}
 
 pub fn resolve(
     scenario: Scenario,
     orders: &[PathBuf],
     answers: &AnswerFile,
     seed: Option<u64>,
-) -> anyhow::Result<v1::Resolution> {
+) -> anyhow::Result<Played> {
     let mut turns = orders.iter().map(|path| sources(path)).collect::<anyhow::Result<Vec<_>>>()?;
     turns.resize_with(turns.len().max(1), Vec::new);
     let dice = scenario.dice(seed);
@@ -35,17 +63,13 @@ pub fn resolve(
         })?;
         Ok(Resolution { verdicts: Intake::merge(intake.refused, played.verdicts), ..played })
     };
-    let played = play_out(scenario.begin(dice), turns, None, play)?;
-    Ok(v1::Resolution { passed_over, ..played })
+    let mut played = play_out(scenario.begin(dice), turns, None, play)?;
+    played.resolution.passed_over = passed_over;
+    Ok(played)
 }
 
 /// `conditions`, if there are any, replace the scenario's.
-pub fn simulate(
-    scenario: Scenario,
-    turns: u32,
-    seed: Option<u64>,
-    conditions: Vec<Victory>,
-) -> anyhow::Result<v1::Resolution> {
+pub fn simulate(scenario: Scenario, turns: u32, seed: Option<u64>, conditions: Vec<Victory>) -> anyhow::Result<Played> {
     let conditions = conditions.into_iter().reduce(Victory::with).or(scenario.aim.victory.clone());
     let dice = scenario.dice(seed);
     play_out(scenario.begin(dice), 0..turns, conditions, |world, _| Ok(daymarch_bots::play_turn(world, dice)))
@@ -74,9 +98,10 @@ fn play_out<T>(
     turns: impl IntoIterator<Item = T>,
     conditions: Option<Victory>,
     mut play: impl FnMut(World, T) -> anyhow::Result<Resolution>,
-) -> anyhow::Result<v1::Resolution> {
-    let (mut last, mut questions, mut ending) = (Resolution::new(world), Vec::new(), None);
+) -> anyhow::Result<Played> {
+    let (mut before, mut last, mut questions, mut ending) = (world.clone(), Resolution::new(world), Vec::new(), None);
     for turn in turns {
+        before = last.world.clone();
         last = play(last.world, turn)?;
         questions.extend(last.questions.iter().map(|asked| shown::question(Lens::truth(&last.world), asked)));
         if let Some(conditions) = &conditions {
@@ -93,7 +118,7 @@ fn play_out<T>(
         _ => None,
     });
     let owner = |place| Some((world.board().name(place).into(), world.faction(world.owner(place)?).id.to_string()));
-    Ok(v1::Resolution {
+    let resolution = v1::Resolution {
         questions,
         ending,
         turns: turn,
@@ -103,5 +128,6 @@ fn play_out<T>(
         battles: battles.collect(),
         orders: verdicts.into_iter().map(orders::verdict).collect(),
         passed_over: Vec::new(),
-    })
+    };
+    Ok(Played { resolution, before, events })
 }

@@ -3,7 +3,9 @@
 use daymarch_api::time;
 use daymarch_api::v1::*;
 use daymarch_chassis::time_zones;
-use daymarch_pages::status::OUT;
+use daymarch_formats::english::listed;
+use daymarch_pages::names::Names;
+use daymarch_pages::status::{OUT, winners};
 use daymarch_pages::text::{quotation, ways_to_win};
 
 use super::{seats, section, table};
@@ -63,9 +65,9 @@ pub fn headline(status: &CampaignStatus) -> Vec<String> {
         _ if status.mode() == Mode::Sealed => format!("turn {turn} is open for sealed orders."),
         _ => format!("turn {turn} is open{go}."),
     };
-    let ending = status.ending.iter().map(|Ending { winners, because, .. }| match winners.is_empty() {
-        true => format!("Nobody has won. {because}"),
-        false => format!("Won by {}. {because}", winners.join(" and ")),
+    let ending = status.ending.iter().map(|ending| match ending.winners.is_empty() {
+        true => format!("Nobody has won. {}", ending.because),
+        false => format!("Won by {}. {}", listed(winners(ending, &Names::default())), ending.because),
     });
     let defeat = status.out.contains(&status.faction).then(|| OUT.to_owned());
     [

@@ -2,8 +2,9 @@
 
 use daymarch_api::v1::feed_item::News;
 use daymarch_api::v1::{CampaignStatus, FeedItem, GetSnapshotResponse, Question, ReportMessage, Stale, WatchResponse};
-use daymarch_pages::phrases;
+use daymarch_pages::names::Names;
 use daymarch_pages::text::questions;
+use daymarch_pages::{news, phrases};
 
 use super::{battles, forces, verdicts};
 
@@ -11,6 +12,7 @@ use super::{battles, forces, verdicts};
 #[derive(Default)]
 pub struct NewsPrinter {
     faction: String,
+    names: Names,
     state: Vec<String>,
     seasons: Vec<String>,
     questions: Vec<Question>,
@@ -19,6 +21,7 @@ pub struct NewsPrinter {
 
 impl NewsPrinter {
     pub fn snapshot(&mut self, snapshot: &GetSnapshotResponse) -> Vec<String> {
+        self.names.learn(&snapshot.factions, &snapshot.places);
         let GetSnapshotResponse { status, questions, messages, .. } = snapshot;
         let status_lines = status.as_ref().map(|status| self.status_lines(status, questions, messages));
         [status_lines.unwrap_or_default(), self.season_lines(snapshot.turn, &snapshot.seasons), items(&snapshot.items)]
@@ -26,11 +29,12 @@ impl NewsPrinter {
     }
 
     pub fn update(&mut self, update: &WatchResponse) -> Vec<String> {
+        self.names.learn(&update.factions, &update.places);
         let status_lines =
             update.status.as_ref().map(|status| self.status_lines(status, &update.questions, &update.messages));
         let is_stale = update.stale() != Stale::Unspecified;
         let seasons = if is_stale { Vec::new() } else { self.season_lines(update.turn, &update.seasons) };
-        [changes(update, &self.faction), status_lines.unwrap_or_default(), seasons].concat()
+        [changes(update, &self.faction, &self.names), status_lines.unwrap_or_default(), seasons].concat()
     }
 
     fn season_lines(&mut self, turn: u32, seasons: &[String]) -> Vec<String> {
@@ -57,10 +61,10 @@ impl NewsPrinter {
     }
 }
 
-fn changes(update: &WatchResponse, faction: &str) -> Vec<String> {
+fn changes(update: &WatchResponse, faction: &str, names: &Names) -> Vec<String> {
     let mut lines = items(&update.items);
     // The news says what became of the faction's own units.
-    lines.extend(forces::units(update.units.iter().filter(|unit| unit.faction != faction)));
+    lines.extend(forces::units(update.units.iter().filter(|unit| unit.faction != faction), names));
     if !update.vanished_units.is_empty() {
         lines.push(format!("  No longer to be seen: {}.", update.vanished_units.join(", ")));
     }
@@ -76,11 +80,14 @@ fn changes(update: &WatchResponse, faction: &str) -> Vec<String> {
 }
 
 fn items(items: &[FeedItem]) -> Vec<String> {
-    let lines = items.iter().flat_map(|item| &item.news).flat_map(|news| match news {
+    let all = || items.iter().flat_map(|item| &item.news);
+    let events = all().filter_map(|item| if let News::Event(event) = item { Some(event) } else { None });
+    let mut sentences = news::sentences(&Vec::from_iter(events)).into_iter();
+    let lines = all().flat_map(|item| match item {
         News::Order(verdict) => verdicts(std::slice::from_ref(verdict)),
-        News::Event(event) => match &event.battle {
-            Some(battle) => battles::record(battle),
-            None => vec![format!("  {}", event.message)],
+        News::Event(event) => match (sentences.next().flatten(), &event.battle) {
+            (_, Some(battle)) => battles::record(battle),
+            (sentence, None) => Vec::from_iter(sentence.map(|sentence| format!("  {sentence}"))),
         },
     });
     lines.collect()

@@ -2,15 +2,32 @@
 
 use daymarch_api::v1::battle::Fighter;
 use daymarch_api::v1::{Battle, GetOddsResponse};
+use daymarch_formats::english::listed;
+use daymarch_pages::names::called;
 use daymarch_pages::phrases::percent;
 
 use super::{battles, points, section, table};
 
 pub fn odds(odds: &GetOddsResponse) -> Vec<String> {
-    let Some(sheet @ Battle { at, kind, column, .. }) = &odds.sheet else { return outlook(odds, "") };
-    let ids = |side: &[Fighter]| side.iter().map(|one| one.unit.as_str()).collect::<Vec<_>>().join(", ");
-    let heading = format!("The {kind} at {at}: {} against {}", ids(&sheet.attackers), ids(&sheet.defenders));
-    [vec![heading], battles::sides(sheet), outlook(odds, column)].concat()
+    let Some(sheet) = &odds.sheet else { return outlook(odds, "") };
+    [vec![matchup(sheet)], battles::sides(sheet), outlook(odds, &sheet.column)].concat()
+}
+
+/// A battle that lies ahead, in two lines.
+pub(super) fn in_brief(odds: &GetOddsResponse) -> [String; 2] {
+    let (ours, theirs) = (points(odds.attacker_losses), points(odds.defender_losses));
+    let outlook = match odds.attacker_damage + odds.defender_damage > 0.0 {
+        true => format!("Damage: {} dealt, {} taken.", points(odds.defender_damage), points(odds.attacker_damage)),
+        false => {
+            format!("Chance to win: {}. Mean troops lost: yours {ours}, theirs {theirs}.", percent(odds.win_chance))
+        }
+    };
+    [odds.sheet.as_ref().map(matchup).unwrap_or_default(), format!("      {outlook}")]
+}
+
+fn matchup(Battle { at, place_name, kind, attackers, defenders, .. }: &Battle) -> String {
+    let titles = |side: &[Fighter]| listed(side.iter().map(|one| &one.title));
+    format!("The {kind} at {}: {} against {}", called(place_name, at), titles(attackers), titles(defenders))
 }
 
 fn outlook(odds: &GetOddsResponse, column: &str) -> Vec<String> {

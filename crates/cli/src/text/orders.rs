@@ -4,7 +4,9 @@ use daymarch_api::v1::{
     GetReachResponse, GetRouteResponse, GetStepsResponse, ListOrdersResponse, Outcome, PassedOver,
     SubmitOrdersResponse, Verdict, Waypoint, WithdrawOrdersResponse,
 };
+use daymarch_pages::phrases::percent;
 
+use super::odds::in_brief;
 use super::{counted, points, section, table, verdicts};
 
 pub(super) fn tally(verdicts: &[Verdict]) -> String {
@@ -47,7 +49,8 @@ fn waypoints(way: &[Waypoint]) -> Vec<String> {
     table(way.iter().map(|stop| {
         let orders = if stop.orders == 0 { String::new() } else { counted(stop.orders as usize, "order") };
         let warning = if stop.flanked { "between foreign forces: the commander may refuse" } else { "" };
-        [stop.place.clone(), points(stop.cost), orders, warning.into()]
+        let chance = stop.chance.map(|chance| format!("chance to get here: {}", percent(chance)));
+        [stop.place.clone(), points(stop.cost), orders, warning.into(), chance.unwrap_or_default()]
     }))
 }
 
@@ -61,7 +64,9 @@ pub fn reach(reach: &GetReachResponse) -> Vec<String> {
 
 pub fn route(route: &GetRouteResponse) -> Vec<String> {
     let heading = format!("{}, at a total cost of {}:", counted(route.steps.len(), "step"), points(route.cost));
-    [vec![heading], waypoints(&route.steps)].concat()
+    let battles = route.battles.iter().map(in_brief).flat_map(|[matchup, outlook]| [format!("  {matchup}"), outlook]);
+    [vec![heading], waypoints(&route.steps), section("Battles at its end, if the enemy stays", battles.collect())]
+        .concat()
 }
 
 pub fn steps(GetStepsResponse { percent_left, steps, orders_left, moves_left, .. }: &GetStepsResponse) -> Vec<String> {

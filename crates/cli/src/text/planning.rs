@@ -1,10 +1,11 @@
 //! A check's forecast, and the orders that could be given. Both stay short for a faction of any size.
 
-use daymarch_api::v1::check_orders_response::{Position, Warning};
+use daymarch_api::v1::check_orders_response::{Position, Prospect, Warning};
 use daymarch_api::v1::{Action, CheckOrdersResponse, ListActionsResponse};
 use daymarch_engine::play::PLACE;
 use daymarch_engine::turn::Concern;
 
+use super::odds::in_brief;
 use super::orders::tally;
 use super::{counted, section, verdicts};
 
@@ -22,7 +23,7 @@ fn truncated(mut items: impl Iterator<Item = String>, indent: &str) -> Vec<Strin
 }
 
 pub fn checked(
-    CheckOrdersResponse { turn, orders, standing, positions, warnings, dropped, passed_over }: &CheckOrdersResponse,
+    CheckOrdersResponse { turn, orders, standing, positions, warnings, dropped, passed_over, battles }: &CheckOrdersResponse,
 ) -> Vec<String> {
     let standing = standing.iter().map(|verdict| format!("  {}: {}", verdict.text, verdict.message));
     let moves = positions.iter().filter(|position| position.from != position.at).map(position);
@@ -42,9 +43,15 @@ pub fn checked(
         section("Orders on file that would no longer stand", verdicts(dropped)),
         section("Standing orders", truncated(standing, "  ")),
         section("Expected to end elsewhere", truncated(moves, "  ")),
+        section("Battles, if the enemy stays", battles.iter().filter_map(prospect).flatten().collect()),
         section("Warnings", warnings),
     ]
     .concat()
+}
+
+fn prospect(Prospect { file, line, odds }: &Prospect) -> Option<[String; 2]> {
+    let [matchup, outlook] = in_brief(odds.as_ref()?);
+    Some([format!("  {file}:{line}: {matchup}"), outlook])
 }
 
 fn position(Position { unit, from, at, aboard }: &Position) -> String {
@@ -60,7 +67,7 @@ pub fn actions(ListActionsResponse { actions }: &ListActionsResponse) -> Vec<Str
     actions.iter().flat_map(action).collect()
 }
 
-fn action(Action { template, places, anywhere, limits, .. }: &Action) -> Vec<String> {
+fn action(Action { template, places, anywhere, limits, terms, .. }: &Action) -> Vec<String> {
     let mut lines = vec![template.replace(PLACE, "PLACE")];
     if *anywhere {
         lines.push("    PLACE: any".into());
@@ -71,5 +78,6 @@ fn action(Action { template, places, anywhere, limits, .. }: &Action) -> Vec<Str
         let limits = limits.iter().map(|limit| format!("{} {} to {}", limit.word, limit.least, limit.most));
         lines.push(format!("    {}", truncated(limits, "").join(", ")));
     }
+    lines.extend((!terms.is_empty()).then(|| format!("    {terms}")));
     lines
 }

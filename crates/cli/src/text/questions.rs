@@ -1,6 +1,7 @@
 //! Questions, and the sheets of battles for the table.
 
 use daymarch_api::v1::{AnswerQuestionResponse, CampaignState, ListQuestionsResponse, Question};
+use daymarch_pages::names::called;
 pub(super) use daymarch_pages::text::questions::lines;
 
 use super::{battles, section};
@@ -25,7 +26,7 @@ pub fn answered(answered: &AnswerQuestionResponse) -> Vec<String> {
 pub fn sheet(Question { id, text, sheet, .. }: &Question) -> Vec<String> {
     let Some(battle) = sheet else { return Vec::new() };
     let sections = [
-        vec![format!("The battle of {}, turn {}", battle.at, battle.turn)],
+        vec![format!("The battle of {}, turn {}", called(&battle.place_name, &battle.at), battle.turn)],
         battles::sides(battle),
         section(&format!("The game master answers {id}"), vec![format!("  {text}")]),
     ];

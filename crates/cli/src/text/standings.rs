@@ -1,13 +1,16 @@
 //! The factions by rank, now and turn by turn.
 
-use daymarch_api::v1::{GetStandingsResponse, Standing, TurnStandings};
+use daymarch_api::v1::{Faction, GetStandingsResponse, Standing, TurnStandings};
+use daymarch_pages::names::{Names, called};
 use daymarch_pages::status;
 
 use super::{section, table};
 
 pub fn standings(GetStandingsResponse { turn, standings, history, ending }: &GetStandingsResponse) -> Vec<String> {
+    let faction = |one: &Standing| Faction { id: one.faction.clone(), name: one.name.clone(), ..Faction::default() };
+    let names = Names::of(&Vec::from_iter(standings.iter().map(faction)), &[], &[]);
     let heading = match ending {
-        Some(ending) => format!("The campaign ended after turn {}. {}", ending.turn, status::ending(ending)),
+        Some(ending) => format!("The campaign ended after turn {}. {}", ending.turn, status::ending(ending, &names)),
         None => format!("Standings in turn {turn}"),
     };
     let columns = ["Rank", "Faction", "Places", "Units", "Troops", ""].map(String::from);
@@ -28,7 +31,8 @@ fn row(Standing { faction, name, rank, places, units, troops, out, .. }: &Standi
 }
 
 fn past(TurnStandings { turn, standings }: &TurnStandings) -> [String; 2] {
-    let figures =
-        standings.iter().map(|Standing { faction, places, troops, .. }| format!("{faction} {places}/{troops}"));
+    let figures = standings
+        .iter()
+        .map(|Standing { faction, name, places, troops, .. }| format!("{} {places}/{troops}", called(name, faction)));
     [if *turn == 0 { "Start".into() } else { turn.to_string() }, Vec::from_iter(figures).join(", ")]
 }

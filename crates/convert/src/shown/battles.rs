@@ -1,13 +1,15 @@
 //! Battles as their sides are told of them (ALL-9), the questions that they raise, and their odds.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_api::internal::QuestionCopy;
 use daymarch_api::v1;
 use daymarch_engine::mechanics::odds::{self, Matchup};
 use daymarch_engine::mechanics::pitched::Pitched;
 use daymarch_engine::model::{Battle, Cast, Fighter, Modifier, Question, Side};
+use daymarch_engine::play::Odds;
 use daymarch_engine::{Lens, Refusal, RuleId, World};
+use daymarch_formats::english;
 use daymarch_formats::wording::Worded;
 
 use super::previews::own_unit;
@@ -15,7 +17,9 @@ use super::{faction_id, troops};
 use crate::orders::reference;
 
 /// Enough for an estimated chance to be right within about a point.
-const MOST_TRIALS: u32 = 10_000;
+pub(super) const MOST_TRIALS: u32 = 10_000;
+/// The most units that one sentence names.
+const MOST_NAMED: usize = 6;
 
 fn whole(hundredths: u64) -> f64 {
     hundredths as f64 / 100.0
@@ -24,13 +28,13 @@ fn whole(hundredths: u64) -> f64 {
 pub fn battle(lens: Lens<'_>, battle: &Battle, rule: &RuleId) -> v1::Battle {
     let (world, account) = (lens.world(), &battle.account);
     let side = |side: &[Fighter]| {
-        let mut listed: Vec<_> = side.iter().collect();
+        let mut sorted: Vec<_> = side.iter().collect();
         // The engine's sequence follows the true ids. The faction that leads the side stays first.
         if side.iter().any(|one| lens.alias(one.unit).is_some()) {
             let owner = |one: &Fighter| world.unit(one.unit).faction;
-            listed.sort_by_key(|one| (owner(one) != owner(&side[0]), lens.id(one.unit)));
+            sorted.sort_by_key(|one| (owner(one) != owner(&side[0]), lens.id(one.unit)));
         }
-        listed.into_iter().map(|one| fighter(lens, one)).collect()
+        sorted.into_iter().map(|one| fighter(lens, one)).collect()
     };
     let rounds =
         account.rounds.iter().map(|round| v1::battle::Round { attacker: round.attacker, defender: round.defender });
@@ -55,6 +59,7 @@ pub fn battle(lens: Lens<'_>, battle: &Battle, rule: &RuleId) -> v1::Battle {
         column: account.column.to_string(),
         outcome: account.result.to_string(),
         broke_off: account.broke_off,
+        place_name: world.board().territory(battle.at).map(|territory| territory.name.clone()).unwrap_or_default(),
     }
 }
 
@@ -75,6 +80,9 @@ fn fighter(lens: Lens<'_>, fighter: &Fighter) -> v1::battle::Fighter {
         damage: fighter.wound.map_or(0, |wound| wound.damage),
         health: fighter.wound.map(|wound| wound.left),
         destroyed: fighter.destroyed,
+        title: lens.title_with(fighter.unit, &fighter.troops).words(),
+        full_health: fighter.wound.map_or(0, |wound| lens.rules().full_health(wound.left)),
+        faction_name: world.faction(world.unit(fighter.unit).faction).name.clone(),
     }
 }
 
@@ -85,16 +93,70 @@ fn dice(lens: Lens<'_>, cast: &Cast) -> v1::battle::Dice {
     v1::battle::Dice { round, side, troop, count, sides, needed: needed.map(whole), faces: cast.faces.clone(), hits }
 }
 
-/// A battle in one sentence.
-pub(super) fn headline(battle: &v1::Battle) -> String {
-    let v1::Battle { at, kind, winner, attackers, defenders, .. } = battle;
-    match (&attackers[..], &defenders[..]) {
-        ([by, ..], [v1::battle::Fighter { unit, damage, health: Some(left), .. }]) => {
-            let fate = if *left == 0 { "destroying it".to_owned() } else { format!("leaving {left}") };
-            format!("{} hits {unit} at {at} for {damage}, {fate}.", by.unit)
-        }
-        _ if winner.is_empty() => format!("Neither side wins the {kind} at {at}."),
-        _ => format!("{winner} wins the {kind} at {at}."),
+/// The name, or else the id.
+fn called<'n>(name: &'n str, id: &'n str) -> &'n str {
+    if name.is_empty() { id } else { name }
+}
+
+/// The faction that leads a side.
+fn leader(side: &[v1::battle::Fighter]) -> &str {
+    side.first().map_or("", |first| called(&first.faction_name, &first.faction))
+}
+
+/// `for 7, leaving 13 of 20`, if the fighter was wounded.
+fn blow(fighter: &v1::battle::Fighter) -> Option<String> {
+    let fate = match fighter.health? {
+        0 => "destroying it".to_owned(),
+        left => format!("leaving {left} of {}", fighter.full_health),
+    };
+    Some(format!("for {}, {fate}", fighter.damage))
+}
+
+/// Who won a battle, or where battles wound who hit whom, with no full stop.
+pub fn result(battle: &v1::Battle) -> String {
+    let v1::Battle { winner, attackers, defenders, .. } = battle;
+    let (kind, at) = (battle.kind.replace('-', " "), called(&battle.place_name, &battle.at));
+    let (ours, theirs) = (leader(attackers), leader(defenders));
+    if let [target] = &defenders[..]
+        && let Some(blow) = blow(target)
+    {
+        let by = english::abridged(&Vec::from_iter(attackers.iter().map(|one| &one.title)), MOST_NAMED);
+        format!("{by} hit {} at {at} {blow}", target.title)
+    } else if winner.is_empty() {
+        format!("Neither {ours} nor {theirs} won the {kind} at {at}")
+    } else if attackers.first().is_some_and(|first| first.faction == *winner) {
+        format!("{ours} beat {theirs} in the {kind} at {at}")
+    } else {
+        format!("{theirs} beat off {ours} in the {kind} at {at}")
+    }
+}
+
+/// A battle's result, and what it cost.
+pub(super) fn summary(battle: &v1::Battle) -> String {
+    let (mut sentences, sides) = (vec![result(battle)], [&battle.attackers, &battle.defenders]);
+    if battle.defenders.iter().any(|one| one.health.is_some()) {
+        let answer = |one: &v1::battle::Fighter| Some(format!("The answer hit {} {}", one.title, blow(one)?));
+        sentences.extend(battle.attackers.iter().filter_map(answer));
+    } else {
+        let [ours, theirs] = sides.map(|side| toll(side));
+        sentences.push(format!("{ours}, and {theirs}"));
+        let gone: Vec<_> = sides.into_iter().flatten().filter(|one| one.destroyed).map(|one| &one.title).collect();
+        let were = if gone.len() == 1 { "was" } else { "were" };
+        sentences.extend(gone.first().map(|_| format!("{} {were} destroyed", english::abridged(&gone, MOST_NAMED))));
+    }
+    sentences.join(". ") + "."
+}
+
+/// `France lost 2 of 14 troops`. A unit that found no retreat has lost more than its record says.
+fn toll(side: &[v1::battle::Fighter]) -> String {
+    let size = |troops: &BTreeMap<String, u32>| troops.values().copied().map(u64::from).sum::<u64>();
+    let had = side.iter().map(|one| size(&one.troops)).sum();
+    let lost: u64 = side.iter().map(|one| size(if one.destroyed { &one.troops } else { &one.lost })).sum();
+    let kinds: BTreeSet<_> = side.iter().flat_map(|one| one.troops.keys()).collect();
+    let word = kinds.first().filter(|_| kinds.len() == 1).map_or("troop", |only| only.as_str());
+    match lost {
+        0 => format!("{} lost nothing", leader(side)),
+        _ => format!("{} lost {lost} of {}", leader(side), english::counted(had, word)),
     }
 }
 
@@ -102,15 +164,18 @@ pub(super) fn headline(battle: &v1::Battle) -> String {
 pub fn odds(caller: Lens<'_>, asked: &v1::GetOddsRequest) -> Result<v1::GetOddsResponse, Refusal> {
     let (lens, unit) = own_unit(caller, &asked.unit)?;
     let mut attackers = vec![unit];
-    let mut listed = BTreeSet::from([unit]);
+    let mut joined = BTreeSet::from([unit]);
     for partner in &asked.with {
-        attackers.extend(Some(lens.own_unit(&reference(partner)?)?).filter(|partner| listed.insert(*partner)));
+        attackers.extend(Some(lens.own_unit(&reference(partner)?)?).filter(|partner| joined.insert(*partner)));
     }
     let (at, break_off) =
         (lens.find_place(&reference(&asked.at)?)?, Some(asked.break_off.into()).filter(|most| *most > 0));
-    let odds = odds::odds(lens, &Matchup { attackers, at, break_off }, MOST_TRIALS)?;
+    Ok(chances(lens, &odds::odds(lens, &Matchup { attackers, at, break_off }, MOST_TRIALS)?))
+}
+
+pub(super) fn chances(lens: Lens<'_>, odds: &Odds) -> v1::GetOddsResponse {
     let mean = |total: u128| total as f64 / odds.weight as f64;
-    Ok(v1::GetOddsResponse {
+    v1::GetOddsResponse {
         trials: odds.trials,
         win_chance: mean(odds.wins.into()),
         attacker_losses: mean(odds.losses[0]),
@@ -120,7 +185,7 @@ pub fn odds(caller: Lens<'_>, asked: &v1::GetOddsRequest) -> Result<v1::GetOddsR
         attacker_damage: mean(odds.damage[0]),
         defender_damage: mean(odds.damage[1]),
         sheet: Some(sheet(lens, &odds.sheet, &RuleId::default())),
-    })
+    }
 }
 
 /// A battle that has not been fought.

@@ -6,22 +6,26 @@
 
 mod battles;
 mod events;
+mod news;
 mod planning;
 mod previews;
+mod prices;
 mod rolls;
 mod standings;
 
 use std::collections::BTreeMap;
 
 use daymarch_api::v1;
-use daymarch_engine::model::{Clause, Edge, Mode, Tags, Tiling, Troops, Value, ValueId, Words};
-use daymarch_engine::play::Profile;
+use daymarch_engine::mechanics::defeat::Defeat;
+use daymarch_engine::model::{Clause, Edge, Mode, Tags, Tiling, Title, Troops, Value, ValueId, Words};
+use daymarch_engine::play::{Mover, Profile};
 use daymarch_engine::state::Reinforcement;
 use daymarch_engine::{Board, FactionId, Lens, Place, Points, Ruleset, UnitId, World};
+use daymarch_formats::wording::Worded;
 
-pub use self::battles::{battle, copies, odds, question};
+pub use self::battles::{battle, copies, odds, question, result};
 pub use self::events::{event, notice};
-pub use self::planning::{actions, forecast};
+pub use self::planning::{actions, forecast, prospects, route_odds};
 pub use self::previews::{own_unit, reach, reach_within, route, steps};
 pub use self::rolls::rolls;
 pub use self::standings::Ranking;
@@ -131,6 +135,7 @@ pub fn faction(lens: Lens<'_>, id: FactionId) -> v1::Faction {
     v1::Faction {
         traits: tags(rules, faction.traits),
         values: values(&rules.vocabulary.faction_values, &faction.values),
+        turns_left: rules.get::<Defeat>().and_then(|defeat| defeat.turns_left(world, id)),
         reinforcements: world
             .sparse()
             .due
@@ -150,6 +155,7 @@ fn reinforcement(world: &World, Reinforcement { turn, unit, aboard }: &Reinforce
         aboard: aboard.as_ref().map(ToString::to_string).unwrap_or_default(),
         troops: troops(world, &unit.troops),
         name: unit.name.as_deref().unwrap_or_default().into(),
+        title: Title::new(&unit.id, unit.name.as_ref(), &unit.troops, &world.rules().vocabulary).words(),
         traits: tags(world.rules(), unit.traits),
         values: values(&world.rules().vocabulary.unit_values, &unit.values),
         ..Default::default()
@@ -171,13 +177,15 @@ pub fn unit(lens: Lens<'_>, id: UnitId) -> v1::Unit {
         aboard: unit.carrier.map(|carrier| lens.id(carrier).to_string()).unwrap_or_default(),
         troops: troops(world, &unit.troops),
         name: unit.name.as_deref().unwrap_or_default().into(),
+        title: lens.title(id).words(),
         traits: tags(rules, lens.traits(unit)),
         ..Default::default()
     };
     if !lens.is_privy_to(unit.faction) {
         return public;
     }
-    let left = Profile::of(world, id).left;
+    let (left, health) = (Profile::of(world, id).left, lens.health(unit));
+    let leads = rules.features.leaders && world.members(id).next().is_some();
     let commands_it = lens.faction().is_none_or(|faction| faction == unit.faction);
     let standing = world.sparse().standing.get(&id).filter(|_| commands_it);
     v1::Unit {
@@ -187,12 +195,35 @@ pub fn unit(lens: Lens<'_>, id: UnitId) -> v1::Unit {
         values: values(&rules.vocabulary.unit_values, &unit.values),
         points: Some(points(rules, left)),
         exact_points: left.0,
+        group_points: leads.then(|| points(rules, Mover::new(world, id, None).profile.left)),
+        health,
+        full_health: health.map_or(0, |left| rules.full_health(left)),
         ..public
     }
 }
 
 pub fn units(lens: Lens<'_>) -> Vec<v1::Unit> {
     lens.units().into_iter().map(|id| unit(lens, id)).collect()
+}
+
+/// With no viewport, or on a board of territories, all that the lens knows.
+pub fn view(lens: Lens<'_>, viewport: Option<v1::Viewport>) -> v1::GetViewResponse {
+    let (world, places) = (lens.world(), known_places(lens, viewport));
+    let units = if viewport.is_some() && lens.board().grid().is_some() {
+        let standing = places.iter().flat_map(|place| lens.standing(*place));
+        let with_cargo = standing.flat_map(|(unit, _)| world.cargo(unit).chain([unit]));
+        lens.by_id(with_cargo.filter(|unit| lens.sees_unit(*unit)))
+    } else {
+        lens.units()
+    };
+    v1::GetViewResponse {
+        turn: world.turn(),
+        seasons: tags(world.rules(), world.seasons()),
+        board: Some(board(lens.board())),
+        factions: factions(lens),
+        places: places.into_iter().map(|id| place(lens, id)).collect(),
+        units: units.into_iter().map(|id| unit(lens, id)).collect(),
+    }
 }
 
 pub fn mode(mode: Mode) -> v1::Mode {

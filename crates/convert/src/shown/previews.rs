@@ -1,8 +1,10 @@
 //! Reach and route, as both the movement service and the offline commands answer them.
 
 use daymarch_api::v1;
+use daymarch_engine::mechanics::flanking::Flanking;
 use daymarch_engine::mechanics::order_pool::OrderPool;
 use daymarch_engine::mechanics::zones::Zones;
+use daymarch_engine::model::CERTAIN;
 use daymarch_engine::play;
 use daymarch_engine::play::{Heading, Mover, Waypoint};
 use daymarch_engine::{Lens, Points, Refusal, UnitId};
@@ -35,6 +37,7 @@ fn waypoints(lens: Lens<'_>, way: Vec<Waypoint>) -> Vec<v1::Waypoint> {
         exact_cost: cost.0,
         orders,
         flanked,
+        chance: None,
     };
     way.into_iter().map(waypoint).collect()
 }
@@ -57,9 +60,15 @@ pub fn reach_within(
 
 pub fn route(caller: Lens<'_>, unit: &str, to: &str, pace: &str) -> Result<v1::GetRouteResponse, Refusal> {
     let (lens, mover) = mover(caller, unit, pace)?;
-    let steps = waypoints(lens, play::route(lens, &mover, lens.find_place(&reference(to)?)?)?);
+    let way = play::route(lens, &mover, lens.find_place(&reference(to)?)?)?;
+    let (mut steps, mut chance) = (waypoints(lens, way.clone()), 1.0);
+    for (step, stop) in steps.iter_mut().zip(way).filter(|(_, stop)| stop.flanked) {
+        let daring = lens.rules().get::<Flanking>().and_then(|flanking| flanking.daring(lens, &mover, stop.place));
+        chance *= daring.map_or(1.0, |daring| f64::from(daring) / f64::from(CERTAIN));
+        step.chance = Some(chance);
+    }
     let (cost, exact_cost) = steps.last().map(|end| (end.cost, end.exact_cost)).unwrap_or_default();
-    Ok(v1::GetRouteResponse { steps, cost, exact_cost, scale: lens.rules().scale })
+    Ok(v1::GetRouteResponse { steps, cost, exact_cost, scale: lens.rules().scale, battles: Vec::new() })
 }
 
 pub fn steps(caller: Lens<'_>, unit: &str) -> Result<v1::GetStepsResponse, Refusal> {

@@ -13,7 +13,8 @@ use daymarch_engine::mechanics::pursuit::Pursuit;
 use daymarch_engine::mechanics::retreat::Retreat;
 use daymarch_engine::mechanics::rout::Rout;
 use daymarch_engine::model::{Battle, CERTAIN, MILLION, Purpose};
-use daymarch_engine::{Event, Fact, FactionId, Id, Place, RuleId, World};
+use daymarch_engine::{Event, Fact, FactionId, Id, Lens, Place, RuleId, World};
+use daymarch_formats::wording::Worded;
 
 use super::faction_id;
 
@@ -55,8 +56,9 @@ fn tell(world: &World, roll: &Roll, battles: &Battles<'_>) -> Option<Told> {
         // The test is made only if the enemy has more cavalry, and the odds say how much more.
         Purpose::Harry => (Some(&rules.get::<Retreat>()?.harry_rule), secret, "cavalry harries its retreat"),
     };
-    let unit = world.unit(world.find_unit(&Id::new(&roll.subject))?);
-    let event = event(world, roll, rule, CERTAIN, needed, (unit.id.as_str(), outcome));
+    let slot = world.find_unit(&Id::new(&roll.subject))?;
+    let (unit, title) = (world.unit(slot), Lens::truth(world).title(slot).words());
+    let event = event(world, roll, rule, CERTAIN, needed, (&title, outcome));
     let event = v1::Event { unit: unit.id.to_string(), faction: faction_id(world, unit.faction), ..event };
     Some(([unit.faction].into(), event))
 }
@@ -69,7 +71,8 @@ fn of_battle(world: &World, roll: &Roll, battles: &Battles<'_>) -> Option<Told> 
     let (battle, rule) = battles.get(&place)?.iter().find(|(battle, _)| is_decided_by_it(battle))?;
     let name = world.board().name(place);
     let outcome = if roll.rolled < roll.needed { "the attackers win" } else { "the defenders win" };
-    let event = event(world, roll, Some(rule), MILLION, Some(roll.needed), (&format!("The battle at {name}"), outcome));
+    let subject = format!("The battle at {}", world.board().title(place));
+    let event = event(world, roll, Some(rule), MILLION, Some(roll.needed), (&subject, outcome));
     let sides = battle.fighters().map(|fighter| world.unit(fighter.unit).faction).collect();
     Some((sides, v1::Event { places: vec![name.into()], ..event }))
 }
@@ -89,7 +92,8 @@ fn of_neutrals(world: &World, roll: &Roll) -> Option<Told> {
         (_, false, _) => "they disband",
     };
     let (name, rule) = (world.board().name(place), if is_contested { &rules.meeting_rule } else { &rules.rule });
-    let event = event(world, roll, Some(rule), roll.needed, None, (&format!("The neutrals of {name}"), outcome));
+    let subject = format!("The neutrals of {}", world.board().title(place));
+    let event = event(world, roll, Some(rule), roll.needed, None, (&subject, outcome));
     Some((present, v1::Event { places: vec![name.into()], ..event }))
 }
 

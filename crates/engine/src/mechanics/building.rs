@@ -44,7 +44,8 @@ causes! {
         NoGround { site: Place } = "Such a unit could stay neither at {site} nor beside it.",
         NoRoomBeside { site: Place } = "Such a unit cannot be put beside {site}",
         NothingBuilt { at: Place } = "Nothing is built at {at}",
-        Built { unit: UnitId, at: Place, troops: &'a Troops } = "{unit} is built at {at}, with {troops}.",
+        Built { id: &'a str, at: Place, troops: &'a Troops, price: u64, left: i32 } =
+            "{id} is built at {at}, with {troops}. That costs {price}, leaving {left}.",
     }
 }
 
@@ -280,7 +281,10 @@ impl Building {
         if self.waits {
             stage.exhaust(unit, rule);
         }
-        Ok(stage.done(Why::Built { unit, at, troops: &troops }).ending_at(world.board().name(at)))
+        let price = troops.total(&world.rules().vocabulary, |troop| troop.price);
+        // The verdict begins with the bare id, by which the orders on file follow a build that is renumbered.
+        let id = world.unit(unit).id.as_str();
+        Ok(stage.done(Why::Built { id, at, troops: &troops, price, left }).ending_at(world.board().name(at)))
     }
 }
 

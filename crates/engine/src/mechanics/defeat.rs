@@ -42,14 +42,25 @@ impl Mechanic for Defeat {
 }
 
 impl Defeat {
+    /// The turns in which a faction that has lost its last base must take one.
+    pub fn turns_left(&self, world: &World, faction: FactionId) -> Option<u32> {
+        let (turns, value) = self.countdown(world)?;
+        let left = world.faction(faction).values[value.index()];
+        (1..turns).contains(&left).then(|| left.cast_unsigned())
+    }
+
+    fn countdown(&self, world: &World) -> Option<(i32, ValueId)> {
+        let (turns, value) = self.holds_out?;
+        Some((turns.min(world.rules().vocabulary.faction_values[value.index()].max), value))
+    }
+
     /// Takes the turns that have `passed` off those with no base. One that has never had any has nothing to lose.
     fn count_down(&self, stage: &mut Stage, passed: i32) {
-        let Some((turns, value)) = self.holds_out else { return };
+        let Some((turns, value)) = self.countdown(&stage.world) else { return };
         let world = stage.world.clone();
         let mut has_base = vec![false; world.factions().len()];
         let bases = world.board().places().filter(|place| world.board().terrain(*place).meets(self.bases));
         bases.filter_map(|place| world.owner(place)).for_each(|owner| has_base[owner.index()] = true);
-        let turns = turns.min(world.rules().vocabulary.faction_values[value.index()].max);
         for faction in world.factions_by_id() {
             let left = world.faction(faction).values[value.index()];
             let (to, cause) = match has_base[faction.index()] {
@@ -101,4 +112,15 @@ pub fn is_out(world: &World, faction: FactionId) -> bool {
     world.units_of(faction).next().is_none()
         && is_defeated(world, faction)
         && !world.rules().get().is_some_and(can_build)
+}
+
+/// Whether some events have cost a faction with no unit left its last one, or a place. It spares asking [`is_out`],
+/// which may look at every place, after each live order.
+pub fn may_have_fallen(before: &World, events: &[Event], after: &World) -> bool {
+    let mut losers = events.iter().filter_map(|event| match event.fact {
+        Fact::Lost { unit, .. } => Some(after.unit(unit).faction),
+        Fact::Captured { place, .. } => before.owner(place),
+        _ => None,
+    });
+    losers.any(|faction| after.units_of(faction).next().is_none())
 }

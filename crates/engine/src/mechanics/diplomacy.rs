@@ -22,9 +22,9 @@ causes! {
     enum Why<'a> {
         TowardItself = "A stance is toward another faction.",
         WithItself = "A faction cannot share its sight with itself.",
-        Declared { toward: &'a str, stance: &'a str } = "The stance toward {toward} is {stance}.",
-        Shared { with: &'a str } = "Sight is shared with {with} whenever the two are allied.",
-        NotShared { with: &'a str } = "Sight is not shared with {with}.",
+        Declared { toward: FactionId, stance: &'a str } = "The stance toward {toward} is {stance}.",
+        Shared { with: FactionId } = "Sight is shared with {with} whenever the two are allied.",
+        NotShared { with: FactionId } = "Sight is not shared with {with}.",
     }
 }
 
@@ -57,7 +57,7 @@ impl Diplomacy {
         let (id, stance) = (command.order.word("toward"), command.order.stance("stance"));
         let (faction, toward) = parties(stage, command, id, Why::TowardItself)?;
         stage.record(Fact::Declared { faction, toward, stance }, &RuleId::STANCES, Reason::Ordered);
-        Ok(stage.done(Why::Declared { toward: id, stance: stance.word() }))
+        Ok(stage.done(Why::Declared { toward, stance: stance.word() }))
     }
 
     fn share(&self, stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
@@ -66,7 +66,7 @@ impl Diplomacy {
         if stage.world.sparse().shares.contains(&(faction, with)) != shares {
             stage.record(Fact::Shared { faction, with, shares }, &RuleId::STANCES, Reason::Ordered);
         }
-        Ok(stage.done(if shares { Why::Shared { with: id } } else { Why::NotShared { with: id } }))
+        Ok(stage.done(if shares { Why::Shared { with } } else { Why::NotShared { with } }))
     }
 }
 

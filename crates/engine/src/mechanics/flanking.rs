@@ -20,8 +20,8 @@ pub struct Flanking {
 causes! {
     enum Why<'a> {
         Enter { place: Place } = "enter {place}",
-        MayNotEnter { place: Place, rule: &'a RuleId } =
-            "{place} lies between foreign forces: the commander may not enter ({rule}).",
+        MayNotEnter { place: Place, rule: &'a RuleId, chance: Thousandths } =
+            "{place} lies between foreign forces: the commander may not enter ({rule}). The chance of entering is {chance}.",
     }
 }
 
@@ -73,14 +73,14 @@ impl MarchRule for Flanking {
         match stage.test(Purpose::Flank, mover.unit, nth, chance) {
             Some(true) => Ok(None),
             Some(false) => Err(Obstacle { reason: Reason::Flanked, rule }.forbids(lens, Why::Enter { place })),
-            None => Ok(Some(Why::MayNotEnter { place, rule }.explain(lens))),
+            None => Ok(Some(Why::MayNotEnter { place, rule, chance: Thousandths(chance) }.explain(lens))),
         }
     }
 }
 
 impl Flanking {
     /// The chance, in thousandths, that the commander enters a place, if it lies between rivals.
-    fn daring(&self, lens: Lens<'_>, mover: &Mover, place: Place) -> Option<u32> {
+    pub fn daring(&self, lens: Lens<'_>, mover: &Mover, place: Place) -> Option<u32> {
         let (world, board) = (lens.world(), lens.board());
         let is_rival =
             |other: FactionId| other != mover.faction && world.faction(mover.faction).stance(other) != Stance::Allied;

@@ -17,9 +17,9 @@ pub struct Flight {
 }
 
 causes! {
-    enum Why<'a> {
-        FliesAlready { target: &'a Ref } = "{target} flies already.",
-        Flies { target: &'a Ref } = "{target} can fly until it lands.",
+    enum Why {
+        FliesAlready { target: UnitId } = "{target} flies already.",
+        Flies { target: UnitId } = "{target} can fly until it lands.",
     }
 }
 
@@ -39,8 +39,11 @@ impl Mechanic for Flight {
     }
 
     fn offer(&self, menu: &mut Menu<'_>, caster: UnitId) {
+        let world = menu.lens.world();
         for unit in menu.companions(caster) {
-            menu.offer(CAST_FLIGHT.with("passenger", menu.id(unit)));
+            if let Some(choice) = menu.offer(CAST_FLIGHT.with("passenger", menu.id(unit))) {
+                self.spell.quote(choice, world, unit, false);
+            }
         }
     }
 }
@@ -51,14 +54,14 @@ impl Flight {
     }
 
     fn cast(&self, stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
-        let ((caster, unit), target) = (self.spell.parties(stage, command)?, command.order.reference("passenger"));
+        let (caster, unit) = self.spell.parties(stage, command)?;
         if self.lifts(&Profile::of(&stage.world, unit)) {
-            return stage.lens().refuse(Reason::Unfit, &self.spell.rule, Why::FliesAlready { target });
+            return stage.lens().refuse(Reason::Unfit, &self.spell.rule, Why::FliesAlready { target: unit });
         }
-        Ok(self.spell.fails(stage, caster, unit, 1)?.unwrap_or_else(|| {
+        self.spell.cast(stage, (caster, unit), 1, |stage| {
             stage.set_traits(unit, stage.world.unit(unit).traits | self.tag, &self.spell.rule, Reason::Ordered);
-            stage.done(Why::Flies { target })
-        }))
+            stage.done(Why::Flies { target: unit })
+        })
     }
 }
 

@@ -36,6 +36,7 @@ pub mod odds_table;
 pub mod order_pool;
 pub mod pitched;
 mod prelude;
+pub mod prospects;
 pub mod pursuit;
 pub mod regrouping;
 pub mod retreat;

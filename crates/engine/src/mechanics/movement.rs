@@ -112,13 +112,16 @@ fn offer_moves(menu: &mut Menu<'_>, unit: UnitId, pace: Option<PaceId>, word: Op
         stops.first().copied().into_iter().chain(lens.board().neighbours(lens.world().unit(unit).at)).find(sets_out);
     menu.offer_at(stops, |place| to(MOVE, place));
     if let Some(choice) = menu.offer_at(Vec::from_iter(goal), |place| to(STANDING_MOVE, place)) {
-        choice.anywhere = true;
+        (choice.anywhere, choice.price) = (true, Price::default());
     }
 }
 
 pub(super) fn offer_pursuits(menu: &mut Menu<'_>, unit: UnitId, verb: &'static Verb, range: u32) {
     let lens = menu.lens;
     for target in lens.by_id(menu.within(unit, range).flat_map(|place| lens.standing(place)).map(|(id, _)| id)) {
-        menu.offer(verb.with("target", menu.id(target)));
+        // What a pursuit costs depends on where its target goes.
+        if let Some(choice) = menu.offer(verb.with("target", menu.id(target))) {
+            choice.price = Price::default();
+        }
     }
 }

@@ -22,14 +22,22 @@ causes! {
 /// The odds of some units against the enemies that are seen at a place, as if they fought now, however far apart they
 /// are. Where dice decide, the battle is tried `most_trials` times at most.
 pub fn odds(lens: Lens<'_>, matchup: &Matchup, most_trials: u32) -> Result<Odds, Refusal> {
-    let (Matchup { attackers, at, break_off }, rules) = (matchup, lens.rules());
     let is_cargo = |unit: &UnitId| lens.world().unit(*unit).carrier.is_some();
     let is_started = |kind: &BattleKind| {
-        rules.features.started.contains(kind) && (*kind != BattleKind::Assault || attackers.iter().all(is_cargo))
+        lens.rules().features.started.contains(kind)
+            && (*kind != BattleKind::Assault || matchup.attackers.iter().all(is_cargo))
     };
     let kinds = [BattleKind::Assault, BattleKind::Attack, BattleKind::Encounter, BattleKind::Skirmish];
-    let no_battles = || lens.refusal(Reason::NotInRuleset, &RuleId::ORDERS, Why::NoBattles);
-    let kind = kinds.into_iter().find(is_started).ok_or_else(no_battles)?;
+    odds_of(lens, kinds.into_iter().find(is_started).ok_or_else(|| no_battles(lens))?, matchup, most_trials)
+}
+
+fn no_battles(lens: Lens<'_>) -> Refusal {
+    lens.refusal(Reason::NotInRuleset, &RuleId::ORDERS, Why::NoBattles)
+}
+
+/// The same for a given kind of battle.
+pub fn odds_of(lens: Lens<'_>, kind: BattleKind, matchup: &Matchup, most_trials: u32) -> Result<Odds, Refusal> {
+    let (Matchup { attackers, at, break_off }, rules, no_battles) = (matchup, lens.rules(), || no_battles(lens));
     let mut engagement = match kind {
         BattleKind::Attack => rules.get::<Attack>().ok_or_else(|| lens.lacks(ATTACK))?.engagement(lens, attackers, *at),
         _ => {

@@ -68,8 +68,12 @@ impl Mechanic for OrderPool {
     }
 
     fn offer(&self, menu: &mut Menu<'_>, unit: UnitId) {
-        if !is_forced(menu.lens.world(), unit) {
-            menu.offer(FORCE_MARCH.order());
+        let lens = menu.lens;
+        if let Some(forced) = self.forced.as_ref().filter(|_| !is_forced(lens.world(), unit))
+            && let Some(choice) = menu.offer(FORCE_MARCH.order())
+        {
+            let stock = &lens.rules().vocabulary.faction_values[forced.stock.index()];
+            choice.price.payments.push(Payment::of(stock, forced.price.unsigned_abs().into()));
         }
     }
 }

@@ -32,7 +32,7 @@ causes! {
         Nowhere { rule: &'a RuleId } = "It has nowhere to go, and would be destroyed ({rule}).",
         NoRefuge { place: Place, rule: &'a RuleId } = "{place} is no refuge for it, so it would go elsewhere ({rule}).",
         Faces { unit: UnitId, troops: &'a Troops, against: &'a Troops, at: Place } =
-            "{unit} ({troops}) faces {against} at {at}. Does it stand, or retreat?",
+            "{unit}, with {troops}, faces {against} at {at}. Does it stand, or retreat?",
         NoChoice { choices: Vec<String> } = "Answer one of: {choices}.",
     }
 }

@@ -16,10 +16,10 @@ pub struct Teleport {
 }
 
 causes! {
-    enum Why<'a> {
+    enum Why {
         NotSeen { to: Place } = "{to} is not in sight.",
         Closed { unit: UnitId, to: Place } = "{unit} cannot be sent to {to}.",
-        Sent { target: &'a Ref, to: Place } = "{target} is sent to {to}.",
+        Sent { unit: UnitId, to: Place } = "{unit} is sent to {to}.",
     }
 }
 
@@ -41,7 +41,10 @@ impl Mechanic for Teleport {
             let (range, target) = ((power / self.spell.price(world.unit(unit))) as u32, menu.id(unit));
             let places =
                 menu.within(caster, range.min(FARTHEST)).filter(|to| self.destination(lens, unit, *to).is_ok());
-            menu.offer_at(places.collect(), |to| CAST_TELEPORT.with("passenger", target.clone()).with("to", to));
+            let order = |to| CAST_TELEPORT.with("passenger", target.clone()).with("to", to);
+            if let Some(choice) = menu.offer_at(places.collect(), order) {
+                self.spell.quote(choice, world, unit, true);
+            }
         }
     }
 }
@@ -69,12 +72,12 @@ impl Teleport {
             return Ok(Ruling::partial(surprise));
         }
         let distance = stage.world.board().distance(stage.world.unit(unit).at, to);
-        Ok(self.spell.fails(stage, by, unit, distance)?.unwrap_or_else(|| {
+        self.spell.cast(stage, (by, unit), distance, |stage| {
             // The spell is paid for one unit, so its group stays behind.
             stage.world.party(unit).into_iter().for_each(|unit| stage.leave_group(unit, rule, Reason::Ordered));
             destination.set_down(stage, unit, Means::Teleport { by }, rule, Reason::Ordered);
-            stage.done(Why::Sent { target: order.reference("passenger"), to }).ending_at(stage.world.board().name(to))
-        }))
+            stage.done(Why::Sent { unit, to }).ending_at(stage.world.board().name(to))
+        })
     }
 }
 

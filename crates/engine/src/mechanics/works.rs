@@ -53,8 +53,15 @@ impl Mechanic for Works {
     }
 
     fn offer(&self, menu: &mut Menu<'_>, _: UnitId) {
+        let vocabulary = &menu.lens.rules().vocabulary;
         for work in &self.kinds {
-            menu.offer(CONSTRUCT.with("word", work.word(&menu.lens.rules().vocabulary).to_owned()));
+            if let Some(choice) = menu.offer(CONSTRUCT.with("word", work.word(vocabulary).to_owned())) {
+                let goods = work.price.iter().map(|(goods, price)| (&vocabulary.place_values[goods.index()], *price));
+                choice
+                    .price
+                    .payments
+                    .extend(goods.map(|(goods, price)| Payment::of(goods, price.unsigned_abs().into())));
+            }
         }
     }
 }

@@ -6,6 +6,7 @@ use super::clause::RuleId;
 use super::id::Id;
 use super::points::Points;
 use super::reason::Reason;
+use super::title::Title;
 
 /// Something that happened, with the units, places and figures that it involves.
 ///
@@ -28,9 +29,13 @@ pub struct CauseKind {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Detail {
-    Unit(Id),
-    Faction(Id),
+    Unit(Title),
+    /// With its name, which may be empty.
+    Faction(Id, SmolStr),
+    /// By its name, if it has one that is known.
     Place(SmolStr),
+    /// In thousandths.
+    Chance(u32),
     /// With the ruleset's scale.
     Points(Points, u32),
     Number(i128),

@@ -41,6 +41,11 @@ pub struct Faction {
 }
 
 impl Faction {
+    /// Its name, or else its id.
+    pub fn title(&self) -> &str {
+        if self.name.is_empty() { self.id.as_str() } else { &self.name }
+    }
+
     pub fn stance(&self, toward: FactionId) -> Stance {
         self.stances.get(&toward).copied().unwrap_or_default()
     }

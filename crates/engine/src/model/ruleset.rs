@@ -80,6 +80,8 @@ pub struct Features {
     /// The values that count as morale and as fatigue in battle, each with its clause.
     pub morale: Option<(ValueId, RuleId)>,
     pub fatigue: Option<(ValueId, RuleId)>,
+    /// The value that wounds come off.
+    pub health: Option<ValueId>,
     /// The terrain that is a refuge to anyone, and whose battles are naval.
     pub sea: Words,
     /// The clause by which a faction's first attack ends its movement for the turn.
@@ -179,6 +181,13 @@ impl Ruleset {
     pub fn clause_of(&self, rule: Option<u16>) -> &RuleId {
         static ORDERS: RuleId = RuleId::ORDERS;
         rule.map_or(&ORDERS, |index| &self.rules[usize::from(index)].id)
+    }
+
+    /// The health of an unhurt unit, to set beside what one has `left`: the default, or with none the most.
+    pub fn full_health(&self, left: u32) -> u32 {
+        let declared = self.features.health.map(|health| &self.vocabulary.unit_values[health.index()]);
+        let full = declared.map_or(0, |health| if health.default > 0 { health.default } else { health.max });
+        full.max(0).cast_unsigned().max(left)
     }
 
     /// No unit sees farther.

@@ -1,6 +1,7 @@
 //! The orders that could be given now. Each mechanic proposes a few candidates, and those that a check refuses are
 //! dropped.
 
+use super::price::Price;
 use crate::model::{FactionId, Order, Outcome, Place, Ref, Ruling, UnitId};
 use crate::state::Lens;
 
@@ -21,6 +22,10 @@ pub struct Choice {
     /// Whether other places than these, even unexplored ones, may be tried.
     pub anywhere: bool,
     pub limits: Vec<Limit>,
+    /// As far as it is the same for every place and amount.
+    pub price: Price,
+    /// In percent, if it can fail by chance. An attack has its odds instead.
+    pub chance: Option<u32>,
 }
 
 /// How many of some troops or goods an order may name, if it names no others.
@@ -33,7 +38,8 @@ pub struct Limit {
 
 impl Choice {
     pub(crate) fn of(example: Order) -> Self {
-        Self { template: example.to_string(), example, places: Vec::new(), anywhere: false, limits: Vec::new() }
+        let (places, anywhere, limits, price, chance) = Default::default();
+        Self { template: example.to_string(), example, places, anywhere, limits, price, chance }
     }
 }
 
@@ -42,8 +48,8 @@ pub(crate) struct Menu<'w> {
     pub lens: Lens<'w>,
     pub faction: FactionId,
     pub unit: Option<UnitId>,
-    /// What a check would say of an order.
-    pub check: &'w dyn Fn(Order) -> Option<Ruling>,
+    /// What a check would say of an order, and what the order would cost.
+    pub check: &'w dyn Fn(Order) -> Option<(Ruling, Price)>,
     pub choices: Vec<Choice>,
 }
 
@@ -72,12 +78,16 @@ impl Menu<'_> {
 
     /// What a check would say of the order, unless it would refuse it.
     pub fn ruling(&self, order: Order) -> Option<Ruling> {
-        (self.check)(self.addressed(order)).filter(|ruling| ruling.outcome != Outcome::Refused)
+        self.allowed(order).map(|(ruling, _)| ruling)
+    }
+
+    fn allowed(&self, order: Order) -> Option<(Ruling, Price)> {
+        (self.check)(self.addressed(order)).filter(|(ruling, _)| ruling.outcome != Outcome::Refused)
     }
 
     pub fn offer(&mut self, order: Order) -> Option<&mut Choice> {
-        self.ruling(order.clone())?;
-        self.choices.push(Choice::of(self.addressed(order)));
+        let (_, price) = self.allowed(order.clone())?;
+        self.choices.push(Choice { price, ..Choice::of(self.addressed(order)) });
         self.choices.last_mut()
     }
 
@@ -86,6 +96,9 @@ impl Menu<'_> {
         let template = self.addressed(order(Ref::id(PLACE))).to_string();
         let choice = self.offer(order(self.name(*places.first()?)))?;
         (choice.template, choice.places) = (template, places);
+        if !choice.price.exhausts {
+            choice.price.movement = 0;
+        }
         Some(choice)
     }
 

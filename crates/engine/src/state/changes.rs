@@ -45,6 +45,9 @@ impl<'w> Changes<'w> {
         units.extend(changed_keys(&before.sparse.losses, losses));
         units.extend(changed_keys(&before.this_turn.halts, &after.this_turn.halts));
         units.extend(changed_keys(&before.this_turn.tallies, &after.this_turn.tallies).map(|(unit, _)| unit));
+        // A leader shows its group's points.
+        let heads = units.iter().flat_map(|unit| before.sparse.leaders.get(unit).into_iter().chain(leaders.get(unit)));
+        units.extend(heads.copied().collect::<Vec<_>>());
 
         let mut places: BTreeSet<_> = after.owners.changed_since(&before.owners).map(|at| Place(at as u32)).collect();
         places.extend(changed_keys(&before.sparse.stocks, stocks).map(|(place, _)| place));

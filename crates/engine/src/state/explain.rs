@@ -4,7 +4,7 @@ use smol_str::{SmolStr, ToSmolStr};
 
 use super::lens::Lens;
 use crate::model::{
-    Cause, Detail, FactionId, Order, Place, Points, Reason, Ref, Refusal, RuleId, Ruling, Troops, UnitId,
+    Cause, Detail, FactionId, Fighter, Order, Place, Points, Reason, Ref, Refusal, RuleId, Ruling, Troops, UnitId,
 };
 
 /// Declares an enum of the things that a module can report, each with its default wording. The compiler checks that
@@ -59,9 +59,16 @@ macro_rules! details {
 }
 
 details! {
-    UnitId: |unit, lens| Detail::Unit(lens.id(unit).clone()),
-    FactionId: |faction, lens| Detail::Faction(lens.world().faction(faction).id.clone()),
-    Place: |place, lens| Detail::Place(lens.board().name(place)),
+    UnitId: |unit, lens| Detail::Unit(lens.title(unit)),
+    &Fighter: |fighter, lens| Detail::Unit(lens.title_with(fighter.unit, &fighter.troops)),
+    FactionId: |faction, lens| {
+        let faction = lens.world().faction(faction);
+        Detail::Faction(faction.id.clone(), faction.name.as_str().into())
+    },
+    Place: |place, lens| {
+        Detail::Place(if lens.knows(place) { lens.board().title(place) } else { lens.board().name(place) })
+    },
+    Thousandths: |chance, _| Detail::Chance(chance.0),
     Points: |points, lens| Detail::Points(points, lens.rules().scale),
     &Troops: |troops, lens| Detail::Troops(troops.named(&lens.rules().vocabulary)),
     i32: |number, _| Detail::Number(number.into()),
@@ -77,6 +84,9 @@ details! {
     Nearest: |nearest, _| Detail::Nearest(nearest),
     Cause: |cause, _| Detail::Cause(cause),
 }
+
+/// A chance.
+pub(crate) struct Thousandths(pub u32);
 
 /// What [`nearest`] gives.
 pub(crate) type Nearest = Option<SmolStr>;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::knowledge::Knowledge;
 use super::world::World;
-use crate::model::{Board, FactionId, Id, Place, Relation, Ruleset, Stance, Tags, Unit, UnitId};
+use crate::model::{Board, FactionId, Id, Place, Relation, Ruleset, Stance, Tags, Title, Troops, Unit, UnitId};
 
 /// The world as one faction knows it, or as it is.
 ///
@@ -163,6 +163,22 @@ impl<'w> Lens<'w> {
     /// A unit's id as it may be shown. The id of any unit that could be another faction's must come from here.
     pub fn id(&self, unit: UnitId) -> &'w Id {
         self.alias(unit).unwrap_or(&self.world.unit(unit).id)
+    }
+
+    /// What a sentence calls a unit that is seen.
+    pub fn title(&self, unit: UnitId) -> Title {
+        self.title_with(unit, &self.world.unit(unit).troops)
+    }
+
+    /// The same for a unit as it was when it had these troops.
+    pub fn title_with(&self, unit: UnitId, troops: &Troops) -> Title {
+        Title::new(self.id(unit), self.world.unit(unit).name.as_ref(), troops, &self.rules().vocabulary)
+    }
+
+    /// The health that a unit has left, where battles wound and it may be shown.
+    pub fn health(&self, unit: &Unit) -> Option<u32> {
+        let health = self.rules().features.health.filter(|_| self.is_privy_to(unit.faction))?;
+        Some(unit.value(health).max(0).cast_unsigned())
     }
 
     /// What is shown in place of a unit's id, if anything is.

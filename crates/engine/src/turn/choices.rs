@@ -1,8 +1,10 @@
 //! The orders that a unit or a faction could be given now.
 
+use std::cell::LazyCell;
+
 use super::check::{after_marches, expect};
-use crate::model::{Command, FactionId, Order, Origin, UnitId};
-use crate::play::{Choice, Menu, Mover, standing};
+use crate::model::{Command, FactionId, Order, Origin, Phase, UnitId};
+use crate::play::{Choice, Menu, Mover, Price, STOP, standing};
 use crate::state::{Lens, World};
 
 /// Cargo has none.
@@ -25,11 +27,16 @@ fn choices(world: &World, faction: FactionId, unit: Option<UnitId>) -> Vec<Choic
     } else {
         standing::commands(world, unit.into_iter())
     };
+    let marched = LazyCell::new(|| expect(world, faction, &[], &standing).world);
     let check = |order: Order| {
+        // What a march costs in points goes by where it leads.
+        let payer = unit.filter(|_| order.verb.phase != Phase::March || order.verb == STOP);
         let is_late = after_marches(world.rules()).any(|phase| phase == order.verb.phase);
         let command = Command { faction: Some(world.faction(faction).id.clone()), order, origin: Origin::default() };
         let expected = expect(world, faction, &[command], if is_late { &standing } else { &[] });
-        expected.verdicts.into_iter().next().map(|verdict| verdict.ruling)
+        let before = if is_late && !standing.is_empty() { &*marched } else { world };
+        let price = Price::between(before, &expected.world, faction, payer);
+        expected.verdicts.into_iter().next().map(|verdict| (verdict.ruling, price))
     };
     let mut menu = Menu { lens: Lens::of(world, faction), faction, unit, check: &check, choices: Vec::new() };
     world.rules().mechanics().for_each(|mechanic| mechanic.fill(&mut menu));

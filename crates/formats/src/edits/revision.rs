@@ -42,11 +42,11 @@ fn misfits(world: &World, revision: &Revision) -> Vec<String> {
     }
     for ((kind, word), user) in revision.missing_words(world) {
         let holder = match user {
-            Detail::Unit(_) => "unit",
-            Detail::Faction(_) => "faction",
-            _ => "place",
+            Detail::Unit(title) => format!("unit {}", title.id),
+            Detail::Faction(id, _) => format!("faction {id}"),
+            place => format!("place {}", place.words()),
         };
-        faults.push(format!("The {kind} `{word}` is gone, but {holder} {} has it.", user.words()));
+        faults.push(format!("The {kind} `{word}` is gone, but {holder} has it."));
     }
     faults
 }

@@ -1,4 +1,4 @@
-//! Units, as counters that bear their ids.
+//! Units, as counters that bear their ids, and their health where it is known.
 
 use daymarch_engine::{Lens, Unit, UnitId};
 
@@ -7,6 +7,8 @@ use super::markup::{Escaped, INK, Point, shortened};
 use super::palette::Paint;
 use super::scene::Scene;
 use crate::buffer::Buffer;
+use crate::english;
+use crate::wording::Worded;
 
 /// A counter's outline, by the element that the unit moves in. The first that fits is taken, so a fleet with
 /// aircraft is a fleet. Land also serves for any other element.
@@ -16,6 +18,8 @@ pub(super) const SHAPES: [(&str, &str); 3] =
 const STACK: usize = 3;
 /// With more units than this, tooltips would be most of the file.
 const MOST_TOOLTIPS: usize = 5000;
+/// The most characters of an id on a counter.
+const LONGEST_ID: usize = 8;
 
 pub(super) fn define(out: &mut Buffer) {
     for (element, path) in SHAPES {
@@ -45,7 +49,7 @@ pub(super) fn draw(out: &mut Buffer, scene: &Scene<'_>, canvas: &impl Canvas) {
             let at = centre + Point(0, 12 - 12 * (rows - 1 - row) as i64);
             let stands_for = if row == STACK - 1 { &stack[row..] } else { &stack[row..=row] };
             let label = match stands_for {
-                [only] => label(lens, *only),
+                [only] => label(lens, *only, |unit| short_id(lens, unit)),
                 several => format!("+{}", several.len()),
             };
             let unit = world.unit(*id);
@@ -54,6 +58,9 @@ pub(super) fn draw(out: &mut Buffer, scene: &Scene<'_>, canvas: &impl Canvas) {
                 write!(out, "<g><title>{}</title>", lines.join("\n"));
             }
             counter(out, at, shape(lens, unit), scene.palette.get(unit.faction), &label);
+            if let Some(left) = lens.health(unit).filter(|_| stands_for.len() == 1) {
+                health_bar(out, at, left, lens.rules().full_health(left));
+            }
             writeln!(out, "{}", if has_tooltip { "</g>" } else { "" });
         }
     }
@@ -71,22 +78,45 @@ fn counter(out: &mut Buffer, Point(x, y): Point, shape: &str, paint: Paint, labe
     write!(out, ">{}</text>", Escaped(&label));
 }
 
-/// A unit's id, and in brackets those of its cargo.
-fn label(lens: Lens<'_>, id: UnitId) -> String {
-    let world = lens.world();
-    let cargo = lens.by_id(world.cargo(id).filter(|passenger| lens.sees_unit(*passenger)));
-    let cargo: Vec<_> = cargo.iter().map(|passenger| lens.id(*passenger).as_str()).collect();
-    let own = lens.id(id);
-    if cargo.is_empty() { own.to_string() } else { format!("{own}[{}]", cargo.join(",")) }
+/// Along a counter's foot.
+pub(super) fn health_bar(out: &mut Buffer, Point(x, y): Point, left: u32, full: u32) {
+    const WIDTH: u64 = 24;
+    let (x, y, filled) = (x - 12, y + 6, (u64::from(left) * WIDTH).div_ceil(full.max(1).into()));
+    let colour = if filled * 3 > WIDTH * 2 {
+        "#5fd068"
+    } else if filled * 3 > WIDTH {
+        "#ffd23f"
+    } else {
+        "#ff5a45"
+    };
+    write!(out, r#"<path d="M{x} {y}h{WIDTH}" stroke="{INK}" stroke-width="3.4"/>"#);
+    write!(out, r#"<path class="health" d="M{x} {y}h{filled}" stroke="{colour}" stroke-width="2"/>"#);
+}
+
+/// What tells a unit from its faction's others. The build `red-7-1` is `7.1`, and a long id keeps its two ends.
+fn short_id(lens: Lens<'_>, unit: UnitId) -> String {
+    let (id, prefix) = (lens.id(unit).as_str(), lens.world().build_prefix(lens.world().unit(unit).faction));
+    let built = id.strip_prefix(prefix.as_str()).and_then(|rest| rest.strip_prefix('-')?.split_once('-'));
+    let built = built.filter(|(turn, _)| turn.parse::<u32>().is_ok());
+    let id: Vec<_> = built.map_or(id.into(), |(turn, rest)| format!("{turn}.{rest}")).chars().collect();
+    match id.len() {
+        ..=LONGEST_ID => id.into_iter().collect(),
+        length => id[..3].iter().chain(&['…']).chain(&id[length - (LONGEST_ID - 4)..]).collect(),
+    }
+}
+
+/// What a unit is called, and in brackets its cargo.
+fn label(lens: Lens<'_>, id: UnitId, call: impl Fn(UnitId) -> String) -> String {
+    let cargo = lens.by_id(lens.world().cargo(id).filter(|passenger| lens.sees_unit(*passenger)));
+    let cargo: Vec<_> = cargo.into_iter().map(&call).collect();
+    if cargo.is_empty() { call(id) } else { format!("{}[{}]", call(id), cargo.join(",")) }
 }
 
 fn described(lens: Lens<'_>, id: UnitId) -> String {
-    let unit = lens.world().unit(id);
-    let (faction, at) = (&lens.world().faction(unit.faction).id, lens.board().name(unit.at));
-    let mut text = format!("{} of {faction} at {at}", label(lens, id));
-    if lens.is_privy_to(unit.faction) {
-        text.extend(unit.name.iter().map(|name| format!(", {name}")));
-        text += &format!(": {}", unit.troops.show(&lens.rules().vocabulary));
-    }
-    text
+    let (unit, who) = (lens.world().unit(id), label(lens, id, |unit| lens.title(unit).words()));
+    let (faction, at) = (lens.world().faction(unit.faction).title(), lens.board().title(unit.at));
+    let troops = unit.troops.named(&lens.rules().vocabulary);
+    let troops = english::troops(troops.iter().map(|(word, count)| (word, count)));
+    let health = lens.health(unit).map(|left| format!(", health {left} of {}", lens.rules().full_health(left)));
+    format!("{who} of {faction} at {at}: {troops}{}", health.unwrap_or_default())
 }

@@ -91,6 +91,11 @@ impl Legend {
         for (element, _) in SHAPES.iter().filter(|(shape, _)| self.shapes.len() > 1 && self.shapes.contains(shape)) {
             entries.push(entry(format!(r##"<use href="#{element}" fill="none"/>"##), format!("{element} unit")));
         }
+        if scene.lens.rules().features.health.is_some() {
+            let mut sample = Buffer::default();
+            counters::health_bar(&mut sample, Point(0, -6), 1, 2);
+            entries.push(entry(sample.0, "half its health left"));
+        }
         if self.has_cargo {
             entries.push(entry(r#"<text y="4" text-anchor="middle" font-size="10">1[2]</text>"#, "2 is aboard 1"));
         }

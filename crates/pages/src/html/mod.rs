@@ -20,9 +20,10 @@ use crate::{phrases, status};
 const PAGE: &str = include_str!("report.html");
 const STYLE: &str = include_str!("report.css");
 
-/// The page's lines. `lens` is the one that the report was made through.
+/// The page's lines. The maps are drawn through `lens`: the report's own, or once the campaign has ended the truth.
 pub fn report(report: &GetReportResponse, lens: Lens<'_>) -> Result<Vec<String>, minijinja::Error> {
     let (outline, maps) = (Outline::of(report), Maps::new(lens, &report.events));
+    let names = &outline.names;
     // The page's policy admits this style sheet and no other, so it is hashed just as it will be sent.
     let style = lines(STYLE).join("\n");
     let page = context! {
@@ -33,7 +34,9 @@ pub fn report(report: &GetReportResponse, lens: Lens<'_>) -> Result<Vec<String>,
         faction => &report.faction,
         turn => report.turn,
         revised => report.revised.then_some(status::REVISED),
-        ending => report.ending.as_ref().map(status::ending),
+        ending => report.ending.as_ref().map(|ending| status::ending(ending, names)),
+        alarm => outline.alarm(),
+        budget => report.budget.as_ref().map(status::budget),
         out => report.out.then_some(status::OUT),
         briefing => list(report.briefing.lines().chain(report.faction_briefing.lines()), Value::from),
         ways_to_win => list(report.ways_to_win.iter().map(String::as_str), Value::from),
@@ -47,15 +50,15 @@ pub fn report(report: &GetReportResponse, lens: Lens<'_>) -> Result<Vec<String>,
         map => maps.known(),
         battles => list(&outline.battles, |battle| parts::battle(battle, &report.faction)),
         orders => list(&report.orders, parts::verdict),
-        moves => list(outline.moves.iter().copied(), parts::movement),
+        moves => list(outline.moves.iter().copied(), |event| parts::movement(event, names)),
         rolls => list(&outline.rolls, parts::line),
         news => list(&outline.news, parts::line),
-        own => list(outline.own.iter().copied(), parts::unit),
-        due => list(reinforcements(outline.faction()), |(turn, unit)| context!(turn, unit => parts::unit(unit))),
-        foreign => list(outline.foreign.iter().copied(), parts::unit),
+        own => list(outline.own.iter().copied(), |unit| parts::unit(unit, names)),
+        due => list(reinforcements(outline.faction()), |(turn, unit)| context!(turn, unit => parts::unit(unit, names))),
+        foreign => list(outline.foreign.iter().copied(), |unit| parts::unit(unit, names)),
         assets => outline.faction().map(parts::assets),
         stances => list(outline.stances(), |(faction, says)| context!(faction, says)),
-        marches => list(outline.marches().iter().enumerate(), |(at, march)| parts::march(march, maps.of_march(at, march))),
+        marches => list(outline.marches().iter().enumerate(), |(at, march)| parts::march(march, maps.of_march(at, march), names)),
         clauses => list(&report.clauses, parts::clause),
         words => Value::from_pairs(report.clauses.iter().map(|clause| (&clause.id, parts::clause(clause)))),
     };

@@ -1,33 +1,27 @@
 //! A report's parts, as values for the template.
 
-use std::collections::BTreeMap;
-use std::fmt::Display;
-
 use daymarch_api::v1::battle::Fighter;
 use daymarch_api::v1::{Battle, Clause, Event, Faction, Outcome, Question, Unit, Verdict};
+use daymarch_convert::shown;
 use minijinja::{Value, context};
 
 use super::list;
 use super::maps::Maps;
 use crate::battle::{account, has_strengths, modifier, wound};
-use crate::outline::{Fight, Line, March, Outline, means};
-use crate::phrases::{outcome, points};
-
-/// `3 infantry, 1 tank`.
-fn troops(troops: &BTreeMap<String, u32>) -> String {
-    troops.iter().map(|(troop, count)| format!("{count} {troop}")).collect::<Vec<_>>().join(", ")
-}
-
-/// `morale 90`, and then the traits.
-fn qualities<'q>(values: impl IntoIterator<Item = (&'q String, impl Display)>, traits: &[String]) -> Vec<String> {
-    values.into_iter().map(|(word, figure)| format!("{word} {figure}")).chain(traits.iter().cloned()).collect()
-}
+use crate::names::{Names, called};
+use crate::news::means;
+use crate::outline::{Fight, Line, March, Outline};
+use crate::phrases::{outcome, points, qualities, troops, unit_qualities};
 
 /// Each faction's name and colour, by its id.
 pub fn factions(outline: &Outline<'_>, maps: &Maps<'_>) -> Value {
-    Value::from_pairs(outline.report.factions.iter().map(|Faction { id, name, .. }| {
-        (id, context!(name => if name.is_empty() { id } else { name }, colour => maps.colour(id)))
-    }))
+    Value::from_pairs(
+        outline
+            .report
+            .factions
+            .iter()
+            .map(|Faction { id, name, .. }| (id, context!(name => called(name, id), colour => maps.colour(id)))),
+    )
 }
 
 /// The turn at a glance.
@@ -51,9 +45,10 @@ pub fn battle(Fight { battle, course }: &Fight<'_>, own: &str) -> Value {
     let fighter = |one: &Fighter| {
         let Fighter { unit, faction, troops: had, lost, .. } = one;
         context! {
-            unit, faction,
+            faction,
+            unit => called(&one.title, unit),
             had => troops(had),
-            lost => troops(lost),
+            lost => (!lost.is_empty()).then(|| troops(lost)),
             wound => wound(one),
             is_destroyed => one.destroyed || had == lost,
             strength => points(one.strength),
@@ -61,7 +56,8 @@ pub fn battle(Fight { battle, course }: &Fight<'_>, own: &str) -> Value {
         }
     };
     context! {
-        at => &battle.at,
+        at => called(&battle.place_name, &battle.at),
+        headline => shown::result(battle),
         kind => battle.kind.replace('-', " "),
         result => is_won_by(battle, own).map(|is_won| if is_won { "victory" } else { "defeat" }),
         rule => &battle.rule,
@@ -83,23 +79,28 @@ pub fn verdict(verdict: &Verdict) -> Value {
     context!(text, outcome => outcome(verdict), message, reason, rule, warnings => warnings.clone())
 }
 
-pub fn movement(event: &Event) -> Value {
+pub fn movement(event: &Event, names: &Names) -> Value {
     let Event { unit, places, cost, rule, .. } = event;
-    context!(unit, means => means(event), places => places.clone(), cost => cost.map(points), rule)
+    let places = list(names.way(places), Value::from);
+    context!(unit => names.unit(unit), means => means(event), places, cost => cost.map(points), rule)
 }
 
 pub fn line(Line { says, rule }: &Line<'_>) -> Value {
     context!(says, rule => *rule)
 }
 
-pub fn unit(unit: &Unit) -> Value {
-    let Unit { id, faction, name, at, aboard, leader, standing, .. } = unit;
+pub fn unit(unit: &Unit, names: &Names) -> Value {
+    let Unit { title, faction, standing, .. } = unit;
     context! {
-        id, faction, name, at, aboard, leader, standing,
+        title, faction, standing,
+        at => names.place(&unit.at),
+        aboard => names.unit(&unit.aboard),
+        leader => names.unit(&unit.leader),
         troops => troops(&unit.troops),
         loses => unit.loses.join(", "),
-        points => unit.points.map(points),
-        qualities => qualities(unit.values.iter().filter(|(_, figure)| **figure != 0), &unit.traits),
+        points => unit.group_points.or(unit.points).map(points),
+        leads => unit.group_points.is_some(),
+        qualities => unit_qualities(unit),
     }
 }
 
@@ -107,8 +108,8 @@ pub fn assets(faction: &Faction) -> Vec<String> {
     qualities(&faction.values, &faction.traits)
 }
 
-pub fn march(march: &March<'_>, map: Option<Value>) -> Value {
-    context!(army => unit(march.army), summary => march.summary(), sightings => march.sightings.clone(), map)
+pub fn march(march: &March<'_>, map: Option<Value>, names: &Names) -> Value {
+    context!(army => unit(march.army, names), summary => march.summary(names), sightings => march.sightings.clone(), map)
 }
 
 pub fn clause(Clause { id, says, house, house_part }: &Clause) -> Value {

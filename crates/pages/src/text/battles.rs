@@ -2,16 +2,19 @@
 
 use daymarch_api::v1::Battle;
 use daymarch_api::v1::battle::Fighter;
+use daymarch_convert::shown;
+use daymarch_formats::english::{self, listed};
 
 use super::{cited, section, table};
 use crate::battle::{account, has_strengths, modifier, wound};
+use crate::names::called;
 use crate::phrases::{counted, points, troops};
 
 pub fn record(battle: &Battle) -> Vec<String> {
-    let fighter = |side: &str, one: &Fighter| {
-        let Fighter { unit, faction, troops: had, lost, .. } = one;
-        let suffered = wound(one).map_or_else(|| format!("lost {}", troops(lost)), |wound| format!("took {wound}"));
-        let mut line = format!("      {side} {unit} of {faction} had {}, and {suffered}.", troops(had));
+    let fighter = |role: &str, one: &Fighter| {
+        let (who, faction) = (called(&one.title, &one.unit), called(&one.faction_name, &one.faction));
+        let suffered = wound(one).map_or_else(|| format!("lost {}", losses(one)), |wound| format!("took {wound}"));
+        let mut line = format!("      {who} of {faction} {role}, and {suffered}.");
         if one.destroyed {
             line += " It was destroyed.";
         }
@@ -20,19 +23,25 @@ pub fn record(battle: &Battle) -> Vec<String> {
         }
         line
     };
-    let attackers = battle.attackers.iter().map(|one| fighter("attacker", one));
-    let defenders = battle.defenders.iter().map(|one| fighter("defender", one));
+    let attackers = battle.attackers.iter().map(|one| fighter("attacked", one));
+    let defenders = battle.defenders.iter().map(|one| fighter("defended", one));
     let account = account(battle).into_iter().map(|sentence| format!("      {sentence}"));
     let heading = format!("  {}{}", heading(battle), cited(&battle.rule));
     [heading].into_iter().chain(attackers).chain(defenders).chain(account).collect()
 }
 
-fn heading(Battle { at, winner, kind, defenders, rounds, .. }: &Battle) -> String {
-    let result = match (winner.as_str(), &defenders[..]) {
-        ("", [Fighter { unit, damage, health: Some(_), .. }]) => format!("The {kind} at {at} hits {unit} for {damage}"),
-        ("", _) => format!("Neither side wins the {kind} at {at}"),
-        _ => format!("{winner} wins the {kind} at {at}"),
-    };
+/// `2 of its 9 infantry and none of its 3 cavalry`.
+fn losses(Fighter { troops: had, lost, .. }: &Fighter) -> String {
+    if lost.is_empty() && had.values().eq([&1]) {
+        return "nothing".into();
+    }
+    let shares = had.iter().filter_map(|(word, count)| Some(english::share(*lost.get(word)?, *count, word)));
+    let unhurt: Vec<_> = had.iter().filter(|(word, _)| !lost.contains_key(*word)).collect();
+    listed(shares.chain((!unhurt.is_empty()).then(|| format!("none of its {}", english::troops(unhurt)))))
+}
+
+fn heading(battle: &Battle) -> String {
+    let (result, rounds) = (shown::result(battle), &battle.rounds);
     if rounds.is_empty() {
         return result;
     }
@@ -53,7 +62,7 @@ pub fn sides(sheet: &Battle) -> Vec<String> {
     let side = |name: &str, fighters: &[Fighter], total: f64| {
         let rows = fighters.iter().map(|one| {
             [
-                one.unit.clone(),
+                called(&one.title, &one.unit).into(),
                 one.faction.clone(),
                 troops(&one.troops),
                 if_known(format!("strength {}", strength(one))),
@@ -73,6 +82,7 @@ mod tests {
     fn fighter(unit: &str, faction: &str) -> Fighter {
         Fighter {
             unit: unit.into(),
+            title: format!("Foot ({unit})"),
             faction: faction.into(),
             troops: [("foot".into(), 1)].into(),
             ..Fighter::default()
@@ -91,9 +101,9 @@ mod tests {
         assert_eq!(
             record(&battle),
             [
-                "  red wins the attack at 3,1 in 1 round, on rolls of 120:70 [X-1]",
-                "      attacker 1 of red had foot=1, and lost nothing.",
-                "      defender 9 of blue had foot=1, and lost nothing."
+                "  red beat blue in the attack at 3,1 in 1 round, on rolls of 120:70 [X-1]",
+                "      Foot (1) of red attacked, and lost nothing.",
+                "      Foot (9) of blue defended, and lost nothing."
             ]
         );
         assert!(!sides(&battle).concat().contains("strength"));
@@ -102,15 +112,16 @@ mod tests {
     #[test]
     fn a_wound_is_told_with_the_strengths_behind_it() {
         let modifiers = vec![Modifier { kind: "defence".into(), rule: "X-2".into(), percent: 150 }];
-        let target = Fighter { strength: 6.0, modifiers, damage: 7, health: Some(13), ..fighter("9", "blue") };
+        let target =
+            Fighter { strength: 6.0, modifiers, damage: 7, health: Some(13), full_health: 20, ..fighter("9", "blue") };
         let battle =
             Battle { attack: 7.0, defence: 6.0, ..attack(Fighter { strength: 7.0, ..fighter("1", "red") }, target) };
         assert_eq!(
             record(&battle),
             [
-                "  The attack at 3,1 hits 9 for 7 [X-1]",
-                "      attacker 1 of red had foot=1, and lost nothing. Strength 7.",
-                "      defender 9 of blue had foot=1, and took 7 damage, leaving 13. Strength 6, with defence 150% [X-2].",
+                "  Foot (1) hit Foot (9) at 3,1 for 7, leaving 13 of 20 [X-1]",
+                "      Foot (1) of red attacked, and lost nothing. Strength 7.",
+                "      Foot (9) of blue defended, and took 7 damage, leaving 13 of 20. Strength 6, with defence 150% [X-2].",
                 "      Strength 7 against 6."
             ]
         );

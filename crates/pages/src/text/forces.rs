@@ -3,25 +3,20 @@
 use daymarch_api::v1::{Faction, Unit};
 
 use super::table;
+use crate::names::Names;
 use crate::outline::reinforcements;
-use crate::phrases::{figures, points, troops};
+use crate::phrases::{points, troops, unit_qualities};
 
-/// A unit's values, but for those that are 0, and its traits.
-pub fn qualities(unit: &Unit) -> String {
-    let values = figures(unit.values.iter().filter(|(_, figure)| **figure != 0));
-    [values, unit.traits.join(" ")].join(" ").trim().to_owned()
-}
-
-pub fn units<'u>(units: impl IntoIterator<Item = &'u Unit>) -> Vec<String> {
+pub fn units<'u>(units: impl IntoIterator<Item = &'u Unit>, names: &Names) -> Vec<String> {
     table(units.into_iter().map(|unit| {
         [
-            unit.id.clone(),
-            unit.faction.clone(),
-            unit.name.clone(),
-            whereabouts(unit),
+            unit.title.clone(),
+            names.faction(&unit.faction).into(),
+            whereabouts(unit, names),
             troops(&unit.troops),
-            unit.points.map(|left| format!("points={}", points(left))).unwrap_or_default(),
-            qualities(unit),
+            movement(unit).unwrap_or_default(),
+            unit_qualities(unit).join(", "),
+            if unit.leader.is_empty() { String::new() } else { format!("follows {}", names.unit(&unit.leader)) },
             if unit.loses.is_empty() { String::new() } else { format!("loses first: {}", unit.loses.join(" ")) },
             unit.standing.clone(),
         ]
@@ -29,13 +24,24 @@ pub fn units<'u>(units: impl IntoIterator<Item = &'u Unit>) -> Vec<String> {
 }
 
 /// The factions' reinforcements, the earliest first.
-pub fn due<'f>(factions: impl IntoIterator<Item = &'f Faction>) -> Vec<String> {
+pub fn due<'f>(factions: impl IntoIterator<Item = &'f Faction>, names: &Names) -> Vec<String> {
     table(reinforcements(factions).into_iter().map(|(turn, unit)| {
-        let Unit { id, faction, name, .. } = unit;
-        [format!("turn {turn}"), id.clone(), faction.clone(), name.clone(), whereabouts(unit), troops(&unit.troops)]
+        let faction = names.faction(&unit.faction).into();
+        [format!("turn {turn}"), unit.title.clone(), faction, whereabouts(unit, names), troops(&unit.troops)]
     }))
 }
 
-fn whereabouts(unit: &Unit) -> String {
-    if unit.aboard.is_empty() { format!("at {}", unit.at) } else { format!("aboard {}", unit.aboard) }
+/// A leader marches with its group's points.
+fn movement(unit: &Unit) -> Option<String> {
+    let left = points(unit.group_points.or(unit.points)?);
+    let (word, whose) =
+        (if left == "1" { "point" } else { "points" }, unit.group_points.map_or("", |_| " with its group"));
+    Some(format!("{left} {word}{whose}"))
+}
+
+fn whereabouts(unit: &Unit, names: &Names) -> String {
+    match unit.aboard.is_empty() {
+        true => format!("at {}", names.place(&unit.at)),
+        false => format!("aboard {}", names.unit(&unit.aboard)),
+    }
 }

@@ -6,19 +6,21 @@ use daymarch_api::v1::{Board, Faction, Place, Terrain, Unit};
 use daymarch_engine::model::{Grid, Tiling, Wrap};
 
 use super::table;
+use crate::names::Names;
 
 /// The width of a cell: terrain, owner, and a label for the units.
 const CELL: usize = 6;
 /// A wider map is printed in bands of this many columns.
 const BAND: usize = 16;
 /// A map with a longer side is not printed whole.
-const LONGEST_SIDE: u32 = 96;
+pub(super) const LONGEST_SIDE: u32 = 96;
 
 pub(super) struct TextMap<'m> {
     grid: Option<Grid>,
     places: BTreeMap<&'m str, &'m Place>,
     units: BTreeMap<&'m str, Vec<&'m Unit>>,
     terrain: &'m [Terrain],
+    names: &'m Names,
     /// A letter for each faction that owns a known place.
     owners: BTreeMap<&'m str, char>,
 }
@@ -46,6 +48,7 @@ impl<'m> TextMap<'m> {
         factions: &'m [Faction],
         places: &'m [Place],
         all: &'m [Unit],
+        names: &'m Names,
     ) -> Self {
         let mut units = BTreeMap::<_, Vec<_>>::new();
         all.iter()
@@ -63,6 +66,7 @@ impl<'m> TextMap<'m> {
             places: places.iter().map(|place| (place.id.as_str(), place)).collect(),
             units,
             terrain,
+            names,
             owners,
         }
     }
@@ -146,7 +150,8 @@ impl<'m> TextMap<'m> {
         let used: BTreeMap<_, _> =
             self.places.values().filter_map(|place| self.symbol(place)).map(|t| (&t.word, &t.symbol)).collect();
         let terrain: Vec<_> = used.iter().map(|(word, symbol)| format!("{symbol} {word}")).collect();
-        let owners: Vec<_> = self.owners.iter().map(|(id, letter)| format!("{letter} {id}")).collect();
+        let owners: Vec<_> =
+            self.owners.iter().map(|(id, letter)| format!("{letter} {}", self.names.faction(id))).collect();
         let edges = |name: &str, across: fn(&Place) -> &Vec<String>| {
             let pairs = self
                 .places
@@ -171,13 +176,21 @@ impl<'m> TextMap<'m> {
     fn territories(&self) -> Vec<String> {
         table(self.places.values().map(|place| {
             let territory = place.territory.clone().unwrap_or_default();
-            let values: String = place.values.iter().map(|(word, n)| format!(" {word}={n}")).collect();
-            let values = format!("value={}{values}", territory.value);
+            let values: String = place.values.iter().map(|(word, n)| format!(", {word} {n}")).collect();
+            let values = format!("value {}{values}", territory.value);
             let seen = place.last_seen.map(|turn| format!("last seen in turn {turn}")).unwrap_or_default();
             let lists = [("borders", &territory.borders), ("roads to", &place.roads), ("rivers toward", &place.rivers)];
             let lists = lists.iter().filter(|(_, places)| !places.is_empty());
             let borders = Vec::from_iter(lists.map(|(what, places)| format!("{what} {}", places.join(" ")))).join("; ");
-            [place.id.clone(), territory.name, place.terrain.join(" "), place.owner.clone(), values, seen, borders]
+            [
+                place.id.clone(),
+                territory.name,
+                place.terrain.join(" "),
+                self.names.faction(&place.owner).into(),
+                values,
+                seen,
+                borders,
+            ]
         }))
     }
 }

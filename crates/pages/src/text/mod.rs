@@ -7,7 +7,7 @@ pub mod questions;
 mod report;
 mod verdicts;
 
-pub use self::report::{report, view};
+pub use self::report::{final_map, report, view};
 pub use self::verdicts::verdicts;
 
 /// Users' text stays text: it cannot control the terminal, or start a line of its own.

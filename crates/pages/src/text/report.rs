@@ -1,24 +1,32 @@
 //! Reports and views.
 
 use daymarch_api::v1::{Event, Faction, GetReportResponse, GetViewResponse, Terrain};
+use daymarch_convert::shown;
+use daymarch_engine::Lens;
 
-use super::map::TextMap;
+use super::map::{LONGEST_SIDE, TextMap};
 use super::{battles, cited, forces, questions, quotation, sanitize, section, table, verdicts, ways_to_win};
-use crate::outline::{Fight, Line, March, Outline, means};
-use crate::phrases::{points, seasons};
+use crate::names::Names;
+use crate::news::means;
+use crate::outline::{Fight, Line, March, Outline};
+use crate::phrases::{points, qualities, seasons};
 use crate::status;
 
-/// Its lines are sanitized.
+/// Its lines are sanitized. The last of a campaign has no map, and is followed by the [final](final_map) one.
 pub fn report(report: &GetReportResponse) -> Vec<String> {
     let GetReportResponse { campaign, faction, turn, .. } = report;
     let outline = Outline::of(report);
-    let map = TextMap::new(report.board.as_ref(), &report.terrain, &report.factions, &report.places, &report.units);
+    let (names, faction) = (&outline.names, outline.names.faction(faction));
+    let map =
+        TextMap::new(report.board.as_ref(), &report.terrain, &report.factions, &report.places, &report.units, names);
+    let fortunes = outline.faction().and_then(assets).into_iter().chain(report.budget.as_ref().map(status::budget));
     let when = if *turn == 0 { "at the start".into() } else { format!("after turn {turn}") };
     let sections = [
         vec![format!("{campaign}: the report of {faction} {when}")],
         report.revised.then(|| format!("REVISED. {}", status::REVISED)).into_iter().collect(),
-        report.ending.iter().map(|ending| format!("The campaign is over. {}", status::ending(ending))).collect(),
+        report.ending.iter().map(|ending| format!("The campaign is over. {}", status::ending(ending, names))).collect(),
         Vec::from_iter(report.out.then(|| status::OUT.to_owned())),
+        Vec::from_iter(outline.alarm()),
         Vec::from_iter(status::deadline(report.deadline, &report.schedule).map(|when| format!("Deadline: {when}"))),
         Vec::from_iter(seasons(turn + 1, &report.seasons)),
         report.notes.clone(),
@@ -27,21 +35,21 @@ pub fn report(report: &GetReportResponse) -> Vec<String> {
         ways_to_win(&report.ways_to_win),
         section("Open questions", questions::lines(&report.questions)),
         report.messages.iter().flat_map(|message| quotation("From the game master", &message.text)).collect(),
-        section("Your orders", verdicts(&report.orders)),
-        section("Moves", moves(&outline.moves)),
         section("Battles", outline.battles.iter().flat_map(fight).collect()),
-        section("Dice", lines(&outline.rolls)),
         section("What happened", lines(&outline.news)),
-        section("Your units, with their points for the next turn", forces::units(outline.own.iter().copied())),
-        section("Your reinforcements", forces::due(outline.faction())),
-        section("Foreign units in sight", forces::units(outline.foreign.iter().copied())),
+        section("Your orders", verdicts(&report.orders)),
+        section("Moves", moves(&outline.moves, names)),
+        section("Dice", lines(&outline.rolls)),
+        section("Your units, with their points for the next turn", forces::units(outline.own.iter().copied(), names)),
+        section("Your reinforcements", forces::due(outline.faction(), names)),
+        section("Foreign units in sight", forces::units(outline.foreign.iter().copied(), names)),
+        section("Your faction", fortunes.map(|words| format!("  {words}")).collect()),
         section(
-            "Your faction",
-            outline.faction().and_then(assets).map(|words| format!("  {words}")).into_iter().collect(),
+            "Stances",
+            outline.stances().map(|(faction, stances)| format!("  {}: {stances}", names.faction(faction))).collect(),
         ),
-        section("Stances", outline.stances().map(|(faction, stances)| format!("  {faction}: {stances}")).collect()),
-        outline.marches().iter().flat_map(|march| march_report(march, &map)).collect(),
-        section("The map as you know it", map.whole()),
+        outline.marches().iter().flat_map(|march| march_report(march, &map, names)).collect(),
+        section("The map as you know it", if report.ending.is_some() { Vec::new() } else { map.whole() }),
     ];
     sections.iter().flatten().map(|line| sanitize(line)).collect()
 }
@@ -54,41 +62,60 @@ fn fight(Fight { battle, course }: &Fight<'_>) -> Vec<String> {
     battles::record(battle).into_iter().chain(lines(course).iter().map(|line| format!("    {line}"))).collect()
 }
 
-fn moves(moves: &[&Event]) -> Vec<String> {
+fn moves(moves: &[&Event], names: &Names) -> Vec<String> {
     table(moves.iter().map(|event| {
         [
-            event.unit.clone(),
+            names.unit(&event.unit).into(),
             means(event).unwrap_or_default().into(),
             event.cost.map(|cost| format!("cost {}", points(cost))).unwrap_or_default(),
-            event.places.join(" > ") + &cited(&event.rule),
+            names.way(&event.places).join(" > ") + &cited(&event.rule),
         ]
     }))
 }
 
 fn assets(faction: &Faction) -> Option<String> {
-    let values = faction.values.iter().map(|(word, figure)| format!("{word}={figure}"));
-    let words: Vec<_> = faction.traits.iter().cloned().chain(values).collect();
-    (!words.is_empty()).then(|| words.join(" "))
+    Some(qualities(&faction.values, &faction.traits).join(", ")).filter(|words| !words.is_empty())
 }
 
-fn march_report(march: &March<'_>, map: &TextMap<'_>) -> Vec<String> {
+fn march_report(march: &March<'_>, map: &TextMap<'_>, names: &Names) -> Vec<String> {
     let lines = [
-        vec![format!("  {}", march.summary())],
+        vec![format!("  {}", march.summary(names))],
         map.around(&march.army.at, march.range),
         march.sightings.iter().map(|sighting| format!("  {sighting}")).collect(),
     ];
-    section(&format!("March report of {}, at {}", march.army.id, march.army.at), lines.concat())
+    section(&format!("March report of {}, at {}", march.army.title, names.place(&march.army.at)), lines.concat())
 }
 
 pub fn view(view: &GetViewResponse, terrain: &[Terrain]) -> Vec<String> {
-    let map = TextMap::new(view.board.as_ref(), terrain, &view.factions, &view.places, &view.units);
+    let names = &Names::of(&view.factions, &view.places, &view.units);
+    let map = TextMap::new(view.board.as_ref(), terrain, &view.factions, &view.places, &view.units, names);
+    let fortunes = |faction: &Faction| {
+        let doom = faction.turns_left.map(|turns| format!("no base: turns left {turns}")).unwrap_or_default();
+        Some([faction.id.clone(), faction.name.clone(), assets(faction)?, doom])
+    };
     let sections = [
         vec![format!("Turn {}", view.turn)],
         Vec::from_iter(seasons(view.turn, &view.seasons)),
         section("Map", map.whole()),
-        section("Units", forces::units(&view.units)),
-        section("Reinforcements", forces::due(&view.factions)),
-        section("Factions", table(view.factions.iter().filter_map(|one| Some([one.id.clone(), assets(one)?])))),
+        section("Units", forces::units(&view.units, names)),
+        section("Reinforcements", forces::due(&view.factions, names)),
+        section("Factions", table(view.factions.iter().filter_map(fortunes))),
     ];
     sections.concat()
+}
+
+/// All that a lens shows of the world in which a campaign has ended. Its lines are sanitized.
+pub fn final_map(lens: Lens<'_>) -> Vec<String> {
+    const HEADING: &str = "The final map, with the fog lifted";
+    if lens.board().grid().is_some_and(|grid| grid.width.max(grid.height) > LONGEST_SIDE) {
+        return section(
+            HEADING,
+            vec!["  It is too large to print: look at a part with `daymarch view --final --area`.".into()],
+        );
+    }
+    let (view, terrain) = (shown::view(lens, None), shown::terrain(lens.rules()));
+    let names = &Names::of(&view.factions, &view.places, &view.units);
+    let map = TextMap::new(view.board.as_ref(), &terrain, &view.factions, &view.places, &view.units, names);
+    let sections = [section(HEADING, map.whole()), section("All forces at the end", forces::units(&view.units, names))];
+    sections.iter().flatten().map(|line| sanitize(line)).collect()
 }

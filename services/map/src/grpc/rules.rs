@@ -120,5 +120,6 @@ fn building(rules: &Ruleset, building: &Building) -> v1::Building {
         income: income.collect(),
         most: building.most,
         waits: building.waits,
+        upkeep: building.upkeep,
     }
 }

@@ -9,5 +9,5 @@ pub enum Notification {
     DeadlineNear { turn: u32, deadline: Timestamp },
     QuestionAsked { turn: u32, factions: Vec<String>, for_game_master: bool, deadline: Option<Timestamp> },
     CampaignHeld { turn: u32 },
-    CampaignEnded { turn: u32 },
+    CampaignEnded { turn: u32, winners: Vec<String> },
 }

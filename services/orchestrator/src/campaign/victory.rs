@@ -9,7 +9,8 @@ use super::{Campaign, SERVER, Sender};
 pub fn end(campaign: &mut Campaign, sender: &Sender, ending: Ending) {
     let winners = if ending.winners.is_empty() { "nobody".into() } else { ending.winners.join(", ") };
     campaign.record_audited(sender, "end", format!("Won by {winners}. {}", ending.because));
-    campaign.notifications.push(Notification::CampaignEnded { turn: ending.turn });
+    let winners = if ending.winner_names.is_empty() { &ending.winners } else { &ending.winner_names };
+    campaign.notifications.push(Notification::CampaignEnded { turn: ending.turn, winners: winners.clone() });
     campaign.set_halt(Halt::Unspecified);
     campaign.progress.ending = Some(ending);
 }

@@ -33,7 +33,11 @@ pub fn end(campaign: &mut Campaign, sender: &Sender, req: EndCampaignRequest) ->
     winners.sort();
     winners.dedup();
     let because = if req.because.is_empty() { "The game master has ended it.".into() } else { req.because };
-    victory::end(campaign, sender, Ending { turn: campaign.progress.turn - 1, winners, because });
+    victory::end(
+        campaign,
+        sender,
+        Ending { turn: campaign.progress.turn - 1, winners, because, winner_names: Vec::new() },
+    );
     Ok(())
 }
 

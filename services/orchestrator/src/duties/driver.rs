@@ -21,6 +21,8 @@ pub struct Played {
     next_key: EntryKey,
     wants_rulings: bool,
     pub rulings: Vec<Ruling>,
+    /// Whether those orders may have put a faction out.
+    pub has_fallen: bool,
     /// What came of the last correction.
     pub corrected: CorrectReply,
 }
@@ -89,6 +91,7 @@ async fn run_phases(tx: &Transaction, played: &mut Played, kind: Kind, is_last: 
         let Some(entry) = reply.entry.clone() else { return Ok(Some(Stop::Asked(Box::new(reply)))) };
         job.advance((!entry.then.is_empty()).then(|| script::phase(&entry.then)).transpose()?);
         played.rulings.extend(reply.rulings);
+        played.has_fallen |= reply.has_fallen;
         played.follow(with_known_basis(tx, entry).await?);
     }
     Ok(None)

@@ -62,7 +62,8 @@ async fn finish_batch(tx: &mut Transaction) -> Result<Result<(), Stop>, Status> 
         firsts.push(first);
     }
     let played = drive(tx, vec![Kind::Play(Orders { commands, ..Orders::default() })], head, 0).await?;
-    Ok(played.map(|Played { last, rulings, .. }| {
+    Ok(played.map(|Played { last, rulings, has_fallen, .. }| {
+        tx.progress.out_is_stale |= has_fallen;
         let mut shares = vec![Vec::new(); batch.len()];
         for ruling in rulings {
             let own = firsts.partition_point(|first| *first <= ruling.ordinal) - 1;

@@ -8,6 +8,7 @@ use daymarch_api::time::stamp;
 use daymarch_api::v1::{WebhookFormat, WebhookTopic};
 use daymarch_chassis::random_id;
 use daymarch_engine::Id;
+use daymarch_formats::english::abridged;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
@@ -70,11 +71,11 @@ impl Content {
                 sentence: format!("the campaign is held in turn {turn}, until the game master resumes it."),
                 deadline: None,
             },
-            Notification::CampaignEnded { turn } => Self {
+            Notification::CampaignEnded { turn, ref winners } => Self {
                 topic: WebhookTopic::CampaignEnded,
                 kind: "campaign.ended",
                 data: json!({"turn": turn}),
-                sentence: format!("the campaign has ended, after turn {turn}."),
+                sentence: format!("the campaign has ended, after turn {turn}.{}", won_by(winners)),
                 deadline: None,
             },
         };
@@ -124,8 +125,14 @@ impl Content {
     }
 }
 
-/// The name is the only text of a user's in a message. Mentions, links and markup are all made of
-/// ASCII punctuation, which no name has today; this keeps it so whatever names may come to hold.
+fn won_by(winners: &[String]) -> String {
+    // A chat refuses a long message.
+    const MOST_NAMED: usize = 5;
+    let names: Vec<_> = winners.iter().map(|name| inert(name)).collect();
+    if names.is_empty() { String::new() } else { format!(" It was won by {}.", abridged(&names, MOST_NAMED)) }
+}
+
+/// Names are the only text of a user's in a message. Mentions, links and markup are all made of ASCII punctuation.
 fn inert(name: &str) -> String {
     name.replace(|c: char| c.is_ascii_punctuation() || c.is_control(), "-")
 }
@@ -142,6 +149,7 @@ mod tests {
         let (discord, slack) = (sent(WebhookFormat::Discord).unwrap(), sent(WebhookFormat::Slack).unwrap());
         let text = "-everyone --channel- --1- -a--http---localhost- -b-: this is a test of the webhook.";
         assert_eq!([&discord["content"], &slack["text"]], [text; 2]);
+        assert_eq!(won_by(&["The Marches".into(), "@here".into()]), " It was won by The Marches and -here.");
         assert_eq!((&discord["allowed_mentions"], &slack["mrkdwn"]), (&json!({"parse": []}), &json!(false)));
     }
 }

@@ -46,16 +46,18 @@ pub struct Attack {
 }
 
 causes! {
-    enum Why {
-        Wins { unit: UnitId, at: Place } = "{unit} attacks {at}, and wins.",
-        Loses { unit: UnitId, at: Place } = "{unit} attacks {at}, and is beaten off.",
-        Draws { unit: UnitId, at: Place } = "{unit} attacks {at}, and neither side wins.",
-        BreaksOff { unit: UnitId, at: Place } = "{unit} attacks {at}, and breaks off.",
-        Wounds { unit: UnitId, damage: u32, target: UnitId } = "{unit} does {damage} damage to {target}.",
-        Destroys { unit: UnitId, damage: u32, target: UnitId } = "{unit} does {damage} damage to {target}, and destroys it.",
-        Trades { unit: UnitId, damage: u32, target: UnitId, taken: u32 } =
-            "{unit} does {damage} damage to {target}, and takes {taken}.",
-        Falls { unit: UnitId, damage: u32, target: UnitId, fallen: UnitId } =
+    enum Why<'a> {
+        Wins { unit: &'a Fighter, at: Place } = "{unit} attacks {at}, and wins.",
+        Loses { unit: &'a Fighter, at: Place } = "{unit} attacks {at}, and is beaten off.",
+        Draws { unit: &'a Fighter, at: Place } = "{unit} attacks {at}, and neither side wins.",
+        BreaksOff { unit: &'a Fighter, at: Place } = "{unit} attacks {at}, and breaks off.",
+        Wounds { unit: &'a Fighter, damage: u32, target: &'a Fighter, left: u32 } =
+            "{unit} does {damage} damage to {target}, leaving {left}.",
+        Destroys { unit: &'a Fighter, damage: u32, target: &'a Fighter } =
+            "{unit} does {damage} damage to {target}, and destroys it.",
+        Trades { unit: &'a Fighter, damage: u32, target: &'a Fighter, left: u32, taken: u32 } =
+            "{unit} does {damage} damage to {target}, leaving {left}, and takes {taken}.",
+        Falls { unit: &'a Fighter, damage: u32, target: &'a Fighter, fallen: &'a Fighter } =
             "{unit} does {damage} damage to {target}, whose answer destroys {fallen}.",
         WillAttack { unit: UnitId, at: Place } = "{unit} will attack {at}.",
         FindsNobody { unit: UnitId, at: Place } = "{unit} finds no enemy at {at}.",
@@ -252,14 +254,15 @@ impl Attack {
     }
 }
 
-fn outcome(battle: &Battle, unit: UnitId) -> Why {
-    let (at, target) = (battle.at, battle.defenders[0].unit);
+fn outcome(battle: &Battle, unit: UnitId) -> Why<'_> {
+    let unit = battle.attackers.iter().find(|fighter| fighter.unit == unit).unwrap_or(&battle.attackers[0]);
+    let (at, target) = (battle.at, &battle.defenders[0]);
     match (battle.defenders[0].wound, battle.victor) {
         (Some(Wound { damage, left: 0 }), _) => Why::Destroys { unit, damage, target },
-        (Some(Wound { damage, .. }), _) => match battle.attackers.iter().find_map(|own| Some((own.unit, own.wound?))) {
+        (Some(Wound { damage, left }), _) => match battle.attackers.iter().find_map(|own| Some((own, own.wound?))) {
             Some((fallen, Wound { left: 0, .. })) => Why::Falls { unit, damage, target, fallen },
-            Some((_, wound)) => Why::Trades { unit, damage, target, taken: wound.damage },
-            None => Why::Wounds { unit, damage, target },
+            Some((_, wound)) => Why::Trades { unit, damage, target, left, taken: wound.damage },
+            None => Why::Wounds { unit, damage, target, left },
         },
         (None, _) if battle.account.broke_off => Why::BreaksOff { unit, at },
         (None, Victor::Attacker) => Why::Wins { unit, at },

@@ -206,6 +206,12 @@ impl Board {
         }
     }
 
+    /// A territory's name, or else the place's id.
+    pub fn title(&self, place: Place) -> SmolStr {
+        let named = self.territory(place).filter(|territory| !territory.name.is_empty());
+        named.map_or_else(|| self.name(place), |territory| territory.name.as_str().into())
+    }
+
     /// The place with this public id.
     pub fn find(&self, id: &str) -> Option<Place> {
         match self.shape() {

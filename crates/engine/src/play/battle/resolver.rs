@@ -63,6 +63,7 @@ impl Terms {
         let features = &mut rules.features;
         features.morale = features.morale.take().or(cited(self.morale));
         features.fatigue = features.fatigue.take().or(cited(self.fatigue));
+        features.health = features.health.or(self.health);
     }
 
     /// How strongly it claims a kind of battle, if at all.

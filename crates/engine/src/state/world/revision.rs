@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::indexes::Groups;
 use super::{Reinforcement, World};
 use crate::model::{
-    Board, Detail, Id, PaceId, Place, Points, Revision, Standing, TagKind, Tags, Troops, Unit, UnitId, Value, ValueId,
-    Values, Vocabulary, Words,
+    Board, Called, Detail, Id, PaceId, Place, Points, Revision, Standing, TagKind, Tags, Title, Troops, Unit, UnitId,
+    Value, ValueId, Values, Vocabulary, Words,
 };
 
 impl Revision {
@@ -36,7 +36,7 @@ impl Revision {
             }
         }
         for faction in world.factions().map(|faction| world.faction(faction)) {
-            let user = || Detail::Faction(faction.id.clone());
+            let user = || Detail::Faction(faction.id.clone(), Default::default());
             let traits = old.tag_words(faction.traits).filter(|word| new.tag(TagKind::FactionTrait, word).is_none());
             traits.for_each(|word| note("faction trait", word, &user));
             lost_values(&old.faction_values, &new.faction_values, &faction.values)
@@ -44,7 +44,7 @@ impl Revision {
         }
         let due = world.sparse.due.values().map(|due| (None, &due.unit));
         for (id, unit) in world.units().map(|(id, unit)| (Some(id), unit)).chain(due) {
-            let user = || Detail::Unit(unit.id.clone());
+            let user = || Detail::Unit(Title { id: unit.id.clone(), called: Called::Nothing });
             let troops = unit.troops.iter().map(|(troop, _)| old.troop(troop).word.as_str());
             troops.filter(|word| new.find_troop(word).is_none()).for_each(|word| note("troop", word, &user));
             let traits = old.tag_words(unit.traits).filter(|word| new.tag(TagKind::UnitTrait, word).is_none());

@@ -2,10 +2,11 @@
 
 /** @import * as T from "#api" */
 /** @import { Game } from "../core/game.js" */
+/** @import { GameUi } from "./ui.js" */
 
 import { ApiError } from "../core/api.js";
-import { percent, points } from "../core/words.js";
-import { decision } from "../page/battle.js";
+import { listed, percent, points } from "../core/words.js";
+import { decision } from "./battle.js";
 
 /**
  * One side's declaration is enough for a war.
@@ -63,3 +64,37 @@ export function oddsInWords(odds) {
  * @param {T.Odds} odds
  */
 export const inBrief = (odds) => oddsInWords(odds).slice(0, 2);
+
+/**
+ * What a line of order text would do, and the odds of the battles that it would bring about.
+ * @param {Game} game
+ * @param {string} text
+ */
+export async function foresee(game, text) {
+  const request = { file: { name: "map", text }, withOdds: true };
+  const { orders = [], battles = [] } = await game.api.call("MovementService/CheckOrders", request);
+  return { verdict: orders.at(0), battles: battles.flatMap(({ odds }) => odds ?? []) };
+}
+
+/**
+ * A battle that lies ahead: against whom, and how it is likely to go.
+ * @param {Game} game
+ * @param {T.Odds} odds
+ */
+export function prospect(game, odds) {
+  const { at = "", defenders = [] } = odds.sheet ?? {};
+  const enemies = listed(
+    defenders.map(({ title, unit }) => title ?? unit),
+    3,
+  );
+  return [`⚔ A battle with ${enemies} at ${game.placeName(at)}, if the enemy stays.`, ...oddsInWords(odds)];
+}
+
+/**
+ * Whether a unit that goes to a place may find an enemy there or beside it.
+ * @param {GameUi} ui
+ * @param {T.Unit} unit
+ * @param {string} place
+ */
+export const nearsEnemy = ({ game, map }, unit, place) =>
+  [place, ...map.neighbours(place)].some((near) => seesEnemy(game, unit, near));
