@@ -52,7 +52,7 @@ test("a live split is tried until it is answered, and made once", async ({ page,
   const { name, tokens } = await server.create(demo("peoples-tactics"));
   await server.open(page, name, tokens.red);
   const lost = await loseAnswers(page, "TurnService/SubmitOrders");
-  await page.getByRole("button", { name: "4 2nd Motorised" }).click();
+  await page.getByRole("button", { name: "2nd Motorised (4)" }).click();
   await press(page, "Split…");
   await press(page, "Give order");
   await press(page, "Give the order");

@@ -141,7 +141,7 @@ test("the cursor says where it is, picks and cancels", async ({ page, server }) 
   await open(page, server, hexes("odd-q"));
   const [map, spoken] = [page.locator(".map"), page.locator(".map-spoken")];
   await map.press("ArrowLeft");
-  await expect(spoken).toHaveText(/^0,0: grass.*1 \(first\): 3 infantry\.$/);
+  await expect(spoken).toHaveText(/^0,0: grass.*Infantry \(1\) of first: 3 infantry\.$/);
   for (const key of ["ArrowRight", "ArrowDown", "Enter", "Escape"]) await map.press(key);
   await expect(spoken).toHaveText("1,1: grass.");
   expect(await heard(page)).toEqual({ hover: { place: "1,1" }, pick: { place: "1,1", touch: false }, cancel: true });

@@ -292,7 +292,7 @@ test("a table battle's result is entered from its sheet, on a phone", async ({ p
   await sheet.getByLabel("Winner").selectOption({ label: "France" });
   await sheet.getByLabel("retreat to").selectOption({ label: "Hesse" });
   await press(sheet, "Enter result");
-  await expect(sheet.getByRole("alert")).toContainText("cannot retreat to hesse");
+  await expect(sheet.getByRole("alert")).toContainText("cannot retreat to Hesse");
   expect(await page.locator(".panels").evaluate((panels) => panels.scrollWidth - panels.clientWidth)).toBe(0);
 
   await sheet.getByLabel("retreat to").selectOption({ label: "Tyrol" });
@@ -343,7 +343,7 @@ test("in a re-run, a battle's result that is refused keeps its figures and its e
   await sheet.getByLabel("Winner").selectOption({ label: "France" });
   await sheet.getByLabel("retreat to").selectOption({ label: "Hesse" });
   await press(sheet, "Enter result");
-  await expect(sheet.getByRole("alert")).toContainText("cannot retreat to hesse");
+  await expect(sheet.getByRole("alert")).toContainText("cannot retreat to Hesse");
   await sheet.getByLabel("retreat to").selectOption({ label: "Tyrol" });
   await press(sheet, "Enter result");
   await expect.poll(async () => (await server.units(name))[21]).toMatchObject({ at: "tyrol", troops: { infantry: 3 } });

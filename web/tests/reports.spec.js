@@ -51,7 +51,7 @@ test("a turn of Medokh is stepped through round by round, and says why", async (
     4: { at: "3,2", troops: { regiment: 9 } },
     "4-a": { at: "3,1", troops: { regiment: 3 } },
   });
-  await expect(events(page)).toContainText("2 reports that it has too few points left.");
+  await expect(events(page)).toContainText("Vanguard (2) reports that it has too few points left.");
   await press(page, "Next");
   expect(await shown(page)).toMatchObject({ 1: { at: "5,7" }, 2: { at: "11,6" }, "4-a": { at: "3,2" } });
   await press(page, "Previous");
@@ -88,8 +88,8 @@ test("a battle shows its sides, and a turn that is played again is marked", asyn
   await events(page)
     .getByText(/ beat .* in the /)
     .click();
-  await expect(events(page).getByRole("row", { name: "1 of france" })).toContainText("9 infantry");
-  await expect(events(page).getByRole("row", { name: "2 of russia" })).toContainText("8 infantry");
+  await expect(events(page).getByRole("row", { name: "Infantry (1) of france" })).toContainText("9 infantry");
+  await expect(events(page).getByRole("row", { name: "Infantry (2) of russia" })).toContainText("8 infantry");
   await expect(events(page)).toContainText(/The attackers' chance was [\d.]+%, and the roll [\d.]+%/);
   const [seen, truth] = [await shown(page), await server.units(campaign)];
   expect([seen[1]?.troops, seen[2]?.troops]).toEqual([truth[1]?.troops, truth[2]?.troops]);
@@ -170,7 +170,7 @@ test("names and messages stay text, on the page and in the saved report", async 
   await openSeat(page, server, campaign, tokens.russia);
   await server.call("CorrectionService/SendMessage", { campaign, text: HOSTILE });
   await expect(panel(page).locator(".message")).toContainText(HOSTILE);
-  await expect(page.locator("#panel-orders")).toContainText(`2 ${HOSTILE}`);
+  await expect(page.locator("#panel-orders")).toContainText(`${HOSTILE} (2)`);
 
   await server.call("TurnService/SubmitOrders", { campaign, file: { text: "1 move poland" } }, tokens.france);
   await server.call("TurnService/ResolveTurn", { campaign });
@@ -179,7 +179,7 @@ test("names and messages stay text, on the page and in the saved report", async 
   await events(page)
     .getByText(/ beat .* in the /)
     .click();
-  await expect(events(page)).toContainText(`1 of ${HOSTILE}`);
+  await expect(events(page)).toContainText(`${HOSTILE} (1) of ${HOSTILE}`);
   await expect(page.locator("main img[src=x], main script")).toHaveCount(0);
 
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Save as a page")]);

@@ -35,7 +35,7 @@ test("a turn of Medokh is typed, checked, submitted, revised and marked ready", 
   // A cautious march has 12 points: 5 for the hills, and too few for the next place.
   await expect.poll(() => arrows(page)).toEqual(["3,7 4,8 5,7", "12,7 11,6", "10,8 11,8 dashed"]);
   const verdicts = page.getByRole("list", { name: "Verdicts" }).getByRole("listitem");
-  await expect(verdicts.nth(1)).toContainText("2 stops at 11,6");
+  await expect(verdicts.nth(1)).toContainText("Vanguard (2) stops at 11,6");
   await expect(verdicts.nth(3)).toContainText(/5 ✗.*`fly` is not an order/);
   await expect(idle).toHaveText(["Northern Levy (4)", "Gate Wardens (5)"]);
   await expect(state(page)).toHaveText("Not sent. The server has no orders.");

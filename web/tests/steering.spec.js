@@ -75,7 +75,7 @@ test("a turn of Conquer, with a march by number pad and vi keys", async ({ page,
 
   // A march that uses up the movement ends by itself, and the keys after that do nothing.
   await press(page, "m", ..."lkkljjhklhh");
-  await expect(page.getByText("1 has no movement left.")).toBeVisible();
+  await expect(page.getByText("Infantry (1) has no movement left.")).toBeVisible();
   await expect(controls).toBeHidden();
   expect((await server.units(name))[1]).toMatchObject({ at: "5,1", points: 0 });
 
@@ -109,7 +109,7 @@ test("the end of a turn asks first if a flier is over water", async ({ page, ser
   await expect(controls).toContainText("At 2,1");
   await page.reload();
   await page.getByRole("button", { name: "End turn" }).click();
-  await expect(page.getByRole("dialog").getByRole("paragraph")).toHaveText(["2 would not survive at 2,1."]);
+  await expect(page.getByRole("dialog").getByRole("paragraph")).toHaveText(["Rocs (2) would not survive at 2,1."]);
   await close(page, "Go back");
   const { status } = await server.call("CampaignService/GetCampaign", { campaign: name });
   expect(status.seats.filter(({ ready }) => ready)).toEqual([]);
