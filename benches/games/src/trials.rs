@@ -1,44 +1,43 @@
 //! The trials that a game is put through, each in a world for every seed.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
+
+use daymarch_bots::plan;
 use daymarch_engine::mechanics::building::Building;
 use daymarch_engine::mechanics::defeat::is_defeated;
-use daymarch_engine::{Dice, FactionId, Lens, World};
+use daymarch_engine::model::Fighter;
+use daymarch_engine::{Dice, Fact, FactionId, Lens, Order, World};
 use daymarch_formats::games::Game;
 use daymarch_formats::generate::{Recipe, generate};
 use daymarch_formats::{Scenario, Source};
 
-pub const SEEDS: u64 = 10;
+use crate::horde;
 
-/// The number of seeds that pass each trial.
-#[derive(Default)]
-pub struct Table {
-    /// A bot conquers a player who gives no order, within 120 turns.
-    pub idle: u32,
-    /// One of two bots conquers the other within 200 turns.
-    pub duel: u32,
-    /// Among six bots, a twentieth of the owned places changes hands from turn 60 to turn 100, or one has won.
-    pub moving: u32,
-    /// None of those six then holds ten turns of income.
-    pub spending: u32,
-}
+pub const SEEDS: RangeInclusive<u64> = 1..=10;
+/// `docs/performance.md` says what each trial is.
+pub const COLUMNS: [&str; 6] = ["Idle", "One stack", "Duel", "Moving", "Spending", "Deciding"];
 
-impl Table {
-    pub fn of(game: &str) -> anyhow::Result<Self> {
-        let mut table = Self::default();
-        for seed in 1..=SEEDS {
-            let (dice, small) = (Dice::from_seed(seed), world(game, [22, 16], 2, seed)?);
-            let bot = small.factions().next();
-            let idle = play(small.clone(), dice, 120, |faction| Some(faction) == bot);
-            table.idle += u32::from(standing(&idle).eq(bot));
-            table.duel += u32::from(is_won(&play(small, dice, 200, |_| true)));
+/// A battle repeats without effect if it is fought in so many turns running, with nobody lost, hurt or moved.
+const REPEATS: u32 = 3;
 
-            let early = play(world(game, [40, 28], 6, seed)?, dice, 60, |_| true);
-            let late = play(early.clone(), dice, 40, |_| true);
-            table.moving += u32::from(is_won(&late) || has_moved(&early, &late));
-            table.spending += u32::from(!standing(&late).any(|faction| hoards(&late, faction)));
-        }
-        Ok(table)
-    }
+/// Whether the game passes each trial, in the worlds of one seed.
+pub fn passes(game: &str, seed: u64) -> anyhow::Result<[bool; COLUMNS.len()]> {
+    let (dice, small) = (Dice::from_seed(seed), world(game, [22, 16], 2, seed)?);
+    // The bot takes each side in turn.
+    let bot = small.factions().nth(seed as usize % 2);
+    let beats = |rival: fn(&World, FactionId) -> Vec<Order>, turns| {
+        let players =
+            |world: &World, faction| if Some(faction) == bot { plan(world, faction) } else { rival(world, faction) };
+        standing(&play(small.clone(), dice, turns, players).0).eq(bot)
+    };
+    let (idle, stack) = (beats(|_, _| Vec::new(), 120), beats(horde::plan, 200));
+    let duel = is_won(&play(small, dice, 200, plan).0);
+
+    let (early, _) = play(world(game, [40, 28], 6, seed)?, dice, 60, plan);
+    let (late, repeats) = play(early.clone(), dice, 40, plan);
+    let (moving, spending) = (has_moved(&early, &late), !standing(&late).any(|faction| hoards(&late, faction)));
+    Ok([idle, stack, duel, is_won(&late) || moving, spending, repeats < REPEATS])
 }
 
 fn world(game: &str, [width, height]: [u32; 2], factions: u32, seed: u64) -> anyhow::Result<World> {
@@ -48,15 +47,27 @@ fn world(game: &str, [width, height]: [u32; 2], factions: u32, seed: u64) -> any
     Ok(scenario.map_err(|defects| anyhow::anyhow!("{defects}"))?.begin(Dice::from_seed(seed)))
 }
 
-/// Plays so many turns, or until the game is won. Only the factions that pass the test give orders.
-fn play(mut world: World, dice: Dice, turns: u32, is_bot: impl Fn(FactionId) -> bool) -> World {
+/// Plays so many turns, or until the game is won. Gives the most turns running in which one battle had no effect.
+fn play(mut world: World, dice: Dice, turns: u32, plan: impl Fn(&World, FactionId) -> Vec<Order>) -> (World, u32) {
+    let (mut vain, mut most) = (BTreeMap::<_, u32>::new(), 0);
     for _ in 0..turns {
         if is_won(&world) {
             break;
         }
-        world = daymarch_bots::play_turn_of(world, dice, &is_bot).world;
+        let turn = daymarch_bots::play_turn_by(world, dice, &plan);
+        let battles = turn
+            .events
+            .iter()
+            .filter_map(|event| if let Fact::Fought(battle) = &event.fact { Some(battle) } else { None });
+        let is_unharmed = |fighter: &Fighter| fighter.lost.is_empty() && fighter.wound.is_none() && !fighter.destroyed;
+        let again = battles.filter(|battle| battle.fighters().all(is_unharmed)).map(|battle| {
+            let key = (battle.at, BTreeSet::from_iter(battle.fighters().map(|fighter| fighter.unit)));
+            (key.clone(), vain.get(&key).map_or(1, |turns| turns + 1))
+        });
+        vain = again.collect();
+        (world, most) = (turn.world, vain.values().copied().fold(most, u32::max));
     }
-    world
+    (world, most)
 }
 
 fn standing(world: &World) -> impl Iterator<Item = FactionId> {

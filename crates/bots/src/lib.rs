@@ -1,88 +1,78 @@
 //! Bots: orders for a faction, planned from what it knows.
 //!
-//! A bot keeps nothing from turn to turn. It makes an [overview](overview::Overview) in one pass over the
-//! known world, and then each unit makes a few [bounded searches](pathfinder::Ways) of its own. What a
-//! unit does follows from what starts a battle and from the mechanics that apply to it, never from a game's words.
-//!
-//! Two kinds of game have a whole plan of their own: those whose attacks are picked [by the odds](by_odds), and those
-//! whose enemies [share a place](shared_place).
+//! A bot keeps nothing from turn to turn, and knows no game's words. It [surveys](survey) the known world once, and
+//! steers every unit by shared [fields](field) of travelling time, so that a unit costs a few searches of its own reach.
+//! It picks its battles by [the engine's odds](prospect), and rehearses each order on a [draft] of the turn.
 
-mod army;
-mod by_odds;
-mod contact;
-mod fleet;
-mod force;
+mod attacks;
+mod bridging;
+mod diplomacy;
+mod draft;
+mod field;
+mod garrisons;
+mod ground;
+mod kind;
 mod leads;
-mod melee;
-mod overview;
-mod pathfinder;
-mod planner;
-mod pool;
-mod recruiting;
+mod lifts;
+mod marches;
+mod offers;
+mod postures;
+mod production;
+mod prospect;
+mod reach;
+mod recovery;
+mod regrouping;
 mod rehearsal;
-mod shared_place;
+mod routes;
+mod shipping;
+mod survey;
+mod threats;
 mod turn;
-mod wing;
 
-use daymarch_engine::mechanics::order_pool::OrderPool;
-use daymarch_engine::model::Trigger;
-use daymarch_engine::{FactionId, Lens, Order, UnitId, World};
+use daymarch_engine::{FactionId, Lens, Order, World};
 
-use self::force::Arm;
-use self::overview::Overview;
-use self::planner::{Planner, orders_interlock};
-pub use self::turn::{play_turn, play_turn_of};
-
-/// What a unit may do with its turn, if nothing earlier has taken it up.
-type Task = fn(&mut Planner<'_>, UnitId);
+use self::attacks::Offensive;
+use self::draft::Draft;
+use self::garrisons::Garrisons;
+use self::kind::Role;
+use self::routes::Routes;
+use self::survey::Survey;
+pub use self::turn::{play_turn, play_turn_by};
 
 /// The faction's orders for its go, to be played in sequence, or for a sealed turn.
+///
+/// Each step takes the units that it needs, and leaves the others free for the next.
 pub fn plan(world: &World, faction: FactionId) -> Vec<Order> {
-    if by_odds::suits(world.rules()) {
-        return by_odds::plan(world, faction);
-    }
-    let lens = Lens::of(world, faction);
-    let march: Task = match lens.rules().features.battles {
-        Trigger::Order => army::advance,
-        Trigger::Contact { range: 0 } => melee::close_in,
-        Trigger::Contact { .. } => contact::campaign,
-        Trigger::SharedPlace { sea } => return shared_place::plan(lens, faction, sea),
-    };
-    let ferry: Task = if melee::ships_beach(lens) { melee::raid } else { fleet::ferry };
-    // Carriers reserve their passengers before those march off, and wings strike what is left.
-    let tasks: [(Arm, Task); 7] = [
-        (Arm::Wing, wing::fly),
-        (Arm::Wing, wing::fetch),
-        (Arm::Fleet, ferry),
-        (Arm::Fleet, fleet::patrol),
-        (Arm::Army, march),
-        (Arm::Wing, wing::strike),
-        (Arm::Wing, wing::rebase),
-    ];
+    let survey = &Survey::new(Lens::of(world, faction), faction);
+    let (routes, draft) = (&Routes::new(survey), &mut Draft::new(world, faction));
+    let mut garrisons = Garrisons::default();
 
-    let overview = Overview::new(lens, faction);
-    let mut planner = Planner::new(world, faction, &overview);
-    let units = world.by_id(world.units_of(faction));
-    // A sealed turn builds before its marches, which must then allow for the new units.
-    let builds_first = !lens.rules().turn.mode.is_live() && orders_interlock(lens.rules());
-    if builds_first {
-        recruiting::recruit(&mut planner);
+    lifts::fly_forward(draft, routes);
+    garrisons::hold_ground(draft, survey);
+    regrouping::muster(draft);
+    recovery::withdraw(draft, routes);
+    postures::set_speeds(draft, routes);
+    // A garrison may sally against the worst of its threats, so it is made up again once the attacks are known.
+    garrisons.keep(draft, survey, |base| survey.threats.but_worst(survey.lens, base));
+    shipping::embark(draft, routes);
+    let mut offensive = Offensive::prepare(draft, survey);
+    garrisons.keep(draft, survey, |base| survey.threats.from(base, |foe| !offensive.is_aimed_at(foe)));
+    marches::seize(draft, survey);
+    offensive.reinforce(draft, survey);
+    recovery::rest(draft, survey);
+
+    shipping::sail(draft, routes);
+    bridging::cross(draft, routes);
+    // Aircraft go last, when it is known which bases are guarded and where the decks are.
+    for role in [Role::Army, Role::Warship, Role::Scout, Role::Caster, Role::Wing] {
+        marches::advance(draft, routes, role);
     }
-    if lens.rules().get::<OrderPool>().is_some() {
-        let ashore: Vec<_> = units.into_iter().filter(|unit| planner.is_free(*unit)).collect();
-        pool::spend(&mut planner, &ashore);
-    } else {
-        for (arm, task) in tasks {
-            for &unit in units.iter().filter(|unit| Arm::of(lens, **unit) == arm) {
-                if planner.is_free(unit) {
-                    task(&mut planner, unit);
-                }
-            }
-        }
-    }
-    // Otherwise last, when those who stood at the sites have marched off.
-    if !builds_first {
-        recruiting::recruit(&mut planner);
-    }
-    planner.into_orders()
+    lifts::fetch(draft, routes);
+    production::build(draft, routes);
+    lifts::cast(draft, routes);
+    recovery::give_way(draft, survey);
+    // An attack may end all movement, and a retreat could block a march.
+    offensive.launch(draft, survey);
+    diplomacy::pick_a_quarrel(draft, survey);
+    rehearsal::in_phase(world, faction, draft.take_orders())
 }

@@ -1,18 +1,18 @@
 //! Trying orders out on what a faction knows, before they are given.
 
-use daymarch_engine::model::{Origin, Ref};
+use daymarch_engine::model::Origin;
 use daymarch_engine::turn::{Resolution, rehearse};
-use daymarch_engine::{Command, FactionId, Lens, Order, Outcome, Place, World};
+use daymarch_engine::{Command, FactionId, Order, Outcome, World};
 
 /// What is expected of an order, unless it would be refused.
-pub(super) fn try_out(world: &World, faction: FactionId, order: &Order) -> Option<Resolution> {
+pub fn try_out(world: &World, faction: FactionId, order: &Order) -> Option<Resolution> {
     let expected = rehearse_all(world, faction, std::slice::from_ref(order));
     expected.verdicts.iter().all(|verdict| verdict.ruling.outcome != Outcome::Refused).then_some(expected)
 }
 
 /// A sealed turn runs orders by phase, and not in the sequence in which they were tried out. This drops those that
 /// would then be refused.
-pub(super) fn in_phase(world: &World, faction: FactionId, orders: Vec<Order>) -> Vec<Order> {
+pub fn in_phase(world: &World, faction: FactionId, orders: Vec<Order>) -> Vec<Order> {
     if world.rules().turn.mode.is_live() {
         return orders;
     }
@@ -29,13 +29,4 @@ fn rehearse_all(world: &World, faction: FactionId, orders: &[Order]) -> Resoluti
         origin: Origin { ordinal, ..Origin::default() },
     });
     rehearse(world.clone(), faction, commands.collect())
-}
-
-/// A way as `go` takes it: by directions, where the board has them.
-pub(super) fn steps(lens: Lens<'_>, from: Place, way: impl Iterator<Item = Place> + Clone) -> Vec<Ref> {
-    let step = |(from, to)| match lens.board().link(from, to).and_then(|link| link.direction) {
-        Some(direction) => Ref::id(direction.word()),
-        None => Ref::id(&lens.board().name(to)),
-    };
-    [from].into_iter().chain(way.clone()).zip(way).map(step).collect()
 }

@@ -77,6 +77,11 @@ impl Gain {
 }
 
 impl Boon {
+    /// Who gains one of a unit's values by it, and where, if that is what it gives.
+    pub fn raises(&self, value: ValueId) -> Option<&When> {
+        matches!(&self.gift, Gift::Value(gain) if gain.value == value).then_some(&self.at)
+    }
+
     fn give(&self, stage: &mut Stage, _: &[Command]) {
         let (world, rule) = (stage.world.clone(), &self.rule);
         let vocabulary = &world.rules().vocabulary;

@@ -138,11 +138,15 @@ impl Building {
         own.map(|place| self.revenue(lens.board(), place)).sum()
     }
 
+    /// The price of all a faction's troops.
+    pub fn worth(&self, world: &World, faction: FactionId) -> u64 {
+        let price = |unit| world.unit(unit).troops.total(&world.rules().vocabulary, |troop| troop.price);
+        world.units_of(faction).map(price).fold(0, u64::saturating_add)
+    }
+
     /// What a faction's troops cost each turn, rounding down. What its income cannot meet is not owed.
     pub fn upkeep(&self, world: &World, faction: FactionId) -> u64 {
-        let units = world.units_of(faction).filter(|_| self.upkeep > 0);
-        let prices = units.map(|unit| world.unit(unit).troops.total(&world.rules().vocabulary, |troop| troop.price));
-        prices.fold(0, u64::saturating_add).saturating_mul(self.upkeep.into()) / 100
+        if self.upkeep == 0 { 0 } else { self.worth(world, faction).saturating_mul(self.upkeep.into()) / 100 }
     }
 
     /// What a faction can spend on building this turn: in a sealed game, that may include the turn's income.

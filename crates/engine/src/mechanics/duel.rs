@@ -5,7 +5,7 @@ use super::prelude::*;
 
 pub struct Duel {
     terms: Terms,
-    health: ValueId,
+    pub health: ValueId,
     /// The damage between equals.
     damage: u32,
     /// The blow with which a defender that survives answers, in percent of one that it would strike itself.

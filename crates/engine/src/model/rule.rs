@@ -44,7 +44,7 @@ impl Situation {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Condition {
     /// The unit has any of these tags.
     Tagged(Tags),
@@ -110,6 +110,11 @@ impl When {
     /// Whether it holds for a unit with these tags on some ground or other.
     pub fn admits(&self, tags: Tags) -> bool {
         self.0.iter().all(|condition| !condition.is_about_unit() || condition.holds(&Situation::of(tags)))
+    }
+
+    /// Whether it holds wherever some other conditions do, because it asks no more than they.
+    pub fn follows_from(&self, other: &Self) -> bool {
+        self.0.iter().all(|condition| other.0.contains(condition))
     }
 
     /// Whether it might hold on this terrain.

@@ -10,7 +10,7 @@ use daymarch_engine::{Phase, Ruleset};
 use super::contradictions::{Calendar, is_contradictory};
 use super::flat;
 use super::mechanics::wanted;
-use super::pruning::mentions;
+use super::pruning::{citations, mentions};
 use crate::document::{Node, Table};
 
 /// A key, a rule or a phase that has no effect, with a sentence that says why.
@@ -113,6 +113,11 @@ fn of_rule<'d>(node: Node<'d>, rule: &Rule, rules: &Ruleset, calendar: &Calendar
     let asks_edge = rule.when.asks(|condition| matches!(condition, Condition::Road | Condition::River));
     let asks_step = rule.when.asks(|condition| matches!(condition, Condition::Link(_) | Condition::Zone(_)));
     let has = |test: fn(&Effect) -> bool| rules.rules.iter().any(|other| test(&other.effect));
+    let overridden = || {
+        let overrides =
+            |other: &Rule| matches!(other.effect, Effect::Override(_)) && other.when.follows_from(&rule.when);
+        rules.rules.iter().any(overrides).then(|| "some step that no `override` prices".to_owned())
+    };
     let is_for_battle = matches!(rule.effect, Effect::Attack(_) | Effect::Defence(_) | Effect::Exposure(_));
     if !is_for_battle && rule.when.asks(|condition| matches!(condition, Condition::Against(_))) {
         return Some(dead(node, "This rule", "`attack`, `defence` or `exposure`, since `against` asks about a battle"));
@@ -134,13 +139,13 @@ fn of_rule<'d>(node: Node<'d>, rule: &Rule, rules: &Ruleset, calendar: &Calendar
                 asks_step.then(|| "conditions other than `link` and `zone`, which ask about a march".to_owned());
             (key, (!BATTLES.is_met(rules)).then(|| wanted(BATTLES)).or(on_a_step))
         }
-        Effect::Extra(_) | Effect::Extras(_) => (
-            "extra",
-            (!has(|effect| matches!(effect, Effect::Base(_)))).then(|| "a rule with a `base` to add to".to_owned()),
-        ),
+        Effect::Extra(_) | Effect::Extras(_) => {
+            let lacks_base = !has(|effect| matches!(effect, Effect::Base(_)));
+            ("extra", lacks_base.then(|| "a rule with a `base` to add to".to_owned()).or_else(overridden))
+        }
         Effect::Override(cost) => {
             let is_lower = |other: &Rule| {
-                other.when.0.is_empty() && matches!(other.effect, Effect::Override(lower) if lower < cost)
+                other.when.follows_from(&rule.when) && matches!(other.effect, Effect::Override(lower) if lower < cost)
             };
             (
                 "override",
@@ -148,15 +153,11 @@ fn of_rule<'d>(node: Node<'d>, rule: &Rule, rules: &Ruleset, calendar: &Calendar
             )
         }
         Effect::Sight(radius) => {
-            let is_longer = |other: &Rule| other.when.0.is_empty() && other.effect.sight() > Some(radius);
+            let is_longer = |other: &Rule| other.when.follows_from(&rule.when) && other.effect.sight() > Some(radius);
             let what = "a unit to which no rule gives a longer one. Limit that rule with `not`";
             ("sight", rules.rules.iter().any(is_longer).then(|| what.to_owned()))
         }
-        Effect::Base(_) => {
-            let always_overrides =
-                |other: &Rule| matches!(other.effect, Effect::Override(_)) && other.when.0.is_empty();
-            ("base", rules.rules.iter().any(always_overrides).then(|| "some step that no `override` prices".to_owned()))
-        }
+        Effect::Base(_) => ("base", overridden()),
         _ => ("", None),
     };
     if let Some(what) = what {
@@ -204,9 +205,13 @@ fn of_words<'d>(file: Table<'d>, rules: &Ruleset) -> Vec<Dead<'d>> {
     found.collect()
 }
 
-/// Clauses that are `about` a key which the ruleset lacks.
+/// Clauses that nothing cites, and that are `about` a key which the ruleset lacks.
 fn of_clauses(file: Table<'_>) -> Vec<Dead<'_>> {
-    let found = file.each("clause").into_iter().filter_map(|clause| {
+    let cited = citations(file.node.raw());
+    let is_cited = |clause: &Node<'_>| {
+        child(*clause, "id").and_then(|id| id.text()).is_some_and(|id| cited.contains(&id.to_lowercase()))
+    };
+    let found = file.each("clause").into_iter().filter(|clause| !is_cited(clause)).filter_map(|clause| {
         let path = child(clause, "about")?.text()?;
         let is_there = path.split('.').try_fold(file.node, |table, key| table.is_table().then(|| child(table, key))?);
         let why = format!("This clause is about `{path}`, which the ruleset does not have.");

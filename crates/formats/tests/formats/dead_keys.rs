@@ -58,6 +58,7 @@ fn a_key_that_would_do_nothing_is_refused_at_its_line_but_a_stored_one_is_read()
         ("medokh", "pitched.rule = 'KM-22'", "`[occupancy]` forbids"),
         ("medokh", "blockade = { rule = 'KM-1', stops = [], walls = [] }", "it needs `walls` or a `garrison`"),
         ("medokh", "clause = [{ id = 'X-1', says = '', about = 'zones.water' }]", "about `zones.water`"),
+        ("peoples-tactics", &rule("when = [{ mover = 'air' }, { owner = 'own' }], extra = 1"), "no `override` prices"),
         ("peoples-tactics", "attack.least-range = 2", "it needs `range`"),
         ("peoples-tactics", rout, "`rout.morale-loss` has no effect"),
         (

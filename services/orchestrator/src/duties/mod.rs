@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use daymarch_api::internal::input::{Kind, Orders};
 use daymarch_api::internal::{CampaignRef, Command, JudgeReply, PlanRequest, SeatRecord};
+use daymarch_api::v1;
 use daymarch_api::v1::{Defect, Mode};
 use daymarch_api::{Failure, has_moved};
 use daymarch_chassis::Retry;
@@ -132,6 +133,11 @@ async fn play_bot(tx: &mut Transaction, seat: SeatRecord) -> Result<(), Status> 
     let commanders = tx.roster().commanders();
     commands.retain(|command| commanders.of(command) == seat.id && !commanders.takes_from_another(command));
     commands.retain(|command| entered.is_empty() || !concerned(command).any(|unit| entered.contains(&unit)));
+    // A bot that only stands in for a person starts no war in their name.
+    let declares = |command: &Command| {
+        matches!(command.order.as_ref().and_then(|order| order.kind.as_ref()), Some(v1::order::Kind::Stance(_)))
+    };
+    commands.retain(|command| seat.occupant() == v1::Occupant::Bot || !declares(command));
     tx.progress.ready.push(seat.id);
     tx.progress.out_is_stale |= tx.config.mode() != Mode::Sealed;
     let orders = Orders { commands, amend: true, ..Orders::default() };

@@ -193,6 +193,11 @@ impl Attack {
         rules.settles_any(&[BattleKind::Attack, BattleKind::Strike], |terms| terms.has_rounds)
     }
 
+    /// Whether a victor can move into the place that it has cleared, with no march.
+    pub fn advances(&self) -> bool {
+        self.aftermath.advance != Advancing::Never
+    }
+
     pub fn advances_by_order(&self) -> bool {
         self.aftermath.advance == Advancing::Optional
     }

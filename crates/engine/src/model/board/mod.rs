@@ -6,9 +6,10 @@ mod grid;
 mod ground;
 mod links;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use self::links::Strides;
@@ -186,7 +187,7 @@ impl Board {
             cells.retain(|(place, _)| self.contains(*place));
             return cells;
         }
-        let (mut found, mut seen) = (vec![(centre, 0)], BTreeSet::from([centre]));
+        let (mut found, mut seen) = (vec![(centre, 0)], FxHashSet::from_iter([centre]));
         let mut next = 0;
         while let Some(&(place, distance)) = found.get(next).filter(|(_, distance)| *distance < radius) {
             found.extend(self.neighbours(place).filter(|to| seen.insert(*to)).map(|to| (to, distance + 1)));

@@ -10,7 +10,7 @@ mod scratch;
 use super::move_price::MovePrice;
 use super::step::{Mover, Obstacle, Step};
 use crate::model::{Link, Place, Points, Reason, Refusal, UnitId};
-use crate::state::{Lens, causes};
+use crate::state::{Lens, PlaceSet, causes};
 
 pub(crate) use self::best_first::Search;
 
@@ -115,6 +115,37 @@ pub fn reach_within(lens: Lens<'_>, mover: &Mover, most: usize) -> Option<Vec<Wa
     let mut search = Search::blank(lens);
     let ended = search.run(lens, mover, unit.at, Bounds { most_settled: most, ..Bounds::this_move(mover) });
     (ended != Err(Reason::SearchGaveUp)).then(|| search.waypoints(lens, mover, one_move_price(lens, mover)))
+}
+
+/// Where moves are paid for in orders: where so many could end, by the fewest first. No further move is tried once `most`
+/// places are found.
+pub fn reach_in_moves(lens: Lens<'_>, mover: &Mover, moves: u32, most: usize) -> Vec<Waypoint> {
+    let (world, start) = (lens.world(), lens.world().unit(mover.unit));
+    let Some(price) = lens.rules().get::<dyn MovePrice>().filter(|_| start.carrier.is_none()) else {
+        return Vec::new();
+    };
+    let (mut search, mut seen) = (Search::blank(lens), PlaceSet::default());
+    seen.insert(start.at);
+    let (mut found, mut bases) = (Vec::<Waypoint>::new(), vec![(start.at, Points::ZERO)]);
+    for made in 1..=moves {
+        let (first, orders) = (found.len(), price.price(world, mover.unit, made));
+        for (base, before) in bases {
+            if found.len() < most {
+                _ = search.run(lens, mover, base, Bounds { most_settled: most, ..Bounds::this_move(mover) });
+                for end in search.waypoints(lens, mover, orders) {
+                    if !seen.contains(end.place) {
+                        seen.insert(end.place);
+                        found.push(Waypoint { cost: before + end.cost, ..end });
+                    }
+                }
+            }
+        }
+        // From the midst of the places that are found, no move gets farther than one from their edge.
+        let is_on_edge = |place| lens.board().neighbours(place).any(|next| !seen.contains(next));
+        let goes_on = |end: &&Waypoint| is_on_edge(end.place) && mover.arrival(lens, end.place).is_none();
+        bases = found[first..].iter().filter(goes_on).map(|end| (end.place, end.cost)).collect();
+    }
+    found
 }
 
 fn one_move_price(lens: Lens<'_>, mover: &Mover) -> u32 {

@@ -6,31 +6,28 @@ use daymarch_engine::Place;
 use daymarch_engine::mechanics::building::{BUILD, Building};
 use daymarch_engine::model::{Troop, TroopId, Troops};
 
-use super::draft::Draft;
-use super::kind::{Kind, Role, TURN, Time, worth};
-use super::routes::Routes;
-use super::shipping::{helps, is_waiting};
-use crate::recruiting::Budget;
+use crate::bridging::strait;
+use crate::draft::Draft;
+use crate::kind::{Kind, Role, TURN, Time, worth};
+use crate::lifts::spells;
+use crate::offers::{Offer, offers};
+use crate::routes::Routes;
+use crate::shipping::is_waiting;
 
 /// The treasury is spent in about this many lots, and on this many new units of one type at a site at most.
 const LOTS: u64 = 16;
 /// The worth of the armies, as a multiple of the wings' and at least of the warships'.
 const ARMIES_TO_WINGS: u64 = 4;
 const ARMIES_TO_WARSHIPS: u64 = 2;
+/// The worth of the armies, as a multiple of the price of a caster, at which one is bought.
+const ARMIES_TO_CASTER: u64 = 8;
+/// In peace, troops are built until they are worth this many turns of income.
+const FULL_STRENGTH: u64 = 20;
 /// How near a site the front must be, for armies to come before warships.
 const NEAR: Time = 2 * TURN;
-/// A type is built only if it gives this percentage of what the best of its role gives for the money.
-const EFFICIENT: u64 = 70;
-
-/// A type of troop that can be built, with the sites for it, the best first.
-struct Offer<'r> {
-    id: TroopId,
-    troop: &'r Troop,
-    kind: Kind,
-    sites: Vec<Place>,
-}
 
 /// What the faction has and lacks, with the purchases so far.
+#[derive(Default)]
 struct Needs {
     /// The worth of its troops of each type, and of each role.
     fielded: BTreeMap<TroopId, u64>,
@@ -44,17 +41,26 @@ struct Needs {
     enemy_ships: u64,
     /// Whether there is work for armies so near a site that warships can wait.
     is_pressed: bool,
+    /// Whether an army would cross water if a ship were anchored there.
+    lacks_bridge: bool,
+    knows_spells: bool,
 }
 
-pub(super) fn build(draft: &mut Draft, routes: &Routes<'_>) {
+pub fn build(draft: &mut Draft, routes: &Routes<'_>) {
     let (survey, lens) = (routes.survey, routes.survey.lens);
     let Some(building) = lens.rules().get::<Building>() else { return };
-    let mut money = if survey.is_at_war {
-        building.funds(lens, survey.faction)
-    } else {
-        Budget::of(lens, building, survey.faction).spendable()
-    };
-    let offers = offers(draft, routes);
+    let mut money = building.funds(lens, survey.faction);
+    // With no upkeep to set a limit, an army would grow for ever in peace.
+    if building.upkeep == 0
+        && survey.income > 0
+        && !lens.world().factions().any(|other| lens.world().are_enemies(survey.faction, other))
+    {
+        money = money.min((survey.income * FULL_STRENGTH).saturating_sub(building.worth(lens.world(), survey.faction)));
+    }
+    if money == 0 || survey.sites.is_empty() {
+        return;
+    }
+    let offers = offers(draft, routes, money);
     let (mut needs, lot) = (Needs::of(draft, routes, &offers), money / LOTS);
 
     let mut purchases = BTreeMap::<_, u64>::new();
@@ -83,76 +89,28 @@ pub(super) fn build(draft: &mut Draft, routes: &Routes<'_>) {
     }
 }
 
-fn offers<'r>(draft: &Draft, routes: &Routes<'r>) -> Vec<Offer<'r>> {
-    let (survey, lens) = (routes.survey, routes.survey.lens);
-    let priced = (0..).map(TroopId).zip(&lens.rules().vocabulary.troops).filter(|(_, troop)| troop.price > 0);
-    let offer = |(id, troop)| Offer {
-        id,
-        troop,
-        kind: Kind::of_troops(lens.world(), survey.faction, Troops::from_iter([(id, 1)])),
-        sites: Vec::new(),
-    };
-    let mut offers: Vec<_> = priced.map(offer).collect();
-    let passenger = offers.iter().find(|offer| offer.kind.role == Role::Army).map(|offer| offer.kind.clone());
-    for Offer { kind, sites, .. } in &mut offers {
-        let rank = |site: Place| {
-            // Ships are launched into the first place beside the site that suits them.
-            let mut places = [site].into_iter().chain(lens.board().neighbours(site));
-            let start = places.find(|place| kind.can_stay(lens, *place))?;
-            match kind.role {
-                Role::Army | Role::Wing => (start == site).then(|| routes.front(kind).time(site).unwrap_or(Time::MAX)),
-                Role::Warship => routes.front(kind).time(start).or_else(|| routes.search(kind).time(start)),
-                Role::Transport => {
-                    let is_blockaded =
-                        survey.threat_from(start, |foe| kind.can_stay(lens, foe)) > draft.defence_at(start);
-                    let army = passenger.as_ref().filter(|_| !is_blockaded)?;
-                    let is_awaited = draft.own_at(site).any(|unit| is_waiting(draft, routes, unit));
-                    let is_useful = helps(routes, (kind, start), (army, site), u64::MAX);
-                    routes
-                        .landing(kind, army, u64::MAX)
-                        .time(start)
-                        .map(|_| 2 - Time::from(is_useful) - Time::from(is_awaited))
-                }
-            }
-        };
-        let mut ranked: Vec<_> = survey.sites.iter().filter_map(|site| Some((rank(*site)?, *site))).collect();
-        ranked.sort_unstable();
-        *sites = ranked.into_iter().map(|(_, site)| site).collect();
-    }
-    offers.retain(|offer| !offer.sites.is_empty() && offer.troop.moves.0 > 0);
-    offers
-}
-
-impl Offer<'_> {
-    /// What it gives for its price, in thousandths.
-    fn efficiency(&self) -> u64 {
-        let Troop { attack, defence, toughness, carries, price, .. } = *self.troop;
-        let figures = match self.kind.role {
-            Role::Transport => carries,
-            _ if attack == 0 => 0,
-            _ => 2 * attack + defence + 2 * toughness,
-        };
-        u64::from(figures) * 1000 / u64::from(price)
-    }
-}
-
 impl Needs {
     fn of(draft: &Draft, routes: &Routes<'_>, offers: &[Offer<'_>]) -> Self {
         let (survey, world, vocabulary) = (routes.survey, draft.world(), &draft.world().rules().vocabulary);
-        let (fielded, roles, exposed, waiting, room, enemy_ships, is_pressed) = Default::default();
-        let mut needs = Self { fielded, roles, exposed, waiting, room, enemy_ships, is_pressed };
+        let circumstances = world.circumstances(draft.faction);
+        let knows_spells = spells(world.rules()).any(|spell| spell.casters.admits(circumstances));
+        let mut needs = Self { knows_spells, ..Self::default() };
         for unit in world.units_of(draft.faction) {
             let kind = draft.kind(unit);
             kind.troops.iter().for_each(|(id, count)| needs.count(kind.role, id, vocabulary.troop(id), count.into()));
+            needs.lacks_bridge |= strait(draft, routes, unit).is_some();
             if world.unit(unit).carrier.is_none() && is_waiting(draft, routes, unit) {
                 needs.waiting = needs.waiting.saturating_add(draft.total(unit, |troop| troop.weight));
             }
         }
-        for &site in &survey.sites {
-            needs.exposed.insert(site, survey.threat(site).saturating_sub(draft.defence_at(site)));
+        for &site in &survey.bases {
+            needs.exposed.insert(site, survey.threats.at(site).saturating_sub(draft.defence_at(site)));
         }
         let is_afloat = |troops: &&Troops| {
-            matches!(Kind::of_troops(world, draft.faction, (*troops).clone()).role, Role::Warship | Role::Transport)
+            matches!(
+                Kind::of_troops(survey.lens, draft.faction, (*troops).clone()).role,
+                Role::Warship | Role::Transport
+            )
         };
         let fleets = survey.foes.values().map(|foe| &foe.troops).filter(is_afloat);
         needs.enemy_ships = fleets.map(|troops| troops.total(vocabulary, worth)).fold(0, u64::saturating_add);
@@ -192,18 +150,21 @@ impl Needs {
             }
         }
 
-        // Within a role, the money is spread evenly over the types that are worth their price.
+        // Within a role, the money is spread evenly over the types.
         let pick = |role| {
-            let best = of_role(role).map(|(_, offer)| offer.efficiency()).max().filter(|best| *best > 0)?;
-            let efficient = of_role(role).filter(|(_, offer)| offer.efficiency() * 100 >= best * EFFICIENT);
-            efficient.min_by_key(|(_, offer)| (!is_affordable(offer), self.fielded.get(&offer.id), offer.troop.price))
+            of_role(role)
+                .min_by_key(|(_, offer)| (!is_affordable(offer), self.fielded.get(&offer.id), offer.troop.price))
         };
-        let [armies, wings, warships] =
-            [Role::Army, Role::Wing, Role::Warship].map(|role| self.roles.get(&role).copied().unwrap_or(0));
+        let [armies, wings, warships, casters] = [Role::Army, Role::Wing, Role::Warship, Role::Caster]
+            .map(|role| self.roles.get(&role).copied().unwrap_or(0));
         let outgunned = warships < self.enemy_ships.saturating_mul(2) || warships == 0 && self.room > 0;
         let wanted = [
             (self.waiting > self.room).then(|| pick(Role::Transport)),
             (outgunned && !self.is_pressed && warships < armies / ARMIES_TO_WARSHIPS).then(|| pick(Role::Warship)),
+            (self.lacks_bridge && warships == 0).then(|| pick(Role::Warship)),
+            (self.knows_spells && casters == 0).then(|| {
+                pick(Role::Caster).filter(|(_, offer)| u64::from(offer.troop.price) * ARMIES_TO_CASTER <= armies)
+            }),
             (wings < armies / ARMIES_TO_WINGS).then(|| pick(Role::Wing).filter(|(_, offer)| is_affordable(offer))),
             Some(pick(Role::Army)),
         ];

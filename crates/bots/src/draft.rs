@@ -1,32 +1,35 @@
 //! The orders so far, and the world as they are expected to leave it.
 
-use daymarch_engine::model::{Ref, Troop};
-use daymarch_engine::play::{GO, Mover, Waypoint, reach_within, route};
-use daymarch_engine::{FactionId, Lens, Order, Place, Points, UnitId, World};
-use rustc_hash::FxHashSet;
+use daymarch_engine::model::{Ref, Troop, Troops};
+use daymarch_engine::{Fact, FactionId, Lens, Order, Place, UnitId, World};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::kind::Kind;
-use crate::rehearsal::{steps, try_out};
+use crate::kind::{Kind, Role};
+use crate::rehearsal::try_out;
 
-/// The most places that a unit's reach is searched for. A faster unit uses only some of its points.
-const MOST_REACHED: usize = 1200;
-
-pub(super) struct Draft {
+pub struct Draft {
     pub faction: FactionId,
+    /// Of a pool of orders, those that are kept back for what is to be ordered later.
+    pub kept: u32,
     world: World,
     orders: Vec<Order>,
     /// Units whose turn is taken up.
     busy: FxHashSet<UnitId>,
+    /// What has joined each unit in a sealed turn. It cannot be split off again, since splits come before merges.
+    pub absorbed: FxHashMap<UnitId, Troops>,
 }
 
 impl Draft {
+    /// It leaves alone the units that have standing orders, and the leaders that would drag a group along.
     pub fn new(world: &World, faction: FactionId) -> Self {
-        let busy = world.units_of(faction).filter(|unit| world.sparse().standing.contains_key(unit)).collect();
-        Self { faction, world: world.clone(), orders: Vec::new(), busy }
+        let is_busy =
+            |unit: &UnitId| world.sparse().standing.contains_key(unit) || world.members(*unit).next().is_some();
+        let busy = world.units_of(faction).filter(is_busy).collect();
+        Self { faction, kept: 0, world: world.clone(), orders: Vec::new(), busy, absorbed: FxHashMap::default() }
     }
 
-    pub fn into_orders(self) -> Vec<Order> {
-        self.orders
+    pub fn take_orders(&mut self) -> Vec<Order> {
+        std::mem::take(&mut self.orders)
     }
 
     /// How many orders there are so far.
@@ -55,6 +58,14 @@ impl Draft {
         self.world.unit(unit).troops.total(&self.world.rules().vocabulary, figure)
     }
 
+    pub fn attack(&self, unit: UnitId) -> u64 {
+        self.total(unit, |troop| troop.attack)
+    }
+
+    pub fn defence(&self, unit: UnitId) -> u64 {
+        self.total(unit, |troop| troop.defence)
+    }
+
     pub fn unit_ref(&self, unit: UnitId) -> Ref {
         Ref::Id(self.world.unit(unit).id.clone())
     }
@@ -72,10 +83,19 @@ impl Draft {
         self.busy.insert(unit);
     }
 
-    /// The free units that are not cargo, by id.
+    /// The units that are not cargo, by id.
+    pub fn units(&self) -> Vec<UnitId> {
+        self.world.by_id(self.world.units_of(self.faction).filter(|unit| self.world.unit(*unit).carrier.is_none()))
+    }
+
+    /// The free ones.
     pub fn free_units(&self) -> Vec<UnitId> {
-        let ashore = self.world.units_of(self.faction).filter(|unit| self.world.unit(*unit).carrier.is_none());
-        self.world.by_id(ashore.filter(|unit| self.is_free(*unit)))
+        self.units().into_iter().filter(|unit| self.is_free(*unit)).collect()
+    }
+
+    /// Those of the free ones that have a role.
+    pub fn free(&self, role: Role) -> Vec<UnitId> {
+        self.free_units().into_iter().filter(|unit| self.kind(*unit).role == role).collect()
     }
 
     /// The faction's units that stand at a place, free or not, in no certain sequence.
@@ -85,7 +105,7 @@ impl Draft {
 
     /// Their defence, before any cover.
     pub fn defence_at(&self, place: Place) -> u64 {
-        self.own_at(place).map(|unit| self.total(unit, |troop| troop.defence)).fold(0, u64::saturating_add)
+        self.own_at(place).map(|unit| self.defence(unit)).fold(0, u64::saturating_add)
     }
 
     /// The free ones, by id.
@@ -93,22 +113,15 @@ impl Draft {
         self.world.by_id(self.own_at(place).filter(|unit| self.is_free(*unit)))
     }
 
-    /// Where a unit could be after a march, with what that costs. Its own place is first.
-    pub fn reach(&self, unit: UnitId) -> Vec<(Place, Points)> {
-        let mut mover = Mover::new(&self.world, unit, None);
-        let ends = loop {
-            match reach_within(self.lens(), &mover, MOST_REACHED) {
-                None if mover.profile.left > Points::ZERO => mover.profile.left.0 /= 2,
-                ends => break ends.unwrap_or_default(),
-            }
-        };
-        [(self.at(unit), Points::ZERO)].into_iter().chain(ends.iter().map(|end| (end.place, end.cost))).collect()
-    }
-
     /// Whether an order would stand, with no warning.
     pub fn is_sound(&self, order: &Order) -> bool {
         try_out(&self.world, self.faction, order)
             .is_some_and(|expected| expected.verdicts.iter().all(|verdict| verdict.ruling.warnings.is_empty()))
+    }
+
+    /// The world after an order of a unit's, unless that would be refused. It is not given.
+    pub fn after(&self, unit: UnitId, order: Order) -> Option<World> {
+        Some(try_out(&self.world, self.faction, &order.by(self.unit_ref(unit)))?.world)
     }
 
     /// Gives an order, unless it would be refused. Says whether it has.
@@ -123,37 +136,31 @@ impl Draft {
         self.give(order.by(self.unit_ref(unit)))
     }
 
-    /// Marches to a place within reach, or to an unexplored neighbour. Says whether the unit is sure to arrive, so that
-    /// a further order can count on it: no unseen enemy can be on its way, or hold a zone over it.
-    pub fn march(&mut self, unit: UnitId, to: Place) -> bool {
-        let (lens, from) = (self.lens(), self.at(unit));
-        if from == to {
-            return true;
+    /// Plans on as if the enemies at a place were gone. A rehearsal fights no battles.
+    pub fn assume_cleared(&mut self, place: Place) {
+        for unit in Vec::from_iter(self.lens().enemies_at(self.faction, place)) {
+            self.world.apply(&Fact::Lost { unit, troops: self.world.unit(unit).troops.clone() });
         }
-        let way: Vec<_> = match lens.knows(to).then(|| route(lens, &Mover::new(&self.world, unit, None), to)) {
-            Some(Ok(way)) => way.iter().map(|Waypoint { place, .. }| *place).collect(),
-            Some(Err(_)) => return false,
-            None => vec![to],
-        };
-        let passed = way.iter().rev().skip(1).flat_map(|place| lens.board().neighbours(*place));
-        let is_sure = passed.chain(way.iter().copied()).all(|place| lens.sees(place));
-        let order = GO.with("steps", steps(lens, from, way.into_iter()));
-        self.command(unit, order) && is_sure && self.at(unit) == to
-    }
-
-    /// Marches only if the unit is sure to arrive, and says whether it does.
-    pub fn march_surely(&mut self, unit: UnitId, to: Place) -> bool {
-        self.attempt(|draft| draft.march(unit, to).then_some(())).is_some()
     }
 
     /// Gives some orders, and takes them back if nothing comes of them. Reservations are not taken back.
     pub fn attempt<T>(&mut self, orders: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let (world, length) = (self.world.clone(), self.length());
+        let (world, length, kept) = (self.world.clone(), self.length(), self.kept);
         let outcome = orders(self);
         if outcome.is_none() {
-            self.world = world;
+            (self.world, self.kept) = (world, kept);
             self.orders.truncate(length);
         }
+        outcome
+    }
+
+    /// What would come of some orders, which are then taken back.
+    pub fn suppose<T>(&mut self, orders: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut outcome = None;
+        self.attempt(|draft| {
+            outcome = orders(draft);
+            None::<()>
+        });
         outcome
     }
 }

@@ -4,18 +4,18 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use daymarch_engine::Place;
 use daymarch_engine::mechanics::building::Building;
 use daymarch_engine::mechanics::carriage::Carriage;
-use daymarch_engine::mechanics::holding::Holding;
-use daymarch_engine::mechanics::occupation::Occupation;
 use daymarch_engine::mechanics::stacking::Stacking;
-use daymarch_engine::model::{Edge, Relation, Tags};
-use daymarch_engine::{Id, Place, Points};
+use daymarch_engine::mechanics::supply::Supply;
+use daymarch_engine::model::{Relation, Words};
 
-use super::field::Field;
-use super::kind::{Kind, Role, TURN, Time};
-use super::survey::{Foe, Survey};
-use crate::leads::Leads;
+use crate::field::Field;
+use crate::ground::{can_take, revenue};
+use crate::kind::{Key, Kind, TURN, Time};
+use crate::leads::lead;
+use crate::survey::{Foe, Mood, Survey};
 
 // The handicaps of goals, which rank them.
 /// A foe that is too strong for the units near it. They had better join the main effort, above all if they cannot wait
@@ -24,6 +24,7 @@ const STRONG_FOE: Time = 2 * TURN;
 const STRONG_FOE_FOR_GOOD: Time = 12 * TURN;
 const NO_ROOM: Time = 3 * TURN;
 const UNEXPLORED: Time = 4 * TURN;
+const POOR_GROUND: Time = 8 * TURN;
 const BARE_GROUND: Time = 14 * TURN;
 
 /// How many times a foe's defence the units near it need, to be left to deal with it.
@@ -33,25 +34,21 @@ const SUPERIORITY: u64 = 3;
 enum Purpose {
     Front,
     Search,
+    Home,
     /// For such passengers, and shores with no more than this defence.
-    Landing((Tags, Points), u64),
+    Landing(Key, u64),
 }
 
-type Key = (Purpose, (Tags, Points));
-
-pub(super) struct Routes<'s> {
+pub struct Routes<'s> {
     pub survey: &'s Survey<'s>,
-    /// Where the enemy may be, on a grid.
-    lead: Option<Place>,
-    fields: RefCell<BTreeMap<Key, Rc<Field>>>,
+    /// The unexplored, with its handicaps.
+    frontier: Vec<(Place, Time)>,
+    fields: RefCell<BTreeMap<(Purpose, Key), Rc<Field>>>,
 }
 
 impl<'s> Routes<'s> {
     pub fn new(survey: &'s Survey<'s>) -> Self {
-        let (lens, world) = (survey.lens, survey.lens.world());
-        let camps: Vec<_> = world.units_of(survey.faction).map(|unit| world.unit(unit).at).collect();
-        let lead = lens.board().grid().and_then(|_| Leads::guess(lens, &camps, &[]).of(&Id::default()));
-        Self { survey, lead, fields: RefCell::default() }
+        Self { survey, frontier: frontier(survey), fields: RefCell::default() }
     }
 
     fn shared(&self, purpose: Purpose, kind: &Kind, goals: impl FnOnce() -> Vec<(Place, Time)>) -> Rc<Field> {
@@ -66,24 +63,35 @@ impl<'s> Routes<'s> {
 
     /// The way to foes that it can hit, ground that it can take, and the unexplored.
     pub fn front(&self, kind: &Kind) -> Rc<Field> {
+        let survey = self.survey;
         self.shared(Purpose::Front, kind, || {
-            let prizes = self.survey.prizes.iter().filter(|place| self.can_take(kind, **place));
-            let prizes = prizes.map(|place| (*place, if self.survey.revenue(*place) > 0 { 0 } else { BARE_GROUND }));
-            let prizes = prizes.filter(|(place, _)| !self.survey.foes.contains_key(place));
-            self.foes(kind)
-                .into_iter()
-                .flat_map(|foe| self.posts(kind, foe))
-                .chain(prizes)
-                .chain(self.frontier())
-                .collect()
+            let is_open = |place: &&Place| can_take(survey.lens, kind, **place) && !survey.foes.contains_key(place);
+            let prizes = survey.prizes.iter().filter(is_open).map(|&place| match revenue(survey.lens, place) {
+                _ if survey.is_rich(place) => (place, 0),
+                0 => (place, BARE_GROUND),
+                _ => (place, POOR_GROUND),
+            });
+            let posts = self.foes(kind).into_iter().flat_map(|foe| self.posts(kind, foe));
+            posts.chain(prizes).chain(self.frontier.iter().copied()).collect()
         })
     }
 
     /// The way to where an enemy may be hiding, for a unit that has nothing else to do.
     pub fn search(&self, kind: &Kind) -> Rc<Field> {
         let Survey { lens, stale, .. } = self.survey;
-        let places = stale.iter().filter(|place| kind.can_enter(*lens, **place));
+        let places = stale.iter().filter(|place| kind.can_stay(*lens, **place));
         self.shared(Purpose::Search, kind, || places.map(|place| (*place, 0)).collect())
+    }
+
+    /// The way to the faction's bases and sources of supply. Those that are threatened come last.
+    pub fn home(&self, kind: &Kind) -> Rc<Field> {
+        let Survey { lens, faction, bases, threats, .. } = self.survey;
+        self.shared(Purpose::Home, kind, || {
+            let feeds = lens.rules().get::<Supply>().map_or(Words::NONE, |supply| supply.sources);
+            let own = lens.known_places().filter(|place| lens.owner(*place) == Some(*faction));
+            let homes = own.filter(|place| lens.board().terrain(*place).meets(feeds)).chain(bases.iter().copied());
+            homes.map(|home| (home, if threats.at(home) > 0 { STRONG_FOE } else { 0 })).collect()
+        })
     }
 
     /// The way by which a ship brings a passenger to its front soonest, landing against no more than this `defence`.
@@ -94,12 +102,20 @@ impl<'s> Routes<'s> {
         self.shared(Purpose::Landing(passenger.key(), defence), ship, || {
             let front = self.front(passenger);
             let is_beach =
-                |place| passenger.can_stay(lens, place) && foes.get(&place).is_none_or(|foe| foe.defence <= defence);
+                |place| self.can_land(passenger, place) && foes.get(&place).is_none_or(|foe| foe.defence <= defence);
             let beaches = front.iter().filter(|(place, _)| is_beach(*place));
             let waters = beaches.flat_map(|(beach, time)| self.within_lift(beach).map(move |water| (water, time)));
-            let waters = waters.filter(|(water, _)| ship.can_stay(lens, *water) && !foes.contains_key(water));
-            waters.chain(self.frontier()).collect()
+            let is_clear = |water: &Place| !foes.contains_key(water) || passenger.can_stay(lens, *water);
+            let waters = waters.filter(|(water, _)| ship.can_stay(lens, *water) && is_clear(water));
+            waters.chain(self.frontier.iter().copied()).collect()
         })
+    }
+
+    pub fn can_land(&self, passenger: &Kind, place: Place) -> bool {
+        let Survey { lens, faction, .. } = self.survey;
+        let beachhead = lens.rules().get::<Carriage>().and_then(|carriage| carriage.beachhead.as_ref());
+        passenger.can_stay(*lens, place)
+            && beachhead.is_none_or(|(able, _)| passenger.is(able) || lens.owner(place) == Some(*faction))
     }
 
     /// The places between which and this one a passenger can board or land.
@@ -108,23 +124,15 @@ impl<'s> Routes<'s> {
         self.survey.lens.board().neighbours(place).filter(move |_| is_ranged).chain([place])
     }
 
-    pub fn can_take(&self, kind: &Kind, place: Place) -> bool {
-        let (lens, rules) = (self.survey.lens, self.survey.lens.rules());
-        let by_standing = || rules.get::<Holding>().is_some() || rules.get::<Occupation>().is_some();
-        kind.role == Role::Army
-            && kind.can_stay(lens, place)
-            && (kind.toll(lens, place, Edge::default()).captures.is_some() || by_standing())
-    }
-
-    /// The main effort is against the foe that is nearest to being beaten. A restless bot looks for easier ones.
+    /// The main effort is against the foe that is nearest to being beaten.
     fn foes(&self, kind: &Kind) -> Vec<(Place, Time)> {
         let (lens, rules) = (self.survey.lens, self.survey.lens.rules());
-        let is_target = |(at, foe): &(&Place, &Foe)| kind.can_enter(lens, **at) && kind.can_hit(rules, &foe.troops);
+        let is_target = |(at, foe): &(&Place, &Foe)| kind.can_touch(lens, **at) && kind.can_hit(rules, &foe.troops);
         let ratio = |foe: &Foe| foe.opposed_by.saturating_mul(100) / foe.defence.max(1);
         let targets = self.survey.foes.iter().filter(is_target);
         let enough = targets.clone().map(|(_, foe)| ratio(foe)).max().unwrap_or(0).min(SUPERIORITY * 100);
         let strong = if rules.get::<Building>().is_some() { STRONG_FOE } else { STRONG_FOE_FOR_GOOD };
-        let targets = targets.filter(|(_, foe)| !self.survey.is_restless() || ratio(foe) >= SUPERIORITY * 100);
+        let targets = targets.filter(|(_, foe)| self.survey.mood() != Mood::Roving || ratio(foe) >= SUPERIORITY * 100);
         targets.map(|(at, foe)| (*at, if ratio(foe) >= enough { 0 } else { strong })).collect()
     }
 
@@ -137,19 +145,20 @@ impl<'s> Routes<'s> {
         let posts = lens.board().neighbours(foe).filter(|post| kind.can_stay(lens, *post) && has_room(post));
         posts.map(|post| (post, handicap)).chain([(foe, handicap + NO_ROOM)]).collect()
     }
+}
 
-    /// On a grid the unexplored is best beside an enemy's ground, and then toward the lead.
-    fn frontier(&self) -> impl Iterator<Item = (Place, Time)> {
-        let Survey { lens, faction, frontier, .. } = self.survey;
-        let off_lead = |place: &Place| self.lead.map_or(0, |lead| lens.board().distance(*place, lead));
-        let least = frontier.iter().map(off_lead).min().unwrap_or(0);
-        frontier.iter().map(move |place| {
-            let is_hostile = lens.board().neighbours(*place).any(|next| lens.tenure(*faction, next) == Relation::Enemy);
-            (
-                *place,
-                UNEXPLORED
-                    + if is_hostile { 0 } else { (off_lead(place) - least).saturating_mul(TURN).min(BARE_GROUND) },
-            )
-        })
-    }
+/// On a grid the unexplored is best beside an enemy's ground, and then toward the lead.
+fn frontier(Survey { lens, faction, frontier, .. }: &Survey<'_>) -> Vec<(Place, Time)> {
+    let lead = lead(*lens, *faction);
+    let off_lead = |place: &Place| lead.map_or(0, |lead| lens.board().distance(*place, lead));
+    let least = frontier.iter().map(off_lead).min().unwrap_or(0);
+    let handicap = |place: &Place| match lens
+        .board()
+        .neighbours(*place)
+        .any(|next| lens.tenure(*faction, next) == Relation::Enemy)
+    {
+        true => UNEXPLORED,
+        false => UNEXPLORED + (off_lead(place) - least).saturating_mul(TURN).min(BARE_GROUND),
+    };
+    frontier.iter().map(|place| (*place, handicap(place))).collect()
 }

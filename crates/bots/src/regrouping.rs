@@ -1,23 +1,30 @@
 //! Joining like units, and splitting off the part that a task needs.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use daymarch_engine::UnitId;
+use daymarch_engine::mechanics::changes::fixed_traits;
+use daymarch_engine::mechanics::flight::Flight;
 use daymarch_engine::mechanics::regrouping::{MERGE, SPLIT};
-use daymarch_engine::model::{Troop, Troops};
+use daymarch_engine::model::{Tags, Troop, Troops};
+use daymarch_engine::{Unit, UnitId};
 
-use super::draft::Draft;
-use super::kind::{Kind, Role, worth};
+use crate::draft::Draft;
+use crate::kind::{Kind, Role, worth};
+use crate::recovery::must_go_home;
+
+const LONG_ID: usize = 12;
 
 /// Frees aircraft from the armies that would slow them, and joins the units in each place that have one role and speed.
 /// Aircraft on a deck join their ship, so that it cannot sail without them.
-pub(super) fn muster(draft: &mut Draft) {
+pub fn muster(draft: &mut Draft) {
     if draft.world().rules().movement.indivisible {
         return;
     }
     for unit in draft.free_units() {
-        let (world, kind) = (draft.world(), draft.kind(unit));
-        let flies = |line: &_| Kind::of_troops(world, draft.faction, Troops::from_iter([*line])).role == Role::Wing;
+        let kind = draft.kind(unit);
+        let flies =
+            |line: &_| Kind::of_troops(draft.lens(), draft.faction, Troops::from_iter([*line])).role == Role::Wing;
         let aircraft: Troops = kind.troops.iter().filter(flies).collect();
         if kind.role == Role::Army && !aircraft.is_empty() {
             split(draft, unit, &aircraft);
@@ -25,8 +32,14 @@ pub(super) fn muster(draft: &mut Draft) {
     }
 
     let mut units = draft.free_units();
-    // Short ids stay with the main body, so that the ids of its parts do not grow without end.
-    units.sort_by_key(|unit| draft.world().unit(*unit).id.as_str().len());
+    let rules = draft.world().rules();
+    let (fixed, winged) = (fixed_traits(rules), rules.get::<Flight>().map_or(Tags::NONE, |flight| flight.tag));
+    units.retain(|unit| !draft.world().unit(*unit).traits.meets(fixed) && !must_go_home(draft.world(), *unit));
+    // The largest is the host, unless its id is so long that those of its parts would grow without end.
+    units.sort_by_key(|unit| {
+        let Unit { id, name, troops, .. } = draft.world().unit(*unit);
+        (id.as_str().len() > LONG_ID, name.is_none(), Reverse(troops.size()))
+    });
     let (mut hosts, mut on_deck) = (BTreeMap::new(), Vec::new());
     for unit in units {
         let (kind, at) = (draft.kind(unit), draft.at(unit));
@@ -34,7 +47,15 @@ pub(super) fn muster(draft: &mut Draft) {
             on_deck.push(unit);
             continue;
         }
-        let host = *hosts.entry((at, kind.role, kind.profile.allowance)).or_insert(unit);
+        let host = *hosts
+            .entry((
+                at,
+                kind.role,
+                kind.allowance,
+                kind.tags & winged,
+                kind.troops.elements(&draft.world().rules().vocabulary),
+            ))
+            .or_insert(unit);
         if host != unit {
             merge(draft, host, unit);
         }
@@ -48,24 +69,32 @@ pub(super) fn muster(draft: &mut Draft) {
 }
 
 fn merge(draft: &mut Draft, host: UnitId, guest: UnitId) {
-    draft.command(host, MERGE.with("other", draft.unit_ref(guest)));
+    let troops = draft.world().unit(guest).troops.clone();
+    if draft.command(host, MERGE.with("other", draft.unit_ref(guest))) && !draft.world().rules().turn.mode.is_live() {
+        let absorbed = draft.absorbed.entry(host).or_default();
+        *absorbed = absorbed.plus(&troops);
+    }
 }
 
 fn split(draft: &mut Draft, unit: UnitId, part: &Troops) -> Option<UnitId> {
-    let world = draft.world();
+    let (world, absorbed) = (draft.world(), draft.absorbed.get(&unit).cloned().unwrap_or_default());
+    let own = world.unit(unit).troops.minus(&absorbed);
+    if world.rules().movement.indivisible || !part.minus(&own).is_empty() || own.minus(part).is_empty() {
+        return None;
+    }
     let (slot, suffix) = (world.next_slot(), format!("t{}n{}", world.turn(), draft.length()));
     let order = SPLIT.with("suffix", suffix).with("troops", part.named(&world.rules().vocabulary));
     (draft.command(unit, order) && draft.world().has_slot(slot)).then_some(slot)
 }
 
 /// The cheapest part of a unit that has `wanted` of some figure, or else the whole unit.
-pub(super) fn at_least(draft: &mut Draft, unit: UnitId, wanted: u64, figure: impl Fn(&Troop) -> u32) -> UnitId {
+pub fn at_least(draft: &mut Draft, unit: UnitId, wanted: u64, figure: impl Fn(&Troop) -> u32) -> UnitId {
     let part = pick(draft, unit, wanted, &figure, u64::div_ceil, |troop| worth(troop).into());
     split(draft, unit, &part).unwrap_or(unit)
 }
 
 /// The strongest troops of a unit that fit into some room, if any do.
-pub(super) fn that_fit(draft: &Draft, unit: UnitId, room: u64) -> Troops {
+pub fn that_fit(draft: &Draft, unit: UnitId, room: u64) -> Troops {
     match draft.total(unit, |troop| troop.weight) <= room {
         true => draft.world().unit(unit).troops.clone(),
         false => pick(draft, unit, room, |troop| troop.weight, |a, b| a / b, |troop| -i64::from(troop.attack)),
@@ -73,7 +102,7 @@ pub(super) fn that_fit(draft: &Draft, unit: UnitId, room: u64) -> Troops {
 }
 
 /// A unit of just these troops: the unit itself, or a part that is split off.
-pub(super) fn detach(draft: &mut Draft, unit: UnitId, part: &Troops) -> Option<UnitId> {
+pub fn detach(draft: &mut Draft, unit: UnitId, part: &Troops) -> Option<UnitId> {
     if *part == draft.world().unit(unit).troops { Some(unit) } else { split(draft, unit, part) }
 }
 

@@ -7,12 +7,13 @@ use daymarch_engine::mechanics::carriage::{Carriage, LOAD, UNLOAD};
 use daymarch_engine::play::{capacity, cargo_weight};
 use daymarch_engine::{Place, UnitId};
 
-use super::draft::Draft;
-use super::field::Field;
-use super::kind::{Kind, Role, TURN, Time};
-use super::marches::follow;
-use super::regrouping::{detach, that_fit};
-use super::routes::Routes;
+use crate::attacks::fights_next_door;
+use crate::draft::Draft;
+use crate::field::Field;
+use crate::kind::{Kind, Role, TURN, Time};
+use crate::marches::follow;
+use crate::regrouping::{detach, that_fit};
+use crate::routes::Routes;
 
 /// An army that is this far from its front waits for a ship, if one can help.
 const FAR: Time = 5 * TURN;
@@ -22,20 +23,15 @@ const WORTHWHILE: Time = 2 * TURN;
 const MARGIN: u64 = 140;
 
 /// Whether a unit is an army that is far from its front, or cut off from it.
-pub(super) fn is_waiting(draft: &Draft, routes: &Routes<'_>, unit: UnitId) -> bool {
+pub fn is_waiting(draft: &Draft, routes: &Routes<'_>, unit: UnitId) -> bool {
     let (kind, carriage) = (draft.kind(unit), draft.world().rules().get::<Carriage>());
     kind.role == Role::Army
-        && carriage.is_some_and(|carriage| kind.profile.is(&carriage.passengers))
+        && carriage.is_some_and(|carriage| kind.is(&carriage.passengers))
         && routes.front(&kind).time(draft.at(unit)).is_none_or(|time| time >= FAR)
 }
 
 /// Whether a ship that sets out from some water would bring an army at a place to its front sooner than a march.
-pub(super) fn helps(
-    routes: &Routes<'_>,
-    (ship, water): (&Kind, Place),
-    (army, at): (&Kind, Place),
-    against: u64,
-) -> bool {
+pub fn helps(routes: &Routes<'_>, (ship, water): (&Kind, Place), (army, at): (&Kind, Place), against: u64) -> bool {
     let by_land = routes.front(army).time(at).unwrap_or(Time::MAX);
     routes.landing(ship, army, against).time(water).is_some_and(|time| time.saturating_add(WORTHWHILE) < by_land)
 }
@@ -43,18 +39,14 @@ pub(super) fn helps(
 /// The defence that some troops can expect to overcome on a shore.
 fn overcomes(draft: &Draft, kind: &Kind) -> u64 {
     let rules = draft.world().rules();
-    let percent = rules.get::<Carriage>().and_then(|carriage| carriage.assault).unwrap_or(0);
-    kind.troops.total(&rules.vocabulary, |troop| troop.attack).saturating_mul(percent.into()) / MARGIN
+    let Some(carriage) = rules.get::<Carriage>() else { return 0 };
+    let percent = carriage.assault.unwrap_or(if fights_next_door(rules) { 0 } else { 100 });
+    let wave = kind.troops.first(carriage.limit.as_ref().map_or(u64::MAX, |(limit, _)| (*limit).into()));
+    wave.total(&rules.vocabulary, |troop| troop.attack).saturating_mul(percent.into()) / MARGIN
 }
 
-fn transports(draft: &Draft) -> Vec<UnitId> {
-    let mut units = draft.free_units();
-    units.retain(|unit| draft.kind(*unit).role == Role::Transport);
-    units
-}
-
-pub(super) fn embark(draft: &mut Draft, routes: &Routes<'_>) {
-    transports(draft).into_iter().for_each(|ship| load(draft, routes, ship));
+pub fn embark(draft: &mut Draft, routes: &Routes<'_>) {
+    draft.free(Role::Transport).into_iter().for_each(|ship| load(draft, routes, ship));
 }
 
 /// Takes aboard those who wait beside a ship, if there is a shore that they could take. If there is none, the ship
@@ -63,7 +55,7 @@ fn load(draft: &mut Draft, routes: &Routes<'_>, ship: UnitId) {
     let (fleet, water) = (draft.kind(ship), draft.at(ship));
     let mut armies: Vec<_> = routes.within_lift(water).flat_map(|place| draft.free_at(place)).collect();
     armies.retain(|army| is_waiting(draft, routes, *army));
-    armies.sort_by_key(|army| Reverse(draft.total(*army, |troop| troop.attack)));
+    armies.sort_by_key(|army| Reverse(draft.attack(*army)));
     for army in armies {
         let room = capacity(draft.world(), ship).saturating_sub(cargo_weight(draft.world(), ship));
         let troops = that_fit(draft, army, room);
@@ -82,12 +74,12 @@ fn load(draft: &mut Draft, routes: &Routes<'_>, ship: UnitId) {
 /// A ship's strongest passenger.
 fn vanguard(draft: &Draft, ship: UnitId) -> Option<UnitId> {
     let cargo = draft.world().by_id(draft.world().cargo(ship));
-    cargo.into_iter().max_by_key(|unit| draft.total(*unit, |troop| troop.attack))
+    cargo.into_iter().max_by_key(|unit| draft.attack(*unit))
 }
 
 /// Brings full ships to their shores, and empty ones and waiting armies together.
-pub(super) fn sail(draft: &mut Draft, routes: &Routes<'_>) {
-    let (survey, ships) = (routes.survey, transports(draft));
+pub fn sail(draft: &mut Draft, routes: &Routes<'_>) {
+    let (survey, ships) = (routes.survey, draft.free(Role::Transport));
     let Some(first) = ships.first().map(|ship| draft.kind(*ship)) else { return };
     let seas = Field::new(survey.lens, &first, ships.iter().map(|ship| (draft.at(*ship), 0)));
     let (mut ports, mut boarders) = (BTreeMap::new(), Vec::new());
