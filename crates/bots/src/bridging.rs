@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use daymarch_engine::mechanics::anchorage::{ANCHOR, Anchorage};
-use daymarch_engine::{Place, UnitId};
+use daymarch_engine::{Lens, Place, UnitId};
 
 use crate::draft::Draft;
 use crate::field::Field;
@@ -21,7 +21,7 @@ fn bridged(draft: &Draft, army: UnitId, anchorage: &Anchorage) -> Kind {
 }
 
 /// The water that an army would do well to cross next, if a ship would open it.
-pub fn strait(draft: &Draft, routes: &Routes<'_>, army: UnitId) -> Option<Vec<Place>> {
+fn strait(draft: &Draft, routes: &Routes<'_>, army: UnitId) -> Option<Vec<Place>> {
     let (lens, at, kind) = (routes.survey.lens, draft.at(army), draft.kind(army));
     let anchorage = lens.rules().get::<Anchorage>().filter(|_| kind.role == Role::Army)?;
     let across = routes.front(&bridged(draft, army, anchorage));
@@ -33,23 +33,47 @@ pub fn strait(draft: &Draft, routes: &Routes<'_>, army: UnitId) -> Option<Vec<Pl
     (!strait.is_empty()).then_some(strait)
 }
 
-/// Anchors the nearest ship in the strait of the strongest army that has one, and brings on all who would cross there.
+/// The strait of the strongest army that has one.
+pub struct Crossing {
+    water: Vec<Place>,
+}
+
+impl Crossing {
+    pub fn wanted(draft: &Draft, routes: &Routes<'_>) -> Option<Self> {
+        routes.survey.lens.rules().get::<Anchorage>()?;
+        let mut units = draft.units();
+        units.sort_by_key(|unit| Reverse(draft.attack(*unit)));
+        Some(Self { water: units.into_iter().find_map(|unit| strait(draft, routes, unit))? })
+    }
+
+    fn middle(&self) -> Place {
+        self.water[self.water.len() / 2]
+    }
+
+    /// The way there, if such troops can anchor.
+    pub fn station(&self, lens: Lens<'_>, ship: &Kind) -> Option<Field> {
+        ship.is(&lens.rules().get::<Anchorage>()?.ships)
+            .then(|| Field::new(lens, ship, [(self.middle(), 0)].into_iter()))
+    }
+
+    /// Of some units, the nearest that could anchor there, with its way.
+    pub fn ship(&self, draft: &Draft, mut units: Vec<UnitId>) -> Option<(UnitId, Field)> {
+        let anchorage = draft.world().rules().get::<Anchorage>()?;
+        units.retain(|unit| draft.kind(*unit).is(&anchorage.ships));
+        let station = self.station(draft.lens(), &draft.kind(*units.first()?))?;
+        units.retain(|ship| station.time(draft.at(*ship)).is_some());
+        Some((units.into_iter().min_by_key(|ship| station.time(draft.at(*ship)))?, station))
+    }
+}
+
+/// Anchors a ship where one is wanted, and brings on all who would cross there.
 pub fn cross(draft: &mut Draft, routes: &Routes<'_>) {
     let (survey, lens) = (routes.survey, routes.survey.lens);
-    let Some(anchorage) = lens.rules().get::<Anchorage>() else { return };
-    let (mut ships, mut armies) = (draft.free_units(), draft.free(Role::Army));
-    ships.retain(|ship| draft.kind(*ship).is(&anchorage.ships));
-    armies.sort_by_key(|army| Reverse(draft.attack(*army)));
-    let Some(fleet) = ships.first().map(|ship| draft.kind(*ship)) else { return };
-    let Some(water) = armies.iter().find_map(|army| strait(draft, routes, *army)) else { return };
-    let middle = water[water.len() / 2];
-    let station = Field::new(lens, &fleet, [(middle, 0)].into_iter());
-    let Some((_, ship)) =
-        ships.iter().filter_map(|ship| Some((station.time(draft.at(*ship))?, *ship))).min_by_key(|(time, _)| *time)
-    else {
+    let Some((anchorage, crossing)) = lens.rules().get::<Anchorage>().zip(Crossing::wanted(draft, routes)) else {
         return;
     };
-    let is_there = |draft: &Draft| lens.board().distance(draft.at(ship), middle) <= 1;
+    let Some((ship, station)) = crossing.ship(draft, draft.free_units()) else { return };
+    let is_there = |draft: &Draft| lens.board().distance(draft.at(ship), crossing.middle()) <= 1;
     if !is_there(draft) {
         follow(draft, survey, ship, &station);
     }
@@ -57,8 +81,10 @@ pub fn cross(draft: &mut Draft, routes: &Routes<'_>) {
     if is_there(draft) && !draft.world().unit(ship).traits.meets(anchorage.tag) && draft.spare_orders(ship) > 0 {
         draft.command(ship, ANCHOR.order());
     }
+    let mut armies = draft.free(Role::Army);
+    armies.sort_by_key(|army| Reverse(draft.attack(*army)));
     for army in armies {
-        if strait(draft, routes, army).is_some_and(|own| lens.board().distance(own[0], water[0]) <= 2) {
+        if strait(draft, routes, army).is_some_and(|own| lens.board().distance(own[0], crossing.water[0]) <= 2) {
             follow(draft, survey, army, &routes.front(&bridged(draft, army, anchorage)));
         }
     }

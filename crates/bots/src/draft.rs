@@ -32,11 +32,6 @@ impl Draft {
         std::mem::take(&mut self.orders)
     }
 
-    /// How many orders there are so far.
-    pub fn length(&self) -> usize {
-        self.orders.len()
-    }
-
     pub fn lens(&self) -> Lens<'_> {
         Lens::of(&self.world, self.faction)
     }
@@ -145,7 +140,7 @@ impl Draft {
 
     /// Gives some orders, and takes them back if nothing comes of them. Reservations are not taken back.
     pub fn attempt<T>(&mut self, orders: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let (world, length, kept) = (self.world.clone(), self.length(), self.kept);
+        let (world, length, kept) = (self.world.clone(), self.orders.len(), self.kept);
         let outcome = orders(self);
         if outcome.is_none() {
             (self.world, self.kept) = (world, kept);

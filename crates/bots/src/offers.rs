@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 
 use daymarch_engine::Place;
-use daymarch_engine::mechanics::anchorage::Anchorage;
+
 use daymarch_engine::mechanics::carriage::Carriage;
 use daymarch_engine::mechanics::order_pool::OrderPool;
 use daymarch_engine::model::{Troop, TroopId, Troops};
 
+use crate::bridging::Crossing;
 use crate::draft::Draft;
 use crate::kind::{Kind, Role, Time};
 use crate::routes::Routes;
@@ -75,29 +76,31 @@ impl Offer<'_> {
     }
 }
 
+/// Where such troops are best put: at a site, or for those that cannot stay there, such as ships, beside it.
 fn sites(draft: &Draft, routes: &Routes<'_>, kind: &Kind, passenger: Option<&Kind>) -> Vec<Place> {
     let (survey, lens) = (routes.survey, routes.survey.lens);
-    let rank = |site: Place| {
-        // Ships are launched into the first place beside the site that suits them.
-        let start =
-            [site].into_iter().chain(lens.board().neighbours(site)).find(|place| kind.can_stay(lens, *place))?;
-        match kind.role {
-            Role::Warship if lens.rules().get::<Anchorage>().is_some_and(|anchorage| kind.is(&anchorage.ships)) => {
-                Some(routes.front(kind).time_or_never(start))
-            }
-            Role::Warship => routes.front(kind).time(start).or_else(|| routes.search(kind).time(start)),
-            Role::Transport => {
-                let is_blockaded = survey.threats.from(start, |foe| kind.can_stay(lens, foe)) > draft.defence_at(start);
-                let army = passenger.filter(|_| !is_blockaded)?;
-                let is_awaited = draft.own_at(site).any(|unit| is_waiting(draft, routes, unit));
-                let is_useful = helps(routes, (kind, start), (army, site), u64::MAX);
-                routes.landing(kind, army, u64::MAX).time(start)?;
-                Some(2 - Time::from(is_useful) - Time::from(is_awaited))
-            }
-            _ => (start == site).then(|| routes.front(kind).time_or_never(site)),
+    let station = (kind.role == Role::Warship).then(|| Crossing::wanted(draft, routes)?.station(lens, kind)).flatten();
+    let rank = |site: Place, start: Place| match (kind.role, &station) {
+        (Role::Warship, Some(station)) => station.time(start),
+        (Role::Warship, None) => routes.front(kind).time(start).or_else(|| routes.search(kind).time(start)),
+        (Role::Transport, _) => {
+            let is_blockaded = survey.threats.from(start, |foe| kind.can_stay(lens, foe)) > draft.defence_at(start);
+            let army = passenger.filter(|_| !is_blockaded)?;
+            let is_awaited = draft.own_at(site).any(|unit| is_waiting(draft, routes, unit));
+            let is_useful = helps(routes, (kind, start), (army, site), u64::MAX);
+            routes.landing(kind, army, u64::MAX).time(start)?;
+            Some(2 - Time::from(is_useful) - Time::from(is_awaited))
+        }
+        _ => (start == site).then(|| routes.front(kind).time_or_never(site)),
+    };
+    let best = |&site: &Place| match kind.can_stay(lens, site) {
+        true => Some((rank(site, site)?, site)),
+        false => {
+            let waters = lens.board().neighbours(site).filter(|water| kind.can_stay(lens, *water));
+            waters.filter_map(|water| Some((rank(site, water)?, water))).min()
         }
     };
-    let mut ranked: Vec<_> = survey.sites.iter().filter_map(|site| Some((rank(*site)?, *site))).collect();
+    let mut ranked: Vec<_> = survey.sites.iter().filter_map(best).collect();
     ranked.sort_unstable();
     ranked.into_iter().map(|(_, site)| site).collect()
 }

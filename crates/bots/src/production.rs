@@ -6,7 +6,7 @@ use daymarch_engine::Place;
 use daymarch_engine::mechanics::building::{BUILD, Building};
 use daymarch_engine::model::{Troop, TroopId, Troops};
 
-use crate::bridging::strait;
+use crate::bridging::Crossing;
 use crate::draft::Draft;
 use crate::kind::{Kind, Role, TURN, Time, worth};
 use crate::lifts::spells;
@@ -94,11 +94,19 @@ impl Needs {
         let (survey, world, vocabulary) = (routes.survey, draft.world(), &draft.world().rules().vocabulary);
         let circumstances = world.circumstances(draft.faction);
         let knows_spells = spells(world.rules()).any(|spell| spell.casters.admits(circumstances));
-        let mut needs = Self { knows_spells, ..Self::default() };
+        let lacks_bridge =
+            Crossing::wanted(draft, routes).is_some_and(|crossing| crossing.ship(draft, draft.units()).is_none());
+        let mut needs = Self { knows_spells, lacks_bridge, ..Self::default() };
+        let army = offers.iter().find(|offer| offer.kind.role == Role::Army).map(|offer| &offer.kind);
         for unit in world.units_of(draft.faction) {
             let kind = draft.kind(unit);
             kind.troops.iter().for_each(|(id, count)| needs.count(kind.role, id, vocabulary.troop(id), count.into()));
-            needs.lacks_bridge |= strait(draft, routes, unit).is_some();
+            // A ship may be on water that leads nowhere.
+            let has_shore = |army| routes.landing(&kind, army, u64::MAX).time(draft.at(unit)).is_some();
+            if kind.role == Role::Transport && army.is_some_and(has_shore) {
+                needs.room = needs.room.saturating_add(draft.total(unit, |troop| troop.carries));
+            }
+
             if world.unit(unit).carrier.is_none() && is_waiting(draft, routes, unit) {
                 needs.waiting = needs.waiting.saturating_add(draft.total(unit, |troop| troop.weight));
             }
@@ -124,13 +132,15 @@ impl Needs {
         for total in [self.fielded.entry(id).or_default(), self.roles.entry(role).or_default()] {
             *total = total.saturating_add(count * u64::from(worth(troop)));
         }
-        if role == Role::Transport {
-            self.room = self.room.saturating_add(count * u64::from(troop.carries));
-        }
     }
 
     fn add(&mut self, offer: &Offer<'_>, site: Place, count: u64) {
         self.count(offer.kind.role, offer.id, offer.troop, count);
+        match offer.kind.role {
+            Role::Transport => self.room = self.room.saturating_add(count * u64::from(offer.troop.carries)),
+            Role::Warship => self.lacks_bridge = false,
+            _ => {}
+        }
         if let Some(short) = self.exposed.get_mut(&site).filter(|_| offer.kind.role == Role::Army) {
             *short = short.saturating_sub(count * u64::from(offer.troop.defence));
         }
@@ -161,7 +171,7 @@ impl Needs {
         let wanted = [
             (self.waiting > self.room).then(|| pick(Role::Transport)),
             (outgunned && !self.is_pressed && warships < armies / ARMIES_TO_WARSHIPS).then(|| pick(Role::Warship)),
-            (self.lacks_bridge && warships == 0).then(|| pick(Role::Warship)),
+            self.lacks_bridge.then(|| pick(Role::Warship)),
             (self.knows_spells && casters == 0).then(|| {
                 pick(Role::Caster).filter(|(_, offer)| u64::from(offer.troop.price) * ARMIES_TO_CASTER <= armies)
             }),

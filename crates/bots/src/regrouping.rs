@@ -7,7 +7,7 @@ use daymarch_engine::mechanics::changes::fixed_traits;
 use daymarch_engine::mechanics::flight::Flight;
 use daymarch_engine::mechanics::regrouping::{MERGE, SPLIT};
 use daymarch_engine::model::{Tags, Troop, Troops};
-use daymarch_engine::{Unit, UnitId};
+use daymarch_engine::{Id, Unit, UnitId};
 
 use crate::draft::Draft;
 use crate::kind::{Kind, Role, worth};
@@ -82,7 +82,10 @@ fn split(draft: &mut Draft, unit: UnitId, part: &Troops) -> Option<UnitId> {
     if world.rules().movement.indivisible || !part.minus(&own).is_empty() || own.minus(part).is_empty() {
         return None;
     }
-    let (slot, suffix) = (world.next_slot(), format!("t{}n{}", world.turn(), draft.length()));
+    let is_new =
+        |suffix: &String| !world.is_taken(draft.faction, &Id::new(&format!("{}-{suffix}", world.unit(unit).id)));
+    let (slot, suffix) =
+        (world.next_slot(), ('a'..='z').map(|letter| format!("{letter}{}", world.turn())).find(is_new)?);
     let order = SPLIT.with("suffix", suffix).with("troops", part.named(&world.rules().vocabulary));
     (draft.command(unit, order) && draft.world().has_slot(slot)).then_some(slot)
 }

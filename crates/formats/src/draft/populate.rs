@@ -1,6 +1,7 @@
 //! Giving each start a faction, with land, enemies and units.
 
 use daymarch_engine::Place;
+use daymarch_engine::model::Words;
 
 use super::deployment::{Berth, Deployment, Placement};
 use super::regions::{Region, Regions};
@@ -66,7 +67,9 @@ pub(super) fn populate<'s>(sketch: &Sketch, setup: &'s Setup, radius: u32, stren
         sites.extend(far.into_iter().chain(region.outlands.iter().copied().filter(is_firm)).take(lacking));
         let units = deployment.raise(quota, &sites, &berths);
 
-        let held = region.mainland.iter().chain(&region.outlands).copied().filter(is_near);
+        // With no ships, a town on an island would keep its owner from ever being conquered.
+        let islands = region.outlands.iter().filter(|_| setup.navigable != Words::NONE);
+        let held = region.mainland.iter().chain(islands).copied().filter(is_near);
         let held = held.filter(|_| !setup.garrisoned).chain(units.iter().map(|unit| unit.at));
         let mut owns: Vec<_> = held.filter(|place| sketch.has(*place, setup.owned)).collect();
         owns.sort_unstable();

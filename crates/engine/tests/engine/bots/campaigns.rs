@@ -112,7 +112,8 @@ fn bots_play_the_variations_with_orders_that_pass_the_check() {
 #[test]
 fn a_bot_conquers_a_player_who_does_nothing_in_every_game() {
     for game in GAMES {
-        (1..=2).for_each(|seed| _ = conquest(generated(game.id, seed), 120));
+        // The second world has a town on an island.
+        [1, 22].into_iter().for_each(|seed| _ = conquest(generated(game.id, seed), 120));
     }
 }
 
