@@ -24,7 +24,7 @@
 //!
 //! let ruling = &played.verdicts[0].ruling;
 //! assert_eq!((ruling.outcome, ruling.cause.kind.name), (Outcome::Done, "ReachesForOrder"));
-//! assert_eq!(ruling.cause.words(), "1 reaches 1,0, at a cost of 1 and 1 order.");
+//! assert_eq!(ruling.cause.words(), "Warrior (1) reaches 1,0, at a cost of 1 and 1 order.");
 //! # Ok::<(), daymarch_formats::Defects>(())
 //! ```
 
