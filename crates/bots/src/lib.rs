@@ -50,6 +50,7 @@ pub fn plan(world: &World, faction: FactionId) -> Vec<Order> {
     lifts::fly_forward(draft, routes);
     garrisons::hold_ground(draft, survey);
     regrouping::muster(draft);
+    marches::choose_the_active(draft, routes);
     recovery::withdraw(draft, routes);
     postures::set_speeds(draft, routes);
     // A garrison may sally against the worst of its threats, so it is made up again once the attacks are known.

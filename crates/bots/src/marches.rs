@@ -24,8 +24,23 @@ const DANGEROUS_TO_TOUCH: u64 = 100;
 /// How much time it is worth to end a march on ground that pays, and to save one of a pool's orders.
 const FORAGE: Time = TURN / 3;
 const ORDER: Time = TURN / 3;
+/// For each order in a pool, so many armies are considered.
+const ACTIVE: u32 = 2;
 /// A goal that is this far is worth some haste.
 const FAR: Time = 2 * TURN;
+
+/// A pool of orders moves few units. This sets aside all the units but those that are nearest their goals, so that a
+/// plan does not take longer than its orders are worth.
+pub fn choose_the_active(draft: &mut Draft, routes: &Routes<'_>) {
+    if draft.world().rules().get::<OrderPool>().is_none() {
+        return;
+    }
+    let mut units = draft.free_units();
+    units.sort_by_cached_key(|&unit| routes.front(&draft.kind(unit)).time_or_never(draft.at(unit)));
+    let active = units.first().map_or(0, |unit| draft.spare_orders(*unit).saturating_mul(ACTIVE) as usize);
+    let (armies, others): (Vec<_>, Vec<_>) = units.into_iter().partition(|unit| draft.kind(*unit).role == Role::Army);
+    armies.into_iter().skip(active).chain(others.into_iter().skip(active / 2)).for_each(|unit| draft.reserve(unit));
+}
 
 /// Sends the least that will do to each undefended place that is worth a march, the best first.
 pub fn seize(draft: &mut Draft, survey: &Survey<'_>) {

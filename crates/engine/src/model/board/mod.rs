@@ -6,7 +6,7 @@ mod grid;
 mod ground;
 mod links;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -176,7 +176,7 @@ impl Board {
     pub fn distance(&self, a: Place, b: Place) -> u32 {
         match self.grid() {
             Some(grid) => grid.distance(a, b),
-            None => self.disc(a, u32::MAX).iter().find(|(to, _)| *to == b).map_or(u32::MAX, |(_, d)| *d),
+            None => self.outward(a, u32::MAX).find(|(to, _)| *to == b).map_or(u32::MAX, |(_, distance)| distance),
         }
     }
 
@@ -187,13 +187,19 @@ impl Board {
             cells.retain(|(place, _)| self.contains(*place));
             return cells;
         }
-        let (mut found, mut seen) = (vec![(centre, 0)], FxHashSet::from_iter([centre]));
-        let mut next = 0;
-        while let Some(&(place, distance)) = found.get(next).filter(|(_, distance)| *distance < radius) {
-            found.extend(self.neighbours(place).filter(|to| seen.insert(*to)).map(|to| (to, distance + 1)));
-            next += 1;
-        }
-        found
+        self.outward(centre, radius).collect()
+    }
+
+    /// The places within `radius` steps, the nearest first. Only as many are looked at as are asked for.
+    fn outward(&self, centre: Place, radius: u32) -> impl Iterator<Item = (Place, u32)> {
+        let (mut queue, mut seen) = (VecDeque::from([(centre, 0)]), FxHashSet::from_iter([centre]));
+        std::iter::from_fn(move || {
+            let (place, distance) = queue.pop_front()?;
+            if distance < radius {
+                queue.extend(self.neighbours(place).filter(|to| seen.insert(*to)).map(|to| (to, distance + 1)));
+            }
+            Some((place, distance))
+        })
     }
 
     /// The place's public id.
