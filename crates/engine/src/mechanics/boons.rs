@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::gift::{Gift, Recipient};
 use super::prelude::*;
 
 pub struct Boon {
@@ -11,23 +12,6 @@ pub struct Boon {
     places: usize,
     gift: Gift,
 }
-
-enum Gift {
-    FactionValue(Gain),
-    FactionTrait(Tags),
-    PlaceValue(Gain),
-    Value(Gain),
-    Trait(Tags),
-}
-
-struct Gain {
-    value: ValueId,
-    amount: i32,
-    /// It adds nothing beyond this.
-    most: i32,
-}
-
-const GIFTS: [&str; 5] = ["faction-value", "faction-trait", "place-value", "value", "trait"];
 
 impl Mechanic for Boon {
     const KEY: &str = "boon";
@@ -46,33 +30,13 @@ impl Mechanic for Boon {
     const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Close, Self::give)];
 
     fn read(params: &Params<'_>) -> Self {
-        let gain = |value| Gain {
-            value,
-            amount: params.number("amount", 1, 1_000_000),
-            most: params.maybe_number("most", 1, 1_000_000_000).unwrap_or(i32::MAX),
-        };
-        let mut given = GIFTS.into_iter().filter_map(|key| Some((key, params.get(key)?)));
-        let gift = match given.next().map(|(key, _)| key) {
-            Some(key @ "faction-value") => Gift::FactionValue(gain(params.faction_value(key))),
-            Some(key @ "faction-trait") => Gift::FactionTrait(params.tags(key, TagKind::FactionTrait)),
-            Some(key @ "place-value") => Gift::PlaceValue(gain(params.place_value(key))),
-            Some(key @ "trait") => Gift::Trait(params.tags(key, TagKind::UnitTrait)),
-            _ => Gift::Value(gain(params.value("value"))),
-        };
-        given.for_each(|(_, second)| second.note_defect("A boon gives one thing. Write another `[[boon]]` for this."));
+        let gift = Gift::read(params);
         let (at, has_unit) = (params.when("at"), matches!(gift, Gift::Value(_) | Gift::Trait(_)));
         if let Some(field) = params.get("at").filter(|_| !has_unit && at.asks_of(params.vocabulary.unit_tags())) {
             field.note_defect("A boon for a faction or a place can ask nothing of a unit.");
         }
         let places = (!has_unit).then(|| params.maybe_number("places", 1u32, 1_000_000)).flatten().unwrap_or(1);
         Self { rule: params.rule("rule"), at, places: places as usize, gift }
-    }
-}
-
-impl Gain {
-    fn after(&self, before: i32, times: usize, declared: &[Value]) -> i32 {
-        let more = self.amount.saturating_mul(times.try_into().unwrap_or(i32::MAX));
-        before.saturating_add(more).min(self.most).min(declared[self.value.index()].max).max(before)
     }
 }
 
@@ -83,48 +47,23 @@ impl Boon {
     }
 
     fn give(&self, stage: &mut Stage, _: &[Command]) {
-        let (world, rule) = (stage.world.clone(), &self.rule);
-        let vocabulary = &world.rules().vocabulary;
-        match &self.gift {
-            Gift::FactionValue(gain) => {
-                for (faction, places) in self.owners(&world) {
-                    let before = world.faction(faction).values[gain.value.index()];
-                    let to = gain.after(before, places, &vocabulary.faction_values);
-                    if to != before {
-                        stage.record(Fact::FactionValueSet { faction, value: gain.value, to }, rule, Reason::Boon);
-                    }
-                }
+        let (world, whole) = (stage.world.clone(), |faction| Recipient { faction, place: None, unit: None });
+        let recipients: Vec<_> = match self.gift {
+            Gift::FactionValue(_) | Gift::FactionTrait(_) => {
+                self.owners(&world).into_iter().map(|(faction, places)| (whole(faction), places)).collect()
             }
-            Gift::FactionTrait(tags) => {
-                for (faction, _) in self.owners(&world) {
-                    let before = world.faction(faction).traits;
-                    let traits = gained(vocabulary, before, *tags);
-                    if traits != before {
-                        stage.record(Fact::FactionTraitsSet { faction, traits }, rule, Reason::Boon);
-                    }
-                }
-            }
-            Gift::PlaceValue(gain) => {
+            Gift::PlaceValue(_) => {
                 let owners: BTreeSet<_> = self.owners(&world).into_iter().map(|(faction, _)| faction).collect();
-                for (place, _) in self.holdings(&world).filter(|(_, owner)| owners.contains(owner)) {
-                    let to = gain.after(world.stock(place, gain.value), 1, &vocabulary.place_values);
-                    stage.set_stock(place, gain.value, to, rule, Reason::Boon);
-                }
+                let places = self.holdings(&world).filter(|(_, owner)| owners.contains(owner));
+                places.map(|(place, owner)| (Recipient { place: Some(place), ..whole(owner) }, 1)).collect()
             }
-            Gift::Value(gain) => {
-                for unit in self.visitors(&world) {
-                    let to = gain.after(world.unit(unit).value(gain.value), 1, &vocabulary.unit_values);
-                    stage.set_value(unit, gain.value, to, rule, Reason::Boon);
-                }
+            Gift::Value(_) | Gift::Trait(_) => {
+                let units = self.visitors(&world).into_iter();
+                units.map(|unit| (Recipient { unit: Some(unit), ..whole(world.unit(unit).faction) }, 1)).collect()
             }
-            Gift::Trait(tags) => {
-                for unit in self.visitors(&world) {
-                    let traits = gained(vocabulary, world.unit(unit).traits, *tags);
-                    if traits != world.unit(unit).traits {
-                        stage.set_traits(unit, traits, rule, Reason::Boon);
-                    }
-                }
-            }
+        };
+        for fact in recipients.into_iter().filter_map(|(to, times)| self.gift.fact(&world, to, times)) {
+            stage.record(fact, &self.rule, Reason::Boon);
         }
     }
 
@@ -151,10 +90,4 @@ impl Boon {
         let there = near.filter(|(id, unit)| self.at.holds(&situation(Lens::truth(world), *id, unit.at)));
         world.by_id(there.map(|(id, _)| id))
     }
-}
-
-/// A trait of an exclusive group takes the place of the group's others.
-fn gained(vocabulary: &Vocabulary, traits: Tags, more: Tags) -> Tags {
-    let rivals = vocabulary.trait_groups.iter().filter(|group| group.exclusive && group.tags.meets(more));
-    traits.without(rivals.map(|group| group.tags).collect()) | more
 }

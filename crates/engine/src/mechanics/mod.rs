@@ -23,9 +23,11 @@ pub mod fatigue;
 pub mod flanking;
 pub mod flight;
 pub mod formula;
+mod gift;
 pub mod groups;
 pub mod holding;
 pub mod losses;
+pub mod market;
 pub mod migration;
 pub mod movement;
 pub mod neutrals;
@@ -113,6 +115,7 @@ pub const ALL: &[Registration] = &[
     register::<boons::Boon>(),
     register::<defeat::Defeat>(),
     register::<works::Works>(),
+    register::<market::Market>(),
 ];
 
 /// Every verb that any game can have.

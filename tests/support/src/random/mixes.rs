@@ -62,6 +62,7 @@ fatigue = { rule = "M", value = "tired", strain = "strain", rest = 10 }
 scouting = { rule = "M", by-distance = [100, 80, 50], limit = 8, per-observer-size = 1, per-target-size = 2, per-skill = 1, least = 5, most = 95 }
 boon = { rule = "M", at = [{ terrain = "town" }], ‹faction-value = "orders"|place-value = "siege"|value = "power"›, amount = 2 }
 works = { rule = "M", kinds = [{ terrain = ‹"town"|"wood"›, «at = [{ mover = "land" }]» }] }
+market = { rule = "M", wares = [{ ‹trait = ["anchored", "flying"]|value = "power", amount = 5|faction-value = "orders", amount = 1›, price = { treasury = 20 } }] }
 defeat = { rule = "M", bases = "town", «turns = 2, value = "resolve"» }"#;
 
 const BASIC_RULES: &str = r#"when = [{ mover = "land" }], base = { grass = 1, wood = 2 }
@@ -153,6 +154,9 @@ impl Game {
                 "lose horse",
                 "retreat",
                 "force-march",
+                "buy flying",
+                "buy power",
+                "buy orders",
                 "construct town",
                 "construct wood",
                 "set dug-in",
