@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use daymarch_bots::plan;
 use daymarch_engine::mechanics::building::Building;
 use daymarch_engine::mechanics::defeat::is_defeated;
-use daymarch_engine::model::Fighter;
+use daymarch_engine::model::{Fighter, Means};
 use daymarch_engine::{Dice, Fact, FactionId, Lens, Order, World};
 use daymarch_formats::games::Game;
 use daymarch_formats::generate::{Recipe, generate};
@@ -59,7 +59,12 @@ fn play(mut world: World, dice: Dice, turns: u32, plan: impl Fn(&World, FactionI
             .events
             .iter()
             .filter_map(|event| if let Fact::Fought(battle) = &event.fact { Some(battle) } else { None });
-        let is_unharmed = |fighter: &Fighter| fighter.lost.is_empty() && fighter.wound.is_none() && !fighter.destroyed;
+        let retreats =
+            turn.events.iter().filter(|event| matches!(event.fact, Fact::Moved { means: Means::Retreat, .. }));
+        let driven_off: BTreeSet<_> = retreats.filter_map(|event| event.fact.subject()).collect();
+        let is_unharmed = |one: &Fighter| {
+            one.lost.is_empty() && one.wound.is_none() && !one.destroyed && !driven_off.contains(&one.unit)
+        };
         let again = battles.filter(|battle| battle.fighters().all(is_unharmed)).map(|battle| {
             let key = (battle.at, BTreeSet::from_iter(battle.fighters().map(|fighter| fighter.unit)));
             (key.clone(), vain.get(&key).map_or(1, |turns| turns + 1))

@@ -12,7 +12,7 @@ use daymarch_engine::model::{
 use daymarch_engine::play::Profile;
 use daymarch_engine::{FactionId, Lens, Place, Points, Ruleset, UnitId, World};
 
-use crate::lifts::source_of_power;
+use crate::magic::source_of_power;
 
 /// Travelling time is counted in sixtieths of a turn, or of one move out of a pool.
 pub type Time = u32;

@@ -1,18 +1,19 @@
 //! Sending armies forward through the air: by airlift, airdrop and spell.
 
 use daymarch_engine::mechanics::airlift::{AIRDROP, AIRLIFT};
-use daymarch_engine::mechanics::boons::Boon;
+
 use daymarch_engine::mechanics::flight::{CAST_FLIGHT, Flight};
-use daymarch_engine::mechanics::spell::Spell;
-use daymarch_engine::mechanics::teleport::{CAST_TELEPORT, Teleport};
-use daymarch_engine::model::When;
+
+use daymarch_engine::mechanics::teleport::CAST_TELEPORT;
+
+use daymarch_engine::UnitId;
 use daymarch_engine::play::{capacity, weight};
 use daymarch_engine::turn::unit_choices;
-use daymarch_engine::{Ruleset, UnitId};
 
 use crate::draft::Draft;
 use crate::field::Field;
 use crate::kind::{Role, TURN, Time};
+use crate::magic::spells;
 use crate::marches::{follow, is_dangerous};
 use crate::routes::Routes;
 
@@ -20,15 +21,6 @@ use crate::routes::Routes;
 const WORTHWHILE: Time = TURN / 2;
 /// An army that is this far from its front is worth fetching.
 const FAR: Time = 2 * TURN;
-
-pub fn spells(rules: &Ruleset) -> impl Iterator<Item = &Spell> {
-    rules.get::<Flight>().map(|flight| &flight.spell).into_iter().chain(rules.get::<Teleport>().map(|own| &own.spell))
-}
-
-/// Who gains the power for spells, and where.
-pub fn source_of_power(rules: &Ruleset) -> Option<&When> {
-    spells(rules).find_map(|spell| rules.all::<Boon>().iter().find_map(|boon| boon.raises(spell.power)))
-}
 
 /// Each aircraft flies the army at its base that gains most by it.
 pub fn fly_forward(draft: &mut Draft, routes: &Routes<'_>) {

@@ -9,7 +9,7 @@ use daymarch_engine::model::{Troop, TroopId, Troops};
 use crate::bridging::Crossing;
 use crate::draft::Draft;
 use crate::kind::{Kind, Role, TURN, Time, worth};
-use crate::lifts::spells;
+use crate::magic::spells;
 use crate::offers::{Offer, offers};
 use crate::routes::Routes;
 use crate::shipping::is_waiting;

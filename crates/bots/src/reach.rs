@@ -6,7 +6,7 @@ use daymarch_engine::play::{GO, Mover, Profile, Waypoint, reach_in_moves, reach_
 use daymarch_engine::{Lens, Place, Points, UnitId, World};
 
 use crate::draft::Draft;
-use crate::recovery::is_fresh;
+use crate::fitness::is_fresh;
 
 /// The most places that a unit's reach is searched for. A faster unit uses only some of its points.
 const MOST_REACHED: usize = 1200;

@@ -10,8 +10,8 @@ use daymarch_engine::model::{Tags, Troop, Troops};
 use daymarch_engine::{Id, Unit, UnitId};
 
 use crate::draft::Draft;
+use crate::fitness::must_go_home;
 use crate::kind::{Kind, Role, worth};
-use crate::recovery::must_go_home;
 
 const LONG_ID: usize = 12;
 

@@ -22,13 +22,18 @@ use crate::survey::{Foe, Mood, Survey};
 /// for new troops.
 const STRONG_FOE: Time = 2 * TURN;
 const STRONG_FOE_FOR_GOOD: Time = 12 * TURN;
+/// Where losses are made good, a war is won by taking ground. So an army goes round a foe if it can, and a raider that
+/// a detachment can deal with does not hold it up.
+const FOE_IN_THE_FIELD: Time = TURN;
+const PETTY_FOE: Time = 8 * TURN;
 const NO_ROOM: Time = 3 * TURN;
 const UNEXPLORED: Time = 4 * TURN;
 const POOR_GROUND: Time = 8 * TURN;
 const BARE_GROUND: Time = 14 * TURN;
 
-/// How many times a foe's defence the units near it need, to be left to deal with it.
+/// How many times a foe's defence the units near it need, to be left to deal with it, and for most of them to be spared.
 const SUPERIORITY: u64 = 3;
+const OVERKILL: u64 = 10;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Purpose {
@@ -126,14 +131,21 @@ impl<'s> Routes<'s> {
 
     /// The main effort is against the foe that is nearest to being beaten.
     fn foes(&self, kind: &Kind) -> Vec<(Place, Time)> {
-        let (lens, rules) = (self.survey.lens, self.survey.lens.rules());
+        let (survey, lens, rules) = (self.survey, self.survey.lens, self.survey.lens.rules());
         let is_target = |(at, foe): &(&Place, &Foe)| kind.can_touch(lens, **at) && kind.can_hit(rules, &foe.troops);
         let ratio = |foe: &Foe| foe.opposed_by.saturating_mul(100) / foe.defence.max(1);
-        let targets = self.survey.foes.iter().filter(is_target);
+        let targets = survey.foes.iter().filter(is_target);
         let enough = targets.clone().map(|(_, foe)| ratio(foe)).max().unwrap_or(0).min(SUPERIORITY * 100);
-        let strong = if rules.get::<Building>().is_some() { STRONG_FOE } else { STRONG_FOE_FOR_GOOD };
-        let targets = targets.filter(|(_, foe)| self.survey.mood() != Mood::Roving || ratio(foe) >= SUPERIORITY * 100);
-        targets.map(|(at, foe)| (*at, if ratio(foe) >= enough { 0 } else { strong })).collect()
+        let builds = rules.get::<Building>().is_some();
+        let handicap = |at: Place, foe: &Foe| match ratio(foe) {
+            ratio if ratio < enough && builds => STRONG_FOE,
+            ratio if ratio < enough => STRONG_FOE_FOR_GOOD,
+            _ if !builds || survey.is_prize(at) && survey.is_rich(at) => 0,
+            ratio if ratio >= OVERKILL * 100 => PETTY_FOE,
+            _ => FOE_IN_THE_FIELD,
+        };
+        let targets = targets.filter(|(_, foe)| survey.mood() != Mood::Roving || ratio(foe) >= SUPERIORITY * 100);
+        targets.map(|(at, foe)| (*at, handicap(*at, foe))).collect()
     }
 
     /// Where places fill up, units make for those beside a foe that have room, and so come at it from all sides.

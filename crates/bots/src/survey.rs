@@ -120,13 +120,13 @@ impl<'w> Survey<'w> {
         self.foes.insert(at, Foe { troops, defence, opposed_by });
     }
 
-    /// Where no more troops will come, waiting never ends a stand-off, and a bot cannot remember how long it has waited.
+    /// Waiting does not end a stand-off, least of all where no more troops will come, and a bot cannot remember how long it has waited.
     /// So its mood goes by the turn, in spells.
     pub fn mood(&self) -> Mood {
         let (spell, is_growing) =
             (self.lens.world().turn() / SPELL, !self.sites.is_empty() && self.upkeep * 3 < self.income * 2);
         match spell % 4 {
-            2 if !is_growing => Mood::Roving,
+            2 if !is_growing || spell > 2 => Mood::Roving,
             3 if !is_growing => {
                 if spell < 8 {
                     Mood::Bold
