@@ -23,7 +23,7 @@ fn validate_counts_a_scenario_and_knows_a_ruleset() {
     assert_eq!((&counts["places"], &counts["borders"]), (&json!(15), &json!(30)));
     assert_eq!(counts["terrain"], json!({"grass": 5, "town": 2, "forest": 2, "mountain": 1, "sea": 5}));
     shell.write("r.toml", std::fs::read(root().join("games/medokh/ruleset.toml")).unwrap());
-    assert_eq!(shell.run("validate r.toml --json").json(0), json!({"ruleset": "medokh", "clauses": 25}));
+    assert_eq!(shell.run("validate r.toml --json").json(0), json!({"ruleset": "medokh", "clauses": 26}));
 }
 
 #[test]

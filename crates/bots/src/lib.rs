@@ -59,7 +59,9 @@ pub fn plan(world: &World, faction: FactionId) -> Vec<Order> {
     garrisons.keep(draft, survey, |base| survey.threats.but_worst(survey.lens, base));
     shipping::embark(draft, routes);
     let mut offensive = Offensive::prepare(draft, survey);
-    garrisons.keep(draft, survey, |base| survey.threats.from(base, |foe| !offensive.is_aimed_at(foe)));
+    // Where units can be split, one troop at least keeps raiders out.
+    let sentry = u64::from(!world.rules().movement.indivisible && world.has_fog());
+    garrisons.keep(draft, survey, |base| survey.threats.from(base, |foe| !offensive.is_aimed_at(foe)).max(sentry));
     marches::seize(draft, survey);
     offensive.reinforce(draft, survey);
     recovery::rest(draft, survey);
@@ -74,6 +76,7 @@ pub fn plan(world: &World, faction: FactionId) -> Vec<Order> {
     production::build(draft, routes);
     lifts::cast(draft, routes);
     recovery::give_way(draft, survey);
+    recovery::sally(draft, survey);
     // An attack may end all movement, and a retreat could block a march.
     offensive.launch(draft, survey);
     diplomacy::pick_a_quarrel(draft, survey);

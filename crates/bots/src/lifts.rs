@@ -6,9 +6,9 @@ use daymarch_engine::mechanics::flight::{CAST_FLIGHT, Flight};
 
 use daymarch_engine::mechanics::teleport::CAST_TELEPORT;
 
-use daymarch_engine::UnitId;
 use daymarch_engine::play::{capacity, weight};
 use daymarch_engine::turn::unit_choices;
+use daymarch_engine::{Points, UnitId};
 
 use crate::draft::Draft;
 use crate::field::Field;
@@ -79,7 +79,8 @@ fn send(draft: &mut Draft, routes: &Routes<'_>, by: UnitId, may_go: fn(&Draft, U
     let flights = choices.filter(|choice| [AIRLIFT, AIRDROP, CAST_TELEPORT].contains(&choice.example.verb));
     let gains = flights.filter_map(|choice| {
         let army = draft.lens().own_unit(choice.example.reference("passenger")).ok()?;
-        let kind = Some(draft.kind(army)).filter(|kind| kind.role == Role::Army && may_go(draft, army))?;
+        let kind = Some(draft.kind(army))
+            .filter(|kind| kind.role == Role::Army && kind.allowance > Points::ZERO && may_go(draft, army))?;
         let front = routes.front(&kind);
         let safe = choice.places.into_iter().filter(|to| !is_dangerous(draft, survey, (army, &kind), *to));
         let to = safe.min_by_key(|to| front.time_or_never(*to))?;

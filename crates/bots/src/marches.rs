@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use daymarch_engine::mechanics::attack::Attack;
 use daymarch_engine::mechanics::order_pool::OrderPool;
-use daymarch_engine::model::Trigger;
+use daymarch_engine::model::{Relation, Trigger};
 use daymarch_engine::{Place, Points, UnitId};
 
 use crate::draft::Draft;
@@ -58,7 +58,8 @@ pub fn seize(draft: &mut Draft, survey: &Survey<'_>) {
             let beside = lens.board().neighbours(stop.place).filter(|place| open.contains(place)).filter(is_shut);
             beside.chain(open.get(&stop.place).copied()).map(move |prize| (prize, stop))
         };
-        let stops = draft.reach(army, Haste::IfFresh).into_iter();
+        let is_clear = |stop: &Stop| !means_battle(survey, stop.place) && !is_blind(survey, stop.place);
+        let stops = draft.reach(army, Haste::IfFresh).into_iter().filter(is_clear);
         let mut chances: Vec<_> =
             stops.flat_map(taken_from).filter(|(prize, _)| can_take(lens, &kind, *prize)).collect();
         chances.sort_by_key(|(prize, stop)| (Reverse(survey.worth(*prize)), stop.orders, stop.cost));
@@ -113,14 +114,25 @@ pub fn is_dangerous(draft: &Draft, survey: &Survey<'_>, (unit, kind): (UnitId, &
     }
 }
 
-/// Whether a unit that ends its march at a place has to fight there.
-fn means_battle(survey: &Survey<'_>, place: Place) -> bool {
-    let is_held = |place| survey.foes.contains_key(&place);
+/// Whether a unit that ends its march at a place has to fight whoever is at some other place that passes a test.
+fn touches(survey: &Survey<'_>, place: Place, test: impl Fn(Place) -> bool) -> bool {
     match survey.lens.rules().features.battles {
         Trigger::Order => false,
-        Trigger::Contact { range: 1.. } => is_held(place) || survey.lens.board().neighbours(place).any(is_held),
-        Trigger::Contact { .. } | Trigger::SharedPlace { .. } => is_held(place),
+        Trigger::Contact { range: 1.. } => test(place) || survey.lens.board().neighbours(place).any(test),
+        Trigger::Contact { .. } | Trigger::SharedPlace { .. } => test(place),
     }
+}
+
+fn means_battle(survey: &Survey<'_>, place: Place) -> bool {
+    touches(survey, place, |near| survey.foes.contains_key(&near))
+}
+
+/// Whether it would come upon the garrison of an enemy's base before it has seen if there is one.
+fn is_blind(survey: &Survey<'_>, place: Place) -> bool {
+    let lens = survey.lens;
+    touches(survey, place, |near| {
+        !lens.sees(near) && lens.tenure(survey.faction, near) == Relation::Enemy && survey.is_base(near)
+    })
 }
 
 /// Marches a unit to the place within reach that is best for nearness to a field's goals, safety and cover. Says
@@ -148,7 +160,8 @@ pub fn follow(draft: &mut Draft, survey: &Survey<'_>, unit: UnitId, field: &Fiel
         let is_on_deck = kind.flies() && !kind.can_stay(lens, place);
         let cover = if survey.threats.at(place) > 0 { kind.cover(lens, place) } else { 0 };
         let is_risky = is_dangerous(draft, survey, (unit, &kind), place);
-        let (risk, is_doomed) = (if is_risky { caution } else { 0 }, is_risky && means_battle(survey, place));
+        let risk = if is_risky || is_blind(survey, place) { caution } else { 0 };
+        let is_doomed = is_risky && means_battle(survey, place);
         (is_on_deck || is_doomed, time + risk + if pays(place) { 0 } else { FORAGE }, Reverse(cover))
     };
 

@@ -20,6 +20,9 @@ const EVEN: u64 = 50;
 const GOOD: u64 = 60;
 const AMPLE: u64 = 90;
 
+/// Besiegers with this chance in a battle are taken to be too strong for a sally, and so win by waiting.
+const OUTLASTS: u64 = 40;
+
 /// How many times over a loss counts in a game with no new troops.
 const IRREPLACEABLE: u128 = 2;
 
@@ -37,17 +40,16 @@ pub struct Prospect {
 impl Prospect {
     /// Of some units against a foe's `troops`, from where they now stand. Nothing, if there could be no battle.
     pub fn of(lens: Lens<'_>, attackers: &[UnitId], at: Place, troops: &Troops) -> Option<Self> {
-        // A garrison that is shut in surrenders in the end, with no battle.
-        if lens.rules().get::<Siege>().is_some_and(|siege| lens.board().terrain(at).meets(siege.fortress)) {
-            return Some(Self { chance: 100, is_certain: false, losses: [0; 2], wounds: [0; 2], thrift: 1 });
-        }
         let own: Troops = attackers.iter().flat_map(|unit| lens.world().unit(*unit).troops.iter()).collect();
         let trials = if own.size() + troops.size() > LARGE { TRIALS_IF_LARGE } else { TRIALS };
         let matchup = Matchup { attackers: attackers.to_vec(), at, break_off: None };
         let Odds { wins, weight, is_exact, losses, damage, .. } = odds(lens, &matchup, trials).ok()?;
         let expected = |total: u128| total * 100 / u128::from(weight.max(1));
+        let (chance, terrain) = (wins * 100 / weight.max(1), lens.board().terrain(at));
+        let is_own = lens.owner(at) == lens.faction();
+        let is_siege = !is_own && lens.rules().get::<Siege>().is_some_and(|siege| terrain.meets(siege.fortress));
         Some(Self {
-            chance: wins * 100 / weight.max(1),
+            chance: if is_siege && chance >= OUTLASTS { 100 } else { chance },
             is_certain: is_exact && wins == weight,
             losses: Side::BOTH
                 .map(|side| cheapest(lens, [&own, troops][side as usize], expected(losses[side as usize]))),

@@ -7,7 +7,8 @@ use daymarch_engine::mechanics::changes::fixed_traits;
 use daymarch_engine::mechanics::flight::Flight;
 use daymarch_engine::mechanics::regrouping::{MERGE, SPLIT};
 use daymarch_engine::model::{Tags, Troop, Troops};
-use daymarch_engine::{Id, Unit, UnitId};
+use daymarch_engine::play::Profile;
+use daymarch_engine::{Id, Points, Unit, UnitId};
 
 use crate::draft::Draft;
 use crate::fitness::must_go_home;
@@ -35,10 +36,12 @@ pub fn muster(draft: &mut Draft) {
     let rules = draft.world().rules();
     let (fixed, winged) = (fixed_traits(rules), rules.get::<Flight>().map_or(Tags::NONE, |flight| flight.tag));
     units.retain(|unit| !draft.world().unit(*unit).traits.meets(fixed) && !must_go_home(draft.world(), *unit));
-    // The largest is the host, unless its id is so long that those of its parts would grow without end.
+    // Short ids stay with the main body, so that those of its parts do not grow without end. In a sealed turn only the
+    // host's own troops can be split off, so there the largest is the host unless its id is long.
+    let short = if rules.turn.mode.is_live() { 0 } else { LONG_ID };
     units.sort_by_key(|unit| {
         let Unit { id, name, troops, .. } = draft.world().unit(*unit);
-        (id.as_str().len() > LONG_ID, name.is_none(), Reverse(troops.size()))
+        (name.is_none(), id.as_str().len().max(short), Reverse(troops.size()))
     });
     let (mut hosts, mut on_deck) = (BTreeMap::new(), Vec::new());
     for unit in units {
@@ -79,7 +82,9 @@ fn merge(draft: &mut Draft, host: UnitId, guest: UnitId) {
 fn split(draft: &mut Draft, unit: UnitId, part: &Troops) -> Option<UnitId> {
     let (world, absorbed) = (draft.world(), draft.absorbed.get(&unit).cloned().unwrap_or_default());
     let own = world.unit(unit).troops.minus(&absorbed);
-    if world.rules().movement.indivisible || !part.minus(&own).is_empty() || own.minus(part).is_empty() {
+    let is_fixed = Profile::of(world, unit).allowance == Points::ZERO
+        || world.unit(unit).traits.meets(fixed_traits(world.rules()));
+    if world.rules().movement.indivisible || is_fixed || !part.minus(&own).is_empty() || own.minus(part).is_empty() {
         return None;
     }
     let is_new =

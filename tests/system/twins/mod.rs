@@ -151,6 +151,8 @@ struct Twins {
     mutator: Mutator,
     dice: Rng,
     odds_given: usize,
+    /// The hidden units that any request has named, which an answer or a later report may then repeat.
+    named: Vec<String>,
 }
 
 impl Twins {
@@ -168,7 +170,17 @@ impl Twins {
             tokio::join!(plain.play(&script, turn), changed.play(&script, turn));
         }
         let (case, world) = (format!("{name}, seed {seed}"), script.worlds[script.turns.len()].clone());
-        Self { case, plain, changed, viewer, world, mutator, dice: Rng::with_seed(seed), odds_given: 0 }
+        Self {
+            case,
+            plain,
+            changed,
+            viewer,
+            world,
+            mutator,
+            dice: Rng::with_seed(seed),
+            odds_given: 0,
+            named: Vec::new(),
+        }
     }
 
     fn faction(&self) -> String {
@@ -203,6 +215,7 @@ impl Twins {
     async fn compare(&mut self) {
         let seen = self.strangers().await.into_iter().map(|unit| unit.id).collect();
         let probes = Probes::new(Lens::of(&self.world, self.viewer), &self.mutator, seen, &mut self.dice);
+        self.named.extend_from_slice(probes.named());
         for method in Method::all() {
             let (name, requests) = (&method.name, probes.requests(&method.name));
             let mut reasons = Vec::new();
@@ -216,7 +229,8 @@ impl Twins {
                     panic!("{}: {name} {request} leaks:\n{plain}\n{changed}\n{}", self.case, self.mutator);
                 }
                 let mut words = plain.text.split(|c: char| !c.is_alphanumeric() && c != '-');
-                let betrayed = words.find(|word| self.is_private(word) && !probes.names(word));
+                let betrayed =
+                    words.find(|word| self.is_private(word) && !self.named.iter().any(|named| named == word));
                 assert_eq!(betrayed, None, "{}: {name} {request}", self.case);
                 reasons.push(plain.reason());
             }

@@ -68,9 +68,9 @@ impl Probes {
         }
     }
 
-    /// Whether the requests name a unit, which their answers may then repeat.
-    pub fn names(&self, unit: &str) -> bool {
-        self.hidden.iter().any(|hidden| hidden == unit)
+    /// The hidden units that the requests name.
+    pub fn named(&self) -> &[String] {
+        &self.hidden
     }
 
     /// Nothing, for a method that a player is not meant to call.

@@ -31,6 +31,11 @@ impl Conquest {
             let step = world.board().link(from, to).map(|link| mover.over_ground(lens, link, Relation::Enemy).err());
             step.flatten().is_some_and(|obstacle| obstacle.reason == Reason::ForeignGround)
         };
+        // It takes a victory to get past an army that stands beside its settlement.
+        let is_covered = |owner, place| {
+            let mut beside = world.board().neighbours(place).flat_map(|next| world.standing(next));
+            beside.any(|unit| world.unit(unit).faction == owner && !world.this_turn.beaten.contains(&unit))
+        };
         let is_near_one = |at| is_settled(at) || is_beside_one(at);
         let claimants = world.units().filter(|(id, unit)| {
             unit.carrier.is_none() && is_near_one(unit.at) && !world.this_turn.beaten.contains(id)
@@ -46,7 +51,7 @@ impl Conquest {
                     // Ships take no town that they could not enter.
                     Some(owner) => {
                         world.are_enemies(faction, owner)
-                            && (place == at || is_victor(id) || is_shut_out(id, at, place))
+                            && (place == at || is_victor(id) || is_shut_out(id, at, place) && !is_covered(owner, place))
                             && (is_uniform || is_at_home(Lens::truth(&world), &world.unit(id).troops, place))
                     }
                     None => place == at,

@@ -61,6 +61,8 @@ worded! {
         Standing = "standing",
         /// Whether this turn has counted toward the siege that it is under.
         Besieged = "besieged",
+        /// Whether it is to fight those who besiege its place.
+        Sally = "sally",
     }
 }
 

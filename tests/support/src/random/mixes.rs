@@ -153,6 +153,7 @@ impl Game {
                 "advance",
                 "lose horse",
                 "retreat",
+                "sally",
                 "force-march",
                 "buy flying",
                 "buy power",

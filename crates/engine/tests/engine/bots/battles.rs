@@ -173,7 +173,7 @@ fn border(terrain: &str, [ours, theirs]: [u32; 2]) -> Scenario {
 
 #[test]
 fn a_siege_is_seen_through() {
-    let turns = conquest(border("land fortress", [6, 6]), 3);
+    let turns = conquest(border("land fortress", [9, 6]), 3);
     assert!(turns[2].events.iter().any(|event| event.cause == Reason::Surrendered));
 }
 
