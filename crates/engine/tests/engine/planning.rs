@@ -143,6 +143,8 @@ fn every_listed_action_passes_a_check_and_most_kinds_get_listed() {
             "anchor",
             "unshare",
             "advance",
+            "buy",
+            "sally",
         ];
         assert!(listed.is_subset(&kinds), "{}: {listed:?}", game.ruleset);
         assert!(kinds.difference(&listed).all(|kind| rare.contains(kind)), "{}: {listed:?}", game.ruleset);
