@@ -97,8 +97,13 @@ impl Rout {
             stage.add_value(*unit, morale, -self.morale_loss, &self.rule, Reason::Defeat);
             turns += i32::from(stage.world.unit(*unit).value(morale) < self.low_morale);
         }
-        if self.has_all(&stage.world, &[*unit]) && is_trapped(&stage.world, *unit) {
+        let was_routing = self.has_all(&stage.world, &[*unit]);
+        if was_routing && is_trapped(&stage.world, *unit) {
             return stage.destroy(*unit, &self.rule, Reason::NoRetreat);
+        }
+        // Both battle and desertion may spare a last troop, which could else be beaten for ever.
+        if was_routing && troops.size() == 1 {
+            return stage.destroy(*unit, &self.rule, Reason::Defeat);
         }
         stage.set_traits(*unit, stage.world.unit(*unit).traits | self.tag, &self.rule, Reason::Defeat);
         stage.set_value(*unit, self.turns, turns, &self.rule, Reason::Defeat);
