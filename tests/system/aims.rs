@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::news::assert_says;
 use crate::records::export;
 use crate::rig::{PLAINS, Shell};
 
@@ -68,13 +69,24 @@ fn standings_count_what_the_caller_knows_now_and_knew_after_each_turn() {
     let shell = Shell::with_server();
     let seats = shell.create(&PLAINS.replace("at = \"6,1\"", "at = \"11,1\""), "");
     shell.host("campaign resolve c").expect(0);
-    let red = json!({"faction": "red", "rank": 1, "places": 1, "units": 2, "troops": "15"});
-    let blue = json!({"faction": "blue", "rank": 2, "places": 1, "units": 1, "troops": "10"});
+    let red = json!({"faction": "red", "rank": 1, "places": 1, "bases": 1, "income": "5", "units": 2, "troops": "15"});
+    let blue =
+        json!({"faction": "blue", "rank": 2, "places": 1, "bases": 1, "income": "5", "units": 1, "troops": "10"});
     assert_eq!(shell.host("standings c --json").json(0)["standings"], json!([red, blue]));
     let known = shell.run_as(&seats[0], "standings c --json").json(0);
-    assert_eq!(known["standings"], json!([red, {"faction": "blue", "rank": 2, "partial": true}]));
+    assert_eq!(
+        known["standings"],
+        json!([red, {"faction": "blue", "rank": 2, "bases": 0, "income": "0", "partial": true}])
+    );
     assert_eq!(known["history"], json!([{"standings": [red]}, {"turn": 1, "standings": [red]}]));
-    assert!(shell.run_as(&seats[0], "standings c").expect(0).out.contains("red 1/15"));
+    assert_says(
+        &shell.run_as(&seats[0], "standings c").expect(0).out,
+        &["Bases  Income", "as you knew them then", "red 1/15"],
+    );
+
+    shell.host("campaign end c").expect(0);
+    let unveiled = shell.run_as(&seats[0], "standings c --json").json(0);
+    assert_eq!([&unveiled["standings"], &unveiled["history"][1]["standings"]], [&json!([red, blue]); 2]);
 }
 
 #[test]
@@ -91,5 +103,9 @@ fn a_faction_that_is_out_is_told_so_and_loses_its_go() {
     for command in ["campaign status c", "report c", "report c --html"] {
         let told = |seat: &str| shell.run_as(seat, command).expect(0).out.contains("Your faction is out");
         assert_eq!((told(&seats[0]), told(&seats[1])), (false, true), "{command}");
+    }
+    for command in ["report c", "report c --html"] {
+        let told = shell.run_as(&seats[2], command).expect(0).out;
+        assert_eq!(told.matches("The faction blue is out of the game.").count(), 1, "{told}");
     }
 }

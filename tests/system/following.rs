@@ -181,7 +181,10 @@ async fn a_copy_follows_edits_shared_sight_standing_orders_and_new_rules() {
         ("#\nfaction blue\n9 move 3,0", true),
         ("#\nfaction red\n1 standing move 2,0", true),
         ("faction blue stance red neutral", true),
+        ("add unit 21 faction green at 9,0 troops infantry=1", false),
         ("remove unit 20", false),
+        // That puts green out, which is news to all.
+        ("remove unit 21", true),
     ];
     for (text, shows) in steps {
         let before = mirrors[0].cursor().to_owned();

@@ -142,7 +142,7 @@ fn bookkeeping_is_left_out_and_the_loss_of_the_last_base_is_not() {
     let report = shell.run_as(&seats[0], "report c --json").json(0);
     let boons: Vec<_> = report["events"].as_array().unwrap().iter().filter(|event| event["reason"] == "BOON").collect();
     let text = shell.run_as(&seats[0], "report c").expect(0).out;
-    assert!(boons.iter().any(|boon| boon["routine"] == true) && !text.contains("materials"), "{text}");
+    assert!(boons.iter().any(|boon| boon["routine"] == true) && !text.contains("now has"), "{text}");
 
     shell.write("e", "place 0,0..2,0 terrain flat good");
     shell.host("campaign edit c e").expect(0);
@@ -151,6 +151,45 @@ fn bookkeeping_is_left_out_and_the_loss_of_the_last_base_is_not() {
     for command in ["report c", "report c --html"] {
         let warnings = ["unless it takes one within 4 turns", "must take a supply-center within 4 turns"];
         assert_says(&shell.run_as(&seats[0], command).expect(0).out, &warnings);
+    }
+
+    shell.write("e", "remove unit 1");
+    shell.host("campaign edit c e").expect(0);
+    shell.host("campaign resolve c").expect(0);
+    let text = shell.run_as(&seats[0], "report c").expect(0).out;
+    assert!(text.contains("Your faction is out") && !text.contains("within"), "{text}");
+}
+
+#[test]
+fn a_purchase_is_priced_beforehand_and_told_as_what_it_was() {
+    let scenario = "ruleset = 'conquer'
+        seed = 1
+        faction = [{ id = 'red', owns = ['0,0'], values.treasury = 6000 }]
+        unit = [{ id = 1, faction = 'red', at = '0,0', troops.wagons = 1 }]
+        map = { grid = 'square', rows = ['S .'], legend = { S = 'flat good supply-center', '.' = 'flat good' } }";
+    let shell = Shell::with_server();
+    let seats = shell.create(scenario, "");
+    let ask = |command| shell.run_as(&seats[0], command).expect(0).out;
+    let offers =
+        ["1 buy materials\n    Costs 200 treasury. Gives 10000 materials.", "1 buy air\n    Costs 5000 treasury."];
+    assert_says(&ask("actions c 1"), &offers);
+
+    shell.submit(&seats[0], "1 buy materials\n1 buy air").expect(0);
+    assert_says(&ask("view c"), &["What the places in sight hold", "materials 10000", "1 wagon "]);
+    shell.submit(&seats[0], "1 construct road").expect(0);
+    shell.host("campaign resolve c").expect(0);
+    // Five powers cost 5000, so that payment alone does not say which was bought.
+    let news = [
+        "Wagons (1) buys 10000 materials at 0,0, for 200 treasury.",
+        "red spent 200 on materials, leaving 5800 in the treasury.",
+        "A purchase added 10000 materials at 0,0, making 10000.",
+        "red spent 5000, leaving 800 in the treasury.",
+        "red bought the trait air.",
+        "constructs a road at 0,0, for 2000 materials.",
+        "What the places in sight hold",
+    ];
+    for command in ["report c", "report c --html"] {
+        assert_says(&ask(command), &news);
     }
 }
 
@@ -163,6 +202,7 @@ fn the_fog_lifts_when_the_campaign_ends_and_no_sooner() {
     assert!(!shows_them("report c") && !shows_them("report c --html"));
 
     shell.host("campaign end c --winner red").expect(0);
+    assert_says(&shell.run_as(&seats[0], "campaign status c").expect(0).out, &["Won by The Marches."]);
     for command in ["report c", "report c --html"] {
         let told = shell.run_as(&seats[0], command).expect(0).out;
         assert_says(&told, &["The winner is The Marches.", "The final map", "Lurkers"]);
@@ -178,4 +218,9 @@ fn a_faction_that_falls_to_a_live_order_is_out_at_once() {
     assert_eq!(attacked["orders"][0]["message"], "Spears (1) does 6 damage to Warrior (7), and destroys it.");
     let status = shell.run_as(&seats[1], "campaign status c --json").json(0);
     assert_eq!((&status["turn"], &status["out"]), (&json!(1), &json!(["blue"])));
+    shell.host("campaign resolve c").expect(0);
+    let fall = ["The faction blue is out of the game."];
+    assert_says(&shell.run_as(&seats[0], "report c").expect(0).out, &fall);
+    shell.write("o", "faction red\n1 attack 1,0");
+    assert_says(&shell.run("resolve c.toml --orders o").expect(0).out, &fall);
 }

@@ -131,5 +131,8 @@ fn attacks_landings_and_invasions_have_their_odds() {
     let shell = hosted(&crate::reports::named("x"));
     assert_eq!(battles(&shell, "1 move b\n3 move b"), ["1 skirmish b"]);
     // Four infantry against one win 4 times in 5.
-    assert_says(&shell.host("orders check c o --as red").expect(0).out, &["Chance to win: 80%"]);
+    assert_says(
+        &shell.host("orders check c o --as red").expect(0).out,
+        &["Chance to win: 80%", "must retreat, and cannot, is destroyed"],
+    );
 }

@@ -81,7 +81,7 @@ test("a sealed march into contact has its odds, before it is drafted and after",
   await hoverOver(page, "2,0");
   await expect(preview).toContainText(/A battle with Pickets \(7\) at 3,0.*Chance to win: /);
   await clickOn(page, "2,0");
-  await expect(dialog).toContainText("Chance to win: ");
+  await expect(dialog).toContainText(/Chance to win: .*must retreat, and cannot, is destroyed/);
   await agree();
   await page.getByRole("tab", { name: "Orders" }).click();
   await expect(page.getByRole("list", { name: "Verdicts" })).toContainText(/1 move 2,0.*Chance to win: /);
@@ -96,6 +96,57 @@ test("places that change hands share a sentence, and a lost base is warned of", 
   await server.call("TurnService/ResolveTurn", { campaign });
   await expect(page.getByRole("banner")).toContainText("No base: take one within 4 turns");
   await expect(page.getByRole("list", { name: "Events" })).not.toContainText("supplies");
+});
+
+test("a report opens on its headlines, and its notice takes the place of the last", async ({ page, server }) => {
+  const { name: campaign, notices } = await openSeat(page, server, PLAIN, "red");
+  await server.call("TurnService/ResolveTurn", { campaign });
+  await expect(notices).toContainText("The report of turn 1 is out");
+  const text = "place 2,0 owner red\nremove unit 7\nremove unit 8\nplace 13,0 owner red";
+  await server.call("CorrectionService/EditWorld", { campaign, file: { text } });
+  await expect(notices).toContainText("The faction blue is out of the game.");
+  await server.call("TurnService/ResolveTurn", { campaign });
+  await expect(notices).toContainText("The report of turn 2 is out");
+  expect(await notices.textContent()).not.toContain("turn 1 is out");
+  await page.getByRole("tab", { name: "Reports" }).click();
+  const headlines = page.getByRole("list", { name: "Headlines" });
+  await expect(headlines).toHaveText(/^The faction blue is out of the game.*The Marches gained 2,0/);
+});
+
+test("the faction's money, and the price and figures of what it can get, are shown", async ({ page, server }) => {
+  const { forces, press } = await openSeat(page, server, PLAIN.replace("= 12", "= 25"), "red");
+  // A city pays 5, and 25 regiments at a price of 3 cost 4% of that.
+  await expect(forces).toContainText("Income 5 a turnUpkeep 3 a turnTo build with 2, with this turn's income");
+
+  const rich = PLAIN.replace('owns = ["0,0"],', "$& values.treasury = 6,").replace('at = "1,0"', 'at = "0,0"');
+  await openSeat(page, server, rich, "red");
+  await press("Build…");
+  await expect(forces).toContainText(/at 3 each. Attack \d+, defence \d+.*Treasury: 6, or 10 with this turn's income/);
+  await press("Regiments (1)");
+  await press("Buy…");
+  await expect(forces.getByRole("button", { name: "tracker-hills", exact: true })).toContainText("Costs 6 treasury.");
+});
+
+test("the standings count bases and income, and break no word", async ({ page, server }) => {
+  await page.setViewportSize({ width: 1400, height: 900 });
+  await openSeat(page, server, PLAIN.replace("The Marches", "Deepholdshire"), "red");
+  await page.getByRole("tab", { name: "War" }).click();
+  const table = page.getByRole("table", { name: "Standings" });
+  await expect(table.getByRole("row").nth(1).getByRole("cell")).toHaveText([
+    "1",
+    "Deepholdshire",
+    "1",
+    "1",
+    "5",
+    "1",
+    "12",
+  ]);
+  const lines = (cell) => {
+    const range = document.createRange();
+    range.selectNodeContents(cell.lastChild);
+    return range.getClientRects().length;
+  };
+  for (const word of ["Rank", "Income", "Deepholdshire"]) expect(await table.getByText(word).evaluate(lines)).toBe(1);
 });
 
 test("the fog lifts when the campaign ends", async ({ page, server }) => {
@@ -121,8 +172,11 @@ test("counters tell built and split units apart, and troops are counted in Engli
   const [labels, troops] = await page.evaluate(async (ids) => {
     const [{ shortId }, { troops }] = [await import("/map/counters.js"), await import("/core/words.js")];
     const labels = ids.map((id) => shortId({ id, faction: "marches" }));
-    return [labels, troops({ regiment: 2, infantry: 2, spearman: 2, spy: 2, archers: 2, tank: 1 })];
+    return [
+      labels,
+      troops({ regiment: 2, infantry: 2, spearman: 2, spy: 2, archers: 2, tank: 1, wagons: 1, hastatus: 1 }),
+    ];
   }, ids);
   expect(labels).toEqual(["7.1", "7.2", "17.1", "7.1-a", "7-1", "1-t3n4", "k7mq4x", "van…left"]);
-  expect(troops).toBe("2 regiments, 2 infantry, 2 spearmen, 2 spies, 2 archers, 1 tank");
+  expect(troops).toBe("2 regiments, 2 infantry, 2 spearmen, 2 spies, 2 archers, 1 tank, 1 wagon, 1 hastatus");
 });

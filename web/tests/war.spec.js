@@ -36,5 +36,6 @@ test("a defeated player is told so, and then who has won", async ({ page, server
   await remove(3);
   await server.call("TurnService/ResolveTurn", { campaign });
   await expect(page.getByRole("tabpanel")).toContainText("Red won after turn 1. No rival is left.");
+  await expect(page.getByRole("banner")).toContainText("After turn 1");
   await expect(page.getByRole("table", { name: "Turn by turn" }).getByRole("row")).toHaveCount(3);
 });

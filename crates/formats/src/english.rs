@@ -3,6 +3,8 @@
 /// The endings of troops that are not counted one by one, or are plural already.
 const UNCHANGED: [&str; 13] =
     ["s", "men", "try", "lry", "ery", "armour", "armor", "militia", "foot", "horse", "craft", "folk", "i"];
+/// The endings that only look plural.
+const SINGULAR: [&str; 5] = ["ss", "us", "os", "is", "corps"];
 /// An ending, and what takes its place. The first that fits is taken.
 const ENDINGS: [(&str, &str); 11] = [
     ("human", "humans"),
@@ -35,9 +37,25 @@ pub fn plural(word: &str, count: u64) -> String {
     changed.unwrap_or_else(|| format!("{word}s"))
 }
 
+/// A troop's word for one of them, although the ruleset may have it in the plural.
+///
+/// ```
+/// use daymarch_formats::english::singular;
+///
+/// let words = ["wagons", "mercenaries", "zombies", "elves", "spearmen", "hastatus", "infantry"];
+/// assert_eq!(words.map(singular), ["wagon", "mercenary", "zombie", "elf", "spearman", "hastatus", "infantry"]);
+/// ```
+pub fn singular(word: &str) -> String {
+    if !word.is_ascii() || SINGULAR.iter().any(|ending| word.ends_with(ending)) {
+        return word.into();
+    }
+    let mut endings = [("zombie", "zombies")].iter().chain(&ENDINGS).chain(&[("", "s")]);
+    endings.find_map(|(one, many)| Some(format!("{}{one}", word.strip_suffix(many)?))).unwrap_or_else(|| word.into())
+}
+
 /// `1 regiment`, `2 regiments`.
 pub fn counted(count: u64, word: &str) -> String {
-    format!("{count} {}", plural(word, count))
+    format!("{count} {}", if count == 1 { singular(word) } else { plural(word, count) })
 }
 
 /// `a`, `a and b`, `a, b and c`.
@@ -65,7 +83,7 @@ pub fn troops<'t>(troops: impl IntoIterator<Item = (&'t String, &'t u32)>) -> St
 /// What a unit has lost of one type: `5 of its 16 regiments`, `all 3 of its tanks`, `its only tank`.
 pub fn share(lost: u32, had: u32, word: &str) -> String {
     match had {
-        1 => format!("its only {word}"),
+        1 => format!("its only {}", singular(word)),
         _ if lost >= had => format!("all {had} of its {}", plural(word, had.into())),
         _ => format!("{lost} of its {}", counted(had.into(), word)),
     }

@@ -77,7 +77,7 @@ impl<'r> Outline<'r> {
 
     /// The warning to a faction that has lost its last base.
     pub fn alarm(&self) -> Option<String> {
-        self.faction()?.turns_left.filter(|_| self.report.ending.is_none()).map(status::no_base)
+        self.faction()?.turns_left.filter(|_| self.report.ending.is_none() && !self.report.out).map(status::no_base)
     }
 
     /// Each stance and offer of sight that is known, by the faction that made it.

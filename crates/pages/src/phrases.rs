@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use daymarch_api::v1::{Unit, Verdict};
+use daymarch_api::v1::{Place, Unit, Verdict};
 use daymarch_formats::english;
 
 /// `1 turn`, `2 turns`.
@@ -46,6 +46,12 @@ pub fn qualities<'q>(values: impl IntoIterator<Item = (&'q String, &'q i32)>, tr
 /// A unit's values, but for those that are 0, and its traits.
 pub fn unit_qualities(unit: &Unit) -> Vec<String> {
     qualities(unit.values.iter().filter(|(_, figure)| **figure != 0), &unit.traits)
+}
+
+/// The places that hold anything, each with its values that are not 0: `materials 2500, people 250`.
+pub fn stocks(places: &[Place]) -> impl Iterator<Item = (&Place, String)> {
+    let held = |place: &Place| qualities(place.values.iter().filter(|(_, figure)| **figure != 0), &[]).join(", ");
+    places.iter().map(move |place| (place, held(place))).filter(|(_, held)| !held.is_empty())
 }
 
 /// `done`, `partial`, `refused` or `accepted`.

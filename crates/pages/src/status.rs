@@ -22,14 +22,15 @@ pub fn no_base(turns_left: u32) -> String {
     format!("Your faction has lost its last base. It surrenders unless it takes one within {turns}.")
 }
 
-pub fn budget(&Budget { income, upkeep }: &Budget) -> String {
-    match upkeep {
+pub fn budget(&Budget { income, upkeep, funds }: &Budget) -> String {
+    let flow = match upkeep {
         0 => format!("Its places pay {income} a turn."),
         _ if upkeep >= income => {
             format!("Its places pay {income} a turn, and its troops' upkeep of {upkeep} takes it all.")
         }
         _ => format!("Its places pay {income} a turn, and its troops cost {upkeep} in upkeep."),
-    }
+    };
+    format!("{flow} It has {funds} to build with.")
 }
 
 /// By name, as far as the ending or `names` has those.

@@ -54,7 +54,9 @@ pub async fn judge(replica: Replica, request: JudgeRequest) -> Result<JudgeReply
     blocking(move || {
         let out = world.factions().filter(|faction| is_out(&world, *faction));
         let ending = request.victory.map(|conditions| victory::ending(&world, &victory::read(conditions)));
+        let named = world.factions().map(|faction| world.faction(faction)).filter(|faction| !faction.name.is_empty());
         Ok(JudgeReply {
+            names: named.map(|faction| (faction.id.to_string(), faction.name.clone())).collect(),
             out: out.map(|faction| world.faction(faction).id.to_string()).collect(),
             ending: ending.transpose().map_err(refused)?.flatten(),
         })

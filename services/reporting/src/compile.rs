@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use daymarch_api::internal::ReportContextReply;
 use daymarch_api::v1::feed_item::News;
-use daymarch_api::v1::{Budget, CampaignStatus, Clause, EventKind, FeedItem, GetReportResponse, ScoutReport, Sighting};
+use daymarch_api::v1::{CampaignStatus, Clause, EventKind, FeedItem, GetReportResponse, ScoutReport, Sighting};
 use daymarch_convert::shown;
-use daymarch_engine::mechanics::building::Building;
+
 use daymarch_engine::mechanics::defeat::is_out;
 use daymarch_engine::mechanics::scouting::Scouting;
 use daymarch_engine::{Lens, Ruleset};
@@ -41,10 +41,7 @@ fn known(lens: Lens<'_>, items: Vec<FeedItem>) -> GetReportResponse {
         turn: lens.world().turn() - 1,
         seasons: shown::tags(lens.rules(), lens.world().seasons()),
         out: lens.faction().is_some_and(|faction| is_out(lens.world(), faction)),
-        budget: lens.faction().zip(lens.rules().get::<Building>()).map(|(faction, building)| Budget {
-            income: building.income(lens, faction),
-            upkeep: building.upkeep(lens.world(), faction),
-        }),
+        budget: lens.faction().and_then(|faction| shown::budget(lens, faction)),
         feed_number: items.last().map_or(0, |item| item.number),
         units: shown::units(lens),
         scouts: scouts(lens).unwrap_or_default(),

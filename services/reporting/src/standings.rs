@@ -12,19 +12,22 @@ use crate::feeds::history;
 
 pub async fn get(service: &Reports, caller: Caller) -> Streamed<GetStandingsResponse> {
     let campaign = caller.campaign()?.clone();
-    let (id, faction) = (campaign.id.clone(), caller.0.faction.clone());
+    let ending = service.contexts.ask(&caller, None).await?.status.and_then(|status| status.ending);
+    // An ending lifts the fog from the past too.
+    let (id, faction) = (campaign.id.clone(), if ending.is_some() { String::new() } else { caller.0.faction.clone() });
     let read = service.replica.read_model(&campaign, caller.0.head, move |rows, world| {
         Ok((history::read(rows, &id, &world, &faction)?, world))
     });
     let (mut history, world) = read.await?;
-    let ending = service.contexts.ask(&caller, None).await?.status.and_then(|status| status.ending);
+
     let answer = service.replica.query(caller, move |caller| {
         let (lens, ranking, turn) = (caller.lens(&world)?, Ranking::of(&world), world.turn());
+        let lens = if ending.is_some() { Lens::truth(&world) } else { lens };
         // The start is recorded with the first job, which may be one that the caller must not learn of.
         if turn == 1 && history.is_empty() {
             history.push(TurnStandings { turn: 0, standings: ranking.known(lens) });
         }
-        let lens = if ending.is_some() { Lens::truth(&world) } else { lens };
+
         in_pieces(GetStandingsResponse { turn, standings: ranking.all(lens), history, ending })
     });
     answer.await

@@ -32,14 +32,28 @@ const ENDINGS = [
   [/(?<![eo])y$/, "ies"],
 ];
 
+/** @type {[RegExp, string][]} Likewise, for one troop of a type whose word is plural. */
+const SINGULARS = [
+  [/(ss|[uoi]s|corps)$|[^ -~]/, "$&"],
+  [/(zombie)s$/, "$1"],
+  [/men$/, "man"],
+  [/lves$/, "lf"],
+  [/(hero|ch|sh|x)es$/, "$1"],
+  [/ies$/, "y"],
+];
+
 /**
  * `1 regiment`, `2 regiments`, `2 infantry`.
  * @param {number} count
  * @param {string} word
  */
 export function troop(count, word) {
+  if (count === 1) {
+    const [ending, singular] = SINGULARS.find(([ending]) => ending.test(word)) ?? [/s$/, ""];
+    return `1 ${word.replace(ending, singular)}`;
+  }
   const [ending, plural] = ENDINGS.find(([ending]) => ending.test(word)) ?? [/$/, "s"];
-  return `${count} ${count === 1 || UNCHANGED.test(word) ? word : word.replace(ending, plural)}`;
+  return `${count} ${UNCHANGED.test(word) ? word : word.replace(ending, plural)}`;
 }
 
 /** @param {Record<string, number>} [troops] */
@@ -64,7 +78,7 @@ export const unitName = (unit) => unit.title ?? unit.id;
 export const pointsLeft = ({ groupPoints, points: own }) =>
   groupPoints === undefined ? points(own) : `${points(groupPoints)} with its group`;
 
-/** How many troops it has. @param {T.Unit} unit */
+/** How many troops it has. @param {{troops?: Record<string, number>}} unit */
 export const size = (unit) => Object.values(unit.troops ?? {}).reduce((sum, count) => sum + count, 0);
 
 const { compare } = new Intl.Collator("en", { numeric: true });

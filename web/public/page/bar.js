@@ -32,7 +32,7 @@ function state(game) {
 
 /** @param {Game} game */
 function alarm(game) {
-  const left = !game.status.ending && game.factions.get(game.faction)?.turnsLeft;
+  const left = !game.status.ending && !game.isOut && game.factions.get(game.faction)?.turnsLeft;
   return left ? h("strong", { class: "chip bad" }, `No base: take one within ${counted(left, "turn")}`) : undefined;
 }
 
@@ -69,20 +69,22 @@ export function bar({ game, tools, closed }) {
     clock.title = deadline ? `Deadline: ${new Date(deadline).toLocaleString()}` : "";
   };
   const draw = () => {
+    const { ending } = game.status;
+    const when = ending ? (ending.turn ? `After turn ${ending.turn}` : "The start") : `Turn ${game.status.turn}`;
     const who = game.faction ? game.factionName(game.faction) : "Game master";
     fill(
       summary,
       h("h1", {}, game.status.name),
       h("span", { class: "muted" }, who),
       here().as && h("a", { href: link({ ...here(), as: undefined }) }, "Back to game master"),
-      h("strong", {}, `Turn ${game.status.turn}`),
+      h("strong", {}, when),
       game.seasons.length > 0 && h("span", { class: "chip good" }, `Season: ${game.seasons.join(", ")}`),
       h("span", { class: game.online ? "chip" : "chip bad", "aria-live": "polite" }, state(game)),
       alarm(game),
       game.faction && game.status.notes?.map((note) => h("span", { class: "warning" }, note)),
     );
     fill(end, endButton(game, run));
-    document.title = `${game.status.name}: turn ${game.status.turn} · Daymarch`;
+    document.title = `${game.status.name}: ${when.toLowerCase()} · Daymarch`;
     tick();
   };
   const timer = setInterval(tick, 1000);

@@ -5,7 +5,7 @@
 /** @import { Game } from "../core/game.js" */
 
 import { h } from "../core/dom.js";
-import { counted, percent, points, troops } from "../core/words.js";
+import { counted, percent, points, size, troop as troopCount, troops } from "../core/words.js";
 
 /** @typedef {(id: string | undefined) => T.Received<"Clause"> | undefined} Rulebook */
 
@@ -44,9 +44,11 @@ const troopsInColumn = (all) =>
     .flatMap((type) => [h("span", { class: "troop" }, type), " "]);
 
 /** @param {T.Fighter} fighter */
-function fate({ lost, damage = 0, health, fullHealth, destroyed }) {
+function fate({ troops: had, lost, damage = 0, health, fullHealth, destroyed }) {
+  const end =
+    health === 0 || size({ troops: lost }) === size({ troops: had }) ? "destroyed" : "destroyed for want of a retreat";
   const wound = health !== undefined && `${damage} damage, ${health} of ${fullHealth} health left`;
-  return [...(wound ? [wound] : troopsInColumn(lost)), destroyed && h("small", { class: "bad" }, "destroyed")];
+  return [...(wound ? [wound] : troopsInColumn(lost)), destroyed && h("small", { class: "bad" }, end)];
 }
 
 /**
@@ -110,7 +112,7 @@ function throwRow({ side, troop, count = "0", needed = 0, faces = [], hits = "0"
     const kind = face <= needed ? "die hit" : face < needed + 1 ? "die" : "die miss";
     return [h("span", { class: kind }, face), " "];
   };
-  const who = [`${count} ${troop}`, h("small", {}, side)];
+  const who = [troopCount(Number(count), troop ?? ""), h("small", {}, side)];
   return row("td", [who, `≤ ${points(needed)}`, faces.length > 0 ? faces.flatMap(die) : "not listed", hits]);
 }
 

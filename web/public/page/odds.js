@@ -56,6 +56,7 @@ export function oddsInWords(odds) {
     `Chance to win: ${percent(winChance)}${draw} (${exact ? "exact" : "estimated"})`,
     ...strengths,
     `Average losses: yours ${own}, theirs ${theirs}.`,
+    "Not counted: a beaten unit that must retreat, and cannot, is destroyed.",
   ];
 }
 

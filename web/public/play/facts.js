@@ -67,9 +67,22 @@ function seasonInWords({ word, turns = [], every }) {
   return `${word} in ${isOneTurn ? "turn" : "turns"} ${spans.join(", ")}${every ? ` of every ${every}` : ""}`;
 }
 
-/** @param {GameUi} ui */
-export function factionFacts(ui) {
-  const { game } = ui;
+/**
+ * @param {Plan} plan
+ * @returns {Fact[]}
+ */
+function budgetFacts({ budget, money: { saved, funds } }) {
+  if (!budget) return [];
+  return [
+    ["Income", `${budget.income ?? 0} a turn`],
+    ["Upkeep", budget.upkeep && `${budget.upkeep} a turn`],
+    ["To build with", funds > saved && `${funds}, with this turn's income`],
+  ];
+}
+
+/** @param {Plan} plan */
+export function factionFacts(plan) {
+  const { game, ui } = plan;
   const faction = game.factions.get(game.faction);
   /** @type {Fact} */
   const seasons = ["Seasons", game.rules.seasons?.map(seasonInWords).join("; ")];
@@ -78,6 +91,7 @@ export function factionFacts(ui) {
   const stances = Map.groupBy(Object.keys(faction.stances ?? {}), (id) => faction.stances?.[id] ?? "");
   const facts = list([
     ...figures(faction.values),
+    ...budgetFacts(plan),
     ["Traits", faction.traits?.join(", ")],
     ...[...stances].map(([stance, ids]) => /** @type {Fact} */ ([capital(stance), names(ids)])),
     ["Shares sight with", names(faction.shares ?? [])],
@@ -142,7 +156,7 @@ function troopTable(rules, unit) {
     figure !== "moves" && types.reduce((sum, troop) => sum + (troop[figure] ?? 0) * unit.troops[troop.word], 0);
   const rows = types.map((troop) => {
     const element = isMixed && h("span", { class: "muted" }, ` (${troop.element})`);
-    return row("td", [`${unit.troops[troop.word]} ${troop.word}`, element], (figure) => points(troop[figure]));
+    return row("td", [troops({ [troop.word]: unit.troops[troop.word] }), element], (figure) => points(troop[figure]));
   });
   const attributes = { class: "troop-table", "aria-label": "Troops" };
   return h("table", attributes, row("th", "Troops", capital), rows, size(unit) > 1 && row("th", "In all", total));

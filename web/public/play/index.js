@@ -27,7 +27,7 @@ export function mount(ui) {
     const [{ unit }, { place }] = [plan, ui.selected];
     const isOverview = !unit && !place;
     [back.hidden, unitTools.hidden, units.element.hidden] = [isOverview, !unit, !isOverview];
-    fill(subject, unit ? unitFacts(plan, unit) : place ? placeFacts(ui, place) : factionFacts(ui));
+    fill(subject, unit ? unitFacts(plan, unit) : place ? placeFacts(ui, place) : factionFacts(plan));
     fill(ground, unit && [zoneFacts(plan), ...placeFacts(ui, unit.at)]);
     fill(settings, isOverview && game.isPlayer && !game.isSealed && warningSwitch());
     fill(due, isOverview && reinforcements(ui));

@@ -19,7 +19,7 @@ const needsMore = (action) => isAimed(action) || Boolean(action.limits);
  * @param {Plan["game"]} game
  * @param {string} word
  */
-const priceOf = ({ rules }, word) => rules.troops.find((troop) => troop.word === word)?.price ?? 0;
+const typeOf = ({ rules }, word) => rules.troops.find((troop) => troop.word === word);
 
 /**
  * @param {Plan} plan
@@ -30,8 +30,9 @@ function amountField({ game, typed }, action, { word, least = 0, most = 0 }) {
   const value = typed.get(word) ?? exampleAmount(action, word);
   const field = h("input", { type: "number", min: least, max: most, value, "data-key": `amount ${word}` });
   field.addEventListener("input", () => typed.set(word, field.value));
-  const price = action.example.build && priceOf(game, word);
-  const range = `${least} to ${most}${price ? `, at ${price} each` : ""}`;
+  const { price, attack = 0, defence = 0 } = (action.example.build && typeOf(game, word)) || {};
+  const figures = attack + defence > 0 ? `. Attack ${attack}, defence ${defence}` : "";
+  const range = `${least} to ${most}${price ? `, at ${price} each` : ""}${figures}`;
   return h("label", {}, field, word, h("span", { class: "muted" }, range));
 }
 
@@ -39,11 +40,12 @@ function amountField({ game, typed }, action, { word, least = 0, most = 0 }) {
  * What the amounts of a build come to.
  * @param {Plan} plan
  */
-function bill({ game, amounts }) {
-  const cost = amounts.reduce((sum, [word, amount]) => sum + amount * priceOf(game, word), 0);
+function bill({ game, amounts, money: { saved, funds } }) {
+  const cost = amounts.reduce((sum, [word, amount]) => sum + amount * (typeOf(game, word)?.price ?? 0), 0);
   const { treasury = "", upkeep } = game.rules.building ?? {};
   const keep = upkeep ? ` Upkeep: ${points((cost * upkeep) / 100)} a turn.` : "";
-  return `Cost: ${cost}. ${capital(treasury)}: ${game.factions.get(game.faction)?.values?.[treasury] ?? 0}.${keep}`;
+  const coming = funds > saved ? `, or ${funds} with this turn's income` : "";
+  return `Cost: ${cost}. ${capital(treasury)}: ${saved}${coming}.${keep}`;
 }
 
 /**

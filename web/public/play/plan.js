@@ -24,6 +24,8 @@ export class Plan extends Emitter {
   reach = new Map();
   /** @type {T.Received<"GetStepsResponse"> | undefined} */
   steps;
+  /** @type {T.Received<"Budget"> | undefined} The faction's, as it was when no unit was last selected. */
+  budget;
   /** Why the options could not be loaded. */
   trouble = "";
   /** The kind of order that has been chosen. With none, a click moves or attacks. */
@@ -99,6 +101,13 @@ export class Plan extends Emitter {
     return this.steps?.steps?.filter((step) => step.reason === "ZONE_OF_CONTROL") ?? [];
   }
 
+  /** What is in the treasury, and what can be spent on building, which may include the turn's income. */
+  get money() {
+    const { game, budget } = this;
+    const saved = game.factions.get(game.faction)?.values?.[game.rules.building?.treasury ?? ""] ?? 0;
+    return { saved, funds: budget ? Number(budget.funds ?? 0) : saved };
+  }
+
   /** @returns {[string, number][]} */
   get amounts() {
     const { chosen, typed } = this;
@@ -160,7 +169,9 @@ export class Plan extends Emitter {
     ]).catch(explain);
     if (epoch !== this.#epoch) return;
 
-    const [{ actions = [] } = {}, { places = [] } = {}, steps] = typeof answers === "string" ? [] : answers;
+    const [{ actions = [], budget = this.budget } = {}, { places = [] } = {}, steps] =
+      typeof answers === "string" ? [] : answers;
+    this.budget = budget;
     this.trouble = typeof answers === "string" ? answers : "";
     [this.actions, this.reach, this.steps] = [
       joined(actions),

@@ -32,6 +32,8 @@ export function mount(ui) {
   /** Whether the report that is picked has yet to be fetched. They can be large, so that waits for the tab. */
   let isDue = true;
   let [latest, requests] = [game.turn - 1, 0];
+  /** @type {(() => void) | undefined} Takes away the notice of the last report. */
+  let withdraw;
 
   /** @type {(turn: number) => Promise<T.Report>} */
   const fetchReport = (turn) => game.api.call("ReportingService/GetReport", { turn });
@@ -74,7 +76,10 @@ export function mount(ui) {
     latest = turn;
     listTurns(stays ? Number(picker.value) : turn);
     isDue = !stays;
-    if (isNew) notify(`The report of turn ${turn} is out: see Reports.`);
+    if (isNew) {
+      withdraw?.();
+      withdraw = notify(`The report of turn ${turn} is out: see Reports.`);
+    }
     openIfDue();
     const report = await attempt(fetchReport(turn));
     if (!report || turn !== latest) return;

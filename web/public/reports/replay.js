@@ -6,6 +6,7 @@
 import { fill, h } from "../core/dom.js";
 import { notify } from "../core/notices.js";
 import { digest } from "./digest.js";
+import { headlines } from "./headlines.js";
 import { sceneAfter, sceneOf, wayOf } from "./scenes.js";
 import { liveSteps, sealedSteps } from "./steps.js";
 import { Why } from "./why.js";
@@ -62,6 +63,7 @@ export class Replay {
     this.element = h(
       "div",
       {},
+      headlines(report.events ?? [], this.#why),
       h("div", { class: "row stepper", "data-repeats": true }, this.#previous, this.#play, this.#next, this.#slider),
       this.#title,
       this.#events,

@@ -4,7 +4,7 @@
 /** @import { GameUi } from "../page/ui.js" */
 
 import { fill, h } from "../core/dom.js";
-import { explain } from "../core/notices.js";
+import { explain, notify } from "../core/notices.js";
 import { readStored, writeStored } from "../core/storage.js";
 import { briefing } from "./briefing.js";
 import { standings } from "./standings.js";
@@ -37,6 +37,20 @@ function greet(ui) {
   const card = h("div", { class: "card", role: "group", "aria-label": "Briefing" }, content, button);
   ui.element.querySelector(`#panel-${ui.tab}`)?.prepend(card);
   ui.on("select", () => card.remove());
+}
+
+/**
+ * Tells of each other faction that goes out while the page is open.
+ * @param {Game} game
+ */
+function tellOfFalls(game) {
+  let known = game.status.out ?? [];
+  game.on("status", () => {
+    const { out = [] } = game.status;
+    for (const id of out)
+      if (id !== game.faction && !known.includes(id)) notify(`The faction ${game.factionName(id)} is out of the game.`);
+    known = out;
+  });
 }
 
 /** @param {GameUi} ui */
@@ -75,5 +89,6 @@ export function mount(ui) {
   game.on("status", announce);
   game.on("unveiled", draw);
   if (game.faction) greet(ui);
+  tellOfFalls(game);
   announce();
 }

@@ -24,11 +24,14 @@ function table(label, headings, rows) {
  * @param {T.Received<"GetStandingsResponse">} answer
  */
 export function standings({ game, map }, { standings = [], history = [] }) {
-  const rows = standings.map(({ faction = "", rank = 0, places = 0, units = 0, troops = "0", out }) => {
+  const has = (/** @type {"bases" | "income"} */ figure) => standings.some((one) => one[figure] !== undefined);
+  const columns = ["Rank", "Faction", "Places", has("bases") && "Bases", has("income") && "Income", "Units", "Troops"];
+  const isPartial = standings.some(({ partial }) => partial);
+  const rows = standings.map(({ faction = "", rank = 0, places = 0, bases, income, units = 0, troops = "0", out }) => {
     const swatch = h("span", { class: "faction-dot" });
     swatch.style.background = map.colourOf(faction).colour;
     const who = h("span", { class: "row" }, swatch, game.factionName(faction));
-    return [out ? "Out" : rank, who, places, units, troops];
+    return [out ? "Out" : rank, who, places, bases, income, units, troops].filter((cell) => cell !== undefined);
   });
   const leaders = standings.slice(0, MOST_COLUMNS).map(({ faction = "" }) => faction);
   const turns = history.toReversed().map(({ turn, standings = [] }) => [
@@ -41,9 +44,13 @@ export function standings({ game, map }, { standings = [], history = [] }) {
   const fog = "Of other factions, only the places that you remember and the units that you see are counted.";
   return [
     h("h3", {}, "Standings"),
-    table("Standings", ["Rank", "Faction", "Places", "Units", "Troops"], rows),
-    standings.some(({ partial }) => partial) && h("p", { class: "muted" }, fog),
-    h("h3", {}, "Places / troops, turn by turn"),
+    table(
+      "Standings",
+      columns.filter((heading) => heading !== false),
+      rows,
+    ),
+    isPartial && h("p", { class: "muted" }, fog),
+    h("h3", {}, `Places / troops, turn by turn${isPartial ? ", as you knew them then" : ""}`),
     table("Turn by turn", ["Turn", ...leaders.map((id) => game.factionName(id))], turns),
   ];
 }

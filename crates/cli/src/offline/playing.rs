@@ -30,11 +30,12 @@ impl Played {
     pub fn show(self, out: Output) -> anyhow::Result<()> {
         let Self { resolution, before: mut world, events } = self;
         out.show(&resolution, |resolution| {
-            let mut news = Vec::new();
+            let (before, mut news) = (world.clone(), Vec::new());
             for event in &events {
                 news.extend(shown::event(Lens::truth(&world), event).filter(is_untold));
                 world.apply(&event.fact);
             }
+            news.extend(shown::falls(&before, &world));
             let lens = Lens::truth(&world);
             let territories = world.board().places().take_while(|place| world.board().territory(*place).is_some());
             let territories: Vec<_> = territories.map(|place| shown::place(lens, place)).collect();

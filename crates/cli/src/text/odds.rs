@@ -8,6 +8,8 @@ use daymarch_pages::phrases::percent;
 
 use super::{battles, points, section, table};
 
+const NOT_COUNTED: &str = "Not counted: a beaten unit that must retreat, and cannot, is destroyed.";
+
 pub fn odds(odds: &GetOddsResponse) -> Vec<String> {
     let Some(sheet) = &odds.sheet else { return outlook(odds, "") };
     [vec![matchup(sheet)], battles::sides(sheet), outlook(odds, &sheet.column)].concat()
@@ -19,7 +21,10 @@ pub(super) fn in_brief(odds: &GetOddsResponse) -> [String; 2] {
     let outlook = match odds.attacker_damage + odds.defender_damage > 0.0 {
         true => format!("Damage: {} dealt, {} taken.", points(odds.defender_damage), points(odds.attacker_damage)),
         false => {
-            format!("Chance to win: {}. Mean troops lost: yours {ours}, theirs {theirs}.", percent(odds.win_chance))
+            format!(
+                "Chance to win: {}. Mean troops lost: yours {ours}, theirs {theirs}. {NOT_COUNTED}",
+                percent(odds.win_chance)
+            )
         }
     };
     [odds.sheet.as_ref().map(matchup).unwrap_or_default(), format!("      {outlook}")]
@@ -43,5 +48,7 @@ fn outlook(odds: &GetOddsResponse, column: &str) -> Vec<String> {
     ];
     let heading =
         if odds.exact { "Exact odds".into() } else { format!("Estimated from {} trial battles", odds.trials) };
-    section(&heading, table(rows.into_iter().flatten().map(|(label, figure)| [label.into(), figure])))
+    let mut lines = table(rows.into_iter().flatten().map(|(label, figure)| [label.into(), figure]));
+    lines.extend((!wounds).then(|| format!("  {NOT_COUNTED}")));
+    section(&heading, lines)
 }

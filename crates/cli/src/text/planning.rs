@@ -60,7 +60,7 @@ fn position(Position { unit, from, at, aboard }: &Position) -> String {
     format!("  {unit} at {at} ({from}){aboard}")
 }
 
-pub fn actions(ListActionsResponse { actions }: &ListActionsResponse) -> Vec<String> {
+pub fn actions(ListActionsResponse { actions, .. }: &ListActionsResponse) -> Vec<String> {
     if actions.is_empty() {
         return vec!["No order can be given.".into()];
     }

@@ -137,9 +137,14 @@ pub(super) fn summary(battle: &v1::Battle) -> String {
     if battle.defenders.iter().any(|one| one.health.is_some()) {
         let answer = |one: &v1::battle::Fighter| Some(format!("The answer hit {} {}", one.title, blow(one)?));
         sentences.extend(battle.attackers.iter().filter_map(answer));
+        let trapped = sides.into_iter().flatten().filter(|one| found_no_retreat(one));
+        sentences.extend(trapped.map(|one| format!("{} was then lost for want of a retreat", one.title)));
     } else {
-        let [ours, theirs] = sides.map(|side| toll(side));
-        sentences.push(format!("{ours}, and {theirs}"));
+        sentences.push(match sides.map(|side| toll(side)) {
+            [None, None] => "Neither side lost any troops".into(),
+            [Some(only), None] | [None, Some(only)] => format!("{only}, and the other side nothing"),
+            [Some(ours), Some(theirs)] => format!("{ours}, and {theirs}"),
+        });
         let gone: Vec<_> = sides.into_iter().flatten().filter(|one| one.destroyed).map(|one| &one.title).collect();
         let were = if gone.len() == 1 { "was" } else { "were" };
         sentences.extend(gone.first().map(|_| format!("{} {were} destroyed", english::abridged(&gone, MOST_NAMED))));
@@ -147,17 +152,24 @@ pub(super) fn summary(battle: &v1::Battle) -> String {
     sentences.join(". ") + "."
 }
 
-/// `France lost 2 of 14 troops`. A unit that found no retreat has lost more than its record says.
-fn toll(side: &[v1::battle::Fighter]) -> String {
+/// Whether a fighter outlived the fighting, and was destroyed after it. Its `lost` leaves out those last troops.
+pub fn found_no_retreat(fighter: &v1::battle::Fighter) -> bool {
+    fighter.destroyed && fighter.lost != fighter.troops && fighter.health != Some(0)
+}
+
+/// `France lost 2 of 14 troops`, unless it lost none.
+fn toll(side: &[v1::battle::Fighter]) -> Option<String> {
     let size = |troops: &BTreeMap<String, u32>| troops.values().copied().map(u64::from).sum::<u64>();
     let had = side.iter().map(|one| size(&one.troops)).sum();
     let lost: u64 = side.iter().map(|one| size(if one.destroyed { &one.troops } else { &one.lost })).sum();
     let kinds: BTreeSet<_> = side.iter().flat_map(|one| one.troops.keys()).collect();
     let word = kinds.first().filter(|_| kinds.len() == 1).map_or("troop", |only| only.as_str());
-    match lost {
-        0 => format!("{} lost nothing", leader(side)),
-        _ => format!("{} lost {lost} of {}", leader(side), english::counted(had, word)),
-    }
+    let after = match lost - side.iter().map(|one| size(&one.lost)).sum::<u64>().min(lost) {
+        0 => String::new(),
+        trapped if trapped == lost => " for want of a retreat".into(),
+        trapped => format!(" ({trapped} of them for want of a retreat)"),
+    };
+    (lost > 0).then(|| format!("{} lost {lost} of {}{after}", leader(side), english::counted(had, word)))
 }
 
 /// The odds, as both the combat service and the offline command answer them.

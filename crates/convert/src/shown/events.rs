@@ -1,6 +1,7 @@
 //! Events as a faction is told of them. The lens is always on the world before the event.
 
 use daymarch_api::v1::{self, EventKind};
+use daymarch_engine::mechanics::defeat::{Defeat, fallen};
 use daymarch_engine::model::{Means, Value, ValueId};
 use daymarch_engine::state::Notice;
 use daymarch_engine::{Event, Fact, Lens, Place, Reason, RuleId, UnitId, World};
@@ -50,6 +51,19 @@ pub fn event(lens: Lens<'_>, event @ Event { fact, rule, cause }: &Event) -> Opt
         None => Reporter { lens, cause: *cause, rule }.tell(fact)?,
     };
     Some(v1::Event { kind: kind.into(), message, routine, fold, ..told })
+}
+
+/// That factions have gone out of the game between two worlds, which is no secret from anyone.
+pub fn falls(before: &World, after: &World) -> Vec<v1::Event> {
+    let fall = |faction| v1::Event {
+        kind: EventKind::Out.into(),
+        turn: before.turn(),
+        message: format!("The faction {} is out of the game.", after.faction(faction).title()),
+        rule: after.rules().get::<Defeat>().map(|defeat| defeat.rule.to_string()).unwrap_or_default(),
+        faction: faction_id(after, faction),
+        ..Default::default()
+    };
+    fallen(before, after).into_iter().map(fall).collect()
 }
 
 /// Fills in the fields that an event has besides its unit, and gives its kind.

@@ -16,6 +16,7 @@ mod standings;
 use std::collections::BTreeMap;
 
 use daymarch_api::v1;
+use daymarch_engine::mechanics::building::Building;
 use daymarch_engine::mechanics::defeat::Defeat;
 use daymarch_engine::model::{Clause, Edge, Mode, Tags, Tiling, Title, Troops, Value, ValueId, Words};
 use daymarch_engine::play::{Mover, Profile};
@@ -23,8 +24,8 @@ use daymarch_engine::state::Reinforcement;
 use daymarch_engine::{Board, FactionId, Lens, Place, Points, Ruleset, UnitId, World};
 use daymarch_formats::wording::Worded;
 
-pub use self::battles::{battle, copies, odds, question, result};
-pub use self::events::{event, notice};
+pub use self::battles::{battle, copies, found_no_retreat, odds, question, result};
+pub use self::events::{event, falls, notice};
 pub use self::planning::{actions, forecast, prospects, route_odds};
 pub use self::previews::{own_unit, reach, reach_within, route, steps};
 pub use self::rolls::rolls;
@@ -145,6 +146,15 @@ pub fn faction(lens: Lens<'_>, id: FactionId) -> v1::Faction {
             .collect(),
         ..public
     }
+}
+
+/// Of a faction that the lens is privy to, in a game where units can be built.
+pub fn budget(lens: Lens<'_>, faction: FactionId) -> Option<v1::Budget> {
+    lens.rules().get::<Building>().map(|building| v1::Budget {
+        income: building.income(lens, faction),
+        upkeep: building.upkeep(lens.world(), faction),
+        funds: building.funds(lens, faction),
+    })
 }
 
 fn reinforcement(world: &World, Reinforcement { turn, unit, aboard }: &Reinforcement) -> v1::Reinforcement {

@@ -5,9 +5,13 @@
 // A cause that has no words of its own is told by its meaning.
 #![allow(clippy::wildcard_enum_match_arm)]
 
+use std::collections::BTreeSet;
+
 use daymarch_api::v1::event::Fold;
 use daymarch_engine::mechanics::building::Building;
-use daymarch_engine::mechanics::defeat::Defeat;
+use daymarch_engine::mechanics::defeat::{Defeat, is_out};
+use daymarch_engine::mechanics::market::Market;
+use daymarch_engine::mechanics::order_pool::OrderPool;
 use daymarch_engine::model::{Edge, Means, Stance, Tags, Title, Troops, ValueId, Words};
 use daymarch_engine::{Fact, FactionId, Id, Lens, Place, Reason, RuleId, UnitId};
 use daymarch_formats::english::{self, counted, listed};
@@ -115,11 +119,11 @@ impl<'w> Reporter<'w> {
             Fact::FactionValueSet { faction, value, to } => return Some(self.faction_value(*faction, *value, *to)),
             Fact::PlaceValueSet { place, value, to } => return Some(self.place_value(*place, *value, *to)),
             Fact::TraitsSet { unit, traits } => {
-                format!("{who} {}{why}", self.changes(world.unit(*unit).traits, *traits, ["is now", "is no longer"])?)
+                format!("{who} {}", self.changes(world.unit(*unit).traits, *traits, "the place where it stood")?)
             }
             Fact::FactionTraitsSet { faction, traits } => {
-                let changes = self.changes(world.faction(*faction).traits, *traits, ["gained", "lost"])?;
-                format!("{} {changes}{why}", self.faction(*faction))
+                let changes = self.changes(world.faction(*faction).traits, *traits, "its places")?;
+                format!("{} {changes}", self.faction(*faction))
             }
             Fact::Declared { faction, toward, stance } => {
                 let deed = match stance {
@@ -204,12 +208,39 @@ impl<'w> Reporter<'w> {
         Some(text.into())
     }
 
-    /// Such as "is now routing, and is no longer concealed".
-    fn changes(self, before: Tags, after: Tags, verbs: [&str; 2]) -> Option<String> {
-        let changes = verbs.into_iter().zip([after.without(before), before.without(after)]);
-        let changes = changes.filter(|(_, traits)| *traits != Tags::NONE);
-        let changes = changes.map(|(verb, traits)| format!("{verb} {}", listed(tags(self.lens.rules(), traits))));
-        changes.reduce(|gained, lost| format!("{gained}, and {lost}"))
+    /// The market, if the event is an order's and cites its clause.
+    fn market(self) -> Option<&'w Market> {
+        self.lens.rules().get::<Market>().filter(|market| self.cause == Reason::Ordered && market.rule == *self.rule)
+    }
+
+    fn is_bought(self, word: &str) -> bool {
+        self.market().is_some_and(|market| market.sells(word))
+    }
+
+    /// Such as "changed from defend to attack.". `giver` is where a boon comes from.
+    fn changes(self, before: Tags, after: Tags, giver: &str) -> Option<String> {
+        let [gained, lost] = [after.without(before), before.without(after)].map(|some| tags(self.lens.rules(), some));
+        let named =
+            |words: &[String]| format!("the {} {}", english::plural("trait", words.len() as u64), listed(words));
+        let end = if self.cause == Reason::Boon { format!(", thanks to {giver}.") } else { self.why() };
+        Some(match (&gained[..], &lost[..]) {
+            ([], []) => return None,
+            ([ware], []) if self.is_bought(ware) => format!("bought {}.", named(&gained)),
+            ([ware], _) if self.is_bought(ware) => format!("bought {}, in place of {}.", named(&gained), listed(&lost)),
+            (_, []) => format!("gained {}{end}", named(&gained)),
+            ([], _) => format!("lost {}{end}", named(&lost)),
+            _ => format!("changed from {} to {}{end}", listed(&lost), listed(&gained)),
+        })
+    }
+
+    /// What a payment was for, if its clause and its amount leave no doubt.
+    fn purpose(self, value: ValueId, amount: i32) -> Option<&'w str> {
+        let rules = self.lens.rules();
+        let builds = rules.get::<Building>().filter(|own| own.treasury == value && own.rule == *self.rule);
+        let marches = rules.get::<OrderPool>().filter(|pool| pool.charges(self.rule, value));
+        let mut purposes: BTreeSet<_> = self.market().into_iter().flat_map(|own| own.wares_at(value, amount)).collect();
+        purposes.extend(builds.map(|_| "a new unit").into_iter().chain(marches.map(|_| "a force march")));
+        purposes.first().copied().filter(|_| purposes.len() == 1)
     }
 
     /// A base on a grid is called by its terrain, and has a sentence to itself, so that no list hides it.
@@ -267,6 +298,9 @@ impl<'w> Reporter<'w> {
         }
         let is_blow = to < from && matches!(self.cause, Reason::Starving | Reason::Defeat | Reason::Battle);
         let (word, verb) = (&rules.vocabulary.unit_values[value.index()].word, if to < from { "fell" } else { "rose" });
+        if to > from && self.is_bought(word) {
+            return format!("{who} bought {} {word}, making {to}.", from.abs_diff(to)).into();
+        }
         let text = format!("The {word} of {who} {verb} from {from} to {to}{}", self.why());
         routine_if(!is_blow && self.cause != Reason::Edited, text)
     }
@@ -279,16 +313,23 @@ impl<'w> Reporter<'w> {
         let treasury = rules.get::<Building>().filter(|building| building.treasury == value);
         let is_paid = matches!(self.cause, Reason::Income | Reason::Upkeep);
         let text = match (self.cause, treasury) {
-            (Reason::Ordered, Some(building)) if *self.rule == building.rule => {
-                format!("{who} spent {change} on a new unit, leaving {to} in the {word}.")
+            (Reason::Ordered, _) if to < from => {
+                let on =
+                    self.purpose(value, from.saturating_sub(to)).map(|what| format!(" on {what}")).unwrap_or_default();
+                match treasury {
+                    Some(_) => format!("{who} spent {change}{on}, leaving {to} in the {word}."),
+                    None => format!("{who} spent {change} {word}{on}, leaving {to}."),
+                }
             }
-            (Reason::Ordered, _) => format!("{who} spent {change} {word} on a force march, leaving {to}."),
+            _ if self.is_bought(word) => format!("{who} bought {change} {word}, making {to}."),
             _ if is_paid && to == declared.max => format!("{who} filled the {word} to its limit of {to}."),
             (Reason::Income, _) => format!("{who} took in {change}, making {to} in the {word}."),
             (Reason::Upkeep, Some(building)) => {
                 let upkeep = building.upkeep(world, faction);
                 format!("{who} took in {} and paid {upkeep} in upkeep, leaving {to} in the {word}.", change + upkeep)
             }
+            // It has nothing left to take a base with, or to surrender.
+            (Reason::NoBase, _) if is_out(world, faction) => return routine_if(true, format!("{who} had no base.")),
             (Reason::NoBase, _) if to == 0 => format!("{who} surrendered, having no base left."),
             (Reason::NoBase, _) => {
                 let bases = Vec::from_iter(rules.vocabulary.terrain_words(self.bases())).join(" or ");
@@ -308,6 +349,7 @@ impl<'w> Reporter<'w> {
 
     fn place_value(self, place: Place, value: ValueId, to: i32) -> Sentence {
         let (at, word) = (self.place(place), &self.lens.rules().vocabulary.place_values[value.index()].word);
+        let from = self.lens.world().stock(place, value);
         let text = match self.cause {
             Reason::Siege => format!("The siege of {at} has lasted {}.", counted(to.unsigned_abs().into(), "turn")),
             Reason::Rallied => format!("The siege of {at} was lifted."),
@@ -315,6 +357,9 @@ impl<'w> Reporter<'w> {
             Reason::Neutrals => format!("The neutrals of {at} took up arms, {to} strong."),
             Reason::Battle => format!("The neutrals of {at} were beaten."),
             Reason::Disbanded => format!("The neutrals of {at} disbanded."),
+            _ if to > from && self.is_bought(word) => {
+                format!("A purchase added {} {word} at {at}, making {to}.", from.abs_diff(to))
+            }
             cause => return routine_if(cause != Reason::Edited, format!("{at} now has {to} {word}{}", self.why())),
         };
         text.into()

@@ -12,7 +12,7 @@ use daymarch_engine::{Command, Fact, Id, Lens, Order, Outcome, Reason, Refusal, 
 use daymarch_formats::wording::Worded;
 
 use super::battles::{MOST_TRIALS, chances};
-use super::{own_unit, prices};
+use super::{budget, own_unit, prices};
 use crate::orders;
 
 /// The most battles of one check whose odds are worked out.
@@ -113,7 +113,7 @@ pub fn actions(
     let choices = choices.into_iter().filter(|choice| may_give(&choice.example));
     let actions = choices.map(|choice| {
         let terms = prices::terms(world.rules(), &choice);
-        let Choice { example, template, places, anywhere, limits, price, chance } = choice;
+        let Choice { example, template, places, anywhere, limits, price, chance, gain: _ } = choice;
         let payment = |Payment { word, amount, by_distance }| v1::action::Payment { word, amount, by_distance };
         v1::Action {
             kind: example.verb.name.into(),
@@ -133,5 +133,6 @@ pub fn actions(
             chance: chance.map(|percent| f64::from(percent) / 100.0),
         }
     });
-    Ok(v1::ListActionsResponse { actions: actions.collect() })
+    let budget = unit.is_empty().then(|| budget(caller, faction)).flatten();
+    Ok(v1::ListActionsResponse { actions: actions.collect(), budget })
 }

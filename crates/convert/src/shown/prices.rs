@@ -22,7 +22,8 @@ pub(super) fn terms(rules: &Ruleset, choice: &Choice) -> String {
     }
     let price = (!parts.is_empty()).then(|| format!("Costs {}.", listed(parts)));
     let chance = choice.chance.map(|percent| format!("Works {percent}% of the time."));
-    Vec::from_iter(price.into_iter().chain(chance)).join(" ")
+    let gain = choice.gain.as_ref().map(|gain| format!("Gives {}.", payment(gain)));
+    Vec::from_iter(price.into_iter().chain(gain).chain(chance)).join(" ")
 }
 
 fn of_troops(rules: &Ruleset, building: &Building, limits: &[Limit]) -> String {

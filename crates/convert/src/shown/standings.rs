@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use daymarch_api::v1;
-use daymarch_engine::mechanics::defeat::is_out;
+use daymarch_engine::mechanics::building::Building;
+use daymarch_engine::mechanics::defeat::{Defeat, is_out};
+use daymarch_engine::model::Words;
 use daymarch_engine::{FactionId, Lens, World};
 
 /// Ranks the factions by what a lens shows of them. Who is out is no secret, since they lose their go.
@@ -29,8 +31,13 @@ impl Ranking {
 
     fn ranked(&self, lens: Lens<'_>, mut counts: BTreeMap<FactionId, v1::Standing>) -> Vec<v1::Standing> {
         let world = lens.world();
-        for owner in lens.known_places().filter_map(|place| lens.owner(place)) {
-            counts.entry(owner).or_default().places += 1;
+        let (board, building) = (lens.board(), lens.rules().get::<Building>());
+        let bases = lens.rules().get::<Defeat>().map(|defeat| defeat.bases).filter(|bases| *bases != Words::NONE);
+        for (place, owner) in lens.known_places().filter_map(|place| Some((place, lens.owner(place)?))) {
+            let count = counts.entry(owner).or_default();
+            count.places += 1;
+            count.bases = bases.map(|bases| count.bases() + u32::from(board.terrain(place).meets(bases)));
+            count.income = building.map(|building| count.income() + building.revenue(board, place));
         }
         for unit in lens.units().into_iter().map(|unit| world.unit(unit)) {
             let count = counts.entry(unit.faction).or_default();
@@ -42,6 +49,8 @@ impl Ranking {
             name: world.faction(faction).name.clone(),
             out: self.out[faction.index()],
             partial: !lens.is_privy_to(faction),
+            bases: bases.map(|_| count.bases()),
+            income: building.map(|_| count.income()),
             ..count
         });
         let mut standings: Vec<_> = standings.collect();

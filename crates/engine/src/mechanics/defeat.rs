@@ -124,3 +124,19 @@ pub fn may_have_fallen(before: &World, events: &[Event], after: &World) -> bool 
     });
     losers.any(|faction| after.units_of(faction).next().is_none())
 }
+
+/// The factions that [are out](is_out) in one world, and were not in an earlier one.
+pub fn fallen(before: &World, after: &World) -> Vec<FactionId> {
+    before.factions().filter(|faction| is_out(after, *faction) && !is_out(before, *faction)).collect()
+}
+
+/// Whether an event that is about to happen makes it worth asking who has [`fallen`].
+pub fn may_fell(world: &World, event: &Event) -> bool {
+    match event.fact {
+        _ if matches!(event.cause, Reason::Edited | Reason::Revised) => true,
+        Fact::Lost { unit, .. } => world.units_of(world.unit(unit).faction).nth(1).is_none(),
+        Fact::Captured { place, .. } => world.owner(place).is_some_and(|owner| world.units_of(owner).next().is_none()),
+        Fact::TurnEnded => true,
+        _ => false,
+    }
+}

@@ -73,6 +73,20 @@ impl Gift {
         })
     }
 
+    /// How much of a value it would add. Nothing for a trait.
+    pub fn amount(self, world: &World, to: Recipient) -> Option<Payment> {
+        let vocabulary = &world.rules().vocabulary;
+        let (gain, before, declared) = match self {
+            Self::FactionValue(gain) => {
+                (gain, world.faction(to.faction).values[gain.value.index()], &vocabulary.faction_values)
+            }
+            Self::PlaceValue(gain) => (gain, world.stock(to.place?, gain.value), &vocabulary.place_values),
+            Self::Value(gain) => (gain, world.unit(to.unit?).value(gain.value), &vocabulary.unit_values),
+            Self::FactionTrait(_) | Self::Trait(_) => return None,
+        };
+        Some(Payment::of(&declared[gain.value.index()], gain.after(before, 1, declared)?.abs_diff(before).into()))
+    }
+
     /// Each of its traits by itself, or else its value, with the word for that.
     pub fn parts(self, vocabulary: &Vocabulary) -> Vec<(String, Self)> {
         let each = |tags: Tags, gift: fn(Tags) -> Self| {

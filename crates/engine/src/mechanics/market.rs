@@ -1,5 +1,7 @@
 //! Wares that a unit buys where it stands, for itself, its place or its faction, out of the faction's values.
 
+use std::collections::BTreeSet;
+
 use super::gift::{Gift, Recipient};
 use super::prelude::*;
 
@@ -9,7 +11,7 @@ pub const BUY: &Verb = &Verb::new("buy", Phase::Muster)
     .usage("UNIT buy WARE", "buy a trait or goods where the unit is");
 
 pub struct Market {
-    rule: RuleId,
+    pub rule: RuleId,
     wares: Vec<Ware>,
 }
 
@@ -29,7 +31,7 @@ causes! {
         Needless { word: &'a str } = "Buying {word} would add nothing.",
         TooDear { word: &'a str, price: i32, value: &'a str, held: i32 } =
             "Buying {word} takes {price} {value}, and the faction has {held}.",
-        Buys { unit: UnitId, word: &'a str, at: Place } = "{unit} buys {word} at {at}.",
+        Buys { unit: UnitId, ware: &'a str, at: Place, price: Vec<String> } = "{unit} buys {ware} at {at}, for {price}.",
     }
 }
 
@@ -55,9 +57,14 @@ impl Mechanic for Market {
         Self { rule: params.rule("rule"), wares: tables.into_iter().flatten().collect() }
     }
 
-    fn offer(&self, menu: &mut Menu<'_>, _: UnitId) {
-        for ware in &self.wares {
-            menu.offer(BUY.with("word", ware.word.clone()));
+    fn offer(&self, menu: &mut Menu<'_>, unit: UnitId) {
+        let (lens, mut offered) = (menu.lens, BTreeSet::new());
+        let (buyer, here) = (buyer(lens.world(), unit), situation(lens, unit, lens.world().unit(unit).at));
+        for ware in self.wares.iter().filter(|ware| ware.at.holds(&here) && offered.insert(&ware.word)) {
+            if let Some(choice) = menu.offer(BUY.with("word", ware.word.clone())) {
+                choice.price.payments = Payment::all(&lens.rules().vocabulary.faction_values, &ware.price);
+                choice.gain = ware.gift.amount(lens.world(), buyer);
+            }
         }
     }
 }
@@ -71,7 +78,20 @@ impl Ware {
     }
 }
 
+fn buyer(world: &World, unit: UnitId) -> Recipient {
+    Recipient { faction: world.unit(unit).faction, place: Some(world.unit(unit).at), unit: Some(unit) }
+}
+
 impl Market {
+    pub fn sells(&self, word: &str) -> bool {
+        self.wares.iter().any(|ware| ware.word == word)
+    }
+
+    /// The wares whose price has just so much of a faction's value.
+    pub fn wares_at(&self, value: ValueId, amount: i32) -> impl Iterator<Item = &str> {
+        self.wares.iter().filter(move |ware| ware.price.contains(&(value, amount))).map(|ware| ware.word.as_str())
+    }
+
     /// Of the tables that sell a ware, the first that suits the unit and its place counts.
     fn buy(&self, stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
         let (unit, word, rule) = (stage.at_rest(stage.subject(command)?)?, command.order.word("word"), &self.rule);
@@ -84,7 +104,7 @@ impl Market {
         let Some(Ware { word, gift, price, .. }) = named.find(|ware| ware.at.holds(&situation(known, unit, at))) else {
             return known.refuse(Reason::BadDestination, rule, Why::NotHere { unit, word, at });
         };
-        let buyer = Recipient { faction, place: Some(at), unit: Some(unit) };
+        let buyer = buyer(&stage.world, unit);
         if gift.fact(&stage.world, buyer, 1).is_none() {
             return known.refuse(Reason::Unfit, rule, Why::Needless { word });
         }
@@ -102,9 +122,11 @@ impl Market {
                 Reason::Ordered,
             );
         }
+        let ware = &gift.amount(&stage.world, buyer).map_or_else(|| word.clone(), |amount| amount.named());
         if let Some(fact) = gift.fact(&stage.world, buyer, 1) {
             stage.record(fact, rule, Reason::Ordered);
         }
-        Ok(stage.done(Why::Buys { unit, word, at }))
+        let price = bill(&stage.world.rules().vocabulary.faction_values, price);
+        Ok(stage.done(Why::Buys { unit, ware, at, price }))
     }
 }

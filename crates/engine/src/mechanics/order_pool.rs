@@ -83,6 +83,11 @@ fn is_forced(world: &World, unit: UnitId) -> bool {
 }
 
 impl OrderPool {
+    /// Whether a force march is paid for out of a value, under a clause.
+    pub fn charges(&self, rule: &RuleId, value: ValueId) -> bool {
+        self.forced.as_ref().is_some_and(|forced| forced.rule == *rule && forced.stock == value)
+    }
+
     /// The orders that a unit's faction has left this turn.
     pub fn orders_left(&self, world: &World, unit: UnitId) -> u32 {
         let faction = world.unit(unit).faction;

@@ -15,7 +15,7 @@ pub struct Traits;
 causes! {
     enum Why<'a> {
         NotChosen { word: &'a str, hint: Nearest } = "`{word}` is no trait that a player may set.{hint}",
-        Is { unit: UnitId, word: &'a str } = "{unit} is {word}.",
+        Is { unit: UnitId, word: &'a str } = "{unit} has the trait {word}.",
     }
 }
 

@@ -31,7 +31,8 @@ causes! {
         Spent { unit: UnitId } = "{unit} has no movement left to work with.",
         TooDear { word: &'a str, price: i32, goods: &'a str, at_hand: i64 } =
             "A {word} takes {price} {goods}, and the unit and its place have {at_hand}.",
-        Constructs { unit: UnitId, word: &'a str, at: Place } = "{unit} constructs a {word} at {at}.",
+        Constructs { unit: UnitId, word: &'a str, at: Place, price: Vec<String> } =
+            "{unit} constructs a {word} at {at}, for {price}.",
     }
 }
 
@@ -56,11 +57,7 @@ impl Mechanic for Works {
         let vocabulary = &menu.lens.rules().vocabulary;
         for work in &self.kinds {
             if let Some(choice) = menu.offer(CONSTRUCT.with("word", work.word(vocabulary).to_owned())) {
-                let goods = work.price.iter().map(|(goods, price)| (&vocabulary.place_values[goods.index()], *price));
-                choice
-                    .price
-                    .payments
-                    .extend(goods.map(|(goods, price)| Payment::of(goods, price.unsigned_abs().into())));
+                choice.price.payments = Payment::all(&vocabulary.place_values, &work.price);
             }
         }
     }
@@ -138,6 +135,6 @@ impl Works {
         stage.exhaust(unit, rule);
         let terrain = work.added_to(vocabulary, here.terrain);
         stage.record(Fact::TerrainSet { places: vec![at], terrain }, rule, Reason::Ordered);
-        Ok(stage.done(Why::Constructs { unit, word, at }))
+        Ok(stage.done(Why::Constructs { unit, word, at, price: bill(&vocabulary.place_values, &work.price) }))
     }
 }

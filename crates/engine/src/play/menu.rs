@@ -1,7 +1,7 @@
 //! The orders that could be given now. Each mechanic proposes a few candidates, and those that a check refuses are
 //! dropped.
 
-use super::price::Price;
+use super::price::{Payment, Price};
 use crate::model::{FactionId, Order, Outcome, Place, Ref, Ruling, UnitId};
 use crate::state::Lens;
 
@@ -24,6 +24,8 @@ pub struct Choice {
     pub limits: Vec<Limit>,
     /// As far as it is the same for every place and amount.
     pub price: Price,
+    /// The goods that it gets for that.
+    pub gain: Option<Payment>,
     /// In percent, if it can fail by chance. An attack has its odds instead.
     pub chance: Option<u32>,
 }
@@ -38,8 +40,8 @@ pub struct Limit {
 
 impl Choice {
     pub(crate) fn of(example: Order) -> Self {
-        let (places, anywhere, limits, price, chance) = Default::default();
-        Self { template: example.to_string(), example, places, anywhere, limits, price, chance }
+        let (places, anywhere, limits, price, gain, chance) = Default::default();
+        Self { template: example.to_string(), example, places, anywhere, limits, price, gain, chance }
     }
 }
 

@@ -31,6 +31,7 @@ pub use self::mechanic::*;
 pub use self::menu::*;
 pub(crate) use self::move_price::*;
 pub use self::params::*;
+pub(crate) use self::price::bill;
 pub use self::price::*;
 pub use self::profile::*;
 pub(crate) use self::reinforcements::*;

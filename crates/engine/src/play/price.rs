@@ -1,7 +1,7 @@
 //! What an order costs.
 
 use super::profile::Profile;
-use crate::model::{FactionId, Points, UnitId, Value};
+use crate::model::{FactionId, Points, UnitId, Value, ValueId};
 use crate::state::World;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,6 +28,16 @@ impl Payment {
     pub(crate) fn of(value: &Value, amount: u64) -> Self {
         Self { word: value.word.clone(), amount, by_distance: false }
     }
+
+    /// Those of a price in some `declared` values.
+    pub(crate) fn all(declared: &[Value], price: &[(ValueId, i32)]) -> Vec<Self> {
+        price.iter().map(|(value, amount)| Self::of(&declared[value.index()], amount.unsigned_abs().into())).collect()
+    }
+
+    /// As a cause names it.
+    pub(crate) fn named(&self) -> String {
+        format!("{} {}", self.amount, self.word)
+    }
 }
 
 impl Price {
@@ -41,5 +51,14 @@ impl Price {
         let thousandths = |world| Profile::of(world, unit).share().of(Points(1000)).0;
         let movement = (thousandths(before).saturating_sub(thousandths(after)) + 5) / 10;
         Self { movement, exhausts: movement > 0 && after.unit(unit).spent == Points::ALL, ..price }
+    }
+}
+
+/// A price in some `declared` values, as a cause names it.
+pub(crate) fn bill(declared: &[Value], price: &[(ValueId, i32)]) -> Vec<String> {
+    if price.is_empty() {
+        vec!["nothing".into()]
+    } else {
+        Payment::all(declared, price).iter().map(Payment::named).collect()
     }
 }

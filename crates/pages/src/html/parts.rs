@@ -50,7 +50,10 @@ pub fn battle(Fight { battle, course }: &Fight<'_>, own: &str) -> Value {
             had => troops(had),
             lost => (!lost.is_empty()).then(|| troops(lost)),
             wound => wound(one),
-            is_destroyed => one.destroyed || had == lost,
+            fate => match shown::found_no_retreat(one) {
+                true => Some("destroyed for want of a retreat"),
+                false => (one.destroyed || had == lost).then_some("destroyed"),
+            },
             strength => points(one.strength),
             modifiers => list(&one.modifiers, |one| context!(says => modifier(one), rule => &one.rule)),
         }

@@ -14,10 +14,13 @@ pub fn record(battle: &Battle) -> Vec<String> {
     let fighter = |role: &str, one: &Fighter| {
         let (who, faction) = (called(&one.title, &one.unit), called(&one.faction_name, &one.faction));
         let suffered = wound(one).map_or_else(|| format!("lost {}", losses(one)), |wound| format!("took {wound}"));
-        let mut line = format!("      {who} of {faction} {role}, and {suffered}.");
-        if one.destroyed {
-            line += " It was destroyed.";
-        }
+        let fate = match (shown::found_no_retreat(one), one.lost.is_empty()) {
+            (true, true) => " in the fighting. It was then destroyed for want of a retreat.",
+            (true, false) => " in the fighting. The rest were lost for want of a retreat.",
+            _ if one.destroyed => ". It was destroyed.",
+            _ => ".",
+        };
+        let mut line = format!("      {who} of {faction} {role}, and {suffered}{fate}");
         if has_strengths(battle) {
             line += &format!(" Strength {}.", strength(one));
         }
@@ -25,7 +28,7 @@ pub fn record(battle: &Battle) -> Vec<String> {
     };
     let attackers = battle.attackers.iter().map(|one| fighter("attacked", one));
     let defenders = battle.defenders.iter().map(|one| fighter("defended", one));
-    let account = account(battle).into_iter().map(|sentence| format!("      {sentence}"));
+    let account = account(battle).into_iter().chain(rolls(battle)).map(|sentence| format!("      {sentence}"));
     let heading = format!("  {}{}", heading(battle), cited(&battle.rule));
     [heading].into_iter().chain(attackers).chain(defenders).chain(account).collect()
 }
@@ -42,11 +45,12 @@ fn losses(Fighter { troops: had, lost, .. }: &Fighter) -> String {
 
 fn heading(battle: &Battle) -> String {
     let (result, rounds) = (shown::result(battle), &battle.rounds);
-    if rounds.is_empty() {
-        return result;
-    }
-    let rolls: Vec<_> = rounds.iter().map(|round| format!("{}:{}", round.attacker, round.defender)).collect();
-    format!("{result} in {}, on rolls of {}", counted(rounds.len(), "round"), rolls.join(" "))
+    if rounds.is_empty() { result } else { format!("{result} in {}", counted(rounds.len(), "round")) }
+}
+
+fn rolls(battle: &Battle) -> Option<String> {
+    let rolls = listed(battle.rounds.iter().map(|round| format!("{}% against {}%", round.attacker, round.defender)));
+    (!rolls.is_empty()).then(|| format!("Luck by round, the attackers' first, where 100% is average: {rolls}."))
 }
 
 /// `6, with defence 150% [HC-7]`.
@@ -101,12 +105,26 @@ mod tests {
         assert_eq!(
             record(&battle),
             [
-                "  red beat blue in the attack at 3,1 in 1 round, on rolls of 120:70 [X-1]",
+                "  red beat blue in the attack at 3,1 in 1 round [X-1]",
                 "      Foot (1) of red attacked, and lost nothing.",
-                "      Foot (9) of blue defended, and lost nothing."
+                "      Foot (9) of blue defended, and lost nothing.",
+                "      Luck by round, the attackers' first, where 100% is average: 120% against 70%."
             ]
         );
         assert!(!sides(&battle).concat().contains("strength"));
+    }
+
+    #[test]
+    fn troops_that_found_no_retreat_are_told_apart_from_those_that_fell() {
+        let fate = |lost: u32| {
+            let (troops, lost) =
+                ([("orcs".into(), 60)].into(), (lost > 0).then(|| ("orcs".into(), lost)).into_iter().collect());
+            record(&attack(fighter("1", "red"), Fighter { troops, lost, destroyed: true, ..fighter("9", "blue") }))
+                .remove(2)
+        };
+        assert!(fate(0).ends_with("in the fighting. It was then destroyed for want of a retreat."));
+        assert!(fate(30).ends_with("30 of its 60 orcs in the fighting. The rest were lost for want of a retreat."));
+        assert!(fate(60).ends_with("lost all 60 of its orcs. It was destroyed."));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Reports and views.
 
-use daymarch_api::v1::{Event, Faction, GetReportResponse, GetViewResponse, Terrain};
+use daymarch_api::v1::{Event, Faction, GetReportResponse, GetViewResponse, Place, Terrain};
 use daymarch_convert::shown;
 use daymarch_engine::Lens;
 
@@ -9,7 +9,7 @@ use super::{battles, cited, forces, questions, quotation, sanitize, section, tab
 use crate::names::Names;
 use crate::news::means;
 use crate::outline::{Fight, Line, March, Outline};
-use crate::phrases::{points, qualities, seasons};
+use crate::phrases::{self, points, qualities, seasons};
 use crate::status;
 
 /// Its lines are sanitized. The last of a campaign has no map, and is followed by the [final](final_map) one.
@@ -49,6 +49,7 @@ pub fn report(report: &GetReportResponse) -> Vec<String> {
             outline.stances().map(|(faction, stances)| format!("  {}: {stances}", names.faction(faction))).collect(),
         ),
         outline.marches().iter().flat_map(|march| march_report(march, &map, names)).collect(),
+        stocks(&report.places, names),
         section("The map as you know it", if report.ending.is_some() { Vec::new() } else { map.whole() }),
     ];
     sections.iter().flatten().map(|line| sanitize(line)).collect()
@@ -71,6 +72,14 @@ fn moves(moves: &[&Event], names: &Names) -> Vec<String> {
             names.way(&event.places).join(" > ") + &cited(&event.rule),
         ]
     }))
+}
+
+/// Those of a grid. The table of territories has theirs.
+fn stocks(places: &[Place], names: &Names) -> Vec<String> {
+    let rows = phrases::stocks(places).filter(|(place, _)| place.territory.is_none());
+    let rows =
+        rows.map(|(place, held)| [place.id.clone(), names.faction(&place.owner).into(), place.terrain.join(" "), held]);
+    section("What the places in sight hold", table(rows))
 }
 
 fn assets(faction: &Faction) -> Option<String> {
@@ -97,6 +106,7 @@ pub fn view(view: &GetViewResponse, terrain: &[Terrain]) -> Vec<String> {
         vec![format!("Turn {}", view.turn)],
         Vec::from_iter(seasons(view.turn, &view.seasons)),
         section("Map", map.whole()),
+        stocks(&view.places, names),
         section("Units", forces::units(&view.units, names)),
         section("Reinforcements", forces::due(&view.factions, names)),
         section("Factions", table(view.factions.iter().filter_map(fortunes))),

@@ -94,7 +94,7 @@ pub fn run_later(cx: &Orchestrator, campaign: CampaignRef) {
 /// Victory is judged only between turns.
 async fn judge(tx: &mut Transaction) -> Result<(), Status> {
     let conditions = tx.settings().victory.filter(|_| tx.progress.unjudged);
-    let JudgeReply { out, ending } = tx.ask_map(tx.judgement(conditions), Retry::Endless).await?;
+    let JudgeReply { out, ending, .. } = tx.ask_map(tx.judgement(conditions), Retry::Endless).await?;
     victory::set_out(tx, out);
     (tx.progress.unjudged, tx.progress.out_is_stale) = (false, false);
     if let Some(ending) = ending {

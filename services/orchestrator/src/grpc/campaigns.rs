@@ -73,7 +73,7 @@ impl CampaignService for Orchestrator {
     }
 
     async fn end_campaign(&self, request: Request<EndCampaignRequest>) -> Answer<EndCampaignResponse> {
-        Ok(Response::new(EndCampaignResponse { status: apply(self, request, lifecycle::end).await? }))
+        Ok(Response::new(EndCampaignResponse { status: handle(self, request, lifecycle::end).await? }))
     }
 
     async fn archive_campaign(&self, request: Request<ArchiveCampaignRequest>) -> Answer<ArchiveCampaignResponse> {

@@ -5,6 +5,7 @@ use daymarch_api::v1::FeedItem;
 use daymarch_api::v1::feed_item::News;
 use daymarch_chassis::store::{Batch, Reader};
 use daymarch_convert::{orders, shown};
+use daymarch_engine::mechanics::defeat::may_fell;
 use daymarch_engine::state::Changes;
 use daymarch_engine::state::witnesses;
 use daymarch_engine::{Event, Fact, FactionId, Id, Lens, World};
@@ -31,10 +32,11 @@ impl ReadModel for Feeds {
         let whole = Addition::to(Feed::game_masters(campaign), rows)?;
         let (last, run) = (job.last(), job.run().max(whole.last.run));
         let (sequence, stamp) = (last.sequence, last.basis.unwrap_or_default().stamp);
-        let mut dispatcher = Dispatcher { rows, campaign, additions: Vec::new(), fault: None };
+        let mut dispatcher = Dispatcher { rows, campaign, additions: Vec::new(), may_have_felled: false, fault: None };
         for entry in job.entries() {
             dispatcher.dispatch(&entry?, world)?;
         }
+        dispatcher.tell_falls(&before, world)?;
         let mark = FeedMark { sequence, run, stamp, turn: world.turn(), ..FeedMark::default() };
         let ended = (world.turn() != before.turn()).then_some(before.turn());
         whole.append(&mut batch, mark, ended);
@@ -101,6 +103,7 @@ struct Dispatcher<'r> {
     campaign: &'r str,
     /// By faction.
     additions: Vec<Option<Addition>>,
+    may_have_felled: bool,
     fault: Option<Status>,
 }
 
@@ -117,6 +120,16 @@ impl Dispatcher<'_> {
         if let Some(Err(fault)) = news.map(|news| self.addition(world, faction).map(|own| own.add(news))) {
             self.fault = Some(fault);
         }
+    }
+
+    /// Tells everyone of the factions that the job has put out.
+    fn tell_falls(&mut self, before: &World, after: &World) -> Result<(), Status> {
+        for fall in if self.may_have_felled { shown::falls(before, after) } else { Vec::new() } {
+            for faction in after.factions() {
+                self.addition(after, faction)?.add(News::Event(fall.clone()));
+            }
+        }
+        Ok(())
     }
 
     /// Replays an entry, and adds what each faction learns of it.
@@ -136,6 +149,7 @@ impl Dispatcher<'_> {
             }
         }
         entry.replay(world, |world, event| {
+            self.may_have_felled |= may_fell(world, event);
             for (faction, notice) in witnesses(world, event) {
                 self.tell(world, faction, shown::notice(Lens::of(world, faction), &notice).map(News::Event));
             }
