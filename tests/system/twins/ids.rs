@@ -25,6 +25,7 @@ impl Twins {
             mutator,
             dice: Rng::with_seed(1),
             odds_given: 0,
+            named: Vec::new(),
         }
     }
 
