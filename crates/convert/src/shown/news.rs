@@ -352,7 +352,7 @@ impl<'w> Reporter<'w> {
         let from = self.lens.world().stock(place, value);
         let text = match self.cause {
             Reason::Siege => format!("The siege of {at} has lasted {}.", counted(to.unsigned_abs().into(), "turn")),
-            Reason::Rallied => format!("The siege of {at} was lifted."),
+            Reason::Rallied => format!("The siege of {at} is over."),
             Reason::Surrendered => format!("The fortress of {at} fell."),
             Reason::Neutrals => format!("The neutrals of {at} took up arms, {to} strong."),
             Reason::Battle => format!("The neutrals of {at} were beaten."),
