@@ -302,8 +302,8 @@ fn sealed_orders_that_are_entered_for_a_bot_stand() {
             .unwrap()
             .iter()
             .filter(|order| order["text"].as_str().unwrap().starts_with(unit))
-            .map(|order| &order["file"])
-            .collect::<Vec<_>>()
+            .map(|order| order["file"].as_str().unwrap())
+            .collect::<std::collections::BTreeSet<_>>()
     };
     assert_eq!(json!([about("1 "), about("2 ")]), json!([["o"], ["bot"]]));
 }

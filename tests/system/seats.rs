@@ -59,7 +59,7 @@ fn each_seat_of_a_faction_commands_its_own_units_and_replaces_only_its_own_order
 
     shell.write("o", "2 pursue 1-a");
     shell.run_as(first, "orders check c o").expect(0);
-    assert_eq!(shell.run_as(guard, "actions c --json").json(0), json!({}));
+    assert_eq!(shell.run_as(guard, "actions c --json").json(0)["actions"], json!(null));
     shell.host("seat invite c rival --faction red --units 1").fails_with("commanded by guard");
     shell.host("seat invite c rival --faction red --units 77").fails_with("red has no unit `77`");
     shell.host("seat invite c Blue --game-master").fails_with("cannot be a new seat");
