@@ -1,5 +1,7 @@
 //! Reviews, re-runs, edits, new rules and messages. Offline play says what each must come to.
 
+use std::collections::BTreeSet;
+
 use daymarch_formats::games::GAMES;
 use serde_json::{Value, json};
 
@@ -303,7 +305,7 @@ fn sealed_orders_that_are_entered_for_a_bot_stand() {
             .iter()
             .filter(|order| order["text"].as_str().unwrap().starts_with(unit))
             .map(|order| order["file"].as_str().unwrap())
-            .collect::<std::collections::BTreeSet<_>>()
+            .collect::<BTreeSet<_>>()
     };
     assert_eq!(json!([about("1 "), about("2 ")]), json!([["o"], ["bot"]]));
 }
