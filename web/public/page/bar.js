@@ -1,6 +1,5 @@
-/** The bar at the top: the turn, whose go it is, the deadline counting down, and the button that ends one's part. */
+/** The bar at the top: the turn, what it waits for, the deadline counting down, and the button that ends one's part. */
 
-/** @import * as T from "#api" */
 /** @import { Game } from "../core/game.js" */
 /** @import { GameUi } from "./ui.js" */
 
@@ -9,36 +8,26 @@ import { here, link } from "../core/links.js";
 import { oneAtATime } from "../core/notices.js";
 import { counted } from "../core/words.js";
 import { endTurn } from "./end-turn.js";
-
-/** @type {Partial<Record<T.State, string>>} */
-const STATES = {
-  CAMPAIGN_STATE_RESOLVING: "Being played",
-  CAMPAIGN_STATE_WAITING: "Waiting for answers",
-  CAMPAIGN_STATE_REVIEW: "Under review",
-  CAMPAIGN_STATE_PAUSED: "Paused",
-  CAMPAIGN_STATE_HELD: "Held for the game master",
-  CAMPAIGN_STATE_ARCHIVED: "Archived",
-};
+import { explainWaiting, isFinished, isReady, standing } from "./waiting.js";
 
 /** @param {Game} game */
-function state(game) {
-  const { ending, go, state } = game.status;
-  if (!game.online) return "Offline: trying to reconnect";
-  if (ending) return `Ended: won by ${ending.winners?.map((id) => game.factionName(id)).join(" and ") ?? "nobody"}`;
-  if (game.isOut) return "Defeated";
-  if (go && !STATES[state]) return go === game.faction ? "Your go" : `The go of ${game.factionName(go)}`;
-  return STATES[state] ?? "Open";
+function stateButton(game) {
+  const { state, waits, isYours } = standing(game);
+  const attributes = { class: `turn-state${isYours ? " yours" : ""}`, "aria-haspopup": "dialog", "data-key": "state" };
+  const words = [h("strong", { class: !game.online && "bad" }, state), waits && ` · ${waits}`];
+  return h("button", { ...attributes, onclick: () => explainWaiting(game) }, words);
 }
 
 /** @param {Game} game */
 function alarm(game) {
-  const left = !game.status.ending && !game.isOut && game.factions.get(game.faction)?.turnsLeft;
+  const left = !isFinished(game) && game.factions.get(game.faction)?.turnsLeft;
   return left ? h("strong", { class: "chip bad" }, `No base: take one within ${counted(left, "turn")}`) : undefined;
 }
 
 /** @param {string} deadline */
 function timeLeft(deadline) {
   const seconds = Math.max(0, Math.ceil((Date.parse(deadline) - Date.now()) / 1000));
+  if (seconds === 0) return "Time is up";
   const two = (/** @type {number} */ figure) => String(Math.floor(figure)).padStart(2, "0");
   const days = seconds >= 86_400 ? `${Math.floor(seconds / 86_400)}d ` : "";
   return `${days}${two((seconds / 3600) % 24)}:${two((seconds / 60) % 60)}:${two(seconds % 60)} left`;
@@ -50,9 +39,8 @@ function timeLeft(deadline) {
  * @param {ReturnType<typeof oneAtATime>} run
  */
 function endButton(game, run) {
-  if (game.isSealed || !game.isPlayer) return undefined;
-  const own = game.seat?.faction ? game.seat : game.status.seats?.find((seat) => seat.faction === game.faction);
-  const undo = Boolean(own?.ready) && !game.blockedReason;
+  if (game.isSealed || !game.isPlayer || isFinished(game)) return undefined;
+  const undo = isReady(game) && !game.blockedReason;
   const { turn } = game.status;
   const onclick = () => run(() => (undo ? game.change("TurnService/MarkReady", { turn, undo }) : endTurn(game, turn)));
   const attributes = { class: !undo && "primary", disabled: Boolean(game.blockedReason), "data-key": "end", onclick };
@@ -62,6 +50,7 @@ function endButton(game, run) {
 /** @param {GameUi} ui */
 export function bar({ game, tools, closed }) {
   const [summary, clock, end] = [h("div", { class: "row" }), h("span", { role: "timer" }), h("div")];
+  const spoken = h("span", { class: "turn-spoken", "aria-live": "polite" });
   const run = oneAtATime();
   const tick = () => {
     const { deadline } = game.status;
@@ -79,12 +68,15 @@ export function bar({ game, tools, closed }) {
       here().as && h("a", { href: link({ ...here(), as: undefined }) }, "Back to game master"),
       h("strong", {}, when),
       game.seasons.length > 0 && h("span", { class: "chip good" }, `Season: ${game.seasons.join(", ")}`),
-      h("span", { class: game.online ? "chip" : "chip bad", "aria-live": "polite" }, state(game)),
+      stateButton(game),
       alarm(game),
       game.faction && game.status.notes?.map((note) => h("span", { class: "warning" }, note)),
     );
+    // A live region must outlast its changes, as the button does not.
+    const { state, isYours } = standing(game);
+    if (spoken.textContent !== state) spoken.textContent = state;
     fill(end, endButton(game, run));
-    document.title = `${game.status.name}: ${when.toLowerCase()} · Daymarch`;
+    document.title = `${isYours ? "● " : ""}${game.status.name}: ${when.toLowerCase()} · Daymarch`;
     tick();
   };
   const timer = setInterval(tick, 1000);
@@ -92,10 +84,5 @@ export function bar({ game, tools, closed }) {
   game.on("status", draw);
   draw();
   const home = h("a", { href: "#", "aria-label": "All your campaigns" }, h("img", { src: "icon.svg", alt: "" }));
-  const element = h("header", { class: "bar" }, home, summary, clock, tools, end);
-  // Notices lie below the bar, however many rows it takes.
-  new ResizeObserver(() => document.body.style.setProperty("--bar-height", `${element.offsetHeight}px`)).observe(
-    element,
-  );
-  return element;
+  return h("header", { class: "bar" }, home, summary, clock, tools, end, spoken);
 }

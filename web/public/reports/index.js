@@ -5,6 +5,7 @@
 
 import { fill, h } from "../core/dom.js";
 import { attempt, explain, notify } from "../core/notices.js";
+import { chronicle } from "./chronicle.js";
 import { messageCards, messages, news } from "./news.js";
 import { Replay } from "./replay.js";
 
@@ -43,12 +44,19 @@ export function mount(ui) {
     const turns = Array.from({ length: latest + 1 }, (_, index) => latest - index);
     const options = turns.map((value) => h("option", { value }, value ? `Turn ${value}` : "The start"));
     fill(picker, options).value = String(picked);
+    keep();
+  }
+
+  /** Whoever reads the latest report finds the latest after a reload, and whoever reads an older one finds that. */
+  function keep() {
+    ui.remember("report", Number(picker.value) < latest ? Number(picker.value) : null);
   }
 
   async function open() {
     const [turn, request, wasOnMap] = [Number(picker.value), ++requests, replay?.isOnMap];
     if (wasOnMap) replay?.leave();
     [replay, isDue] = [undefined, false];
+    keep();
     fill(body, h("p", { class: "muted" }, "Loading…"));
     const reports = await Promise.all([fetchReport(turn), turn > 0 ? fetchReport(turn - 1) : undefined]).catch(explain);
     if (request !== requests) return;
@@ -91,9 +99,17 @@ export function mount(ui) {
   map.on("cancel", () => replay?.leave());
   ui.closed.addEventListener("abort", () => replay?.leave());
 
-  listTurns(latest);
+  listTurns(Math.min(ui.recall("report", latest), latest));
   const saveButton = h("button", { onclick: () => attempt(save(ui, Number(picker.value))) }, "Save as a page");
   const choice = h("div", { class: "row spread" }, h("label", {}, "Report of", picker), saveButton);
-  fill(ui.addTab("reports", "Reports"), messages(ui), feed.element, h("h2", {}, "Past turns"), choice, body);
+  fill(
+    ui.addTab("reports", "Reports"),
+    messages(ui),
+    feed.element,
+    h("h2", {}, "Past turns"),
+    choice,
+    body,
+    chronicle(ui),
+  );
   openIfDue();
 }

@@ -5,9 +5,11 @@
 
 import { fill, h } from "../core/dom.js";
 import { notify } from "../core/notices.js";
+import { aftermath } from "./aftermath.js";
 import { digest } from "./digest.js";
 import { headlines } from "./headlines.js";
 import { sceneAfter, sceneOf, wayOf } from "./scenes.js";
+import { scouts } from "./scouts.js";
 import { liveSteps, sealedSteps } from "./steps.js";
 import { Why } from "./why.js";
 
@@ -64,10 +66,12 @@ export class Replay {
       "div",
       {},
       headlines(report.events ?? [], this.#why),
+      scouts(ui, report),
       h("div", { class: "row stepper", "data-repeats": true }, this.#previous, this.#play, this.#next, this.#slider),
       this.#title,
       this.#events,
       verdicts.length > 0 && [h("h3", {}, "Your orders"), h("ul", { class: "list", "aria-label": "Orders" }, verdicts)],
+      aftermath(ui, report),
     );
     this.#draw();
   }

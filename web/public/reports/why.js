@@ -6,11 +6,11 @@
 import { h } from "../core/dom.js";
 import { percent, plain, points } from "../core/words.js";
 import { decision, record } from "../page/battle.js";
+import { mark } from "./marked.js";
 import { rollsBehind } from "./rolls.js";
 
 /** @typedef {[string, string | false | undefined]} Fact */
 
-const MARK = "#e6b450";
 /** A roll of a die with more sides is given as a percentage. */
 const MOST_FACES = 1000;
 
@@ -80,11 +80,10 @@ export class Why {
    * @param {() => (Node | false)[]} explain
    */
   #entry(summary, places, explain) {
-    const { map } = this.#ui;
     const ontoggle = () => {
       if (entry.children.length === 1) entry.append(h("div", { class: "card" }, explain()));
-      map.setLayer("why", entry.open ? { outlines: new Map(places.map((place) => [place, MARK])) } : undefined);
-      if (entry.open && places.length > 0) map.reveal(places[places.length - 1]);
+      if (entry.open) mark(this.#ui, places);
+      else this.#ui.map.setLayer("why", undefined);
     };
     const entry = h("details", { class: "why", ontoggle }, h("summary", {}, summary));
     return h("li", {}, entry);

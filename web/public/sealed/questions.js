@@ -1,10 +1,12 @@
-/** A player's open questions, above whichever tab is shown, with their places marked on the map. */
+/** A player's open questions and table battles, above whichever tab is shown, with their places marked on the map. */
 
 /** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
 
 import { fill, h } from "../core/dom.js";
 import { attempt, notify } from "../core/notices.js";
+import { occasion, sheetButton } from "../page/sheet.js";
+import { ownQuestions } from "../page/waiting.js";
 
 const MARK = "#e6b450";
 
@@ -46,19 +48,32 @@ export function mountQuestions(ui) {
     );
   }
 
+  /** @param {T.Question} question */
+  const battleCard = (question) =>
+    h("div", { class: "row spread" }, h("p", {}, occasion(question)), sheetButton(game, question));
+
   function draw() {
-    const open = game.questions.filter(({ faction, choices }) => game.isPlayer && faction === game.faction && choices);
-    element.hidden = open.length === 0;
-    if (shown === JSON.stringify(open)) return;
-    shown = JSON.stringify(open);
-    fill(element, h("h2", {}, "The turn waits for your answer"), open.map(card));
-    const places = open.flatMap(({ choices = [] }) => choices.filter(isPlace));
+    const open = game.isPlayer ? ownQuestions(game) : [];
+    // A game master has the battles in a tab of their own.
+    const battles = game.faction ? game.questions.filter(({ sheet }) => sheet) : [];
+    element.hidden = open.length + battles.length === 0;
+    if (shown === JSON.stringify([open, battles])) return;
+    shown = JSON.stringify([open, battles]);
+    fill(
+      element,
+      open.length > 0 && [h("h2", {}, "The turn waits for your answer"), ...open.map(card)],
+      battles.length > 0 && [h("h2", {}, "To be fought on the table"), ...battles.map(battleCard)],
+    );
+    const places = [
+      ...open.flatMap(({ choices = [] }) => choices.filter(isPlace)),
+      ...battles.flatMap(({ sheet }) => sheet?.at ?? []),
+    ];
     const marked = (/** @type {string} */ mark) => new Map(places.map((place) => [place, mark]));
     map.setLayer("questions", places.length > 0 ? { outlines: marked(MARK), hatches: marked(MARK) } : undefined);
     if (places.length > 0 && map.element.isConnected) map.reveal(places[0]);
   }
 
-  ui.element.querySelector("aside")?.prepend(element);
+  ui.side.prepend(element);
   game.on("status", draw);
   draw();
 }

@@ -7,6 +7,7 @@ import { fill, h } from "../core/dom.js";
 import { explain, notify } from "../core/notices.js";
 import { readStored, writeStored } from "../core/storage.js";
 import { briefing } from "./briefing.js";
+import { rulebook } from "./rulebook.js";
 import { standings } from "./standings.js";
 
 /**
@@ -57,7 +58,7 @@ function tellOfFalls(game) {
 export function mount(ui) {
   const { game } = ui;
   const [outcome, ranks, aim] = [h("div", { role: "alert" }), h("div"), h("div")];
-  ui.addTab("war", "War").append(outcome, ranks, aim);
+  ui.addTab("war", "War").append(outcome, ranks, aim, rulebook(game));
 
   const unveiled = h("p", { class: "muted", hidden: !game.isUnveiled }, "The fog is lifted: this is the final map.");
   game.on("unveiled", () => {

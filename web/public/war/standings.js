@@ -4,20 +4,10 @@
 /** @import { GameUi } from "../page/ui.js" */
 
 import { h } from "../core/dom.js";
+import { table } from "./table.js";
 
 /** The table of turns has a column for so many of the leading factions. */
 const MOST_COLUMNS = 8;
-
-/**
- * @param {string} label
- * @param {string[]} headings
- * @param {(Node | string | number)[][]} rows
- */
-function table(label, headings, rows) {
-  const head = h("tr", {}, ...headings.map((heading) => h("th", { scope: "col" }, heading)));
-  const body = rows.map((cells) => h("tr", {}, ...cells.map((cell) => h("td", {}, cell))));
-  return h("div", { class: "war-table" }, h("table", { "aria-label": label }, head, body));
-}
 
 /**
  * @param {GameUi} ui
