@@ -57,7 +57,7 @@ test("a turn of People's Tactics: a hover, a move, an airdrop and the end", asyn
 
   await page.getByRole("button", { name: "End turn" }).click();
   await expect(forces).toContainText("It is the go of Eastern League");
-  await expect(forces.getByRole("button", { name: "Hold" })).toBeDisabled();
+  await expect(forces.getByRole("group", { name: "Orders on offer" }).getByRole("button")).toHaveCount(0);
 });
 
 test("a turn of Old World: orders, fatigue, a zone of control and an attack", async ({ page, server }) => {

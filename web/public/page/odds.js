@@ -7,6 +7,7 @@
 import { ApiError } from "../core/api.js";
 import { listed, percent, points } from "../core/words.js";
 import { decision } from "./battle.js";
+import { pendingOf } from "./pending.js";
 
 /**
  * One side's declaration is enough for a war.
@@ -67,14 +68,25 @@ export function oddsInWords(odds) {
 export const inBrief = (odds) => oddsInWords(odds).slice(0, 2);
 
 /**
- * What a line of order text would do, and the odds of the battles that it would bring about.
+ * What a line of order text would do after any draft, and the odds of the battles that it would bring about.
  * @param {Game} game
  * @param {string} text
  */
 export async function foresee(game, text) {
-  const request = { file: { name: "map", text }, withOdds: true };
-  const { orders = [], battles = [] } = await game.api.call("MovementService/CheckOrders", request);
-  return { verdict: orders.at(0), battles: battles.flatMap(({ odds }) => odds ?? []) };
+  const { orders, battles } = await pendingOf(game).check([text], { withOdds: true });
+  return { verdict: orders.at(0), battles };
+}
+
+/**
+ * The odds of an order that starts a battle. A draft may have split or loaded those who fight, which only a check of
+ * the whole reckons with.
+ * @param {Game} game
+ * @param {string} order
+ * @param {T.Request<"CombatService/GetOdds">} matchup
+ */
+export async function oddsOf(game, order, matchup) {
+  const foreseen = pendingOf(game).file && (await foresee(game, order)).battles.at(0);
+  return foreseen ?? fetchOdds(game, matchup);
 }
 
 /**

@@ -3,7 +3,15 @@
 /** @import * as T from "#api" */
 /** @import { Game } from "../core/game.js" */
 
-import { unitName } from "../core/words.js";
+import { pendingOf } from "../page/pending.js";
+
+/**
+ * One with a `carrier` is that unit's, and is offered to its passenger. A build has the `sites` of each type of troop.
+ * @typedef {T.Action & {carrier?: string, sites?: Map<string, string[]>}} Action
+ */
+
+/** @type {Record<string, string>} A carrier's orders, as their passenger sees them. */
+const AS_PASSENGER = { load: "board", unload: "go ashore", airlift: "be airlifted", airdrop: "be airdropped" };
 
 const PLACE = "{place}";
 /** The amount that ends the template of an action with limits: `infantry=1`, or a bare count. */
@@ -35,29 +43,75 @@ export function keyOf({ kind, example, template, limits }) {
 }
 
 /**
+ * @param {Game} game
+ * @param {T.Unit} unit
+ */
+const elements = ({ rules }, { troops }) =>
+  rules.troops.filter(({ word }) => troops[word]).map(({ element }) => element);
+
+/**
+ * The server lists all that it would accept, of which some would do nothing.
+ * @param {Game} game
+ * @param {T.Action} action
+ * @param {Map<string, unknown>} reach
+ */
+export function isOfUse(game, { example }, reach) {
+  const pending = pendingOf(game);
+  const [unit, quarry] = [example.unit, (example.pursue ?? example.standingPursue)?.target].map((id) =>
+    pending.unit(id),
+  );
+  // A live unit stays where it is, unless it has a standing order.
+  if (example.hold) return game.isSealed || Boolean(unit?.standing);
+  // An army cannot follow a fleet, nor a fleet an army.
+  if (unit && quarry)
+    return reach.has(quarry.at) || elements(game, unit).some((one) => elements(game, quarry).includes(one));
+  // Only allies see with each other's eyes.
+  const ally = example.share?.with;
+  const stances = game.factions.get(game.faction)?.stances;
+  return !ally || stances?.[ally] === "allied" || pending.orders.includes(`stance ${ally} allied`);
+}
+
+/**
  * A landing and an assault are listed apart, but are one order with the places of both. So are the builds of each
  * class of troops, which one unit can mix.
- * @param {T.Action[]} actions
- * @returns {T.Action[]}
+ * @param {Action[]} actions
+ * @returns {Action[]}
  */
 export const joined = (actions) =>
   [...Map.groupBy(actions, keyOf).values()].map((alike) => ({
     ...alike[0],
     places: [...new Set(alike.flatMap((action) => action.places ?? []))],
     limits: alike[0].example.build ? alike.flatMap((action) => action.limits ?? []) : alike[0].limits,
+    sites: new Map(
+      alike.flatMap(({ limits = [], places = [], example }) =>
+        example.build ? limits.map(({ word }) => [word, places]) : [],
+      ),
+    ),
   }));
+
+/**
+ * @param {T.Action} lift
+ * @returns {Action}
+ */
+export const forPassenger = (lift) => ({
+  ...lift,
+  kind: AS_PASSENGER[lift.kind] ?? `${lift.kind} on it`,
+  carrier: lift.example.unit,
+});
 
 /**
  * What tells an action from the others of its kind: `5 Paratroops`, `forced pace`.
  * @param {Game} game
- * @param {T.Action} action
+ * @param {Action} action
  */
 export function variant(game, action) {
   const { passenger, target, other, leader, toward, with: partner, stance, word, pace, from } = particulars(action);
-  const id = passenger ?? target ?? other ?? leader;
-  const unit = game.units.get(id ?? "");
+  const id = action.carrier ?? passenger ?? target ?? other ?? leader;
+  const { faction = game.faction } = game.units.get(id ?? "") ?? {};
   const words = [
-    unit ? unitName(unit) : id,
+    action.carrier && !action.example.load && (action.example.unload ? "from" : "by"),
+    id && pendingOf(game).unitName(id),
+    faction !== game.faction && `of ${game.factionName(faction)}`,
     toward && `${game.factionName(toward)}: ${stance}`,
     partner && `sight with ${game.factionName(partner)}`,
     word,

@@ -10,7 +10,8 @@ import { ask, fill, h } from "../core/dom.js";
 import { explain } from "../core/notices.js";
 import { size, troops, unitName } from "../core/words.js";
 import { sides } from "../page/battle.js";
-import { fetchOdds, oddsInWords } from "../page/odds.js";
+import { oddsInWords, oddsOf } from "../page/odds.js";
+import { read } from "../page/order-text.js";
 import { attackLine, basesOf, endOfMoves, partnersOf, tryAttack } from "./attack.js";
 
 /** The resolvers whose battles have rounds, and so can be broken off. */
@@ -59,7 +60,7 @@ export class AttackDialog {
     this.#partners = new Map(partners.map((unit) => [unit, h("input", { type: "checkbox" })]));
     const [halt] = await Promise.all([endOfMoves(game, this.#order, (place) => map.neighbours(place)), this.#update()]);
     // In a live game the choice comes after the battle.
-    const mayAdvance = game.isSealed && !this.#leader.aboard && game.rules.orders.includes("advance");
+    const mayAdvance = game.isSealed && !this.#isPassenger && game.rules.orders.includes("advance");
     const choices = h(
       "div",
       { class: "stack", oninput: this.#update },
@@ -92,9 +93,14 @@ export class AttackDialog {
     return this.#isLanding ? this.#landing : attackLine(this.#ui.game, this.#attack);
   }
 
+  /** It may be aboard only by the draft. */
+  get #isPassenger() {
+    return read(this.#ui.game, this.#landing).verb === "unload";
+  }
+
   /** A passenger that nobody joins is landed by its carrier's order, which has no choices. */
   get #isLanding() {
-    return Boolean(this.#leader.aboard) && this.#joined.length === 0;
+    return this.#isPassenger && this.#joined.length === 0;
   }
 
   #partnerList() {
@@ -138,7 +144,7 @@ export class AttackDialog {
     const fliers = await this.#listBases(units);
     const [attack, order] = [this.#attack, this.#order];
     const [odds, trial] = await Promise.all([
-      fetchOdds(game, { unit: attack.unit, at: attack.at, with: attack.with, breakOff: attack.breakOff }),
+      oddsOf(game, order, { unit: attack.unit, at: attack.at, with: attack.with, breakOff: attack.breakOff }),
       this.#isLanding ? undefined : tryAttack(game, attack),
     ]);
     if (odds)

@@ -4,6 +4,7 @@
 /** @import { Game } from "../core/game.js" */
 
 import { byId } from "../core/words.js";
+import { pendingOf } from "../page/pending.js";
 
 /**
  * @typedef {object} Attack
@@ -39,8 +40,7 @@ export function attackLine({ units }, { at, breakOff, land, ...attack }) {
  * @param {Game} game
  * @param {string[]} lines
  */
-const check = (game, lines) =>
-  game.api.call("MovementService/CheckOrders", { file: { name: "map", text: lines.join("\n") } });
+const check = (game, lines) => pendingOf(game).check(lines);
 
 /**
  * The verdict that an attack would get, and where it would leave each unit.
@@ -48,7 +48,10 @@ const check = (game, lines) =>
  * @param {Attack} attack
  */
 export async function tryAttack(game, attack) {
-  const { orders: [verdict] = [], positions = [] } = await check(game, [attackLine(game, attack)]);
+  const {
+    orders: [verdict],
+    positions,
+  } = await check(game, [attackLine(game, attack)]);
   const ends = new Map(positions.map(({ unit, at }) => [unit, at]));
   return { verdict, isLegal: verdict.outcome !== "OUTCOME_REFUSED", ends };
 }
@@ -65,7 +68,7 @@ export async function endOfMoves(game, order, neighbours) {
   );
   const steps = mobile.slice(0, MOST_TRIED).map(({ id, at }) => `${id} go ${neighbours(at)[0]}`);
   const halted = async (/** @type {string[]} */ lines) =>
-    (await check(game, lines)).orders?.find(({ reason }) => reason === "MOVES_OVER");
+    (await check(game, lines)).orders.find(({ reason }) => reason === "MOVES_OVER");
   if (game.isSealed || steps.length === 0) return undefined;
   const [before, after] = await Promise.all([halted(steps), halted([order, ...steps])]);
   return before ? undefined : after;
@@ -89,9 +92,11 @@ async function those(things, passes) {
  */
 export async function partnersOf(game, attack, neighbours) {
   const { unit: leader, at } = attack;
-  const own = [...game.units.values()].filter(({ id, faction }) => faction === game.faction && id !== leader);
+  const pending = pendingOf(game);
+  const all = [...game.units.values(), ...pending.newcomers.values()];
+  const own = all.filter(({ id, faction }) => faction === game.faction && id !== leader);
   const { near = [], far = [] } = Object.groupBy(own, (unit) =>
-    unit.at === at || neighbours.includes(unit.at) ? "near" : "far",
+    [at, ...neighbours].includes(pending.endOf(unit)) ? "near" : "far",
   );
   const alone = far.map(({ id }) => `${id} attack ${at}`);
   const { orders = [] } = far.length > 0 ? await check(game, alone) : {};

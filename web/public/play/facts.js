@@ -7,6 +7,7 @@
 
 import { h } from "../core/dom.js";
 import { counted, points, pointsLeft, size, troops, unitName } from "../core/words.js";
+import { pendingOf } from "../page/pending.js";
 import { capital } from "./actions.js";
 import { costsOrders } from "./pool.js";
 
@@ -51,7 +52,16 @@ export function unitButton(ui, unit) {
   const whose = unit.faction !== game.faction && game.factionName(unit.faction);
   const left = unit.points !== undefined && `${pointsLeft(unit)} to move`;
   const health = unit.health !== undefined && `health ${unit.health} of ${unit.fullHealth}`;
-  const about = [whose, `${troops(unit.troops)} ${where}`, health, left, unit.standing].filter(Boolean).join(" · ");
+  const orders = whose ? [] : pendingOf(game).ordersOf(unit.id);
+  const about = [
+    whose,
+    `${troops(unit.troops)} ${where}`,
+    health,
+    left,
+    ...(orders.length > 0 ? orders : [unit.standing]),
+  ]
+    .filter(Boolean)
+    .join(" · ");
   const current = ui.selected.unit === unit.id && "true";
   const attributes = { class: "plain unit-entry", "aria-current": current, "data-key": `unit ${unit.id}`, onclick };
   return h("button", attributes, flag(ui, unit.faction), unitName(unit), " ", h("small", { class: "muted" }, about));
@@ -167,13 +177,14 @@ function troopTable(rules, unit) {
  * @param {T.Unit} unit
  */
 export function unitFacts(plan, unit) {
-  const { game, ui, steps } = plan;
+  const { game, ui, steps, manifest } = plan;
   const fatigue = steps?.movesLeft ? `${counted(steps.movesLeft, "move")} left` : "Fatigued";
   const carrier = game.units.get(unit.aboard ?? "");
   const facts = list([
     ["Faction", unit.faction !== game.faction && game.factionName(unit.faction)],
     ["Movement points", unit.points !== undefined && pointsLeft(unit)],
     ["Fatigue", steps && costsOrders(game) && fatigue],
+    ["Cargo", manifest?.capacity && `weighs ${manifest.burden ?? 0}, of ${manifest.capacity} that it can carry`],
     ["Traits", unit.traits?.join(", ")],
     ...figures(unit.values),
     ["Leader", unit.leader && game.unitName(unit.leader)],
@@ -184,7 +195,13 @@ export function unitFacts(plan, unit) {
     h("h2", {}, flag(ui, unit.faction), unitName(unit)),
     troopTable(game.rules, unit),
     facts,
-    carrier && h("div", {}, h("p", { class: "muted" }, "It is cargo, and is landed by:"), unitButton(ui, carrier)),
+    carrier &&
+      h(
+        "div",
+        {},
+        h("p", { class: "muted" }, "It is cargo. Select its carrier, and pick a shore:"),
+        unitButton(ui, carrier),
+      ),
   ];
 }
 
@@ -201,7 +218,7 @@ export function zoneFacts(plan) {
  */
 export function placeFacts(ui, id) {
   const { game } = ui;
-  const [place, units] = [game.places.get(id), game.unitsAt(id)];
+  const [place, units] = [game.places.get(id), pendingOf(game).unitsAt(id)];
   const names = (/** @type {string[]} */ ids = []) => ids.map((other) => game.placeName(other)).join(" · ");
   const facts =
     place &&

@@ -2,7 +2,7 @@
 
 /** @import * as T from "#api" */
 /** @import { Plan } from "./plan.js" */
-/** @import { Preview } from "./preview.js" */
+/** @import { Offer, Preview } from "./intent.js" */
 
 import { ask, h } from "../core/dom.js";
 import { attempt, notify } from "../core/notices.js";
@@ -10,7 +10,8 @@ import { plain, unitName } from "../core/words.js";
 import { foresee, prospect, seesEnemy } from "../page/odds.js";
 import { capital, lineOf, title } from "./actions.js";
 import { AttackDialog } from "./attack-dialog.js";
-import { cite, marchLine, previewAt } from "./preview.js";
+import { cite, marchLine } from "./intent.js";
+import { previewAt } from "./preview.js";
 
 const WARNED = "daymarch.warned";
 const FINAL = "Live moves are final: an order is played at once, and cannot be undone.";
@@ -65,6 +66,16 @@ async function send(plan, line) {
 }
 
 /**
+ * Gives orders one after another, for as long as they are taken.
+ * @param {Plan} plan
+ * @param {Omit<Offer, "label">} offer
+ */
+async function sendAll(plan, { lines, replaced = [] }) {
+  if (replaced.length > 0) await plan.pending.takeBack(replaced);
+  for (const line of lines) if (!(await send(plan, line))) break;
+}
+
+/**
  * @param {Plan} plan
  * @param {string} headline
  * @param {string} line
@@ -89,19 +100,18 @@ export async function giveAction(plan, action) {
 }
 
 /**
- * Asks what was meant by a click beyond the unit's reach, or on another of the player's units.
+ * Asks what was meant by a click beyond the unit's reach, on a shore, or on another of the player's units.
  * @param {Plan} plan
  * @param {Preview} preview
- * @param {[string, () => unknown][]} choices
+ * @param {[string, () => unknown][]} choices The likeliest first.
  */
-async function offer(plan, preview, choices) {
+async function offer(plan, preview, [[yes, main], ...others]) {
   /** @type {(() => unknown) | undefined} */
   let picked;
-  const buttons = choices.map(([label, act]) => h("button", { onclick: () => (picked = act) }, label));
-  const body = [...noted(preview), finality(plan), h("div", { class: "stack" }, buttons)];
   // Every button closes the dialog, and the one that has the focus gives nothing.
-  await ask({ title: preview.headline, body, yes: "Cancel", no: false });
-  await picked?.();
+  const buttons = others.map(([label, act]) => h("button", { onclick: () => (picked = act) }, label));
+  const body = [...noted(preview), finality(plan), h("div", { class: "stack" }, buttons)];
+  await ((await ask({ title: preview.headline, body, yes, isRisky: true })) ? main : picked)?.();
 }
 
 /**
@@ -111,26 +121,27 @@ async function offer(plan, preview, choices) {
  * @param {string} [friend] Another unit there, which the player may have meant to select.
  */
 export async function giveAt(plan, place, friend) {
-  const [{ game, ui, amounts, mover }, action] = [plan, plan.actionAt(place)];
-  const [move, standing] = [marchLine(plan, place), marchLine(plan, place, "standing move")];
+  const [{ ui, amounts, mover }, action] = [plan, plan.actionAt(place)];
   const stands = Boolean(plan.chosen?.example.standingMove);
   const preview = await previewAt(plan, place);
   if (plan.mover?.id !== mover?.id) return true;
   if (!preview || (preview.barred && !preview.mayStand)) return false;
 
+  const { goal = place, offers = [] } = preview;
+  const [move, standing] = [marchLine(plan, goal), marchLine(plan, goal, "standing move")];
   /** @type {[string, () => unknown][]} */
-  const choices = [];
-  const other = game.units.get(friend ?? "");
-  if (!action && !stands && (preview.mayStand || other)) {
-    if (!preview.barred)
-      choices.push([preview.mayStand ? "Move as far as it goes" : "Move here", () => send(plan, move)]);
+  const choices = offers.map((one) => [one.label, () => sendAll(plan, one)]);
+  const other = plan.pending.unit(friend);
+  if (!action && !stands && (preview.mayStand || other || offers.length > 0)) {
+    if (!preview.barred && !preview.isOffersOnly)
+      choices.unshift([preview.mayStand ? "Move as far as it goes" : "Move here", () => send(plan, move)]);
     if (preview.mayStand) choices.push(["Standing move: go on in later turns", () => send(plan, standing)]);
     if (other) choices.push([`Select ${unitName(other)}`, () => ui.select({ unit: other.id, place })]);
     await offer(plan, preview, choices);
   } else if (action && preview.fighter) {
     const dialog = new AttackDialog(ui, preview.fighter, place, lineOf(action, place));
-    for (const line of await dialog.ask(preview.headline, [action.terms && h("p", {}, action.terms), finality(plan)]))
-      if (!(await send(plan, line))) break;
+    const lines = await dialog.ask(preview.headline, [action.terms && h("p", {}, action.terms), finality(plan)]);
+    await sendAll(plan, { lines });
   } else if (await confirm(plan, preview)) {
     await send(plan, action ? lineOf(action, place, amounts) : stands ? standing : move);
   }

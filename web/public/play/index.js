@@ -3,6 +3,8 @@
 /** @import { GameUi } from "../page/ui.js" */
 
 import { fill, h } from "../core/dom.js";
+import { isFinished } from "../page/waiting.js";
+import { drafted } from "./drafted.js";
 import { factionFacts, placeFacts, reinforcements, unitFacts, zoneFacts } from "./facts.js";
 import { warningSwitch } from "./give-order.js";
 import { menu } from "./menu.js";
@@ -19,18 +21,19 @@ export function mount(ui) {
   const [plan, units, countOrders] = [new Plan(ui), roster(ui), pool(ui)];
   const back = h("button", { class: "plain good forces-back", onclick: () => ui.select({}) }, "‹ All forces");
   const [subject, ground, settings] = [h("div", { tabindex: -1, class: "forces-subject" }), h("div"), h("div")];
-  const due = h("div");
+  const [due, draft] = [h("div"), h("div")];
   const panel = ui.addTab("forces", "Forces");
-  panel.append(outcome(plan), back, subject, unitTools, menu(plan), ground, units.element, due, settings);
+  panel.append(outcome(plan), back, subject, unitTools, menu(plan), draft, ground, units.element, due, settings);
 
   plan.on("options", () => {
     const [{ unit }, { place }] = [plan, ui.selected];
     const isOverview = !unit && !place;
     [back.hidden, unitTools.hidden, units.element.hidden] = [isOverview, !unit, !isOverview];
     fill(subject, unit ? unitFacts(plan, unit) : place ? placeFacts(ui, place) : factionFacts(plan));
+    fill(draft, unit && drafted(plan, unit));
     fill(ground, unit && [zoneFacts(plan), ...placeFacts(ui, unit.at)]);
-    fill(settings, isOverview && game.isPlayer && !game.isSealed && warningSwitch());
-    fill(due, isOverview && reinforcements(ui));
+    fill(settings, isOverview && game.isPlayer && !game.isSealed && !isFinished(game) && warningSwitch());
+    fill(due, isOverview && !isFinished(game) && reinforcements(ui));
     if (isOverview) units.draw();
   });
   ui.on("select", () => {
@@ -48,6 +51,7 @@ export function mount(ui) {
   game.on("world", refresh);
   game.on("status", refresh);
   game.on("news", refresh);
+  plan.pending.on("change", refresh);
   overlay(plan);
   followMap(plan);
   refresh();

@@ -11,7 +11,7 @@ import { giveLine } from "./give-order.js";
  * @param {T.Action[]} actions One for each type that could go first, and one that takes a choice back.
  */
 export function lossesForm(plan, actions) {
-  const { unit, game } = plan;
+  const { unit } = plan;
   const types = actions.flatMap(({ example }) => example.lose?.troops ?? []);
   /** @type {string[]} */
   let sequence = [];
@@ -29,8 +29,7 @@ export function lossesForm(plan, actions) {
     return h("button", attributes, place > 0 ? `${place}. ${type}` : type);
   };
   function draw() {
-    const isBlocked = Boolean(game.blockedReason);
-    const submit = { class: "primary", disabled: isBlocked || sequence.length === 0, onclick: give(sequence) };
+    const submit = { class: "primary", disabled: sequence.length === 0, onclick: give(sequence) };
     fill(
       element,
       types.length > 0 && h("span", { class: "muted" }, "Press the troops in the sequence in which to lose them."),
@@ -39,7 +38,7 @@ export function lossesForm(plan, actions) {
         "div",
         { class: "row" },
         types.length > 0 && h("button", submit, "Give order"),
-        unit?.loses && h("button", { disabled: isBlocked, onclick: give([]) }, "Usual sequence"),
+        unit?.loses && h("button", { onclick: give([]) }, "Usual sequence"),
         h("button", { onclick: () => plan.choose() }, "Cancel"),
       ),
     );

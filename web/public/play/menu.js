@@ -40,27 +40,39 @@ function amountField({ game, typed }, action, { word, least = 0, most = 0 }) {
  * What the amounts of a build come to.
  * @param {Plan} plan
  */
-function bill({ game, amounts, money: { saved, funds } }) {
+function bill({ game, pending, amounts, money: { saved, funds } }) {
   const cost = amounts.reduce((sum, [word, amount]) => sum + amount * (typeOf(game, word)?.price ?? 0), 0);
   const { treasury = "", upkeep } = game.rules.building ?? {};
   const keep = upkeep ? ` Upkeep: ${points((cost * upkeep) / 100)} a turn.` : "";
-  const coming = funds > saved ? `, or ${funds} with this turn's income` : "";
-  return `Cost: ${cost}. ${capital(treasury)}: ${saved}${coming}.${keep}`;
+  const cause = pending.orders.some((order) => order.startsWith("build "))
+    ? "after your draft"
+    : "with this turn's income";
+  const coming = funds === saved ? "" : `, or ${funds} ${cause}`;
+  const excess = cost > funds && h("span", { class: "bad" }, ` That is ${cost - funds} too much.`);
+  return [`Cost: ${cost}. ${capital(treasury)}: ${saved}${coming}.${keep}`, excess];
 }
 
 /**
  * @param {Plan} plan
  * @param {T.Action} action
  */
-function targetField({ game, reach }, action) {
-  if (action.anywhere) return h("input", { required: true, size: 12, autocomplete: "off", "data-key": "target" });
-  const options = (action.places ?? []).slice(0, MOST_TARGETS).map((place) => {
-    const cost = isMarch(action) && reach.has(place) && `cost ${points(reach.get(place)?.cost)}`;
+function targetOptions({ game, reach, targets }, action) {
+  const options = targets.slice(0, MOST_TARGETS).map((place) => {
+    const cost = isMarch(action) && reach.get(place)?.cost && `cost ${points(reach.get(place)?.cost)}`;
     const about = [game.places.get(place)?.terrain?.join(" "), cost].filter(Boolean).join(", ");
     return h("option", { value: place }, `${game.placeName(place)}${about && ` (${about})`}`);
   });
-  return h("select", { required: true, "data-key": "target" }, h("option", { value: "" }, "Choose…"), options);
+  return [h("option", { value: "" }, options.length > 0 ? "Choose…" : "No place takes all of these"), ...options];
 }
+
+/**
+ * @param {Plan} plan
+ * @param {T.Action} action
+ */
+const targetField = (plan, action) =>
+  action.anywhere
+    ? h("input", { required: true, size: 12, autocomplete: "off", "data-key": "target" })
+    : h("select", { required: true, "data-key": "target" }, targetOptions(plan, action));
 
 /**
  * The id of a place that has been typed, by its id or its name.
@@ -95,14 +107,19 @@ function form(plan, action) {
     if (!(await giveAt(plan, place))) plan.point(place);
   };
   const onsubmit = (/** @type {SubmitEvent} */ event) => (event.preventDefault(), plan.oneAtATime(give));
-  const submit = { class: "primary", disabled: Boolean(plan.game.blockedReason) };
   const unlisted = (action.places?.length ?? 0) - MOST_TARGETS;
   const rank = (/** @type {{word: string}} */ limit) =>
     plan.game.rules.troops.findIndex(({ word }) => word === limit.word);
   const cost = action.example.build && h("output", {}, bill(plan));
+  const oninput = (/** @type {InputEvent} */ event) => {
+    if (!cost || event.target === target) return;
+    fill(cost, bill(plan));
+    if (target) fill(target, targetOptions(plan, action)).value = plan.targets.includes(plan.target) ? plan.target : "";
+    plan.emit("amounts", undefined);
+  };
   return h(
     "form",
-    { class: "stack", onsubmit, oninput: () => cost && fill(cost, bill(plan)) },
+    { class: "stack", onsubmit, oninput },
     action.limits?.toSorted((one, other) => rank(one) - rank(other)).map((limit) => amountField(plan, action, limit)),
     cost ?? (action.terms && h("p", { class: "muted" }, action.terms)),
     target && h("label", {}, "Target", target),
@@ -110,7 +127,7 @@ function form(plan, action) {
     h(
       "div",
       { class: "row" },
-      h("button", submit, "Give order"),
+      h("button", { class: "primary" }, "Give order"),
       h("button", { type: "button", onclick: () => plan.choose() }, "Cancel"),
     ),
   );
@@ -125,7 +142,7 @@ function form(plan, action) {
 function actionButton(plan, action, label) {
   const attributes = needsMore(action)
     ? { "aria-pressed": String(plan.chosen === action), onclick: () => plan.choose(action.kind, action) }
-    : { disabled: Boolean(plan.game.blockedReason), onclick: () => plan.oneAtATime(() => giveAction(plan, action)) };
+    : { onclick: () => plan.oneAtATime(() => giveAction(plan, action)) };
   // The price is the button's description, and no part of its name.
   const price = !needsMore(action) && action.terms;
   const tag = price && h("small", { class: "price", "aria-hidden": "true" }, price);
@@ -186,13 +203,14 @@ export function menu(plan) {
     ]);
     if (state === drawn) return;
     drawn = state;
-    const kinds = [...Map.groupBy(actions, (action) => action.kind)].map((group) => kindButton(plan, ...group));
+    const offered = game.blockedReason ? [] : actions;
+    const kinds = [...Map.groupBy(offered, (action) => action.kind)].map((group) => kindButton(plan, ...group));
     fill(
       element,
       game.blockedReason && h("p", { class: "card muted" }, game.blockedReason),
       trouble && h("p", { class: "bad" }, trouble, " ", h("button", { onclick: () => plan.refresh() }, "Try again")),
       kinds.length > 0 && [h("h3", {}, "Orders"), h("div", { class: "row" }, kinds)],
-      kind && choice(plan),
+      kind && kinds.length > 0 && choice(plan),
     );
     if (kind && kind !== opened) element.lastElementChild?.scrollIntoView({ block: "nearest" });
     opened = kind;

@@ -24,15 +24,14 @@ const coloured = (places, colour) => new Map(places.map((place) => [place, colou
  * @returns {Layer}
  */
 function options(plan) {
-  const { unit, aimed, attack, reach, ui } = plan;
+  const { unit, aimed, attack, reach, targets, ui } = plan;
   const units = new Set(unit && [unit.id]);
-  if (aimed)
-    return { units, tints: coloured(aimed.places ?? [], TARGET), outlines: coloured(aimed.places ?? [], GOLD) };
+  if (aimed) return { units, tints: coloured(targets, TARGET), outlines: coloured(targets, GOLD) };
   const hostile = [...(attack?.places ?? []), ...plan.barredSteps.map((step) => step.place)];
   return {
     units,
     tints: coloured([...reach.keys()], REACH),
-    labels: new Map([...reach].map(([place, { cost }]) => [place, points(cost)])),
+    labels: new Map([...reach].map(([place, { cost }]) => [place, cost === undefined ? "" : points(cost)])),
     hatches: coloured(plan.zones, DANGER),
     outlines: !unit && ui.selected.place ? coloured([ui.selected.place], GOLD) : coloured(hostile, DANGER),
   };
@@ -54,16 +53,21 @@ function way({ preview }) {
 }
 
 /** @param {Plan} plan */
-function message({ game, preview, pointer, mover, aimed }) {
+function message({ game, pending, preview, pointer, mover, aimed }) {
   if (!mover && !aimed) return [];
   const blockedReason = game.blockedReason && h("p", { class: "muted" }, game.blockedReason);
   if (preview) {
-    const again = pointer?.touch && (!preview.barred || preview.mayStand) && "Tap again to give the order.";
+    const again =
+      pointer?.touch &&
+      (!preview.barred || preview.mayStand) &&
+      `Tap again to ${preview.offers ? "choose" : "give the order"}.`;
     const headline = h("strong", { class: preview.barred && "bad" }, preview.headline);
     return [headline, ...noted(preview), blockedReason || (again && h("p", { class: "good" }, again))];
   }
   const subject = aimed ? title(game, aimed) : mover && unitName(mover);
-  return [h("strong", {}, subject), blockedReason || h("p", { class: "muted" }, "Pick a place.")];
+  const isLoaded = !aimed && mover && pending.cargoOf(mover).length > 0;
+  const hint = isLoaded ? "Pick a place, or a shore to land on." : "Pick a place.";
+  return [h("strong", {}, subject), blockedReason || h("p", { class: "muted" }, hint)];
 }
 
 /** @param {Plan} plan */
@@ -83,5 +87,6 @@ export function overlay(plan) {
     drawPreview();
   };
   plan.on("options", draw);
+  plan.on("amounts", draw);
   plan.on("preview", drawPreview);
 }

@@ -4,15 +4,17 @@
 
 import { isSecondPress } from "../core/misclicks.js";
 import { attempt } from "../core/notices.js";
+import { boardingsAt } from "./carriage.js";
 import { giveAt } from "./give-order.js";
+import { previewAt } from "./preview.js";
 
 /**
  * The units at a place that are not cargo, the caller's own first.
  * @param {Plan} plan
  * @param {string} place
  */
-function stack({ game }, place) {
-  const units = game.unitsAt(place).filter((unit) => !unit.aboard);
+function stack({ game, pending }, place) {
+  const units = pending.unitsAt(place).filter((unit) => !unit.aboard);
   return units.sort((one, other) => Number(other.faction === game.faction) - Number(one.faction === game.faction));
 }
 
@@ -35,12 +37,15 @@ function select(plan, place) {
  * @param {boolean} touch
  */
 async function pick(plan, place, touch) {
-  const { game, mover, aimed } = plan;
+  const { game, mover, aimed, pending } = plan;
   if (!aimed && (!mover || mover.at === place)) return select(plan, place);
   await plan.loaded;
   const [top] = stack(plan, place);
   const friend = !plan.kind && !plan.actionAt(place) && top?.faction === game.faction ? top.id : undefined;
-  if (friend && !plan.reach.has(place)) return select(plan, place);
+  // A passenger may mean to board it, and a carrier to land its cargo beside it.
+  const mayLift = mover && (boardingsAt(plan, place).length > 0 || pending.cargoOf(mover).length > 0);
+  if (friend && !plan.reach.has(place) && !(mayLift && (await previewAt(plan, place))?.offers))
+    return select(plan, place);
   if (touch && !(plan.pointer?.touch && plan.pointer.place === place)) return plan.point(place, true);
   if (game.blockedReason) return select(plan, place);
   if (await giveAt(plan, place, friend)) return true;

@@ -2,23 +2,27 @@
 
 /** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
-/** @import { Preview } from "./preview.js" */
+/** @import { Action } from "./actions.js" */
+/** @import { Preview } from "./intent.js" */
 
 import { coalesce } from "../core/coalesce.js";
 import { Emitter } from "../core/emitter.js";
 import { explain, oneAtATime } from "../core/notices.js";
-import { exampleAmount, isAimed, isMarch, joined, keyOf, particulars } from "./actions.js";
+import { pendingOf } from "../page/pending.js";
+import { isFinished } from "../page/waiting.js";
+import { exampleAmount, forPassenger, isAimed, isMarch, isOfUse, joined, keyOf, particulars } from "./actions.js";
 import { previewAt } from "./preview.js";
 
 /**
  * @typedef {object} Events
  * @property {void} options What is selected, on offer or chosen has changed.
+ * @property {void} amounts Another amount has been typed.
  * @property {void} preview
  */
 
 /** @extends {Emitter<Events>} */
 export class Plan extends Emitter {
-  /** @type {T.Action[]} */
+  /** @type {Action[]} */
   actions = [];
   /** @type {Map<string, T.Received<"Waypoint">>} At the chosen pace. */
   reach = new Map();
@@ -26,6 +30,8 @@ export class Plan extends Emitter {
   steps;
   /** @type {T.Received<"Budget"> | undefined} The faction's, as it was when no unit was last selected. */
   budget;
+  /** @type {T.Received<"GetManifestResponse"> | undefined} That of a selected carrier. */
+  manifest;
   /** Why the options could not be loaded. */
   trouble = "";
   /** The kind of order that has been chosen. With none, a click moves or attacks. */
@@ -54,16 +60,17 @@ export class Plan extends Emitter {
     super();
     this.ui = ui;
     this.game = ui.game;
+    this.pending = pendingOf(ui.game);
   }
 
   get unit() {
-    return this.game.units.get(this.ui.selected.unit ?? "");
+    return this.pending.unit(this.ui.selected.unit);
   }
 
   /** The selected unit, if the caller may ask where it can go and no other part has the map. */
   get mover() {
     const { unit, game, ui } = this;
-    if (!unit || unit.aboard || ui.mode) return undefined;
+    if (!unit || unit.aboard || ui.mode || isFinished(game)) return undefined;
     return !game.faction || unit.faction === game.faction ? unit : undefined;
   }
 
@@ -116,6 +123,13 @@ export class Plan extends Emitter {
     return all?.filter(([, amount]) => amount !== 0) ?? [];
   }
 
+  /** The places of the chosen action. Those of a build suit all the troops that have been entered. */
+  get targets() {
+    const { chosen, amounts } = this;
+    const sites = amounts.map(([word]) => chosen?.sites?.get(word));
+    return chosen?.places?.filter((place) => sites.every((suited) => suited?.includes(place) ?? true)) ?? [];
+  }
+
   /**
    * The action, other than a march, that a click on a place stands for.
    * @param {string} place
@@ -126,7 +140,8 @@ export class Plan extends Emitter {
 
   /** Starts afresh with what is selected. */
   reset() {
-    [this.actions, this.reach, this.steps, this.trouble] = [[], new Map(), undefined, ""];
+    [this.actions, this.reach, this.trouble] = [[], new Map(), ""];
+    this.steps = this.manifest = undefined;
     this.choose();
   }
 
@@ -157,30 +172,50 @@ export class Plan extends Emitter {
     this.#previewAt();
   }
 
+  /** What the selected unit, or with none the faction, could add to the draft. */
+  #listActions() {
+    const { game, unit, pending, ui } = this;
+    if (!game.isPlayer || isFinished(game) || ui.mode || (unit && unit.faction !== game.faction)) return undefined;
+    return game.api.call("MovementService/ListActions", { unit: unit?.id, file: pending.file });
+  }
+
   async #fetchOptions() {
     const [{ game, mover, pace }, epoch] = [this, this.#epoch];
-    const [{ api }, unit] = [game, mover?.id];
+    // The server has no ways for a unit that only the draft makes.
+    const [{ api }, real] = [game, game.units.get(mover?.id ?? "")];
+    const unit = real?.id;
+    const isCarrier = game.rules.troops.some(({ word, carries }) => carries && real?.troops[word]);
     const answers = await Promise.all([
-      game.isPlayer && (mover || !this.ui.selected.unit)
-        ? api.call("MovementService/ListActions", { unit })
-        : undefined,
-      mover && api.call("MovementService/GetReach", { unit, pace }),
-      mover && api.call("MovementService/GetSteps", { unit }),
+      this.#listActions(),
+      real && api.call("MovementService/GetReach", { unit, pace }),
+      real && api.call("MovementService/GetSteps", { unit }),
+      isCarrier ? api.call("TransportService/GetManifest", { carrier: unit }).catch(() => undefined) : undefined,
     ]).catch(explain);
     if (epoch !== this.#epoch) return;
 
-    const [{ actions = [], budget = this.budget } = {}, { places = [] } = {}, steps] =
+    const [{ actions = [], lifts = [], budget = this.budget } = {}, { places = [] } = {}, steps, manifest] =
       typeof answers === "string" ? [] : answers;
-    this.budget = budget;
+    [this.budget, this.steps, this.manifest] = [budget, steps, manifest];
     this.trouble = typeof answers === "string" ? answers : "";
-    [this.actions, this.reach, this.steps] = [
-      joined(actions),
-      new Map(places.map((stop) => [stop.place, stop])),
-      steps,
-    ];
-    if (!actions.some((action) => action.kind === this.kind)) [this.kind, this.#key] = ["", ""];
+    const listed = [...actions, ...lifts.map(forPassenger)];
+    this.reach = this.#reachOf(places, listed);
+    this.actions = joined(listed.filter((action) => isOfUse(game, action, this.reach)));
+    const isOnOffer = !game.blockedReason && this.actions.some((action) => action.kind === this.kind);
+    if (!isOnOffer) [this.kind, this.#key] = ["", ""];
     this.emit("options", undefined);
     this.#previewAt();
+  }
+
+  /**
+   * A draft may lengthen a reach or cut it. The listed move knows of that, but has no costs.
+   * @param {T.Received<"Waypoint">[]} waypoints
+   * @param {Action[]} actions
+   */
+  #reachOf(waypoints, actions) {
+    const known = new Map(waypoints.map((stop) => [stop.place, stop]));
+    if (!this.pending.file || !this.mover) return known;
+    const { places = [] } = actions.find(({ example: { move } }) => move && (move.pace ?? "") === this.pace) ?? {};
+    return new Map(places.map((place) => [place, known.get(place) ?? { place }]));
   }
 
   async #fetchPreview() {

@@ -6,6 +6,7 @@
 import { coalesce } from "../core/coalesce.js";
 import { fill, h } from "../core/dom.js";
 import { counted } from "../core/words.js";
+import { isFinished } from "../page/waiting.js";
 
 /**
  * Such a game, and no other, has force marches.
@@ -22,7 +23,9 @@ export function pool({ game, tools }) {
   return coalesce(async () => {
     // The steps of any unit tell the faction's orders.
     const unit =
-      costsOrders(game) && [...game.units.values()].find((unit) => unit.faction === game.faction && !unit.aboard);
+      costsOrders(game) &&
+      !isFinished(game) &&
+      [...game.units.values()].find((unit) => unit.faction === game.faction && !unit.aboard);
     // With no answer there is no count to show, and the next news brings another try.
     const steps = unit && (await game.api.call("MovementService/GetSteps", { unit: unit.id }).catch(() => undefined));
     fill(count, steps && `${counted(steps.ordersLeft ?? 0, "order")} left`).hidden = !steps;

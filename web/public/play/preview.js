@@ -1,56 +1,18 @@
 /** What an order aimed at a place would do, in words: its route and cost, its odds, or why it cannot be. */
 
 /** @import * as T from "#api" */
-/** @import { Game } from "../core/game.js" */
-/** @import { GameUi } from "../page/ui.js" */
+/** @import { Action } from "./actions.js" */
+/** @import { Intent, Preview } from "./intent.js" */
 
 import { ApiError } from "../core/api.js";
 import { explain } from "../core/notices.js";
 import { counted, percent, points } from "../core/words.js";
-import { fetchOdds, foresee, inBrief, nearsEnemy, prospect, seesEnemy } from "../page/odds.js";
+import { fetchOdds, foresee, inBrief, nearsEnemy, oddsOf, prospect, seesEnemy } from "../page/odds.js";
 import { lineOf, particulars, title } from "./actions.js";
+import { withLifts } from "./carriage.js";
+import { cite, marchLine } from "./intent.js";
 
 const UNEXPLORED_NOTE = "A standing move heads for unexplored ground, and goes round what it finds.";
-
-/**
- * @typedef {object} Intent What a preview needs to know of the order that is being put together.
- * @property {Game} game
- * @property {GameUi} ui
- * @property {T.Unit | undefined} mover
- * @property {string} pace
- * @property {Map<string, unknown>} reach
- * @property {T.Action | undefined} chosen
- * @property {[string, number][]} amounts
- * @property {(place: string) => T.Action | undefined} actionAt
- */
-
-/**
- * @typedef {object} Preview
- * @property {string} headline
- * @property {(string | false | undefined)[]} notes
- * @property {boolean} [barred] Whether the order would get nowhere now.
- * @property {string[]} [route] From the unit's own place.
- * @property {string} [endsAt] How far along the route it gets this turn.
- * @property {boolean} [mayStand] Whether a standing move could do what a move cannot.
- * @property {T.Odds[]} [battles] Those in which the order would end, if it starts none itself.
- * @property {T.Unit} [fighter] The unit that would start a battle.
- */
-
-/**
- * @param {Game} game
- * @param {string | undefined} rule
- */
-export function cite(game, rule) {
-  const clause = game.clause(rule);
-  return clause && `${clause.id}: ${clause.says}`;
-}
-
-/**
- * @param {Intent} intent
- * @param {string} place
- */
-export const marchLine = ({ mover, pace }, place, kind = "move") =>
-  `${mover?.id} ${kind} ${place}${pace && ` pace=${pace}`}`;
 
 /**
  * @param {Intent} intent
@@ -59,14 +21,19 @@ export const marchLine = ({ mover, pace }, place, kind = "move") =>
  * @returns {Promise<Preview>}
  */
 async function march(intent, unit, place) {
-  const { game, pace } = intent;
-  const { steps = [], cost } = await game.api.call("MovementService/GetRoute", { unit: unit.id, to: place, pace });
+  const { game, pace, pending, reach } = intent;
+  // Routes are those of the world as it is, so a way that only the draft opens has none.
+  const isOpenedByDraft = pending.newcomers.has(unit.id) || (reach.has(place) && !reach.get(place)?.cost);
+  const { steps = [{ place }], cost } = isOpenedByDraft
+    ? {}
+    : await game.api.call("MovementService/GetRoute", { unit: unit.id, to: place, pace });
   const { orders, flanked, chance } = steps.at(-1) ?? {};
-  const headline = `To ${game.placeName(place)}: total cost ${points(cost)}${orders ? `, ${counted(orders, "order")}` : ""}`;
+  const price = `: total cost ${points(cost)}${orders ? `, ${counted(orders, "order")}` : ""}`;
+  const headline = `To ${game.placeName(place)}${isOpenedByDraft ? "" : price}`;
   const route = [unit.at, ...steps.map((step) => step.place)];
   const risk = "The way passes between foreign forces, and the commander may refuse it.";
   const flankNote = flanked && `${risk} Chance to get through: ${percent(chance ?? 0)}.`;
-  const isReached = intent.reach.has(place);
+  const isReached = reach.has(place);
   if (isReached && !(game.isPlayer && nearsEnemy(intent.ui, unit, place)))
     return { headline, route, endsAt: place, notes: [flankNote] };
   if (!game.isPlayer) return { headline, route, notes: ["Beyond the reach of one move."] };
@@ -84,11 +51,12 @@ async function march(intent, unit, place) {
 
 /**
  * @param {Intent} intent
- * @param {T.Action} action
+ * @param {Action} action
  * @param {string} place
  * @returns {Promise<Preview>}
  */
-async function strike({ game, mover, amounts }, action, place) {
+async function strike({ game, pending, amounts }, action, place) {
+  const mover = pending.unit(action.example.unit);
   const headline = `${title(game, action)} at ${game.placeName(place)}`;
   const barred = (/** @type {Preview["notes"]} */ ...notes) => ({
     headline: `${headline}: not possible`,
@@ -98,11 +66,11 @@ async function strike({ game, mover, amounts }, action, place) {
   if (action.limits && amounts.length === 0) return barred("Enter an amount other than 0.");
   const isListed = action.anywhere || action.places?.includes(place);
   const { attack, unload, build } = action.example;
-  const way = mover && { route: [mover.at, place], endsAt: place };
+  const way = mover && { route: [pending.endOf(mover), place], endsAt: place };
   const fights = isListed && mover && Boolean(attack ?? unload) && seesEnemy(game, mover, place);
-  const fighter = fights ? game.units.get(particulars(action).passenger ?? mover.id) : undefined;
+  const fighter = fights ? pending.unit(particulars(action).passenger ?? mover.id) : undefined;
   if (fighter) {
-    const odds = await fetchOdds(game, { unit: fighter.id, at: place });
+    const odds = await oddsOf(game, lineOf(action, place), { unit: fighter.id, at: place });
     return { headline, notes: [...(odds ? inBrief(odds) : []), action.terms], fighter, ...way };
   }
   const { verdict, battles } = await foresee(game, lineOf(action, place, amounts));
@@ -145,13 +113,13 @@ export async function previewAt(intent, place) {
   const { game, mover } = intent;
   const mayMeet = mover && !intent.actionAt(place) && seesEnemy(game, mover, place);
   const [preview, odds] = await Promise.all([
-    orderAt(intent, place),
+    withLifts(intent, place, orderAt),
     // If the server is out of reach, the rest of the preview says so.
     mayMeet && fetchOdds(game, { unit: mover.id, at: place }).catch(() => undefined),
   ]);
   if (preview?.battles?.length)
     return { ...preview, notes: [...preview.notes, ...preview.battles.flatMap((odds) => prospect(game, odds))] };
-  if (!odds) return preview;
+  if (!odds || preview?.isOffersOnly) return preview;
   const { headline = `At ${game.placeName(place)}`, notes = [], ...rest } = preview ?? { barred: true };
   return { ...rest, headline, notes: [...notes, "If it attacked the enemy there now:", ...inBrief(odds)] };
 }

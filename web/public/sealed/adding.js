@@ -1,16 +1,17 @@
-/** Putting an order from the map or a button into the draft, without spoiling the lines that are there. */
+/** Putting an order from the map or a button into the draft, or taking one out, without spoiling the lines that are there. */
 
 /** @import * as T from "#api" */
 /** @import { Check } from "./checks.js" */
 /** @import { Draft } from "./draft.js" */
 
-import { checkOrders, isRefused } from "./checks.js";
-import { renamed, withOrder } from "./lines.js";
+import { builtBy, isRefused } from "../page/order-text.js";
+import { checkOrders, tally } from "./checks.js";
+import { renamed, withChange, withOrder } from "./lines.js";
 
 const SPLIT = /^(\S+) split (\S+)(.*)$/;
 
 /**
- * The order, and if it is a split the same under each further name. The buttons do not know the draft's own parts.
+ * The order, and if it is a split the same under each further name. A refused line may hold the name that is offered.
  * @param {string} order
  * @param {Check} check Of the text so far.
  * @returns {Generator<string, void>}
@@ -26,14 +27,8 @@ function* namings(order, { orders = [], positions = [] }) {
   }
 }
 
-/**
- * The id of the unit that each line builds, which its verdict gives.
- * @param {Check} check
- */
-function builds({ orders = [] }) {
-  const built = orders.filter((verdict) => !isRefused(verdict) && verdict.text?.startsWith("build "));
-  return new Map(built.map(({ line, message }) => [line, message?.match(/\S+-\d+-\d+/)?.[0]]));
-}
+/** The id of the unit that each line builds. @param {Check} check */
+const builds = ({ orders = [] }) => new Map(orders.map((verdict) => [verdict.line, builtBy(verdict)]));
 
 /**
  * Builds are numbered by their text, so a new one can take an earlier one's id. Gives the new id for each old one.
@@ -106,7 +101,23 @@ export async function add(draft, order) {
     if (isRefused(verdict)) return verdict;
     // More may have been typed meanwhile.
     if (draft.text !== before.text) return add(draft, order);
-    draft.write(text);
+    await draft.rewrite(text);
     return verdict;
   }
+}
+
+/**
+ * Takes orders out of the text. The lines of later builds keep to their units, whose ids change.
+ * @param {Draft} draft
+ * @param {string[]} orders In the server's words.
+ * @returns {Promise<void>}
+ */
+export async function remove(draft, orders) {
+  const before = await checkOrders(draft.game, draft.text);
+  const isRemoved = tally(orders);
+  const gone = new Set(before.orders?.filter(({ text = "" }) => isRemoved(text)).map(({ line }) => line));
+  const blanked = before.text.split("\n").map((line, index) => (gone.has(index + 1) ? "" : line));
+  const ids = renumbering(before, await checkOrders(draft.game, blanked.join("\n")));
+  if (draft.text !== before.text) return remove(draft, orders);
+  await draft.rewrite(renamed(withChange(before, { added: [], removed: orders }), ids));
 }

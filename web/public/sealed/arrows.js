@@ -4,8 +4,8 @@
 /** @import { GameUi } from "../page/ui.js" */
 /** @import { Check } from "./checks.js" */
 
-import { isRefused } from "./checks.js";
-import { placeCalled, read } from "./lines.js";
+import { isRefused, placeCalled, read } from "../page/order-text.js";
+import { pendingOf } from "../page/pending.js";
 
 /** A turncard's digits from 1. */
 const COMPASS = ["n", "ne", "se", "s", "sw", "nw"];
@@ -40,8 +40,7 @@ export class Arrows {
   async #way({ text = "", endsAt, reason }, { positions }) {
     const { game } = this.#ui;
     const { unit: id, verb, isMarch, targets, pace } = read(game, text);
-    // A unit that is yet to be split off sets out from its parent's place.
-    const unit = game.units.get(id) ?? game.units.get(id.replace(/-[^-]*$/, ""));
+    const unit = pendingOf(game).unit(id);
     if (!endsAt || !unit) return [];
     // A carrier puts its passenger down from where its own march has ended.
     if (!isMarch) return [positions?.find((position) => position.unit === id)?.at ?? unit.at, endsAt];
@@ -56,7 +55,8 @@ export class Arrows {
     }
     if (endsAt === unit.at) return [];
     for (const goal of verb === "move" ? [placeCalled(game, targets[0]), endsAt] : [endsAt]) {
-      const way = await this.#route(unit.id, goal, pace);
+      // A unit that is yet to be split off is taken to go as its parent would.
+      const way = await this.#route(game.units.has(id) ? id : id.replace(/-[^-]*$/, ""), goal, pace);
       if (way.includes(endsAt)) return [unit.at, ...way.slice(0, way.indexOf(endsAt) + 1)];
     }
     return [unit.at, endsAt];

@@ -3,11 +3,10 @@
 /** @import * as T from "#api" */
 /** @import { Game } from "../core/game.js" */
 
+import { isRefused } from "../page/order-text.js";
+
 /** @typedef {T.Received<"CheckOrdersResponse"> & {text: string}} Check */
 /** @typedef {{added: string[], removed: string[]}} Change */
-
-/** @param {T.Verdict} verdict */
-export const isRefused = (verdict) => verdict.outcome === "OUTCOME_REFUSED";
 
 /** The orders in the server's own words. @param {T.Verdict[]} [verdicts] */
 export const textsOf = (verdicts = []) => verdicts.map(({ text = "" }) => text);

@@ -13,7 +13,8 @@ import { coalesce } from "../core/coalesce.js";
 import { Emitter } from "../core/emitter.js";
 import { backgroundRedraw } from "../core/misclicks.js";
 import { explain } from "../core/notices.js";
-import { accepted, areSame, asOrders, asText, checkOrders, isRefused, textsOf, without } from "./checks.js";
+import { isRefused } from "../page/order-text.js";
+import { accepted, areSame, asOrders, asText, checkOrders, textsOf, without } from "./checks.js";
 import { withChange } from "./lines.js";
 import { isEdited, loadDraft, saveDraft } from "./saved.js";
 
@@ -122,6 +123,12 @@ export class Draft extends Emitter {
   write(text) {
     this.#save({ text });
     this.#later(() => this.#recheck(), DEBOUNCE);
+  }
+
+  /** Writes a text that is not being typed, and so is checked at once. @param {string} text */
+  async rewrite(text) {
+    this.#save({ text });
+    await this.#recheck();
   }
 
   /** Goes back to what the server has. */

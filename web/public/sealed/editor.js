@@ -8,7 +8,7 @@
 import { fill, h } from "../core/dom.js";
 import { unitName } from "../core/words.js";
 import { prospect } from "../page/odds.js";
-import { isRefused } from "./checks.js";
+import { isRefused } from "../page/order-text.js";
 
 const FEWEST_ROWS = 6;
 const PASSED_OVER = { mark: "–", word: "Passed over", tone: "warning", notes: [] };

@@ -1,54 +1,10 @@
-/** Just enough reading of order text to put lines in and take them out. The server judges the rest. */
+/** Putting lines into order text, and taking them out. */
 
 /** @import { Game } from "../core/game.js" */
 /** @import { Change, Check } from "./checks.js" */
 
+import { parts, replaces } from "../page/order-text.js";
 import { asText, tally, textsOf } from "./checks.js";
-
-const MARCHES = /^(move|go|hold|pursue|\d+)$/;
-const COMMENT = /^((?:[^"“”#]|["“”][^"“”]*["“”])*?)(\s*#.*)$/;
-
-/** A line's order, and its comment with the space before it. @param {string} line */
-const parts = (line) => COMMENT.exec(line)?.slice(1) ?? [line, ""];
-
-/**
- * The id that a word stands for, which may be a quoted name.
- * @param {string} word
- * @param {() => [string, string | undefined][]} named Ids, and their names.
- */
-function identify(word, named) {
-  if (!word.startsWith('"')) return word;
-  return named().find(([, name]) => name?.toLowerCase() === word.slice(1, -1))?.[0] ?? word;
-}
-
-/**
- * @param {Game} game
- * @param {string} word
- */
-export const placeCalled = (game, word) =>
-  identify(word, () => [...game.places.values()].map((place) => [place.id, place.territory?.name]));
-
-/**
- * A turncard's `verb` is its first digit.
- * @param {Game} game
- * @param {string} line
- */
-export function read(game, line) {
-  const order = parts(line)[0].toLowerCase().replace(/[“”]/g, '"');
-  const [, subject = "", rest = ""] = /^\s*("[^"]*"|[^\s,]+)[\s,]*(.*)/.exec(order) ?? [];
-  const words = [...(rest.match(/"[^"]*"|\S+/g) ?? [])];
-  const standing = words[0] === "standing";
-  const [verb = "", ...details] = words.slice(standing ? 1 : 0);
-  const own = () => [...game.units.values()].filter((unit) => unit.faction === game.faction);
-  return {
-    unit: identify(subject, () => own().map((unit) => [unit.id, unit.name])),
-    verb,
-    standing,
-    isMarch: MARCHES.test(verb.split(",")[0]) && subject !== "turn" && subject !== "build" && subject !== "move-people",
-    targets: details.filter((word) => !word.startsWith("pace=") && word !== "anyway"),
-    pace: details.find((word) => word.startsWith("pace="))?.slice("pace=".length),
-  };
-}
 
 /** What an order in the server's words is about: its unit, or if it has none its first two words. @param {string} order */
 export const subjectOf = (order) =>
@@ -73,11 +29,7 @@ const remains = (line) => parts(line)[1].trim() || [];
  */
 export function withOrder(game, text, order) {
   const [body, rest] = bodyAndRest(text);
-  const added = read(game, order);
-  const gives = (/** @type {string} */ line) => {
-    const { unit, isMarch } = read(game, line);
-    return added.isMarch && isMarch && unit === added.unit;
-  };
+  const gives = (/** @type {string} */ line) => replaces(game, order, line);
   const last = body.findLastIndex(gives);
   const before = (last < 0 ? body : body.slice(0, last)).flatMap((line) => (gives(line) ? remains(line) : line));
   const after = last < 0 ? [] : body.slice(last + 1);

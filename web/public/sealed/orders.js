@@ -8,12 +8,15 @@ import { ask, fill, h } from "../core/dom.js";
 import { backgroundRedraw } from "../core/misclicks.js";
 import { notify, oneAtATime } from "../core/notices.js";
 import { counted } from "../core/words.js";
-import { add } from "./adding.js";
+import { pendingOf } from "../page/pending.js";
+import { isFinished, isReady } from "../page/waiting.js";
+import { add, remove } from "./adding.js";
 import { Arrows } from "./arrows.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { markReady, submit } from "./sending.js";
 import { alerts, draftStatus, seatsOrders } from "./status.js";
+import { template } from "./template.js";
 import { unsentCards } from "./unsent.js";
 
 /** @param {Change} change */
@@ -28,8 +31,9 @@ export function mountOrders(ui) {
   const [heading, state] = [h("h2"), h("p", { role: "status" })];
   const [offers, cards, troubles, seats] = [h("div"), h("div"), h("div"), h("div")];
   const [buttons, tools] = [h("div", { class: "row" }), h("div", { class: "row" })];
+  const [barred, work] = [h("p", { class: "card muted" }), h("div")];
   const editor = new Editor(ui, (text) => draft.write(text));
-  const arrows = new Arrows(ui);
+  const [arrows, pending] = [new Arrows(ui), pendingOf(game)];
   let draft = begin();
   /** @type {{check?: Check, layer?: Layer}} */
   let plan = {};
@@ -41,13 +45,6 @@ export function mountOrders(ui) {
     begun.on("followed", tellOfChange);
     return begun;
   }
-
-  /** A game master speaks for all of a faction's seats. */
-  const isReady = () => {
-    const people = game.status.seats?.filter(({ faction, role }) => faction === game.faction && role === "ROLE_PLAYER");
-    const own = game.seat?.faction ? [game.seat] : (people ?? []);
-    return own.length > 0 && own.every(({ ready }) => ready);
-  };
 
   /**
    * A button's listener. The draft is the one that was on screen at the click, whatever happens meanwhile.
@@ -70,18 +67,20 @@ export function mountOrders(ui) {
   const submitter = h("button", { onclick: onDraft(submit) });
   const discard = h("button", { onclick: revert }, "Discard changes");
   const warning = h("button", { class: "plain warning", onclick: showOrders });
-  const readies = [buttons, tools].map(() => h("button", { onclick: () => (isReady() ? unready() : ready()) }));
+  const readies = [buttons, tools].map(() => h("button", { onclick: () => (isReady(game) ? unready() : ready()) }));
 
   function draw() {
     const [[tone, words], isBarred, { isSent }] = [draftStatus(draft), Boolean(game.blockedReason), draft];
-    heading.textContent = `Orders for turn ${draft.turn}`;
+    work.hidden = tools.hidden = isFinished(game);
+    heading.textContent = work.hidden ? "No more orders" : `Orders for turn ${draft.turn}`;
+    fill(barred, game.blockedReason).hidden = !isBarred;
     state.className = tone;
-    const said = isReady() ? `${words} You are marked ready.` : words;
+    const said = isReady(game) && !isBarred ? `${words} You are marked ready.` : words;
     if (state.textContent !== said) state.textContent = said;
     const unsaved = !draft.isSaved && "This browser has no room to keep the draft. Submit it before you leave.";
     fill(
       troubles,
-      [game.blockedReason, draft.trouble, unsaved].filter(Boolean).map((text) => h("p", { class: "bad" }, text)),
+      [draft.trouble, unsaved].filter(Boolean).map((text) => h("p", { class: "bad" }, text)),
     );
     const isEmptied = !isSent && !draft.text.trim();
     submitter.textContent = !draft.filed ? "Submit" : isEmptied ? "Withdraw orders" : "Submit changes";
@@ -90,13 +89,14 @@ export function mountOrders(ui) {
     warning.textContent = isSent ? "Orders have fallen" : draft.isInDoubt ? "Orders on their way" : "Orders not sent";
     warning.hidden = isSent && draft.fallen.length === 0;
     for (const button of readies) {
-      [button.textContent, button.className] = isReady() ? ["Not ready", ""] : ["Ready", "primary"];
+      [button.textContent, button.className] = isReady(game) ? ["Not ready", ""] : ["Ready", "primary"];
       button.disabled = isBarred;
       button.dataset.about = String(draft.turn);
     }
     drawAlerts();
     fill(seats, seatsOrders(draft));
     editor.draw(draft);
+    pending.update((!work.hidden && draft.check) || {});
     if (plan.check !== draft.check) plot();
   }
 
@@ -116,7 +116,7 @@ export function mountOrders(ui) {
 
   /** Plans would be taken for the moves of the report that is being read. */
   function showPlan() {
-    map.setLayer("orders", ui.tab === "reports" ? undefined : plan.layer);
+    map.setLayer("orders", ui.tab === "reports" || isFinished(game) ? undefined : plan.layer);
   }
 
   function offerUnsent() {
@@ -124,14 +124,16 @@ export function mountOrders(ui) {
   }
 
   fill(buttons, submitter, readies[0], discard);
-  fill(ui.addTab("orders", "Orders"), heading, offers, state, cards, buttons, troubles, editor.element, seats);
+  fill(work, offers, state, cards, buttons, troubles, editor.element, seats, template(game));
+  fill(ui.addTab("orders", "Orders"), heading, barred, work);
   ui.tools.append(fill(tools, warning, readies[1]));
   ui.giveOrder = (line, given = draft) => given.enqueue(() => add(given, line));
+  pending.takeBack = (orders, given = draft) => given.enqueue(() => remove(given, orders));
   ui.on("tab", showPlan);
 
   game.on("turn", () => {
     if (game.turn === draft.turn) return;
-    if (draft.isEdited && draft.text.trim()) {
+    if (draft.isEdited && draft.text.trim() && !isFinished(game)) {
       const fate = draft.isInDoubt ? "while your draft was on its way" : "before your draft was sent";
       notify(`Turn ${draft.turn} ended ${fate}. It is kept under Orders.`, "error");
     }
@@ -143,6 +145,7 @@ export function mountOrders(ui) {
   game.on("status", () => {
     if (game.online && draft.turn === game.turn) draft.refresh();
     draw();
+    showPlan();
   });
   addEventListener("storage", () => (draft.reload(), backgroundRedraw(offerUnsent)), { signal: ui.closed });
   offerUnsent();

@@ -8,7 +8,8 @@ import { ApiError, failedFor } from "../core/api.js";
 import { ask, h } from "../core/dom.js";
 import { notify } from "../core/notices.js";
 import { counted } from "../core/words.js";
-import { accepted, checkOrders, isRefused, tally, textsOf, without } from "./checks.js";
+import { isRefused } from "../page/order-text.js";
+import { accepted, checkOrders, tally, textsOf, without } from "./checks.js";
 import { askAboutConflict, changeList } from "./conflict.js";
 import { subjectOf } from "./lines.js";
 

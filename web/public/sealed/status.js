@@ -4,7 +4,8 @@
 
 import { h } from "../core/dom.js";
 import { counted } from "../core/words.js";
-import { accepted, asOrders, isRefused, tally } from "./checks.js";
+import { isRefused } from "../page/order-text.js";
+import { accepted, asOrders, tally } from "./checks.js";
 import { conflictCard } from "./conflict.js";
 
 /** Whether the server has what is on screen: a tone, and the words. @param {Draft} draft */
