@@ -1,12 +1,12 @@
 /** Chooses the page from the address: signing in, the host's lobby, or a campaign. */
 
-import { Api } from "./core/api.js";
+import { Api, backOff, isTransient, pause } from "./core/api.js";
 import { credentialFor, saveCredential } from "./core/credentials.js";
 import { fill, h } from "./core/dom.js";
 import { Game } from "./core/game.js";
 import { here, link } from "./core/links.js";
 import { preventMisclicks } from "./core/misclicks.js";
-import { explain, notify } from "./core/notices.js";
+import { clearNotices, complain, explain, notices } from "./core/notices.js";
 import * as master from "./master/index.js";
 import { bar } from "./page/bar.js";
 import { signInPage } from "./page/sign-in.js";
@@ -25,32 +25,64 @@ let ui;
 /** The page of the campaign that is open, if any. */
 export const current = () => ui;
 
+/** @param {Node[]} content */
+function show(content) {
+  fill(page, content);
+  (ui?.element.isConnected ? ui.side : document.body).append(notices);
+}
+
+/** @param {string} text */
+const showWait = (text) =>
+  show([h("main", { class: "narrow muted" }, h("h1", {}, "Daymarch"), h("p", { role: "status" }, text))]);
+
+/**
+ * Does some work, and again for as long as the server is away.
+ * @template Result
+ * @param {() => Promise<Result>} work
+ * @param {AbortSignal} closed
+ */
+async function persist(work, closed) {
+  for (let failures = 0; ; failures++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!isTransient(error) || closed.aborted) throw error;
+      showWait(`${error.message} This page keeps trying.`);
+      await pause(backOff(failures), closed);
+    }
+  }
+}
+
 /**
  * Takes a token out of the address, and so out of the browser's history, and keeps it.
  * @param {string} token
+ * @param {AbortSignal} closed
  */
-async function takeSeat(token) {
+async function takeSeat(token, closed) {
   const where = { ...here(), token: undefined };
   history.replaceState(null, "", link(where));
-  const { campaign, seat } = await new Api(token).call("CampaignService/GetCaller");
+  const { campaign, seat } = await persist(() => new Api(token).call("CampaignService/GetCaller"), closed);
   saveCredential({ token, campaign, seat: seat?.id ?? "host" });
+  if (closed.aborted) return;
   history.replaceState(null, "", link({ ...where, campaign: campaign ?? where.campaign, seat: seat?.id ?? "host" }));
 }
 
 /** @param {AbortSignal} closed */
 async function enter(closed) {
   const { token } = here();
-  if (token) await takeSeat(token);
+  if (token) await takeSeat(token, closed);
+  if (closed.aborted) return [];
   const [where, credential] = [here(), credentialFor(here())];
   if (!credential)
     return [signInPage(where.seat && "This browser has no token for that seat. Open your invitation link.")];
-  if (!where.campaign) return [await master.lobby(new Api(credential.token))];
+  if (!where.campaign) return [await persist(() => master.lobby(new Api(credential.token)), closed)];
 
-  const game = await Game.open(new Api(credential.token, { campaign: where.campaign, asFaction: where.as }));
+  const api = new Api(credential.token, { campaign: where.campaign, asFaction: where.as });
+  const game = await persist(() => Game.open(api), closed);
   if (closed.aborted) return [];
   const opened = (ui = new GameUi(game, closed));
-  [master, play, steering, sealed, reports, war].forEach((part) => part.mount(opened));
-  game.on("lost", (error) => fill(page, signInPage(explain(error))));
+  opened.mount([master, play, steering, sealed, reports, war]);
+  game.on("lost", (error) => show([signInPage(explain(error))]));
   game.follow(closed);
   game.outbox.reportUnanswered(game.status.turn);
   return [bar(opened), opened.element];
@@ -60,12 +92,16 @@ async function route() {
   visit.abort();
   [visit, ui, document.title] = [new AbortController(), undefined, "Daymarch"];
   const closed = visit.signal;
-  fill(page, h("p", { class: "narrow muted" }, "Loading…"));
+  clearNotices();
+  showWait("Loading…");
   const content = await enter(closed).catch((error) => [signInPage(explain(error))]);
-  if (!closed.aborted) fill(page, content);
+  if (!closed.aborted) show(content);
 }
 
-preventMisclicks();
-addEventListener("hashchange", route);
-addEventListener("unhandledrejection", ({ reason }) => notify(explain(reason), "error"));
-route();
+// The newest features that the page uses. Without them it keeps the text of index.html, which names the browsers.
+if ("any" in AbortSignal && "groupBy" in Map) {
+  preventMisclicks();
+  addEventListener("hashchange", route);
+  addEventListener("unhandledrejection", ({ reason }) => complain(reason));
+  route();
+}

@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test as base, expect } from "@playwright/test";
+import { ReverseProxy } from "./proxy.js";
 
 export const ROOT = join(import.meta.dirname, "../..");
 const DAYMARCH = process.env.DAYMARCH ?? join(ROOT, "target/debug/daymarch");
@@ -126,7 +127,10 @@ function noteFaults(page, faults) {
   });
 }
 
-/** Every test also fails on any such fault, in any of its pages. `phone` is a page in a second browser. */
+/**
+ * Every test also fails on any such fault, in any of its pages.
+ * `phone` is a page in a second browser, and `front` a proxy in front of the server.
+ */
 export const test = base.extend({
   server: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
@@ -138,6 +142,12 @@ export const test = base.extend({
     },
     { scope: "worker" },
   ],
+  front: async ({ server }, use) => {
+    const proxy = new ReverseProxy();
+    await proxy.start(server.url);
+    await use(proxy);
+    proxy.stop();
+  },
   context: async ({ context }, use) => {
     const faults = [];
     context.on("page", (page) => noteFaults(page, faults));

@@ -2,46 +2,20 @@
 
 /** @import * as T from "#api" */
 
+import { failedFor, isTransient } from "./errors.js";
+import { withUploads } from "./files.js";
+import { connection, messageIn, post } from "./transport.js";
+
+export { ApiError, failedFor, isTransient } from "./errors.js";
+
 const TRIES = 3;
 const LONGEST_PAUSE = 8000;
-
-export class ApiError extends Error {
-  /**
-   * @param {object} body
-   * @param {{message: string, reason?: string, metadata?: Record<string, string>}} body.error
-   * @param {Partial<T.Response<"CampaignService/CreateCampaign" | "CorrectionService/EditWorld">>} [body.partial]
-   */
-  constructor({ error, partial }) {
-    super(error.message);
-    this.reason = error.reason ?? "UNAVAILABLE";
-    /** The clause behind a preview's refusal. */
-    this.rule = error.metadata?.rule;
-    /** What was answered before the failure, such as a file's `defects`. */
-    this.partial = partial;
-  }
-
-  /** Whether the same request may work a little later. */
-  get isTransient() {
-    return ["OFFLINE", "UNAVAILABLE", "OVERLOADED", "DISK_FULL"].includes(this.reason);
-  }
-}
-
-/**
- * @param {unknown} error
- * @returns {error is ApiError}
- */
-export const isTransient = (error) => error instanceof ApiError && error.isTransient;
-
-/**
- * @param {unknown} error
- * @param {...string} reasons
- */
-export const failedFor = (error, ...reasons) => error instanceof ApiError && reasons.includes(error.reason);
-
-/** @returns {never} */
-function offline() {
-  throw new ApiError({ error: { message: "The server cannot be reached.", reason: "OFFLINE" } });
-}
+/** Milliseconds of silence after which a call is given up: at first, and after one such silence or two. */
+const PATIENCE = [15_000, 45_000, 300_000];
+/** These work through a whole campaign, and say nothing until they are done. */
+const SLOW = /(Create|Export|Import|Verify)Campaign|RerunTurn|ReviseRules/;
+/** A quiet `Watch` sends an empty message every 15 seconds, so one that misses three is dead. */
+const WATCH_PATIENCE = 45_000;
 
 /**
  * @param {number} milliseconds
@@ -59,8 +33,11 @@ export function pause(milliseconds, cut) {
 /** Milliseconds to wait after a failure. @param {number} earlier How many have gone before it. */
 export const backOff = (earlier) => Math.min(500 * 2 ** earlier, LONGEST_PAUSE);
 
-/** Milliseconds of silence after which an answer is taken to be lost. @param {number} failures So far. */
-export const timeoutAfter = (failures) => 20_000 * 4 ** Math.min(failures, 2);
+/**
+ * @param {T.Method} method
+ * @param {number} silences How many tries have been given up already.
+ */
+const patienceFor = (method, silences) => PATIENCE[SLOW.test(method) ? 2 : Math.min(silences, 2)];
 
 export class Api {
   #token;
@@ -88,11 +65,13 @@ export class Api {
    * @returns {Promise<T.Response<M>>}
    */
   async call(method, request) {
-    for (let tried = 1; ; tried++) {
+    for (let tried = 1, silences = 0; ; tried++) {
       try {
-        return await this.callOnce(method, request, AbortSignal.timeout(timeoutAfter(tried - 1)));
+        return await this.callOnce(method, request, { silences });
       } catch (error) {
-        if (tried === TRIES || !isTransient(error)) throw error;
+        const isSilent = failedFor(error, "SILENT");
+        if (tried === TRIES || !isTransient(error) || (isSilent && ++silences > 1)) throw error;
+        if (isSilent) connection.emit("slow", undefined);
         await pause(500 * tried);
       }
     }
@@ -102,11 +81,17 @@ export class Api {
    * @template {T.Method} M
    * @param {M} method
    * @param {T.Request<M>} [request]
-   * @param {AbortSignal} [signal]
+   * @param {{silences?: number, signal?: AbortSignal}} [options] Each earlier silence makes it wait longer.
    * @returns {Promise<T.Response<M>>}
    */
-  async callOnce(method, request, signal) {
-    return (await this.#post(method, request, signal)).json().catch(offline);
+  async callOnce(method, request, options = {}) {
+    const { silences = 0, signal } = options;
+    const send = async (/** @type {object} */ sent) => {
+      let text = "";
+      for await (const more of this.#post(method, sent, patienceFor(method, silences), signal)) text += more;
+      return messageIn(text);
+    };
+    return withUploads(request ?? {}, (part) => this.callOnce("CampaignService/Upload", part, options), send);
   }
 
   /**
@@ -118,32 +103,26 @@ export class Api {
    * @returns {AsyncGenerator<T.Response<M>>}
    */
   async *stream(method, request, signal) {
-    const body = (await this.#post(method, request, signal)).body ?? offline();
-    const reader = body.pipeThrough(new TextDecoderStream()).getReader();
-    for (let rest = ""; ;) {
-      const { value, done } = await reader.read().catch(offline);
-      if (done) return;
-      const lines = (rest + value).split("\n");
+    let rest = "";
+    for await (const more of this.#post(method, request, WATCH_PATIENCE, signal)) {
+      const lines = (rest + more).split("\n");
       rest = lines.pop() ?? "";
-      for (const message of lines.filter(Boolean).map((line) => JSON.parse(line))) {
-        if (message.error) throw new ApiError(message);
-        yield message;
-      }
+      for (const line of lines) if (line.trim()) yield messageIn(line);
     }
   }
 
   /**
    * @param {T.Method} method
-   * @param {object} [request]
+   * @param {object} request
+   * @param {number} patience
    * @param {AbortSignal} [signal]
    */
-  async #post(method, request, signal) {
-    const headers = { authorization: `Bearer ${this.#token}`, "content-type": "application/json" };
-    const body = JSON.stringify({ ...this.scope, ...request });
-    const response = await fetch(`daymarch.v1.${method}`, { method: "POST", headers, body, signal }).catch(offline);
-    if (response.ok) return response;
-    // A proxy in between answers with a page of its own.
-    const failure = await response.json().catch(offline);
-    throw failure.error ? new ApiError(failure) : offline();
+  #post(method, request, patience, signal) {
+    return post(`daymarch.v1.${method}`, {
+      token: this.#token,
+      request: { ...this.scope, ...request },
+      patience,
+      signal,
+    });
   }
 }

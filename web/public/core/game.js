@@ -3,10 +3,12 @@
 /** @import * as T from "#api" */
 /** @import { Api } from "./api.js" */
 
-import { backOff, isTransient, pause } from "./api.js";
+import { backOff, pause } from "./api.js";
 import { Emitter } from "./emitter.js";
+import { failure, isTransient } from "./errors.js";
 import { Foreground } from "./foreground.js";
 import { backgroundRedraw } from "./misclicks.js";
+import { expireNotices, expireWaits } from "./notices.js";
 import { Outbox } from "./outbox.js";
 
 /** A large board is loaded in squares of this side. */
@@ -252,22 +254,24 @@ export class Game extends Emitter {
   }
 
   /**
-   * Whole updates, each merged from its pieces.
+   * Whole updates, each merged from its pieces. A heartbeat is a piece with nothing in it.
    * @param {AbortSignal} signal
    * @returns {AsyncGenerator<T.Received<"WatchResponse">>}
    */
   async *#updates(signal) {
     /** @type {Record<string, any>} */
     let update = {};
+    let hasUpdated = false;
     for await (const piece of this.api.stream("ReportingService/Watch", { cursor: this.#cursor }, signal)) {
       for (const [field, value] of Object.entries(piece)) {
         update[field] = Array.isArray(value) ? (update[field] ?? []).concat(value) : value;
       }
       if (update.cursor || update.stale) {
         yield update;
-        update = {};
+        [update, hasUpdated] = [{}, true];
       }
     }
+    if (!hasUpdated) throw failure("OFFLINE", "The server has closed the stream before its first update.");
   }
 
   async #takeSnapshot() {
@@ -282,7 +286,7 @@ export class Game extends Emitter {
   /** @param {T.Received<"GetSnapshotResponse"> & T.Received<"WatchResponse">} update */
   #apply({ turn = 0, cursor = "", status, questions = [], messages = [], seasons, ...changes }) {
     const { factions, places, units, vanishedUnits, items } = changes;
-    const [isNewTurn, wasOffline] = [turn !== this.turn, !this.online];
+    const [isNewTurn, wasOffline, before] = [turn !== this.turn, !this.online, this.status];
     [this.turn, this.#cursor, this.online, this.#stacks] = [turn, cursor, true, undefined];
     factions?.forEach((faction) => this.factions.set(faction.id, faction));
     places?.forEach((place) => this.places.set(place.id, place));
@@ -295,6 +299,8 @@ export class Game extends Emitter {
     this.seasons = [...new Set(seasons)];
     if (status) [this.status, this.questions, this.messages] = [status, questions, messages];
     if (this.status.ending && this.faction && !this.isUnveiled) this.#unveil();
+    if (before.turn !== this.status.turn) expireNotices();
+    if (before.go !== this.status.go || before.state !== this.status.state) expireWaits();
     const isNewStatus = isNewTurn || wasOffline || known !== state();
     const isNewWorld = isNewTurn || factions || places || units || vanishedUnits;
     if (!isNewStatus && !isNewWorld && !items) return;

@@ -23,6 +23,9 @@ let opened;
 /** Whether the latest press was the second of a double click, or of one key. */
 export const isSecondPress = () => press.isSecond;
 
+/** When the user last pressed anything, on the clock of `performance.now`. */
+export const lastPress = () => press.time;
+
 /** What a control is known by from one drawing to the next. @param {Element} control */
 export const nameOf = (control) => control.getAttribute("data-key") ?? control.textContent ?? "";
 

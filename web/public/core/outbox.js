@@ -6,7 +6,8 @@
 /** @import * as T from "#api" */
 /** @import { Api } from "./api.js" */
 
-import { ApiError, backOff, failedFor, isTransient, pause, timeoutAfter } from "./api.js";
+import { backOff, pause } from "./api.js";
+import { failedFor, failure, isTransient } from "./errors.js";
 import { notify } from "./notices.js";
 import { readStored, writeStored } from "./storage.js";
 
@@ -128,15 +129,16 @@ export class Outbox {
     let dismiss;
     let hasFailed = false;
     try {
-      for (let failures = 0; !over.aborted; failures++) {
-        const silence = AbortSignal.timeout(timeoutAfter(failures));
+      for (let failures = 0, silences = 0; !over.aborted; failures++) {
         try {
-          return await this.#api.callOnce(method, { ...request, requestId }, AbortSignal.any([over, silence]));
+          return await this.#api.callOnce(method, { ...request, requestId }, { silences, signal: over });
         } catch (error) {
           if (!isTransient(error)) throw error;
           hasFailed = true;
+          if (failedFor(error, "SILENT")) silences++;
           const text = `${title(change)} has no answer yet. ${error.message} This page keeps trying, and it counts once.`;
-          if (failures > 0) dismiss ??= notify(text, "error", { label: "Stop trying", act: () => stop.abort() });
+          if (failures + silences > 0)
+            dismiss ??= notify(text, "error", { label: "Stop trying", act: () => stop.abort() });
           await pause(backOff(failures), over);
         }
       }
@@ -146,6 +148,6 @@ export class Outbox {
     }
     if (confirmed?.aborted) return undefined;
     const message = `${title(change)} may have reached the server. If you do the same again, it counts once.`;
-    throw new ApiError({ error: { message, reason: "UNANSWERED" } });
+    throw failure("UNANSWERED", message);
   }
 }

@@ -1,14 +1,15 @@
-/** Values that this browser keeps, for all of its tabs and through reloads. */
+/** Values that this browser keeps, through reloads: for all of its tabs, or in `sessionStorage` for one. */
 
 /**
  * @template Value
  * @param {string} key
  * @param {Value} blank Stands for a value that is missing or damaged.
+ * @param {Storage} [store]
  * @returns {Value}
  */
-export function readStored(key, blank) {
+export function readStored(key, blank, store = localStorage) {
   try {
-    return JSON.parse(localStorage.getItem(key) ?? "null") ?? blank;
+    return JSON.parse(store.getItem(key) ?? "null") ?? blank;
   } catch {
     return blank;
   }
@@ -18,10 +19,11 @@ export function readStored(key, blank) {
  * Gives whether the browser had room for it.
  * @param {string} key
  * @param {unknown} value
+ * @param {Storage} [store]
  */
-export function writeStored(key, value) {
+export function writeStored(key, value, store = localStorage) {
   try {
-    localStorage.setItem(key, JSON.stringify(value));
+    store.setItem(key, JSON.stringify(value));
     return true;
   } catch {
     return false;

@@ -8,6 +8,7 @@
 
 import { fill, h } from "../core/dom.js";
 import { Emitter } from "../core/emitter.js";
+import { isFree } from "../core/keys.js";
 import { grown, holds } from "./board.js";
 import { Camera } from "./camera.js";
 import { describe } from "./describe.js";
@@ -25,6 +26,7 @@ import { TerrainStyles } from "./terrain-styles.js";
  * @property {{place: string, touch: boolean}} pick A click, a tap, or Enter or Space at the cursor.
  * @property {{place: string | undefined}} hover The mouse or the cursor has come to another place.
  * @property {void} cancel Escape, or a right click.
+ * @property {KeyboardEvent} key One that no control wants. A listener takes it by preventing its default.
  * @property {void} view It has been panned or zoomed.
  */
 
@@ -91,7 +93,7 @@ export class MapView extends Emitter {
       h("button", { "aria-label": label, title: label, "data-repeats": true, onclick }, sign);
     this.element = h(
       "div",
-      { class: "map", tabindex: 0, role: "application", "aria-label": "Map", onkeydown: (event) => this.#press(event) },
+      { class: "map", tabindex: 0, role: "application", "aria-label": "Map" },
       this.#painter.canvas,
       h(
         "div",
@@ -111,6 +113,7 @@ export class MapView extends Emitter {
       zoom: (factor, pivot) => this.#zoom(factor, pivot),
       cancel: () => this.emit("cancel", undefined),
     });
+    addEventListener("keydown", (event) => this.#onKey(event), { signal: closed });
     const observer = new ResizeObserver(() => this.#measure());
     observer.observe(this.element);
     closed.addEventListener("abort", () => observer.disconnect());
@@ -370,22 +373,39 @@ export class MapView extends Emitter {
     this.emit("pick", { place, touch });
   }
 
+  /** @param {string} place */
+  #moveCursor(place) {
+    this.cursor = place;
+    this.reveal(place);
+  }
+
+  /**
+   * The map hears keys wherever the focus is. Once it has taken one it takes the focus too,
+   * so that the Enter or the space that follows does not press a button.
+   * @param {KeyboardEvent} event
+   */
+  #onKey(event) {
+    if (!isFree(event) || !this.element.clientHeight) return;
+    const focused = document.activeElement;
+    this.emit("key", event);
+    if (!event.defaultPrevented) this.#press(event);
+    if (event.defaultPrevented && document.activeElement === focused) this.element.focus({ preventScroll: true });
+  }
+
   /** @param {KeyboardEvent} event */
   #press(event) {
     const { key, target } = event;
-    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-    // Controls that lie over the map keep the keys that work them.
-    const isOwn = target === this.element;
-    if (target instanceof Element && target.matches("input, textarea, select, dialog *")) return;
-    const way = ARROWS[key];
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const [way, picks] = [ARROWS[key], key === "Enter" || key === " "];
     if (way && event.shiftKey) this.#pan({ x: -way.x * PAN_STEP, y: -way.y * PAN_STEP });
-    else if (way && isOwn) this.reveal((this.cursor = this.#board.step(this.cursor, way) ?? this.cursor));
+    else if (way) this.#moveCursor(this.#board.step(this.cursor, way) ?? this.cursor);
     else if (key === "+" || key === "=") this.#zoom(ZOOM_STEP);
     else if (key === "-") this.#zoom(1 / ZOOM_STEP);
     else if (key === "Home") this.#fit();
     else if (key === "Escape") this.emit("cancel", undefined);
-    else if ((key === "Enter" || key === " ") && isOwn && this.cursor)
-      this.emit("pick", { place: this.cursor, touch: false });
+    else if (picks && target === this.element && this.cursor) this.emit("pick", { place: this.cursor, touch: false });
+    // A pick can give an order, so from elsewhere it only shows where it would fall.
+    else if (picks && target === document.body) this.#moveCursor(this.cursor);
     else return;
     event.preventDefault();
   }

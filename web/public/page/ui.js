@@ -5,6 +5,7 @@
 
 import { h } from "../core/dom.js";
 import { Emitter } from "../core/emitter.js";
+import { readStored, writeStored } from "../core/storage.js";
 import { MapView } from "../map/view.js";
 
 /**
@@ -32,6 +33,17 @@ export class GameUi extends Emitter {
 
   #tablist = h("div", { role: "tablist", "data-repeats": true, onkeydown: (event) => this.#step(event) });
   #panels = h("div", { class: "panels" });
+  /** @type {HTMLElement} On a phone that is held upright, it gives the panel the map's room too. */
+  #enlarger = h("button", {
+    class: "plain enlarger",
+    "aria-label": "Enlarge the panel",
+    "aria-pressed": "false",
+    "data-repeats": true,
+    onclick: () => this.#enlarge(this.#enlarger.ariaPressed !== "true"),
+  });
+
+  /** The side panel. What must be seen whatever tab is shown goes at its top. */
+  side = h("aside", {}, h("div", { class: "tabs" }, this.#tablist, this.#enlarger), this.#panels);
 
   /**
    * @param {Game} game
@@ -42,7 +54,7 @@ export class GameUi extends Emitter {
     this.game = game;
     this.closed = closed;
     this.map = new MapView(game, closed);
-    this.element = h("main", { class: "game-ui" }, this.map.element, h("aside", {}, this.#tablist, this.#panels));
+    this.element = h("main", { class: "game-ui" }, this.map.element, this.side);
     /**
      * Gives one line of order text, and gives its verdict. In a live game it is played at once; a
      * sealed game replaces this with a function that adds the line to the draft.
@@ -57,7 +69,36 @@ export class GameUi extends Emitter {
   /** @param {{unit?: string, place?: string}} selected */
   select(selected) {
     this.selected = selected;
+    if (selected.unit || selected.place) this.#enlarge(false);
     this.emit("select", undefined);
+  }
+
+  /**
+   * Keeps a value through reloads, for this seat in this tab of the browser.
+   * @param {string} name
+   * @param {unknown} value
+   */
+  remember(name, value) {
+    writeStored(`daymarch.${name}/${this.game.owner}`, value, sessionStorage);
+  }
+
+  /**
+   * @template Value
+   * @param {string} name
+   * @param {Value} blank
+   */
+  recall(name, blank) {
+    return readStored(`daymarch.${name}/${this.game.owner}`, blank, sessionStorage);
+  }
+
+  /**
+   * Lets each part add its tabs and tools, and goes back to the tab that was shown before a reload.
+   * @param {{mount: (ui: GameUi) => void}[]} parts
+   */
+  mount(parts) {
+    const tab = this.recall("tab", "");
+    parts.forEach((part) => part.mount(this));
+    if ([...this.#panels.children].some(({ id }) => id === `panel-${tab}`)) this.show(tab);
   }
 
   /**
@@ -67,7 +108,7 @@ export class GameUi extends Emitter {
    */
   addTab(id, title) {
     const attributes = { role: "tab", id: `tab-${id}`, "aria-controls": `panel-${id}`, onclick: () => this.show(id) };
-    const panel = h("section", { role: "tabpanel", id: `panel-${id}`, "aria-labelledby": `tab-${id}` });
+    const panel = h("section", { role: "tabpanel", id: `panel-${id}`, tabindex: 0, "aria-labelledby": `tab-${id}` });
     this.#tablist.append(h("button", attributes, title));
     this.#panels.append(panel);
     this.#mark(this.tab || id);
@@ -78,7 +119,13 @@ export class GameUi extends Emitter {
   show(id) {
     if (id === this.tab) return;
     this.#mark(id);
+    this.remember("tab", id);
     this.emit("tab", id);
+  }
+
+  /** @param {boolean} isLarge */
+  #enlarge(isLarge) {
+    this.#enlarger.ariaPressed = String(isLarge);
   }
 
   /** @param {string} id */
@@ -92,11 +139,12 @@ export class GameUi extends Emitter {
   }
 
   /** @param {KeyboardEvent} event */
-  #step({ key }) {
+  #step(event) {
     const tabs = [...this.#tablist.querySelectorAll("button")];
-    const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     const next = by && tabs.at((tabs.findIndex((tab) => tab.id === `tab-${this.tab}`) + by) % tabs.length);
     if (!next) return;
+    event.preventDefault();
     next.click();
     next.focus();
   }

@@ -1,4 +1,4 @@
-/** The overlay of movement mode: what is left, a pad of directions with their costs, and the other commands. */
+/** The controls of movement mode: what is left, a pad of directions with their costs, and the other commands. */
 
 /** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
@@ -55,7 +55,14 @@ export class Controls {
     "section",
     { class: "steering", "aria-label": "Movement mode" },
     this.#pad,
-    h("div", { class: "steering-text" }, this.#head, this.#says, this.#facts, this.#slots),
+    h(
+      "div",
+      { class: "steering-text", tabindex: 0, role: "group", "aria-label": "The move" },
+      this.#head,
+      this.#says,
+      this.#facts,
+      this.#slots,
+    ),
     this.#buttons,
   );
 
@@ -68,10 +75,6 @@ export class Controls {
     this.#ui = ui;
     this.#bindings = bindings;
     this.#run = run;
-    // What is done on the overlay is not done to the map under it.
-    for (const kind of ["pointerdown", "pointermove", "pointerup", "click", "dblclick", "wheel", "keydown"]) {
-      this.element.addEventListener(kind, (event) => event.stopPropagation());
-    }
   }
 
   /** @param {Result} result */

@@ -6,7 +6,7 @@
 /** @import { Selector } from "./selector.js" */
 
 import { ask, h } from "../core/dom.js";
-import { explain, notify } from "../core/notices.js";
+import { complain, notify } from "../core/notices.js";
 import { COMMANDS, DIRECTIONS } from "./commands.js";
 import { Controls } from "./controls.js";
 import { troopListing } from "./facts.js";
@@ -97,7 +97,7 @@ export class Mode {
         if (this.#fits(next)) await (this.move ? this.#inside(next, this.move) : this.#outside(next));
       } catch (error) {
         this.#queue.length = 1;
-        notify(explain(error), "error");
+        complain(error);
         if (next === "move-quit") this.#leave({});
       }
       if (outbox.retriedChanges !== retriedChanges) this.#queue.length = 1;
@@ -242,15 +242,14 @@ export class Mode {
   }
 
   /**
-   * Keeps a place and its neighbours in view, and clear of the overlay.
+   * Keeps a place and its neighbours in view.
    * @param {string} place
    */
   #follow(place) {
     const { map } = this.#ui;
-    const [frame, overlay] = [map.element.getBoundingClientRect(), this.#controls.element.getBoundingClientRect()];
-    const floor = Math.min(frame.bottom, overlay.top) - frame.top;
+    const { clientWidth: width, clientHeight: height } = map.element;
     const points = [place, ...map.neighbours(place)].map((near) => map.pointOf(near));
-    if (points.some(({ x, y }) => x < 0 || x > frame.width || y < 0 || y > floor)) map.centre(place);
+    if (points.some(({ x, y }) => x < 0 || x > width || y < 0 || y > height)) map.centre(place);
   }
 
   /** @param {Result} result */
@@ -288,7 +287,7 @@ export class Mode {
     [this.move, ui.mode, this.#pointedAt] = [move, MODE, undefined];
     // This canvas lies on the map's own, under its controls.
     ui.map.element.querySelector("canvas")?.after(this.#canvas);
-    ui.map.element.append(this.#controls.element);
+    ui.side.prepend(this.#controls.element);
     // So that the other parts take their marks off the map.
     ui.select(move instanceof March ? { unit: move.unit, place: move.at } : ui.selected);
     this.#controls.say({ says });

@@ -7,7 +7,7 @@
 import { ask, h } from "../core/dom.js";
 import { cited } from "./march.js";
 
-export const RELOCATIONS = ["cast teleport", "move-people"];
+const RELOCATIONS = ["cast teleport", "move-people"];
 
 export class Selector {
   #ui;
@@ -60,6 +60,7 @@ export class Selector {
  * @param {string | undefined} unit
  */
 export async function relocations({ game }, place, unit) {
+  if (!RELOCATIONS.some((kind) => game.rules.orders.includes(kind))) return [];
   /** @type {(request: T.Sent<"ListActionsRequest">) => Promise<T.Action[]>} */
   const list = async (request) => (await game.api.call("MovementService/ListActions", request)).actions ?? [];
   const [units, factions] = await Promise.all([unit ? list({ unit }) : [], list({})]);
