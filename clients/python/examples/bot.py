@@ -1,0 +1,37 @@
+"""A bot for any game. Usage: python bot.py INVITATION-LINK"""
+
+import sys
+
+from daymarch_client import DaymarchError, Unit, connect, file
+
+game = connect(*sys.argv[1:]).follow()
+
+
+def order_for(unit: Unit) -> str:
+    """Attacks if it can; else marches on an enemy; else on to ground that is not its own."""
+    stances = game.factions[game.faction].stances
+    enemies = {other.at for other in game.units.values() if stances.get(other.faction) == "war"}
+    best, order = -1, f"{unit.id} hold"
+    for action in game.list_actions(unit=unit.id).actions:
+        for place in action.places if action.kind in ("attack", "move") else []:
+            is_own = place in game.places and game.places[place].owner == game.faction
+            score = 3 if action.kind == "attack" else 2 if place in enemies else int(not is_own)
+            if score > best:
+                best, order = score, action.template.replace("{place}", place)
+    return order
+
+
+while game.wait_for_go():
+    try:
+        for question in game.my_questions:
+            game.answer_question(question=question.id, answer=question.choices[0])
+            print(f"Answered {question.choices[0]}: {question.text}")
+        if game.is_my_go:
+            orders = "\n".join(order_for(unit) for unit in game.my_units)
+            for verdict in game.submit_orders(file=file(orders)).orders:
+                print(f"Turn {game.turn}: {verdict.text}", verdict.message)
+            game.mark_ready()
+    except DaymarchError as error:
+        # A deadline or another player may have come first. The next wait catches up.
+        if error.reason not in ("WRONG_TURN", "NOT_YOUR_GO", "UNKNOWN_UNIT", "UNKNOWN_QUESTION"):
+            raise
