@@ -15,6 +15,7 @@ type AlwaysSet = Fields<{
   "CheckOrdersResponse.Position": "unit";
   CreateCampaignResponse: "name";
   CreateSeatResponse: "seat";
+  CreateWebhookResponse: "webhook";
   Event: "kind";
   Faction: "id";
   Geometry: "directions" | "corners";
@@ -22,7 +23,8 @@ type AlwaysSet = Fields<{
   GetCampaignResponse: "status";
   GetRulesResponse: "orders" | "terrain" | "troops" | "clauses" | "board";
   "GetStepsResponse.Step": "place" | "direction";
-  "ListCampaignsResponse.Summary": "name" | "state";
+  ImportCampaignResponse: "name";
+  "ListCampaignsResponse.Summary": "name";
   ListGamesResponse: "games";
   "ListGamesResponse.Game": "id";
   Place: "id";
@@ -75,6 +77,9 @@ export type Method = {
 type Named<M, Suffix extends string> = M extends `${string}/${infer Name}` ? `${Name}${Suffix}` & keyof Schemas : never;
 export type Request<M extends Method> = Sent<Named<M, "Request">>;
 export type Response<M extends Method> = Received<Named<M, "Response">>;
+
+/** An enum without its zero. */
+export type Specified<Enum> = Exclude<Enum, `${string}_UNSPECIFIED`>;
 
 export type Action = Received<"Action">;
 export type Battle = Received<"Battle">;

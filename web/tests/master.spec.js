@@ -3,26 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { clickOn, demo, expect, press, ROOT, test } from "./fixtures.js";
-
-const confirm = (page, name) => press(page.getByRole("dialog"), name);
-const part = (page, name) => page.getByRole("group", { name, exact: true });
-const row = (within, name) => within.getByRole("listitem", { name, exact: true });
-const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
-const tokenIn = (link) => new URLSearchParams(new URL(link).hash.slice(1)).get("token");
-const status = async (server, campaign) => (await server.call("CampaignService/GetCampaign", { campaign })).status;
-const submit = (server, campaign, token, text) =>
-  server.call("TurnService/SubmitOrders", { campaign, file: { text } }, token);
-
-async function unfold(page, name) {
-  await part(page, name).getByRole("heading", { name, exact: true }).click();
-  return part(page, name);
-}
-
-async function startCreating(page, server, name, source) {
-  await page.goto(`${server.url}/#token=${server.token}`);
-  await page.getByLabel("Name").fill(name);
-  await page.getByRole("radio", { name: source }).check();
-}
+import { confirm, file, part, row, startCreating, status, submit, tokenIn, unfold } from "./hosting.js";
 
 test("the host starts a demo, and an invitation link seats its player", async ({ page, server }) => {
   await startCreating(page, server, "autumn", "A demo");

@@ -16,10 +16,11 @@ export function here() {
 }
 
 /**
- * A link that seats whoever opens it. A browser sends nothing after the `#` to any server.
- * @param {string} campaign
- * @param {string} token
+ * Where others reach the page: the server's public address if its host has given one, or else where it was opened.
+ * @param {string} [publicUrl]
  */
-export function invitation(campaign, token) {
-  return location.origin + location.pathname + link({ campaign, token });
-}
+export const publicPage = (publicUrl) => (publicUrl ? `${publicUrl}/` : location.origin + location.pathname);
+
+/** Whether an address leads back to whichever machine opens it. @param {string} address */
+export const isLoopback = (address) =>
+  /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(new URL(address).hostname);

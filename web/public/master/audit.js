@@ -4,8 +4,9 @@
 /** @import { GameUi } from "../page/ui.js" */
 
 import { h } from "../core/dom.js";
+import { mayAudit } from "./fairness.js";
 import { paged } from "./lists.js";
-import { fetchWhileOpen, section } from "./section.js";
+import { fetchWhileOpen, live, section } from "./section.js";
 
 /** @param {T.Received<"AuditEntry">} entry */
 const lines = ({ time, turn = 0, actor, action, detail }) => [
@@ -17,6 +18,7 @@ const lines = ({ time, turn = 0, actor, action, detail }) => [
 export function audit({ game }) {
   const content = h("div");
   const part = section("Audit log", {}, content);
+  live(game, () => (part.hidden = !mayAudit(game)));
   fetchWhileOpen(game, part, content, async () => {
     const { entries = [] } = await game.api.call("CampaignService/ListAudit");
     return paged(entries.reverse(), lines);

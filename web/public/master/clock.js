@@ -6,17 +6,13 @@
 
 import { ask, fill, h } from "../core/dom.js";
 import { attempt } from "../core/notices.js";
-import { isMissing } from "./attendance.js";
-import { button, checkbox, field, figure, menu, tick } from "./forms.js";
+import { isMissing, isYetToPlay } from "./attendance.js";
+import { button, checkbox, field, tick } from "./forms.js";
+import { lengthBox } from "./length.js";
 import { discard } from "./review.js";
 import { live, section } from "./section.js";
 
 const DEFAULTS = "Every question that is still open gets its default answer.";
-const SECONDS = [
-  ["3600", "hours"],
-  ["86400", "days"],
-  ["60", "minutes"],
-];
 
 /** @type {Partial<Record<T.State, string>>} */
 const STATE_TEXTS = {
@@ -25,16 +21,20 @@ const STATE_TEXTS = {
   CAMPAIGN_STATE_REVIEW: "The turn is waiting for you to publish it.",
   CAMPAIGN_STATE_PAUSED: "The clock is stopped. Orders are taken, but only you can end the turn.",
   CAMPAIGN_STATE_ENDED: "The campaign has ended.",
-  CAMPAIGN_STATE_ARCHIVED: "The campaign is archived.",
+  CAMPAIGN_STATE_ARCHIVED: "The campaign is archived: nothing changes until you resume it.",
 };
 
 /** @param {Game} game */
 async function resolve(game) {
   const { turn, seats = [] } = game.status;
-  const [missing, defaults] = [seats.filter(isMissing).map((seat) => seat.id), checkbox()];
+  const [missing, early] = [isMissing, isYetToPlay].map((is) =>
+    seats.filter((seat) => is(game, seat)).map(({ id }) => id),
+  );
+  const defaults = checkbox();
   const body = [
     h("p", {}, "The turn ends now, for every faction."),
     missing.length > 0 && h("p", { class: "bad" }, `Nothing has come from ${missing.join(", ")}.`),
+    early.length > 0 && h("p", { class: "bad" }, `The go of ${early.join(", ")} has not come, and is skipped.`),
     tick("Give any questions their default answers", defaults),
   ];
   if (!(await ask({ title: `Resolve turn ${turn}?`, body, yes: "Resolve" }))) return;
@@ -50,22 +50,24 @@ async function resolveWithDefaults(game) {
 
 /** @param {Game} game */
 async function extend(game) {
-  const [{ turn }, amount, unit] = [game.status, figure(24, 1, 9999), menu(SECONDS)];
-  const body = [
-    h("div", { class: "master row" }, field("Extend by", amount), field("Counted in", unit)),
-    h("p", { class: "muted" }, "Later deadlines stay as they are."),
-  ];
+  const [{ turn }, length, time] = [game.status, lengthBox("Extend by", 1), h("input", { type: "datetime-local" })];
+  length.show("86400s");
+  const choose = () => ([length.amount.required, length.amount.disabled] = [!time.value, Boolean(time.value)]);
+  time.addEventListener("input", choose);
+  choose();
+  const until = field("Or until, in your time zone", time, "Later deadlines stay as they are.");
+  const body = h("div", { class: "master stack" }, length.element, until);
   if (!(await ask({ title: "Extend the deadline", body, yes: "Extend" }))) return;
-  const by = `${amount.valueAsNumber * Number(unit.value)}s`;
-  await attempt(game.change("CampaignService/ExtendDeadline", { turn, by }));
+  const extension = time.value ? { until: new Date(time.value).toISOString() } : { by: length.read() };
+  await attempt(game.change("CampaignService/ExtendDeadline", { turn, ...extension }));
 }
 
 /** @param {GameUi} ui */
 export function clock({ game }) {
   const content = h("div");
   const part = section("Turn", { open: true }, content);
-  /** @param {"PauseCampaign" | "ResumeCampaign"} method */
-  const call = (method) => () => attempt(game.change(`CampaignService/${method}`));
+  /** @param {T.Method} method */
+  const call = (method) => () => attempt(game.change(method));
   live(game, () => {
     const { turn, state, deadline, heldBecause, notes = [] } = game.status;
     /** @param {RegExp} states */
@@ -75,8 +77,8 @@ export function clock({ game }) {
         button("Resolve now", () => resolve(game), { class: "primary", "data-about": String(turn) }),
       is(/WAITING/) && button("Resolve with defaults", () => resolveWithDefaults(game)),
       is(/WAITING/) && button("Discard", () => discard(game)),
-      is(/OPEN/) && button("Pause", call("PauseCampaign"), { "data-key": "clock" }),
-      is(/PAUSED|HELD|ARCHIVED/) && button("Resume", call("ResumeCampaign"), { "data-key": "clock" }),
+      is(/OPEN/) && button("Pause", call("CampaignService/PauseCampaign"), { "data-key": "clock" }),
+      is(/PAUSED|HELD|ARCHIVED/) && button("Resume", call("CampaignService/ResumeCampaign"), { "data-key": "clock" }),
       (deadline !== undefined || is(/HELD/)) && button("Extend", () => extend(game)),
     ];
     part.classList.toggle("urgent", is(/HELD/));

@@ -5,10 +5,10 @@
 
 import { fill, h } from "../core/dom.js";
 import { counted, unitName } from "../core/words.js";
-import { button, field, form, linesBox } from "./forms.js";
-import { invitationBox, SHOWN_ONCE } from "./invitation.js";
+import { button, form, group, textOrFile } from "./forms.js";
+import { invitations } from "./invitation.js";
 import { paged, titled, verdicts } from "./lists.js";
-import { isOver, live, section } from "./section.js";
+import { section, untilOver } from "./section.js";
 
 const KEYS = [
   "add unit ID faction ID at PLACE troops TROOP=N",
@@ -60,7 +60,8 @@ function starters({ game, selected }) {
 /** @param {GameUi} ui */
 export function edit(ui) {
   const { game } = ui;
-  const [text, shortcuts, links] = [linesBox("One edit a line"), h("div", { class: "stack" }), h("div")];
+  const [source, shortcuts, links] = [textOrFile("Edits", "One edit a line"), h("div", { class: "stack" }), h("div")];
+  const { text } = source;
   text.required = true;
 
   /** @param {string[]} starter */
@@ -72,10 +73,8 @@ export function edit(ui) {
   };
   const offer = () => {
     const groups = starters(ui).map(([legend, lines]) =>
-      h(
-        "fieldset",
-        { class: "row" },
-        h("legend", {}, legend),
+      group(
+        legend,
         lines.map((line) => button(line[0], () => start(line))),
       ),
     );
@@ -88,17 +87,18 @@ export function edit(ui) {
 
   /** @param {string} pressed */
   const send = async (pressed) => {
-    const [file, validateOnly] = [{ name: "edits", text: text.value }, pressed !== "apply"];
+    const [file, validateOnly] = [await source.read(game.api), pressed !== "apply"];
+    const invite = await invitations(game.api);
     const {
       edits = [],
       seats = [],
       dropped,
     } = await game.change("CorrectionService/EditWorld", { file, validateOnly });
-    if (!validateOnly && text.value === file.text) text.value = "";
+    if (!validateOnly) source.clear(file);
     // Kept apart from the outcome, which the next check replaces.
     for (const seat of seats.filter(({ token }) => token)) {
-      const about = h("p", {}, h("strong", {}, `${seat.id} has a seat. `), SHOWN_ONCE);
-      links.append(h("div", { class: "card" }, about, invitationBox(game.status.name, seat)));
+      const about = h("p", {}, h("strong", {}, `${seat.id} has a seat.`));
+      links.append(h("div", { class: "card" }, about, invite.advice(), invite.box(game.status.name, seat)));
     }
     return [
       h("p", { class: "good" }, `${counted(edits.length, "edit")} ${validateOnly ? "would be made" : "made"}.`),
@@ -107,14 +107,12 @@ export function edit(ui) {
     ];
   };
   const buttons = [h("button", {}, "Check"), h("button", { class: "primary", value: "apply" }, "Apply")];
-  const editor = form([shortcuts, field("Edits", text), h("div", { class: "row" }, buttons)], send, text);
+  const editor = form([shortcuts, source.controls, h("div", { class: "row" }, buttons)], send, text);
   const help = h(
     "details",
     {},
     h("summary", {}, "What a line can say"),
     paged(KEYS, (line) => h("code", {}, line)),
   );
-  const part = section("Edit the world", {}, editor, links, help);
-  live(game, () => (part.hidden = isOver(game)));
-  return part;
+  return untilOver(game, section("Edit the world", {}, editor, links, help));
 }

@@ -1,31 +1,56 @@
-/** The game master's tab, with what cannot wait at the top, and the host's lobby. */
+/** The game master's tab, with what cannot wait at the top; the parts of it that players have too; and the lobby. */
 
 /** @import { GameUi } from "../page/ui.js" */
+/** @typedef {(ui: GameUi, outlook: Outlook) => HTMLElement} Section */
 
-import { fill } from "../core/dom.js";
+import { fill, h } from "../core/dom.js";
 import { attendance } from "./attendance.js";
 import { audit } from "./audit.js";
 import { clock } from "./clock.js";
 import { edit } from "./edit.js";
+import { ending } from "./ending.js";
+import { fairness } from "./fairness.js";
+import { keeping } from "./keeping.js";
 import { message } from "./message.js";
+import { orders } from "./orders.js";
+import { Outlook } from "./outlook.js";
 import { questions } from "./questions.js";
 import { rerun } from "./rerun.js";
 import { review } from "./review.js";
+import { rules } from "./rules.js";
 import { seats } from "./seats.js";
 import { settings } from "./settings.js";
+import { victory } from "./victory.js";
 import { viewAs } from "./view-as.js";
+import { webhooks } from "./webhooks.js";
 
 export { lobby } from "./lobby.js";
 
-const SECTIONS = [questions, review, clock, attendance, viewAs, seats, rerun, edit, message, settings, audit];
+/** @type {[string, Section[]][]} Each with its caption. */
+const GROUPS = [
+  ["", [questions, review, clock, attendance]],
+  ["Players", [viewAs, orders, message, seats]],
+  ["Corrections", [rerun, edit]],
+  ["Set-up", [settings, victory, rules, webhooks]],
+  ["Records", [audit, fairness, keeping, ending]],
+];
 
 /** @param {GameUi} ui */
 export function mount(ui) {
   if (ui.game.faction) return;
-  const panel = ui.addTab("campaign", "Campaign");
+  const [panel, outlook] = [ui.addTab("campaign", "Campaign"), new Outlook(ui)];
   panel.classList.add("master");
-  fill(
-    panel,
-    SECTIONS.map((section) => section(ui)),
-  );
+  for (const [caption, sections] of GROUPS) {
+    const parts = sections.map((section) => section(ui, outlook));
+    panel.append(h("div", { class: "parts" }, caption && h("p", { class: "caption" }, caption), parts));
+  }
 }
+
+/** The last tab of a player or a watcher. */
+export const extras = {
+  /** @param {GameUi} ui */
+  mount(ui) {
+    if (!ui.game.faction) return;
+    fill(ui.addTab("more", "More"), webhooks(ui), fairness(ui), audit(ui)).classList.add("master");
+  },
+};

@@ -1,91 +1,93 @@
-/** The host's page: the server's campaigns, and starting another. */
+/** The host's page: the server's campaigns, starting or importing another, and the instances that keep them. */
 
 /** @import * as T from "#api" */
 /** @import { Api } from "../core/api.js" */
 
-import { ask, fill, h } from "../core/dom.js";
-import { link } from "../core/links.js";
+import { fill, h } from "../core/dom.js";
 import { attempt } from "../core/notices.js";
 import { Outbox } from "../core/outbox.js";
 import { plain } from "../core/words.js";
-import { creation } from "./create.js";
+import { creation, restoration } from "./create.js";
 import { button } from "./forms.js";
-import { invitationBox, SHOWN_ONCE } from "./invitation.js";
-import { defects, titled } from "./lists.js";
+import { instances } from "./instances.js";
+import { keepingForm } from "./keeping.js";
+import { section } from "./section.js";
+import { linkTo } from "./welcome.js";
 
-/** @param {string} campaign */
-const linkTo = (campaign) => link({ campaign, seat: "host" });
+/** @typedef {T.Received<"ListCampaignsResponse.Summary">} Summary */
 
-/** @param {T.Received<"ListCampaignsResponse.Summary">} summary */
-function entry({ name, ruleset, turn, state, deadline }) {
-  const facts = [ruleset, `turn ${turn}`, deadline && `due ${new Date(deadline).toLocaleString()}`].filter(Boolean);
-  return h(
-    "li",
-    { class: "row" },
+/**
+ * @param {Summary} summary
+ * @param {() => HTMLElement} manage Makes what its button unfolds.
+ */
+function entry({ name, ruleset, turn, state, deadline }, manage) {
+  const facts = [ruleset, turn && `turn ${turn}`, deadline && `due ${new Date(deadline).toLocaleString()}`];
+  const tools = h("div");
+  const toggle = () => {
+    const isOpen = tools.hasChildNodes();
+    fill(tools, !isOpen && manage());
+    opener.ariaExpanded = String(!isOpen);
+  };
+  const opener = button("Manage", toggle, { "aria-label": `Manage ${name}`, "aria-expanded": "false" });
+  const needsHost = !state || /HELD|REVIEW|WAITING/.test(state);
+  const line = [
     h("a", { href: linkTo(name) }, name),
-    h("span", { class: /HELD|REVIEW|WAITING/.test(state) ? "chip bad" : "chip" }, plain(state, "CAMPAIGN_STATE")),
-    h("span", { class: "muted" }, facts.join(" · ")),
-  );
-}
-
-/** @param {Api} api */
-async function campaigns(api) {
-  const { campaigns } = await api.call("CampaignService/ListCampaigns", { archived: true });
-  return campaigns ? h("ul", { class: "list" }, campaigns.map(entry)) : h("p", { class: "muted" }, "None yet.");
+    h("span", { class: needsHost ? "chip bad" : "chip" }, state ? plain(state, "CAMPAIGN_STATE") : "not served"),
+    h("span", { class: "muted" }, facts.filter(Boolean).join(" · ")),
+  ];
+  const summary = h("div", { class: "row" }, h("div", { class: "row grow" }, line), opener);
+  return h("li", { class: "campaign", "aria-label": name }, summary, tools);
 }
 
 /**
+ * The campaigns, with the archived ones folded away, and a function that fetches them.
+ * @param {Api} api
  * @param {Outbox} outbox
- * @param {T.Received<"CreateCampaignResponse">} created
  */
-function welcome(outbox, { name, seats = [], warnings, notes = [] }) {
-  /** @param {T.Seat} seat */
-  const row = (seat) => {
-    const item = h("li", { class: "seat-link", "aria-label": seat.id });
-    const byBot = () => fill(item, h("strong", {}, seat.id), h("span", { class: "muted" }, "A bot plays it."));
-    const hand = async () => {
-      const body = h("p", {}, "A bot gives its orders, and its link stops working at once, even if you have sent it.");
-      if (!(await ask({ title: `Hand to a bot: ${seat.id}?`, body, yes: "Hand to a bot" }))) return;
-      const handed = outbox.send("SeatService/UpdateSeat", { campaign: name, seat: seat.id, occupant: "OCCUPANT_BOT" });
-      if (await attempt(handed)) byBot();
-    };
-    if (seat.occupant === "OCCUPANT_BOT") return byBot();
-    if (!seat.token) return fill(item, h("strong", {}, seat.id), h("span", { class: "muted" }, "Its link is in use."));
-    const toBot = button("Hand to a bot", hand, { "aria-label": `Hand to a bot: ${seat.id}` });
-    return fill(item, h("strong", {}, seat.id), invitationBox(name, seat), toBot);
+function campaigns(api, outbox) {
+  const [current, archived, note] = [h("div"), h("ul", { class: "list" }), h("span", { class: "muted" })];
+  const archive = section("Archived", { note }, archived);
+  /** @param {Summary} summary */
+  const row = (summary) =>
+    entry(summary, () => {
+      const subject = { campaign: summary.name, api, outbox, isHost: true };
+      const { element, offer } = keepingForm(subject, () => ((archive.open = true), attempt(refresh())));
+      offer(summary.state);
+      return element;
+    });
+  const refresh = async () => {
+    const { campaigns = [] } = await api.call("CampaignService/ListCampaigns", { archived: true });
+    const { stored = [], rest } = Object.groupBy(campaigns, ({ state }) =>
+      state === "CAMPAIGN_STATE_ARCHIVED" ? "stored" : "rest",
+    );
+    fill(current, rest ? h("ul", { class: "list" }, rest.map(row)) : h("p", { class: "muted" }, "There are none."));
+    fill(archived, stored.map(row));
+    [archive.hidden, note.textContent] = [stored.length === 0, String(stored.length)];
   };
-  return h(
-    "section",
-    { class: "card urgent", tabindex: -1, "aria-label": `Invitations to ${name}` },
-    h("h2", {}, `${name} has begun`),
-    h("p", { class: "muted" }, `${SHOWN_ONCE} You can make a new one under Seats.`),
-    h("ul", { class: "list" }, seats.map(row)),
-    notes.map((note) => h("p", { class: "warning" }, note)),
-    titled("Warnings", defects(warnings)),
-    h("p", {}, h("a", { href: linkTo(name) }, `Open ${name} as game master`)),
-  );
+  return { elements: [current, archive], refresh };
 }
 
 /** @param {Api} api The host's. */
 export async function lobby(api) {
-  const [first, { games }] = await Promise.all([campaigns(api), api.call("CampaignService/ListGames")]);
-  const [list, begun, outbox] = [h("div", {}, first), h("div"), new Outbox(api, "host")];
-  /** @param {T.Received<"CreateCampaignResponse">} created */
-  const onCreated = async (created) => {
-    const card = welcome(outbox, created);
+  const [begun, outbox] = [h("div"), new Outbox(api, "host")];
+  const list = campaigns(api, outbox);
+  const [{ games }] = await Promise.all([api.call("CampaignService/ListGames"), list.refresh()]);
+  /** @param {HTMLElement} card */
+  const onBegun = async (card) => {
     begun.prepend(card);
-    const fresh = await attempt(campaigns(api));
-    if (fresh) fill(list, fresh);
+    await attempt(list.refresh());
     card.focus();
   };
+  const host = { api, outbox, onBegun };
   return h(
     "main",
     { class: "narrow master" },
     h("header", { class: "row spread" }, h("h1", {}, "Daymarch"), h("a", { href: "#" }, "Your seats")),
     h("h2", {}, "Campaigns"),
-    list,
+    list.elements,
     begun,
-    h("h2", {}, "Start a campaign"),
-    creation(api, outbox, games, onCreated),
+    section("Start a campaign", { open: true }, creation(host, games)),
+    section("Import a campaign", {}, restoration(host)),
+    instances(api),
   );
 }

@@ -3,12 +3,12 @@
 /** @import { GameUi } from "../page/ui.js" */
 
 import { h } from "../core/dom.js";
-import { factionTicks, field, form } from "./forms.js";
+import { field, form, ticks } from "./forms.js";
 import { section, withFactions } from "./section.js";
 
 /** @param {GameUi} ui */
 export function message({ game }) {
-  const [text, to] = [h("textarea", { rows: 3, required: true }), factionTicks("To (everyone, if none is ticked)")];
+  const [text, to] = [h("textarea", { rows: 3, required: true }), ticks("To (everyone, if none is ticked)")];
   withFactions(game, to.offer);
   const send = async () => {
     const [factions, sent] = [to.ticked(), text.value];

@@ -5,6 +5,7 @@
 
 import { h } from "../core/dom.js";
 import { backgroundRedraw } from "../core/misclicks.js";
+import { sheetButton } from "../page/sheet.js";
 import { form } from "./forms.js";
 import { live, section } from "./section.js";
 import { battleSheet } from "./sheet.js";
@@ -14,8 +15,8 @@ import { battleSheet } from "./sheet.js";
  * @param {T.Question} question
  * @param {(question: string, answer: string | undefined) => Promise<void>} send
  */
-function card(ui, { id, faction, text, choices = [], sheet }, send) {
-  const { game } = ui;
+function card(ui, question, send) {
+  const [{ game }, { id, faction, text, choices = [], sheet }] = [ui, question];
   const result = sheet && !faction ? battleSheet(ui, sheet, text) : undefined;
   // A choice needs nothing from the sheet, so it does not wait for the sheet to be filled in.
   const buttons = choices.map((value) =>
@@ -27,7 +28,9 @@ function card(ui, { id, faction, text, choices = [], sheet }, send) {
   );
   const controls = result?.controls ?? [faction && h("h3", {}, `For ${game.factionName(faction)}`), h("p", {}, text)];
   const enter = result && h("button", { class: "primary", "data-about": id }, "Enter result");
-  const answering = form([controls, h("div", { class: "row" }, enter, buttons)], (choice) =>
+  const printable = sheetButton(game, question);
+  printable?.classList.remove("primary");
+  const answering = form([controls, h("div", { class: "row" }, enter, buttons, printable)], (choice) =>
     send(id, choice || result?.read()),
   );
   answering.classList.add("card");

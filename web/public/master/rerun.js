@@ -2,36 +2,48 @@
 
 /** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
+/** @import { Outlook } from "./outlook.js" */
+/** @import { Tell } from "./progress.js" */
 
 import { h } from "../core/dom.js";
+import { isOver } from "../page/waiting.js";
 import { changes } from "./changes.js";
-import { checkbox, field, form, linesBox, tick } from "./forms.js";
+import { checkbox, form, textOrFile, tick } from "./forms.js";
 import { paged, passedOver, titled, verdicts } from "./lists.js";
-import { isOver, live, section } from "./section.js";
+import { following } from "./progress.js";
+import { live, section } from "./section.js";
 
 const UNSETTLED =
   "This is not the result: the re-run will wait for answers, and the trial has used stand-ins for them.";
 
-/** @param {GameUi} ui */
-export function rerun({ game }) {
-  const [text, amend, askAgain] = [linesBox("faction ID\nORDER\nORDER"), checkbox(), checkbox()];
+/**
+ * @param {GameUi} ui
+ * @param {Outlook} outlook
+ */
+export function rerun({ game }, outlook) {
+  const [source, amend, askAgain] = [textOrFile("Mended orders", "faction ID\nORDER\nORDER"), checkbox(), checkbox()];
   const [about, run] = [h("p", { class: "muted" }), h("button", { class: "primary", value: "run" }, "Re-run")];
-  /** @returns {T.Request<"CorrectionService/RerunTurn">} */
-  const request = () => ({
-    turn: game.status.turn,
-    file: text.value.trim() ? { name: "mended orders", text: text.value } : undefined,
-    amend: amend.checked,
-    askAgain: askAgain.checked,
-  });
-  let tried = "";
-  const allow = () => (run.disabled = JSON.stringify(request()) !== tried);
+  let [edits, tried] = [0, ""];
+  /** What a trial holds for: the form as it is, and this run of this turn. */
+  const subject = () =>
+    [edits, game.status.turn, game.status.state === "CAMPAIGN_STATE_REVIEW", game.status.hash].join();
+  const dropStaleTrial = () => {
+    run.disabled = subject() !== tried;
+    if (run.disabled) outlook.trial(undefined);
+  };
 
-  /** @param {string} pressed */
-  const send = async (pressed) => {
-    const [asked, validateOnly] = [request(), pressed !== "run"];
-    const answer = await game.change("CorrectionService/RerunTurn", { ...asked, validateOnly });
-    tried = validateOnly ? JSON.stringify(asked) : "";
-    allow();
+  /**
+   * @param {string} pressed
+   * @param {Tell} tell
+   */
+  const send = async (pressed, tell) => {
+    const [asked, validateOnly] = [subject(), pressed !== "run"];
+    const options = { turn: game.status.turn, amend: amend.checked, askAgain: askAgain.checked, validateOnly };
+    const played = game.change("CorrectionService/RerunTurn", { ...options, file: await source.read(game.api) });
+    const answer = await following(played, game.api, tell);
+    tried = validateOnly ? asked : "";
+    if (validateOnly) outlook.trial(answer);
+    dropStaleTrial();
     const isWaiting = !validateOnly && answer.state === "CAMPAIGN_STATE_WAITING";
     const done = `Turn ${answer.turn} has been played again${isWaiting ? ", and is waiting for answers" : ""}.`;
     const { defaulted } = answer;
@@ -51,19 +63,19 @@ export function rerun({ game }) {
     ];
   };
   const controls = [
-    field("Mended orders", text),
+    ...source.controls,
     tick("Keep the orders of units that are not named", amend),
     tick("Ask every question again", askAgain),
     h("div", { class: "row" }, h("button", {}, "Try it first"), run),
   ];
-  const part = section("Re-run", {}, about, form(controls, send, text));
-  part.addEventListener("input", allow);
-  amend.checked = true;
+  const part = section("Re-run", {}, about, form(controls, send, source.text));
+  part.addEventListener("input", () => (edits++, dropStaleTrial()));
+  amend.checked = run.disabled = true;
   live(game, () => {
     part.hidden = isOver(game) || (game.status.turn === 1 && !/REVIEW|WAITING|RESOLVING/.test(game.status.state));
     const which = game.status.state === "CAMPAIGN_STATE_REVIEW" ? "turn under review" : "last turn";
     about.textContent = `Plays the ${which} again, with the same dice. Put each faction's orders under its own line.`;
-    allow();
+    dropStaleTrial();
   });
   return part;
 }

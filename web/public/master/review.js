@@ -2,6 +2,7 @@
 
 /** @import { Game } from "../core/game.js" */
 /** @import { GameUi } from "../page/ui.js" */
+/** @import { Outlook } from "./outlook.js" */
 
 import { ask, fill, h } from "../core/dom.js";
 import { attempt } from "../core/notices.js";
@@ -21,8 +22,11 @@ export async function discard(game) {
   await attempt(game.change("CorrectionService/DiscardTurn", { turn }));
 }
 
-/** @param {GameUi} ui */
-export function review({ game }) {
+/**
+ * @param {GameUi} ui
+ * @param {Outlook} outlook
+ */
+export function review({ game }, outlook) {
   const content = h("div");
   const publish = () => attempt(game.change("CorrectionService/PublishTurn"));
   const buttons = [button("Publish", publish, { class: "primary" }), button("Discard", () => discard(game))];
@@ -40,13 +44,20 @@ export function review({ game }) {
     return h("details", { open: opened[title], ontoggle }, summary, list);
   };
   live(game, () => {
+    // It opens for each turn, since the map is drawn from what it fetches.
+    if (part.hidden) part.open = true;
     part.hidden = game.status.state !== "CAMPAIGN_STATE_REVIEW";
-    if (part.hidden) fill(content);
+    if (!part.hidden) return;
+    fill(content);
+    outlook.review(undefined);
   });
+  let requests = 0;
   fetchWhileOpen(game, part, content, async () => {
+    const request = ++requests;
     const played = await game.api.call("CorrectionService/ReviewTurn");
+    if (request === requests && !part.hidden) outlook.review(played);
     return [
-      h("p", { class: "muted" }, `Turn ${played.turn} is played. The map shows the world before these changes.`),
+      h("p", { class: "muted" }, `Turn ${played.turn} is played. Players see none of this until you publish it.`),
       folded("Orders", played.orders, verdicts(game, played.orders)),
       folded("Battles", played.battles, battles(game, played.battles)),
       folded("Changes", played.changes, changes(game, played.changes)),

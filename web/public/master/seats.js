@@ -3,12 +3,14 @@
 /** @import * as T from "#api" */
 /** @import { Game } from "../core/game.js" */
 /** @import { GameUi } from "../page/ui.js" */
+/** @import { Invitations } from "./invitation.js" */
 
 import { ask, fill, h } from "../core/dom.js";
-import { attempt } from "../core/notices.js";
+import { attempt, explain } from "../core/notices.js";
 import { plain } from "../core/words.js";
-import { button, field, form, menu, nameBox } from "./forms.js";
-import { invitationBox, SHOWN_ONCE } from "./invitation.js";
+import { isOver } from "../page/waiting.js";
+import { button, field, form, menu, nameBox, VERBATIM, wordsIn } from "./forms.js";
+import { invitations } from "./invitation.js";
 import { live, section, withFactions } from "./section.js";
 
 /** @type {[T.Seat["role"], string][]} */
@@ -56,10 +58,11 @@ const ACTIONS = [
 /**
  * Dialogs outlive the page, so the link is shown even to a game master who has just replaced their own.
  * @param {Game} game
+ * @param {Invitations} invite
  * @param {T.Seat} seat
  */
-function showLink(game, seat) {
-  const body = [h("p", {}, SHOWN_ONCE), invitationBox(game.status.name, seat)];
+function showLink(game, invite, seat) {
+  const body = [invite.advice(), invite.box(game.status.name, seat)];
   ask({ title: `Invitation for ${seat.id}`, body, yes: "Done", no: false });
 }
 
@@ -75,9 +78,32 @@ async function act(game, seat, { label, effect, occupant }) {
     seat.id === game.status.seat && h("p", { class: "bad" }, "This is your own seat."),
   ];
   if (!(await ask({ title: `${label}: ${seat.id}?`, body, yes: label }))) return;
-  if (!occupant) return attempt(game.change("SeatService/DeleteSeat", { seat: seat.id }));
-  const answer = await attempt(game.change("SeatService/UpdateSeat", { seat: seat.id, occupant }));
-  if (answer?.seat?.token) showLink(game, answer.seat);
+  if (!occupant) return void (await game.change("SeatService/DeleteSeat", { seat: seat.id }));
+  const invite = await invitations(game.api);
+  const answer = await game.change("SeatService/UpdateSeat", { seat: seat.id, occupant });
+  if (answer.seat?.token) showLink(game, invite, answer.seat);
+}
+
+/** @param {string[]} units */
+const unitsBox = (units = []) =>
+  h("input", { placeholder: "1, 2", required: true, value: units.join(", "), ...VERBATIM });
+
+/**
+ * Asks again after a refusal, so that the list need not be typed twice.
+ * @param {Game} game
+ * @param {T.Seat} seat
+ */
+async function assign(game, { id, units }) {
+  const [box, refusal] = [unitsBox(units), h("p", { class: "bad", role: "alert" })];
+  const hint = "It also commands all that split from them. The rest go to the faction's first seat.";
+  const body = h("div", { class: "master" }, field("Units that it commands", box, hint), refusal);
+  while (await ask({ title: `Assign units: ${id}`, body, yes: "Assign" })) {
+    try {
+      return await game.change("SeatService/UpdateSeat", { seat: id, units: wordsIn(box) });
+    } catch (error) {
+      refusal.textContent = explain(error);
+    }
+  }
 }
 
 /**
@@ -91,8 +117,10 @@ function row(game, seat) {
     seat.occupant === "OCCUPANT_BOT" ? "a bot" : seat.occupant === "OCCUPANT_NOBODY" && "open",
   ];
   const buttons = ACTIONS.filter((action) => action.fits(seat)).map((action) =>
-    button(action.label, () => act(game, seat, action), { "aria-label": `${action.label}: ${seat.id}` }),
+    button(action.label, () => attempt(act(game, seat, action)), { "aria-label": `${action.label}: ${seat.id}` }),
   );
+  if (seat.role === "ROLE_PLAYER" && seat.id !== seat.faction && !isOver(game))
+    buttons.unshift(button("Assign units", () => assign(game, seat), { "aria-label": `Assign units: ${seat.id}` }));
   return h(
     "li",
     { "aria-label": seat.id },
@@ -102,8 +130,8 @@ function row(game, seat) {
 }
 
 /** @param {Game} game */
-function invite(game) {
-  const [name, role, faction, units] = [nameBox(), menu(ROLES), menu([]), h("input", { placeholder: "1, 2" })];
+function newSeat(game) {
+  const [name, role, faction, units] = [nameBox(), menu(ROLES), menu([]), unitsBox()];
   const [ofFaction, ofUnits] = [field("Faction", faction), field("Units that it commands", units)];
   withFactions(game, (factions) => {
     const chosen = faction.value;
@@ -114,18 +142,19 @@ function invite(game) {
   });
   role.addEventListener("change", () => {
     ofFaction.hidden = role.value === "ROLE_GAME_MASTER";
-    ofUnits.hidden = role.value !== "ROLE_PLAYER";
+    ofUnits.hidden = units.disabled = role.value !== "ROLE_PLAYER";
   });
   const controls = [field("Name of the seat", name), field("Role", role), ofFaction, ofUnits];
   return form([controls, h("div", {}, h("button", {}, "Invite"))], async () => {
+    const invite = await invitations(game.api);
     const { seat } = await game.change("SeatService/CreateSeat", {
       seat: name.value,
       role: ROLES[role.selectedIndex][0],
       faction: ofFaction.hidden ? "" : faction.value,
-      units: ofUnits.hidden ? [] : units.value.split(/[\s,]+/).filter(Boolean),
+      units: ofUnits.hidden ? [] : wordsIn(units),
     });
     name.value = units.value = "";
-    showLink(game, seat);
+    showLink(game, invite, seat);
   });
 }
 
@@ -138,5 +167,5 @@ export function seats({ game }) {
       game.status.seats?.map((seat) => row(game, seat)),
     ),
   );
-  return section("Seats", {}, list, h("h3", {}, "Invite someone else"), invite(game));
+  return section("Seats", {}, list, h("h3", {}, "Invite someone else"), newSeat(game));
 }

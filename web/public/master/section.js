@@ -5,6 +5,7 @@
 
 import { fill, h } from "../core/dom.js";
 import { explain } from "../core/notices.js";
+import { isOver } from "../page/waiting.js";
 import { button } from "./forms.js";
 
 /**
@@ -33,6 +34,7 @@ export function live(game, draw) {
  * @param {HTMLDetailsElement} details
  * @param {HTMLElement} target
  * @param {() => Promise<Child | Child[]>} load
+ * @returns {() => Promise<void>} Fetches it again, after a change that the status does not show.
  */
 export function fetchWhileOpen(game, details, target, load) {
   let [latest, shown] = [0, ""];
@@ -48,12 +50,21 @@ export function fetchWhileOpen(game, details, target, load) {
     });
     if (mine === latest) fill(target, content);
   };
-  details.addEventListener("toggle", refresh);
+  const reload = () => ((shown = ""), refresh());
+  details.addEventListener("toggle", () => (details.open ? refresh() : (shown = "")));
   live(game, refresh);
+  return reload;
 }
 
-/** @param {Game} game */
-export const isOver = (game) => /ENDED|ARCHIVED/.test(game.status.state);
+/**
+ * Hides a part once no more turns will be played.
+ * @param {Game} game
+ * @param {HTMLElement} part
+ */
+export function untilOver(game, part) {
+  live(game, () => (part.hidden = isOver(game)));
+  return part;
+}
 
 /**
  * Gives each faction's id and name now, and again whenever they have changed.

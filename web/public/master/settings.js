@@ -1,91 +1,123 @@
 /** How a campaign is run: its schedule, its reviews, and what happens when players are missing. */
 
+/** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
 
 import { h } from "../core/dom.js";
-import { checkbox, field, form, menu, tick } from "./forms.js";
-import { live, section } from "./section.js";
+import { checkbox, field, form, menu, optionalFigure, tick } from "./forms.js";
+import { lengthBox } from "./length.js";
+import { live, section, untilOver } from "./section.js";
+
+/**
+ * The control of one setting. It reads as undefined where the setting is to have its default.
+ * @template Value
+ * @typedef {{element: HTMLElement, read(): Value | undefined, show(value?: Value): void}} Setting
+ */
+/** @typedef {Required<Omit<T.Sent<"Settings">, "victory">>} Values */
 
 const SCHEDULES = "Such as “Saturdays 21:00, Europe/Berlin” or “every 2 days”. Leave it empty for no deadlines.";
+/** @type {[Values["fallback"], string][]} */
 const FALLBACKS = [
   ["FALLBACK_NONE", "Keeps its seat"],
   ["FALLBACK_BOT", "Has a bot stand in"],
   ["FALLBACK_OPEN_SEAT", "Loses its seat"],
 ];
 
-/** @param {HTMLInputElement | HTMLSelectElement} box */
-function valueOf(box) {
-  if (box instanceof HTMLSelectElement) return box.value;
-  if (box.type === "number") return box.value === "" ? undefined : box.valueAsNumber;
-  return box.type === "checkbox" ? box.checked : box.value.trim();
+/** @returns {Setting<string>} */
+function schedule() {
+  const box = h("input");
+  const read = () => box.value.trim().replace(/^none$/i, "");
+  return { element: field("Schedule", box, SCHEDULES), read, show: (value = "") => (box.value = value) };
 }
 
-/**
- * @param {HTMLInputElement | HTMLSelectElement} box
- * @param {unknown} value
- */
-function show(box, value) {
-  if (box instanceof HTMLSelectElement) box.value = String(value ?? box.options[0].value);
-  else if (box.type === "checkbox") box.checked = Boolean(value);
-  else box.value = String(value ?? "");
+/** @returns {Setting<Values["fallback"]>} */
+function fallback() {
+  const box = menu(FALLBACKS);
+  return {
+    element: field("A player who keeps missing the deadline", box),
+    read: () => FALLBACKS[box.selectedIndex]?.[0],
+    show: (value = "FALLBACK_NONE") => (box.value = value),
+  };
+}
+
+/** @type {(label: string) => Setting<boolean>} */
+function flag(label) {
+  const box = checkbox();
+  return { element: tick(label, box), read: () => box.checked, show: (value = false) => (box.checked = value) };
+}
+
+/** @type {(label: string, limits: Parameters<typeof optionalFigure>[0]) => Setting<number>} */
+export function count(label, limits) {
+  const box = optionalFigure(limits);
+  return {
+    element: field(label, box),
+    read: () => (box.value === "" ? undefined : box.valueAsNumber),
+    show: (value) => (box.value = String(value ?? "")),
+  };
+}
+
+/** @type {(label: string, blank: string) => Setting<string>} */
+function length(label, blank) {
+  const { element, read, show } = lengthBox(label, 0);
+  return { element: h("div", {}, element, h("small", { class: "muted" }, blank)), read, show };
 }
 
 /** `holdAbove` as the proto spells it: `hold_above`. @param {string} key */
 const fieldName = (key) => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
-/** The settings that say when a turn ends, which a new campaign is asked for too. */
-export function scheduleFields() {
-  const boxes = { schedule: h("input"), resolveWhenReady: checkbox(), review: checkbox() };
-  const controls = [
-    h("div", {}, field("Schedule", boxes.schedule), h("small", { class: "muted" }, SCHEDULES)),
-    tick("End a turn early once every player is ready", boxes.resolveWhenReady),
-    tick("Hold each turn back for my review", boxes.review),
-  ];
-  const read = () => Object.fromEntries(Object.entries(boxes).map(([key, box]) => [key, valueOf(box)]));
-  return { boxes, controls, read };
+/** Every setting but the victory conditions: the `usual` controls, which say when a turn ends, and `more`. */
+export function settingFields() {
+  /** @type {{[Key in keyof Values]: Setting<Values[Key]>}} The type check fails if the API has one that is not here. */
+  const fields = {
+    schedule: schedule(),
+    resolveWhenReady: flag("End a turn early once every player is ready"),
+    review: flag("Hold each turn back for my review"),
+    fallback: fallback(),
+    fallbackAfter: count("After so many misses in a row", { min: 1, placeholder: 2 }),
+    holdAbove: count("Hold the turn if more than this percentage is missing", { min: 0, max: 100, placeholder: 50 }),
+    answerWithin: length("Time to answer a question", "If empty, until the schedule's next time. 0 is no limit."),
+    reminder: length("Webhooks remind before a deadline", "If empty, up to 2 hours before. 0 is never."),
+    grace: length("Extra time after an outage", "If empty, up to an hour."),
+    tableAbove: count("Where the game has table battles, a die settles those of up to so many troops", { min: 0 }),
+  };
+  /** @type {[string, Setting<unknown>][]} */
+  const all = Object.entries(fields);
+  const elements = all.map(([, { element }]) => element);
+  /** @type {Record<string, unknown>} What each control was last told. */
+  const told = Object.fromEntries(all.map(([key, setting]) => [key, setting.read()]));
+  const edited = () => all.filter(([key, setting]) => setting.read() !== told[key]);
+  return {
+    usual: elements.slice(0, 3),
+    more: [...elements.slice(3), h("small", { class: "muted" }, "A figure that is left empty has its default.")],
+    /** Only what has been edited, since a schedule sets a new deadline. One that has been emptied is undefined. */
+    changes: () => Object.fromEntries(edited().map(([key, setting]) => [key, setting.read()])),
+    /**
+     * A control that is being edited is left alone.
+     * @param {Record<string, unknown>} [now]
+     * @param {Record<string, unknown>} [saved] The changes that have just been made.
+     */
+    show(now = {}, saved = {}) {
+      Object.assign(told, saved);
+      for (const [key, setting] of all.filter(([key, setting]) => setting.read() === told[key])) {
+        setting.show(now[key]);
+        told[key] = setting.read();
+      }
+    },
+  };
 }
 
 /** @param {GameUi} ui */
 export function settings({ game }) {
-  const turns = scheduleFields();
-  const more = {
-    fallback: menu(FALLBACKS),
-    fallbackAfter: h("input", { type: "number", min: 1, placeholder: 2 }),
-    holdAbove: h("input", { type: "number", min: 0, max: 100, placeholder: 50 }),
-    tableAbove: h("input", { type: "number", min: 0, placeholder: "The game's" }),
-  };
-  const boxes = Object.entries({ ...turns.boxes, ...more });
-  /** @type {Record<string, unknown>} What each box was last told. Only what differs is sent, since a schedule sets a new deadline. */
-  const told = {};
-  /** A box that is being edited is left alone. @param {Record<string, unknown>} [now] */
-  const showAll = (now = {}) => {
-    for (const [key, box] of boxes.filter(([key, box]) => !(key in told) || valueOf(box) === told[key])) {
-      show(box, now[key]);
-      told[key] = valueOf(box);
-    }
-  };
-  live(game, () => showAll(game.status.settings));
-  const controls = [
-    turns.controls,
-    field("A player who keeps missing the deadline", more.fallback),
-    field("After so many misses in a row", more.fallbackAfter),
-    field("Hold the turn if more than this percentage is missing", more.holdAbove),
-    field("Where the game has table battles, a die settles those of up to so many troops", more.tableAbove),
-    h("small", { class: "muted" }, "A figure that is left empty has its default."),
-    h("div", {}, h("button", {}, "Save settings")),
-  ];
+  const fields = settingFields();
+  live(game, () => fields.show(game.status.settings));
   const save = async () => {
-    const values = boxes.map(([key, box]) => /** @type {const} */ ([key, valueOf(box)]));
-    const changed = values.filter(([key, value]) => value !== told[key]);
-    if (changed.length === 0) return h("p", { class: "muted" }, "Nothing has changed.");
-    const reset = changed.flatMap(([key, value]) => (value === undefined ? fieldName(key) : []));
-    const { status } = await game.change("CampaignService/UpdateCampaign", {
-      settings: Object.fromEntries(changed),
-      reset,
-    });
-    Object.assign(told, Object.fromEntries(changed));
-    showAll(status.settings);
+    const changes = fields.changes();
+    if (Object.keys(changes).length === 0) return h("p", { class: "muted" }, "Nothing has changed.");
+    const reset = Object.keys(changes).flatMap((key) => (changes[key] === undefined ? fieldName(key) : []));
+    const { status } = await game.change("CampaignService/UpdateCampaign", { settings: changes, reset });
+    fields.show(status.settings, changes);
     return h("p", { class: "good" }, "Saved.");
   };
-  return section("Settings", {}, form(controls, save));
+  const controls = [fields.usual, fields.more, h("div", {}, h("button", {}, "Save settings"))];
+  return untilOver(game, section("Settings", {}, form(controls, save)));
 }
