@@ -188,3 +188,42 @@ test("names and messages stay text, on the page and in the saved report", async 
   expect(saved).toContain("onerror");
   expect(saved).not.toMatch(/<script|<img/);
 });
+
+const PATROL = `ruleset = "medokh"
+seed = 1
+faction = [{ id = "red", stance.blue = "war" }, { id = "blue" }]
+unit = [
+  { id = 1, name = "Patrol", faction = "red", at = "0,0", troops.regiment = 4 },
+  { id = 2, name = "Reserve", faction = "red", at = "19,0", troops.regiment = 4 },
+  { id = 7, name = "Host", faction = "blue", at = "2,0", troops.regiment = 20 },
+]
+map = { grid = "hex", rows = ["${". ".repeat(20).trim()}"], legend = { "." = "plains" } }`;
+
+test("the scouts' reports are read, and a reload keeps their turn", async ({ page, server }) => {
+  const { name: campaign, tokens } = await server.create(PATROL);
+  await server.call("TurnService/SubmitOrders", { campaign, file: { text: "1 move 1,0" } }, tokens.red);
+  for (const turn of [1, 2]) await server.call("TurnService/ResolveTurn", { campaign, turn });
+  await openSeat(page, server, campaign, tokens.red);
+  await page.getByLabel("Report of").selectOption("Turn 1");
+  await page.reload();
+  await expect(page.getByLabel("Report of")).toHaveValue("1");
+  await page.getByLabel("Report of").selectOption("The start");
+  await expect(page.getByRole("list", { name: "Scouts' reports" })).toContainText(
+    /Patrol \(1\) at 0,0.*Host \(7\) of blue at 2,0, 2 away, with 20 regiments.*The scouts of Reserve \(2\) saw no/,
+  );
+  await panel(page).getByText("Forces at the start").click();
+  await expect(page.getByRole("list", { name: "Foreign units in sight" })).toContainText("Host (7) of blue at 2,0");
+  await panel(page).getByText("All your battles").click();
+  await expect(panel(page)).toContainText(/(red against blue|blue against red) at \d,0\. blue won\. Turn 1\./);
+});
+
+test("the rulebook and the forms of the orders are at hand", async ({ page, server }) => {
+  const { name: campaign, tokens } = await server.create(PATROL);
+  await server.open(page, campaign, tokens.red);
+  await page.getByRole("tab", { name: "Orders" }).click();
+  await page.getByText("How to write orders").click();
+  await expect(page.getByRole("tabpanel")).toContainText("#1 move PLACE");
+  await page.getByRole("tab", { name: "War" }).click();
+  await page.getByText("Rulebook").click();
+  await expect(page.getByRole("list", { name: "Clauses" })).toContainText("KM-4");
+});

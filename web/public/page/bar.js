@@ -49,7 +49,8 @@ function endButton(game, run) {
 
 /** @param {GameUi} ui */
 export function bar({ game, tools, closed }) {
-  const [summary, clock, end] = [h("div", { class: "row" }), h("span", { role: "timer" }), h("div")];
+  const [summary, remarks] = [h("div", { class: "turn" }), h("div", { class: "turn-remarks" })];
+  const [clock, end] = [h("span", { role: "timer" }), h("div")];
   const spoken = h("span", { class: "turn-spoken", "aria-live": "polite" });
   const run = oneAtATime();
   const tick = () => {
@@ -61,16 +62,14 @@ export function bar({ game, tools, closed }) {
     const { ending } = game.status;
     const when = ending ? (ending.turn ? `After turn ${ending.turn}` : "The start") : `Turn ${game.status.turn}`;
     const who = game.faction ? game.factionName(game.faction) : "Game master";
+    const heading = [h("h1", {}, game.status.name), h("span", { class: "muted" }, who), h("strong", {}, when), clock];
+    fill(summary, h("div", { class: "turn-heading" }, heading), stateButton(game));
     fill(
-      summary,
-      h("h1", {}, game.status.name),
-      h("span", { class: "muted" }, who),
+      remarks,
       here().as && h("a", { href: link({ ...here(), as: undefined }) }, "Back to game master"),
-      h("strong", {}, when),
-      game.seasons.length > 0 && h("span", { class: "chip good" }, `Season: ${game.seasons.join(", ")}`),
-      stateButton(game),
+      game.seasons.length > 0 && !ending && h("span", { class: "chip good" }, `Season: ${game.seasons.join(", ")}`),
       alarm(game),
-      game.faction && game.status.notes?.map((note) => h("span", { class: "warning" }, note)),
+      game.faction ? game.status.notes?.map((note) => h("span", { class: "warning" }, note)) : undefined,
     );
     // A live region must outlast its changes, as the button does not.
     const { state, isYours } = standing(game);
@@ -84,5 +83,5 @@ export function bar({ game, tools, closed }) {
   game.on("status", draw);
   draw();
   const home = h("a", { href: "#", "aria-label": "All your campaigns" }, h("img", { src: "icon.svg", alt: "" }));
-  return h("header", { class: "bar" }, home, summary, clock, tools, end, spoken);
+  return h("header", { class: "bar" }, home, summary, remarks, tools, end, spoken);
 }

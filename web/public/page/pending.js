@@ -9,6 +9,9 @@
 import { Emitter } from "../core/emitter.js";
 import { builtBy, isRefused, placeCalled, read, replaces } from "./order-text.js";
 
+/** The orders that carry a passenger. */
+export const LIFTS = ["load", "unload", "airlift", "airdrop"];
+
 /**
  * @typedef {object} Events
  * @property {void} change
@@ -28,6 +31,10 @@ export class Pending extends Emitter {
   #ends = new Map();
   /** @type {Map<string, string[]>} */
   #byUnit = new Map();
+  /** @type {Map<string, string[]>} */
+  #byPassenger = new Map();
+  /** @type {object | undefined} */
+  #check;
   #known = "";
 
   /** @param {Game} game */
@@ -41,15 +48,19 @@ export class Pending extends Emitter {
     return this.orders.length > 0 ? { name: "draft", text: this.orders.join("\n") } : undefined;
   }
 
-  /** Takes over what the server makes of the draft. @param {T.Received<"CheckOrdersResponse">} check */
-  update({ orders = [], positions = [] }) {
+  /** Takes over what the server makes of the draft. @param {T.Received<"CheckOrdersResponse">} [check] */
+  update(check) {
+    if (check === this.#check) return;
+    const { orders = [], positions = [] } = (this.#check = check) ?? {};
     const good = orders.filter((verdict) => !isRefused(verdict));
     const texts = good.map(({ text = "" }) => text);
     const known = JSON.stringify([texts, positions]);
     if (known === this.#known) return;
     [this.#known, this.orders, this.newcomers] = [known, texts, new Map()];
     this.#ends = new Map(positions.map((position) => [position.unit.toLowerCase(), position]));
-    this.#byUnit = Map.groupBy(texts, (order) => read(this.#game, order).unit.toLowerCase());
+    this.#byUnit = Map.groupBy(texts, (order) => read(this.#game, order).unit);
+    const lifts = texts.filter((order) => LIFTS.includes(read(this.#game, order).verb));
+    this.#byPassenger = Map.groupBy(lifts, (order) => read(this.#game, order).targets[0]);
     // A part may split from a unit that a later line builds.
     good.forEach((verdict) => this.#noteBuild(verdict));
     texts.forEach((order) => this.#noteSplit(order));
@@ -82,16 +93,9 @@ export class Pending extends Emitter {
     return this.#byUnit.get(id.toLowerCase()) ?? [];
   }
 
-  /**
-   * The orders of a kind that name a unit as their passenger.
-   * @param {string} id
-   * @param {RegExp} [verbs]
-   */
-  liftsOf(id, verbs = /^(load|unload|airlift|airdrop)$/) {
-    return this.orders.filter((order) => {
-      const { verb, targets } = read(this.#game, order);
-      return verbs.test(verb) && targets[0] === id.toLowerCase();
-    });
+  /** Those that name a unit as their passenger. @param {string} id */
+  liftsOf(id) {
+    return this.#byPassenger.get(id.toLowerCase()) ?? [];
   }
 
   /** What a carrier has aboard, and what it is to take aboard. @param {T.Unit} carrier */

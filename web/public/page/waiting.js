@@ -89,16 +89,15 @@ function answersAwaited(game) {
 
 /** @param {Game} game */
 function ordersAwaited(game) {
-  const { go, state, deadline, settings } = game.status;
+  const { go, state, deadline } = game.status;
   const [seats, own] = [awaited(game), ownSeats(game)];
   const others = seats.filter((seat) => !own.includes(seat)).map((seat) => seatName(game, seat));
   const people = listed([...(others.length < seats.length ? ["you"] : []), ...others], MOST_NAMED);
   if (state !== "CAMPAIGN_STATE_OPEN")
     return `Only the game master can end the turn.${people && ` ${go ? "To play" : "Not ready"}: ${people}.`}`;
   if (people) return `Waiting for ${people}.`;
-  // The server ends such a turn at once, unless no person plays in it.
-  const isTimed = deadline && !go && !settings?.resolveWhenReady;
-  return `Everyone is ready. Waiting for the ${isTimed ? "deadline" : "game master to end the turn"}.`;
+  const hasPeople = players(game).some(({ occupant, out }) => occupant === "OCCUPANT_PERSON" && !out);
+  return `${hasPeople ? "Everyone is ready. " : ""}Waiting for the ${deadline && hasPeople ? "deadline" : "game master to end the turn"}.`;
 }
 
 /** @param {Game} game */

@@ -6,7 +6,7 @@
 import { isTransient } from "../core/api.js";
 import { explain } from "../core/notices.js";
 import { listed, unitName } from "../core/words.js";
-import { isRefused } from "../page/order-text.js";
+import { isRefused, read } from "../page/order-text.js";
 import { cite } from "./intent.js";
 
 /** @typedef {{berth: string, march: string[]}} Approach Where a carrier would lie, and any order that gets it there. */
@@ -38,11 +38,11 @@ function approaches({ ui, pending, reach }, carrier, shore) {
  * @param {string} shore
  * @param {Approach} approach
  */
-async function tryLanding({ pending }, carrier, shore, { berth, march }) {
+async function tryLanding({ game, pending }, carrier, shore, { berth, march }) {
   const landings = pending.cargoOf(carrier).map((unit) => ({
     unit,
     line: `${carrier.id} unload ${unit.id} ${shore}`,
-    replaced: pending.liftsOf(unit.id, /^unload$/),
+    replaced: pending.liftsOf(unit.id).filter((order) => read(game, order).verb === "unload"),
   }));
   const lines = [...march, ...landings.map(({ line }) => line)];
   const without = landings.flatMap(({ replaced }) => replaced);

@@ -178,13 +178,15 @@ function troopTable(rules, unit) {
  */
 export function unitFacts(plan, unit) {
   const { game, ui, steps, manifest } = plan;
+  // Troops may also carry within their own unit, as trucks do.
+  const isCarrier = manifest?.cargo || manifest?.offers?.some(({ kind }) => kind === "LIFT_KIND_LOAD");
   const fatigue = steps?.movesLeft ? `${counted(steps.movesLeft, "move")} left` : "Fatigued";
   const carrier = game.units.get(unit.aboard ?? "");
   const facts = list([
     ["Faction", unit.faction !== game.faction && game.factionName(unit.faction)],
     ["Movement points", unit.points !== undefined && pointsLeft(unit)],
     ["Fatigue", steps && costsOrders(game) && fatigue],
-    ["Cargo", manifest?.capacity && `weighs ${manifest.burden ?? 0}, of ${manifest.capacity} that it can carry`],
+    ["Cargo", isCarrier && `weighs ${manifest?.burden ?? 0}, of ${manifest?.capacity} that it can carry`],
     ["Traits", unit.traits?.join(", ")],
     ...figures(unit.values),
     ["Leader", unit.leader && game.unitName(unit.leader)],

@@ -17,7 +17,7 @@ const WARNED = "daymarch.warned";
 const FINAL = "Live moves are final: an order is played at once, and cannot be undone.";
 
 /** @param {Preview} preview */
-export const noted = ({ notes }) => notes.map((note) => note && h("p", {}, note));
+const noted = ({ notes }) => notes.map((note) => note && h("p", {}, note));
 
 /** @param {Plan} plan */
 const finality = ({ game }) => !game.isSealed && h("p", { class: "bad" }, FINAL);

@@ -31,6 +31,7 @@
  * @typedef {object} Preview
  * @property {string} headline
  * @property {(string | false | undefined)[]} notes
+ * @property {string} [gist] The note that matters most, if that is not the first. A phone shows no other over its map.
  * @property {boolean} [barred] Whether the order would get nowhere now.
  * @property {string[]} [route] From the unit's own place.
  * @property {string} [endsAt] How far along the route it gets this turn.

@@ -33,7 +33,7 @@ function amountField({ game, typed }, action, { word, least = 0, most = 0 }) {
   const { price, attack = 0, defence = 0 } = (action.example.build && typeOf(game, word)) || {};
   const figures = attack + defence > 0 ? `. Attack ${attack}, defence ${defence}` : "";
   const range = `${least} to ${most}${price ? `, at ${price} each` : ""}${figures}`;
-  return h("label", {}, field, word, h("span", { class: "muted" }, range));
+  return h("label", { class: "amount" }, field, h("span", {}, word), h("span", { class: "muted" }, range));
 }
 
 /**
@@ -126,7 +126,7 @@ function form(plan, action) {
     unlisted > 0 && h("p", { class: "muted" }, `${unlisted} more are lit on the map.`),
     h(
       "div",
-      { class: "row" },
+      { class: "row order-footer" },
       h("button", { class: "primary" }, "Give order"),
       h("button", { type: "button", onclick: () => plan.choose() }, "Cancel"),
     ),

@@ -6,7 +6,6 @@
 import { fill, h } from "../core/dom.js";
 import { points, unitName } from "../core/words.js";
 import { title } from "./actions.js";
-import { noted } from "./give-order.js";
 
 const REACH = "#ffffff59";
 const TARGET = "#ffd75e73";
@@ -62,7 +61,9 @@ function message({ game, pending, preview, pointer, mover, aimed }) {
       (!preview.barred || preview.mayStand) &&
       `Tap again to ${preview.offers ? "choose" : "give the order"}.`;
     const headline = h("strong", { class: preview.barred && "bad" }, preview.headline);
-    return [headline, ...noted(preview), blockedReason || (again && h("p", { class: "good" }, again))];
+    const { notes, gist = notes.find(Boolean) } = preview;
+    const noted = notes.map((note) => note && h("p", { class: note !== gist && "detail" }, note));
+    return [headline, ...noted, blockedReason || (again && h("p", { class: "good" }, again))];
   }
   const subject = aimed ? title(game, aimed) : mover && unitName(mover);
   const isLoaded = !aimed && mover && pending.cargoOf(mover).length > 0;
@@ -80,7 +81,7 @@ export function overlay(plan) {
     fill(box, ui.mode ? [] : message(plan));
     // It keeps out of the half of the map that is being looked at.
     const place = plan.pointer?.place ?? plan.unit?.at;
-    if (place) box.classList.toggle("high", ui.map.pointOf(place).y > ui.map.element.clientHeight * 0.6);
+    if (place) box.classList.toggle("high", ui.map.pointOf(place).y > ui.map.element.clientHeight * 0.55);
   };
   const draw = () => {
     ui.map.setLayer("options", ui.mode ? undefined : options(plan));

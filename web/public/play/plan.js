@@ -175,7 +175,7 @@ export class Plan extends Emitter {
   /** What the selected unit, or with none the faction, could add to the draft. */
   #listActions() {
     const { game, unit, pending, ui } = this;
-    if (!game.isPlayer || isFinished(game) || ui.mode || (unit && unit.faction !== game.faction)) return undefined;
+    if (!game.isPlayer || isFinished(game) || (unit && (ui.mode || unit.faction !== game.faction))) return undefined;
     return game.api.call("MovementService/ListActions", { unit: unit?.id, file: pending.file });
   }
 

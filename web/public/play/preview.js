@@ -118,8 +118,14 @@ export async function previewAt(intent, place) {
     mayMeet && fetchOdds(game, { unit: mover.id, at: place }).catch(() => undefined),
   ]);
   if (preview?.battles?.length)
-    return { ...preview, notes: [...preview.notes, ...preview.battles.flatMap((odds) => prospect(game, odds))] };
+    return {
+      ...preview,
+      notes: [...preview.notes, ...preview.battles.flatMap((odds) => prospect(game, odds))],
+      gist: inBrief(preview.battles[0])[0],
+    };
   if (!odds || preview?.isOffersOnly) return preview;
   const { headline = `At ${game.placeName(place)}`, notes = [], ...rest } = preview ?? { barred: true };
-  return { ...rest, headline, notes: [...notes, "If it attacked the enemy there now:", ...inBrief(odds)] };
+  const [chance, ...more] = inBrief(odds);
+  const gist = `If it attacked the enemy there now: ${chance}`;
+  return { ...rest, headline, notes: [...notes, gist, ...more], gist };
 }

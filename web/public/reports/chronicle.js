@@ -5,10 +5,10 @@
 
 import { h } from "../core/dom.js";
 import { fold } from "../page/fold.js";
+import { LIFTS } from "../page/pending.js";
 import { Why } from "./why.js";
 
 const MOST_LISTED = 300;
-const LIFTS = ["load", "airlift", "airdrop"];
 
 /**
  * A battle's record, as the event that told of it.

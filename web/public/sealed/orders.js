@@ -1,13 +1,14 @@
 /** The Orders tab: the open turn's draft, its arrows, and the buttons that send it. */
 
 /** @import { Layer } from "../map/marks.js" */
+/** @import { Pending } from "../page/pending.js" */
 /** @import { GameUi } from "../page/ui.js" */
 /** @import { Change, Check } from "./checks.js" */
 
 import { ask, fill, h } from "../core/dom.js";
 import { backgroundRedraw } from "../core/misclicks.js";
 import { notify, oneAtATime } from "../core/notices.js";
-import { counted } from "../core/words.js";
+import { counted, size } from "../core/words.js";
 import { pendingOf } from "../page/pending.js";
 import { isFinished, isReady } from "../page/waiting.js";
 import { add, remove } from "./adding.js";
@@ -23,6 +24,13 @@ import { unsentCards } from "./unsent.js";
 function tellOfChange({ added, removed }) {
   const counts = `${counted(added.length, "order")} added, and ${removed.length} taken out`;
   notify(`Your orders have been changed elsewhere: ${counts}. See Orders.`, "error");
+}
+
+/** How many troops the draft builds, by place. @param {Pending} pending */
+function sites({ newcomers }) {
+  const built = [...newcomers.values()].filter(({ origin }) => origin.startsWith("build "));
+  const total = (/** @type {typeof built} */ units) => units.reduce((sum, unit) => sum + size(unit), 0);
+  return new Map([...Map.groupBy(built, ({ at }) => at)].map(([place, units]) => [place, `+${total(units)}`]));
 }
 
 /** @param {GameUi} ui */
@@ -96,7 +104,7 @@ export function mountOrders(ui) {
     drawAlerts();
     fill(seats, seatsOrders(draft));
     editor.draw(draft);
-    pending.update((!work.hidden && draft.check) || {});
+    pending.update(work.hidden ? undefined : draft.check);
     if (plan.check !== draft.check) plot();
   }
 
@@ -110,7 +118,7 @@ export function mountOrders(ui) {
 
   async function plot() {
     const next = (plan = { check: draft.check, layer: plan.layer });
-    next.layer = next.check && { arrows: await arrows.of(next.check) };
+    next.layer = next.check && { labels: sites(pending), arrows: await arrows.of(next.check) };
     showPlan();
   }
 

@@ -13,7 +13,8 @@ const MARK = "#e6b450";
 /** @param {GameUi} ui */
 export function mountQuestions(ui) {
   const { game, map } = ui;
-  const element = h("section", { class: "questions", "aria-label": "Questions", "aria-live": "assertive" });
+  const folder = h("details");
+  const element = h("section", { class: "questions", "aria-label": "Questions", "aria-live": "assertive" }, folder);
   /** @type {Set<string>} The questions whose answers are on their way. */
   const answering = new Set();
   let shown = "";
@@ -59,11 +60,8 @@ export function mountQuestions(ui) {
     element.hidden = open.length + battles.length === 0;
     if (shown === JSON.stringify([open, battles])) return;
     shown = JSON.stringify([open, battles]);
-    fill(
-      element,
-      open.length > 0 && [h("h2", {}, "The turn waits for your answer"), ...open.map(card)],
-      battles.length > 0 && [h("h2", {}, "To be fought on the table"), ...battles.map(battleCard)],
-    );
+    const heading = open.length > 0 ? "The turn waits for your answer" : "To be fought on the table";
+    fill(folder, h("summary", {}, h("h2", {}, heading)), open.map(card), battles.map(battleCard)).open = true;
     const places = [
       ...open.flatMap(({ choices = [] }) => choices.filter(isPlace)),
       ...battles.flatMap(({ sheet }) => sheet?.at ?? []),
@@ -74,6 +72,11 @@ export function mountQuestions(ui) {
   }
 
   ui.side.prepend(element);
+  // On a phone the questions take the panel's room, until a tab is asked for.
+  ui.side.addEventListener("click", ({ target }) => {
+    const panel = target instanceof Element && document.getElementById(target.getAttribute("aria-controls") ?? "");
+    if (panel && !panel.offsetParent) folder.open = false;
+  });
   game.on("status", draw);
   draw();
 }
