@@ -1,4 +1,4 @@
-"""A bot for any game. Usage: python bot.py INVITATION-LINK"""
+"""A bot for any game, which moves and then attacks. Usage: python bot.py INVITATION-LINK"""
 
 import sys
 
@@ -18,7 +18,9 @@ def order_for(unit: Unit) -> str:
             score = 3 if action.kind == "attack" else 2 if place in enemies else int(not is_own)
             if score > best:
                 best, order = score, action.template.replace("{place}", place)
-    return order
+    # In some games a unit starts a battle only if it has been set to.
+    traits = [trait for trigger in game.rules.triggers for trait in trigger.traits if best >= 2]
+    return "".join(f"{unit.id} set {trait}\n" for trait in traits) + order
 
 
 while game.wait_for_go():
@@ -27,11 +29,11 @@ while game.wait_for_go():
             game.answer_question(question=question.id, answer=question.choices[0])
             print(f"Answered {question.choices[0]}: {question.text}")
         if game.is_my_go:
-            orders = "\n".join(order_for(unit) for unit in game.my_units)
-            for verdict in game.submit_orders(file=file(orders)).orders:
+            orders = sorted(map(order_for, game.my_units), key=lambda order: " attack " in order)
+            for verdict in game.submit_orders(file=file("\n".join(orders))).orders:
                 print(f"Turn {game.turn}: {verdict.text}", verdict.message)
             game.mark_ready()
     except DaymarchError as error:
         # A deadline or another player may have come first. The next wait catches up.
-        if error.reason not in ("WRONG_TURN", "NOT_YOUR_GO", "UNKNOWN_UNIT", "UNKNOWN_QUESTION"):
+        if not error.is_outdated:
             raise

@@ -26,7 +26,7 @@ class Server:
     def __init__(self, data: Path) -> None:
         self.data = data
         self.start()
-        self.token = (data / "admin.token").read_text()
+        self.token = (data / "admin.token").read_text().strip()
 
     def start(self, *options: str) -> None:
         command = [os.environ["DAYMARCH"], "up", f"--data={self.data}", "--listen=127.0.0.1:0"]

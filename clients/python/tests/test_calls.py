@@ -16,6 +16,8 @@ from daymarch_client import (
 )
 from rig import CROWD, CampaignTest, Exchange, crowd
 
+VOLCANO = "10,2"
+
 
 class Connecting(CampaignTest):
     def test_the_environment_gives_a_server_and_a_token_and_the_token_a_campaign(self) -> None:
@@ -52,8 +54,8 @@ class Connecting(CampaignTest):
 class Errors(CampaignTest):
     def test_a_refusal_has_a_code_a_reason_and_metadata_and_is_not_retried(self) -> None:
         with self.assertRaises(DaymarchError) as raised:
-            self.player.get_route(unit="1", to="0,0")
-        self.assertRegex(raised.exception.metadata["rule"], r"^[A-Z]+-\d+$")
+            self.player.get_route(unit="1", to=VOLCANO)
+        self.assertEqual(raised.exception.metadata, {"rule": "KM-4"})
         with self.assertRaises(DaymarchError) as raised:
             self.player.mark_ready(turn=7)
         error = raised.exception

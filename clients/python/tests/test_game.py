@@ -1,7 +1,10 @@
 """The live copy. After every break it must be what a new snapshot shows."""
 
 import os
+import signal
 from pathlib import Path
+from signal import SIGINT
+from threading import Event
 
 from daymarch_client import DaymarchError, Game, Occupant, Stale, connect, file
 from rig import CROWD, CampaignTest, Exchange, crowd
@@ -108,10 +111,26 @@ class Following(CampaignTest):
         with self.assertRaisesRegex(DaymarchError, "BAD_TOKEN"):
             list(updates)
 
+    def test_ctrl_c_ends_a_wait_while_the_server_is_silent(self) -> None:
+        heard, cut = Event(), Event()
+
+        def press_ctrl_c(exchange: Exchange) -> None:
+            os.kill(os.getpid(), SIGINT)
+            if not heard.wait(30):
+                cut.set()
+
+        self.proxy.faults["Watch"].append(press_ctrl_c)
+        self.addCleanup(signal.signal, SIGINT, signal.signal(SIGINT, signal.default_int_handler))
+        with self.assertRaises(KeyboardInterrupt):
+            self.game.wait_for_end()
+        heard.set()
+        self.assertFalse(cut.is_set())
+
     def test_a_change_is_for_the_turn_that_the_copy_shows(self) -> None:
         self.master.resolve_turn()
-        with self.assertRaisesRegex(DaymarchError, "WRONG_TURN"):
+        with self.assertRaisesRegex(DaymarchError, "WRONG_TURN") as raised:
             self.game.mark_ready()
+        self.assertTrue(raised.exception.is_outdated)
 
     def test_goes_in_sequence_are_waited_for_until_the_end(self) -> None:
         created = self.host.create_campaign(name="goes", demo="old-world")

@@ -1,5 +1,5 @@
-// A bot for any game. Usage: node bot.js INVITATION-LINK
-import { connect, failedFor, file } from "daymarch-client";
+// A bot for any game, which moves and then attacks. Usage: node bot.js INVITATION-LINK
+import { connect, DaymarchError, file } from "daymarch-client";
 
 const game = await (await connect(process.argv[2])).follow();
 
@@ -15,7 +15,9 @@ async function orderFor(unit) {
       if (score > best.score) best = { score, order: template.replace("{place}", place) };
     }
   }
-  return best.order;
+  // In some games a unit starts a battle only if it has been set to.
+  const traits = best.score >= 2 ? game.rules.triggers.flatMap((trigger) => trigger.traits) : [];
+  return [...traits.map((trait) => `${unit} set ${trait}`), best.order].join("\n");
 }
 
 while (await game.waitForGo()) {
@@ -24,14 +26,14 @@ while (await game.waitForGo()) {
       await game.answerQuestion({ question: id, answer: choices[0] });
       console.log(`Answered ${choices[0]}: ${text}`);
     }
-    if (game.isMyGo) {
-      const orders = await Promise.all(game.myUnits.map((unit) => orderFor(unit.id)));
-      const verdicts = (await game.submitOrders({ file: file(orders.join("\n")) })).orders;
-      for (const { text, message } of verdicts) console.log(`Turn ${game.turn}: ${text}`, message);
-      await game.markReady();
-    }
+    if (!game.isMyGo) continue;
+    const orders = await Promise.all(game.myUnits.map((unit) => orderFor(unit.id)));
+    orders.sort((a, b) => Number(a.includes(" attack ")) - Number(b.includes(" attack ")));
+    const verdicts = (await game.submitOrders({ file: file(orders.join("\n")) })).orders;
+    for (const { text, message } of verdicts) console.log(`Turn ${game.turn}: ${text}`, message);
+    await game.markReady();
   } catch (error) {
     // A deadline or another player may have come first. The next wait catches up.
-    if (!failedFor(error, "WRONG_TURN", "NOT_YOUR_GO", "UNKNOWN_UNIT", "UNKNOWN_QUESTION")) throw error;
+    if (!(error instanceof DaymarchError && error.isOutdated)) throw error;
   }
 }

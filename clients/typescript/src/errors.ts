@@ -5,6 +5,15 @@ import type { Defect } from "./generated/index.js";
 
 /** What Connect makes of HTTP 401, 403 and 404. */
 const TURNED_AWAY = [Code.Unauthenticated, Code.PermissionDenied, Code.Unimplemented];
+const OUTDATED = [
+  "NOT_YOUR_GO",
+  "TURN_WAITING",
+  "UNKNOWN_QUESTION",
+  "UNKNOWN_UNIT",
+  "WRONG_REVISION",
+  "WRONG_STATE",
+  "WRONG_TURN",
+];
 
 /** A call has failed. */
 export class DaymarchError extends Error {
@@ -31,6 +40,11 @@ export class DaymarchError extends Error {
   /** Whether the same request may succeed a little later. */
   get isTransient(): boolean {
     return this.code === Code.Unavailable || this.reason === "TIMEOUT" || this.reason === "OVERLOADED";
+  }
+
+  /** Whether the campaign may have moved on since the request was planned. */
+  get isOutdated(): boolean {
+    return OUTDATED.includes(this.reason);
   }
 }
 

@@ -10,19 +10,17 @@ import { fileURLToPath } from "node:url";
 import { connect } from "daymarch-client";
 import { serve, server } from "./rig.js";
 
-const MODULES = [
-  ...["daymarch-client", "@connectrpc/connect-web"],
-  ...["", "/protocol", "/protocol-connect", "/protocol-grpc", "/protocol-grpc-web"].map(
-    (part) => `@connectrpc/connect${part}`,
-  ),
-  ...["", "/codegenv2", "/reflect", "/wire", "/wkt"].map((part) => `@bufbuild/protobuf${part}`),
-];
-const imports = Object.fromEntries(MODULES.map((name) => [name, new URL(import.meta.resolve(name)).pathname]));
+/** Does a bundler's job, by turning the names of packages into the paths of their modules. */
+function resolved(source: string) {
+  return source.replace(/ from "((?:@|daymarch).+)"/g, (_, name: string) => {
+    return ` from "${new URL(import.meta.resolve(name)).pathname}"`;
+  });
+}
 
-const PAGE = `<script type="importmap">${JSON.stringify({ imports })}</script>
-<script type="module">
+const PAGE = `<script type="module">
+  import { connect, file } from "daymarch-client";
+
   async function play() {
-    const { connect, file } = await import("daymarch-client");
     const game = await (await connect(location.hash.slice(1))).follow();
     await game.submitOrders({ file: file("# A long remark.\\n".repeat(40_000) + "1 hold") });
     await Promise.all([game.waitForNextTurn(), game.markReady()]);
@@ -36,9 +34,9 @@ test("a page plays a turn", async (t) => {
   const page = new EventEmitter();
   const origin = await serve(t, async (request, response) => {
     if (request.url === "/result") page.emit("result", await text(request));
-    if (!request.url?.endsWith(".js")) return void response.setHeader("content-type", "text/html").end(PAGE);
-    const module = await readFile(fileURLToPath(`file://${request.url}`));
-    response.setHeader("content-type", "text/javascript").end(module);
+    if (!request.url?.endsWith(".js")) return void response.setHeader("content-type", "text/html").end(resolved(PAGE));
+    const module = await readFile(fileURLToPath(`file://${request.url}`), "utf8");
+    response.setHeader("content-type", "text/javascript").end(resolved(module));
   });
   await server.restart(`--allow-origin=${origin}`);
   const host = await connect({ server: server.url, token: server.token });

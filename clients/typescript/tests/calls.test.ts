@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inspect } from "node:util";
 import * as daymarch from "daymarch-client";
-import { Code, connect, DaymarchError, file, Outcome } from "daymarch-client";
+import { Code, connect, file, Outcome, type DaymarchError } from "daymarch-client";
 import { CROWD, crowd, server, setUp, type Exchange } from "./rig.js";
 
 const loseAnswer = (exchange: Exchange) => exchange.loseAnswer();
@@ -38,8 +38,8 @@ test("every request has its method", () => {
 test("a refusal has a code, a reason and metadata, and is not retried", async (t) => {
   const { player, retried } = await setUp(t);
   await assert.rejects(player.markReady({ turn: 7 }), { code: Code.FailedPrecondition, reason: "WRONG_TURN" });
-  const route = player.getRoute({ unit: "1", to: "0,0" });
-  await assert.rejects(route, (error) => error instanceof DaymarchError && /^[A-Z]+-\d+$/.test(error.metadata.rule));
+  const toVolcano = player.getRoute({ unit: "1", to: "10,2" });
+  await assert.rejects(toVolcano, { reason: "CLOSED_TERRAIN", metadata: { rule: "KM-4" } });
   assert.deepEqual(retried, []);
 });
 

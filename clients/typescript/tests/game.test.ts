@@ -119,7 +119,7 @@ test("it ends when the token is revoked", async (t) => {
 test("a change is for the turn that the copy shows", async (t) => {
   const { master, game } = await follow(t);
   await master.resolveTurn();
-  await assert.rejects(game.markReady(), { reason: "WRONG_TURN" });
+  await assert.rejects(game.markReady(), { reason: "WRONG_TURN", isOutdated: true });
 });
 
 test("goes in sequence are waited for, until the end", async (t) => {

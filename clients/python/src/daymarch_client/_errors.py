@@ -10,6 +10,15 @@ from ._generated.messages import Defect
 
 # What Connect makes of HTTP 401, 403 and 404.
 TURNED_AWAY = (Code.UNAUTHENTICATED, Code.PERMISSION_DENIED, Code.UNIMPLEMENTED)
+OUTDATED = (
+    "NOT_YOUR_GO",
+    "TURN_WAITING",
+    "UNKNOWN_QUESTION",
+    "UNKNOWN_UNIT",
+    "WRONG_REVISION",
+    "WRONG_STATE",
+    "WRONG_TURN",
+)
 
 
 class DaymarchError(Exception):
@@ -43,6 +52,11 @@ class DaymarchError(Exception):
     def is_transient(self) -> bool:
         """Whether the same request may succeed a little later."""
         return self.code == Code.UNAVAILABLE or self.reason in ("TIMEOUT", "OVERLOADED")
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the campaign may have moved on since the request was planned."""
+        return self.reason in OUTDATED
 
 
 def translate(error: ConnectError, server: str) -> DaymarchError:

@@ -1,8 +1,11 @@
 """Single attempts at calls, by Connect's own client."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from functools import cache
+from threading import Thread
+from typing import TypeVar
 
 from connectrpc.client import ConnectClientSync
 from connectrpc.code import Code
@@ -17,18 +20,34 @@ from ._generated.methods import WATCH
 from ._rpc import Request, Response
 from ._settings import ClientSettings
 
+Result = TypeVar("Result")
+
 
 @cache
-def http_client(ca: bytes | None, read_timeout: float | None) -> SyncClient:
+def http_client(ca: bytes | None, longest_silence: float) -> SyncClient:
     """Clients share their connections."""
     transport = SyncHTTPTransport(
         tls_ca_cert=ca,
         tls_include_system_certs=True,
         use_system_dns=True,
-        read_timeout=read_timeout,
+        read_timeout=None if longest_silence == math.inf else longest_silence,
         follow_redirects=False,
     )
     return SyncClient(transport)
+
+
+def interruptibly(work: Callable[[], Result]) -> Result:
+    """The HTTP client blocks in native code, where the main thread would be deaf to Ctrl-C."""
+    outcome: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:  # noqa: BLE001
+            outcome.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return outcome.result()
 
 
 def pieces(
@@ -36,7 +55,7 @@ def pieces(
     method: MethodInfo[Request, Response],
     request: Request,
     timeout: float,
-    longest_silence: float | None = None,
+    longest_silence: float = math.inf,
 ) -> Iterator[Response]:
     client = ConnectClientSync(
         settings.server,
@@ -46,9 +65,13 @@ def pieces(
     headers = {"authorization": f"Bearer {settings.token}"}
     try:
         if method.stream_type == StreamType.UNARY:
-            yield client.execute_unary(method=method, request=request, headers=headers)
+            yield interruptibly(
+                lambda: client.execute_unary(method=method, request=request, headers=headers)
+            )
         else:
-            yield from client.execute_server_stream(method=method, request=request, headers=headers)
+            stream = client.execute_server_stream(method=method, request=request, headers=headers)
+            while (piece := interruptibly(lambda: next(stream, None))) is not None:
+                yield piece
     except ConnectError as error:
         raise translate(error, settings.server) from error.__cause__
 
