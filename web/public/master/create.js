@@ -142,7 +142,7 @@ async function found({ api, outbox, onBegun }, method, request, tell) {
   const invite = await invitations(api);
   tell("Working");
   const sent = outbox.send(method, request);
-  await onBegun(welcome(outbox, invite, await following(sent, api, tell, outbox.requestIds?.at(-1))));
+  await onBegun(welcome(outbox, invite, await following(sent, api, tell, outbox.requestIds.at(-1))));
 }
 
 /**

@@ -7,7 +7,7 @@
 import { fill, h } from "../core/dom.js";
 import { button } from "./forms.js";
 
-/** @typedef {Pick<T.Received<"ReviewTurnResponse">, "turn" | "changes" | "places" | "battles">} Difference */
+/** @typedef {Pick<T.Received<"ReviewTurnResponse">, "turn" | "hash" | "changes" | "places" | "battles">} Difference */
 /** @typedef {"before" | "after" | "trial"} Side */
 
 /** More arrows than this would hide the map. */
@@ -20,12 +20,10 @@ const MOST_ARROWS = 2000;
  */
 function sceneAfter(scene, { changes = [], places: changed = [] }) {
   const [places, units, factions] = [new Map(scene.places), new Map(scene.units), new Map(scene.factions)];
-  for (const { unit, owner, faction } of changes) {
+  for (const { unit, faction } of changes) {
     if (unit?.after) units.set(unit.after.id, unit.after);
     else if (unit?.before) units.delete(unit.before.id);
     if (faction?.after) factions.set(faction.after.id, faction.after);
-    const place = owner && places.get(owner.place);
-    if (place) places.set(place.id, { ...place, owner: owner.after });
   }
   changed.forEach((place) => places.set(place.id, place));
   return { places, units, factions };
@@ -51,8 +49,7 @@ export class Outlook {
   /** @param {GameUi} ui */
   constructor(ui) {
     this.#ui = ui;
-    // The other tabs describe the published world.
-    ui.on("tab", (tab) => this.#show(tab === "campaign" ? this.#latest : "before"));
+    ui.on("tab", () => this.#showLatest());
     ui.map.on("cancel", () => this.#show("before"));
     const refresh = () => this.#side !== "before" && this.#show(this.#side);
     ui.game.on("places", refresh);
@@ -61,21 +58,22 @@ export class Outlook {
 
   /** @param {Difference | undefined} played The turn under review, if there is one. */
   review(played) {
-    if (JSON.stringify(played) === JSON.stringify(this.#review)) return;
+    if (played?.hash === this.#review?.hash) return;
     [this.#review, this.#trial] = [played, undefined];
-    this.#show(this.#ui.tab === "campaign" ? this.#latest : "before");
+    this.#showLatest();
   }
 
   /** @param {Difference | undefined} tried The re-run that has been tried, while it holds. */
   trial(tried) {
     if (tried === this.#trial) return;
     this.#trial = tried;
-    this.#show(this.#ui.tab === "campaign" ? this.#latest : "before");
+    this.#showLatest();
   }
 
-  /** @returns {Side} */
-  get #latest() {
-    return this.#trial ? "trial" : this.#review ? "after" : "before";
+  #showLatest() {
+    // The other tabs describe the published world.
+    if (this.#ui.tab !== "campaign") this.#show("before");
+    else this.#show(this.#trial ? "trial" : this.#review ? "after" : "before");
   }
 
   /** @param {Side} side */

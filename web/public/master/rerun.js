@@ -23,10 +23,9 @@ const UNSETTLED =
 export function rerun({ game }, outlook) {
   const [source, amend, askAgain] = [textOrFile("Mended orders", "faction ID\nORDER\nORDER"), checkbox(), checkbox()];
   const [about, run] = [h("p", { class: "muted" }), h("button", { class: "primary", value: "run" }, "Re-run")];
-  let [edits, tried] = [0, ""];
+  let [edits, tried, settled] = [0, "", game.status];
   /** What a trial holds for: the form as it is, and this run of this turn. */
-  const subject = () =>
-    [edits, game.status.turn, game.status.state === "CAMPAIGN_STATE_REVIEW", game.status.hash].join();
+  const subject = () => [edits, settled.turn, settled.state === "CAMPAIGN_STATE_REVIEW", settled.hash].join();
   const dropStaleTrial = () => {
     run.disabled = subject() !== tried;
     if (run.disabled) outlook.trial(undefined);
@@ -75,6 +74,8 @@ export function rerun({ game }, outlook) {
     part.hidden = isOver(game) || (game.status.turn === 1 && !/REVIEW|WAITING|RESOLVING/.test(game.status.state));
     const which = game.status.state === "CAMPAIGN_STATE_REVIEW" ? "turn under review" : "last turn";
     about.textContent = `Plays the ${which} again, with the same dice. Put each faction's orders under its own line.`;
+    // The campaign is resolving during a trial too, and is then as it was.
+    if (game.status.state !== "CAMPAIGN_STATE_RESOLVING") settled = game.status;
     dropStaleTrial();
   });
   return part;

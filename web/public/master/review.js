@@ -47,9 +47,9 @@ export function review({ game }, outlook) {
     // It opens for each turn, since the map is drawn from what it fetches.
     if (part.hidden) part.open = true;
     part.hidden = game.status.state !== "CAMPAIGN_STATE_REVIEW";
-    if (!part.hidden) return;
-    fill(content);
-    outlook.review(undefined);
+    if (part.hidden) fill(content);
+    // The review outlasts a trial of a re-run, during which the campaign is resolving.
+    if (!/REVIEW|RESOLVING/.test(game.status.state)) outlook.review(undefined);
   });
   let requests = 0;
   fetchWhileOpen(game, part, content, async () => {

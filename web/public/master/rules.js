@@ -5,7 +5,7 @@
 import { ask, fill, h } from "../core/dom.js";
 import { attempt } from "../core/notices.js";
 import { button, field, form, menu, optionalFigure, textOrFile } from "./forms.js";
-import { fetchWhileOpen, live, section, untilOver } from "./section.js";
+import { live, section, untilOver } from "./section.js";
 
 const ABOUT =
   "A whole ruleset, or changes to a built-in game. It is checked against the world before anything changes.";
@@ -59,15 +59,15 @@ export function rules(ui) {
   ];
   const part = section("Rules", {}, inForce, waiting, form(controls, send, source.text));
 
-  fetchWhileOpen(game, part, starter, async () => {
-    if (starter.querySelector("select")) return [...starter.children];
+  const offerGames = async () => {
     const { games } = await game.api.about({}).call("CampaignService/ListGames");
     const choice = menu([["", "Choose…"], ...games.map(({ id, name = id }) => [id, name])]);
     choice.addEventListener("change", () => {
       const changes = source.text.value.replace(/^id = .*\nextends = .*\n?/, "");
       if (choice.value) source.text.value = variationOf(choice.value) + changes;
     });
-    return field("Start from a built-in game", choice);
-  });
+    fill(starter, field("Start from a built-in game", choice));
+  };
+  part.addEventListener("toggle", () => part.open && !starter.hasChildNodes() && attempt(offerGames()));
   return untilOver(game, part);
 }
