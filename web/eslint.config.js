@@ -1,10 +1,18 @@
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import css from "@eslint/css";
 import js from "@eslint/js";
 import globals from "globals";
+import { oldestBrowsers } from "./oldest-browsers.js";
 
 /** Users' text stays text: nothing may be parsed as HTML. */
 const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML", "srcdoc"];
+
+/** A browser that lacks one of these loses only a nicety. */
+const cosmetic = {
+  allowProperties: ["accent-color", "resize", "user-select"],
+  allowPropertyValues: { "font-family": ["ui-monospace"] },
+};
 
 /** The page's folders. Each imports only from itself and from earlier layers. */
 const layers = [["core"], ["map"], ["page"], ["master", "play", "reports", "sealed", "steering"]];
@@ -25,8 +33,9 @@ const noCycle = ({ filename, report }) => ({
 
 export default [
   { ignores: ["generated"] },
-  js.configs.recommended,
+  { files: ["**/*.js"], ...js.configs.recommended },
   {
+    files: ["**/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       eqeqeq: "error",
@@ -35,12 +44,20 @@ export default [
     },
   },
   {
-    files: ["public/**"],
-    plugins: { local: { rules: { "no-cycle": { create: noCycle } } } },
-    rules: { "local/no-cycle": "error" },
+    files: ["public/**/*.js"],
+    languageOptions: { ecmaVersion: 2024 },
+    plugins: { local: { rules: { "no-cycle": { create: noCycle }, "oldest-browsers": { create: oldestBrowsers } } } },
+    rules: { "local/no-cycle": "error", "local/oldest-browsers": "error" },
+  },
+  {
+    // The oldest browsers have all that was in every browser by the end of 2023.
+    files: ["public/**/*.css"],
+    language: "css/css",
+    plugins: { css },
+    rules: { "css/use-baseline": ["error", { available: 2023, ...cosmetic }] },
   },
   ...layers.map((folders, at) => ({
-    files: folders.map((folder) => `public/${folder}/**`),
+    files: folders.map((folder) => `public/${folder}/**/*.js`),
     rules: { "no-restricted-imports": ["error", { patterns: layers.slice(at).flat() }] },
   })),
   { files: ["tests/**", "*.js"], languageOptions: { globals: globals.node } },

@@ -28,7 +28,7 @@ export const current = () => ui;
 /** @param {Node[]} content */
 function show(content) {
   fill(page, content);
-  (ui?.element.isConnected ? ui.side : document.body).append(notices);
+  (ui?.element.isConnected ? ui.side : page).after(notices);
 }
 
 /** @param {string} text */
@@ -81,7 +81,7 @@ async function enter(closed) {
   const game = await persist(() => Game.open(api), closed);
   if (closed.aborted) return [];
   const opened = (ui = new GameUi(game, closed));
-  opened.mount([master, play, steering, sealed, reports, war]);
+  opened.mount([master, play, steering, sealed, reports, war, master.extras]);
   game.on("lost", (error) => show([signInPage(explain(error))]));
   game.follow(closed);
   game.outbox.reportUnanswered(game.status.turn);

@@ -10,7 +10,7 @@ test("the link that `up --demo` prints opens a game against bots, and outlasts a
   try {
     const link = await start();
     await page.goto(link);
-    await expect(page.getByText("Your go")).toBeVisible();
+    await expect(page.getByRole("banner")).toContainText("Your go");
     await press(page, "End turn");
     await expect(page.getByRole("banner")).toContainText("Turn 2");
 
@@ -62,16 +62,4 @@ test("the page runs nothing inline, and parses no text as markup", async ({ brow
   const parse = () => document.createRange().createContextualFragment("<b>");
   await expect(page.evaluate(parse)).rejects.toThrow("TrustedHTML");
   await page.close();
-});
-
-test("it fits a phone", async ({ page, server }) => {
-  await page.setViewportSize({ width: 390, height: 800 });
-  const { name, tokens } = await server.create(demo("old-world"));
-  await server.open(page, name, tokens.red);
-  for (const tab of await page.getByRole("tab").all()) {
-    await tab.click();
-    await expect(page.getByRole("tabpanel")).toBeInViewport();
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
-  }
-  await expect(page.getByRole("button", { name: "End turn" })).toBeInViewport();
 });

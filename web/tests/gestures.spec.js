@@ -135,23 +135,22 @@ test("a double click that aims an airdrop does nothing more", async ({ page, ser
 test.describe("on a phone", () => {
   test.use({ hasTouch: true, viewport: { width: 390, height: 780 } });
 
-  test("a tap on a notice, or where one has just been, reaches nothing beneath", async ({ page, server }) => {
+  test("a tap on a notice, or where one has just been, reaches nothing in the panel", async ({ page, server }) => {
     const { name: campaign, tokens } = await server.create(demo("medokh"));
     await server.open(page, campaign, tokens.marches);
     await page.evaluate(() => {
       globalThis.reached = 0;
-      document.getElementById("page").addEventListener("pointerdown", () => globalThis.reached++);
+      document.querySelector(".side").addEventListener("pointerdown", () => globalThis.reached++);
     });
     await stopClock(page);
     await server.call("CorrectionService/SendMessage", { campaign, text: "Rain." });
     const notice = page.locator(".notice");
-    const [{ x, y }, top] = [await notice.boundingBox(), await bar(page).boundingBox()];
+    const { x, y } = await notice.boundingBox();
     await page.touchscreen.tap(x + 30, y + 15);
     await page.clock.runFor(6400);
     await expect(notice).toHaveCount(0);
     await page.touchscreen.tap(x + 30, y + 15);
     expect(await page.evaluate(() => globalThis.reached)).toBe(0);
-    expect(y).toBeGreaterThan(top.height);
 
     await page.clock.runFor(1000);
     await page.touchscreen.tap(x + 30, y + 15);

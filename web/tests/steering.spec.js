@@ -27,11 +27,8 @@ values."0,1" = { people = 500 }
 async function openSeat(page, server, scenario = SCENARIO) {
   const { name, tokens } = await server.create(scenario, { settings: { resolveWhenReady: true } });
   await server.open(page, name, tokens.red);
-  await focusMap(page);
   return { name, tokens, controls: page.getByRole("region", { name: "Movement mode" }) };
 }
-
-const focusMap = (page) => page.evaluate(async () => (await import("/main.js")).current().map.element.focus());
 
 /** Types without waiting for anything. */
 async function press(page, ...keys) {
@@ -224,7 +221,6 @@ test("a rebound key survives a reload, and can be reset", async ({ page, server 
 
   await page.reload();
   await page.locator("canvas").first().waitFor();
-  await focusMap(page);
   await press(page, "]", "m", "l", "x");
   await expect(controls).toContainText("At 0,2 with 95% left");
 

@@ -88,7 +88,12 @@ export class Api {
     const { silences = 0, signal } = options;
     const send = async (/** @type {object} */ sent) => {
       let text = "";
-      for await (const more of this.#post(method, sent, patienceFor(method, silences), signal)) text += more;
+      for await (const more of this.#post(method, sent, {
+        accept: "application/json",
+        patience: patienceFor(method, silences),
+        signal,
+      }))
+        text += more;
       return messageIn(text);
     };
     return withUploads(request ?? {}, (part) => this.callOnce("CampaignService/Upload", part, options), send);
@@ -99,12 +104,13 @@ export class Api {
    * @template {T.Method} M
    * @param {M} method
    * @param {T.Request<M>} request
-   * @param {AbortSignal} signal
+   * @param {AbortSignal} [signal]
    * @returns {AsyncGenerator<T.Response<M>>}
    */
   async *stream(method, request, signal) {
+    const patience = SLOW.test(method) ? patienceFor(method, 0) : WATCH_PATIENCE;
     let rest = "";
-    for await (const more of this.#post(method, request, WATCH_PATIENCE, signal)) {
+    for await (const more of this.#post(method, request, { accept: "application/x-ndjson", patience, signal })) {
       const lines = (rest + more).split("\n");
       rest = lines.pop() ?? "";
       for (const line of lines) if (line.trim()) yield messageIn(line);
@@ -114,15 +120,9 @@ export class Api {
   /**
    * @param {T.Method} method
    * @param {object} request
-   * @param {number} patience
-   * @param {AbortSignal} [signal]
+   * @param {{accept: string, patience: number, signal?: AbortSignal}} options
    */
-  #post(method, request, patience, signal) {
-    return post(`daymarch.v1.${method}`, {
-      token: this.#token,
-      request: { ...this.scope, ...request },
-      patience,
-      signal,
-    });
+  #post(method, request, options) {
+    return post(`daymarch.v1.${method}`, { token: this.#token, request: { ...this.scope, ...request }, ...options });
   }
 }

@@ -1,7 +1,7 @@
 /** Files in requests. A large one is uploaded in parts, so that no request is too large for a proxy. */
 
 /** @import * as T from "#api" */
-/** @typedef {(part: T.Request<"CampaignService/Upload">) => Promise<{uploadId: string}>} SendPart */
+/** @typedef {(part: T.Request<"CampaignService/Upload">) => Promise<T.Response<"CampaignService/Upload">>} SendPart */
 
 import { failedFor, failure } from "./errors.js";
 

@@ -81,6 +81,11 @@ export class Outbox {
     }
   }
 
+  /** The ids of the changes that are on their way. */
+  get requestIds() {
+    return this.#unanswered.filter((change) => this.#sending.has(keyOf(change))).map(({ requestId }) => requestId);
+  }
+
   /** @returns {Change[]} */
   get #unanswered() {
     return readStored(this.#storageKey, []);

@@ -15,13 +15,13 @@ export const connection = new Emitter();
 /**
  * The text of an answer, as it arrives. It is given up if no byte comes for `patience` milliseconds.
  * @param {string} path Relative, since a proxy may serve the page under a prefix.
- * @param {{token: string, request: object, patience: number, signal?: AbortSignal}} call
+ * @param {{token: string, request: object, accept: string, patience: number, signal?: AbortSignal}} call
  * @returns {AsyncGenerator<string>}
  */
-export async function* post(path, { token, request, patience, signal }) {
+export async function* post(path, { token, request, accept, patience, signal }) {
   const body = JSON.stringify(request);
   if (new Blob([body]).size > LARGEST_BODY) throw failure("TOO_LARGE", "That is more than 1 MiB. Send less at once.");
-  const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
+  const headers = { authorization: `Bearer ${token}`, "content-type": "application/json", accept };
   const cut = new AbortController();
 
   /** @type {<Value>(step: Promise<Value>) => Promise<Value>} */

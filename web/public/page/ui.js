@@ -43,7 +43,7 @@ export class GameUi extends Emitter {
   });
 
   /** The side panel. What must be seen whatever tab is shown goes at its top. */
-  side = h("aside", {}, h("div", { class: "tabs" }, this.#tablist, this.#enlarger), this.#panels);
+  side = h("div", { class: "side" }, h("div", { class: "tabs" }, this.#tablist, this.#enlarger), this.#panels);
 
   /**
    * @param {Game} game
@@ -54,7 +54,7 @@ export class GameUi extends Emitter {
     this.game = game;
     this.closed = closed;
     this.map = new MapView(game, closed);
-    this.element = h("main", { class: "game-ui" }, this.map.element, this.side);
+    this.element = h("main", { class: "game-ui" }, this.map.element, h("aside", {}, this.side));
     /**
      * Gives one line of order text, and gives its verdict. In a live game it is played at once; a
      * sealed game replaces this with a function that adds the line to the draft.

@@ -36,7 +36,8 @@ export const percent = (figure = 0) => `${Math.round(figure)}%`;
  */
 function stepCost(step) {
   if (!step) return ["", "the map ends there"];
-  if (step.reason) return [step.reason.replaceAll("_", " ").toLowerCase(), cited(step)];
+  const reason = step.reason?.replaceAll("_", " ").toLowerCase();
+  if (reason) return [reason, `${reason}. ${cited(step)}`];
   return [percent(step.percent), `${percent(step.percent)}, cost ${points(step.cost)}`];
 }
 
@@ -126,7 +127,12 @@ export class Controls {
       const label = full ? `${COMMANDS[name].says}: ${full}` : COMMANDS[name].says;
       // A closed way can still be pressed, to hear why it is closed.
       const attributes = { class: step?.reason && "closed", "aria-label": label, title: label, "data-repeats": true };
-      const button = this.#button(name, attributes, h("span", {}, ARROWS[word]), h("small", {}, short));
+      const button = this.#button(
+        name,
+        attributes,
+        h("span", { "aria-hidden": "true" }, ARROWS[word]),
+        h("small", {}, short),
+      );
       button.style.gridArea = word;
       return button;
     });
