@@ -9,7 +9,7 @@ import { openSeat } from "./playing.js";
 /** A column of places: an army on the near shore, a ship beside it, and the far shore beyond some water. */
 const strait = ({ ruleset, land, ship, troop, water = 2 }) => `ruleset = "${ruleset}"
 fog = false
-faction = [{ id = "red", owns = ["0,0"] }, { id = "blue" }]
+faction = [{ id = "red", owns = ["0,0", "0,${water + 1}"] }, { id = "blue" }]
 unit = [
   { id = 1, name = "Ferry", faction = "red", at = "0,1", troops.${ship} = 1 },
   { id = 2, name = "Army", faction = "red", at = "0,0", troops.${troop} = 1 },
@@ -56,6 +56,26 @@ for (const game of VARIATIONS) {
   });
 }
 
+test("a drafted passenger storms a shore, with the odds of a landing", async ({ page, server }) => {
+  const text = readFileSync(join(ROOT, "games/variations/sealed-tactics/ruleset.toml"), "utf8");
+  const scenario = strait({ ...TACTICS, ruleset: "ruleset.toml" })
+    .replace('at = "0,5"', 'at = "0,3"')
+    .replace('{ id = "blue" }', '{ id = "blue", stance.red = "war" }');
+  const { forces, dialog, press, agree } = await openSeat(page, server, scenario, "red", { ruleset: { text } });
+  await press(/^Army/);
+  await press("Board Ferry (1)");
+  await expect(forces).toContainText("It travels aboard");
+  await clickOn(page, "0,3");
+  await expect(dialog).toContainText(/A battle with .*\(9\) at 0,3.*Chance to win/);
+  await pressIn(dialog, "Go to 0,2 and land Army (2)");
+  await press("Take back 1 unload");
+  await press("Unload…");
+  await clickOn(page, "0,3");
+  await expect(dialog.getByRole("row", { name: "Army (2)" })).toContainText("landing ×0.5");
+  await agree();
+  await expect(field(page)).toHaveValue("1 load 2\n1 move 0,2\n1 unload 2 0,3\n");
+});
+
 test("Napoleonic: an army boards, and its fleet is pointed at one shore and then at another", async ({
   page,
   server,
@@ -86,15 +106,14 @@ test("Napoleonic: an army boards, and its fleet is pointed at one shore and then
   await expectUnit("4", { at: "gascony" });
 });
 
-test("live: an army is pointed at its ship, and the ship at the far shore", async ({ page, server }) => {
+test("live: an army is pointed at its ship, and then at the far shore", async ({ page, server }) => {
   const { forces, dialog, press, expectUnit } = await openSeat(page, server, strait(TACTICS), "red");
   await press(/^Army/);
   await clickOn(page, "0,1");
   await pressIn(dialog, "Board Ferry (1)");
   await expect(forces.getByRole("button", { name: "Go ashore…" })).toBeVisible();
-  await clickOn(page, "0,1");
-  await expect(forces).toContainText(/Cargo weighs 1, of 100/);
   await clickOn(page, "0,3");
+  await expect(forces).toContainText(/Cargo weighs 1, of 100/);
   await pressIn(dialog, "Go to 0,2 and land Army (2)");
   await expectUnit("2", { at: "0,3" });
 

@@ -184,26 +184,31 @@ test("a second split by button gets a name of its own", async ({ page, server })
   await expect(field(page)).toHaveValue("1 split a regiment=3\n1 split b regiment=2\n");
 });
 
-test("a second build by button leaves the first its orders, and warns of what it changes", async ({ page, server }) => {
+test("a second build by button leaves the first its orders, and what an order changes is told", async ({
+  page,
+  server,
+}) => {
   const { join } = await begin(server, "napoleonic", "france");
   await join(page);
   await field(page).fill("build paris infantry=2\nfrance-1-1 move flanders");
   await page.getByRole("tab", { name: "Forces" }).click();
-  const build = async (place, count) => {
-    await press(page, "Build…");
-    const amount = page.getByRole("spinbutton", { name: "infantry" });
-    await amount.fill(count ?? (await amount.getAttribute("max")));
-    await page.getByLabel("Target").selectOption(place);
-    await press(page, "Give order");
-  };
-  // Sealed builds are numbered in the alphabetical order of their text, and paid for in it.
-  await build("lorraine", "1");
+  await press(page, "Build…");
+  await page.getByRole("spinbutton", { name: "infantry" }).fill("1");
+  await page.getByLabel("Target").selectOption("lorraine");
+  await press(page, "Give order");
+  // Sealed builds are numbered in the alphabetical order of their text.
   await expect(page.getByRole("alert")).toContainText("This changes the id france-1-1 to france-1-2");
   await expect(field(page)).toHaveValue(
     "build paris infantry=2\nfrance-1-2 move flanders\nbuild lorraine infantry=1\n",
   );
-  await build("burgundy");
-  await expect(page.getByRole("alert").last()).toContainText("This changes line 1, “build paris infantry=2”");
+
+  // The fleet's new course takes it away from the shore.
+  await openOrders(page);
+  await field(page).fill("5 load 4\n5 unload 4 gascony");
+  await clickOn(page, "biscay");
+  await clickOn(page, "channel");
+  await press(page, "Give the order");
+  await expect(page.getByRole("alert").last()).toContainText("This changes line 2, “5 unload 4 gascony”");
 });
 
 test("a game master sees every seat's orders, and which of them a draft replaces", async ({ page, phone, server }) => {

@@ -22,7 +22,10 @@ test("a live unit is offered no idle order, and leaves the list of those that ca
   await expect(first).toContainText("(2)");
 });
 
-test("a build is offered the places that suit its troops, and says when it is too dear", async ({ page, server }) => {
+test("a build is offered the places that suit its troops, and only what the draft leaves money for", async ({
+  page,
+  server,
+}) => {
   const { forces, press } = await openSeat(page, server, demo("napoleonic"), "france");
   const target = (name) => forces.getByLabel("Target").getByRole("option", { name });
   await press("Build…");
@@ -35,4 +38,12 @@ test("a build is offered the places that suit its troops, and says when it is to
   // France has 80 to build with, and a gun costs 2.
   await forces.getByLabel("artillery").fill("1");
   await expect(forces).toContainText("That is 2 too much.");
+
+  await forces.getByLabel("infantry").fill("76");
+  await forces.getByLabel("Target").selectOption("swabia");
+  await press("Give order");
+  await expect(forces).toContainText("To build with 2, after your draft");
+  await press("Build…");
+  await expect(forces.getByLabel("infantry")).toHaveAttribute("max", "2");
+  await expect(forces.getByLabel("warship")).toHaveCount(0);
 });

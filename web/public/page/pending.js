@@ -98,6 +98,12 @@ export class Pending extends Emitter {
     return this.#byPassenger.get(id.toLowerCase()) ?? [];
   }
 
+  /** The carrier that a unit is aboard, or is to board. @param {T.Unit} unit */
+  carrierOf({ id, aboard }) {
+    const lifts = this.liftsOf(id).map((order) => read(this.#game, order));
+    return this.unit(aboard ?? lifts.find(({ verb }) => verb === "load")?.unit);
+  }
+
   /** What a carrier has aboard, and what it is to take aboard. @param {T.Unit} carrier */
   cargoOf({ id, at }) {
     const boarding = this.ordersOf(id)

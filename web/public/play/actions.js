@@ -50,7 +50,7 @@ const elements = ({ rules }, { troops }) =>
   rules.troops.filter(({ word }) => troops[word]).map(({ element }) => element);
 
 /**
- * The server lists all that it would accept, of which some would do nothing.
+ * The server lists all that it would accept, of which some would do nothing, or spoil the draft.
  * @param {Game} game
  * @param {T.Action} action
  * @param {Map<string, unknown>} reach
@@ -62,6 +62,10 @@ export function isOfUse(game, { example }, reach) {
   );
   // A live unit stays where it is, unless it has a standing order.
   if (example.hold) return game.isSealed || Boolean(unit?.standing);
+  if (example.go) return reach.size > 0;
+  // A passenger takes one lift in a turn.
+  const passenger = (example.load ?? example.airlift ?? example.airdrop)?.passenger;
+  if (passenger) return pending.liftsOf(passenger).length === 0;
   // An army cannot follow a fleet, nor a fleet an army.
   if (unit && quarry)
     return reach.has(quarry.at) || elements(game, unit).some((one) => elements(game, quarry).includes(one));
@@ -69,6 +73,23 @@ export function isOfUse(game, { example }, reach) {
   const ally = example.share?.with;
   const stances = game.factions.get(game.faction)?.stances;
   return !ally || stances?.[ally] === "allied" || pending.orders.includes(`stance ${ally} allied`);
+}
+
+/**
+ * A build, cut down to the money that the draft leaves. Nothing if that buys no troop of it.
+ * @param {Game} game
+ * @param {Action} action
+ * @param {number} funds
+ * @returns {Action | undefined}
+ */
+export function affordable({ rules }, action, funds) {
+  if (!action.example.build) return action;
+  const limits = (action.limits ?? []).flatMap((limit) => {
+    const { price = 0 } = rules.troops.find(({ word }) => word === limit.word) ?? {};
+    const most = Math.min(limit.most ?? 0, Math.floor(funds / price));
+    return most > 0 ? { ...limit, most } : [];
+  });
+  return limits.length > 0 ? { ...action, limits } : undefined;
 }
 
 /**

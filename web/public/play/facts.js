@@ -81,12 +81,12 @@ function seasonInWords({ word, turns = [], every }) {
  * @param {Plan} plan
  * @returns {Fact[]}
  */
-function budgetFacts({ budget, money: { saved, funds } }) {
+function budgetFacts({ budget, money: { saved, funds, why } }) {
   if (!budget) return [];
   return [
     ["Income", `${budget.income ?? 0} a turn`],
     ["Upkeep", budget.upkeep && `${budget.upkeep} a turn`],
-    ["To build with", funds > saved && `${funds}, with this turn's income`],
+    ["To build with", funds !== saved && `${funds}, ${why}`],
   ];
 }
 
@@ -181,7 +181,7 @@ export function unitFacts(plan, unit) {
   // Troops may also carry within their own unit, as trucks do.
   const isCarrier = manifest?.cargo || manifest?.offers?.some(({ kind }) => kind === "LIFT_KIND_LOAD");
   const fatigue = steps?.movesLeft ? `${counted(steps.movesLeft, "move")} left` : "Fatigued";
-  const carrier = game.units.get(unit.aboard ?? "");
+  const carrier = unit.faction === game.faction ? plan.pending.carrierOf(unit) : game.units.get(unit.aboard ?? "");
   const facts = list([
     ["Faction", unit.faction !== game.faction && game.factionName(unit.faction)],
     ["Movement points", unit.points !== undefined && pointsLeft(unit)],
@@ -197,13 +197,7 @@ export function unitFacts(plan, unit) {
     h("h2", {}, flag(ui, unit.faction), unitName(unit)),
     troopTable(game.rules, unit),
     facts,
-    carrier &&
-      h(
-        "div",
-        {},
-        h("p", { class: "muted" }, "It is cargo. Select its carrier, and pick a shore:"),
-        unitButton(ui, carrier),
-      ),
+    carrier && h("div", {}, h("p", { class: "muted" }, "It travels aboard:"), unitButton(ui, carrier)),
   ];
 }
 

@@ -40,14 +40,11 @@ function amountField({ game, typed }, action, { word, least = 0, most = 0 }) {
  * What the amounts of a build come to.
  * @param {Plan} plan
  */
-function bill({ game, pending, amounts, money: { saved, funds } }) {
+function bill({ game, amounts, money: { saved, funds, why } }) {
   const cost = amounts.reduce((sum, [word, amount]) => sum + amount * (typeOf(game, word)?.price ?? 0), 0);
   const { treasury = "", upkeep } = game.rules.building ?? {};
   const keep = upkeep ? ` Upkeep: ${points((cost * upkeep) / 100)} a turn.` : "";
-  const cause = pending.orders.some((order) => order.startsWith("build "))
-    ? "after your draft"
-    : "with this turn's income";
-  const coming = funds === saved ? "" : `, or ${funds} ${cause}`;
+  const coming = funds === saved ? "" : `, or ${funds} ${why}`;
   const excess = cost > funds && h("span", { class: "bad" }, ` That is ${cost - funds} too much.`);
   return [`Cost: ${cost}. ${capital(treasury)}: ${saved}${coming}.${keep}`, excess];
 }

@@ -52,8 +52,11 @@ function way({ preview }) {
 }
 
 /** @param {Plan} plan */
-function message({ game, pending, preview, pointer, mover, aimed }) {
-  if (!mover && !aimed) return [];
+function message({ game, pending, preview, pointer, unit, mover, aimed }) {
+  if (!mover && !aimed) {
+    const isCargo = unit?.aboard && unit.faction === game.faction && !game.blockedReason;
+    return isCargo ? [h("strong", {}, unitName(unit)), h("p", { class: "muted" }, "Pick a shore to land on.")] : [];
+  }
   const blockedReason = game.blockedReason && h("p", { class: "muted" }, game.blockedReason);
   if (preview) {
     const again =

@@ -1,5 +1,6 @@
 /** What a click, a tap or Enter on the map means: a selection, a preview or an order. */
 
+/** @import * as T from "#api" */
 /** @import { Plan } from "./plan.js" */
 
 import { isSecondPress } from "../core/misclicks.js";
@@ -31,13 +32,30 @@ function select(plan, place) {
 }
 
 /**
+ * Selects the carrier of a passenger that is pointed at a place, and says whether it could land its cargo there.
+ * @param {Plan} plan
+ * @param {T.Unit} carrier
+ * @param {string} place
+ */
+async function handOver(plan, carrier, place) {
+  plan.ui.select({ unit: carrier.id, place: carrier.at });
+  await plan.loaded;
+  const { offers, goal } = (await previewAt(plan, place)) ?? {};
+  return Boolean(offers ?? goal);
+}
+
+/**
  * Says whether it came to an order.
  * @param {Plan} plan
  * @param {string} place
  * @param {boolean} touch
  */
 async function pick(plan, place, touch) {
-  const { game, mover, aimed, pending } = plan;
+  const { game, unit, pending } = plan;
+  const carrier = unit?.faction === game.faction && !game.blockedReason && !plan.kind && pending.carrierOf(unit);
+  const isAway = carrier && ![unit.at, carrier.at].includes(place) && !plan.reach.has(place);
+  if (isAway && !(await handOver(plan, carrier, place))) return select(plan, place);
+  const { mover, aimed } = plan;
   if (!aimed && (!mover || mover.at === place)) return select(plan, place);
   await plan.loaded;
   const [top] = stack(plan, place);

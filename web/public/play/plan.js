@@ -10,7 +10,17 @@ import { Emitter } from "../core/emitter.js";
 import { explain, oneAtATime } from "../core/notices.js";
 import { pendingOf } from "../page/pending.js";
 import { isFinished } from "../page/waiting.js";
-import { exampleAmount, forPassenger, isAimed, isMarch, isOfUse, joined, keyOf, particulars } from "./actions.js";
+import {
+  affordable,
+  exampleAmount,
+  forPassenger,
+  isAimed,
+  isMarch,
+  isOfUse,
+  joined,
+  keyOf,
+  particulars,
+} from "./actions.js";
 import { previewAt } from "./preview.js";
 
 /**
@@ -108,11 +118,13 @@ export class Plan extends Emitter {
     return this.steps?.steps?.filter((step) => step.reason === "ZONE_OF_CONTROL") ?? [];
   }
 
-  /** What is in the treasury, and what can be spent on building, which may include the turn's income. */
+  /** What is in the treasury, what can be spent on building, and why those two may differ. */
   get money() {
-    const { game, budget } = this;
+    const { game, budget, pending } = this;
     const saved = game.factions.get(game.faction)?.values?.[game.rules.building?.treasury ?? ""] ?? 0;
-    return { saved, funds: budget ? Number(budget.funds ?? 0) : saved };
+    const funds = budget ? Number(budget.funds ?? 0) : saved;
+    const isSpent = pending.file && (funds < saved || pending.orders.some((order) => order.startsWith("build ")));
+    return { saved, funds, why: isSpent ? "after your draft" : "with this turn's income" };
   }
 
   /** @returns {[string, number][]} */
@@ -199,7 +211,8 @@ export class Plan extends Emitter {
     this.trouble = typeof answers === "string" ? answers : "";
     const listed = [...actions, ...lifts.map(forPassenger)];
     this.reach = this.#reachOf(places, listed);
-    this.actions = joined(listed.filter((action) => isOfUse(game, action, this.reach)));
+    const useful = listed.filter((action) => isOfUse(game, action, this.reach));
+    this.actions = joined(useful.flatMap((action) => affordable(game, action, this.money.funds) ?? []));
     const isOnOffer = !game.blockedReason && this.actions.some((action) => action.kind === this.kind);
     if (!isOnOffer) [this.kind, this.#key] = ["", ""];
     this.emit("options", undefined);

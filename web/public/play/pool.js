@@ -19,7 +19,7 @@ export const costsOrders = (game) => game.rules.orders.includes("force-march");
  * @param {GameUi} ui
  */
 export function pool({ game, tools }) {
-  const count = tools.appendChild(h("strong", { class: "chip", hidden: true }));
+  const count = tools.appendChild(h("strong", { class: "chip order-pool", hidden: true }));
   return coalesce(async () => {
     // The steps of any unit tell the faction's orders.
     const unit =

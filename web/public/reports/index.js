@@ -4,6 +4,7 @@
 /** @import { GameUi } from "../page/ui.js" */
 
 import { fill, h } from "../core/dom.js";
+import { download } from "../core/download.js";
 import { attempt, explain, notify } from "../core/notices.js";
 import { chronicle } from "./chronicle.js";
 import { messageCards, messages, news } from "./news.js";
@@ -16,10 +17,8 @@ import { Replay } from "./replay.js";
  */
 async function save({ game }, turn) {
   const { lines } = await game.api.call("ReportingService/RenderReport", { turn, format: "REPORT_FORMAT_HTML" });
-  const href = URL.createObjectURL(new Blob([lines.join("\n"), "\n"], { type: "text/html" }));
-  h("a", { href, download: `${game.status.name}-${game.faction}-turn-${turn}.html` }).click();
-  // The browser reads it some time after the click.
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  const page = new Blob([lines.join("\n"), "\n"], { type: "text/html" });
+  download(`${game.status.name}-${game.faction}-turn-${turn}.html`, page);
 }
 
 /** @param {GameUi} ui */

@@ -80,7 +80,9 @@ async function tryOut({ game }, before, order) {
   };
   const warnings = [
     ...(verdict.warnings ?? []),
-    ...[...ids].map(([was, is]) => `This changes the id ${was} to ${is}, in every earlier line.`),
+    ...[...ids]
+      .filter((pair) => renamed(text, new Map([pair])) !== text)
+      .map(([was, is]) => `This changes the id ${was} to ${is}, in every earlier line.`),
     ...sideEffects(before, after, ids),
   ];
   const said = [verdict.message, ...replaced.map((earlier) => `It replaces “${earlier}”.`)].filter(Boolean).join(" ");

@@ -1,4 +1,4 @@
-/** A checked draft's marches, as arrows on the map. */
+/** A checked draft's marches, lifts and attacks, as arrows on the map. */
 
 /** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
@@ -26,24 +26,23 @@ export class Arrows {
     const { game, map } = this.#ui;
     const moves = [...(check.orders ?? []), ...(check.standing ?? [])].filter((verdict) => !isRefused(verdict));
     const arrows = moves.map(async (verdict) => ({
-      places: await this.#way(verdict, check),
+      places: await this.#way(verdict),
       colour: map.colourOf(game.faction).colour,
       dashed: read(game, verdict.text ?? "").standing,
     }));
     return (await Promise.all(arrows)).filter(({ places }) => new Set(places).size > 1);
   }
 
-  /**
-   * @param {T.Verdict} verdict
-   * @param {Check} check
-   */
-  async #way({ text = "", endsAt, reason }, { positions }) {
+  /** @param {T.Verdict} verdict */
+  async #way({ text = "", endsAt, reason }) {
     const { game } = this.#ui;
     const { unit: id, verb, isMarch, targets, pace } = read(game, text);
-    const unit = pendingOf(game).unit(id);
+    const pending = pendingOf(game);
+    const unit = pending.unit(id);
+    if (unit && verb === "attack") return [pending.endOf(unit), placeCalled(game, targets[0])];
     if (!endsAt || !unit) return [];
     // A carrier puts its passenger down from where its own march has ended.
-    if (!isMarch) return [positions?.find((position) => position.unit === id)?.at ?? unit.at, endsAt];
+    if (!isMarch) return [pending.endOf(unit), endsAt];
 
     const isCard = /^\d$/.test(verb);
     if (isCard || verb === "go") {

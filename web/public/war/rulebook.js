@@ -27,8 +27,9 @@ function clauseEntry({ id, says, house, housePart }) {
 export function rulebook(game) {
   const { element, refresh } = fold("Rulebook", () => [
     h("h3", {}, game.rules.name),
-    troopTable(game.rules),
     h("ul", { class: "list", "aria-label": "Clauses" }, game.rules.clauses.map(clauseEntry)),
+    h("h3", {}, "Troops"),
+    troopTable(game.rules),
   ]);
   game.on("turn", refresh);
   return element;
