@@ -15,7 +15,7 @@ function stateButton(game) {
   const { state, waits, isYours } = standing(game);
   const attributes = { class: `turn-state${isYours ? " yours" : ""}`, "aria-haspopup": "dialog", "data-key": "state" };
   const words = [h("strong", { class: !game.online && "bad" }, state), waits && ` · ${waits}`];
-  return h("button", { ...attributes, onclick: () => explainWaiting(game) }, words);
+  return h("button", { ...attributes, onclick: () => explainWaiting(game) }, h("span", {}, words));
 }
 
 /** @param {Game} game */
