@@ -7,6 +7,8 @@ verify:
     scripts/lint
     tests/run
     scripts/test-clients
+    scripts/test-packages
+    scripts/test-proxy
     scripts/test-web
     scripts/test-deploy
 
@@ -30,6 +32,10 @@ fuzz seconds="600" *targets:
 # Write the fixtures of a new format of stores and exports; those of an old one are never overwritten
 fixtures:
     cargo test --locked --workspace --test system upgrades::write_fixtures -- --ignored
+
+# Write docs/reference.md from the protos
+reference:
+    cargo test --locked -p daymarch-gateway write_the_reference -- --ignored
 
 # Hold all later builds to the protos as they are now, unless they break the last baseline
 baseline:

@@ -25,7 +25,7 @@ enum Rank {
 /// Written from the manual, and not from the gateway's table.
 fn needed(method: &str) -> Rank {
     match method {
-        "GetCaller" => Rank::Anyone,
+        "GetCaller" | "ListGames" => Rank::Anyone,
         "GetCampaign" | "ListOrders" | "ListQuestions" | "GetView" | "GetRules" => Rank::Watcher,
         "GetReach" | "GetRoute" | "GetSteps" | "CheckOrders" | "ListActions" | "Upload" => Rank::Watcher,
         "GetManifest" | "ListLifts" | "GetOdds" | "ListBattles" | "GetStandings" => Rank::Watcher,
@@ -35,12 +35,10 @@ fn needed(method: &str) -> Rank {
         "UpdateCampaign" | "PauseCampaign" | "ResumeCampaign" | "ExtendDeadline" | "ResolveTurn" => Rank::GameMaster,
         "EndCampaign" | "ArchiveCampaign" | "CreateSeat" | "UpdateSeat" | "DeleteSeat" => Rank::GameMaster,
         "ReviewTurn" | "PublishTurn" | "DiscardTurn" | "RerunTurn" => Rank::GameMaster,
-        "EditWorld" | "ReviseRules" | "SendMessage" | "ListActivities" => Rank::GameMaster,
+        "EditWorld" | "ReviseRules" | "SendMessage" => Rank::GameMaster,
         // Until the campaign has ended.
-        "VerifyCampaign" | "ListAudit" => Rank::GameMaster,
-        "ListGames" | "CreateCampaign" | "ListCampaigns" | "DeleteCampaign" | "ExportCampaign" | "ImportCampaign" => {
-            Rank::Host
-        }
+        "VerifyCampaign" | "ListAudit" | "ListActivities" => Rank::GameMaster,
+        "CreateCampaign" | "ListCampaigns" | "DeleteCampaign" | "ExportCampaign" | "ImportCampaign" => Rank::Host,
         "ListInstances" | "MoveCampaign" => Rank::Host,
         _ => panic!("say here who may call {method}"),
     }

@@ -68,6 +68,7 @@ fn settings(bus: Arc<dyn Bus>) -> Settings {
         disk: Default::default(),
         listen: "127.0.0.1:0".parse().unwrap(),
         advertise: None,
+        public_url: None,
         tls: None,
         annex: false,
         allowlist: Default::default(),

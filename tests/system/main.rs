@@ -32,6 +32,7 @@ mod pasted;
 mod planning;
 mod previews;
 mod prices;
+mod protocols;
 mod questions;
 mod records;
 mod renumbering;

@@ -4,8 +4,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use daymarch_api::Failure;
-use prost::Message;
-use prost_types::FileDescriptorSet;
 
 use crate::rig::{Shell, root};
 use crate::tidy::{entries, read};
@@ -57,16 +55,6 @@ fn the_manual_has_a_line_on_every_error() {
     let missing: Vec<_> =
         Failure::ALL.iter().filter(|failure| !manual.contains(&format!("| `{}` |", failure.reason()))).collect();
     assert_eq!(missing, [] as [&Failure; 0]);
-}
-
-#[test]
-fn the_manual_says_who_may_call_every_method() {
-    let manual = read("docs/api.md");
-    let table = manual.split("\n## ").find(|section| section.starts_with("Methods")).unwrap();
-    let files = FileDescriptorSet::decode(daymarch_api::PUBLIC_DESCRIPTORS).unwrap().file;
-    let methods = files.iter().flat_map(|file| &file.service).flat_map(|api| &api.method).map(|rpc| rpc.name());
-    let missing: Vec<_> = methods.filter(|name| !table.contains(&format!("`{name}`"))).collect();
-    assert_eq!(missing, [] as [&str; 0]);
 }
 
 /// With `--help` at its end, a command is read but not carried out.

@@ -181,3 +181,37 @@ fn orders_are_for_the_turn_in_which_the_command_began() {
     assert!(error.contains("WRONG_TURN"), "{error}");
     assert_eq!(shell.run_as(&red, "orders show c --json").json(0), json!({"turn": 2, "revision": "1"}));
 }
+
+#[test]
+fn an_invitation_has_the_public_address_or_else_the_one_that_was_called() {
+    let mut shell = Shell::with_server();
+    shell.create(PLAINS, "");
+    let link =
+        |shell: &Shell| shell.host("seat replace c red").expect(0).out.split_whitespace().last().unwrap().to_owned();
+    assert!(link(&shell).starts_with(&format!("{}/#campaign=c&token=", shell.server)));
+
+    shell.up = None;
+    shell.start("--public-url https://club.example/war/");
+    let link = link(&shell);
+    let token = link.strip_prefix("https://club.example/war/#campaign=c&token=").unwrap();
+    assert_eq!(shell.run_as(token, "whoami --json").json(0)["seat"]["id"], "red");
+    shell.run("up --listen 127.0.0.1:0 --public-url club.example").fails_with("cannot be the --public-url");
+}
+
+#[test]
+fn nobody_is_missing_before_their_go_or_after_the_end() {
+    let shell = Shell::with_server();
+    let seats = shell.create(CROSSING, "");
+    let missing = || {
+        let seats = shell.host("campaign status c --json").json(0)["seats"].take();
+        [0, 1].map(|seat| seats[seat]["attendance"] == "ATTENDANCE_MISSING")
+    };
+    assert_eq!(missing(), [true, false]);
+    assert!(shell.host("campaign status c").expect(0).out.contains("its go is to come"));
+    shell.run_as(&seats[0], "ready c").expect(0);
+    assert_eq!(missing(), [false, true]);
+    shell.host("campaign end c").expect(0);
+    assert_eq!(missing(), [false, false]);
+    let text = shell.host("campaign status c").expect(0).out;
+    assert!(!text.contains("not ready") && !text.contains("ready\n"), "{text}");
+}

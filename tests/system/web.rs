@@ -14,24 +14,24 @@ const VIEW: &str = "daymarch.v1.MapService/GetView";
 const CREATE: &str = "daymarch.v1.CampaignService/CreateCampaign";
 const OPEN_STREAM: &str = "daymarch.v1.ReportingService/Watch";
 
-fn request(method: Method, server: &str, path: &str) -> RequestBuilder {
+pub fn request(method: Method, server: &str, path: &str) -> RequestBuilder {
     daymarch_chassis::tls::prepare();
     let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
     client.request(method, format!("{server}/{path}"))
 }
 
 /// A token at a gateway.
-struct Web {
-    server: String,
-    token: String,
+pub struct Web {
+    pub server: String,
+    pub token: String,
 }
 
 impl Web {
-    fn new(services: &Embedded, token: &str) -> Self {
+    pub fn new(services: &Embedded, token: &str) -> Self {
         Self { server: services.address(Service::Gateway), token: token.trim().into() }
     }
 
-    fn host(services: &Embedded) -> Self {
+    pub fn host(services: &Embedded) -> Self {
         Self::new(services, &std::fs::read_to_string(services.settings.data.join("admin.token")).unwrap())
     }
 
@@ -187,7 +187,11 @@ async fn only_the_origins_that_the_host_names_are_allowed() {
     let preflight = ask(&shell, Method::OPTIONS, PAGE).await;
     assert_eq!(preflight["access-control-allow-origin"], PAGE);
     let sendable = preflight["access-control-allow-headers"].to_str().unwrap();
-    assert!(["authorization", "content-type", "x-grpc-web"].iter().all(|name| sendable.contains(name)));
+    assert!(
+        ["authorization", "content-type", "x-grpc-web", "connect-protocol-version"]
+            .iter()
+            .all(|name| sendable.contains(name))
+    );
     let call = ask(&shell, Method::POST, PAGE).await;
     assert_eq!(call["access-control-allow-origin"], PAGE);
     assert!(call["access-control-expose-headers"].to_str().unwrap().contains("grpc-status-details-bin"));

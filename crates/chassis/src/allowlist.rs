@@ -43,6 +43,11 @@ impl Allowlist {
     }
 }
 
+/// The address that a host gives out, as links begin with it.
+pub fn public_url(text: &str) -> anyhow::Result<String> {
+    Ok(prefix(text.trim())?.as_str().trim_end_matches('/').into())
+}
+
 fn given(entries: &[String]) -> impl Iterator<Item = &str> {
     entries.iter().map(|entry| entry.trim()).filter(|entry| !entry.is_empty())
 }

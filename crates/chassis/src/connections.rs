@@ -72,6 +72,15 @@ impl Drop for InUse {
     }
 }
 
+/// When a request came to the public port. That is before tonic starts the timer for its deadline.
+#[derive(Clone, Copy)]
+pub struct Arrival(pub Instant);
+
+pub(crate) fn stamp_arrival<B>(mut request: Request<B>) -> Request<B> {
+    request.extensions_mut().insert(Arrival(Instant::now()));
+    request
+}
+
 /// Gives a request its [`ConnectionInfo`], which is in use until the answer begins.
 pub(crate) async fn track_usage(mut request: Request, next: Next) -> Response {
     if let Some(info) = request.extensions().get::<TlsConnectInfo<ConnectionInfo>>().map(|tls| tls.get_ref().clone()) {

@@ -48,11 +48,11 @@ pub mod time_zones;
 mod timing;
 pub mod tls;
 
-pub use allowlist::Allowlist;
+pub use allowlist::{Allowlist, public_url};
 pub use bus::client::{BusClient, Call, Retry};
 pub use caller::Caller;
 pub use clock::{Clock, Reading};
-pub use connections::{ConnectionInfo, InUse};
+pub use connections::{Arrival, ConnectionInfo, InUse};
 pub use fair_queue::{FairQueue, Permit, Share};
 pub use memory::{Charge, Growth, Memory};
 pub use node::{Node, Running, Starting};

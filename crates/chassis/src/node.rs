@@ -18,6 +18,7 @@ use tonic::transport::Server;
 use tonic::transport::server::TcpIncoming;
 use tonic_health::ServingStatus;
 use tonic_health::server::HealthReporter;
+use tower::util::MapRequestLayer;
 
 use crate::grpc::{self, Links};
 use crate::instance_id::IdClaim;
@@ -186,6 +187,7 @@ fn serve_clients(
     let server = server
         .max_concurrent_streams(MOST_STREAMS)
         .http2_keepalive_interval(Some(quotas.stall))
+        .layer(MapRequestLayer::new(connections::stamp_arrival))
         .add_routes(routes.layer(from_fn(connections::track_usage)).into());
     let incoming = connections::limited(incoming.with_keepalive(Some(quotas.stall)), quotas);
     match tls {

@@ -17,6 +17,8 @@ pub struct Settings {
     pub listen: SocketAddr,
     /// The host by which the others reach this instance, if not that of `listen`.
     pub advertise: Option<String>,
+    /// For the gateway: where its clients reach it, with no final slash, if the host has said.
+    pub public_url: Option<String>,
     /// For the gateway. The other services' ports are never encrypted.
     pub tls: Option<tls::Acceptor>,
     /// Whether an orchestrator leaves the host's token and the directory to another, the home one.

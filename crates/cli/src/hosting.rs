@@ -90,7 +90,7 @@ async fn up(Up { data, listen, nats, demo, options }: Up, running: &mut Vec<Runn
         format!("The host's token is in {}; that address is also the web client's", token.display()),
     ])?;
     match demo {
-        Some(ruleset) => demo::begin(&ruleset, server, &settings.data).await,
+        Some(ruleset) => demo::begin(&ruleset, server, &settings).await,
         None => Ok(()),
     }
 }
@@ -146,6 +146,7 @@ fn settings(
         disk: Disk::default(),
         listen,
         advertise: None,
+        public_url: options.public_url()?,
         tls: options.gateway_identity().map(Acceptor::new).transpose()?,
         annex: false,
         allowlist: Allowlist::new(&options.origins, &options.webhooks)?,

@@ -12,8 +12,17 @@ use tonic_web::GrpcWebLayer;
 use tower::{Layer, ServiceExt};
 use tower_http::cors::CorsLayer;
 
-const GRPC_WEB_SENDS: [&str; 3] = ["grpc-timeout", "x-grpc-web", "x-user-agent"];
-const GRPC_WEB_READS: [&str; 3] = ["grpc-status", "grpc-message", "grpc-status-details-bin"];
+/// The headers of the protocols that a page sends, that it reads, and that go both ways.
+const SENT: [&str; 5] =
+    ["grpc-timeout", "x-grpc-web", "x-user-agent", "connect-protocol-version", "connect-timeout-ms"];
+const READ: [&str; 3] = ["grpc-status", "grpc-message", "grpc-status-details-bin"];
+const ENCODINGS: [&str; 5] = [
+    "content-encoding",
+    "grpc-encoding",
+    "grpc-accept-encoding",
+    "connect-content-encoding",
+    "connect-accept-encoding",
+];
 const PREFLIGHT_LASTS: Duration = Duration::from_secs(600);
 
 /// Cookies stay shut out, since only a token says who is calling.
@@ -22,12 +31,13 @@ pub fn cors(origins: &[String]) -> anyhow::Result<Option<CorsLayer>> {
         return Ok(None);
     }
     let origins: Vec<_> = origins.iter().map(HeaderValue::try_from).collect::<Result<_, _>>()?;
-    let sent = GRPC_WEB_SENDS.map(HeaderName::from_static).into_iter().chain([AUTHORIZATION, CONTENT_TYPE]);
+    let with_encodings =
+        |names: &[&'static str]| Vec::from_iter(names.iter().chain(&ENCODINGS).copied().map(HeaderName::from_static));
     let cors = CorsLayer::new()
         .allow_origin(origins)
         .allow_methods([Method::GET, Method::POST])
-        .allow_headers(Vec::from_iter(sent))
-        .expose_headers(GRPC_WEB_READS.map(HeaderName::from_static))
+        .allow_headers([with_encodings(&SENT), vec![AUTHORIZATION, CONTENT_TYPE]].concat())
+        .expose_headers(with_encodings(&READ))
         .max_age(PREFLIGHT_LASTS);
     Ok(Some(cors))
 }

@@ -1,23 +1,41 @@
-//! gRPC's framing of one message.
+//! The framing of one message, which gRPC and Connect's streams share.
 
-use bytes::Bytes;
+use bytes::{Buf, Bytes};
 use daymarch_api::Failure;
 use tonic::Status;
+use tonic::codec::{DecodeBuf, Decoder};
 
 /// gRPC's usual limit on a message.
 pub const LARGEST_MESSAGE: usize = 4 << 20;
-/// A flag for compression, and the message's length.
+/// The flags, and the message's length.
 pub const PREFIX: usize = 5;
+pub const PLAIN: u8 = 0;
+pub const COMPRESSED: u8 = 1;
 
-pub fn framed(message: &[u8]) -> Bytes {
-    [&[0][..], &(message.len() as u32).to_be_bytes(), message].concat().into()
+pub fn framed(flags: u8, message: &[u8]) -> Bytes {
+    [&[flags][..], &(message.len() as u32).to_be_bytes(), message].concat().into()
 }
 
-pub fn unframed(body: &Bytes) -> Result<Bytes, Status> {
+/// The message, and whether it is compressed.
+pub fn unframed(body: &Bytes) -> Result<(Bytes, bool), Status> {
     match body.split_first_chunk::<PREFIX>() {
-        Some(([0, length @ ..], message)) if u32::from_be_bytes(*length) as usize == message.len() => {
-            Ok(body.slice(PREFIX..))
+        Some(([flags @ (PLAIN | COMPRESSED), length @ ..], message))
+            if u32::from_be_bytes(*length) as usize == message.len() =>
+        {
+            Ok((body.slice(PREFIX..), *flags == COMPRESSED))
         }
-        _ => Err(Failure::BadRequest.because("The request must be one uncompressed gRPC message.")),
+        _ => Err(Failure::BadRequest.because("The request must be one message, after its flags and its length.")),
+    }
+}
+
+/// Takes a stream's messages as bytes.
+pub struct RawDecoder;
+
+impl Decoder for RawDecoder {
+    type Item = Bytes;
+    type Error = Status;
+
+    fn decode(&mut self, message: &mut DecodeBuf<'_>) -> Result<Option<Bytes>, Status> {
+        Ok(Some(message.copy_to_bytes(message.remaining())))
     }
 }

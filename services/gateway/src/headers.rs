@@ -3,7 +3,6 @@
 use daymarch_api::Failure;
 use daymarch_chassis::ConnectionInfo;
 use daymarch_text::bare_token;
-use http::HeaderValue;
 use http::header::AUTHORIZATION;
 use http::request::Parts;
 use tonic::Status;
@@ -14,14 +13,12 @@ const SCHEME: &[u8] = b"bearer ";
 
 pub struct Headers {
     token: Option<String>,
-    deadline: Option<HeaderValue>,
     connection: Option<ConnectionInfo>,
 }
 
 /// A call that has a token, and is within the limits on connections and rates.
 pub struct Call {
     pub token: String,
-    pub deadline: Option<HeaderValue>,
     pub connection: ConnectionInfo,
     pub admission: Admission,
 }
@@ -30,7 +27,7 @@ impl Headers {
     pub fn read(Parts { headers, extensions, .. }: &Parts) -> Self {
         let split = headers.get(AUTHORIZATION).and_then(|value| value.as_bytes().split_at_checked(SCHEME.len()));
         let token = split.filter(|(scheme, _)| scheme.eq_ignore_ascii_case(SCHEME)).map(|(_, token)| bare_token(token));
-        Self { token, deadline: headers.get("grpc-timeout").cloned(), connection: extensions.get().cloned() }
+        Self { token, connection: extensions.get().cloned() }
     }
 
     /// Whose memory the request counts as until a grant names its holder. All whose tokens are not known to be good
@@ -46,6 +43,6 @@ impl Headers {
         let token = self.token.ok_or_else(|| {
             Failure::BadToken.because("A token is needed: set DAYMARCH_TOKEN, or send `authorization: Bearer TOKEN`.")
         })?;
-        Ok(Call { token, deadline: self.deadline, connection, admission })
+        Ok(Call { token, connection, admission })
     }
 }

@@ -22,7 +22,7 @@ const CALL: usize = 4 << 10;
 /// How many copies of a request there are on its way to a service.
 const COPIES: usize = 4;
 const SLOWEST_REQUEST: Duration = Duration::from_secs(300);
-/// Large requests in JSON, each of which takes many times its size to read.
+/// Large requests that are in JSON or compressed, each of which takes many times its size to read.
 const TRANSCODINGS: Share = Share { running: 2, admitted: 64 };
 
 #[derive(Clone)]
@@ -77,6 +77,23 @@ impl Limits {
             Ok(())
         };
         timeout(SLOWEST_REQUEST, reading).await.map_err(slow)?.map(|()| (whole.freeze(), charge))
+    }
+
+    /// Undoes a request's compression, by a function that stops just past the size that it is given.
+    pub async fn inflate(
+        &self,
+        inflate: impl Fn(usize) -> Result<Vec<u8>, Status> + Send + 'static,
+        largest: usize,
+        charge: &mut Charge,
+    ) -> Result<Bytes, Status> {
+        let mut plain = inflate(LARGE)?;
+        if plain.len() > LARGE {
+            plain = self.transcodings.run("", move || inflate(largest)).await?;
+        }
+        if plain.len() > largest {
+            return Err(too_large());
+        }
+        charge.add(plain.len() * COPIES).map(|()| plain.into())
     }
 
     /// Makes a message of a body, which is also before its token is known to be good.

@@ -1,8 +1,10 @@
 //! Every public method, the service that serves it, and who may call it. No other is passed on.
 
+use bytes::Bytes;
 use daymarch_api::Failure;
-use daymarch_api::v1::Role;
-use daymarch_chassis::{Caller, Service, Target};
+use daymarch_api::v1::{GetCallerResponse, Role};
+use daymarch_chassis::{Caller, Service, Settings, Target};
+use prost::Message;
 use tonic::Status;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,8 +17,6 @@ pub enum Access {
     HostInCampaign,
     /// A game master, acting as no faction.
     GameMaster,
-    /// The same, or the host about no campaign.
-    GameMasterOrHost,
     /// Anyone in the campaign but a watcher.
     NotWatcher,
     /// A player, or a game master acting as a faction.
@@ -27,6 +27,8 @@ pub enum Access {
     Member,
     /// Anyone in the campaign, or the host about none.
     Anyone,
+    /// The same, but the orchestrator keeps it to the game master until the campaign has ended.
+    Reviewer,
 }
 
 pub struct Method {
@@ -51,7 +53,7 @@ macro_rules! methods {
 methods! {
     CampaignService by Orchestrator {
         GetCaller: Token,
-        ListGames: Host,
+        ListGames: Token,
         CreateCampaign: Host,
         ListCampaigns: Host,
         ImportCampaign: Host,
@@ -59,7 +61,7 @@ methods! {
         DeleteCampaign: HostInCampaign,
         ListInstances: Host,
         MoveCampaign: HostInCampaign,
-        ListActivities: GameMasterOrHost,
+        ListActivities: Reviewer,
         GetCampaign: Member,
         UpdateCampaign: GameMaster,
         PauseCampaign: GameMaster,
@@ -67,9 +69,8 @@ methods! {
         ExtendDeadline: GameMaster,
         EndCampaign: GameMaster,
         ArchiveCampaign: GameMaster,
-        // The orchestrator keeps these two to the game master until the campaign has ended.
-        VerifyCampaign: Member,
-        ListAudit: Member,
+        VerifyCampaign: Reviewer,
+        ListAudit: Reviewer,
         Upload: Anyone,
     }
     TurnService by Orchestrator {
@@ -146,6 +147,26 @@ impl Method {
         ["Get", "List", "Check", "Read", "Render", "Watch"].iter().any(|verb| self.name.starts_with(verb))
     }
 
+    /// What the gateway knows of the answer, and its service does not. Put after a message, it merges into it.
+    pub fn addendum(&self, settings: &Settings) -> Bytes {
+        let public_url = settings.public_url.clone().filter(|_| self.name == "GetCaller").unwrap_or_default();
+        GetCallerResponse { public_url, ..GetCallerResponse::default() }.encode_to_vec().into()
+    }
+
+    /// Who may call it, in words.
+    pub fn callers(&self) -> &'static str {
+        match self.access {
+            Access::Token => "anyone with a token",
+            Access::Host | Access::HostInCampaign => "the host",
+            Access::GameMaster => "a game master",
+            Access::NotWatcher => "a player or a game master",
+            Access::Player => "a player",
+            Access::Faction => "a player or a watcher",
+            Access::Reviewer => "a game master, and once the campaign has ended anyone in it",
+            Access::Member | Access::Anyone => "anyone in the campaign",
+        }
+    }
+
     pub fn deletes(&self) -> bool {
         self.name == "DeleteCampaign"
     }
@@ -175,9 +196,7 @@ impl Method {
         let refuse = |why| Err(Failure::NotAllowed.because(why));
         match self.access {
             Access::Token => Ok(()),
-            Access::GameMasterOrHost if caller.is_game_master() => Ok(()),
-            Access::GameMasterOrHost => refuse("Only the game master may do that."),
-            Access::Host | Access::Anyone if caller.is_host() => Ok(()),
+            Access::Host | Access::Anyone | Access::Reviewer if caller.is_host() => Ok(()),
             Access::Host => refuse("Only the host may do that."),
             _ if caller.campaign().is_err() => caller.campaign().map(drop),
             Access::HostInCampaign if !caller.is_host() || !caller.is_game_master() => {

@@ -2,14 +2,19 @@
 
 use std::time::Duration;
 
+use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use daymarch_api::Failure;
 use daymarch_chassis::grpc::Pieces;
 use daymarch_chassis::{Growth, Memory};
 use futures::{StreamExt, TryStreamExt, future, stream};
+use http::header::{CONTENT_ENCODING, CONTENT_TYPE, VARY};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tonic::Status;
+
+use crate::compression::{Encoding, compressed};
+use crate::framing::{COMPRESSED, PLAIN, framed};
 
 /// An answer of this size costs no more to leave with the connection than its call does.
 const SHORT: usize = 16 << 10;
@@ -23,6 +28,33 @@ pub enum Payload {
 pub struct Reply {
     pub messages: Pieces<Bytes>,
     pub recipient: Recipient,
+}
+
+impl Reply {
+    /// Each message in a frame, and compressed by itself.
+    pub fn frames(self, accepted: Option<Encoding>) -> Pieces<Bytes> {
+        let Self { messages, recipient } = self;
+        let frames =
+            messages.and_then(move |message| compressed(message, accepted)).map_ok(move |(message, encoding)| {
+                recipient.count(framed(if encoding.is_some() { COMPRESSED } else { PLAIN }, &message))
+            });
+        frames.boxed()
+    }
+}
+
+/// A response that is all there, compressed as one.
+pub async fn whole_body(
+    kind: &'static str,
+    body: Bytes,
+    accepted: Option<Encoding>,
+    recipient: Option<&Recipient>,
+) -> Result<Response, Status> {
+    let (mut body, encoding) = compressed(body, accepted).await?;
+    if let Some(recipient) = recipient {
+        body = recipient.count(body);
+    }
+    let encoding = encoding.map(|encoding| [(CONTENT_ENCODING, encoding.name())]);
+    Ok(([(CONTENT_TYPE, kind), (VARY, "accept-encoding")], encoding, body).into_response())
 }
 
 /// The client whose memory an answer counts as.

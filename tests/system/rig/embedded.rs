@@ -44,6 +44,7 @@ impl Embedded {
             disk: Default::default(),
             listen,
             advertise: None,
+            public_url: None,
             tls: None,
             annex: false,
             allowlist: Default::default(),

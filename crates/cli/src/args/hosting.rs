@@ -5,11 +5,12 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::Context;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{Args, Subcommand, value_parser};
 use daymarch_chassis::bus::{NatsAccess, NatsLogin};
 use daymarch_chassis::tls::Identity;
-use daymarch_chassis::{Memory, Quotas, Service};
+use daymarch_chassis::{Memory, Quotas, Service, public_url};
 use daymarch_formats::games::GAMES;
 
 use super::PUBLIC_ADDRESS;
@@ -67,6 +68,9 @@ pub struct Serve {
 
 #[derive(Args)]
 pub struct ServerOptions {
+    /// Where players reach the gateway, such as https://club.example/daymarch, for invitation links
+    #[arg(long, env = "DAYMARCH_PUBLIC_URL", value_name = "URL")]
+    public_url: Option<String>,
     /// Let pages from this origin, such as https://play.example.org, call the gateway; may be repeated
     #[arg(long = "allow-origin", env = "DAYMARCH_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
     pub origins: Vec<String>,
@@ -153,6 +157,12 @@ struct NatsOptions {
 }
 
 impl ServerOptions {
+    /// An empty variable gives none.
+    pub fn public_url(&self) -> anyhow::Result<Option<String>> {
+        let given = self.public_url.as_deref().filter(|text| !text.trim().is_empty());
+        given.map(|text| public_url(text).with_context(|| format!("`{text}` cannot be the --public-url"))).transpose()
+    }
+
     pub fn gateway_identity(&self) -> Option<Identity> {
         identity(&self.tls_cert, &self.tls_key)
     }

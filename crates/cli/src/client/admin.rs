@@ -49,7 +49,9 @@ pub async fn run(command: Admin, server: &Server, out: Output) -> anyhow::Result
             let (export, request_id) = (upload_export(server, &file).await?, server.change_id());
             let request = ImportCampaignRequest { name: name.unwrap_or_default(), export, request_id };
             let imported = streamed!(server.campaigns().import_campaign(request));
-            out.show(&with_progress(server, ActivityKind::Import, &file_name(&file), imported).await?, text::imported)
+            let imported = with_progress(server, ActivityKind::Import, &file_name(&file), imported).await?;
+            out.show(&imported, text::imported)?;
+            server.invite(out, &imported.name, &imported.seats).await
         }
         Admin::Move { name, orchestrator, map, reporting } => {
             let [orchestrator, map, reporting] = [orchestrator, map, reporting].map(Option::unwrap_or_default);

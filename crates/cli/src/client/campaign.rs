@@ -36,7 +36,8 @@ pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Res
             let created =
                 with_progress(server, ActivityKind::Create, &request.name.clone(), create(server, request)).await?;
             created.warnings.iter().cloned().map(daymarch_convert::read_defect).for_each(output::warn);
-            return out.show(&created, text::created);
+            out.show(&created, text::created)?;
+            return server.invite(out, &created.name, &created.seats).await;
         }
         Campaign::List { archived } => {
             let request = ListCampaignsRequest { archived };

@@ -45,9 +45,10 @@ pub async fn run(command: Correction, server: &Server, out: Output) -> anyhow::R
         }
         Correction::Edit { name, file, check } => {
             let file = attach_path(server, &name, &file).await?;
-            let request = change!(server, name, EditWorldRequest { file, validate_only: check });
-            let edited = unless_defective!(server.corrections().edit_world(request));
-            out.show(&edited.await?, |edited| text::edited(edited, check))
+            let request = change!(server, name.clone(), EditWorldRequest { file, validate_only: check });
+            let edited = unless_defective!(server.corrections().edit_world(request)).await?;
+            out.show(&edited, |edited| text::edited(edited, check))?;
+            server.invite(out, &name, &edited.seats).await
         }
         Correction::Revise { name, ruleset, withdraw, from_turn } => {
             let ruleset = match ruleset {

@@ -10,6 +10,7 @@ mod questions;
 pub mod retry;
 pub mod seats;
 pub mod server;
+mod transport;
 mod upload;
 mod watch;
 mod webhooks;
@@ -60,7 +61,8 @@ async fn call(command: Client, server: Server, out: Output) -> anyhow::Result<()
             out.show(&questions::sheet(&server, name, &battle).await?, text::sheet)
         }
         Client::Actions { name, unit } => {
-            let request = about!(server, name, ListActionsRequest { unit: unit.unwrap_or_default() });
+            let request =
+                about!(server, name, ListActionsRequest { unit: unit.unwrap_or_default(), ..Default::default() });
             out.show(&streamed!(server.movement().list_actions(request)).await?, text::actions)
         }
         Client::Steps { name, unit } => {

@@ -18,9 +18,10 @@ pub async fn run(command: Seat, server: &Server, out: Output) -> anyhow::Result<
                 _ => Role::Player,
             };
             let faction = faction.unwrap_or_default();
-            let request = change!(server, name, CreateSeatRequest { seat, role: role.into(), faction, units });
+            let request = change!(server, name.clone(), CreateSeatRequest { seat, role: role.into(), faction, units });
             let created = unary!(server.seats().create_seat(request)).await?;
-            return out.show(&created, |created| text::seat(created.seat.as_ref()));
+            out.show(&created, |created| text::seat(created.seat.as_ref()))?;
+            return server.invite(out, &name, created.seat.as_slice()).await;
         }
         Seat::Remove { name, seat } => {
             let request = change!(server, name, DeleteSeatRequest { seat: seat.clone() });
@@ -32,7 +33,9 @@ pub async fn run(command: Seat, server: &Server, out: Output) -> anyhow::Result<
         Seat::Bot { name, seat } => (name, seat, Occupant::Bot, Vec::new()),
         Seat::Assign { name, seat, units } => (name, seat, Occupant::Unspecified, units),
     };
-    out.show(&update(server, name, seat, occupant, units).await?, |updated| text::seat(updated.seat.as_ref()))
+    let updated = update(server, name.clone(), seat, occupant, units).await?;
+    out.show(&updated, |updated| text::seat(updated.seat.as_ref()))?;
+    server.invite(out, &name, updated.seat.as_slice()).await
 }
 
 pub async fn update(

@@ -1,22 +1,22 @@
 //! A connection to a server: its token, and what its changes expect.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
-use anyhow::{Context, anyhow, ensure};
-use daymarch_api::v1::{self, CampaignStatus};
+use anyhow::Context;
+use daymarch_api::v1::{self, CampaignStatus, GetCallerRequest, Seat};
 use daymarch_api::{Failure, reason_of};
-use daymarch_chassis::{random_id, tls};
+use daymarch_chassis::random_id;
 use tonic::metadata::{Ascii, MetadataValue};
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
-use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint};
 use tonic::{Request, Status};
 
 use super::retry::unary;
+use super::transport::Transport;
 use crate::args::Connection;
+use crate::output::{self, Output};
+use crate::text;
 
 #[derive(Clone)]
 pub struct Bearer(MetadataValue<Ascii>);
@@ -30,7 +30,8 @@ impl Interceptor for Bearer {
 
 #[derive(Clone)]
 pub struct Server {
-    channel: Channel,
+    url: String,
+    transport: Transport,
     bearer: Bearer,
     pub as_faction: String,
     pub request_id: String,
@@ -67,8 +68,8 @@ pub(crate) use {about, change};
 macro_rules! clients {
     ($($name:ident: $module:ident::$client:ident,)*) => {
         impl Server {
-            $(pub fn $name(&self) -> v1::$module::$client<InterceptedService<Channel, Bearer>> {
-                v1::$module::$client::with_interceptor(self.channel.clone(), self.bearer.clone())
+            $(pub fn $name(&self) -> v1::$module::$client<InterceptedService<Transport, Bearer>> {
+                v1::$module::$client::with_interceptor(self.transport.clone(), self.bearer.clone())
             })*
         }
     };
@@ -93,8 +94,11 @@ impl Server {
         let token =
             token.context("a token is needed: set DAYMARCH_TOKEN to a seat's, or to the host's from admin.token")?;
         let bearer = Bearer(format!("Bearer {token}").parse().ok().context("that is not a token")?);
+        let (scheme, server) = (if ca.is_some() { "https" } else { "http" }, server.trim_end_matches('/'));
+        let url = if server.contains("://") { server.to_owned() } else { format!("{scheme}://{server}") };
         Ok(Self {
-            channel: open(server, ca.as_deref()).await?,
+            transport: Transport::open(&url, ca.as_deref()).await?,
+            url,
             bearer,
             as_faction: as_faction.unwrap_or_default(),
             request_id: request_id.unwrap_or_else(random_id),
@@ -121,6 +125,16 @@ impl Server {
         Ok(unary!(self.campaigns().get_campaign(request)).await?.status.unwrap_or_default())
     }
 
+    /// Follows the text that gives some seats' tokens with their invitation links. Nothing here can lose the tokens.
+    pub async fn invite(&self, out: Output, campaign: &str, seats: &[Seat]) -> anyhow::Result<()> {
+        if out.json || seats.iter().all(|seat| seat.token.is_empty()) {
+            return Ok(());
+        }
+        let caller = self.campaigns().get_caller(GetCallerRequest {}).await;
+        let public = caller.map(|caller| caller.into_inner().public_url).unwrap_or_default();
+        output::print_lines(text::invitations(if public.is_empty() { &self.url } else { &public }, campaign, seats))
+    }
+
     /// The same server, whose changes name their turn: the one given, or else the open one. Were that left to the
     /// server, a second try might be taken for the next.
     pub async fn at_turn(&self, campaign: &str, given: Option<u32>) -> anyhow::Result<Self> {
@@ -130,29 +144,4 @@ impl Server {
         };
         Ok(Self { turn, ..self.clone() })
     }
-}
-
-async fn open(server: String, ca: Option<&Path>) -> anyhow::Result<Channel> {
-    let scheme = if ca.is_some() { "https" } else { "http" };
-    let url = if server.contains("://") { server } else { format!("{scheme}://{server}") };
-    let mut endpoint =
-        Endpoint::from_shared(url.clone()).ok().with_context(|| format!("`{url}` is not a server's address"))?;
-    if endpoint.uri().scheme_str() == Some("https") {
-        let trust = match ca {
-            Some(path) => ClientTlsConfig::new().ca_certificate(Certificate::from_pem(tls::authorities(path)?)),
-            None => ClientTlsConfig::new().with_native_roots(),
-        };
-        endpoint = endpoint.tls_config(trust).with_context(|| format!("cannot prepare TLS for {url}: see --ca"))?;
-    } else {
-        ensure!(ca.is_none(), "--ca is for an https server, and {url} would get the token unencrypted");
-    }
-    // Pings find a connection that has died under a silent stream.
-    let endpoint = endpoint.http2_keep_alive_interval(Duration::from_secs(30));
-    endpoint.connect_timeout(Duration::from_secs(10)).connect().await.map_err(|error| {
-        if let Some(fault) = tls::fault(&error) {
-            return anyhow!("TLS with {url} has failed ({fault}): check the address, and the authority in --ca");
-        }
-        let cause = anyhow::Error::from(error).root_cause().to_string();
-        anyhow!("no server answers at {url} ({cause}): start one with `daymarch up`, or set DAYMARCH_SERVER")
-    })
 }

@@ -12,8 +12,9 @@ use super::retry::unary;
 use super::server::{Server, about};
 use crate::input;
 
-/// A file larger than this goes up in parts of this size.
-const PART: usize = 1 << 20;
+/// A file larger than this goes up in parts of this size. A request with two such files is within the 1 MiB that proxies
+/// commonly allow.
+const PART: usize = 500 << 10;
 
 pub async fn attach_path(server: &Server, campaign: &str, path: &Path) -> anyhow::Result<Option<File>> {
     let (name, data) = input::named(path)?;

@@ -2,20 +2,19 @@
 
 mod seat;
 
-use std::path::Path;
-
 use daymarch_api::v1::{CreateCampaignRequest, File, Settings, file::Content};
 use daymarch_formats::Scenario;
 use daymarch_formats::games::{GAMES, Game};
 
 use crate::args::DEFAULT_SERVER;
-use crate::output;
+use crate::{output, text};
 
 /// In a demo's opening comment, the orders to try are set in by this much.
 const ORDER_INDENT: &str = "#   ";
 
 /// Creates the demo, or goes on with it if the data folder has it already.
-pub async fn begin(ruleset: &str, address: String, data: &Path) -> anyhow::Result<()> {
+pub async fn begin(ruleset: &str, address: String, server: &daymarch_chassis::Settings) -> anyhow::Result<()> {
+    let (data, page) = (&server.data, server.public_url.as_ref().unwrap_or(&address));
     let game = Game::find(ruleset).map_err(anyhow::Error::msg)?;
     let name = if game.id == GAMES[0].id { "demo".to_owned() } else { format!("demo-{}", game.id) };
     let (source, scenario) = (game.demo(), Scenario::read(&game.demo(), &|_| Ok(game.ruleset()))?);
@@ -65,7 +64,7 @@ pub async fn begin(ruleset: &str, address: String, data: &Path) -> anyhow::Resul
         String::new(),
         format!("You play {faction}. Open this link in a browser:"),
         String::new(),
-        format!("  {address}/#campaign={name}&token={token}"),
+        format!("  {}", text::invitation(page, &name, &token)),
         String::new(),
         "Or in another terminal, in this folder:".into(),
         String::new(),

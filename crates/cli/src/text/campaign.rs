@@ -86,7 +86,7 @@ pub fn status(status @ CampaignStatus { turn, hash, .. }: &CampaignStatus) -> Ve
         quotation("Briefing", &status.briefing),
         status.faction_briefings.iter().flat_map(|(id, text)| quotation(&format!("For {id} alone"), text)).collect(),
         ways_to_win(&status.ways_to_win),
-        section("Seats", seats::attendance(&status.seats, &status.seat)),
+        section("Seats", seats::attendance(&status.seats, status)),
         section("Settings", status.settings.as_ref().map(settings).unwrap_or_default()),
         vec![String::new()],
         Vec::from_iter((!hash.is_empty()).then(|| format!("Hash of turn {}: {hash}", turn - 1))),

@@ -28,6 +28,6 @@ pub use self::planning::{actions, checked};
 pub use self::questions::{answered, questions, sheet};
 pub use self::resolution::resolution;
 pub use self::rules::rules;
-pub use self::seats::{caller, seat};
+pub use self::seats::{caller, invitation, invitations, seat};
 pub use self::standings::standings;
 pub use self::webhooks::{webhook_added, webhooks};

@@ -2,7 +2,7 @@
 
 use axum::response::{IntoResponse, Response};
 use daymarch_api::{Failure, code_name};
-use http::header::WWW_AUTHENTICATE;
+use http::header::{CONTENT_TYPE, WWW_AUTHENTICATE};
 use http::{HeaderValue, StatusCode};
 use serde_json::{Value, json};
 use tonic::{Code, Status};
@@ -10,7 +10,7 @@ use tonic_types::StatusExt;
 
 /// `partial` is the JSON of what the call had answered before it failed.
 pub fn failure(error: &Status, partial: Option<String>) -> Response {
-    let mut response = (http_status(error), [super::JSON], text(error, partial) + "\n").into_response();
+    let mut response = (http_status(error), [(CONTENT_TYPE, super::JSON)], text(error, partial) + "\n").into_response();
     if error.code() == Code::Unauthenticated {
         response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
     }
@@ -34,12 +34,19 @@ pub fn text(error: &Status, partial: Option<String>) -> String {
     }
 }
 
-/// As in `google.rpc.Code`, whose 499 is no status of HTTP's own. For two reasons HTTP has a better status than the
-/// one that goes with their code.
+/// For some reasons HTTP has a better status than the one that goes with their code.
 fn http_status(error: &Status) -> StatusCode {
     match error.code() {
         _ if Failure::TooLarge.is(error) => StatusCode::PAYLOAD_TOO_LARGE,
         _ if Failure::UnknownMethod.is(error) => StatusCode::NOT_FOUND,
+        _ if Failure::UnknownEncoding.is(error) => StatusCode::UNSUPPORTED_MEDIA_TYPE,
+        code => http_status_of(code),
+    }
+}
+
+/// As in `google.rpc.Code`, whose 499 is no status of HTTP's own.
+pub fn http_status_of(code: Code) -> StatusCode {
+    match code {
         Code::Ok => StatusCode::OK,
         Code::InvalidArgument | Code::FailedPrecondition | Code::OutOfRange => StatusCode::BAD_REQUEST,
         Code::Unauthenticated => StatusCode::UNAUTHORIZED,

@@ -4,7 +4,7 @@ mod open_stream;
 
 use std::time::Duration;
 
-use bytes::{Buf, Bytes};
+use bytes::Bytes;
 use daymarch_api::internal::{AuthorizeRequest, Scope};
 use daymarch_api::{Failure, has_moved, moved, reason_of};
 use daymarch_chassis::grpc::or_unreachable;
@@ -16,12 +16,11 @@ use http_body_util::Full;
 use prost::Message;
 use prost_reflect::MethodDescriptor;
 use tonic::body::Body;
-use tonic::codec::{DecodeBuf, Decoder};
 use tonic::{Code, Status, Streaming};
 use tower::ServiceExt;
 
 use self::open_stream::OpenStream;
-use crate::framing::framed;
+use crate::framing::{PLAIN, RawDecoder, framed};
 use crate::grants::Grants;
 use crate::headers::Call;
 use crate::limits::Limits;
@@ -45,6 +44,8 @@ pub struct Proxy {
     pub limits: Limits,
     pub method: &'static Method,
     pub descriptor: MethodDescriptor,
+    /// See [`Method::addendum`].
+    pub addendum: Bytes,
 }
 
 impl Proxy {
@@ -67,7 +68,7 @@ impl Proxy {
         &self,
         claim: &AuthorizeRequest,
         turn: &mut Option<u32>,
-        Call { deadline, connection, admission, .. }: &mut Call,
+        Call { connection, admission, .. }: &mut Call,
         request: &[u8],
         expansion: usize,
     ) -> Result<Reply, Status> {
@@ -84,14 +85,19 @@ impl Proxy {
         let recipient = Recipient { memory: self.limits.memory.clone(), holder: caller.0.holder.clone(), expansion };
         let decoded = sizes::of_message(&self.descriptor.input(), request);
         let _charge = recipient.memory.charge(&recipient.holder, Growth::Bounded, decoded)?;
-        let answer = match self.forward(&caller, deadline.as_ref(), request, &recipient).await? {
+        let answer = match self.forward(&caller, request, &recipient).await? {
             Payload::Long(messages) if self.method.stays_open() => {
                 let stream = OpenStream { proxy: self.clone(), claim: claim.clone(), first: caller, messages };
                 Payload::Long(stream.while_admitted())
             }
             answer => answer,
         };
-        Ok(Reply { messages: answer.deliver((permits, connection.in_use()), self.limits.stall), recipient })
+        let (mut messages, addendum) =
+            (answer.deliver((permits, connection.in_use()), self.limits.stall), self.addendum.clone());
+        if !addendum.is_empty() {
+            messages = messages.map_ok(move |message| [&message[..], &addendum].concat().into()).boxed();
+        }
+        Ok(Reply { messages, recipient })
     }
 
     pub async fn admit(&self, claim: &AuthorizeRequest) -> Result<Caller, Status> {
@@ -99,19 +105,10 @@ impl Proxy {
         self.method.admit(&caller).map(|()| caller)
     }
 
-    async fn forward(
-        &self,
-        caller: &Caller,
-        deadline: Option<&HeaderValue>,
-        request: &[u8],
-        recipient: &Recipient,
-    ) -> Result<Payload, Status> {
-        let (service, body) = (self.method.service, framed(request));
-        let send = || async {
-            let mut headers = caller.metadata().into_headers();
-            headers.extend(deadline.map(|deadline| (http::HeaderName::from_static("grpc-timeout"), deadline.clone())));
-            self.exchange(self.method.target(caller), headers, body.clone(), recipient).await
-        };
+    async fn forward(&self, caller: &Caller, request: &[u8], recipient: &Recipient) -> Result<Payload, Status> {
+        let (service, body) = (self.method.service, framed(PLAIN, request));
+        let send =
+            || self.exchange(self.method.target(caller), caller.metadata().into_headers(), body.clone(), recipient);
         retry(if self.method.only_reads() { TRIES.max(self.peers.count(service) + 1) } else { 1 }, send).await
     }
 
@@ -158,18 +155,6 @@ impl Proxy {
             )),
             (answer, _) => Ok(answer),
         }
-    }
-}
-
-/// Takes a stream's messages as bytes.
-struct RawDecoder;
-
-impl Decoder for RawDecoder {
-    type Item = Bytes;
-    type Error = Status;
-
-    fn decode(&mut self, message: &mut DecodeBuf<'_>) -> Result<Option<Bytes>, Status> {
-        Ok(Some(message.copy_to_bytes(message.remaining())))
     }
 }
 

@@ -8,12 +8,15 @@ use daymarch_api::{Failure, moved};
 use daymarch_chassis::Caller;
 use daymarch_chassis::grpc::Pieces;
 use futures::{StreamExt, TryStreamExt, stream};
+use tokio::time::Instant;
 use tonic::Status;
 
 use super::Proxy;
 
 /// How long it may be silent before its token is checked again.
 const RECHECK: Duration = Duration::from_secs(1);
+/// How long before it has an empty message. Proxies cut a quiet stream, and a client cannot tell one from a dead one.
+const HEARTBEAT: Duration = Duration::from_secs(15);
 
 pub struct OpenStream {
     pub proxy: Proxy,
@@ -35,6 +38,7 @@ impl OpenStream {
     }
 
     async fn next(&mut self) -> Result<Option<Bytes>, Status> {
+        let quiet_since = Instant::now();
         loop {
             let arrived = tokio::time::timeout(RECHECK, self.messages.try_next()).await;
             let caller = self.proxy.admit(&self.claim).await?;
@@ -44,8 +48,10 @@ impl OpenStream {
             if caller.campaign()?.epoch != self.first.campaign()?.epoch {
                 return Err(moved());
             }
-            if let Ok(message) = arrived {
-                return message;
+            match arrived {
+                Ok(message) => return message,
+                Err(_) if quiet_since.elapsed() >= HEARTBEAT => return Ok(Some(Bytes::new())),
+                Err(_) => {}
             }
         }
     }
