@@ -1,10 +1,12 @@
 //! Briefings, victory, standings, and factions that are out.
 
+use daymarch_api::pieces::next_update;
+use daymarch_api::v1::CampaignState;
 use serde_json::{Value, json};
 
 use crate::news::assert_says;
 use crate::records::export;
-use crate::rig::{PLAINS, Shell};
+use crate::rig::{Embedded, PLAINS, Shell};
 
 /// Three factions with a unit each.
 const THREE: &str = "ruleset = 'hex-and-counter'
@@ -108,4 +110,21 @@ fn a_faction_that_is_out_is_told_so_and_loses_its_go() {
         let told = shell.run_as(&seats[2], command).expect(0).out;
         assert_eq!(told.matches("The faction blue is out of the game.").count(), 1, "{told}");
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_turn_after_the_last_is_never_shown_as_open() {
+    let services = Embedded::start().await;
+    let host = services.host();
+    host.create(&format!("victory = ['last-turn=1']\n{PLAINS}")).await.unwrap();
+    let mut updates = host.watch(&host.snapshot(None).await.unwrap().cursor).await.unwrap();
+    host.resolve(1).await.unwrap();
+    loop {
+        let Some(status) = next_update(&mut updates).await.unwrap().status else { continue };
+        assert_ne!((status.turn, status.state()), (2, CampaignState::Open));
+        if status.ending.is_some() {
+            break;
+        }
+    }
+    services.finish().await;
 }

@@ -309,3 +309,17 @@ fn sealed_orders_that_are_entered_for_a_bot_stand() {
     };
     assert_eq!(json!([about("1 "), about("2 ")]), json!([["o"], ["bot"]]));
 }
+
+#[test]
+fn a_review_has_every_place_that_the_turn_changes_as_publishing_leaves_it() {
+    let shell = Shell::with_server();
+    let seats = shell.create(&PLAINS.replace("C . . .", "C . C ."), "--review");
+    shell.submit(&seats[0], "1 move 2,1").expect(0);
+    let places = || shell.host("view c --json").json(0)["places"].as_array().unwrap().clone();
+    let before = places();
+    shell.host("campaign resolve c").expect(0);
+    let review = shell.host("campaign review c --json").json(0);
+    shell.host("campaign publish c").expect(0);
+    let changed: Vec<_> = places().into_iter().filter(|place| !before.contains(place)).collect();
+    assert_eq!((&review["places"], column(&review["places"], "id")), (&json!(changed), json!(["2,1"])));
+}

@@ -5,7 +5,7 @@ use daymarch_api::v1::{GetRulesRequest, Mode};
 use serde_json::json;
 
 use crate::offline::column;
-use crate::rig::{Embedded, PLAINS, Shell};
+use crate::rig::{Curl, Embedded, PLAINS, Shell, json_file};
 
 const TOWNS: &str = "ruleset = 'peoples-tactics'
     seed = 1
@@ -84,4 +84,41 @@ async fn the_rules_tell_a_client_what_the_game_has() {
     assert!(rules.clauses.iter().any(|clause| clause.id == "ALL-8"));
     assert_eq!(rules.geometry.unwrap().directions.len(), 6);
     server.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_rules_say_what_steps_cost_which_value_is_health_and_how_battles_start() {
+    let services = Embedded::start().await;
+    let host = Curl::host(&services);
+    let rules = async |game: &str| {
+        host.must("CreateCampaign", json!({"name": game, "demo": game})).await;
+        host.must("GetRules", json!({"campaign": game})).await
+    };
+    let old_world = rules("old-world").await;
+    assert_eq!((&old_world["health"], &old_world["orderPool"]), (&json!("hit-points"), &json!("orders")));
+    assert_eq!(column(&old_world["triggers"], "order"), json!(["attack"]));
+    let tolls = old_world["tariffs"][0]["tolls"].as_array().unwrap();
+    let toll = |word: &str| tolls.iter().find(|toll| toll["terrain"] == json!([word])).unwrap();
+    assert_eq!((&toll("hill")["cost"], &toll("mountain")["closed"]), (&json!(2.0), &json!(true)));
+
+    let (conquer, medokh) = (rules("conquer").await, rules("medokh").await);
+    assert_eq!(
+        (&conquer["triggers"][0]["traits"], &conquer["triggers"][0]["range"]),
+        (&json!(["attack"]), &json!(null))
+    );
+    assert_eq!((&medokh["triggers"][0]["kind"], &medokh["triggers"][0]["range"]), (&json!("encounter"), &json!(1)));
+    assert_eq!((&medokh["health"], &medokh["morale"]), (&json!(null), &json!("morale")));
+    services.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn actions_reckon_with_a_draft() {
+    let services = Embedded::start().await;
+    let red = Curl::host(&services).with(&services.host().create(TOWNS).await.unwrap().0[0]);
+    let listed = async |unit, draft| red.must("ListActions", json!({"unit": unit, "file": json_file(draft)})).await;
+    let builds = listed("", "build 0,0 infantry=4").await;
+    assert_eq!((&builds["budget"]["funds"], &builds["actions"][0]["limits"][0]["most"]), (&json!("6"), &json!(6)));
+    let part = listed("1-a", "1 split a infantry=2").await;
+    assert_eq!(part["actions"][0]["template"], "1-a move {place}");
+    services.finish().await;
 }

@@ -60,7 +60,7 @@ impl Victory {
         let ways = [
             conquest.then(|| "Conquer every rival. Allies win together.".to_owned()),
             (*places > 0).then(|| format!("Own {places} or more places.")),
-            (!own.is_empty()).then(|| format!("Own {}.", own.join(" and "))),
+            (!own.is_empty()).then(|| format!("Own {}.", listed(own))),
             (*last_turn > 0).then(|| format!("Own the most places when turn {last_turn} ends.")),
         ];
         ways.into_iter().flatten().collect()

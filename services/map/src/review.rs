@@ -25,7 +25,10 @@ pub async fn compare(replica: Replica, log: impl Log, request: CompareRequest) -
         review = blocking(move || verdicts_and_battles(world, items)).await?;
     }
     let (before, after) = (replica.past(&campaign, before).await?, replica.past(&campaign, after).await?);
-    blocking(move || Ok(ReviewTurnResponse { changes: changes(&before, &after), ..review })).await
+    blocking(move || {
+        Ok(ReviewTurnResponse { changes: changes(&before, &after), places: places(&before, &after), ..review })
+    })
+    .await
 }
 
 fn verdicts_and_battles(mut world: World, items: Vec<Item>) -> Result<ReviewTurnResponse, Status> {
@@ -58,6 +61,11 @@ fn changes(before: &World, after: &World) -> Vec<Change> {
         .map(|now| FactionChange { before: earlier.next(), after: Some(now) });
     let factions = factions.filter(|faction| faction.before != faction.after).map(Subject::Faction);
     units.chain(owners).chain(factions).map(|subject| Change { subject: Some(subject) }).collect()
+}
+
+fn places(before: &World, after: &World) -> Vec<v1::Place> {
+    let both = after.board().places().map(|place| [before, after].map(|world| shown::place(Lens::truth(world), place)));
+    both.filter(|[before, after]| before != after).map(|[_, after]| after).collect()
 }
 
 /// Points are left out, since every turn renews them.

@@ -38,7 +38,10 @@ impl Previews {
     }
 
     /// The sealed orders on file that submitting these would keep.
-    async fn kept(&self, caller: &Caller, intake: &Intake, amend: bool) -> Result<Vec<Command>, Status> {
+    async fn kept(&self, caller: &Caller, world: &World, intake: &Intake, amend: bool) -> Result<Vec<Command>, Status> {
+        if world.rules().turn.mode.is_live() || !(amend || caller.shares_faction()) {
+            return Ok(Vec::new());
+        }
         let commands = intake.commands.iter().map(orders::write_command).collect();
         let request = KeptRequest { grant: Some(caller.0.clone()), commands, amend };
         let reply = self.requests.bus.call(Target::orchestrator_of(caller.campaign()?), request, Retry::Limited);
@@ -103,9 +106,7 @@ impl MovementService for Previews {
         let CheckOrdersRequest { file, orders, amend, with_odds, .. } = request.into_inner();
         let (intake, charge) = self.requests.orders(self.replica.reads(), &caller, file, orders).await?;
         let world = self.replica.world_of(&caller).await?;
-        // Otherwise a submission keeps nothing, and the orchestrator need not be asked.
-        let may_keep = !world.rules().turn.mode.is_live() && (amend || caller.shares_faction());
-        let kept = if may_keep { self.kept(&caller, &intake, amend).await? } else { Vec::new() };
+        let kept = self.kept(&caller, &world, &intake, amend).await?;
         self.replica
             .query(caller, move |caller| {
                 let _charge = charge;
@@ -116,9 +117,17 @@ impl MovementService for Previews {
 
     async fn list_actions(&self, request: Request<ListActionsRequest>) -> Streamed<ListActionsResponse> {
         let caller = Caller::of(&request)?;
-        let may_give = move |order: &Order| caller.may_give(order).is_ok();
-        let listed = self.replica.answer(request, move |lens, asked| {
-            in_pieces(shown::actions(lens, &asked.unit, may_give).map_err(refused)?)
+        let ListActionsRequest { unit, file, orders, amend, .. } = request.into_inner();
+        let (mut draft, mut charge) = (Vec::new(), None);
+        let world = self.replica.world_of(&caller).await?;
+        if file.is_some() || !orders.is_empty() || amend {
+            let (intake, read) = self.requests.orders(self.replica.reads(), &caller, file, orders).await?;
+            draft = [self.kept(&caller, &world, &intake, amend).await?, intake.commands].concat();
+            charge = Some(read);
+        }
+        let listed = self.replica.query(caller, move |caller| {
+            let (_charge, may_give) = (charge, |order: &Order| caller.may_give(order).is_ok());
+            in_pieces(shown::actions(caller.lens(&world)?, &unit, draft, may_give).map_err(refused)?)
         });
         listed.await
     }

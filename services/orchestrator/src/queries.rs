@@ -7,7 +7,9 @@ use daymarch_api::internal::{
 };
 use daymarch_api::time;
 use daymarch_api::v1::list_campaigns_response::Summary;
-use daymarch_api::v1::{CampaignStatus, ListCampaignsResponse, ListOrdersResponse, ListQuestionsResponse};
+use daymarch_api::v1::{
+    CampaignState, CampaignStatus, ListCampaignsResponse, ListOrdersResponse, ListQuestionsResponse,
+};
 use daymarch_chassis::store::{Key, Reader, Rows};
 use daymarch_chassis::{Caller, Retry, Service, Target};
 use daymarch_convert::{orders, victory};
@@ -33,13 +35,15 @@ pub fn status(rows: &Reader, caller: &Caller) -> Result<CampaignStatus, Status> 
 fn status_of(rows: &Reader, caller: &Caller, agenda: Agenda<'_>) -> Result<CampaignStatus, Status> {
     let Agenda { config, progress } = agenda;
     let settings = EffectiveSettings::of(config);
+    // The turn that has been played may yet prove to be the last.
+    let may_be_over = progress.unjudged && settings.victory.is_some() && agenda.state() == CampaignState::Open;
     let status = CampaignStatus {
         name: config.name.clone(),
         ruleset: config.ruleset.clone(),
         mode: config.mode,
         turn: progress.turn,
-        state: agenda.state().into(),
-        go: agenda.go().unwrap_or_default().into(),
+        state: if may_be_over { CampaignState::Resolving } else { agenda.state() }.into(),
+        go: agenda.go().filter(|_| !may_be_over).unwrap_or_default().into(),
         faction: caller.0.faction.clone(),
         seat: caller.0.seat.clone(),
         revision: view::revision(progress, caller),

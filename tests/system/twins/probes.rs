@@ -82,7 +82,8 @@ impl Probes {
         let by_turn = || (0..=self.turn).map(|turn| json!({"turn": turn}));
         let files = |texts: Vec<String>| texts.iter().map(|text| json!({"file": json_file(text)})).collect();
         Some(match method {
-            "GetCaller" | "GetCampaign" | "GetRules" | "GetOrderTemplate" | "ListOrders" | "ListQuestions" => {
+            "GetCaller" | "ListGames" | "GetCampaign" | "GetRules" | "GetOrderTemplate" | "ListOrders"
+            | "ListQuestions" => {
                 vec![json!({})]
             }
             "GetView" => {
@@ -96,7 +97,12 @@ impl Probes {
             "RenderReport" => {
                 ["REPORT_FORMAT_TEXT", "REPORT_FORMAT_HTML"].map(|format| json!({"format": format})).into()
             }
-            "ListActions" => [by_unit("unit"), vec![json!({})]].concat(),
+            "ListActions" => {
+                let mut asked = [by_unit("unit"), vec![json!({})]].concat();
+                let drafted = asked.iter().map(|one| json!({"unit": one["unit"], "file": json_file(&self.plan)}));
+                asked.extend(drafted.collect::<Vec<_>>());
+                asked
+            }
             "GetReach" | "GetSteps" => by_unit("unit"),
             "GetManifest" => by_unit("carrier"),
             "GetRoute" => with_odds(by_aim("to")),

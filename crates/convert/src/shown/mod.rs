@@ -4,6 +4,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+mod actions;
 mod battles;
 mod events;
 mod news;
@@ -24,9 +25,10 @@ use daymarch_engine::state::Reinforcement;
 use daymarch_engine::{Board, FactionId, Lens, Place, Points, Ruleset, UnitId, World};
 use daymarch_formats::wording::Worded;
 
+pub use self::actions::actions;
 pub use self::battles::{battle, copies, found_no_retreat, odds, question, result};
 pub use self::events::{event, falls, notice};
-pub use self::planning::{actions, forecast, prospects, route_odds};
+pub use self::planning::{forecast, prospects, route_odds};
 pub use self::previews::{own_unit, reach, reach_within, route, steps};
 pub use self::rolls::rolls;
 pub use self::standings::Ranking;

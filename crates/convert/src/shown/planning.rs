@@ -1,18 +1,17 @@
-//! What helps a player to write orders: the forecast of a check, its battles, and the orders that could be given.
+//! What helps a player to write orders: the forecast of a check, and its battles.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_api::v1::{self, check_orders_response as checked};
 use daymarch_engine::mechanics::odds::odds_of;
 use daymarch_engine::mechanics::prospects;
-use daymarch_engine::play::{Choice, Limit, Payment};
 use daymarch_engine::turn;
 use daymarch_engine::turn::{Forecast, Position, Warning};
-use daymarch_engine::{Command, Fact, Id, Lens, Order, Outcome, Reason, Refusal, World};
+use daymarch_engine::{Command, Fact, Id, Lens, Outcome, Refusal, World};
 use daymarch_formats::wording::Worded;
 
 use super::battles::{MOST_TRIALS, chances};
-use super::{budget, own_unit, prices};
+use super::own_unit;
 use crate::orders;
 
 /// The most battles of one check whose odds are worked out.
@@ -92,47 +91,4 @@ pub fn route_odds(caller: Lens<'_>, unit: &str, to: &str) -> Result<Vec<v1::GetO
     let lens = Lens::new(&world, lens.faction());
     let odds = |(kind, matchup)| Some(chances(lens, &odds_of(lens, kind, &matchup, MOST_TRIALS).ok()?));
     Ok(prospects::of_position(lens, unit).into_iter().filter_map(odds).collect())
-}
-
-/// Those of a unit, or if none is named of the caller's faction, that the caller's seat `may_give`.
-pub fn actions(
-    caller: Lens<'_>,
-    unit: &str,
-    may_give: impl Fn(&Order) -> bool,
-) -> Result<v1::ListActionsResponse, Refusal> {
-    let world = caller.world();
-    let (faction, choices) = match (unit, caller.faction()) {
-        ("", Some(faction)) => (faction, turn::faction_choices(world, faction)),
-        ("", None) => return Err(Refusal::general(Reason::FactionNeeded, "Name a unit, or act as a faction.")),
-        (unit, _) => {
-            let (lens, unit) = own_unit(caller, unit)?;
-            lens.ashore(unit)?;
-            (world.unit(unit).faction, turn::unit_choices(world, unit))
-        }
-    };
-    let choices = choices.into_iter().filter(|choice| may_give(&choice.example));
-    let actions = choices.map(|choice| {
-        let terms = prices::terms(world.rules(), &choice);
-        let Choice { example, template, places, anywhere, limits, price, chance, gain: _ } = choice;
-        let payment = |Payment { word, amount, by_distance }| v1::action::Payment { word, amount, by_distance };
-        v1::Action {
-            kind: example.verb.name.into(),
-            example: Some(orders::write(Some(&world.faction(faction).id), &example)),
-            template,
-            places: places.into_iter().map(|place| world.board().name(place).into()).collect(),
-            anywhere,
-            limits: limits
-                .into_iter()
-                .map(|Limit { word, least, most }| v1::action::Limit { word, least, most })
-                .collect(),
-            terms,
-            payments: price.payments.into_iter().map(payment).collect(),
-            orders: price.orders,
-            movement_percent: price.movement,
-            exhausts: price.exhausts,
-            chance: chance.map(|percent| f64::from(percent) / 100.0),
-        }
-    });
-    let budget = unit.is_empty().then(|| budget(caller, faction)).flatten();
-    Ok(v1::ListActionsResponse { actions: actions.collect(), budget })
 }

@@ -93,7 +93,8 @@ impl Mechanic for Building {
     /// One choice for each kind of troop that can be afforded, since those of a kind can stand in the same places.
     fn offer_faction(&self, menu: &mut Menu<'_>) {
         let (lens, faction) = (menu.lens, menu.faction);
-        let (sites, funds) = (self.sites(lens, faction), self.funds(lens, faction));
+        let funds = if menu.has_income { self.saved(lens, faction) } else { self.funds(lens, faction) };
+        let sites = self.sites(lens, faction);
         let Some(&first) = sites.first() else { return };
         let mut kinds = BTreeMap::<_, Vec<(TroopId, &Troop)>>::new();
         for (id, troop) in (0..).map(TroopId).zip(&lens.rules().vocabulary.troops) {
@@ -154,10 +155,14 @@ impl Building {
         let (turn, figure) = (&lens.rules().turn, |value: i32| u64::from(value.max(0).cast_unsigned()));
         let before_building = turn.phases.iter().take_while(|phase| **phase != Phase::Build && !turn.mode.is_live());
         let incomes = before_building.filter(|phase| **phase == Phase::Income).count() as u64;
-        let saved = figure(lens.world().faction(faction).values[self.treasury.index()]);
         let most = figure(lens.rules().vocabulary.faction_values[self.treasury.index()].max);
         let net = || self.income(lens, faction).saturating_sub(self.upkeep(lens.world(), faction));
-        (saved + if incomes > 0 { incomes * net() } else { 0 }).min(most)
+        (self.saved(lens, faction) + if incomes > 0 { incomes * net() } else { 0 }).min(most)
+    }
+
+    /// What is in its treasury.
+    pub fn saved(&self, lens: Lens<'_>, faction: FactionId) -> u64 {
+        lens.world().faction(faction).values[self.treasury.index()].max(0).cast_unsigned().into()
     }
 
     fn collect(&self, stage: &mut Stage, _: &[Command]) {

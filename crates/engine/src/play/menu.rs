@@ -50,12 +50,20 @@ pub(crate) struct Menu<'w> {
     pub lens: Lens<'w>,
     pub faction: FactionId,
     pub unit: Option<UnitId>,
+    /// Whether the world has had the income that comes before the turn's builds.
+    pub has_income: bool,
     /// What a check would say of an order, and what the order would cost.
     pub check: &'w dyn Fn(Order) -> Option<(Ruling, Price)>,
     pub choices: Vec<Choice>,
 }
 
 impl Menu<'_> {
+    /// What the mechanics propose, as far as it passes the check.
+    pub fn filled(mut self) -> Vec<Choice> {
+        self.lens.rules().mechanics().for_each(|mechanic| mechanic.fill(&mut self));
+        self.choices
+    }
+
     pub fn name(&self, place: Place) -> Ref {
         Ref::id(&self.lens.board().name(place))
     }

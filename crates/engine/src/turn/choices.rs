@@ -9,15 +9,21 @@ use crate::state::{Lens, World};
 
 /// Cargo has none.
 pub fn unit_choices(world: &World, unit: UnitId) -> Vec<Choice> {
-    choices(world, world.unit(unit).faction, Some(unit))
+    choices(world, world.unit(unit).faction, Some(unit), &|_| true)
 }
 
 /// Those that need no unit.
 pub fn faction_choices(world: &World, faction: FactionId) -> Vec<Choice> {
-    choices(world, faction, None)
+    choices(world, faction, None, &|_| true)
 }
 
-fn choices(world: &World, faction: FactionId, unit: Option<UnitId>) -> Vec<Choice> {
+/// Those of a unit, or of the faction, that are `wanted`.
+pub(super) fn choices(
+    world: &World,
+    faction: FactionId,
+    unit: Option<UnitId>,
+    wanted: &dyn Fn(&Order) -> bool,
+) -> Vec<Choice> {
     // A sealed order that comes after the marches has to reckon with standing orders. Where a faction's units can be in
     // each other's way, any of them may fill a place.
     let standing = if world.rules().turn.mode.is_live() {
@@ -29,8 +35,7 @@ fn choices(world: &World, faction: FactionId, unit: Option<UnitId>) -> Vec<Choic
     };
     let marched = LazyCell::new(|| expect(world, faction, &[], &standing).world);
     let check = |order: Order| {
-        // What a march costs in points goes by where it leads.
-        let payer = unit.filter(|_| order.verb.phase != Phase::March || order.verb == STOP);
+        let payer = payer(unit, &order);
         let is_late = after_marches(world.rules()).any(|phase| phase == order.verb.phase);
         let command = Command { faction: Some(world.faction(faction).id.clone()), order, origin: Origin::default() };
         let expected = expect(world, faction, &[command], if is_late { &standing } else { &[] });
@@ -38,7 +43,12 @@ fn choices(world: &World, faction: FactionId, unit: Option<UnitId>) -> Vec<Choic
         let price = Price::between(before, &expected.world, faction, payer);
         expected.verdicts.into_iter().next().map(|verdict| (verdict.ruling, price))
     };
-    let mut menu = Menu { lens: Lens::of(world, faction), faction, unit, check: &check, choices: Vec::new() };
-    world.rules().mechanics().for_each(|mechanic| mechanic.fill(&mut menu));
-    menu.choices
+    let check = |order: Order| wanted(&order).then(|| check(order)).flatten();
+    Menu { lens: Lens::of(world, faction), faction, unit, has_income: false, check: &check, choices: Vec::new() }
+        .filled()
+}
+
+/// The unit whose points are part of an order's price. What a march costs in points goes by where it leads.
+pub(super) fn payer(unit: Option<UnitId>, order: &Order) -> Option<UnitId> {
+    unit.filter(|_| order.verb.phase != Phase::March || order.verb == STOP)
 }

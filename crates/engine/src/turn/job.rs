@@ -1,6 +1,6 @@
 //! Which phases to run for some orders, and in what sequence. Hosted and offline play share it.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use crate::model::{Answers, Command, Dice, Event, Id, Phase, Question, Ref, Slot, TurnRules, Verdict};
 use crate::play::PlayMode;
@@ -133,9 +133,21 @@ impl Job {
         self
     }
 
+    /// Ends it with the last task that has this order. The orders of that task that are to be `taken` are returned, and
+    /// are no longer in any task.
+    pub(crate) fn cut_at(&mut self, ordinal: u32, taken: impl Fn(&Command) -> bool) -> Vec<Command> {
+        let has_it = |task: &Task| task.commands.iter().any(|command| command.origin.ordinal == ordinal);
+        self.tasks.truncate(self.tasks.iter().rposition(has_it).map_or(0, |last| last + 1));
+        let last = self.tasks.back().map_or(&[][..], |task| &task.commands);
+        let taken: Vec<_> = last.iter().filter(|command| taken(command)).cloned().collect();
+        let ordinals: BTreeSet<_> = taken.iter().map(|command| command.origin.ordinal).collect();
+        self.tasks.iter_mut().for_each(|task| task.commands.retain(|one| !ordinals.contains(&one.origin.ordinal)));
+        taken
+    }
+
     /// Leaves out the phases that have no orders, but for an income that a later order may spend.
     pub(crate) fn orders_only(mut self) -> Self {
-        let last_build = self.tasks.iter().rposition(|task| task.phase == Phase::Build);
+        let last_build = self.tasks.iter().rposition(|task| task.phase == Phase::Build && !task.commands.is_empty());
         let is_spent = |at, task: &Task| task.phase == Phase::Income && last_build.is_some_and(|build| at < build);
         let tasks = self.tasks.into_iter().enumerate();
         let kept = tasks.filter(|(at, task)| !task.commands.is_empty() || is_spent(*at, task));

@@ -3,6 +3,7 @@
 mod aliasing;
 mod check;
 mod choices;
+mod drafted;
 mod edit;
 mod forecast;
 mod job;
@@ -11,6 +12,7 @@ mod warnings;
 
 pub use self::check::*;
 pub use self::choices::*;
+pub use self::drafted::*;
 pub use self::edit::*;
 pub use self::forecast::*;
 pub use self::job::*;

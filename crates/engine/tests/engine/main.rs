@@ -4,6 +4,7 @@
 mod bots;
 mod cases;
 mod conquer;
+mod drafts;
 mod extremes;
 mod fog;
 mod golden;

@@ -2,46 +2,68 @@
 
 use daymarch_engine::Ruleset;
 use daymarch_engine::mechanics::towing::Towing;
-use daymarch_engine::model::{Edge, Relation, Tags, Tariff, Troop, Words};
+use daymarch_engine::model::{Edge, Points, Relation, Tags, Tariff, Troop, Words};
 
 use super::page::Page;
 
-const CLOSED: &str = "closed";
 /// The columns of one table; more start another.
 const COLUMNS: usize = 7;
 /// The most combinations of required terrain that are listed in full.
 const MOST_GROUNDS: usize = 100;
 
-struct Step {
+/// What some typical steps cost each kind of troop.
+pub struct Costs<'r> {
+    pub steps: Vec<Step>,
+    pub kinds: Vec<Kind<'r>>,
+}
+
+pub struct Step {
     label: String,
-    terrain: Words,
-    edge: Edge,
+    pub terrain: Words,
+    pub edge: Edge,
     /// The row that it is a variant of. It is left out unless it differs from that.
-    variant_of: Option<usize>,
+    pub variant_of: Option<usize>,
 }
 
 /// Troops that pay the same for every step.
-struct Kind<'r> {
-    troops: Vec<&'r str>,
-    /// The cost of each step: first with the default traits, then with each trait that matters.
-    columns: Vec<(String, Vec<String>)>,
+pub struct Kind<'r> {
+    pub troops: Vec<&'r str>,
+    /// The cost of each step, if it is open: first with the default traits, then with each trait that matters.
+    pub columns: Vec<(String, Vec<Option<Cost>>)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Cost {
+    pub points: Points,
+    pub no_stop: bool,
+}
+
+impl<'r> Costs<'r> {
+    pub fn of(rules: &'r Ruleset) -> Self {
+        let (steps, mut kinds) = (steps(rules), Vec::<Kind<'_>>::new());
+        for troop in &rules.vocabulary.troops {
+            let columns = columns(rules, troop, &steps);
+            match kinds.iter_mut().find(|kind| kind.columns == columns) {
+                Some(kind) => kind.troops.push(&troop.word),
+                None => kinds.push(Kind { troops: vec![&troop.word], columns }),
+            }
+        }
+        Self { steps, kinds }
+    }
 }
 
 pub(super) fn write(rules: &Ruleset, page: &mut Page) {
-    let steps = steps(rules);
-    let mut kinds = Vec::<Kind<'_>>::new();
-    for troop in &rules.vocabulary.troops {
-        let columns = columns(rules, troop, &steps);
-        match kinds.iter_mut().find(|kind| kind.columns == columns) {
-            Some(kind) => kind.troops.push(&troop.word),
-            None => kinds.push(Kind { troops: vec![&troop.word], columns }),
-        }
-    }
+    let Costs { steps, kinds } = Costs::of(rules);
+    let shown = |cost: &Option<Cost>| match cost {
+        Some(Cost { points, no_stop: true }) => format!("({})", rules.show(*points)),
+        Some(Cost { points, .. }) => rules.show(*points),
+        None => "closed".to_owned(),
+    };
     let mut columns = Vec::new();
     for kind in &kinds {
         for (variant, costs) in &kind.columns {
             let troop = if kinds.len() > 1 || variant.is_empty() { kind.troops[0] } else { "" };
-            columns.push((format!("{variant} {troop}").trim().to_owned(), costs));
+            columns.push((format!("{variant} {troop}").trim().to_owned(), Vec::from_iter(costs.iter().map(shown))));
         }
     }
 
@@ -141,7 +163,7 @@ fn usual(rules: &Ruleset, troop: &Troop) -> Tags {
     [troop.element, troop.class, vocabulary.usual_tags()].into_iter().chain(towed.map(|towing| towing.tag)).collect()
 }
 
-fn columns(rules: &Ruleset, troop: &Troop, steps: &[Step]) -> Vec<(String, Vec<String>)> {
+fn columns(rules: &Ruleset, troop: &Troop, steps: &[Step]) -> Vec<(String, Vec<Option<Cost>>)> {
     let (vocabulary, usual) = (&rules.vocabulary, usual(rules, troop));
     let (usual_costs, mut telling, mut columns) = (costs(rules, troop, usual, steps), Tags::NONE, Vec::new());
     let name = |tags| vocabulary.tag_words(tags).collect::<Vec<_>>().join(" ");
@@ -149,7 +171,7 @@ fn columns(rules: &Ruleset, troop: &Troop, steps: &[Step]) -> Vec<(String, Vec<S
         for tag in group.tags.indexes().map(Tags::only) {
             let costs = costs(rules, troop, usual.without(group.tags) | tag, steps);
             // A trait that keeps a unit from moving at all needs no column.
-            if costs != usual_costs && costs.iter().any(|cost| cost != CLOSED) {
+            if costs != usual_costs && costs.iter().any(Option::is_some) {
                 telling |= group.default;
                 columns.push((name(tag), costs));
             }
@@ -159,14 +181,9 @@ fn columns(rules: &Ruleset, troop: &Troop, steps: &[Step]) -> Vec<(String, Vec<S
     columns
 }
 
-fn costs(rules: &Ruleset, troop: &Troop, tags: Tags, steps: &[Step]) -> Vec<String> {
+fn costs(rules: &Ruleset, troop: &Troop, tags: Tags, steps: &[Step]) -> Vec<Option<Cost>> {
     let palette: Vec<_> = steps.iter().map(|step| step.terrain).collect();
     let tariff = Tariff::compile(rules, &palette, tags, troop.moves);
     let tolls = steps.iter().enumerate().map(|(kind, step)| tariff.toll(kind, step.edge, Relation::Own));
-    let shown = tolls.map(|toll| match toll.cost {
-        Ok(cost) if toll.no_stop.is_some() => format!("({})", rules.show(cost)),
-        Ok(cost) => rules.show(cost),
-        Err(_) => CLOSED.to_owned(),
-    });
-    shown.collect()
+    tolls.map(|toll| Some(Cost { points: toll.cost.ok()?, no_stop: toll.no_stop.is_some() })).collect()
 }

@@ -3,7 +3,7 @@
 //! It walks the ruleset's TOML, so whatever a file can say is shown. `wording.toml` and each mechanic's
 //! `RULEBOOK` only put better words to the keys that they know.
 
-mod costs;
+pub mod costs;
 mod page;
 mod wording;
 
@@ -34,6 +34,12 @@ pub fn clauses(rules: &Ruleset) -> Vec<Clause> {
         house_part: String::new(),
     });
     rules.clauses.iter().cloned().chain(shared).collect()
+}
+
+/// The conditions under one of a mechanic's keys, in words. Empty if it has none.
+pub fn conditions(rules: &Ruleset, mechanic: &str, key: &str) -> String {
+    let file: Table = rules.source.parse().unwrap_or_default();
+    file.get(mechanic).and_then(|table| table.get(key)).map(|list| Wording::new().conditions(list)).unwrap_or_default()
 }
 
 pub fn write(rules: &Ruleset) -> String {

@@ -111,7 +111,7 @@ impl Wording {
         key != "base" && tests.is_some_and(|tests| tests.iter().any(is_known))
     }
 
-    fn conditions(&self, list: &Value) -> String {
+    pub fn conditions(&self, list: &Value) -> String {
         let tests = items(list).iter().filter_map(Value::as_table).flatten();
         tests.map(|(key, value)| self.condition(key, value)).collect::<Vec<_>>().join(", and ")
     }

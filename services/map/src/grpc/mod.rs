@@ -2,6 +2,7 @@
 
 mod geometry;
 mod rules;
+mod tariffs;
 
 use daymarch_api::Failure;
 use daymarch_api::v1::map_service_server::MapService;

@@ -2,20 +2,29 @@
 
 use daymarch_api::v1;
 use daymarch_convert::shown;
+use daymarch_engine::mechanics::attack::{ATTACK, Attack};
 use daymarch_engine::mechanics::building::Building;
+use daymarch_engine::mechanics::carriage::{Carriage, UNLOAD};
+use daymarch_engine::mechanics::encounters::Encounters;
 use daymarch_engine::mechanics::flight::Flight;
+use daymarch_engine::mechanics::order_pool::OrderPool;
+use daymarch_engine::mechanics::pitched::Pitched;
 use daymarch_engine::mechanics::spell::Spell;
 use daymarch_engine::mechanics::teleport::Teleport;
-use daymarch_engine::model::{Pace, Season, TagKind, Troop, Value};
+use daymarch_engine::model::{BattleKind, Condition, Pace, Season, TagKind, Tags, Troop, Value, ValueId, When};
 use daymarch_engine::{Ruleset, World};
 use daymarch_formats::rulebook;
 
-use super::geometry;
+use super::{geometry, tariffs};
 
 pub(super) fn of(world: &World) -> v1::GetRulesResponse {
     let (rules, vocabulary) = (world.rules(), &world.rules().vocabulary);
     let flight = rules.get::<Flight>().map(|flight| spell(rules, "flight", &flight.spell, false));
     let teleport = rules.get::<Teleport>().map(|teleport| spell(rules, "teleport", &teleport.spell, true));
+    let unit_value = |value: Option<ValueId>| {
+        value.map(|value| vocabulary.unit_values[value.index()].word.clone()).unwrap_or_default()
+    };
+    let order_pool = rules.get::<OrderPool>().map(|pool| vocabulary.faction_values[pool.orders.index()].word.clone());
     v1::GetRulesResponse {
         id: rules.id.clone(),
         name: rules.name.clone(),
@@ -37,6 +46,12 @@ pub(super) fn of(world: &World) -> v1::GetRulesResponse {
         geometry: world.board().grid().map(|grid| geometry::of(grid.tiling)),
         seasons: vocabulary.seasons.iter().map(|one| season(rules, one)).collect(),
         mixes: vocabulary.mixes.iter().map(|mix| v1::Mix { elements: shown::tags(rules, *mix) }).collect(),
+        tariffs: tariffs::of(rules),
+        triggers: rules.features.started.iter().filter_map(|kind| trigger(rules, *kind)).collect(),
+        health: unit_value(rules.features.health),
+        morale: unit_value(rules.features.morale.as_ref().map(|(value, _)| *value)),
+        fatigue: unit_value(rules.features.fatigue.as_ref().map(|(value, _)| *value)),
+        order_pool: order_pool.unwrap_or_default(),
     }
 }
 
@@ -99,6 +114,44 @@ fn season(rules: &Ruleset, season: &Season) -> v1::Season {
         turns: turns.collect(),
         every: season.every.unwrap_or(0),
     }
+}
+
+fn trigger(rules: &Ruleset, kind: BattleKind) -> Option<v1::Trigger> {
+    let anyone = || (String::new(), Vec::new());
+    let who = |mechanic, key, when: Option<&When>| {
+        let tagged = when.iter().flat_map(|when| &when.0).filter_map(|condition| match condition {
+            Condition::Tagged(tags) => Some(*tags),
+            _ => None,
+        });
+        let traits = tagged.collect::<Tags>() & rules.vocabulary.tags_of(TagKind::UnitTrait);
+        (rulebook::conditions(rules, mechanic, key), shown::tags(rules, traits))
+    };
+    let (rule, order, range, (started_by, traits)) = match kind {
+        BattleKind::Attack => (&rules.get::<Attack>()?.rule, ATTACK.name, 0, anyone()),
+        BattleKind::Strike => {
+            let attack = rules.get::<Attack>()?;
+            (&attack.strike_rule, ATTACK.name, 0, who("attack", "strikers", attack.strikers.as_ref()))
+        }
+        BattleKind::Assault => {
+            let carriage = rules.get::<Carriage>()?;
+            (&carriage.landing_rule, UNLOAD.name, 0, who("carriage", "passengers", Some(&carriage.passengers)))
+        }
+        BattleKind::Encounter | BattleKind::Ambush => {
+            let encounters = rules.get::<Encounters>()?;
+            (&encounters.rule, "", encounters.range, who("encounters", "started-by", encounters.started_by.as_ref()))
+        }
+        BattleKind::Skirmish | BattleKind::Table => (&rules.get::<Pitched>()?.rule, "", 0, anyone()),
+    };
+    let resolver = rules.resolver_of(kind).unwrap_or_default().into();
+    Some(v1::Trigger {
+        kind: kind.word().into(),
+        rule: rule.to_string(),
+        order: order.into(),
+        range,
+        started_by,
+        resolver,
+        traits,
+    })
 }
 
 fn spell(rules: &Ruleset, word: &str, spell: &Spell, by_distance: bool) -> v1::Spell {

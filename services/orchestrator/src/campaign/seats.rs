@@ -47,12 +47,12 @@ fn set_token(campaign: &mut Campaign, at: usize, token: Option<&str>) {
 /// The seats whose occupants are still those of an input, with a new token for each person. A request is repeated when
 /// its answer was lost, and its tokens with it. A token that has been used was not lost, and stays.
 pub fn issue_tokens(campaign: &mut Campaign, input: u64) -> Vec<Seat> {
-    let mut seats = Vec::new();
+    let (mut seats, go) = (Vec::new(), campaign.agenda().go().map(str::to_owned));
     for at in 0..campaign.config.seats.len() {
         let seat = &campaign.config.seats[at];
         if seat.since == input {
             let is_in_use = !seat.token_hash.is_empty() && !seat.token_unused;
-            let mut seat = view::seat(&campaign.progress, seat);
+            let mut seat = view::seat(campaign.agenda(), go.as_deref(), seat);
             if seat.occupant() == Occupant::Person && !is_in_use {
                 seat.token = Caller::seat_token(&campaign.id, &tokens::new_secret());
                 set_token(campaign, at, Some(&seat.token));

@@ -53,7 +53,10 @@ mod tests {
         set_out(&mut campaign, vec!["red".into()]);
         missed_deadline::enforce(&mut campaign);
         assert_eq!(audited(&campaign), ["out: red", "deadline: Nobody is missing."]);
-        assert_eq!(view::seat(&campaign.progress, &campaign.config.seats[0]).attendance(), Attendance::Unspecified);
+        assert_eq!(
+            view::seat(campaign.agenda(), None, &campaign.config.seats[0]).attendance(),
+            Attendance::Unspecified
+        );
     }
 
     #[test]

@@ -8,7 +8,7 @@ use daymarch_chassis::Caller;
 use daymarch_worker::CallerExt;
 use sha2::{Digest, Sha256};
 
-use super::agenda::{Agenda, is_out};
+use super::agenda::Agenda;
 use super::roster::is_first;
 
 /// A faction's revision counts nothing that is hidden from it.
@@ -19,11 +19,13 @@ pub fn revision(progress: &Progress, caller: &Caller) -> u64 {
     }
 }
 
-/// A seat for those who may know all of it.
-pub fn seat(progress: &Progress, seat: &SeatRecord) -> Seat {
-    let out = is_out(progress, &seat.faction);
+/// A seat for those who may know all of it. Nobody is missing before the `go` has come to them, or after the end.
+pub fn seat(agenda: Agenda<'_>, go: Option<&str>, seat: &SeatRecord) -> Seat {
+    let (progress, out) = (agenda.progress, agenda.is_out(&seat.faction));
     let is_expected = seat.role() == Role::Player && seat.occupant() == Occupant::Person && !out;
-    let attendance = progress.attendance.get(&seat.id).copied().unwrap_or(Attendance::Missing.into());
+    let has_had_its_go = go.is_none_or(|go| go == seat.faction) || progress.ready.contains(&seat.id);
+    let missing = (has_had_its_go && progress.ending.is_none()).then_some(Attendance::Missing.into());
+    let attendance = progress.attendance.get(&seat.id).copied().or(missing).filter(|_| is_expected);
     Seat {
         id: seat.id.clone(),
         faction: seat.faction.clone(),
@@ -31,7 +33,7 @@ pub fn seat(progress: &Progress, seat: &SeatRecord) -> Seat {
         occupant: seat.occupant,
         token: String::new(),
         ready: progress.ready.contains(&seat.id),
-        attendance: if is_expected { attendance } else { Attendance::Unspecified.into() },
+        attendance: attendance.unwrap_or_default(),
         missed: seat.missed,
         units: seat.units.clone(),
         out,
@@ -41,9 +43,10 @@ pub fn seat(progress: &Progress, seat: &SeatRecord) -> Seat {
 /// Of another faction a player learns only who plays it, and whether it is being waited for.
 pub fn seats(agenda: Agenda<'_>, caller: &Caller) -> Vec<Seat> {
     let awaited: BTreeSet<_> = agenda.awaited().map(|seat| &seat.faction).collect();
+    let go = agenda.go();
     let shown = |record: &SeatRecord| {
         if caller.is_game_master() || record.faction == caller.0.faction {
-            return Some(seat(agenda.progress, record));
+            return Some(seat(agenda, go, record));
         }
         let SeatRecord { id, faction, role, occupant, .. } = Some(record).filter(|record| is_first(record))?.clone();
         let out = agenda.is_out(&faction);

@@ -2,7 +2,7 @@
 
 use daymarch_api::internal::input::{Kind, Rerun};
 use daymarch_api::internal::{Command, Input, PlayedTurn, Receipt, Shelved};
-use daymarch_api::v1::{CampaignState, Mode, PassedOver, RerunTurnRequest, RerunTurnResponse};
+use daymarch_api::v1::{CampaignState, Mode, PassedOver, RerunTurnRequest, RerunTurnResponse, ReviewTurnResponse};
 use daymarch_chassis::Retry;
 use daymarch_chassis::store::{Key, Rows};
 use daymarch_convert::orders::{passed_over, write_command};
@@ -36,8 +36,8 @@ pub async fn handle(mut tx: Transaction, sender: Sender, req: RerunTurnRequest) 
         return Ok(RerunTurnResponse { questions: tx.progress.questions.clone(), ..response });
     };
     let entry = entry.ok_or(Error::RerunFailed { why: failure })?;
-    let changes = tx.compare(replaces, entry.sequence, None, Retry::Limited).await?.changes;
-    Ok(RerunTurnResponse { hash: entry.hash, orders, changes, dropped, defaulted, ..response })
+    let ReviewTurnResponse { changes, places, .. } = tx.compare(replaces, entry.sequence, None, Retry::Limited).await?;
+    Ok(RerunTurnResponse { hash: entry.hash, orders, changes, places, dropped, defaulted, ..response })
 }
 
 /// Returns the re-run's input, and the lines of the file that were passed over.

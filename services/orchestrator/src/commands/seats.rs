@@ -138,7 +138,11 @@ async fn commit_with_token(mut tx: Transaction, input: u64, id: &str) -> Reply<O
     tx.commit().await?;
     // What follows, such as a bot's go, must not keep a token from its owner.
     duties::run_later(&tx.cx, tx.place.clone());
-    Ok(issued.or(tx.roster().position(id).ok().map(|at| view::seat(&tx.progress, &tx.config.seats[at]))))
+    Ok(issued.or(tx
+        .roster()
+        .position(id)
+        .ok()
+        .map(|at| view::seat(tx.agenda(), tx.agenda().go(), &tx.config.seats[at]))))
 }
 
 fn describe(seat @ SeatRecord { id, faction, units, .. }: &SeatRecord) -> String {

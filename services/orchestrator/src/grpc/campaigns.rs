@@ -32,7 +32,7 @@ impl CampaignService for Orchestrator {
         }
         let CampaignStatus { name, seat, seats, .. } = self.read_for(caller, queries::status).await?;
         let seat = seats.into_iter().find(|one| one.id == seat);
-        Ok(Response::new(GetCallerResponse { host: false, campaign: name, seat }))
+        Ok(Response::new(GetCallerResponse { campaign: name, seat, ..GetCallerResponse::default() }))
     }
 
     async fn list_games(&self, _: Request<ListGamesRequest>) -> Answer<ListGamesResponse> {
@@ -109,7 +109,7 @@ impl CampaignService for Orchestrator {
     }
 
     async fn list_activities(&self, request: Request<ListActivitiesRequest>) -> Answer<ListActivitiesResponse> {
-        let campaign = Caller::of(&request)?.0.campaign;
+        let campaign = auditor(self, Caller::of(&request)?).await?.0.campaign;
         let subject = campaign.map_or(request.into_inner().of_request, |campaign| campaign.id);
         Ok(Response::new(ListActivitiesResponse { activities: self.activities.of(&subject) }))
     }

@@ -185,6 +185,11 @@ impl Luck<'_> {
 }
 
 impl Ruleset {
+    /// The key of the mechanic that settles a kind of battle.
+    pub fn resolver_of(&self, kind: BattleKind) -> Option<&'static str> {
+        resolver(self, kind).map(|resolver| resolver.terms().key)
+    }
+
     /// Whether any of these kinds of battle is started, and settled by a resolver whose terms pass a test.
     pub(crate) fn settles_any(&self, kinds: &[BattleKind], test: impl Fn(&Terms) -> bool) -> bool {
         let started = kinds.iter().filter(|kind| self.features.started.contains(kind));
