@@ -194,6 +194,26 @@ test("an export that is cut short saves nothing", async ({ page, server, front }
   expect(downloads).toEqual([]);
 });
 
+test("verifying shows how far the server has got, and then the turns at fault", async ({ page, server, front }) => {
+  const { name } = await server.create(demo("medokh"));
+  const activities = [{ kind: "ACTIVITY_KIND_VERIFY", step: "replaying the turns", done: 1, total: 4 }];
+  const asked = new Promise((resolve) => (front.faults.VerifyCampaign = resolve));
+  front.faults.ListActivities = (response) => response.end(JSON.stringify({ activities }));
+  await openLobby(page, { url: front.url, token: server.token });
+  await page.getByRole("link", { name, exact: true }).click();
+  const dice = await unfold(page, "Fair dice");
+  await press(dice, "Verify");
+  await expect(dice).toContainText("Replaying the turns");
+  await expect(dice.getByRole("progressbar")).toHaveJSProperty("position", 1 / 4);
+  const turns = [
+    { turn: 1, hash: "aa", replayed: true },
+    { turn: 2, hash: "bb", fault: "It gives cc." },
+  ];
+  (await asked).end(JSON.stringify({ turns }));
+  await expect(dice.getByRole("alert")).toContainText("does not agree with itself");
+  await expect(dice.getByRole("listitem")).toHaveText(["Turn 2 was published as bb. It gives cc."]);
+});
+
 test("the lobby archives a campaign, lists it apart, and brings it back", async ({ page, server }) => {
   const { name } = await server.create(demo("medokh"));
   await openLobby(page, server);

@@ -9,6 +9,7 @@ import { attempt } from "../core/notices.js";
 import { isMissing, isYetToPlay } from "./attendance.js";
 import { button, checkbox, field, tick } from "./forms.js";
 import { lengthBox } from "./length.js";
+import { following, meter } from "./progress.js";
 import { discard } from "./review.js";
 import { live, section } from "./section.js";
 
@@ -62,10 +63,31 @@ async function extend(game) {
   await attempt(game.change("CampaignService/ExtendDeadline", { turn, ...extension }));
 }
 
+/**
+ * Shows how far the server has got, whenever it is playing a turn.
+ * @param {GameUi} ui
+ */
+function playing({ game, closed }) {
+  const element = h("div");
+  /** @type {((value?: unknown) => void) | undefined} */
+  let stop;
+  live(game, () => {
+    const isPlaying = game.status.state === "CAMPAIGN_STATE_RESOLVING";
+    if (isPlaying === Boolean(stop)) return;
+    stop?.();
+    stop = undefined;
+    const shown = isPlaying ? meter() : undefined;
+    fill(element, shown?.element);
+    if (shown) following(new Promise((resolve) => (stop = resolve)), game.api, shown.tell);
+  });
+  closed.addEventListener("abort", () => stop?.());
+  return element;
+}
+
 /** @param {GameUi} ui */
-export function clock({ game }) {
-  const content = h("div");
-  const part = section("Turn", { open: true }, content);
+export function clock(ui) {
+  const [{ game }, content] = [ui, h("div")];
+  const part = section("Turn", { open: true }, content, playing(ui));
   /** @param {T.Method} method */
   const call = (method) => () => attempt(game.change(method));
   live(game, () => {

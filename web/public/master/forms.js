@@ -57,12 +57,21 @@ export const figure = (value, min, max) => h("input", { type: "number", required
 export const optionalFigure = (limits) => h("input", { type: "number", max: 2 ** 32 - 1, ...limits });
 
 /** @param {string[][]} choices Each a value and its label. */
-export const menu = (choices) =>
-  h(
-    "select",
-    {},
-    choices.map(([value, label]) => h("option", { value }, label)),
+export const menu = (choices) => refill(h("select"), choices);
+
+/**
+ * Gives a menu other choices. The one that was chosen stays so, if it is among them.
+ * @param {HTMLSelectElement} box
+ * @param {string[][]} choices
+ */
+export function refill(box, choices) {
+  const chosen = box.value;
+  fill(
+    box,
+    choices.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
   );
+  return box;
+}
 
 /** For the name of a campaign or a seat. */
 export const nameBox = () =>
@@ -127,7 +136,7 @@ export const button = (label, onclick, attributes = {}) =>
  * @param {HTMLTextAreaElement} [source] The text whose lines any defects name.
  */
 export function form(controls, send, source) {
-  const outcome = h("div", { class: "outcome", "aria-live": "polite" });
+  const outcome = h("div", { class: "form-outcome", "aria-live": "polite" });
   /** @param {SubmitEvent} event */
   const onsubmit = async (event) => {
     event.preventDefault();

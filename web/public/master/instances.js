@@ -6,7 +6,7 @@
 import { fill, h } from "../core/dom.js";
 import { attempt } from "../core/notices.js";
 import { listed } from "../core/words.js";
-import { button, field, form, menu } from "./forms.js";
+import { button, field, form, menu, refill } from "./forms.js";
 import { following } from "./progress.js";
 import { section } from "./section.js";
 
@@ -51,14 +51,6 @@ function mover(api, onMoved) {
     await onMoved();
     return h("p", { class: "good" }, moved ? `${name} has moved.` : `${name} is there already.`);
   });
-  /** @type {(box: HTMLSelectElement, choices: string[][]) => void} Keeps what is chosen, if it is still there. */
-  const refill = (box, choices) => {
-    const chosen = box.value;
-    fill(
-      box,
-      choices.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
-    );
-  };
   /** @param {Instance[]} all */
   const offer = (all) => {
     const names = [...new Set(all.flatMap(({ campaigns = [] }) => campaigns))].sort();

@@ -39,7 +39,7 @@ const onlyHere = (page) =>
     { class: "bad" },
     `A link to ${new URL(page).host} works only on this machine. For other players, the host starts the server with `,
     h("code", {}, "--public-url"),
-    " and the address at which they reach it. A link that is already made works at that address too.",
+    " and the address at which they reach it. To mend a link that is already made, put that address before its #.",
   );
 
 /**

@@ -35,11 +35,7 @@ function decode(base64) {
 async function exportCampaign(api, campaign, tell) {
   const [pieces, name] = [/** @type {Blob[]} */ ([]), `${campaign}.export`];
   let size = 0;
-  for await (const { data = "" } of api.stream(
-    "CampaignService/ExportCampaign",
-    { campaign },
-    new AbortController().signal,
-  )) {
+  for await (const { data = "" } of api.stream("CampaignService/ExportCampaign", { campaign })) {
     const piece = new Blob([decode(data)]);
     pieces.push(piece);
     tell(`Received ${megabytes((size += piece.size))}`);

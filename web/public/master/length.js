@@ -26,5 +26,5 @@ export function lengthBox(label, min) {
   };
   show();
   const read = () => (amount.value === "" ? undefined : `${Math.round(amount.valueAsNumber * Number(unit.value))}s`);
-  return { element: h("div", { class: "row last" }, field(label, amount), unit), amount, read, show };
+  return { element: h("div", { class: "length" }, field(label, amount), unit), amount, read, show };
 }

@@ -3,6 +3,7 @@
 /** @import * as T from "#api" */
 /** @import { Child } from "../core/dom.js" */
 /** @import { Game } from "../core/game.js" */
+/** @import { GameUi } from "../page/ui.js" */
 
 import { h } from "../core/dom.js";
 import { plain, troops } from "../core/words.js";
@@ -84,15 +85,17 @@ export const passedOver = (lines) =>
   paged(lines, ({ line, text, why }) => [`Line ${line}: `, h("code", {}, text), h("div", { class: "muted" }, why)]);
 
 /**
- * @param {Game} game
+ * Each with a button that brings its place into view.
+ * @param {GameUi} ui
  * @param {T.Battle[] | undefined} fought
  */
-export function battles(game, fought) {
+export function battles({ game, map }, fought) {
   /** @param {T.Fighter} fighter */
   const fate = ({ unit, faction, troops: had, lost }) =>
     h("div", { class: "muted" }, `${game.factionName(faction)} ${unit} had ${troops(had)}, and lost ${troops(lost)}`);
   return paged(fought, ({ at, winner, attackers = [], defenders = [] }) => [
-    `${game.placeName(at)}: ${winner ? `won by ${game.factionName(winner)}` : "a draw"}`,
+    h("button", { type: "button", title: "Show on the map", onclick: () => map.centre(at) }, game.placeName(at)),
+    `: ${winner ? `won by ${game.factionName(winner)}` : "a draw"}`,
     ...[...attackers, ...defenders].map(fate),
   ]);
 }

@@ -111,7 +111,7 @@ export class Outlook {
     const sides = [
       ["before", review ? "Before" : "Now", review ? "The published world" : "The world as it is", true],
       ["after", "After", `After turn ${turn}: not published`, review],
-      ["trial", "Trial", `Turn ${turn} as tried: nothing has changed`, trial],
+      ["trial", "Trial", `Turn ${turn}, only tried`, trial],
     ];
     const buttons = sides.flatMap(([side, label, caption, exists]) => {
       if (side === this.#side) this.#caption.textContent = caption;

@@ -26,8 +26,8 @@ export async function discard(game) {
  * @param {GameUi} ui
  * @param {Outlook} outlook
  */
-export function review({ game }, outlook) {
-  const content = h("div");
+export function review(ui, outlook) {
+  const [{ game }, content] = [ui, h("div")];
   const publish = () => attempt(game.change("CorrectionService/PublishTurn"));
   const buttons = [button("Publish", publish, { class: "primary" }), button("Discard", () => discard(game))];
   const part = section("Review", { open: true, urgent: true }, h("div", { class: "row" }, buttons), content);
@@ -43,23 +43,33 @@ export function review({ game }, outlook) {
     const summary = h("summary", { "data-key": title }, `${title} (${items?.length ?? 0})`);
     return h("details", { open: opened[title], ontoggle }, summary, list);
   };
+  const isDue = () => game.status.state === "CAMPAIGN_STATE_REVIEW";
+  part.hidden = true;
   live(game, () => {
+    buttons.forEach((control) => (control.disabled = !isDue()));
+    // A review outlasts a trial of a re-run, during which the campaign is resolving.
+    if (game.status.state === "CAMPAIGN_STATE_RESOLVING") return;
     // It opens for each turn, since the map is drawn from what it fetches.
     if (part.hidden) part.open = true;
-    part.hidden = game.status.state !== "CAMPAIGN_STATE_REVIEW";
-    if (part.hidden) fill(content);
-    // The review outlasts a trial of a re-run, during which the campaign is resolving.
-    if (!/REVIEW|RESOLVING/.test(game.status.state)) outlook.review(undefined);
+    part.hidden = !isDue();
+    if (isDue()) return;
+    fill(content);
+    outlook.review(undefined);
   });
   let requests = 0;
   fetchWhileOpen(game, part, content, async () => {
     const request = ++requests;
+    if (!isDue()) return [...content.children];
     const played = await game.api.call("CorrectionService/ReviewTurn");
     if (request === requests && !part.hidden) outlook.review(played);
     return [
-      h("p", { class: "muted" }, `Turn ${played.turn} is played. Players see none of this until you publish it.`),
+      h(
+        "p",
+        { class: "muted" },
+        `Turn ${played.turn} is played. Players see ${game.isSealed ? "none of it" : "nothing of its end"} until you publish it.`,
+      ),
       folded("Orders", played.orders, verdicts(game, played.orders)),
-      folded("Battles", played.battles, battles(game, played.battles)),
+      folded("Battles", played.battles, battles(ui, played.battles)),
       folded("Changes", played.changes, changes(game, played.changes)),
     ];
   });

@@ -9,7 +9,7 @@ import { ask, fill, h } from "../core/dom.js";
 import { attempt, explain } from "../core/notices.js";
 import { plain } from "../core/words.js";
 import { isOver } from "../page/waiting.js";
-import { button, field, form, menu, nameBox, VERBATIM, wordsIn } from "./forms.js";
+import { button, field, form, menu, nameBox, refill, VERBATIM, wordsIn } from "./forms.js";
 import { invitations } from "./invitation.js";
 import { live, section, withFactions } from "./section.js";
 
@@ -133,13 +133,7 @@ function row(game, seat) {
 function newSeat(game) {
   const [name, role, faction, units] = [nameBox(), menu(ROLES), menu([]), unitsBox()];
   const [ofFaction, ofUnits] = [field("Faction", faction), field("Units that it commands", units)];
-  withFactions(game, (factions) => {
-    const chosen = faction.value;
-    fill(
-      faction,
-      factions.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
-    );
-  });
+  withFactions(game, (factions) => refill(faction, factions));
   role.addEventListener("change", () => {
     ofFaction.hidden = role.value === "ROLE_GAME_MASTER";
     ofUnits.hidden = units.disabled = role.value !== "ROLE_PLAYER";
