@@ -1,8 +1,6 @@
 /** The host's lobby, and the game master's tab. */
 
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { clickOn, demo, expect, press, ROOT, test } from "./fixtures.js";
+import { clickOn, demo, expect, press, test } from "./fixtures.js";
 import { confirm, file, part, row, startCreating, status, submit, tokenIn, unfold } from "./hosting.js";
 
 test("the host starts a demo, and an invitation link seats its player", async ({ page, server }) => {
@@ -70,7 +68,7 @@ test("a scenario's defects are listed by line, and a large one goes up in parts"
   await expect(page.getByText(`mine.toml, line ${lineOf("99,7")}:`)).toBeVisible();
 
   const large = `# ${"-".repeat(97)}\n`.repeat(45_000) + demo("medokh").replace('"medokh"', '"mud.toml"');
-  const rules = readFileSync(join(ROOT, "games/medokh/ruleset.toml"), "utf8").replace('id = "medokh"', 'id = "mud"');
+  const rules = 'id = "mud"\nextends = "medokh"\ntroops.regiment.moves = 7';
   await page.getByLabel("Scenario", { exact: true }).setInputFiles(file("mine.toml", large));
   await page.getByLabel("Ruleset").setInputFiles(file("mud.toml", rules));
   await press(page, "Create campaign");
