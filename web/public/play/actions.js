@@ -76,23 +76,6 @@ export function isOfUse(game, { example }, reach) {
 }
 
 /**
- * A build, cut down to the money that the draft leaves. Nothing if that buys no troop of it.
- * @param {Game} game
- * @param {Action} action
- * @param {number} funds
- * @returns {Action | undefined}
- */
-export function affordable({ rules }, action, funds) {
-  if (!action.example.build) return action;
-  const limits = (action.limits ?? []).flatMap((limit) => {
-    const { price = 0 } = rules.troops.find(({ word }) => word === limit.word) ?? {};
-    const most = Math.min(limit.most ?? 0, Math.floor(funds / price));
-    return most > 0 ? { ...limit, most } : [];
-  });
-  return limits.length > 0 ? { ...action, limits } : undefined;
-}
-
-/**
  * A landing and an assault are listed apart, but are one order with the places of both. So are the builds of each
  * class of troops, which one unit can mix.
  * @param {Action[]} actions

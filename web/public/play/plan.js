@@ -10,17 +10,7 @@ import { Emitter } from "../core/emitter.js";
 import { explain, oneAtATime } from "../core/notices.js";
 import { pendingOf } from "../page/pending.js";
 import { isFinished } from "../page/waiting.js";
-import {
-  affordable,
-  exampleAmount,
-  forPassenger,
-  isAimed,
-  isMarch,
-  isOfUse,
-  joined,
-  keyOf,
-  particulars,
-} from "./actions.js";
+import { exampleAmount, forPassenger, isAimed, isMarch, isOfUse, joined, keyOf, particulars } from "./actions.js";
 import { previewAt } from "./preview.js";
 
 /**
@@ -211,8 +201,7 @@ export class Plan extends Emitter {
     this.trouble = typeof answers === "string" ? answers : "";
     const listed = [...actions, ...lifts.map(forPassenger)];
     this.reach = this.#reachOf(places, listed);
-    const useful = listed.filter((action) => isOfUse(game, action, this.reach));
-    this.actions = joined(useful.flatMap((action) => affordable(game, action, this.money.funds) ?? []));
+    this.actions = joined(listed.filter((action) => isOfUse(game, action, this.reach)));
     const isOnOffer = !game.blockedReason && this.actions.some((action) => action.kind === this.kind);
     if (!isOnOffer) [this.kind, this.#key] = ["", ""];
     this.emit("options", undefined);
