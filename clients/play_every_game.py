@@ -60,6 +60,8 @@ def play(host: Client, game: str) -> int:
         reports = [master.get_report(as_faction=seat.faction, turn=turn) for seat in players]
         outcomes = {order.outcome for report in reports for order in report.orders}
         assert Outcome.DONE in outcomes, f"No order was carried out in {game}, turn {turn}"
+        paced = [order.text for r in reports for order in r.orders if " pace=" in order.text]
+        assert not paced, f"A bot has left the normal pace in {game}: {paced}"
         marchers |= {e.faction for r in reports for e in r.events if e.kind == EventKind.MARCHED}
     assert marchers >= {seat.faction for seat in players}, f"Only {marchers} marched in {game}"
     battles = master.list_battles().battles

@@ -13,7 +13,8 @@ def order_for(unit: Unit) -> str:
     enemies = {other.at for other in game.units.values() if stances.get(other.faction) == "war"}
     best, order = -1, f"{unit.id} hold"
     for action in game.list_actions(unit=unit.id).actions:
-        for place in action.places if action.kind in ("attack", "move") else []:
+        is_normal_march = action.kind == "move" and " pace=" not in action.template
+        for place in action.places if action.kind == "attack" or is_normal_march else []:
             is_own = place in game.places and game.places[place].owner == game.faction
             score = 3 if action.kind == "attack" else 2 if place in enemies else int(not is_own)
             if score > best:
@@ -34,6 +35,5 @@ while game.wait_for_go():
                 print(f"Turn {game.turn}: {verdict.text}", verdict.message)
             game.mark_ready()
     except DaymarchError as error:
-        # A deadline or another player may have come first. The next wait catches up.
-        if not error.is_outdated:
+        if not error.is_outdated:  # If a deadline has come first, the next wait catches up.
             raise

@@ -1,4 +1,4 @@
-// A bot for any game, which moves and then attacks. Usage: node bot.js INVITATION-LINK
+// A bot for any game, which marches at the normal pace and then attacks. Usage: node bot.js INVITATION-LINK
 import { connect, DaymarchError, file } from "daymarch-client";
 
 const game = await (await connect(process.argv[2])).follow();
@@ -9,7 +9,7 @@ async function orderFor(unit) {
   const enemies = [...game.units.values()].filter((other) => stances[other.faction] === "war").map(({ at }) => at);
   let best = { score: -1, order: `${unit} hold` };
   for (const { kind, places, template } of (await game.listActions({ unit })).actions) {
-    for (const place of kind === "attack" || kind === "move" ? places : []) {
+    for (const place of kind === "attack" || (kind === "move" && !template.includes(" pace=")) ? places : []) {
       const isOwn = game.places.get(place)?.owner === game.faction;
       const score = kind === "attack" ? 3 : enemies.includes(place) ? 2 : Number(!isOwn);
       if (score > best.score) best = { score, order: template.replace("{place}", place) };

@@ -1,7 +1,8 @@
 import { create, type DescMethod, type MessageInitShape, type MessageShape } from "@bufbuild/protobuf";
 import { call, type Request } from "./calls.js";
+import { aMessage } from "./checks.js";
 import { methods, type WatchResponse } from "./generated/index.js";
-import type { CallOptions, ClientSettings } from "./settings.js";
+import { checkOptions, checkSettings, type CallOptions, type ClientSettings } from "./settings.js";
 import { watch } from "./transport.js";
 
 type Method<M extends DescMethod> = (
@@ -20,6 +21,7 @@ export abstract class Api {
   readonly #settings: ClientSettings;
 
   constructor(settings: ClientSettings) {
+    checkSettings(settings, "settings");
     this.#settings = settings;
   }
 
@@ -43,14 +45,14 @@ export abstract class Api {
     request: MessageInitShape<typeof methods.watch.input>,
     options: CallOptions = {},
   ): AsyncIterable<WatchResponse> {
-    return watch(this.#settings, this.#request(methods.watch, request), options);
+    return watch(this.#settings, this.#request(methods.watch, request, options), options);
   }
 
   /** The turn that a change is meant for, if it names none. */
   protected abstract intendedTurn(request: Request, options: CallOptions): number | Promise<number>;
 
   async #call(method: DescMethod, fields: Record<string, unknown>, options: CallOptions) {
-    const request = this.#request(method, fields);
+    const request = this.#request(method, fields, options);
     if ("requestId" in request) {
       // Unlike `randomUUID`, this works in a page that came over plain HTTP.
       request.requestId ||= crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -59,7 +61,9 @@ export abstract class Api {
     return call(this.#settings, method, request, options);
   }
 
-  #request(method: DescMethod, fields: Record<string, unknown>): Request {
+  #request(method: DescMethod, fields: Record<string, unknown>, options: CallOptions): Request {
+    aMessage(method.input)(fields, "request");
+    checkOptions(options, "options");
     const request: Request = { ...create(method.input, fields) };
     if ("campaign" in request) request.campaign ||= this.#settings.campaign;
     if ("asFaction" in request) request.asFaction ||= this.#settings.asFaction;

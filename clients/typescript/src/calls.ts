@@ -2,6 +2,7 @@
 
 import { create, isMessage, toBinary, type DescMethod, type Message } from "@bufbuild/protobuf";
 import { Code } from "@connectrpc/connect";
+import { must } from "./checks.js";
 import { DaymarchError, failedFor } from "./errors.js";
 import { FileSchema, methods, type File, type UploadResponse } from "./generated/index.js";
 import { Retries } from "./retries.js";
@@ -23,6 +24,7 @@ export type Request = Message & { campaign?: string; asFaction?: string; request
 /** A `File` for a request, from its text or its bytes. `name` is what messages about it call it. */
 export function file(content: string | Uint8Array, name = ""): File {
   const value = typeof content === "string" ? new TextEncoder().encode(content) : content;
+  must("a string or a Uint8Array", (bytes) => bytes instanceof Uint8Array)(value, "content");
   return create(FileSchema, { name, content: { case: "data", value } });
 }
 

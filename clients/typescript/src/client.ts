@@ -1,7 +1,7 @@
 import { Api } from "./api.js";
 import type { Request } from "./calls.js";
 import { Game, takeSnapshot } from "./game.js";
-import { changed, settingsFrom, type CallOptions, type ClientSettings } from "./settings.js";
+import { changed, checkSettings, settingsFrom, type CallOptions, type ClientSettings } from "./settings.js";
 
 /** A mistyped address should not take long to show. */
 const CONNECT_TIMEOUT_MS = 10_000;
@@ -14,7 +14,11 @@ export async function connect(
   from?: string | Partial<ClientSettings>,
   given: Partial<ClientSettings> = {},
 ): Promise<Client> {
-  if (typeof from === "object") return connect(undefined, { ...from, ...given });
+  checkSettings(given, "settings");
+  if (from !== undefined && typeof from !== "string") {
+    checkSettings(from, "settings");
+    return connect(undefined, { ...from, ...given });
+  }
   const client = new Client(settingsFrom(from, given));
   const caller = await client.getCaller({}, { timeoutMs: given.timeoutMs ?? CONNECT_TIMEOUT_MS });
   return client.using({ campaign: client.settings.campaign || caller.campaign });
@@ -24,6 +28,7 @@ export async function connect(
 export class Client extends Api {
   /** A client like this one, with some settings changed. */
   using(changes: Partial<ClientSettings>): Client {
+    checkSettings(changes, "settings");
     return new Client(changed(this.settings, changes));
   }
 

@@ -48,6 +48,19 @@ export class DaymarchError extends Error {
   }
 }
 
+/** An argument has an unknown key, or a value of the wrong type. Nothing has been sent. */
+export class ArgumentError extends TypeError {
+  override readonly name = "ArgumentError";
+
+  constructor(
+    /** Where the mistake is, such as `request.orders[0].unit`. */
+    readonly path: string,
+    problem: string,
+  ) {
+    super(`\`${path}\` ${problem}`.trim());
+  }
+}
+
 export function failedFor(error: unknown, ...reasons: string[]): error is DaymarchError {
   return error instanceof DaymarchError && reasons.includes(error.reason);
 }

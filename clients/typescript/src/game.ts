@@ -3,7 +3,7 @@ import { Api } from "./api.js";
 import { CampaignState, CampaignStatusSchema, Mode, Role, WatchResponseSchema } from "./generated/index.js";
 import type * as v1 from "./generated/index.js";
 import { Retries } from "./retries.js";
-import type { CallOptions, ClientSettings } from "./settings.js";
+import { checkOptions, type CallOptions, type ClientSettings } from "./settings.js";
 
 const TAKES_ORDERS = [CampaignState.OPEN, CampaignState.PAUSED, CampaignState.HELD];
 
@@ -83,7 +83,9 @@ export class Game extends Api {
    * Applies each update and then yields it. The first comes at once. After a break it picks up where it was, and it
    * ends only with an error that a retry cannot mend. An update that is `stale` has replaced the whole copy.
    */
-  async *updates({ signal, timeoutMs = Infinity }: CallOptions = {}): AsyncGenerator<v1.WatchResponse, never> {
+  async *updates(options: CallOptions = {}): AsyncGenerator<v1.WatchResponse, never> {
+    checkOptions(options, "options");
+    const { signal, timeoutMs = Infinity } = options;
     const retries = new Retries(this.settings, { signal, timeoutMs });
     for (;;) {
       try {
@@ -103,8 +105,9 @@ export class Game extends Api {
   }
 
   /** Brings the copy up to date. */
-  refresh({ signal, timeoutMs = this.settings.timeoutMs }: CallOptions = {}): Promise<void> {
-    return this.waitUntil(() => true, { signal, timeoutMs });
+  async refresh(options: CallOptions = {}): Promise<void> {
+    checkOptions(options, "options");
+    await this.waitUntil(() => true, { ...options, timeoutMs: options.timeoutMs ?? this.settings.timeoutMs });
   }
 
   /** Brings the copy up to date, and keeps it so until the condition holds. */

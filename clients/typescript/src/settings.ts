@@ -1,3 +1,4 @@
+import { aFunction, aNumber, anObject, aString, must, type Check } from "./checks.js";
 import type { DaymarchError } from "./errors.js";
 
 export interface ClientSettings {
@@ -22,6 +23,22 @@ export interface CallOptions {
   signal?: AbortSignal;
   timeoutMs?: number;
 }
+
+export const checkSettings = anObject({
+  server: aString,
+  token: aString,
+  campaign: aString,
+  asFaction: aString,
+  timeoutMs: aNumber,
+  patienceMs: aNumber,
+  onRetry: aFunction,
+  fetch: aFunction,
+} satisfies Record<keyof ClientSettings, Check>);
+
+export const checkOptions = anObject({
+  signal: must("an AbortSignal", (value) => value instanceof AbortSignal),
+  timeoutMs: aNumber,
+} satisfies Record<keyof CallOptions, Check>);
 
 /** `base`, with those of `changes` that are defined. */
 export function changed(base: ClientSettings, changes: Partial<ClientSettings>): ClientSettings {

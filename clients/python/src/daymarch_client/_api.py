@@ -8,6 +8,7 @@ from protobuf import Message
 
 from . import _transport
 from ._calls import call
+from ._checks import check_message
 from ._generated.messages import CampaignStatus, WatchRequest, WatchResponse
 from ._generated.methods import Methods
 from ._rpc import Request, Response
@@ -23,10 +24,12 @@ class Api(Methods):
     def watch(self, *, cursor: str, timeout: float = math.inf) -> Iterator[WatchResponse]:
         """One stream of whole updates, which raises if it breaks. A `Game` picks up after that."""
         request = WatchRequest(cursor=cursor)
+        check_message(request)
         self._set_scope(request)
         return _transport.watch(self.settings, request, timeout)
 
     def _call(self, method: MethodInfo[Request, Response], request: Request) -> Response:
+        check_message(request)
         self._set_scope(request)
         if hasattr(request, "request_id"):
             fill(request, "request_id", lambda: str(uuid4()))

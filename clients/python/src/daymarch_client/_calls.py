@@ -10,6 +10,7 @@ from connectrpc.code import Code
 from connectrpc.method import MethodInfo
 from protobuf import Message, Oneof
 
+from ._checks import check_type
 from ._errors import DaymarchError
 from ._generated.messages import File, UploadRequest
 from ._generated.methods import DELETE_CAMPAIGN, UPLOAD
@@ -32,6 +33,7 @@ def file(content: str | bytes | Path, name: str = "") -> File:
     """A `File` for a request, from its text, its bytes or its `Path`. Messages call it `name`."""
     if isinstance(content, Path):
         return file(content.read_bytes(), name or content.name)
+    check_type(content, (str, bytes, bytearray), "content")
     data = content.encode() if isinstance(content, str) else content
     return File(name=name, content=Oneof[Literal["data"], bytes]("data", data))
 

@@ -3,7 +3,7 @@ from typing import Unpack
 
 from ._api import Api
 from ._game import Game
-from ._settings import Changes, settings_from
+from ._settings import Changes, check_settings, settings_from
 
 # A mistyped address should not take long to show.
 CONNECT_TIMEOUT = 10
@@ -14,6 +14,7 @@ class Client(Api):
 
     def using(self, **changes: Unpack[Changes]) -> "Client":
         """A client like this one, with some settings changed."""
+        check_settings(changes)
         return Client(replace(self.settings, **changes))
 
     def follow(self) -> Game:
@@ -27,6 +28,7 @@ def connect(link: str | None = None, /, **given: Unpack[Changes]) -> Client:
     Those default to DAYMARCH_SERVER and DAYMARCH_TOKEN. It checks the token, and learns a seat's
     campaign.
     """
+    check_settings(given)
     client = Client(settings_from(link, given))
     caller = client.using(timeout=given.get("timeout", CONNECT_TIMEOUT)).get_caller()
     return client.using(campaign=client.settings.campaign or caller.campaign)

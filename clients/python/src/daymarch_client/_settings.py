@@ -1,10 +1,12 @@
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TypedDict
+from types import NoneType
+from typing import Any, TypedDict
 from urllib.parse import SplitResult, parse_qsl, urlsplit
 
+from ._checks import check_names, check_type
 from ._errors import DaymarchError
 
 
@@ -38,6 +40,21 @@ class Changes(TypedDict, total=False):
     patience: float
     on_retry: Callable[[DaymarchError], object] | None
     ca: bytes | None
+
+
+# The other settings are strings.
+TYPES: dict[str, tuple[Any, ...]] = {
+    "timeout": (float, int),
+    "patience": (float, int),
+    "on_retry": (Callable, NoneType),
+    "ca": (bytes, NoneType),
+}
+
+
+def check_settings(given: Mapping[str, object]) -> None:
+    check_names(given, Changes.__annotations__, "a setting")
+    for name, value in given.items():
+        check_type(value, TYPES.get(name, (str,)), name)
 
 
 def settings_from(link: str | None, given: Changes) -> ClientSettings:
