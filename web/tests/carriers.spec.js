@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { field } from "./drafting.js";
+import { arrows, field, watchLayers } from "./drafting.js";
 import { ROOT, clickOn, demo, expect, hoverOver, press as pressIn, test } from "./fixtures.js";
 import { openSeat } from "./playing.js";
 
@@ -34,7 +34,7 @@ function openVariation(page, server, game) {
 
 async function play(page, server, campaign) {
   await pressIn(page.getByRole("banner"), "Ready");
-  await page.getByRole("banner").getByRole("button", { name: "Not ready" }).waitFor();
+  await page.getByRole("banner").getByRole("button", { name: "Undo ready" }).waitFor();
   await server.call("TurnService/ResolveTurn", { campaign });
 }
 
@@ -66,7 +66,7 @@ test("a drafted passenger storms a shore, with the odds of a landing", async ({ 
   await press("Board Ferry (1)");
   await expect(forces).toContainText("It travels aboard");
   await clickOn(page, "0,3");
-  await expect(dialog).toContainText(/A battle with .*\(9\) at 0,3.*Chance to win/);
+  await expect(dialog).toContainText(/Army \(2\) against .*\(9\) at 0,3.*Chance to win/);
   await pressIn(dialog, "Go to 0,2 and land Army (2)");
   await press("Take back 1 unload");
   await press("Unload…");
@@ -74,6 +74,35 @@ test("a drafted passenger storms a shore, with the odds of a landing", async ({ 
   await expect(dialog.getByRole("row", { name: "Army (2)" })).toContainText("landing ×0.5");
   await agree();
   await expect(field(page)).toHaveValue("1 load 2\n1 move 0,2\n1 unload 2 0,3\n");
+});
+
+test("two passengers storm a shore one after another, on a phone on its side", async ({ page, server }) => {
+  await page.setViewportSize({ width: 640, height: 360 });
+  const game = VARIATIONS[1];
+  const text = readFileSync(join(ROOT, "games/variations", game.ruleset, "ruleset.toml"), "utf8");
+  const scenario = strait({ ...game, ruleset: "ruleset.toml" })
+    .replace('at = "0,5"', 'at = "0,3"')
+    .replace('{ id = "blue" }', '{ id = "blue", stance.red = "war" }')
+    .replace("{ id = 9", '{ id = 3, name = "Guard", faction = "red", at = "0,0", troops.regiment = 2 },\n{ id = 9');
+  const { forces, dialog, preview, notices, press } = await openSeat(page, server, scenario, "red", {
+    ruleset: { text },
+  });
+  await press(/^Ferry/);
+  await press("Load…");
+  await press("Army (2)");
+  await expect(notices).toContainText("In your draft: 1 load 2.");
+  await press("Load Guard (3)");
+  await expect(forces).toContainText("weighs 3 with your draft, of 5");
+  await hoverOver(page, "0,3");
+  await expect(preview.getByText(/Chances to win: Army \(2\) \d+% and Guard \(3\) \d+%/)).toBeVisible();
+  await clickOn(page, "0,3");
+  await expect(dialog).toContainText(/2 battles, one after another.*Army \(2\) against.*Guard \(3\) against/);
+  await expect(dialog.getByRole("heading")).toBeInViewport();
+  await expect(dialog.getByRole("button")).toHaveCount(4);
+  for (const button of await dialog.getByRole("button").all()) await expect(button).toBeInViewport({ ratio: 1 });
+  await watchLayers(page);
+  await pressIn(dialog, "Go to 0,2 and land Guard (3)");
+  await expect.poll(() => arrows(page)).toEqual(["0,0 0,1", "0,0 0,1", "0,1 0,2", "0,2 0,3"]);
 });
 
 test("Napoleonic: an army boards, and its fleet is pointed at one shore and then at another", async ({

@@ -48,7 +48,7 @@ test("a token leaves the address at once, survives a reload, and stops when it i
   await expect(page.getByRole("timer")).toHaveText(/^(2d 23:5\d:\d\d|3d 00:00:00) left$/);
 
   await server.call("SeatService/UpdateSeat", { campaign: name, seat: "horde", occupant: "OCCUPANT_NOBODY" });
-  await expect(page.getByRole("alert")).toContainText("Ask your game master for a new link.");
+  await expect(page.getByRole("alert")).toContainText("or the campaign deleted. Ask your game master for a new link.");
   await page.getByLabel("Token or link").fill(tokens.marches);
   await page.getByRole("button", { name: "Enter" }).click();
   await expect(page.getByRole("banner")).toContainText("The Marches");

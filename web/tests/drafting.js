@@ -29,3 +29,17 @@ export async function begin(server, game = "medokh", seat = "marches") {
       Boolean((await call("CampaignService/GetCampaign")).status.seats.find(({ id }) => id === seat).ready),
   };
 }
+
+/** Notes the layers that the map is given from now on. */
+export const watchLayers = (page) =>
+  page.evaluate(async () => {
+    const { map } = (await import("/main.js")).current();
+    const setLayer = map.setLayer.bind(map);
+    globalThis.layers = {};
+    map.setLayer = (name, layer) => setLayer(name, (globalThis.layers[name] = layer));
+  });
+
+export const arrows = (page) =>
+  page.evaluate(() =>
+    globalThis.layers.orders?.arrows.map(({ places, dashed }) => `${places.join(" ")}${dashed ? " dashed" : ""}`),
+  );

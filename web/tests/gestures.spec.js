@@ -81,10 +81,10 @@ test("Enter, pressed twice or held down on Ready, counts once", async ({ page, s
   const { name, tokens } = await server.create(demo("medokh"));
   await server.open(page, name, tokens.marches);
   await bar(page).getByRole("button", { name: "Ready" }).focus();
-  const isReady = () => expect(bar(page)).toContainText("Not ready");
+  const isReady = () => expect(bar(page)).toContainText("Undo ready");
   expect(await twice(page, () => page.keyboard.press("Enter"), isReady)).toEqual(["MarkReady"]);
 
-  const isNotReady = () => expect(bar(page)).not.toContainText("Not ready");
+  const isNotReady = () => expect(bar(page)).not.toContainText("Undo ready");
   expect(await twice(page, () => page.keyboard.down("Enter"), isNotReady)).toEqual(["MarkReady"]);
 });
 

@@ -77,8 +77,8 @@ test("an error stays until the player moves on, the turn ends or the page is lef
     () => server.call("TurnService/ResolveTurn", { campaign }),
     () => page.getByRole("link", { name: "All your campaigns" }).click(),
   ]) {
-    if (await page.getByRole("banner").getByText("Not ready").isVisible())
-      await press(page.getByRole("banner"), "Not ready");
+    if (await page.getByRole("banner").getByText("Undo ready").isVisible())
+      await press(page.getByRole("banner"), "Undo ready");
     await fail();
     await moveOn();
     await expect(notices).not.toContainText("Not that.");

@@ -122,12 +122,15 @@ test("every setting can be given at the start, and the settings show it afterwar
 
   const form = await unfold(page, "Settings");
   await expect(form.getByLabel("outage")).toHaveValue("90");
+  await form.getByLabel("Never fight").check();
   await form.getByLabel("to answer").fill("");
   await form.getByLabel("Schedule").fill("every 2 days");
   await press(form, "Save settings");
   await expect(form).toContainText("Saved.");
   const schedule = "every 2 days";
-  expect((await status(server, "strict")).settings).toEqual({ ...settings, schedule, answerWithin: undefined });
+  const changes = { schedule, answerWithin: undefined, tableAbove: 2 ** 32 - 1 };
+  expect((await status(server, "strict")).settings).toEqual({ ...settings, ...changes });
+  await expect(form.getByLabel("die settles")).toHaveValue("");
 
   const day = new Date(Date.now() + 30 * 86_400e3).toISOString().slice(0, 10);
   await press(page, "Extend");

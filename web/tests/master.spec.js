@@ -266,8 +266,8 @@ async function comeToBattle(page, server, settings) {
 test("a table battle's result is entered from its sheet, on a phone", async ({ page, server }) => {
   await page.setViewportSize({ width: 390, height: 800 });
   const { name, sheet } = await comeToBattle(page, server);
-  await sheet.getByLabel("cavalry lost by 1").fill("1");
-  await sheet.getByLabel("infantry lost by 21").fill("3");
+  await sheet.getByLabel(/cavalry lost by \w.* \(1\)/).fill("1");
+  await sheet.getByLabel("infantry lost by Army of the Danube (21)").fill("3");
   await sheet.getByLabel("Winner").selectOption({ label: "France" });
   await sheet.getByLabel("retreat to").selectOption({ label: "Hesse" });
   await press(sheet, "Enter result");
@@ -318,7 +318,7 @@ test("in a re-run, a battle's result that is refused keeps its figures and its e
   await press(rerun, "Re-run");
   for (const unit of [21, 31]) await press(page.getByRole("form", { name: `1-retreat-${unit}` }), "stand");
 
-  await sheet.getByLabel("infantry lost by 21").fill("3");
+  await sheet.getByLabel("infantry lost by Army of the Danube (21)").fill("3");
   await sheet.getByLabel("Winner").selectOption({ label: "France" });
   await sheet.getByLabel("retreat to").selectOption({ label: "Hesse" });
   await press(sheet, "Enter result");

@@ -60,7 +60,7 @@ test("a change is tried again after a proxy's 504, but not after its 413", async
   await press(bar(page), "Ready");
   await expect(notices(page)).toContainText("with HTTP 504. This page keeps trying");
   front.faults = {};
-  await expect(bar(page)).toContainText("Not ready");
+  await expect(bar(page)).toContainText("Undo ready");
   await inTime(page, () => notices(page).textContent()).toBe("");
 });
 
@@ -94,7 +94,7 @@ for (const [what, fault] of Object.entries({ "never comes": hang, "stalls midway
     await expect.poll(() => tries.length).toBe(1);
     front.faults = {};
     await page.clock.fastForward(15_000);
-    await expect(bar(page)).toContainText("Not ready");
+    await expect(bar(page)).toContainText("Undo ready");
   });
 }
 

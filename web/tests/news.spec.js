@@ -64,7 +64,7 @@ test("a live move into a battle is asked about with its odds, clicked or steered
   await press("Infantry (2)");
   await expect(forces.getByRole("button", { name: "Move…", exact: true })).toBeVisible();
   await clickOn(page, "1,0");
-  await expect(dialog).toContainText(/A battle with <b>Pickets<\/b> \(9\) at 1,0.*Chance to win: /);
+  await expect(dialog).toContainText(/ against <b>Pickets<\/b> \(9\) at 1,0.*Chance to win: /);
   await dialog.getByRole("button", { name: "Cancel" }).click();
 
   await press(/^Steer$/);
@@ -79,7 +79,7 @@ test("a sealed march into contact has its odds, before it is drafted and after",
   const { preview, dialog, press, agree } = await openSeat(page, server, PLAIN, "red");
   await press("Regiments (1)");
   await hoverOver(page, "2,0");
-  await expect(preview).toContainText(/A battle with Pickets \(7\) at 3,0.*Chance to win: /);
+  await expect(preview).toContainText(/ against Pickets \(7\) at 3,0.*Chance to win: /);
   await clickOn(page, "2,0");
   await expect(dialog).toContainText(/Chance to win: .*must retreat, and cannot, is destroyed/);
   await agree();

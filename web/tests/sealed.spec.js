@@ -1,21 +1,7 @@
 /** Sealed turns: the draft, its arrows, sending it, and questions. */
 
-import { BORDER, begin, field, openOrders, panel, state } from "./drafting.js";
+import { BORDER, arrows, begin, field, openOrders, panel, state, watchLayers } from "./drafting.js";
 import { Server, clickOn, demo, expect, press, test } from "./fixtures.js";
-
-/** Notes the layers that the map is given from now on. */
-const watchLayers = (page) =>
-  page.evaluate(async () => {
-    const { map } = (await import("/main.js")).current();
-    const setLayer = map.setLayer.bind(map);
-    globalThis.layers = {};
-    map.setLayer = (name, layer) => setLayer(name, (globalThis.layers[name] = layer));
-  });
-
-const arrows = (page) =>
-  page.evaluate(() =>
-    globalThis.layers.orders?.arrows.map(({ places, dashed }) => `${places.join(" ")}${dashed ? " dashed" : ""}`),
-  );
 
 /** Opens the seat of the Marches in Medokh's demo. */
 async function openSeat(page, server) {
@@ -50,7 +36,7 @@ test("a turn of Medokh is typed, checked, submitted, revised and marked ready", 
   await press(page.getByRole("banner"), "Ready");
   await expect(state(page)).toHaveText("Sent. The server has what you see: 2 orders. You are marked ready.");
   expect(await onFile()).toEqual(["1 3 2", "4 move 6,3"]);
-  await press(panel(page), "Not ready");
+  await press(panel(page), "Undo ready");
   await expect(state(page)).toHaveText("Sent. The server has what you see: 2 orders.");
 
   await server.call("TurnService/ResolveTurn", { campaign });

@@ -34,3 +34,17 @@ for (const viewport of [
     await expect(page.getByLabel("Report of")).toBeInViewport();
   });
 }
+
+test("a replay brings back the map that the panel has covered", async ({ page, server }) => {
+  await page.setViewportSize({ width: 360, height: 640 });
+  const { name: campaign, tokens } = await server.create(demo("medokh"));
+  await server.call("TurnService/ResolveTurn", { campaign });
+  await server.open(page, campaign, tokens.marches);
+  await page.getByRole("tab", { name: "Reports" }).tap();
+  await page.getByRole("button", { name: "Enlarge the panel" }).tap();
+  await expect(page.getByRole("application")).toBeHidden();
+  const next = page.getByRole("button", { name: "Next", exact: true });
+  await next.tap();
+  await expect(page.getByRole("application")).toBeVisible();
+  await expect(next).toBeInViewport();
+});

@@ -44,7 +44,7 @@ test("ten visible tabs of other seats and campaigns all work over plain HTTP", a
   expect(tabs).toHaveLength(10);
   for (const tab of [tabs[0], tabs[7]]) {
     await press(tab.getByRole("banner"), "Ready");
-    await expect(tab.getByRole("banner")).toContainText("Not ready");
+    await expect(tab.getByRole("banner")).toContainText("Undo ready");
   }
   await tabs.splice(7, 1)[0].close();
   for (const { name } of campaigns) await server.call("TurnService/ResolveTurn", { campaign: name });

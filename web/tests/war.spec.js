@@ -38,4 +38,7 @@ test("a defeated player is told so, and then who has won", async ({ page, server
   await expect(page.getByRole("tabpanel")).toContainText("Red won after turn 1. No rival is left.");
   await expect(page.getByRole("banner")).toContainText("After turn 1");
   await expect(page.getByRole("table", { name: "Turn by turn" }).getByRole("row")).toHaveCount(3);
+  await expect(page.getByRole("row").filter({ hasText: "Winner" })).toContainText(["Red"]);
+  await server.call("CampaignService/ArchiveCampaign", { campaign });
+  await expect(page.getByRole("banner")).toContainText("Ended and archived: won by Red");
 });

@@ -44,18 +44,22 @@ export function fill(parent, ...children) {
 
 /**
  * A modal dialog. Gives whether its main button was pressed; a form in `body` must be valid for that.
- * If that button `isRisky`, the focus starts on the other.
- * @param {{title: string, body: Child | Child[], yes?: string, no?: string | false, isRisky?: boolean}} question
+ * If that button `isRisky`, the focus starts on the other. `others` are further buttons. All stay in view, however long
+ * the body.
+ * @param {{title: string, body: Child | Child[], yes?: string, no?: string | false, isRisky?: boolean, others?: Child[]}} question
  * @returns {Promise<boolean>}
  */
-export function ask({ title, body, yes = "OK", no = "Cancel", isRisky = false }) {
+export function ask({ title, body, yes = "OK", no = "Cancel", isRisky = false, others = [] }) {
   const dialog = document.body.appendChild(h("dialog", { "aria-label": title }));
   const buttons = [
     no && h("button", { type: "button", autofocus: isRisky, onclick: () => dialog.close() }, no),
     h("button", { class: "primary", value: "yes", autofocus: !isRisky }, yes),
   ];
-  dialog.append(h("form", { method: "dialog" }, h("h2", {}, title), body, h("div", { class: "row end" }, buttons)));
+  const rows = [others, buttons].map((row) => row.length > 0 && h("div", { class: "row end" }, row));
+  dialog.append(h("form", { method: "dialog" }, h("h2", {}, title), body, h("div", { class: "dialog-buttons" }, rows)));
   dialog.showModal();
+  // Focusing a button has scrolled a long body to its end.
+  dialog.scrollTop = 0;
   protectDialog(dialog);
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => {

@@ -10,7 +10,7 @@ const ADVICE = {
   OFFLINE: "Check your connection, and try again. Nothing that you have written is lost.",
   SILENT: "Check your connection, and try again. Nothing that you have written is lost.",
   UNAVAILABLE: "If it goes on, tell the server's host.",
-  BAD_TOKEN: "Ask your game master for a new link.",
+  BAD_TOKEN: "The link may have been replaced, or the campaign deleted. Ask your game master for a new link.",
   NOT_ALLOWED: "Open the link of a seat that may, or ask your game master.",
   WRONG_TURN: "Look at the map as it is now, and give the order again.",
   WRONG_REVISION: "The orders have changed elsewhere. Look at them, and try again.",

@@ -15,6 +15,8 @@ import { live, section, untilOver } from "./section.js";
  */
 /** @typedef {Required<Omit<T.Sent<"Settings">, "victory">>} Values */
 
+/** The largest threshold for table battles, which none exceeds. */
+const NEVER = 2 ** 32 - 1;
 const SCHEDULES = "Such as “Saturdays 21:00, Europe/Berlin” or “every 2 days”. Leave it empty for no deadlines.";
 /** @type {[Values["fallback"], string][]} */
 const FALLBACKS = [
@@ -56,6 +58,21 @@ export function count(label, limits) {
   };
 }
 
+/** @returns {Setting<number>} */
+function tableAbove() {
+  const [box, never] = [optionalFigure({ min: 0 }), checkbox()];
+  never.addEventListener("input", () => (box.disabled = never.checked));
+  const label = "Where the game has table battles, a die settles those of up to so many troops";
+  return {
+    element: h("div", {}, field(label, box), tick("Never fight a battle on the table", never)),
+    read: () => (never.checked ? NEVER : box.value === "" ? undefined : box.valueAsNumber),
+    show(value) {
+      box.disabled = never.checked = value === NEVER;
+      box.value = never.checked ? "" : String(value ?? "");
+    },
+  };
+}
+
 /** @type {(label: string, blank: string) => Setting<string>} */
 function length(label, blank) {
   const { element, read, show } = lengthBox(label, 0);
@@ -78,7 +95,7 @@ export function settingFields() {
     answerWithin: length("Time to answer a question", "If empty, until the schedule's next time. 0 is no limit."),
     reminder: length("Webhooks remind before a deadline", "If empty, up to 2 hours before. 0 is never."),
     grace: length("Extra time after an outage", "If empty, up to an hour."),
-    tableAbove: count("Where the game has table battles, a die settles those of up to so many troops", { min: 0 }),
+    tableAbove: tableAbove(),
   };
   /** @type {[string, Setting<unknown>][]} */
   const all = Object.entries(fields);

@@ -4,6 +4,7 @@
 /** @import { GameUi } from "../page/ui.js" */
 
 import { h } from "../core/dom.js";
+import { troop as troopCount } from "../core/words.js";
 import { field, figure, menu } from "./forms.js";
 
 /**
@@ -18,13 +19,12 @@ export function battleSheet({ game, map }, { at, attackers = [], defenders = [] 
   /** @param {T.Fighter[]} side */
   const names = (side) => [...new Set(side.map(({ faction }) => game.factionName(faction)))].join(" and ");
   /** @param {T.Fighter} fighter */
-  const rows = ({ unit, troops = {} }) =>
+  const rows = ({ unit, title = unit, troops = {} }) =>
     Object.entries(troops).map(([troop, count], index) => {
       const lost = figure(0, 0, count);
-      lost.ariaLabel = `${troop} lost by ${unit}`;
+      lost.ariaLabel = `${troop} lost by ${title}`;
       losses.set(`${unit}:${troop}`, lost);
-      const name = index === 0 && [unit, game.units.get(unit)?.name].filter(Boolean).join(" ");
-      return h("tr", {}, h("td", {}, name), h("td", {}, `${count} ${troop}`), h("td", {}, lost));
+      return h("tr", {}, h("td", {}, index === 0 && title), h("td", {}, troopCount(count, troop)), h("td", {}, lost));
     });
   /** @param {T.Fighter[]} side */
   const forces = (side) => {

@@ -9,6 +9,8 @@ import { listed, percent, points } from "../core/words.js";
 import { decision } from "./battle.js";
 import { pendingOf } from "./pending.js";
 
+const NOT_COUNTED = "Not counted: a beaten unit that must retreat, and cannot, is destroyed.";
+
 /**
  * One side's declaration is enough for a war.
  * @param {Game} game
@@ -57,7 +59,7 @@ export function oddsInWords(odds) {
     `Chance to win: ${percent(winChance)}${draw} (${exact ? "exact" : "estimated"})`,
     ...strengths,
     `Average losses: yours ${own}, theirs ${theirs}.`,
-    "Not counted: a beaten unit that must retreat, and cannot, is destroyed.",
+    NOT_COUNTED,
   ];
 }
 
@@ -89,18 +91,38 @@ export async function oddsOf(game, order, matchup) {
   return foreseen ?? fetchOdds(game, matchup);
 }
 
-/**
- * A battle that lies ahead: against whom, and how it is likely to go.
- * @param {Game} game
- * @param {T.Odds} odds
- */
-export function prospect(game, odds) {
-  const { at = "", defenders = [] } = odds.sheet ?? {};
-  const enemies = listed(
-    defenders.map(({ title, unit }) => title ?? unit),
+/** @param {T.Fighter[]} [fighters] */
+const named = (fighters = []) =>
+  listed(
+    fighters.map(({ title, unit }) => title ?? unit),
     3,
   );
-  return [`⚔ A battle with ${enemies} at ${game.placeName(at)}, if the enemy stays.`, ...oddsInWords(odds)];
+
+/**
+ * The battles that lie ahead: who fights whom, and how each is likely to go. What holds for all is said once.
+ * @param {Game} game
+ * @param {T.Odds[]} battles
+ */
+export function prospects(game, battles) {
+  const lines = battles.flatMap((odds) => {
+    const { at = "", attackers, defenders } = odds.sheet ?? {};
+    const who = `${named(attackers)} against ${named(defenders)}`;
+    return [`⚔ ${who} at ${game.placeName(at)}, if the enemy stays.`, ...oddsInWords(odds)];
+  });
+  return [
+    ...(battles.length > 1 ? [gistOf(battles)] : []),
+    ...lines.filter((line, index) => line !== NOT_COUNTED || index === lines.lastIndexOf(line)),
+  ];
+}
+
+/**
+ * The one of those lines that matters most.
+ * @param {T.Odds[]} battles
+ */
+export function gistOf(battles) {
+  if (battles.length === 1) return oddsInWords(battles[0])[0];
+  const chances = battles.map(({ sheet, winChance = 0 }) => `${named(sheet?.attackers)} ${percent(winChance)}`);
+  return `${battles.length} battles, one after another. Chances to win: ${listed(chances, 3)}.`;
 }
 
 /**

@@ -112,6 +112,14 @@ export class Pending extends Emitter {
     return [...this.#game.unitsAt(at).filter(({ aboard }) => aboard === id), ...boarding];
   }
 
+  /** What a unit weighs as a passenger, without the parts that are to split from it. @param {T.Unit} unit */
+  weightOf(unit) {
+    const weigh = (/** @type {T.Unit} */ { troops }) =>
+      this.#game.rules.troops.reduce((sum, { word, weight = 0 }) => sum + weight * (troops[word] ?? 0), 0);
+    const parts = [...this.newcomers.values()].filter(({ origin }) => this.ordersOf(unit.id).includes(origin));
+    return parts.reduce((rest, part) => rest - weigh(part), weigh(unit));
+  }
+
   /**
    * What some more orders are expected to do. The verdicts and the battles are theirs alone, and counted from line 1.
    * @param {string[]} lines

@@ -39,7 +39,6 @@ function sheet(game, question, battle) {
       h("h3", {}, "The result, for the game master"),
       blanks.map((blank) => h("p", {}, `${blank}:`)),
     ),
-    h("button", { type: "button", onclick: () => print() }, "Print"),
   );
 }
 
@@ -52,6 +51,7 @@ export function sheetButton(game, question) {
   const { id, sheet: battle } = question;
   if (!battle) return undefined;
   const title = `The battle of ${game.placeName(battle.at)}`;
-  const onclick = () => ask({ title, body: sheet(game, question, battle), yes: "Close", no: false });
+  const others = [h("button", { type: "button", onclick: () => print() }, "Print")];
+  const onclick = () => ask({ title, body: sheet(game, question, battle), yes: "Close", no: false, others });
   return h("button", { type: "button", class: "primary", "data-key": `sheet ${id}`, onclick }, "Battle sheet");
 }

@@ -69,8 +69,15 @@ export class GameUi extends Emitter {
   /** @param {{unit?: string, place?: string}} selected */
   select(selected) {
     this.selected = selected;
-    if (selected.unit || selected.place) this.#enlarge(false);
+    if (selected.unit || selected.place) this.showMap();
     this.emit("select", undefined);
+  }
+
+  /** Gives the map its room back, if the panel has taken it. The control that is in use stays in view. */
+  showMap() {
+    if (this.#enlarger.ariaPressed !== "true") return;
+    this.#enlarge(false);
+    this.#panels.querySelector(":focus")?.scrollIntoView({ block: "nearest" });
   }
 
   /**

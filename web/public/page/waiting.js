@@ -121,8 +121,10 @@ function isAwaited(game) {
 export function standing(game) {
   const { ending, go, state } = game.status;
   if (!game.online) return { state: "Offline: trying to reconnect" };
-  if (ending)
-    return { state: `Ended: won by ${listed(ending.winners?.map((id) => game.factionName(id)) ?? ["nobody"])}` };
+  if (ending) {
+    const winners = listed(ending.winners?.map((id) => game.factionName(id)) ?? ["nobody"]);
+    return { state: `${state === "CAMPAIGN_STATE_ARCHIVED" ? "Ended and archived" : "Ended"}: won by ${winners}` };
+  }
   if (isOver(game)) return { state: "Archived" };
   const [waits, isYours] = [awaitedInWords(game), isAwaited(game)];
   if (game.isOut) return { state: "Defeated", waits };

@@ -174,6 +174,22 @@ function troopTable(rules, unit) {
 
 /**
  * @param {Plan} plan
+ * @param {T.Unit} carrier
+ */
+function cargoInWords({ manifest, pending }, carrier) {
+  const boarding = pending.cargoOf(carrier).filter(({ aboard }) => aboard !== carrier.id);
+  const burden = boarding.reduce((sum, unit) => sum + pending.weightOf(unit), Number(manifest?.burden ?? 0));
+  return `weighs ${burden}${boarding.length > 0 ? " with your draft" : ""}, of ${manifest?.capacity} that it can carry`;
+}
+
+/**
+ * @param {GameUi} ui
+ * @param {T.Unit} unit
+ */
+export const unitHeading = (ui, unit) => h("h2", {}, flag(ui, unit.faction), unitName(unit));
+
+/**
+ * @param {Plan} plan
  * @param {T.Unit} unit
  */
 export function unitFacts(plan, unit) {
@@ -186,7 +202,7 @@ export function unitFacts(plan, unit) {
     ["Faction", unit.faction !== game.faction && game.factionName(unit.faction)],
     ["Movement points", unit.points !== undefined && pointsLeft(unit)],
     ["Fatigue", steps && costsOrders(game) && fatigue],
-    ["Cargo", isCarrier && `weighs ${manifest?.burden ?? 0}, of ${manifest?.capacity} that it can carry`],
+    ["Cargo", isCarrier && cargoInWords(plan, unit)],
     ["Traits", unit.traits?.join(", ")],
     ...figures(unit.values),
     ["Leader", unit.leader && game.unitName(unit.leader)],
@@ -194,7 +210,6 @@ export function unitFacts(plan, unit) {
     ["Loses first", unit.loses?.join(", then ")],
   ]);
   return [
-    h("h2", {}, flag(ui, unit.faction), unitName(unit)),
     troopTable(game.rules, unit),
     facts,
     carrier && h("div", {}, h("p", { class: "muted" }, "It travels aboard:"), unitButton(ui, carrier)),

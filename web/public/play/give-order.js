@@ -7,7 +7,7 @@
 import { ask, h } from "../core/dom.js";
 import { attempt, notify } from "../core/notices.js";
 import { plain, unitName } from "../core/words.js";
-import { foresee, prospect, seesEnemy } from "../page/odds.js";
+import { foresee, prospects, seesEnemy } from "../page/odds.js";
 import { capital, lineOf, title } from "./actions.js";
 import { AttackDialog } from "./attack-dialog.js";
 import { cite, marchLine } from "./intent.js";
@@ -55,7 +55,8 @@ async function send(plan, line) {
   const verdict = await attempt(ui.giveOrder(line));
   const isRefused = verdict?.outcome === "OUTCOME_REFUSED";
   if (verdict) {
-    const outcome = `${capital(plain(verdict.outcome, "OUTCOME"))}: ${verdict.text ?? line}.`;
+    const fate = game.isSealed && !isRefused ? "In your draft" : capital(plain(verdict.outcome, "OUTCOME"));
+    const outcome = `${fate}: ${verdict.text ?? line}.`;
     const words = [outcome, verdict.message, verdict.reason && cite(game, verdict.rule), ...(verdict.warnings ?? [])];
     notify(words.filter(Boolean).join(" "), isRefused || verdict.warnings?.length ? "error" : "news");
   }
@@ -95,7 +96,7 @@ export async function giveAction(plan, action) {
   // Taking a status can start a battle with the enemies that are there already.
   const { battles = [] } =
     action.example.set && mover && seesEnemy(game, mover, mover.at) ? await foresee(game, line) : {};
-  const notes = [action.terms, ...battles.flatMap((odds) => prospect(game, odds))];
+  const notes = [action.terms, ...prospects(game, battles)];
   await giveLine(plan, title(game, action), line, { notes, battles });
 }
 
@@ -110,8 +111,8 @@ async function offer(plan, preview, [[yes, main], ...others]) {
   let picked;
   // Every button closes the dialog, and the one that has the focus gives nothing.
   const buttons = others.map(([label, act]) => h("button", { onclick: () => (picked = act) }, label));
-  const body = [...noted(preview), finality(plan), h("div", { class: "stack" }, buttons)];
-  await ((await ask({ title: preview.headline, body, yes, isRisky: true })) ? main : picked)?.();
+  const body = [...noted(preview), finality(plan)];
+  await ((await ask({ title: preview.headline, body, yes, isRisky: true, others: buttons })) ? main : picked)?.();
 }
 
 /**

@@ -5,7 +5,7 @@
 import { fill, h } from "../core/dom.js";
 import { isFinished } from "../page/waiting.js";
 import { drafted } from "./drafted.js";
-import { factionFacts, placeFacts, reinforcements, unitFacts, zoneFacts } from "./facts.js";
+import { factionFacts, placeFacts, reinforcements, unitFacts, unitHeading, zoneFacts } from "./facts.js";
 import { warningSwitch } from "./give-order.js";
 import { menu } from "./menu.js";
 import { outcome } from "./outcome.js";
@@ -21,15 +21,17 @@ export function mount(ui) {
   const [plan, units, countOrders] = [new Plan(ui), roster(ui), pool(ui)];
   const back = h("button", { class: "plain good forces-back", onclick: () => ui.select({}) }, "‹ All forces");
   const [subject, ground, settings] = [h("div", { tabindex: -1, class: "forces-subject" }), h("div"), h("div")];
-  const [due, draft] = [h("div"), h("div")];
+  const [due, draft, figures] = [h("div"), h("div"), h("div", { class: "forces-figures" })];
+  const orders = h("div", { class: "forces-orders" }, figures, unitTools, menu(plan), draft);
   const panel = ui.addTab("forces", "Forces");
-  panel.append(outcome(plan), back, subject, unitTools, menu(plan), draft, ground, units.element, due, settings);
+  panel.append(outcome(plan), back, subject, orders, ground, units.element, due, settings);
 
   plan.on("options", () => {
     const [{ unit }, { place }] = [plan, ui.selected];
     const isOverview = !unit && !place;
     [back.hidden, unitTools.hidden, units.element.hidden] = [isOverview, !unit, !isOverview];
-    fill(subject, unit ? unitFacts(plan, unit) : place ? placeFacts(ui, place) : factionFacts(plan));
+    fill(subject, unit ? unitHeading(ui, unit) : place ? placeFacts(ui, place) : factionFacts(plan));
+    fill(figures, unit && unitFacts(plan, unit));
     fill(draft, unit && drafted(plan, unit));
     fill(ground, unit && [zoneFacts(plan), ...placeFacts(ui, unit.at)]);
     fill(settings, isOverview && game.isPlayer && !game.isSealed && !isFinished(game) && warningSwitch());

@@ -7,7 +7,7 @@
 import { ApiError } from "../core/api.js";
 import { explain } from "../core/notices.js";
 import { counted, percent, points } from "../core/words.js";
-import { fetchOdds, foresee, inBrief, nearsEnemy, oddsOf, prospect, seesEnemy } from "../page/odds.js";
+import { fetchOdds, foresee, gistOf, inBrief, nearsEnemy, oddsOf, prospects, seesEnemy } from "../page/odds.js";
 import { lineOf, particulars, title } from "./actions.js";
 import { withLifts } from "./carriage.js";
 import { cite, marchLine } from "./intent.js";
@@ -120,8 +120,8 @@ export async function previewAt(intent, place) {
   if (preview?.battles?.length)
     return {
       ...preview,
-      notes: [...preview.notes, ...preview.battles.flatMap((odds) => prospect(game, odds))],
-      gist: inBrief(preview.battles[0])[0],
+      notes: [...preview.notes, ...prospects(game, preview.battles)],
+      gist: gistOf(preview.battles),
     };
   if (!odds || preview?.isOffersOnly) return preview;
   const { headline = `At ${game.placeName(place)}`, notes = [], ...rest } = preview ?? { barred: true };

@@ -23,5 +23,7 @@ export function mark({ map }, places) {
  * @param {string} place
  * @param {Child[]} words
  */
-export const markedEntry = (ui, place, words) =>
-  h("li", {}, h("button", { class: "plain marked", "data-repeats": true, onclick: () => mark(ui, [place]) }, words));
+export function markedEntry(ui, place, words) {
+  const onclick = () => (ui.showMap(), mark(ui, [place]));
+  return h("li", {}, h("button", { class: "plain marked", "data-repeats": true, onclick }, words));
+}

@@ -102,6 +102,7 @@ export class Replay {
 
   #toggle() {
     if (this.#timer) return this.#pause();
+    this.#ui.showMap();
     const last = this.#steps.length - 1;
     this.#timer = setInterval(() => this.#show((this.#at ?? 0) + 1), STEP_TIME);
     this.#show(this.#at === undefined || this.#at === last ? 0 : this.#at + 1);
@@ -110,6 +111,7 @@ export class Replay {
   /** @param {number} step */
   #stepTo(step) {
     this.#pause();
+    this.#ui.showMap();
     this.#show(step);
   }
 

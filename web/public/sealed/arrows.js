@@ -5,7 +5,7 @@
 /** @import { Check } from "./checks.js" */
 
 import { isRefused, placeCalled, read } from "../page/order-text.js";
-import { pendingOf } from "../page/pending.js";
+import { LIFTS, pendingOf } from "../page/pending.js";
 
 /** A turncard's digits from 1. */
 const COMPASS = ["n", "ne", "se", "s", "sw", "nw"];
@@ -40,8 +40,10 @@ export class Arrows {
     const pending = pendingOf(game);
     const unit = pending.unit(id);
     if (unit && verb === "attack") return [pending.endOf(unit), placeCalled(game, targets[0])];
+    if (unit && verb === "load") return [pending.unit(targets[0])?.at ?? unit.at, unit.at];
+    // A carrier puts its passenger down from where its own march has ended. Against defenders the verdict has no end.
+    if (unit && LIFTS.includes(verb) && targets[1]) return [pending.endOf(unit), placeCalled(game, targets[1])];
     if (!endsAt || !unit) return [];
-    // A carrier puts its passenger down from where its own march has ended.
     if (!isMarch) return [pending.endOf(unit), endsAt];
 
     const isCard = /^\d$/.test(verb);

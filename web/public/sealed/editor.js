@@ -7,7 +7,7 @@
 
 import { fill, h } from "../core/dom.js";
 import { unitName } from "../core/words.js";
-import { prospect } from "../page/odds.js";
+import { prospects } from "../page/odds.js";
 import { isRefused } from "../page/order-text.js";
 
 const FEWEST_ROWS = 6;
@@ -121,7 +121,7 @@ export class Editor {
         h("code", {}, text),
         h("div", { class: tone === "good" ? "muted" : tone }, message, " ", rule && h("abbr", { title: says }, rule)),
         notes.map((note) => h("div", { class: "warning" }, note)),
-        battles.map((odds) => h("div", {}, prospect(game, odds).slice(0, 2).join(" "))),
+        battles.map((odds) => h("div", {}, prospects(game, [odds]).slice(0, 2).join(" "))),
       ),
     );
   }

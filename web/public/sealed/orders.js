@@ -97,7 +97,7 @@ export function mountOrders(ui) {
     warning.textContent = isSent ? "Orders have fallen" : draft.isInDoubt ? "Orders on their way" : "Orders not sent";
     warning.hidden = isSent && draft.fallen.length === 0;
     for (const button of readies) {
-      [button.textContent, button.className] = isReady(game) ? ["Not ready", ""] : ["Ready", "primary"];
+      [button.textContent, button.className] = isReady(game) ? ["Undo ready", ""] : ["Ready", "primary"];
       button.disabled = isBarred;
       button.dataset.about = String(draft.turn);
     }

@@ -4,7 +4,7 @@
 /** @import { GameUi } from "../page/ui.js" */
 
 import { unitName } from "../core/words.js";
-import { foresee, nearsEnemy, prospect } from "../page/odds.js";
+import { foresee, nearsEnemy, prospects } from "../page/odds.js";
 
 /** @typedef {{says?: string, isBad?: boolean, isOver?: boolean}} Result What a command has come to. */
 /** @typedef {{title: string, says: string, yes: string}} Risk A question before a step. */
@@ -110,7 +110,7 @@ export class March {
     const [unit, to] = [game.units.get(this.unit), map.neighbour(this.at, direction)];
     if (!unit || !to || !nearsEnemy(this.#ui, unit, to)) return true;
     const { battles } = await foresee(game, `${this.unit} ${order}`);
-    const says = battles.flatMap((odds) => prospect(game, odds)).join(" ");
+    const says = prospects(game, battles).join(" ");
     return !says || this.#confirm({ title: "Step into a battle?", says, yes: "Take the step" });
   }
 

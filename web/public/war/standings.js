@@ -20,7 +20,8 @@ export function standings({ game, map }, { standings = [], history = [] }) {
   const rows = standings.map(({ faction = "", rank = 0, places = 0, bases, income, units = 0, troops = "0", out }) => {
     const swatch = h("span", { class: "faction-dot" });
     swatch.style.background = map.colourOf(faction).colour;
-    const who = h("span", { class: "row" }, swatch, game.factionName(faction));
+    const winner = game.status.ending?.winners?.includes(faction) && h("strong", { class: "chip good" }, "Winner");
+    const who = h("span", { class: "row" }, swatch, game.factionName(faction), winner);
     return [out ? "Out" : rank, who, places, bases, income, units, troops].filter((cell) => cell !== undefined);
   });
   const leaders = standings.slice(0, MOST_COLUMNS).map(({ faction = "" }) => faction);
