@@ -101,6 +101,12 @@ async fn the_rules_say_what_steps_cost_which_value_is_health_and_how_battles_sta
     let toll = |word: &str| tolls.iter().find(|toll| toll["terrain"] == json!([word])).unwrap();
     assert_eq!((&toll("hill")["cost"], &toll("mountain")["closed"]), (&json!(2.0), &json!(true)));
 
+    let triggers = rules("world-war").await["triggers"].take();
+    assert_eq!(
+        (&triggers[1]["kind"], &triggers[1]["startedBy"]),
+        (&json!("strike"), &json!("the mover is neither land nor sea"))
+    );
+
     let (conquer, medokh) = (rules("conquer").await, rules("medokh").await);
     assert_eq!(
         (&conquer["triggers"][0]["traits"], &conquer["triggers"][0]["range"]),

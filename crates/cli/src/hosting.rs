@@ -89,6 +89,7 @@ async fn up(Up { data, listen, nats, demo, options }: Up, running: &mut Vec<Runn
         format!("Daymarch is listening on {server}"),
         format!("The host's token is in {}; that address is also the web client's", token.display()),
     ])?;
+    output::print_lines(settings.public_url.iter().map(|url| format!("Invitation links lead to {url}")))?;
     match demo {
         Some(ruleset) => demo::begin(&ruleset, server, &settings).await,
         None => Ok(()),

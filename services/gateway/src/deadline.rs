@@ -60,7 +60,7 @@ impl Deadline {
 
 fn passed() -> Status {
     Failure::DeadlineExceeded
-        .because("The call's deadline has passed. A change may still be made: send it again with the same request id.")
+        .because("The call's deadline has passed. If it was a change, send it again with the same request id.")
 }
 
 fn grpc_timeout(text: &str) -> Option<Duration> {

@@ -11,10 +11,10 @@ use crate::compression::Encoding;
 use crate::deadline::Deadline;
 use crate::framing::{LARGEST_MESSAGE, PREFIX, unframed};
 use crate::headers::Headers;
-use crate::json;
 use crate::limits::{Limits, too_large};
 use crate::proxy::Proxy;
 use crate::response::Reply;
+use crate::transcoding;
 
 /// How a message is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +76,7 @@ impl Form {
         let mut message = self.unpack(body, encoding, limits, &mut charge).await?;
         if self.codec == Codec::Json {
             let kind = proxy.descriptor.input();
-            message = limits.transcode(&client, message, |text| json::encode(kind, text)).await?.into();
+            message = limits.transcode(&client, message, |text| transcoding::encode(kind, text)).await?.into();
         }
         if message.len() > LARGEST_MESSAGE {
             return Err(too_large());

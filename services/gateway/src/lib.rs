@@ -23,6 +23,7 @@ mod rate_limits;
 mod readiness;
 mod response;
 mod sizes;
+mod transcoding;
 mod web_client;
 
 use anyhow::Context;

@@ -191,8 +191,13 @@ fn prepare(
     work: &Work,
 ) -> Result<Result<Prepared, Vec<Defect>>, Status> {
     work.step("reading the scenario");
-    let library =
-        |name: &str| Game::find(name).map(Game::ruleset).or_else(|not_built_in| ruleset.clone().ok_or(not_built_in));
+    let library = |name: &str| match (Game::find(name), &ruleset) {
+        (Ok(game), _) => Ok(game.ruleset()),
+        (Err(_), Some(sent)) => Ok(sent.clone()),
+        (Err(why), None) => {
+            Err(format!("{why} The server reads no paths: send any other as the `ruleset` of the request."))
+        }
+    };
     let mut scenario = match Scenario::read(source, &library) {
         Ok(scenario) => scenario,
         Err(defects) => return Ok(Err(defects.0)),

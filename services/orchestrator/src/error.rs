@@ -77,7 +77,8 @@ errors! {
     Failure::AddressNotAllowed => { AddressNotAllowed { why: String } = "That address may not be called: {why}.", }
     Failure::TooLarge => {
         TooLong { what: &'static str, most: usize } = "{what} has {most} bytes at most.",
-        RulesetTooLarge { waiting: usize } = "A ruleset has 1 MiB at most, and {waiting} can wait for their turn.",
+        RulesetTooLarge = "A ruleset has 1 MiB at most.",
+        TooManyRulesets { most: usize } = "At most {most} rulesets can wait for their turn. Withdraw one first.",
         TooManySeats { most: usize } = "A faction has {most} seats at most.",
         TooManyUnits { most: usize } = "A faction's seats list {most} units at most.",
         TooManyWebhooks { most: usize } = "A seat has {most} webhooks at most.",

@@ -35,15 +35,16 @@ pub fn status(rows: &Reader, caller: &Caller) -> Result<CampaignStatus, Status> 
 fn status_of(rows: &Reader, caller: &Caller, agenda: Agenda<'_>) -> Result<CampaignStatus, Status> {
     let Agenda { config, progress } = agenda;
     let settings = EffectiveSettings::of(config);
-    // The turn that has been played may yet prove to be the last.
-    let may_be_over = progress.unjudged && settings.victory.is_some() && agenda.state() == CampaignState::Open;
+    // The last turn has been played, and its winners are about to be found.
+    let last_turn = settings.victory.as_ref().map_or(0, |victory| victory.last_turn);
+    let is_over = progress.unjudged && (1..progress.turn).contains(&last_turn) && agenda.state() == CampaignState::Open;
     let status = CampaignStatus {
         name: config.name.clone(),
         ruleset: config.ruleset.clone(),
         mode: config.mode,
         turn: progress.turn,
-        state: if may_be_over { CampaignState::Resolving } else { agenda.state() }.into(),
-        go: agenda.go().filter(|_| !may_be_over).unwrap_or_default().into(),
+        state: if is_over { CampaignState::Resolving } else { agenda.state() }.into(),
+        go: agenda.go().filter(|_| !is_over).unwrap_or_default().into(),
         faction: caller.0.faction.clone(),
         seat: caller.0.seat.clone(),
         revision: view::revision(progress, caller),

@@ -98,10 +98,9 @@ impl Probes {
                 ["REPORT_FORMAT_TEXT", "REPORT_FORMAT_HTML"].map(|format| json!({"format": format})).into()
             }
             "ListActions" => {
-                let mut asked = [by_unit("unit"), vec![json!({})]].concat();
-                let drafted = asked.iter().map(|one| json!({"unit": one["unit"], "file": json_file(&self.plan)}));
-                asked.extend(drafted.collect::<Vec<_>>());
-                asked
+                let planners = self.own.iter().take(2).map(String::as_str).chain([""]);
+                let drafted = planners.map(|unit| json!({"unit": unit, "file": json_file(&self.plan)}));
+                [by_unit("unit"), vec![json!({})], drafted.collect()].concat()
             }
             "GetReach" | "GetSteps" => by_unit("unit"),
             "GetManifest" => by_unit("carrier"),

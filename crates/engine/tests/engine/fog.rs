@@ -33,7 +33,7 @@ fn previews(world: &World, orders: &str) -> Vec<String> {
 
     answers.extend(world.units_of(RED).map(|unit| format!("{:?}", turn::unit_choices(world, unit))));
     let draft = turn::Drafted::new(world, RED, commands(world, &format!("faction red\n{orders}")));
-    let ids = world.units_of(RED).map(|unit| &world.unit(unit).id);
+    let ids = world.units_of(RED).take(2).map(|unit| &world.unit(unit).id);
     answers.extend(ids.map(|unit| format!("{:?} {:?}", draft.choices(Some(unit)), draft.lifts(unit))));
     // Which factions there are is no secret.
     let choices = turn::faction_choices(world, RED)

@@ -24,9 +24,9 @@ pub use self::standard::serve_standard_services;
 use crate::compression::{Encoding, SUPPORTED};
 use crate::framing::framed;
 use crate::intake::{Codec, Form};
-use crate::json;
 use crate::proxy::Proxy;
 use crate::response::whole_body;
+use crate::transcoding;
 
 /// The flag of a stream's last frame.
 const END: u8 = 2;
@@ -66,7 +66,7 @@ impl Connect {
         };
         let (encoding, mut reply) = (form.accepted_by(head), form.call(proxy, head, body).await?);
         if form.codec == Codec::Json {
-            reply.messages = json::each(output, reply.messages).map_ok(Bytes::from).boxed();
+            reply.messages = transcoding::each(output, reply.messages).map_ok(Bytes::from).boxed();
         }
         if streams {
             return Ok(stream_of(kind, encoding, reply.frames(encoding)));

@@ -12,7 +12,6 @@ use tonic::{Code, Status, Streaming};
 use super::{Connect, Kind, only, stream_of, unsupported};
 use crate::framing::{PLAIN, RawDecoder, framed};
 use crate::intake::Codec;
-use crate::protocol::Protocol;
 use crate::response::whole_body;
 use crate::{grpc, limits};
 
@@ -22,7 +21,7 @@ const LARGEST_CHECK: usize = 4 << 10;
 /// tonic serves them, so such a call is put into gRPC, and its answer back.
 pub async fn serve_standard_services(request: Request, next: Next) -> Response {
     let is_standard = request.uri().path().starts_with("/grpc.");
-    let (true, Protocol::Connect(connect @ Connect(kind))) = (is_standard, Protocol::of(request.headers())) else {
+    let Some(connect @ Connect(kind)) = Connect::of(request.headers()).filter(|_| is_standard) else {
         return next.run(request).await;
     };
     match kind.filter(|(_, form)| form.codec == Codec::Binary) {

@@ -1,16 +1,12 @@
-//! A call in protobuf JSON. All that it knows of a method comes from the descriptors.
+//! A call in plain JSON: one object in, and one out, or one to a line.
 
 mod errors;
-mod requests;
-mod responses;
 
 use std::convert::Infallible;
 
 use axum::body::Body;
 use axum::response::{IntoResponse, Response};
-use bytes::Bytes;
 use daymarch_chassis::blocking;
-use daymarch_chassis::grpc::Pieces;
 use futures::{StreamExt, TryStreamExt};
 use http::header::{ACCEPT, CONTENT_TYPE};
 use http::request::Parts;
@@ -18,12 +14,11 @@ use prost_reflect::MessageDescriptor;
 use tonic::Status;
 
 pub use self::errors::{failure, http_status_of};
-pub use self::requests::encode;
-use self::responses::Merged;
 use crate::compression::Encoding;
 use crate::intake::{Codec, Form};
 use crate::proxy::Proxy;
 use crate::response::{Reply, whole_body};
+use crate::transcoding::{Merged, each};
 
 const FORM: Form = Form::whole_body(Codec::Json);
 pub const JSON: &str = "application/json";
@@ -34,15 +29,6 @@ pub async fn answer(proxy: Proxy, head: &Parts, body: Body) -> Result<Response, 
     let (in_lines, kind) = (wants_lines || proxy.method.stays_open(), proxy.descriptor.output());
     let reply = FORM.call(proxy, head, body).await?;
     if in_lines { Ok(line_by_line(kind, reply)) } else { as_one_object(kind, reply, FORM.accepted_by(head)).await }
-}
-
-/// Each message as an object of its own.
-pub fn each(kind: MessageDescriptor, messages: Pieces<Bytes>) -> Pieces<String> {
-    let texts = messages.and_then(move |message| {
-        let whole = Merged::new(kind.clone());
-        blocking(move || whole.with(message)?.into_text())
-    });
-    texts.boxed()
 }
 
 /// Nothing is sent before the last piece has come, since only then is the HTTP status known.

@@ -2,6 +2,7 @@
 
 use daymarch_api::v1;
 use daymarch_convert::shown;
+use daymarch_engine::mechanics::aircraft::Aircraft;
 use daymarch_engine::mechanics::attack::{ATTACK, Attack};
 use daymarch_engine::mechanics::building::Building;
 use daymarch_engine::mechanics::carriage::{Carriage, UNLOAD};
@@ -130,7 +131,10 @@ fn trigger(rules: &Ruleset, kind: BattleKind) -> Option<v1::Trigger> {
         BattleKind::Attack => (&rules.get::<Attack>()?.rule, ATTACK.name, 0, anyone()),
         BattleKind::Strike => {
             let attack = rules.get::<Attack>()?;
-            (&attack.strike_rule, ATTACK.name, 0, who("attack", "strikers", attack.strikers.as_ref()))
+            let fliers = rules.get::<Aircraft>().map(|aircraft| who("aircraft", "fliers", Some(&aircraft.fliers)));
+            let strikers = attack.strikers.as_ref().map(|strikers| who("attack", "strikers", Some(strikers)));
+            let (words, traits): (Vec<_>, Vec<_>) = strikers.into_iter().chain(fliers).unzip();
+            (&attack.strike_rule, ATTACK.name, 0, (words.join("; or "), traits.concat()))
         }
         BattleKind::Assault => {
             let carriage = rules.get::<Carriage>()?;

@@ -77,8 +77,10 @@ pub async fn revise(mut tx: Transaction, sender: Sender, req: ReviseRulesRequest
 
 fn expect_room(campaign: &Campaign, ruleset: &Correction, from_turn: u32) -> Result<(), Error> {
     let others = campaign.progress.rulesets.keys().filter(|turn| **turn != from_turn).count();
-    let fits = ruleset.text.len() <= LONGEST_RULESET && others < MOST_WAITING;
-    fits.then_some(()).ok_or(Error::RulesetTooLarge { waiting: MOST_WAITING })
+    if ruleset.text.len() > LONGEST_RULESET {
+        return Err(Error::RulesetTooLarge);
+    }
+    (others < MOST_WAITING).then_some(()).ok_or(Error::TooManyRulesets { most: MOST_WAITING })
 }
 
 /// A duty applies it when its turn is open.
@@ -107,7 +109,7 @@ mod tests {
         let (mut campaign, ruleset) = (campaign(Mode::Sealed), Correction::default());
         (1..=8).for_each(|turn| add_ruleset(&mut campaign, &host(), ruleset.clone(), turn));
         assert_eq!(expect_room(&campaign, &ruleset, 8), Ok(()));
-        assert_eq!(expect_room(&campaign, &ruleset, 9), Err(Error::RulesetTooLarge { waiting: 8 }));
+        assert_eq!(expect_room(&campaign, &ruleset, 9), Err(Error::TooManyRulesets { most: 8 }));
         assert_eq!(withdraw_ruleset(&mut campaign, &host(), 1), Err(Error::NoRulesetWaits { turn: 1 }));
         withdraw_ruleset(&mut campaign, &host(), 2).unwrap();
         assert_eq!(expect_room(&campaign, &ruleset, 9), Ok(()));

@@ -19,8 +19,12 @@ type Answer<M> = Result<Response<M>, Status>;
 /// Streams an answer, and then if it has defects an error, so that no client takes it for success.
 fn unless_defective<M: Piecewise>(answer: M, defects: fn(&M) -> &[Defect], failure: Failure) -> Answer<Pieces<M>> {
     let error = defects(&answer).first().map(|Defect { file, line, message }| {
-        let count = defects(&answer).len();
-        Err(failure.because(format_args!("The file has {count} defect(s). The first: {file}:{line}: {message}")))
+        let count = match defects(&answer).len() {
+            1 => "a defect".into(),
+            count => format!("{count} defects. The first is"),
+        };
+        let place = if file.is_empty() { format!("line {line}") } else { format!("{file}:{line}") };
+        Err(failure.because(format_args!("The file has {count} at {place}: {message}")))
     });
     Ok(in_pieces(answer)?.map(|pieces| pieces.chain(stream::iter(error)).boxed()))
 }
