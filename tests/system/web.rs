@@ -138,7 +138,7 @@ async fn an_error_in_json_has_a_status_a_code_a_reason_and_what_came_before_it()
         (
             &host,
             CREATE,
-            &creation(&PLAINS.replace("medokh", "mine.toml")).to_string(),
+            &json!({"name": "d", "scenario": {"text": PLAINS.replace("medokh", "mine.toml")}}).to_string(),
             400,
             "BAD_SCENARIO",
             "`ruleset` of the request",
