@@ -10,7 +10,7 @@ type AlwaysSet = Fields<{
   AuditEntry: "time";
   Battle: "at";
   "Battle.Fighter": "unit" | "faction";
-  CampaignStatus: "name" | "turn" | "state";
+  CampaignStatus: "name" | "turn" | "firstTurn" | "state";
   "Change.OwnerChange": "place";
   "CheckOrdersResponse.Position": "unit";
   CreateCampaignResponse: "name";
@@ -27,9 +27,11 @@ type AlwaysSet = Fields<{
   "ListCampaignsResponse.Summary": "name";
   ListGamesResponse: "games";
   "ListGamesResponse.Game": "id";
+  Picture: "digest" | "width" | "height";
   Place: "id";
   Question: "id" | "text";
   Reinforcement: "turn" | "unit";
+  RenderMapResponse: "lines";
   RenderReportResponse: "lines";
   Roll: "sides";
   Seat: "id" | "role" | "occupant";

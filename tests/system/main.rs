@@ -50,6 +50,7 @@ mod templates;
 mod tidy;
 mod traces;
 mod twins;
+mod under_way;
 mod upgrades;
 mod variations;
 mod web;

@@ -18,7 +18,8 @@ use tonic::Code;
 
 use crate::offline::column;
 use crate::rig::{
-    Api, Curl, Embedded, FaultyBus, Fleet, HoldingBus, Method, Nats, PLAINS, Receiver, Script, eventually, reason,
+    Api, Curl, Embedded, FaultyBus, Fleet, HoldingBus, Method, Nats, PICTURE, PLAINS, Receiver, Script, UNDER_WAY,
+    eventually, json_bytes, reason,
 };
 
 const KEEPERS: [&str; 3] = ["orchestrator", "map", "reporting"];
@@ -161,6 +162,18 @@ async fn a_move_that_is_interrupted_at_any_step_loses_nothing_and_its_late_messa
         pair.host.play(&script, &seats, turn).await;
     }
     assert_eq!(Curl::host(&pair.sets[0]).must("VerifyCampaign", json!({})).await["verified"], true);
+    pair.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_picture_and_a_later_first_turn_move_with_their_campaign() {
+    let pair = Pair::on(Arc::new(LocalBus::default())).await;
+    let (france, curl) = (pair.host.with(&pair.host.create(UNDER_WAY).await.unwrap().0[0]), Curl::host(&pair.sets[0]));
+    pair.move_to(0).await;
+    curl.must("SetPicture", json!({"file": json_bytes(PICTURE)})).await;
+    pair.move_to(1).await;
+    assert_eq!(curl.must("GetPicture", json!({})).await["parts"][0], json_bytes(PICTURE)["data"]);
+    assert_eq!(france.report(Some(0)).await.unwrap().turn, 6);
     pair.finish().await;
 }
 

@@ -23,7 +23,7 @@ pub fn main() -> ExitCode {
     let Cli { command, json, connection } = Cli::parse();
     let out = Output { json };
     let done = match command {
-        Command::Offline(command) => offline::run(command, connection.as_faction.as_deref(), out),
+        Command::Offline(command) => offline::run(command, out),
         Command::Preview(command) => previews::run(command, connection, out),
         Command::Hosting(command) => block_on(hosting::run(command)),
         Command::Client(command) => block_on(client::run(command, connection, out)),

@@ -1,4 +1,4 @@
-//! `reach`, `route` and `odds`, in a scenario or in a hosted campaign.
+//! `reach`, `route`, `odds` and `render`, in a scenario or in a hosted campaign.
 
 use std::path::Path;
 
@@ -6,6 +6,7 @@ use daymarch_api::v1::{GetOddsRequest, GetRouteResponse};
 use daymarch_api::{Failure, reason_of};
 use daymarch_convert::shown;
 use daymarch_engine::Id;
+use daymarch_formats::render;
 use tonic::Status;
 
 use crate::args::{Connection, Preview};
@@ -28,7 +29,7 @@ fn campaign_name(path: &Path) -> Option<String> {
 }
 
 fn in_scenario(command: Preview, as_faction: Option<&str>, out: Output) -> anyhow::Result<()> {
-    let world = offline::initial_world(command.world())?;
+    let (world, backdrop) = offline::initial_world(command.world())?;
     let lens = offline::lens(&world, as_faction)?;
     match command {
         Preview::Reach { unit, pace, .. } => {
@@ -42,6 +43,11 @@ fn in_scenario(command: Preview, as_faction: Option<&str>, out: Output) -> anyho
         Preview::Odds { unit, place: at, with, break_off, .. } => {
             let asked = GetOddsRequest { unit, at, with, break_off: break_off.unwrap_or(0), ..Default::default() };
             out.show(&shown::odds(lens, &asked).map_err(offline::refused)?, text::odds)
+        }
+        Preview::Render { output: path, .. } => {
+            let picture = backdrop.filter(|own| own.for_all || as_faction.is_none()).and_then(|own| own.picture);
+            output::save(&path, &render::svg(lens, picture.as_ref()))?;
+            out.wrote(&path)
         }
     }
 }
@@ -74,6 +80,11 @@ async fn ask(server: &Server, campaign: String, command: Preview, out: Output) -
             let request =
                 about!(server, campaign, GetOddsRequest { unit, at, with, break_off: break_off.unwrap_or(0) });
             out.show(&unary!(server.combat().get_odds(request)).await?, text::odds)
+        }
+        Preview::Render { output: path, .. } => {
+            let request = about!(server, campaign, RenderMapRequest {});
+            output::save(&path, &(streamed!(server.reporting().render_map(request)).await?.lines.join("\n") + "\n"))?;
+            out.wrote(&path)
         }
     }
 }

@@ -45,6 +45,7 @@ pub mod import;
 pub mod limits;
 mod message;
 pub mod orders;
+pub mod picture;
 pub mod render;
 pub mod rulebook;
 pub mod ruleset;

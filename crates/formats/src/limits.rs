@@ -3,7 +3,7 @@
 //! Figures are bounded where they are read, so that the engine's products fit their types. Sums that play can
 //! make grow stop at the largest that their type holds, or at the `max` that the ruleset declares.
 
-use daymarch_engine::model::Troops;
+use daymarch_engine::model::{Notes, Troops};
 use daymarch_engine::{Board, Id};
 
 // Files
@@ -38,6 +38,14 @@ pub const UNITS: usize = 1 << 22;
 pub const TROOPS: u32 = Troops::MAX;
 pub const ID_CHARS: usize = Id::MAX_CHARS;
 pub const NAME_CHARS: usize = 200;
+/// Of a note on a unit or a place, and of its secret note.
+pub const NOTE_CHARS: usize = Notes::MAX_CHARS;
+/// Those of all a map's outlines together, since every view has them.
+pub const OUTLINE_CORNERS: usize = 250_000;
+/// A map's picture is part of every HTML report, and a browser needs four bytes for each of its pixels.
+pub const PICTURE_BYTES: usize = 8 << 20;
+pub const PICTURE_PIXELS: usize = 40_000_000;
+pub const PICTURE_SIDE: usize = 16_000;
 /// All of a scenario's briefings together, since a game master's status carries them.
 pub const BRIEFING_BYTES: usize = 256 << 10;
 /// Those that the conditions of victory name.

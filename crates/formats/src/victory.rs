@@ -54,6 +54,17 @@ impl Victory {
         }
     }
 
+    /// A campaign cannot begin after its last turn.
+    pub fn check_begins_in_time(&self, first_turn: u32) -> Result<(), String> {
+        if (1..first_turn).contains(&self.last_turn) {
+            return Err(format!(
+                "The last turn is {}, but the campaign begins with turn {first_turn}.",
+                self.last_turn
+            ));
+        }
+        Ok(())
+    }
+
     /// A sentence for each condition.
     pub fn ways_to_win(&self) -> Vec<String> {
         let Self { conquest, places, own, last_turn } = self;

@@ -15,6 +15,7 @@ pub mod names;
 pub mod news;
 mod outline;
 pub mod phrases;
+mod remarks;
 pub mod status;
 pub mod template;
 pub mod text;

@@ -90,7 +90,8 @@ impl RequestReader {
         })
     }
 
-    async fn size(&self, caller: &Caller, content: &Option<Content>) -> Result<usize, Status> {
+    /// A file's length, without fetching it.
+    pub async fn size(&self, caller: &Caller, content: &Option<Content>) -> Result<usize, Status> {
         Ok(match content {
             None => 0,
             Some(Content::Data(data)) => data.len(),

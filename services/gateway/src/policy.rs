@@ -64,6 +64,8 @@ methods! {
         ListActivities: Reviewer,
         GetCampaign: Member,
         UpdateCampaign: GameMaster,
+        GetPicture: Member,
+        SetPicture: GameMaster,
         PauseCampaign: GameMaster,
         ResumeCampaign: GameMaster,
         ExtendDeadline: GameMaster,
@@ -124,6 +126,7 @@ methods! {
     ReportingService by Reporting {
         GetReport: Faction,
         RenderReport: Faction,
+        RenderMap: Member,
         GetOrderTemplate: Faction,
         ReadFeed: Faction,
         GetStandings: Member,

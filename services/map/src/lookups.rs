@@ -56,6 +56,7 @@ pub async fn judge(replica: Replica, request: JudgeRequest) -> Result<JudgeReply
         let ending = request.victory.map(|conditions| victory::ending(&world, &victory::read(conditions)));
         let named = world.factions().map(|faction| world.faction(faction)).filter(|faction| !faction.name.is_empty());
         Ok(JudgeReply {
+            is_map_known: world.is_map_known(),
             names: named.map(|faction| (faction.id.to_string(), faction.name.clone())).collect(),
             out: out.map(|faction| world.faction(faction).id.to_string()).collect(),
             ending: ending.transpose().map_err(refused)?.flatten(),

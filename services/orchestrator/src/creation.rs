@@ -25,6 +25,7 @@ use tonic::Status;
 
 use crate::activities::Work;
 use crate::campaign::{Campaign, Sender, seats, settings, timing, view};
+use crate::commands::set_picture;
 use crate::locks::Lock;
 use crate::tables::{self, DIRECTORY, LISTINGS, UNLISTED};
 use crate::transaction::Transaction;
@@ -35,6 +36,8 @@ struct Prepared {
     config: CampaignConfig,
     snapshot: Bytes,
     warnings: Vec<Defect>,
+    /// Whether the players would get a picture.
+    for_all: bool,
 }
 
 pub enum Reservation {
@@ -71,12 +74,14 @@ pub async fn create(
         Some(file) => Some(cx.requests().source(&caller, file).await?.0),
         None => None,
     };
+    let picture = set_picture::read(&cx, &caller, request.picture.take()).await?;
+    let has_picture = picture.is_some();
     let shown = |defects: Vec<Defect>| defects.into_iter().map(defect).collect();
     let (scenario, _charge) =
         blocking(move || charge.add(Scenario::memory(&scenario)).map(|()| (scenario, charge))).await?;
     let steps = work.clone();
-    let Prepared { config, snapshot, warnings } =
-        match blocking(move || prepare(&scenario, ruleset, request, &steps)).await? {
+    let Prepared { config, snapshot, warnings, for_all } =
+        match blocking(move || prepare(&scenario, ruleset, has_picture, request, &steps)).await? {
             Ok(prepared) => prepared,
             Err(defects) => return Ok(CreateCampaignResponse { defects: shown(defects), ..Default::default() }),
         };
@@ -86,8 +91,10 @@ pub async fn create(
     let request = FoundRequest { campaign: Some(campaign.clone()), snapshot };
     let stored = cx.bus.call(Target::map_of(&campaign), request, Retry::Limited).await;
     stored.inspect_err(|_| deletion::purge_later(&cx, campaign.clone()))?;
-    let (lock, progress) = (cx.campaign_locks.lock(&campaign.id).await, Progress { turn: 1, ..Progress::default() });
+    let progress = Progress { turn: config.opening_turn + 1, ..Progress::default() };
+    let lock = cx.campaign_locks.lock(&campaign.id).await;
     let mut tx = Transaction::create(&cx, &campaign, lock, config, progress);
+    set_picture::set(&mut tx, picture.as_ref(), for_all);
     timing::start_schedule(&mut tx);
     let created = activate(tx, caller, "create", place).await?;
     Ok(CreateCampaignResponse { warnings: shown(warnings), ..created })
@@ -187,6 +194,7 @@ fn name_taken(DirectoryEntry { name, made, imported, .. }: &DirectoryEntry) -> S
 fn prepare(
     source: &Source,
     ruleset: Option<Source>,
+    has_picture: bool,
     request: CreateCampaignRequest,
     work: &Work,
 ) -> Result<Result<Prepared, Vec<Defect>>, Status> {
@@ -207,11 +215,23 @@ fn prepare(
         let message = "The scenario fixes the seed, so whoever has read it can foresee the dice.".into();
         warnings.push(Defect { file: source.name.clone(), line: 0, message });
     }
+    let backdrop = scenario.backdrop.take();
+    if backdrop.is_some() && !has_picture {
+        let message = "The scenario names a picture, but none was sent, and the server reads no paths. Add it in the \
+            game master's page, or with `daymarch campaign picture`.";
+        warnings.push(Defect { file: source.name.clone(), line: 0, message: message.into() });
+    }
     let dice = scenario.seed.map_or_else(|| Dice::from_key(random_bytes()), Dice::from_seed);
     work.step("setting up the world");
     let aim = std::mem::take(&mut scenario.aim);
     let world = scenario.begin(dice);
-    Ok(Ok(Prepared { config: config(&world, dice, aim, request)?, snapshot: checkpoints::snapshot(&world), warnings }))
+    let for_all = backdrop.map_or(world.is_map_known(), |backdrop| backdrop.for_all);
+    Ok(Ok(Prepared {
+        config: config(&world, dice, aim, request)?,
+        snapshot: checkpoints::snapshot(&world),
+        warnings,
+        for_all,
+    }))
 }
 
 fn config(world: &World, dice: Dice, aim: Aim, request: CreateCampaignRequest) -> Result<CampaignConfig, Status> {
@@ -228,6 +248,8 @@ fn config(world: &World, dice: Dice, aim: Aim, request: CreateCampaignRequest) -
     settings.victory = settings.victory.or(aim.victory.map(victory::write));
     if let Some(conditions) = &settings.victory {
         victory::key_places(world, &conditions.own).map_err(refused)?;
+        let begins = victory::read(conditions.clone()).check_begins_in_time(world.turn());
+        begins.map_err(|why| Failure::BadRequest.because(why))?;
     }
     let bots = request.bots.iter().map(|id| lens.find_faction(&Id::new(id)));
     let bots: BTreeSet<_> = bots.collect::<Result<_, _>>().map_err(refused)?;
@@ -239,6 +261,7 @@ fn config(world: &World, dice: Dice, aim: Aim, request: CreateCampaignRequest) -
     Ok(CampaignConfig {
         name: request.name,
         ruleset: rules.id.clone(),
+        opening_turn: world.turn() - 1,
         seed: Bytes::copy_from_slice(dice.key()),
         salt: Bytes::copy_from_slice(&random_bytes::<16>()),
         mode: mode.into(),

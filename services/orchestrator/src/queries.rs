@@ -8,7 +8,7 @@ use daymarch_api::internal::{
 use daymarch_api::time;
 use daymarch_api::v1::list_campaigns_response::Summary;
 use daymarch_api::v1::{
-    CampaignState, CampaignStatus, ListCampaignsResponse, ListOrdersResponse, ListQuestionsResponse,
+    CampaignState, CampaignStatus, GetPictureResponse, ListCampaignsResponse, ListOrdersResponse, ListQuestionsResponse,
 };
 use daymarch_chassis::store::{Key, Reader, Rows};
 use daymarch_chassis::{Caller, Retry, Service, Target};
@@ -16,6 +16,7 @@ use daymarch_convert::{orders, victory};
 use daymarch_engine::model::Ruling;
 use daymarch_worker::CallerExt;
 use futures::future::join_all;
+use prost::bytes::Bytes;
 use tonic::Status;
 
 use crate::campaign::agenda::Agenda;
@@ -24,7 +25,7 @@ use crate::campaign::roster::Roster;
 use crate::campaign::sealed::Scope;
 use crate::campaign::settings::EffectiveSettings;
 use crate::campaign::view;
-use crate::tables::{self, MESSAGES, PROGRESS, SUBMISSIONS, TURNS};
+use crate::tables::{self, MESSAGES, PICTURES, PROGRESS, SUBMISSIONS, TURNS};
 use crate::{Orchestrator, agreement, directory, script, webhooks};
 
 pub fn status(rows: &Reader, caller: &Caller) -> Result<CampaignStatus, Status> {
@@ -43,6 +44,8 @@ fn status_of(rows: &Reader, caller: &Caller, agenda: Agenda<'_>) -> Result<Campa
         ruleset: config.ruleset.clone(),
         mode: config.mode,
         turn: progress.turn,
+        first_turn: config.opening_turn + 1,
+        picture: view::picture(config, progress, caller).cloned(),
         state: if is_over { CampaignState::Resolving } else { agenda.state() }.into(),
         go: agenda.go().filter(|_| !is_over).unwrap_or_default().into(),
         faction: caller.0.faction.clone(),
@@ -66,6 +69,15 @@ fn status_of(rows: &Reader, caller: &Caller, agenda: Agenda<'_>) -> Result<Campa
     }
     let last = rows.get(&TURNS, &Key::of(&caller.campaign()?.id).number(progress.turn - 1))?;
     Ok(CampaignStatus { hash: last.unwrap_or_default().hash, held_because: progress.held_because.clone(), ..status })
+}
+
+pub fn picture(rows: &Reader, caller: &Caller) -> Result<GetPictureResponse, Status> {
+    const PART: usize = 512 << 10;
+    let id = &caller.campaign()?.id;
+    let (config, progress) = tables::load(rows, id)?;
+    let Some(picture) = view::picture(&config, &progress, caller) else { return Ok(GetPictureResponse::default()) };
+    let parts = rows.need(&PICTURES, &Key::of(id))?.data.chunks(PART).map(Into::into).collect();
+    Ok(GetPictureResponse { picture: Some(picture.clone()), parts })
 }
 
 /// The open turn's submissions, and then live orders that are recorded but not yet played.
@@ -100,7 +112,7 @@ pub fn list_questions(rows: &Reader, caller: &Caller) -> Result<ListQuestionsRes
 
 /// What reporting needs for a report, besides the world.
 pub async fn report_context(cx: Orchestrator, request: ReportContextRequest) -> Result<ReportContextReply, Status> {
-    let (caller, turn) = (Caller(request.grant.unwrap_or_default()), request.turn);
+    let (caller, turn, with_picture) = (Caller(request.grant.unwrap_or_default()), request.turn, request.with_picture);
     let agreement = agreement::require(&cx, caller.campaign()?).await?;
     let context = cx.read_for(caller, move |rows, caller| {
         let (campaign, faction) = (&caller.campaign()?.id, &caller.0.faction);
@@ -114,6 +126,10 @@ pub async fn report_context(cx: Orchestrator, request: ReportContextRequest) -> 
             questions: view::questions(&progress, faction).cloned().collect(),
             messages: [messages_of(turn)?, since].concat(),
             revised: rows.get(&TURNS, &Key::of(campaign).number(turn))?.is_some_and(|played| played.revised),
+            picture: match with_picture && view::picture(&config, &progress, caller).is_some() {
+                true => rows.need(&PICTURES, &Key::of(campaign))?.data,
+                false => Bytes::new(),
+            },
             head: progress.head,
             agreement: Some(agreement::at_head(agreement, &progress)),
         })

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use daymarch_api::internal::{
-    CampaignConfig, CampaignRef, Count, DirectoryEntry, Heartbeat, Hook, Input, Listing, Move, Nothing, PlayedTurn,
-    Progress, Receipt, StoreRole, Submission,
+    CampaignConfig, CampaignRef, Count, DirectoryEntry, Heartbeat, Hook, Input, Listing, Move, Nothing, PictureFile,
+    PlayedTurn, Progress, Receipt, StoreRole, Submission,
 };
 use daymarch_api::moved;
 use daymarch_api::v1::{AuditEntry, ReportMessage};
@@ -31,6 +31,8 @@ pub const STAGED: Table<CampaignRef> = Table::new("lodgers");
 pub const UNLISTED: Table<CampaignRef> = Table::new("unlisted");
 pub const CONFIGS: Table<CampaignConfig> = Table::new("charters");
 pub const PROGRESS: Table<Progress> = Table::new("progress");
+/// The file of the config's picture.
+pub const PICTURES: Table<PictureFile> = Table::new("pictures");
 /// By input number.
 pub const INPUTS: Table<Input> = Table::new("inputs");
 /// By input number.
@@ -54,9 +56,10 @@ pub const LOOKS: Table<Nothing> = Table::new("looks");
 pub const HOOKS: Table<Hook> = Table::new("hooks");
 
 /// What an export holds of a campaign.
-pub const EXPORTED: [&str; 9] = [
+pub const EXPORTED: [&str; 10] = [
     CONFIGS.name,
     PROGRESS.name,
+    PICTURES.name,
     INPUTS.name,
     JOBS.name,
     SUBMISSIONS.name,
@@ -141,6 +144,8 @@ pub fn apply(rows: &mut Writer, campaign: &str, change: Change) -> Result<(), St
         Change::Message { faction, input, message } => {
             rows.put(&MESSAGES, &of_faction(campaign, message.turn, &faction).number(input), &message)
         }
+        Change::Picture(Some(file)) => rows.put(&PICTURES, &key, &file),
+        Change::Picture(None) => rows.remove(PICTURES.name, &key),
         Change::Turn(played) => rows.put(&TURNS, &key.number(played.turn), &played),
         Change::Hook(hook) => rows.put(&HOOKS, &of_seat(campaign, &hook.seat).text(&hook.id), &hook),
         Change::RemoveJobs { turn } => rows.remove(JOBS.name, &key.number(turn)),

@@ -32,8 +32,9 @@ pub async fn verify(cx: &Orchestrator, campaign: &CampaignRef, work: &Work) -> R
     let mut items = cx.log().read(whole).await?;
     let Some(Item::Checkpoint(start)) = items.try_next().await? else { return Err(broken_log(0)) };
     let (mut world, mut turns) = (blocking(move || checkpoints::restore(&start)).await?, Vec::new());
+    let count = progress.turn.saturating_sub(1).saturating_sub(config.opening_turn);
     for played in played {
-        work.count("replaying the turns", played.turn.saturating_sub(1), progress.turn.saturating_sub(1));
+        work.count("replaying the turns", turns.len() as u32, count);
         let (id, input, before) = (campaign.id.clone(), played.input, world.clone());
         world = fold(world, &mut items, played.sequence).await?;
         let (script, after) = (cx.store.read(move |rows| script::read(rows, &id, input)).await?, world.clone());
@@ -45,7 +46,7 @@ pub async fn verify(cx: &Orchestrator, campaign: &CampaignRef, work: &Work) -> R
         });
         turns.push(judged.await?);
     }
-    if turns.len() + 1 != progress.turn as usize {
+    if turns.len() != count as usize {
         return Err(Failure::Damaged.because("The record of a turn is missing."));
     }
     Ok(VerifyCampaignResponse { verified: turns.iter().all(|turn| turn.fault.is_empty()), turns })

@@ -23,9 +23,10 @@ fn with_context(
     ReportContextReply { status, questions, messages, revised, .. }: ReportContextReply,
 ) -> GetReportResponse {
     let mut status = status.unwrap_or_default();
-    let CampaignStatus { name, faction, turn, deadline, settings, ending, notes, .. } = status;
+    let CampaignStatus { name, faction, turn, first_turn, deadline, settings, ending, notes, .. } = status;
     let mut report = GetReportResponse { campaign: name, faction, revised, messages, ..report };
-    if report.turn == 0 {
+    report.opening = report.turn + 1 == first_turn;
+    if report.opening {
         report.faction_briefing = status.faction_briefings.remove(&report.faction).unwrap_or_default();
         (report.briefing, report.ways_to_win) = (status.briefing, status.ways_to_win);
     }

@@ -40,7 +40,17 @@ impl Contexts {
 
     /// For the report of a turn, or with none for the present.
     pub async fn ask(&self, caller: &Caller, turn: Option<u32>) -> Result<ReportContextReply, Status> {
-        let request = ReportContextRequest { grant: Some(caller.0.clone()), turn };
+        self.ask_for(caller, turn, false).await
+    }
+
+    /// The same, with the file of the map's picture if that is wanted.
+    pub async fn ask_for(
+        &self,
+        caller: &Caller,
+        turn: Option<u32>,
+        with_picture: bool,
+    ) -> Result<ReportContextReply, Status> {
+        let request = ReportContextRequest { grant: Some(caller.0.clone()), turn, with_picture };
         self.bus.call(Target::orchestrator_of(caller.campaign()?), request, Retry::Limited).await
     }
 

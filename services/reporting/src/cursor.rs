@@ -46,14 +46,14 @@ impl Cursors {
         format!("{count}-{}", &check.to_hex()[..12])
     }
 
-    /// The mark that a cursor stands for, or why there is no going on from it.
-    pub fn find(&self, rows: &impl Rows, cursor: &str) -> Result<Result<FeedMark, Stale>, Status> {
+    /// The mark that a cursor stands for, or why there is no going on from it. `first_turn` is the campaign's.
+    pub fn find(&self, rows: &impl Rows, cursor: &str, first_turn: u32) -> Result<Result<FeedMark, Stale>, Status> {
         let count = cursor.split_once('-').and_then(|(count, _)| count.parse().ok());
         let count = count
             .ok_or_else(|| Failure::BadRequest.because("That is not a cursor. GetSnapshot gives the first one."))?;
         let (feed, last_run) = (self.feed(), self.run(rows)?);
         Ok(match feed.mark(rows, count)?.filter(|mark| self.at(*mark) == cursor) {
-            Some(mark) if mark.turn + LIFE < feed.latest(rows)?.turn => Err(Stale::Expired),
+            Some(mark) if mark.turn.max(first_turn) + LIFE < feed.latest(rows)?.turn => Err(Stale::Expired),
             Some(mark) => Ok(mark),
             None if (0..last_run).any(|run| cursor.starts_with(&self.prefix(count, run))) => Err(Stale::Rerun),
             None => Err(Stale::Unknown),

@@ -4,19 +4,20 @@ use daymarch_api::v1::reporting_service_server::ReportingService;
 use daymarch_api::v1::{
     GetOrderTemplateRequest, GetOrderTemplateResponse, GetReportRequest, GetReportResponse, GetSnapshotRequest,
     GetSnapshotResponse, GetStandingsRequest, GetStandingsResponse, ReadFeedRequest, ReadFeedResponse,
-    RenderReportRequest, RenderReportResponse, WatchRequest, WatchResponse,
+    RenderMapRequest, RenderMapResponse, RenderReportRequest, RenderReportResponse, WatchRequest, WatchResponse,
 };
 use daymarch_chassis::grpc::{Pieces, Streamed, in_pieces};
 use daymarch_chassis::{Caller, blocking};
 use tonic::{Request, Response};
 
 use crate::watch::Watcher;
-use crate::{Reports, read_feed, report, snapshot, standings};
+use crate::{Reports, drawing, read_feed, report, snapshot, standings};
 
 #[tonic::async_trait]
 impl ReportingService for Reports {
     type GetReportStream = Pieces<GetReportResponse>;
     type RenderReportStream = Pieces<RenderReportResponse>;
+    type RenderMapStream = Pieces<RenderMapResponse>;
     type GetOrderTemplateStream = Pieces<GetOrderTemplateResponse>;
     type ReadFeedStream = Pieces<ReadFeedResponse>;
     type GetSnapshotStream = Pieces<GetSnapshotResponse>;
@@ -29,6 +30,10 @@ impl ReportingService for Reports {
 
     async fn render_report(&self, request: Request<RenderReportRequest>) -> Streamed<RenderReportResponse> {
         report::render(self, Caller::of(&request)?, request.get_ref().turn, request.get_ref().format).await
+    }
+
+    async fn render_map(&self, request: Request<RenderMapRequest>) -> Streamed<RenderMapResponse> {
+        drawing::map(self, Caller::of(&request)?).await
     }
 
     async fn get_order_template(

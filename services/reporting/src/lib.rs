@@ -4,6 +4,7 @@ mod compile;
 mod context;
 mod cursor;
 mod delta;
+mod drawing;
 mod feeds;
 mod grpc;
 mod read_feed;

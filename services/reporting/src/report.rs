@@ -5,16 +5,17 @@ use daymarch_api::v1::{GetOrderTemplateResponse, GetReportResponse, RenderReport
 use daymarch_chassis::Caller;
 use daymarch_chassis::grpc::{Streamed, in_pieces};
 use daymarch_engine::Lens;
+use daymarch_formats::picture::Picture;
 use daymarch_pages::template::template;
 use daymarch_pages::{html, text};
 use daymarch_worker::CallerExt;
 use tonic::Status;
 
 use crate::feeds::{Feed, end_of};
-use crate::{Reports, compile};
+use crate::{Reports, compile, drawing};
 
 pub async fn get(service: &Reports, caller: Caller, turn: Option<u32>) -> Streamed<GetReportResponse> {
-    with_report(service, caller, turn, |report, _| in_pieces(report)).await
+    with_report(service, caller, turn, false, |report, _, _| in_pieces(report)).await
 }
 
 pub async fn render(
@@ -25,16 +26,15 @@ pub async fn render(
 ) -> Streamed<RenderReportResponse> {
     let unknown = |_| Failure::BadRequest.because("A report's format is REPORT_FORMAT_TEXT or REPORT_FORMAT_HTML.");
     let format = ReportFormat::try_from(format).map_err(unknown)?;
-    let document = with_report(service, caller, turn, move |report, lens| {
+    let document = with_report(service, caller, turn, format == ReportFormat::Html, move |report, lens, picture| {
         // An ending is final, and reveals the seed, so the fog has nothing left to keep.
-        let unveiled = report.ending.is_some().then(|| Lens::truth(lens.world()));
+        let unveiled = report.ending.is_some().then(|| lens.unveiled());
         let lines = match format {
             ReportFormat::Unspecified | ReportFormat::Text => {
                 [text::report(&report), unveiled.map(text::final_map).unwrap_or_default()].concat()
             }
-            ReportFormat::Html => {
-                html::report(&report, unveiled.unwrap_or(lens)).map_err(|error| Failure::Internal.because(error))?
-            }
+            ReportFormat::Html => html::report(&report, unveiled.unwrap_or(lens), picture)
+                .map_err(|error| Failure::Internal.because(error))?,
         };
         in_pieces(RenderReportResponse { lines })
     });
@@ -54,10 +54,18 @@ async fn with_report<T: Send + 'static>(
     service: &Reports,
     caller: Caller,
     turn: Option<u32>,
-    answer: impl FnOnce(GetReportResponse, Lens<'_>) -> Result<T, Status> + Send + 'static,
+    with_picture: bool,
+    answer: impl FnOnce(GetReportResponse, Lens<'_>, Option<&Picture>) -> Result<T, Status> + Send + 'static,
 ) -> Result<T, Status> {
     let (campaign, latest) = (caller.campaign()?.clone(), caller.0.turn - 1);
-    let turn = turn.unwrap_or(latest);
+    let opening = caller.0.opening_turn;
+    let turn = turn.map_or(latest, |turn| if turn == 0 { opening } else { turn });
+    if turn < opening {
+        return Err(Failure::UnknownTurn.because(format_args!(
+            "The campaign began with turn {}: the earliest report is {opening}, of its start.",
+            opening + 1
+        )));
+    }
     if turn > latest {
         return Err(
             Failure::UnknownTurn.because(format_args!("Turn {turn} has not ended: the latest report is {latest}."))
@@ -66,7 +74,9 @@ async fn with_report<T: Send + 'static>(
     let (id, feed) = (campaign.id.clone(), Feed::new(&campaign.id, &caller.0.faction));
     let (end, items) = service
         .replica
-        .read_model(&campaign, caller.0.head, move |rows, _| Ok((end_of(rows, &id, turn)?, feed.turn(rows, turn)?)))
+        .read_model(&campaign, caller.0.head, move |rows, _| {
+            Ok((if turn == opening { 0 } else { end_of(rows, &id, turn)? }, feed.turn(rows, turn)?))
+        })
         .await?;
     let mut world = service.replica.past(&campaign, end).await?;
     // A faction that has joined since starts from the world as it finds it.
@@ -76,10 +86,11 @@ async fn with_report<T: Send + 'static>(
         }
         world = service.replica.world_of(&caller).await?;
     }
-    let context = service.contexts.ask(&caller, Some(turn)).await?;
+    let context = service.contexts.ask_for(&caller, Some(turn), with_picture).await?;
     let compiled = service.replica.query(caller, move |caller| {
         let lens = caller.lens(&world)?;
-        answer(compile::report(lens, items, context), lens)
+        let picture = drawing::picture(&context.picture)?;
+        answer(compile::report(lens, items, context), lens, picture.as_ref())
     });
     compiled.await
 }

@@ -24,8 +24,8 @@ pub async fn get(service: &Reports, caller: Caller) -> Streamed<GetStandingsResp
         let (lens, ranking, turn) = (caller.lens(&world)?, Ranking::of(&world), world.turn());
         let lens = if ending.is_some() { Lens::truth(&world) } else { lens };
         // The start is recorded with the first job, which may be one that the caller must not learn of.
-        if turn == 1 && history.is_empty() {
-            history.push(TurnStandings { turn: 0, standings: ranking.known(lens) });
+        if turn == caller.0.opening_turn + 1 && history.is_empty() {
+            history.push(TurnStandings { turn: turn - 1, standings: ranking.known(lens) });
         }
 
         in_pieces(GetStandingsResponse { turn, standings: ranking.all(lens), history, ending })

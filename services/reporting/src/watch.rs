@@ -133,8 +133,9 @@ impl Watcher {
 
     async fn look_ahead(&self) -> Result<Result<Ahead, Stale>, Status> {
         let (cursors, cursor) = (Cursors::new(&self.campaign.id, &self.caller.0.faction), self.cursor.clone());
+        let first_turn = self.caller.0.opening_turn + 1;
         let read = self.replica.read_model(&self.campaign, self.caller.0.head, move |rows, world| {
-            let from = match cursors.find(rows, &cursor)? {
+            let from = match cursors.find(rows, &cursor, first_turn)? {
                 Ok(mark) => mark,
                 Err(stale) => return Ok(Err(stale)),
             };

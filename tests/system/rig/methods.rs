@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use daymarch_api::v1::{File, file};
 use daymarch_chassis::Service;
 use prost::Message;
 use prost_types::FileDescriptorSet;
@@ -116,4 +117,8 @@ impl Curl {
 pub fn json_file(text: &str) -> Value {
     use base64::Engine;
     json!({"name": "file", "data": base64::prelude::BASE64_STANDARD.encode(text)})
+}
+
+pub fn json_bytes(data: &[u8]) -> Value {
+    serde_json::to_value(File { name: "f".into(), content: Some(file::Content::Data(data.into())) }).unwrap()
 }

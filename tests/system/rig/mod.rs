@@ -31,7 +31,7 @@ pub use self::faulty_disk::{Fault, FaultyDisk, Operation};
 pub use self::fleet::{Fleet, metric};
 pub use self::holding_bus::HoldingBus;
 pub use self::long_answer::LongAnswer;
-pub use self::methods::{Answer, Curl, Method, json_file};
+pub use self::methods::{Answer, Curl, Method, json_bytes, json_file};
 pub use self::mirror::Mirror;
 pub use self::nats_port::NatsPort;
 pub use self::processes::{Cluster, Nats, Process, daymarch, http_get};
@@ -56,6 +56,10 @@ pub const RAID: &str = include_str!("../scenarios/raid.toml");
 pub const TWO_MARCHES: &str = include_str!("../scenarios/two-marches.toml");
 /// A ruleset: Medokh played live.
 pub const LIVE_SCOUTS: &str = include_str!("../../../games/variations/live-medokh/ruleset.toml");
+
+/// It begins with turn 7, and has a known map, notes and a picture.
+pub const UNDER_WAY: &str = include_str!("../scenarios/under-way/scenario.toml");
+pub const PICTURE: &[u8] = include_bytes!("../scenarios/under-way/map.png");
 
 pub fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")

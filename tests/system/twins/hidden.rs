@@ -11,7 +11,7 @@ use fastrand::Rng;
 use serde_json::json;
 
 use super::Twin;
-use crate::rig::{Method, json_file};
+use crate::rig::{Method, PICTURE, json_bytes, json_file};
 
 /// What the viewer would call a part of any of its units.
 pub const PART: &str = "p";
@@ -38,11 +38,12 @@ pub enum Kind {
     FactionValue,
     FactionTrait,
     Stance,
+    Note,
     March,
     Standing,
 }
 
-pub const KINDS: [Kind; 14] = {
+pub const KINDS: [Kind; 15] = {
     use Kind::*;
     [
         Removal,
@@ -57,6 +58,7 @@ pub const KINDS: [Kind; 14] = {
         FactionValue,
         FactionTrait,
         Stance,
+        Note,
         March,
         Standing,
     ]
@@ -156,6 +158,7 @@ impl Mutator {
         let mut edits = self.of_units(lens, &dark, range);
         edits.extend(self.of_ground(lens, &dark));
         edits.extend(self.of_factions(world, range));
+        edits.push((Kind::Note, self.notes(world)));
         let method = Method::named("EditWorld");
         for (kind, edit) in edits {
             match twin.curl.call(method, json!({"file": json_file(&edit)})).await.reason().as_str() {
@@ -166,6 +169,9 @@ impl Mutator {
         }
         self.give_orders(twin, lens, margin.max(1)).await;
         self.change_seats(twin, world).await;
+        if !world.is_map_known() {
+            twin.curl.must("SetPicture", json!({"file": json_bytes(PICTURE)})).await;
+        }
     }
 
     fn of_units(&mut self, lens: Lens<'_>, dark: &[Place], range: Range) -> Vec<(Kind, String)> {
@@ -250,6 +256,20 @@ impl Mutator {
             edits.push((Kind::Stance, format!("faction {other} stance {one} {stance}")));
         }
         edits
+    }
+
+    /// Secret notes on all that the viewer has and sees, and notes for the owners of all that is not its own.
+    fn notes(&self, world: &World) -> String {
+        let (lens, board) = (Lens::of(world, self.viewer), world.board());
+        let units = lens.units().into_iter().map(|unit| world.unit(unit));
+        let units = units.map(|unit| (format!("unit {}", unit.id), Some(unit.faction)));
+        let places = board.places().filter(|place| lens.sees(*place));
+        let places = places.map(|place| (format!("place {}", board.name(place)), world.owner(place)));
+        let line = |(subject, owner): (String, _)| {
+            let note = if owner == Some(self.viewer) { "" } else { "note \"For you.\"" };
+            format!("{subject} {note} secret_note \"As of turn {}.\"\n", world.turn())
+        };
+        units.chain(places).map(line).collect()
     }
 
     /// A figure for each value, if there are any.

@@ -86,6 +86,7 @@ impl Probes {
             | "ListQuestions" => {
                 vec![json!({})]
             }
+            "GetPicture" | "RenderMap" => vec![json!({})],
             "GetView" => {
                 vec![json!({}), json!({"viewport": {"west": 2, "east": 99, "south": 99}}), json!({"finalMap": true})]
             }

@@ -8,6 +8,14 @@ import { failedFor, failure } from "./errors.js";
 /** In bytes. In base64, one part or two files that are not uploaded come to two thirds of a MiB. */
 const [PART, LARGEST_INLINE] = [512 << 10, 256 << 10];
 
+/** The bytes of a field of an answer. @param {string} base64 */
+export function decode(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
 /**
  * @param {File} file
  * @param {number} offset

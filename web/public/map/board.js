@@ -1,9 +1,14 @@
 /** What grids and territories have in common. Neighbouring places lie about 1 apart; x runs right, and y down. */
 
 /** @typedef {{x: number, y: number}} Point */
+/** @typedef {Point & {starts?: boolean}} Vertex Of a line. One that `starts` begins another piece, such as an island. */
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
 /** @typedef {Point & {id: string}} Cell A place at its centre. On a board that wraps, one of its copies. */
 /** @typedef {{line: Point[], beyond?: string}} Side A part of an outline, around the centre, and the place across it. */
+/**
+ * @typedef {{centre: Point, box: Box, outline: Vertex[], sides: Side[], touches: string[], isOutlined?: boolean}} Shape
+ * A territory's. Its outline and its sides lie around the centre.
+ */
 
 /**
  * @param {Point} a
@@ -64,3 +69,9 @@ export function nearestCopy(point, near, period) {
     point[axis] + (period[axis] && Math.round((near[axis] - point[axis]) / period[axis]) * period[axis]);
   return { x: along("x"), y: along("y") };
 }
+
+/**
+ * @param {Box} a
+ * @param {Box} b
+ */
+export const overlap = (a, b) => a.left <= b.right && b.left <= a.right && a.top <= b.bottom && b.top <= a.bottom;

@@ -1,6 +1,6 @@
 /** The drawing primitives that the map's painters share. */
 
-/** @import { Point } from "./board.js" */
+/** @import { Point, Vertex } from "./board.js" */
 /** @typedef {CanvasRenderingContext2D} Context */
 
 export const DARK = "#14191f";
@@ -21,12 +21,14 @@ export function newCanvas(width, height) {
 /**
  * Adds a line to the path.
  * @param {Context} ctx
- * @param {Point[]} line
+ * @param {Vertex[]} line
  * @param {Point} [origin]
  * @param {number} [scale]
  */
 export function trace(ctx, line, origin = { x: 0, y: 0 }, scale = 1) {
-  line.forEach(({ x, y }, at) => ctx[at ? "lineTo" : "moveTo"](origin.x + x * scale, origin.y + y * scale));
+  line.forEach(({ x, y, starts }, at) =>
+    ctx[at && !starts ? "lineTo" : "moveTo"](origin.x + x * scale, origin.y + y * scale),
+  );
 }
 
 /**

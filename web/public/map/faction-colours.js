@@ -1,5 +1,6 @@
 /** The factions' colours, as reports have them (crates/formats/src/render). */
 
+/** @import * as T from "#api" */
 /** @typedef {{colour: string, ink: string}} FactionColours `ink` is for text on that colour. */
 
 export const INK = "#2e2a25";
@@ -23,14 +24,28 @@ const PALETTE = new Map([
 export const NO_FACTION = { colour: "#9a9a9a", ink: INK };
 
 /**
- * A faction whose id names a colour gets it. The rest take the others in turn.
- * @param {string[]} factions
+ * With black or white ink, whichever has more contrast by WCAG's measure.
+ * @param {string} colour "#rrggbb"
+ */
+function inked(colour) {
+  const [red, green, blue] = [1, 3, 5].map((at) => {
+    const channel = parseInt(colour.slice(at, at + 2), 16) / 255;
+    return channel <= 0.04045 ? channel / 12.92 : ((channel + 0.055) / 1.055) ** 2.4;
+  });
+  return { colour, ink: 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179 ? "#000" : "#fff" };
+}
+
+/**
+ * A faction whose id names a colour gets it, and the rest take the others in turn. A faction's own colour then takes
+ * the place of that one.
+ * @param {T.Faction[]} factions
  * @returns {Map<string, FactionColours>}
  */
 export function factionColours(factions) {
   const all = [...PALETTE.values()];
-  const claims = factions.map((id) => PALETTE.get(id.toLowerCase()));
+  const claims = factions.map(({ id }) => PALETTE.get(id.toLowerCase()));
   const spare = all.filter((colours) => !claims.includes(colours));
   let repeats = 0;
-  return new Map(factions.map((id, at) => [id, claims[at] ?? spare.shift() ?? all[repeats++ % all.length]]));
+  const dealt = claims.map((claim) => claim ?? spare.shift() ?? all[repeats++ % all.length]);
+  return new Map(factions.map(({ id, colour }, at) => [id, colour ? inked(colour) : dealt[at]]));
 }

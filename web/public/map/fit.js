@@ -5,6 +5,7 @@
 
 import { size } from "../core/words.js";
 import { boxAround, nearestCopy } from "./board.js";
+import { Regions } from "./regions.js";
 
 /** In pixels to a place. Below the least, counters are hard to read. */
 const SCALE = { least: 34, usual: 52, most: 84 };
@@ -30,6 +31,8 @@ export function fit(camera, scene, game) {
   const { board } = camera;
   const positions = forces(scene, game.faction).flatMap(({ at }) => board.pointOf(at) ?? []);
   const known = game.isLarge ? [] : [...scene.places.keys()].flatMap((place) => board.pointOf(place) ?? []);
+  const whole = camera.scaleFor(board.bounds);
+  if (board instanceof Regions && board.isTraced && whole >= SCALE.least) return camera.frame(board.bounds, whole);
   const choices = [
     { points: known, margin: board.reach, most: SCALE.most },
     { points: positions, margin: 1, most: SCALE.usual },

@@ -3,7 +3,7 @@
 /** @import * as T from "#api" */
 /** @import { Box, Cell, Point, Side } from "./board.js" */
 
-import { between, distance, grown } from "./board.js";
+import { between, boxAround, distance, grown } from "./board.js";
 
 /** @param {T.Received<"Geometry.Point">} [point] */
 const whole = ({ x = 0, y = 0 } = {}) => ({ x, y });
@@ -43,6 +43,14 @@ export class Grid {
     const [{ x, y }, pitch] = [this.#shift, this.#pitch];
     const [right, bottom] = [(width - 1) * pitch.x + Math.max(0, x), (height - 1) * pitch.y + Math.max(0, y)];
     this.bounds = grown({ left: Math.min(0, x), top: Math.min(0, y), right, bottom }, this.reach);
+    const cell = boxAround(this.#corners, 0);
+    /** Around all the cells, which is where a picture lies. */
+    this.frame = {
+      left: Math.min(0, x) + cell.left,
+      top: Math.min(0, y) + cell.top,
+      right: right + cell.right,
+      bottom: bottom + cell.bottom,
+    };
     this.#across = this.#corners.map((corner, at, corners) => {
       const beyond = between({ x: 0, y: 0 }, between(corner, corners[(at + 1) % corners.length], 0.5), 2);
       const leadsThere = (/** @type {T.Received<"Geometry.Offset">} */ { columns = 0, rows = 0 } = {}) =>

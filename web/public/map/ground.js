@@ -7,7 +7,10 @@
 /** @import { Context } from "./canvas.js" */
 /** @import { FactionColours } from "./faction-colours.js" */
 /** @import { TerrainStyle, TerrainStyles } from "./terrain-styles.js" */
-/** @typedef {{board: Board, scene: Scene, styles: TerrainStyles, colourOf: (id: string) => FactionColours}} Subject */
+/**
+ * @typedef {{board: Board, scene: Scene, styles: TerrainStyles, colourOf: (id: string) => FactionColours,
+ *   picture?: ImageBitmap}} Subject
+ */
 /** @typedef {Cell & {place: T.Place, style: TerrainStyle}} Known */
 
 import { between, distance, nearestCopy } from "./board.js";
@@ -54,25 +57,31 @@ export function strokeAs(ctx, line) {
  * @param {number} scale CSS pixels to a place.
  */
 export function paintGround(ctx, subject, box, scale) {
-  const { board, scene, styles } = subject;
+  const { board, scene, styles, picture } = subject;
   const [isClose, isRegions] = [scale >= LEAST_DETAIL, board instanceof Regions];
   const cells = board.cellsIn(box);
   /** @type {Known[]} */
   const known = [];
+  if (picture) paintPicture(ctx, board, picture, box);
   for (const cell of cells) {
     const place = scene.places.get(cell.id);
     const style = place && styles.of(place.terrain);
     if (place && style) known.push({ ...cell, place, style });
+    const shade = style?.shades[scatter(cell.id) % style.shades.length];
+    const isOutlined = board instanceof Regions && board.isOutlined(cell.id);
     // A little too large, so that no seam shows between neighbours.
-    shape(ctx, board.outline(cell.id), cell, 1 + 1 / scale);
-    fillPath(ctx, style ? style.shades[scatter(cell.id) % style.shades.length] : UNKNOWN);
+    shape(ctx, board.outline(cell.id), cell, picture || isOutlined ? 1 : 1 + 1 / scale);
+    // A picture shows the terrain itself, but through a disc only faintly.
+    ctx.globalAlpha = !picture ? 1 : !shade || (isRegions && !isOutlined) ? 0.6 : 0;
+    fillPath(ctx, shade ?? UNKNOWN);
   }
+  ctx.globalAlpha = 1;
   if (isClose) {
     for (const cell of cells) {
       shape(ctx, board.outline(cell.id), cell, 1);
       stroke(ctx, scene.places.has(cell.id) ? (isRegions ? "#2e2a2550" : "#2e2a251c") : "#ffffff0b", 1 / scale);
     }
-    paintShores(ctx, subject, known);
+    if (!picture) paintShores(ctx, subject, known);
   }
   known.forEach((cell) => paintOwner(ctx, subject, cell, isClose));
   const glyphs = (/** @type {boolean} */ built) => {
@@ -83,13 +92,34 @@ export function paintGround(ctx, subject, box, scale) {
       ctx.drawImage(sprite, x - size / 2 + right, y - size / 2 + down, size, size);
     }
   };
-  glyphs(false);
+  if (!picture || isRegions) glyphs(false);
   paintWays(ctx, subject, known);
   if (board instanceof Regions) paintPassages(ctx, board, known);
   glyphs(true);
   ctx.beginPath();
   known.forEach((cell) => cell.place.seen || trace(ctx, board.outline(cell.id), cell));
   fillPath(ctx, FOG);
+}
+
+/**
+ * On a board that wraps, each copy that shows in a box.
+ * @param {Context} ctx
+ * @param {Board} board
+ * @param {ImageBitmap} picture
+ * @param {Box} box
+ */
+function paintPicture(ctx, { frame: { left, top, right, bottom }, period }, picture, box) {
+  /** @type {(every: number, from: number, to: number) => number[]} */
+  const shifts = (every, from, to) => {
+    const [first, last] = every ? [Math.floor(from / every) - 1, Math.floor(to / every)] : [0, 0];
+    return Array.from({ length: last - first + 1 }, (_, at) => (first + at) * every);
+  };
+  ctx.imageSmoothingQuality = "high";
+  for (const x of shifts(period.x, box.left - left, box.right - left)) {
+    for (const y of shifts(period.y, box.top - top, box.bottom - top)) {
+      ctx.drawImage(picture, left + x, top + y, right - left, bottom - top);
+    }
+  }
 }
 
 /** A number that differs from place to place without a pattern. @param {string} id */
@@ -149,8 +179,10 @@ function paintOwner(ctx, { board, scene, colourOf }, cell, isClose) {
   ctx.clip();
   ctx.beginPath();
   traceSides(ctx, board, cell, (beyond) => scene.places.get(beyond)?.owner !== owner);
-  stroke(ctx, `${colour}40`, 0.26);
-  stroke(ctx, colour, 0.11);
+  // A band that runs round every outline is kept thin.
+  const width = board instanceof Regions && board.isOutlined(cell.id) ? 0.4 : 1;
+  stroke(ctx, `${colour}40`, 0.26 * width);
+  stroke(ctx, colour, 0.11 * width);
   ctx.restore();
 }
 
@@ -167,6 +199,14 @@ function paintWays(ctx, { board, scene, styles }, known) {
   };
   ctx.beginPath();
   known.forEach((cell) => cell.place.rivers && traceSides(ctx, board, cell, (id) => cell.place.rivers?.includes(id)));
+  for (const cell of board instanceof Regions && board.isTraced ? known : []) {
+    // No side is known to be the one between the two, so the river crosses the way from one to the other.
+    for (const to of cell.place.rivers?.flatMap((id) => board.pointOf(id) ?? []) ?? []) {
+      const [middle, share] = [between(cell, to, 0.5), 0.18 / (distance(cell, to) || 1)];
+      const across = { x: (cell.y - to.y) * share, y: (to.x - cell.x) * share };
+      trace(ctx, [across, { x: -across.x, y: -across.y }], middle);
+    }
+  }
   strokeAs(ctx, LINES.river);
   ctx.beginPath();
   for (const cell of known) {

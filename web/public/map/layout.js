@@ -12,10 +12,12 @@ const MOST_ROUNDS = 200;
 /**
  * The same places always get the same points.
  * @param {T.Place[]} places
+ * @param {number} unit As `usualGap` gives it.
+ * @param {Point} middle Where those with no position start from.
  * @returns {Point[]}
  */
-export function layOut(places) {
-  const given = scaled(places.map(({ territory }) => territory?.position));
+export function layOut(places, unit, middle) {
+  const given = positions(places).map((point) => point && { x: point.x / unit, y: point.y / unit });
   if (given.every((point) => point !== undefined)) return parted(given);
 
   const steps = stepsBetween(places);
@@ -28,8 +30,8 @@ export function layOut(places) {
   const points = steps.map(
     (from, at) =>
       given[at] ?? {
-        x: (from[west] - from[east]) / 2 + Math.cos(at * 2.4) / 5,
-        y: (from[north] - from[south]) / 2 + Math.sin(at * 2.4) / 5,
+        x: middle.x + (from[west] - from[east]) / 2 + Math.cos(at * 2.4) / 5,
+        y: middle.y + (from[north] - from[south]) / 2 + Math.sin(at * 2.4) / 5,
       },
   );
   for (let rounds = Math.min(MOST_ROUNDS, MOST_PULLS / places.length ** 2); rounds > 0; rounds--) {
@@ -40,16 +42,19 @@ export function layOut(places) {
   return parted(points);
 }
 
+/** @param {T.Place[]} places */
+const positions = (places) =>
+  places.map(({ territory }) => territory?.position && { x: territory.position[0], y: territory.position[1] });
+
 /**
- * Positions in units of the usual gap between nearest neighbours.
- * @param {(number[] | undefined)[]} positions
+ * Between the positions of nearest neighbours. With fewer than two positions there is none.
+ * @param {T.Place[]} places
+ * @returns {number | undefined}
  */
-function scaled(positions) {
-  const points = positions.map((position) => (position?.length ? { x: position[0], y: position[1] } : undefined));
-  const placed = points.filter((point) => point !== undefined);
+export function usualGap(places) {
+  const placed = positions(places).filter((point) => point !== undefined);
   const gaps = placed.map((a) => placed.reduce((gap, b) => Math.min(gap, distance(a, b) || Infinity), Infinity));
-  const usual = gaps.filter(Number.isFinite).sort((a, b) => a - b)[gaps.length >> 1] ?? 1;
-  return points.map((point) => point && { x: point.x / usual, y: point.y / usual });
+  return gaps.filter(Number.isFinite).sort((a, b) => a - b)[gaps.length >> 1];
 }
 
 /**

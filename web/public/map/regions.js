@@ -1,11 +1,12 @@
-/** A board of territories: each has the ground that is nearer to it than to any other. */
+/** A board of territories. Unless the map has a picture or outlines, each has the ground that is nearest to it. */
 
 /** @import * as T from "#api" */
-/** @import { Box, Cell, Point, Side } from "./board.js" */
+/** @import { Box, Cell, Point, Shape, Vertex } from "./board.js" */
 /** @typedef {Point & {beyond?: string}} Corner With the place across the side that starts at it. */
 
-import { between, boxAround, distance, grown, holds } from "./board.js";
-import { layOut } from "./layout.js";
+import { between, boxAround, distance, grown, overlap } from "./board.js";
+import { layOut, usualGap } from "./layout.js";
+import { traced } from "./traced.js";
 
 const RADIUS = 1.2;
 const CORNERS = 20;
@@ -13,7 +14,7 @@ const CORNERS = 20;
 const LEAST_SIDE = 0.14;
 
 export class Regions {
-  /** No region stretches further than this from its centre. */
+  /** No region but an outline stretches further than this from its centre. */
   reach = RADIUS + 0.3;
   period = { x: 0, y: 0 };
 
@@ -21,21 +22,44 @@ export class Regions {
   #cells;
   /** @type {Map<string, string[]>} */
   #borders;
-  /** @type {Map<string, ReturnType<typeof carve>>} */
+  /** @type {Map<string, Shape>} */
   #shapes;
 
-  /** @param {T.Place[]} places */
-  constructor(places) {
+  /**
+   * @param {T.Place[]} places
+   * @param {{width: number, height: number}} [picture] The one under the map, whose pixels the positions count.
+   */
+  constructor(places, picture) {
     const sorted = places.toSorted((a, b) => (a.id < b.id ? -1 : 1));
-    const sites = layOut(sorted).map((point, at) => ({ id: sorted[at].id, ...point }));
-    this.#shapes = new Map(sites.map((site) => [site.id, carve(site, sites)]));
+    const { width = 0, height = 0 } = picture ?? {};
+    const unit = usualGap(sorted) ?? (Math.sqrt((width * height) / (sorted.length + 1)) || 1);
+    /** Where the picture lies. */
+    this.frame = { left: 0, top: 0, right: width / unit, bottom: height / unit };
+    const middle = { x: this.frame.right / 2, y: this.frame.bottom / 2 };
+    const sites = layOut(sorted, unit, middle).map((point, at) => ({ id: sorted[at].id, ...point }));
+    /** Whether the map brings its own geography. */
+    this.isTraced = picture !== undefined || sorted.some(({ territory }) => territory?.outline);
+    const shapeOf = (/** @type {Cell} */ site, /** @type {number} */ at) =>
+      this.isTraced ? traced({ x: site.x, y: site.y }, sorted[at], unit) : carve(site, sites);
+    this.#shapes = new Map(sites.map((site, at) => [site.id, shapeOf(site, at)]));
+    // A sea's outline may take in its islands, so the largest come first, and are painted underneath.
+    const area = (/** @type {Cell} */ { id }) => {
+      const { left, top, right, bottom } = this.#shape(id).box;
+      return (right - left) * (bottom - top);
+    };
+    if (this.isTraced) sites.sort((a, b) => area(b) - area(a));
     this.#cells = new Map(sites.map(({ id }) => [id, { id, ...this.#shape(id).centre }]));
     this.#borders = new Map(sorted.map(({ id, territory }) => [id, territory?.borders ?? []]));
-    this.bounds = boxAround(sites, this.reach);
+    const boxes = [...[...this.#shapes.values()].map(({ box }) => box), ...(picture ? [this.frame] : [])];
+    const corners = boxes.flatMap(({ left, top, right, bottom }) => [
+      { x: left, y: top },
+      { x: right, y: bottom },
+    ]);
+    this.bounds = this.isTraced ? boxAround(corners, 0.2) : boxAround(sites, this.reach);
     /** The pairs that border each other, though their regions do not touch. */
     this.links = [...this.#cells.values()].flatMap((from) =>
       this.neighbours(from.id)
-        .filter((id) => id > from.id && !this.#shape(from.id).touches.includes(id))
+        .filter((id) => id > from.id && !this.touch(from.id, id))
         .flatMap((id) => this.#cells.get(id) ?? [])
         .map((to) => ({ from, to })),
     );
@@ -52,7 +76,10 @@ export class Regions {
   /** @param {Point} point */
   placeAt(point) {
     const near = this.cellsIn(boxAround([point], 0));
-    return near.find(({ id, x, y }) => encloses(this.outline(id), point.x - x, point.y - y))?.id;
+    const within = near.findLast(({ id, x, y }) => encloses(this.outline(id), point.x - x, point.y - y));
+    // A disc stands for the ground around it.
+    const discs = this.isTraced ? near.filter((cell) => !this.isOutlined(cell.id) && distance(cell, point) < 0.8) : [];
+    return (within ?? discs.sort((a, b) => distance(a, point) - distance(b, point))[0])?.id;
   }
 
   /**
@@ -60,8 +87,24 @@ export class Regions {
    * @param {Box} box
    */
   cellsIn(box) {
-    const wider = grown(box, this.reach);
-    return [...this.#cells.values()].filter((cell) => holds(wider, cell));
+    // Names, counters and roads stick out of a small shape.
+    const wider = grown(box, this.isTraced ? this.reach : 0);
+    return [...this.#cells.values()].filter(({ id }) => overlap(wider, this.#shape(id).box));
+  }
+
+  /** @param {string} place */
+  isOutlined(place) {
+    return this.#shape(place).isOutlined ?? false;
+  }
+
+  /**
+   * Whether two territories look like neighbours.
+   * @param {string} one
+   * @param {string} other
+   */
+  touch(one, other) {
+    const [a, b] = [this.#shape(one), this.#shape(other)];
+    return a.isOutlined && b.isOutlined ? overlap(a.box, b.box) : a.touches.includes(other);
   }
 
   /** @param {string} place */
@@ -104,9 +147,14 @@ export class Regions {
     return best;
   }
 
-  /** @param {string} place */
+  /**
+   * @param {string} place
+   * @returns {Shape}
+   */
   #shape(place) {
-    return this.#shapes.get(place) ?? { centre: { x: 0, y: 0 }, sides: [], outline: [], touches: [] };
+    return (
+      this.#shapes.get(place) ?? { centre: { x: 0, y: 0 }, box: boxAround([], 0), sides: [], outline: [], touches: [] }
+    );
   }
 }
 
@@ -134,7 +182,13 @@ function carve(site, sites) {
   const centre = bent(middle);
   const sides = straight.map(({ from, to }) => ({ line: winding(from, to, centre), beyond: from.beyond }));
   const touches = straight.flatMap(({ from, to }) => (distance(from, to) < LEAST_SIDE ? [] : (from.beyond ?? [])));
-  return { centre, sides, outline: sides.flatMap(({ line }) => line.slice(1)), touches };
+  return {
+    centre,
+    box: boxAround([centre], RADIUS + 0.3),
+    sides,
+    outline: sides.flatMap(({ line }) => line.slice(1)),
+    touches,
+  };
 }
 
 /**
@@ -180,14 +234,14 @@ function winding(from, to, centre) {
 }
 
 /**
- * @param {Point[]} outline
+ * @param {Vertex[]} outline
  * @param {number} x
  * @param {number} y
  */
 function encloses(outline, x, y) {
   const crossings = outline.filter((a, at) => {
     const b = outline[(at + 1) % outline.length];
-    return a.y > y !== b.y > y && x < between(a, b, (y - a.y) / (b.y - a.y)).x;
+    return !b.starts && a.y > y !== b.y > y && x < between(a, b, (y - a.y) / (b.y - a.y)).x;
   });
   return crossings.length % 2 === 1;
 }

@@ -18,6 +18,7 @@ import { watchGestures } from "./gestures.js";
 import { Grid } from "./grid.js";
 import { legend } from "./legend.js";
 import { Painter } from "./painter.js";
+import { followPicture } from "./picture.js";
 import { Regions } from "./regions.js";
 import { TerrainStyles } from "./terrain-styles.js";
 
@@ -42,11 +43,16 @@ const PAN_STEP = 120;
 
 /** @extends {Emitter<Events>} */
 export class MapView extends Emitter {
+  /** @type {ImageBitmap | undefined} The one under the places, once it has arrived. */
+  picture;
+
   #game;
   #closed;
   #camera;
   #styles;
-  #factionColours;
+  #factionColours = factionColours([]);
+  /** @type {Map<string, string | undefined>} Those that the factions had chosen when the colours were dealt. */
+  #ownColours = new Map();
   #painter = new Painter();
   /** @type {Map<string, Layer>} */
   #layers = new Map();
@@ -85,7 +91,6 @@ export class MapView extends Emitter {
     const { board, geometry, terrain } = game.rules;
     this.#camera = new Camera(geometry ? new Grid(board, geometry) : new Regions([]));
     this.#styles = new TerrainStyles(terrain);
-    this.#factionColours = factionColours([...game.factions.keys()]);
     this.#layOutTerritories(game.places.values());
 
     /** @type {(label: string, sign: string, onclick: () => void) => HTMLElement} */
@@ -122,6 +127,7 @@ export class MapView extends Emitter {
     game.on("unveiled", () => game.isLarge || this.#fit());
     // An area that failed to load is asked for again when the connection is back.
     game.on("status", () => this.redraw());
+    followPicture(game, (picture) => this.#showPicture(picture));
   }
 
   /** @returns {string} The keyboard cursor's place. */
@@ -207,8 +213,14 @@ export class MapView extends Emitter {
 
   /** @param {string} faction */
   colourOf(faction) {
-    // Another listener may hear of a new faction before this map does.
-    if (!this.#factionColours.has(faction)) this.#factionColours = factionColours([...this.#game.factions.keys()]);
+    // Another listener may hear of a new faction or colour before this map does.
+    const known = this.#game.factions.get(faction);
+    if (known && (!this.#ownColours.has(faction) || known.colour !== this.#ownColours.get(faction))) {
+      const factions = [...this.#game.factions.values()];
+      this.#factionColours = factionColours(factions);
+      this.#ownColours = new Map(factions.map(({ id, colour }) => [id, colour]));
+      this.#painter.tiles.invalidate();
+    }
     return this.#factionColours.get(faction) ?? NO_FACTION;
   }
 
@@ -241,7 +253,13 @@ export class MapView extends Emitter {
   }
 
   get #subject() {
-    return { board: this.#board, scene: this.#scene, styles: this.#styles, colourOf: this.colourOf.bind(this) };
+    return {
+      board: this.#board,
+      scene: this.#scene,
+      styles: this.#styles,
+      colourOf: this.colourOf.bind(this),
+      picture: this.picture,
+    };
   }
 
   /** @param {string} place */
@@ -288,8 +306,20 @@ export class MapView extends Emitter {
     const changed = [...places].filter((place) => plan(place) !== plan(this.#territories.get(place.id)));
     if (changed.length === 0) return;
     changed.forEach((place) => this.#territories.set(place.id, place));
-    this.#camera.board = new Regions([...this.#territories.values()]);
+    this.#rebuild();
+  }
+
+  #rebuild() {
+    if (this.#board instanceof Regions) this.#camera.board = new Regions([...this.#territories.values()], this.picture);
     this.#painter.tiles.invalidate();
+  }
+
+  /** @param {ImageBitmap | undefined} picture */
+  #showPicture(picture) {
+    this.picture = picture;
+    this.#rebuild();
+    if (this.#isFitted && this.#board instanceof Regions) this.#fit();
+    this.redraw();
   }
 
   /** @param {T.Place[]} places */
@@ -306,6 +336,7 @@ export class MapView extends Emitter {
       this.#styles = new TerrainStyles(terrain);
       this.#painter.tiles.invalidate();
     }
+    this.#game.factions.forEach(({ id }) => this.colourOf(id));
     this.#caption.textContent = this.#describe(this.#hovered);
     this.#fillLegend();
     this.redraw();

@@ -9,6 +9,7 @@ import { fill, h } from "../core/dom.js";
 import { sendable } from "../core/files.js";
 import { checkbox, field, figure, form, group, menu, nameBox, tick, ticks, VERBATIM, wordsIn } from "./forms.js";
 import { invitations } from "./invitation.js";
+import { PICTURE_TYPES } from "./picture.js";
 import { following, megabytes } from "./progress.js";
 import { settingFields } from "./settings.js";
 import { victoryFields } from "./victory.js";
@@ -103,14 +104,20 @@ function generated(games) {
  */
 function uploaded(api) {
   const [scenario, ruleset] = [h("input", { type: "file", required: true }), h("input", { type: "file" })];
-  const bots = typedBots();
+  const [picture, bots] = [h("input", { type: "file", accept: PICTURE_TYPES }), typedBots()];
   return {
     label: "A scenario file",
-    controls: [field("Scenario", scenario), field("Ruleset, if it is not built in", ruleset), bots.element],
+    controls: [
+      field("Scenario", scenario),
+      field("Ruleset, if it is not built in", ruleset),
+      field("Map picture, if it has one", picture),
+      bots.element,
+    ],
     isSealed: () => false,
     request: async (tell) => ({
       scenario: await chosenFile(api, scenario, tell),
       ruleset: await chosenFile(api, ruleset, tell),
+      picture: await chosenFile(api, picture, tell),
       bots: wordsIn(bots.box),
     }),
   };

@@ -15,11 +15,27 @@ const KEYS = [
   'unit ID [at PLACE] [aboard UNIT] [ashore] [faction ID] [troops TROOP=N] [name "NAME"] [traits A -B] [values V=N]',
   "remove unit ID",
   "place PLACES [owner ID] [unowned] [terrain WORDS] [values V=N]",
+  'unit ID|place PLACE [note "TEXT"] [secret_note "TEXT"]',
+  "place TERRITORY position X,Y",
   "add|remove road PLACES",
   "add|remove river A B",
   'add faction ID [name "NAME"]',
   "faction ID [stance ID allied|neutral|war] [traits A -B] [values V=N]",
+  'faction ID colour "#1f4e9e"',
 ];
+
+/**
+ * The starters of a unit's or a place's notes, with the text that they have now.
+ * @param {string} subject
+ * @param {{note?: string, secretNote?: string}} [notes]
+ */
+function noteStarters(subject, { note = "", secretNote = "" } = {}) {
+  const quoted = (/** @type {string} */ text) => text.replaceAll('"', '""').replace(/\s+/g, " ");
+  return [
+    ["Note", `${subject} note "${quoted(note)}`, '"'],
+    ["Secret note", `${subject} secret_note "${quoted(secretNote)}`, '"'],
+  ];
+}
 
 /**
  * The buttons that start a line: each a label, and the text before and after the caret.
@@ -39,6 +55,7 @@ function starters({ game, selected }) {
         .join(" ")}`,
     ],
     ["Hand over", `unit ${id} faction `],
+    ...noteStarters(`unit ${id}`, unit),
     ["Remove", `remove unit ${id}`],
   ];
   /** @param {string} id */
@@ -47,6 +64,7 @@ function starters({ game, selected }) {
     return [
       ["Owner", `place ${id} owner `],
       ["Terrain", `place ${id} terrain `],
+      ...noteStarters(`place ${id}`, game.places.get(id)),
       ["Add a unit", "add unit ", ` faction ${owner} at ${id} troops ${game.rules.troops[0].word}=1`],
     ];
   };

@@ -7,6 +7,7 @@ import { fill, h } from "../core/dom.js";
 import { attendance } from "./attendance.js";
 import { audit } from "./audit.js";
 import { clock } from "./clock.js";
+import { colours } from "./colours.js";
 import { edit } from "./edit.js";
 import { ending } from "./ending.js";
 import { fairness } from "./fairness.js";
@@ -14,6 +15,7 @@ import { keeping } from "./keeping.js";
 import { message } from "./message.js";
 import { orders } from "./orders.js";
 import { Outlook } from "./outlook.js";
+import { picture, savedMap } from "./picture.js";
 import { questions } from "./questions.js";
 import { rerun } from "./rerun.js";
 import { review } from "./review.js";
@@ -31,8 +33,8 @@ const GROUPS = [
   ["", [questions, review, clock, attendance]],
   ["Players", [viewAs, orders, message, seats]],
   ["Corrections", [rerun, edit]],
-  ["Set-up", [settings, victory, rules, webhooks]],
-  ["Records", [audit, fairness, keeping, ending]],
+  ["Set-up", [settings, victory, picture, colours, rules, webhooks]],
+  ["Records", [savedMap, audit, fairness, keeping, ending]],
 ];
 
 /** @param {GameUi} ui */
@@ -51,6 +53,6 @@ export const extras = {
   /** @param {GameUi} ui */
   mount(ui) {
     if (!ui.game.faction) return;
-    fill(ui.addTab("more", "More"), webhooks(ui), fairness(ui), audit(ui)).classList.add("master");
+    fill(ui.addTab("more", "More"), savedMap(ui), webhooks(ui), fairness(ui), audit(ui)).classList.add("master");
   },
 };

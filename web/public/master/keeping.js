@@ -9,6 +9,7 @@
 import { failedFor } from "../core/api.js";
 import { ask, fill, h } from "../core/dom.js";
 import { download } from "../core/download.js";
+import { decode } from "../core/files.js";
 import { link } from "../core/links.js";
 import { field, form, VERBATIM } from "./forms.js";
 import { megabytes } from "./progress.js";
@@ -17,14 +18,6 @@ import { live, section } from "./section.js";
 const ARCHIVING =
   "It is frozen: no turn is played and no order is taken, until you bring it back. It can still be read.";
 const DELETING = "Its world, orders, reports and seats are gone for good. Only an export can restore it.";
-
-/** @param {string} base64 */
-function decode(base64) {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return bytes;
-}
 
 /**
  * Each piece becomes a blob, which a browser can keep on disk. Nothing is saved unless the last has come.

@@ -71,7 +71,9 @@ export function rerun({ game }, outlook) {
   part.addEventListener("input", () => (edits++, dropStaleTrial()));
   amend.checked = run.disabled = true;
   live(game, () => {
-    part.hidden = isOver(game) || (game.status.turn === 1 && !/REVIEW|WAITING|RESOLVING/.test(game.status.state));
+    part.hidden =
+      isOver(game) ||
+      (game.status.turn === game.status.firstTurn && !/REVIEW|WAITING|RESOLVING/.test(game.status.state));
     const which = game.status.state === "CAMPAIGN_STATE_REVIEW" ? "turn under review" : "last turn";
     about.textContent = `Plays the ${which} again, with the same dice. Put each faction's orders under its own line.`;
     // The campaign is resolving during a trial too, and is then as it was.

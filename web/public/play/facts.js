@@ -29,6 +29,19 @@ function list(facts) {
 const figures = (values = {}) => Object.entries(values).map(([word, value]) => [capital(word), value]);
 
 /**
+ * What the game master has written.
+ * @param {T.Unit | T.Place} subject
+ * @returns {Fact[]}
+ */
+function notes({ note, secretNote }) {
+  const shown = (/** @type {string | undefined} */ text) => text && h("span", { class: "written", dir: "auto" }, text);
+  return [
+    ["Note", shown(note)],
+    ["Secret note", shown(secretNote)],
+  ];
+}
+
+/**
  * @param {GameUi} ui
  * @param {string} faction
  */
@@ -208,6 +221,7 @@ export function unitFacts(plan, unit) {
     ["Leader", unit.leader && game.unitName(unit.leader)],
     ["Standing order", unit.standing],
     ["Loses first", unit.loses?.join(", then ")],
+    ...notes(unit),
   ]);
   return [
     troopTable(game.rules, unit),
@@ -241,6 +255,7 @@ export function placeFacts(ui, id) {
       ["Roads to", names(place.roads)],
       ["Rivers towards", names(place.rivers)],
       ["Last seen", !place.seen && place.lastSeen !== undefined && `turn ${place.lastSeen}`],
+      ...notes(place),
     ]);
   /** @type {(carrier?: string) => HTMLElement | false} */
   const stack = (carrier) => {

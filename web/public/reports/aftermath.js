@@ -41,11 +41,11 @@ function unitList(ui, title, units) {
  * @param {GameUi} ui
  * @param {T.Report} report
  */
-export function aftermath(ui, { units = [], factions = [], faction, budget, turn }) {
+export function aftermath(ui, { units = [], factions = [], faction, budget, turn, opening }) {
   const { own = [], foreign = [] } = Object.groupBy(units, (unit) => (unit.faction === faction ? "own" : "foreign"));
   const flow = budget ? [`income ${budget.income ?? 0}`, `upkeep ${budget.upkeep ?? 0}`] : [];
   const assets = [...qualities(factions.find(({ id }) => id === faction) ?? {}), ...flow];
-  return fold(turn ? `Forces after turn ${turn}` : "Forces at the start", () => [
+  return fold(opening ? "Forces at the start" : `Forces after turn ${turn}`, () => [
     assets.length > 0 && h("p", {}, `Your faction: ${assets.join(", ")}.`),
     ...unitList(ui, "Foreign units in sight", foreign),
     ...unitList(ui, "Your units", own),

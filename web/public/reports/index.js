@@ -32,6 +32,7 @@ export function mount(ui) {
   /** Whether the report that is picked has yet to be fetched. They can be large, so that waits for the tab. */
   let isDue = true;
   let [latest, requests] = [game.turn - 1, 0];
+  const opening = game.status.firstTurn - 1;
   /** @type {(() => void) | undefined} Takes away the notice of the last report. */
   let withdraw;
 
@@ -40,8 +41,8 @@ export function mount(ui) {
 
   /** @param {number} picked */
   function listTurns(picked) {
-    const turns = Array.from({ length: latest + 1 }, (_, index) => latest - index);
-    const options = turns.map((value) => h("option", { value }, value ? `Turn ${value}` : "The start"));
+    const turns = Array.from({ length: latest - opening + 1 }, (_, index) => latest - index);
+    const options = turns.map((value) => h("option", { value }, value > opening ? `Turn ${value}` : "The start"));
     fill(picker, options).value = String(picked);
     keep();
   }
@@ -57,7 +58,9 @@ export function mount(ui) {
     [replay, isDue] = [undefined, false];
     keep();
     fill(body, h("p", { class: "muted" }, "Loading…"));
-    const reports = await Promise.all([fetchReport(turn), turn > 0 ? fetchReport(turn - 1) : undefined]).catch(explain);
+    const reports = await Promise.all([fetchReport(turn), turn > opening ? fetchReport(turn - 1) : undefined]).catch(
+      explain,
+    );
     if (request !== requests) return;
     if (typeof reports === "string") {
       isDue = true;
@@ -98,7 +101,7 @@ export function mount(ui) {
   map.on("cancel", () => replay?.leave());
   ui.closed.addEventListener("abort", () => replay?.leave());
 
-  listTurns(Math.min(ui.recall("report", latest), latest));
+  listTurns(Math.max(opening, Math.min(ui.recall("report", latest), latest)));
   const saveButton = h("button", { onclick: () => attempt(save(ui, Number(picker.value))) }, "Save as a page");
   const choice = h("div", { class: "row spread" }, h("label", {}, "Report of", picker), saveButton);
   fill(

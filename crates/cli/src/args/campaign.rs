@@ -44,6 +44,23 @@ pub enum Campaign {
         #[command(flatten)]
         settings: Settings,
     },
+    /// Put a picture under the map, remove it, or save a copy
+    #[command(group(ArgGroup::new("action").required(true)))]
+    Picture {
+        name: String,
+        /// A PNG, JPEG or WebP file, which replaces any picture that the map has
+        #[arg(group = "action")]
+        file: Option<PathBuf>,
+        /// Show it to the players even where fog hides the geography
+        #[arg(long, conflicts_with_all = ["remove", "output"])]
+        for_all: bool,
+        /// Take the picture away
+        #[arg(long, group = "action")]
+        remove: bool,
+        /// Write the picture that the map has to this file
+        #[arg(short, long, group = "action", value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
     /// Stop the clock
     Pause { name: String },
     /// Go on after a pause, a hold, an import or archiving

@@ -234,11 +234,22 @@ pub enum Preview {
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
         break_off: Option<u32>,
     },
+    /// Draw the map of a scenario or of a campaign; with --as, as that faction knows it
+    Render {
+        /// A scenario file, or the name of a campaign
+        #[arg(value_name = "SCENARIO|CAMPAIGN")]
+        world: PathBuf,
+        #[arg(short, long, value_name = "FILE.svg")]
+        output: PathBuf,
+    },
 }
 
 impl Preview {
     pub fn world(&self) -> &Path {
-        let (Self::Reach { world, .. } | Self::Route { world, .. } | Self::Odds { world, .. }) = self;
+        let (Self::Reach { world, .. }
+        | Self::Route { world, .. }
+        | Self::Odds { world, .. }
+        | Self::Render { world, .. }) = self;
         world
     }
 }
@@ -310,12 +321,6 @@ pub enum Offline {
         /// Shapes the world, and is not written into it
         #[arg(long, default_value_t = 0)]
         seed: u64,
-    },
-    /// Draw a scenario; with --as, as that faction knows it
-    Render {
-        scenario: PathBuf,
-        #[arg(short, long, value_name = "FILE.svg")]
-        output: PathBuf,
     },
 }
 

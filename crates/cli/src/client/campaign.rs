@@ -6,13 +6,15 @@ use daymarch_api::time;
 use daymarch_api::v1::extend_deadline_request::Extension;
 use daymarch_api::v1::{ActivityKind, CreateCampaignRequest, CreateCampaignResponse, File, ListCampaignsRequest, Mode};
 use daymarch_formats::games::{self, Game};
+use daymarch_formats::picture::Picture;
+use daymarch_formats::scenario::References;
 use daymarch_formats::{Defects, Scenario, Source, ruleset};
 
 use super::progress::with_progress;
 use super::retry::{streamed, unary, unless_defective};
 use super::server::{Server, about, change};
 use super::upload::attach;
-use super::{admin, corrections};
+use super::{admin, corrections, picture};
 use crate::args::Campaign;
 use crate::input::read;
 use crate::output::{self, Output};
@@ -21,12 +23,13 @@ use crate::text;
 pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Result<()> {
     let status = match command {
         Campaign::Create { scenario, name, bots, goes, settings } => {
-            let (scenario, ruleset) = files(server, &scenario).await?;
+            let (scenario, ruleset, picture) = files(server, &scenario).await?;
             let (scenario, settings, request_id) = (Some(scenario), Some(settings.into()), server.change_id());
             let request = CreateCampaignRequest {
                 name,
                 scenario,
                 ruleset,
+                picture,
                 bots,
                 mode: goes.map_or(Mode::Unspecified as i32, |goes| goes as i32),
                 settings,
@@ -55,6 +58,10 @@ pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Res
             let rules = unary!(server.map().get_rules(request));
             return out.show(&rules.await?, text::rules);
         }
+        Campaign::Picture { name, output: Some(path), .. } => return picture::save(name, &path, server, out).await,
+        Campaign::Picture { name, file, for_all, .. } => {
+            return picture::set(name, file.as_deref(), for_all, server, out).await;
+        }
         Campaign::Correction(command) => return corrections::run(command, server, out).await,
         Campaign::Admin(command) => return admin::run(command, server, out).await,
 
@@ -80,20 +87,27 @@ pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Res
     out.show(&status.unwrap_or_default(), text::headline)
 }
 
-/// The scenario, and its ruleset if that is a file, flattened, since the server reads no paths.
-async fn files(server: &Server, path: &Path) -> anyhow::Result<(File, Option<File>)> {
+/// The scenario, its ruleset if that is a file, flattened, and its picture, since the server reads no paths.
+async fn files(server: &Server, path: &Path) -> anyhow::Result<(File, Option<File>, Option<File>)> {
     let (name, data) = (path.display().to_string(), read(path)?);
-    let own = Scenario::ruleset_name(&Source::decode(&name, &data)).filter(|ruleset| Game::find(ruleset).is_err());
-    let ruleset = match own.map(|ruleset| games::find_ruleset(&ruleset, path.parent().unwrap_or(path))) {
+    let (References { ruleset, picture }, folder) =
+        (Scenario::references(&Source::decode(&name, &data)), path.parent().unwrap_or(path));
+    // Reading the scenario here says the same, with the line.
+    let located = |why: String| Scenario::open(path).err().unwrap_or(Defects::one(&name, 0, why));
+    let own = ruleset.filter(|ruleset| Game::find(ruleset).is_err());
+    let ruleset = match own.map(|ruleset| games::find_ruleset(&ruleset, folder)) {
         None => None,
         Some(Ok(source)) => {
             let flattened = ruleset::read(&source)?.source;
             Some(attach(server, "", source.name, flattened.into()).await?)
         }
-        // Reading the scenario here says the same, with the line.
-        Some(Err(why)) => return Err(Scenario::open(path).err().unwrap_or(Defects::one(&name, 0, why)).into()),
+        Some(Err(why)) => return Err(located(why).into()),
     };
-    Ok((attach(server, "", name, data).await?, ruleset))
+    let picture = match picture {
+        Some(named) => Some(picture::send(server, "", &Picture::open(folder, &named).map_err(located)?).await?),
+        None => None,
+    };
+    Ok((attach(server, "", name, data).await?, ruleset, picture))
 }
 
 pub async fn create(server: &Server, request: CreateCampaignRequest) -> anyhow::Result<CreateCampaignResponse> {

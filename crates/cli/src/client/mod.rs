@@ -5,6 +5,7 @@ pub mod campaign;
 mod corrections;
 mod documents;
 mod orders;
+mod picture;
 mod progress;
 mod questions;
 pub mod retry;

@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use daymarch_api::v1::{TestRun, Validation};
+use daymarch_convert::shown;
 use daymarch_formats::case::{self, Case};
 use daymarch_formats::{Defects, Source, ruleset};
 
 use crate::output::Output;
+use crate::text;
 
 pub fn validate(path: &Path, out: Output) -> anyhow::Result<()> {
     let source = Source::read(path)?;
@@ -26,6 +28,7 @@ pub fn validate(path: &Path, out: Output) -> anyhow::Result<()> {
     let scenario = super::open(path)?;
     let (warnings, dice) =
         (scenario.warnings.iter().cloned().map(daymarch_convert::defect).collect(), scenario.dice(None));
+    let picture = scenario.backdrop.as_ref().and_then(|own| Some(shown::picture(own.picture.as_ref()?, own.for_all)));
     let world = scenario.begin(dice);
     let (board, vocabulary) = (world.board(), &world.rules().vocabulary);
     let mut terrain = BTreeMap::new();
@@ -42,14 +45,16 @@ pub fn validate(path: &Path, out: Output) -> anyhow::Result<()> {
         factions: world.factions().count() as u32,
         units: world.units().count() as u32,
         clauses: 0,
+        picture,
         warnings,
     };
-    out.show(&validation, |Validation { places, borders, terrain, ruleset, factions, units, .. }| {
+    out.show(&validation, |Validation { places, borders, terrain, ruleset, factions, units, picture, .. }| {
         let terrain: Vec<_> = terrain.iter().map(|(word, count)| format!("{word} {count}")).collect();
-        vec![
+        let counts = [
             format!("{}: a scenario for {ruleset}, with {factions} factions and {units} units.", source.name),
             format!("{places} places and {borders} borders: {}.", terrain.join(", ")),
-        ]
+        ];
+        counts.into_iter().chain(picture.as_ref().map(|picture| text::picture(Some(picture)))).collect()
     })
 }
 

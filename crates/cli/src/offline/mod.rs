@@ -10,13 +10,14 @@ use std::path::Path;
 use daymarch_engine::{Id, Lens, Refusal, World};
 use daymarch_formats::answers::AnswerFile;
 use daymarch_formats::generate::Recipe;
+use daymarch_formats::scenario::Backdrop;
 use daymarch_formats::wording::Worded;
-use daymarch_formats::{Scenario, Source, render};
+use daymarch_formats::{Scenario, Source};
 
 use crate::args::Offline;
-use crate::output::{self, Output, save};
+use crate::output::{self, Output};
 
-pub fn run(command: Offline, as_faction: Option<&str>, out: Output) -> anyhow::Result<()> {
+pub fn run(command: Offline, out: Output) -> anyhow::Result<()> {
     match command {
         Offline::Validate { file } => checking::validate(&file, out),
         Offline::Rules { ruleset } => rules::print(&ruleset, out),
@@ -41,10 +42,6 @@ pub fn run(command: Offline, as_faction: Option<&str>, out: Output) -> anyhow::R
             let ruleset = drafting::ruleset(&draft, board.as_deref())?;
             drafting::generate(&Recipe { ruleset, width, height, factions, units, seed }, &draft, out)
         }
-        Offline::Render { scenario, output } => {
-            save(&output, &render::svg(lens(&initial_world(&scenario)?, as_faction)?))?;
-            out.wrote(&output)
-        }
     }
 }
 
@@ -54,11 +51,11 @@ fn open(path: &Path) -> anyhow::Result<Scenario> {
     Ok(scenario)
 }
 
-/// A scenario's world at the start of turn 1.
-pub fn initial_world(path: &Path) -> anyhow::Result<World> {
-    let scenario = open(path)?;
-    let dice = scenario.dice(None);
-    Ok(scenario.begin(dice))
+/// A scenario's world at the start of its first turn, and its map's picture.
+pub fn initial_world(path: &Path) -> anyhow::Result<(World, Option<Backdrop>)> {
+    let mut scenario = open(path)?;
+    let (dice, backdrop) = (scenario.dice(None), scenario.backdrop.take());
+    Ok((scenario.begin(dice), backdrop))
 }
 
 pub fn lens<'w>(world: &'w World, as_faction: Option<&str>) -> anyhow::Result<Lens<'w>> {

@@ -100,6 +100,7 @@ fn play_out<T>(
     conditions: Option<Victory>,
     mut play: impl FnMut(World, T) -> anyhow::Result<Resolution>,
 ) -> anyhow::Result<Played> {
+    let first_turn = world.turn();
     let (mut before, mut last, mut questions, mut ending) = (world.clone(), Resolution::new(world), Vec::new(), None);
     for turn in turns {
         before = last.world.clone();
@@ -122,7 +123,7 @@ fn play_out<T>(
     let resolution = v1::Resolution {
         questions,
         ending,
-        turns: turn,
+        turns: world.turn() - first_turn,
         hash: world.hash(),
         units: shown::units(Lens::truth(&world)),
         owners: world.board().places().filter_map(owner).collect(),

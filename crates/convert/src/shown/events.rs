@@ -199,6 +199,10 @@ fn fill(told: &mut v1::Event, lens: Lens<'_>, Event { fact, rule, cause }: &Even
         | Fact::Paced { .. }
         | Fact::Met { .. }
         | Fact::Looked { .. }
+        | Fact::UnitAnnotated { .. }
+        | Fact::PlaceAnnotated { .. }
+        | Fact::Positioned { .. }
+        | Fact::Coloured { .. }
         | Fact::Scouted { .. }
         | Fact::AssaultBegan { .. }
         | Fact::AssaultEnded { .. }

@@ -23,6 +23,7 @@ use daymarch_engine::model::{Clause, Edge, Mode, Tags, Tiling, Title, Troops, Va
 use daymarch_engine::play::{Mover, Profile};
 use daymarch_engine::state::Reinforcement;
 use daymarch_engine::{Board, FactionId, Lens, Place, Points, Ruleset, UnitId, World};
+use daymarch_formats::picture::Picture;
 use daymarch_formats::wording::Worded;
 
 pub use self::actions::actions;
@@ -76,6 +77,11 @@ pub fn terrain(rules: &Ruleset) -> Vec<v1::Terrain> {
     terrain.collect()
 }
 
+pub fn picture(picture: &Picture, for_all: bool) -> v1::Picture {
+    let [width, height] = picture.size();
+    v1::Picture { digest: picture.digest(), media_type: picture.media_type().into(), width, height, for_all }
+}
+
 pub fn clause(Clause { id, house, says, house_part }: Clause) -> v1::Clause {
     v1::Clause { id: id.to_string(), says, house, house_part }
 }
@@ -94,12 +100,15 @@ pub fn place(lens: Lens<'_>, place: Place) -> v1::Place {
             .map(|link| board.name(link.to).into())
             .collect()
     };
+    let (note, secret_note) = lens.notes(lens.world().notes(place), lens.world().owner(place));
     v1::Place {
         id: board.name(place).into(),
         terrain: lens.rules().vocabulary.terrain_words(board.terrain(place)).map(Into::into).collect(),
         owner: lens.owner(place).map(|owner| faction_id(lens.world(), owner)).unwrap_or_default(),
         seen: lens.sees(place),
         last_seen: lens.last_seen(place),
+        note: note.into(),
+        secret_note: secret_note.into(),
         roads: across(|edge| edge.road),
         rivers: across(|edge| edge.river),
         values: stocks
@@ -111,6 +120,7 @@ pub fn place(lens: Lens<'_>, place: Place) -> v1::Place {
             value: territory.value,
             borders: territory.borders.iter().map(|border| board.name(*border).into()).collect(),
             position: territory.position.into_iter().flatten().collect(),
+            outline: territory.outline.iter().map(|one| v1::territory::Polygon { corners: one.concat() }).collect(),
         }),
     }
 }
@@ -130,8 +140,15 @@ pub fn faction(lens: Lens<'_>, id: FactionId) -> v1::Faction {
     let (world, rules, faction) = (lens.world(), lens.rules(), lens.world().faction(id));
     let stances = lens.stances(id).map(|(toward, stance)| (faction_id(world, toward), stance.word().into())).collect();
     let shares = lens.shares(id).map(|with| faction_id(world, with)).collect();
-    let public =
-        v1::Faction { id: faction.id.to_string(), name: faction.name.clone(), stances, shares, ..Default::default() };
+    let colour = faction.colour.map(|colour| colour.to_string()).unwrap_or_default();
+    let public = v1::Faction {
+        id: faction.id.to_string(),
+        name: faction.name.clone(),
+        colour,
+        stances,
+        shares,
+        ..Default::default()
+    };
     if !lens.is_privy_to(id) {
         return public;
     }
@@ -144,7 +161,7 @@ pub fn faction(lens: Lens<'_>, id: FactionId) -> v1::Faction {
             .due
             .values()
             .filter(|due| due.unit.faction == id)
-            .map(|due| reinforcement(world, due))
+            .map(|due| reinforcement(lens, due))
             .collect(),
         ..public
     }
@@ -159,8 +176,11 @@ pub fn budget(lens: Lens<'_>, faction: FactionId) -> Option<v1::Budget> {
     })
 }
 
-fn reinforcement(world: &World, Reinforcement { turn, unit, aboard }: &Reinforcement) -> v1::Reinforcement {
+fn reinforcement(lens: Lens<'_>, Reinforcement { turn, unit, aboard }: &Reinforcement) -> v1::Reinforcement {
+    let (world, (note, secret_note)) = (lens.world(), lens.notes(&unit.notes, Some(unit.faction)));
     let unit = v1::Unit {
+        note: note.into(),
+        secret_note: secret_note.into(),
         id: unit.id.to_string(),
         faction: faction_id(world, unit.faction),
         at: world.board().name(unit.at).into(),
@@ -198,9 +218,12 @@ pub fn unit(lens: Lens<'_>, id: UnitId) -> v1::Unit {
     }
     let (left, health) = (Profile::of(world, id).left, lens.health(unit));
     let leads = rules.features.leaders && world.members(id).next().is_some();
+    let (note, secret_note) = lens.notes(&unit.notes, Some(unit.faction));
     let commands_it = lens.faction().is_none_or(|faction| faction == unit.faction);
     let standing = world.sparse().standing.get(&id).filter(|_| commands_it);
     v1::Unit {
+        note: note.into(),
+        secret_note: secret_note.into(),
         standing: standing.map(|order| order.order(lens).to_string()).unwrap_or_default(),
         loses: world.sparse().losses.get(&id).filter(|_| commands_it).cloned().unwrap_or_default(),
         leader: world.sparse().leaders.get(&id).map(|leader| lens.id(*leader).to_string()).unwrap_or_default(),

@@ -197,6 +197,10 @@ impl<'w> Reporter<'w> {
             | Fact::Paced { .. }
             | Fact::Met { .. }
             | Fact::Looked { .. }
+            | Fact::UnitAnnotated { .. }
+            | Fact::PlaceAnnotated { .. }
+            | Fact::Positioned { .. }
+            | Fact::Coloured { .. }
             | Fact::Scouted { .. }
             | Fact::AssaultBegan { .. }
             | Fact::AssaultEnded { .. }

@@ -10,7 +10,10 @@ use tonic::Status;
 
 use super::battles::{restore_battle, store_battle};
 use super::snapshot::{restore_edge, restore_faction, restore_unit, store_edge, store_faction, store_unit};
-use super::{faction, sightings, standing, store_sightings, store_standing, store_troops, troops, unknown, word};
+use super::{
+    colour, faction, notes, sightings, standing, store_colour, store_notes, store_sightings, store_standing,
+    store_troops, troops, unknown, word,
+};
 
 pub fn store_event(Event { fact, rule, cause }: &Event) -> internal::Event {
     let stored = match fact {
@@ -101,6 +104,16 @@ pub fn store_event(Event { fact, rule, cause }: &Event) -> internal::Event {
             Stored::Placed(stored::Placed { at: at.0, carrier: carrier.map(|carrier| carrier.0) })
         }
         Fact::Named { name, .. } => Stored::Named(stored::Named { name: name.as_deref().map(Into::into) }),
+        Fact::UnitAnnotated { notes, .. } => Stored::UnitAnnotated(store_notes(notes)),
+        Fact::PlaceAnnotated { place, notes } => {
+            Stored::PlaceAnnotated(stored::PlaceAnnotated { place: place.0, notes: Some(store_notes(notes)) })
+        }
+        &Fact::Positioned { place, position: [x, y] } => {
+            Stored::Positioned(stored::Positioned { place: place.0, x, y })
+        }
+        Fact::Coloured { faction, colour } => {
+            Stored::Coloured(stored::Coloured { faction: faction.0.into(), colour: store_colour(*colour).into() })
+        }
         Fact::Reassigned { faction, id: None, .. } => Stored::ReassignedTo(faction.0.into()),
         Fact::Reassigned { faction, id: Some(id), .. } => {
             Stored::ReassignedAs(stored::Reassigned { faction: faction.0.into(), id: id.to_string() })
@@ -209,6 +222,10 @@ pub fn restore_event(internal::Event { rule, cause, unit, fact }: internal::Even
         Stored::UnitAdded(added) => Fact::UnitAdded(Box::new(restore_unit(*added))),
         Stored::Placed(placed) => Fact::Placed { unit, at: Place(placed.at), carrier: placed.carrier.map(UnitId) },
         Stored::Named(named) => Fact::Named { unit, name: named.name.map(Into::into) },
+        Stored::UnitAnnotated(stored) => Fact::UnitAnnotated { unit, notes: notes(Some(stored)) },
+        Stored::PlaceAnnotated(set) => Fact::PlaceAnnotated { place: Place(set.place), notes: notes(set.notes) },
+        Stored::Positioned(set) => Fact::Positioned { place: Place(set.place), position: [set.x, set.y] },
+        Stored::Coloured(set) => Fact::Coloured { faction: faction(set.faction), colour: colour(&set.colour) },
         Stored::ReassignedTo(to) => Fact::Reassigned { unit, faction: faction(to), id: None },
         Stored::ReassignedAs(to) => Fact::Reassigned { unit, faction: faction(to.faction), id: Some(Id::new(&to.id)) },
         Stored::Renamed(id) => Fact::Renamed { unit, id: Id::new(&id) },

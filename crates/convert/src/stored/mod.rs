@@ -6,7 +6,7 @@ mod snapshot;
 
 use daymarch_api::internal::standing::Order;
 use daymarch_api::{Failure, internal};
-use daymarch_engine::model::{PaceId, Sighting, Standing, TroopId, Troops};
+use daymarch_engine::model::{Colour, Notes, PaceId, Sighting, Standing, TroopId, Troops};
 use daymarch_engine::{FactionId, Place, UnitId};
 use tonic::Status;
 
@@ -39,6 +39,22 @@ fn troops(stored: Option<internal::Troops>) -> Troops {
         .iter()
         .map(|&[troop, count]| (TroopId(troop as u16), count))
         .collect()
+}
+
+fn store_notes(notes: &Notes) -> internal::Notes {
+    internal::Notes { note: notes.note().into(), secret: notes.secret().into() }
+}
+
+fn notes(stored: Option<internal::Notes>) -> Notes {
+    stored.map_or(Notes::NONE, |internal::Notes { note, secret }| Notes::new(&note, &secret))
+}
+
+fn store_colour(colour: Option<Colour>) -> Vec<u8> {
+    colour.map(|Colour(channels)| channels.into()).unwrap_or_default()
+}
+
+fn colour(stored: &[u8]) -> Option<Colour> {
+    stored.try_into().ok().map(Colour)
 }
 
 fn store_sightings(sightings: &[Sighting]) -> internal::Sightings {

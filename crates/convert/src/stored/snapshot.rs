@@ -5,11 +5,14 @@ use std::sync::Arc;
 
 use daymarch_api::internal::{HeldValue, LossSequence, Snapshot, snapshot as stored};
 use daymarch_engine::model::{Edge, Grid, Shape, Stance, Tags, Territory, Tiling, ValueId, Words, Wrap};
-use daymarch_engine::state::{Knowledge, Parts, PlaceSet, Reinforcement, SparseState};
+use daymarch_engine::state::{Chart, Knowledge, Parts, PlaceSet, Reinforcement, SparseState};
 use daymarch_engine::{Board, Dice, Faction, FactionId, Id, Place, Points, Ruleset, Unit, UnitId, World};
 use tonic::Status;
 
-use super::{faction, sightings, standing, store_sightings, store_standing, store_troops, troops, word};
+use super::{
+    colour, faction, notes, sightings, standing, store_colour, store_notes, store_sightings, store_standing,
+    store_troops, troops, word,
+};
 
 fn counted(owner: Option<FactionId>) -> u32 {
     owner.map_or(0, |faction| u32::from(faction.0) + 1)
@@ -27,6 +30,7 @@ pub fn store_world(world: &World) -> Snapshot {
         name: territory.name.clone(),
         value: territory.value,
         position: territory.position.into_iter().flatten().collect(),
+        outline: territory.outline.iter().map(|polygon| stored::Polygon { corners: polygon.concat() }).collect(),
         borders: territory.borders.iter().map(|place| place.0).collect(),
     });
     Snapshot {
@@ -46,6 +50,11 @@ pub fn store_world(world: &World) -> Snapshot {
         edges: board.edges().map(store_edge).collect(),
         factions: world.factions().map(|id| store_faction_with_knowledge(world, id)).collect(),
         units: world.slots().map(|(_, unit)| store_unit(unit)).collect(),
+        notes: sparse.notes.iter().map(|(place, notes)| (place.0, store_notes(notes))).collect(),
+        chart: sparse.chart.as_ref().map(|Chart { turn, old_owners }| stored::Chart {
+            turn: *turn,
+            old_owners: old_owners.iter().map(|(place, owner)| (place.0, counted(*owner))).collect(),
+        }),
         leaders: sparse.leaders.iter().map(|(unit, leader)| (unit.0, leader.0)).collect(),
         exits: sparse.exits.iter().map(|(unit, exit)| (unit.0, exit.0)).collect(),
         standing: sparse.standing.iter().map(|(unit, order)| (unit.0, store_standing(*order))).collect(),
@@ -88,6 +97,11 @@ pub fn restore_world(snapshot: Snapshot, rules: Arc<Ruleset>) -> Result<World, S
         losses: snapshot.losses.into_iter().map(|(unit, chosen)| (UnitId(unit), chosen.troops)).collect(),
         due: snapshot.due.into_iter().map(restore_reinforcement).map(|due| (due.unit.id.clone(), due)).collect(),
         aliases: snapshot.aliases.iter().map(|(unit, alias)| (UnitId(*unit), Id::new(alias))).collect(),
+        notes: snapshot.notes.into_iter().map(|(place, stored)| (Place(place), notes(Some(stored)))).collect(),
+        chart: snapshot.chart.map(|stored::Chart { turn, old_owners }| Chart {
+            turn,
+            old_owners: old_owners.into_iter().map(|(place, counted)| (Place(place), owner(counted))).collect(),
+        }),
         leaders: snapshot.leaders.into_iter().map(|(unit, leader)| (UnitId(unit), UnitId(leader))).collect(),
         exits: snapshot.exits.into_iter().map(|(unit, exit)| (UnitId(unit), Place(exit))).collect(),
         standing: snapshot
@@ -124,6 +138,7 @@ fn restore_territory(stored: stored::Territory) -> Territory {
         name: stored.name,
         value: stored.value,
         position: stored.position.try_into().ok(),
+        outline: stored.outline.iter().map(|polygon| polygon.corners.as_chunks().0.to_vec()).collect(),
         borders: stored.borders.into_iter().map(Place).collect(),
     }
 }
@@ -140,6 +155,7 @@ pub(super) fn store_faction(faction: &Faction) -> stored::Faction {
     stored::Faction {
         id: faction.id.to_string(),
         name: faction.name.clone(),
+        colour: store_colour(faction.colour).into(),
         traits: faction.traits.0,
         values: faction.values.to_vec(),
         stances: faction.stances.iter().map(|(toward, stance)| (toward.0.into(), stance.word().into())).collect(),
@@ -170,6 +186,7 @@ pub(super) fn restore_faction(stored: &stored::Faction) -> Result<Faction, Statu
     Ok(Faction {
         id: Id::new(&stored.id),
         name: stored.name.clone(),
+        colour: colour(&stored.colour),
         traits: Tags(stored.traits),
         values: stored.values.as_slice().into(),
         stances: stances.collect::<Result<_, Status>>()?,
@@ -205,6 +222,7 @@ pub(super) fn store_unit(unit: &Unit) -> stored::Unit {
     stored::Unit {
         id: unit.id.to_string(),
         name: unit.name.as_deref().map(Into::into),
+        notes: (!unit.notes.is_empty()).then(|| store_notes(&unit.notes)),
         faction: unit.faction.0.into(),
         at: unit.at.0,
         carrier: unit.carrier.map(|carrier| carrier.0),
@@ -218,6 +236,7 @@ pub(super) fn restore_unit(stored: stored::Unit) -> Unit {
     Unit {
         id: Id::new(&stored.id),
         name: stored.name.map(Into::into),
+        notes: notes(stored.notes),
         faction: faction(stored.faction),
         at: Place(stored.at),
         carrier: stored.carrier.map(UnitId),

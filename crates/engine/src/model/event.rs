@@ -5,8 +5,10 @@ use std::sync::Arc;
 use super::battle::Battle;
 use super::board::Edge;
 use super::clause::RuleId;
+use super::colour::Colour;
 use super::faction::{Faction, Stance};
 use super::id::{FactionId, Id, Place, UnitId};
+use super::notes::Notes;
 use super::points::Points;
 use super::reason::Reason;
 use super::ruleset::Ruleset;
@@ -251,6 +253,23 @@ pub enum Fact {
         unit: UnitId,
         name: Option<Arc<str>>,
     },
+    UnitAnnotated {
+        unit: UnitId,
+        notes: Notes,
+    },
+    PlaceAnnotated {
+        place: Place,
+        notes: Notes,
+    },
+    /// Where a territory is drawn.
+    Positioned {
+        place: Place,
+        position: [i32; 2],
+    },
+    Coloured {
+        faction: FactionId,
+        colour: Option<Colour>,
+    },
     /// `id` is the unit's new one, if it needs one.
     Reassigned {
         unit: UnitId,
@@ -331,6 +350,7 @@ impl Fact {
             | Self::StandingSet { unit, .. }
             | Self::Placed { unit, .. }
             | Self::Named { unit, .. }
+            | Self::UnitAnnotated { unit, .. }
             | Self::Reassigned { unit, .. }
             | Self::Renamed { unit, .. }
             | Self::Halted { unit, .. }
@@ -343,6 +363,9 @@ impl Fact {
             | Self::Fought(_)
             | Self::Looked { .. }
             | Self::Scouted { .. }
+            | Self::PlaceAnnotated { .. }
+            | Self::Positioned { .. }
+            | Self::Coloured { .. }
             | Self::Raised { .. }
             | Self::Abandoned { .. }
             | Self::FactionValueSet { .. }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::colour::Colour;
 use super::id::{FactionId, Id};
 use super::unit::Values;
 use super::vocabulary::Tags;
@@ -34,6 +35,8 @@ impl Stance {
 pub struct Faction {
     pub id: Id,
     pub name: String,
+    /// With none, whoever draws it picks one.
+    pub colour: Option<Colour>,
     pub traits: Tags,
     pub values: Values,
     /// Holds no neutral entries.

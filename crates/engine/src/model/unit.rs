@@ -5,6 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::id::{FactionId, Id, Place, UnitId};
+use super::notes::Notes;
 use super::points::Points;
 use super::ruleset::Ruleset;
 use super::troops::Troops;
@@ -17,6 +18,7 @@ pub type Values = SmallVec<[i32; 8]>;
 pub struct Unit {
     pub id: Id,
     pub name: Option<Arc<str>>,
+    pub notes: Notes,
     pub faction: FactionId,
     /// Cargo is at its carrier's place, and a unit that is gone keeps its last one.
     pub at: Place,
@@ -35,7 +37,7 @@ pub struct Unit {
 impl Clone for Unit {
     fn clone(&self) -> Self {
         let (id, name, troops) = (self.id.clone(), self.name.clone(), self.troops.clone());
-        Self { id, name, troops, values: Values::from_slice(&self.values), ..*self }
+        Self { id, name, notes: self.notes.clone(), troops, values: Values::from_slice(&self.values), ..*self }
     }
 }
 
@@ -46,7 +48,19 @@ impl Unit {
         let traits = vocabulary.trait_groups.iter().map(|group| group.default).collect::<Tags>()
             & vocabulary.tags_of(TagKind::UnitTrait);
         let values = vocabulary.unit_values.iter().map(|value| value.default).collect();
-        Self { id, name: None, faction, at, carrier: None, troops, traits, values, spent: Points::ZERO, pace: None }
+        Self {
+            id,
+            name: None,
+            notes: Notes::NONE,
+            faction,
+            at,
+            carrier: None,
+            troops,
+            traits,
+            values,
+            spent: Points::ZERO,
+            pace: None,
+        }
     }
 
     pub fn is_gone(&self) -> bool {

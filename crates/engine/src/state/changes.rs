@@ -31,7 +31,8 @@ pub struct Changes<'w> {
 impl<'w> Changes<'w> {
     /// `after` must have come of `before`.
     pub fn between(before: &'w World, after: &'w World) -> Self {
-        let SparseState { leaders, exits: _, stocks, standing, shares, losses, due, aliases: _ } = &after.sparse;
+        let SparseState { leaders, exits: _, stocks, notes, chart: _, standing, shares, losses, due, aliases: _ } =
+            &after.sparse;
         let mut units: BTreeSet<_> = after.units.changed_since(&before.units).map(|at| UnitId(at as u32)).collect();
         let is_renamed = |unit: &UnitId| before.has_slot(*unit) && before.unit(*unit).id != after.unit(*unit).id;
         let renamed: Vec<_> = units.iter().copied().filter(is_renamed).collect();
@@ -51,6 +52,7 @@ impl<'w> Changes<'w> {
 
         let mut places: BTreeSet<_> = after.owners.changed_since(&before.owners).map(|at| Place(at as u32)).collect();
         places.extend(changed_keys(&before.sparse.stocks, stocks).map(|(place, _)| place));
+        places.extend(changed_keys(&before.sparse.notes, notes));
         if !std::ptr::eq(before.board(), after.board()) {
             places.extend(reshaped(before.board(), after.board()));
         }
@@ -146,9 +148,11 @@ fn sight_changes(old: &Knowledge, new: &Knowledge) -> impl Iterator<Item = Place
     new.visible.without(&old.visible).chain(old.visible.without(&new.visible))
 }
 
-/// The places that have other terrain, roads or rivers.
+/// The places that have other terrain, roads or rivers, and the territories that differ in anything.
 fn reshaped(before: &Board, after: &Board) -> impl Iterator<Item = Place> {
-    let terrain = after.places().filter(|place| before.terrain(*place) != after.terrain(*place));
+    let terrain = after.places().filter(|place| {
+        (before.terrain(*place), before.territory(*place)) != (after.terrain(*place), after.territory(*place))
+    });
     let edges = before.edges().chain(after.edges());
     let relaid = edges.filter(|(a, b, _)| before.link(*a, *b).map(|l| l.edge) != after.link(*a, *b).map(|l| l.edge));
     terrain.chain(relaid.flat_map(|(a, b, _)| [a, b]))

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::knowledge::Knowledge;
 use super::world::World;
-use crate::model::{Board, FactionId, Id, Place, Relation, Ruleset, Stance, Tags, Title, Troops, Unit, UnitId};
+use crate::model::{Board, FactionId, Id, Notes, Place, Relation, Ruleset, Stance, Tags, Title, Troops, Unit, UnitId};
 
 /// The world as one faction knows it, or as it is.
 ///
@@ -14,6 +14,8 @@ use crate::model::{Board, FactionId, Id, Place, Relation, Ruleset, Stance, Tags,
 pub struct Lens<'w> {
     pub(super) world: &'w World,
     pub(super) faction: Option<FactionId>,
+    /// Whose notes it shows. It is the faction, until the fog is lifted.
+    reader: Option<FactionId>,
     board: &'w Board,
     /// Nothing, if everything is known.
     knowledge: Option<&'w Knowledge>,
@@ -23,7 +25,7 @@ impl<'w> Lens<'w> {
     pub fn new(world: &'w World, faction: Option<FactionId>) -> Self {
         let board = faction.map_or(world.board(), |faction| world.remembered_board(faction));
         let knowledge = faction.filter(|_| world.has_fog()).map(|faction| world.knowledge(faction));
-        Self { world, faction, board, knowledge }
+        Self { world, faction, reader: faction, board, knowledge }
     }
 
     pub fn of(world: &'w World, faction: FactionId) -> Self {
@@ -33,6 +35,11 @@ impl<'w> Lens<'w> {
     /// The game master's view.
     pub fn truth(world: &'w World) -> Self {
         Self::new(world, None)
+    }
+
+    /// With the fog lifted, as at the end of a campaign. Notes stay private.
+    pub fn unveiled(&self) -> Self {
+        Self { reader: self.reader, ..Self::truth(self.world) }
     }
 
     /// The world behind the lens, for reading what the lens has shown to be known.
@@ -55,12 +62,16 @@ impl<'w> Lens<'w> {
 
     #[inline]
     pub fn knows(&self, place: Place) -> bool {
-        self.knowledge.is_none_or(|knowledge| knowledge.explored.contains(place))
+        self.knowledge.is_none_or(|knowledge| knowledge.explored.contains(place) || self.world.sparse.chart.is_some())
     }
 
     /// Of a word of 64 places: those that are known, and those of them that may not be as they are remembered.
     pub(crate) fn known_word(&self, word: u32) -> (u64, u64) {
-        self.knowledge.map_or((u64::MAX, 0), |knowledge| (knowledge.explored.word(word), knowledge.outdated(word)))
+        match (self.knowledge, &self.world.sparse.chart) {
+            (None, _) => (u64::MAX, 0),
+            (Some(knowledge), None) => (knowledge.explored.word(word), knowledge.outdated(word)),
+            (Some(knowledge), Some(chart)) => (u64::MAX, knowledge.outdated(word) | chart.outdated(word)),
+        }
     }
 
     pub fn sees(&self, place: Place) -> bool {
@@ -69,11 +80,12 @@ impl<'w> Lens<'w> {
 
     /// The last turn in which a place was seen, if it is known and not in sight.
     pub fn last_seen(&self, place: Place) -> Option<u32> {
-        self.knowledge.filter(|_| !self.sees(place))?.last_seen.turn(place)
+        let seen = self.knowledge.filter(|_| !self.sees(place))?.last_seen.turn(place);
+        seen.or(self.world.sparse.chart.as_ref().map(|chart| chart.turn))
     }
 
     pub fn known_places(&self) -> Box<dyn Iterator<Item = Place> + 'w> {
-        match self.knowledge {
+        match self.knowledge.filter(|_| !self.world.is_map_known()) {
             Some(knowledge) => Box::new(knowledge.explored.iter()),
             None => Box::new(self.board().places()),
         }
@@ -83,7 +95,9 @@ impl<'w> Lens<'w> {
     #[inline(always)]
     pub fn owner(&self, place: Place) -> Option<FactionId> {
         match self.knowledge {
-            Some(knowledge) if !knowledge.explored.contains(place) => None,
+            Some(knowledge) if !knowledge.explored.contains(place) => {
+                self.world.sparse.chart.as_ref()?.old_owners.get(&place).copied().unwrap_or(self.world.owner(place))
+            }
             Some(Knowledge { old_owners, .. }) if !old_owners.is_empty() => {
                 old_owners.get(&place).copied().unwrap_or(self.world.owner(place))
             }
@@ -100,6 +114,15 @@ impl<'w> Lens<'w> {
     /// Whether a faction's traits and values, and those of its units, may be shown.
     pub fn is_privy_to(&self, faction: FactionId) -> bool {
         self.knowledge.is_none() || self.faction == Some(faction)
+    }
+
+    /// The note and the secret note, each empty unless it may be read. Fog makes no difference.
+    pub fn notes<'n>(&self, notes: &'n Notes, owner: Option<FactionId>) -> (&'n str, &'n str) {
+        match self.reader {
+            None => (notes.note(), notes.secret()),
+            reader if reader == owner => (notes.note(), ""),
+            Some(_) => ("", ""),
+        }
     }
 
     /// A declaration is known to the one who made it and the one it is about.

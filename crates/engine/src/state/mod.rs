@@ -1,6 +1,7 @@
 //! The second layer: the [`World`], how facts change it, and what each faction knows of it.
 
 mod changes;
+mod chart;
 mod explain;
 mod knowledge;
 mod last_seen;
@@ -11,6 +12,7 @@ mod witness;
 mod world;
 
 pub use self::changes::*;
+pub use self::chart::*;
 pub(crate) use self::explain::*;
 pub use self::knowledge::*;
 pub use self::last_seen::*;

@@ -73,6 +73,10 @@ pub fn witnesses<'e>(world: &World, event: &'e Event) -> Vec<(FactionId, Notice<
         | Fact::AssaultBegan { .. }
         | Fact::AssaultEnded { .. }
         | Fact::Looked { .. }
+        | Fact::UnitAnnotated { .. }
+        | Fact::PlaceAnnotated { .. }
+        | Fact::Positioned { .. }
+        | Fact::Coloured { .. }
         | Fact::Scouted { .. }
         | Fact::Briefed { .. }
         | Fact::FactionAdded(_) => SmallVec::new(),

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::model::{
-    Dice, Edge, Event, Fact, Faction, FactionId, Id, Place, Reason, Revision, RuleId, Stance, Tags, Troops, Unit,
-    UnitId, ValueId, Words,
+    Colour, Dice, Edge, Event, Fact, Faction, FactionId, Id, Notes, Place, Reason, Revision, RuleId, Stance, Tags,
+    Troops, Unit, UnitId, ValueId, Words,
 };
 use crate::play::{PlayMode, Stage, look_everywhere};
 use crate::state::World;
@@ -108,6 +108,30 @@ impl Editor {
     pub fn set_name(&mut self, unit: UnitId, name: Option<Arc<str>>) {
         if self.world().unit(unit).name != name {
             self.record(Fact::Named { unit, name });
+        }
+    }
+
+    pub fn annotate_unit(&mut self, unit: UnitId, notes: Notes) {
+        if self.world().unit(unit).notes != notes {
+            self.record(Fact::UnitAnnotated { unit, notes });
+        }
+    }
+
+    pub fn annotate_place(&mut self, place: Place, notes: Notes) {
+        if *self.world().notes(place) != notes {
+            self.record(Fact::PlaceAnnotated { place, notes });
+        }
+    }
+
+    pub fn set_position(&mut self, place: Place, position: [i32; 2]) {
+        if self.world().board().territory(place).is_some_and(|territory| territory.position != Some(position)) {
+            self.record(Fact::Positioned { place, position });
+        }
+    }
+
+    pub fn set_colour(&mut self, faction: FactionId, colour: Option<Colour>) {
+        if self.world().faction(faction).colour != colour {
+            self.record(Fact::Coloured { faction, colour });
         }
     }
 

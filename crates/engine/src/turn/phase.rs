@@ -110,10 +110,10 @@ fn rank(world: &World, Command { faction, order, .. }: &Command) -> (u8, Option<
     (order.verb.rank, holder, text)
 }
 
-/// A scenario's world as if a turn had just been reported: everyone has looked around.
+/// A scenario's world as if the turn before its first had just been reported: everyone has looked around.
 pub fn begin(parts: Parts, dice: Dice) -> World {
     let rules = parts.rules.clone();
-    let mut stage = Stage::new(World::new(Parts { turn: 0, ..parts }), PlayMode::Play(dice));
+    let mut stage = Stage::new(World::new(Parts { turn: parts.turn - 1, ..parts }), PlayMode::Play(dice));
     rules.mechanics().for_each(|mechanic| mechanic.start(&mut stage));
     let mut world = Phase::Scouting.play(stage.world, &[], dice, &Answers::default()).world;
     world.apply(&Fact::TurnEnded);

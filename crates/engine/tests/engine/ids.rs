@@ -59,7 +59,7 @@ fn what_is_built_and_split_out_of_sight_does_not_show_in_what_is_seen() {
         at_once(&front(), &format!("faction blue\n{unseen}\nbuild 3,0 infantry=1\n9 split c infantry=1")).world;
     assert_eq!(shown(&once, RED).len(), 4);
     assert_eq!(shown(&once, RED), shown(&thrice, RED));
-    assert_eq!(render::svg(Lens::of(&once, RED)), render::svg(Lens::of(&thrice, RED)));
+    assert_eq!(render::svg(Lens::of(&once, RED), None), render::svg(Lens::of(&thrice, RED), None));
     let choices = |world: &World| turn::unit_choices(world, world.find_unit(&Id::new("1")).unwrap());
     assert_eq!(format!("{:?}", choices(&once)), format!("{:?}", choices(&thrice)));
     assert!(shown(&thrice, BLUE).contains(&"blue-1-3".into()));

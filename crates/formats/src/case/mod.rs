@@ -55,13 +55,14 @@ impl Case {
     }
 
     pub fn read(source: &Source, library: Library<'_>) -> Result<Self, Defects> {
-        let keys = [scenario::KEYS, &["clauses", "says", "expect", "turn", "chance"]].concat();
+        // Here `turn` lists the turns that are played, from turn 1.
+        let keys = [scenario::KEYS, &["clauses", "says", "expect", "chance"]].concat();
         document::read(source, |root| Self::from_table(root.table(&keys)?, source, library)).map(|(case, _)| case)
     }
 
     fn from_table(file: Table<'_>, source: &Source, library: Library<'_>) -> Option<Self> {
         file.need("says").and_then(|says| says.text());
-        let (cited, scenario) = (file.each("clauses"), Scenario::from_table(file, library)?);
+        let (cited, scenario) = (file.each("clauses"), Scenario::from_table(file, 1, source, library)?);
         let world = scenario.clone().begin(scenario.dice(None));
         let names = Names {
             vocabulary: &world.rules().vocabulary,
@@ -220,7 +221,9 @@ pub fn find(path: &Path) -> std::io::Result<Vec<PathBuf>> {
 fn may_be_case(path: &Path) -> bool {
     let has_case_keys = |root: Node<'_>| {
         let has = |keys: &[&str]| root.entries().iter().any(|entry| keys.contains(&entry.key));
-        Some(has(&["says", "clauses", "expect"]) || has(&["turn"]) && has(&["map"]))
+        // A scenario's `turn` is a number.
+        let lists_turns = root.entries().iter().any(|entry| entry.key == "turn" && entry.raw().get_ref().is_array());
+        Some(has(&["says", "clauses", "expect"]) || lists_turns && has(&["map"]))
     };
     Source::read(path).and_then(|source| document::read(&source, has_case_keys)).map_or(true, |(is, _)| is)
 }

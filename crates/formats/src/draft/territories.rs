@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_engine::Place;
-use daymarch_engine::model::Words;
+use daymarch_engine::model::{Polygon, Words};
 
 use super::deployment::{Berth, Deployment, Placement};
 use super::populate::Side;
 use super::write::{self, Map, joined, list, quoted};
 use super::{FactionValues, Recruit, Setup};
 use crate::buffer::Buffer;
+use crate::scenario::outlines;
 
 /// A [`Place`] is an index into the territories.
 pub(crate) struct TerritoryMap {
@@ -22,6 +23,7 @@ pub(crate) struct Territory {
     pub terrain: Words,
     pub value: u32,
     pub position: Option<[i32; 2]>,
+    pub outline: Vec<Polygon>,
     /// Each border is listed on both of its sides.
     pub borders: BTreeSet<Place>,
 }
@@ -124,6 +126,7 @@ impl Map for TerritoryMap {
             if let Some(position) = territory.position {
                 writeln!(out, "position = [{}]", joined(position.iter().map(i32::to_string)));
             }
+            list(out, "outline", 1, territory.outline.iter().map(|polygon| quoted(&outlines::written(polygon))));
             // One side is enough, and leaves one line to edit for each border.
             list(out, "borders", write::LINE, territory.borders.range(place..).map(|beside| self.label(*beside)));
         }

@@ -12,7 +12,7 @@ use crate::limits::FACTIONS;
 use crate::orders::Token;
 use crate::scenario::soundness;
 
-const KEYS: &[&str] = &["traits", "values", "stance"];
+const KEYS: &[&str] = &["traits", "values", "stance", "colour"];
 
 impl Batch {
     pub(super) fn add_faction(&mut self, line: &mut Line) -> Result<String, LineError> {
@@ -31,6 +31,7 @@ impl Batch {
         let faction = Faction {
             id: id.clone(),
             name: name.as_ref().ok().cloned().flatten().unwrap_or_default(),
+            colour: None,
             traits: soundness::traits(vocabulary, TagKind::FactionTrait, Tags::NONE).0,
             values: vocabulary.faction_values.iter().map(|value| value.default).collect(),
             stances: BTreeMap::new(),
@@ -77,6 +78,7 @@ impl Batch {
                 units.into_iter().for_each(|unit| self.touch(unit));
                 Ok(clause)
             }
+            "colour" => self.set_colour(line, faction),
             "values" => {
                 let mut shown = Vec::new();
                 for (value, figure) in line.values(&vocabulary.faction_values)? {

@@ -38,7 +38,15 @@ impl Line {
 
     /// One of a fixed set of words.
     pub fn key(&mut self, what: &str, keys: &[&'static str]) -> Result<&'static str, LineError> {
-        let word = self.words.word(&format!("one of: {}", keys.join(", ")))?;
+        // A key such as `secret_note` is no word of an order's.
+        let word = match self.words.peek() {
+            Some(Token::Word(word)) if keys.iter().any(|key| key.eq_ignore_ascii_case(word)) => {
+                let word = word.to_lowercase();
+                self.words.next();
+                word
+            }
+            _ => self.words.word(&format!("one of: {}", keys.join(", ")))?,
+        };
         // `at = [1, 5]`, as in a scenario.
         self.words.0.pop_front_if(|token| *token == Token::Equals);
         keys.iter().copied().find(|key| *key == word).ok_or_else(|| unknown(what, &word, keys).into())

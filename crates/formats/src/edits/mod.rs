@@ -6,6 +6,7 @@ mod factions;
 mod figure;
 mod line;
 mod places;
+mod remarks;
 mod revision;
 mod touched;
 mod units;

@@ -7,12 +7,13 @@ use daymarch_engine::model::Edge;
 use daymarch_engine::model::{Value, Words};
 
 use super::line::Line;
+use super::remarks::{NewNotes, only};
 use super::{Batch, LineError, listed};
 use crate::defect::unknown;
 use crate::limits::TERRAINS;
 use crate::scenario::soundness;
 
-const KEYS: &[&str] = &["owner", "unowned", "terrain", "values"];
+const KEYS: &[&str] = &["owner", "unowned", "terrain", "values", "position", "note", "secret_note"];
 
 impl Batch {
     pub(super) fn change_places(&mut self, line: &mut Line) -> Result<String, LineError> {
@@ -28,11 +29,13 @@ impl Batch {
             [only] => format!("Place {}", self.world().board().name(only)),
             _ => format!("Each of {} places", places.len()),
         };
-        let mut clauses = Vec::new();
+        let (mut clauses, mut notes) = (Vec::new(), NewNotes::default());
         while clauses.is_empty() || !line.is_over() {
             clauses.push(match line.key("key", KEYS)? {
                 "terrain" => self.set_terrain(line, &places)?,
                 "values" => self.set_stocks(line, &places)?,
+                key @ "position" => self.set_position(line, only(key, &places)?)?,
+                key @ ("note" | "secret_note") => only(key, &places).map(|_| notes.read(key, line))??,
                 key => {
                     let owner = (key == "owner").then(|| line.faction(self.world())).transpose()?;
                     places.iter().for_each(|place| self.editor.set_owner(*place, owner));
@@ -40,6 +43,7 @@ impl Batch {
                 }
             });
         }
+        self.editor.annotate_place(places[0], notes.over(self.world().notes(places[0])));
         Ok(format!("{subject} {}.", listed(&clauses)))
     }
 

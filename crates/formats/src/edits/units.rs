@@ -4,11 +4,20 @@ use daymarch_engine::model::{Ref, TagKind, ValueId};
 use daymarch_engine::{FactionId, Id, Lens, Place, Unit, UnitId};
 
 use super::line::{Line, shown_traits};
+use super::remarks::NewNotes;
 use super::{Batch, LineError, Mode, listed};
 use crate::limits::UNITS;
 use crate::scenario::soundness;
 
-const KEYS: &[&str] = &["faction", "at", "aboard", "ashore", "troops", "traits", "values", "name"];
+const KEYS: &[&str] =
+    &["faction", "at", "aboard", "ashore", "troops", "traits", "values", "name", "note", "secret_note"];
+
+/// What a line says of a unit: its keys, and a clause for each.
+struct Described {
+    keys: Vec<&'static str>,
+    clauses: Vec<String>,
+    notes: NewNotes,
+}
 
 impl Batch {
     pub(super) fn add_unit(&mut self, line: &mut Line) -> Result<String, LineError> {
@@ -29,7 +38,8 @@ impl Batch {
     fn new_unit(&self, line: &mut Line, id: &Id) -> Result<(Unit, Vec<String>), LineError> {
         soundness::id(id)?;
         let mut unit = Unit::new(self.world().rules(), id.clone(), FactionId(0), Place(0), Default::default());
-        let (keys, clauses) = self.describe(line, &mut unit)?;
+        let Described { keys, clauses, notes } = self.describe(line, &mut unit)?;
+        unit.notes = notes.over(&unit.notes);
         let has = |key| keys.contains(&key);
         if !(has("faction") && has("troops") && has("at") != has("aboard")) {
             return Err("A new unit needs `faction`, `troops`, and either `at` or `aboard`.".to_owned().into());
@@ -47,7 +57,7 @@ impl Batch {
     pub(super) fn change_unit(&mut self, line: &mut Line) -> Result<String, LineError> {
         let id = self.unit(line)?;
         let mut unit = self.world().unit(id).clone();
-        let (_, mut clauses) = self.describe(line, &mut unit)?;
+        let Described { mut clauses, notes, .. } = self.describe(line, &mut unit)?;
         self.check_carrier(&unit)?;
         if unit.carrier.is_some() && self.world().cargo(id).next().is_some() {
             return Err(format!("`{}` has cargo, so it cannot go aboard.", unit.id).into());
@@ -68,6 +78,7 @@ impl Batch {
             }
         }
         self.editor.set_name(id, unit.name);
+        self.editor.annotate_unit(id, notes.over(&self.world().unit(id).notes));
         self.touch(id);
         Ok(format!("Unit {} {}.", unit.id, listed(&clauses)))
     }
@@ -94,15 +105,18 @@ impl Batch {
         })
     }
 
-    /// Makes a unit as the rest of the line describes it. Gives the keys that it has, and a clause for each.
-    fn describe(&self, line: &mut Line, unit: &mut Unit) -> Result<(Vec<&'static str>, Vec<String>), LineError> {
-        let (mut keys, mut clauses) = (Vec::new(), Vec::new());
+    /// Makes a unit as the rest of the line describes it.
+    fn describe(&self, line: &mut Line, unit: &mut Unit) -> Result<Described, LineError> {
+        let (mut keys, mut clauses, mut notes) = (Vec::new(), Vec::new(), NewNotes::default());
         while keys.is_empty() || !line.is_over() {
             let key = line.key("key", KEYS)?;
-            clauses.push(self.clause(key, line, unit)?);
+            clauses.push(match key {
+                "note" | "secret_note" => notes.read(key, line)?,
+                _ => self.clause(key, line, unit)?,
+            });
             keys.push(key);
         }
-        Ok((keys, clauses))
+        Ok(Described { keys, clauses, notes })
     }
 
     fn clause(&self, key: &str, line: &mut Line, unit: &mut Unit) -> Result<String, LineError> {

@@ -39,6 +39,7 @@ pub(super) fn territory_map(sketch: &Sketch, kinds: &[Landscape], setup: &Setup,
             terrain: sketch.terrain[place.index()].unwrap_or_default(),
             value: if is_open(place) { value(kinds[place.index()]) } else { 0 },
             position: Some(position.map(|at| at as i32)),
+            outline: Vec::new(),
             borders: neighbours(grid, place).filter(|beside| !is_closed(place, *beside)).collect(),
         }
     };

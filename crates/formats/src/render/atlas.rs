@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use daymarch_engine::model::{Grid, Shape};
+use daymarch_engine::model::{Colour, Grid, Shape};
 use daymarch_engine::{FactionId, Lens, Place};
 
 use super::canvas::{Bounds, framed};
@@ -11,9 +11,11 @@ use super::legend::{Entry, Legend};
 use super::marks::{self, Marks};
 use super::markup::{PEN, Point};
 use super::scene::{Crop, Scene};
+use super::territories::Plan;
 use super::window::{Axis, Cell, Span, Window};
-use super::{counters, glyphs, grid, overview, territories};
+use super::{backdrop, counters, glyphs, grid, overview, territories};
 use crate::buffer::Buffer;
+use crate::picture::Picture;
 
 /// The most columns or rows of a map that is shown in one piece.
 const LONGEST_WHOLE: i64 = 44;
@@ -31,8 +33,7 @@ pub struct Atlas<'w> {
 
 enum Layout {
     Grid(Grid),
-    /// Each territory's centre.
-    Territories(Vec<Point>),
+    Territories(Plan),
 }
 
 /// All that is known, as `svg` elements.
@@ -46,12 +47,12 @@ pub struct Sheets {
 }
 
 impl<'w> Atlas<'w> {
-    pub fn new(lens: Lens<'w>) -> Self {
+    pub fn new(lens: Lens<'w>, picture: Option<&'w Picture>) -> Self {
         let layout = match lens.board().shape() {
             Shape::Grid(grid) => Layout::Grid(*grid),
-            Shape::Territories(all) => Layout::Territories(territories::centres(all)),
+            Shape::Territories(all) => Layout::Territories(Plan::of(all, picture.map(backdrop::size))),
         };
-        Self { scene: Scene::of(lens), legend: Legend::of(lens), layout }
+        Self { scene: Scene::of(lens, picture), legend: Legend::of(lens), layout }
     }
 
     /// The `defs` element that every picture refers to. The page needs it once.
@@ -63,11 +64,17 @@ impl<'w> Atlas<'w> {
         if let Layout::Grid(grid) = &self.layout {
             grid::define(&mut out, self.scene.lens, grid);
         }
+        if let Some(picture) = self.scene.picture {
+            let bounds = match &self.layout {
+                Layout::Grid(grid) => grid::bounds(grid),
+                Layout::Territories(plan) => plan.bounds(backdrop::size(picture)),
+            };
+            backdrop::define(&mut out, picture, bounds);
+        }
         out.0 + "</defs>"
     }
 
-    /// "#rrggbb".
-    pub fn colour(&self, faction: FactionId) -> &'static str {
+    pub fn colour(&self, faction: FactionId) -> Colour {
         self.scene.palette.get(faction).colour
     }
 
@@ -162,12 +169,12 @@ impl<'w> Atlas<'w> {
     pub(super) fn draw(&self, out: &mut Buffer, crop: &Crop<'_>) -> Bounds {
         match &self.layout {
             Layout::Grid(grid) => grid::draw(out, &self.scene, grid, crop),
-            Layout::Territories(centres) => {
+            Layout::Territories(plan) => {
                 let is_in = |place: &Place| crop.admits(*place) && self.offset(crop.window, *place).is_some();
                 territories::draw(
                     out,
                     &self.scene,
-                    centres,
+                    plan,
                     self.scene.lens.board().places().filter(is_in).collect(),
                     crop,
                 )
@@ -199,8 +206,8 @@ impl<'w> Atlas<'w> {
                 let (column, row) = grid.coordinates(place);
                 (column.into(), row.into())
             }
-            Layout::Territories(centres) => {
-                let Point(x, y) = centres[place.index()];
+            Layout::Territories(plan) => {
+                let Point(x, y) = plan.centres[place.index()];
                 (x / TERRITORY_CELL, y / TERRITORY_CELL)
             }
         }

@@ -15,8 +15,8 @@ use super::glyphs::{self, Layer};
 use super::lattice::Lattice;
 use super::markup::{BLANK, DUSK, DUSK_OPACITY, INK, Point, last_seen, ring};
 use super::scene::{Crop, Scene};
-use super::window::{Axis, Window};
-use super::{counters, marks, ways};
+use super::window::{Axis, Span, Window};
+use super::{backdrop, counters, marks, ways};
 use crate::buffer::Buffer;
 
 /// From the centre of the first cell to the picture's corner, which leaves room for the coordinates.
@@ -63,6 +63,30 @@ pub(super) fn define(out: &mut Buffer, lens: Lens<'_>, grid: &Grid) {
     });
 }
 
+/// The rectangle around all of a grid's cells.
+pub(super) fn bounds(grid: &Grid) -> Bounds {
+    let [columns, rows] = Axis::of(grid).map(Axis::whole);
+    let lattice = Lattice::of(grid, Window { columns, rows });
+    let ((near, far), half) = (lattice.corners(), lattice.half_cell());
+    Bounds { corner: near - half, size: far - near + half + half }
+}
+
+/// Within the board's outline. A window that crosses the seam needs a second copy, or four.
+fn picture(out: &mut Buffer, grid: &Grid, step: Point, Crop { name, window, .. }: &Crop<'_>) {
+    let [across, down] = Axis::of(grid);
+    let copies = |axis: Axis, span: Span| span.first.div_euclid(axis.length)..=span.last().div_euclid(axis.length);
+    writeln!(
+        out,
+        r##"<clipPath id="{name}clip"><use href="#{name}board"/></clipPath><g clip-path="url(#{name}clip)">"##
+    );
+    for column in copies(across, window.columns) {
+        for row in copies(down, window.rows) {
+            backdrop::draw(out, Point(column * across.length * step.0, row * down.length * step.1));
+        }
+    }
+    writeln!(out, "</g>");
+}
+
 pub(super) fn draw(out: &mut Buffer, scene: &Scene<'_>, grid: &Grid, crop: &Crop<'_>) -> Bounds {
     let (lens, name, lattice) = (scene.lens, crop.name, Lattice::of(grid, crop.window));
     let (board, vocabulary) = (lens.board(), &lens.rules().vocabulary);
@@ -86,7 +110,10 @@ pub(super) fn draw(out: &mut Buffer, scene: &Scene<'_>, grid: &Grid, crop: &Crop
         }
     };
 
-    stamp(out, Layer::Ground);
+    match scene.picture {
+        Some(_) => picture(out, grid, lattice.step, crop),
+        None => stamp(out, Layer::Ground),
+    }
     writeln!(out, r##"<use href="#{name}board" fill="url(#Lines)" stroke="{INK}" stroke-opacity=".6"/>"##);
     for (owner, path) in lattice.outlines(|place| lens.owner(place).filter(|_| is_known(place))) {
         // Clipped to its own side of the border, so that both neighbours' colours show.

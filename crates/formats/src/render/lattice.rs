@@ -111,6 +111,11 @@ impl Lattice {
         }
     }
 
+    /// From a cell's centre to the far corner of the rectangle around it.
+    pub fn half_cell(&self) -> Point {
+        self.sides.iter().fold(Point::default(), |most, (_, at)| Point(most.0.max(at.0), most.1.max(at.1)))
+    }
+
     fn corner(&self, side: usize) -> Point {
         self.sides[side % self.sides.len()].1
     }

@@ -70,7 +70,7 @@ pub(super) fn trails(out: &mut Buffer, canvas: &impl Canvas, palette: &Palette, 
             strokes.extend(end.filter(|_| !is_whole).map(|end| (end - half, half)));
             head = end.map(|end| (end, span));
         }
-        arrow(out, strokes, head, palette.get(trail.faction).colour, trail.kind);
+        arrow(out, strokes, head, &palette.get(trail.faction).colour.to_string(), trail.kind);
     }
 }
 

@@ -3,6 +3,7 @@
 //! Everything is read through a [`Lens`], so a faction's picture holds nothing that it does not know.
 
 mod atlas;
+mod backdrop;
 mod canvas;
 mod counters;
 mod glyphs;
@@ -25,13 +26,14 @@ pub use self::marks::{Marks, MoveKind, Trail};
 use self::markup::{PAPER, PEN, Point};
 use self::scene::Crop;
 use crate::buffer::Buffer;
+use crate::picture::Picture;
 
 /// The longest side, in pixels, at which a picture asks to be shown. Converters refuse much more.
 const MOST_PIXELS: f64 = 8000.0;
 
-/// The whole board, with a key.
-pub fn svg(lens: Lens<'_>) -> String {
-    let (atlas, mut body) = (Atlas::new(lens), Buffer::default());
+/// The whole board, with a key. Whether the lens's faction may see the `picture` is for the caller to decide.
+pub fn svg(lens: Lens<'_>, picture: Option<&Picture>) -> String {
+    let (atlas, mut body) = (Atlas::new(lens, picture), Buffer::default());
     let crop =
         Crop { name: "", window: atlas.whole(), only: None, focus: None, marks: &Marks::default(), is_labelled: false };
     let map = atlas.draw(&mut body, &crop);

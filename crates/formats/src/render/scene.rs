@@ -7,21 +7,23 @@ use daymarch_engine::{Lens, Place, UnitId};
 use super::marks::Marks;
 use super::palette::Palette;
 use super::window::Window;
+use crate::picture::Picture;
 
 pub(super) struct Scene<'w> {
     pub lens: Lens<'w>,
     pub palette: Palette,
+    pub picture: Option<&'w Picture>,
     /// The units that are seen, cargo left out.
     pub stacks: BTreeMap<Place, Vec<UnitId>>,
 }
 
 impl<'w> Scene<'w> {
-    pub fn of(lens: Lens<'w>) -> Self {
+    pub fn of(lens: Lens<'w>, picture: Option<&'w Picture>) -> Self {
         let mut stacks = BTreeMap::<Place, Vec<UnitId>>::new();
         for id in lens.units().into_iter().filter(|id| lens.world().unit(*id).carrier.is_none()) {
             stacks.entry(lens.world().unit(id).at).or_default().push(id);
         }
-        Self { lens, palette: Palette::of(lens.world()), stacks }
+        Self { lens, picture, palette: Palette::of(lens.world()), stacks }
     }
 }
 

@@ -1,4 +1,6 @@
-//! Boards of territories, drawn as discs with a line for each border.
+//! Boards of territories: each is drawn as its outline, or else as a disc with a line for each border.
+
+use std::cmp::Reverse;
 
 use daymarch_engine::Board;
 use daymarch_engine::Place;
@@ -8,13 +10,22 @@ use super::canvas::{Bounds, Canvas};
 use super::glyphs::{self, Layer};
 use super::markup::{BLANK, DUSK, DUSK_OPACITY, Escaped, INK, PAPER, Point, last_seen, ring, shortened};
 use super::scene::{Crop, Scene};
-use super::{counters, marks, ways};
+use super::{backdrop, counters, marks, ways};
 use crate::buffer::Buffer;
 
 const RADIUS: i64 = 28;
 /// The usual distance between neighbours.
 const SPACING: i64 = 120;
 const MARGIN: Point = Point(80, 60);
+
+/// Where a scenario's coordinates lie in the drawing.
+pub(super) struct Plan {
+    /// By place.
+    pub centres: Vec<Point>,
+    /// The scenario's point that lies at the margin, and its distance that is drawn as the [`SPACING`].
+    origin: Point,
+    usual: i64,
+}
 
 struct Discs<'d> {
     board: &'d Board,
@@ -37,19 +48,23 @@ impl Canvas for Discs<'_> {
     }
 }
 
-pub(super) fn draw(
-    out: &mut Buffer,
-    scene: &Scene<'_>,
-    centres: &[Point],
-    places: Vec<Place>,
-    crop: &Crop<'_>,
-) -> Bounds {
+pub(super) fn draw(out: &mut Buffer, scene: &Scene<'_>, plan: &Plan, places: Vec<Place>, crop: &Crop<'_>) -> Bounds {
     let (lens, board, vocabulary) = (scene.lens, scene.lens.board(), &scene.lens.rules().vocabulary);
-    let (canvas, centre) = (Discs { board, centres, places }, |place: Place| centres[place.index()]);
+    let (canvas, centre) =
+        (Discs { board, centres: &plan.centres, places }, |place: Place| plan.centres[place.index()]);
     let shown = || canvas.places.iter().filter_map(|place| Some((*place, board.territory(*place)?)));
+    let is_outlined = |place| lens.knows(place) && board.territory(place).is_some_and(|own| !own.outline.is_empty());
+    if scene.picture.is_some() {
+        backdrop::draw(out, Point::default());
+    }
+    let mut outlined: Vec<_> = shown().filter(|(place, _)| is_outlined(*place)).collect();
+    // A sea's outline may take in its islands, so the largest go underneath.
+    outlined.sort_by_cached_key(|(_, own)| Reverse((extent(corners(own)) - least(corners(own))).length()));
+    outlined.iter().for_each(|(place, territory)| region(out, scene, *place, &plan.path(territory)));
+
     write!(out, r#"<path fill="none" stroke="{INK}" stroke-opacity=".35" stroke-width="1.5" d=""#);
     for (place, territory) in shown() {
-        for other in &territory.borders {
+        for other in territory.borders.iter().filter(|other| !(is_outlined(place) && is_outlined(**other))) {
             match canvas.centre(*other) {
                 Some(end) if *other > place => writeln!(out, "M{}L{end}", centre(place)),
                 Some(_) => {}
@@ -64,13 +79,17 @@ pub(super) fn draw(
         write!(out, r#"<g transform="translate({})">"#, centre(place));
         if lens.knows(place) {
             let words = lens.board().terrain(place);
-            let (rim, width) = lens.owner(place).map_or((INK, 1), |owner| (scene.palette.get(owner).colour, 5));
-            let fill = glyphs::colour(vocabulary, words);
-            write!(out, r#"<circle r="{RADIUS}" fill="{fill}" stroke="{rim}" stroke-width="{width}"/>"#);
+            let owner = lens.owner(place).map(|owner| scene.palette.get(owner).colour.to_string());
+            let (rim, width) = owner.as_deref().map_or((INK, 1), |colour| (colour, 5));
+            let (fill, sheer) =
+                (glyphs::colour(vocabulary, words), scene.picture.map_or("", |_| r#" fill-opacity=".55""#));
+            if !is_outlined(place) {
+                write!(out, r#"<circle r="{RADIUS}" fill="{fill}"{sheer} stroke="{rim}" stroke-width="{width}"/>"#);
+            }
             for layer in [Layer::Ground, Layer::Buildings] {
                 write!(out, "{}", glyphs::marks(vocabulary, words, layer));
             }
-            if !lens.sees(place) {
+            if !lens.sees(place) && !is_outlined(place) {
                 write!(out, r#"<circle r="{RADIUS}" fill="{DUSK}" fill-opacity="{DUSK_OPACITY}"/>"#);
             }
             if let Some(turn) = lens.last_seen(place).filter(|_| crop.is_labelled) {
@@ -96,28 +115,77 @@ pub(super) fn draw(
     marks::trails(out, &canvas, &scene.palette, &crop.marks.trails);
     counters::draw(out, scene, &canvas);
     marks::battles(out, &canvas, &crop.marks.battles);
-    let points = || canvas.places.iter().copied().map(centre);
-    let corner = least(points()) - MARGIN;
-    Bounds { corner, size: extent(points()) + MARGIN - corner }
+    let whole = scene.picture.filter(|_| crop.only.is_none() && canvas.places.len() == board.slots());
+    let shapes = outlined.iter().flat_map(|(_, own)| corners(own)).filter(|_| crop.only.is_none());
+    let around = whole.into_iter().flat_map(|picture| [Point::default(), backdrop::size(picture)]).chain(shapes);
+    let points: Vec<_> = canvas.places.iter().copied().map(centre).chain(around.map(|at| plan.at(at))).collect();
+    let corner = least(points.iter().copied()) - MARGIN;
+    Bounds { corner, size: extent(points.into_iter()) + MARGIN - corner }
 }
 
-/// Territories that have positions keep them, to scale. The rest are laid out below.
-pub(super) fn centres(all: &[Territory]) -> Vec<Point> {
-    let given: Vec<_> = all.iter().map(|own| own.position.map(|[x, y]| Point(x.into(), y.into()))).collect();
-    let gap = |(territory, here): (&Territory, &Option<Point>)| {
-        let gaps = territory.borders.iter().filter_map(|other| Some((given[other.index()]? - (*here)?).length()));
-        gaps.filter(|gap| *gap > 0).min()
-    };
-    let mut gaps: Vec<_> = all.iter().zip(&given).filter_map(gap).collect();
-    gaps.sort_unstable();
-    let least = least(given.iter().flatten().copied());
-    let spread = extent(given.iter().flatten().map(|at| *at - least)).length() / all.len().isqrt().max(1) as i64;
-    let usual = gaps.get(gaps.len() / 4).copied().unwrap_or(spread).max(1);
-    let mut centres: Vec<_> = given.iter().map(|at| Some(((*at)? - least).scaled(SPACING, usual))).collect();
+/// A territory's outline, in layers: its terrain unless a picture shows that, its owner's colour, and the dusk.
+fn region(out: &mut Buffer, scene: &Scene<'_>, place: Place, path: &str) {
+    let lens = scene.lens;
+    if scene.picture.is_none() {
+        let terrain = glyphs::colour(&lens.rules().vocabulary, lens.board().terrain(place));
+        writeln!(out, r#"<path d="{path}" fill="{terrain}"/>"#);
+    }
+    let owner = lens.owner(place).map_or("none".into(), |owner| scene.palette.get(owner).colour.to_string());
+    writeln!(out, r#"<path class="outline" d="{path}" fill="{owner}" fill-opacity=".45" stroke="{INK}"/>"#);
+    if !lens.sees(place) {
+        writeln!(out, r#"<path d="{path}" fill="{DUSK}" fill-opacity="{DUSK_OPACITY}"/>"#);
+    }
+}
 
-    let top = centres.iter().flatten().map(|at| at.1 + SPACING).max().unwrap_or(0);
-    arrange(all, &mut centres, top);
-    centres.into_iter().flatten().map(|at| at + MARGIN).collect()
+fn point([x, y]: [i32; 2]) -> Point {
+    Point(x.into(), y.into())
+}
+
+fn corners(territory: &Territory) -> impl Iterator<Item = Point> {
+    territory.outline.iter().flatten().copied().map(point)
+}
+
+impl Plan {
+    /// Territories that have positions keep them, to scale. The rest are laid out below those, and below the picture.
+    pub fn of(all: &[Territory], picture: Option<Point>) -> Self {
+        let given: Vec<_> = all.iter().map(|own| own.position.map(point)).collect();
+        let gap = |(territory, here): (&Territory, &Option<Point>)| {
+            let gaps = territory.borders.iter().filter_map(|other| Some((given[other.index()]? - (*here)?).length()));
+            gaps.filter(|gap| *gap > 0).min()
+        };
+        let mut gaps: Vec<_> = all.iter().zip(&given).filter_map(gap).collect();
+        gaps.sort_unstable();
+        let frame = picture.into_iter().flat_map(|size| [Point::default(), size]);
+        let drawn = || given.iter().flatten().copied().chain(frame.clone()).chain(all.iter().flat_map(corners));
+        let origin = least(drawn());
+        let spread = extent(drawn().map(|at| at - origin)).length() / all.len().isqrt().max(1) as i64;
+        let usual = gaps.get(gaps.len() / 4).copied().unwrap_or(spread).max(1);
+        let scaled = |at: Point| (at - origin).scaled(SPACING, usual);
+
+        let mut centres: Vec<_> = given.iter().map(|at| at.map(scaled)).collect();
+        arrange(all, &mut centres, drawn().map(|at| scaled(at).1 + SPACING).max().unwrap_or(0));
+        Self { centres: centres.into_iter().flatten().map(|at| at + MARGIN).collect(), origin, usual }
+    }
+
+    fn at(&self, given: Point) -> Point {
+        (given - self.origin).scaled(SPACING, self.usual) + MARGIN
+    }
+
+    /// Where a picture of this size lies.
+    pub fn bounds(&self, size: Point) -> Bounds {
+        let corner = self.at(Point::default());
+        Bounds { corner, size: self.at(size) - corner }
+    }
+
+    fn path(&self, territory: &Territory) -> String {
+        let mut path = Buffer::default();
+        for polygon in territory.outline.iter() {
+            write!(path, "M");
+            polygon.iter().for_each(|corner| write!(path, " {}", self.at(point(*corner))));
+            write!(path, "z");
+        }
+        path.0
+    }
 }
 
 /// Gives a centre to each territory that lacks one: connected ones in columns, by their distance from one end.

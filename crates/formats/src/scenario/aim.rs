@@ -19,7 +19,7 @@ pub struct Aim {
 }
 
 /// `briefings` are the factions' own.
-pub(super) fn read(file: Table<'_>, board: Option<&Board>, briefings: Vec<(Id, Node<'_>)>) -> Aim {
+pub(super) fn read(file: Table<'_>, turn: u32, board: Option<&Board>, briefings: Vec<(Id, Node<'_>)>) -> Aim {
     let mut bytes = 0;
     let mut text = |node: Node<'_>| {
         let (text, before) = (node.text()?.trim(), bytes);
@@ -32,14 +32,15 @@ pub(super) fn read(file: Table<'_>, board: Option<&Board>, briefings: Vec<(Id, N
     Aim {
         briefing: file.get("briefing").and_then(&mut text).unwrap_or_default(),
         faction_briefings: briefings.into_iter().filter_map(|(id, node)| Some((id, text(node)?))).collect(),
-        victory: file.get("victory").and_then(|node| victory(node, board)),
+        victory: file.get("victory").and_then(|node| victory(node, turn, board)),
     }
 }
 
-fn victory(list: Node<'_>, board: Option<&Board>) -> Option<Victory> {
+fn victory(list: Node<'_>, turn: u32, board: Option<&Board>) -> Option<Victory> {
     let condition = |node: Node<'_>| {
         let read = node.text()?.parse::<Victory>();
         let condition = node.check(read.map_err(|advice| format!("That is no condition of victory: {advice}.")))?;
+        node.check(condition.check_begins_in_time(turn));
         if let Some(board) = board {
             condition.own.iter().for_each(|id| _ = place(board, node, id));
         }

@@ -37,7 +37,7 @@ pub(super) struct Factions<'d> {
 }
 
 pub(super) fn read<'d>(file: Table<'d>, rules: &Ruleset, board: Option<&Board>) -> Factions<'d> {
-    const KEYS: &[&str] = &["id", "name", "briefing", "owns", "stance", "shares", "traits", "values"];
+    const KEYS: &[&str] = &["id", "name", "colour", "briefing", "owns", "stance", "shares", "traits", "values"];
     let mut briefings = Vec::new();
     let vocabulary = &rules.vocabulary;
     let (mut factions, mut tables, mut seen) = (Vec::new(), Vec::new(), BTreeMap::new());
@@ -59,6 +59,7 @@ pub(super) fn read<'d>(file: Table<'d>, rules: &Ruleset, board: Option<&Board>) 
             factions.push(Faction {
                 id,
                 name: name(table).unwrap_or_default(),
+                colour: table.get("colour").and_then(|node| node.check(node.text()?.parse().map_err(String::from))),
                 traits,
                 values,
                 stances: BTreeMap::new(),

@@ -6,7 +6,7 @@ use daymarch_engine::model::{BoardKind, Vocabulary, Words};
 use daymarch_engine::model::{Edge, Grid, Shape, Territory, Tiling, Wrap};
 use daymarch_engine::{Board, Id, Place, Ruleset};
 
-use super::{name, new_id, soundness};
+use super::{name, new_id, notes, outlines, soundness};
 use crate::composed;
 use crate::defect::excerpt;
 use crate::document::{Node, Table};
@@ -14,6 +14,24 @@ use crate::limits::{CELLS, FIGURE, TERRAINS};
 use crate::ruleset::{Names, Vocab};
 use crate::wording::Worded;
 use daymarch_engine::state::SparseState;
+
+pub(super) const KEYS: &[&str] = &[
+    "grid",
+    "layout",
+    "wrap",
+    "rows",
+    "legend",
+    "roads",
+    "rivers",
+    "territory",
+    "values",
+    "notes",
+    "known",
+    "picture",
+    "picture_for_all",
+];
+const TERRITORY_KEYS: &[&str] =
+    &["id", "terrain", "name", "value", "borders", "position", "outline", "note", "secret_note"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum GridKind {
@@ -23,8 +41,7 @@ enum GridKind {
 }
 
 /// A board even where terrain words are wrong, so that the rest of the file can be checked.
-pub(super) fn read(node: Node<'_>, rules: &Ruleset) -> Option<Board> {
-    let map = node.table(&["grid", "layout", "wrap", "rows", "legend", "roads", "rivers", "territory", "values"])?;
+pub(super) fn read(map: Table<'_>, rules: &Ruleset) -> Option<Board> {
     let chosen = map.need("grid")?;
     let form = chosen.choice(&[
         ("hex", GridKind::Hex),
@@ -34,7 +51,7 @@ pub(super) fn read(node: Node<'_>, rules: &Ruleset) -> Option<Board> {
     let foreign: &[_] = match form {
         GridKind::Hex => &["territory"],
         GridKind::Square => &["territory", "layout"],
-        GridKind::Territories => &["layout", "wrap", "rows", "legend"],
+        GridKind::Territories => &["layout", "wrap", "rows", "legend", "notes"],
     };
     for stray in foreign.iter().filter_map(|key| map.get(key)) {
         stray.defect(format!("`{}` does not go with `grid = \"{}\"`.", stray.key, map.text("grid")));
@@ -46,7 +63,7 @@ pub(super) fn read(node: Node<'_>, rules: &Ruleset) -> Option<Board> {
     };
     map.get("layout").unwrap_or(chosen).check(soundness::board_kind(rules, BoardKind::of(&shape)));
     if terrain.iter().collect::<BTreeSet<_>>().len() > TERRAINS {
-        return node.fail(format!("A map may have {TERRAINS} different terrains at most."));
+        return map.node.fail(format!("A map may have {TERRAINS} different terrains at most."));
     }
     let mut board = Board::new(&rules.vocabulary, shape, &terrain);
     for road in map.get("roads").map(|roads| roads.list()).unwrap_or_default() {
@@ -62,10 +79,10 @@ pub(crate) fn place(board: &Board, node: Node<'_>, id: &str) -> Option<Place> {
     board.find(&composed(id)).or_else(|| node.fail_with(|| board.no_such_place(&excerpt(id)).words()))
 }
 
-/// The values of places, such as their people.
-pub(super) fn stocks(map: Node<'_>, rules: &Ruleset, board: &Board) -> SparseState {
+/// The values of places, such as their people, and the notes on them.
+pub(super) fn contents(map: Table<'_>, rules: &Ruleset, board: &Board) -> SparseState {
     let (mut sparse, declared) = (SparseState::default(), &rules.vocabulary.place_values);
-    for held in map.entries().iter().filter(|entry| entry.key == "values").flat_map(Node::entries) {
+    for held in map.entries("values") {
         let at = place(board, held, held.key);
         for entry in held.entries() {
             let figure = Names::value(declared, entry, entry.key)
@@ -77,6 +94,17 @@ pub(super) fn stocks(map: Node<'_>, rules: &Ruleset, board: &Board) -> SparseSta
             );
         }
     }
+    let cells = map
+        .entries("notes")
+        .into_iter()
+        .filter_map(|cell| Some((place(board, cell, cell.key)?, cell.table(&["note", "secret_note"])?)));
+    // A territory's keys have been checked, and the same defect is listed once.
+    let territories = map.each("territory").into_iter().filter(Node::is_table).filter_map(|node| {
+        let table = node.table(TERRITORY_KEYS)?;
+        Some((board.find(&composed(table.get("id")?.label()?))?, table))
+    });
+    let noted = cells.chain(territories).map(|(place, table)| (place, notes(table)));
+    sparse.notes = noted.filter(|(_, notes)| !notes.is_empty()).collect();
     sparse
 }
 
@@ -167,7 +195,7 @@ fn commonest(lengths: &[usize]) -> usize {
 fn territories(map: Table<'_>, vocabulary: &Vocabulary) -> Option<(Shape, Vec<Option<Words>>)> {
     let (listed, mut tables) = (map.need("territory")?.list(), BTreeMap::new());
     for node in listed {
-        let Some(table) = node.table(&["id", "terrain", "name", "value", "borders", "position"]) else { continue };
+        let Some(table) = node.table(TERRITORY_KEYS) else { continue };
         if let Some(id) = new_id(table)
             && tables.insert(id.clone(), table).is_some()
         {
@@ -191,12 +219,13 @@ fn territories(map: Table<'_>, vocabulary: &Vocabulary) -> Option<(Shape, Vec<Op
     }
     let terrain =
         tables.values().map(|table| Some(table.need("terrain").map_or(Words::NONE, |node| words(node, vocabulary))));
-    let terrain = terrain.collect();
+    let (terrain, mut corners) = (terrain.collect(), 0);
     let territories = tables.into_iter().zip(borders).map(|((id, table), borders)| Territory {
         id,
         name: name(table).unwrap_or_default(),
         value: table.get("value").and_then(|value| value.number(0..=FIGURE)).unwrap_or(0),
         position: table.get("position").and_then(position),
+        outline: outlines::read(table, &mut corners),
         borders: borders.into_iter().collect(),
     });
     Some((Shape::Territories(territories.collect()), terrain))

@@ -11,7 +11,7 @@ use daymarch_engine::state::Claim;
 use daymarch_engine::{Board, FactionId, Id, Lens, Place, Reason, Ruleset, UnitId, World};
 
 use crate::defect::excerpt;
-use crate::limits::{ID_CHARS, LISTED_PLACES, NAME_CHARS};
+use crate::limits::{ID_CHARS, LISTED_PLACES, NAME_CHARS, NOTE_CHARS};
 use crate::orders::LEADING_WORDS;
 use crate::wording::Worded;
 
@@ -28,6 +28,15 @@ pub(crate) fn id(id: &Id) -> Result<(), String> {
 
 pub(crate) fn name(name: &str) -> Result<(), String> {
     if name.chars().count() > NAME_CHARS { Err(format!("A name has {NAME_CHARS} characters at most.")) } else { Ok(()) }
+}
+
+pub(crate) fn note(note: &str) -> Result<&str, String> {
+    let note = note.trim();
+    if note.chars().count() > NOTE_CHARS {
+        Err(format!("A note has {NOTE_CHARS} characters at most."))
+    } else {
+        Ok(note)
+    }
 }
 
 pub(crate) fn board_kind(rules: &Ruleset, kind: BoardKind) -> Result<(), String> {

@@ -6,11 +6,14 @@ use daymarch_engine::{Board, Faction, Id, Place, Points, Ruleset, Unit, UnitId, 
 
 use super::factions::{FactionIndex, traits, values};
 use super::map::place;
-use super::{name, new_id, soundness};
+use super::{name, new_id, notes, soundness};
 use crate::composed;
 use crate::document::{Node, Table};
 use crate::limits::{FIGURE, TROOPS};
 use crate::ruleset::Vocab;
+
+const KEYS: &[&str] =
+    &["id", "faction", "troops", "at", "aboard", "name", "traits", "values", "arrives", "note", "secret_note"];
 
 /// A unit as written. It has no `unit` if that is too broken to be put on the board.
 struct Entry<'d> {
@@ -29,15 +32,16 @@ pub(super) struct Listed<'d> {
     aboard: Option<Id>,
 }
 
-/// Sorted by id.
+/// Sorted by id. `turn` is the first.
 pub(super) fn read<'d>(
     file: Table<'d>,
+    turn: u32,
     rules: &Ruleset,
     board: Option<&Board>,
     factions: &[Faction],
 ) -> Vec<Listed<'d>> {
     let (listed, by_id) = (file.each("unit"), FactionIndex::of(factions));
-    let mut entries: Vec<_> = listed.into_iter().filter_map(|node| entry(node, rules, board, &by_id)).collect();
+    let mut entries: Vec<_> = listed.into_iter().filter_map(|node| entry(node, turn, rules, board, &by_id)).collect();
     entries.sort_by(|a, b| a.id.cmp(&b.id));
     entries.dedup_by(|later, first| {
         let repeated = later.id == first.id;
@@ -73,7 +77,7 @@ fn boarded(listed: &[&Listed<'_>]) -> Vec<Unit> {
 /// Puts the units into parts that have none, or schedules them. Notes those that stand or ride where the rules would
 /// never have let them, or that have another faction's ids.
 pub(super) fn deploy(listed: &[Listed<'_>], mut parts: Parts) -> Parts {
-    let (present, later): (Vec<_>, Vec<_>) = listed.iter().partition(|one| one.arrives == 1);
+    let (present, later): (Vec<_>, Vec<_>) = listed.iter().partition(|one| one.arrives == parts.turn);
     parts.units = boarded(&present);
     let world = World::new(parts.clone());
     for ((id, _), Listed { node, .. }) in world.slots().zip(&present) {
@@ -88,7 +92,7 @@ pub(super) fn deploy(listed: &[Listed<'_>], mut parts: Parts) -> Parts {
     };
     for ((id, unit), Listed { node, arrives, .. }) in everyone.slots().zip(listed) {
         node.check(soundness::unclaimed(&everyone, unit.faction, &unit.id));
-        if *arrives > 1 {
+        if *arrives > parts.turn {
             unit.carrier.and_then(|_| node.check(soundness::placement(&everyone, id)));
             soundness::oddities(&everyone, id).into_iter().for_each(|oddity| node.warn(oddity));
         }
@@ -99,10 +103,16 @@ pub(super) fn deploy(listed: &[Listed<'_>], mut parts: Parts) -> Parts {
     parts
 }
 
-fn entry<'d>(node: Node<'d>, rules: &Ruleset, board: Option<&Board>, by_id: &FactionIndex) -> Option<Entry<'d>> {
+fn entry<'d>(
+    node: Node<'d>,
+    first_turn: u32,
+    rules: &Ruleset,
+    board: Option<&Board>,
+    by_id: &FactionIndex,
+) -> Option<Entry<'d>> {
     let vocabulary = &rules.vocabulary;
-    let table = node.table(&["id", "faction", "troops", "at", "aboard", "name", "traits", "values", "arrives"])?;
-    let arrives = table.get("arrives").and_then(|turn| turn.number(1..=FIGURE)).unwrap_or(1);
+    let table = node.table(KEYS)?;
+    let arrives = table.get("arrives").and_then(|turn| turn.number(1..=FIGURE)).unwrap_or(1).max(first_turn);
     let faction = table.need("faction").and_then(|node| by_id.find(node, node.label()?));
     let at = match (table.get("at"), table.get("aboard")) {
         (Some(at), None) => at.place().and_then(|id| place(board?, at, &id)),
@@ -111,10 +121,11 @@ fn entry<'d>(node: Node<'d>, rules: &Ruleset, board: Option<&Board>, by_id: &Fac
     };
     let troops = table.need("troops").and_then(|node| troops(node, rules));
     let (traits, values) = (traits(table, vocabulary, TagKind::UnitTrait), values(table, &vocabulary.unit_values));
-    let (name, id) = (name(table).map(Into::into), new_id(table)?);
+    let (name, notes, id) = (name(table).map(Into::into), notes(table), new_id(table)?);
     let unit = faction.zip(at).zip(troops).map(|((faction, at), troops)| Unit {
         id: id.clone(),
         name,
+        notes,
         faction,
         at,
         carrier: None,

@@ -16,7 +16,7 @@ fn world(scenario: &str) -> World {
 }
 
 fn picture(scenario: &str, viewer: Option<u16>) -> String {
-    svg(Lens::new(&world(scenario), viewer.map(FactionId)))
+    svg(Lens::new(&world(scenario), viewer.map(FactionId)), None)
 }
 
 fn strip(far_terrain: &str, far_unit: &str, far_roads: &str) -> String {
@@ -55,7 +55,7 @@ fn places_left_behind_are_dimmed() {
         map = { grid = "hex", rows = ["s s s s s s s s"], legend = { s = "sea" } }
         "#,
     );
-    let is_dimmed = |world: &World| svg(Lens::of(world, FactionId(0))).contains(r#"id="remembered""#);
+    let is_dimmed = |world: &World| svg(Lens::of(world, FactionId(0)), None).contains(r#"id="remembered""#);
     assert!(!is_dimmed(&before));
     let mut intake = Intake::new(None, before.turn(), Author::Anyone);
     intake.add_text(&Source::new("red.orders", "1 go se ne se ne"));
@@ -153,7 +153,7 @@ fn places_that_have_a_road_as_terrain_are_joined_without_a_mesh() {
         map = { grid = "hex", rows = ["r r f r", "r f f f"], legend = { r = "flat road", f = "flat" } }
     "#;
     let scenario = Scenario::read(&Source::new("a.toml", map), &|_| Ok(Source::new("lanes", rules))).unwrap();
-    let picture = svg(Lens::truth(&scenario.begin(Dice::from_seed(0))));
+    let picture = svg(Lens::truth(&scenario.begin(Dice::from_seed(0))), None);
     let (before, _) = picture.split_once(r##"" stroke="#8a6742" stroke-width="2.4""##).unwrap();
     // Three places touch each other, and the fourth lies apart.
     assert_eq!(before.rsplit_once("d=\"").unwrap().1.matches('M').count(), 2);
@@ -173,7 +173,7 @@ fn posts(side: usize, wrap: &str, fog: bool, posts: &[&str]) -> World {
 }
 
 fn sheets(world: &World) -> Sheets {
-    Atlas::new(Lens::of(world, FactionId(0))).sheets(&Marks::default())
+    Atlas::new(Lens::of(world, FactionId(0)), None).sheets(&Marks::default())
 }
 
 #[test]

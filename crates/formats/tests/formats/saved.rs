@@ -174,7 +174,7 @@ fn names_in_any_script_come_whole_through_an_import_and_a_drawing() {
         let made = import(&Source::new("game.xml", &triplea("UTF-8", name)), "napoleonic", None).unwrap();
         let world = begun(&made.scenario);
         assert!(territory_names(&world).contains(&name.to_owned()), "{name}");
-        let svg = render::svg(Lens::truth(&world));
+        let svg = render::svg(Lens::truth(&world), None);
         let drawing = roxmltree::Document::parse(&svg).unwrap();
         assert!(drawing.descendants().any(|node| node.text() == Some(name)), "{name}");
     }

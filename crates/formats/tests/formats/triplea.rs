@@ -242,6 +242,21 @@ fn positions_come_from_beside_the_file_or_a_folder_up() {
 }
 
 #[test]
+fn outlines_come_with_the_corners_that_show() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.xml"), game(ISLES, "")).unwrap();
+    let polygons = "Alder  <  (0,0) (20,1) (40,0) (40,20) (40,40) (20,40) (0,40) (0,20) >  <  (50,0) (60,0) (60,9) > \r\n\
+        Deep Sound  <  (1,1) (2,1) (2,2) >\r\nBirch  <  (0,0) (x) >\r\n";
+    std::fs::write(folder.path().join("polygons.txt"), polygons).unwrap();
+    let made = import(&Source::read(&folder.path().join("a.xml")).unwrap(), "napoleonic", None).unwrap();
+    assert!(made.warnings.iter().any(|one| one.message.contains("no outline for: `Birch`, `Cedar`, `Eyot`")));
+    let world = begun(&made.scenario);
+    let outline = |id| world.board().territory(place(&world, id)).unwrap().outline.to_vec();
+    assert_eq!(outline("alder"), [vec![[0, 0], [40, 0], [40, 40], [0, 40]], vec![[50, 0], [60, 0], [60, 9]]]);
+    assert_eq!((outline("deep-sound"), outline("birch")), (vec![vec![[1, 1], [2, 1], [2, 2]]], Vec::new()));
+}
+
+#[test]
 fn a_table_can_turn_land_into_sea() {
     in_each_game(|id| {
         let map = Source::new("a.xml", &game(ISLES, ""));

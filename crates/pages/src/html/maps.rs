@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use daymarch_api::v1::{Event, EventKind};
 use daymarch_engine::{Id, Lens, Place};
+use daymarch_formats::picture::Picture;
 use daymarch_formats::render::{Atlas, Marks, MoveKind, Sheets, Trail};
 use minijinja::{Value, context};
 
@@ -20,17 +21,17 @@ pub(super) struct Maps<'w> {
 }
 
 impl<'w> Maps<'w> {
-    pub fn new(lens: Lens<'w>, events: &[Event]) -> Self {
+    pub fn new(lens: Lens<'w>, picture: Option<&'w Picture>, events: &[Event]) -> Self {
         let battles = events.iter().filter_map(|event| lens.board().find(&event.battle.as_ref()?.at));
         let marks = Marks {
             trails: events.iter().filter_map(|event| trail(lens, event)).collect(),
             battles: battles.collect::<BTreeSet<Place>>().into_iter().collect(),
         };
-        Self { lens, atlas: Atlas::new(lens), marks }
+        Self { lens, atlas: Atlas::new(lens, picture), marks }
     }
 
-    pub fn colour(&self, faction: &str) -> Option<&'static str> {
-        self.lens.world().find_faction(&Id::new(faction)).map(|faction| self.atlas.colour(faction))
+    pub fn colour(&self, faction: &str) -> Option<String> {
+        self.lens.world().find_faction(&Id::new(faction)).map(|faction| self.atlas.colour(faction).to_string())
     }
 
     pub fn known(&self) -> Value {

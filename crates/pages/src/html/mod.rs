@@ -9,20 +9,25 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use daymarch_api::v1::GetReportResponse;
 use daymarch_engine::Lens;
+use daymarch_formats::picture::Picture;
 use minijinja::{Environment, Value, context};
 use sha2::{Digest, Sha256};
 
 use self::maps::Maps;
 use crate::outline::{Outline, reinforcements};
 use crate::text::sanitize;
-use crate::{phrases, status};
+use crate::{phrases, remarks, status};
 
 const PAGE: &str = include_str!("report.html");
 const STYLE: &str = include_str!("report.css");
 
 /// The page's lines. The maps are drawn through `lens`: the report's own, or once the campaign has ended the truth.
-pub fn report(report: &GetReportResponse, lens: Lens<'_>) -> Result<Vec<String>, minijinja::Error> {
-    let (outline, maps) = (Outline::of(report), Maps::new(lens, &report.events));
+pub fn report(
+    report: &GetReportResponse,
+    lens: Lens<'_>,
+    picture: Option<&Picture>,
+) -> Result<Vec<String>, minijinja::Error> {
+    let (outline, maps) = (Outline::of(report), Maps::new(lens, picture, &report.events));
     let names = &outline.names;
     // The page's policy admits this style sheet and no other, so it is hashed just as it will be sent.
     let style = lines(STYLE).join("\n");
@@ -33,6 +38,8 @@ pub fn report(report: &GetReportResponse, lens: Lens<'_>) -> Result<Vec<String>,
         campaign => &report.campaign,
         faction => &report.faction,
         turn => report.turn,
+        opening => report.opening,
+        has_picture => picture.is_some(),
         revised => report.revised.then_some(status::REVISED),
         ending => report.ending.as_ref().map(|ending| status::ending(ending, names)),
         alarm => outline.alarm(),
@@ -56,6 +63,7 @@ pub fn report(report: &GetReportResponse, lens: Lens<'_>) -> Result<Vec<String>,
         own => list(outline.own.iter().copied(), |unit| parts::unit(unit, names)),
         due => list(reinforcements(outline.faction()), |(turn, unit)| context!(turn, unit => parts::unit(unit, names))),
         foreign => list(outline.foreign.iter().copied(), |unit| parts::unit(unit, names)),
+        remarks => list(remarks::of(&report.units, &report.factions, &report.places, names), parts::remark),
         stocks => list(phrases::stocks(&report.places), |(place, held)| context!(at => names.place(&place.id), owner => &place.owner, held)),
         assets => outline.faction().map(parts::assets),
         stances => list(outline.stances(), |(faction, says)| context!(faction, says)),

@@ -12,6 +12,7 @@ use crate::names::{Names, called};
 use crate::news::means;
 use crate::outline::{Fight, Line, March, Outline};
 use crate::phrases::{outcome, points, qualities, troops, unit_qualities};
+use crate::remarks::Remark;
 
 /// Each faction's name and colour, by its id.
 pub fn factions(outline: &Outline<'_>, maps: &Maps<'_>) -> Value {
@@ -105,6 +106,10 @@ pub fn unit(unit: &Unit, names: &Names) -> Value {
         leads => unit.group_points.is_some(),
         qualities => unit_qualities(unit),
     }
+}
+
+pub fn remark(Remark { about, text, is_secret }: Remark<'_>) -> Value {
+    context!(about, is_secret, lines => list(text.lines(), Value::from))
 }
 
 pub fn assets(faction: &Faction) -> Vec<String> {

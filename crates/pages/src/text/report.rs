@@ -10,6 +10,7 @@ use crate::names::Names;
 use crate::news::means;
 use crate::outline::{Fight, Line, March, Outline};
 use crate::phrases::{self, points, qualities, seasons};
+use crate::remarks::{self, Remark};
 use crate::status;
 
 /// Its lines are sanitized. The last of a campaign has no map, and is followed by the [final](final_map) one.
@@ -20,7 +21,7 @@ pub fn report(report: &GetReportResponse) -> Vec<String> {
     let map =
         TextMap::new(report.board.as_ref(), &report.terrain, &report.factions, &report.places, &report.units, names);
     let fortunes = outline.faction().and_then(assets).into_iter().chain(report.budget.as_ref().map(status::budget));
-    let when = if *turn == 0 { "at the start".into() } else { format!("after turn {turn}") };
+    let when = if report.opening { "at the start".into() } else { format!("after turn {turn}") };
     let sections = [
         vec![format!("{campaign}: the report of {faction} {when}")],
         report.revised.then(|| format!("REVISED. {}", status::REVISED)).into_iter().collect(),
@@ -50,6 +51,7 @@ pub fn report(report: &GetReportResponse) -> Vec<String> {
         ),
         outline.marches().iter().flat_map(|march| march_report(march, &map, names)).collect(),
         stocks(&report.places, names),
+        notes(remarks::of(&report.units, &report.factions, &report.places, names)),
         section("The map as you know it", if report.ending.is_some() { Vec::new() } else { map.whole() }),
     ];
     sections.iter().flatten().map(|line| sanitize(line)).collect()
@@ -82,6 +84,15 @@ fn stocks(places: &[Place], names: &Names) -> Vec<String> {
     section("What the places in sight hold", table(rows))
 }
 
+/// Each line is marked as quoted, so that none can pass for the server's.
+fn notes(remarks: Vec<Remark<'_>>) -> Vec<String> {
+    let lines = remarks.into_iter().flat_map(|Remark { about, text, is_secret }| {
+        let heading = format!("  {about}{}", if is_secret { " (secret)" } else { "" });
+        [heading].into_iter().chain(text.lines().map(|line| format!("    > {line}")))
+    });
+    section("Notes", lines.collect())
+}
+
 fn assets(faction: &Faction) -> Option<String> {
     Some(qualities(&faction.values, &faction.traits).join(", ")).filter(|words| !words.is_empty())
 }
@@ -109,6 +120,7 @@ pub fn view(view: &GetViewResponse, terrain: &[Terrain]) -> Vec<String> {
         stocks(&view.places, names),
         section("Units", forces::units(&view.units, names)),
         section("Reinforcements", forces::due(&view.factions, names)),
+        notes(remarks::of(&view.units, &view.factions, &view.places, names)),
         section("Factions", table(view.factions.iter().filter_map(fortunes))),
     ];
     sections.concat()

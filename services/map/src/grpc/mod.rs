@@ -10,7 +10,6 @@ use daymarch_api::v1::{GetRulesRequest, GetRulesResponse, GetViewRequest, GetVie
 use daymarch_chassis::Caller;
 use daymarch_chassis::grpc::{Pieces, Streamed, in_pieces};
 use daymarch_convert::shown;
-use daymarch_engine::Lens;
 use daymarch_worker::Replica;
 use tonic::{Request, Response, Status};
 
@@ -25,7 +24,7 @@ impl MapService for Views {
             return Err(Failure::WrongState.because("There is no final map until the campaign has ended."));
         }
         let view = self.0.answer(request, |lens, GetViewRequest { viewport, final_map, .. }| {
-            in_pieces(shown::view(if final_map { Lens::truth(lens.world()) } else { lens }, viewport))
+            in_pieces(shown::view(if final_map { lens.unveiled() } else { lens }, viewport))
         });
         view.await
     }

@@ -26,7 +26,7 @@ pub mod view;
 
 use daymarch_api::internal::input::Kind;
 use daymarch_api::internal::{
-    CampaignConfig, Halt, Hook, Input, PlayedTurn, Progress, Receipt, StampedInput, Submission,
+    CampaignConfig, Halt, Hook, Input, PictureFile, PlayedTurn, Progress, Receipt, StampedInput, Submission,
 };
 use daymarch_api::time;
 use daymarch_api::v1::{AuditEntry, CampaignState, Mode, ReportMessage};
@@ -62,6 +62,7 @@ pub enum Change {
     Job { turn: u32, input: u64 },
     Submission { turn: u32, faction: Id, input: u64, submission: Submission },
     Message { faction: String, input: u64, message: ReportMessage },
+    Picture(Option<PictureFile>),
     Turn(PlayedTurn),
     Hook(Hook),
     RemoveJobs { turn: u32 },

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_api::internal::{CampaignConfig, Progress, SeatRecord};
-use daymarch_api::v1::{Attendance, Occupant, Question, Role, Seat, SeedProof};
+use daymarch_api::v1::{Attendance, Occupant, Picture, Question, Role, Seat, SeedProof};
 use daymarch_chassis::Caller;
 use daymarch_worker::CallerExt;
 use sha2::{Digest, Sha256};
@@ -59,6 +59,11 @@ pub fn seats(agenda: Agenda<'_>, caller: &Caller) -> Vec<Seat> {
 pub fn faction_briefings(config: &CampaignConfig, caller: &Caller) -> BTreeMap<String, String> {
     let own = config.faction_briefings.iter().filter(|(id, _)| caller.is_game_master() || **id == caller.0.faction);
     own.map(|(id, text)| (id.clone(), text.clone())).collect()
+}
+
+/// A picture shows the whole geography, so it may be the game master's alone until the fog is lifted.
+pub fn picture<'c>(config: &'c CampaignConfig, progress: &Progress, caller: &Caller) -> Option<&'c Picture> {
+    config.picture.as_ref().filter(|picture| picture.for_all || caller.is_game_master() || progress.ending.is_some())
 }
 
 pub fn seed_proof(config: &CampaignConfig, revealed: bool) -> SeedProof {

@@ -16,6 +16,7 @@ pub mod resolve_turn;
 pub mod review;
 pub mod seats;
 pub mod send_message;
+pub mod set_picture;
 pub mod submit_orders;
 pub mod update_settings;
 pub mod webhooks;
@@ -51,7 +52,7 @@ macro_rules! command_requests {
 }
 
 command_requests! {
-    UpdateCampaignRequest, PauseCampaignRequest, ResumeCampaignRequest, ExtendDeadlineRequest, EndCampaignRequest,
+    SetPictureRequest, UpdateCampaignRequest, PauseCampaignRequest, ResumeCampaignRequest, ExtendDeadlineRequest, EndCampaignRequest,
     ArchiveCampaignRequest, DeleteCampaignRequest, SubmitOrdersRequest, WithdrawOrdersRequest, MarkReadyRequest,
     AnswerQuestionRequest, ResolveTurnRequest, CreateSeatRequest, UpdateSeatRequest, DeleteSeatRequest,
     PublishTurnRequest, DiscardTurnRequest, RerunTurnRequest, EditWorldRequest, ReviseRulesRequest, SendMessageRequest,

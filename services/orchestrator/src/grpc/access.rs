@@ -97,8 +97,15 @@ async fn grant(
     }
     let agreement = Some(Agreement { id, ..cached.agreement.clone() });
     let (campaign, name) = (Some(CampaignRef { agreement, ..cached.campaign.clone() }), cached.config.name.clone());
-    let caller =
-        Caller(Grant { campaign, name, head: cached.head, turn: cached.turn, has_ended: cached.has_ended, ..holder });
+    let caller = Caller(Grant {
+        campaign,
+        name,
+        head: cached.head,
+        turn: cached.turn,
+        opening_turn: cached.config.opening_turn,
+        has_ended: cached.has_ended,
+        ..holder
+    });
     audit_acting(cx, &caller).await.map(|()| caller.0)
 }
 

@@ -10,7 +10,7 @@ use daymarch_chassis::{Caller, blocking};
 use tonic::{Request, Response, Status};
 
 use super::{Answer, unless_defective};
-use crate::commands::{apply, extend_deadline, handle, lifecycle, transact, update_settings};
+use crate::commands::{apply, extend_deadline, handle, lifecycle, set_picture, transact, update_settings};
 use crate::export::{export, import};
 use crate::tables::{self, AUDIT};
 use crate::{Orchestrator, creation, deletion, directory, games, moving, queries, verify};
@@ -19,6 +19,7 @@ use crate::{Orchestrator, creation, deletion, directory, games, moving, queries,
 impl CampaignService for Orchestrator {
     type CreateCampaignStream = Pieces<CreateCampaignResponse>;
     type ListCampaignsStream = Pieces<ListCampaignsResponse>;
+    type GetPictureStream = Pieces<GetPictureResponse>;
     type ExportCampaignStream = Pieces<ExportCampaignResponse>;
     type ImportCampaignStream = Pieces<ImportCampaignResponse>;
     type ListInstancesStream = Pieces<ListInstancesResponse>;
@@ -58,6 +59,14 @@ impl CampaignService for Orchestrator {
 
     async fn update_campaign(&self, request: Request<UpdateCampaignRequest>) -> Answer<UpdateCampaignResponse> {
         handle(self, request, update_settings::handle).await.map(Response::new)
+    }
+
+    async fn get_picture(&self, request: Request<GetPictureRequest>) -> Answer<Self::GetPictureStream> {
+        in_pieces(self.read_for(Caller::of(&request)?, queries::picture).await?)
+    }
+
+    async fn set_picture(&self, request: Request<SetPictureRequest>) -> Answer<SetPictureResponse> {
+        handle(self, request, set_picture::handle).await.map(Response::new)
     }
 
     async fn pause_campaign(&self, request: Request<PauseCampaignRequest>) -> Answer<PauseCampaignResponse> {

@@ -21,12 +21,12 @@ const LATEST: Table<FeedMark> = Table::new("feed-latest");
 /// The mark at the end of each turn.
 const BY_TURN: Table<FeedMark> = Table::new("feed-turns");
 
-/// Where every feed begins.
-const START: FeedMark = FeedMark { count: 0, items: 0, sequence: 0, run: 0, turn: 1, stamp: 0 };
+/// Where every feed begins, whatever the first turn is.
+const START: FeedMark = FeedMark { count: 0, items: 0, sequence: 0, run: 0, turn: 0, stamp: 0 };
 
 /// The entry of the log that published a turn.
 pub fn end_of(rows: &impl Rows, campaign: &str, turn: u32) -> Result<u64, Status> {
-    if turn == 0 { Ok(0) } else { Ok(rows.need(&BY_TURN, &Feed::game_masters(campaign).at(turn.into()))?.sequence) }
+    Ok(rows.need(&BY_TURN, &Feed::game_masters(campaign).at(turn.into()))?.sequence)
 }
 
 /// One faction's feed.

@@ -40,7 +40,7 @@ pub fn play(source: &Source, library: Library<'_>) -> bool {
     let played = daymarch_bots::play_turn(world.clone(), dice());
     assert_eq!(played.world.turn(), 2);
     assert_folds(&world, &played);
-    let picture = render::svg(Lens::new(&played.world, world.factions().next()));
+    let picture = render::svg(Lens::new(&played.world, world.factions().next()), None);
     assert!(picture.ends_with("</svg>\n"));
     true
 }

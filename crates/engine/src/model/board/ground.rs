@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use imbl::OrdMap;
 
-use super::Board;
 use super::links::Edge;
+use super::{Board, Shape, Territory};
 use crate::model::id::Place;
 use crate::model::vocabulary::{Vocabulary, Words};
 
@@ -89,6 +89,13 @@ impl Board {
         }
         changed.retain(|(place, before)| self.terrain(*place) != *before);
         changed
+    }
+
+    /// Changes a territory. A grid has none.
+    pub(crate) fn amend(&mut self, place: Place, change: impl FnOnce(&mut Territory)) {
+        if let Shape::Territories(all) = Arc::make_mut(&mut self.shape) {
+            change(&mut all[place.index()]);
+        }
     }
 
     fn paint(&mut self, place: Place, words: Words) {

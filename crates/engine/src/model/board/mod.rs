@@ -23,6 +23,9 @@ pub use self::grid::{Grid, Tiling, Wrap};
 pub use self::ground::OldGround;
 pub use self::links::{Edge, Link};
 
+/// The corners of a closed shape.
+pub type Polygon = Vec<[i32; 2]>;
+
 /// A place of a board that is not a grid.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Territory {
@@ -30,6 +33,8 @@ pub struct Territory {
     pub name: String,
     pub value: u32,
     pub position: Option<[i32; 2]>,
+    /// The polygons that it is drawn as, in the coordinates of `position`. Most maps have none.
+    pub outline: Arc<[Polygon]>,
     /// Sorted, and named on both sides.
     pub borders: Vec<Place>,
 }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::{TurnState, World};
-use crate::model::{BattleKind, Fact, Faction, FactionId, Means, Place, Points, Stance, Tally, Unit, UnitId, Victor};
+use crate::model::{
+    BattleKind, Fact, Faction, FactionId, Means, Notes, Place, Points, Stance, Tally, Unit, UnitId, Victor,
+};
 use crate::state::knowledge::Knowledge;
 
 impl World {
@@ -58,7 +60,7 @@ impl World {
                 let parent = &mut self.units[unit.index()];
                 parent.troops = parent.troops.minus(troops);
                 let (id, troops) = (id.clone(), troops.clone());
-                let part = Unit { id, name: None, troops, traits: *traits, ..parent.clone() };
+                let part = Unit { id, name: None, notes: Notes::NONE, troops, traits: *traits, ..parent.clone() };
                 let slot = self.add(part);
                 self.give_alias(slot);
                 // A part is as cornered as the whole was.
@@ -69,8 +71,10 @@ impl World {
             Fact::Merged { unit, into } => {
                 self.remove(*unit);
                 let troops = std::mem::take(&mut self.units[unit.index()].troops);
+                let notes = std::mem::take(&mut self.units[unit.index()].notes);
                 let host = &mut self.units[into.index()];
                 host.troops = host.troops.plus(&troops);
+                host.notes = host.notes.merged_with(&notes);
                 self.this_turn.merged.insert(*unit, *into);
                 self.pass_on_deeds(*unit, *into);
             }
@@ -141,9 +145,14 @@ impl World {
                 self.put(*unit, *at, *carrier);
             }
             Fact::Named { unit, name } => self.amend(*unit, |unit| unit.name = name.clone()),
+            Fact::UnitAnnotated { unit, notes } => self.units[unit.index()].notes = notes.clone(),
+            Fact::PlaceAnnotated { place, notes } if notes.is_empty() => _ = self.sparse.notes.remove(place),
+            Fact::PlaceAnnotated { place, notes } => _ = self.sparse.notes.insert(*place, notes.clone()),
+            Fact::Positioned { place, position } => self.set_position(*place, *position),
+            Fact::Coloured { faction, colour } => Arc::make_mut(&mut self.factions[faction.index()]).colour = *colour,
             Fact::Reassigned { unit, faction, id } => {
                 id.iter().for_each(|id| self.rename(*unit, id));
-                self.amend(*unit, |unit| unit.faction = *faction);
+                self.amend(*unit, |unit| (unit.faction, unit.notes) = (*faction, unit.notes.handed_over()));
             }
             Fact::Renamed { unit, id } => self.rename(*unit, id),
             Fact::TerrainSet { places, terrain } => self.set_terrain(places, *terrain),
@@ -206,6 +215,12 @@ impl World {
         let loser = std::mem::replace(&mut self.owners[place.index()], captor);
         if loser.is_some() != captor.is_some() {
             self.indexes.owned[place.index() / 64] ^= 1 << (place.0 % 64);
+        }
+        if loser != captor && self.sparse.notes.contains_key(&place) {
+            self.sparse.notes.insert(place, self.notes(place).handed_over());
+        }
+        if let Some(chart) = &mut self.sparse.chart {
+            chart.old_owners.entry(place).or_insert(loser);
         }
         // In a sealed turn nobody watches: what a faction sees is as old as its last report.
         let watched = self.rules().turn.mode.is_live();

@@ -24,6 +24,17 @@ impl World {
         }
     }
 
+    fn is_known_to(&self, faction: FactionId, place: Place) -> bool {
+        self.sparse.chart.is_some() || self.knowledge(faction).explored.contains(place)
+    }
+
+    /// It concerns only the drawing, so nobody misses it.
+    pub(super) fn set_position(&mut self, place: Place, position: [i32; 2]) {
+        self.remembered_boards.clear();
+        Arc::make_mut(&mut self.setting).board.amend(place, |territory| territory.position = Some(position));
+        self.rebuild_remembered_boards();
+    }
+
     pub(super) fn set_terrain(&mut self, places: &[Place], terrain: Words) {
         // Remembered boards share the board's tables, which would be copied for every change.
         self.remembered_boards.clear();
@@ -36,7 +47,7 @@ impl World {
         for faction in self.factions() {
             for &(place, before) in &changed {
                 let (knowledge, now) = (self.knowledge(faction), self.board().terrain(place));
-                if !knowledge.explored.contains(place) {
+                if !self.is_known_to(faction, place) {
                     continue;
                 }
                 let remembered = knowledge.old_ground.terrain.get(&place).copied().unwrap_or(before);
@@ -58,8 +69,8 @@ impl World {
         Arc::make_mut(&mut self.setting).board.set_edge(a, b, edge);
         for faction in self.factions() {
             let knowledge = self.knowledge(faction);
-            // A border shows only once both its sides are explored.
-            if !(knowledge.explored.contains(a) && knowledge.explored.contains(b)) {
+            // A border shows only once both its sides are known.
+            if !(self.is_known_to(faction, a) && self.is_known_to(faction, b)) {
                 continue;
             }
             let remembered = knowledge.old_ground.edges.get(&(a, b)).copied().unwrap_or(before);

@@ -1,5 +1,6 @@
 //! The hash of a world between two turns. `docs/formats.md` specifies the encoding.
 
+use imbl::OrdMap;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
@@ -28,7 +29,8 @@ impl World {
         out.list(factions.iter().copied(), Encoder::faction);
         out.list(units.into_iter().map(|unit| self.unit(unit)), Encoder::unit);
         // No result depends on an alias, and offline play has no secret to draw the same ones with.
-        let SparseState { leaders, exits, stocks, standing, shares, losses, due, aliases: _ } = &self.sparse;
+        let SparseState { leaders, exits, stocks, notes: _, chart, standing, shares, losses, due, aliases: _ } =
+            &self.sparse;
         if !(leaders.is_empty() && exits.is_empty() && stocks.is_empty()) {
             out.sparse();
         }
@@ -41,6 +43,7 @@ impl World {
         };
         out.section("briefed", factions_with(|knowledge| !knowledge.briefed.is_empty()), Encoder::briefing);
         out.section("remembered", factions_with(|knowledge| !knowledge.old_ground.is_empty()), Encoder::old_ground);
+        out.section("known", chart.iter().collect(), |out, chart| out.old_owners(&chart.old_owners));
         out.section("losses", self.by_id(losses.keys().copied()), Encoder::losses);
         out.section("due", due.values().collect(), Encoder::reinforcement);
         out.hasher.update(&out.buffer).finalize().to_hex().to_string()
@@ -118,6 +121,13 @@ impl Encoder<'_> {
         self.id(owner.map(|faction| &self.world.faction(faction).id));
     }
 
+    fn old_owners(&mut self, owners: &OrdMap<Place, Option<FactionId>>) {
+        self.list(owners, |out, (place, owner)| {
+            out.number(place.0);
+            out.owner(*owner);
+        });
+    }
+
     fn places(&mut self, places: &PlaceSet) {
         self.list(places.runs(), |out, (first, length)| {
             out.number(first.0);
@@ -190,10 +200,7 @@ impl Encoder<'_> {
         });
         self.places(&knowledge.explored);
         self.places(&knowledge.visible);
-        self.list(&knowledge.old_owners, |out, (place, owner)| {
-            out.number(place.0);
-            out.owner(*owner);
-        });
+        self.old_owners(&knowledge.old_owners);
         let (rank, ids) = (|unit: UnitId| self.ranks[unit.index()], self.ids);
         let sightings =
             knowledge.sightings().iter().map(|seen| (rank(seen.observer), rank(seen.target), seen.seen_back));

@@ -14,10 +14,11 @@ mod unit_set;
 use self::chunked::Chunked;
 use self::indexes::Indexes;
 use self::unit_set::UnitSet;
+use super::chart::Chart;
 use super::knowledge::Knowledge;
 use crate::model::{
-    Board, Dice, Faction, FactionId, Id, Place, Points, Reason, Relation, RuleId, Ruleset, Standing, Tags, Tally,
-    Tariff, Unit, UnitId, ValueId, name_key,
+    Board, Dice, Faction, FactionId, Id, Notes, Place, Points, Reason, Relation, RuleId, Ruleset, Standing, Tags,
+    Tally, Tariff, Unit, UnitId, ValueId, name_key,
 };
 
 pub use self::ids::Claim;
@@ -34,6 +35,7 @@ pub struct Parts {
     pub rules: Arc<Ruleset>,
     pub board: Board,
     pub fog: bool,
+    /// The open one.
     pub turn: u32,
     pub factions: Vec<Faction>,
     /// By faction; may be left empty.
@@ -52,6 +54,10 @@ pub struct SparseState {
     pub exits: OrdMap<UnitId, Place>,
     /// The places' values that are not 0.
     pub stocks: OrdMap<(Place, ValueId), i32>,
+    /// Of the places that have any.
+    pub notes: OrdMap<Place, Notes>,
+    /// Set if every faction knows the map in spite of the fog.
+    pub chart: Option<Chart>,
     pub standing: OrdMap<UnitId, Standing>,
     /// A faction, and one to which it offers its sight.
     pub shares: OrdSet<(FactionId, FactionId)>,
@@ -183,6 +189,11 @@ impl World {
 
     pub fn has_fog(&self) -> bool {
         self.setting.fog
+    }
+
+    /// Whether every faction knows all the geography.
+    pub fn is_map_known(&self) -> bool {
+        !self.has_fog() || self.sparse.chart.is_some()
     }
 
     /// The open turn, counted from 1.
@@ -351,6 +362,11 @@ impl World {
 
     pub fn stock(&self, place: Place, value: ValueId) -> i32 {
         self.sparse.stocks.get(&(place, value)).copied().unwrap_or(0)
+    }
+
+    pub fn notes(&self, place: Place) -> &Notes {
+        static NONE: Notes = Notes::NONE;
+        self.sparse.notes.get(&place).unwrap_or(&NONE)
     }
 
     pub fn tally(&self, unit: UnitId, tally: Tally) -> u32 {

@@ -3,7 +3,7 @@
 use super::board::Board;
 use super::remark;
 use crate::import::Context;
-use crate::limits::FIGURE;
+use crate::scenario::outlines::corner;
 
 /// Beside the game's file, or above its `games` folder.
 const PATHS: [&str; 2] = ["centers.txt", "../centers.txt"];
@@ -27,7 +27,5 @@ pub(super) fn read(context: &mut Context<'_>, board: &Board<'_>) -> Vec<Option<[
 /// A line such as `Gulf (North)  (120,45)`.
 fn centre(line: &str) -> Option<(&str, [i32; 2])> {
     let (name, pair) = line.trim_end().strip_suffix(')')?.rsplit_once('(')?;
-    let (x, y) = pair.split_once(',')?;
-    let number = |text: &str| text.trim().parse::<i32>().ok().filter(|number| number.unsigned_abs() <= FIGURE);
-    Some((name.trim(), [number(x)?, number(y)?]))
+    Some((name.trim(), corner(pair)?))
 }

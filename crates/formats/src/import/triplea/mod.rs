@@ -9,6 +9,7 @@ mod money;
 mod omissions;
 mod placements;
 mod players;
+mod polygons;
 mod powers;
 mod relations;
 mod table;
@@ -49,6 +50,7 @@ pub(super) fn scenario(context: &mut Context<'_>, game: Element<'_>) -> Result<S
     }
     let terrain = table.terrain(context, &board, &kinds, &counterparts);
     let positions = centres::read(context, &board);
+    let mut outlines = polygons::read(context, &board);
 
     let mut ids = Ids::default();
     let territories = board.territories.iter().enumerate().map(|(at, territory)| Territory {
@@ -57,6 +59,7 @@ pub(super) fn scenario(context: &mut Context<'_>, game: Element<'_>) -> Result<S
         terrain: terrain[at],
         value: attached.territories[at].production,
         position: positions[at],
+        outline: std::mem::take(&mut outlines[at]),
         borders: territory.borders.clone(),
     });
     let mut map = TerritoryMap { territories: territories.collect() };
