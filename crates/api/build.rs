@@ -30,6 +30,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .bytes(".daymarch.internal")
         // These are rare and large, and would make every event as large.
         .boxed(".daymarch.internal.v1.Event.fact.fought")
+        .boxed(".daymarch.internal.v1.Event.fact.put_off")
         .boxed(".daymarch.internal.v1.Event.fact.unit_added")
         .boxed(".daymarch.internal.v1.Event.fact.faction_added")
         .compile_fds(all)?;

@@ -33,6 +33,7 @@ fn needed(method: &str) -> Rank {
         "GetPicture" | "RenderMap" => Rank::Watcher,
         "CreateWebhook" | "ListWebhooks" | "DeleteWebhook" | "TestWebhook" => Rank::Watcher,
         "SubmitOrders" | "WithdrawOrders" | "MarkReady" | "AnswerQuestion" => Rank::Player,
+        "ProposeResult" => Rank::Player,
         "UpdateCampaign" | "PauseCampaign" | "ResumeCampaign" | "ExtendDeadline" | "ResolveTurn" => Rank::GameMaster,
         "EndCampaign" | "ArchiveCampaign" | "CreateSeat" | "UpdateSeat" | "DeleteSeat" => Rank::GameMaster,
         "ReviewTurn" | "PublishTurn" | "DiscardTurn" | "RerunTurn" => Rank::GameMaster,

@@ -53,6 +53,7 @@ mod twins;
 mod under_way;
 mod upgrades;
 mod variations;
+mod waiting_battles;
 mod web;
 mod webhooks;
 mod withdrawals;

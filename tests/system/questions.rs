@@ -36,7 +36,7 @@ fn a_turn_waits_across_restarts_for_a_retreat_and_then_for_the_table() {
     shell.start("");
     let sheet = shell.run_as(france, "battle sheet c poland --json").json(0);
     assert_eq!(sheet["sheet"]["defenders"][0]["troops"], json!({"infantry": 8}));
-    assert_eq!(shell.run_as(russia, "battle sheet c 1-battle-poland --json").json(0), sheet);
+    assert_eq!(shell.run_as(russia, "battle sheet c 1-battle-poland --json").json(0)["sheet"], sheet["sheet"]);
     shell.run_as(austria, "battle sheet c poland").fails_with("no battle `poland`");
     shell.run_as(france, "answer c 1-battle-poland winner=france").fails_with("NOT_ALLOWED");
     shell.host("answer c 1-battle-poland winner=france 2:infantry=9").fails_with("BAD_ANSWER");

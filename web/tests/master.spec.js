@@ -269,9 +269,7 @@ test("a table battle's result is entered from its sheet, on a phone", async ({ p
   await sheet.getByLabel(/cavalry lost by \w.* \(1\)/).fill("1");
   await sheet.getByLabel("infantry lost by Army of the Danube (21)").fill("3");
   await sheet.getByLabel("Winner").selectOption({ label: "France" });
-  await sheet.getByLabel("retreat to").selectOption({ label: "Hesse" });
-  await press(sheet, "Enter result");
-  await expect(sheet.getByRole("alert")).toContainText("cannot retreat to Hesse");
+  await expect(sheet.getByLabel("retreat to")).not.toContainText("Hesse");
   expect(await page.locator(".panels").evaluate((panels) => panels.scrollWidth - panels.clientWidth)).toBe(0);
 
   await sheet.getByLabel("retreat to").selectOption({ label: "Tyrol" });
@@ -320,9 +318,11 @@ test("in a re-run, a battle's result that is refused keeps its figures and its e
 
   await sheet.getByLabel("infantry lost by Army of the Danube (21)").fill("3");
   await sheet.getByLabel("Winner").selectOption({ label: "France" });
-  await sheet.getByLabel("retreat to").selectOption({ label: "Hesse" });
+  const winners = await sheet.getByLabel(/lost by .* \(1\)/).all();
+  for (const lost of winners) await lost.fill(await lost.getAttribute("max"));
   await press(sheet, "Enter result");
-  await expect(sheet.getByRole("alert")).toContainText("cannot retreat to Hesse");
+  await expect(sheet.getByRole("alert")).toContainText("The winner must have troops left");
+  for (const lost of winners) await lost.fill("0");
   await sheet.getByLabel("retreat to").selectOption({ label: "Tyrol" });
   await press(sheet, "Enter result");
   await expect.poll(async () => (await server.units(name))[21]).toMatchObject({ at: "tyrol", troops: { infantry: 3 } });

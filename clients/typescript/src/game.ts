@@ -59,9 +59,9 @@ export class Game extends Api {
     return [...this.units.values()].filter((unit) => unit.faction === this.faction);
   }
 
-  /** The questions that wait for the caller's answer. */
+  /** The questions that wait for the caller's answer. A battle that has been put off is not among them. */
   get myQuestions(): v1.Question[] {
-    return this.questions.filter((question) => question.faction === this.faction);
+    return this.questions.filter((question) => question.faction === this.faction && !question.putOff);
   }
 
   /** Whether the caller can give orders now, and has not said that it is ready. */

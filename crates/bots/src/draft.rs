@@ -20,10 +20,13 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// It leaves alone the units that have standing orders, and the leaders that would drag a group along.
+    /// It leaves alone the units that have standing orders or are locked, and the leaders that would drag a group along.
     pub fn new(world: &World, faction: FactionId) -> Self {
-        let is_busy =
-            |unit: &UnitId| world.sparse().standing.contains_key(unit) || world.members(*unit).next().is_some();
+        let is_busy = |unit: &UnitId| {
+            world.sparse().standing.contains_key(unit)
+                || world.is_locked(*unit)
+                || world.members(*unit).next().is_some()
+        };
         let busy = world.units_of(faction).filter(is_busy).collect();
         Self { faction, kept: 0, world: world.clone(), orders: Vec::new(), busy, absorbed: FxHashMap::default() }
     }

@@ -76,7 +76,10 @@ impl<'w> Survey<'w> {
         for place in lens.known_places() {
             let revenue = revenue(lens, place);
             survey.richest = survey.richest.max(revenue);
+            // Nothing can be taken or attacked where a battle waits.
+            let is_open = !lens.sees_battle(place);
             match lens.tenure(faction, place) {
+                Relation::Enemy | Relation::Nobody if !is_open => {}
                 Relation::Enemy => survey.prizes.push(place),
                 Relation::Nobody if revenue > 0 || survey.is_rich(place) => survey.prizes.push(place),
                 Relation::Own => {
@@ -85,7 +88,7 @@ impl<'w> Survey<'w> {
                 }
                 _ => {}
             }
-            if lens.sees_enemy(faction, place) {
+            if is_open && lens.sees_enemy(faction, place) {
                 survey.note_foe(place);
             }
             if has_rivals && world.has_fog() {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use daymarch_engine::Id;
+use daymarch_engine::model::LATER;
 
 use crate::defect::excerpt;
 use crate::limits::LINE_BYTES;
@@ -16,6 +17,16 @@ pub struct AnswerFile {
     name: String,
     /// The line and the answer, by question.
     answers: BTreeMap<String, (u32, String)>,
+    results: Vec<LateResult>,
+}
+
+/// The answer to a battle that has been put off.
+pub struct LateResult {
+    pub question: String,
+    /// The turn in which it is entered, before that turn's orders.
+    pub turn: u32,
+    pub answer: String,
+    line: u32,
 }
 
 impl AnswerFile {
@@ -33,9 +44,9 @@ impl AnswerFile {
                 (Status::Own, _) if is_garbled(&text) => GARBLED.into(),
                 (Status::Own, None) => format!("`{}` has no answer after it.", excerpt(&text)),
                 (Status::Own, Some((question, answer))) => {
-                    match file.answers.insert(Id::new(question).folded().into(), (line, answer.into())) {
-                        Some((first, _)) => format!("`{}` is answered at line {first} already.", excerpt(question)),
-                        None => continue,
+                    match file.add(line, Id::new(question).folded().into(), answer) {
+                        Ok(()) => continue,
+                        Err(why) => why,
                     }
                 }
             };
@@ -44,6 +55,45 @@ impl AnswerFile {
         if defects.is_empty() { Ok(file) } else { Err(Defects::abridged(defects)) }
     }
 
+    /// An answer is for a later turn if it begins with `turn=N`, which puts the battle off by itself. After a line that
+    /// says `later` it is for the next turn, unless it names another.
+    fn add(&mut self, line: u32, question: String, answer: &str) -> Result<(), String> {
+        let asked = question.split_once('-').and_then(|(turn, _)| turn.parse::<u32>().ok()).unwrap_or(0);
+        let (named, answer) =
+            match answer.split_once(' ').filter(|(first, _)| first.to_lowercase().starts_with("turn=")) {
+                Some((first, rest)) => {
+                    (Some(first.split_once('=').and_then(|(_, turn)| turn.parse().ok()).unwrap_or(0)), rest)
+                }
+                None => (None, answer),
+            };
+        let earlier = self.answers.get(&question);
+        let decided = earlier.filter(|(_, answer)| !answer.eq_ignore_ascii_case(LATER)).map(|(line, _)| *line);
+        let entered = || self.results.iter().find(|result| result.question == question).map(|result| result.line);
+        if let Some(first) = decided.or_else(|| earlier.and_then(|_| entered())) {
+            return Err(format!("`{}` is answered at line {first} already.", excerpt(&question)));
+        }
+        match named.or(earlier.map(|_| asked.saturating_add(1))) {
+            None => _ = self.answers.insert(question, (line, answer.into())),
+            Some(turn) if turn <= asked => return Err(format!("`turn=` must name a turn after turn {asked}.")),
+            Some(turn) => {
+                self.answers.entry(question.clone()).or_insert((line, LATER.into()));
+                self.results.push(LateResult { question, turn, answer: answer.into(), line });
+            }
+        }
+        Ok(())
+    }
+
+    /// In the sequence of their lines.
+    pub fn results(&self) -> &[LateResult] {
+        &self.results
+    }
+
+    /// A remark on the line of one of those.
+    pub fn remark_on(&self, result: &LateResult, message: String) -> Defect {
+        Defect { file: self.name.clone(), line: result.line, message }
+    }
+
+    /// The answers to questions as they are first asked.
     pub fn given(&self) -> BTreeMap<String, String> {
         self.answers.iter().map(|(question, (_, answer))| (question.clone(), answer.clone())).collect()
     }

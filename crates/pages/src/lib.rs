@@ -16,6 +16,7 @@ pub mod news;
 mod outline;
 pub mod phrases;
 mod remarks;
+mod sheet;
 pub mod status;
 pub mod template;
 pub mod text;

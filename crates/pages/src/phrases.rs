@@ -45,7 +45,9 @@ pub fn qualities<'q>(values: impl IntoIterator<Item = (&'q String, &'q i32)>, tr
 
 /// A unit's values, but for those that are 0, and its traits.
 pub fn unit_qualities(unit: &Unit) -> Vec<String> {
-    qualities(unit.values.iter().filter(|(_, figure)| **figure != 0), &unit.traits)
+    let mut all = qualities(unit.values.iter().filter(|(_, figure)| **figure != 0), &unit.traits);
+    all.extend(unit.locked.then(|| "locked in battle".into()));
+    all
 }
 
 /// The places that hold anything, each with its values that are not 0: `materials 2500, people 250`.

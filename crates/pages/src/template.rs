@@ -57,6 +57,10 @@ fn entry(lens: Lens<'_>, unit: &Unit) -> Vec<String> {
     if !unit.loses.is_empty() {
         lines.push(format!("#   In its battles, these are lost first: {}.", unit.loses.join(", ")));
     }
+    if unit.locked {
+        lines.push("#   It is locked in a battle that waits for the table, and takes no orders.".into());
+        return lines;
+    }
     if !aboard.is_empty() {
         lines.extend([format!("#   It is aboard {aboard}."), format!("#{aboard} unload {id} PLACE")]);
         return lines;

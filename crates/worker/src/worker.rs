@@ -120,7 +120,8 @@ enum Outcome {
 
 fn outcome(phase: Phase, before: Version, request: PhaseRequest) -> Result<Outcome, Status> {
     let seed = request.seed.as_ref().try_into().map_err(|_| Failure::BadRequest.because("A seed has 32 bytes."))?;
-    let answers = Answers { given: request.answers, defaults: false, table_above: request.table_above.map(Into::into) };
+    let (table_above, put_off) = (request.table_above.map(Into::into), request.put_off_battles);
+    let answers = Answers { given: request.answers, defaults: false, table_above, put_off };
     let earlier = request.wants_rulings.then(|| before.world.clone());
     let Played { world, events, verdicts, rolls, then, questions } =
         phase.play(before.world, &orders::commands(request.commands)?, Dice::from_key(seed), &answers);

@@ -82,6 +82,7 @@ methods! {
         MarkReady: Player,
         ListQuestions: Member,
         AnswerQuestion: NotWatcher,
+        ProposeResult: Player,
         ResolveTurn: GameMaster,
     }
     SeatService by Orchestrator {

@@ -3,7 +3,7 @@
 use daymarch_api::internal::{CommandedRequest, Count, IdentifyReply, IdentifyRequest, JudgeReply, JudgeRequest};
 use daymarch_chassis::{Caller, blocking};
 use daymarch_convert::orders::reference;
-use daymarch_convert::{refused, victory};
+use daymarch_convert::{refused, shown, victory};
 use daymarch_engine::mechanics::defeat::is_out;
 use daymarch_engine::model::Ref;
 use daymarch_engine::{Id, Lens, Reason};
@@ -57,6 +57,7 @@ pub async fn judge(replica: Replica, request: JudgeRequest) -> Result<JudgeReply
         let named = world.factions().map(|faction| world.faction(faction)).filter(|faction| !faction.name.is_empty());
         Ok(JudgeReply {
             is_map_known: world.is_map_known(),
+            waiting: Some(shown::waiting(&world)),
             names: named.map(|faction| (faction.id.to_string(), faction.name.clone())).collect(),
             out: out.map(|faction| world.faction(faction).id.to_string()).collect(),
             ending: ending.transpose().map_err(refused)?.flatten(),

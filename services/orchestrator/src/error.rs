@@ -41,7 +41,9 @@ errors! {
     Failure::BadToken => {
         UnknownToken = "This server does not know that token. It may have been revoked or replaced.",
     }
-    Failure::NotAllowed => { NotOwnQuestion = "Only the game master enters the result of a battle.", }
+    Failure::NotAllowed => {
+        NotOwnQuestion = "Only the game master enters the result of a battle. You can propose one.",
+    }
     Failure::BadRequest => {
         NoFile = "The request has no file.",
         NoRulesetWaits { turn: u32 } = "The request has no ruleset, and none waits for turn {turn}.",
@@ -61,6 +63,7 @@ errors! {
         FirstSeatStays = "A faction keeps its first seat. Revoke it, or hand it to a bot.",
         UnitNotOwned { faction: String, unit: String } = "{faction} has no unit `{unit}`.",
         UnitTaken { unit: String, seat: String } = "{unit} is commanded by {seat}: take it from that seat first.",
+        NotABattle { id: String } = "`{id}` is no battle for the table.",
         BadSetting { why: String } = "{why}",
         SetAndReset { name: String } = "`{name}` is both set and reset.",
         UnknownSetting { name: String, hint: String } = "There is no setting `{name}`.{hint}",
@@ -105,7 +108,7 @@ errors! {
         NothingToDiscard = "No turn is under review, or waiting for answers.",
         NotSealed = "Live orders are played at once, and cannot be withdrawn. `UNIT hold` ends a standing order.",
         BuiltOn { open: u32, last: u32 } =
-            "Turn {open} has had live orders or edits, so turn {last} stands. Edit the world instead.",
+            "Turn {open} has had live orders or edits, or a battle's result, so turn {last} stands. Edit the world instead.",
         NoTurnPlayed = "No turn has been played yet.",
     }
     Failure::NotYourGo => {

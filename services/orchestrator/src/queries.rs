@@ -107,7 +107,7 @@ pub fn list_orders(rows: &Reader, caller: &Caller) -> Result<ListOrdersResponse,
 pub fn list_questions(rows: &Reader, caller: &Caller) -> Result<ListQuestionsResponse, Status> {
     let progress = rows.need(&PROGRESS, &Key::of(&caller.campaign()?.id))?;
     let turn = if progress.questions.is_empty() { progress.turn } else { progress.job_turn };
-    Ok(ListQuestionsResponse { turn, questions: view::questions(&progress, &caller.0.faction).cloned().collect() })
+    Ok(ListQuestionsResponse { turn, questions: view::questions(&progress, &caller.0.faction) })
 }
 
 /// What reporting needs for a report, besides the world.
@@ -123,7 +123,7 @@ pub async fn report_context(cx: Orchestrator, request: ReportContextRequest) -> 
         let since = if turn == latest { messages_of(progress.turn)? } else { Vec::new() };
         Ok(ReportContextReply {
             status: Some(status_of(rows, caller, Agenda { config: &config, progress: &progress })?),
-            questions: view::questions(&progress, faction).cloned().collect(),
+            questions: view::questions(&progress, faction),
             messages: [messages_of(turn)?, since].concat(),
             revised: rows.get(&TURNS, &Key::of(campaign).number(turn))?.is_some_and(|played| played.revised),
             picture: match with_picture && view::picture(&config, &progress, caller).is_some() {

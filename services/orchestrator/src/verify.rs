@@ -10,7 +10,9 @@ use daymarch_chassis::blocking;
 use daymarch_chassis::log::{Items, Log};
 use daymarch_chassis::store::{Key, Rows};
 use daymarch_engine::model::Answers;
+use daymarch_engine::turn::enter_result;
 use daymarch_engine::{Dice, REVISION, World};
+use daymarch_formats::wording::Worded;
 use daymarch_formats::{Source, edits};
 use daymarch_worker::{LogEntry, checkpoints};
 use futures::TryStreamExt;
@@ -85,13 +87,19 @@ fn replay(mut world: World, script: Vec<Input>, played: &PlayedTurn, dice: Dice,
     let mut answers = Answers { given: script::answers(&played.answered), ..Answers::default() };
     for kind in script.into_iter().filter_map(|input| input.kind) {
         match &kind {
+            Kind::Correct(result) if !result.battle.is_empty() => {
+                world = enter_result(world, &result.battle, &result.text, dice).map_err(|why| why.words())?.world;
+                continue;
+            }
             Kind::Correct(correction) => {
                 let make = if correction.is_ruleset { edits::replay_revision } else { edits::replay };
                 let made = make(world, &Source::new(&correction.file, &correction.text), dice);
                 world = made.map_err(|defects| defects.to_string())?.world;
                 continue;
             }
-            Kind::Resolve(end) => answers.table_above = end.table_above.map(Into::into),
+            Kind::Resolve(end) => {
+                (answers.table_above, answers.put_off) = (end.table_above.map(Into::into), end.put_off_battles);
+            }
             _ => {}
         }
         let mut job = script::job(kind, mode).map_err(|error| error.message().to_owned())?;

@@ -193,8 +193,55 @@ async fn the_sheet_of_a_table_battle_has_each_readers_ids() {
     };
     assert_eq!(attacker(twins.changed.seat(0)).await.troops["infantry"], 9);
     assert_eq!(attacker(twins.changed.seat(1)).await.unit, "blue-1-2");
-    assert_eq!(attacker(twins.changed.host.clone()).await.unit, "blue-1-2");
+    let (known, own) = (attacker(twins.changed.seat(0)).await, attacker(twins.changed.host.clone()).await);
+    assert_eq!((own.unit.as_str(), &own.alias, known.alias.as_str()), ("blue-1-2", &known.unit, ""));
+
+    // Red is shown blue's proposal, and then the result, with the alias.
+    for (twin, unit) in [(&twins.plain, "blue-1-1"), (&twins.changed, "blue-1-2")] {
+        twin.curl.must("AnswerQuestion", json!({"question": "1-battle-poland", "answer": "later"})).await;
+        let proposal = json!({"question": "1-battle-poland", "answer": format!("winner=red {unit}:infantry=2")});
+        twin.curl.with(&twin.tokens[1]).must("ProposeResult", proposal).await;
+    }
+    twins.compare().await;
+    let result = json!({"question": "1-battle-poland", "answer": format!("winner=red {}:infantry=2", known.unit)});
+    for twin in [&twins.plain, &twins.changed] {
+        twin.curl.must("AnswerQuestion", result.clone()).await;
+    }
+    twins.compare().await;
     twins.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_battle_out_of_sight_is_unknown_whether_it_waits_or_not() {
+    let scenario = "ruleset = 'napoleonic'
+        map.grid = 'territories'
+        map.territory = [
+            { id = 'paris', terrain = 'land', borders = ['metz'] },
+            { id = 'metz', terrain = 'land', borders = ['poland'] },
+            { id = 'poland', terrain = 'land', borders = ['vilna'] },
+            { id = 'vilna', terrain = 'land', borders = ['minsk'] },
+            { id = 'minsk', terrain = 'land' },
+        ]
+        faction = [{ id = 'red', owns = ['paris'] }, { id = 'blue', stance = { green = 'war' } }, { id = 'green', owns = ['poland'] }]
+        unit = [
+            { id = 1, faction = 'red', at = 'paris', troops = { infantry = 1 } },
+            { id = 2, faction = 'blue', at = 'poland', troops = { infantry = 9 } },
+            { id = 3, faction = 'green', at = 'poland', troops = { infantry = 9 } },
+            { id = 4, faction = 'blue', at = 'minsk', troops = { infantry = 1 } },
+            { id = 5, faction = 'green', at = 'vilna', troops = { infantry = 1 } },
+        ]";
+    let receiver = Receiver::listen();
+    let mut twins = Twins::of(scenario, &["poland"], &["2", "3"], &receiver).await;
+    let answer = |answer| json!({"question": "1-battle-poland", "answer": answer});
+    for (twin, said) in [(&twins.plain, "die"), (&twins.changed, "later")] {
+        twin.host.end_turn(1, false).await.unwrap();
+        twin.curl.must("AnswerQuestion", answer(said)).await;
+    }
+    twins.changed.curl.with(&twins.changed.tokens[1]).must("ProposeResult", answer("draw")).await;
+    twins.compare().await;
+    twins.changed.curl.must("AnswerQuestion", answer("winner=green")).await;
+    twins.compare().await;
+    tokio::join!(twins.plain.finish(), twins.changed.finish());
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -115,6 +115,7 @@ impl Probes {
             "MarkReady" => vec![json!({"undo": self.live}), json!({"undo": true}), json!({"turn": 99})],
             "WithdrawOrders" => self.hidden.iter().map(|unit| json!({"units": [unit]})).chain([json!({})]).collect(),
             "AnswerQuestion" => vec![json!({"question": "none", "answer": "stand"})],
+            "ProposeResult" => vec![json!({"question": "1-battle-poland", "answer": "draw"})],
             "CreateWebhook" => vec![quiet_hook(&self.hook_url)],
             "ListWebhooks" | "GetStandings" => vec![json!({})],
             "DeleteWebhook" | "TestWebhook" => vec![json!({"webhook": self.rivals_hook})],

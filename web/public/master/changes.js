@@ -31,6 +31,7 @@ const unitFacts = (game, unit) => ({
   traits: unit.traits?.join(", "),
   leader: unit.leader,
   "standing order": unit.standing,
+  "locked in battle": unit.locked ? "yes" : "no",
   points: points(unit.points),
 });
 

@@ -13,7 +13,8 @@ import { following, meter } from "./progress.js";
 import { discard } from "./review.js";
 import { live, section } from "./section.js";
 
-const DEFAULTS = "Every question that is still open gets its default answer.";
+const DEFAULTS =
+  "Every question that is still open gets its default answer. Battles that have been put off go on waiting.";
 
 /** @type {Partial<Record<T.State, string>>} */
 const STATE_TEXTS = {

@@ -16,7 +16,7 @@ import { message } from "./message.js";
 import { orders } from "./orders.js";
 import { Outlook } from "./outlook.js";
 import { picture, savedMap } from "./picture.js";
-import { questions } from "./questions.js";
+import { questions, waitingBattles } from "./questions.js";
 import { rerun } from "./rerun.js";
 import { review } from "./review.js";
 import { rules } from "./rules.js";
@@ -30,7 +30,7 @@ export { lobby } from "./lobby.js";
 
 /** @type {[string, Section[]][]} Each with its caption. */
 const GROUPS = [
-  ["", [questions, review, clock, attendance]],
+  ["", [questions, review, clock, waitingBattles, attendance]],
   ["Players", [viewAs, orders, message, seats]],
   ["Corrections", [rerun, edit]],
   ["Set-up", [settings, victory, picture, colours, rules, webhooks]],

@@ -96,6 +96,7 @@ export function settingFields() {
     reminder: length("Webhooks remind before a deadline", "If empty, up to 2 hours before. 0 is never."),
     grace: length("Extra time after an outage", "If empty, up to an hour."),
     tableAbove: tableAbove(),
+    putOffBattles: flag("Put off every table battle, so that no turn stops for one"),
   };
   /** @type {[string, Setting<unknown>][]} */
   const all = Object.entries(fields);

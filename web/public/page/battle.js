@@ -43,6 +43,12 @@ const troopsInColumn = (all) =>
     .split(/(?<=,) /)
     .flatMap((type) => [h("span", { class: "troop" }, type), " "]);
 
+/**
+ * On a sheet, a unit also has the alias by which the other side's sheet names it.
+ * @param {T.Fighter} fighter
+ */
+export const fighterName = ({ unit, title = unit, alias }) => (alias ? `${title}, to others ${alias}` : title);
+
 /** @param {T.Fighter} fighter */
 function fate({ troops: had, lost, damage = 0, health, fullHealth, destroyed }) {
   const end =
@@ -65,7 +71,10 @@ export function sides(game, battle, { isFought, rulebook = (id) => game.clause(i
     row("th", [name, isFought ? "Went in with" : "Troops", hasStrengths && "Strength", isFought && "Lost"]),
     ...fighters.map((one) =>
       row("td", [
-        `${one.title ?? one.unit} of ${game.factionName(one.faction)}`,
+        [
+          `${one.title ?? one.unit} of ${game.factionName(one.faction)}`,
+          one.alias && h("small", {}, `to others ${one.alias}`),
+        ],
         [...troopsInColumn(one.troops), ...(one.modifiers ?? []).map((each) => h("small", {}, modifierInWords(each)))],
         hasStrengths && points(one.strength),
         isFought && fate(one),

@@ -4,8 +4,8 @@
 /** @import { Game } from "../core/game.js" */
 
 import { ask, h } from "../core/dom.js";
-import { troops } from "../core/words.js";
-import { decision, sides } from "./battle.js";
+import { troop as troopCount } from "../core/words.js";
+import { decision, fighterName, sides } from "./battle.js";
 
 /**
  * Who attacks whom. The rest of a battle's question says how to write out its result.
@@ -22,17 +22,20 @@ function sheet(game, question, battle) {
   const { terrain, owner } = game.places.get(battle.at) ?? {};
   const ground = terrain && `Ground: ${terrain.join(", ")}${owner ? `, held by ${game.factionName(owner)}` : ""}.`;
   const fighters = [...(battle.attackers ?? []), ...(battle.defenders ?? [])];
-  const blanks = [
-    "Winner",
-    ...fighters.map((one) => `Lost by ${one.title ?? one.unit}, of its ${troops(one.troops)}`),
-    "The losers retreat to",
-  ];
+  const losses = fighters.flatMap((one) =>
+    Object.entries(one.troops ?? {}).map(
+      ([troop, count]) => `Lost by ${fighterName(one)}, of ${troopCount(count, troop)}`,
+    ),
+  );
+  const blanks = ["Winner", ...losses, "The losers retreat to", "Agreed by"];
+  const notes = [...(question.retreats ?? []), ...(question.proposals ?? [])];
   return h(
     "div",
     { class: "sheet" },
-    h("p", { class: "muted" }, `${game.status.name}, turn ${battle.turn ?? game.turn}`),
+    h("p", { class: "muted" }, `${game.status.name}, turn ${battle.turn ?? game.turn}, ${question.id}`),
     h("p", {}, [occasion(question), ground, decision(battle)].filter(Boolean).join(" ")),
     sides(game, battle, { isFought: false }),
+    notes.map(({ message }) => h("p", {}, message)),
     h(
       "div",
       { class: "sheet-result" },

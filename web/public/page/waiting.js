@@ -81,8 +81,8 @@ function answersAwaited(game) {
   const answers = [...asked].map((id) =>
     id === game.faction && game.isPlayer ? "your answer" : `the answer of ${game.factionName(id)}`,
   );
-  const battles = game.questions.flatMap(({ sheet }) =>
-    sheet ? `the table battle at ${game.placeName(sheet.at)}` : [],
+  const battles = game.questions.flatMap(({ sheet, putOff }) =>
+    sheet && !putOff ? `the table battle at ${game.placeName(sheet.at)}` : [],
   );
   return listed([...answers, ...battles], MOST_NAMED) || "another faction's answer, or a battle on the table";
 }

@@ -72,6 +72,7 @@ export function unitButton(ui, unit) {
     health,
     left,
     ...(orders.length > 0 ? orders : [unit.standing]),
+    unit.locked && "locked in battle",
   ]
     .filter(Boolean)
     .join(" · ");
@@ -219,6 +220,7 @@ export function unitFacts(plan, unit) {
     ["Traits", unit.traits?.join(", ")],
     ...figures(unit.values),
     ["Leader", unit.leader && game.unitName(unit.leader)],
+    ["Locked", unit.locked ? "In a battle that waits for the table. It takes no orders until the result is in." : ""],
     ["Standing order", unit.standing],
     ["Loses first", unit.loses?.join(", then ")],
     ...notes(unit),

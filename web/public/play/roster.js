@@ -25,8 +25,9 @@ export function roster(ui) {
   const [list, note] = [h("ul", { class: "list", "aria-label": "Units" }), h("p", { class: "muted" })];
 
   /** @param {T.Unit} unit */
-  const isIdle = ({ id, aboard, standing, groupPoints, points }) =>
+  const isIdle = ({ id, aboard, locked, standing, groupPoints, points }) =>
     !aboard &&
+    !locked &&
     (game.isSealed
       ? !standing && pending.ordersOf(id).length + pending.liftsOf(id).length === 0
       : (groupPoints ?? points));

@@ -5,8 +5,9 @@
 
 import { fill, h } from "../core/dom.js";
 import { attempt, notify } from "../core/notices.js";
-import { occasion, sheetButton } from "../page/sheet.js";
+import { counted } from "../core/words.js";
 import { ownQuestions } from "../page/waiting.js";
+import { battleCard } from "./battles.js";
 
 const MARK = "#e6b450";
 
@@ -49,10 +50,6 @@ export function mountQuestions(ui) {
     );
   }
 
-  /** @param {T.Question} question */
-  const battleCard = (question) =>
-    h("div", { class: "row spread" }, h("p", {}, occasion(question)), sheetButton(game, question));
-
   function draw() {
     const open = game.isPlayer ? ownQuestions(game) : [];
     // A game master has the battles in a tab of their own.
@@ -60,11 +57,20 @@ export function mountQuestions(ui) {
     element.hidden = open.length + battles.length === 0;
     if (shown === JSON.stringify([open, battles])) return;
     shown = JSON.stringify([open, battles]);
-    const heading = open.length > 0 ? "The turn waits for your answer" : "To be fought on the table";
-    fill(folder, h("summary", {}, h("h2", {}, heading)), open.map(card), battles.map(battleCard)).open = true;
+    const urgent = battles.filter(({ putOff }) => !putOff);
+    const table = urgent.length > 0 ? "To be fought on the table" : `${counted(battles.length, "battle")} waiting`;
+    const summary = h("summary", {}, h("h2", {}, open.length > 0 ? "The turn waits for your answer" : table));
+    fill(
+      folder,
+      summary,
+      open.map(card),
+      battles.map((battle) => battleCard(game, battle)),
+    );
+    // A battle may wait for weeks, so by itself it takes no room from the orders.
+    folder.open ||= open.length + urgent.length > 0;
     const places = [
       ...open.flatMap(({ choices = [] }) => choices.filter(isPlace)),
-      ...battles.flatMap(({ sheet }) => sheet?.at ?? []),
+      ...urgent.flatMap(({ sheet }) => sheet?.at ?? []),
     ];
     const marked = (/** @type {string} */ mark) => new Map(places.map((place) => [place, mark]));
     map.setLayer("questions", places.length > 0 ? { outlines: marked(MARK), hatches: marked(MARK) } : undefined);

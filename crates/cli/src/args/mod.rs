@@ -102,9 +102,9 @@ pub enum Client {
         #[arg(long)]
         undo: bool,
     },
-    /// List what the turn is waiting on
+    /// List what the turn is waiting on, and the battles that have been put off
     Questions { name: String },
-    /// Answer a question: stand or retreat, or the result of a battle on the table
+    /// Answer a question: stand or retreat, or the result of a battle on the table, which `later` puts off
     Answer {
         name: String,
         question: String,
@@ -138,11 +138,32 @@ pub enum Client {
 
 #[derive(Subcommand)]
 pub enum Battle {
-    /// Print the forces, and how to enter the result
+    /// Print the forces, with room to write the result
     Sheet {
         name: String,
         /// The battle's question, or its place
         battle: String,
+    },
+    /// Put the result of one of your battles forward, for the game master to confirm
+    Propose {
+        name: String,
+        /// The battle's question, or its place
+        battle: String,
+        /// Such as `winner=france 2:infantry=3`, `draw` or `die`
+        #[arg(required_unless_present = "withdraw")]
+        result: Vec<String>,
+        /// Take your proposal back
+        #[arg(long, conflicts_with = "result")]
+        withdraw: bool,
+    },
+    /// Enter the result that has been proposed
+    Confirm {
+        name: String,
+        /// The battle's question, or its place
+        battle: String,
+        /// Whose proposal, if they differ
+        #[arg(long, value_name = "FACTION")]
+        from: Option<String>,
     },
 }
 

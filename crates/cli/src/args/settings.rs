@@ -42,6 +42,9 @@ pub struct Settings {
     /// In a game with table battles, the most troops that a die settles without asking
     #[arg(long, value_name = "TROOPS")]
     table_above: Option<u32>,
+    /// Put off every battle for the table, so that no turn stops for one
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    put_off_battles: Option<bool>,
     /// A way to win: conquest, places=N, own=PLACE+PLACE, last-turn=N, or none. Repeat it for several [default: the
     /// scenario's]
     #[arg(long, value_name = "CONDITION")]
@@ -73,6 +76,7 @@ impl From<Settings> for v1::Settings {
             reminder: settings.reminder.map(time::duration),
             answer_within: settings.answer_within.map(time::duration),
             table_above: settings.table_above,
+            put_off_battles: settings.put_off_battles,
             victory: settings.victory.into_iter().reduce(Victory::with).map(victory::write),
         }
     }

@@ -20,7 +20,7 @@ use daymarch_api::v1::{GetCallerRequest, ListInstancesRequest};
 
 use self::retry::{streamed, unary};
 use self::server::{Server, about, change};
-use crate::args::{Battle, Client, Connection};
+use crate::args::{Client, Connection};
 use crate::output::{self, Output};
 use crate::text;
 
@@ -58,9 +58,7 @@ async fn call(command: Client, server: Server, out: Output) -> anyhow::Result<()
             let request = change!(server, name, AnswerQuestionRequest { question, answer: answer.join(" ") });
             out.show(&unary!(server.turns().answer_question(request)).await?, text::answered)
         }
-        Client::Battle(Battle::Sheet { name, battle }) => {
-            out.show(&questions::sheet(&server, name, &battle).await?, text::sheet)
-        }
+        Client::Battle(command) => questions::battle(command, &server, out).await,
         Client::Actions { name, unit } => {
             let request =
                 about!(server, name, ListActionsRequest { unit: unit.unwrap_or_default(), ..Default::default() });

@@ -32,6 +32,12 @@ pub fn run(command: Offline, out: Output) -> anyhow::Result<()> {
                     file.remark(&question.id, format!("`{}` has no answer, and got its default.", question.id)),
                 );
             }
+            let waits = |id: &str| played.resolution.waiting.iter().any(|question| question.id == id);
+            for result in file.results().iter().filter(|result| waits(&result.question)) {
+                output::warn(
+                    file.remark_on(result, format!("Turn {} is not played, so the battle still waits.", result.turn)),
+                );
+            }
             played.show(out)
         }
         Offline::Simulate { scenario, turns, seed, victory } => {

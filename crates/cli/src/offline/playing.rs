@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use daymarch_api::v1;
 use daymarch_convert::{orders, shown, victory};
-use daymarch_engine::turn::Resolution;
+use daymarch_engine::turn::{Resolution, enter_result};
 use daymarch_engine::{Event, Fact, Job, Lens, World};
 use daymarch_formats::answers::AnswerFile;
 use daymarch_formats::orders::{Author, Intake};
@@ -54,7 +54,14 @@ pub fn resolve(
     turns.resize_with(turns.len().max(1), Vec::new);
     let dice = scenario.dice(seed);
     let mut passed_over = Vec::new();
-    let play = |world: World, files: Vec<Source>| {
+    let play = |mut world: World, files: Vec<Source>| {
+        let (turn, mut events) = (world.turn(), Vec::new());
+        for result in answers.results().iter().filter(|result| result.turn == turn) {
+            let entered = enter_result(world, &result.question, &result.answer, dice);
+            let entered = entered.map_err(|why| Defects(vec![answers.remark_on(result, why.words())]))?;
+            world = entered.world;
+            events.extend(entered.events);
+        }
         let mut intake = Intake::new(None, world.turn(), Author::Anyone);
         files.iter().for_each(|file| intake.add_text(file));
         passed_over.extend(intake.passed_over.into_iter().map(orders::passed_over));
@@ -62,7 +69,8 @@ pub fn resolve(
         let played = played.map_err(|asked| {
             Defects(vec![answers.remark(&asked.id, asked.objection.as_ref().map(Worded::words).unwrap_or_default())])
         })?;
-        Ok(Resolution { verdicts: Intake::merge(intake.refused, played.verdicts), ..played })
+        events.extend(played.events);
+        Ok(Resolution { events, verdicts: Intake::merge(intake.refused, played.verdicts), ..played })
     };
     let mut played = play_out(scenario.begin(dice), turns, None, play)?;
     played.resolution.passed_over = passed_over;
@@ -122,6 +130,7 @@ fn play_out<T>(
     let owner = |place| Some((world.board().name(place).into(), world.faction(world.owner(place)?).id.to_string()));
     let resolution = v1::Resolution {
         questions,
+        waiting: shown::waiting(&world).questions,
         ending,
         turns: world.turn() - first_turn,
         hash: world.hash(),

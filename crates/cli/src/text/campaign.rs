@@ -111,6 +111,7 @@ fn settings(settings: &Settings) -> Vec<String> {
         ("reminder", settings.reminder.map(length)),
         ("answer-within", settings.answer_within.map(length)),
         ("table-above", settings.table_above.map(number)),
+        ("put-off-battles", settings.put_off_battles.map(|on| on.to_string())),
         ("victory", settings.victory.as_ref().map(victory)),
     ];
     table(all.into_iter().filter_map(|(name, value)| Some([name.into(), value.filter(|value| !value.is_empty())?])))
@@ -146,7 +147,7 @@ pub(super) fn outcome(turn: u32, state: CampaignState, hash: &str, questions: &[
 pub fn resolved(resolved @ ResolveTurnResponse { turn, hash, questions, .. }: &ResolveTurnResponse) -> Vec<String> {
     // A turn that has a hash is published, whatever the next one is doing.
     let state = Some(resolved.state()).filter(|state| hash.is_empty() || *state != CampaignState::Review);
-    outcome(*turn, state.unwrap_or_default(), hash, questions)
+    [outcome(*turn, state.unwrap_or_default(), hash, questions), super::questions::put_off(&resolved.waiting)].concat()
 }
 
 pub fn ready(MarkReadyResponse { turn, open_turn, go }: &MarkReadyResponse, undone: bool) -> Vec<String> {

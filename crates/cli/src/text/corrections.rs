@@ -54,7 +54,8 @@ fn unit_details(unit: Option<&Unit>) -> Vec<String> {
     let named = named.into_iter().filter(|(_, what)| !what.is_empty()).map(|(word, what)| format!("{word} {what}"));
     let troops = unit.troops.iter().map(|(troop, count)| format!("{troop}={count}"));
     let values = unit.values.iter().map(|(value, figure)| format!("{value}={figure}"));
-    named.chain(troops).chain(values).chain(unit.traits.iter().cloned()).collect()
+    let locked = unit.locked.then(|| "locked in battle".to_owned());
+    named.chain(troops).chain(values).chain(unit.traits.iter().cloned()).chain(locked).collect()
 }
 
 pub fn review(review: &ReviewTurnResponse) -> Vec<String> {

@@ -16,6 +16,7 @@ mod standings;
 mod webhooks;
 
 use daymarch_pages::phrases::{counted, points};
+pub use daymarch_pages::text::questions::battle_sheet;
 pub use daymarch_pages::text::view;
 use daymarch_pages::text::{battles, forces, section, table, verdicts};
 
@@ -27,7 +28,7 @@ pub use self::odds::odds;
 pub use self::orders::{listed, reach, route, steps, submitted, withdrawn};
 pub use self::picture::picture;
 pub use self::planning::{actions, checked};
-pub use self::questions::{answered, questions, sheet};
+pub use self::questions::{answered, proposed, questions};
 pub use self::resolution::resolution;
 pub use self::rules::rules;
 pub use self::seats::{caller, invitation, invitations, seat};

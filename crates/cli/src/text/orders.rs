@@ -1,7 +1,7 @@
 //! Verdicts on orders, and previews of moves.
 
 use daymarch_api::v1::{
-    GetReachResponse, GetRouteResponse, GetStepsResponse, ListOrdersResponse, Outcome, PassedOver,
+    GetReachResponse, GetRouteResponse, GetStepsResponse, Hindrance, ListOrdersResponse, Outcome, PassedOver,
     SubmitOrdersResponse, Verdict, Waypoint, WithdrawOrdersResponse,
 };
 use daymarch_pages::phrases::percent;
@@ -54,9 +54,13 @@ fn waypoints(way: &[Waypoint]) -> Vec<String> {
     }))
 }
 
+pub(super) fn hindrance(Hindrance { reason, rule, message }: &Hindrance) -> String {
+    format!("{message} [{reason} {rule}]")
+}
+
 pub fn reach(reach: &GetReachResponse) -> Vec<String> {
     if reach.places.is_empty() {
-        return vec!["No movement is possible.".into()];
+        return vec![reach.hindrance.as_ref().map_or("No movement is possible.".into(), hindrance)];
     }
     [vec![format!("{} within reach, by cost:", counted(reach.places.len(), "place"))], waypoints(&reach.places)]
         .concat()

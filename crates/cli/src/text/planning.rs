@@ -60,11 +60,11 @@ fn position(Position { unit, from, at, aboard }: &Position) -> String {
     format!("  {unit} at {at} ({from}){aboard}")
 }
 
-pub fn actions(ListActionsResponse { actions, lifts, .. }: &ListActionsResponse) -> Vec<String> {
-    if actions.is_empty() && lifts.is_empty() {
+pub fn actions(ListActionsResponse { actions, lifts, hindrance, .. }: &ListActionsResponse) -> Vec<String> {
+    if actions.is_empty() && lifts.is_empty() && hindrance.is_none() {
         return vec!["No order can be given.".into()];
     }
-    actions.iter().chain(lifts).flat_map(action).collect()
+    hindrance.iter().map(super::orders::hindrance).chain(actions.iter().chain(lifts).flat_map(action)).collect()
 }
 
 fn action(Action { template, places, anywhere, limits, terms, .. }: &Action) -> Vec<String> {

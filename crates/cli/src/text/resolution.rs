@@ -23,6 +23,7 @@ pub fn resolution(resolution: &Resolution, events: &[Event], names: &Names) -> V
         section("The last turn's battles", resolution.battles.iter().flat_map(battles::record).collect()),
         section("The last turn's news", sentences.map(|sentence| format!("  {sentence}")).collect()),
         section("Questions that got their default", super::questions::lines(&resolution.questions)),
+        super::questions::put_off(&resolution.waiting),
         section("Units", forces::units(&resolution.units, names)),
         section("Owners", owners.collect()),
     ];

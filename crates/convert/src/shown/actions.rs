@@ -6,6 +6,7 @@ use daymarch_engine::play::{Choice, Limit, Payment};
 use daymarch_engine::turn::Drafted;
 use daymarch_engine::{Command, FactionId, Lens, Order, Reason, Refusal, World};
 
+use super::previews::hindrance;
 use super::{budget, own_unit, prices};
 use crate::orders;
 
@@ -28,12 +29,12 @@ pub fn actions(
     };
     if unit.is_empty() {
         let budget = budget(caller, faction).map(|budget| v1::Budget { funds: funds(&draft, faction), ..budget });
-        return Ok(v1::ListActionsResponse { actions: shown(draft.choices(None)), budget, lifts: Vec::new() });
+        return Ok(v1::ListActionsResponse { actions: shown(draft.choices(None)), budget, ..Default::default() });
     }
     let (lens, unit) = own_unit(caller, unit).or_else(|unknown| own_unit(draft.after(), unit).or(Err(unknown)))?;
     let id = &lens.world().unit(unit).id;
     let (actions, lifts) = (shown(draft.choices(Some(id))), shown(draft.lifts(id)));
-    Ok(v1::ListActionsResponse { actions, budget: None, lifts })
+    Ok(v1::ListActionsResponse { actions, budget: None, lifts, hindrance: hindrance(lens, unit) })
 }
 
 /// What is left to build with.

@@ -1,14 +1,12 @@
-//! Battles as their sides are told of them (ALL-9), the questions that they raise, and their odds.
+//! Battles as their sides are told of them (ALL-9), and their odds.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use daymarch_api::internal::QuestionCopy;
 use daymarch_api::v1;
 use daymarch_engine::mechanics::odds::{self, Matchup};
-use daymarch_engine::mechanics::pitched::Pitched;
-use daymarch_engine::model::{Battle, Cast, Fighter, Modifier, Question, Side};
+use daymarch_engine::model::{Battle, Cast, Fighter, Modifier, Side};
 use daymarch_engine::play::Odds;
-use daymarch_engine::{Lens, Refusal, RuleId, World};
+use daymarch_engine::{Lens, Refusal, RuleId};
 use daymarch_formats::english;
 use daymarch_formats::wording::Worded;
 
@@ -83,6 +81,7 @@ fn fighter(lens: Lens<'_>, fighter: &Fighter) -> v1::battle::Fighter {
         title: lens.title_with(fighter.unit, &fighter.troops).words(),
         full_health: fighter.wound.map_or(0, |wound| lens.rules().full_health(wound.left)),
         faction_name: world.faction(world.unit(fighter.unit).faction).name.clone(),
+        alias: String::new(),
     }
 }
 
@@ -201,28 +200,6 @@ pub(super) fn chances(lens: Lens<'_>, odds: &Odds) -> v1::GetOddsResponse {
 }
 
 /// A battle that has not been fought.
-fn sheet(lens: Lens<'_>, sheet: &Battle, rule: &RuleId) -> v1::Battle {
+pub(super) fn sheet(lens: Lens<'_>, sheet: &Battle, rule: &RuleId) -> v1::Battle {
     v1::Battle { result: v1::BattleResult::Unspecified.into(), ..battle(lens, sheet, rule) }
-}
-
-pub fn question(lens: Lens<'_>, question: &Question) -> v1::Question {
-    let table = lens.rules().get::<Pitched>().map(|rules| rules.table_rule.clone()).unwrap_or_default();
-    v1::Question {
-        id: question.id.clone(),
-        faction: question.faction.as_ref().map(ToString::to_string).unwrap_or_default(),
-        text: question.cause.words(),
-        choices: question.choices.clone(),
-        sheet: question.sheet.as_ref().map(|battle| sheet(lens, battle, &table)),
-    }
-}
-
-/// A battle's question as each faction that fights in it is shown it.
-pub fn copies(world: &World, asked: &Question) -> Vec<QuestionCopy> {
-    let fighters = asked.sheet.iter().flat_map(|sheet| sheet.fighters());
-    let factions: BTreeSet<_> = fighters.map(|fighter| world.unit(fighter.unit).faction).collect();
-    let copy = |faction| QuestionCopy {
-        faction: faction_id(world, faction),
-        question: Some(question(Lens::of(world, faction), asked)),
-    };
-    factions.into_iter().map(copy).collect()
 }

@@ -135,6 +135,14 @@ fn fill(told: &mut v1::Event, lens: Lens<'_>, Event { fact, rule, cause }: &Even
             (told.places, told.battle) = (names(world, [fought.at]), Some(battle(lens, fought, rule)));
             EventKind::Battle
         }
+        Fact::PutOff(battle) => {
+            told.places = names(world, [battle.engagement.at]);
+            EventKind::BattlePutOff
+        }
+        Fact::Resumed { at } => {
+            told.places = names(world, [*at]);
+            EventKind::BattleResumed
+        }
         Fact::Grouped { leader, .. } => {
             told.other_unit = other(*leader);
             EventKind::Grouped
@@ -206,6 +214,7 @@ fn fill(told: &mut v1::Event, lens: Lens<'_>, Event { fact, rule, cause }: &Even
         | Fact::Scouted { .. }
         | Fact::AssaultBegan { .. }
         | Fact::AssaultEnded { .. }
+        | Fact::Settled { .. }
         | Fact::Attacked { .. }
         | Fact::Halted { .. }
         | Fact::LossesChosen { .. }

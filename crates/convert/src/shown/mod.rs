@@ -11,6 +11,7 @@ mod news;
 mod planning;
 mod previews;
 mod prices;
+mod questions;
 mod rolls;
 mod standings;
 
@@ -27,10 +28,11 @@ use daymarch_formats::picture::Picture;
 use daymarch_formats::wording::Worded;
 
 pub use self::actions::actions;
-pub use self::battles::{battle, copies, found_no_retreat, odds, question, result};
+pub use self::battles::{battle, found_no_retreat, odds, result};
 pub use self::events::{event, falls, notice};
 pub use self::planning::{forecast, prospects, route_odds};
 pub use self::previews::{own_unit, reach, reach_within, route, steps};
+pub use self::questions::{copies, outcome, question, waiting};
 pub use self::rolls::rolls;
 pub use self::standings::Ranking;
 
@@ -210,6 +212,7 @@ pub fn unit(lens: Lens<'_>, id: UnitId) -> v1::Unit {
         troops: troops(world, &unit.troops),
         name: unit.name.as_deref().unwrap_or_default().into(),
         title: lens.title(id).words(),
+        locked: world.is_locked(id),
         traits: tags(rules, lens.traits(unit)),
         ..Default::default()
     };

@@ -12,7 +12,7 @@ use daymarch_engine::mechanics::building::Building;
 use daymarch_engine::mechanics::defeat::{Defeat, is_out};
 use daymarch_engine::mechanics::market::Market;
 use daymarch_engine::mechanics::order_pool::OrderPool;
-use daymarch_engine::model::{Edge, Means, Stance, Tags, Title, Troops, ValueId, Words};
+use daymarch_engine::model::{Edge, Means, Side, Stance, Tags, Title, Troops, ValueId, Words};
 use daymarch_engine::{Fact, FactionId, Id, Lens, Place, Reason, RuleId, UnitId};
 use daymarch_formats::english::{self, counted, listed};
 use daymarch_formats::wording::Worded;
@@ -190,7 +190,21 @@ impl<'w> Reporter<'w> {
             }
             Fact::Noted { .. } => format!("{who} reports that {}.", self.cause.meaning()),
             Fact::TurnEnded => format!("Turn {} is over.", world.turn()),
+            Fact::PutOff(battle) => {
+                let (engagement, at) = (&battle.engagement, self.place(battle.engagement.at));
+                let [ours, theirs] = Side::BOTH.map(|side| self.faction(world.unit(engagement.side(side)[0]).faction));
+                format!("{ours} attacked {theirs} at {at}. The battle waits for the table, and its units are locked.")
+            }
+            Fact::Resumed { at } => {
+                let what = if self.cause == Reason::CalledOff { "was called off" } else { "was fought" };
+                format!(
+                    "The battle at {}, which had waited since turn {}, {what}.",
+                    self.place(*at),
+                    world.waiting_at(*at)?.turn
+                )
+            }
             Fact::Fought(_)
+            | Fact::Settled { .. }
             | Fact::Tallied { .. }
             | Fact::Briefed { .. }
             | Fact::Spent { .. }

@@ -55,7 +55,13 @@ pub fn reach_within(
 ) -> Result<Option<v1::GetReachResponse>, Refusal> {
     let (lens, mover) = mover(caller, unit, pace)?;
     let found = play::reach_within(lens, &mover, most);
-    Ok(found.map(|places| v1::GetReachResponse { places: waypoints(lens, places), scale: lens.rules().scale }))
+    let (scale, hindrance) = (lens.rules().scale, hindrance(lens, mover.unit));
+    Ok(found.map(|places| v1::GetReachResponse { places: waypoints(lens, places), scale, hindrance }))
+}
+
+pub(super) fn hindrance(lens: Lens<'_>, unit: UnitId) -> Option<v1::Hindrance> {
+    let Refusal { reason, rule, cause } = lens.unlocked(unit).err()?;
+    Some(v1::Hindrance { reason: reason.code().into(), rule: rule.to_string(), message: cause.words() })
 }
 
 pub fn route(caller: Lens<'_>, unit: &str, to: &str, pace: &str) -> Result<v1::GetRouteResponse, Refusal> {

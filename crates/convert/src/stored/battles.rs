@@ -1,8 +1,9 @@
-//! A battle's record, to and from its stored form.
+//! A battle's record, and a battle that waits, to and from their stored forms.
 
 use daymarch_api::internal::{self, battle as stored};
 use daymarch_engine::model::{
-    Account, Battle, BattleKind, Cast, Fighter, Modifier, ModifierKind, Round, Side, TroopId, Victor, Wound,
+    Account, Battle, BattleKind, Cast, Engagement, Fighter, Modifier, ModifierKind, Round, Side, TroopId, Victor,
+    WaitingBattle, Wound,
 };
 use daymarch_engine::{Place, RuleId, UnitId};
 use tonic::Status;
@@ -48,6 +49,50 @@ pub(super) fn restore_battle(stored: internal::Battle) -> Result<Battle, Status>
             result: stored.result.into(),
             broke_off: stored.broke_off,
         },
+    })
+}
+
+pub(super) fn store_waiting(battle: &WaitingBattle) -> internal::WaitingBattle {
+    let WaitingBattle { question, turn, engagement, locked, field, origins, landed } = battle;
+    let Engagement { at, kind, attackers, defenders, afar, break_off, is_unanswered, rule } = engagement;
+    let slots = |units: &[UnitId]| units.iter().map(|unit| unit.0).collect();
+    internal::WaitingBattle {
+        question: question.clone(),
+        turn: *turn,
+        at: at.0,
+        kind: kind.word().into(),
+        rule: rule.to_string(),
+        attackers: slots(attackers),
+        defenders: slots(defenders),
+        afar: slots(afar),
+        break_off: *break_off,
+        is_unanswered: *is_unanswered,
+        locked: slots(locked),
+        field: field.iter().map(|place| place.0).collect(),
+        origins: origins.iter().map(|(unit, from)| (unit.0, from.0)).collect(),
+        landed: slots(landed),
+    }
+}
+
+pub(super) fn restore_waiting(stored: internal::WaitingBattle) -> Result<WaitingBattle, Status> {
+    let units = |slots: Vec<u32>| slots.into_iter().map(UnitId).collect();
+    Ok(WaitingBattle {
+        question: stored.question,
+        turn: stored.turn,
+        engagement: Engagement {
+            at: Place(stored.at),
+            kind: word("kind of battle", &BattleKind::WORDS, &stored.kind)?,
+            attackers: units(stored.attackers),
+            defenders: units(stored.defenders),
+            afar: units(stored.afar),
+            break_off: stored.break_off,
+            is_unanswered: stored.is_unanswered,
+            rule: RuleId::new(&stored.rule),
+        },
+        locked: units(stored.locked),
+        field: stored.field.into_iter().map(Place).collect(),
+        origins: stored.origins.into_iter().map(|(unit, from)| (UnitId(unit), Place(from))).collect(),
+        landed: units(stored.landed),
     })
 }
 

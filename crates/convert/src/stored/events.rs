@@ -8,7 +8,7 @@ use daymarch_engine::{Event, Fact, Id, Place, Points, Reason, RuleId, UnitId};
 use daymarch_formats::{Source, ruleset};
 use tonic::Status;
 
-use super::battles::{restore_battle, store_battle};
+use super::battles::{restore_battle, restore_waiting, store_battle, store_waiting};
 use super::snapshot::{restore_edge, restore_faction, restore_unit, store_edge, store_faction, store_unit};
 use super::{
     colour, faction, notes, sightings, standing, store_colour, store_notes, store_sightings, store_standing,
@@ -54,6 +54,11 @@ pub fn store_event(Event { fact, rule, cause }: &Event) -> internal::Event {
         Fact::AssaultBegan { at, order, .. } => Stored::AssaultBegan(stored::AssaultBegan { at: at.0, order: *order }),
         Fact::AssaultEnded { .. } => Stored::AssaultEnded(Nothing {}),
         Fact::Fought(battle) => Stored::Fought(Box::new(store_battle(battle))),
+        Fact::PutOff(battle) => Stored::PutOff(Box::new(store_waiting(battle))),
+        Fact::Resumed { at } => Stored::ResumedAt(at.0),
+        Fact::Settled { units } => {
+            Stored::Settled(stored::Settled { units: units.iter().map(|unit| unit.0).collect() })
+        }
         Fact::Halted { .. } => Stored::Halted(Nothing {}),
         Fact::Attacked { at, .. } => Stored::Attacked(at.0),
         Fact::LossesChosen { troops, .. } => Stored::LossesChosen(internal::LossSequence { troops: troops.clone() }),
@@ -176,6 +181,9 @@ pub fn restore_event(internal::Event { rule, cause, unit, fact }: internal::Even
         Stored::AssaultBegan(assault) => Fact::AssaultBegan { unit, at: Place(assault.at), order: assault.order },
         Stored::AssaultEnded(_) => Fact::AssaultEnded { unit },
         Stored::Fought(fought) => Fact::Fought(Box::new(restore_battle(*fought)?)),
+        Stored::PutOff(battle) => Fact::PutOff(restore_waiting(*battle)?.into()),
+        Stored::ResumedAt(at) => Fact::Resumed { at: Place(at) },
+        Stored::Settled(settled) => Fact::Settled { units: settled.units.into_iter().map(UnitId).collect() },
         Stored::Halted(_) => Fact::Halted { unit, reason, rule: rule.clone() },
         Stored::Attacked(at) => Fact::Attacked { unit, at: Place(at) },
         Stored::LossesChosen(chosen) => Fact::LossesChosen { unit, troops: chosen.troops },

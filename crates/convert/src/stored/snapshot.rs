@@ -9,6 +9,7 @@ use daymarch_engine::state::{Chart, Knowledge, Parts, PlaceSet, Reinforcement, S
 use daymarch_engine::{Board, Dice, Faction, FactionId, Id, Place, Points, Ruleset, Unit, UnitId, World};
 use tonic::Status;
 
+use super::battles::{restore_waiting, store_waiting};
 use super::{
     colour, faction, notes, sightings, standing, store_colour, store_notes, store_sightings, store_standing,
     store_troops, troops, word,
@@ -61,6 +62,7 @@ pub fn store_world(world: &World) -> Snapshot {
         secret: world.secret().map(|secret| secret.key().to_vec().into()).unwrap_or_default(),
         losses: sparse.losses.iter().map(|(unit, troops)| (unit.0, LossSequence { troops: troops.clone() })).collect(),
         due: sparse.due.values().map(store_reinforcement).collect(),
+        waiting: world.waiting_battles().map(|battle| store_waiting(battle)).collect(),
         aliases: sparse.aliases.iter().map(|(unit, alias)| (unit.0, alias.to_string())).collect(),
         stocks: sparse
             .stocks
@@ -96,6 +98,7 @@ pub fn restore_world(snapshot: Snapshot, rules: Arc<Ruleset>) -> Result<World, S
         shares,
         losses: snapshot.losses.into_iter().map(|(unit, chosen)| (UnitId(unit), chosen.troops)).collect(),
         due: snapshot.due.into_iter().map(restore_reinforcement).map(|due| (due.unit.id.clone(), due)).collect(),
+        waiting: snapshot.waiting.into_iter().map(restore_waiting).collect::<Result<_, _>>()?,
         aliases: snapshot.aliases.iter().map(|(unit, alias)| (UnitId(*unit), Id::new(alias))).collect(),
         notes: snapshot.notes.into_iter().map(|(place, stored)| (Place(place), notes(Some(stored)))).collect(),
         chart: snapshot.chart.map(|stored::Chart { turn, old_owners }| Chart {

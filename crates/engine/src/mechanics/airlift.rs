@@ -165,6 +165,7 @@ impl Airlift {
         let (by, order, dropping) = (stage.subject(command)?, &command.order, command.order.verb == AIRDROP);
         let known = stage.known(by);
         let (unit, to) = (known.own_unit(order.reference("passenger"))?, known.find_place(order.reference("to"))?);
+        known.unlocked(unit)?;
         let sortie = self.sortie(known, by, unit)?;
         self.destination(known, &sortie, to, dropping)?;
         let destination = match self.destination(stage.lens(), &sortie, to, dropping) {

@@ -38,7 +38,10 @@ impl Conquest {
         };
         let is_near_one = |at| is_settled(at) || is_beside_one(at);
         let claimants = world.units().filter(|(id, unit)| {
-            unit.carrier.is_none() && is_near_one(unit.at) && !world.this_turn.beaten.contains(id)
+            unit.carrier.is_none()
+                && is_near_one(unit.at)
+                && !world.this_turn.beaten.contains(id)
+                && !world.is_locked(*id)
         });
 
         // The largest claimant comes first, and a settlement changes hands once a turn.
@@ -56,7 +59,11 @@ impl Conquest {
                     }
                     None => place == at,
                 };
-                if open && !stage.lens().sees_enemy(faction, place) && stage.world.owner(place) == world.owner(place) {
+                if open
+                    && stage.is_claimable(place)
+                    && !stage.lens().sees_enemy(faction, place)
+                    && stage.world.owner(place) == world.owner(place)
+                {
                     stage.record(Fact::Captured { place, faction }, &self.rule, Reason::Undefended);
                 }
             }

@@ -65,7 +65,8 @@ impl Defeat {
             let left = world.faction(faction).values[value.index()];
             let (to, cause) = match has_base[faction.index()] {
                 true => (turns, Reason::Based),
-                false => ((left - passed).max(0), Reason::NoBase),
+                // Its last turn lasts until its battles have been fought.
+                false => ((left - passed).max((left > 0 && world.has_locked_units(faction)).into()), Reason::NoBase),
             };
             if to != left {
                 stage.record(Fact::FactionValueSet { faction, value, to }, &self.rule, cause);

@@ -28,11 +28,17 @@ impl Mechanic for Holding {
 
 impl Holding {
     /// A place is lost when its owner does not stand there. It goes to the largest force that has just won a battle
-    /// there, or else, if no two of those present are enemies, to the faction with most troops.
+    /// there, or else, if no two of those present are enemies, to the faction with most troops. A force that is locked in a
+    /// battle keeps the place that it came from, to retreat to.
     fn hold(&self, stage: &mut Stage, _: &[Command]) {
         let world = stage.world.clone();
         let resistances = world.rules().all::<Resistance>();
+        let origins = world.waiting_battles().flat_map(|battle| &battle.origins);
+        let kept: BTreeSet<_> = origins.map(|(unit, from)| (*from, world.unit(*unit).faction)).collect();
         for place in world.board().places().filter(|place| world.board().terrain(*place).meets(self.land)) {
+            if !stage.is_claimable(place) {
+                continue;
+            }
             let present: BTreeSet<_> = world.standing(place).map(|unit| world.unit(unit).faction).collect();
             let resists = resistances.iter().any(|resistance| world.stock(place, resistance.0) > 0);
             let victors = world.by_id(world.standing(place).filter(|unit| world.this_turn.victors.contains(unit)));
@@ -48,6 +54,7 @@ impl Holding {
             match (world.owner(place), captor.filter(|_| !resists)) {
                 (Some(owner), _) if present.contains(&owner) => {}
                 (_, Some(faction)) => stage.record(Fact::Captured { place, faction }, &self.rule, Reason::Entered),
+                (Some(owner), None) if kept.contains(&(place, owner)) => {}
                 (Some(_), None) => stage.record(Fact::Abandoned { place }, &self.loss_rule, Reason::Abandoned),
                 (None, None) => {}
             }

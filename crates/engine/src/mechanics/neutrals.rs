@@ -70,7 +70,7 @@ impl Mechanic for Neutrals {
 impl Neutrals {
     fn meet(&self, stage: &mut Stage, _: &[Command]) {
         let world = stage.world.clone();
-        for place in occupied(&world) {
+        for place in occupied(&world).into_iter().filter(|place| !world.is_battlefield(*place)) {
             let count = world.stock(place, self.value).max(0).cast_unsigned();
             let Some(die) = (count > 0).then(|| stage.die(Purpose::Neutrals, place, 0, 3)).flatten() else { continue };
             if let Some(Sides { attackers, defenders }) = Sides::at(&world, place) {

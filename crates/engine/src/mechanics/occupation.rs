@@ -47,6 +47,7 @@ impl Occupation {
         let (board, is_city) = (world.board(), |place| world.board().terrain(place).meets(self.cities));
         let is_held = |&(place, distance): &(Place, u32)| {
             distance > 0
+                && !world.is_battlefield(place)
                 && world.owner(place).is_none_or(|owner| Some(owner) == world.owner(city))
                 && !board.disc(place, distance - 1).into_iter().any(|(other, _)| is_city(other))
         };
@@ -69,7 +70,10 @@ impl Occupation {
         let mut forces: Vec<_> = forces.into_iter().filter(|(_, strength)| *strength >= self.strength).collect();
         forces.sort_by_key(|(_, strength)| std::cmp::Reverse(*strength));
         for ((place, _, faction), _) in forces {
-            if !stage.lens().sees_enemy(faction, place) && stage.world.owner(place) == world.owner(place) {
+            if stage.is_claimable(place)
+                && !stage.lens().sees_enemy(faction, place)
+                && stage.world.owner(place) == world.owner(place)
+            {
                 for place in [place].into_iter().chain(self.hinterland(&stage.world, place)) {
                     stage.record(Fact::Captured { place, faction }, &self.rule, Reason::Undefended);
                 }

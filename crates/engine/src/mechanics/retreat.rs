@@ -93,7 +93,8 @@ impl Retreat {
         let (world, Some(_)) = (stage.world.clone(), stage.dice()) else { return };
         let ordered: BTreeMap<_, _> = commands.iter().filter_map(|command| ordered(stage, command).ok()).collect();
         let mut leaving = Vec::new();
-        for place in occupied(&world).into_iter().filter(|place| Sides::at(&world, *place).is_some()) {
+        let is_contested = |place: &Place| !world.is_battlefield(*place) && Sides::at(&world, *place).is_some();
+        for place in occupied(&world).into_iter().filter(is_contested) {
             let mut threats = BTreeMap::new();
             for unit in world.by_id(world.standing(place)) {
                 let faction = world.unit(unit).faction;
@@ -157,6 +158,7 @@ fn ask(stage: &mut Stage, world: &World, unit: UnitId, against: &Troops, refuges
         cause: Why::Faces { unit, troops: &own.troops, against, at: own.at }.explain(lens),
         choices: choices.clone(),
         sheet: None,
+        ways_out: Vec::new(),
         objection: None,
     };
     let named = |id| refuges.iter().copied().find(|refuge| Id::new(&board.name(*refuge)) == id);

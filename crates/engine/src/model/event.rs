@@ -6,6 +6,7 @@ use super::battle::Battle;
 use super::board::Edge;
 use super::clause::RuleId;
 use super::colour::Colour;
+use super::engagement::WaitingBattle;
 use super::faction::{Faction, Stance};
 use super::id::{FactionId, Id, Place, UnitId};
 use super::notes::Notes;
@@ -178,6 +179,16 @@ pub enum Fact {
     },
     /// The losses follow as events of their own.
     Fought(Box<Battle>),
+    /// The battle waits, and its units are locked.
+    PutOff(Arc<WaitingBattle>),
+    /// The battle that has waited at a place waits no more, and its units are as they were when they met.
+    Resumed {
+        at: Place,
+    },
+    /// Ends what `Resumed` began. The battle belongs to an earlier turn, so this one forgets the units' part in it.
+    Settled {
+        units: Vec<UnitId>,
+    },
     Looked {
         faction: FactionId,
         patches: Vec<Patch>,
@@ -361,6 +372,9 @@ impl Fact {
             Self::Captured { .. }
             | Self::Declared { .. }
             | Self::Fought(_)
+            | Self::PutOff(_)
+            | Self::Resumed { .. }
+            | Self::Settled { .. }
             | Self::Looked { .. }
             | Self::Scouted { .. }
             | Self::PlaceAnnotated { .. }

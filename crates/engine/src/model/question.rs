@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::battle::Battle;
+use super::battle::{Battle, Side, Victor};
 use super::cause::Cause;
-use super::id::Id;
+use super::id::{FactionId, Id, Place};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Question {
@@ -13,12 +13,24 @@ pub struct Question {
     /// Who answers; with none, the game master.
     pub faction: Option<Id>,
     pub cause: Cause,
-    /// The first is the default. A battle's result is written out, so only its default is listed.
+    /// The first is the default. A battle's result is written out, so it is not listed.
     pub choices: Vec<String>,
     /// The forces of a battle that is to be fought on the table.
     pub sheet: Option<Box<Battle>>,
+    /// Where that battle's losers could go.
+    pub ways_out: Vec<WaysOut>,
     /// What is wrong with the answer that was given.
     pub objection: Option<Cause>,
+}
+
+/// The places that are open to all of a side, if one outcome makes it give way.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WaysOut {
+    /// The faction that this is for: it covers only its own units, and what it knows. With none, the game master.
+    pub viewer: Option<FactionId>,
+    pub victor: Victor,
+    pub side: Side,
+    pub places: Vec<Place>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -29,4 +41,6 @@ pub struct Answers {
     pub defaults: bool,
     /// The size above which a battle is for the table, if the campaign sets its own.
     pub table_above: Option<u64>,
+    /// Whether a battle for the table is put off, without asking.
+    pub put_off: bool,
 }

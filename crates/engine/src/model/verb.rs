@@ -14,6 +14,8 @@ pub struct Verb {
     pub has_unit: bool,
     /// Whether it may end in `anyway`.
     pub may_be_reckless: bool,
+    /// Whether it leaves the unit as it is, so that even one that is locked in a battle can be given it.
+    pub is_idle: bool,
     /// Sealed orders of one phase are carried out by rank, then by unit, and then by their text.
     pub rank: u8,
     /// Whether sealed orders keep the sequence given in place of that of their text, so that the later one stands.
@@ -82,7 +84,18 @@ impl Verb {
     /// An order for a unit, with no arguments.
     pub const fn new(name: &'static str, phase: Phase) -> Self {
         let (slots, has_unit, may_be_reckless, keeps_sequence, usage) = (&[], true, false, false, [name, ""]);
-        Self { name, phase, slots, has_unit, may_be_reckless, rank: 2, keeps_sequence, usage, feature: None }
+        Self {
+            name,
+            phase,
+            slots,
+            has_unit,
+            may_be_reckless,
+            is_idle: false,
+            rank: 2,
+            keeps_sequence,
+            usage,
+            feature: None,
+        }
     }
 
     pub const fn takes(self, slots: &'static [(&'static str, Slot)]) -> Self {
@@ -95,6 +108,10 @@ impl Verb {
 
     pub const fn reckless(self) -> Self {
         Self { may_be_reckless: true, ..self }
+    }
+
+    pub const fn idle(self) -> Self {
+        Self { is_idle: true, ..self }
     }
 
     pub const fn rank(self, rank: u8) -> Self {

@@ -1,12 +1,13 @@
 //! Where a phase does its work: a world of its own, and the events and verdicts so far.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::profile::{Profile, Share};
 use super::sight_changes::SightChanges;
 use crate::model::{
     Answers, CERTAIN, Cause, Command, Dice, Event, Fact, FactionId, Id, Phase, Place, Points, Purpose, Question,
-    Reason, Refusal, Roll, RuleId, Ruling, Tags, Tally, Throw, Troops, UnitId, ValueId, Verdict,
+    Reason, Refusal, Roll, RuleId, Ruling, Tags, Tally, Throw, Troops, UnitId, ValueId, Verdict, WaitingBattle,
 };
 use crate::state::{Explain, Lens, World, causes};
 
@@ -44,14 +45,16 @@ pub(crate) struct Stage {
     pub questions: Vec<Question>,
     /// The places of the units whose battle is among those questions.
     pub awaiting: BTreeSet<Place>,
+    /// The battle whose result is being entered, if this is no phase of a turn.
+    pub resumed: Option<Arc<WaitingBattle>>,
     /// A phase that must run next, with the same orders.
     pub then: Option<Phase>,
 }
 
 impl Stage {
     pub fn new(world: World, mode: PlayMode) -> Self {
-        let (events, verdicts, rolls, sight_changes, answers, questions, awaiting, then) = Default::default();
-        Self { world, mode, events, verdicts, rolls, sight_changes, answers, questions, awaiting, then }
+        let (events, verdicts, rolls, sight_changes, answers, questions, awaiting, resumed, then) = Default::default();
+        Self { world, mode, events, verdicts, rolls, sight_changes, answers, questions, awaiting, resumed, then }
     }
 
     /// What orders run into.
@@ -195,15 +198,24 @@ impl Stage {
         if command.order.verb.phase != Phase::March && self.world.is_steered(unit) {
             return lens.refuse(Reason::Steering, &RuleId::ORDERS, Why::Steered { unit });
         }
+        if !command.order.verb.is_idle {
+            lens.unlocked(unit)?;
+        }
         Ok(unit)
     }
 
-    /// Refuses a unit that is in the middle of a move, its own or its leader's.
+    /// Refuses a unit that is locked in a battle, or is in the middle of a move, its own or its leader's.
     pub fn at_rest(&self, unit: UnitId) -> Result<UnitId, Refusal> {
+        self.lens().unlocked(unit)?;
         match self.world.leader_of(unit).into_iter().chain([unit]).find(|unit| self.world.is_steered(*unit)) {
             Some(unit) => self.lens().refuse(Reason::Steering, &RuleId::ORDERS, Why::Steered { unit }),
             None => Ok(unit),
         }
+    }
+
+    /// Whether the rules of capture may give a place to another owner now. A result decides only its own field.
+    pub fn is_claimable(&self, place: Place) -> bool {
+        !self.world.is_battlefield(place) && self.resumed.as_ref().is_none_or(|battle| battle.field.contains(&place))
     }
 
     pub fn done(&self, what: impl Explain) -> Ruling {

@@ -31,8 +31,19 @@ pub struct Changes<'w> {
 impl<'w> Changes<'w> {
     /// `after` must have come of `before`.
     pub fn between(before: &'w World, after: &'w World) -> Self {
-        let SparseState { leaders, exits: _, stocks, notes, chart: _, standing, shares, losses, due, aliases: _ } =
-            &after.sparse;
+        let SparseState {
+            leaders,
+            exits: _,
+            stocks,
+            notes,
+            chart: _,
+            standing,
+            shares,
+            losses,
+            due,
+            waiting,
+            aliases: _,
+        } = &after.sparse;
         let mut units: BTreeSet<_> = after.units.changed_since(&before.units).map(|at| UnitId(at as u32)).collect();
         let is_renamed = |unit: &UnitId| before.has_slot(*unit) && before.unit(*unit).id != after.unit(*unit).id;
         let renamed: Vec<_> = units.iter().copied().filter(is_renamed).collect();
@@ -44,6 +55,9 @@ impl<'w> Changes<'w> {
         units.extend(changed_keys(&before.sparse.leaders, leaders));
         units.extend(changed_keys(&before.sparse.standing, standing));
         units.extend(changed_keys(&before.sparse.losses, losses));
+        let fields = changed_keys(&before.sparse.waiting.0, &waiting.0);
+        let battles = fields.flat_map(|place| [before, after].map(|world| world.waiting_at(place))).flatten();
+        units.extend(battles.flat_map(|battle| &battle.locked));
         units.extend(changed_keys(&before.this_turn.halts, &after.this_turn.halts));
         units.extend(changed_keys(&before.this_turn.tallies, &after.this_turn.tallies).map(|(unit, _)| unit));
         // A leader shows its group's points.

@@ -177,6 +177,11 @@ impl<'w> Lens<'w> {
         self.world.has_strangers(faction, place) && self.sees_any(place, |other| self.world.are_enemies(faction, other))
     }
 
+    /// Whether a place is seen to be a [battlefield](World::is_battlefield), by a locked unit that is seen there.
+    pub fn sees_battle(&self, place: Place) -> bool {
+        self.world.is_battlefield(place) && self.standing(place).any(|(unit, _)| self.world.is_locked(unit))
+    }
+
     pub fn enemies_at(&self, faction: FactionId, place: Place) -> impl Iterator<Item = UnitId> + use<'w> {
         let world = self.world;
         let seen = self.sees_enemy(faction, place).then(|| self.standing(place)).into_iter().flatten();
@@ -208,6 +213,12 @@ impl<'w> Lens<'w> {
     pub fn alias(&self, unit: UnitId) -> Option<&'w Id> {
         let is_hidden = !self.is_privy_to(self.world.unit(unit).faction) && self.world.secret().is_some();
         is_hidden.then(|| self.world.sparse().aliases.get(&unit)).flatten()
+    }
+
+    /// The alias of a unit whose true id is shown: what other factions call it.
+    pub fn own_alias(&self, unit: UnitId) -> Option<&'w Id> {
+        let is_shown = self.is_privy_to(self.world.unit(unit).faction) && self.world.secret().is_some();
+        is_shown.then(|| self.world.sparse().aliases.get(&unit)).flatten()
     }
 
     /// Sorts units by the [ids that are shown](Self::id), so that their sequence tells no more than those do.

@@ -15,6 +15,7 @@ causes! {
         NotYet { unit: &'a Ref, turn: u32 } = "{unit} is a reinforcement, and arrives in turn {turn} at the earliest.",
         SeveralUnits { name: &'a Ref } = "Several units are named {name}: use an id.",
         SeveralPlaces { name: &'a Ref } = "Several places are named {name}: use an id.",
+        Locked { unit: UnitId, at: Place } = "{unit} is locked in the battle at {at} until its result is entered.",
         Aboard { unit: UnitId, carrier: UnitId } = "{unit} is aboard {carrier}, and must be unloaded first.",
         NoTroop { word: &'a str, hint: Nearest } = "This game has no troop `{word}`.{hint}",
         NoPace { word: &'a str, hint: Nearest } = "This game has no pace `{word}`.{hint}",
@@ -139,6 +140,15 @@ impl Lens<'_> {
     pub fn ashore(&self, unit: UnitId) -> Result<(), Refusal> {
         let Some(carrier) = self.world.unit(unit).carrier else { return Ok(()) };
         self.refuse(Reason::Aboard, &RuleId::CARGO, Why::Aboard { unit, carrier })
+    }
+
+    /// Refuses a unit that a waiting battle holds.
+    pub fn unlocked(&self, unit: UnitId) -> Result<(), Refusal> {
+        let Some(battle) = self.world.waiting_at(self.world.unit(unit).at).filter(|_| self.world.is_locked(unit))
+        else {
+            return Ok(());
+        };
+        self.refuse(Reason::InBattle, &RuleId::WAITING, Why::Locked { unit, at: battle.engagement.at })
     }
 
     pub fn find_place(&self, place: &Ref) -> Result<Place, Refusal> {

@@ -40,6 +40,10 @@ pub fn witnesses<'e>(world: &World, event: &'e Event) -> Vec<(FactionId, Notice<
         Fact::Reassigned { unit, faction, .. } => smallvec![owner(*unit), *faction],
         // ALL-9: however they came to fight.
         Fact::Fought(battle) => battle.fighters().map(|fighter| owner(fighter.unit)).collect(),
+        Fact::PutOff(battle) => battle.engagement.units().map(owner).collect(),
+        Fact::Resumed { at } => {
+            world.waiting_at(*at).into_iter().flat_map(|battle| battle.engagement.units()).map(owner).collect()
+        }
 
         Fact::Captured { place, faction } => world.owner(*place).into_iter().chain([*faction]).collect(),
         Fact::Abandoned { place } => world.owner(*place).into_iter().collect(),
@@ -72,6 +76,7 @@ pub fn witnesses<'e>(world: &World, event: &'e Event) -> Vec<(FactionId, Notice<
         | Fact::Rescouted { .. }
         | Fact::AssaultBegan { .. }
         | Fact::AssaultEnded { .. }
+        | Fact::Settled { .. }
         | Fact::Looked { .. }
         | Fact::UnitAnnotated { .. }
         | Fact::PlaceAnnotated { .. }

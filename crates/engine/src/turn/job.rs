@@ -168,7 +168,7 @@ impl Job {
         given: BTreeMap<String, String>,
     ) -> Result<Resolution, Box<Question>> {
         let mut resolution =
-            self.run_with(world, PlayMode::Play(dice), &Answers { given, defaults: true, table_above: None });
+            self.run_with(world, PlayMode::Play(dice), &Answers { given, defaults: true, ..Answers::default() });
         match resolution.questions.iter().position(|question| question.objection.is_some()) {
             Some(objected) => Err(Box::new(resolution.questions.swap_remove(objected))),
             None => Ok(resolution),
@@ -176,7 +176,7 @@ impl Job {
     }
 
     pub(crate) fn run(self, world: World, mode: PlayMode) -> Resolution {
-        self.run_with(world, mode, &Answers { given: BTreeMap::new(), defaults: true, table_above: None })
+        self.run_with(world, mode, &Answers { defaults: true, ..Answers::default() })
     }
 
     fn run_with(mut self, world: World, mode: PlayMode, answers: &Answers) -> Resolution {

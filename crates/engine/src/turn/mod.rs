@@ -8,6 +8,7 @@ mod edit;
 mod forecast;
 mod job;
 mod phase;
+mod waiting;
 mod warnings;
 
 pub use self::check::*;
@@ -17,4 +18,5 @@ pub use self::edit::*;
 pub use self::forecast::*;
 pub use self::job::*;
 pub use self::phase::*;
+pub use self::waiting::*;
 pub use self::warnings::*;

@@ -48,7 +48,8 @@ impl Phase {
         }
         rules.mechanics().for_each(|mechanic| mechanic.act(self, &mut stage, commands));
         if self == Self::Upkeep {
-            let (units, hooks) = (Vec::from_iter(stage.world.units().map(|(unit, _)| unit)), rules.all::<dyn Upkeep>());
+            let free = stage.world.units().map(|(unit, _)| unit).filter(|unit| !stage.world.is_locked(*unit));
+            let (units, hooks) = (Vec::from_iter(free), rules.all::<dyn Upkeep>());
             units.into_iter().for_each(|unit| hooks.iter().for_each(|hook| hook.upkeep(&mut stage, unit)));
         } else if self == Self::Close {
             refresh_sight(&mut stage);

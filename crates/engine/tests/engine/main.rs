@@ -20,3 +20,4 @@ mod random_play;
 mod revisions;
 mod searching;
 mod sharing;
+mod waiting;

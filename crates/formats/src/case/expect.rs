@@ -37,6 +37,8 @@ pub(super) enum Query {
     Checks,
     Battles,
     Questions,
+    /// The battles that have been put off.
+    Waiting,
 }
 
 pub(super) enum Aspect {
@@ -77,7 +79,7 @@ struct Reader<'w> {
 pub(super) fn read(node: Node<'_>, world: &World, names: Names<'_>) -> Vec<Expectation> {
     let mut reader = Reader { world, names, found: Vec::new() };
     let Some(table) =
-        node.table(&["units", "factions", "places", "owners", "orders", "checks", "battles", "questions"])
+        node.table(&["units", "factions", "places", "owners", "orders", "checks", "battles", "questions", "waiting"])
     else {
         return Vec::new();
     };
@@ -92,6 +94,7 @@ pub(super) fn read(node: Node<'_>, world: &World, names: Names<'_>) -> Vec<Expec
         ("checks", Query::Checks),
         ("battles", Query::Battles),
         ("questions", Query::Questions),
+        ("waiting", Query::Waiting),
     ];
     for (key, query) in lists {
         if let Some(list) = table.get(key) {

@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use daymarch_engine::model::Question;
+use daymarch_engine::model::{Cause, Question};
+use daymarch_engine::turn::enter_result;
 use daymarch_engine::{Dice, Id, Job, RuleId, World};
 
 use self::expect::{Expectation, Query};
@@ -136,12 +137,29 @@ impl Case {
 
 impl Turn {
     /// Adds to `failures` each answer that was not called for, or that was objected to unexpectedly.
-    fn play(&self, before: World, dice: Dice, failures: &mut Vec<Defect>) -> Moment {
+    fn play(&self, mut before: World, dice: Dice, failures: &mut Vec<Defect>) -> Moment {
+        let (results, replies): (Vec<_>, Vec<_>) =
+            self.replies.iter().partition(|reply| before.find_waiting(&reply.question).is_some());
+        let mut earlier = Vec::new();
+        for Reply { line, question, text } in results {
+            match enter_result(before.clone(), question, text, dice) {
+                Ok(entered) => {
+                    before = entered.world;
+                    earlier.extend(entered.events);
+                }
+                Err(why) => failures.push(Defect {
+                    file: self.orders.name.clone(),
+                    line: *line,
+                    message: refusal(question, &why),
+                }),
+            }
+        }
+
         let mut intake = Intake::new(None, before.turn(), Author::Anyone);
         intake.add_text(&self.orders);
         let job = Job::whole_turn(&before.rules().turn, intake.commands.clone());
         let mut given: BTreeMap<_, _> =
-            self.replies.iter().map(|reply| (reply.question.clone(), reply.text.clone())).collect();
+            replies.iter().map(|reply| (reply.question.clone(), reply.text.clone())).collect();
         let play = |given| job.clone().play_answered(before.clone(), dice, given);
         let mut objected = Vec::new();
         let mut resolution = loop {
@@ -155,13 +173,13 @@ impl Turn {
         };
 
         let expects_questions = self.expectations.iter().any(|expected| matches!(expected.query, Query::Questions));
-        for Reply { line, question: id, .. } in &self.replies {
+        for Reply { line, question: id, .. } in replies {
             let mut fail = |message| failures.push(Defect { file: self.orders.name.clone(), line: *line, message });
             if let Some(question) = objected.iter().find(|question| question.id == *id) {
                 resolution.questions.retain(|open| open.id != *id);
                 resolution.questions.push(question.clone());
                 if let Some(objection) = question.objection.as_ref().filter(|_| !expects_questions) {
-                    fail(format!("The answer to `{id}` will not do. {}", objection.words()));
+                    fail(refusal(id, objection));
                 }
                 continue;
             }
@@ -174,8 +192,12 @@ impl Turn {
             }
         }
         resolution.questions.sort_by_cached_key(|question| Id::new(&question.id));
-        Moment::after(before, intake.commands, intake.refused, resolution)
+        Moment::after(before, intake.commands, intake.refused, resolution).preceded_by(earlier)
     }
+}
+
+fn refusal(question: &str, objection: &Cause) -> String {
+    format!("The answer to `{question}` will not do. {}", objection.words())
 }
 
 impl Reply {

@@ -1,6 +1,6 @@
 //! Answering a case's queries, and comparing the answers with what it expects.
 
-use daymarch_engine::model::{Account, Battle, Fighter, Question, Side};
+use daymarch_engine::model::{Account, Battle, Fighter, Question, Side, WaysOut};
 use daymarch_engine::play::{Mover, Profile, reach, route};
 use daymarch_engine::state::witnesses;
 use daymarch_engine::turn::Resolution;
@@ -46,6 +46,11 @@ impl Moment {
         Self { world, unrenewed, events, verdicts: Intake::merge(refused, verdicts), checks, questions }
     }
 
+    /// Adds what happened before the turn's orders.
+    pub fn preceded_by(self, events: Vec<Event>) -> Self {
+        Self { events: [events, self.events].concat(), ..self }
+    }
+
     /// What is wrong, if the expectation is not met.
     pub fn contradiction(&self, Expectation { about, query, answer, .. }: &Expectation) -> Option<String> {
         let lines = self.observe(query);
@@ -80,6 +85,7 @@ impl Moment {
             Query::PlaceValue(place, value) => vec![world.stock(*place, *value).to_string()],
             Query::FactionValue(faction, value) => vec![world.faction(*faction).values[value.index()].to_string()],
             Query::Questions => self.questions.iter().map(|question| self.question(question)).collect(),
+            Query::Waiting => turn::waiting_questions(world).iter().map(|question| self.question(question)).collect(),
             Query::RememberedOwner(faction, place) => owner(Lens::of(world, *faction).owner(*place)),
             Query::Knowledge(faction, place) => {
                 let lens = Lens::of(world, *faction);
@@ -168,10 +174,14 @@ impl Moment {
         foes
     }
 
-    fn question(&self, Question { id, faction, choices, sheet, objection, .. }: &Question) -> String {
+    fn question(&self, Question { id, faction, choices, sheet, ways_out, objection, .. }: &Question) -> String {
         let to = faction.as_ref().map_or("master", Id::as_str);
         let mut words = vec![format!("{id} to={to} choices={}", choices.join("+"))];
         words.extend(sheet.iter().map(|battle| self.sides(battle)));
+        for WaysOut { side, places, .. } in ways_out.iter().filter(|ways| ways.viewer.is_none()) {
+            let places: Vec<_> = places.iter().map(|place| self.world.board().name(*place)).collect();
+            words.push(format!("{}-retreat={}", side.word(), places.join("+")));
+        }
         words.extend(objection.iter().map(|_| "objected".to_owned()));
         words.join(" ")
     }

@@ -40,6 +40,9 @@ fn misfits(world: &World, revision: &Revision) -> Vec<String> {
         let [from, to] = [old, new].map(|rules| if rules.turn.mode.is_live() { "live" } else { "sealed" });
         faults.push(format!("The campaign's turns are {from}, and cannot become {to}."));
     }
+    for battle in world.waiting_battles().filter(|battle| !new.can_resume(battle.engagement.kind)) {
+        faults.push(format!("The battle `{}` waits, and these rules could not fight it.", battle.question));
+    }
     for ((kind, word), user) in revision.missing_words(world) {
         let holder = match user {
             Detail::Unit(title) => format!("unit {}", title.id),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use daymarch_engine::{Place, UnitId, World};
+use daymarch_engine::{Id, Place, Unit, UnitId, World};
 
 use crate::scenario::soundness;
 
@@ -26,9 +26,24 @@ impl Touched {
         }
     }
 
+    /// A defect for each unit that a waiting battle holds, and that the edits have taken out of it.
+    fn deserters(&self, before: &World, after: &World) -> Vec<(u32, String)> {
+        let post = |unit: &Unit| (unit.is_gone(), unit.faction, unit.at, unit.carrier);
+        let locked = before.waiting_battles().flat_map(|battle| battle.locked.iter().map(move |unit| (battle, *unit)));
+        let moved = locked.filter(|(_, unit)| post(before.unit(*unit)) != post(after.unit(*unit)));
+        let fault = |id: &Id, question: &str| {
+            format!(
+                "`{id}` is locked in a battle, so it cannot be moved, removed or handed over. First answer `{question}` \
+                 with its result, or with `cancel`."
+            )
+        };
+        let line = |unit| self.units.get(&unit).copied().unwrap_or(0);
+        moved.map(|(battle, unit)| (line(unit), fault(&before.unit(unit).id, &battle.question))).collect()
+    }
+
     /// The defects, each with its line, and the warnings. What play had already brought about is neither.
     pub fn inspect(&self, before: &World, after: &World) -> (Vec<(u32, String)>, Vec<String>) {
-        let (mut faults, mut warnings) = (Vec::new(), Vec::new());
+        let (mut faults, mut warnings) = (self.deserters(before, after), Vec::new());
         for (&place, &last_line) in &self.places {
             let findings =
                 |unit| soundness::placement(before, unit).err().into_iter().chain(soundness::oddities(before, unit));

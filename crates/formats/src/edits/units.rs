@@ -92,6 +92,7 @@ impl Batch {
             ref cargo => format!("Unit {} is removed, with its cargo: {}.", id(unit), listed(cargo)),
         };
         self.editor.remove_unit(unit);
+        self.touch(unit);
         Ok(sentence)
     }
 

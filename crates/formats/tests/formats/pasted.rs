@@ -354,6 +354,22 @@ fn answers_are_read_as_orders_are() {
 }
 
 #[test]
+fn a_battle_that_is_put_off_is_answered_once_more_for_a_later_turn() {
+    let read = |text| AnswerFile::read(&Source::new("answers", text));
+    let file = read("1-battle-a later\n1-battle-a draw\n2-battle-b turn=5 die").unwrap();
+    assert!(file.given().values().eq(["later", "later"]));
+    let results: Vec<_> = file.results().iter().map(|result| (result.turn, result.answer.as_str())).collect();
+    assert_eq!(results, [(2, "draw"), (5, "die")]);
+    for (text, why) in [
+        ("1-battle-a die\n1-battle-a turn=2 draw", "answered at line 1 already"),
+        ("1-battle-a later\n1-battle-a die\n1-battle-a draw", "answered at line 2 already"),
+        ("3-battle-a turn=3 die", "a turn after turn 3"),
+    ] {
+        assert!(read(text).err().unwrap().to_string().contains(why), "{text}");
+    }
+}
+
+#[test]
 fn edits_are_read_as_orders_are() {
     let before = army("1", "");
     let clean = edited(&before, "unit 1 troops regiment=20\nplace 0,0..1,0 owner red").hash();

@@ -3,6 +3,7 @@
 use daymarch_api::v1::battle::Fighter;
 use daymarch_api::v1::{Battle, Clause, Event, Faction, Outcome, Question, Unit, Verdict};
 use daymarch_convert::shown;
+use daymarch_formats::english;
 use minijinja::{Value, context};
 
 use super::list;
@@ -13,6 +14,7 @@ use crate::news::means;
 use crate::outline::{Fight, Line, March, Outline};
 use crate::phrases::{outcome, points, qualities, troops, unit_qualities};
 use crate::remarks::Remark;
+use crate::sheet;
 
 /// Each faction's name and colour, by its id.
 pub fn factions(outline: &Outline<'_>, maps: &Maps<'_>) -> Value {
@@ -76,6 +78,32 @@ pub fn battle(Fight { battle, course }: &Fight<'_>, own: &str) -> Value {
 
 pub fn question(Question { id, faction, text, choices, .. }: &Question) -> Value {
     context!(id, faction, text, choices => choices.clone())
+}
+
+/// The sheet of a battle for the table, if the question is one.
+pub fn battle_sheet(Question { id, text, sheet, retreats, proposals, put_off, .. }: &Question) -> Option<Value> {
+    let battle = sheet.as_ref()?;
+    let fighter = |one: &Fighter| {
+        context! {
+            faction => &one.faction,
+            unit => sheet::fighter(one),
+            troops => list(&one.troops, |(troop, count)| Value::from(english::counted((*count).into(), troop))),
+            strength => points(one.strength),
+            modifiers => one.modifiers.iter().map(modifier).collect::<Vec<_>>().join(", "),
+        }
+    };
+    Some(context! {
+        id,
+        put_off => *put_off,
+        title => sheet::title(battle),
+        occasion => sheet::occasion(text),
+        attack => points(battle.attack),
+        defence => points(battle.defence),
+        attackers => list(&battle.attackers, fighter),
+        defenders => list(&battle.defenders, fighter),
+        retreats => list(retreats, |retreat| Value::from(&retreat.message)),
+        proposals => list(proposals, |proposal| Value::from(&proposal.message)),
+    })
 }
 
 pub fn verdict(verdict: &Verdict) -> Value {

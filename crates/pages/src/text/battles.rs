@@ -9,6 +9,7 @@ use super::{cited, section, table};
 use crate::battle::{account, has_strengths, modifier, wound};
 use crate::names::called;
 use crate::phrases::{counted, points, troops};
+use crate::sheet;
 
 pub fn record(battle: &Battle) -> Vec<String> {
     let fighter = |role: &str, one: &Fighter| {
@@ -66,7 +67,7 @@ pub fn sides(sheet: &Battle) -> Vec<String> {
     let side = |name: &str, fighters: &[Fighter], total: f64| {
         let rows = fighters.iter().map(|one| {
             [
-                called(&one.title, &one.unit).into(),
+                sheet::fighter(one),
                 one.faction.clone(),
                 troops(&one.troops),
                 if_known(format!("strength {}", strength(one))),

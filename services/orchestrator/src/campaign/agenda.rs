@@ -26,7 +26,7 @@ pub enum Duty {
     Publish,
     /// Give these answers, by question.
     Answer(BTreeMap<String, String>),
-    /// See who is out, and whether the last turn has won the campaign.
+    /// See who is out, which battles wait, and whether the last turn has won the campaign.
     Judge,
     /// Bring in the ruleset that is due this turn.
     Revise,

@@ -12,7 +12,8 @@ use daymarch_convert::orders::in_sequence;
 use daymarch_engine::{Id, REVISION};
 
 use super::notification::Notification;
-use super::{Campaign, Change, Sender, orders, questions, sealed, seats, timing};
+use super::settings::EffectiveSettings;
+use super::{Campaign, Change, Sender, orders, questions, sealed, seats, timing, waiting};
 use crate::error::Error;
 
 /// Records a job for a turn, to be finished next.
@@ -22,8 +23,9 @@ pub fn begin(campaign: &mut Campaign, sender: &Sender, turn: u32, kind: Kind) ->
 }
 
 pub fn begin_turn_end(campaign: &mut Campaign) {
-    let (settings, phases) = (campaign.settings(), campaign.config.phases.clone());
-    let end = TurnEnd { phases, table_above: settings.table_above, review: settings.review, commands: Vec::new() };
+    let EffectiveSettings { table_above, put_off_battles, review, .. } = campaign.settings();
+    let end =
+        TurnEnd { phases: campaign.config.phases.clone(), table_above, put_off_battles, review, commands: Vec::new() };
     campaign.progress.closing = true;
     begin(campaign, &Sender::server(), campaign.progress.turn, Kind::Resolve(end));
 }
@@ -68,6 +70,7 @@ pub fn finish_correction(campaign: &mut Campaign, corrected: CorrectReply, head:
     let (input, turn) = (campaign.progress.job, campaign.progress.turn);
     seats::add_new_factions(campaign, &corrected.factions, input);
     sealed::request_recheck(campaign, input);
+    waiting::tell_sides(campaign, corrected.told);
     campaign.progress.out_is_stale = true;
     (campaign.config.ruleset, campaign.config.phases) = (corrected.ruleset, corrected.phases);
     campaign.put_receipt(input, Receipt { turn, summary: corrected.summary, ..Receipt::default() });
@@ -103,6 +106,8 @@ pub fn finish_turn(campaign: &mut Campaign, entry: EntryHeader, mut rerun: Optio
         held_because: old.held_because,
         rulesets: old.rulesets.into_iter().filter(|(first, _)| *first > turn).collect(),
         out: old.out,
+        waiting: old.waiting,
+        proposals: old.proposals,
         unjudged: true,
         ..Progress::default()
     };

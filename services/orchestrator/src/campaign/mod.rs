@@ -11,6 +11,7 @@ pub mod jobs;
 pub mod missed_deadline;
 pub mod notification;
 pub mod orders;
+pub mod proposals;
 pub mod questions;
 pub mod renumbering;
 pub mod rerun;
@@ -23,6 +24,7 @@ pub mod settings;
 pub mod timing;
 pub mod victory;
 pub mod view;
+pub mod waiting;
 
 use daymarch_api::internal::input::Kind;
 use daymarch_api::internal::{

@@ -7,7 +7,7 @@ use daymarch_api::internal::{Answered, PhaseReply, Progress, Receipt};
 
 use super::deadline::Awaited;
 use super::notification::Notification;
-use super::{Campaign, SERVER, Sender, timing};
+use super::{Campaign, SERVER, Sender, proposals, timing};
 
 /// Leaves the job pending, and its draft open. Answers that the phase has objected to are removed.
 pub fn wait_for(campaign: &mut Campaign, PhaseReply { questions, objections, copies, .. }: PhaseReply) {
@@ -62,4 +62,5 @@ pub fn record_answers(campaign: &mut Campaign, sender: &Sender, by_question: BTr
 pub fn forget(progress: &mut Progress) {
     let Progress { questions, answers_due, asked, answered, objections, defaults, precedents, .. } = progress;
     (*questions, *answers_due, *asked, *answered, *objections, *defaults, *precedents) = Default::default();
+    proposals::drop_settled(progress);
 }

@@ -28,6 +28,7 @@ pub struct EffectiveSettings {
     pub hold_above: u32,
     pub review: bool,
     pub table_above: Option<u32>,
+    pub put_off_battles: bool,
     pub victory: Option<Victory>,
 }
 
@@ -47,6 +48,7 @@ impl EffectiveSettings {
             hold_above: settings.hold_above.unwrap_or(50),
             review: settings.review(),
             table_above: settings.table_above,
+            put_off_battles: settings.put_off_battles(),
             victory: settings.victory.filter(|victory| *victory != Victory::default()),
         }
     }
@@ -114,7 +116,7 @@ pub fn changed(old: Settings, new: Settings, reset: &[String]) -> Result<Setting
     }
     each! {
         schedule, resolve_when_ready, review, fallback, fallback_after, hold_above, grace, reminder, answer_within,
-        table_above, victory
+        table_above, put_off_battles, victory
     }
 }
 

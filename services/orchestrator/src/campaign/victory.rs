@@ -4,7 +4,7 @@ use daymarch_api::internal::Halt;
 use daymarch_api::v1::Ending;
 
 use super::notification::Notification;
-use super::{Campaign, SERVER, Sender};
+use super::{Campaign, SERVER, Sender, waiting};
 
 pub fn end(campaign: &mut Campaign, sender: &Sender, ending: Ending) {
     let winners = if ending.winners.is_empty() { "nobody".into() } else { ending.winners.join(", ") };
@@ -13,6 +13,25 @@ pub fn end(campaign: &mut Campaign, sender: &Sender, ending: Ending) {
     campaign.notifications.push(Notification::CampaignEnded { turn: ending.turn, winners: winners.clone() });
     campaign.set_halt(Halt::Unspecified);
     campaign.progress.ending = Some(ending);
+    waiting::set(campaign, Default::default());
+}
+
+/// Ends a campaign that has been won, unless a battle that waits could still change that.
+pub fn judged(campaign: &mut Campaign, ending: Option<Ending>) {
+    let waited = std::mem::take(&mut campaign.progress.victory_waits);
+    match ending {
+        Some(ending) if waiting::questions(&campaign.progress).is_empty() => end(campaign, &Sender::server(), ending),
+        Some(_) => {
+            campaign.progress.victory_waits = true;
+            if !waited {
+                campaign.hold(
+                    "A condition of victory is met. It is judged again as the waiting battles are decided.".into(),
+                );
+            }
+        }
+        None if waited => campaign.release_hold(),
+        None => {}
+    }
 }
 
 /// Notes which factions are out now.
@@ -43,6 +62,19 @@ mod tests {
         assert_eq!(campaign.expect_go(&player("red")), Err(Error::Out));
         set_out(&mut campaign, Vec::new());
         assert_eq!(campaign.agenda().go(), Some("red"));
+    }
+
+    #[test]
+    fn a_victory_is_held_until_no_battle_waits() {
+        for (still_won, state) in [(true, CampaignState::Ended), (false, CampaignState::Open)] {
+            let mut campaign = campaign(Mode::Sealed);
+            campaign.progress.waiting.get_or_insert_default().questions.push(Default::default());
+            judged(&mut campaign, Some(Ending::default()));
+            assert_eq!(campaign.agenda().state(), CampaignState::Held);
+            waiting::set(&mut campaign, Default::default());
+            judged(&mut campaign, still_won.then(Ending::default));
+            assert_eq!(campaign.agenda().state(), state);
+        }
     }
 
     #[test]

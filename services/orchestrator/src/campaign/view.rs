@@ -2,14 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use daymarch_api::internal::{CampaignConfig, Progress, SeatRecord};
+use daymarch_api::internal::{CampaignConfig, Progress, QuestionCopy, SeatRecord};
 use daymarch_api::v1::{Attendance, Occupant, Picture, Question, Role, Seat, SeedProof};
 use daymarch_chassis::Caller;
+use daymarch_text::did_you_mean;
 use daymarch_worker::CallerExt;
 use sha2::{Digest, Sha256};
 
 use super::agenda::Agenda;
+use super::proposals;
 use super::roster::is_first;
+use crate::error::Error;
 
 /// A faction's revision counts nothing that is hidden from it.
 pub fn revision(progress: &Progress, caller: &Caller) -> u64 {
@@ -72,12 +75,34 @@ pub fn seed_proof(config: &CampaignConfig, revealed: bool) -> SeedProof {
     if revealed { SeedProof { commitment, salt, seed } } else { SeedProof { commitment, ..SeedProof::default() } }
 }
 
-/// The open questions that a faction, or with none the game master, is shown.
-pub fn questions<'p>(progress: &'p Progress, faction: &'p str) -> impl Iterator<Item = &'p Question> {
-    let own = progress.copies.iter().filter(|copy| copy.faction == faction).flat_map(|copy| &copy.question);
+/// The open questions that a faction, or with none the game master, is shown: the turn's, and then those of the battles
+/// that have been put off.
+pub fn questions(progress: &Progress, faction: &str) -> Vec<Question> {
+    let put_off = progress.waiting.iter().flat_map(|waiting| shown_to(faction, &waiting.questions, &waiting.copies));
+    // While a turn is run again it may ask what the run before has put off.
+    let put_off = put_off.filter(|earlier| progress.questions.iter().all(|asked| asked.id != earlier.id));
+    let all = shown_to(faction, &progress.questions, &progress.copies).chain(put_off);
+    all.map(|question| proposals::attach(progress, question)).collect()
+}
+
+fn shown_to<'p>(
+    faction: &'p str,
+    asked: &'p [Question],
+    copies: &'p [QuestionCopy],
+) -> impl Iterator<Item = &'p Question> {
+    let own = copies.iter().filter(|copy| copy.faction == faction).flat_map(|copy| &copy.question);
     let copies: BTreeMap<_, _> = own.map(|copy| (&copy.id, copy)).collect();
-    progress.questions.iter().filter_map(move |question| match faction.is_empty() || question.faction == faction {
+    asked.iter().filter_map(move |question| match faction.is_empty() || question.faction == faction {
         true => Some(question),
         false => copies.get(&question.id).copied(),
     })
+}
+
+/// The open question of that id, among those.
+pub fn question(progress: &Progress, faction: &str, id: &str) -> Result<Question, Error> {
+    let mut shown = questions(progress, faction);
+    match shown.iter().position(|question| question.id == id) {
+        Some(at) => Ok(shown.swap_remove(at)),
+        None => Err(Error::UnknownQuestion { id: id.into(), hint: did_you_mean(id, shown.iter().map(|one| &one.id)) }),
+    }
 }

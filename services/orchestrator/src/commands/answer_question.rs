@@ -1,12 +1,17 @@
 //! `AnswerQuestion`: the answer is recorded, and the job is driven again for the phase that asked to judge it.
+//!
+//! A battle that has been put off has no such job. Its result is a correction of the open turn, which the map tries first.
 
+use daymarch_api::internal::input::Kind;
+use daymarch_api::internal::{Correction, Receipt};
 use daymarch_api::v1::{AnswerQuestionRequest, AnswerQuestionResponse, Question, Role};
+use daymarch_chassis::Retry;
 use daymarch_engine::Id;
+use daymarch_engine::model::LATER;
 use daymarch_formats::answers::plainly;
-use daymarch_text::did_you_mean;
 
 use super::{Campaign, Error, Reply, Sender, Transaction, at_most, duties, quota};
-use crate::campaign::{questions, view};
+use crate::campaign::{jobs, proposals, questions, view};
 
 pub async fn handle(mut tx: Transaction, sender: Sender, req: AnswerQuestionRequest) -> Reply<AnswerQuestionResponse> {
     at_most(1 << 16, "An answer", req.question.len() + req.answer.len())?;
@@ -14,7 +19,13 @@ pub async fn handle(mut tx: Transaction, sender: Sender, req: AnswerQuestionRequ
     let input = match tx.repeat(&sender).await? {
         Some(input) => input,
         None => {
-            if !question(&tx, &sender.caller.0.faction, &id)?.choices.contains(&text) {
+            let asked = question(&tx, &sender.caller.0.faction, &id)?;
+            let text = asked.sheet.iter().fold(text, |text, sheet| proposals::without_aliases(sheet, text));
+            if asked.put_off {
+                let input = enter_result(&mut tx, &sender, id, text).await?;
+                return response(&tx, input).await;
+            }
+            if !asked.choices.contains(&text) {
                 quota::spend(&mut tx, &sender.caller, 1, text.len()).await?;
             }
             let input = answer(&mut tx, &sender, &id, text);
@@ -27,18 +38,40 @@ pub async fn handle(mut tx: Transaction, sender: Sender, req: AnswerQuestionRequ
     let objection = tx.progress.objections.get(&id).cloned();
     duties::run(&mut tx).await?;
     objection.map_or(Ok(()), |objection| Err(Error::BadAnswer { objection }))?;
-    Ok(AnswerQuestionResponse { turn: tx.receipt(input).await?.turn, state: tx.agenda().state().into() })
+    response(&tx, input).await
+}
+
+async fn response(tx: &Transaction, input: u64) -> Reply<AnswerQuestionResponse> {
+    let Receipt { turn, summary, dropped, .. } = tx.receipt(input).await?;
+    Ok(AnswerQuestionResponse { turn, state: tx.agenda().state().into(), summary, dropped })
+}
+
+async fn enter_result(tx: &mut Transaction, sender: &Sender, battle: String, text: String) -> Reply<u64> {
+    if text.eq_ignore_ascii_case(LATER) {
+        let (input, turn) = (tx.record_action(sender, "put-off"), tx.progress.turn);
+        tx.put_receipt(
+            input,
+            Receipt { turn, summary: vec!["The battle goes on waiting.".into()], ..Receipt::default() },
+        );
+        return tx.commit().await.map(|()| input);
+    }
+    tx.expect_open()?;
+    let result = Correction { battle, text, ..Correction::default() };
+    if let Some(defect) = tx.ask_map(tx.trial(result.clone()), Retry::Limited).await?.defects.pop() {
+        return Err(Error::BadAnswer { objection: defect.message }.into());
+    }
+    tx.audit(sender.actor(), "answer", format!("{} {}", result.battle, result.text));
+    tx.progress.built_on = true;
+    let turn = tx.progress.turn;
+    let input = jobs::begin(tx, sender, turn, Kind::Correct(result));
+    duties::commit_and_run(tx).await.map(|()| input)
 }
 
 /// The open question of that id, if the faction, or with none the game master, may answer it.
-fn question<'c>(campaign: &'c Campaign, faction: &'c str, id: &str) -> Result<&'c Question, Error> {
+fn question(campaign: &Campaign, faction: &str, id: &str) -> Result<Question, Error> {
     campaign.expect_running()?;
-    let shown = || view::questions(&campaign.progress, faction);
-    match shown().find(|question| question.id == id) {
-        None => Err(Error::UnknownQuestion { id: id.into(), hint: did_you_mean(id, shown().map(|one| &one.id)) }),
-        Some(question) if !faction.is_empty() && question.faction != faction => Err(Error::NotOwnQuestion),
-        Some(question) => Ok(question),
-    }
+    let question = view::question(&campaign.progress, faction, id)?;
+    if faction.is_empty() || question.faction == faction { Ok(question) } else { Err(Error::NotOwnQuestion) }
 }
 
 fn answer(campaign: &mut Campaign, sender: &Sender, id: &str, text: String) -> u64 {

@@ -23,7 +23,7 @@ async fn read(tx: &Transaction, sender: &Sender, file: File, is_ruleset: bool) -
     }
     // A file of more lines than any may have is refused unread.
     charge.add(Some(source.line_count()).filter(|lines| *lines <= limits::LINES).unwrap_or(0) * requests::LINE)?;
-    Ok((Correction { file: source.name, text: source.text, is_ruleset }, charge))
+    Ok((Correction { file: source.name, text: source.text, is_ruleset, ..Correction::default() }, charge))
 }
 
 pub async fn edit(mut tx: Transaction, sender: Sender, req: EditWorldRequest) -> Reply<EditWorldResponse> {

@@ -9,6 +9,7 @@ pub mod corrections;
 pub mod extend_deadline;
 pub mod lifecycle;
 pub mod mark_ready;
+pub mod propose_result;
 pub mod queue;
 mod quota;
 pub mod rerun_turn;
@@ -57,6 +58,7 @@ command_requests! {
     AnswerQuestionRequest, ResolveTurnRequest, CreateSeatRequest, UpdateSeatRequest, DeleteSeatRequest,
     PublishTurnRequest, DiscardTurnRequest, RerunTurnRequest, EditWorldRequest, ReviseRulesRequest, SendMessageRequest,
     CreateWebhookRequest, DeleteWebhookRequest,
+    ProposeResultRequest,
 }
 
 /// Runs a command that is logic alone, and returns the campaign's status after it.

@@ -5,6 +5,7 @@ use daymarch_api::v1::{ResolveTurnRequest, ResolveTurnResponse};
 use daymarch_chassis::store::{Key, Rows};
 
 use super::{Campaign, Error, Reply, Sender, Transaction, duties};
+use crate::campaign::waiting;
 use crate::tables::TURNS;
 
 pub async fn handle(mut tx: Transaction, sender: Sender, req: ResolveTurnRequest) -> Reply<ResolveTurnResponse> {
@@ -25,7 +26,8 @@ pub async fn handle(mut tx: Transaction, sender: Sender, req: ResolveTurnRequest
         return Ok(ResolveTurnResponse { questions: tx.progress.questions.clone(), ..response });
     }
     let played = tx.read(move |rows, id| rows.get(&TURNS, &Key::of(id).number(turn))).await?;
-    Ok(ResolveTurnResponse { hash: played.unwrap_or_default().hash, ..response })
+    let waiting = waiting::questions(&tx.progress).to_vec();
+    Ok(ResolveTurnResponse { hash: played.unwrap_or_default().hash, waiting, ..response })
 }
 
 /// Returns the turn that is being ended: while the last one is re-run, that one.

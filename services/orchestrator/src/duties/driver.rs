@@ -58,9 +58,9 @@ pub async fn drive(tx: &Transaction, script: Vec<Kind>, parent: u64, run: u32) -
 }
 
 async fn run_phases(tx: &Transaction, played: &mut Played, kind: Kind, is_last: bool) -> Result<Option<Stop>, Status> {
-    let (publishes, table_above) = match &kind {
-        Kind::Resolve(end) => (!end.review, end.table_above),
-        _ => (is_last, None),
+    let (publishes, table_above, put_off_battles) = match &kind {
+        Kind::Resolve(end) => (!end.review, end.table_above, end.put_off_battles),
+        _ => (is_last, None, false),
     };
     let (mode, work) = (tx.config.mode(), tx.cx.activities.begin(&tx.id, ActivityKind::Play));
     let reporter = tx.cx.peers.choose(Target::of(Service::Reporting, &tx.place));
@@ -82,6 +82,7 @@ async fn run_phases(tx: &Transaction, played: &mut Played, kind: Kind, is_last: 
             wants_rulings: played.wants_rulings,
             answers: script::answers(&tx.progress.answered),
             table_above,
+            put_off_battles,
         };
         let target = match Target::of((tx.cx.service_playing)(phase), &tx.place) {
             Target::Preferably(service, _) => Target::Preferably(service, &reporter),

@@ -78,7 +78,7 @@ async fn finish_batch(tx: &mut Transaction) -> Result<Result<(), Stop>, Status> 
 fn note_stop(campaign: &mut Campaign, stop: Stop) {
     match stop {
         Stop::Asked(reply) => questions::wait_for(campaign, *reply),
-        // Only a re-run can come to this: its new orders have left an edit without its object.
+        // Only a re-run can come to this: its new orders have left an edit or a result without its object.
         Stop::Refused(defects) => {
             let why = defects.iter().map(|Defect { file, line, message }| format!(" {file}:{line}: {message}"));
             rerun::refuse(campaign, format!("An edit of that turn would no longer apply.{}", why.collect::<String>()));

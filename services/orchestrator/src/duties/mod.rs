@@ -22,7 +22,7 @@ use tonic::{Code, Status};
 
 use crate::campaign::agenda::Duty;
 use crate::campaign::orders::{partners, subject};
-use crate::campaign::{self, Sender, missed_deadline, questions, sealed, timing, victory};
+use crate::campaign::{self, Sender, missed_deadline, questions, sealed, timing, victory, waiting};
 use crate::locks::Lock;
 use crate::transaction::Transaction;
 use crate::{Orchestrator, checking, outages};
@@ -91,15 +91,14 @@ pub fn run_later(cx: &Orchestrator, campaign: CampaignRef) {
     });
 }
 
-/// Victory is judged only between turns.
+/// Victory is judged only between turns, and again while it waits for battles.
 async fn judge(tx: &mut Transaction) -> Result<(), Status> {
-    let conditions = tx.settings().victory.filter(|_| tx.progress.unjudged);
-    let JudgeReply { out, ending, .. } = tx.ask_map(tx.judgement(conditions), Retry::Endless).await?;
+    let conditions = tx.settings().victory.filter(|_| tx.progress.unjudged || tx.progress.victory_waits);
+    let JudgeReply { out, ending, waiting: battles, .. } = tx.ask_map(tx.judgement(conditions), Retry::Endless).await?;
     victory::set_out(tx, out);
     (tx.progress.unjudged, tx.progress.out_is_stale) = (false, false);
-    if let Some(ending) = ending {
-        victory::end(tx, &Sender::server(), ending);
-    }
+    waiting::set(tx, battles.unwrap_or_default());
+    victory::judged(tx, ending);
     Ok(())
 }
 

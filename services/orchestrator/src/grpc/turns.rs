@@ -7,7 +7,9 @@ use daymarch_chassis::grpc::{Pieces, in_pieces};
 use tonic::{Request, Response};
 
 use super::Answer;
-use crate::commands::{answer_question, handle, mark_ready, resolve_turn, submit_orders, withdraw_orders};
+use crate::commands::{
+    answer_question, handle, mark_ready, propose_result, resolve_turn, submit_orders, withdraw_orders,
+};
 use crate::{Orchestrator, queries};
 
 #[tonic::async_trait]
@@ -39,6 +41,10 @@ impl TurnService for Orchestrator {
 
     async fn answer_question(&self, request: Request<AnswerQuestionRequest>) -> Answer<AnswerQuestionResponse> {
         handle(self, request, answer_question::handle).await.map(Response::new)
+    }
+
+    async fn propose_result(&self, request: Request<ProposeResultRequest>) -> Answer<ProposeResultResponse> {
+        handle(self, request, propose_result::handle).await.map(Response::new)
     }
 
     async fn resolve_turn(&self, request: Request<ResolveTurnRequest>) -> Answer<ResolveTurnResponse> {

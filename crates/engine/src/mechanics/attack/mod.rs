@@ -60,6 +60,7 @@ causes! {
         Falls { unit: &'a Fighter, damage: u32, target: &'a Fighter, fallen: &'a Fighter } =
             "{unit} does {damage} damage to {target}, whose answer destroys {fallen}.",
         WillAttack { unit: UnitId, at: Place } = "{unit} will attack {at}.",
+        Waits { unit: UnitId, at: Place } = "{unit} attacks {at}, and the battle waits for the table.",
         FindsNobody { unit: UnitId, at: Place } = "{unit} finds no enemy at {at}.",
         Routing { unit: UnitId } = "{unit} is routing, and does not attack.",
     }
@@ -100,6 +101,7 @@ impl Mechanic for Attack {
         ("moves-rule", MOVES_LATER),
     ];
     const VERBS: &[(&Verb, CarryOut<Self>)] = &[(ATTACK, Self::attack), (ADVANCE, Self::advance)];
+    const HOOKS: &[Hook<Self>] = hooks![StartsBattles];
 
     fn read(params: &Params<'_>) -> Self {
         let strikers = params.maybe_who("strikers");
@@ -151,6 +153,12 @@ const MOVES_LATER: Need = Need::That(|rules| rules.turn.marches_again(), "live t
 impl HasAftermath for Attack {
     fn aftermath(&self) -> &Aftermath {
         &self.aftermath
+    }
+}
+
+impl StartsBattles for Attack {
+    fn aftermath_of(&self, _: &Ruleset, kind: BattleKind) -> Option<Aftermath> {
+        matches!(kind, BattleKind::Attack | BattleKind::Strike).then(|| self.aftermath.clone())
     }
 }
 
@@ -239,6 +247,7 @@ impl Attack {
         let known = stage.known(unit);
         let mut ruling = match &battle {
             Some(battle) => known.done(outcome(battle, unit)),
+            None if stage.world.is_locked(unit) => return Ok(known.done(Why::Waits { unit, at })),
             None if is_vain && stage.dice().is_some() => {
                 Ruling::partial(known.refusal(Reason::NoTarget, &engagement.rule, Why::FindsNobody { unit, at }))
             }

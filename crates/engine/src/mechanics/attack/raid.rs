@@ -15,6 +15,7 @@ causes! {
         TooFar { at: Place, unit: UnitId } = "{at} is too far for {unit} to attack.",
         TooNear { at: Place, unit: UnitId } = "{at} is too near for {unit} to attack.",
         CannotEnter { unit: UnitId, at: Place } = "{unit} cannot attack {at}",
+        NoFighting { at: Place } = "Nobody can attack into or out of {at}",
         NoEnemy { at: Place } = "No enemy is seen at {at}.",
         NoRounds = "This battle is not fought in rounds, so the attack cannot break off.",
         NoAircraft = "`land` is for aircraft that fly to the battle, and this attack has none.",
@@ -60,6 +61,10 @@ impl Attack {
         let (world, engagement) = (lens.world(), Engagement { break_off, ..self.engagement(lens, attackers, at) });
         let (rule, payment) = (&engagement.rule, self.may_pay(lens, attackers));
         is_armed(lens, &engagement)?;
+        let mut posts = [at].into_iter().chain(attackers.iter().map(|unit| world.unit(*unit).at));
+        if let Some(at) = posts.find(|place| lens.sees_battle(*place)) {
+            return Err(BATTLEFIELD.explain(lens, Why::NoFighting { at }));
+        }
         let mut sorties = Vec::new();
         for &unit in attackers {
             let mover = Mover::unhalted(world, unit);

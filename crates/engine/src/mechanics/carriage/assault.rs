@@ -7,6 +7,7 @@ causes! {
     enum Why {
         Destroyed { unit: UnitId, at: Place } = "{unit} is destroyed in storming {at}.",
         Repulsed { unit: UnitId, at: Place } = "{unit} does not clear {at}, and stays aboard.",
+        Waits { unit: UnitId, at: Place } = "{unit} storms {at}, and the battle waits for the table.",
         Storms { unit: UnitId, at: Place } = "{unit} storms {at}, and lands.",
     }
 }
@@ -16,6 +17,12 @@ impl BattleRule for Carriage {
         for passenger in attackers.members.iter_mut().filter(|member| world.unit(member.unit).carrier.is_some()) {
             passenger.modify(ModifierKind::Landing, &self.landing_rule, self.assault.unwrap_or(100));
         }
+    }
+}
+
+impl StartsBattles for Carriage {
+    fn aftermath_of(&self, _: &Ruleset, kind: BattleKind) -> Option<Aftermath> {
+        (kind == BattleKind::Assault).then(|| Aftermath::new(self.beaten, &self.landing_rule))
     }
 }
 
@@ -59,6 +66,9 @@ impl Carriage {
             let repulsed = |why| Ruling::partial(stage.lens().refusal(Reason::Repulsed, rule, why));
             let ruling = match destination {
                 _ if stage.world.unit(unit).is_gone() => repulsed(Why::Destroyed { unit, at }),
+                _ if stage.world.is_locked(unit) => {
+                    Ruling::partial(stage.lens().refusal(Reason::InBattle, &RuleId::WAITING, Why::Waits { unit, at }))
+                }
                 None => repulsed(Why::Repulsed { unit, at }),
                 Some(destination) => {
                     stage.record(Fact::Attacked { unit, at }, rule, Reason::Battle);

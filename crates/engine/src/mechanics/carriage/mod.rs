@@ -90,7 +90,7 @@ impl Mechanic for Carriage {
         ("beachhead-rule", Need::Key("beachhead")),
     ];
     const READS: &[&str] = &["troops.carries", "troops.weight"];
-    const HOOKS: &[Hook<Self>] = hooks![Carrier, BattleRule];
+    const HOOKS: &[Hook<Self>] = hooks![Carrier, BattleRule, StartsBattles];
 
     fn read(params: &Params<'_>) -> Self {
         Self {
@@ -256,6 +256,8 @@ impl Carriage {
             && !world.rules().get::<Groups>().is_some_and(|groups| groups.leads_ashore(world, unit, at))
         {
             Err(Obstacle { reason: Reason::NoBeachhead, rule })
+        } else if lens.sees_battle(at) {
+            Err(BATTLEFIELD)
         } else if self.assault.is_some() && lens.enemies_at(faction, at).next().is_some() {
             match world.attacked_by(unit) {
                 Some(_) => Err(Obstacle { reason: Reason::AlreadyAttacked, rule: &self.landing_rule }),

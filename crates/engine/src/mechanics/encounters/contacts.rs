@@ -55,7 +55,9 @@ impl Camps {
         places.sort_unstable();
         places.dedup();
         let mut units = FxHashMap::<_, SmallVec<_>>::default();
-        for id in places.into_iter().flat_map(|place| world.standing(place)) {
+        for id in
+            places.into_iter().filter(|place| !world.is_battlefield(*place)).flat_map(|place| world.standing(place))
+        {
             if !world.this_turn.beaten.contains(&id) {
                 units.entry((world.unit(id).at, world.unit(id).faction)).or_default().push(id);
             }
@@ -89,6 +91,13 @@ impl Camps {
         let around = world.board().around(enemy);
         let places = around.iter().filter(|place| range > 0 && **place != at);
         places.map(|place| (*place, faction)).filter(|camp| self.stands(*camp)).collect()
+    }
+
+    /// Takes out all who stand on the field of a battle that has been put off.
+    pub fn close(&mut self, world: &World, battle: &WaitingBattle) {
+        for &place in &battle.field {
+            world.factions_at(place).iter().for_each(|faction| _ = self.units.remove(&(place, *faction)));
+        }
     }
 
     /// Takes out those who have been beaten in a battle, have fallen in it, or have left the `posts` that they had.

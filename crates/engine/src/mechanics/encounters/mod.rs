@@ -27,6 +27,12 @@ impl HasAftermath for Encounters {
     }
 }
 
+impl StartsBattles for Encounters {
+    fn aftermath_of(&self, _: &Ruleset, kind: BattleKind) -> Option<Aftermath> {
+        matches!(kind, BattleKind::Encounter | BattleKind::Ambush).then(|| self.aftermath.clone())
+    }
+}
+
 impl Mechanic for Encounters {
     const KEY: &str = "encounters";
     const RULEBOOK: &[(&str, &str)] = &[
@@ -52,6 +58,7 @@ impl Mechanic for Encounters {
         ("advance-rule", advances::<Self>()),
     ];
     const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Battle, Self::fight)];
+    const HOOKS: &[Hook<Self>] = hooks![StartsBattles];
 
     fn read(params: &Params<'_>) -> Self {
         Self {
@@ -114,10 +121,11 @@ impl Encounters {
             });
             let posts: Vec<_> =
                 a.units.iter().chain(&b.units).map(|unit| (*unit, stage.world.unit(*unit).at)).collect();
-            if let Some(engagement) = self.join(stage, &rules, a, b)
-                && let Some(battle) = fight(stage, &engagement, &self.aftermath)
-            {
+            let Some(engagement) = self.join(stage, &rules, a, b) else { continue };
+            if let Some(battle) = fight(stage, &engagement, &self.aftermath) {
                 camps.thin(&stage.world, &battle, &posts);
+            } else if let Some(battle) = stage.world.waiting_at(engagement.at) {
+                camps.close(&stage.world, battle);
             }
         }
     }

@@ -97,7 +97,7 @@ impl Mechanic for Pitched {
             pitched.fight(stage, |is_sea| !(is_sea && has_own_phase));
         }),
     ];
-    const HOOKS: &[Hook<Self>] = hooks![BattleRule];
+    const HOOKS: &[Hook<Self>] = hooks![BattleRule, StartsBattles];
 
     fn read(params: &Params<'_>) -> Self {
         let die = params.maybe_number("losses", 0, 100).map(|losses| OneDie {
@@ -124,6 +124,7 @@ impl Mechanic for Pitched {
         (features.sea, features.origins) = (self.sea, true);
         features.started.push(BattleKind::Skirmish);
         rules.hooks.add::<dyn Umpire>(Arc::new(Table { rule: self.table_rule.clone(), above: self.table_above }));
+        rules.hooks.add::<dyn StepRule>(Arc::new(Battlefields));
         if let Some(die) = &self.die {
             die.terms.provide(rules);
             rules.hooks.add(die.clone());
@@ -141,15 +142,27 @@ impl BattleRule for Pitched {
     }
 }
 
+impl StartsBattles for Pitched {
+    fn aftermath_of(&self, rules: &Ruleset, kind: BattleKind) -> Option<Aftermath> {
+        (kind == BattleKind::Skirmish).then(|| self.aftermath(rules))
+    }
+}
+
 impl Pitched {
+    fn aftermath(&self, rules: &Ruleset) -> Aftermath {
+        Aftermath::new(self.beaten, &refuge_clause(rules))
+    }
+
     /// Fights the battles in the places that are due, which goes by whether they are at sea.
     fn fight(&self, stage: &mut Stage, is_due: impl Fn(bool) -> bool) {
         let (world, Some(_)) = (stage.world.clone(), stage.dice()) else { return };
-        let aftermath = Aftermath::new(self.beaten, &refuge_clause(world.rules()));
+        let aftermath = self.aftermath(world.rules());
         let stocked = world.sparse().stocks.keys().map(|(place, _)| *place);
         let places: BTreeSet<_> = occupied(&world).into_iter().chain(stocked).collect();
         for place in places.into_iter().filter(|place| is_due(world.board().terrain(*place).meets(self.sea))) {
-            if world.rules().all::<dyn BeforeBattle>().iter().any(|hook| hook.postpones(stage, place)) {
+            if world.is_battlefield(place)
+                || world.rules().all::<dyn BeforeBattle>().iter().any(|hook| hook.postpones(stage, place))
+            {
                 continue;
             }
             // Each battle takes a unit out of the place. With three enemies there, the victor fights again.

@@ -71,7 +71,7 @@ impl Supply {
         let world = stage.world.clone();
         let mut lines = Lines::new(&world, self);
         for faction in world.factions() {
-            for unit in world.units_of(faction) {
+            for unit in world.units_of(faction).filter(|unit| !world.is_locked(*unit)) {
                 if !self.needs_line(&world, unit) || lines.reach(faction, world.unit(unit).at) {
                     self.feed(stage, unit);
                 } else {

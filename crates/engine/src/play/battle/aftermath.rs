@@ -1,8 +1,9 @@
 //! What a trigger does with the two sides once the losses have fallen.
 
-use super::engagement::Engagement;
 use super::retreat::{fall_back, give_ground, refuges, ways_back};
-use crate::model::{Battle, BattleKind, Link, Means, Place, Reason, RuleId, Side, UnitId, Victor, When};
+use crate::model::{
+    Battle, BattleKind, Engagement, Link, Means, Place, Reason, RuleId, Ruleset, Side, UnitId, Victor, When,
+};
 use crate::play::cargo::Destination;
 use crate::play::mechanic::Need;
 use crate::play::params::Params;
@@ -42,6 +43,12 @@ pub(crate) enum Advancing {
 /// A mechanic that starts battles, and says what follows them.
 pub(crate) trait HasAftermath: 'static {
     fn aftermath(&self) -> &Aftermath;
+}
+
+/// A hook by which a battle that has waited finds its trigger again.
+pub(crate) trait StartsBattles: Send + Sync {
+    /// What follows a kind of battle. Nothing, if the kind is another trigger's.
+    fn aftermath_of(&self, rules: &Ruleset, kind: BattleKind) -> Option<Aftermath>;
 }
 
 /// What its clause on retreats needs.

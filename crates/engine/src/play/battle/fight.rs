@@ -1,20 +1,25 @@
 //! Fighting a battle on the stage, from its engagement to the end of its aftermath.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use super::aftermath::Aftermath;
-use super::engagement::Engagement;
 use super::modifiers::BattleRule;
 use super::resolver::{Clash, Decision, Luck, resolver};
-use super::umpire::Umpire;
-use crate::model::{Battle, Cast, Fact, Id, Purpose, Reason, Roll, Throw};
+use super::umpire::{Call, Meeting, Umpire};
+use crate::model::{
+    Battle, Cast, Engagement, Fact, Id, Purpose, Reason, Roll, RuleId, Tally, Throw, UnitId, WaitingBattle,
+};
 use crate::play::stage::Stage;
+use crate::state::World;
 
-/// Fights a battle, and records it with all that follows. There is none in a preview, nor while one of its units
-/// waits for the game master's result of another.
+/// Fights a battle, and records it with all that follows. There is none in a preview, nor if it is put off, nor while
+/// one of its units stands where another waits for the game master's result.
 pub(crate) fn fight(stage: &mut Stage, engagement: &Engagement, aftermath: &Aftermath) -> Option<Battle> {
     let (dice, rules) = (stage.dice()?, stage.world.shared_rules());
     let resolver = resolver(&rules, engagement.kind)?;
-    let units = || engagement.attackers.iter().chain(&engagement.defenders);
-    if units().any(|unit| stage.awaiting.contains(&stage.world.unit(*unit).at)) {
+    let mut posts = engagement.units().map(|unit| stage.world.unit(unit).at);
+    if posts.any(|at| stage.awaiting.contains(&at) || stage.world.is_battlefield(at)) {
         return None;
     }
 
@@ -28,9 +33,20 @@ pub(crate) fn fight(stage: &mut Stage, engagement: &Engagement, aftermath: &Afte
     drop(clash);
 
     let open = stage.questions.len();
-    let entered = umpire.zip(blank).and_then(|(umpire, sheet)| umpire.ask(stage, &sheet, aftermath, attempt));
+    let call = umpire
+        .zip(blank)
+        .and_then(|(umpire, sheet)| umpire.ask(stage, Meeting { engagement, sheet: &sheet, aftermath }, attempt));
+    let entered = match call {
+        Some(Call::Later { question }) => {
+            let waiting = as_it_waits(&stage.world, engagement, question);
+            stage.record(Fact::PutOff(Arc::new(waiting)), &RuleId::WAITING, Reason::InBattle);
+            return None;
+        }
+        Some(Call::Entered(entered)) => Some(entered),
+        None => None,
+    };
     if stage.questions.len() > open && !stage.answers.defaults {
-        let places: Vec<_> = units().map(|unit| stage.world.unit(*unit).at).collect();
+        let places: Vec<_> = engagement.units().map(|unit| stage.world.unit(unit).at).collect();
         stage.awaiting.extend(places);
     }
     let (mut rule, mut loss_rule, mut retreat_to) = (&engagement.rule, &resolver.terms().rule, None);
@@ -64,4 +80,23 @@ pub(crate) fn fight(stage: &mut Stage, engagement: &Engagement, aftermath: &Afte
         }
     }
     Some(battle)
+}
+
+/// It locks the fighters, whoever could take one of them away, and whoever one of those carries.
+fn as_it_waits(world: &World, engagement: &Engagement, question: String) -> WaitingBattle {
+    let fighters: BTreeSet<UnitId> = engagement.units().collect();
+    let mut locked = fighters.clone();
+    locked.extend(Vec::from_iter(locked.iter().filter_map(|unit| world.unit(*unit).carrier)));
+    locked.extend(Vec::from_iter(locked.iter().filter_map(|unit| world.leader_of(*unit))));
+    locked.extend(Vec::from_iter(locked.iter().flat_map(|unit| world.cargo(*unit))));
+    let field: BTreeSet<_> = locked.iter().map(|unit| world.unit(*unit).at).chain([engagement.at]).collect();
+    WaitingBattle {
+        question,
+        turn: world.turn(),
+        engagement: engagement.clone(),
+        field: field.into_iter().collect(),
+        origins: fighters.iter().filter_map(|unit| Some((*unit, *world.this_turn.origins.get(unit)?))).collect(),
+        landed: fighters.into_iter().filter(|unit| world.tally(*unit, Tally::Landed) > 0).collect(),
+        locked: locked.into_iter().collect(),
+    }
 }

@@ -2,15 +2,16 @@
 //!
 //! | Step | Who takes it |
 //! |---|---|
-//! | Trigger, and sides | A mechanic, which makes an [`Engagement`] |
+//! | Trigger, and sides | A mechanic, which makes an [`Engagement`](crate::model::Engagement) |
 //! | Modifiers | The rules and each [`BattleRule`], which turn the sides into [forces](Force) |
 //! | Resolver | The game's [`Resolver`] for that kind of battle, or the game master through an [`Umpire`] |
 //! | Aftermath | Losses, and then the trigger's [`Aftermath`] and each [`BattleRule`] |
 //!
+//! The game master can also put a battle off. It is then state of the world until it is [resumed](resume).
+//!
 //! [`odds`] takes the same steps as far as the losses, through a lens and with other dice.
 
 mod aftermath;
-mod engagement;
 mod fight;
 mod force;
 mod modifiers;
@@ -19,9 +20,9 @@ mod resolver;
 mod retreat;
 mod touch;
 mod umpire;
+mod waiting;
 
 pub(crate) use self::aftermath::*;
-pub(crate) use self::engagement::*;
 pub(crate) use self::fight::*;
 pub(crate) use self::force::*;
 pub(crate) use self::modifiers::*;
@@ -31,3 +32,4 @@ pub(crate) use self::resolver::*;
 pub(crate) use self::retreat::*;
 pub(crate) use self::touch::*;
 pub(crate) use self::umpire::*;
+pub(crate) use self::waiting::*;

@@ -1,10 +1,10 @@
 //! Working out the two forces of a battle, once, for whichever resolver.
 
-use super::engagement::Engagement;
 use super::force::{Force, Member};
 use super::resolver::{Clash, Decision, Luck, Resolver};
 use crate::model::{
-    Account, Battle, Dice, Edge, Effect, ModifierKind, Side, Situation, Tags, TroopId, Troops, UnitId, Victor,
+    Account, Battle, Dice, Edge, Effect, Engagement, ModifierKind, Side, Situation, Tags, TroopId, Troops, UnitId,
+    Victor,
 };
 use crate::play::profile::Profile;
 use crate::play::stage::Stage;

@@ -1,8 +1,7 @@
 //! How a battle is likely to go, from what its attacker knows.
 
-use super::engagement::Engagement;
 use super::resolver::{Clash, Luck, Resolver};
-use crate::model::{Battle, Dice, Fact, Id, Side, Tags, Throw, Unit, UnitId, ValueId, Victor};
+use crate::model::{Battle, Dice, Engagement, Fact, Id, Side, Tags, Throw, Unit, UnitId, ValueId, Victor};
 use crate::state::{Lens, World};
 
 /// Trials stop once there have been this many, and they have come to so many dice and fighters.

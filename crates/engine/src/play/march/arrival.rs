@@ -70,7 +70,7 @@ pub(crate) fn land_the_steered(stage: &mut Stage) {
     let steered =
         stage.world.this_turn.tallies.keys().filter(|(_, tally)| *tally == Tally::Steering).map(|(unit, _)| *unit);
     for unit in stage.world.by_id(steered) {
-        if stage.world.is_steered(unit) && !stage.world.unit(unit).is_gone() {
+        if stage.world.is_steered(unit) && !stage.world.unit(unit).is_gone() && !stage.world.is_locked(unit) {
             come_to_rest(stage, unit);
         }
     }

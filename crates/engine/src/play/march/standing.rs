@@ -111,6 +111,7 @@ impl Observer for Interruptions {
         let interrupted = match fact {
             _ if orders.is_empty() => return Vec::new(),
             Fact::Fought(battle) => battle.fighters().map(|fighter| (fighter.unit, Reason::Battle)).collect(),
+            Fact::PutOff(battle) => battle.locked.iter().map(|unit| (*unit, Reason::InBattle)).collect(),
             Fact::Boarded { unit, .. } => vec![(*unit, Reason::Aboard)],
             Fact::Grouped { unit, leader: Some(_) } => vec![(*unit, Reason::Ordered)],
             Fact::Moved { means: Means::March, .. } => Vec::new(),

@@ -13,7 +13,7 @@ pub const GO: &Verb = &Verb::new("go", Phase::March)
     .takes(&[("steps", Slot::Steps), ("pace", Slot::Pace)])
     .reckless()
     .usage("UNIT go STEP STEP...", "step by step: directions, or adjacent places");
-pub const HOLD: &Verb = &Verb::new("hold", Phase::March).usage("UNIT hold", "stay, and drop any standing order");
+pub const HOLD: &Verb = &Verb::new("hold", Phase::March).idle().usage("UNIT hold", "stay, and drop any standing order");
 pub const STANDING_MOVE: &Verb =
     &Verb::new("standing move", Phase::March).takes(TO).usage("UNIT standing move PLACE", "goes on in later turns");
 pub const STANDING_PURSUE: &Verb = &Verb::new("standing pursue", Phase::March)

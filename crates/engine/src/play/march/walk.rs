@@ -21,7 +21,8 @@ causes! {
 /// Carries out any marching order.
 pub(crate) fn walk(stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
     let (unit, order) = (stage.subject(command)?, &command.order);
-    if !stage.world.is_steered(unit) {
+    // A locked unit has got this far only with `hold`.
+    if !stage.world.is_steered(unit) && !stage.world.is_locked(unit) {
         stage.at_rest(unit)?;
     }
     let marcher = Marcher::new(&stage.world, unit, order)?;
@@ -98,6 +99,9 @@ pub struct Heading {
 
 pub fn headings(lens: Lens<'_>, mover: &Mover) -> Vec<Heading> {
     let headings = lens.board().links(lens.world().unit(mover.unit).at).into_iter().map(|link| {
+        if let Err(locked) = lens.unlocked(mover.unit) {
+            return Heading { link, cost: Err(locked) };
+        }
         let step = mover.step(lens, link).and_then(|step| {
             match mover.affords(lens, mover.profile.left, Points::ZERO, &step) {
                 true => Ok(if step.strands() { mover.profile.left } else { step.cost }),

@@ -109,6 +109,9 @@ impl World {
                     self.this_turn.beaten.extend(battle.attackers.iter().map(|fighter| fighter.unit));
                 }
             }
+            Fact::PutOff(battle) => self.sparse.waiting.insert(battle),
+            Fact::Resumed { at } => self.resume(*at),
+            Fact::Settled { units } => self.settle(units),
             Fact::Looked { faction, patches } => {
                 let (turn, mode) = (self.turn, self.rules().turn.mode);
                 self.knowledge_mut(*faction).look(patches, turn, mode);

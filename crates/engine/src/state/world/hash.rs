@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::{Reinforcement, SparseState, World};
-use crate::model::{Edge, FactionId, Id, Place, Shape, Standing, Tags, Unit, UnitId, Value};
+use crate::model::{Edge, Engagement, FactionId, Id, Place, Shape, Standing, Tags, Unit, UnitId, Value, WaitingBattle};
 use crate::state::knowledge::Knowledge;
 use crate::state::place_set::PlaceSet;
 
@@ -29,8 +29,19 @@ impl World {
         out.list(factions.iter().copied(), Encoder::faction);
         out.list(units.into_iter().map(|unit| self.unit(unit)), Encoder::unit);
         // No result depends on an alias, and offline play has no secret to draw the same ones with.
-        let SparseState { leaders, exits, stocks, notes: _, chart, standing, shares, losses, due, aliases: _ } =
-            &self.sparse;
+        let SparseState {
+            leaders,
+            exits,
+            stocks,
+            notes: _,
+            chart,
+            standing,
+            shares,
+            losses,
+            due,
+            waiting: _,
+            aliases: _,
+        } = &self.sparse;
         if !(leaders.is_empty() && exits.is_empty() && stocks.is_empty()) {
             out.sparse();
         }
@@ -46,6 +57,7 @@ impl World {
         out.section("known", chart.iter().collect(), |out, chart| out.old_owners(&chart.old_owners));
         out.section("losses", self.by_id(losses.keys().copied()), Encoder::losses);
         out.section("due", due.values().collect(), Encoder::reinforcement);
+        out.section("waiting", self.waiting_battles().map(|battle| &**battle).collect(), Encoder::waiting);
         out.hasher.update(&out.buffer).finalize().to_hex().to_string()
     }
 }
@@ -259,6 +271,27 @@ impl Encoder<'_> {
         self.number(*turn);
         self.unit(unit);
         self.id(aboard.as_ref());
+    }
+
+    /// Its field follows from where its locked units stand.
+    fn waiting(&mut self, battle: &WaitingBattle) {
+        let WaitingBattle { question, turn, engagement, locked, field: _, origins, landed } = battle;
+        let Engagement { at, kind, attackers, defenders, afar, break_off, is_unanswered, rule: _ } = engagement;
+        let world = self.world;
+        self.text(question);
+        self.number(*turn);
+        self.number(at.0);
+        self.text(kind.word());
+        self.text(&break_off.map(|most| most.to_string()).unwrap_or_default());
+        self.number(*is_unanswered);
+        let sets = [afar, locked, landed].map(|units| world.by_id(units.iter().copied()));
+        for units in [attackers, defenders].into_iter().chain(&sets) {
+            self.list(units, |out, unit| out.id(Some(&world.unit(*unit).id)));
+        }
+        self.list(sorted(origins.iter().map(|(unit, from)| (&world.unit(*unit).id, from.0))), |out, (unit, from)| {
+            out.id(Some(unit));
+            out.number(from);
+        });
     }
 
     fn unit(&mut self, unit: &Unit) {

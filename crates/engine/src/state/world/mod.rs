@@ -10,6 +10,7 @@ mod indexes;
 mod revision;
 mod stack;
 mod unit_set;
+mod waiting;
 
 use self::chunked::Chunked;
 use self::indexes::Indexes;
@@ -22,6 +23,7 @@ use crate::model::{
 };
 
 pub use self::ids::Claim;
+pub use self::waiting::WaitingBattles;
 
 use std::sync::{Arc, PoisonError, RwLock};
 
@@ -67,6 +69,7 @@ pub struct SparseState {
     pub losses: OrdMap<UnitId, Vec<String>>,
     /// The units that are not in the world yet, by id.
     pub due: OrdMap<Id, Reinforcement>,
+    pub waiting: WaitingBattles,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -386,6 +389,10 @@ impl World {
     /// What has ended a unit's movement for the turn, if anything has.
     #[inline]
     pub fn halt(&self, unit: UnitId) -> Option<(Reason, &RuleId)> {
+        static WAITING: RuleId = RuleId::WAITING;
+        if self.is_locked(unit) {
+            return Some((Reason::InBattle, &WAITING));
+        }
         let TurnState { halts, attacked, .. } = &self.this_turn;
         if halts.is_empty() && attacked.is_empty() {
             return None;

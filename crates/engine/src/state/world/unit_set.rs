@@ -13,6 +13,12 @@ impl UnitSet {
         self.0.get(&(unit.0 / 64)).is_some_and(|bits| bits >> (unit.0 % 64) & 1 == 1)
     }
 
+    pub fn remove(&mut self, unit: UnitId) {
+        if let Some(bits) = self.0.get_mut(&(unit.0 / 64)) {
+            *bits &= !(1 << (unit.0 % 64));
+        }
+    }
+
     pub fn extend(&mut self, units: impl Iterator<Item = UnitId>) {
         for unit in units {
             match self.0.get_mut(&(unit.0 / 64)) {
