@@ -19,6 +19,7 @@ async fn a_campaign_that_begins_with_turn_7_reports_reruns_verifies_and_is_impor
     let scenario = format!("seed = 1\n{UNDER_WAY}");
     shell.write("c.toml", &scenario);
     shell.host("campaign create c.toml --name c --victory last-turn=6").fails_with("begins with turn 7");
+    shell.run("simulate c.toml --turns 1 --victory last-turn=6").fails_with("begins with turn 7");
     let france = host.with(&shell.create(&scenario, "--victory last-turn=8")[0]);
     let status = france.status().await.unwrap();
     assert_eq!((status.turn, status.first_turn), (7, 7));

@@ -52,7 +52,7 @@ export function picture(ui) {
     remove.hidden = !picture;
   });
   const parts = [about, form(controls, send), !game.rules.geometry && placing(ui)];
-  return untilOver(game, section("Map picture", {}, parts));
+  return untilOver(game, section("Map picture", {}, h("div", { class: "stack" }, parts)));
 }
 
 /** @param {GameUi} ui */

@@ -12,6 +12,9 @@ import { field, menu } from "./forms.js";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 /** In pixels, along the longer side of the copy that is shown. */
 const MOST_SHOWN = 4000;
+const ZOOMS = [1, 2, 4, 8];
+/** In pixels of the screen: the width that a name needs to stand clear of the next. */
+const ROOM = 110;
 const HELP =
   "Drag each name to its place, or give it the focus and use the arrow keys: 10 pixels a press, or 1 with Shift. " +
   "A name with a dashed edge has no position on the picture yet.";
@@ -77,7 +80,9 @@ export async function placeTerritories({ game }, picture, moved) {
     sheet.append(pin);
   }
 
-  const zoom = menu([1, 2, 4, 8].map((times) => [`${100 * times}%`, times === 1 ? "Whole width" : `${times} times`]));
+  const zoom = menu(ZOOMS.map((times) => [`${100 * times}%`, times === 1 ? "Whole width" : `${times} times`]));
+  const roomy = ZOOMS.find((times) => times * innerWidth >= ROOM * Math.sqrt(game.places.size)) ?? Math.max(...ZOOMS);
+  sheet.style.width = zoom.value = `${100 * roomy}%`;
   zoom.addEventListener("change", () => (sheet.style.width = zoom.value));
   const body = h(
     "div",

@@ -81,7 +81,11 @@ pub fn resolve(
 pub fn simulate(scenario: Scenario, turns: u32, seed: Option<u64>, conditions: Vec<Victory>) -> anyhow::Result<Played> {
     let conditions = conditions.into_iter().reduce(Victory::with).or(scenario.aim.victory.clone());
     let dice = scenario.dice(seed);
-    play_out(scenario.begin(dice), 0..turns, conditions, |world, _| Ok(daymarch_bots::play_turn(world, dice)))
+    let world = scenario.begin(dice);
+    if let Some(conditions) = &conditions {
+        conditions.check_begins_in_time(world.turn()).map_err(anyhow::Error::msg)?;
+    }
+    play_out(world, 0..turns, conditions, |world, _| Ok(daymarch_bots::play_turn(world, dice)))
 }
 
 /// One turn's order files: the file itself, or those of a folder in the order of their names.

@@ -85,6 +85,10 @@ pub(super) fn draw(out: &mut Buffer, scene: &Scene<'_>, plan: &Plan, places: Vec
                 (glyphs::colour(vocabulary, words), scene.picture.map_or("", |_| r#" fill-opacity=".55""#));
             if !is_outlined(place) {
                 write!(out, r#"<circle r="{RADIUS}" fill="{fill}"{sheer} stroke="{rim}" stroke-width="{width}"/>"#);
+                if owner.is_some() {
+                    // A pale rim would be lost on the paper.
+                    write!(out, r#"<circle r="{}" fill="none" stroke="{INK}" stroke-opacity=".6"/>"#, RADIUS + 3);
+                }
             }
             for layer in [Layer::Ground, Layer::Buildings] {
                 write!(out, "{}", glyphs::marks(vocabulary, words, layer));
