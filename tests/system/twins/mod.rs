@@ -132,6 +132,9 @@ impl Twin {
             let Unit { id, faction, at, troops, .. } = std::mem::take(unit);
             *unit = Unit { id, faction, at, troops, ..Unit::default() };
         }
+        view.places.iter_mut().filter(|place| place.owner != faction).for_each(|place| place.note.clear());
+        view.places.iter_mut().for_each(|place| place.secret_note.clear());
+        view.units.iter_mut().for_each(|unit| unit.secret_note.clear());
         (view.factions, view.places, view.units)
     }
 
