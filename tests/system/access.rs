@@ -42,7 +42,8 @@ fn needed(method: &str) -> Rank {
         // Until the campaign has ended.
         "VerifyCampaign" | "ListAudit" | "ListActivities" => Rank::GameMaster,
         "CreateCampaign" | "ListCampaigns" | "DeleteCampaign" | "ExportCampaign" | "ImportCampaign" => Rank::Host,
-        "ListInstances" | "MoveCampaign" => Rank::Host,
+        "ListInstances" | "MoveCampaign" | "ConvertSheets" => Rank::Host,
+        "GetPosition" => Rank::GameMaster,
         _ => panic!("say here who may call {method}"),
     }
 }

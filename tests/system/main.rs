@@ -46,6 +46,7 @@ mod secrets;
 mod security;
 mod settings;
 mod sharding;
+mod spreadsheets;
 mod templates;
 mod tidy;
 mod traces;

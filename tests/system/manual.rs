@@ -50,6 +50,19 @@ fn the_players_guide_can_be_followed_from_top_to_bottom() {
 }
 
 #[test]
+fn the_page_on_spreadsheets_can_be_followed_with_its_own_sheets() {
+    let (shell, page) = (Shell::with_server(), read("docs/spreadsheets.md"));
+    let sheets = page.split("```csv\n").skip(1).filter_map(|rest| rest.split("```").next());
+    ["territories.csv", "forces.csv", "powers.csv"]
+        .into_iter()
+        .zip(sheets)
+        .for_each(|(name, text)| shell.write(name, text));
+    follow(&shell, &examples("docs/spreadsheets.md"));
+    let next = shell.run("validate next.toml --json").json(0);
+    assert_eq!(["places", "borders", "units"].map(|count| next[count].as_u64()), [Some(3), Some(2), Some(3)]);
+}
+
+#[test]
 fn the_manual_has_a_line_on_every_error() {
     let manual = read("docs/api.md");
     let missing: Vec<_> =

@@ -100,3 +100,14 @@ pub const TRIPLEA_PLAYERS: usize = 256;
 pub const TRIPLEA_ITEMS: usize = 1_000_000;
 /// What variables may make a text grow to.
 pub const TRIPLEA_TEXT_BYTES: usize = 4096;
+
+// Spreadsheets
+
+/// What a workbook may unpack to, and the text of its cells.
+pub const WORKBOOK_BYTES: u64 = 128 << 20;
+/// Of one workbook, or of one table in a text file. Empty cells to the left of a filled one count.
+pub const SHEET_CELLS: usize = 1 << 20;
+/// How far down a sheet its headings may stand, empty rows aside.
+pub const TITLE_ROWS: usize = 50;
+/// In one call of the API.
+pub const SHEET_FILES: usize = 64;

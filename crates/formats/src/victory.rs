@@ -65,6 +65,18 @@ impl Victory {
         Ok(())
     }
 
+    /// Each condition as it is written.
+    pub fn conditions(&self) -> Vec<String> {
+        let Self { conquest, places, own, last_turn } = self;
+        let conditions = [
+            conquest.then(|| "conquest".to_owned()),
+            (*places > 0).then(|| format!("places={places}")),
+            (!own.is_empty()).then(|| format!("own={}", own.join("+"))),
+            (*last_turn > 0).then(|| format!("last-turn={last_turn}")),
+        ];
+        conditions.into_iter().flatten().collect()
+    }
+
     /// A sentence for each condition.
     pub fn ways_to_win(&self) -> Vec<String> {
         let Self { conquest, places, own, last_turn } = self;

@@ -55,6 +55,7 @@ methods! {
         GetCaller: Token,
         ListGames: Token,
         CreateCampaign: Host,
+        ConvertSheets: Host,
         ListCampaigns: Host,
         ImportCampaign: Host,
         ExportCampaign: HostInCampaign,
@@ -131,6 +132,7 @@ methods! {
         GetOrderTemplate: Faction,
         ReadFeed: Faction,
         GetStandings: Member,
+        GetPosition: GameMaster,
         GetSnapshot: Member,
         Watch: Member,
     }

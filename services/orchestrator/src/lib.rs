@@ -29,6 +29,7 @@ mod placement;
 mod queries;
 mod recovery;
 mod script;
+mod sheets;
 mod tables;
 mod tokens;
 mod transaction;

@@ -2,16 +2,17 @@
 
 use daymarch_api::v1::reporting_service_server::ReportingService;
 use daymarch_api::v1::{
-    GetOrderTemplateRequest, GetOrderTemplateResponse, GetReportRequest, GetReportResponse, GetSnapshotRequest,
-    GetSnapshotResponse, GetStandingsRequest, GetStandingsResponse, ReadFeedRequest, ReadFeedResponse,
-    RenderMapRequest, RenderMapResponse, RenderReportRequest, RenderReportResponse, WatchRequest, WatchResponse,
+    GetOrderTemplateRequest, GetOrderTemplateResponse, GetPositionRequest, GetPositionResponse, GetReportRequest,
+    GetReportResponse, GetSnapshotRequest, GetSnapshotResponse, GetStandingsRequest, GetStandingsResponse,
+    ReadFeedRequest, ReadFeedResponse, RenderMapRequest, RenderMapResponse, RenderReportRequest, RenderReportResponse,
+    WatchRequest, WatchResponse,
 };
 use daymarch_chassis::grpc::{Pieces, Streamed, in_pieces};
 use daymarch_chassis::{Caller, blocking};
 use tonic::{Request, Response};
 
 use crate::watch::Watcher;
-use crate::{Reports, drawing, read_feed, report, snapshot, standings};
+use crate::{Reports, drawing, position, read_feed, report, snapshot, standings};
 
 #[tonic::async_trait]
 impl ReportingService for Reports {
@@ -20,6 +21,7 @@ impl ReportingService for Reports {
     type RenderMapStream = Pieces<RenderMapResponse>;
     type GetOrderTemplateStream = Pieces<GetOrderTemplateResponse>;
     type ReadFeedStream = Pieces<ReadFeedResponse>;
+    type GetPositionStream = Pieces<GetPositionResponse>;
     type GetSnapshotStream = Pieces<GetSnapshotResponse>;
     type GetStandingsStream = Pieces<GetStandingsResponse>;
     type WatchStream = Pieces<WatchResponse>;
@@ -50,6 +52,10 @@ impl ReportingService for Reports {
 
     async fn get_standings(&self, request: Request<GetStandingsRequest>) -> Streamed<GetStandingsResponse> {
         standings::get(self, Caller::of(&request)?).await
+    }
+
+    async fn get_position(&self, request: Request<GetPositionRequest>) -> Streamed<GetPositionResponse> {
+        position::get(self, Caller::of(&request)?, request.get_ref().format()).await
     }
 
     async fn get_snapshot(&self, request: Request<GetSnapshotRequest>) -> Streamed<GetSnapshotResponse> {

@@ -7,6 +7,7 @@ mod delta;
 mod drawing;
 mod feeds;
 mod grpc;
+mod position;
 mod read_feed;
 mod report;
 mod snapshot;

@@ -13,7 +13,7 @@ const LONGEST_PAUSE = 8000;
 /** Milliseconds of silence after which a call is given up: at first, and after one such silence or two. */
 const PATIENCE = [15_000, 45_000, 300_000];
 /** These work through a whole campaign, and say nothing until they are done. */
-const SLOW = /(Create|Export|Import|Verify)Campaign|RerunTurn|ReviseRules/;
+const SLOW = /(Create|Export|Import|Verify)Campaign|RerunTurn|ReviseRules|ConvertSheets|GetPosition/;
 /** A quiet `Watch` sends an empty message every 15 seconds, so one that misses three is dead. */
 const WATCH_PATIENCE = 45_000;
 

@@ -125,6 +125,7 @@ export class Outbox {
   /**
    * @param {Change} change
    * @param {AbortSignal} [confirmed]
+   * @returns {Promise<unknown>}
    */
   async #sendUntilAnswered(change, confirmed) {
     const { method, request, requestId } = change;

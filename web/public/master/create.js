@@ -1,4 +1,4 @@
-/** The forms that start a campaign: from a demo, a generated world or a scenario file, or from an export. */
+/** The forms that start a campaign: from a demo, a generated world, spreadsheets or a scenario file, or from an export. */
 
 /** @import * as T from "#api" */
 /** @import { Api } from "../core/api.js" */
@@ -12,6 +12,7 @@ import { invitations } from "./invitation.js";
 import { PICTURE_TYPES } from "./picture.js";
 import { following, megabytes } from "./progress.js";
 import { settingFields } from "./settings.js";
+import { sheetFields } from "./sheets.js";
 import { victoryFields } from "./victory.js";
 import { welcome } from "./welcome.js";
 
@@ -23,7 +24,7 @@ import { welcome } from "./welcome.js";
  * @property {string} label
  * @property {HTMLElement[]} controls
  * @property {() => boolean} isSealed False if that is not known.
- * @property {(tell: Tell) => Promise<Request>} request
+ * @property {(tell: Tell, pressed: string) => Promise<Request | undefined>} request None while it has something to show.
  */
 
 /** @type {[NonNullable<Request["mode"]>, string][]} */
@@ -100,6 +101,25 @@ function generated(games) {
 
 /**
  * @param {Api} api
+ * @param {BuiltIn[]} games
+ * @returns {Source}
+ */
+function spreadsheets(api, games) {
+  const { box } = gameMenu(games);
+  const [sheets, bots] = [sheetFields(api, box), typedBots()];
+  return {
+    label: "Spreadsheets",
+    controls: [sheets.element, bots.element],
+    isSealed: () => false,
+    request: async (tell, pressed) => {
+      const request = await sheets.request(tell, pressed);
+      return request && { ...request, bots: wordsIn(bots.box) };
+    },
+  };
+}
+
+/**
+ * @param {Api} api
  * @returns {Source}
  */
 function uploaded(api) {
@@ -159,7 +179,7 @@ async function found({ api, outbox, onBegun }, method, request, tell) {
 export function creation(host, games) {
   const [name, settings, victory, goes] = [nameBox(), settingFields(), ownVictory(), menu(GOES)];
   const [details, ofGoes] = [h("div", { class: "stack" }), field("Where moves are live, sides take their goes", goes)];
-  const sources = [demo(games), generated(games), uploaded(host.api)];
+  const sources = [demo(games), generated(games), spreadsheets(host.api, games), uploaded(host.api)];
   let source = sources[0];
   const choices = sources.map((one) => {
     const onchange = () => fill(details, (source = one).controls);
@@ -177,12 +197,14 @@ export function creation(host, games) {
     more,
     h("div", {}, h("button", { class: "primary" }, "Create campaign")),
   ];
-  const element = form(controls, async (_, tell) => {
+  const element = form(controls, async (pressed, tell) => {
+    const start = await source.request(tell, pressed);
+    if (!start) return;
     const request = {
       name: name.value,
       mode: source.isSealed() ? undefined : GOES[goes.selectedIndex][0],
       settings: { ...settings.changes(), victory: victory.read() },
-      ...(await source.request(tell)),
+      ...start,
     };
     await found(host, "CampaignService/CreateCampaign", request, tell);
     name.value = "";

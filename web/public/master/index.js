@@ -22,6 +22,7 @@ import { review } from "./review.js";
 import { rules } from "./rules.js";
 import { seats } from "./seats.js";
 import { settings } from "./settings.js";
+import { writingOut } from "./sheets.js";
 import { victory } from "./victory.js";
 import { viewAs } from "./view-as.js";
 import { webhooks } from "./webhooks.js";
@@ -34,7 +35,7 @@ const GROUPS = [
   ["Players", [viewAs, orders, message, seats]],
   ["Corrections", [rerun, edit]],
   ["Set-up", [settings, victory, picture, colours, rules, webhooks]],
-  ["Records", [savedMap, audit, fairness, keeping, ending]],
+  ["Records", [savedMap, audit, fairness, writingOut, keeping, ending]],
 ];
 
 /** @param {GameUi} ui */

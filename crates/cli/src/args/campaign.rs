@@ -161,6 +161,13 @@ pub enum Admin {
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
     },
+    /// Write the position as a workbook or a scenario, from which a new campaign can start
+    Write {
+        name: String,
+        /// A .xlsx or .toml file. The campaign's own ruleset and picture are put beside it
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+    },
     /// Take in an exported campaign; it starts paused, with new tokens
     Import {
         file: PathBuf,

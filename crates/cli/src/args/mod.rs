@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use daymarch_api::v1::Viewport;
+use daymarch_formats::limits;
 use daymarch_text::bare_token;
 
 pub use self::campaign::{Admin, Campaign, Correction};
@@ -315,11 +316,16 @@ pub enum Offline {
         #[arg(required = true)]
         paths: Vec<PathBuf>,
     },
-    /// Convert a Tiled, TripleA or Wesnoth map, or a CSV of terrain names, into a scenario
+    /// Make a scenario from spreadsheets, or from a Tiled, TripleA or Wesnoth map
     Import {
-        map: PathBuf,
+        /// CSV files or workbooks of territories, forces and factions; a grid of terrain names; or one map. A picture
+        /// among them is the map's
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
         #[command(flatten)]
         draft: Draft,
+        #[command(flatten)]
+        start: Start,
         /// A table from the map's tiles, territories, codes or names to terrain words, and from its types of unit to
         /// troops. Without one, the guesses for a Tiled, TripleA or CSV map are written beside the scenario, to be edited
         #[arg(long, value_name = "TABLE")]
@@ -343,6 +349,20 @@ pub enum Offline {
         #[arg(long, default_value_t = 0)]
         seed: u64,
     },
+}
+
+/// How an imported campaign begins.
+#[derive(clap::Args)]
+pub struct Start {
+    /// The first open turn [default: the one that the sheets give, or else 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(limits::FIGURE)))]
+    pub turn: Option<u32>,
+    /// Let everyone know the geography; forces stay hidden
+    #[arg(long)]
+    pub known: bool,
+    /// A picture to draw under the places, whose X and Y are its pixels
+    #[arg(long, value_name = "FILE")]
+    pub picture: Option<PathBuf>,
 }
 
 /// The game that a new scenario is for, and where the scenario goes.

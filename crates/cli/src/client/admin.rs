@@ -11,6 +11,7 @@ use indicatif::ProgressBar;
 use tempfile::NamedTempFile;
 use tonic::Streaming;
 
+use super::position;
 use super::progress::{exporting, with_progress};
 use super::retry::{streamed, unary};
 use super::server::{Server, about, change};
@@ -45,6 +46,7 @@ pub async fn run(command: Admin, server: &Server, out: Output) -> anyhow::Result
                 format!("Wrote {}. It holds the seed and every order: keep it from the players.", output.display());
             out.show(&ExportCampaignResponse::default(), |_| vec![wrote])
         }
+        Admin::Write { name, output } => position::write(name, &output, server, out).await,
         Admin::Import { file, name } => {
             let (export, request_id) = (upload_export(server, &file).await?, server.change_id());
             let request = ImportCampaignRequest { name: name.unwrap_or_default(), export, request_id };

@@ -6,6 +6,7 @@ mod corrections;
 mod documents;
 mod orders;
 mod picture;
+mod position;
 mod progress;
 mod questions;
 pub mod retry;

@@ -43,7 +43,9 @@ pub fn run(command: Offline, out: Output) -> anyhow::Result<()> {
         Offline::Simulate { scenario, turns, seed, victory } => {
             playing::simulate(open(&scenario)?, turns, seed, victory)?.show(out)
         }
-        Offline::Import { map, draft, terrain } => drafting::import(&map, terrain.as_deref(), &draft, out),
+        Offline::Import { files, draft, start, terrain } => {
+            drafting::import(&files, terrain.as_deref(), start, &draft, out)
+        }
         Offline::Generate { draft, board, size: (width, height), factions, units, seed } => {
             let ruleset = drafting::ruleset(&draft, board.as_deref())?;
             drafting::generate(&Recipe { ruleset, width, height, factions, units, seed }, &draft, out)

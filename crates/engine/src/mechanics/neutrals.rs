@@ -52,22 +52,27 @@ impl Mechanic for Neutrals {
         rules.hooks.add(Arc::new(Resistance(self.value)));
     }
 
-    /// A territory where a unit stands has been cleared.
+    /// What the scenario gives stands, even if that is 0.
     fn at_start(&self, stage: &mut Stage) {
         let world = stage.world.clone();
-        let (board, Some(holding)) = (world.board(), world.rules().get::<Holding>()) else { return };
-        let free = board.places().filter(|place| world.owner(*place).is_none() && !world.is_occupied(*place));
-        for place in
-            free.filter(|place| board.terrain(*place).meets(holding.land) && world.stock(*place, self.value) == 0)
-        {
-            let income = || world.rules().get::<Building>().map_or(0, |building| building.revenue(board, place));
-            let count = board.territory(place).map_or_else(income, |territory| territory.value.into());
-            stage.set_stock(place, self.value, count as i32, &self.rule, Reason::Neutrals);
+        for place in world.board().places().filter(|place| !world.sparse().stocks.contains_key(&(*place, self.value))) {
+            stage.set_stock(place, self.value, self.at_first(&world, place), &self.rule, Reason::Neutrals);
         }
     }
 }
 
 impl Neutrals {
+    /// How many a place starts with. One where a unit stands has been cleared.
+    pub fn at_first(&self, world: &World, place: Place) -> i32 {
+        let (board, rules) = (world.board(), world.rules());
+        let is_land = rules.get::<Holding>().is_some_and(|holding| board.terrain(place).meets(holding.land));
+        if !is_land || world.owner(place).is_some() || world.is_occupied(place) {
+            return 0;
+        }
+        let income = || rules.get::<Building>().map_or(0, |building| building.revenue(board, place));
+        board.territory(place).map_or_else(income, |territory| territory.value.into()) as i32
+    }
+
     fn meet(&self, stage: &mut Stage, _: &[Command]) {
         let world = stage.world.clone();
         for place in occupied(&world).into_iter().filter(|place| !world.is_battlefield(*place)) {

@@ -34,7 +34,7 @@ fn spelt(name: &str) -> String {
 }
 
 /// What names are looked up by. Case and accents do not count, so İ, I, ı and i are alike.
-pub(crate) fn name_key(name: &str) -> String {
+pub fn name_key(name: &str) -> String {
     if name.is_ascii() {
         return spelt(name).to_ascii_lowercase();
     }

@@ -116,6 +116,10 @@ pub fn begin(parts: Parts, dice: Dice) -> World {
     let rules = parts.rules.clone();
     let mut stage = Stage::new(World::new(Parts { turn: parts.turn - 1, ..parts }), PlayMode::Play(dice));
     rules.mechanics().for_each(|mechanic| mechanic.start(&mut stage));
+    // A scenario's 0 has kept a mechanic from filling the place in. A world stores none.
+    for ((place, value), to) in stage.world.sparse().stocks.clone().into_iter().filter(|(_, stock)| *stock == 0) {
+        stage.world.apply(&Fact::PlaceValueSet { place, value, to });
+    }
     let mut world = Phase::Scouting.play(stage.world, &[], dice, &Answers::default()).world;
     world.apply(&Fact::TurnEnded);
     world

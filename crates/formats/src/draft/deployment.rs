@@ -5,7 +5,7 @@ use daymarch_engine::Place;
 use super::setup::{Detachment, Recruit, Setup};
 
 /// A unit, and where it starts.
-pub(super) struct Placement<'s> {
+pub(crate) struct Placement<'s> {
     pub at: Place,
     pub recruit: &'s Recruit,
     /// Its carrier, by its position among the faction's units.
@@ -13,12 +13,12 @@ pub(super) struct Placement<'s> {
 }
 
 /// A place on the coast, and the water beside it.
-pub(super) struct Berth {
+pub(crate) struct Berth {
     pub quay: Place,
     pub water: Place,
 }
 
-pub(super) struct Deployment<'s> {
+pub(crate) struct Deployment<'s> {
     setup: &'s Setup,
     /// How many units stand in each cell so far.
     standing: Vec<u32>,

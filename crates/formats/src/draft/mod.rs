@@ -19,15 +19,17 @@ use std::collections::BTreeSet;
 use daymarch_engine::Place;
 use daymarch_engine::model::{Grid, Words};
 
+pub(crate) use self::deployment::Deployment;
 pub(crate) use self::landscape::Landscape;
 pub(crate) use self::populate::{POND, Strength, faction_id};
+pub(crate) use self::rows::write_grid;
 pub use self::setup::RulesetChoice;
 pub(crate) use self::setup::{
     Counterpart, FactionValues, Mobility, Recruit, Roads, Setup, UNIT_TYPES, UnitTypes, terrain_among, terrain_words,
     unit_types,
 };
 pub(crate) use self::territories::{Force, Power, Territory, TerritoryMap};
-pub(crate) use self::write::quoted;
+pub(crate) use self::write::{LINE, joined, list, quoted};
 
 /// A map with nobody on it, and no trace of where it came from.
 pub(crate) struct Sketch {
@@ -60,6 +62,10 @@ impl Edges {
         if !neighbours(grid, a).any(|via| self.contains(a, via) && self.contains(via, b)) {
             self.insert(a, b);
         }
+    }
+
+    pub fn pairs(&self) -> impl Iterator<Item = (Place, Place)> {
+        self.0.iter().copied()
     }
 
     /// The places at the ends of the edges, with repeats.
@@ -133,6 +139,11 @@ impl Sketch {
             let ground = &mut self.terrain[start.at.index()];
             *ground = ground.map(|ground| setup.cover(ground, Landscape::Capital));
         }
+        self.pave(setup);
+    }
+
+    /// Puts the roads into the terrain, if the game has them there.
+    pub fn pave(&mut self, setup: &Setup) {
         for place in self.roads.ends() {
             let ground = &mut self.terrain[place.index()];
             *ground = ground.map(|ground| setup.pave(ground));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_engine::Place;
-use daymarch_engine::model::{Grid, Tiling};
+use daymarch_engine::model::{Grid, Tiling, Wrap};
 use daymarch_engine::model::{Vocabulary, Words};
 
 use super::write::{LINE, Map, joined, list, quoted};
@@ -12,19 +12,9 @@ use crate::buffer::Buffer;
 
 impl Map for Sketch {
     fn write(&self, out: &mut Buffer, setup: &Setup) {
-        let (vocabulary, grid) = (&setup.rules.vocabulary, &self.grid);
-        let legend = legend(&self.terrain, vocabulary);
-        let widest = legend.values().map(|symbol| symbol.chars().count()).max().unwrap_or(1);
-        match grid.tiling {
-            Tiling::Square => writeln!(out, "[map]\ngrid = \"square\"\nrows = ["),
-            hexes => writeln!(out, "[map]\ngrid = \"hex\"\nlayout = \"{}\"\nrows = [", hexes.word()),
-        }
-        for row in self.terrain.chunks(grid.width as usize) {
-            let mut line = Buffer::default();
-            row.iter().for_each(|terrain| write!(line, "{:widest$} ", legend[terrain]));
-            writeln!(out, "  {},", quoted(line.0.trim_end()));
-        }
-        writeln!(out, "]");
+        let grid = &self.grid;
+        writeln!(out, "[map]");
+        let legend = write_grid(out, grid, &self.terrain, &setup.rules.vocabulary);
 
         let chain = |places: &[Place]| format!("[{}]", joined(places.iter().map(|at| self.label(*at))));
         if setup.roads == Roads::Links {
@@ -33,11 +23,7 @@ impl Map for Sketch {
         if setup.rivers {
             list(out, "rivers", LINE / 2, self.rivers.0.iter().map(|(a, b)| chain(&[*a, *b])));
         }
-
-        writeln!(out, "\n[map.legend]");
-        for (terrain, symbol) in &legend {
-            writeln!(out, "{} = \"{}\"", quoted(symbol), setup.spell(*terrain));
-        }
+        write!(out, "{legend}");
     }
 
     fn label(&self, place: Place) -> String {
@@ -54,6 +40,33 @@ impl Map for Sketch {
     }
 }
 
+/// Writes a grid's keys into the `[map]`. Gives its legend, which is a table, and so must follow any other keys.
+pub(crate) fn write_grid(out: &mut Buffer, grid: &Grid, terrain: &[Option<Words>], vocabulary: &Vocabulary) -> String {
+    let legend = legend(terrain, vocabulary);
+    let widest = legend.values().map(|symbol| symbol.chars().count()).max().unwrap_or(1);
+    match grid.tiling {
+        Tiling::Square => writeln!(out, "grid = \"square\""),
+        hexes => writeln!(out, "grid = \"hex\"\nlayout = \"{}\"", hexes.word()),
+    }
+    if grid.wrap != Wrap::None {
+        writeln!(out, "wrap = \"{}\"", grid.wrap.word());
+    }
+    writeln!(out, "rows = [");
+    for row in terrain.chunks(grid.width as usize) {
+        let mut line = Buffer::default();
+        row.iter().for_each(|terrain| write!(line, "{:widest$} ", legend[terrain]));
+        writeln!(out, "  {},", quoted(line.0.trim_end()));
+    }
+    writeln!(out, "]");
+
+    let mut table = Buffer("\n[map.legend]\n".into());
+    for (terrain, symbol) in &legend {
+        let words = terrain.map_or(vec!["void"], |words| vocabulary.terrain_words(words).collect());
+        writeln!(table, "{} = \"{}\"", quoted(symbol), words.join(" "));
+    }
+    table.0
+}
+
 fn at(grid: &Grid, place: Place) -> String {
     let (column, row) = grid.coordinates(place);
     format!("{column},{row}")
@@ -66,7 +79,7 @@ fn legend(terrain: &[Option<Words>], vocabulary: &Vocabulary) -> BTreeMap<Option
         legend.entry(*terrain).or_insert_with(|| {
             let symbols = |words: Words| words.indexes().map(|word| vocabulary.terrain[word].symbol).collect();
             let mut symbol: String = terrain.map_or("_".into(), symbols);
-            while !taken.insert(symbol.clone()) {
+            while symbol.is_empty() || !taken.insert(symbol.clone()) {
                 symbol.push('\'');
             }
             symbol

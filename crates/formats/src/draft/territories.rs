@@ -17,6 +17,7 @@ pub(crate) struct TerritoryMap {
     pub territories: Vec<Territory>,
 }
 
+#[derive(Default)]
 pub(crate) struct Territory {
     pub id: String,
     pub name: Option<String>,

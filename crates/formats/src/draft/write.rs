@@ -8,7 +8,7 @@ use super::populate::Side;
 use crate::buffer::Buffer;
 
 /// How many items of a long list go on a line.
-pub(super) const LINE: usize = 8;
+pub(crate) const LINE: usize = 8;
 
 const BRIEFING: &str = "This land has room for one power. Find your rivals, take what they hold, and destroy their \
     forces. Begin by sending your fastest unit to scout, and keep the rest together.";
@@ -70,7 +70,7 @@ pub(super) fn scenario(map: &impl Map, setup: &Setup, sides: &[Side<'_>]) -> Str
 }
 
 /// Writes nothing for an empty list.
-pub(super) fn list(out: &mut Buffer, key: &str, per_line: usize, items: impl Iterator<Item = String>) {
+pub(crate) fn list(out: &mut Buffer, key: &str, per_line: usize, items: impl Iterator<Item = String>) {
     let items: Vec<_> = items.collect();
     if items.len() > per_line {
         writeln!(out, "{key} = [");
@@ -85,7 +85,7 @@ fn traits(out: &mut Buffer, vocabulary: &Vocabulary, traits: Tags) {
     list(out, "traits", LINE, vocabulary.tag_words(traits).map(quoted));
 }
 
-pub(super) fn joined(items: impl Iterator<Item = String>) -> String {
+pub(crate) fn joined(items: impl Iterator<Item = String>) -> String {
     items.collect::<Vec<_>>().join(", ")
 }
 

@@ -1,9 +1,11 @@
-//! Converting other programs' maps into playable scenarios. `docs/maps.md` is the reference.
+//! Converting other programs' maps, and spreadsheets, into playable scenarios. `docs/maps.md` and
+//! `docs/spreadsheets.md` are the reference.
 
 mod guess;
 mod naming;
-mod sheet;
 mod starts;
+mod tables;
+mod terrain_grid;
 mod tiled;
 mod tiles;
 mod triplea;
@@ -18,11 +20,17 @@ use std::path::Path;
 use daymarch_engine::model::{BoardKind, Shape, Words};
 
 use self::starts::FEWEST_FACTIONS;
+use self::tables::Book;
+use self::terrain_grid::Legend;
 use self::xml::Xml;
 use crate::defect::excerpt;
 use crate::draft::{Setup, Sketch, Strength};
 use crate::games::GAMES;
+use crate::limits::SHEET_CELLS;
+use crate::position::Start;
 use crate::source::{locate, not_plain};
+use crate::spreadsheet::Sheet;
+use crate::spreadsheet::workbook::{self, Worksheet};
 use crate::{Defect, Defects, RulesetChoice, Source, ruleset};
 
 /// How far a faction's land reaches from its start.
@@ -47,15 +55,91 @@ struct Context<'a> {
     guessed: Option<String>,
 }
 
+/// The files that one scenario is made from: a map, or any number of sheets and workbooks.
+#[derive(Default)]
+pub struct Files {
+    /// The name of the first.
+    name: String,
+    texts: Vec<Source>,
+    worksheets: Vec<Worksheet>,
+    defects: Vec<Defect>,
+}
+
+impl Files {
+    /// `path` is where it was read from, if it was.
+    pub fn add(&mut self, name: &str, data: &[u8], path: Option<&Path>) {
+        if self.name.is_empty() {
+            self.name = name.into();
+        }
+        if !workbook::is_workbook(data) {
+            let mut text = Source::decode(name, data);
+            text.path = path.map(Path::to_owned);
+            return self.texts.push(text);
+        }
+        match workbook::read(name, data) {
+            Ok(sheets) => self.worksheets.extend(sheets),
+            Err(defect) => self.defects.push(defect),
+        }
+    }
+
+    /// About the most memory that [`import`](Self::import) takes.
+    pub fn memory(&self) -> usize {
+        /// For a cell's record, and for its part of the scenario as that is read again.
+        const CELL: usize = 512;
+        const BYTE: usize = 16;
+        let of_text = |text: &Source| text.text.len() * BYTE + text.text.len().min(SHEET_CELLS) * CELL;
+        let rows = self.worksheets.iter().flat_map(|sheet| &sheet.rows);
+        rows.map(|(_, row)| row.len() * CELL + row.as_slice().len() * BYTE).chain(self.texts.iter().map(of_text)).sum()
+    }
+
+    pub fn import(self, ruleset: impl Into<RulesetChoice>, table: Option<&Source>, start: &Start) -> Outcome {
+        if !self.defects.is_empty() {
+            return Err(Defects(self.defects));
+        }
+        convert(&self.name, &self.texts, &self.worksheets, ruleset.into(), table, start)
+    }
+}
+
+type Outcome = Result<Imported, Defects>;
+
 /// Makes a scenario from a map whose content tells its format.
 ///
 /// Tilesets and positions are read from near the map, if it was read from a file.
-pub fn import(map: &Source, ruleset: impl Into<RulesetChoice>, table: Option<&Source>) -> Result<Imported, Defects> {
-    let setup = ruleset.into().setup().map_err(|why| Defects::one(&map.name, 0, why))?;
-    let mut context = Context { map, table, setup: &setup, warnings: Vec::new(), guessed: None };
-    let scenario = context.convert()?;
-    context.warnings.sort_by_key(|warning| warning.line);
-    Ok(Imported { scenario, table: context.guessed.filter(|_| table.is_none()), warnings: context.warnings })
+pub fn import(map: &Source, ruleset: impl Into<RulesetChoice>, table: Option<&Source>) -> Outcome {
+    convert(&map.name, std::slice::from_ref(map), &[], ruleset.into(), table, &Start::default())
+}
+
+/// `name` is what a remark on all of the files is laid to.
+fn convert(
+    name: &str,
+    texts: &[Source],
+    worksheets: &[Worksheet],
+    ruleset: RulesetChoice,
+    table: Option<&Source>,
+    start: &Start,
+) -> Outcome {
+    let setup = &*ruleset.setup().map_err(|why| Defects::one(name, 0, why))?;
+    let lone = if let ([only], []) = (texts, worksheets) { Some(only) } else { None };
+    let is_markup = lone.is_some_and(|map| map.text.trim_start().starts_with(['<', '{']));
+    let book = Book::new(if is_markup { &[] } else { texts }, worksheets, setup);
+    if let Some(map) = lone.filter(|_| !book.has_tables()) {
+        return Context { map, table, setup, warnings: Vec::new(), guessed: None }.finish(start, Context::convert);
+    }
+
+    let garbled: Vec<_> = texts.iter().filter_map(|text| text.check_text().err()).collect();
+    if !garbled.is_empty() {
+        return Err(Defects(garbled));
+    }
+    let legend = Legend::read(table, setup)?;
+    if book.has_tables() {
+        return book.import(name, legend, start);
+    }
+    let (sheet, warnings) = book.lone_grid(&legend).ok_or_else(|| Defects::one(name, 0, "No sheet shows anything."))?;
+    let map = Source::new(sheet.name(), "");
+    Context { map: &map, table, setup, warnings, guessed: None }.finish(start, |context| {
+        let sketch = context.grid(sheet)?;
+        context.settle(sketch)
+    })
 }
 
 impl Imported {
@@ -75,6 +159,12 @@ impl Imported {
 }
 
 impl Context<'_> {
+    fn finish(mut self, start: &Start, draft: impl FnOnce(&mut Self) -> Result<String, Defects>) -> Outcome {
+        let scenario = start.added_to(&draft(&mut self)?);
+        self.warnings.sort_by_key(|warning| warning.line);
+        Ok(Imported { scenario, table: self.guessed.filter(|_| self.table.is_none()), warnings: self.warnings })
+    }
+
     fn convert(&mut self) -> Result<String, Defects> {
         let map = self.map;
         let stranger =
@@ -100,9 +190,15 @@ impl Context<'_> {
                 }
             }
             Some(_) if wesnoth::is_map(&map.text) => wesnoth::sketch(self)?,
-            Some(_) => sheet::sketch(self)?,
+            Some(_) => self.grid(Sheet::text(map))?,
         };
         self.settle(sketch)
+    }
+
+    fn grid(&mut self, sheet: Sheet<'_>) -> Result<Sketch, Defects> {
+        let (sketch, guessed) = terrain_grid::sketch(sheet, &Legend::read(self.table, self.setup)?, None)?;
+        self.guessed = Some(guessed);
+        Ok(sketch)
     }
 
     fn settle(&mut self, mut sketch: Sketch) -> Result<String, Defects> {
@@ -123,18 +219,7 @@ impl Context<'_> {
     }
 
     fn need_board(&self, board: BoardKind) -> Result<(), Defects> {
-        let rules = &self.setup.rules;
-        if rules.boards.contains(&board) {
-            return Ok(());
-        }
-        let fitting =
-            GAMES.iter().filter(|game| ruleset::read(&game.ruleset()).is_ok_and(|rules| rules.boards.contains(&board)));
-        let advice = match &fitting.map(|game| game.id).collect::<Vec<_>>()[..] {
-            [] => "No built-in ruleset has that board.".to_owned(),
-            ids => format!("Built-in rulesets that have it: {}.", ids.join(", ")),
-        };
-        let own = rules.boards.iter().map(|board| board.word()).collect::<Vec<_>>().join(" or ");
-        Err(self.refuse(format!("This map's board is {}, and that of {} is {own}. {advice}", board.word(), rules.name)))
+        fitting_board(board, self.setup).map_err(|why| self.refuse(why))
     }
 
     /// A file that the map refers to, by its path from the map's folder, or a sentence that says why not.
@@ -150,6 +235,22 @@ impl Context<'_> {
     fn warn(&mut self, message: impl Into<String>) {
         self.warnings.push(Defect { file: self.map.name.clone(), line: 0, message: message.into() });
     }
+}
+
+/// A sentence, if the game is not played on such a board.
+fn fitting_board(board: BoardKind, setup: &Setup) -> Result<(), String> {
+    let rules = &setup.rules;
+    if rules.boards.contains(&board) {
+        return Ok(());
+    }
+    let fitting =
+        GAMES.iter().filter(|game| ruleset::read(&game.ruleset()).is_ok_and(|rules| rules.boards.contains(&board)));
+    let advice = match &fitting.map(|game| game.id).collect::<Vec<_>>()[..] {
+        [] => "No built-in ruleset has that board.".to_owned(),
+        ids => format!("Built-in rulesets that have it: {}.", ids.join(", ")),
+    };
+    let own = rules.boards.iter().map(|board| board.word()).collect::<Vec<_>>().join(" or ");
+    Err(format!("This map's board is {}, and that of {} is {own}. {advice}", board.word(), rules.name))
 }
 
 /// The first few of a list, for a message.

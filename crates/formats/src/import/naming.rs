@@ -26,6 +26,10 @@ pub(super) fn words_of(name: &str) -> Vec<String> {
 pub(super) struct Ids(BTreeMap<Id, usize>);
 
 impl Ids {
+    pub fn reserve(&mut self, id: &str) {
+        self.0.insert(Id::new(id), 1);
+    }
+
     /// A new id that is like the name, or like `kind` if the name has no letters.
     pub fn coin(&mut self, name: &str, kind: &str) -> String {
         // Room is left for a number.

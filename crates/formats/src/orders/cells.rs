@@ -8,6 +8,7 @@ use std::io::{Cursor, SeekFrom};
 use daymarch_engine::model::Direction;
 
 use super::keywords::is_keyword;
+use crate::spreadsheet::csv_reader;
 
 const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 
@@ -23,27 +24,12 @@ pub(super) fn cells(row: &str, delimiter: u8) -> Vec<String> {
         static READERS: RefCell<BTreeMap<u8, csv::Reader<Cursor<Vec<u8>>>>> = RefCell::default();
     }
     let record = READERS.with_borrow_mut(|readers| {
-        let reader = readers.entry(delimiter).or_insert_with(|| {
-            csv::ReaderBuilder::new()
-                .has_headers(false)
-                .flexible(true)
-                .delimiter(delimiter)
-                .from_reader(Cursor::default())
-        });
+        let reader = readers.entry(delimiter).or_insert_with(|| csv_reader(Cursor::default(), delimiter));
         *reader.get_mut() = Cursor::new(row.into());
         reader.seek_raw(SeekFrom::Start(0), csv::Position::new()).ok()?;
         reader.records().next()?.ok()
     });
     record.iter().flatten().map(String::from).collect()
-}
-
-/// Why a row is refused that has the likes of `#REF!` in this cell, which would otherwise begin a comment.
-pub(super) fn formula_error(cell: &str) -> Option<String> {
-    let name = cell.trim().strip_prefix('#')?;
-    let is_name = name.len() <= 12 && !name.contains(|c: char| c.is_lowercase() || c.is_whitespace());
-    let is_error =
-        is_name && name.starts_with(char::is_alphabetic) && (name.ends_with(['!', '?']) || name.contains('/'));
-    is_error.then(|| format!("A cell has the spreadsheet's error #{name}."))
 }
 
 /// A line with no headings above it, without the quotation marks that a spreadsheet has added.

@@ -40,14 +40,15 @@ pub(super) fn inline(value: &DeValue<'_>) -> String {
     }
 }
 
-fn key(name: &str) -> String {
+pub(crate) fn key(name: &str) -> String {
     let is_bare = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
     if is_bare { name.to_owned() } else { quoted(name) }
 }
 
-fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     let escaped = text.chars().map(|c| match c {
         '"' | '\\' => format!("\\{c}"),
+        '\n' => "\\n".into(),
         // A `Source` strips byte-order marks.
         c if c.is_control() || c == '\u{feff}' => format!("\\u{:04X}", u32::from(c)),
         c => c.to_string(),

@@ -2,7 +2,7 @@
 
 mod contradictions;
 mod dead_keys;
-mod flat;
+pub(crate) mod flat;
 pub(crate) mod lineage;
 mod mechanics;
 mod merge;

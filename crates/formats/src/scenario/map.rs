@@ -87,11 +87,7 @@ pub(super) fn contents(map: Table<'_>, rules: &Ruleset, board: &Board) -> Sparse
         for entry in held.entries() {
             let figure = Names::value(declared, entry, entry.key)
                 .and_then(|value| Some((value, entry.number(0..=declared[value.index()].max)?)));
-            sparse.stocks.extend(
-                at.zip(figure)
-                    .filter(|(_, (_, figure))| *figure != 0)
-                    .map(|(at, (value, figure))| ((at, value), figure)),
-            );
+            sparse.stocks.extend(at.zip(figure).map(|(at, (value, figure))| ((at, value), figure)));
         }
     }
     let cells = map

@@ -225,5 +225,5 @@ fn a_scenario_names_its_ruleset_from_where_it_is_saved() {
     }
     std::fs::write(at("worlds/piped.toml"), text(open(None).unwrap(), [9, 9, 2, 2])).unwrap();
     assert_eq!(Scenario::open(&at("worlds/piped.toml")).unwrap().rules().id, "heir");
-    assert!(open(Some(&at("worlds/../rules/medokh"))).unwrap_err().to_string().contains("written over this ruleset"));
+    assert!(open(Some(&at("worlds/../rules/medokh"))).unwrap_err().to_string().contains("written over this file"));
 }

@@ -13,11 +13,12 @@ use super::{Answer, unless_defective};
 use crate::commands::{apply, extend_deadline, handle, lifecycle, set_picture, transact, update_settings};
 use crate::export::{export, import};
 use crate::tables::{self, AUDIT};
-use crate::{Orchestrator, creation, deletion, directory, games, moving, queries, verify};
+use crate::{Orchestrator, creation, deletion, directory, games, moving, queries, sheets, verify};
 
 #[tonic::async_trait]
 impl CampaignService for Orchestrator {
     type CreateCampaignStream = Pieces<CreateCampaignResponse>;
+    type ConvertSheetsStream = Pieces<ConvertSheetsResponse>;
     type ListCampaignsStream = Pieces<ListCampaignsResponse>;
     type GetPictureStream = Pieces<GetPictureResponse>;
     type ExportCampaignStream = Pieces<ExportCampaignResponse>;
@@ -43,6 +44,11 @@ impl CampaignService for Orchestrator {
     async fn create_campaign(&self, request: Request<CreateCampaignRequest>) -> Answer<Self::CreateCampaignStream> {
         let created = creation::create(self.clone(), Caller::of(&request)?, request.into_inner());
         unless_defective(self.tasks.run_to_completion(created).await?, |created| &created.defects, Failure::BadScenario)
+    }
+
+    async fn convert_sheets(&self, request: Request<ConvertSheetsRequest>) -> Answer<Self::ConvertSheetsStream> {
+        let read = sheets::convert(self, &Caller::of(&request)?, request.into_inner()).await?;
+        unless_defective(read, |read| &read.defects, Failure::BadScenario)
     }
 
     async fn list_campaigns(&self, request: Request<ListCampaignsRequest>) -> Answer<Self::ListCampaignsStream> {

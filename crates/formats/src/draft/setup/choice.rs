@@ -1,13 +1,13 @@
 //! Finding the setup of the ruleset that a user names.
 
-use std::path::{Path, PathBuf};
+use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
-use std::{fmt, io};
 
 use super::{Setup, derive, file, inherit};
 use crate::defect::unknown;
 use crate::games::{Game, find_ruleset};
-use crate::{Defects, Source, ruleset};
+use crate::{Defects, Source, files, ruleset};
 
 /// The ruleset that a scenario is made for. One that comes from a `&str` is a built-in game's id, and never a path.
 #[derive(Clone)]
@@ -59,7 +59,9 @@ impl RulesetChoice {
             setup.board = *found.ok_or_else(|| Defects::one("--board", 0, why()))?;
         }
         if let Some(path) = &source.path {
-            setup.name = reference(path, scenario).map_err(|why| Defects::one(&source.name, 0, why))?;
+            let name = files::reference(path, scenario).map_err(|why| Defects::one(&source.name, 0, why))?;
+            // A bare name would be taken for the built-in game's.
+            setup.name = if Game::find(&name).is_ok() { format!("./{name}") } else { name };
         }
         Ok(Self(Choice::Read(Arc::new(setup))))
     }
@@ -102,34 +104,4 @@ fn amended(setup: Setup, changes: Option<&Source>) -> Result<Setup, Defects> {
         Some(changes) => file::amend(changes, setup),
         None => Ok(setup),
     }
-}
-
-/// What a scenario has to give as its `ruleset`, or a sentence that says why it cannot.
-fn reference(ruleset: &Path, scenario: Option<&Path>) -> Result<String, String> {
-    let real = |path: &Path| {
-        resolved(path).map_err(|error| format!("The folder of {} cannot be opened: {error}.", path.display()))
-    };
-    let mut path = real(ruleset)?;
-    if let Some(scenario) = scenario.map(real).transpose()? {
-        if scenario == path {
-            return Err("The scenario would be written over this ruleset.".into());
-        }
-        let mut folders = scenario.ancestors().skip(1).enumerate();
-        let relative =
-            folders.find_map(|(ups, folder)| Some(Path::new(&"../".repeat(ups)).join(path.strip_prefix(folder).ok()?)));
-        path = relative.unwrap_or(path);
-    }
-    let text = path
-        .to_str()
-        .filter(|text| !text.contains(char::is_control))
-        .ok_or("A scenario cannot name this path: rename it.")?;
-    let text = text.replace(std::path::MAIN_SEPARATOR, "/");
-    // A bare name would be taken for the built-in game's.
-    Ok(if Game::find(&text).is_ok() { format!("./{text}") } else { text })
-}
-
-/// The path with its folder made absolute and free of links, so that `..` leads where it seems to.
-fn resolved(file: &Path) -> io::Result<PathBuf> {
-    let folder = Path::new(".").join(file.parent().unwrap_or(file)).canonicalize()?;
-    Ok(folder.join(file.file_name().unwrap_or_default()))
 }

@@ -7,11 +7,12 @@ use std::collections::VecDeque;
 
 use self::headings::Headings;
 use super::attempt::is_attempt;
-use super::cells::{cells, delimiter, formula_error};
+use super::cells::{cells, delimiter};
 use super::line::{classify, parse};
 use crate::defect::excerpt;
 use crate::limits::LINE_BYTES;
 use crate::message::{Line, LineKind, Status, is_attribution};
+use crate::spreadsheet::formula_error;
 use crate::wording::Worded;
 
 /// What the rows are read by.

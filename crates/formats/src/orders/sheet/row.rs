@@ -6,9 +6,9 @@ use daymarch_engine::model::plain;
 
 use super::headings::{Column, Headings};
 use crate::defect::excerpt;
-use crate::orders::cells::formula_error;
 use crate::orders::keywords::LEADING_WORDS;
 use crate::orders::line::{Line, parse};
+use crate::spreadsheet::formula_error;
 
 pub(super) const NO_UNIT: &str =
     "The army's cell in this row is empty. If the sheet's first column is, give it headings.";
