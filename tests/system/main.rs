@@ -51,6 +51,7 @@ mod templates;
 mod tidy;
 mod traces;
 mod twins;
+mod umpiring;
 mod under_way;
 mod upgrades;
 mod variations;

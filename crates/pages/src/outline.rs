@@ -25,6 +25,14 @@ pub struct Outline<'r> {
     units: BTreeMap<&'r str, &'r Unit>,
 }
 
+pub struct Headings {
+    pub orders: &'static str,
+    pub units: &'static str,
+    pub due: &'static str,
+    pub faction: &'static str,
+    pub map: &'static str,
+}
+
 /// A sentence, and the clause behind it, if any.
 pub struct Line<'r> {
     pub says: String,
@@ -54,7 +62,8 @@ impl<'r> From<&'r Event> for Line<'r> {
 
 impl<'r> Outline<'r> {
     pub fn of(report: &'r GetReportResponse) -> Self {
-        let (own, foreign) = report.units.iter().partition(|unit| unit.faction == report.faction);
+        let (mut own, foreign): (Vec<_>, _) = report.units.iter().partition(|unit| is_own(report, &unit.faction));
+        own.sort_by_key(|unit| &unit.faction);
         let (battles, rest) = fights(&report.events);
         let mut names = Names::of(&report.factions, &report.places, &report.units);
         battles.iter().for_each(|fight| names.remember(fight.battle));
@@ -73,6 +82,37 @@ impl<'r> Outline<'r> {
 
     pub fn faction(&self) -> Option<&'r Faction> {
         self.report.factions.iter().find(|faction| faction.id == self.report.faction)
+    }
+
+    /// Whether it is the game master's, to whom every faction is as its own.
+    pub fn is_whole(&self) -> bool {
+        self.report.faction.is_empty()
+    }
+
+    /// The reader's own factions.
+    pub fn factions(&self) -> impl Iterator<Item = &'r Faction> + use<'r> {
+        let report = self.report;
+        report.factions.iter().filter(|faction| is_own(report, &faction.id) && !faction.removed)
+    }
+
+    /// The headings that differ between a faction's report and the game master's.
+    pub fn headings(&self) -> Headings {
+        match self.is_whole() {
+            true => Headings {
+                orders: "All orders",
+                units: "All units, with their points for the next turn",
+                due: "Reinforcements",
+                faction: "The factions",
+                map: "The map",
+            },
+            false => Headings {
+                orders: "Your orders",
+                units: "Your units, with their points for the next turn",
+                due: "Your reinforcements",
+                faction: "Your faction",
+                map: "The map as you know it",
+            },
+        }
     }
 
     /// The warning to a faction that has lost its last base.
@@ -146,6 +186,10 @@ pub fn reinforcements<'f>(factions: impl IntoIterator<Item = &'f Faction>) -> Ve
     let mut due: Vec<_> = due.filter_map(|due| Some((due.turn, due.unit.as_ref()?))).collect();
     due.sort_by_key(|(turn, _)| *turn);
     due
+}
+
+pub fn is_own(report: &GetReportResponse, faction: &str) -> bool {
+    report.faction.is_empty() || report.faction == faction
 }
 
 fn cause(event: &Event) -> Option<Reason> {

@@ -126,8 +126,8 @@ methods! {
         ListBattles: Member,
     }
     ReportingService by Reporting {
-        GetReport: Faction,
-        RenderReport: Faction,
+        GetReport: Member,
+        RenderReport: Member,
         RenderMap: Member,
         GetOrderTemplate: Faction,
         ReadFeed: Faction,

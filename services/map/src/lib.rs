@@ -24,7 +24,7 @@ use tonic::service::Routes;
 use self::log::LocalLog;
 
 /// The phases that this service plays.
-pub const PHASES: &[Phase] = &[Phase::Income, Phase::Build, Phase::Muster, Phase::Close];
+pub const PHASES: &[Phase] = &[Phase::Income, Phase::Build, Phase::Muster, Phase::Gifts, Phase::Close];
 
 pub fn start(settings: &Settings) -> Starting<'_> {
     Box::pin(async move {

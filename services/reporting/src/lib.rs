@@ -13,6 +13,7 @@ mod report;
 mod snapshot;
 mod standings;
 mod watch;
+mod whole_turn;
 
 use daymarch_api::v1::reporting_service_server::ReportingServiceServer;
 use daymarch_chassis::{Memory, Service, Settings, Starting, Tasks};

@@ -12,7 +12,7 @@ use daymarch_worker::CallerExt;
 use tonic::Status;
 
 use crate::feeds::{Feed, end_of};
-use crate::{Reports, compile, drawing};
+use crate::{Reports, compile, drawing, whole_turn};
 
 pub async fn get(service: &Reports, caller: Caller, turn: Option<u32>) -> Streamed<GetReportResponse> {
     with_report(service, caller, turn, false, |report, _, _| in_pieces(report)).await
@@ -72,12 +72,17 @@ async fn with_report<T: Send + 'static>(
         );
     }
     let (id, feed) = (campaign.id.clone(), Feed::new(&campaign.id, &caller.0.faction));
-    let (end, items) = service
-        .replica
-        .read_model(&campaign, caller.0.head, move |rows, _| {
-            Ok((if turn == opening { 0 } else { end_of(rows, &id, turn)? }, feed.turn(rows, turn)?))
-        })
-        .await?;
+    let read = service.replica.read_model(&campaign, caller.0.head, move |rows, _| {
+        let end = |turn| if turn <= opening { Ok(0) } else { end_of(rows, &id, turn) };
+        Ok((end(turn.saturating_sub(1))?, end(turn)?, feed.turn(rows, turn)?))
+    });
+    let (start, end, items) = read.await?;
+    let whole = match caller.faction() {
+        Some(_) => None,
+        None => {
+            Some((service.replica.past(&campaign, start).await?, service.replica.entries(&campaign, start, end).await?))
+        }
+    };
     let mut world = service.replica.past(&campaign, end).await?;
     // A faction that has joined since starts from the world as it finds it.
     if caller.lens(&world).is_err() {
@@ -89,6 +94,7 @@ async fn with_report<T: Send + 'static>(
     let context = service.contexts.ask_for(&caller, Some(turn), with_picture).await?;
     let compiled = service.replica.query(caller, move |caller| {
         let lens = caller.lens(&world)?;
+        let items = whole.map_or(Ok(items), |(before, entries)| whole_turn::news(&before, &entries))?;
         let picture = drawing::picture(&context.picture)?;
         answer(compile::report(lens, items, context), lens, picture.as_ref())
     });

@@ -17,6 +17,8 @@ pub struct Probes {
     seen: Vec<String>,
     /// For each own unit, an order to split a troop off.
     splits: String,
+    /// Gifts to each faction: of money, of every unit, and of the places where the twins differ.
+    gifts: Vec<String>,
     /// Own units, each with a place where the twins differ: the nearest, and any other.
     aims: Vec<(String, String)>,
     /// Each own unit, with the place of the nearest enemy that is seen.
@@ -53,7 +55,14 @@ impl Probes {
             let (troop, _) = unit.troops.iter().next().unwrap();
             format!("{} split {PART} {}=1\n", unit.id, world.rules().vocabulary.troop(troop).word)
         });
+        let gifts = world.factions().map(|to| {
+            let units = own.iter().map(|unit| unit.id.as_str()).chain(mutator.units.iter().take(2).map(String::as_str));
+            let places = aims.iter().map(|(_, place)| format!("place {place}"));
+            let what = units.map(|unit| format!("unit {unit}")).chain(places).chain(["treasury=1".into()]);
+            what.map(|what| format!("give {} {what}\n", world.faction(to).id)).collect()
+        });
         Self {
+            gifts: gifts.collect(),
             seen,
             splits: splits.collect(),
             turn: world.turn(),
@@ -108,7 +117,12 @@ impl Probes {
             "GetRoute" => with_odds(by_aim("to")),
             "GetOdds" => [by_aim("at"), self.battles()].concat(),
             "CheckOrders" => with_odds(files(
-                [vec![self.plan.clone(), self.naming_the_hidden(), self.splits.clone()], self.aimed()].concat(),
+                [
+                    vec![self.plan.clone(), self.naming_the_hidden(), self.splits.clone()],
+                    self.aimed(),
+                    self.gifts.clone(),
+                ]
+                .concat(),
             )),
             "SubmitOrders" => files(self.harmless()),
             // Ending a go would end a turn, in which the changes may show.

@@ -135,6 +135,11 @@ export class Game extends Emitter {
     return this.outbox.send(method, Object.assign({ turn: this.status.turn }, request), confirmed);
   }
 
+  /** The ids of the factions that the game master has not removed. */
+  get parties() {
+    return [...this.factions.values()].filter(({ removed }) => !removed).map(({ id }) => id);
+  }
+
   /** @param {string} id */
   factionName(id) {
     return this.factions.get(id)?.name || id;

@@ -74,7 +74,9 @@ export function legend({ scene, colourOf }, rules) {
       entry("remembered", [LAND, FOG]),
       entry("unknown", [UNKNOWN]),
     ],
-    Factions: [...scene.factions.values()].map(({ id, name }) => entry(name || id, [colourOf(id).colour])),
+    Factions: [...scene.factions.values()]
+      .filter(({ removed }) => !removed)
+      .map(({ id, name }) => entry(name || id, [colourOf(id).colour])),
     "Counters: id above, troops below": [
       ...[...elements].map((element) => counterEntry(element, { elements: [element] })),
       ...(showsFigures(rules) ? [counterEntry("attack, defence, moves", { caption: "4-3-6" })] : []),

@@ -14,14 +14,16 @@ const KEYS = [
   "add unit ID faction ID at PLACE troops TROOP=N",
   'unit ID [at PLACE] [aboard UNIT] [ashore] [faction ID] [troops TROOP=N] [name "NAME"] [traits A -B] [values V=N]',
   "remove unit ID",
-  "place PLACES [owner ID] [unowned] [terrain WORDS] [values V=N]",
+  "place PLACES [owner ID] [unowned] [terrain WORDS] [values V=N] [value N]",
   'unit ID|place PLACE [note "TEXT"] [secret_note "TEXT"]',
   "place TERRITORY position X,Y",
   "add|remove road PLACES",
   "add|remove river A B",
+  "add|remove border A B",
   'add faction ID [name "NAME"]',
-  "faction ID [stance ID allied|neutral|war] [traits A -B] [values V=N]",
+  'faction ID [name "NAME"] [stance ID allied|neutral|war] [traits A -B] [values V=N]',
   'faction ID colour "#1f4e9e"',
+  "remove faction ID",
 ];
 
 /**
@@ -60,12 +62,18 @@ function starters({ game, selected }) {
   ];
   /** @param {string} id */
   const ofPlace = (id) => {
-    const owner = game.places.get(id)?.owner ?? [...game.factions.keys()][0];
+    const owner = game.places.get(id)?.owner ?? game.parties[0];
+    const ofTerritory = [
+      ["Value", `place ${id} value `],
+      ["Add a border", `add border ${id} `],
+      ["Remove a border", `remove border ${id} `],
+    ];
     return [
       ["Owner", `place ${id} owner `],
       ["Terrain", `place ${id} terrain `],
       ...noteStarters(`place ${id}`, game.places.get(id)),
       ["Add a unit", "add unit ", ` faction ${owner} at ${id} troops ${game.rules.troops[0].word}=1`],
+      ...(game.places.get(id)?.territory ? ofTerritory : []),
     ];
   };
   /** @type {[string, string[][]][]} */

@@ -74,7 +74,7 @@ export function untilOver(game, part) {
 export function withFactions(game, draw) {
   let drawn = "";
   const check = () => {
-    const factions = [...game.factions.keys()].map((id) => [id, game.factionName(id)]);
+    const factions = game.parties.map((id) => [id, game.factionName(id)]);
     if (JSON.stringify(factions) !== drawn) draw(factions);
     drawn = JSON.stringify(factions);
   };

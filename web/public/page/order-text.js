@@ -4,6 +4,7 @@
 /** @import { Game } from "../core/game.js" */
 
 const MARCHES = /^(move|go|hold|pursue|\d+)$/;
+const NO_UNITS = ["turn", "build", "move-people", "give"];
 const COMMENT = /^((?:[^"“”#]|["“”][^"“”]*["“”])*?)(\s*#.*)$/;
 
 /** A line's order, and its comment with the space before it. @param {string} line */
@@ -50,7 +51,7 @@ export function read(game, line) {
     unit: unitCalled(game, subject),
     verb,
     standing,
-    isMarch: MARCHES.test(verb.split(",")[0]) && subject !== "turn" && subject !== "build" && subject !== "move-people",
+    isMarch: MARCHES.test(verb.split(",")[0]) && !NO_UNITS.includes(subject),
     targets: details.filter((word) => !word.startsWith("pace=") && word !== "anyway"),
     pace: details.find((word) => word.startsWith("pace="))?.slice("pace=".length),
   };

@@ -47,7 +47,7 @@ export function aftermath(ui, { units = [], factions = [], faction, budget, turn
   const assets = [...qualities(factions.find(({ id }) => id === faction) ?? {}), ...flow];
   return fold(opening ? "Forces at the start" : `Forces after turn ${turn}`, () => [
     assets.length > 0 && h("p", {}, `Your faction: ${assets.join(", ")}.`),
-    ...unitList(ui, "Foreign units in sight", foreign),
+    ...unitList(ui, faction ? "Foreign units in sight" : "All units", foreign),
     ...unitList(ui, "Your units", own),
   ]).element;
 }

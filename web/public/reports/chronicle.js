@@ -49,10 +49,11 @@ export function chronicle(ui) {
   const battles = async () =>
     ((await game.api.call("CombatService/ListBattles")).battles ?? []).map((battle) => battleEvent(ui, battle));
   const lifts = async () => (await game.api.call("TransportService/ListLifts")).lifts ?? [];
+  const whose = game.faction ? "your " : "";
   const hasLifts = LIFTS.some((kind) => game.rules.orders.includes(kind));
   return [
     h("h2", {}, "The whole campaign"),
-    part("All your battles", battles),
-    hasLifts && part("All your boardings and landings", lifts),
+    part(`All ${whose}battles`, battles),
+    hasLifts && part(`All ${whose}boardings and landings`, lifts),
   ];
 }

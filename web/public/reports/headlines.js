@@ -13,7 +13,7 @@ const MOST_HEADLINES = 8;
 const isOfGround = (event) => ["captured", "abandoned"].includes(kindOf(event));
 
 /**
- * The weightiest come first: factions that are out, bases, battles, other units destroyed, and other places.
+ * The weightiest come first: factions that are out, bases, battles, gifts, other units destroyed, and other places.
  * @param {T.GameEvent[]} events
  * @param {Why} why
  */
@@ -26,6 +26,7 @@ export function headlines(events, why) {
     // A base has a sentence to itself.
     (event) => isOfGround(event) && !event.fold,
     (event) => Boolean(event.battle),
+    (event) => kindOf(event) === "given",
     (event) => kindOf(event) === "destroyed" && !fallen.has(event.unit ?? ""),
     (event) => isOfGround(event) && Boolean(event.fold),
   ];

@@ -1,4 +1,4 @@
-/** The Reports tab: messages, the open turn's news, and the report of any turn that has ended. */
+/** The Reports tab: messages, the open turn's news, and the report of any turn that has ended. A game master's has all. */
 
 /** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
@@ -18,13 +18,12 @@ import { Replay } from "./replay.js";
 async function save({ game }, turn) {
   const { lines } = await game.api.call("ReportingService/RenderReport", { turn, format: "REPORT_FORMAT_HTML" });
   const page = new Blob([lines.join("\n"), "\n"], { type: "text/html" });
-  download(`${game.status.name}-${game.faction}-turn-${turn}.html`, page);
+  download(`${game.status.name}-${game.faction || "all"}-turn-${turn}.html`, page);
 }
 
 /** @param {GameUi} ui */
 export function mount(ui) {
   const { game, map } = ui;
-  if (!game.faction) return;
   const picker = h("select", { onchange: () => open() });
   const [body, feed] = [h("div"), news(ui)];
   /** @type {Replay | undefined} */

@@ -61,7 +61,14 @@ export class Replay {
     this.#slider.max = String(this.#steps.length - 1);
     this.#slider.addEventListener("input", () => this.#stepTo(this.#slider.valueAsNumber));
 
-    const verdicts = (report.orders ?? []).map((verdict) => this.#why.verdict(verdict));
+    const orders = [...Map.groupBy(report.orders ?? [], ({ faction = "" }) => faction)].flatMap(([faction, own]) => {
+      const label = game.faction ? "Orders" : `Orders of ${game.factionName(faction)}`;
+      const verdicts = own.map((verdict) => this.#why.verdict(verdict));
+      return [
+        h("h3", {}, game.faction ? "Your orders" : label),
+        h("ul", { class: "list", "aria-label": label }, verdicts),
+      ];
+    });
     this.element = h(
       "div",
       {},
@@ -70,7 +77,7 @@ export class Replay {
       h("div", { class: "row stepper", "data-repeats": true }, this.#previous, this.#play, this.#next, this.#slider),
       this.#title,
       this.#events,
-      verdicts.length > 0 && [h("h3", {}, "Your orders"), h("ul", { class: "list", "aria-label": "Orders" }, verdicts)],
+      orders,
       aftermath(ui, report),
     );
     this.#draw();

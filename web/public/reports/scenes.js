@@ -115,7 +115,8 @@ export function sceneAfter(start, end, entries, neighbours) {
     if (kind === "losses" && lossesApplied.delete(id)) continue;
     const [unit, other, place] = [units.get(id), units.get(otherUnit), places.get(first)];
 
-    if (place && kind === "captured") places.set(first, { ...place, owner: faction });
+    if (unit && kind === "given") alter(id, { faction });
+    if (place && (kind === "captured" || (kind === "given" && !id))) places.set(first, { ...place, owner: faction });
     if (place && kind === "abandoned") places.set(first, { ...place, owner: undefined });
     if (!unit) continue;
     if (way.length > 0) {

@@ -6,9 +6,14 @@
 import { parts, replaces } from "../page/order-text.js";
 import { asText, tally, textsOf } from "./checks.js";
 
-/** What an order in the server's words is about: its unit, or if it has none its first two words. @param {string} order */
-export const subjectOf = (order) =>
-  /^(?:(?:build|stance|share|move-people) )?\S+/.exec(order.replace(/^unshare /, "share "))?.[0];
+const GIFT = /^give \S+ (?:(?:unit|place) .+|[^\s=]+(?==))/;
+const SUBJECT = /^(?:(?:build|stance|share|move-people) )?\S+/;
+
+/**
+ * What an order in the server's words is about: its unit, a gift's words but for its amount, or else its first two.
+ * @param {string} order
+ */
+export const subjectOf = (order) => (GIFT.exec(order) ?? SUBJECT.exec(order.replace(/^unshare /, "share ")))?.[0];
 
 /** Nothing after a mail's signature is read, so new lines go before it. @param {string} text */
 function bodyAndRest(text) {

@@ -119,7 +119,7 @@ pub enum Client {
     Steps { name: String, unit: String },
     /// List the orders that a unit could be given now, or with no unit the faction
     Actions { name: String, unit: Option<String> },
-    /// Print a faction's report
+    /// Print your faction's report, or as game master that of the whole turn
     Report(Report),
     /// Rank the factions, now and turn by turn, as far as you may know
     Standings { name: String },

@@ -63,7 +63,8 @@ pub fn falls(before: &World, after: &World) -> Vec<v1::Event> {
         faction: faction_id(after, faction),
         ..Default::default()
     };
-    fallen(before, after).into_iter().map(fall).collect()
+    // A removal has been told already.
+    fallen(before, after).into_iter().filter(|faction| !after.faction(*faction).is_removed).map(fall).collect()
 }
 
 /// Fills in the fields that an event has besides its unit, and gives its kind.
@@ -71,6 +72,9 @@ fn fill(told: &mut v1::Event, lens: Lens<'_>, Event { fact, rule, cause }: &Even
     let (world, vocabulary) = (lens.world(), &lens.rules().vocabulary);
     let other = |unit: Option<UnitId>| unit.map(|unit| id(lens, unit)).unwrap_or_default();
     let figure = |declared: &[Value], value: &ValueId, to: &i32| [(declared[value.index()].word.clone(), *to)].into();
+    let as_gift = |told: &mut v1::Event, giver| {
+        (*cause == Reason::Given).then(|| told.giver = faction_id(world, giver)).map(|()| EventKind::Given)
+    };
     Some(match fact {
         Fact::Moved { unit, path, cost, means, .. } => {
             told.cost = matches!(means, Means::March | Means::Flight).then(|| points(world.rules(), *cost));
@@ -92,7 +96,7 @@ fn fill(told: &mut v1::Event, lens: Lens<'_>, Event { fact, rule, cause }: &Even
         }
         Fact::Captured { place, faction } => {
             (told.faction, told.places) = (faction_id(world, *faction), names(world, [*place]));
-            EventKind::Captured
+            world.owner(*place).and_then(|owner| as_gift(told, owner)).unwrap_or(EventKind::Captured)
         }
         Fact::Lost { unit, troops: lost } => {
             told.troops = troops(world, lost);
@@ -113,6 +117,10 @@ fn fill(told: &mut v1::Event, lens: Lens<'_>, Event { fact, rule, cause }: &Even
         Fact::FactionValueSet { faction, value, to } => {
             (told.faction, told.values) = (faction_id(world, *faction), figure(&vocabulary.faction_values, value, to));
             EventKind::ValueChanged
+        }
+        Fact::Paid { faction, to, value, amount } => {
+            (told.faction, told.values) = (faction_id(world, *to), figure(&vocabulary.faction_values, value, amount));
+            as_gift(told, *faction)?
         }
         Fact::PlaceValueSet { place, value, to } => {
             (told.places, told.values) = (names(world, [*place]), figure(&vocabulary.place_values, value, to));
@@ -174,12 +182,12 @@ fn fill(told: &mut v1::Event, lens: Lens<'_>, Event { fact, rule, cause }: &Even
             EventKind::Edited
         }
         Fact::Named { .. } => EventKind::Edited,
-        Fact::Reassigned { faction, id, .. } => {
+        Fact::Reassigned { unit, faction, id } => {
             // Each of the two is told only its own id for the unit.
             let id = id.as_ref().filter(|_| lens.is_privy_to(*faction));
             (told.faction, told.other_unit) =
                 (faction_id(world, *faction), id.map(ToString::to_string).unwrap_or_default());
-            EventKind::Edited
+            as_gift(told, world.unit(*unit).faction).unwrap_or(EventKind::Edited)
         }
         Fact::Renamed { unit, .. } if world.unit(*unit).is_gone() => return None,
         Fact::Renamed { id, .. } => {
@@ -190,7 +198,15 @@ fn fill(told: &mut v1::Event, lens: Lens<'_>, Event { fact, rule, cause }: &Even
             told.places = names(world, places.iter().copied());
             EventKind::Edited
         }
-        Fact::BorderSet { between, .. } => {
+        Fact::Valued { place, .. } => {
+            told.places = names(world, [*place]);
+            EventKind::Edited
+        }
+        Fact::FactionNamed { faction, .. } | Fact::FactionRemoved { faction } => {
+            told.faction = faction_id(world, *faction);
+            EventKind::Edited
+        }
+        Fact::BorderSet { between, .. } | Fact::Adjoined { between, .. } => {
             told.places = names(world, *between);
             EventKind::Edited
         }

@@ -149,6 +149,7 @@ pub fn faction(lens: Lens<'_>, id: FactionId) -> v1::Faction {
         colour,
         stances,
         shares,
+        removed: faction.is_removed,
         ..Default::default()
     };
     if !lens.is_privy_to(id) {

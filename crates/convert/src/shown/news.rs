@@ -12,7 +12,7 @@ use daymarch_engine::mechanics::building::Building;
 use daymarch_engine::mechanics::defeat::{Defeat, is_out};
 use daymarch_engine::mechanics::market::Market;
 use daymarch_engine::mechanics::order_pool::OrderPool;
-use daymarch_engine::model::{Edge, Means, Side, Stance, Tags, Title, Troops, ValueId, Words};
+use daymarch_engine::model::{Edge, Means, Side, Stance, Tags, Title, Troops, Value, ValueId, Words};
 use daymarch_engine::{Fact, FactionId, Id, Lens, Place, Reason, RuleId, UnitId};
 use daymarch_formats::english::{self, counted, listed};
 use daymarch_formats::wording::Worded;
@@ -117,6 +117,7 @@ impl<'w> Reporter<'w> {
             Fact::Merged { into, .. } => format!("{who} joined {}.", self.unit(*into)),
             Fact::ValueSet { unit, value, to } => return Some(self.unit_value(*unit, *value, *to)),
             Fact::FactionValueSet { faction, value, to } => return Some(self.faction_value(*faction, *value, *to)),
+            Fact::Paid { faction, to, value, amount } => self.payment([*faction, *to], *value, *amount),
             Fact::PlaceValueSet { place, value, to } => return Some(self.place_value(*place, *value, *to)),
             Fact::TraitsSet { unit, traits } => {
                 format!("{who} {}", self.changes(world.unit(*unit).traits, *traits, "the place where it stood")?)
@@ -165,10 +166,11 @@ impl<'w> Reporter<'w> {
                 // Each of the two is told only its own id for the unit.
                 let id = id.as_ref().filter(|_| self.lens.is_privy_to(*faction));
                 let (from, to) = (self.faction(world.unit(*unit).faction), self.faction(*faction));
-                format!(
-                    "{who} passed from {from} to {to}{}{why}",
-                    id.map(|id| format!(", as {id}")).unwrap_or_default()
-                )
+                let id = id.map(|id| format!(", as {id}")).unwrap_or_default();
+                match self.cause == Reason::Given {
+                    true => format!("{from} gave {who} to {to}{id}, with {}.", self.troops(&world.unit(*unit).troops)),
+                    false => format!("{who} passed from {from} to {to}{id}{why}"),
+                }
             }
             Fact::Renamed { id, .. } => {
                 format!("{who} has the new id {id}. Write that in its orders from the next turn on.")
@@ -182,6 +184,18 @@ impl<'w> Reporter<'w> {
                     Edge { road: false, river: false } => "no road and no river",
                 };
                 format!("Between {} there is now {what}{why}", listed(between.map(|end| self.place(end))))
+            }
+            Fact::Adjoined { between, adjoin } => {
+                let verb = if *adjoin { "now border" } else { "no longer border" };
+                format!("{} {verb} on each other{why}", listed(between.map(|end| self.place(end))))
+            }
+            Fact::Valued { place, value } => format!("The value of {} is now {value}{why}", self.place(*place)),
+            Fact::FactionNamed { faction, name } => {
+                let name = if name.is_empty() { world.faction(*faction).id.as_str() } else { name };
+                format!("The faction {} is now called {name}.", self.faction(*faction))
+            }
+            Fact::FactionRemoved { faction } => {
+                format!("The game master has removed the faction {} from the campaign.", self.faction(*faction))
             }
             Fact::FactionAdded(faction) => format!("{} joined the campaign{why}", faction.title()),
             Fact::Revised(_) => "The game master has revised the rules.".into(),
@@ -274,6 +288,10 @@ impl<'w> Reporter<'w> {
 
     fn capture(self, place: Place, captor: FactionId) -> Sentence {
         let (lens, world) = (self.lens, self.lens.world());
+        if let Some(giver) = world.owner(place).filter(|_| self.cause == Reason::Given) {
+            let (giver, captor) = (self.faction(giver), self.faction(captor));
+            return self.of_ground(format!("{giver} ceded "), place, format!(" to {captor}."));
+        }
         if self.cause == Reason::Edited {
             return self.of_ground(format!("{} gained ", self.faction(captor)), place, self.why());
         }
@@ -363,6 +381,21 @@ impl<'w> Reporter<'w> {
             _ => format!("The {word} of {who} went from {from} to {to}{}", self.why()),
         };
         text.into()
+    }
+
+    /// Each of the two is told only what it has itself.
+    fn payment(self, [giver, receiver]: [FactionId; 2], value: ValueId, amount: i32) -> String {
+        let Value { word, max, .. } = &self.lens.rules().vocabulary.faction_values[value.index()];
+        let had = |faction| self.lens.world().faction(faction).values[value.index()];
+        let outcome = match self.lens.faction() {
+            Some(own) if own == giver => format!(", leaving {} in the {word}", had(own) - amount),
+            Some(own) if had(own).saturating_add(amount) > *max => {
+                format!(", filling the {word} to its limit of {max}")
+            }
+            Some(own) => format!(", making {} in the {word}", had(own) + amount),
+            None => format!(" from its {word}"),
+        };
+        format!("{} gave {} {amount}{outcome}.", self.faction(giver), self.faction(receiver))
     }
 
     fn place_value(self, place: Place, value: ValueId, to: i32) -> Sentence {

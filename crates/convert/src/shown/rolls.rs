@@ -18,16 +18,15 @@ use daymarch_formats::wording::Worded;
 
 use super::faction_id;
 
-/// What each faction is told of one phase's rolls. `world` is the one before the phase.
-pub fn rolls(world: &World, rolls: &[Roll], events: &[Event]) -> Vec<(FactionId, v1::Event)> {
+/// Who is told what of one phase's rolls. `world` is the one before the phase.
+pub fn rolls(world: &World, rolls: &[Roll], events: &[Event]) -> Vec<Told> {
     let mut battles = Battles::new();
     for event in events {
         if let Fact::Fought(battle) = &event.fact {
             battles.entry(battle.at).or_default().push((battle, &event.rule));
         }
     }
-    let told = rolls.iter().filter_map(|roll| tell(world, roll, &battles));
-    told.flat_map(|(factions, event)| factions.into_iter().map(move |faction| (faction, event.clone()))).collect()
+    rolls.iter().filter_map(|roll| tell(world, roll, &battles)).collect()
 }
 
 /// A phase's battles by place, each with its clause.

@@ -44,6 +44,7 @@ impl Ranking {
             count.units += 1;
             count.troops = count.troops.saturating_add(unit.troops.size());
         }
+        counts.retain(|faction, _| !world.faction(*faction).is_removed);
         let standings = counts.into_iter().map(|(faction, count)| v1::Standing {
             faction: world.faction(faction).id.to_string(),
             name: world.faction(faction).name.clone(),

@@ -129,6 +129,20 @@ pub fn store_event(Event { fact, rule, cause }: &Event) -> internal::Event {
             terrain: terrain.0,
         }),
         Fact::BorderSet { between: [a, b], edge } => Stored::BorderSet(store_edge((*a, *b, *edge))),
+        Fact::Adjoined { between: [a, b], adjoin } => {
+            Stored::Adjoined(stored::Adjoined { a: a.0, b: b.0, adjoin: *adjoin })
+        }
+        Fact::Valued { place, value } => Stored::Valued(stored::Valued { place: place.0, value: *value }),
+        Fact::Paid { faction, to, value, amount } => Stored::Paid(stored::Paid {
+            faction: faction.0.into(),
+            to: to.0.into(),
+            value: value.0.into(),
+            amount: *amount,
+        }),
+        Fact::FactionNamed { faction, name } => {
+            Stored::FactionNamed(stored::FactionNamed { faction: faction.0.into(), name: name.clone() })
+        }
+        Fact::FactionRemoved { faction } => Stored::FactionRemoved(faction.0.into()),
         Fact::FactionAdded(faction) => Stored::FactionAdded(Box::new(store_faction(faction))),
         Fact::FactionTraitsSet { faction, traits } => {
             Stored::FactionTraitsSet(stored::FactionTraitsSet { faction: faction.0.into(), traits: traits.0 })
@@ -244,6 +258,16 @@ pub fn restore_event(internal::Event { rule, cause, unit, fact }: internal::Even
             let (a, b, edge) = restore_edge(border);
             Fact::BorderSet { between: [a, b], edge }
         }
+        Stored::Adjoined(stored::Adjoined { a, b, adjoin }) => Fact::Adjoined { between: [Place(a), Place(b)], adjoin },
+        Stored::Valued(stored::Valued { place, value }) => Fact::Valued { place: Place(place), value },
+        Stored::Paid(paid) => Fact::Paid {
+            faction: faction(paid.faction),
+            to: faction(paid.to),
+            value: ValueId(paid.value as u8),
+            amount: paid.amount,
+        },
+        Stored::FactionNamed(named) => Fact::FactionNamed { faction: faction(named.faction), name: named.name },
+        Stored::FactionRemoved(removed) => Fact::FactionRemoved { faction: faction(removed) },
         Stored::FactionAdded(added) => Fact::FactionAdded(Box::new(restore_faction(&added)?)),
         Stored::FactionTraitsSet(set) => {
             Fact::FactionTraitsSet { faction: faction(set.faction), traits: Tags(set.traits) }

@@ -161,6 +161,7 @@ pub(super) fn store_faction(faction: &Faction) -> stored::Faction {
         colour: store_colour(faction.colour).into(),
         traits: faction.traits.0,
         values: faction.values.to_vec(),
+        removed: faction.is_removed,
         stances: faction.stances.iter().map(|(toward, stance)| (toward.0.into(), stance.word().into())).collect(),
         ..Default::default()
     }
@@ -193,6 +194,7 @@ pub(super) fn restore_faction(stored: &stored::Faction) -> Result<Faction, Statu
         traits: Tags(stored.traits),
         values: stored.values.as_slice().into(),
         stances: stances.collect::<Result<_, Status>>()?,
+        is_removed: stored.removed,
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::gift::{Gift, Recipient};
+use super::benefit::{Benefit, Recipient};
 use super::prelude::*;
 
 pub struct Boon {
@@ -10,7 +10,7 @@ pub struct Boon {
     at: When,
     /// How many such places a faction needs.
     places: usize,
-    gift: Gift,
+    benefit: Benefit,
 }
 
 impl Mechanic for Boon {
@@ -30,39 +30,39 @@ impl Mechanic for Boon {
     const PHASES: &[(Phase, Act<Self>)] = &[(Phase::Close, Self::give)];
 
     fn read(params: &Params<'_>) -> Self {
-        let gift = Gift::read(params);
-        let (at, has_unit) = (params.when("at"), matches!(gift, Gift::Value(_) | Gift::Trait(_)));
+        let benefit = Benefit::read(params);
+        let (at, has_unit) = (params.when("at"), matches!(benefit, Benefit::Value(_) | Benefit::Trait(_)));
         if let Some(field) = params.get("at").filter(|_| !has_unit && at.asks_of(params.vocabulary.unit_tags())) {
             field.note_defect("A boon for a faction or a place can ask nothing of a unit.");
         }
         let places = (!has_unit).then(|| params.maybe_number("places", 1u32, 1_000_000)).flatten().unwrap_or(1);
-        Self { rule: params.rule("rule"), at, places: places as usize, gift }
+        Self { rule: params.rule("rule"), at, places: places as usize, benefit }
     }
 }
 
 impl Boon {
     /// Who gains one of a unit's values by it, and where, if that is what it gives.
     pub fn raises(&self, value: ValueId) -> Option<&When> {
-        matches!(&self.gift, Gift::Value(gain) if gain.value == value).then_some(&self.at)
+        matches!(&self.benefit, Benefit::Value(gain) if gain.value == value).then_some(&self.at)
     }
 
     fn give(&self, stage: &mut Stage, _: &[Command]) {
         let (world, whole) = (stage.world.clone(), |faction| Recipient { faction, place: None, unit: None });
-        let recipients: Vec<_> = match self.gift {
-            Gift::FactionValue(_) | Gift::FactionTrait(_) => {
+        let recipients: Vec<_> = match self.benefit {
+            Benefit::FactionValue(_) | Benefit::FactionTrait(_) => {
                 self.owners(&world).into_iter().map(|(faction, places)| (whole(faction), places)).collect()
             }
-            Gift::PlaceValue(_) => {
+            Benefit::PlaceValue(_) => {
                 let owners: BTreeSet<_> = self.owners(&world).into_iter().map(|(faction, _)| faction).collect();
                 let places = self.holdings(&world).filter(|(_, owner)| owners.contains(owner));
                 places.map(|(place, owner)| (Recipient { place: Some(place), ..whole(owner) }, 1)).collect()
             }
-            Gift::Value(_) | Gift::Trait(_) => {
+            Benefit::Value(_) | Benefit::Trait(_) => {
                 let units = self.visitors(&world).into_iter();
                 units.map(|unit| (Recipient { unit: Some(unit), ..whole(world.unit(unit).faction) }, 1)).collect()
             }
         };
-        for fact in recipients.into_iter().filter_map(|(to, times)| self.gift.fact(&world, to, times)) {
+        for fact in recipients.into_iter().filter_map(|(to, times)| self.benefit.fact(&world, to, times)) {
             stage.record(fact, &self.rule, Reason::Boon);
         }
     }

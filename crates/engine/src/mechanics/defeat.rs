@@ -120,6 +120,7 @@ pub fn is_out(world: &World, faction: FactionId) -> bool {
 pub fn may_have_fallen(before: &World, events: &[Event], after: &World) -> bool {
     let mut losers = events.iter().filter_map(|event| match event.fact {
         Fact::Lost { unit, .. } => Some(after.unit(unit).faction),
+        Fact::Reassigned { unit, .. } if before.has_slot(unit) => Some(before.unit(unit).faction),
         Fact::Captured { place, .. } => before.owner(place),
         _ => None,
     });
@@ -135,7 +136,9 @@ pub fn fallen(before: &World, after: &World) -> Vec<FactionId> {
 pub fn may_fell(world: &World, event: &Event) -> bool {
     match event.fact {
         _ if matches!(event.cause, Reason::Edited | Reason::Revised) => true,
-        Fact::Lost { unit, .. } => world.units_of(world.unit(unit).faction).nth(1).is_none(),
+        Fact::Lost { unit, .. } | Fact::Reassigned { unit, .. } => {
+            world.units_of(world.unit(unit).faction).nth(1).is_none()
+        }
         Fact::Captured { place, .. } => world.owner(place).is_some_and(|owner| world.units_of(owner).next().is_none()),
         Fact::TurnEnded => true,
         _ => false,

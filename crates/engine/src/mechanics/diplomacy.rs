@@ -40,7 +40,7 @@ impl Mechanic for Diplomacy {
     /// These need no check.
     fn offer_faction(&self, menu: &mut Menu<'_>) {
         let (world, faction) = (menu.lens.world(), menu.faction);
-        for other in world.factions().filter(|other| *other != faction) {
+        for other in world.factions().filter(|other| *other != faction && !world.faction(*other).is_removed) {
             let (id, now) = (world.faction(other).id.to_string(), world.faction(faction).stance(other));
             let stances = Stance::WORDS.into_iter().filter(|(_, stance)| *stance != now);
             menu.choices.extend(
@@ -72,7 +72,7 @@ impl Diplomacy {
 
 /// The faction that gives an order, and the other one that it names.
 fn parties(stage: &Stage, command: &Command, other: &str, if_same: Why<'_>) -> Result<(FactionId, FactionId), Refusal> {
-    let (faction, other) = (stage.commander(command)?, stage.lens().find_faction(&Id::new(other))?);
+    let (faction, other) = (stage.commander(command)?, stage.lens().find_party(&Id::new(other))?);
     if faction == other {
         stage.lens().refuse(Reason::UnknownFaction, &RuleId::STANCES, if_same)
     } else {

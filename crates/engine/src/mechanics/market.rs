@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::gift::{Gift, Recipient};
+use super::benefit::{Benefit, Recipient};
 use super::prelude::*;
 
 pub const BUY: &Verb = &Verb::new("buy", Phase::Muster)
@@ -17,7 +17,7 @@ pub struct Market {
 
 struct Ware {
     word: String,
-    gift: Gift,
+    benefit: Benefit,
     /// Who can buy it, and where.
     at: When,
     /// In the values of a faction.
@@ -63,7 +63,7 @@ impl Mechanic for Market {
         for ware in self.wares.iter().filter(|ware| ware.at.holds(&here) && offered.insert(&ware.word)) {
             if let Some(choice) = menu.offer(BUY.with("word", ware.word.clone())) {
                 choice.price.payments = Payment::all(&lens.rules().vocabulary.faction_values, &ware.price);
-                choice.gain = ware.gift.amount(lens.world(), buyer);
+                choice.gain = ware.benefit.amount(lens.world(), buyer);
             }
         }
     }
@@ -73,8 +73,8 @@ impl Ware {
     fn read(params: &Params<'_>) -> Vec<Self> {
         let value = |entry: &dyn Field, word: &str| entry.value(&params.vocabulary.faction_values, word);
         let price = params.need("price").map(|price| price.figures(value, 1, 1_000_000_000)).unwrap_or_default();
-        let (parts, at) = (Gift::read(params).parts(params.vocabulary), params.when("at"));
-        parts.into_iter().map(|(word, gift)| Self { word, gift, at: at.clone(), price: price.clone() }).collect()
+        let (parts, at) = (Benefit::read(params).parts(params.vocabulary), params.when("at"));
+        parts.into_iter().map(|(word, benefit)| Self { word, benefit, at: at.clone(), price: price.clone() }).collect()
     }
 }
 
@@ -101,11 +101,12 @@ impl Market {
             let hint = nearest(word, self.wares.iter().map(|ware| &ware.word));
             return known.refuse(Reason::UnknownWord, &RuleId::ORDERS, Why::NoSuchWare { word, hint });
         }
-        let Some(Ware { word, gift, price, .. }) = named.find(|ware| ware.at.holds(&situation(known, unit, at))) else {
+        let Some(Ware { word, benefit, price, .. }) = named.find(|ware| ware.at.holds(&situation(known, unit, at)))
+        else {
             return known.refuse(Reason::BadDestination, rule, Why::NotHere { unit, word, at });
         };
         let buyer = buyer(&stage.world, unit);
-        if gift.fact(&stage.world, buyer, 1).is_none() {
+        if benefit.fact(&stage.world, buyer, 1).is_none() {
             return known.refuse(Reason::Unfit, rule, Why::Needless { word });
         }
         let held = |world: &World, value: ValueId| world.faction(faction).values[value.index()];
@@ -122,8 +123,8 @@ impl Market {
                 Reason::Ordered,
             );
         }
-        let ware = &gift.amount(&stage.world, buyer).map_or_else(|| word.clone(), |amount| amount.named());
-        if let Some(fact) = gift.fact(&stage.world, buyer, 1) {
+        let ware = &benefit.amount(&stage.world, buyer).map_or_else(|| word.clone(), |amount| amount.named());
+        if let Some(fact) = benefit.fact(&stage.world, buyer, 1) {
             stage.record(fact, rule, Reason::Ordered);
         }
         let price = bill(&stage.world.rules().vocabulary.faction_values, price);

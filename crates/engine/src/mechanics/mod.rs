@@ -7,6 +7,7 @@ pub mod airlift;
 pub mod ambush;
 pub mod anchorage;
 pub mod attack;
+mod benefit;
 pub mod blockade;
 pub mod boons;
 pub mod building;
@@ -23,7 +24,7 @@ pub mod fatigue;
 pub mod flanking;
 pub mod flight;
 pub mod formula;
-mod gift;
+pub mod giving;
 pub mod groups;
 pub mod holding;
 pub mod losses;
@@ -116,6 +117,7 @@ pub const ALL: &[Registration] = &[
     register::<defeat::Defeat>(),
     register::<works::Works>(),
     register::<market::Market>(),
+    register::<giving::Giving>(),
 ];
 
 /// Every verb that any game can have.

@@ -231,6 +231,13 @@ pub enum Fact {
         value: ValueId,
         to: i32,
     },
+    /// One faction gives another some of a value. What the other has no room for is lost.
+    Paid {
+        faction: FactionId,
+        to: FactionId,
+        value: ValueId,
+        amount: i32,
+    },
     PlaceValueSet {
         place: Place,
         value: ValueId,
@@ -301,8 +308,26 @@ pub enum Fact {
         between: [Place; 2],
         edge: Edge,
     },
+    /// Two territories come to adjoin, or cease to. The derived words around them follow.
+    Adjoined {
+        between: [Place; 2],
+        adjoin: bool,
+    },
+    /// What a territory pays its owner.
+    Valued {
+        place: Place,
+        value: u32,
+    },
     /// The faction comes last, with no stances, and knows nothing yet.
     FactionAdded(Box<Faction>),
+    FactionNamed {
+        faction: FactionId,
+        name: String,
+    },
+    /// The faction has no unit or place by now. Its reinforcements, and the stances and offers by and toward it, go.
+    FactionRemoved {
+        faction: FactionId,
+    },
     FactionTraitsSet {
         faction: FactionId,
         traits: Tags,
@@ -389,7 +414,12 @@ impl Fact {
             | Self::UnitAdded(_)
             | Self::TerrainSet { .. }
             | Self::BorderSet { .. }
+            | Self::Adjoined { .. }
+            | Self::Valued { .. }
+            | Self::Paid { .. }
             | Self::FactionAdded(_)
+            | Self::FactionNamed { .. }
+            | Self::FactionRemoved { .. }
             | Self::FactionTraitsSet { .. }
             | Self::Revised(_)
             | Self::TurnEnded => None,

@@ -41,6 +41,8 @@ pub struct Faction {
     pub values: Values,
     /// Holds no neutral entries.
     pub stances: BTreeMap<FactionId, Stance>,
+    /// The game master has taken it out of the campaign. It stays for the sake of the turns that it played.
+    pub is_removed: bool,
 }
 
 impl Faction {

@@ -215,9 +215,10 @@ impl Order {
     /// Its text, without the unit.
     pub fn action(&self) -> impl fmt::Display {
         fmt::from_fn(|f| {
-            let mut gap = "";
+            let (mut gap, (start, mut late)) =
+                ("", if self.verb.has_unit { (self.verb.name, None) } else { self.verb.words() });
             if self.verb.is_spelt() {
-                f.write_str(self.verb.name)?;
+                f.write_str(start)?;
                 gap = " ";
             }
             let mut word = |word: fmt::Arguments<'_>, is_apart: bool| {
@@ -248,6 +249,7 @@ impl Order {
                         steps.iter().filter_map(|step| step.digit()).try_for_each(|n| word(format_args!("{n}"), true))
                     }
                 }?;
+                late.take().into_iter().try_for_each(|second| word(format_args!("{second}"), true))?;
             }
             f.write_str(if self.anyway { " anyway" } else { "" })
         })

@@ -33,13 +33,15 @@ worded! {
         Income = "income",
         /// Begins the end of a live turn: units go on with their standing orders.
         Standing = "standing",
+        /// Comes last in a sealed turn, so that nothing in that turn undoes a gift.
+        Gifts = "gifts",
     }
 }
 
 impl Phase {
     /// Whether a ruleset lists it. The others come by themselves.
     pub fn is_listed(self) -> bool {
-        !matches!(self, Self::Assault | Self::Landing | Self::Standing | Self::Close)
+        !matches!(self, Self::Assault | Self::Landing | Self::Standing | Self::Gifts | Self::Close)
     }
 
     /// Whether it does nothing but carry out orders.
@@ -55,6 +57,7 @@ impl Phase {
                 | Self::Attack
                 | Self::Magic
                 | Self::Build
+                | Self::Gifts
         )
     }
 }

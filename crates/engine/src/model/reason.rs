@@ -128,6 +128,7 @@ reasons! {
     NoRoom = "NO_ROOM": "what held the goods was lost",
     Grounded = "GROUNDED": "it has touched the ground",
     Ordered = "ORDERED": "it was ordered",
+    Given = "GIVEN": "it was a gift",
     Battle = "BATTLE": "a battle was fought",
     CalledOff = "CALLED_OFF": "the game master called the battle off",
     Defeat = "DEFEAT": "it was beaten",

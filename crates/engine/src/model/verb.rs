@@ -5,7 +5,8 @@ use super::phase::Phase;
 /// A kind of order. Each is declared by the mechanic that carries it out.
 #[derive(Debug)]
 pub struct Verb {
-    /// One word or two. The field of the API's `Order` has the same name, with underscores.
+    /// One word or two. The field of the API's `Order` has the same name, with underscores. In an order of the whole
+    /// faction's, the second word follows the first argument: `give blue unit 12`.
     pub name: &'static str,
     pub phase: Phase,
     /// Its arguments as they are written, each under the name of its field in the API's message.
@@ -33,7 +34,7 @@ pub enum Slot {
     Unit(&'static str),
     /// Another of its units, which takes part, and so is not idle.
     Partner(&'static str),
-    /// A partner that ceases to exist, so the same seat must command it. It may follow `with`.
+    /// A partner that the faction has no longer afterwards, so the same seat must command it. It may follow `with`.
     Absorbed(&'static str),
     /// Any number of partners after `with`, all of which the same seat must command.
     Partners,
@@ -128,6 +129,11 @@ impl Verb {
 
     pub const fn feature(self, feature: &'static str) -> Self {
         Self { feature: Some(feature), ..self }
+    }
+
+    /// The words of its name: the first, and any second.
+    pub fn words(&self) -> (&'static str, Option<&'static str>) {
+        self.name.split_once(' ').map_or((self.name, None), |(first, second)| (first, Some(second)))
     }
 
     /// Whether its name is written. A turncard line is all digits.

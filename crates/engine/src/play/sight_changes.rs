@@ -41,6 +41,9 @@ impl SightChanges {
             Fact::Raised { faction, at, .. } if live => {
                 _ = self.factions.entry(*faction).or_default().posts.insert(*at)
             }
+            Fact::Reassigned { unit, faction, .. } if live => {
+                _ = self.factions.entry(*faction).or_default().posts.insert(world.unit(*unit).at)
+            }
             Fact::Abandoned { place } if live => {
                 world
                     .owner(*place)
@@ -111,9 +114,12 @@ fn unsettled(world: &World, fact: &Fact) -> [Option<UnitId>; 2] {
     match fact {
         Fact::Raised { .. } | Fact::Split { .. } => [fact.subject(), Some(world.next_slot())],
         Fact::Merged { unit, into } => [Some(*unit), Some(*into)],
-        Fact::Moved { .. } | Fact::Boarded { .. } | Fact::Lost { .. } | Fact::Paced { .. } | Fact::TraitsSet { .. } => {
-            [fact.subject(), None]
-        }
+        Fact::Moved { .. }
+        | Fact::Boarded { .. }
+        | Fact::Lost { .. }
+        | Fact::Paced { .. }
+        | Fact::Reassigned { .. }
+        | Fact::TraitsSet { .. } => [fact.subject(), None],
         _ => [None; 2],
     }
 }

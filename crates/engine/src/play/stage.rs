@@ -109,6 +109,21 @@ impl Stage {
         Some(part)
     }
 
+    /// Makes a unit and its cargo another faction's. Standing orders end first, so that the new owner never reads them.
+    /// Gives each of the units, with the id that it had.
+    pub fn hand_over(&mut self, unit: UnitId, faction: FactionId, rule: &RuleId, cause: Reason) -> Vec<(UnitId, Id)> {
+        let party = self.world.by_id(self.world.cargo(unit)).into_iter().chain([unit]);
+        let party: Vec<_> = party.map(|unit| (unit, self.world.unit(unit).id.clone())).collect();
+        for &(unit, _) in &party {
+            if self.world.sparse().standing.contains_key(&unit) {
+                self.record(Fact::StandingSet { unit, order: None }, rule, cause);
+            }
+            let id = self.world.needs_new_id(unit, faction).then(|| self.world.spare_id(faction));
+            self.record(Fact::Reassigned { unit, faction, id }, rule, cause);
+        }
+        party
+    }
+
     /// Leaves a unit with no points.
     pub fn exhaust(&mut self, unit: UnitId, rule: &RuleId) {
         self.record(Fact::Spent { unit, spent: Points::ALL }, rule, Reason::Ordered);
@@ -147,7 +162,7 @@ impl Stage {
     /// The faction that gives an order that has no unit.
     pub fn commander(&self, command: &Command) -> Result<FactionId, Refusal> {
         let needed = || self.lens().refusal(Reason::FactionNeeded, &RuleId::ORDERS, Why::NoFactionLine);
-        self.lens().find_faction(command.faction.as_ref().ok_or_else(needed)?)
+        self.lens().find_party(command.faction.as_ref().ok_or_else(needed)?)
     }
 
     pub fn set_traits(&mut self, unit: UnitId, traits: Tags, rule: &RuleId, cause: Reason) {

@@ -10,6 +10,7 @@ use crate::model::{
 causes! {
     enum Why<'a> {
         NoFaction { id: &'a str, hint: Nearest } = "There is no faction `{id}`.{hint}",
+        Removed { faction: FactionId } = "{faction} has been removed from the campaign.",
         NoUnit { unit: &'a Ref } = "There is no unit {unit}.",
         NoOwnUnit { faction: FactionId, unit: &'a Ref } = "Faction {faction} has no unit {unit}.",
         NotYet { unit: &'a Ref, turn: u32 } = "{unit} is a reinforcement, and arrives in turn {turn} at the earliest.",
@@ -49,6 +50,15 @@ impl Lens<'_> {
             let hint = nearest(text, world.factions().map(|faction| world.faction(faction).id.as_str()));
             self.unknown(Reason::UnknownFaction, Why::NoFaction { id: text, hint })
         })
+    }
+
+    /// A faction that still takes part in the campaign.
+    pub fn find_party(&self, id: &Id) -> Result<FactionId, Refusal> {
+        let faction = self.find_faction(id)?;
+        match self.world.faction(faction).is_removed {
+            true => Err(self.unknown(Reason::UnknownFaction, Why::Removed { faction })),
+            false => Ok(faction),
+        }
     }
 
     /// The pace that an order names, or the normal one.

@@ -46,12 +46,12 @@ pub fn witnesses<'e>(world: &World, event: &'e Event) -> Vec<(FactionId, Notice<
         }
 
         Fact::Captured { place, faction } => world.owner(*place).into_iter().chain([*faction]).collect(),
-        Fact::Abandoned { place } => world.owner(*place).into_iter().collect(),
+        Fact::Abandoned { place } | Fact::Valued { place, .. } => world.owner(*place).into_iter().collect(),
         Fact::PlaceValueSet { place, .. } => {
             world.factions_at(*place).iter().copied().chain(world.owner(*place)).collect()
         }
         Fact::TerrainSet { places, .. } => places.first().and_then(|place| world.owner(*place)).into_iter().collect(),
-        Fact::BorderSet { between, .. } => {
+        Fact::BorderSet { between, .. } | Fact::Adjoined { between, .. } => {
             let knows_both = |faction: &FactionId| between.iter().all(|end| Lens::of(world, *faction).knows(*end));
             between.iter().filter_map(|end| world.owner(*end)).filter(knows_both).collect()
         }
@@ -63,7 +63,10 @@ pub fn witnesses<'e>(world: &World, event: &'e Event) -> Vec<(FactionId, Notice<
         }
         Fact::Declared { faction, toward, .. } => smallvec![*faction, *toward],
         Fact::Shared { faction, with, .. } => smallvec![*faction, *with],
-        Fact::Revised(_) | Fact::TurnEnded => world.factions().collect(),
+        Fact::Paid { faction, to, .. } => smallvec![*faction, *to],
+        Fact::FactionNamed { .. } | Fact::FactionRemoved { .. } | Fact::Revised(_) | Fact::TurnEnded => {
+            world.factions().collect()
+        }
 
         // Bookkeeping, and what shows in a faction's view by itself.
         Fact::Spent { .. }

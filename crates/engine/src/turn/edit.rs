@@ -33,13 +33,6 @@ impl Editor {
         self.stage.record(fact, &RuleId::default(), self.cause);
     }
 
-    /// A unit's cargo by id, and then the unit.
-    fn with_cargo(&self, unit: UnitId) -> Vec<UnitId> {
-        let mut party = self.world().by_id(self.world().cargo(unit));
-        party.push(unit);
-        party
-    }
-
     pub fn add_unit(&mut self, unit: Unit) -> UnitId {
         let slot = self.world().next_slot();
         self.record(Fact::UnitAdded(Box::new(unit)));
@@ -48,7 +41,7 @@ impl Editor {
     }
 
     pub fn remove_unit(&mut self, unit: UnitId) {
-        for unit in self.with_cargo(unit) {
+        for unit in self.world().by_id(self.world().cargo(unit)).into_iter().chain([unit]) {
             self.record(Fact::Lost { unit, troops: self.world().unit(unit).troops.clone() });
             self.displaced.insert(unit);
         }
@@ -63,23 +56,15 @@ impl Editor {
         }
     }
 
-    /// Cargo changes sides with its carrier. Standing orders end first, so that the new owner never reads them.
-    /// Gives each id that had to change, and the new one.
+    /// Cargo changes sides with its carrier. Gives each id that had to change, and the new one.
     pub fn reassign(&mut self, unit: UnitId, faction: FactionId) -> Vec<(Id, Id)> {
-        let mut renamed = Vec::new();
         if self.world().unit(unit).faction == faction {
-            return renamed;
+            return Vec::new();
         }
-        for unit in self.with_cargo(unit) {
-            if self.world().sparse().standing.contains_key(&unit) {
-                self.record(Fact::StandingSet { unit, order: None });
-            }
-            let id = self.world().needs_new_id(unit, faction).then(|| self.world().spare_id(faction));
-            renamed.extend(id.clone().map(|id| (self.world().unit(unit).id.clone(), id)));
-            self.record(Fact::Reassigned { unit, faction, id });
-            self.displaced.insert(unit);
-        }
-        renamed
+        let party = self.stage.hand_over(unit, faction, &RuleId::default(), self.cause);
+        self.displaced.extend(party.iter().map(|(unit, _)| *unit));
+        let ids = party.into_iter().map(|(unit, former)| (former, self.world().unit(unit).id.clone()));
+        ids.filter(|(former, new)| former != new).collect()
     }
 
     /// `troops` must not be empty.
@@ -157,6 +142,20 @@ impl Editor {
         }
     }
 
+    /// Of two territories. A border that goes takes its road and its river along.
+    pub fn adjoin(&mut self, between @ [a, b]: [Place; 2], adjoin: bool) {
+        if self.world().board().link(a, b).is_some() != adjoin {
+            self.set_border(between, Edge::default());
+            self.record(Fact::Adjoined { between, adjoin });
+        }
+    }
+
+    pub fn set_worth(&mut self, place: Place, value: u32) {
+        if self.world().board().territory(place).is_some_and(|territory| territory.value != value) {
+            self.record(Fact::Valued { place, value });
+        }
+    }
+
     pub fn set_stock(&mut self, place: Place, value: ValueId, to: i32) {
         self.stage.set_stock(place, value, to, &RuleId::default(), self.cause);
     }
@@ -165,6 +164,22 @@ impl Editor {
         let next = FactionId(self.world().factions().len() as u16);
         self.record(Fact::FactionAdded(Box::new(faction)));
         next
+    }
+
+    pub fn set_faction_name(&mut self, faction: FactionId, name: String) {
+        if self.world().faction(faction).name != name {
+            self.record(Fact::FactionNamed { faction, name });
+        }
+    }
+
+    /// Its units go, and its places become nobody's.
+    pub fn remove_faction(&mut self, faction: FactionId) {
+        let world = self.world().clone();
+        let ashore = world.units_of(faction).filter(|unit| world.unit(*unit).carrier.is_none());
+        world.by_id(ashore).into_iter().for_each(|unit| self.remove_unit(unit));
+        let held = world.board().places().filter(|place| world.owner(*place) == Some(faction));
+        held.for_each(|place| self.set_owner(place, None));
+        self.record(Fact::FactionRemoved { faction });
     }
 
     pub fn set_faction_traits(&mut self, faction: FactionId, traits: Tags) {

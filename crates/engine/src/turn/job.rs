@@ -72,7 +72,7 @@ impl Job {
     /// The end of a turn, with all the sealed orders that have waited for it. A live turn has none.
     pub fn turn_end(rules: &TurnRules, commands: Vec<Command>) -> Self {
         let first = if rules.mode.is_live() { Phase::Standing } else { Phase::Muster };
-        let phases = [first].into_iter().chain(rules.phases.iter().copied()).chain([Phase::Close]);
+        let phases = [first].into_iter().chain(rules.phases.iter().copied()).chain([Phase::Gifts, Phase::Close]);
         let mut tasks: VecDeque<_> = phases.map(|phase| Task { phase, commands: Vec::new() }).collect();
         let is_repeated = |(at, phase)| rules.phases[..at].contains(phase);
         let mut progress = rules.phases.iter().enumerate().any(is_repeated).then(Progress::default);

@@ -43,7 +43,7 @@ impl Phase {
             Self::Standing => resume_standing(&mut stage, commands),
             Self::Scouting => look_everywhere(&mut stage),
             Self::Close => reinforce(&mut stage, &rules),
-            _ if self.is_listed() => self.carry_out_all(&mut stage, &rules, commands),
+            _ if self.is_listed() || self.is_ordered() => self.carry_out_all(&mut stage, &rules, commands),
             _ => {}
         }
         rules.mechanics().for_each(|mechanic| mechanic.act(self, &mut stage, commands));

@@ -1,4 +1,4 @@
-//! Adding and changing factions.
+//! Adding, changing and removing factions.
 
 use std::collections::BTreeMap;
 
@@ -8,18 +8,21 @@ use daymarch_engine::{Faction, FactionId, Unit};
 
 use super::line::{Line, shown_traits};
 use super::{Batch, LineError, Mode, listed};
+use crate::english::counted;
 use crate::limits::FACTIONS;
 use crate::orders::Token;
 use crate::scenario::soundness;
 
-const KEYS: &[&str] = &["traits", "values", "stance", "colour"];
+const KEYS: &[&str] = &["name", "traits", "values", "stance", "colour"];
 
 impl Batch {
     pub(super) fn add_faction(&mut self, line: &mut Line) -> Result<String, LineError> {
         let (id, vocabulary) = (line.words.id("the new faction's id")?, &self.world().rules().vocabulary);
         soundness::id(&id)?;
-        if self.world().find_faction(&id).is_some() {
-            return Err(format!("There is already a faction `{id}`.").into());
+        match self.world().find_faction(&id).map(|faction| self.world().faction(faction).is_removed) {
+            Some(true) => return Err(format!("The faction `{id}` was removed, and an id is never used again.").into()),
+            Some(false) => return Err(format!("There is already a faction `{id}`.").into()),
+            None => {}
         }
         if self.world().factions().len() == FACTIONS {
             return Err(format!("A campaign may have {FACTIONS} factions at most.").into());
@@ -35,6 +38,7 @@ impl Batch {
             traits: soundness::traits(vocabulary, TagKind::FactionTrait, Tags::NONE).0,
             values: vocabulary.faction_values.iter().map(|value| value.default).collect(),
             stances: BTreeMap::new(),
+            is_removed: false,
         };
         let faction = self.editor.add_faction(faction);
         self.check_builds(faction)?;
@@ -68,9 +72,27 @@ impl Batch {
         Ok(format!("Faction {} {}.", self.world().faction(faction).id, listed(&clauses)))
     }
 
+    pub(super) fn remove_faction(&mut self, line: &mut Line) -> Result<String, LineError> {
+        let (faction, world) = (line.faction(self.world())?, self.world());
+        if world.factions().all(|other| other == faction || world.faction(other).is_removed) {
+            return Err("A campaign needs one faction at least.".to_owned().into());
+        }
+        let units = counted(world.units_of(faction).count() as u64, "unit");
+        let held = world.board().places().filter(|place| world.owner(*place) == Some(faction));
+        let (id, places) = (world.faction(faction).id.clone(), counted(held.count() as u64, "place"));
+        self.editor.remove_faction(faction);
+        Ok(format!("Faction {id} is removed, with {units}. It leaves {places} to nobody."))
+    }
+
     fn faction_clause(&mut self, line: &mut Line, faction: FactionId) -> Result<String, LineError> {
         let (world, vocabulary) = (self.world(), &self.world().rules().vocabulary);
         match line.key("key", KEYS)? {
+            "name" => {
+                let name = line.name()?;
+                let clause = if name.is_empty() { "has no name".into() } else { format!("is named \"{name}\"") };
+                self.editor.set_faction_name(faction, name);
+                Ok(clause)
+            }
             "traits" => {
                 let traits = line.traits(KEYS, vocabulary, TagKind::FactionTrait, world.faction(faction).traits)?;
                 let (clause, units) = (shown_traits(vocabulary, traits), Vec::from_iter(world.units_of(faction)));

@@ -68,7 +68,7 @@ impl Line {
     fn is_at_key(&self, keys: &[&str]) -> bool {
         let is_key = |word: &str| keys.iter().any(|key| key.eq_ignore_ascii_case(word));
         matches!(self.words.0.front(), Some(Token::Word(word) | Token::Quoted(word)) if is_key(word))
-            && !self.is_at_figure()
+            || self.is_at_figure()
     }
 
     fn is_at_figure(&self) -> bool {
@@ -87,17 +87,22 @@ impl Line {
             let sign = self.sign(|word| find(word).is_ok());
             let word = self.words.word(what)?;
             let (named, range) = find(&word)?;
-            let written = match (self.words.next(), self.words.next()) {
-                (Some(Token::Equals), Some(Token::Word(figure))) => figure,
-                _ => return Err(format!("Expected `=` and a number after `{word}`.").into()),
-            };
-            if sign.is_none() && written.starts_with('+') && self.mode == Mode::Submitted {
-                let number = excerpt(&written[1..]);
-                return Err(format!("Write `{word}+={number}` to add, or `{word}={number}` to set it.").into());
-            }
-            figures.push((named, Figure::read(word, range, sign, &written)?));
+            figures.push((named, self.amount(word, range, sign)?));
         }
         Ok(figures)
+    }
+
+    /// The `=5` after a word and its sign.
+    fn amount(&mut self, word: String, range: RangeInclusive<i32>, sign: Option<char>) -> Result<Figure, LineError> {
+        let written = match (self.words.next(), self.words.next()) {
+            (Some(Token::Equals), Some(Token::Word(figure))) => figure,
+            _ => return Err(format!("Expected `=` and a number after `{word}`.").into()),
+        };
+        if sign.is_none() && written.starts_with('+') && self.mode == Mode::Submitted {
+            let number = excerpt(&written[1..]);
+            return Err(format!("Write `{word}+={number}` to add, or `{word}={number}` to set it.").into());
+        }
+        Ok(Figure::read(word, range, sign, &written)?)
     }
 
     /// Takes the sign out of `word+=` or `word -=`. A word that `is_known` keeps a hyphen that it ends in.
@@ -127,6 +132,21 @@ impl Line {
         }
         soundness::troops(vocabulary, &troops)?;
         Ok(troops)
+    }
+
+    /// What follows a key that names one figure: `5`, `=5`, `+=5` or `-=5`. The line is still at that key.
+    pub fn figure(&mut self, key: &str, range: RangeInclusive<i32>) -> Result<Figure, LineError> {
+        if !self.is_at_figure() {
+            self.words.0.insert(1, Token::Equals);
+        }
+        let sign = self.sign(|word| word == key);
+        self.words.next();
+        self.amount(key.into(), range, sign)
+    }
+
+    /// Whether the next word is this key, with or without a sign.
+    pub fn is_at(&mut self, key: &str) -> bool {
+        matches!(self.words.peek(), Some(Token::Word(word)) if word.trim_end_matches(['+', '-']).eq_ignore_ascii_case(key))
     }
 
     /// The values that the line sets or changes.
@@ -172,7 +192,7 @@ impl Line {
     }
 
     pub fn faction(&mut self, world: &World) -> Result<FactionId, LineError> {
-        Ok(Lens::truth(world).find_faction(&self.words.id("a faction's id")?)?)
+        Ok(Lens::truth(world).find_party(&self.words.id("a faction's id")?)?)
     }
 
     pub fn place(&mut self, world: &World) -> Result<Place, LineError> {

@@ -8,6 +8,7 @@ mod line;
 mod places;
 mod remarks;
 mod revision;
+mod territories;
 mod touched;
 mod units;
 
@@ -156,12 +157,15 @@ impl Batch {
             return Ok(None);
         }
         let sentence = match line.key("edit", &EDITS)? {
-            "add" => match line.key("thing to add", &["unit", "faction", "road", "river"])? {
+            "add" => match line.key("thing to add", &["unit", "faction", "road", "river", "border"])? {
+                "border" => self.adjoin(line, true)?,
                 "unit" => self.add_unit(line)?,
                 "faction" => self.add_faction(line)?,
                 way => self.lay(line, way, true)?,
             },
-            "remove" => match line.key("thing to remove", &["unit", "road", "river"])? {
+            "remove" => match line.key("thing to remove", &["unit", "faction", "road", "river", "border"])? {
+                "border" => self.adjoin(line, false)?,
+                "faction" => self.remove_faction(line)?,
                 "unit" => self.remove_unit(line)?,
                 way => self.lay(line, way, false)?,
             },

@@ -13,7 +13,7 @@ use crate::defect::unknown;
 use crate::limits::TERRAINS;
 use crate::scenario::soundness;
 
-const KEYS: &[&str] = &["owner", "unowned", "terrain", "values", "position", "note", "secret_note"];
+const KEYS: &[&str] = &["owner", "unowned", "terrain", "values", "value", "position", "note", "secret_note"];
 
 impl Batch {
     pub(super) fn change_places(&mut self, line: &mut Line) -> Result<String, LineError> {
@@ -31,7 +31,9 @@ impl Batch {
         };
         let (mut clauses, mut notes) = (Vec::new(), NewNotes::default());
         while clauses.is_empty() || !line.is_over() {
-            clauses.push(match line.key("key", KEYS)? {
+            let key = if line.is_at("value") { "value" } else { line.key("key", KEYS)? };
+            clauses.push(match key {
+                "value" => self.set_worth(line, &places)?,
                 "terrain" => self.set_terrain(line, &places)?,
                 "values" => self.set_stocks(line, &places)?,
                 key @ "position" => self.set_position(line, only(key, &places)?)?,

@@ -5,7 +5,7 @@ use daymarch_engine::model::Direction;
 use daymarch_engine::model::plain;
 use daymarch_text::is_blank;
 
-use super::keywords::{LEADING_WORDS, NOUNS, VERBS};
+use super::keywords::{GIVE, LEADING_WORDS, NOUNS, VERBS};
 use super::line::may_be_telephone;
 use crate::limits::LINE_BYTES;
 use crate::source::is_garbled;
@@ -13,6 +13,7 @@ use crate::source::is_garbled;
 /// After one of these, a verb is part of a sentence.
 const NO_SUBJECTS: &str = "i we you they he she it who all both will shall can may must to and or but so then just \
     please let's lets i'll we'll don't a an the my our your his her their this that what good nice great bold last next";
+const OBJECTS: [&str; 6] = ["me", "us", "him", "them", "em", "up"];
 /// With more words than this, a line needs a number or the like to pass for an order.
 const TERSE: usize = 4;
 
@@ -42,7 +43,11 @@ pub(super) fn is_attempt(line: &str) -> bool {
     let orders_a_number = words.windows(2).any(|pair| {
         VERBS.contains(&pair[0]) && is_numbered(pair[1]) || is_numbered(pair[0]) && VERBS.contains(&pair[1])
     });
-    let marks = [has_subject, has_verb, has_leading_word, has_lead, is_turncard, is_prefixed, orders_a_number];
+    // `Give Spain Lille`, but not `Give me a call`.
+    let gives = *first == GIVE
+        && rest.first().is_some_and(|word| !NO_SUBJECTS.split_whitespace().chain(OBJECTS).any(|other| other == *word))
+        && (is_terse || rest.iter().any(|word| is_numbered(word)));
+    let marks = [has_subject, has_verb, has_leading_word, has_lead, is_turncard, is_prefixed, orders_a_number, gives];
     marks.contains(&true) || is_garbled(&line) || line.split(is_blank).any(is_argument)
 }
 

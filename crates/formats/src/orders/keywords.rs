@@ -2,12 +2,17 @@
 
 use std::sync::LazyLock;
 
-use daymarch_engine::mechanics;
+use daymarch_engine::mechanics::{self, giving};
 use daymarch_engine::model::Verb;
 
+/// It begins a line too, but is a common word, which a sentence may begin with and a unit may have as its id.
+pub(super) const GIVE: &str = giving::GIVE.name;
+
 /// The words that can begin a line, and so cannot be ids.
-pub static LEADING_WORDS: LazyLock<Vec<&str>> =
-    LazyLock::new(|| ["campaign", "turn", "faction"].into_iter().chain(verbs(false).map(first_word)).collect());
+pub static LEADING_WORDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let reserved = verbs(false).map(first_word).filter(|word| *word != GIVE);
+    ["campaign", "turn", "faction"].into_iter().chain(reserved).collect()
+});
 
 /// The words that can follow a unit.
 pub(super) static VERBS: LazyLock<Vec<&str>> = LazyLock::new(|| {
@@ -25,9 +30,9 @@ pub(super) fn verbs(has_unit: bool) -> impl Iterator<Item = &'static Verb> + Clo
 }
 
 fn first_word(verb: &Verb) -> &'static str {
-    verb.name.split_once(' ').map_or(verb.name, |(first, _)| first)
+    verb.words().0
 }
 
 pub(super) fn is_keyword(word: &str) -> bool {
-    LEADING_WORDS.iter().chain(&*VERBS).chain(&["anyway"]).any(|known| known.eq_ignore_ascii_case(word))
+    LEADING_WORDS.iter().chain(&*VERBS).chain(&["anyway", GIVE]).any(|known| known.eq_ignore_ascii_case(word))
 }

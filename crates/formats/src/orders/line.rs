@@ -6,7 +6,7 @@ use daymarch_engine::play::TURNCARD;
 use daymarch_engine::{Id, Order, Refusal};
 use daymarch_text::{did_you_mean, is_blank};
 
-use super::keywords::{LEADING_WORDS, NOUNS, VERBS, verbs};
+use super::keywords::{GIVE, LEADING_WORDS, NOUNS, VERBS, verbs};
 use super::tokens::Token;
 use super::words::{Words, lowered, unreadable};
 use crate::limits::LINE_BYTES;
@@ -109,25 +109,34 @@ fn has_two_turncards(line: &str) -> bool {
 
 fn grammar(line: &str) -> Result<Line, Refusal> {
     let mut words = Words::of(line)?;
-    let keyword = match words.peek() {
+    let first = match words.peek() {
         None => return Ok(Line::Blank),
         Some(Token::Word(word)) => word.to_lowercase(),
         Some(_) => String::new(),
     };
-    if LEADING_WORDS.contains(&keyword.as_str()) {
+    let is_keyword = LEADING_WORDS.contains(&first.as_str());
+    match statement(words, &first, is_keyword) {
+        Err(_) if first == GIVE => statement(Words::of(line)?, &first, true),
+        read => read,
+    }
+}
+
+/// A line whose `first` word is a keyword, or else a unit.
+fn statement(mut words: Words, first: &str, is_keyword: bool) -> Result<Line, Refusal> {
+    if is_keyword {
         words.next();
     }
-    let line = match keyword.as_str() {
+    let line = match first {
         "campaign" => Line::Campaign(words.id("the campaign's name")?.to_string()),
         "turn" => {
             words.ends_with("orders");
             Line::Turn(words.number("the turn's number")?)
         }
         "faction" => Line::Faction(words.id("a faction's id")?),
-        _ if let Some(verb) = verbs(false).find(|verb| verb.name == keyword) => Line::Order(words.arguments(verb)?),
+        _ if is_keyword && let Some(verb) = words.verb_of_faction(first) => Line::Order(words.arguments(verb)?),
         _ => {
             let unit = words.unit("a unit")?;
-            Line::Order(words.action(&keyword)?.by(unit))
+            Line::Order(words.action(first)?.by(unit))
         }
     };
     match words.next() {
@@ -183,6 +192,19 @@ impl Words {
                 _ => format!("Only `{}` can be {word} orders, not `{second}`.{hint}", seconds.join("` and `")),
             })
         })
+    }
+
+    /// The verb that begins with a word. Any second word of its name follows the first argument, and is taken out.
+    fn verb_of_faction(&mut self, first: &str) -> Option<&'static Verb> {
+        let mut ahead = self.0.iter().enumerate().filter(|(_, token)| **token != Token::Comma).skip(1);
+        let (at, second) = match (ahead.next(), ahead.next()) {
+            (Some((at, Token::Word(word))), next) if !matches!(next, Some((_, Token::Equals))) => {
+                (at, word.to_lowercase())
+            }
+            _ => (0, String::new()),
+        };
+        let longer = verbs(false).find(|verb| verb.words() == (first, Some(&second)));
+        longer.inspect(|_| _ = self.0.remove(at)).or_else(|| verbs(false).find(|verb| verb.name == first))
     }
 
     fn arguments(&mut self, verb: &'static Verb) -> Result<Order, Refusal> {
@@ -334,7 +356,8 @@ mod tests {
     fn every_order_reads_back_as_it_is_written() {
         let lines = "12 move 4,7|12 move warsaw pace=forced|12 go ne 3,4 s|12 hold|3 9 1 1 2|3 8|3 pursue 12-a|12 attack 5,7|\
             20 load 12|20 unload 12|20 unload 12 5,7|30 airlift 12 10,3|30 airdrop \"1st #2\" 10,3|12 set fast|\
-            12 split a infantry=2 truck=1|12 merge 13|stance blue war|share blue|unshare blue|12 standing move 40,7 pace=forced|3 standing pursue 12-a";
+            12 split a infantry=2 truck=1|12 merge 13|stance blue war|share blue|unshare blue|12 standing move 40,7 pace=forced|3 standing pursue 12-a|\
+            give blue treasury=5|give blue unit 12|give blue place 4,7|give unit unit \"Old Guard\"|give blue unit=5";
         for line in lines.split('|') {
             assert_eq!(understood(line), line);
         }
@@ -346,6 +369,14 @@ mod tests {
         assert_eq!(understood("“Old Guard” go 1,0, 2,0"), "\"Old Guard\" go 1,0 2,0");
         assert_eq!(understood("3, 9, 1,1"), "3 9 1 1");
         assert_eq!(understood("12–a split b infantry = 2"), "12-a split b infantry=2");
+    }
+
+    #[test]
+    fn a_unit_may_be_called_give() {
+        for line in ["give hold", "give move 4,7", "give transfer people=5", "give 1 2"] {
+            let Ok(Line::Order(order)) = parse(line) else { panic!("{line}") };
+            assert_eq!(order.unit, Some(Ref::id("give")), "{line}");
+        }
     }
 
     #[test]

@@ -252,3 +252,46 @@ fn a_faction_is_told_only_of_its_own_units_and_land() {
     assert_eq!(told("place 2,0 terrain swamp\nadd road 2,0 3,0\nadd faction green"), []);
     assert_eq!(told("unit 1 faction blue at 5,0 name \"Turncoats\""), [red, blue, blue, blue]);
 }
+
+const SHIRES: &str = "ruleset = 'napoleonic'
+    fog = false
+    faction = [{ id = 'red', owns = ['a'], stance.blue = 'war' }, { id = 'blue', owns = ['b'] }]
+    unit = [
+        { id = 1, faction = 'red', at = 'a', troops.infantry = 2 },
+        { id = 2, faction = 'blue', at = 'b', troops.infantry = 2 },
+        { id = 3, faction = 'blue', at = 'b', troops.infantry = 2, arrives = 3 },
+    ]
+    map.grid = 'territories'
+    map.rivers = [['a', 'b']]
+    map.territory = [
+        { id = 'a', terrain = 'land', value = 2, borders = ['b'] }, { id = 'b', terrain = 'land' }, { id = 's', terrain = 'sea' },
+    ]";
+
+#[test]
+fn a_territorys_value_and_borders_change_to_what_a_scenario_would_have() {
+    let written =
+        SHIRES.replace("value = 2, borders = ['b']", "value = 5, borders = ['s']").replace("[['a', 'b']]", "[]");
+    for value in ["value 5", "value=5", "VALUE += 3", "value+=4 value-=1"] {
+        let edits = format!("remove border b a\nadd border a s\nplace a {value}");
+        assert_eq!(edited(&world(SHIRES), &edits).hash(), world(&written).hash(), "{value}");
+    }
+    let defect = |scenario, edits| edit(&world(scenario), edits).err().unwrap().0.remove(0).message;
+    assert_eq!(
+        defect(SHIRES, "place a value-=3"),
+        "At a, `value` must be from 0 to 1000000; it is 2, and would be -1."
+    );
+    assert_eq!(defect(SHIRES, "remove border a s"), "There is no border between a and s.");
+    assert_eq!(defect(SHIRES, "add border a a"), "A border is between two territories.");
+    assert_eq!(defect(COAST, "place 0,0 value 1"), "Only territories have a `value`: this map is a grid.");
+}
+
+#[test]
+fn a_removed_faction_leaves_nothing_and_cannot_be_named_again() {
+    let after = edited(&world(SHIRES), "remove faction blue");
+    assert_eq!((after.units_of(BLUE).count(), after.owner(place(&after, "b"))), (0, None));
+    assert!(after.sparse().due.is_empty() && after.faction(RED).stances.is_empty());
+    let defect = |edits| edit(&after, edits).err().unwrap().0.remove(0).message;
+    assert_eq!(defect("place b owner blue"), "blue has been removed from the campaign.");
+    assert_eq!(defect("add faction blue"), "The faction `blue` was removed, and an id is never used again.");
+    assert_eq!(defect("remove faction red"), "A campaign needs one faction at least.");
+}

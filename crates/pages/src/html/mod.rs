@@ -14,7 +14,7 @@ use minijinja::{Environment, Value, context};
 use sha2::{Digest, Sha256};
 
 use self::maps::Maps;
-use crate::outline::{Outline, reinforcements};
+use crate::outline::{Headings, Outline, reinforcements};
 use crate::text::sanitize;
 use crate::{phrases, remarks, status};
 
@@ -28,7 +28,7 @@ pub fn report(
     picture: Option<&Picture>,
 ) -> Result<Vec<String>, minijinja::Error> {
     let (outline, maps) = (Outline::of(report), Maps::new(lens, picture, &report.events));
-    let names = &outline.names;
+    let (names, Headings { orders, units, due, faction, map }) = (&outline.names, outline.headings());
     // The page's policy admits this style sheet and no other, so it is hashed just as it will be sent.
     let style = lines(STYLE).join("\n");
     let page = context! {
@@ -37,6 +37,7 @@ pub fn report(
         game => &lens.rules().name,
         campaign => &report.campaign,
         faction => &report.faction,
+        headings => context!(orders, units, due, faction, map),
         turn => report.turn,
         opening => report.opening,
         has_picture => picture.is_some(),
@@ -62,11 +63,11 @@ pub fn report(
         rolls => list(&outline.rolls, parts::line),
         news => list(&outline.news, parts::line),
         own => list(outline.own.iter().copied(), |unit| parts::unit(unit, names)),
-        due => list(reinforcements(outline.faction()), |(turn, unit)| context!(turn, unit => parts::unit(unit, names))),
+        due => list(reinforcements(outline.factions()), |(turn, unit)| context!(turn, unit => parts::unit(unit, names))),
         foreign => list(outline.foreign.iter().copied(), |unit| parts::unit(unit, names)),
         remarks => list(remarks::of(&report.units, &report.factions, &report.places, names), parts::remark),
         stocks => list(phrases::stocks(&report.places), |(place, held)| context!(at => names.place(&place.id), owner => &place.owner, held)),
-        assets => outline.faction().map(parts::assets),
+        assets => list(outline.factions(), parts::assets),
         stances => list(outline.stances(), |(faction, says)| context!(faction, says)),
         marches => list(outline.marches().iter().enumerate(), |(at, march)| parts::march(march, maps.of_march(at, march), names)),
         clauses => list(&report.clauses, parts::clause),

@@ -11,7 +11,7 @@ use super::maps::Maps;
 use crate::battle::{account, has_strengths, modifier, wound};
 use crate::names::{Names, called};
 use crate::news::means;
-use crate::outline::{Fight, Line, March, Outline};
+use crate::outline::{Fight, Line, March, Outline, is_own};
 use crate::phrases::{outcome, points, qualities, troops, unit_qualities};
 use crate::remarks::Remark;
 use crate::sheet;
@@ -32,16 +32,16 @@ pub fn tally(outline: &Outline<'_>) -> Value {
     let report = outline.report;
     let fell_short = |verdict: &&Verdict| matches!(verdict.outcome(), Outcome::Partial | Outcome::Refused);
     context! {
-        held => report.places.iter().filter(|place| place.owner == report.faction).count(),
+        held => report.places.iter().filter(|place| !place.owner.is_empty() && is_own(report, &place.owner)).count(),
         won => outline.battles.iter().filter(|fight| is_won_by(fight.battle, &report.faction) == Some(true)).count(),
         short => report.orders.iter().filter(fell_short).count(),
     }
 }
 
-/// Whether the faction was on the winning side. Nothing, if it was a draw.
+/// Whether the faction was on the winning side. Nothing, if it was a draw, and for the game master.
 fn is_won_by(battle: &Battle, faction: &str) -> Option<bool> {
     let attacked = |faction: &str| battle.attackers.iter().any(|fighter| fighter.faction == faction);
-    (!battle.winner.is_empty()).then(|| attacked(&battle.winner) == attacked(faction))
+    (!battle.winner.is_empty() && !faction.is_empty()).then(|| attacked(&battle.winner) == attacked(faction))
 }
 
 pub fn battle(Fight { battle, course }: &Fight<'_>, own: &str) -> Value {
@@ -107,8 +107,8 @@ pub fn battle_sheet(Question { id, text, sheet, retreats, proposals, put_off, ..
 }
 
 pub fn verdict(verdict: &Verdict) -> Value {
-    let Verdict { text, message, reason, rule, warnings, .. } = verdict;
-    context!(text, outcome => outcome(verdict), message, reason, rule, warnings => warnings.clone())
+    let Verdict { faction, text, message, reason, rule, warnings, .. } = verdict;
+    context!(faction, text, outcome => outcome(verdict), message, reason, rule, warnings => warnings.clone())
 }
 
 pub fn movement(event: &Event, names: &Names) -> Value {
@@ -140,8 +140,8 @@ pub fn remark(Remark { about, text, is_secret }: Remark<'_>) -> Value {
     context!(about, is_secret, lines => list(text.lines(), Value::from))
 }
 
-pub fn assets(faction: &Faction) -> Vec<String> {
-    qualities(&faction.values, &faction.traits)
+pub fn assets(faction: &Faction) -> Value {
+    context!(faction => &faction.id, words => qualities(&faction.values, &faction.traits))
 }
 
 pub fn march(march: &March<'_>, map: Option<Value>, names: &Names) -> Value {

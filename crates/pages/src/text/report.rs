@@ -17,10 +17,15 @@ use crate::status;
 pub fn report(report: &GetReportResponse) -> Vec<String> {
     let GetReportResponse { campaign, faction, turn, .. } = report;
     let outline = Outline::of(report);
-    let (names, faction) = (&outline.names, outline.names.faction(faction));
+    let (names, headings) = (&outline.names, outline.headings());
+    let faction = if outline.is_whole() { "the game master" } else { names.faction(faction) };
     let map =
         TextMap::new(report.board.as_ref(), &report.terrain, &report.factions, &report.places, &report.units, names);
-    let fortunes = outline.faction().and_then(assets).into_iter().chain(report.budget.as_ref().map(status::budget));
+    let whose = |faction: &Faction| {
+        if outline.is_whole() { format!("{}: ", names.faction(&faction.id)) } else { String::new() }
+    };
+    let fortunes = outline.factions().filter_map(|faction| Some(whose(faction) + &assets(faction)?));
+    let fortunes = fortunes.chain(report.budget.as_ref().map(status::budget));
     let when = if report.opening { "at the start".into() } else { format!("after turn {turn}") };
     let sections = [
         vec![format!("{campaign}: the report of {faction} {when}")],
@@ -39,13 +44,13 @@ pub fn report(report: &GetReportResponse) -> Vec<String> {
         report.messages.iter().flat_map(|message| quotation("From the game master", &message.text)).collect(),
         section("Battles", outline.battles.iter().flat_map(fight).collect()),
         section("What happened", lines(&outline.news)),
-        section("Your orders", verdicts(&report.orders)),
+        section(headings.orders, verdicts(&report.orders)),
         section("Moves", moves(&outline.moves, names)),
         section("Dice", lines(&outline.rolls)),
-        section("Your units, with their points for the next turn", forces::units(outline.own.iter().copied(), names)),
-        section("Your reinforcements", forces::due(outline.faction(), names)),
+        section(headings.units, forces::units(outline.own.iter().copied(), names)),
+        section(headings.due, forces::due(outline.factions(), names)),
         section("Foreign units in sight", forces::units(outline.foreign.iter().copied(), names)),
-        section("Your faction", fortunes.map(|words| format!("  {words}")).collect()),
+        section(headings.faction, fortunes.map(|words| format!("  {words}")).collect()),
         section(
             "Stances",
             outline.stances().map(|(faction, stances)| format!("  {}: {stances}", names.faction(faction))).collect(),
@@ -53,7 +58,7 @@ pub fn report(report: &GetReportResponse) -> Vec<String> {
         outline.marches().iter().flat_map(|march| march_report(march, &map, names)).collect(),
         stocks(&report.places, names),
         notes(remarks::of(&report.units, &report.factions, &report.places, names)),
-        section("The map as you know it", if report.ending.is_some() { Vec::new() } else { map.whole() }),
+        section(headings.map, if report.ending.is_some() { Vec::new() } else { map.whole() }),
     ];
     sections.iter().flatten().map(|line| sanitize(line)).collect()
 }
@@ -122,7 +127,7 @@ pub fn view(view: &GetViewResponse, terrain: &[Terrain]) -> Vec<String> {
         section("Units", forces::units(&view.units, names)),
         section("Reinforcements", forces::due(&view.factions, names)),
         notes(remarks::of(&view.units, &view.factions, &view.places, names)),
-        section("Factions", table(view.factions.iter().filter_map(fortunes))),
+        section("Factions", table(view.factions.iter().filter(|faction| !faction.removed).filter_map(fortunes))),
     ];
     sections.concat()
 }

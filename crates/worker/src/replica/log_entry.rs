@@ -1,11 +1,13 @@
 //! The body of an entry. A turn's has half a million items, and every replica reads it.
 
+use std::collections::BTreeSet;
+
 use bytes::Bytes;
-use daymarch_api::Failure;
 use daymarch_api::internal::{self, Entry, EntryBody, EntryHeader, Roll, Ruling};
+use daymarch_api::{Failure, v1};
 use daymarch_chassis::store::compression::{compress, decompress};
-use daymarch_convert::{orders, stored};
-use daymarch_engine::{Event, Verdict, World, model};
+use daymarch_convert::{orders, shown, stored};
+use daymarch_engine::{Event, Fact, FactionId, Verdict, World, model};
 use prost::Message;
 use tonic::Status;
 
@@ -44,6 +46,17 @@ impl LogEntry {
 
     pub fn rolls(&self) -> Result<Vec<Roll>, Status> {
         unpack(&self.body.rolls)?.collect()
+    }
+
+    /// Its rolls, each with the factions that are told of it. `world` is the one before the entry.
+    pub fn told_rolls(&self, world: &World) -> Result<Vec<(BTreeSet<FactionId>, v1::Event)>, Status> {
+        let rolls = self.rolls()?;
+        if rolls.is_empty() {
+            return Ok(Vec::new());
+        }
+        let is_battle =
+            |event: &Result<Event, _>| !matches!(event, Ok(event) if !matches!(event.fact, Fact::Fought(_)));
+        Ok(shown::rolls(world, &rolls, &self.events()?.filter(is_battle).collect::<Result<Vec<_>, _>>()?))
     }
 
     /// Applies the events, showing each with the world just before it.

@@ -209,6 +209,17 @@ impl Replica {
         self.exactly(campaign, sequence, |cached| &cached.past).await.map(|version| version.world)
     }
 
+    /// The entries after one, up to a later one of the same history.
+    pub async fn entries(&self, campaign: &CampaignRef, after: u64, last: u64) -> Result<Vec<LogEntry>, Status> {
+        let request =
+            ReadLogRequest { campaign: Some(campaign.clone()), have: Some(after), want: last, every_entry: true };
+        let entries = self.0.log.read(request).await?.and_then(async |item| match item {
+            Item::Entry(entry) => LogEntry::try_from(entry),
+            Item::Checkpoint(_) => Err(Failure::Unavailable.because("A turn was played again meanwhile. Try again.")),
+        });
+        entries.try_collect().await
+    }
+
     /// The world after exactly this published entry, for a client that resumes there.
     pub async fn resumed_at(&self, campaign: &CampaignRef, sequence: u64) -> Result<World, Status> {
         self.exactly(campaign, sequence, |cached| &cached.resumed).await.map(|version| version.world)

@@ -18,9 +18,10 @@ pub fn text(command: &Command) -> String {
     read.first().map(|command| command.order.to_string()).unwrap_or_default()
 }
 
-/// What an amendment replaces by: the unit, or for an order with none its first two words.
+/// What an amendment replaces by: the unit, a gift's words but for its amount, or else the first two words.
 pub fn subject(command: &Command) -> Id {
     match command.order.as_ref().map_or("", |order| &order.unit) {
+        "" if is_gift(command) => Id::new(text(command).split('=').next().unwrap_or_default()),
         "" => {
             Id::new(&text(command).replacen("unshare ", "share ", 1).split(' ').take(2).collect::<Vec<_>>().join(" "))
         }
@@ -38,6 +39,11 @@ pub fn partners(command: &Command) -> Vec<Id> {
 
 pub fn is_build(command: &Command) -> bool {
     matches!(command.order, Some(Order { kind: Some(order::Kind::Build(_)), .. }))
+}
+
+fn is_gift(command: &Command) -> bool {
+    use order::Kind::{Give, GivePlace, GiveUnit};
+    matches!(command.order, Some(Order { kind: Some(Give(_) | GiveUnit(_) | GivePlace(_)), .. }))
 }
 
 pub fn numbered(commands: impl IntoIterator<Item = Command>) -> Vec<Command> {

@@ -8,7 +8,7 @@ use daymarch_convert::{orders, shown};
 use daymarch_engine::mechanics::defeat::may_fell;
 use daymarch_engine::state::Changes;
 use daymarch_engine::state::witnesses;
-use daymarch_engine::{Event, Fact, FactionId, Id, Lens, World};
+use daymarch_engine::{FactionId, Id, Lens, World};
 use daymarch_worker::{LogEntry, Publication, ReadModel};
 use prost::encoding::message;
 use tonic::Status;
@@ -139,14 +139,8 @@ impl Dispatcher<'_> {
                 self.tell(world, faction, Some(News::Order(verdict)));
             }
         }
-        let rolls = entry.rolls()?;
-        if !rolls.is_empty() {
-            let is_battle =
-                |event: &Result<Event, _>| !matches!(event, Ok(event) if !matches!(event.fact, Fact::Fought(_)));
-            let battles: Vec<_> = entry.events()?.filter(is_battle).collect::<Result<_, _>>()?;
-            for (faction, roll) in shown::rolls(world, &rolls, &battles) {
-                self.tell(world, faction, Some(News::Event(roll)));
-            }
+        for (factions, roll) in entry.told_rolls(world)? {
+            factions.into_iter().for_each(|faction| self.tell(world, faction, Some(News::Event(roll.clone()))));
         }
         entry.replay(world, |world, event| {
             self.may_have_felled |= may_fell(world, event);

@@ -22,19 +22,32 @@ pub(super) struct Seeds {
     units: Vec<Option<u64>>,
     stance: Option<u64>,
     build: Option<u64>,
+    gift: Option<u64>,
 }
 
 pub(super) fn seeds() -> impl Strategy<Value = Seeds> {
     let seed = || droppable(any::<u64>().no_shrink());
-    (vec(seed(), SLOTS), seed(), seed()).prop_map(|(units, stance, build)| Seeds { units, stance, build })
+    (vec(seed(), SLOTS), seed(), seed(), seed()).prop_map(|(units, stance, build, gift)| Seeds {
+        units,
+        stance,
+        build,
+        gift,
+    })
 }
 
 fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
     items[rng.usize(..items.len())]
 }
 
+/// A unit, the place where it stands, or money.
+fn gift(rng: &mut Rng, world: &World) -> Option<String> {
+    let unit = rng.choice(world.units().map(|(_, unit)| unit).collect::<Vec<_>>())?;
+    let what = [format!("unit {}", unit.id), format!("place {}", world.board().name(unit.at)), "treasury=3".into()];
+    Some(format!("faction {}\ngive {} {}\n", world.faction(unit.faction).id, pick(rng, &FACTIONS), rng.choice(what)?))
+}
+
 impl Game {
-    /// One order for each unit but most that have a standing order, after its `faction` line; a stance; and a build.
+    /// One order for each unit but most that have a standing order, after its `faction` line; a stance; a build; and a gift.
     /// They are sorted by their seeds, which is a shuffle that survives dropping some.
     pub(super) fn orders(&self, seeds: &Seeds, world: &World) -> Vec<String> {
         let mut orders = Vec::new();
@@ -52,6 +65,7 @@ impl Game {
             Some(format!("faction {faction}\nstance {toward} {}\n", pick(rng, &["war", "neutral", "allied"])))
         });
         add(seeds.build, &|rng| world.rules().get::<Building>().is_some().then(|| self.build(rng, world)));
+        add(seeds.gift, &|rng| gift(rng, world));
         orders.sort();
         orders.into_iter().map(|(_, order)| order).collect()
     }

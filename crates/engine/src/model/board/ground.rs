@@ -98,6 +98,16 @@ impl Board {
         }
     }
 
+    pub(crate) fn adjoin(&mut self, [a, b]: [Place; 2], adjoin: bool) {
+        for (end, other) in [(a, b), (b, a)] {
+            self.amend(end, |territory| match (territory.borders.binary_search(&other), adjoin) {
+                (Err(at), true) => territory.borders.insert(at, other),
+                (Ok(at), false) => _ = territory.borders.remove(at),
+                _ => {}
+            });
+        }
+    }
+
     fn paint(&mut self, place: Place, words: Words) {
         let kind = self.admit(words) as u16;
         Arc::make_mut(&mut self.terrain)[place.index()] = kind;

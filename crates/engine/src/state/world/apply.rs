@@ -47,6 +47,13 @@ impl World {
             Fact::FactionValueSet { faction, value, to } => {
                 Arc::make_mut(&mut self.factions[faction.index()]).values[value.index()] = *to
             }
+            Fact::Paid { faction, to, value, amount } => {
+                let most = self.rules().vocabulary.faction_values[value.index()].max;
+                for (faction, more) in [(faction, -amount), (to, *amount)] {
+                    let figure = &mut Arc::make_mut(&mut self.factions[faction.index()]).values[value.index()];
+                    *figure = figure.saturating_add(more).min(most);
+                }
+            }
             Fact::PlaceValueSet { place, value, to: 0 } => _ = self.sparse.stocks.remove(&(*place, *value)),
             Fact::PlaceValueSet { place, value, to } => _ = self.sparse.stocks.insert((*place, *value), *to),
             Fact::Lost { unit, troops } => {
@@ -83,14 +90,7 @@ impl World {
                 self.units[unit.index()].traits = *traits;
                 self.index_traits(*unit);
             }
-            Fact::Declared { faction, toward, stance } => {
-                let stances = &mut Arc::make_mut(&mut self.factions[faction.index()]).stances;
-                match stance {
-                    Stance::Neutral => stances.remove(toward),
-                    _ => stances.insert(*toward, *stance),
-                };
-                self.relate(*faction, *toward);
-            }
+            Fact::Declared { faction, toward, stance } => self.declare(*faction, *toward, *stance),
             Fact::Met { unit, at } => {
                 self.this_turn.meetings.push_back((*at, *unit));
             }
@@ -160,7 +160,13 @@ impl World {
             Fact::Renamed { unit, id } => self.rename(*unit, id),
             Fact::TerrainSet { places, terrain } => self.set_terrain(places, *terrain),
             Fact::BorderSet { between, edge } => self.set_border(*between, *edge),
+            Fact::Adjoined { between, adjoin } => self.adjoin(*between, *adjoin),
+            Fact::Valued { place, value } => self.set_worth(*place, *value),
             Fact::FactionAdded(faction) => self.add_faction(faction.as_ref().clone()),
+            Fact::FactionNamed { faction, name } => {
+                Arc::make_mut(&mut self.factions[faction.index()]).name.clone_from(name);
+            }
+            Fact::FactionRemoved { faction } => self.remove_faction(*faction),
             Fact::FactionTraitsSet { faction, traits } => {
                 Arc::make_mut(&mut self.factions[faction.index()]).traits = *traits;
             }
@@ -199,6 +205,28 @@ impl World {
         self.knowledge.push(Arc::default());
         self.indexes.rosters.push(Arc::default());
         self.indexes.relations.push(Arc::default());
+    }
+
+    fn remove_faction(&mut self, faction: FactionId) {
+        for other in self.factions() {
+            for (one, toward) in [(faction, other), (other, faction)] {
+                self.sparse.shares.remove(&(one, toward));
+                if self.faction(one).stances.contains_key(&toward) {
+                    self.declare(one, toward, Stance::Neutral);
+                }
+            }
+        }
+        self.sparse.due = self.sparse.due.clone().into_iter().filter(|(_, due)| due.unit.faction != faction).collect();
+        Arc::make_mut(&mut self.factions[faction.index()]).is_removed = true;
+    }
+
+    fn declare(&mut self, faction: FactionId, toward: FactionId, stance: Stance) {
+        let stances = &mut Arc::make_mut(&mut self.factions[faction.index()]).stances;
+        match stance {
+            Stance::Neutral => stances.remove(&toward),
+            _ => stances.insert(toward, stance),
+        };
+        self.relate(faction, toward);
     }
 
     pub(super) fn knowledge_mut(&mut self, faction: FactionId) -> &mut Knowledge {

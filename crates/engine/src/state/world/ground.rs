@@ -63,6 +63,26 @@ impl World {
         self.rebuild_remembered_boards();
     }
 
+    /// A correction of the map, which nobody misses. The borders that go have no road or river by now.
+    pub(super) fn adjoin(&mut self, between: [Place; 2], adjoin: bool) {
+        self.remembered_boards.clear();
+        Arc::make_mut(&mut self.setting).board.adjoin(between, adjoin);
+        for faction in self.factions() {
+            if self.knowledge(faction).old_ground.edges.contains_key(&(between[0], between[1])) {
+                self.knowledge_mut(faction).old_ground.forget_edge(between[0], between[1]);
+            }
+        }
+        let derived = self.rules().vocabulary.derived();
+        between.into_iter().for_each(|end| self.set_terrain(&[end], self.board().terrain(end).without(derived)));
+    }
+
+    /// Likewise.
+    pub(super) fn set_worth(&mut self, place: Place, value: u32) {
+        self.remembered_boards.clear();
+        Arc::make_mut(&mut self.setting).board.amend(place, |territory| territory.value = value);
+        self.rebuild_remembered_boards();
+    }
+
     pub(super) fn set_border(&mut self, [a, b]: [Place; 2], edge: Edge) {
         self.remembered_boards.clear();
         let before = self.board().edge(a, b);

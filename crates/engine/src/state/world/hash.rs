@@ -58,6 +58,8 @@ impl World {
         out.section("losses", self.by_id(losses.keys().copied()), Encoder::losses);
         out.section("due", due.values().collect(), Encoder::reinforcement);
         out.section("waiting", self.waiting_battles().map(|battle| &**battle).collect(), Encoder::waiting);
+        let removed = factions.iter().copied().filter(|faction| self.faction(*faction).is_removed);
+        out.section("removed", removed.map(Some).collect(), Encoder::owner);
         out.hasher.update(&out.buffer).finalize().to_hex().to_string()
     }
 }

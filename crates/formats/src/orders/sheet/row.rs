@@ -6,7 +6,7 @@ use daymarch_engine::model::plain;
 
 use super::headings::{Column, Headings};
 use crate::defect::excerpt;
-use crate::orders::keywords::LEADING_WORDS;
+use crate::orders::keywords::{GIVE, LEADING_WORDS};
 use crate::orders::line::{Line, parse};
 use crate::spreadsheet::formula_error;
 
@@ -75,6 +75,7 @@ impl<'r> Cells<'r> {
         let leads = verb.is_some_and(|verb| {
             LEADING_WORDS
                 .iter()
+                .chain(&[GIVE])
                 .any(|word| verb.split(' ').next().is_some_and(|first| first.eq_ignore_ascii_case(word)))
         });
         if has_unit_column && unit.is_none() && !leads {

@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 #[derive(Clone, Copy)]
-pub(super) enum Gift {
+pub(super) enum Benefit {
     FactionValue(Gain),
     FactionTrait(Tags),
     PlaceValue(Gain),
@@ -19,7 +19,7 @@ pub(super) struct Gain {
     most: i32,
 }
 
-/// Who gets a gift. A gift for a unit or a place is nothing to one that names none.
+/// Who gets a benefit. A benefit for a unit or a place is nothing to one that names none.
 #[derive(Clone, Copy)]
 pub(super) struct Recipient {
     pub faction: FactionId,
@@ -29,7 +29,7 @@ pub(super) struct Recipient {
 
 const KEYS: [&str; 5] = ["faction-value", "faction-trait", "place-value", "value", "trait"];
 
-impl Gift {
+impl Benefit {
     pub fn read(params: &Params<'_>) -> Self {
         let gain = |value| Gain {
             value,
@@ -37,7 +37,7 @@ impl Gift {
             most: params.maybe_number("most", 1, 1_000_000_000).unwrap_or(i32::MAX),
         };
         let mut given = KEYS.into_iter().filter_map(|key| Some((key, params.get(key)?)));
-        let gift = match given.next().map(|(key, _)| key) {
+        let benefit = match given.next().map(|(key, _)| key) {
             Some(key @ "faction-value") => Self::FactionValue(gain(params.faction_value(key))),
             Some(key @ "faction-trait") => Self::FactionTrait(params.tags(key, TagKind::FactionTrait)),
             Some(key @ "place-value") => Self::PlaceValue(gain(params.place_value(key))),
@@ -45,7 +45,7 @@ impl Gift {
             _ => Self::Value(gain(params.value("value"))),
         };
         given.for_each(|(_, second)| second.note_defect("A table gives one thing. Write another for this."));
-        gift
+        benefit
     }
 
     /// The change that it makes if it is given so many times over, unless the recipient has it all already.
@@ -89,9 +89,9 @@ impl Gift {
 
     /// Each of its traits by itself, or else its value, with the word for that.
     pub fn parts(self, vocabulary: &Vocabulary) -> Vec<(String, Self)> {
-        let each = |tags: Tags, gift: fn(Tags) -> Self| {
+        let each = |tags: Tags, benefit: fn(Tags) -> Self| {
             let words = vocabulary.tag_words(tags).map(str::to_owned);
-            words.zip(tags.indexes().map(|at| gift(Tags::only(at)))).collect()
+            words.zip(tags.indexes().map(|at| benefit(Tags::only(at)))).collect()
         };
         // A ruleset with a defect may name no value.
         let whole = |gain: Gain, declared: &[Value]| {
