@@ -122,7 +122,7 @@ impl<'w> Drafted<'w> {
     /// Whether an order would undo one that comes in a later phase, and is about any of the same units.
     fn is_spoilt_by(&self, order: &Order) -> bool {
         let units = |order: &Order| {
-            let named = order.unit.iter().chain(order.references(Slot::is_commanded));
+            let named = order.unit.iter().chain(order.references(Slot::is_unit));
             Vec::from_iter(named.filter_map(|unit| self.id_of(unit)))
         };
         let own = units(order);
