@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use daymarch_engine::mechanics::neutrals::Neutrals;
 use daymarch_engine::model::{Notes, ValueId};
-use daymarch_engine::{Id, Place, Points, Unit, World};
+use daymarch_engine::{FactionId, Id, Place, Points, Unit, World};
 
 use super::{Entry, Force, Position, Post, Settings, Side, Site, Start};
 use crate::scenario::Aim;
@@ -25,13 +25,16 @@ pub(super) fn position<'w>(world: &'w World, aim: &Aim, ruleset: String) -> (Pos
     let places: Vec<_> = board.places().filter(|place| is_listed[place.index()]).collect();
     let index = |place: Place| places.partition_point(|other| *other < place);
 
-    let mut sites: Vec<_> = places.iter().map(|place| site(world, *place)).collect();
+    let factions: Vec<_> = world.factions().filter(|faction| !world.faction(*faction).is_removed).collect();
+    let side = |faction: FactionId| factions.partition_point(|other| *other < faction);
+
+    let mut sites: Vec<_> = places.iter().map(|place| site(world, *place, side)).collect();
     for (a, b, edge) in board.edges() {
         sites[index(a)].roads.extend(edge.road.then(|| index(b)));
         sites[index(a)].rivers.extend(edge.river.then(|| index(b)));
     }
 
-    let mut units = forces(world, index);
+    let mut units = forces(world, index, side);
     let claimed = world.units().filter(|(_, unit)| world.foreign_claim(unit.faction, &unit.id).is_some());
     let renamed = Force::renumber(&mut units, claimed.map(|(_, unit)| unit.id.to_string()).collect());
     let renamed =
@@ -45,10 +48,8 @@ pub(super) fn position<'w>(world: &'w World, aim: &Aim, ruleset: String) -> (Pos
         victory: aim.victory.as_ref().map(Victory::conditions).unwrap_or_default(),
         ..Settings::default()
     };
-    (
-        Position { rules: world.rules(), ruleset, settings, grid, places: sites, factions: sides(world, aim), units },
-        notes,
-    )
+    let factions = factions.iter().map(|own| described(world, *own, aim, side)).collect();
+    (Position { rules: world.rules(), ruleset, settings, grid, places: sites, factions, units }, notes)
 }
 
 /// The value that counts neutrals, if a new campaign would put some here although there are none.
@@ -57,7 +58,7 @@ fn is_cleared(world: &World, place: Place) -> Option<ValueId> {
     (world.stock(place, neutrals.value) == 0 && neutrals.at_first(world, place) > 0).then_some(neutrals.value)
 }
 
-fn site(world: &World, place: Place) -> Site {
+fn site(world: &World, place: Place, side: impl Fn(FactionId) -> usize) -> Site {
     let (board, territory) = (world.board(), world.board().territory(place));
     let stocks = world.sparse().stocks.range((place, ValueId(0))..=(place, ValueId(u8::MAX)));
     let stocks = stocks.map(|((_, value), stock)| (*value, *stock)).chain(is_cleared(world, place).zip(Some(0)));
@@ -72,7 +73,7 @@ fn site(world: &World, place: Place) -> Site {
         value: territory.map_or(0, |territory| territory.value),
         position: territory.and_then(|territory| territory.position),
         outline: territory.map(|territory| territory.outline.clone()).unwrap_or_default(),
-        owner: world.owner(place).map(|owner| owner.index()),
+        owner: world.owner(place).map(side),
         borders: territory.iter().flat_map(|territory| &territory.borders).map(|beside| beside.index()).collect(),
         ..Site::default()
     }
@@ -86,28 +87,25 @@ fn figures(values: &[i32]) -> BTreeMap<usize, i32> {
     values.iter().copied().enumerate().collect()
 }
 
-fn sides(world: &World, aim: &Aim) -> Vec<Side> {
-    let side = |own| {
-        let faction = world.faction(own);
-        Side {
-            entry: Entry {
-                id: faction.id.to_string(),
-                name: faction.name.clone(),
-                values: figures(&faction.values),
-                traits: faction.traits,
-                ..Entry::default()
-            },
-            colour: faction.colour.map(|colour| colour.to_string()).unwrap_or_default(),
-            briefing: aim.faction_briefings.get(&faction.id).cloned().unwrap_or_default(),
-            stances: faction.stances.iter().map(|(toward, stance)| (toward.index(), *stance)).collect(),
-            shares: world.offered_sight(own).map(|with| with.index()).collect(),
-        }
-    };
-    world.factions().map(side).collect()
+fn described(world: &World, own: FactionId, aim: &Aim, side: impl Fn(FactionId) -> usize) -> Side {
+    let faction = world.faction(own);
+    Side {
+        entry: Entry {
+            id: faction.id.to_string(),
+            name: faction.name.clone(),
+            values: figures(&faction.values),
+            traits: faction.traits,
+            ..Entry::default()
+        },
+        colour: faction.colour.map(|colour| colour.to_string()).unwrap_or_default(),
+        briefing: aim.faction_briefings.get(&faction.id).cloned().unwrap_or_default(),
+        stances: faction.stances.iter().map(|(toward, stance)| (side(*toward), *stance)).collect(),
+        shares: world.offered_sight(own).map(&side).collect(),
+    }
 }
 
-/// By id, and then the reinforcements. `site` gives a place's position among the sites.
-fn forces(world: &World, site: impl Fn(Place) -> usize) -> Vec<Force> {
+/// By id, and then the reinforcements. `site` gives a place's position among the sites, and `side` a faction's among the sides.
+fn forces(world: &World, site: impl Fn(Place) -> usize, side: impl Fn(FactionId) -> usize) -> Vec<Force> {
     let force = |unit: &Unit, carrier: Option<&Id>, arrives| Force {
         entry: Entry {
             id: unit.id.to_string(),
@@ -116,7 +114,7 @@ fn forces(world: &World, site: impl Fn(Place) -> usize) -> Vec<Force> {
             traits: unit.traits,
             ..noted(&unit.notes)
         },
-        faction: unit.faction.index(),
+        faction: side(unit.faction),
         post: carrier.map_or_else(|| Post::At(site(unit.at)), |carrier| Post::Aboard(carrier.to_string())),
         troops: unit.troops.clone(),
         arrives,

@@ -9,7 +9,7 @@ use daymarch_formats::import::Files;
 use daymarch_formats::position::{Format, Start, Written, write_out};
 use daymarch_formats::scenario::Aim;
 use daymarch_formats::{RulesetChoice, Scenario, Source, ruleset};
-use daymarch_test_support::playing::{dice, scenario, turn, world};
+use daymarch_test_support::playing::{dice, edited, scenario, turn, world};
 
 /// A line for each thing that a position has, read from the world itself.
 fn facts(world: &World) -> Vec<String> {
@@ -154,4 +154,19 @@ fn what_is_left_out_is_said() {
     let notes = |world: &World| write_out(world, &Aim::default(), "c", None, Format::Scenario).unwrap().notes.concat();
     let marching = turn(&world(start), "1 standing move 13,0").world;
     assert!(notes(&marching).contains("standing orders") && !notes(&world(start)).contains("standing orders"));
+}
+
+#[test]
+fn a_removed_faction_is_not_written_out() {
+    let text = |first: &str| {
+        format!(
+            "ruleset = 'hex-and-counter'
+            faction = [{first} {{ id = 'red', owns = ['0,0'], stance.blue = 'war' }}, {{ id = 'blue', owns = ['1,0'] }}]
+            unit = [{{ id = 1, faction = 'blue', at = '1,0', troops.militia = 1 }}]
+            map = {{ grid = 'hex', rows = ['. .'], legend = {{ '.' = 'clear' }} }}"
+        )
+    };
+    let (never, removed) = (world(&text("")), edited(&world(&text("{ id = 'green' },")), "remove faction green"));
+    let written = write_out(&removed, &Aim::default(), "c", None, Format::Scenario).unwrap();
+    assert_eq!(facts(&read_back(&written, "hex-and-counter").begin(dice())), facts(&never));
 }
