@@ -32,6 +32,9 @@ fn needed(method: &str) -> Rank {
         "GetReport" | "RenderReport" | "GetOrderTemplate" | "ReadFeed" | "GetSnapshot" | "Watch" => Rank::Watcher,
         "GetPicture" | "RenderMap" => Rank::Watcher,
         "CreateWebhook" | "ListWebhooks" | "DeleteWebhook" | "TestWebhook" => Rank::Watcher,
+        "ListLetters" | "MarkLetters" | "ListPetitions" => Rank::Watcher,
+        "SendLetter" | "SubmitPetition" | "WithdrawPetition" => Rank::Player,
+        "RollForPetition" | "RuleOnPetition" => Rank::GameMaster,
         "SubmitOrders" | "WithdrawOrders" | "MarkReady" | "AnswerQuestion" => Rank::Player,
         "ProposeResult" => Rank::Player,
         "UpdateCampaign" | "PauseCampaign" | "ResumeCampaign" | "ExtendDeadline" | "ResolveTurn" => Rank::GameMaster,
@@ -46,6 +49,12 @@ fn needed(method: &str) -> Rank {
         "GetPosition" => Rank::GameMaster,
         _ => panic!("say here who may call {method}"),
     }
+}
+
+/// Whether a game master is refused it for all their rank, since only a faction's own people may do it in its name.
+fn is_impersonation(method: &str, who: &str, as_faction: &str) -> bool {
+    let runs_campaign = who.starts_with("the game master") || who.starts_with("the host");
+    runs_campaign && (method == "SendLetter" || method == "MarkLetters" && !as_faction.is_empty())
 }
 
 /// Makes a call about `c`, and gives the reason if the token was refused. A change names a turn
@@ -122,7 +131,8 @@ async fn every_method_is_open_to_those_it_is_for_and_to_no_other_seat_or_campaig
     let mut wrong = Vec::new();
     for method in Method::all() {
         for (who, caller, as_faction, rank) in callers {
-            let expected = (rank < needed(&method.name)).then_some("NOT_ALLOWED");
+            let is_refused = rank < needed(&method.name) || is_impersonation(&method.name, who, as_faction);
+            let expected = is_refused.then_some("NOT_ALLOWED");
             let can_be_said = as_faction.is_empty() || method.takes("as_faction");
             if can_be_said && refusal(caller, method, as_faction).await.as_deref() != expected {
                 wrong.push(format!("{} by {who}: expected {expected:?}", method.name));

@@ -63,6 +63,19 @@ fn the_page_on_spreadsheets_can_be_followed_with_its_own_sheets() {
 }
 
 #[test]
+fn the_page_on_letters_can_be_followed_from_top_to_bottom() {
+    let shell = Shell::with_server();
+    shell.write("demo.toml", read("games/medokh/demo.toml"));
+    let seats = shell.host("campaign create demo.toml --name autumn --json").json(0)["seats"].take();
+    let [marches, horde] = [0, 1].map(|seat| seats[seat]["token"].as_str().unwrap());
+    follow(
+        &shell,
+        &format!("MARCHES={marches} HORDE={horde} MASTER=$(cat data/admin.token)\n{}", examples("docs/letters.md")),
+    );
+    assert!(shell.run_as(marches, "report autumn").expect(0).out.contains("> The bridge burns"));
+}
+
+#[test]
 fn the_manual_has_a_line_on_every_error() {
     let manual = read("docs/api.md");
     let missing: Vec<_> =

@@ -13,7 +13,7 @@ fn crossing() -> Shell {
 
 /// One field of each item of a list.
 pub fn column(list: &Value, field: &str) -> Value {
-    list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
+    list.as_array().into_iter().flatten().map(|item| item[field].clone()).collect()
 }
 
 #[test]

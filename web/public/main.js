@@ -7,6 +7,7 @@ import { Game } from "./core/game.js";
 import { here, link } from "./core/links.js";
 import { preventMisclicks } from "./core/misclicks.js";
 import { clearNotices, complain, explain, notices } from "./core/notices.js";
+import * as letters from "./letters/index.js";
 import * as master from "./master/index.js";
 import { bar } from "./page/bar.js";
 import { signInPage } from "./page/sign-in.js";
@@ -81,7 +82,7 @@ async function enter(closed) {
   const game = await persist(() => Game.open(api), closed);
   if (closed.aborted) return [];
   const opened = (ui = new GameUi(game, closed));
-  opened.mount([master, play, steering, sealed, reports, war, master.extras]);
+  opened.mount([master, play, steering, sealed, reports, letters, war, master.extras]);
   game.on("lost", (error) => show([signInPage(explain(error))]));
   game.follow(closed);
   game.outbox.reportUnanswered(game.status.turn);

@@ -51,6 +51,8 @@ failures! {
     UnknownSeat = "UNKNOWN_SEAT": NotFound,
     UnknownUpload = "UNKNOWN_UPLOAD": NotFound,
     UnknownWebhook = "UNKNOWN_WEBHOOK": NotFound,
+    UnknownLetter = "UNKNOWN_LETTER": NotFound,
+    UnknownPetition = "UNKNOWN_PETITION": NotFound,
     UnknownTurn = "UNKNOWN_TURN": NotFound,
     WrongTurn = "WRONG_TURN": FailedPrecondition,
     WrongRevision = "WRONG_REVISION": Aborted,

@@ -39,6 +39,8 @@ impl Service {
                 "daymarch.v1.SeatService",
                 "daymarch.v1.CorrectionService",
                 "daymarch.v1.WebhookService",
+                "daymarch.v1.LetterService",
+                "daymarch.v1.PetitionService",
             ],
             Self::Map => &["daymarch.v1.MapService"],
             Self::Movement => &["daymarch.v1.MovementService"],

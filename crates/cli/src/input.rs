@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Context;
-use daymarch_formats::files;
+use daymarch_formats::{Source, files};
 
 /// What verdicts call a file: its name, without the folders that only its author has.
 pub fn file_name(path: &Path) -> String {
@@ -20,4 +20,9 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
         return files::read(path).with_context(|| format!("cannot read {}", path.display()));
     }
     files::read_to_end(std::io::stdin()).context("cannot read standard input")
+}
+
+/// A text that is given as an argument, or with `-` on standard input.
+pub fn text(argument: String) -> anyhow::Result<String> {
+    Ok(if argument == "-" { Source::decode("stdin", &read(Path::new("-"))?).text.trim_end().into() } else { argument })
 }

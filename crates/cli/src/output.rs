@@ -69,6 +69,10 @@ fn print_diagnostic(kind: &str, message: impl Display) {
     _ = writeln!(std::io::stderr(), "{kind}: {}", sanitize(&message.to_string()));
 }
 
+pub fn prompt(question: &str) {
+    _ = write!(std::io::stderr(), "{question}");
+}
+
 pub fn warn(message: impl Display) {
     print_diagnostic("warning", message);
 }

@@ -79,6 +79,7 @@ pub const MAIL_HEADERS: usize = 50_000;
 /// The parts of a saved mail, or of a mailbox, that hold other parts.
 pub const MAIL_MULTIPARTS: usize = 256;
 pub const LINE_BYTES: usize = 64 << 10;
+pub const PETITION_BYTES: usize = 4 << 10;
 /// This bounds a path too.
 pub const LINE_WORDS: usize = 4096;
 

@@ -10,6 +10,7 @@
 //! ```
 
 mod battle;
+pub mod correspondence;
 pub mod html;
 pub mod names;
 pub mod news;

@@ -106,6 +106,7 @@ fn forms(rules: &Ruleset) -> Vec<[String; 2]> {
     if !traits.is_empty() {
         forms.push(["TRAIT".into(), format!("one of: {}", traits.join(" "))]);
     }
+    forms.push(["petition TEXT".into(), "ask the game master for what the rules do not cover".into()]);
     forms
 }
 

@@ -10,7 +10,7 @@ use daymarch_convert::orders::{self, storable};
 use daymarch_engine::model::{Ref, Slot};
 use daymarch_engine::{Command, Reason, Refusal, Verdict};
 use daymarch_formats::Source;
-use daymarch_formats::orders::{Author, Intake};
+use daymarch_formats::orders::{Author, Intake, PETITION};
 use futures::future::BoxFuture;
 use tonic::Status;
 
@@ -77,6 +77,7 @@ impl RequestReader {
                 if intake.is_over() { Err(order_quota::exceeded(allowed, "at once")) } else { Ok((intake, charge)) }
             })
             .await?;
+            settle_petitions(&self.bus, caller, &mut intake).await?;
             let ambiguous = replace_names(&self.bus, caller, &mut intake.commands).await?;
             let caller = caller.clone();
             blocking(move || {
@@ -131,6 +132,25 @@ fn admit(command: &Command, caller: &Caller, ambiguous: &BTreeSet<String>) -> Re
         Some(name) => Err(Refusal::general(Reason::UnknownUnit, format!("The faction has no unit {name}."))),
         None => caller.may_give(&command.order),
     }
+}
+
+/// Asks the map which factions have a unit called `petition`, if a line could be an order for one.
+async fn settle_petitions(bus: &BusClient, caller: &Caller, intake: &mut Intake) -> Result<(), Status> {
+    let (campaign, mut owners) = (caller.campaign()?, BTreeSet::new());
+    for faction in intake.ambiguous_factions() {
+        let request = IdentifyRequest {
+            campaign: Some(campaign.clone()),
+            head: caller.0.head,
+            faction: faction.to_string(),
+            units: vec![PETITION.into()],
+            may_be_new: false,
+        };
+        if !bus.call(Target::map_of(campaign), request, Retry::Limited).await?.ids.is_empty() {
+            owners.insert(faction);
+        }
+    }
+    intake.settle_petitions(|faction| faction.is_some_and(|faction| owners.contains(faction)));
+    Ok(())
 }
 
 /// Seats hold units by their ids, and an amendment must know a unit however it is written: by name, or as `06`.

@@ -21,6 +21,10 @@ pub enum Access {
     NotWatcher,
     /// A player, or a game master acting as a faction.
     Player,
+    /// A player, and no game master acting as one.
+    Seated,
+    /// Anyone in the campaign but a game master acting as a faction.
+    InPerson,
     /// Those, or a watcher.
     Faction,
     /// Anyone in the campaign.
@@ -106,6 +110,18 @@ methods! {
         DeleteWebhook: Member,
         TestWebhook: Member,
     }
+    LetterService by Orchestrator {
+        SendLetter: Seated,
+        ListLetters: Member,
+        MarkLetters: InPerson,
+    }
+    PetitionService by Orchestrator {
+        SubmitPetition: Player,
+        ListPetitions: Member,
+        WithdrawPetition: Player,
+        RollForPetition: GameMaster,
+        RuleOnPetition: GameMaster,
+    }
     MapService by Map {
         GetView: Member,
         GetRules: Member,
@@ -167,6 +183,8 @@ impl Method {
             Access::GameMaster => "a game master",
             Access::NotWatcher => "a player or a game master",
             Access::Player => "a player",
+            Access::Seated => "a player, and no game master who acts as one",
+            Access::InPerson => "anyone in the campaign but a game master who acts as a faction",
             Access::Faction => "a player or a watcher",
             Access::Reviewer => "a game master, and once the campaign has ended anyone in it",
             Access::Member | Access::Anyone => "anyone in the campaign",
@@ -209,8 +227,14 @@ impl Method {
                 refuse("Only the host may do that.")
             }
             Access::GameMaster if !caller.is_game_master() => refuse("Only the game master may do that."),
-            Access::NotWatcher | Access::Player if caller.0.role() == Role::Watcher => {
+            Access::NotWatcher | Access::Player | Access::Seated if caller.0.role() == Role::Watcher => {
                 refuse("That seat only watches.")
+            }
+            Access::Seated if caller.0.role() == Role::GameMaster => {
+                refuse("Only a faction's own players write in its name. A game master has `campaign message`.")
+            }
+            Access::InPerson if caller.0.role() == Role::GameMaster && !caller.is_game_master() => {
+                refuse("A game master cannot do that in a faction's name.")
             }
             Access::Player | Access::Faction if caller.0.faction.is_empty() => Err(Failure::FactionNeeded
                 .because("That is for a faction: use a seat's token, or act as one (--as FACTION).")),

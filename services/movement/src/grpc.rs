@@ -57,6 +57,7 @@ fn check(
     mut intake: Intake,
     with_odds: bool,
 ) -> CheckOrdersResponse {
+    intake.accept_petitions("Submitting this puts it to the game master, once. It replaces no orders.");
     let kept = commands.len();
     (0..).zip(&mut commands).for_each(|(ordinal, command)| command.origin.ordinal = ordinal);
     let new = intake.commands.iter_mut().map(|command| &mut command.origin);

@@ -69,6 +69,9 @@ errors! {
         UnknownSetting { name: String, hint: String } = "There is no setting `{name}`.{hint}",
         UnknownWebhookFormat = "This server knows no such format of webhook.",
         UnknownWebhookTopic = "This server knows no such topic of webhooks.",
+        NoText { what: &'static str } = "{what} needs some text.",
+        BadRecipients = "A letter goes to one faction or more, other than its writer's own.",
+        BadDice = "Write dice such as 2d6, d20 or 3d6-2: up to 100 dice of 2 to 1000 sides, and up to 1000 more or less.",
     }
     Failure::BadCorrection => {
         BadRerunOrder { file: String, line: u32, why: String } = "Nothing has changed. {file}:{line}: {why}",
@@ -85,12 +88,18 @@ errors! {
         TooManySeats { most: usize } = "A faction has {most} seats at most.",
         TooManyUnits { most: usize } = "A faction's seats list {most} units at most.",
         TooManyWebhooks { most: usize } = "A seat has {most} webhooks at most.",
+        TooManyLetters { most: u32 } = "A faction may write {most} letters in a turn at most. This one was not sent.",
+        TooManyRecipients { most: usize } = "A letter goes to {most} factions at most.",
+        TooManyPetitions { most: usize } = "A faction may have {most} petitions at most that are open or of this turn.",
+        TooManyRolls { most: usize } = "A petition has {most} rolls at most.",
     }
     Failure::Overloaded => { QueueFull = "Too many changes to this campaign are waiting. Try again shortly.", }
     Failure::UnknownCampaign => { Deleted = "The campaign has been deleted.", }
     Failure::UnknownFaction => { UnknownFaction { id: String, hint: String } = "There is no faction `{id}`.{hint}", }
     Failure::UnknownSeat => { UnknownSeat { id: String, hint: String } = "There is no seat `{id}`.{hint}", }
     Failure::UnknownQuestion => { UnknownQuestion { id: String, hint: String } = "No question `{id}` is open.{hint}", }
+    Failure::UnknownLetter => { UnknownLetter { id: u32 } = "You have no letter {id}.", }
+    Failure::UnknownPetition => { UnknownPetition { id: String, hint: String } = "You have no petition `{id}`.{hint}", }
     Failure::UnknownWebhook => { WebhookRemoved = "The webhook that this request made has been removed since.", }
     Failure::WrongTurn => {
         WrongTurn { turn: u32, open: u32 } = "That was for turn {turn}, but turn {open} is open.",
@@ -110,6 +119,8 @@ errors! {
         BuiltOn { open: u32, last: u32 } =
             "Turn {open} has had live orders or edits, or a battle's result, so turn {last} stands. Edit the world instead.",
         NoTurnPlayed = "No turn has been played yet.",
+        LettersAreOpen = "The game master can now read the letters that are written, so this one was not sent.",
+        PetitionClosed { id: String, fate: &'static str } = "Petition {id} has been {fate}.",
     }
     Failure::NotYourGo => {
         OthersGo { faction: String } = "It is the go of {faction}.",
@@ -127,6 +138,7 @@ errors! {
     Failure::Damaged => {
         ScriptHasNoEnd = "A turn's script has no end.",
         NotARerun = "The input of a re-run is not one.",
+        BadSeed = "The seed is damaged.",
     }
     Refused(Reason::NotYourUnit) => { NotYourUnit { unit: String } = "{unit} is not among this seat's units.", }
     Refused(Reason::AmbiguousName) => { AmbiguousUnit { name: String } = "Several units are named {name}: use an id.", }

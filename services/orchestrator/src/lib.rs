@@ -16,6 +16,7 @@ mod commands;
 mod creation;
 mod deletion;
 mod directory;
+mod dockets;
 mod duties;
 mod error;
 mod export;
@@ -23,8 +24,10 @@ mod games;
 mod grpc;
 mod locks;
 mod lost_stores;
+mod mailboxes;
 mod moving;
 mod outages;
+mod paging;
 mod placement;
 mod queries;
 mod recovery;
@@ -42,6 +45,8 @@ use std::sync::Arc;
 use daymarch_api::internal::access_service_server::AccessServiceServer;
 use daymarch_api::v1::campaign_service_server::CampaignServiceServer;
 use daymarch_api::v1::correction_service_server::CorrectionServiceServer;
+use daymarch_api::v1::letter_service_server::LetterServiceServer;
+use daymarch_api::v1::petition_service_server::PetitionServiceServer;
 use daymarch_api::v1::seat_service_server::SeatServiceServer;
 use daymarch_api::v1::turn_service_server::TurnServiceServer;
 use daymarch_api::v1::webhook_service_server::WebhookServiceServer;
@@ -197,6 +202,8 @@ async fn serve(settings: &Settings, service_playing: fn(Phase) -> Service) -> an
         .add_service(TurnServiceServer::new(cx.clone()))
         .add_service(SeatServiceServer::new(cx.clone()))
         .add_service(WebhookServiceServer::new(cx.clone()))
+        .add_service(LetterServiceServer::new(cx.clone()))
+        .add_service(PetitionServiceServer::new(cx.clone()))
         .add_service(CorrectionServiceServer::new(cx));
     node.serve(routes).await
 }

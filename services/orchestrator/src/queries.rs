@@ -8,7 +8,8 @@ use daymarch_api::internal::{
 use daymarch_api::time;
 use daymarch_api::v1::list_campaigns_response::Summary;
 use daymarch_api::v1::{
-    CampaignState, CampaignStatus, GetPictureResponse, ListCampaignsResponse, ListOrdersResponse, ListQuestionsResponse,
+    CampaignState, CampaignStatus, GetPictureResponse, ListCampaignsResponse, ListLettersRequest, ListLettersResponse,
+    ListOrdersResponse, ListQuestionsResponse,
 };
 use daymarch_chassis::store::{Key, Reader, Rows};
 use daymarch_chassis::{Caller, Retry, Service, Target};
@@ -24,7 +25,9 @@ use crate::campaign::orders::faction;
 use crate::campaign::roster::Roster;
 use crate::campaign::sealed::Scope;
 use crate::campaign::settings::EffectiveSettings;
-use crate::campaign::view;
+use crate::campaign::{petitions, view};
+use crate::mailboxes::Inbox;
+use crate::paging::Page;
 use crate::tables::{self, MESSAGES, PICTURES, PROGRESS, SUBMISSIONS, TURNS};
 use crate::{Orchestrator, agreement, directory, script, webhooks};
 
@@ -62,6 +65,9 @@ fn status_of(rows: &Reader, caller: &Caller, agenda: Agenda<'_>) -> Result<Campa
         faction_briefings: view::faction_briefings(config, caller),
         ways_to_win: settings.victory.map(|victory| victory::read(victory).ways_to_win()).unwrap_or_default(),
         out: progress.out.clone(),
+        mailbox: Some(Inbox::open(rows, caller)?.summary(config)),
+        petitions: petitions::submitted(progress, &caller.0.faction),
+        open_petitions: petitions::count_open(progress, &caller.0.faction),
         ..CampaignStatus::default()
     };
     if !caller.is_game_master() {
@@ -110,6 +116,16 @@ pub fn list_questions(rows: &Reader, caller: &Caller) -> Result<ListQuestionsRes
     Ok(ListQuestionsResponse { turn, questions: view::questions(&progress, &caller.0.faction) })
 }
 
+pub fn list_letters(
+    rows: &Reader,
+    caller: &Caller,
+    request: &ListLettersRequest,
+) -> Result<ListLettersResponse, Status> {
+    let (inbox, (config, _)) = (Inbox::open(rows, caller)?, tables::load(rows, &caller.campaign()?.id)?);
+    let Page { items: letters, next_before } = inbox.list(request)?;
+    Ok(ListLettersResponse { letters, next_before, mailbox: Some(inbox.summary(&config)) })
+}
+
 /// What reporting needs for a report, besides the world.
 pub async fn report_context(cx: Orchestrator, request: ReportContextRequest) -> Result<ReportContextReply, Status> {
     let (caller, turn, with_picture) = (Caller(request.grant.unwrap_or_default()), request.turn, request.with_picture);
@@ -119,6 +135,8 @@ pub async fn report_context(cx: Orchestrator, request: ReportContextRequest) -> 
         let (config, progress) = tables::load(rows, campaign)?;
         let (latest, messages_of) =
             (progress.turn - 1, |turn| rows.all(&MESSAGES, &tables::of_faction(campaign, turn, faction)));
+        let turns = turn.map(|turn| turn..=if turn == latest { progress.turn } else { turn });
+        let letters = turns.map(|turns| Inbox::open(rows, caller)?.for_report(turns)).transpose()?;
         let turn = turn.unwrap_or(latest);
         let since = if turn == latest { messages_of(progress.turn)? } else { Vec::new() };
         Ok(ReportContextReply {
@@ -131,6 +149,8 @@ pub async fn report_context(cx: Orchestrator, request: ReportContextRequest) -> 
                 false => Bytes::new(),
             },
             head: progress.head,
+            has_more_letters: letters.as_ref().is_some_and(|page| page.next_before != 0),
+            letters: letters.map(|page| page.items).unwrap_or_default(),
             agreement: Some(agreement::at_head(agreement, &progress)),
         })
     });

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use daymarch_api::internal::{
-    CampaignConfig, CampaignRef, Count, DirectoryEntry, Heartbeat, Hook, Input, Listing, Move, Nothing, PictureFile,
-    PlayedTurn, Progress, Receipt, StoreRole, Submission,
+    CampaignConfig, CampaignRef, Count, DirectoryEntry, Heartbeat, Hook, Input, Listing, Move, Nothing, PetitionId,
+    PictureFile, PlayedTurn, Progress, Receipt, StoreRole, Submission,
 };
 use daymarch_api::moved;
-use daymarch_api::v1::{AuditEntry, ReportMessage};
+use daymarch_api::v1::{AuditEntry, Petition, ReportMessage};
 use daymarch_chassis::store::{Key, Reader, Rows, Table, Writer};
 use daymarch_engine::Id;
 use tonic::Status;
@@ -15,6 +15,7 @@ use tonic::Status;
 use crate::campaign::sealed::{Filed, OnFile};
 use crate::campaign::{Change, RequestKey};
 use crate::error::Error;
+use crate::mailboxes;
 
 /// By folded name. Only the home orchestrator has any.
 pub const DIRECTORY: Table<DirectoryEntry> = Table::new("directory");
@@ -37,7 +38,7 @@ pub const PICTURES: Table<PictureFile> = Table::new("pictures");
 pub const INPUTS: Table<Input> = Table::new("inputs");
 /// By input number.
 pub const RECEIPTS: Table<Receipt> = Table::new("receipts");
-/// The input of each request: by holder, faction, method and request id.
+/// The input of each request, or the serial of its letter: by holder, faction, method and request id.
 pub const REQUESTS: Table<Count> = Table::new("requests");
 /// The inputs whose jobs were published in the course of a turn: by turn and input number.
 pub const JOBS: Table<Count> = Table::new("jobs");
@@ -47,6 +48,10 @@ pub const SUBMISSIONS: Table<Submission> = Table::new("submissions");
 pub const TURNS: Table<PlayedTurn> = Table::new("turns");
 /// By turn, folded faction and input number.
 pub const MESSAGES: Table<ReportMessage> = Table::new("messages");
+/// By folded id.
+pub const PETITIONS: Table<Petition> = Table::new("petitions");
+/// By a number that counts the petitions of all factions.
+pub const PETITION_IDS: Table<PetitionId> = Table::new("petition-ids");
 /// By number.
 pub const AUDIT: Table<AuditEntry> = Table::new("audit");
 pub const AUDIT_LENGTH: Table<Count> = Table::new("audit-length");
@@ -56,7 +61,7 @@ pub const LOOKS: Table<Nothing> = Table::new("looks");
 pub const HOOKS: Table<Hook> = Table::new("hooks");
 
 /// What an export holds of a campaign.
-pub const EXPORTED: [&str; 10] = [
+pub const EXPORTED: [&str; 17] = [
     CONFIGS.name,
     PROGRESS.name,
     PICTURES.name,
@@ -65,6 +70,13 @@ pub const EXPORTED: [&str; 10] = [
     SUBMISSIONS.name,
     TURNS.name,
     MESSAGES.name,
+    PETITIONS.name,
+    PETITION_IDS.name,
+    mailboxes::LETTERS.name,
+    mailboxes::COPIES.name,
+    mailboxes::COPIES_BY_SERIAL.name,
+    mailboxes::LENGTHS.name,
+    mailboxes::MARKS.name,
     AUDIT.name,
     AUDIT_LENGTH.name,
 ];
@@ -103,6 +115,10 @@ pub fn of_faction(campaign: &str, turn: u32, faction: &str) -> Key {
 /// The start of the keys of a seat's hooks.
 pub fn of_seat(campaign: &str, seat: &str) -> Key {
     Key::of(campaign).text(seat)
+}
+
+pub fn of_petition(campaign: &str, id: &str) -> Key {
+    Key::of(campaign).text(&Id::new(id).folded())
 }
 
 pub fn request(campaign: &str, request: &RequestKey) -> Key {
@@ -148,6 +164,14 @@ pub fn apply(rows: &mut Writer, campaign: &str, change: Change) -> Result<(), St
         Change::Picture(None) => rows.remove(PICTURES.name, &key),
         Change::Turn(played) => rows.put(&TURNS, &key.number(played.turn), &played),
         Change::Hook(hook) => rows.put(&HOOKS, &of_seat(campaign, &hook.seat).text(&hook.id), &hook),
+        Change::Letter { written, seat } => mailboxes::post(rows, campaign, &written, &seat),
+        Change::DeliverLetters { after } => mailboxes::deliver(rows, campaign, after),
+        Change::MarkLetters { faction, seat, ids, is_read } => {
+            mailboxes::mark(rows, campaign, [&faction, &seat], &ids, is_read)
+        }
+        Change::HideLetters { faction, seat } => mailboxes::hide_from(rows, campaign, [&faction, &seat]),
+        Change::Petition(petition) => rows.put(&PETITIONS, &of_petition(campaign, &petition.id), &petition),
+        Change::PetitionNumber { number, id } => rows.put(&PETITION_IDS, &key.number(number), &PetitionId { id }),
         Change::RemoveJobs { turn } => rows.remove(JOBS.name, &key.number(turn)),
         Change::RemoveSubmissions { turn } => rows.remove(SUBMISSIONS.name, &key.number(turn)),
         Change::RemoveHook(hook) => rows.remove(HOOKS.name, &of_seat(campaign, &hook.seat).text(&hook.id)),

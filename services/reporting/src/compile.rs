@@ -20,11 +20,12 @@ pub fn report(lens: Lens<'_>, items: Vec<FeedItem>, context: ReportContextReply)
 /// Adds what the orchestrator knows. What is so only now has no place in an older report.
 fn with_context(
     report: GetReportResponse,
-    ReportContextReply { status, questions, messages, revised, .. }: ReportContextReply,
+    ReportContextReply { status, questions, messages, revised, letters, has_more_letters, .. }: ReportContextReply,
 ) -> GetReportResponse {
     let mut status = status.unwrap_or_default();
     let CampaignStatus { name, faction, turn, first_turn, deadline, settings, ending, notes, .. } = status;
-    let mut report = GetReportResponse { campaign: name, faction, revised, messages, ..report };
+    let mut report =
+        GetReportResponse { campaign: name, faction, revised, messages, letters, has_more_letters, ..report };
     report.opening = report.turn + 1 == first_turn;
     if report.opening {
         report.faction_briefing = status.faction_briefings.remove(&report.faction).unwrap_or_default();

@@ -2,6 +2,7 @@
 
 mod api;
 mod authority;
+mod club;
 mod collector;
 mod command;
 mod embedded;
@@ -23,6 +24,7 @@ use std::time::{Duration, Instant};
 
 pub use self::api::{Api, reason, text_file};
 pub use self::authority::Authority;
+pub use self::club::Club;
 pub use self::collector::Collector;
 pub use self::command::{Ran, Shell};
 pub use self::embedded::Embedded;

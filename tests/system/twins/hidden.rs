@@ -15,6 +15,8 @@ use crate::rig::{Method, PICTURE, json_bytes, json_file};
 
 /// What the viewer would call a part of any of its units.
 pub const PART: &str = "p";
+/// What the viewer and its rivals all ask of the game master.
+pub const PETITION: &str = "Burn the bridge.";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Range {
@@ -172,6 +174,7 @@ impl Mutator {
         if !world.is_map_known() {
             twin.curl.must("SetPicture", json!({"file": json_bytes(PICTURE)})).await;
         }
+        self.correspond(twin, world, range).await;
     }
 
     fn of_units(&mut self, lens: Lens<'_>, dark: &[Place], range: Range) -> Vec<(Kind, String)> {
@@ -302,6 +305,24 @@ impl Mutator {
             for verdict in verdicts.into_iter().filter(|verdict| verdict.outcome() != Outcome::Refused) {
                 self.done
                     .push((if verdict.text.contains("standing") { Kind::Standing } else { Kind::March }, verdict.text));
+            }
+        }
+    }
+
+    /// Rivals petition, have rulings, and write to each other. When no turn is left to end, couriers set out for the viewer.
+    async fn correspond(&self, twin: &Twin, world: &World, range: Range) {
+        let id = |faction: FactionId| world.faction(faction).id.as_str();
+        for rival in self.rivals(world) {
+            let seat = twin.curl.with(&twin.tokens[rival.index()]);
+            seat.must("SubmitPetition", json!({"text": PETITION})).await;
+            let asked = seat.must("SubmitPetition", json!({"text": format!("Spy, in turn {}.", world.turn())})).await;
+            let ruling = json!({"petition": asked["petition"]["id"], "text": "He is caught.", "dice": "2d6"});
+            twin.curl.must("RuleOnPetition", ruling).await;
+            let others =
+                world.factions().filter(|other| *other != rival && (*other != self.viewer || range == Range::Near));
+            let to: Vec<_> = others.map(id).collect();
+            if !to.is_empty() {
+                seat.must("SendLetter", json!({"to": to, "text": "Strike at dawn."})).await;
             }
         }
     }

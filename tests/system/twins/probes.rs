@@ -4,7 +4,7 @@ use daymarch_engine::{Lens, Place};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::hidden::{Mutator, PART, quiet_hook};
+use super::hidden::{Mutator, PART, PETITION, quiet_hook};
 use crate::rig::json_file;
 
 pub struct Probes {
@@ -27,6 +27,8 @@ pub struct Probes {
     plan: String,
     hook_url: String,
     rivals_hook: String,
+    /// The ids of the other factions.
+    rivals: Vec<String>,
 }
 
 /// The places where a faction sees enemies.
@@ -73,6 +75,11 @@ impl Probes {
             targets: targets.collect(),
             hook_url: mutator.hook_url.clone(),
             rivals_hook: mutator.hook.clone(),
+            rivals: world
+                .factions()
+                .filter(|one| *one != faction)
+                .map(|one| world.faction(one).id.to_string())
+                .collect(),
             plan: daymarch_bots::plan(world, faction).iter().map(|order| format!("{order}\n")).collect(),
         }
     }
@@ -133,6 +140,12 @@ impl Probes {
             "CreateWebhook" => vec![quiet_hook(&self.hook_url)],
             "ListWebhooks" | "GetStandings" => vec![json!({})],
             "DeleteWebhook" | "TestWebhook" => vec![json!({"webhook": self.rivals_hook})],
+            "SendLetter" => vec![json!({"to": self.rivals, "text": "Peace?"}), json!({"replyTo": 2, "text": "Well?"})],
+            "ListLetters" => vec![json!({}), json!({"thread": 2}), json!({"onlyUnread": true, "limit": 1})],
+            "MarkLetters" => (1..4).map(|id| json!({"letters": [id], "undo": true})).collect(),
+            "SubmitPetition" => vec![json!({"text": PETITION})],
+            "ListPetitions" => vec![json!({}), json!({"onlyOpen": true})],
+            "WithdrawPetition" => self.rivals.iter().map(|id| json!({"petition": format!("{id}-1")})).collect(),
             "Upload" => vec![json!({"data": "AAAA"}), json!({"uploadId": "none"})],
             _ => return None,
         })

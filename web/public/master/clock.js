@@ -6,6 +6,7 @@
 
 import { ask, fill, h } from "../core/dom.js";
 import { attempt } from "../core/notices.js";
+import { counted } from "../core/words.js";
 import { isMissing, isYetToPlay } from "./attendance.js";
 import { button, checkbox, field, tick } from "./forms.js";
 import { lengthBox } from "./length.js";
@@ -28,7 +29,7 @@ const STATE_TEXTS = {
 
 /** @param {Game} game */
 async function resolve(game) {
-  const { turn, seats = [] } = game.status;
+  const { turn, seats = [], openPetitions } = game.status;
   const [missing, early] = [isMissing, isYetToPlay].map((is) =>
     seats.filter((seat) => is(game, seat)).map(({ id }) => id),
   );
@@ -37,6 +38,7 @@ async function resolve(game) {
     h("p", {}, "The turn ends now, for every faction."),
     missing.length > 0 && h("p", { class: "bad" }, `Nothing has come from ${missing.join(", ")}.`),
     early.length > 0 && h("p", { class: "bad" }, `The go of ${early.join(", ")} has not come, and is skipped.`),
+    openPetitions ? h("p", { class: "bad" }, `You have ${counted(openPetitions, "petition")} to rule on.`) : undefined,
     tick("Give any questions their default answers", defaults),
   ];
   if (!(await ask({ title: `Resolve turn ${turn}?`, body, yes: "Resolve" }))) return;

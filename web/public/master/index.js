@@ -4,6 +4,7 @@
 /** @typedef {(ui: GameUi, outlook: Outlook) => HTMLElement} Section */
 
 import { fill, h } from "../core/dom.js";
+import { rulings } from "../letters/rulings.js";
 import { attendance } from "./attendance.js";
 import { audit } from "./audit.js";
 import { clock } from "./clock.js";
@@ -31,7 +32,7 @@ export { lobby } from "./lobby.js";
 
 /** @type {[string, Section[]][]} Each with its caption. */
 const GROUPS = [
-  ["", [questions, review, clock, waitingBattles, attendance]],
+  ["", [questions, review, rulings, clock, waitingBattles, attendance]],
   ["Players", [viewAs, orders, message, seats]],
   ["Corrections", [rerun, edit]],
   ["Set-up", [settings, victory, picture, colours, rules, webhooks]],

@@ -34,7 +34,7 @@ async function exportCampaign(api, campaign, tell) {
     tell(`Received ${megabytes((size += piece.size))}`);
   }
   download(name, new Blob(pieces, { type: "application/octet-stream" }));
-  const saved = `Exported as ${name}, ${megabytes(size)}. It holds the seed and every order: keep it from the players.`;
+  const saved = `Exported as ${name}, ${megabytes(size)}. It holds the seed, every order and every letter: keep it from the players.`;
   return h("p", { class: "good" }, saved);
 }
 

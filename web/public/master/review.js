@@ -6,6 +6,7 @@
 
 import { ask, fill, h } from "../core/dom.js";
 import { attempt } from "../core/notices.js";
+import { counted } from "../core/words.js";
 import { changes } from "./changes.js";
 import { button } from "./forms.js";
 import { battles, verdicts } from "./lists.js";
@@ -68,6 +69,9 @@ export function review(ui, outlook) {
         { class: "muted" },
         `Turn ${played.turn} is played. Players see ${game.isSealed ? "none of it" : "nothing of its end"} until you publish it.`,
       ),
+      played.openPetitions
+        ? h("p", { class: "bad" }, `You have ${counted(played.openPetitions, "petition")} to rule on.`)
+        : undefined,
       folded("Orders", played.orders, verdicts(game, played.orders)),
       folded("Battles", played.battles, battles(ui, played.battles)),
       folded("Changes", played.changes, changes(game, played.changes)),

@@ -39,8 +39,8 @@ export function live(game, draw) {
 export function fetchWhileOpen(game, details, target, load) {
   let [latest, shown] = [0, ""];
   const refresh = async () => {
-    const { revision, state, turn } = game.status;
-    const wanted = [revision, state, turn].join();
+    const { revision, state, turn, petitions, openPetitions } = game.status;
+    const wanted = [revision, state, turn, petitions, openPetitions].join();
     if (!details.open || details.hidden || !game.online || wanted === shown) return;
     const mine = ++latest;
     shown = wanted;

@@ -97,6 +97,8 @@ export function settingFields() {
     grace: length("Extra time after an outage", "If empty, up to an hour."),
     tableAbove: tableAbove(),
     putOffBattles: flag("Put off every table battle, so that no turn stops for one"),
+    courier: flag("Letters go by courier, and arrive with the next report"),
+    openLetters: flag("The game master can read the letters that are written from now on (players are told)"),
   };
   /** @type {[string, Setting<unknown>][]} */
   const all = Object.entries(fields);

@@ -28,10 +28,14 @@ const TOPICS = {
   WEBHOOK_TOPIC_QUESTION_ASKED: "A question is asked",
   WEBHOOK_TOPIC_CAMPAIGN_HELD: "The campaign is held",
   WEBHOOK_TOPIC_CAMPAIGN_ENDED: "The campaign ends",
+  WEBHOOK_TOPIC_LETTER_RECEIVED: "A letter arrives",
+  WEBHOOK_TOPIC_PETITION_SUBMITTED: "A petition comes in",
+  WEBHOOK_TOPIC_PETITION_RULED: "A petition is ruled on",
 };
 
 const ABOUT = "A webhook tells a chat channel or a program when something happens. The host must allow its address.";
-const NO_TOPICS = "With none ticked, all; but a faction's chat is not told of questions, since rivals may read it.";
+const NO_TOPICS =
+  "With none ticked, all; but a chat is not told of letters, petitions or a faction's questions, since rivals may read it.";
 
 /** @type {(names: Record<string, string>, value?: string) => string} */
 const nameIn = (names, value = "") => names[value] ?? value;

@@ -71,6 +71,12 @@ export function replaces(game, order, earlier) {
 /** @param {T.Verdict} verdict */
 export const isRefused = (verdict) => verdict.outcome === "OUTCOME_REFUSED";
 
+/** @param {T.Verdict} verdict */
+export const isPetition = (verdict) => verdict.reason === "FOR_GAME_MASTER";
+
+/** Whether its line is an order that would be played. @param {T.Verdict} verdict */
+export const isPlayed = (verdict) => !isRefused(verdict) && !isPetition(verdict);
+
 /** The id of the unit that an order builds, which its verdict gives. @param {T.Verdict} verdict */
 export const builtBy = (verdict) =>
   !isRefused(verdict) && verdict.text?.startsWith("build ") ? verdict.message?.match(/\S+-\d+-\d+/)?.[0] : undefined;

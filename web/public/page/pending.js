@@ -7,7 +7,7 @@
 /** @import { Game } from "../core/game.js" */
 
 import { Emitter } from "../core/emitter.js";
-import { builtBy, isRefused, placeCalled, read, replaces } from "./order-text.js";
+import { builtBy, isPlayed, placeCalled, read, replaces } from "./order-text.js";
 
 /** The orders that carry a passenger. */
 export const LIFTS = ["load", "unload", "airlift", "airdrop"];
@@ -52,7 +52,7 @@ export class Pending extends Emitter {
   update(check) {
     if (check === this.#check) return;
     const { orders = [], positions = [] } = (this.#check = check) ?? {};
-    const good = orders.filter((verdict) => !isRefused(verdict));
+    const good = orders.filter(isPlayed);
     const texts = good.map(({ text = "" }) => text);
     const known = JSON.stringify([texts, positions]);
     if (known === this.#known) return;

@@ -112,11 +112,12 @@ export class GameUi extends Emitter {
    * Adds a tab, and gives its panel. The first is shown.
    * @param {string} id
    * @param {string} title
+   * @param {HTMLElement} [badge] Follows the title.
    */
-  addTab(id, title) {
+  addTab(id, title, badge) {
     const attributes = { role: "tab", id: `tab-${id}`, "aria-controls": `panel-${id}`, onclick: () => this.show(id) };
     const panel = h("section", { role: "tabpanel", id: `panel-${id}`, tabindex: 0, "aria-labelledby": `tab-${id}` });
-    this.#tablist.append(h("button", attributes, title));
+    this.#tablist.append(h("button", attributes, title, badge));
     this.#panels.append(panel);
     this.#mark(this.tab || id);
     return panel;

@@ -6,6 +6,7 @@
 import { fill, h } from "../core/dom.js";
 import { download } from "../core/download.js";
 import { attempt, explain, notify } from "../core/notices.js";
+import { letterCard } from "../letters/cards.js";
 import { chronicle } from "./chronicle.js";
 import { messageCards, messages, news } from "./news.js";
 import { Replay } from "./replay.js";
@@ -71,8 +72,10 @@ export function mount(ui) {
       body,
       report.revised && h("p", { class: "bad" }, "Revised: the game master has had this turn played again."),
       // The latest report's messages are at the top of the tab.
-      turn < latest && messageCards(report.messages ?? []),
+      turn < latest && messageCards(game, report.messages ?? []),
       replay.element,
+      report.letters && h("h3", {}, report.hasMoreLetters ? "The last letters received" : "Letters received"),
+      report.letters?.map((letter) => letterCard(game, letter)),
     );
   }
 

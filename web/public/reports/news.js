@@ -1,17 +1,24 @@
 /** The open turn's news as it comes, and the game master's messages. */
 
 /** @import * as T from "#api" */
+/** @import { Game } from "../core/game.js" */
 /** @import { GameUi } from "../page/ui.js" */
 
 import { fill, h } from "../core/dom.js";
 import { notify } from "../core/notices.js";
+import { petitionCard } from "../letters/cards.js";
 import { digest } from "./digest.js";
 import { Why } from "./why.js";
 
-/** @param {T.Received<"ReportMessage">[]} messages */
-export const messageCards = (messages) =>
-  messages.map(({ turn = 0, text }) =>
-    h("div", { class: "card message" }, h("div", { class: "muted" }, `From the game master, turn ${turn}`), text),
+/**
+ * @param {Game} game
+ * @param {T.Received<"ReportMessage">[]} messages
+ */
+export const messageCards = (game, messages) =>
+  messages.map(({ turn = 0, text, petition }) =>
+    petition
+      ? petitionCard(game, petition)
+      : h("div", { class: "card message" }, h("div", { class: "muted" }, `From the game master, turn ${turn}`), text),
   );
 
 /** @param {GameUi} ui */
@@ -22,10 +29,10 @@ export function messages({ game }) {
     const now = new Set(game.messages.map((message) => JSON.stringify(message)));
     const isNews = [...now].some((message) => !known.has(message));
     if (isNews) notify("The game master has written to you: see Reports.");
-    if (isNews || now.size !== known.size) fill(element, messageCards(game.messages));
+    if (isNews || now.size !== known.size) fill(element, messageCards(game, game.messages));
     known = now;
   });
-  return fill(element, messageCards(game.messages));
+  return fill(element, messageCards(game, game.messages));
 }
 
 /** @param {GameUi} ui */

@@ -4,7 +4,7 @@
 /** @import { GameUi } from "../page/ui.js" */
 /** @import { Check } from "./checks.js" */
 
-import { isRefused, placeCalled, read } from "../page/order-text.js";
+import { isPlayed, placeCalled, read } from "../page/order-text.js";
 import { LIFTS, pendingOf } from "../page/pending.js";
 
 /** A turncard's digits from 1. */
@@ -24,7 +24,7 @@ export class Arrows {
   /** @param {Check} check */
   async of(check) {
     const { game, map } = this.#ui;
-    const moves = [...(check.orders ?? []), ...(check.standing ?? [])].filter((verdict) => !isRefused(verdict));
+    const moves = [...(check.orders ?? []), ...(check.standing ?? [])].filter(isPlayed);
     const arrows = moves.map(async (verdict) => ({
       places: await this.#way(verdict),
       colour: map.colourOf(game.faction).colour,

@@ -3,7 +3,7 @@
 /** @import * as T from "#api" */
 /** @import { Game } from "../core/game.js" */
 
-import { isRefused } from "../page/order-text.js";
+import { isPlayed } from "../page/order-text.js";
 
 /** @typedef {T.Received<"CheckOrdersResponse"> & {text: string}} Check */
 /** @typedef {{added: string[], removed: string[]}} Change */
@@ -12,7 +12,7 @@ import { isRefused } from "../page/order-text.js";
 export const textsOf = (verdicts = []) => verdicts.map(({ text = "" }) => text);
 
 /** Those of them that would be played. @param {T.Verdict[]} [verdicts] */
-export const accepted = (verdicts = []) => textsOf(verdicts.filter((verdict) => !isRefused(verdict)));
+export const accepted = (verdicts = []) => textsOf(verdicts.filter(isPlayed));
 
 /** @param {string[]} orders */
 export const asText = (orders) => orders.map((order) => `${order}\n`).join("");

@@ -8,7 +8,7 @@
 import { fill, h } from "../core/dom.js";
 import { unitName } from "../core/words.js";
 import { prospects } from "../page/odds.js";
-import { isRefused } from "../page/order-text.js";
+import { isPetition, isRefused } from "../page/order-text.js";
 
 const FEWEST_ROWS = 6;
 const PASSED_OVER = { mark: "–", word: "Passed over", tone: "warning", notes: [] };
@@ -21,6 +21,7 @@ function judge(verdict, { warnings = [] }) {
   const clashes = warnings.filter(({ line }) => line && line === verdict.line && !isRefused(verdict));
   const notes = [...(verdict.warnings ?? []), ...clashes.map(({ message }) => message)];
   if (isRefused(verdict)) return { mark: "✗", word: "Refused", tone: "bad", notes };
+  if (isPetition(verdict)) return { mark: "✓", word: "Petition", tone: "good", notes };
   if (verdict.reason || notes.length > 0) return { mark: "!", word: "Take care", tone: "warning", notes };
   return { mark: "✓", word: "Good", tone: "good", notes };
 }

@@ -8,8 +8,8 @@ import { ApiError, failedFor } from "../core/api.js";
 import { ask, h } from "../core/dom.js";
 import { notify } from "../core/notices.js";
 import { counted } from "../core/words.js";
-import { isRefused } from "../page/order-text.js";
-import { accepted, checkOrders, tally, textsOf, without } from "./checks.js";
+import { isPetition, isRefused } from "../page/order-text.js";
+import { accepted, asText, checkOrders, tally, textsOf, without } from "./checks.js";
 import { askAboutConflict, changeList } from "./conflict.js";
 import { subjectOf } from "./lines.js";
 
@@ -88,15 +88,22 @@ async function withdrawTheRest(draft, orders, revision) {
 async function file(draft) {
   await draft.catchUp();
   if (draft.conflict && !(await askAboutConflict(draft, draft.conflict))) return undefined;
-  const { game, text, revision, isEdited, listing: { own = [] } = {} } = draft;
-  const check = await checkOrders(game, text);
+  const { game, revision, isEdited, listing: { own = [] } = {} } = draft;
+  let check = await checkOrders(game, draft.text);
   if (!isEdited && !draft.lacks(check)) return { ...check, revision };
+
+  const hasPetition = check.orders?.some(isPetition);
+  if (hasPetition && accepted(check.orders).length === 0 && accepted(own).length > 0) {
+    // A petition replaces no orders, so those on file come back into the text.
+    await draft.rewrite(asText(accepted(own)) + draft.text);
+    check = await checkOrders(game, draft.text);
+  }
 
   const misdirected = check.orders?.find(({ reason }) => reason === "WRONG_TURN" || reason === "WRONG_CAMPAIGN");
   if (misdirected) {
     throw new ApiError({ error: { message: `${misdirected.message} Mend that line.`, reason: "BAD_REQUEST" } });
   }
-  const withdraws = own.length > 0 && accepted(check.orders).length === 0;
+  const withdraws = !hasPetition && own.length > 0 && accepted(check.orders).length === 0;
   if (withdraws && (check.orders ?? check.passedOver) && accepted(own).length > 0) {
     const body = [
       h("p", {}, "No line of the draft is a good order."),
@@ -105,6 +112,7 @@ async function file(draft) {
     if (!(await ask({ title: "Withdraw the orders on file?", body, yes: "Withdraw", isRisky: true }))) return undefined;
   }
   const sent = await send(draft, check, revision, withdraws);
+  sent.orders?.filter(isPetition).forEach(({ line, message }) => notify(`Line ${line}: ${message}`));
   // What a game master replaces may be a player's.
   const isKept = tally(accepted(sent.orders));
   const replaced = game.seat?.faction ? [] : own.filter(({ text = "" }) => !isKept(text));

@@ -154,7 +154,7 @@ pub enum Admin {
     Audit { name: String },
     /// Replay every turn, and compare the hashes
     Verify { name: String },
-    /// Write the whole campaign to a file, which holds its seed
+    /// Write the whole campaign to a file, which holds its seed and its letters
     Export {
         name: String,
         /// The file, or - for standard output

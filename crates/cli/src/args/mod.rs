@@ -1,6 +1,7 @@
 //! The commands and their arguments.
 
 mod campaign;
+mod correspondence;
 mod hosting;
 mod seat;
 mod settings;
@@ -15,6 +16,7 @@ use daymarch_formats::limits;
 use daymarch_text::bare_token;
 
 pub use self::campaign::{Admin, Campaign, Correction};
+pub use self::correspondence::{Correspondence, Letter, Paging, Petition};
 pub use self::hosting::{Hosting, Serve, ServerOptions, Up};
 pub use self::seat::Seat;
 pub use self::webhook::Webhook;
@@ -89,6 +91,8 @@ pub enum Client {
     /// Have the server call Discord, Slack or a program when something happens
     #[command(subcommand)]
     Webhook(Webhook),
+    #[command(flatten)]
+    Correspondence(Correspondence),
     /// List the running instances of the services, and the campaigns that each keeps
     Instances,
     /// Say whose the token is

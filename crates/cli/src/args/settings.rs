@@ -21,6 +21,12 @@ pub struct Settings {
     /// Keep each turn back until `campaign publish`
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
     review: Option<bool>,
+    /// Have letters arrive with the next report, and not at once
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    courier: Option<bool>,
+    /// Let the game master read the letters that are written from now on; the players are told
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    open_letters: Option<bool>,
     /// What becomes of a seat that keeps missing its deadline [default: none]
     #[arg(long)]
     fallback: Option<Fallback>,
@@ -69,6 +75,8 @@ impl From<Settings> for v1::Settings {
             schedule,
             resolve_when_ready: settings.resolve_when_ready,
             review: settings.review,
+            courier: settings.courier,
+            open_letters: settings.open_letters,
             fallback: settings.fallback.map(|fallback| fallback as i32),
             fallback_after: settings.fallback_after,
             hold_above: settings.hold_above,

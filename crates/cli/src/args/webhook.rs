@@ -13,7 +13,8 @@ pub enum Webhook {
         /// What the body is made for
         #[arg(long, default_value = "json")]
         format: Format,
-        /// Call it only for this; may be repeated [default: for all, but for a faction's questions in Discord or Slack]
+        /// Call it only for this; may be repeated [default: for all, but in Discord or Slack not for letters, petitions
+        /// or a faction's questions]
         #[arg(long = "on", value_name = "TOPIC", value_delimiter = ',')]
         topics: Vec<Topic>,
     },
@@ -39,4 +40,7 @@ pub enum Topic {
     QuestionAsked = WebhookTopic::QuestionAsked as isize,
     CampaignHeld = WebhookTopic::CampaignHeld as isize,
     CampaignEnded = WebhookTopic::CampaignEnded as isize,
+    LetterReceived = WebhookTopic::LetterReceived as isize,
+    PetitionSubmitted = WebhookTopic::PetitionSubmitted as isize,
+    PetitionRuled = WebhookTopic::PetitionRuled as isize,
 }

@@ -14,7 +14,7 @@ use super::progress::with_progress;
 use super::retry::{streamed, unary, unless_defective};
 use super::server::{Server, about, change};
 use super::upload::attach;
-use super::{admin, corrections, picture};
+use super::{admin, corrections, correspondence, picture};
 use crate::args::Campaign;
 use crate::input::read;
 use crate::output::{self, Output};
@@ -48,6 +48,10 @@ pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Res
         }
         Campaign::Resolve { name, turn, defaults } => {
             let server = &server.at_turn(&name, turn).await?;
+            let status = server.status(name.clone()).await?;
+            if status.turn == server.turn && status.faction.is_empty() {
+                correspondence::remind(status.open_petitions)?;
+            }
             let request = change!(server, name.clone(), ResolveTurnRequest { take_defaults: defaults });
             let resolved = unary!(server.turns().resolve_turn(request));
             return out.show(&with_progress(server, ActivityKind::Play, &name, resolved).await?, text::resolved);

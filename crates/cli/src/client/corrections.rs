@@ -3,16 +3,15 @@
 use std::path::Path;
 
 use daymarch_api::v1::ActivityKind;
-use daymarch_formats::{Source, games, ruleset};
+use daymarch_formats::{games, ruleset};
 
 use super::progress::with_progress;
 use super::retry::{streamed, unary, unless_defective};
 use super::server::{Server, about, change};
 use super::upload::{attach, attach_path};
 use crate::args::Correction;
-use crate::input::read;
 use crate::output::Output;
-use crate::text;
+use crate::{input, text};
 
 pub async fn run(command: Correction, server: &Server, out: Output) -> anyhow::Result<()> {
     match command {
@@ -65,9 +64,7 @@ pub async fn run(command: Correction, server: &Server, out: Output) -> anyhow::R
             out.show(&revised.await?, |revised| vec![format!("{which} rules hold from turn {}.", revised.from_turn)])
         }
         Correction::Message { name, text, to } => {
-            let text =
-                if text == "-" { Source::decode("stdin", &read(Path::new("-"))?).text.trim_end().into() } else { text };
-            let request = change!(server, name, SendMessageRequest { factions: to, text });
+            let request = change!(server, name, SendMessageRequest { factions: to, text: input::text(text)? });
             let sent = unary!(server.corrections().send_message(request)).await?;
             let turn = sent.message.as_ref().map_or(0, |message| message.turn);
             out.show(&sent, |_| vec![format!("The message can be read now, and stays in the report of turn {turn}.")])

@@ -3,6 +3,7 @@
 mod admin;
 pub mod campaign;
 mod corrections;
+mod correspondence;
 mod documents;
 mod orders;
 mod picture;
@@ -44,6 +45,7 @@ async fn call(command: Client, server: Server, out: Output) -> anyhow::Result<()
         Client::Orders(command) => orders::run(command, &server, out).await,
         Client::Seat(command) => seats::run(command, &server, out).await,
         Client::Webhook(command) => webhooks::run(command, &server, out).await,
+        Client::Correspondence(command) => correspondence::run(command, &server, out).await,
         Client::Instances => {
             out.show(&streamed!(server.campaigns().list_instances(ListInstancesRequest {})).await?, text::instances)
         }

@@ -81,6 +81,8 @@ clients! {
     seats: seat_service_client::SeatServiceClient,
     corrections: correction_service_client::CorrectionServiceClient,
     webhooks: webhook_service_client::WebhookServiceClient,
+    letters: letter_service_client::LetterServiceClient,
+    petitions: petition_service_client::PetitionServiceClient,
     map: map_service_client::MapServiceClient,
     movement: movement_service_client::MovementServiceClient,
     combat: combat_service_client::CombatServiceClient,

@@ -6,9 +6,9 @@ use anyhow::Context;
 use daymarch_api::v1;
 use daymarch_convert::{orders, shown, victory};
 use daymarch_engine::turn::{Resolution, enter_result};
-use daymarch_engine::{Event, Fact, Job, Lens, World};
+use daymarch_engine::{Event, Fact, Id, Job, Lens, World};
 use daymarch_formats::answers::AnswerFile;
-use daymarch_formats::orders::{Author, Intake};
+use daymarch_formats::orders::{Author, Intake, PETITION};
 use daymarch_formats::victory::Victory;
 use daymarch_formats::wording::Worded;
 use daymarch_formats::{Defects, Scenario, Source};
@@ -64,6 +64,10 @@ pub fn resolve(
         }
         let mut intake = Intake::new(None, world.turn(), Author::Anyone);
         files.iter().for_each(|file| intake.add_text(file));
+        let owner = world.find_unit(&Id::new(PETITION)).map(|unit| &world.faction(world.unit(unit).faction).id);
+        intake.settle_petitions(|faction| owner.is_some() && (faction.is_none() || faction == owner));
+        intake
+            .accept_petitions("A petition is for a game master. With no server there is none, so it changes nothing.");
         passed_over.extend(intake.passed_over.into_iter().map(orders::passed_over));
         let played = Job::whole_turn(&world.rules().turn, intake.commands).play_answered(world, dice, answers.given());
         let played = played.map_err(|asked| {

@@ -75,6 +75,7 @@ pub fn headline(status: &CampaignStatus) -> Vec<String> {
         ending.chain(defeat).collect(),
         deadline(status.deadline),
         status.notes.clone(),
+        super::reminders::waiting(status),
     ]
     .concat()
 }
@@ -87,6 +88,7 @@ pub fn status(status @ CampaignStatus { turn, hash, .. }: &CampaignStatus) -> Ve
         status.faction_briefings.iter().flat_map(|(id, text)| quotation(&format!("For {id} alone"), text)).collect(),
         ways_to_win(&status.ways_to_win),
         section("Seats", seats::attendance(&status.seats, status)),
+        section("Letters", status.mailbox.iter().map(|mailbox| format!("  {}", mailbox.readers)).collect()),
         section("Settings", status.settings.as_ref().map(settings).unwrap_or_default()),
         vec![String::new()],
         Vec::from_iter((!hash.is_empty()).then(|| format!("Hash of turn {}: {hash}", turn - 1))),
@@ -104,6 +106,8 @@ fn settings(settings: &Settings) -> Vec<String> {
         ("schedule", settings.schedule.clone()),
         ("resolve-when-ready", settings.resolve_when_ready.map(|on| on.to_string())),
         ("review", settings.review.map(|on| on.to_string())),
+        ("courier", settings.courier.map(|on| on.to_string())),
+        ("open-letters", settings.open_letters.map(|on| on.to_string())),
         ("fallback", settings.fallback.map(|_| fallback)),
         ("fallback-after", settings.fallback_after.map(number)),
         ("hold-above", settings.hold_above.map(number)),

@@ -61,6 +61,7 @@ fn unit_details(unit: Option<&Unit>) -> Vec<String> {
 pub fn review(review: &ReviewTurnResponse) -> Vec<String> {
     let sections = [
         vec![format!("Turn {}, which nobody else has seen. Hash: {}", review.turn, review.hash)],
+        Vec::from_iter(super::reminders::open_petitions(review.open_petitions)),
         section("Orders", verdicts(&review.orders)),
         section("Battles", review.battles.iter().flat_map(battles::record).collect()),
         section("What publishing it changes", changes(&review.changes)),

@@ -2,6 +2,7 @@
 
 mod campaign;
 mod corrections;
+mod correspondence;
 mod instances;
 mod news;
 mod odds;
@@ -9,6 +10,7 @@ mod orders;
 mod picture;
 mod planning;
 mod questions;
+mod reminders;
 mod resolution;
 mod rules;
 mod seats;
@@ -22,6 +24,7 @@ use daymarch_pages::text::{battles, forces, section, table, verdicts};
 
 pub use self::campaign::{campaigns, created, headline, imported, ready, resolved, status};
 pub use self::corrections::{audit, edited, published, rerun, review, verified};
+pub use self::correspondence::{letter_sent, letters, letters_marked, petition, petitions, ruled};
 pub use self::instances::{instances, moved};
 pub use self::news::NewsPrinter;
 pub use self::odds::odds;
@@ -29,6 +32,7 @@ pub use self::orders::{listed, reach, route, steps, submitted, withdrawn};
 pub use self::picture::picture;
 pub use self::planning::{actions, checked};
 pub use self::questions::{answered, proposed, questions};
+pub use self::reminders::open_petitions;
 pub use self::resolution::resolution;
 pub use self::rules::rules;
 pub use self::seats::{caller, invitation, invitations, seat};

@@ -52,6 +52,10 @@ impl NewsPrinter {
             lines.extend(questions::lines(asked));
         }
         for message in messages.iter().filter(|message| !self.messages.contains(message)) {
+            if let Some(petition) = &message.petition {
+                lines.extend(super::correspondence::petition(petition));
+                continue;
+            }
             lines.push("The game master writes:".into());
             lines.extend(message.text.lines().map(|line| format!("  > {line}")));
         }

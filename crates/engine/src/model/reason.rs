@@ -40,6 +40,8 @@ reasons! {
     NotYourGo = "NOT_YOUR_GO": "it is another faction's go",
     NotInRuleset = "NOT_IN_RULESET": "this game has no such order",
     Superseded = "SUPERSEDED": "a later line replaces this one",
+    ForGameMaster = "FOR_GAME_MASTER": "it is a petition, on which only a game master can rule",
+    TooManyPetitions = "TOO_MANY_PETITIONS": "the faction has as many petitions as it may",
     UnknownFaction = "UNKNOWN_FACTION": "there is no such faction",
     UnknownUnit = "UNKNOWN_UNIT": "the faction has no such unit",
     UnknownPlace = "UNKNOWN_PLACE": "there is no such place",

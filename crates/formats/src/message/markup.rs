@@ -5,20 +5,36 @@ use daymarch_text::is_blank;
 
 use super::{Classify, Line, LineKind, Status};
 
+/// The word that begins a line of free text for the game master.
+pub const PETITION: &str = "petition";
+
 const BULLETS: [char; 10] = ['•', '◦', '▪', '‣', '⁃', '●', '·', '・', '☐', '\u{f0b7}'];
 
 /// The line without fences, emphasis, bullets, mentions and a chat's time stamp. Nothing is left of a rule.
-pub(super) fn bare(line: &str) -> &str {
+pub(crate) fn bare(line: &str) -> &str {
     let is_rule = |c: char| is_blank(c) || "-=_*~`|:+".contains(plain(c));
     if line.chars().all(is_rule) || is_fence(line.trim_matches(is_blank)) {
         return "";
     }
     let is_emphasis = |c: char| is_blank(c) || matches!(c, '`' | '*' | '_');
-    let mut line = unstamped(line.trim_matches(is_blank)).trim_matches(is_emphasis);
+    let whole = unstamped(line.trim_matches(is_blank));
+    let mut line = whole.trim_start_matches(is_emphasis);
     while let Some(rest) = after_bullet(line).or_else(|| after_mention(line)) {
         line = rest.trim_start_matches(is_emphasis);
     }
-    line
+    // Marks at the end of a petition are the writer's own, unless they close some that were opened before it.
+    let is_verbatim = petition(line).is_some() && !whole[..whole.len() - line.len()].ends_with(['`', '*', '_']);
+    if is_verbatim { line } else { line.trim_end_matches(is_emphasis) }
+}
+
+/// The rest of the line as it is written, if its first word is `petition`.
+pub(crate) fn petition(line: &str) -> Option<&str> {
+    let (word, rest) = line.trim_start_matches(is_blank).split_at_checked(PETITION.len())?;
+    if !word.eq_ignore_ascii_case(PETITION) {
+        return None;
+    }
+    let text = rest.strip_prefix(|c| is_blank(c) || ":,;".contains(plain(c))).or(rest.is_empty().then_some(rest))?;
+    Some(text.trim_matches(is_blank))
 }
 
 /// The number and the rest of `2. text` or `2) text`.

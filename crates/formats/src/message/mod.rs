@@ -15,6 +15,8 @@ mod thread;
 use std::borrow::Cow;
 
 pub(crate) use self::clues::is_attribution;
+pub use self::markup::PETITION;
+pub(crate) use self::markup::{bare, petition};
 use self::text::Text;
 use self::thread::Thread;
 use crate::limits::LINES;

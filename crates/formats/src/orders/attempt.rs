@@ -7,6 +7,7 @@ use daymarch_text::is_blank;
 
 use super::keywords::{GIVE, LEADING_WORDS, NOUNS, VERBS};
 use super::line::may_be_telephone;
+use super::petitions;
 use crate::limits::LINE_BYTES;
 use crate::source::is_garbled;
 
@@ -19,7 +20,7 @@ const TERSE: usize = 4;
 
 /// Whether a line that cannot be read was meant as an order, or as a heading.
 pub(super) fn is_attempt(line: &str) -> bool {
-    if line.len() > LINE_BYTES || may_be_telephone(line) || orders_a_name(line) {
+    if line.len() > LINE_BYTES || may_be_telephone(line) || orders_a_name(line) || petitions::read(line).is_some() {
         return true;
     }
     let line = without_number(line);

@@ -7,6 +7,7 @@ use daymarch_engine::{Id, Order, Refusal};
 use daymarch_text::{did_you_mean, is_blank};
 
 use super::keywords::{GIVE, LEADING_WORDS, NOUNS, VERBS, verbs};
+use super::petitions;
 use super::tokens::Token;
 use super::words::{Words, lowered, unreadable};
 use crate::limits::LINE_BYTES;
@@ -22,6 +23,7 @@ pub(super) enum Line {
     Turn(u32),
     Faction(Id),
     Order(Order),
+    Petition(String),
 }
 
 pub(super) fn classify(line: &str) -> LineKind {
@@ -30,7 +32,7 @@ pub(super) fn classify(line: &str) -> LineKind {
         Ok(Line::Blank) => LineKind::Blank,
         Ok(Line::Campaign(_)) => LineKind::Title,
         Ok(Line::Turn(_) | Line::Faction(_)) => LineKind::Heading,
-        Ok(Line::Order(_)) => LineKind::Statement,
+        Ok(Line::Order(_) | Line::Petition(_)) => LineKind::Statement,
     }
 }
 
@@ -39,7 +41,12 @@ pub(super) fn is_about_faction(line: &str) -> bool {
     Words::of(line).and_then(|mut words| words.word("")).is_ok_and(|word| word == "faction")
 }
 
+/// A line that could be a petition or an order for a unit called `petition` comes out as the order.
 pub(super) fn parse(line: &str) -> Result<Line, Refusal> {
+    order_or_heading(line).or_else(|refusal| petitions::read(line).unwrap_or(Err(refusal)).map(Line::Petition))
+}
+
+fn order_or_heading(line: &str) -> Result<Line, Refusal> {
     let read = grammar(line).or_else(|refusal| match line.len() {
         ..=LINE_BYTES => second_reading(line).unwrap_or(Err(refusal)),
         _ => Err(refusal),
@@ -181,7 +188,7 @@ impl Words {
             return unreadable("Put `go` before directions, and a unit's name in quotation marks.");
         } else if family.is_empty() {
             let hints = [did_you_mean(&word, &*VERBS), did_you_mean(subject, &*LEADING_WORDS)];
-            let hint = hints.into_iter().find(|hint| !hint.is_empty()).unwrap_or_default();
+            let hint = hints.iter().find(|hint| !hint.is_empty()).map_or(petitions::HINT, String::as_str);
             return unreadable(format!("`{word}` is not an order.{hint}"));
         }
         let second = self.word(&seconds.join(" or "))?;

@@ -4,11 +4,13 @@ mod attempt;
 mod cells;
 mod keywords;
 mod line;
+mod petitions;
 mod sheet;
 mod tokens;
 mod words;
 mod wrapping;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use daymarch_engine::model::Origin;
@@ -17,12 +19,14 @@ use daymarch_engine::{Command, Id, Order, Reason, Refusal, Verdict};
 use self::attempt::is_attempt;
 pub use self::keywords::LEADING_WORDS;
 use self::line::Line;
+pub use self::petitions::Petition;
 use self::sheet::Sheet;
 pub(crate) use self::tokens::{Token, tokens};
 pub(crate) use self::words::Words;
 use self::words::unreadable;
 use crate::defect::excerpt;
 use crate::limits::{PASSED_OVER_LINES, UNREADABLE_LINES};
+pub use crate::message::PETITION;
 use crate::message::{self, LineKind, Message, Status};
 use crate::{Defect, Source};
 
@@ -45,6 +49,10 @@ pub struct Intake {
     pub commands: Vec<Command>,
     /// The lines that did not get that far.
     pub refused: Vec<Verdict>,
+    /// The lines that are for the game master.
+    pub petitions: Vec<Petition>,
+    /// By ordinal, what those of the commands would ask that could as well be petitions.
+    ambiguous: BTreeMap<u32, String>,
     /// The lines that are neither carried out nor refused, as far as [`PASSED_OVER_LINES`].
     pub passed_over: Vec<PassedOver>,
     unreadable: usize,
@@ -58,7 +66,14 @@ struct Entry {
     line: u32,
     faction: Option<Id>,
     /// A line that cannot be read keeps its text.
-    order: Result<Order, (String, Refusal)>,
+    order: Result<Statement, (String, Refusal)>,
+}
+
+enum Statement {
+    Order(Order),
+    Petition(String),
+    /// An order if the faction has a unit called `petition`, and else a petition.
+    Either(Order, String),
 }
 
 /// A line that does not try to be an order, or is not the sender's own.
@@ -81,6 +96,8 @@ impl Intake {
             author,
             commands,
             refused,
+            petitions: Vec::new(),
+            ambiguous: BTreeMap::new(),
             passed_over: Vec::new(),
             unreadable: 0,
             tried: 0,
@@ -108,6 +125,7 @@ impl Intake {
             }
         };
         let (first, mut mismatch, mut faction) = (self.commands.len(), None, None);
+        let first_petition = self.petitions.len();
         let mut lines = wrapping::unwrapped(message.lines_through(Sheet::new));
         while !self.is_over()
             && let Some(message::Line { number, text, status, .. }) = lines.next()
@@ -129,7 +147,11 @@ impl Intake {
                     faction = Some(id);
                     continue;
                 }
-                Ok(Line::Order(order)) => Ok(order),
+                Ok(Line::Order(order)) => match petitions::read(&text) {
+                    Some(Ok(asked)) => Ok(Statement::Either(order, asked)),
+                    _ => Ok(Statement::Order(order)),
+                },
+                Ok(Line::Petition(asked)) => Ok(Statement::Petition(asked)),
                 Ok(heading) => {
                     let Some(refusal) = self.mismatch(&heading) else { continue };
                     Err(mismatch.insert(refusal).clone())
@@ -142,6 +164,7 @@ impl Intake {
         if let Some(refusal) = mismatch {
             let fallen = self.commands.drain(first..).map(|command| Verdict::on(&command, refusal.clone().into()));
             self.refused.extend(fallen);
+            self.refused.extend(self.petitions.drain(first_petition..).map(|one| one.refused(refusal.clone())));
             self.refused.sort_by_key(|verdict| verdict.origin.ordinal);
         }
     }
@@ -152,7 +175,41 @@ impl Intake {
         while !self.is_over()
             && let Some((line, (faction, order))) = orders.next()
         {
-            self.add(&file, Entry { line, faction, order: order.map_err(|refusal| (String::new(), refusal)) });
+            let order = order.map(Statement::Order).map_err(|refusal| (String::new(), refusal));
+            self.add(&file, Entry { line, faction, order });
+        }
+    }
+
+    /// The factions with a line such as `petition attack lille`, which is taken for an order until it is
+    /// [settled](Self::settle_petitions).
+    pub fn ambiguous_factions(&self) -> BTreeSet<Id> {
+        let ambiguous = self.commands.iter().filter(|command| self.ambiguous.contains_key(&command.origin.ordinal));
+        ambiguous.filter_map(|command| command.faction.clone()).collect()
+    }
+
+    /// Makes petitions of such lines, unless their faction has a unit called [`PETITION`].
+    pub fn settle_petitions(&mut self, has_unit: impl Fn(Option<&Id>) -> bool) {
+        let mut texts = std::mem::take(&mut self.ambiguous);
+        if texts.is_empty() {
+            return;
+        }
+        self.commands.retain(|Command { faction, origin, .. }| {
+            let Some(text) = texts.remove(&origin.ordinal).filter(|_| !has_unit(faction.as_ref())) else { return true };
+            self.petitions.push(Petition { origin: origin.clone(), faction: faction.clone(), text });
+            false
+        });
+        self.petitions.sort_by_key(|petition| petition.origin.ordinal);
+    }
+
+    /// Where no petition is filed: gives each a verdict that says what becomes of it, among the `refused`.
+    pub fn accept_petitions(&mut self, fate: &str) {
+        self.refused.extend(self.petitions.drain(..).map(|petition| petition.accepted(fate)));
+    }
+
+    /// Where a petition has no place: lists each as passed over.
+    pub fn pass_over_petitions(&mut self, why: &str) {
+        for Petition { origin: Origin { file, line, .. }, text, .. } in std::mem::take(&mut self.petitions) {
+            self.pass_over(PassedOver { file, line, text: excerpt(&format!("{PETITION} {text}")), why: why.into() });
         }
     }
 
@@ -202,7 +259,7 @@ impl Intake {
 
     fn add(&mut self, file: &Arc<str>, Entry { line, faction, order }: Entry) {
         self.tried += 1;
-        let ordinal = (self.commands.len() + self.refused.len()) as u32;
+        let ordinal = (self.commands.len() + self.refused.len() + self.petitions.len()) as u32;
         let origin =
             Origin { file: file.clone(), line, ordinal, by_game_master: !matches!(self.author, Author::Faction(_)) };
         let (faction, unauthorised) = match (&self.author, faction) {
@@ -218,8 +275,14 @@ impl Intake {
             (_, faction) => (faction, None),
         };
         let (text, refusal) = match (order, unauthorised) {
-            (Ok(order), None) => return self.commands.push(Command { faction, order, origin }),
-            (Ok(order), Some(refusal)) => (order.to_string(), refusal),
+            (Ok(Statement::Order(order)), None) => return self.commands.push(Command { faction, order, origin }),
+            (Ok(Statement::Petition(text)), None) => return self.petitions.push(Petition { origin, faction, text }),
+            (Ok(Statement::Either(order, text)), None) => {
+                self.ambiguous.insert(ordinal, text);
+                return self.commands.push(Command { faction, order, origin });
+            }
+            (Ok(Statement::Order(order) | Statement::Either(order, _)), Some(refusal)) => (order.to_string(), refusal),
+            (Ok(Statement::Petition(text)), Some(refusal)) => (format!("{PETITION} {text}"), refusal),
             (Err((text, refusal)), _) => match self.listed(refusal) {
                 Some(refusal) => (text, refusal),
                 None => return,
@@ -237,7 +300,7 @@ enum Reading {
 fn read(text: &str, status: Status) -> Reading {
     match status {
         Status::Own => match line::parse(text) {
-            Err(_) if !is_attempt(text) => Reading::PassedOver("This is not an order.".into()),
+            Err(_) if !is_attempt(text) => Reading::PassedOver(format!("This is not an order.{}", petitions::HINT)),
             line => Reading::Line(line),
         },
         Status::Doubted(why) => Reading::Line(unreadable(why)),

@@ -5,8 +5,9 @@ use std::iter::Peekable;
 use daymarch_engine::Order;
 use daymarch_engine::model::{Arg, Direction};
 
+use super::attempt::is_attempt;
 use super::line::{self, parse};
-use crate::message::{Line, NARROWEST, Status};
+use crate::message::{Line, NARROWEST, Status, petition};
 
 /// No mail program wraps its lines at more columns.
 const WIDEST: usize = 80;
@@ -30,7 +31,15 @@ fn join<'s>(line: &mut Line<'s>, lines: &mut Peekable<impl Iterator<Item = Line<
             return;
         };
         let word = next.text.split(' ').next().unwrap_or_default().chars().count();
-        if width > WIDEST || width + 1 + word <= NARROWEST || line.text.contains('#') {
+        if width > WIDEST || width + 1 + word <= NARROWEST {
+            return;
+        }
+        if petition(&line.text).is_some() && continues_sentence(&line.text, &next.text) {
+            (width, line.text) = (next.text.chars().count(), format!("{} {}", line.text, next.text).into());
+            lines.next();
+            continue;
+        }
+        if line.text.contains('#') || matches!(parse(&line.text), Ok(line::Line::Petition(_))) {
             return;
         }
         // Quoted-printable that was pasted without its headers breaks a line with `=`.
@@ -48,6 +57,14 @@ fn join<'s>(line: &mut Line<'s>, lines: &mut Peekable<impl Iterator<Item = Line<
         (width, line.text) = (next.text.chars().count(), whole.into());
         lines.next();
     }
+}
+
+/// Whether a line that is no order, and does not try to be one, goes on where the line above has stopped short.
+fn continues_sentence(above: &str, line: &str) -> bool {
+    !above.ends_with(['.', '!', '?'])
+        && line.starts_with(char::is_lowercase)
+        && parse(line).is_err()
+        && !is_attempt(line)
 }
 
 /// Whether it is a step, a number of troops or a move's last word. No line begins with those.

@@ -10,6 +10,7 @@ mod import;
 mod mail;
 mod outside_maps;
 mod pasted;
+mod petitions;
 mod pictures;
 mod render;
 mod rulebook;

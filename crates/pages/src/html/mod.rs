@@ -16,7 +16,7 @@ use sha2::{Digest, Sha256};
 use self::maps::Maps;
 use crate::outline::{Headings, Outline, reinforcements};
 use crate::text::sanitize;
-use crate::{phrases, remarks, status};
+use crate::{correspondence, phrases, remarks, status};
 
 const PAGE: &str = include_str!("report.html");
 const STYLE: &str = include_str!("report.css");
@@ -53,7 +53,7 @@ pub fn report(
         notes => list(report.notes.iter().map(String::as_str), Value::from),
         questions => list(report.questions.iter().filter(|asked| asked.sheet.is_none()), parts::question),
         battle_sheets => list(report.questions.iter().filter_map(parts::battle_sheet), |sheet| sheet),
-        messages => list(&report.messages, |message| list(message.text.lines(), Value::from)),
+        messages => list(correspondence::of(report, names), |one| context!(heading => one.heading, lines => list(one.text.lines(), Value::from))),
         factions => parts::factions(&outline, &maps),
         tally => parts::tally(&outline),
         map => maps.known(),

@@ -11,7 +11,7 @@ use crate::news::means;
 use crate::outline::{Fight, Line, March, Outline};
 use crate::phrases::{self, points, qualities, seasons};
 use crate::remarks::{self, Remark};
-use crate::status;
+use crate::{correspondence, status};
 
 /// Its lines are sanitized. The last of a campaign has no map, and is followed by the [final](final_map) one.
 pub fn report(report: &GetReportResponse) -> Vec<String> {
@@ -41,7 +41,7 @@ pub fn report(report: &GetReportResponse) -> Vec<String> {
         ways_to_win(&report.ways_to_win),
         section("Open questions", questions::lines(report.questions.iter().filter(|asked| !asked.put_off))),
         questions::put_off(&report.questions),
-        report.messages.iter().flat_map(|message| quotation("From the game master", &message.text)).collect(),
+        correspondence::of(report, names).iter().flat_map(|one| quotation(&one.heading, one.text)).collect(),
         section("Battles", outline.battles.iter().flat_map(fight).collect()),
         section("What happened", lines(&outline.news)),
         section(headings.orders, verdicts(&report.orders)),

@@ -13,7 +13,7 @@ use daymarch_engine::{Id, REVISION};
 
 use super::notification::Notification;
 use super::settings::EffectiveSettings;
-use super::{Campaign, Change, Sender, orders, questions, sealed, seats, timing, waiting};
+use super::{Campaign, Change, Sender, letters, orders, questions, sealed, seats, timing, waiting};
 use crate::error::Error;
 
 /// Records a job for a turn, to be finished next.
@@ -108,6 +108,8 @@ pub fn finish_turn(campaign: &mut Campaign, entry: EntryHeader, mut rerun: Optio
         out: old.out,
         waiting: old.waiting,
         proposals: old.proposals,
+        post: old.post,
+        dockets: old.dockets,
         unjudged: true,
         ..Progress::default()
     };
@@ -127,6 +129,7 @@ pub fn finish_turn(campaign: &mut Campaign, entry: EntryHeader, mut rerun: Optio
         }
     } else {
         timing::start_go(campaign);
+        letters::deliver(campaign);
     }
     campaign.notifications.push(Notification::TurnPublished { turn, revised, deadline: campaign.agenda().deadline() });
     Ok(())

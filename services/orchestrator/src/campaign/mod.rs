@@ -8,13 +8,16 @@ pub mod deadline;
 #[cfg(test)]
 pub mod fixture;
 pub mod jobs;
+pub mod letters;
 pub mod missed_deadline;
 pub mod notification;
 pub mod orders;
+pub mod petitions;
 pub mod proposals;
 pub mod questions;
 pub mod renumbering;
 pub mod rerun;
+pub mod rolls;
 pub mod roster;
 pub mod schedule;
 pub mod sealed;
@@ -29,9 +32,10 @@ pub mod waiting;
 use daymarch_api::internal::input::Kind;
 use daymarch_api::internal::{
     CampaignConfig, Halt, Hook, Input, PictureFile, PlayedTurn, Progress, Receipt, StampedInput, Submission,
+    WrittenLetter,
 };
 use daymarch_api::time;
-use daymarch_api::v1::{AuditEntry, CampaignState, Mode, ReportMessage};
+use daymarch_api::v1::{AuditEntry, CampaignState, Mode, Petition, ReportMessage};
 use daymarch_chassis::{Clock, random_bytes};
 use daymarch_engine::{Id, REVISION};
 use jiff::Timestamp;
@@ -67,6 +71,12 @@ pub enum Change {
     Picture(Option<PictureFile>),
     Turn(PlayedTurn),
     Hook(Hook),
+    Letter { written: WrittenLetter, seat: String },
+    DeliverLetters { after: u64 },
+    MarkLetters { faction: String, seat: String, ids: Vec<u32>, is_read: bool },
+    HideLetters { faction: String, seat: String },
+    Petition(Petition),
+    PetitionNumber { number: u32, id: String },
     RemoveJobs { turn: u32 },
     RemoveSubmissions { turn: u32 },
     RemoveHook(Hook),
@@ -88,6 +98,20 @@ impl Campaign {
 
     pub fn now(&self) -> Timestamp {
         self.clock.now()
+    }
+
+    /// The turn whose report has what is written now. After the end, the last report is the only one that there will be.
+    pub fn report_turn(&self) -> u32 {
+        self.progress.turn - u32::from(self.progress.ending.is_some())
+    }
+
+    /// Adds a message to the reports of some factions, or with none of all.
+    pub fn tell(&mut self, factions: Vec<String>, input: u64, text: &str) {
+        let message = ReportMessage { turn: self.report_turn(), text: text.into(), petition: None };
+        let all = self.config.seats.iter().filter(|seat| roster::is_first(seat)).map(|seat| seat.faction.clone());
+        let factions = if factions.is_empty() { all.collect() } else { factions };
+        let changes = factions.into_iter().map(|faction| Change::Message { faction, input, message: message.clone() });
+        self.changes.extend(changes);
     }
 
     /// The last input, on which any entry that is added to the log now rests.

@@ -6,8 +6,11 @@ use jiff::Timestamp;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Notification {
     TurnPublished { turn: u32, revised: bool, deadline: Option<Timestamp> },
-    DeadlineNear { turn: u32, deadline: Timestamp },
+    DeadlineNear { turn: u32, deadline: Timestamp, open_petitions: u32 },
     QuestionAsked { turn: u32, factions: Vec<String>, for_game_master: bool, deadline: Option<Timestamp> },
+    LettersReceived { seats: Vec<String>, count: u32 },
+    PetitionSubmitted { open: u32 },
+    PetitionRuled { faction: String },
     CampaignHeld { turn: u32 },
     CampaignEnded { turn: u32, winners: Vec<String> },
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_api::internal::input::{Kind, Orders};
 use daymarch_api::internal::{Command, Receipt, Ruling, Submission};
-use daymarch_api::v1::{Attendance, Mode, Outcome, ReportMessage, Verdict};
+use daymarch_api::v1::{Attendance, Mode, Outcome, Verdict};
 use daymarch_convert::orders::in_sequence;
 use daymarch_engine::Id;
 
@@ -101,7 +101,7 @@ pub fn request_recheck(campaign: &mut Campaign, input: u64) {
 /// Adds the orders that have lapsed to that input's `receipt`, and to their factions' reports.
 pub fn finish_recheck(campaign: &mut Campaign, checked: Checked, receipt: Receipt) -> Result<(), Error> {
     const MOST: usize = 20;
-    let (input, turn) = (std::mem::take(&mut campaign.progress.unchecked), campaign.progress.turn);
+    let input = std::mem::take(&mut campaign.progress.unchecked);
     campaign.progress.replaced = None;
     let lapsed = flag_lapsed(campaign, checked.lapsed, &[]);
     let dropped: Vec<_> = lapsed.iter().map(|filed| filed.verdict.clone()).collect();
@@ -113,7 +113,7 @@ pub fn finish_recheck(campaign: &mut Campaign, checked: Checked, receipt: Receip
         text.extend((verdicts.len() > MOST).then(|| format!("\nand {} more.", verdicts.len() - MOST)));
         let faction = campaign.roster().faction(faction)?.to_owned();
         *campaign.progress.submissions.entry(faction.clone()).or_default() += 1;
-        campaign.changes.push(Change::Message { faction, input, message: ReportMessage { turn, text } });
+        campaign.tell(vec![faction], input, &text);
     }
     campaign.put_receipt(input, Receipt { dropped, ..receipt });
     replace(campaign, BTreeSet::new(), checked.kept.into_iter().chain(checked.fallen).chain(lapsed));

@@ -116,7 +116,7 @@ pub fn changed(old: Settings, new: Settings, reset: &[String]) -> Result<Setting
     }
     each! {
         schedule, resolve_when_ready, review, fallback, fallback_after, hold_above, grace, reminder, answer_within,
-        table_above, put_off_battles, victory
+        table_above, put_off_battles, victory, courier, open_letters
     }
 }
 

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 
 use super::deadline::{Awaited, Deadline, after};
 use super::notification::Notification;
-use super::{Campaign, Sender};
+use super::{Campaign, Sender, petitions};
 
 /// Starts the schedule that has just been set.
 pub fn start_schedule(campaign: &mut Campaign) {
@@ -102,5 +102,6 @@ pub fn set_reminder(campaign: &mut Campaign) {
 
 pub fn remind(campaign: &mut Campaign, deadline: Timestamp) {
     (campaign.progress.reminder, campaign.progress.reminded) = (None, Some(time::stamp(campaign.now())));
-    campaign.notifications.push(Notification::DeadlineNear { turn: campaign.progress.turn, deadline });
+    let (turn, open_petitions) = (campaign.progress.turn, petitions::count_open(&campaign.progress, ""));
+    campaign.notifications.push(Notification::DeadlineNear { turn, deadline, open_petitions });
 }

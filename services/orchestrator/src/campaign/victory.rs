@@ -4,7 +4,7 @@ use daymarch_api::internal::Halt;
 use daymarch_api::v1::Ending;
 
 use super::notification::Notification;
-use super::{Campaign, SERVER, Sender, waiting};
+use super::{Campaign, SERVER, Sender, letters, waiting};
 
 pub fn end(campaign: &mut Campaign, sender: &Sender, ending: Ending) {
     let winners = if ending.winners.is_empty() { "nobody".into() } else { ending.winners.join(", ") };
@@ -13,6 +13,7 @@ pub fn end(campaign: &mut Campaign, sender: &Sender, ending: Ending) {
     campaign.notifications.push(Notification::CampaignEnded { turn: ending.turn, winners: winners.clone() });
     campaign.set_halt(Halt::Unspecified);
     campaign.progress.ending = Some(ending);
+    letters::deliver(campaign);
     waiting::set(campaign, Default::default());
 }
 

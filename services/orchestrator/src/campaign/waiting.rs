@@ -25,6 +25,7 @@ pub fn tell_sides(campaign: &mut Campaign, told: BTreeMap<String, String>) {
     }
     // A faction has one message for each input, and the result's own is for the orders that lapse.
     let (input, turn) = (campaign.record_action(&Sender::server(), "tell-result"), campaign.progress.turn);
-    let message = |(faction, text)| Change::Message { faction, input, message: ReportMessage { turn, text } };
+    let message =
+        |(faction, text)| Change::Message { faction, input, message: ReportMessage { turn, text, petition: None } };
     campaign.changes.extend(told.into_iter().map(message));
 }

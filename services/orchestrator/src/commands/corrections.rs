@@ -15,7 +15,12 @@ use crate::campaign::{jobs, seats};
 const LONGEST_RULESET: usize = 1 << 20;
 const MOST_WAITING: usize = 8;
 
-async fn read(tx: &Transaction, sender: &Sender, file: File, is_ruleset: bool) -> Reply<(Correction, Charge)> {
+pub(super) async fn read(
+    tx: &Transaction,
+    sender: &Sender,
+    file: File,
+    is_ruleset: bool,
+) -> Reply<(Correction, Charge)> {
     let (source, mut charge) = tx.cx.requests().source(&sender.caller, file).await?;
     // Once it is text, nothing tells that a line of a ruleset did not decode.
     if is_ruleset {
@@ -45,7 +50,7 @@ pub async fn edit(mut tx: Transaction, sender: Sender, req: EditWorldRequest) ->
     tx.commit().await.map(|()| EditWorldResponse { edits, dropped, seats, defects: Vec::new() })
 }
 
-fn begin_edit(campaign: &mut Campaign, sender: &Sender, correction: Correction, summary: &[String]) -> u64 {
+pub(super) fn begin_edit(campaign: &mut Campaign, sender: &Sender, correction: Correction, summary: &[String]) -> u64 {
     campaign.audit(sender.actor(), "edit", summary.join("\n"));
     campaign.progress.built_on = true;
     jobs::begin(campaign, sender, campaign.progress.turn, Kind::Correct(correction))

@@ -7,14 +7,17 @@
 pub mod answer_question;
 pub mod corrections;
 pub mod extend_deadline;
+pub mod letters;
 pub mod lifecycle;
 pub mod mark_ready;
+pub mod petitions;
 pub mod propose_result;
 pub mod queue;
 mod quota;
 pub mod rerun_turn;
 pub mod resolve_turn;
 pub mod review;
+pub mod rulings;
 pub mod seats;
 pub mod send_message;
 pub mod set_picture;
@@ -59,6 +62,8 @@ command_requests! {
     PublishTurnRequest, DiscardTurnRequest, RerunTurnRequest, EditWorldRequest, ReviseRulesRequest, SendMessageRequest,
     CreateWebhookRequest, DeleteWebhookRequest,
     ProposeResultRequest,
+    SendLetterRequest, MarkLettersRequest, SubmitPetitionRequest, WithdrawPetitionRequest, RollForPetitionRequest,
+    RuleOnPetitionRequest,
 }
 
 /// Runs a command that is logic alone, and returns the campaign's status after it.

@@ -45,7 +45,8 @@ async fn play(tx: &mut Transaction, sender: &Sender, mut req: RerunTurnRequest) 
     let played = last_played(tx).await?;
     let (turn, input, has_file) = (played.turn, played.input, req.file.is_some());
     let (file, orders) = (req.file.take(), std::mem::take(&mut req.orders));
-    let (intake, _charge) = tx.cx.requests().orders(&tx.cx.reads, &sender.in_turn(turn), file, orders).await?;
+    let (mut intake, _charge) = tx.cx.requests().orders(&tx.cx.reads, &sender.in_turn(turn), file, orders).await?;
+    intake.pass_over_petitions("A re-run files no petitions.");
     let replacements = replacements(tx, &intake, has_file)?;
     let last = tx.read(move |rows, id| {
         let start = rows.get(&TURNS, &Key::of(id).number(turn - 1))?.unwrap_or_default().sequence;

@@ -5,7 +5,7 @@ use daymarch_api::v1::{ResolveTurnRequest, ResolveTurnResponse};
 use daymarch_chassis::store::{Key, Rows};
 
 use super::{Campaign, Error, Reply, Sender, Transaction, duties};
-use crate::campaign::waiting;
+use crate::campaign::{petitions, waiting};
 use crate::tables::TURNS;
 
 pub async fn handle(mut tx: Transaction, sender: Sender, req: ResolveTurnRequest) -> Reply<ResolveTurnResponse> {
@@ -21,7 +21,8 @@ pub async fn handle(mut tx: Transaction, sender: Sender, req: ResolveTurnRequest
             turn
         }
     };
-    let response = ResolveTurnResponse { turn, state: tx.agenda().state().into(), ..ResolveTurnResponse::default() };
+    let (state, open_petitions) = (tx.agenda().state().into(), petitions::count_open(&tx.progress, ""));
+    let response = ResolveTurnResponse { turn, state, open_petitions, ..ResolveTurnResponse::default() };
     if tx.progress.job != 0 && tx.progress.job_turn == turn {
         return Ok(ResolveTurnResponse { questions: tx.progress.questions.clone(), ..response });
     }

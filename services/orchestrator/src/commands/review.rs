@@ -6,13 +6,14 @@ use daymarch_api::v1::*;
 use daymarch_chassis::Retry;
 
 use super::{Campaign, Error, Reply, Sender, Transaction, once, status};
-use crate::campaign::{jobs, timing};
+use crate::campaign::{jobs, petitions, timing};
 
 pub async fn review(tx: Transaction) -> Reply<ReviewTurnResponse> {
     let (draft, head) = (jobs::draft(&tx)?, tx.progress.head);
     let since = tx.rerun(tx.progress.job).await?.map_or(head, |rerun| rerun.parent);
     let review = tx.compare(head, draft.sequence, Some(since), Retry::Limited).await?;
-    Ok(ReviewTurnResponse { turn: tx.progress.job_turn, hash: draft.hash, ..review })
+    let open_petitions = petitions::count_open(&tx.progress, "");
+    Ok(ReviewTurnResponse { turn: tx.progress.job_turn, hash: draft.hash, open_petitions, ..review })
 }
 
 pub async fn publish(mut tx: Transaction, sender: Sender, _: PublishTurnRequest) -> Reply<PublishTurnResponse> {

@@ -8,7 +8,7 @@ use daymarch_engine::Id;
 
 use super::{Campaign, Error, Reply, Sender, Transaction, duties, once};
 use crate::campaign::roster::is_first;
-use crate::campaign::{seats, view};
+use crate::campaign::{Change, seats, view};
 
 /// Of one faction; the game masters count as one.
 const MOST_SEATS: usize = 64;
@@ -51,6 +51,9 @@ fn new_seat(campaign: &Campaign, req: &CreateSeatRequest) -> Result<SeatRecord, 
 
 /// A faction's seats are kept together.
 fn add_seat(campaign: &mut Campaign, sender: &Sender, seat: SeatRecord) -> u64 {
+    if !seat.faction.is_empty() {
+        campaign.changes.push(Change::HideLetters { faction: seat.faction.clone(), seat: seat.id.clone() });
+    }
     let (input, all) = (campaign.record_audited(sender, "invite-seat", describe(&seat)), &mut campaign.config.seats);
     let at = all.iter().rposition(|other| other.faction == seat.faction).map_or(all.len(), |last| last + 1);
     all.insert(at, seat);

@@ -4,8 +4,6 @@ use daymarch_api::internal::{Halt, Receipt};
 use daymarch_api::v1::{ReportMessage, SendMessageRequest, SendMessageResponse};
 
 use super::{Campaign, Error, Reply, Sender, Transaction};
-use crate::campaign::Change;
-use crate::campaign::roster::is_first;
 
 const LONGEST: usize = 16 << 10;
 
@@ -17,7 +15,7 @@ pub async fn handle(mut tx: Transaction, sender: Sender, req: SendMessageRequest
             tx.commit().await.map(|()| turn)?
         }
     };
-    Ok(SendMessageResponse { message: Some(ReportMessage { turn, text: req.text }) })
+    Ok(SendMessageResponse { message: Some(ReportMessage { turn, text: req.text, petition: None }) })
 }
 
 /// With no factions named, it goes to all. Returns the turn whose report has it.
@@ -28,18 +26,12 @@ fn send(campaign: &mut Campaign, sender: &Sender, factions: &[String], text: &st
     if text.trim().is_empty() || text.len() > LONGEST {
         return Err(Error::BadMessage { most: LONGEST });
     }
-    let mut to = campaign.roster().factions(factions)?;
+    let to = campaign.roster().factions(factions)?;
     let whom = if to.is_empty() { "everyone".into() } else { to.join(", ") };
-    if to.is_empty() {
-        to.extend(campaign.config.seats.iter().filter(|seat| is_first(seat)).map(|seat| seat.faction.clone()));
-    }
     let input = campaign.record_audited(sender, "message", format!("To {whom}: {text}"));
-    // After the end, the last report is the only one that there will be.
-    let turn = campaign.progress.turn - u32::from(campaign.progress.ending.is_some());
+    let turn = campaign.report_turn();
     campaign.put_receipt(input, Receipt { turn, ..Receipt::default() });
-    for faction in to {
-        campaign.changes.push(Change::Message { faction, input, message: ReportMessage { turn, text: text.into() } });
-    }
+    campaign.tell(to, input, text);
     Ok(turn)
 }
 
@@ -48,6 +40,7 @@ mod tests {
     use daymarch_api::v1::{Ending, Mode};
 
     use super::*;
+    use crate::campaign::Change;
     use crate::campaign::fixture::{campaign, host};
 
     #[test]

@@ -8,7 +8,7 @@ use daymarch_api::internal::{Command, Receipt, Ruling};
 use daymarch_api::v1::{Mode, Role, SubmitOrdersRequest, SubmitOrdersResponse};
 use daymarch_chassis::store::{Key, Rows};
 use daymarch_chassis::{Charge, Retry};
-use daymarch_convert::orders::{in_sequence, passed_over, ruling, write_command};
+use daymarch_convert::orders::{in_sequence, passed_over, ruling, verdict, write_command};
 use daymarch_engine::{Reason, Refusal, Verdict};
 use daymarch_formats::orders::Intake;
 use prost::Message;
@@ -16,7 +16,7 @@ use tokio::sync::oneshot;
 use tonic::Request;
 
 use super::queue::Submitted;
-use super::{Campaign, Error, Reply, Sender, Transaction, parts, quota};
+use super::{Campaign, Error, Reply, Sender, Transaction, parts, petitions, quota, transact};
 use crate::campaign::orders::transcript;
 use crate::campaign::view;
 use crate::tables::RECEIPTS;
@@ -33,8 +33,31 @@ pub async fn handle(cx: &Orchestrator, req: Request<SubmitOrdersRequest>) -> Rep
     let sender = sender.for_this_turn();
     let (mut intake, charge) = cx.requests().orders(&cx.reads, &sender.in_turn(sender.turn), file, orders).await?;
     let passed_over = intake.passed_over.drain(..).map(passed_over).collect();
-    let response = cx.tasks.run_to_completion(enqueue(cx.clone(), sender, intake, amend, charge)).await?;
+    let response = if intake.commands.is_empty() && intake.refused.is_empty() && !intake.petitions.is_empty() {
+        transact(cx, &sender.caller.clone(), move |tx| petition_only(tx, sender, intake)).await?
+    } else {
+        cx.tasks.run_to_completion(enqueue(cx.clone(), sender, intake, amend, charge)).await?
+    };
     Ok(SubmitOrdersResponse { passed_over, ..response })
+}
+
+/// Petitions alone are no submission of orders: they wait for no go or review, and leave the seat's attendance as it is.
+async fn petition_only(mut tx: Transaction, sender: Sender, intake: Intake) -> Reply<SubmitOrdersResponse> {
+    if let Some(input) = tx.repeat(&sender).await? {
+        return response(Some(tx.receipt(input).await?));
+    }
+    tx.expect_running()?;
+    quota::spend(&mut tx, &sender.caller, intake.petitions.len(), petition_bytes(&intake)).await?;
+    let orders = petitions::file_lines(&mut tx, &sender, &intake.petitions).into_iter().map(verdict).collect();
+    let input = tx.record_action(&sender, "petition");
+    let (turn, revision) = (tx.progress.turn, view::revision(&tx.progress, &sender.caller));
+    let receipt = Receipt { turn, orders, revision, ..Receipt::default() };
+    tx.put_receipt(input, receipt.clone());
+    tx.commit().await.and_then(|()| response(Some(receipt)))
+}
+
+fn petition_bytes(intake: &Intake) -> usize {
+    intake.petitions.iter().map(|petition| petition.text.len()).sum()
 }
 
 /// Others may be waiting on this future, so it must not be dropped.
@@ -69,7 +92,7 @@ async fn enqueue(
 }
 
 async fn take_batch(mut tx: Transaction, batch: Vec<Submitted>) {
-    let (before, mut taken) = (tx.progress.last_input, Vec::new());
+    let mut taken = Vec::new();
     for Submitted { sender, intake, amend, reply } in batch {
         match take(&mut tx, &sender, intake, amend).await {
             Ok(one) => taken.push((one, reply)),
@@ -78,7 +101,7 @@ async fn take_batch(mut tx: Transaction, batch: Vec<Submitted>) {
     }
     let (taken, replies): (Vec<_>, Vec<_>) = taken.into_iter().unzip();
     let receipts = async {
-        if tx.progress.last_input != before {
+        if !taken.is_empty() && !tx.changes.is_empty() {
             duties::commit_and_run(&mut tx).await?;
         }
         let receipts = tx.read(move |rows, id| {
@@ -111,15 +134,18 @@ async fn take(tx: &mut Transaction, sender: &Sender, intake: Intake, amend: bool
         return Ok(Taken::Refused(Box::new(refuse_all(tx, sender, intake, &why))));
     }
     let commands: Vec<Command> = intake.commands.iter().map(write_command).collect();
-    let refused: Vec<Ruling> = intake.refused.into_iter().map(ruling).collect();
-    let bytes = commands.iter().map(Message::encoded_len).chain(refused.iter().map(Message::encoded_len)).sum();
-    quota::spend(tx, &sender.caller, commands.len() + refused.len(), bytes).await?;
+    let asked = petition_bytes(&intake);
+    let mut refused: Vec<Ruling> = intake.refused.into_iter().map(ruling).collect();
+    let bytes: usize = commands.iter().map(Message::encoded_len).chain(refused.iter().map(Message::encoded_len)).sum();
+    quota::spend(tx, &sender.caller, commands.len() + refused.len() + intake.petitions.len(), bytes + asked).await?;
+    refused.extend(petitions::file_lines(tx, sender, &intake.petitions).into_iter().map(ruling));
     let orders = accept(tx, sender, Orders { commands, refused, amend, ..Orders::default() });
     duties::jobs::record_orders(tx, sender, orders, Retry::Limited).await.map(Taken::Recorded)
 }
 
-/// The receipt for orders that have come out of turn.
-fn refuse_all(campaign: &Campaign, sender: &Sender, mut intake: Intake, why: &Error) -> Receipt {
+/// The receipt for orders that have come out of turn. Their petitions are filed.
+fn refuse_all(campaign: &mut Campaign, sender: &Sender, mut intake: Intake, why: &Error) -> Receipt {
+    intake.refused.extend(petitions::file_lines(campaign, sender, &intake.petitions));
     let refusal = Refusal::general(Reason::NotYourGo, why.to_string());
     intake.refused.extend(intake.commands.iter().map(|command| Verdict::on(command, refusal.clone().into())));
     let (turn, revision) = (campaign.progress.turn, view::revision(&campaign.progress, &sender.caller));

@@ -24,8 +24,17 @@ pub async fn handle(mut tx: Transaction, sender: Sender, req: UpdateCampaignRequ
 }
 
 fn update(campaign: &mut Campaign, sender: &Sender, new: Settings, description: String) {
-    campaign.record_audited(sender, "settings", description);
+    let input = campaign.record_audited(sender, "settings", description);
     let old = campaign.config.settings.replace(new.clone()).unwrap_or_default();
+    match (old.open_letters(), new.open_letters()) {
+        (false, true) => {
+            campaign.tell(Vec::new(), input, "The game master can read the letters that are written from now on.")
+        }
+        (true, false) => {
+            campaign.tell(Vec::new(), input, "The game master cannot read the letters that are written from now on.")
+        }
+        _ => {}
+    }
     let is_rescheduled = new.schedule() != old.schedule();
     if is_rescheduled {
         timing::start_schedule(campaign);

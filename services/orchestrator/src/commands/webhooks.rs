@@ -9,12 +9,15 @@ use crate::campaign::Change;
 
 /// For one seat; a game master has as many again for each faction that they act as.
 const MOST_HOOKS: usize = 5;
-const TOPICS: [WebhookTopic; 5] = [
+const TOPICS: [WebhookTopic; 8] = [
     WebhookTopic::TurnPublished,
     WebhookTopic::DeadlineNear,
     WebhookTopic::QuestionAsked,
     WebhookTopic::CampaignHeld,
     WebhookTopic::CampaignEnded,
+    WebhookTopic::LetterReceived,
+    WebhookTopic::PetitionSubmitted,
+    WebhookTopic::PetitionRuled,
 ];
 
 pub async fn create(mut tx: Transaction, sender: Sender, req: CreateWebhookRequest) -> Reply<CreateWebhookResponse> {
@@ -57,10 +60,14 @@ fn requested(
     if !req.topics.iter().all(|topic| topics.contains(topic)) {
         return Err(Error::UnknownWebhookTopic);
     }
-    // Rivals may read a chat channel, and the call itself would tell them that this faction has a question.
-    let is_shared = format != WebhookFormat::Json && !grant.faction.is_empty();
+    // Rivals may read a chat channel, and the call itself would tell them of a question, a letter or a petition.
+    let is_private = |topic: i32| match WebhookTopic::try_from(topic) {
+        Ok(WebhookTopic::QuestionAsked) => !grant.faction.is_empty(),
+        Ok(WebhookTopic::LetterReceived | WebhookTopic::PetitionSubmitted | WebhookTopic::PetitionRuled) => true,
+        _ => false,
+    };
     topics.retain(|topic| match req.topics.is_empty() {
-        true => !is_shared || *topic != i32::from(WebhookTopic::QuestionAsked),
+        true => format == WebhookFormat::Json || !is_private(*topic),
         false => req.topics.contains(topic),
     });
     match own.iter().find(|own| own.url == url.as_str() && own.format == i32::from(format) && own.topics == topics) {

@@ -3,6 +3,8 @@
 mod access;
 mod campaigns;
 mod corrections;
+mod letters;
+mod petitions;
 mod seats;
 mod turns;
 mod webhooks;

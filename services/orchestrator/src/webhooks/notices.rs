@@ -1,14 +1,14 @@
 //! What a hook is told of a notification, and in what words.
 //!
 //! A body may be read by anyone, so it holds only what the campaign's status shows to every seat,
-//! and whether the hook's own seat has a question.
+//! and whether the hook's own seat has a question, letters or petitions. It never has their text.
 
 use daymarch_api::internal::{Hook, Notice};
 use daymarch_api::time::stamp;
 use daymarch_api::v1::{WebhookFormat, WebhookTopic};
 use daymarch_chassis::random_id;
 use daymarch_engine::Id;
-use daymarch_formats::english::abridged;
+use daymarch_formats::english::{abridged, counted};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
@@ -43,13 +43,21 @@ impl Content {
                 sentence: format!("turn {turn} is {}.", if revised { "revised" } else { "published" }),
                 deadline,
             },
-            Notification::DeadlineNear { turn, deadline } => Self {
-                topic: WebhookTopic::DeadlineNear,
-                kind: "deadline.near",
-                data: json!({"turn": turn}),
-                sentence: format!("orders for turn {turn} are due soon."),
-                deadline: Some(deadline),
-            },
+            Notification::DeadlineNear { turn, deadline, open_petitions } => {
+                let (mut data, mut sentence) = (json!({"turn": turn}), format!("orders for turn {turn} are due soon."));
+                if hook.faction.is_empty() && open_petitions > 0 {
+                    data["openPetitions"] = open_petitions.into();
+                    sentence +=
+                        &format!(" The game master has {} to rule on.", counted(open_petitions.into(), "petition"));
+                }
+                Self {
+                    topic: WebhookTopic::DeadlineNear,
+                    kind: "deadline.near",
+                    data,
+                    sentence,
+                    deadline: Some(deadline),
+                }
+            }
             Notification::QuestionAsked { turn, ref factions, for_game_master, deadline } => {
                 let yours = match hook.faction.as_str() {
                     "" => for_game_master,
@@ -64,6 +72,31 @@ impl Content {
                     deadline,
                 }
             }
+            // By seat, since a game master may have added a hook while acting as the faction.
+            Notification::LettersReceived { ref seats, count } if seats.contains(&hook.seat) => Self {
+                topic: WebhookTopic::LetterReceived,
+                kind: "letter.received",
+                data: json!({"letters": count}),
+                sentence: format!("you have received {}.", counted(count.into(), "letter")),
+                deadline: None,
+            },
+            Notification::PetitionSubmitted { open } if hook.faction.is_empty() => Self {
+                topic: WebhookTopic::PetitionSubmitted,
+                kind: "petition.submitted",
+                data: json!({"openPetitions": open}),
+                sentence: format!("a petition has come in. The game master has {open} to rule on."),
+                deadline: None,
+            },
+            Notification::PetitionRuled { ref faction } if hook.faction == *faction => Self {
+                topic: WebhookTopic::PetitionRuled,
+                kind: "petition.ruled",
+                data: json!({}),
+                sentence: "the game master has ruled on a petition of yours.".into(),
+                deadline: None,
+            },
+            Notification::LettersReceived { .. }
+            | Notification::PetitionSubmitted { .. }
+            | Notification::PetitionRuled { .. } => return None,
             Notification::CampaignHeld { turn } => Self {
                 topic: WebhookTopic::CampaignHeld,
                 kind: "campaign.held",

@@ -11,7 +11,7 @@ use super::cells::{cells, delimiter};
 use super::line::{classify, parse};
 use crate::defect::excerpt;
 use crate::limits::LINE_BYTES;
-use crate::message::{Line, LineKind, Status, is_attribution};
+use crate::message::{Line, LineKind, PETITION, Status, bare, is_attribution, petition};
 use crate::spreadsheet::formula_error;
 use crate::wording::Worded;
 
@@ -112,7 +112,8 @@ impl<'s, I: Iterator<Item = Line<'s>>> Sheet<'s, I> {
             Layout::Bare => first.contains(' ') && first.starts_with(char::is_numeric),
         };
         let is_comment = text.starts_with('#') && first != "#" && formula_error(first).is_none();
-        !is_typed && !is_comment
+        let is_petition = || petition(bare(text)).is_some() && !first.eq_ignore_ascii_case(PETITION);
+        !is_typed && !is_comment && !is_petition()
     }
 
     /// Adds the lines that a quoted cell runs on to.

@@ -6,6 +6,7 @@ use daymarch_engine::model::plain;
 
 use super::headings::{Column, Headings};
 use crate::defect::excerpt;
+use crate::message::petition;
 use crate::orders::keywords::{GIVE, LEADING_WORDS};
 use crate::orders::line::{Line, parse};
 use crate::spreadsheet::formula_error;
@@ -72,6 +73,10 @@ impl<'r> Cells<'r> {
             return Ok(String::new());
         }
         let (unit, verb) = (self.get(Column::Unit), self.get(Column::Verb));
+        if unit.is_none() && verb.is_some_and(|verb| petition(verb).is_some()) {
+            let written = self.0.iter().filter(|(column, _)| column.is_of_order());
+            return Ok(written.map(|(_, cell)| *cell).collect::<Vec<_>>().join(" "));
+        }
         let leads = verb.is_some_and(|verb| {
             LEADING_WORDS
                 .iter()
