@@ -27,11 +27,11 @@ const positions = async (server, campaign) => {
 };
 
 test("the game master starts on a picture, places the territories on it, and removes it", async ({ page, server }) => {
-  await startCreating(page, server, "club", "A scenario file");
+  await startCreating(page, server, "painted", "A scenario file");
   await page.getByLabel("Scenario", { exact: true }).setInputFiles(join(FOLDER, "scenario.toml"));
   await page.getByLabel("Map picture").setInputFiles(join(FOLDER, "map.png"));
   await press(page, "Create campaign");
-  await page.getByRole("link", { name: "club", exact: true }).click();
+  await page.getByRole("link", { name: "painted", exact: true }).click();
   await expect(page.getByRole("banner")).toContainText("Turn 7");
   // Three fifths of the way from Brest to Kent is the pixel 516,160.
   const pixel = await page.evaluate(
@@ -59,7 +59,7 @@ test("the game master starts on a picture, places the territories on it, and rem
   await page.keyboard.press("Shift+ArrowUp");
   await confirm(page, "Save positions");
   await expect(part).toContainText("2 positions saved.");
-  const { lille, rouen, brest } = await positions(server, "club");
+  const { lille, rouen, brest } = await positions(server, "painted");
   expect({ rouen, brest }).toEqual({ rouen: [180, 269], brest: [60, 160] });
   expect(Math.hypot(lille[0] - 283, lille[1] - 77)).toBeLessThan(3);
 
@@ -75,7 +75,7 @@ test("the game master starts on a picture, places the territories on it, and rem
   await colours.getByLabel("Colour of Britain").fill("#c8202f");
   await press(colours, "Save colours");
   await expect(colours).toContainText("saved");
-  expect((await server.call("MapService/GetView", { campaign: "club" })).factions[1].colour).toBe("#c8202f");
+  expect((await server.call("MapService/GetView", { campaign: "painted" })).factions[1].colour).toBe("#c8202f");
 });
 
 test("a finger drags a territory too", async ({ phone, server }) => {
