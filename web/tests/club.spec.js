@@ -110,7 +110,7 @@ test("a club moves in at turn 7, and plays four turns", async ({ page, phone, se
     await press(phone, "Propose a result");
     const form = phone.getByRole("dialog");
     await form.getByLabel(/infantry lost by .*\(24\)/).fill("5");
-    await form.getByLabel("Winner").selectOption("piedmont");
+    await form.getByLabel("Winner").selectOption({ label: "Piedmont" });
     await press(form, "Propose");
     await press(waiting, "Confirm the result from Piedmont");
     await expect(waiting).toBeHidden();
