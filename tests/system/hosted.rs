@@ -110,7 +110,7 @@ fn mistakes_get_a_clear_error_and_change_nothing() {
     assert!(shell.host("campaign create s.toml --name осень").expect(0).err.contains("fixes the seed"));
     shell.host("campaign create s.toml --name ОСЕНЬ").fails_with("NAME_TAKEN");
     shell.host("campaign status осен").fails_with("Did you mean `осень`?");
-    shell.host("report осень").fails_with("--as FACTION");
+    shell.host("orders template осень").fails_with("--as FACTION");
     shell.host("report осень --as green").fails_with("UNKNOWN_FACTION");
     shell.write("o", "1 hold");
     shell.host("orders submit осень o").fails_with("o:1: Put a `faction` line");

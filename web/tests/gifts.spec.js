@@ -19,6 +19,11 @@ test("a gift is made by buttons, and the game master reads of it in the whole tu
   await forces.getByRole("button", { name: /\(3\)|^3 / }).click();
   await press(forces, "Give away…");
   await give("give austria unit 3");
+  await expect(forces.getByRole("button", { name: "Give away…" })).toBeHidden();
+  await press(forces, "Cede lithuania…");
+  await give("give austria place lithuania");
+  await press(forces, "Take back give austria place lithuania");
+  await expect(forces.getByRole("button", { name: "Cede lithuania…" })).toBeVisible();
   await openOrders(page);
   await press(page, "Submit");
   await expect(state(page)).toContainText("Sent. The server has what you see");

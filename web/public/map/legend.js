@@ -75,7 +75,7 @@ export function legend({ scene, colourOf }, rules) {
       entry("unknown", [UNKNOWN]),
     ],
     Factions: [...scene.factions.values()]
-      .filter(({ removed }) => !removed)
+      .filter(({ id, removed }) => !removed || [...scene.places.values()].some(({ owner }) => owner === id))
       .map(({ id, name }) => entry(name || id, [colourOf(id).colour])),
     "Counters: id above, troops below": [
       ...[...elements].map((element) => counterEntry(element, { elements: [element] })),

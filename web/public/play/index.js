@@ -6,7 +6,7 @@ import { fill, h } from "../core/dom.js";
 import { isFinished } from "../page/waiting.js";
 import { drafted } from "./drafted.js";
 import { factionFacts, placeFacts, reinforcements, unitFacts, unitHeading, zoneFacts } from "./facts.js";
-import { giftButton } from "./gifts.js";
+import { giftControls } from "./gifts.js";
 import { warningSwitch } from "./give-order.js";
 import { menu } from "./menu.js";
 import { outcome } from "./outcome.js";
@@ -23,7 +23,7 @@ export function mount(ui) {
   const back = h("button", { class: "plain good forces-back", onclick: () => ui.select({}) }, "‹ All forces");
   const [subject, ground, settings] = [h("div", { tabindex: -1, class: "forces-subject" }), h("div"), h("div")];
   const [due, draft, figures] = [h("div"), h("div"), h("div", { class: "forces-figures" })];
-  const gift = h("div", { class: "row" });
+  const gift = h("div");
   const orders = h("div", { class: "forces-orders" }, figures, unitTools, menu(plan), draft, gift);
   const panel = ui.addTab("forces", "Forces");
   panel.append(outcome(plan), back, subject, orders, ground, units.element, due, settings);
@@ -35,7 +35,7 @@ export function mount(ui) {
     fill(subject, unit ? unitHeading(ui, unit) : place ? placeFacts(ui, place) : factionFacts(plan));
     fill(figures, unit && unitFacts(plan, unit));
     fill(draft, unit && drafted(plan, unit));
-    fill(gift, giftButton(plan));
+    fill(gift, giftControls(plan));
     fill(ground, unit && [zoneFacts(plan), ...placeFacts(ui, unit.at)]);
     fill(settings, isOverview && game.isPlayer && !game.isSealed && !isFinished(game) && warningSwitch());
     fill(due, isOverview && !isFinished(game) && reinforcements(ui));
