@@ -87,6 +87,10 @@ test("a club moves in at turn 7, and plays four turns", async ({ page, phone, se
     await phone.getByRole("heading", { name: "The turn waits for your answer" }).click();
     await press(phone.getByRole("region", { name: "Questions" }), "stand");
     await reach(8);
+    await openTab(page, "Reports");
+    await expect(page.getByRole("article", { name: "Petition france-1" }).last()).toContainText("The bridge burns.");
+    await expect(page.getByRole("list", { name: "Headlines" })).toContainText("The battle waits for the table");
+    await openTab(page, "Campaign");
   });
 
   await test.step("turn 8", async () => {

@@ -55,13 +55,15 @@ pub fn cast(draft: &mut Draft, routes: &Routes<'_>) {
     if spells(rules).next().is_none() {
         return;
     }
+    let is_unbound = |draft: &Draft, unit| !draft.world().sparse().standing.contains_key(&unit);
     for caster in draft.units() {
         let is_needed_here = routes.survey.threats.at(draft.at(caster)) > 0;
-        if !has_power(draft, caster) || is_needed_here || send(draft, routes, caster, |_, _| true).is_some() {
+        let is_able = has_power(draft, caster) && is_unbound(draft, caster);
+        if !is_able || is_needed_here || send(draft, routes, caster, is_unbound).is_some() {
             continue;
         }
         let (Some(flight), at) = (rules.get::<Flight>(), draft.at(caster)) else { continue };
-        for army in draft.world().by_id(draft.own_at(at)) {
+        for army in draft.world().by_id(draft.own_at(at).filter(|army| is_unbound(draft, *army))) {
             let kind = draft.kind(army);
             let by_air = || routes.front(&kind.with(draft.world(), flight.tag)).time_or_never(at);
             if kind.role == Role::Army && by_air() + WORTHWHILE <= routes.front(&kind).time_or_never(at) {

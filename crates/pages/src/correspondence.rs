@@ -27,7 +27,7 @@ pub fn message(ReportMessage { text, petition, .. }: &ReportMessage) -> Vec<Quot
     let (id, turn) = (&petition.id, petition.turn);
     let rolls: String = petition.rolls.iter().map(|one| format!(". Rolled {}", roll(one))).collect();
     vec![
-        Quotation { heading: format!("Your petition {id}, of turn {turn}"), text: &petition.text },
+        Quotation { heading: format!("The petition {id}, of turn {turn}"), text: &petition.text },
         Quotation { heading: format!("The game master's ruling on {id}{rolls}"), text },
     ]
 }

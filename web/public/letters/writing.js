@@ -31,7 +31,11 @@ export function letterForm(ui, thread, sent) {
   const [text, to] = [keptText(ui, `letter-${thread}`), ticks("To")];
   const [courier, button] = [h("small", { class: "muted" }), h("button", { class: "primary" }, "Send letter")];
   let [replyTo, isPrivate, areTicksEdited] = [0, true, false];
-  withFactions(game, (factions) => to.offer(factions.filter(([id]) => id !== game.faction)));
+  // One that has been removed can still be answered.
+  withFactions(game, (parties) => {
+    const all = [...game.factions.keys()].map((id) => [id, game.factionName(id)]);
+    to.offer((thread ? all : parties).filter(([id]) => id !== game.faction));
+  });
   to.element.addEventListener("input", () => (areTicksEdited = true));
   // A letter goes out on the terms that were shown when it was begun.
   text.box.addEventListener("input", () => (isPrivate ||= !game.status.settings?.openLetters));

@@ -68,14 +68,15 @@ export function defects(found, source) {
  * @param {T.Verdict[] | undefined} orders
  */
 export function verdicts(game, orders) {
-  return paged(orders, ({ faction, seat = faction, text, outcome, message }) => {
+  return paged(orders, ({ faction, seat = faction, text, outcome, message, warnings = [] }) => {
     const isShort = /REFUSED|PARTIAL/.test(outcome);
     return [
       faction && h("span", { class: "muted" }, `${game.factionName(faction)}${seat === faction ? "" : ` (${seat})`}: `),
       h("code", {}, text),
       " ",
       h("span", { class: isShort ? "chip bad" : "chip" }, plain(outcome, "OUTCOME")),
-      isShort && h("div", { class: "muted" }, message),
+      (isShort || outcome === "OUTCOME_ACCEPTED") && h("div", { class: "muted" }, message),
+      ...warnings.map((warning) => h("div", { class: "bad" }, warning)),
     ];
   });
 }

@@ -13,7 +13,7 @@ const MOST_HEADLINES = 8;
 const isOfGround = (event) => ["captured", "abandoned"].includes(kindOf(event));
 
 /**
- * The weightiest come first: factions that are out, bases, battles, gifts, other units destroyed, and other places.
+ * The weightiest come first: factions that come or go, bases, battles, gifts, other units destroyed, and other places.
  * @param {T.GameEvent[]} events
  * @param {Why} why
  */
@@ -22,10 +22,10 @@ export function headlines(events, why) {
   const fallen = new Set(fighters.filter(({ destroyed }) => destroyed).map(({ unit }) => unit));
   /** @type {((event: T.GameEvent) => boolean)[]} */
   const ranks = [
-    (event) => kindOf(event) === "out",
+    (event) => kindOf(event) === "out" || (kindOf(event) === "edited" && !event.places),
     // A base has a sentence to itself.
     (event) => isOfGround(event) && !event.fold,
-    (event) => Boolean(event.battle),
+    (event) => Boolean(event.battle) || kindOf(event) === "battle put off",
     (event) => kindOf(event) === "given",
     (event) => kindOf(event) === "destroyed" && !fallen.has(event.unit ?? ""),
     (event) => isOfGround(event) && Boolean(event.fold),

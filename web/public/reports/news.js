@@ -28,7 +28,7 @@ export function messages({ game }) {
   game.on("status", () => {
     const now = new Set(game.messages.map((message) => JSON.stringify(message)));
     const isNews = [...now].some((message) => !known.has(message));
-    if (isNews) notify("The game master has written to you: see Reports.");
+    if (isNews && game.faction) notify("The game master has written to you: see Reports.");
     if (isNews || now.size !== known.size) fill(element, messageCards(game, game.messages));
     known = now;
   });

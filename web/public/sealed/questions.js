@@ -58,7 +58,9 @@ export function mountQuestions(ui) {
     if (shown === JSON.stringify([open, battles])) return;
     shown = JSON.stringify([open, battles]);
     const urgent = battles.filter(({ putOff }) => !putOff);
-    const table = urgent.length > 0 ? "To be fought on the table" : `${counted(battles.length, "battle")} waiting`;
+    const isAsked = battles.some(({ proposals }) => proposals?.some(({ faction }) => faction !== game.faction));
+    const waiting = urgent.length > 0 ? "To be fought on the table" : `${counted(battles.length, "battle")} waiting`;
+    const table = isAsked ? `${waiting}: a result is proposed` : waiting;
     const summary = h("summary", {}, h("h2", {}, open.length > 0 ? "The turn waits for your answer" : table));
     fill(
       folder,

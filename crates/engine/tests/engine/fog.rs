@@ -236,6 +236,7 @@ fn a_notice_names_a_foreign_unit_only_where_it_was_seen_or_fought() {
                             assert!(places.iter().all(|place| Lens::of(&world, faction).sees(*place)), "{event:?}");
                         }
                         (_, Fact::Fought(battle)) => assert!(battle.fighters().any(|fighter| is_own(fighter.unit))),
+                        (_, Fact::Reassigned { unit, faction: to, .. }) => assert!(is_own(*unit) || *to == faction),
                         (_, fact) => assert!(fact.subject().is_none_or(is_own), "{event:?}"),
                     }
                 }

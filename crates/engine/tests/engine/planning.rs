@@ -130,9 +130,12 @@ fn every_listed_action_passes_a_check_and_most_kinds_get_listed() {
                 }
             }
         });
-        // Turncards are never listed, and these worlds seldom have what the others need.
+        // Turncards and gifts are never listed, and these worlds seldom have what the others need.
         let rare = [
             "turncard",
+            "give",
+            "give unit",
+            "give place",
             "transfer",
             "move-people",
             "stop",

@@ -34,7 +34,7 @@ impl Touched {
         let fault = |id: &Id, question: &str| {
             format!(
                 "`{id}` is locked in a battle, so it cannot be moved, removed or handed over. First answer `{question}` \
-                 with its result, or with `cancel`."
+                 with its result, or call it off with `cancel`."
             )
         };
         let line = |unit| self.units.get(&unit).copied().unwrap_or(0);

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use daymarch_engine::mechanics::neutrals::Neutrals;
+use daymarch_engine::mechanics::stacking::Stacking;
 use daymarch_engine::model::{Notes, ValueId};
-use daymarch_engine::{FactionId, Id, Place, Points, Unit, World};
+use daymarch_engine::{Fact, FactionId, Id, Place, Points, Unit, World};
 
 use super::{Entry, Force, Position, Post, Settings, Side, Site, Start};
 use crate::scenario::Aim;
@@ -12,6 +13,7 @@ use crate::victory::Victory;
 
 /// With sentences on what it leaves out.
 pub(super) fn position<'w>(world: &'w World, aim: &Aim, ruleset: String) -> (Position<'w>, Vec<String>) {
+    let (rules, world) = (world.rules(), &disengaged(world));
     let (board, derived) = (world.board(), world.rules().vocabulary.derived());
     let terrain = |place| board.contains(place).then(|| board.terrain(place).without(derived));
     let grid = board.grid().map(|grid| (*grid, (0..board.slots() as u32).map(Place).map(terrain).collect()));
@@ -49,7 +51,24 @@ pub(super) fn position<'w>(world: &'w World, aim: &Aim, ruleset: String) -> (Pos
         ..Settings::default()
     };
     let factions = factions.iter().map(|own| described(world, *own, aim, side)).collect();
-    (Position { rules: world.rules(), ruleset, settings, grid, places: sites, factions, units }, notes)
+    (Position { rules, ruleset, settings, grid, places: sites, factions, units }, notes)
+}
+
+/// The world with the forces that marched into a waiting battle back where they came from. No scenario can say that they
+/// keep that place and may retreat to it, so left on the field they would lose both.
+fn disengaged(world: &World) -> World {
+    let (mut before, most) = (world.clone(), world.rules().get::<Stacking>().map_or(usize::MAX, |own| own.limit));
+    for battle in world.waiting_battles() {
+        for &(unit, at) in battle.origins.iter().filter(|(unit, _)| !battle.landed.contains(unit)) {
+            let Unit { faction, carrier, .. } = *world.unit(unit);
+            let is_open = before.standing(at).count() < most
+                && before.standing(at).all(|other| !world.are_enemies(faction, world.unit(other).faction));
+            if carrier.is_none() && is_open {
+                before.apply(&Fact::Placed { unit, at, carrier });
+            }
+        }
+    }
+    before
 }
 
 /// The value that counts neutrals, if a new campaign would put some here although there are none.
@@ -133,7 +152,10 @@ fn omissions(world: &World) -> String {
         (true, "orders, seats, settings, letters, petitions and past turns"),
         (world.has_fog(), "what each faction has seen"),
         (world.units().any(|(_, unit)| unit.spent != Points::ZERO), "the points that units have spent in this turn"),
-        (world.waiting_battles().next().is_some(), "the battles that are put off, whose forces will fight anew"),
+        (
+            world.waiting_battles().next().is_some(),
+            "the battles that are put off, so those who marched into one are back where they came from",
+        ),
         (!sparse.standing.is_empty(), "standing orders"),
         (!sparse.leaders.is_empty(), "who follows whom"),
         (!sparse.losses.is_empty(), "the chosen sequence of losses"),

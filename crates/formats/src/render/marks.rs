@@ -1,6 +1,6 @@
 //! What happened in a turn, drawn over the map: arrows for moves, and crossed swords for battles.
 
-use daymarch_engine::{FactionId, Place};
+use daymarch_engine::{FactionId, Lens, Place};
 
 use super::canvas::Canvas;
 use super::markup::{INK, Point};
@@ -11,6 +11,16 @@ use crate::buffer::Buffer;
 pub struct Marks {
     pub trails: Vec<Trail>,
     pub battles: Vec<Place>,
+}
+
+impl Marks {
+    /// The places where a battle is seen to wait.
+    pub fn waiting(lens: Lens<'_>) -> Self {
+        let fields = lens.world().waiting_battles().flat_map(|battle| &battle.field).copied();
+        let mut battles: Vec<_> = fields.filter(|place| lens.sees_battle(*place)).collect();
+        battles.sort();
+        Self { trails: Vec::new(), battles }
+    }
 }
 
 /// The way that a unit went, from its start.

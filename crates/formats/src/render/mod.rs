@@ -34,8 +34,14 @@ const MOST_PIXELS: f64 = 8000.0;
 /// The whole board, with a key. Whether the lens's faction may see the `picture` is for the caller to decide.
 pub fn svg(lens: Lens<'_>, picture: Option<&Picture>) -> String {
     let (atlas, mut body) = (Atlas::new(lens, picture), Buffer::default());
-    let crop =
-        Crop { name: "", window: atlas.whole(), only: None, focus: None, marks: &Marks::default(), is_labelled: false };
+    let crop = Crop {
+        name: "",
+        window: atlas.whole(),
+        only: None,
+        focus: None,
+        marks: &Marks::waiting(lens),
+        is_labelled: false,
+    };
     let map = atlas.draw(&mut body, &crop);
     let Point(width, height) = atlas.legend.draw(&mut body, &atlas.scene, map.corner + map.size);
 

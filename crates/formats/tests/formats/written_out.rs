@@ -4,12 +4,13 @@ use std::io::Cursor;
 
 use calamine::{Data, Reader, Xlsx};
 use daymarch_engine::World;
+use daymarch_engine::turn::Job;
 use daymarch_formats::games::{GAMES, Game};
 use daymarch_formats::import::Files;
 use daymarch_formats::position::{Format, Start, Written, write_out};
 use daymarch_formats::scenario::Aim;
 use daymarch_formats::{RulesetChoice, Scenario, Source, ruleset};
-use daymarch_test_support::playing::{dice, edited, scenario, turn, world};
+use daymarch_test_support::playing::{commands, dice, edited, scenario, turn, unit, world};
 
 /// A line for each thing that a position has, read from the world itself.
 fn facts(world: &World) -> Vec<String> {
@@ -169,4 +170,23 @@ fn a_removed_faction_is_not_written_out() {
     let (never, removed) = (world(&text("")), edited(&world(&text("{ id = 'green' },")), "remove faction green"));
     let written = write_out(&removed, &Aim::default(), "c", None, Format::Scenario).unwrap();
     assert_eq!(facts(&read_back(&written, "hex-and-counter").begin(dice())), facts(&never));
+}
+
+#[test]
+fn an_army_whose_battle_waits_is_written_out_where_it_came_from() {
+    let start = world(
+        "ruleset = 'napoleonic'
+        faction = [{ id = 'red', owns = ['metz'], stance.blue = 'war' }, { id = 'blue', owns = ['mainz'] }]
+        unit = [
+            { id = 1, faction = 'red', at = 'metz', troops.infantry = 8 },
+            { id = 2, faction = 'blue', at = 'mainz', troops.infantry = 5 },
+        ]
+        map.grid = 'territories'
+        map.territory = [{ id = 'metz', terrain = 'land', borders = ['mainz'] }, { id = 'mainz', terrain = 'land' }]",
+    );
+    let job = Job::whole_turn(&start.rules().turn, commands(&start, "1 move mainz"));
+    let locked = job.play_answered(start, dice(), [("1-battle-mainz".into(), "later".into())].into()).unwrap().world;
+    let written = write_out(&locked, &Aim::default(), "c", None, Format::Scenario).unwrap();
+    let again = read_back(&written, "napoleonic").begin(dice());
+    assert_eq!([&locked, &again].map(|world| world.board().name(unit(world, "1").at)), ["mainz", "metz"]);
 }

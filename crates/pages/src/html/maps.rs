@@ -25,7 +25,7 @@ impl<'w> Maps<'w> {
         let battles = events.iter().filter_map(|event| lens.board().find(&event.battle.as_ref()?.at));
         let marks = Marks {
             trails: events.iter().filter_map(|event| trail(lens, event)).collect(),
-            battles: battles.collect::<BTreeSet<Place>>().into_iter().collect(),
+            battles: battles.chain(Marks::waiting(lens).battles).collect::<BTreeSet<Place>>().into_iter().collect(),
         };
         Self { lens, atlas: Atlas::new(lens, picture), marks }
     }

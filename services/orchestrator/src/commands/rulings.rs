@@ -78,16 +78,19 @@ async fn open(tx: &Transaction, sender: &Sender, id: &str) -> Reply<Petition> {
     Ok(petitions::expect_open(&petition).map(|()| petition)?)
 }
 
-/// Closes a petition with its ruling, which goes to its faction as a message. Returns the input.
+/// Closes a petition with its ruling, which goes to its faction as a message, and into the game master's report. Returns the input.
 fn answer(campaign: &mut Campaign, sender: &Sender, mut petition: Petition) -> u64 {
     // Everyone can read the audit log after the end, so it has neither text.
     let input = campaign.record_audited(sender, "ruling", &petition.id);
     let (faction, turn) = (petition.faction.clone(), campaign.report_turn());
     petition.set_state(PetitionState::Ruled);
     petition.ruled_in = turn;
-    let shown = petitions::for_faction(petition.clone());
-    let message = ReportMessage { turn, text: petition.ruling.clone(), petition: Some(shown) };
-    campaign.changes.push(Change::Message { faction: faction.clone(), input, message });
+    for (faction, shown) in
+        [(faction.clone(), petitions::for_faction(petition.clone())), (String::new(), petition.clone())]
+    {
+        let message = ReportMessage { turn, text: petition.ruling.clone(), petition: Some(shown) };
+        campaign.changes.push(Change::Message { faction, input, message });
+    }
     campaign.notifications.push(Notification::PetitionRuled { faction });
     petitions::update(campaign, petition);
     input
