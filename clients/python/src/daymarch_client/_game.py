@@ -50,8 +50,12 @@ class Game(Api):
 
     @property
     def my_questions(self) -> list[v1.Question]:
-        """The questions that wait for the caller's answer. A battle that has been put off is not among them."""
-        return [question for question in self.questions if question.faction == self.faction and not question.put_off]
+        """The questions that wait for the caller's answer, without battles that are put off."""
+        return [
+            question
+            for question in self.questions
+            if question.faction == self.faction and not question.put_off
+        ]
 
     @property
     def is_my_go(self) -> bool:
