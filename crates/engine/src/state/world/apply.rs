@@ -151,7 +151,7 @@ impl World {
             Fact::UnitAnnotated { unit, notes } => self.units[unit.index()].notes = notes.clone(),
             Fact::PlaceAnnotated { place, notes } if notes.is_empty() => _ = self.sparse.notes.remove(place),
             Fact::PlaceAnnotated { place, notes } => _ = self.sparse.notes.insert(*place, notes.clone()),
-            Fact::Positioned { place, position } => self.set_position(*place, *position),
+            Fact::Positioned { place, position } => self.amend_territory(*place, |own| own.position = Some(*position)),
             Fact::Coloured { faction, colour } => Arc::make_mut(&mut self.factions[faction.index()]).colour = *colour,
             Fact::Reassigned { unit, faction, id } => {
                 id.iter().for_each(|id| self.rename(*unit, id));
@@ -161,7 +161,7 @@ impl World {
             Fact::TerrainSet { places, terrain } => self.set_terrain(places, *terrain),
             Fact::BorderSet { between, edge } => self.set_border(*between, *edge),
             Fact::Adjoined { between, adjoin } => self.adjoin(*between, *adjoin),
-            Fact::Valued { place, value } => self.set_worth(*place, *value),
+            Fact::Valued { place, value } => self.amend_territory(*place, |own| own.value = *value),
             Fact::FactionAdded(faction) => self.add_faction(faction.as_ref().clone()),
             Fact::FactionNamed { faction, name } => {
                 Arc::make_mut(&mut self.factions[faction.index()]).name.clone_from(name);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::World;
-use crate::model::{Board, Edge, FactionId, Place, Words};
+use crate::model::{Board, Edge, FactionId, Place, Territory, Words};
 
 impl World {
     /// The board as a faction last saw it. It is the true one wherever the faction has never been.
@@ -28,10 +28,10 @@ impl World {
         self.sparse.chart.is_some() || self.knowledge(faction).explored.contains(place)
     }
 
-    /// It concerns only the drawing, so nobody misses it.
-    pub(super) fn set_position(&mut self, place: Place, position: [i32; 2]) {
+    /// A correction of the map, which nobody misses.
+    pub(super) fn amend_territory(&mut self, place: Place, change: impl FnOnce(&mut Territory)) {
         self.remembered_boards.clear();
-        Arc::make_mut(&mut self.setting).board.amend(place, |territory| territory.position = Some(position));
+        Arc::make_mut(&mut self.setting).board.amend(place, change);
         self.rebuild_remembered_boards();
     }
 
@@ -74,13 +74,6 @@ impl World {
         }
         let derived = self.rules().vocabulary.derived();
         between.into_iter().for_each(|end| self.set_terrain(&[end], self.board().terrain(end).without(derived)));
-    }
-
-    /// Likewise.
-    pub(super) fn set_worth(&mut self, place: Place, value: u32) {
-        self.remembered_boards.clear();
-        Arc::make_mut(&mut self.setting).board.amend(place, |territory| territory.value = value);
-        self.rebuild_remembered_boards();
     }
 
     pub(super) fn set_border(&mut self, [a, b]: [Place; 2], edge: Edge) {
