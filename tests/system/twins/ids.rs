@@ -245,6 +245,47 @@ async fn a_battle_out_of_sight_is_unknown_whether_it_waits_or_not() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn gifts_and_values_out_of_sight_are_unknown_and_a_removal_tells_nothing_of_what_went() {
+    let scenario = "ruleset = 'napoleonic'
+        map.grid = 'territories'
+        map.territory = [
+            { id = 'paris', terrain = 'land', borders = ['metz'] },
+            { id = 'metz', terrain = 'land', borders = ['poland'] },
+            { id = 'poland', terrain = 'land', borders = ['vilna'] },
+            { id = 'vilna', terrain = 'land', borders = ['minsk'] },
+            { id = 'minsk', terrain = 'land' },
+        ]
+        faction = [
+            { id = 'red', owns = ['paris'] },
+            { id = 'blue', owns = ['poland', 'minsk'], values = { treasury = 9 } },
+            { id = 'green', owns = ['vilna'] },
+        ]
+        unit = [
+            { id = 1, faction = 'red', at = 'paris', troops = { infantry = 1 } },
+            { id = 2, faction = 'blue', at = 'poland', troops = { infantry = 1 } },
+            { id = 3, faction = 'green', at = 'vilna', troops = { infantry = 1 } },
+            { id = 4, faction = 'blue', at = 'minsk', troops = { infantry = 1 } },
+        ]";
+    let receiver = Receiver::listen();
+    let mut twins = Twins::of(scenario, &["poland", "minsk"], &["2", "4"], &receiver).await;
+    twins.enter("blue", ["4 hold", "give green treasury=5\ngive green unit 4\ngive green place minsk"]).await;
+    for twin in [&twins.plain, &twins.changed] {
+        twin.host.end_turn(1, true).await.unwrap();
+    }
+    assert_eq!(ids(twins.changed.seat(2), "green").await, ["3", "4"]);
+    twins.compare().await;
+
+    let edit = |text| json!({"file": json_file(text)});
+    twins.changed.curl.must("EditWorld", edit("place minsk value 7")).await;
+    twins.compare().await;
+    for twin in [&twins.plain, &twins.changed] {
+        twin.curl.must("EditWorld", edit("faction blue name \"Blues\"\nremove faction green")).await;
+    }
+    twins.compare().await;
+    twins.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn an_alias_does_not_follow_from_the_seed_and_goes_with_an_export() {
     let scenario = "ruleset = 'old-world'
         seed = 1
