@@ -25,6 +25,13 @@ bench suite="" *names:
     cargo build --release --locked -p daymarch -p daymarch-bench-engine -p daymarch-bench-hosted -p daymarch-bench-games
     @for suite in {{ if suite == "" { "engine hosted games" } else { suite } }}; do "${CARGO_TARGET_DIR:-target}/release/bench-$suite" {{ names }} || exit; done
 
+# Build the last release into target/last-release, and say how to have the benchmarks compare with it
+last-release commit="0748f0f":
+    rm -rf target/last-release/source && mkdir -p target/last-release/source
+    git archive {{ quote(commit) }} | tar -xm -C target/last-release/source
+    cd target/last-release/source && cargo build --release --locked -p daymarch --target-dir ..
+    @echo "export DAYMARCH_RELEASE=$PWD/target/last-release/release/daymarch"
+
 # Fuzz the readers with cargo-fuzz: each target, or those named, for so many seconds
 fuzz seconds="600" *targets:
     for target in {{ if targets == "" { "$(cargo fuzz list)" } else { targets } }}; do cargo fuzz run --sanitizer none --debug-assertions "$target" -- -max_total_time={{ seconds }} -timeout=60 -rss_limit_mb=4096 || exit; done

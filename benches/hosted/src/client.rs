@@ -2,6 +2,7 @@
 
 use daymarch_api::pieces::join;
 use daymarch_api::v1::campaign_service_client::CampaignServiceClient;
+use daymarch_api::v1::correction_service_client::CorrectionServiceClient;
 use daymarch_api::v1::file::Content;
 use daymarch_api::v1::movement_service_client::MovementServiceClient;
 use daymarch_api::v1::reporting_service_client::ReportingServiceClient;
@@ -120,6 +121,19 @@ impl Client {
     pub async fn reach(&self, unit: &str) -> anyhow::Result<GetReachResponse> {
         let request = GetReachRequest { campaign: self.campaign.clone(), unit: unit.into(), ..Default::default() };
         Ok(join(MovementServiceClient::new(self.link()?).get_reach(request).await?).await?)
+    }
+
+    /// Plays the last turn again with some units' orders replaced, and gives its hash.
+    pub async fn rerun(&self, orders: &str) -> anyhow::Result<String> {
+        let (campaign, file) = (self.campaign.clone(), file(Content::Text(orders.into())));
+        let request = RerunTurnRequest { campaign, file, amend: true, request_id: random_id(), ..Default::default() };
+        Ok(join(CorrectionServiceClient::new(self.link()?).rerun_turn(request).await?).await?.hash)
+    }
+
+    /// The lines of the latest report, as `daymarch report` prints them.
+    pub async fn text_report(&self) -> anyhow::Result<Vec<String>> {
+        let request = RenderReportRequest { campaign: self.campaign.clone(), ..Default::default() };
+        Ok(join(ReportingServiceClient::new(self.link()?).render_report(request).await?).await?.lines)
     }
 
     pub async fn report(&self) -> anyhow::Result<GetReportResponse> {

@@ -20,9 +20,11 @@ const AT_REST: f64 = 0.05;
 
 pub struct Cluster {
     pub instances: Vec<Instance>,
-    nats: Process,
+    /// There is none if one process has all the services.
+    nats: Option<Process>,
     nats_url: String,
     data: TempDir,
+    binary: PathBuf,
 }
 
 pub struct Instance {
@@ -33,12 +35,38 @@ pub struct Instance {
 }
 
 /// The binary that was built with this one.
-fn daymarch() -> anyhow::Result<PathBuf> {
+pub fn daymarch() -> anyhow::Result<PathBuf> {
     Ok(std::env::current_exe()?.with_file_name("daymarch"))
+}
+
+/// The binary of the last release, if one is named to compare with. `just last-release` builds it.
+pub fn release() -> Option<PathBuf> {
+    std::env::var_os("DAYMARCH_RELEASE").map(PathBuf::from)
+}
+
+/// The system's folder for temporary files may be in memory, where a sync costs nothing.
+fn data_folder() -> anyhow::Result<TempDir> {
+    Ok(TempDir::new_in(daymarch()?.with_file_name(""))?)
 }
 
 impl Cluster {
     pub async fn start() -> anyhow::Result<Self> {
+        Self::of(daymarch()?).await
+    }
+
+    /// `daymarch up`, which counts as the gateway's instance.
+    pub fn in_one_process(binary: PathBuf) -> anyhow::Result<Self> {
+        let (data, mut command) = (data_folder()?, Command::new(&binary));
+        command.args(["up", "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0", "--data"]);
+        command.arg(data.path().join("0")).env("DAYMARCH_CLUSTER_SECRET", SECRET).env("RUST_LOG", "error");
+        let mut process = Process::spawn(command)?;
+        let (metrics_url, url) = (process.wait_for("Metrics are at ")?, process.wait_for("listening on ")?);
+        let instances = vec![Instance { service: Service::Gateway, process, url, metrics_url }];
+        Ok(Self { instances, nats: None, nats_url: String::new(), data, binary })
+    }
+
+    /// A process of this binary for each service.
+    pub async fn of(binary: PathBuf) -> anyhow::Result<Self> {
         let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../scripts/nats-server");
         let found = Command::new(script).stderr(Stdio::inherit()).output()?;
         ensure!(found.status.success(), "the benchmarks need nats-server");
@@ -46,9 +74,7 @@ impl Cluster {
         command.args(["-c", r#"exec "$0" --addr 127.0.0.1 --port -1 2>&1"#, str::from_utf8(&found.stdout)?.trim()]);
         let mut nats = Process::spawn(command)?;
         let nats_url = format!("nats://{}", nats.wait_for("client connections on ")?);
-        // The system's folder for temporary files may be in memory, where a sync costs nothing.
-        let data = TempDir::new_in(daymarch()?.with_file_name(""))?;
-        let mut cluster = Self { instances: Vec::new(), nats, nats_url, data };
+        let mut cluster = Self { instances: Vec::new(), nats: Some(nats), nats_url, data: data_folder()?, binary };
         cluster.launch(&Service::ALL).await?;
         Ok(cluster)
     }
@@ -56,7 +82,7 @@ impl Cluster {
     /// Starts some more instances together, and waits until the cluster is ready.
     pub async fn launch(&mut self, services: &[Service]) -> anyhow::Result<()> {
         let spawn = |(number, service): (usize, &Service)| {
-            let mut command = Command::new(daymarch()?);
+            let mut command = Command::new(&self.binary);
             command.args(["serve", service.name(), "--nats", &self.nats_url]);
             command.args(["--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0", "--data"]);
             command.arg(self.data.path().join(number.to_string()));
@@ -97,7 +123,7 @@ impl Cluster {
     /// The services, and then nats-server.
     pub fn processes(&self) -> impl Iterator<Item = (&str, &Process)> {
         let services = self.instances.iter().map(|instance| (instance.service.name(), &instance.process));
-        services.chain([("nats", &self.nats)])
+        services.chain(self.nats.iter().map(|nats| ("nats", nats)))
     }
 
     pub fn each(&self, figure: fn(&Process) -> anyhow::Result<f64>) -> anyhow::Result<Vec<f64>> {

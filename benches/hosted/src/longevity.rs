@@ -18,25 +18,27 @@ use crate::cluster::Cluster;
 const SAMPLES: u32 = 9;
 
 /// A hosted campaign, and the same in the bare engine.
-struct Campaign {
-    cluster: Cluster,
-    seats: Vec<Client>,
-    world: World,
-    dice: Dice,
+pub struct Campaign {
+    pub cluster: Cluster,
+    pub seats: Vec<Client>,
+    pub world: World,
+    pub dice: Dice,
+    /// Each faction's, in the last turn.
+    pub orders: Vec<String>,
     rng: Rng,
 }
 
 impl Campaign {
     /// All are at peace, so that the old campaign has as many armies as the young one.
-    async fn start() -> anyhow::Result<Self> {
+    pub async fn start() -> anyhow::Result<Self> {
         let scenario = generated("medokh", 80, 10, 2000)?.replace("\"war\"", "\"neutral\"");
         let (cluster, (world, dice)) = (Cluster::start().await?, begin(&scenario)?);
         let seats = cluster.host()?.create(&scenario, Mode::Sealed).await?;
-        Ok(Self { cluster, seats, world, dice, rng: Rng::with_seed(1) })
+        Ok(Self { cluster, seats, world, dice, orders: Vec::new(), rng: Rng::with_seed(1) })
     }
 
     /// Plays a turn in which every army marches, and gives the seconds that it took: hosted, and in the bare engine.
-    async fn play(&mut self) -> anyhow::Result<(f64, f64)> {
+    pub async fn play(&mut self) -> anyhow::Result<(f64, f64)> {
         let (host, orders) = (self.cluster.host()?, marches(&self.world, &mut self.rng));
         let job = Job::whole_turn(&self.world.rules().turn, commands(&self.world, &orders));
         let bare;
@@ -46,6 +48,7 @@ impl Campaign {
         let start = Instant::now();
         let (hash, time) = (host.resolve().await?, start.elapsed());
         ensure!(hash == self.world.hash(), "a hosted turn has another hash than the bare engine's");
+        self.orders = orders;
         Ok((time.as_secs_f64(), bare.as_secs_f64()))
     }
 

@@ -4,11 +4,13 @@
 
 mod client;
 mod cluster;
+mod cycle;
 mod idle;
 mod live;
 mod longevity;
 mod process;
 mod queries;
+mod reruns;
 mod turns;
 
 use anyhow::ensure;
@@ -16,7 +18,8 @@ use anyhow::ensure;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const NAMES: [&str; 8] = ["turn", "crowded", "million", "reach", "replicas", "live", "longevity", "idle"];
+const NAMES: &[&str] =
+    &["turn", "crowded", "million", "cycle", "known", "reach", "replicas", "live", "longevity", "rerun", "idle"];
 
 /// Runs the benchmarks that are named, or all.
 #[tokio::main]
@@ -36,6 +39,12 @@ async fn main() -> anyhow::Result<()> {
             turns::million(&spread).await?;
         }
     }
+    if wants("cycle") {
+        cycle::against_release().await?;
+    }
+    if wants("known") {
+        cycle::known_map().await?;
+    }
     if wants("reach") {
         queries::reach().await?;
     }
@@ -47,6 +56,9 @@ async fn main() -> anyhow::Result<()> {
     }
     if wants("longevity") {
         longevity::turns().await?;
+    }
+    if wants("rerun") {
+        reruns::last_turn().await?;
     }
     if wants("idle") {
         idle::campaigns().await?;
