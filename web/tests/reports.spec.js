@@ -227,3 +227,24 @@ test("the rulebook and the forms of the orders are at hand", async ({ page, serv
   await page.getByText("Rulebook").click();
   await expect(page.getByRole("list", { name: "Clauses" })).toContainText("KM-4");
 });
+
+test("a replay on a large known map shows the places that its report leaves out", async ({ page, server }) => {
+  const { name: campaign, tokens } = await server.create(`ruleset = "medokh"
+    faction = [{ id = "red" }, { id = "blue", owns = ["20,20"] }]
+    unit = [
+      { id = "1", faction = "red", at = "10,10", troops = { regiment = 5 } },
+      { id = "2", faction = "blue", at = "20,20", troops = { regiment = 5 } },
+    ]
+    [map]
+    grid = "hex"
+    known = true
+    legend = { "." = "plains" }
+    rows = ${JSON.stringify(Array(130).fill(". ".repeat(130)))}`);
+  await openSeat(page, server, campaign, tokens.red);
+  await stepTo(page, "Start of the campaign");
+  const placeAt = (id) => page.evaluate((id) => globalThis.scene.places.get(id), id);
+  await expect.poll(() => placeAt("20,20")).toMatchObject({ terrain: ["plains"], owner: "blue" });
+
+  await page.evaluate(async () => (await import("/main.js")).current().map.centre("125,125"));
+  await expect.poll(() => placeAt("125,125")).toMatchObject({ terrain: ["plains"] });
+});

@@ -2,6 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::ensure;
 use daymarch_api::v1::{Mode, Outcome};
@@ -15,6 +16,8 @@ use crate::process::Process;
 
 /// How many players call at once.
 const AT_ONCE: usize = 4;
+/// By then the allocator has given back what creating the campaign took.
+const SETTLING: Duration = Duration::from_secs(5);
 
 /// Seconds of CPU and MiB, of all the servers' processes.
 struct Cost {
@@ -42,12 +45,12 @@ pub async fn against_release() -> anyhow::Result<()> {
     let hash = field.job().play(field.world.clone(), field.dice).world.hash();
 
     for (name, is_one_process) in [("`daymarch up`", true), ("seven processes", false)] {
-        let run = async |binary: PathBuf| {
+        let run = async |binary: PathBuf, scenario: &str| {
             let cluster = if is_one_process { Cluster::in_one_process(binary)? } else { Cluster::of(binary).await? };
-            play(&cluster, &field).await
+            play(&cluster, scenario, &field.orders).await
         };
         heading(format_args!("From orders to text reports, {armies} armies: {name}"));
-        let own = run(daymarch()?).await?;
+        let own = run(daymarch()?, &field.scenario).await?;
         ensure!(own.hash == hash, "the hosted turn has another hash than the bare engine's");
         let reporting = (own.derived + own.reports) / (own.orders + own.turn);
         judge("derived stores and reports, against orders and turn", reporting, "×", AtMost(1.0));
@@ -57,17 +60,24 @@ pub async fn against_release() -> anyhow::Result<()> {
             continue;
         };
         println!("  The last release:");
-        let old = run(release).await?;
+        let old = run(release, &without_aim(&field.scenario)).await?;
         judge("CPU, against the release", own.cpu() / old.cpu(), "×", AtMost(0.33));
         judge("peak memory, against the release", own.memory / old.memory, "×", AtMost(0.6));
     }
     Ok(())
 }
 
-async fn play(cluster: &Cluster, field: &Field) -> anyhow::Result<Cost> {
+/// The last release knows no briefing, and no conditions of victory.
+fn without_aim(scenario: &str) -> String {
+    let is_aim = |line: &&str| line.starts_with("briefing = ") || line.starts_with("victory = ");
+    scenario.split_inclusive('\n').filter(|line| !is_aim(line)).collect()
+}
+
+async fn play(cluster: &Cluster, scenario: &str, orders: &[String]) -> anyhow::Result<Cost> {
     let host = cluster.host()?;
-    let seats: Vec<_> = host.create(&field.scenario, Mode::Sealed).await?.into_iter().zip(&field.orders).collect();
+    let seats: Vec<_> = host.create(scenario, Mode::Sealed).await?.into_iter().zip(orders).collect();
     cluster.rest().await?;
+    tokio::time::sleep(SETTLING).await;
     show("peak memory of creating the campaign, which is not counted", cluster.total(Process::peak)?, "MiB");
     cluster.processes().try_for_each(|(_, process)| process.forget_peak())?;
     let mut laps = Laps { cluster, last: cluster.each(Process::cpu)? };

@@ -1,16 +1,15 @@
 //! What people call the things that the API gives by id.
 
-use std::collections::BTreeMap;
-
 use daymarch_api::v1::battle::Fighter;
 use daymarch_api::v1::{Battle, Faction, Place, Unit};
+use rustc_hash::FxHashMap;
 
 /// The names that a reader has been shown. Anything else is called by its id.
 #[derive(Default)]
 pub struct Names {
-    factions: BTreeMap<String, String>,
-    places: BTreeMap<String, String>,
-    units: BTreeMap<String, String>,
+    factions: FxHashMap<String, String>,
+    places: FxHashMap<String, String>,
+    units: FxHashMap<String, String>,
 }
 
 /// The name, or else the id.
@@ -56,6 +55,6 @@ impl Names {
     }
 }
 
-fn find<'n>(names: &'n BTreeMap<String, String>, id: &'n str) -> &'n str {
+fn find<'n>(names: &'n FxHashMap<String, String>, id: &'n str) -> &'n str {
     names.get(id).map_or(id, |name| called(name, id))
 }

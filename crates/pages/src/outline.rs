@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use daymarch_api::v1::{Battle, Event, EventKind, Faction, GetReportResponse, ScoutReport, Unit};
 use daymarch_engine::Reason;
+use rustc_hash::FxHashMap;
 
 use crate::names::Names;
 use crate::news::{is_untold, means, sentences};
@@ -22,7 +23,7 @@ pub struct Outline<'r> {
     pub rolls: Vec<Line<'r>>,
     /// What no other part of the report says.
     pub news: Vec<Line<'r>>,
-    units: BTreeMap<&'r str, &'r Unit>,
+    units: FxHashMap<&'r str, &'r Unit>,
 }
 
 pub struct Headings {
@@ -134,7 +135,7 @@ impl<'r> Outline<'r> {
     }
 
     pub fn marches(&self) -> Vec<March<'r>> {
-        let mut moves = BTreeMap::<_, Vec<_>>::new();
+        let (mut moves, mut described) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::default());
         for event in &self.moves {
             moves.entry(&event.unit).or_default().push(*event);
         }
@@ -143,22 +144,31 @@ impl<'r> Outline<'r> {
                 army: self.units.get(scouts.unit.as_str())?,
                 moves: moves.remove(&scouts.unit).unwrap_or_default(),
                 range: scouts.range,
-                sightings: self.sightings(scouts),
+                sightings: self.sightings(scouts, &mut described),
             })
         };
         self.report.scouts.iter().filter_map(march).collect()
     }
 
-    fn sightings(&self, scouts: &ScoutReport) -> Vec<String> {
+    /// Many scouts see the same unit, so what is said of it before and after its distance is kept in `described`.
+    fn sightings(
+        &self,
+        scouts: &'r ScoutReport,
+        described: &mut FxHashMap<&'r str, Option<[String; 2]>>,
+    ) -> Vec<String> {
         if scouts.sightings.is_empty() {
             return vec!["Scouts saw no foreign army.".into()];
         }
+        let describe = |unit: &str| {
+            let Unit { title, faction, at, troops, .. } = self.units.get(unit)?;
+            let (faction, at, troops) = (self.names.faction(faction), self.names.place(at), phrases::troops(troops));
+            Some([format!("Scouts saw {title} of {faction} at {at}, "), format!(" away, with {troops}. It ")])
+        };
         let sightings = scouts.sightings.iter().filter_map(|sighting| {
-            let Unit { title, faction, at, troops, .. } = self.units.get(sighting.unit.as_str())?;
-            let (faction, at) = (self.names.faction(faction), self.names.place(at));
-            let (distance, troops) = (sighting.distance, phrases::troops(troops));
-            let noticed = if sighting.has_seen_us { "has seen us" } else { "has not seen us" };
-            Some(format!("Scouts saw {title} of {faction} at {at}, {distance} away, with {troops}. It {noticed}."))
+            let [before, after] =
+                described.entry(&sighting.unit).or_insert_with(|| describe(&sighting.unit)).as_ref()?;
+            let noticed = if sighting.has_seen_us { "has seen us." } else { "has not seen us." };
+            Some([before, itoa::Buffer::new().format(sighting.distance), after, noticed].concat())
         });
         sightings.collect()
     }
@@ -171,12 +181,12 @@ impl March<'_> {
         let cost = points(self.moves.iter().filter_map(|event| event.cost).sum());
         let went = match self.moves.first().and_then(|first| first.places.first()) {
             Some(start) => {
-                format!("It went {} from {}, at a cost of {cost}.", counted(steps, "step"), names.place(start))
+                ["It went ", &counted(steps, "step"), " from ", names.place(start), ", at a cost of ", &cost, "."]
+                    .concat()
             }
             None => "It stood still.".into(),
         };
-        let left = points(self.army.points.unwrap_or_default());
-        format!("{went} It has {left} points for the next turn.")
+        [&went, " It has ", &points(self.army.points.unwrap_or_default()), " points for the next turn."].concat()
     }
 }
 

@@ -7,12 +7,16 @@ use daymarch_formats::english;
 
 /// `1 turn`, `2 turns`.
 pub fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+    [itoa::Buffer::new().format(count), " ", thing, if count == 1 { "" } else { "s" }].concat()
 }
 
 /// Points, to two decimals at most.
 pub fn points(points: f64) -> String {
-    ((points * 100.0).round() / 100.0).to_string()
+    // Most are whole, and an integer is written several times as fast.
+    match points as u32 {
+        whole @ 1.. if f64::from(whole) == points => itoa::Buffer::new().format(whole).into(),
+        _ => ((points * 100.0).round() / 100.0).to_string(),
+    }
 }
 
 /// A chance from 0 to 1. Rounding makes none seem certain or impossible that is not.
@@ -40,7 +44,8 @@ pub fn troops(troops: &BTreeMap<String, u32>) -> String {
 
 /// `morale 90`, and then the traits.
 pub fn qualities<'q>(values: impl IntoIterator<Item = (&'q String, &'q i32)>, traits: &[String]) -> Vec<String> {
-    values.into_iter().map(|(word, figure)| format!("{word} {figure}")).chain(traits.iter().cloned()).collect()
+    let value = |(word, figure): (&String, &i32)| [word, " ", itoa::Buffer::new().format(*figure)].concat();
+    values.into_iter().map(value).chain(traits.iter().cloned()).collect()
 }
 
 /// A unit's values, but for those that are 0, and its traits.
@@ -53,10 +58,11 @@ pub fn unit_qualities(unit: &Unit) -> Vec<String> {
 /// The places that hold anything, each with its values that are not 0: `materials 2500, people 250`.
 pub fn stocks(places: &[Place]) -> impl Iterator<Item = (&Place, String)> {
     let held = |place: &Place| qualities(place.values.iter().filter(|(_, figure)| **figure != 0), &[]).join(", ");
-    places.iter().map(move |place| (place, held(place))).filter(|(_, held)| !held.is_empty())
+    let stocked = places.iter().filter(|place| !place.values.is_empty());
+    stocked.map(move |place| (place, held(place))).filter(|(_, held)| !held.is_empty())
 }
 
 /// `done`, `partial`, `refused` or `accepted`.
 pub fn outcome(verdict: &Verdict) -> String {
-    verdict.outcome().as_str_name().trim_start_matches("OUTCOME_").to_lowercase()
+    verdict.outcome().as_str_name()["OUTCOME_".len()..].to_ascii_lowercase()
 }

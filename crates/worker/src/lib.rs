@@ -10,6 +10,8 @@ pub mod requests;
 mod rights;
 mod worker;
 
-pub use replica::{EventIndex, LogEntry, Progress, Publication, ReadModel, Replica, Retention, checkpoints};
+pub use replica::{
+    EventIndex, Fork, LogEntry, Progress, Publication, ReadModel, Replica, Retention, checkpoints, remove_from,
+};
 pub use rights::{CallerExt, lineage, listed};
 pub use worker::Worker;

@@ -137,9 +137,8 @@ impl LocalLog {
 #[async_trait]
 impl Log for LocalLog {
     async fn read(&self, request: ReadLogRequest) -> Result<Items, Status> {
-        let ReadLogRequest { campaign, have, want, every_entry } = request;
-        let (campaign, asked) = (campaign.clone().unwrap_or_default(), campaign.unwrap_or_default());
-        let plan = self.store.read(move |rows| store::plan_read(rows, &asked, have, want, every_entry)).await?;
+        let campaign = request.campaign.clone().unwrap_or_default();
+        let plan = self.store.read(move |rows| store::plan_read(rows, request)).await?;
         Ok(self.items(campaign, plan, Vec::new()))
     }
 

@@ -19,8 +19,13 @@ pub async fn compare(replica: Replica, log: impl Log, request: CompareRequest) -
     let (campaign, mut review) = (campaign.unwrap_or_default(), ReviewTurnResponse::default());
     if let Some(since) = since {
         let world = replica.past(&campaign, since).await?;
-        let request =
-            ReadLogRequest { campaign: Some(campaign.clone()), have: Some(since), want: after, every_entry: true };
+        let request = ReadLogRequest {
+            campaign: Some(campaign.clone()),
+            have: Some(since),
+            want: after,
+            every_entry: true,
+            held: Vec::new(),
+        };
         let items = log.read(request).await?.try_collect().await?;
         review = blocking(move || verdicts_and_battles(world, items)).await?;
     }

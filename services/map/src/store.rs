@@ -2,7 +2,7 @@
 
 use daymarch_api::internal::{
     CampaignRef, Checkpoint, CommitReply, Cursor, Entry, EntryBody, EntryHeader, LogState, ReadHeadersRequest,
-    ReadHeadersResponse,
+    ReadHeadersResponse, ReadLogRequest,
 };
 use daymarch_api::{Failure, disagreement, moved};
 use daymarch_chassis::store::{Key, Rows, Table, Writer};
@@ -194,7 +194,7 @@ pub fn commit(rows: &mut Writer, campaign: &CampaignRef, Entry { header, body }:
 pub fn entry(rows: &impl Rows, campaign: &str, sequence: u64) -> Result<Entry, Status> {
     let key = key(campaign, sequence);
     let body = rows.encoded(BODIES.name, &key, &key, 1)?.pop();
-    let body = body.ok_or_else(|| Failure::Damaged.because(format_args!("Entry {sequence} of the log is missing.")))?;
+    let body = body.ok_or_else(|| missing(sequence))?;
     Ok(Entry { header: Some(rows.need(&HEADERS, &key)?), body })
 }
 
@@ -211,36 +211,53 @@ pub fn everything(rows: &impl Rows, campaign: &CampaignRef) -> Result<ReadPlan, 
     Ok(ReadPlan { checkpoint: Some(0), entries: (1..=state(rows, campaign)?.tip).collect() })
 }
 
-pub fn plan_read(
-    rows: &impl Rows,
-    campaign: &CampaignRef,
-    have: Option<u64>,
-    want: u64,
-    every_entry: bool,
-) -> Result<ReadPlan, Status> {
-    state(rows, campaign)?;
+pub fn plan_read(rows: &impl Rows, request: ReadLogRequest) -> Result<ReadPlan, Status> {
+    let ReadLogRequest { campaign, mut have, want, every_entry, held } = request;
+    let campaign = campaign.unwrap_or_default();
+    state(rows, &campaign)?;
     let is_usable = |at| {
         if every_entry { Ok(at == 0) } else { checkpoints::digest(rows, &campaign.id, at).map(|kept| kept.is_some()) }
     };
+    let latest_held = held.iter().map(|entry| entry.sequence).max();
     let (mut entries, mut at, mut nearest) = (Vec::new(), want, None);
     let checkpoint = loop {
-        if Some(at) == have {
+        // Sequence numbers only grow, so once the walk is past what the reader has, that is on another branch.
+        while let Some(left) = have.filter(|have| every_entry && at < *have) {
+            have = published_before(rows, &campaign.id, left)?;
+        }
+        let entry = header(rows, &campaign.id, at)?.ok_or_else(|| missing(at))?;
+        if Some(at) == have || held.iter().any(|held| held.is(&entry)) {
             break None;
         }
         if nearest.is_none() && is_usable(at)? {
             nearest = Some((at, entries.len()));
         }
-        // Sequence numbers only grow, so once the walk is past `have`, that is on another branch.
-        let needs_checkpoint = have.is_none_or(|have| at < have) || entries.len() > LONGEST_WALK;
+        let needs_checkpoint = have.max(latest_held).is_none_or(|have| at <= have) || entries.len() > LONGEST_WALK;
         if let Some((checkpoint, length)) = nearest.filter(|_| needs_checkpoint) {
             entries.truncate(length);
             break Some(checkpoint);
         }
         entries.push(at);
-        at = rows.need(&HEADERS, &key(&campaign.id, at))?.parent;
+        at = entry.parent;
     };
     entries.reverse();
     Ok(ReadPlan { checkpoint, entries })
+}
+
+/// The last entry on the way to one that was published, or the start. There is none if the log lacks that entry.
+fn published_before(rows: &impl Rows, campaign: &str, sequence: u64) -> Result<Option<u64>, Status> {
+    let mut at = sequence;
+    while let Some(entry) = header(rows, campaign, at)? {
+        if at == 0 || at < sequence && entry.publishes {
+            return Ok(Some(at));
+        }
+        at = entry.parent;
+    }
+    Ok(None)
+}
+
+fn missing(sequence: u64) -> Status {
+    Failure::Damaged.because(format_args!("Entry {sequence} of the log is missing."))
 }
 
 #[cfg(test)]
@@ -321,17 +338,26 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn a_reader_on_an_abandoned_branch_is_started_from_a_checkpoint() {
+    async fn a_reader_on_an_abandoned_branch_is_started_from_a_checkpoint_or_the_fork_or_what_else_it_holds() {
         with_log(|rows| {
             append(rows, (3, 0, 0), 3, false)?; // 4: a draft, which 5 abandons
             append(rows, (4, 0, 0), 3, true)?;
             append(rows, (2, 1, 0), 2, true)?; // 6: a re-run of the job that made 3
             checkpoints::put(rows, "c", &Checkpoint { sequence: 2, ..Checkpoint::default() })?;
-            let plan = |have, want, every_entry| plan_read(rows, &campaign(), have, want, every_entry).unwrap();
+            let request = ReadLogRequest { campaign: Some(campaign()), ..Default::default() };
+            let plan = |have, want, every_entry| {
+                plan_read(rows, ReadLogRequest { have, want, every_entry, ..request.clone() }).unwrap()
+            };
+            let holding = |held| plan_read(rows, ReadLogRequest { held, want: 5, ..request.clone() }).unwrap();
+            let at = |sequence| Cursor { sequence, digest: header(rows, "c", sequence).unwrap().unwrap().digest };
 
             assert_eq!(plan(Some(1), 5, false), ReadPlan { checkpoint: None, entries: vec![2, 3, 5] });
             assert_eq!(plan(Some(4), 5, false), ReadPlan { checkpoint: Some(2), entries: vec![3, 5] });
-            assert_eq!(plan(Some(5), 6, true), ReadPlan { checkpoint: Some(0), entries: vec![1, 2, 6] });
+            assert_eq!(plan(Some(5), 6, true), ReadPlan { checkpoint: None, entries: vec![6] });
+            assert_eq!(plan(Some(9), 6, true), ReadPlan { checkpoint: Some(0), entries: vec![1, 2, 6] });
+            assert_eq!(holding(vec![at(3), at(4)]), ReadPlan { checkpoint: None, entries: vec![5] });
+            let of_another_history = Cursor { sequence: 5, ..at(3) };
+            assert_eq!(holding(vec![of_another_history]), ReadPlan { checkpoint: Some(2), entries: vec![3, 5] });
             assert_eq!(plan(None, 0, false), ReadPlan { checkpoint: Some(0), entries: vec![] });
             Ok(())
         })

@@ -42,12 +42,12 @@ pub async fn submission(tx: &Transaction, orders: &Orders, retry: Retry) -> Resu
     let (mut replaced, kept) = scope.partition(&earlier, &all);
     let mut checked = check(tx, kept, orders.commands.clone(), retry).await?;
     // An order that turns out to be refused replaces nothing, so what it would have replaced comes back.
-    let standing: Vec<_> = checked.new.iter().filter(|one| one.stands()).map(|one| one.command.clone()).collect();
-    let valid = scope.named(&standing);
+    let standing: Vec<_> = checked.new.iter().filter(|one| one.stands()).map(|one| &one.command).collect();
+    let valid = scope.named(standing.iter().copied());
     if valid != all {
         let kept;
         (replaced, kept) = scope.partition(&earlier, &valid);
-        let again = check(tx, kept, standing, retry).await?;
+        let again = check(tx, kept, standing.into_iter().cloned().collect(), retry).await?;
         checked =
             Checked { new: checked.new.into_iter().filter(|one| !one.stands()).chain(again.new).collect(), ..again };
     }

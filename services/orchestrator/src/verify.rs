@@ -30,7 +30,12 @@ pub async fn verify(cx: &Orchestrator, campaign: &CampaignRef, work: &Work) -> R
     let seed = config.seed.as_ref().try_into().map_err(|_| Failure::Damaged.because("The seed is damaged."))?;
     let (dice, mode) = (Dice::from_key(seed), config.mode());
 
-    let whole = ReadLogRequest { campaign: Some(campaign.clone()), have: None, want: progress.head, every_entry: true };
+    let whole = ReadLogRequest {
+        campaign: Some(campaign.clone()),
+        want: progress.head,
+        every_entry: true,
+        ..Default::default()
+    };
     let mut items = cx.log().read(whole).await?;
     let Some(Item::Checkpoint(start)) = items.try_next().await? else { return Err(broken_log(0)) };
     let (mut world, mut turns) = (blocking(move || checkpoints::restore(&start)).await?, Vec::new());

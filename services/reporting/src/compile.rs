@@ -9,12 +9,54 @@ use daymarch_convert::shown;
 
 use daymarch_engine::mechanics::defeat::is_out;
 use daymarch_engine::mechanics::scouting::Scouting;
+use daymarch_engine::state::PlaceSet;
 use daymarch_engine::{Lens, Ruleset};
 use daymarch_formats::rulebook;
 
-/// `lens` is on the world as the turn left it.
-pub fn report(lens: Lens<'_>, items: Vec<FeedItem>, context: ReportContextReply) -> GetReportResponse {
-    with_context(known(lens, items), context)
+/// A grid that everyone knows is listed whole up to this many places, which covers any that the text can print.
+const MOST_CHARTED: usize = 96 * 96;
+
+/// What a report has besides what every form of it shows.
+#[derive(Clone, Copy, Default)]
+pub struct Extras {
+    /// The events that are mere bookkeeping, and the text of the clauses.
+    pub details: bool,
+    /// Every place, even of a large map that everyone knows.
+    pub whole_map: bool,
+}
+
+/// A report that is taking in its turn's news.
+pub struct Compiler {
+    report: GetReportResponse,
+    extras: Extras,
+}
+
+impl Compiler {
+    /// `lens` is on the world as the turn left it.
+    pub fn new(lens: Lens<'_>, extras: Extras) -> Self {
+        Self { report: known(lens, extras.whole_map), extras }
+    }
+
+    #[inline]
+    pub fn add(&mut self, FeedItem { number, news }: FeedItem) {
+        self.report.feed_number = number;
+        match news {
+            Some(News::Order(verdict)) => self.report.orders.push(verdict),
+            Some(News::Event(event))
+                if event.kind() != EventKind::TurnEnded && (self.extras.details || !event.routine) =>
+            {
+                self.report.events.push(event);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn finish(mut self, rules: &Ruleset, context: ReportContextReply) -> GetReportResponse {
+        if self.extras.details {
+            self.report.clauses = cited(&self.report, rules);
+        }
+        with_context(self.report, context)
+    }
 }
 
 /// Adds what the orchestrator knows. What is so only now has no place in an older report.
@@ -38,30 +80,34 @@ fn with_context(
     GetReportResponse { deadline, schedule, questions, ending, notes, ..report }
 }
 
-fn known(lens: Lens<'_>, items: Vec<FeedItem>) -> GetReportResponse {
-    let mut report = GetReportResponse {
+fn known(lens: Lens<'_>, whole_map: bool) -> GetReportResponse {
+    let own_part = if whole_map { None } else { part_of_chart(lens) };
+    let places = own_part.as_ref().map_or_else(|| lens.known_places(), |part| Box::new(part.iter()));
+    GetReportResponse {
         turn: lens.world().turn() - 1,
         seasons: shown::tags(lens.rules(), lens.world().seasons()),
         out: lens.faction().is_some_and(|faction| is_out(lens.world(), faction)),
         budget: lens.faction().and_then(|faction| shown::budget(lens, faction)),
-        feed_number: items.last().map_or(0, |item| item.number),
         units: shown::units(lens),
         scouts: scouts(lens).unwrap_or_default(),
         board: Some(shown::board(lens.board())),
         terrain: shown::terrain(lens.rules()),
-        places: lens.known_places().map(|place| shown::place(lens, place)).collect(),
+        places: places.map(|place| shown::place(lens, place)).collect(),
+        partial_map: own_part.is_some(),
         factions: shown::factions(lens),
         ..GetReportResponse::default()
-    };
-    for news in items.into_iter().filter_map(|item| item.news) {
-        match news {
-            News::Order(verdict) => report.orders.push(verdict),
-            News::Event(event) if event.kind() == EventKind::TurnEnded => {}
-            News::Event(event) => report.events.push(event),
-        }
     }
-    report.clauses = cited(&report, lens.rules());
-    report
+}
+
+/// The places that concern a faction, if the map is a large one that it knows without having seen it.
+fn part_of_chart(lens: Lens<'_>) -> Option<PlaceSet> {
+    let (world, faction) = (lens.world(), lens.faction()?);
+    lens.board().grid().filter(|grid| grid.cells() > MOST_CHARTED && world.has_fog() && world.is_map_known())?;
+    let (range, mut part) = (lens.rules().get::<Scouting>().map_or(0, Scouting::range), PlaceSet::default());
+    let units = lens.units().into_iter().map(|unit| world.unit(unit));
+    let around = units.flat_map(|unit| lens.board().disc(unit.at, if unit.faction == faction { range } else { 0 }));
+    lens.explored_places().chain(around.map(|(place, _)| place)).for_each(|place| part.insert(place));
+    Some(part)
 }
 
 /// In the rulebook's sequence.
@@ -71,7 +117,8 @@ fn cited(report: &GetReportResponse, rules: &Ruleset) -> Vec<Clause> {
     let battles = report.events.iter().flat_map(|event| &event.battle);
     let fighters = battles.flat_map(|battle| battle.attackers.iter().chain(&battle.defenders));
     let modifiers = fighters.flat_map(|fighter| &fighter.modifiers).map(|modifier| modifier.rule.as_str());
-    let ids: BTreeSet<_> = verdicts.chain(events).chain(modifiers).collect();
+    let mut ids = BTreeSet::new();
+    ids.extend(verdicts.chain(events).chain(modifiers).filter(|rule| !rule.is_empty()));
     let clauses = rulebook::clauses(rules).into_iter().filter(|clause| ids.contains(clause.id.as_str()));
     clauses.map(shown::clause).collect()
 }
@@ -86,11 +133,11 @@ fn scouts(lens: Lens<'_>) -> Option<Vec<ScoutReport>> {
         let mut seen: Vec<_> = seen.collect();
         seen.sort();
         let sightings = seen.into_iter().map(|(distance, id, has_seen_us)| Sighting {
-            unit: id.to_string(),
+            unit: id.as_str().into(),
             distance,
             has_seen_us,
         });
-        ScoutReport { unit: own.id.to_string(), range, sightings: sightings.collect() }
+        ScoutReport { unit: own.id.as_str().into(), range, sightings: sightings.collect() }
     });
     Some(reports.collect())
 }

@@ -27,7 +27,7 @@ impl ReportingService for Reports {
     type WatchStream = Pieces<WatchResponse>;
 
     async fn get_report(&self, request: Request<GetReportRequest>) -> Streamed<GetReportResponse> {
-        report::get(self, Caller::of(&request)?, request.get_ref().turn).await
+        report::get(self, Caller::of(&request)?, request.get_ref().turn, request.get_ref().whole_map).await
     }
 
     async fn render_report(&self, request: Request<RenderReportRequest>) -> Streamed<RenderReportResponse> {

@@ -11,11 +11,13 @@ use daymarch_pages::{html, text};
 use daymarch_worker::CallerExt;
 use tonic::Status;
 
+use crate::compile::{Compiler, Extras};
 use crate::feeds::{Feed, end_of};
-use crate::{Reports, compile, drawing, whole_turn};
+use crate::{Reports, drawing, whole_turn};
 
-pub async fn get(service: &Reports, caller: Caller, turn: Option<u32>) -> Streamed<GetReportResponse> {
-    with_report(service, caller, turn, false, |report, _, _| in_pieces(report)).await
+pub async fn get(service: &Reports, caller: Caller, turn: Option<u32>, whole_map: bool) -> Streamed<GetReportResponse> {
+    with_report(service, caller, turn, Extras { details: true, whole_map }, false, |report, _, _| in_pieces(report))
+        .await
 }
 
 pub async fn render(
@@ -26,12 +28,16 @@ pub async fn render(
 ) -> Streamed<RenderReportResponse> {
     let unknown = |_| Failure::BadRequest.because("A report's format is REPORT_FORMAT_TEXT or REPORT_FORMAT_HTML.");
     let format = ReportFormat::try_from(format).map_err(unknown)?;
-    let document = with_report(service, caller, turn, format == ReportFormat::Html, move |report, lens, picture| {
+    let is_html = format == ReportFormat::Html;
+    let extras = Extras { details: is_html, whole_map: false };
+    let document = with_report(service, caller, turn, extras, is_html, move |report, lens, picture| {
         // An ending is final, and reveals the seed, so the fog has nothing left to keep.
         let unveiled = report.ending.is_some().then(|| lens.unveiled());
         let lines = match format {
             ReportFormat::Unspecified | ReportFormat::Text => {
-                [text::report(&report), unveiled.map(text::final_map).unwrap_or_default()].concat()
+                let mut lines = text::report(&report);
+                lines.extend(unveiled.into_iter().flat_map(text::final_map));
+                lines
             }
             ReportFormat::Html => html::report(&report, unveiled.unwrap_or(lens), picture)
                 .map_err(|error| Failure::Internal.because(error))?,
@@ -54,6 +60,7 @@ async fn with_report<T: Send + 'static>(
     service: &Reports,
     caller: Caller,
     turn: Option<u32>,
+    extras: Extras,
     with_picture: bool,
     answer: impl FnOnce(GetReportResponse, Lens<'_>, Option<&Picture>) -> Result<T, Status> + Send + 'static,
 ) -> Result<T, Status> {
@@ -94,9 +101,13 @@ async fn with_report<T: Send + 'static>(
     let context = service.contexts.ask_for(&caller, Some(turn), with_picture).await?;
     let compiled = service.replica.query(caller, move |caller| {
         let lens = caller.lens(&world)?;
-        let items = whole.map_or(Ok(items), |(before, entries)| whole_turn::news(&before, &entries))?;
+        let mut compiler = Compiler::new(lens, extras);
+        match whole {
+            None => items.for_each(|item| compiler.add(item))?,
+            Some((before, entries)) => whole_turn::news(&before, &entries, |item| compiler.add(item))?,
+        }
         let picture = drawing::picture(&context.picture)?;
-        answer(compile::report(lens, items, context), lens, picture.as_ref())
+        answer(compiler.finish(lens.rules(), context), lens, picture.as_ref())
     });
     compiled.await
 }

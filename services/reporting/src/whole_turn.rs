@@ -9,15 +9,16 @@ use daymarch_engine::{Lens, World};
 use daymarch_worker::LogEntry;
 use tonic::Status;
 
-/// The news of some entries, which follow the world `before`.
-pub fn news(before: &World, entries: &[LogEntry]) -> Result<Vec<FeedItem>, Status> {
-    let (mut world, mut news) = (before.clone(), Vec::new());
+/// Tells the news of some entries, which follow the world `before`.
+pub fn news(before: &World, entries: &[LogEntry], mut take: impl FnMut(FeedItem)) -> Result<(), Status> {
+    let (mut world, mut tell) = (before.clone(), |news| take(FeedItem { number: 0, news: Some(news) }));
     for entry in entries {
-        news.extend(orders::in_sequence(entry.rulings()?).into_iter().map(News::Order));
-        news.extend(entry.told_rolls(&world)?.into_iter().map(|(_, roll)| News::Event(roll)));
-        entry
-            .replay(&mut world, |world, event| news.extend(shown::event(Lens::truth(world), event).map(News::Event)))?;
+        orders::in_sequence(entry.rulings()?).into_iter().map(News::Order).for_each(&mut tell);
+        entry.told_rolls(&world)?.into_iter().for_each(|(_, roll)| tell(News::Event(roll)));
+        entry.replay(&mut world, |world, event| {
+            shown::event(Lens::truth(world), event).into_iter().map(News::Event).for_each(&mut tell);
+        })?;
     }
-    news.extend(shown::falls(before, &world).into_iter().map(News::Event));
-    Ok(news.into_iter().map(|news| FeedItem { number: 0, news: Some(news) }).collect())
+    shown::falls(before, &world).into_iter().map(News::Event).for_each(tell);
+    Ok(())
 }

@@ -99,6 +99,7 @@ export function mount(ui) {
     if (!isNew && report.revised) notify(`The report of turn ${turn} has been revised: see Reports.`);
   });
   game.on("status", openIfDue);
+  game.on("places", () => replay?.showScene());
   ui.on("tab", (tab) => (tab === "reports" ? openIfDue() : (replay?.leave(), map.setLayer("why", undefined))));
   map.on("cancel", () => replay?.leave());
   ui.closed.addEventListener("abort", () => replay?.leave());

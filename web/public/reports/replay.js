@@ -1,6 +1,7 @@
 /** One turn's report, stepped through on the map. */
 
 /** @import * as T from "#api" */
+/** @import { Scene } from "../core/game.js" */
 /** @import { GameUi } from "../page/ui.js" */
 
 import { fill, h } from "../core/dom.js";
@@ -8,7 +9,7 @@ import { notify } from "../core/notices.js";
 import { aftermath } from "./aftermath.js";
 import { digest } from "./digest.js";
 import { headlines } from "./headlines.js";
-import { sceneAfter, sceneOf, wayOf } from "./scenes.js";
+import { sceneAfter, sceneOf, wayOf, withChart } from "./scenes.js";
 import { scouts } from "./scouts.js";
 import { liveSteps, sealedSteps } from "./steps.js";
 import { Why } from "./why.js";
@@ -21,6 +22,8 @@ export class Replay {
   #at;
   /** @type {number | undefined} */
   #timer;
+  /** @type {Scene | undefined} That of the step. */
+  #scene;
   #ui;
   #report;
   #steps;
@@ -87,6 +90,12 @@ export class Replay {
     return this.#at !== undefined;
   }
 
+  /** Puts the step on the map, with as much of a known map as has been loaded. */
+  showScene() {
+    const { game, map } = this.#ui;
+    if (this.isOnMap && this.#scene) map.show(this.#report.partialMap ? withChart(this.#scene, game) : this.#scene);
+  }
+
   /** Gives the map back to the present. */
   leave() {
     const { map } = this.#ui;
@@ -134,7 +143,8 @@ export class Replay {
     const at = (this.#at = Math.max(0, Math.min(step, last)));
     if (at === last) this.#pause();
     const soFar = this.#steps.slice(0, at + 1).flatMap(({ entries }) => entries);
-    map.show(at === last ? this.#end : sceneAfter(this.#start, this.#end, soFar, (place) => map.neighbours(place)));
+    this.#scene = at === last ? this.#end : sceneAfter(this.#start, this.#end, soFar, (place) => map.neighbours(place));
+    this.showScene();
 
     // Marches that are made together leave their tracks. Live ones would bury each other.
     const { entries } = this.#steps[at];

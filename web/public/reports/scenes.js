@@ -1,7 +1,7 @@
 /** The world as a faction saw it partway through a turn: the report before, with events played on it. */
 
 /** @import * as T from "#api" */
-/** @import { Scene } from "../core/game.js" */
+/** @import { Game, Scene } from "../core/game.js" */
 /** @import { StepEvent } from "./steps.js" */
 
 import { kindOf } from "./steps.js";
@@ -23,6 +23,23 @@ export const sceneOf = ({ places, units, factions }) => ({
   units: byId(units),
   factions: byId(factions),
 });
+
+/**
+ * Fills in the places that a report leaves out of a large map that everyone knows. One that has been seen since gets
+ * only its ground, as its owner may have changed.
+ * @param {Scene} scene
+ * @param {Game} game
+ * @returns {Scene}
+ */
+export function withChart(scene, game) {
+  const places = new Map(scene.places);
+  for (const place of game.places.values()) {
+    const { id, terrain, roads, rivers, seen, lastSeen = 0 } = place;
+    if (!places.has(id))
+      places.set(id, seen || lastSeen >= game.status.firstTurn ? { id, terrain, roads, rivers } : place);
+  }
+  return { ...scene, places };
+}
 
 /** The places that an event moves its unit through, as far as it has come. @param {StepEvent} entry */
 export function wayOf({ event, reached = Infinity }) {

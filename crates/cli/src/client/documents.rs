@@ -11,7 +11,7 @@ use crate::output::{self, Output};
 
 pub async fn report(Report { name, turn, html, output }: Report, server: &Server, out: Output) -> anyhow::Result<()> {
     let document = if out.json && !html {
-        let request = about!(server, name, GetReportRequest { turn });
+        let request = about!(server, name, GetReportRequest { turn, whole_map: false });
         output::json(&streamed!(server.reporting().get_report(request)).await?)?
     } else {
         let format = if html { ReportFormat::Html } else { ReportFormat::Text };

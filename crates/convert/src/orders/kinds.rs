@@ -154,6 +154,10 @@ fn unreadable<T>(message: &str) -> Result<T, Refusal> {
 
 /// A unit or place as a message gives it: an id, or a name inside double or single quotes.
 pub fn reference(text: &str) -> Result<Ref, Refusal> {
+    // Nearly all are plain ids and directions, and each is read several times on its way through the services.
+    if (1..=Id::MAX_CHARS).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return Ok(Ref::id(text));
+    }
     let text = &*composed(text);
     match ['"', '\''].into_iter().find_map(|mark| text.strip_prefix(mark)?.strip_suffix(mark)) {
         _ if text.len() > 2050 => unreadable("An id or a name is far too long."),

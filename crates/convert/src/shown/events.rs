@@ -11,7 +11,7 @@ use super::news::{Reporter, Sentence};
 use super::{faction_id, points, troops};
 
 fn id(lens: Lens<'_>, unit: UnitId) -> String {
-    lens.id(unit).to_string()
+    lens.id(unit).as_str().into()
 }
 
 fn names(world: &World, places: impl IntoIterator<Item = Place>) -> Vec<String> {
@@ -40,7 +40,7 @@ pub fn notice(lens: Lens<'_>, notice: &Notice<'_>) -> Option<v1::Event> {
 pub fn event(lens: Lens<'_>, event @ Event { fact, rule, cause }: &Event) -> Option<v1::Event> {
     let world = lens.world();
     let mut told =
-        v1::Event { turn: world.turn(), rule: rule.to_string(), reason: cause.code().into(), ..Default::default() };
+        v1::Event { turn: world.turn(), rule: rule.as_str().into(), reason: cause.code().into(), ..Default::default() };
     if let Some(unit) = fact.subject() {
         (told.unit, told.faction) = (id(lens, unit), faction_id(world, world.unit(unit).faction));
         told.places = names(world, [world.unit(unit).at]);
@@ -50,7 +50,8 @@ pub fn event(lens: Lens<'_>, event @ Event { fact, rule, cause }: &Event) -> Opt
         Some(record) => summary(record).into(),
         None => Reporter { lens, cause: *cause, rule }.tell(fact)?,
     };
-    Some(v1::Event { kind: kind.into(), message, routine, fold, ..told })
+    (told.kind, told.message, told.routine, told.fold) = (kind.into(), message, routine, fold);
+    Some(told)
 }
 
 /// That factions have gone out of the game between two worlds, which is no secret from anyone.

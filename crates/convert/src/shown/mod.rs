@@ -46,15 +46,22 @@ pub fn tags(rules: &Ruleset, tags: Tags) -> Vec<String> {
 }
 
 fn troops(world: &World, troops: &Troops) -> BTreeMap<String, u32> {
-    troops.iter().map(|(troop, count)| (world.rules().vocabulary.troop(troop).word.clone(), count)).collect()
+    by_word(troops.iter().map(|(troop, count)| (&world.rules().vocabulary.troop(troop).word, count)))
 }
 
 fn values(declared: &[Value], values: &[i32]) -> BTreeMap<String, i32> {
-    declared.iter().map(|value| value.word.clone()).zip(values.iter().copied()).collect()
+    by_word(declared.iter().map(|value| &value.word).zip(values.iter().copied()))
+}
+
+/// For a few entries. Collecting would first sort them in a vector.
+fn by_word<'w, T>(entries: impl Iterator<Item = (&'w String, T)>) -> BTreeMap<String, T> {
+    let mut map = BTreeMap::new();
+    map.extend(entries.map(|(word, figure)| (word.clone(), figure)));
+    map
 }
 
 fn faction_id(world: &World, faction: FactionId) -> String {
-    world.faction(faction).id.to_string()
+    world.faction(faction).id.as_str().into()
 }
 
 pub fn board(board: &Board) -> v1::Board {
@@ -206,7 +213,7 @@ pub fn factions(lens: Lens<'_>) -> Vec<v1::Faction> {
 pub fn unit(lens: Lens<'_>, id: UnitId) -> v1::Unit {
     let (world, rules, unit) = (lens.world(), lens.rules(), lens.world().unit(id));
     let public = v1::Unit {
-        id: lens.id(id).to_string(),
+        id: lens.id(id).as_str().into(),
         faction: faction_id(world, unit.faction),
         at: world.board().name(unit.at).into(),
         aboard: unit.carrier.map(|carrier| lens.id(carrier).to_string()).unwrap_or_default(),

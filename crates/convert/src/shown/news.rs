@@ -72,7 +72,7 @@ impl<'w> Reporter<'w> {
 
     /// How a sentence ends. That something was ordered goes without saying.
     fn why(self) -> String {
-        if self.cause == Reason::Ordered { ".".into() } else { format!(": {}.", self.cause.meaning()) }
+        if self.cause == Reason::Ordered { ".".into() } else { [": ", self.cause.meaning(), "."].concat() }
     }
 
     fn bases(self) -> Words {
@@ -102,7 +102,8 @@ impl<'w> Reporter<'w> {
                     Means::Teleport { .. } => "was sent",
                     Means::Airdrop { .. } => "was dropped",
                 };
-                format!("{who} {verb} from {} to {}.", self.place(*from), self.place(*path.last().unwrap_or(from)))
+                let [from, to] = [from, path.last().unwrap_or(from)].map(|end| self.lens.board().title(*end));
+                [&who, " ", verb, " from ", &from, " to ", &to, "."].concat()
             }
             Fact::Boarded { carrier, .. } => format!("{who} boarded {}.", self.unit(*carrier)),
             Fact::Captured { place, faction } => return Some(self.capture(*place, *faction)),
@@ -115,7 +116,7 @@ impl<'w> Reporter<'w> {
                 format!("{} split from {who}, with {}.", self.newcomer(id, troops), self.troops(troops))
             }
             Fact::Merged { into, .. } => format!("{who} joined {}.", self.unit(*into)),
-            Fact::ValueSet { unit, value, to } => return Some(self.unit_value(*unit, *value, *to)),
+            Fact::ValueSet { unit, value, to } => return Some(self.unit_value(&who, *unit, *value, *to)),
             Fact::FactionValueSet { faction, value, to } => return Some(self.faction_value(*faction, *value, *to)),
             Fact::Paid { faction, to, value, amount } => self.payment([*faction, *to], *value, *amount),
             Fact::PlaceValueSet { place, value, to } => return Some(self.place_value(*place, *value, *to)),
@@ -319,8 +320,8 @@ impl<'w> Reporter<'w> {
     }
 
     /// Of what is counted each turn, only a fall in morale and a change in health are news.
-    fn unit_value(self, unit: UnitId, value: ValueId, to: i32) -> Sentence {
-        let (rules, who, from) = (self.lens.rules(), self.unit(unit), self.lens.world().unit(unit).value(value));
+    fn unit_value(self, who: &str, unit: UnitId, value: ValueId, to: i32) -> Sentence {
+        let (rules, from) = (self.lens.rules(), self.lens.world().unit(unit).value(value));
         if rules.features.health == Some(value) && self.cause != Reason::Edited {
             let left = to.max(0).cast_unsigned();
             let (change, full) = (from.abs_diff(to), rules.full_health(left));

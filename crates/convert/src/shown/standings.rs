@@ -7,17 +7,29 @@ use daymarch_api::v1;
 use daymarch_engine::mechanics::building::Building;
 use daymarch_engine::mechanics::defeat::{Defeat, is_out};
 use daymarch_engine::model::Words;
-use daymarch_engine::{FactionId, Lens, World};
+use daymarch_engine::state::PlaceSet;
+use daymarch_engine::{FactionId, Lens, Place, World};
 
 /// Ranks the factions by what a lens shows of them. Who is out is no secret, since they lose their go.
 pub struct Ranking {
     /// By faction.
     out: Vec<bool>,
+    /// On a map that everyone knows under fog: the places that a faction may take for owned without having seen them.
+    charted: PlaceSet,
 }
 
 impl Ranking {
     pub fn of(world: &World) -> Self {
-        Self { out: world.factions().map(|faction| is_out(world, faction)).collect() }
+        let charted = world.sparse().chart.as_ref().map(|chart| {
+            let (mut charted, owned) = (PlaceSet::default(), |place: &Place| world.owner(*place).is_some());
+            let places = world.board().places().filter(owned).chain(chart.old_owners.keys().copied());
+            places.for_each(|place| charted.insert(place));
+            charted
+        });
+        Self {
+            out: world.factions().map(|faction| is_out(world, faction)).collect(),
+            charted: charted.unwrap_or_default(),
+        }
     }
 
     pub fn all(&self, lens: Lens<'_>) -> Vec<v1::Standing> {
@@ -33,7 +45,9 @@ impl Ranking {
         let world = lens.world();
         let (board, building) = (lens.board(), lens.rules().get::<Building>());
         let bases = lens.rules().get::<Defeat>().map(|defeat| defeat.bases).filter(|bases| *bases != Words::NONE);
-        for (place, owner) in lens.known_places().filter_map(|place| Some((place, lens.owner(place)?))) {
+        let mut places = self.charted.clone();
+        lens.explored_places().filter(|place| lens.owner(*place).is_some()).for_each(|place| places.insert(place));
+        for (place, owner) in places.iter().filter_map(|place| Some((place, lens.owner(place)?))) {
             let count = counts.entry(owner).or_default();
             count.places += 1;
             count.bases = bases.map(|bases| count.bases() + u32::from(board.terrain(place).meets(bases)));

@@ -135,7 +135,8 @@ impl Building {
 
     /// What a faction's places pay in all.
     pub fn income(&self, lens: Lens<'_>, faction: FactionId) -> u64 {
-        let own = lens.known_places().filter(|place| lens.owner(*place) == Some(faction));
+        let places = if lens.faction() == Some(faction) { lens.explored_places() } else { lens.known_places() };
+        let own = places.filter(|place| lens.owner(*place) == Some(faction));
         own.map(|place| self.revenue(lens.board(), place)).sum()
     }
 

@@ -91,6 +91,15 @@ impl<'w> Lens<'w> {
         }
     }
 
+    /// Those of the known places that are or have been in sight, as all of a faction's own have. Even on a map that
+    /// everyone knows, their number goes by the faction and not by the world.
+    pub fn explored_places(&self) -> Box<dyn Iterator<Item = Place> + 'w> {
+        match self.knowledge {
+            Some(knowledge) => Box::new(knowledge.explored.iter()),
+            None => Box::new(self.board().places()),
+        }
+    }
+
     /// The owner as last seen.
     #[inline(always)]
     pub fn owner(&self, place: Place) -> Option<FactionId> {

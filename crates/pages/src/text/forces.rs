@@ -36,12 +36,12 @@ fn movement(unit: &Unit) -> Option<String> {
     let left = points(unit.group_points.or(unit.points)?);
     let (word, whose) =
         (if left == "1" { "point" } else { "points" }, unit.group_points.map_or("", |_| " with its group"));
-    Some(format!("{left} {word}{whose}"))
+    Some([&left, " ", word, whose].concat())
 }
 
 fn whereabouts(unit: &Unit, names: &Names) -> String {
     match unit.aboard.is_empty() {
-        true => format!("at {}", names.place(&unit.at)),
+        true => ["at ", names.place(&unit.at)].concat(),
         false => format!("aboard {}", names.unit(&unit.aboard)),
     }
 }

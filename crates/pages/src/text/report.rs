@@ -5,10 +5,10 @@ use daymarch_convert::shown;
 use daymarch_engine::Lens;
 
 use super::map::{LONGEST_SIDE, TextMap};
-use super::{battles, cited, forces, questions, quotation, sanitize, section, table, verdicts, ways_to_win};
+use super::{battles, cited, forces, questions, quotation, sanitized, section, table, verdicts, ways_to_win};
 use crate::names::Names;
 use crate::news::means;
-use crate::outline::{Fight, Line, March, Outline};
+use crate::outline::{Fight, Line, Outline};
 use crate::phrases::{self, points, qualities, seasons};
 use crate::remarks::{self, Remark};
 use crate::{correspondence, status};
@@ -55,12 +55,17 @@ pub fn report(report: &GetReportResponse) -> Vec<String> {
             "Stances",
             outline.stances().map(|(faction, stances)| format!("  {}: {stances}", names.faction(faction))).collect(),
         ),
-        outline.marches().iter().flat_map(|march| march_report(march, &map, names)).collect(),
+        march_reports(&outline, &map),
         stocks(&report.places, names),
         notes(remarks::of(&report.units, &report.factions, &report.places, names)),
-        section(headings.map, if report.ending.is_some() { Vec::new() } else { map.whole() }),
+        section(headings.map, if report.ending.is_some() { Vec::new() } else { known_map(report, &map) }),
     ];
-    sections.iter().flatten().map(|line| sanitize(line)).collect()
+    joined(sections)
+}
+
+fn known_map(report: &GetReportResponse, map: &TextMap<'_>) -> Vec<String> {
+    const PARTIAL: &str = "  This is the part that you have seen. For the rest of the map, use `daymarch view --area`.";
+    report.partial_map.then(|| PARTIAL.into()).into_iter().chain(map.whole()).collect()
 }
 
 fn lines(lines: &[Line<'_>]) -> Vec<String> {
@@ -76,7 +81,7 @@ fn moves(moves: &[&Event], names: &Names) -> Vec<String> {
         [
             names.unit(&event.unit).into(),
             means(event).unwrap_or_default().into(),
-            event.cost.map(|cost| format!("cost {}", points(cost))).unwrap_or_default(),
+            event.cost.map(|cost| ["cost ", &points(cost)].concat()).unwrap_or_default(),
             names.way(&event.places).join(" > ") + &cited(&event.rule),
         ]
     }))
@@ -103,13 +108,23 @@ fn assets(faction: &Faction) -> Option<String> {
     Some(qualities(&faction.values, &faction.traits).join(", ")).filter(|words| !words.is_empty())
 }
 
-fn march_report(march: &March<'_>, map: &TextMap<'_>, names: &Names) -> Vec<String> {
-    let lines = [
-        vec![format!("  {}", march.summary(names))],
-        map.around(&march.army.at, march.range),
-        march.sightings.iter().map(|sighting| format!("  {sighting}")).collect(),
-    ];
-    section(&format!("March report of {}, at {}", march.army.title, names.place(&march.army.at)), lines.concat())
+fn march_reports(outline: &Outline<'_>, map: &TextMap<'_>) -> Vec<String> {
+    let (names, mut lines) = (&outline.names, Vec::new());
+    let indented = |line: &String| ["  ", line].concat();
+    for march in outline.marches() {
+        let heading = ["March report of ", &march.army.title, ", at ", names.place(&march.army.at)].concat();
+        lines.extend([String::new(), heading, indented(&march.summary(names))]);
+        map.around(&march.army.at, march.range, &mut lines);
+        lines.extend(march.sightings.iter().map(indented));
+    }
+    lines
+}
+
+/// The sections' lines, end to end and sanitized.
+fn joined<const N: usize>(sections: [Vec<String>; N]) -> Vec<String> {
+    let mut lines = Vec::with_capacity(sections.iter().map(Vec::len).sum());
+    sections.into_iter().for_each(|section| lines.extend(section.into_iter().map(sanitized)));
+    lines
 }
 
 pub fn view(view: &GetViewResponse, terrain: &[Terrain]) -> Vec<String> {
@@ -145,5 +160,5 @@ pub fn final_map(lens: Lens<'_>) -> Vec<String> {
     let names = &Names::of(&view.factions, &view.places, &view.units);
     let map = TextMap::new(view.board.as_ref(), &terrain, &view.factions, &view.places, &view.units, names);
     let sections = [section(HEADING, map.whole()), section("All forces at the end", forces::units(&view.units, names))];
-    sections.iter().flatten().map(|line| sanitize(line)).collect()
+    joined(sections)
 }

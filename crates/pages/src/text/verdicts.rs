@@ -13,7 +13,8 @@ pub fn verdicts(verdicts: &[Verdict]) -> Vec<String> {
         let cause = if reason.is_empty() { String::new() } else { format!(" [{reason}, {rule}]") };
         // An earlier turn's standing order has no line.
         let line = if *line == 0 { String::new() } else { format!(":{line}") };
-        let lines = [format!("  {file}{line}{whose}: {text}"), format!("      {outcome}: {message}{cause}")];
+        let lines =
+            [["  ", file, &line, &whose, ": ", text].concat(), ["      ", &outcome, ": ", message, &cause].concat()];
         lines.into_iter().chain(warnings.iter().map(|warning| format!("      warning: {warning}")))
     });
     lines.collect()

@@ -18,7 +18,7 @@ use tokio::sync::{RwLock, watch};
 use tokio::time::Instant;
 use tonic::Status;
 
-use super::{Cached, IDLE, Publication, ReadModel, Replica, Retention, Version, checkpoints, log_truncated};
+use super::{Cached, Fork, IDLE, Publication, ReadModel, Replica, Retention, Version, checkpoints, log_truncated};
 
 const CURSORS: Table<Cursor> = Table::new("cursors");
 /// A checkpoint is made after every so many turns.
@@ -213,12 +213,20 @@ impl Replica {
                 let mut items = self
                     .0
                     .log
-                    .read(ReadLogRequest { campaign: Some(campaign.clone()), have, want: head, every_entry })
+                    .read(ReadLogRequest {
+                        campaign: Some(campaign.clone()),
+                        have,
+                        want: head,
+                        every_entry,
+                        held: Vec::new(),
+                    })
                     .await?;
                 let mut draft = Vec::new();
                 while let Some(item) = items.try_next().await? {
                     match item {
-                        Item::Checkpoint(checkpoint) => version = Some(self.start_over(campaign, checkpoint).await?),
+                        Item::Checkpoint(checkpoint) => {
+                            version = Some(self.start_over(campaign, cached, checkpoint).await?)
+                        }
                         Item::Entry(entry) => {
                             let header = entry.header.clone().unwrap_or_default();
                             draft.push(entry);
@@ -254,7 +262,7 @@ impl Replica {
     /// Where following left off before this campaign was last forgotten.
     async fn resume(&self, campaign: &CampaignRef, cached: &Cached, head: u64) -> Result<Option<Version>, Status> {
         if self.model().is_none() {
-            return self.checkpoint(campaign, head).await;
+            return self.checkpoint(campaign, cached, head).await;
         }
         let id = campaign.id.clone();
         match self.0.store.read(move |rows| cursor(rows, &id)).await? {
@@ -263,8 +271,32 @@ impl Replica {
         }
     }
 
-    /// Begins afresh from a checkpoint of the map's: at first, or after the log has branched.
-    async fn start_over(&self, campaign: &CampaignRef, checkpoint: Checkpoint) -> Result<Version, Status> {
+    /// Takes the read model back from a branch that the log has `left`, to the entry after which the two part.
+    async fn rewind(
+        &self,
+        campaign: &CampaignRef,
+        cached: &Cached,
+        left: Version,
+        sequence: u64,
+    ) -> Result<Version, Status> {
+        let version = self.load(campaign, cached, sequence).await?;
+        let (id, model, cursor) = (campaign.id.clone(), self.model(), version.cursor());
+        let fork = Fork::between(sequence, &version.world, &left.world);
+        let rewind = move |rows: &mut Writer| {
+            expect_at(rows, &id, left.sequence)?;
+            model.into_iter().try_for_each(|model| model.rewind(rows, &id, &fork))?;
+            rows.put(&CURSORS, &Key::of(&id), &cursor)
+        };
+        self.0.store.write_unsynced(rewind).await.map(|()| version)
+    }
+
+    /// Begins afresh from a checkpoint of the map's: at first, or with no read model after the log has branched.
+    async fn start_over(
+        &self,
+        campaign: &CampaignRef,
+        cached: &Cached,
+        checkpoint: Checkpoint,
+    ) -> Result<Version, Status> {
         if !matches!(self.0.retention, Retention::AllCheckpoints) {
             let (id, model, checkpoint) = (campaign.id.clone(), self.model(), checkpoint.clone());
             let reset = move |rows: &mut Writer| {
@@ -278,7 +310,8 @@ impl Replica {
             };
             self.0.store.write(reset).await?;
         }
-        blocking(move || Version::after(None, Item::Checkpoint(checkpoint))).await
+        let worlds = cached.worlds.clone();
+        blocking(move || worlds.after(None, Item::Checkpoint(checkpoint))).await
     }
 
     /// Folds a published draft, and writes it to the read model as a whole.
@@ -289,17 +322,21 @@ impl Replica {
         version: Version,
         draft: Vec<Entry>,
     ) -> Result<Version, Status> {
+        let worlds = cached.worlds.clone();
         let Some(model) = self.model() else {
-            let played = cached.draft.get();
-            return blocking(move || fold(version, played, draft)).await;
+            return blocking(move || worlds.after_all(version, draft)).await;
         };
         let (id, job) = (campaign.id.clone(), Publication(draft));
-        let (last, ends_turn) = (job.last(), job.ends_turn());
-        let Version { sequence: before, mut world, .. } = version.checked_as_parent_of(&job.first())?;
+        let (first, last, ends_turn) = (job.first(), job.last(), job.ends_turn());
+        let version = match first.parent == version.sequence {
+            true => version,
+            false => self.rewind(campaign, cached, version, first.parent).await?,
+        };
+        let (before, mut world) = (version.sequence, version.into_parent_of(&first)?);
         let recorded = self.0.store.read(move |rows| {
             expect_at(rows, &id, before)?;
             let mut batch = model.record(rows, &id, job, &mut world)?;
-            let version = Version::at(&last, world);
+            let version = worlds.keep(&last, world);
             batch.put(&CURSORS, Key::of(&id), &version.cursor());
             Ok((batch, version, id))
         });
@@ -314,7 +351,7 @@ impl Replica {
     async fn end_turn(
         &self,
         campaign: &CampaignRef,
-        Version { sequence, digest, world }: Version,
+        Version { sequence, digest, world, .. }: Version,
     ) -> Result<(), Status> {
         if !(world.turn() - 1).is_multiple_of(TURNS_APART) {
             return Ok(());
@@ -335,16 +372,6 @@ impl Replica {
         };
         self.0.store.write(write).await
     }
-}
-
-/// The world after a draft. What this replica has `played` of it need not be folded again.
-fn fold(before: Version, played: Option<Version>, draft: Vec<Entry>) -> Result<Version, Status> {
-    let sequence = |entry: &Entry| entry.header.as_ref().map(|header| header.sequence);
-    let is_among = |own: &Version| draft.iter().flat_map(|entry| &entry.header).any(|entry| entry.digest == own.digest);
-    let start = played.filter(is_among).unwrap_or(before);
-    let folded = Some(start.sequence);
-    let mut rest = draft.into_iter().skip_while(|entry| sequence(entry) <= folded);
-    rest.try_fold(start, |version, entry| Version::after(Some(version), Item::Entry(entry)))
 }
 
 /// Removes all that has been derived from a campaign's log.

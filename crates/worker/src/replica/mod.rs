@@ -5,15 +5,15 @@ mod follower;
 mod history;
 mod log_entry;
 mod read_model;
+mod worlds;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytes::Bytes;
 use daymarch_api::Failure;
 use daymarch_api::internal::log_item::Item;
-use daymarch_api::internal::{CampaignRef, Cursor, EntryHeader, ReadLogRequest};
+use daymarch_api::internal::{CampaignRef, EntryHeader, ReadLogRequest};
 use daymarch_chassis::log::Log;
 use daymarch_chassis::{Caller, FairQueue, Share, Store, Tasks, blocking};
 use daymarch_engine::{Lens, UnitId, World};
@@ -27,7 +27,9 @@ use self::follower::Follower;
 pub use self::follower::Progress;
 use self::history::Confirmations;
 pub use self::log_entry::LogEntry;
-pub use self::read_model::{EventIndex, Publication, ReadModel};
+pub use self::read_model::{EventIndex, Fork, Publication, ReadModel, remove_from};
+pub(crate) use self::worlds::Version;
+use self::worlds::{Worlds, log_truncated};
 use crate::CallerExt;
 
 /// A campaign that nobody has asked about for this long holds no memory.
@@ -64,14 +66,6 @@ struct Shared {
     campaigns: Mutex<HashMap<String, (Instant, Arc<Cached>)>>,
 }
 
-/// A world, and the entry of the log that it is the outcome of.
-#[derive(Clone)]
-pub(crate) struct Version {
-    pub sequence: u64,
-    pub digest: Bytes,
-    pub world: World,
-}
-
 /// The worlds that are kept of one campaign. They share all that they have in common.
 #[derive(Default)]
 struct Cached {
@@ -83,6 +77,8 @@ struct Cached {
     resumed: Slot,
     follower: Follower,
     confirmations: Confirmations,
+    /// All that the process has, with those of its other services.
+    worlds: Worlds,
 }
 
 impl Cached {
@@ -144,7 +140,8 @@ impl Replica {
 
     fn cached(&self, campaign: &CampaignRef) -> Arc<Cached> {
         let mut campaigns = self.0.campaigns.lock();
-        let (used, cached) = campaigns.entry(campaign.id.clone()).or_insert_with(|| (Instant::now(), Arc::default()));
+        let new = || (Instant::now(), Arc::new(Cached { worlds: Worlds::of(&campaign.id), ..Cached::default() }));
+        let (used, cached) = campaigns.entry(campaign.id.clone()).or_insert_with(new);
         *used = Instant::now();
         cached.clone()
     }
@@ -156,6 +153,7 @@ impl Replica {
                 && (used.elapsed() > IDLE_IF_LARGE || !cached.is_large())
         };
         let idle: Vec<_> = self.0.campaigns.lock().extract_if(is_idle).collect();
+        Worlds::forget_unused();
         // Freeing a world takes long enough to keep others waiting.
         if !idle.is_empty() {
             tokio::task::spawn_blocking(|| drop(idle));
@@ -211,8 +209,13 @@ impl Replica {
 
     /// The entries after one, up to a later one of the same history.
     pub async fn entries(&self, campaign: &CampaignRef, after: u64, last: u64) -> Result<Vec<LogEntry>, Status> {
-        let request =
-            ReadLogRequest { campaign: Some(campaign.clone()), have: Some(after), want: last, every_entry: true };
+        let request = ReadLogRequest {
+            campaign: Some(campaign.clone()),
+            have: Some(after),
+            want: last,
+            every_entry: true,
+            held: Vec::new(),
+        };
         let entries = self.0.log.read(request).await?.and_then(async |item| match item {
             Item::Entry(entry) => LogEntry::try_from(entry),
             Item::Checkpoint(_) => Err(Failure::Unavailable.because("A turn was played again meanwhile. Try again.")),
@@ -232,7 +235,8 @@ impl Replica {
 
     /// Keeps the world that a phase has made, which the next one may need.
     pub(crate) fn keep_draft(&self, campaign: &CampaignRef, entry: &EntryHeader, world: World) {
-        self.cached(campaign).draft.set_if_newer(Version::at(entry, world));
+        let cached = self.cached(campaign);
+        cached.draft.set_if_newer(cached.worlds.keep(entry, world));
     }
 
     async fn exactly(
@@ -248,7 +252,7 @@ impl Replica {
         Ok(version)
     }
 
-    /// Folds the log up to `want`, from the nearest world that is in memory.
+    /// Folds the log up to `want`, from the nearest world that is in the process's memory.
     fn load<'a>(
         &'a self,
         campaign: &'a CampaignRef,
@@ -256,72 +260,42 @@ impl Replica {
         want: u64,
     ) -> BoxFuture<'a, Result<Version, Status>> {
         Box::pin(async move {
-            let in_memory = cached.slots().into_iter().filter_map(Slot::get);
-            let mut version =
-                match in_memory.filter(|version| version.sequence <= want).max_by_key(|version| version.sequence) {
-                    Some(version) => Some(version),
-                    None => self.checkpoint(campaign, want).await?,
-                };
-            if let Some(version) = version.take_if(|version| version.sequence == want) {
-                return Ok(version);
+            // Only the replica's own worlds are known to be of the map's history. For any other, the map is asked.
+            if let Some(own) = cached.slots().into_iter().filter_map(Slot::get).find(|own| own.sequence == want) {
+                return Ok(own);
             }
-            let have = version.as_ref().map(|version| version.sequence);
-            let mut items = self
-                .0
-                .log
-                .read(ReadLogRequest { campaign: Some(campaign.clone()), have, want, every_entry: false })
-                .await?;
-            while let Some(item) = items.try_next().await? {
-                version = Some(blocking(move || Version::after(version, item)).await?);
+            let mut in_memory = cached.worlds.up_to(want);
+            if in_memory.is_empty() {
+                in_memory.extend(self.checkpoint(campaign, cached, want).await?.map(|kept| (kept.sequence, kept)));
+            }
+            let held = in_memory.values().map(Version::cursor).collect();
+            let request = ReadLogRequest { campaign: Some(campaign.clone()), want, held, ..Default::default() };
+            let mut items = self.0.log.read(request).await?;
+            let mut next = items.try_next().await?;
+            let mut version = match &next {
+                None => in_memory.remove(&want),
+                Some(Item::Entry(entry)) => entry.header.as_ref().and_then(|header| in_memory.remove(&header.parent)),
+                Some(Item::Checkpoint(_)) => None,
+            };
+            drop(in_memory);
+            while let Some(item) = next {
+                let worlds = cached.worlds.clone();
+                version = Some(blocking(move || worlds.after(version, item)).await?);
+                next = items.try_next().await?;
             }
             version.filter(|version| version.sequence == want).ok_or_else(log_truncated)
         })
     }
 
     /// The latest checkpoint in the replica's own store that is not after `want`.
-    async fn checkpoint(&self, campaign: &CampaignRef, want: u64) -> Result<Option<Version>, Status> {
+    async fn checkpoint(&self, campaign: &CampaignRef, cached: &Cached, want: u64) -> Result<Option<Version>, Status> {
         let id = campaign.id.clone();
         let stored = self.0.store.read(move |rows| {
             let latest = checkpoints::list(rows, &id)?.into_iter().rfind(|sequence| *sequence <= want);
             latest.map(|sequence| checkpoints::get(rows, &id, sequence)).transpose()
         });
         let Some(checkpoint) = stored.await? else { return Ok(None) };
-        blocking(move || Version::after(None, Item::Checkpoint(checkpoint)).map(Some)).await
+        let worlds = cached.worlds.clone();
+        blocking(move || worlds.after(None, Item::Checkpoint(checkpoint)).map(Some)).await
     }
-}
-
-impl Version {
-    fn at(entry: &EntryHeader, world: World) -> Self {
-        // A slice of the message that it came in would keep all of that in memory.
-        Self { sequence: entry.sequence, digest: Bytes::copy_from_slice(&entry.digest), world }
-    }
-
-    fn cursor(&self) -> Cursor {
-        Cursor { sequence: self.sequence, digest: self.digest.clone() }
-    }
-
-    fn after(before: Option<Self>, item: Item) -> Result<Self, Status> {
-        match item {
-            Item::Checkpoint(checkpoint) => {
-                let digest = Bytes::copy_from_slice(&checkpoint.digest);
-                Ok(Self { sequence: checkpoint.sequence, digest, world: checkpoints::restore(&checkpoint)? })
-            }
-            Item::Entry(entry) => {
-                let (before, entry) = (before.ok_or_else(log_truncated)?, LogEntry::try_from(entry)?);
-                let mut world = before.checked_as_parent_of(&entry.header)?.world;
-                entry.replay(&mut world, |_, _| {})?;
-                Ok(Self::at(&entry.header, world))
-            }
-        }
-    }
-
-    /// No entry is folded into a world of another history.
-    fn checked_as_parent_of(self, entry: &EntryHeader) -> Result<Self, Status> {
-        let replaced = || Failure::Unavailable.because("The map's log has been replaced. Try again.");
-        (entry.parent_digest == self.digest).then_some(self).ok_or_else(replaced)
-    }
-}
-
-fn log_truncated() -> Status {
-    Failure::Unavailable.because("The map's log was cut short. Try again.")
 }

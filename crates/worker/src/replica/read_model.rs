@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use daymarch_api::internal::{Entry, EntryHeader};
 use daymarch_chassis::Caller;
-use daymarch_chassis::store::{Batch, Key, Reader, Rows, Table};
+use daymarch_chassis::store::{Batch, Key, Reader, Rows, Table, Writer};
 use daymarch_engine::state::{Notice, witnesses};
 use daymarch_engine::{Event, Lens, World};
 use prost::Message;
@@ -44,6 +44,33 @@ impl Publication {
     }
 }
 
+/// Where a re-run has parted from the branch that a read model is on.
+pub struct Fork {
+    /// The last published entry that both have, and the turn that was open after it.
+    pub sequence: u64,
+    pub turn: u32,
+    /// The id of each faction that either has had, and an empty one for the game master.
+    pub readers: Vec<String>,
+}
+
+impl Fork {
+    /// A world never loses a faction, so the branch that is `left` has all of them.
+    pub(super) fn between(sequence: u64, common: &World, left: &World) -> Self {
+        let factions = left.factions().map(|faction| left.faction(faction).id.to_string());
+        Self { sequence, turn: common.turn(), readers: factions.chain([String::new()]).collect() }
+    }
+}
+
+/// Removes the records whose keys start with `prefix`, from the key `first` on.
+pub fn remove_from(rows: &mut Writer, table: &'static str, prefix: &Key, first: &Key) -> Result<(), Status> {
+    let mut keys = Vec::new();
+    rows.scan(table, prefix, first, usize::MAX, |key, _| {
+        keys.push(Key::default().rest(key));
+        Ok(())
+    })?;
+    keys.iter().try_for_each(|key| rows.remove(table, key))
+}
+
 /// A function of the published log: it can be deleted, and comes back the same.
 pub trait ReadModel: Send + Sync {
     /// Its tables, whose keys all start with the campaign's id.
@@ -51,6 +78,9 @@ pub trait ReadModel: Send + Sync {
 
     /// What it keeps of a job, whose entries it must [replay](LogEntry::replay) on the world.
     fn record(&self, rows: &Reader, campaign: &str, job: Publication, world: &mut World) -> Result<Batch, Status>;
+
+    /// Undoes all that it has recorded after a fork, at a cost that does not grow with what came before.
+    fn rewind(&self, rows: &mut Writer, campaign: &str, fork: &Fork) -> Result<(), Status>;
 }
 
 /// A read model of some kind of event, by turn, for each faction that witnessed it and for the game master.
@@ -81,6 +111,12 @@ impl<M: Message> ReadModel for EventIndex<M> {
     fn record(&self, _: &Reader, campaign: &str, job: Publication, world: &mut World) -> Result<Batch, Status> {
         let mut batch = Batch::default();
         job.entries().try_for_each(|entry| self.record_entry(&mut batch, campaign, &entry?, world)).map(|()| batch)
+    }
+
+    fn rewind(&self, rows: &mut Writer, campaign: &str, fork: &Fork) -> Result<(), Status> {
+        fork.readers.iter().map(|reader| Key::of(campaign).text(reader)).try_for_each(|own| {
+            remove_from(rows, self.table.name, &own, &own.clone().number(fork.turn).number(fork.sequence + 1))
+        })
     }
 }
 

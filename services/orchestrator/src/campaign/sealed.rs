@@ -1,5 +1,6 @@
 //! The sealed orders on file. A submission replaces the seat's last one, in whole or in part.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_api::internal::input::{Kind, Orders};
@@ -62,7 +63,10 @@ impl Scope {
     }
 
     pub fn named<'c>(&self, commands: impl IntoIterator<Item = &'c Command>) -> Named<'_> {
-        commands.into_iter().map(|command| self.of(command)).collect()
+        // Inserting is quicker than sorting them all, since most have the same scope.
+        let mut named = Named::new();
+        named.extend(commands.into_iter().map(|command| self.of(command)));
+        named
     }
 
     /// The orders that are replaced, and those that are kept.
@@ -71,13 +75,18 @@ impl Scope {
     }
 }
 
+/// The verdicts of the `old` orders that are not among the `new` ones that stand.
+fn unrepeated<'f>(old: impl Iterator<Item = &'f Filed>, new: &'f [Filed]) -> Vec<Verdict> {
+    let gist = |filed: &'f Filed| (&filed.verdict.faction, &filed.verdict.text);
+    // A turn's first submission has no old ones.
+    let repeated = LazyCell::new(|| new.iter().filter(|filed| filed.stands()).map(gist).collect::<BTreeSet<_>>());
+    old.filter(|filed| !repeated.contains(&gist(filed))).map(|filed| filed.verdict.clone()).collect()
+}
+
 /// Records a submission that has been checked.
 pub fn file(campaign: &mut Campaign, sender: &Sender, orders: Orders, checked: Checked) -> u64 {
     let Checked { kept, lapsed, new, replaced, fallen } = checked;
-    let repeated: BTreeSet<_> =
-        new.iter().filter(|filed| filed.stands()).map(|filed| (&filed.verdict.faction, &filed.verdict.text)).collect();
-    let dropped = replaced.iter().chain(&lapsed).map(|filed| &filed.verdict);
-    let dropped = dropped.filter(|verdict| !repeated.contains(&(&verdict.faction, &verdict.text))).cloned().collect();
+    let dropped = unrepeated(replaced.iter().chain(&lapsed), &new);
     let rulings = new.iter().map(|one| Ruling { ordinal: one.command.ordinal, verdict: Some(one.verdict.clone()) });
     let verdicts = in_sequence(rulings.chain(orders.refused.clone()).collect());
 

@@ -6,9 +6,11 @@
 pub mod history;
 mod read_model;
 
+use daymarch_api::Failure;
 use daymarch_api::internal::FeedMark;
 use daymarch_api::v1::{FeedItem, ReadFeedResponse};
 use daymarch_chassis::store::{Key, Rows, Table};
+use prost::Message;
 use tonic::Status;
 
 pub use self::read_model::Feeds;
@@ -78,7 +80,36 @@ impl Feed {
     }
 
     /// The items of a turn that has ended.
-    pub fn turn(&self, rows: &impl Rows, turn: u32) -> Result<Vec<FeedItem>, Status> {
-        self.between(rows, self.items_by(rows, turn.saturating_sub(1))?, self.items_by(rows, turn)?)
+    pub fn turn(&self, rows: &impl Rows, turn: u32) -> Result<EncodedItems, Status> {
+        let (mut read, last) = (self.items_by(rows, turn.saturating_sub(1))?, self.items_by(rows, turn)?);
+        let mut jobs = Vec::new();
+        while read < last {
+            let first = self.at(read + 1);
+            read = last;
+            rows.scan(ITEMS.name, &self.0, &first, 1, |key, job| {
+                read = key.last_chunk().map_or(last, |number| u64::from_be_bytes(*number));
+                jobs.push(job);
+                Ok(())
+            })?;
+        }
+        Ok(EncodedItems(jobs))
+    }
+}
+
+/// Some jobs' items, as they are stored. Decoded all at once, they would take ten times the room.
+pub struct EncodedItems(Vec<Vec<u8>>);
+
+impl EncodedItems {
+    pub fn for_each(self, mut take: impl FnMut(FeedItem)) -> Result<(), Status> {
+        for job in self.0 {
+            let mut rest = job.as_slice();
+            // A `ReadFeedResponse` has no other field, so one byte of key comes before each item.
+            while let Some((_key, item)) = rest.split_first() {
+                rest = item;
+                let item = FeedItem::decode_length_delimited(&mut rest);
+                take(item.map_err(|error| Failure::Damaged.because(format_args!("A feed cannot be read: {error}")))?);
+            }
+        }
+        Ok(())
     }
 }

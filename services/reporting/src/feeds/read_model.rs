@@ -3,18 +3,18 @@
 use daymarch_api::internal::FeedMark;
 use daymarch_api::v1::FeedItem;
 use daymarch_api::v1::feed_item::News;
-use daymarch_chassis::store::{Batch, Reader};
+use daymarch_chassis::store::{Batch, Reader, Rows, Writer};
 use daymarch_convert::{orders, shown};
 use daymarch_engine::mechanics::defeat::may_fell;
 use daymarch_engine::state::Changes;
 use daymarch_engine::state::witnesses;
 use daymarch_engine::{FactionId, Id, Lens, World};
-use daymarch_worker::{LogEntry, Publication, ReadModel};
+use daymarch_worker::{Fork, LogEntry, Publication, ReadModel, remove_from};
 use prost::encoding::message;
 use tonic::Status;
 
 use super::history::{self, STANDINGS};
-use super::{BY_TURN, Feed, ITEMS, LATEST, MARKS};
+use super::{BY_TURN, Feed, ITEMS, LATEST, MARKS, START};
 use crate::delta;
 
 /// The number of `ReadFeedResponse.items`.
@@ -56,6 +56,24 @@ impl ReadModel for Feeds {
             }
         }
         Ok(batch)
+    }
+
+    fn rewind(&self, rows: &mut Writer, campaign: &str, fork: &Fork) -> Result<(), Status> {
+        for feed in fork.readers.iter().map(|reader| Feed::new(campaign, reader)) {
+            let turn = u64::from(fork.turn);
+            let turns_start = rows.get(&BY_TURN, &feed.at(turn - 1))?.unwrap_or(START);
+            let marks = rows.page(&MARKS, &feed.0, &feed.at(turns_start.count), usize::MAX)?;
+            let kept = marks.into_iter().rfind(|mark| mark.sequence <= fork.sequence).unwrap_or(START);
+            let firsts = [
+                (ITEMS.name, kept.items + 1),
+                (MARKS.name, kept.count + 1),
+                (BY_TURN.name, turn),
+                (STANDINGS.name, turn),
+            ];
+            firsts.into_iter().try_for_each(|(table, first)| remove_from(rows, table, &feed.0, &feed.at(first)))?;
+            rows.put(&LATEST, &feed.0, &kept)?;
+        }
+        Ok(())
     }
 }
 

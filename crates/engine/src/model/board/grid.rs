@@ -156,6 +156,13 @@ impl Grid {
         move |place| self.steps(from, self.cell(place))
     }
 
+    /// The same, for cells that are given by column and row.
+    #[inline]
+    pub fn distance_from_cell(&self, (column, row): (u32, u32)) -> impl Fn((u32, u32)) -> u32 {
+        let from = self.tiling.axial((column.into(), row.into()));
+        move |(column, row)| self.steps(from, (column.into(), row.into()))
+    }
+
     /// `from` is axial.
     #[inline]
     fn steps(&self, from: Cell, (column, row): Cell) -> u32 {
