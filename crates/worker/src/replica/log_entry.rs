@@ -17,6 +17,15 @@ pub struct LogEntry {
     body: EntryBody,
 }
 
+/// A `Ruling`, whose verdict is left as it is.
+#[derive(Message)]
+struct EncodedRuling {
+    #[prost(uint32, tag = 1)]
+    ordinal: u32,
+    #[prost(bytes = "vec", optional, tag = 2)]
+    verdict: Option<Vec<u8>>,
+}
+
 impl TryFrom<Entry> for LogEntry {
     type Error = Status;
 
@@ -42,6 +51,13 @@ impl LogEntry {
 
     pub fn rulings(&self) -> Result<Vec<Ruling>, Status> {
         unpack(&self.body.rulings)?.collect()
+    }
+
+    /// The verdicts in the sequence of their orders, each still encoded.
+    pub fn encoded_verdicts(&self) -> Result<impl Iterator<Item = Vec<u8>>, Status> {
+        let mut rulings = unpack::<EncodedRuling>(&self.body.rulings)?.collect::<Result<Vec<_>, _>>()?;
+        rulings.sort_by_key(|ruling| ruling.ordinal);
+        Ok(rulings.into_iter().filter_map(|ruling| ruling.verdict))
     }
 
     pub fn rolls(&self) -> Result<Vec<Roll>, Status> {

@@ -145,3 +145,35 @@ impl Worlds {
 pub(super) fn log_truncated() -> Status {
     Failure::Unavailable.because("The map's log was cut short. Try again.")
 }
+
+#[cfg(test)]
+mod tests {
+    use daymarch_api::internal::Checkpoint;
+    use daymarch_formats::Scenario;
+    use daymarch_formats::games::Game;
+
+    use super::*;
+
+    fn checkpoint(digest: &'static str, snapshot: Bytes) -> Item {
+        Item::Checkpoint(Checkpoint { sequence: 7, digest: digest.into(), snapshot })
+    }
+
+    #[test]
+    fn a_world_is_made_once_for_its_digest_and_is_gone_with_its_last_version() {
+        let game = Game::find("medokh").unwrap();
+        let scenario = Scenario::read(&game.demo(), &|_| Ok(game.ruleset())).unwrap();
+        let dice = scenario.dice(Some(1));
+        let world = scenario.begin(dice);
+        let (one, other, unreadable) = (Worlds::of("c"), Worlds::of("c"), Bytes::from("no snapshot"));
+
+        let made = one.after(None, checkpoint("ours", checkpoints::snapshot(&world))).unwrap();
+        let found = other.after(None, checkpoint("ours", unreadable.clone())).unwrap();
+        assert_eq!(found.world.hash(), world.hash());
+        assert!(other.after(None, checkpoint("theirs", unreadable)).is_err());
+        assert_eq!([6, 7].map(|last| other.up_to(last).len()), [0, 1]);
+        assert!(Worlds::of("d").up_to(7).is_empty());
+
+        drop((made, found));
+        assert!(other.up_to(7).is_empty());
+    }
+}

@@ -4,12 +4,13 @@ use daymarch_api::internal::FeedMark;
 use daymarch_api::v1::FeedItem;
 use daymarch_api::v1::feed_item::News;
 use daymarch_chassis::store::{Batch, Reader, Rows, Writer};
-use daymarch_convert::{orders, shown};
+use daymarch_convert::shown;
 use daymarch_engine::mechanics::defeat::may_fell;
 use daymarch_engine::state::Changes;
 use daymarch_engine::state::witnesses;
 use daymarch_engine::{FactionId, Id, Lens, World};
 use daymarch_worker::{Fork, LogEntry, Publication, ReadModel, remove_from};
+use prost::Message;
 use prost::encoding::message;
 use tonic::Status;
 
@@ -19,6 +20,22 @@ use crate::delta;
 
 /// The number of `ReadFeedResponse.items`.
 const ITEMS_FIELD: u32 = 1;
+
+/// Of a `Verdict`, only whose it is.
+#[derive(Message)]
+struct Addressee {
+    #[prost(string, tag = 3)]
+    faction: String,
+}
+
+/// A `FeedItem` whose verdict is encoded already, as the log has it.
+#[derive(Message)]
+struct VerdictItem {
+    #[prost(uint64, tag = 1)]
+    number: u64,
+    #[prost(bytes = "vec", tag = 3)]
+    verdict: Vec<u8>,
+}
 
 pub struct Feeds;
 
@@ -92,12 +109,12 @@ impl Addition {
     }
 
     fn add(&mut self, news: News) {
+        self.push(|number| FeedItem { number, news: Some(news) });
+    }
+
+    fn push<M: Message>(&mut self, numbered: impl FnOnce(u64) -> M) {
         self.added += 1;
-        message::encode(
-            ITEMS_FIELD,
-            &FeedItem { number: self.last.items + self.added, news: Some(news) },
-            &mut self.items,
-        );
+        message::encode(ITEMS_FIELD, &numbered(self.last.items + self.added), &mut self.items);
     }
 
     /// Adds the items, and the job's mark, which this numbers. `ended` is the turn that the job ended.
@@ -152,9 +169,10 @@ impl Dispatcher<'_> {
 
     /// Replays an entry, and adds what each faction learns of it.
     fn dispatch(&mut self, entry: &LogEntry, world: &mut World) -> Result<(), Status> {
-        for verdict in orders::in_sequence(entry.rulings()?) {
-            if let Some(faction) = world.find_faction(&Id::new(&verdict.faction)) {
-                self.tell(world, faction, Some(News::Order(verdict)));
+        for verdict in entry.encoded_verdicts()? {
+            let Addressee { faction } = daymarch_api::decode(verdict.as_slice())?;
+            if let Some(faction) = world.find_faction(&Id::new(&faction)) {
+                self.addition(world, faction)?.push(|number| VerdictItem { number, verdict });
             }
         }
         for (factions, roll) in entry.told_rolls(world)? {
