@@ -165,11 +165,11 @@ class Host:
         environment = {"DAYMARCH_SERVER": self.server, "DAYMARCH_TOKEN": token}
         return json.loads(output(DAYMARCH, *arguments, "--json", *self.options, env=environment))
 
-    def create(self) -> None:
+    def create(self, name: str = "c") -> None:
         scenario = ROOT / "tests/system/scenarios/plains.toml"
-        self.run("campaign", "create", scenario, "--name", "c")
+        self.run("campaign", "create", scenario, "--name", name)
 
-    def play(self) -> int:
+    def play(self, name: str = "c") -> int:
         """Asks for a reach, and plays a turn, whose number it gives."""
-        assert self.run("reach", "c", "1")
-        return int(self.run("campaign", "resolve", "c")["turn"])
+        assert self.run("reach", name, "1")
+        return int(self.run("campaign", "resolve", name)["turn"])

@@ -113,16 +113,26 @@ class Compose(Stage):
 
         turns: list[int] = []
 
-        def has_data(query: str, series: int = 1) -> bool:
+        def has_data(query: str) -> bool:
             """Plays on if not, since a rate needs something to happen between two scrapes."""
-            if len(self.ask(query)) >= series:
+            if self.ask(query):
                 return True
             turns.append(host.play())
             output("curl", "--data", "{}", f"{host.server}/daymarch.v1.CampaignService/GetCaller")
             return False
 
         reaches = 'daymarch_requests_total{service="movement", method=~".+/GetReach"}'
-        self.eventually("each replica to answer", lambda: has_data(reaches, SCALE["movement"]))
+
+        def all_answer() -> bool:
+            """Adds a campaign if not, since one that is not busy has a single replica."""
+            if len(self.ask(reaches)) == SCALE["movement"]:
+                return True
+            name = f"c{len(turns)}"
+            host.create(name)
+            turns.append(host.play(name))
+            return False
+
+        self.eventually("each replica to answer", all_answer)
         for query in queries():
             self.eventually(query, lambda: has_data(query))  # noqa: B023
         total = f"sum({reaches})"

@@ -50,6 +50,7 @@ mod secrets;
 mod security;
 mod settings;
 mod sharding;
+mod shared_checks;
 mod spreadsheets;
 mod templates;
 mod tidy;

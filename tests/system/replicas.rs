@@ -19,7 +19,7 @@ enum Change {
     Kill(&'static str),
 }
 
-/// Asks for the reach of every unit at once, so that every replica is asked.
+/// Asks for the reach of every unit at once.
 async fn assert_fresh(host: &Api, world: &World) {
     let lens = Lens::truth(world);
     let checks = lens.units().into_iter().map(|unit| world.unit(unit).id.to_string()).map(async |id| {
@@ -49,7 +49,8 @@ async fn replicas_join_and_leave_under_load_with_no_failed_call_and_no_stale_ans
     let seats = host.create(&script.scenario).await.unwrap().0;
     let red = still.with(&still.create(PLAINS).await.unwrap().0[0]);
     let reach = red.reach("1").await.unwrap();
-    let load = [(); 4].map(|()| {
+    // Enough calls in flight for the campaign to be given every replica.
+    let load = [(); 16].map(|()| {
         let (red, reach, done) = (red.clone(), reach.clone(), done.clone());
         tokio::spawn(async move {
             while !done.load(Ordering::Relaxed) {
@@ -81,31 +82,30 @@ async fn replicas_join_and_leave_under_load_with_no_failed_call_and_no_stale_ans
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn replicas_share_queries_evenly_and_all_play_phases() {
+async fn a_quiet_campaign_has_one_replica_for_everything_and_a_busy_one_has_all() {
     let fleet = Fleet::start(vec![Nats::start()], &ALL[1..]).await;
-    let hosts = ["a", "b"].map(|name| fleet.host().about(name));
-    for host in &hosts {
-        host.create(PLAINS).await.unwrap();
-    }
+    let host = fleet.host();
+    let red = host.with(&host.create(PLAINS).await.unwrap().0[0]);
     let counts = |metric, words| ALL.map(|name| fleet.count(name, metric, words));
     let queries = || counts("daymarch_requests_total", "GetReach");
-    eventually("the gateway to know all four", async || {
-        hosts[0].reach("1").await.unwrap();
-        (!queries().contains(&0)).then_some(())
-    })
-    .await;
-
-    let before = queries();
-    for answer in join_all(hosts.iter().cycle().take(200).map(|host| host.reach("1"))).await {
-        answer.unwrap();
-    }
-    assert_eq!(queries(), before.map(|count| count + 50));
-
-    eventually("every replica to play a phase", async || {
-        for resolved in join_all(hosts.iter().map(|host| host.resolve(0))).await {
-            resolved.unwrap();
+    for turn in 1..=2 {
+        red.submit(&format!("{turn} hold")).await.unwrap();
+        host.resolve(turn).await.unwrap();
+        for _ in 0..4 {
+            red.reach("1").await.unwrap();
         }
-        (!counts("daymarch_phase_duration_seconds_count", "").contains(&0)).then_some(())
+    }
+    let is_asked = queries().map(|count| count > 0);
+    assert_eq!(is_asked.iter().filter(|is_asked| **is_asked).count(), 1);
+    assert_eq!(counts("daymarch_phase_duration_seconds_count", "").map(|count| count > 0), is_asked);
+    let following = || counts("daymarch_replica_lag_seconds_count", "").map(|count| count > 0);
+    eventually("that one alone to follow the log", async || (following() == is_asked).then_some(())).await;
+
+    eventually("every replica to be asked", async || {
+        for answer in join_all((0..200).map(|_| red.reach("1"))).await {
+            answer.unwrap();
+        }
+        (!queries().contains(&0)).then_some(())
     })
     .await;
 }

@@ -14,7 +14,7 @@ use tonic::metadata::{Ascii, MetadataValue};
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
 use tonic::transport::Channel;
-use tonic::{Request, Status};
+use tonic::{Request, Status, Streaming};
 
 const PART: usize = 1 << 20;
 
@@ -98,6 +98,14 @@ impl Client {
         let request = GetCampaignRequest { campaign: self.campaign.clone(), ..Default::default() };
         let answer = CampaignServiceClient::new(self.link()?).get_campaign(request).await?;
         Ok(answer.into_inner().status.unwrap_or_default())
+    }
+
+    /// Takes a snapshot, and watches from there.
+    pub async fn watch(&self) -> anyhow::Result<Streaming<WatchResponse>> {
+        let (mut reporting, campaign) = (ReportingServiceClient::new(self.link()?), self.campaign.clone());
+        let request = GetSnapshotRequest { campaign: campaign.clone(), ..Default::default() };
+        let cursor = join(reporting.get_snapshot(request).await?).await?.cursor;
+        Ok(reporting.watch(WatchRequest { campaign, cursor, ..Default::default() }).await?.into_inner())
     }
 
     pub async fn check(&self, orders: &str) -> anyhow::Result<Vec<Verdict>> {

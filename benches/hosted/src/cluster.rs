@@ -30,7 +30,7 @@ pub struct Cluster {
 pub struct Instance {
     pub service: Service,
     pub process: Process,
-    url: String,
+    pub url: String,
     metrics_url: String,
 }
 

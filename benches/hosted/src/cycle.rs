@@ -68,7 +68,7 @@ pub async fn against_release() -> anyhow::Result<()> {
 }
 
 /// The last release knows no briefing, and no conditions of victory.
-fn without_aim(scenario: &str) -> String {
+pub fn without_aim(scenario: &str) -> String {
     let is_aim = |line: &&str| line.starts_with("briefing = ") || line.starts_with("victory = ");
     scenario.split_inclusive('\n').filter(|line| !is_aim(line)).collect()
 }

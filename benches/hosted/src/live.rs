@@ -34,15 +34,10 @@ impl Table {
         Ok(Self { cluster, seats, world: begin(&scenario)?.0 })
     }
 
-    /// Moves a player's `nth` unit that can move to the nearest of its own places. Gives the seconds that it took.
+    /// Has a player make a [`short_move`]. Gives the seconds that it took.
     async fn step(&self, player: usize, nth: usize) -> anyhow::Result<f64> {
-        let (world, faction) = (&self.world, FactionId(player as u16));
-        let mut moves = world.units_of(faction).filter_map(|unit| {
-            let places = reach(Lens::of(world, faction), &Mover::new(world, unit, None));
-            let to = places.iter().find(|to| world.owner(to.place) == Some(faction))?.place;
-            Some(format!("{} move {}", world.unit(unit).id, world.board().name(to)))
-        });
-        let (order, start) = (moves.nth(nth).context("a player has too few units that can move")?, Instant::now());
+        let order = short_move(&self.world, FactionId(player as u16), nth);
+        let (order, start) = (order.context("a player has too few units that can move")?, Instant::now());
         let verdicts = self.seats[player].submit(&order).await?;
         ensure!(verdicts.len() == 1 && verdicts[0].outcome() == Outcome::Done, "`{order}` gave {verdicts:?}");
         Ok(start.elapsed().as_secs_f64())
@@ -53,6 +48,16 @@ impl Table {
         let of = async |service| self.cluster.first(service)?.count("daymarch_store_commits_total", "").await;
         Ok(of(Service::Orchestrator).await? + of(Service::Map).await?)
     }
+}
+
+/// The order that moves a faction's `nth` unit that can move to the nearest of its own places.
+pub fn short_move(world: &World, faction: FactionId, nth: usize) -> Option<String> {
+    let mut moves = world.units_of(faction).filter_map(|unit| {
+        let places = reach(Lens::of(world, faction), &Mover::new(world, unit, None));
+        let to = places.iter().find(|to| world.owner(to.place) == Some(faction))?.place;
+        Some(format!("{} move {}", world.unit(unit).id, world.board().name(to)))
+    });
+    moves.nth(nth)
 }
 
 pub async fn orders() -> anyhow::Result<()> {

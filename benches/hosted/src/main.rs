@@ -5,21 +5,39 @@
 mod client;
 mod cluster;
 mod cycle;
+mod gateway;
 mod idle;
 mod live;
+mod load;
 mod longevity;
 mod process;
 mod queries;
+mod replicas;
 mod reruns;
 mod turns;
+mod watchers;
 
 use anyhow::ensure;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const NAMES: &[&str] =
-    &["turn", "crowded", "million", "cycle", "known", "reach", "replicas", "live", "longevity", "rerun", "idle"];
+const NAMES: &[&str] = &[
+    "turn",
+    "crowded",
+    "million",
+    "cycle",
+    "known",
+    "reach",
+    "gateway",
+    "replicas",
+    "placement",
+    "watchers",
+    "live",
+    "longevity",
+    "rerun",
+    "idle",
+];
 
 /// Runs the benchmarks that are named, or all.
 #[tokio::main]
@@ -48,8 +66,17 @@ async fn main() -> anyhow::Result<()> {
     if wants("reach") {
         queries::reach().await?;
     }
+    if wants("gateway") {
+        gateway::cost().await?;
+    }
     if wants("replicas") {
-        queries::replicas().await?;
+        replicas::throughput().await?;
+    }
+    if wants("placement") {
+        replicas::memory().await?;
+    }
+    if wants("watchers") {
+        watchers::cost().await?;
     }
     if wants("live") {
         live::orders().await?;

@@ -32,6 +32,10 @@ impl Process {
         Ok(self.child.wait().map(drop)?)
     }
 
+    pub fn set_paused(&self, is_paused: bool) -> anyhow::Result<()> {
+        Ok(kill(self.pid(), if is_paused { Signal::SIGSTOP } else { Signal::SIGCONT })?)
+    }
+
     /// In seconds, its own and the kernel's for it.
     pub fn cpu(&self) -> anyhow::Result<f64> {
         Ok(std::time::Duration::from(clock_gettime(clock_getcpuclockid(self.pid())?)?).as_secs_f64())

@@ -1,4 +1,4 @@
-//! Reach over gRPC: against an empty call, through the gateway, and shared among replicas.
+//! Reach over gRPC: against an empty call, and through the gateway.
 
 use std::time::Instant;
 
@@ -67,15 +67,6 @@ impl Bench {
     async fn through_gateway(&self, calls: usize) -> anyhow::Result<f64> {
         self.rate(calls, async |army| self.seat.reach(army).await.map(Some)).await
     }
-
-    /// For each movement replica, the reaches that it has answered, and its CPU.
-    async fn usage(&self) -> anyhow::Result<Vec<(f64, f64)>> {
-        let replicas = self.cluster.instances.iter().filter(|instance| instance.service == Service::Movement);
-        in_flight(1, replicas, async |one| {
-            Ok((one.count("daymarch_requests_total", "GetReach").await?, one.process.cpu()?))
-        })
-        .await
-    }
 }
 
 pub async fn reach() -> anyhow::Result<()> {
@@ -110,28 +101,5 @@ pub async fn reach() -> anyhow::Result<()> {
     show("a reach from it", median(full), "/s");
     judge("the one against the other", share, "%", AtLeast(70.0));
     show("a reach through the gateway", bench.through_gateway(CALLS).await?, "/s");
-    Ok(())
-}
-
-pub async fn replicas() -> anyhow::Result<()> {
-    let (mut bench, cores) = (Bench::start().await?, std::thread::available_parallelism()?.get());
-    for (count, added) in [(1, 0), (2, 1), (4, 2)] {
-        heading(format_args!("Reach through the gateway, with {count} movement replica(s)"));
-        bench.cluster.launch(&vec![Service::Movement; added]).await?;
-        bench.through_gateway(CALLS / 10).await?;
-        let before = bench.usage().await?;
-        let rate = bench.through_gateway(CALLS).await?;
-        for (number, (after, before)) in (1..).zip(bench.usage().await?.into_iter().zip(before)) {
-            let (answered, cpu) = (after.0 - before.0, after.1 - before.1);
-            show(format_args!("replica {number}: its share of the requests"), 100.0 * answered / CALLS as f64, "%");
-            show(format_args!("replica {number}: its CPU for each"), 1e6 * cpu / answered, "µs");
-        }
-        // The client, the gateway and the orchestrator each want a core too.
-        if cores >= count + 3 {
-            show("throughput", rate, "/s");
-        } else {
-            println!("  throughput would need {} cores, and there are {cores}", count + 3);
-        }
-    }
     Ok(())
 }

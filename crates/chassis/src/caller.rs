@@ -35,8 +35,11 @@ impl Caller {
 
     /// The metadata from which [`of`](Self::of) reads it back.
     pub fn metadata(&self) -> MetadataMap {
-        let mut metadata = MetadataMap::new();
-        metadata.insert_bin(GRANT_HEADER, MetadataValue::from_bytes(&self.0.encode_to_vec()));
+        let (mut metadata, mut grant) =
+            (MetadataMap::with_capacity(8), MetadataValue::from_bytes(&self.0.encode_to_vec()));
+        // That also keeps it out of HTTP/2's table of headers, from which it would push those that do repeat.
+        grant.set_sensitive(true);
+        metadata.insert_bin(GRANT_HEADER, grant);
         metadata
     }
 
@@ -56,6 +59,11 @@ impl Caller {
     /// Whether the caller runs the campaign, and is not acting as a faction.
     pub fn is_game_master(&self) -> bool {
         self.0.role() == Role::GameMaster && self.0.faction.is_empty()
+    }
+
+    /// Whose records the caller is shown: a faction's, or with no name all that a game master has, whoever they act as.
+    pub fn viewer(&self) -> &str {
+        if self.0.role() == Role::GameMaster { "" } else { &self.0.faction }
     }
 
     /// Whether several seats divide the faction's units among them.

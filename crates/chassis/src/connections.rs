@@ -9,8 +9,6 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use axum::extract::Request;
-use axum::middleware::Next;
-use axum::response::Response;
 use daymarch_api::Failure;
 use futures::{Stream, StreamExt};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
@@ -81,13 +79,12 @@ pub(crate) fn stamp_arrival<B>(mut request: Request<B>) -> Request<B> {
     request
 }
 
-/// Gives a request its [`ConnectionInfo`], which is in use until the answer begins.
-pub(crate) async fn track_usage(mut request: Request, next: Next) -> Response {
+/// Gives a request to the public port its [`ConnectionInfo`], and marks that as in use.
+pub(crate) fn track_usage(request: &mut Request) -> Option<InUse> {
     if let Some(info) = request.extensions().get::<TlsConnectInfo<ConnectionInfo>>().map(|tls| tls.get_ref().clone()) {
         request.extensions_mut().insert(info);
     }
-    let _in_use = request.extensions().get().map(ConnectionInfo::in_use);
-    next.run(request).await
+    request.extensions().get().map(ConnectionInfo::in_use)
 }
 
 pub(crate) fn limited(

@@ -22,7 +22,7 @@ use tonic::{Response, Status};
 use crate::{Caller, ClusterSecret, Growth, Memory, Service, telemetry};
 
 const CREDENTIAL_HEADER: &str = "daymarch-cluster";
-const ADDRESSEE_HEADER: &str = "daymarch-instance";
+pub(crate) const ADDRESSEE_HEADER: &str = "daymarch-instance";
 /// What one call may have on its way unread. All calls to an instance share a connection, whose own
 /// window is the widest that there is, so that readers who have stalled hold up nobody else.
 const STREAM_WINDOW: u32 = 1 << 20;
@@ -144,14 +144,6 @@ pub(crate) async fn require_credential(
         .and_then(|credential| blake3::Hash::from_hex(credential.as_bytes()).ok());
     if shown != Some(secret.credential()) {
         return Failure::BadToken.because("This port is for the cluster's own services. Call the gateway.").into_http();
-    }
-    next.run(request).await
-}
-
-/// Refuses a call for an instance that had this address before, whose caller has not yet heard that it has gone.
-pub(crate) async fn require_addressee(State(own): State<String>, request: HttpRequest, next: Next) -> HttpResponse {
-    if request.headers().get(ADDRESSEE_HEADER).is_some_and(|addressee| *addressee != own) {
-        return Failure::Unavailable.because("An instance has left its address to another. Try again.").into_http();
     }
     next.run(request).await
 }

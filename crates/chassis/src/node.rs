@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use axum::Router;
-use axum::middleware::{from_fn, from_fn_with_state};
+use axum::middleware::from_fn_with_state;
 use daymarch_api::internal::Presence;
 use daymarch_api::internal::parcel_service_server::ParcelServiceServer;
 use daymarch_api::{ALL_DESCRIPTORS, Failure, PUBLIC_DESCRIPTORS};
@@ -22,9 +22,9 @@ use tower::util::MapRequestLayer;
 
 use crate::grpc::{self, Links};
 use crate::instance_id::IdClaim;
-use crate::tasks::track_call;
+use crate::port::{Front, Port, PortService};
 use crate::{BusClient, ClusterSecret, Peers, Quotas, Service, Settings, Store, Tasks, Timing};
-use crate::{connections, metrics, presence, random_id, reflection, telemetry, tls};
+use crate::{connections, presence, random_id, reflection, telemetry, tls};
 
 /// How long a node that drains waits for its calls.
 const DRAIN: Duration = Duration::from_secs(10);
@@ -121,18 +121,14 @@ impl Node {
             for name in names.iter().chain(&[""]) {
                 self.health.set_service_status(name, ServingStatus::Serving).await;
             }
-            self.listen(guarded.fallback(not_found), ALL_DESCRIPTORS, names.to_vec(), Box::new(|routes| routes)).await
+            self.listen(guarded.fallback(not_found), ALL_DESCRIPTORS, names.to_vec(), None).await
         })
     }
 
-    /// Serves the public address, whose routes do their own checking. `wrap` gets them with health and reflection.
-    pub fn serve_public(
-        self,
-        routes: Router,
-        wrap: impl FnOnce(Router) -> Router + Send + 'static,
-    ) -> Starting<'static> {
+    /// Serves the public address, whose routes do their own checking. Health and reflection are behind the `front` too.
+    pub fn serve_public(self, routes: Router, front: Front) -> Starting<'static> {
         let names = Service::ALL.into_iter().flat_map(Service::apis).copied().collect();
-        self.listen(routes, PUBLIC_DESCRIPTORS, names, Box::new(wrap))
+        self.listen(routes, PUBLIC_DESCRIPTORS, names, Some(front))
     }
 
     fn listen(
@@ -140,19 +136,17 @@ impl Node {
         routes: Router,
         descriptors: &'static [u8],
         names: Vec<&'static str>,
-        wrap: Box<dyn FnOnce(Router) -> Router + Send>,
+        front: Option<Front>,
     ) -> Starting<'static> {
         Box::pin(async move {
             let Self { service, instance, bus, peers, tasks, health, listener, tls, quotas, claim, store, .. } = self;
             let health = tonic_health::server::HealthService::from_health_reporter(health);
             let routes = Routes::from(routes.merge(reflection::routes(descriptors, &names)))
                 .add_service(tonic_health::pb::health_server::HealthServer::new(health))
-                .into_axum_router()
-                .layer(from_fn_with_state(instance, grpc::require_addressee));
+                .into_axum_router();
 
             let bound = listener.local_addr()?;
-            let routes = wrap(telemetry::with_outcomes(metrics::calls::counted(routes, service)))
-                .layer(from_fn_with_state(tasks.clone(), track_call));
+            let routes = Port::new(service, instance, tasks.clone(), routes, front).into_service();
             let server =
                 Server::builder().accept_http1(true).trace_fn(move |request| telemetry::grpc_span(service, request));
             let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));
@@ -160,8 +154,8 @@ impl Node {
                 serve_clients(server, routes, incoming, tls, quotas, &tasks)
             } else {
                 // It stays open while the node drains, for the large payloads of its last replies.
-                let mut server = server.http2_max_header_list_size(LARGEST_GRANT).http2_keepalive_interval(Some(PING));
-                server.add_routes(routes.into()).serve_with_incoming_shutdown(incoming, tasks.stopped()).boxed()
+                let server = server.http2_max_header_list_size(LARGEST_GRANT).http2_keepalive_interval(Some(PING));
+                server.serve_with_incoming_shutdown(routes, incoming, tasks.stopped()).boxed()
             };
             let server = tokio::spawn(async move {
                 if let Err(error) = serving.await {
@@ -178,7 +172,7 @@ impl Node {
 /// Serves the public port until the node leaves. Pings find a client that has died under a silent stream.
 fn serve_clients(
     server: Server,
-    routes: Router,
+    routes: PortService,
     incoming: TcpIncoming,
     tls: Option<tls::Acceptor>,
     quotas: Quotas,
@@ -187,12 +181,11 @@ fn serve_clients(
     let server = server
         .max_concurrent_streams(MOST_STREAMS)
         .http2_keepalive_interval(Some(quotas.stall))
-        .layer(MapRequestLayer::new(connections::stamp_arrival))
-        .add_routes(routes.layer(from_fn(connections::track_usage)).into());
+        .layer(MapRequestLayer::new(connections::stamp_arrival));
     let incoming = connections::limited(incoming.with_keepalive(Some(quotas.stall)), quotas);
     match tls {
-        Some(tls) => server.serve_with_incoming_shutdown(tls.secure(incoming), tasks.leaving()).boxed(),
-        None => server.serve_with_incoming_shutdown(incoming, tasks.leaving()).boxed(),
+        Some(tls) => server.serve_with_incoming_shutdown(routes, tls.secure(incoming), tasks.leaving()).boxed(),
+        None => server.serve_with_incoming_shutdown(routes, incoming, tasks.leaving()).boxed(),
     }
 }
 

@@ -1,5 +1,6 @@
 //! The instances that this one knows of, and choosing one of them for a call.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -133,11 +134,20 @@ impl Peers {
 
     /// The instance that [`find`](Self::find) would give now.
     pub fn choose(&self, target: Target<'_>) -> Option<String> {
-        self.pick(&self.known.borrow(), target).map(|presence| presence.instance.clone())
+        self.pick(&self.known.borrow(), target, |_| 0).map(|presence| presence.instance.clone())
     }
 
     /// An instance and the link to it. It waits a little for one that is starting.
     pub async fn find(&self, target: Target<'_>) -> Result<(String, Link), Status> {
+        self.find_among(target, |_| 0).await
+    }
+
+    /// Likewise, but `choose` says which of a ranking to take, in place of the first.
+    pub async fn find_among(
+        &self,
+        target: Target<'_>,
+        choose: impl FnOnce(&[&str]) -> usize,
+    ) -> Result<(String, Link), Status> {
         if !self.knows(target) {
             let mut changes = self.known.subscribe();
             _ = timeout(self.timing.retry_after, changes.wait_for(|known| matching(known, target).next().is_some()))
@@ -156,7 +166,7 @@ impl Peers {
             }
             _ => Failure::Unavailable.because(format_args!("The {service} service is not running. Try again.")),
         };
-        let Presence { instance, address, .. } = self.pick(&known, target).ok_or_else(absent)?;
+        let Presence { instance, address, .. } = self.pick(&known, target, choose).ok_or_else(absent)?;
         Ok((instance.clone(), self.links.to(address)?.meant_for(instance)))
     }
 
@@ -166,32 +176,44 @@ impl Peers {
         matches!(timeout(PROBE, check).await, Ok(Ok(_)))
     }
 
-    fn pick<'k>(&self, known: &'k Known, target: Target<'_>) -> Option<&'k Presence> {
-        let is_healthy = |peer: &&Peer| !peer.is_suspect.load(Ordering::Relaxed);
-        let mut peers: Vec<_> = matching(known, target).filter(is_healthy).collect();
-        if peers.is_empty() {
-            peers.extend(matching(known, target));
+    fn pick<'k>(
+        &self,
+        known: &'k Known,
+        target: Target<'_>,
+        choose: impl FnOnce(&[&str]) -> usize,
+    ) -> Option<&'k Presence> {
+        let healthy = matching(known, target).filter(|peer| !peer.is_suspect.load(Ordering::Relaxed));
+        let mut instances: Vec<_> = healthy.map(|peer| &peer.presence).collect();
+        let is_any_healthy = !instances.is_empty();
+        if !is_any_healthy {
+            instances.extend(matching(known, target).map(|peer| &peer.presence));
         }
-        let mut instances = peers.into_iter().map(|peer| &peer.presence);
-        match target {
+        let at = match target {
+            _ if instances.len() < 2 => 0,
             // Everybody picks the same substitute, so that only one has to load the campaigns.
-            Target::Preferably(_, wanted) => instances.max_by_key(|Presence { instance, .. }| {
-                let rank = blake3::Hasher::new().update(wanted.as_bytes()).update(instance.as_bytes()).finalize();
-                (instance == wanted, *rank.as_bytes())
-            }),
-            _ => {
-                let next = self.round_robin[target.service() as usize].fetch_add(1, Ordering::Relaxed);
-                instances.nth(next.checked_rem(instances.len())?)
-            }
-        }
+            Target::Preferably(_, key) => choose(&rank(&mut instances, key)),
+            // If all have failed they are tried in turn, since the first may be the one that has died.
+            Target::Placed(_, key) if is_any_healthy => choose(&rank(&mut instances, key)),
+            _ => self.round_robin[target.service() as usize].fetch_add(1, Ordering::Relaxed) % instances.len(),
+        };
+        instances.get(at).copied()
     }
+}
+
+/// Sorts instances by their rendezvous hash with a key, and gives their ids. One whose id is the key comes first.
+fn rank<'k>(instances: &mut [&'k Presence], key: &str) -> Vec<&'k str> {
+    instances.sort_by_cached_key(|Presence { instance, .. }| {
+        let hash = blake3::Hasher::new().update(key.as_bytes()).update(instance.as_bytes()).finalize();
+        Reverse((instance == key, *hash.as_bytes()))
+    });
+    instances.iter().map(|presence| presence.instance.as_str()).collect()
 }
 
 fn matching<'k>(known: &'k Known, target: Target<'_>) -> impl Iterator<Item = &'k Peer> {
     let is_match = move |((service, instance), peer): &(&(Service, String), &Peer)| match target {
         _ if *service != target.service() => false,
         Target::Instance(_, wanted) => instance == wanted,
-        Target::Any(_) | Target::Preferably(..) => !peer.presence.annex,
+        Target::Any(_) | Target::Placed(..) | Target::Preferably(..) => !peer.presence.annex,
     };
     known.iter().filter(is_match).map(|(_, peer)| peer)
 }

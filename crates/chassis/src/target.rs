@@ -8,6 +8,9 @@ use crate::Service;
 pub enum Target<'a> {
     /// Whichever instance is picked. Of the orchestrators, only the home one is.
     Any(Service),
+    /// Any replica, but the first that is healthy in a campaign's ranking of them, so that the others need not load it.
+    /// The ranking is a rendezvous hash of the campaign's id, on which all callers agree.
+    Placed(Service, &'a str),
     /// The instance that holds a campaign's record.
     Instance(Service, &'a str),
     /// The instance that has a campaign in memory, or another while that one is gone.
@@ -24,6 +27,7 @@ impl<'a> Target<'a> {
             Service::Orchestrator => Self::Instance(service, &campaign.orchestrator),
             Service::Map => Self::Instance(service, &campaign.map),
             Service::Reporting => Self::Preferably(service, &campaign.reporting),
+            Service::Movement => Self::Placed(service, &campaign.id),
             _ => Self::Any(service),
         }
     }
@@ -38,8 +42,15 @@ impl<'a> Target<'a> {
         Self::of(Service::Orchestrator, campaign)
     }
 
+    /// Whether every instance of the service can do it as well as any other.
+    pub fn is_for_replicas(self) -> bool {
+        matches!(self, Self::Any(_) | Self::Placed(..))
+    }
+
     pub fn service(self) -> Service {
-        let (Self::Any(service) | Self::Instance(service, _) | Self::Preferably(service, _)) = self;
-        service
+        match self {
+            Self::Any(service) | Self::Placed(service, _) => service,
+            Self::Instance(service, _) | Self::Preferably(service, _) => service,
+        }
     }
 }

@@ -2,9 +2,6 @@
 //!
 //! Work is boxed before tokio gets it, since tokio's task machinery is compiled anew for each type that is spawned.
 
-use axum::extract::{Request, State};
-use axum::middleware::Next;
-use axum::response::Response;
 use daymarch_api::Failure;
 use futures::FutureExt;
 use futures::future::BoxFuture;
@@ -73,6 +70,11 @@ impl Tasks {
         self.in_flight.wait().await;
     }
 
+    /// Keeps [`calls_answered`](Self::calls_answered) waiting until it is dropped.
+    pub(crate) fn call(&self) -> TaskTrackerToken {
+        self.calls.token()
+    }
+
     pub(crate) async fn calls_answered(&self) {
         self.calls.close();
         self.calls.wait().await;
@@ -89,11 +91,6 @@ impl Tasks {
         self.tracker.close();
         self.tracker.wait().await;
     }
-}
-
-/// Keeps [`Tasks::calls_answered`] waiting for a call.
-pub(crate) async fn track_call(State(tasks): State<Tasks>, request: Request, next: Next) -> Response {
-    tasks.calls.track_future(next.run(request)).await
 }
 
 /// Runs the engine or the store off the async runtime, where either would stall every other call.

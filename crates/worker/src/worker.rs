@@ -52,9 +52,8 @@ impl Worker {
             let is_own = move |campaign: &CampaignRef| match Target::of(service, campaign) {
                 Target::Any(_) => true,
                 Target::Instance(_, instance) => instance == own,
-                target @ Target::Preferably(_, instance) => {
-                    instance == own || peers.choose(target).as_ref() == Some(&own)
-                }
+                Target::Preferably(_, instance) if instance == own => true,
+                target @ (Target::Preferably(..) | Target::Placed(..)) => peers.choose(target).as_ref() == Some(&own),
             };
             replica.follow(&node.bus, is_own).await?;
             // A campaign's log is with one map, but any replica of another service can play its phases.

@@ -8,7 +8,7 @@ use bytes::Bytes;
 use daymarch_api::Failure;
 use daymarch_chassis::Arrival;
 use daymarch_chassis::grpc::Pieces;
-use futures::{StreamExt, TryStreamExt, stream};
+use futures::{FutureExt, StreamExt, TryStreamExt, stream};
 use http::request::Parts;
 use tokio::time::{Instant, sleep_until};
 use tonic::Status;
@@ -32,14 +32,14 @@ impl Deadline {
     ///
     /// tonic has a timer of its own around every call, which would end it as `Cancelled`. That is set for later than
     /// this one, and polls the call first. So the clock is read at each poll, and no timer is raced.
-    pub async fn limit<T>(self, work: impl Future<Output = Result<T, Status>>) -> Result<T, Status> {
+    pub async fn limit<T>(self, mut work: impl Future<Output = Result<T, Status>> + Unpin) -> Result<T, Status> {
         let Some(at) = self.0 else { return work.await };
-        let (mut work, mut alarm) = (pin!(work), pin!(sleep_until(at)));
+        let mut alarm = pin!(sleep_until(at));
         let limited = std::future::poll_fn(|context| {
             if Instant::now() >= at || alarm.as_mut().poll(context).is_ready() {
                 return Poll::Ready(Err(passed()));
             }
-            match work.as_mut().poll(context) {
+            match work.poll_unpin(context) {
                 Poll::Pending if Instant::now() >= at => Poll::Ready(Err(passed())),
                 polled => polled,
             }

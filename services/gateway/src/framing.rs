@@ -3,7 +3,7 @@
 use bytes::{Buf, Bytes};
 use daymarch_api::Failure;
 use tonic::Status;
-use tonic::codec::{DecodeBuf, Decoder};
+use tonic::codec::{BufferSettings, DecodeBuf, Decoder};
 
 /// gRPC's usual limit on a message.
 pub const LARGEST_MESSAGE: usize = 4 << 20;
@@ -37,5 +37,10 @@ impl Decoder for RawDecoder {
 
     fn decode(&mut self, message: &mut DecodeBuf<'_>) -> Result<Option<Bytes>, Status> {
         Ok(Some(message.copy_to_bytes(message.remaining())))
+    }
+
+    /// The buffer grows to fit a message. tonic's own starts at 8 KiB, for every call and open stream.
+    fn buffer_settings(&self) -> BufferSettings {
+        BufferSettings::new(64, usize::MAX)
     }
 }

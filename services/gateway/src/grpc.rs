@@ -1,6 +1,7 @@
 //! A call in gRPC: one framed message in, and framed messages and a status out.
 
 use std::convert::Infallible;
+use std::sync::Arc;
 
 use axum::body::Body;
 use axum::response::{IntoResponse, Response};
@@ -20,7 +21,7 @@ use crate::proxy::Proxy;
 pub const FORM: Form =
     Form { codec: Codec::Binary, is_framed: true, encoding: "grpc-encoding", accepted: "grpc-accept-encoding" };
 
-pub async fn answer(proxy: Proxy, head: &Parts, body: Body) -> Result<Response, Status> {
+pub async fn answer(proxy: Arc<Proxy>, head: &Parts, body: Body) -> Result<Response, Status> {
     let encoding = FORM.accepted_by(head);
     let messages = FORM.call(proxy, head, body).await?.frames(encoding);
     let frames = futures::stream::unfold(Some(messages), async |messages| {

@@ -1,5 +1,7 @@
 //! From an HTTP request, in any protocol, to the call that the proxy passes on.
 
+use std::sync::Arc;
+
 use axum::body::Body;
 use bytes::Bytes;
 use daymarch_api::Failure;
@@ -63,7 +65,7 @@ impl Form {
     }
 
     /// Reads a request's one message, and passes it on.
-    pub async fn call(self, proxy: Proxy, head: &Parts, body: Body) -> Result<Reply, Status> {
+    pub async fn call(self, proxy: Arc<Proxy>, head: &Parts, body: Body) -> Result<Reply, Status> {
         let (headers, limits, deadline) = (Headers::read(head), &proxy.limits, Deadline::of(head)?);
         let client = headers.client(&limits.rates);
         let largest = self.codec.largest() + if self.is_framed { PREFIX } else { 0 };

@@ -23,12 +23,14 @@ mod rate_limits;
 mod readiness;
 mod response;
 mod sizes;
+mod spread;
 mod transcoding;
 mod web_client;
 
+use std::sync::Arc;
+
 use anyhow::Context;
 use axum::extract::Request;
-use axum::middleware::from_fn;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
 use daymarch_api::Failure;
@@ -42,6 +44,8 @@ use self::limits::Limits;
 use self::policy::{METHODS, Method};
 use self::protocol::Protocol;
 use self::proxy::Proxy;
+use self::spread::Spread;
+use self::transcoding::{JsonWriter, Layouts};
 
 pub fn start(settings: &Settings) -> Starting<'_> {
     Box::pin(async move {
@@ -53,19 +57,29 @@ pub fn start(settings: &Settings) -> Starting<'_> {
         let mut routes = web_client::routes()
             .route("/readyz", get(move || readiness.probe()))
             .route("/openapi.json", description::route(descriptors.clone(), settings.public_url.clone()));
-        let (grants, limits) = (Grants::new(node.peers.clone()), Limits::new(settings.quotas, settings.memory.clone()));
+        let (grants, spread) = (Arc::new(Grants::new(&node.peers, &node.tasks)), Spread::new(node.peers.clone()));
+        let (limits, layouts) =
+            (Limits::new(settings.quotas, settings.memory.clone()), Arc::new(Layouts::of(&descriptors)?));
+        let started = tokio::time::Instant::now();
         for (method, descriptor) in description::methods(&descriptors) {
-            let (peers, tasks, grants, limits) =
-                (node.peers.clone(), node.tasks.clone(), grants.clone(), limits.clone());
             let descriptor = descriptor.with_context(|| format!("no proto has {}", method.path()))?;
-            let proxy = Proxy { peers, tasks, grants, limits, method, descriptor, addendum: method.addendum(settings) };
+            let proxy = Arc::new(Proxy {
+                peers: node.peers.clone(),
+                tasks: node.tasks.clone(),
+                grants: grants.clone(),
+                spread: spread.clone(),
+                limits: limits.clone(),
+                started,
+                method,
+                path: method.path().parse()?,
+                output: JsonWriter::new(&layouts, &descriptor.output())?,
+                descriptor,
+                addendum: method.addendum(settings),
+            });
             routes = routes.route(&method.path(), any(move |request| protocol::answer(proxy, request)));
         }
         let cors = browsers::cors(settings.allowlist.origins())?;
-        node.serve_public(routes.fallback(unknown), |routes| {
-            browsers::add_layers(routes.layer(from_fn(connect::serve_standard_services)), cors)
-        })
-        .await
+        node.serve_public(routes.fallback(unknown), browsers::front(cors)).await
     })
 }
 

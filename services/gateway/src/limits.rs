@@ -17,6 +17,8 @@ use crate::sizes;
 
 /// A request above this size is large.
 const LARGE: usize = 64 << 10;
+/// One up to this size is read on the spot, since handing it to another thread would cost more.
+const SMALL: usize = 1 << 10;
 /// The memory that any call takes.
 const CALL: usize = 4 << 10;
 /// How many copies of a request there are on its way to a service.
@@ -103,9 +105,13 @@ impl Limits {
         body: Bytes,
         encode: impl FnOnce(&[u8]) -> Result<Vec<u8>, Status> + Send + 'static,
     ) -> Result<Vec<u8>, Status> {
-        let (is_large, mut charge) = (body.len() > LARGE, self.memory.open(client, Growth::Bounded));
+        let (size, mut charge) = (body.len(), self.memory.open(client, Growth::Bounded));
         let work = move || charge.add(sizes::of_json(&body)).and_then(|()| encode(&body));
-        if is_large { self.transcodings.run("", work).await } else { blocking(work).await }
+        match size {
+            ..=SMALL => work(),
+            _ if size <= LARGE => blocking(work).await,
+            _ => self.transcodings.run("", work).await,
+        }
     }
 
     /// For a call whose token is being checked. Its campaign is not known yet.

@@ -1,5 +1,8 @@
 //! Telling a call's protocol from its headers, and what holds for a call in any of them.
 
+use std::pin::pin;
+use std::sync::Arc;
+
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
 use daymarch_api::Failure;
@@ -37,20 +40,21 @@ impl Protocol {
     }
 }
 
-pub async fn answer(proxy: Proxy, request: Request) -> Response {
+pub async fn answer(proxy: Arc<Proxy>, request: Request) -> Response {
     let ((head, body), stays_open) = (request.into_parts(), proxy.method.stays_open());
     let protocol = Protocol::of(&head.headers);
     if head.method != Method::POST {
         let error = Failure::BadRequest.because("Call a method with POST, and its request in the body.");
         return (StatusCode::METHOD_NOT_ALLOWED, [(ALLOW, "POST")], protocol.failure(error)).into_response();
     }
-    let answer = async {
+    // Pinned where it is, since each future that took it by value would be larger by all of it.
+    let answer = pin!(async {
         match protocol {
             Protocol::Grpc => grpc::answer(proxy, &head, body).await,
             Protocol::Connect(connect) => connect.answer(proxy, &head, body).await,
             Protocol::Json => json::answer(proxy, &head, body).await,
         }
-    };
+    });
     let answer = async { Deadline::of(&head)?.limit(answer).await };
     let mut response = answer.await.unwrap_or_else(|error| protocol.failure(error));
     if stays_open {

@@ -1,6 +1,6 @@
 //! What checking a token needs of a campaign, kept in memory from one commit to the next.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,10 +8,13 @@ use daymarch_api::internal::{Agreement, CampaignConfig, CampaignRef, Listing};
 use daymarch_chassis::Store;
 use daymarch_chassis::store::{Key, Rows};
 use parking_lot::Mutex;
+use prost::Message;
+use prost::bytes::Bytes;
 use tokio::sync::OnceCell;
 use tonic::Status;
 
 use crate::agreement;
+use crate::campaign::seats;
 use crate::tables::{self, LISTINGS};
 
 /// Everything is forgotten this often, so that an idle campaign holds no memory.
@@ -25,8 +28,18 @@ pub struct Cached {
     pub head: u64,
     pub turn: u32,
     pub has_ended: bool,
-    /// The hashes of the tokens that have had their first use since the config was read.
-    pub used: Mutex<HashSet<blake3::Hash>>,
+    /// The hashes of the tokens that have had their first use since the config was read, and whether that is stored.
+    pub used: Mutex<HashMap<blake3::Hash, bool>>,
+    /// Of all that a grant is made from, but for the head.
+    digest: blake3::Hash,
+}
+
+impl Cached {
+    /// While this stays the same, so does every grant but for its head. An agreement lasts until a restart at most,
+    /// so this covers the host's token too.
+    pub fn version(&self, agreement: &str) -> Bytes {
+        Bytes::copy_from_slice(blake3::keyed_hash(self.digest.as_bytes(), agreement.as_bytes()).as_bytes())
+    }
 }
 
 #[derive(Clone)]
@@ -93,13 +106,19 @@ fn read(rows: &impl Rows, id: &str, own: &str) -> Result<Found, Status> {
         return Ok(Found::Elsewhere(campaign));
     }
     let (config, progress) = tables::load(rows, id)?;
+    let (mut granting, has_ended) = (config.clone(), progress.ending.is_some());
+    seats::forget_use(&mut granting);
+    let mut digest = blake3::Hasher::new();
+    digest.update(&progress.turn.to_le_bytes()).update(&[has_ended.into()]);
+    digest.update(&campaign.encode_length_delimited_to_vec()).update(&granting.encode_to_vec());
     Ok(Found::Here(Arc::new(Cached {
         campaign,
         config,
         agreement: agreement::at_head(String::new(), &progress),
         head: progress.head,
         turn: progress.turn,
-        has_ended: progress.ending.is_some(),
+        has_ended,
+        digest: digest.finalize(),
         used: Mutex::default(),
     })))
 }

@@ -75,7 +75,7 @@ pub async fn relist(cx: Orchestrator, request: RelistRequest) -> Result<Nothing,
 pub fn keeper(service: Service, campaign: &CampaignRef) -> Option<&str> {
     match Target::of(service, campaign) {
         Target::Instance(_, id) | Target::Preferably(_, id) => Some(id).filter(|id| !id.is_empty()),
-        Target::Any(_) => None,
+        Target::Any(_) | Target::Placed(..) => None,
     }
 }
 

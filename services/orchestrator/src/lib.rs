@@ -13,6 +13,7 @@ mod campaign;
 mod checking;
 mod cleanup;
 mod commands;
+mod context_versions;
 mod creation;
 mod deletion;
 mod directory;
@@ -124,6 +125,7 @@ impl Orchestrator {
     async fn serve_bus(&self) -> anyhow::Result<()> {
         let (bus, here) = (&self.bus, Target::Instance(Service::Orchestrator, self.store.instance()));
         bus.serve_with(here, self, queries::report_context).await?;
+        bus.serve_with(here, self, context_versions::serve).await?;
         bus.serve_with(here, self, queries::kept_orders).await?;
         bus.serve_with(here, self, queries::own_summaries).await?;
         bus.serve_with(here, self, moving::staging::stage).await?;

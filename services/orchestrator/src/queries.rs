@@ -29,7 +29,7 @@ use crate::campaign::{petitions, view};
 use crate::mailboxes::Inbox;
 use crate::paging::Page;
 use crate::tables::{self, MESSAGES, PICTURES, PROGRESS, SUBMISSIONS, TURNS};
-use crate::{Orchestrator, agreement, directory, script, webhooks};
+use crate::{Orchestrator, agreement, context_versions, directory, script, webhooks};
 
 pub fn status(rows: &Reader, caller: &Caller) -> Result<CampaignStatus, Status> {
     let (config, progress) = tables::load(rows, &caller.campaign()?.id)?;
@@ -126,10 +126,10 @@ pub fn list_letters(
     Ok(ListLettersResponse { letters, next_before, mailbox: Some(inbox.summary(&config)) })
 }
 
-/// What reporting needs for a report, besides the world.
+/// What reporting needs for a report, besides the world. Each table that it reads must be in [`context_versions`].
 pub async fn report_context(cx: Orchestrator, request: ReportContextRequest) -> Result<ReportContextReply, Status> {
     let (caller, turn, with_picture) = (Caller(request.grant.unwrap_or_default()), request.turn, request.with_picture);
-    let agreement = agreement::require(&cx, caller.campaign()?).await?;
+    let (with_version, agreement) = (request.with_version, agreement::require(&cx, caller.campaign()?).await?);
     let context = cx.read_for(caller, move |rows, caller| {
         let (campaign, faction) = (&caller.campaign()?.id, &caller.0.faction);
         let (config, progress) = tables::load(rows, campaign)?;
@@ -139,7 +139,7 @@ pub async fn report_context(cx: Orchestrator, request: ReportContextRequest) -> 
         let letters = turns.map(|turns| Inbox::open(rows, caller)?.for_report(turns)).transpose()?;
         let turn = turn.unwrap_or(latest);
         let since = if turn == latest { messages_of(progress.turn)? } else { Vec::new() };
-        Ok(ReportContextReply {
+        let mut reply = ReportContextReply {
             status: Some(status_of(rows, caller, Agenda { config: &config, progress: &progress })?),
             questions: view::questions(&progress, faction),
             messages: [messages_of(turn)?, since].concat(),
@@ -151,8 +151,14 @@ pub async fn report_context(cx: Orchestrator, request: ReportContextRequest) -> 
             head: progress.head,
             has_more_letters: letters.as_ref().is_some_and(|page| page.next_before != 0),
             letters: letters.map(|page| page.items).unwrap_or_default(),
-            agreement: Some(agreement::at_head(agreement, &progress)),
-        })
+            agreement: Some(agreement::at_head(agreement.clone(), &progress)),
+            version: 0,
+        };
+        if with_version {
+            let versions = context_versions::versions(rows, campaign, &agreement, config, progress, caller.viewer())?;
+            reply.version = versions.get(caller.viewer()).copied().unwrap_or_default();
+        }
+        Ok(reply)
     });
     context.await
 }

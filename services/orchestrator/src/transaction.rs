@@ -143,7 +143,7 @@ impl Transaction {
     }
 
     pub async fn ask_movement<C: Call>(&self, request: C, retry: Retry) -> Result<C::Reply, Status> {
-        self.cx.bus.call(Target::Any(Service::Movement), request, retry).await
+        self.cx.bus.call(Target::of(Service::Movement, &self.place), request, retry).await
     }
 
     /// Has the map find a faction's units by their names or ids.

@@ -65,7 +65,7 @@ impl ReportingService for Reports {
 
     async fn watch(&self, request: Request<WatchRequest>) -> Streamed<WatchResponse> {
         let (caller, cursor) = (Caller::of(&request)?, request.into_inner().cursor);
-        let watcher = Watcher::new(self.replica.clone(), self.contexts.clone(), caller, cursor)?;
+        let watcher = Watcher::new(self.replica.clone(), self.contexts.clone(), &self.audiences, caller, cursor)?;
         watcher.stream(self.tasks.clone(), self.memory.clone()).await.map(Response::new)
     }
 }

@@ -1,5 +1,6 @@
 //! The reporting service: each faction's feed and reports, and the scouting phase.
 
+mod audience;
 mod compile;
 mod context;
 mod cursor;
@@ -21,6 +22,7 @@ use daymarch_engine::Phase;
 use daymarch_worker::{Replica, Retention, Worker};
 use tonic::service::Routes;
 
+use self::audience::Audiences;
 use self::context::Contexts;
 
 /// The phases that this service plays.
@@ -31,6 +33,7 @@ pub const PHASES: &[Phase] = &[Phase::Scouting];
 struct Reports {
     replica: Replica,
     contexts: Contexts,
+    audiences: Audiences,
     tasks: Tasks,
     memory: Memory,
 }
@@ -39,8 +42,10 @@ pub fn start(settings: &Settings) -> Starting<'_> {
     Box::pin(async move {
         let Worker { node, replica } =
             Worker::start(Service::Reporting, PHASES, Retention::ReadModel(&feeds::Feeds), settings).await?;
-        let contexts = Contexts::open(&node).await?;
-        let reports = Reports { replica, contexts, tasks: node.tasks.clone(), memory: settings.memory.clone() };
+        let (contexts, audiences) =
+            (Contexts { bus: node.bus.clone() }, Audiences::open(&node, replica.clone()).await?);
+        let reports =
+            Reports { replica, contexts, audiences, tasks: node.tasks.clone(), memory: settings.memory.clone() };
         node.serve(Routes::new(ReportingServiceServer::new(reports))).await
     })
 }

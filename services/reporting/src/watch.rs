@@ -3,6 +3,8 @@
 //! An update is worked out when the client is ready for it, so a slow one gets fewer and larger
 //! updates, and nothing queues up for it.
 
+use std::sync::Arc;
+
 use daymarch_api::internal::{CampaignRef, ReportContextReply};
 use daymarch_api::v1::{FeedItem, Stale, WatchResponse};
 use daymarch_chassis::grpc::{Pieces, in_charged_pieces};
@@ -10,11 +12,12 @@ use daymarch_chassis::{Caller, Memory, Tasks, blocking};
 use daymarch_convert::shown;
 use daymarch_engine::World;
 use daymarch_engine::state::Changes;
-use daymarch_worker::{CallerExt, Progress, Replica};
+use daymarch_worker::{CallerExt, Replica};
 use futures::{StreamExt, TryStreamExt, stream};
 use tonic::Status;
 
-use crate::context::{Contexts, Refresh};
+use crate::audience::{Audiences, Member};
+use crate::context::Contexts;
 use crate::cursor::Cursors;
 use crate::delta;
 
@@ -23,8 +26,7 @@ pub struct Watcher {
     contexts: Contexts,
     caller: Caller,
     campaign: CampaignRef,
-    progress: Progress,
-    refresh: Refresh,
+    member: Arc<Member>,
     /// The last that was sent.
     context: ReportContextReply,
     cursor: String,
@@ -43,16 +45,20 @@ struct Ahead {
 }
 
 impl Watcher {
-    pub fn new(replica: Replica, contexts: Contexts, caller: Caller, cursor: String) -> Result<Self, Status> {
-        let campaign = caller.campaign()?.clone();
-        let (progress, refresh) = (replica.progress(&campaign), contexts.refresh(&campaign.id));
+    pub fn new(
+        replica: Replica,
+        contexts: Contexts,
+        audiences: &Audiences,
+        caller: Caller,
+        cursor: String,
+    ) -> Result<Self, Status> {
+        let (campaign, member) = (caller.campaign()?.clone(), audiences.join(&caller)?);
         Ok(Self {
             replica,
             contexts,
             caller,
             campaign,
-            progress,
-            refresh,
+            member,
             context: ReportContextReply::default(),
             cursor,
             seen: None,
@@ -86,8 +92,8 @@ impl Watcher {
         let told = self.cursor.clone();
         loop {
             let update = tokio::select! {
-                () = self.progress.changed() => self.update().await?,
-                () = self.refresh.due() => self.update_with_context().await?,
+                () = self.member.mark.outdated() => self.update().await?,
+                () = self.member.context.outdated() => self.update_with_context().await?,
             };
             if update.cursor != told || update.status.is_some() {
                 return Ok(update);
@@ -97,8 +103,9 @@ impl Watcher {
 
     /// The orchestrator is asked first, so that the world is never behind the status.
     async fn update_with_context(&mut self) -> Result<WatchResponse, Status> {
-        let ReportContextReply { status, questions, messages, head, agreement, .. } =
-            self.contexts.ask(&self.caller, None).await?;
+        let ReportContextReply { status, questions, messages, head, agreement, version, .. } =
+            self.contexts.ask_to_watch(&self.caller).await?;
+        self.member.context.set(version);
         (self.caller.0.head, self.campaign.agreement) = (head, agreement);
         let (update, context) =
             (self.update().await?, ReportContextReply { status, questions, messages, ..Default::default() });
@@ -133,7 +140,7 @@ impl Watcher {
 
     async fn look_ahead(&self) -> Result<Result<Ahead, Stale>, Status> {
         let (cursors, cursor) = (Cursors::new(&self.campaign.id, &self.caller.0.faction), self.cursor.clone());
-        let first_turn = self.caller.0.opening_turn + 1;
+        let (first_turn, member) = (self.caller.0.opening_turn + 1, self.member.clone());
         let read = self.replica.read_model(&self.campaign, self.caller.0.head, move |rows, world| {
             let from = match cursors.find(rows, &cursor, first_turn)? {
                 Ok(mark) => mark,
@@ -141,6 +148,7 @@ impl Watcher {
             };
             let (feed, run) = (cursors.feed(), cursors.run(rows)?);
             let latest = feed.latest(rows)?;
+            member.mark.set(latest);
             let items = feed.between(rows, from.items, latest.items)?;
             Ok(Ok(Ahead { from: from.sequence, world, run, items, cursor: cursors.at(latest) }))
         });

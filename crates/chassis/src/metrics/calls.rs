@@ -4,9 +4,7 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{LazyLock, OnceLock};
 
-use axum::Router;
-use axum::extract::{Request, State};
-use axum::middleware::{Next, from_fn_with_state};
+use axum::extract::Request;
 use axum::response::Response;
 use daymarch_api::{ALL_DESCRIPTORS, reason_of};
 use http_body_util::BodyExt;
@@ -70,7 +68,7 @@ impl CallCounts {
     }
 }
 
-/// Has every port that opens from now on count its calls.
+/// Has every port count its calls from now on.
 pub(crate) fn observe() -> anyhow::Result<()> {
     let counters = CallCounts::of_every_method()?;
     let counters = CALL_COUNTS.get_or_init(|| counters);
@@ -82,24 +80,14 @@ pub(crate) fn observe() -> anyhow::Result<()> {
     Ok(())
 }
 
-pub(crate) fn counted(routes: Router, service: Service) -> Router {
-    match CALL_COUNTS.get() {
-        Some(counters) => routes.layer(from_fn_with_state((counters, service), count)),
-        None => routes,
-    }
+/// Says whether the request has been counted. Pages, probes and preflights are not calls.
+pub(crate) fn count(service: Service, request: &Request) -> bool {
+    let counters = CALL_COUNTS.get().filter(|_| request.method() == http::Method::POST);
+    counters.inspect(|counters| counters.add(service, request.uri().path())).is_some()
 }
 
-async fn count(
-    State((counters, service)): State<(&'static CallCounts, Service)>,
-    request: Request,
-    next: Next,
-) -> Response {
-    // Pages, probes and preflights are not calls.
-    if request.method() != http::Method::POST {
-        return next.run(request).await;
-    }
-    counters.add(service, request.uri().path());
-    on_end(next.run(request).await, move |error| error.into_iter().for_each(|error| refused(service, error)))
+pub(crate) fn with_refusal_counted(service: Service, response: Response) -> Response {
+    on_end(response, move |error| error.into_iter().for_each(|error| refused(service, error)))
 }
 
 fn refused(service: Service, error: &Status) {

@@ -23,7 +23,7 @@ use tracing_subscriber::{EnvFilter, Layer};
 
 pub(crate) use self::propagation::{context, inject};
 pub use self::spans::traced;
-pub(crate) use self::spans::{client_span, grpc_span, served, server_span, with_outcomes};
+pub(crate) use self::spans::{client_span, grpc_span, served, server_span, with_outcome};
 use crate::metrics;
 
 /// The process's exporters.

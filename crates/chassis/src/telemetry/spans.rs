@@ -5,9 +5,6 @@
 
 use std::collections::BTreeMap;
 
-use axum::Router;
-use axum::extract::Request;
-use axum::middleware::{Next, from_fn};
 use axum::response::Response;
 use daymarch_api::{code_name, reason_of};
 use futures::FutureExt;
@@ -75,14 +72,13 @@ fn recorded<T, W: Future<Output = Result<T, Status>>>(
     Box::pin(work).instrument(span.clone()).inspect(move |outcome| record(&span, outcome.as_ref().err(), is_failure))
 }
 
-/// Has each [`grpc_span`] last until its call has ended, and say how.
-pub(crate) fn with_outcomes(routes: Router) -> Router {
-    if is_enabled() { routes.layer(from_fn(record_call)) } else { routes }
-}
-
-async fn record_call(request: Request, next: Next) -> Response {
+/// Has the current [`grpc_span`] last until its call has ended, and say how.
+pub(crate) fn with_outcome(response: Response) -> Response {
+    if !is_enabled() {
+        return response;
+    }
     let span = Span::current();
-    on_end(next.run(request).await, move |error| record(&span, error, is_servers_fault))
+    on_end(response, move |error| record(&span, error, is_servers_fault))
 }
 
 fn is_servers_fault(code: Code) -> bool {

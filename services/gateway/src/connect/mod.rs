@@ -7,6 +7,7 @@ mod errors;
 mod standard;
 
 use std::convert::Infallible;
+use std::sync::Arc;
 
 use axum::body::Body;
 use axum::response::{IntoResponse, Response};
@@ -59,8 +60,8 @@ impl Connect {
         is_connect.then(|| Self(KINDS.into_iter().find(|(name, _)| *name == given)))
     }
 
-    pub async fn answer(self, proxy: Proxy, head: &Parts, body: Body) -> Result<Response, Status> {
-        let (streams, output) = (proxy.descriptor.is_server_streaming(), proxy.descriptor.output());
+    pub async fn answer(self, proxy: Arc<Proxy>, head: &Parts, body: Body) -> Result<Response, Status> {
+        let (streams, output) = (proxy.descriptor.is_server_streaming(), proxy.output.clone());
         let Some(kind @ (name, form)) = self.0.filter(|(_, form)| form.is_framed == streams) else {
             return Ok(unsupported(|form| form.is_framed == streams));
         };

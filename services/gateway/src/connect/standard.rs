@@ -2,8 +2,8 @@
 
 use axum::body::{Body, to_bytes};
 use axum::extract::Request;
-use axum::middleware::Next;
 use axum::response::Response;
+use daymarch_chassis::Port;
 use futures::{StreamExt, TryStreamExt};
 use http::HeaderValue;
 use http::header::{CONTENT_LENGTH, CONTENT_TYPE};
@@ -19,18 +19,18 @@ use crate::{grpc, limits};
 const LARGEST_CHECK: usize = 4 << 10;
 
 /// tonic serves them, so such a call is put into gRPC, and its answer back.
-pub async fn serve_standard_services(request: Request, next: Next) -> Response {
+pub async fn serve_standard_services(request: Request, port: &Port) -> Response {
     let is_standard = request.uri().path().starts_with("/grpc.");
-    let Some(connect @ Connect(kind)) = Connect::of(request.headers()).filter(|_| is_standard) else {
-        return next.run(request).await;
+    let Some(connect @ Connect(kind)) = is_standard.then(|| Connect::of(request.headers())).flatten() else {
+        return port.answer(request).await;
     };
     match kind.filter(|(_, form)| form.codec == Codec::Binary) {
-        Some(kind) => answer(kind, request, next).await.unwrap_or_else(|error| connect.failure(error)),
+        Some(kind) => Box::pin(answer(kind, request, port)).await.unwrap_or_else(|error| connect.failure(error)),
         None => unsupported(|form| form.codec == Codec::Binary),
     }
 }
 
-async fn answer(kind @ (name, form): Kind, request: Request, next: Next) -> Result<Response, Status> {
+async fn answer(kind @ (name, form): Kind, request: Request, port: &Port) -> Result<Response, Status> {
     let (mut head, mut body) = request.into_parts();
     if !form.is_framed {
         body = framed(PLAIN, &to_bytes(body, LARGEST_CHECK).await.map_err(|_| limits::too_large())?).into();
@@ -41,7 +41,7 @@ async fn answer(kind @ (name, form): Kind, request: Request, next: Next) -> Resu
     head.headers.remove(CONTENT_LENGTH);
     head.headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
 
-    let (head, body) = next.run(Request::<Body>::from_parts(head, body)).await.into_parts();
+    let (head, body) = port.answer(Request::<Body>::from_parts(head, body)).await.into_parts();
     if let Some(error) = Status::from_header_map(&head.headers).filter(|status| status.code() != Code::Ok) {
         return Err(error);
     }

@@ -3,14 +3,13 @@
 mod errors;
 
 use std::convert::Infallible;
+use std::sync::Arc;
 
 use axum::body::Body;
 use axum::response::{IntoResponse, Response};
-use daymarch_chassis::blocking;
 use futures::{StreamExt, TryStreamExt};
 use http::header::{ACCEPT, CONTENT_TYPE};
 use http::request::Parts;
-use prost_reflect::MessageDescriptor;
 use tonic::Status;
 
 pub use self::errors::{failure, http_status_of};
@@ -18,41 +17,37 @@ use crate::compression::Encoding;
 use crate::intake::{Codec, Form};
 use crate::proxy::Proxy;
 use crate::response::{Reply, whole_body};
-use crate::transcoding::{Merged, each};
+use crate::transcoding::{JsonWriter, each, merged};
 
 const FORM: Form = Form::whole_body(Codec::Json);
 pub const JSON: &str = "application/json";
 pub const LINES: &str = "application/x-ndjson";
 
-pub async fn answer(proxy: Proxy, head: &Parts, body: Body) -> Result<Response, Status> {
+pub async fn answer(proxy: Arc<Proxy>, head: &Parts, body: Body) -> Result<Response, Status> {
     let wants_lines = head.headers.get(ACCEPT).is_some_and(|accepted| accepted == LINES);
-    let (in_lines, kind) = (wants_lines || proxy.method.stays_open(), proxy.descriptor.output());
+    let (in_lines, writer) = (wants_lines || proxy.method.stays_open(), proxy.output.clone());
     let reply = FORM.call(proxy, head, body).await?;
-    if in_lines { Ok(line_by_line(kind, reply)) } else { as_one_object(kind, reply, FORM.accepted_by(head)).await }
+    if in_lines { Ok(line_by_line(writer, reply)) } else { as_one_object(writer, reply, FORM.accepted_by(head)).await }
 }
 
 /// Nothing is sent before the last piece has come, since only then is the HTTP status known.
-async fn as_one_object(kind: MessageDescriptor, reply: Reply, encoding: Option<Encoding>) -> Result<Response, Status> {
-    let Reply { messages: mut pieces, recipient } = reply;
-    let mut whole = None;
+async fn as_one_object(writer: JsonWriter, reply: Reply, encoding: Option<Encoding>) -> Result<Response, Status> {
+    let (Reply { mut messages, recipient }, mut pieces) = (reply, Vec::new());
     loop {
-        match pieces.try_next().await {
-            Ok(Some(piece)) => {
-                let so_far = whole.unwrap_or_else(|| Merged::new(kind.clone()));
-                whole = Some(blocking(move || so_far.with(piece)).await?);
-            }
-            Ok(None) => {
-                let text = whole.unwrap_or_else(|| Merged::new(kind)).into_text()? + "\n";
-                return whole_body(JSON, text.into(), encoding, Some(&recipient)).await;
-            }
-            Err(error) => return Ok(failure(&error, whole.map(Merged::into_text).transpose()?)),
+        match messages.try_next().await {
+            Ok(Some(piece)) => pieces.push(piece),
+            Ok(None) => break,
+            Err(error) if pieces.is_empty() => return Err(error),
+            Err(error) => return Ok(failure(&error, Some(merged(writer, pieces).await?))),
         }
     }
+    let text = merged(writer, pieces).await? + "\n";
+    whole_body(JSON, text.into(), encoding, Some(&recipient)).await
 }
 
 /// An error is the last line. Nothing is compressed, since many clients would then hold lines back.
-fn line_by_line(kind: MessageDescriptor, Reply { messages, recipient }: Reply) -> Response {
-    let lines = futures::stream::unfold(Some(each(kind, messages)), async |texts| {
+fn line_by_line(writer: JsonWriter, Reply { messages, recipient }: Reply) -> Response {
+    let lines = futures::stream::unfold(Some(each(writer, messages)), async |texts| {
         let mut texts = texts?;
         Some(match texts.next().await? {
             Ok(text) => (text, Some(texts)),

@@ -2,6 +2,7 @@
 
 mod open_stream;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -11,10 +12,11 @@ use daymarch_chassis::grpc::or_unreachable;
 use daymarch_chassis::{Caller, Growth, Peers, Target, Tasks};
 use futures::{StreamExt, TryStreamExt};
 use http::header::{CONTENT_TYPE, TE};
-use http::{HeaderMap, HeaderValue};
+use http::{HeaderMap, HeaderValue, Uri};
 use http_body_util::Full;
 use prost::Message;
 use prost_reflect::MethodDescriptor;
+use tokio::time::Instant;
 use tonic::body::Body;
 use tonic::{Code, Status, Streaming};
 use tower::ServiceExt;
@@ -27,6 +29,8 @@ use crate::limits::Limits;
 use crate::policy::Method;
 use crate::response::{Payload, Recipient, Reply};
 use crate::sizes;
+use crate::spread::Spread;
+use crate::transcoding::JsonWriter;
 
 /// A read is tried this often at least, and on every replica, so that their leaving fails no call.
 const TRIES: usize = 3;
@@ -36,13 +40,17 @@ const PAUSES: [u64; 10] = [0, 10, 20, 50, 100, 200, 500, 1000, 2000, 4000];
 const DEEPEST: usize = 100;
 
 /// Passes on the calls of one method.
-#[derive(Clone)]
 pub struct Proxy {
     pub peers: Peers,
     pub tasks: Tasks,
-    pub grants: Grants,
+    pub grants: Arc<Grants>,
+    pub spread: Spread,
     pub limits: Limits,
+    /// When the gateway did.
+    pub started: Instant,
     pub method: &'static Method,
+    pub path: Uri,
+    pub output: JsonWriter,
     pub descriptor: MethodDescriptor,
     /// See [`Method::addendum`].
     pub addendum: Bytes,
@@ -50,7 +58,7 @@ pub struct Proxy {
 
 impl Proxy {
     /// Answers an encoded request. See [`Recipient`] for the `expansion`.
-    pub async fn call(self, mut call: Call, request: Bytes, expansion: usize) -> Result<Reply, Status> {
+    pub async fn call(self: Arc<Self>, mut call: Call, request: Bytes, expansion: usize) -> Result<Reply, Status> {
         let scope = self.method.has_scope().then(|| Scope::decode(&request[..])).transpose().map_err(unreadable)?;
         let (claim, mut turn) =
             (AuthorizeRequest { token: call.token.clone(), scope, deletes: self.method.deletes() }, None);
@@ -65,7 +73,7 @@ impl Proxy {
 
     /// A change is for the `turn` that was open at its first attempt, however long a move holds it up.
     async fn attempt(
-        &self,
+        self: &Arc<Self>,
         claim: &AuthorizeRequest,
         turn: &mut Option<u32>,
         Call { connection, admission, .. }: &mut Call,
@@ -121,12 +129,12 @@ impl Proxy {
     ) -> Result<Payload, Status> {
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
         headers.insert(TE, HeaderValue::from_static("trailers"));
-        let request = http::Request::post(self.method.path()).body(Body::new(Full::new(body)));
+        let request = http::Request::post(self.path.clone()).body(Body::new(Full::new(body)));
         let (service, mut request) = (self.method.service, request.map_err(|error| Failure::Internal.because(error))?);
         *request.headers_mut() = headers;
 
-        let (instance, link) = self.peers.find(target).await?;
-        let (peers, is_replica) = (self.peers.clone(), matches!(target, Target::Any(_)));
+        let (instance, link, _in_flight) = self.spread.find(target).await?;
+        let (peers, is_replica) = (self.peers.clone(), target.is_for_replicas());
         let failed = move |error: Status| {
             // Any replica will do as well as another, but a substitute instance would first have to read the whole log.
             if reason_of(&error).is_none() || is_replica && is_unavailable(&error) {

@@ -1,5 +1,6 @@
 //! A stream that stays open, for as long as its token is good and its campaign stays where it is.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -19,7 +20,7 @@ const RECHECK: Duration = Duration::from_secs(1);
 const HEARTBEAT: Duration = Duration::from_secs(15);
 
 pub struct OpenStream {
-    pub proxy: Proxy,
+    pub proxy: Arc<Proxy>,
     pub claim: AuthorizeRequest,
     /// Who opened it.
     pub first: Caller,
@@ -37,10 +38,16 @@ impl OpenStream {
         .boxed()
     }
 
+    /// All streams keep the same beat, so that they share one check.
+    fn next_recheck(&self) -> Instant {
+        let beats = self.proxy.started.elapsed().div_duration_f64(RECHECK) as u32;
+        self.proxy.started + RECHECK * (beats + 1)
+    }
+
     async fn next(&mut self) -> Result<Option<Bytes>, Status> {
         let quiet_since = Instant::now();
         loop {
-            let arrived = tokio::time::timeout(RECHECK, self.messages.try_next()).await;
+            let arrived = tokio::time::timeout_at(self.next_recheck(), self.messages.try_next()).await;
             let caller = self.proxy.admit(&self.claim).await?;
             if caller.campaign()?.id != self.first.campaign()?.id {
                 return Err(Failure::UnknownCampaign.because("The campaign was deleted, and another has its name."));

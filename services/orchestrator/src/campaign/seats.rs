@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use daymarch_api::internal::SeatRecord;
+use daymarch_api::internal::{CampaignConfig, SeatRecord};
 use daymarch_api::v1::{Attendance, Occupant, Outcome, Role, Seat, Verdict};
 use daymarch_chassis::Caller;
 use daymarch_engine::{Id, Reason};
@@ -77,6 +77,11 @@ pub fn attend(campaign: &mut Campaign, seats: &[String], verdicts: &[Verdict]) {
         }
         seat.missed = 0;
     }
+}
+
+/// For comparing configs: a token's first use changes nothing that anybody is shown or granted.
+pub fn forget_use(config: &mut CampaignConfig) {
+    config.seats.iter_mut().for_each(|seat| seat.token_unused = false);
 }
 
 #[cfg(test)]

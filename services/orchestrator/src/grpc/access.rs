@@ -1,9 +1,12 @@
 //! `AccessService`: the gateway asks whose a token is, and gets a grant.
 
+use std::collections::hash_map::Entry;
+
 use daymarch_api::internal::access_service_server::AccessService;
 use daymarch_api::internal::{
-    Agreement, AuthorizeHostRequest, AuthorizeHostResponse, AuthorizeRequest, AuthorizeResponse, CampaignRef, Grant,
-    Nothing, Scope, SeatRecord, WelcomeRequest, WelcomeResponse,
+    Agreement, AuthorizeHostRequest, AuthorizeHostResponse, AuthorizeRequest, AuthorizeResponse, CampaignRef,
+    CheckCampaignsRequest, CheckCampaignsResponse, CheckedCampaign, Grant, Nothing, Scope, SeatRecord, WelcomeRequest,
+    WelcomeResponse,
 };
 use daymarch_api::v1::Role;
 use daymarch_api::{Failure, moved};
@@ -11,6 +14,8 @@ use daymarch_chassis::Caller;
 use daymarch_chassis::store::{Key, Rows};
 use daymarch_engine::Id;
 use daymarch_worker::CallerExt;
+use futures::future::join_all;
+use prost::bytes::Bytes;
 use tonic::{Request, Response, Status};
 
 use super::Answer;
@@ -41,13 +46,16 @@ impl AccessService for Orchestrator {
             None => return Err(lost_stores::unknown_token(self, None).await),
         };
         let to_delete = if is_host && deletes { grant_to_delete(self, &found).await } else { None };
+        let mut version = Bytes::new();
         let (grant, referral) = match found {
             _ if to_delete.is_some() => (to_delete, None),
             Found::Here(cached) => {
                 // First, since a record that has been put back lacks the newer tokens.
                 let agreement = agreement::require(self, &cached.campaign).await?;
                 let holder = if is_host { host() } else { seated(&cached, hash, &scope.campaign)? };
-                note_use(self, &cached, hash).await;
+                if note_use(self, &cached, hash).await && !deletes {
+                    version = cached.version(&agreement);
+                }
                 (Some(grant(self, &cached, agreement, holder, &scope).await?), None)
             }
             Found::Elsewhere(_) | Found::Unknown if self.is_annex() => return Err(moved()),
@@ -56,7 +64,13 @@ impl AccessService for Orchestrator {
             Found::Deleted if !is_host => return Err(Error::UnknownToken.into()),
             Found::Deleted | Found::Unknown => return Err(Error::Deleted.into()),
         };
-        Ok(Response::new(AuthorizeResponse { grant, referral, is_host }))
+        Ok(Response::new(AuthorizeResponse { grant, referral, is_host, version }))
+    }
+
+    async fn check_campaigns(&self, request: Request<CheckCampaignsRequest>) -> Answer<CheckCampaignsResponse> {
+        self.lost_stores.expect_own_folder()?;
+        let checked = join_all(request.into_inner().campaign_ids.into_iter().map(|id| check(self, id))).await;
+        Ok(Response::new(CheckCampaignsResponse { campaigns: checked.into_iter().flatten().collect() }))
     }
 
     async fn authorize_host(&self, request: Request<AuthorizeHostRequest>) -> Answer<AuthorizeHostResponse> {
@@ -78,6 +92,13 @@ impl AccessService for Orchestrator {
         let welcome = creation::respond_again(self.clone(), request.into_inner().campaign.unwrap_or_default());
         self.tasks.run_to_completion(welcome).await.map(Response::new)
     }
+}
+
+/// It waits for no other service, since other campaigns' calls share the answer.
+async fn check(cx: &Orchestrator, id: String) -> Option<(String, CheckedCampaign)> {
+    let Ok(Found::Here(cached)) = cx.auth_cache.find(&cx.store, &id).await else { return None };
+    let agreement = agreement::known(cx, &cached.campaign)?.ok()?;
+    Some((id, CheckedCampaign { version: cached.version(&agreement), head: cached.agreement.head.clone() }))
 }
 
 /// What a token's holder is in a campaign, as the faction that they ask to act as.
@@ -111,11 +132,16 @@ async fn grant(
 
 /// Notes that a token has reached somebody, so that no repeat of the request that made it will replace it.
 ///
-/// A note that fails, or that a transaction overwrites, is made again at a later call.
-async fn note_use(cx: &Orchestrator, cached: &Cached, token: blake3::Hash) {
+/// Says whether the note is stored. One that fails is made again at a later call. So is one that a transaction
+/// overwrites, since that changes the config and with it the campaign's version.
+async fn note_use(cx: &Orchestrator, cached: &Cached, token: blake3::Hash) -> bool {
     let is_its = move |seat: &SeatRecord| seat.token_unused && seat.token_hash == token.as_bytes()[..];
-    if !cached.config.seats.iter().any(is_its) || !cached.used.lock().insert(token) {
-        return;
+    if !cached.config.seats.iter().any(is_its) {
+        return true;
+    }
+    match cached.used.lock().entry(token) {
+        Entry::Occupied(is_stored) => return *is_stored.get(),
+        Entry::Vacant(first) => _ = first.insert(false),
     }
     let campaign = cached.campaign.clone();
     let note = cx.store.write(move |rows| {
@@ -125,7 +151,9 @@ async fn note_use(cx: &Orchestrator, cached: &Cached, token: blake3::Hash) {
         config.seats.iter_mut().filter(|seat| is_its(seat)).for_each(|seat| seat.token_unused = false);
         rows.put(&CONFIGS, &key, &config)
     });
-    _ = note.await;
+    let is_stored = note.await.is_ok();
+    cached.used.lock().insert(token, is_stored);
+    is_stored
 }
 
 /// The host's grant for a campaign that can never be served as it is. It has no agreement.

@@ -48,6 +48,7 @@ calls! {
     "plan": PlanRequest => PlanReply,
     "uploaded": UploadedRequest => UploadedReply,
     "brief": ReportContextRequest => ReportContextReply,
+    "context-versions": ContextVersionsRequest => ContextVersionsReply,
     "kept": KeptRequest => KeptReply,
     "identify": IdentifyRequest => IdentifyReply,
     "commanded": CommandedRequest => Count,

@@ -161,7 +161,7 @@ impl BusClient {
 
             let mut deadline = None;
             loop {
-                let replica = if let Target::Any(_) = target { shared.peers.choose(target) } else { None };
+                let replica = if target.is_for_replicas() { shared.peers.choose(target) } else { None };
                 let subject = replica
                     .as_ref()
                     .map_or_else(|| self.subject(kind, target), |id| self.replica_subject(kind, service, id));
@@ -169,8 +169,9 @@ impl BusClient {
                 match self.answer(&mut answers).await {
                     Some(Err(error)) if retry.retries(&error) => sleep(shared.peers.timing.heartbeat).await,
                     Some(answer) => return answer,
-                    None => replica.into_iter().for_each(|silent| shared.peers.suspect(service, silent)),
+                    None => {}
                 }
+                replica.into_iter().for_each(|failed| shared.peers.suspect(service, failed));
                 if let Target::Preferably(..) = target {
                     target = Target::Any(service);
                 }
@@ -287,7 +288,9 @@ impl BusClient {
 
     fn subject(&self, kind: &str, target: Target<'_>) -> String {
         match target {
-            Target::Any(service) => self.0.secret.subject(format_args!("{service}.{kind}")),
+            Target::Any(service) | Target::Placed(service, _) => {
+                self.0.secret.subject(format_args!("{service}.{kind}"))
+            }
             Target::Instance(service, id) | Target::Preferably(service, id) => {
                 self.0.secret.subject(format_args!("{service}.{id}.{kind}"))
             }

@@ -1,13 +1,9 @@
-//! Exchanging a token for a grant, with the orchestrator that has its campaign.
-//!
-//! No grant is remembered, since each names what is published at that moment. Only who gave it is.
+//! Showing a token to the orchestrator that has its campaign.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use daymarch_api::internal::access_service_client::AccessServiceClient;
-use daymarch_api::internal::{AuthorizeHostRequest, AuthorizeRequest, AuthorizeResponse, CampaignRef, Grant};
-use daymarch_api::moved;
+use daymarch_api::internal::{AuthorizeHostRequest, AuthorizeRequest, AuthorizeResponse, CampaignRef};
 use daymarch_chassis::grpc::{Link, or_unreachable};
 use daymarch_chassis::{Caller, Peers, Service, Target};
 use parking_lot::Mutex;
@@ -16,27 +12,26 @@ use tonic::{Code, Status};
 /// Beyond so many campaigns, all that has been learned is forgotten.
 const MOST_KNOWN: usize = 100_000;
 
-#[derive(Clone)]
-pub struct Grants {
+pub struct Authorizer {
     peers: Peers,
     /// By campaign id, so that the calls of an annex's players do not pass by the home orchestrator.
-    annexes: Arc<Mutex<HashMap<String, String>>>,
+    annexes: Mutex<HashMap<String, String>>,
 }
 
-impl Grants {
+impl Authorizer {
     pub fn new(peers: Peers) -> Self {
-        Self { peers, annexes: Arc::default() }
+        Self { peers, annexes: Mutex::default() }
     }
 
-    pub async fn obtain(&self, claim: &AuthorizeRequest) -> Result<Caller, Status> {
-        let grant = match self.ask_known_annex(claim).await? {
-            Some(grant) => Some(grant),
-            None => self.ask_home(claim).await?,
-        };
-        grant.map(Caller).ok_or_else(moved)
+    /// The answer has no grant if the campaign is moving.
+    pub async fn authorize(&self, claim: &AuthorizeRequest) -> Result<AuthorizeResponse, Status> {
+        match self.ask_known_annex(claim).await? {
+            Some(granted) => Ok(granted),
+            None => self.ask_home(claim).await,
+        }
     }
 
-    async fn ask_known_annex(&self, claim: &AuthorizeRequest) -> Result<Option<Grant>, Status> {
+    async fn ask_known_annex(&self, claim: &AuthorizeRequest) -> Result<Option<AuthorizeResponse>, Status> {
         let Some(campaign_id) = Caller::claimed_campaign(&claim.token) else { return Ok(None) };
         let known = self.annexes.lock().get(campaign_id).cloned();
         let annex = known.as_deref().map(|annex| Target::Instance(Service::Orchestrator, annex));
@@ -47,24 +42,26 @@ impl Grants {
                 self.annexes.lock().remove(campaign_id);
                 Ok(None)
             }
-            answer => Ok(answer?.grant),
+            answer => Ok(Some(answer?).filter(|answer| answer.grant.is_some())),
         }
     }
 
-    async fn ask_home(&self, claim: &AuthorizeRequest) -> Result<Option<Grant>, Status> {
-        let AuthorizeResponse { grant, referral, is_host } = self.ask(Target::HOME, claim).await?;
-        let Some(campaign) = referral else { return Ok(grant) };
-        self.learn(&campaign);
-        let annex = Target::orchestrator_of(&campaign);
-        if !is_host {
-            return Ok(self.ask(annex, claim).await?.grant);
+    async fn ask_home(&self, claim: &AuthorizeRequest) -> Result<AuthorizeResponse, Status> {
+        let answer = self.ask(Target::HOME, claim).await?;
+        let Some(campaign) = &answer.referral else { return Ok(answer) };
+        self.learn(campaign);
+        let annex = Target::orchestrator_of(campaign);
+        if !answer.is_host {
+            return self.ask(annex, claim).await;
         }
         let request = AuthorizeHostRequest {
             campaign_id: campaign.id.clone(),
             scope: claim.scope.clone(),
             deletes: claim.deletes,
         };
-        Ok(self.client(annex).await?.authorize_host(request).await.map_err(broken)?.into_inner().grant)
+        let grant = self.client(annex).await?.authorize_host(request).await.map_err(broken)?.into_inner().grant;
+        // It has no version, since no check of the annex's could say that this is still the host's token.
+        Ok(AuthorizeResponse { grant, ..AuthorizeResponse::default() })
     }
 
     fn learn(&self, campaign: &CampaignRef) {
