@@ -56,6 +56,7 @@ impl Mechanic for Blockade {
 
     fn provide(&self, rules: &mut Ruleset) {
         rules.features.shown_traits |= self.garrison;
+        rules.features.indexed_traits |= self.garrison;
     }
 }
 
@@ -82,16 +83,28 @@ impl Blockade {
         let world = lens.world();
         let strength =
             |unit: &Unit| u128::from(unit.troops.total(&lens.rules().vocabulary, |troop| troop.attack) / self.per);
-        let enemies = lens.enemies_at(mover.faction, at).map(|unit| world.unit(unit));
-        let garrison: u128 = enemies.filter(|unit| lens.traits(unit).meets(self.garrison)).map(strength).sum();
+        let posted =
+            world.enemies_present(mover.faction, at).flat_map(|enemy| world.with_indexed_traits(enemy, at..=at));
+        let seen = posted.filter(|unit| lens.sees_unit(*unit)).map(|unit| world.unit(unit));
+        let mut guards = seen.filter(|unit| unit.carrier.is_none() && unit.traits.meets(self.garrison)).map(strength);
+        // Only as much of a garrison is counted as it takes to decide.
+        let mut counted = 0;
+        let mut garrison_has = |least: u128| {
+            while counted < least
+                && let Some(more) = guards.next()
+            {
+                counted += more;
+            }
+            counted >= least
+        };
         let walled = lens.board().terrain(at).meets(self.walls) && lens.tenure(mover.faction, at) == Relation::Enemy;
         let party = || world.members(mover.unit).chain([mover.unit]);
-        if !walled && garrison < self.strength.into()
+        if !walled && !garrison_has(self.strength.into())
             || !party().flat_map(|unit| mover.profile.by_type(world, unit, &self.stops)).any(|stopped| stopped)
         {
             return None;
         }
-        let is_pinned = garrison > 0 && 2 * garrison >= party().map(|unit| strength(world.unit(unit))).sum();
+        let is_pinned = garrison_has(party().map(|unit| strength(world.unit(unit))).sum::<u128>().div_ceil(2).max(1));
         Some(Halt {
             by: Obstacle { reason: Reason::Blockaded, rule: &self.rule },
             corners: is_pinned.then_some(&self.pin_rule),

@@ -1,7 +1,5 @@
 //! A resolver: rounds of mutual losses, until a side breaks or the rounds run out.
 
-use smol_str::format_smolstr;
-
 use super::prelude::*;
 
 const PERCENT: u128 = WHOLE / 100;
@@ -106,8 +104,9 @@ impl Resolver for Combat {
                 account.broke_off = true;
                 break;
             }
-            let number = format_smolstr!("{}", account.rounds.len() + 1);
-            let roll = |purpose| 50 + luck.roll(purpose, &number, 101);
+            let mut digits = itoa::Buffer::new();
+            let number = digits.format(account.rounds.len() + 1);
+            let roll = |purpose| 50 + luck.roll(purpose, number, 101);
             let round = Round { attacker: roll("attack"), defender: roll("defend") };
             let taken =
                 clash.forces.each_ref().map(|force| if account.rounds.is_empty() { force.first_losses } else { 100 });

@@ -1,7 +1,7 @@
 //! A place belongs to the one faction that has units there, and to nobody if there are none.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::prelude::*;
 
@@ -39,17 +39,20 @@ impl Holding {
             if !stage.is_claimable(place) {
                 continue;
             }
-            let present: BTreeSet<_> = world.standing(place).map(|unit| world.unit(unit).faction).collect();
+            let present = world.factions_at(place);
             let resists = resistances.iter().any(|resistance| world.stock(place, resistance.0) > 0);
             let victors = world.by_id(world.standing(place).filter(|unit| world.this_turn.victors.contains(unit)));
             let victor =
                 victors.into_iter().map(|unit| world.unit(unit)).min_by_key(|unit| Reverse(unit.troops.size()));
-            let is_calm = present.iter().all(|one| present.iter().all(|other| !world.are_enemies(*one, *other)));
-            let troops = |faction: FactionId| {
-                let own = world.standing(place).map(|unit| world.unit(unit)).filter(|unit| unit.faction == faction);
-                (Reverse(own.map(|unit| unit.troops.size()).sum::<u64>()), &world.faction(faction).id)
+            let largest = || {
+                let mut troops = BTreeMap::<_, u64>::new();
+                for unit in world.standing(place).map(|unit| world.unit(unit)) {
+                    *troops.entry(unit.faction).or_default() += unit.troops.size();
+                }
+                let first = troops.into_iter().min_by_key(|(own, size)| (Reverse(*size), &world.faction(*own).id));
+                let is_calm = present.iter().all(|own| world.enemies_present(*own, place).next().is_none());
+                first.map(|(faction, _)| faction).filter(|_| is_calm)
             };
-            let largest = || present.iter().copied().min_by_key(|faction| troops(*faction)).filter(|_| is_calm);
             let captor = victor.map(|unit| unit.faction).or_else(largest);
             match (world.owner(place), captor.filter(|_| !resists)) {
                 (Some(owner), _) if present.contains(&owner) => {}

@@ -2,7 +2,7 @@
 //! pays in income. They are a value of the place, and never move.
 
 use super::building::Building;
-use super::carriage::Carriage;
+use super::carriage::Berths;
 use super::holding::{Holding, Resistance};
 use super::pitched::sides::{Sides, has_entered, occupied};
 use super::pitched::{Pitched, refuge_clause};
@@ -88,10 +88,11 @@ impl Neutrals {
             }
             let invaders = world.by_id(world.standing(place));
             match die {
-                0 => invaders
-                    .into_iter()
-                    .filter(|unit| has_entered(&world, *unit))
-                    .for_each(|unit| self.turn_back(stage, unit)),
+                0 => {
+                    let mut berths = Berths::default();
+                    let entered = invaders.into_iter().filter(|unit| has_entered(&world, *unit));
+                    entered.for_each(|unit| self.turn_back(stage, unit, &mut berths));
+                }
                 1 => {
                     stage.set_stock(place, self.value, 0, &self.rule, Reason::Battle);
                     let cost = stage.die(Purpose::Neutrals, place, 1, count + 2).unwrap_or(0);
@@ -103,13 +104,12 @@ impl Neutrals {
     }
 
     /// Sends an invader to where it came from, or back aboard a carrier there, or else to any refuge.
-    fn turn_back(&self, stage: &mut Stage, unit: UnitId) {
+    fn turn_back(&self, stage: &mut Stage, unit: UnitId, berths: &mut Berths) {
         let (world, origin) = (&stage.world, stage.world.this_turn.origins[&unit]);
+        berths.note_move(world, unit);
         if Mover::new(world, unit, None).alight(stage.lens(), origin).is_ok() {
             withdraw(stage, unit, origin, &self.rule, Reason::Neutrals);
-        } else if let Some(carrier) =
-            world.rules().get::<Carriage>().and_then(|ships| ships.carrier_at(world, origin, unit))
-        {
+        } else if let Some(carrier) = berths.book(world, origin, unit) {
             stage.record(Fact::Boarded { unit, carrier }, &self.rule, Reason::Neutrals);
         } else {
             let rule = refuge_clause(world.rules());

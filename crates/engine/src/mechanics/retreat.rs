@@ -1,6 +1,7 @@
 //! Forces that are met by an enemy may retreat before the battle, by order or when asked.
 
-use std::collections::BTreeMap;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::occupancy::ENEMIES_MEET;
 use super::pitched::sides::{Sides, has_entered, occupied};
@@ -95,15 +96,23 @@ impl Retreat {
         let mut leaving = Vec::new();
         let is_contested = |place: &Place| !world.is_battlefield(*place) && Sides::at(&world, *place).is_some();
         for place in occupied(&world).into_iter().filter(is_contested) {
+            let arrivals = world.standing(place).filter(|unit| has_entered(&world, *unit));
+            let arrivals: BTreeSet<_> = arrivals.map(|unit| world.unit(unit).faction).collect();
             let mut threats = BTreeMap::new();
             for unit in world.by_id(world.standing(place)) {
+                // An invader has made its choice, unless the other side came at the same time.
                 let faction = world.unit(unit).faction;
-                let Some(against) = threats.entry(faction).or_insert_with(|| threat(&world, faction, place)) else {
-                    continue;
-                };
+                let threat = threats.entry(faction).or_insert_with(|| {
+                    let invader = world.first_enemy(faction, arrivals.iter().copied(), |other| arrivals.get(&other));
+                    let world = &world;
+                    invader.map(|_| {
+                        LazyCell::new(move || all_troops(world, Lens::truth(world).enemies_at(faction, place)))
+                    })
+                });
+                let Some(against) = threat else { continue };
                 let refuges = refuges(Lens::truth(&world), unit);
-                let choice =
-                    ordered.get(&unit).copied().or_else(|| ask(stage, &world, unit, against, &refuges).map(Some));
+                let mut asked = || refuges.first().and_then(|_| ask(stage, &world, unit, against, &refuges));
+                let choice = ordered.get(&unit).copied().or_else(|| asked().map(Some));
                 leaving.extend(choice.map(|wanted| (unit, refuges, wanted)));
             }
         }
@@ -137,14 +146,6 @@ impl Retreat {
 fn ordered(stage: &Stage, command: &Command) -> Result<(UnitId, Option<Place>), Refusal> {
     let unit = stage.subject(command)?;
     Ok((unit, command.order.maybe_reference("to").map(|to| stage.known(unit).find_place(to)).transpose()?))
-}
-
-/// The troops that a faction faces at a place, if it may retreat from them. An invader has made its choice,
-/// unless the other side came at the same time.
-fn threat(world: &World, faction: FactionId, place: Place) -> Option<Troops> {
-    let enemies = || Lens::truth(world).enemies_at(faction, place);
-    let troops = || enemies().flat_map(|enemy| world.unit(enemy).troops.iter()).collect();
-    enemies().any(|enemy| has_entered(world, enemy)).then(troops)
 }
 
 /// Where the player retreats to, if anywhere. A force with nowhere to go is not asked.

@@ -1,5 +1,7 @@
 //! Rules compiled into tables, so that the inner loop of a search only looks costs up.
 
+use smallvec::SmallVec;
+
 use super::board::Edge;
 use super::points::Points;
 use super::reason::Reason;
@@ -127,6 +129,12 @@ impl Tariff {
         &self.tolls[row(kind, edge, owner) * self.linkings + (usize::from(links) & (self.linkings - 1))]
     }
 
+    /// The least that it can cost to enter terrain of this palette index over an edge, whoever and whatever is there.
+    pub fn least(&self, kind: usize, edge: Edge) -> Option<Points> {
+        let of_owner = |(_, owner)| &self.tolls[row(kind, edge, owner) * self.linkings..][..self.linkings];
+        Relation::WORDS.into_iter().flat_map(of_owner).filter_map(|toll| toll.cost.ok()).min()
+    }
+
     pub(crate) fn heeds_links(&self) -> bool {
         !self.ends.is_empty()
     }
@@ -165,7 +173,7 @@ impl Rates {
 }
 
 fn toll(rules: &[(u16, &Rule)], situation: &Situation, rates: Rates) -> Toll {
-    let holding: Vec<_> = rules.iter().filter(|(_, rule)| rule.when.holds(situation)).collect();
+    let holding: SmallVec<[_; 16]> = rules.iter().filter(|(_, rule)| rule.when.holds(situation)).collect();
     let lifted = |rule: &Rule| holding.iter().any(|(_, other)| other.lifts.contains(&rule.id));
     let (mut base, mut extra, mut surcharge) = (None, Points::ZERO, Points::ZERO);
     let (mut replaced, mut forbidden, mut no_stop, mut captures) = (None::<Points>, None, None, None);

@@ -14,16 +14,14 @@ pub(crate) trait Scouts: Send + Sync {
     fn follow(&self, stage: &mut Stage, changed: &BTreeSet<UnitId>);
 }
 
-/// The places that some factions' units at a post see.
-fn watched(world: &World, post: Place, eyes: &BTreeSet<FactionId>, longest: u32) -> Vec<(Place, u32)> {
-    if !world.factions_at(post).iter().any(|faction| eyes.contains(faction)) {
-        return Vec::new();
-    }
+/// How far some factions' units at a post see, if they have any there.
+fn sight_from(world: &World, post: Place, eyes: &BTreeSet<FactionId>, longest: u32) -> Option<u32> {
+    eyes.iter().find(|faction| world.factions_at(post).binary_search(faction).is_ok())?;
     let mut sights = world.standing(post).filter(|unit| eyes.contains(&world.unit(*unit).faction));
     // In a large stack the first to see as far as any can is enough.
     let farthest =
         sights.try_fold(0, |farthest, unit| Some(sight_radius(world, unit).max(farthest)).filter(|far| *far < longest));
-    world.board().disc(post, farthest.unwrap_or(longest))
+    Some(farthest.unwrap_or(longest))
 }
 
 /// Brings sight up to date around what has changed, at a cost that does not grow with the world.
@@ -41,21 +39,15 @@ pub(crate) fn refresh_sight(stage: &mut Stage) {
     for (faction, Outdated { posts, holdings, glimpsed }) in sight_changes.factions {
         let (world, board) = (&stage.world, stage.world.board());
         let longest = world.rules().longest_sight();
-        let (mut doubtful, mut near) = (PlaceSet::default(), PlaceSet::default());
-        let centres = posts.iter().map(|post| (*post, longest)).chain(holdings.iter().map(|place| (*place, 0)));
-        for (centre, radius) in centres {
-            for (place, distance) in board.disc(centre, radius + longest) {
-                near.insert(place);
-                if distance <= radius {
-                    doubtful.insert(place);
-                }
-            }
-        }
+        let changed = posts.iter().map(|post| (*post, longest)).chain(holdings.iter().map(|place| (*place, 0)));
+        let doubtful = PlaceSet::within(board, changed.clone());
+        let near = PlaceSet::within(board, changed.map(|(centre, radius)| (centre, radius + longest)));
         let eyes: BTreeSet<_> = world.sight_givers(faction).chain([faction]).collect();
-        let watched = near.iter().flat_map(|post| watched(world, post, &eyes, longest)).map(|(place, _)| place);
+        let watchers = near.iter().filter(|post| world.is_occupied(*post));
+        let mut seen =
+            PlaceSet::within(board, watchers.filter_map(|post| Some((post, sight_from(world, post, &eyes, longest)?))));
         let owned = doubtful.iter().filter(|place| world.owner(*place).is_some_and(|owner| eyes.contains(&owner)));
-        let mut seen = PlaceSet::default();
-        watched.chain(owned).for_each(|place| seen.insert(place));
+        owned.for_each(|place| seen.insert(place));
 
         let before = &world.knowledge(faction).visible;
         let patches = words_of(&doubtful, &glimpsed).map(|word| Patch {
@@ -101,8 +93,11 @@ fn look_from(stage: &mut Stage, world: &World) {
     let discs: Vec<_> = (0..=world.rules().longest_sight()).map(|radius| Discs::new(world.board(), radius)).collect();
     let mut dense = DenseSet::new(world.board().slots());
     for (faction, seen) in world.factions().zip(&mut own) {
-        for unit in world.units_of(faction).filter(|unit| world.unit(*unit).carrier.is_none()) {
-            discs[sight_radius(world, unit) as usize].runs(world.unit(unit).at, |run| dense.insert(run));
+        let ashore = world.units_of(faction).filter(|unit| world.unit(*unit).carrier.is_none());
+        let posts = ashore.map(|unit| (world.unit(unit).at, sight_radius(world, unit)));
+        match world.board().grid() {
+            Some(_) => posts.for_each(|(post, radius)| discs[radius as usize].runs(post, |run| dense.insert(run))),
+            None => seen.add_all(&PlaceSet::within(world.board(), posts)),
         }
         dense.transfer_to(seen);
     }

@@ -65,8 +65,7 @@ impl SightChanges {
             let outdated = self.factions.entry(unit.faction).or_default();
             if live {
                 let radius = sight_radius(world, id);
-                let near = path.iter().flat_map(|step| world.board().disc(*step, radius));
-                near.for_each(|(place, _)| outdated.glimpsed.insert(place));
+                outdated.glimpsed.add_all(&PlaceSet::within(world.board(), path.iter().map(|step| (*step, radius))));
             } else {
                 path.iter().for_each(|step| outdated.glimpsed.insert(*step));
             }

@@ -81,7 +81,9 @@ impl Stage {
             Fact::UnitAdded(unit) => self.free(&unit.id),
             _ => {}
         }
-        self.sight_changes.note(&self.world, &fact);
+        if let PlayMode::Play(_) = self.mode {
+            self.sight_changes.note(&self.world, &fact);
+        }
         self.world.apply(&fact);
         let observers = self.world.rules().all::<dyn Observer>().iter();
         let mut consequences = Vec::new();

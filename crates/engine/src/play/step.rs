@@ -1,11 +1,14 @@
 //! The step function: whether a unit may enter the next place, and at what cost.
 
+use std::fmt::Debug;
+use std::sync::Arc;
+
 use super::profile::Profile;
 use crate::model::{
     Ban, Cause, Edge, FactionId, Link, PaceId, Place, Points, Reason, Refusal, Relation, RuleId, Shortfall, UnitId,
     When, Words, ZoneEnd,
 };
-use crate::state::{Explain, Lens, PlaceSet, World, causes};
+use crate::state::{Explain, Lens, World, causes};
 
 static ORDERS: RuleId = RuleId::ORDERS;
 
@@ -74,6 +77,14 @@ pub(crate) struct Scope {
     pub risks: bool,
 }
 
+/// The places that count as a mover's own, whoever has them. They may be worked out only as they are asked for.
+pub(crate) trait Cover: Debug + Send + Sync {
+    fn contains(&self, place: Place) -> bool;
+
+    /// Those of a word of 64 places, for a reader of the whole map.
+    fn word(&self, word: u32) -> u64;
+}
+
 /// A unit that is about to move.
 #[derive(Clone, Debug)]
 pub struct Mover {
@@ -82,8 +93,7 @@ pub struct Mover {
     pub profile: Profile,
     /// Whether it may end its move where it cannot survive.
     pub reckless: bool,
-    /// The places that count as its faction's own, whoever has them.
-    pub(crate) covered: PlaceSet,
+    pub(crate) cover: Option<Arc<dyn Cover>>,
     pub(crate) scope: Scope,
 }
 
@@ -162,8 +172,7 @@ impl Obstacle<'_> {
 impl Mover {
     pub fn new(world: &World, unit: UnitId, pace: Option<PaceId>) -> Self {
         let (faction, profile) = (world.unit(unit).faction, Profile::at_pace(world, unit, pace));
-        let mut mover =
-            Self { unit, faction, profile, reckless: false, covered: PlaceSet::default(), scope: Scope::default() };
+        let mut mover = Self { unit, faction, profile, reckless: false, cover: None, scope: Scope::default() };
         world.rules().all::<dyn StepRule>().iter().for_each(|rule| rule.prepare(world, &mut mover));
         mover.scope.stops |= mover.profile.tariff.may_halt;
         mover
@@ -215,12 +224,17 @@ impl Mover {
 
     /// A word of the places that count as its faction's own.
     pub(super) fn covered_word(&self, word: u32) -> u64 {
-        self.covered.word(word)
+        self.cover.as_ref().map_or(0, |cover| cover.word(word))
+    }
+
+    #[inline(always)]
+    fn is_covered(&self, place: Place) -> bool {
+        self.cover.as_ref().is_some_and(|cover| cover.contains(place))
     }
 
     /// What a place's owner counts as.
     pub(super) fn tenure(&self, lens: Lens<'_>, place: Place) -> Relation {
-        if self.covered.contains(place) { Relation::Own } else { lens.tenure(self.faction, place) }
+        if self.is_covered(place) { Relation::Own } else { lens.tenure(self.faction, place) }
     }
 
     /// Being set down in a place, with no border crossed.
@@ -243,7 +257,7 @@ impl Mover {
             let cost = tariff.blind.ok_or(unexplored)?;
             return Ok(Step { no_stop: Some(unexplored), ..Step::plain(link.to, cost) });
         }
-        let owner = if self.covered.contains(link.to) { Relation::Own } else { owner };
+        let owner = if self.is_covered(link.to) { Relation::Own } else { owner };
         let links = self.links(lens, link) | if tariff.zones == 0 { 0 } else { self.zones(lens, link) };
         let toll = tariff.linked_toll(lens.board().kind(link.to), link.edge, owner, links);
         let obstacle = |ban: Ban| Obstacle { reason: ban.reason, rule: rules.clause_of(ban.rule) };

@@ -165,11 +165,12 @@ impl<'w> Lens<'w> {
 
     /// Whether any unit is seen at a place whose faction passes a test.
     pub(crate) fn sees_any(&self, place: Place, test: impl Fn(FactionId) -> bool) -> bool {
-        let present = self.world.factions_at(place);
-        if !present.iter().any(|faction| test(*faction)) {
-            return false;
-        }
-        let Some(knowledge) = self.knowledge else { return true };
+        self.world.factions_at(place).iter().any(|faction| test(*faction)) && self.sees_those_present(place, test)
+    }
+
+    /// The same, where such a unit is known to stand.
+    fn sees_those_present(&self, place: Place, test: impl Fn(FactionId) -> bool) -> bool {
+        let (present, Some(knowledge)) = (self.world.factions_at(place), self.knowledge) else { return true };
         if self.faction.is_some_and(|own| present.binary_search(&own).is_ok() && test(own)) {
             return true;
         }
@@ -183,7 +184,12 @@ impl<'w> Lens<'w> {
 
     #[inline(always)]
     pub fn sees_enemy(&self, faction: FactionId, place: Place) -> bool {
-        self.world.has_strangers(faction, place) && self.sees_any(place, |other| self.world.are_enemies(faction, other))
+        self.world.has_strangers(faction, place) && self.sees_enemy_among_strangers(faction, place)
+    }
+
+    fn sees_enemy_among_strangers(&self, faction: FactionId, place: Place) -> bool {
+        self.world.enemies_present(faction, place).next().is_some()
+            && self.sees_those_present(place, |other| self.world.are_enemies(faction, other))
     }
 
     /// Whether a place is seen to be a [battlefield](World::is_battlefield), by a locked unit that is seen there.

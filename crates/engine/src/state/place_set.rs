@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::model::{Place, ones};
+use crate::model::{Board, Place, ones};
 
 const WORDS: usize = 16;
 
@@ -15,6 +15,30 @@ pub struct PlaceSet {
 }
 
 impl PlaceSet {
+    /// The places within some steps of any of some centres.
+    pub(crate) fn within(board: &Board, discs: impl Iterator<Item = (Place, u32)>) -> Self {
+        let mut set = Self::default();
+        if board.grid().is_some() {
+            discs.flat_map(|(centre, radius)| board.disc(centre, radius)).for_each(|(place, _)| set.insert(place));
+            return set;
+        }
+        // Among territories the discs spread together, so that none goes over another's ground again.
+        let mut centres: Vec<_> = discs.collect();
+        centres.sort_unstable_by_key(|(_, radius)| *radius);
+        let mut ring = Vec::new();
+        for steps in (0..=centres.last().map_or(0, |(_, radius)| *radius)).rev() {
+            let due = centres.drain(centres.partition_point(|(_, radius)| *radius < steps)..).map(|(centre, _)| centre);
+            let reached = std::mem::take(&mut ring).into_iter().flat_map(|place| board.neighbours(place));
+            for place in reached.chain(due) {
+                if !set.contains(place) {
+                    set.insert(place);
+                    ring.push(place);
+                }
+            }
+        }
+        set
+    }
+
     /// The word that holds a place, and the place's bit in it.
     pub const fn locate(place: Place) -> (u32, u64) {
         (place.0 / 64, 1 << (place.0 % 64))

@@ -3,13 +3,18 @@
 use std::cell::LazyCell;
 
 use super::check::{after_marches, expect};
-use crate::model::{Command, FactionId, Order, Origin, Phase, UnitId};
+use crate::model::{Command, FactionId, Order, Origin, Phase, UnitId, Verb};
 use crate::play::{Choice, Menu, Mover, Price, STOP, standing};
 use crate::state::{Lens, World};
 
 /// Cargo has none.
 pub fn unit_choices(world: &World, unit: UnitId) -> Vec<Choice> {
     choices(world, world.unit(unit).faction, Some(unit), &|_| true)
+}
+
+/// Those of them that have one of some verbs. No others are checked.
+pub fn unit_choices_of(world: &World, unit: UnitId, verbs: &[&Verb]) -> Vec<Choice> {
+    choices(world, world.unit(unit).faction, Some(unit), &|order| verbs.contains(&order.verb))
 }
 
 /// Those that need no unit.

@@ -4,6 +4,7 @@
 mod bots;
 mod cases;
 mod conquer;
+mod crowds;
 mod drafts;
 mod extremes;
 mod fog;

@@ -1,5 +1,7 @@
 //! A trigger: landing on a shore that the enemy holds.
 
+use std::collections::BTreeMap;
+
 use super::Carriage;
 use crate::mechanics::prelude::*;
 
@@ -59,6 +61,7 @@ impl Carriage {
     /// After the assaults have been fought: lands those who cleared their shore.
     pub(super) fn land(&self, stage: &mut Stage, commands: &[Command]) {
         let (assaults, rule) = (stage.world.this_turn.assaults.clone(), &self.landing_rule);
+        let commands: BTreeMap<_, _> = commands.iter().rev().map(|command| (command.origin.ordinal, command)).collect();
         for unit in stage.world.by_id(assaults.keys().copied()) {
             let (at, order) = assaults[&unit];
             let destination = Aftermath::entry(stage.lens(), unit, at).ok();
@@ -76,7 +79,7 @@ impl Carriage {
                     stage.done(Why::Storms { unit, at }).ending_at(stage.world.board().name(at))
                 }
             };
-            if let Some(command) = commands.iter().find(|command| command.origin.ordinal == order) {
+            if let Some(command) = commands.get(&order) {
                 stage.rule_on(command, Ok(ruling));
             }
         }

@@ -1,7 +1,9 @@
 //! Carriers that keep their passengers from turn to turn: boarding, and landing, against an enemy if need be.
 
 mod assault;
+mod berths;
 
+pub(super) use self::berths::Berths;
 use super::changes::carried;
 use super::groups::Groups;
 use super::pitched::Pitched;
@@ -221,20 +223,6 @@ impl Carriage {
         }
         Ok(stage.done(Why::Boards { unit, carrier }))
     }
-
-    /// The first of a faction's carriers at a place that has room for one of its units.
-    pub(super) fn carrier_at(&self, world: &World, place: Place, unit: UnitId) -> Option<UnitId> {
-        let suits = |ship: &UnitId| {
-            world.unit(*ship).faction == world.unit(unit).faction
-                && Profile::of(world, *ship).is(&self.carriers)
-                && capacity(world, *ship) >= cargo_weight(world, *ship) + weight(world, unit)
-        };
-        world
-            .by_id(world.standing(place))
-            .into_iter()
-            .find(suits)
-            .filter(|_| Profile::of(world, unit).is(&self.passengers))
-    }
 }
 
 /// Landing.
@@ -258,7 +246,7 @@ impl Carriage {
             Err(Obstacle { reason: Reason::NoBeachhead, rule })
         } else if lens.sees_battle(at) {
             Err(BATTLEFIELD)
-        } else if self.assault.is_some() && lens.enemies_at(faction, at).next().is_some() {
+        } else if self.assault.is_some() && lens.sees_enemy(faction, at) {
             match world.attacked_by(unit) {
                 Some(_) => Err(Obstacle { reason: Reason::AlreadyAttacked, rule: &self.landing_rule }),
                 None => mover.over_ground(lens, Link::onto(at), owner).map(|_| Shore::Defended),
@@ -274,9 +262,11 @@ impl Carriage {
         let (world, whole, Some((limit, rule))) = (&stage.world, stage.world.unit(unit), &self.limit) else {
             return Ok(unit);
         };
-        let ours = world.standing(at).filter(|other| world.unit(*other).faction == whole.faction);
-        let room = ours.map(|other| world.tally(other, Tally::Landed)).fold(*limit, u32::saturating_sub);
-        if whole.troops.size() <= room.into() || world.relation(whole.faction, world.owner(at)).is_friendly() {
+        if world.relation(whole.faction, world.owner(at)).is_friendly() {
+            return Ok(unit);
+        }
+        let room = limit.saturating_sub(world.landed_at(whole.faction, at));
+        if whole.troops.size() <= room.into() {
             return Ok(unit);
         }
         let troops = Some(whole.troops.first(room.into())).filter(|troops| !troops.is_empty());

@@ -1,5 +1,8 @@
 //! Who is in touch with whom when the marching is over, and who still stands to fight.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -8,65 +11,155 @@ use crate::mechanics::prelude::*;
 /// One faction's units in one place.
 pub(super) type Camp = (Place, FactionId);
 
-/// Every pair of enemy camps that share a place, adjoin, or met over the place between them. They go by place and
-/// then by the faction's id, so that the sequence of battles does not depend on how a scenario lists factions.
-pub(super) fn contacts(world: &World, range: u32) -> Vec<(Camp, Camp)> {
-    let mut ranks = vec![0u16; world.factions().len()];
-    world.factions_by_id().into_iter().zip(0..=u16::MAX).for_each(|(faction, rank)| ranks[faction.index()] = rank);
-    let rank = |(place, faction): Camp| u64::from(place.0) << 16 | u64::from(ranks[faction.index()]);
-    let mut contacts = Vec::new();
-    let mut touch = |a: Camp, b: Camp| {
-        if a.1 != b.1 && rank(a) < rank(b) && world.are_enemies(a.1, b.1) {
-            contacts.push((a, b));
-        }
-    };
+/// The pairs of enemy camps that share a place, adjoin, or met over the place between them. They go by place and then
+/// by the faction's id, so that the sequence of battles does not depend on how a scenario lists factions.
+///
+/// Each is looked for only when its turn comes, among those who still stand. Most of a crowd's pairs never do.
+pub(super) struct Contacts {
+    range: u32,
+    /// Whether enemies in one place count.
+    within_places: bool,
+    meetings: Meetings,
+    /// The camps whose turn is yet to end, the last first.
+    waiting: Vec<Camp>,
+    /// For the camp whose turn it is: the places that are left, the last first, and the least rank left in that one.
+    fronts: SmallVec<[Place; 8]>,
+    least: Rank,
+}
 
-    for here in world.board().places().filter(|place| world.is_occupied(*place)) {
-        let around = world.board().around(here);
-        for &there in around.iter().filter(|there| range > 0 && **there > here).chain([&here]) {
-            for &theirs in world.factions_at(there) {
-                world.factions_at(here).iter().for_each(|ours| touch((here, *ours), (there, theirs)));
+/// A faction's position by id.
+type Rank = u32;
+
+impl Contacts {
+    pub fn new(world: &World, range: u32, within_places: bool) -> (Self, Camps) {
+        let meetings = Meetings::new(world);
+        let is_contested = |&here: &Place| {
+            let around = world.board().around(here);
+            let mut near = around.iter().filter(|_| range > 0).chain([&here]);
+            near.any(|&there| {
+                let mut strangers = world.factions_at(here).iter().filter(|own| world.has_strangers(**own, there));
+                strangers.any(|own| world.enemies_present(*own, there).next().is_some())
+            })
+        };
+        let contested = world.board().places().filter(|place| world.is_occupied(*place)).filter(is_contested);
+        let mut places: Vec<_> = contested.chain(meetings.posts.iter().map(|(_, post)| *post)).collect();
+        places.sort_unstable();
+        places.dedup();
+        let camps = Camps::new(world, &places);
+        let of_place =
+            |place: &Place| camps.ranked(*place, 0).map(|faction| (*place, faction)).collect::<SmallVec<[_; 4]>>();
+        let waiting = places.iter().flat_map(of_place).rev().collect();
+        let mut contacts = Self { range, within_places, meetings, waiting, fronts: SmallVec::new(), least: 0 };
+        contacts.begin_turn(world);
+        (contacts, camps)
+    }
+
+    pub fn next(&mut self, world: &World, camps: &Camps) -> Option<(Camp, Camp)> {
+        loop {
+            let ours @ (here, faction) = *self.waiting.last()?;
+            let Some(&there) = self.fronts.last().filter(|_| camps.stands(ours)) else {
+                self.waiting.pop();
+                self.begin_turn(world);
+                continue;
+            };
+            let least = if there == here { self.least.max(camps.rank(faction) + 1) } else { self.least };
+            let position =
+                |other| Some(camps.rank(other)).filter(|rank| *rank >= least && camps.stands((there, other)));
+            let Some(enemy) = world.first_enemy(faction, camps.ranked(there, least), position) else {
+                self.fronts.pop();
+                self.least = 0;
+                continue;
+            };
+            self.least = camps.rank(enemy) + 1;
+            let is_near = there == here || self.range > 0 && world.board().around(here).contains(&there);
+            if is_near || self.meetings.have_met(ours, (there, enemy)) {
+                return Some((ours, (there, enemy)));
             }
         }
     }
-    let camp = |unit: UnitId| (world.unit(unit).at, world.unit(unit).faction);
-    let mut meetings: Vec<_> = world.this_turn.meetings.iter().map(|(at, unit)| (*at, camp(*unit))).collect();
-    meetings.sort();
-    meetings.dedup();
-    for meeting in meetings.chunk_by(|(a, _), (b, _)| a == b) {
-        meeting.iter().for_each(|(_, a)| meeting.iter().for_each(|(_, b)| touch(*a, *b)));
+
+    fn begin_turn(&mut self, world: &World) {
+        let Some(&ours @ (here, _)) = self.waiting.last() else { return };
+        let around = world.board().around(here);
+        let near = around.iter().copied().filter(|_| self.range > 0).chain([here]).chain(self.meetings.posts_met(ours));
+        self.fronts = near.filter(|there| *there > here || *there == here && self.within_places).collect();
+        self.fronts.sort_unstable_by_key(|there| Reverse(*there));
+        self.fronts.dedup();
+        self.least = 0;
     }
-    contacts.sort_unstable_by_key(|(a, b)| (rank(*a), rank(*b)));
-    contacts.dedup();
-    contacts
+}
+
+/// Who has stopped short of a place because an enemy made for it too.
+struct Meetings {
+    /// Each camp, with a place over which it has met others.
+    camps: BTreeSet<(Camp, Place)>,
+    /// Each such place, with one where those camps are.
+    posts: BTreeSet<(Place, Place)>,
+}
+
+impl Meetings {
+    fn new(world: &World) -> Self {
+        let all = || world.this_turn.meetings.iter().map(|(over, unit)| (*over, world.unit(*unit)));
+        Self {
+            camps: all().map(|(over, unit)| ((unit.at, unit.faction), over)).collect(),
+            posts: all().map(|(over, unit)| (over, unit.at)).collect(),
+        }
+    }
+
+    fn of(&self, camp: Camp) -> impl Iterator<Item = Place> {
+        self.camps.range((camp, Place(0))..=(camp, Place(u32::MAX))).map(|(_, over)| *over)
+    }
+
+    fn posts_met(&self, camp: Camp) -> impl Iterator<Item = Place> {
+        self.of(camp).flat_map(|over| self.posts.range((over, Place(0))..=(over, Place(u32::MAX)))).map(|(_, at)| *at)
+    }
+
+    fn have_met(&self, a: Camp, b: Camp) -> bool {
+        self.of(a).any(|over| self.camps.contains(&(b, over)))
+    }
 }
 
 /// The camps in the places where there is fighting, so that no battle reads through the whole of a stack.
 pub(super) struct Camps {
     /// Those who can still fight: a unit that has been beaten this turn has fled the field.
     units: FxHashMap<Camp, SmallVec<[UnitId; 4]>>,
+    /// The factions of each place's camps, by rank.
+    factions: FxHashMap<Place, SmallVec<[FactionId; 8]>>,
     /// By faction.
-    allies: Vec<Vec<FactionId>>,
+    ranks: Vec<Rank>,
 }
 
 impl Camps {
-    pub fn new(world: &World, contacts: &[(Camp, Camp)]) -> Self {
-        let mut places: Vec<_> = contacts.iter().flat_map(|(a, b)| [a.0, b.0]).collect();
-        places.sort_unstable();
-        places.dedup();
-        let mut units = FxHashMap::<_, SmallVec<_>>::default();
-        for id in
-            places.into_iter().filter(|place| !world.is_battlefield(*place)).flat_map(|place| world.standing(place))
-        {
-            if !world.this_turn.beaten.contains(&id) {
-                units.entry((world.unit(id).at, world.unit(id).faction)).or_default().push(id);
+    fn new(world: &World, places: &[Place]) -> Self {
+        let mut ranks = vec![0; world.factions().len()];
+        world.factions_by_id().into_iter().zip(0..).for_each(|(faction, rank)| ranks[faction.index()] = rank);
+        let (mut units, mut factions) = (FxHashMap::<_, SmallVec<_>>::default(), FxHashMap::default());
+        for &place in places.iter().filter(|place| !world.is_battlefield(**place)) {
+            for id in world.standing(place).filter(|id| !world.this_turn.beaten.contains(id)) {
+                units.entry((place, world.unit(id).faction)).or_default().push(id);
             }
+            let mut present = SmallVec::from_slice(world.factions_at(place));
+            present.retain(|faction| units.contains_key(&(place, *faction)));
+            present.sort_unstable_by_key(|faction: &FactionId| ranks[faction.index()]);
+            factions.insert(place, present);
         }
-        let allies = |faction| {
-            let declared = world.faction(faction).stances.keys().copied();
-            declared.filter(|other| world.relation(faction, Some(*other)) == Relation::Ally).collect()
-        };
-        Self { units, allies: world.factions().map(allies).collect() }
+        Self { units, factions, ranks }
+    }
+
+    fn rank(&self, faction: FactionId) -> Rank {
+        self.ranks[faction.index()]
+    }
+
+    /// The factions that stand at a place, from some rank on.
+    fn ranked(&self, place: Place, least: Rank) -> impl Iterator<Item = FactionId> {
+        let all = self.factions.get(&place).map_or(&[][..], |all| all);
+        all[all.partition_point(|faction| self.rank(*faction) < least)..].iter().copied()
+    }
+
+    fn remove(&mut self, camp @ (place, faction): Camp) {
+        if let Some((_, all)) = self.units.remove(&camp).zip(self.factions.get_mut(&place)) {
+            all.remove(all.partition_point(|other| self.ranks[other.index()] < self.ranks[faction.index()]));
+        }
     }
 
     pub fn stands(&self, camp: Camp) -> bool {
@@ -75,8 +168,7 @@ impl Camps {
 
     /// A camp's units, and those of its allies there who are no friends of the enemy's.
     pub fn side(&self, world: &World, (at, faction): Camp, enemy: FactionId) -> Vec<UnitId> {
-        let allies =
-            self.allies[faction.index()].iter().filter(|ally| !world.relation(enemy, Some(**ally)).is_friendly());
+        let allies = world.allies(faction).iter().filter(|ally| !world.relation(enemy, Some(**ally)).is_friendly());
         [&faction]
             .into_iter()
             .chain(allies)
@@ -96,7 +188,7 @@ impl Camps {
     /// Takes out all who stand on the field of a battle that has been put off.
     pub fn close(&mut self, world: &World, battle: &WaitingBattle) {
         for &place in &battle.field {
-            world.factions_at(place).iter().for_each(|faction| _ = self.units.remove(&(place, *faction)));
+            world.factions_at(place).iter().for_each(|faction| self.remove((place, *faction)));
         }
     }
 
@@ -112,7 +204,7 @@ impl Camps {
                 !beaten.contains(unit) && !world.unit(*unit).is_gone() && world.unit(*unit).at == camp.0
             });
             if units.is_empty() {
-                self.units.remove(&camp);
+                self.remove(camp);
             }
         }
     }

@@ -4,7 +4,7 @@ mod contacts;
 
 use std::cmp::Reverse;
 
-use self::contacts::{Camp, Camps, contacts};
+use self::contacts::{Camp, Contacts};
 use super::ambush::Ambush;
 use super::pitched::Pitched;
 use super::prelude::*;
@@ -95,13 +95,8 @@ impl Encounters {
     fn fight(&self, stage: &mut Stage, _: &[Command]) {
         let rules = stage.world.shared_rules();
         let (is_uniform, leaves_shared) = (all_touch(&rules.vocabulary), rules.has(Pitched::KEY));
-        let mut contacts = contacts(&stage.world, self.range);
-        contacts.retain(|(ours, theirs)| !leaves_shared || ours.0 != theirs.0);
-        let mut camps = Camps::new(&stage.world, &contacts);
-        for (ours, theirs) in contacts {
-            if !(camps.stands(ours) && camps.stands(theirs)) {
-                continue;
-            }
+        let (mut contacts, mut camps) = Contacts::new(&stage.world, self.range, !leaves_shared);
+        while let Some((ours, theirs)) = contacts.next(&stage.world, &camps) {
             let troops = |camp, enemy: Camp| all_troops(&stage.world, camps.side(&stage.world, camp, enemy.1));
             let is_in_touch = |camp: Camp, enemy: Camp| {
                 is_uniform

@@ -8,7 +8,7 @@ mod table;
 use std::collections::BTreeSet;
 
 use self::die::OneDie;
-use self::sides::{Sides, is_landing, occupied};
+use self::sides::{Melee, Sides, is_landing, occupied};
 use self::table::Table;
 use super::occupancy::ENEMIES_MEET;
 use super::prelude::*;
@@ -166,7 +166,10 @@ impl Pitched {
                 continue;
             }
             // Each battle takes a unit out of the place. With three enemies there, the victor fights again.
-            while let Some(Sides { attackers, defenders }) = Sides::at(&stage.world, place) {
+            let mut next = Melee::at(&stage.world, place);
+            while let Some(mut melee) = next
+                && let Some(Sides { attackers, defenders }) = melee.sides(&stage.world)
+            {
                 let [ours, theirs] =
                     [&attackers, &defenders].map(|side| all_troops(&stage.world, side.iter().copied()));
                 let engagement = Engagement::new(place, BattleKind::Skirmish, attackers, defenders, &self.rule);
@@ -175,6 +178,7 @@ impl Pitched {
                 {
                     break;
                 }
+                next = melee.after(&stage.world, &engagement);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Who faces whom in a place.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::mechanics::prelude::*;
 
@@ -28,28 +28,71 @@ pub(crate) struct Sides {
 
 impl Sides {
     pub(crate) fn at(world: &World, place: Place) -> Option<Self> {
-        let factions = world.factions_at(place);
-        let has_enemy = |own: &FactionId| factions.iter().any(|other| world.are_enemies(*own, *other));
-        let at_war: Vec<_> = factions.iter().copied().filter(has_enemy).collect();
-        at_war.first()?;
-        let (mut present, faction) = (world.by_id(world.standing(place)), |unit: &UnitId| world.unit(*unit).faction);
-        present.sort_by_cached_key(|unit| {
-            (
-                has_entered(world, *unit),
-                world.owner(place) != Some(faction(unit)),
-                world.tally(*unit, Tally::Landed) > 0,
-            )
+        Melee::at(world, place)?.sides(world)
+    }
+}
+
+/// The units in a place where there are enemies, kept from one battle to the next so that none reads the whole stack.
+pub(crate) struct Melee {
+    place: Place,
+    owner: Option<FactionId>,
+    /// The factions that may still have an enemy here, by the claim of their best unit to be the defender.
+    queue: BTreeMap<Claim, FactionId>,
+    /// Each faction's units, the best claim first.
+    camps: BTreeMap<FactionId, Vec<(Claim, UnitId)>>,
+    units: usize,
+}
+
+/// A unit's position among all in the place.
+type Claim = usize;
+
+impl Melee {
+    pub(crate) fn at(world: &World, place: Place) -> Option<Self> {
+        world.factions_at(place).iter().find_map(|faction| world.enemies_present(*faction, place).next())?;
+        let (mut present, owner) = (world.by_id(world.standing(place)), world.owner(place));
+        present.sort_by_cached_key(|&unit| {
+            (has_entered(world, unit), owner != Some(world.unit(unit).faction), world.tally(unit, Tally::Landed) > 0)
         });
-        let defender = present.iter().map(faction).find(|own| at_war.binary_search(own).is_ok())?;
-        let attacker = present.iter().map(faction).find(|other| world.are_enemies(defender, *other))?;
-        let side = |own: FactionId, enemy| {
-            let joins = |unit: &UnitId| {
-                world.relation(own, Some(faction(unit))).is_friendly() && world.are_enemies(enemy, faction(unit))
-            };
-            let mut side = world.by_id(present.iter().copied().filter(joins));
-            side.sort_by_key(|unit| faction(unit) != own);
-            side
+        let mut camps = BTreeMap::<_, Vec<_>>::new();
+        for (claim, &unit) in present.iter().enumerate() {
+            camps.entry(world.unit(unit).faction).or_default().push((claim, unit));
+        }
+        let queue = camps.iter().map(|(faction, units)| (units[0].0, *faction)).collect();
+        Some(Self { place, owner, queue, camps, units: present.len() })
+    }
+
+    /// Those of the next battle, if there is one.
+    pub(crate) fn sides(&mut self, world: &World) -> Option<Sides> {
+        let claim = |faction| Some(self.camps.get(&faction)?.first()?.0);
+        let (defender, attacker) = loop {
+            let first = *self.queue.values().next()?;
+            match world.first_enemy(first, self.queue.values().copied(), claim) {
+                Some(enemy) => break (first, enemy),
+                None => _ = self.queue.pop_first(),
+            }
         };
-        Some(Self { attackers: side(attacker, defender), defenders: side(defender, attacker) })
+        let units = |faction: &FactionId| self.camps.get(faction).into_iter().flatten().map(|(_, unit)| *unit);
+        let side = |own, enemy| {
+            let allies = world.allies(own).iter().filter(|ally| world.are_enemies(enemy, **ally));
+            [world.by_id(units(&own)), world.by_id(allies.flat_map(units))].concat()
+        };
+        Some(Sides { attackers: side(attacker, defender), defenders: side(defender, attacker) })
+    }
+
+    /// Without those who have left in a battle. It starts afresh if anything else has changed.
+    pub(crate) fn after(mut self, world: &World, battle: &Engagement) -> Option<Self> {
+        for faction in BTreeSet::from_iter(battle.units().map(|unit| world.unit(unit).faction)) {
+            let Some(camp) = self.camps.get_mut(&faction) else { continue };
+            self.units -= camp.len();
+            camp.first().and_then(|(claim, _)| self.queue.remove(claim));
+            camp.retain(|(_, id)| {
+                let unit = world.unit(*id);
+                unit.at == self.place && unit.carrier.is_none() && !unit.is_gone()
+            });
+            self.units += camp.len();
+            self.queue.extend(camp.first().map(|(claim, _)| (*claim, faction)));
+        }
+        let is_current = self.units == world.standing(self.place).len() && self.owner == world.owner(self.place);
+        if is_current { Some(self) } else { Self::at(world, self.place) }
     }
 }

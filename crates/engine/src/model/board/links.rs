@@ -19,9 +19,9 @@ pub struct Edge {
 
 impl Edge {
     /// Every kind, by its [number](Self::number).
-    pub(crate) const ALL: [Self; 4] = [Self::of(0), Self::of(1), Self::of(2), Self::of(3)];
+    pub const ALL: [Self; 4] = [Self::of(0), Self::of(1), Self::of(2), Self::of(3)];
 
-    pub(crate) const fn number(self) -> usize {
+    pub const fn number(self) -> usize {
         self.road as usize + 2 * self.river as usize
     }
 
@@ -78,7 +78,10 @@ impl Board {
 
     #[inline(never)]
     fn irregular_ring(&self, place: Place) -> SmallVec<[Place; 8]> {
-        self.irregular_links(place).iter().map(|link| link.to).collect()
+        match self.shape() {
+            Shape::Grid(grid) => grid.neighbours(place).map(|(_, to)| to).filter(|to| self.contains(*to)).collect(),
+            Shape::Territories(all) => SmallVec::from_slice(&all[place.index()].borders),
+        }
     }
 
     pub fn neighbours(&self, place: Place) -> impl Iterator<Item = Place> + use<> {
@@ -118,7 +121,10 @@ impl Board {
     }
 
     pub fn link(&self, from: Place, to: Place) -> Option<Link> {
-        self.links(from).iter().find(|link| link.to == to).copied()
+        let Some((ring, sides)) = self.inner_ring(from) else {
+            return self.irregular_links(from).iter().find(|link| link.to == to).copied();
+        };
+        ring[..sides].iter().position(|next| *next == to).map(|side| self.grid_link(from, self.directions()[side], to))
     }
 
     pub(crate) fn toward(&self, from: Place, direction: Direction) -> Option<Link> {

@@ -1,5 +1,7 @@
 //! How a battle is likely to go, from what its attacker knows.
 
+use std::sync::LazyLock;
+
 use super::resolver::{Clash, Luck, Resolver};
 use crate::model::{Battle, Dice, Engagement, Fact, Id, Side, Tags, Throw, Unit, UnitId, ValueId, Victor};
 use crate::state::{Lens, World};
@@ -34,11 +36,8 @@ impl Odds {
         let (sheet, faces) = (clash.sheet(engagement), resolver.faces(&clash));
         let place = Id::new(&world.board().name(engagement.at)).folded();
         let throw = Throw { turn: world.turn(), purpose: "", subject: &place, object: "", attempt: 0 };
-        let trial = |number: u32, face| {
-            // Keyed apart from every seed, so that no trial is the roll that the campaign will make.
-            let dice = Dice::from_key(blake3::derive_key("daymarch odds v1", &number.to_le_bytes()));
-            clash.decide(resolver, Luck { dice, throw, face }, sheet.clone()).battle
-        };
+        let trial =
+            |number, face| clash.decide(resolver, Luck { dice: trial_dice(number), throw, face }, sheet.clone()).battle;
 
         let (trials, weight, wins, draws, losses, damage) = Default::default();
         let is_exact = faces.is_some();
@@ -71,6 +70,15 @@ impl Odds {
             }
         }
     }
+}
+
+/// They are keyed apart from every seed, so that no trial is the roll that the campaign will make.
+fn trial_dice(number: u32) -> Dice {
+    static FIRST: LazyLock<[Dice; 32]> = LazyLock::new(|| std::array::from_fn(|number| derive(number as u32)));
+    fn derive(number: u32) -> Dice {
+        Dice::from_key(blake3::derive_key("daymarch odds v1", &number.to_le_bytes()))
+    }
+    FIRST.get(number as usize).copied().unwrap_or_else(|| derive(number))
 }
 
 /// About how long a battle took, in dice from a stream. Anything else counts as dozens of them.

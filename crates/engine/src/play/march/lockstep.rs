@@ -25,6 +25,9 @@ causes! {
 /// with standing orders last.
 pub(super) fn march_together(stage: &mut Stage, commands: &[&Command]) {
     let mut marchers = line_up(stage, commands);
+    if marchers.is_empty() {
+        return;
+    }
     settle_mutual_pursuits(&mut marchers);
 
     // Positions change here round by round; the stage gets one event for each whole march.

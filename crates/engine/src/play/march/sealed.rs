@@ -9,22 +9,21 @@ use crate::state::{Lens, World};
 
 /// The marches of the fleets, or of everyone who has not sailed. Both phases get all the orders.
 pub(crate) fn march_sealed(stage: &mut Stage, commands: &[Command], sailing: bool) {
-    let world = stage.world.clone();
-    let (movement, standing) = (&world.rules().movement, standing::due(stage));
-    let mut due: Vec<_> = commands.iter().chain(&standing).collect();
-    let sails = |unit| {
-        !world.unit(unit).is_gone()
-            && movement.fleets.as_ref().is_some_and(|fleets| Profile::of(&world, unit).is(fleets))
+    let (rules, standing, world) = (stage.world.shared_rules(), standing::due(stage), &stage.world);
+    let (movement, mut due) = (&rules.movement, Vec::from_iter(commands.iter().chain(&standing)));
+    let sails = |unit: &UnitId| {
+        !world.unit(*unit).is_gone()
+            && movement.fleets.as_ref().is_some_and(|fleets| Profile::of(world, *unit).is(fleets))
     };
+    let mut fleets = Vec::new();
     if sailing {
-        due.retain(|command| marching_unit(&world, command).is_some_and(sails));
+        let sailors = due.iter().filter_map(|command| Some((*command, marching_unit(world, command).filter(sails)?)));
+        (due, fleets) = sailors.unzip();
     } else if movement.fleets.is_some() {
-        due.retain(|command| marching_unit(&world, command).is_none_or(|unit| world.tally(unit, Tally::Sailed) == 0));
+        due.retain(|command| marching_unit(world, command).is_none_or(|unit| world.tally(unit, Tally::Sailed) == 0));
     }
     march_together(stage, &due);
-    for unit in due.into_iter().filter(|_| sailing).filter_map(|command| marching_unit(&world, command)) {
-        stage.tally(unit, Tally::Sailed, 1, &movement.rule);
-    }
+    fleets.into_iter().for_each(|unit| stage.tally(unit, Tally::Sailed, 1, &movement.rule));
 }
 
 fn marching_unit(world: &World, command: &Command) -> Option<UnitId> {

@@ -51,6 +51,13 @@ impl Search {
 
     /// Settles places as far as the goal, or says why it did not come to it.
     pub(super) fn run(&mut self, lens: Lens<'_>, mover: &Mover, start: Place, bounds: Bounds) -> Result<(), Reason> {
+        let Scratch { nodes, reached, .. } = &mut self.scratch;
+        reached.drain(..).for_each(|at| nodes[at as usize].cost = Points::ALL);
+        self.run_on(lens, mover, start, bounds)
+    }
+
+    /// The same, but it leaves out the places that the runs since the last [`run`](Self::run) have got to as cheaply.
+    pub(super) fn run_on(&mut self, lens: Lens<'_>, mover: &Mover, start: Place, bounds: Bounds) -> Result<(), Reason> {
         let Some((goal, grid)) = bounds.goal.zip(lens.board().grid()) else {
             return self.settle(start, &Query { lens, mover, bounds, estimate: |_| Points::ZERO });
         };
@@ -63,7 +70,6 @@ impl Search {
         let &Query { lens, mover, bounds, .. } = query;
         let first = self.meet(query, start);
         let Scratch { nodes, reached, settled, frontier, .. } = &mut self.scratch;
-        reached.drain(..).for_each(|at| nodes[at as usize].cost = Points::ALL);
         let (cost, from) = (Points::ZERO, first as u32);
         nodes[first] = Node { cost, from, can_stop: true, ends: false, ..nodes[first] };
         reached.push(from);

@@ -131,7 +131,8 @@ pub fn reach_in_moves(lens: Lens<'_>, mover: &Mover, moves: u32, most: usize) ->
         let (first, orders) = (found.len(), price.price(world, mover.unit, made));
         for (base, before) in bases {
             if found.len() < most {
-                _ = search.run(lens, mover, base, Bounds { most_settled: most, ..Bounds::this_move(mover) });
+                // Whatever lies beyond a place that an earlier base got to as cheaply has been found.
+                _ = search.run_on(lens, mover, base, Bounds { most_settled: most, ..Bounds::this_move(mover) });
                 for end in search.waypoints(lens, mover, orders) {
                     if !seen.contains(end.place) {
                         seen.insert(end.place);

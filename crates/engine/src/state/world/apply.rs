@@ -29,8 +29,7 @@ impl World {
             Fact::Captured { place, faction } => self.capture(*place, Some(*faction)),
             Fact::Abandoned { place } => self.capture(*place, None),
             Fact::Tallied { unit, tally, more } => {
-                let count = self.this_turn.tallies.entry((*unit, *tally)).or_default();
-                *count = count.saturating_add(*more);
+                self.set_tally(*unit, *tally, self.tally(*unit, *tally).saturating_add(*more));
                 if *tally == Tally::Orders {
                     *self.this_turn.orders_used.entry(self.unit(*unit).faction).or_default() += more;
                 }
@@ -87,6 +86,7 @@ impl World {
             }
             Fact::ValueSet { unit, value, to } => self.units[unit.index()].values[value.index()] = *to,
             Fact::TraitsSet { unit, traits } => {
+                self.unindex_traits(*unit);
                 self.units[unit.index()].traits = *traits;
                 self.index_traits(*unit);
             }
@@ -182,6 +182,17 @@ impl World {
         self.units.push(unit);
         self.index_unit(slot);
         slot
+    }
+
+    pub(super) fn set_tally(&mut self, unit: UnitId, tally: Tally, count: u32) {
+        let is_counted = tally == Tally::Landed;
+        if is_counted {
+            self.count_landed(unit, -1);
+        }
+        self.this_turn.tallies.insert((unit, tally), count);
+        if is_counted {
+            self.count_landed(unit, 1);
+        }
     }
 
     /// Regrouping frees no troops from a halt, and gives none a second attack.

@@ -9,7 +9,7 @@ const BRANCH: usize = 64;
 type Branch<T> = Arc<[Arc<[T]>]>;
 
 /// Cloning takes constant time. A write copies at most one chunk, its branch and the list of branches,
-/// which has 31 entries for a million small items.
+/// which has 31 entries for a million of the smallest items.
 #[derive(Clone, Debug)]
 pub(crate) struct Chunked<T> {
     /// The last chunk may be padded, to have room to grow.
@@ -19,7 +19,11 @@ pub(crate) struct Chunked<T> {
 
 impl<T> Chunked<T> {
     /// How many items a chunk has.
-    const CHUNK: usize = if size_of::<T>() <= 16 { 512 } else { 64 };
+    const CHUNK: usize = match size_of::<T>() {
+        ..=8 => 512,
+        9..=16 => 128,
+        _ => 16,
+    };
 
     pub fn len(&self) -> usize {
         self.len

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use imbl::OrdMap;
-use rustc_hash::FxHashMap;
+use imbl::{OrdMap, OrdSet};
 use smallvec::SmallVec;
 
 use super::World;
 use super::chunked::Chunked;
+use super::relations::Relations;
 use super::stack::Stack;
-use crate::model::{FactionId, Id, Place, Relation, Stance, UnitId, bitmap, name_key};
+use crate::model::{FactionId, Id, Place, Tally, Unit, UnitId, bitmap, name_key};
 
 /// They hold no unit that is gone, but for those by id.
 #[derive(Clone)]
@@ -29,10 +29,10 @@ pub(super) struct Indexes {
     pub followers: Groups<UnitId>,
     /// By name, in lower case.
     pub by_name: Groups<String>,
-    /// By faction: the units that have any of the indexed traits.
-    pub by_traits: Groups<FactionId>,
-    /// By faction: what the others are to it, unless they are neutral.
-    pub relations: Chunked<Arc<FxHashMap<FactionId, Relation>>>,
+    /// The units that have any of the indexed traits.
+    pub by_traits: OrdSet<(FactionId, Place, UnitId)>,
+    /// By faction.
+    pub relations: Chunked<Arc<Relations>>,
     /// By word of 64 places: those that have an owner.
     pub owned: Chunked<u64>,
     /// By word: the factions that know any of them, sorted.
@@ -80,7 +80,7 @@ impl Indexes {
             cargo: Groups::new(),
             followers: Groups::new(),
             by_name: Groups::new(),
-            by_traits: Groups::new(),
+            by_traits: OrdSet::new(),
             relations: Chunked::filled(Arc::default(), factions),
             explorers: Chunked::filled(SmallVec::new(), places.div_ceil(64)),
         }
@@ -128,7 +128,7 @@ impl World {
         if let Some(name) = &unit.name {
             self.indexes.by_name.remove(name_key(name), id);
         }
-        self.indexes.by_traits.remove(unit.faction, id);
+        self.unindex_traits(id);
         self.unindex_position(id);
     }
 
@@ -139,6 +139,7 @@ impl World {
             Some(carrier) => self.indexes.cargo.insert(carrier, id),
             None => self.indexes.stacks[unit.at.index()].insert(id, unit.faction),
         }
+        self.count_landed(id, 1);
     }
 
     fn unindex_position(&mut self, id: UnitId) {
@@ -146,6 +147,16 @@ impl World {
         match unit.carrier {
             Some(carrier) => self.indexes.cargo.remove(carrier, id),
             None => self.indexes.stacks[unit.at.index()].remove(id, unit.faction),
+        }
+        self.count_landed(id, -1);
+    }
+
+    /// Adds the troops that a unit has landed to its place's total, or with a `sign` of -1 takes them out.
+    #[inline]
+    pub(super) fn count_landed(&mut self, id: UnitId, sign: i64) {
+        let (unit, landed) = (&self.units[id.index()], self.tally(id, Tally::Landed));
+        if landed > 0 && unit.carrier.is_none() && !unit.is_gone() {
+            *self.this_turn.landed.entry((unit.faction, unit.at)).or_default() += sign * i64::from(landed);
         }
     }
 
@@ -157,20 +168,36 @@ impl World {
     /// The same, and sets what carries it.
     pub(super) fn put(&mut self, id: UnitId, at: Place, carrier: Option<UnitId>) {
         for passenger in self.cargo(id).collect::<Vec<_>>() {
-            self.units[passenger.index()].at = at;
+            self.set_place(passenger, at);
         }
         self.unindex_position(id);
-        let unit = &mut self.units[id.index()];
-        (unit.at, unit.carrier) = (at, carrier);
+        self.set_place(id, at).carrier = carrier;
         self.index_position(id);
+    }
+
+    /// Keeps up the index by traits, which holds cargo too.
+    fn set_place(&mut self, id: UnitId, at: Place) -> &mut Unit {
+        let unit = &mut self.units[id.index()];
+        let (from, Indexes { by_traits, .. }) = (std::mem::replace(&mut unit.at, at), &mut self.indexes);
+        if unit.traits.meets(self.setting.rules.features.indexed_traits)
+            && by_traits.remove(&(unit.faction, from, id)).is_some()
+        {
+            by_traits.insert((unit.faction, at, id));
+        }
+        unit
     }
 
     pub(super) fn index_traits(&mut self, id: UnitId) {
         let unit = &self.units[id.index()];
         if unit.traits.meets(self.setting.rules.features.indexed_traits) && !unit.is_gone() {
-            self.indexes.by_traits.insert(unit.faction, id);
-        } else {
-            self.indexes.by_traits.remove(unit.faction, id);
+            self.indexes.by_traits.insert((unit.faction, unit.at, id));
+        }
+    }
+
+    pub(super) fn unindex_traits(&mut self, id: UnitId) {
+        let unit = &self.units[id.index()];
+        if unit.traits.meets(self.setting.rules.features.indexed_traits) {
+            self.indexes.by_traits.remove(&(unit.faction, unit.at, id));
         }
     }
 
@@ -181,22 +208,6 @@ impl World {
         if let Some(leader) = leader {
             self.sparse.leaders.insert(unit, leader);
             self.indexes.followers.insert(leader, unit);
-        }
-    }
-
-    /// Works out what two factions are to each other, from their stances.
-    pub(super) fn relate(&mut self, a: FactionId, b: FactionId) {
-        let relation = match (self.faction(a).stance(b), self.faction(b).stance(a)) {
-            (Stance::War, _) | (_, Stance::War) => Some(Relation::Enemy),
-            (Stance::Allied, Stance::Allied) => Some(Relation::Ally),
-            _ => None,
-        };
-        for (own, other) in [(a, b), (b, a)] {
-            let relations = Arc::make_mut(&mut self.indexes.relations[own.index()]);
-            match relation {
-                Some(relation) => relations.insert(other, relation),
-                None => relations.remove(&other),
-            };
         }
     }
 

@@ -7,6 +7,7 @@ mod ground;
 mod hash;
 mod ids;
 mod indexes;
+mod relations;
 mod revision;
 mod stack;
 mod unit_set;
@@ -25,6 +26,7 @@ use crate::model::{
 pub use self::ids::Claim;
 pub use self::waiting::WaitingBattles;
 
+use std::ops::RangeInclusive;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use imbl::{OrdMap, OrdSet, Vector};
@@ -113,6 +115,8 @@ pub(crate) struct TurnState {
     /// Units that have joined another, and which.
     pub merged: OrdMap<UnitId, UnitId>,
     pub tallies: OrdMap<(UnitId, Tally), u32>,
+    /// The sums of [`Tally::Landed`] over the units that stand in each place.
+    landed: OrdMap<(FactionId, Place), i64>,
     pub orders_used: OrdMap<FactionId, u32>,
     /// What has ended a unit's movement.
     pub halts: OrdMap<UnitId, (Reason, RuleId)>,
@@ -232,24 +236,9 @@ impl World {
         &self.knowledge[faction.index()]
     }
 
-    #[inline]
-    pub fn relation(&self, faction: FactionId, other: Option<FactionId>) -> Relation {
-        match other {
-            None => Relation::Nobody,
-            Some(other) if other == faction => Relation::Own,
-            Some(other) => self.indexes.relations[faction.index()].get(&other).copied().unwrap_or(Relation::Neutral),
-        }
-    }
-
-    #[inline]
-    pub fn are_enemies(&self, a: FactionId, b: FactionId) -> bool {
-        self.relation(a, Some(b)) == Relation::Enemy
-    }
-
     /// The allies that share their sight with a faction.
     pub fn sight_givers(&self, faction: FactionId) -> impl Iterator<Item = FactionId> {
-        let declared = (!self.sparse.shares.is_empty()).then(|| self.faction(faction).stances.keys().copied());
-        declared.into_iter().flatten().filter(move |ally| self.informs(*ally, faction))
+        self.allies(faction).iter().copied().filter(move |ally| self.sparse.shares.contains(&(*ally, faction)))
     }
 
     /// The allies with which a faction shares its sight.
@@ -304,14 +293,27 @@ impl World {
         self.indexes.by_name.get(&name_key(name))
     }
 
-    /// A faction's units that have any of the [indexed traits](crate::model::Features::indexed_traits).
-    pub(crate) fn with_indexed_traits(&self, faction: FactionId) -> &[UnitId] {
-        self.indexes.by_traits.get(&faction)
+    /// A faction's units in a run of places, cargo too, that have any of the
+    /// [indexed traits](crate::model::Features::indexed_traits).
+    pub(crate) fn with_indexed_traits(
+        &self,
+        faction: FactionId,
+        places: RangeInclusive<Place>,
+    ) -> impl Iterator<Item = UnitId> {
+        let (first, last) = ((faction, *places.start(), UnitId(0)), (faction, *places.end(), UnitId(u32::MAX)));
+        // Even an empty range costs an allocation.
+        let found = (!self.indexes.by_traits.is_empty()).then(|| self.indexes.by_traits.range(first..=last));
+        found.into_iter().flatten().map(|(_, _, unit)| *unit)
+    }
+
+    /// The troops that have landed in this turn, of a faction's units that stand at a place.
+    pub(crate) fn landed_at(&self, faction: FactionId, place: Place) -> u32 {
+        self.this_turn.landed.get(&(faction, place)).map_or(0, |troops| u32::try_from(*troops).unwrap_or(u32::MAX))
     }
 
     /// The units at a place that are not cargo, by slot.
     #[inline]
-    pub fn standing(&self, place: Place) -> impl Iterator<Item = UnitId> {
+    pub fn standing(&self, place: Place) -> impl ExactSizeIterator<Item = UnitId> {
         self.indexes.stacks[place.index()].units().iter().copied()
     }
 

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::indexes::Groups;
 use super::{Reinforcement, World};
 use crate::model::{
     Board, Called, Detail, Id, PaceId, Place, Points, Revision, Standing, TagKind, Tags, Title, Troops, Unit, UnitId,
@@ -171,7 +170,7 @@ impl World {
 
         let setting = Arc::make_mut(&mut self.setting);
         (setting.rules, setting.board, setting.tariffs) = (rules.clone(), board, Arc::default());
-        self.indexes.by_traits = Groups::new();
+        self.indexes.by_traits.clear();
         (0..self.next_slot().0).for_each(|slot| self.index_traits(UnitId(slot)));
         self.rebuild_remembered_boards();
     }

@@ -65,12 +65,13 @@ impl World {
         let Some(battle) = self.waiting_at(at).cloned() else { return };
         battle.field.iter().for_each(|place| _ = self.sparse.waiting.0.remove(place));
         self.this_turn.origins.extend(battle.origins.iter().copied());
-        self.this_turn.tallies.extend(battle.landed.iter().map(|unit| ((*unit, Tally::Landed), 1u32)));
+        battle.landed.iter().for_each(|unit| self.set_tally(*unit, Tally::Landed, 1));
     }
 
     pub(super) fn settle(&mut self, units: &[UnitId]) {
-        let TurnState { origins, tallies, halts, victors, beaten, .. } = &mut self.this_turn;
         for unit in units {
+            self.count_landed(*unit, -1);
+            let TurnState { origins, tallies, halts, victors, beaten, .. } = &mut self.this_turn;
             origins.remove(unit);
             tallies.remove(&(*unit, Tally::Landed));
             halts.remove(unit);
