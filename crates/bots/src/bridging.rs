@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 
 use daymarch_engine::mechanics::anchorage::{ANCHOR, Anchorage};
-use daymarch_engine::{Lens, Place, UnitId};
+use daymarch_engine::{Place, UnitId};
 
 use crate::draft::Draft;
 use crate::field::Field;
 use crate::kind::{Kind, Role, TURN, Time};
 use crate::marches::follow;
 use crate::routes::Routes;
+use crate::survey::Survey;
 
 /// What a crossing must save.
 const WORTHWHILE: Time = 4 * TURN;
@@ -42,7 +43,7 @@ impl Crossing {
     pub fn wanted(draft: &Draft, routes: &Routes<'_>) -> Option<Self> {
         routes.survey.lens.rules().get::<Anchorage>()?;
         let mut units = draft.units();
-        units.sort_by_key(|unit| Reverse(draft.attack(*unit)));
+        units.sort_by_cached_key(|unit| Reverse(draft.attack(*unit)));
         Some(Self { water: units.into_iter().find_map(|unit| strait(draft, routes, unit))? })
     }
 
@@ -51,16 +52,16 @@ impl Crossing {
     }
 
     /// The way there, if such troops can anchor.
-    pub fn station(&self, lens: Lens<'_>, ship: &Kind) -> Option<Field> {
-        ship.is(&lens.rules().get::<Anchorage>()?.ships)
-            .then(|| Field::new(lens, ship, [(self.middle(), 0)].into_iter()))
+    pub fn station(&self, survey: &Survey<'_>, ship: &Kind) -> Option<Field> {
+        ship.is(&survey.lens.rules().get::<Anchorage>()?.ships)
+            .then(|| Field::new(survey, ship, [(self.middle(), 0)].into_iter()))
     }
 
     /// Of some units, the nearest that could anchor there, with its way.
-    pub fn ship(&self, draft: &Draft, mut units: Vec<UnitId>) -> Option<(UnitId, Field)> {
+    pub fn ship(&self, draft: &Draft, survey: &Survey<'_>, mut units: Vec<UnitId>) -> Option<(UnitId, Field)> {
         let anchorage = draft.world().rules().get::<Anchorage>()?;
         units.retain(|unit| draft.kind(*unit).is(&anchorage.ships));
-        let station = self.station(draft.lens(), &draft.kind(*units.first()?))?;
+        let station = self.station(survey, &draft.kind(*units.first()?))?;
         units.retain(|ship| station.time(draft.at(*ship)).is_some());
         Some((units.into_iter().min_by_key(|ship| station.time(draft.at(*ship)))?, station))
     }
@@ -72,7 +73,7 @@ pub fn cross(draft: &mut Draft, routes: &Routes<'_>) {
     let Some((anchorage, crossing)) = lens.rules().get::<Anchorage>().zip(Crossing::wanted(draft, routes)) else {
         return;
     };
-    let Some((ship, station)) = crossing.ship(draft, draft.free_units()) else { return };
+    let Some((ship, station)) = crossing.ship(draft, survey, draft.free_units()) else { return };
     let is_there = |draft: &Draft| lens.board().distance(draft.at(ship), crossing.middle()) <= 1;
     if !is_there(draft) {
         follow(draft, survey, ship, &station);
@@ -82,7 +83,7 @@ pub fn cross(draft: &mut Draft, routes: &Routes<'_>) {
         draft.command(ship, ANCHOR.order());
     }
     let mut armies = draft.free(Role::Army);
-    armies.sort_by_key(|army| Reverse(draft.attack(*army)));
+    armies.sort_by_cached_key(|army| Reverse(draft.attack(*army)));
     for army in armies {
         if strait(draft, routes, army).is_some_and(|own| lens.board().distance(own[0], crossing.water[0]) <= 2) {
             follow(draft, survey, army, &routes.front(&bridged(draft, army, anchorage)));

@@ -43,5 +43,5 @@ fn has_enemy_at_hand(draft: &Draft, survey: &Survey<'_>) -> bool {
     let (lens, kind) = (survey.lens, draft.kind(army));
     let held = survey.prizes.iter().filter(|place| lens.owner(**place).is_some() && survey.is_rich(**place));
     let targets = held.chain(survey.foes.keys()).filter(|place| kind.can_touch(lens, **place));
-    Field::new(lens, &kind, targets.map(|place| (*place, 0))).time(draft.at(army)).is_some_and(|time| time <= AT_HAND)
+    Field::new(survey, &kind, targets.map(|place| (*place, 0))).time(draft.at(army)).is_some_and(|time| time <= AT_HAND)
 }

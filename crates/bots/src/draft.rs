@@ -1,20 +1,26 @@
 //! The orders so far, and the world as they are expected to leave it.
 
-use daymarch_engine::model::{Ref, Troop, Troops};
-use daymarch_engine::{Fact, FactionId, Lens, Order, Place, UnitId, World};
+use std::cell::RefCell;
+
+use daymarch_engine::model::{Ref, Tags, Troop, Troops};
+use daymarch_engine::turn::Resolution;
+use daymarch_engine::{Fact, FactionId, Lens, Order, Place, Unit, UnitId, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::kind::{Kind, Role};
-use crate::rehearsal::try_out;
+use crate::rehearsal::{stands, try_out};
+use crate::timeline::Timeline;
 
 pub struct Draft {
     pub faction: FactionId,
     /// Of a pool of orders, those that are kept back for what is to be ordered later.
     pub kept: u32,
-    world: World,
+    timeline: Timeline,
     orders: Vec<Order>,
     /// Units whose turn is taken up.
     busy: FxHashSet<UnitId>,
+    /// What each unit was when it was last asked about, and the traits that it had.
+    kinds: RefCell<FxHashMap<UnitId, (Tags, Kind)>>,
     /// What has joined each unit in a sealed turn. It cannot be split off again, since splits come before merges.
     pub absorbed: FxHashMap<UnitId, Troops>,
 }
@@ -28,7 +34,8 @@ impl Draft {
                 || world.members(*unit).next().is_some()
         };
         let busy = world.units_of(faction).filter(is_busy).collect();
-        Self { faction, kept: 0, world: world.clone(), orders: Vec::new(), busy, absorbed: FxHashMap::default() }
+        let (kept, orders, kinds, absorbed) = Default::default();
+        Self { faction, kept, timeline: Timeline::new(world), orders, busy, kinds, absorbed }
     }
 
     pub fn take_orders(&mut self) -> Vec<Order> {
@@ -36,24 +43,38 @@ impl Draft {
     }
 
     pub fn lens(&self) -> Lens<'_> {
-        Lens::of(&self.world, self.faction)
+        Lens::of(self.world(), self.faction)
     }
 
     pub fn world(&self) -> &World {
-        &self.world
+        self.timeline.now()
     }
 
     pub fn at(&self, unit: UnitId) -> Place {
-        self.world.unit(unit).at
+        self.world().unit(unit).at
     }
 
     pub fn kind(&self, unit: UnitId) -> Kind {
-        Kind::of_unit(&self.world, unit)
+        self.with_kind(unit, Kind::clone)
+    }
+
+    fn role(&self, unit: UnitId) -> Role {
+        self.with_kind(unit, |kind| kind.role)
+    }
+
+    fn with_kind<T>(&self, unit: UnitId, read: impl FnOnce(&Kind) -> T) -> T {
+        let (Unit { traits, troops, .. }, mut kinds) = (self.world().unit(unit), self.kinds.borrow_mut());
+        let afresh = || (*traits, Kind::of_unit(self.world(), unit));
+        let known = kinds.entry(unit).or_insert_with(afresh);
+        if known.0 != *traits || known.1.troops != *troops {
+            *known = afresh();
+        }
+        read(&known.1)
     }
 
     /// The sum of one figure over a unit's troops.
     pub fn total(&self, unit: UnitId, figure: impl Fn(&Troop) -> u32) -> u64 {
-        self.world.unit(unit).troops.total(&self.world.rules().vocabulary, figure)
+        self.world().unit(unit).troops.total(&self.world().rules().vocabulary, figure)
     }
 
     pub fn attack(&self, unit: UnitId) -> u64 {
@@ -65,15 +86,15 @@ impl Draft {
     }
 
     pub fn unit_ref(&self, unit: UnitId) -> Ref {
-        Ref::Id(self.world.unit(unit).id.clone())
+        Ref::Id(self.world().unit(unit).id.clone())
     }
 
     pub fn place_ref(&self, place: Place) -> Ref {
-        Ref::id(&self.world.board().name(place))
+        Ref::id(&self.world().board().name(place))
     }
 
     pub fn is_free(&self, unit: UnitId) -> bool {
-        !self.busy.contains(&unit) && !self.world.unit(unit).is_gone()
+        !self.busy.contains(&unit) && !self.world().unit(unit).is_gone()
     }
 
     /// Keeps a unit from every later task.
@@ -83,22 +104,28 @@ impl Draft {
 
     /// The units that are not cargo, by id.
     pub fn units(&self) -> Vec<UnitId> {
-        self.world.by_id(self.world.units_of(self.faction).filter(|unit| self.world.unit(*unit).carrier.is_none()))
+        self.world()
+            .by_id(self.world().units_of(self.faction).filter(|unit| self.world().unit(*unit).carrier.is_none()))
     }
 
     /// The free ones.
     pub fn free_units(&self) -> Vec<UnitId> {
-        self.units().into_iter().filter(|unit| self.is_free(*unit)).collect()
+        self.free_where(|_| true)
     }
 
     /// Those of the free ones that have a role.
     pub fn free(&self, role: Role) -> Vec<UnitId> {
-        self.free_units().into_iter().filter(|unit| self.kind(*unit).role == role).collect()
+        self.free_where(|unit| self.role(unit) == role)
+    }
+
+    fn free_where(&self, test: impl Fn(UnitId) -> bool) -> Vec<UnitId> {
+        let ashore = self.world().units_of(self.faction).filter(|unit| self.world().unit(*unit).carrier.is_none());
+        self.world().by_id(ashore.filter(|unit| self.is_free(*unit) && test(*unit)))
     }
 
     /// The faction's units that stand at a place, free or not, in no certain sequence.
     pub fn own_at(&self, place: Place) -> impl Iterator<Item = UnitId> {
-        self.world.standing(place).filter(|unit| self.world.unit(*unit).faction == self.faction)
+        self.world().standing(place).filter(|unit| self.world().unit(*unit).faction == self.faction)
     }
 
     /// Their defence, before any cover.
@@ -108,26 +135,28 @@ impl Draft {
 
     /// The free ones, by id.
     pub fn free_at(&self, place: Place) -> Vec<UnitId> {
-        self.world.by_id(self.own_at(place).filter(|unit| self.is_free(*unit)))
+        self.world().by_id(self.own_at(place).filter(|unit| self.is_free(*unit)))
     }
 
     /// Whether an order would stand, with no warning.
     pub fn is_sound(&self, order: &Order) -> bool {
-        try_out(&self.world, self.faction, order)
-            .is_some_and(|expected| expected.verdicts.iter().all(|verdict| verdict.ruling.warnings.is_empty()))
+        let Resolution { verdicts, .. } = try_out(self.world().clone(), self.faction, order.clone());
+        verdicts.iter().all(|verdict| stands(verdict) && verdict.ruling.warnings.is_empty())
     }
 
     /// The world after an order of a unit's, unless that would be refused. It is not given.
     pub fn after(&self, unit: UnitId, order: Order) -> Option<World> {
-        Some(try_out(&self.world, self.faction, &order.by(self.unit_ref(unit)))?.world)
+        let expected = try_out(self.world().clone(), self.faction, order.by(self.unit_ref(unit)));
+        expected.verdicts.iter().all(stands).then_some(expected.world)
     }
 
     /// Gives an order, unless it would be refused. Says whether it has.
     pub fn give(&mut self, order: Order) -> bool {
-        let Some(expected) = try_out(&self.world, self.faction, &order) else { return false };
-        self.world = expected.world;
-        self.orders.push(order);
-        true
+        let given = self.attempt(|draft| {
+            let verdicts = draft.timeline.play(|world| try_out(world, draft.faction, order.clone()));
+            verdicts.iter().all(stands).then(|| draft.orders.push(order))
+        });
+        given.is_some()
     }
 
     pub fn command(&mut self, unit: UnitId, order: Order) -> bool {
@@ -137,17 +166,21 @@ impl Draft {
     /// Plans on as if the enemies at a place were gone. A rehearsal fights no battles.
     pub fn assume_cleared(&mut self, place: Place) {
         for unit in Vec::from_iter(self.lens().enemies_at(self.faction, place)) {
-            self.world.apply(&Fact::Lost { unit, troops: self.world.unit(unit).troops.clone() });
+            self.timeline.apply(Fact::Lost { unit, troops: self.world().unit(unit).troops.clone() });
         }
     }
 
     /// Gives some orders, and takes them back if nothing comes of them. Reservations are not taken back.
     pub fn attempt<T>(&mut self, orders: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let (world, length, kept) = (self.world.clone(), self.orders.len(), self.kept);
+        let (length, kept) = (self.orders.len(), self.kept);
+        self.timeline.mark();
         let outcome = orders(self);
-        if outcome.is_none() {
-            (self.world, self.kept) = (world, kept);
+        if outcome.is_some() {
+            self.timeline.keep();
+        } else {
+            self.timeline.undo();
             self.orders.truncate(length);
+            self.kept = kept;
         }
         outcome
     }

@@ -18,7 +18,7 @@ pub fn hold_ground(draft: &mut Draft, survey: &Survey<'_>) {
     }
     let mut smallest = BTreeMap::new();
     let mut armies = draft.free(Role::Army);
-    armies.sort_by_key(|army| draft.world().unit(*army).troops.size());
+    armies.sort_by_cached_key(|army| draft.world().unit(*army).troops.size());
     armies.into_iter().for_each(|army| _ = smallest.entry(draft.at(army)).or_insert(army));
     for (place, army) in smallest {
         if survey.lens.owner(place) == Some(draft.faction) && (revenue(survey.lens, place) > 0 || survey.is_base(place))

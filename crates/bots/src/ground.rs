@@ -22,8 +22,12 @@ pub fn bases(rules: &Ruleset) -> Words {
         | rules.get::<Occupation>().map_or(Words::NONE, |occupation| occupation.cities)
 }
 
+pub fn settlements(rules: &Ruleset) -> Words {
+    rules.get::<Conquest>().map_or(Words::NONE, |conquest| conquest.settlements)
+}
+
 pub fn is_settlement(lens: Lens<'_>, place: Place) -> bool {
-    lens.rules().get::<Conquest>().is_some_and(|conquest| lens.board().terrain(place).meets(conquest.settlements))
+    lens.board().terrain(place).meets(settlements(lens.rules()))
 }
 
 /// Whether such troops take a place by entering it, by staying there, or by staying beside it.

@@ -4,6 +4,7 @@
 //! steers every unit by shared [fields](field) of travelling time, so that a unit costs a few searches of its own reach.
 //! It picks its battles by [the engine's odds](prospect), and rehearses each order on a [draft] of the turn.
 
+mod atlas;
 mod attacks;
 mod bridging;
 mod diplomacy;
@@ -29,7 +30,9 @@ mod routes;
 mod shipping;
 mod survey;
 mod threats;
+mod timeline;
 mod turn;
+mod vicinity;
 
 use daymarch_engine::{FactionId, Lens, Order, World};
 

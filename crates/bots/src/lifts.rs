@@ -7,7 +7,7 @@ use daymarch_engine::mechanics::flight::{CAST_FLIGHT, Flight};
 use daymarch_engine::mechanics::teleport::CAST_TELEPORT;
 
 use daymarch_engine::play::{capacity, weight};
-use daymarch_engine::turn::unit_choices;
+use daymarch_engine::turn::unit_choices_of;
 use daymarch_engine::{Points, UnitId};
 
 use crate::draft::Draft;
@@ -42,7 +42,7 @@ pub fn fetch(draft: &mut Draft, routes: &Routes<'_>) {
         army.role == Role::Army && weight(draft.world(), *unit) <= room && routes.front(&army).time_or_never(at) >= FAR
     };
     let bases = units.into_iter().filter(waits).map(|army| (draft.at(army), 0));
-    let (waiting, home) = (Field::new(routes.survey.lens, &kind, bases), routes.home(&kind));
+    let (waiting, home) = (Field::new(routes.survey, &kind, bases), routes.home(&kind));
     for lifter in lifters {
         follow(draft, routes.survey, lifter, if waiting.time(draft.at(lifter)).is_some() { &waiting } else { &home });
     }
@@ -76,9 +76,8 @@ pub fn cast(draft: &mut Draft, routes: &Routes<'_>) {
 /// Gives the best of a unit's orders that put an army somewhere at once, if any is worth it, and says whom it sends.
 fn send(draft: &mut Draft, routes: &Routes<'_>, by: UnitId, may_go: fn(&Draft, UnitId) -> bool) -> Option<UnitId> {
     let (survey, at) = (routes.survey, draft.at(by));
-    draft.own_at(at).find(|unit| draft.kind(*unit).role == Role::Army)?;
-    let choices = unit_choices(draft.world(), by).into_iter();
-    let flights = choices.filter(|choice| [AIRLIFT, AIRDROP, CAST_TELEPORT].contains(&choice.example.verb));
+    draft.own_at(at).find(|unit| may_go(draft, *unit) && draft.kind(*unit).role == Role::Army)?;
+    let flights = unit_choices_of(draft.world(), by, &[AIRLIFT, AIRDROP, CAST_TELEPORT]).into_iter();
     let gains = flights.filter_map(|choice| {
         let army = draft.lens().own_unit(choice.example.reference("passenger")).ok()?;
         let kind = Some(draft.kind(army))

@@ -1,21 +1,22 @@
 //! Moving the units that do not fight this turn: onto ground that is there for the taking, and toward the front.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use daymarch_engine::mechanics::attack::Attack;
 use daymarch_engine::mechanics::order_pool::OrderPool;
-use daymarch_engine::model::{Relation, Trigger};
+use daymarch_engine::model::{Relation, Trigger, Words};
 use daymarch_engine::{Place, Points, UnitId};
+use rustc_hash::FxHashSet;
 
 use crate::draft::Draft;
 use crate::field::Field;
-use crate::ground::{can_take, is_settlement, resistance, revenue};
+use crate::ground::{can_take, resistance, revenue, settlements};
 use crate::kind::{Kind, Role, TURN, Time};
 use crate::reach::{Haste, Stop};
 use crate::regrouping::at_least;
 use crate::routes::Routes;
 use crate::survey::Survey;
+use crate::vicinity::Vicinity;
 
 /// A place is dangerous if its threat is more than this percentage of the defence that would be there. Where an attack
 /// takes no order, a unit cannot afford even odds.
@@ -45,23 +46,27 @@ pub fn choose_the_active(draft: &mut Draft, routes: &Routes<'_>) {
 /// Sends the least that will do to each undefended place that is worth a march, the best first.
 pub fn seize(draft: &mut Draft, survey: &Survey<'_>) {
     let is_open = |place: &Place| survey.is_rich(*place) && !survey.foes.contains_key(place);
-    let mut open: BTreeSet<_> = survey.prizes.iter().copied().filter(is_open).collect();
+    let settlements = settlements(survey.lens.rules());
+    let mut open: FxHashSet<_> = survey.prizes.iter().copied().filter(is_open).collect();
     let mut armies = draft.free(Role::Army);
-    armies.sort_by_key(|army| draft.attack(*army));
+    armies.sort_by_cached_key(|army| draft.attack(*army));
+    let mut prizes = Vicinity::new(survey, open.iter().copied());
     for army in armies {
         let (lens, kind) = (survey.lens, draft.kind(army));
         if open.is_empty() {
             return;
         }
-        let is_shut = |place: &Place| is_settlement(lens, *place) && !kind.can_enter(lens, *place);
+        let is_shut = |place: &Place| lens.board().terrain(*place).meets(settlements) && !kind.can_enter(lens, *place);
         let taken_from = |stop: Stop| {
-            let beside = lens.board().neighbours(stop.place).filter(|place| open.contains(place)).filter(is_shut);
-            beside.chain(open.get(&stop.place).copied()).map(move |prize| (prize, stop))
+            let beside =
+                (settlements != Words::NONE).then(|| lens.board().neighbours(stop.place)).into_iter().flatten();
+            let prizes = beside.filter(is_shut).chain([stop.place]).filter(|place| open.contains(place));
+            prizes.map(move |prize| (prize, stop))
         };
         let is_clear = |stop: &Stop| !means_battle(survey, stop.place) && !is_blind(survey, stop.place);
-        let stops = draft.reach(army, Haste::IfFresh).into_iter().filter(is_clear);
         let mut chances: Vec<_> =
-            stops.flat_map(taken_from).filter(|(prize, _)| can_take(lens, &kind, *prize)).collect();
+            draft.reach_near(army, Haste::IfFresh, &mut prizes).into_iter().flat_map(taken_from).collect();
+        chances.retain(|(prize, stop)| is_clear(stop) && can_take(lens, &kind, *prize));
         chances.sort_by_key(|(prize, stop)| (Reverse(survey.worth(*prize)), stop.orders, stop.cost));
         for (prize, Stop { place, .. }) in chances {
             let (needed, is_taken) = (resistance(lens, prize), draft.lens().owner(prize) == Some(draft.faction));
@@ -124,7 +129,7 @@ fn touches(survey: &Survey<'_>, place: Place, test: impl Fn(Place) -> bool) -> b
 }
 
 fn means_battle(survey: &Survey<'_>, place: Place) -> bool {
-    touches(survey, place, |near| survey.foes.contains_key(&near))
+    touches(survey, place, |near| survey.has_foe(near))
 }
 
 /// Whether it would come upon the garrison of an enemy's base before it has seen if there is one.
@@ -152,8 +157,9 @@ pub fn follow(draft: &mut Draft, survey: &Survey<'_>, unit: UnitId, field: &Fiel
             && draft.attack(unit) >= resistance(lens, place)
             && draft.own_at(place).all(|other| other == unit)
     };
-    let rank = |&Stop { place, orders, .. }: &Stop| {
-        let time = field.time_or_never(place) + orders * ORDER;
+    let least = |stop: &Stop| field.time_or_never(stop.place) + stop.orders * ORDER;
+    let rank = |stop: &Stop| {
+        let (place, time) = (stop.place, least(stop));
         if !lens.knows(place) {
             return (false, time + FORAGE, Reverse(0));
         }
@@ -171,6 +177,10 @@ pub fn follow(draft: &mut Draft, survey: &Survey<'_>, unit: UnitId, field: &Fiel
     // A unit that sees no farther than its own place explores by walking in.
     let unexplored = lens.board().neighbours(here).filter(|next| !kind.flies() && !lens.knows(*next));
     stops.extend(unexplored.map(|place| Stop { place, ..stops[0] }).collect::<Vec<_>>());
+    // Nothing makes a place better than its time, so most need no closer look than that.
+    if let Some((false, nearest, _)) = stops.iter().min_by_key(|stop| least(stop)).map(rank) {
+        stops.retain(|stop| least(stop) <= nearest);
+    }
     let best = stops.into_iter().min_by_key(rank).map_or(here, |stop| stop.place);
     draft.reserve(unit);
     draft.march(unit, best)

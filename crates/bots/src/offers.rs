@@ -79,7 +79,8 @@ impl Offer<'_> {
 /// Where such troops are best put: at a site, or for those that cannot stay there, such as ships, beside it.
 fn sites(draft: &Draft, routes: &Routes<'_>, kind: &Kind, passenger: Option<&Kind>) -> Vec<Place> {
     let (survey, lens) = (routes.survey, routes.survey.lens);
-    let station = (kind.role == Role::Warship).then(|| Crossing::wanted(draft, routes)?.station(lens, kind)).flatten();
+    let station =
+        (kind.role == Role::Warship).then(|| Crossing::wanted(draft, routes)?.station(survey, kind)).flatten();
     let rank = |site: Place, start: Place| match (kind.role, &station) {
         (Role::Warship, Some(station)) => station.time(start),
         (Role::Warship, None) => routes.front(kind).time(start).or_else(|| routes.search(kind).time(start)),

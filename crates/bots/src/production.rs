@@ -94,8 +94,8 @@ impl Needs {
         let (survey, world, vocabulary) = (routes.survey, draft.world(), &draft.world().rules().vocabulary);
         let circumstances = world.circumstances(draft.faction);
         let knows_spells = spells(world.rules()).any(|spell| spell.casters.admits(circumstances));
-        let lacks_bridge =
-            Crossing::wanted(draft, routes).is_some_and(|crossing| crossing.ship(draft, draft.units()).is_none());
+        let lacks_bridge = Crossing::wanted(draft, routes)
+            .is_some_and(|crossing| crossing.ship(draft, survey, draft.units()).is_none());
         let mut needs = Self { knows_spells, lacks_bridge, ..Self::default() };
         let army = offers.iter().find(|offer| offer.kind.role == Role::Army).map(|offer| &offer.kind);
         for unit in world.units_of(draft.faction) {

@@ -7,6 +7,7 @@ use daymarch_engine::{Lens, Place, Points, UnitId, World};
 
 use crate::draft::Draft;
 use crate::fitness::is_fresh;
+use crate::vicinity::Vicinity;
 
 /// The most places that a unit's reach is searched for. A faster unit uses only some of its points.
 const MOST_REACHED: usize = 1200;
@@ -39,6 +40,15 @@ impl Draft {
 
     /// Where a unit is sure to be let go, the cheapest first. Its own place is among them.
     pub fn reach(&self, unit: UnitId, haste: Haste) -> Vec<Stop> {
+        self.reach_if(unit, haste, |_| true)
+    }
+
+    /// The same, unless the unit is too far from some places for any of that to matter.
+    pub fn reach_near(&self, unit: UnitId, haste: Haste, places: &mut Vicinity<'_>) -> Vec<Stop> {
+        self.reach_if(unit, haste, |mover| places.may_reach(&mover.profile, self.at(unit)))
+    }
+
+    fn reach_if(&self, unit: UnitId, haste: Haste, is_worth_a_search: impl FnOnce(&Mover) -> bool) -> Vec<Stop> {
         let (world, spare) = (self.world(), self.spare_orders(unit));
         let ends = match world.rules().get::<OrderPool>() {
             _ if spare == 0 => Vec::new(),
@@ -51,7 +61,8 @@ impl Draft {
             }
             None => {
                 let pace = fastest_pace(world).filter(|_| haste == Haste::IfFresh && is_fresh(world, unit));
-                one_move(self.lens(), Mover::new(world, unit, pace))
+                let mover = Mover::new(world, unit, pace);
+                if is_worth_a_search(&mover) { one_move(self.lens(), mover) } else { Vec::new() }
             }
         };
         let ends = ends.into_iter().filter(|end| !end.flanked && end.orders <= spare);

@@ -39,7 +39,7 @@ pub fn muster(draft: &mut Draft) {
     // Short ids stay with the main body, so that those of its parts do not grow without end. In a sealed turn only the
     // host's own troops can be split off, so there the largest is the host unless its id is long.
     let short = if rules.turn.mode.is_live() { 0 } else { LONG_ID };
-    units.sort_by_key(|unit| {
+    units.sort_by_cached_key(|unit| {
         let Unit { id, name, troops, .. } = draft.world().unit(*unit);
         (name.is_none(), id.as_str().len().max(short), Reverse(troops.size()))
     });

@@ -48,19 +48,21 @@ pub struct Routes<'s> {
     pub survey: &'s Survey<'s>,
     /// The unexplored, with its handicaps.
     frontier: Vec<(Place, Time)>,
+    /// The ground that is there for the taking, with its handicaps, and what sort it is in the atlas.
+    prizes: Vec<((Place, Time), u16)>,
     fields: RefCell<BTreeMap<(Purpose, Key), Rc<Field>>>,
 }
 
 impl<'s> Routes<'s> {
     pub fn new(survey: &'s Survey<'s>) -> Self {
-        Self { survey, frontier: frontier(survey), fields: RefCell::default() }
+        Self { survey, frontier: frontier(survey), prizes: prizes(survey), fields: RefCell::default() }
     }
 
     fn shared(&self, purpose: Purpose, kind: &Kind, goals: impl FnOnce() -> Vec<(Place, Time)>) -> Rc<Field> {
         let key = (purpose, kind.key());
         let known = self.fields.borrow().get(&key).cloned();
         known.unwrap_or_else(|| {
-            let field = Rc::new(Field::new(self.survey.lens, kind, goals().into_iter()));
+            let field = Rc::new(Field::new(self.survey, kind, goals().into_iter()));
             self.fields.borrow_mut().insert(key, field.clone());
             field
         })
@@ -70,12 +72,9 @@ impl<'s> Routes<'s> {
     pub fn front(&self, kind: &Kind) -> Rc<Field> {
         let survey = self.survey;
         self.shared(Purpose::Front, kind, || {
-            let is_open = |place: &&Place| can_take(survey.lens, kind, **place) && !survey.foes.contains_key(place);
-            let prizes = survey.prizes.iter().filter(is_open).map(|&place| match revenue(survey.lens, place) {
-                _ if survey.is_rich(place) => (place, 0),
-                0 => (place, BARE_GROUND),
-                _ => (place, POOR_GROUND),
-            });
+            let can_take: Vec<_> =
+                survey.atlas.samples.iter().map(|place| can_take(survey.lens, kind, *place)).collect();
+            let prizes = self.prizes.iter().filter(|(_, ground)| can_take[usize::from(*ground)]).map(|(goal, _)| *goal);
             let posts = self.foes(kind).into_iter().flat_map(|foe| self.posts(kind, foe));
             posts.chain(prizes).chain(self.frontier.iter().copied()).collect()
         })
@@ -101,17 +100,27 @@ impl<'s> Routes<'s> {
 
     /// The way by which a ship brings a passenger to its front soonest, landing against no more than this `defence`.
     pub fn landing(&self, ship: &Kind, passenger: &Kind, defence: u64) -> Rc<Field> {
-        let (lens, foes) = (self.survey.lens, &self.survey.foes);
+        let (survey, lens, atlas) = (self.survey, self.survey.lens, &self.survey.atlas);
         // Rounded down, so that few fields are needed.
         let defence = defence.checked_ilog2().map_or(0, |bits| defence & (7 << bits.saturating_sub(2)));
         self.shared(Purpose::Landing(passenger.key(), defence), ship, || {
             let front = self.front(passenger);
-            let is_beach =
-                |place| self.can_land(passenger, place) && foes.get(&place).is_none_or(|foe| foe.defence <= defence);
-            let beaches = front.iter().filter(|(place, _)| is_beach(*place));
-            let waters = beaches.flat_map(|(beach, time)| self.within_lift(beach).map(move |water| (water, time)));
-            let is_clear = |water: &Place| !foes.contains_key(water) || passenger.can_stay(lens, *water);
-            let waters = waters.filter(|(water, _)| ship.can_stay(lens, *water) && is_clear(water));
+            // A shore is found from the water, of which the known world has far less than of land.
+            let of_ground =
+                |test: &dyn Fn(Place) -> bool| Vec::from_iter(atlas.samples.iter().map(|place| test(*place)));
+            let floats = of_ground(&|place| ship.can_stay(lens, place));
+            let lands = of_ground(&|place| self.can_land(passenger, place));
+            let is_weak = |place| !survey.has_foe(place) || survey.foes[&place].defence <= defence;
+            let is_beach = |place: &Place| {
+                atlas.ground(*place).is_some_and(|ground| lands[usize::from(ground)]) && is_weak(*place)
+            };
+            let waters =
+                atlas.nodes.iter().filter(|node| node.ground.is_some_and(|ground| floats[usize::from(ground)]));
+            let clear = waters
+                .map(|node| node.place)
+                .filter(|water| !survey.has_foe(*water) || passenger.can_stay(lens, *water));
+            let onward = |water| self.within_lift(water).filter(is_beach).filter_map(|beach| front.time(beach)).min();
+            let waters = clear.filter_map(|water| Some((water, onward(water)?)));
             waters.chain(self.frontier.iter().copied()).collect()
         })
     }
@@ -157,6 +166,16 @@ impl<'s> Routes<'s> {
         let posts = lens.board().neighbours(foe).filter(|post| kind.can_stay(lens, *post) && has_room(post));
         posts.map(|post| (post, handicap)).chain([(foe, handicap + NO_ROOM)]).collect()
     }
+}
+
+fn prizes(survey: &Survey<'_>) -> Vec<((Place, Time), u16)> {
+    let handicap = |place| match revenue(survey.lens, place) {
+        _ if survey.is_rich(place) => 0,
+        0 => BARE_GROUND,
+        _ => POOR_GROUND,
+    };
+    let open = survey.prizes.iter().copied().filter(|place| !survey.has_foe(*place));
+    open.filter_map(|place| Some(((place, handicap(place)), survey.atlas.ground(place)?))).collect()
 }
 
 /// On a grid the unexplored is best beside an enemy's ground, and then toward the lead.

@@ -81,7 +81,7 @@ fn vanguard(draft: &Draft, ship: UnitId) -> Option<UnitId> {
 pub fn sail(draft: &mut Draft, routes: &Routes<'_>) {
     let (survey, ships) = (routes.survey, draft.free(Role::Transport));
     let Some(first) = ships.first().map(|ship| draft.kind(*ship)) else { return };
-    let seas = Field::new(survey.lens, &first, ships.iter().map(|ship| (draft.at(*ship), 0)));
+    let seas = Field::new(survey, &first, ships.iter().map(|ship| (draft.at(*ship), 0)));
     let (mut ports, mut boarders) = (BTreeMap::new(), Vec::new());
     let mut waiting = draft.free_units();
     waiting.retain(|unit| is_waiting(draft, routes, *unit));
@@ -91,7 +91,7 @@ pub fn sail(draft: &mut Draft, routes: &Routes<'_>) {
             let landing = routes.landing(&first, &kind, u64::MAX);
             let waters = seas.iter().filter_map(|(water, _)| Some((water, landing.time(water)?)));
             let quays = waters.flat_map(|(water, time)| routes.within_lift(water).map(move |quay| (quay, time)));
-            Field::new(survey.lens, &kind, quays.filter(|(quay, _)| kind.can_stay(survey.lens, *quay)))
+            Field::new(survey, &kind, quays.filter(|(quay, _)| kind.can_stay(survey.lens, *quay)))
         });
         let by_land = routes.front(&kind).time(draft.at(army)).unwrap_or(Time::MAX);
         if port.time(draft.at(army)).is_some_and(|by_sea| by_sea.saturating_add(WORTHWHILE) < by_land) {
@@ -102,7 +102,7 @@ pub fn sail(draft: &mut Draft, routes: &Routes<'_>) {
 
     let piers = boarders.iter().flat_map(|army| routes.within_lift(draft.at(*army)));
     let piers =
-        Field::new(survey.lens, &first, piers.filter(|pier| first.can_stay(survey.lens, *pier)).map(|pier| (pier, 0)));
+        Field::new(survey, &first, piers.filter(|pier| first.can_stay(survey.lens, *pier)).map(|pier| (pier, 0)));
     for ship in ships {
         match vanguard(draft, ship) {
             Some(passenger) => deliver(draft, routes, ship, passenger),

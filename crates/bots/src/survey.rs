@@ -1,11 +1,13 @@
 //! What matters in the known world as the turn begins, gathered in one pass.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use daymarch_engine::mechanics::building::Building;
 use daymarch_engine::model::{Relation, Troops};
 use daymarch_engine::{FactionId, Lens, Place};
 
+use crate::atlas::Atlas;
 use crate::ground::{bases, is_settlement, revenue};
 use crate::kind::Kind;
 use crate::threats::{Threats, stride};
@@ -45,12 +47,13 @@ pub enum Mood {
 pub struct Survey<'w> {
     pub lens: Lens<'w>,
     pub faction: FactionId,
+    pub atlas: Rc<Atlas>,
     pub foes: BTreeMap<Place, Foe>,
     pub threats: Threats,
     /// Ground that is an enemy's, or that is nobody's and of some use, sorted.
     pub prizes: Vec<Place>,
     /// Unexplored places beside known ones.
-    pub frontier: BTreeSet<Place>,
+    pub frontier: Vec<Place>,
     /// Places that have long been out of sight.
     pub stale: Vec<Place>,
     /// Where the faction can build, sorted.
@@ -70,11 +73,25 @@ impl<'w> Survey<'w> {
         let sites = building.map(|building| building.sites(lens, faction)).unwrap_or_default();
         let upkeep = building.map_or(0, |building| building.upkeep(world, faction));
         let (foes, threats, prizes, frontier, stale, bases, income, richest) = Default::default();
-        let mut survey =
-            Self { lens, faction, foes, threats, prizes, frontier, stale, sites, bases, income, upkeep, richest };
+        let atlas = Rc::new(Atlas::new(lens, faction));
+        let mut survey = Self {
+            lens,
+            faction,
+            atlas,
+            foes,
+            threats,
+            prizes,
+            frontier,
+            stale,
+            sites,
+            bases,
+            income,
+            upkeep,
+            richest,
+        };
         let mut owned = 0;
         for place in lens.known_places() {
-            let revenue = revenue(lens, place);
+            let revenue = building.map_or(0, |building| building.revenue(lens.board(), place));
             survey.richest = survey.richest.max(revenue);
             // Nothing can be taken or attacked where a battle waits.
             let is_open = !lens.sees_battle(place);
@@ -92,10 +109,12 @@ impl<'w> Survey<'w> {
                 survey.note_foe(place);
             }
             if has_rivals && world.has_fog() {
-                survey.frontier.extend(lens.board().neighbours(place).filter(|next| !lens.knows(*next)));
                 let is_stale = lens.last_seen(place).is_some_and(|seen| world.turn().saturating_sub(seen) >= STALE);
                 survey.stale.extend(is_stale.then_some(place));
             }
+        }
+        if has_rivals {
+            survey.frontier = survey.atlas.unexplored().collect();
         }
         if survey.bases.is_empty() && survey.sites.len() * 2 <= owned {
             survey.bases = survey.sites.clone();
@@ -139,6 +158,12 @@ impl<'w> Survey<'w> {
             }
             _ => Mood::Patient,
         }
+    }
+
+    /// Quicker than a look among the `foes`.
+    #[inline]
+    pub fn has_foe(&self, place: Place) -> bool {
+        self.lens.sees_enemy(self.faction, place) && !self.lens.sees_battle(place)
     }
 
     pub fn is_base(&self, place: Place) -> bool {

@@ -15,6 +15,7 @@ use crate::draft::Draft;
 use crate::kind::Role;
 use crate::reach::{Haste, Stop};
 use crate::survey::{Foe, Survey};
+use crate::vicinity::Vicinity;
 
 pub struct Candidate {
     pub unit: UnitId,
@@ -40,6 +41,7 @@ pub fn candidates(draft: &Draft, survey: &Survey<'_>) -> BTreeMap<Place, Vec<Can
     let (attack, carriage) = (rules.get::<Attack>(), rules.get::<Carriage>());
     let storms = carriage.is_some_and(|carriage| carriage.assault.is_some() || !fights_next_door(rules));
     let mut found = BTreeMap::<_, Vec<Candidate>>::new();
+    let mut front = Vicinity::new(survey, survey.foes.keys().copied());
     for mover in draft.free_units().into_iter().filter(|_| !survey.foes.is_empty()) {
         let (profile, cargo) = (Profile::of(world, mover), world.by_id(world.cargo(mover)));
         if matches!(draft.kind(mover).role, Role::Lifter | Role::Caster | Role::Scout) {
@@ -48,7 +50,7 @@ pub fn candidates(draft: &Draft, survey: &Survey<'_>) -> BTreeMap<Place, Vec<Can
         let chances: Vec<_> = if let Some(attack) = attack.filter(|attack| attack.strikes(rules, &profile)) {
             let here = Stop { place: draft.at(mover), cost: Points::ZERO, orders: 0 };
             let in_range = lens.board().disc(here.place, attack.farthest_strike(rules, &profile)).into_iter();
-            in_range.map(|(at, _)| (at, here)).filter(|(at, _)| survey.foes.contains_key(at)).collect()
+            in_range.map(|(at, _)| (at, here)).filter(|(at, _)| survey.has_foe(*at)).collect()
         } else {
             let needs_points = attack.is_some_and(|attack| attack.needs_points) && rules.get::<OrderPool>().is_none();
             let keeps_points = |post: &Stop| post.cost < profile.left || !needs_points || !cargo.is_empty();
@@ -56,10 +58,14 @@ pub fn candidates(draft: &Draft, survey: &Survey<'_>) -> BTreeMap<Place, Vec<Can
                 if cargo.is_empty() { fights_next_door(rules) } else { carriage.is_some_and(|own| own.range > 0) };
             let targets = |post: Stop| {
                 let around = lens.board().neighbours(post.place).filter(|_| is_ranged).chain([post.place]);
-                around.filter(|at| survey.foes.contains_key(at)).map(move |at| (at, post))
+                around.filter(|at| survey.has_foe(*at)).map(move |at| (at, post))
             };
-            draft.reach(mover, Haste::IfFresh).into_iter().filter(keeps_points).flat_map(targets).collect()
+            let posts = draft.reach_near(mover, Haste::IfFresh, &mut front);
+            posts.into_iter().filter(keeps_points).flat_map(targets).collect()
         };
+        if chances.is_empty() {
+            continue;
+        }
         // A ship is not risked in battle with troops aboard.
         for unit in if cargo.is_empty() { vec![mover] } else { cargo.into_iter().filter(|_| storms).collect() } {
             let (kind, must_enter) = (draft.kind(unit), attack.is_some_and(|attack| attack.enters) || unit != mover);
