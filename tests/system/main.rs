@@ -4,6 +4,7 @@
 mod access;
 mod aims;
 mod batching;
+mod bots;
 mod bus;
 mod chaos;
 mod clocks;

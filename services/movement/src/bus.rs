@@ -1,6 +1,7 @@
 //! What the orchestrator asks of movement, besides its phases.
 
 use daymarch_api::internal::{CheckReply, CheckRequest, PlanReply, PlanRequest};
+use daymarch_chassis::FairQueue;
 use daymarch_convert::{orders, refused};
 use daymarch_engine::turn;
 use daymarch_engine::{Id, Lens};
@@ -23,11 +24,14 @@ pub async fn check(
         .await
 }
 
-pub async fn plan(replica: Replica, PlanRequest { campaign, head, faction }: PlanRequest) -> Result<PlanReply, Status> {
+/// Plans have a queue of their own, so that no order's check or phase waits behind them.
+pub async fn plan(
+    (replica, plans): (Replica, FairQueue),
+    PlanRequest { campaign, head, faction }: PlanRequest,
+) -> Result<PlanReply, Status> {
     let campaign = campaign.unwrap_or_default();
     let world = replica.published(&campaign, head).await?;
-    replica
-        .phases()
+    plans
         .run(&campaign.id, move || {
             let faction = Id::new(&faction);
             let orders = daymarch_bots::plan(&world, Lens::truth(&world).find_faction(&faction).map_err(refused)?);

@@ -32,7 +32,7 @@ pub async fn on_file(tx: &Transaction, factions: Option<BTreeSet<Id>>) -> Result
 
 /// Checks a submission together with the orders on file that it does not replace.
 pub async fn submission(tx: &Transaction, orders: &Orders, retry: Retry) -> Result<Checked, Status> {
-    let scope = Scope { commanders: tx.roster().commanders(), amend: orders.amend };
+    let scope = Scope { commanders: tx.roster().commanders_of(&orders.commands), amend: orders.amend };
     let (earlier, fallen) = on_file(tx, Some(orders.commands.iter().map(faction).collect())).await?;
     let renumbered = with_new_builds(tx, &earlier, &scope, &orders.commands, retry).await?;
     let is_renumbered = renumbered.is_some();

@@ -104,6 +104,7 @@ errors! {
     Failure::WrongTurn => {
         WrongTurn { turn: u32, open: u32 } = "That was for turn {turn}, but turn {open} is open.",
         TurnPlayed { turn: u32, open: u32 } = "Turn {turn} has been played, and turn {open} is open.",
+        TooLate { turn: u32 } = "The deadline has passed, and turn {turn} is being played.",
     }
     Failure::WrongRevision => {
         WrongRevision { sent: u64, now: u64 } = "That was for revision {sent}, but it is now {now}. Look again first.",

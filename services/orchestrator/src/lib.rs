@@ -94,6 +94,8 @@ struct Orchestrator {
     queues: Arc<commands::queue::Queues>,
     /// By campaign id. A transaction holds one.
     campaign_locks: Arc<locks::Locks>,
+    /// By campaign id. The task that plays its bots holds one, and takes it before the campaign's.
+    bot_locks: Arc<locks::Locks>,
     /// By folded name. A campaign that is being made holds one.
     name_locks: Arc<locks::Locks>,
     alarms: Arc<duties::alarms::Alarms>,
@@ -180,6 +182,7 @@ async fn serve(settings: &Settings, service_playing: fn(Phase) -> Service) -> an
         exports: FairQueue::new(Service::Orchestrator, "exports", EXPORTS),
         queues: Arc::default(),
         campaign_locks: Arc::default(),
+        bot_locks: Arc::default(),
         name_locks: Arc::default(),
         alarms: Arc::default(),
         uploads: Arc::new(uploads::Uploads::new(settings.quotas.upload, settings.memory.clone())),

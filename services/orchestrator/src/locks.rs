@@ -28,4 +28,8 @@ impl Locks {
     pub async fn lock(&self, key: &str) -> Lock {
         self.get(key).lock_owned().await
     }
+
+    pub fn is_locked(&self, key: &str) -> bool {
+        self.get(key).try_lock().is_err()
+    }
 }

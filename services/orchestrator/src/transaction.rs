@@ -11,6 +11,7 @@ use daymarch_api::internal::{
 use daymarch_api::v1::{ReviewTurnResponse, Victory};
 use daymarch_chassis::store::{Key, Reader, Rows, Writer};
 use daymarch_chassis::{Call, Retry, Service, Target};
+use prost::Message;
 use tonic::Status;
 
 use crate::campaign::{Campaign, Change, Sender, timing};
@@ -29,7 +30,9 @@ pub struct Transaction {
     campaign: Campaign,
     /// The config is written only if it differs from this.
     stored_config: CampaignConfig,
-    _lock: Lock,
+    /// Whether bots that are due are left to another task, so that this one's caller does not wait for them.
+    pub leaves_bots: bool,
+    lock: Option<Lock>,
 }
 
 impl Transaction {
@@ -52,7 +55,18 @@ impl Transaction {
         let campaign =
             Campaign { id: place.id.clone(), config, progress, clock: cx.clock.clone(), ..Default::default() };
         let (cx, place) = (cx.clone(), CampaignRef { agreement: None, ..place.clone() });
-        Self { cx, place, agreement: String::new(), campaign, stored_config: CampaignConfig::default(), _lock: lock }
+        let (agreement, stored_config, leaves_bots) = Default::default();
+        Self { cx, place, agreement, campaign, stored_config, leaves_bots, lock: Some(lock) }
+    }
+
+    /// Lets other transactions have the campaign while some work is done, and then loads it afresh. All changes must
+    /// have been committed, and after an error the transaction must be dropped.
+    pub async fn unlocked<T>(&mut self, work: impl Future<Output = T>) -> Result<T, Status> {
+        self.lock = None;
+        let outcome = work.await;
+        let lock = self.cx.campaign_locks.lock(&self.id).await;
+        *self = Self::begin(&self.cx, &self.place, lock).await?;
+        Ok(outcome)
     }
 
     /// Stores the campaign, its changes and its webhooks' notices, all or none. Then tells the other services.
@@ -67,11 +81,12 @@ impl Transaction {
     ) -> Result<(), Status> {
         timing::follow_go(self);
         let (changes, notifications) = (take(&mut self.changes), take(&mut self.notifications));
-        let (id, name, now, progress) = (self.id.clone(), self.config.name.clone(), self.now(), self.progress.clone());
+        let (id, name, now, progress) =
+            (self.id.clone(), self.config.name.clone(), self.now(), self.progress.encode_to_vec());
         let config = (self.config != self.stored_config).then(|| self.config.clone());
         let write = move |rows: &mut Writer| {
             config.iter().try_for_each(|config| rows.put(&CONFIGS, &Key::of(&id), config))?;
-            rows.put(&PROGRESS, &Key::of(&id), &progress)?;
+            rows.put_encoded(&PROGRESS, &Key::of(&id), &progress)?;
             changes.into_iter().try_for_each(|change| tables::apply(rows, &id, change))?;
             also(rows)?;
             webhooks::enqueue(rows, &id, &name, &notifications, now).map(|hooks| (config, notifications, hooks))

@@ -189,6 +189,12 @@ impl<'c> Agenda<'c> {
         }
     }
 
+    /// Whether the deadline has passed, and only the bots are yet to play.
+    pub fn is_overdue(self, now: Timestamp) -> bool {
+        self.progress.deadline.is_some_and(|deadline| time::instant(deadline) <= now)
+            && matches!(self.duty(now), Some(Duty::Bot(_)))
+    }
+
     fn timely(self, now: Timestamp) -> Option<Duty> {
         let reminded_early = self.progress.reminded.is_some_and(|at| is_yet_to_come(time::instant(at), now));
         if reminded_early || self.deadlines().any(|deadline| deadline.is_mistimed(now)) {

@@ -196,11 +196,12 @@ impl Campaign {
         }
     }
 
-    /// Also refuses it while a turn is half played.
+    /// Also refuses it while a turn is half played, and while bots play after its deadline.
     pub fn expect_open(&self) -> Result<(), Error> {
         match self.agenda().state() {
             CampaignState::Waiting => Err(Error::AwaitsAnswers),
             CampaignState::Review => Err(Error::AwaitsReview),
+            _ if self.agenda().is_overdue(self.now()) => Err(Error::TooLate { turn: self.progress.turn }),
             _ => self.expect_running(),
         }
     }

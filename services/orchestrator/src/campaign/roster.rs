@@ -1,6 +1,6 @@
 //! A campaign's seats: finding one, and which of them gives an order.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_api::internal::{Command, SeatRecord};
 use daymarch_api::v1::{Occupant, Role};
@@ -38,7 +38,8 @@ impl<'c> Roster<'c> {
     pub fn position(self, id: &str) -> Result<usize, Error> {
         let (wanted, ids) = (Id::new(id), || self.0.iter().map(|seat| &seat.id));
         let unknown = || Error::UnknownSeat { id: id.into(), hint: did_you_mean(id, ids()) };
-        ids().position(|seat| Id::new(seat) == wanted).ok_or_else(unknown)
+        let exact = ids().position(|seat| seat == id);
+        exact.or_else(|| ids().position(|seat| Id::new(seat) == wanted)).ok_or_else(unknown)
     }
 
     /// A faction's id as the scenario spells it.
@@ -59,15 +60,15 @@ impl<'c> Roster<'c> {
     }
 
     pub fn commanders(self) -> Commanders {
-        let mut factions = BTreeMap::<Id, FactionSeats>::new();
-        for seat in self.players() {
-            let seats = factions.entry(Id::new(&seat.faction)).or_default();
-            seats.listed.extend(seat.units.iter().map(|unit| (Id::new(unit).folded().into(), seat.id.clone())));
-            if is_first(seat) {
-                seats.first = seat.id.clone();
-            }
-        }
-        Commanders(factions)
+        Commanders::among(self.players())
+    }
+
+    /// The same for the factions of some orders alone, which in a large campaign is far less work.
+    pub fn commanders_of<'o>(self, orders: impl IntoIterator<Item = &'o Command>) -> Commanders {
+        let factions: BTreeSet<_> = orders.into_iter().map(faction).collect();
+        Commanders::among(
+            self.players().filter(|seat| !factions.is_empty() && factions.contains(&Id::new(&seat.faction))),
+        )
     }
 }
 
@@ -81,6 +82,18 @@ struct FactionSeats {
 }
 
 impl Commanders {
+    fn among<'c>(players: impl Iterator<Item = &'c SeatRecord>) -> Self {
+        let mut factions = BTreeMap::<Id, FactionSeats>::new();
+        for seat in players {
+            let seats = factions.entry(Id::new(&seat.faction)).or_default();
+            seats.listed.extend(seat.units.iter().map(|unit| (Id::new(unit).folded().into(), seat.id.clone())));
+            if is_first(seat) {
+                seats.first = seat.id.clone();
+            }
+        }
+        Self(factions)
+    }
+
     /// The seat whose order it is; empty if there is no such faction.
     pub fn of(&self, command: &Command) -> &str {
         let Some(seats) = self.0.get(&faction(command)) else { return "" };

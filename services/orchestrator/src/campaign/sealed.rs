@@ -131,7 +131,7 @@ pub fn finish_recheck(campaign: &mut Campaign, checked: Checked, receipt: Receip
 
 /// Returns the lapsed orders whose seats are not `told` in a response, and marks those seats as in error.
 pub fn flag_lapsed(campaign: &mut Campaign, mut lapsed: Vec<Filed>, told: &[String]) -> Vec<Filed> {
-    let commanders = campaign.roster().commanders();
+    let commanders = campaign.roster().commanders_of(lapsed.iter().map(|filed| &filed.command));
     lapsed.retain(|filed| !told.iter().any(|seat| seat == commanders.of(&filed.command)));
     let seats: BTreeSet<_> = lapsed.iter().map(|filed| commanders.of(&filed.command).to_owned()).collect();
     campaign.progress.ready.retain(|seat| !seats.contains(seat));

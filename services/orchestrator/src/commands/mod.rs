@@ -90,16 +90,22 @@ pub async fn handle<M: CommandRequest, T: Send + 'static, F: Future<Output = Rep
 }
 
 /// Waits in the queue of the caller's campaign, and does some work to its end even if the caller gives up.
+///
+/// A game master waits for the bots that are due, and so never changes a turn that they are in the middle of.
 pub async fn transact<T: Send + 'static, F: Future<Output = Reply<T>> + Send>(
     cx: &Orchestrator,
     caller: &Caller,
     work: impl FnOnce(Transaction) -> F + Send + 'static,
 ) -> Reply<T> {
-    let (own, campaign) = (cx.clone(), caller.campaign()?.clone());
+    let (own, campaign, is_master) = (cx.clone(), caller.campaign()?.clone(), caller.is_game_master());
     let ticket = cx.queues.join(&campaign.id)?;
     let done = cx.tasks.run_to_completion(async move {
         let _ticket = ticket;
-        work(duties::begin(&own, &campaign).await?).await
+        let tx = match is_master {
+            true => duties::begin(&own, &campaign).await?,
+            false => duties::begin_ahead(&own, &campaign, own.campaign_locks.lock(&campaign.id).await).await?,
+        };
+        work(tx).await
     });
     done.await
 }

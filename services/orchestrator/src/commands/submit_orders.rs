@@ -77,7 +77,7 @@ async fn enqueue(
             response = &mut response => return response.map_err(|_| Error::Abandoned)?,
             lock = cx.campaign_locks.lock(&campaign.id) => lock,
         };
-        let tx = duties::begin_locked(&cx, &campaign, lock).await;
+        let tx = duties::begin_ahead(&cx, &campaign, lock).await;
         // A sealed submission is checked against those before it, as they are on file.
         let takes_all = tx.as_ref().is_ok_and(|tx| tx.config.mode() != Mode::Sealed);
         let batch: Vec<_> = match &mut *ticket.submissions.lock() {
@@ -92,6 +92,8 @@ async fn enqueue(
 }
 
 async fn take_batch(mut tx: Transaction, batch: Vec<Submitted>) {
+    // Even orders that end a go, by putting a faction out, do not wait for the bots that come next.
+    tx.leaves_bots = true;
     let mut taken = Vec::new();
     for Submitted { sender, intake, amend, reply } in batch {
         match take(&mut tx, &sender, intake, amend).await {
@@ -159,7 +161,7 @@ fn accept(campaign: &mut Campaign, sender @ Sender { caller, .. }: &Sender, orde
         [caller.0.seat.clone()].into()
     } else {
         campaign.audit(sender.actor(), "enter-orders", transcript(&orders.commands));
-        let commanders = campaign.roster().commanders();
+        let commanders = campaign.roster().commanders_of(&orders.commands);
         orders.commands.iter().map(|command| commanders.of(command).to_owned()).collect()
     };
     let factions = campaign.config.seats.iter().filter(|seat| seats.contains(&seat.id)).map(|seat| &seat.faction);

@@ -2,26 +2,24 @@
 //!
 //! [`Agenda::duty`](crate::campaign::agenda::Agenda::duty) says what is due, from the stored records alone. Every
 //! command first does what is due, and an alarm does so when nobody calls, so a restart needs no other recovery.
+//! Only the bots are left to others, by a request that [goes ahead](begin_ahead) of them.
 
 pub mod alarms;
+mod bots;
 mod driver;
 pub mod jobs;
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
-use daymarch_api::internal::input::{Kind, Orders};
-use daymarch_api::internal::{CampaignRef, Command, JudgeReply, PlanRequest, SeatRecord};
-use daymarch_api::v1;
-use daymarch_api::v1::{Defect, Mode};
+use daymarch_api::internal::input::Kind;
+use daymarch_api::internal::{CampaignRef, JudgeReply, SeatRecord};
+use daymarch_api::v1::Defect;
 use daymarch_api::{Failure, has_moved};
 use daymarch_chassis::Retry;
 use daymarch_chassis::telemetry::traced;
-use daymarch_engine::Id;
 use tonic::{Code, Status};
 
 use crate::campaign::agenda::Duty;
-use crate::campaign::orders::{partners, subject};
 use crate::campaign::{self, Sender, missed_deadline, questions, sealed, timing, victory, waiting};
 use crate::locks::Lock;
 use crate::transaction::Transaction;
@@ -32,16 +30,39 @@ const RETRY: Duration = Duration::from_secs(5);
 
 /// Waits for the campaign's lock, begins a transaction, and does whatever is due.
 pub async fn begin(cx: &Orchestrator, place: &CampaignRef) -> Result<Transaction, Status> {
-    begin_locked(cx, place, cx.campaign_locks.lock(&place.id).await).await
-}
-
-pub async fn begin_locked(cx: &Orchestrator, place: &CampaignRef, lock: Lock) -> Result<Transaction, Status> {
-    let mut tx = Transaction::begin(cx, place, lock).await?;
+    let mut tx = Transaction::begin(cx, place, cx.campaign_locks.lock(&place.id).await).await?;
     run(&mut tx).await.map(|()| tx)
 }
 
-/// Does each duty that is due, with a commit after each, and sets the alarm for the next.
+/// The same for a player, who does not wait for the bots that are due already.
+pub async fn begin_ahead(cx: &Orchestrator, place: &CampaignRef, lock: Lock) -> Result<Transaction, Status> {
+    let mut tx = Transaction::begin(cx, place, lock).await?;
+    tx.leaves_bots = run_until_bot(&mut tx).await?.is_some();
+    if tx.leaves_bots {
+        leave_bots(&tx);
+    }
+    Ok(tx)
+}
+
+/// Does each duty that is due. Other transactions may come between, while bots play.
 pub async fn run(tx: &mut Transaction) -> Result<(), Status> {
+    match run_until_bot(tx).await? {
+        Some(_) if tx.leaves_bots => leave_bots(tx),
+        Some(_) => bots::play_all(tx).await?,
+        None => {}
+    }
+    Ok(())
+}
+
+/// A task that is playing the bots stops only under the campaign's lock, so it will see this transaction's changes.
+fn leave_bots(tx: &Transaction) {
+    if !tx.cx.bot_locks.is_locked(&tx.id) {
+        run_later(&tx.cx, tx.place.clone());
+    }
+}
+
+/// Commits after each duty. Gives the seat whose bot is due, or else sets the alarm for the next duty.
+async fn run_until_bot(tx: &mut Transaction) -> Result<Option<SeatRecord>, Status> {
     while let Some(duty) = tx.agenda().duty(tx.now()) {
         match duty {
             Duty::Finish => jobs::finish(tx).await?,
@@ -50,7 +71,7 @@ pub async fn run(tx: &mut Transaction) -> Result<(), Status> {
             Duty::Judge => judge(tx).await?,
             Duty::Revise => apply_ruleset(tx).await?,
             Duty::Check => recheck_orders(tx).await?,
-            Duty::Bot(seat) => play_bot(tx, seat).await?,
+            Duty::Bot(seat) => return Ok(Some(seat)),
             Duty::Resolve => campaign::jobs::begin_turn_end(tx),
             Duty::Retime => timing::retime(tx),
             Duty::Remind(deadline) => timing::remind(tx, deadline),
@@ -62,7 +83,7 @@ pub async fn run(tx: &mut Transaction) -> Result<(), Status> {
         tx.commit().await?;
     }
     alarms::set(&tx.cx, &tx.place, tx.agenda().alarm(tx.now()));
-    Ok(())
+    Ok(None)
 }
 
 /// Commits, and does what follows. If a disk or a service is unavailable, that is retried in the background.
@@ -119,26 +140,4 @@ async fn apply_ruleset(tx: &mut Transaction) -> Result<(), Status> {
 async fn recheck_orders(tx: &mut Transaction) -> Result<(), Status> {
     let (checked, receipt) = (checking::all_on_file(tx).await?, tx.receipt(tx.progress.unchecked).await?);
     Ok(sealed::finish_recheck(tx, checked, receipt)?)
-}
-
-/// What the bot decides is recorded like anyone's orders, so that no replay runs it again.
-async fn play_bot(tx: &mut Transaction, seat: SeatRecord) -> Result<(), Status> {
-    let request = PlanRequest { campaign: tx.reference(), head: tx.progress.head, faction: seat.faction.clone() };
-    let mut commands = tx.ask_movement(request, Retry::Endless).await?.commands;
-    // Sealed orders that a person has entered stand, and the bot gives the rest.
-    let (filed, _) = checking::on_file(tx, Some([Id::new(&seat.faction)].into())).await?;
-    let concerned = |command: &Command| partners(command).into_iter().chain([subject(command)]);
-    let entered: BTreeSet<_> = filed.iter().flat_map(|filed| concerned(&filed.command)).collect();
-    let commanders = tx.roster().commanders();
-    commands.retain(|command| commanders.of(command) == seat.id && !commanders.takes_from_another(command));
-    commands.retain(|command| entered.is_empty() || !concerned(command).any(|unit| entered.contains(&unit)));
-    // A bot that only stands in for a person starts no war in their name.
-    let declares = |command: &Command| {
-        matches!(command.order.as_ref().and_then(|order| order.kind.as_ref()), Some(v1::order::Kind::Stance(_)))
-    };
-    commands.retain(|command| seat.occupant() == v1::Occupant::Bot || !declares(command));
-    tx.progress.ready.push(seat.id);
-    tx.progress.out_is_stale |= tx.config.mode() != Mode::Sealed;
-    let orders = Orders { commands, amend: true, ..Orders::default() };
-    jobs::record_orders(tx, &Sender::server(), orders, Retry::Endless).await.map(drop)
 }
