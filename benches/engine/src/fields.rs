@@ -7,7 +7,7 @@ use daymarch_engine::model::Relation;
 use daymarch_engine::model::{Edge, Link};
 use daymarch_engine::play::Mover;
 use daymarch_engine::{Command, Dice, Job, Lens, Place, Points, UnitId, World};
-use daymarch_formats::games::Game;
+use daymarch_formats::games::{GAMES, Game};
 use daymarch_formats::generate::{Recipe, generate};
 use daymarch_formats::orders::{Author, Intake};
 use daymarch_formats::{Scenario, Source};
@@ -39,6 +39,22 @@ pub struct Field {
 pub fn generated(ruleset: &str, side: u32, factions: u32, units: u32) -> anyhow::Result<String> {
     let recipe = Recipe { ruleset: ruleset.into(), width: side, height: side, factions, units, seed: SEED };
     Ok(format!("seed = {SEED}\n{}", generate(&recipe).map_err(|why| anyhow!(why))?))
+}
+
+/// A generated world with five places for each unit, which leaves room in every game.
+pub fn roomy(ruleset: &str, factions: u32, units: u32) -> anyhow::Result<String> {
+    generated(ruleset, (units * 5).isqrt(), factions, units)
+}
+
+/// Every built-in game, or the one that `BENCH_GAME` names.
+pub fn chosen_games() -> impl Iterator<Item = &'static str> {
+    let only = std::env::var("BENCH_GAME").ok();
+    GAMES.iter().map(|game| game.id).filter(move |id| only.as_ref().is_none_or(|only| only == id))
+}
+
+/// How many units their worlds have: 20,000, or `BENCH_UNITS`.
+pub fn chosen_units() -> anyhow::Result<u32> {
+    Ok(std::env::var("BENCH_UNITS").map_or(Ok(20_000), |units| units.parse())?)
 }
 
 pub fn begin(scenario: &str) -> anyhow::Result<(World, Dice)> {

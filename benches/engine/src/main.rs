@@ -1,5 +1,7 @@
 //! Benchmarks of the engine by itself. With no argument all are run, and with names only those.
 
+mod crowds;
+mod games;
 mod gauge;
 mod peer;
 mod searches;
@@ -9,7 +11,8 @@ use anyhow::bail;
 
 use self::turns::Turns;
 
-const NAMES: [&str; 8] = ["spread", "crowded", "heaped", "million", "check", "reach", "route", "unreachable"];
+const NAMES: [&str; 10] =
+    ["spread", "crowded", "heaped", "million", "games", "crowds", "check", "reach", "route", "unreachable"];
 
 fn main() -> anyhow::Result<()> {
     let wanted: Vec<_> = std::env::args().skip(1).collect();
@@ -23,6 +26,8 @@ fn main() -> anyhow::Result<()> {
             "crowded" => turns.crowded()?,
             "heaped" => turns.heaped()?,
             "million" => turns.million()?,
+            "games" => games::all()?,
+            "crowds" => crowds::all()?,
             "check" => turns::check()?,
             "reach" => searches::reaches()?,
             "route" => searches::routes()?,

@@ -73,6 +73,10 @@ impl Client {
 
     /// Gives a client for each faction.
     pub async fn create(&self, scenario: &str, mode: Mode) -> anyhow::Result<Vec<Self>> {
+        self.create_with_bots(scenario, mode, Vec::new()).await
+    }
+
+    pub async fn create_with_bots(&self, scenario: &str, mode: Mode, bots: Vec<String>) -> anyhow::Result<Vec<Self>> {
         let (mut campaigns, mut upload_id) = (CampaignServiceClient::new(self.link()?), String::new());
         for (offset, part) in
             (0..).step_by(PART).zip(scenario.as_bytes().chunks(PART)).filter(|_| scenario.len() > PART)
@@ -82,8 +86,13 @@ impl Client {
         }
         let scenario =
             file(if upload_id.is_empty() { Content::Text(scenario.into()) } else { Content::UploadId(upload_id) });
-        let request =
-            CreateCampaignRequest { name: self.campaign.clone(), scenario, mode: mode.into(), ..Default::default() };
+        let request = CreateCampaignRequest {
+            name: self.campaign.clone(),
+            scenario,
+            mode: mode.into(),
+            bots,
+            ..Default::default()
+        };
         let seats = join(campaigns.create_campaign(request).await?).await?.seats;
         Ok(seats.into_iter().map(|seat| Self { token: seat.token, ..self.clone() }).collect())
     }
@@ -122,7 +131,7 @@ impl Client {
 
     /// Gives the turn's hash.
     pub async fn resolve(&self) -> anyhow::Result<String> {
-        let request = ResolveTurnRequest { campaign: self.campaign.clone(), ..Default::default() };
+        let request = ResolveTurnRequest { campaign: self.campaign.clone(), take_defaults: true, ..Default::default() };
         Ok(TurnServiceClient::new(self.link()?).resolve_turn(request).await?.into_inner().hash)
     }
 

@@ -2,6 +2,7 @@
 //!
 //! They read `/proc`, and so need Linux.
 
+mod bots;
 mod client;
 mod cluster;
 mod cycle;
@@ -14,6 +15,7 @@ mod process;
 mod queries;
 mod replicas;
 mod reruns;
+mod seats;
 mod turns;
 mod watchers;
 
@@ -34,6 +36,8 @@ const NAMES: &[&str] = &[
     "placement",
     "watchers",
     "live",
+    "bots",
+    "seats",
     "longevity",
     "rerun",
     "idle",
@@ -80,6 +84,12 @@ async fn main() -> anyhow::Result<()> {
     }
     if wants("live") {
         live::orders().await?;
+    }
+    if wants("bots") {
+        bots::turns().await?;
+    }
+    if wants("seats") {
+        seats::submissions().await?;
     }
     if wants("longevity") {
         longevity::turns().await?;
