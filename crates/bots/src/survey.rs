@@ -160,10 +160,10 @@ impl<'w> Survey<'w> {
         }
     }
 
-    /// Quicker than a look among the `foes`.
+    /// Most places have nobody, which the world tells sooner than the `foes` do.
     #[inline]
     pub fn has_foe(&self, place: Place) -> bool {
-        self.lens.sees_enemy(self.faction, place) && !self.lens.sees_battle(place)
+        self.lens.sees_enemy(self.faction, place) && self.foes.contains_key(&place)
     }
 
     pub fn is_base(&self, place: Place) -> bool {

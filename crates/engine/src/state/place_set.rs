@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::model::{Board, Place, ones};
+use crate::model::{Board, Place, Shape, ones};
 
 const WORDS: usize = 16;
 
@@ -17,26 +17,34 @@ pub struct PlaceSet {
 impl PlaceSet {
     /// The places within some steps of any of some centres.
     pub(crate) fn within(board: &Board, discs: impl Iterator<Item = (Place, u32)>) -> Self {
-        let mut set = Self::default();
-        if board.grid().is_some() {
+        let Shape::Territories(territories) = board.shape() else {
+            let mut set = Self::default();
             discs.flat_map(|(centre, radius)| board.disc(centre, radius)).for_each(|(place, _)| set.insert(place));
             return set;
-        }
+        };
         // Among territories the discs spread together, so that none goes over another's ground again.
         let mut centres: Vec<_> = discs.collect();
         centres.sort_unstable_by_key(|(_, radius)| *radius);
-        let mut ring = Vec::new();
+        let (mut pages, mut ring, mut next) = (Vec::<(u32, [u64; WORDS])>::new(), Vec::<Place>::new(), Vec::new());
         for steps in (0..=centres.last().map_or(0, |(_, radius)| *radius)).rev() {
             let due = centres.drain(centres.partition_point(|(_, radius)| *radius < steps)..).map(|(centre, _)| centre);
-            let reached = std::mem::take(&mut ring).into_iter().flat_map(|place| board.neighbours(place));
-            for place in reached.chain(due) {
-                if !set.contains(place) {
-                    set.insert(place);
-                    ring.push(place);
-                }
-            }
+            ring.drain(..).flat_map(|place| &territories[place.index()].borders).copied().chain(due).for_each(
+                |place| {
+                    let ((word, bit), number) = (Self::locate(place), place.0 / 64 / WORDS as u32);
+                    let at = pages.binary_search_by_key(&number, |(number, _)| *number).unwrap_or_else(|at| {
+                        pages.insert(at, (number, [0; WORDS]));
+                        at
+                    });
+                    let bits = &mut pages[at].1[word as usize % WORDS];
+                    if *bits & bit == 0 {
+                        *bits |= bit;
+                        next.push(place);
+                    }
+                },
+            );
+            std::mem::swap(&mut ring, &mut next);
         }
-        set
+        Self { pages: pages.into_iter().map(|(number, page)| (number, Arc::new(page))).collect() }
     }
 
     /// The word that holds a place, and the place's bit in it.
