@@ -25,26 +25,31 @@ impl PlaceSet {
         // Among territories the discs spread together, so that none goes over another's ground again.
         let mut centres: Vec<_> = discs.collect();
         centres.sort_unstable_by_key(|(_, radius)| *radius);
-        let (mut pages, mut ring, mut next) = (Vec::<(u32, [u64; WORDS])>::new(), Vec::<Place>::new(), Vec::new());
+        // They go by id, so neighbours may be on any page. Each page's position is kept, to spare a search for it.
+        let mut positions = vec![None; territories.len().div_ceil(64 * WORDS)];
+        let (mut pages, mut ring, mut next) = (Vec::new(), Vec::<Place>::new(), Vec::new());
         for steps in (0..=centres.last().map_or(0, |(_, radius)| *radius)).rev() {
-            let due = centres.drain(centres.partition_point(|(_, radius)| *radius < steps)..).map(|(centre, _)| centre);
-            ring.drain(..).flat_map(|place| &territories[place.index()].borders).copied().chain(due).for_each(
-                |place| {
-                    let ((word, bit), number) = (Self::locate(place), place.0 / 64 / WORDS as u32);
-                    let at = pages.binary_search_by_key(&number, |(number, _)| *number).unwrap_or_else(|at| {
-                        pages.insert(at, (number, [0; WORDS]));
-                        at
-                    });
-                    let bits = &mut pages[at].1[word as usize % WORDS];
-                    if *bits & bit == 0 {
-                        *bits |= bit;
-                        next.push(place);
-                    }
-                },
-            );
+            let mut visit = |place| {
+                let (word, bit) = Self::locate(place);
+                let at = *positions[word as usize / WORDS].get_or_insert_with(|| {
+                    pages.push((word / WORDS as u32, [0u64; WORDS]));
+                    pages.len() - 1
+                });
+                let bits = &mut pages[at].1[word as usize % WORDS];
+                if *bits & bit == 0 {
+                    *bits |= bit;
+                    next.push(place);
+                }
+            };
+            for place in ring.drain(..) {
+                territories[place.index()].borders.iter().for_each(|beside| visit(*beside));
+            }
+            let due = centres.partition_point(|(_, radius)| *radius < steps);
+            centres.drain(due..).for_each(|(centre, _)| visit(centre));
             std::mem::swap(&mut ring, &mut next);
         }
-        Self { pages: pages.into_iter().map(|(number, page)| (number, Arc::new(page))).collect() }
+        let pages = positions.into_iter().flatten().map(|at| (pages[at].0, Arc::new(pages[at].1)));
+        Self { pages: pages.collect() }
     }
 
     /// The word that holds a place, and the place's bit in it.
