@@ -245,7 +245,7 @@ async fn a_battle_out_of_sight_is_unknown_whether_it_waits_or_not() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn gifts_and_values_out_of_sight_are_unknown_and_a_removal_tells_nothing_of_what_went() {
+async fn gifts_and_edits_out_of_sight_are_unknown_and_a_removal_tells_nothing_of_what_went() {
     let scenario = "ruleset = 'napoleonic'
         map.grid = 'territories'
         map.territory = [
@@ -276,7 +276,8 @@ async fn gifts_and_values_out_of_sight_are_unknown_and_a_removal_tells_nothing_o
     twins.compare().await;
 
     let edit = |text| json!({"file": json_file(text)});
-    twins.changed.curl.must("EditWorld", edit("place minsk value 7")).await;
+    let out_of_sight = "place minsk value 7\nremove border vilna minsk\nadd border poland minsk";
+    twins.changed.curl.must("EditWorld", edit(out_of_sight)).await;
     twins.compare().await;
     for twin in [&twins.plain, &twins.changed] {
         twin.curl.must("EditWorld", edit("faction blue name \"Blues\"\nremove faction green")).await;

@@ -8,8 +8,8 @@ use crate::model::{Board, FactionId, Id, Notes, Place, Relation, Ruleset, Stance
 
 /// The world as one faction knows it, or as it is.
 ///
-/// Two worlds that differ only in what the faction cannot know give the same answers. The board's
-/// outline is no secret; its terrain is, so ask [`knows`](Self::knows) before reading any.
+/// Two worlds that differ only in what the faction cannot know give the same answers. A grid's
+/// size is no secret. A place's terrain is, and so is all of a territory: ask [`knows`](Self::knows) before reading them.
 #[derive(Clone, Copy)]
 pub struct Lens<'w> {
     pub(super) world: &'w World,

@@ -50,7 +50,7 @@ impl<'w> Atlas<'w> {
     pub fn new(lens: Lens<'w>, picture: Option<&'w Picture>) -> Self {
         let layout = match lens.board().shape() {
             Shape::Grid(grid) => Layout::Grid(*grid),
-            Shape::Territories(all) => Layout::Territories(Plan::of(all, picture.map(backdrop::size))),
+            Shape::Territories(all) => Layout::Territories(Plan::of(lens, all, picture.map(backdrop::size))),
         };
         Self { scene: Scene::of(lens, picture), legend: Legend::of(lens), layout }
     }
@@ -93,14 +93,14 @@ impl<'w> Atlas<'w> {
     /// The places within `range` of one. `name` must be unique in the page.
     pub fn around(&self, name: &str, centre: Place, range: u32, marks: &Marks) -> String {
         let ([across, down], (column, row)) = (self.axes(), self.cell(centre));
-        let window = match self.layout {
-            Layout::Grid(_) => Window {
-                columns: across.widened(Span::only(column), range.into()),
-                rows: down.widened(Span::only(row), range.into()),
-            },
-            Layout::Territories(_) => self.whole(),
+        let (window, only) = match self.layout {
+            Layout::Grid(_) => {
+                let columns = across.widened(Span::only(column), range.into());
+                let window = Window { columns, rows: down.widened(Span::only(row), range.into()) };
+                (window, self.scene.lens.board().disc(centre, range).into_iter().map(|(place, _)| place).collect())
+            }
+            Layout::Territories(_) => (self.whole(), territories::within(self.scene.lens, centre, range)),
         };
-        let only = self.scene.lens.board().disc(centre, range).into_iter().map(|(place, _)| place).collect();
         self.picture(&Crop { name, window, only: Some(only), focus: Some(centre), marks, is_labelled: true })
     }
 
@@ -171,13 +171,7 @@ impl<'w> Atlas<'w> {
             Layout::Grid(grid) => grid::draw(out, &self.scene, grid, crop),
             Layout::Territories(plan) => {
                 let is_in = |place: &Place| crop.admits(*place) && self.offset(crop.window, *place).is_some();
-                territories::draw(
-                    out,
-                    &self.scene,
-                    plan,
-                    self.scene.lens.board().places().filter(is_in).collect(),
-                    crop,
-                )
+                territories::draw(out, &self.scene, plan, self.scene.lens.known_places().filter(is_in).collect(), crop)
             }
         }
     }

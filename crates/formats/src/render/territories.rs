@@ -1,14 +1,16 @@
 //! Boards of territories: each is drawn as its outline, or else as a disc with a line for each border.
+//!
+//! A territory that the lens does not know is not drawn, and has no bearing on where the others are.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
-use daymarch_engine::Board;
-use daymarch_engine::Place;
 use daymarch_engine::model::Territory;
+use daymarch_engine::{Board, Lens, Place};
 
 use super::canvas::{Bounds, Canvas};
 use super::glyphs::{self, Layer};
-use super::markup::{BLANK, DUSK, DUSK_OPACITY, Escaped, INK, PAPER, Point, last_seen, ring, shortened};
+use super::markup::{DUSK, DUSK_OPACITY, Escaped, INK, PAPER, Point, last_seen, ring, shortened};
 use super::scene::{Crop, Scene};
 use super::{backdrop, counters, marks, ways};
 use crate::buffer::Buffer;
@@ -20,7 +22,7 @@ const MARGIN: Point = Point(80, 60);
 
 /// Where a scenario's coordinates lie in the drawing.
 pub(super) struct Plan {
-    /// By place.
+    /// By place. Only those of known places mean anything.
     pub centres: Vec<Point>,
     /// The scenario's point that lies at the margin, and its distance that is drawn as the [`SPACING`].
     origin: Point,
@@ -53,7 +55,7 @@ pub(super) fn draw(out: &mut Buffer, scene: &Scene<'_>, plan: &Plan, places: Vec
     let (canvas, centre) =
         (Discs { board, centres: &plan.centres, places }, |place: Place| plan.centres[place.index()]);
     let shown = || canvas.places.iter().filter_map(|place| Some((*place, board.territory(*place)?)));
-    let is_outlined = |place| lens.knows(place) && board.territory(place).is_some_and(|own| !own.outline.is_empty());
+    let is_outlined = |place| board.territory(place).is_some_and(|own| !own.outline.is_empty());
     if scene.picture.is_some() {
         backdrop::draw(out, Point::default());
     }
@@ -64,7 +66,8 @@ pub(super) fn draw(out: &mut Buffer, scene: &Scene<'_>, plan: &Plan, places: Vec
 
     write!(out, r#"<path fill="none" stroke="{INK}" stroke-opacity=".35" stroke-width="1.5" d=""#);
     for (place, territory) in shown() {
-        for other in territory.borders.iter().filter(|other| !(is_outlined(place) && is_outlined(**other))) {
+        let known = territory.borders.iter().filter(|other| lens.knows(**other));
+        for other in known.filter(|other| !(is_outlined(place) && is_outlined(**other))) {
             match canvas.centre(*other) {
                 Some(end) if *other > place => writeln!(out, "M{}L{end}", centre(place)),
                 Some(_) => {}
@@ -77,30 +80,25 @@ pub(super) fn draw(out: &mut Buffer, scene: &Scene<'_>, plan: &Plan, places: Vec
 
     for (place, territory) in shown() {
         write!(out, r#"<g transform="translate({})">"#, centre(place));
-        if lens.knows(place) {
-            let words = lens.board().terrain(place);
-            let owner = lens.owner(place).map(|owner| scene.palette.get(owner).colour.to_string());
-            let (rim, width) = owner.as_deref().map_or((INK, 1), |colour| (colour, 5));
-            let (fill, sheer) =
-                (glyphs::colour(vocabulary, words), scene.picture.map_or("", |_| r#" fill-opacity=".55""#));
-            if !is_outlined(place) {
-                write!(out, r#"<circle r="{RADIUS}" fill="{fill}"{sheer} stroke="{rim}" stroke-width="{width}"/>"#);
-                if owner.is_some() {
-                    // A pale rim would be lost on the paper.
-                    write!(out, r#"<circle r="{}" fill="none" stroke="{INK}" stroke-opacity=".6"/>"#, RADIUS + 3);
-                }
+        let words = lens.board().terrain(place);
+        let owner = lens.owner(place).map(|owner| scene.palette.get(owner).colour.to_string());
+        let (rim, width) = owner.as_deref().map_or((INK, 1), |colour| (colour, 5));
+        let (fill, sheer) = (glyphs::colour(vocabulary, words), scene.picture.map_or("", |_| r#" fill-opacity=".55""#));
+        if !is_outlined(place) {
+            write!(out, r#"<circle r="{RADIUS}" fill="{fill}"{sheer} stroke="{rim}" stroke-width="{width}"/>"#);
+            if owner.is_some() {
+                // A pale rim would be lost on the paper.
+                write!(out, r#"<circle r="{}" fill="none" stroke="{INK}" stroke-opacity=".6"/>"#, RADIUS + 3);
             }
-            for layer in [Layer::Ground, Layer::Buildings] {
-                write!(out, "{}", glyphs::marks(vocabulary, words, layer));
-            }
-            if !lens.sees(place) && !is_outlined(place) {
-                write!(out, r#"<circle r="{RADIUS}" fill="{DUSK}" fill-opacity="{DUSK_OPACITY}"/>"#);
-            }
-            if let Some(turn) = lens.last_seen(place).filter(|_| crop.is_labelled) {
-                write!(out, "{}", last_seen(Point(0, 20), turn));
-            }
-        } else {
-            write!(out, r#"<circle r="{RADIUS}" fill="{BLANK}"/>"#);
+        }
+        for layer in [Layer::Ground, Layer::Buildings] {
+            write!(out, "{}", glyphs::marks(vocabulary, words, layer));
+        }
+        if !lens.sees(place) && !is_outlined(place) {
+            write!(out, r#"<circle r="{RADIUS}" fill="{DUSK}" fill-opacity="{DUSK_OPACITY}"/>"#);
+        }
+        if let Some(turn) = lens.last_seen(place).filter(|_| crop.is_labelled) {
+            write!(out, "{}", last_seen(Point(0, 20), turn));
         }
         let whole = if territory.name.is_empty() { territory.id.as_str() } else { &territory.name };
         let name = shortened(whole, 22);
@@ -119,12 +117,22 @@ pub(super) fn draw(out: &mut Buffer, scene: &Scene<'_>, plan: &Plan, places: Vec
     marks::trails(out, &canvas, &scene.palette, &crop.marks.trails);
     counters::draw(out, scene, &canvas);
     marks::battles(out, &canvas, &crop.marks.battles);
-    let whole = scene.picture.filter(|_| crop.only.is_none() && canvas.places.len() == board.slots());
+    let whole = scene.picture.filter(|_| crop.only.is_none() && canvas.places.len() == lens.known_places().count());
     let shapes = outlined.iter().flat_map(|(_, own)| corners(own)).filter(|_| crop.only.is_none());
     let around = whole.into_iter().flat_map(|picture| [Point::default(), backdrop::size(picture)]).chain(shapes);
     let points: Vec<_> = canvas.places.iter().copied().map(centre).chain(around.map(|at| plan.at(at))).collect();
     let corner = least(points.iter().copied()) - MARGIN;
     Bounds { corner, size: extent(points.into_iter()) + MARGIN - corner }
+}
+
+/// The territories that so many steps lead to, by known borders.
+pub(super) fn within(lens: Lens<'_>, centre: Place, range: u32) -> BTreeSet<Place> {
+    let (mut reached, mut last) = (BTreeSet::from([centre]), vec![centre]);
+    for _ in 0..range {
+        let onward = last.iter().filter(|place| lens.knows(**place)).flat_map(|place| lens.board().neighbours(*place));
+        last = onward.filter(|place| reached.insert(*place)).collect();
+    }
+    reached
 }
 
 /// A territory's outline, in layers: its terrain unless a picture shows that, its owner's colour, and the dusk.
@@ -151,8 +159,10 @@ fn corners(territory: &Territory) -> impl Iterator<Item = Point> {
 
 impl Plan {
     /// Territories that have positions keep them, to scale. The rest are laid out below those, and below the picture.
-    pub fn of(all: &[Territory], picture: Option<Point>) -> Self {
-        let given: Vec<_> = all.iter().map(|own| own.position.map(point)).collect();
+    pub fn of(lens: Lens<'_>, all: &[Territory], picture: Option<Point>) -> Self {
+        let known: Vec<_> =
+            lens.board().places().zip(all).map(|(place, own)| lens.knows(place).then_some(own)).collect();
+        let given: Vec<_> = known.iter().map(|own| (*own)?.position.map(point)).collect();
         let gap = |(territory, here): (&Territory, &Option<Point>)| {
             let gaps = territory.borders.iter().filter_map(|other| Some((given[other.index()]? - (*here)?).length()));
             gaps.filter(|gap| *gap > 0).min()
@@ -160,15 +170,16 @@ impl Plan {
         let mut gaps: Vec<_> = all.iter().zip(&given).filter_map(gap).collect();
         gaps.sort_unstable();
         let frame = picture.into_iter().flat_map(|size| [Point::default(), size]);
-        let drawn = || given.iter().flatten().copied().chain(frame.clone()).chain(all.iter().flat_map(corners));
+        let outlines = || known.iter().flatten().copied().flat_map(corners);
+        let drawn = || given.iter().flatten().copied().chain(frame.clone()).chain(outlines());
         let origin = least(drawn());
-        let spread = extent(drawn().map(|at| at - origin)).length() / all.len().isqrt().max(1) as i64;
+        let spread = extent(drawn().map(|at| at - origin)).length() / side(&known).max(1);
         let usual = gaps.get(gaps.len() / 4).copied().unwrap_or(spread).max(1);
         let scaled = |at: Point| (at - origin).scaled(SPACING, usual);
 
         let mut centres: Vec<_> = given.iter().map(|at| at.map(scaled)).collect();
-        arrange(all, &mut centres, drawn().map(|at| scaled(at).1 + SPACING).max().unwrap_or(0));
-        Self { centres: centres.into_iter().flatten().map(|at| at + MARGIN).collect(), origin, usual }
+        arrange(&known, &mut centres, drawn().map(|at| scaled(at).1 + SPACING).max().unwrap_or(0));
+        Self { centres: centres.into_iter().map(|at| at.unwrap_or_default() + MARGIN).collect(), origin, usual }
     }
 
     fn at(&self, given: Point) -> Point {
@@ -192,17 +203,23 @@ impl Plan {
     }
 }
 
-/// Gives a centre to each territory that lacks one: connected ones in columns, by their distance from one end.
-fn arrange(all: &[Territory], centres: &mut [Option<Point>], mut top: i64) {
-    let width = SPACING * (all.len().isqrt() as i64 + 4);
+/// The side of a square that would hold the known territories.
+fn side(known: &[Option<&Territory>]) -> i64 {
+    known.iter().flatten().count().isqrt() as i64
+}
+
+/// Gives a centre to each known territory that lacks one: connected ones in columns, by their distance from one end.
+fn arrange(known: &[Option<&Territory>], centres: &mut [Option<Point>], mut top: i64) {
+    let width = SPACING * (side(known) + 4);
     let (mut left, mut bottom) = (0, top);
-    let mut marks: Vec<_> = centres.iter().map(|centre| if centre.is_some() { u8::MAX } else { 0 }).collect();
-    for first in 0..all.len() {
-        if centres[first].is_some() {
+    let is_due = |(own, centre): (&Option<_>, &Option<_>)| own.is_some() && centre.is_none();
+    let mut marks: Vec<_> = known.iter().zip(&*centres).map(|one| if is_due(one) { 0 } else { u8::MAX }).collect();
+    for first in 0..known.len() {
+        if marks[first] > 0 {
             continue;
         }
-        let far_end = columns(all, first, &mut marks, 1).concat().pop().unwrap_or(first);
-        let columns = columns(all, far_end, &mut marks, 2);
+        let far_end = columns(known, first, &mut marks, 1).concat().pop().unwrap_or(first);
+        let columns = columns(known, far_end, &mut marks, 2);
         let tallest = columns.iter().map(Vec::len).max().unwrap_or(1) as i64;
         if left > width {
             (left, top) = (0, bottom);
@@ -221,11 +238,12 @@ fn arrange(all: &[Territory], centres: &mut [Option<Point>], mut top: i64) {
 }
 
 /// The territories at each distance from the first, among those that this pass has yet to mark.
-fn columns(all: &[Territory], first: usize, marks: &mut [u8], pass: u8) -> Vec<Vec<usize>> {
+fn columns(known: &[Option<&Territory>], first: usize, marks: &mut [u8], pass: u8) -> Vec<Vec<usize>> {
     marks[first] = pass;
     let onward = |column: &Vec<usize>| {
         let mut next = Vec::new();
-        for other in column.iter().flat_map(|territory| &all[*territory].borders).map(|other| other.index()) {
+        let borders = column.iter().filter_map(|territory| known[*territory]).flat_map(|own| &own.borders);
+        for other in borders.map(|other| other.index()) {
             if marks[other] < pass {
                 marks[other] = pass;
                 next.push(other);
