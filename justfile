@@ -20,6 +20,12 @@ quick *names:
 soak seeds="10000" first="0":
     DAYMARCH_SEEDS={{ quote(seeds) }} DAYMARCH_FIRST_SEED={{ quote(first) }} cargo test --release --workspace --locked --test system -- --nocapture --include-ignored chaos disks::full
 
+# Cut off and destroy hosts in the middle of turns, in network namespaces; it needs Linux, and iproute2
+failover:
+    scripts/nats-server >/dev/null && scripts/tools curl seaweedfs:weed >/dev/null
+    cargo test --workspace --locked --test system --no-run
+    unshare --user --map-root-user --net cargo test --workspace --frozen --test system -- --ignored --nocapture backups::hosts
+
 # Run the benchmarks of docs/performance.md: all, or `engine`, `hosted` or `games`, or only some of theirs
 bench suite="" *names:
     cargo build --release --locked -p daymarch -p daymarch-bench-engine -p daymarch-bench-hosted -p daymarch-bench-games

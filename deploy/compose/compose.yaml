@@ -41,11 +41,13 @@ services:
     environment:
       <<: *environment
       DAYMARCH_ALLOW_WEBHOOK: ${DAYMARCH_ALLOW_WEBHOOK:-}
+    env_file: &backup [{path: backup.env, required: false}]
     volumes: ["orchestrator:/data"]
 
   map:
     <<: *daymarch
     command: serve map --data /data --listen 0.0.0.0:7421
+    env_file: *backup
     volumes: ["map:/data"]
 
   movement:

@@ -11,6 +11,8 @@ spec:
     metadata:
       labels: {service: gateway}
     spec:
+      # The wait before SIGTERM, then ten seconds for the calls, and some to spare.
+      terminationGracePeriodSeconds: 30
       containers:
         - name: daymarch
           args: [serve, gateway, --data, /data, --listen, "0.0.0.0:7420"]
@@ -26,6 +28,10 @@ spec:
             httpGet: {path: /, port: https, scheme: HTTPS}
             periodSeconds: 5
             timeoutSeconds: 3
+          # Kubernetes goes on routing to a pod for a moment after it has begun to end it, so SIGTERM waits.
+          lifecycle:
+            preStop:
+              sleep: {seconds: 10}
           resources:
             requests: {cpu: 250m, memory: 128Mi}
       volumes:

@@ -71,6 +71,8 @@ fn settings(bus: Arc<dyn Bus>) -> Settings {
         public_url: None,
         tls: None,
         annex: false,
+        backup: None,
+        cluster_tls: None,
         allowlist: Default::default(),
         quotas: Default::default(),
         memory: Default::default(),

@@ -3,6 +3,7 @@
 
 mod access;
 mod aims;
+mod backups;
 mod batching;
 mod bots;
 mod bus;

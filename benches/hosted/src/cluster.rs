@@ -45,7 +45,7 @@ pub fn release() -> Option<PathBuf> {
 }
 
 /// The system's folder for temporary files may be in memory, where a sync costs nothing.
-fn data_folder() -> anyhow::Result<TempDir> {
+pub fn data_folder() -> anyhow::Result<TempDir> {
     Ok(TempDir::new_in(daymarch()?.with_file_name(""))?)
 }
 
@@ -56,7 +56,13 @@ impl Cluster {
 
     /// `daymarch up`, which counts as the gateway's instance.
     pub fn in_one_process(binary: PathBuf) -> anyhow::Result<Self> {
+        Self::up_with(binary, &[])
+    }
+
+    /// The same, with some variables.
+    pub fn up_with(binary: PathBuf, variables: &[(&str, &str)]) -> anyhow::Result<Self> {
         let (data, mut command) = (data_folder()?, Command::new(&binary));
+        command.envs(variables.iter().copied());
         command.args(["up", "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0", "--data"]);
         command.arg(data.path().join("0")).env("DAYMARCH_CLUSTER_SECRET", SECRET).env("RUST_LOG", "error");
         let mut process = Process::spawn(command)?;

@@ -14,28 +14,27 @@ use daymarch_engine::{FactionId, Lens, World};
 use crate::client::{Client, in_flight};
 use crate::cluster::Cluster;
 
-const PLAYERS: u32 = 200;
+pub const PLAYERS: u32 = 200;
 /// One unit to ten places, whatever the size of the world.
 const PLACES_A_UNIT: u32 = 10;
 
 /// A People's Tactics campaign in which all play at once.
-struct Table {
-    cluster: Cluster,
+pub struct Table {
+    pub cluster: Cluster,
     seats: Vec<Client>,
     world: World,
 }
 
 impl Table {
-    async fn start(side: u32) -> anyhow::Result<Self> {
+    pub async fn start(cluster: Cluster, side: u32) -> anyhow::Result<Self> {
         let scenario = generated("peoples-tactics", side, PLAYERS, side * side / PLACES_A_UNIT)?;
-        let cluster = Cluster::start().await?;
         let seats = cluster.host()?.create(&scenario, Mode::Together).await?;
         cluster.rest().await?;
         Ok(Self { cluster, seats, world: begin(&scenario)?.0 })
     }
 
     /// Has a player make a [`short_move`]. Gives the seconds that it took.
-    async fn step(&self, player: usize, nth: usize) -> anyhow::Result<f64> {
+    pub async fn step(&self, player: usize, nth: usize) -> anyhow::Result<f64> {
         let order = short_move(&self.world, FactionId(player as u16), nth);
         let (order, start) = (order.context("a player has too few units that can move")?, Instant::now());
         let verdicts = self.seats[player].submit(&order).await?;
@@ -62,7 +61,8 @@ pub fn short_move(world: &World, faction: FactionId, nth: usize) -> Option<Strin
 
 pub async fn orders() -> anyhow::Result<()> {
     heading("Live orders: People's Tactics, 200 players");
-    let (small, large) = (Table::start(100).await?, Table::start(1000).await?);
+    let (small, large) =
+        (Table::start(Cluster::start().await?, 100).await?, Table::start(Cluster::start().await?, 1000).await?);
     let (players, before) = (0..PLAYERS as usize, large.commits().await?);
     // The two worlds take turns, so that whatever else the machine does falls on both.
     let pairs =

@@ -2,6 +2,7 @@
 //!
 //! They read `/proc`, and so need Linux.
 
+mod backup;
 mod bots;
 mod client;
 mod cluster;
@@ -41,6 +42,7 @@ const NAMES: &[&str] = &[
     "longevity",
     "rerun",
     "idle",
+    "backup",
 ];
 
 /// Runs the benchmarks that are named, or all.
@@ -96,6 +98,9 @@ async fn main() -> anyhow::Result<()> {
     }
     if wants("rerun") {
         reruns::last_turn().await?;
+    }
+    if wants("backup") {
+        backup::costs().await?;
     }
     if wants("idle") {
         idle::campaigns().await?;

@@ -67,6 +67,7 @@ failures! {
     DeadlineExceeded = "DEADLINE_EXCEEDED": DeadlineExceeded,
     Unavailable = "UNAVAILABLE": Unavailable,
     DiskFull = "DISK_FULL": Unavailable,
+    BackupUnavailable = "BACKUP_UNAVAILABLE": Unavailable,
     Damaged = "DAMAGED": DataLoss,
     StoresDisagree = "STORES_DISAGREE": DataLoss,
     Internal = "INTERNAL": Internal,
@@ -96,6 +97,11 @@ pub fn disagreement(how: impl std::fmt::Display) -> Status {
          host must stop the server and restore both files from one backup, or else delete the campaign and import \
          an export of it."
     ))
+}
+
+/// Whether a change failed because a disk or a backup takes nothing for now.
+pub fn cannot_store(error: &Status) -> bool {
+    Failure::DiskFull.is(error) || Failure::BackupUnavailable.is(error)
 }
 
 pub fn has_moved(error: &Status) -> bool {

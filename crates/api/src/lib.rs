@@ -17,7 +17,7 @@ mod failure;
 pub mod pieces;
 pub mod time;
 
-pub use failure::{Failure, code_name, decode, disagreement, has_moved, moved, reason_of, status};
+pub use failure::{Failure, cannot_store, code_name, decode, disagreement, has_moved, moved, reason_of, status};
 pub use generated::internal::v1 as internal;
 pub use generated::v1;
 

@@ -16,9 +16,10 @@ use futures::stream::BoxStream;
 use http::HeaderValue;
 use parking_lot::Mutex;
 use tonic::body::Body;
-use tonic::transport::{Channel, Endpoint};
+use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
 use tonic::{Response, Status};
 
+use crate::tls::ClusterTls;
 use crate::{Caller, ClusterSecret, Growth, Memory, Service, telemetry};
 
 const CREDENTIAL_HEADER: &str = "daymarch-cluster";
@@ -98,12 +99,21 @@ impl tower::Service<http::Request<Body>> for Link {
 #[derive(Clone)]
 pub struct Links {
     secret: ClusterSecret,
+    tls: Option<ClientTlsConfig>,
     open: Arc<Mutex<HashMap<String, Link>>>,
 }
 
 impl Links {
     pub fn new(secret: ClusterSecret) -> Self {
-        Self { secret, open: Arc::default() }
+        Self { secret, tls: None, open: Arc::default() }
+    }
+
+    pub(crate) fn over(self, tls: Option<&ClusterTls>) -> Self {
+        Self { tls: tls.map(|tls| tls.client.clone()), ..self }
+    }
+
+    pub(crate) fn use_tls(&self) -> bool {
+        self.tls.is_some()
     }
 
     pub fn to(&self, address: &str) -> Result<Link, Status> {
@@ -114,7 +124,11 @@ impl Links {
         let unusable = |error: &dyn std::fmt::Display| {
             Failure::Unavailable.because(format_args!("{address} is no address: {error}"))
         };
-        let channel = Endpoint::from_shared(format!("http://{address}"))
+        let endpoint = match self.tls.clone() {
+            Some(tls) => Endpoint::from_shared(format!("https://{address}")).and_then(|plain| plain.tls_config(tls)),
+            None => Endpoint::from_shared(format!("http://{address}")),
+        };
+        let channel = endpoint
             .map_err(|error| unusable(&error))?
             .connect_timeout(Duration::from_secs(2))
             .http2_keep_alive_interval(PING)

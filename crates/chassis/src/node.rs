@@ -20,6 +20,7 @@ use tonic_health::ServingStatus;
 use tonic_health::server::HealthReporter;
 use tower::util::MapRequestLayer;
 
+use crate::bus::client::Generations;
 use crate::grpc::{self, Links};
 use crate::instance_id::IdClaim;
 use crate::port::{Front, Port, PortService};
@@ -80,10 +81,18 @@ impl Node {
                 listener.with_context(|| format!("the {service} service cannot listen on {}", settings.listen))?;
             let bound = listener.local_addr()?;
             let address = settings.advertise.as_ref().map_or(bound.to_string(), |host| with_port(host, bound.port()));
-            let (tasks, peers) = (Tasks::default(), Peers::new(Links::new(settings.secret.clone()), settings.timing));
+            let links = Links::new(settings.secret.clone()).over(settings.cluster_tls.as_ref());
+            let tls = match (service, &settings.cluster_tls) {
+                (Service::Gateway, _) => settings.tls.clone(),
+                (_, None) => None,
+                (_, Some(cluster)) => Some(cluster.server.clone().context("--cluster-ca needs --cluster-cert here")?),
+            };
+            let (tasks, peers) = (Tasks::default(), Peers::new(links, settings.timing));
             let instance = store.as_ref().map_or_else(random_id, |store| store.instance().to_owned());
+            let tenure = store.as_ref().map(Store::tenure).unwrap_or_default();
+            let generations = Generations::new(&instance, tenure.clone(), settings.timing.give_up_after);
             let bus =
-                BusClient::open(service, &instance, &address, settings.bus.clone(), &settings.secret, &tasks, &peers)
+                BusClient::open(service, generations, &address, settings.bus.clone(), &settings.secret, &tasks, &peers)
                     .await?;
             let (name, annex) = (service.name().into(), settings.annex && service == Service::Orchestrator);
             let own = Presence {
@@ -92,12 +101,13 @@ impl Node {
                 address,
                 annex,
                 life: random_id(),
+                tls: settings.cluster_tls.is_some(),
                 ..Presence::default()
             };
             Ok(Self {
                 service,
                 instance,
-                claim: IdClaim::new(own, &bus, &tasks, settings).await?,
+                claim: IdClaim::new(own, &tenure, &bus, &tasks, settings).await?,
                 bus,
                 peers,
                 tasks,
@@ -105,7 +115,7 @@ impl Node {
                 health: HealthReporter::new(),
                 secret: settings.secret.clone(),
                 listener,
-                tls: settings.tls.clone(),
+                tls,
                 quotas: settings.quotas,
                 store,
             })
@@ -155,7 +165,12 @@ impl Node {
             } else {
                 // It stays open while the node drains, for the large payloads of its last replies.
                 let server = server.http2_max_header_list_size(LARGEST_GRANT).http2_keepalive_interval(Some(PING));
-                server.serve_with_incoming_shutdown(routes, incoming, tasks.stopped()).boxed()
+                match tls {
+                    Some(tls) => {
+                        server.serve_with_incoming_shutdown(routes, tls.secure(incoming), tasks.stopped()).boxed()
+                    }
+                    None => server.serve_with_incoming_shutdown(routes, incoming, tasks.stopped()).boxed(),
+                }
             };
             let server = tokio::spawn(async move {
                 if let Err(error) = serving.await {
@@ -202,7 +217,7 @@ async fn not_found(headers: http::HeaderMap) -> axum::response::Response {
 }
 
 impl Running {
-    /// Waits until the instance has had to give way to an older one with the same id.
+    /// Waits until the instance has had to give way to another with the same id: an older one, or its successor.
     pub async fn displaced(&self) -> anyhow::Error {
         self.claim.lost().await
     }

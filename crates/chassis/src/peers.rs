@@ -166,7 +166,12 @@ impl Peers {
             }
             _ => Failure::Unavailable.because(format_args!("The {service} service is not running. Try again.")),
         };
-        let Presence { instance, address, .. } = self.pick(&known, target, choose).ok_or_else(absent)?;
+        let Presence { instance, address, tls, .. } = self.pick(&known, target, choose).ok_or_else(absent)?;
+        if *tls != self.links.use_tls() {
+            return Err(Failure::Unavailable.because(format_args!(
+                "The {service} service and its caller differ on TLS. The host must give --cluster-ca to all or none."
+            )));
+        }
         Ok((instance.clone(), self.links.to(address)?.meant_for(instance)))
     }
 

@@ -76,6 +76,7 @@ pub(crate) async fn run(command: Hosting) -> anyhow::Result<()> {
 
 async fn up(Up { data, listen, nats, demo, options }: Up, running: &mut Vec<Running>) -> anyhow::Result<()> {
     let mut settings = settings(&options, secret()?.unwrap_or_else(ClusterSecret::random), data, listen)?;
+    settings.backup = options.backup(false)?;
     if let Some(urls) = nats {
         settings.bus = Arc::new(NatsBus::connect_with(&urls, options.nats_access()).await?);
     }
@@ -83,7 +84,8 @@ async fn up(Up { data, listen, nats, demo, options }: Up, running: &mut Vec<Runn
         running.push(start(service, &Settings { listen: ANY_LOOPBACK_PORT, ..settings.clone() }).await?);
     }
     let gateway = start(Service::Gateway, &settings).await?;
-    let (server, token) = (url(&gateway, &settings), daymarch_orchestrator::host_token_path(&settings.data));
+    let (server, token) =
+        (url(Service::Gateway, &gateway, &settings), daymarch_orchestrator::host_token_path(&settings.data));
     running.push(gateway);
     output::print_lines([
         format!("Daymarch is listening on {server}"),
@@ -100,12 +102,16 @@ async fn serve(command: Serve, running: &mut Vec<Running>) -> anyhow::Result<()>
     let Serve { service, nats, data, listen, mut advertise, annex, options } = command;
     let is_gateway = service == Service::Gateway;
     ensure!(!annex || service == Service::Orchestrator, "only an orchestrator can be an --annex");
-    ensure!(is_gateway || options.gateway_identity().is_none(), "only the gateway takes --tls-cert");
+    ensure!(
+        is_gateway || options.gateway_identity().is_none(),
+        "only the gateway takes --tls-cert; see --cluster-cert"
+    );
     let secret =
         secret()?.with_context(|| format!("set {SECRET} to a long random text, the same for every service"))?;
     let listen = listen.unwrap_or(if is_gateway { PUBLIC_ADDRESS.parse()? } else { ANY_LOOPBACK_PORT });
     std::fs::create_dir_all(&data).with_context(|| format!("cannot create {}", data.display()))?;
-    let settings = settings(&options, secret, data, listen)?;
+    let backup = if service.keeps_record() { options.backup(annex)? } else { None };
+    let settings = Settings { backup, ..settings(&options, secret, data, listen)? };
 
     let bus = NatsBus::connect_with(&nats, options.nats_access()).await?;
     if listen.ip().is_unspecified() && advertise.is_none() && !is_gateway {
@@ -118,7 +124,7 @@ async fn serve(command: Serve, running: &mut Vec<Running>) -> anyhow::Result<()>
     }
     let settings = Settings { bus: Arc::new(bus), advertise, annex, ..settings };
     let instance = start(service, &settings).await?;
-    let address = url(&instance, &settings);
+    let address = url(service, &instance, &settings);
     running.push(instance);
     output::print_lines([format!("The {service} service is listening on {address}")])
 }
@@ -145,10 +151,12 @@ fn settings(
         secret,
         data,
         disk: Disk::default(),
+        backup: None,
         listen,
         advertise: None,
         public_url: options.public_url()?,
         tls: options.gateway_identity().map(Acceptor::new).transpose()?,
+        cluster_tls: options.cluster_tls()?,
         annex: false,
         allowlist: Allowlist::new(&options.origins, &options.webhooks)?,
         quotas: options.quotas(),
@@ -158,8 +166,9 @@ fn settings(
     })
 }
 
-fn url(instance: &Running, settings: &Settings) -> String {
-    format!("{}://{}", if settings.tls.is_some() { "https" } else { "http" }, instance.address)
+fn url(service: Service, instance: &Running, settings: &Settings) -> String {
+    let has_tls = if service == Service::Gateway { settings.tls.is_some() } else { settings.cluster_tls.is_some() };
+    format!("{}://{}", if has_tls { "https" } else { "http" }, instance.address)
 }
 
 /// The handlers are in place when this returns, so no signal can come too early.

@@ -8,6 +8,7 @@ mod input;
 mod offline;
 mod output;
 mod previews;
+mod restore;
 mod text;
 
 use std::process::ExitCode;
@@ -26,6 +27,7 @@ pub fn main() -> ExitCode {
         Command::Offline(command) => offline::run(command, out),
         Command::Preview(command) => previews::run(command, connection, out),
         Command::Hosting(command) => block_on(hosting::run(command)),
+        Command::Restore(command) => block_on(restore::run(command, out)),
         Command::Client(command) => block_on(client::run(command, connection, out)),
         Command::Completions { shell } => {
             let mut script = Vec::new();

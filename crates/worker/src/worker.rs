@@ -32,7 +32,7 @@ impl Worker {
         retention: Retention,
         settings: &Settings,
     ) -> anyhow::Result<Self> {
-        let store = Store::open(&settings.data, service, &settings.disk).await?;
+        let store = settings.open_store(service).await?;
         let node = Node::new(service, settings, Some(store.clone())).await?;
         let log = Arc::new(RemoteLog { bus: node.bus.clone(), peers: node.peers.clone() });
         Self::on(node, store, log, phases, retention).await

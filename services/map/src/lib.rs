@@ -16,7 +16,7 @@ use std::sync::Arc;
 use daymarch_api::internal::log_service_server::LogServiceServer;
 use daymarch_api::v1::map_service_server::MapServiceServer;
 use daymarch_chassis::log::{Log, RemoteLog};
-use daymarch_chassis::{Node, Service, Settings, Starting, Store, Target};
+use daymarch_chassis::{Node, Service, Settings, Starting, Target};
 use daymarch_engine::Phase;
 use daymarch_worker::{Retention, Worker};
 use tonic::service::Routes;
@@ -28,7 +28,7 @@ pub const PHASES: &[Phase] = &[Phase::Income, Phase::Build, Phase::Muster, Phase
 
 pub fn start(settings: &Settings) -> Starting<'_> {
     Box::pin(async move {
-        let store = Store::open(&settings.data, Service::Map, &settings.disk).await?;
+        let store = settings.open_store(Service::Map).await?;
         let node = Node::new(Service::Map, settings, Some(store.clone())).await?;
         store.upgrade(store::upgrade_format_1).await?;
         let log = LocalLog::open(store.clone(), &node);

@@ -2,18 +2,18 @@
 
 use std::time::Duration;
 
-use daymarch_api::Failure;
+use daymarch_api::cannot_store;
 use daymarch_api::internal::CampaignRef;
 use tokio::time::sleep;
 use tonic::Status;
 
 use crate::{Orchestrator, agreement};
 
-/// Does some work again until it has not failed for a full disk.
-pub async fn outlast_full_disk<F: Future<Output = Result<(), Status>>>(work: impl Fn() -> F) -> Result<(), Status> {
+/// Does some work again until it has not failed for a full disk, or a backup that is away.
+pub async fn until_stored<F: Future<Output = Result<(), Status>>>(work: impl Fn() -> F) -> Result<(), Status> {
     loop {
         match work().await {
-            Err(error) if Failure::DiskFull.is(&error) => sleep(Duration::from_secs(5)).await,
+            Err(error) if cannot_store(&error) => sleep(Duration::from_secs(5)).await,
             outcome => return outcome,
         }
     }

@@ -50,7 +50,7 @@ async fn purge(cx: &Orchestrator, campaign: &CampaignRef) -> Result<(), Status> 
 
 pub fn purge_later(cx: &Orchestrator, campaign: CampaignRef) {
     cx.spawn(|cx| async move {
-        if let Err(error) = cleanup::outlast_full_disk(|| purge(&cx, &campaign)).await {
+        if let Err(error) = cleanup::until_stored(|| purge(&cx, &campaign)).await {
             let error = error.message();
             tracing::warn!(campaign = campaign.id, error, "a campaign's remains stay until the next start");
         }

@@ -155,12 +155,15 @@ pub fn start(settings: &Settings, service_playing: fn(Phase) -> Service) -> Star
 }
 
 async fn serve(settings: &Settings, service_playing: fn(Phase) -> Service) -> anyhow::Result<Running> {
-    let store = Store::open(&settings.data, Service::Orchestrator, &settings.disk).await?;
+    let store = settings.open_store(Service::Orchestrator).await?;
     directory::keep_role(&store, settings.annex).await?;
     let host = (!settings.annex).then(|| tokens::host_token_hash(&settings.data)).transpose()?;
     let node = Node::new(Service::Orchestrator, settings, Some(store.clone())).await?;
     // Format 2 only adds fields here, and a record without them is checked by its published hashes.
     store.upgrade(|_| Ok(())).await?;
+    if host.is_some() {
+        store.keep_file(&host_token_path(&settings.data)).await?;
+    }
     let cx = Orchestrator {
         outages: Arc::new(outages::Outages::start(&store, &settings.clock, &node.tasks).await?),
         webhooks: webhooks::Webhooks::new(&store, &node.tasks, settings)?,

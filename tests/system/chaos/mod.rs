@@ -1,5 +1,5 @@
 //! The seeded simulation: the real services over a bus that loses, doubles, delays and reorders, with restarts
-//! and [`restores`].
+//! and [`restores`]. Every other seed has a backup, in a [`bucket`] with faults of its own.
 //!
 //! A seed's campaign is first played by the [`oracle`], which leaves a list of [`steps`] and what each must come to.
 //! A [`run`] then takes those steps through the public API, amid faults. This file plays many seeds.
@@ -7,6 +7,7 @@
 //! A seed fixes the campaign, the restarts and the sequence of the bus's faults. Sockets, stores and instances' ids are
 //! real, so which message meets which fault can vary, and a rare failure may take several tries to show again.
 
+mod bucket;
 mod oracle;
 mod restores;
 mod run;

@@ -16,7 +16,7 @@ const QUIET: Duration = Duration::from_secs(2);
 /// A set's number, and one of its services.
 type Instance = (usize, Service);
 
-const RECORDS: [Instance; 4] =
+pub const RECORDS: [Instance; 4] =
     [(0, Service::Orchestrator), (0, Service::Map), (1, Service::Orchestrator), (1, Service::Map)];
 const DERIVED: [Instance; 5] = [
     (0, Service::Movement),
@@ -29,16 +29,16 @@ const DERIVED: [Instance; 5] = [
 /// Every store, as it was at one moment.
 pub struct Backup(BTreeMap<Instance, Vec<u8>>);
 
-async fn stop(sets: &mut [Embedded; 2], instances: &[Instance]) {
+pub async fn stop(sets: &mut [Embedded; 2], instances: &[Instance]) {
     for (set, service) in instances {
         sets[*set].stop(*service).await;
     }
     sleep(QUIET).await;
 }
 
-async fn resume(sets: &mut [Embedded; 2], instances: &[Instance]) {
+pub async fn resume(sets: &mut [Embedded; 2], instances: &[Instance]) {
     for (set, service) in instances {
-        sets[*set].resume(*service).await;
+        sets[*set].insist_on(*service).await;
     }
 }
 
@@ -81,7 +81,7 @@ impl Backup {
 }
 
 /// Whatever is served is of one history: its orders give its hashes, and every service shows its open turn.
-async fn is_refused_or_whole(host: &Api) -> bool {
+pub async fn is_refused_or_whole(host: &Api) -> bool {
     let status = match host.status().await {
         Ok(status) => status,
         Err(error) => return Failure::StoresDisagree.is(&error),

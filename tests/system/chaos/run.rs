@@ -15,8 +15,8 @@ use tonic::{Code, Status};
 
 use super::restores::Backup;
 use super::steps::{Act, Step, audited};
-use super::{Counts, oracle};
-use crate::rig::{Api, Embedded, FaultyBus};
+use super::{Counts, bucket, oracle};
+use crate::rig::{Api, Embedded, FaultyBucket, FaultyBus};
 
 const fn millis(count: u64) -> Duration {
     Duration::from_millis(count)
@@ -151,30 +151,38 @@ struct Restart {
     service: Service,
     away_for: Duration,
     loses_store: bool,
+    /// For a store of record that is lost: whether the old instance runs on beside its successor.
+    lingers: bool,
 }
 
 impl Restart {
-    fn draw(chance: &mut Rng) -> Self {
+    fn draw(chance: &mut Rng, has_backup: bool) -> Self {
         let instances = Service::ALL.map(|service| (0, service)).into_iter().chain(KEEPERS.map(|service| (1, service)));
         let (set, service) = chance.choice(Vec::from_iter(instances)).unwrap();
-        let is_derived = !matches!(service, Service::Orchestrator | Service::Map | Service::Gateway);
+        let loses_store = service != Service::Gateway && (has_backup || !service.keeps_record()) && chance.bool();
+        let lingers = loses_store && service.keeps_record() && chance.bool();
         // Some are away for longer than anybody waits.
         let away_for = if chance.u8(..4) == 0 { TIMING.give_up_after * 2 } else { Duration::ZERO };
-        Self { after: millis(chance.u64(..40)), set, service, away_for, loses_store: is_derived && chance.bool() }
+        Self { after: millis(chance.u64(..40)), set, service, away_for, loses_store, lingers }
     }
 
     async fn befall(self, sets: &mut [Embedded; 2], clients: &Clients) {
         let (set, is_gateway) = (&mut sets[self.set], self.service == Service::Gateway);
         sleep(self.after).await;
+        if self.lingers {
+            let old = set.replace(self.service).await;
+            old.displaced().await;
+            return old.stop().await;
+        }
         if is_gateway {
             clients.gateway.send_replace(None);
         }
         set.stop(self.service).await;
         if self.loses_store {
-            set.delete_store(self.service);
+            if self.service.keeps_record() { set.lose_volume(self.service) } else { set.delete_store(self.service) }
         }
         sleep(self.away_for).await;
-        set.resume(self.service).await;
+        set.insist_on(self.service).await;
         if is_gateway {
             clients.gateway.send_replace(Some(set.host()));
         }
@@ -185,42 +193,64 @@ pub async fn play(seed: u64) -> Counts {
     let (game, mut chance) = (&GAMES[seed as usize % GAMES.len()], Rng::with_seed(seed));
     let plan = oracle::plan(game, seed, &mut chance);
     let bus = FaultyBus::new(chance.u64(..), chance.u8(3..=15));
-    let home = Embedded::on(bus.clone(), TIMING).await;
+    let (objects, has_backup) = (FaultyBucket::default(), seed % 2 == 1);
+    // One seed in four goes back to a backup, and takes the steps since then again.
+    let goes_back = chance.u8(..4) == 0;
+    let mut backup = objects.backup();
+    if !goes_back {
+        // In real time, so that snapshots are taken and objects pruned within the seed.
+        backup.keep = millis(300);
+    }
+    let home = Embedded::adjusted(|settings| {
+        (settings.bus, settings.timing, settings.backup) = (bus.clone(), TIMING, has_backup.then_some(backup));
+    });
+    let home = home.await;
     let clients = Clients { gateway: watch::Sender::new(Some(home.host())), ..Clients::default() };
     let annex = home.annex().await;
     let (mut sets, mut restarts) = ([home, annex], Vec::new());
+    objects.faults().chance = chance.fork();
+    objects.faults().percent = chance.u8(1..=3);
 
     let create = clients.insist("the creation", async |host| host.create(&plan.scenario).await);
-    restarts.extend((chance.u8(..4) == 0).then(|| Restart::draw(&mut chance)));
+    restarts.extend((chance.u8(..4) == 0).then(|| Restart::draw(&mut chance, has_backup)));
     let restart = OptionFuture::from(restarts.first().map(|restart| restart.befall(&mut sets, &clients)));
     let tokens = tokio::join!(create, restart).0.0;
 
     // The bus heals somewhere in the last turn.
     let steps: Vec<_> = plan.turns.iter().flatten().collect();
     let healing = steps.len() - chance.usize(1..=plan.turns.last().unwrap().len());
-    // One seed in four goes back to a backup, and takes the steps since then again.
     let backed_up = chance.usize(..healing.max(1));
-    let mut restored = (healing > 0 && chance.u8(..4) == 0).then(|| chance.usize(backed_up + 1..=healing));
-    let (mut backup, mut restores, mut refusals) = (None, 0, 0);
+    let mut restored = (healing > 0 && goes_back).then(|| chance.usize(backed_up + 1..=healing));
+    let (mut copies, mut moment, mut refusals) = (None, None, 0);
     let mut ids = 0..steps.len() + plan.reckoning.len();
     while let Some(id) = ids.next() {
         if restored.is_some() && id == backed_up {
-            backup = Some(Backup::take(&mut sets).await);
+            match has_backup {
+                true => moment = Some(bucket::quiet_moment().await),
+                false => copies = Some(Backup::take(&mut sets).await),
+            }
         }
-        if let Some(backup) = restored.take_if(|at| *at == id).and(backup.as_ref()) {
-            refusals += usize::from(backup.mix(&mut sets, &mut chance).await);
-            backup.restore(&mut sets, &mut chance).await;
-            (ids.start, restores) = (backed_up, 1);
+        if restored.take_if(|at| *at == id).is_some() {
+            if let Some(copies) = &copies {
+                refusals += usize::from(copies.mix(&mut sets, &mut chance).await);
+                copies.restore(&mut sets, &mut chance).await;
+            }
+            if let Some(moment) = moment {
+                bucket::go_back_anywhere(&mut sets, moment, &mut chance).await;
+                bucket::go_back(&mut sets, moment).await;
+            }
+            ids.start = backed_up;
             continue;
         }
         let step = steps.get(id).copied().unwrap_or_else(|| &plan.reckoning[id - steps.len()]);
         if id == healing {
             bus.heal().await;
+            objects.faults().percent = 0;
             sleep(TIMING.beacon * BEACONS_TO_FORGET).await;
             clients.healed.set(true);
             clients.assert_no_ghosts().await;
         }
-        let restart = (id < healing && chance.u8(..4) == 0).then(|| Restart::draw(&mut chance));
+        let restart = (id < healing && chance.u8(..4) == 0).then(|| Restart::draw(&mut chance, has_backup));
         let moving = (id < steps.len() && chance.u8(..8) == 0)
             .then(|| clients.move_campaign(millis(chance.u64(..30)), KEEPERS.map(|_| chance.usize(..2))));
         restarts.extend(restart);
@@ -236,6 +266,8 @@ pub async fn play(seed: u64) -> Counts {
     join_all(sets.map(Embedded::finish)).await;
 
     let (faults, total) = (bus.faults(), |count: fn(&Act) -> usize| steps.iter().map(|step| count(&step.act)).sum());
+    let is_takeover = |restart: &&Restart| restart.loses_store && restart.service.keeps_record();
+    let bucket_faults = objects.faults();
     vec![
         (game.id, 1),
         ("turns", plan.turns.len()),
@@ -252,7 +284,12 @@ pub async fn play(seed: u64) -> Counts {
         ("messages reordered", faults.reordered),
         ("restarts", restarts.len()),
         ("restarts without the store", restarts.iter().filter(|restart| restart.loses_store).count()),
-        ("restores, each after one from mixed moments", restores),
+        ("of those, takeovers from the bucket", restarts.iter().filter(is_takeover).count()),
+        ("of those, beside the old instance", restarts.iter().filter(|restart| restart.lingers).count()),
+        ("writes that the bucket refused", bucket_faults.refused),
+        ("writes that it stored, and did not answer", bucket_faults.unanswered),
+        ("restores from the bucket, each after one to any moment", moment.iter().count()),
+        ("restores of copies, each after one from mixed moments", copies.iter().count()),
         ("mixed records that were refused", refusals),
         ("calls that failed, and were sent again", errors.get()),
         ("calls sent twice", repeats.get()),

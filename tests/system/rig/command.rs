@@ -73,9 +73,7 @@ impl Shell {
     pub fn run_as(&self, token: &str, arguments: &str) -> Ran {
         let mut command = daymarch();
         command.current_dir(&self.folder).args(arguments.split_whitespace().map(|word| word.replace('~', " ")));
-        let output = command.env("DAYMARCH_SERVER", &self.server).env("DAYMARCH_TOKEN", token).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { code: output.status.code().unwrap(), out, err }
+        command.env("DAYMARCH_SERVER", &self.server).env("DAYMARCH_TOKEN", token).output().unwrap().into()
     }
 
     /// Starts a command that goes on running.
@@ -106,6 +104,13 @@ impl Shell {
             .iter()
             .map(|seat| seat["token"].as_str().unwrap_or_default().into())
             .collect()
+    }
+}
+
+impl From<std::process::Output> for Ran {
+    fn from(output: std::process::Output) -> Self {
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { code: output.status.code().unwrap(), out, err }
     }
 }
 

@@ -42,10 +42,12 @@ impl Embedded {
             secret: ClusterSecret::random(),
             data: data.path().into(),
             disk: Default::default(),
+            backup: None,
             listen,
             advertise: None,
             public_url: None,
             tls: None,
+            cluster_tls: None,
             annex: false,
             allowlist: Default::default(),
             quotas: Default::default(),
@@ -64,7 +66,8 @@ impl Embedded {
     /// An annex, a map and a reporting instance beside these, with stores of their own.
     pub async fn annex(&self) -> Self {
         let data = TempDir::new().unwrap();
-        let settings = Settings { data: data.path().into(), annex: true, ..self.settings.clone() };
+        let backup = self.settings.backup.clone().map(|backup| backup.named("annex").unwrap());
+        let settings = Settings { data: data.path().into(), annex: true, backup, ..self.settings.clone() };
         let mut annex = Self { settings, running: BTreeMap::new(), _data: data };
         for service in [Service::Orchestrator, Service::Map, Service::Reporting] {
             annex.resume(service).await;
@@ -78,6 +81,44 @@ impl Embedded {
 
     pub async fn resume(&mut self, service: Service) {
         self.running.insert(service, hosting::start(service, &self.settings).await.unwrap());
+    }
+
+    /// Starts it again until it starts, as a supervisor would while a bucket fails.
+    pub async fn insist_on(&mut self, service: Service) {
+        let running = loop {
+            match hosting::start(service, &self.settings).await {
+                Ok(running) => break running,
+                Err(error) => {
+                    let why = format!("{error:#}");
+                    assert!(
+                        ["connection broke", "cannot be written", "is missing"].iter().any(|one| why.contains(one)),
+                        "{why}"
+                    );
+                    // The old instance has pruned what a half-restored store needs.
+                    if why.contains("cannot catch up") {
+                        self.lose_volume(service);
+                    }
+                }
+            }
+            tokio::time::sleep(self.settings.timing.beacon).await;
+        };
+        self.running.insert(service, running);
+    }
+
+    /// Leaves an instance running, and gives a second one of its service an empty folder.
+    pub async fn replace(&mut self, service: Service) -> Running {
+        let old = self.running.remove(&service).unwrap();
+        self.lose_volume(service);
+        self.insist_on(service).await;
+        old
+    }
+
+    /// Removes all that a service has in the folder. One that runs keeps the files that it has open.
+    pub fn lose_volume(&self, service: Service) {
+        let token = (service == Service::Orchestrator).then(|| "admin.token".to_owned());
+        for name in ["redb", "id", "seal"].map(|ending| format!("{service}.{ending}")).into_iter().chain(token) {
+            _ = std::fs::remove_file(self.settings.data.join(name));
+        }
     }
 
     pub async fn restart(&mut self, service: Service) {

@@ -6,6 +6,7 @@ mod club;
 mod collector;
 mod command;
 mod embedded;
+mod faulty_bucket;
 mod faulty_bus;
 mod faulty_disk;
 mod fleet;
@@ -17,6 +18,7 @@ mod mirror;
 mod nats_port;
 mod processes;
 mod receiver;
+mod s3;
 mod script;
 
 use std::path::{Path, PathBuf};
@@ -28,6 +30,7 @@ pub use self::club::Club;
 pub use self::collector::Collector;
 pub use self::command::{Ran, Shell};
 pub use self::embedded::Embedded;
+pub use self::faulty_bucket::FaultyBucket;
 pub use self::faulty_bus::FaultyBus;
 pub use self::faulty_disk::{Fault, FaultyDisk, Operation};
 pub use self::fleet::{Fleet, metric};
@@ -38,6 +41,7 @@ pub use self::mirror::Mirror;
 pub use self::nats_port::NatsPort;
 pub use self::processes::{Cluster, Nats, Process, daymarch, http_get};
 pub use self::receiver::{Call, Receiver};
+pub use self::s3::S3;
 pub use self::script::{Script, never_out};
 
 /// Two factions at war across a river, with a ship. Its orders take 3,0 and 3,1 for red.

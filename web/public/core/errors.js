@@ -19,7 +19,7 @@ export class ApiError extends Error {
 
   /** Whether the same request may work a little later. */
   get isTransient() {
-    return ["OFFLINE", "SILENT", "UNAVAILABLE", "OVERLOADED", "DISK_FULL"].includes(this.reason);
+    return ["OFFLINE", "SILENT", "UNAVAILABLE", "OVERLOADED", "DISK_FULL", "BACKUP_UNAVAILABLE"].includes(this.reason);
   }
 }
 

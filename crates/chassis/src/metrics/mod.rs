@@ -46,6 +46,12 @@ pub fn store_committed(service: Service) {
     COUNTER.add(1, &[by(service)]);
 }
 
+pub(crate) fn backed_up(service: Service, took: Duration) {
+    static TIMER: LazyLock<Histogram<f64>> =
+        LazyLock::new(|| timer("daymarch.backup.duration", "Storing a commit in the backup, and then in the file"));
+    TIMER.record(took.as_secs_f64(), &[by(service)]);
+}
+
 /// One item in a queue, which is counted until this is dropped.
 pub struct Queued([KeyValue; 2]);
 

@@ -69,7 +69,7 @@ pub fn transact<T>(
     durability: Durability,
     write: impl FnOnce(&mut Writer) -> Result<T, Status>,
 ) -> Result<T, Status> {
-    let mut writer = Writer(database.begin_write().map_err(failed)?);
+    let mut writer = Writer(database.begin_write().map_err(failed)?, None);
     writer.0.set_durability(durability).map_err(failed)?;
     let value = write(&mut writer)?;
     writer.0.commit().map_err(failed).map(|()| value)
@@ -97,6 +97,14 @@ impl StoreFile {
                 rows.0.set_two_phase_commit(self.service.keeps_record());
                 write(rows)
             })
+        })
+    }
+
+    /// Like [`write`](Self::write), but commits nothing.
+    pub fn rehearse(&self, write: impl FnOnce(&mut Writer) -> Result<(), Status>) -> Result<(), Status> {
+        self.with(|database| {
+            self.admit_writing()?;
+            write(&mut Writer(database.begin_write().map_err(failed)?, None))
         })
     }
 

@@ -1,6 +1,7 @@
 //! A service's redb file: protobuf records under plain keys, with a format version of our own.
 
 mod backend;
+mod backup;
 mod clean_stop;
 pub mod compression;
 mod disk;
@@ -14,17 +15,21 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use daymarch_api::Failure;
 use daymarch_api::internal::StoreHeader;
 use redb::Durability;
 use tonic::Status;
 
+use self::backup::Committer;
+pub use self::backup::{Backup, Restored};
 pub use self::disk::Disk;
 use self::file::StoreFile;
 pub use self::key::{Key, Table};
 pub use self::lock::private_file;
-use self::opening::Location;
+pub(crate) use self::opening::Location;
 pub use self::rows::{Batch, Reader, Rows, Writer};
-use crate::{Service, blocking, metrics};
+use crate::tenure::Tenure;
+use crate::{Clock, Service, Timing, blocking, metrics};
 
 /// The version of everything that this build stores.
 pub const FORMAT: u32 = 2;
@@ -36,14 +41,32 @@ pub struct Store {
     file: Arc<StoreFile>,
     instance: Arc<str>,
     pub service: Service,
+    /// With a backup, every write goes through it.
+    committer: Option<Committer>,
 }
 
 impl Store {
-    /// A store of record that is damaged or lost is refused. Any other store is then begun again.
+    /// The store that a service runs on. With a backup, a store of record may first be restored, and take over.
+    pub(crate) async fn start(
+        location: Location,
+        backup: Option<&Backup>,
+        clock: &Clock,
+        timing: Timing,
+    ) -> anyhow::Result<Self> {
+        let service = location.service;
+        let Some(backup) = backup.filter(|_| service.keeps_record()) else {
+            let store = Self::open(&location.folder, service, &location.disk).await?;
+            return backup::detach(&store.file, service).await.map(|()| store);
+        };
+        let (file, instance, committer) = backup.attach(location, clock, timing).await?;
+        Ok(Self { file, instance: instance.into(), service, committer: Some(committer) })
+    }
+
+    /// The file alone. A store of record that is damaged or lost is refused. Any other store is then begun again.
     pub async fn open(folder: &Path, service: Service, disk: &Disk) -> anyhow::Result<Self> {
         let location = Location { folder: folder.into(), service, disk: disk.clone() };
         let (file, instance) = tokio::task::spawn_blocking(move || location.open()).await??;
-        Ok(Self { file: Arc::new(file), instance: instance.into(), service })
+        Ok(Self { file: Arc::new(file), instance: instance.into(), service, committer: None })
     }
 
     /// Brings a store of record in an earlier format up to date, in one commit. Any other store is rebuilt instead.
@@ -51,6 +74,11 @@ impl Store {
         let header = self.read(|rows| rows.need(&HEADER, &Key::default())).await?;
         if header.format == FORMAT {
             return Ok(());
+        }
+        if header.format > FORMAT {
+            return Err(
+                Failure::Unavailable.because("The store has caught up with a newer Daymarch's backup: upgrade.")
+            );
         }
         tracing::info!(service = %self.service, from = header.format, to = FORMAT, "upgrading the store's format");
         let header = StoreHeader { format: FORMAT, ..header };
@@ -62,9 +90,30 @@ impl Store {
         &self.instance
     }
 
-    /// Whether the disk has lately been full, or failed otherwise.
+    pub(crate) fn tenure(&self) -> Tenure {
+        self.committer.as_ref().map(Committer::tenure).unwrap_or_default()
+    }
+
+    /// Whether the disk has lately been full or failed otherwise, or the backup has been away.
     pub fn has_failed_within(&self, span: Duration) -> bool {
-        self.file.has_failed_within(span)
+        self.file.has_failed_within(span) || self.committer.as_ref().is_some_and(|one| one.was_away_within(span))
+    }
+
+    /// Asks the backup whether this is still the store's latest generation: before an act that cannot be taken back.
+    pub async fn confirm_tenure(&self) -> Result<(), Status> {
+        match &self.committer {
+            Some(committer) => committer.confirm().await,
+            None => Ok(()),
+        }
+    }
+
+    /// Has the backup hold a file of the store's folder, so that a restore brings it back.
+    pub async fn keep_file(&self, path: &Path) -> anyhow::Result<()> {
+        if self.committer.is_some() {
+            let file = backup::files::read(path)?;
+            self.write(move |rows| backup::files::keep(rows, &file)).await?;
+        }
+        Ok(())
     }
 
     pub async fn read<T: Send + 'static>(
@@ -75,11 +124,15 @@ impl Store {
         blocking(move || file.read(read)).await
     }
 
-    /// Commits all that `write` does, or none of it. When this succeeds, a store of record has it on disk.
+    /// Commits all that `write` does, or none of it. When this succeeds, a store of record has it on disk, and in
+    /// its backup. A write that has failed may still take effect at the next start, unless a later one has succeeded.
     pub async fn write<T: Send + 'static>(
         &self,
         write: impl FnOnce(&mut Writer) -> Result<T, Status> + Send + 'static,
     ) -> Result<T, Status> {
+        if let Some(committer) = &self.committer {
+            return committer.write(write).await;
+        }
         let file = self.file.clone();
         let written = blocking(move || file.write(Durability::Immediate, write)).await;
         written.inspect(|_| metrics::store_committed(self.service))
@@ -90,11 +143,15 @@ impl Store {
         &self,
         write: impl FnOnce(&mut Writer) -> Result<T, Status> + Send + 'static,
     ) -> Result<T, Status> {
+        assert!(self.committer.is_none(), "a backup would miss the write");
         let file = self.file.clone();
         blocking(move || file.write(Durability::None, write)).await
     }
 
     pub(crate) async fn close(&self) {
+        if let Some(committer) = &self.committer {
+            committer.stop().await;
+        }
         let file = self.file.clone();
         _ = tokio::task::spawn_blocking(move || file.close()).await;
     }

@@ -18,6 +18,7 @@ use super::{Disk, FORMAT, HEADER, Key, Reader, Rows, clean_stop};
 use crate::{Service, random_id};
 
 /// Where a service's store is, or is to be.
+#[derive(Clone)]
 pub struct Location {
     pub folder: PathBuf,
     pub service: Service,
@@ -38,13 +39,19 @@ enum Found {
 }
 
 impl Location {
-    fn path(&self, ending: &str) -> PathBuf {
+    pub fn path(&self, ending: &str) -> PathBuf {
         self.folder.join(format!("{}.{ending}", self.service))
     }
 
     /// Gives the file, and its instance's id.
     pub fn open(&self) -> anyhow::Result<(StoreFile, String)> {
         self.open_or_create().with_context(|| format!("cannot open {}", self.path("redb").display()))
+    }
+
+    /// For a folder that has no store.
+    pub fn open_new(&self) -> anyhow::Result<StoreFile> {
+        let (marker, Opened { database, backend, lock, .. }) = (Lock::on(&self.path("id"))?, self.create(random_id())?);
+        Ok(StoreFile::new(self.service, self.path("redb"), backend, database, [marker, lock]))
     }
 
     fn open_or_create(&self) -> anyhow::Result<(StoreFile, String)> {
@@ -66,7 +73,8 @@ impl Location {
             ),
             Found::Damaged(why) if service.keeps_record() => bail!(
                 "it is damaged ({why:#}), and has been left as it is. It is a record that cannot be rebuilt: \
-                 restore a backup. To start without its campaigns, move it away and delete {service}.id"
+                 move it away, and restore a backup or start with the --backup that it had. To start without its \
+                 campaigns, delete {service}.id too"
             ),
             Found::Nothing => {
                 tracing::warn!(path = %path.display(), "the store is missing, and is rebuilt from the map's");
@@ -144,7 +152,7 @@ impl Location {
     }
 
     /// For a store of record, syncs a file and its name in the folder.
-    fn make_durable(&self, file: &File) -> io::Result<()> {
+    pub fn make_durable(&self, file: &File) -> io::Result<()> {
         if self.service.keeps_record() {
             file.sync_all()?;
             #[cfg(unix)]

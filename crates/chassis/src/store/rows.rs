@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use daymarch_api::Failure;
+use daymarch_api::internal::RowChange;
 use prost::Message;
-use redb::{ReadableTable, TableDefinition, TableError};
+use redb::{ReadableTable, TableDefinition, TableError, TableHandle};
 use tonic::Status;
 
 use super::compression::{compress, decompress};
@@ -25,12 +26,13 @@ pub(super) fn failed(error: impl Into<redb::Error>) -> Status {
     status
 }
 
-fn definition(name: &'static str) -> TableDefinition<'static, Raw, Raw> {
+fn definition(name: &str) -> TableDefinition<'_, Raw, Raw> {
     TableDefinition::new(name)
 }
 
 pub struct Reader(pub(super) redb::ReadTransaction);
-pub struct Writer(pub(super) redb::WriteTransaction);
+/// It may keep a journal of its changes, which all go through `insert` and `remove`.
+pub struct Writer(pub(super) redb::WriteTransaction, pub(super) Option<Vec<RowChange>>);
 
 /// Reading, in either kind of transaction.
 pub trait Rows {
@@ -130,6 +132,45 @@ fn checked<'r>(key: &[u8], row: &'r [u8]) -> Result<&'r [u8], Status> {
     intact.map(|(part, _)| part).ok_or_else(|| failed(redb::Error::Corrupted("a row fails its checksum".into())))
 }
 
+/// A table's name, and a record's key in it.
+pub(super) type Position = (String, Vec<u8>);
+
+impl Reader {
+    /// The changes that would make all tables' records from a position on, up to about so many bytes. Gives the next
+    /// position too, unless that was the end.
+    pub(super) fn dump(&self, from: &Position, most: usize) -> Result<(Vec<RowChange>, Option<Position>), Status> {
+        let mut tables: Vec<_> = self.0.list_tables().map_err(failed)?.map(|table| table.name().to_owned()).collect();
+        tables.sort_unstable();
+        let (mut records, mut size, mut next) = (Vec::<(Position, Vec<u8>)>::new(), 0, None);
+        'tables: for table in tables.into_iter().filter(|table| *table >= from.0) {
+            let start = Key(if table == from.0 { from.1.clone() } else { Vec::new() });
+            let rows = self.0.open_table(definition(&table)).map_err(failed)?;
+            for row in rows.range(bounds(&start, &Bound::Unbounded)).map_err(failed)? {
+                let (key, row) = row.map_err(failed)?;
+                let part = checked(key.value(), row.value())?;
+                match (key.value().strip_suffix(&[0; 4]), records.last_mut()) {
+                    (None, Some((_, record))) => record.extend(part),
+                    (key, _) => {
+                        let position = (table.clone(), key.unwrap_or_default().to_vec());
+                        if size >= most {
+                            next = Some(position);
+                            break 'tables;
+                        }
+                        records.push((position, part.to_vec()));
+                    }
+                }
+                size += key.value().len() + part.len();
+            }
+        }
+        let change = |((table, key), record): (Position, Vec<u8>)| RowChange {
+            table,
+            key: key.into(),
+            record: Some(record.into()),
+        };
+        Ok((records.into_iter().map(change).collect(), next))
+    }
+}
+
 impl Rows for Reader {
     fn open(&self, table: &'static str) -> Result<Option<impl ReadableTable<Raw, Raw>>, Status> {
         match self.0.open_table(definition(table)) {
@@ -158,7 +199,32 @@ impl Writer {
         batch.0.into_iter().try_for_each(|(table, key, compressed)| self.insert(table, &key, &compressed))
     }
 
-    fn insert(&mut self, table: &'static str, key: &Key, compressed: &[u8]) -> Result<(), Status> {
+    /// Does a write, and gives its changes.
+    pub(super) fn journal(
+        &mut self,
+        write: impl FnOnce(&mut Self) -> Result<(), Status>,
+    ) -> Result<Vec<RowChange>, Status> {
+        self.1 = Some(Vec::new());
+        write(self).map(|()| self.1.take().unwrap_or_default())
+    }
+
+    /// Makes the changes of a journal.
+    pub(super) fn apply(&mut self, changes: &[RowChange]) -> Result<(), Status> {
+        changes.iter().try_for_each(|RowChange { table, key, record }| match record {
+            Some(record) => self.insert(table, &Key(key.to_vec()), record),
+            None => self.remove(table, &Key(key.to_vec())),
+        })
+    }
+
+    fn note(&mut self, table: &str, key: &Key, record: Option<&[u8]>) {
+        if let Some(journal) = &mut self.1 {
+            let (key, record) = (key.0.clone().into(), record.map(Bytes::copy_from_slice));
+            journal.push(RowChange { table: table.into(), key, record });
+        }
+    }
+
+    fn insert(&mut self, table: &str, key: &Key, compressed: &[u8]) -> Result<(), Status> {
+        self.note(table, key, Some(compressed));
         let mut rows = self.0.open_table(definition(table)).map_err(failed)?;
         rows.retain_in(bounds(key, &key.end()), |_, _| false).map_err(failed)?;
         for (position, part) in (0u32..).zip(compressed.chunks(ROW)) {
@@ -169,7 +235,8 @@ impl Writer {
     }
 
     /// Removes every record whose key starts with `prefix`.
-    pub fn remove(&mut self, table: &'static str, prefix: &Key) -> Result<(), Status> {
+    pub fn remove(&mut self, table: &str, prefix: &Key) -> Result<(), Status> {
+        self.note(table, prefix, None);
         let mut rows = self.0.open_table(definition(table)).map_err(failed)?;
         rows.retain_in(bounds(prefix, &prefix.end()), |_, _| false).map_err(failed)
     }

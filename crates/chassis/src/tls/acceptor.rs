@@ -8,11 +8,11 @@ use parking_lot::Mutex;
 use rustls::ServerConfig;
 use rustls::server::{ClientHello, ResolvesServerCert};
 use rustls::sign::CertifiedKey;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::server::TlsStream;
 
 use super::Identity;
-use crate::connections::Connection;
 
 const HANDSHAKE: Duration = Duration::from_secs(10);
 
@@ -32,10 +32,10 @@ impl Acceptor {
     }
 
     /// Handshakes go on side by side, so that a silent client holds up no other.
-    pub(crate) fn secure(
+    pub(crate) fn secure<C: AsyncRead + AsyncWrite + Unpin>(
         self,
-        connections: impl Stream<Item = std::io::Result<Connection>>,
-    ) -> impl Stream<Item = std::io::Result<TlsStream<Connection>>> {
+        connections: impl Stream<Item = std::io::Result<C>>,
+    ) -> impl Stream<Item = std::io::Result<TlsStream<C>>> {
         let handshakes = connections.map(move |connection| {
             let acceptor = self.0.clone();
             async move { tokio::time::timeout(HANDSHAKE, acceptor.accept(connection?)).await? }

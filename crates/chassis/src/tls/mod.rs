@@ -1,6 +1,7 @@
 //! TLS: the cryptography behind it, and certificates and keys from PEM files.
 
 mod acceptor;
+mod cluster;
 
 use std::path::{Path, PathBuf};
 
@@ -12,6 +13,7 @@ use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::CertifiedKey;
 
 pub use self::acceptor::Acceptor;
+pub use self::cluster::ClusterTls;
 
 /// Must come before an HTTP client is built, even one that will speak no TLS.
 pub fn prepare() {

@@ -1,4 +1,4 @@
-//! The arguments of `up` and `serve`.
+//! The arguments of `up`, `serve` and `restore`.
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::num::NonZero;
@@ -9,11 +9,13 @@ use anyhow::Context;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{Args, Subcommand, value_parser};
 use daymarch_chassis::bus::{NatsAccess, NatsLogin};
-use daymarch_chassis::tls::Identity;
-use daymarch_chassis::{Memory, Quotas, Service, public_url};
+use daymarch_chassis::tls::{ClusterTls, Identity};
+use daymarch_chassis::{Backup, Memory, Quotas, Service, public_url};
 use daymarch_formats::games::GAMES;
+use jiff::Timestamp;
 
 use super::PUBLIC_ADDRESS;
+use super::settings::moment;
 
 #[derive(Subcommand)]
 pub enum Hosting {
@@ -67,6 +69,20 @@ pub struct Serve {
 }
 
 #[derive(Args)]
+pub struct Restore {
+    /// What the server had as --backup
+    #[arg(value_name = "URL")]
+    pub backup: String,
+    /// The folder to fill, which must be empty
+    #[arg(long, default_value = "daymarch-data", value_name = "DIR")]
+    pub data: PathBuf,
+    /// As it was at this time, such as "2027-01-09 21:00" in your own zone, or 2027-01-09T20:00Z [default: as it
+    /// last was]
+    #[arg(long, value_name = "TIME", value_parser = moment)]
+    pub as_of: Option<Timestamp>,
+}
+
+#[derive(Args)]
 pub struct ServerOptions {
     /// Where players reach the gateway, such as https://club.example/daymarch, for invitation links
     #[arg(long, env = "DAYMARCH_PUBLIC_URL", value_name = "URL")]
@@ -88,9 +104,45 @@ pub struct ServerOptions {
     #[arg(long, env = "DAYMARCH_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
     tls_key: Option<PathBuf>,
     #[command(flatten)]
+    backup_options: BackupOptions,
+    #[command(flatten)]
+    cluster_tls: ClusterTlsOptions,
+    #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
     nats_options: NatsOptions,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of the backup, for an orchestrator or a map")]
+struct BackupOptions {
+    /// Acknowledge nothing until it is stored here too: file:///FOLDER or s3://BUCKET/PREFIX. With no store in its
+    /// folder, a service restores itself from here, and takes over
+    #[arg(long, env = "DAYMARCH_BACKUP", hide_env_values = true, value_name = "URL")]
+    backup: Option<String>,
+    /// What tells this instance from its service's others there [default: none, or `annex` with --annex]
+    #[arg(long, env = "DAYMARCH_BACKUP_NAME", value_name = "NAME", requires = "backup")]
+    backup_name: Option<String>,
+    /// How far back `daymarch restore --as-of` can go; older objects are pruned
+    #[arg(long, env = "DAYMARCH_BACKUP_KEEP", value_name = "DAYS", value_parser = value_parser!(u64).range(1..=36_500))]
+    #[arg(default_value_t = Backup::DEFAULT_KEEP.as_secs() / DAY)]
+    backup_keep: u64,
+}
+
+const DAY: u64 = 24 * 60 * 60;
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of TLS between the services")]
+struct ClusterTlsOptions {
+    /// Call the other services over TLS, and trust these authorities, in PEM; for every instance or none
+    #[arg(long, env = "DAYMARCH_CLUSTER_CA", value_name = "FILE")]
+    cluster_ca: Option<PathBuf>,
+    /// The certificate of the service's own port, for the name `daymarch`, in PEM; the gateway needs none
+    #[arg(long, env = "DAYMARCH_CLUSTER_CERT", value_name = "FILE", requires_all = ["cluster_key", "cluster_ca"])]
+    cluster_cert: Option<PathBuf>,
+    /// That certificate's private key, in PEM
+    #[arg(long, env = "DAYMARCH_CLUSTER_KEY", value_name = "FILE", requires = "cluster_cert")]
+    cluster_key: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -165,6 +217,23 @@ impl ServerOptions {
 
     pub fn gateway_identity(&self) -> Option<Identity> {
         identity(&self.tls_cert, &self.tls_key)
+    }
+
+    pub fn cluster_tls(&self) -> anyhow::Result<Option<ClusterTls>> {
+        let ClusterTlsOptions { cluster_ca, cluster_cert, cluster_key } = &self.cluster_tls;
+        cluster_ca.as_ref().map(|trusted| ClusterTls::new(trusted, identity(cluster_cert, cluster_key))).transpose()
+    }
+
+    pub fn backup(&self, annex: bool) -> anyhow::Result<Option<Backup>> {
+        let BackupOptions { backup: Some(url), backup_name, backup_keep } = &self.backup_options else {
+            return Ok(None);
+        };
+        let mut backup = Backup::at(url)?;
+        backup.keep = Duration::from_secs(backup_keep * DAY);
+        match backup_name.as_deref().or(annex.then_some("annex")) {
+            Some(name) => backup.named(name).map(Some),
+            None => Ok(Some(backup)),
+        }
     }
 
     pub fn quotas(&self) -> Quotas {

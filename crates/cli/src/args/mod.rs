@@ -17,7 +17,7 @@ use daymarch_text::bare_token;
 
 pub use self::campaign::{Admin, Campaign, Correction};
 pub use self::correspondence::{Correspondence, Letter, Paging, Petition};
-pub use self::hosting::{Hosting, Serve, ServerOptions, Up};
+pub use self::hosting::{Hosting, Restore, Serve, ServerOptions, Up};
 pub use self::seat::Seat;
 pub use self::webhook::Webhook;
 
@@ -70,6 +70,8 @@ pub struct Connection {
 pub enum Command {
     #[command(flatten)]
     Hosting(Hosting),
+    /// Bring back a whole server from its --backup, into an empty folder
+    Restore(Restore),
     #[command(flatten)]
     Client(Client),
     #[command(flatten)]

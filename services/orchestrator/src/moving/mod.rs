@@ -108,7 +108,8 @@ async fn copy(cx: &Orchestrator, from: &CampaignRef, to: &CampaignRef, work: &Wo
 /// Finishes a move if it was decided, and otherwise removes what it had copied.
 async fn finish(cx: &Orchestrator, to: &CampaignRef, retry: Retry) -> Result<(), Status> {
     let (own, id) = (key(to), Key::of(&to.id));
-    let read = cx.store.read(move |rows| Ok((rows.get(&MOVES, &own)?, rows.need(&LISTINGS, &id)?)));
+    // As a write, after which a decision whose commit failed can no longer take effect.
+    let read = cx.store.write(move |rows| Ok((rows.get(&MOVES, &own)?, rows.need(&LISTINGS, &id)?)));
     let (Some(Move { from: Some(from), decided, time, .. }), listing) = read.await? else { return Ok(()) };
     let campaign = || Some(to.clone());
     if decided {
@@ -134,7 +135,7 @@ async fn finish(cx: &Orchestrator, to: &CampaignRef, retry: Retry) -> Result<(),
 
 fn finish_later(cx: &Orchestrator, to: CampaignRef) {
     cx.spawn(|cx| async move {
-        if let Err(error) = cleanup::outlast_full_disk(|| finish(&cx, &to, Retry::Endless)).await {
+        if let Err(error) = cleanup::until_stored(|| finish(&cx, &to, Retry::Endless)).await {
             tracing::error!(campaign = to.id, error = error.message(), "a move stays unfinished until the next start");
         }
     });

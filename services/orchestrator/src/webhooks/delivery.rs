@@ -81,6 +81,7 @@ impl Webhooks {
 
     /// Calls a hook once, and records how that went.
     pub(super) async fn deliver(&self, hook: &Hook, notice: Notice) -> Result<WebhookDelivery, Status> {
+        self.store.confirm_tenure().await?;
         let (outcome, now) = (self.client.post(hook, &notice).await, self.clock.now());
         if let Err(CallFailure { reason, .. }) = &outcome {
             tracing::info!(webhook = hook.id, error = reason, "a webhook was not delivered");

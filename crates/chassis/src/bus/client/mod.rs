@@ -1,5 +1,6 @@
 //! Reliable calls over an unreliable bus: signed envelopes, heartbeats, retries and large payloads.
 
+mod generations;
 mod large_payloads;
 mod messages;
 
@@ -11,7 +12,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use daymarch_api::internal::Envelope;
 use daymarch_api::internal::envelope::{self, Content};
-use daymarch_api::{Failure, has_moved};
+use daymarch_api::{Failure, cannot_store, has_moved};
 use futures::future::BoxFuture;
 use futures::stream::BoxStream;
 use futures::{FutureExt, StreamExt, future};
@@ -21,6 +22,7 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout};
 use tonic::{Code, Status};
 
+pub(crate) use self::generations::Generations;
 pub(crate) use self::large_payloads::LargePayloads;
 use self::large_payloads::Lease;
 use self::messages::Announcement;
@@ -43,9 +45,9 @@ pub enum Retry {
 }
 
 impl Retry {
-    /// Whether to ask again after this error. A full disk always ends the call, so that somebody hears of it.
+    /// Whether to ask again after this error. A store that takes nothing ends the call, so that somebody hears of it.
     fn retries(self, error: &Status) -> bool {
-        let is_unavailable = error.code() == Code::Unavailable && !has_moved(error) && !Failure::DiskFull.is(error);
+        let is_unavailable = error.code() == Code::Unavailable && !has_moved(error) && !cannot_store(error);
         is_unavailable || self == Self::Endless && Failure::Overloaded.is(error)
     }
 }
@@ -60,7 +62,7 @@ pub struct BusClient(Arc<Shared>);
 
 struct Shared {
     service: Service,
-    instance: String,
+    generations: Generations,
     peers: Peers,
     transport: Arc<dyn Bus>,
     secret: ClusterSecret,
@@ -85,7 +87,7 @@ impl Drop for Waiting<'_> {
 impl BusClient {
     pub(crate) async fn open(
         service: Service,
-        instance: &str,
+        generations: Generations,
         address: &str,
         transport: Arc<dyn Bus>,
         secret: &ClusterSecret,
@@ -94,7 +96,7 @@ impl BusClient {
     ) -> anyhow::Result<Self> {
         let bus = Self(Arc::new(Shared {
             service,
-            instance: instance.to_owned(),
+            generations,
             peers: peers.clone(),
             transport,
             secret: secret.clone(),
@@ -156,8 +158,13 @@ impl BusClient {
                 (shared.last_call.fetch_add(1, Ordering::Relaxed), mpsc::unbounded_channel());
             shared.waiting.lock().insert(call, sender);
             let _waiting = Waiting(shared, call);
-            let envelope =
-                Envelope { trace: telemetry::context(), inbox: shared.inbox.clone(), call, content: Some(content) };
+            let envelope = Envelope {
+                trace: telemetry::context(),
+                inbox: shared.inbox.clone(),
+                call,
+                content: Some(content),
+                ..Envelope::default()
+            };
 
             let mut deadline = None;
             loop {
@@ -226,7 +233,8 @@ impl BusClient {
             let requests = match target {
                 Target::Any(service) => {
                     let grouped = self.receive(self.subject(kind, target), Some(service.name())).await?;
-                    let own = self.receive(self.replica_subject(kind, service, &self.0.instance), None).await?;
+                    let own =
+                        self.receive(self.replica_subject(kind, service, &self.0.generations.instance), None).await?;
                     futures::stream::select(grouped, own).boxed()
                 }
                 _ => self.receive(self.subject(kind, target), None).await?,
@@ -334,7 +342,8 @@ impl BusClient {
 
     /// A message that cannot be sent is lost like any other.
     async fn send(&self, subject: &str, envelope: &Envelope) {
-        let encoded = envelope.encode_to_vec();
+        // Messages that are joined are read as one.
+        let encoded = [envelope.encode_to_vec(), self.0.generations.stamp().encode_to_vec()].concat();
         let signed = [self.0.secret.sign(subject, &encoded).as_bytes(), encoded.as_slice()].concat();
         if let Err(error) = self.0.transport.publish(subject, signed.into()).await {
             tracing::warn!(%error, "a message was not sent");
@@ -342,15 +351,16 @@ impl BusClient {
     }
 
     async fn receive(&self, subject: String, group: Option<&str>) -> anyhow::Result<BoxStream<'static, Envelope>> {
-        let (messages, secret) = (self.0.transport.subscribe(&subject, group).await?, self.0.secret.clone());
+        let (messages, shared) = (self.0.transport.subscribe(&subject, group).await?, self.0.clone());
         let open = move |message: Bytes| {
+            let Shared { secret, generations, .. } = &*shared;
             let signed =
                 message.split_first_chunk().is_some_and(|(signature, rest)| secret.sign(&subject, rest) == *signature);
             if !signed {
                 tracing::warn!(subject, "a message without the cluster's signature was refused");
                 return None;
             }
-            Envelope::decode(message.slice(blake3::OUT_LEN..)).ok()
+            Envelope::decode(message.slice(blake3::OUT_LEN..)).ok().filter(|envelope| generations.admit(envelope))
         };
         Ok(messages.filter_map(move |message| future::ready(open(message))).boxed())
     }
