@@ -1,6 +1,6 @@
 //! Running services: all in one process, or one by itself.
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -146,6 +146,8 @@ fn settings(
     data: PathBuf,
     listen: SocketAddr,
 ) -> anyhow::Result<Settings> {
+    // A start that is bound to fail must not first take over from the server that has the port.
+    TcpListener::bind(listen).with_context(|| format!("cannot listen on {listen}"))?;
     Ok(Settings {
         bus: Arc::new(LocalBus::default()),
         secret,

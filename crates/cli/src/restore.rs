@@ -1,14 +1,19 @@
 //! `daymarch restore`.
 
-use daymarch_chassis::Backup;
 use daymarch_chassis::store::Restored;
+use daymarch_chassis::{Backup, Service};
 use serde_json::json;
 
 use crate::args::Restore;
-use crate::output::Output;
+use crate::output::{self, Output};
 
 pub async fn run(Restore { backup, data, as_of }: Restore, out: Output) -> anyhow::Result<()> {
     let restored = Backup::at(&backup)?.restore(&data, as_of).await?;
+    for service in Service::ALL.into_iter().filter(|service| service.keeps_record()) {
+        if restored.iter().all(|store| store.service != service) {
+            output::warn(format_args!("the backup has no {service}. If that had another address, restore that too"));
+        }
+    }
     let stores = restored.iter().map(|Restored { service, name, folder, time }| {
         json!({"service": service.name(), "name": name, "folder": folder, "time": time.to_string()})
     });

@@ -51,6 +51,8 @@ fn lose_restore_and_go_back(club: &mut Club<'_>) {
     let before_orders = Timestamp::now();
     club.shell.submit(&red, CROSSING_ORDERS).expect(0);
 
+    let same_port = format!("up --listen {} --data stray --backup URL", club.shell.server.replace("http://", ""));
+    club.run(&same_port).fails_with("cannot listen on");
     // A restore only reads, so it can be tried beside the live server.
     club.run("restore URL --data data").fails_with("data is not empty");
     assert_eq!(club.run("restore URL --data restored --json").json(0)["stores"][1]["service"], "map");

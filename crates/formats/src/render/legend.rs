@@ -55,7 +55,7 @@ impl Legend {
             shapes: units.iter().map(|unit| counters::shape(lens, unit)).collect(),
             has_cargo: units.iter().any(|unit| unit.carrier.is_some()),
             has_remembered: lens.known_places().any(|place| !lens.sees(place)),
-            has_unknown: board.places().any(|place| !lens.knows(place)),
+            has_unknown: board.grid().is_some() && board.places().any(|place| !lens.knows(place)),
         }
     }
 
