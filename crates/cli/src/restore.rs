@@ -1,14 +1,19 @@
 //! `daymarch restore`.
 
-use daymarch_chassis::store::Restored;
-use daymarch_chassis::{Backup, Service};
+use anyhow::ensure;
+use daymarch_chassis::store::{Restored, Restoring};
+use daymarch_chassis::{Backup, Clock, Service};
+use jiff::Timestamp;
 use serde_json::json;
 
 use crate::args::Restore;
 use crate::output::{self, Output};
 
-pub async fn run(Restore { backup, data, as_of }: Restore, out: Output) -> anyhow::Result<()> {
-    let restored = Backup::at(&backup)?.restore(&data, as_of).await?;
+pub async fn run(Restore { backup, data, as_of, rehearsal }: Restore, out: Output) -> anyhow::Result<()> {
+    if let Some(time) = as_of {
+        ensure!(time <= Timestamp::now() + Clock::TOLERANCE, "--as-of is {time}, which is still to come");
+    }
+    let restored = Backup::at(&backup)?.restore(&data, Restoring { as_of, is_rehearsal: rehearsal }).await?;
     for service in Service::ALL.into_iter().filter(|service| service.keeps_record()) {
         if restored.iter().all(|store| store.service != service) {
             output::warn(format_args!("the backup has no {service}. If that had another address, restore that too"));
@@ -18,17 +23,17 @@ pub async fn run(Restore { backup, data, as_of }: Restore, out: Output) -> anyho
         json!({"service": service.name(), "name": name, "folder": folder, "time": time.to_string()})
     });
     out.show(&json!({"stores": Vec::from_iter(stores)}), |_| {
-        let takeover = match as_of {
-            Some(_) => "the backup then goes on from this earlier time, and any server that still writes it stops",
-            None => "it then takes over, and any server that still writes the backup stops",
+        let advice = match as_of {
+            _ if rehearsal => "Start the server on it with no --backup.",
+            Some(_) => "Start the server on it with the same --backup, which then goes on from this earlier time.",
+            None => "Start the server on it with the same --backup. It then takes over from any that still runs.",
         };
-        let advice = format!("Start the server on it with the same --backup: {takeover}. To look, start it with none.");
-        restored.iter().map(line).chain([advice]).collect()
+        restored.iter().map(line).chain([advice.into()]).collect()
     })
 }
 
 fn line(Restored { service, name, folder, time }: &Restored) -> String {
     let name = name.as_ref().map(|name| format!(" with --backup-name {name}")).unwrap_or_default();
-    let time = time.strftime("%Y-%m-%d at %H:%M:%S UTC");
-    format!("Restored the {service}{name} into {}; its last change was on {time}", folder.display())
+    let time = time.strftime("%Y-%m-%d %H:%M:%S UTC");
+    format!("Restored the {service}{name} into {}; its last change was at {time}", folder.display())
 }

@@ -107,6 +107,6 @@ fn likewise_from_s3_whose_silence_stops_changes_and_not_reads() {
     assert_eq!(club.shell.host("campaign status c --json").json(0)["turn"], 3);
 
     club.variables[2].1 = "wrong";
-    club.run("up --listen 127.0.0.1:0 --data other --backup URL").fails_with("cannot start with its backup");
+    club.run("up --listen 127.0.0.1:0 --data other --backup URL").fails_with("answers SignatureDoesNotMatch");
     assert!(!club.shell.folder.path().join("other/orchestrator.redb").exists());
 }

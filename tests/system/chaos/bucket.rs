@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use daymarch_chassis::store::Restoring;
 use fastrand::Rng;
 use jiff::Timestamp;
 use tempfile::TempDir;
@@ -23,7 +24,7 @@ pub async fn quiet_moment() -> Timestamp {
 pub async fn go_back(sets: &mut [Embedded; 2], time: Timestamp) {
     stop(sets, &RECORDS).await;
     let (folder, backup) = (TempDir::new().unwrap(), sets[0].settings.backup.clone().unwrap());
-    let restored = backup.restore(folder.path(), Some(time)).await.unwrap();
+    let restored = backup.restore(folder.path(), Restoring { as_of: Some(time), is_rehearsal: false }).await.unwrap();
     assert_eq!(restored.len(), RECORDS.len());
     for store in restored {
         let file = std::fs::read(store.folder.join(format!("{}.redb", store.service))).unwrap();

@@ -52,6 +52,13 @@ pub(crate) fn backed_up(service: Service, took: Duration) {
     TIMER.record(took.as_secs_f64(), &[by(service)]);
 }
 
+pub(crate) fn backup_away(service: Service, change: i64) {
+    static AWAY: LazyLock<UpDownCounter<i64>> = LazyLock::new(|| {
+        meter().i64_up_down_counter("daymarch.backup.away").with_description("1 while changes fail for it").build()
+    });
+    AWAY.add(change, &[by(service)]);
+}
+
 /// One item in a queue, which is counted until this is dropped.
 pub struct Queued([KeyValue; 2]);
 

@@ -21,7 +21,7 @@ use redb::Durability;
 use tonic::Status;
 
 use self::backup::Committer;
-pub use self::backup::{Backup, Restored};
+pub use self::backup::{Backup, Restored, Restoring};
 pub use self::disk::Disk;
 use self::file::StoreFile;
 pub use self::key::{Key, Table};

@@ -80,6 +80,9 @@ pub struct Restore {
     /// last was]
     #[arg(long, value_name = "TIME", value_parser = moment)]
     pub as_of: Option<Timestamp>,
+    /// Make a copy to look at, which can never take over from the live server
+    #[arg(long)]
+    pub rehearsal: bool,
 }
 
 #[derive(Args)]
@@ -228,7 +231,7 @@ impl ServerOptions {
         let BackupOptions { backup: Some(url), backup_name, backup_keep } = &self.backup_options else {
             return Ok(None);
         };
-        let mut backup = Backup::at(url)?;
+        let mut backup = Backup::at(url).context("--backup, or DAYMARCH_BACKUP, cannot be used")?;
         backup.keep = Duration::from_secs(backup_keep * DAY);
         match backup_name.as_deref().or(annex.then_some("annex")) {
             Some(name) => backup.named(name).map(Some),

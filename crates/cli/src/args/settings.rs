@@ -96,6 +96,7 @@ pub fn length(text: &str) -> Result<SignedDuration, &'static str> {
 
 /// With no offset or zone of its own, it is in the user's.
 pub fn moment(text: &str) -> Result<Timestamp, &'static str> {
+    let text = &*text.trim().strip_suffix(" UTC").map_or_else(|| text.trim().into(), |time| format!("{time}Z"));
     let local = || time_zones::local().to_timestamp(text.parse::<DateTime>()?);
     let zoned = || DateTimeParser::new().parse_zoned_datetime_with(time_zones::newer(), text);
     let exact = text.parse().or_else(|_| zoned().map(|zoned| zoned.timestamp()));

@@ -9,16 +9,16 @@ use tokio::task::spawn_blocking;
 use super::committer::Committer;
 use super::history::History;
 use super::ledger::{Ledger, Refusal};
-use super::replay::{self, plain, state_of};
 use super::settings::Backup;
-use super::snapshots;
+use super::state::{self, plain};
+use super::{replay, snapshots};
 use crate::store::file::StoreFile;
 use crate::store::opening::Location;
 use crate::tenure::Tenure;
 use crate::{Clock, Service, Timing, random_id};
 
-const WAYS_ON: &str = "To go on from the backup, start with an empty folder. To go on from this store, give it a new \
-                       --backup address";
+const WAYS_ON: &str = "Either may have play that the other lacks. To go on from the backup, start with a new, empty \
+                       folder. To go on from this store, give it a new --backup address";
 
 impl Backup {
     /// Gives the store's file and instance, and the way to write to it.
@@ -31,11 +31,10 @@ impl Backup {
         let (service, history) = (location.service, History(self.bucket.under(&self.prefix(location.service))));
         let unusable = || format!("the {service} cannot start with its backup, {}", history.0.url);
         let restored = async {
-            history.0.prepare()?;
             let tip = history.tip().await?;
             if let Some(tip) = tip.clone().filter(|_| !location.path("redb").exists()) {
                 tracing::info!(backup = history.0.url, "there is no {service}.redb here, so it is restored");
-                replay::fill(&location, &history, state_of(tip, BackupRole::Successor)).await?;
+                replay::fill(&location, &history, state::at(&history, tip, BackupRole::Successor)).await?;
             }
             anyhow::Ok(tip)
         };
@@ -58,13 +57,13 @@ impl Backup {
 
 /// Notes that a store runs without the backup that it had, so that no later start takes the two for equal.
 pub async fn detach(file: &Arc<StoreFile>, service: Service) -> anyhow::Result<()> {
-    let Some(state) = replay::state(file).await? else { return Ok(()) };
-    tracing::warn!("{service}.redb has had a --backup, and now runs without one");
-    if matches!(state.role(), BackupRole::Writer | BackupRole::Successor) {
-        let detached = BackupState { role: BackupRole::Detached.into(), ..state };
-        replay::apply(file, Vec::new(), detached).await.map_err(plain)?;
+    let (state, _) = state::read(file).await?;
+    if state.role() == BackupRole::Unspecified {
+        return Ok(());
     }
-    Ok(())
+    tracing::warn!(backup = state.address, "{service}.redb has had a --backup, and now runs without one");
+    let detached = BackupState { role: BackupRole::Detached.into(), ..state.clone() };
+    state::leave(file, state, detached).await
 }
 
 struct Start {
@@ -75,18 +74,39 @@ struct Start {
 impl Start {
     /// Gives the last commit, which the file then has, and whether its generation is new.
     async fn settle(&mut self, tip: Option<BackupHeader>) -> anyhow::Result<(BackupHeader, bool)> {
-        let state = replay::state(&self.ledger.file).await?.unwrap_or_default();
-        let (last, generation) = (state.last.clone().unwrap_or_default(), self.ledger.history.generation().await?);
+        let ((state, left), history) = (state::read(&self.ledger.file).await?, self.ledger.history.clone());
+        let (last, generation) = (state.last.clone().unwrap_or_default(), history.generation().await?);
         self.ledger.order.observe(state.order);
-        let next_generation = generation.max(last.generation) + 1;
-        let Some(tip) = tip else { return Ok((self.found(state, next_generation, None).await?, true)) };
-        ensure!(
-            tip.instance == self.ledger.next.instance,
-            "it is the backup of another store. A second instance of a service needs a --backup-name of its own. \
-             {WAYS_ON}"
-        );
+        let known = || left.iter().chain([&state]).filter_map(|one| Some((&one.address, one.last.as_ref()?)));
+        let next_generation = known().fold(generation, |most, (_, last)| most.max(last.generation)) + 1;
+        let Some(tip) = tip else {
+            ensure!(
+                known().all(|(address, _)| *address != history.0.url),
+                "this store has been backed up there, but nothing is there now. Is its disk mounted? If that backup \
+                 is lost for good, give a new --backup address"
+            );
+            tracing::warn!(backup = history.0.url, "there is no backup there yet, so one is begun");
+            return Ok((self.found(state, next_generation, None).await?, true));
+        };
+        if tip.instance != self.ledger.next.instance {
+            let own = Some(&state.address).filter(|own| !own.is_empty() && **own != history.0.url);
+            match own {
+                Some(own) => bail!(
+                    "this store's backup is {own}: give the --backup, and any --backup-name or --annex, that it had"
+                ),
+                None => bail!(
+                    "that is the backup of another store. Each server needs its own address, and each further map or \
+                     annex its own --backup-name"
+                ),
+            }
+        }
+        let is_as_left = generation == tip.generation && left.iter().any(|left| state::is_as_left(left, &tip));
         match state.role() {
-            BackupRole::Writer | BackupRole::Detached if generation > last.generation => {
+            role if is_as_left || role == BackupRole::Founder && state.address == history.0.url => {
+                tracing::warn!(backup = history.0.url, "the backup goes on from this store, which is copied anew");
+                Ok((self.found(state, next_generation, Some(tip)).await?, true))
+            }
+            BackupRole::Writer if generation > last.generation => {
                 bail!("another instance has taken over from this one. {WAYS_ON}")
             }
             BackupRole::Writer => {
@@ -95,12 +115,7 @@ impl Start {
                 Ok((tip, false))
             }
             BackupRole::Successor => Ok((self.succeed(last, tip, next_generation).await?, true)),
-            // A commit that the store never got was never acknowledged.
-            BackupRole::Detached if tip == last || tip.parent == last.sequence => {
-                Ok((self.found(state, next_generation, Some(tip)).await?, true))
-            }
-            BackupRole::Founder => Ok((self.found(state, next_generation, Some(tip)).await?, true)),
-            BackupRole::Detached | BackupRole::Unspecified => bail!("it has gone on without this store. {WAYS_ON}"),
+            _ => bail!("this store is a rehearsal's, or has run without the backup, which differs from it. {WAYS_ON}"),
         }
     }
 
@@ -108,7 +123,8 @@ impl Start {
     async fn follow(&mut self, last: &BackupHeader, tip: &BackupHeader, role: BackupRole) -> anyhow::Result<()> {
         let Ledger { file, history, order, next, .. } = &mut self.ledger;
         if last != tip {
-            let caught_up = replay::catch_up(&self.location, file, history, last, &state_of(tip.clone(), role)).await;
+            let caught_up =
+                replay::catch_up(&self.location, file, history, last, &state::at(history, tip.clone(), role)).await;
             caught_up.map_err(|error| anyhow!("this store cannot catch up with it: {error:#}. {WAYS_ON}"))?;
         }
         order.observe(tip.order);
@@ -144,8 +160,10 @@ impl Start {
     ) -> anyhow::Result<BackupHeader> {
         let Ledger { file, history, clock, .. } = &self.ledger;
         // If the start is cut short, the next one does all this again.
-        let founder = BackupState { role: BackupRole::Founder.into(), ..state };
-        replay::apply(file, Vec::new(), founder).await.map_err(plain)?;
+        let (role, address) = (BackupRole::Founder.into(), history.0.url.clone());
+        let founder = BackupState { last: None, role, address, order: state.order };
+        state::leave(file, state, founder).await?;
+        history.0.prepare()?;
         let sequence = tip.as_ref().map_or(history.newest_snapshot().await?, |tip| tip.sequence);
         let snapshot =
             snapshots::take(file, history, &BackupHeader { sequence, ..Default::default() }, clock.now()).await?;

@@ -34,15 +34,20 @@ pub struct Bucket {
     pub url: String,
 }
 
-/// An object store's error has the words of its causes already.
+/// An object store's error has the words of its causes already. S3's own are lifted out of the XML at its end.
 fn flat(error: Error) -> anyhow::Error {
-    anyhow!("{error}")
+    let words = error.to_string();
+    let element = |name| Some(words.split_once(&format!("<{name}>"))?.1.split_once('<')?.0);
+    match element("Code").zip(element("Message")) {
+        Some((code, message)) => anyhow!("the S3 server answers {code}: {message}"),
+        None => anyhow!("{words}"),
+    }
 }
 
 impl Bucket {
     pub fn at(text: &str) -> anyhow::Result<Self> {
         const FORMS: &str = "a backup's address is file:///FOLDER, with the folder's whole path, or s3://BUCKET/PREFIX";
-        let url = Url::parse(text.trim()).ok().filter(|url| !url.cannot_be_a_base()).context(FORMS)?;
+        let url = Url::parse(text.trim()).ok().filter(|_| text.contains("://")).context(FORMS)?;
         let is_plain = url.username().is_empty() && url.password().is_none() && url.port().is_none();
         ensure!(
             is_plain && url.query().is_none() && url.fragment().is_none(),

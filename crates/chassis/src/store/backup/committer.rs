@@ -68,6 +68,7 @@ impl Committer {
         let (hasty, file, clock) = (ledger.history.clone(), ledger.file.clone(), ledger.clock.clone());
         let (tasks, absence, snapshot) = Default::default();
         let committer = Self(Arc::new(Shared { service, history: hasty, tenure, tasks, queue, absence, snapshot }));
+        metrics::backup_away(service, 0);
         let tasks = &committer.0.tasks;
         tasks.spawn(committer.clone().commit_all(ledger, writes, stored));
         tasks.spawn(committer.clone().watch_bucket(beat));
@@ -164,6 +165,7 @@ impl Committer {
             Refusal::Bucket(error) => {
                 let now = Absence { is_away: true, last_failure: Some(Instant::now()) };
                 if !std::mem::replace(&mut *self.0.absence.lock(), now).is_away {
+                    metrics::backup_away(self.0.service, 1);
                     tracing::error!(backup = self.0.history.0.url, "changes fail until the backup is back: {error:#}");
                 }
                 self.away()
@@ -183,6 +185,7 @@ impl Committer {
         while !self.0.tenure.superseded.is_cancelled() {
             sleep(beat).await;
             if self.confirm().await.is_ok() && std::mem::take(&mut self.0.absence.lock().is_away) {
+                metrics::backup_away(self.0.service, -1);
                 // It settles a commit that is in doubt.
                 if self.submit(Box::new(|_| Ok(()))).await.is_ok() {
                     tracing::info!(backup = self.0.history.0.url, "the backup is back");

@@ -7,7 +7,7 @@ use prost::Message;
 use tonic::Status;
 
 use super::history::{Appended, History};
-use super::replay;
+use super::{replay, state};
 use crate::Clock;
 use crate::store::file::StoreFile;
 use crate::tenure::LogicalClock;
@@ -49,7 +49,7 @@ impl Ledger {
             }
         };
         self.next.sequence += 1;
-        let state = replay::state_of(header.clone(), BackupRole::Writer);
+        let state = state::at(&self.history, header.clone(), BackupRole::Writer);
         replay::apply(&self.file, changes, state).await.map_err(Refusal::File)?;
         (self.next.parent, self.next.weight, self.is_in_doubt) = (header.sequence, weight, false);
         Ok(header)

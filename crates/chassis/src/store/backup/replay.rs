@@ -4,8 +4,8 @@ use std::fs;
 use std::pin::pin;
 use std::sync::Arc;
 
-use anyhow::{anyhow, ensure};
-use daymarch_api::internal::{BackupHeader, BackupObject, BackupRole, BackupState, KeptFile, RowChange};
+use anyhow::ensure;
+use daymarch_api::internal::{BackupHeader, BackupObject, BackupState, KeptFile, RowChange};
 use futures::TryStreamExt;
 use prost::Message;
 use redb::Durability;
@@ -14,25 +14,15 @@ use tonic::Status;
 
 use super::files;
 use super::history::History;
+use super::state::{STATE, plain};
 use crate::blocking;
 use crate::store::file::StoreFile;
-use crate::store::key::{Key, Table};
+use crate::store::key::Key;
 use crate::store::lock::Lock;
 use crate::store::opening::Location;
-use crate::store::rows::Rows;
 
-pub const STATE: Table<BackupState> = Table::new("backup");
 /// Commits are applied together until they have so many bytes.
 const BATCH: usize = 8 << 20;
-
-pub fn plain(error: Status) -> anyhow::Error {
-    anyhow!("{}", error.message())
-}
-
-pub async fn state(file: &Arc<StoreFile>) -> anyhow::Result<Option<BackupState>> {
-    let file = file.clone();
-    blocking(move || file.read(|rows| rows.get(&STATE, &Key::default()))).await.map_err(plain)
-}
 
 /// Commits changes, together with the state that they lead to.
 pub async fn apply(file: &Arc<StoreFile>, changes: Vec<RowChange>, state: BackupState) -> Result<(), Status> {
@@ -129,8 +119,4 @@ async fn replay(
     let Some((_, changes)) = held else { return Ok(()) };
     batch.extend(changes);
     apply(file, batch, state.clone()).await.map_err(plain)
-}
-
-pub fn state_of(last: BackupHeader, role: BackupRole) -> BackupState {
-    BackupState { order: last.order, last: Some(last), role: role.into() }
 }

@@ -12,11 +12,19 @@ use futures::future::{BoxFuture, try_join_all};
 use jiff::Timestamp;
 
 use super::history::History;
-use super::replay;
 use super::settings::Backup;
+use super::{replay, state};
 use crate::Service;
 use crate::store::disk::Disk;
 use crate::store::opening::Location;
+
+#[derive(Clone, Copy, Default)]
+pub struct Restoring {
+    /// By default, as the server last was.
+    pub as_of: Option<Timestamp>,
+    /// Whether the stores must never take over.
+    pub is_rehearsal: bool,
+}
 
 /// A store that has been restored.
 #[derive(Debug)]
@@ -47,13 +55,13 @@ impl Backup {
     pub fn restore<'r>(
         &'r self,
         folder: &'r Path,
-        as_of: Option<Timestamp>,
+        restoring: Restoring,
     ) -> BoxFuture<'r, anyhow::Result<Vec<Restored>>> {
         Box::pin(async move {
             // A new volume has `lost+found`.
             let mut found = fs::read_dir(folder).into_iter().flatten().flatten();
             ensure!(found.all(|entry| entry.file_name() == "lost+found"), "{} is not empty", folder.display());
-            let restored = self.restore_all(folder, as_of).await;
+            let restored = self.restore_all(folder, restoring).await;
             if restored.is_err() {
                 let made = fs::read_dir(folder).into_iter().flatten().flatten();
                 for path in made.filter(|entry| entry.file_name() != "lost+found").map(|entry| entry.path()) {
@@ -64,7 +72,8 @@ impl Backup {
         })
     }
 
-    async fn restore_all(&self, folder: &Path, as_of: Option<Timestamp>) -> anyhow::Result<Vec<Restored>> {
+    async fn restore_all(&self, folder: &Path, restoring: Restoring) -> anyhow::Result<Vec<Restored>> {
+        let Restoring { as_of, is_rehearsal } = restoring;
         let mut sources = self.sources().await?;
         let cut = match as_of {
             Some(time) => order_at(&sources, time).await?,
@@ -89,9 +98,10 @@ impl Backup {
             let (location, time) =
                 (Location { folder: folder.clone(), service, disk: Disk::default() }, time_of(&point));
             let state = match as_of {
+                _ if is_rehearsal => state::at(&history, point, BackupRole::Detached),
                 // All go on with the same order, so that no later cut falls between their new histories.
-                Some(_) => BackupState { order, ..replay::state_of(point, BackupRole::Founder) },
-                None => replay::state_of(point, BackupRole::Successor),
+                Some(_) => BackupState { order, ..state::at(&history, point, BackupRole::Founder) },
+                None => state::at(&history, point, BackupRole::Successor),
             };
             replay::fill(&location, &history, state).await?;
             restored.push(Restored { service, name, folder, time });

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use prost::Message;
 
 use super::history::History;
-use super::replay::{STATE, plain};
+use super::state::{self, plain};
 use crate::blocking;
 use crate::store::file::StoreFile;
 use crate::store::rows::Position;
@@ -39,7 +39,7 @@ pub async fn take(
         let file = file.clone();
         let mut changes;
         (changes, next) = blocking(move || file.read(|rows| rows.dump(&from, PART))).await.map_err(plain)?;
-        changes.retain(|change| change.table != STATE.name);
+        changes.retain(|change| !state::TABLES.contains(&&*change.table));
         snapshot.size += changes.iter().map(|change| change.encoded_len() as u64).sum::<u64>();
         history.write_part(&snapshot.name, snapshot.parts, changes).await?;
         snapshot.parts += 1;

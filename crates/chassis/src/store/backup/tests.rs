@@ -12,7 +12,7 @@ use tonic::Status;
 
 use super::history::History;
 use super::settings::Backup;
-use super::{replay, snapshots};
+use super::{Restoring, snapshots, state};
 use crate::store::opening::Location;
 use crate::store::{Disk, Key, Rows, Store, Table};
 use crate::{Clock, Service, Timing};
@@ -65,9 +65,13 @@ impl Trial {
     /// The numbers that a restore brings back.
     async fn restored(&self, as_of: Option<&str>) -> anyhow::Result<Vec<u64>> {
         let folder = TempDir::new().unwrap();
-        self.backup.restore(folder.path(), as_of.map(|time| time.parse().unwrap())).await?;
+        self.backup.restore(folder.path(), as_at(as_of)).await?;
         Ok(numbers(&Store::open(folder.path(), SERVICE, &Disk::default()).await?).await)
     }
+}
+
+fn as_at(time: Option<&str>) -> Restoring {
+    Restoring { as_of: time.map(|time| time.parse().unwrap()), is_rehearsal: false }
 }
 
 fn record(sequence: u64, size: usize) -> Checkpoint {
@@ -99,6 +103,13 @@ async fn an_empty_folder_takes_over_and_the_old_store_neither_writes_nor_starts(
     old.close().await;
     assert!(trial.refusal("old").await.contains("another instance has taken over"));
     assert_eq!(trial.restored(None).await.unwrap(), [1, 3]);
+
+    // Nor does a failed start at another address give it the right.
+    let elsewhere = Backup::at(&format!("file://{}/x", trial.root.path().display())).unwrap();
+    std::fs::create_dir_all(trial.root.path().join("x/orchestrator")).unwrap();
+    std::fs::write(trial.root.path().join("x/orchestrator/snapshots"), "in the way").unwrap();
+    assert!(Store::start(trial.location("old"), Some(&elsewhere), &trial.clock, trial.timing).await.is_err());
+    assert!(trial.start("old").await.is_err() && put(&new, 4, 10).await.is_ok());
 }
 
 #[tokio::test]
@@ -150,7 +161,7 @@ async fn a_store_that_is_behind_catches_up_and_one_of_another_history_is_refused
     assert_eq!(numbers(&trial.start("behind").await.unwrap()).await, [1, 2]);
     trial.start_without_backup("strayed").await.close().await;
     trial.start_without_backup("other").await.close().await;
-    for (folder, words) in [("before", "gone on without"), ("strayed", "gone on without"), ("other", "another store")] {
+    for (folder, words) in [("before", "differs from it"), ("strayed", "differs from it"), ("other", "another store")] {
         assert!(trial.refusal(folder).await.contains(words), "{folder}");
     }
 }
@@ -167,6 +178,42 @@ async fn what_was_changed_without_the_backup_reaches_it_at_the_next_start() {
 }
 
 #[tokio::test]
+async fn a_start_on_an_empty_mount_point_is_refused_and_one_with_a_mistyped_address_can_be_undone() {
+    let mut trial = Trial::new();
+    trial.start("data").await.unwrap().close().await;
+    let ([here, there], right) = (["my bucket", "away"].map(|one| trial.root.path().join(one)), trial.backup.clone());
+    std::fs::rename(&here, &there).unwrap();
+    assert!(trial.refusal("data").await.contains("Is its disk mounted?") && !here.exists());
+    std::fs::rename(&there, &here).unwrap();
+
+    trial.backup = Backup::at(&format!("file://{}x", here.display())).unwrap();
+    let store = trial.start("data").await.unwrap();
+    put(&store, 1, 10).await.unwrap();
+    store.close().await;
+    trial.backup = right;
+    trial.start("data").await.unwrap();
+    assert_eq!(trial.restored(None).await.unwrap(), [1]);
+}
+
+#[tokio::test]
+async fn no_copy_that_was_only_looked_at_takes_the_place_of_the_live_store() {
+    let trial = Trial::new();
+    let live = trial.start("live").await.unwrap();
+    let rehearsal = Restoring { is_rehearsal: true, ..Restoring::default() };
+    for (folder, restoring) in [("past", as_at(Some("2030-01-01T00:00Z"))), ("last", as_at(None)), ("trial", rehearsal)]
+    {
+        trial.backup.restore(&trial.root.path().join(folder), restoring).await.unwrap();
+    }
+    trial.start_without_backup("past").await.close().await;
+    assert!(trial.refusal("past").await.contains("differs") && trial.refusal("trial").await.contains("rehearsal"));
+
+    trial.start_without_backup("last").await.close().await;
+    put(&live, 1, 10).await.unwrap();
+    assert!(trial.refusal("last").await.contains("differs"));
+    put(&live, 2, 10).await.expect("it has not been fenced off");
+}
+
+#[tokio::test]
 async fn a_snapshot_that_is_taken_amid_commits_restores_exactly_and_lets_the_older_objects_go() {
     let trial = Trial::new();
     let store = trial.start("data").await.unwrap();
@@ -176,7 +223,7 @@ async fn a_snapshot_that_is_taken_amid_commits_restores_exactly_and_lets_the_old
     }
     trial.clock.set("2030-01-02T00:00Z".parse().unwrap());
     let mut expected = vec![0, 1, 2, 3, 4, 5];
-    while replay::state(&store.file).await.unwrap().unwrap().last.unwrap().snapshot.unwrap().parts < 2 {
+    while state::read(&store.file).await.unwrap().0.last.unwrap().snapshot.unwrap().parts < 2 {
         let (gone, new) = (expected.pop().unwrap(), expected.len() as u64 + 7);
         store.write(move |rows| rows.remove(RECORDS.name, &Key::default().number(gone))).await.unwrap();
         put(&store, new + gone, 10).await.unwrap();
@@ -201,7 +248,7 @@ async fn a_restore_to_an_earlier_time_changes_nothing_until_it_starts_and_can_it
         trial.clock.set(time.parse().unwrap());
         put(&old, number, 10).await.unwrap();
     }
-    trial.backup.restore(&trial.root.path().join("new"), "2030-01-01T01:30Z".parse().ok()).await.unwrap();
+    trial.backup.restore(&trial.root.path().join("new"), as_at(Some("2030-01-01T01:30Z"))).await.unwrap();
     put(&old, 3, 10).await.unwrap();
 
     trial.clock.set("2030-01-01T04:00Z".parse().unwrap());
@@ -253,6 +300,7 @@ fn an_address_that_is_neither_form_is_refused_and_not_repeated() {
         "/mnt/backup",
         "backup",
         "file://backup",
+        "file:backup",
         "file:backup/..%2f",
         "s3://",
         "https://host/bucket",
