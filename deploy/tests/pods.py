@@ -19,10 +19,14 @@ class Pods(Stage):
     manifests: str
 
     def objects(self, *kinds: str) -> dict[str, Any]:
-        return {one["metadata"]["name"]: one for one in rendered(self.manifests) if one["kind"] in kinds}
+        return {
+            one["metadata"]["name"]: one for one in rendered(self.manifests) if one["kind"] in kinds
+        }
 
     def workloads(self) -> dict[str, Any]:
-        return {name: one["spec"] for name, one in self.objects("Deployment", "StatefulSet").items()}
+        return {
+            name: one["spec"] for name, one in self.objects("Deployment", "StatefulSet").items()
+        }
 
     def selected(self, labels: dict[str, str]) -> list[str]:
         return [
@@ -55,14 +59,23 @@ class Pods(Stage):
                 case {"valueFrom": {"secretKeyRef": {"name": secret, "key": key}}}:
                     value = secrets[secret][key]
                 case _:
-                    value = re.sub(r"\$\((\w+)\)", lambda name: variables[name[1]], variable["value"])
+                    value = re.sub(
+                        r"\$\((\w+)\)", lambda name: variables[name[1]], variable["value"]
+                    )
             variables[variable["name"]] = value
         return variables
 
     def passes(self, workload: str, address: str, probe: Any) -> bool:
         if "grpc" in probe:
             target = f"{address}:{probe['grpc']['port']}"
-            check = ("grpcurl", "-plaintext", "-max-time", "1", target, "grpc.health.v1.Health/Check")
+            check = (
+                "grpcurl",
+                "-plaintext",
+                "-max-time",
+                "1",
+                target,
+                "grpc.health.v1.Health/Check",
+            )
             return succeeds(*check) and '"SERVING"' in output(*check)
         get = probe["httpGet"]
         url = f"{get.get('scheme', 'http')}://{address}:{self.port(workload, get['port'])}{get['path']}"
@@ -78,7 +91,9 @@ class Pods(Stage):
             if "secret" in volume:
                 folder = self.secrets[volume["secret"]["secretName"]]
             if "configMap" in volume:
-                for name, text in self.objects("ConfigMap")[volume["configMap"]["name"]]["data"].items():
+                for name, text in self.objects("ConfigMap")[volume["configMap"]["name"]][
+                    "data"
+                ].items():
                     (folder / name).write_text(text)
             volumes[volume["name"]] = folder
         mounts = self.only_container(workload)["volumeMounts"]
@@ -112,13 +127,19 @@ class Pods(Stage):
         for workload, addresses in pods.items():
             for address in addresses:
                 for kind in ("livenessProbe", "readinessProbe"):
-                    probe = partial(self.passes, workload, address, self.only_container(workload)[kind])
+                    probe = partial(
+                        self.passes, workload, address, self.only_container(workload)[kind]
+                    )
                     self.eventually(f"the {kind} of {workload}", probe)
 
         (public,) = self.objects("Service")["gateway"]["spec"]["ports"]
         ca, data = self.secrets["gateway-tls"] / "tls.crt", self.volume("data-orchestrator-0")
         first, second = (
-            Host(f"https://{address}:{self.port('gateway', public['targetPort'])}", data, ("--ca", ca))
+            Host(
+                f"https://{address}:{self.port('gateway', public['targetPort'])}",
+                data,
+                ("--ca", ca),
+            )
             for address in self.hosts["gateway"]
         )
         for host in (first, second):

@@ -77,7 +77,7 @@ async fn compare(
     let rounds = rounds.await?;
     let medians = [0, 1, 2].map(|kind| median(rounds.iter().map(|round| round[kind])));
     for (kind, time) in KINDS.iter().zip(medians) {
-        show(&format!("with {kind}, {:.1} times that with none", time / medians[0]), 1e3 * time, "ms");
+        show(format!("with {kind}, {:.1} times that with none", time / medians[0]), 1e3 * time, "ms");
     }
     Ok(())
 }
