@@ -78,7 +78,8 @@ class Pods(Stage):
             )
             return succeeds(*check) and '"SERVING"' in output(*check)
         get = probe["httpGet"]
-        url = f"{get.get('scheme', 'http')}://{address}:{self.port(workload, get['port'])}{get['path']}"
+        port = self.port(workload, get["port"])
+        url = f"{get.get('scheme', 'http')}://{address}:{port}{get['path']}"
         # The kubelet checks no certificate either.
         return succeeds("curl", "--fail", "--insecure", url)
 
