@@ -143,7 +143,12 @@ impl Log for LocalLog {
     }
 
     async fn headers(&self, request: ReadHeadersRequest) -> Result<ReadHeadersResponse, Status> {
-        self.store.read(|rows| store::headers(rows, request)).await
+        let asked = request.sequences.len();
+        let headers = self.store.read(|rows| store::headers(rows, request)).await?;
+        if headers.named.len() < asked {
+            self.store.expect_no_successor().await?;
+        }
+        Ok(headers)
     }
 
     async fn commit(&self, CommitRequest { campaign, entry }: CommitRequest) -> Result<CommitReply, Status> {

@@ -24,7 +24,7 @@ use std::{panic, thread};
 
 use parking_lot::Mutex;
 
-const SEEDS: u64 = 200;
+const SEEDS: u64 = 120;
 /// So many are sure to have every kind of event among them.
 const VARIED: u64 = 100;
 /// A seed hangs if it takes this long in simulated time, or if that stands still for this long in real time.

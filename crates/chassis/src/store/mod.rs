@@ -18,7 +18,7 @@ use std::time::Duration;
 use daymarch_api::Failure;
 use daymarch_api::internal::StoreHeader;
 use redb::Durability;
-use tonic::Status;
+use tonic::{Code, Status};
 
 use self::backup::Committer;
 pub use self::backup::{Backup, Restored, Restoring};
@@ -111,7 +111,9 @@ impl Store {
     pub async fn keep_file(&self, path: &Path) -> anyhow::Result<()> {
         if self.committer.is_some() {
             let file = backup::files::read(path)?;
-            self.write(move |rows| backup::files::keep(rows, &file)).await?;
+            if !self.read(backup::files::all).await?.contains(&file) {
+                self.write(move |rows| backup::files::keep(rows, &file)).await?;
+            }
         }
         Ok(())
     }
@@ -121,7 +123,23 @@ impl Store {
         read: impl FnOnce(&Reader) -> Result<T, Status> + Send + 'static,
     ) -> Result<T, Status> {
         let file = self.file.clone();
-        blocking(move || file.read(read)).await
+        self.unless_superseded(blocking(move || file.read(read)).await).await
+    }
+
+    /// A store that has been superseded lacks what its successor has written, and may not know it yet. So the backup is
+    /// asked before anything is called lost.
+    pub async fn expect_no_successor(&self) -> Result<(), Status> {
+        match &self.committer {
+            Some(committer) => committer.expect_no_successor().await,
+            None => Ok(()),
+        }
+    }
+
+    async fn unless_superseded<T>(&self, outcome: Result<T, Status>) -> Result<T, Status> {
+        if outcome.as_ref().is_err_and(|error| error.code() == Code::DataLoss) {
+            self.expect_no_successor().await?;
+        }
+        outcome
     }
 
     /// Commits all that `write` does, or none of it. When this succeeds, a store of record has it on disk, and in
@@ -131,7 +149,7 @@ impl Store {
         write: impl FnOnce(&mut Writer) -> Result<T, Status> + Send + 'static,
     ) -> Result<T, Status> {
         if let Some(committer) = &self.committer {
-            return committer.write(write).await;
+            return self.unless_superseded(committer.write(write).await).await;
         }
         let file = self.file.clone();
         let written = blocking(move || file.write(Durability::Immediate, write)).await;

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use daymarch_api::Failure;
 use daymarch_api::internal::{BackupHeader, BackupSnapshot, RowChange};
+use futures::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep};
@@ -110,6 +111,17 @@ impl Committer {
             Ok(false) => Err(self.note(Refusal::Superseded)),
             Err(error) => Err(self.note(Refusal::Bucket(error))),
         }
+    }
+
+    /// Fails if this generation is known not to be the latest, once the bucket has been asked. One that is away is not.
+    pub fn expect_no_successor(&self) -> BoxFuture<'_, Result<(), Status>> {
+        Box::pin(async move {
+            let is_away = self.0.absence.lock().is_away;
+            if !is_away {
+                _ = self.confirm().await;
+            }
+            if self.0.tenure.superseded.is_cancelled() { Err(self.note(Refusal::Superseded)) } else { Ok(()) }
+        })
     }
 
     async fn commit_all(

@@ -18,11 +18,10 @@ pub fn read(path: &Path) -> io::Result<KeptFile> {
 }
 
 pub fn keep(rows: &mut Writer, file: &KeptFile) -> Result<(), Status> {
-    let key = Key::of(&file.name);
-    if rows.get(&FILES, &key)?.as_ref() == Some(file) { Ok(()) } else { rows.put(&FILES, &key, file) }
+    rows.put(&FILES, &Key::of(&file.name), file)
 }
 
-pub(super) fn all(rows: &Reader) -> Result<Vec<KeptFile>, Status> {
+pub fn all(rows: &Reader) -> Result<Vec<KeptFile>, Status> {
     rows.all(&FILES, &Key::default())
 }
 

@@ -113,6 +113,16 @@ async fn an_empty_folder_takes_over_and_the_old_store_neither_writes_nor_starts(
 }
 
 #[tokio::test]
+async fn a_store_that_lacks_what_its_successor_has_written_calls_nothing_damaged() {
+    let trial = Trial::new();
+    let old = trial.start("old").await.unwrap();
+    let read = async || old.read(|rows| rows.need(&RECORDS, &Key::default().number(1u64))).await.unwrap_err();
+    assert!(Failure::Damaged.is(&read().await));
+    put(&trial.start("new").await.unwrap(), 1, 10).await.unwrap();
+    assert!(Failure::Unavailable.is(&read().await));
+}
+
+#[tokio::test]
 async fn a_writer_that_has_slept_through_a_takeover_and_a_pruning_is_still_refused() {
     let mut trial = Trial::new();
     let old = trial.start("old").await.unwrap();
