@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use daymarch_api::Failure;
+use daymarch_api::v1::CampaignState;
 use daymarch_chassis::Service;
 use fastrand::Rng;
 use tokio::time::sleep;
@@ -87,11 +88,11 @@ pub async fn is_refused_or_whole(host: &Api) -> bool {
         Err(error) => return Failure::StoresDisagree.is(&error),
     };
     let turns = [host.view(None).await.map(|view| view.turn), host.snapshot(None).await.map(|snapshot| snapshot.turn)];
+    // The map publishes a turn that is being resolved before the orchestrator has recorded that.
+    let open = status.turn..=status.turn + u32::from(status.state() == CampaignState::Resolving);
     for turn in turns {
-        assert!(
-            turn.as_ref().map_or_else(|error| Failure::Unavailable.is(error), |turn| *turn == status.turn),
-            "{turn:?}"
-        );
+        let is_whole = turn.as_ref().map_or_else(|error| Failure::Unavailable.is(error), |turn| open.contains(turn));
+        assert!(is_whole, "{turn:?}, with {open:?} open");
     }
     let verified = host.verify().await;
     assert!(verified.as_ref().map_or_else(|error| Failure::Unavailable.is(error), |all| all.verified), "{verified:?}");
