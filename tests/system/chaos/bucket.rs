@@ -37,5 +37,5 @@ pub async fn go_back(sets: &mut [Embedded; 2], time: Timestamp) {
 pub async fn go_back_anywhere(sets: &mut [Embedded; 2], since: Timestamp, chance: &mut Rng) {
     go_back(sets, since + Timestamp::now().duration_since(since).mul_f64(chance.f64())).await;
     sleep(SETTLED).await;
-    assert!(!is_refused_or_whole(&sets[0].host()).await, "the restored stores disagree");
+    assert!(!is_refused_or_whole(&sets[0].host(), true).await, "the restored stores disagree");
 }

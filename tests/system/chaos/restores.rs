@@ -75,21 +75,21 @@ impl Backup {
         let count = chance.usize(1..RECORDS.len());
         self.put_back(sets, &chance.choose_multiple(RECORDS, count), chance).await;
         sleep(QUIET).await;
-        let is_refused = is_refused_or_whole(&sets[0].host()).await;
+        let is_refused = is_refused_or_whole(&sets[0].host(), false).await;
         now.restore(sets, chance).await;
         is_refused
     }
 }
 
 /// Whatever is served is of one history: its orders give its hashes, and every service shows its open turn.
-pub async fn is_refused_or_whole(host: &Api) -> bool {
+pub async fn is_refused_or_whole(host: &Api, may_be_midway: bool) -> bool {
     let status = match host.status().await {
         Ok(status) => status,
         Err(error) => return Failure::StoresDisagree.is(&error),
     };
     let turns = [host.view(None).await.map(|view| view.turn), host.snapshot(None).await.map(|snapshot| snapshot.turn)];
     // The map publishes a turn that is being resolved before the orchestrator has recorded that.
-    let open = status.turn..=status.turn + u32::from(status.state() == CampaignState::Resolving);
+    let open = status.turn..=status.turn + u32::from(may_be_midway && status.state() == CampaignState::Resolving);
     for turn in turns {
         let is_whole = turn.as_ref().map_or_else(|error| Failure::Unavailable.is(error), |turn| open.contains(turn));
         assert!(is_whole, "{turn:?}, with {open:?} open");

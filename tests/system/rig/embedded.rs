@@ -91,7 +91,10 @@ impl Embedded {
                 Err(error) => {
                     let why = format!("{error:#}");
                     assert!(
-                        ["connection broke", "cannot be written", "is missing"].iter().any(|one| why.contains(one)),
+                        self.settings.backup.is_some()
+                            && ["connection broke", "cannot be written", "is missing"]
+                                .iter()
+                                .any(|one| why.contains(one)),
                         "{why}"
                     );
                     // The old instance has pruned what a half-restored store needs.
