@@ -50,22 +50,11 @@ pub trait Rows {
         mut visit: impl FnMut(&[u8], Vec<u8>) -> Result<(), Status>,
     ) -> Result<(), Status> {
         let Some(table) = self.open(table)? else { return Ok(()) };
-        // A row's key is its record's, and then its position in the record.
-        let (mut current, mut begun) = (None::<(Vec<u8>, Vec<u8>)>, 0);
-        for row in table.range(bounds(from, &prefix.end())).map_err(failed)? {
-            let (key, row) = row.map_err(failed)?;
-            let part = || checked(key.value(), row.value());
-            match (key.value().strip_suffix(&[0; 4]), &mut current) {
-                (None, Some((_, record))) => record.extend(part()?),
-                _ if begun == most => break,
-                (key, _) => {
-                    begun += 1;
-                    let next = (key.unwrap_or_default().to_vec(), part()?.to_vec());
-                    current.replace(next).map_or(Ok(()), |(key, record)| visit(&key, decompress(&record)?))?;
-                }
-            }
+        for record in records(table.range(bounds(from, &prefix.end())).map_err(failed)?).take(most) {
+            let (key, record) = record?;
+            visit(&key, decompress(&record)?)?;
         }
-        current.map_or(Ok(()), |(key, record)| visit(&key, decompress(&record)?))
+        Ok(())
     }
 
     /// The records that [`scan`](Self::scan) shows.
@@ -132,6 +121,25 @@ fn checked<'r>(key: &[u8], row: &'r [u8]) -> Result<&'r [u8], Status> {
     intact.map(|(part, _)| part).ok_or_else(|| failed(redb::Error::Corrupted("a row fails its checksum".into())))
 }
 
+/// Joins rows into records, each with its key. A row's key is its record's, and then its position in the record.
+fn records(rows: redb::Range<'_, Raw, Raw>) -> impl Iterator<Item = Result<(Vec<u8>, Vec<u8>), Status>> {
+    const FIRST: &[u8] = &[0; 4];
+    let mut rows = rows.peekable();
+    std::iter::from_fn(move || {
+        let record = rows.next()?.map_err(failed).and_then(|(key, row)| {
+            let mut record = checked(key.value(), row.value())?.to_vec();
+            while let Some(next) =
+                rows.next_if(|next| !next.as_ref().is_ok_and(|(key, _)| key.value().ends_with(FIRST)))
+            {
+                let (key, row) = next.map_err(failed)?;
+                record.extend(checked(key.value(), row.value())?);
+            }
+            Ok((key.value().strip_suffix(FIRST).unwrap_or_default().to_vec(), record))
+        });
+        Some(record)
+    })
+}
+
 /// A table's name, and a record's key in it.
 pub(super) type Position = (String, Vec<u8>);
 
@@ -141,33 +149,20 @@ impl Reader {
     pub(super) fn dump(&self, from: &Position, most: usize) -> Result<(Vec<RowChange>, Option<Position>), Status> {
         let mut tables: Vec<_> = self.0.list_tables().map_err(failed)?.map(|table| table.name().to_owned()).collect();
         tables.sort_unstable();
-        let (mut records, mut size, mut next) = (Vec::<(Position, Vec<u8>)>::new(), 0, None);
-        'tables: for table in tables.into_iter().filter(|table| *table >= from.0) {
+        let (mut changes, mut size) = (Vec::new(), 0);
+        for table in tables.into_iter().filter(|table| *table >= from.0) {
             let start = Key(if table == from.0 { from.1.clone() } else { Vec::new() });
             let rows = self.0.open_table(definition(&table)).map_err(failed)?;
-            for row in rows.range(bounds(&start, &Bound::Unbounded)).map_err(failed)? {
-                let (key, row) = row.map_err(failed)?;
-                let part = checked(key.value(), row.value())?;
-                match (key.value().strip_suffix(&[0; 4]), records.last_mut()) {
-                    (None, Some((_, record))) => record.extend(part),
-                    (key, _) => {
-                        let position = (table.clone(), key.unwrap_or_default().to_vec());
-                        if size >= most {
-                            next = Some(position);
-                            break 'tables;
-                        }
-                        records.push((position, part.to_vec()));
-                    }
+            for record in records(rows.range(bounds(&start, &Bound::Unbounded)).map_err(failed)?) {
+                let (key, record) = record?;
+                if size >= most {
+                    return Ok((changes, Some((table, key))));
                 }
-                size += key.value().len() + part.len();
+                size += key.len() + record.len();
+                changes.push(RowChange { table: table.clone(), key: key.into(), record: Some(record.into()) });
             }
         }
-        let change = |((table, key), record): (Position, Vec<u8>)| RowChange {
-            table,
-            key: key.into(),
-            record: Some(record.into()),
-        };
-        Ok((records.into_iter().map(change).collect(), next))
+        Ok((changes, None))
     }
 }
 

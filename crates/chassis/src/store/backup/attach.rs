@@ -62,6 +62,9 @@ pub async fn detach(file: &Arc<StoreFile>, service: Service) -> anyhow::Result<(
         return Ok(());
     }
     tracing::warn!(backup = state.address, "{service}.redb has had a --backup, and now runs without one");
+    if state.role() == BackupRole::Detached {
+        return Ok(());
+    }
     let detached = BackupState { role: BackupRole::Detached.into(), ..state.clone() };
     state::leave(file, state, detached).await
 }

@@ -17,18 +17,14 @@ use tonic::Status;
 
 use super::history::History;
 use super::ledger::{Ledger, Refusal};
-use super::snapshots;
+use super::snapshots::Snapshots;
 use crate::store::file::StoreFile;
 use crate::store::rows::Writer;
 use crate::tasks::stopping;
 use crate::tenure::Tenure;
-use crate::{Clock, Service, Tasks, blocking, metrics};
+use crate::{Service, Tasks, blocking, metrics};
 
 const MOST_WRITES: usize = 256;
-/// How many beats a snapshot that has failed waits.
-const SNAPSHOT_BACKOFF: u32 = 60;
-/// Pruning lists every commit, so it is done only so many times in the span that is kept.
-const PRUNINGS: u32 = 28;
 
 type Write = Box<dyn FnOnce(&mut Writer) -> Result<(), Status> + Send>;
 type Answer = oneshot::Sender<Result<(), Status>>;
@@ -73,7 +69,8 @@ impl Committer {
         let tasks = &committer.0.tasks;
         tasks.spawn(committer.clone().commit_all(ledger, writes, stored));
         tasks.spawn(committer.clone().watch_bucket(beat));
-        tasks.spawn(committer.clone().take_snapshots(history, file, clock, commits, keep, beat));
+        let (snapshots, namer) = (Snapshots { history, file, clock, keep, beat }, committer.clone());
+        tasks.spawn(snapshots.take_when_due(commits, move |snapshot| namer.clone().name(snapshot)));
         committer
     }
 
@@ -155,9 +152,10 @@ impl Committer {
         let file = ledger.file.clone();
         let (changes, outcomes) = blocking(move || Ok(rehearse(&file, writes))).await?;
         if let Some(snapshot) = self.0.snapshot.lock().take() {
-            (ledger.next.snapshot, ledger.is_in_doubt) = (Some(snapshot), true);
+            ledger.next.snapshot = Some(snapshot);
         }
-        if outcomes.iter().any(Result::is_ok) && (!changes.is_empty() || ledger.is_in_doubt) {
+        let has_new_snapshot = ledger.next.snapshot != stored.borrow().snapshot;
+        if outcomes.iter().any(Result::is_ok) && (!changes.is_empty() || ledger.is_in_doubt || has_new_snapshot) {
             let start = Instant::now();
             stored.send_replace(ledger.commit(changes).await.map_err(|refusal| self.note(refusal))?);
             metrics::store_committed(self.0.service);
@@ -206,33 +204,10 @@ impl Committer {
         }
     }
 
-    async fn take_snapshots(
-        self,
-        history: History,
-        file: Arc<StoreFile>,
-        clock: Clock,
-        mut commits: watch::Receiver<BackupHeader>,
-        keep: Duration,
-        beat: Duration,
-    ) {
-        let mut pruned = None::<Instant>;
-        while let Ok(last) = commits.wait_for(|last| snapshots::is_due(last, keep)).await.map(|last| last.clone()) {
-            let round = async {
-                let snapshot = Some(snapshots::take(&file, &history, &last, clock.now()).await?);
-                self.0.snapshot.lock().clone_from(&snapshot);
-                _ = self.submit(Box::new(|_| Ok(()))).await;
-                commits.wait_for(|last| last.snapshot == snapshot).await?;
-                if pruned.is_none_or(|time| time.elapsed() >= keep / PRUNINGS) {
-                    snapshots::prune(&history, keep).await?;
-                    pruned = Some(Instant::now());
-                }
-                anyhow::Ok(())
-            };
-            if let Err(error) = round.await {
-                tracing::warn!(backup = history.0.url, "a snapshot, or the pruning after it, has failed: {error:#}");
-                sleep(beat * SNAPSHOT_BACKOFF).await;
-            }
-        }
+    /// Has a commit name a snapshot. If that commit fails, the next one names it.
+    async fn name(self, snapshot: BackupSnapshot) {
+        *self.0.snapshot.lock() = Some(snapshot);
+        _ = self.submit(Box::new(|_| Ok(()))).await;
     }
 }
 

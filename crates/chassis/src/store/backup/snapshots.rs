@@ -6,16 +6,58 @@ use std::time::Duration;
 use daymarch_api::internal::{BackupHeader, BackupSnapshot};
 use jiff::Timestamp;
 use prost::Message;
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep};
 
 use super::history::History;
 use super::state::{self, plain};
-use crate::blocking;
 use crate::store::file::StoreFile;
 use crate::store::rows::Position;
+use crate::{Clock, blocking};
 
 const PART: usize = 8 << 20;
 /// However small a store is, commits of this weight go between two snapshots: about a thousand.
 const LEAST_WEIGHT: u64 = 16 << 20;
+/// How many beats a snapshot that has failed waits.
+const BACKOFF: u32 = 60;
+/// Pruning lists every commit, so it is done only so many times in the span that is kept.
+const PRUNINGS: u32 = 28;
+
+/// Takes a running store's snapshots.
+pub struct Snapshots {
+    pub history: History,
+    pub file: Arc<StoreFile>,
+    pub clock: Clock,
+    pub keep: Duration,
+    pub beat: Duration,
+}
+
+impl Snapshots {
+    /// A snapshot counts once a commit names it, which `name` asks for.
+    pub async fn take_when_due<F: Future<Output = ()>>(
+        self,
+        mut commits: watch::Receiver<BackupHeader>,
+        name: impl Fn(BackupSnapshot) -> F,
+    ) {
+        let (Self { history, file, clock, keep, beat }, mut pruned) = (self, None::<Instant>);
+        while let Ok(last) = commits.wait_for(|last| is_due(last, keep)).await.map(|last| last.clone()) {
+            let round = async {
+                let snapshot = take(&file, &history, &last, clock.now()).await?;
+                name(snapshot.clone()).await;
+                commits.wait_for(|last| last.snapshot.as_ref() == Some(&snapshot)).await?;
+                if pruned.is_none_or(|time| time.elapsed() >= keep / PRUNINGS) {
+                    prune(&history, keep).await?;
+                    pruned = Some(Instant::now());
+                }
+                anyhow::Ok(())
+            };
+            if let Err(error) = round.await {
+                tracing::warn!(backup = history.0.url, "a snapshot, or the pruning after it, has failed: {error:#}");
+                sleep(beat * BACKOFF).await;
+            }
+        }
+    }
+}
 
 /// A snapshot is due once the commits since the last cost as much to fetch as it does, or span all that is kept.
 pub fn is_due(last: &BackupHeader, keep: Duration) -> bool {
