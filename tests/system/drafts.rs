@@ -5,6 +5,7 @@ use daymarch_api::v1::{self, CampaignState};
 use daymarch_chassis::{Node, Retry, Service, Target, Timing};
 use daymarch_engine::Dice;
 use futures::StreamExt;
+use prost::Message;
 
 use crate::rig::{Api, CROSSING, CROSSING_ORDERS, Embedded, FaultyBus, PLAINS, eventually};
 
@@ -69,7 +70,7 @@ async fn replicas_and_read_models_follow_the_log_onto_a_branch() {
         key: Some(EntryKey { input: 1, run: 1, step: 0 }),
         parent: 0,
         phase: "march".into(),
-        commands: vec![Command { order: Some(order), ..Default::default() }],
+        commands: vec![Command { order: Some(order), ..Default::default() }.encode_to_vec().into()],
         seed: Dice::from_seed(7).key().to_vec().into(),
         ends_job: true,
         ..Default::default()

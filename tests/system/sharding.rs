@@ -33,6 +33,7 @@ fn script(game: &str, turns: usize) -> Script {
 async fn keepers(host: &Api, campaign: &str) -> [String; 3] {
     let mut instances = host.instances().await.unwrap();
     instances.retain(|instance| instance.campaigns.iter().any(|own| own == campaign));
+    assert_eq!(instances.extract_if(.., |instance| instance.service == "movement").count(), 1);
     assert!(instances.iter().map(|instance| &instance.service).eq(KEEPERS), "{instances:?}");
     std::array::from_fn(|at| instances[at].id.clone())
 }

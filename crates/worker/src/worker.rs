@@ -90,7 +90,7 @@ async fn play(
     let phase = phase
         .ok_or_else(|| Failure::BadRequest.because(format_args!("{service} has no phase `{}`.", request.phase)))?;
     let (campaign, wants_rulings) = (request.campaign.clone().unwrap_or_default(), request.wants_rulings);
-    let (start, before) = (Instant::now(), replica.draft(&campaign, request.parent).await?);
+    let (start, before) = (Instant::now(), replica.take_draft(&campaign, request.parent).await?);
     let (world, entry, has_fallen) =
         match replica.phases().run(&campaign.id, move || outcome(phase, before, request)).await? {
             Outcome::Entry { world, entry, has_fallen } => (*world, entry, has_fallen),
@@ -121,9 +121,10 @@ fn outcome(phase: Phase, before: Version, request: PhaseRequest) -> Result<Outco
     let seed = request.seed.as_ref().try_into().map_err(|_| Failure::BadRequest.because("A seed has 32 bytes."))?;
     let (table_above, put_off) = (request.table_above.map(Into::into), request.put_off_battles);
     let answers = Answers { given: request.answers, defaults: false, table_above, put_off };
-    let earlier = request.wants_rulings.then(|| before.world.clone());
+    let (parent_digest, before) = (before.digest.clone(), before.into_world());
+    let earlier = request.wants_rulings.then(|| before.clone());
     let Played { world, events, verdicts, rolls, then, questions } =
-        phase.play(before.world, &orders::commands(request.commands)?, Dice::from_key(seed), &answers);
+        phase.play(before, &orders::decode(request.commands)?, Dice::from_key(seed), &answers);
     if !questions.is_empty() {
         let objections =
             questions.iter().filter_map(|asked| Some((asked.id.clone(), asked.objection.as_ref()?.words()))).collect();
@@ -133,7 +134,7 @@ fn outcome(phase: Phase, before: Version, request: PhaseRequest) -> Result<Outco
     }
     let header = EntryHeader {
         parent: request.parent,
-        parent_digest: before.digest,
+        parent_digest,
         basis: request.basis,
         key: request.key,
         phase: request.phase,

@@ -14,15 +14,16 @@ use tokio::sync::OnceCell;
 use tonic::Status;
 
 use crate::agreement;
-use crate::campaign::seats;
-use crate::tables::{self, LISTINGS};
+use crate::campaign::Shared;
+use crate::configs::Configs;
+use crate::tables::{LISTINGS, PROGRESS};
 
 /// Everything is forgotten this often, so that an idle campaign holds no memory.
 const LIFE: Duration = Duration::from_secs(15);
 
 pub struct Cached {
     pub campaign: CampaignRef,
-    pub config: CampaignConfig,
+    pub config: Shared<CampaignConfig>,
     /// With no id yet.
     pub agreement: Agreement,
     pub head: u64,
@@ -50,30 +51,34 @@ pub enum Found {
     Unknown,
 }
 
-/// By campaign id. One that is being committed to has `None`, and is read from the store each time.
 #[derive(Default)]
-pub struct AuthCache(Mutex<HashMap<String, Option<Arc<OnceCell<Found>>>>>);
+pub struct AuthCache {
+    /// By campaign id. One that is being committed to has `None`, and is read from the store each time.
+    found: Mutex<HashMap<String, Option<Arc<OnceCell<Found>>>>>,
+    pub configs: Arc<Configs>,
+}
 
 /// Keeps a campaign out of the cache, so that no grant is older than what the store shows.
 pub struct Bypass<'g>(&'g AuthCache, &'g str);
 
 impl Drop for Bypass<'_> {
     fn drop(&mut self) {
-        self.0.0.lock().remove(self.1);
+        self.0.found.lock().remove(self.1);
     }
 }
 
 impl AuthCache {
     pub async fn find(&self, store: &Store, id: &str) -> Result<Found, Status> {
-        let cell = self.0.lock().entry(id.into()).or_insert_with(|| Some(Arc::default())).clone().unwrap_or_default();
+        let cell =
+            self.found.lock().entry(id.into()).or_insert_with(|| Some(Arc::default())).clone().unwrap_or_default();
         let read = || {
-            let (id, own) = (id.to_owned(), store.instance().to_owned());
-            store.read(move |rows| read(rows, &id, &own))
+            let (id, own, configs) = (id.to_owned(), store.instance().to_owned(), self.configs.clone());
+            store.read(move |rows| read(rows, &configs, &id, &own))
         };
         let found = cell.get_or_try_init(read).await.cloned();
         // Only this orchestrator's own campaigns change by a commit alone.
         if !matches!(found, Ok(Found::Here(_))) {
-            let mut all = self.0.lock();
+            let mut all = self.found.lock();
             if all.get(id).is_some_and(Option::is_some) {
                 all.remove(id);
             }
@@ -83,19 +88,20 @@ impl AuthCache {
 
     /// For the holder of the campaign's lock.
     pub fn bypass<'g>(&'g self, id: &'g str) -> Bypass<'g> {
-        self.0.lock().insert(id.into(), None);
+        self.found.lock().insert(id.into(), None);
         Bypass(self, id)
     }
 
     pub async fn expire(self: Arc<Self>) {
         loop {
             tokio::time::sleep(LIFE).await;
-            self.0.lock().retain(|_, cell| cell.is_none());
+            self.found.lock().retain(|_, cell| cell.is_none());
+            self.configs.clear();
         }
     }
 }
 
-fn read(rows: &impl Rows, id: &str, own: &str) -> Result<Found, Status> {
+fn read(rows: &impl Rows, configs: &Configs, id: &str, own: &str) -> Result<Found, Status> {
     let Some(Listing { campaign: Some(campaign), name }) = rows.get(&LISTINGS, &Key::of(id))? else {
         return Ok(Found::Unknown);
     };
@@ -105,15 +111,14 @@ fn read(rows: &impl Rows, id: &str, own: &str) -> Result<Found, Status> {
     if campaign.orchestrator != own {
         return Ok(Found::Elsewhere(campaign));
     }
-    let (config, progress) = tables::load(rows, id)?;
-    let (mut granting, has_ended) = (config.clone(), progress.ending.is_some());
-    seats::forget_use(&mut granting);
+    let (decoded, progress) = (configs.load(rows, id)?, rows.need(&PROGRESS, &Key::of(id))?);
+    let has_ended = progress.ending.is_some();
     let mut digest = blake3::Hasher::new();
     digest.update(&progress.turn.to_le_bytes()).update(&[has_ended.into()]);
-    digest.update(&campaign.encode_length_delimited_to_vec()).update(&granting.encode_to_vec());
+    digest.update(&campaign.encode_length_delimited_to_vec()).update(decoded.digest.as_bytes());
     Ok(Found::Here(Arc::new(Cached {
         campaign,
-        config,
+        config: decoded.config.clone(),
         agreement: agreement::at_head(String::new(), &progress),
         head: progress.head,
         turn: progress.turn,

@@ -93,7 +93,7 @@ pub async fn create(
     stored.inspect_err(|_| deletion::purge_later(&cx, campaign.clone()))?;
     let progress = Progress { turn: config.opening_turn + 1, ..Progress::default() };
     let lock = cx.campaign_locks.lock(&campaign.id).await;
-    let mut tx = Transaction::create(&cx, &campaign, lock, config, progress);
+    let mut tx = Transaction::create(&cx, &campaign, lock, config.into(), progress);
     set_picture::set(&mut tx, picture.as_ref(), for_all);
     timing::start_schedule(&mut tx);
     let created = activate(tx, caller, "create", place).await?;

@@ -88,8 +88,12 @@ pub async fn instances(cx: &Orchestrator) -> Result<Vec<Instance>, Status> {
             by_id.entry(presence.instance).or_default().address = presence.address;
         }
         for (name, campaign) in &campaigns {
-            if let Some(id) = keeper(service, campaign) {
-                by_id.entry(id.into()).or_default().campaigns.push(name.clone());
+            let id = match Target::of(service, campaign) {
+                first @ Target::Placed(..) => cx.peers.choose(first),
+                _ => keeper(service, campaign).map(Into::into),
+            };
+            if let Some(id) = id {
+                by_id.entry(id).or_default().campaigns.push(name.clone());
             }
         }
         instances.extend(by_id.into_iter().map(|(id, instance)| Instance {

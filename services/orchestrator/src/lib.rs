@@ -13,6 +13,7 @@ mod campaign;
 mod checking;
 mod cleanup;
 mod commands;
+mod configs;
 mod context_versions;
 mod creation;
 mod deletion;

@@ -63,10 +63,12 @@ pub fn phase(word: &str) -> Result<Phase, Status> {
     Phase::from_word(word).ok_or_else(|| Failure::Damaged.because(format_args!("There is no phase `{word}`.")))
 }
 
-/// The phases of live orders, or of a turn's end.
-pub fn job(kind: Kind, mode: Mode) -> Result<Job, Status> {
-    match kind {
-        Kind::Play(Orders { commands, .. }) => Ok(Job::live(orders::commands(commands)?)),
+/// The phases of live orders, or of a turn's end. Each order is made into what is kept as soon as it is read.
+pub fn job<C: Clone>(kind: Kind, mode: Mode, keep: fn(daymarch_engine::Command) -> C) -> Result<Job<C>, Status> {
+    let (mut read, mut outcome) = (orders::reader(), Ok(()));
+    let read = |command| read(command).map_err(|fault| outcome = Err(fault)).ok();
+    let job = match kind {
+        Kind::Play(Orders { commands, .. }) => Job::live_as(commands.into_iter().map_while(read), keep),
         Kind::Resolve(TurnEnd { phases, commands, .. }) => {
             let phases = phases.iter().map(|word| phase(word)).collect::<Result<_, _>>()?;
             let mode = match mode {
@@ -74,13 +76,9 @@ pub fn job(kind: Kind, mode: Mode) -> Result<Job, Status> {
                 Mode::Together => model::Mode::Together,
                 Mode::Sealed | Mode::Unspecified => model::Mode::Sealed,
             };
-            Ok(Job::turn_end(&TurnRules { mode, phases }, orders::commands(commands)?))
+            Job::turn_end_as(&TurnRules { mode, phases }, commands.into_iter().map_while(read), keep)
         }
-        _ => Err(Failure::Damaged.because("An input is not the job that it should be.")),
-    }
-}
-
-/// The orders of the task that is to run now.
-pub fn written(job: &Job) -> Vec<Command> {
-    job.task().into_iter().flat_map(|task| &task.commands).map(orders::write_command).collect()
+        _ => return Err(Failure::Damaged.because("An input is not the job that it should be.")),
+    };
+    outcome.map(|()| job)
 }

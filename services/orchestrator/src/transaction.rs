@@ -14,7 +14,7 @@ use daymarch_chassis::{Call, Retry, Service, Target};
 use prost::Message;
 use tonic::Status;
 
-use crate::campaign::{Campaign, Change, Sender, timing};
+use crate::campaign::{Campaign, Change, Sender, Shared, timing};
 use crate::locks::Lock;
 use crate::tables::{self, CONFIGS, INPUTS, PROGRESS, RECEIPTS, REQUESTS};
 use crate::{Orchestrator, agreement, webhooks};
@@ -29,7 +29,7 @@ pub struct Transaction {
     agreement: String,
     campaign: Campaign,
     /// The config is written only if it differs from this.
-    stored_config: CampaignConfig,
+    stored_config: Shared<CampaignConfig>,
     /// Whether bots that are due are left to another task, so that this one's caller does not wait for them.
     pub leaves_bots: bool,
     lock: Option<Lock>,
@@ -39,8 +39,12 @@ impl Transaction {
     /// Loads the campaign whose lock this is. Commands use `duties::begin`, which then does what is due.
     pub async fn begin(cx: &Orchestrator, place: &CampaignRef, lock: Lock) -> Result<Self, Status> {
         let (agreement, own) = (agreement::require(cx, place).await?, place.clone());
-        let (config, progress) =
-            cx.store.read(move |rows| tables::fence(rows, &own).and_then(|()| tables::load(rows, &own.id))).await?;
+        let configs = cx.auth_cache.configs.clone();
+        let load = move |rows: &Reader| {
+            tables::fence(rows, &own)?;
+            Ok((configs.load(rows, &own.id)?.config.clone(), rows.need(&PROGRESS, &Key::of(&own.id))?))
+        };
+        let (config, progress) = cx.store.read(load).await?;
         Ok(Self { agreement, stored_config: config.clone(), ..Self::create(cx, place, lock, config, progress) })
     }
 
@@ -49,7 +53,7 @@ impl Transaction {
         cx: &Orchestrator,
         place: &CampaignRef,
         lock: Lock,
-        config: CampaignConfig,
+        config: Shared<CampaignConfig>,
         progress: Progress,
     ) -> Self {
         let campaign =

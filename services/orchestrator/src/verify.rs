@@ -107,7 +107,7 @@ fn replay(mut world: World, script: Vec<Input>, played: &PlayedTurn, dice: Dice,
             }
             _ => {}
         }
-        let mut job = script::job(kind, mode).map_err(|error| error.message().to_owned())?;
+        let mut job = script::job(kind, mode, std::convert::identity).map_err(|error| error.message().to_owned())?;
         while let Some(task) = job.task() {
             let outcome = task.phase.play(world, &task.commands, dice, &answers);
             if let Some(question) = outcome.questions.first() {

@@ -10,6 +10,8 @@ use daymarch_engine::model::{Origin, Ref};
 use daymarch_engine::{Command, Id, Order, Outcome, Refusal, Verdict};
 use daymarch_formats::orders::PassedOver;
 use daymarch_formats::wording::Worded;
+use prost::Message;
+use prost::bytes::Bytes;
 use tonic::Status;
 
 pub use self::kinds::reference;
@@ -50,6 +52,10 @@ pub fn write_command(Command { faction, order, origin }: &Command) -> internal::
     }
 }
 
+pub fn encode(command: Command) -> Bytes {
+    write_command(&command).encode_to_vec().into()
+}
+
 pub fn passed_over(PassedOver { file, line, text, why }: PassedOver) -> v1::PassedOver {
     v1::PassedOver { file: file.to_string(), line, text, why }
 }
@@ -61,10 +67,23 @@ pub fn storable(Command { faction, order, .. }: &Command) -> Result<(), Refusal>
 
 /// Reads back commands that a service wrote.
 pub fn commands(written: impl IntoIterator<Item = internal::Command>) -> Result<Vec<Command>, Status> {
-    let (mut file, written) = (Arc::<str>::from(""), written.into_iter());
+    written.into_iter().map(reader()).collect()
+}
+
+/// The same for those that it has [encoded](encode).
+pub fn decode(encoded: Vec<Bytes>) -> Result<Vec<Command>, Status> {
     // Collecting results would forget the length, and a turn may have a million.
-    let mut commands = Vec::with_capacity(written.size_hint().0);
-    for command in written {
+    let (mut commands, mut read) = (Vec::with_capacity(encoded.len()), reader());
+    for command in encoded {
+        commands.push(read(daymarch_api::decode(command)?)?);
+    }
+    Ok(commands)
+}
+
+/// Reads them back one at a time. Those of one file share its name.
+pub fn reader() -> impl FnMut(internal::Command) -> Result<Command, Status> {
+    let mut file = Arc::<str>::from("");
+    move |command| {
         if *file != *command.file {
             file = command.file.into();
         }
@@ -75,9 +94,8 @@ pub fn commands(written: impl IntoIterator<Item = internal::Command>) -> Result<
             ordinal: command.ordinal,
             by_game_master: !command.by_faction,
         };
-        commands.push(Command { faction, order: order.map_err(|why| Failure::Damaged.because(why.words()))?, origin });
+        Ok(Command { faction, order: order.map_err(|why| Failure::Damaged.because(why.words()))?, origin })
     }
-    Ok(commands)
 }
 
 pub fn verdict(Verdict { origin, faction, text, ruling }: Verdict) -> v1::Verdict {

@@ -1,21 +1,43 @@
 //! Which phases to run for some orders, and in what sequence. Hosted and offline play share it.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::convert::identity;
 
 use crate::model::{Answers, Command, Dice, Event, Id, Phase, Question, Ref, Slot, TurnRules, Verdict};
 use crate::play::PlayMode;
 use crate::state::World;
 
-/// A list of phases, each with its orders, that is published as a whole.
-#[derive(Clone, Debug, Default)]
-pub struct Job {
-    tasks: VecDeque<Task>,
+/// A list of phases, each with its orders, that is published as a whole. Whoever only sends the orders on can
+/// keep them in another form, `C`.
+#[derive(Clone, Debug)]
+pub struct Job<C = Command> {
+    tasks: VecDeque<Task<C>>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Task {
+pub struct Task<C = Command> {
     pub phase: Phase,
-    pub commands: Vec<Command>,
+    pub commands: Vec<C>,
+}
+
+impl<C> Job<C> {
+    /// The task to run now.
+    pub fn task(&self) -> Option<&Task<C>> {
+        self.tasks.front()
+    }
+
+    /// Whether the task to run now is the last, unless it calls for another.
+    pub fn is_ending(&self) -> bool {
+        self.tasks.len() == 1
+    }
+
+    /// Moves on from the current task, to the phase that it called for, if any.
+    pub fn advance(&mut self, then: Option<Phase>) {
+        match (self.tasks.front_mut(), then) {
+            (Some(task), Some(phase)) => task.phase = phase,
+            _ => drop(self.tasks.pop_front()),
+        }
+    }
 }
 
 /// How far into a sealed turn each unit's orders have got, where some phase comes more than once.
@@ -54,12 +76,12 @@ impl Resolution {
     }
 }
 
-impl Job {
+impl<C: Clone> Job<C> {
     /// Live orders, in the sequence given. Neighbours that need the same phase share a task.
-    pub fn live(commands: Vec<Command>) -> Self {
-        let mut tasks = VecDeque::<Task>::new();
+    pub fn live_as(commands: impl IntoIterator<Item = Command>, keep: fn(Command) -> C) -> Self {
+        let mut tasks = VecDeque::<Task<C>>::new();
         for command in commands {
-            let phase = command.order.verb.phase;
+            let (phase, command) = (command.order.verb.phase, keep(command));
             // Unloading may need a battle, which must be over before the next order starts.
             match tasks.back_mut().filter(|task| task.phase == phase && phase != Phase::Unload) {
                 Some(task) => task.commands.push(command),
@@ -70,7 +92,7 @@ impl Job {
     }
 
     /// The end of a turn, with all the sealed orders that have waited for it. A live turn has none.
-    pub fn turn_end(rules: &TurnRules, commands: Vec<Command>) -> Self {
+    pub fn turn_end_as(rules: &TurnRules, commands: impl IntoIterator<Item = Command>, keep: fn(Command) -> C) -> Self {
         let first = if rules.mode.is_live() { Phase::Standing } else { Phase::Muster };
         let phases = [first].into_iter().chain(rules.phases.iter().copied()).chain([Phase::Gifts, Phase::Close]);
         let mut tasks: VecDeque<_> = phases.map(|phase| Task { phase, commands: Vec::new() }).collect();
@@ -84,6 +106,7 @@ impl Job {
                 Some(progress) => progress.pick(&command, own),
                 None => own.next(),
             };
+            let command = keep(command);
             if let Some(sail) = sail.filter(|_| phase == Phase::March) {
                 tasks[sail].commands.push(command.clone());
             }
@@ -95,6 +118,16 @@ impl Job {
         tasks.retain(|task| !task.phase.is_ordered() || is_march(task.phase) || !task.commands.is_empty());
         Self { tasks }
     }
+}
+
+impl Job {
+    pub fn live(commands: Vec<Command>) -> Self {
+        Self::live_as(commands, identity)
+    }
+
+    pub fn turn_end(rules: &TurnRules, commands: Vec<Command>) -> Self {
+        Self::turn_end_as(rules, commands, identity)
+    }
 
     /// A whole turn: the orders, at once or sealed as the game has it, and then its end.
     pub fn whole_turn(rules: &TurnRules, commands: Vec<Command>) -> Self {
@@ -104,24 +137,6 @@ impl Job {
         let mut job = Self::live(commands);
         job.tasks.extend(Self::turn_end(rules, Vec::new()).tasks);
         job
-    }
-
-    /// The task to run now.
-    pub fn task(&self) -> Option<&Task> {
-        self.tasks.front()
-    }
-
-    /// Whether the task to run now is the last, unless it calls for another.
-    pub fn is_ending(&self) -> bool {
-        self.tasks.len() == 1
-    }
-
-    /// Moves on from the current task, to the phase that it called for, if any.
-    pub fn advance(&mut self, then: Option<Phase>) {
-        match (self.tasks.front_mut(), then) {
-            (Some(task), Some(phase)) => task.phase = phase,
-            _ => drop(self.tasks.pop_front()),
-        }
     }
 
     /// Hands standing orders to the phases that carry them out, which in a preview do not look for any.

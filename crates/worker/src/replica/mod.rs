@@ -228,9 +228,13 @@ impl Replica {
         self.exactly(campaign, sequence, |cached| &cached.resumed).await.map(|version| version.world)
     }
 
-    /// The world after exactly this entry, for a phase to start from.
-    pub(crate) async fn draft(&self, campaign: &CampaignRef, sequence: u64) -> Result<Version, Status> {
-        self.exactly(campaign, sequence, |cached| &cached.draft).await
+    /// The world after exactly this entry, for a phase to start from. The last draft is given up for it, so that a turn's
+    /// phases do not each copy what they change.
+    pub(crate) async fn take_draft(&self, campaign: &CampaignRef, sequence: u64) -> Result<Version, Status> {
+        let cached = self.confirmed(campaign).await?;
+        let _loading = cached.draft.loading.lock().await;
+        let last = cached.draft.version.lock().take();
+        self.load_from(last, campaign, &cached, sequence).await
     }
 
     /// Keeps the world that a phase has made, which the next one may need.
@@ -253,18 +257,26 @@ impl Replica {
     }
 
     /// Folds the log up to `want`, from the nearest world that is in the process's memory.
-    fn load<'a>(
+    async fn load(&self, campaign: &CampaignRef, cached: &Cached, want: u64) -> Result<Version, Status> {
+        self.load_from(None, campaign, cached, want).await
+    }
+
+    /// Likewise, with one more of the replica's own worlds, which is used up.
+    fn load_from<'a>(
         &'a self,
+        spare: Option<Version>,
         campaign: &'a CampaignRef,
         cached: &'a Cached,
         want: u64,
     ) -> BoxFuture<'a, Result<Version, Status>> {
         Box::pin(async move {
             // Only the replica's own worlds are known to be of the map's history. For any other, the map is asked.
-            if let Some(own) = cached.slots().into_iter().filter_map(Slot::get).find(|own| own.sequence == want) {
+            let kept = cached.slots().map(Slot::get);
+            if let Some(own) = kept.into_iter().chain([spare.clone()]).flatten().find(|own| own.sequence == want) {
                 return Ok(own);
             }
             let mut in_memory = cached.worlds.up_to(want);
+            drop(spare);
             if in_memory.is_empty() {
                 in_memory.extend(self.checkpoint(campaign, cached, want).await?.map(|kept| (kept.sequence, kept)));
             }

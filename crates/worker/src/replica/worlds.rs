@@ -46,6 +46,11 @@ impl Version {
         Cursor { sequence: self.sequence, digest: self.digest.clone() }
     }
 
+    /// If nobody else has this version, the world can then be changed in place.
+    pub fn into_world(self) -> World {
+        self.world
+    }
+
     /// The world, for an entry to be folded into it. No entry is folded into a world of another history.
     pub fn into_parent_of(self, entry: &EntryHeader) -> Result<World, Status> {
         let replaced = || Failure::Unavailable.because("The map's log has been replaced. Try again.");

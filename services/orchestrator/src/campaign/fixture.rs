@@ -13,7 +13,8 @@ pub fn campaign(mode: Mode) -> Campaign {
     let seat = |id: &str| SeatRecord { id: id.into(), faction: id.into(), role, occupant, ..SeatRecord::default() };
     Campaign {
         id: "c".into(),
-        config: CampaignConfig { mode: mode.into(), seats: vec![seat("red"), seat("blue")], ..Default::default() },
+        config: CampaignConfig { mode: mode.into(), seats: vec![seat("red"), seat("blue")], ..Default::default() }
+            .into(),
         progress: Progress { turn: 1, ..Progress::default() },
         clock: Clock::manual(Timestamp::UNIX_EPOCH),
         ..Campaign::default()

@@ -24,6 +24,7 @@ pub mod sealed;
 pub mod seats;
 mod sender;
 pub mod settings;
+mod shared;
 pub mod timing;
 pub mod victory;
 pub mod view;
@@ -45,12 +46,13 @@ use self::notification::Notification;
 use self::roster::Roster;
 pub use self::sender::{RequestKey, SERVER, Sender};
 use self::settings::EffectiveSettings;
+pub use self::shared::Shared;
 use crate::error::Error;
 
 #[derive(Default)]
 pub struct Campaign {
     pub id: String,
-    pub config: CampaignConfig,
+    pub config: Shared<CampaignConfig>,
     pub progress: Progress,
     pub clock: Clock,
     /// Since the last commit, in order.

@@ -69,13 +69,15 @@ pub fn attend(campaign: &mut Campaign, seats: &[String], verdicts: &[Verdict]) {
     let in_error: BTreeSet<_> = verdicts.iter().filter(is_error).map(|verdict| &verdict.faction).collect();
     for id in seats {
         let Ok(at) = campaign.roster().position(id) else { continue };
-        let seat = &mut campaign.config.seats[at];
+        let seat = &campaign.config.seats[at];
         let attendance = if in_error.contains(&seat.faction) { Attendance::InError } else { Attendance::In };
         // A submission with no order in it has corrected nothing.
         if !verdicts.is_empty() || !campaign.progress.attendance.contains_key(&seat.id) {
             campaign.progress.attendance.insert(seat.id.clone(), attendance.into());
         }
-        seat.missed = 0;
+        if seat.missed > 0 {
+            campaign.config.seats[at].missed = 0;
+        }
     }
 }
 

@@ -7,6 +7,8 @@ use daymarch_api::internal::input::Kind;
 use daymarch_api::internal::{CorrectReply, CorrectRequest, EntryHeader, EntryKey, PhaseReply, PhaseRequest, Ruling};
 use daymarch_api::v1::{ActivityKind, Defect};
 use daymarch_chassis::{Retry, Service, Target, blocking};
+use daymarch_convert::orders;
+use daymarch_engine::turn::Task;
 use tonic::Status;
 
 use crate::agreement::{foreign_play, has_basis};
@@ -65,11 +67,9 @@ async fn run_phases(tx: &Transaction, played: &mut Played, kind: Kind, is_last: 
     let (mode, work) = (tx.config.mode(), tx.cx.activities.begin(&tx.id, ActivityKind::Play));
     let reporter = tx.cx.peers.choose(Target::of(Service::Reporting, &tx.place));
     let reporter = reporter.unwrap_or_else(|| tx.place.reporting.clone());
-    let mut job = blocking(move || script::job(kind, mode)).await?;
-    while let Some(phase) = job.task().map(|task| task.phase) {
+    let mut job = blocking(move || script::job(kind, mode, orders::encode)).await?;
+    while let Some(Task { phase, commands }) = job.task().cloned() {
         work.step(format!("playing the {} phase", phase.word()));
-        let commands;
-        (commands, job) = blocking(move || Ok((script::written(&job), job))).await?;
         let request = PhaseRequest {
             campaign: tx.reference(),
             key: Some(played.next_key),

@@ -46,7 +46,7 @@ pub async fn import(
                 progress.set_halt(Halt::Paused);
             }
             let (turn, lock) = (progress.turn, cx.campaign_locks.lock(&campaign.id).await);
-            let tx = Transaction::create(&cx, &campaign, lock, config, progress);
+            let tx = Transaction::create(&cx, &campaign, lock, config.into(), progress);
             (creation::activate(tx, host, "import", place).await?, turn)
         }
     };
