@@ -4,7 +4,7 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 
 use prost::Message;
-use prost_types::field_descriptor_proto::Label;
+use prost_types::field_descriptor_proto::{Label, Type};
 use prost_types::{DescriptorProto, FileDescriptorSet};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -14,7 +14,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let public = protos(&root.join("daymarch/v1"))?;
     let internal = protos(&root.join("daymarch/internal/v1"))?;
-    let all = protox::compile(public.iter().chain(&internal), [root])?;
+    let mut all = protox::compile(public.iter().chain(&internal), [root])?;
     let public = protox::compile(&public, [root])?;
     std::fs::write(out.join("piecewise.rs"), streamed(&public).map(piecewise).collect::<String>())?;
     std::fs::write(out.join("order_kinds.rs"), order_kinds(&public).ok_or("the protos have no Order")?)?;
@@ -22,6 +22,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     std::fs::write(out.join("public.bin"), &public)?;
     std::fs::write(out.join("all.bin"), all.encode_to_vec())?;
 
+    // A turn may have a million orders, which take far less room while they are encoded.
+    keep_encoded(&mut all, "PhaseRequest", "commands").ok_or("the protos have no PhaseRequest.commands")?;
     // Ordered maps, so that equal messages are equal bytes.
     tonic_prost_build::configure()
         .compile_well_known_types(true)
@@ -36,6 +38,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         .compile_fds(all)?;
     pbjson_build::Builder::new().register_descriptors(&public)?.btree_map(["."]).build(&[".daymarch.v1"])?;
     Ok(())
+}
+
+/// Has a field of messages generated as one of bytes, which is the same on the wire.
+fn keep_encoded(set: &mut FileDescriptorSet, message: &str, field: &str) -> Option<()> {
+    let message = set.file.iter_mut().flat_map(|file| &mut file.message_type).find(|one| one.name() == message)?;
+    let field = message.field.iter_mut().find(|one| one.name() == field)?;
+    (field.r#type, field.type_name) = (Some(Type::Bytes.into()), None);
+    Some(())
 }
 
 /// The responses that come in pieces.
