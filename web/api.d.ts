@@ -7,6 +7,8 @@ import type * as pb from "./generated/index.d.ts";
 type AlwaysSet = Fields<{
   Action: "kind" | "example" | "template";
   "Action.Limit": "word";
+  Applicant: "faction";
+  Article: "id" | "title";
   AuditEntry: "time";
   Battle: "at";
   "Battle.Fighter": "unit" | "faction";
@@ -21,9 +23,11 @@ type AlwaysSet = Fields<{
   Geometry: "directions" | "corners";
   "Geometry.Direction": "word";
   GetCampaignResponse: "status";
+  GetPublicCampaignResponse: "summary";
   GetRulesResponse: "orders" | "terrain" | "troops" | "clauses" | "board";
   "GetStepsResponse.Step": "place" | "direction";
   ImportCampaignResponse: "name";
+  JoinCampaignResponse: "seat";
   Letter: "id" | "thread" | "from" | "time";
   "ListCampaignsResponse.Summary": "name";
   ListGamesResponse: "games";
@@ -31,6 +35,8 @@ type AlwaysSet = Fields<{
   Petition: "id" | "faction" | "state";
   Picture: "digest" | "width" | "height";
   Place: "id";
+  PublicFaction: "id";
+  PublicSummary: "name";
   Question: "id" | "text";
   Reinforcement: "turn" | "unit";
   RenderMapResponse: "lines";

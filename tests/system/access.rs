@@ -14,6 +14,8 @@ use crate::rig::{Curl, Embedded, Method, PLAINS, reason};
 /// The least that a token must be for a call. Each may make the calls of those before it.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 enum Rank {
+    /// With no token.
+    Visitor,
     /// Of whatever campaign.
     Anyone,
     Watcher,
@@ -25,6 +27,11 @@ enum Rank {
 /// Written from the manual, and not from the gateway's table.
 fn needed(method: &str) -> Rank {
     match method {
+        "ListPublicCampaigns" | "GetPublicCampaign" | "ReadGazette" | "JoinCampaign" | "RenderPublicMap" => {
+            Rank::Visitor
+        }
+        "SubmitArticle" | "ListArticles" | "RemoveArticle" => Rank::Player,
+        "DecideApplicant" => Rank::GameMaster,
         "GetCaller" | "ListGames" => Rank::Anyone,
         "GetCampaign" | "ListOrders" | "ListQuestions" | "GetView" | "GetRules" => Rank::Watcher,
         "GetReach" | "GetRoute" | "GetSteps" | "CheckOrders" | "ListActions" | "Upload" => Rank::Watcher,
@@ -54,7 +61,8 @@ fn needed(method: &str) -> Rank {
 /// Whether a game master is refused it for all their rank, since only a faction's own people may do it in its name.
 fn is_impersonation(method: &str, who: &str, as_faction: &str) -> bool {
     let runs_campaign = who.starts_with("the game master") || who.starts_with("the host");
-    runs_campaign && (method == "SendLetter" || method == "MarkLetters" && !as_faction.is_empty())
+    runs_campaign
+        && (method == "SendLetter" || (method == "MarkLetters" || method.contains("Article")) && !as_faction.is_empty())
 }
 
 /// Makes a call about `c`, and gives the reason if the token was refused. A change names a turn
@@ -90,7 +98,9 @@ async fn no_method_takes_a_token_that_is_missing_guessed_revoked_or_replaced() {
     host.must("DeleteSeat", json!({"seat": "umpire"})).await;
 
     let callers = [host.with(""), host.with("guess"), revoked, replaced, dismissed];
-    for method in Method::all() {
+    // Being open and public lets a visitor into no other method.
+    host.must("UpdateCampaign", json!({"settings": {"open": true, "public": true}})).await;
+    for method in Method::all().iter().filter(|method| needed(&method.name) > Rank::Visitor) {
         for (number, caller) in callers.iter().enumerate() {
             assert_eq!(
                 refusal(caller, method, "").await.as_deref(),

@@ -31,6 +31,7 @@ mod metrics;
 mod news;
 mod odds;
 mod offline;
+mod open_world;
 mod overload;
 mod pasted;
 mod petitions;

@@ -63,6 +63,13 @@ fn the_page_on_spreadsheets_can_be_followed_with_its_own_sheets() {
 }
 
 #[test]
+fn the_guide_to_open_worlds_can_be_followed_from_top_to_bottom() {
+    let shell = Shell::with_server();
+    follow(&shell, &examples("docs/open-worlds.md"));
+    assert!(shell.run("gazette frontier").expect(0).out.contains("> We come in peace."));
+}
+
+#[test]
 fn the_page_on_letters_can_be_followed_from_top_to_bottom() {
     let shell = Shell::with_server();
     shell.write("demo.toml", read("games/medokh/demo.toml"));

@@ -75,7 +75,7 @@ fn an_umpire_corrects_the_map_and_renames_and_removes_factions() {
             "warsaw and poland no longer border on each other: the game master edited the world.",
             "warsaw and lithuania now border on each other: the game master edited the world.",
             "The faction france is now called The Empire.",
-            "The game master has removed the faction austria from the campaign.",
+            "The faction austria has been removed from the campaign.",
         ]
     );
     let standings = shell.host("standings c --json").json(0)["standings"].take();

@@ -1,12 +1,15 @@
-/** Chooses the page from the address: signing in, the host's lobby, or a campaign. */
+/** Chooses the page from the address: signing in, joining, the host's lobby, or a campaign. */
 
-import { Api, backOff, isTransient, pause } from "./core/api.js";
-import { credentialFor, saveCredential } from "./core/credentials.js";
+import { Api, backOff, failedFor, isTransient, pause } from "./core/api.js";
+import { credentialFor, keepUnclaimed, saveCredential } from "./core/credentials.js";
 import { fill, h } from "./core/dom.js";
+import { failure } from "./core/errors.js";
 import { Game } from "./core/game.js";
 import { here, link } from "./core/links.js";
 import { preventMisclicks } from "./core/misclicks.js";
 import { clearNotices, complain, explain, notices } from "./core/notices.js";
+import { waitingPage } from "./joining/admission.js";
+import { joinPage } from "./joining/index.js";
 import * as letters from "./letters/index.js";
 import * as master from "./master/index.js";
 import { bar } from "./page/bar.js";
@@ -17,6 +20,10 @@ import * as reports from "./reports/index.js";
 import * as sealed from "./sealed/index.js";
 import * as steering from "./steering/index.js";
 import * as war from "./war/index.js";
+
+/** Milliseconds between a newcomer's tries of a token that does not work yet. */
+const ADMISSION_POLL = 10_000;
+const DECLINED = "This server no longer knows your request to join. The game master may have declined it.";
 
 const page = document.getElementById("page") ?? document.body;
 let visit = new AbortController();
@@ -55,6 +62,29 @@ async function persist(work, closed) {
 }
 
 /**
+ * Who has a token. One that waits to be admitted is kept meanwhile, and the page says what it waits for.
+ * @param {string} token
+ * @param {AbortSignal} closed
+ */
+async function admitted(token, closed) {
+  for (;;) {
+    try {
+      return await persist(() => new Api(token).call("CampaignService/GetCaller"), closed);
+    } catch (error) {
+      if (closed.aborted) throw error;
+      if (failedFor(error, "BAD_TOKEN") && credentialFor(here())?.isUnclaimed) throw failure("DECLINED", DECLINED);
+      if (!failedFor(error, "WRONG_STATE")) throw error;
+      const { campaign, seat } = keepUnclaimed(token, here().campaign);
+      history.replaceState(null, "", link({ campaign, seat }));
+      const waiting = waitingPage(explain(error), token, campaign);
+      if (page.textContent !== waiting.textContent) show([waiting]);
+      await pause(ADMISSION_POLL, closed);
+      closed.throwIfAborted();
+    }
+  }
+}
+
+/**
  * Takes a token out of the address, and so out of the browser's history, and keeps it.
  * @param {string} token
  * @param {AbortSignal} closed
@@ -62,7 +92,7 @@ async function persist(work, closed) {
 async function takeSeat(token, closed) {
   const where = { ...here(), token: undefined };
   history.replaceState(null, "", link(where));
-  const { campaign, seat } = await persist(() => new Api(token).call("CampaignService/GetCaller"), closed);
+  const { campaign, seat } = await admitted(token, closed);
   saveCredential({ token, campaign, seat: seat?.id ?? "host" });
   if (closed.aborted) return;
   history.replaceState(null, "", link({ ...where, campaign: campaign ?? where.campaign, seat: seat?.id ?? "host" }));
@@ -70,7 +100,10 @@ async function takeSeat(token, closed) {
 
 /** @param {AbortSignal} closed */
 async function enter(closed) {
-  const { token } = here();
+  const { join } = here();
+  if (join) return [await persist(() => joinPage(join), closed)];
+  const saved = credentialFor(here());
+  const token = here().token ?? (saved?.isUnclaimed && saved.token);
   if (token) await takeSeat(token, closed);
   if (closed.aborted) return [];
   const [where, credential] = [here(), credentialFor(here())];

@@ -7,6 +7,9 @@ import { Linter } from "eslint";
 import { ROOT } from "./fixtures.js";
 
 const NOT_CALLED = {
+  "PublicService/ListPublicCampaigns": "The server's own page at /public shows it.",
+  "PublicService/ReadGazette": "The server's own pages under /public show it.",
+  "ReportingService/RenderPublicMap": "The server's own pages under /public show it.",
   "ReportingService/ReadFeed": "GetSnapshot and Watch bring the open turn's news, and GetReport that of earlier turns.",
   "TurnService/ListQuestions": "GetSnapshot and Watch bring the open questions, and keep them up to date.",
 };

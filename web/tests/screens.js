@@ -112,6 +112,25 @@ export const WALKS = {
     await visit("a review");
   },
 
+  async "an open world's screens"(page, server, { visit, dialog, click }) {
+    const settings = { open: true, public: true, approval: true };
+    const { name } = await server.create(FRONT, { settings });
+    await server.call("SeatService/UpdateSeat", { campaign: name, seat: "blue", occupant: "OCCUPANT_NOBODY" });
+    await server.call("GazetteService/SubmitArticle", { campaign: name, title: "Welcome", text: "There is room." });
+    await page.goto(`${server.url}/#join=${name}`);
+    await page.getByLabel("Faction to play").waitFor();
+    await visit("joining");
+    await page.getByLabel("Faction to play").selectOption("blue");
+    await click("Join");
+    await dialog("a newcomer's link");
+    await page.getByRole("heading", { name: "Waiting to join" }).waitFor();
+    await visit("waiting to join");
+    await server.open(page, name, server.token);
+    await visit("an applicant");
+    await page.getByRole("tab", { name: "Letters" }).dispatchEvent("click");
+    await visit("the gazette");
+  },
+
   async "a sealed game's screens"(page, server, { visit, dialog, click, tabs }) {
     const { name: campaign, tokens } = await server.create(BORDER, { settings: { schedule: "every 3 days" } });
     await server.open(page, campaign, tokens.russia);

@@ -1,7 +1,8 @@
 //! Whether the built-in games can be won: bots play generated worlds, and a table counts the outcomes.
-//! With no argument every game is played, and with ids only those.
+//! With no argument every game is played, and with ids only those. After `open-world`, they are played as open worlds.
 
 mod horde;
+mod open_world;
 mod trials;
 
 use daymarch_formats::games::{GAMES, Game};
@@ -9,9 +10,14 @@ use daymarch_formats::games::{GAMES, Game};
 use self::trials::{COLUMNS, SEEDS, passes};
 
 fn main() -> anyhow::Result<()> {
-    let wanted: Vec<_> = std::env::args().skip(1).collect();
+    let mut arguments = std::env::args().skip(1).peekable();
+    let is_open = arguments.next_if_eq("open-world").is_some();
+    let wanted: Vec<_> = arguments.collect();
     let games: Result<Vec<_>, _> = wanted.iter().map(|id| Game::find(id).map_err(anyhow::Error::msg)).collect();
     let games = if wanted.is_empty() { GAMES.iter().collect() } else { games? };
+    if is_open {
+        return open_world::table(&games);
+    }
     println!("Of {} seeds:\n", SEEDS.count());
     println!("| Game | {} |\n|---|{}", COLUMNS.join(" | "), "--:|".repeat(COLUMNS.len()));
     for game in games {

@@ -40,7 +40,7 @@ pub fn passes(game: &str, seed: u64) -> anyhow::Result<[bool; COLUMNS.len()]> {
     Ok([idle, stack, duel, is_won(&late) || moving, spending, repeats < REPEATS])
 }
 
-fn world(game: &str, [width, height]: [u32; 2], factions: u32, seed: u64) -> anyhow::Result<World> {
+pub fn world(game: &str, [width, height]: [u32; 2], factions: u32, seed: u64) -> anyhow::Result<World> {
     let recipe = Recipe { ruleset: game.into(), width, height, factions, units: 8 * factions, seed };
     let source = Source::new("generated", &generate(&recipe).map_err(anyhow::Error::msg)?);
     let scenario = Scenario::read(&source, &|id| Game::find(id).map(Game::ruleset));

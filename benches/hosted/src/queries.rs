@@ -77,6 +77,7 @@ pub async fn reach() -> anyhow::Result<()> {
         token,
         scope: Some(Scope { campaign: campaign.clone(), ..Scope::default() }),
         deletes: false,
+        as_visitor: false,
     };
     let granted = AccessServiceClient::new(cluster.first(Service::Orchestrator)?.link()?).authorize(claim).await?;
     let grant = Caller(granted.into_inner().grant.unwrap_or_default()).metadata();

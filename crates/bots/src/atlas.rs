@@ -35,7 +35,7 @@ impl Atlas {
         let mut atlas =
             Self { nodes, samples, links, pages: vec![0; board.slots().div_ceil(PAGE)], numbers: vec![None; PAGE] };
         let (mut grounds, mut held) = (FxHashMap::default(), Vec::new());
-        for place in lens.known_places() {
+        for place in lens.known_places().filter(|place| !lens.world().sparse().held_back.contains(*place)) {
             let ground = grounds.entry((board.kind(place), lens.tenure(faction, place) as u8)).or_insert_with(|| {
                 atlas.samples.push(place);
                 (atlas.samples.len() - 1) as u16
@@ -48,7 +48,7 @@ impl Atlas {
             for link in board.links(place) {
                 match atlas.number(link.to) {
                     Some(next) if next < known => atlas.links.push((next as u32, link.edge)),
-                    None if number < known => atlas.add(link.to, None),
+                    None if number < known && !lens.knows(link.to) => atlas.add(link.to, None),
                     _ => {}
                 }
             }

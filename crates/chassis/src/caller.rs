@@ -47,6 +47,15 @@ impl Caller {
         self.0.campaign.as_ref().ok_or_else(|| Failure::BadRequest.because("Name a campaign."))
     }
 
+    /// The campaign of a visitor's call. One that is not for the public cannot be told from one that does not exist.
+    pub fn visited(&self) -> Result<&CampaignRef, Status> {
+        self.0.campaign.as_ref().ok_or_else(Self::not_public)
+    }
+
+    pub fn not_public() -> Status {
+        Failure::UnknownCampaign.because("There is no such campaign, or it is not for the public.")
+    }
+
     pub fn is_host(&self) -> bool {
         self.0.holder == Self::HOST
     }

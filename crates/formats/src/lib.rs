@@ -44,6 +44,7 @@ pub mod generate;
 pub mod import;
 pub mod limits;
 mod message;
+pub mod open_world;
 pub mod orders;
 pub mod picture;
 pub mod position;

@@ -121,7 +121,7 @@ impl<'r> Outline<'r> {
         self.faction()?.turns_left.filter(|_| self.report.ending.is_none() && !self.report.out).map(status::no_base)
     }
 
-    /// Each stance and offer of sight that is known, by the faction that made it.
+    /// Each stance and offer of sight that is known, by the faction that made it, and each newcomer's protection.
     pub fn stances(&self) -> impl Iterator<Item = (&'r str, String)> {
         self.report.factions.iter().filter_map(|faction| {
             let stances = faction
@@ -129,7 +129,8 @@ impl<'r> Outline<'r> {
                 .iter()
                 .map(|(toward, stance)| format!("{stance} toward {}", self.names.faction(toward)));
             let offers = faction.shares.iter().map(|with| format!("offers its sight to {}", self.names.faction(with)));
-            let said: Vec<_> = stances.chain(offers).collect();
+            let protection = faction.protected_through.map(|last| format!("protected until turn {last} ends"));
+            let said: Vec<_> = protection.into_iter().chain(stances).chain(offers).collect();
             (!said.is_empty()).then(|| (faction.id.as_str(), said.join(", ")))
         })
     }

@@ -16,7 +16,7 @@ pub struct Headers {
     connection: Option<ConnectionInfo>,
 }
 
-/// A call that has a token, and is within the limits on connections and rates.
+/// A call that has a token if it needs one, and is within the limits on connections and rates.
 pub struct Call {
     pub token: String,
     pub connection: ConnectionInfo,
@@ -36,11 +36,13 @@ impl Headers {
         self.token.as_ref().and_then(|token| rates.known(token)).map(|known| known.to_string()).unwrap_or_default()
     }
 
-    pub fn admit(self, rates: &RateLimits) -> Result<Call, Status> {
+    /// A call that needs no token counts against its address, whatever token it has.
+    pub fn admit(self, rates: &RateLimits, needs_token: bool) -> Result<Call, Status> {
         let connection = self.connection.ok_or_else(|| Failure::Internal.because("The call has no connection."))?;
         connection.admit()?;
-        let admission = rates.admit(self.token.as_deref().unwrap_or_default(), connection.address())?;
-        let token = self.token.ok_or_else(|| {
+        let token = if needs_token { self.token } else { Some(String::new()) };
+        let admission = rates.admit(token.as_deref().unwrap_or_default(), connection.address())?;
+        let token = token.ok_or_else(|| {
             Failure::BadToken.because("A token is needed: set DAYMARCH_TOKEN, or send `authorization: Bearer TOKEN`.")
         })?;
         Ok(Call { token, connection, admission })

@@ -74,7 +74,8 @@ impl Form {
             return Err(Failure::BadRequest
                 .because("A call has no query string: its fields go in the body, and its token in `authorization`."));
         }
-        let (encoding, call) = (Encoding::used(&head.headers, self.encoding)?, headers.admit(&limits.rates)?);
+        let (encoding, call) =
+            (Encoding::used(&head.headers, self.encoding)?, headers.admit(&limits.rates, proxy.method.needs_token())?);
         let mut message = self.unpack(body, encoding, limits, &mut charge).await?;
         if self.codec == Codec::Json {
             let kind = proxy.descriptor.input();

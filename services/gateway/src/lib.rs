@@ -19,6 +19,7 @@ mod limits;
 mod policy;
 mod protocol;
 mod proxy;
+mod public_pages;
 mod rate_limits;
 mod readiness;
 mod response;
@@ -60,7 +61,7 @@ pub fn start(settings: &Settings) -> Starting<'_> {
         let (grants, spread) = (Arc::new(Grants::new(&node.peers, &node.tasks)), Spread::new(node.peers.clone()));
         let (limits, layouts) =
             (Limits::new(settings.quotas, settings.memory.clone()), Arc::new(Layouts::of(&descriptors)?));
-        let started = tokio::time::Instant::now();
+        let (started, mut for_visitors) = (tokio::time::Instant::now(), Vec::new());
         for (method, descriptor) in description::methods(&descriptors) {
             let descriptor = descriptor.with_context(|| format!("no proto has {}", method.path()))?;
             let proxy = Arc::new(Proxy {
@@ -76,8 +77,10 @@ pub fn start(settings: &Settings) -> Starting<'_> {
                 descriptor,
                 addendum: method.addendum(settings),
             });
+            for_visitors.extend((!method.needs_token()).then(|| proxy.clone()));
             routes = routes.route(&method.path(), any(move |request| protocol::answer(proxy, request)));
         }
+        let routes = routes.merge(public_pages::routes(for_visitors)?);
         let cors = browsers::cors(settings.allowlist.origins())?;
         node.serve_public(routes.fallback(unknown), browsers::front(cors)).await
     })

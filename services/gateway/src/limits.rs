@@ -120,12 +120,15 @@ impl Limits {
     }
 
     /// Streams that stay open are counted apart, so that a large audience keeps nobody from playing.
-    /// So are a game master's calls, so that no player can keep one from revoking a token.
+    /// So are a game master's calls, so that no player can keep one from revoking a token, and so are visitors'.
     /// A player may have few requests of a large `size`, since a service decodes one before it queues it.
     pub async fn checked(&self, method: &Method, caller: &Caller, size: usize) -> Result<Vec<Permit>, Status> {
         let campaign = caller.0.campaign.as_ref().map_or("", |campaign| &campaign.id);
         Ok(match caller.0.role() {
             _ if method.stays_open() => vec![self.streams.take(campaign).await?],
+            Role::Unspecified => {
+                vec![self.seats.take(&caller.0.holder).await?, self.calls.take(&format!("{campaign}/visitors")).await?]
+            }
             Role::GameMaster => vec![self.calls.take(&format!("{campaign}/masters")).await?],
             _ => {
                 let seats = if size > LARGE { &self.large } else { &self.seats };

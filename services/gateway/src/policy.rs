@@ -9,6 +9,10 @@ use tonic::Status;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
+    /// Anyone, with no token, about no campaign.
+    Public,
+    /// The same, about a campaign. Its service decides what is for the public.
+    Visitor,
     /// Any token, about no campaign.
     Token,
     /// The host, about no campaign.
@@ -25,7 +29,9 @@ pub enum Access {
     Seated,
     /// Anyone in the campaign but a game master acting as a faction.
     InPerson,
-    /// Those, or a watcher.
+    /// Of those, all but a watcher.
+    Author,
+    /// A player, a game master acting as a faction, or a watcher.
     Faction,
     /// Anyone in the campaign.
     Member,
@@ -94,6 +100,18 @@ methods! {
         CreateSeat: GameMaster,
         UpdateSeat: GameMaster,
         DeleteSeat: GameMaster,
+        DecideApplicant: GameMaster,
+    }
+    PublicService by Orchestrator {
+        ListPublicCampaigns: Public,
+        GetPublicCampaign: Visitor,
+        ReadGazette: Visitor,
+        JoinCampaign: Visitor,
+    }
+    GazetteService by Orchestrator {
+        SubmitArticle: Author,
+        ListArticles: Author,
+        RemoveArticle: Author,
     }
     CorrectionService by Orchestrator {
         ReviewTurn: GameMaster,
@@ -145,6 +163,7 @@ methods! {
         GetReport: Member,
         RenderReport: Member,
         RenderMap: Member,
+        RenderPublicMap: Visitor,
         GetOrderTemplate: Faction,
         ReadFeed: Faction,
         GetStandings: Member,
@@ -161,7 +180,11 @@ impl Method {
 
     /// Whether its request starts with a campaign and a faction.
     pub fn has_scope(&self) -> bool {
-        !matches!(self.access, Access::Token | Access::Host)
+        !matches!(self.access, Access::Public | Access::Token | Access::Host)
+    }
+
+    pub fn needs_token(&self) -> bool {
+        !matches!(self.access, Access::Public | Access::Visitor)
     }
 
     /// Whether sending it again, after no answer came, can do no harm whatever it holds.
@@ -178,6 +201,8 @@ impl Method {
     /// Who may call it, in words.
     pub fn callers(&self) -> &'static str {
         match self.access {
+            Access::Public | Access::Visitor => "anyone, with no token",
+            Access::Author => "a player, or a game master who acts as no faction",
             Access::Token => "anyone with a token",
             Access::Host | Access::HostInCampaign => "the host",
             Access::GameMaster => "a game master",
@@ -219,7 +244,8 @@ impl Method {
     pub fn admit(&self, caller: &Caller) -> Result<(), Status> {
         let refuse = |why| Err(Failure::NotAllowed.because(why));
         match self.access {
-            Access::Token => Ok(()),
+            Access::Public | Access::Token => Ok(()),
+            Access::Visitor => caller.visited().map(drop),
             Access::Host | Access::Anyone | Access::Reviewer if caller.is_host() => Ok(()),
             Access::Host => refuse("Only the host may do that."),
             _ if caller.campaign().is_err() => caller.campaign().map(drop),
@@ -227,13 +253,15 @@ impl Method {
                 refuse("Only the host may do that.")
             }
             Access::GameMaster if !caller.is_game_master() => refuse("Only the game master may do that."),
-            Access::NotWatcher | Access::Player | Access::Seated if caller.0.role() == Role::Watcher => {
+            Access::NotWatcher | Access::Player | Access::Seated | Access::Author
+                if caller.0.role() == Role::Watcher =>
+            {
                 refuse("That seat only watches.")
             }
             Access::Seated if caller.0.role() == Role::GameMaster => {
                 refuse("Only a faction's own players write in its name. A game master has `campaign message`.")
             }
-            Access::InPerson if caller.0.role() == Role::GameMaster && !caller.is_game_master() => {
+            Access::InPerson | Access::Author if caller.0.role() == Role::GameMaster && !caller.is_game_master() => {
                 refuse("A game master cannot do that in a faction's name.")
             }
             Access::Player | Access::Faction if caller.0.faction.is_empty() => Err(Failure::FactionNeeded

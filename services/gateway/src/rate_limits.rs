@@ -62,6 +62,11 @@ impl RateLimits {
 }
 
 impl Admission {
+    /// What tells one visitor from another.
+    pub fn visitor(&self) -> String {
+        format!("visitor at {}", self.address)
+    }
+
     /// Learns from the check of the call's token.
     pub fn note<T>(&mut self, checked: &Result<T, Status>) {
         match checked {

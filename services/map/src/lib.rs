@@ -3,11 +3,13 @@
 //! It keeps the store of record for outcomes: a log that is only appended to, and checkpoints.
 
 mod alias_secret;
+mod census;
 mod corrections;
 mod grpc;
 mod log;
 mod lookups;
 mod review;
+mod room;
 mod store;
 mod transfer;
 
@@ -47,6 +49,7 @@ pub fn start(settings: &Settings) -> Starting<'_> {
         bus.serve_with(here, &replica, lookups::identify).await?;
         bus.serve_with(here, &replica, lookups::commanded).await?;
         bus.serve_with(here, &replica, lookups::judge).await?;
+        bus.serve_with(here, &replica, room::make).await?;
         let state = (replica.clone(), log.clone());
         bus.serve_with(here, &state, |(replica, log), request| corrections::correct(replica, log, request)).await?;
         bus.serve_with(here, &state, |(replica, log), request| review::compare(replica, log, request)).await?;

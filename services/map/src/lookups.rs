@@ -4,11 +4,12 @@ use daymarch_api::internal::{CommandedRequest, Count, IdentifyReply, IdentifyReq
 use daymarch_chassis::{Caller, blocking};
 use daymarch_convert::orders::reference;
 use daymarch_convert::{refused, shown, victory};
-use daymarch_engine::mechanics::defeat::is_out;
 use daymarch_engine::model::Ref;
 use daymarch_engine::{Id, Lens, Reason};
 use daymarch_worker::{CallerExt, Replica};
 use tonic::Status;
+
+use crate::census;
 
 pub async fn identify(replica: Replica, request: IdentifyRequest) -> Result<IdentifyReply, Status> {
     let IdentifyRequest { campaign, head, faction, units, may_be_new } = request;
@@ -52,14 +53,15 @@ pub async fn commanded(replica: Replica, request: CommandedRequest) -> Result<Co
 pub async fn judge(replica: Replica, request: JudgeRequest) -> Result<JudgeReply, Status> {
     let world = replica.published(&request.campaign.unwrap_or_default(), request.head).await?;
     blocking(move || {
-        let out = world.factions().filter(|faction| is_out(&world, *faction));
+        let census = if request.with_census { census::take(&world) } else { census::of_factions(&world) };
         let ending = request.victory.map(|conditions| victory::ending(&world, &victory::read(conditions)));
         let named = world.factions().map(|faction| world.faction(faction)).filter(|faction| !faction.name.is_empty());
         Ok(JudgeReply {
             is_map_known: world.is_map_known(),
             waiting: Some(shown::waiting(&world)),
             names: named.map(|faction| (faction.id.to_string(), faction.name.clone())).collect(),
-            out: out.map(|faction| world.faction(faction).id.to_string()).collect(),
+            out: census.factions.iter().filter(|faction| faction.out).map(|faction| faction.id.clone()).collect(),
+            census: Some(census),
             ending: ending.transpose().map_err(refused)?.flatten(),
         })
     })

@@ -15,6 +15,8 @@ use tonic::Status;
 
 use crate::agreement;
 use crate::campaign::Shared;
+use crate::campaign::agenda::Agenda;
+use crate::campaign::gazette::Publicity;
 use crate::configs::Configs;
 use crate::tables::{LISTINGS, PROGRESS};
 
@@ -29,6 +31,8 @@ pub struct Cached {
     pub head: u64,
     pub turn: u32,
     pub has_ended: bool,
+    /// The last turn whose map is public.
+    pub maps_through: Option<u32>,
     /// The hashes of the tokens that have had their first use since the config was read, and whether that is stored.
     pub used: Mutex<HashMap<blake3::Hash, bool>>,
     /// Of all that a grant is made from, but for the head.
@@ -123,6 +127,7 @@ fn read(rows: &impl Rows, configs: &Configs, id: &str, own: &str) -> Result<Foun
         head: progress.head,
         turn: progress.turn,
         has_ended,
+        maps_through: Publicity::of(Agenda { config: &decoded.config, progress: &progress }).maps_through(),
         digest: digest.finalize(),
         used: Mutex::default(),
     })))

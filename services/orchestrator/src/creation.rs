@@ -18,7 +18,7 @@ use daymarch_convert::{defect, refused, shown, victory};
 use daymarch_engine::{Dice, Id, Lens, World};
 use daymarch_formats::games::Game;
 use daymarch_formats::scenario::Aim;
-use daymarch_formats::{Defect, Scenario, Source};
+use daymarch_formats::{Defect, Scenario, Source, open_world};
 use daymarch_worker::checkpoints;
 use prost::bytes::Bytes;
 use tonic::Status;
@@ -135,6 +135,7 @@ pub async fn activate(
     tx.config.creation_input = input;
     // An export's hashes are of another campaign's tokens, which may be on this very server.
     tx.config.seats.iter_mut().for_each(|seat| (seat.since, seat.token_hash) = (input, Bytes::new()));
+    tx.config.applicants.clear();
     let seats = seats::issue_tokens(&mut tx, input);
 
     let (name, request_id, made) = (tx.config.name.clone(), tx.config.request_id.clone(), Some(time::stamp(tx.now())));
@@ -245,7 +246,9 @@ fn config(world: &World, dice: Dice, aim: Aim, request: CreateCampaignRequest) -
         }
     };
     let mut settings = request.settings.unwrap_or_default();
-    settings.victory = settings.victory.or(aim.victory.map(victory::write));
+    // An open world goes on, unless its host says what ends it.
+    let usual = aim.victory.map(victory::write).filter(|_| !settings.open());
+    settings.victory = settings.victory.or(usual);
     if let Some(conditions) = &settings.victory {
         victory::key_places(world, &conditions.own).map_err(refused)?;
         let begins = victory::read(conditions.clone()).check_begins_in_time(world.turn());
@@ -266,8 +269,8 @@ fn config(world: &World, dice: Dice, aim: Aim, request: CreateCampaignRequest) -
         salt: Bytes::copy_from_slice(&random_bytes::<16>()),
         mode: mode.into(),
         phases: rules.turn.phases.iter().map(|phase| phase.word().into()).collect(),
+        briefing: if settings.open() { open_world::briefing(aim.briefing) } else { aim.briefing },
         settings: Some(settings),
-        briefing: aim.briefing,
         faction_briefings: aim.faction_briefings.into_iter().map(|(id, text)| (id.to_string(), text)).collect(),
         seats: seats.collect(),
         request_id: request.request_id,

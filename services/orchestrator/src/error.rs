@@ -41,10 +41,23 @@ errors! {
     Failure::BadToken => {
         UnknownToken = "This server does not know that token. It may have been revoked or replaced.",
     }
+    Failure::NameTaken => { FactionNameTaken { name: String } = "A faction is called {name} already. Choose another name.", }
+    Failure::NoRoom => {
+        MostFactions { most: usize } = "The campaign has its {most} factions. Try again when some have gone.",
+        MostApplicants = "Too many are waiting to join. Try again later.",
+        NoStart = "The world has no room for another faction just now. Try again when some have gone.",
+    }
+    Failure::UnknownArticle => { UnknownArticle = "You have no such article.", }
     Failure::NotAllowed => {
+        NotOpen = "This campaign is not open to newcomers.",
+        WrongCode = "Joining this campaign takes its invitation code.",
         NotOwnQuestion = "Only the game master enters the result of a battle. You can propose one.",
     }
     Failure::BadRequest => {
+        BadFactionName { most: usize } = "A faction's name has a letter or a digit, and {most} characters at most.",
+        NameAndTakeover = "Give a name for a new faction, or one to take over, but not both.",
+        BadArticle { title: usize, text: usize } =
+            "An article needs a title of {title} characters at most, and a text of {text} at most.",
         NoFile = "The request has no file.",
         NoRulesetWaits { turn: u32 } = "The request has no ruleset, and none waits for turn {turn}.",
         BadMessage { most: usize } = "A message has some text, {most} bytes at most.",
@@ -82,6 +95,7 @@ errors! {
     }
     Failure::AddressNotAllowed => { AddressNotAllowed { why: String } = "That address may not be called: {why}.", }
     Failure::TooLarge => {
+        TooManyArticles { most: usize } = "You can write {most} articles for one issue. Remove one first.",
         TooLong { what: &'static str, most: usize } = "{what} has {most} bytes at most.",
         RulesetTooLarge = "A ruleset has 1 MiB at most.",
         TooManyRulesets { most: usize } = "At most {most} rulesets can wait for their turn. Withdraw one first.",
@@ -94,9 +108,13 @@ errors! {
         TooManyRolls { most: usize } = "A petition has {most} rolls at most.",
     }
     Failure::Overloaded => { QueueFull = "Too many changes to this campaign are waiting. Try again shortly.", }
+    Failure::TooManyJoins => { TooManyJoins = "Too many have asked to join in the last hour. Try again later.", }
     Failure::UnknownCampaign => { Deleted = "The campaign has been deleted.", }
     Failure::UnknownFaction => { UnknownFaction { id: String, hint: String } = "There is no faction `{id}`.{hint}", }
-    Failure::UnknownSeat => { UnknownSeat { id: String, hint: String } = "There is no seat `{id}`.{hint}", }
+    Failure::UnknownSeat => {
+        UnknownSeat { id: String, hint: String } = "There is no seat `{id}`.{hint}",
+        UnknownApplicant { id: String, hint: String } = "Nobody is waiting to join as `{id}`.{hint}",
+    }
     Failure::UnknownQuestion => { UnknownQuestion { id: String, hint: String } = "No question `{id}` is open.{hint}", }
     Failure::UnknownLetter => { UnknownLetter { id: u32 } = "You have no letter {id}.", }
     Failure::UnknownPetition => { UnknownPetition { id: String, hint: String } = "You have no petition `{id}`.{hint}", }
@@ -119,6 +137,9 @@ errors! {
         NotSealed = "Live orders are played at once, and cannot be withdrawn. `UNIT hold` ends a standing order.",
         BuiltOn { open: u32, last: u32 } =
             "Turn {open} has had live orders or edits, or a battle's result, so turn {last} stands. Edit the world instead.",
+        NotAbandoned = "No faction with that id is abandoned, and free to be taken over.",
+        NotAdmitted { why: &'static str } = "{why} The token will work then.",
+        NoGazette = "Only a public campaign has a gazette.",
         NoTurnPlayed = "No turn has been played yet.",
         LettersAreOpen = "The game master can now read the letters that are written, so this one was not sent.",
         PetitionClosed { id: String, fate: &'static str } = "Petition {id} has been {fate}.",

@@ -31,6 +31,7 @@ mod moving;
 mod outages;
 mod paging;
 mod placement;
+mod public;
 mod queries;
 mod recovery;
 mod script;
@@ -47,8 +48,10 @@ use std::sync::Arc;
 use daymarch_api::internal::access_service_server::AccessServiceServer;
 use daymarch_api::v1::campaign_service_server::CampaignServiceServer;
 use daymarch_api::v1::correction_service_server::CorrectionServiceServer;
+use daymarch_api::v1::gazette_service_server::GazetteServiceServer;
 use daymarch_api::v1::letter_service_server::LetterServiceServer;
 use daymarch_api::v1::petition_service_server::PetitionServiceServer;
+use daymarch_api::v1::public_service_server::PublicServiceServer;
 use daymarch_api::v1::seat_service_server::SeatServiceServer;
 use daymarch_api::v1::turn_service_server::TurnServiceServer;
 use daymarch_api::v1::webhook_service_server::WebhookServiceServer;
@@ -131,6 +134,7 @@ impl Orchestrator {
         bus.serve_with(here, self, context_versions::serve).await?;
         bus.serve_with(here, self, queries::kept_orders).await?;
         bus.serve_with(here, self, queries::own_summaries).await?;
+        bus.serve_with(here, self, public::own_list).await?;
         bus.serve_with(here, self, moving::staging::stage).await?;
         bus.serve_with(here, self, moving::staging::adopt).await?;
         bus.serve_with(here, self, moving::staging::unstage).await?;
@@ -213,6 +217,8 @@ async fn serve(settings: &Settings, service_playing: fn(Phase) -> Service) -> an
         .add_service(WebhookServiceServer::new(cx.clone()))
         .add_service(LetterServiceServer::new(cx.clone()))
         .add_service(PetitionServiceServer::new(cx.clone()))
+        .add_service(PublicServiceServer::new(cx.clone()))
+        .add_service(GazetteServiceServer::new(cx.clone()))
         .add_service(CorrectionServiceServer::new(cx));
     node.serve(routes).await
 }

@@ -24,7 +24,7 @@ use crate::campaign::agenda::Agenda;
 use crate::campaign::orders::faction;
 use crate::campaign::roster::Roster;
 use crate::campaign::sealed::Scope;
-use crate::campaign::settings::EffectiveSettings;
+use crate::campaign::settings::{EffectiveSettings, without_secrets};
 use crate::campaign::{petitions, view};
 use crate::mailboxes::Inbox;
 use crate::paging::Page;
@@ -56,7 +56,7 @@ fn status_of(rows: &Reader, caller: &Caller, agenda: Agenda<'_>) -> Result<Campa
         revision: view::revision(progress, caller),
         deadline: agenda.deadline().map(time::stamp),
         seats: view::seats(agenda, caller),
-        settings: config.settings.clone(),
+        settings: config.settings.clone().map(without_secrets),
         seed: Some(view::seed_proof(config, progress.ending.is_some())),
         ending: progress.ending.clone(),
         new_rules_from: progress.rulesets.keys().copied().filter(|first| *first > progress.turn).collect(),
@@ -74,7 +74,18 @@ fn status_of(rows: &Reader, caller: &Caller, agenda: Agenda<'_>) -> Result<Campa
         return Ok(status);
     }
     let last = rows.get(&TURNS, &Key::of(&caller.campaign()?.id).number(progress.turn - 1))?;
-    Ok(CampaignStatus { hash: last.unwrap_or_default().hash, held_because: progress.held_because.clone(), ..status })
+    let applicants = config.applicants.iter().map(|one| daymarch_api::v1::Applicant {
+        faction: one.faction.clone(),
+        name: one.name.clone(),
+        approved: one.approved,
+    });
+    Ok(CampaignStatus {
+        hash: last.unwrap_or_default().hash,
+        held_because: progress.held_because.clone(),
+        settings: config.settings.clone(),
+        applicants: applicants.collect(),
+        ..status
+    })
 }
 
 pub fn picture(rows: &Reader, caller: &Caller) -> Result<GetPictureResponse, Status> {

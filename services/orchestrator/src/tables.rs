@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use daymarch_api::internal::{
-    CampaignConfig, CampaignRef, Count, DirectoryEntry, Heartbeat, Hook, Input, Listing, Move, Nothing, PetitionId,
-    PictureFile, PlayedTurn, Progress, Receipt, StoreRole, Submission,
+    CampaignConfig, CampaignRef, Census, Chronicle, Count, DirectoryEntry, Heartbeat, Hook, Input, Listing, Move,
+    Nothing, PetitionId, PictureFile, PlayedTurn, Progress, Receipt, StoreRole, Submission,
 };
 use daymarch_api::moved;
-use daymarch_api::v1::{AuditEntry, Petition, ReportMessage};
+use daymarch_api::v1::{Article, AuditEntry, Petition, PublicSummary, ReportMessage};
 use daymarch_chassis::store::{Key, Reader, Rows, Table, Writer};
 use daymarch_engine::Id;
 use tonic::Status;
@@ -59,9 +59,16 @@ pub const AUDIT_LENGTH: Table<Count> = Table::new("audit-length");
 pub const LOOKS: Table<Nothing> = Table::new("looks");
 /// By seat and id.
 pub const HOOKS: Table<Hook> = Table::new("hooks");
+/// By turn. Only the last two censuses are kept.
+pub const CHRONICLES: Table<Chronicle> = Table::new("chronicles");
+pub const CENSUSES: Table<Census> = Table::new("censuses");
+/// By turn and id.
+pub const ARTICLES: Table<Article> = Table::new("articles");
+/// Of the campaigns that are on the public list, so that the list reads nothing of the others.
+pub const PUBLIC: Table<PublicSummary> = Table::new("public");
 
 /// What an export holds of a campaign.
-pub const EXPORTED: [&str; 17] = [
+pub const EXPORTED: [&str; 20] = [
     CONFIGS.name,
     PROGRESS.name,
     PICTURES.name,
@@ -79,9 +86,12 @@ pub const EXPORTED: [&str; 17] = [
     mailboxes::MARKS.name,
     AUDIT.name,
     AUDIT_LENGTH.name,
+    CHRONICLES.name,
+    CENSUSES.name,
+    ARTICLES.name,
 ];
-/// What belongs to this server's tokens, and stays behind.
-pub const NOT_EXPORTED: [&str; 4] = [RECEIPTS.name, REQUESTS.name, LOOKS.name, HOOKS.name];
+/// What belongs to this server or its tokens, and stays behind.
+pub const NOT_EXPORTED: [&str; 5] = [RECEIPTS.name, REQUESTS.name, LOOKS.name, HOOKS.name, PUBLIC.name];
 
 /// What is written without the campaign's lock.
 pub const UNLOCKED: [&str; 4] = [AUDIT.name, AUDIT_LENGTH.name, LOOKS.name, HOOKS.name];
@@ -172,6 +182,13 @@ pub fn apply(rows: &mut Writer, campaign: &str, change: Change) -> Result<(), St
         Change::HideLetters { faction, seat } => mailboxes::hide_from(rows, campaign, [&faction, &seat]),
         Change::Petition(petition) => rows.put(&PETITIONS, &of_petition(campaign, &petition.id), &petition),
         Change::PetitionNumber { number, id } => rows.put(&PETITION_IDS, &key.number(number), &PetitionId { id }),
+        Change::Chronicle { turn, chronicle, census } => {
+            turn.checked_sub(2).map_or(Ok(()), |old| rows.remove(CENSUSES.name, &key.clone().number(old)))?;
+            rows.put(&CENSUSES, &key.clone().number(turn), &census)?;
+            rows.put(&CHRONICLES, &key.number(turn), &chronicle)
+        }
+        Change::Article(article) => rows.put(&ARTICLES, &key.number(article.turn).text(&article.id), &article),
+        Change::RemoveArticle(article) => rows.remove(ARTICLES.name, &key.number(article.turn).text(&article.id)),
         Change::RemoveJobs { turn } => rows.remove(JOBS.name, &key.number(turn)),
         Change::RemoveSubmissions { turn } => rows.remove(SUBMISSIONS.name, &key.number(turn)),
         Change::RemoveHook(hook) => rows.remove(HOOKS.name, &of_seat(campaign, &hook.seat).text(&hook.id)),

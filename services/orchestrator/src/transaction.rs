@@ -16,8 +16,8 @@ use tonic::Status;
 
 use crate::campaign::{Campaign, Change, Sender, Shared, timing};
 use crate::locks::Lock;
-use crate::tables::{self, CONFIGS, INPUTS, PROGRESS, RECEIPTS, REQUESTS};
-use crate::{Orchestrator, agreement, webhooks};
+use crate::tables::{self, CONFIGS, INPUTS, PROGRESS, PUBLIC, RECEIPTS, REQUESTS};
+use crate::{Orchestrator, agreement, public, webhooks};
 
 /// Holds a campaign's lock, and like a mutex's guard dereferences to the [`Campaign`]. It can commit several times.
 /// Each one loads the campaign afresh, so dropping it undoes whatever it has not committed.
@@ -88,7 +88,14 @@ impl Transaction {
         let (id, name, now, progress) =
             (self.id.clone(), self.config.name.clone(), self.now(), self.progress.encode_to_vec());
         let config = (self.config != self.stored_config).then(|| self.config.clone());
+        let summary = public::listed(self.agenda());
         let write = move |rows: &mut Writer| {
+            match summary {
+                Some(summary) => rows.put(&PUBLIC, &Key::of(&id), &summary)?,
+                // It is unlisted by a new setting, or by being archived.
+                None if rows.get(&PUBLIC, &Key::of(&id))?.is_some() => rows.remove(PUBLIC.name, &Key::of(&id))?,
+                None => {}
+            }
             config.iter().try_for_each(|config| rows.put(&CONFIGS, &Key::of(&id), config))?;
             rows.put_encoded(&PROGRESS, &Key::of(&id), &progress)?;
             changes.into_iter().try_for_each(|change| tables::apply(rows, &id, change))?;
@@ -190,7 +197,7 @@ impl Transaction {
 
     /// The request for who is out of the published world, and whether it meets one of these conditions.
     pub fn judgement(&self, victory: Option<Victory>) -> JudgeRequest {
-        JudgeRequest { campaign: self.reference(), head: self.progress.head, victory }
+        JudgeRequest { campaign: self.reference(), head: self.progress.head, victory, with_census: false }
     }
 }
 

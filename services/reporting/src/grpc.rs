@@ -4,8 +4,8 @@ use daymarch_api::v1::reporting_service_server::ReportingService;
 use daymarch_api::v1::{
     GetOrderTemplateRequest, GetOrderTemplateResponse, GetPositionRequest, GetPositionResponse, GetReportRequest,
     GetReportResponse, GetSnapshotRequest, GetSnapshotResponse, GetStandingsRequest, GetStandingsResponse,
-    ReadFeedRequest, ReadFeedResponse, RenderMapRequest, RenderMapResponse, RenderReportRequest, RenderReportResponse,
-    WatchRequest, WatchResponse,
+    ReadFeedRequest, ReadFeedResponse, RenderMapRequest, RenderMapResponse, RenderPublicMapRequest,
+    RenderPublicMapResponse, RenderReportRequest, RenderReportResponse, WatchRequest, WatchResponse,
 };
 use daymarch_chassis::grpc::{Pieces, Streamed, in_pieces};
 use daymarch_chassis::{Caller, blocking};
@@ -19,6 +19,7 @@ impl ReportingService for Reports {
     type GetReportStream = Pieces<GetReportResponse>;
     type RenderReportStream = Pieces<RenderReportResponse>;
     type RenderMapStream = Pieces<RenderMapResponse>;
+    type RenderPublicMapStream = Pieces<RenderPublicMapResponse>;
     type GetOrderTemplateStream = Pieces<GetOrderTemplateResponse>;
     type ReadFeedStream = Pieces<ReadFeedResponse>;
     type GetPositionStream = Pieces<GetPositionResponse>;
@@ -36,6 +37,10 @@ impl ReportingService for Reports {
 
     async fn render_map(&self, request: Request<RenderMapRequest>) -> Streamed<RenderMapResponse> {
         drawing::map(self, Caller::of(&request)?).await
+    }
+
+    async fn render_public_map(&self, request: Request<RenderPublicMapRequest>) -> Streamed<RenderPublicMapResponse> {
+        drawing::public_map(self, Caller::of(&request)?, request.get_ref().turn).await
     }
 
     async fn get_order_template(

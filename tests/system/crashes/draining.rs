@@ -82,7 +82,7 @@ where
     M: Message + Default + 'static,
 {
     let scope = Some(Scope { campaign: "c".into(), as_faction: "red".into() });
-    let claim = AuthorizeRequest { token: fleet.token().trim().into(), scope, deletes: false };
+    let claim = AuthorizeRequest { token: fleet.token().trim().into(), scope, deletes: false, as_visitor: false };
     let granted = AccessServiceClient::new(link(fleet.address("orchestrator"))).authorize(claim).await.unwrap();
     let grant = Caller(granted.into_inner().grant.unwrap()).metadata();
     let before = fleet.count(name, REQUESTS, method);

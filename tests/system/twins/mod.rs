@@ -59,7 +59,7 @@ impl Twin {
     /// Both are copies of one new campaign, so that they have the same secrets.
     async fn pair(scenario: &str, ruleset: Option<&str>, viewer: FactionId, receiver: &Receiver) -> (Self, Self) {
         let (one, other) = tokio::join!(server(receiver), server(receiver));
-        let settings = json!({"schedule": "every 2 days", "courier": true});
+        let settings = json!({"schedule": "every 2 days", "courier": true, "public": true});
         let (scenario, ruleset) = (json_file(scenario), ruleset.map(json_file));
         let creation = json!({"name": "original", "scenario": scenario, "ruleset": ruleset, "settings": settings});
         assert_eq!(Curl::host(&one).must("CreateCampaign", creation).await["defects"], Value::Null);

@@ -146,6 +146,13 @@ impl Probes {
             "SubmitPetition" => vec![json!({"text": PETITION})],
             "ListPetitions" => vec![json!({}), json!({"onlyOpen": true})],
             "WithdrawPetition" => self.rivals.iter().map(|id| json!({"petition": format!("{id}-1")})).collect(),
+            "ListPublicCampaigns" | "GetPublicCampaign" | "ListArticles" => vec![json!({})],
+            "ReadGazette" => vec![json!({"count": 20})],
+            "RenderPublicMap" => by_turn().collect(),
+            "JoinCampaign" => vec![json!({"takeOver": self.rivals.first()})],
+            // An article's id is drawn at random, so this one lacks its text.
+            "SubmitArticle" => vec![json!({"title": "News"})],
+            "RemoveArticle" => vec![json!({"article": "1-00000000"})],
             "Upload" => vec![json!({"data": "AAAA"}), json!({"uploadId": "none"})],
             _ => return None,
         })

@@ -43,7 +43,7 @@ export class Api {
   #token;
 
   /**
-   * @param {string} token
+   * @param {string} token Empty for a visitor.
    * @param {{campaign?: string, asFaction?: string}} [scope] What every request is about.
    */
   constructor(token, scope = {}) {

@@ -4,7 +4,7 @@ import { readStored } from "./storage.js";
 
 const STORE = "daymarch.tokens";
 
-/** @typedef {{token: string, campaign?: string, seat: string}} Credential */
+/** @typedef {{token: string, campaign?: string, seat: string, isUnclaimed?: boolean}} Credential */
 
 /** @returns {Credential[]} The latest first. */
 export const credentials = () => readStored(STORE, []);
@@ -12,9 +12,23 @@ export const credentials = () => readStored(STORE, []);
 /** @param {Credential} credential */
 export function saveCredential(credential) {
   const others = credentials().filter(
-    ({ campaign, seat }) => campaign !== credential.campaign || seat !== credential.seat,
+    ({ token, campaign, seat }) =>
+      token !== credential.token && (campaign !== credential.campaign || seat !== credential.seat),
   );
   localStorage.setItem(STORE, JSON.stringify([credential, ...others]));
+}
+
+/**
+ * Keeps a newcomer's token under a made-up seat, until the server says which seat it has.
+ * @param {string} token
+ * @param {string} [campaign]
+ */
+export function keepUnclaimed(token, campaign) {
+  const known = credentials().find((credential) => credential.token === token);
+  const seat = `newcomer.${crypto.getRandomValues(new Uint32Array(1))}`;
+  const credential = known ?? { token, campaign, seat, isUnclaimed: true };
+  saveCredential(credential);
+  return credential;
 }
 
 /** @param {Credential} credential */

@@ -145,6 +145,12 @@ export class Game extends Emitter {
     return this.factions.get(id)?.name || id;
   }
 
+  /** A newcomer's protection in words, while it lasts; otherwise empty. @param {string} id */
+  protectionOf(id) {
+    const last = this.factions.get(id)?.protectedThrough ?? 0;
+    return last >= this.status.turn && !this.status.ending ? `protected until turn ${last} ends` : "";
+  }
+
   /** @param {string} id */
   placeName(id) {
     return this.places.get(id)?.territory?.name || id;

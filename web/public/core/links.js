@@ -4,13 +4,13 @@
 
 /**
  * A link within the page.
- * @param {Where & {token?: string}} where
+ * @param {Where & {token?: string, join?: string}} where
  */
 export function link(where) {
   return `#${new URLSearchParams(Object.entries(where).filter(([, value]) => value))}`;
 }
 
-/** @returns {Where & {token?: string}} Where the address bar says that we are. */
+/** @returns {Where & {token?: string, join?: string}} Where the address bar says that we are. */
 export function here() {
   return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 }
@@ -20,6 +20,12 @@ export function here() {
  * @param {string} [publicUrl]
  */
 export const publicPage = (publicUrl) => (publicUrl ? `${publicUrl}/` : location.origin + location.pathname);
+
+/** The server's own page of the campaigns that are public. It is relative, as a proxy may add a prefix. */
+export const PUBLIC_LIST = "public";
+
+/** The server's own page of a public campaign. @param {string} campaign */
+export const publicPath = (campaign) => `${PUBLIC_LIST}/${encodeURIComponent(campaign)}`;
 
 /** Whether an address leads back to whichever machine opens it. @param {string} address */
 export const isLoopback = (address) =>

@@ -16,7 +16,7 @@ import { readStored, writeStored } from "./storage.js";
 /** No campaign reaches it, so a request that expects it gets its earlier answer if it has one, and does nothing. */
 const NO_REVISION = String(Number.MAX_SAFE_INTEGER);
 /** To answer one of these again, the server replaces the tokens that it made. */
-const MAKES_TOKENS = /CreateCampaign|CreateSeat|UpdateSeat|EditWorld|RuleOnPetition/;
+const MAKES_TOKENS = /CreateCampaign|CreateSeat|UpdateSeat|EditWorld|RuleOnPetition|JoinCampaign/;
 const LONGEST_QUOTE = 60;
 
 /** @param {Omit<Change, "requestId">} change */

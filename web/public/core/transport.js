@@ -21,7 +21,7 @@ export const connection = new Emitter();
 export async function* post(path, { token, request, accept, patience, signal }) {
   const body = JSON.stringify(request);
   if (new Blob([body]).size > LARGEST_BODY) throw failure("TOO_LARGE", "That is more than 1 MiB. Send less at once.");
-  const headers = { authorization: `Bearer ${token}`, "content-type": "application/json", accept };
+  const headers = { ...(token && { authorization: `Bearer ${token}` }), "content-type": "application/json", accept };
   const cut = new AbortController();
 
   /** @type {<Value>(step: Promise<Value>) => Promise<Value>} */

@@ -1,4 +1,4 @@
-/** The tab "Letters": a faction's letters, and its petitions to the game master. */
+/** The tab "Letters": a faction's letters, its petitions to the game master, and its articles for the gazette. */
 
 /** @import { GameUi } from "../page/ui.js" */
 
@@ -6,6 +6,7 @@ import { fill, h } from "../core/dom.js";
 import { notify } from "../core/notices.js";
 import { counted } from "../core/words.js";
 import { live } from "../master/section.js";
+import { gazette } from "./gazette.js";
 import { ownPetitions } from "./petitions.js";
 import { threads } from "./threads.js";
 
@@ -15,7 +16,7 @@ export function mount(ui) {
   const badge = h("span", { class: "unread-count" });
   const panel = ui.addTab("letters", "Letters", badge);
   panel.classList.add("master", "letters");
-  fill(panel, game.faction && ownPetitions(ui), threads(ui));
+  fill(panel, game.faction && ownPetitions(ui), gazette(ui), threads(ui));
 
   let known = game.status.mailbox;
   live(game, () => {

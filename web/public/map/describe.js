@@ -20,6 +20,7 @@ export function describe(id, { places, factions }, units) {
     place?.roads && !place.terrain?.includes("road") && "road",
     place?.rivers && "river",
     place?.owner && `held by ${name(place.owner)}`,
+    place?.heldBack && "held back for newcomers",
     place && !place.seen && (place.lastSeen ? `last seen in turn ${place.lastSeen}` : "out of sight"),
   ];
   const present = units.slice(0, MOST_UNITS).map((unit) => {

@@ -1,4 +1,4 @@
-/** Paints what seldom changes: terrain, shores, rivers, roads, borders and fog. */
+/** Paints what seldom changes: terrain, shores, rivers, roads, borders, land that is held back, and fog. */
 
 /** @import * as T from "#api" */
 /** @import { Scene } from "../core/game.js" */
@@ -21,6 +21,9 @@ import { FOG, UNKNOWN } from "./terrain-styles.js";
 /** With fewer pixels to a place than this, only colours and roads are drawn. */
 const LEAST_DETAIL = 17;
 
+/** The wash over land that is kept for newcomers. */
+export const HELD_BACK = "#9a6fd880";
+
 /** The ways in which lines are drawn: strokes of a colour, a width and dashes, one over another. */
 export const LINES = /** @satisfies {Record<string, [string, number, number[]?][]>} */ ({
   road: [
@@ -34,6 +37,10 @@ export const LINES = /** @satisfies {Record<string, [string, number, number[]?][
   link: [
     [`${PAPER}aa`, 0.05],
     ["#2e2a25", 0.028, [0.01, 0.065]],
+  ],
+  heldBack: [
+    [`${PAPER}cc`, 0.11],
+    ["#5b2d91", 0.07, [0.12, 0.14]],
   ],
   barrier: [
     [`${PAPER}cc`, 0.085],
@@ -99,6 +106,23 @@ export function paintGround(ctx, subject, box, scale) {
   ctx.beginPath();
   known.forEach((cell) => cell.place.seen || trace(ctx, board.outline(cell.id), cell));
   fillPath(ctx, FOG);
+  paintHeldBack(ctx, subject, known);
+}
+
+/**
+ * A wash, and a dashed line where it meets land that is open.
+ * @param {Context} ctx
+ * @param {Subject} subject
+ * @param {Known[]} known
+ */
+function paintHeldBack(ctx, { board, scene }, known) {
+  const held = known.filter(({ place }) => place.heldBack);
+  ctx.beginPath();
+  held.forEach((cell) => trace(ctx, board.outline(cell.id), cell));
+  fillPath(ctx, HELD_BACK);
+  ctx.beginPath();
+  held.forEach((cell) => traceSides(ctx, board, cell, (id) => scene.places.has(id) && !scene.places.get(id)?.heldBack));
+  strokeAs(ctx, LINES.heldBack);
 }
 
 /**

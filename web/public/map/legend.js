@@ -9,7 +9,7 @@ import { newCanvas } from "./canvas.js";
 import { drawCounter, showsFigures } from "./counters.js";
 import { NO_FACTION } from "./faction-colours.js";
 import { drawGlyph, isBuilt, isRoad } from "./glyphs.js";
-import { LINES, strokeAs } from "./ground.js";
+import { HELD_BACK, LINES, strokeAs } from "./ground.js";
 import { FOG, UNKNOWN } from "./terrain-styles.js";
 
 const LAND = "#c9d79a";
@@ -63,6 +63,7 @@ export function legend({ scene, colourOf }, rules) {
   const terrain = rules.terrain.filter((terrain) => words.has(terrain.word) && (!terrain.derived || isBuilt(terrain)));
   const elements = new Set(rules.troops.map(({ element }) => element));
   const hasHealth = [...scene.units.values()].some(({ health }) => health !== undefined);
+  const holdsLand = [...scene.places.values()].some(({ heldBack }) => heldBack);
   const sections = {
     Terrain: terrain
       .filter((kind) => !isRoad(kind))
@@ -71,6 +72,7 @@ export function legend({ scene, colourOf }, rules) {
       lineEntry("road", "road"),
       lineEntry("river", "river"),
       ...(rules.geometry ? [] : [lineEntry("these two border", "link"), lineEntry("no way across", "barrier")]),
+      ...(holdsLand ? [entry("held back for newcomers", [LAND, HELD_BACK])] : []),
       entry("remembered", [LAND, FOG]),
       entry("unknown", [UNKNOWN]),
     ],

@@ -143,7 +143,7 @@ function uploaded(api) {
   };
 }
 
-/** The scenario's victory conditions hold, unless the host sets others. */
+/** The scenario's victory conditions hold, unless the host sets others or the campaign is open. */
 function ownVictory() {
   const [isOwn, fields] = [checkbox(), victoryFields()];
   const hint = h("small", { class: "muted" }, "Any one of these wins. With none, the campaign lasts until you end it.");

@@ -14,6 +14,7 @@ import { ending } from "./ending.js";
 import { fairness } from "./fairness.js";
 import { keeping } from "./keeping.js";
 import { message } from "./message.js";
+import { openWorld } from "./open-world.js";
 import { orders } from "./orders.js";
 import { Outlook } from "./outlook.js";
 import { picture, savedMap } from "./picture.js";
@@ -33,7 +34,7 @@ export { lobby } from "./lobby.js";
 /** @type {[string, Section[]][]} Each with its caption. */
 const GROUPS = [
   ["", [questions, review, rulings, clock, waitingBattles, attendance]],
-  ["Players", [viewAs, orders, message, seats]],
+  ["Players", [viewAs, orders, message, seats, openWorld]],
   ["Corrections", [rerun, edit]],
   ["Set-up", [settings, victory, picture, colours, rules, webhooks]],
   ["Records", [savedMap, audit, fairness, writingOut, keeping, ending]],

@@ -2,17 +2,15 @@
 
 /** @import * as T from "#api" */
 /** @import { GameUi } from "../page/ui.js" */
+/** @import { Setting } from "./setting-controls.js" */
 
 import { h } from "../core/dom.js";
 import { checkbox, field, form, menu, optionalFigure, tick } from "./forms.js";
 import { lengthBox } from "./length.js";
+import { openSettings } from "./open-settings.js";
 import { live, section, untilOver } from "./section.js";
+import { count, flag } from "./setting-controls.js";
 
-/**
- * The control of one setting. It reads as undefined where the setting is to have its default.
- * @template Value
- * @typedef {{element: HTMLElement, read(): Value | undefined, show(value?: Value): void}} Setting
- */
 /** @typedef {Required<Omit<T.Sent<"Settings">, "victory">>} Values */
 
 /** The largest threshold for table battles, which none exceeds. */
@@ -34,27 +32,12 @@ function schedule() {
 
 /** @returns {Setting<Values["fallback"]>} */
 function fallback() {
-  const box = menu(FALLBACKS);
+  const box = menu([["", ""], ...FALLBACKS]);
   return {
     element: field("A player who keeps missing the deadline", box),
-    read: () => FALLBACKS[box.selectedIndex]?.[0],
-    show: (value = "FALLBACK_NONE") => (box.value = value),
-  };
-}
-
-/** @type {(label: string) => Setting<boolean>} */
-function flag(label) {
-  const box = checkbox();
-  return { element: tick(label, box), read: () => box.checked, show: (value = false) => (box.checked = value) };
-}
-
-/** @type {(label: string, limits: Parameters<typeof optionalFigure>[0]) => Setting<number>} */
-export function count(label, limits) {
-  const box = optionalFigure(limits);
-  return {
-    element: field(label, box),
-    read: () => (box.value === "" ? undefined : box.valueAsNumber),
-    show: (value) => (box.value = String(value ?? "")),
+    read: () => FALLBACKS[box.selectedIndex - 1]?.[0],
+    show: (value) => (box.value = value ?? ""),
+    showDefault: (isOpen) => (box.options[0].text = `By default: ${isOpen ? "loses" : "keeps"} its seat`),
   };
 }
 
@@ -82,16 +65,24 @@ function length(label, blank) {
 /** `holdAbove` as the proto spells it: `hold_above`. @param {string} key */
 const fieldName = (key) => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
-/** Every setting but the victory conditions: the `usual` controls, which say when a turn ends, and `more`. */
+/** @type {(one: unknown, other: unknown) => boolean} */
+const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
+/** Every setting but the victory conditions: the `usual` controls, for when a turn ends and who is let in, and `more`. */
 export function settingFields() {
+  const world = openSettings();
   /** @type {{[Key in keyof Values]: Setting<Values[Key]>}} The type check fails if the API has one that is not here. */
   const fields = {
     schedule: schedule(),
     resolveWhenReady: flag("End a turn early once every player is ready"),
     review: flag("Hold each turn back for my review"),
     fallback: fallback(),
-    fallbackAfter: count("After so many misses in a row", { min: 1, placeholder: 2 }),
-    holdAbove: count("Hold the turn if more than this percentage is missing", { min: 0, max: 100, placeholder: 50 }),
+    fallbackAfter: count("After so many misses in a row", { min: 1, placeholder: 2 }, 3),
+    holdAbove: count(
+      "Hold the turn if more than this percentage is missing",
+      { min: 0, max: 100, placeholder: 50 },
+      "never",
+    ),
     answerWithin: length("Time to answer a question", "If empty, until the schedule's next time. 0 is no limit."),
     reminder: length("Webhooks remind before a deadline", "If empty, up to 2 hours before. 0 is never."),
     grace: length("Extra time after an outage", "If empty, up to an hour."),
@@ -99,15 +90,22 @@ export function settingFields() {
     putOffBattles: flag("Put off every table battle, so that no turn stops for one"),
     courier: flag("Letters go by courier, and arrive with the next report"),
     openLetters: flag("The game master can read the letters that are written from now on (players are told)"),
+    ...world.fields,
   };
   /** @type {[string, Setting<unknown>][]} */
   const all = Object.entries(fields);
-  const elements = all.map(([, { element }]) => element);
+  const elements = all.filter(([key]) => !(key in world.fields)).map(([, { element }]) => element);
+  const fit = () => {
+    world.fit();
+    all.forEach(([, setting]) => setting.showDefault?.(Boolean(fields.open.read())));
+  };
+  world.elements.forEach((element) => element.addEventListener("input", fit));
+  fit();
   /** @type {Record<string, unknown>} What each control was last told. */
   const told = Object.fromEntries(all.map(([key, setting]) => [key, setting.read()]));
-  const edited = () => all.filter(([key, setting]) => setting.read() !== told[key]);
+  const edited = () => all.filter(([key, setting]) => !isSame(setting.read(), told[key]));
   return {
-    usual: elements.slice(0, 3),
+    usual: [...elements.slice(0, 3), ...world.elements],
     more: [...elements.slice(3), h("small", { class: "muted" }, "A figure that is left empty has its default.")],
     /** Only what has been edited, since a schedule sets a new deadline. One that has been emptied is undefined. */
     changes: () => Object.fromEntries(edited().map(([key, setting]) => [key, setting.read()])),
@@ -118,10 +116,11 @@ export function settingFields() {
      */
     show(now = {}, saved = {}) {
       Object.assign(told, saved);
-      for (const [key, setting] of all.filter(([key, setting]) => setting.read() === told[key])) {
+      for (const [key, setting] of all.filter(([key, setting]) => isSame(setting.read(), told[key]))) {
         setting.show(now[key]);
         told[key] = setting.read();
       }
+      fit();
     },
   };
 }

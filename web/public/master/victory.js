@@ -6,7 +6,7 @@
 import { fill, h } from "../core/dom.js";
 import { button, checkbox, field, form, tick, VERBATIM } from "./forms.js";
 import { live, section, untilOver } from "./section.js";
-import { count } from "./settings.js";
+import { count } from "./setting-controls.js";
 
 /** A place on a grid has a comma within it, so only one at the end of a word separates. @param {string} text */
 const placesIn = (text) => text.split(/,?[\s+]+|,$/).filter(Boolean);

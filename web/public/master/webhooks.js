@@ -31,11 +31,12 @@ const TOPICS = {
   WEBHOOK_TOPIC_LETTER_RECEIVED: "A letter arrives",
   WEBHOOK_TOPIC_PETITION_SUBMITTED: "A petition comes in",
   WEBHOOK_TOPIC_PETITION_RULED: "A petition is ruled on",
+  WEBHOOK_TOPIC_GAZETTE_PUBLISHED: "The gazette comes out",
 };
 
 const ABOUT = "A webhook tells a chat channel or a program when something happens. The host must allow its address.";
 const NO_TOPICS =
-  "With none ticked, all; but a chat is not told of letters, petitions or a faction's questions, since rivals may read it.";
+  "With none ticked, all but the gazette; and a chat is not told of letters, petitions or a faction's questions, since rivals may read it.";
 
 /** @type {(names: Record<string, string>, value?: string) => string} */
 const nameIn = (names, value = "") => names[value] ?? value;

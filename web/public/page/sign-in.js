@@ -4,23 +4,30 @@
 
 import { credentials, forgetCredential } from "../core/credentials.js";
 import { ask, h } from "../core/dom.js";
-import { link } from "../core/links.js";
+import { link, PUBLIC_LIST } from "../core/links.js";
 
 /** A token or a link, with the spaces, quotes and invisible marks that come along when it is copied. */
 const PASTED = "[\\s\\p{Cf}“”]*[!-~]+[\\s\\p{Cf}“”]*";
 
 /** @param {Credential} credential */
+function nameOf({ campaign, seat, isUnclaimed }) {
+  if (isUnclaimed) return `${campaign ?? "A campaign"}, which you have asked to join`;
+  return campaign ? `${campaign}, as ${seat}` : "All campaigns, as the host";
+}
+
+/** @param {Credential} credential */
 function entry(credential) {
-  const name = credential.campaign ? `${credential.campaign}, as ${credential.seat}` : "All campaigns, as the host";
+  const name = nameOf(credential);
   const item = h(
     "li",
     { class: "row spread" },
     h("a", { href: link({ campaign: credential.campaign, seat: credential.seat }) }, name),
   );
   const leave = async () => {
-    const way = credential.campaign
-      ? "your invitation link, or a new one from the game master"
-      : "the token in admin.token";
+    const way =
+      credential.campaign || credential.isUnclaimed
+        ? "your invitation link, or a new one from the game master"
+        : "the token in admin.token";
     const body = h("p", {}, `${name}: to get back in from this browser, you will need ${way}.`);
     if (!(await ask({ title: "Forget this seat?", body, yes: "Forget", isRisky: true }))) return;
     forgetCredential(credential);
@@ -53,5 +60,7 @@ export function signInPage(trouble) {
       h("label", {}, "Token or link", field),
       h("button", { class: "primary" }, "Enter"),
     ),
+    h("h2", {}, "Find a campaign"),
+    h("p", {}, h("a", { href: PUBLIC_LIST }, "Public campaigns on this server")),
   );
 }

@@ -117,6 +117,7 @@ export function variant(game, action) {
     id && pendingOf(game).unitName(id),
     faction !== game.faction && `of ${game.factionName(faction)}`,
     toward && `${game.factionName(toward)}: ${stance}`,
+    toward && stance === "war" && game.protectionOf(toward) && `(${game.protectionOf(toward)})`,
     partner && `sight with ${game.factionName(partner)}`,
     word,
     pace && `${pace} pace`,

@@ -112,12 +112,15 @@ export function factionFacts(plan) {
   const seasons = ["Seasons", game.rules.seasons?.map(seasonInWords).join("; ")];
   if (!faction) return [h("h2", {}, "All forces"), list([seasons])];
   const names = (/** @type {string[]} */ ids) => ids.map((id) => game.factionName(id)).join(", ");
+  /** @param {string} id */
+  const withProtection = (id) => game.factionName(id) + (game.protectionOf(id) && ` (${game.protectionOf(id)})`);
   const stances = Map.groupBy(Object.keys(faction.stances ?? {}), (id) => faction.stances?.[id] ?? "");
   const facts = list([
     ...figures(faction.values),
     ...budgetFacts(plan),
+    ["Newcomer", game.protectionOf(faction.id)],
     ["Traits", faction.traits?.join(", ")],
-    ...[...stances].map(([stance, ids]) => /** @type {Fact} */ ([capital(stance), names(ids)])),
+    ...[...stances].map(([stance, ids]) => /** @type {Fact} */ ([capital(stance), ids.map(withProtection).join(", ")])),
     ["Shares sight with", names(faction.shares ?? [])],
     seasons,
   ]);
@@ -252,6 +255,7 @@ export function placeFacts(ui, id) {
     list([
       ["Terrain", place.terrain?.join(", ")],
       ["Owner", place.owner ? game.factionName(place.owner) : "nobody"],
+      ["Held back", place.heldBack && "for newcomers: no unit can enter it"],
       ["Value", place.territory?.value],
       ...figures(place.values),
       ["Roads to", names(place.roads)],

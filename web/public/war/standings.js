@@ -21,7 +21,9 @@ export function standings({ game, map }, { standings = [], history = [] }) {
     const swatch = h("span", { class: "faction-dot" });
     swatch.style.background = map.colourOf(faction).colour;
     const winner = game.status.ending?.winners?.includes(faction) && h("strong", { class: "chip good" }, "Winner");
-    const who = h("span", { class: "row" }, swatch, game.factionName(faction), winner);
+    const name = h("span", { class: "row" }, swatch, game.factionName(faction), winner);
+    const protection = game.protectionOf(faction);
+    const who = protection ? h("div", {}, name, h("small", { class: "muted" }, protection)) : name;
     return [out ? "Out" : rank, who, places, bases, income, units, troops].filter((cell) => cell !== undefined);
   });
   const leaders = standings.slice(0, MOST_COLUMNS).map(({ faction = "" }) => faction);

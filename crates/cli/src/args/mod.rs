@@ -3,6 +3,7 @@
 mod campaign;
 mod correspondence;
 mod hosting;
+mod open_world;
 mod seat;
 mod settings;
 mod webhook;
@@ -18,6 +19,7 @@ use daymarch_text::bare_token;
 pub use self::campaign::{Admin, Campaign, Correction};
 pub use self::correspondence::{Correspondence, Letter, Paging, Petition};
 pub use self::hosting::{Hosting, Restore, Serve, ServerOptions, Up};
+pub use self::open_world::{Article, Visit};
 pub use self::seat::Seat;
 pub use self::webhook::Webhook;
 
@@ -95,6 +97,11 @@ pub enum Client {
     Webhook(Webhook),
     #[command(flatten)]
     Correspondence(Correspondence),
+    #[command(flatten)]
+    Visit(Visit),
+    /// Write for a public campaign's gazette
+    #[command(subcommand)]
+    Article(Article),
     /// List the running instances of the services, and the campaigns that each keeps
     Instances,
     /// Say whose the token is

@@ -36,6 +36,10 @@ pub enum Seat {
         #[arg(required = true, value_delimiter = ',')]
         units: Vec<String>,
     },
+    /// Let in a stranger who has asked to join; `campaign status` lists them
+    Approve { name: String, faction: String },
+    /// Turn one away
+    Decline { name: String, faction: String },
     /// Remove a seat other than a faction's first
     Remove { name: String, seat: String },
 }

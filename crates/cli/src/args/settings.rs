@@ -55,6 +55,50 @@ pub struct Settings {
     /// scenario's]
     #[arg(long, value_name = "CONDITION")]
     victory: Vec<Victory>,
+    /// Let strangers join. Seats then open after 3 missed deadlines, and nothing holds for missing players
+    #[arg(long, help_heading = OPEN_WORLD, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    open: Option<bool>,
+    /// What a stranger must give to join: 8 characters or more
+    #[arg(long, help_heading = OPEN_WORLD, value_name = "CODE")]
+    invitation_code: Option<String>,
+    /// Have each stranger wait for `seat approve`
+    #[arg(long, help_heading = OPEN_WORLD, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    approval: Option<bool>,
+    /// Let nobody join while so many factions are in the game [default: 200]
+    #[arg(long, help_heading = OPEN_WORLD, value_name = "N")]
+    most_factions: Option<u32>,
+    /// How many may ask to join in an hour; one address can use half [default: 60]
+    #[arg(long, help_heading = OPEN_WORLD, value_name = "N")]
+    joins_per_hour: Option<u32>,
+    /// For how long a newcomer is protected [default: 10]
+    #[arg(long, help_heading = OPEN_WORLD, value_name = "TURNS")]
+    protection: Option<u32>,
+    /// Remove a faction that has been abandoned or out for so long; 0 for never [default: 5]
+    #[arg(long, help_heading = OPEN_WORLD, value_name = "TURNS")]
+    fade_after: Option<u32>,
+    /// Keep the land that is far from every faction for newcomers [default: true]
+    #[arg(long, help_heading = OPEN_WORLD, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    hold_land: Option<bool>,
+    /// Let anyone read the campaign's page and gazette, at /public/NAME
+    #[arg(long, help_heading = OPEN_WORLD, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    public: Option<bool>,
+    /// What the public is shown, though fog hides it from the players [default: none]
+    #[arg(long, help_heading = OPEN_WORLD, value_name = "WHAT", value_delimiter = ',')]
+    show: Vec<Shown>,
+    /// Show that so many turns late [default: 0]
+    #[arg(long, help_heading = OPEN_WORLD, value_name = "TURNS")]
+    show_after: Option<u32>,
+}
+
+const OPEN_WORLD: &str = "An open world";
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Shown {
+    None,
+    Standings,
+    Wars,
+    Captures,
+    Map,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -71,8 +115,26 @@ impl From<Settings> for v1::Settings {
     fn from(settings: Settings) -> Self {
         let schedule =
             settings.schedule.map(|when| if when.eq_ignore_ascii_case("none") { String::new() } else { when });
+        let shows = |what| settings.show.contains(&what);
+        let show = (!settings.show.is_empty()).then(|| v1::Disclosure {
+            standings: shows(Shown::Standings),
+            wars: shows(Shown::Wars),
+            captures: shows(Shown::Captures),
+            map: shows(Shown::Map),
+        });
         Self {
             schedule,
+            open: settings.open,
+            invitation_code: settings.invitation_code,
+            approval: settings.approval,
+            most_factions: settings.most_factions,
+            joins_per_hour: settings.joins_per_hour,
+            protection: settings.protection,
+            fade_after: settings.fade_after,
+            hold_land: settings.hold_land,
+            public: settings.public,
+            show,
+            show_after: settings.show_after,
             resolve_when_ready: settings.resolve_when_ready,
             review: settings.review,
             courier: settings.courier,

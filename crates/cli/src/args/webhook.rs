@@ -43,4 +43,5 @@ pub enum Topic {
     LetterReceived = WebhookTopic::LetterReceived as isize,
     PetitionSubmitted = WebhookTopic::PetitionSubmitted as isize,
     PetitionRuled = WebhookTopic::PetitionRuled as isize,
+    GazettePublished = WebhookTopic::GazettePublished as isize,
 }

@@ -5,6 +5,7 @@ pub mod campaign;
 mod corrections;
 mod correspondence;
 mod documents;
+mod open_world;
 mod orders;
 mod picture;
 mod position;
@@ -27,7 +28,10 @@ use crate::output::{self, Output};
 use crate::text;
 
 pub async fn run(command: Client, connection: Connection, out: Output) -> anyhow::Result<()> {
-    let server = Server::connect(connection).await?;
+    let server = match command {
+        Client::Visit(_) => Server::visit(connection).await?,
+        _ => Server::connect(connection).await?,
+    };
     call(command, server.clone(), out).await.inspect_err(|error| {
         if server.may_have_changed(error) {
             output::warn(format_args!(
@@ -46,6 +50,8 @@ async fn call(command: Client, server: Server, out: Output) -> anyhow::Result<()
         Client::Seat(command) => seats::run(command, &server, out).await,
         Client::Webhook(command) => webhooks::run(command, &server, out).await,
         Client::Correspondence(command) => correspondence::run(command, &server, out).await,
+        Client::Visit(command) => open_world::visit(command, &server, out).await,
+        Client::Article(command) => open_world::article(command, &server, out).await,
         Client::Instances => {
             out.show(&streamed!(server.campaigns().list_instances(ListInstancesRequest {})).await?, text::instances)
         }

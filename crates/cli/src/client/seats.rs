@@ -28,6 +28,8 @@ pub async fn run(command: Seat, server: &Server, out: Output) -> anyhow::Result<
             let removed = unary!(server.seats().delete_seat(request)).await?;
             return out.show(&removed, |_| vec![format!("The seat {seat} is gone, and its token has stopped.")]);
         }
+        Seat::Approve { name, faction } => return decide(server, name, faction, true, out).await,
+        Seat::Decline { name, faction } => return decide(server, name, faction, false, out).await,
         Seat::Replace { name, seat } => (name, seat, Occupant::Person, Vec::new()),
         Seat::Revoke { name, seat } => (name, seat, Occupant::Nobody, Vec::new()),
         Seat::Bot { name, seat } => (name, seat, Occupant::Bot, Vec::new()),
@@ -36,6 +38,12 @@ pub async fn run(command: Seat, server: &Server, out: Output) -> anyhow::Result<
     let updated = update(server, name.clone(), seat, occupant, units).await?;
     out.show(&updated, |updated| text::seat(updated.seat.as_ref()))?;
     server.invite(out, &name, updated.seat.as_slice()).await
+}
+
+async fn decide(server: &Server, name: String, faction: String, approve: bool, out: Output) -> anyhow::Result<()> {
+    let request = change!(server, name, DecideApplicantRequest { faction: faction.clone(), approve });
+    let decided = unary!(server.seats().decide_applicant(request)).await?;
+    out.show(&decided, |_| vec![format!("{faction} is {}.", if approve { "approved" } else { "declined" })])
 }
 
 pub async fn update(

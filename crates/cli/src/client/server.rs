@@ -19,18 +19,20 @@ use crate::output::{self, Output};
 use crate::text;
 
 #[derive(Clone)]
-pub struct Bearer(MetadataValue<Ascii>);
+pub struct Bearer(Option<MetadataValue<Ascii>>);
 
 impl Interceptor for Bearer {
     fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
-        request.metadata_mut().insert("authorization", self.0.clone());
+        if let Some(token) = self.0.clone() {
+            request.metadata_mut().insert("authorization", token);
+        }
         Ok(request)
     }
 }
 
 #[derive(Clone)]
 pub struct Server {
-    url: String,
+    pub url: String,
     transport: Transport,
     bearer: Bearer,
     pub as_faction: String,
@@ -83,6 +85,8 @@ clients! {
     webhooks: webhook_service_client::WebhookServiceClient,
     letters: letter_service_client::LetterServiceClient,
     petitions: petition_service_client::PetitionServiceClient,
+    public: public_service_client::PublicServiceClient,
+    gazette: gazette_service_client::GazetteServiceClient,
     map: map_service_client::MapServiceClient,
     movement: movement_service_client::MovementServiceClient,
     combat: combat_service_client::CombatServiceClient,
@@ -90,18 +94,23 @@ clients! {
 }
 
 impl Server {
-    pub async fn connect(connection: Connection) -> anyhow::Result<Self> {
-        let Connection { server, ca, token, as_faction, request_id, if_turn, if_revision } = connection;
-        let token = token.filter(|token| !token.is_empty());
+    pub async fn connect(mut connection: Connection) -> anyhow::Result<Self> {
+        let token = connection.token.take().filter(|token| !token.is_empty());
         let token =
             token.context("a token is needed: set DAYMARCH_TOKEN to a seat's, or to the host's from admin.token")?;
-        let bearer = Bearer(format!("Bearer {token}").parse().ok().context("that is not a token")?);
+        let bearer = Bearer(Some(format!("Bearer {token}").parse().ok().context("that is not a token")?));
+        Ok(Self { bearer, ..Self::visit(connection).await? })
+    }
+
+    /// With no token, even if the user has one: it may be another server's.
+    pub async fn visit(connection: Connection) -> anyhow::Result<Self> {
+        let Connection { server, ca, token: _, as_faction, request_id, if_turn, if_revision } = connection;
         let (scheme, server) = (if ca.is_some() { "https" } else { "http" }, server.trim_end_matches('/'));
         let url = if server.contains("://") { server.to_owned() } else { format!("{scheme}://{server}") };
         Ok(Self {
             transport: Transport::open(&url, ca.as_deref()).await?,
             url,
-            bearer,
+            bearer: Bearer(None),
             as_faction: as_faction.unwrap_or_default(),
             request_id: request_id.unwrap_or_else(random_id),
             has_changed: Arc::default(),

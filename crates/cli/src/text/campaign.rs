@@ -88,6 +88,7 @@ pub fn status(status @ CampaignStatus { turn, hash, .. }: &CampaignStatus) -> Ve
         status.faction_briefings.iter().flat_map(|(id, text)| quotation(&format!("For {id} alone"), text)).collect(),
         ways_to_win(&status.ways_to_win),
         section("Seats", seats::attendance(&status.seats, status)),
+        super::open_world::applicants(&status.applicants),
         section("Letters", status.mailbox.iter().map(|mailbox| format!("  {}", mailbox.readers)).collect()),
         section("Settings", status.settings.as_ref().map(settings).unwrap_or_default()),
         vec![String::new()],
@@ -117,6 +118,17 @@ fn settings(settings: &Settings) -> Vec<String> {
         ("table-above", settings.table_above.map(number)),
         ("put-off-battles", settings.put_off_battles.map(|on| on.to_string())),
         ("victory", settings.victory.as_ref().map(victory)),
+        ("open", settings.open.map(|on| on.to_string())),
+        ("invitation-code", settings.invitation_code.clone()),
+        ("approval", settings.approval.map(|on| on.to_string())),
+        ("most-factions", settings.most_factions.map(number)),
+        ("joins-per-hour", settings.joins_per_hour.map(number)),
+        ("protection", settings.protection.map(number)),
+        ("fade-after", settings.fade_after.map(number)),
+        ("hold-land", settings.hold_land.map(|on| on.to_string())),
+        ("public", settings.public.map(|on| on.to_string())),
+        ("show", settings.show.map(super::open_world::disclosure)),
+        ("show-after", settings.show_after.map(number)),
     ];
     table(all.into_iter().filter_map(|(name, value)| Some([name.into(), value.filter(|value| !value.is_empty())?])))
 }

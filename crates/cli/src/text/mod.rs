@@ -6,6 +6,7 @@ mod correspondence;
 mod instances;
 mod news;
 mod odds;
+pub mod open_world;
 mod orders;
 mod picture;
 mod planning;

@@ -203,6 +203,10 @@ fn fill(told: &mut v1::Event, lens: Lens<'_>, Event { fact, rule, cause }: &Even
             told.places = names(world, [*place]);
             EventKind::Edited
         }
+        Fact::Protected { faction, .. } => {
+            told.faction = faction_id(world, *faction);
+            EventKind::Notice
+        }
         Fact::FactionNamed { faction, .. } | Fact::FactionRemoved { faction } => {
             told.faction = faction_id(world, *faction);
             EventKind::Edited
@@ -228,6 +232,7 @@ fn fill(told: &mut v1::Event, lens: Lens<'_>, Event { fact, rule, cause }: &Even
         | Fact::PlaceAnnotated { .. }
         | Fact::Positioned { .. }
         | Fact::Coloured { .. }
+        | Fact::HeldBack { .. }
         | Fact::Scouted { .. }
         | Fact::AssaultBegan { .. }
         | Fact::AssaultEnded { .. }

@@ -115,6 +115,7 @@ pub fn place(lens: Lens<'_>, place: Place) -> v1::Place {
         terrain: lens.rules().vocabulary.terrain_words(board.terrain(place)).map(Into::into).collect(),
         owner: lens.owner(place).map(|owner| faction_id(lens.world(), owner)).unwrap_or_default(),
         seen: lens.sees(place),
+        held_back: lens.world().sparse().held_back.contains(place),
         last_seen: lens.last_seen(place),
         note: note.into(),
         secret_note: secret_note.into(),
@@ -157,6 +158,7 @@ pub fn faction(lens: Lens<'_>, id: FactionId) -> v1::Faction {
         stances,
         shares,
         removed: faction.is_removed,
+        protected_through: faction.protected_through,
         ..Default::default()
     };
     if !lens.is_privy_to(id) {

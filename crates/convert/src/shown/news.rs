@@ -196,7 +196,14 @@ impl<'w> Reporter<'w> {
                 format!("The faction {} is now called {name}.", self.faction(*faction))
             }
             Fact::FactionRemoved { faction } => {
-                format!("The game master has removed the faction {} from the campaign.", self.faction(*faction))
+                format!("The faction {} has been removed from the campaign.", self.faction(*faction))
+            }
+            Fact::Protected { faction, through: Some(through) } => format!(
+                "{} is protected until turn {through} ends, unless it declares war or takes another's land.",
+                self.faction(*faction)
+            ),
+            Fact::Protected { faction, through: None } => {
+                format!("The protection of {} has ended.", self.faction(*faction))
             }
             Fact::FactionAdded(faction) => format!("{} joined the campaign{why}", faction.title()),
             Fact::Revised(_) => "The game master has revised the rules.".into(),
@@ -230,6 +237,7 @@ impl<'w> Reporter<'w> {
             | Fact::PlaceAnnotated { .. }
             | Fact::Positioned { .. }
             | Fact::Coloured { .. }
+            | Fact::HeldBack { .. }
             | Fact::Scouted { .. }
             | Fact::AssaultBegan { .. }
             | Fact::AssaultEnded { .. }

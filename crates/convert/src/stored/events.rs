@@ -143,6 +143,13 @@ pub fn store_event(Event { fact, rule, cause }: &Event) -> internal::Event {
             Stored::FactionNamed(stored::FactionNamed { faction: faction.0.into(), name: name.clone() })
         }
         Fact::FactionRemoved { faction } => Stored::FactionRemoved(faction.0.into()),
+        Fact::Protected { faction, through } => {
+            Stored::Protected(stored::Protected { faction: faction.0.into(), through: *through })
+        }
+        Fact::HeldBack { places, is_held } => Stored::HeldBack(stored::HeldBack {
+            places: places.iter().map(|place| place.0).collect(),
+            is_held: *is_held,
+        }),
         Fact::FactionAdded(faction) => Stored::FactionAdded(Box::new(store_faction(faction))),
         Fact::FactionTraitsSet { faction, traits } => {
             Stored::FactionTraitsSet(stored::FactionTraitsSet { faction: faction.0.into(), traits: traits.0 })
@@ -268,6 +275,10 @@ pub fn restore_event(internal::Event { rule, cause, unit, fact }: internal::Even
         },
         Stored::FactionNamed(named) => Fact::FactionNamed { faction: faction(named.faction), name: named.name },
         Stored::FactionRemoved(removed) => Fact::FactionRemoved { faction: faction(removed) },
+        Stored::Protected(set) => Fact::Protected { faction: faction(set.faction), through: set.through },
+        Stored::HeldBack(stored::HeldBack { places, is_held }) => {
+            Fact::HeldBack { places: places.into_iter().map(Place).collect(), is_held }
+        }
         Stored::FactionAdded(added) => Fact::FactionAdded(Box::new(restore_faction(&added)?)),
         Stored::FactionTraitsSet(set) => {
             Fact::FactionTraitsSet { faction: faction(set.faction), traits: Tags(set.traits) }

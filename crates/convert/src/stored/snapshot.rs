@@ -56,6 +56,7 @@ pub fn store_world(world: &World) -> Snapshot {
             turn: *turn,
             old_owners: old_owners.iter().map(|(place, owner)| (place.0, counted(*owner))).collect(),
         }),
+        held_back: sparse.held_back.words().collect(),
         leaders: sparse.leaders.iter().map(|(unit, leader)| (unit.0, leader.0)).collect(),
         exits: sparse.exits.iter().map(|(unit, exit)| (unit.0, exit.0)).collect(),
         standing: sparse.standing.iter().map(|(unit, order)| (unit.0, store_standing(*order))).collect(),
@@ -96,6 +97,7 @@ pub fn restore_world(snapshot: Snapshot, rules: Arc<Ruleset>) -> Result<World, S
         (snapshot.owners.into_iter().map(owner).collect(), snapshot.units.into_iter().map(restore_unit).collect());
     let sparse = SparseState {
         shares,
+        held_back: Arc::new(places(snapshot.held_back)),
         losses: snapshot.losses.into_iter().map(|(unit, chosen)| (UnitId(unit), chosen.troops)).collect(),
         due: snapshot.due.into_iter().map(restore_reinforcement).map(|due| (due.unit.id.clone(), due)).collect(),
         waiting: snapshot.waiting.into_iter().map(restore_waiting).collect::<Result<_, _>>()?,
@@ -162,6 +164,7 @@ pub(super) fn store_faction(faction: &Faction) -> stored::Faction {
         traits: faction.traits.0,
         values: faction.values.to_vec(),
         removed: faction.is_removed,
+        protected_through: faction.protected_through,
         stances: faction.stances.iter().map(|(toward, stance)| (toward.0.into(), stance.word().into())).collect(),
         ..Default::default()
     }
@@ -195,15 +198,17 @@ pub(super) fn restore_faction(stored: &stored::Faction) -> Result<Faction, Statu
         values: stored.values.as_slice().into(),
         stances: stances.collect::<Result<_, Status>>()?,
         is_removed: stored.removed,
+        protected_through: stored.protected_through,
     })
 }
 
+fn places(words: BTreeMap<u32, u64>) -> PlaceSet {
+    let mut places = PlaceSet::default();
+    words.into_iter().for_each(|(word, bits)| places.set_word(word, bits));
+    places
+}
+
 fn restore_knowledge(stored: stored::Faction) -> Knowledge {
-    let places = |words: BTreeMap<u32, u64>| {
-        let mut places = PlaceSet::default();
-        words.into_iter().for_each(|(word, bits)| places.set_word(word, bits));
-        places
-    };
     let mut knowledge = Knowledge::default();
     knowledge.explored = places(stored.explored);
     knowledge.visible = places(stored.visible);

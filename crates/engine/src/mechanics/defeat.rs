@@ -110,9 +110,11 @@ pub fn is_defeated(world: &World, faction: FactionId) -> bool {
 /// wait for it. The victory condition `conquest` asks `is_defeated` instead.
 pub fn is_out(world: &World, faction: FactionId) -> bool {
     let can_build = |building: &Building| !building.sites(Lens::truth(world), faction).is_empty();
-    world.units_of(faction).next().is_none()
-        && is_defeated(world, faction)
-        && !world.rules().get().is_some_and(can_build)
+    // An open world has hundreds that were removed, and each would cost a pass over the map.
+    world.faction(faction).is_removed
+        || world.units_of(faction).next().is_none()
+            && is_defeated(world, faction)
+            && !world.rules().get().is_some_and(can_build)
 }
 
 /// Whether some events have cost a faction with no unit left its last one, or a place. It spares asking [`is_out`],

@@ -23,6 +23,8 @@ causes! {
         TowardItself = "A stance is toward another faction.",
         WithItself = "A faction cannot share its sight with itself.",
         Declared { toward: FactionId, stance: &'a str } = "The stance toward {toward} is {stance}.",
+        Postponed { toward: FactionId, through: u32 } =
+            "The stance toward {toward} is war, but that has no effect while it is protected, until turn {through} ends.",
         Shared { with: FactionId } = "Sight is shared with {with} whenever the two are allied.",
         NotShared { with: FactionId } = "Sight is not shared with {with}.",
     }
@@ -57,7 +59,10 @@ impl Diplomacy {
         let (id, stance) = (command.order.word("toward"), command.order.stance("stance"));
         let (faction, toward) = parties(stage, command, id, Why::TowardItself)?;
         stage.record(Fact::Declared { faction, toward, stance }, &RuleId::STANCES, Reason::Ordered);
-        Ok(stage.done(Why::Declared { toward, stance: stance.word() }))
+        Ok(match stage.world.faction(toward).protected_through.filter(|_| stance == Stance::War) {
+            Some(through) => stage.done(Why::Postponed { toward, through }),
+            None => stage.done(Why::Declared { toward, stance: stance.word() }),
+        })
     }
 
     fn share(&self, stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {

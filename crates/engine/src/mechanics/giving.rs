@@ -32,6 +32,7 @@ causes! {
     enum Why<'a> {
         ToItself = "A gift is for another faction.",
         Out { to: FactionId } = "{to} is out of the game, so nothing is given.",
+        Protected { newcomer: FactionId } = "{newcomer} is under protection, and so neither makes gifts nor gets any.",
         NoMoney = "This game has no money to give.",
         NotMoney { word: &'a str, money: &'a str } = "`{word}` cannot be given. The money of this game is `{money}`.",
         NoAmount = "Give an amount from 1 up.",
@@ -135,6 +136,10 @@ impl Giving {
 /// Who gives, and to whom.
 fn parties(stage: &Stage, command: &Command) -> Result<(FactionId, FactionId), Refusal> {
     let (faction, to) = (stage.commander(command)?, stage.lens().find_party(&Id::new(command.order.word("to")))?);
+    // Or joining again and again would feed one faction, and a newcomer could shelter another's land.
+    if let Some(newcomer) = [faction, to].into_iter().find(|party| stage.world.is_protected(*party)) {
+        return stage.lens().refuse(Reason::Protected, RULE, Why::Protected { newcomer });
+    }
     if faction == to { stage.lens().refuse(Reason::UnknownFaction, RULE, Why::ToItself) } else { Ok((faction, to)) }
 }
 

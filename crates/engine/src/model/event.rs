@@ -328,6 +328,16 @@ pub enum Fact {
     FactionRemoved {
         faction: FactionId,
     },
+    /// With no turn, the protection ends.
+    Protected {
+        faction: FactionId,
+        through: Option<u32>,
+    },
+    /// Land is closed to every unit, to be kept for newcomers, or is opened.
+    HeldBack {
+        places: Vec<Place>,
+        is_held: bool,
+    },
     FactionTraitsSet {
         faction: FactionId,
         traits: Tags,
@@ -420,6 +430,8 @@ impl Fact {
             | Self::FactionAdded(_)
             | Self::FactionNamed { .. }
             | Self::FactionRemoved { .. }
+            | Self::Protected { .. }
+            | Self::HeldBack { .. }
             | Self::FactionTraitsSet { .. }
             | Self::Revised(_)
             | Self::TurnEnded => None,

@@ -43,6 +43,8 @@ pub struct Faction {
     pub stances: BTreeMap<FactionId, Stance>,
     /// The game master has taken it out of the campaign. It stays for the sake of the turns that it played.
     pub is_removed: bool,
+    /// The last turn of a newcomer's protection, in which it is nobody's enemy and loses no land.
+    pub protected_through: Option<u32>,
 }
 
 impl Faction {

@@ -60,6 +60,8 @@ reasons! {
     SearchGaveUp = "SEARCH_GAVE_UP": "the search for a way was given up after four million places",
     Unexplored = "UNEXPLORED": "the ground is unexplored",
     ClosedTerrain = "CLOSED_TERRAIN": "the terrain is closed to it",
+    HeldBack = "HELD_BACK": "the land is held back for newcomers",
+    Protected = "PROTECTED": "a newcomer is under protection",
     ForeignGround = "FOREIGN_GROUND": "the place belongs to another faction",
     CannotStop = "CANNOT_STOP": "it may only pass through",
     Occupied = "OCCUPIED": "another faction's unit is in the way",

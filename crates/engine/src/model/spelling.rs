@@ -66,7 +66,7 @@ pub(crate) fn best_named<'n, T: Copy>(name: &str, alike: Vec<T>, name_of: impl F
 }
 
 /// A name as it stands inside double quotes, with each of its own written twice.
-pub(crate) fn doubled(name: &str) -> String {
+pub fn doubled(name: &str) -> String {
     name.chars().flat_map(|c| std::iter::repeat_n(c, if plain(c) == '"' { 2 } else { 1 })).collect()
 }
 

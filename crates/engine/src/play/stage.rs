@@ -7,7 +7,7 @@ use super::profile::{Profile, Share};
 use super::sight_changes::SightChanges;
 use crate::model::{
     Answers, CERTAIN, Cause, Command, Dice, Event, Fact, FactionId, Id, Phase, Place, Points, Purpose, Question,
-    Reason, Refusal, Roll, RuleId, Ruling, Tags, Tally, Throw, Troops, UnitId, ValueId, Verdict, WaitingBattle,
+    Reason, Refusal, Roll, RuleId, Ruling, Stance, Tags, Tally, Throw, Troops, UnitId, ValueId, Verdict, WaitingBattle,
 };
 use crate::state::{Explain, Lens, World, causes};
 
@@ -79,6 +79,14 @@ impl Stage {
         match &fact {
             Fact::Split { id, .. } | Fact::Raised { id, .. } => self.free(id),
             Fact::UnitAdded(unit) => self.free(&unit.id),
+            Fact::Declared { faction, stance: Stance::War, .. } => self.end_protection(*faction, cause),
+            Fact::Captured { place, faction } if !matches!(cause, Reason::Edited | Reason::Given) => {
+                match self.world.owner(*place).filter(|owner| owner != faction) {
+                    Some(owner) if self.world.is_protected(owner) => return,
+                    Some(_) => self.end_protection(*faction, cause),
+                    None => {}
+                }
+            }
             _ => {}
         }
         if let PlayMode::Play(_) = self.mode {
@@ -98,6 +106,12 @@ impl Stage {
         if let Some(unit) = self.world.find_unit(id) {
             let id = self.world.spare_id(self.world.unit(unit).faction);
             self.record(Fact::Renamed { unit, id }, &RuleId::ORDERS, Reason::IdTaken);
+        }
+    }
+
+    pub fn end_protection(&mut self, faction: FactionId, cause: Reason) {
+        if self.world.is_protected(faction) {
+            self.record(Fact::Protected { faction, through: None }, &RuleId::STANCES, cause);
         }
     }
 

@@ -257,6 +257,9 @@ impl Mover {
             let cost = tariff.blind.ok_or(unexplored)?;
             return Ok(Step { no_stop: Some(unexplored), ..Step::plain(link.to, cost) });
         }
+        if lens.world().sparse().held_back.contains(link.to) {
+            return Err(Obstacle::general(Reason::HeldBack));
+        }
         let owner = if self.is_covered(link.to) { Relation::Own } else { owner };
         let links = self.links(lens, link) | if tariff.zones == 0 { 0 } else { self.zones(lens, link) };
         let toll = tariff.linked_toll(lens.board().kind(link.to), link.edge, owner, links);

@@ -37,6 +37,7 @@ impl<'w> Changes<'w> {
             stocks,
             notes,
             chart: _,
+            held_back,
             standing,
             shares,
             losses,
@@ -67,6 +68,10 @@ impl<'w> Changes<'w> {
         let mut places: BTreeSet<_> = after.owners.changed_since(&before.owners).map(|at| Place(at as u32)).collect();
         places.extend(changed_keys(&before.sparse.stocks, stocks).map(|(place, _)| place));
         places.extend(changed_keys(&before.sparse.notes, notes));
+        if !Arc::ptr_eq(&before.sparse.held_back, held_back) {
+            places
+                .extend(held_back.without(&before.sparse.held_back).chain(before.sparse.held_back.without(held_back)));
+        }
         if !std::ptr::eq(before.board(), after.board()) {
             places.extend(reshaped(before.board(), after.board()));
         }

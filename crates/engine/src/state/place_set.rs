@@ -14,6 +14,14 @@ pub struct PlaceSet {
     pages: Vec<(u32, Arc<[u64; WORDS]>)>,
 }
 
+impl PartialEq for PlaceSet {
+    fn eq(&self, other: &Self) -> bool {
+        self.words().eq(other.words())
+    }
+}
+
+impl Eq for PlaceSet {}
+
 impl PlaceSet {
     /// The places within some steps of any of some centres.
     pub(crate) fn within(board: &Board, discs: impl Iterator<Item = (Place, u32)>) -> Self {
@@ -110,6 +118,11 @@ impl PlaceSet {
     pub fn insert(&mut self, place: Place) {
         let (word, bit) = Self::locate(place);
         self.add_word(word, bit);
+    }
+
+    pub fn remove(&mut self, place: Place) {
+        let (word, bit) = Self::locate(place);
+        self.change_word(word, |before| before & !bit);
     }
 
     pub(crate) fn add_word(&mut self, word: u32, bits: u64) {

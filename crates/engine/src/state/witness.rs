@@ -58,6 +58,7 @@ pub fn witnesses<'e>(world: &World, event: &'e Event) -> Vec<(FactionId, Notice<
 
         Fact::Raised { faction, .. }
         | Fact::FactionValueSet { faction, .. }
+        | Fact::Protected { faction, .. }
         | Fact::FactionTraitsSet { faction, .. } => {
             smallvec![*faction]
         }
@@ -85,6 +86,7 @@ pub fn witnesses<'e>(world: &World, event: &'e Event) -> Vec<(FactionId, Notice<
         | Fact::PlaceAnnotated { .. }
         | Fact::Positioned { .. }
         | Fact::Coloured { .. }
+        | Fact::HeldBack { .. }
         | Fact::Scouted { .. }
         | Fact::Briefed { .. }
         | Fact::FactionAdded(_) => SmallVec::new(),

@@ -179,7 +179,23 @@ impl Editor {
         world.by_id(ashore).into_iter().for_each(|unit| self.remove_unit(unit));
         let held = world.board().places().filter(|place| world.owner(*place) == Some(faction));
         held.for_each(|place| self.set_owner(place, None));
+        self.protect(faction, None);
         self.record(Fact::FactionRemoved { faction });
+    }
+
+    /// With no turn, its protection ends.
+    pub fn protect(&mut self, faction: FactionId, through: Option<u32>) {
+        if self.world().faction(faction).protected_through != through {
+            self.record(Fact::Protected { faction, through });
+        }
+    }
+
+    pub fn hold_back(&mut self, places: &[Place], is_held: bool) {
+        let held = &self.world().sparse().held_back;
+        let places = Vec::from_iter(places.iter().copied().filter(|place| held.contains(*place) != is_held));
+        if !places.is_empty() {
+            self.record(Fact::HeldBack { places, is_held });
+        }
     }
 
     pub fn set_faction_traits(&mut self, faction: FactionId, traits: Tags) {

@@ -52,6 +52,10 @@ impl Phase {
             let (units, hooks) = (Vec::from_iter(free), rules.all::<dyn Upkeep>());
             units.into_iter().for_each(|unit| hooks.iter().for_each(|hook| hook.upkeep(&mut stage, unit)));
         } else if self == Self::Close {
+            let is_over =
+                |id: &_| stage.world.faction(*id).protected_through.is_some_and(|last| last <= stage.world.turn());
+            let over = Vec::from_iter(stage.world.factions().filter(is_over));
+            over.into_iter().for_each(|faction| stage.end_protection(faction, Reason::TurnOver));
             refresh_sight(&mut stage);
             look_ahead(&mut stage);
             stage.record(Fact::TurnEnded, &RuleId::RENEWAL, Reason::TurnOver);

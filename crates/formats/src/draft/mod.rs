@@ -29,7 +29,7 @@ pub(crate) use self::setup::{
     unit_types,
 };
 pub(crate) use self::territories::{Force, Power, Territory, TerritoryMap};
-pub(crate) use self::write::{LINE, joined, list, quoted};
+pub(crate) use self::write::{BRIEFING, LINE, joined, list, quoted};
 
 /// A map with nobody on it, and no trace of where it came from.
 pub(crate) struct Sketch {

@@ -10,7 +10,7 @@ use crate::buffer::Buffer;
 /// How many items of a long list go on a line.
 pub(crate) const LINE: usize = 8;
 
-const BRIEFING: &str = "This land has room for one power. Find your rivals, take what they hold, and destroy their \
+pub(crate) const BRIEFING: &str = "This land has room for one power. Find your rivals, take what they hold, and destroy their \
     forces. Begin by sending your fastest unit to scout, and keep the rest together.";
 
 /// A grid or territories, as a scenario gives them.

@@ -8,12 +8,13 @@ use daymarch_engine::{Faction, FactionId, Unit};
 
 use super::line::{Line, shown_traits};
 use super::{Batch, LineError, Mode, listed};
+use crate::defect::excerpt;
 use crate::english::counted;
 use crate::limits::FACTIONS;
 use crate::orders::Token;
 use crate::scenario::soundness;
 
-const KEYS: &[&str] = &["name", "traits", "values", "stance", "colour"];
+const KEYS: &[&str] = &["name", "traits", "values", "stance", "colour", "protected_for"];
 
 impl Batch {
     pub(super) fn add_faction(&mut self, line: &mut Line) -> Result<String, LineError> {
@@ -39,6 +40,7 @@ impl Batch {
             values: vocabulary.faction_values.iter().map(|value| value.default).collect(),
             stances: BTreeMap::new(),
             is_removed: false,
+            protected_through: None,
         };
         let faction = self.editor.add_faction(faction);
         self.check_builds(faction)?;
@@ -99,6 +101,13 @@ impl Batch {
                 self.editor.set_faction_traits(faction, traits);
                 units.into_iter().for_each(|unit| self.touch(unit));
                 Ok(clause)
+            }
+            "protected_for" => {
+                let turns = line.words.word("a number of turns")?;
+                let turns: u16 = turns.parse().map_err(|_| format!("`{}` is no number of turns.", excerpt(&turns)))?;
+                let through = turns.checked_sub(1).map(|more| world.turn().saturating_add(more.into()));
+                self.editor.protect(faction, through);
+                Ok(through.map_or("is not protected".into(), |last| format!("is protected until turn {last} ends")))
             }
             "colour" => self.set_colour(line, faction),
             "values" => {

@@ -13,7 +13,18 @@ use crate::defect::unknown;
 use crate::limits::TERRAINS;
 use crate::scenario::soundness;
 
-const KEYS: &[&str] = &["owner", "unowned", "terrain", "values", "value", "position", "note", "secret_note"];
+const KEYS: &[&str] = &[
+    "owner",
+    "unowned",
+    "terrain",
+    "values",
+    "value",
+    "position",
+    "note",
+    "secret_note",
+    "held_back",
+    "not_held_back",
+];
 
 impl Batch {
     pub(super) fn change_places(&mut self, line: &mut Line) -> Result<String, LineError> {
@@ -36,6 +47,10 @@ impl Batch {
                 "value" => self.set_worth(line, &places)?,
                 "terrain" => self.set_terrain(line, &places)?,
                 "values" => self.set_stocks(line, &places)?,
+                key @ ("held_back" | "not_held_back") => {
+                    self.editor.hold_back(&places, key == "held_back");
+                    format!("is {}", key.replace('_', " "))
+                }
                 key @ "position" => self.set_position(line, only(key, &places)?)?,
                 key @ ("note" | "secret_note") => only(key, &places).map(|_| notes.read(key, line))??,
                 key => {

@@ -58,6 +58,7 @@ pub(super) fn read<'d>(file: Table<'d>, rules: &Ruleset, board: Option<&Board>) 
             briefings.extend(table.get("briefing").map(|node| (id.clone(), node)));
             factions.push(Faction {
                 is_removed: false,
+                protected_through: None,
                 id,
                 name: name(table).unwrap_or_default(),
                 colour: table.get("colour").and_then(|node| node.check(node.text()?.parse().map_err(String::from))),

@@ -12,6 +12,7 @@ use crate::names::Names;
 /// The width of a cell: terrain, owner, and a label for the units.
 const CELL: usize = EMPTY.len();
 const EMPTY: &str = "      ";
+const HELD_BACK: &str = "##";
 /// A wider map is printed in bands of this many columns.
 const BAND: usize = 16;
 /// A map with a longer side is not printed whole.
@@ -41,6 +42,7 @@ fn cell(symbol: &str, owner: char, place: &Place, units: Option<(&str, bool)>) -
     cell.push_str(symbol);
     cell.push(owner);
     match (units, place.last_seen) {
+        (None, _) if place.held_back => cell.push_str(HELD_BACK),
         (None, None) => {}
         (None, Some(turn)) => cell.extend(["@", itoa::Buffer::new().format(turn)]),
         (Some((only, false)), _) if only.chars().count() < CELL - 2 => cell.push_str(only),
@@ -216,9 +218,12 @@ impl<'m> TextMap<'m> {
         let has_remembered = self.places.iter().any(|place| place.last_seen.is_some());
         let remembered =
             has_remembered.then(|| "  @3 marks a place that is out of sight, and was last seen in turn 3.".into());
+        let has_held = self.places.iter().any(|place| place.held_back);
+        let held = has_held
+            .then(|| format!("  {HELD_BACK} marks land that is held back for newcomers. No unit can enter it."));
         let owners = Vec::from_iter((!owners.is_empty()).then(|| format!("  Owners: {}", owners.join("   "))));
         let (roads, rivers) = (edges("Roads", |place| &place.roads), edges("Rivers", |place| &place.rivers));
-        [key, Vec::from_iter(remembered), owners, roads, rivers].concat()
+        [key, Vec::from_iter(remembered.into_iter().chain(held)), owners, roads, rivers].concat()
     }
 
     fn territories(&self) -> Vec<String> {
@@ -226,7 +231,8 @@ impl<'m> TextMap<'m> {
         table(by_id.values().map(|place| {
             let territory = place.territory.clone().unwrap_or_default();
             let values: String = place.values.iter().map(|(word, n)| format!(", {word} {n}")).collect();
-            let values = format!("value {}{values}", territory.value);
+            let values =
+                format!("value {}{values}{}", territory.value, if place.held_back { ", held back" } else { "" });
             let seen = place.last_seen.map(|turn| format!("last seen in turn {turn}")).unwrap_or_default();
             let lists = [("borders", &territory.borders), ("roads to", &place.roads), ("rivers toward", &place.rivers)];
             let lists = lists.iter().filter(|(_, places)| !places.is_empty());

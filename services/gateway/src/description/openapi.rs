@@ -44,7 +44,7 @@ fn operation(method: &Method, rpc: &MethodDescriptor) -> Value {
         false => (JSON, "The whole response."),
     };
     let description = format!("{}\n\nWho may call: {}.", comment(&rpc.parent_file(), rpc.path()), method.callers());
-    json!({"post": {
+    let mut operation = json!({
         "operationId": rpc.name(),
         "summary": rpc.name(),
         "description": description.trim_start(),
@@ -54,7 +54,11 @@ fn operation(method: &Method, rpc: &MethodDescriptor) -> Value {
             "200": {"description": answer, "content": content(kind, schema(&Kind::Message(rpc.output())))},
             "default": {"description": "The call has failed.", "content": content(JSON, reference("ErrorResponse"))},
         },
-    }})
+    });
+    if !method.needs_token() {
+        operation["security"] = json!([]);
+    }
+    json!({"post": operation})
 }
 
 fn message(kind: &MessageDescriptor) -> Value {

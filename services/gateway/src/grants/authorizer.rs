@@ -51,13 +51,14 @@ impl Authorizer {
         let Some(campaign) = &answer.referral else { return Ok(answer) };
         self.learn(campaign);
         let annex = Target::orchestrator_of(campaign);
-        if !answer.is_host {
+        if !answer.is_host && !claim.as_visitor {
             return self.ask(annex, claim).await;
         }
         let request = AuthorizeHostRequest {
             campaign_id: campaign.id.clone(),
             scope: claim.scope.clone(),
             deletes: claim.deletes,
+            as_visitor: claim.as_visitor,
         };
         let grant = self.client(annex).await?.authorize_host(request).await.map_err(broken)?.into_inner().grant;
         // It has no version, since no check of the annex's could say that this is still the host's token.

@@ -60,8 +60,8 @@ impl Proxy {
     /// Answers an encoded request. See [`Recipient`] for the `expansion`.
     pub async fn call(self: Arc<Self>, mut call: Call, request: Bytes, expansion: usize) -> Result<Reply, Status> {
         let scope = self.method.has_scope().then(|| Scope::decode(&request[..])).transpose().map_err(unreadable)?;
-        let (claim, mut turn) =
-            (AuthorizeRequest { token: call.token.clone(), scope, deletes: self.method.deletes() }, None);
+        let (deletes, as_visitor) = (self.method.deletes(), !self.method.needs_token());
+        let (claim, mut turn) = (AuthorizeRequest { token: call.token.clone(), scope, deletes, as_visitor }, None);
         for pause in PAUSES {
             match self.attempt(&claim, &mut turn, &mut call, &request, expansion).await {
                 Err(error) if has_moved(&error) => tokio::time::sleep(Duration::from_millis(pause)).await,
@@ -83,9 +83,14 @@ impl Proxy {
         let mut caller = {
             let _permit = self.limits.unchecked().await?;
             let admitted = self.admit(claim).await;
-            admission.note(&admitted);
+            if !claim.as_visitor {
+                admission.note(&admitted);
+            }
             admitted?
         };
+        if claim.as_visitor {
+            caller.0.holder = admission.visitor();
+        }
         if !self.method.only_reads() {
             caller.0.turn = *turn.get_or_insert(caller.0.turn);
         }

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use daymarch_api::internal::{CampaignConfig, Halt, Progress, SeatRecord};
 use daymarch_api::time;
-use daymarch_api::v1::{CampaignState, Mode, Occupant, Question};
+use daymarch_api::v1::{CampaignState, Mode, Occupant, Question, Settings};
 use jiff::Timestamp;
 
 use super::deadline::{Awaited, Deadline, is_yet_to_come};
 use super::roster::Roster;
+use super::settings;
 
 /// What follows from a campaign's two main records.
 #[derive(Clone, Copy)]
@@ -32,6 +33,12 @@ pub enum Duty {
     Revise,
     /// Check the orders on file again, since the world has changed under them.
     Check,
+    /// Hold land back for newcomers, or open it all again.
+    HoldLand(bool),
+    /// Remove the factions that have been abandoned for long enough.
+    Fade,
+    /// Give this applicant a faction.
+    Admit(usize),
     /// Have a bot give a seat's orders.
     Bot(SeatRecord),
     Resolve,
@@ -180,12 +187,28 @@ impl<'c> Agenda<'c> {
                 if answers.is_empty() && has_copies { self.timely(now) } else { Some(Duty::Answer(answers)) }
             }
             _ if progress.job != 0 => Some(Duty::Finish),
-            _ if progress.unjudged || progress.out_is_stale => Some(Duty::Judge),
+            _ if progress.unjudged || progress.out_is_stale || self.lacks_chronicle() => Some(Duty::Judge),
             _ if !progress.revised && progress.rulesets.contains_key(&progress.turn) => Some(Duty::Revise),
             _ if progress.unchecked != 0 => Some(Duty::Check),
+            _ if let Some(duty) = self.making_room().filter(|_| !progress.closing) => Some(duty),
             CampaignState::Resolving => self.awaited().find_map(bot).or(Some(Duty::Resolve)),
             _ if self.go().is_some() && self.moves_by_itself() => self.due().find_map(bot).or_else(|| self.timely(now)),
             _ => self.timely(now),
+        }
+    }
+
+    /// Whether the campaign is public, and its last turn has no issue of the gazette.
+    pub fn lacks_chronicle(self) -> bool {
+        let is_public = self.config.settings.as_ref().is_some_and(Settings::public);
+        is_public && (self.progress.unjudged || self.progress.chronicled != Some(self.progress.turn - 1))
+    }
+
+    fn making_room(self) -> Option<Duty> {
+        let (settings, progress) = (self.config.settings.as_ref()?, self.progress);
+        match settings::holds_land(settings) {
+            is_held if is_held != progress.holds_land => Some(Duty::HoldLand(is_held)),
+            _ if settings.open() && !progress.has_faded => Some(Duty::Fade),
+            _ => self.config.applicants.iter().position(|one| one.approved && !progress.is_full).map(Duty::Admit),
         }
     }
 

@@ -13,7 +13,7 @@ use daymarch_engine::{Id, REVISION};
 
 use super::notification::Notification;
 use super::settings::EffectiveSettings;
-use super::{Campaign, Change, Sender, letters, orders, questions, sealed, seats, timing, waiting};
+use super::{Campaign, Change, Sender, joining, letters, orders, questions, sealed, seats, timing, waiting};
 use crate::error::Error;
 
 /// Records a job for a turn, to be finished next.
@@ -69,6 +69,7 @@ pub fn finish_orders(campaign: &mut Campaign, input: u64, orders: Orders, ruling
 pub fn finish_correction(campaign: &mut Campaign, corrected: CorrectReply, head: &EntryHeader) {
     let (input, turn) = (campaign.progress.job, campaign.progress.turn);
     seats::add_new_factions(campaign, &corrected.factions, input);
+    joining::seat_newcomer(campaign, input);
     sealed::request_recheck(campaign, input);
     waiting::tell_sides(campaign, corrected.told);
     campaign.progress.out_is_stale = true;
@@ -110,6 +111,9 @@ pub fn finish_turn(campaign: &mut Campaign, entry: EntryHeader, mut rerun: Optio
         proposals: old.proposals,
         post: old.post,
         dockets: old.dockets,
+        holds_land: old.holds_land,
+        joins: old.joins,
+        chronicled: old.chronicled,
         unjudged: true,
         ..Progress::default()
     };

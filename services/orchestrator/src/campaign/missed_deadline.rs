@@ -33,11 +33,12 @@ pub fn enforce(campaign: &mut Campaign) {
     let (names, people, in_sequence) = (missing.join(", "), agenda.people().count(), agenda.go().is_some());
     // In sequence, the others count as they were at their own last deadline.
     let absent = agenda.people().filter(|seat| missing.contains(&seat.id) || in_sequence && seat.missed > 0).count();
-    if people == 0 {
+    if people == 0 && !settings.open {
         let is_deserted = campaign.roster().people().next().is_none();
         return campaign.hold(if is_deserted { "No person has a seat." } else { "Every player is out." }.into());
     }
-    if !missing.is_empty() && (absent == people || absent * 100 > people * settings.hold_above as usize) {
+    let are_too_many = |percent: u32| absent == people || absent * 100 > people * percent as usize;
+    if !missing.is_empty() && settings.hold_above.is_some_and(are_too_many) {
         return campaign
             .hold(format!("{absent} of {people} players are missing. This deadline was missed by {names}."));
     }
@@ -49,8 +50,10 @@ pub fn enforce(campaign: &mut Campaign) {
             fall_back(campaign, at, &settings);
         }
     }
+    let has_people = campaign.agenda().people().next().is_some() || !settings.open;
     let progress = &mut campaign.progress;
-    if in_sequence {
+    // With nobody left in an open world, no go would follow this one by itself.
+    if in_sequence && has_people {
         progress.ready.extend(due.into_iter().filter(|seat| !progress.stood_in_for.contains(seat)));
         progress.out_is_stale = true;
     } else {

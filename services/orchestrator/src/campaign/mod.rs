@@ -7,7 +7,9 @@ pub mod agenda;
 pub mod deadline;
 #[cfg(test)]
 pub mod fixture;
+pub mod gazette;
 pub mod jobs;
+pub mod joining;
 pub mod letters;
 pub mod missed_deadline;
 pub mod notification;
@@ -32,11 +34,11 @@ pub mod waiting;
 
 use daymarch_api::internal::input::Kind;
 use daymarch_api::internal::{
-    CampaignConfig, Halt, Hook, Input, PictureFile, PlayedTurn, Progress, Receipt, StampedInput, Submission,
-    WrittenLetter,
+    CampaignConfig, Census, Chronicle, Halt, Hook, Input, PictureFile, PlayedTurn, Progress, Receipt, StampedInput,
+    Submission, WrittenLetter,
 };
 use daymarch_api::time;
-use daymarch_api::v1::{AuditEntry, CampaignState, Mode, Petition, ReportMessage};
+use daymarch_api::v1::{Article, AuditEntry, CampaignState, Mode, Petition, ReportMessage};
 use daymarch_chassis::{Clock, random_bytes};
 use daymarch_engine::{Id, REVISION};
 use jiff::Timestamp;
@@ -79,6 +81,9 @@ pub enum Change {
     HideLetters { faction: String, seat: String },
     Petition(Petition),
     PetitionNumber { number: u32, id: String },
+    Chronicle { turn: u32, chronicle: Chronicle, census: Census },
+    Article(Article),
+    RemoveArticle(Article),
     RemoveJobs { turn: u32 },
     RemoveSubmissions { turn: u32 },
     RemoveHook(Hook),

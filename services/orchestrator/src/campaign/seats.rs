@@ -32,10 +32,11 @@ pub fn add_new_factions(campaign: &mut Campaign, factions: &[String], input: u64
 pub fn set_occupant(campaign: &mut Campaign, at: usize, occupant: Occupant, input: u64) {
     set_token(campaign, at, None);
     let seat = &mut campaign.config.seats[at];
-    (seat.occupant, seat.since, seat.missed) = (occupant.into(), input, 0);
+    (seat.occupant, seat.since, seat.missed, seat.fading_since) = (occupant.into(), input, 0, 0);
+    seat.join_request.clear();
 }
 
-fn set_token(campaign: &mut Campaign, at: usize, token: Option<&str>) {
+pub fn set_token(campaign: &mut Campaign, at: usize, token: Option<&str>) {
     let hash = token.map(|token| Bytes::copy_from_slice(tokens::hash(token).as_bytes()));
     let seat = &mut campaign.config.seats[at];
     if !seat.token_hash.is_empty() {

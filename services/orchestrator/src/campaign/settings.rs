@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use daymarch_api::internal::CampaignConfig;
 use daymarch_api::time;
-use daymarch_api::v1::{Fallback, Settings, Victory};
+use daymarch_api::v1::{Disclosure, Fallback, Settings, Victory};
 use daymarch_formats::limits::KEY_PLACES;
 use daymarch_text::did_you_mean;
 use jiff::{SignedDuration, Timestamp};
@@ -25,7 +25,18 @@ pub struct EffectiveSettings {
     pub reminder: SignedDuration,
     pub fallback: Fallback,
     pub fallback_after: u32,
-    pub hold_above: u32,
+    /// With none, it never holds for missing players.
+    pub hold_above: Option<u32>,
+    pub open: bool,
+    pub invitation_code: String,
+    pub approval: bool,
+    pub most_factions: usize,
+    pub joins_per_hour: usize,
+    pub protection: u32,
+    pub fade_after: u32,
+    pub public: bool,
+    pub show: Disclosure,
+    pub show_after: u32,
     pub review: bool,
     pub table_above: Option<u32>,
     pub put_off_battles: bool,
@@ -35,7 +46,7 @@ pub struct EffectiveSettings {
 impl EffectiveSettings {
     pub fn of(config: &CampaignConfig) -> Self {
         let settings = config.settings.clone().unwrap_or_default();
-        let schedule: Option<Schedule> = settings.schedule().parse().ok();
+        let (schedule, open) = (settings.schedule().parse::<Schedule>().ok(), settings.open());
         let interval = schedule.as_ref().and_then(Schedule::interval).unwrap_or(LONGEST);
         Self {
             schedule,
@@ -43,9 +54,19 @@ impl EffectiveSettings {
             answer_within: settings.answer_within.map(time::length),
             grace: settings.grace.map_or(interval.min(HOUR), time::length),
             reminder: settings.reminder.map_or((interval / 4).min(HOUR * 2), time::length),
-            fallback: settings.fallback(),
-            fallback_after: settings.fallback_after.unwrap_or(2),
-            hold_above: settings.hold_above.unwrap_or(50),
+            fallback: if open && settings.fallback.is_none() { Fallback::OpenSeat } else { settings.fallback() },
+            fallback_after: settings.fallback_after.unwrap_or(if open { 3 } else { 2 }),
+            hold_above: settings.hold_above.or((!open).then_some(50)),
+            open,
+            invitation_code: settings.invitation_code().trim().into(),
+            approval: settings.approval(),
+            most_factions: settings.most_factions.unwrap_or(200) as usize,
+            joins_per_hour: settings.joins_per_hour.unwrap_or(60) as usize,
+            protection: settings.protection.unwrap_or(10),
+            fade_after: settings.fade_after.unwrap_or(5),
+            public: settings.public(),
+            show: settings.show.unwrap_or_default(),
+            show_after: settings.show_after(),
             review: settings.review(),
             table_above: settings.table_above,
             put_off_battles: settings.put_off_battles(),
@@ -72,6 +93,10 @@ impl EffectiveSettings {
     }
 }
 
+pub fn holds_land(settings: &Settings) -> bool {
+    settings.open() && settings.hold_land.unwrap_or(true)
+}
+
 /// Refuses settings that make no sense. The places of a victory are for the map to check.
 pub fn check(settings: &Settings) -> Result<(), Error> {
     let schedule = Some(settings.schedule()).filter(|text| !text.is_empty() && text.len() <= LONGEST_SCHEDULE);
@@ -82,6 +107,15 @@ pub fn check(settings: &Settings) -> Result<(), Error> {
         (settings.schedule().len() > LONGEST_SCHEDULE, "That schedule is far too long."),
         (settings.fallback.is_some_and(|number| Fallback::try_from(number).is_err()), "There is no such fallback."),
         (settings.fallback_after == Some(0), "A fallback comes after 1 missed deadline or more."),
+        (
+            !matches!(settings.invitation_code().trim().chars().count(), 0 | 8..=100),
+            "An invitation code has from 8 to 100 characters.",
+        ),
+        (
+            settings.joins_per_hour.is_some_and(|joins| !(1..=10_000).contains(&joins)),
+            "Joins are from 1 to 10,000 an hour.",
+        ),
+        (settings.protection > Some(1000), "Protection lasts 1,000 turns at most."),
         (settings.hold_above > Some(100), "A campaign holds above a percentage, from 0 to 100."),
         (settings.grace.is_some_and(|grace| grace.seconds == 0), "The grace is a second or more."),
         (
@@ -116,13 +150,18 @@ pub fn changed(old: Settings, new: Settings, reset: &[String]) -> Result<Setting
     }
     each! {
         schedule, resolve_when_ready, review, fallback, fallback_after, hold_above, grace, reminder, answer_within,
-        table_above, put_off_battles, victory, courier, open_letters
+        table_above, put_off_battles, victory, courier, open_letters, open, invitation_code, approval, most_factions,
+        joins_per_hour, protection, fade_after, hold_land, public, show, show_after
     }
+}
+
+pub fn without_secrets(settings: Settings) -> Settings {
+    Settings { invitation_code: None, ..settings }
 }
 
 /// For the audit log.
 pub fn describe(settings: &Settings, reset: &[String]) -> String {
-    let set = serde_json::to_string(settings).unwrap_or_default();
+    let set = serde_json::to_string(&without_secrets(settings.clone())).unwrap_or_default();
     let reset = Vec::from_iter(BTreeSet::from_iter(reset.iter().map(String::as_str)));
     if reset.is_empty() { set } else { format!("{set}, and reset {}", reset.join(" ")) }
 }

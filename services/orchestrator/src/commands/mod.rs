@@ -5,8 +5,10 @@
 //! logic needs, commits, and makes the response. [`handle`] runs that.
 
 pub mod answer_question;
+pub mod articles;
 pub mod corrections;
 pub mod extend_deadline;
+pub mod joining;
 pub mod letters;
 pub mod lifecycle;
 pub mod mark_ready;
@@ -63,7 +65,7 @@ command_requests! {
     CreateWebhookRequest, DeleteWebhookRequest,
     ProposeResultRequest,
     SendLetterRequest, MarkLettersRequest, SubmitPetitionRequest, WithdrawPetitionRequest, RollForPetitionRequest,
-    RuleOnPetitionRequest,
+    RuleOnPetitionRequest, DecideApplicantRequest, SubmitArticleRequest, RemoveArticleRequest,
 }
 
 /// Runs a command that is logic alone, and returns the campaign's status after it.

@@ -9,7 +9,7 @@ use crate::campaign::Change;
 
 /// For one seat; a game master has as many again for each faction that they act as.
 const MOST_HOOKS: usize = 5;
-const TOPICS: [WebhookTopic; 8] = [
+const TOPICS: [WebhookTopic; 9] = [
     WebhookTopic::TurnPublished,
     WebhookTopic::DeadlineNear,
     WebhookTopic::QuestionAsked,
@@ -18,6 +18,7 @@ const TOPICS: [WebhookTopic; 8] = [
     WebhookTopic::LetterReceived,
     WebhookTopic::PetitionSubmitted,
     WebhookTopic::PetitionRuled,
+    WebhookTopic::GazettePublished,
 ];
 
 pub async fn create(mut tx: Transaction, sender: Sender, req: CreateWebhookRequest) -> Reply<CreateWebhookResponse> {
@@ -67,6 +68,7 @@ fn requested(
         _ => false,
     };
     topics.retain(|topic| match req.topics.is_empty() {
+        true if *topic == i32::from(WebhookTopic::GazettePublished) => false,
         true => format == WebhookFormat::Json || !is_private(*topic),
         false => req.topics.contains(topic),
     });

@@ -8,11 +8,12 @@ pub mod alarms;
 mod bots;
 mod driver;
 pub mod jobs;
+pub mod open_world;
 
 use std::time::Duration;
 
 use daymarch_api::internal::input::Kind;
-use daymarch_api::internal::{CampaignRef, JudgeReply, SeatRecord};
+use daymarch_api::internal::{CampaignRef, JudgeReply, JudgeRequest, SeatRecord};
 use daymarch_api::v1::Defect;
 use daymarch_api::{Failure, has_moved};
 use daymarch_chassis::Retry;
@@ -71,6 +72,9 @@ async fn run_until_bot(tx: &mut Transaction) -> Result<Option<SeatRecord>, Statu
             Duty::Judge => judge(tx).await?,
             Duty::Revise => apply_ruleset(tx).await?,
             Duty::Check => recheck_orders(tx).await?,
+            Duty::HoldLand(is_held) => open_world::hold_land(tx, is_held).await?,
+            Duty::Fade => open_world::fade(tx).await?,
+            Duty::Admit(at) => open_world::admit(tx, at).await?,
             Duty::Bot(seat) => return Ok(Some(seat)),
             Duty::Resolve => campaign::jobs::begin_turn_end(tx),
             Duty::Retime => timing::retime(tx),
@@ -115,7 +119,12 @@ pub fn run_later(cx: &Orchestrator, campaign: CampaignRef) {
 /// Victory is judged only between turns, and again while it waits for battles.
 async fn judge(tx: &mut Transaction) -> Result<(), Status> {
     let conditions = tx.settings().victory.filter(|_| tx.progress.unjudged || tx.progress.victory_waits);
-    let JudgeReply { out, ending, waiting: battles, .. } = tx.ask_map(tx.judgement(conditions), Retry::Endless).await?;
+    let (with_census, is_new_turn) = (tx.agenda().lacks_chronicle(), tx.progress.unjudged);
+    let request = JudgeRequest { with_census, ..tx.judgement(conditions) };
+    let JudgeReply { out, ending, waiting: battles, census, .. } = tx.ask_map(request, Retry::Endless).await?;
+    if let Some(census) = census.filter(|_| with_census) {
+        open_world::chronicle(tx, census, is_new_turn).await?;
+    }
     victory::set_out(tx, out);
     (tx.progress.unjudged, tx.progress.out_is_stale) = (false, false);
     waiting::set(tx, battles.unwrap_or_default());

@@ -21,17 +21,20 @@ use tonic::{Request, Response, Status};
 use super::Answer;
 use crate::auth_cache::{Cached, Found};
 use crate::campaign::roster::{self, Roster};
-use crate::campaign::{Change, audit_entry};
+use crate::campaign::{Change, audit_entry, joining};
 use crate::error::Error;
-use crate::tables::{self, CONFIGS, LOOKS};
-use crate::{Orchestrator, agreement, creation, directory, lost_stores, tokens};
+use crate::tables::{self, CONFIGS, DIRECTORY, LOOKS};
+use crate::{Orchestrator, agreement, creation, directory, lost_stores, public, tokens};
 
 #[tonic::async_trait]
 impl AccessService for Orchestrator {
     async fn authorize(&self, request: Request<AuthorizeRequest>) -> Answer<AuthorizeResponse> {
         self.lost_stores.expect_own_folder()?;
-        let AuthorizeRequest { token, scope, deletes } = request.into_inner();
+        let AuthorizeRequest { token, scope, deletes, as_visitor } = request.into_inner();
         let (hash, scope) = (tokens::hash(&token), scope.unwrap_or_default());
+        if as_visitor {
+            return admit_visitor(self, scope.campaign).await.map(Response::new);
+        }
         let (is_host, claimed) = (self.host == Some(hash), Caller::claimed_campaign(&token));
         let found = match claimed {
             _ if is_host && scope.campaign.is_empty() => {
@@ -74,9 +77,11 @@ impl AccessService for Orchestrator {
     }
 
     async fn authorize_host(&self, request: Request<AuthorizeHostRequest>) -> Answer<AuthorizeHostResponse> {
-        let AuthorizeHostRequest { campaign_id, scope, deletes } = request.into_inner();
+        let AuthorizeHostRequest { campaign_id, scope, deletes, as_visitor } = request.into_inner();
         let found = self.auth_cache.find(&self.store, &campaign_id).await?;
         let grant = match found {
+            Found::Here(cached) if as_visitor => visitor(self, &cached).await?,
+            Found::Deleted if as_visitor => Grant::default(),
             _ if deletes && let Some(grant) = grant_to_delete(self, &found).await => grant,
             Found::Here(cached) => {
                 let agreement = agreement::require(self, &cached.campaign).await?;
@@ -92,6 +97,25 @@ impl AccessService for Orchestrator {
         let welcome = creation::respond_again(self.clone(), request.into_inner().campaign.unwrap_or_default());
         self.tasks.run_to_completion(welcome).await.map(Response::new)
     }
+}
+
+/// The grant has no version, so the gateway asks each time.
+async fn admit_visitor(cx: &Orchestrator, campaign: String) -> Result<AuthorizeResponse, Status> {
+    let entry = cx.store.read(move |rows| rows.get(&DIRECTORY, &tables::of_name(&campaign))).await?;
+    let (grant, referral) = match cx.auth_cache.find(&cx.store, &entry.unwrap_or_default().campaign_id).await? {
+        Found::Here(cached) => (Some(visitor(cx, &cached).await?), None),
+        Found::Elsewhere(campaign) => (None, Some(campaign)),
+        Found::Deleted | Found::Unknown => (Some(Grant::default()), None),
+    };
+    Ok(AuthorizeResponse { grant, referral, ..AuthorizeResponse::default() })
+}
+
+async fn visitor(cx: &Orchestrator, cached: &Cached) -> Result<Grant, Status> {
+    if !public::is_for_visitors(&cached.config) {
+        return Ok(Grant::default());
+    }
+    let holder = Grant { maps_through: cached.maps_through, ..Grant::default() };
+    grant(cx, cached, agreement::require(cx, &cached.campaign).await?, holder, &Scope::default()).await
 }
 
 /// It waits for no other service, since other campaigns' calls share the answer.
@@ -198,7 +222,10 @@ fn host() -> Grant {
 /// The holder of a seat's token. If the call names no campaign, it is about their own.
 fn seated(Cached { campaign, config, .. }: &Cached, token: blake3::Hash, name: &str) -> Result<Grant, Status> {
     // How long it takes to compare hashes says nothing about a token.
-    let seat = config.seats.iter().find(|seat| seat.token_hash == token.as_bytes()[..]).ok_or(Error::UnknownToken)?;
+    let seat = config.seats.iter().find(|seat| seat.token_hash == token.as_bytes()[..]).ok_or_else(|| {
+        let applicant = config.applicants.iter().find(|applicant| applicant.token_hash == token.as_bytes()[..]);
+        applicant.map_or(Error::UnknownToken, |applicant| Error::NotAdmitted { why: joining::waits_for(applicant) })
+    })?;
     // A player learns nothing of other campaigns, not even whether they exist.
     if !name.is_empty() && Id::new(name) != Id::new(&config.name) {
         return Err(Failure::NotAllowed.because(format_args!("That token has no seat in a campaign named `{name}`.")));

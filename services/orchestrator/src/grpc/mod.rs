@@ -3,8 +3,10 @@
 mod access;
 mod campaigns;
 mod corrections;
+mod gazette;
 mod letters;
 mod petitions;
+mod public;
 mod seats;
 mod turns;
 mod webhooks;

@@ -6,7 +6,7 @@ use tonic::{Request, Response};
 
 use super::Answer;
 use crate::Orchestrator;
-use crate::commands::{handle, seats};
+use crate::commands::{apply, handle, joining, seats};
 
 #[tonic::async_trait]
 impl SeatService for Orchestrator {
@@ -16,6 +16,10 @@ impl SeatService for Orchestrator {
 
     async fn update_seat(&self, request: Request<UpdateSeatRequest>) -> Answer<UpdateSeatResponse> {
         handle(self, request, seats::update).await.map(Response::new)
+    }
+
+    async fn decide_applicant(&self, request: Request<DecideApplicantRequest>) -> Answer<DecideApplicantResponse> {
+        apply(self, request, joining::decide).await.map(|status| Response::new(DecideApplicantResponse { status }))
     }
 
     async fn delete_seat(&self, request: Request<DeleteSeatRequest>) -> Answer<DeleteSeatResponse> {

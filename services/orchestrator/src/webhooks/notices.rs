@@ -97,6 +97,13 @@ impl Content {
             Notification::LettersReceived { .. }
             | Notification::PetitionSubmitted { .. }
             | Notification::PetitionRuled { .. } => return None,
+            Notification::GazettePublished { turn, ref lines } => Self {
+                topic: WebhookTopic::GazettePublished,
+                kind: "gazette.published",
+                data: json!({"turn": turn, "lines": lines}),
+                sentence: format!("the gazette of turn {turn} is out.{}", headlines(lines)),
+                deadline: None,
+            },
             Notification::CampaignHeld { turn } => Self {
                 topic: WebhookTopic::CampaignHeld,
                 kind: "campaign.held",
@@ -158,6 +165,16 @@ impl Content {
     }
 }
 
+fn headlines(lines: &[String]) -> String {
+    // A chat refuses a long message.
+    const MOST: usize = 12;
+    const LONGEST: usize = 140;
+    let line =
+        |line: &String| format!("\n• {}", inert(&line.trim_end_matches('.').chars().take(LONGEST).collect::<String>()));
+    let more = lines.len().checked_sub(MOST + 1).map(|more| format!("\nand {} more", more + 1));
+    lines.iter().take(MOST).map(line).chain(more).collect()
+}
+
 fn won_by(winners: &[String]) -> String {
     // A chat refuses a long message.
     const MOST_NAMED: usize = 5;
@@ -165,7 +182,8 @@ fn won_by(winners: &[String]) -> String {
     if names.is_empty() { String::new() } else { format!(" It was won by {}.", abridged(&names, MOST_NAMED)) }
 }
 
-/// Names are the only text of a user's in a message. Mentions, links and markup are all made of ASCII punctuation.
+/// Names and the titles of articles are the only text of a user's in a message.
+/// Mentions, links and markup are all made of ASCII punctuation.
 fn inert(name: &str) -> String {
     name.replace(|c: char| c.is_ascii_punctuation() || c.is_control(), "-")
 }

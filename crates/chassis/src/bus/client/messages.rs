@@ -1,7 +1,7 @@
 //! Every message on the bus, with its subject, and for a request the type of its reply.
 
 use daymarch_api::internal::*;
-use daymarch_api::v1::{ListCampaignsResponse, ReviewTurnResponse};
+use daymarch_api::v1::{ListCampaignsResponse, ListPublicCampaignsResponse, ReviewTurnResponse};
 use prost::Message;
 
 /// A message that is announced to all.
@@ -63,5 +63,7 @@ calls! {
     "adopt": AdoptRequest => Nothing,
     "evict": UnstageRowsRequest => Nothing,
     "relist": RelistRequest => Nothing,
+    "make-room": MakeRoomRequest => Correction,
+    "public-summaries": PublicSummariesRequest => ListPublicCampaignsResponse,
     "summaries": SummariesRequest => ListCampaignsResponse,
 }

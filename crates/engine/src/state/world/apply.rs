@@ -167,6 +167,14 @@ impl World {
                 Arc::make_mut(&mut self.factions[faction.index()]).name.clone_from(name);
             }
             Fact::FactionRemoved { faction } => self.remove_faction(*faction),
+            Fact::Protected { faction, through } => {
+                Arc::make_mut(&mut self.factions[faction.index()]).protected_through = *through;
+                self.factions().for_each(|other| self.relate(*faction, other));
+            }
+            Fact::HeldBack { places, is_held } => {
+                let held = Arc::make_mut(&mut self.sparse.held_back);
+                places.iter().for_each(|place| if *is_held { held.insert(*place) } else { held.remove(*place) });
+            }
             Fact::FactionTraitsSet { faction, traits } => {
                 Arc::make_mut(&mut self.factions[faction.index()]).traits = *traits;
             }

@@ -35,6 +35,7 @@ impl World {
             stocks,
             notes: _,
             chart,
+            held_back,
             standing,
             shares,
             losses,
@@ -60,6 +61,12 @@ impl World {
         out.section("waiting", self.waiting_battles().map(|battle| &**battle).collect(), Encoder::waiting);
         let removed = factions.iter().copied().filter(|faction| self.faction(*faction).is_removed);
         out.section("removed", removed.map(Some).collect(), Encoder::owner);
+        let protected = factions.iter().filter_map(|id| Some((*id, self.faction(*id).protected_through?)));
+        out.section("protected", protected.collect(), |out, (faction, through)| {
+            out.owner(Some(faction));
+            out.number(through);
+        });
+        out.section("held back", held_back.runs().collect(), Encoder::run);
         out.hasher.update(&out.buffer).finalize().to_hex().to_string()
     }
 }
@@ -143,10 +150,12 @@ impl Encoder<'_> {
     }
 
     fn places(&mut self, places: &PlaceSet) {
-        self.list(places.runs(), |out, (first, length)| {
-            out.number(first.0);
-            out.number(length);
-        });
+        self.list(places.runs(), Self::run);
+    }
+
+    fn run(&mut self, (first, length): (Place, u32)) {
+        self.number(first.0);
+        self.number(length);
     }
 
     fn board(&mut self) {

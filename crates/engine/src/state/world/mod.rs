@@ -18,6 +18,7 @@ use self::indexes::Indexes;
 use self::unit_set::UnitSet;
 use super::chart::Chart;
 use super::knowledge::Knowledge;
+use super::place_set::PlaceSet;
 use crate::model::{
     Board, Dice, Faction, FactionId, Id, Notes, Place, Points, Reason, Relation, RuleId, Ruleset, Standing, Tags,
     Tally, Tariff, Unit, UnitId, ValueId, name_key,
@@ -62,6 +63,8 @@ pub struct SparseState {
     pub notes: OrdMap<Place, Notes>,
     /// Set if every faction knows the map in spite of the fog.
     pub chart: Option<Chart>,
+    /// The land that is kept for newcomers, which nobody can enter. Whoever knows a place knows whether it is.
+    pub held_back: Arc<PlaceSet>,
     pub standing: OrdMap<UnitId, Standing>,
     /// A faction, and one to which it offers its sight.
     pub shares: OrdSet<(FactionId, FactionId)>,

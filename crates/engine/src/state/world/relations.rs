@@ -47,6 +47,11 @@ impl World {
         self.relation(a, Some(b)) == Relation::Enemy
     }
 
+    /// Whether it is a newcomer with whom no war takes effect yet. That is no secret.
+    pub fn is_protected(&self, faction: FactionId) -> bool {
+        self.faction(faction).protected_through.is_some()
+    }
+
     /// Sorted.
     pub fn enemies(&self, faction: FactionId) -> &[FactionId] {
         &self.relations(faction).enemies
@@ -89,10 +94,13 @@ impl World {
     pub(super) fn relate(&mut self, a: FactionId, b: FactionId) {
         let relation = match (self.faction(a).stance(b), self.faction(b).stance(a)) {
             _ if a == b => return,
-            (Stance::War, _) | (_, Stance::War) => Relation::Enemy,
+            (Stance::War, _) | (_, Stance::War) if !self.is_protected(a) && !self.is_protected(b) => Relation::Enemy,
             (Stance::Allied, Stance::Allied) => Relation::Ally,
             _ => Relation::Neutral,
         };
+        if relation == self.relation(a, Some(b)) {
+            return;
+        }
         for (own, other) in [(a, b), (b, a)] {
             Arc::make_mut(&mut self.indexes.relations[own.index()]).set(other, relation);
         }

@@ -4,6 +4,8 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use daymarch_engine::Ruleset;
+
 use super::{Setup, derive, file, inherit};
 use crate::defect::unknown;
 use crate::games::{Game, find_ruleset};
@@ -71,6 +73,16 @@ impl RulesetChoice {
         match &self.0 {
             Choice::Id(id) => built_in(Game::find(id)?).map(Arc::new).map_err(|defects| defects.to_string()),
             Choice::Read(setup) => Ok(setup.clone()),
+        }
+    }
+}
+
+impl Setup {
+    /// For a running campaign, whose ruleset no longer says what it extends, and may have been revised.
+    pub fn of(rules: &Ruleset) -> Self {
+        match Game::find(&rules.id).ok().and_then(|game| built_in(game).ok()) {
+            Some(game) => inherit::setup(&game, rules.clone()),
+            None => derive::setup(rules.clone()),
         }
     }
 }
