@@ -3,7 +3,7 @@
 use daymarch_formats::games::GAMES;
 use serde_json::json;
 
-use super::{create, having, join, resolve};
+use super::{create, edit, having, join, resolve};
 use crate::offline::column;
 use crate::rig::{Embedded, PLAINS, Shell};
 
@@ -48,14 +48,18 @@ fn a_name_stays_text_and_is_nobody_elses() {
     assert_eq!(own["name"], "x\" values treasury=999 # <i>");
     assert_ne!(own["values"]["treasury"], 999);
 
-    assert_eq!([join(&shell, "--name Élan~1").0, join(&shell, "--name Élan~2").0], ["élan", "élan2"]);
+    assert_eq!([join(&shell, "--name Élan~1").0, join(&shell, "--name Élan~2").0], ["élan1", "élan2"]);
     for taken in ["elan~~1", "RED"] {
         shell.run(&format!("join c --name {taken}")).fails_with("NAME_TAKEN");
     }
     for bad in ["...".into(), "x".repeat(41)] {
         shell.run(&format!("join c --name {bad}")).fails_with("40 characters at most");
     }
-    assert_eq!(join(&shell, "--name Host").0, "host2");
+    let ids = ["Host", "Turn", "1066"].map(|name| join(&shell, &format!("--name {name}")).0);
+    assert_eq!(ids, ["host2", "turn2", "realm1066"]);
+
+    edit(&shell, "add unit guard faction red at 35,35 troops regiment=1");
+    assert_eq!(join(&shell, "--name Guard~of~Honour").0, "guard-of-honour");
 }
 
 #[test]

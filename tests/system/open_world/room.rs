@@ -70,7 +70,9 @@ fn a_newcomer_who_declares_war_is_protected_no_longer() {
     edit(&shell, "faction blue protected_for 10");
     assert_eq!(verdicts(&shell, &seats[1], "stance red allied")[0]["outcome"], "OUTCOME_DONE");
     assert_eq!(protection(&shell), 10);
-    assert_ne!(verdicts(&shell, &seats[1], "stance red war\n2 attack 1,0")[1]["outcome"], "OUTCOME_REFUSED");
+    let attacked = verdicts(&shell, &seats[1], "stance red war\n2 attack 1,0");
+    assert_eq!(attacked[0]["warnings"], json!(["This ends the faction's own protection."]));
+    assert_ne!(attacked[1]["outcome"], "OUTCOME_REFUSED");
     assert_eq!(protection(&shell), Value::Null);
 }
 

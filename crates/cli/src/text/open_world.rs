@@ -53,7 +53,8 @@ pub fn campaign(campaign: &GetPublicCampaignResponse) -> Vec<String> {
         [one.id.clone(), one.name.clone(), state.into()]
     };
     let standing = |one: &Standing| {
-        [one.rank.to_string(), one.faction.clone(), format!("places {}", one.places), format!("troops {}", one.troops)]
+        let name = if one.name.is_empty() { &one.faction } else { &one.name };
+        [one.rank.to_string(), name.clone(), format!("places {}", one.places), format!("troops {}", one.troops)]
     };
     let sections = [
         table(campaign.summary.iter().map(summary)),

@@ -23,6 +23,7 @@ causes! {
         TowardItself = "A stance is toward another faction.",
         WithItself = "A faction cannot share its sight with itself.",
         Declared { toward: FactionId, stance: &'a str } = "The stance toward {toward} is {stance}.",
+        Exposed = "This ends the faction's own protection.",
         Postponed { toward: FactionId, through: u32 } =
             "The stance toward {toward} is war, but that has no effect while it is protected, until turn {through} ends.",
         Shared { with: FactionId } = "Sight is shared with {with} whenever the two are allied.",
@@ -58,11 +59,13 @@ impl Diplomacy {
     fn declare(&self, stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {
         let (id, stance) = (command.order.word("toward"), command.order.stance("stance"));
         let (faction, toward) = parties(stage, command, id, Why::TowardItself)?;
+        let is_exposed = stance == Stance::War && stage.world.is_protected(faction);
         stage.record(Fact::Declared { faction, toward, stance }, &RuleId::STANCES, Reason::Ordered);
-        Ok(match stage.world.faction(toward).protected_through.filter(|_| stance == Stance::War) {
+        let ruling = match stage.world.faction(toward).protected_through.filter(|_| stance == Stance::War) {
             Some(through) => stage.done(Why::Postponed { toward, through }),
             None => stage.done(Why::Declared { toward, stance: stance.word() }),
-        })
+        };
+        Ok(Ruling { warnings: Vec::from_iter(is_exposed.then(|| Why::Exposed.explain(stage.lens()))), ..ruling })
     }
 
     fn share(&self, stage: &mut Stage, command: &Command) -> Result<Ruling, Refusal> {

@@ -9,6 +9,7 @@ use daymarch_engine::{Board, Dice, Id, Place, World};
 
 use self::sites::{Site, Spacing};
 use crate::draft::{BRIEFING, Deployment, Landscape, Setup};
+use crate::scenario::soundness;
 
 /// So many places or rectangles go on one line.
 const A_LINE: usize = 500;
@@ -30,13 +31,34 @@ pub fn briefing(scenarios: String) -> String {
 
 /// The ids that a faction of this name could have, the best first.
 ///
-/// None has a number after a hyphen, which would make its units look like another faction's builds.
+/// No number stands by itself between hyphens, which would make its units look like another faction's builds.
+///
+/// ```
+/// let first = |name| daymarch_formats::open_world::ids_for(name).next().unwrap().to_string();
+/// assert_eq!(["The Grey Ravens", "Legion 7", "1066", "Turn"].map(first), ["grey-ravens", "legion7", "realm1066", "turn2"]);
+/// ```
 pub fn ids_for(name: &str) -> impl Iterator<Item = Id> + use<> {
-    let lower = name.to_lowercase();
-    let words = lower.split(|c: char| !c.is_alphabetic()).filter(|word| !["", "the"].contains(word));
-    let stem: String = words.collect::<Vec<_>>().join("-").chars().take(LONGEST_ID).collect();
-    let stem = Some(stem.trim_end_matches('-')).filter(|stem| stem.chars().count() > 1).unwrap_or("faction").to_owned();
-    (1..).map(move |nth: u32| Id::new(&if nth == 1 { stem.clone() } else { format!("{stem}{nth}") }))
+    let (lower, mut stem) = (name.to_lowercase(), String::new());
+    for word in lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !["", "the"].contains(word)) {
+        let is_apart = stem.chars().any(char::is_alphabetic) && word.starts_with(char::is_alphabetic);
+        stem.extend([if is_apart { "-" } else { "" }, word]);
+    }
+    let prefix = if stem.chars().any(char::is_alphabetic) { "" } else { "realm" };
+    let stem = String::from_iter(prefix.chars().chain(stem.chars()).take(LONGEST_ID)).trim_end_matches('-').to_owned();
+    let ids = (1..).map(move |nth: u32| Id::new(&if nth == 1 { stem.clone() } else { format!("{stem}{nth}") }));
+    ids.filter(|id| soundness::id(id).is_ok())
+}
+
+/// What a newcomer's units are called, before their numbers. It is the faction's id, unless they would then look like
+/// parts of a unit that is there.
+fn unit_stem(world: &World, faction: &Id) -> String {
+    let others = (1..).map(|nth| format!("{}u{nth}", faction.as_str().replace('-', "")));
+    let is_free = |stem: &String| {
+        let mut wholes = stem.match_indices('-').map(|(at, _)| &stem[..at]).chain([stem.as_str()]);
+        wholes.all(|whole| world.find_unit(&Id::new(whole)).is_none())
+            && world.named_after(&Id::new(stem)).next().is_none()
+    };
+    [faction.to_string()].into_iter().chain(others).find(is_free).unwrap_or_default()
 }
 
 /// The edits that give a newcomer a capital, land and the game's starting units. Nothing if there is no room.
@@ -64,8 +86,9 @@ pub fn settle(world: &World, dice: Dice, Newcomer { id, name, protection }: &New
     let held = if setup.garrisoned { units.iter().map(|unit| unit.at).collect() } else { home };
     let is_owned = |place: &Place| if *place == capital { seat } else { board.terrain(*place) }.meets(setup.owned);
     lines.extend(about_places(board, held.into_iter().filter(is_owned).collect(), &format!("owner {id}")));
+    let stem = unit_stem(world, id);
     for (unit, nth) in units.iter().zip(1..) {
-        let mut line = format!("add unit {id}-{nth} faction {id} at {} troops", board.name(unit.at));
+        let mut line = format!("add unit {stem}-{nth} faction {id} at {} troops", board.name(unit.at));
         line.extend(
             unit.recruit.troops.iter().map(|(troop, count)| format!(" {}={count}", vocabulary.troop(troop).word)),
         );

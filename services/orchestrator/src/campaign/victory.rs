@@ -13,6 +13,7 @@ pub fn end(campaign: &mut Campaign, sender: &Sender, ending: Ending) {
     campaign.notifications.push(Notification::CampaignEnded { turn: ending.turn, winners: winners.clone() });
     campaign.set_halt(Halt::Unspecified);
     campaign.progress.ending = Some(ending);
+    campaign.config.applicants.clear();
     letters::deliver(campaign);
     waiting::set(campaign, Default::default());
 }
