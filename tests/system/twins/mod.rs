@@ -34,7 +34,7 @@ struct Twin {
     tokens: Vec<String>,
     /// The viewer's token.
     token: String,
-    /// What has been drawn at random: the ids and secrets of webhooks.
+    /// What has been drawn at random: the ids of articles, and the ids and secrets of webhooks.
     random: Vec<String>,
     first_cursor: String,
     mirror: Mirror,
@@ -64,6 +64,8 @@ impl Twin {
         let creation = json!({"name": "original", "scenario": scenario, "ruleset": ruleset, "settings": settings});
         assert_eq!(Curl::host(&one).must("CreateCampaign", creation).await["defects"], Value::Null);
         let export = export(&one.host(), "original").await;
+        // Only one of the two servers has it, so it must not be on the public list.
+        Curl::host(&one).must("ArchiveCampaign", json!({"campaign": "original"})).await;
         tokio::join!(Self::import(one, export.clone(), viewer), Self::import(other, export, viewer))
     }
 
@@ -108,6 +110,7 @@ impl Twin {
         let answer = self.curl.with(&self.token).call(method, request).await;
         let json = answer.json();
         self.random.extend(["id", "secret"].iter().filter_map(|field| json["webhook"][field].as_str().map(Into::into)));
+        self.random.extend(json["article"]["id"].as_str().map(Into::into));
         // A cursor's check comes of the campaign's id. Its count is compared.
         let check = json["cursor"].as_str().and_then(|cursor| Some(cursor.split_once('-')?.1));
         let random = self.random.iter().map(String::as_str).chain(json["uploadId"].as_str()).chain(check);

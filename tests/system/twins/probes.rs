@@ -150,8 +150,7 @@ impl Probes {
             "ReadGazette" => vec![json!({"count": 20})],
             "RenderPublicMap" => by_turn().collect(),
             "JoinCampaign" => vec![json!({"takeOver": self.rivals.first()})],
-            // An article's id is drawn at random, so this one lacks its text.
-            "SubmitArticle" => vec![json!({"title": "News"})],
+            "SubmitArticle" => vec![json!({"title": "News", "text": "All is quiet."})],
             "RemoveArticle" => vec![json!({"article": "1-00000000"})],
             "Upload" => vec![json!({"data": "AAAA"}), json!({"uploadId": "none"})],
             _ => return None,
