@@ -139,7 +139,7 @@ test("a club moves in at turn 7, and plays four turns", async ({ page, phone, se
     "the game master",
     "Kingdom of Sardinia",
     "The archives are hidden here.",
-    "removed the faction Austria",
+    "The faction Austria has been removed",
   ])
     expect(report).toContain(words);
   await playAs("piedmont", "Reports");

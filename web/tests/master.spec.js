@@ -170,6 +170,7 @@ test("the game master writes to a faction, and views the campaign as it", async 
   expect(await read(tokens.horde)).toBeUndefined();
 
   await (await unfold(page, "View as a faction")).getByRole("link", { name: "View as Deephold" }).click();
+  await expect(page.getByRole("link", { name: "Back to game master" })).toBeVisible();
   await expect(page.getByRole("banner")).toContainText("Deephold");
   await expect(page.getByRole("tab", { name: "Campaign" })).toHaveCount(0);
   const known = await page.evaluate(async () => [...(await import("/main.js")).current().game.units.keys()]);
