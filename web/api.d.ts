@@ -32,6 +32,7 @@ type AlwaysSet = Fields<{
   "ListCampaignsResponse.Summary": "name";
   ListGamesResponse: "games";
   "ListGamesResponse.Game": "id";
+  MailContact: "seat";
   Petition: "id" | "faction" | "state";
   Picture: "digest" | "width" | "height";
   Place: "id";
@@ -50,6 +51,7 @@ type AlwaysSet = Fields<{
   Unit: "id" | "faction" | "at" | "troops";
   UpdateCampaignResponse: "status";
   UploadResponse: "uploadId";
+  UseLinkResponse: "seat";
   ValueRange: "word";
   Verdict: "outcome";
   Waypoint: "place";

@@ -15,7 +15,13 @@ const cosmetic = {
 };
 
 /** The page's folders. Each imports only from itself and from earlier layers. */
-const layers = [["core"], ["map"], ["page"], ["master", "play", "reports", "sealed", "steering", "war"], ["joining"]];
+const layers = [
+  ["core"],
+  ["map"],
+  ["page"],
+  ["master", "play", "reports", "sealed", "steering", "war"],
+  ["joining", "letters"],
+];
 
 /** Whether `file` is `target` or imports it, however indirectly, if only for a type. */
 function reaches(file, target, seen = new Set()) {

@@ -1,4 +1,4 @@
-/** Chooses the page from the address: signing in, joining, the host's lobby, or a campaign. */
+/** Chooses the page from the address: signing in, joining, a link from a mail, the host's lobby, or a campaign. */
 
 import { Api, backOff, failedFor, isTransient, pause } from "./core/api.js";
 import { credentialFor, keepUnclaimed, saveCredential } from "./core/credentials.js";
@@ -9,11 +9,13 @@ import { here, link } from "./core/links.js";
 import { preventMisclicks } from "./core/misclicks.js";
 import { clearNotices, complain, explain, notices } from "./core/notices.js";
 import { waitingPage } from "./joining/admission.js";
+import { confirmPage, newLinkPage } from "./joining/codes.js";
 import { joinPage } from "./joining/index.js";
+import { lostLinkPage } from "./joining/lost-link.js";
+import { signInPage } from "./joining/sign-in.js";
 import * as letters from "./letters/index.js";
 import * as master from "./master/index.js";
 import { bar } from "./page/bar.js";
-import { signInPage } from "./page/sign-in.js";
 import { GameUi } from "./page/ui.js";
 import * as play from "./play/index.js";
 import * as reports from "./reports/index.js";
@@ -98,9 +100,20 @@ async function takeSeat(token, closed) {
   history.replaceState(null, "", link({ ...where, campaign: campaign ?? where.campaign, seat: seat?.id ?? "host" }));
 }
 
+/** The page for a code from a mail, if the address has one. It is taken out of the address, as a token is. */
+function takeCode() {
+  const { campaign = "", confirm, link: code } = here();
+  const content = confirm ? confirmPage(campaign, confirm) : code && newLinkPage(campaign, code);
+  if (content) history.replaceState(null, "", link({ campaign }));
+  return content;
+}
+
 /** @param {AbortSignal} closed */
 async function enter(closed) {
-  const { join } = here();
+  const ofCode = takeCode();
+  if (ofCode) return [ofCode];
+  const { join, lost, campaign } = here();
+  if (lost !== undefined) return [lostLinkPage(campaign)];
   if (join) return [await persist(() => joinPage(join), closed)];
   const saved = credentialFor(here());
   const token = here().token ?? (saved?.isUnclaimed && saved.token);
@@ -115,7 +128,7 @@ async function enter(closed) {
   const game = await persist(() => Game.open(api), closed);
   if (closed.aborted) return [];
   const opened = (ui = new GameUi(game, closed));
-  opened.mount([master, play, steering, sealed, reports, letters, war, master.extras]);
+  opened.mount([master.campaignTab(letters.rulings), play, steering, sealed, reports, letters, war, master.extras]);
   game.on("lost", (error) => show([signInPage(explain(error))]));
   game.follow(closed);
   game.outbox.reportUnanswered(game.status.turn);

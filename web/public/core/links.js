@@ -10,7 +10,13 @@ export function link(where) {
   return `#${new URLSearchParams(Object.entries(where).filter(([, value]) => value))}`;
 }
 
-/** @returns {Where & {token?: string, join?: string}} Where the address bar says that we are. */
+/** The page that asks for a new link to a campaign. @param {string} campaign */
+export const lostLink = (campaign) => `${link({ campaign })}&lost`;
+
+/**
+ * Where the address bar says that we are. `confirm` and `link` are codes from a mail.
+ * @returns {Where & {token?: string, join?: string, confirm?: string, link?: string, lost?: string}}
+ */
 export function here() {
   return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 }

@@ -3,15 +3,18 @@
 /** @import * as T from "#api" */
 /** @typedef {T.Received<"GetPublicCampaignResponse">} Campaign */
 
-import { Api, ApiError } from "../core/api.js";
+import { Api } from "../core/api.js";
 import { credentials, keepUnclaimed } from "../core/credentials.js";
-import { ask, h } from "../core/dom.js";
+import { h } from "../core/dom.js";
 import { failure } from "../core/errors.js";
-import { link, PUBLIC_LIST, publicPath } from "../core/links.js";
+import { link, lostLink, PUBLIC_LIST, publicPath } from "../core/links.js";
 import { Outbox } from "../core/outbox.js";
 import { counted } from "../core/words.js";
 import { field, form, menu, VERBATIM } from "../master/forms.js";
-import { ownLink } from "./admission.js";
+import { addressBox, askedToConfirm, mailChoice, SEEN_BY_MASTER } from "../master/mail-controls.js";
+import { showOwnLink } from "./admission.js";
+import { LOST } from "./lost-link.js";
+import { withoutAdvice } from "./visitor.js";
 
 const JOINED = "You have joined with this request already, and its link has been used. Open that link.";
 
@@ -31,46 +34,58 @@ function about({ summary: { ruleset, turn, deadline, factions = 0 }, schedule, b
 }
 
 /**
- * The link is shown in a dialog, which outlives this page.
  * @param {string} campaign
  * @param {T.Received<"JoinCampaignResponse">} answer
+ * @param {string} [address] The one that was given, if any.
  */
-function signIn(campaign, { seat: { token }, waitsFor }) {
+function signIn(campaign, { seat: { token }, waitsFor }, address) {
   if (!token) throw failure("JOINED", JOINED);
   const { seat } = keepUnclaimed(token, campaign);
   location.replace(link({ campaign, seat }));
-  const body = [waitsFor && h("p", {}, waitsFor), ownLink(token, campaign)];
-  ask({ title: "Keep your link", body, yes: "I have kept it", no: false });
+  showOwnLink(token, campaign, [address && askedToConfirm(address), waitsFor]);
+}
+
+/** @param {boolean} isNeeded */
+function mailFields(isNeeded) {
+  const [box, choice] = [addressBox(isNeeded), mailChoice()];
+  const why = isNeeded ? "You join once you have confirmed it." : "With one, you can replace a lost link.";
+  const label = isNeeded ? "Mail address" : "Mail address, if you like";
+  return {
+    controls: [field(label, box, `${why} ${SEEN_BY_MASTER}`), choice.element],
+    read: () => (box.value ? { address: box.value, onlyLinks: choice.read() } : {}),
+  };
 }
 
 /**
  * @param {Api} api
  * @param {Campaign} campaign
  */
-function application(api, { summary, factions = [], needsInvitationCode, needsApproval }) {
+function application(
+  api,
+  { summary, factions = [], needsInvitationCode, needsApproval, takesAddress, needsAddress = false },
+) {
   const outbox = new Outbox(api, `${summary.name}/visitor`);
   const free = factions.filter(({ abandoned }) => abandoned).map(({ id, name }) => [id, `Take over ${name || id}`]);
   const choice = menu([["", "Found a new one"], ...free]);
   const name = h("input", { required: true, maxlength: 40, dir: "auto", autocomplete: "off" });
   const code = h("input", { required: true, autocomplete: "off", ...VERBATIM });
+  const mail = mailFields(needsAddress);
   const ofName = field("Name of your faction", name);
   choice.addEventListener("change", () => (ofName.hidden = name.disabled = choice.value !== ""));
   const controls = [
     h("h2", {}, "Your faction"),
     free.length > 0 && field("Faction to play", choice, "You can take over one that its player has abandoned."),
     ofName,
+    (takesAddress || needsAddress) && mail.controls,
     needsInvitationCode && field("Invitation code", code),
     needsApproval && h("p", { class: "muted" }, "The game master approves each newcomer."),
     h("div", {}, h("button", { class: "primary" }, "Join")),
   ];
   return form(controls, async () => {
     const wanted = choice.value ? { takeOver: choice.value } : { name: name.value };
-    try {
-      signIn(summary.name, await outbox.send("PublicService/JoinCampaign", { ...wanted, invitationCode: code.value }));
-    } catch (error) {
-      // The usual advice for this reason is about seats, and a visitor has none.
-      throw error instanceof ApiError && error.reason === "NOT_ALLOWED" ? failure("REFUSED", error.message) : error;
-    }
+    const request = { ...wanted, ...mail.read(), invitationCode: code.value };
+    const answer = await outbox.send("PublicService/JoinCampaign", request).catch(withoutAdvice);
+    signIn(summary.name, answer, request.address);
   });
 }
 
@@ -84,6 +99,7 @@ export async function joinPage(wanted) {
     campaign.public && h("a", { href: publicPath(name) }, "Public page"),
     h("a", { href: PUBLIC_LIST }, "All public campaigns"),
     own && h("a", { href: link({ campaign: name, seat: own.seat }) }, "Your seat in this campaign"),
+    !own && campaign.takesAddress && h("a", { href: lostLink(name) }, LOST),
   ];
   return h(
     "main",

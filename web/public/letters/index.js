@@ -10,6 +10,8 @@ import { gazette } from "./gazette.js";
 import { ownPetitions } from "./petitions.js";
 import { threads } from "./threads.js";
 
+export { rulings } from "./rulings.js";
+
 /** @param {GameUi} ui */
 export function mount(ui) {
   const { game } = ui;

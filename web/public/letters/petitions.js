@@ -9,7 +9,7 @@ import { ask, h } from "../core/dom.js";
 import { attempt } from "../core/notices.js";
 import { button, field, form } from "../master/forms.js";
 import { fetchWhileOpen, live, section, untilOver } from "../master/section.js";
-import { petitionCard, written } from "./cards.js";
+import { petitionCard, written } from "../page/cards.js";
 import { keptText } from "./writing.js";
 
 const HINT = "For what the rules do not cover, such as burning a bridge. Only your faction and the game master see it.";

@@ -10,7 +10,7 @@ import { field, form, textOrFile, VERBATIM } from "../master/forms.js";
 import { invitations } from "../master/invitation.js";
 import { paged } from "../master/lists.js";
 import { fetchWhileOpen, live, section } from "../master/section.js";
-import { petitionCard } from "./cards.js";
+import { petitionCard } from "../page/cards.js";
 import { closedPetitions, openCount, openPetitions } from "./petitions.js";
 import { keptText } from "./writing.js";
 

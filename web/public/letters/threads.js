@@ -9,7 +9,7 @@ import { attempt, explain } from "../core/notices.js";
 import { counted } from "../core/words.js";
 import { button } from "../master/forms.js";
 import { live } from "../master/section.js";
-import { letterCard, names } from "./cards.js";
+import { letterCard, names } from "../page/cards.js";
 import { Mailbox } from "./mailbox.js";
 import { letterForm } from "./writing.js";
 

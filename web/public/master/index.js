@@ -4,7 +4,6 @@
 /** @typedef {(ui: GameUi, outlook: Outlook) => HTMLElement} Section */
 
 import { fill, h } from "../core/dom.js";
-import { rulings } from "../letters/rulings.js";
 import { attendance } from "./attendance.js";
 import { audit } from "./audit.js";
 import { clock } from "./clock.js";
@@ -13,6 +12,7 @@ import { edit } from "./edit.js";
 import { ending } from "./ending.js";
 import { fairness } from "./fairness.js";
 import { keeping } from "./keeping.js";
+import { mail } from "./mail.js";
 import { message } from "./message.js";
 import { openWorld } from "./open-world.js";
 import { orders } from "./orders.js";
@@ -31,31 +31,35 @@ import { webhooks } from "./webhooks.js";
 
 export { lobby } from "./lobby.js";
 
-/** @type {[string, Section[]][]} Each with its caption. */
-const GROUPS = [
+/** @type {(rulings: Section) => [string, Section[]][]} Each with its caption. */
+const groups = (rulings) => [
   ["", [questions, review, rulings, clock, waitingBattles, attendance]],
   ["Players", [viewAs, orders, message, seats, openWorld]],
   ["Corrections", [rerun, edit]],
-  ["Set-up", [settings, victory, picture, colours, rules, webhooks]],
+  ["Set-up", [settings, victory, picture, colours, rules, mail, webhooks]],
   ["Records", [savedMap, audit, fairness, writingOut, keeping, ending]],
 ];
 
-/** @param {GameUi} ui */
-export function mount(ui) {
-  if (ui.game.faction) return;
-  const [panel, outlook] = [ui.addTab("campaign", "Campaign"), new Outlook(ui)];
-  panel.classList.add("master");
-  for (const [caption, sections] of GROUPS) {
-    const parts = sections.map((section) => section(ui, outlook));
-    panel.append(h("div", { class: "parts" }, caption && h("p", { class: "caption" }, caption), parts));
-  }
-}
+/** @param {Section} rulings The list of petitions, which a later layer draws. */
+export const campaignTab = (rulings) => ({
+  /** @param {GameUi} ui */
+  mount(ui) {
+    if (ui.game.faction) return;
+    const [panel, outlook] = [ui.addTab("campaign", "Campaign"), new Outlook(ui)];
+    panel.classList.add("master");
+    for (const [caption, sections] of groups(rulings)) {
+      const parts = sections.map((section) => section(ui, outlook));
+      panel.append(h("div", { class: "parts" }, caption && h("p", { class: "caption" }, caption), parts));
+    }
+  },
+});
 
 /** The last tab of a player or a watcher. */
 export const extras = {
   /** @param {GameUi} ui */
   mount(ui) {
     if (!ui.game.faction) return;
-    fill(ui.addTab("more", "More"), savedMap(ui), webhooks(ui), fairness(ui), audit(ui)).classList.add("master");
+    const parts = [savedMap(ui), mail(ui), webhooks(ui), fairness(ui), audit(ui)];
+    fill(ui.addTab("more", "More"), parts).classList.add("master");
   },
 };

@@ -52,6 +52,7 @@ export function openSettings() {
   const joining = {
     invitationCode: invitationCode(),
     approval: flag("I approve each newcomer"),
+    confirmAddress: flag("Each newcomer must confirm a mail address (the server needs a mail account)"),
     mostFactions: count("Nobody joins while so many are playing", { min: 0, placeholder: 200 }),
     joinsPerHour: count("Most requests to join in an hour", { min: 1, max: 10_000, placeholder: 60 }),
     protection: count("Turns for which a newcomer is protected", { min: 0, max: 1000, placeholder: 10 }),

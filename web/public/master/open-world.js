@@ -15,7 +15,7 @@ import { fetchWhileOpen, live, section } from "./section.js";
  * @param {Game} game
  * @param {T.Received<"Applicant">} applicant
  */
-function row(game, { faction, name, approved }) {
+function row(game, { faction, name, approved, unconfirmed }) {
   const who = name || game.factionName(faction);
   const decide = (/** @type {boolean} */ approve) =>
     attempt(game.change("SeatService/DecideApplicant", { faction, approve }));
@@ -25,7 +25,8 @@ function row(game, { faction, name, approved }) {
   };
   const facts = [
     name ? "a new faction" : "a takeover",
-    approved && "approved, and waits for the next turn or for room",
+    approved && (unconfirmed ? "approved" : "approved, and waits for the next turn or for room"),
+    unconfirmed && "has not confirmed their mail address yet",
   ];
   const buttons = [
     !approved && button("Approve", () => decide(true), { "aria-label": `Approve: ${faction}` }),

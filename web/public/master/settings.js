@@ -84,7 +84,7 @@ export function settingFields() {
       "never",
     ),
     answerWithin: length("Time to answer a question", "If empty, until the schedule's next time. 0 is no limit."),
-    reminder: length("Webhooks remind before a deadline", "If empty, up to 2 hours before. 0 is never."),
+    reminder: length("Webhooks and mail remind before a deadline", "If empty, up to 2 hours before. 0 is never."),
     grace: length("Extra time after an outage", "If empty, up to an hour."),
     tableAbove: tableAbove(),
     putOffBattles: flag("Put off every table battle, so that no turn stops for one"),

@@ -6,7 +6,7 @@
 import { fill, h } from "../core/dom.js";
 import { download } from "../core/download.js";
 import { attempt, explain, notify } from "../core/notices.js";
-import { letterCard } from "../letters/cards.js";
+import { letterCard } from "../page/cards.js";
 import { chronicle } from "./chronicle.js";
 import { messageCards, messages, news } from "./news.js";
 import { Replay } from "./replay.js";

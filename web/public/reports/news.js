@@ -6,7 +6,7 @@
 
 import { fill, h } from "../core/dom.js";
 import { notify } from "../core/notices.js";
-import { petitionCard } from "../letters/cards.js";
+import { petitionCard } from "../page/cards.js";
 import { digest } from "./digest.js";
 import { Why } from "./why.js";
 

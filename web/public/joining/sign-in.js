@@ -1,10 +1,11 @@
-/** The page that a visitor without a link sees: the seats that this browser has, and a way to add one. */
+/** The page that a visitor without a link sees: the seats that this browser has, and the ways to add one. */
 
 /** @import { Credential } from "../core/credentials.js" */
 
 import { credentials, forgetCredential } from "../core/credentials.js";
 import { ask, h } from "../core/dom.js";
-import { link, PUBLIC_LIST } from "../core/links.js";
+import { here, link, PUBLIC_LIST } from "../core/links.js";
+import { LOST, lostLinkForm } from "./lost-link.js";
 
 /** A token or a link, with the spaces, quotes and invisible marks that come along when it is copied. */
 const PASTED = "[\\s\\p{Cf}“”]*[!-~]+[\\s\\p{Cf}“”]*";
@@ -60,6 +61,8 @@ export function signInPage(trouble) {
       h("label", {}, "Token or link", field),
       h("button", { class: "primary" }, "Enter"),
     ),
+    h("h2", {}, LOST),
+    h("div", { class: "master" }, lostLinkForm(here().campaign)),
     h("h2", {}, "Find a campaign"),
     h("p", {}, h("a", { href: PUBLIC_LIST }, "Public campaigns on this server")),
   );
