@@ -41,6 +41,9 @@ services:
     environment:
       <<: *environment
       DAYMARCH_ALLOW_WEBHOOK: ${DAYMARCH_ALLOW_WEBHOOK:-}
+      DAYMARCH_SMTP: ${DAYMARCH_SMTP:-}
+      DAYMARCH_IMAP: ${DAYMARCH_IMAP:-}
+      DAYMARCH_MAIL_FROM: ${DAYMARCH_MAIL_FROM:-}
     env_file: &backup [{path: backup.env, required: false}]
     volumes: ["orchestrator:/data"]
 

@@ -30,6 +30,8 @@ fn needed(method: &str) -> Rank {
         "ListPublicCampaigns" | "GetPublicCampaign" | "ReadGazette" | "JoinCampaign" | "RenderPublicMap" => {
             Rank::Visitor
         }
+        "ConfirmAddress" | "RequestLink" | "UseLink" => Rank::Visitor,
+        "GetMail" | "UpdateMail" => Rank::Watcher,
         "SubmitArticle" | "ListArticles" | "RemoveArticle" => Rank::Player,
         "DecideApplicant" => Rank::GameMaster,
         "GetCaller" | "ListGames" => Rank::Anyone,
@@ -61,8 +63,9 @@ fn needed(method: &str) -> Rank {
 /// Whether a game master is refused it for all their rank, since only a faction's own people may do it in its name.
 fn is_impersonation(method: &str, who: &str, as_faction: &str) -> bool {
     let runs_campaign = who.starts_with("the game master") || who.starts_with("the host");
-    runs_campaign
-        && (method == "SendLetter" || (method == "MarkLetters" || method.contains("Article")) && !as_faction.is_empty())
+    let is_personal = ["MarkLetters", "UpdateMail"].contains(&method) || method.contains("Article");
+    let has_no_seat = who == "the host" && method == "UpdateMail";
+    has_no_seat || runs_campaign && (method == "SendLetter" || is_personal && !as_faction.is_empty())
 }
 
 /// Makes a call about `c`, and gives the reason if the token was refused. A change names a turn

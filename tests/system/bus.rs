@@ -71,6 +71,7 @@ fn settings(bus: Arc<dyn Bus>) -> Settings {
         public_url: None,
         tls: None,
         annex: false,
+        mail: None,
         backup: None,
         cluster_tls: None,
         allowlist: Default::default(),

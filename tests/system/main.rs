@@ -26,6 +26,7 @@ mod layers;
 mod letters;
 mod limits;
 mod lost_answers;
+mod mail;
 mod manual;
 mod metrics;
 mod news;

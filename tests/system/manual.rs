@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use daymarch_api::Failure;
+use daymarch_chassis::Clock;
+use serde_json::json;
 
-use crate::rig::{Shell, root};
+use crate::rig::{Curl, Embedded, MailServers, Shell, http_get, root};
 use crate::tidy::{entries, read};
 
 fn pages() -> impl Iterator<Item = PathBuf> {
@@ -67,6 +69,34 @@ fn the_guide_to_open_worlds_can_be_followed_from_top_to_bottom() {
     let shell = Shell::with_server();
     follow(&shell, &examples("docs/open-worlds.md"));
     assert!(shell.run("gazette frontier").expect(0).out.contains("> We come in peace."));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn after_that_guides_one_command_a_world_plays_ten_turns_with_a_newcomer_who_uses_only_mail() {
+    let (mail, ann) = (MailServers::start(), "ann@example.org");
+    let (account, clock) = (Some(mail.account()), Clock::manual("2030-01-01T12:00Z".parse().unwrap()));
+    let services = Embedded::adjusted(|settings| (settings.mail, settings.clock) = (account, clock)).await;
+    let (shell, visitor) = (services.shell(), Curl::host(&services).with(""));
+    follow(&shell, &examples("docs/open-worlds.md").lines().take(2).collect::<Vec<_>>().join("\n"));
+
+    // These are the calls that the public page's form makes.
+    visitor.must("JoinCampaign", json!({"campaign": "frontier", "name": "The Ravens", "address": ann})).await;
+    mail.reply(&mail.next(ann, "confirm your address").await, "", "yes");
+    for turn in 1..=10 {
+        let form = mail.next(ann, &format!("orders for turn {turn}")).await;
+        let unit = form.text.lines().find_map(|line| line.strip_prefix('#')?.strip_suffix(" move PLACE")).unwrap();
+        mail.reply(&form, "", &format!("{unit} hold"));
+        mail.next(ann, &format!("receipt for turn {turn}")).await.says("1 order.");
+        if turn == 2 {
+            visitor.must("JoinCampaign", json!({"campaign": "frontier", "name": "The Idlers"})).await;
+        }
+        services.set_clock(&format!("2030-01-{turn:02}T21:00Z"));
+        mail.next(ann, &format!("the report of turn {turn}")).await.says(&format!("{unit} hold"));
+    }
+    let (_, feed) = http_get(&shell.server, "/public/frontier/feed.atom");
+    assert_eq!(feed.matches("<entry>").count(), 11, "the start, and ten turns");
+    assert!(feed.contains("The Ravens") && feed.matches("The Idlers").count() >= 2, "they came and faded: {feed}");
+    services.finish().await;
 }
 
 #[test]

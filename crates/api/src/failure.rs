@@ -37,6 +37,7 @@ macro_rules! failures {
 failures! {
     BadToken = "BAD_TOKEN": Unauthenticated,
     NotAllowed = "NOT_ALLOWED": PermissionDenied,
+    BadCode = "BAD_CODE": PermissionDenied,
     FactionNeeded = "FACTION_NEEDED": InvalidArgument,
     BadRequest = "BAD_REQUEST": InvalidArgument,
     BadScenario = "BAD_SCENARIO": InvalidArgument,

@@ -95,7 +95,10 @@ impl Node {
                 BusClient::open(service, generations, &address, settings.bus.clone(), &settings.secret, &tasks, &peers)
                     .await?;
             let (name, annex) = (service.name().into(), settings.annex && service == Service::Orchestrator);
+            let direct = || format!("{}://{address}", if tls.is_some() { "https" } else { "http" });
+            let public_url = (service == Service::Gateway).then(|| settings.public_url.clone().unwrap_or_else(direct));
             let own = Presence {
+                public_url: public_url.unwrap_or_default(),
                 service: name,
                 instance: instance.clone(),
                 address,

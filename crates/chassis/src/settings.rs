@@ -8,7 +8,7 @@ use futures::future::BoxFuture;
 
 use crate::bus::Bus;
 use crate::store::Location;
-use crate::{Allowlist, Backup, Clock, ClusterSecret, Disk, Memory, Quotas, Service, Store, Timing, tls};
+use crate::{Allowlist, Backup, Clock, ClusterSecret, Disk, MailAccount, Memory, Quotas, Service, Store, Timing, tls};
 
 #[derive(Clone)]
 pub struct Settings {
@@ -30,6 +30,8 @@ pub struct Settings {
     pub cluster_tls: Option<tls::ClusterTls>,
     /// Whether an orchestrator leaves the host's token and the directory to another, the home one.
     pub annex: bool,
+    /// For an orchestrator.
+    pub mail: Option<MailAccount>,
     pub allowlist: Allowlist,
     pub quotas: Quotas,
     /// Services in one process share it.

@@ -92,6 +92,10 @@ async fn up(Up { data, listen, nats, demo, options }: Up, running: &mut Vec<Runn
         format!("The host's token is in {}; that address is also the web client's", token.display()),
     ])?;
     output::print_lines(settings.public_url.iter().map(|url| format!("Invitation links lead to {url}")))?;
+    output::print_lines(settings.mail.iter().map(|account| format!("Mail comes from {}", account.address)))?;
+    if settings.mail.is_some() && settings.public_url.is_none() {
+        output::warn(format_args!("with no --public-url, the links in mail lead to {server}"));
+    }
     match demo {
         Some(ruleset) => demo::begin(&ruleset, server, &settings).await,
         None => Ok(()),
@@ -160,6 +164,7 @@ fn settings(
         tls: options.gateway_identity().map(Acceptor::new).transpose()?,
         cluster_tls: options.cluster_tls()?,
         annex: false,
+        mail: options.mail()?,
         allowlist: Allowlist::new(&options.origins, &options.webhooks)?,
         quotas: options.quotas(),
         memory: options.memory(),

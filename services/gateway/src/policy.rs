@@ -9,9 +9,9 @@ use tonic::Status;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
-    /// Anyone, with no token, about no campaign.
+    /// Anyone, with no token. It goes to the home orchestrator, even if it names a campaign.
     Public,
-    /// The same, about a campaign. Its service decides what is for the public.
+    /// The same, about a campaign that is open or public. Its service decides what is for the public.
     Visitor,
     /// Any token, about no campaign.
     Token,
@@ -132,6 +132,13 @@ methods! {
         SendLetter: Seated,
         ListLetters: Member,
         MarkLetters: InPerson,
+    }
+    MailService by Orchestrator {
+        GetMail: Member,
+        UpdateMail: InPerson,
+        ConfirmAddress: Public,
+        RequestLink: Public,
+        UseLink: Public,
     }
     PetitionService by Orchestrator {
         SubmitPetition: Player,
@@ -287,6 +294,7 @@ mod tests {
             let method = method.unwrap_or_else(|| panic!("{path} has no policy"));
             let has = |number, name| rpc.input().get_field(number).is_some_and(|field| field.name() == name);
             assert!(!method.has_scope() || (has(1, "campaign") && has(2, "as_faction")), "{path}");
+            assert!(method.service.apis().contains(&rpc.parent_service().full_name()), "{path} is not reflected");
             assert!(!rpc.is_client_streaming(), "{path}: only the first message of a call is checked");
         }
         assert_eq!(declared.len(), METHODS.len());

@@ -135,6 +135,7 @@ pub async fn activate(
     tx.config.creation_input = input;
     // An export's hashes are of another campaign's tokens, which may be on this very server.
     tx.config.seats.iter_mut().for_each(|seat| (seat.since, seat.token_hash) = (input, Bytes::new()));
+    tx.config.seats.iter_mut().for_each(|seat| seat.contact.clear());
     tx.config.applicants.clear();
     let seats = seats::issue_tokens(&mut tx, input);
 

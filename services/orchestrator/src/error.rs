@@ -41,7 +41,11 @@ errors! {
     Failure::BadToken => {
         UnknownToken = "This server does not know that token. It may have been revoked or replaced.",
     }
-    Failure::NameTaken => { FactionNameTaken { name: String } = "A faction is called {name} already. Choose another name.", }
+    Failure::BadCode => { BadCode = "That code is wrong, has been used, or is more than a day old. Ask for another.", }
+    Failure::NameTaken => {
+        FactionNameTaken { name: String } = "A faction is called {name} already. Choose another name.",
+        AddressTaken = "Another seat of this campaign has that address, so it cannot be used to join.",
+    }
     Failure::NoRoom => {
         MostFactions { most: usize } = "The campaign has its {most} factions. Try again when some have gone.",
         MostApplicants = "Too many are waiting to join. Try again later.",
@@ -51,6 +55,8 @@ errors! {
     Failure::NotAllowed => {
         NotOpen = "This campaign is not open to newcomers.",
         WrongCode = "Joining this campaign takes its invitation code.",
+        HostHasNoAddress = "The host has no seat, and so no address. Use a seat's token.",
+        NotAPlayer = "Only a player's seat can do that.",
         NotOwnQuestion = "Only the game master enters the result of a battle. You can propose one.",
     }
     Failure::BadRequest => {
@@ -58,6 +64,10 @@ errors! {
         NameAndTakeover = "Give a name for a new faction, or one to take over, but not both.",
         BadArticle { title: usize, text: usize } =
             "An article needs a title of {title} characters at most, and a text of {text} at most.",
+        BadAddress = "Write one mail address, such as name@example.org.",
+        OwnAddress = "That is the server's own address.",
+        AddressNeeded = "Joining this campaign takes a mail address, which you must confirm.",
+        UnknownRequest { word: String } = "The subject has `{word}` after the secret, so nothing was done.",
         NoFile = "The request has no file.",
         NoRulesetWaits { turn: u32 } = "The request has no ruleset, and none waits for turn {turn}.",
         BadMessage { most: usize } = "A message has some text, {most} bytes at most.",
@@ -97,6 +107,7 @@ errors! {
     Failure::TooLarge => {
         TooManyArticles { most: usize } = "You can write {most} articles for one issue. Remove one first.",
         TooLong { what: &'static str, most: usize } = "{what} has {most} bytes at most.",
+        MailTooLarge { most: u32 } = "A mail has {most} MiB at most. None of this one was read.",
         RulesetTooLarge = "A ruleset has 1 MiB at most.",
         TooManyRulesets { most: usize } = "At most {most} rulesets can wait for their turn. Withdraw one first.",
         TooManySeats { most: usize } = "A faction has {most} seats at most.",
@@ -105,6 +116,7 @@ errors! {
         TooManyLetters { most: u32 } = "A faction may write {most} letters in a turn at most. This one was not sent.",
         TooManyRecipients { most: usize } = "A letter goes to {most} factions at most.",
         TooManyPetitions { most: usize } = "A faction may have {most} petitions at most that are open or of this turn.",
+        TooManyAddresses { most: usize } = "A seat can ask {most} addresses to confirm in a day.",
         TooManyRolls { most: usize } = "A petition has {most} rolls at most.",
     }
     Failure::Overloaded => { QueueFull = "Too many changes to this campaign are waiting. Try again shortly.", }
@@ -122,6 +134,7 @@ errors! {
     Failure::WrongTurn => {
         WrongTurn { turn: u32, open: u32 } = "That was for turn {turn}, but turn {open} is open.",
         TurnPlayed { turn: u32, open: u32 } = "Turn {turn} has been played, and turn {open} is open.",
+        MailTooLate { open: u32 } = "Your mail came before turn {open} began, and was fetched after its own had ended.",
         TooLate { turn: u32 } = "The deadline has passed, and turn {turn} is being played.",
     }
     Failure::WrongRevision => {
@@ -139,6 +152,9 @@ errors! {
             "Turn {open} has had live orders or edits, or a battle's result, so turn {last} stands. Edit the world instead.",
         NotAbandoned = "No faction with that id is abandoned, and free to be taken over.",
         NotAdmitted { why: &'static str } = "{why} The token will work then.",
+        NoMail = "This server sends no mail. Its host would have to start it with --smtp.",
+        NoAddress = "The seat has no mail address.",
+        AlreadyAsked = "That address has been asked to confirm already. Use that mail, or try again a day after it.",
         NoGazette = "Only a public campaign has a gazette.",
         NoTurnPlayed = "No turn has been played yet.",
         LettersAreOpen = "The game master can now read the letters that are written, so this one was not sent.",

@@ -14,6 +14,7 @@ mod checking;
 mod cleanup;
 mod commands;
 mod configs;
+mod contacts;
 mod context_versions;
 mod creation;
 mod deletion;
@@ -23,9 +24,11 @@ mod duties;
 mod error;
 mod export;
 mod games;
+mod grants;
 mod grpc;
 mod locks;
 mod lost_stores;
+mod mail;
 mod mailboxes;
 mod moving;
 mod outages;
@@ -50,6 +53,7 @@ use daymarch_api::v1::campaign_service_server::CampaignServiceServer;
 use daymarch_api::v1::correction_service_server::CorrectionServiceServer;
 use daymarch_api::v1::gazette_service_server::GazetteServiceServer;
 use daymarch_api::v1::letter_service_server::LetterServiceServer;
+use daymarch_api::v1::mail_service_server::MailServiceServer;
 use daymarch_api::v1::petition_service_server::PetitionServiceServer;
 use daymarch_api::v1::public_service_server::PublicServiceServer;
 use daymarch_api::v1::seat_service_server::SeatServiceServer;
@@ -106,6 +110,7 @@ struct Orchestrator {
     outages: Arc<outages::Outages>,
     uploads: Arc<uploads::Uploads>,
     webhooks: webhooks::Webhooks,
+    mail: Arc<mail::Mail>,
 }
 
 impl Orchestrator {
@@ -135,6 +140,7 @@ impl Orchestrator {
         bus.serve_with(here, self, queries::kept_orders).await?;
         bus.serve_with(here, self, queries::own_summaries).await?;
         bus.serve_with(here, self, public::own_list).await?;
+        bus.serve_with(here, self, mail::errands::serve).await?;
         bus.serve_with(here, self, moving::staging::stage).await?;
         bus.serve_with(here, self, moving::staging::adopt).await?;
         bus.serve_with(here, self, moving::staging::unstage).await?;
@@ -160,6 +166,7 @@ pub fn start(settings: &Settings, service_playing: fn(Phase) -> Service) -> Star
 }
 
 async fn serve(settings: &Settings, service_playing: fn(Phase) -> Service) -> anyhow::Result<Running> {
+    let mail = Arc::new(mail::Mail::new(settings.mail.as_ref())?);
     let store = settings.open_store(Service::Orchestrator).await?;
     directory::keep_role(&store, settings.annex).await?;
     let host = (!settings.annex).then(|| tokens::host_token_hash(&settings.data)).transpose()?;
@@ -172,6 +179,7 @@ async fn serve(settings: &Settings, service_playing: fn(Phase) -> Service) -> an
     let cx = Orchestrator {
         outages: Arc::new(outages::Outages::start(&store, &settings.clock, &node.tasks).await?),
         webhooks: webhooks::Webhooks::new(&store, &node.tasks, settings)?,
+        mail,
         store,
         bus: node.bus.clone(),
         memory: settings.memory.clone(),
@@ -209,6 +217,7 @@ async fn serve(settings: &Settings, service_playing: fn(Phase) -> Service) -> an
     cx.webhooks.resume(Key::default()).await?;
     recovery::resume_all(&cx).await?;
     deletion::purge_leftovers(&cx).await?;
+    mail::start(&cx).await?;
 
     let routes = Routes::new(AccessServiceServer::new(cx.clone()))
         .add_service(CampaignServiceServer::new(cx.clone()))
@@ -216,6 +225,7 @@ async fn serve(settings: &Settings, service_playing: fn(Phase) -> Service) -> an
         .add_service(SeatServiceServer::new(cx.clone()))
         .add_service(WebhookServiceServer::new(cx.clone()))
         .add_service(LetterServiceServer::new(cx.clone()))
+        .add_service(MailServiceServer::new(cx.clone()))
         .add_service(PetitionServiceServer::new(cx.clone()))
         .add_service(PublicServiceServer::new(cx.clone()))
         .add_service(GazetteServiceServer::new(cx.clone()))

@@ -67,7 +67,7 @@ fn load(rows: &Reader, visitor: &Caller) -> Result<(CampaignConfig, Progress), S
 }
 
 pub async fn campaign(cx: &Orchestrator, visitor: Caller) -> Result<GetPublicCampaignResponse, Status> {
-    let place = visitor.visited()?;
+    let (place, takes_address) = (visitor.visited()?, cx.mail.account.is_some());
     let request = JudgeRequest { campaign: Some(place.clone()), head: visitor.0.head, ..JudgeRequest::default() };
     let census = cx.bus.call(Target::map_of(place), request, Retry::Limited).await?.census.unwrap_or_default();
     cx.read_for(visitor, move |rows, visitor| {
@@ -95,6 +95,8 @@ pub async fn campaign(cx: &Orchestrator, visitor: Caller) -> Result<GetPublicCam
             schedule: config.settings.as_ref().map(Settings::schedule).unwrap_or_default().into(),
             needs_invitation_code: !settings.invitation_code.is_empty(),
             needs_approval: settings.approval,
+            takes_address,
+            needs_address: settings.confirm_address,
             ways_to_win: settings.victory.map(|victory| victory::read(victory).ways_to_win()).unwrap_or_default(),
             standings: chronicle.standings,
             standings_turn,

@@ -20,7 +20,7 @@ use futures::future::join_all;
 use prost::bytes::Bytes;
 use tonic::Status;
 
-use crate::campaign::agenda::Agenda;
+use crate::campaign::agenda::{Agenda, must_confirm};
 use crate::campaign::orders::faction;
 use crate::campaign::roster::Roster;
 use crate::campaign::sealed::Scope;
@@ -78,6 +78,7 @@ fn status_of(rows: &Reader, caller: &Caller, agenda: Agenda<'_>) -> Result<Campa
         faction: one.faction.clone(),
         name: one.name.clone(),
         approved: one.approved,
+        unconfirmed: must_confirm(config, one),
     });
     Ok(CampaignStatus {
         hash: last.unwrap_or_default().hash,

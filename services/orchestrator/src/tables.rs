@@ -1,10 +1,10 @@
-//! The orchestrator's tables. All but the first three have keys that start with a campaign's id.
+//! The orchestrator's tables. All but the first four have keys that start with a campaign's id.
 
 use std::collections::BTreeSet;
 
 use daymarch_api::internal::{
-    CampaignConfig, CampaignRef, Census, Chronicle, Count, DirectoryEntry, Heartbeat, Hook, Input, Listing, Move,
-    Nothing, PetitionId, PictureFile, PlayedTurn, Progress, Receipt, StoreRole, Submission,
+    CampaignConfig, CampaignRef, Census, Chronicle, Count, DirectoryEntry, Heartbeat, Hook, InboxCursor, Input,
+    Listing, Move, Nothing, PetitionId, PictureFile, PlayedTurn, Progress, Receipt, StoreRole, Submission,
 };
 use daymarch_api::moved;
 use daymarch_api::v1::{Article, AuditEntry, Petition, PublicSummary, ReportMessage};
@@ -15,12 +15,13 @@ use tonic::Status;
 use crate::campaign::sealed::{Filed, OnFile};
 use crate::campaign::{Change, RequestKey};
 use crate::error::Error;
-use crate::mailboxes;
+use crate::{contacts, mailboxes};
 
 /// By folded name. Only the home orchestrator has any.
 pub const DIRECTORY: Table<DirectoryEntry> = Table::new("directory");
 pub const ROLE: Table<StoreRole> = Table::new("rank");
 pub const HEARTBEAT: Table<Heartbeat> = Table::new("pulse");
+pub const INBOX: Table<InboxCursor> = Table::new("mail-inbox");
 
 /// Of every campaign that has been here, and at home of all the others too.
 pub const LISTINGS: Table<Listing> = Table::new("listings");
@@ -90,15 +91,17 @@ pub const EXPORTED: [&str; 20] = [
     CENSUSES.name,
     ARTICLES.name,
 ];
-/// What belongs to this server or its tokens, and stays behind.
+/// What belongs to this server or its tokens, and stays behind, as all of [`contacts`] does.
 pub const NOT_EXPORTED: [&str; 5] = [RECEIPTS.name, REQUESTS.name, LOOKS.name, HOOKS.name, PUBLIC.name];
 
 /// What is written without the campaign's lock.
-pub const UNLOCKED: [&str; 4] = [AUDIT.name, AUDIT_LENGTH.name, LOOKS.name, HOOKS.name];
+pub fn unlocked() -> impl Iterator<Item = &'static str> {
+    [AUDIT.name, AUDIT_LENGTH.name, LOOKS.name, HOOKS.name].into_iter().chain(contacts::TABLES)
+}
 
 /// All the tables of a campaign's own rows.
 pub fn all() -> impl Iterator<Item = &'static str> {
-    EXPORTED.into_iter().chain(NOT_EXPORTED)
+    EXPORTED.into_iter().chain(NOT_EXPORTED).chain(contacts::TABLES)
 }
 
 pub fn clear(rows: &mut Writer, campaign: &str) -> Result<(), Status> {
@@ -174,6 +177,7 @@ pub fn apply(rows: &mut Writer, campaign: &str, change: Change) -> Result<(), St
         Change::Picture(None) => rows.remove(PICTURES.name, &key),
         Change::Turn(played) => rows.put(&TURNS, &key.number(played.turn), &played),
         Change::Hook(hook) => rows.put(&HOOKS, &of_seat(campaign, &hook.seat).text(&hook.id), &hook),
+        Change::Mail { contact, event, now } => contacts::apply(rows, campaign, &contact, event, now),
         Change::Letter { written, seat } => mailboxes::post(rows, campaign, &written, &seat),
         Change::DeliverLetters { after } => mailboxes::deliver(rows, campaign, after),
         Change::MarkLetters { faction, seat, ids, is_read } => {

@@ -14,7 +14,7 @@ use daymarch_chassis::{Call, Retry, Service, Target};
 use prost::Message;
 use tonic::Status;
 
-use crate::campaign::{Campaign, Change, Sender, Shared, timing};
+use crate::campaign::{Campaign, Change, Sender, Shared, mail, timing};
 use crate::locks::Lock;
 use crate::tables::{self, CONFIGS, INPUTS, PROGRESS, PUBLIC, RECEIPTS, REQUESTS};
 use crate::{Orchestrator, agreement, public, webhooks};
@@ -73,7 +73,7 @@ impl Transaction {
         Ok(outcome)
     }
 
-    /// Stores the campaign, its changes and its webhooks' notices, all or none. Then tells the other services.
+    /// Stores the campaign, its changes, and its notices for webhooks and mail, all or none. Then tells the other services.
     pub async fn commit(&mut self) -> Result<(), Status> {
         self.commit_with(|_| Ok(())).await
     }
@@ -84,6 +84,8 @@ impl Transaction {
         also: impl FnOnce(&mut Writer) -> Result<(), Status> + Send + 'static,
     ) -> Result<(), Status> {
         timing::follow_go(self);
+        mail::follow_notifications(self);
+        let has_mail = self.changes.iter().any(|change| matches!(change, Change::Mail { .. }));
         let (changes, notifications) = (take(&mut self.changes), take(&mut self.notifications));
         let (id, name, now, progress) =
             (self.id.clone(), self.config.name.clone(), self.now(), self.progress.encode_to_vec());
@@ -111,6 +113,9 @@ impl Transaction {
         }
         notifications.iter().for_each(|one| tracing::info!(campaign = self.config.name, happening = ?one));
         self.cx.webhooks.wake(hooks);
+        if has_mail {
+            self.cx.mail.wake();
+        }
         self.cx.bus.announce(&CampaignChanged { campaign_id: self.id.clone() }).await;
         Ok(())
     }

@@ -134,3 +134,15 @@ fn an_abandoned_faction_is_taken_over_without_its_letters() {
     assert!(!shell.run_as(&token, "letter list c").expect(0).out.contains("confidence"));
     shell.run("join c --take-over red").fails_with("is abandoned");
 }
+
+#[test]
+fn a_takeover_does_not_wait_behind_one_who_waits_for_room() {
+    let shell = Shell::with_server();
+    create(&shell, "medokh", "--open --approval");
+    let (_, ravens) = join(&shell, "--name Ravens");
+    shell.host("campaign set c --most-factions 2 --approval=false").expect(0);
+    shell.host("seat approve c ravens").expect(0);
+    shell.host("seat revoke c red").expect(0);
+    shell.run_as(&join(&shell, "--take-over red").1, "report c").expect(0);
+    shell.run_as(&ravens, "report c").fails_with("as soon as there is room");
+}

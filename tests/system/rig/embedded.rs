@@ -49,6 +49,7 @@ impl Embedded {
             tls: None,
             cluster_tls: None,
             annex: false,
+            mail: None,
             allowlist: Default::default(),
             quotas: Default::default(),
             memory: Default::default(),

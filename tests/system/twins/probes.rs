@@ -152,6 +152,10 @@ impl Probes {
             "JoinCampaign" => vec![json!({"takeOver": self.rivals.first()})],
             "SubmitArticle" => vec![json!({"title": "News", "text": "All is quiet."})],
             "RemoveArticle" => vec![json!({"article": "1-00000000"})],
+            "GetMail" => vec![json!({})],
+            "UpdateMail" => vec![json!({"newSecret": true})],
+            "ConfirmAddress" | "UseLink" => vec![json!({"code": "none"})],
+            "RequestLink" => vec![json!({"address": "rival@example.org"})],
             "Upload" => vec![json!({"data": "AAAA"}), json!({"uploadId": "none"})],
             _ => return None,
         })

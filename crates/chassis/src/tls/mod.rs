@@ -4,13 +4,15 @@ mod acceptor;
 mod cluster;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, anyhow, ensure};
-use rustls::RootCertStore;
 use rustls::crypto::CryptoProvider;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::CertifiedKey;
+use rustls::{ClientConfig, RootCertStore};
+use tokio_rustls::TlsConnector;
 
 pub use self::acceptor::Acceptor;
 pub use self::cluster::ClusterTls;
@@ -24,6 +26,14 @@ pub fn prepare() {
 #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but the NATS client has brought it already")]
 fn provider() -> CryptoProvider {
     rustls::crypto::ring::default_provider()
+}
+
+/// For a server whose authority this system trusts.
+pub fn connector() -> anyhow::Result<TlsConnector> {
+    let mut roots = RootCertStore::empty();
+    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    let config = ClientConfig::builder_with_provider(provider().into()).with_safe_default_protocol_versions()?;
+    Ok(Arc::new(config.with_root_certificates(roots).with_no_client_auth()).into())
 }
 
 /// The files by which one side of a connection proves who it is.

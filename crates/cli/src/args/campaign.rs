@@ -7,12 +7,20 @@ use daymarch_api::v1::Mode;
 use jiff::{SignedDuration, Timestamp};
 
 use super::settings::{Settings, length, moment};
+use super::size;
 
 #[derive(Subcommand)]
 pub enum Campaign {
     /// Start a campaign, with a seat for each faction
     Create {
-        scenario: PathBuf,
+        #[arg(required_unless_present = "ruleset", conflicts_with = "ruleset")]
+        scenario: Option<PathBuf>,
+        /// In place of a scenario, generate a world of this built-in game, with the factions red and blue
+        #[arg(long, value_name = "ID", requires = "size")]
+        ruleset: Option<String>,
+        /// The size of that world
+        #[arg(long, value_name = "WxH", value_parser = size, requires = "ruleset")]
+        size: Option<(u32, u32)>,
         /// Letters, digits and hyphens
         #[arg(long)]
         name: String,

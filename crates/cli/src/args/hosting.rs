@@ -5,12 +5,12 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{Args, Subcommand, value_parser};
 use daymarch_chassis::bus::{NatsAccess, NatsLogin};
 use daymarch_chassis::tls::{ClusterTls, Identity};
-use daymarch_chassis::{Backup, Memory, Quotas, Service, public_url};
+use daymarch_chassis::{Backup, MailAccount, Memory, Quotas, Service, public_url};
 use daymarch_formats::games::GAMES;
 use jiff::Timestamp;
 
@@ -87,7 +87,7 @@ pub struct Restore {
 
 #[derive(Args)]
 pub struct ServerOptions {
-    /// Where players reach the gateway, such as https://club.example/daymarch, for invitation links
+    /// Where players reach the gateway, such as https://club.example/daymarch, for links in invitations and mail
     #[arg(long, env = "DAYMARCH_PUBLIC_URL", value_name = "URL")]
     public_url: Option<String>,
     /// Let pages from this origin, such as https://play.example.org, call the gateway; may be repeated
@@ -108,6 +108,8 @@ pub struct ServerOptions {
     tls_key: Option<PathBuf>,
     #[command(flatten)]
     backup_options: BackupOptions,
+    #[command(flatten)]
+    mail_options: MailOptions,
     #[command(flatten)]
     cluster_tls: ClusterTlsOptions,
     #[command(flatten)]
@@ -130,6 +132,21 @@ struct BackupOptions {
     #[arg(long, env = "DAYMARCH_BACKUP_KEEP", value_name = "DAYS", value_parser = value_parser!(u64).range(1..=36_500))]
     #[arg(default_value_t = Backup::DEFAULT_KEEP.as_secs() / DAY)]
     backup_keep: u64,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of mail, for every orchestrator")]
+struct MailOptions {
+    /// Send reports and links through this account: smtps://USER:PASSWORD@HOST, or smtp://… for STARTTLS. The variable
+    /// keeps the password out of the list of processes
+    #[arg(long, env = "DAYMARCH_SMTP", hide_env_values = true, value_name = "URL")]
+    smtp: Option<String>,
+    /// Take orders from that account's inbox: imaps://USER:PASSWORD@HOST, or imap://… for STARTTLS
+    #[arg(long, env = "DAYMARCH_IMAP", hide_env_values = true, value_name = "URL")]
+    imap: Option<String>,
+    /// The account's address [default: its user]
+    #[arg(long, env = "DAYMARCH_MAIL_FROM", value_name = "ADDRESS")]
+    mail_from: Option<String>,
 }
 
 const DAY: u64 = 24 * 60 * 60;
@@ -236,6 +253,16 @@ impl ServerOptions {
         match backup_name.as_deref().or(annex.then_some("annex")) {
             Some(name) => backup.named(name).map(Some),
             None => Ok(Some(backup)),
+        }
+    }
+
+    /// Empty variables give none.
+    pub fn mail(&self) -> anyhow::Result<Option<MailAccount>> {
+        let MailOptions { smtp, imap, mail_from } = &self.mail_options;
+        match [smtp, imap, mail_from].map(|given| given.as_deref().filter(|text| !text.trim().is_empty())) {
+            [Some(smtp), imap, address] => MailAccount::new(smtp, imap, address).map(Some),
+            [None, None, None] => Ok(None),
+            _ => bail!("--imap and --mail-from need --smtp, by which addresses are confirmed and receipts are sent"),
         }
     }
 

@@ -3,6 +3,7 @@
 mod campaign;
 mod correspondence;
 mod hosting;
+mod mail;
 mod open_world;
 mod seat;
 mod settings;
@@ -19,6 +20,7 @@ use daymarch_text::bare_token;
 pub use self::campaign::{Admin, Campaign, Correction};
 pub use self::correspondence::{Correspondence, Letter, Paging, Petition};
 pub use self::hosting::{Hosting, Restore, Serve, ServerOptions, Up};
+pub use self::mail::Mail;
 pub use self::open_world::{Article, Visit};
 pub use self::seat::Seat;
 pub use self::webhook::Webhook;
@@ -95,6 +97,9 @@ pub enum Client {
     /// Have the server call Discord, Slack or a program when something happens
     #[command(subcommand)]
     Webhook(Webhook),
+    /// Play by mail, and replace a lost token
+    #[command(subcommand)]
+    Mail(Mail),
     #[command(flatten)]
     Correspondence(Correspondence),
     #[command(flatten)]

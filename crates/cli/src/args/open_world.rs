@@ -18,6 +18,12 @@ pub enum Visit {
         /// The invitation code, if the campaign has one
         #[arg(long)]
         code: Option<String>,
+        /// Your mail address, for reports, for orders by mail, and to replace a lost token
+        #[arg(long)]
+        address: Option<String>,
+        /// Have nothing sent there but a link that you ask for
+        #[arg(long, requires = "address")]
+        only_links: bool,
     },
     /// List the public campaigns, or show one; no token is needed
     Public { name: Option<String> },

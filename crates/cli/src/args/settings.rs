@@ -64,6 +64,9 @@ pub struct Settings {
     /// Have each stranger wait for `seat approve`
     #[arg(long, help_heading = OPEN_WORLD, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
     approval: Option<bool>,
+    /// Have each stranger confirm a mail address first; the server needs --smtp
+    #[arg(long, help_heading = OPEN_WORLD, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    confirm_address: Option<bool>,
     /// Let nobody join while so many factions are in the game [default: 200]
     #[arg(long, help_heading = OPEN_WORLD, value_name = "N")]
     most_factions: Option<u32>,
@@ -127,6 +130,7 @@ impl From<Settings> for v1::Settings {
             open: settings.open,
             invitation_code: settings.invitation_code,
             approval: settings.approval,
+            confirm_address: settings.confirm_address,
             most_factions: settings.most_factions,
             joins_per_hour: settings.joins_per_hour,
             protection: settings.protection,

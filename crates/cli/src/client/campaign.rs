@@ -4,7 +4,10 @@ use std::path::Path;
 
 use daymarch_api::time;
 use daymarch_api::v1::extend_deadline_request::Extension;
-use daymarch_api::v1::{ActivityKind, CreateCampaignRequest, CreateCampaignResponse, File, ListCampaignsRequest, Mode};
+use daymarch_api::v1::{
+    ActivityKind, CreateCampaignRequest, CreateCampaignResponse, File, ListCampaignsRequest, Mode, Recipe,
+};
+use daymarch_chassis::random_bytes;
 use daymarch_formats::games::{self, Game};
 use daymarch_formats::picture::Picture;
 use daymarch_formats::scenario::References;
@@ -22,12 +25,19 @@ use crate::text;
 
 pub async fn run(command: Campaign, server: &Server, out: Output) -> anyhow::Result<()> {
     let status = match command {
-        Campaign::Create { scenario, name, bots, goes, settings } => {
-            let (scenario, ruleset, picture) = files(server, &scenario).await?;
-            let (scenario, settings, request_id) = (Some(scenario), Some(settings.into()), server.change_id());
+        Campaign::Create { scenario, ruleset, size, name, bots, goes, settings } => {
+            let recipe = ruleset.zip(size).map(recipe);
+            let (scenario, ruleset, picture) = match scenario {
+                Some(path) => {
+                    files(server, &path).await.map(|(file, ruleset, picture)| (Some(file), ruleset, picture))?
+                }
+                None => Default::default(),
+            };
+            let (settings, request_id) = (Some(settings.into()), server.change_id());
             let request = CreateCampaignRequest {
                 name,
                 scenario,
+                recipe,
                 ruleset,
                 picture,
                 bots,
@@ -112,6 +122,11 @@ async fn files(server: &Server, path: &Path) -> anyhow::Result<(File, Option<Fil
         None => None,
     };
     Ok((attach(server, "", name, data).await?, ruleset, picture))
+}
+
+/// A world that nobody can make again, and so look at.
+fn recipe((ruleset, (width, height)): (String, (u32, u32))) -> Recipe {
+    Recipe { ruleset, width, height, factions: 2, units: 8, seed: u64::from_le_bytes(random_bytes()) }
 }
 
 pub async fn create(server: &Server, request: CreateCampaignRequest) -> anyhow::Result<CreateCampaignResponse> {

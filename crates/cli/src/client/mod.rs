@@ -5,6 +5,7 @@ pub mod campaign;
 mod corrections;
 mod correspondence;
 mod documents;
+mod mail;
 mod open_world;
 mod orders;
 mod picture;
@@ -23,13 +24,15 @@ use daymarch_api::v1::{GetCallerRequest, ListInstancesRequest};
 
 use self::retry::{streamed, unary};
 use self::server::{Server, about, change};
-use crate::args::{Client, Connection};
+use crate::args::{Client, Connection, Mail};
 use crate::output::{self, Output};
 use crate::text;
 
 pub async fn run(command: Client, connection: Connection, out: Output) -> anyhow::Result<()> {
     let server = match command {
-        Client::Visit(_) => Server::visit(connection).await?,
+        Client::Visit(_) | Client::Mail(Mail::Confirm { .. } | Mail::Link { .. } | Mail::UseLink { .. }) => {
+            Server::visit(connection).await?
+        }
         _ => Server::connect(connection).await?,
     };
     call(command, server.clone(), out).await.inspect_err(|error| {
@@ -48,6 +51,7 @@ async fn call(command: Client, server: Server, out: Output) -> anyhow::Result<()
         Client::Campaign(command) => campaign::run(command, &server, out).await,
         Client::Orders(command) => orders::run(command, &server, out).await,
         Client::Seat(command) => seats::run(command, &server, out).await,
+        Client::Mail(command) => mail::run(command, &server, out).await,
         Client::Webhook(command) => webhooks::run(command, &server, out).await,
         Client::Correspondence(command) => correspondence::run(command, &server, out).await,
         Client::Visit(command) => open_world::visit(command, &server, out).await,

@@ -10,13 +10,18 @@ use crate::text::open_world as text;
 
 pub async fn visit(command: Visit, server: &Server, out: Output) -> anyhow::Result<()> {
     match command {
-        Visit::Join { campaign, name, take_over, code } => {
-            let [name, take_over, invitation_code] = [name, take_over, code].map(Option::unwrap_or_default);
+        Visit::Join { campaign, name, take_over, code, address, only_links } => {
+            let has_address = address.is_some();
+            let [name, take_over, invitation_code, address] =
+                [name, take_over, code, address].map(Option::unwrap_or_default);
             let request_id = server.change_id();
-            let request =
-                about!(server, campaign.clone(), JoinCampaignRequest { request_id, name, take_over, invitation_code });
+            let request = about!(
+                server,
+                campaign.clone(),
+                JoinCampaignRequest { request_id, name, take_over, invitation_code, address, only_links }
+            );
             let joined = unary!(server.public().join_campaign(request)).await?;
-            out.show(&joined, |joined| text::joined(joined, &server.url, &campaign))
+            out.show(&joined, |joined| text::joined(joined, &server.url, &campaign, has_address))
         }
         Visit::Public { name: None } => {
             let listed = streamed!(server.public().list_public_campaigns(ListPublicCampaignsRequest {})).await?;

@@ -86,6 +86,7 @@ clients! {
     letters: letter_service_client::LetterServiceClient,
     petitions: petition_service_client::PetitionServiceClient,
     public: public_service_client::PublicServiceClient,
+    mail: mail_service_client::MailServiceClient,
     gazette: gazette_service_client::GazetteServiceClient,
     map: map_service_client::MapServiceClient,
     movement: movement_service_client::MovementServiceClient,

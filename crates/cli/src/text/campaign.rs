@@ -121,6 +121,7 @@ fn settings(settings: &Settings) -> Vec<String> {
         ("open", settings.open.map(|on| on.to_string())),
         ("invitation-code", settings.invitation_code.clone()),
         ("approval", settings.approval.map(|on| on.to_string())),
+        ("confirm-address", settings.confirm_address.map(|on| on.to_string())),
         ("most-factions", settings.most_factions.map(number)),
         ("joins-per-hour", settings.joins_per_hour.map(number)),
         ("protection", settings.protection.map(number)),

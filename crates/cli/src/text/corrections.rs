@@ -82,7 +82,7 @@ pub fn rerun(rerun: &RerunTurnResponse, is_trial: bool) -> Vec<String> {
             false => outcome(rerun.turn, rerun.state(), &rerun.hash, &rerun.questions),
         },
         section("The mended orders", verdicts(&rerun.orders)),
-        super::orders::unread(&rerun.passed_over),
+        super::unread(&rerun.passed_over),
         section(
             "A re-run would ask these questions, and may end otherwise. The trial took their defaults",
             rerun.defaulted.iter().map(|question| format!("  {}: {}", question.id, question.text)).collect(),

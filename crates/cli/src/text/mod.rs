@@ -4,6 +4,7 @@ mod campaign;
 mod corrections;
 mod correspondence;
 mod instances;
+pub mod mail;
 mod news;
 mod odds;
 pub mod open_world;
@@ -20,8 +21,8 @@ mod webhooks;
 
 use daymarch_pages::phrases::{counted, points};
 pub use daymarch_pages::text::questions::battle_sheet;
-pub use daymarch_pages::text::view;
-use daymarch_pages::text::{battles, forces, section, table, verdicts};
+use daymarch_pages::text::{battles, forces, section, table, tally, unread, verdicts};
+pub use daymarch_pages::text::{submitted, view};
 
 pub use self::campaign::{campaigns, created, headline, imported, ready, resolved, status};
 pub use self::corrections::{audit, edited, published, rerun, review, verified};
@@ -29,7 +30,7 @@ pub use self::correspondence::{letter_sent, letters, letters_marked, petition, p
 pub use self::instances::{instances, moved};
 pub use self::news::NewsPrinter;
 pub use self::odds::odds;
-pub use self::orders::{listed, reach, route, steps, submitted, withdrawn};
+pub use self::orders::{listed, reach, route, steps, withdrawn};
 pub use self::picture::picture;
 pub use self::planning::{actions, checked};
 pub use self::questions::{answered, proposed, questions};

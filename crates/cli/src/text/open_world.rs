@@ -10,6 +10,7 @@ pub fn joined(
     JoinCampaignResponse { seat, waits_for }: &JoinCampaignResponse,
     page: &str,
     campaign: &str,
+    has_address: bool,
 ) -> Vec<String> {
     let Seat { faction, token, .. } = seat.clone().unwrap_or_default();
     let mut lines = vec![format!("Your faction is {faction}. {waits_for}")];
@@ -20,6 +21,7 @@ pub fn joined(
             format!("To play in a browser: {}", invitation(page, campaign, &token)),
         ],
     });
+    lines.extend(has_address.then(|| "A mail is on its way, which asks you to confirm your address.".into()));
     lines
 }
 
@@ -42,6 +44,7 @@ pub fn campaigns(ListPublicCampaignsResponse { campaigns }: &ListPublicCampaigns
 pub fn campaign(campaign: &GetPublicCampaignResponse) -> Vec<String> {
     let needs = [
         (campaign.needs_invitation_code, "Joining takes an invitation code."),
+        (campaign.needs_address, "Joining takes a mail address, which you must confirm."),
         (campaign.needs_approval, "The game master approves each newcomer."),
     ];
     let faction = |one: &PublicFaction| {
@@ -113,7 +116,9 @@ pub fn disclosure(Disclosure { standings, wars, captures, map }: Disclosure) -> 
 pub fn applicants(applicants: &[Applicant]) -> Vec<String> {
     let row = |one: &Applicant| {
         let name = if one.name.is_empty() { "(a takeover)" } else { &one.name };
-        [one.faction.clone(), name.into(), if one.approved { "approved" } else { "needs `seat approve`" }.into()]
+        let approval = if one.approved { "approved" } else { "needs `seat approve`" };
+        let address = if one.unconfirmed { "has yet to confirm an address" } else { "" };
+        [one.faction.clone(), name.into(), approval.into(), address.into()]
     };
     section("Waiting to join", table(applicants.iter().map(row)))
 }

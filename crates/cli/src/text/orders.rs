@@ -1,40 +1,14 @@
 //! Verdicts on orders, and previews of moves.
 
 use daymarch_api::v1::{
-    GetReachResponse, GetRouteResponse, GetStepsResponse, Hindrance, ListOrdersResponse, Outcome, PassedOver,
-    SubmitOrdersResponse, Verdict, Waypoint, WithdrawOrdersResponse,
+    GetReachResponse, GetRouteResponse, GetStepsResponse, Hindrance, ListOrdersResponse, Waypoint,
+    WithdrawOrdersResponse,
 };
 use daymarch_pages::phrases::percent;
+use daymarch_pages::text::tally;
 
 use super::odds::in_brief;
 use super::{counted, points, section, table, verdicts};
-
-pub(super) fn tally(verdicts: &[Verdict]) -> String {
-    match verdicts.iter().filter(|verdict| verdict.outcome() == Outcome::Refused).count() {
-        0 => counted(verdicts.len(), "order"),
-        refused => format!("{}, {refused} refused", counted(verdicts.len(), "order")),
-    }
-}
-
-pub(super) fn unread(lines: &[PassedOver]) -> Vec<String> {
-    let shown = |PassedOver { file, line, text, why }: &PassedOver| {
-        [format!("  {file}:{line}: {text}"), format!("      {why}")]
-    };
-    section("Passed over", lines.iter().flat_map(shown).collect())
-}
-
-pub fn submitted(
-    SubmitOrdersResponse { turn, orders, dropped, passed_over, .. }: &SubmitOrdersResponse,
-) -> Vec<String> {
-    let dropped = dropped.iter().map(|verdict| format!("  {}:{}: {}", verdict.file, verdict.line, verdict.text));
-    [
-        vec![format!("Turn {turn}: {}.", tally(orders))],
-        verdicts(orders),
-        unread(passed_over),
-        section("Earlier orders that no longer stand", dropped.collect()),
-    ]
-    .concat()
-}
 
 pub fn withdrawn(WithdrawOrdersResponse { turn, dropped, .. }: &WithdrawOrdersResponse) -> Vec<String> {
     let lines = dropped.iter().map(|verdict| format!("  {}", verdict.text));

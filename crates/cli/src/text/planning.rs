@@ -6,8 +6,7 @@ use daymarch_engine::play::PLACE;
 use daymarch_engine::turn::Concern;
 
 use super::odds::in_brief;
-use super::orders::tally;
-use super::{counted, section, verdicts};
+use super::{counted, section, tally, verdicts};
 
 /// The most items of one list that are printed.
 const SHOWN: usize = 20;
@@ -39,7 +38,7 @@ pub fn checked(
     [
         vec![format!("Checked for turn {turn}, on what is known; nothing has been given. {}.", tally(orders))],
         verdicts(orders),
-        super::orders::unread(passed_over),
+        super::unread(passed_over),
         section("Orders on file that would no longer stand", verdicts(dropped)),
         section("Standing orders", truncated(standing, "  ")),
         section("Expected to end elsewhere", truncated(moves, "  ")),

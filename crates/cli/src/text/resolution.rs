@@ -19,7 +19,7 @@ pub fn resolution(resolution: &Resolution, events: &[Event], names: &Names) -> V
         vec![format!("Played {}. Hash: {}", counted(resolution.turns as usize, "turn"), resolution.hash)],
         resolution.ending.iter().map(|ending| format!("The game is over. {}", status::ending(ending, names))).collect(),
         section("The last turn's orders", verdicts(&resolution.orders)),
-        super::orders::unread(&resolution.passed_over),
+        super::unread(&resolution.passed_over),
         section("The last turn's battles", resolution.battles.iter().flat_map(battles::record).collect()),
         section("The last turn's news", sentences.map(|sentence| format!("  {sentence}")).collect()),
         section("Questions that got their default", super::questions::lines(&resolution.questions)),

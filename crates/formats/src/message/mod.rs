@@ -14,7 +14,7 @@ mod thread;
 
 use std::borrow::Cow;
 
-pub(crate) use self::clues::is_attribution;
+pub use self::clues::is_attribution;
 pub use self::markup::PETITION;
 pub(crate) use self::markup::{bare, petition};
 use self::text::Text;

@@ -8,7 +8,7 @@ mod report;
 mod verdicts;
 
 pub use self::report::{final_map, report, view};
-pub use self::verdicts::verdicts;
+pub use self::verdicts::{submitted, tally, unread, verdicts};
 
 /// Users' text stays text: it cannot control the terminal, or start a line of its own.
 pub fn sanitize(line: &str) -> String {

@@ -54,6 +54,7 @@ pub fn campaign(campaign: &GetPublicCampaignResponse) -> Value {
     });
     context! {
         summary => summary(&campaign.summary.clone().unwrap_or_default()),
+        has_mail => campaign.takes_address,
         briefing => campaign.briefing.as_str(),
         schedule => campaign.schedule.as_str(),
         ways_to_win => each(&campaign.ways_to_win, |way| way.as_str().into()),

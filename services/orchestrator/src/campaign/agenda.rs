@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use daymarch_api::internal::{CampaignConfig, Halt, Progress, SeatRecord};
+use daymarch_api::internal::{ApplicantRecord, CampaignConfig, Halt, Progress, SeatRecord};
 use daymarch_api::time;
 use daymarch_api::v1::{CampaignState, Mode, Occupant, Question, Settings};
 use jiff::Timestamp;
@@ -203,12 +203,21 @@ impl<'c> Agenda<'c> {
         is_public && (self.progress.unjudged || self.progress.chronicled != Some(self.progress.turn - 1))
     }
 
+    /// Whether an applicant waits for nothing but a place.
+    pub fn may_enter(self, applicant: &ApplicantRecord) -> bool {
+        applicant.approved && !must_confirm(self.config, applicant)
+    }
+
     fn making_room(self) -> Option<Duty> {
         let (settings, progress) = (self.config.settings.as_ref()?, self.progress);
         match settings::holds_land(settings) {
             is_held if is_held != progress.holds_land => Some(Duty::HoldLand(is_held)),
             _ if settings.open() && !progress.has_faded => Some(Duty::Fade),
-            _ => self.config.applicants.iter().position(|one| one.approved && !progress.is_full).map(Duty::Admit),
+            _ => {
+                // A takeover has no name, and needs no room.
+                let is_due = |one: &ApplicantRecord| self.may_enter(one) && (one.name.is_empty() || !progress.is_full);
+                self.config.applicants.iter().position(is_due).map(Duty::Admit)
+            }
         }
     }
 
@@ -228,6 +237,10 @@ impl<'c> Agenda<'c> {
             deadline => self.reminder().filter(|reminder| *reminder <= now).map(|_| Duty::Remind(deadline)),
         }
     }
+}
+
+pub fn must_confirm(config: &CampaignConfig, applicant: &ApplicantRecord) -> bool {
+    applicant.unconfirmed_since.is_some() && config.settings.as_ref().is_some_and(|settings| settings.confirm_address())
 }
 
 #[cfg(test)]

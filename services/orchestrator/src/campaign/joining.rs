@@ -1,7 +1,7 @@
 //! Strangers in an open campaign: who may ask to join, and seating them. The edits come from the map.
 
 use daymarch_api::internal::census::Faction;
-use daymarch_api::internal::{ApplicantRecord, RecentJoin, SeatRecord};
+use daymarch_api::internal::{ApplicantRecord, CampaignConfig, RecentJoin, SeatRecord};
 use daymarch_api::time;
 use daymarch_api::v1::{Mode, Occupant};
 use daymarch_engine::Id;
@@ -10,7 +10,8 @@ use daymarch_formats::open_world;
 use daymarch_text::is_invisible;
 use jiff::SignedDuration;
 
-use super::agenda::Agenda;
+use super::agenda::{Agenda, must_confirm};
+use super::mail::{self, MailEvent};
 use super::roster::is_first;
 use super::{Campaign, Change, SERVER, Sender, seats};
 use crate::error::Error;
@@ -52,7 +53,7 @@ pub fn for_new_faction(campaign: &Campaign, name: &str, factions: &[Faction]) ->
     if present.chain(applicants.iter().map(|applicant| &applicant.name)).any(|taken| name_key(taken) == key) {
         return Err(Error::FactionNameTaken { name });
     }
-    let promised = applicants.iter().filter(|applicant| applicant.approved && !applicant.name.is_empty()).count();
+    let promised = applicants.iter().filter(|one| campaign.agenda().may_enter(one) && !one.name.is_empty()).count();
     let most = campaign.settings().most_factions;
     if living(campaign.agenda()) + promised >= most {
         return Err(Error::MostFactions { most });
@@ -98,9 +99,28 @@ pub fn add(campaign: &mut Campaign, applicant: ApplicantRecord) -> Result<(), Er
     Ok(())
 }
 
+pub fn turn_away(campaign: &mut Campaign, at: usize) {
+    let applicant = campaign.config.applicants.remove(at);
+    mail::change(campaign, &applicant.contact, [MailEvent::Leave]);
+}
+
+/// Turns away those whose request to confirm their address has run out.
+pub fn drop_unconfirmed(campaign: &mut Campaign) {
+    let now = campaign.now();
+    let has_lapsed = |config: &CampaignConfig, one: &ApplicantRecord| {
+        must_confirm(config, one) && !mail::is_live(one.unconfirmed_since.map(time::instant), now)
+    };
+    while let Some(at) = campaign.config.applicants.iter().position(|one| has_lapsed(&campaign.config, one)) {
+        turn_away(campaign, at);
+    }
+}
+
 /// What keeps an applicant from playing.
-pub fn waits_for(applicant: &ApplicantRecord) -> &'static str {
+pub fn waits_for(config: &CampaignConfig, applicant: &ApplicantRecord) -> &'static str {
     match applicant.approved {
+        _ if must_confirm(config, applicant) => {
+            "The request to join waits for its address to be confirmed, as the mail that was sent there explains."
+        }
         false => "The request to join waits for the game master's approval.",
         true => "The faction comes into the world when the next turn opens, or as soon as there is room.",
     }
@@ -119,6 +139,7 @@ pub fn take_over(campaign: &mut Campaign, at: usize) {
     let applicant = campaign.config.applicants.remove(at);
     let mut seats = campaign.config.seats.iter().filter(|seat| seat.faction == applicant.faction);
     let Some(seat) = seats.find(|seat| is_abandoned(campaign.agenda(), seat)).map(|seat| seat.id.clone()) else {
+        mail::change(campaign, &applicant.contact, [MailEvent::Leave]);
         return campaign.audit(SERVER, "decline", format!("{}, which is no longer abandoned", applicant.faction));
     };
     if campaign.config.mode() != Mode::InSequence {
@@ -135,6 +156,8 @@ fn seat(campaign: &mut Campaign, applicant: ApplicantRecord, input: u64) {
         seats::set_occupant(campaign, at, Occupant::Person, input);
         let seat = &mut campaign.config.seats[at];
         (seat.token_hash, seat.token_unused, seat.join_request) = (applicant.token_hash, true, applicant.request);
+        seat.contact = applicant.contact.clone();
+        mail::change(campaign, &applicant.contact, mail::welcome(campaign.progress.turn));
     }
 }
 

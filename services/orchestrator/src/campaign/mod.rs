@@ -11,6 +11,7 @@ pub mod gazette;
 pub mod jobs;
 pub mod joining;
 pub mod letters;
+pub mod mail;
 pub mod missed_deadline;
 pub mod notification;
 pub mod orders;
@@ -44,6 +45,7 @@ use daymarch_engine::{Id, REVISION};
 use jiff::Timestamp;
 
 use self::agenda::Agenda;
+use self::mail::MailEvent;
 use self::notification::Notification;
 use self::roster::Roster;
 pub use self::sender::{RequestKey, SERVER, Sender};
@@ -59,7 +61,7 @@ pub struct Campaign {
     pub clock: Clock,
     /// Since the last commit, in order.
     pub changes: Vec<Change>,
-    /// Queued for the webhooks by the next commit.
+    /// Queued for webhooks and mail by the next commit.
     pub notifications: Vec<Notification>,
 }
 
@@ -75,6 +77,7 @@ pub enum Change {
     Picture(Option<PictureFile>),
     Turn(PlayedTurn),
     Hook(Hook),
+    Mail { contact: String, event: MailEvent, now: Timestamp },
     Letter { written: WrittenLetter, seat: String },
     DeliverLetters { after: u64 },
     MarkLetters { faction: String, seat: String, ids: Vec<u32>, is_read: bool },

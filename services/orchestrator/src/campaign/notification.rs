@@ -1,4 +1,4 @@
-//! The events of a campaign that webhooks are told of.
+//! The events of a campaign that webhooks and mail tell of.
 
 use jiff::Timestamp;
 
@@ -10,6 +10,8 @@ pub enum Notification {
         revised: bool,
         deadline: Option<Timestamp>,
     },
+    /// In sequence, a go other than the turn's first.
+    GoBegun,
     DeadlineNear {
         turn: u32,
         deadline: Timestamp,

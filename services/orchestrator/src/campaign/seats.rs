@@ -8,6 +8,7 @@ use daymarch_chassis::Caller;
 use daymarch_engine::{Id, Reason};
 use prost::bytes::Bytes;
 
+use super::mail::{self, MailEvent};
 use super::roster::is_first;
 use super::{Campaign, Change, SERVER, view};
 use crate::tokens;
@@ -34,6 +35,17 @@ pub fn set_occupant(campaign: &mut Campaign, at: usize, occupant: Occupant, inpu
     let seat = &mut campaign.config.seats[at];
     (seat.occupant, seat.since, seat.missed, seat.fading_since) = (occupant.into(), input, 0, 0);
     seat.join_request.clear();
+    let contact = std::mem::take(&mut seat.contact);
+    mail::change(campaign, &contact, [MailEvent::Leave]);
+}
+
+/// Gives a seat's occupant a new token. They count as another holder, so nothing that the old one began goes on.
+pub fn renew_token(campaign: &mut Campaign, at: usize, input: u64) -> Seat {
+    let token = Caller::seat_token(&campaign.id, &tokens::new_secret());
+    set_token(campaign, at, Some(&token));
+    let seat = &mut campaign.config.seats[at];
+    (seat.since, seat.join_request) = (input, Bytes::new());
+    Seat { token, ..view::seat(campaign.agenda(), campaign.agenda().go(), &campaign.config.seats[at]) }
 }
 
 pub fn set_token(campaign: &mut Campaign, at: usize, token: Option<&str>) {

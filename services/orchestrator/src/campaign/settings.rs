@@ -30,6 +30,7 @@ pub struct EffectiveSettings {
     pub open: bool,
     pub invitation_code: String,
     pub approval: bool,
+    pub confirm_address: bool,
     pub most_factions: usize,
     pub joins_per_hour: usize,
     pub protection: u32,
@@ -60,6 +61,7 @@ impl EffectiveSettings {
             open,
             invitation_code: settings.invitation_code().trim().into(),
             approval: settings.approval(),
+            confirm_address: settings.confirm_address(),
             most_factions: settings.most_factions.unwrap_or(200) as usize,
             joins_per_hour: settings.joins_per_hour.unwrap_or(60) as usize,
             protection: settings.protection.unwrap_or(10),
@@ -151,7 +153,7 @@ pub fn changed(old: Settings, new: Settings, reset: &[String]) -> Result<Setting
     each! {
         schedule, resolve_when_ready, review, fallback, fallback_after, hold_above, grace, reminder, answer_within,
         table_above, put_off_battles, victory, courier, open_letters, open, invitation_code, approval, most_factions,
-        joins_per_hour, protection, fade_after, hold_land, public, show, show_after
+        joins_per_hour, protection, fade_after, hold_land, public, show, show_after, confirm_address
     }
 }
 

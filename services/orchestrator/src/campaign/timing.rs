@@ -40,6 +40,7 @@ pub fn follow_go(campaign: &mut Campaign) {
     campaign.progress.ready.extend(passed);
     if has_moved(campaign) {
         start_go(campaign);
+        campaign.notifications.push(Notification::GoBegun);
     }
 }
 

@@ -1,14 +1,16 @@
 //! `JoinCampaign` and `DecideApplicant`.
 
 use daymarch_api::internal::ApplicantRecord;
+use daymarch_api::time;
 use daymarch_api::v1::*;
-use daymarch_chassis::{Caller, Retry};
+use daymarch_chassis::{Caller, Retry, random_id};
 use daymarch_engine::Id;
 use daymarch_text::did_you_mean;
 use prost::Message;
 use prost::bytes::Bytes;
 
 use super::{Campaign, Error, Reply, Sender, Transaction, at_most, duties, transact};
+use crate::campaign::mail::{self, MailEvent};
 use crate::campaign::{joining, seats, view};
 use crate::duties::open_world;
 use crate::{Orchestrator, tokens};
@@ -35,7 +37,9 @@ async fn apply(mut tx: Transaction, address: String, req: JoinCampaignRequest) -
     } else {
         expect_welcome(&tx, &req)?;
         joining::count_request(&mut tx, &address)?;
+        joining::drop_unconfirmed(&mut tx);
         let applicant = applicant(&tx, &req).await?;
+        let applicant = with_address(&mut tx, applicant, &req)?;
         joining::add(&mut tx, ApplicantRecord { token_hash, request: request.clone(), ..applicant })?;
     }
     duties::commit_and_run(&mut tx).await?;
@@ -43,7 +47,10 @@ async fn apply(mut tx: Transaction, address: String, req: JoinCampaignRequest) -
     if let Some(waiting) = tx.config.applicants.iter().find(|applicant| applicant.request == request) {
         let (id, role) = (waiting.faction.clone(), Role::Player.into());
         let seat = Seat { faction: id.clone(), id, role, token, ..Seat::default() };
-        return Ok(JoinCampaignResponse { seat: Some(seat), waits_for: joining::waits_for(waiting).into() });
+        return Ok(JoinCampaignResponse {
+            seat: Some(seat),
+            waits_for: joining::waits_for(&tx.config, waiting).into(),
+        });
     }
     let seat = tx.config.seats.iter().find(|seat| seat.join_request == request).ok_or(Error::NotAbandoned)?;
     let seat = Seat { token, ..view::seat(tx.agenda(), tx.agenda().go(), seat) };
@@ -74,6 +81,20 @@ async fn applicant(tx: &Transaction, req: &JoinCampaignRequest) -> Reply<Applica
     Ok(start.map(|_| applicant).ok_or(Error::NoStart)?)
 }
 
+fn with_address(
+    tx: &mut Transaction,
+    applicant: ApplicantRecord,
+    req: &JoinCampaignRequest,
+) -> Result<ApplicantRecord, Error> {
+    let is_needed = tx.settings().confirm_address;
+    if req.address.trim().is_empty() {
+        return if is_needed { Err(Error::AddressNeeded) } else { Ok(applicant) };
+    }
+    let (address, contact) = (tx.cx.mail.recipient(&req.address)?, random_id());
+    mail::change(tx, &contact, [MailEvent::Ask(address), MailEvent::OnlyLinks(req.only_links)]);
+    Ok(ApplicantRecord { contact, unconfirmed_since: is_needed.then(|| time::stamp(tx.now())), ..applicant })
+}
+
 pub fn decide(campaign: &mut Campaign, sender: &Sender, req: DecideApplicantRequest) -> Result<(), Error> {
     campaign.expect_running()?;
     let ids = || campaign.config.applicants.iter().map(|applicant| &applicant.faction);
@@ -83,7 +104,7 @@ pub fn decide(campaign: &mut Campaign, sender: &Sender, req: DecideApplicantRequ
     if req.approve {
         campaign.config.applicants[at].approved = true;
     } else {
-        campaign.config.applicants.remove(at);
+        joining::turn_away(campaign, at);
     }
     campaign.record_audited(sender, if req.approve { "approve" } else { "decline" }, faction);
     Ok(())

@@ -24,6 +24,7 @@ pub mod seats;
 pub mod send_message;
 pub mod set_picture;
 pub mod submit_orders;
+pub mod update_mail;
 pub mod update_settings;
 pub mod webhooks;
 pub mod withdraw_orders;
@@ -65,7 +66,7 @@ command_requests! {
     CreateWebhookRequest, DeleteWebhookRequest,
     ProposeResultRequest,
     SendLetterRequest, MarkLettersRequest, SubmitPetitionRequest, WithdrawPetitionRequest, RollForPetitionRequest,
-    RuleOnPetitionRequest, DecideApplicantRequest, SubmitArticleRequest, RemoveArticleRequest,
+    RuleOnPetitionRequest, DecideApplicantRequest, SubmitArticleRequest, RemoveArticleRequest, UpdateMailRequest,
 }
 
 /// Runs a command that is logic alone, and returns the campaign's status after it.

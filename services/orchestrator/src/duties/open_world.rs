@@ -28,6 +28,7 @@ pub async fn fade(tx: &mut Transaction) -> Result<(), Status> {
     let census = tx.ask_map(tx.judgement(None), Retry::Endless).await?.census.unwrap_or_default();
     let mut faded = joining::fading(tx, &census.factions);
     tx.progress.has_faded = true;
+    joining::drop_unconfirmed(tx);
     while !faded.is_empty() {
         let text = faded.iter().map(|faction| format!("remove faction {faction}\n")).collect();
         let edits = Correction { file: "open world".into(), text, ..Correction::default() };

@@ -4,8 +4,8 @@ use std::collections::hash_map::Entry;
 
 use daymarch_api::internal::access_service_server::AccessService;
 use daymarch_api::internal::{
-    Agreement, AuthorizeHostRequest, AuthorizeHostResponse, AuthorizeRequest, AuthorizeResponse, CampaignRef,
-    CheckCampaignsRequest, CheckCampaignsResponse, CheckedCampaign, Grant, Nothing, Scope, SeatRecord, WelcomeRequest,
+    AuthorizeHostRequest, AuthorizeHostResponse, AuthorizeRequest, AuthorizeResponse, CampaignRef,
+    CheckCampaignsRequest, CheckCampaignsResponse, CheckedCampaign, Grant, Scope, SeatRecord, WelcomeRequest,
     WelcomeResponse,
 };
 use daymarch_api::v1::Role;
@@ -13,17 +13,16 @@ use daymarch_api::{Failure, moved};
 use daymarch_chassis::Caller;
 use daymarch_chassis::store::{Key, Rows};
 use daymarch_engine::Id;
-use daymarch_worker::CallerExt;
 use futures::future::join_all;
 use prost::bytes::Bytes;
 use tonic::{Request, Response, Status};
 
 use super::Answer;
 use crate::auth_cache::{Cached, Found};
-use crate::campaign::roster::{self, Roster};
-use crate::campaign::{Change, audit_entry, joining};
+use crate::campaign::joining;
 use crate::error::Error;
-use crate::tables::{self, CONFIGS, DIRECTORY, LOOKS};
+use crate::grants::{grant, holder_of};
+use crate::tables::{self, CONFIGS, DIRECTORY};
 use crate::{Orchestrator, agreement, creation, directory, lost_stores, public, tokens};
 
 #[tonic::async_trait]
@@ -125,35 +124,6 @@ async fn check(cx: &Orchestrator, id: String) -> Option<(String, CheckedCampaign
     Some((id, CheckedCampaign { version: cached.version(&agreement), head: cached.agreement.head.clone() }))
 }
 
-/// What a token's holder is in a campaign, as the faction that they ask to act as.
-async fn grant(
-    cx: &Orchestrator,
-    cached: &Cached,
-    id: String,
-    mut holder: Grant,
-    scope: &Scope,
-) -> Result<Grant, Status> {
-    let as_faction = &scope.as_faction;
-    match holder.role() {
-        _ if as_faction.is_empty() => {}
-        Role::GameMaster => holder.faction = Roster(&cached.config.seats).faction(as_faction)?.into(),
-        _ if Id::new(as_faction) == Id::new(&holder.faction) => {}
-        _ => return Err(Failure::NotAllowed.because("Only the game master can act as another faction.")),
-    }
-    let agreement = Some(Agreement { id, ..cached.agreement.clone() });
-    let (campaign, name) = (Some(CampaignRef { agreement, ..cached.campaign.clone() }), cached.config.name.clone());
-    let caller = Caller(Grant {
-        campaign,
-        name,
-        head: cached.head,
-        turn: cached.turn,
-        opening_turn: cached.config.opening_turn,
-        has_ended: cached.has_ended,
-        ..holder
-    });
-    audit_acting(cx, &caller).await.map(|()| caller.0)
-}
-
 /// Notes that a token has reached somebody, so that no repeat of the request that made it will replace it.
 ///
 /// Says whether the note is stored. One that fails is made again at a later call. So is one that a transaction
@@ -192,29 +162,6 @@ async fn grant_to_delete(cx: &Orchestrator, found: &Found) -> Option<Grant> {
     (is_lost || refusal.is_some_and(|why| Failure::StoresDisagree.is(&why))).then(|| Grant { campaign, ..host() })
 }
 
-/// Notes that a game master acts as a faction, once a turn.
-async fn audit_acting(cx: &Orchestrator, caller: &Caller) -> Result<(), Status> {
-    if caller.0.role() != Role::GameMaster || caller.faction().is_none() {
-        return Ok(());
-    }
-    let (Grant { turn, faction, .. }, campaign) = (&caller.0, caller.campaign()?.clone());
-    let look = tables::of_faction(&campaign.id, *turn, faction).text(caller.actor());
-    let known = look.clone();
-    if cx.store.read(move |rows| rows.get(&LOOKS, &known)).await?.is_some() {
-        return Ok(());
-    }
-    let entry = audit_entry(cx.clock.now(), *turn, caller.actor(), "act-as", faction.clone());
-    let note = cx.store.write(move |rows| match rows.get(&LOOKS, &look)? {
-        Some(_) => Ok(()),
-        None => {
-            tables::fence(rows, &campaign)?;
-            rows.put(&LOOKS, &look, &Nothing {})?;
-            tables::apply(rows, &campaign.id, Change::Audit(entry))
-        }
-    });
-    note.await
-}
-
 fn host() -> Grant {
     Grant { holder: Caller::HOST.into(), role: Role::GameMaster.into(), ..Grant::default() }
 }
@@ -224,20 +171,12 @@ fn seated(Cached { campaign, config, .. }: &Cached, token: blake3::Hash, name: &
     // How long it takes to compare hashes says nothing about a token.
     let seat = config.seats.iter().find(|seat| seat.token_hash == token.as_bytes()[..]).ok_or_else(|| {
         let applicant = config.applicants.iter().find(|applicant| applicant.token_hash == token.as_bytes()[..]);
-        applicant.map_or(Error::UnknownToken, |applicant| Error::NotAdmitted { why: joining::waits_for(applicant) })
+        applicant
+            .map_or(Error::UnknownToken, |applicant| Error::NotAdmitted { why: joining::waits_for(config, applicant) })
     })?;
     // A player learns nothing of other campaigns, not even whether they exist.
     if !name.is_empty() && Id::new(name) != Id::new(&config.name) {
         return Err(Failure::NotAllowed.because(format_args!("That token has no seat in a campaign named `{name}`.")));
     }
-    let listed = Roster(&config.seats).listed_units(&seat.faction).into_iter().filter(|_| seat.role() == Role::Player);
-    Ok(Grant {
-        holder: roster::holder(&campaign.id, seat),
-        seat: seat.id.clone(),
-        role: seat.role,
-        faction: seat.faction.clone(),
-        listed_units: listed.map(|(unit, commander)| (unit, commander.id == seat.id)).collect(),
-        only_listed: !seat.units.is_empty(),
-        ..Grant::default()
-    })
+    Ok(holder_of(&campaign.id, config, seat))
 }

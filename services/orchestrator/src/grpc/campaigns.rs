@@ -42,6 +42,7 @@ impl CampaignService for Orchestrator {
     }
 
     async fn create_campaign(&self, request: Request<CreateCampaignRequest>) -> Answer<Self::CreateCampaignStream> {
+        self.mail.expect_for(&request.get_ref().settings)?;
         let created = creation::create(self.clone(), Caller::of(&request)?, request.into_inner());
         unless_defective(self.tasks.run_to_completion(created).await?, |created| &created.defects, Failure::BadScenario)
     }
@@ -64,6 +65,7 @@ impl CampaignService for Orchestrator {
     }
 
     async fn update_campaign(&self, request: Request<UpdateCampaignRequest>) -> Answer<UpdateCampaignResponse> {
+        self.mail.expect_for(&request.get_ref().settings)?;
         handle(self, request, update_settings::handle).await.map(Response::new)
     }
 

@@ -5,6 +5,7 @@ mod campaigns;
 mod corrections;
 mod gazette;
 mod letters;
+mod mail;
 mod petitions;
 mod public;
 mod seats;

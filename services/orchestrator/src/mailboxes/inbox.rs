@@ -59,6 +59,11 @@ impl<'r> Inbox<'r> {
         self.rows.need(&LETTERS, &Key::of(self.campaign).number(self.copy(id)?.serial))
     }
 
+    pub fn by_id(&self, id: u32) -> Result<Letter, Status> {
+        self.expect(id)?;
+        self.letter(self.copy(id)?)
+    }
+
     /// One that the caller has written.
     pub fn by_serial(&self, serial: u64) -> Result<Letter, Status> {
         self.letter(self.rows.need(&COPIES_BY_SERIAL, &self.mailbox.at(serial))?)

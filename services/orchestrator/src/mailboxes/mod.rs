@@ -79,6 +79,11 @@ fn position(id: u32) -> (usize, u8) {
     (id as usize / 8, 1 << (id % 8))
 }
 
+/// The id of a faction's last letter.
+pub fn latest(rows: &impl Rows, campaign: &str, faction: &str) -> Result<u32, Status> {
+    Mailbox::of(campaign, faction).length(rows)
+}
+
 /// Stores a new letter, which its writer's `seat` has read. Its recipients get it unless it is in transit.
 pub fn post(rows: &mut Writer, campaign: &str, written: &WrittenLetter, seat: &str) -> Result<(), Status> {
     let letter = written.letter.clone().unwrap_or_default();

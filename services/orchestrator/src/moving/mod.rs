@@ -24,7 +24,7 @@ use tonic::{Code, Status};
 use crate::activities::Work;
 use crate::campaign::Sender;
 use crate::duties::{self, alarms};
-use crate::tables::{self, LISTINGS, MOVES, STAGED, UNLOCKED};
+use crate::tables::{self, LISTINGS, MOVES, STAGED};
 use crate::transaction::Transaction;
 use crate::{Orchestrator, cleanup, directory, placement};
 
@@ -99,7 +99,7 @@ async fn copy(cx: &Orchestrator, from: &CampaignRef, to: &CampaignRef, work: &Wo
     }
     if from.orchestrator != to.orchestrator {
         work.step("copying the orders and seats");
-        let locked = tables::all().filter(|table| !UNLOCKED.contains(table)).collect();
+        let locked = tables::all().filter(|table| tables::unlocked().all(|other| other != *table)).collect();
         send_rows(cx, to, locked, Retry::Limited).await?;
     }
     Ok(())
@@ -115,7 +115,7 @@ async fn finish(cx: &Orchestrator, to: &CampaignRef, retry: Retry) -> Result<(),
     if decided {
         cx.bus.call(Target::map_of(to), OpenLogRequest { campaign: campaign() }, retry).await?;
         if from.orchestrator != to.orchestrator {
-            send_rows(cx, to, UNLOCKED.into(), retry).await?;
+            send_rows(cx, to, tables::unlocked().collect(), retry).await?;
             let adoption = AdoptRequest { campaign: campaign(), decided: time };
             cx.bus.call(Target::orchestrator_of(to), adoption, retry).await?;
         }

@@ -75,6 +75,7 @@ pub async fn adopt(cx: Orchestrator, request: AdoptRequest) -> Result<Nothing, S
     if let Some(listing) = cx.store.write(move |rows| adopt_rows(rows, &adopted)).await? {
         cx.outages.note_arrival(&campaign, request.decided.map(time::instant), cx.clock.read());
         duties::run_later(&cx, campaign.clone());
+        cx.mail.wake();
         cx.webhooks.resume(Key::of(&campaign.id)).await?;
         // The old orchestrator does so too, but the campaign must not depend on that one any longer.
         directory::tell_home(&cx, listing, Retry::Limited).await?;

@@ -94,7 +94,8 @@ impl Content {
                 sentence: "the game master has ruled on a petition of yours.".into(),
                 deadline: None,
             },
-            Notification::LettersReceived { .. }
+            Notification::GoBegun
+            | Notification::LettersReceived { .. }
             | Notification::PetitionSubmitted { .. }
             | Notification::PetitionRuled { .. } => return None,
             Notification::GazettePublished { turn, ref lines } => Self {

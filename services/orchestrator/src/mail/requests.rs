@@ -1,0 +1,202 @@
+//! Doing what a mail with a seat's secret asks, through the same commands as a call with its token.
+//!
+//! The mail's digest is each command's request id, so a mail that is taken up again after a crash counts once.
+
+use std::sync::Arc;
+
+use daymarch_api::internal::queued_mail::{Answer, Kind};
+use daymarch_api::internal::{CampaignRef, Contact, Nothing, ReceivedMail};
+use daymarch_api::v1::file::Content;
+use daymarch_api::v1::*;
+use daymarch_api::{Failure, moved, time};
+use daymarch_chassis::store::{Key, Rows};
+use daymarch_chassis::{Caller, blocking};
+use daymarch_engine::Reason;
+use daymarch_formats::Source;
+use daymarch_formats::answers::AnswerFile;
+use daymarch_formats::english::listed;
+use daymarch_formats::orders::PETITION;
+use daymarch_pages::text::{self, quotation, sanitize};
+use tonic::{Extensions, Status};
+
+use super::subject::Request;
+use super::{is_passing, received};
+use crate::auth_cache::{Cached, Found};
+use crate::campaign::mail::{self, MailEvent};
+use crate::commands::{self, answer_question, letters, mark_ready, submit_orders};
+use crate::contacts::{self, SEEN};
+use crate::error::Error;
+use crate::{Orchestrator, grants, tables};
+
+pub const LARGEST_MIB: u32 = 4;
+/// Of a receipt, and of the questions that one mail answers.
+const MOST_LINES: usize = 5000;
+const MOST_ANSWERS: usize = 100;
+
+/// What came of a mail.
+#[derive(Default)]
+struct Done {
+    /// Its receipt. With no lines, the `events` send what it asked for.
+    lines: Vec<String>,
+    events: Vec<MailEvent>,
+    /// Whether it had nothing in it that a machine's reply would not have.
+    is_idle: bool,
+}
+
+impl Done {
+    fn saying(lines: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { lines: lines.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+}
+
+pub async fn campaign(cx: &Orchestrator, id: &str) -> Result<Arc<Cached>, Status> {
+    match cx.auth_cache.find(&cx.store, id).await? {
+        Found::Here(cached) => Ok(cached),
+        Found::Deleted => Err(Error::Deleted.into()),
+        Found::Elsewhere(_) | Found::Unknown => Err(moved()),
+    }
+}
+
+/// Changes a contact without the campaign's lock. With a mail's digest, only if that mail has not been seen.
+pub async fn change(
+    cx: &Orchestrator,
+    place: &CampaignRef,
+    contact: &Contact,
+    digest: Option<String>,
+    events: Vec<MailEvent>,
+) -> Result<(), Status> {
+    let (place, contact, now) = (place.clone(), contact.id.clone(), cx.clock.now());
+    let changed = cx.store.write(move |rows| {
+        tables::fence(rows, &place)?;
+        match digest.map(|digest| Key::of(&place.id).text(&digest)) {
+            Some(key) if rows.get(&SEEN, &key)?.is_some() => return Ok(()),
+            Some(key) => rows.put(&SEEN, &key, &Nothing {})?,
+            None => {}
+        }
+        events.into_iter().try_for_each(|event| contacts::apply(rows, &place.id, &contact, event, now))
+    });
+    changed.await.map(|()| cx.mail.wake())
+}
+
+/// Fails only if the mail must be tried again.
+pub async fn carry_out(cx: &Orchestrator, contact: &Contact, mail: ReceivedMail) -> Result<(), Status> {
+    let (cached, key) = (campaign(cx, &contact.campaign_id).await?, Key::of(&contact.campaign_id).text(&mail.digest));
+    let seat = cached.config.seats.iter().find(|seat| seat.contact == contact.id);
+    let (Some(seat), None) = (seat, cx.store.read(move |rows| rows.get(&SEEN, &key)).await?) else { return Ok(()) };
+    let caller = grants::for_seat(cx, &cached, seat).await?;
+    let Done { mut lines, mut events, is_idle } = match obey(cx, &caller, contact, &mail).await {
+        Ok(done) => done,
+        // The token has just been renewed, and the next try will be its new holder's.
+        Err(error) if is_passing(&error) || Failure::BadToken.is(&error) => return Err(error),
+        Err(error) => Done { is_idle: true, ..Done::saying([format!("Refused. {}", error.message())]) },
+    };
+    if lines.len() > MOST_LINES {
+        lines.splice(MOST_LINES.., ["The rest is left out of this receipt.".into()]);
+    }
+    if !lines.is_empty() {
+        let answer =
+            Answer { turn: caller.0.turn, text: Vec::from_iter(lines.iter().map(|line| sanitize(line))).join("\n") };
+        // Only a receipt for a reply to a receipt can keep a loop going.
+        let may_loop = is_idle && mail.request.starts_with("receipt");
+        events.push(MailEvent::Send(if may_loop { Kind::Hint(answer) } else { Kind::Receipt(answer) }));
+    }
+    change(cx, &cached.campaign, contact, Some(mail.digest), events).await
+}
+
+async fn obey(cx: &Orchestrator, caller: &Caller, contact: &Contact, mail: &ReceivedMail) -> Result<Done, Status> {
+    let causing = |events: &[MailEvent], done| Ok(Done { events: events.into(), ..done });
+    match Request::of(&mail.request) {
+        Request::Unknown(word) => Err(Error::UnknownRequest { word }.into()),
+        Request::Link => causing(&[MailEvent::NewLink], Done::default()),
+        Request::NewSecret => causing(&mail::new_secret(caller.0.turn), Done::default()),
+        Request::OnlyLinks(true) => {
+            let stopped = "No more reports, forms, reminders or letters will come. To have them again, send `start`.";
+            causing(&[MailEvent::OnlyLinks(true)], Done::saying([stopped]))
+        }
+        Request::OnlyLinks(false) => {
+            causing(&[&[MailEvent::OnlyLinks(false)][..], &mail::welcome(caller.0.turn)].concat(), Done::default())
+        }
+        _ if caller.0.role() != Role::Player => Err(Error::NotAPlayer.into()),
+        _ if mail.data.is_empty() => Err(Error::MailTooLarge { most: LARGEST_MIB }.into()),
+        Request::Orders { turn: 0, .. } if mail.arrived.map(time::instant) < contact.turn_began.map(time::instant) => {
+            Err(Error::MailTooLate { open: caller.0.turn }.into())
+        }
+        Request::Orders { turn, amend, ready } => orders(cx, caller, mail, turn, amend, ready).await,
+        Request::Answers => answers(cx, caller, mail).await,
+        Request::Letter { to, reply_to } => letter(cx, caller, mail, to, reply_to).await,
+    }
+}
+
+/// A request as the gateway would pass it on.
+pub fn call<M>(caller: &Caller, request: M) -> tonic::Request<M> {
+    tonic::Request::from_parts(caller.metadata(), Extensions::default(), request)
+}
+
+async fn orders(
+    cx: &Orchestrator,
+    caller: &Caller,
+    mail: &ReceivedMail,
+    turn: u32,
+    amend: bool,
+    ready: Option<bool>,
+) -> Result<Done, Status> {
+    let file = Some(File { name: "mail".into(), content: Some(Content::Data(mail.data.to_vec())) });
+    let request = SubmitOrdersRequest { request_id: mail.digest.clone(), turn, file, amend, ..Default::default() };
+    let mut taken = submit_orders::handle(cx, call(caller, request)).await?;
+    // The lines of a mail as it travels are not those that its writer saw.
+    taken.orders.iter_mut().chain(&mut taken.dropped).for_each(|one| (one.file, one.line) = Default::default());
+    taken.passed_over.iter_mut().for_each(|one| (one.file, one.line) = Default::default());
+
+    let is_petition = |one: &Verdict| one.text.split(' ').next() == Some(PETITION);
+    let is_complete =
+        !taken.orders.iter().all(is_petition) && taken.orders.iter().all(|one| one.outcome() != Outcome::Refused);
+    let closing = if ready.unwrap_or(is_complete) {
+        let request = MarkReadyRequest { request_id: mail.digest.clone(), turn: taken.turn, ..Default::default() };
+        match commands::handle(cx, call(caller, request), mark_ready::handle).await {
+            Ok(_) => "You are marked as ready.".into(),
+            Err(error) if is_passing(&error) => return Err(error),
+            Err(error) => format!("You could not be marked as ready. {}", error.message()),
+        }
+    } else {
+        "This mail has not marked you as ready. To be so, reply with `ready` added to the subject.".into()
+    };
+    let is_idle = ready.is_none() && taken.orders.iter().all(|one| one.reason == Reason::Unreadable.code());
+    Ok(Done { is_idle, ..Done::saying([text::submitted(&taken), vec![String::new(), closing]].concat()) })
+}
+
+async fn answers(cx: &Orchestrator, caller: &Caller, mail: &ReceivedMail) -> Result<Done, Status> {
+    let data = mail.data.clone();
+    let read = blocking(move || Ok(AnswerFile::read(&Source::decode("mail", &data)))).await?;
+    let given = read.map_err(|defects| Failure::BadAnswer.because(defects))?.given();
+    let mut lines = Vec::new();
+    for (question, answer) in given.into_iter().take(MOST_ANSWERS) {
+        lines.push(format!("  {question} {answer}"));
+        let request_id = format!("{}/{}", mail.digest, lines.len());
+        let request = AnswerQuestionRequest { request_id, question, answer, ..Default::default() };
+        lines.push(match commands::handle(cx, call(caller, request), answer_question::handle).await {
+            Ok(_) => "      taken".into(),
+            Err(error) if is_passing(&error) => return Err(error),
+            Err(error) => format!("      refused: {}", error.message()),
+        });
+    }
+    match lines.is_empty() {
+        true => Err(Failure::BadAnswer.because("No answer was found. Write a question's id, and then your answer.")),
+        false => Ok(Done::saying(lines)),
+    }
+}
+
+async fn letter(
+    cx: &Orchestrator,
+    caller: &Caller,
+    mail: &ReceivedMail,
+    to: Vec<String>,
+    reply_to: u32,
+) -> Result<Done, Status> {
+    let (data, secret) = (mail.data.clone(), mail.secret.clone());
+    let text = blocking(move || Ok(received::own_text(&data, &secret))).await?;
+    let request = SendLetterRequest { request_id: mail.digest.clone(), to, text, reply_to, ..Default::default() };
+    let SendLetterResponse { letter, mailbox } = commands::handle(cx, call(caller, request), letters::send).await?;
+    let (Letter { to, text, .. }, readers) = (letter.unwrap_or_default(), mailbox.unwrap_or_default().readers);
+    let sent = quotation(&format!("Your letter is on its way to {}:", listed(to)), &text);
+    Ok(Done::saying(sent.into_iter().skip(1).chain([String::new(), readers])))
+}
