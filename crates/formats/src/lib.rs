@@ -61,6 +61,6 @@ pub mod wording;
 
 pub use defect::{Defect, Defects};
 pub use draft::RulesetChoice;
-pub use message::is_attribution;
+pub use message::own_text;
 pub use scenario::Scenario;
 pub use source::{Source, composed};

@@ -51,7 +51,7 @@ pub fn is_code(code: &Option<MailedCode>, given: &str, now: Timestamp) -> bool {
     code.as_ref().is_some_and(|code| is_live(code, now) && is_secret(&code.code, given))
 }
 
-fn is_live(code: &MailedCode, now: Timestamp) -> bool {
+pub fn is_live(code: &MailedCode, now: Timestamp) -> bool {
     mail::is_live(code.made.map(time::instant), now)
 }
 

@@ -90,7 +90,7 @@ pub enum Command {
 pub enum Client {
     /// Create, run, correct and keep campaigns
     #[command(subcommand)]
-    Campaign(Campaign),
+    Campaign(Box<Campaign>),
     /// Invite, replace and remove those who take part
     #[command(subcommand)]
     Seat(Seat),

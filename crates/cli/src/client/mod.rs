@@ -48,7 +48,7 @@ pub async fn run(command: Client, connection: Connection, out: Output) -> anyhow
 
 async fn call(command: Client, server: Server, out: Output) -> anyhow::Result<()> {
     match command {
-        Client::Campaign(command) => campaign::run(command, &server, out).await,
+        Client::Campaign(command) => campaign::run(*command, &server, out).await,
         Client::Orders(command) => orders::run(command, &server, out).await,
         Client::Seat(command) => seats::run(command, &server, out).await,
         Client::Mail(command) => mail::run(command, &server, out).await,

@@ -40,7 +40,7 @@ pub(super) struct Clues {
 }
 
 /// Whether this line alone may stand above an earlier mail.
-pub fn is_attribution(line: &str) -> bool {
+pub(crate) fn is_attribution(line: &str) -> bool {
     Clues::of(line).weight() >= Clues::DOUBT
 }
 

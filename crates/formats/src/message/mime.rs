@@ -16,6 +16,7 @@ type Mail<'r> = mail_parser::Message<'r>;
 
 /// What stands above each mail of a mailbox.
 const POSTMARK: &[u8] = b"From ";
+const TOO_INTRICATE: &str = "This mail has too many headers or parts. Copy the text that matters.";
 /// A mail has at least one of these. One that was copied from the screen has none.
 const UNSEEN_HEADERS: [HeaderName<'static>; 7] = [
     HeaderName::MimeVersion,
@@ -153,14 +154,27 @@ fn contents(raw: &[u8], part: &MessagePart<'_>) -> Result<String, Status> {
     })
 }
 
+/// A saved mail's body, with no attachment.
+pub(super) fn body(raw: &[u8]) -> Result<String, String> {
+    let mails = if is_too_intricate(raw) { Err(TOO_INTRICATE) } else { parse(raw) }?;
+    let mut texts = Vec::new();
+    for part in mails.first().into_iter().flat_map(Mail::text_bodies) {
+        match contents(raw, part) {
+            Ok(text) => texts.push(text),
+            Err(Status::Doubted(why)) => return Err(why),
+            Err(_) => {}
+        }
+    }
+    Ok(texts.join("\n"))
+}
+
 impl Message<'_> {
     /// Takes in one saved mail, or a mailbox of them.
     pub(super) fn add_mails(&mut self, raw: &[u8]) {
         let (blank, raw) = raw.split_at(raw.len() - raw.trim_ascii_start().len());
         let mut line = 1 + line_ends(blank);
         if is_too_intricate(raw) {
-            let why = "This mail has too many headers or parts. Copy the text that matters.";
-            return self.unread.push((line, Status::Doubted(why.into())));
+            return self.unread.push((line, Status::Doubted(TOO_INTRICATE.into())));
         }
         if !raw.starts_with(POSTMARK) {
             return self.add_mail(raw, line);

@@ -8,15 +8,17 @@ mod forwarding;
 mod html;
 mod markup;
 mod mime;
+mod prose;
 mod style;
 mod text;
 mod thread;
 
 use std::borrow::Cow;
 
-pub use self::clues::is_attribution;
+pub(crate) use self::clues::is_attribution;
 pub use self::markup::PETITION;
 pub(crate) use self::markup::{bare, petition};
+pub use self::prose::own_text;
 use self::text::Text;
 use self::thread::Thread;
 use crate::limits::LINES;

@@ -3,22 +3,20 @@
 
 use daymarch_api::internal::errand_request::{Errand, Stray};
 use daymarch_api::internal::queued_mail::{Answer, Kind};
-use daymarch_api::internal::{CampaignRef, Contact, ErrandReply, ErrandRequest, Grant, ReceivedMail};
+use daymarch_api::internal::{ErrandReply, ErrandRequest};
 use daymarch_api::{Failure, moved};
 use daymarch_chassis::store::{Key, Rows};
-use daymarch_chassis::{Caller, Retry, Service, Target};
+use daymarch_chassis::{Retry, Service, Target};
 use futures::future::join_all;
 use tonic::Status;
 
-use super::{is_passing, received, requests};
+use super::{access, codes, requests};
+use crate::Orchestrator;
 use crate::auth_cache::Found;
-use crate::campaign::mail::{self, MailEvent};
-use crate::campaign::{Sender, joining, seats};
+use crate::campaign::mail::MailEvent;
 use crate::contacts::{self, CONTACTS};
 use crate::error::Error;
 use crate::tables::{self, DIRECTORY, LISTINGS};
-use crate::transaction::Transaction;
-use crate::{Orchestrator, commands, duties};
 
 const NO_SECRET: &str = "A mail that gave your address as its sender had no valid secret in its subject, so nothing was \
     done. To give orders, reply to the latest order form, or to this mail, and leave the subject as it is.";
@@ -50,124 +48,48 @@ pub async fn tell_of_stray(cx: &Orchestrator, stray: Stray) {
     _ = serve(cx.clone(), request).await;
 }
 
-pub async fn serve(
-    cx: Orchestrator,
-    ErrandRequest { campaign_id, errand }: ErrandRequest,
-) -> Result<ErrandReply, Status> {
-    let prefix = if campaign_id.is_empty() { Key::default() } else { Key::of(&campaign_id) };
-    if !campaign_id.is_empty()
-        && matches!(cx.auth_cache.find(&cx.store, &campaign_id).await?, Found::Elsewhere(_) | Found::Unknown)
-    {
-        return Err(moved());
-    }
-    let (all, now) =
-        (cx.reads.read(&campaign_id, &cx.store, move |rows| rows.all(&CONTACTS, &prefix)).await?, cx.clock.now());
-    let having = |address: String| {
-        all.iter().filter(move |one| !address.is_empty() && one.address.eq_ignore_ascii_case(&address))
+pub async fn serve(cx: Orchestrator, request: ErrandRequest) -> Result<ErrandReply, Status> {
+    let ErrandRequest { campaign_id: id, errand } = request;
+    let prefix = match id.is_empty() {
+        true => Key::default(),
+        false if matches!(cx.auth_cache.find(&cx.store, &id).await?, Found::Elsewhere(_) | Found::Unknown) => {
+            return Err(moved());
+        }
+        false => Key::of(&id),
     };
-    let asked = |code: &str| all.iter().find(|one| contacts::is_code(&one.confirmation, code, now));
-    let known = ErrandReply { is_known: true, ..ErrandReply::default() };
+    let all = cx.reads.read(&id, &cx.store, move |rows| rows.all(&CONTACTS, &prefix)).await?;
+    let at = |address: &str| {
+        Vec::from_iter(all.iter().filter(|one| !one.address.is_empty() && one.address.eq_ignore_ascii_case(address)))
+    };
+    let with_secret = |secret: &str| all.iter().find(|one| contacts::is_secret(&one.secret, secret));
+    let asked = |code: &str| all.iter().find(|one| contacts::is_code(&one.confirmation, code, cx.clock.now()));
+    let linked = |code: &str| all.iter().find(|one| contacts::is_code(&one.link, code, cx.clock.now()));
     match errand {
-        Some(Errand::Mail(mail))
-            if let Some(contact) = all.iter().find(|one| contacts::is_secret(&one.secret, &mail.secret)) =>
-        {
-            requests::carry_out(&cx, contact, mail).await.map(|()| known)
-        }
-        Some(Errand::Mail(mail))
-            if let Some(contact) = asked(&mail.secret)
-                && says_yes(&mail) =>
-        {
-            let ReceivedMail { secret, digest, .. } = mail;
-            match locked(&cx, contact, move |tx, contact| confirm(tx, contact, secret)).await {
-                Err(error) if is_passing(&error) => return Err(error),
-                _ => requests::change(&cx, &place(&cx, contact).await?.0, contact, Some(digest), Vec::new()).await?,
-            }
-            Ok(known)
-        }
         Some(Errand::ConfirmCode(code)) if let Some(contact) = asked(&code) => {
-            locked(&cx, contact, move |tx, contact| confirm(tx, contact, code)).await
+            return codes::confirm(&cx, contact, code).await;
         }
-        Some(Errand::LinkCode(code))
-            if let Some(contact) = all.iter().find(|one| contacts::is_code(&one.link, &code, now)) =>
-        {
-            locked(&cx, contact, move |tx, contact| use_link(tx, contact, code)).await
+        Some(Errand::LinkCode(code)) if let Some(contact) = linked(&code) => {
+            return codes::use_link(&cx, contact, code).await;
+        }
+        Some(Errand::Mail(mail)) if let Some(contact) = with_secret(&mail.secret) => {
+            requests::carry_out(&cx, contact, mail).await?;
+        }
+        Some(Errand::Mail(mail)) if let Some(contact) = asked(&mail.secret) => {
+            codes::confirm_by_reply(&cx, contact, mail).await?;
         }
         Some(Errand::LinkForAddress(address)) => {
-            for contact in having(address) {
-                requests::change(&cx, &place(&cx, contact).await?.0, contact, None, vec![MailEvent::NewLink]).await?;
+            for contact in at(&address) {
+                access::change(&cx, contact, None, vec![MailEvent::NewLink]).await?;
             }
-            Ok(known)
         }
         Some(Errand::Stray(Stray { sender, digest })) => {
-            for contact in having(sender).filter(|contact| !contact.only_links) {
-                let Ok((place, turn)) = place(&cx, contact).await else { continue };
-                let hint = Kind::Hint(Answer { turn, text: NO_SECRET.into() });
-                requests::change(&cx, &place, contact, Some(digest.clone()), vec![MailEvent::Send(hint)]).await?;
+            for contact in at(&sender).into_iter().filter(|contact| !contact.only_links) {
+                let Ok(campaign) = access::campaign(&cx, &contact.campaign_id).await else { continue };
+                let hint = Kind::Hint(Answer { turn: campaign.turn, text: NO_SECRET.into() });
+                access::change(&cx, contact, Some(digest.clone()), vec![MailEvent::Send(hint)]).await?;
             }
-            Ok(known)
         }
-        _ => Ok(ErrandReply::default()),
+        _ => return Ok(ErrandReply::default()),
     }
-}
-
-/// An automatic reply that is not marked as one has a text of its own, and must confirm nothing.
-fn says_yes(mail: &ReceivedMail) -> bool {
-    let text = received::own_text(&mail.data, &mail.secret).to_lowercase();
-    let mut words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    !mail.data.is_empty() && words.next().is_none_or(|first| ["yes", "ok", "confirm", "confirmed"].contains(&first))
-}
-
-/// Where a contact's campaign is, and its open turn.
-async fn place(cx: &Orchestrator, contact: &Contact) -> Result<(CampaignRef, u32), Status> {
-    requests::campaign(cx, &contact.campaign_id).await.map(|cached| (cached.campaign.clone(), cached.turn))
-}
-
-/// Works under the campaign's lock, on the contact as it is by then.
-async fn locked<F: Future<Output = Result<ErrandReply, Status>> + Send>(
-    cx: &Orchestrator,
-    contact: &Contact,
-    work: impl FnOnce(Transaction, Contact) -> F + Send + 'static,
-) -> Result<ErrandReply, Status> {
-    let caller = Caller(Grant { campaign: Some(place(cx, contact).await?.0), ..Grant::default() });
-    let key = contacts::key(&contact.campaign_id, &contact.id);
-    let done = commands::transact(cx, &caller, move |tx| async move {
-        let contact = tx.read(move |rows, _| rows.get(&CONTACTS, &key)).await?.ok_or(Error::BadCode)?;
-        work(tx, contact).await
-    });
-    done.await
-}
-
-async fn confirm(mut tx: Transaction, contact: Contact, code: String) -> Result<ErrandReply, Status> {
-    if !contacts::is_code(&contact.confirmation, &code, tx.now()) {
-        return Err(Error::BadCode.into());
-    }
-    let applicant = |tx: &Transaction| tx.config.applicants.iter().position(|one| one.contact == contact.id);
-    if let Some(address) = contacts::unconfirmed(&contact) {
-        if let Some(at) = applicant(&tx) {
-            // Only now, so that nobody else learns whether the address plays here.
-            let others = tx.read(|rows, id| rows.all(&CONTACTS, &Key::of(id))).await?;
-            if tx.settings().confirm_address && others.iter().any(|other| other.address.eq_ignore_ascii_case(address)) {
-                joining::turn_away(&mut tx, at);
-                tx.commit().await?;
-                return Err(Error::AddressTaken.into());
-            }
-            tx.config.applicants[at].unconfirmed_since = None;
-        }
-        let welcome = applicant(&tx).is_none().then(|| mail::welcome(tx.progress.turn));
-        mail::change(&mut tx, &contact.id, [MailEvent::Confirm].into_iter().chain(welcome.into_iter().flatten()));
-        tx.record_action(&Sender::server(), "confirm-address");
-        duties::commit_and_run(&mut tx).await?;
-    }
-    let waits_for = applicant(&tx).map(|at| joining::waits_for(&tx.config, &tx.config.applicants[at]));
-    Ok(ErrandReply { is_known: true, waits_for: waits_for.unwrap_or_default().into(), seat: None })
-}
-
-async fn use_link(mut tx: Transaction, contact: Contact, code: String) -> Result<ErrandReply, Status> {
-    let at = tx.config.seats.iter().position(|seat| seat.contact == contact.id);
-    let at = at.filter(|_| contacts::is_code(&contact.link, &code, tx.now())).ok_or(Error::BadCode)?;
-    let id = tx.config.seats[at].id.clone();
-    let input = tx.record_audited(&Sender::server(), "use-link", id);
-    let seat = seats::renew_token(&mut tx, at, input);
-    mail::change(&mut tx, &contact.id, [MailEvent::LinkUsed]);
-    tx.commit().await.map(|()| ErrandReply { is_known: true, waits_for: String::new(), seat: Some(seat) })
+    Ok(ErrandReply { is_known: true, ..ErrandReply::default() })
 }

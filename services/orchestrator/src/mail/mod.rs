@@ -4,6 +4,8 @@
 //! reads the [`inbox`], and passes each mail to its campaign as one of the [`errands`]. Its [`subject`] has the seat's
 //! secret, and says which of the [`requests`] it makes.
 
+mod access;
+mod codes;
 mod compose;
 pub mod errands;
 mod imap;
@@ -13,6 +15,7 @@ mod received;
 mod requests;
 mod smtp;
 mod subject;
+mod wording;
 
 use std::time::Duration;
 

@@ -4,14 +4,14 @@ use std::collections::HashSet;
 use std::future::pending;
 
 use daymarch_api::internal::QueuedMail;
-use daymarch_api::time;
+use daymarch_api::{Failure, time};
 use daymarch_chassis::store::{Key, Rows};
 use jiff::{SignedDuration, Timestamp};
 use tokio::time::sleep;
 use tonic::Status;
 
 use super::smtp::SendError;
-use super::{Account, backoff, compose};
+use super::{Account, backoff, compose, is_passing};
 use crate::Orchestrator;
 use crate::campaign::deadline::after;
 use crate::contacts::{self, CONTACTS, OUTBOX};
@@ -77,6 +77,8 @@ async fn pass(cx: &Orchestrator, account: &Account) -> Result<Left, String> {
                 }
             }
             Ok(None) => None,
+            // A fault of this mail's own must not keep the campaign's others waiting.
+            Err(error) if !is_passing(&error) && !Failure::StoresDisagree.is(&error) => Some(error.message().into()),
             Err(error) => {
                 tracing::info!(campaign = mail.campaign_id, error = error.message(), "a campaign's mail must wait");
                 left.campaigns.insert(mail.campaign_id);
@@ -99,7 +101,7 @@ async fn record(cx: &Orchestrator, mail: QueuedMail, refusal: Option<String>) ->
     let is_refused = refusal.as_ref().is_some_and(|why| !why.is_empty());
     if is_refused {
         // The server's words may have the address in them, which no log has.
-        tracing::warn!(campaign = mail.campaign_id, refusals = mail.refusals + 1, "the mail server refused a mail");
+        tracing::warn!(campaign = mail.campaign_id, refusals = mail.refusals + 1, "a mail was not sent");
         cx.mail.wake();
     }
     let refused = Some(time::stamp(cx.clock.now()));

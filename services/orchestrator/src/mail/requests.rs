@@ -2,13 +2,11 @@
 //!
 //! The mail's digest is each command's request id, so a mail that is taken up again after a crash counts once.
 
-use std::sync::Arc;
-
 use daymarch_api::internal::queued_mail::{Answer, Kind};
-use daymarch_api::internal::{CampaignRef, Contact, Nothing, ReceivedMail};
+use daymarch_api::internal::{Contact, ReceivedMail};
 use daymarch_api::v1::file::Content;
 use daymarch_api::v1::*;
-use daymarch_api::{Failure, moved, time};
+use daymarch_api::{Failure, time};
 use daymarch_chassis::store::{Key, Rows};
 use daymarch_chassis::{Caller, blocking};
 use daymarch_engine::Reason;
@@ -17,16 +15,16 @@ use daymarch_formats::answers::AnswerFile;
 use daymarch_formats::english::listed;
 use daymarch_formats::orders::PETITION;
 use daymarch_pages::text::{self, quotation, sanitize};
-use tonic::{Extensions, Status};
+use tonic::Status;
 
+use super::access::{call, campaign, change};
 use super::subject::Request;
 use super::{is_passing, received};
-use crate::auth_cache::{Cached, Found};
 use crate::campaign::mail::{self, MailEvent};
 use crate::commands::{self, answer_question, letters, mark_ready, submit_orders};
-use crate::contacts::{self, SEEN};
+use crate::contacts::SEEN;
 use crate::error::Error;
-use crate::{Orchestrator, grants, tables};
+use crate::{Orchestrator, grants};
 
 pub const LARGEST_MIB: u32 = 4;
 /// Of a receipt, and of the questions that one mail answers.
@@ -47,35 +45,6 @@ impl Done {
     fn saying(lines: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { lines: lines.into_iter().map(Into::into).collect(), ..Self::default() }
     }
-}
-
-pub async fn campaign(cx: &Orchestrator, id: &str) -> Result<Arc<Cached>, Status> {
-    match cx.auth_cache.find(&cx.store, id).await? {
-        Found::Here(cached) => Ok(cached),
-        Found::Deleted => Err(Error::Deleted.into()),
-        Found::Elsewhere(_) | Found::Unknown => Err(moved()),
-    }
-}
-
-/// Changes a contact without the campaign's lock. With a mail's digest, only if that mail has not been seen.
-pub async fn change(
-    cx: &Orchestrator,
-    place: &CampaignRef,
-    contact: &Contact,
-    digest: Option<String>,
-    events: Vec<MailEvent>,
-) -> Result<(), Status> {
-    let (place, contact, now) = (place.clone(), contact.id.clone(), cx.clock.now());
-    let changed = cx.store.write(move |rows| {
-        tables::fence(rows, &place)?;
-        match digest.map(|digest| Key::of(&place.id).text(&digest)) {
-            Some(key) if rows.get(&SEEN, &key)?.is_some() => return Ok(()),
-            Some(key) => rows.put(&SEEN, &key, &Nothing {})?,
-            None => {}
-        }
-        events.into_iter().try_for_each(|event| contacts::apply(rows, &place.id, &contact, event, now))
-    });
-    changed.await.map(|()| cx.mail.wake())
 }
 
 /// Fails only if the mail must be tried again.
@@ -100,7 +69,7 @@ pub async fn carry_out(cx: &Orchestrator, contact: &Contact, mail: ReceivedMail)
         let may_loop = is_idle && mail.request.starts_with("receipt");
         events.push(MailEvent::Send(if may_loop { Kind::Hint(answer) } else { Kind::Receipt(answer) }));
     }
-    change(cx, &cached.campaign, contact, Some(mail.digest), events).await
+    change(cx, contact, Some(mail.digest), events).await
 }
 
 async fn obey(cx: &Orchestrator, caller: &Caller, contact: &Contact, mail: &ReceivedMail) -> Result<Done, Status> {
@@ -125,11 +94,6 @@ async fn obey(cx: &Orchestrator, caller: &Caller, contact: &Contact, mail: &Rece
         Request::Answers => answers(cx, caller, mail).await,
         Request::Letter { to, reply_to } => letter(cx, caller, mail, to, reply_to).await,
     }
-}
-
-/// A request as the gateway would pass it on.
-pub fn call<M>(caller: &Caller, request: M) -> tonic::Request<M> {
-    tonic::Request::from_parts(caller.metadata(), Extensions::default(), request)
 }
 
 async fn orders(
@@ -192,8 +156,7 @@ async fn letter(
     to: Vec<String>,
     reply_to: u32,
 ) -> Result<Done, Status> {
-    let (data, secret) = (mail.data.clone(), mail.secret.clone());
-    let text = blocking(move || Ok(received::own_text(&data, &secret))).await?;
+    let text = received::own_text(mail).await?;
     let request = SendLetterRequest { request_id: mail.digest.clone(), to, text, reply_to, ..Default::default() };
     let SendLetterResponse { letter, mailbox } = commands::handle(cx, call(caller, request), letters::send).await?;
     let (Letter { to, text, .. }, readers) = (letter.unwrap_or_default(), mailbox.unwrap_or_default().readers);
