@@ -84,10 +84,14 @@ async fn after_that_guides_one_command_a_world_plays_ten_turns_with_a_newcomer_w
     mail.reply(&mail.next(ann, "confirm your address").await, "", "yes");
     for turn in 1..=10 {
         let form = mail.next(ann, &format!("orders for turn {turn}")).await;
-        let unit = form.text.lines().find_map(|line| line.strip_prefix('#')?.strip_suffix(" move PLACE")).unwrap();
+        let unit = form
+            .text
+            .lines()
+            .find_map(|line| line.strip_prefix("#   For example: ")?.strip_suffix(" move PLACE"))
+            .unwrap();
         mail.reply(&form, "", &format!("{unit} hold"));
         mail.next(ann, &format!("receipt for turn {turn}")).await.says("1 order.");
-        if turn == 2 {
+        if turn == 1 {
             visitor.must("JoinCampaign", json!({"campaign": "frontier", "name": "The Idlers"})).await;
         }
         services.set_clock(&format!("2030-01-{turn:02}T21:00Z"));

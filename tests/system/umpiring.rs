@@ -72,8 +72,8 @@ fn an_umpire_corrects_the_map_and_renames_and_removes_factions() {
     assert_eq!(
         told(&shell, &russia, "EDITED"),
         [
-            "warsaw and poland no longer border on each other: the game master edited the world.",
-            "warsaw and lithuania now border on each other: the game master edited the world.",
+            "warsaw and poland no longer border on each other: the world was edited.",
+            "warsaw and lithuania now border on each other: the world was edited.",
             "The faction france is now called The Empire.",
             "The faction austria has been removed from the campaign.",
         ]

@@ -21,7 +21,7 @@ use flate2::write::GzEncoder;
 use serde_json::{Map, Value, json};
 
 use crate::offline::column;
-use crate::rig::{Api, CROSSING, Embedded, Script, Shell, eventually, root};
+use crate::rig::{Api, CROSSING, Embedded, MailServers, Script, Shell, eventually, root};
 
 const RECORDS: [&str; 2] = ["orchestrator.redb", "map.redb"];
 const WRITTEN: &str = "2026-01-01T12:00:00Z";
@@ -30,6 +30,8 @@ const OPENED: &str = "2031-01-01T12:00:00Z";
 /// Enough for the map to have a checkpoint beyond its first.
 const PLAYED: u32 = 6;
 const TO_PLAY: u32 = 2;
+/// From format 2 on, the first seat has written this in a letter, a petition and an article.
+const WORDS: &str = "Peace?";
 /// The campaigns whose turns to come meet a rule that the engine has mended since its first revision.
 const PLAYS_DIFFERENTLY: [&str; 2] = ["medokh", "napoleonic"];
 
@@ -136,9 +138,16 @@ async fn a_record_of_format_1_is_refused_beside_one_that_has_played_on() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_stores_of_every_format_open_and_play_on() {
-    for folder in (1..=FORMAT).map(folder) {
-        let campaigns = campaigns(&folder);
-        let services = open(&folder).await;
+    for format in 1..=FORMAT {
+        let (campaigns, services) = (campaigns(&folder(format)), open(&folder(format)).await);
+        if format >= 2 {
+            let (shell, tokens) = (services.shell(), texts(&campaigns["medokh"]["tokens"]));
+            for command in ["letter list medokh", "petitions medokh", "gazette medokh --turn 1"] {
+                assert!(shell.run_as(&tokens[0], command).expect(0).out.contains(WORDS), "{command}");
+            }
+            let mail = shell.run_as(&tokens[0], "mail show medokh --json").json(0);
+            assert_eq!(mail["contacts"][0]["address"], "medokh@example.org");
+        }
         for (name, campaign) in &campaigns {
             play_on(services.host().about(name), name, &texts(&campaign["tokens"]), campaign).await;
         }
@@ -192,15 +201,28 @@ fn a_campaign_whose_ruleset_has_a_dead_key_plays_on_although_that_file_is_now_re
 async fn write_fixtures() {
     let folder = folder(FORMAT);
     assert!(!folder.exists(), "format {FORMAT} has its fixtures, and they are never written again");
-    let mut services = Embedded::at(WRITTEN).await;
+    let mail = MailServers::start();
+    let (account, clock) = (Some(mail.account()), Clock::manual(WRITTEN.parse().unwrap()));
+    let mut services = Embedded::adjusted(|settings| (settings.mail, settings.clock) = (account, clock)).await;
     let (shell, mut campaigns, mut files) = (services.shell(), Map::new(), Vec::new());
     for game in GAMES {
         let (name, script) = (game.id, Script::of(game, 1, (PLAYED + TO_PLAY) as usize));
         shell.write("c.toml", &script.scenario);
-        let created = shell.host(&format!("campaign create c.toml --name {name} --schedule every~7~days --json"));
+        let created =
+            shell.host(&format!("campaign create c.toml --name {name} --schedule every~7~days --public --json"));
         let (host, tokens) = (services.host().about(name), texts(&column(&created.json(0)["seats"], "token")));
         shell.host(&format!("seat invite {name} gm --game-master")).expect(0);
         shell.host(&format!("campaign message {name} Welcome")).expect(0);
+        let second = host.status().await.unwrap().seats.remove(1).faction;
+        let writings = [
+            format!("letter send {name} --to {second} {WORDS}"),
+            format!("article submit {name} --title News {WORDS}"),
+            format!("mail set {name} {name}@example.org"),
+        ];
+        writings.iter().for_each(|command| _ = shell.run_as(&tokens[0], command).expect(0));
+        host.with(&tokens[0]).submit(&format!("petition {WORDS}")).await.unwrap();
+        let request = mail.next(&format!("{name}@example.org"), "confirm").await;
+        shell.run(&format!("mail confirm {name} {}", request.code())).expect(0);
         for turn in 1..=PLAYED {
             host.play(&script, &tokens, turn).await;
         }

@@ -16,6 +16,19 @@ use crate::phrases::{self, points};
 use crate::status::deadline;
 use crate::text::{sanitize, table};
 
+const HOW_TO_FILL_IN: &str =
+    "# To give an order, take the # from a unit's last line and complete it, or write a line of your own.";
+
+/// A template as a mail has it: all comments, with nothing to fill in, since a reply quotes it and quotations are not read.
+pub fn for_mail(template: Vec<String>) -> impl Iterator<Item = String> {
+    let lines = template.into_iter().filter(|line| line != HOW_TO_FILL_IN);
+    lines.filter_map(|line| match line.strip_prefix('#') {
+        Some(order) if order.starts_with(|c| c != ' ') => Some(format!("#   For example: {order}")),
+        None if !line.is_empty() => None,
+        _ => Some(line),
+    })
+}
+
 /// The file's lines, for those of the faction's units that a seat `commands`.
 pub fn template(lens: Lens<'_>, status: &CampaignStatus, commands: impl Fn(&Id) -> bool) -> Vec<String> {
     let (world, CampaignStatus { name: campaign, faction, settings, .. }) = (lens.world(), status);
@@ -27,7 +40,7 @@ pub fn template(lens: Lens<'_>, status: &CampaignStatus, commands: impl Fn(&Id) 
     lines.extend(seasons.iter().chain(&status.notes).map(|note| format!("# {note}")));
     lines.extend([
         String::new(),
-        "# To give an order, take the # from a unit's last line and complete it, or write a line of your own.".into(),
+        HOW_TO_FILL_IN.into(),
         "# A unit with no order stays where it is, or goes on with its standing order.".into(),
     ]);
     let own = world.by_id(lens.faction().into_iter().flat_map(|faction| world.units_of(faction)));

@@ -41,9 +41,11 @@ errors! {
     Failure::BadToken => {
         UnknownToken = "This server does not know that token. It may have been revoked or replaced.",
     }
-    Failure::BadCode => { BadCode = "That code is wrong, has been used, or is more than a day old. Ask for another.", }
+    Failure::BadCode => { BadCode = "That code is wrong or used, is more than a day old, or was for a seat that has been given up.", }
     Failure::NameTaken => {
         FactionNameTaken { name: String } = "A faction is called {name} already. Choose another name.",
+        FactionAbandoned { name: String, id: String } =
+            "A faction is called {name} already, and has no player. Take `{id}` over, or choose another name.",
         AddressTaken = "Another seat of this campaign has that address, so it cannot be used to join.",
     }
     Failure::NoRoom => {
@@ -67,7 +69,7 @@ errors! {
         BadAddress = "Write one mail address, such as name@example.org.",
         OwnAddress = "That is the server's own address.",
         AddressNeeded = "Joining this campaign takes a mail address, which you must confirm.",
-        UnknownRequest { word: String } = "The subject has `{word}` after the secret, so nothing was done.",
+        UnknownRequest { word: String } = "The subject has `{word}` after the secret, so nothing was done. Put `help` there for the words that it can have.",
         NoFile = "The request has no file.",
         NoRulesetWaits { turn: u32 } = "The request has no ruleset, and none waits for turn {turn}.",
         BadMessage { most: usize } = "A message has some text, {most} bytes at most.",

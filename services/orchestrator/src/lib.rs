@@ -46,8 +46,10 @@ mod uploads;
 mod verify;
 mod webhooks;
 
+use std::future::ready;
 use std::sync::Arc;
 
+use daymarch_api::internal::InboxStateRequest;
 use daymarch_api::internal::access_service_server::AccessServiceServer;
 use daymarch_api::v1::campaign_service_server::CampaignServiceServer;
 use daymarch_api::v1::correction_service_server::CorrectionServiceServer;
@@ -148,7 +150,8 @@ impl Orchestrator {
             return Ok(());
         }
         bus.serve_with(Target::HOME, self, directory::relist).await?;
-        bus.serve_with(Target::HOME, &self.uploads, |uploads, request| std::future::ready(uploads.get(&request))).await
+        bus.serve_with(Target::HOME, &self.mail, |mail, _: InboxStateRequest| ready(Ok(mail.inbox_state()))).await?;
+        bus.serve_with(Target::HOME, &self.uploads, |uploads, request| ready(uploads.get(&request))).await
     }
 
     fn requests(&self) -> RequestReader {

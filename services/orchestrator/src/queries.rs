@@ -25,7 +25,7 @@ use crate::campaign::orders::faction;
 use crate::campaign::roster::Roster;
 use crate::campaign::sealed::Scope;
 use crate::campaign::settings::{EffectiveSettings, without_secrets};
-use crate::campaign::{petitions, view};
+use crate::campaign::{missed_deadline, petitions, view};
 use crate::mailboxes::Inbox;
 use crate::paging::Page;
 use crate::tables::{self, MESSAGES, PICTURES, PROGRESS, SUBMISSIONS, TURNS};
@@ -60,7 +60,12 @@ fn status_of(rows: &Reader, caller: &Caller, agenda: Agenda<'_>) -> Result<Campa
         seed: Some(view::seed_proof(config, progress.ending.is_some())),
         ending: progress.ending.clone(),
         new_rules_from: progress.rulesets.keys().copied().filter(|first| *first > progress.turn).collect(),
-        notes: settings.note().into_iter().chain(webhooks::notes(rows, caller)?).collect(),
+        notes: settings
+            .note()
+            .into_iter()
+            .chain(missed_deadline::warning(agenda, &settings, &caller.0.seat))
+            .chain(webhooks::notes(rows, caller)?)
+            .collect(),
         briefing: config.briefing.clone(),
         faction_briefings: view::faction_briefings(config, caller),
         ways_to_win: settings.victory.map(|victory| victory::read(victory).ways_to_win()).unwrap_or_default(),

@@ -86,7 +86,7 @@ async fn a_campaign_can_keep_out_those_who_have_not_confirmed_an_address_of_thei
     shell.host("campaign resolve c").expect(0);
     shell.run_as(&token, "view c").fails_with("address to be confirmed");
     mail.reply(&mail.next(RED, "confirm your address").await, "", "");
-    mail.next(RED, "orders for turn 2").await.says("faction ravens");
+    mail.next(RED, "orders for turn 2").await.says("ravens-1 move");
     shell.run_as(&token, "view c").expect(0);
 
     let twin = join("Crows", RED);

@@ -22,7 +22,7 @@ async fn mail_servers_that_are_away_hold_up_no_turn_and_lose_nothing_across_a_re
     (0..2).for_each(|_| _ = world.shell.host("campaign resolve c").expect(0));
     trouble(&world.shell, "Mail cannot be sent").await;
     trouble(&world.shell, "Mail cannot be read").await;
-    assert!(!world.shell.run_as(&world.tokens[0], "mail show c").out.contains("cannot"));
+    assert!(world.shell.run_as(&world.tokens[0], "mail show c").out.contains("waits in the inbox.\n"));
 
     world.services.stop(Service::Orchestrator).await;
     world.mail.smtp.start();
@@ -39,6 +39,27 @@ async fn mail_servers_that_are_away_hold_up_no_turn_and_lose_nothing_across_a_re
     files.filter(|file| file.is_file()).for_each(|file| std::fs::remove_file(file).unwrap());
     world.mail.imap.start();
     assert_eq!(world.rest(&form).await, rest);
+    world.services.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_seat_is_not_lost_while_the_inbox_is_away_and_is_warned_before_it_is() {
+    let mut world = World::new(PLAINS, "--open --bot blue --schedule daily~21:00~UTC --fallback-after 2").await;
+    world.enrol(0, RED).await.says("misses 2 deadlines");
+    world.mail.imap.stop();
+    trouble(&world.shell, "Mail cannot be read").await;
+    let pass_deadline = async |world: &World, turn: u32| {
+        world.services.set_clock(&format!("2020-01-{:02}T21:00Z", turn + 1));
+        world.mail.next(RED, &format!("orders for turn {}", turn + 1)).await
+    };
+    for turn in 1..=2 {
+        assert!(!pass_deadline(&world, turn).await.text.contains("missed"));
+    }
+    world.mail.imap.start();
+    eventually("the inbox", async || (!world.shell.host("mail show c").out.contains("cannot")).then_some(())).await;
+    pass_deadline(&world, 3).await.says("If you miss this one too, you lose your seat.");
+    world.services.set_clock("2020-01-05T21:00Z");
+    world.mail.next(RED, "you have no seat").await.says("2 missed deadlines").says("/#join=c");
     world.services.finish().await;
 }
 

@@ -10,26 +10,29 @@ use crate::rig::{BORDER, PLAINS};
 async fn a_reply_to_the_form_gets_a_verdict_on_each_line_and_counts_once_and_only_in_its_turn() {
     let world = World::new(PLAINS, "--schedule daily~21:00~UTC --hold-above 100").await;
     let (mail, form) = (&world.mail, world.form(0, RED).await);
-    form.says("turn 1\n").says("#1 move PLACE").says("Старая гвардия");
+    form.says("For example: 1 move PLACE").says("Старая гвардия");
 
     let first = mail.reply(&form, "", "Hello,\n\n1 move 2,1\n99 hold");
     let receipt = mail.next(RED, "receipt for turn 1").await;
-    receipt.says("2 orders, 1 refused").says("  1 move 2,1\n      accepted").says("  99 hold\n      refused");
+    receipt.says("2 orders, 1 refused").says("# 1 move 2,1\n      accepted").says("# 99 hold\n      refused");
+    // The greeting, and the line above the quotation.
+    receipt.says("2 other lines");
     assert_eq!(world.shell.status()["seats"][0]["ready"].as_bool(), None);
 
     // A correction, then a second copy of the first mail. It must not undo the correction.
-    mail.reply(&receipt, "", "1 move 3,1");
+    mail.reply(&form, "", "1 move 3,1");
     mail.next(RED, "receipt for turn 1").await.says("Turn 1: 1 order.").says("marked as ready");
     mail.deliver(format!("Received: from another route\r\n{first}"));
     assert_eq!((world.rest(&form).await, world.orders(0)), (vec![], vec!["1 move 3,1".into()]));
-    mail.reply(&form, "amend", "2 hold");
-    mail.next(RED, "receipt for turn 1").await;
+    mail.reply(&receipt, "", "2 hold");
+    let corrected = mail.next(RED, "receipt for turn 1").await;
+    assert!(!corrected.says("now stand\n  # 1 move 3,1\n  # 2 hold").text.contains("Passed over\n"), "{corrected:?}");
     assert_eq!(world.orders(0), ["1 move 3,1", "2 hold"]);
 
     // Only those who have sent nothing are reminded.
     world.form(1, BLUE).await;
     world.services.set_clock("2020-01-02T19:00Z");
-    mail.next(BLUE, "reminder for turn 1").await.says("2 January 2020, 21:00 UTC").says("#77 move PLACE");
+    mail.next(BLUE, "reminder for turn 1").await.says("2 January 2020, 21:00 UTC").says("77 move PLACE");
     world.services.set_clock("2020-01-02T21:00Z");
     let report = mail.next(RED, "the report of turn 1").await;
     let printed = world.shell.run_as(&world.tokens[0], "report c").expect(0).out;
@@ -111,7 +114,12 @@ async fn letters_and_answers_go_both_ways_and_a_letter_carries_nothing_of_the_fo
 
     world.shell.run_as(&world.tokens[2], "ready c").expect(0);
     mail.reply(&france, "", "1 move poland");
-    mail.reply(&russia, "ready", "");
+    mail.reply(&russia, "", "3 hold\n> 2 hold");
+    mail.next(RED, "receipt").await.says("on its way to france");
+    mail.next(RED, "receipt").await.says("# 2 hold\n      This is quoted").says("does not mark you as ready");
+    mail.reply(&russia, "letter to Kingdom of France", "Hello");
+    mail.next(RED, "receipt").await.says("france, russia and austria");
+    mail.reply(&russia, "", "Ready.");
     let question = mail.next(RED, "answers for turn 1").await;
     mail.reply(question.says("1-retreat-2").says("stand, lithuania"), "", "1-retreat-2 lithuania");
     mail.next(RED, "orders for turn 2").await.says("# 2 at lithuania");

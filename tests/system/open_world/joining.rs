@@ -48,7 +48,7 @@ fn a_name_stays_text_and_is_nobody_elses() {
     assert_eq!(own["name"], "x\" values treasury=999 # <i>");
     assert_ne!(own["values"]["treasury"], 999);
 
-    assert_eq!([join(&shell, "--name Élan~1").0, join(&shell, "--name Élan~2").0], ["élan1", "élan2"]);
+    assert_eq!([join(&shell, "--name Élan~1").0, join(&shell, "--name Élan~2").0], ["elan1", "elan2"]);
     for taken in ["elan~~1", "RED"] {
         shell.run(&format!("join c --name {taken}")).fails_with("NAME_TAKEN");
     }

@@ -43,6 +43,7 @@ async fn only_a_public_campaign_has_pages_and_users_text_stays_text_in_them() {
     let page = get(&shell, "/public/c").await.1;
     assert!(page.contains(">red<") && page.contains(">blue<") && page.contains("#join=c"));
     assert_eq!(get(&shell, "/public/c/2").await.0, 404);
+    assert_eq!(get(&shell, "/public/c/").await, get(&shell, "/public/c").await);
 
     shell.host("campaign set c --public=false").expect(0);
     assert!(get(&shell, "/public/c").await.0 == 404 && !get(&shell, "/public").await.1.contains("public/c"));

@@ -39,11 +39,16 @@ pub struct Mailed {
     pub attachments: Vec<String>,
 }
 
+/// One that the system hands to nobody by itself, so that it is still free after an outage.
+fn free_port() -> u16 {
+    static NEXT: AtomicU32 = AtomicU32::new(0);
+    let next = || 20_000 + ((std::process::id() % 120 * 100 + NEXT.fetch_add(1, Ordering::Relaxed)) % 12_000) as u16;
+    std::iter::repeat_with(next).find(|port| TcpListener::bind(("127.0.0.1", *port)).is_ok()).unwrap()
+}
+
 impl MailServer {
     fn new(protocol: &'static str) -> Self {
-        let bound = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
-        let ports = bound.each_ref().map(|port| port.local_addr().unwrap().port());
-        Self { protocol, ports, process: None, folder: TempDir::new().unwrap() }
+        Self { protocol, ports: [free_port(), free_port()], process: None, folder: TempDir::new().unwrap() }
     }
 
     pub fn folder(&self) -> &Path {
@@ -72,6 +77,9 @@ impl MailServer {
 impl Drop for MailServer {
     fn drop(&mut self) {
         self.stop();
+        for log in ["dovecot.log", "mailpit.log"].into_iter().filter(|_| std::thread::panicking()) {
+            eprint!("{}", std::fs::read_to_string(self.folder().join(log)).unwrap_or_default());
+        }
     }
 }
 

@@ -147,7 +147,7 @@ reasons! {
     Rallied = "RALLIED": "it has rallied",
     Marched = "MARCHED": "it marched",
     Rested = "RESTED": "it rested",
-    Edited = "EDITED": "the game master edited the world",
+    Edited = "EDITED": "the world was edited",
     Revised = "REVISED": "the game master revised the rules",
     Watch = "WATCH": "the faction looked around",
     TurnOver = "TURN_OVER": "the turn is over",

@@ -4,7 +4,7 @@
 
 mod sites;
 
-use daymarch_engine::model::doubled;
+use daymarch_engine::model::{doubled, name_key};
 use daymarch_engine::{Board, Dice, Id, Place, World};
 
 use self::sites::{Site, Spacing};
@@ -36,12 +36,15 @@ pub fn briefing(scenarios: String) -> String {
 /// ```
 /// let first = |name| daymarch_formats::open_world::ids_for(name).next().unwrap().to_string();
 /// assert_eq!(["The Grey Ravens", "Legion 7", "1066", "Turn"].map(first), ["grey-ravens", "legion7", "realm1066", "turn2"]);
+/// assert_eq!(["Ännes Räuber", "Русь"].map(first), ["annes-rauber", "русь"]);
 /// ```
 pub fn ids_for(name: &str) -> impl Iterator<Item = Id> + use<> {
     let (lower, mut stem) = (name.to_lowercase(), String::new());
     for word in lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !["", "the"].contains(word)) {
         let is_apart = stem.chars().any(char::is_alphabetic) && word.starts_with(char::is_alphabetic);
-        stem.extend([if is_apart { "-" } else { "" }, word]);
+        // Orders are easier to type without accents.
+        let plain = Some(name_key(word)).filter(|plain| plain.bytes().all(|byte| byte.is_ascii_alphanumeric()));
+        stem.extend([if is_apart { "-" } else { "" }, plain.as_deref().unwrap_or(word)]);
     }
     let prefix = if stem.chars().any(char::is_alphabetic) { "" } else { "realm" };
     let stem = String::from_iter(prefix.chars().chain(stem.chars()).take(LONGEST_ID)).trim_end_matches('-').to_owned();

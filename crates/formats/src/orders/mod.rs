@@ -292,6 +292,11 @@ impl Intake {
     }
 }
 
+/// Whether a line is an order, or was meant as one.
+pub fn is_meant_as_order(text: &str) -> bool {
+    line::classify(text) == LineKind::Statement || is_attempt(text)
+}
+
 enum Reading {
     Line(Result<Line, Refusal>),
     PassedOver(String),
@@ -307,9 +312,7 @@ fn read(text: &str, status: Status) -> Reading {
         Status::Boilerplate => Reading::PassedOver("This is a mail's header, or introduces another mail.".into()),
         Status::Skipped(why) => Reading::PassedOver(why),
         // Of a signature or another mail, only what could be missed is listed.
-        Status::Aside(why) if line::classify(text) == LineKind::Statement || is_attempt(text) => {
-            Reading::PassedOver(why)
-        }
+        Status::Aside(why) if is_meant_as_order(text) => Reading::PassedOver(why),
         Status::Quoted if line::classify(text) == LineKind::Statement => {
             Reading::PassedOver("This is quoted. To have it read, write it outside the quotation.".into())
         }

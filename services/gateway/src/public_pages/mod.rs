@@ -8,15 +8,15 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::{Path, State};
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use daymarch_api::Failure;
 use daymarch_api::v1::*;
 use daymarch_chassis::Caller;
 use futures::TryStreamExt;
-use http::StatusCode;
 use http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY};
 use http::request::Parts;
+use http::{StatusCode, Uri};
 use minijinja::{Environment, Value, context};
 use prost::Message;
 use tonic::{Code, Status};
@@ -65,7 +65,11 @@ pub fn routes(proxies: Vec<Arc<Proxy>>) -> anyhow::Result<Router> {
         };
         respond(&head, page).await
     };
+    // The pages' links are relative, so they cannot be served under a final slash too.
+    let without_slash =
+        async |uri: Uri| Redirect::permanent(&format!("../{}", uri.path().rsplit('/').nth(1).unwrap_or("")));
     let routes = Router::new().route("/public", get(list)).route("/public/{name}", get(campaign));
+    let routes = routes.route("/public/", get(without_slash)).route("/public/{name}/", get(without_slash));
     Ok(routes.route("/public/{name}/{part}", get(part)).with_state(Arc::new(Pages { proxies, templates })))
 }
 

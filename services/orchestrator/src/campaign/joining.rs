@@ -13,7 +13,7 @@ use jiff::SignedDuration;
 use super::agenda::{Agenda, must_confirm};
 use super::mail::{self, MailEvent};
 use super::roster::is_first;
-use super::{Campaign, Change, SERVER, Sender, seats};
+use super::{Campaign, Change, SERVER, Sender, missed_deadline, seats};
 use crate::error::Error;
 
 const LONGEST_NAME: usize = 40;
@@ -51,7 +51,11 @@ pub fn for_new_faction(campaign: &Campaign, name: &str, factions: &[Faction]) ->
     let present = factions.iter().filter(|faction| !faction.removed).flat_map(|faction| [&faction.name, &faction.id]);
     let (applicants, key) = (&campaign.config.applicants, name_key(&name));
     if present.chain(applicants.iter().map(|applicant| &applicant.name)).any(|taken| name_key(taken) == key) {
-        return Err(Error::FactionNameTaken { name });
+        let namesake = factions.iter().find(|one| !one.removed && name_key(&one.name) == key);
+        return Err(match namesake.filter(|one| for_takeover(campaign, &one.id).is_ok()) {
+            Some(one) => Error::FactionAbandoned { name, id: one.id.clone() },
+            None => Error::FactionNameTaken { name },
+        });
     }
     let promised = applicants.iter().filter(|one| campaign.agenda().may_enter(one) && !one.name.is_empty()).count();
     let most = campaign.settings().most_factions;
@@ -157,6 +161,8 @@ fn seat(campaign: &mut Campaign, applicant: ApplicantRecord, input: u64) {
         let seat = &mut campaign.config.seats[at];
         (seat.token_hash, seat.token_unused, seat.join_request) = (applicant.token_hash, true, applicant.request);
         seat.contact = applicant.contact.clone();
+        // It may have come a moment before the deadline.
+        missed_deadline::do_not_count(campaign, campaign.config.seats[at].id.clone());
         mail::change(campaign, &applicant.contact, mail::welcome(campaign.progress.turn));
     }
 }

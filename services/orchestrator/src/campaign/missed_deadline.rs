@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use daymarch_api::v1::{Fallback, Occupant};
+use daymarch_formats::english::counted;
 use jiff::Timestamp;
 
+use super::agenda::Agenda;
 use super::deadline::{Awaited, after};
 use super::schedule::WEEK;
 use super::settings::EffectiveSettings;
@@ -19,6 +21,30 @@ pub fn excuse(campaign: &mut Campaign, deadline: Timestamp) {
     timing::set_deadline(campaign, awaited, awaited.deadline(&campaign.progress).map(|old| old.moved(until, now)));
     campaign.progress.excused = true;
     campaign.record_audited(&Sender::server(), "outage", format!("The deadline of {deadline} moves to {until:.0}."));
+}
+
+/// While the mail account cannot be used, a turn is not counted against a seat that has an address.
+pub fn excuse_mail(campaign: &mut Campaign) {
+    let by_mail = campaign.roster().people().filter(|seat| !seat.contact.is_empty()).map(|seat| seat.id.clone());
+    Vec::from_iter(by_mail).into_iter().for_each(|seat| do_not_count(campaign, seat));
+}
+
+/// If the seat misses the open turn's deadline, that does not bring its fallback nearer.
+pub fn do_not_count(campaign: &mut Campaign, seat: String) {
+    if !campaign.progress.counted.contains(&seat) {
+        campaign.progress.counted.push(seat);
+    }
+}
+
+/// For a seat that will be taken from its player at the next deadline.
+pub fn warning(Agenda { config, progress }: Agenda<'_>, settings: &EffectiveSettings, seat: &str) -> Option<String> {
+    let missed =
+        config.seats.iter().find(|one| one.id == seat).filter(|one| !progress.out.contains(&one.faction))?.missed;
+    let is_last = settings.fallback == Fallback::OpenSeat && missed > 0 && missed + 1 >= settings.fallback_after;
+    (is_last && progress.ending.is_none()).then(|| {
+        let missed = counted(missed.into(), "deadline");
+        format!("You have missed {missed} in a row. If you miss this one too, you lose your seat.")
+    })
 }
 
 /// Gives open questions their defaults. Otherwise ends the turn, or in sequence the go, unless too many are missing.

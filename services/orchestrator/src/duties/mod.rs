@@ -81,7 +81,7 @@ async fn run_until_bot(tx: &mut Transaction) -> Result<Option<SeatRecord>, Statu
             Duty::Remind(deadline) => timing::remind(tx, deadline),
             Duty::Deadline(deadline) => match outages::excuses(&tx.cx, &tx.place, deadline, tx.settings().grace) {
                 true => missed_deadline::excuse(tx, deadline),
-                false => missed_deadline::enforce(tx),
+                false => enforce_deadline(tx).await,
             },
         }
         tx.commit().await?;
@@ -114,6 +114,13 @@ pub fn run_later(cx: &Orchestrator, campaign: CampaignRef) {
             tokio::time::sleep(RETRY).await;
         }
     });
+}
+
+async fn enforce_deadline(tx: &mut Transaction) {
+    if tx.roster().people().any(|seat| !seat.contact.is_empty()) && tx.cx.mail.is_away(&tx.cx.bus).await {
+        missed_deadline::excuse_mail(tx);
+    }
+    missed_deadline::enforce(tx);
 }
 
 /// Victory is judged only between turns, and again while it waits for battles.

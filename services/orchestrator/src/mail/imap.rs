@@ -1,12 +1,13 @@
 //! A connection to the account's IMAP server. It opens the folder read-only, so it marks and deletes nothing.
 
+use std::mem::take;
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
-use async_imap::types::{Fetch, UnsolicitedResponse};
+use anyhow::{Context, anyhow, ensure};
+use async_imap::imap_proto::{AttributeValue, MailboxDatum, Response, Status};
+use async_imap::types::UnsolicitedResponse;
 use async_imap::{Client, Session};
 use daymarch_chassis::{MailSecurity, MailServer, tls};
-use futures::TryStreamExt;
 use jiff::Timestamp;
 use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
@@ -24,13 +25,16 @@ type Stream = Either<TcpStream, TlsStream<TcpStream>>;
 pub struct Imap {
     session: Session<Stream>,
     can_idle: bool,
+    has_news: bool,
     /// While this stays the same, so does each mail's UID.
     pub validity: u32,
 }
 
-/// What is known of a mail before its text is fetched.
-pub struct Envelope {
-    pub header: Vec<u8>,
+/// A section of a mail.
+#[derive(Default)]
+pub struct Fetched {
+    pub data: Vec<u8>,
+    /// Of the whole mail.
     pub size: u32,
     pub arrived: Option<Timestamp>,
 }
@@ -47,44 +51,70 @@ impl Imap {
             let mut session = login.map_err(|(error, _)| error).context("the login failed")?;
             let can_idle = session.capabilities().await?.has_str("IDLE");
             let folder = session.examine(&server.folder).await.context("the folder cannot be opened")?;
-            anyhow::Ok(Self { session, can_idle, validity: folder.uid_validity.context("it has no UIDVALIDITY")? })
+            let validity = folder.uid_validity.context("it has no UIDVALIDITY")?;
+            anyhow::Ok(Self { session, can_idle, has_news: false, validity })
         })
         .await
     }
 
     /// The UIDs above one, in order, of the mails that came on the day of `since` or later.
     pub async fn list(&mut self, last: u32, since: Timestamp) -> anyhow::Result<Vec<u32>> {
-        let query = format!("UID {}:* SINCE {}", last.saturating_add(1), since.strftime("%d-%b-%Y"));
-        // A range that ends in `*` has the last mail, whatever it starts with.
-        let mut found = Vec::from_iter(patiently(self.session.uid_search(query)).await?);
-        found.retain(|uid| *uid > last);
+        let (first, day, mut found) = (last.saturating_add(1), since.strftime("%d-%b-%Y"), Vec::new());
+        let search = format!("UID SEARCH UID {first}:{} SINCE {day}", u32::MAX);
+        self.ask(search, |response| {
+            if let Response::MailboxData(MailboxDatum::Search(uids)) = response {
+                found.extend(uids.iter().filter(|uid| **uid > last));
+            }
+        })
+        .await?;
         found.sort_unstable();
         Ok(found)
     }
 
-    /// Nothing if the mail has been deleted meanwhile.
-    pub async fn envelope(&mut self, uid: u32) -> anyhow::Result<Option<Envelope>> {
-        let envelope = |mail: &Fetch| {
-            let arrived = mail.internal_date().and_then(|time| Timestamp::from_second(time.timestamp()).ok());
-            Some(Envelope { header: mail.header()?.into(), size: mail.size?, arrived })
-        };
-        Ok(self.fetch(uid, "(RFC822.SIZE INTERNALDATE BODY.PEEK[HEADER])").await?.iter().find_map(envelope))
+    /// A mail's `HEADER` or its `TEXT`. Nothing if the mail has been deleted meanwhile.
+    pub async fn fetch(&mut self, uid: u32, section: &str) -> anyhow::Result<Option<Fetched>> {
+        let (mut data, mut size, mut arrived) = (None, 0, None);
+        self.ask(format!("UID FETCH {uid} (RFC822.SIZE INTERNALDATE BODY.PEEK[{section}])"), |response| {
+            let Response::Fetch(_, attributes) = response else { return };
+            for attribute in attributes {
+                match attribute {
+                    AttributeValue::BodySection { data: Some(bytes), .. } => data = Some(bytes.to_vec()),
+                    AttributeValue::Rfc822Size(bytes) => size = *bytes,
+                    AttributeValue::InternalDate(time) => {
+                        arrived = Timestamp::strptime("%d-%b-%Y %H:%M:%S %z", time.trim()).ok();
+                    }
+                    _ => {}
+                }
+            }
+        })
+        .await?;
+        Ok(data.map(|data| Fetched { data, size, arrived }))
     }
 
-    /// All that follows the header.
-    pub async fn body(&mut self, uid: u32) -> anyhow::Result<Option<Vec<u8>>> {
-        Ok(self.fetch(uid, "BODY.PEEK[TEXT]").await?.iter().find_map(|mail| mail.text().map(Vec::from)))
-    }
-
-    async fn fetch(&mut self, uid: u32, parts: &str) -> anyhow::Result<Vec<Fetch>> {
-        patiently(async { self.session.uid_fetch(uid.to_string(), parts).await?.try_collect().await }).await
+    /// The library's own `uid_fetch` and `uid_search` give no mail and no error if the server refuses or hangs up.
+    async fn ask(&mut self, command: String, mut each: impl FnMut(&Response<'_>)) -> anyhow::Result<()> {
+        patiently(async {
+            let own = self.session.run_command(&command).await?;
+            loop {
+                match self.session.read_response().await?.context("it closed the connection")?.parsed() {
+                    Response::Done { tag, status, outcome } if *tag == own => {
+                        let why = outcome.information.as_deref().unwrap_or_default();
+                        ensure!(*status == Status::Ok, "it refused `{command}`: {why}");
+                        return Ok(());
+                    }
+                    Response::MailboxData(MailboxDatum::Exists(_)) => self.has_news = true,
+                    response => each(response),
+                }
+            }
+        })
+        .await
     }
 
     /// Waits until there may be new mail, or for `longest`.
     pub async fn wait(mut self, longest: Duration) -> anyhow::Result<Self> {
         // The server may have told of one while it answered the last command, and will not again.
         let told = std::iter::from_fn(|| self.session.unsolicited_responses.try_recv().ok());
-        if told.filter(|news| matches!(news, UnsolicitedResponse::Exists(_))).count() > 0 {
+        if told.filter(|news| matches!(news, UnsolicitedResponse::Exists(_))).count() > 0 || take(&mut self.has_news) {
             return Ok(self);
         }
         if !self.can_idle {
@@ -124,4 +154,39 @@ async fn greeted(stream: Stream) -> anyhow::Result<Client<Stream>> {
 async fn secure(server: &MailServer, plain: TcpStream) -> anyhow::Result<Stream> {
     let name = ServerName::try_from(server.host.clone())?;
     Ok(Either::Right(tls::connector()?.connect(name, plain).await?))
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+    use tokio::net::TcpListener;
+
+    use super::*;
+
+    /// A session whose server answers its first fetch so, and hangs up. `TAG` stands for the command's tag.
+    async fn fetched(answer: &'static str) -> anyhow::Result<Option<Fetched>> {
+        let listener = TcpListener::bind("127.0.0.1:0").await?;
+        let (port, login) = (listener.local_addr()?.port(), Some(("user".into(), "password".into())));
+        tokio::spawn(async move {
+            let (mut stream, mut line) = (BufReader::new(listener.accept().await.unwrap().0), String::new());
+            stream.write_all(b"* OK Hello\r\n").await.unwrap();
+            let opening = ["TAG OK In\r\n", "* CAPABILITY IMAP4rev1\r\nTAG OK So\r\n"];
+            for reply in opening.into_iter().chain(["* OK [UIDVALIDITY 1] So\r\nTAG OK So\r\n", answer]) {
+                line.clear();
+                stream.read_line(&mut line).await.unwrap();
+                stream.write_all(reply.replace("TAG", line.split(' ').next().unwrap()).as_bytes()).await.unwrap();
+            }
+        });
+        let (host, security, folder) = ("127.0.0.1".into(), MailSecurity::Plain, "INBOX".into());
+        Imap::open(&MailServer { host, port, security, login, folder }).await.unwrap().fetch(1, "TEXT").await
+    }
+
+    #[tokio::test]
+    async fn a_mail_counts_as_deleted_only_if_the_server_says_that_all_is_well() {
+        assert!(fetched("TAG OK Done\r\n").await.unwrap().is_none());
+        assert!(fetched("TAG NO [UNAVAILABLE] Later\r\n").await.is_err() && fetched("").await.is_err());
+        let whole = "* 1 FETCH (INTERNALDATE \" 4-Jan-2027 09:00:00 +0100\" BODY[TEXT] {2}\r\nhi)\r\nTAG OK Done\r\n";
+        let Fetched { data, arrived, .. } = fetched(whole).await.unwrap().unwrap();
+        assert_eq!((data, arrived), (b"hi".into(), "2027-01-04T08:00Z".parse().ok()));
+    }
 }

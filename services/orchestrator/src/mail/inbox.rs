@@ -13,7 +13,7 @@ use jiff::{SignedDuration, Timestamp};
 use mail_parser::MessageParser;
 use tonic::Status;
 
-use super::imap::{Envelope, Imap};
+use super::imap::{Fetched, Imap};
 use super::requests::LARGEST_MIB;
 use super::subject::{self, Subject};
 use super::{backoff, errands, received};
@@ -88,7 +88,7 @@ async fn pass(cx: &Orchestrator, imap: &mut Imap, cursor: &mut InboxCursor) -> a
 
 /// Says whether the mail is dealt with. A campaign that is `away` gets no later mail ahead of an earlier one.
 async fn take(cx: &Orchestrator, imap: &mut Imap, uid: u32, away: &mut HashSet<String>) -> anyhow::Result<bool> {
-    let Some(Envelope { header, size, arrived }) = imap.envelope(uid).await? else { return Ok(true) };
+    let Some(Fetched { data: header, size, arrived }) = imap.fetch(uid, "HEADER").await? else { return Ok(true) };
     let head = MessageParser::new().parse_headers(&header).filter(|head| !received::is_automatic(head));
     let Some(head) = head else { return Ok(true) };
     let mut digest = received::digest(&head, &[]);
@@ -97,7 +97,11 @@ async fn take(cx: &Orchestrator, imap: &mut Imap, uid: u32, away: &mut HashSet<S
         if away.contains(&name) {
             return Ok(false);
         }
-        let body = if size <= LARGEST_MIB << 20 { Some(imap.body(uid).await?.unwrap_or_default()) } else { None };
+        let body = if size <= LARGEST_MIB << 20 {
+            Some(imap.fetch(uid, "TEXT").await?.unwrap_or_default().data)
+        } else {
+            None
+        };
         digest = received::digest(&head, body.as_deref().unwrap_or_default());
         let data = body.map(|body| [header.as_slice(), &body].concat()).unwrap_or_default().into();
         let mail = ReceivedMail { secret, request, data, arrived: arrived.map(time::stamp), digest: digest.clone() };

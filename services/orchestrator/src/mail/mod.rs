@@ -10,6 +10,7 @@ mod compose;
 pub mod errands;
 mod imap;
 mod inbox;
+mod orders;
 mod outbox;
 mod received;
 mod requests;
@@ -22,8 +23,9 @@ use std::time::Duration;
 use anyhow::Context;
 use daymarch_api::Failure;
 use daymarch_api::has_moved;
+use daymarch_api::internal::{InboxStateReply, InboxStateRequest};
 use daymarch_api::v1::{GetMailResponse, Settings};
-use daymarch_chassis::{Caller, MailAccount, MailServer};
+use daymarch_chassis::{BusClient, Caller, MailAccount, MailServer, Retry, Target};
 use lettre::Address;
 use lettre::message::Mailbox;
 use parking_lot::Mutex;
@@ -66,6 +68,19 @@ impl Mail {
         self.queued.notify_one();
     }
 
+    pub fn inbox_state(&self) -> InboxStateReply {
+        InboxStateReply { is_away: self.reading.0.lock().is_some() }
+    }
+
+    /// Whether forms cannot go out just now, or orders cannot come in.
+    pub async fn is_away(&self, bus: &BusClient) -> bool {
+        if self.account.as_ref().is_none_or(|account| account.imap.is_none()) {
+            return false;
+        }
+        let home = bus.call(Target::HOME, InboxStateRequest {}, Retry::Limited).await;
+        self.sending.0.lock().is_some() || home.is_err() || home.is_ok_and(|inbox| inbox.is_away)
+    }
+
     /// An address as somebody has typed it, if mail can go there.
     pub fn recipient(&self, typed: &str) -> Result<String, Error> {
         let own = &self.account.as_ref().ok_or(Error::NoMail)?.address;
@@ -102,7 +117,10 @@ pub async fn start(cx: &Orchestrator) -> Result<(), Status> {
 /// Answers `GetMail`.
 pub async fn shown(cx: &Orchestrator, caller: Caller) -> Result<GetMailResponse, Status> {
     let troubles = [&cx.mail.sending, &cx.mail.reading].into_iter().filter_map(|trouble| trouble.0.lock().clone());
-    let troubles = troubles.filter(|_| caller.is_game_master()).collect();
+    // What follows the colon is the mail server's own words.
+    let for_player = |trouble: String| format!("{}.", trouble.split(':').next().unwrap_or_default());
+    let troubles =
+        troubles.map(|trouble| if caller.is_game_master() { trouble } else { for_player(trouble) }).collect();
     let contacts = cx.read_for(caller, |rows, caller| {
         let id = &caller.campaign()?.id;
         let seats = tables::load(rows, id)?.0.seats.into_iter().filter(|seat| !seat.contact.is_empty());

@@ -4,24 +4,23 @@
 
 use daymarch_api::internal::queued_mail::{Answer, Kind};
 use daymarch_api::internal::{Contact, ReceivedMail};
-use daymarch_api::v1::file::Content;
 use daymarch_api::v1::*;
 use daymarch_api::{Failure, time};
 use daymarch_chassis::store::{Key, Rows};
 use daymarch_chassis::{Caller, blocking};
-use daymarch_engine::Reason;
 use daymarch_formats::Source;
 use daymarch_formats::answers::AnswerFile;
 use daymarch_formats::english::listed;
-use daymarch_formats::orders::PETITION;
-use daymarch_pages::text::{self, quotation, sanitize};
+use daymarch_pages::text::{quotation, sanitize};
 use tonic::Status;
 
 use super::access::{call, campaign, change};
-use super::subject::Request;
-use super::{is_passing, received};
+use super::subject::{self, Request};
+use super::{is_passing, orders, received};
+use crate::auth_cache::Cached;
 use crate::campaign::mail::{self, MailEvent};
-use crate::commands::{self, answer_question, letters, mark_ready, submit_orders};
+use crate::campaign::roster::is_first;
+use crate::commands::{self, answer_question, letters};
 use crate::contacts::SEEN;
 use crate::error::Error;
 use crate::{Orchestrator, grants};
@@ -57,7 +56,9 @@ pub async fn carry_out(cx: &Orchestrator, contact: &Contact, mail: ReceivedMail)
         Ok(done) => done,
         // The token has just been renewed, and the next try will be its new holder's.
         Err(error) if is_passing(&error) || Failure::BadToken.is(&error) => return Err(error),
-        Err(error) => Done { is_idle: true, ..Done::saying([format!("Refused. {}", error.message())]) },
+        Err(error) => {
+            Done { is_idle: true, ..Done::saying([format!("Refused. {}", error.message()), advice(&cached, &error)]) }
+        }
     };
     if lines.len() > MOST_LINES {
         lines.splice(MOST_LINES.., ["The rest is left out of this receipt.".into()]);
@@ -72,9 +73,29 @@ pub async fn carry_out(cx: &Orchestrator, contact: &Contact, mail: ReceivedMail)
     change(cx, contact, Some(mail.digest), events).await
 }
 
+/// What the sender of a mail that was refused can do next.
+fn advice(campaign: &Cached, error: &Status) -> String {
+    if Failure::WrongTurn.is(error) {
+        "To give orders for the turn that is open, reply to its form.".into()
+    } else if Failure::UnknownFaction.is(error) {
+        let seats = campaign.config.seats.iter().filter(|seat| is_first(seat));
+        format!("A letter goes to factions by their ids: {}.", listed(seats.map(|seat| &seat.faction)))
+    } else {
+        String::new()
+    }
+}
+
 async fn obey(cx: &Orchestrator, caller: &Caller, contact: &Contact, mail: &ReceivedMail) -> Result<Done, Status> {
     let causing = |events: &[MailEvent], done| Ok(Done { events: events.into(), ..done });
-    match Request::of(&mail.request) {
+    let mut request = Request::of(&mail.request);
+    if matches!(request, Request::Orders { .. }) {
+        let word = received::own_text(mail).await.unwrap_or_default().trim_end_matches(['.', '!']).to_lowercase();
+        if subject::WORDS.contains(&word.as_str()) {
+            request = Request::of(format!("{} {word}", mail.request).trim());
+        }
+    }
+    match request {
+        Request::Help => causing(&[MailEvent::Send(Kind::Welcome(true))], Done::default()),
         Request::Unknown(word) => Err(Error::UnknownRequest { word }.into()),
         Request::Link => causing(&[MailEvent::NewLink], Done::default()),
         Request::NewSecret => causing(&mail::new_secret(caller.0.turn), Done::default()),
@@ -90,42 +111,13 @@ async fn obey(cx: &Orchestrator, caller: &Caller, contact: &Contact, mail: &Rece
         Request::Orders { turn: 0, .. } if mail.arrived.map(time::instant) < contact.turn_began.map(time::instant) => {
             Err(Error::MailTooLate { open: caller.0.turn }.into())
         }
-        Request::Orders { turn, amend, ready } => orders(cx, caller, mail, turn, amend, ready).await,
+        Request::Orders { turn, amend, ready } => {
+            let (lines, is_idle) = orders::take(cx, caller, mail, turn, amend, ready).await?;
+            Ok(Done { is_idle, ..Done::saying(lines) })
+        }
         Request::Answers => answers(cx, caller, mail).await,
         Request::Letter { to, reply_to } => letter(cx, caller, mail, to, reply_to).await,
     }
-}
-
-async fn orders(
-    cx: &Orchestrator,
-    caller: &Caller,
-    mail: &ReceivedMail,
-    turn: u32,
-    amend: bool,
-    ready: Option<bool>,
-) -> Result<Done, Status> {
-    let file = Some(File { name: "mail".into(), content: Some(Content::Data(mail.data.to_vec())) });
-    let request = SubmitOrdersRequest { request_id: mail.digest.clone(), turn, file, amend, ..Default::default() };
-    let mut taken = submit_orders::handle(cx, call(caller, request)).await?;
-    // The lines of a mail as it travels are not those that its writer saw.
-    taken.orders.iter_mut().chain(&mut taken.dropped).for_each(|one| (one.file, one.line) = Default::default());
-    taken.passed_over.iter_mut().for_each(|one| (one.file, one.line) = Default::default());
-
-    let is_petition = |one: &Verdict| one.text.split(' ').next() == Some(PETITION);
-    let is_complete =
-        !taken.orders.iter().all(is_petition) && taken.orders.iter().all(|one| one.outcome() != Outcome::Refused);
-    let closing = if ready.unwrap_or(is_complete) {
-        let request = MarkReadyRequest { request_id: mail.digest.clone(), turn: taken.turn, ..Default::default() };
-        match commands::handle(cx, call(caller, request), mark_ready::handle).await {
-            Ok(_) => "You are marked as ready.".into(),
-            Err(error) if is_passing(&error) => return Err(error),
-            Err(error) => format!("You could not be marked as ready. {}", error.message()),
-        }
-    } else {
-        "This mail has not marked you as ready. To be so, reply with `ready` added to the subject.".into()
-    };
-    let is_idle = ready.is_none() && taken.orders.iter().all(|one| one.reason == Reason::Unreadable.code());
-    Ok(Done { is_idle, ..Done::saying([text::submitted(&taken), vec![String::new(), closing]].concat()) })
 }
 
 async fn answers(cx: &Orchestrator, caller: &Caller, mail: &ReceivedMail) -> Result<Done, Status> {

@@ -27,10 +27,13 @@ pub fn read(subject: &str) -> Option<Subject> {
     Some(Subject { campaign: words[at].into(), secret: words[at + 1].to_ascii_lowercase(), request })
 }
 
+/// The words that count in a mail's text too, if they are all of it.
+pub const WORDS: [&str; 5] = ["ready", "stop", "start", "link", "help"];
+
 /// What a mail asks for.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Request {
-    /// With no `turn` it is 0. `ready` is unset unless the subject decides it.
+    /// A reply to a receipt is a correction, and so amends. With no `turn` it is 0. `ready` is unset unless the subject decides it.
     Orders {
         turn: u32,
         amend: bool,
@@ -42,6 +45,7 @@ pub enum Request {
         reply_to: u32,
     },
     OnlyLinks(bool),
+    Help,
     Link,
     NewSecret,
     Unknown(String),
@@ -61,13 +65,14 @@ impl Request {
                 Self::Letter { to: to.map(|id| id.to_string()).collect(), reply_to: 0 }
             }
             _ if has("stop") || has("start") => Self::OnlyLinks(has("stop")),
+            _ if has("help") => Self::Help,
             _ if has("link") => Self::Link,
             _ if has("secret") => Self::NewSecret,
             _ if has("answers") || has("answer") => Self::Answers,
             ("" | "orders" | "order" | "turn" | "receipt" | "reminder" | "welcome" | "ready" | "wait" | "amend", _) => {
                 Self::Orders {
                     turn: after("turn").first().and_then(|number| number.parse().ok()).unwrap_or(0),
-                    amend: has("amend"),
+                    amend: has("amend") || has("receipt"),
                     ready: (has("ready") || has("wait")).then(|| !has("wait")),
                 }
             }

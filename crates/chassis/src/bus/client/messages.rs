@@ -64,6 +64,7 @@ calls! {
     "evict": UnstageRowsRequest => Nothing,
     "relist": RelistRequest => Nothing,
     "make-room": MakeRoomRequest => Correction,
+    "inbox-state": InboxStateRequest => InboxStateReply,
     "errand": ErrandRequest => ErrandReply,
     "public-summaries": PublicSummariesRequest => ListPublicCampaignsResponse,
     "summaries": SummariesRequest => ListCampaignsResponse,
