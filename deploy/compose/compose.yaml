@@ -29,6 +29,7 @@ services:
     environment:
       <<: *environment
       DAYMARCH_ALLOW_ORIGIN: ${DAYMARCH_ALLOW_ORIGIN:-}
+      DAYMARCH_PUBLIC_URL: ${DAYMARCH_PUBLIC_URL:-}
     ports: ["${DAYMARCH_PUBLISH:-127.0.0.1:7420}:7420"]
     healthcheck:
       test: [CMD, curl, --fail, --silent, "http://127.0.0.1:7420/readyz"]

@@ -39,7 +39,7 @@ pub struct Settings {
     /// The time that players get when a deadline has fallen in an outage [default: 1h]
     #[arg(long, value_name = "TIME", value_parser = length)]
     grace: Option<SignedDuration>,
-    /// How long before a deadline webhooks say that it is near; 0 for never [default: 2h]
+    /// How long before a deadline webhooks and mail say that it is near; 0 for never [default: 2h]
     #[arg(long, value_name = "TIME", value_parser = length)]
     reminder: Option<SignedDuration>,
     /// The time that players get to answer a question; 0 for ever [default: until the schedule's next time]

@@ -156,6 +156,8 @@ fn omissions(world: &World) -> String {
             world.waiting_battles().next().is_some(),
             "the battles that are put off, so those who marched into one are back where they came from",
         ),
+        (world.factions().any(|faction| world.is_protected(faction)), "newcomers' protection"),
+        (sparse.held_back.iter().next().is_some(), "which land is held back"),
         (!sparse.standing.is_empty(), "standing orders"),
         (!sparse.leaders.is_empty(), "who follows whom"),
         (!sparse.losses.is_empty(), "the chosen sequence of losses"),

@@ -77,6 +77,8 @@ pub async fn carry_out(cx: &Orchestrator, contact: &Contact, mail: ReceivedMail)
 fn advice(campaign: &Cached, error: &Status) -> String {
     if Failure::WrongTurn.is(error) {
         "To give orders for the turn that is open, reply to its form.".into()
+    } else if Failure::TurnWaiting.is(error) || Failure::BadAnswer.is(error) {
+        "To answer a question, reply to the mail that asks it.".into()
     } else if Failure::UnknownFaction.is(error) {
         let seats = campaign.config.seats.iter().filter(|seat| is_first(seat));
         format!("A letter goes to factions by their ids: {}.", listed(seats.map(|seat| &seat.faction)))
