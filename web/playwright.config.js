@@ -5,7 +5,8 @@ const chromium = process.env.CHROMIUM ?? execSync("command -v chromium || comman
 
 export default defineConfig({
   testDir: "tests",
-  workers: 1,
+  // A test often waits for its server, which is its own.
+  workers: 2,
   forbidOnly: true,
   // The limits only turn a hang into a failure.
   timeout: 180_000,
