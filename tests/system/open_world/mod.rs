@@ -12,7 +12,10 @@ use crate::rig::Shell;
 fn create(shell: &Shell, game: &str, options: &str) -> Vec<String> {
     let size = if ["napoleonic", "world-war"].contains(&game) { "24x24" } else { "70x70" };
     shell.run(&format!("generate --ruleset {game} --size {size} --factions 2 --units 8 --seed 1 -o w.toml")).expect(0);
-    shell.create(&shell.read("w.toml"), options)
+    let tokens = shell.create(&shell.read("w.toml"), options);
+    // Land is held back, and the gazette begun, just after the answer.
+    shell.status();
+    tokens
 }
 
 /// Gives the newcomer's faction and token.
