@@ -7,9 +7,10 @@ use daymarch_api::Failure;
 use daymarch_api::internal::{CampaignRef, Listing, Nothing, RelistRequest, StoreRole};
 use daymarch_api::v1::list_instances_response::Instance;
 use daymarch_chassis::store::{Key, Rows};
-use daymarch_chassis::{Retry, Service, Store, Target};
+use daymarch_chassis::{Call, Retry, Service, Store, Target};
 use daymarch_engine::Id;
 use daymarch_text::did_you_mean;
+use futures::future::join_all;
 use tonic::Status;
 
 use crate::Orchestrator;
@@ -51,6 +52,14 @@ pub fn kept_by(rows: &impl Rows, instance: &str) -> Result<Vec<CampaignRef>, Sta
 pub async fn tell_home(cx: &Orchestrator, listing: Listing, retry: Retry) -> Result<(), Status> {
     let request = RelistRequest { listing: Some(listing) };
     if cx.is_annex() { cx.bus.call(Target::HOME, request, retry).await.map(drop) } else { Ok(()) }
+}
+
+/// The replies of the annexes that answer.
+pub async fn ask_annexes<C: Call + Clone>(cx: &Orchestrator, request: C) -> Vec<C::Reply> {
+    let annexes = Vec::from_iter(cx.peers.all(Service::Orchestrator).into_iter().filter(|peer| peer.annex));
+    let targets = annexes.iter().map(|annex| Target::Instance(Service::Orchestrator, &annex.instance));
+    let told = join_all(targets.map(|annex| cx.bus.call(annex, request.clone(), Retry::Limited))).await;
+    told.into_iter().flatten().collect()
 }
 
 /// Takes an annex's word on a campaign, unless there has been a later one.

@@ -4,18 +4,17 @@ use daymarch_api::internal::{CampaignConfig, JudgeRequest, Progress, PublicSumma
 use daymarch_api::time;
 use daymarch_api::v1::*;
 use daymarch_chassis::store::{Key, Reader, Rows};
-use daymarch_chassis::{Caller, Retry, Service, Target};
+use daymarch_chassis::{Caller, Retry, Target};
 use daymarch_convert::victory;
 use daymarch_engine::Id;
-use futures::future::join_all;
 use tonic::Status;
 
-use crate::Orchestrator;
 use crate::campaign::agenda::Agenda;
 use crate::campaign::gazette::Publicity;
 use crate::campaign::joining;
 use crate::campaign::settings::EffectiveSettings;
 use crate::tables::{self, ARTICLES, CHRONICLES, PUBLIC};
+use crate::{Orchestrator, directory};
 
 const MOST_ISSUES: u32 = 20;
 
@@ -49,11 +48,9 @@ pub async fn own_list(cx: Orchestrator, _: PublicSummariesRequest) -> Result<Lis
 
 /// Those of an annex that does not answer are left out.
 pub async fn list(cx: &Orchestrator) -> Result<ListPublicCampaignsResponse, Status> {
-    let annexes = Vec::from_iter(cx.peers.all(Service::Orchestrator).into_iter().filter(|peer| peer.annex));
-    let targets = annexes.iter().map(|annex| Target::Instance(Service::Orchestrator, &annex.instance));
-    let told = join_all(targets.map(|annex| cx.bus.call(annex, PublicSummariesRequest {}, Retry::Limited))).await;
+    let told = directory::ask_annexes(cx, PublicSummariesRequest {}).await;
     let mut all = own_list(cx.clone(), PublicSummariesRequest {}).await?;
-    all.campaigns.extend(told.into_iter().flatten().flat_map(|list| list.campaigns));
+    all.campaigns.extend(told.into_iter().flat_map(|list| list.campaigns));
     all.campaigns.sort_by_cached_key(|campaign| Id::new(&campaign.name).folded());
     // One that is being moved is in two stores.
     all.campaigns.dedup_by(|one, other| one.name == other.name);

@@ -20,9 +20,9 @@ pub enum MailEvent {
     NewSecret,
     NewLink,
     LinkUsed,
-    /// Its owner has had it forgotten, or was never seated.
+    /// Its owner has had it forgotten.
     Forget,
-    /// Its owner has lost their seat.
+    /// Its owner has lost their seat, or been turned away.
     Leave,
     NewTurn,
     Send(Kind),

@@ -37,11 +37,11 @@ pub fn do_not_count(campaign: &mut Campaign, seat: String) {
 }
 
 /// For a seat that will be taken from its player at the next deadline.
-pub fn warning(Agenda { config, progress }: Agenda<'_>, settings: &EffectiveSettings, seat: &str) -> Option<String> {
+pub fn warning(agenda: Agenda<'_>, settings: &EffectiveSettings, seat: &str) -> Option<String> {
     let missed =
-        config.seats.iter().find(|one| one.id == seat).filter(|one| !progress.out.contains(&one.faction))?.missed;
+        agenda.config.seats.iter().find(|one| one.id == seat).filter(|one| !agenda.is_out(&one.faction))?.missed;
     let is_last = settings.fallback == Fallback::OpenSeat && missed > 0 && missed + 1 >= settings.fallback_after;
-    (is_last && progress.ending.is_none()).then(|| {
+    (is_last && agenda.progress.ending.is_none()).then(|| {
         let missed = counted(missed.into(), "deadline");
         format!("You have missed {missed} in a row. If you miss this one too, you lose your seat.")
     })

@@ -6,17 +6,16 @@ use daymarch_api::internal::queued_mail::{Answer, Kind};
 use daymarch_api::internal::{ErrandReply, ErrandRequest};
 use daymarch_api::{Failure, moved};
 use daymarch_chassis::store::{Key, Rows};
-use daymarch_chassis::{Retry, Service, Target};
-use futures::future::join_all;
+use daymarch_chassis::{Retry, Target};
 use tonic::Status;
 
 use super::{access, codes, requests};
-use crate::Orchestrator;
 use crate::auth_cache::Found;
 use crate::campaign::mail::MailEvent;
 use crate::contacts::{self, CONTACTS};
 use crate::error::Error;
 use crate::tables::{self, DIRECTORY, LISTINGS};
+use crate::{Orchestrator, directory};
 
 const NO_SECRET: &str = "A mail that gave your address as its sender had no valid secret in its subject, so nothing was \
     done. To give orders, reply to the latest order form, or to this mail, and leave the subject as it is.";
@@ -42,9 +41,7 @@ pub async fn send(cx: &Orchestrator, campaign: String, errand: Errand) -> Result
 /// Tells every seat with this confirmed address that a mail had no secret. It is only a courtesy, and may fail.
 pub async fn tell_of_stray(cx: &Orchestrator, stray: Stray) {
     let request = ErrandRequest { campaign_id: String::new(), errand: Some(Errand::Stray(stray)) };
-    let annexes = Vec::from_iter(cx.peers.all(Service::Orchestrator).into_iter().filter(|peer| peer.annex));
-    let targets = annexes.iter().map(|annex| Target::Instance(Service::Orchestrator, &annex.instance));
-    join_all(targets.map(|annex| cx.bus.call(annex, request.clone(), Retry::Limited))).await;
+    directory::ask_annexes(cx, request.clone()).await;
     _ = serve(cx.clone(), request).await;
 }
 
