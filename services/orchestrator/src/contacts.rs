@@ -5,8 +5,8 @@ use daymarch_api::internal::queued_mail::Kind;
 use daymarch_api::internal::{Contact, MailedCode, Nothing, QueuedMail, SeatRecord};
 use daymarch_api::time;
 use daymarch_api::v1::MailContact;
-use daymarch_chassis::random_bytes;
 use daymarch_chassis::store::{Key, Rows, Table, Writer};
+use daymarch_chassis::{random_bytes, random_id};
 use jiff::Timestamp;
 use tonic::Status;
 
@@ -33,6 +33,15 @@ const MOST_LINKS: u32 = 3;
 const MOST_LETTERS: u32 = 20;
 const MOST_RECEIPTS: u32 = 100;
 const MOST_HINTS: u32 = 3;
+
+/// It begins the same for all of a seat's contacts, so that forgetting one does not begin the day's limit afresh.
+pub fn new_id(campaign: &str, seat: &str) -> String {
+    format!("{:.16}.{}", tokens::hash(&format!("{campaign}/{seat}")).to_hex(), random_id())
+}
+
+fn is_same_seat(one: &str, other: &str) -> bool {
+    one.split('.').next() == other.split('.').next()
+}
 
 pub fn key(campaign: &str, contact: &str) -> Key {
     Key::of(campaign).text(contact)
@@ -140,7 +149,7 @@ fn ask(rows: &mut Writer, contact: &mut Contact, address: String, now: Timestamp
     contact.confirmation = Some(match rows.get(&ASKED, &key(&address))? {
         Some(asked) if asked.contact == contact.id => asked,
         Some(_) => return Err(Error::AlreadyAsked.into()),
-        None if live.iter().filter(|asked| asked.contact == contact.id).count() >= MOST_ASKED => {
+        None if live.iter().filter(|asked| is_same_seat(&asked.contact, &contact.id)).count() >= MOST_ASKED => {
             return Err(Error::TooManyAddresses { most: MOST_ASKED }.into());
         }
         None => {

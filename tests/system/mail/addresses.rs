@@ -43,6 +43,8 @@ async fn an_address_gets_one_request_and_nothing_else_until_it_confirms() {
         shell.run_as(red, &format!("mail set c {number}@example.org")).expect(0);
     }
     shell.run_as(red, "mail set c 3@example.org").fails_with("3 addresses");
+    shell.run_as(red, "mail remove c").expect(0);
+    shell.run_as(red, "mail set c 3@example.org").fails_with("3 addresses");
     world.services.finish().await;
 }
 

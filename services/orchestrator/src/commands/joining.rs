@@ -3,7 +3,7 @@
 use daymarch_api::internal::ApplicantRecord;
 use daymarch_api::time;
 use daymarch_api::v1::*;
-use daymarch_chassis::{Caller, Retry, random_id};
+use daymarch_chassis::{Caller, Retry};
 use daymarch_engine::Id;
 use daymarch_text::did_you_mean;
 use prost::Message;
@@ -13,7 +13,7 @@ use super::{Campaign, Error, Reply, Sender, Transaction, at_most, duties, transa
 use crate::campaign::mail::{self, MailEvent};
 use crate::campaign::{joining, seats, view};
 use crate::duties::open_world;
-use crate::{Orchestrator, tokens};
+use crate::{Orchestrator, contacts, tokens};
 
 pub async fn join(cx: &Orchestrator, visitor: Caller, req: JoinCampaignRequest) -> Reply<JoinCampaignResponse> {
     visitor.visited()?;
@@ -90,7 +90,7 @@ fn with_address(
     if req.address.trim().is_empty() {
         return if is_needed { Err(Error::AddressNeeded) } else { Ok(applicant) };
     }
-    let (address, contact) = (tx.cx.mail.recipient(&req.address)?, random_id());
+    let (address, contact) = (tx.cx.mail.recipient(&req.address)?, contacts::new_id(&tx.id, &applicant.faction));
     mail::change(tx, &contact, [MailEvent::Ask(address), MailEvent::OnlyLinks(req.only_links)]);
     Ok(ApplicantRecord { contact, unconfirmed_since: is_needed.then(|| time::stamp(tx.now())), ..applicant })
 }

@@ -3,7 +3,6 @@
 use std::mem::take;
 
 use daymarch_api::v1::{UpdateMailRequest, UpdateMailResponse};
-use daymarch_chassis::random_id;
 
 use super::{Campaign, Error, Reply, Sender, Transaction, quota};
 use crate::campaign::mail::{self, MailEvent};
@@ -28,7 +27,9 @@ fn update(campaign: &mut Campaign, at: usize, req: UpdateMailRequest) -> Result<
     match req.address {
         Some(address) if address.is_empty() => mail::change(campaign, &take(&mut contact), [MailEvent::Forget]),
         Some(address) => {
-            contact = if contact.is_empty() { random_id() } else { contact };
+            if contact.is_empty() {
+                contact = contacts::new_id(&campaign.id, &campaign.config.seats[at].id);
+            }
             mail::change(campaign, &contact, [MailEvent::Ask(address)]);
         }
         None if contact.is_empty() => return Err(Error::NoAddress),
